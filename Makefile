@@ -1,0 +1,38 @@
+PYTHON ?= python3
+PORT ?= 8000
+
+# Use the machine's uv, or fetch one into the checkout.
+UV := $(or $(shell command -v uv),.uv/bin/uv)
+BIN := .venv/bin
+
+.PHONY: demo serve test test-slow lint setup
+
+demo: $(UV)
+	$(UV) sync --quiet --frozen --inexact --no-dev
+	$(BIN)/crux demo --port $(PORT)
+
+serve: $(UV)
+	$(UV) sync --quiet --frozen --inexact --no-dev
+	$(BIN)/crux serve --port $(PORT)
+
+setup: $(UV)
+	$(UV) sync --quiet --frozen
+
+test: setup
+	$(BIN)/pytest -n auto --maxprocesses 4 -m "not slow"
+
+test-slow: setup
+	UV=$(abspath $(UV)) $(BIN)/pytest -n 2 -m slow
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+
+# Debian's Python has pip or venv only as separate packages, so either will do.
+.uv/bin/uv:
+	$(PYTHON) -m pip install --quiet --target .uv uv \
+		|| { $(PYTHON) -m venv .uv && .uv/bin/pip install --quiet uv; } \
+		|| { echo "Could not fetch uv: $(PYTHON) needs pip or venv, and a network." >&2; exit 1; }

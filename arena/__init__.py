@@ -1,0 +1,1 @@
+"""Crux: deliberation by agreed procedure."""

@@ -1,0 +1,60 @@
+"""What Crux's commands share. Exit 0 is success, 1 a finding and 2 unusable input."""
+
+from argparse import ArgumentTypeError
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from arena.base.refusals import Refusal
+
+FINDING = 1
+UNUSABLE = 2
+
+
+class CruxCommand(BaseCommand):
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        "--force-color",
+        "--no-color",
+        "--pythonpath",
+        "--settings",
+        "--traceback",
+        "--verbosity",
+        "--version",
+    }
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except Refusal as refusal:
+            raise CommandError(refusal.message, returncode=UNUSABLE) from refusal
+        except OperationalError as error:
+            raise CommandError(f"Cannot use the database: {error}", returncode=UNUSABLE) from error
+
+    def tell(self, message: str) -> None:
+        """Say something that is not the result."""
+        self.stderr.write(message, style_func=str)
+
+
+def require_installation() -> None:
+    """Refuse clearly, and create nothing, where `crux serve` has not run."""
+    folder = settings.DATA_FOLDER
+    if connection.vendor == "sqlite" and not connection.is_in_memory_db():  # type: ignore[attr-defined]
+        exists = folder.database.exists()
+    else:
+        exists = True
+    if not exists:
+        message = f"There is no database in {folder.path}. Set CRUX_DATA_DIR, or run `crux serve`."
+        raise Refusal("no-installation", message)
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        raise Refusal("not-migrated", "The database is not up to date. Run `crux migrate` first.")
+
+
+def port_number(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) <= 65535):
+        raise ArgumentTypeError(f"{text!r} is not a port: give a number up to 65535")
+    return int(text)

@@ -1,0 +1,24 @@
+"""The base of Crux's forms."""
+
+from typing import Any
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+
+from arena.base.refusals import Refusal
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+
+
+class Form(forms.Form):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+
+    def refuse(self, refusal: Refusal) -> None:
+        """Show an action's refusal by the fields it names, or else above the form."""
+        for name, message in (refusal.fields or {"": refusal.message}).items():
+            self.add_error(name if name in self.fields else None, message)

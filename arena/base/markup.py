@@ -1,0 +1,131 @@
+"""Users' prose as safe HTML: Markdown with LaTeX maths, and no HTML or images of their own."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import nh3
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from math_core import LatexError, LatexToMathML
+from mdit_py_plugins.dollarmath.index import dollarmath_plugin
+
+BARE_ADDRESS = re.compile(r"https?://[^\s<>\"]{3,2000}")
+BRACKETS = {")": "(", "]": "[", ">": "<", "}": "{"}
+
+PROSE_TAGS = "a blockquote br code div em h3 hr li ol p pre s span strong ul"
+TABLE_TAGS = "table tbody td th thead tr"
+MATH_TAGS = (
+    "math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot "
+    "mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"
+)
+MATH_ATTRIBUTES = (
+    "accent accentunder columnspan depth display displaystyle fence form height largeop "
+    "linethickness lspace mathvariant maxsize minsize movablelimits rspace scriptlevel separator "
+    "stretchy symmetric voffset width"
+)
+
+
+@dataclass(frozen=True)
+class Chip:
+    """A stretch of text to be shown as a small labelled link."""
+
+    start: int
+    end: int
+    href: str
+    label: str
+
+
+ChipFinder = Callable[[str], Iterable[Chip]]
+
+
+def render(text: str, find_chips: ChipFinder = lambda _: (), *, inline: bool = False) -> SafeString:
+    tokens = _markdown.parseInline(text) if inline else _markdown.parse(text)
+    for token in tokens:
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = "h3"  # The page owns the levels above.
+        if token.children:
+            token.children = list(_with_links(token.children, find_chips))
+    return mark_safe(_cleaner.clean(_markdown.renderer.render(tokens, _markdown.options, {})))
+
+
+def without_trailing_prose(address: str) -> str:
+    """Cut off the punctuation and closing brackets of the sentence around an address."""
+    opened = dict.fromkeys(BRACKETS.values(), 0)
+    for position, character in enumerate(address):
+        if character in opened:
+            opened[character] += 1
+        elif character in BRACKETS:
+            if not opened[BRACKETS[character]]:
+                address = address[:position]
+                break
+            opened[BRACKETS[character]] -= 1
+    return address.rstrip(".,;:!?'*_~([<")
+
+
+def _with_links(tokens: list[Token], find_chips: ChipFinder) -> Iterator[Token]:
+    depth = 0
+    for token in tokens:
+        depth += {"link_open": 1, "link_close": -1}.get(token.type, 0)
+        if token.type == "text" and not depth:
+            yield Token("html_inline", "", 0, content=_chipped(token.content, find_chips))
+        else:
+            yield token
+
+
+def _chipped(text: str, find_chips: ChipFinder) -> str:
+    parts, position = [], 0
+    for chip in find_chips(text):
+        parts.append(_linked(text[position : chip.start]))
+        parts.append(format_html('<a class="tag" href="{}">{}</a>', chip.href, chip.label))
+        position = chip.end
+    return "".join([*parts, _linked(text[position:])])
+
+
+def _linked(text: str) -> str:
+    parts, position = [], 0
+    for match in BARE_ADDRESS.finditer(text):
+        address = without_trailing_prose(match[0])
+        parts.append(escape(text[position : match.start()]))
+        parts.append(format_html('<a href="{0}">{0}</a>', address))
+        position = match.start() + len(address)
+    return "".join([*parts, escape(text[position:])])
+
+
+def _mathml(latex: str, options: dict[str, Any]) -> str:
+    try:
+        return _maths.convert_with_local_state(latex, displaystyle=options["display_mode"])
+    except LatexError as error:
+        return format_html('<code title="Not valid LaTeX: {}">{}</code>', error, latex)
+
+
+_maths = LatexToMathML(fancy_error=False)
+_markdown = (
+    MarkdownIt("commonmark", {"html": False})
+    .enable(["table", "strikethrough"])
+    .disable("image")  # A remote image would tell its host who is reading.
+    .use(
+        dollarmath_plugin,
+        renderer=_mathml,
+        allow_labels=False,
+        double_inline=True,
+        # Either of these would turn "costs $5 and $10" into a formula.
+        allow_space=False,
+        allow_digits=False,
+    )
+)
+_cleaner = nh3.Cleaner(
+    tags=set(f"{PROSE_TAGS} {TABLE_TAGS} {MATH_TAGS}".split()),
+    attributes={
+        "a": {"href", "title"},
+        "code": {"title"},
+        "ol": {"start"},
+        **{tag: set(MATH_ATTRIBUTES.split()) for tag in MATH_TAGS.split()},
+    },
+    allowed_classes={"a": {"tag"}, "div": {"math"}},
+    url_schemes={"http", "https", "mailto"},
+    link_rel="nofollow noopener noreferrer",
+)

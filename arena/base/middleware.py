@@ -1,0 +1,28 @@
+"""What holds for every page."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.cache import add_never_cache_headers
+
+from arena.base import views
+from arena.base.refusals import NotFound, Refusal
+
+
+class PageMiddleware:
+    """Keeps pages out of caches, and shows any refusal that a view did not show itself."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        add_never_cache_headers(response)
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, NotFound):
+            return views.not_found(request, error)
+        if isinstance(error, Refusal):
+            return views.problem(request, "That is not open to you", error.message, 403)
+        return None

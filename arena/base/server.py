@@ -1,0 +1,70 @@
+"""Runs an installation: Daphne for pages and sockets, and a thread for the sweeps."""
+
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Event, Thread
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connections
+from django.utils.module_loading import import_string
+
+from arena.base import sweeps
+from arena.base.addresses import bracketed
+from arena.base.refusals import Refusal
+
+
+def open_installation(*, demo: bool) -> None:
+    """Create the data folder and secret key if need be, and bring the database up to date."""
+    settings.DATA_FOLDER.prepare(demo=demo)
+    settings.SECRET_KEY = settings.GIVEN_SECRET_KEY or settings.DATA_FOLDER.secret_key()
+    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def run_web(host: str, port: int, ready: Callable[[str], None]) -> None:
+    """Serve until interrupted. `ready` is given the address once it is being listened on."""
+    # Importing Daphne installs Twisted's reactor, which no other command should pay for.
+    from daphne.endpoints import build_endpoint_description_strings
+    from daphne.server import Server
+
+    def announce() -> None:
+        ready(f"http://{bracketed(host)}:{server.listening_addresses[0][1]}")
+        connections.close_all()
+
+    def refuse(failure: Any) -> None:
+        failures.append(getattr(failure.value, "socketError", failure.value))
+        server.stop()
+
+    failures: list[Exception] = []
+    server = Server(
+        application=import_string(settings.ASGI_APPLICATION),
+        endpoints=build_endpoint_description_strings(host=host, port=port),
+        ready_callable=announce,
+        server_name="crux",
+    )
+    server.listen_error = refuse
+    server.run()
+    if failures:
+        raise Refusal("cannot-listen", f"Cannot listen on {host}, port {port}: {failures[0]}.")
+
+
+def run_worker() -> None:
+    """Run the sweeps until interrupted."""
+    stop = Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop.set())
+    sweeps.run_until(stop)
+
+
+@contextmanager
+def worker_in_background() -> Iterator[None]:
+    stop = Event()
+    thread = Thread(target=sweeps.run_until, args=[stop], name="sweeps", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join(timeout=10)

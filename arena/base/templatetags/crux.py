@@ -1,0 +1,25 @@
+"""Filters that every template has."""
+
+from datetime import datetime
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from arena.base import times
+
+register = template.Library()
+register.filter("length_of_time", times.length)
+
+
+@register.filter
+def when(moment: datetime) -> SafeString:
+    """A time that the browser rewrites in the viewer's zone."""
+    return format_html('<time datetime="{}">{}</time>', moment.isoformat(), times.spoken(moment))
+
+
+@register.filter
+def countdown(moment: datetime) -> SafeString:
+    """A deadline that the browser shows as the time left."""
+    html = '<time datetime="{}" data-countdown>{}</time>'
+    return format_html(html, moment.isoformat(), times.spoken(moment))

@@ -1,0 +1,68 @@
+"""Plain text on its way in, and small pieces of English on the way out."""
+
+import codecs
+import re
+from collections.abc import Iterable
+
+from arena.base.refusals import Invalid, Refusal
+
+# PostgreSQL cannot store NUL, and the other controls would act on a terminal.
+CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+LINE_ENDS = re.compile(r"\r\n?|[\x0b\x0c]")
+
+
+def plain(text: str) -> str:
+    """The text with one kind of line end and no control characters."""
+    return CONTROLS.sub("", LINE_ENDS.sub("\n", text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(plain(text).split())
+
+
+def lines(text: str) -> list[str]:
+    return [line for line in map(one_line, plain(text).split("\n")) if line]
+
+
+def too_long(text: str, most: int) -> str | None:
+    if len(text) <= most:
+        return None
+    return f"This is {len(text):,} characters long, and the limit is {most:,}."
+
+
+def checked(text: str, *, field: str, most: int, missing: str | None = None) -> str:
+    """Text that an action may store. `missing` is the complaint if it must not be empty."""
+    text = plain(text).strip()
+    problem = too_long(text, most) if text else missing
+    if problem:
+        raise Invalid(field, problem)
+    return text
+
+
+def decode(content: bytes) -> str:
+    """Read a text file as editors save them: UTF-8, UTF-16 with its mark, or Windows-1252."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    else:
+        encodings = ["utf-8-sig", "cp1252"]
+    for encoding in encodings:
+        try:
+            text = content.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\x00" not in text:
+            return LINE_ENDS.sub("\n", text)
+    raise Refusal("not-text", "This is not a text file. Save it as UTF-8.")
+
+
+def shorten(text: str, most: int = 60) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(words: Iterable[str], last: str = "and") -> str:
+    *others, final = list(words) or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final

@@ -1,0 +1,39 @@
+"""Times and lengths of time, as people read them."""
+
+from datetime import datetime
+from functools import cache
+from zoneinfo import available_timezones
+
+from django.utils import timezone
+
+from arena.base.text import count
+
+ANYWHERE_ON_EARTH = "Etc/GMT+12"
+
+
+@cache
+def zone_choices() -> list[tuple[str, str]]:
+    places = sorted(name for name in available_timezones() if "/" in name)
+    return [
+        ("UTC", "UTC"),
+        (ANYWHERE_ON_EARTH, "Anywhere on Earth"),
+        *((name, name.replace("_", " ")) for name in places if not name.startswith("Etc/")),
+    ]
+
+
+def spoken(moment: datetime) -> str:
+    """The moment in the viewer's zone, which it names."""
+    local = timezone.localtime(moment)
+    zone = local.tzname() or ""
+    if timezone.get_current_timezone_name() == ANYWHERE_ON_EARTH:
+        zone = "AoE"
+    elif zone.startswith(("+", "-")):
+        zone = f"UTC{zone}"
+    return f"{local:%a} {local.day} {local:%b %Y, %H:%M} {zone}"
+
+
+def length(minutes: int) -> str:
+    for size, unit in ((24 * 60, "day"), (60, "hour")):
+        if minutes % size == 0:
+            return count(minutes // size, unit)
+    return count(minutes, "minute")

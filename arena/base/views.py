@@ -1,0 +1,65 @@
+"""The health check, and the pages that say what went wrong."""
+
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
+
+
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except Error:
+        return JsonResponse({"database": "unreachable"}, status=503)
+    return JsonResponse({"database": "ok"})
+
+
+def problem(request: HttpRequest, title: str, message: str, status: int) -> HttpResponse:
+    return render(request, "problem.html", {"title": title, "message": message}, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        message = "Crux does not answer at this address. Its operator sets it in CRUX_BASE_URL."
+    elif isinstance(exception, RequestDataTooBig | TooManyFieldsSent):
+        limit = (settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0) // 1_000_000
+        message = (
+            f"That is more than Crux takes in one form ({limit} MB). "
+            "Go back and shorten it: your last saved draft is intact."
+        )
+    else:
+        message = "Crux could not read that request. Go back and try again."
+    return _bare_problem("That could not be accepted", message, 400)
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem(request, "That is not open to you", str(exception), 403)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = "This page does not exist, or it is private and you have not been invited."
+    return problem(request, "Nothing here", message, 404)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = (
+        "You may have signed in again since the page was opened, or cookies may be blocked. "
+        "Go back, reload the page and send it again. Saved drafts are intact."
+    )
+    return problem(request, "That form has expired", message, 403)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    message = "The fault is ours, and it has been logged. Saved drafts are intact. Try again."
+    return _bare_problem("Something went wrong", message, 500)
+
+
+def _bare_problem(title: str, message: str, status: int) -> HttpResponse:
+    """A page that needs neither the request nor the database, since either may be the fault."""
+    context = {"title": title, "message": message, "bare": True}
+    return HttpResponse(render_to_string("problem.html", context), status=status)

@@ -1,0 +1,1 @@
+"""Settings, addresses and the command line. Nothing imports this package."""

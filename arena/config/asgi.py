@@ -1,0 +1,17 @@
+"""Pages run as WSGI on a thread pool, which keeps its connections. Sockets run on the loop."""
+
+import os
+
+from a2wsgi import WSGIMiddleware
+from channels.routing import ProtocolTypeRouter
+from django.core.wsgi import get_wsgi_application
+from django.utils.module_loading import import_string
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arena.config.settings")
+
+application = ProtocolTypeRouter(
+    {
+        "http": WSGIMiddleware(get_wsgi_application(), workers=8),  # type: ignore[arg-type]
+        "websocket": import_string("arena.process.live.routing.sockets"),
+    }
+)

@@ -1,0 +1,50 @@
+"""The `crux` command: chooses the settings, then hands over to Django."""
+
+import os
+import sys
+from contextlib import ExitStack
+from importlib import import_module
+from importlib.metadata import version
+from tempfile import TemporaryDirectory
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+USAGE = """\
+Usage: crux COMMAND [OPTIONS]
+
+  demo         serve example data on this machine
+  serve        run a real installation
+  mechanisms   list the mechanisms, or check a mechanism file
+  rehearse     play a mechanism to its outcome with scripted participants
+  verify       check every arena's record, and recompute its results
+  reset-link   print a password reset link for an account
+
+`crux COMMAND --help` describes each, and `crux help --commands` lists Django's too.
+"""
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in ([], ["help"], ["--help"], ["-h"]):
+        sys.stdout.write(USAGE)
+        return
+    if arguments == ["--version"]:
+        sys.stdout.write(version("crux-arena") + "\n")
+        return
+    if arguments[0] == "help" and not arguments[1].startswith("-"):
+        arguments = [arguments[1], "--help"]
+    command = arguments[0].replace("-", "_")
+    module = "arena.config.demo_settings" if command == "demo" else "arena.config.settings"
+    os.environ["DJANGO_SETTINGS_MODULE"] = module
+    with ExitStack() as stack:
+        if command == "rehearse":
+            os.environ["CRUX_DATA_DIR"] = stack.enter_context(TemporaryDirectory(prefix="crux-"))
+            os.environ["CRUX_SCRATCH_DIR"] = os.environ["CRUX_DATA_DIR"]
+            os.environ.pop("CRUX_DATABASE_URL", None)
+        try:
+            import_module(module)
+        except ImproperlyConfigured as error:
+            sys.stderr.write(f"{error}\n")
+            sys.exit(2)
+        execute_from_command_line(["crux", command, *arguments[1:]])

@@ -1,0 +1,20 @@
+"""Settings of `crux demo`, the only ones that load the account switch.
+
+The demo never touches a shared database or answers at a public address, whatever the
+environment says.
+"""
+
+from arena.config import environment, settings
+from arena.config.settings import *  # noqa: F403
+
+DATA_FOLDER = environment.data_folder("crux-demo")
+DATABASES = {"default": environment.sqlite(DATA_FOLDER)}
+GIVEN_SECRET_KEY = ""
+BASE_URL = ""
+ALLOWED_HOSTS = ["localhost", "127.0.0.1"]
+SESSION_COOKIE_NAME = "crux_demo_session"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = False
+
+INSTALLED_APPS = [*settings.INSTALLED_APPS, "arena.demo"]
+ROOT_URLCONF = "arena.config.demo_urls"
+settings.CONTEXT_PROCESSORS.append("arena.demo.views.switch_bar")

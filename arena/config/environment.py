@@ -1,0 +1,69 @@
+"""Reads the `CRUX_*` variables, and names the one that is wrong."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from platformdirs import user_data_path
+
+from arena.base.data_folder import DataFolder
+
+env = environ.Env()
+
+
+def data_folder(default_name: str) -> DataFolder:
+    given = env.str("CRUX_DATA_DIR", "")
+    path = Path(given).expanduser() if given else user_data_path(default_name, appauthor=False)
+    return DataFolder(path.absolute())
+
+
+def base_url() -> str:
+    url: str = env.str("CRUX_BASE_URL", "").strip().rstrip("/")
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if url and not (usable and url.lower() == f"{parts.scheme}://{parts.netloc}".lower()):
+        raise ImproperlyConfigured(
+            f"CRUX_BASE_URL is {url!r}. Give a scheme and host with no path, "
+            "such as https://crux.example.org or http://192.0.2.7:8000."
+        )
+    return url.lower()
+
+
+def choice(name: str, *options: str) -> str:
+    """The variable's value, which defaults to the first option."""
+    value: str = env.str(name, "").strip().lower() or options[0]
+    if value not in options:
+        raise ImproperlyConfigured(f"{name} is {value!r}. Give one of: {', '.join(options)}.")
+    return value
+
+
+def sqlite(folder: DataFolder) -> dict[str, Any]:
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": folder.database,
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # Writers queue for the lock at the start, and so never fail to upgrade to it.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+
+
+def database(folder: DataFolder) -> dict[str, Any]:
+    url = env.str("CRUX_DATABASE_URL", "")
+    if not url:
+        return sqlite(folder)
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured(
+            "CRUX_DATABASE_URL must start with postgres://. Leave it unset to use SQLite."
+        )
+    config: dict[str, Any] = env.db_url_config(url)
+    config.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 12, "timeout": 10}
+    return {**config, "CONN_HEALTH_CHECKS": True}

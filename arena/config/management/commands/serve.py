@@ -1,0 +1,49 @@
+from argparse import ArgumentParser
+from contextlib import nullcontext
+from typing import Any
+
+from django.conf import settings
+
+from arena.base import server
+from arena.base.addresses import bracketed, is_every_interface, works_only_here
+from arena.base.commands import CruxCommand, port_number
+from arena.people.actions import issue_founding_link
+
+
+class Command(CruxCommand):
+    help = "Run a real installation: create its data folder, migrate, then serve."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
+        parser.add_argument("--port", type=port_number, default=8000, help="8000 by default")
+        parser.add_argument("--only", choices=["web", "worker"], help="run one part of a cluster")
+
+    def handle(self, *args: Any, host: str, port: int, only: str | None, **options: Any) -> None:
+        server.open_installation(demo=False)
+        if only == "worker":
+            self.tell("Crux is keeping deadlines. Stop it with Ctrl+C.")
+            server.run_worker()
+            return
+        self.allow(host)
+        with nullcontext() if only == "web" else server.worker_in_background():
+            server.run_web(host, port, self.announce)
+
+    def allow(self, host: str) -> None:
+        if not is_every_interface(host):
+            settings.ALLOWED_HOSTS.append(bracketed(host))
+        elif not settings.BASE_URL:
+            settings.ALLOWED_HOSTS.append("*")
+
+    def announce(self, listening: str) -> None:
+        local = listening.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
+        address = settings.BASE_URL or local
+        self.tell(f"Crux is listening on {listening}. Its data is in {settings.DATA_FOLDER.path}.")
+        if works_only_here(address):
+            self.tell(
+                "Links will work only on this machine. To let colleagues in, serve with "
+                "--host 0.0.0.0 and set CRUX_BASE_URL to the address they will use."
+            )
+        if founding := issue_founding_link():
+            self.tell("Open this one-time link to become the first administrator:")
+            self.stdout.write(address + founding.path)
+            self.stdout.flush()

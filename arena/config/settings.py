@@ -1,0 +1,157 @@
+"""Settings of a real installation. Reading them creates nothing."""
+
+import secrets
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+from csp.constants import NONE, SELF
+
+from arena.base.addresses import bracketed
+from arena.config import environment
+
+django_stubs_ext.monkeypatch()
+
+_package = Path(__file__).resolve().parent.parent
+# A wheel carries templates and static files inside the package; a checkout has them beside it.
+_assets = _package / "_assets" if (_package / "_assets").is_dir() else _package.parent
+
+DATA_FOLDER = environment.data_folder("crux")
+BASE_URL = environment.base_url()
+OPEN_SIGN_UP = environment.choice("CRUX_SIGN_UP", "invitation", "open") == "open"
+GIVEN_SECRET_KEY: str = environment.env.str("CRUX_SECRET_KEY", "")
+
+DEBUG = False
+# Commands that need no installation run on a throwaway key.
+SECRET_KEY = GIVEN_SECRET_KEY or DATA_FOLDER.secret_key() or secrets.token_urlsafe(50)
+DATABASES = {"default": environment.database(DATA_FOLDER)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "crux_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "allauth",
+    "allauth.account",
+    "django_filters",
+    "django_htmx",
+    "arena.config",
+    "arena.base",
+    "arena.people",
+    "arena.process",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "arena.people.middleware.viewer_time_zone",
+    "arena.base.middleware.PageMiddleware",
+]
+ROOT_URLCONF = "arena.config.urls"
+ASGI_APPLICATION = "arena.config.asgi.application"
+
+CONTEXT_PROCESSORS = [
+    "django.template.context_processors.request",
+    "django.contrib.auth.context_processors.auth",
+    "django.contrib.messages.context_processors.messages",
+    "arena.people.context.account",
+    "arena.process.context.waiting",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["arena.base.templatetags.crux"],
+            "context_processors": CONTEXT_PROCESSORS,
+        },
+    }
+]
+FORM_RENDERER = "arena.base.forms.Renderer"
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_assets / "static"]
+WHITENOISE_USE_FINDERS = True
+
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+AUTH_USER_MODEL = "people.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_ADAPTER = "arena.people.adapter.AccountAdapter"
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+# A lecture hall shares one address, so the limits per address are generous.
+ACCOUNT_RATE_LIMITS = {
+    "login": "300/m/ip",
+    "login_failed": "60/m/ip,5/5m/key",
+    "signup": "100/m/ip",
+}
+ALLAUTH_TRUSTED_PROXY_COUNT = int(environment.choice("CRUX_PROXIES", "0", "1", "2", "3"))
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if BASE_URL:
+    ALLOWED_HOSTS.append(bracketed(urlsplit(BASE_URL).hostname or ""))
+    CSRF_TRUSTED_ORIGINS = [BASE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https://")
+if ALLAUTH_TRUSTED_PROXY_COUNT:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+# Browsers share cookies between ports, so ours are named apart from other Django sites'.
+SESSION_COOKIE_NAME = "crux_session"
+CSRF_COOKIE_NAME = "crux_csrf"
+CSRF_FAILURE_VIEW = "arena.base.views.stale_form"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 5_000_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [NONE],
+        "script-src": [SELF],
+        "style-src": [SELF],
+        "img-src": [SELF],
+        "connect-src": [SELF],
+        "form-action": [SELF],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+    }
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "plain": {
+            "class": "arena.base.logs.WithoutSecrets",
+            "format": "%(asctime)s %(levelname)s %(name)s %(message)s",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

@@ -1,0 +1,1 @@
+"""Example data and the account switch. Only `crux demo` loads this app."""

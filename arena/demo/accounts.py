@@ -1,0 +1,38 @@
+"""The demo's accounts. They are named for their roles, and have no passwords."""
+
+from dataclasses import dataclass
+
+from arena.people.actions import NewAccount, create_account
+from arena.people.models import User
+
+
+@dataclass(frozen=True)
+class Account:
+    key: str
+    role: str
+
+    @property
+    def name(self) -> str:
+        return f"Demo {self.role}"
+
+    @property
+    def email(self) -> str:
+        return f"{self.key}@demo.invalid"
+
+    def user(self) -> User:
+        details = NewAccount(self.name, self.email, password=None)
+        existing = User.objects.filter(email=self.email).first()
+        return existing or create_account(details, administrator=self.key == "administrator")
+
+
+SWITCHABLE = [
+    Account("chair", "Chair"),
+    Account("theorist", "Theorist"),
+    Account("skeptic", "Skeptic"),
+    Account("expert", "Expert"),
+    Account("synthesizer", "Synthesizer"),
+    Account("spectator", "Spectator"),
+    Account("administrator", "Administrator"),
+]
+AUDIENCE = [Account(f"audience_{number}", f"Audience {number}") for number in range(1, 5)]
+BY_KEY = {account.key: account for account in (*SWITCHABLE, *AUDIENCE)}

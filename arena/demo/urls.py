@@ -1,0 +1,5 @@
+from django.urls import path
+
+from arena.demo import views
+
+urlpatterns = [path("switch/", views.switch, name="demo_switch")]

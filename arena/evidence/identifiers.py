@@ -1,0 +1,128 @@
+"""Recognises PMIDs, DOIs and dataset accessions in text, however they were typed or pasted."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from urllib.parse import quote, unquote
+
+from arena.base.markup import without_trailing_prose
+
+# Each repository's accession, and where it resolves.
+REPOSITORIES = {
+    r"G(?:SE|DS)\d{1,8}": "https://www.ncbi.nlm.nih.gov/geo/query/acc.cgi?acc={}",
+    r"PRJ(?:NA|EB|DB)\d{1,9}": "https://www.ncbi.nlm.nih.gov/bioproject/{}",
+    r"[SED]RP\d{6,9}": "https://www.ncbi.nlm.nih.gov/sra/{}",
+    r"E-(?:MTAB|GEOD)-\d{1,8}": "https://www.ebi.ac.uk/biostudies/arrayexpress/studies/{}",
+    r"PXD\d{6}": "https://proteomecentral.proteomexchange.org/cgi/GetDataset?ID={}",
+    r"EGA[SD]\d{11}": "https://identifiers.org/ega.dataset:{}",
+    r"phs\d{6}": "https://www.ncbi.nlm.nih.gov/projects/gap/cgi-bin/study.cgi?study_id={}",
+}
+
+ADDRESS = r"(?:https?://|www\.)[^\s<>\"()\[\]]{1,200}?"
+START = re.compile(
+    rf"""
+    (?<![A-Za-z0-9])(?:
+      dataset:\s?(?P<address>https?://[^\s<>"]{{3,500}})
+    | (?:(?P<resolver>{ADDRESS}[/=]|(?:dx\.)?doi\.org/)|doi:?\s{{0,3}})?
+      (?P<doi>10\.\d{{4,9}}(?:/|%2F)[!#-_a-{{}}~]{{1,300}})
+    | (?:PMID|PubMed(?:\ ID)?(?=\s?:))\s?[:\#=]?\s{{0,3}}
+      (?P<pmid>[1-9]\d{{0,8}})(?![A-Za-z0-9])
+    | (?:https?://)?(?:pubmed\.ncbi\.nlm\.nih\.gov|(?:www\.)?ncbi\.nlm\.nih\.gov/pubmed)/
+      (?P<pubmed>[1-9]\d{{0,8}})(?![A-Za-z0-9])/?
+    | (?:{ADDRESS}[/=]|(?:dataset|GEO):\s?)?
+      (?P<accession>{"|".join(REPOSITORIES)})(?![A-Za-z0-9])
+    )""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+NEXT_IN_A_LIST = re.compile(r"[,;](?=10\.\d{4,9}/|doi|pmid|https?:)", re.IGNORECASE)
+QUERY_OR_FRAGMENT = re.compile(r"[?&]|#(?=.)")
+PUBLISHER_PAGE = re.compile(r"(?:/(?:full|abstract|e?pdf|html|meta)|\.pdf)?/?$", re.IGNORECASE)
+PREPRINT_PAGE = re.compile(r"(?<=\d)v\d+(?:\.[a-z+.-]+)?$")
+BARE_PMID = re.compile(r"[1-9][0-9]{0,8}")
+
+
+@dataclass(frozen=True)
+class Identifier:
+    kind: str
+    value: str
+
+    @property
+    def ref(self) -> str:
+        return f"{self.kind}:{self.value}"
+
+    @property
+    def label(self) -> str:
+        return {"pmid": "PMID ", "doi": "doi:", "dataset": "Dataset "}[self.kind] + self.value
+
+    @property
+    def url(self) -> str:
+        if self.kind == "pmid":
+            return f"https://pubmed.ncbi.nlm.nih.gov/{self.value}/"
+        if self.kind == "doi":
+            return f"https://doi.org/{quote(self.value)}"
+        for accession, address in REPOSITORIES.items():
+            if re.fullmatch(accession, self.value):
+                return address.format(self.value)
+        return self.value
+
+    @classmethod
+    def from_ref(cls, ref: str) -> "Identifier":
+        kind, _, value = ref.partition(":")
+        return cls(kind, value)
+
+
+@dataclass(frozen=True)
+class Mention:
+    identifier: Identifier
+    start: int
+    end: int
+
+
+def mentions(text: str) -> Iterator[Mention]:
+    position = 0
+    while match := START.search(text, position):
+        mention = _mention(match)
+        if mention:
+            yield mention
+        position = mention.end if mention else match.end()
+
+
+def find(text: str) -> list[Identifier]:
+    """Each identifier in the text, once, in order."""
+    return list(dict.fromkeys(mention.identifier for mention in mentions(text)))
+
+
+def find_in_entry(line: str) -> list[Identifier]:
+    """Like `find`, for a line that is meant to hold identifiers: a bare number is a PMID."""
+    words = [word for word in re.split(r"[\s,;]+", line) if word]
+    if all(BARE_PMID.fullmatch(word) for word in words):
+        return [Identifier("pmid", word) for word in dict.fromkeys(words)]
+    return find(line)
+
+
+def _mention(match: re.Match[str]) -> Mention | None:
+    if match["doi"]:
+        return _doi(match)
+    if match["address"]:
+        address = without_trailing_prose(match["address"])
+        end = match.start("address") + len(address)
+        return Mention(Identifier("dataset", address), match.start(), end)
+    if accession := match["accession"]:
+        value = accession.lower() if accession.lower().startswith("phs") else accession.upper()
+        return Mention(Identifier("dataset", value), *match.span())
+    return Mention(Identifier("pmid", match["pmid"] or match["pubmed"]), *match.span())
+
+
+def _doi(match: re.Match[str]) -> Mention | None:
+    written = without_trailing_prose(NEXT_IN_A_LIST.split(match["doi"])[0])
+    doi = written
+    if resolver := match["resolver"]:
+        doi = unquote(QUERY_OR_FRAGMENT.split(doi)[0])
+        if "doi.org" not in resolver.lower():
+            doi = PUBLISHER_PAGE.sub("", doi)
+        if "rxiv.org" in resolver.lower():
+            doi = PREPRINT_PAGE.sub("", doi)
+    doi = without_trailing_prose(doi)
+    if not re.fullmatch(r"10\.\d+/[!#-_a-{}~]+", doi):
+        return None
+    return Mention(Identifier("doi", doi.lower()), match.start(), match.start("doi") + len(written))

@@ -1,0 +1,1 @@
+"""Pure arithmetic, in exact fractions. Nothing here knows Django."""

@@ -1,0 +1,1 @@
+"""Accounts, profiles and the one-time links that lead to them."""

@@ -1,0 +1,42 @@
+from django import forms
+
+from arena.base.forms import Form
+from arena.base.times import zone_choices
+from arena.people.actions import NewAccount
+
+
+def _new_password(label: str) -> forms.CharField:
+    return forms.CharField(
+        label=label,
+        strip=False,
+        max_length=1000,
+        help_text="At least 8 characters.",
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+
+class SignUpForm(Form):
+    name = forms.CharField(
+        label="Your name", max_length=120, widget=forms.TextInput({"autocomplete": "name"})
+    )
+    email = forms.EmailField(max_length=254, widget=forms.EmailInput({"autocomplete": "email"}))
+    password = _new_password("Password")
+    time_zone = forms.CharField(required=False, widget=forms.HiddenInput({"data-own-zone": True}))
+
+    def details(self) -> NewAccount:
+        return NewAccount(**self.cleaned_data)
+
+
+class ResetForm(Form):
+    password = _new_password("New password")
+
+
+class ProfileForm(Form):
+    name = forms.CharField(max_length=120)
+    affiliations = forms.CharField(
+        required=False, help_text="One on each line.", widget=forms.Textarea({"rows": 3})
+    )
+    orcid = forms.CharField(label="ORCID iD", required=False, max_length=100)
+    time_zone = forms.ChoiceField(
+        required=False, choices=lambda: [("", "Whatever my browser uses"), *zone_choices()]
+    )

@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from arena.base.commands import CruxCommand, require_installation
+from arena.base.refusals import Refusal
+from arena.people import actions, queries
+
+
+class Command(CruxCommand):
+    help = "Print a password reset link, for when no administrator can sign in."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("email")
+
+    def handle(self, *args: Any, email: str, **options: Any) -> None:
+        require_installation()
+        account = queries.members().filter(email=email.strip().lower()).first()
+        if account is None:
+            raise Refusal("no-account", f"No account has the address {email}.")
+        issued = actions.issue_reset_link(actor=None, account=account)
+        self.stdout.write((settings.BASE_URL or "http://127.0.0.1:8000") + issued.path)

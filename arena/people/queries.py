@@ -1,0 +1,44 @@
+from datetime import timedelta
+
+from django.db.models import QuerySet
+
+from arena.base import clock
+from arena.base.digests import digest
+from arena.base.refusals import NotFound, Refusal
+from arena.people.models import Link, User
+
+RESET_NOTICE = timedelta(days=14)
+ENDINGS = {
+    "used": "This link has already been used. If that was you, sign in.",
+    "revoked": "This link has been revoked. Ask whoever sent it for a new one.",
+    "expired": "This link has expired. Ask whoever sent it for a new one.",
+}
+
+
+def members() -> QuerySet[User]:
+    return User.objects.filter(is_active=True).order_by("name", "pk")
+
+
+def working_link(secret: str) -> Link:
+    link = Link.objects.filter(digest=digest(secret)).select_related("issued_by").first()
+    if link is None:
+        raise NotFound
+    if link.ended:
+        raise Refusal(f"link-{link.ended}", ENDINGS[link.ended])
+    return link
+
+
+def unused_links() -> QuerySet[Link]:
+    return Link.objects.filter(used_at=None, revoked_at=None, expires_at__gt=clock.now())
+
+
+def reset_history(account: User) -> QuerySet[Link]:
+    return account.reset_links.select_related("issued_by").order_by("-issued_at")
+
+
+def recent_reset(account: User) -> Link | None:
+    """The reset that its holder is being told of.
+
+    The notice cannot be dismissed, or whoever used the link could hide that they had.
+    """
+    return reset_history(account).filter(issued_at__gt=clock.now() - RESET_NOTICE).first()

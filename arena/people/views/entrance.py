@@ -1,0 +1,77 @@
+"""Ways to get an account, or to get back into one."""
+
+from allauth.decorators import rate_limit
+from django.contrib import messages
+from django.contrib.auth import login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from arena.base.refusals import NotFound, Refusal
+from arena.base.views import problem
+from arena.people import actions, queries
+from arena.people.forms import ResetForm, SignUpForm
+from arena.people.models import Link
+
+
+def posted(request: HttpRequest) -> dict[str, str] | None:
+    return request.POST.dict() if request.method == "POST" else None
+
+
+def dead_link(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if isinstance(refusal, NotFound):
+        message = "Check that the whole link was copied, or ask whoever sent it for a new one."
+        return problem(request, "This link is not recognised", message, 404)
+    return problem(request, "This link no longer works", refusal.message, 410)
+
+
+@rate_limit(action="signup")  # type: ignore[untyped-decorator]
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        return redirect("home")
+    form = SignUpForm(posted(request))
+    if form.is_valid():
+        try:
+            login(request, actions.sign_up(form.details()))
+        except Refusal as refusal:
+            form.refuse(refusal)
+        else:
+            onward = request.GET.get("next", "")
+            safe = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
+            return redirect(onward if safe else "home")
+    return render(request, "people/sign_up.html", {"form": form})
+
+
+@rate_limit(action="signup")  # type: ignore[untyped-decorator]
+def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
+    """Opening a link only shows it, so a mail scanner or chat preview cannot use it up."""
+    try:
+        link = queries.working_link(secret)
+    except Refusal as refusal:
+        return dead_link(request, refusal)
+    if link.purpose == Link.Purpose.SEAT:
+        return redirect("join", secret)
+    if link.purpose == Link.Purpose.RESET:
+        return _reset(request, link, secret)
+    form = SignUpForm(posted(request))
+    if form.is_valid():
+        try:
+            login(request, actions.sign_up_by_link(secret=secret, details=form.details()))
+        except Refusal as refusal:
+            form.refuse(refusal)
+        else:
+            return redirect("home")
+    return render(request, "people/sign_up.html", {"form": form, "link": link})
+
+
+def _reset(request: HttpRequest, link: Link, secret: str) -> HttpResponse:
+    form = ResetForm(posted(request))
+    if form.is_valid():
+        try:
+            login(request, actions.reset_password(secret=secret, **form.cleaned_data))
+        except Refusal as refusal:
+            form.refuse(refusal)
+        else:
+            messages.success(request, "Your password is changed.")
+            return redirect("home")
+    return render(request, "people/reset.html", {"form": form, "link": link})

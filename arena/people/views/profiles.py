@@ -1,0 +1,44 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from arena.base.refusals import Refusal
+from arena.people import access, actions, queries
+from arena.people.forms import ProfileForm
+from arena.people.views.entrance import posted
+
+
+@login_required
+def own_profile(request: HttpRequest) -> HttpResponse:
+    actor = access.member(request.user)
+    initial = {
+        "name": actor.name,
+        "affiliations": "\n".join(actor.affiliations),
+        "orcid": actor.orcid,
+        "time_zone": actor.time_zone,
+    }
+    form = ProfileForm(posted(request), initial=initial)
+    if form.is_valid():
+        try:
+            actions.update_profile(actor=actor, **form.cleaned_data)
+        except Refusal as refusal:
+            form.refuse(refusal)
+        else:
+            messages.success(request, "Your profile is saved.")
+            return redirect("profile")
+    context = {"form": form, "resets": queries.reset_history(actor)}
+    return render(request, "people/profile.html", context)
+
+
+@login_required
+@require_safe
+def person(request: HttpRequest, person: int) -> HttpResponse:
+    shown = get_object_or_404(queries.members(), pk=person)
+    return render(request, "people/person.html", {"person": shown})
+
+
+@require_safe
+def forgotten_password(request: HttpRequest) -> HttpResponse:
+    return render(request, "people/forgotten.html")

@@ -1,0 +1,1 @@
+"""The engine: every mechanism runs on it, and none is named in it."""

@@ -1,0 +1,7 @@
+"""The one access policy. Every output is read through it, and every action asks it."""
+
+from arena.process.access.floor import Floor
+from arena.process.access.powers import Access
+from arena.process.access.sight import visible_arenas
+
+__all__ = ["Access", "Floor", "visible_arenas"]

@@ -1,0 +1,1 @@
+"""The one write path. Pages, the scheduler and scripts all call these functions."""

@@ -1,0 +1,149 @@
+"""What the presiding officer can do to keep an arena moving.
+
+`stage` is the number of the stage that they were looking at, or 0 before the first. If the arena
+has moved on since, the action is refused, so a second click never skips a second person.
+"""
+
+from datetime import timedelta
+
+from django.db.models import F
+
+from arena.base import clock
+from arena.base.refusals import Refusal
+from arena.base.text import checked
+from arena.base.times import length
+from arena.people.models import User
+from arena.process import facts
+from arena.process.access import Access
+from arena.process.actions import progress
+from arena.process.actions.acting import acting
+from arena.process.actions.record import record
+from arena.process.actions.seats import MOST_REASON
+from arena.process.actions.turns import change, extend, seats_of
+from arena.process.models import Arena, Seat, Stage, Turn
+from arena.process.procedure.schema import LONGEST_MINUTES
+
+
+def advance(*, actor: User, arena: Arena, stage: int, reason: str = "") -> list[Seat]:
+    """Begin, or close the open phase. Returns the seats whose consent is awaited first."""
+    with acting(actor, arena) as access:
+        access.require(access.why_not_chair())
+        if stage == 0 and access.arena.status == Arena.Status.GATHERING:
+            progress.begin(access.arena, by=actor)
+            return []
+        current = _running_stage(access, stage)
+        owed = [turn for turn in access.floor.turns if turn.is_open]
+        if guarded := [turn for turn in owed if access.needs_consent_to_skip(turn)]:
+            return _skip(actor, access, current, guarded, reason)
+        _skip(actor, access, current, owed, reason)
+        progress.close_stage(access.arena, current, by=actor)
+        return []
+
+
+def skip(*, actor: User, arena: Arena, stage: int, seat: str, reason: str = "") -> list[Seat]:
+    """Pass over one seat. Returns that seat if its consent is awaited first."""
+    with acting(actor, arena) as access:
+        access.require(access.why_not_chair())
+        current = _running_stage(access, stage)
+        owed = [turn for turn in access.floor.turns if turn.is_open and turn.seat.key == seat]
+        if not owed:
+            raise Refusal("nothing-owed", "That seat has no open turn to skip.")
+        return _skip(actor, access, current, owed, reason)
+
+
+def answer_skip_request(*, actor: User, arena: Arena, agree: bool) -> None:
+    with acting(actor, arena) as access:
+        stage = access.floor.stage
+        asked = [turn for turn in access.own_turns if turn.is_open and turn.skip_asked]
+        if stage is None or not asked:
+            raise Refusal("not-asked", "Nobody is asking to skip you now.")
+        change(asked, skip_asked=False, state=Turn.State.EXCUSED if agree else Turn.State.OPEN)
+        fact = facts.SkipAgreed if agree else facts.SkipRefused
+        record(access.arena, fact(stage.number, asked[0].seat.role, actor.pk), by=actor)
+
+
+def add_time(*, actor: User, arena: Arena, stage: int, minutes: int, reason: str = "") -> None:
+    """Added to the deadline, or to the present if that has passed."""
+    with acting(actor, arena) as access:
+        access.require(access.why_not_chair())
+        current = _open_stage(access, stage)
+        if not 1 <= minutes <= LONGEST_MINUTES:
+            raise Refusal("invalid", f"Add from a minute to {length(LONGEST_MINUTES)}.")
+        start = max(current.due_at, access.arena.paused_at or clock.now())
+        extend(access.arena, current, start + timedelta(minutes=minutes), _reason(reason), actor)
+
+
+def pause(*, actor: User, arena: Arena, reason: str = "") -> None:
+    """Stop the clock. Drafts still save, but nothing can be submitted."""
+    with acting(actor, arena) as access:
+        access.require(access.why_not_chair())
+        if access.arena.status != Arena.Status.RUNNING:
+            raise Refusal("not-running", "No clock is running, so there is nothing to pause.")
+        access.arena.paused_at = clock.now()
+        _set_status(access.arena, Arena.Status.PAUSED, _reason(reason))
+        record(access.arena, facts.Paused(access.arena.status_reason), by=actor)
+
+
+def resume(*, actor: User, arena: Arena) -> None:
+    """Everyone gets back the time that they had left."""
+    with acting(actor, arena) as access:
+        access.require(access.why_not_chair())
+        stage, paused_at = access.floor.stage, access.arena.paused_at
+        if stage is None or paused_at is None:
+            raise Refusal("not-paused", "This is not paused.")
+        later = F("due_at") + (clock.now() - paused_at)
+        Stage.objects.filter(pk=stage.pk).update(due_at=later)
+        stage.turns.filter(state=Turn.State.OPEN).update(due_at=later)
+        access.arena.paused_at = None
+        _set_status(access.arena, Arena.Status.RUNNING, "")
+        record(access.arena, facts.Resumed(), by=actor)
+
+
+def withdraw(*, actor: User, arena: Arena, reason: str) -> None:
+    """End the arena with no outcome. What was sealed stays sealed."""
+    with acting(actor, arena) as access:
+        access.require(access.why_not_chair())
+        reason = checked(reason, field="reason", most=MOST_REASON, missing="Give a reason.")
+        change([turn for turn in access.floor.turns if turn.is_open], state=Turn.State.UNNEEDED)
+        access.arena.paused_at = None
+        _set_status(access.arena, Arena.Status.WITHDRAWN, reason)
+        record(access.arena, facts.Withdrawn(reason), by=actor)
+
+
+def _skip(actor: User, access: Access, stage: Stage, turns: list[Turn], reason: str) -> list[Seat]:
+    reason, awaited = _reason(reason), []
+    for seat in seats_of(turns):
+        owed = [turn for turn in turns if turn.seat == seat]
+        about = (stage.number, seat.role, seat.holder_id)
+        if access.needs_consent_to_skip(owed[0]):
+            awaited.append(seat)
+            if not owed[0].skip_asked:
+                change(owed, skip_asked=True, skip_reason=reason)
+                record(access.arena, facts.SkipAsked(*about), by=actor)
+            continue
+        state = Turn.State.MISSED if owed[0].overdue else Turn.State.EXCUSED
+        change(owed, state=state, skip_reason=reason)
+        record(access.arena, facts.TurnSkipped(*about, reason), by=actor)
+    return awaited
+
+
+def _open_stage(access: Access, number: int) -> Stage:
+    stage = access.floor.stage
+    if stage is None or stage.number != number:
+        raise Refusal("moved-on", "That phase is not the open one, so nothing was changed.")
+    return stage
+
+
+def _running_stage(access: Access, number: int) -> Stage:
+    if access.arena.status == Arena.Status.PAUSED:
+        raise Refusal("paused", "Resume first.")
+    return _open_stage(access, number)
+
+
+def _set_status(arena: Arena, status: Arena.Status, reason: str) -> None:
+    arena.status, arena.status_reason = status, reason
+    arena.save(update_fields=["status", "status_reason", "paused_at"])
+
+
+def _reason(reason: str) -> str:
+    return checked(reason, field="reason", most=MOST_REASON)

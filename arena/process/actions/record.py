@@ -1,0 +1,39 @@
+"""Appends to an arena's chain of events."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from datetime import datetime
+
+from django.db import transaction
+
+from arena.people.models import User
+from arena.process.facts import Fact
+from arena.process.models import Arena, Event
+from arena.process.models.record import stamp
+
+_listeners: list[Callable[[], None]] = []
+
+
+def on_commit(listener: Callable[[], None]) -> None:
+    """Have this called whenever this process has committed an event."""
+    _listeners.append(listener)
+
+
+def record(arena: Arena, fact: Fact, *, by: User | None) -> Event:
+    """The caller holds the arena's lock. With no actor, it is the clock or the rules that act."""
+    event = Event(
+        arena=arena,
+        sequence=arena.sequence + 1,
+        previous=arena.head,
+        kind=fact.kind,
+        actor=by,
+        values={
+            name: stamp(value) if isinstance(value, datetime) else value
+            for name, value in asdict(fact).items()
+        },
+    ).append()
+    arena.sequence, arena.head = event.sequence, event.digest
+    arena.save(update_fields=["sequence", "head"])
+    for listener in _listeners:
+        transaction.on_commit(listener, robust=True)
+    return event

@@ -1,0 +1,16 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class ProcessConfig(AppConfig):
+    name = "arena.process"
+
+    def ready(self) -> None:
+        from arena.base import sweeps
+        from arena.base.append_only import install_guards
+        from arena.process.actions.deadlines import sweep_deadlines
+        from arena.process.actions.mechanisms import install_built_in
+
+        post_migrate.connect(install_guards, sender=self)
+        post_migrate.connect(install_built_in, sender=self)
+        sweeps.register(sweep_deadlines)

@@ -1,0 +1,1 @@
+"""Checks that a record is intact, and that its results follow from it."""

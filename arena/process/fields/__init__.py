@@ -1,0 +1,17 @@
+"""Field types: the questions that a turn can ask. Importing a module registers its types."""
+
+from arena.process.fields import citations, numbers, rubric, words
+from arena.process.fields.base import AnyField, Context, Field, FieldError, FormData, Values
+
+__all__ = [
+    "AnyField",
+    "Context",
+    "Field",
+    "FieldError",
+    "FormData",
+    "Values",
+    "citations",
+    "numbers",
+    "rubric",
+    "words",
+]

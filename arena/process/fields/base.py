@@ -1,0 +1,118 @@
+"""What every field type provides.
+
+A value goes one way: `read` takes it from a page's inputs, `clean` validates it inside the action,
+and `show` or `describe` presents what was stored.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from random import Random
+from typing import Annotated, Any, ClassVar
+
+import pydantic
+from pydantic import BeforeValidator, SerializeAsAny
+
+from arena.base.strict import Key, Label, Strict
+from arena.base.text import listing
+from arena.evidence.citations import Citation
+
+FormData = Mapping[str, str]
+Values = dict[str, Any]
+
+# The stored value of "insufficient evidence" or "unable to rate". It is never a zero.
+UNABLE = "unable"
+
+
+class FieldError(Exception):
+    """What is wrong with a value, in words for the person who gave it."""
+
+
+class Dimension(Strict):
+    label: Label
+    weight: Annotated[int, pydantic.Field(ge=1, le=1000)]
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a field may need to know beyond its own value."""
+
+    rubric: tuple[Dimension, ...] = ()
+    frozen: tuple[Citation, ...] = ()
+    writing: str = ""
+    citations: tuple[Citation, ...] = ()
+
+
+class Field(Strict):
+    type: str
+    key: Key
+    label: Label
+    help: str = ""
+    required: bool = False
+
+    # Whether the value is worth drafting ahead of time, and can be corrected in words.
+    is_writing: ClassVar[bool] = False
+
+    @property
+    def input_template(self) -> str:
+        return f"fields/{self.type}_input.html"
+
+    @property
+    def template(self) -> str:
+        return "fields/text.html"
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it is shown as the body of a contribution, and not beside its label."""
+        return False
+
+    def read(self, form: FormData, name: str, context: Context) -> Any:
+        return form.get(name, "")
+
+    def clean(self, value: Any, context: Context) -> Any:
+        """The value to store, or None if it was left empty."""
+        raise NotImplementedError
+
+    def missing(self) -> str:
+        return "This is needed."
+
+    def warning(self, value: Any) -> str | None:
+        """A doubt about a valid value, shown before it is submitted."""
+        return None
+
+    def widget(self, form: FormData, name: str, context: Context) -> Any:
+        """What the input's template needs."""
+        return form.get(name, "")
+
+    def show(self, value: Any, context: Context) -> Any:
+        """What the display template needs."""
+        return self.describe(value, context)
+
+    def describe(self, value: Any, context: Context) -> str:
+        return str(value)
+
+    def writing(self, value: Any) -> str:
+        """The text in which identifiers count as citations."""
+        return ""
+
+    def sample(self, random: Random, words: str, context: Context) -> Any:
+        """A valid value for a scripted participant. Any text in it includes `words`."""
+        raise NotImplementedError
+
+
+TYPES: dict[str, type[Field]] = {}
+
+
+def register(field_type: type[Field]) -> None:
+    TYPES[field_type.model_fields["type"].default] = field_type
+
+
+def _typed(data: Any) -> Field:
+    if isinstance(data, Field):
+        return data
+    if not isinstance(data, dict) or str(data.get("type")) not in TYPES:
+        raise ValueError(f"a field's type is one of {listing(sorted(TYPES), 'or')}")
+    label = str(data.get("key", "")).replace("_", " ").capitalize()
+    return TYPES[data["type"]].model_validate({"label": label, **data})
+
+
+AnyField = Annotated[SerializeAsAny[Field], BeforeValidator(_typed)]

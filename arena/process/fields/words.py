@@ -1,0 +1,122 @@
+"""Fields that are answered in words."""
+
+from random import Random
+from typing import Any, ClassVar
+
+import pydantic
+from django.utils.safestring import SafeString
+
+from arena.base import text
+from arena.base.strict import Key, Label
+from arena.evidence.citations import render_cited
+from arena.process.fields.base import Context, Field, FieldError, FormData, register
+
+MOST_CHARACTERS = 50_000
+MOST_POINTS = 100
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str | None):
+        raise FieldError("This must be text.")
+    cleaned = text.plain(value or "").strip()
+    if problem := text.too_long(cleaned, MOST_CHARACTERS):
+        raise FieldError(problem)
+    return cleaned
+
+
+class Prose(Field):
+    type: str = "prose"
+
+    is_writing: ClassVar[bool] = True
+
+    @property
+    def stands_alone(self) -> bool:
+        return self.required
+
+    def clean(self, value: Any, context: Context) -> str | None:
+        return _text(value) or None
+
+    def show(self, value: str, context: Context) -> SafeString:
+        return render_cited(value, context.citations)
+
+    def writing(self, value: Any) -> str:
+        return value[:MOST_CHARACTERS] if isinstance(value, str) else ""
+
+    def sample(self, random: Random, words: str, context: Context) -> str:
+        return words
+
+
+class Points(Field):
+    """A list, typed one point to a line."""
+
+    type: str = "list"
+
+    is_writing: ClassVar[bool] = True
+
+    @property
+    def template(self) -> str:
+        return "fields/list.html"
+
+    def read(self, form: FormData, name: str, context: Context) -> list[str]:
+        return [
+            line.removeprefix("- ").removeprefix("• ") for line in text.lines(form.get(name, ""))
+        ]
+
+    def clean(self, value: Any, context: Context) -> list[str] | None:
+        if not isinstance(value, list | None):
+            raise FieldError("This must be a list.")
+        points = text.lines(_text("\n".join(map(_text, value or []))))
+        if len(points) > MOST_POINTS:
+            raise FieldError(f"This has {len(points):,} lines, and the limit is {MOST_POINTS}.")
+        return points or None
+
+    def show(self, value: list[str], context: Context) -> list[SafeString]:
+        return [render_cited(point, context.citations, inline=True) for point in value]
+
+    def describe(self, value: list[str], context: Context) -> str:
+        return "; ".join(value)
+
+    def writing(self, value: Any) -> str:
+        return "\n".join(map(str, value))[:MOST_CHARACTERS] if isinstance(value, list) else ""
+
+    def sample(self, random: Random, words: str, context: Context) -> list[str]:
+        return [words]
+
+
+class Choice(Field):
+    type: str = "choice"
+    options: tuple[tuple[Key, Label], ...] = pydantic.Field(min_length=2)
+
+    @pydantic.field_validator("options", mode="before")
+    @classmethod
+    def _in_order(cls, options: Any) -> Any:
+        """A file has a table. It is kept as pairs, since databases reorder keys."""
+        return list(options.items()) if isinstance(options, dict) else options
+
+    @property
+    def labels(self) -> dict[str, str]:
+        return dict(self.options)
+
+    def clean(self, value: Any, context: Context) -> str | None:
+        if value in (None, ""):
+            return None
+        if not isinstance(value, str) or value not in self.labels:
+            raise FieldError(f"Choose {text.listing(self.labels, 'or')}.")
+        return value
+
+    def missing(self) -> str:
+        return "Choose one."
+
+    def widget(self, form: FormData, name: str, context: Context) -> list[tuple[str, str, bool]]:
+        return [(key, label, form.get(name) == key) for key, label in self.options]
+
+    def describe(self, value: str, context: Context) -> str:
+        return self.labels[value]
+
+    def sample(self, random: Random, words: str, context: Context) -> str:
+        return random.choice(list(self.labels))
+
+
+register(Prose)
+register(Points)
+register(Choice)

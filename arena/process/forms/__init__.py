@@ -1,0 +1,1 @@
+"""Forms turn what a browser sent into the arguments of an action."""

@@ -1,0 +1,1 @@
+"""Live updates. Sockets only listen: every write is HTTP."""

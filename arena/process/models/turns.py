@@ -1,0 +1,119 @@
+"""Who is seated, and what they owe."""
+
+from datetime import datetime, timedelta
+
+from django.db import models
+
+from arena.base import clock
+from arena.base.digests import random_key
+from arena.people.models import Link, User
+from arena.process.models.arenas import Arena
+from arena.process.procedure import Phase, Procedure
+
+
+class Seat(models.Model):
+    """A person in a role. A replacement gets a new row with the same `place`."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        INVITED = "invited"
+        ACCEPTED = "accepted"
+        ENDED = "ended"
+
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="seats")
+    # Addresses use this, since row ids would show who came in which order.
+    key = models.CharField(max_length=32, unique=True, default=random_key)
+    role = models.CharField(max_length=40)
+    role_ref = models.CharField(max_length=40)
+    place = models.PositiveIntegerField()
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    holder = models.ForeignKey(User, models.PROTECT, null=True, related_name="seats")
+    link = models.OneToOneField(Link, models.PROTECT, null=True, related_name="seat")
+    pseudonym = models.PositiveIntegerField(null=True)
+    has_spoken = models.BooleanField(default=False)
+    # A member of the audience who seated themself by answering.
+    walked_in = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["place", "pk"]
+
+    @property
+    def is_current(self) -> bool:
+        return self.state != self.State.ENDED
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.state == self.State.ACCEPTED
+
+
+class Stage(models.Model):
+    """One run of one phase."""
+
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="stages")
+    number = models.PositiveIntegerField()
+    phase = models.CharField(max_length=40)
+    round = models.PositiveIntegerField()
+    opened_at = models.DateTimeField(default=clock.now)
+    due_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["arena", "number"], name="one_stage")]
+
+    def title(self, procedure: Procedure) -> str:
+        phase = procedure.phase(self.phase)
+        if self.round > 1 and procedure.repeats(phase):
+            return f"{phase.label} ({procedure.words.round} {self.round})"
+        return phase.label
+
+
+class Turn(models.Model):
+    """An obligation: one seat, one stage, and one item where the phase is over items."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        SUBMITTED = "submitted"
+        LATE = "late"
+        MISSED = "missed"
+        EXCUSED = "excused"
+        # Someone else gave the one answer that the phase needed.
+        UNNEEDED = "unneeded"
+
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="turns")
+    seat = models.ForeignKey(Seat, models.PROTECT, related_name="turns")
+    item = models.PositiveIntegerField(null=True)
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN, db_index=True)
+    due_at = models.DateTimeField()
+    overdue = models.BooleanField(default=False)
+    skip_asked = models.BooleanField(default=False)
+    skip_reason = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == self.State.OPEN
+
+    @property
+    def is_answered(self) -> bool:
+        return self.state in (self.State.SUBMITTED, self.State.LATE)
+
+    def last_moment(self, phase: Phase) -> datetime:
+        return self.due_at + timedelta(minutes=phase.late_minutes)
+
+
+class Draft(models.Model):
+    """A form as it was last typed. It belongs to its author, and may precede the turn."""
+
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="drafts")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    phase = models.CharField(max_length=40)
+    form = models.JSONField()
+    saved_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["arena", "author", "phase"], name="one_draft")
+        ]

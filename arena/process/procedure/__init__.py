@@ -1,0 +1,19 @@
+"""The rules of a mechanism, as read from its file. Each arena keeps its own copy."""
+
+from arena.process.procedure.files import built_in, parse, read_file
+from arena.process.procedure.roles import AUDIENCE, Role, RoleRef
+from arena.process.procedure.schema import Identity, Phase, Procedure, Reveal, RubricSet
+
+__all__ = [
+    "AUDIENCE",
+    "Identity",
+    "Phase",
+    "Procedure",
+    "Reveal",
+    "Role",
+    "RoleRef",
+    "RubricSet",
+    "built_in",
+    "parse",
+    "read_file",
+]

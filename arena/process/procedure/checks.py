@@ -1,0 +1,103 @@
+"""Faults that only show when a mechanism is read as a whole."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from arena.process.fields.citations import Citations
+from arena.process.fields.rubric import Rubric
+from arena.process.fields.words import Choice
+from arena.process.procedure.roles import AUDIENCE
+from arena.process.procedure.schema import Phase, Procedure, Reveal
+from arena.process.rules import Rule
+
+
+def faults(procedure: Procedure) -> Iterator[str]:
+    """Each fault, as "place: reason"."""
+    yield from (f"roles: {fault}" for fault in _role_faults(procedure))
+    yield from (f"phases: {key} is used twice" for key in _twice(p.key for p in procedure.phases))
+    if sum(phase.repeat is not None for phase in procedure.phases) > 1:
+        yield "phases: only one phase may have `repeat`"
+    if procedure.phases[0].skip_in_last_round:
+        yield "phases: the first phase cannot be skipped"
+    for phase in procedure.phases:
+        for check in (_answer_faults, _secrecy_faults, _flow_faults):
+            yield from (f"phases.{phase.key}: {fault}" for fault in check(procedure, phase))
+    for key, rule in procedure.results.items():
+        yield from (f"results.{key}: {fault}" for fault in _rule_faults(procedure, rule))
+    for key in procedure.outcome:
+        if key not in procedure.results:
+            yield f"outcome: there is no result called {key}"
+
+
+def _twice(keys: Iterable[str]) -> list[str]:
+    return [key for key, uses in Counter(keys).items() if uses > 1]
+
+
+def _role_faults(procedure: Procedure) -> Iterator[str]:
+    presiding = [role for role in procedure.roles if role.presides]
+    if len(presiding) != 1 or (presiding[0].seats.min, presiding[0].seats.max) != (1, 1):
+        yield "exactly one role, with one seat, must have the ref role:presiding-officer"
+    if any(role.blind for role in presiding):
+        yield "the presiding officer cannot be blind"
+    if any(role.key == AUDIENCE for role in procedure.roles):
+        yield f"{AUDIENCE} is built in, and cannot be defined"
+    yield from (f"{key} is used twice" for key in _twice(role.key for role in procedure.roles))
+
+
+def _answer_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
+    known = {AUDIENCE, *(role.key for role in procedure.roles)}
+    yield from (f"`who` names {key}, which is not a role" for key in phase.who if key not in known)
+    yield from (f"the field {key} is used twice" for key in _twice(f.key for f in phase.fields))
+    if phase.over == "each_item" and procedure.items is None:
+        yield "it is over each item, but the mechanism has no `items`"
+    if phase.needs == "any" and (phase.over != "arena" or AUDIENCE in phase.who):
+        yield '`needs = "any"` takes one answer about the whole arena, from a seated role'
+    for field in phase.fields:
+        if isinstance(field, Rubric) and not procedure.rubrics:
+            yield f"{field.key} is a rubric, but the mechanism has no `rubrics`"
+        if isinstance(field, Citations) and field.frozen_only and not phase.freeze:
+            yield f"{field.key} may cite only frozen evidence, but the phase has no `freeze`"
+
+
+def _secrecy_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
+    if phase.is_anonymous and phase.reveal == Reveal.AT_ONCE:
+        yield "anonymous answers cannot be revealed at once, since their timing would name people"
+    if phase.answers == "replaceable" and phase.reveal == Reveal.AT_ONCE:
+        yield "an answer that others have seen cannot be replaceable"
+    for role in procedure.roles:
+        if role.blind and role.key in phase.who and not phase.is_anonymous:
+            yield f"{role.key} is blind, so its answers cannot be named"
+
+
+def _flow_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
+    so_far = procedure.phases[: procedure.position(phase.key) + 1]
+    revealed = {earlier.key for earlier in so_far if earlier.reveal != Reveal.AT_OUTCOME}
+    for key in phase.tally:
+        if key not in procedure.results:
+            yield f"`tally` names {key}, which is not a result"
+        elif any(place.split(".")[0] not in revealed for place in procedure.rule(key).inputs()):
+            yield f"`tally` names {key}, which reads answers that are not revealed by then"
+    if phase.repeat is None:
+        return
+    if phase.repeat.start not in (earlier.key for earlier in so_far):
+        yield f"`repeat` is from {phase.repeat.start}, which is not this phase or an earlier one"
+    elif procedure.phase(phase.repeat.start).skip_in_last_round:
+        yield "the phase that starts a round cannot be skipped"
+    if when := phase.repeat.when:
+        field = procedure.places.get(f"{phase.key}.{when.field}")
+        if not isinstance(field, Choice) or when.equals not in field.labels:
+            yield f"`repeat` needs a choice called {when.field} with the option {when.equals}"
+
+
+def _rule_faults(procedure: Procedure, rule: Rule) -> Iterator[str]:
+    for place, wanted in rule.inputs().items():
+        field = procedure.places.get(place)
+        if field is None or field.type != wanted:
+            yield f"{place} is not a {wanted} field"
+            continue
+        phase = procedure.phase(place.split(".")[0])
+        if rule.per_item != (phase.over == "each_item"):
+            yield f"{place} must be asked over {'each item' if rule.per_item else 'the arena'}"
+        seats = sum(role.seats.max for role in procedure.roles if role.key in phase.who)
+        if rule.single_answer and phase.needs == "each" and (seats > 1 or AUDIENCE in phase.who):
+            yield f"{place} must be in a phase that takes a single answer"

@@ -1,0 +1,77 @@
+"""Reads mechanism files, and says where a faulty one is wrong."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from arena.base import text
+from arena.base.refusals import Refusal
+from arena.process.procedure.checks import faults
+from arena.process.procedure.schema import Procedure
+
+BUILT_IN = Path(__file__).parent.parent / "mechanisms"
+MOST_BYTES = 200_000
+REASONS = {"missing": "this is needed", "extra_forbidden": "there is no such key"}
+
+
+@cache
+def built_in() -> dict[str, Procedure]:
+    procedures = (read_file(path) for path in sorted(BUILT_IN.glob("*.toml")))
+    return {procedure.slug: procedure for procedure in procedures}
+
+
+def read_file(path: Path) -> Procedure:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise Refusal("unreadable-file", f"Cannot read {path}: {error.strerror}.") from error
+    if len(content) > MOST_BYTES:
+        raise Refusal("unreadable-file", f"A mechanism file is at most {MOST_BYTES:,} bytes.")
+    return parse(text.decode(content))
+
+
+def parse(source: str) -> Procedure:
+    try:
+        data = tomllib.loads(source)
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal("not-toml", f"This is not valid TOML: {error}.") from error
+    except RecursionError as error:
+        raise Refusal("not-toml", "This is nested too deeply to be a mechanism.") from error
+    return validate(data)
+
+
+def validate(data: dict[str, Any]) -> Procedure:
+    try:
+        procedure = Procedure.model_validate(data)
+    except ValidationError as error:
+        # A list whose entries are faulty is also reported as too short, which would mislead.
+        errors = error.errors()
+        real = [detail for detail in errors if detail["type"] != "too_short"]
+        found = [_fault(data, detail) for detail in real or errors]
+    else:
+        found = list(faults(procedure))
+    if found:
+        raise Refusal("faulty-mechanism", "\n".join(found))
+    return procedure
+
+
+def _fault(data: Any, detail: ErrorDetails) -> str:
+    """Name the place by keys, as the file's author would, and not by positions."""
+    place = []
+    for step in detail["loc"]:
+        if isinstance(step, int) and isinstance(data, dict) and step < len(data):
+            step = list(data)[step]
+        try:
+            data = data[step]
+        except (LookupError, TypeError):
+            data = None
+        if isinstance(step, int):
+            step = data.get("key", step + 1) if isinstance(data, dict) else step + 1
+        place.append(str(step))
+    reason = REASONS.get(detail["type"]) or detail["msg"].removeprefix("Value error, ")
+    return f"{'.'.join(place) or 'file'}: {reason[0].lower()}{reason[1:]}"

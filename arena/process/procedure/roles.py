@@ -1,0 +1,88 @@
+"""Roles. A mechanism gives each its own label, and a ref that carries its powers."""
+
+from enum import StrEnum
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from arena.base.strict import Key, Label, Strict
+
+# In a phase's `who`: anyone who can see the arena, seated on first use.
+AUDIENCE = "audience"
+
+Colour = Literal["grey", "indigo", "rust", "teal", "plum"]
+
+
+class RoleRef(StrEnum):
+    PROPOSER = "role:proposer"
+    PARTICIPANT = "role:participant"
+    PROPONENT = "role:proponent"
+    OPPONENT = "role:opponent"
+    SUBMITTER = "role:submitter"
+    REVIEWER = "role:reviewer"
+    PRESIDING_OFFICER = "role:presiding-officer"
+    CLERK = "role:clerk"
+    PARLIAMENTARIAN = "role:parliamentarian"
+    PROCEDURE_GUARDIAN = "role:procedure-guardian"
+    EVIDENCE_MASTER = "role:evidence-master"
+    CITATION_REVIEW = "role:citation-review"
+    REPLICATION_REVIEW = "role:replication-review"
+    CONFLICT_OFFICER = "role:conflict-officer"
+    JUDGE = "role:judge"
+    JUROR = "role:juror"
+    SCORING_PANELIST = "role:scoring-panelist"
+    METHODOLOGIST = "role:methodologist"
+    MODERATOR = "role:moderator"
+    OMBUDSPERSON = "role:ombudsperson"
+    WALLET_STEWARD = "role:wallet-steward"
+    APPEALS_PANEL = "role:appeals-panel"
+    REPORT_WRITER = "role:report-writer"
+    AUDIENCE = "role:audience"
+
+
+PARTIES = {RoleRef.PROPONENT, RoleRef.OPPONENT, RoleRef.SUBMITTER}
+JUDGES = {RoleRef.JUDGE, RoleRef.JUROR, RoleRef.SCORING_PANELIST, RoleRef.REVIEWER}
+
+
+class Range(Strict):
+    min: int = Field(default=1, ge=0, le=500)
+    max: int = Field(default=1, ge=1, le=500)
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.min > self.max:
+            raise ValueError(f"min ({self.min}) is above max ({self.max})")
+        return self
+
+
+class Role(Strict):
+    key: Key
+    label: Label
+    ref: RoleRef
+    summary: str = ""
+    seats: Range = Range()
+    colour: Colour = "grey"
+    blind: bool = False
+
+    @property
+    def presides(self) -> bool:
+        return self.ref == RoleRef.PRESIDING_OFFICER
+
+    @property
+    def argues(self) -> bool:
+        return self.ref in PARTIES or self.ref == RoleRef.PARTICIPANT
+
+    def excludes(self, other: "Role") -> bool:
+        """Nobody is both party and judge."""
+        refs = {self.ref, other.ref}
+        return bool(refs & PARTIES and refs & JUDGES)
+
+
+AUDIENCE_ROLE = Role(
+    key=AUDIENCE,
+    label="Audience",
+    ref=RoleRef.AUDIENCE,
+    summary="Follows the proceedings, and answers whatever is put to the audience.",
+    seats=Range(min=0, max=500),
+    blind=True,
+)

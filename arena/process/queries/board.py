@@ -1,0 +1,186 @@
+"""What surrounds the transcript: status, phases, seats, evidence and questions."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils.safestring import SafeString
+
+from arena.evidence.citations import Citation, render_cited
+from arena.process.access import Access
+from arena.process.access.sight import is_revealed
+from arena.process.models import Arena, Seat, Stage, Turn
+from arena.process.procedure import AUDIENCE, Phase, Reveal
+from arena.process.queries.answers import cited_by, grouped, merged
+from arena.process.queries.proceedings import proceedings_of
+from arena.process.queries.transcript import readable
+
+SEAT_WORDS = {Turn.State.MISSED: "missed", Turn.State.EXCUSED: "skipped", Turn.State.LATE: "late"}
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    colour: str
+    state: str
+    note: str = ""
+    at: datetime | None = None
+    due_at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Status:
+    state: str
+    label: str
+    reason: str
+    round: str
+    announcement: str
+
+
+@dataclass(frozen=True)
+class SeatLine:
+    key: str
+    role: str
+    colour: str
+    state: str
+    holder: str
+    person: int | None
+    progress: str
+
+
+@dataclass(frozen=True)
+class Source:
+    citation: Citation
+    stances: list[Citation]
+    designs: list[str]
+    cited_by: list[str]
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    author: str
+    at: datetime
+    html: SafeString
+    template = "arena/question.html"
+
+
+def status(access: Access) -> Status:
+    arena, floor, procedure = access.arena, access.floor, access.procedure
+    round = ""
+    if procedure.most_rounds > 1 and not arena.is_over:
+        round = f"{procedure.words.round} {floor.round} of at most {procedure.most_rounds}"
+    label = arena.get_status_display()
+    running = floor.stage if arena.status == Arena.Status.RUNNING else None
+    now = running.title(procedure) if running else label
+    return Status(arena.status, label, arena.status_reason, round, f"Now: {now}")
+
+
+def steps(access: Access) -> list[Step]:
+    """Each phase, as it stands in the present round."""
+    floor, procedure = access.floor, access.procedure
+    stages = {
+        stage.phase: stage
+        for stage in floor.stages
+        if stage.round == floor.round or not procedure.repeats(procedure.phase(stage.phase))
+    }
+    return [
+        _step(access, phase, stages.get(phase.key))
+        for phase in procedure.phases
+        if phase.key in stages or procedure.runs(phase, floor.round)
+    ]
+
+
+def _step(access: Access, phase: Phase, stage: Stage | None) -> Step:
+    colour = access.procedure.colour(phase)
+    if stage is None:
+        return Step(phase.label, colour, "ahead", "evidence freezes first" if phase.freeze else "")
+    turns = proceedings_of(access).turns_in[stage.pk]
+    answered = {turn.seat.holder_id for turn in turns if turn.is_answered}
+    turnout = ""
+    if phase.reveal != Reveal.AT_ONCE:
+        decided = access.arena.status == Arena.Status.DECIDED
+        sealed = not (decided or is_revealed(access.arena, stage))
+        turnout = f"{len(answered)} in{', sealed' if sealed else ''}"
+    if stage != access.floor.stage:
+        if not answered:
+            return Step(phase.label, colour, "empty", "no answer")
+        return Step(phase.label, colour, "done", turnout, at=None if turnout else stage.closed_at)
+    if access.arena.status == Arena.Status.PAUSED:
+        return Step(phase.label, colour, "current", ", ".join(filter(None, [turnout, "paused"])))
+    if overdue := [turn for turn in turns if turn.is_open and turn.overdue]:
+        return Step(phase.label, colour, "current", "overdue", due_at=overdue[0].last_moment(phase))
+    return Step(phase.label, colour, "current", turnout, due_at=stage.due_at)
+
+
+def seats(access: Access) -> list[SeatLine]:
+    """A blind role shows as one line, with no names and no count of who has done what."""
+    lines = []
+    for role in access.procedure.roles:
+        held = [seat for seat in access.floor.seats if seat.role == role.key and seat.is_current]
+        shown = [s for s in held if access.sees_seat(s) or s.state == Seat.State.OPEN]
+        lines += [seat_line(access, seat) for seat in shown]
+        if len(shown) < len(held):
+            lines.append(
+                SeatLine("", role.label, role.colour, "hidden", "Names withheld", None, "")
+            )
+    return lines
+
+
+def seat_line(access: Access, seat: Seat) -> SeatLine:
+    role = access.procedure.role(seat.role)
+    holder = "Open seat" if seat.state == Seat.State.OPEN else "Invited by link"
+    if seat.holder:
+        holder = "You" if access.is_viewer(seat.holder_id) else seat.holder.name
+    progress = _progress(access, seat) if seat.is_accepted else "invited" if seat.holder else ""
+    return SeatLine(seat.key, role.label, role.colour, seat.state, holder, seat.holder_id, progress)
+
+
+def _progress(access: Access, seat: Seat) -> str:
+    """How the seat stands in this round's phases, leaving out polls of the audience."""
+
+    def concerns(phase: Phase) -> bool:
+        asked = seat.role in phase.who and AUDIENCE not in phase.who and phase.needs == "each"
+        return asked and access.sees_progress(phase, seat.holder_id)
+
+    floor = proceedings_of(access)
+    turns = [
+        turn
+        for stage in floor.stages
+        if stage.round == floor.round and concerns(access.procedure.phase(stage.phase))
+        for turn in floor.turns_in[stage.pk]
+        if turn.seat.place == seat.place
+    ]
+    if owed := [turn for turn in turns if turn.is_open]:
+        return "overdue" if owed[0].overdue else "now"
+    if floor.upcoming and concerns(floor.upcoming[0]):
+        return "next"
+    if not turns or turns[-1].state == Turn.State.UNNEEDED:
+        return ""
+    return SEAT_WORDS.get(Turn.State(turns[-1].state), "done")
+
+
+def evidence(access: Access) -> list[Source]:
+    """Each source once. Where those who cite it disagree about it, every reading shows."""
+    citations = []
+    roles: dict[tuple[str, str], None] = {}
+    for stage in access.floor.stages:
+        for contribution in readable(access, stage):
+            for citation in cited_by(access.arena, contribution):
+                citations.append(citation)
+                roles[citation.ref, access.procedure.role(contribution.role).label] = None
+    return [
+        Source(
+            citation=merged(group),
+            stances=list({citation.stance: citation for citation in group}.values()),
+            designs=list(dict.fromkeys(citation.design_label for citation in group)),
+            cited_by=[role for ref, role in roles if ref == group[0].ref],
+        )
+        for group in grouped(citations)
+    ]
+
+
+def questions(access: Access) -> list[Question]:
+    return [
+        Question(f"q-{comment.key}", comment.author.name, comment.at, render_cited(comment.text))
+        for comment in proceedings_of(access).comments_on.get(None, [])
+    ]

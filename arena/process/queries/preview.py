@@ -1,0 +1,51 @@
+"""An answer as it would appear, before it is submitted."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from arena.process.access import Access
+from arena.process.fields import Values, answers
+from arena.process.procedure import Phase
+from arena.process.queries.answers import field_context
+from arena.process.queries.proceedings import proceedings_of
+
+
+@dataclass(frozen=True)
+class Preview:
+    item: str
+    colour: str
+    parts: list[answers.Shown]
+    problems: list[str]
+
+
+def preview(access: Access, phase: Phase, given: Mapping[int | None, Values]) -> list[Preview]:
+    """Whatever is valid so far, with what is still to do."""
+    context, items = field_context(access.floor, phase), proceedings_of(access).items
+    labels = {field.key: field.label for field in phase.fields}
+    previews = []
+    for item, values in given.items():
+        cleaned, errors = answers.clean(phase.fields, values, context)
+        cited = replace(context, citations=tuple(answers.citations_in(phase.fields, values)))
+        previews.append(
+            Preview(
+                item=items.get(item, ""),
+                colour=access.procedure.colour(phase),
+                parts=answers.show(phase.fields, cleaned, cited),
+                problems=[f"{labels[key]}: {error}" for key, error in errors.items()],
+            )
+        )
+    return previews
+
+
+def warnings(access: Access, phase: Phase, cleaned: Mapping[int | None, Values]) -> list[str]:
+    """Doubts that never block."""
+    filled = [(f, v[f.key]) for v in cleaned.values() for f in phase.fields if f.key in v]
+    doubts = [doubt for field, value in filled if (doubt := field.warning(value))]
+    if phase.is_anonymous and access.person:
+        written = "\n".join(field.writing(value) for field, value in filled)
+        name = access.person.name
+        giveaways = [word for word in (name, name.split()[-1], access.person.email) if word[2:]]
+        if any(re.search(rf"\b{re.escape(word)}\b", written, re.IGNORECASE) for word in giveaways):
+            doubts.append("This answer appears without your name, but its text names you.")
+    return doubts

@@ -1,0 +1,81 @@
+"""Everything that has happened in an arena, in a fixed number of queries.
+
+Nothing here is redacted. It is loaded once, and read for each viewer through their `Access`.
+"""
+
+from collections import defaultdict
+from functools import cached_property
+
+from arena.base.refusals import NotFound
+from arena.people.access import Viewer
+from arena.process.access import Access, Floor
+from arena.process.models import Arena, Comment, Contribution, Outcome, Result, Snapshot, Turn
+from arena.process.queries.answers import in_safe_order
+
+
+def open_arena(viewer: Viewer, arena: int) -> Access:
+    """The viewer's way in to an arena. One that they may not see does not exist."""
+    found = Arena.objects.filter(pk=arena).first()
+    if found is None:
+        raise NotFound
+    access = Access(viewer, found, Proceedings(found))
+    if not access.sees_arena:
+        raise NotFound
+    return access
+
+
+def proceedings_of(access: Access) -> "Proceedings":
+    if not isinstance(access.floor, Proceedings):
+        access.floor = Proceedings(access.arena)
+    return access.floor
+
+
+class Proceedings(Floor):
+    """Rows are grouped by the id of their stage."""
+
+    @cached_property
+    def turns_in(self) -> dict[int, list[Turn]]:
+        turns = defaultdict(list)
+        for turn in Turn.objects.filter(stage__arena=self.arena).select_related("seat__holder"):
+            turns[turn.stage_id].append(turn)
+        return turns
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        return self.turns_in[self.stage.pk] if self.stage else []
+
+    @cached_property
+    def contributions_in(self) -> dict[int, list[Contribution]]:
+        stages = {stage.pk: stage for stage in self.stages}
+        rows = self.arena.contributions.filter(replacement=None, stage__in=stages)
+        loaded = list(rows.select_related("author").defer("salts", "digests"))
+        for contribution in loaded:
+            contribution.stage = stages[contribution.stage_id]
+        contributions = defaultdict(list)
+        for contribution in in_safe_order(self.arena, loaded):
+            contributions[contribution.stage_id].append(contribution)
+        return contributions
+
+    @cached_property
+    def comments_on(self) -> dict[int | None, list[Comment]]:
+        """By the id of the contribution that they are about."""
+        comments = defaultdict(list)
+        for comment in self.arena.comments.select_related("author").defer("salts", "digests"):
+            comments[comment.about_id].append(comment)
+        return comments
+
+    @cached_property
+    def snapshots(self) -> dict[int, Snapshot]:
+        return {snapshot.stage_id: snapshot for snapshot in self.arena.snapshots.all()}
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return list(self.arena.results.all())
+
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        return self.arena.outcomes.last() if self.arena.is_over else None
+
+    @cached_property
+    def items(self) -> dict[int | None, str]:
+        return {item.number: item.text for item in self.arena.items.all()}

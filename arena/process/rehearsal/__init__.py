@@ -1,0 +1,1 @@
+"""Plays any mechanism with scripted participants, through the real actions."""

@@ -1,0 +1,86 @@
+"""One judge's assessment: a probability, a scored rubric and what to do next."""
+
+from typing import ClassVar
+
+from django.utils.safestring import SafeString
+
+from arena.base.strict import Strict
+from arena.evidence.citations import render_cited
+from arena.process.fields.base import UNABLE, Context
+from arena.process.fields.rubric import Scores
+from arena.process.rules.base import Figures, Place, Rule, Tally, register
+
+
+class Remark(Strict):
+    label: str
+    points: tuple[str, ...]
+
+    @property
+    def rendered(self) -> list[SafeString]:
+        return [render_cited(point, inline=True) for point in self.points]
+
+
+class Assessed(Figures):
+    round: int | None = None
+    probability: str | None = None
+    scores: Scores | None = None
+    composite: str | None = None
+    remarks: tuple[Remark, ...] = ()
+    action: str | None = None
+
+    @property
+    def decision(self) -> str | None:
+        if self.round is None:
+            return None
+        finding = f"{self.probability}% likely" if self.probability else "Insufficient evidence"
+        return f"{finding} · {self.action}" if self.action else finding
+
+    @property
+    def working(self) -> list[str]:
+        if self.round is None:
+            return ["No assessment was submitted, so there is nothing to score."]
+        return [self.scores.working] if self.scores else []
+
+
+class Assessment(Rule):
+    rule: str = "assessment"
+    probability: Place
+    rubric: Place
+    action: Place
+    remarks: tuple[Place, ...] = ()
+
+    figures: ClassVar[type[Figures]] = Assessed
+    single_answer: ClassVar[bool] = True
+
+    def inputs(self) -> dict[str, str]:
+        main = {self.probability: "probability", self.rubric: "rubric", self.action: "choice"}
+        return main | dict.fromkeys(self.remarks, "list")
+
+    def compute(self, tally: Tally) -> Assessed:
+        latest = tally.given(self.probability)
+        if not latest:
+            return Assessed()
+        answer, probability = latest[0]
+        values = {
+            place: value
+            for place in self.inputs()
+            for other, value in tally.given(place)
+            if other.round == answer.round
+        }
+        scores = Scores.of(values[self.rubric], tally.rubric) if self.rubric in values else None
+        action = values.get(self.action)
+        return Assessed(
+            round=answer.round,
+            probability=None if probability == UNABLE else probability,
+            scores=scores,
+            composite=scores.composite if scores else None,
+            remarks=tuple(
+                Remark(label=tally.fields[place].label, points=values[place])
+                for place in self.remarks
+                if place in values
+            ),
+            action=action and tally.fields[self.action].describe(action, Context()),
+        )
+
+
+register(Assessment)

@@ -1,0 +1,110 @@
+"""The arena page is regions of blocks, so that a live update replaces only what changed.
+
+The *board* has no forms and is rendered from redacted values alone. Its HTML is cached under a
+digest of those values, so no viewer can be served what was meant for another.
+"""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from arena.process.access import Access
+from arena.process.models import Seat
+from arena.process.queries import board, transcript
+from arena.process.queries.desk import desk
+
+
+def fingerprint(value: Any) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:24]
+
+
+@dataclass(frozen=True)
+class Rendered:
+    id: str
+    revision: str
+    html: str
+    # A form that is being typed in: only its marked parts may be replaced.
+    keep: bool = False
+
+
+@dataclass(frozen=True)
+class Block:
+    id: str
+    template: str
+    value: Any = field(compare=False)
+    revision: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "revision", fingerprint(self.value))
+
+    def rendered(self) -> Rendered:
+        return Rendered(self.id, self.revision, _html(self, timezone.get_current_timezone_name()))
+
+
+Regions = Mapping[str, list[Rendered]]
+
+
+@lru_cache(maxsize=4096)
+def _html(block: Block, zone: str) -> str:
+    return render_to_string(block.template, {"it": block.value})
+
+
+class Board:
+    def __init__(self, access: Access) -> None:
+        self.access = access
+
+    @cached_property
+    def blocks(self) -> dict[str, list[Block]]:
+        access = self.access
+
+        def each(entries: list[Any]) -> list[Block]:
+            return [Block(entry.id, entry.template, entry) for entry in entries]
+
+        def one(name: str, value: Any) -> list[Block]:
+            return [Block(f"{name}-block", f"arena/{name}.html", value)]
+
+        return {
+            "status": one("status", board.status(access)),
+            "steps": one("steps", board.steps(access)),
+            "outcome": each(transcript.outcome_panels(access)),
+            "transcript": each(transcript.transcript(access)),
+            "evidence": one("evidence", board.evidence(access)),
+            "seats": one("seats", board.seats(access)),
+            "questions": each(board.questions(access)),
+        }
+
+    def regions(self) -> Regions:
+        return {name: [block.rendered() for block in group] for name, group in self.blocks.items()}
+
+    @cached_property
+    def desk_revision(self) -> str:
+        """Changes when the viewer's forms and controls do. All spectators share one."""
+        access = self.access
+        if not access.is_spectator:
+            return fingerprint(desk(access))
+        stage = access.floor.stage
+        open_seats = [seat.key for seat in access.floor.seats if seat.state == Seat.State.OPEN]
+        return fingerprint(
+            [str(access.arena.status), stage and (stage.number, stage.due_at), open_seats]
+        )
+
+    @cached_property
+    def cursor(self) -> str:
+        """Names what the viewer sees. Unlike a sequence number, it says nothing of the rest."""
+        revisions = [block.revision for group in self.blocks.values() for block in group]
+        return fingerprint([revisions, self.desk_revision])
+
+
+def as_json(regions: Regions, known: frozenset[tuple[str, str]] = frozenset()) -> dict[str, Any]:
+    """The regions for the browser, without the HTML of blocks that it already has."""
+
+    def entry(block: Rendered) -> dict[str, Any]:
+        html = {} if (block.id, block.revision) in known else {"html": block.html}
+        return {"id": block.id, "revision": block.revision, "keep": block.keep, **html}
+
+    return {name: [entry(block) for block in group] for name, group in regions.items()}

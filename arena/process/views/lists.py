@@ -1,0 +1,37 @@
+"""The home page and the list of arenas."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from arena.people.models import User
+from arena.process.forms.filters import ArenaFilter
+from arena.process.queries import listing
+from arena.process.queries.waiting import waiting_on
+
+ON_HOME = 5
+PAGE_SIZE = 25
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    viewer = request.user
+    visible = listing.arenas(viewer)
+    if not isinstance(viewer, User):
+        return render(request, "welcome.html", {"arenas": listing.lines(visible[:ON_HOME])})
+    own = listing.with_seat(visible, viewer)
+    context = {
+        "duties": waiting_on(viewer),
+        "own": listing.lines(own[:ON_HOME]),
+        "others": listing.lines(visible.exclude(pk__in=own.values("pk"))[:ON_HOME]),
+    }
+    return render(request, "home.html", context)
+
+
+@require_safe
+def arenas(request: HttpRequest) -> HttpResponse:
+    filters = ArenaFilter(request.GET, listing.arenas(request.user), request=request)
+    page = Paginator(filters.qs, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"filters": filters.form, "page": page, "arenas": listing.lines(page)}
+    return render(request, "arena/list.html", context)

@@ -1,0 +1,67 @@
+// Small comforts: copy buttons, sliders, and short texts that survive a reload.
+
+import { announce } from "./regions.js";
+import { tabStore } from "./store.js";
+
+export function csrfToken() {
+  return document.cookie.match(/(?:^|; )crux_csrf=([^;]+)/)?.[1];
+}
+
+export function enhance(root) {
+  for (const control of root.querySelectorAll("[data-copy], [data-slides]")) control.hidden = false;
+  for (const slider of root.querySelectorAll("[data-slides]")) {
+    const typed = document.getElementById(slider.dataset.slides).value;
+    if (typed) slider.value = typed;
+  }
+  for (const input of root.querySelectorAll("[data-own-zone]")) {
+    input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  }
+  for (const input of root.querySelectorAll("[data-remember]")) {
+    input.value ||= tabStore.get(input.form.action) ?? "";
+  }
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (target.dataset.slides) document.getElementById(target.dataset.slides).value = target.value;
+  const slider = target.id && document.querySelector(`[data-slides="${target.id}"]`);
+  if (slider && target.value) slider.value = target.value;
+  if ("remember" in target.dataset) tabStore.set(target.form.action, target.value);
+}, true);
+
+document.addEventListener("submit", ({ target: form }) => {
+  // Signing in again, in any tab, changes the token that this page was given.
+  const token = form.elements.csrfmiddlewaretoken;
+  if (token) token.value = csrfToken() ?? token.value;
+  if (form.querySelector("[data-remember]")) tabStore.remove(form.action);
+}, true);
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (csrfToken()) detail.parameters.csrfmiddlewaretoken = csrfToken();
+});
+
+for (const failure of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(failure, ({ target }) => {
+    const form = target.closest("form");
+    form.querySelector("[data-failure]")?.remove();
+    const note = Object.assign(document.createElement("p"), { className: "error", role: "alert" });
+    note.dataset.failure = "";
+    note.textContent = "That did not reach Crux. Your text is still here: try again.";
+    form.append(note);
+  });
+}
+document.addEventListener("htmx:beforeRequest", ({ target }) => {
+  target.closest("form").querySelector("[data-failure]")?.remove();
+});
+
+document.addEventListener("click", async ({ target }) => {
+  if (!target.matches("[data-copy]")) return;
+  const input = target.previousElementSibling;
+  input.select();
+  // The clipboard interface exists only over HTTPS and on this machine.
+  if (navigator.clipboard) await navigator.clipboard.writeText(input.value);
+  else document.execCommand("copy");
+  target.textContent = "Copied";
+  announce("Copied.");
+});
+
+setTimeout(() => document.querySelector(".messages")?.classList.remove("messages"), 8000);

@@ -1,0 +1,19 @@
+// Everything works without these scripts. They add live updates, saved drafts and local times.
+
+import { enhance } from "./controls.js";
+import { keepDrafts } from "./drafts.js";
+import { followArena } from "./live.js";
+import { showTimes } from "./times.js";
+
+function prepare(root) {
+  showTimes(root);
+  enhance(root);
+  keepDrafts(root);
+}
+
+prepare(document.body);
+document.addEventListener("crux:added", (event) => prepare(event.target));
+document.addEventListener("htmx:afterSettle", (event) => prepare(event.target));
+
+const arena = document.getElementById("arena");
+if (arena) followArena(arena);

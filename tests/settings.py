@@ -1,0 +1,19 @@
+"""Tests never touch a real installation, whatever the environment says."""
+
+import os
+import tempfile
+from pathlib import Path
+
+for name in ("CRUX_BASE_URL", "CRUX_SIGN_UP", "CRUX_PROXIES", "CRUX_SECRET_KEY"):
+    os.environ.pop(name, None)
+os.environ["CRUX_LOOKUPS"] = "off"
+os.environ["CRUX_DATA_DIR"] = str(Path(tempfile.gettempdir()) / "crux-tests-never-created")
+os.environ["CRUX_DATABASE_URL"] = os.environ.get("CRUX_TEST_DATABASE_URL", "")
+
+from arena.config.settings import *  # noqa: E402, F403
+from arena.config.settings import DATABASES  # noqa: E402
+
+if not os.environ["CRUX_DATABASE_URL"]:
+    DATABASES["default"]["NAME"] = ":memory:"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True
