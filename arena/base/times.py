@@ -25,7 +25,7 @@ def spoken(moment: datetime) -> str:
     """The moment in the viewer's zone, which it names."""
     local = timezone.localtime(moment)
     zone = local.tzname() or ""
-    if timezone.get_current_timezone_name() == ANYWHERE_ON_EARTH:
+    if str(timezone.get_current_timezone()) == ANYWHERE_ON_EARTH:
         zone = "AoE"
     elif zone.startswith(("+", "-")):
         zone = f"UTC{zone}"

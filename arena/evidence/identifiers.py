@@ -25,7 +25,7 @@ START = re.compile(
       dataset:\s?(?P<address>https?://[^\s<>"]{{3,500}})
     | (?:(?P<resolver>{ADDRESS}[/=]|(?:dx\.)?doi\.org/)|doi:?\s{{0,3}})?
       (?P<doi>10\.\d{{4,9}}(?:/|%2F)[!#-_a-{{}}~]{{1,300}})
-    | (?:PMID|PubMed(?:\ ID)?(?=\s?:))\s?[:\#=]?\s{{0,3}}
+    | (?:PMIDs?|PubMed(?:\ ID)?(?=\s?:))\s?[:\#=]?\s{{0,3}}
       (?P<pmid>[1-9]\d{{0,8}})(?![A-Za-z0-9])
     | (?:https?://)?(?:pubmed\.ncbi\.nlm\.nih\.gov|(?:www\.)?ncbi\.nlm\.nih\.gov/pubmed)/
       (?P<pubmed>[1-9]\d{{0,8}})(?![A-Za-z0-9])/?
@@ -38,6 +38,8 @@ NEXT_IN_A_LIST = re.compile(r"[,;](?=10\.\d{4,9}/|doi|pmid|https?:)", re.IGNOREC
 QUERY_OR_FRAGMENT = re.compile(r"[?&]|#(?=.)")
 PUBLISHER_PAGE = re.compile(r"(?:/(?:full|abstract|e?pdf|html|meta)|\.pdf)?/?$", re.IGNORECASE)
 PREPRINT_PAGE = re.compile(r"(?<=\d)v\d+(?:\.[a-z+.-]+)?$")
+# "PMID: 1234567, 2345678". A shorter number after one is more likely a year or a count.
+ANOTHER_PMID = re.compile(r"[,;] ?([1-9][0-9]{6,7})(?![A-Za-z0-9]|[.,][0-9])")
 BARE_PMID = re.compile(r"[1-9][0-9]{0,8}")
 
 
@@ -85,6 +87,9 @@ def mentions(text: str) -> Iterator[Mention]:
         if mention:
             yield mention
         position = mention.end if mention else match.end()
+        while match["pmid"] and (more := ANOTHER_PMID.match(text, position)):
+            yield Mention(Identifier("pmid", more[1]), *more.span(1))
+            position = more.end()
 
 
 def find(text: str) -> list[Identifier]:

@@ -59,6 +59,7 @@ class Panel:
     tag: str
     figures: Figures
     figures_template: str
+    round_word: str
     template = "arena/result.html"
 
 
@@ -159,4 +160,7 @@ def _absences(access: Access, stage: Stage, phase: Phase) -> Iterator[Note]:
 
 def _panel(access: Access, result: Result, id: str, tag: str) -> Panel:
     rule = access.procedure.rule(result.key)
-    return Panel(id, rule.label, tag, rule.figures.model_validate(result.figures), rule.template)
+    figures = rule.figures.model_validate(result.figures)
+    # Where there was only one round, nothing needs to say which it was.
+    round_word = access.procedure.words.round if access.floor.round > 1 else ""
+    return Panel(id, rule.label, tag, figures, rule.template, round_word)

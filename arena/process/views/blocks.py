@@ -43,7 +43,7 @@ class Block:
         object.__setattr__(self, "revision", fingerprint(self.value))
 
     def rendered(self) -> Rendered:
-        return Rendered(self.id, self.revision, _html(self, timezone.get_current_timezone_name()))
+        return Rendered(self.id, self.revision, _html(self, str(timezone.get_current_timezone())))
 
 
 Regions = Mapping[str, list[Rendered]]

@@ -21,7 +21,7 @@ class Command(CruxCommand):
     def handle(self, *args: Any, host: str, port: int, only: str | None, **options: Any) -> None:
         server.open_installation(demo=False)
         if only == "worker":
-            self.tell("Crux is keeping deadlines. Stop it with Ctrl+C.")
+            self.tell(f"Crux is keeping deadlines. Its data is in {settings.DATA_FOLDER.path}.")
             server.run_worker()
             return
         self.allow(host)

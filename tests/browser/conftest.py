@@ -1,0 +1,56 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.servers import Server
+
+expect.set_options(timeout=20_000)
+
+
+# Playwright runs an event loop, under which Django refuses to work, so it lasts one module.
+@pytest.fixture(scope="module")
+def browser():
+    names = [os.environ.get("CRUX_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("Chromium is not on the PATH. Install it, or set CRUX_CHROMIUM.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page as a new visitor. A script error or a breach of the policy fails the test."""
+    contexts, faults = [], []
+
+    def note(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def open_page(url, **options):
+        contexts.append(browser.new_context(**{"timezone_id": "Europe/Berlin", **options}))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack))
+        page.on("console", note)
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def site(tmp_path):
+    with Server("serve", data=tmp_path / "data") as server:
+        yield server
+
+
+@pytest.fixture
+def demo(tmp_path):
+    with Server("demo", data=tmp_path / "data") as server:
+        yield server

@@ -1,0 +1,40 @@
+"""What a person does in the browser."""
+
+from playwright.sync_api import expect
+
+from tests.cast import PASSWORD
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def sign_up(page, name, button):
+    page.get_by_label("Your name").fill(name)
+    page.get_by_label("Email").fill(f"{name.split()[-1].lower()}@example.org")
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, button)
+    expect(page.get_by_role("link", name=name)).to_be_visible()
+
+
+def become(page, role):
+    press(page, f"Demo {role}")
+    expect(page.get_by_role("button", name=f"Demo {role}", pressed=True)).to_be_visible()
+    return page
+
+
+def is_live(page):
+    expect(page.locator("#connection")).to_contain_text("● Live")
+
+
+def cite(form, source, stance, design):
+    row = form.get_by_role("group", name=source)
+    row.get_by_label("Stance").select_option(label=stance)
+    row.get_by_label("Study design").select_option(label=design)
+    return row
+
+
+def submit(page, form):
+    press(form, "Review and submit")
+    press(page, "Submit for good")
+    expect(page.get_by_text("your answer is in")).to_be_visible()

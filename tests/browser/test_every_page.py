@@ -1,0 +1,36 @@
+"""Each kind of page is accessible in light and dark, and fits a phone."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.browser.steps import become
+
+pytestmark = pytest.mark.slow
+
+PAGES = {
+    None: ["/", "/arenas/", "/arenas/1/", "/accounts/login/", "/accounts/signup/", "/absent/"],
+    "Chair": ["/", "/arenas/2/", "/arenas/new/debate/", "/arenas/2/seats/", "/arenas/1/rules/"],
+    "Expert": ["/", "/arenas/2/", "/arenas/1/record/", "/accounts/profile/"],
+    "Synthesizer": ["/arenas/3/"],
+    "Administrator": ["/people/", "/people/1/"],
+}
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_no_serious_barrier_and_no_sideways_scrolling(demo, visit, scheme, width):
+    page = visit(demo.url, color_scheme=scheme, viewport={"width": width, "height": 800})
+    faults = []
+    for role, paths in PAGES.items():
+        if role:
+            become(page, role)
+        for path in paths:
+            page.goto(demo.url + path)
+            page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+            if page.evaluate("document.documentElement.scrollWidth") > width:
+                faults.append((role, path, "scrolls sideways"))
+            faults += [
+                (role, path, found["id"], found["nodes"][0]["html"])
+                for found in Axe().run(page).response["violations"]
+                if found["impact"] in ("serious", "critical")
+            ]
+    assert faults == []

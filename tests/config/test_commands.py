@@ -1,0 +1,145 @@
+"""The commands, run as their users run them."""
+
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+import pytest
+
+from tests.cast import PANEL_FILE
+from tests.servers import ROOT, Server, crux, until
+
+
+@pytest.fixture
+def data(tmp_path):
+    return tmp_path / "data"
+
+
+def fetch(url, **arguments):
+    try:
+        with urlopen(Request(url, **arguments), timeout=20) as response:
+            return response.status, response.read().decode()
+    except HTTPError as error:
+        return error.code, error.read().decode()
+
+
+def sql(data, statement):
+    with closing(sqlite3.connect(data / "crux.sqlite3", timeout=20)) as database, database:
+        return database.execute(statement).fetchall()
+
+
+def test_mechanisms_need_no_database_and_manage_py_is_the_same_command(data):
+    listed = crux("mechanisms", data=data, command=(sys.executable, ROOT / "manage.py"))
+    assert listed.returncode == 0 and "debate" in listed.stdout.splitlines()
+    assert not data.exists()
+
+
+def test_checking_a_file_exits_0_for_valid_1_for_faulty_and_2_for_unreadable(data, tmp_path):
+    faulty = tmp_path / "faulty.toml"
+    faulty.write_text(PANEL_FILE.read_text().replace("hours = 72", ""))
+    runs = [crux("mechanisms", path, data=data) for path in (PANEL_FILE, faulty, "absent.toml")]
+    assert [run.returncode for run in runs] == [0, 1, 2]
+    assert runs[1].stdout.startswith("phases.rate:") and "Cannot read" in runs[2].stderr
+
+
+@pytest.mark.parametrize(
+    ("mechanism", "outcome"), [("debate", "% likely"), (PANEL_FILE, "Highest median")]
+)
+def test_rehearse_plays_in_a_scratch_database(data, mechanism, outcome):
+    run = crux("rehearse", mechanism, data=data, CRUX_DATABASE_URL="postgres://127.0.0.1:1/none")
+    assert run.returncode == 0, run.stderr
+    assert "Scripted text" in run.stdout and outcome in run.stdout.split("Outcome (final):")[1]
+    assert not data.exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "variables", "message"),
+    [
+        (["verify"], {}, "There is no database in"),
+        (["rehearse", "nothing"], {}, "neither a file nor one of"),
+        (["serve", "--port", "99999"], {}, "is not a port"),
+        (["serve"], {"CRUX_BASE_URL": "crux.example.org"}, "CRUX_BASE_URL is"),
+        (["serve"], {"CRUX_SIGN_UP": "yes"}, "Give one of: invitation, open"),
+        (["serve"], {"CRUX_DATABASE_URL": "mysql://x"}, "must start with postgres://"),
+    ],
+)
+def test_unusable_input_exits_2_and_names_the_cause(data, arguments, variables, message):
+    run = crux(*arguments, data=data, **variables)
+    assert (run.returncode, run.stdout) == (2, "")
+    assert message in run.stderr and "Traceback" not in run.stderr
+    assert not data.exists()
+
+
+@pytest.mark.slow
+def test_serve_sets_up_a_real_installation_without_the_demo_switch(data):
+    settings = {"DJANGO_SETTINGS_MODULE": "arena.config.demo_settings"}
+    with Server("serve", data=data, CRUX_BASE_URL="http://crux.example.org", **settings) as server:
+        assert server.founding_link.startswith("http://crux.example.org/link/")
+        path = server.founding_link.removeprefix("http://crux.example.org")
+        status, page = fetch(server.url + path, headers={"Host": "crux.example.org"})
+        assert status == 200 and "Become the first administrator" in page
+        assert fetch(server.url + "/demo/switch/")[0] == 404
+        assert "URLconf" not in fetch(server.url + "/absent/")[1]
+        busy = crux("serve", "--port", server.port, data=data)
+        assert busy.returncode == 2 and "Address already in use" in busy.stderr
+    assert server.process.returncode == 0
+    assert "holds real data" in crux("demo", data=data).stderr
+
+
+@pytest.mark.slow
+def test_a_worker_alone_fires_deadlines_and_verify_notices_a_forced_change(data):
+    with Server("demo", data=data):
+        pass
+    assert "holds demo data" in crux("serve", data=data).stderr
+    assert crux("verify", data=data).returncode == 0
+    link = crux("reset-link", "chair@demo.invalid", data=data).stdout
+    assert link.startswith("http://127.0.0.1:8000/link/")
+
+    (data / "DEMO").unlink()
+    for table in ("process_turn", "process_arena"):
+        sql(data, f"UPDATE {table} SET due_at = '2001-01-01 00:00:00' WHERE due_at IS NOT NULL")
+    with Server("serve", "--only", "worker", data=data):
+        until(lambda: sql(data, "SELECT 1 FROM process_turn WHERE state = 'missed'"))
+
+    forge = """UPDATE process_contribution SET "values" = '{"conviction": 1}' WHERE id = 1"""
+    with pytest.raises(sqlite3.IntegrityError, match="append-only"):
+        sql(data, forge)
+    sql(data, "DROP TRIGGER process_contribution_no_update")
+    sql(data, forge)
+    run = crux("verify", data=data)
+    assert run.returncode == 1 and "Contribution 1 was altered: conviction." in run.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_both_commands_work_outside_the_checkout(tmp_path, source):
+    uv = os.environ.get("UV") or shutil.which("uv") or ROOT / ".uv/bin/uv"
+
+    def run(*arguments, cwd=tmp_path):
+        subprocess.run(list(map(str, arguments)), cwd=cwd, check=True)
+
+    copy = tmp_path / "copy"
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "tests"))
+    if source == "wheel":
+        run(uv, "build", "--quiet", "--python", sys.executable, "--out-dir", "dist", copy)
+        package = next((tmp_path / "dist").glob("*.whl"))
+    else:
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+        for step in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "Copy"]):
+            run("git", *step, cwd=copy)
+        package = f"git+{copy.as_uri()}"
+    run(uv, "venv", "--quiet", "--python", sys.executable, "installed")
+    run(uv, "pip", "install", "--quiet", "--python", "installed", package)
+    shutil.rmtree(copy)
+
+    command = str(tmp_path / "installed/bin/crux")
+    with Server("demo", data=tmp_path / "demo", command=command) as demo:
+        assert "How minds moved" in fetch(f"{demo.url}/arenas/1/")[1]
+        assert "--paper" in fetch(f"{demo.url}/static/crux/base.css")[1]
+    with Server("serve", data=tmp_path / "real", command=command) as real:
+        assert "first administrator" in fetch(real.founding_link)[1]

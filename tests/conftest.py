@@ -1,0 +1,76 @@
+import os
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import time_machine
+from django.test import Client
+
+from arena.base.append_only import lift_guards
+from tests.cast import Debate, account, start_panel
+
+START = datetime(2031, 3, 3, 9, 0, tzinfo=UTC)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark what uses the database, so that it can be picked out to run on PostgreSQL."""
+    for item in items:
+        if "db" in item.fixturenames and not item.get_closest_marker("django_db"):
+            item.add_marker(pytest.mark.django_db)
+
+
+@pytest.fixture(autouse=True)
+def _flushable(request):
+    """A transactional test ends by emptying the tables, which the guards would refuse."""
+    marker = request.node.get_closest_marker("django_db")
+    transactional = marker and marker.kwargs.get("transaction")
+    if transactional:
+        request.getfixturevalue("db")
+    yield
+    if transactional:
+        lift_guards()
+
+
+@pytest.fixture
+def clock():
+    with time_machine.travel(START, tick=False) as traveller:
+        yield SimpleNamespace(forward=lambda **length: traveller.shift(timedelta(**length)))
+
+
+@pytest.fixture
+def people(db):
+    roles = ["chair", "theorist", "skeptic", "expert", "synthesizer", "spectator", "outsider"]
+    cast = {role: account(f"Test {role.capitalize()}") for role in roles}
+    return SimpleNamespace(**cast, administrator=account("Test Administrator", administrator=True))
+
+
+@pytest.fixture
+def debate(people, clock):
+    """Open to members, with every seat accepted and the first poll open."""
+    return Debate(people)
+
+
+@pytest.fixture
+def panel(people, clock):
+    return start_panel(people)
+
+
+@pytest.fixture
+def signed_in(db):
+    def client_of(person):
+        client = Client()
+        if person:
+            client.force_login(person)
+        return client
+
+    return client_of
+
+
+@pytest.fixture
+def reference_data():
+    folder = os.environ.get("CRUX_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("CRUX_REFERENCE_DATA does not name the folder of outside reference data")
+    return Path(folder)

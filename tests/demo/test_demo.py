@@ -1,0 +1,62 @@
+import json
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from arena.base import sweeps
+from arena.demo import seed
+from arena.people.models import User
+from arena.process.audit.database import findings
+from arena.process.models import Arena
+from arena.process.queries.answers import revealed, sources
+from tests.cast import words
+
+
+@pytest.fixture
+def debates(db, clock):
+    seed.prepare()
+    return Arena.objects.filter(mechanism__slug="debate").order_by("pk")
+
+
+def test_the_demo_has_a_finished_debate_and_two_in_progress(debates, client):
+    assert [arena.status for arena in debates] == ["decided", "running", "running"]
+    assert "amyloid" in debates[0].question
+    for arena in debates:
+        assert "Model-written illustration" in words(client.get(arena.get_absolute_url()))
+    assert all(findings(arena) == [] for arena in Arena.objects.all())
+    assert all(
+        u.name.startswith("Demo ") and not u.has_usable_password() for u in User.objects.all()
+    )
+
+
+def test_each_start_renews_open_deadlines_and_adds_nothing(debates, clock):
+    arenas = Arena.objects.count()
+    clock.forward(days=90)
+    seed.prepare()
+    sweeps.run_once()
+    assert Arena.objects.count() == arenas
+    assert [arena.stages.last().phase for arena in debates[1:]] == ["expert", "synthesizer"]
+    assert {arena.due_at for arena in debates[1:]} == {timezone.now() + timedelta(hours=48)}
+
+
+def test_the_demo_cites_the_real_papers(debates, reference_data):
+    disputes = json.loads((reference_data / "claims.json").read_text())["debates"]
+    for arena, dispute in zip(debates, disputes, strict=True):
+        papers = {
+            f"{kind}:{paper[kind]}": f"{paper['first_author']} {paper['year']}"
+            for paper in dispute["papers"]
+            for kind in ("doi", "pmid")
+        }
+        cited = sources(arena, revealed(arena))
+        assert len(cited) >= 6
+        assert all(source.label.startswith(papers[source.ref]) for source in cited)
+
+
+@pytest.mark.urls("arena.config.demo_urls")
+def test_the_switch_answers_only_on_loopback(db, client):
+    form = {"account": "skeptic", "next": "//elsewhere.example"}
+    assert client.post("/demo/switch/", form, REMOTE_ADDR="192.0.2.1").status_code == 404
+    assert client.post("/demo/switch/", form, headers={"X-Forwarded-For": "x"}).status_code == 404
+    assert client.post("/demo/switch/", form).url == "/"
+    assert "Demo Skeptic" in words(client.get("/"))

@@ -1,0 +1,149 @@
+"""Sockets, against the real routing and hub."""
+
+import asyncio
+
+import pytest
+from asgiref.sync import async_to_sync, sync_to_async
+from channels.testing import WebsocketCommunicator
+
+from arena.process.actions import seats
+from arena.process.actions.seating import Occupant
+from arena.process.live.routing import sockets
+from tests.cast import Debate
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+QUIET = 0.4
+
+
+class Watcher:
+    def __init__(self, client, path, cursor=None, origin="http://testserver"):
+        page = client.get(path)
+        if cursor is None:
+            cursor = page.context["board"].cursor if page.status_code == 200 else ""
+        cookie = "; ".join(f"{name}={morsel.value}" for name, morsel in client.cookies.items())
+        headers = {"host": "testserver", "origin": origin, "cookie": cookie}
+        self.arguments = (
+            sockets,
+            f"{path}live/?cursor={cursor}",
+            [(name.encode(), value.encode()) for name, value in headers.items()],
+        )
+
+    async def __aenter__(self):
+        self.socket = WebsocketCommunicator(*self.arguments)
+        self.connected, _ = await self.socket.connect(timeout=10)
+        return self
+
+    async def __aexit__(self, *_):
+        await self.socket.disconnect()
+        await asyncio.sleep(0.15)  # Lets the hub see that it is empty, and stop.
+
+    async def next(self):
+        while True:
+            message = await self.socket.receive_output(timeout=10)
+            if '"watching"' not in message.get("text", ""):
+                return message.get("text", message)
+
+    async def is_quiet(self):
+        while not await self.socket.receive_nothing(QUIET):
+            if '"watching"' not in (await self.socket.receive_output()).get("text", ""):
+                return False
+        return True
+
+
+def run(scenario):
+    async_to_sync(scenario)()
+
+
+def test_spectators_are_pushed_only_what_is_new_and_seat_holders_are_told_to_fetch(
+    people, signed_in
+):
+    debate = Debate(people, audience="public").play_to("skeptic")
+    anyone, expert = (Watcher(signed_in(who), debate.url()) for who in (None, people.expert))
+
+    async def scenario():
+        async with anyone, expert:
+            assert await anyone.is_quiet()
+            await sync_to_async(debate.argue)("skeptic")
+            pushed = await anyone.next()
+            assert (
+                "The case of the skeptic." in pushed and "The case of the theorist." not in pushed
+            )
+            assert "<form" not in pushed
+            assert await expert.next() == '{"changed": true}'
+
+    run(scenario)
+
+
+def test_a_returning_client_catches_up_from_its_cursor(people, signed_in):
+    debate = Debate(people).play_to("theorist")
+    watcher = Watcher(signed_in(people.spectator), debate.url())
+    debate.play_to("expert")
+
+    async def scenario():
+        async with watcher:
+            pushed = await watcher.next()
+            assert "The case of the theorist." in pushed and "The case of the skeptic." in pushed
+
+    run(scenario)
+
+
+def test_changing_a_sealed_answer_stirs_no_other_socket(people, signed_in):
+    debate = Debate(people)
+    debate.convince(people.expert, 10)
+    watchers = [
+        Watcher(signed_in(p), debate.url()) for p in (people.spectator, people.chair, people.expert)
+    ]
+
+    async def scenario():
+        async with watchers[0] as spectator, watchers[1] as chair, watchers[2] as expert:
+            assert await expert.is_quiet()
+            await sync_to_async(debate.convince)(people.expert, 20)
+            assert await expert.next() == '{"changed": true}'
+            assert await spectator.is_quiet() and await chair.is_quiet()
+
+    run(scenario)
+
+
+def test_the_socket_refuses_outsiders_other_sites_and_unknown_arenas(people, signed_in):
+    debate = Debate(people, audience="invited")
+    watchers = [
+        Watcher(signed_in(people.skeptic), debate.url()),
+        Watcher(signed_in(people.skeptic), debate.url(), origin="https://elsewhere.example"),
+        Watcher(signed_in(people.administrator), debate.url()),
+        Watcher(signed_in(None), debate.url()),
+        Watcher(signed_in(people.skeptic), "/arenas/999999/"),
+        Watcher(signed_in(people.skeptic), "/nowhere/"),
+    ]
+
+    async def scenario():
+        connected = []
+        for watcher in watchers:
+            async with watcher:
+                connected.append(watcher.connected)
+        assert connected == [True, False, False, False, False, False]
+
+    run(scenario)
+
+
+@pytest.mark.parametrize("loss", ["swapped", "signed out"])
+def test_a_viewer_who_loses_access_is_closed_and_told_nothing(people, signed_in, loss):
+    debate = Debate(people, audience="invited").play_to("theorist")
+    client = signed_in(people.expert)
+    watcher = Watcher(client, debate.url())
+
+    def lose():
+        if loss == "swapped":
+            seat = debate.seat("expert").key
+            seats.swap_seat(actor=people.chair, arena=debate.arena, seat=seat, occupant=Occupant())
+        else:
+            client.logout()
+        debate.argue("theorist")
+
+    async def scenario():
+        async with watcher:
+            assert await watcher.is_quiet()
+            await sync_to_async(lose)()
+            assert await watcher.next() == {"type": "websocket.close", "code": 4404}
+
+    run(scenario)

@@ -1,0 +1,79 @@
+"""Simultaneous requests. SQLite's test database lives in one connection, so these need PostgreSQL."""
+
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+from django.db import connection
+
+from arena.base import sweeps
+from arena.base.refusals import Refusal
+from arena.people import actions
+from arena.process.actions import answering, seats
+from arena.process.actions.seating import Occupant
+from arena.process.audit.database import findings
+from tests.cast import PASSWORD, Debate, account, cite
+
+pytestmark = [
+    pytest.mark.django_db(transaction=True),
+    pytest.mark.skipif(connection.vendor != "postgresql", reason="needs PostgreSQL"),
+]
+
+
+def at_once(calls):
+    """The code of each call's refusal, or "done", in alphabetical order."""
+    barrier = Barrier(len(calls))
+
+    def attempt(call):
+        barrier.wait()
+        try:
+            call()
+        except Refusal as refusal:
+            return refusal.code
+        finally:
+            connection.close()
+        return "done"
+
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return sorted(pool.map(attempt, calls))
+
+
+def submission(person, arena, phase, **values):
+    return lambda: answering.submit(actor=person, arena=arena, phase=phase, given={None: values})
+
+
+def test_a_double_click_submits_once(debate, people):
+    arena = debate.play_to("theorist").arena
+    send = submission(people.theorist, arena, "theorist", argument="Once.", citations=[cite()])
+    assert at_once([send] * 6) == ["already-submitted"] * 5 + ["done"]
+
+
+def test_a_crowd_does_not_fork_the_chain(debate):
+    crowd = [account(f"Test Voter {number}") for number in range(20)]
+    votes = [submission(p, debate.arena, "first_convictions", conviction=5) for p in crowd]
+    assert at_once(votes) == ["done"] * 20
+    assert (debate.arena.contributions.count(), findings(debate.arena)) == (20, [])
+
+
+def test_one_of_two_claims_gets_the_seat(people):
+    debate = Debate(people, seats={"expert": Occupant()})
+    arena, seat = debate.arena, debate.seat("expert").key
+    claims = [
+        lambda person=person: seats.take_seat(actor=person, arena=arena, seat=seat)
+        for person in (people.spectator, people.outsider)
+    ]
+    assert at_once(claims) == ["done", "seat-taken"]
+
+
+def test_a_link_makes_one_account(people):
+    secret = actions.invite_member(actor=people.administrator, note="").secret
+    details = [actions.NewAccount("Test Guest", f"{n}@example.org", PASSWORD) for n in range(4)]
+    uses = [lambda d=d: actions.sign_up_by_link(secret=secret, details=d) for d in details]
+    assert at_once(uses) == ["done"] + ["link-used"] * 3
+
+
+def test_several_workers_fire_a_deadline_once(debate, clock):
+    debate.play_to("theorist")
+    clock.forward(days=4)
+    at_once([sweeps.run_once] * 4)
+    assert (debate.kinds().count("turn-missed"), debate.phase) == (1, "skeptic")

@@ -1,0 +1,84 @@
+"""Runs the real `crux` command, on loopback and in a scratch folder."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+CRUX = str(Path(sys.executable).with_name("crux"))
+
+
+def environment(data, **variables):
+    ours = ("CRUX_", "DJANGO_", "PYTHONPATH", "VIRTUAL_ENV")
+    clean = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    return {**clean, "CRUX_DATA_DIR": str(data), "CRUX_LOOKUPS": "off", **variables}
+
+
+def crux(*arguments, data, command=(CRUX,), **variables):
+    return subprocess.run(
+        [*command, *map(str, arguments)],
+        env=environment(data, **variables),
+        cwd=Path(data).parent,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.1)
+    return result
+
+
+class Server:
+    def __init__(self, *arguments, data, command=CRUX, **variables):
+        self.data, self.port = Path(data), free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log = self.data.parent / f"server-{self.port}.log"
+        self.arguments = [command, *arguments, "--port", str(self.port)]
+        self.environment = environment(data, **variables)
+
+    def __enter__(self):
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                self.arguments, env=self.environment, cwd=self.data.parent, stdout=log, stderr=log
+            )
+        try:
+            until(self._is_up)
+        except BaseException:
+            self.process.kill()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        try:
+            self.process.wait(timeout=20)
+        finally:
+            self.process.kill()
+        assert "Traceback" not in self.output, self.output
+
+    def _is_up(self):
+        assert self.process.poll() is None, self.output
+        return "data is in" in self.output
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    @property
+    def founding_link(self):
+        return until(lambda: re.search(r"http\S+/link/\S+", self.output))[0]

@@ -1,0 +1,42 @@
+"""Every address of the site, found from the URL map so that a new page cannot escape."""
+
+import itertools
+import re
+
+from django.urls import URLResolver, get_resolver
+
+from arena.people.models import User
+
+PARAMETER = re.compile(r"<\w+:(\w+)>")
+
+
+def routes(patterns=None, prefix="/"):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        route = prefix + str(pattern.pattern)
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, route)
+        else:
+            yield route
+
+
+def paths(arena, contributions=None):
+    """A new kind of parameter fails here until it is given values."""
+    if contributions is None:
+        contributions = arena.contributions.all()
+    values = {
+        "arena": [arena.pk],
+        "phase": [phase.key for phase in arena.procedure.phases],
+        "contribution": [contribution.key for contribution in contributions],
+        "person": User.objects.values_list("pk", flat=True),
+        "mechanism": [arena.procedure.slug],
+        "verb": ["advance"],
+        "link": [1],
+        "secret": ["unknown"],
+    }
+    for route in routes():
+        for chosen in itertools.product(*(values[name] for name in PARAMETER.findall(route))):
+            yield PARAMETER.sub("{}", route).format(*chosen)
+
+
+def arena_paths(arena):
+    return [path for path in paths(arena) if path.startswith(arena.get_absolute_url())]
