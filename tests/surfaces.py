@@ -5,8 +5,6 @@ import re
 
 from django.urls import URLResolver, get_resolver
 
-from arena.people.models import User
-
 PARAMETER = re.compile(r"<\w+:(\w+)>")
 
 
@@ -19,15 +17,13 @@ def routes(patterns=None, prefix="/"):
             yield route
 
 
-def paths(arena, contributions=None):
+def paths(arena, contributions, people):
     """A new kind of parameter fails here until it is given values."""
-    if contributions is None:
-        contributions = arena.contributions.all()
     values = {
         "arena": [arena.pk],
         "phase": [phase.key for phase in arena.procedure.phases],
         "contribution": [contribution.key for contribution in contributions],
-        "person": User.objects.values_list("pk", flat=True),
+        "person": [person.pk for person in people],
         "mechanism": [arena.procedure.slug],
         "verb": ["advance"],
         "link": [1],
@@ -39,4 +35,5 @@ def paths(arena, contributions=None):
 
 
 def arena_paths(arena):
-    return [path for path in paths(arena) if path.startswith(arena.get_absolute_url())]
+    every = paths(arena, arena.contributions.all(), [])
+    return [path for path in every if path.startswith(arena.get_absolute_url())]

@@ -1,28 +1,30 @@
-"""For every mechanism, step and role: nothing sealed or anonymous shows on any surface.
+"""For every mechanism, phase and role: nothing sealed or anonymous shows on any surface.
 
-Three probes are used, and each must also find what it should, so none can pass by seeing nothing.
+Each probe must also find what it should, so none can pass by seeing nothing.
 
 - Text carries a marker, which is looked for.
-- A number cannot be told from any other on a page, so each sealed number is changed in the
-  database, and no surface may change with it.
-- The authors, order and times of anonymous answers are likewise exchanged.
+- A number cannot be told from any other on a page. So every number that is hidden from a viewer is
+  changed in the database, and none of their surfaces may change with it.
+- The authors, order and times of anonymous answers are changed in the same way.
 
 What should be visible is worked out here from the mechanism file, not by the access policy.
 """
 
 import re
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from urllib.parse import urlencode
 
 import pytest
 from django.db import transaction
+from django.db.models import F
 
 from arena.base.append_only import lift_guards
 from arena.base.digests import random_key
+from arena.base.refusals import Refusal
 from arena.process.actions import answering, comments
 from arena.process.live.updates import Listener, Pushed, SignIn, updates
-from arena.process.models import Contribution
+from arena.process.models import Comment, Contribution
 from arena.process.procedure import built_in, read_file
 from arena.process.rehearsal.cast import Rehearsal
 from tests.cast import PANEL_FILE, account
@@ -43,94 +45,127 @@ class Marked(Rehearsal):
 class Sweep:
     def __init__(self, rehearsal, signed_in):
         self.rehearsal, self.arena = rehearsal, rehearsal.arena
-        seated = [person for group in rehearsal.cast.values() for person in group]
-        self.administrator = account("Test Administrator", administrator=True)
-        viewers = [None, self.administrator, rehearsal.spectator, rehearsal.chair, *seated]
-        self.clients = {viewer: signed_in(viewer) for viewer in viewers}
-        self.seated = {rehearsal.chair, *seated}
+        self.seated = {rehearsal.chair, *(p for group in rehearsal.cast.values() for p in group)}
+        # The first and last of each role: one has answered while the other has not.
+        holders = [person for group in rehearsal.cast.values() for person in group[:1] + group[-1:]]
+        administrator = account("Test Administrator", administrator=True)
+        viewers = [None, administrator, rehearsal.spectator, rehearsal.chair, *holders]
+        self.clients = {viewer: signed_in(viewer) for viewer in dict.fromkeys(viewers)}
+        self.takes_no_get = set()
 
     def may_enter(self, viewer):
         return self.arena.audience == "public" or viewer in self.seated
 
-    def phase(self, contribution):
-        return self.arena.procedure.phase(contribution.stage.phase)
+    def phase(self, answer):
+        return self.arena.procedure.phase(answer.stage.phase)
 
-    def is_public(self, contribution):
-        phase = self.phase(contribution)
+    def may_read(self, viewer, answer):
+        phase = self.phase(answer)
         moments = {
             "at_once": True,
-            "at_close": contribution.stage.closed_at is not None,
+            "at_close": answer.stage.closed_at is not None,
             "at_outcome": self.arena.status == "decided",
         }
-        return moments[phase.reveal] and phase.identity != "aggregate"
+        public = moments[phase.reveal] and phase.identity != "aggregate"
+        return self.may_enter(viewer) and (public or answer.author == viewer)
 
-    def walk(self, viewer, recent):
+    def walk(self, viewer):
         """Everything that this viewer can fetch, or be sent."""
-        client = self.clients[viewer]
-        searches = [{"q": person.name} for person in self.seated] + [{"seats": "mine"}]
-        searches += [{"q": marker} for marker in MARKER.findall(str(recent[-1].values))[:1]]
+        client, latest = self.clients[viewer], self.answers[-1]
+        searches = [latest.author.name, *MARKER.findall(str(latest.values))[:1]]
         seen = {}
-        for path in paths(self.arena, recent):
+        for path in [
+            *paths(self.arena, [latest], [latest.author]),
+            *(f"/arenas/?{urlencode({'q': words})}" for words in searches),
+        ]:
+            if path in self.takes_no_get:
+                continue
             response = client.get(path)
             assert response.status_code < 500, path
-            seen[path] = f"{response.status_code} {RANDOM.sub('', response.content.decode())}"
-        for search in searches:
-            found = client.get(f"/arenas/?{urlencode(search)}").context["arenas"]
-            seen[f"search {len(seen)}"] = str(found)
-        sign_in = viewer and SignIn(viewer.pk, client.session.session_key, viewer.password)
-        seen["socket"] = str(updates(self.arena.pk, [Listener(sign_in, "")], Pushed())[0])
+            if response.status_code == 405:
+                self.takes_no_get.add(path)
+                continue
+            page = RANDOM.sub("", response.content.decode())
+            # A search repeats what was asked for.
+            seen[path] = page.replace(searches[-1], "") if "?q=" in path else page
+        seen["socket"] = self.socket(viewer)
         return seen
 
+    def socket(self, viewer):
+        session = self.clients[viewer].session.session_key if viewer else None
+        sign_in = viewer and SignIn(viewer.pk, session, viewer.password)
+        return str(updates(self.arena.pk, [Listener(sign_in, "")], Pushed())[0])
+
     def check(self):
-        answers = list(self.arena.contributions.select_related("stage", "author"))
-        recent = answers[-2:]
-        before = {viewer: self.walk(viewer, recent) for viewer in self.clients}
-        for viewer, seen in before.items():
-            self.check_markers(viewer, seen, answers)
-        self.check_numbers(before, answers[-1], recent)
-        self.check_authors(before, answers, recent)
+        self.answers = list(self.arena.contributions.select_related("stage", "author"))
+        for viewer in self.clients:
+            seen = self.walk(viewer)
+            self.check_markers(viewer, seen)
+            self.check_names(viewer, seen)
+            self.check_what_is_hidden_changes_nothing(viewer, seen)
+            self.check_what_is_shown_changes_something(viewer, seen)
 
-    def check_markers(self, viewer, seen, answers):
-        expected = set()
-        for answer in answers:
-            if self.may_enter(viewer) and (self.is_public(answer) or answer.author == viewer):
-                expected |= set(
-                    MARKER.findall(f"{answer.values}{[c.text for c in answer.comments.all()]}")
-                )
-        own_drafts = self.arena.drafts.filter(author=viewer).values_list("form", flat=True)
-        expected |= set(MARKER.findall(str(list(own_drafts))))
-        assert set(MARKER.findall("".join(seen.values()))) == expected, viewer
-        assert (self.arena.question in "".join(seen.values())) == self.may_enter(viewer)
+    def check_markers(self, viewer, seen):
+        readable = [answer for answer in self.answers if self.may_read(viewer, answer)]
+        written = [
+            [answer.values for answer in readable],
+            list(Comment.objects.filter(about__in=readable).values_list("text")),
+            list(self.arena.drafts.filter(author=viewer).values_list("form")),
+        ]
+        everything = "".join(seen.values())
+        assert set(MARKER.findall(everything)) == set(MARKER.findall(str(written))), viewer
+        assert (self.arena.question in everything) == self.may_enter(viewer), viewer
 
-    def check_numbers(self, before, answer, recent):
-        scales = [field for field in self.phase(answer).fields if field.type == "scale"]
-        if not scales:
-            return
-        other = {f.key: f.min if answer.values[f.key] != f.min else f.max for f in scales}
-        with tampering():
-            Contribution.objects.filter(pk=answer.pk).update(values=answer.values | other)
-            for viewer, seen in before.items():
-                changed = self.walk(viewer, recent) != seen
-                if viewer != answer.author:
-                    assert changed == (self.is_public(answer) and self.may_enter(viewer)), viewer
-                elif answer.stage.closed_at is None:
-                    assert changed, "An author sees their own sealed answer."
+    def check_names(self, viewer, seen):
+        """Who is a member is no secret. Who sits in a blind role is."""
+        directories = re.compile(r"/people|/arenas/new|.*\?q=")
+        pages = "".join(page for path, page in seen.items() if not directories.match(path))
+        for role, holders in self.rehearsal.cast.items():
+            blind = self.arena.procedure.role(role).blind and viewer != self.rehearsal.chair
+            for holder in set(holders) - {viewer}:
+                assert (holder.name in pages) == (self.may_enter(viewer) and not blind), viewer
 
-    def check_authors(self, before, answers, recent):
-        last = answers[-1]
-        others = [a for a in answers if a.author != last.author and a.item == last.item]
-        pairs = [a for a in others if a.stage == last.stage] or others
-        if not pairs:
-            return
-        first = pairs[-1]
-        anonymous = all(self.phase(answer).identity != "named" for answer in (first, last))
-        if not (anonymous or self.is_public(last)):
+    def check_what_is_hidden_changes_nothing(self, viewer, seen):
+        hidden = [answer for answer in self.answers if not self.may_read(viewer, answer)]
+        anonymous = [a for a in self.answers if self.phase(a).is_anonymous and a.author != viewer]
+        if not (hidden or anonymous):
             return
         with tampering():
-            exchange(first, last)
-            for viewer in before.keys() - {first.author, last.author}:
-                changed = self.walk(viewer, recent) != before[viewer]
-                assert changed == (not anonymous and self.may_enter(viewer)), viewer
+            for answer in hidden:
+                self.change_numbers(answer)
+            disguise(anonymous)
+            after = self.walk(viewer)
+        assert [path for path in seen if seen[path] != after[path]] == [], viewer
+
+    def check_what_is_shown_changes_something(self, viewer, seen):
+        answer = self.answers[-1]
+        on_a_page = self.phase(answer).identity != "aggregate" or not answer.stage.closed_at
+        if not (self.may_read(viewer, answer) and on_a_page):
+            return
+        path = self.arena.get_absolute_url()
+        probes = [self.change_numbers]
+        if not self.phase(answer).is_anonymous:
+            probes.append(lambda answer: disguise([answer]))
+        for probe in probes:
+            with tampering():
+                if probe(answer):
+                    page = self.clients[viewer].get(path).content.decode()
+                    assert RANDOM.sub("", page) != seen[path], viewer
+
+    def change_numbers(self, answer):
+        changes = {}
+        for field in self.phase(answer).fields:
+            value = answer.values.get(field.key)
+            if field.type == "scale":
+                changes[field.key] = field.min if value != field.min else field.max
+            elif field.type == "choice":
+                changes[field.key] = next(key for key in field.labels if key != value)
+            elif field.type == "probability":
+                changes[field.key] = "1"
+            elif field.type == "rubric":
+                changes[field.key] = dict.fromkeys(value, "1.00")
+        Contribution.objects.filter(pk=answer.pk).update(values=answer.values | changes)
+        return bool(changes)
 
 
 @contextmanager
@@ -141,56 +176,46 @@ def tampering():
         transaction.set_rollback(True)
 
 
-def exchange(first, last):
-    """Give each answer the other's author and place in the order, and another time."""
-    rows = Contribution.objects
-    rows.filter(pk=first.pk).update(author=last.author, at=last.at + timedelta(hours=3))
-    rows.filter(pk=last.pk).update(author=first.author, at=first.at - timedelta(hours=3))
-    if first.stage == last.stage:
-        for old, new in ((first.pk, -1), (last.pk, first.pk), (-1, last.pk)):
-            rows.filter(pk=old).update(id=new)
-            first.comments.model.objects.filter(about_id=old).update(about_id=new)
+def disguise(answers):
+    """Give the answers another author, other times and the opposite order."""
+    stranger = account("Test Stranger")
+    stranger.is_active = False
+    stranger.save()
+    keys, later = [answer.pk for answer in answers], F("at") + timedelta(hours=3)
+    Comment.objects.filter(about__in=keys).update(author=stranger, at=later, about=-F("about"))
+    Contribution.objects.filter(pk__in=keys).update(author=stranger, at=later, id=-F("id"))
+    return True
 
 
 def plant_asides(rehearsal, author):
     """A correction of the latest answer, and a draft for each phase that its author writes in."""
     arena, latest = rehearsal.arena, rehearsal.arena.contributions.last()
     for phase in arena.procedure.phases:
-        text = next((field for field in phase.fields if field.type == "prose"), None)
+        text = next((f for f in phase.fields if f.type == "prose"), None)
         if text is None or latest.role not in phase.who:
             continue
         if phase.key == latest.stage.phase:
             words = rehearsal.words("")
             comments.correct(actor=author, arena=arena, contribution=latest.key, text=words)
         name = f"item1-{text.key}" if phase.over == "each_item" else text.key
-        form = {name: rehearsal.words("")}
-        if phase.key != latest.stage.phase or latest.stage.round < arena.stages.last().round:
+        with suppress(Refusal):  # There is no drafting a turn that has been submitted.
+            form = {name: rehearsal.words("")}
             answering.save_draft(actor=author, arena=arena, phase=phase.key, form=form)
 
 
 @pytest.mark.parametrize("audience", ["public", "invited"])
 @pytest.mark.parametrize("slug", MECHANISMS)
 def test_nothing_sealed_or_anonymous_shows_anywhere(db, clock, signed_in, slug, audience):
+    """A public arena is swept in each phase while it is open, and once it has closed."""
     rehearsal = Marked(MECHANISMS[slug], audience)
-    sweep = Sweep(rehearsal, signed_in)
+    sweep, swept = Sweep(rehearsal, signed_in), set()
     for author in rehearsal.steps():
         plant_asides(rehearsal, author)
         clock.forward(minutes=1)
-        if audience == "public":
+        stage = rehearsal.arena.contributions.last().stage
+        moment = (stage.number, stage.closed_at is None)
+        if audience == "public" and moment not in swept:
+            swept.add(moment)
             sweep.check()
     sweep.check()
     assert rehearsal.arena.status == "decided"
-
-
-def test_blind_seats_are_named_only_to_the_presiding_officer(db, clock, signed_in):
-    rehearsal = Marked(MECHANISMS["rating_panel"], "public")
-    sweep, raters = Sweep(rehearsal, signed_in), rehearsal.cast["rater"]
-    for _ in rehearsal.steps():
-        for viewer in sweep.clients:
-            seen = sweep.walk(viewer, list(rehearsal.arena.contributions.all())[-1:])
-            # Who is a member is no secret. Who sits here is.
-            about = "".join(
-                page for path, page in seen.items() if not re.match("/people|/arenas/new", path)
-            )
-            named = {rater for rater in raters if rater.name in about} - {viewer}
-            assert named == (set(raters) if viewer == rehearsal.chair else set()), viewer

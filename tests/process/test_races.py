@@ -1,4 +1,4 @@
-"""Simultaneous requests. SQLite's test database lives in one connection, so these need PostgreSQL."""
+"""Simultaneous requests. They need PostgreSQL: SQLite's test database is one connection."""
 
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
