@@ -1,0 +1,140 @@
+"""Reads tables as people and spreadsheets save them, and writes ones that are safe to open."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain, islice
+
+from arena.base import text
+from arena.base.refusals import Refusal
+
+MOST_BYTES = 20_000_000
+MOST_ROWS = 200_000
+# How far down the header may be, under titles and notes.
+HEADER_WITHIN = 30
+DECIMAL = re.compile(
+    r"[-+]?(?:[0-9]{1,18}[.,]?[0-9]{0,20}|[.,][0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?"
+)
+THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+Lines = Iterator[tuple[int, list[str]]]
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: dict[str, str]
+
+    def fault(self, reason: str) -> Refusal:
+        return Refusal("bad-row", f"Row {self.line}: {reason}.")
+
+    def needed(self, column: str) -> str:
+        if not self.cells[column]:
+            raise self.fault(f"there is no {column}")
+        return self.cells[column]
+
+    def number(self, column: str) -> Fraction | None:
+        """The cell as a number, with a decimal point or comma, or None if it is not one."""
+        written = self.cells[column].replace("−", "-")
+        if THOUSANDS.fullmatch(written):
+            raise self.fault(
+                f"the {column} “{written}” could be thousands or a decimal. Use a decimal point"
+            )
+        return Fraction(written.replace(",", ".")) if DECIMAL.fullmatch(written) else None
+
+
+def read(content: bytes, columns: Sequence[str]) -> list[Row]:
+    """The named columns of a CSV, tab-separated or Excel file. Other columns are ignored."""
+    if len(content) > MOST_BYTES:
+        raise _too_big()
+    for lines in _sheets(content) if content.startswith(b"PK\x03\x04") else _delimited(content):
+        for _, cells in islice(lines, HEADER_WITHIN):
+            names = [_name(cell) for cell in cells]
+            if set(columns) <= set(names):
+                return list(_rows(lines, names, columns))
+    raise Refusal("no-header", f"No row names the columns {text.listing(columns)}.")
+
+
+def write(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """CSV in which a cell that a spreadsheet would run as a formula stays text."""
+    out = io.StringIO()
+    csv.writer(out).writerows([_inert(cell) for cell in row] for row in chain([header], rows))
+    return out.getvalue()
+
+
+def _inert(cell: object) -> str:
+    written = "" if cell is None else str(cell)
+    runs = written.lstrip(" ").startswith(FORMULA_STARTS) and not DECIMAL.fullmatch(written)
+    return f"'{written}" if runs else written
+
+
+def _name(cell: str) -> str:
+    return re.sub(r"[\s_-]+", "_", text.one_line(cell).casefold())
+
+
+def _rows(lines: Lines, names: list[str], columns: Sequence[str]) -> Iterator[Row]:
+    if twice := [column for column in columns if names.count(column) > 1]:
+        raise Refusal("no-header", f"There is more than one column called {twice[0]}.")
+    places = {column: names.index(column) for column in columns}
+    for count, (line, written) in enumerate(lines, 1):
+        if count > MOST_ROWS:
+            raise _too_big()
+        cells = [text.one_line(cell) for cell in written] + [""] * (len(names) - len(written))
+        row = Row(line, {column: cells[place] for column, place in places.items()})
+        if any(cells[len(names) :]):
+            raise row.fault("it has more cells than the header. Put quotes round any with a comma")
+        is_header = all(_name(cell) == column for column, cell in row.cells.items())
+        if any(row.cells.values()) and not is_header:
+            yield row
+
+
+def _delimited(content: bytes) -> Iterator[Lines]:
+    """The file as each delimiter would split it. The right one is that which finds the header."""
+    decoded = text.decode(content)
+
+    def lines(delimiter: str) -> Lines:
+        reader = csv.reader(io.StringIO(decoded), delimiter=delimiter, skipinitialspace=True)
+        try:
+            for cells in reader:
+                yield reader.line_num, cells
+        except csv.Error as error:
+            message = f"Row {reader.line_num}: a cell is too long. Is a quotation mark unclosed?"
+            raise Refusal("bad-row", message) from error
+
+    return (lines(delimiter) for delimiter in ",;\t|")
+
+
+def _sheets(content: bytes) -> Iterator[Lines]:
+    from openpyxl import load_workbook  # Slow to import, and seldom needed.
+
+    def lines(rows: Iterable[Sequence[object]]) -> Lines:
+        try:
+            for line, row in enumerate(rows, 1):
+                yield line, ["" if cell is None else str(cell) for cell in row]
+        except Exception as error:
+            raise _not_excel() from error
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+        if unpacked <= MOST_BYTES:
+            book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    except Exception as error:  # A damaged workbook can fail in any of its parsers.
+        raise _not_excel() from error
+    if unpacked > MOST_BYTES:
+        raise _too_big()
+    return (lines(sheet.iter_rows(values_only=True)) for sheet in book.worksheets)
+
+
+def _not_excel() -> Refusal:
+    return Refusal("not-a-table", "This cannot be read as an Excel workbook. Save it as CSV.")
+
+
+def _too_big() -> Refusal:
+    limit = f"{MOST_BYTES // 1_000_000} MB, unpacked, and {MOST_ROWS:,} rows"
+    return Refusal("too-big", f"A table can be up to {limit}.")
