@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pytest
 
+from arena.base.digests import random_key
 from arena.base.refusals import Refusal
 from arena.people.actions import NewAccount, create_account
 from arena.process.access import Access
 from arena.process.actions import answering, chairing, seats
 from arena.process.actions.mechanisms import install
-from arena.process.actions.proposing import Proposal, propose
-from arena.process.actions.seating import Occupant
-from arena.process.procedure import read_file
-from arena.process.queries.listing import mechanism
+from arena.process.actions.proposing import Proposal, open_arena, propose
+from arena.process.actions.seating import Acceptance, Occupant
+from arena.process.queries.catalogue import mechanism
 
 PASSWORD = "a long enough phrase"
 PERSONAS = ["theorist", "skeptic", "expert", "synthesizer"]
@@ -47,21 +47,51 @@ def refused(code, saying=""):
 
 
 class Running:
-    def __init__(self, people, slug, seating, accept=True, **terms):
+    def __init__(self, people, slug, seating, accept=True, opened=True, proposer=None, **terms):
         self.people = people
         occupants = {
             role: [who if isinstance(who, Occupant) else Occupant(who) for who in group]
             for role, group in seating.items()
         }
-        terms = {"question": "Plaque removal slows decline", "audience": "members", **terms}
+        usual = {
+            "question": "Plaque removal slows decline",
+            "audience": "members",
+            "override": "A test.",
+        }
         self._arena, self.links = propose(
-            actor=people.chair,
+            actor=proposer or people.chair,
             mechanism=mechanism(slug),
-            proposal=Proposal(seats=occupants, **terms),
+            proposal=Proposal(seats=occupants, **{**usual, **terms}),
         )
+        if not accept:
+            return
         for seat in self.arena.seats.filter(state="invited", holder__isnull=False):
-            if accept:
-                seats.take_seat(actor=seat.holder, arena=self.arena, seat=seat.key)
+            self.accept(seat)
+        if opened and not self.arena.terms.is_casual:
+            self.open()
+
+    def accept(self, seat, conflict=""):
+        acceptance = Acceptance(conflict=conflict)
+        seats.take_seat(actor=seat.holder, arena=self.arena, seat=seat.key, acceptance=acceptance)
+
+    def open(self, override=""):
+        open_arena(actor=self.people.chair, arena=self.arena, override=override)
+        return self
+
+    def answer(self, person, phase, **values):
+        return self.submit(person, phase, {None: values})[0]
+
+    def scores(self, *values):
+        """One score for each dimension, or the same for all."""
+        labels = [dimension.label for dimension in self.arena.procedure.rubric]
+        return dict(zip(labels, values if values[1:] else values * len(labels), strict=True))
+
+    def figures(self, key):
+        return self.arena.results.filter(key=key).last().figures
+
+    @property
+    def outcome(self):
+        return self.arena.outcomes.last()
 
     @property
     def arena(self):
@@ -102,16 +132,13 @@ class Running:
         return action(actor=self.people.chair, arena=self.arena, stage=stage, **arguments)
 
     def advance(self):
-        return self.chair(chairing.advance)
+        return self.chair(chairing.advance) if self.stage else self.open()
 
 
 class Debate(Running):
     def __init__(self, people, seats=None, **terms):
         seated = {role: getattr(people, role) for role in PERSONAS} | (seats or {})
         super().__init__(people, "debate", {role: [who] for role, who in seated.items()}, **terms)
-
-    def answer(self, person, phase, **values):
-        return self.submit(person, phase, {None: values})[0]
 
     def convince(self, person, conviction):
         return self.answer(person, self.phase, conviction=conviction)
@@ -143,7 +170,7 @@ class Debate(Running):
 
 
 def start_panel(people, **terms):
-    install(read_file(PANEL_FILE))
+    install(PANEL_FILE.read_text())
     raters = [people.theorist, people.skeptic, people.expert]
     panel = Running(
         people, "rating_panel", {"rater": raters}, items=["Alpha", "Beta", "Gamma"], **terms
@@ -153,3 +180,67 @@ def start_panel(people, **terms):
         person, "rate", {n: {"rating": rating, **extra} for n, rating in enumerate(ratings, 1)}
     )
     return panel
+
+
+class Trial(Running):
+    """The Theorist brings two charges, the Skeptic answers, and the Expert rules on exhibits."""
+
+    def __init__(self, people, jury=3, alternates=0, seats=None, **terms):
+        named = [account(f"Test Juror {random_key()[:6]}") for _ in range(jury + alternates)]
+        self.jurors, self.alternates = named[:jury], named[jury:]
+        seating = {
+            "proponent": [people.theorist],
+            "opponent": [people.skeptic],
+            "evidence_master": [people.expert],
+            "juror": [*self.jurors, *(Occupant(who, alternate=True) for who in self.alternates)],
+        }
+        terms = {"items": ["Data were invented", "Credit was withheld"], **terms}
+        super().__init__(people, "adversarial_trial", seating | (seats or {}), **terms)
+
+    def play_to(self, phase):
+        while self.phase != phase:
+            self.advance()
+        return self
+
+    def exhibit(self, person, title, **values):
+        return self.answer(person, "exhibits", title=title, description="It shows.", **values)
+
+    def vote(self, juror, *verdicts, score=3, **extra):
+        card = {"reasons": "As argued.", "scores": self.scores(score), "confidence": 3, **extra}
+        items = self.access(juror).asked_items(self.arena.procedure.phase("verdicts"))
+        given = {n: {**card, "verdict": v} for n, v in zip(items, verdicts, strict=True)}
+        return self.submit(juror, "verdicts", given)
+
+    def decide(self, *scores):
+        """Everyone finds both charges proven."""
+        self.play_to("verdicts")
+        for juror, score in zip(self.jurors, scores or [3] * len(self.jurors), strict=True):
+            self.vote(juror, "proven", "proven", score=score)
+        return self
+
+
+class Review(Running):
+    """The Theorist is the author, and the Skeptic and the Expert review."""
+
+    def __init__(self, people, seats=None, **terms):
+        self.reviewers = [people.skeptic, people.expert]
+        seating = {"author": [people.theorist], "reviewer": self.reviewers}
+        super().__init__(people, "peer_review", seating | (seats or {}), **terms)
+
+    def review(self, reviewer, recommendation="accept", score=4, **extra):
+        card = {"review": "Sound.", "scores": self.scores(score), "confidence": 3, **extra}
+        return self.answer(reviewer, self.phase, recommendation=recommendation, **card)
+
+    def rule(self, decision):
+        return self.answer(self.people.chair, "decision", decision=decision, rationale="So be it.")
+
+    def play_to(self, phase):
+        while self.phase != phase:
+            if self.phase == "submission":
+                self.answer(self.people.theorist, "submission", abstract="The work.")
+            elif self.phase == "reviews":
+                for reviewer in self.reviewers:
+                    self.review(reviewer)
+            else:
+                self.advance()
+        return self

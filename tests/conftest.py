@@ -33,6 +33,11 @@ def _flushable(request):
         lift_guards()
 
 
+@pytest.fixture(autouse=True)
+def _uploads(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "uploads"
+
+
 @pytest.fixture
 def clock():
     with time_machine.travel(START, tick=False) as traveller:

@@ -5,7 +5,7 @@ import re
 
 from django.urls import URLResolver, get_resolver
 
-PARAMETER = re.compile(r"<\w+:(\w+)>")
+PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 
 
 def routes(patterns=None, prefix="/"):
@@ -26,6 +26,12 @@ def paths(arena, contributions, people):
         "person": [person.pk for person in people],
         "mechanism": [arena.procedure.slug],
         "verb": ["advance"],
+        "act": ["set-action", "open"],
+        "form": ["json", "md", "csv"],
+        "field": sorted({f.key for f in arena.procedure.places.values() if f.type == "file"})
+        or ["x"],
+        "stage": [1],
+        **{name: ["unknown"] for name in ("seat", "hold", "action", "key", "handle", "name")},
         "link": [1],
         "secret": ["unknown"],
     }

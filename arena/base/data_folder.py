@@ -1,4 +1,4 @@
-"""The folder that holds an installation's database and secret key."""
+"""The folder that holds an installation's database, uploads and secret key."""
 
 import os
 import secrets
@@ -19,6 +19,10 @@ class DataFolder:
     @property
     def key_file(self) -> Path:
         return self.path / "secret.key"
+
+    @property
+    def uploads(self) -> Path:
+        return self.path / "uploads"
 
     @property
     def demo_mark(self) -> Path:

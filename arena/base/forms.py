@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest
 
 from arena.base.refusals import Refusal
 
@@ -22,3 +23,8 @@ class Form(forms.Form):
         """Show an action's refusal by the fields it names, or else above the form."""
         for name, message in (refusal.fields or {"": refusal.message}).items():
             self.add_error(name if name in self.fields else None, message)
+
+
+def whole_number(request: HttpRequest, name: str) -> int | None:
+    written = request.POST.get(name, "")
+    return int(written) if written.isascii() and written.isdigit() and len(written) < 10 else None

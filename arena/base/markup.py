@@ -9,9 +9,10 @@ import nh3
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from math_core import LatexError, LatexToMathML
-from mdit_py_plugins.dollarmath.index import dollarmath_plugin
+from mdit_py_plugins.dollarmath.index import dollarmath_plugin, math_inline_dollar
 
 BARE_ADDRESS = re.compile(r"https?://[^\s<>\"]{3,2000}")
 BRACKETS = {")": "(", "]": "[", ">": "<", "}": "{"}
@@ -102,6 +103,24 @@ def _mathml(latex: str, options: dict[str, Any]) -> str:
         return format_html('<code title="Not valid LaTeX: {}">{}</code>', error, latex)
 
 
+def _symbol_by_a_digit(state: StateInline, silent: bool) -> bool:
+    r"""A price never starts with a backslash, so "A$\beta$42" and "5$\mu$M" are maths."""
+    starts_a_symbol = state.src[state.pos : state.pos + 2] in ("$\\", "$^", "$_")
+    return starts_a_symbol and _maths_by_digits(state, silent)
+
+
+def _star_within_a_word(state: StateInline, silent: bool) -> bool:
+    """Alleles such as HLA-B*57, and products such as 2*3, are not emphasis."""
+    around = state.src[state.pos - 1 : state.pos + 2] if state.pos else ""
+    if not re.fullmatch(r"[^\W_]\*[^\W_]", around):
+        return False
+    if not silent:
+        state.pending += "*"
+    state.pos += 1
+    return True
+
+
+_maths_by_digits = math_inline_dollar(allow_space=False, allow_digits=True)
 _maths = LatexToMathML(fancy_error=False)
 _markdown = (
     MarkdownIt("commonmark", {"html": False})
@@ -117,6 +136,8 @@ _markdown = (
         allow_digits=False,
     )
 )
+_markdown.inline.ruler.before("math_inline", "symbol_by_a_digit", _symbol_by_a_digit)
+_markdown.inline.ruler.before("emphasis", "star_within_a_word", _star_within_a_word)
 _cleaner = nh3.Cleaner(
     tags=set(f"{PROSE_TAGS} {TABLE_TAGS} {MATH_TAGS}".split()),
     attributes={

@@ -16,6 +16,9 @@ class PageMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        # PostgreSQL cannot even compare a NUL, and no address or choice of ours holds one.
+        if "\x00" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return views.bad_request(request, ValueError())
         response = self.get_response(request)
         add_never_cache_headers(response)
         return response

@@ -17,7 +17,9 @@ Usage: crux COMMAND [OPTIONS]
   serve        run a real installation
   mechanisms   list the mechanisms, or check a mechanism file
   rehearse     play a mechanism to its outcome with scripted participants
-  verify       check every arena's record, and recompute its results
+  export       write arenas' records as JSON
+  verify       check a record, or the whole database, and recompute its results
+  tally        run a decision rule on a table
   reset-link   print a password reset link for an account
 
 `crux COMMAND --help` describes each, and `crux help --commands` lists Django's too.

@@ -9,6 +9,7 @@ from arena.config.settings import *  # noqa: F403
 
 DATA_FOLDER = environment.data_folder("crux-demo")
 DATABASES = {"default": environment.sqlite(DATA_FOLDER)}
+MEDIA_ROOT = DATA_FOLDER.uploads
 GIVEN_SECRET_KEY = ""
 BASE_URL = ""
 ALLOWED_HOSTS = ["localhost", "127.0.0.1"]

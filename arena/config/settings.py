@@ -86,6 +86,7 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "arena.base.forms.Renderer"
+MEDIA_ROOT = DATA_FOLDER.uploads
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]
 WHITENOISE_USE_FINDERS = True

@@ -32,7 +32,15 @@ SWITCHABLE = [
     Account("expert", "Expert"),
     Account("synthesizer", "Synthesizer"),
     Account("spectator", "Spectator"),
+    Account("author", "Author"),
+    Account("reviewer", "Reviewer"),
+    Account("juror_1", "Juror 1"),
     Account("administrator", "Administrator"),
 ]
-AUDIENCE = [Account(f"audience_{number}", f"Audience {number}") for number in range(1, 5)]
-BY_KEY = {account.key: account for account in (*SWITCHABLE, *AUDIENCE)}
+EXTRAS = [
+    Account("second_reviewer", "Second Reviewer"),
+    Account("juror_2", "Juror 2"),
+    Account("juror_3", "Juror 3"),
+    *(Account(f"audience_{number}", f"Audience {number}") for number in range(1, 5)),
+]
+BY_KEY = {account.key: account for account in (*SWITCHABLE, *EXTRAS)}

@@ -5,18 +5,22 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
 from arena.base import clock
 from arena.base.strict import Strict
 from arena.demo.accounts import BY_KEY
 from arena.evidence import identifiers
-from arena.process.actions import answering, chairing, comments, seats
+from arena.people.actions.groups import USUAL, set_group
+from arena.people.models import User
+from arena.process.actions import answering, chairing, comments, outcomes, requests, seats
 from arena.process.actions.deadlines import renew_deadline
-from arena.process.actions.proposing import Proposal, propose
-from arena.process.actions.seating import Occupant
+from arena.process.actions.proposing import Proposal, open_arena, propose
+from arena.process.actions.seating import Acceptance, Occupant
 from arena.process.models import Arena
-from arena.process.queries.listing import mechanism
+from arena.process.procedure import Stakes
+from arena.process.queries.catalogue import mechanism
 
 SCRIPTS = Path(__file__).parent / "scripts"
 NOTICE = (
@@ -30,19 +34,27 @@ class Step(Strict):
 
     after: int = 30
     by: str = "chair"
+    # An answer about the whole arena; one from each of several people; or one for each item.
+    answer: dict[str, Any] | None = None
     poll: dict[str, dict[str, Any]] = {}
-    answer: dict[str, Any] = {}
-    ask: str = ""
+    answers: dict[int, dict[str, Any]] = {}
+    # The text of a file to attach, by the field that takes it.
+    attach: dict[str, str] = {}
+    comment: dict[str, str] = {}
     correct: str = ""
+    reply: str = ""
+    signal: dict[str, bool] = {}
+    action: dict[str, Any] = {}
+    finish: bool = False
     advance: bool = False
 
 
 class Script(Strict):
     mechanism: str
-    question: str
-    background: str = ""
+    # Any further arguments of the proposal.
+    terms: dict[str, Any]
     rubric: int = 0
-    seats: dict[str, str]
+    seats: dict[str, list[str]]
     # By ref: the title, label, design and stance with which each paper is cited.
     papers: dict[str, dict[str, str]]
     steps: list[Step]
@@ -51,13 +63,22 @@ class Script(Strict):
 def prepare() -> None:
     """Play each script that has not been played here, and renew every open deadline."""
     with transaction.atomic():
-        for account in BY_KEY.values():
-            account.user()
+        if not Arena.objects.exists():
+            for account in BY_KEY.values():
+                account.user()
+            checkers, purpose = [_user("spectator")], USUAL["citations"]
+            set_group(
+                actor=_user("administrator"), handle="citations", purpose=purpose, members=checkers
+            )
         for path in sorted(SCRIPTS.glob("*.toml")):
             if not Arena.objects.filter(request_key=path.stem).exists():
                 _play(path.stem, Script.model_validate(tomllib.loads(path.read_text("utf-8"))))
     for arena in Arena.objects.filter(status=Arena.Status.RUNNING):
         renew_deadline(arena=arena, reason="The demo was started.")
+
+
+def _user(key: str) -> User:
+    return BY_KEY[key].user()
 
 
 def _play(name: str, script: Script) -> None:
@@ -67,49 +88,81 @@ def _play(name: str, script: Script) -> None:
     for step in script.steps:
         moment += timedelta(minutes=step.after)
         with clock.set_to(moment):
-            _act(arena, script, step)
+            _answer(arena, script, step)
+            _do_the_rest(arena, step)
 
 
 def _gather(name: str, script: Script) -> Arena:
     chosen = mechanism(script.mechanism)
     proposal = Proposal(
-        question=script.question,
+        **{**script.terms, "stakes": Stakes(**script.terms.get("stakes", {}))},
         audience=Arena.Audience.PUBLIC,
-        background=script.background,
-        seats={role: [Occupant(BY_KEY[key].user())] for role, key in script.seats.items()},
+        seats={role: [Occupant(_user(key)) for key in keys] for role, keys in script.seats.items()},
         rubric=chosen.procedure.rubrics[script.rubric],
         notice=NOTICE,
         request_key=name,
     )
-    arena, _ = propose(actor=BY_KEY["chair"].user(), mechanism=chosen, proposal=proposal)
+    arena, _ = propose(actor=_user("chair"), mechanism=chosen, proposal=proposal)
     for seat in arena.seats.all():
         assert seat.holder is not None
-        seats.take_seat(actor=seat.holder, arena=arena, seat=seat.key)
+        clear = Acceptance(conflict="")
+        seats.take_seat(actor=seat.holder, arena=arena, seat=seat.key, acceptance=clear)
+    if not arena.terms.is_casual:
+        open_arena(actor=_user("chair"), arena=arena)
     return arena
 
 
-def _act(arena: Arena, script: Script, step: Step) -> None:
-    actor, stage = BY_KEY[step.by].user(), arena.stages.get(closed_at=None)
-    answers = step.poll or ({step.by: _with_citations(step.answer, script)} if step.answer else {})
-    for key, values in answers.items():
-        answering.submit(
-            actor=BY_KEY[key].user(), arena=arena, phase=stage.phase, given={None: values}
-        )
-    if step.ask:
-        comments.ask(actor=actor, arena=arena, text=step.ask)
+def _answer(arena: Arena, script: Script, step: Step) -> None:
+    given: dict[str, dict[int | None, Any]] = {key: {None: v} for key, v in step.poll.items()}
+    if step.answer is not None:
+        given[step.by] = {None: step.answer | _attached(arena, step)}
+    if step.answers:
+        given[step.by] = dict(step.answers.items())
+    for key, answers in given.items():
+        cited = {item: _with_citations(values, script) for item, values in answers.items()}
+        phase = arena.stages.get(closed_at=None).phase
+        answering.submit(actor=_user(key), arena=arena, phase=phase, given=cited)
+
+
+def _attached(arena: Arena, step: Step) -> dict[str, str]:
+    files = {
+        key: SimpleUploadedFile(f"{key}.md", text.encode()) for key, text in step.attach.items()
+    }
+    actor = _user(step.by)
+    return {
+        key: answering.upload(actor=actor, arena=arena, file=f).digest for key, f in files.items()
+    }
+
+
+def _do_the_rest(arena: Arena, step: Step) -> None:
+    actor, stage = _user(step.by), arena.stages.latest("number")
+    for kind, text in step.comment.items():
+        comments.comment(actor=actor, arena=arena, kind=kind, text=text)
+    for key, favours in step.signal.items():
+        comments.signal(actor=_user(key), arena=arena, item=1, favours=favours)
     if step.correct:
         own = arena.contributions.filter(author=actor).latest("pk")
         comments.correct(actor=actor, arena=arena, contribution=own.key, text=step.correct)
+    if step.reply:
+        requests.answer(actor=actor, request=arena.requests.latest("pk").key, text=step.reply)
+    if step.action:
+        due: dict[str, Any] = {
+            "owner": _user(step.action["owner"]),
+            "due_on": clock.now().date() + timedelta(days=30),
+        }
+        outcomes.set_action(
+            actor=actor, arena=arena, action=outcomes.NewAction(**step.action | due)
+        )
+    if step.finish:
+        answering.finish(actor=actor, arena=arena, phase=stage.phase)
     if step.advance:
         chairing.advance(actor=actor, arena=arena, stage=stage.number)
 
 
 def _with_citations(answer: dict[str, Any], script: Script) -> dict[str, Any]:
-    parts = [
-        part
-        for value in answer.values()
-        for part in (value if isinstance(value, list) else [value])
-    ]
-    named = identifiers.find("\n".join(part for part in parts if isinstance(part, str)))
+    lists = (value if isinstance(value, list) else [value] for value in answer.values())
+    named = identifiers.find(
+        "\n".join(part for parts in lists for part in parts if isinstance(part, str))
+    )
     cited = [{"ref": source.ref, **script.papers[source.ref]} for source in named]
     return {**answer, "citations": cited} if cited else answer

@@ -1,8 +1,13 @@
+from typing import Any
+
 from django import forms
+from django.db.models import Q
 
 from arena.base.forms import Form
 from arena.base.times import zone_choices
 from arena.people.actions import NewAccount
+from arena.people.models import Token, User
+from arena.people.queries import members
 
 
 def _new_password(label: str) -> forms.CharField:
@@ -39,4 +44,32 @@ class ProfileForm(Form):
     orcid = forms.CharField(label="ORCID iD", required=False, max_length=100)
     time_zone = forms.ChoiceField(
         required=False, choices=lambda: [("", "Whatever my browser uses"), *zone_choices()]
+    )
+
+
+class AgentForm(Form):
+    name = forms.CharField(label="Name of the agent", max_length=120)
+
+
+class TokenForm(Form):
+    label = forms.CharField(label="What is it for?", max_length=120)
+    account = forms.ModelChoiceField(User.objects.none(), label="Acts as", empty_label=None)
+    scopes = forms.MultipleChoiceField(
+        label="It may",
+        choices=Token.Scope.choices,
+        initial=[Token.Scope.READ, Token.Scope.PARTICIPATE],
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    def __init__(self, data: Any, person: User) -> None:
+        super().__init__(data)
+        account: Any = self.fields["account"]
+        account.queryset = User.objects.filter(Q(pk=person.pk) | Q(owner=person)).order_by("pk")
+
+
+class GroupForm(Form):
+    handle = forms.CharField(max_length=41, help_text="Letters, digits and hyphens.")
+    purpose = forms.CharField(max_length=200, required=False)
+    members = forms.ModelMultipleChoiceField(
+        members(), required=False, widget=forms.CheckboxSelectMultiple
     )

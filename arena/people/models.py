@@ -11,6 +11,10 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     email = models.EmailField(unique=True)
     name = models.CharField(max_length=120)
+    # What the API calls them, as in `user:NAME` or, for an agent, `persona:NAME`.
+    username = models.SlugField(max_length=60, unique=True)
+    # The person who answers for an agent. People have none.
+    owner = models.ForeignKey("self", models.PROTECT, null=True, related_name="agents")
     affiliations = models.JSONField(default=list)
     orcid = models.CharField(max_length=19, blank=True)
     time_zone = models.CharField(max_length=64, blank=True)
@@ -22,7 +26,20 @@ class User(AbstractBaseUser, PermissionsMixin):
     USERNAME_FIELD = "email"
 
     def __str__(self) -> str:
-        return self.name
+        return f"{self.name} (AI)" if self.is_agent else self.name
+
+    @property
+    def is_agent(self) -> bool:
+        return self.owner_id is not None
+
+    @property
+    def principal(self) -> int:
+        """An owner and their agents count as one person."""
+        return self.owner_id or self.pk
+
+    @property
+    def ref(self) -> str:
+        return f"{'persona' if self.is_agent else 'user'}:{self.username}"
 
     def get_absolute_url(self) -> str:
         return reverse("person", args=[self.pk])
@@ -55,3 +72,47 @@ class Link(models.Model):
         if self.revoked_at:
             return "revoked"
         return "expired" if self.expires_at <= clock.now() else None
+
+
+class Token(models.Model):
+    """A key to the API. Only a digest of its secret is stored."""
+
+    class Scope(models.TextChoices):
+        READ = "read", "Read what the account can see"
+        PARTICIPATE = "participate", "Take seats, answer turns, comment and signal"
+        MANAGE = "manage", "Propose arenas and preside over them"
+        ADMINISTER = "administer", "Change mechanisms, policies and groups"
+
+    account = models.ForeignKey(User, models.PROTECT, related_name="tokens")
+    label = models.CharField(max_length=120)
+    digest = models.CharField(max_length=64, unique=True)
+    scopes = models.JSONField()
+    issued_at = models.DateTimeField(default=clock.now)
+    revoked_at = models.DateTimeField(null=True)
+
+
+class Reply(models.Model):
+    """What the API answered to a request with an idempotency key."""
+
+    account = models.ForeignKey(User, models.PROTECT, related_name="+")
+    key = models.CharField(max_length=64)
+    request = models.CharField(max_length=64)
+    body = models.JSONField(null=True)
+    at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["account", "key"], name="one_reply")]
+
+
+class Group(models.Model):
+    """The people behind a handle such as @citations. One of them claims each piece of work."""
+
+    handle = models.SlugField(max_length=40, unique=True)
+    purpose = models.CharField(max_length=200, blank=True)
+    members = models.ManyToManyField(User, related_name="handles")
+
+    class Meta:
+        ordering = ["handle"]
+
+    def __str__(self) -> str:
+        return f"@{self.handle}"

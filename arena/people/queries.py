@@ -1,11 +1,12 @@
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.utils.text import slugify
 
 from arena.base import clock
 from arena.base.digests import digest
 from arena.base.refusals import NotFound, Refusal
-from arena.people.models import Link, User
+from arena.people.models import Link, Token, User
 
 RESET_NOTICE = timedelta(days=14)
 ENDINGS = {
@@ -42,3 +43,21 @@ def recent_reset(account: User) -> Link | None:
     The notice cannot be dismissed, or whoever used the link could hide that they had.
     """
     return reset_history(account).filter(issued_at__gt=clock.now() - RESET_NOTICE).first()
+
+
+def by_ref(ref: str) -> User | None:
+    kind, _, username = ref.partition(":")
+    found = members().filter(username=slugify(username), owner__isnull=kind == "user").first()
+    return found if kind in ("user", "persona") else None
+
+
+def token_for(secret: str) -> Token | None:
+    """An agent's tokens stop with its owner's account."""
+    tokens = Token.objects.filter(digest=digest(secret), revoked_at=None, account__is_active=True)
+    return tokens.exclude(account__owner__is_active=False).select_related("account").first()
+
+
+def tokens_of(person: User) -> QuerySet[Token]:
+    """Their own and their agents'."""
+    tokens = Token.objects.filter(Q(account=person) | Q(account__owner=person), revoked_at=None)
+    return tokens.select_related("account").order_by("-pk")

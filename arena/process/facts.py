@@ -1,20 +1,30 @@
 """The things that can happen in an arena. Each is recorded as an event.
 
-`says` is the line in the readable record. `role` and `stage` also tell the access policy who may
-read that line, so any fact about a seat or a turn must carry them.
+`says` is its line in the readable record, and `seen` tells the access policy who may read it.
 """
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, ClassVar
+from enum import Enum, auto
+from typing import ClassVar
 
 KINDS: dict[str, type["Fact"]] = {}
+
+
+class Seen(Enum):
+    BY_ALL = auto()
+    WITH_THE_SEAT = auto()
+    WITH_THE_TURN = auto()
+    WITH_THE_OUTCOME = auto()
+    BY_OFFICERS = auto()
+    BY_ITS_ACTOR = auto()
 
 
 @dataclass(frozen=True)
 class Fact:
     kind: ClassVar[str]
     says: ClassVar[str]
+    seen: ClassVar[Seen] = Seen.BY_ALL
 
     def __init_subclass__(cls, kind: str = "", says: str = "") -> None:
         if kind:
@@ -23,14 +33,42 @@ class Fact:
 
 
 @dataclass(frozen=True)
-class Proposed(Fact, kind="proposed", says="{actor} proposed the question and its rules."):
-    terms: dict[str, Any]
+class Reasoned(Fact):
+    reason: str
+
+
+# The terms
+
+
+@dataclass(frozen=True)
+class Proposed(Fact, kind="proposed", says="{actor} proposed version {version} of the rules."):
+    version: int
+    digest: str
+
+
+@dataclass(frozen=True)
+class InForce(Fact, kind="in-force", says="Version {version} of the rules came into force."):
+    version: int
+
+
+@dataclass(frozen=True)
+class Dropped(Reasoned, kind="dropped", says="{actor} dropped version {version} of the rules."):
+    version: int
+
+
+@dataclass(frozen=True)
+class Overridden(Reasoned, kind="overridden", says="{actor} overrode a warning: {warnings}."):
+    warnings: str
+
+
+# Seats
 
 
 @dataclass(frozen=True)
 class SeatFact(Fact):
     role: str
     person: int | None
+    seen = Seen.WITH_THE_SEAT
 
 
 class SeatOffered(SeatFact, kind="seat-offered", says="{actor} invited {person}: {role}."): ...
@@ -39,15 +77,38 @@ class SeatOffered(SeatFact, kind="seat-offered", says="{actor} invited {person}:
 class SeatOpened(SeatFact, kind="seat-opened", says="{actor} left a seat open: {role}."): ...
 
 
-class SeatTaken(SeatFact, kind="seat-taken", says="{actor} accepted a seat: {role}."): ...
-
-
 class SeatLeft(SeatFact, kind="seat-left", says="{actor} turned down or left a seat: {role}."): ...
+
+
+class Promoted(SeatFact, kind="promoted", says="{person}, an alternate, was seated: {role}."): ...
+
+
+@dataclass(frozen=True)
+class Accepted(SeatFact, kind="accepted", says="{actor} accepted version {version} as {role}."):
+    version: int
 
 
 @dataclass(frozen=True)
 class SeatEnded(SeatFact, kind="seat-ended", says="{actor} took a seat from {person}: {role}."):
     reason: str
+
+
+@dataclass(frozen=True)
+class ConflictFact(SeatFact):
+    reason: str
+    seen = Seen.BY_OFFICERS
+
+
+class NoConflict(ConflictFact, kind="no-conflict", says="{person} has no conflict."): ...
+
+
+class Disclosed(ConflictFact, kind="disclosed", says="{actor} disclosed {person}’s conflict."): ...
+
+
+class Mitigated(ConflictFact, kind="mitigated", says="{actor} mitigated {person}’s conflict."): ...
+
+
+# Stages and turns
 
 
 @dataclass(frozen=True)
@@ -67,10 +128,14 @@ class StageClosed(Fact, kind="phase-closed", says="{stage} closed."):
 
 
 @dataclass(frozen=True)
-class TimeAdded(Fact, kind="time-added", says="{actor} extended {stage} until {until}."):
+class Released(Fact, kind="released", says="{stage}: the answers were released."):
+    stage: int
+
+
+@dataclass(frozen=True)
+class TimeAdded(Reasoned, kind="time-added", says="{actor} extended {stage} until {until}."):
     stage: int
     until: datetime
-    reason: str
 
 
 @dataclass(frozen=True)
@@ -78,12 +143,16 @@ class TurnFact(Fact):
     stage: int
     role: str
     person: int | None
+    seen = Seen.WITH_THE_TURN
 
 
-class TurnOverdue(TurnFact, kind="turn-overdue", says="{stage}: the {role}’s deadline passed."): ...
+class TurnOverdue(TurnFact, kind="overdue", says="{stage}: the {role}’s deadline passed."): ...
 
 
-class TurnMissed(TurnFact, kind="turn-missed", says="{stage}: the {role} missed the turn."): ...
+class TurnMissed(TurnFact, kind="missed", says="{stage}: the {role} missed the turn."): ...
+
+
+class TurnFinished(TurnFact, kind="finished", says="{stage}: {actor} had no more to add."): ...
 
 
 class SkipAsked(TurnFact, kind="skip-asked", says="{stage}: {actor} asked to skip the {role}."): ...
@@ -96,7 +165,7 @@ class SkipRefused(TurnFact, kind="skip-refused", says="{stage}: {actor} kept the
 
 
 @dataclass(frozen=True)
-class TurnSkipped(TurnFact, kind="turn-skipped", says="{stage}: {actor} skipped the {role}."):
+class TurnSkipped(TurnFact, kind="skipped", says="{stage}: {actor} skipped the {role}."):
     reason: str
 
 
@@ -107,40 +176,105 @@ class Answered(TurnFact, kind="answered", says="{stage}: {actor} answered{late}.
 
 
 @dataclass(frozen=True)
-class Corrected(TurnFact, kind="corrected", says="{stage}: {actor} added a correction."):
-    digest: str
-
-
-@dataclass(frozen=True)
-class Asked(Fact, kind="asked", says="{actor} asked a question."):
-    digest: str
-
-
-@dataclass(frozen=True)
 class Frozen(Fact, kind="frozen", says="The evidence was frozen for {stage}."):
     stage: int
     digest: str
 
 
 @dataclass(frozen=True)
-class Tallied(Fact, kind="tallied", says="A result was computed: {result}."):
+class ItemRuled(Fact, kind="item-ruled", says="{name} was {state}."):
+    item: int
+    name: str
+    state: str
+
+
+# Beside the transcript
+
+
+@dataclass(frozen=True)
+class Commented(Fact, kind="commented", says="{actor} added a {what}."):
+    what: str
+    digest: str
+
+
+class Confided(Commented, kind="confided", says="{actor} added a {what}."):
+    """A comment that not everyone may read, or whose author not everyone may know."""
+
+    seen = Seen.BY_ITS_ACTOR
+
+
+@dataclass(frozen=True)
+class Claimed(Fact, kind="claimed", says="{actor} took up a request to @{handle}."):
+    handle: str
+    seen = Seen.BY_ITS_ACTOR
+
+
+@dataclass(frozen=True)
+class Signalled(Fact, kind="signalled", says="{actor} signalled."):
+    item: int
+    favours: bool
+    seen = Seen.BY_ITS_ACTOR
+
+
+# Results and what follows
+
+
+@dataclass(frozen=True)
+class OutcomeFact(Fact):
+    seen = Seen.WITH_THE_OUTCOME
+
+
+@dataclass(frozen=True)
+class Tallied(OutcomeFact, kind="tallied", says="A result was computed: {result}."):
     result: str
     digest: str
 
 
 @dataclass(frozen=True)
-class Paused(Fact, kind="paused", says="{actor} paused the proceedings."):
+class Decided(OutcomeFact, kind="decided", says="The outcome was recorded: {decision}."):
+    decision: str
+
+
+class Final(OutcomeFact, kind="final", says="The outcome became final."): ...
+
+
+@dataclass(frozen=True)
+class Held(OutcomeFact, kind="held", says="A hold was placed."):
     reason: str
+
+
+@dataclass(frozen=True)
+class HoldReleased(OutcomeFact, kind="hold-released", says="{actor} released a hold."):
+    reason: str
+
+
+@dataclass(frozen=True)
+class ActionSet(OutcomeFact, kind="action-set", says="{actor} set an action: {title}."):
+    title: str
+    owner: int
+    due: str
+    irreversible: bool
+
+
+@dataclass(frozen=True)
+class ActionDone(OutcomeFact, kind="action-done", says="{actor} completed an action: {title}."):
+    title: str
+    reason: str
+
+
+# The arena as a whole
+
+
+class Paused(Reasoned, kind="paused", says="{actor} paused the proceedings."): ...
 
 
 class Resumed(Fact, kind="resumed", says="{actor} resumed the proceedings."): ...
 
 
-@dataclass(frozen=True)
-class Withdrawn(Fact, kind="withdrawn", says="{actor} withdrew the question."):
-    reason: str
+class Withdrawn(Reasoned, kind="withdrawn", says="{actor} withdrew the question."): ...
 
 
-@dataclass(frozen=True)
-class Decided(Fact, kind="decided", says="The outcome was recorded: {decision}."):
-    decision: str
+class Voided(Reasoned, kind="voided", says="{actor} declared the proceedings void."): ...
+
+
+class Archived(Fact, kind="archived", says="{actor} archived it."): ...

@@ -1,17 +1,38 @@
 from django.urls import include, path
 
-from arena.process.views import answer, arena, chair, comments, lists, seats, start
+from arena.process.views import (
+    acts,
+    answer,
+    arena,
+    catalogue,
+    chair,
+    comments,
+    lists,
+    records,
+    seats,
+    start,
+    terms,
+)
 
 in_an_arena = [
     path("", arena.page, name="arena"),
     path("refresh/", arena.refresh, name="refresh"),
-    path("rules/", arena.rules, name="rules"),
-    path("record/", arena.record, name="record"),
+    path("rules/", terms.rules, name="rules"),
+    path("rules/amend/", terms.amend, name="amend"),
+    path("rules/accept/", terms.accept_amendment, name="accept_amendment"),
+    path("clone/", start.clone, name="clone"),
+    path("record/", records.record, name="record"),
+    path("report/", records.report, name="report"),
+    path("export.<slug:form>", records.export, name="export"),
+    path("files/<slug:contribution>/<slug:field>/", records.download, name="download"),
     path("answer/<slug:phase>/", answer.answer, name="answer"),
     path("answer/<slug:phase>/draft/", answer.draft, name="draft"),
     path("answer/<slug:phase>/discard/", answer.discard, name="discard"),
     path("correct/<slug:contribution>/", comments.correct, name="correct"),
     path("ask/", comments.ask, name="ask"),
+    path("discussion/", comments.discussion, name="discussion"),
+    path("signal/", comments.signal, name="signal"),
+    path("do/<slug:act>/", acts.act, name="act"),
     path("chair/<slug:verb>/", chair.control, name="chair"),
     path("skip-request/", chair.answer_skip_request, name="skip_request"),
     path("seats/", seats.page, name="seats"),
@@ -28,4 +49,8 @@ urlpatterns = [
     path("arenas/new/<slug:mechanism>/", start.start, name="start"),
     path("arenas/<int:arena>/", include(in_an_arena)),
     path("join/<slug:secret>/", seats.join, name="join"),
+    path("requests/", comments.request_queue, name="requests"),
+    path("mechanisms/", catalogue.listing, name="mechanisms"),
+    path("mechanisms/<slug:mechanism>/", catalogue.mechanism, name="mechanism"),
+    path("policies/", catalogue.policies, name="policies"),
 ]

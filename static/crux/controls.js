@@ -8,7 +8,7 @@ export function csrfToken() {
 }
 
 export function enhance(root) {
-  for (const control of root.querySelectorAll("[data-copy], [data-slides]")) control.hidden = false;
+  for (const control of root.querySelectorAll("[data-copy], [data-slides], [data-print]")) control.hidden = false;
   for (const slider of root.querySelectorAll("[data-slides]")) {
     const typed = document.getElementById(slider.dataset.slides).value;
     if (typed) slider.value = typed;
@@ -18,6 +18,7 @@ export function enhance(root) {
   }
   for (const input of root.querySelectorAll("[data-remember]")) {
     input.value ||= tabStore.get(input.form.action) ?? "";
+    if (input.value) tabStore.set(input.form.action, input.value);
   }
 }
 
@@ -28,7 +29,20 @@ document.addEventListener("input", ({ target }) => {
   if ("remember" in target.dataset) tabStore.set(target.form.action, target.value);
 }, true);
 
-document.addEventListener("submit", ({ target: form }) => {
+// A second click while the first is on its way would do the thing twice, or undo its reply.
+const SECOND_CLICK = 4000;
+let sentAt = -Infinity;
+window.addEventListener("pageshow", () => (sentAt = -Infinity));
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  const question = event.submitter?.dataset.confirm;
+  if (performance.now() - sentAt < SECOND_CLICK || (question && !confirm(question))) {
+    event.preventDefault();
+    event.stopPropagation();
+    return;
+  }
+  if (form.method === "post" && !form.hasAttribute("hx-post")) sentAt = performance.now();
   // Signing in again, in any tab, changes the token that this page was given.
   const token = form.elements.csrfmiddlewaretoken;
   if (token) token.value = csrfToken() ?? token.value;
@@ -54,6 +68,7 @@ document.addEventListener("htmx:beforeRequest", ({ target }) => {
 });
 
 document.addEventListener("click", async ({ target }) => {
+  if (target.matches("[data-print]")) window.print();
   if (!target.matches("[data-copy]")) return;
   const input = target.previousElementSibling;
   input.select();

@@ -8,6 +8,7 @@ import { showTimes } from "./times.js";
 const PAUSE = 500;
 const LONGEST_WAIT = 3000;
 const RETRY = 4000;
+const MOST_BYTES = 50_000_000;
 const watched = new WeakSet();
 
 class Draft {
@@ -18,6 +19,12 @@ class Draft {
     this.edits = 0;
     // Values of citation rows that the server has yet to draw again.
     this.waiting = {};
+    tabStore.set("tab", tabStore.get("tab") ?? String(Math.random()));
+    form.elements._tab.value = tabStore.get("tab") ?? "";
+    // What may be cited changes as others speak.
+    form.parentElement.addEventListener("crux:added", ({ target }) => {
+      if (target === form.parentElement && form.querySelector(".source .error")) this.later(0);
+    });
     form.addEventListener("input", () => this.edited());
     form.addEventListener("submit", () => this.sent());
     this.restore();
@@ -25,8 +32,18 @@ class Draft {
 
   values() {
     const values = { ...this.waiting, ...Object.fromEntries(new FormData(this.form)) };
-    delete values.csrfmiddlewaretoken;
-    return values;
+    const typed = ([name]) => name === "_round" || !/^(_|csrfmiddlewaretoken$)/.test(name);
+    return Object.fromEntries(Object.entries(values).filter(typed));
+  }
+
+  body() {
+    const { _revision, _tab } = this.form.elements;
+    const values = Object.entries({ ...this.values(), _revision: _revision.value, _tab: _tab.value });
+    if (!this.uploading.length) return new URLSearchParams(values);
+    const body = new FormData();
+    for (const [name, value] of values) body.append(name, value);
+    for (const input of this.uploading) body.append(input.name, input.files[0]);
+    return body;
   }
 
   restore() {
@@ -36,7 +53,7 @@ class Draft {
     if (Object.keys({ ...kept, ...shown }).every((name) => kept[name] === shown[name])) {
       return tabStore.remove(this.address);
     }
-    for (const input of this.form.querySelectorAll("[name]:not([type=hidden], button)")) {
+    for (const input of this.form.querySelectorAll("[name]:not([type=hidden], [type=file], button)")) {
       if (input.type === "radio") input.checked = kept[input.name] === input.value;
       else if (input.type === "checkbox") input.checked = input.name in kept;
       else if (input.name in kept) input.value = kept[input.name];
@@ -74,19 +91,28 @@ class Draft {
   async save() {
     if (this.saving) return this.later(PAUSE);
     const edits = this.edits;
+    this.uploading = [...this.form.querySelectorAll("[type=file]")].filter((input) => input.files.length);
+    const huge = this.uploading.find((input) => input.files[0].size > MOST_BYTES);
+    if (huge) {
+      huge.value = "";
+      return this.say("That file is over the limit of 50 MB, so it was not attached.", true);
+    }
+    if (this.uploading.length) this.say("Uploading…");
     this.saving = true;
     this.since = null;
     try {
       const response = await fetch(this.address, {
         method: "POST",
         headers: { "X-CSRFToken": csrfToken() },
-        body: new URLSearchParams(this.values()),
+        body: this.body(),
       });
       if (response.status === 400) return this.say("This is too long to save. Shorten it.", true);
       const reply = await response.json();
+      if (response.status !== 401) for (const input of this.uploading) input.value = "";
       if (response.ok) return this.saved(reply, edits);
       if (reply.code === "already-submitted") tabStore.remove(this.address);
       this.say(`Not saved. ${reply.problem}`, true);
+      if (reply.code === "stale-draft") this.offerToOverwrite();
       if (response.status === 401) this.later(RETRY);
     } catch {
       this.say("Not saved yet. It is kept in this tab, and Crux keeps trying.", true);
@@ -96,7 +122,25 @@ class Draft {
     }
   }
 
+  offerToOverwrite() {
+    const choices = {
+      "Keep this one": () => {
+        this.form.elements._revision.value = "";
+        this.later(0);
+      },
+      "Load the other": () => {
+        tabStore.remove(this.address);
+        location.reload();
+      },
+    };
+    for (const [textContent, onclick] of Object.entries(choices)) {
+      const button = document.createElement("button");
+      this.status.append(" ", Object.assign(button, { type: "button", className: "small", textContent, onclick }));
+    }
+  }
+
   saved(reply, edits) {
+    this.form.elements._revision.value = reply.revision;
     reconcile(reply.regions);
     this.waiting = {};
     this.confirmed = edits;
@@ -109,6 +153,8 @@ class Draft {
 }
 
 export function keepDrafts(root) {
+  // On the review page the server has all of it, so this tab's copy must not come back later.
+  for (const form of root.querySelectorAll("form[data-settles]")) tabStore.remove(form.dataset.settles);
   for (const form of root.querySelectorAll("form[data-draft]")) {
     if (!watched.has(form)) new Draft(form);
     watched.add(form);

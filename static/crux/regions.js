@@ -47,8 +47,10 @@ function refill(element, content) {
 function update(element, block) {
   const before = spoken(element);
   const content = parsed(block.html);
-  if (block.keep && element.hasChildNodes()) {
-    element.querySelector("[data-closed]").hidden = true;
+  const shape = (revision) => revision?.split("-")[0];
+  if (block.keep && shape(element.dataset.revision) !== shape(block.revision)) {
+    element.replaceChildren(content); // Another form, which the draft fills in.
+  } else if (block.keep) {
     for (const part of content.querySelectorAll("[data-part]")) {
       const fragment = new DocumentFragment();
       fragment.append(...part.childNodes);

@@ -79,3 +79,12 @@ def test_an_identifier_becomes_a_link_under_its_label():
 
 def test_a_bare_address_is_linked_without_its_full_stop():
     assert 'href="https://example.org/a_(b)"' in render("(See https://example.org/a_(b).)")
+
+
+@pytest.mark.parametrize("text", [r"A$\beta$42 rose, as did A$\beta$40", r"5$\mu$M or $\pm$0.3"])
+def test_a_symbol_beside_a_digit_is_still_maths(text):
+    assert render(text).count("<math>") == 2 and "$" not in render(text)
+
+
+def test_a_star_within_a_word_is_not_emphasis():
+    assert render("APOE*4, HLA-B*57, *so*") == "<p>APOE*4, HLA-B*57, <em>so</em></p>\n"

@@ -38,3 +38,16 @@ def submit(page, form):
     press(form, "Review and submit")
     press(page, "Submit for good")
     expect(page.get_by_text("your answer is in")).to_be_visible()
+
+
+def accept_seat(page, *, judging=False):
+    page.get_by_role("link", name="Read the rules and accept").click()
+    if judging:
+        page.get_by_label("No, none").check()
+    press(page, "Accept the seat")
+    expect(page.locator("#seats")).to_contain_text("You")
+
+
+def score(form, value):
+    for box in form.locator(".line input.number").all():
+        box.fill(str(value))

@@ -24,7 +24,6 @@ def test_four_people_debate_while_a_spectator_watches(site, visit):
     theorist = visit(site.founding_link)
     sign_up(theorist, "Test Theorist", "Create account")
     theorist.get_by_role("link", name="Start a debate").first.click()
-    theorist.goto(f"{site.url}/arenas/new/debate/")
     theorist.get_by_label("Claim").fill("Clearing amyloid slows decline")
     theorist.get_by_label("Anyone, signed in or not").check()
     theorist.get_by_label("Time for each turn").select_option(label="15 minutes")
@@ -90,7 +89,7 @@ def test_four_people_debate_while_a_spectator_watches(site, visit):
     cite(form, "Dataset GSE1297", "context", "dataset")
     submit(expert, form)
     expect(transcript).to_contain_text(f"{HALF_TYPED} plaque")
-    expect(transcript).to_contain_text("The evidence is frozen: 3 sources.")
+    expect(transcript).to_contain_text("The evidence is frozen: 3 sources in 3 contributions.")
 
     skeptic.get_by_label("Ask a question").fill("Was the blind kept?")
     press(skeptic, "Ask")
@@ -101,7 +100,7 @@ def test_four_people_debate_while_a_spectator_watches(site, visit):
     form.get_by_label("Argument").fill("On balance it holds.")
     form.get_by_label("GSE1297").check()
     form.get_by_label("Probability that the claim is true").fill("70")
-    for score in form.locator("table input.number").all():
+    for score in form.locator(".line input.number").all():
         score.fill("0.6")
     form.get_by_label("Insufficient evidence for novelty").check()
     form.get_by_label("Validate").check()

@@ -8,11 +8,42 @@ from tests.browser.steps import become
 pytestmark = pytest.mark.slow
 
 PAGES = {
-    None: ["/", "/arenas/", "/arenas/1/", "/accounts/login/", "/accounts/signup/", "/absent/"],
-    "Chair": ["/", "/arenas/2/", "/arenas/new/debate/", "/arenas/2/seats/", "/arenas/1/rules/"],
+    None: [
+        "/",
+        "/arenas/",
+        "/arenas/1/",
+        "/accounts/login/",
+        "/accounts/signup/",
+        "/absent/",
+        "/arenas/4/",
+        "/arenas/5/",
+        "/arenas/5/report/",
+        "/arenas/new/?deciding=a+paper",
+        "/mechanisms/peer_review/",
+        "/api/v1/docs",
+    ],
+    "Chair": [
+        "/",
+        "/arenas/2/",
+        "/arenas/new/debate/",
+        "/arenas/2/seats/",
+        "/arenas/1/rules/",
+        "/arenas/new/adversarial_trial/",
+        "/arenas/5/",
+        "/arenas/5/do/set-action/",
+        "/arenas/2/discussion/",
+    ],
     "Expert": ["/", "/arenas/2/", "/arenas/1/record/", "/accounts/profile/"],
+    "Spectator": ["/requests/", "/arenas/2/"],
     "Synthesizer": ["/arenas/3/"],
-    "Administrator": ["/people/", "/people/1/"],
+    "Administrator": [
+        "/people/",
+        "/people/1/",
+        "/people/groups/",
+        "/mechanisms/",
+        "/policies/",
+        "/accounts/tokens/",
+    ],
 }
 
 

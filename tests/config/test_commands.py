@@ -1,6 +1,8 @@
 """The commands, run as their users run them."""
 
+import json
 import os
+import runpy
 import shutil
 import sqlite3
 import subprocess
@@ -53,7 +55,7 @@ def test_checking_a_file_exits_0_for_valid_1_for_faulty_and_2_for_unreadable(dat
 def test_rehearse_plays_in_a_scratch_database(data, mechanism, outcome):
     run = crux("rehearse", mechanism, data=data, CRUX_DATABASE_URL="postgres://127.0.0.1:1/none")
     assert run.returncode == 0, run.stderr
-    assert "Scripted text" in run.stdout and outcome in run.stdout.split("Outcome (final):")[1]
+    assert "Scripted text" in run.stdout and outcome in run.stdout.split("## Outcome")[1]
     assert not data.exists()
 
 
@@ -112,7 +114,7 @@ def test_a_worker_alone_fires_deadlines_and_verify_notices_a_forced_change(data)
     sql(data, "DROP TRIGGER process_contribution_no_update")
     sql(data, forge)
     run = crux("verify", data=data)
-    assert run.returncode == 1 and "Contribution 1 was altered: conviction." in run.stdout
+    assert run.returncode == 1 and "first_convictions) was altered: conviction." in run.stdout
 
 
 @pytest.mark.slow
@@ -143,3 +145,53 @@ def test_both_commands_work_outside_the_checkout(tmp_path, source):
         assert "--paper" in fetch(f"{demo.url}/static/crux/base.css")[1]
     with Server("serve", data=tmp_path / "real", command=command) as real:
         assert "first administrator" in fetch(real.founding_link)[1]
+
+
+def test_tally_prints_json_and_needs_no_database(data, tmp_path):
+    (table := tmp_path / "scores.csv").write_text(
+        "Item;Judge;Score\n1;a;1\n1;b;1\n2;a;2,5\n2;b;2,5\n"
+    )
+    assert json.loads(crux("tally", "agreement", table, data=data).stdout)["alpha"]["interval"] == 1
+    table.write_text("item,judge\n")
+    assert crux("tally", "agreement", table, data=data).returncode == 2
+    assert not data.exists()
+
+
+TOKENS = """
+from arena.people.actions import *
+owner = create_account(NewAccount("Test Owner", "owner@example.org", None))
+for account in [owner, *(create_agent(actor=owner, name=f"Test Agent {n}") for n in range(4))]:
+    scopes = ["read", "participate", "manage"]
+    print(issue_token(actor=owner, account=account, label="x", scopes=scopes))
+"""
+
+
+@pytest.mark.slow
+def test_a_script_finishes_a_debate_by_the_api_and_replaying_it_adds_nothing(
+    data, tmp_path, monkeypatch
+):
+    def counts():
+        tables = ("process_arena", "process_event", "process_contribution")
+        return [sql(data, f"SELECT count(*) FROM {table}") for table in tables]
+
+    def recording(request):
+        sent.append(request)
+        return urlopen(request, timeout=20)
+
+    sent, script = [], runpy.run_path(str(ROOT / "docs/debate_by_api.py"))
+    script["call"].__globals__["urlopen"] = recording
+    with Server("serve", data=data) as server:
+        tokens = crux("shell", "--no-imports", "-c", TOKENS, data=data).stdout.split()
+        monkeypatch.setattr(sys, "argv", ["script", server.url])
+        script["main"](*tokens)
+        before, writes = counts(), [request for request in sent if request.data]
+        for request in writes:
+            with urlopen(request, timeout=20) as response:
+                assert response.status == 200
+        assert len(writes) == 20 and counts() == before
+    assert sql(data, "SELECT decision FROM process_outcome") == [("100% likely · Validate",)]
+
+    [record] = crux("export", "--out", tmp_path / "out", data=data).stdout.split()
+    run = crux("verify", record, data=tmp_path / "nowhere")
+    assert run.returncode == 0 and "Synthesis (outcome): recomputed" in run.stdout
+    assert not (tmp_path / "nowhere").exists()

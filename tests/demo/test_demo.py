@@ -24,6 +24,10 @@ def test_the_demo_has_a_finished_debate_and_two_in_progress(debates, client):
     assert "amyloid" in debates[0].question
     for arena in debates:
         assert "Model-written illustration" in words(client.get(arena.get_absolute_url()))
+    decided = Arena.objects.exclude(mechanism__slug="debate").order_by("pk")
+    review, trial = (words(client.get(arena.get_absolute_url())) for arena in decided)
+    assert "Version 2" in review and "Demo Author" not in review and "Outcome: Accept" in review
+    assert "Exhibit C: rejected." in trial and "Dissent: Demo Juror 3" in trial and "Held." in trial
     assert all(findings(arena) == [] for arena in Arena.objects.all())
     assert all(
         u.name.startswith("Demo ") and not u.has_usable_password() for u in User.objects.all()

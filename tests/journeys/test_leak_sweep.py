@@ -1,13 +1,12 @@
 """For every mechanism, phase and role: nothing sealed or anonymous shows on any surface.
 
-Each probe must also find what it should, so none can pass by seeing nothing.
+The surfaces are every page, export, download and API read in the URL map, searches, and the
+socket. Each probe must also find what it should, so none can pass by seeing nothing.
 
 - Text carries a marker, which is looked for.
 - A number cannot be told from any other on a page. So every number that is hidden from a viewer is
   changed in the database, and none of their surfaces may change with it.
 - The authors, order and times of anonymous answers are changed in the same way.
-
-What should be visible is worked out here from the mechanism file, not by the access policy.
 """
 
 import re
@@ -22,12 +21,17 @@ from django.db.models import F
 from arena.base.append_only import lift_guards
 from arena.base.digests import random_key
 from arena.base.refusals import Refusal
+from arena.evidence import files
+from arena.people.actions import issue_token
 from arena.process.actions import answering, comments
+from arena.process.actions.mechanisms import install
 from arena.process.live.updates import Listener, Pushed, SignIn, updates
-from arena.process.models import Comment, Contribution
+from arena.process.models import Comment, Contribution, Item
 from arena.process.procedure import built_in, read_file
+from arena.process.queries.catalogue import mechanism
 from arena.process.rehearsal.cast import Rehearsal
 from tests.cast import PANEL_FILE, account
+from tests.journeys.oracle import Secrets
 from tests.surfaces import paths
 
 pytestmark = pytest.mark.slow
@@ -35,6 +39,14 @@ pytestmark = pytest.mark.slow
 MECHANISMS = {**built_in(), "rating_panel": read_file(PANEL_FILE)}
 MARKER = re.compile(r"MARK[0-9a-f]{32}")
 RANDOM = re.compile(r'(csrfmiddlewaretoken|request_key)\\?" value=\\?"\w+')
+# Slow to draw, and built from no answer. These are walked at the outcome only.
+SELDOM = re.compile(
+    r"/accounts/|/arenas/new/|.*/(clone|amend)/|/mechanisms/|/api/v1/(docs|openapi|mech)"
+)
+# Who is a member is no secret. Who sits in a blind role is.
+DIRECTORIES = re.compile(
+    r"/(api/v1/)?people|/arenas/new|.*/clone/|.*/do/set-action/|.*\?(q|participant|judge)="
+)
 
 
 class Marked(Rehearsal):
@@ -45,89 +57,98 @@ class Marked(Rehearsal):
 class Sweep:
     def __init__(self, rehearsal, signed_in):
         self.rehearsal, self.arena = rehearsal, rehearsal.arena
-        self.seated = {rehearsal.chair, *(p for group in rehearsal.cast.values() for p in group)}
         # The first and last of each role: one has answered while the other has not.
         holders = [person for group in rehearsal.cast.values() for person in group[:1] + group[-1:]]
         administrator = account("Test Administrator", administrator=True)
         viewers = [None, administrator, rehearsal.spectator, rehearsal.chair, *holders]
         self.clients = {viewer: signed_in(viewer) for viewer in dict.fromkeys(viewers)}
+        self.tokens = {
+            viewer: issue_token(actor=viewer, account=viewer, label="Sweep", scopes=["read"])
+            for viewer in self.clients
+            if viewer
+        }
         self.takes_no_get = set()
 
-    def may_enter(self, viewer):
-        return self.arena.audience == "public" or viewer in self.seated
-
-    def phase(self, answer):
-        return self.arena.procedure.phase(answer.stage.phase)
-
-    def may_read(self, viewer, answer):
-        phase = self.phase(answer)
-        moments = {
-            "at_once": True,
-            "at_close": answer.stage.closed_at is not None,
-            "at_outcome": self.arena.status == "decided",
-        }
-        public = moments[phase.reveal] and phase.identity != "aggregate"
-        return self.may_enter(viewer) and (public or answer.author == viewer)
+    def fetch(self, viewer, path):
+        token = {"Authorization": f"Bearer {self.tokens[viewer]}"} if viewer else {}
+        response = self.clients[viewer].get(path, headers=token)
+        assert response.status_code < 500, path
+        if response.status_code == 405:
+            self.takes_no_get.add(path)
+        body = b"".join(response.streaming_content) if response.streaming else response.content
+        return RANDOM.sub("", body.decode())
 
     def walk(self, viewer):
         """Everything that this viewer can fetch, or be sent."""
-        client, latest = self.clients[viewer], self.answers[-1]
-        searches = [latest.author.name, *MARKER.findall(str(latest.values))[:1]]
-        seen = {}
-        for path in [
+        latest = self.secrets.answers[-1]
+        every = [
             *paths(self.arena, [latest], [latest.author]),
-            *(f"/arenas/?{urlencode({'q': words})}" for words in searches),
-        ]:
-            if path in self.takes_no_get:
-                continue
-            response = client.get(path)
-            assert response.status_code < 500, path
-            if response.status_code == 405:
-                self.takes_no_get.add(path)
-                continue
-            page = RANDOM.sub("", response.content.decode())
-            # A search repeats what was asked for.
-            seen[path] = page.replace(searches[-1], "") if "?q=" in path else page
-        seen["socket"] = self.socket(viewer)
-        return seen
-
-    def socket(self, viewer):
+            f"/api/v1/turns?arena={self.arena.pk}",
+        ]
+        wanted = (path for path in every if self.arena.is_over or not SELDOM.match(path))
+        seen = {path: self.fetch(viewer, path) for path in wanted if path not in self.takes_no_get}
         session = self.clients[viewer].session.session_key if viewer else None
         sign_in = viewer and SignIn(viewer.pk, session, viewer.password)
-        return str(updates(self.arena.pk, [Listener(sign_in, "")], Pushed())[0])
+        seen["socket"] = str(updates(self.arena.pk, [Listener(sign_in, "")], Pushed())[0])
+        return {path: page for path, page in seen.items() if path not in self.takes_no_get}
 
     def check(self):
-        self.answers = list(self.arena.contributions.select_related("stage", "author"))
+        self.secrets = Secrets(self.rehearsal)
         for viewer in self.clients:
             seen = self.walk(viewer)
             self.check_markers(viewer, seen)
             self.check_names(viewer, seen)
+            self.check_searches(viewer)
             self.check_what_is_hidden_changes_nothing(viewer, seen)
             self.check_what_is_shown_changes_something(viewer, seen)
 
     def check_markers(self, viewer, seen):
-        readable = [answer for answer in self.answers if self.may_read(viewer, answer)]
-        written = [
-            [answer.values for answer in readable],
-            list(Comment.objects.filter(about__in=readable).values_list("text")),
-            list(self.arena.drafts.filter(author=viewer).values_list("form")),
-        ]
+        secrets, latest = self.secrets, self.secrets.answers[-1]
+        readable = [answer for answer in secrets.answers if secrets.may_read(viewer, answer)]
+        written = [secrets.values_for(viewer, answer) for answer in readable]
+        written += Comment.objects.filter(about__in=readable).values_list("text")
+        written += self.arena.drafts.filter(author=viewer).values_list("form")
+        for value in secrets.values_for(viewer, latest).values() if latest in readable else []:
+            if isinstance(value, dict) and "digest" in value:
+                with files.fetch(value["digest"]) as file:
+                    written.append(file.read())
         everything = "".join(seen.values())
         assert set(MARKER.findall(everything)) == set(MARKER.findall(str(written))), viewer
-        assert (self.arena.question in everything) == self.may_enter(viewer), viewer
+        assert (self.arena.question in everything) == secrets.may_enter(viewer), viewer
 
     def check_names(self, viewer, seen):
-        """Who is a member is no secret. Who sits in a blind role is."""
-        directories = re.compile(r"/people|/arenas/new|.*\?q=")
-        pages = "".join(page for path, page in seen.items() if not directories.match(path))
+        pages = "".join(page for path, page in seen.items() if not DIRECTORIES.match(path))
         for role, holders in self.rehearsal.cast.items():
-            blind = self.arena.procedure.role(role).blind and viewer != self.rehearsal.chair
             for holder in set(holders) - {viewer}:
-                assert (holder.name in pages) == (self.may_enter(viewer) and not blind), viewer
+                assert (holder.name in pages) == self.secrets.may_know(viewer, role), (
+                    viewer,
+                    holder,
+                )
+
+    def check_searches(self, viewer):
+        """A search finds what a spectator may read, and people who are named."""
+
+        def finds(**query):
+            return self.arena.question in self.fetch(viewer, f"/api/v1/arenas?{urlencode(query)}")
+
+        secrets, latest = self.secrets, self.secrets.answers[-1]
+        enters, public = secrets.may_enter(viewer), secrets.public_values(latest)
+        for key, value in latest.values.items():
+            if isinstance(value, str) and MARKER.fullmatch(value):
+                if key not in public or not enters:
+                    assert not finds(q=value), (viewer, key)
+                elif latest.stage.closed_at:
+                    assert finds(q=value), (viewer, key)
+        if latest.role in self.rehearsal.cast and latest.author != viewer:
+            named = enters and not self.arena.procedure.role(latest.role).blind
+            assert finds(participant=latest.author.name) == named, viewer
 
     def check_what_is_hidden_changes_nothing(self, viewer, seen):
-        hidden = [answer for answer in self.answers if not self.may_read(viewer, answer)]
-        anonymous = [a for a in self.answers if self.phase(a).is_anonymous and a.author != viewer]
+        secrets = self.secrets
+        hidden = [answer for answer in secrets.answers if not secrets.may_learn(viewer, answer)]
+        anonymous = [
+            answer for answer in secrets.answers if not secrets.may_attribute(viewer, answer)
+        ]
         if not (hidden or anonymous):
             return
         with tampering():
@@ -138,23 +159,21 @@ class Sweep:
         assert [path for path in seen if seen[path] != after[path]] == [], viewer
 
     def check_what_is_shown_changes_something(self, viewer, seen):
-        answer = self.answers[-1]
-        on_a_page = self.phase(answer).identity != "aggregate" or not answer.stage.closed_at
-        if not (self.may_read(viewer, answer) and on_a_page):
+        answer = self.secrets.answers[-1]
+        phase, path = self.secrets.phase(answer), self.arena.get_absolute_url()
+        on_a_page = phase.identity != "aggregate" or not answer.stage.closed_at
+        if not (self.secrets.may_read(viewer, answer) and on_a_page):
             return
-        path = self.arena.get_absolute_url()
         probes = [self.change_numbers]
-        if not self.phase(answer).is_anonymous:
+        if not phase.is_anonymous:
             probes.append(lambda answer: disguise([answer]))
         for probe in probes:
             with tampering():
-                if probe(answer):
-                    page = self.clients[viewer].get(path).content.decode()
-                    assert RANDOM.sub("", page) != seen[path], viewer
+                assert not probe(answer) or self.fetch(viewer, path) != seen[path], viewer
 
     def change_numbers(self, answer):
         changes = {}
-        for field in self.phase(answer).fields:
+        for field in self.secrets.phase(answer).fields:
             value = answer.values.get(field.key)
             if field.type == "scale":
                 changes[field.key] = field.min if value != field.min else field.max
@@ -163,7 +182,7 @@ class Sweep:
             elif field.type == "probability":
                 changes[field.key] = "1"
             elif field.type == "rubric":
-                changes[field.key] = dict.fromkeys(value, "1.00")
+                changes[field.key] = {label: {"score": "0"} for label in value}
         Contribution.objects.filter(pk=answer.pk).update(values=answer.values | changes)
         return bool(changes)
 
@@ -183,6 +202,7 @@ def disguise(answers):
     stranger.save()
     keys, later = [answer.pk for answer in answers], F("at") + timedelta(hours=3)
     Comment.objects.filter(about__in=keys).update(author=stranger, at=later, about=-F("about"))
+    Item.objects.filter(contribution__in=keys).update(contribution=-F("contribution"))
     Contribution.objects.filter(pk__in=keys).update(author=stranger, at=later, id=-F("id"))
     return True
 
@@ -197,24 +217,37 @@ def plant_asides(rehearsal, author):
         if phase.key == latest.stage.phase:
             words = rehearsal.words("")
             comments.correct(actor=author, arena=arena, contribution=latest.key, text=words)
-        name = f"item1-{text.key}" if phase.over == "each_item" else text.key
-        with suppress(Refusal):  # There is no drafting a turn that has been submitted.
-            form = {name: rehearsal.words("")}
-            answering.save_draft(actor=author, arena=arena, phase=phase.key, form=form)
+        if "exhibit" not in phase.over:
+            name = f"item1-{text.key}" if phase.over == "each_item" else text.key
+            with suppress(Refusal):  # There is no drafting a turn that has been submitted.
+                form = {name: rehearsal.words("")}
+                answering.save_draft(actor=author, arena=arena, phase=phase.key, form=form)
 
 
-@pytest.mark.parametrize("audience", ["public", "invited"])
-@pytest.mark.parametrize("slug", MECHANISMS)
-def test_nothing_sealed_or_anonymous_shows_anywhere(db, clock, signed_in, slug, audience):
-    """A public arena is swept in each phase while it is open, and once it has closed."""
-    rehearsal = Marked(MECHANISMS[slug], audience)
+def cases():
+    """Each mechanism is swept throughout in public at its blindest, and otherwise at its end."""
+    for slug, procedure in MECHANISMS.items():
+        keys = [b.key for b in sorted(procedure.blindings, key=lambda b: -len(b.blind))] or [None]
+        yield slug, keys[0], "public", True
+        yield slug, keys[0], "invited", False
+        yield from ((slug, key, "public", False) for key in keys[1:])
+
+
+@pytest.mark.parametrize(("slug", "blinding", "audience", "throughout"), list(cases()))
+def test_nothing_sealed_or_anonymous_shows_anywhere(
+    db, clock, signed_in, slug, blinding, audience, throughout
+):
+    """Throughout means each phase while it is open, and once it has closed."""
+    install(PANEL_FILE.read_text())
+    rehearsal = Marked(mechanism(slug), audience, blinding)
     sweep, swept = Sweep(rehearsal, signed_in), set()
     for author in rehearsal.steps():
         plant_asides(rehearsal, author)
         clock.forward(minutes=1)
         stage = rehearsal.arena.contributions.last().stage
-        moment = (stage.number, stage.closed_at is None)
-        if audience == "public" and moment not in swept:
+        is_open = stage.closed_at is None
+        moment = (stage.phase, is_open, stage.round if is_open else 1)
+        if throughout and moment not in swept and not rehearsal.arena.is_over:
             swept.add(moment)
             sweep.check()
     sweep.check()

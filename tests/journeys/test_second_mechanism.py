@@ -3,12 +3,11 @@ import re
 from arena.process.actions.mechanisms import install
 from arena.process.audit.database import findings
 from arena.process.models import Arena
-from arena.process.procedure import read_file
 from tests.cast import PANEL_FILE, words
 
 
 def test_a_mechanism_that_is_only_a_file_reaches_an_outcome_through_the_pages(people, signed_in):
-    install(read_file(PANEL_FILE))
+    install(PANEL_FILE.read_text())
     facilitator, watcher = signed_in(people.chair), signed_in(people.spectator)
     raters = [people.theorist, people.skeptic, people.expert]
     assert "Rating panel" in words(facilitator.get("/arenas/new/"))
@@ -19,7 +18,8 @@ def test_a_mechanism_that_is_only_a_file_reaches_an_outcome_through_the_pages(pe
 
     for rater in map(signed_in, raters):
         seat = re.search(r'name="seat" value="(\w+)"', rater.get(url).content.decode())[1]
-        rater.post(f"{url}seats/take/", {"seat": seat})
+        rater.post(f"{url}seats/take/", {"seat": seat, "has_conflict": "no"})
+    facilitator.post(f"{url}do/open/", {"override": "It is clear enough."})
 
     rounds = [[(9, 2, 5), (7, 3, 5), (1, 4, "unable")], [(8, 2, 5), (7, 3, 6), (6, 3, 4)]]
     pseudonyms = []

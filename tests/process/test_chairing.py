@@ -22,7 +22,7 @@ def swap(debate, role, person):
     )
 
 
-@pytest.mark.parametrize("verb", ["advance", "skip", "add-time", "pause", "resume", "withdraw"])
+@pytest.mark.parametrize("verb", ["advance", "skip", "add-time", "pause", "resume"])
 @pytest.mark.parametrize("who", ["theorist", "administrator"])
 def test_nobody_else_can_chair(debate, people, signed_in, verb, who):
     before = debate.kinds()
@@ -111,3 +111,17 @@ def test_withdrawing_needs_a_reason_and_ends_everything(debate, people, signed_i
     assert (debate.arena.due_at, debate.arena.outcomes.count()) == (None, 0)
     assert "Withdrawn The claim was misworded." in words(signed_in(people.expert).get(debate.url()))
     assert "Nothing is waiting" in words(signed_in(people.skeptic).get("/"))
+
+
+def test_leaving_a_seat_and_taking_it_back_buys_no_time(debate, people, clock):
+    debate.play_to("theorist")
+    clock.forward(hours=49)
+    for action in (seats.leave_seat, seats.take_seat):
+        action(actor=people.theorist, arena=debate.arena, seat=debate.seat("theorist").key)
+    assert debate.argue("theorist").late
+
+
+def test_stepping_out_of_a_seat_before_speaking_does_not_make_the_chair_neutral(people, clock):
+    debate = Debate(people, seats={"skeptic": people.chair}).play_to("theorist")
+    seats.leave_seat(actor=people.chair, arena=debate.arena, seat=debate.seat("skeptic").key)
+    assert [seat.holder for seat in debate.advance()] == [people.theorist]

@@ -13,11 +13,11 @@ def test_a_deadline_fires_once_with_nobody_there(debate, clock):
     debate.play_to("theorist")
     clock.forward(hours=48, seconds=-1)
     sweeps.run_once()
-    assert "turn-overdue" not in debate.kinds()
+    assert "overdue" not in debate.kinds()
     clock.forward(seconds=1)
     sweeps.run_once()
     sweeps.run_once()
-    assert debate.kinds().count("turn-overdue") == 1
+    assert debate.kinds().count("overdue") == 1
 
 
 def test_a_late_turn_is_accepted_and_recorded_as_late(debate, clock, people, signed_in):

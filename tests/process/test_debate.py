@@ -108,6 +108,8 @@ def test_an_open_audience_keeps_the_poll_open_but_a_private_one_can_be_all_in(pe
         debate = Debate(people, audience=audience)
         for role in PERSONAS:
             debate.convince(getattr(people, role), 50)
+        assert debate.phase == "first_convictions"
+        debate.convince(people.chair, 50)
         assert debate.phase == phase
 
 
@@ -139,7 +141,9 @@ def test_an_earlier_synthesis_stands_if_the_last_is_missed(debate, people, signe
 def test_the_synthesizer_cites_only_frozen_evidence_which_freezes_anew(debate, people):
     new = "doi:10.5555/new"
     debate.play_to("skeptic")
-    comments.ask(actor=people.spectator, arena=debate.arena, text=f"What about {new}?")
+    comments.comment(
+        kind="question", actor=people.spectator, arena=debate.arena, text=f"What about {new}?"
+    )
     debate.play_to("synthesizer")
     for answer in ({"citations": [cite(new)]}, {"argument": f"See {new}."}):
         with refused("invalid", f"only the frozen evidence, and not {new}"):

@@ -2,11 +2,13 @@ import re
 from pathlib import Path
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 import arena
 from arena.process.actions.mechanisms import install
 from arena.process.audit.database import findings
 from arena.process.procedure import Procedure, built_in, parse, read_file
+from arena.process.queries.catalogue import mechanism
 from arena.process.rehearsal.cast import Rehearsal
 from tests.cast import PANEL_FILE, refused, words
 
@@ -51,15 +53,27 @@ def test_rules_survive_being_stored(slug):
     assert Procedure.model_validate(EVERY[slug].as_json()) == EVERY[slug]
 
 
-def test_an_installed_version_never_changes(db):
-    assert install(parse(PANEL)) == install(parse(PANEL))
-    with refused("version-exists"):
-        install(parse(PANEL.replace("hours = 72", "hours = 1")))
+def test_an_edited_file_gets_a_new_version_and_running_arenas_keep_theirs(panel, people, signed_in):
+    def upload(person, source):
+        file = SimpleUploadedFile("panel.toml", source.encode("utf-16"))
+        return words(signed_in(person).post("/mechanisms/", {"file": file}, follow=True))
+
+    quicker = PANEL.replace("hours = 72", "hours = 1")
+    assert "Only an administrator" in upload(people.chair, quicker)
+    assert "phases.rate: give `hours`" in upload(
+        people.administrator, PANEL.replace("hours = 72", "")
+    )
+    assert "now use version 1" in upload(people.administrator, PANEL)
+    page = upload(people.administrator, quicker)
+    assert "now use version 2" in page and "Ratings (sealed) Rater · 1 hour" in page
+    assert panel.arena.procedure.phases[0].minutes == 72 * 60
+    assert mechanism("rating_panel").procedure.phases[0].minutes == 60
 
 
 @pytest.mark.parametrize("slug", EVERY)
 def test_every_mechanism_rehearses_to_a_decision_that_verifies(db, slug):
-    rehearsal = Rehearsal(EVERY[slug])
+    install(PANEL)
+    rehearsal = Rehearsal(mechanism(slug))
     rehearsal.play()
     assert rehearsal.arena.outcomes.get().decision != "No decision"
     assert findings(rehearsal.arena) == []
@@ -67,7 +81,9 @@ def test_every_mechanism_rehearses_to_a_decision_that_verifies(db, slug):
 
 def test_the_engine_names_no_mechanism_or_persona():
     engine = Path(arena.__file__).parent / "process"
-    names = re.compile(r"debate|theorist|skeptic|synthesi[sz]er|conviction|rating_panel", re.I)
+    names = re.compile(
+        r"debate|theorist|skeptic|synthesi[sz]er|conviction|rating_panel|peer_review|_trial", re.I
+    )
     assert [path.name for path in engine.rglob("*.py") if names.search(path.read_text())] == []
 
 
@@ -95,7 +111,7 @@ def test_answers_to_several_items_are_taken_all_or_none(panel):
 def test_a_blind_answer_that_names_its_author_gets_a_warning(panel, signed_in):
     form = {f"item{n}-rating": 5 for n in (1, 2, 3)}
     client, path = signed_in(panel.raters[0]), panel.url("answer/rate/")
-    assert "names you" not in words(client.post(path, form))
+    assert "names you" not in words(client.post(path, form, follow=True))
     assert "its text names you" in words(
-        client.post(path, form | {"item2-reason": "As Test Theorist…"})
+        client.post(path, form | {"item2-reason": "As Test Theorist…"}, follow=True)
     )

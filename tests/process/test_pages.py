@@ -20,7 +20,7 @@ def start_form(client, **changes):
     """The form as the page fills it in."""
     form = client.get(START).context["form"]
     shown = {field.name: field.value() for field in form if field.value() is not None}
-    return shown | {"question": "A claim"} | changes
+    return shown | {"question": "A testable claim"} | changes
 
 
 def queries(client, path):
@@ -35,7 +35,7 @@ def test_one_screen_starts_a_debate(people, clock, signed_in):
     form = start_form(client, minutes=5, audience="public", **seating, **{"seat-expert-1": "link"})
     page = client.post(START, form, follow=True)
     arena = Arena.objects.get()
-    assert (arena.question, arena.audience) == ("A claim", "public")
+    assert (arena.question, arena.audience) == ("A testable claim", "public")
     assert {phase.minutes for phase in arena.procedure.phases} == {5}
     assert [(seat.role, seat.state) for seat in arena.seats.all()] == [
         ("chair", "accepted"),
@@ -54,8 +54,8 @@ def test_the_proposer_can_edit_the_neutral_set_cycles_and_one_turn(people, clock
     edits = {
         "rubric-1-0-weight": 40,
         "rubric-1-1-label": "",
-        "rubric-1-10-label": "Cost",
-        "rubric-1-10-weight": 2,
+        "rubric-1-16-label": "Cost",
+        "rubric-1-16-weight": 2,
         "minutes-expert": 60,
     }
     client.post(START, start_form(client, rubric=1, most_rounds=1, minutes=7 * 24 * 60, **edits))
@@ -114,8 +114,8 @@ def test_the_chair_is_told_when_a_poll_waits_only_on_them(debate, people, signed
         ("skeptic", "audience=invited", ["Private running"]),
         ("outsider", "seats=open", ["Members open"]),
         ("expert", "seats=mine", ["Private running", "Public done"]),
-        ("expert", "q=%25", []),
-        (None, "seats=mine&page=99&status=%00", []),
+        ("expert", "q=%25", ["Public done"]),
+        (None, "seats=mine&page=99&status=x", []),
     ],
 )
 def test_the_list_filters_what_the_viewer_may_see(people, clock, signed_in, who, query, expected):
@@ -150,14 +150,16 @@ def test_markup_in_any_field_stays_text(people, clock, signed_in):
     comments.correct(
         actor=people.theorist, arena=debate.arena, contribution=argument.key, text=evil
     )
-    comments.ask(actor=people.spectator, arena=debate.arena, text=evil)
+    comments.comment(kind="question", actor=people.spectator, arena=debate.arena, text=evil)
     debate.chair(chairing.advance, reason=evil)
     for phase in ("synthesizer", None):
         debate.play_to(phase)
         for person in (people.chair, people.synthesizer):
             client = signed_in(person)
             for path in ("/", "/arenas/", "/people/", START, *arena_paths(debate.arena)):
-                assert "<i onclick" not in client.get(path).content.decode(), path
+                response = client.get(path)
+                if not response.get("Content-Disposition", "").startswith("attachment"):
+                    assert "<i onclick" not in response.content.decode(), path
             assert words(client.get(debate.url())).count(evil) >= 10
             assert evil in words(client.get(debate.url("record/")))
 
@@ -172,7 +174,9 @@ def test_the_pages_query_count_does_not_grow_with_its_turns(people, clock, signe
         comments.correct(
             actor=people.expert, arena=debate.arena, contribution=argument.key, text="x"
         )
-        comments.ask(actor=people.spectator, arena=debate.arena, text=f"Why {cycle}?")
+        comments.comment(
+            kind="question", actor=people.spectator, arena=debate.arena, text=f"Why {cycle}?"
+        )
         clock.forward(minutes=5)
         debate.play_to("another_cycle").call("again")
     debate.play_to("skeptic")

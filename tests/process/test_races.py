@@ -1,11 +1,14 @@
 """Simultaneous requests. They need PostgreSQL: SQLite's test database is one connection."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from threading import Barrier
 
 import pytest
 from django.db import connection
 
+from arena.base import clock as crux_clock
 from arena.base import sweeps
 from arena.base.refusals import Refusal
 from arena.people import actions
@@ -76,4 +79,30 @@ def test_several_workers_fire_a_deadline_once(debate, clock):
     debate.play_to("theorist")
     clock.forward(days=4)
     at_once([sweeps.run_once] * 4)
-    assert (debate.kinds().count("turn-missed"), debate.phase) == (1, "skeptic")
+    assert (debate.kinds().count("missed"), debate.phase) == (1, "skeptic")
+
+
+@pytest.mark.parametrize("attempt", range(12))
+def test_a_submission_that_races_the_deadline_has_one_consistent_result(people, attempt):
+    """The submitter's clock is just before the last moment, and the sweep's just after it."""
+    debate = Debate(people).play_to("theorist")
+    arena, turn = debate.arena, debate.stage.turns.get()
+    last = turn.last_moment(arena.procedure.phase("theorist"))
+
+    def at(moment, call, delay):
+        def run():
+            time.sleep(max(delay, 0))
+            with crux_clock.set_to(moment):
+                call()
+
+        return run
+
+    send = submission(people.theorist, arena, "theorist", argument="Just.", citations=[cite()])
+    lead = (attempt - 6) / 500
+    codes = at_once(
+        [at(last - timedelta(microseconds=1), send, lead), at(last, sweeps.run_once, -lead)]
+    )
+    kept = debate.arena.contributions.filter(stage__phase="theorist").count()
+    result = (codes, debate.turn_states("theorist"), kept, debate.kinds().count("missed"))
+    assert result in [(["done", "done"], ["late"], 1, 0), (["closed", "done"], ["missed"], 0, 1)]
+    assert (debate.phase, findings(debate.arena)) == ("skeptic", [])

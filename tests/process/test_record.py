@@ -17,13 +17,15 @@ from arena.process.models import (
     Result,
     Snapshot,
     Stage,
+    Version,
 )
+from arena.process.queries.answers import compute
 
 
 @pytest.fixture
 def finished(debate, people):
     debate.play_to("skeptic")
-    comments.ask(actor=people.spectator, arena=debate.arena, text="Why?")
+    comments.comment(kind="question", actor=people.spectator, arena=debate.arena, text="Why?")
     debate.play_to(None)
     if connection.vendor == "postgresql":
         connection.cursor().execute("SET CONSTRAINTS ALL IMMEDIATE")
@@ -55,7 +57,7 @@ def reseal(row, **changes):
     row.append()
 
 
-@pytest.mark.parametrize("model", [Contribution, Event, Comment, Snapshot, Result])
+@pytest.mark.parametrize("model", [Contribution, Event, Comment, Snapshot, Result, Version])
 def test_the_database_refuses_to_change_or_delete_history(finished, model):
     for statement in ("UPDATE {} SET digest = 'x'", "DELETE FROM {}"):
         with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
@@ -79,20 +81,26 @@ FORGERIES = {
     "was altered: argument.": lambda: argument().update(
         values=argument().get().values | {"argument": "Forged."}
     ),
+    "was altered: citations.": lambda: argument().update(
+        values={"argument": "The case of the skeptic."}
+    ),
     "was altered: author.": lambda: argument().update(author=Arena.objects.get().proposer),
-    "was altered: its whole form.": lambda: argument().update(values=[1]),
+    "altered so that it cannot be read": lambda: argument().update(values=[1]),
     "is not in the chain.": lambda: reseal(argument().get(), values={"argument": "Forged."}),
-    "Stage 3 holds other answers": lambda: delete(argument()),
+    "names 1 contribution that the record lacks": lambda: delete(argument()),
     "was altered: text.": lambda: Comment.objects.update(text="Forged."),
     "was altered: sources.": lambda: Snapshot.objects.update(sources=[]),
     "Event 5 was altered: actor.": lambda: Event.objects.filter(sequence=5).update(actor=None),
     "Event 6 does not follow": lambda: reseal(Event.objects.get(sequence=5), actor=None),
     "missing between 4 and 6": lambda: delete(Event.objects.filter(sequence=5)),
-    "not where the arena says": lambda: delete(Event.objects.filter(kind="decided")),
-    "question": lambda: Arena.objects.update(question="Another claim"),
+    "not where the arena says": lambda: delete(Event.objects.filter(kind="final")),
+    "rules are not those": lambda: Arena.objects.update(audience="public"),
+    "The question is not": lambda: Arena.objects.update(question="Another claim"),
     "Stage 2 is not the phase": lambda: Stage.objects.filter(number=2).update(phase="expert"),
-    "“shift” does not follow": lambda: reseal(Result.objects.get(key="shift"), figures={}),
-    "The outcome is not the one": lambda: Outcome.objects.update(decision="99% likely"),
+    "names 1 result that the record lacks": lambda: reseal(
+        Result.objects.get(key="shift"), figures={}
+    ),
+    "The outcomes are not those": lambda: Outcome.objects.update(decision="99% likely"),
 }
 
 
@@ -104,3 +112,14 @@ def test_verify_names_what_was_forced(finished, finding):
     code, out = verify()
     assert code == 1 and finding in out
     assert "Forged" not in out
+
+
+def test_verify_recomputes_a_result_that_was_sealed_wrong(debate, monkeypatch):
+    def generous(arena, key, **scope):
+        figures = compute(arena, key, **scope)
+        return figures.model_copy(update={"probability": "99"}) if key == "assessment" else figures
+
+    monkeypatch.setattr("arena.process.actions.results.compute", generous)
+    debate.play_to(None)
+    code, out = verify()
+    assert code == 1 and "The result “assessment” does not follow from the contributions." in out

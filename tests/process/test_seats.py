@@ -58,9 +58,9 @@ def test_having_argued_rules_out_judging_even_after_leaving(people, clock):
 
 def test_one_person_in_two_seats_has_one_conviction(people, clock):
     debate = Debate(people, audience="invited", seats={"expert": people.synthesizer})
-    for person in (people.theorist, people.skeptic, people.synthesizer):
+    for person in (people.theorist, people.skeptic, people.synthesizer, people.chair):
         debate.convince(person, 50)
-    assert (debate.phase, debate.arena.contributions.count()) == ("theorist", 3)
+    assert (debate.phase, debate.arena.contributions.count()) == ("theorist", 4)
 
 
 def test_a_spectator_who_claims_a_seat_is_not_polled_twice(people, clock):

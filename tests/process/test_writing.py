@@ -24,7 +24,7 @@ def theorist(debate, people, signed_in):
 
 
 def send(client, debate, form, do="submit", phase="theorist"):
-    return client.post(debate.url(f"answer/{phase}/"), {**form, "_do": do})
+    return client.post(debate.url(f"answer/{phase}/"), {**form, "_do": do}, follow=do == "review")
 
 
 def arguments(debate):
@@ -178,7 +178,8 @@ def test_the_synthesis_form_takes_ticks_decimal_commas_and_warns_of_a_fraction(
     assert "If you meant 65%" in words(send(client, debate, form, "review", "synthesizer"))
     send(client, debate, form, phase="synthesizer")
     values = debate.arena.contributions.last().values
-    assert (values["scores"]["Novelty"], values["scores"]["Reproducibility"]) == ("0.50", "unable")
+    assert [line["score"] for line in values["scores"].values()].count("0.50") == 9
+    assert values["scores"]["Reproducibility"] == {"score": "unable"}
     assert values["citations"] == [cite(title="", label="")]
 
 
@@ -192,3 +193,13 @@ def test_each_form_carries_its_guidance_and_requires_only_the_argument(debate, p
 def test_no_element_id_is_used_twice(debate, theorist):
     ids = re.findall(r'\sid="([^"]+)"', send(theorist, debate, GOOD, "preview").content.decode())
     assert ids and len(ids) == len(set(ids))
+
+
+def test_a_stale_tab_cannot_overwrite_a_newer_draft(debate, theorist):
+    path = debate.url("answer/theorist/draft/")
+    theorist.post(path, GOOD | {"_revision": 0, "_tab": "first"})
+    assert theorist.post(path, GOOD | {"_revision": 0, "_tab": "first"}).json()["revision"] == 2
+    stale = {"argument": "x", "_revision": 0, "_tab": "second"}
+    assert theorist.post(path, stale).json()["code"] == "stale-draft"
+    assert "in another tab" in words(send(theorist, debate, stale, "preview"))
+    assert debate.arena.drafts.get().form["argument"] == GOOD["argument"]

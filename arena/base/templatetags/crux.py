@@ -1,12 +1,13 @@
 """Filters that every template has."""
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from arena.base import times
+from arena.base import markup, times
 
 register = template.Library()
 register.filter("length_of_time", times.length)
@@ -23,3 +24,18 @@ def countdown(moment: datetime) -> SafeString:
     """A deadline that the browser shows as the time left."""
     html = '<time datetime="{}" data-countdown>{}</time>'
     return format_html(html, moment.isoformat(), times.spoken(moment))
+
+
+@register.filter
+def lookup(mapping: Mapping[str, str], key: str) -> str:
+    return mapping.get(key, "")
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return markup.render(text)
+
+
+@register.filter
+def markdown_line(text: str) -> SafeString:
+    return markup.render(text, inline=True)

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -7,7 +9,11 @@ from django.views.decorators.http import require_safe
 from arena.base.refusals import Refusal
 from arena.people import access, actions, queries
 from arena.people.forms import ProfileForm
+from arena.people.models import User
 from arena.people.views.entrance import posted
+
+# Upper packages add what they have to say about a person.
+PANELS: list[Callable[[HttpRequest, User], str]] = []
 
 
 @login_required
@@ -36,7 +42,8 @@ def own_profile(request: HttpRequest) -> HttpResponse:
 @require_safe
 def person(request: HttpRequest, person: int) -> HttpResponse:
     shown = get_object_or_404(queries.members(), pk=person)
-    return render(request, "people/person.html", {"person": shown})
+    panels = [panel(request, shown) for panel in PANELS]
+    return render(request, "people/person.html", {"person": shown, "panels": panels})
 
 
 @require_safe

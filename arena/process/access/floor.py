@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from arena.base.refusals import NotFound
-from arena.process.models import Arena, Seat, Stage, Turn
-from arena.process.procedure import Phase
+from arena.process.models import Arena, Hold, Item, Outcome, Seat, Stage, Turn
+from arena.process.procedure import AUDIENCE, Phase
 
 
 class Floor:
@@ -14,7 +14,29 @@ class Floor:
 
     @cached_property
     def seats(self) -> list[Seat]:
-        return list(self.arena.seats.select_related("holder", "link"))
+        return list(self.arena.seats.select_related("holder", "link", "group"))
+
+    @cached_property
+    def items(self) -> list[Item]:
+        return list(self.arena.items.select_related("contribution"))
+
+    @cached_property
+    def titles(self) -> dict[int | None, str]:
+        """What each item is called, by its number."""
+        exhibits = [(item.number, item.title) for item in self.exhibits]
+        return dict([*self.arena.terms.numbered_items.items(), *exhibits])
+
+    @property
+    def exhibits(self) -> list[Item]:
+        return [i for i in self.items if i.is_exhibit] if self.procedure.has_exhibits else []
+
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        return self.arena.outcomes.last() if self.arena.decided_at else None
+
+    @cached_property
+    def holds(self) -> list[Hold]:
+        return list(self.arena.holds.all()) if self.arena.decided_at else []
 
     @cached_property
     def stages(self) -> list[Stage]:
@@ -44,9 +66,43 @@ class Floor:
 
     @property
     def upcoming(self) -> list[Phase]:
-        if self.arena.is_over:
+        if self.arena.is_over or self.arena.decided_at:
             return []
         return self.procedure.following(self.stages[-1].phase if self.stages else None, self.round)
+
+    def working_seats(self, role: str) -> list[Seat]:
+        """The seats that this role's turns go to."""
+        seats = (seat for seat in self.seats if seat.role == role and seat.is_current)
+        return [seat for seat in seats if seat.duty == Seat.Duty.REGULAR]
+
+    def is_needed(self, seat: Seat) -> bool:
+        """Whether its role would be short without it."""
+        working = self.working_seats(seat.role)
+        return seat in working and len(working) <= self.procedure.role(seat.role).seats.min
+
+    def asked_in(self, phase: Phase) -> list[Seat]:
+        """Where an optional office is empty, the presiding officer does its work."""
+        if self.stage and self.stage.extra_place:
+            return [s for s in self.seats if s.place == self.stage.extra_place and s.is_current]
+        roles = [self.procedure.role(key) for key in phase.who if key != AUDIENCE]
+        seats = [seat for role in roles for seat in self.working_seats(role.key)]
+        offices = AUDIENCE not in phase.who and not any(r.judges or r.argues for r in roles)
+        return seats or (self.working_seats(self.procedure.presiding_role.key) if offices else [])
+
+    def items_for(self, phase: Phase, role: str) -> list[int | None]:
+        if phase.over == "arena":
+            return [None]
+        if self.stage and self.stage.extra_place:
+            return list(self.stage.extra_items)
+        if phase.over == "each_item":
+            return list(self.arena.terms.numbered_items)
+        offered = (item for item in self.exhibits if item.state == Item.State.OFFERED)
+        return [
+            item.number
+            for item in offered
+            if phase.over == "each_exhibit"
+            or (item.contribution and item.contribution.role != role)
+        ]
 
     def seat(self, key: str) -> Seat:
         for seat in self.seats:

@@ -1,42 +1,65 @@
 """Who may see what. Seeing content and seeing who wrote it are separate questions.
 
-An administrator has no special sight.
+An administrator has no special sight. What is kept from judges is kept from the signed-out too,
+since a judge can sign out.
 """
 
+from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
 from arena.people.access import Viewer
 from arena.people.models import User
 from arena.process.access.floor import Floor
-from arena.process.facts import KINDS, SeatFact, TurnFact
-from arena.process.models import Arena, Contribution, Event, Seat, Stage
-from arena.process.procedure import AUDIENCE, Identity, Phase, Reveal
+from arena.process.facts import KINDS, Seen
+from arena.process.models import Arena, Comment, Contribution, Event, Item, Seat, Stage
+from arena.process.procedure import AUDIENCE, Identity, Phase, Reveal, Role, RoleRef
 
 
 def visible_arenas(viewer: Viewer) -> QuerySet[Arena]:
     """The arenas that the viewer may know of. `Sight.sees_arena` says the same of one."""
     if not isinstance(viewer, User) or not viewer.is_active:
         return Arena.objects.filter(audience=Arena.Audience.PUBLIC)
-    seated = viewer.seats.filter(walked_in=False).exclude(state=Seat.State.ENDED).values("arena")
-    return Arena.objects.filter(~Q(audience=Arena.Audience.INVITED) | Q(pk__in=seated))
+    seated = viewer.seats.filter(walked_in=False).exclude(state=Seat.State.ENDED)
+    offered = Seat.objects.filter(state=Seat.State.OPEN, group__members=viewer)
+    return Arena.objects.filter(
+        ~Q(audience=Arena.Audience.INVITED)
+        | Q(proposer=viewer)
+        | Q(pk__in=seated.values("arena"))
+        | Q(pk__in=offered.values("arena"))
+    )
+
+
+def blinded_in(viewer: Viewer) -> QuerySet[Seat, Any]:
+    """The arenas whose outcome is kept from the viewer. `Sight.is_blinded` says the same of one."""
+    if not isinstance(viewer, User):
+        return Seat.objects.none().values("arena")
+    theirs = Q(holder=viewer.principal) | Q(holder__owner=viewer.principal)
+    extra = Seat.objects.filter(theirs, duty=Seat.Duty.EXTRA, has_spoken=False)
+    return (
+        extra.exclude(state=Seat.State.ENDED).exclude(arena__status__in=Arena.OVER).values("arena")
+    )
 
 
 def is_revealed(arena: Arena, stage: Stage) -> bool:
-    """Whether a stage's answers are open to everyone who can see the arena."""
+    """Whether the moment has come for a stage's answers to be read."""
     phase = arena.procedure.phase(stage.phase)
     if phase.identity == Identity.AGGREGATE:
         return False
-    if phase.reveal == Reveal.AT_OUTCOME:
-        return arena.status == Arena.Status.DECIDED
-    return phase.reveal == Reveal.AT_ONCE or stage.closed_at is not None
+    if phase.reveal == Reveal.AT_CLOSE or stage.extra_place:
+        return stage.closed_at is not None
+    if phase.reveal == Reveal.ON_RELEASE:
+        return stage.released
+    return phase.reveal == Reveal.AT_ONCE or arena.decided_at is not None
 
 
 class Sight:
     def __init__(self, viewer: Viewer, arena: Arena, floor: Floor | None = None) -> None:
         self.person = viewer if isinstance(viewer, User) and viewer.is_active else None
         self.arena = arena
+        self.terms = arena.terms
         self.procedure = arena.procedure
         self.floor = floor or Floor(arena)
 
@@ -49,8 +72,36 @@ class Sight:
         return [s for s in self.floor.seats if self.is_viewer(s.holder_id) and s.is_current]
 
     @cached_property
+    def own_roles(self) -> list[Role]:
+        return [self.procedure.role(seat.role) for seat in self.own_seats if seat.is_accepted]
+
+    @cached_property
+    def kindred_seats(self) -> list[Seat]:
+        """The current seats of the viewer, their owner and their agents."""
+        principal = self.person and self.person.principal
+        held = (seat for seat in self.floor.seats if seat.holder and seat.is_current)
+        return [seat for seat in held if seat.holder and seat.holder.principal == principal]
+
+    @cached_property
+    def own_groups(self) -> set[int]:
+        wanted = self.person and any(seat.group_id for seat in self.floor.seats)
+        return (
+            {group.pk for group in self.person.handles.all()} if self.person and wanted else set()
+        )
+
+    @cached_property
     def presides(self) -> bool:
-        return any(s.is_accepted and self.procedure.role(s.role).presides for s in self.own_seats)
+        return any(role.presides for role in self.own_roles)
+
+    @cached_property
+    def judges(self) -> bool:
+        return any(self.procedure.role(seat.role).judges for seat in self.kindred_seats)
+
+    @cached_property
+    def is_blinded(self) -> bool:
+        """An extra judge sees no other judge's work, nor the outcome, until theirs is in."""
+        extra = (seat for seat in self.kindred_seats if seat.duty == Seat.Duty.EXTRA)
+        return not self.arena.is_over and any(not seat.has_spoken for seat in extra)
 
     @property
     def sees_arena(self) -> bool:
@@ -58,27 +109,81 @@ class Sight:
             return True
         if self.arena.audience == Arena.Audience.MEMBERS:
             return self.person is not None
-        return any(not seat.walked_in for seat in self.own_seats)
+        if self.is_viewer(self.arena.proposer_id) or any(not s.walked_in for s in self.own_seats):
+            return True
+        on_offer = (seat for seat in self.floor.seats if seat.state == Seat.State.OPEN)
+        return any(seat.group_id in self.own_groups for seat in on_offer)
 
     @property
     def is_spectator(self) -> bool:
         """Whether the viewer sees just what any member of the audience does."""
-        return not any(
-            seat.role != AUDIENCE or seat.has_spoken
-            for seat in self.floor.seats
-            if self.is_viewer(seat.holder_id)
-        )
+        held = (seat for seat in self.floor.seats if self.is_viewer(seat.holder_id))
+        involved = any(seat.role != AUDIENCE or seat.has_spoken for seat in held)
+        return not (involved or self.is_blinded or self.is_viewer(self.arena.proposer_id))
+
+    @property
+    def sees_outcome(self) -> bool:
+        return not self.is_blinded
+
+    @property
+    def sees_the_audience(self) -> bool:
+        """Signals, and discussion once it has begun, which could sway a judge."""
+        if self.arena.decided_at:
+            return not self.is_blinded
+        return self.person is not None and not self.judges
 
     def sees_content(self, contribution: Contribution) -> bool:
-        return self.is_viewer(contribution.author_id) or is_revealed(self.arena, contribution.stage)
+        if self.is_viewer(contribution.author_id):
+            return True
+        stage, role = contribution.stage, self.procedure.role(contribution.role)
+        phase = self.procedure.phase(stage.phase)
+        if self.is_blinded and (role.judges or role.presides):
+            return False
+        if phase.only and not (self._is_among(phase.only) or self._is_admitted(contribution)):
+            return False
+        to_release = phase.reveal == Reveal.ON_RELEASE and phase.identity != Identity.AGGREGATE
+        early = to_release and self.presides and stage.closed_at is not None
+        return early or is_revealed(self.arena, stage)
+
+    def values_of(self, contribution: Contribution) -> dict[str, Any]:
+        """Its values without the confidential ones, for a viewer who sees its content."""
+        own = self.is_viewer(contribution.author_id)
+        return {
+            field.key: contribution.values[field.key]
+            for field in self.procedure.phase(contribution.stage.phase).fields
+            if field.key in contribution.values
+            and (own or not field.only or self._is_among(field.only))
+        }
 
     def sees_author(self, contribution: Contribution) -> bool:
         """The author's name, and with it the time and order of the answer."""
-        phase = self.procedure.phase(contribution.stage.phase)
-        return self.is_viewer(contribution.author_id) or not phase.is_anonymous
+        identity = self.procedure.phase(contribution.stage.phase).identity
+        if identity == Identity.BLIND:
+            return self._sees_behind(self.procedure.role(contribution.role), contribution.author_id)
+        return identity == Identity.NAMED or self.is_viewer(contribution.author_id)
+
+    def sees_item(self, item: Item) -> bool:
+        phases = (phase for phase in self.procedure.phases if phase.creates == "exhibit")
+        open_to_all = item.state in (Item.State.JUDGED, Item.State.ADMITTED)
+        return open_to_all or all(not p.only or self._is_among(p.only) for p in phases)
+
+    def sees_comment(self, comment: Comment) -> bool:
+        if comment.about:
+            # Whoever answers a request may never have been shown the turn that made it.
+            return self.is_viewer(comment.author_id) or self.sees_content(comment.about)
+        if comment.kind in (Comment.Kind.QUESTION, Comment.Kind.RULING):
+            return True
+        free = self.terms.is_casual or not comment.during
+        return free or self.is_viewer(comment.author_id) or self.sees_the_audience
+
+    def sees_commenter(self, comment: Comment) -> bool:
+        if comment.about and comment.kind == Comment.Kind.CORRECTION:
+            return self.sees_author(comment.about)
+        return not comment.alias or self.presides or self.is_viewer(comment.author_id)
 
     def sees_holder(self, role: str, holder: int | None) -> bool:
-        return self.presides or self.is_viewer(holder) or not self.procedure.role(role).blind
+        known = self.procedure.role(role)
+        return not known.blind or self._sees_behind(known, holder)
 
     def sees_seat(self, seat: Seat) -> bool:
         """Nobody is shown who walked in to answer a poll."""
@@ -86,17 +191,62 @@ class Sight:
             return self.is_viewer(seat.holder_id)
         return self.sees_holder(seat.role, seat.holder_id)
 
+    def sees_disclosure(self, holder: int | None) -> bool:
+        officer = any(role.ref == RoleRef.CONFLICT_OFFICER for role in self.own_roles)
+        return self.presides or officer or self.is_viewer(holder)
+
     def sees_progress(self, phase: Phase, holder: int | None) -> bool:
         """Whether this seat has answered. The presiding officer sees who has, but not what."""
         return self.presides or self.is_viewer(holder) or not phase.is_anonymous
 
+    def may_name(self, person: int | None) -> bool:
+        """Whether the record may name someone: a blind author may also be the proposer."""
+        held = (s for s in self.floor.seats if s.holder_id == person and s.role != AUDIENCE)
+        hidden = any(not self.sees_holder(seat.role, person) for seat in held)
+        return not (hidden and person == self.arena.proposer_id)
+
+    def name_of(self, person: User | None) -> str:
+        if person is None:
+            return "Crux"
+        return str(person) if self.may_name(person.pk) else "The proposer"
+
     def sees_event(self, event: Event) -> bool:
-        fact, values = KINDS[event.kind], event.values
-        if issubclass(fact, SeatFact):
-            return self.sees_holder(values["role"], values["person"])
-        if not issubclass(fact, TurnFact) or self.is_viewer(values["person"]):
-            return True
+        values = event.values
+        match KINDS[event.kind].seen:
+            case Seen.BY_ALL:
+                return True
+            case Seen.WITH_THE_OUTCOME:
+                return self.sees_outcome
+            case Seen.WITH_THE_SEAT:
+                return self.sees_holder(values["role"], values["person"])
+            case Seen.BY_OFFICERS:
+                seat = self.sees_holder(values["role"], values["person"])
+                return seat and self.sees_disclosure(values["person"])
+            case Seen.BY_ITS_ACTOR:
+                return self.is_viewer(event.actor_id)
+            case Seen.WITH_THE_TURN:
+                own = self.is_viewer(values["person"]) or self.is_viewer(event.actor_id)
+                return own or self._sees_turn(values)
+
+    def _sees_turn(self, values: dict[str, Any]) -> bool:
         stage = next((s for s in self.floor.stages if s.number == values["stage"]), None)
-        if stage is None or self.procedure.phase(stage.phase).is_anonymous:
-            return self.is_viewer(event.actor_id)
+        if stage is None:
+            return False
+        phase = self.procedure.phase(stage.phase)
+        if phase.is_anonymous or (phase.only and not self._is_among(phase.only)):
+            return False
         return "digest" not in values or is_revealed(self.arena, stage)
+
+    def _sees_behind(self, role: Role, holder: int | None) -> bool:
+        """The presiding officer knows who holds a blind role, and so do a party's co-authors."""
+        together = role.is_party and role in self.own_roles
+        return self.presides or self.is_viewer(holder) or together
+
+    def _is_among(self, roles: Iterable[str]) -> bool:
+        """A judge does not come by it through some other seat."""
+        named = [role for role in self.own_roles if role.key in roles]
+        return bool(named) and (not self.judges or any(role.judges for role in named))
+
+    def _is_admitted(self, contribution: Contribution) -> bool:
+        admitted = (item for item in self.floor.exhibits if item.state == Item.State.ADMITTED)
+        return any(item.contribution_id == contribution.pk for item in admitted)

@@ -6,10 +6,13 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from arena.base.refusals import NotFound
+from arena.base.text import checked
 from arena.people.models import User
 from arena.process.access import Access
 from arena.process.actions.progress import settle
-from arena.process.models import Arena
+from arena.process.models import Arena, Turn
+
+MOST_REASON = 1000
 
 
 def lock(arena: int) -> Arena:
@@ -31,3 +34,22 @@ def acting(actor: User, arena: Arena, *, by_link: bool = False) -> Iterator[Acce
             raise NotFound
         yield access
         settle(locked)
+
+
+def reason_given(reason: str, *, missing: str | None = None) -> str:
+    return checked(reason, field="reason", most=MOST_REASON, missing=missing)
+
+
+def set_status(arena: Arena, status: Arena.Status, reason: str) -> None:
+    arena.status, arena.status_reason = status, reason
+    arena.save(update_fields=["status", "status_reason", "paused_at"])
+
+
+def end(access: Access, status: Arena.Status, reason: str) -> str:
+    """Stop the arena for good. What was sealed stays sealed. Returns the reason as stored."""
+    reason = reason_given(reason, missing="Give a reason.")
+    owed = Turn.objects.filter(stage__arena=access.arena, state=Turn.State.OPEN)
+    owed.update(state=Turn.State.UNNEEDED)
+    access.arena.paused_at = None
+    set_status(access.arena, status, reason)
+    return reason

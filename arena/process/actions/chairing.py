@@ -1,7 +1,7 @@
 """What the presiding officer can do to keep an arena moving.
 
-`stage` is the number of the stage that they were looking at, or 0 before the first. If the arena
-has moved on since, the action is refused, so a second click never skips a second person.
+`stage` is the number of the stage that they were looking at. If the arena has
+moved on since, the action is refused, so a second click never skips a second person.
 """
 
 from datetime import timedelta
@@ -10,27 +10,22 @@ from django.db.models import F
 
 from arena.base import clock
 from arena.base.refusals import Refusal
-from arena.base.text import checked
 from arena.base.times import length
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
 from arena.process.actions import progress
-from arena.process.actions.acting import acting
+from arena.process.actions.acting import acting, end, reason_given, set_status
 from arena.process.actions.record import record
-from arena.process.actions.seats import MOST_REASON
-from arena.process.actions.turns import change, extend, seats_of
+from arena.process.actions.turns import change, extend, lapse, seats_of
 from arena.process.models import Arena, Seat, Stage, Turn
 from arena.process.procedure.schema import LONGEST_MINUTES
 
 
 def advance(*, actor: User, arena: Arena, stage: int, reason: str = "") -> list[Seat]:
-    """Begin, or close the open phase. Returns the seats whose consent is awaited first."""
+    """Close the open phase. Returns the seats whose consent is awaited first."""
     with acting(actor, arena) as access:
         access.require(access.why_not_chair())
-        if stage == 0 and access.arena.status == Arena.Status.GATHERING:
-            progress.begin(access.arena, by=actor)
-            return []
         current = _running_stage(access, stage)
         owed = [turn for turn in access.floor.turns if turn.is_open]
         if guarded := [turn for turn in owed if access.needs_consent_to_skip(turn)]:
@@ -70,7 +65,9 @@ def add_time(*, actor: User, arena: Arena, stage: int, minutes: int, reason: str
         if not 1 <= minutes <= LONGEST_MINUTES:
             raise Refusal("invalid", f"Add from a minute to {length(LONGEST_MINUTES)}.")
         start = max(current.due_at, access.arena.paused_at or clock.now())
-        extend(access.arena, current, start + timedelta(minutes=minutes), _reason(reason), actor)
+        extend(
+            access.arena, current, start + timedelta(minutes=minutes), reason_given(reason), actor
+        )
 
 
 def pause(*, actor: User, arena: Arena, reason: str = "") -> None:
@@ -80,7 +77,8 @@ def pause(*, actor: User, arena: Arena, reason: str = "") -> None:
         if access.arena.status != Arena.Status.RUNNING:
             raise Refusal("not-running", "No clock is running, so there is nothing to pause.")
         access.arena.paused_at = clock.now()
-        _set_status(access.arena, Arena.Status.PAUSED, _reason(reason))
+        missing = None if access.terms.is_casual else "Give a reason for the pause."
+        set_status(access.arena, Arena.Status.PAUSED, reason_given(reason, missing=missing))
         record(access.arena, facts.Paused(access.arena.status_reason), by=actor)
 
 
@@ -95,23 +93,20 @@ def resume(*, actor: User, arena: Arena) -> None:
         Stage.objects.filter(pk=stage.pk).update(due_at=later)
         stage.turns.filter(state=Turn.State.OPEN).update(due_at=later)
         access.arena.paused_at = None
-        _set_status(access.arena, Arena.Status.RUNNING, "")
+        set_status(access.arena, Arena.Status.RUNNING, "")
         record(access.arena, facts.Resumed(), by=actor)
 
 
 def withdraw(*, actor: User, arena: Arena, reason: str) -> None:
     """End the arena with no outcome. What was sealed stays sealed."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_chair())
-        reason = checked(reason, field="reason", most=MOST_REASON, missing="Give a reason.")
-        change([turn for turn in access.floor.turns if turn.is_open], state=Turn.State.UNNEEDED)
-        access.arena.paused_at = None
-        _set_status(access.arena, Arena.Status.WITHDRAWN, reason)
+        access.require(access.why_not_withdraw())
+        reason = end(access, Arena.Status.WITHDRAWN, reason)
         record(access.arena, facts.Withdrawn(reason), by=actor)
 
 
 def _skip(actor: User, access: Access, stage: Stage, turns: list[Turn], reason: str) -> list[Seat]:
-    reason, awaited = _reason(reason), []
+    reason, awaited = reason_given(reason), []
     for seat in seats_of(turns):
         owed = [turn for turn in turns if turn.seat == seat]
         about = (stage.number, seat.role, seat.holder_id)
@@ -121,8 +116,8 @@ def _skip(actor: User, access: Access, stage: Stage, turns: list[Turn], reason: 
                 change(owed, skip_asked=True, skip_reason=reason)
                 record(access.arena, facts.SkipAsked(*about), by=actor)
             continue
-        state = Turn.State.MISSED if owed[0].overdue else Turn.State.EXCUSED
-        change(owed, state=state, skip_reason=reason)
+        lapse(owed, Turn.State.MISSED if owed[0].overdue else Turn.State.EXCUSED)
+        change(owed, skip_reason=reason)
         record(access.arena, facts.TurnSkipped(*about, reason), by=actor)
     return awaited
 
@@ -138,12 +133,3 @@ def _running_stage(access: Access, number: int) -> Stage:
     if access.arena.status == Arena.Status.PAUSED:
         raise Refusal("paused", "Resume first.")
     return _open_stage(access, number)
-
-
-def _set_status(arena: Arena, status: Arena.Status, reason: str) -> None:
-    arena.status, arena.status_reason = status, reason
-    arena.save(update_fields=["status", "status_reason", "paused_at"])
-
-
-def _reason(reason: str) -> str:
-    return checked(reason, field="reason", most=MOST_REASON)

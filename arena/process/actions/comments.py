@@ -1,20 +1,44 @@
-"""Corrections, and questions from the audience."""
+"""What is said outside a turn: questions, discussion, rulings, corrections and signals."""
 
 from datetime import timedelta
+from typing import Any
 
 from arena.base import clock
-from arena.base.refusals import Refusal
-from arena.base.text import checked
+from arena.base.refusals import Invalid, Refusal
+from arena.base.text import checked, listing
 from arena.people.models import User
 from arena.process import facts
+from arena.process.access import Access
 from arena.process.actions.acting import acting
 from arena.process.actions.record import record
-from arena.process.models import Arena, Comment
+from arena.process.models import Arena, Comment, Contribution
+from arena.process.procedure import AUDIENCE
 from arena.process.queries.answers import visible_contribution
 
-MOST_CORRECTION = 5_000
+MOST_CHARACTERS = 5_000
 MOST_QUESTION = 1_000
-QUESTIONS_ALLOWED, QUESTION_MINUTES = 3, 5
+# How many of each kind one person may post in so many minutes.
+QUESTIONS_ALLOWED, COMMENTS_ALLOWED, MINUTES = 3, 20, 5
+FREESTANDING = (*Comment.DISCUSSED, Comment.Kind.QUESTION, Comment.Kind.RULING)
+
+
+def comment(*, actor: User, arena: Arena, kind: str, text: str) -> Comment:
+    with acting(actor, arena) as access:
+        if kind not in FREESTANDING:
+            raise Invalid("kind", f"Choose {listing(FREESTANDING, 'or')}.")
+        access.require(access.why_not_comment(kind))
+        is_question = kind == Comment.Kind.QUESTION
+        most = MOST_QUESTION if is_question else MOST_CHARACTERS
+        text = checked(text, field="text", most=most, missing="Write something first.")
+        own = arena.comments.filter(kind=kind, author=actor)
+        if sent := own.filter(text=text, during=len(access.floor.stages)).first():
+            return sent
+        allowed = QUESTIONS_ALLOWED if is_question else COMMENTS_ALLOWED
+        if own.filter(at__gt=clock.now() - timedelta(minutes=MINUTES)).count() >= allowed:
+            what = "ask {} questions" if is_question else "post {} of these"
+            message = f"You can {what.format(allowed)} in {MINUTES} minutes. Wait, then send this."
+            raise Refusal("too-many", message)
+        return append(actor, access, kind, text)
 
 
 def correct(*, actor: User, arena: Arena, contribution: str, text: str) -> Comment:
@@ -22,33 +46,40 @@ def correct(*, actor: User, arena: Arena, contribution: str, text: str) -> Comme
     with acting(actor, arena) as access:
         original = visible_contribution(access, contribution)
         access.require(access.why_not_correct(original))
-        text = checked(text, field="text", most=MOST_CORRECTION, missing="Write the correction.")
-        if sent := original.comments.filter(text=text).first():
-            return sent
-        correction = Comment(
-            arena=arena, kind=Comment.Kind.CORRECTION, about=original, author=actor, text=text
-        ).append()
-        fact = facts.Corrected(original.stage.number, original.role, actor.pk, correction.digest)
-        record(access.arena, fact, by=actor)
-        return correction
+        text = checked(text, field="text", most=MOST_CHARACTERS, missing="Write the correction.")
+        sent = original.comments.filter(text=text, author=actor).first()
+        return sent or append(actor, access, Comment.Kind.CORRECTION, text, original)
 
 
-def ask(*, actor: User, arena: Arena, text: str) -> Comment:
+def signal(*, actor: User, arena: Arena, item: int, favours: bool) -> None:
+    """One for each person and item. A later one replaces it."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_ask())
-        text = checked(text, field="text", most=MOST_QUESTION, missing="Write your question.")
-        own = arena.comments.filter(kind=Comment.Kind.QUESTION, author=actor)
-        if sent := own.filter(text=text).first():
-            return sent
-        recent = own.filter(at__gt=clock.now() - timedelta(minutes=QUESTION_MINUTES))
-        if recent.count() >= QUESTIONS_ALLOWED:
-            raise Refusal(
-                "too-many-questions",
-                f"You can ask {QUESTIONS_ALLOWED} questions in {QUESTION_MINUTES} minutes. "
-                "Wait a little, then send this one.",
-            )
-        question = Comment(
-            arena=arena, kind=Comment.Kind.QUESTION, author=actor, text=text
-        ).append()
-        record(access.arena, facts.Asked(question.digest), by=actor)
-        return question
+        access.require(access.why_not_signal())
+        if item not in access.terms.numbered_items:
+            raise Invalid("item", "There is no such item here.")
+        own: dict[str, Any] = {"item": item, "person_id": actor.principal}
+        if not arena.signals.filter(**own, favours=favours).exists():
+            arena.signals.update_or_create(**own, defaults={"favours": favours})
+            record(access.arena, facts.Signalled(item, favours), by=actor)
+
+
+def append(
+    actor: User, access: Access, kind: str, text: str, about: Contribution | None = None
+) -> Comment:
+    """The caller holds the arena's lock, and has asked the policy."""
+    held = (seat for seat in access.floor.seats if seat.holder == actor and seat.role != AUDIENCE)
+    aliases = [f"{access.procedure.role(s.role).label} {s.pseudonym}" for s in held if s.blind]
+    made = Comment(
+        arena=access.arena,
+        kind=kind,
+        about=about,
+        author=actor,
+        alias=aliases[-1] if aliases else "",
+        during=len(access.floor.stages),
+        text=text,
+    ).append()
+    open_to_all = kind not in Comment.DISCUSSED or access.terms.is_casual or not made.during
+    fact = facts.Commented if open_to_all and not (about or made.alias) else facts.Confided
+    what = "comment" if kind == Comment.Kind.DISCUSSION else str(kind)
+    record(access.arena, fact(what, made.digest), by=actor)
+    return made

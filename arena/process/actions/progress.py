@@ -5,21 +5,25 @@ The caller holds the arena's lock.
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from typing import Any
 
 from arena.base import clock
 from arena.people.models import User
 from arena.process import facts
+from arena.process.actions import items, results
 from arena.process.actions.record import record
-from arena.process.actions.results import decide, freeze, tally
-from arena.process.actions.turns import deal_turns, fire_deadlines
-from arena.process.models import Arena, Seat, Stage, Turn
-from arena.process.procedure import AUDIENCE, Phase
-from arena.process.queries.answers import standing
+from arena.process.actions.turns import deal_turns, fire_deadlines, seat_alternates
+from arena.process.actions.versions import adopt_if_accepted, reindex
+from arena.process.models import Arena, Contribution, Seat, Stage, Turn
+from arena.process.procedure import AUDIENCE, Phase, Reveal
+from arena.process.queries.answers import shortfall, standing
+from arena.process.queries.readiness import opens_by_itself
 
 
 def settle(arena: Arena) -> None:
     """Do whatever is due. It is idempotent."""
-    if arena.status == Arena.Status.GATHERING and _is_gathered(arena):
+    adopt_if_accepted(arena)
+    if arena.status == Arena.Status.GATHERING and opens_by_itself(arena):
         begin(arena, by=None)
     due_at = None
     while arena.status == Arena.Status.RUNNING:
@@ -31,6 +35,8 @@ def settle(arena: Arena) -> None:
             due_at = min(_coming_deadlines(stage, phase, turns))
             break
         close_stage(arena, stage, by=None)
+    if arena.status == Arena.Status.DECIDED:
+        due_at = results.finalise_if_due(arena)
     if arena.due_at != due_at:
         arena.due_at = due_at
         arena.save(update_fields=["due_at"])
@@ -39,47 +45,75 @@ def settle(arena: Arena) -> None:
 def begin(arena: Arena, *, by: User | None) -> None:
     arena.status = Arena.Status.RUNNING
     arena.save(update_fields=["status"])
-    _open_stage(arena, arena.procedure.phases[0], number=1, round=1, by=by)
+    items.create_first_versions(arena)
+    open_stage(arena, arena.procedure.phases[0], round=1, by=by)
+
+
+def open_stage(
+    arena: Arena, phase: Phase, round: int, by: User | None = None, **extra: Any
+) -> None:
+    # It opens now, not at the last deadline, so that downtime costs nobody their whole turn.
+    due_at = clock.now() + timedelta(minutes=phase.minutes)
+    number = arena.stages.count() + 1
+    stage = arena.stages.create(number=number, phase=phase.key, round=round, due_at=due_at, **extra)
+    record(arena, facts.StageOpened(number, phase.key, round, due_at), by=by)
+    if phase.freeze:
+        results.freeze(arena, stage)
+    deal_turns(arena, stage)
 
 
 def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
-    procedure = arena.procedure
-    phase = procedure.phase(stage.phase)
+    """With too few valid scorecards it stays open for alternates, while there are any."""
+    phase = arena.procedure.phase(stage.phase)
     stage.turns.filter(state=Turn.State.OPEN).update(state=Turn.State.UNNEEDED)
+    lacking = 0 if stage.extra_place else shortfall(arena, stage)
+    if lacking and seat_alternates(arena, stage, lacking):
+        return
     stage.closed_at = clock.now()
     stage.save(update_fields=["closed_at"])
     answers = list(standing(arena).filter(stage=stage))
     record(arena, facts.StageClosed(stage.number, sorted(a.digest for a in answers)), by=by)
-    for key in phase.tally:
-        tally(arena, stage, key)
+    if stage.extra_place:
+        results.conclude_dispute(arena, stage, heard=bool(answers))
+    elif lacking or (phase.on_miss == "forfeit" and not answers):
+        _release(arena)
+        results.decide(arena, stage)
+    else:
+        _apply_effects(arena, stage, phase, answers)
+        _go_on(arena, stage, phase, answers)
+    reindex(arena)
 
-    repeat = phase.repeat
+
+def _apply_effects(arena: Arena, stage: Stage, phase: Phase, answers: list[Contribution]) -> None:
+    if phase.creates:
+        items.create_from(arena, phase, answers)
+    if phase.admits:
+        items.rule_on_exhibits(arena, phase.admits, answers)
+    if phase.releases:
+        _release(arena)
+    for key in phase.tally:
+        results.tally(arena, stage, key)
+
+
+def _go_on(arena: Arena, stage: Stage, phase: Phase, answers: list[Contribution]) -> None:
+    procedure, repeat = arena.procedure, phase.repeat
     if repeat and stage.round < repeat.max:
         when = repeat.when
-        if when is None or any(a.values.get(when.field) == when.equals for a in answers):
-            _open_stage(arena, procedure.phase(repeat.start), stage.number + 1, stage.round + 1)
+        if when is None or any(when.holds(answer.values) for answer in answers):
+            open_stage(arena, procedure.phase(repeat.start), stage.round + 1)
             return
     if following := procedure.following(phase.key, stage.round):
-        _open_stage(arena, following[0], stage.number + 1, stage.round)
+        open_stage(arena, following[0], stage.round)
     else:
-        decide(arena, stage)
+        results.decide(arena, stage)
 
 
-def _open_stage(
-    arena: Arena, phase: Phase, number: int, round: int, by: User | None = None
-) -> None:
-    # It opens now, not at the last deadline, so that downtime costs nobody their whole turn.
-    due_at = clock.now() + timedelta(minutes=phase.minutes)
-    stage = arena.stages.create(number=number, phase=phase.key, round=round, due_at=due_at)
-    record(arena, facts.StageOpened(number, phase.key, round, due_at), by=by)
-    if phase.freeze:
-        freeze(arena, stage)
-    deal_turns(arena, stage)
-
-
-def _is_gathered(arena: Arena) -> bool:
-    waiting = arena.seats.filter(state__in=[Seat.State.OPEN, Seat.State.INVITED])
-    return not waiting.exclude(role=AUDIENCE).exists()
+def _release(arena: Arena) -> None:
+    for stage in arena.stages.filter(released=False, closed_at__isnull=False):
+        if arena.procedure.phase(stage.phase).reveal == Reveal.ON_RELEASE:
+            stage.released = True
+            stage.save(update_fields=["released"])
+            record(arena, facts.Released(stage.number), by=None)
 
 
 def _is_complete(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) -> bool:
@@ -92,9 +126,9 @@ def _is_complete(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) ->
     # An open audience can never be all in, so it has until the deadline or the chair's word.
     if arena.audience != Arena.Audience.INVITED:
         return False
-    guests = arena.seats.filter(role=AUDIENCE).exclude(state=Seat.State.ENDED)
-    answered = {turn.seat.holder_id for turn in turns if turn.is_answered}
-    return all(guest.holder_id in answered for guest in guests)
+    invited = arena.seats.filter(walked_in=False).exclude(state=Seat.State.ENDED)
+    settled = {turn.seat.holder_id for turn in turns}
+    return all(seat.holder_id in settled for seat in invited)
 
 
 def _coming_deadlines(stage: Stage, phase: Phase, turns: list[Turn]) -> Iterable[datetime]:

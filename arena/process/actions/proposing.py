@@ -1,4 +1,4 @@
-"""Starts an arena."""
+"""Proposing an arena, amending its terms, and opening it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,88 +12,131 @@ from arena.people.access import member
 from arena.people.actions import IssuedLink
 from arena.people.models import User
 from arena.process import facts
-from arena.process.actions.progress import settle
+from arena.process.access import Access
+from arena.process.actions import seating, versions
+from arena.process.actions.acting import acting, reason_given
+from arena.process.actions.progress import begin, settle
 from arena.process.actions.record import record
-from arena.process.actions.seating import Occupant, fill, new_seat
-from arena.process.models import Arena, Item, Mechanism
-from arena.process.procedure import Procedure, RubricSet
-from arena.process.procedure.files import validate
-from arena.process.procedure.roles import Range
+from arena.process.actions.seating import Occupant
+from arena.process.models import Arena, Mechanism, Seat, Version
+from arena.process.procedure import AUDIENCE, Role, Terms
+from arena.process.procedure.comparing import differences
+from arena.process.procedure.tailoring import Changes, blinded, changed
+from arena.process.queries import readiness
+from arena.process.queries.catalogue import starting_terms
 
-MOST_QUESTION = 500
-MOST_BACKGROUND = 10_000
 
-
-@dataclass(frozen=True)
-class Proposal:
+@dataclass(frozen=True, kw_only=True)
+class Proposal(Changes):
     """Whatever is left out is as the mechanism has it. Seats that nobody is named for are open."""
 
-    question: str
-    audience: str
     seats: Mapping[str, Sequence[Occupant]] = field(default_factory=dict)
-    background: str = ""
-    items: Sequence[str] = ()
-    minutes: Mapping[str, int] = field(default_factory=dict)
-    rubric: RubricSet | None = None
-    most_rounds: int | None = None
+    blinding: str | None = None
     notice: str = ""
+    # Why it should go ahead despite any warnings.
+    override: str = ""
     request_key: str = field(default_factory=random_key)
+
+
+def drawn_up(mechanism: Mechanism, proposal: Proposal, like: Terms | None = None) -> Terms:
+    """A clone starts from another arena's terms, under today's policies."""
+    terms = starting_terms(mechanism)
+    if like:
+        today = {
+            name: getattr(terms, name) for name in ("spread_limit", "payout_limit", "policies")
+        }
+        terms = like.model_copy(update=today)
+    procedure = blinded(terms.procedure, proposal.blinding)
+    terms = terms.model_copy(update={"procedure": procedure, "notice": proposal.notice})
+    return changed(terms, proposal)
 
 
 @transaction.atomic
 def propose(
-    *, actor: User, mechanism: Mechanism, proposal: Proposal
+    *, actor: User, mechanism: Mechanism, proposal: Proposal, like: Terms | None = None
 ) -> tuple[Arena, list[IssuedLink]]:
-    """The proposer presides. The arena begins by itself once every seat is accepted."""
+    """The proposer presides, unless they name someone else."""
     User.objects.select_for_update().get(pk=member(actor).pk)  # One proposal of theirs at a time.
     if sent := Arena.objects.filter(proposer=actor, request_key=proposal.request_key).first():
         return sent, []
-    if proposal.audience not in Arena.Audience.values:
-        raise Invalid("audience", f"Choose {text.listing(Arena.Audience.values, 'or')}.")
-    procedure = _tailored(mechanism.procedure, proposal)
-    arena = Arena.objects.create(
-        mechanism=mechanism,
-        rules=procedure.as_json(),
-        question=text.checked(
-            text.one_line(proposal.question),
-            field="question",
-            most=MOST_QUESTION,
-            missing=f"State the {procedure.words.question.lower()}.",
-        ),
-        background=text.checked(proposal.background, field="background", most=MOST_BACKGROUND),
-        notice=proposal.notice,
-        audience=proposal.audience,
-        proposer=actor,
-        request_key=proposal.request_key,
-    )
-    items = _items(procedure, proposal) or [arena.question]
-    Item.objects.bulk_create(Item(arena=arena, number=n, text=t) for n, t in enumerate(items, 1))
-    record(arena, facts.Proposed(arena.terms()), by=actor)
+    terms = drawn_up(mechanism, proposal, like)
+    arena = Arena(mechanism=mechanism, proposer=actor, request_key=proposal.request_key)
+    arena.adopt(terms)
+    arena.save()
+    versions.add_version(actor, arena, terms, reason="")
+    versions.reindex(arena)
     links = _seat_everyone(actor, arena, proposal)
+    if proposal.override.strip():
+        _override(actor, Access(actor, arena), proposal.override)
     settle(arena)
     return arena, links
 
 
-def _tailored(procedure: Procedure, proposal: Proposal) -> Procedure:
-    rules = procedure.as_json()
-    if unknown := proposal.minutes.keys() - {phase.key for phase in procedure.phases}:
-        raise Invalid("minutes", f"There is no phase called {text.listing(sorted(unknown))}.")
-    for phase in rules["phases"]:
-        phase["minutes"] = proposal.minutes.get(phase["key"], phase["minutes"])
-        if phase["repeat"] and proposal.most_rounds is not None:
-            phase["repeat"]["max"] = proposal.most_rounds
-    chosen = proposal.rubric
-    rules["rubrics"] = [chosen.model_dump(mode="json")] if chosen else rules["rubrics"][:1]
-    return validate(rules)
+def amend(*, actor: User, arena: Arena, changes: Changes, reason: str, version: int) -> Version:
+    """`version` is the latest that the actor had seen. Proposing a change is accepting it."""
+    with acting(actor, arena) as access:
+        access.require(access.why_not_amend())
+        arena = access.arena
+        seating.require_latest(arena, version)
+        latest = arena.versions.get(number=arena.latest_version).terms
+        terms = changed(latest, changes)
+        if not differences(latest, terms):
+            raise Refusal("unchanged", "That changes nothing.")
+        access.require(versions.why_too_late(arena, terms))
+        reason = reason_given(reason, missing="Say why it should change.")
+        if arena.pending_version:
+            versions.drop(arena, "A later amendment takes its place.", by=actor)
+        amendment = versions.add_version(actor, arena, terms, reason)
+        arena.pending_version = amendment.number
+        arena.save(update_fields=["pending_version"])
+        _accept_for_own_seats(actor, access)
+        return amendment
 
 
-def _items(procedure: Procedure, proposal: Proposal) -> list[str]:
-    if procedure.items is None:
-        return []
-    items = [line for line in map(text.one_line, proposal.items) if line]
-    if not procedure.items.min <= len(items) <= procedure.items.max:
-        raise Invalid("items", f"Give {_span(procedure.items)}. There are {len(items)}.")
-    return [text.checked(item, field="items", most=MOST_QUESTION) for item in items]
+def accept_amendment(*, actor: User, arena: Arena, version: int) -> None:
+    with acting(actor, arena) as access:
+        access.require(access.why_not_act())
+        seating.require_latest(access.arena, version)
+        if not any(role.key != AUDIENCE for role in access.own_roles):
+            raise Refusal("not-seated", "Only those who hold a seat accept the rules.")
+        _accept_for_own_seats(actor, access)
+
+
+def drop_amendment(*, actor: User, arena: Arena, reason: str) -> None:
+    with acting(actor, arena) as access:
+        access.require(access.why_not_amend())
+        if access.arena.pending_version is None:
+            raise Refusal("no-amendment", "No amendment is waiting.")
+        versions.drop(access.arena, reason_given(reason, missing="Give a reason."), by=actor)
+
+
+def open_arena(*, actor: User, arena: Arena, override: str = "") -> None:
+    """Refused for whatever blocks it, and for a warning unless a reason overrides that."""
+    with acting(actor, arena) as access:
+        access.require(access.why_not_open())
+        found = readiness.concerns(access)
+        if blocking := [concern.message for concern in found if concern.blocks]:
+            raise Refusal("not-ready", " ".join(blocking))
+        if found and not override.strip():
+            message = " ".join(concern.message for concern in found)
+            raise Refusal("warned", message, {"override": f"{message} Say why it should open."})
+        _override(actor, access, override)
+        begin(access.arena, by=actor)
+
+
+def _override(actor: User, access: Access, reason: str) -> None:
+    codes = [concern.code for concern in readiness.concerns(access) if not concern.blocks]
+    if codes:
+        access.arena.overridden = [*access.arena.overridden, *codes]
+        access.arena.save(update_fields=["overridden"])
+        record(access.arena, facts.Overridden(reason_given(reason), text.listing(codes)), by=actor)
+
+
+def _accept_for_own_seats(actor: User, access: Access) -> None:
+    for seat in access.own_seats:
+        behind = seat.accepted_version != access.arena.latest_version
+        if seat.is_accepted and seat.role != AUDIENCE and behind:
+            seating.accept_terms(actor, access.arena, seat)
 
 
 def _seat_everyone(actor: User, arena: Arena, proposal: Proposal) -> list[IssuedLink]:
@@ -102,19 +145,31 @@ def _seat_everyone(actor: User, arena: Arena, proposal: Proposal) -> list[Issued
         raise Invalid("seats", f"There is no role called {text.listing(sorted(unknown))}.")
     links = []
     for role in sorted(procedure.roles, key=lambda role: not role.presides):
-        occupants = [Occupant(actor)] if role.presides else list(proposal.seats.get(role.key, []))
-        if len(occupants) > role.seats.max:
-            raise Invalid(f"seats.{role.key}", f"{role.label} has {_span(role.seats)} seats.")
-        occupants += [Occupant()] * (role.seats.min - len(occupants))
-        for occupant in occupants:
-            try:
-                issued = fill(actor, arena, new_seat(arena, role), occupant)
-            except Refusal as refusal:
-                fields = {f"seats.{role.key}": refusal.message}
-                raise Refusal(refusal.code, refusal.message, fields) from refusal
-            links += [issued] if issued else []
+        named = proposal.seats.get(role.key) or ([Occupant(actor)] if role.presides else [])
+        try:
+            links += _seat_role(actor, arena, role, named)
+        except Refusal as refusal:
+            fields = {f"seats.{role.key}": refusal.message}
+            raise Refusal(refusal.code, refusal.message, fields) from refusal
     return links
 
 
-def _span(span: Range) -> str:
-    return f"exactly {span.max}" if span.min == span.max else f"from {span.min} to {span.max}"
+def _seat_role(
+    actor: User, arena: Arena, role: Role, named: Sequence[Occupant]
+) -> list[IssuedLink]:
+    regular = sum(not occupant.alternate for occupant in named)
+    if max(regular, len(named) - regular) > role.seats.max:
+        raise Refusal("full", f"{role.label} has {text.count(role.seats.max, 'seat')} at most.")
+    occupants = [*named, *[Occupant()] * (role.seats.min - regular)]
+    links = []
+    # The proposer's own seat comes first, since a blind author may name co-authors.
+    for occupant in sorted(occupants, key=lambda occupant: occupant.person != actor):
+        access = Access(actor, arena)
+        if occupant.alternate:
+            access.require(access.why_not_add(role.key, Seat.Duty.ALTERNATE))
+        if occupant.by_link or occupant.person not in (None, actor):
+            access.require(access.why_not_fill(role))
+        duty = Seat.Duty.ALTERNATE if occupant.alternate else Seat.Duty.REGULAR
+        if issued := seating.fill(actor, arena, seating.new_seat(arena, role, duty), occupant):
+            links.append(issued)
+    return links

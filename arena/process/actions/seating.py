@@ -6,9 +6,10 @@ from datetime import timedelta
 
 from django.db.models import Max
 
-from arena.base import clock
+from arena.base import clock, text
+from arena.base.refusals import Invalid, Refusal
 from arena.people import actions as people
-from arena.people.models import Link, User
+from arena.people.models import Group, Link, User
 from arena.process import facts
 from arena.process.access import Access
 from arena.process.actions.record import record
@@ -16,46 +17,95 @@ from arena.process.actions.turns import deal_turns, extend
 from arena.process.models import Arena, Seat, Turn
 from arena.process.procedure import AUDIENCE, Role
 
+MOST_DISCLOSURE = 2000
+
 
 @dataclass(frozen=True)
 class Occupant:
-    """A member, or whoever follows a link. With neither, the seat is open to any member."""
+    """A member, whoever follows a link, or one of a group. With none, any member may claim it."""
 
     person: User | None = None
     by_link: bool = False
+    group: Group | None = None
+    alternate: bool = False
+    # A conflict that whoever offers the seat knows of. The judge still discloses for themself.
+    conflict: str = ""
 
 
-def new_seat(arena: Arena, role: Role, place: int | None = None) -> Seat:
-    place = place or (arena.seats.aggregate(last=Max("place"))["last"] or 0) + 1
-    return arena.seats.create(role=role.key, role_ref=role.ref, place=place)
+@dataclass(frozen=True)
+class Acceptance:
+    """`version` is the one that they read. A judge's `conflict` is "" if they have none."""
+
+    version: int | None = None
+    conflict: str | None = None
+
+
+def new_seat(
+    arena: Arena, role: Role, duty: str = Seat.Duty.REGULAR, place: int | None = None
+) -> Seat:
+    used = set(arena.seats.values_list("pseudonym", flat=True))
+    while (pseudonym := 10 + secrets.randbelow(max(90, 10 * len(used)))) in used:
+        pass
+    return arena.seats.create(
+        role=role.key,
+        role_ref=role.ref,
+        blind=role.blind,
+        duty=duty,
+        place=place or (arena.seats.aggregate(last=Max("place"))["last"] or 0) + 1,
+        pseudonym=pseudonym,
+    )
 
 
 def fill(actor: User, arena: Arena, seat: Seat, occupant: Occupant) -> people.IssuedLink | None:
-    """Offer an open seat. An actor who names themself has accepted it."""
-    person, issued = occupant.person, None
+    """Offer an open seat. Naming oneself accepts it, unless there is a disclosure to make."""
+    person, issued, access = occupant.person, None, Access(actor, arena)
     if person is None and not occupant.by_link:
+        seat.group = occupant.group
+        seat.save(update_fields=["group"])
         record(arena, facts.SeatOpened(seat.role, None), by=actor)
         return None
     if person is None:
         issued = people.issue_link(Link.Purpose.SEAT, by=actor)
         seat.link = issued.link
     else:
-        Access.require(Access(actor, arena).why_not_seat(person, seat))
-    if person == actor:
-        take(actor, arena, seat)
+        access.require(access.why_not_seat(person, seat))
+    seat.holder = person
+    if occupant.conflict.strip():
+        disclose(actor, arena, seat, occupant.conflict)
+    if person == actor and not access.must_disclose(seat):
+        take(access, seat, Acceptance())
         return None
-    seat.holder, seat.state = person, Seat.State.INVITED
+    seat.state = Seat.State.INVITED
     seat.save()
     record(arena, facts.SeatOffered(seat.role, seat.holder_id), by=actor)
     return issued
 
 
-def take(person: User, arena: Arena, seat: Seat) -> None:
+def take(access: Access, seat: Seat, acceptance: Acceptance) -> None:
+    person, arena = access.person, access.arena
+    assert person is not None
+    require_latest(arena, acceptance.version)
     seat.holder, seat.state = person, Seat.State.ACCEPTED
-    seat.pseudonym = _unused_pseudonym(arena)
+    if access.must_disclose(seat):
+        if acceptance.conflict is None:
+            raise Invalid("conflict", "Say whether you have a conflict of interest.")
+        disclose(person, arena, seat, acceptance.conflict)
+    accept_terms(person, arena, seat)
+    # Leaving a seat and taking it back must not buy time.
+    returning = arena.seats.filter(place=seat.place, holder=person).exclude(pk=seat.pk).exists()
+    refresh_turns(arena, seat, with_time=not returning)
+
+
+def accept_terms(person: User, arena: Arena, seat: Seat) -> None:
+    seat.accepted_version = arena.latest_version
     seat.save()
-    record(arena, facts.SeatTaken(seat.role, person.pk), by=person)
-    refresh_turns(arena, seat)
+    record(arena, facts.Accepted(seat.role, person.pk, arena.latest_version), by=person)
+
+
+def require_latest(arena: Arena, version: int | None) -> None:
+    if version not in (None, arena.latest_version):
+        message = f"The rules are now at version {arena.latest_version}. Read that one first."
+        raise Refusal("rules-changed", message)
 
 
 def walk_in(person: User, arena: Arena) -> Seat:
@@ -65,41 +115,47 @@ def walk_in(person: User, arena: Arena) -> Seat:
         seat = new_seat(arena, arena.procedure.role(AUDIENCE))
         seat.holder, seat.walked_in = person, True
     seat.state = Seat.State.ACCEPTED
-    seat.pseudonym = seat.pseudonym or _unused_pseudonym(arena)
     seat.save()
     return seat
 
 
-def vacate(arena: Arena, seat: Seat) -> Seat | None:
-    """End a tenure or an offer. What was still owed passes to an open seat in the same place."""
+def vacate(access: Access, seat: Seat, *, refill: bool = False) -> Seat | None:
+    """End a tenure or an offer. If the place is needed, what it owed passes to an open seat."""
+    role = access.procedure.role(seat.role)
+    needed = access.floor.is_needed(seat)
     if seat.link_id:
         people.revoke(pk=seat.link_id)
     seat.state = Seat.State.ENDED
     seat.save(update_fields=["state"])
     owed = seat.turns.filter(state=Turn.State.OPEN)
-    if seat.role == AUDIENCE:
+    if role.key == AUDIENCE or not (needed or refill):
         owed.delete()
+        if stage := access.floor.stage:
+            deal_turns(access.arena, stage)
         return None
-    successor = new_seat(arena, arena.procedure.role(seat.role), seat.place)
+    successor = new_seat(access.arena, role, seat.duty, seat.place)
     owed.update(seat=successor, skip_asked=False)
     return successor
 
 
-def refresh_turns(arena: Arena, seat: Seat) -> None:
+def refresh_turns(arena: Arena, seat: Seat, *, with_time: bool = True) -> None:
     """Someone who comes into an open turn gets the whole of its time."""
     stage = arena.stages.filter(closed_at=None).first()
-    if stage is None:
+    if stage is None or arena.is_over:
         return
     deal_turns(arena, stage)
-    if seat.turns.filter(state=Turn.State.OPEN).exists():
+    if with_time and seat.turns.filter(state=Turn.State.OPEN).exists():
         length = timedelta(minutes=arena.procedure.phase(stage.phase).minutes)
         until = (arena.paused_at or clock.now()) + length
         extend(arena, stage, until, reason="A seat changed hands.", by=None)
 
 
-def _unused_pseudonym(arena: Arena) -> int:
-    """Drawn at random, so that it says nothing of who joined first."""
-    used = set(arena.seats.values_list("pseudonym", flat=True))
-    while (number := 10 + secrets.randbelow(max(90, 10 * len(used)))) in used:
-        pass
-    return number
+def disclose(actor: User, arena: Arena, seat: Seat, details: str) -> None:
+    """A conflict that someone else has declared is not undone by its holder declaring none."""
+    details = text.checked(details, field="conflict", most=MOST_DISCLOSURE)
+    if details:
+        seat.conflict = Seat.Conflict.DECLARED
+        seat.disclosure = "\n".join(filter(None, [seat.disclosure, details]))
+    seat.conflict = seat.conflict or Seat.Conflict.NONE
+    fact = facts.Disclosed if details else facts.NoConflict
+    record(arena, fact(seat.role, seat.holder_id, details), by=actor)

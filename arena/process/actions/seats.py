@@ -1,49 +1,50 @@
-"""Taking, leaving, offering and swapping seats. With nothing at stake, joining is acceptance."""
+"""Taking, leaving, offering and swapping seats, and ruling on their conflicts."""
 
 from django.db import transaction
 
-from arena.base import text
 from arena.base.refusals import NotFound, Refusal
 from arena.people import actions as people
 from arena.people.models import Link, User
 from arena.process import facts
+from arena.process.access import Access
 from arena.process.actions import seating
-from arena.process.actions.acting import acting
+from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.record import record
-from arena.process.actions.seating import Occupant
+from arena.process.actions.seating import Acceptance, Occupant
 from arena.process.models import Arena, Seat
 from arena.process.procedure import AUDIENCE
 from arena.process.queries.invitations import seat_behind
 
-MOST_REASON = 500
+PLAINLY = Acceptance()
 
 
-def take_seat(*, actor: User, arena: Arena, seat: str) -> None:
-    """Claim an open seat, or accept an invitation to one."""
+def take_seat(*, actor: User, arena: Arena, seat: str, acceptance: Acceptance = PLAINLY) -> None:
+    """Claim an open seat, or accept an invitation to one, and with it the rules."""
     with acting(actor, arena) as access:
         chosen = access.floor.seat(seat)
         access.require(access.why_not_claim(chosen))
         if not chosen.is_accepted:
-            seating.take(actor, access.arena, chosen)
+            seating.take(access, chosen, acceptance)
 
 
-def join_by_link(*, actor: User, secret: str) -> Arena:
+def join_by_link(*, actor: User, secret: str, acceptance: Acceptance = PLAINLY) -> Arena:
     invited = seat_behind(secret)
     with acting(actor, invited.arena, by_link=True) as access:
         people.use_link(secret, Link.Purpose.SEAT)
         seat = access.floor.seat(invited.key)
-        if seat.role != AUDIENCE:
-            access.require(access.why_not_act())
-        access.require(access.why_not_seat(actor, seat))
-        seating.take(actor, access.arena, seat)
+        seat.holder = actor
+        access.require(access.why_not_claim(seat))
+        seating.take(access, seat, acceptance)
     return access.arena
 
 
 @transaction.atomic
-def sign_up_and_join(*, details: people.NewAccount, secret: str) -> tuple[User, Arena]:
+def sign_up_and_join(
+    *, details: people.NewAccount, secret: str, acceptance: Acceptance = PLAINLY
+) -> tuple[User, Arena]:
     """Both or neither, so that a link which fails leaves no account behind."""
     account = people.create_account(details)
-    return account, join_by_link(actor=account, secret=secret)
+    return account, join_by_link(actor=account, secret=secret, acceptance=acceptance)
 
 
 def leave_seat(*, actor: User, arena: Arena, seat: str) -> None:
@@ -53,48 +54,78 @@ def leave_seat(*, actor: User, arena: Arena, seat: str) -> None:
         own = access.floor.seat(seat)
         if own not in access.own_seats:
             raise Refusal("not-yours", "That is not your seat.")
-        if own.is_accepted and access.procedure.role(own.role).presides:
+        opened = access.arena.status != Arena.Status.GATHERING
+        if opened and access.procedure.role(own.role).presides:
             raise Refusal("presiding", "You preside here, and cannot leave that seat empty.")
-        seating.vacate(access.arena, own)
+        seating.vacate(access, own)
         record(access.arena, facts.SeatLeft(own.role, actor.pk), by=actor)
 
 
 def swap_seat(
     *, actor: User, arena: Arena, seat: str, occupant: Occupant, reason: str = ""
 ) -> people.IssuedLink | None:
-    """Offer a seat to someone else, or open it. Any link to it stops working."""
+    """Offer a seat to someone else, or empty it. Any link to it stops working."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_chair())
+        access.require(None if access.manages else access.why_not_chair())
         old = access.floor.seat(seat)
-        if not access.sees_seat(old):
+        if old.state != Seat.State.OPEN and not access.sees_seat(old):
             raise NotFound
         access.require(access.why_not_reseat(old))
-        if access.procedure.role(old.role).presides:
-            raise Refusal("presiding", "The proposer presides, and cannot be swapped.")
         if occupant.person and occupant.person == old.holder:
-            raise Refusal("seated", f"{occupant.person.name} already has this seat.")
+            raise Refusal("seated", f"{occupant.person} already has this seat.")
         if old.state != Seat.State.OPEN:
-            reason = text.checked(reason, field="reason", most=MOST_REASON)
-            record(access.arena, facts.SeatEnded(old.role, old.holder_id, reason), by=actor)
-        new = seating.vacate(access.arena, old)
-        if new is None:
-            return None
-        issued = seating.fill(actor, access.arena, new, occupant)
-        if not new.is_accepted:
-            seating.refresh_turns(access.arena, new)
-        return issued
+            fact = facts.SeatEnded(old.role, old.holder_id, reason_given(reason))
+            record(access.arena, fact, by=actor)
+        new = seating.vacate(access, old, refill=occupant != Occupant())
+        return _offer(actor, access, new, occupant) if new else None
 
 
 def add_seat(
     *, actor: User, arena: Arena, role: str, occupant: Occupant
 ) -> people.IssuedLink | None:
-    """Invite someone to the audience, or add to a role that has room."""
+    """Invite someone to a role or to the audience. An open seat is used before one is added."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_add(role))
-        if role == AUDIENCE and occupant == Occupant():
+        duty = Seat.Duty.ALTERNATE if occupant.alternate else Seat.Duty.REGULAR
+        if role == AUDIENCE and not (occupant.person or occupant.by_link):
             raise Refusal("invalid", "Choose a member, or a link, to invite to the audience.")
-        seat = seating.new_seat(access.arena, access.procedure.role(role))
-        issued = seating.fill(actor, access.arena, seat, occupant)
-        if not seat.is_accepted:
-            seating.refresh_turns(access.arena, seat)
-        return issued
+        same = (s for s in access.floor.seats if (s.role, s.duty) == (role, duty))
+        vacant = next((s for s in same if s.state == Seat.State.OPEN and not s.group_id), None)
+        if vacant and (occupant.person or occupant.by_link or occupant.group):
+            access.require(access.why_not_reseat(vacant))
+            return _offer(actor, access, vacant, occupant)
+        access.require(access.why_not_add(role, duty))
+        seat = seating.new_seat(access.arena, access.procedure.role(role), duty)
+        return _offer(actor, access, seat, occupant)
+
+
+def disclose(*, actor: User, arena: Arena, conflict: str) -> None:
+    """For a judge who accepted before there were stakes, or who finds a conflict later."""
+    with acting(actor, arena) as access:
+        access.require(access.why_not_act())
+        judging = [s for s in access.own_seats if s.is_accepted and access.must_disclose(s)]
+        if not judging:
+            raise Refusal("not-judging", "You have no seat here that needs a disclosure.")
+        for seat in judging:
+            seating.disclose(actor, access.arena, seat, conflict)
+            seat.save(update_fields=["conflict", "disclosure"])
+
+
+def mitigate(*, actor: User, arena: Arena, seat: str, mitigation: str) -> None:
+    """Let a judge sit despite a conflict. The other way out is to swap the seat."""
+    with acting(actor, arena) as access:
+        access.require(access.why_not_chair())
+        judge = access.floor.seat(seat)
+        access.require(access.why_not_mitigate(judge))
+        judge.mitigation = reason_given(mitigation, missing="Say how the conflict is handled.")
+        judge.conflict = Seat.Conflict.MITIGATED
+        judge.save(update_fields=["conflict", "mitigation"])
+        record(
+            access.arena, facts.Mitigated(judge.role, judge.holder_id, judge.mitigation), by=actor
+        )
+
+
+def _offer(actor: User, access: Access, seat: Seat, occupant: Occupant) -> people.IssuedLink | None:
+    issued = seating.fill(actor, access.arena, seat, occupant)
+    if not seat.is_accepted:
+        seating.refresh_turns(access.arena, seat)
+    return issued

@@ -1,15 +1,14 @@
 """Opens turns, and moves their deadlines. The caller holds the arena's lock."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from arena.base import clock
 from arena.people.models import User
 from arena.process import facts
+from arena.process.access import Floor
 from arena.process.actions.record import record
 from arena.process.models import Arena, Seat, Stage, Turn
-from arena.process.procedure import AUDIENCE
-from arena.process.queries.answers import item_numbers
 
 
 def deal_turns(arena: Arena, stage: Stage) -> None:
@@ -26,11 +25,9 @@ def deal_turns(arena: Arena, stage: Stage) -> None:
         if turn.seat.is_accepted or not turn.is_open:
             people.add(person)
 
-    items = item_numbers(arena, phase)
-    seats = arena.seats.filter(role__in=phase.who).exclude(role=AUDIENCE)
-    dealt = []
-    for seat in seats.exclude(state=Seat.State.ENDED):
-        for item in items:
+    floor, dealt = Floor(arena), []
+    for seat in floor.asked_in(phase):
+        for item in floor.items_for(phase, seat.role):
             if (seat.place, item) in places or (seat.holder_id, item) in people:
                 continue
             dealt.append(Turn(stage=stage, seat=seat, item=item, due_at=stage.due_at))
@@ -42,8 +39,8 @@ def deal_turns(arena: Arena, stage: Stage) -> None:
 def fire_deadlines(arena: Arena, stage: Stage, turns: list[Turn]) -> None:
     phase = arena.procedure.phase(stage.phase)
     now = clock.now()
-    missed = [turn for turn in turns if turn.is_open and now >= turn.last_moment(phase)]
-    change(missed, state=Turn.State.MISSED, skip_asked=False)
+    ended = [turn for turn in turns if turn.is_open and now >= turn.last_moment(phase)]
+    missed = lapse(ended, Turn.State.MISSED)
     overdue = [turn for turn in turns if turn.is_open and now >= turn.due_at and not turn.overdue]
     change(overdue, overdue=True, skip_asked=False)
     for fact, affected in ((facts.TurnMissed, missed), (facts.TurnOverdue, overdue)):
@@ -58,7 +55,33 @@ def extend(arena: Arena, stage: Stage, until: datetime, reason: str, by: User | 
     stage.due_at = until
     stage.save(update_fields=["due_at"])
     stage.turns.filter(state=Turn.State.OPEN, due_at__lt=until).update(due_at=until, overdue=False)
-    record(arena, facts.TimeAdded(stage.number, until, reason), by=by)
+    record(arena, facts.TimeAdded(reason, stage.number, until), by=by)
+
+
+def lapse(turns: list[Turn], state: Turn.State) -> list[Turn]:
+    """Close open turns, and return those that were empty. A repeatable one may have answers."""
+    begun = [turn for turn in turns if turn.contributions.exists()]
+    empty = [turn for turn in turns if turn not in begun]
+    change(begun, state=Turn.State.SUBMITTED, skip_asked=False)
+    change(empty, state=state, skip_asked=False)
+    return empty
+
+
+def seat_alternates(arena: Arena, stage: Stage, wanted: int) -> bool:
+    """In the order they were named, with the phase's whole time. False if there are none."""
+    phase = arena.procedure.phase(stage.phase)
+    waiting = arena.seats.filter(role__in=phase.who, duty=Seat.Duty.ALTERNATE)
+    ready = waiting.filter(state=Seat.State.ACCEPTED).exclude(conflict=Seat.Conflict.DECLARED)
+    seated = list(ready[:wanted])
+    for seat in seated:
+        seat.duty = Seat.Duty.REGULAR
+        seat.save(update_fields=["duty"])
+        record(arena, facts.Promoted(seat.role, seat.holder_id), by=None)
+    if seated:
+        until = clock.now() + timedelta(minutes=phase.minutes)
+        extend(arena, stage, until, "Too few valid scorecards, so alternates are seated.", by=None)
+        deal_turns(arena, stage)
+    return bool(seated)
 
 
 def change(turns: list[Turn], **values: object) -> None:

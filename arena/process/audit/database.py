@@ -1,17 +1,19 @@
-"""Checks the arenas in the database. Findings never quote what is sealed."""
+"""Checks an arena in the database: its whole record, and that its state agrees with that."""
 
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from arena.base.append_only import missing_guards
 from arena.base.text import listing
+from arena.evidence import files
 from arena.process import facts
-from arena.process.models import Arena, Contribution, Event, Sealed
-from arena.process.queries.answers import NO_DECISION, compute, standing
+from arena.process.audit.checking import check
+from arena.process.audit.exporting import whole_record
+from arena.process.models import Arena, Sealed
+from arena.process.queries.answers import signal_counts
 
 
 def guard_findings() -> list[str]:
@@ -30,91 +32,69 @@ def settled_findings(arena: int) -> list[str]:
 
 
 def findings(arena: Arena) -> list[str]:
-    found = [*_chain(arena), *_terms(arena), *_rows(arena), *_batches(arena)]
+    found: list[str] = []
     try:
-        found += _results(arena)
+        found += check(whole_record(arena)).findings
+        found += [*_shapes(arena), *_state(arena), *_files(arena)]
     except Exception as error:  # Tampered rows can hold anything.
-        found.append(f"The results cannot be recomputed ({type(error).__name__}).")
+        found.append(f"A row was altered so that it cannot be read ({type(error).__name__}).")
     return found
 
 
-def _chain(arena: Arena) -> Iterator[str]:
-    sequence, previous = 0, ""
-    for event in arena.events.iterator():
-        if event.sequence != sequence + 1:
-            yield f"Events are missing between {sequence} and {event.sequence}."
-        elif event.previous != previous:
-            yield f"Event {event.sequence} does not follow from the one before."
-        yield from _altered(f"Event {event.sequence}", event)
-        sequence, previous = event.sequence, event.digest
-    if (sequence, previous) != (arena.sequence, arena.head):
-        yield f"The chain ends at event {sequence}, which is not where the arena says it ends."
+def _values(arena: Arena, fact: type[facts.Fact]) -> list[dict[str, Any]]:
+    return list(arena.events.filter(kind=fact.kind).values_list("values", flat=True))
 
 
-def _terms(arena: Arena) -> Iterator[str]:
-    proposed = _events(arena, facts.Proposed).last()
-    agreed = proposed.values.get("terms", {}) if proposed else {}
-    if changed := [name for name, value in arena.terms().items() if agreed.get(name) != value]:
-        yield f"The arena's {listing(changed)} differ from what was proposed."
-
-
-def _rows(arena: Arena) -> Iterator[str]:
-    """Each permanent row matches its seals, and stands in the chain exactly once."""
-    tables: list[tuple[str, QuerySet[Any], list[type[facts.Fact]]]] = [
-        ("contribution", arena.contributions.select_related("stage", "replaces"), [facts.Answered]),
-        ("comment", arena.comments.select_related("about"), [facts.Asked, facts.Corrected]),
-        ("snapshot", arena.snapshots.select_related("stage"), [facts.Frozen]),
-        ("result", arena.results.select_related("stage"), [facts.Tallied]),
+def _shapes(arena: Arena) -> Iterator[str]:
+    """In an export a missing part is withheld. Here nothing is, so it was added or removed."""
+    rows: list[Sealed] = [
+        *arena.events.all(),
+        *arena.contributions.select_related("stage", "replaces"),
     ]
-    for noun, rows, kinds in tables:
-        recorded = Counter(_events(arena, *kinds).values_list("values__digest", flat=True))
-        for row in rows.iterator():
-            name = f"{noun.capitalize()} {row.pk}"
-            yield from _altered(name, row)
-            if not recorded[row.digest]:
-                yield f"{name} is not in the chain."
-            recorded[row.digest] -= 1
-        if missing := (+recorded).total():
-            yield f"The chain records {missing} more of the kind “{noun}” than the database holds."
+    for row in rows:
+        if differing := row.parts().keys() ^ row.digests.keys():
+            name = f"{type(row).__name__} {row.digest[:8]}"
+            yield f"{name} was altered: {listing(sorted(differing))}."
 
 
-def _batches(arena: Arena) -> Iterator[str]:
-    """What counts in a closed stage is what counted when it closed."""
-    stages = {stage.number: stage for stage in arena.stages.all()}
-    for event in _events(arena, facts.StageOpened):
-        stage = stages.get(event.values.get("stage"))
-        recorded = (event.values.get("phase"), event.values.get("round"))
-        if stage is None or (stage.phase, stage.round) != recorded:
-            yield f"Stage {event.values.get('stage')} is not the phase that was opened."
-    for event in _events(arena, facts.StageClosed):
-        number = event.values.get("stage")
-        counted: QuerySet[Contribution] = standing(arena).filter(stage__number=number)
-        if sorted(counted.values_list("digest", flat=True)) != event.values.get("batch"):
-            yield f"Stage {number} holds other answers than it closed with."
+def _state(arena: Arena) -> Iterator[str]:
+    last = arena.events.last()
+    if last is None or (last.sequence, last.digest) != (arena.sequence, arena.head):
+        yield "The chain ends at an event which is not where the arena says it ends."
+    in_force = max((values["version"] for values in _values(arena, facts.InForce)), default=1)
+    agreed = arena.versions.get(number=in_force).rules
+    if (arena.version, arena.rules, arena.audience) != (in_force, agreed, agreed["audience"]):
+        yield "The arena's rules are not those that were agreed."
+    stages = {stage.number: (stage.phase, stage.round) for stage in arena.stages.all()}
+    for opened in _values(arena, facts.StageOpened):
+        if stages.get(opened["stage"]) != (opened["phase"], opened["round"]):
+            yield f"Stage {opened['stage']} is not the phase that was opened."
+    decisions = [values["decision"] for values in _values(arena, facts.Decided)]
+    if [outcome.decision for outcome in arena.outcomes.all()] != decisions:
+        yield "The outcomes are not those that were recorded."
+    still_held = len(_values(arena, facts.Held)) - len(_values(arena, facts.HoldReleased))
+    if arena.holds.filter(released_at=None).count() != still_held:
+        yield "The open holds are not those that were recorded."
+    states = dict(arena.items.values_list("number", "state"))
+    for ruled in _values(arena, facts.ItemRuled):
+        if states.get(ruled["item"]) != ruled["state"]:
+            yield f"{ruled['name']} is not as it was ruled."
+    yield from _signals(arena)
 
 
-def _results(arena: Arena) -> Iterator[str]:
-    decisions = {}
-    for result in arena.results.select_related("stage"):
-        figures = compute(arena, result.key, up_to=result.stage)
-        if figures.model_dump(mode="json") != result.figures:
-            yield f"The result “{result.key}” does not follow from the contributions."
-        if result.outcome_id and result.key == arena.procedure.outcome[0]:
-            decisions[result.outcome_id] = figures.decision or NO_DECISION
-    recorded = [event.values.get("decision") for event in _events(arena, facts.Decided)]
-    shown = [outcome.decision for outcome in arena.outcomes.all()]
-    if not shown == recorded == list(decisions.values()):
-        yield "The outcome is not the one that its results give."
+def _signals(arena: Arena) -> Iterator[str]:
+    events = arena.events.filter(kind=facts.Signalled.kind).select_related("actor")
+    latest = {
+        (e.values["item"], e.actor and e.actor.principal): e.values["favours"] for e in events
+    }
+    tally = Counter((item, favours) for (item, _), favours in latest.items())
+    recorded = [[n, tally[n, True], tally[n, False]] for n in sorted({item for item, _ in tally})]
+    counted = arena.results.exclude(outcome=None).values_list("signals", flat=True)
+    if any(signals != recorded for signals in (signal_counts(arena), *counted)):
+        yield "The audience's signals are not those that were recorded."
 
 
-def _events(arena: Arena, *kinds: type[facts.Fact]) -> QuerySet[Event]:
-    return arena.events.filter(kind__in=[fact.kind for fact in kinds])
-
-
-def _altered(name: str, row: Sealed) -> Iterator[str]:
-    try:
-        parts = row.altered_parts()
-    except (AttributeError, TypeError, ValueError):
-        parts = ["its whole form"]
-    if parts:
-        yield f"{name} was altered: {listing(part.lstrip('@') for part in parts)}."
+def _files(arena: Arena) -> Iterator[str]:
+    for digest in set(arena.uploads.values_list("digest", flat=True)):
+        if not files.is_intact(digest):
+            yield f"The uploaded file {digest[:8]} is missing or was altered."

@@ -18,16 +18,20 @@ class Shown:
     value: Any
     text: str
     stands_alone: bool
+    confidential: bool
 
 
 def with_writing(fields: Sequence[Field], values: Mapping[str, Any], context: Context) -> Context:
-    return replace(context, writing="\n".join(f.writing(values.get(f.key)) for f in fields))
+    """A confidential field cites nothing, or its sources would show beside the open ones."""
+    written = (field.writing(values.get(field.key)) for field in fields if not field.only)
+    return replace(context, writing="\n".join(written))
 
 
 def typed_context(
     fields: Sequence[Field], form: FormData, prefix: str, context: Context
 ) -> Context:
-    written = {f.key: f.read(form, prefix + f.key, context) for f in fields if f.is_writing}
+    others = (field for field in fields if not isinstance(field, Citations))
+    written = {field.key: field.read(form, prefix + field.key, context) for field in others}
     return with_writing(fields, written, context)
 
 
@@ -54,11 +58,13 @@ def clean(
             cleaned[field.key] = value
         elif field.required:
             errors[field.key] = field.missing()
+        elif field.only:
+            cleaned[field.key] = None  # Sealed like any value, so that its absence is secret too.
     return cleaned, errors
 
 
 def citations_in(fields: Sequence[Field], values: Mapping[str, Any]) -> list[Citation]:
-    cited = (values.get(field.key, []) for field in fields if isinstance(field, Citations))
+    cited = (values.get(field.key) or [] for field in fields if isinstance(field, Citations))
     return [Citation(**citation) for group in cited for citation in group]
 
 
@@ -70,8 +76,23 @@ def show(fields: Sequence[Field], values: Mapping[str, Any], context: Context) -
             template=field.template,
             value=field.show(values[field.key], context),
             text=field.describe(values[field.key], context),
-            stands_alone=field.stands_alone,
+            stands_alone=field.stands_alone and not field.only,
+            confidential=bool(field.only),
         )
         for field in fields
-        if field.key in values
+        if values.get(field.key) is not None
     ]
+
+
+def json_schema(fields: Sequence[Field], context: Context) -> dict[str, Any]:
+    properties = {
+        field.key: {"title": field.label, "description": field.help, **field.json_schema(context)}
+        for field in fields
+    }
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "type": "object",
+        "properties": properties,
+        "required": [f.key for f in fields if f.required or properties[f.key].get("minItems")],
+        "additionalProperties": False,
+    }

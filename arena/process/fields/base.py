@@ -6,8 +6,9 @@ and `show` or `describe` presents what was stored.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from random import Random
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 import pydantic
 from pydantic import BeforeValidator, SerializeAsAny
@@ -28,8 +29,40 @@ class FieldError(Exception):
 
 
 class Dimension(Strict):
+    """One line of a rubric. Where `evidence` is given, a score must come with it."""
+
     label: Label
-    weight: Annotated[int, pydantic.Field(ge=1, le=1000)]
+    weight: int = pydantic.Field(ge=1, le=1000)
+    low: int = pydantic.Field(default=0, ge=-1000, le=1000)
+    high: int = pydantic.Field(default=1, ge=-1000, le=1000)
+    lower_is_better: bool = False
+    evidence: str = pydantic.Field(default="", max_length=200)
+
+    @pydantic.model_validator(mode="after")
+    def _rises(self) -> Self:
+        if self.low >= self.high:
+            raise ValueError("a scale's low end must be below its high end")
+        return self
+
+    @property
+    def scale(self) -> str:
+        return f"{self.low} to {self.high}{', lower is better' if self.lower_is_better else ''}"
+
+    @property
+    def is_unit(self) -> bool:
+        return (self.low, self.high, self.lower_is_better) == (0, 1, False)
+
+    def merit(self, score: Fraction) -> Fraction:
+        """The score on a scale from 0, the worst, to 1, the best."""
+        share = (score - self.low) / (self.high - self.low)
+        return 1 - share if self.lower_is_better else share
+
+
+@dataclass(frozen=True)
+class Attachment:
+    digest: str
+    name: str
+    size: int
 
 
 @dataclass(frozen=True)
@@ -37,9 +70,18 @@ class Context:
     """What a field may need to know beyond its own value."""
 
     rubric: tuple[Dimension, ...] = ()
+    # What was frozen: sources, and the name of each admitted exhibit by its item number.
     frozen: tuple[Citation, ...] = ()
+    exhibits: tuple[tuple[int, str], ...] = ()
+    # Options that would start another round, when there can be none.
+    closed: tuple[tuple[str, str], ...] = ()
+    # The author's uploads, and whether their file names would unmask them.
+    uploads: tuple[Attachment, ...] = ()
+    anonymous: bool = False
+    # From the rest of the same answer.
     writing: str = ""
     citations: tuple[Citation, ...] = ()
+    files_at: str = ""
 
 
 class Field(Strict):
@@ -48,6 +90,8 @@ class Field(Strict):
     label: Label
     help: str = ""
     required: bool = False
+    # If given, only its author and these roles ever see the value.
+    only: tuple[Key, ...] = ()
 
     # Whether the value is worth drafting ahead of time, and can be corrected in words.
     is_writing: ClassVar[bool] = False
@@ -70,6 +114,10 @@ class Field(Strict):
 
     def clean(self, value: Any, context: Context) -> Any:
         """The value to store, or None if it was left empty."""
+        raise NotImplementedError
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        """What `clean` takes from a program."""
         raise NotImplementedError
 
     def missing(self) -> str:

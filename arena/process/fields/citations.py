@@ -95,6 +95,24 @@ class Citations(Field):
             raise FieldError(f"Choose a stance and a study design for {_named(bare)}.")
         return [asdict(citation) for citation in cited.values()] or None
 
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        ref: dict[str, Any] = {"type": "string", "examples": ["pmid:36449413"]}
+        if self.frozen_only:
+            ref = {"enum": [source.ref for source in context.frozen]}
+        texts = {name: {"type": "string", "maxLength": n} for name, n in MOST_CHARACTERS.items()}
+        choices = {"stance": {"enum": list(STANCES)}, "design": {"enum": list(DESIGNS)}}
+        return {
+            "type": "array",
+            "minItems": self._needed(context),
+            "maxItems": MOST_SOURCES,
+            "$comment": "Every source that the answer's text names must be listed here.",
+            "items": {
+                "type": "object",
+                "properties": {"ref": ref, **choices, **texts},
+                "required": ["ref", *choices],
+            },
+        }
+
     def _needed(self, context: Context) -> int:
         """Nobody is asked for more than was frozen."""
         return min(self.min, len(context.frozen)) if self.frozen_only else self.min

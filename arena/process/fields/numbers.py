@@ -30,6 +30,10 @@ def number_within(value: Any, low: int, high: int, places: int) -> Fraction:
     return number
 
 
+def or_unable(schema: dict[str, Any], unable: str) -> dict[str, Any]:
+    return {"anyOf": [schema, {"const": UNABLE, "description": unable}]} if unable else schema
+
+
 @dataclass(frozen=True)
 class NumberInput:
     value: str
@@ -89,6 +93,9 @@ class Scale(Number):
     def number(self, value: Any) -> int:
         return int(number_within(value, self.min, self.max, places=0))
 
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        return or_unable({"type": "integer", "minimum": self.min, "maximum": self.max}, self.unable)
+
     def describe(self, value: int | str, context: Context) -> str:
         return self.unable if value == UNABLE else f"{value} of {self.max}"
 
@@ -103,6 +110,9 @@ class Probability(Number):
 
     def number(self, value: Any) -> str:
         return trimmed(number_within(str(value).removesuffix("%"), 0, 100, places=2))
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        return or_unable({"type": "number", "minimum": 0, "maximum": 100}, self.unable)
 
     def warning(self, value: str) -> str | None:
         if value != UNABLE and 0 < Fraction(value) < 1:

@@ -26,21 +26,26 @@ def _text(value: Any) -> str:
 
 class Prose(Field):
     type: str = "prose"
+    # A short answer, shown beside its label even when it is required.
+    brief: bool = False
 
     is_writing: ClassVar[bool] = True
 
     @property
     def stands_alone(self) -> bool:
-        return self.required
+        return self.required and not self.brief
 
     def clean(self, value: Any, context: Context) -> str | None:
         return _text(value) or None
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        return {"type": "string", "maxLength": MOST_CHARACTERS, "contentMediaType": "text/markdown"}
 
     def show(self, value: str, context: Context) -> SafeString:
         return render_cited(value, context.citations)
 
     def writing(self, value: Any) -> str:
-        return value[:MOST_CHARACTERS] if isinstance(value, str) else ""
+        return value[: 4 * MOST_CHARACTERS] if isinstance(value, str) else ""
 
     def sample(self, random: Random, words: str, context: Context) -> str:
         return words
@@ -69,6 +74,9 @@ class Points(Field):
         if len(points) > MOST_POINTS:
             raise FieldError(f"This has {len(points):,} lines, and the limit is {MOST_POINTS}.")
         return points or None
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        return {"type": "array", "items": {"type": "string"}, "maxItems": MOST_POINTS}
 
     def show(self, value: list[str], context: Context) -> list[SafeString]:
         return [render_cited(point, context.citations, inline=True) for point in value]
@@ -100,21 +108,30 @@ class Choice(Field):
     def clean(self, value: Any, context: Context) -> str | None:
         if value in (None, ""):
             return None
-        if not isinstance(value, str) or value not in self.labels:
-            raise FieldError(f"Choose {text.listing(self.labels, 'or')}.")
+        offered = self.offered(context)
+        if not isinstance(value, str) or value not in offered:
+            why = "There can be no further round. " if (self.key, value) in context.closed else ""
+            raise FieldError(f"{why}Choose {text.listing(offered, 'or')}.")
         return value
+
+    def offered(self, context: Context) -> dict[str, str]:
+        return {key: label for key, label in self.options if (self.key, key) not in context.closed}
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        return {"type": "string", "enum": list(self.offered(context))}
 
     def missing(self) -> str:
         return "Choose one."
 
     def widget(self, form: FormData, name: str, context: Context) -> list[tuple[str, str, bool]]:
-        return [(key, label, form.get(name) == key) for key, label in self.options]
+        return [(key, label, form.get(name) == key) for key, label in self.offered(context).items()]
 
     def describe(self, value: str, context: Context) -> str:
         return self.labels[value]
 
     def sample(self, random: Random, words: str, context: Context) -> str:
-        return random.choice(list(self.labels))
+        """One of the first two, since a later option is often an abstention."""
+        return random.choice(list(self.offered(context))[:2])
 
 
 register(Prose)

@@ -10,7 +10,6 @@ from arena.process.fields import Field, FormData, Values, answers
 from arena.process.fields.citations import DETAILS, MOST_SOURCES, Citations
 from arena.process.procedure import Phase
 from arena.process.queries.answers import field_context
-from arena.process.queries.proceedings import proceedings_of
 
 # With more optional fields than this, they fold away.
 MOST_UNFOLDED = 1
@@ -50,8 +49,8 @@ class AnswerForm:
         self, access: Access, phase: Phase, data: FormData, errors: Mapping[str, str] | None = None
     ) -> None:
         self.phase, self.data, self.errors = phase, data, errors or {}
-        self.context = field_context(access.floor, phase)
-        self.items = proceedings_of(access).items if phase.over == "each_item" else {None: ""}
+        self.context = field_context(access, phase)
+        self.items = access.asked_items(phase)
 
     def answers(self) -> dict[int | None, Values]:
         fields = self.phase.fields
@@ -64,10 +63,6 @@ class AnswerForm:
     @property
     def inputs(self) -> list[Input]:
         return [part for group in self.groups for part in (*group.main, *group.folded)]
-
-    @property
-    def citation_inputs(self) -> list[Input]:
-        return [part for part in self.inputs if isinstance(part.field, Citations)]
 
     def citation_details(self, form: FormData) -> dict[str, str]:
         """What was typed about each source in another state of this form."""

@@ -1,43 +1,82 @@
-"""Filters for the list of arenas. None looks at anything sealed or anonymous."""
+"""Filters for the list of arenas, on the page and in the API."""
 
 from typing import Any
 
 import django_filters
 from django import forms
 from django.db.models import QuerySet
+from django.forms import BoundField
 
 from arena.base.forms import Form
+from arena.people.access import Viewer
 from arena.people.models import User
 from arena.process.models import Arena
 from arena.process.queries import listing
 
-INVOLVEMENT = [("mine", "Where I have a seat"), ("open", "With an open seat")]
+ARCHIVED = "archived"
+INVOLVEMENT = [("mine", "Where I have a part"), ("open", "With an open seat")]
+MAIN = ("q", "status", "audience", "seats")
+
+
+def _words(label: str, method: str) -> Any:
+    return django_filters.CharFilter(
+        label=label, method=method, max_length=200, widget=forms.SearchInput
+    )
+
+
+def _choice(label: str, choices: list[Any], **options: Any) -> Any:
+    return django_filters.ChoiceFilter(label=label, choices=choices, empty_label="Any", **options)
+
+
+class FilterForm(Form):
+    def main(self) -> list[BoundField]:
+        return [self[name] for name in MAIN]
+
+    def more(self) -> list[BoundField]:
+        return [field for field in self if field.name not in MAIN]
+
+    def uses_more(self) -> bool:
+        return any(field.value() for field in self.more())
 
 
 class ArenaFilter(django_filters.FilterSet):  # type: ignore[misc]
-    q = django_filters.CharFilter(
-        label="Search", method="search", max_length=200, widget=forms.SearchInput
-    )
-    status = django_filters.ChoiceFilter(
-        label="Status", choices=Arena.Status.choices, empty_label="Any"
-    )
-    audience = django_filters.ChoiceFilter(
-        label="Audience", choices=Arena.Audience.choices, empty_label="Any"
-    )
-    seats = django_filters.ChoiceFilter(
-        label="Seats", choices=INVOLVEMENT, method="by_seats", empty_label="Any"
-    )
+    q = _words("Search", "by_text")
+    status = _choice("Status", [*Arena.Status.choices, (ARCHIVED, "Archived")], method="by_status")
+    audience = _choice("Audience", Arena.Audience.choices)
+    seats = _choice("Seats", INVOLVEMENT, method="by_seats")
+    subject = _words("Subject", "by_index")
+    participant = _words("Participant", "by_holder")
+    judge = _words("Judge", "by_holder")
+    rubric = _words("Rubric dimension", "by_index")
+    outcome = _words("Outcome", "by_outcome")
 
     class Meta:
-        form = Form
+        form = FilterForm
 
-    def search(self, arenas: QuerySet[Arena], name: str, words: str) -> QuerySet[Arena]:
-        for word in words.split():
-            arenas = arenas.filter(question__icontains=word)
-        return arenas
+    def __init__(self, data: Any, viewer: Viewer) -> None:
+        super().__init__(data, listing.arenas(viewer))
+        self.viewer = viewer
+
+    def by_text(self, arenas: QuerySet[Arena], name: str, words: str) -> QuerySet[Arena]:
+        return listing.containing(arenas, self.viewer, words)
+
+    def by_status(self, arenas: QuerySet[Arena], name: str, status: str) -> QuerySet[Arena]:
+        return (
+            arenas.exclude(archived_at=None) if status == ARCHIVED else arenas.filter(status=status)
+        )
 
     def by_seats(self, arenas: Any, name: str, choice: str) -> Any:
         if choice == "open":
             return arenas.filter(open_seats=True).exclude(status__in=Arena.OVER)
-        viewer = self.request.user
-        return listing.with_seat(arenas, viewer) if isinstance(viewer, User) else arenas.none()
+        viewer = self.viewer
+        return listing.involving(arenas, viewer) if isinstance(viewer, User) else arenas.none()
+
+    def by_index(self, arenas: QuerySet[Arena], name: str, words: str) -> QuerySet[Arena]:
+        column = "subjects" if name == "subject" else name
+        return arenas.filter(**{f"index__{column}__contains": words.casefold()})
+
+    def by_holder(self, arenas: QuerySet[Arena], name: str, who: str) -> QuerySet[Arena]:
+        return listing.with_holder(arenas, self.viewer, who, judging=name == "judge")
+
+    def by_outcome(self, arenas: Any, name: str, words: str) -> Any:
+        return arenas.filter(decision__icontains=words)

@@ -79,7 +79,8 @@ def updates(
     """An update for each listener, or None for one who may no longer see the arena."""
     proceedings = Proceedings(Arena.objects.get(pk=arena))
     people = _still_signed_in({listener.sign_in for listener in listeners if listener.sign_in})
-    seated = {seat.holder_id for seat in proceedings.seats}
+    seated = {seat.holder.principal for seat in proceedings.seats if seat.holder}
+    seated.add(proceedings.arena.proposer.principal)
     shared = Broadcast(Board(Access(AnonymousUser(), proceedings.arena, proceedings)), before)
     boards: dict[int, Board] = {}
 
@@ -88,7 +89,7 @@ def updates(
         access = Access(person or AnonymousUser(), proceedings.arena, proceedings)
         if not access.sees_arena:
             return None
-        own_view = person is not None and person.pk in seated and not access.is_spectator
+        own_view = person is not None and person.principal in seated and not access.is_spectator
         board = boards.setdefault(person.pk, Board(access)) if person and own_view else shared.board
         if listener.cursor == board.cursor:
             return Update(board.cursor, None)

@@ -1,30 +1,40 @@
 """Rows are the state, and events are the record."""
 
-from arena.process.models.arenas import Arena, Item, Mechanism
+from arena.process.models.arenas import Arena, Index, Mechanism, Policy
+from arena.process.models.asides import Request, Signal, Upload
+from arena.process.models.outcomes import Action, Hold, Outcome, Result
 from arena.process.models.record import (
     Comment,
     Contribution,
     Event,
-    Outcome,
-    Result,
+    Item,
     Sealed,
     Snapshot,
+    Version,
 )
 from arena.process.models.turns import Draft, Seat, Stage, Turn
 
 __all__ = [
+    "Action",
     "Arena",
     "Comment",
     "Contribution",
     "Draft",
     "Event",
+    "Hold",
+    "Index",
     "Item",
     "Mechanism",
     "Outcome",
+    "Policy",
+    "Request",
     "Result",
     "Sealed",
     "Seat",
+    "Signal",
     "Snapshot",
     "Stage",
     "Turn",
+    "Upload",
+    "Version",
 ]

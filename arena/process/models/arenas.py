@@ -1,4 +1,4 @@
-"""Mechanisms, and the arenas that run them."""
+"""Mechanisms and policies, and the arenas that run under them."""
 
 from functools import cached_property
 from typing import Any
@@ -10,13 +10,17 @@ from arena.base import clock
 from arena.base.append_only import AppendOnly
 from arena.base.digests import digest, random_key
 from arena.people.models import User
-from arena.process.procedure import Procedure
+from arena.process.procedure import Procedure, Terms
 
 
 class Mechanism(AppendOnly):
     slug = models.CharField(max_length=40)
     version = models.PositiveIntegerField()
     rules = models.JSONField()
+    source = models.TextField()
+    # For a built-in: the version in its file. Uploads may have taken that number here.
+    shipped_as = models.PositiveIntegerField(null=True)
+    installed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     installed_at = models.DateTimeField(default=clock.now)
 
     class Meta:
@@ -25,6 +29,23 @@ class Mechanism(AppendOnly):
     @cached_property
     def procedure(self) -> Procedure:
         return Procedure.model_validate(self.rules)
+
+    @property
+    def ref(self) -> str:
+        return f"process_template:{self.slug}@v{self.version}"
+
+
+class Policy(AppendOnly):
+    """An edit of a named policy. Version 1 is the default, and has no row."""
+
+    name = models.CharField(max_length=40)
+    version = models.PositiveIntegerField()
+    values = models.JSONField()
+    set_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    set_at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["name", "version"], name="one_edit")]
 
 
 class Arena(models.Model):
@@ -39,23 +60,31 @@ class Arena(models.Model):
         PAUSED = "paused", "Paused"
         DECIDED = "decided", "Finished"
         WITHDRAWN = "withdrawn", "Withdrawn"
+        VOID = "void", "Void"
 
-    OVER = (Status.DECIDED, Status.WITHDRAWN)
+    OVER = (Status.DECIDED, Status.WITHDRAWN, Status.VOID)
 
     mechanism = models.ForeignKey(Mechanism, models.PROTECT, related_name="arenas")
-    rules = models.JSONField()
-    question = models.TextField()
-    background = models.TextField(blank=True)
-    notice = models.TextField(blank=True)
-    audience = models.CharField(max_length=10, choices=Audience)
     proposer = models.ForeignKey(User, models.PROTECT, related_name="+")
     proposed_at = models.DateTimeField(default=clock.now)
     # Sent with the start form, so that sending it twice starts one arena.
     request_key = models.CharField(max_length=100, default=random_key)
 
+    # The terms in force, with two of them as columns to filter on.
+    version = models.PositiveIntegerField(default=1)
+    rules = models.JSONField()
+    question = models.TextField()
+    audience = models.CharField(max_length=10, choices=Audience)
+    # An amendment that is waiting for everyone to accept it.
+    pending_version = models.PositiveIntegerField(null=True)
+    overridden = models.JSONField(default=list)
+
     status = models.CharField(max_length=10, choices=Status, default=Status.GATHERING)
     status_reason = models.TextField(blank=True)
     paused_at = models.DateTimeField(null=True)
+    # Stays set if an extra judge is heard afterwards, or the outcome is voided.
+    decided_at = models.DateTimeField(null=True)
+    archived_at = models.DateTimeField(null=True)
     # When the clock next changes anything here.
     due_at = models.DateTimeField(null=True, db_index=True)
 
@@ -73,37 +102,44 @@ class Arena(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("arena", args=[self.pk])
 
+    def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
+        self.__dict__.pop("terms", None)
+        super().refresh_from_db(*args, **kwargs)
+
     @cached_property
+    def terms(self) -> Terms:
+        return Terms.model_validate(self.rules)
+
+    def adopt(self, terms: Terms) -> None:
+        self.rules, self.question, self.audience = terms.as_json(), terms.question, terms.audience
+        self.__dict__["terms"] = terms
+
+    @property
     def procedure(self) -> Procedure:
-        return Procedure.model_validate(self.rules)
+        return self.terms.procedure
+
+    @property
+    def latest_version(self) -> int:
+        """What someone accepts if they take a seat now."""
+        return self.pending_version or self.version
 
     @property
     def is_over(self) -> bool:
         return self.status in self.OVER
 
+    def counts_as(self, person: User) -> int:
+        """An owner and their agents are one person, except where nothing is at stake."""
+        return person.pk if self.terms.is_casual else person.principal
+
     def voice(self, person: User) -> str:
-        """What stands for this person in a tally."""
-        return digest([self.blinding_seed, "voice", person.pk])[:24]
-
-    def terms(self) -> dict[str, Any]:
-        """Everything that people agree to when they take a seat."""
-        return {
-            "question": self.question,
-            "background": self.background,
-            "notice": self.notice,
-            "audience": self.audience,
-            "items": [item.text for item in self.items.all()],
-            "rules": self.rules,
-        }
+        """What stands for this person in a poll."""
+        return digest([self.blinding_seed, "voice", self.counts_as(person)])[:24]
 
 
-class Item(AppendOnly):
-    """What is judged. Where a mechanism lists no items, the question is the only one."""
+class Index(models.Model):
+    """What an arena can be searched by: only what any of its spectators can read, casefolded."""
 
-    arena = models.ForeignKey(Arena, models.PROTECT, related_name="items")
-    number = models.PositiveIntegerField()
+    arena = models.OneToOneField(Arena, models.PROTECT, primary_key=True, related_name="index")
     text = models.TextField()
-
-    class Meta:
-        ordering = ["number"]
-        constraints = [models.UniqueConstraint(fields=["arena", "number"], name="one_item")]
+    subjects = models.TextField()
+    rubric = models.TextField()

@@ -7,10 +7,12 @@ from django.db import models
 
 from arena.base import clock
 from arena.base.append_only import AppendOnly
-from arena.base.digests import broken_seals, digest, random_key, seal
+from arena.base.digests import digest, random_key, seal
 from arena.people.models import User
 from arena.process.models.arenas import Arena
 from arena.process.models.turns import Stage, Turn
+from arena.process.procedure import Terms
+from arena.process.sealing import row_digest
 
 
 def stamp(moment: datetime) -> str:
@@ -40,17 +42,13 @@ class Sealed(AppendOnly):
         return {}
 
     def computed_digest(self) -> str:
-        return digest({**self.header(), "parts": self.digests})
+        return row_digest(self.header(), digest(self.digests))
 
     def append(self) -> Self:
         self.salts, self.digests = seal(self.parts())
         self.digest = self.computed_digest()
         self.save(force_insert=True)
         return self
-
-    def altered_parts(self) -> list[str]:
-        broken = broken_seals(self.parts(), self.salts, self.digests)
-        return broken or ([] if self.computed_digest() == self.digest else ["@digest"])
 
 
 class Event(Sealed):
@@ -74,6 +72,36 @@ class Event(Sealed):
         return {"arena": self.arena_id, "sequence": self.sequence, "previous": self.previous}
 
 
+class Version(Sealed):
+    """The terms as they were proposed, or amended."""
+
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    # The version that was in force when this one was proposed.
+    amends = models.PositiveIntegerField(null=True)
+    rules = models.JSONField()
+    reason = models.TextField(blank=True)
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["arena", "number"], name="one_number")]
+
+    @property
+    def terms(self) -> Terms:
+        return Terms.model_validate(self.rules)
+
+    def parts(self) -> dict[str, Any]:
+        return {
+            "terms": self.rules,
+            "reason": self.reason,
+            "@number": self.number,
+            "@amends": self.amends,
+            "@author": self.author_id,
+            "@at": stamp(self.at),
+        }
+
+
 class Contribution(Sealed):
     """The submitted answer to a turn."""
 
@@ -84,8 +112,8 @@ class Contribution(Sealed):
     item = models.PositiveIntegerField(null=True)
     role = models.CharField(max_length=40)
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # What stands for the author in a tally: a pseudonym, where the answer is shown under one.
     voice = models.CharField(max_length=24)
-    pseudonym = models.PositiveIntegerField()
     late = models.BooleanField()
     values = models.JSONField()
     replaces = models.OneToOneField("self", models.PROTECT, null=True, related_name="replacement")
@@ -101,7 +129,6 @@ class Contribution(Sealed):
             "@role": self.role,
             "@author": self.author_id,
             "@voice": self.voice,
-            "@pseudonym": self.pseudonym,
             "@at": stamp(self.at),
             "@late": self.late,
             "@replaces": self.replaces.digest if self.replaces else None,
@@ -109,17 +136,29 @@ class Contribution(Sealed):
 
 
 class Comment(Sealed):
-    """Words beside the transcript: a question, or an author's correction of a contribution."""
+    """Words that are not the answer to a turn."""
 
     class Kind(models.TextChoices):
         QUESTION = "question"
+        DISCUSSION = "discussion"
+        REVIEW = "review"
+        CRITIQUE = "critique"
+        RULING = "ruling"
+        # These two are about a contribution, and seen with it.
         CORRECTION = "correction"
+        REPLY = "reply"
+
+    DISCUSSED = (Kind.DISCUSSION, Kind.REVIEW, Kind.CRITIQUE)
 
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="comments")
     key = models.CharField(max_length=32, unique=True, default=random_key)
     kind = models.CharField(max_length=12, choices=Kind)
     about = models.ForeignKey(Contribution, models.PROTECT, null=True, related_name="comments")
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # Shown in place of the name of an author who held a blind seat when they wrote it.
+    alias = models.CharField(max_length=140, blank=True)
+    # The number of the last stage that had opened, or 0.
+    during = models.PositiveIntegerField()
     text = models.TextField()
 
     class Meta:
@@ -129,6 +168,8 @@ class Comment(Sealed):
         return {
             "text": self.text,
             "@kind": self.kind,
+            "@alias": self.alias,
+            "@during": self.during,
             "@about": self.about.digest if self.about else None,
             "@author": self.author_id,
             "@at": stamp(self.at),
@@ -154,36 +195,35 @@ class Snapshot(Sealed):
         }
 
 
-class Outcome(models.Model):
+class Item(models.Model):
+    """One version of something that is judged, or an exhibit. A later version keeps its number."""
+
     class State(models.TextChoices):
-        FINAL = "final", "Final"
+        JUDGED = "judged"
+        OFFERED = "offered"
+        ADMITTED = "admitted"
+        REJECTED = "rejected"
 
-    arena = models.ForeignKey(Arena, models.PROTECT, related_name="outcomes")
-    state = models.CharField(max_length=12, choices=State)
-    decision = models.TextField()
-    at = models.DateTimeField(default=clock.now)
-
-    class Meta:
-        ordering = ["pk"]
-
-
-class Result(Sealed):
-    """A rule's figures, from the answers up to `stage`: a tally, or a part of an outcome."""
-
-    arena = models.ForeignKey(Arena, models.PROTECT, related_name="results")
-    stage = models.ForeignKey(Stage, models.PROTECT, related_name="results")
-    outcome = models.ForeignKey(Outcome, models.PROTECT, null=True, related_name="results")
-    key = models.CharField(max_length=40)
-    figures = models.JSONField()
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="items")
+    number = models.PositiveIntegerField()
+    version = models.PositiveIntegerField(default=1)
+    name = models.CharField(max_length=140, blank=True)
+    text = models.TextField()
+    state = models.CharField(max_length=10, choices=State, default=State.JUDGED)
+    contribution = models.OneToOneField(
+        Contribution, models.PROTECT, null=True, related_name="created"
+    )
 
     class Meta:
-        ordering = ["pk"]
+        ordering = ["number", "version"]
+        constraints = [
+            models.UniqueConstraint(fields=["arena", "number", "version"], name="one_item")
+        ]
 
-    def parts(self) -> dict[str, Any]:
-        return {
-            "figures": self.figures,
-            "@result": self.key,
-            "@stage": self.stage.number,
-            "@of_outcome": self.outcome_id is not None,
-            "@at": stamp(self.at),
-        }
+    @property
+    def is_exhibit(self) -> bool:
+        return self.state != self.State.JUDGED
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}: {self.text}" if self.is_exhibit else self.text

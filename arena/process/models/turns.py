@@ -6,7 +6,7 @@ from django.db import models
 
 from arena.base import clock
 from arena.base.digests import random_key
-from arena.people.models import Link, User
+from arena.people.models import Group, Link, User
 from arena.process.models.arenas import Arena
 from arena.process.procedure import Phase, Procedure
 
@@ -20,6 +20,18 @@ class Seat(models.Model):
         ACCEPTED = "accepted"
         ENDED = "ended"
 
+    class Duty(models.TextChoices):
+        REGULAR = "regular"
+        # Gets no turn unless too few valid scorecards come in.
+        ALTERNATE = "alternate"
+        # Called after the outcome to settle a dispute, and kept blind to it meanwhile.
+        EXTRA = "extra"
+
+    class Conflict(models.TextChoices):
+        NONE = "none"
+        DECLARED = "declared"
+        MITIGATED = "mitigated"
+
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="seats")
     # Addresses use this, since row ids would show who came in which order.
     key = models.CharField(max_length=32, unique=True, default=random_key)
@@ -29,7 +41,17 @@ class Seat(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     holder = models.ForeignKey(User, models.PROTECT, null=True, related_name="seats")
     link = models.OneToOneField(Link, models.PROTECT, null=True, related_name="seat")
-    pseudonym = models.PositiveIntegerField(null=True)
+    # Where given, only members of this group may claim the seat.
+    group = models.ForeignKey(Group, models.PROTECT, null=True, related_name="seats")
+    # Drawn at random, so that it says nothing of who joined first.
+    pseudonym = models.PositiveIntegerField()
+    # The role's `blind`, as a column that searches can go by.
+    blind = models.BooleanField()
+    duty = models.CharField(max_length=10, choices=Duty, default=Duty.REGULAR)
+    accepted_version = models.PositiveIntegerField(null=True)
+    conflict = models.CharField(max_length=10, choices=Conflict, blank=True)
+    disclosure = models.TextField(blank=True)
+    mitigation = models.TextField(blank=True)
     has_spoken = models.BooleanField(default=False)
     # A member of the audience who seated themself by answering.
     walked_in = models.BooleanField(default=False)
@@ -56,6 +78,10 @@ class Stage(models.Model):
     opened_at = models.DateTimeField(default=clock.now)
     due_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
+    released = models.BooleanField(default=False)
+    # For an extra judge: the one place that is asked, and the items that it is asked about.
+    extra_place = models.PositiveIntegerField(null=True)
+    extra_items = models.JSONField(default=list)
 
     class Meta:
         ordering = ["number"]
@@ -63,6 +89,8 @@ class Stage(models.Model):
 
     def title(self, procedure: Procedure) -> str:
         phase = procedure.phase(self.phase)
+        if self.extra_place:
+            return f"{phase.label} (extra judge)"
         if self.round > 1 and procedure.repeats(phase):
             return f"{phase.label} ({procedure.words.round} {self.round})"
         return phase.label
@@ -77,7 +105,9 @@ class Turn(models.Model):
         LATE = "late"
         MISSED = "missed"
         EXCUSED = "excused"
-        # Someone else gave the one answer that the phase needed.
+        # Its holder had nothing to offer.
+        ABSTAINED = "abstained"
+        # Someone else gave the one answer that the phase needed, or the seat was given up.
         UNNEEDED = "unneeded"
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="turns")
@@ -112,6 +142,9 @@ class Draft(models.Model):
     phase = models.CharField(max_length=40)
     form = models.JSONField()
     saved_at = models.DateTimeField()
+    # How often it has been saved, and from which browser tab last.
+    revision = models.PositiveIntegerField(default=0)
+    tab = models.CharField(max_length=40, blank=True)
 
     class Meta:
         constraints = [

@@ -3,9 +3,11 @@
 from arena.process.procedure.files import built_in, parse, read_file
 from arena.process.procedure.roles import AUDIENCE, Role, RoleRef
 from arena.process.procedure.schema import Identity, Phase, Procedure, Reveal, RubricSet
+from arena.process.procedure.terms import Appeal, Stakes, Terms
 
 __all__ = [
     "AUDIENCE",
+    "Appeal",
     "Identity",
     "Phase",
     "Procedure",
@@ -13,6 +15,8 @@ __all__ = [
     "Role",
     "RoleRef",
     "RubricSet",
+    "Stakes",
+    "Terms",
     "built_in",
     "parse",
     "read_file",

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from arena.base.text import listing
 from arena.process.fields.citations import Citations
 from arena.process.fields.rubric import Rubric
 from arena.process.fields.words import Choice
 from arena.process.procedure.roles import AUDIENCE
-from arena.process.procedure.schema import Phase, Procedure, Reveal
+from arena.process.procedure.schema import Condition, Phase, Procedure, Reveal
 from arena.process.rules import Rule
 
 
@@ -20,7 +21,7 @@ def faults(procedure: Procedure) -> Iterator[str]:
     if procedure.phases[0].skip_in_last_round:
         yield "phases: the first phase cannot be skipped"
     for phase in procedure.phases:
-        for check in (_answer_faults, _secrecy_faults, _flow_faults):
+        for check in (_answer_faults, _secrecy_faults, _flow_faults, _item_faults):
             yield from (f"phases.{phase.key}: {fault}" for fault in check(procedure, phase))
     for key, rule in procedure.results.items():
         yield from (f"results.{key}: {fault}" for fault in _rule_faults(procedure, rule))
@@ -42,12 +43,22 @@ def _role_faults(procedure: Procedure) -> Iterator[str]:
     if any(role.key == AUDIENCE for role in procedure.roles):
         yield f"{AUDIENCE} is built in, and cannot be defined"
     yield from (f"{key} is used twice" for key in _twice(role.key for role in procedure.roles))
+    hideable = {role.key for role in procedure.roles if not role.presides}
+    for blinding in procedure.blindings:
+        for key in set(blinding.blind) - hideable:
+            yield f"the blinding {blinding.key} names {key}, which is not a role that can be blind"
 
 
 def _answer_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
     known = {AUDIENCE, *(role.key for role in procedure.roles)}
     yield from (f"`who` names {key}, which is not a role" for key in phase.who if key not in known)
     yield from (f"the field {key} is used twice" for key in _twice(f.key for f in phase.fields))
+    for key in {*phase.only, *(key for field in phase.fields for key in field.only)} - known:
+        yield f"`only` names {key}, which is not a role"
+    if (phase.answers == "repeatable") != (phase.quota > 1):
+        yield '`answers = "repeatable"` and a `quota` above 1 go together'
+    if phase.answers == "repeatable" and (phase.over != "arena" or AUDIENCE in phase.who):
+        yield "repeatable answers are about the whole arena, from a seated role"
     if phase.over == "each_item" and procedure.items is None:
         yield "it is over each item, but the mechanism has no `items`"
     if phase.needs == "any" and (phase.over != "arena" or AUDIENCE in phase.who):
@@ -67,11 +78,27 @@ def _secrecy_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
     for role in procedure.roles:
         if role.blind and role.key in phase.who and not phase.is_anonymous:
             yield f"{role.key} is blind, so its answers cannot be named"
+    hideable = {key for blinding in procedure.blindings for key in blinding.blind}
+    if hideable & set(phase.who) and phase.reveal == Reveal.AT_ONCE:
+        yield "its answers may be blinded, so they cannot be revealed at once"
+    later = procedure.phases[procedure.position(phase.key) + 1 :]
+    if phase.reveal == Reveal.ON_RELEASE and not any(other.releases for other in later):
+        yield "it is revealed on release, but no later phase `releases`"
+    panels = (rule.judged_in for rule in procedure.results.values())
+    if phase.reveal == Reveal.AT_ONCE and any(phase.key in phases for phases in panels):
+        yield "scorecards cannot be revealed at once, or judges would see each other's"
 
 
 def _flow_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
     so_far = procedure.phases[: procedure.position(phase.key) + 1]
-    revealed = {earlier.key for earlier in so_far if earlier.reveal != Reveal.AT_OUTCOME}
+    revealed = {
+        earlier.key
+        for n, earlier in enumerate(so_far, 1)
+        if earlier.reveal != Reveal.AT_OUTCOME
+        and (earlier.reveal != Reveal.ON_RELEASE or any(p.releases for p in so_far[n:]))
+    }
+    if phase.starts_from and phase.starts_from not in (earlier.key for earlier in so_far[:-1]):
+        yield f"`starts_from` names {phase.starts_from}, which is not an earlier phase"
     for key in phase.tally:
         if key not in procedure.results:
             yield f"`tally` names {key}, which is not a result"
@@ -83,10 +110,37 @@ def _flow_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
         yield f"`repeat` is from {phase.repeat.start}, which is not this phase or an earlier one"
     elif procedure.phase(phase.repeat.start).skip_in_last_round:
         yield "the phase that starts a round cannot be skipped"
-    if when := phase.repeat.when:
+    yield from _condition_faults(procedure, phase, "repeat", phase.repeat.when)
+    if (when := phase.repeat.when) and not phase.skip_in_last_round:
         field = procedure.places.get(f"{phase.key}.{when.field}")
-        if not isinstance(field, Choice) or when.equals not in field.labels:
-            yield f"`repeat` needs a choice called {when.field} with the option {when.equals}"
+        if isinstance(field, Choice) and field.labels.keys() <= set(when.equals):
+            yield f"every option of {when.field} repeats, so the last round has no way out"
+
+
+def _condition_faults(
+    procedure: Procedure, phase: Phase, name: str, condition: Condition | None
+) -> Iterator[str]:
+    if condition:
+        field = procedure.places.get(f"{phase.key}.{condition.field}")
+        for option in condition.equals:
+            if not isinstance(field, Choice) or option not in field.labels:
+                yield f"`{name}` needs a choice called {condition.field} with the option {option}"
+
+
+def _item_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
+    earlier = procedure.phases[: procedure.position(phase.key)]
+    if "exhibit" in phase.over and not any(other.creates == "exhibit" for other in earlier):
+        yield "it is over exhibits, but no earlier phase creates any"
+    if phase.admits and phase.over != "each_exhibit":
+        yield '`admits` needs `over = "each_exhibit"`'
+    yield from _condition_faults(procedure, phase, "admits", phase.admits)
+    title = phase.fields[0]
+    if phase.creates and not (title.type == "prose" and title.required and not title.only):
+        yield "its first field names what it creates, so it must be required prose"
+    if phase.creates and (phase.over != "arena" or phase.reveal != Reveal.AT_CLOSE):
+        yield "a phase that creates items is over the arena, and revealed at its close"
+    if phase.creates == "version" and (procedure.items or phase.only):
+        yield "a version is of the question, and open to all who can see the arena"
 
 
 def _rule_faults(procedure: Procedure, rule: Rule) -> Iterator[str]:
@@ -96,8 +150,13 @@ def _rule_faults(procedure: Procedure, rule: Rule) -> Iterator[str]:
             yield f"{place} is not a {wanted} field"
             continue
         phase = procedure.phase(place.split(".")[0])
-        if rule.per_item != (phase.over == "each_item"):
-            yield f"{place} must be asked over {'each item' if rule.per_item else 'the arena'}"
+        if phase.over not in rule.over or phase.answers == "repeatable":
+            yield f"{place} must be answered once, over {listing(rule.over, 'or')}"
+        if field.only or phase.only:
+            yield f"{place} is confidential, and a result would publish it"
+        if rule.judged_in and (procedure.items is None) != (phase.over == "arena"):
+            yield f"{place} must be asked over each item"
         seats = sum(role.seats.max for role in procedure.roles if role.key in phase.who)
         if rule.single_answer and phase.needs == "each" and (seats > 1 or AUDIENCE in phase.who):
             yield f"{place} must be in a phase that takes a single answer"
+    yield from rule.faults(procedure.places)

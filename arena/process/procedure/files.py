@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from arena.base import text
+from arena.base.files import read_bytes
 from arena.base.refusals import Refusal
 from arena.process.procedure.checks import faults
 from arena.process.procedure.schema import Procedure
@@ -18,21 +19,21 @@ MOST_BYTES = 200_000
 REASONS = {"missing": "this is needed", "extra_forbidden": "there is no such key"}
 
 
+def built_in_sources() -> list[str]:
+    return [path.read_text("utf-8") for path in sorted(BUILT_IN.glob("*.toml"))]
+
+
 @cache
 def built_in() -> dict[str, Procedure]:
-    procedures = (read_file(path) for path in sorted(BUILT_IN.glob("*.toml")))
-    return {procedure.slug: procedure for procedure in procedures}
+    return {procedure.slug: procedure for procedure in map(parse, built_in_sources())}
+
+
+def read_source(path: Path) -> str:
+    return text.decode(read_bytes(path, MOST_BYTES))
 
 
 def read_file(path: Path) -> Procedure:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise Refusal("unreadable-file", f"Cannot read {path}: {error.strerror}.") from error
-    if len(content) > MOST_BYTES:
-        raise Refusal("unreadable-file", f"A mechanism file is at most {MOST_BYTES:,} bytes.")
-    return parse(text.decode(content))
+    return parse(read_source(path))
 
 
 def parse(source: str) -> Procedure:

@@ -42,6 +42,7 @@ class RoleRef(StrEnum):
 
 PARTIES = {RoleRef.PROPONENT, RoleRef.OPPONENT, RoleRef.SUBMITTER}
 JUDGES = {RoleRef.JUDGE, RoleRef.JUROR, RoleRef.SCORING_PANELIST, RoleRef.REVIEWER}
+SEPARATE_OFFICES = {RoleRef.PRESIDING_OFFICER, RoleRef.CONFLICT_OFFICER, RoleRef.WALLET_STEWARD}
 
 
 class Range(Strict):
@@ -67,6 +68,21 @@ class Role(Strict):
     @property
     def presides(self) -> bool:
         return self.ref == RoleRef.PRESIDING_OFFICER
+
+    @property
+    def judges(self) -> bool:
+        return self.ref in JUDGES
+
+    @property
+    def is_party(self) -> bool:
+        return self.ref in PARTIES
+
+    @property
+    def power(self) -> str | None:
+        """Which of the powers that high stakes keep apart this role has."""
+        if self.judges:
+            return "judge"
+        return self.ref if self.is_party or self.ref in SEPARATE_OFFICES else None
 
     @property
     def argues(self) -> bool:

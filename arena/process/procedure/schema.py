@@ -1,5 +1,6 @@
 """The shape of a mechanism file. `docs/mechanisms.md` describes each key."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
@@ -23,18 +24,29 @@ MOST_DIMENSIONS = 20
 class Reveal(StrEnum):
     AT_ONCE = "at_once"
     AT_CLOSE = "at_close"
+    ON_RELEASE = "on_release"
     AT_OUTCOME = "at_outcome"
 
 
 class Identity(StrEnum):
     NAMED = "named"
+    # A pseudonym, but named to the presiding officer.
+    BLIND = "blind"
     PSEUDONYM = "pseudonym"
     AGGREGATE = "aggregate"
 
 
 class Condition(Strict):
     field: Key
-    equals: Key
+    equals: tuple[Key, ...] = pydantic.Field(min_length=1)
+
+    @pydantic.field_validator("equals", mode="before")
+    @classmethod
+    def _one_or_several(cls, options: Any) -> Any:
+        return [options] if isinstance(options, str) else options
+
+    def holds(self, values: Mapping[str, Any]) -> bool:
+        return values.get(self.field) in self.equals
 
 
 class Repeat(Strict):
@@ -49,13 +61,19 @@ class Phase(Strict):
     guidance: str = ""
     who: tuple[Key, ...] = pydantic.Field(min_length=1)
     needs: Literal["each", "any"] = "each"
-    over: Literal["arena", "each_item"] = "arena"
+    over: Literal["arena", "each_item", "each_exhibit", "opposing_exhibits"] = "arena"
     minutes: int = pydantic.Field(ge=SHORTEST_MINUTES, le=LONGEST_MINUTES)
-    answers: Literal["once", "replaceable"] = "once"
+    answers: Literal["once", "replaceable", "repeatable"] = "once"
+    quota: int = pydantic.Field(default=1, ge=1, le=50)
+    starts_from: Key | None = None
+    only: tuple[Key, ...] = ()
     reveal: Reveal = Reveal.AT_ONCE
     identity: Identity = Identity.NAMED
-    on_miss: Literal["skip", "late"] = "skip"
+    on_miss: Literal["skip", "late", "forfeit"] = "skip"
     freeze: bool = False
+    releases: bool = False
+    creates: Literal["exhibit", "version"] | None = None
+    admits: Condition | None = None
     tally: tuple[Key, ...] = ()
     repeat: Repeat | None = None
     skip_in_last_round: bool = False
@@ -79,6 +97,10 @@ class Phase(Strict):
         return self.identity != Identity.NAMED
 
     @property
+    def is_permanent(self) -> bool:
+        return self.answers != "replaceable"
+
+    @property
     def late_minutes(self) -> int:
         """How long after its deadline a turn is still accepted."""
         return min(self.minutes, LONGEST_LATE_MINUTES) if self.on_miss == "late" else 0
@@ -91,6 +113,8 @@ class Phase(Strict):
 class RubricSet(Strict):
     label: Label
     dimensions: tuple[Dimension, ...] = pydantic.Field(min_length=1, max_length=MOST_DIMENSIONS)
+    # At 0, the audience's signals are advisory.
+    signal_weight: int = pydantic.Field(default=0, ge=0, le=1000)
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:
@@ -103,6 +127,14 @@ class RubricSet(Strict):
 
 class Items(Range):
     label: Label = "Items"
+
+
+class Blinding(Strict):
+    """One of the ways in which a proposer may have a mechanism hide people."""
+
+    key: Key
+    label: Label
+    blind: tuple[Key, ...] = ()
 
 
 class Words(Strict):
@@ -118,8 +150,15 @@ class Procedure(Strict):
     version: Annotated[int, pydantic.Field(ge=1, le=10_000)]
     label: Label
     use_when: str
+    keywords: tuple[str, ...] = ()
+    basis: str = ""
+    exit_criteria: str = ""
+    outcome_plan: str = ""
     words: Words = Words()
+    casual: bool = False
     questions: bool = False
+    signals: bool = False
+    blindings: tuple[Blinding, ...] = ()
     items: Items | None = None
     roles: tuple[Role, ...]
     rubrics: tuple[RubricSet, ...] = ()
@@ -157,8 +196,20 @@ class Procedure(Strict):
         return self.results[key]
 
     @property
+    def outcome_rules(self) -> list[Rule]:
+        return [self.rule(key) for key in self.outcome]
+
+    @property
     def presiding_role(self) -> Role:
         return next(role for role in self.roles if role.presides)
+
+    @property
+    def signal_weight(self) -> int:
+        return self.rubrics[0].signal_weight if self.rubrics and self.signals else 0
+
+    @property
+    def has_exhibits(self) -> bool:
+        return any(phase.creates == "exhibit" for phase in self.phases)
 
     @property
     def rubric(self) -> tuple[Dimension, ...]:

@@ -1,20 +1,22 @@
 """The answers that count, and what is computed from them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from django.db.models import QuerySet
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Count, Q, QuerySet
 
 from arena.base.refusals import NotFound
+from arena.base.text import plain
 from arena.evidence.citations import Citation
 from arena.process.access import Access, Floor
-from arena.process.access.sight import is_revealed
 from arena.process.fields import Context
 from arena.process.fields.answers import citations_in
-from arena.process.models import Arena, Contribution, Snapshot, Stage
+from arena.process.fields.base import Attachment
+from arena.process.models import Arena, Contribution, Item, Snapshot, Stage
 from arena.process.procedure import Phase
-from arena.process.rules import Answer, Figures, Tally
-
-NO_DECISION = "No decision"
+from arena.process.procedure.deciding import result_of
+from arena.process.rules import Answer, Figures
 
 
 def standing(arena: Arena) -> QuerySet[Contribution]:
@@ -23,22 +25,24 @@ def standing(arena: Arena) -> QuerySet[Contribution]:
 
 
 def revealed(arena: Arena) -> list[Contribution]:
-    return in_safe_order(arena, (c for c in standing(arena) if is_revealed(arena, c.stage)))
+    """What any spectator can read."""
+    spectator = Access(AnonymousUser(), arena)
+    return in_safe_order(arena, filter(spectator.sees_content, standing(arena)))
 
 
 def in_safe_order(arena: Arena, contributions: Iterable[Contribution]) -> list[Contribution]:
     """As they were submitted, unless that would help to unmask their authors."""
 
-    def position(contribution: Contribution) -> tuple[int, int, int]:
+    def position(contribution: Contribution) -> tuple[int, int, Any]:
         anonymous = arena.procedure.phase(contribution.stage.phase).is_anonymous
-        within = contribution.pseudonym if anonymous else contribution.pk
+        within = (contribution.voice, contribution.digest) if anonymous else contribution.pk
         return contribution.stage.number, contribution.item or 0, within
 
     return sorted(contributions, key=position)
 
 
 def visible_contribution(access: Access, key: str) -> Contribution:
-    contribution = standing(access.arena).filter(key=key).first()
+    contribution = standing(access.arena).filter(key=plain(key)).first()
     if contribution is None or not access.sees_content(contribution):
         raise NotFound
     return contribution
@@ -68,27 +72,49 @@ def merged(group: list[Citation]) -> Citation:
     return Citation(group[0].ref, group[0].stance, group[0].design, title, label)
 
 
-def item_numbers(arena: Arena, phase: Phase) -> list[int | None]:
-    return [item.number for item in arena.items.all()] if phase.over == "each_item" else [None]
+def admitted_exhibits(floor: Floor) -> tuple[tuple[int, str], ...]:
+    return tuple((i.number, i.title) for i in floor.exhibits if i.state == Item.State.ADMITTED)
 
 
-def field_context(floor: Floor, phase: Phase) -> Context:
+def field_context(access: Access, phase: Phase) -> Context:
     """Before a phase freezes the evidence, its drafts go by what would be frozen now."""
+    floor, arena = access.floor, access.arena
     frozen: list[Citation] = []
     if phase.freeze and floor.stage and floor.stage.phase == phase.key:
         frozen = [Citation(**source) for source in Snapshot.objects.get(stage=floor.stage).sources]
     elif phase.freeze:
-        frozen = sources(floor.arena, revealed(floor.arena))
-    return Context(rubric=floor.procedure.rubric, frozen=tuple(frozen))
-
-
-def compute(arena: Arena, result: str, *, up_to: Stage) -> Figures:
-    procedure = arena.procedure
-    counted = standing(arena).filter(stage__number__lte=up_to.number)
-    tally = Tally(
-        answers=[Answer(c.stage.phase, c.stage.round, c.item, c.voice, c.values) for c in counted],
-        items={item.number: item.text for item in arena.items.all()},
-        rubric=procedure.rubric,
-        fields=procedure.places,
+        frozen = sources(arena, revealed(arena))
+    takes_files = access.person and any(field.type == "file" for field in phase.fields)
+    uploads = arena.uploads.filter(uploader=access.person) if takes_files else []
+    when = phase.repeat.when if phase.repeat and floor.round >= phase.repeat.max else None
+    return Context(
+        rubric=access.procedure.rubric,
+        frozen=tuple(frozen),
+        exhibits=admitted_exhibits(floor),
+        closed=tuple((when.field, option) for option in when.equals) if when else (),
+        uploads=tuple(Attachment(upload.digest, upload.name, upload.size) for upload in uploads),
+        anonymous=phase.is_anonymous,
     )
-    return procedure.rule(result).compute(tally)
+
+
+def signal_counts(arena: Arena) -> list[list[int]]:
+    """For each item that has any: [item, for, against]."""
+    counts = arena.signals.values("item").annotate(
+        favour=Count("pk", Q(favours=True)), against=Count("pk", Q(favours=False))
+    )
+    return [list(row) for row in counts.order_by("item").values_list("item", "favour", "against")]
+
+
+def compute(
+    arena: Arena, key: str, *, up_to: Stage, signals: Sequence[Sequence[int]] = ()
+) -> Figures:
+    counted = standing(arena).filter(stage__number__lte=up_to.number)
+    answers = [Answer(c.stage.phase, c.stage.round, c.item, c.voice, c.values) for c in counted]
+    return result_of(arena.terms, key, answers, up_to.round, signals)
+
+
+def shortfall(arena: Arena, stage: Stage) -> int:
+    """How many more valid scorecards the stage needs, if a panel first scores in it."""
+    rules = arena.procedure.results.items()
+    keys = [key for key, rule in rules if rule.judged_in[:1] == (stage.phase,)]
+    return max((compute(arena, key, up_to=stage).shortfall for key in keys), default=0)

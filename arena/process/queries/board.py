@@ -9,7 +9,7 @@ from arena.evidence.citations import Citation, render_cited
 from arena.process.access import Access
 from arena.process.access.sight import is_revealed
 from arena.process.models import Arena, Seat, Stage, Turn
-from arena.process.procedure import AUDIENCE, Phase, Reveal
+from arena.process.procedure import AUDIENCE, Identity, Phase, Reveal
 from arena.process.queries.answers import cited_by, grouped, merged
 from arena.process.queries.proceedings import proceedings_of
 from arena.process.queries.transcript import readable
@@ -34,6 +34,7 @@ class Status:
     reason: str
     round: str
     announcement: str
+    over: bool
 
 
 @dataclass(frozen=True)
@@ -56,12 +57,47 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Question:
-    id: str
-    author: str
-    at: datetime
-    html: SafeString
-    template = "arena/question.html"
+class Heading:
+    """What can be amended, of what stands above the transcript."""
+
+    arena: int
+    question: str
+    version: int
+    pending: int | None
+    audience: str
+    stakes: str
+    high_stakes: bool
+    notice: str
+
+
+@dataclass(frozen=True)
+class Brief:
+    background: SafeString
+    subjects: list[SafeString]
+    items_label: str
+    items: tuple[str, ...]
+
+
+def heading(access: Access) -> Heading:
+    arena, terms = access.arena, access.terms
+    return Heading(
+        arena=arena.pk,
+        question=terms.question,
+        version=arena.version,
+        pending=arena.pending_version,
+        audience=terms.audience_label,
+        stakes=terms.stakes.summary,
+        high_stakes=terms.is_high_stakes,
+        notice=terms.notice,
+    )
+
+
+def brief(access: Access) -> Brief:
+    terms, items = access.terms, access.procedure.items
+    subjects = [render_cited(subject, inline=True) for subject in terms.subjects]
+    return Brief(
+        render_cited(terms.background), subjects, items.label if items else "", terms.items
+    )
 
 
 def status(access: Access) -> Status:
@@ -69,20 +105,26 @@ def status(access: Access) -> Status:
     round = ""
     if procedure.most_rounds > 1 and not arena.is_over:
         round = f"{procedure.words.round} {floor.round} of at most {procedure.most_rounds}"
-    label = arena.get_status_display()
+    label = arena.get_status_display() + (", archived" if arena.archived_at else "")
     running = floor.stage if arena.status == Arena.Status.RUNNING else None
     now = running.title(procedure) if running else label
-    return Status(arena.status, label, arena.status_reason, round, f"Now: {now}")
+    return Status(arena.status, label, arena.status_reason, round, f"Now: {now}", arena.is_over)
 
 
 def steps(access: Access) -> list[Step]:
-    """Each phase, as it stands in the present round."""
+    """Each phase, as it stands in this round, or at the end as it was last answered."""
     floor, procedure = access.floor, access.procedure
-    stages = {
-        stage.phase: stage
-        for stage in floor.stages
-        if stage.round == floor.round or not procedure.repeats(procedure.phase(stage.phase))
-    }
+    stages: dict[str, Stage] = {}
+    for stage in floor.stages:
+        if access.arena.is_over:
+            turns = proceedings_of(access).turns_in[stage.pk]
+            shown = stage.phase not in stages or any(turn.is_answered for turn in turns)
+        else:
+            shown = stage.round == floor.round or not procedure.repeats(
+                procedure.phase(stage.phase)
+            )
+        if shown:
+            stages[stage.phase] = stage
     return [
         _step(access, phase, stages.get(phase.key))
         for phase in procedure.phases
@@ -96,10 +138,14 @@ def _step(access: Access, phase: Phase, stage: Stage | None) -> Step:
         return Step(phase.label, colour, "ahead", "evidence freezes first" if phase.freeze else "")
     turns = proceedings_of(access).turns_in[stage.pk]
     answered = {turn.seat.holder_id for turn in turns if turn.is_answered}
+    if not turns and stage.closed_at:
+        return Step(phase.label, colour, "empty", "not needed")
     turnout = ""
     if phase.reveal != Reveal.AT_ONCE:
-        decided = access.arena.status == Arena.Status.DECIDED
-        sealed = not (decided or is_revealed(access.arena, stage))
+        sealed = not (
+            (phase.identity == Identity.AGGREGATE and access.arena.decided_at)
+            or is_revealed(access.arena, stage)
+        )
         turnout = f"{len(answered)} in{', sealed' if sealed else ''}"
     if stage != access.floor.stage:
         if not answered:
@@ -129,10 +175,13 @@ def seats(access: Access) -> list[SeatLine]:
 def seat_line(access: Access, seat: Seat) -> SeatLine:
     role = access.procedure.role(seat.role)
     holder = "Open seat" if seat.state == Seat.State.OPEN else "Invited by link"
+    if seat.group and seat.state == Seat.State.OPEN:
+        holder = f"One of {seat.group}"
+    label = role.label if seat.duty == Seat.Duty.REGULAR else f"{role.label} ({seat.duty})"
     if seat.holder:
-        holder = "You" if access.is_viewer(seat.holder_id) else seat.holder.name
+        holder = "You" if access.is_viewer(seat.holder_id) else str(seat.holder)
     progress = _progress(access, seat) if seat.is_accepted else "invited" if seat.holder else ""
-    return SeatLine(seat.key, role.label, role.colour, seat.state, holder, seat.holder_id, progress)
+    return SeatLine(seat.key, label, role.colour, seat.state, holder, seat.holder_id, progress)
 
 
 def _progress(access: Access, seat: Seat) -> str:
@@ -143,6 +192,8 @@ def _progress(access: Access, seat: Seat) -> str:
         return asked and access.sees_progress(phase, seat.holder_id)
 
     floor = proceedings_of(access)
+    if access.arena.is_over or seat.duty == Seat.Duty.ALTERNATE:
+        return ""
     turns = [
         turn
         for stage in floor.stages
@@ -176,11 +227,4 @@ def evidence(access: Access) -> list[Source]:
             cited_by=[role for ref, role in roles if ref == group[0].ref],
         )
         for group in grouped(citations)
-    ]
-
-
-def questions(access: Access) -> list[Question]:
-    return [
-        Question(f"q-{comment.key}", comment.author.name, comment.at, render_cited(comment.text))
-        for comment in proceedings_of(access).comments_on.get(None, [])
     ]

@@ -1,13 +1,14 @@
 """What is needed from one viewer in one arena, and what they may do there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from arena.base.text import listing
 from arena.process.access import Access
 from arena.process.fields import Context, answers
-from arena.process.models import Arena, Draft, Seat
+from arena.process.models import Arena, Contribution, Draft, Seat
 from arena.process.procedure import AUDIENCE, Phase
+from arena.process.queries import readiness
 from arena.process.queries.board import SeatLine, seat_line
 from arena.process.queries.proceedings import proceedings_of
 
@@ -26,7 +27,8 @@ class Task:
     overdue: bool
     why_not: str
     given: str
-    permanent: bool
+    given_at: datetime | None
+    used: int
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Offer:
 @dataclass(frozen=True)
 class Chair:
     title: str
+    presides: bool
     stage: int
     status: str
     phase: str
@@ -48,41 +51,56 @@ class Chair:
     asked: list[str]
     all_in: bool
     unfilled: int
+    unreachable: bool
     swappable: list[SeatLine]
+    conflicted: list[SeatLine]
+    concerns: list[readiness.Concern]
     argues: bool
 
 
 @dataclass(frozen=True)
 class Desk:
-    tasks: list[Task]
-    offers: list[Offer]
-    skip_request: str | None
-    chair: Chair | None
+    version: int = 0
+    tasks: list[Task] = field(default_factory=list)
+    offers: list[Offer] = field(default_factory=list)
+    skip_request: str | None = None
+    amendment: bool = False
+    undisclosed: bool = False
+    replaced: str = ""
+    chair: Chair | None = None
 
 
 def desk(access: Access) -> Desk:
     if access.person is None or access.arena.is_over:
-        return Desk([], [], None, None)
+        return Desk()
+    pending = access.arena.pending_version
+    held = [seat for seat in access.own_seats if seat.is_accepted and seat.role != AUDIENCE]
     asked = [turn.skip_reason for turn in access.own_turns if turn.is_open and turn.skip_asked]
+    former = [s for s in access.floor.seats if access.is_viewer(s.holder_id) and s.accepted_version]
     return Desk(
+        version=access.arena.latest_version,
         tasks=_tasks(access),
         offers=_offers(access),
         skip_request=asked[0] if asked else None,
-        chair=_chair(access) if access.presides else None,
+        amendment=bool(pending) and any(seat.accepted_version != pending for seat in held),
+        undisclosed=any(access.must_disclose(seat) and not seat.conflict for seat in held),
+        replaced=access.procedure.role(former[-1].role).label if former and not held else "",
+        chair=_chair(access) if access.manages else None,
     )
 
 
 def task(access: Access, phase: Phase) -> Task:
     floor = access.floor
     is_open = floor.phase == phase
-    turns = access.own_turns if is_open else []
-    owed = [turn for turn in turns if turn.is_open]
+    owed = [turn for turn in access.own_turns if is_open and turn.is_open]
     due_at = None
     if floor.stage and is_open and access.arena.status == Arena.Status.RUNNING:
         due_at = floor.stage.due_at
         if owed:
             due_at = owed[0].last_moment(phase) if owed[0].overdue else owed[0].due_at
-    refusal = access.why_not_answer(phase)
+    refusal, own = access.why_not_answer(phase), _own_answers(access) if is_open else []
+    # Their standing answer, where they can still change it.
+    changeable, context = [] if phase.is_permanent else own, Context(rubric=access.procedure.rubric)
     return Task(
         phase=phase.key,
         label=phase.label,
@@ -93,9 +111,17 @@ def task(access: Access, phase: Phase) -> Task:
         due_at=due_at,
         overdue=any(turn.overdue for turn in owed),
         why_not=refusal.message if refusal else "",
-        given=_given(access, phase) if is_open else "",
-        permanent=phase.answers == "once",
+        given=listing(
+            p.text for c in changeable for p in answers.show(phase.fields, c.values, context)
+        ),
+        given_at=max((contribution.at for contribution in changeable), default=None),
+        used=len(own),
     )
+
+
+def own_drafts(access: Access) -> dict[str, Draft]:
+    drafts = access.arena.drafts.filter(author=access.person) if access.person else []
+    return {draft.phase: draft for draft in drafts}
 
 
 def _tasks(access: Access) -> list[Task]:
@@ -103,25 +129,19 @@ def _tasks(access: Access) -> list[Task]:
     if floor.phase:
         refusal = access.why_not_answer(floor.phase)
         finished = access.own_turns and not any(turn.is_open for turn in access.own_turns)
-        if refusal is None or (refusal.code == "paused" and not finished):
+        if refusal is None or (refusal.code in ("paused", "conflict") and not finished):
             phases.append(floor.phase)
-    ahead = [phase for phase in floor.upcoming if phase.takes_writing]
-    phases += [phase for phase in ahead if access.takes_part_in(phase)][:1]
+    # A form is offered early where nobody else has to act before it can be filled in.
+    ahead = floor.upcoming if access.terms.is_casual else [] if phases else floor.upcoming[:1]
+    early = (p for p in ahead if p.takes_writing and "exhibit" not in p.over)
+    phases += [phase for phase in early if access.takes_part_in(phase)][:1]
     return [task(access, phase) for phase in phases]
 
 
-def _given(access: Access, phase: Phase) -> str:
-    """The viewer's own standing answer, where they can still change it."""
-    stage = access.floor.stage
-    if stage is None or phase.answers == "once":
-        return ""
-    own = (
-        c
-        for c in proceedings_of(access).contributions_in[stage.pk]
-        if access.is_viewer(c.author_id)
-    )
-    context = Context(rubric=access.procedure.rubric)
-    return listing(part.text for c in own for part in answers.show(phase.fields, c.values, context))
+def _own_answers(access: Access) -> list[Contribution]:
+    assert access.floor.stage is not None
+    answered = proceedings_of(access).contributions_in[access.floor.stage.pk]
+    return [contribution for contribution in answered if access.is_viewer(contribution.author_id)]
 
 
 def _offers(access: Access) -> list[Offer]:
@@ -130,29 +150,36 @@ def _offers(access: Access) -> list[Offer]:
         invited = seat.state == Seat.State.INVITED and access.is_viewer(seat.holder_id)
         if invited or seat.state == Seat.State.OPEN:
             role, refusal = access.procedure.role(seat.role), access.why_not_claim(seat)
-            why_not = refusal.message if refusal else ""
-            offers[role.key, invited] = Offer(seat.key, role.label, role.summary, invited, why_not)
+            label, why_not = seat_line(access, seat).role, refusal.message if refusal else ""
+            if (label, invited) not in offers or not why_not:
+                offers[label, invited] = Offer(seat.key, label, role.summary, invited, why_not)
     return sorted(offers.values(), key=lambda offer: not offer.invited)
 
 
 def _chair(access: Access) -> Chair:
-    floor, procedure = access.floor, access.procedure
+    floor, arena = access.floor, access.arena
     owed = [turn for turn in floor.turns if turn.is_open]
     seats = [seat for seat in floor.seats if seat.is_current and seat.role != AUDIENCE]
+    known = [seat for seat in seats if access.sees_seat(seat)]
+    gathering = arena.status == Arena.Status.GATHERING
+    open_to_all = any(seat.state == Seat.State.OPEN and not seat.group_id for seat in seats)
     return Chair(
-        title=procedure.presiding_role.label,
+        title=access.procedure.presiding_role.label if access.presides else "proposer",
+        presides=access.presides,
         stage=floor.stage.number if floor.stage else 0,
-        status=access.arena.status,
+        status=arena.status,
         phase=floor.phase.label if floor.phase else "",
         owing=[seat_line(access, seat) for seat in dict.fromkeys(turn.seat for turn in owed)],
         asked=list(dict.fromkeys(turn.seat.key for turn in owed if turn.skip_asked)),
         all_in=floor.stage is not None and not owed,
         unfilled=sum(not seat.is_accepted for seat in seats),
-        swappable=[seat_line(access, s) for s in seats if not procedure.role(s.role).presides],
+        unreachable=open_to_all and arena.audience == Arena.Audience.INVITED,
+        swappable=[
+            seat_line(access, seat)
+            for seat in known
+            if gathering or not access.procedure.role(seat.role).presides
+        ],
+        conflicted=[seat_line(access, s) for s in known if access.why_not_mitigate(s) is None],
+        concerns=readiness.concerns(access) if gathering else [],
         argues=access.argues,
     )
-
-
-def own_drafts(access: Access) -> dict[str, Draft]:
-    drafts = access.arena.drafts.filter(author=access.person) if access.person else []
-    return {draft.phase: draft for draft in drafts}

@@ -22,13 +22,18 @@ def seat_behind(secret: str) -> Seat:
 
 @dataclass(frozen=True)
 class Place:
-    """A seat on the invitation page. Only the presiding officer is given its link."""
+    """A seat on the invitation page. Only whoever may fill it is given its link."""
 
     line: SeatLine
     link: Link | None
     own: bool
     fixed: bool
     guest: bool
+    spare: bool
+    # For officers and its holder: what was disclosed, and what was done about it.
+    conflict: str
+    disclosure: str
+    mitigation: str
     why_not_swap: str
 
 
@@ -42,12 +47,16 @@ def places(access: Access) -> list[Place]:
 
 
 def _place(access: Access, seat: Seat) -> Place:
-    refusal = access.why_not_reseat(seat)
+    refusal, told = access.why_not_reseat(seat), access.sees_disclosure(seat.holder_id)
     return Place(
         line=seat_line(access, seat),
-        link=seat.link if access.presides and not seat.is_accepted else None,
+        link=seat.link if refusal is None and not seat.is_accepted else None,
         own=access.is_viewer(seat.holder_id),
-        fixed=access.procedure.role(seat.role).presides,
+        fixed=access.procedure.role(seat.role).presides and bool(access.floor.stages),
         guest=seat.role == AUDIENCE,
+        spare=not access.floor.is_needed(seat),
+        conflict=seat.conflict if told else "",
+        disclosure=seat.disclosure if told else "",
+        mitigation=seat.mitigation if told else "",
         why_not_swap=refusal.message if refusal else "",
     )

@@ -1,20 +1,23 @@
-"""Lists of arenas and mechanisms."""
+"""Lists of arenas. No filter looks at anything sealed or anonymous."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
-from arena.base.refusals import NotFound
 from arena.people.access import Viewer
 from arena.people.models import User
-from arena.process.access import visible_arenas
-from arena.process.models import Arena, Mechanism, Outcome, Seat, Stage
+from arena.process.access import blinded_in, visible_arenas
+from arena.process.models import Arena, Outcome, Seat, Stage
+from arena.process.procedure import AUDIENCE
+from arena.process.procedure.roles import JUDGES
 
 
 @dataclass(frozen=True)
 class Listed:
+    id: int
     address: str
     question: str
     mechanism: str
@@ -26,38 +29,59 @@ class Listed:
     due_at: datetime | None
     decision: str
     open_seats: bool
+    archived: bool
     notice: str
 
 
 def arenas(viewer: Viewer) -> QuerySet[Arena]:
     stage = Stage.objects.filter(arena=OuterRef("pk"), closed_at=None)
-    outcome = Outcome.objects.filter(arena=OuterRef("pk")).order_by("-pk")
+    standing = [Outcome.State.PROVISIONAL, Outcome.State.FINAL]
+    outcome = Outcome.objects.filter(arena=OuterRef("pk"), state__in=standing)
     return (
         visible_arenas(viewer)
         .annotate(
             open_phase=Subquery(stage.values("phase")[:1]),
-            decision=Subquery(outcome.values("decision")[:1]),
+            decision=Subquery(outcome.exclude(arena__in=blinded_in(viewer)).values("decision")[:1]),
             open_seats=Exists(Seat.objects.filter(arena=OuterRef("pk"), state=Seat.State.OPEN)),
         )
         .order_by("-proposed_at", "-pk")
     )
 
 
-def with_seat(found: QuerySet[Arena], person: User) -> QuerySet[Arena]:
-    return found.filter(pk__in=person.seats.exclude(state=Seat.State.ENDED).values("arena"))
+def involving(found: QuerySet[Arena], person: User) -> QuerySet[Arena]:
+    seated = person.seats.exclude(state=Seat.State.ENDED).values("arena")
+    return found.filter(Q(pk__in=seated) | Q(proposer=person))
+
+
+def containing(found: QuerySet[Arena], viewer: Viewer, words: str) -> QuerySet[Arena]:
+    """An extra judge could otherwise probe the reviews that are kept from them."""
+    for word in words.split():
+        in_text = Q(index__text__contains=word.casefold()) & ~Q(pk__in=blinded_in(viewer))
+        found = found.filter(in_text | Q(question__icontains=word))
+    return found
+
+
+def with_holder(
+    found: QuerySet[Arena], viewer: Viewer, name: str, judging: bool
+) -> QuerySet[Arena]:
+    """A blind seat is found only by its own holder."""
+    named = Q(holder__name__icontains=name) | Q(holder__username=name.partition(":")[2] or name)
+    known = Q(blind=False) | Q(holder=viewer.pk or 0)
+    seats = Seat.objects.filter(named, known, accepted_version__isnull=False).exclude(role=AUDIENCE)
+    if judging:
+        seats = seats.filter(role_ref__in=JUDGES)
+    return found.filter(pk__in=seats.values("arena"))
 
 
 def lines(found: Iterable[Arena]) -> list[Listed]:
     """`found` comes from `arenas`."""
-    return [_line(arena, **{name: getattr(arena, name) for name in ANNOTATIONS}) for arena in found]
+    return [_line(arena) for arena in found]
 
 
-ANNOTATIONS = ("open_phase", "decision", "open_seats")
-
-
-def _line(arena: Arena, open_phase: str | None, decision: str | None, open_seats: bool) -> Listed:
+def _line(arena: Any) -> Listed:
     live = not arena.is_over
     return Listed(
+        id=arena.pk,
         address=arena.get_absolute_url(),
         question=arena.question,
         mechanism=arena.procedure.label,
@@ -65,22 +89,10 @@ def _line(arena: Arena, open_phase: str | None, decision: str | None, open_seats
         status_label=arena.get_status_display(),
         audience=arena.get_audience_display(),
         proposed_at=arena.proposed_at,
-        phase=arena.procedure.phase(open_phase).label if open_phase and live else "",
-        due_at=arena.due_at,
-        decision=decision or "",
-        open_seats=open_seats and live,
-        notice=arena.notice.partition(".")[0],
+        phase=arena.procedure.phase(arena.open_phase).label if arena.open_phase and live else "",
+        due_at=arena.due_at if live else None,
+        decision=arena.decision or "",
+        open_seats=arena.open_seats and live,
+        archived=arena.archived_at is not None,
+        notice=arena.terms.notice.partition(".")[0],
     )
-
-
-def mechanisms() -> list[Mechanism]:
-    """The latest version of each, in the order in which they were first installed."""
-    latest = {m.slug: m for m in Mechanism.objects.order_by("version", "pk")}
-    return list(latest.values())
-
-
-def mechanism(slug: str) -> Mechanism:
-    found = Mechanism.objects.filter(slug=slug).order_by("version").last()
-    if found is None:
-        raise NotFound
-    return found

@@ -1,40 +1,73 @@
-"""An arena's events, in sentences."""
+"""An arena's events in sentences, and the viewer's own receipts."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
+from arena.base.refusals import Invalid
 from arena.base.times import spoken
 from arena.people.models import User
+from arena.process import facts
 from arena.process.access import Access
-from arena.process.facts import KINDS
-from arena.process.models import Event
+from arena.process.models import Contribution, Event
+from arena.process.sealing import Receipt
 
 
 @dataclass(frozen=True)
 class Line:
+    """`cursor` is a digest. A number would betray, by its gaps, what was left out."""
+
+    cursor: str
+    kind: str
     at: datetime
     text: str
     reason: str
+    receipt: str
 
 
-def log(access: Access) -> list[Line]:
-    """Unnumbered, since a gap in the numbers would betray what was left out."""
-    events = [e for e in access.arena.events.select_related("actor") if access.sees_event(e)]
-    people = User.objects.in_bulk({event.values.get("person") for event in events} - {None})
+def log(access: Access, after: str = "") -> list[Line]:
+    events = access.arena.events.select_related("actor").defer("salts", "digests")
+    if after:
+        last = events.filter(digest=after).first()
+        if last is None:
+            raise Invalid("cursor", "That cursor is not from this arena.")
+        events = events.filter(sequence__gt=last.sequence)
+    seen = [event for event in events if access.sees_event(event)]
+    people = User.objects.in_bulk({event.values.get("person") for event in seen} - {None})
     stages = {stage.number: stage.title(access.procedure) for stage in access.floor.stages}
     return [
-        Line(event.at, _sentence(access, event, people, stages), event.values.get("reason", ""))
-        for event in events
+        Line(
+            cursor=event.digest,
+            kind=event.kind,
+            at=event.at,
+            text=_sentence(access, event, people, stages),
+            reason=event.values.get("reason", ""),
+            receipt=_receipt(event) if _is_own_answer(access, event) else "",
+        )
+        for event in seen
     ]
+
+
+def receipt_for(contribution: Contribution) -> str:
+    """For its author alone."""
+    answered = contribution.arena.events.filter(kind=facts.Answered.kind, actor=contribution.author)
+    return _receipt(answered.get(values__digest=contribution.digest))
+
+
+def _is_own_answer(access: Access, event: Event) -> bool:
+    return event.kind == facts.Answered.kind and access.is_viewer(event.actor_id)
+
+
+def _receipt(event: Event) -> str:
+    return str(Receipt(event.arena_id, event.digest))
 
 
 def _sentence(access: Access, event: Event, people: dict[int, User], stages: dict[int, str]) -> str:
     values, procedure = event.values, access.procedure
-    return KINDS[event.kind].says.format_map(
+    return facts.KINDS[event.kind].says.format_map(
         {
             **values,
-            "actor": event.actor.name if event.actor else "Crux",
-            "person": people.get(values.get("person"), "a guest, by link"),
+            "actor": access.name_of(event.actor),
+            "person": people.get(values.get("person"), "a guest"),
             "role": procedure.role(values["role"]).label if "role" in values else "",
             "stage": stages.get(values.get("stage"), "A phase"),
             "until": spoken(datetime.fromisoformat(values["until"])) if "until" in values else "",

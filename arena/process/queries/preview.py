@@ -8,7 +8,7 @@ from arena.process.access import Access
 from arena.process.fields import Values, answers
 from arena.process.procedure import Phase
 from arena.process.queries.answers import field_context
-from arena.process.queries.proceedings import proceedings_of
+from arena.process.queries.requests import requests_in
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Preview:
 
 def preview(access: Access, phase: Phase, given: Mapping[int | None, Values]) -> list[Preview]:
     """Whatever is valid so far, with what is still to do."""
-    context, items = field_context(access.floor, phase), proceedings_of(access).items
+    context, items = field_context(access, phase), access.floor.titles
     labels = {field.key: field.label for field in phase.fields}
     previews = []
     for item, values in given.items():
@@ -40,12 +40,17 @@ def preview(access: Access, phase: Phase, given: Mapping[int | None, Values]) ->
 
 def warnings(access: Access, phase: Phase, cleaned: Mapping[int | None, Values]) -> list[str]:
     """Doubts that never block."""
-    filled = [(f, v[f.key]) for v in cleaned.values() for f in phase.fields if f.key in v]
+    filled = [
+        (f, v[f.key]) for v in cleaned.values() for f in phase.fields if v.get(f.key) is not None
+    ]
     doubts = [doubt for field, value in filled if (doubt := field.warning(value))]
     if phase.is_anonymous and access.person:
-        written = "\n".join(field.writing(value) for field, value in filled)
+        written = "\n".join(field.writing(value) for field, value in filled if not field.only)
         name = access.person.name
         giveaways = [word for word in (name, name.split()[-1], access.person.email) if word[2:]]
         if any(re.search(rf"\b{re.escape(word)}\b", written, re.IGNORECASE) for word in giveaways):
             doubts.append("This answer appears without your name, but its text names you.")
+    for values in cleaned.values():
+        for group, line in requests_in(phase, values):
+            doubts.append(f"{group} will be sent this, even if they cannot see the rest: “{line}”")
     return doubts

@@ -9,7 +9,7 @@ from functools import cached_property
 from arena.base.refusals import NotFound
 from arena.people.access import Viewer
 from arena.process.access import Access, Floor
-from arena.process.models import Arena, Comment, Contribution, Outcome, Result, Snapshot, Turn
+from arena.process.models import Arena, Comment, Contribution, Item, Request, Result, Snapshot, Turn
 from arena.process.queries.answers import in_safe_order
 
 
@@ -60,7 +60,8 @@ class Proceedings(Floor):
     def comments_on(self) -> dict[int | None, list[Comment]]:
         """By the id of the contribution that they are about."""
         comments = defaultdict(list)
-        for comment in self.arena.comments.select_related("author").defer("salts", "digests"):
+        rows = self.arena.comments.select_related("author", "about__stage")
+        for comment in rows.defer("salts", "digests"):
             comments[comment.about_id].append(comment)
         return comments
 
@@ -73,9 +74,18 @@ class Proceedings(Floor):
         return list(self.arena.results.all())
 
     @cached_property
-    def outcome(self) -> Outcome | None:
-        return self.arena.outcomes.last() if self.arena.is_over else None
+    def created_by(self) -> dict[int | None, Item]:
+        """By the id of the contribution that made it."""
+        return {item.contribution_id: item for item in self.items}
 
     @cached_property
-    def items(self) -> dict[int | None, str]:
-        return {item.number: item.text for item in self.arena.items.all()}
+    def requests_in(self) -> dict[int, list[Request]]:
+        """By the id of the contribution that asked."""
+        requests = defaultdict(list)
+        for request in self.arena.requests.select_related("group"):
+            requests[request.contribution_id].append(request)
+        return requests
+
+    def is_corrected(self, contribution: Contribution) -> bool:
+        comments = self.comments_on.get(contribution.pk, [])
+        return any(comment.kind == Comment.Kind.CORRECTION for comment in comments)

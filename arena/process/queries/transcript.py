@@ -1,9 +1,10 @@
-"""The transcript and the outcome, as one viewer may read them."""
+"""The transcript and the outcome's results, as one viewer may read them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from arena.base.text import count
@@ -11,17 +12,37 @@ from arena.evidence.citations import render_cited
 from arena.process.access import Access
 from arena.process.access.sight import is_revealed
 from arena.process.fields import Context, answers
-from arena.process.models import Contribution, Result, Stage, Turn
+from arena.process.models import Comment, Contribution, Item, Request, Result, Stage, Turn
 from arena.process.procedure import Identity, Phase
+from arena.process.queries.answers import admitted_exhibits
 from arena.process.queries.proceedings import proceedings_of
 from arena.process.rules import Figures
 
+ABSENCES = {
+    Turn.State.MISSED: "missed this turn",
+    Turn.State.EXCUSED: "was skipped",
+    Turn.State.ABSTAINED: "had nothing to offer",
+}
+
 
 @dataclass(frozen=True)
-class Correction:
+class Remark:
+    """A comment of any kind."""
+
+    id: str
+    kind: str
+    author: str
+    at: datetime | None
     text: str
     html: SafeString
-    at: datetime | None
+    template = "arena/remark.html"
+
+
+@dataclass(frozen=True)
+class Asked:
+    handle: str
+    text: str
+    answer: Remark | None
 
 
 @dataclass(frozen=True)
@@ -35,11 +56,14 @@ class Speech:
     author: str
     at: datetime | None
     item: str
+    state: str
     late: bool
     sealed: bool
+    restricted: bool
     correctable: bool
     parts: list[answers.Shown]
-    corrections: list[Correction]
+    corrections: list[Remark]
+    requests: list[Asked]
     template = "arena/speech.html"
 
 
@@ -60,57 +84,89 @@ class Panel:
     figures: Figures
     figures_template: str
     round_word: str
+    # What each voice in the figures is called.
+    names: dict[str, str]
+    corrected: list[str]
     template = "arena/result.html"
 
 
-Entry = Speech | Note | Panel
+Entry = Speech | Note | Panel | Remark
 
 
 def transcript(access: Access) -> list[Entry]:
-    entries = [entry for stage in access.floor.stages for entry in _entries(access, stage)]
-    if outcome := proceedings_of(access).outcome:
+    entries: list[Entry] = [*_rulings(access, 0)]
+    for stage in access.floor.stages:
+        entries += [*_entries(access, stage), *_rulings(access, stage.number)]
+    if (outcome := access.floor.outcome) and access.sees_outcome:
         entries.append(Note("decided", outcome.decision, outcome.at, kind="outcome"))
     return entries
 
 
 def outcome_panels(access: Access) -> list[Panel]:
-    proceedings = proceedings_of(access)
-    outcome = proceedings.outcome
-    if outcome is None:
+    outcome = access.floor.outcome
+    if outcome is None or not access.sees_outcome:
         return []
-    results = [result for result in proceedings.results if result.outcome_id == outcome.pk]
-    tags = [outcome.get_state_display(), *[""] * len(results)]
+    results = [r for r in proceedings_of(access).results if r.outcome_id == outcome.pk]
     return [
-        _panel(access, r, f"outcome-{r.key}", tag) for r, tag in zip(results, tags, strict=False)
+        _panel(access, result, f"outcome-{result.key}", "" if n else outcome.get_state_display())
+        for n, result in enumerate(results)
     ]
+
+
+def author_of(access: Access, contribution: Contribution) -> str:
+    phase, author = access.procedure.phase(contribution.stage.phase), contribution.author
+    if not phase.is_anonymous:
+        return str(author)
+    alias = f"{access.procedure.role(contribution.role).label} {contribution.voice}"
+    if not access.sees_author(contribution):
+        return alias
+    return f"{alias} ({'you' if access.is_viewer(author.pk) else author})"
 
 
 def speech(access: Access, contribution: Contribution) -> Speech:
     proceedings, procedure = proceedings_of(access), access.procedure
     phase, role = procedure.phase(contribution.stage.phase), procedure.role(contribution.role)
     named = access.sees_author(contribution)
-    author = contribution.author.name
-    if phase.is_anonymous:
-        author = f"{role.label} {contribution.pseudonym}{' (you)' if named else ''}"
+    made = proceedings.created_by.get(contribution.pk) if phase.creates else None
+    context = Context(
+        rubric=procedure.rubric,
+        exhibits=admitted_exhibits(access.floor),
+        files_at=f"{reverse('arena', args=[access.arena.pk])}files/{contribution.key}/",
+    )
+    comments = proceedings.comments_on.get(contribution.pk, [])
     return Speech(
         id=f"c-{contribution.key}",
         key=contribution.key,
         arena=access.arena.pk,
-        title=phase.label,
+        title=made.name if made else phase.label,
         role="" if role.label == phase.label or phase.is_anonymous else role.label,
         colour=role.colour,
-        author=author,
+        author=author_of(access, contribution),
         at=contribution.at if named else None,
-        item=proceedings.items[contribution.item] if contribution.item else "",
+        item=access.floor.titles.get(contribution.item, ""),
+        state=made.state if made and made.is_exhibit else "",
         late=named and contribution.late,
         sealed=not is_revealed(access.arena, contribution.stage),
+        restricted=bool(phase.only) and not (made and made.state == Item.State.ADMITTED),
         correctable=access.why_not_correct(contribution) is None,
-        parts=answers.show(phase.fields, contribution.values, Context(rubric=procedure.rubric)),
-        corrections=[
-            Correction(comment.text, render_cited(comment.text), comment.at if named else None)
-            for comment in proceedings.comments_on.get(contribution.pk, [])
-        ],
+        parts=answers.show(phase.fields, access.values_of(contribution), context),
+        corrections=[remark(access, c) for c in comments if c.kind == Comment.Kind.CORRECTION],
+        requests=[_asked(access, r, comments) for r in proceedings.requests_in[contribution.pk]],
     )
+
+
+def remark(access: Access, comment: Comment) -> Remark:
+    named = access.sees_commenter(comment)
+    author = str(comment.author) if named else comment.alias
+    at = comment.at if named else None
+    return Remark(
+        f"q-{comment.key}", comment.kind, author, at, comment.text, render_cited(comment.text)
+    )
+
+
+def remarks(access: Access, *kinds: str) -> list[Remark]:
+    loose = proceedings_of(access).comments_on.get(None, [])
+    return [remark(access, c) for c in loose if c.kind in kinds and access.sees_comment(c)]
 
 
 def readable(access: Access, stage: Stage) -> list[Contribution]:
@@ -120,30 +176,44 @@ def readable(access: Access, stage: Stage) -> list[Contribution]:
     return [c for c in proceedings_of(access).contributions_in[stage.pk] if access.sees_content(c)]
 
 
+def _asked(access: Access, request: Request, comments: list[Comment]) -> Asked:
+    answer = next((comment for comment in comments if comment.pk == request.answer_id), None)
+    return Asked(str(request.group), request.text, remark(access, answer) if answer else None)
+
+
+def _rulings(access: Access, during: int) -> list[Remark]:
+    loose = proceedings_of(access).comments_on.get(None, [])
+    return [remark(access, c) for c in loose if (c.kind, c.during) == (Comment.Kind.RULING, during)]
+
+
 def _entries(access: Access, stage: Stage) -> Iterator[Entry]:
     proceedings, procedure = proceedings_of(access), access.procedure
     phase = procedure.phase(stage.phase)
     round = f"{procedure.words.round.capitalize()} {stage.round}"
-    if procedure.loop[:1] == (phase,) and proceedings.round > 1:
+    if stage.extra_place:
+        yield Note(f"extra-{stage.number}", "An extra judge", kind="round")
+    elif procedure.loop[:1] == (phase,) and proceedings.round > 1:
         yield Note(f"round-{stage.round}", round, kind="round")
     if snapshot := proceedings.snapshots.get(stage.pk):
-        held = count(len(snapshot.sources), "source")
+        held = count(len(snapshot.contributions), "contribution")
+        if snapshot.sources:
+            held = f"{count(len(snapshot.sources), 'source')} in {held}"
         yield Note(f"frozen-{stage.number}", f"The evidence is frozen: {held}.", snapshot.at)
-    for contribution in readable(access, stage):
-        yield speech(access, contribution)
+    speeches = (speech(access, contribution) for contribution in readable(access, stage))
+    yield from (said for said in speeches if said.parts)
     yield from _absences(access, stage, phase)
+    if phase.admits and stage.closed_at and access.floor.exhibits:
+        ruled = " ".join(f"{item.name}: {item.state}." for item in access.floor.exhibits)
+        yield Note(f"ruled-{stage.number}", ruled)
     for result in proceedings.results:
-        if result.stage_id == stage.pk and result.outcome_id is None:
+        if result.stage_id == stage.pk and result.outcome_id is None and access.sees_outcome:
             tag = round if procedure.repeats(phase) else ""
             yield _panel(access, result, f"result-{stage.number}-{result.key}", tag)
 
 
 def _absences(access: Access, stage: Stage, phase: Phase) -> Iterator[Note]:
-    absent = {
-        turn.seat: turn
-        for turn in proceedings_of(access).turns_in[stage.pk]
-        if turn.state in (Turn.State.MISSED, Turn.State.EXCUSED)
-    }
+    turns = proceedings_of(access).turns_in[stage.pk]
+    absent = {turn.seat: turn for turn in turns if turn.state in ABSENCES}
     if not absent or (phase.is_anonymous and not stage.closed_at):
         return
     if phase.is_anonymous or phase.needs == "any":
@@ -152,15 +222,28 @@ def _absences(access: Access, stage: Stage, phase: Phase) -> Iterator[Note]:
         return
     for seat, turn in absent.items():
         role = access.procedure.role(seat.role).label
-        holder = seat.holder.name if seat.holder and seat.pseudonym else "empty seat"
-        what = "missed this turn" if turn.state == Turn.State.MISSED else "was skipped"
+        holder = seat.holder if seat.accepted_version else "empty seat"
+        what = ABSENCES[Turn.State(turn.state)]
+        where = "" if role == phase.label else f"{phase.label}: "
         reason = f" Reason given: {turn.skip_reason}" if turn.skip_reason else ""
-        yield Note(f"absent-{stage.number}-{seat.place}", f"The {role} ({holder}) {what}.{reason}")
+        text = f"{where}The {role} ({holder}) {what}.{reason}"
+        yield Note(f"absent-{stage.number}-{seat.place}", text)
 
 
 def _panel(access: Access, result: Result, id: str, tag: str) -> Panel:
-    rule = access.procedure.rule(result.key)
-    figures = rule.figures.model_validate(result.figures)
-    # Where there was only one round, nothing needs to say which it was.
-    round_word = access.procedure.words.round if access.floor.round > 1 else ""
-    return Panel(id, rule.label, tag, figures, rule.template, round_word)
+    rule, proceedings = access.procedure.rule(result.key), proceedings_of(access)
+    phases = {place.split(".")[0] for place in rule.inputs()}
+    stages = (stage for stage in access.floor.stages if stage.phase in phases)
+    inputs = [contribution for stage in stages for contribution in readable(access, stage)]
+    corrected = (c for c in inputs if proceedings.is_corrected(c))
+    return Panel(
+        id=id,
+        title=rule.label,
+        tag=tag,
+        figures=rule.figures.model_validate(result.figures),
+        figures_template=rule.template,
+        # Where there was only one round, nothing needs to say which it was.
+        round_word=access.procedure.words.round if access.floor.round > 1 else "",
+        names={contribution.voice: author_of(access, contribution) for contribution in inputs},
+        corrected=[f"c-{contribution.key}" for contribution in corrected],
+    )

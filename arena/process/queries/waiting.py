@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, time
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.urls import reverse
 
+from arena.base.text import shorten
 from arena.people.models import User
-from arena.process.models import Arena, Seat, Turn
+from arena.process.access import blinded_in, visible_arenas
+from arena.process.models import Arena, Hold, Seat, Turn
 from arena.process.procedure import AUDIENCE, RoleRef
+from arena.process.queries.requests import open_requests
 
 LIVE = [Arena.Status.GATHERING, Arena.Status.RUNNING, Arena.Status.PAUSED]
 
@@ -23,19 +27,25 @@ class Duty:
 
 
 def waiting_on(person: User) -> list[Duty]:
-    """Most urgent first. Each comes from the person's own seat, which lets them see its arena."""
-    duties = [*_turns(person), *_invitations(person), *_chairing(person)]
+    """Most urgent first."""
+    duties = [
+        duty for kind in (_turns, _seats, _chairing, _actions, _requests) for duty in kind(person)
+    ]
     return sorted(duties, key=lambda duty: duty.due_at.timestamp() if duty.due_at else float("inf"))
 
 
-def _turns(person: User) -> Iterator[Duty]:
-    turns = Turn.objects.filter(
+def owed_by(person: User) -> QuerySet[Turn]:
+    return Turn.objects.filter(
         state=Turn.State.OPEN,
         seat__holder=person,
         seat__state=Seat.State.ACCEPTED,
         stage__arena__status=Arena.Status.RUNNING,
     )
-    for turn in {turn.stage_id: turn for turn in turns.select_related("stage__arena")}.values():
+
+
+def _turns(person: User) -> Iterator[Duty]:
+    turns = owed_by(person).select_related("stage__arena")
+    for turn in {turn.stage_id: turn for turn in turns}.values():
         arena = turn.stage.arena
         phase = arena.procedure.phase(turn.stage.phase)
         what = f"Your turn: {phase.label}"
@@ -46,31 +56,69 @@ def _turns(person: User) -> Iterator[Duty]:
         yield Duty(what, arena.question, address, due_at, turn.overdue)
 
 
-def _invitations(person: User) -> Iterator[Duty]:
-    seats = person.seats.filter(state=Seat.State.INVITED, arena__status__in=LIVE)
-    for seat in seats.select_related("arena"):
-        role = seat.arena.procedure.role(seat.role).label
-        yield Duty(f"Accept or decline: {role}", seat.arena.question, seat.arena.get_absolute_url())
+def _seats(person: User) -> Iterator[Duty]:
+    invited = Q(holder=person, state=Seat.State.INVITED)
+    for_their_group = Q(group__in=person.handles.all(), state=Seat.State.OPEN)
+    behind = Q(
+        holder=person, state=Seat.State.ACCEPTED, accepted_version__lt=F("arena__pending_version")
+    )
+    seats = Seat.objects.filter(invited | for_their_group | (behind & ~Q(role=AUDIENCE)))
+    for seat in seats.filter(arena__status__in=LIVE).select_related("arena", "group"):
+        arena, role = seat.arena, seat.arena.procedure.role(seat.role).label
+        if seat.is_accepted:
+            yield Duty(
+                "Read and accept an amendment", arena.question, reverse("rules", args=[arena.pk])
+            )
+        else:
+            what = f"Accept or decline: {role}" if seat.holder_id else f"For {seat.group}: {role}"
+            yield Duty(what, arena.question, arena.get_absolute_url())
 
 
 def _chairing(person: User) -> Iterator[Duty]:
     presiding = person.seats.filter(role_ref=RoleRef.PRESIDING_OFFICER, state=Seat.State.ACCEPTED)
     owed = Turn.objects.filter(stage__arena=OuterRef("pk"), state=Turn.State.OPEN)
-    vacant = Seat.objects.filter(arena=OuterRef("pk"), state=Seat.State.OPEN).exclude(role=AUDIENCE)
-    arenas = Arena.objects.filter(pk__in=presiding.values("arena"), status__in=LIVE).annotate(
+    seats = (
+        Seat.objects.filter(arena=OuterRef("pk"))
+        .exclude(role=AUDIENCE)
+        .exclude(state=Seat.State.ENDED)
+    )
+    disputes = Hold.objects.filter(arena=OuterRef("pk"), kind=Hold.Kind.DISPUTE, released_at=None)
+    arenas = Arena.objects.filter(pk__in=presiding.values("arena")).annotate(
         owed=Exists(owed),
         overdue=Exists(owed.filter(overdue=True).exclude(seat__holder=person)),
-        vacant=Exists(vacant),
+        vacant=Exists(seats.filter(state=Seat.State.OPEN)),
+        invited=Exists(seats.filter(state=Seat.State.INVITED)),
+        conflicted=Exists(seats.filter(conflict=Seat.Conflict.DECLARED)),
     )
-    for arena in arenas:
-        if arena.status == Arena.Status.PAUSED:
-            what = "Resume when you are ready"
-        elif arena.overdue:
-            what = "A turn is overdue: wait, add time, skip or swap"
-        elif arena.vacant:
-            what = "A seat is still open"
-        elif arena.status == Arena.Status.RUNNING and not arena.owed:
-            what = "Every seat has answered: move on when the audience has"
-        else:
-            continue
-        yield Duty(what, arena.question, f"{arena.get_absolute_url()}#chair")
+    disputed = Q(Exists(disputes), status=Arena.Status.DECIDED)
+    for arena in arenas.filter(Q(status__in=LIVE) | disputed):
+        needs = {
+            "Resolve a dispute between the judges": arena.status == Arena.Status.DECIDED,
+            "Resume when you are ready": arena.status == Arena.Status.PAUSED,
+            "Rule on a judge’s conflict": arena.conflicted,
+            "A turn is overdue: wait, add time, skip or swap": arena.overdue,
+            "A seat is still open": arena.vacant,
+            "Everyone has accepted: open it": arena.status == Arena.Status.GATHERING
+            and not arena.invited,
+            "Every seat has answered: move on when the audience has": (
+                arena.status == Arena.Status.RUNNING and not arena.owed
+            ),
+        }
+        if what := next((what for what, needed in needs.items() if needed), None):
+            yield Duty(what, arena.question, arena.get_absolute_url())
+
+
+def _actions(person: User) -> Iterator[Duty]:
+    actions = person.actions.filter(done_at=None, arena__in=visible_arenas(person))
+    standing = actions.exclude(arena__status=Arena.Status.VOID).exclude(
+        arena__in=blinded_in(person)
+    )
+    for action in standing.select_related("arena"):
+        due_at = datetime.combine(action.due_on, time(23, 59), UTC)
+        address = f"{action.arena.get_absolute_url()}#aftermath"
+        yield Duty(f"Action: {action.title}", action.arena.question, address, due_at)
+
+
+def _requests(person: User) -> Iterator[Duty]:
+    for request in open_requests(person).filter(Q(claimed_by=None) | Q(claimed_by=person)):
+        yield Duty(f"A request to {request.group}", shorten(request.text, 140), reverse("requests"))

@@ -3,30 +3,36 @@
 from collections.abc import Iterator
 from random import Random
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 from arena.base.digests import random_key
 from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
 from arena.process.access import Access
 from arena.process.actions import answering, chairing, seats
-from arena.process.actions.mechanisms import install
-from arena.process.actions.proposing import Proposal, propose
-from arena.process.actions.seating import Occupant
+from arena.process.actions.proposing import Proposal, open_arena, propose
+from arena.process.actions.seating import Acceptance, Occupant
 from arena.process.fields import Values
+from arena.process.fields.words import Choice
 from arena.process.models import Arena, Mechanism, Stage
-from arena.process.procedure import AUDIENCE, Phase, Procedure
-from arena.process.queries.answers import field_context, item_numbers
+from arena.process.procedure import AUDIENCE, Phase
+from arena.process.procedure.schema import Condition
+from arena.process.queries.answers import field_context
 
 ROUNDS = 2
 MOST_PER_ROLE = 3
 ITEMS = 3
+REHEARSING = "This is a rehearsal."
 
 
 class Rehearsal:
-    """Everyone answers on time, and a second round is called where the mechanism allows one."""
+    """Everyone answers on time. A second round is called, and every second exhibit rejected."""
 
-    def __init__(self, procedure: Procedure, audience: str = Arena.Audience.MEMBERS) -> None:
+    def __init__(
+        self, mechanism: Mechanism, audience: str = "members", blinding: str | None = None
+    ) -> None:
+        self.procedure = procedure = mechanism.procedure
         self.random = Random(procedure.slug)
-        self.procedure = procedure
         self.chair = _account(procedure.presiding_role.label)
         self.spectator = _account("Spectator")
         self.cast = {
@@ -39,16 +45,16 @@ class Rehearsal:
         }
         items = procedure.items
         wanted = max(items.min, min(items.max, ITEMS)) if items else 0
-        self.arena, _ = propose(
-            actor=self.chair,
-            mechanism=_as_a_new_version(procedure),
-            proposal=Proposal(
-                question=f"A rehearsal of “{procedure.label}”",
-                audience=audience,
-                seats={role: list(map(Occupant, people)) for role, people in self.cast.items()},
-                items=[f"Item {number + 1}" for number in range(wanted)],
-            ),
+        proposal = Proposal(
+            question=f"A rehearsal of “{procedure.label}”",
+            audience=audience,
+            blinding=blinding,
+            seats={role: list(map(Occupant, people)) for role, people in self.cast.items()},
+            items=[f"Item {number + 1}" for number in range(wanted)],
+            outcome_plan=procedure.outcome_plan or REHEARSING,
+            override=REHEARSING,
         )
+        self.arena, _ = propose(actor=self.chair, mechanism=mechanism, proposal=proposal)
 
     def play(self) -> None:
         for _ in self.steps():
@@ -56,58 +62,66 @@ class Rehearsal:
 
     def steps(self) -> Iterator[User]:
         """Play to the outcome, stopping after each answer to give its author."""
-        for seat in self.arena.seats.exclude(holder=self.chair):
-            assert seat.holder is not None
-            seats.take_seat(actor=seat.holder, arena=self.arena, seat=seat.key)
+        self._gather()
         while stage := self._open_stage():
-            phase = self.procedure.phase(stage.phase)
+            phase = self.arena.procedure.phase(stage.phase)
             for person in self._asked(phase):
-                self.answer(person, phase, stage.round)
-                self.arena.refresh_from_db()
-                yield person
+                if self._open_stage() == stage:
+                    self._answer(person, phase, stage.round)
+                    self.arena.refresh_from_db()
+                    yield person
             if self._open_stage() == stage:
                 chairing.advance(actor=self.chair, arena=self.arena, stage=stage.number)
-
-    def answer(self, person: User, phase: Phase, round: int) -> None:
-        items = item_numbers(self.arena, phase)
-        given = {item: self.values(person, phase, round, item) for item in items}
-        answering.submit(actor=person, arena=self.arena, phase=phase.key, given=given, round=round)
-
-    def values(self, person: User, phase: Phase, round: int, item: int | None) -> Values:
-        context = field_context(Access(person, self.arena).floor, phase)
-        values = {
-            field.key: field.sample(self.random, self.words(field.label), context)
-            for field in phase.fields
-        }
-        if phase.repeat and (when := phase.repeat.when):
-            options = self.procedure.places[f"{phase.key}.{when.field}"].model_dump()["options"]
-            stop = next(key for key, _ in options if key != when.equals)
-            values[when.field] = when.equals if round < ROUNDS else stop
-        return values
 
     def words(self, label: str) -> str:
         return f"Scripted text for “{label}”."
 
+    def _gather(self) -> None:
+        for seat in self.arena.seats.exclude(holder=self.chair):
+            assert seat.holder is not None
+            clear = Acceptance(conflict="")
+            seats.take_seat(actor=seat.holder, arena=self.arena, seat=seat.key, acceptance=clear)
+        if self._open_stage() is None and self.arena.status == Arena.Status.GATHERING:
+            open_arena(actor=self.chair, arena=self.arena, override=REHEARSING)
+
+    def _answer(self, person: User, phase: Phase, round: int) -> None:
+        if any(field.type == "file" for field in phase.fields):
+            file = SimpleUploadedFile("scripted.txt", self.words("File").encode())
+            answering.upload(actor=person, arena=self.arena, file=file)
+        access = Access(person, self.arena)
+        given = {item: self._values(access, phase, item) for item in access.asked_items(phase)}
+        answering.submit(actor=person, arena=self.arena, phase=phase.key, given=given, round=round)
+        if phase.answers == "repeatable":
+            answering.finish(actor=person, arena=self.arena, phase=phase.key)
+
+    def _values(self, access: Access, phase: Phase, item: int | None) -> Values:
+        context = field_context(access, phase)
+        values = {f.key: f.sample(self.random, self.words(f.label), context) for f in phase.fields}
+        if phase.repeat and (when := phase.repeat.when):
+            again = access.floor.round < min(ROUNDS, phase.repeat.max)
+            values[when.field] = _option(phase, when, again)
+        if phase.admits:
+            values[phase.admits.field] = _option(phase, phase.admits, (item or 0) % 2 == 0)
+        return values
+
     def _asked(self, phase: Phase) -> list[User]:
-        present = {AUDIENCE: [self.spectator], self.procedure.presiding_role.key: [self.chair]}
-        people = [person for role in phase.who for person in (self.cast | present)[role]]
-        seen = [person for person in people if Access(person, self.arena).sees_arena]
-        return seen[:1] if phase.needs == "any" else seen
+        owed = (turn for turn in Access(self.chair, self.arena).floor.turns if turn.is_open)
+        people = list(dict.fromkeys(turn.seat.holder for turn in owed if turn.seat.holder))
+        if AUDIENCE in phase.who and Access(self.spectator, self.arena).sees_arena:
+            people.append(self.spectator)
+        return people
 
     def _open_stage(self) -> Stage | None:
         self.arena.refresh_from_db()
         return self.arena.stages.filter(closed_at=None).first()
 
 
+def _option(phase: Phase, condition: Condition, holds: bool) -> str:
+    field = next(f for f in phase.fields if f.key == condition.field)
+    assert isinstance(field, Choice)
+    return next((k for k in field.labels if (k in condition.equals) == holds), condition.equals[0])
+
+
 def _account(label: str) -> User:
     email = f"{random_key()}@rehearsal.invalid"
     return create_account(NewAccount(f"Scripted {label}"[:120], email, password=None))
-
-
-def _as_a_new_version(procedure: Procedure) -> Mechanism:
-    """A file that is being edited may differ from the installed version with its number."""
-    latest = Mechanism.objects.filter(slug=procedure.slug).order_by("version").last()
-    if latest and latest.procedure.as_json() == procedure.as_json():
-        return latest
-    version = latest.version + 1 if latest else procedure.version
-    return install(procedure.model_copy(update={"version": version}))

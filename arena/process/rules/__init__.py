@@ -1,6 +1,17 @@
 """Decision rules: pure functions from answers to results. Importing a module registers its rule."""
 
-from arena.process.rules import assessment, medians, shift
+from arena.process.rules import assessment, medians, ruling, scorecards, shift
 from arena.process.rules.base import Answer, AnyRule, Figures, Rule, Tally
 
-__all__ = ["Answer", "AnyRule", "Figures", "Rule", "Tally", "assessment", "medians", "shift"]
+__all__ = [
+    "Answer",
+    "AnyRule",
+    "Figures",
+    "Rule",
+    "Tally",
+    "assessment",
+    "medians",
+    "ruling",
+    "scorecards",
+    "shift",
+]

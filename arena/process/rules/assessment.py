@@ -6,8 +6,9 @@ from django.utils.safestring import SafeString
 
 from arena.base.strict import Strict
 from arena.evidence.citations import render_cited
-from arena.process.fields.base import UNABLE, Context
-from arena.process.fields.rubric import Scores
+from arena.methods.averages import rounded
+from arena.process.fields.base import UNABLE, Context, Dimension
+from arena.process.fields.rubric import Line, Scores
 from arena.process.rules.base import Figures, Place, Rule, Tally, register
 
 
@@ -52,6 +53,10 @@ class Assessment(Rule):
     figures: ClassVar[type[Figures]] = Assessed
     single_answer: ClassVar[bool] = True
 
+    @property
+    def explanation(self) -> str:
+        return "The last assessment stands. Its composite is the weighted mean of what was scored."
+
     def inputs(self) -> dict[str, str]:
         main = {self.probability: "probability", self.rubric: "rubric", self.action: "choice"}
         return main | dict.fromkeys(self.remarks, "list")
@@ -68,6 +73,10 @@ class Assessment(Rule):
             if other.round == answer.round
         }
         scores = Scores.of(values[self.rubric], tally.rubric) if self.rubric in values else None
+        if scores and (share := tally.audience_share(1)) is not None:
+            audience = Dimension(label="Audience in favour", weight=tally.signal_weight)
+            line = Line(dimension=audience, score=rounded(share, 2))
+            scores = Scores(lines=(*scores.lines, line))
         action = values.get(self.action)
         return Assessed(
             round=answer.round,

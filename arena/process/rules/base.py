@@ -5,7 +5,8 @@ rule is registered beside it, under the next version.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, SerializeAsAny, StringConstraints
@@ -35,6 +36,18 @@ class Tally:
     items: Mapping[int, str]
     rubric: tuple[Dimension, ...]
     fields: Mapping[str, Field]
+    round: int = 1
+    sanction: bool = False
+    spread_limit: int | None = None
+    # By item: how many of the audience were for it, and how many against.
+    signals: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    signal_weight: int = 0
+
+    def audience_share(self, item: int) -> Fraction | None:
+        """The share in favour, if the rubric weights it and anyone signalled."""
+        favour, against = self.signals.get(item, (0, 0))
+        counts = self.signal_weight and favour + against
+        return Fraction(favour, favour + against) if counts else None
 
     def given(self, place: str) -> list[tuple[Answer, Any]]:
         """Each answer that filled in this field, with its value, in the last round that any did."""
@@ -57,6 +70,26 @@ class Figures(Strict):
         """The arithmetic, in sentences."""
         raise NotImplementedError
 
+    @property
+    def dissents(self) -> list[tuple[str, str]]:
+        """The voice and the words of each dissent."""
+        return []
+
+    @property
+    def shortfall(self) -> int:
+        """How many more valid scorecards it would take to decide."""
+        return 0
+
+    @property
+    def disputed(self) -> list[int]:
+        """The items on which the judges are further apart than the policy allows."""
+        return []
+
+    @property
+    def hides_inputs(self) -> bool:
+        """Whether so few answered that even their unnamed answers must not be published."""
+        return False
+
 
 class Rule(Strict):
     rule: str
@@ -64,8 +97,8 @@ class Rule(Strict):
     label: Label
 
     figures: ClassVar[type[Figures]]
-    # Whether it reads answers that were given about each item, or about the arena as a whole.
-    per_item: ClassVar[bool] = False
+    # What the phases that it reads may be over.
+    over: ClassVar[tuple[str, ...]] = ("arena",)
     # Whether it reads one person's answer, and so needs a phase that takes only one.
     single_answer: ClassVar[bool] = False
 
@@ -73,9 +106,23 @@ class Rule(Strict):
     def template(self) -> str:
         return f"rules/{self.rule}.html"
 
+    @property
+    def explanation(self) -> str:
+        """The rule in words, with its tie rule, for those who are asked to accept it."""
+        raise NotImplementedError
+
+    @property
+    def judged_in(self) -> tuple[str, ...]:
+        """The phases in which a panel scores, where the rule is over a panel's scorecards."""
+        return ()
+
     def inputs(self) -> dict[str, str]:
         """The field type that it needs at each place."""
         raise NotImplementedError
+
+    def faults(self, fields: Mapping[str, Field]) -> list[str]:
+        """What is wrong with it, beyond its inputs being of the wrong type."""
+        return []
 
     def compute(self, tally: Tally) -> Figures:
         raise NotImplementedError

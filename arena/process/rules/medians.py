@@ -49,7 +49,11 @@ class Medians(Rule):
     rating: Place
 
     figures: ClassVar[type[Figures]] = Ranked
-    per_item: ClassVar[bool] = True
+    over: ClassVar[tuple[str, ...]] = ("each_item",)
+
+    @property
+    def explanation(self) -> str:
+        return "Each item gets the median of its ratings. A tie for the highest is shared."
 
     def inputs(self) -> dict[str, str]:
         return {self.rating: "scale"}

@@ -53,6 +53,10 @@ class Moved(Figures):
         return sentences
 
     @property
+    def hides_inputs(self) -> bool:
+        return not self.pairs
+
+    @property
     def chart(self) -> Chart:
         def x(value: int | Fraction) -> int:
             return round(LEFT + WIDTH * Fraction(value - self.low, self.high - self.low))
@@ -76,6 +80,10 @@ class Shift(Rule):
     after: Place
 
     figures: ClassVar[type[Figures]] = Moved
+
+    @property
+    def explanation(self) -> str:
+        return "Each person’s two answers are drawn, without names, if at least three gave both."
 
     def inputs(self) -> dict[str, str]:
         return {self.before: "scale", self.after: "scale"}

@@ -12,19 +12,20 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from arena.base.forms import whole_number
 from arena.base.refusals import Refusal
 from arena.people.access import member
 from arena.process.access import Access
 from arena.process.actions import answering
-from arena.process.forms.answer import AnswerForm, Input, typed
+from arena.process.forms.answer import AnswerForm, typed
 from arena.process.models import Draft
 from arena.process.procedure import Phase
 from arena.process.queries.desk import own_drafts, task
 from arena.process.queries.preview import preview, warnings
 from arena.process.queries.proceedings import open_arena
-from arena.process.views.blocks import Rendered, as_json
-from arena.process.views.desk import task_block
-from arena.process.views.requests import is_htmx, whole_number
+from arena.process.views.blocks import as_json
+from arena.process.views.desk import input_regions, task_block
+from arena.process.views.requests import is_htmx
 
 UNSENT = "unsent answer"
 MOST_UNSENT = 500_000
@@ -37,38 +38,40 @@ def answer(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
     access = open_arena(request.user, arena)
     rules = access.floor.named_phase(phase)
     if request.method != "POST":
-        return _edit(request, access, rules)
-    form = AnswerForm(access, rules, typed(request.POST))
-    wanted = request.POST.get("_do", "review")
+        return _show(request, access, rules)
+    data, wanted = typed(request.POST), request.POST.get("_do", "review")
     try:
-        _save(request, access, form)
+        _save(request, access, rules, data)
+        form = AnswerForm(access, rules, data)
         if wanted in ("save", "preview"):
             return _form_page(request, access, form, with_preview=wanted == "preview")
-        if wanted == "review" and rules.answers == "once":
-            return _review(request, access, form)
+        if wanted == "finish":
+            return _finish(request, access, rules)
+        if wanted == "review" and rules.is_permanent:
+            access.require(access.why_not_answer(rules, whole_number(request, "_round")))
+            return redirect(f"{request.path}?review")
         return _submit(request, access, form)
     except Refusal as refusal:
-        form = AnswerForm(access, rules, form.data, refusal.fields)
-        return _form_page(request, access, form, refusal=refusal)
+        return _refused(request, access, rules, data, refusal)
 
 
 @require_POST
 def draft(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
-    """Saves a form as it is typed, and answers with a row for each source recognised in it."""
+    """Saves a form as it is typed, and answers with its recognised sources and attached files."""
     if not request.user.is_authenticated:
         return JsonResponse(
             {"problem": "You are signed out. Sign in again in this tab."}, status=401
         )
     access = open_arena(request.user, arena)
-    form = AnswerForm(access, access.floor.named_phase(phase), typed(request.POST))
+    rules = access.floor.named_phase(phase)
     try:
-        saved = _save(request, access, form)
+        saved = _save(request, access, rules, typed(request.POST))
     except Refusal as refusal:
         return JsonResponse({"problem": refusal.message, "code": refusal.code}, status=409)
-    form = AnswerForm(access, form.phase, saved.form)
-    rows = {f"{part.id}-rows": _rows(part) for part in form.citation_inputs}
+    form = AnswerForm(access, rules, saved.form)
     status = render_to_string("answer/saved.html", {"draft": saved, "form": form})
-    return JsonResponse({"saved": status, "regions": as_json(rows)})
+    regions = as_json(input_regions(form))
+    return JsonResponse({"saved": status, "revision": saved.revision, "regions": regions})
 
 
 @login_required
@@ -79,42 +82,65 @@ def discard(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
     return redirect(access.arena)
 
 
-def _save(request: HttpRequest, access: Access, form: AnswerForm) -> Draft:
+def _save(request: HttpRequest, access: Access, phase: Phase, data: dict[str, str]) -> Draft:
+    """Any files are uploaded, and their digests put in `data`."""
+    actor, refusal = member(request.user), None
+    for name in request.FILES:
+        try:
+            file: Any = request.FILES[name]
+            upload = answering.upload(actor=actor, arena=access.arena, file=file)
+            data[name.removeprefix("_file-")] = upload.digest
+            data.pop(f"{name.removeprefix('_file-')}-remove", None)
+        except Refusal as error:
+            refusal = Refusal("bad-file", error.message)
     # Details of a source outlive its row, so cutting and pasting a paragraph loses nothing.
-    earlier = own_drafts(access).get(form.phase.key)
-    details = form.citation_details(earlier.form) if earlier else {}
-    return answering.save_draft(
-        actor=member(request.user),
-        arena=access.arena,
-        phase=form.phase.key,
-        form={**details, **form.data},
-        round=whole_number(request, "_round"),
+    earlier = own_drafts(access).get(phase.key)
+    details = AnswerForm(access, phase, data).citation_details(earlier.form) if earlier else {}
+    origin = answering.Origin(
+        whole_number(request, "_round"),
+        whole_number(request, "_revision"),
+        request.POST.get("_tab", ""),
     )
+    saved = answering.save_draft(
+        actor=actor, arena=access.arena, phase=phase.key, form=details | data, origin=origin
+    )
+    access.require(refusal)
+    return saved
 
 
-def _edit(request: HttpRequest, access: Access, phase: Phase) -> HttpResponse:
+def _show(request: HttpRequest, access: Access, phase: Phase) -> HttpResponse:
     kept = own_drafts(access).get(phase.key)
     data = kept.form if kept else {}
     if request.session.get(UNSENT, {}).get("path") == request.path:
         data = request.session.pop(UNSENT)["form"]
         with suppress(Refusal):
-            _save(request, access, AnswerForm(access, phase, data))
+            _save(request, access, phase, data)
         messages.info(request, "You had been signed out, so this was not sent. Nothing is lost.")
     elif kept is None:
+        if "review" in request.GET:  # The back button, after it was submitted.
+            return redirect(access.arena)
         access.require(access.why_not_draft(phase))
-    return _form_page(request, access, AnswerForm(access, phase, data))
+    form = AnswerForm(access, phase, data)
+    try:
+        return (
+            _review(request, access, form)
+            if "review" in request.GET
+            else _form_page(request, access, form)
+        )
+    except Refusal as refusal:
+        return _refused(request, access, phase, data, refusal)
 
 
 def _review(request: HttpRequest, access: Access, form: AnswerForm) -> HttpResponse:
-    round = whole_number(request, "_round")
-    access.require(access.why_not_answer(form.phase, round))
-    cleaned = answering.validate(access, form.phase, form.answers())
+    access.require(access.why_not_answer(form.phase))
+    given = form.answers()
+    cleaned = answering.validate(access, form.phase, given)
     context = {
         "arena": access.arena,
         "form": form,
         "round": access.floor.round,
         "typed": form.data.items(),
-        "previews": preview(access, form.phase, cleaned),
+        "previews": preview(access, form.phase, given),
         "warnings": warnings(access, form.phase, cleaned),
     }
     return render(request, "answer/review.html", context)
@@ -129,9 +155,32 @@ def _submit(request: HttpRequest, access: Access, form: AnswerForm) -> HttpRespo
         round=whole_number(request, "_round"),
     )
     late = ", and recorded as late" if made[0].late else ""
-    messages.success(request, f"{form.phase.label.rstrip('?')}: your answer is in{late}.")
+    said = f"{form.phase.label.rstrip('?')}: your answer is in{late}. Its receipt is in the record."
+    messages.success(request, said)
     anchor = f"#c-{made[0].key}" if form.phase.takes_writing else ""
     return redirect(access.arena.get_absolute_url() + anchor)
+
+
+def _finish(request: HttpRequest, access: Access, phase: Phase) -> HttpResponse:
+    actor, arena = member(request.user), access.arena
+    if not any(value.strip() for value in typed(request.POST).values()):
+        answering.discard_draft(actor=actor, arena=arena, phase=phase.key)
+    elif "_sure" not in request.POST:
+        raise Refusal(
+            "unsent", "What is typed below has not been submitted. Submit it, or go on without it."
+        )
+    answering.finish(
+        actor=actor, arena=arena, phase=phase.key, round=whole_number(request, "_round")
+    )
+    return redirect(arena)
+
+
+def _refused(
+    request: HttpRequest, access: Access, phase: Phase, data: dict[str, str], refusal: Refusal
+) -> HttpResponse:
+    return _form_page(
+        request, access, AnswerForm(access, phase, data, refusal.fields), refusal=refusal
+    )
 
 
 def _form_page(
@@ -145,25 +194,17 @@ def _form_page(
     context: dict[str, Any] = {"arena": access.arena, "form": form, "refusal": refusal}
     if with_preview:
         context["previews"] = preview(access, form.phase, form.answers())
-        if is_htmx(request):
-            return render(request, "answer/preview.html", context)
-    elif refusal and is_htmx(request):
+    if is_htmx(request):
         return render(request, "answer/preview.html", context)
-    saved = own_drafts(access).get(form.phase.key)
-    context["task_block"] = task_block(request, access, task(access, form.phase), saved, form)
+    saved, warned = (
+        own_drafts(access).get(form.phase.key),
+        bool(refusal and refusal.code == "unsent"),
+    )
+    context["task_block"] = task_block(
+        request, access, task(access, form.phase), saved, form, warned
+    )
     status = 200 if refusal is None else 422 if refusal.fields else 409
     return render(request, "answer/page.html", context, status=status)
-
-
-def _rows(part: Input) -> list[Rendered]:
-    return [
-        Rendered(
-            id=f"{part.id}-{row.name}",
-            revision=str(row.inadmissible),
-            html=render_to_string("fields/citation_row.html", {"input": part, "row": row}),
-        )
-        for row in part.widget.rows
-    ]
 
 
 def _sign_in_keeping_the_form(request: HttpRequest) -> HttpResponse:

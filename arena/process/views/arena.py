@@ -1,14 +1,12 @@
 """Reading an arena."""
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from arena.evidence.citations import render_cited
 from arena.people.models import User
-from arena.process.queries.log import log
-from arena.process.queries.proceedings import open_arena, proceedings_of
+from arena.process.models import Comment
+from arena.process.queries.proceedings import open_arena
 from arena.process.queries.waiting import waiting_on
 from arena.process.views.blocks import Board, as_json
 from arena.process.views.desk import desk_regions
@@ -21,10 +19,8 @@ def page(request: HttpRequest, arena: int) -> HttpResponse:
     context = {
         "arena": access.arena,
         "board": board,
-        "background": render_cited(access.arena.background),
-        "items": proceedings_of(access).items.values() if access.procedure.items else [],
         "regions": {**board.regions(), **desk_regions(request, access)},
-        "why_not_ask": access.why_not_ask(),
+        "why_not_ask": access.why_not_comment(Comment.Kind.QUESTION),
     }
     return render(request, "arena/page.html", context)
 
@@ -42,15 +38,3 @@ def refresh(request: HttpRequest, arena: int) -> HttpResponse:
     if isinstance(request.user, User):
         update["waiting"] = len(waiting_on(request.user))
     return JsonResponse({**update, "regions": as_json(regions)})
-
-
-@require_safe
-def rules(request: HttpRequest, arena: int) -> HttpResponse:
-    return render(request, "arena/rules.html", {"arena": open_arena(request.user, arena).arena})
-
-
-@require_safe
-def record(request: HttpRequest, arena: int) -> HttpResponse:
-    access = open_arena(request.user, arena)
-    lines = Paginator(log(access), 200).get_page(request.GET.get("page"))
-    return render(request, "arena/record.html", {"arena": access.arena, "page": lines})

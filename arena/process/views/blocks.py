@@ -14,8 +14,9 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from arena.process.access import Access
-from arena.process.models import Seat
+from arena.process.models import Comment, Seat
 from arena.process.queries import board, transcript
+from arena.process.queries.aftermath import aftermath, progress_of
 from arena.process.queries.desk import desk
 
 
@@ -70,12 +71,14 @@ class Board:
 
         return {
             "status": one("status", board.status(access)),
+            "heading": one("heading", board.heading(access)),
+            "brief": one("brief", board.brief(access)),
             "steps": one("steps", board.steps(access)),
             "outcome": each(transcript.outcome_panels(access)),
             "transcript": each(transcript.transcript(access)),
             "evidence": one("evidence", board.evidence(access)),
             "seats": one("seats", board.seats(access)),
-            "questions": each(board.questions(access)),
+            "questions": each(transcript.remarks(access, Comment.Kind.QUESTION)),
         }
 
     def regions(self) -> Regions:
@@ -85,13 +88,13 @@ class Board:
     def desk_revision(self) -> str:
         """Changes when the viewer's forms and controls do. All spectators share one."""
         access = self.access
+        shared = [str(access.arena.status), access.arena.archived_at, access.arena.latest_version]
         if not access.is_spectator:
-            return fingerprint(desk(access))
+            return fingerprint([shared, desk(access), aftermath(access)])
         stage = access.floor.stage
         open_seats = [seat.key for seat in access.floor.seats if seat.state == Seat.State.OPEN]
-        return fingerprint(
-            [str(access.arena.status), stage and (stage.number, stage.due_at), open_seats]
-        )
+        deadline = stage and (stage.number, stage.due_at)
+        return fingerprint([shared, deadline, open_seats, progress_of(access)])
 
     @cached_property
     def cursor(self) -> str:

@@ -6,12 +6,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
+from arena.base.forms import whole_number
 from arena.base.text import listing
 from arena.people.access import member
 from arena.process.actions import chairing
 from arena.process.models import Seat
 from arena.process.queries.proceedings import open_arena
-from arena.process.views.requests import refusal_as_message, whole_number
+from arena.process.views.requests import refusal_as_message
 
 
 @login_required
@@ -38,8 +39,6 @@ def control(request: HttpRequest, arena: int, verb: str) -> HttpResponse:
                 chairing.pause(actor=actor, arena=found, reason=reason)
             case "resume":
                 chairing.resume(actor=actor, arena=found)
-            case "withdraw":
-                chairing.withdraw(actor=actor, arena=found, reason=reason)
             case _:
                 raise Http404
     if awaited:

@@ -1,17 +1,23 @@
-"""Corrections and questions."""
+"""Corrections, questions, discussion, signals, and the queue of requests."""
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from arena.base.forms import whole_number
 from arena.base.refusals import Refusal
 from arena.people.access import member
-from arena.process.actions import comments
+from arena.people.views.entrance import posted
+from arena.process.actions import comments, requests
+from arena.process.forms.acts import CommentForm
+from arena.process.models import Comment
 from arena.process.queries.answers import visible_contribution
 from arena.process.queries.proceedings import open_arena
-from arena.process.queries.transcript import speech
-from arena.process.views.requests import is_htmx
+from arena.process.queries.requests import queue
+from arena.process.queries.transcript import remarks, speech
+from arena.process.views.requests import is_htmx, refusal_as_message
 
 
 @login_required
@@ -40,13 +46,60 @@ def correct(request: HttpRequest, arena: int, contribution: str) -> HttpResponse
 @require_POST
 def ask(request: HttpRequest, arena: int) -> HttpResponse:
     found, text = open_arena(request.user, arena).arena, request.POST.get("text", "")
-    in_place = is_htmx(request)
     try:
-        question = comments.ask(actor=member(request.user), arena=found, text=text)
+        kind = Comment.Kind.QUESTION
+        question = comments.comment(actor=member(request.user), arena=found, kind=kind, text=text)
     except Refusal as refusal:
-        template = "arena/ask_form.html" if in_place else "arena/ask.html"
+        template = "arena/ask_form.html" if is_htmx(request) else "arena/ask.html"
         context = {"arena": found, "text": text, "problem": refusal.message}
         return render(request, template, context, status=422)
-    if in_place:
+    if is_htmx(request):
         return render(request, "arena/ask_form.html", {"arena": found, "sent": True})
     return redirect(f"{found.get_absolute_url()}#q-{question.key}")
+
+
+def discussion(request: HttpRequest, arena: int) -> HttpResponse:
+    access, form = open_arena(request.user, arena), CommentForm(posted(request))
+    if form.is_valid():
+        try:
+            made = comments.comment(
+                actor=member(request.user), arena=access.arena, **form.cleaned_data
+            )
+        except Refusal as refusal:
+            form.refuse(refusal)
+        else:
+            return redirect(f"{request.path}#q-{made.key}")
+    context = {
+        "arena": access.arena,
+        "remarks": remarks(access, *Comment.DISCUSSED),
+        "partial": bool(access.floor.stages)
+        and not (access.terms.is_casual or access.sees_the_audience),
+        "form": form,
+        "closed": access.why_not_comment(Comment.Kind.DISCUSSION),
+    }
+    return render(request, "arena/discussion.html", context, status=422 if form.is_bound else 200)
+
+
+@login_required
+@require_POST
+def signal(request: HttpRequest, arena: int) -> HttpResponse:
+    found, item = open_arena(request.user, arena).arena, whole_number(request, "item") or 0
+    with refusal_as_message(request):
+        favours = request.POST.get("favours") == "yes"
+        comments.signal(actor=member(request.user), arena=found, item=item, favours=favours)
+    return redirect(f"{found.get_absolute_url()}#signals")
+
+
+@login_required
+def request_queue(request: HttpRequest) -> HttpResponse:
+    actor = member(request.user)
+    key, text = request.POST.get("request", ""), request.POST.get("text", "")
+    if request.method == "POST":
+        with refusal_as_message(request):
+            if "claim" in request.POST:
+                requests.claim(actor=actor, request=key)
+            else:
+                requests.answer(actor=actor, request=key, text=text)
+                messages.success(request, "Your answer is shown with the turn that asked.")
+                return redirect("requests")
+    return render(request, "arena/requests.html", {"queue": queue(actor), "key": key, "text": text})

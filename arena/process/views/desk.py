@@ -1,14 +1,18 @@
-"""The personal regions of the arena page: prompts, forms and the chair's controls."""
+"""The personal regions of the arena page: prompts, forms and the presiding officer's controls."""
 
 from typing import Any
 
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
+from arena.base.addresses import absolute
 from arena.process.access import Access
-from arena.process.forms.answer import AnswerForm
-from arena.process.forms.occupants import member_choices
+from arena.process.fields.attachments import File
+from arena.process.fields.citations import Citations
+from arena.process.forms.answer import AnswerForm, Input
+from arena.process.forms.occupants import occupant_choices
 from arena.process.models import Draft
+from arena.process.queries.aftermath import aftermath, issue_address, signals
 from arena.process.queries.desk import Task, desk, own_drafts
 from arena.process.views.blocks import Regions, Rendered, fingerprint
 
@@ -16,31 +20,35 @@ TIME_TO_ADD = [5, 15, 60, 6 * 60, 24 * 60, 3 * 24 * 60]
 
 
 def desk_regions(request: HttpRequest, access: Access) -> Regions:
-    if access.person is None:
-        return {}
-    own, drafts = desk(access), own_drafts(access)
-
     def block(name: str, value: Any, **context: Any) -> list[Rendered]:
+        if not value:
+            return []
         context = {"it": value, "arena": access.arena, **context}
         html = render_to_string(f"arena/{name}.html", context, request)
         return [Rendered(f"{name}-block", fingerprint(value), html)]
 
+    own, drafts = desk(access), own_drafts(access)
     shown = {task.phase for task in own.tasks}
     unsent = [
         (phase.key, phase.label)
         for phase in access.procedure.phases
-        if phase.takes_writing and phase.key in drafts.keys() - shown
+        if phase.takes_writing and not phase.starts_from and phase.key in drafts.keys() - shown
     ]
-    regions = {
-        "prompts": block("prompts", (own.tasks, own.offers, own.skip_request), desk=own),
+    after, here = aftermath(access), absolute(request, access.arena.get_absolute_url())
+    issues = {a.key: issue_address(a, access, here) for a in after.actions} if after else {}
+    may_signal, standing = access.why_not_signal() is None, signals(access)
+    worth_showing = may_signal or any(item.favour or item.against for item in standing)
+    occupants = occupant_choices(access.person) if own.chair and access.person else []
+    endings = {"void": access.why_not_void(), "archive": access.why_not_archive()}
+    return {
+        "prompts": block("prompts", own),
         "tasks": [task_block(request, access, task, drafts.get(task.phase)) for task in own.tasks],
-        "unsent": block("unsent", unsent) if unsent else [],
-        "chair": [],
+        "unsent": block("unsent", unsent),
+        "chair": block("chair", own.chair, occupants=occupants, lengths=TIME_TO_ADD),
+        "aftermath": block("aftermath", after, issues=issues),
+        "signals": block("signals", worth_showing and (standing, may_signal)),
+        "endings": block("endings", [name for name, refusal in endings.items() if refusal is None]),
     }
-    if own.chair:
-        members = member_choices(access.person)
-        regions["chair"] = block("chair", own.chair, members=members, lengths=TIME_TO_ADD)
-    return regions
 
 
 def task_block(
@@ -49,9 +57,34 @@ def task_block(
     task: Task,
     draft: Draft | None,
     form: AnswerForm | None = None,
+    warned: bool = False,
 ) -> Rendered:
     phase = access.procedure.phase(task.phase)
     form = form or AnswerForm(access, phase, draft.form if draft else {})
-    context = {"arena": access.arena, "task": task, "form": form, "draft": draft}
+    context = {"arena": access.arena, "task": task, "form": form, "draft": draft, "warned": warned}
     html = render_to_string("answer/form.html", context, request)
-    return Rendered(f"task-{task.phase}", fingerprint((task, form.context)), html, keep=True)
+    # A form with other inputs is another form. Its draft carries over what was typed.
+    shape = fingerprint((form.items, form.context.rubric, form.context.closed, phase.fields))
+    revision = f"{shape}-{fingerprint((task, form.context))}"
+    return Rendered(f"task-{task.phase}", revision, html, keep=True)
+
+
+def input_regions(form: AnswerForm) -> Regions:
+    """The parts of a form that follow from what was typed or attached."""
+
+    def row(part: Input, name: str, revision: object, template: str, **context: Any) -> Rendered:
+        html = render_to_string(f"fields/{template}.html", {"input": part, **context})
+        return Rendered(f"{part.id}-{name}", str(revision), html)
+
+    regions = {}
+    for part in form.inputs:
+        if isinstance(part.field, Citations):
+            rows = part.widget.rows
+            regions[f"{part.id}-rows"] = [
+                row(part, cited.name, cited.inadmissible, "citation_row", row=cited)
+                for cited in rows
+            ]
+        elif isinstance(part.field, File):
+            file = part.widget
+            regions[f"{part.id}-rows"] = [row(part, file.digest, "", "file_row")] if file else []
+    return regions

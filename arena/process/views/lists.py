@@ -20,7 +20,7 @@ def home(request: HttpRequest) -> HttpResponse:
     visible = listing.arenas(viewer)
     if not isinstance(viewer, User):
         return render(request, "welcome.html", {"arenas": listing.lines(visible[:ON_HOME])})
-    own = listing.with_seat(visible, viewer)
+    own = listing.involving(visible, viewer)
     context = {
         "duties": waiting_on(viewer),
         "own": listing.lines(own[:ON_HOME]),
@@ -31,7 +31,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def arenas(request: HttpRequest) -> HttpResponse:
-    filters = ArenaFilter(request.GET, listing.arenas(request.user), request=request)
+    filters = ArenaFilter(request.GET, request.user)
     page = Paginator(filters.qs, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"filters": filters.form, "page": page, "arenas": listing.lines(page)}
     return render(request, "arena/list.html", context)

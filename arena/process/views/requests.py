@@ -14,11 +14,6 @@ def is_htmx(request: HttpRequest) -> bool:
     return bool(HtmxDetails(request))
 
 
-def whole_number(request: HttpRequest, name: str) -> int | None:
-    written = request.POST.get(name, "")
-    return int(written) if written.isascii() and written.isdigit() and len(written) < 10 else None
-
-
 @contextmanager
 def refusal_as_message(request: HttpRequest) -> Iterator[None]:
     """For a button with nothing typed to lose: say why not, on the page that follows."""

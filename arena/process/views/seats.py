@@ -1,27 +1,33 @@
 """The invitation page, and everything that changes who sits where."""
 
+from typing import Any
+
 from allauth.decorators import rate_limit
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.addresses import absolute
+from arena.base.forms import whole_number
 from arena.base.refusals import Refusal
 from arena.people.access import member
 from arena.people.actions import IssuedLink
 from arena.people.forms import SignUpForm
 from arena.people.views import fresh_links
 from arena.people.views.entrance import dead_link, posted
-from arena.process.access import visible_arenas
+from arena.process.access import Access, visible_arenas
 from arena.process.actions import seats
-from arena.process.forms.occupants import member_choices, occupant
-from arena.process.models import Arena
+from arena.process.forms.acts import DisclosureForm, acceptance
+from arena.process.forms.occupants import occupant, occupant_choices
+from arena.process.models import Arena, Seat
 from arena.process.procedure import AUDIENCE
 from arena.process.queries.invitations import places, seat_behind
 from arena.process.queries.proceedings import open_arena
+from arena.process.queries.versions import latest_terms
 from arena.process.views.requests import refusal_as_message
 
 
@@ -32,12 +38,13 @@ def page(request: HttpRequest, arena: int) -> HttpResponse:
     roles = [*access.procedure.roles, access.procedure.role(AUDIENCE)]
     context = {
         "arena": access.arena,
-        "presides": access.presides,
+        "presides": access.manages,
         "places": [
             (place, place.link and addresses.get(place.link.pk)) for place in places(access)
         ],
         "roomy_roles": [role for role in roles if access.why_not_add(role.key) is None],
-        "members": member_choices(access.person) if access.person and access.presides else [],
+        "occupants": occupant_choices(access.person) if access.person and access.manages else [],
+        "alternates": any(access.why_not_add(r.key, Seat.Duty.ALTERNATE) is None for r in roles),
         "links_are_local": fresh_links.are_local(request),
         "address": absolute(request, access.arena.get_absolute_url()),
     }
@@ -45,12 +52,30 @@ def page(request: HttpRequest, arena: int) -> HttpResponse:
 
 
 @login_required
-@require_POST
 def take(request: HttpRequest, arena: int) -> HttpResponse:
-    found = open_arena(request.user, arena).arena
+    """Shows the rules, and asks for any disclosure. In a casual arena one POST does it."""
+    access = open_arena(request.user, arena)
+    key = request.POST.get("seat") or request.GET.get("seat", "")
     with refusal_as_message(request):
-        seats.take_seat(actor=member(request.user), arena=found, seat=request.POST.get("seat", ""))
-    return redirect(found)
+        seat = access.floor.seat(key)
+        access.require(access.why_not_claim(seat))
+        context = _offer(request, access, seat)
+        disclosure = context["disclosure"]
+        if request.method != "POST" or (disclosure and not disclosure.is_valid()):
+            return render(request, "arena/join.html", context)
+        agreed = acceptance(whole_number(request, "version"), disclosure)
+        seats.take_seat(actor=member(request.user), arena=access.arena, seat=key, acceptance=agreed)
+    return redirect(access.arena)
+
+
+def _offer(request: HttpRequest, access: Access, seat: Seat) -> dict[str, Any]:
+    return {
+        "arena": access.arena,
+        "terms": latest_terms(access),
+        "seat": seat,
+        "role": access.procedure.role(seat.role),
+        "disclosure": DisclosureForm(posted(request)) if access.must_disclose(seat) else None,
+    }
 
 
 @login_required
@@ -89,7 +114,9 @@ def add(request: HttpRequest, arena: int) -> HttpResponse:
             actor=member(request.user),
             arena=found,
             role=request.POST.get("role", ""),
-            occupant=occupant(request.POST.get("occupant", "")),
+            occupant=occupant(
+                request.POST.get("occupant", ""), alternate="alternate" in request.POST
+            ),
         )
     return to_invitations(request, found, [issued] if issued else [])
 
@@ -107,25 +134,26 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         seat = seat_behind(secret)
     except Refusal as refusal:
         return dead_link(request, refusal)
-    signed_in = request.user.is_authenticated
-    form, problem = SignUpForm(None if signed_in else posted(request)), None
-    try:
-        if signed_in and request.method == "POST":
-            return redirect(seats.join_by_link(actor=member(request.user), secret=secret))
-        if form.is_valid():
-            account, arena = seats.sign_up_and_join(details=form.details(), secret=secret)
-            login(request, account)
-            return redirect(arena)
-    except Refusal as refusal:
-        if signed_in:
-            problem = refusal.message
-        else:
-            form.refuse(refusal)
-    context = {
-        "arena": seat.arena,
-        "role": seat.arena.procedure.role(seat.role),
-        "link": seat.link,
-        "form": form,
-        "problem": problem,
-    }
-    return render(request, "arena/join.html", context)
+    context = _offer(request, Access(AnonymousUser(), seat.arena), seat)
+    signed_in, disclosure = request.user.is_authenticated, context["disclosure"]
+    form = SignUpForm(None if signed_in else posted(request))
+    if request.method == "POST" and (disclosure is None or disclosure.is_valid()):
+        agreed = acceptance(whole_number(request, "version"), disclosure)
+        try:
+            if signed_in:
+                actor = member(request.user)
+                return redirect(seats.join_by_link(actor=actor, secret=secret, acceptance=agreed))
+            if form.is_valid():
+                details = form.details()
+                account, arena = seats.sign_up_and_join(
+                    details=details, secret=secret, acceptance=agreed
+                )
+                login(request, account)
+                return redirect(arena)
+        except Refusal as refusal:
+            if signed_in:
+                context["problem"] = refusal.message
+            else:
+                form.refuse(refusal)
+    # A blind author who invites the editor or a co-author is known to them.
+    return render(request, "arena/join.html", {**context, "link": seat.link, "form": form})

@@ -1,4 +1,6 @@
-"""Starting an arena."""
+"""Starting an arena, from a mechanism or from another arena."""
+
+from dataclasses import replace
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -8,31 +10,60 @@ from django.views.decorators.http import require_safe
 from arena.base.refusals import Refusal
 from arena.people.access import member
 from arena.people.views.entrance import posted
-from arena.process.actions.proposing import propose
+from arena.process.actions.proposing import drawn_up, propose
 from arena.process.forms.start import StartForm
-from arena.process.queries import listing
+from arena.process.models import Mechanism
+from arena.process.procedure import Terms
+from arena.process.queries import catalogue, readiness
+from arena.process.queries.proceedings import open_arena
 from arena.process.views.seats import to_invitations
 
+OVERRIDDEN = "The proposer read the warning, and chose to start."
 
-@login_required
+
 @require_safe
 def choose(request: HttpRequest) -> HttpResponse:
-    mechanisms = listing.mechanisms()
-    if len(mechanisms) == 1:
-        return redirect("start", mechanisms[0].slug)
-    return render(request, "arena/choose.html", {"mechanisms": mechanisms})
+    deciding = request.GET.get("deciding", "")[:500].strip()
+    context = {
+        "mechanisms": catalogue.mechanisms(),
+        "deciding": deciding,
+        "recommended": catalogue.recommended(deciding) if deciding else None,
+    }
+    return render(request, "arena/choose.html", context)
 
 
 @login_required
 def start(request: HttpRequest, mechanism: str) -> HttpResponse:
-    actor, chosen = member(request.user), listing.mechanism(mechanism)
-    form = StartForm(posted(request), chosen.procedure, actor)
+    return _start(request, catalogue.mechanism(mechanism), like=None)
+
+
+@login_required
+def clone(request: HttpRequest, arena: int) -> HttpResponse:
+    """The terms are copied, and nothing else: no people, and nothing that was said."""
+    original = open_arena(request.user, arena).arena
+    return _start(request, original.mechanism, like=original.terms)
+
+
+def _start(request: HttpRequest, mechanism: Mechanism, like: Terms | None) -> HttpResponse:
+    actor = member(request.user)
+    form = StartForm(posted(request), like or catalogue.starting_terms(mechanism), actor)
+    form.initial["question"] = request.GET.get("question", form.initial["question"])
+    warnings: list[readiness.Concern] = []
     if form.is_valid():
         try:
-            arena, links = propose(actor=actor, mechanism=chosen, proposal=form.proposal())
+            proposal = form.proposal()
+            terms = drawn_up(mechanism, proposal, like)
+            # A casual arena opens by itself, so this is the one moment at which to warn.
+            if "anyway" in request.POST:
+                proposal = replace(proposal, override=proposal.override or OVERRIDDEN)
+            elif terms.is_casual:
+                warnings = readiness.warnings_for(actor, terms, proposal.request_key)
+            if not warnings:
+                arena, links = propose(
+                    actor=actor, mechanism=mechanism, proposal=proposal, like=like
+                )
+                return to_invitations(request, arena, links) if links else redirect(arena)
         except Refusal as refusal:
             form.refuse(refusal)
-        else:
-            return to_invitations(request, arena, links) if links else redirect(arena)
-    context = {"form": form, "procedure": chosen.procedure}
+    context = {"form": form, "procedure": form.procedure, "warnings": warnings, "cloning": like}
     return render(request, "arena/start.html", context, status=422 if form.is_bound else 200)

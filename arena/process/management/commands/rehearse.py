@@ -11,10 +11,13 @@ from arena.base.commands import FINDING, CruxCommand
 from arena.base.refusals import Refusal
 from arena.base.text import listing
 from arena.process.access import Access
+from arena.process.actions.mechanisms import install
 from arena.process.audit.database import findings
-from arena.process.procedure import Procedure, built_in, read_file
+from arena.process.procedure import built_in
+from arena.process.procedure.files import read_source
+from arena.process.queries import catalogue
+from arena.process.queries.reports import as_markdown
 from arena.process.rehearsal.cast import Rehearsal
-from arena.process.rehearsal.printing import as_text
 
 
 class Command(CruxCommand):
@@ -28,22 +31,22 @@ class Command(CruxCommand):
             raise Refusal(
                 "not-scratch", "Run this as `crux rehearse`, which makes its own database."
             )
-        procedure = _find(mechanism)
+        source = _source(mechanism)
         server.open_installation(demo=False)
-        rehearsal = Rehearsal(procedure)
+        rehearsal = Rehearsal(catalogue.mechanism(mechanism) if source is None else install(source))
         rehearsal.play()
-        self.stdout.write(as_text(Access(rehearsal.spectator, rehearsal.arena)))
+        self.stdout.write(as_markdown(Access(rehearsal.spectator, rehearsal.arena)))
         if found := findings(rehearsal.arena):
             self.tell("\n".join(found))
             sys.exit(FINDING)
         self.tell(f"The record of {rehearsal.arena.sequence} events verifies.")
 
 
-def _find(name: str) -> Procedure:
+def _source(name: str) -> str | None:
+    """The text of a mechanism file, or None for the slug of a built-in one."""
     if name in built_in():
-        return built_in()[name]
+        return None
     if Path(name).exists() or name.endswith(".toml"):
-        return read_file(Path(name))
-    raise Refusal(
-        "no-mechanism", f"{name} is neither a file nor one of: {listing(built_in(), 'or')}."
-    )
+        return read_source(Path(name))
+    known = listing(built_in(), "or")
+    raise Refusal("no-mechanism", f"{name} is neither a file nor one of: {known}.")

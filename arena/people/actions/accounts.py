@@ -1,45 +1,26 @@
-"""Every change to an account or a link."""
+"""Accounts and their profiles."""
 
 import re
-import secrets
 from dataclasses import dataclass
-from datetime import timedelta
+from itertools import chain, count
 
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.urls import reverse
+from django.utils.text import slugify
 
-from arena.base import clock, text
-from arena.base.digests import digest
-from arena.base.refusals import Invalid, NotFound, Refusal
+from arena.base import text
+from arena.base.digests import random_key
+from arena.base.refusals import Invalid, Refusal
 from arena.base.times import zone_choices
-from arena.people import access, queries
+from arena.people import access
+from arena.people.actions.links import use_link
 from arena.people.models import Link, User
 
-LIFETIMES = {
-    Link.Purpose.FOUNDING: timedelta(days=1),
-    Link.Purpose.INVITATION: timedelta(days=14),
-    Link.Purpose.SEAT: timedelta(days=14),
-    Link.Purpose.RESET: timedelta(days=1),
-}
 ORCID = re.compile(
     r"(?:(?:https?://)?(?:www\.)?orcid\.org/)?((?:[0-9]{4}[- ]?){3}[0-9]{3}[0-9x])/?"
 )
-
-
-@dataclass(frozen=True)
-class IssuedLink:
-    """A new link with its secret, which the server does not keep."""
-
-    link: Link
-    secret: str
-
-    @property
-    def path(self) -> str:
-        route = "join" if self.link.purpose == Link.Purpose.SEAT else "link"
-        return reverse(route, args=[self.secret])
 
 
 @dataclass(frozen=True)
@@ -48,64 +29,6 @@ class NewAccount:
     email: str
     password: str | None
     time_zone: str = ""
-
-
-def issue_link(
-    purpose: Link.Purpose, *, by: User | None, account: User | None = None, note: str = ""
-) -> IssuedLink:
-    secret = secrets.token_urlsafe(24)
-    link = Link.objects.create(
-        purpose=purpose,
-        digest=digest(secret),
-        note=text.checked(text.one_line(note), field="note", most=120),
-        account=account,
-        issued_by=by,
-        expires_at=clock.now() + LIFETIMES[purpose],
-    )
-    return IssuedLink(link, secret)
-
-
-def use_link(secret: str, *purposes: Link.Purpose) -> Link:
-    """Use the link up. Of two requests that race, one gets it."""
-    link = queries.working_link(secret)
-    if link.purpose not in purposes:
-        raise NotFound
-    if not queries.unused_links().filter(pk=link.pk).update(used_at=clock.now()):
-        raise Refusal("link-used", queries.ENDINGS["used"])
-    return link
-
-
-def revoke(**which: object) -> None:
-    queries.unused_links().filter(**which).update(revoked_at=clock.now())
-
-
-@transaction.atomic
-def issue_founding_link() -> IssuedLink | None:
-    """A link for the first administrator, while there is none. It replaces any earlier one."""
-    if queries.members().filter(is_superuser=True).exists():
-        return None
-    revoke(purpose=Link.Purpose.FOUNDING)
-    return issue_link(Link.Purpose.FOUNDING, by=None)
-
-
-def invite_member(*, actor: User, note: str) -> IssuedLink:
-    return issue_link(Link.Purpose.INVITATION, by=access.administrator(actor), note=note)
-
-
-def revoke_link(*, actor: User, link: Link) -> None:
-    """An administrator may revoke any link, and anyone a reset of their own password."""
-    if link.account_id != actor.pk:
-        access.administrator(actor)
-    revoke(pk=link.pk)
-
-
-@transaction.atomic
-def issue_reset_link(*, actor: User | None, account: User) -> IssuedLink:
-    """With no actor, it is the operator who asks, at the command line."""
-    if actor is not None:
-        access.administrator(actor)
-    revoke(account=account)
-    return issue_link(Link.Purpose.RESET, by=actor, account=account)
 
 
 @transaction.atomic
@@ -129,12 +52,23 @@ def sign_up_by_link(*, secret: str, details: NewAccount) -> User:
     return create_account(details, administrator=link.purpose == Link.Purpose.FOUNDING)
 
 
-def create_account(details: NewAccount, *, administrator: bool = False) -> User:
+def create_agent(*, actor: User, name: str) -> User:
+    """An account that acts only through the API, and for which the actor answers."""
+    if access.member(actor).is_agent:
+        raise Refusal("agent", "An agent cannot own another.")
+    return create_account(NewAccount(name, f"{random_key()}@agent.invalid", None), owner=actor)
+
+
+def create_account(
+    details: NewAccount, *, administrator: bool = False, owner: User | None = None
+) -> User:
     """The caller has checked that this person may have an account."""
     account = User(
         name=_name(details.name),
         email=details.email.strip().lower(),
         time_zone=details.time_zone if details.time_zone in dict(zone_choices()) else "",
+        username=_unused_username(details.name),
+        owner=owner,
         is_superuser=administrator,
     )
     if details.password is None:
@@ -166,6 +100,12 @@ def update_profile(
 
 def _name(name: str) -> str:
     return text.checked(text.one_line(name), field="name", most=120, missing="Give your name.")
+
+
+def _unused_username(name: str) -> str:
+    stem = slugify(name)[:50].strip("-") or "member"
+    taken = set(User.objects.filter(username__startswith=stem).values_list("username", flat=True))
+    return next(n for n in chain([stem], (f"{stem}-{n}" for n in count(2))) if n not in taken)
 
 
 def _orcid(written: str) -> str:

@@ -1,0 +1,48 @@
+"""Uploaded files, stored under their digest. Who may fetch one is decided above this package."""
+
+import hashlib
+from typing import Any
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import UploadedFile
+
+from arena.base.refusals import Invalid
+
+MOST_BYTES = 50_000_000
+
+
+def store(file: UploadedFile) -> str:
+    """Returns the file's SHA-256."""
+    if not file.size:
+        raise Invalid("file", "This file is empty.")
+    if file.size > MOST_BYTES:
+        size, limit = -(-file.size // 1_000_000), MOST_BYTES // 1_000_000
+        raise Invalid("file", f"This file is {size} MB, and the limit is {limit} MB.")
+    digest = _digest(file)
+    if not is_intact(digest):
+        default_storage.delete(_path(digest))
+        default_storage.save(_path(digest), file)
+    return digest
+
+
+def fetch(digest: str) -> File[Any]:
+    return default_storage.open(_path(digest))
+
+
+def is_intact(digest: str) -> bool:
+    if not default_storage.exists(_path(digest)):
+        return False
+    with fetch(digest) as file:
+        return _digest(file) == digest
+
+
+def _digest(file: File[Any]) -> str:
+    hashed = hashlib.sha256()
+    for chunk in file.chunks():
+        hashed.update(chunk)
+    return hashed.hexdigest()
+
+
+def _path(digest: str) -> str:
+    return f"{digest[:2]}/{digest}"

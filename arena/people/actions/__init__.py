@@ -1,0 +1,45 @@
+"""Every change to an account, a link, a token or a group."""
+
+from arena.people.actions.accounts import (
+    NewAccount,
+    create_account,
+    create_agent,
+    reset_password,
+    sign_up,
+    sign_up_by_link,
+    update_profile,
+)
+from arena.people.actions.groups import install_usual_groups, set_group
+from arena.people.actions.links import (
+    IssuedLink,
+    invite_member,
+    issue_founding_link,
+    issue_link,
+    issue_reset_link,
+    revoke,
+    revoke_link,
+    use_link,
+)
+from arena.people.actions.tokens import issue_token, revoke_token
+
+__all__ = [
+    "IssuedLink",
+    "NewAccount",
+    "create_account",
+    "create_agent",
+    "install_usual_groups",
+    "invite_member",
+    "issue_founding_link",
+    "issue_link",
+    "issue_reset_link",
+    "issue_token",
+    "reset_password",
+    "revoke",
+    "revoke_link",
+    "revoke_token",
+    "set_group",
+    "sign_up",
+    "sign_up_by_link",
+    "update_profile",
+    "use_link",
+]

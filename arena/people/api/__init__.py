@@ -1,0 +1,1 @@
+"""The API's foundations: who is calling, scopes, idempotency, paging and errors."""

@@ -1,0 +1,128 @@
+"""Who may sit where, and who may say so."""
+
+from arena.base.refusals import Refusal
+from arena.people.models import User
+from arena.process.access.standing import Standing
+from arena.process.models import Arena, Seat, Turn
+from arena.process.procedure import AUDIENCE, Role
+
+
+class SeatPowers(Standing):
+    def must_disclose(self, seat: Seat) -> bool:
+        return self.procedure.role(seat.role).judges and not self.terms.is_casual
+
+    def why_not_claim(self, seat: Seat) -> Refusal | None:
+        if refusal := self.why_not_write() if seat.role == AUDIENCE else self.why_not_act():
+            return refusal
+        assert self.person is not None
+        if not self.is_viewer(seat.holder_id):
+            if seat.state != Seat.State.OPEN:
+                return Refusal("seat-taken", "Someone else has this seat.")
+            if seat.group_id and seat.group_id not in self.own_groups:
+                return Refusal("not-in-group", f"This seat is for a member of {seat.group}.")
+        return self.why_not_seat(self.person, seat)
+
+    def why_not_seat(self, person: User, seat: Seat) -> Refusal | None:
+        """Whether this person's other seats rule this one out."""
+        role = self.procedure.role(seat.role)
+        who = "You are" if self.is_viewer(person.pk) else f"{person} is"
+        if role.blind and role.judges and person.pk == self.arena.proposer_id:
+            return Refusal(
+                "blind", f"{who} the proposer, and so cannot be an unnamed {role.label}."
+            )
+        for other in self.seats_of(person):
+            # Leaving a seat does not undo having spoken from it.
+            binds = other.is_current or other.has_spoken
+            if other.pk == seat.pk or not binds:
+                continue
+            if seat.duty == Seat.Duty.EXTRA:
+                return Refusal("not-blind", f"{who} already involved here, and so not blind.")
+            if other.walked_in:
+                continue
+            kin = "" if other.holder == person else ", as an owner and their agents count as one"
+            if reason := self._clash(role, other):
+                return Refusal(reason[0], f"{who} {reason[1]}{kin}.")
+        return None
+
+    def _clash(self, role: Role, other: Seat) -> tuple[str, str] | None:
+        held = self.procedure.role(other.role)
+        both = f"the {held.label} here, and so cannot also be the {role.label}"
+        if held == role:
+            again = other.is_current or not self.terms.is_casual
+            return ("seated", f"already seated as {role.label}") if again else None
+        if held.excludes(role):
+            return "party-and-judge", both
+        if AUDIENCE not in (role.key, held.key) and (role.blind or held.blind):
+            return "blind", both
+        # Before it opens, this is a finding of the readiness check.
+        opened = self.arena.status != Arena.Status.GATHERING
+        if opened and self.terms.is_high_stakes and role.power and held.power:
+            return "powers", both
+        return None
+
+    def why_not_fill(self, role: Role) -> Refusal | None:
+        """Whoever chooses a blind judge knows who they are."""
+        if role.blind and not (self.presides or role in self.own_roles or role.key == AUDIENCE):
+            chair = self.procedure.presiding_role.label.lower()
+            return Refusal("blind", f"Only the {chair} can choose who is {role.label}.")
+        return None
+
+    def why_not_add(self, role: str, duty: str = Seat.Duty.REGULAR) -> Refusal | None:
+        """Guests can still be invited to read an arena that is over."""
+        guest = self.presides and role == AUDIENCE
+        if refusal := self.why_not_write() if guest else self.why_not_manage():
+            return refusal
+        if role not in (AUDIENCE, *(known.key for known in self.procedure.roles)):
+            return Refusal("invalid", "There is no such role here.")
+        known = self.procedure.role(role)
+        if duty == Seat.Duty.ALTERNATE and (not known.judges or self.terms.is_casual):
+            return Refusal("invalid", "Only a panel of judges has alternates.")
+        if self.arena.decided_at and not guest:
+            return Refusal("over", "The judging is over.")
+        seats = [s for s in self.floor.seats if (s.role, s.duty) == (role, duty) and s.is_current]
+        if sum(not seat.walked_in for seat in seats) >= known.seats.max:
+            return Refusal("full", f"There is no room for another {known.label}.")
+        return self.why_not_fill(known)
+
+    def why_not_reseat(self, seat: Seat) -> Refusal | None:
+        """Swapping an opponent out would be a way of skipping them without their consent."""
+        role = self.procedure.role(seat.role)
+        guest = self.presides and role.key == AUDIENCE
+        if refusal := self.why_not_write() if guest else self.why_not_manage():
+            return refusal
+        gathering = self.arena.status == Arena.Status.GATHERING
+        if role.presides and not gathering:
+            return Refusal("presiding", f"Once it has opened, the {role.label.lower()} stays.")
+        if gathering or not self._is_protected(seat) or _is_absent(seat):
+            return self.why_not_fill(role)
+        return Refusal(
+            "needs-consent",
+            "You also argue here, so you can swap this seat only once its holder has left it or "
+            "let a deadline pass.",
+        )
+
+    def why_not_mitigate(self, seat: Seat) -> Refusal | None:
+        if self.person and seat in self.seats_of(self.person):
+            return Refusal("own-case", "Nobody rules on their own conflict.")
+        if refusal := self.why_not_chair():
+            return refusal
+        if seat.conflict != Seat.Conflict.DECLARED:
+            return Refusal("no-conflict", "This seat has no conflict waiting for a ruling.")
+        return None
+
+    def needs_consent_to_skip(self, turn: Turn) -> bool:
+        return self._is_protected(turn.seat) and not turn.overdue
+
+    def _is_protected(self, seat: Seat) -> bool:
+        someone_else = seat.is_accepted and not self.is_viewer(seat.holder_id)
+        return self.argues and someone_else and seat.role != AUDIENCE
+
+
+def _is_absent(seat: Seat) -> bool:
+    """Whether the holder has let a deadline pass, and answered nothing since."""
+    for turn in seat.turns.order_by("-pk"):
+        if turn.is_answered:
+            return False
+        if turn.overdue or turn.state == Turn.State.MISSED:
+            return True
+    return False

@@ -1,0 +1,58 @@
+"""What the policy's other parts share: who the viewer is here, and whether anything is open."""
+
+from functools import cached_property
+
+from arena.base.refusals import Refusal
+from arena.people.models import User
+from arena.process.access.sight import Sight
+from arena.process.models import Arena, Seat
+
+SIGN_IN = "Sign in to take part."
+
+
+class Standing(Sight):
+    @staticmethod
+    def require(refusal: Refusal | None) -> None:
+        if refusal:
+            raise refusal
+
+    @cached_property
+    def argues(self) -> bool:
+        """Having once accepted a seat that argues, a chair is never neutral again."""
+        seats = self.seats_of(self.person) if self.person else []
+        return any(s.accepted_version and self.procedure.role(s.role).argues for s in seats)
+
+    @property
+    def manages(self) -> bool:
+        """Until the arena opens, its proposer shares the presiding officer's say over it."""
+        gathering = self.arena.status == Arena.Status.GATHERING
+        return self.presides or (gathering and self.is_viewer(self.arena.proposer_id))
+
+    def seats_of(self, person: User) -> list[Seat]:
+        """Every seat, past or present, of whoever counts as this person."""
+        who = self.arena.counts_as(person)
+        return [s for s in self.floor.seats if s.holder and self.arena.counts_as(s.holder) == who]
+
+    def why_not_write(self) -> Refusal | None:
+        if self.person is None:
+            return Refusal("signed-out", SIGN_IN)
+        if self.arena.archived_at:
+            return Refusal("archived", "This is archived, so nothing in it can change.")
+        return None
+
+    def why_not_act(self) -> Refusal | None:
+        if self.person is not None and self.arena.is_over:
+            return Refusal("over", f"This {self.procedure.words.arena} is over.")
+        return self.why_not_write()
+
+    def why_not_preside(self) -> Refusal | None:
+        if self.person is not None and not self.presides:
+            chair = self.procedure.presiding_role.label.lower()
+            return Refusal("not-presiding", f"Only the {chair} can do that.")
+        return self.why_not_write()
+
+    def why_not_chair(self) -> Refusal | None:
+        return self.why_not_preside() or self.why_not_act()
+
+    def why_not_manage(self) -> Refusal | None:
+        return self.why_not_act() if self.manages else self.why_not_chair()

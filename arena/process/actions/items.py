@@ -1,0 +1,56 @@
+"""Items: their versions, and exhibits with their rulings. The caller holds the arena's lock."""
+
+from string import ascii_uppercase
+
+from arena.base.text import one_line, shorten
+from arena.process import facts
+from arena.process.actions.record import record
+from arena.process.models import Arena, Contribution, Item
+from arena.process.procedure import Phase
+from arena.process.procedure.schema import Condition
+from arena.process.queries.answers import standing
+
+MOST_TITLE = 200
+
+
+def create_first_versions(arena: Arena) -> None:
+    """Where a phase submits the work itself, its first version is that phase's to make."""
+    if not any(phase.creates == "version" for phase in arena.procedure.phases):
+        numbered = arena.terms.numbered_items.items()
+        Item.objects.bulk_create(Item(arena=arena, number=n, text=text) for n, text in numbered)
+
+
+def create_from(arena: Arena, phase: Phase, answers: list[Contribution]) -> None:
+    for answer in answers:
+        if phase.creates == "version":
+            version = arena.items.filter(number=1).count() + 1
+            name = f"Version {version}"
+            arena.items.create(
+                number=1, version=version, name=name, text=arena.question, contribution=answer
+            )
+            continue
+        earlier = arena.items.exclude(state=Item.State.JUDGED).count()
+        arena.items.create(
+            number=len(arena.terms.numbered_items) + earlier + 1,
+            name=f"Exhibit {_letters(earlier)}",
+            text=shorten(one_line(answer.values[phase.fields[0].key]), MOST_TITLE),
+            state=Item.State.OFFERED,
+            contribution=answer,
+        )
+
+
+def rule_on_exhibits(arena: Arena, admits: Condition, rulings: list[Contribution]) -> None:
+    """An exhibit that was not ruled on is admitted only if nobody objected to it."""
+    ruled = {ruling.item: admits.holds(ruling.values) for ruling in rulings}
+    opposed = {answer.item for answer in standing(arena) if any(answer.values.values())}
+    for exhibit in arena.items.filter(state=Item.State.OFFERED):
+        admitted = ruled.get(exhibit.number, exhibit.number not in opposed)
+        exhibit.state = Item.State.ADMITTED if admitted else Item.State.REJECTED
+        exhibit.save(update_fields=["state"])
+        record(arena, facts.ItemRuled(exhibit.number, exhibit.name, exhibit.state), by=None)
+
+
+def _letters(position: int) -> str:
+    """A to Z, then AA."""
+    ahead, letter = divmod(position, len(ascii_uppercase))
+    return (_letters(ahead - 1) if ahead else "") + ascii_uppercase[letter]

@@ -1,0 +1,91 @@
+"""Versions of the terms, and when one comes into force. The caller holds the arena's lock."""
+
+from django.contrib.auth.models import AnonymousUser
+
+from arena.base.refusals import Refusal
+from arena.people.models import User
+from arena.process import facts
+from arena.process.access import Access
+from arena.process.actions.record import record
+from arena.process.models import Arena, Index, Seat, Version
+from arena.process.procedure import AUDIENCE, Terms
+from arena.process.procedure.comparing import differences
+from arena.process.queries.reports import searchable_text
+
+
+def add_version(actor: User, arena: Arena, terms: Terms, reason: str) -> Version:
+    number = arena.versions.count() + 1
+    amends = arena.version if number > 1 else None
+    version = Version(
+        arena=arena,
+        number=number,
+        amends=amends,
+        rules=terms.as_json(),
+        reason=reason,
+        author=actor,
+    ).append()
+    record(arena, facts.Proposed(number, version.digest), by=actor)
+    return version
+
+
+def adopt_if_accepted(arena: Arena) -> None:
+    """Until everyone seated has accepted a material amendment, the old terms hold."""
+    if arena.pending_version is None:
+        return
+    terms = arena.versions.get(number=arena.pending_version).terms
+    if refusal := why_too_late(arena, terms):
+        drop(arena, refusal.message, by=None)
+        return
+    material = any(difference.material for difference in differences(arena.terms, terms))
+    seated = arena.seats.filter(state=Seat.State.ACCEPTED).exclude(role=AUDIENCE)
+    if material and seated.exclude(accepted_version=arena.pending_version).exists():
+        return
+    arena.adopt(terms)
+    arena.version, arena.pending_version = arena.pending_version, None
+    if material:
+        arena.overridden = []
+    arena.save()
+    record(arena, facts.InForce(arena.version), by=None)
+    reindex(arena)
+
+
+def drop(arena: Arena, reason: str, *, by: User | None) -> None:
+    assert arena.pending_version is not None
+    record(arena, facts.Dropped(reason, arena.pending_version), by=by)
+    arena.pending_version = None
+    arena.save(update_fields=["pending_version"])
+
+
+def why_too_late(arena: Arena, terms: Terms) -> Refusal | None:
+    """An amendment never changes what an answer that is already in was about."""
+    old, new = arena.procedure, terms.procedure
+    if arena.is_over or arena.decided_at:
+        return Refusal("too-late", "The proceedings ended first.")
+    if arena.status == Arena.Status.GATHERING:
+        return None
+    if terms.items != arena.terms.items or terms.is_casual != arena.terms.is_casual:
+        return Refusal(
+            "too-late", "Once it has opened, its items and whether it has stakes are fixed."
+        )
+    scored = [phase.key for phase in old.phases if any(f.type == "rubric" for f in phase.fields)]
+    if new.rubric != old.rubric and arena.contributions.filter(stage__phase__in=scored).exists():
+        return Refusal("too-late", "Scores have been given, so the rubric is fixed.")
+    if arena.stages.filter(round__gt=new.most_rounds).exists():
+        return Refusal("too-late", f"It is already past that {old.words.round}.")
+    if terms.is_high_stakes and not arena.terms.is_high_stakes:
+        return Refusal("too-late", "Its seats were not checked for high stakes before it opened.")
+    if terms.stakes.irreversible and not terms.appeal_hours:
+        return Refusal("too-late", "Irreversible stakes need time for an appeal.")
+    return None
+
+
+def reindex(arena: Arena) -> None:
+    terms = arena.terms
+    Index.objects.update_or_create(
+        arena=arena,
+        defaults={
+            "text": searchable_text(Access(AnonymousUser(), arena)).casefold(),
+            "subjects": "\n".join(terms.subjects).casefold(),
+            "rubric": "\n".join(dimension.label for dimension in terms.procedure.rubric).casefold(),
+        },
+    )

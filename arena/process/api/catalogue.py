@@ -1,0 +1,68 @@
+"""Mechanisms and policies."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Field, Query, Router, Schema
+
+from arena.people.api.operations import In, Page, Paging, Scope, actor, operation
+from arena.process.actions import mechanisms
+from arena.process.queries import catalogue
+
+router = Router()
+
+
+class MechanismOut(Schema):
+    slug: str
+    version: int
+    ref: str
+    rules: dict[str, Any]
+
+
+class SourceIn(In):
+    source: str = Field(description="The text of a mechanism file.")
+
+
+class PolicyOut(Schema):
+    name: str
+    version: int
+    values: dict[str, Any]
+
+
+class PolicyIn(In):
+    values: dict[str, Any]
+
+
+@operation(router, "GET /mechanisms", "mechanisms.list", Scope.READ, Page[MechanismOut])
+def listing(request: HttpRequest, paging: Query[Paging]) -> Any:
+    """The latest version of each mechanism."""
+    return paging.of(catalogue.mechanisms())
+
+
+@operation(router, "GET /mechanisms/recommended", "mechanisms.recommend", Scope.READ, MechanismOut)
+def recommend(request: HttpRequest, deciding: str) -> Any:
+    """The mechanism that fits what you say you are deciding."""
+    return catalogue.recommended(deciding)
+
+
+@operation(router, "POST /mechanisms", "mechanisms.publish", Scope.ADMINISTER, MechanismOut)
+def publish(request: HttpRequest, body: SourceIn) -> MechanismOut:
+    """Add a mechanism, or a new version of one. Running arenas keep theirs."""
+    return MechanismOut.from_orm(mechanisms.publish(actor=actor(request), source=body.source))
+
+
+@operation(router, "GET /policies", "policies.list", Scope.READ, Page[PolicyOut])
+def policies(request: HttpRequest, paging: Query[Paging]) -> Any:
+    """Each named policy as it stands."""
+    return paging.of([_policy(policy) for policy in catalogue.policies().values()])
+
+
+@operation(router, "PUT /policies/{name}", "policies.set", Scope.ADMINISTER, PolicyOut)
+def set_policy(request: HttpRequest, name: str, body: PolicyIn) -> PolicyOut:
+    """Make a new version of a policy. Running arenas keep theirs."""
+    mechanisms.set_policy(actor=actor(request), name=name, values=body.values)
+    return _policy(catalogue.policies()[name])
+
+
+def _policy(policy: catalogue.Standing) -> PolicyOut:
+    return PolicyOut(name=policy.name, version=policy.version, values=policy.setting.model_dump())

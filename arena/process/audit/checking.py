@@ -1,0 +1,194 @@
+"""Checks a record, with no database. Findings never quote what is sealed."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from arena.base.digests import broken_seals, digest
+from arena.base.text import count, listing
+from arena.process import facts
+from arena.process.audit.format import Link, Record, Row
+from arena.process.procedure import Terms
+from arena.process.procedure.deciding import decision_of, result_of
+from arena.process.rules import Answer, Figures
+from arena.process.sealing import Receipt, row_digest
+
+# Each table of the record, and the facts that commit the chain to its rows.
+TABLES: dict[str, list[type[facts.Fact]]] = {
+    "versions": [facts.Proposed],
+    "contributions": [facts.Answered],
+    "comments": [facts.Commented, facts.Confided],
+    "snapshots": [facts.Frozen],
+    "results": [facts.Tallied],
+}
+
+
+class Unavailable(Exception):
+    """A result's input is "withheld" or "erased"."""
+
+
+@dataclass
+class Report:
+    findings: list[str] = field(default_factory=list)
+    # Each result, and whether it was recomputed, withheld or erased.
+    results: list[tuple[str, str]] = field(default_factory=list)
+
+
+def check(record: Record) -> Report:
+    checker = _Checker(record)
+    for step in (checker.chain, checker.rows, checker.results, checker.headline):
+        try:
+            checker.report.findings.extend(step())
+        except Exception as error:  # An altered record can hold anything.
+            fault = type(error).__name__
+            checker.report.findings.append(f"The {step.__name__} cannot be read ({fault}).")
+    return checker.report
+
+
+def receipt_finding(record: Record, receipt: Receipt) -> str | None:
+    if receipt.arena != record.arena:
+        return f"The receipt is for arena {receipt.arena}, and this record is of {record.arena}."
+    if not any(event.digest == receipt.event for event in record.events):
+        return (
+            "The receipt is not in this chain. History was rewritten, or else this record was "
+            "exported before that answer, or by someone else while it was still sealed."
+        )
+    return None
+
+
+class _Checker:
+    def __init__(self, record: Record) -> None:
+        self.record, self.report = record, Report()
+
+    def events(self, *kinds: type[facts.Fact]) -> list[Link]:
+        wanted = {fact.kind for fact in kinds}
+        return [event for event in self.record.events if event.get("@kind") in wanted]
+
+    def chain(self) -> Iterator[str]:
+        sequence, previous = 0, ""
+        for event in self.record.events:
+            if event.sequence != sequence + 1:
+                yield f"Events are missing between {sequence} and {event.sequence}."
+            elif event.previous != previous:
+                yield f"Event {event.sequence} does not follow from the one before."
+            header = {
+                "arena": self.record.arena,
+                "sequence": event.sequence,
+                "previous": event.previous,
+            }
+            body = digest(event.digests) if event.digests else event.body
+            yield from _altered(f"Event {event.sequence}", event, row_digest(header, body))
+            sequence, previous = event.sequence, event.digest
+        if not self.events(facts.Proposed):
+            yield "The chain does not hold the proposal that it should begin with."
+
+    def rows(self) -> Iterator[str]:
+        """Each row matches its seals and stands in the chain, and the chain names no other."""
+        batches = {
+            named for event in self.events(facts.StageClosed) for named in event.get("batch")
+        }
+        for table, kinds in TABLES.items():
+            rows: list[Row] = getattr(self.record, table)
+            named = {event.get("digest") for event in self.events(*kinds)}
+            named |= batches if table == "contributions" else set()
+            held = Counter(row.digest for row in rows)
+            for row in rows:
+                name = self._name(table, row)
+                expected = row_digest({}, digest(row.digests)) if row.digests else row.digest
+                yield from _altered(name, row, expected)
+                if row.digest not in named or held[row.digest] > 1:
+                    yield f"{name} is not in the chain."
+            if missing := named - held.keys():
+                yield f"The chain names {count(len(missing), table[:-1])} that the record lacks."
+
+    def results(self) -> Iterator[str]:
+        outcome: dict[str, Figures] = {}
+        results = {result.digest: result for result in self.record.results}
+        for event in self.events(facts.Tallied, facts.Decided):
+            if event.get("@kind") == facts.Decided.kind:
+                if outcome and decision_of(list(outcome.values())) != event.get("decision"):
+                    yield "The outcome is not the one that its results give."
+                outcome = {}
+            elif (result := results.get(event.get("digest"))) and "figures" in result.parts:
+                rule = self.terms[result.get("@version")].procedure.rule(result.get("@result"))
+                yield from self._recomputed(result, rule.label)
+                if result.get("@of_outcome"):
+                    outcome[result.get("@result")] = rule.figures.model_validate(
+                        result.get("figures")
+                    )
+            else:
+                erased = result is not None and bool(result.erased)
+                self.report.results.append(
+                    (event.get("result"), "erased" if erased else "withheld")
+                )
+
+    def headline(self) -> Iterator[str]:
+        """The question and decision at the top of the file are the sealed ones."""
+        in_force = max((event.get("version") for event in self.events(facts.InForce)), default=1)
+        if self.terms[in_force].question != self.record.question:
+            yield "The question is not the one that was agreed."
+        decided = self.events(facts.Decided)
+        if self.record.decision != (decided[-1].get("decision") if decided else None):
+            yield "The decision is not the one that the chain records."
+
+    @cached_property
+    def terms(self) -> dict[int, Terms]:
+        return {
+            v.get("@number"): Terms.model_validate(v.get("terms")) for v in self.record.versions
+        }
+
+    @cached_property
+    def stages(self) -> dict[int, Link]:
+        return {event.get("stage"): event for event in self.events(facts.StageOpened)}
+
+    def _recomputed(self, result: Row, label: str) -> Iterator[str]:
+        terms, key, last = (
+            self.terms[result.get("@version")],
+            result.get("@result"),
+            result.get("@stage"),
+        )
+        name = f"{label} ({'outcome' if result.get('@of_outcome') else f'after stage {last}'})"
+        try:
+            answers = list(self._answers(set(terms.procedure.rule(key).inputs()), last))
+        except Unavailable as why:
+            self.report.results.append((name, str(why)))
+            return
+        figures = result_of(
+            terms, key, answers, self.stages[last].get("round"), result.get("signals")
+        )
+        same = figures.model_dump(mode="json") == result.get("figures")
+        self.report.results.append((name, "recomputed" if same else "differs"))
+        if not same:
+            yield f"The result “{key}” does not follow from the contributions."
+
+    def _answers(self, places: set[str], last: int) -> Iterator[Answer]:
+        """The answers that each stage closed with, whatever else the record holds."""
+        rows = {row.digest: row for row in self.record.contributions}
+        for closed in self.events(facts.StageClosed):
+            opened = self.stages[closed.get("stage")]
+            phase = opened.get("phase")
+            keys = {place.split(".")[1] for place in places if place.startswith(f"{phase}.")}
+            for named in closed.get("batch") if keys and closed.get("stage") <= last else []:
+                row = rows.get(named, Row(digest=named))
+                needed = {"@item", "@voice", *(keys & row.digests.keys())}
+                if needed - row.parts.keys():
+                    raise Unavailable("erased" if needed & set(row.erased) else "withheld")
+                values = {key: row.get(key) for key in keys & row.parts.keys()}
+                yield Answer(
+                    phase, opened.get("round"), row.get("@item"), row.get("@voice"), values
+                )
+
+    def _name(self, table: str, row: Row) -> str:
+        stage = self.stages.get(row.get("@stage")) if isinstance(row.get("@stage"), int) else None
+        where = f" (stage {stage.get('stage')}, {stage.get('phase')})" if stage else ""
+        return f"{table[:-1].capitalize()} {row.digest[:8]}{where}"
+
+
+def _altered(name: str, row: Row, expected: str) -> Iterator[str]:
+    values = {part: shown.value for part, shown in row.parts.items()}
+    salts = {part: shown.salt for part, shown in row.parts.items()}
+    sealed = {part: row.digests[part] for part in values.keys() & row.digests.keys()}
+    broken = broken_seals(values, salts, sealed) or ([] if expected == row.digest else ["digest"])
+    if broken:
+        yield f"{name} was altered: {listing(part.lstrip('@') for part in broken)}."

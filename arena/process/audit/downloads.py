@@ -1,0 +1,44 @@
+"""What leaves an arena as a file. Pages and the API send the same."""
+
+from django.contrib.auth.models import AnonymousUser
+from django.http import FileResponse, HttpResponse
+from django.utils.http import content_disposition_header
+
+from arena.base.refusals import NotFound
+from arena.evidence import files
+from arena.process.access import Access
+from arena.process.audit.exporting import export_of
+from arena.process.queries.answers import visible_contribution
+from arena.process.queries.reports import as_markdown, scores_table
+
+
+def exported(access: Access, form: str) -> HttpResponse:
+    match form:
+        case "json":
+            record = export_of(access.arena.pk, access.person or AnonymousUser())
+            content, kind = record.as_text(), "application/json"
+        case "md":
+            content, kind = as_markdown(access), "text/markdown"
+        case "csv":
+            content, kind = "\ufeff" + scores_table(access), "text/csv"  # Excel needs the mark.
+        case _:
+            raise NotFound
+    response = HttpResponse(content, content_type=f"{kind}; charset=utf-8")
+    name = f"arena-{access.arena.pk}.{form}"
+    response["Content-Disposition"] = content_disposition_header(True, name) or ""
+    return response
+
+
+def attached_file(access: Access, contribution: str, field: str) -> FileResponse:
+    """Always a download, so that an HTML or SVG file never runs."""
+    answer = visible_contribution(access, contribution)
+    asked = access.procedure.places.get(f"{answer.stage.phase}.{field}")
+    file = access.values_of(answer).get(field)
+    if not (asked and asked.type == "file" and file):
+        raise NotFound
+    return FileResponse(
+        files.fetch(file["digest"]),
+        as_attachment=True,
+        filename=file["name"],
+        content_type="application/octet-stream",
+    )

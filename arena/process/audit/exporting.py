@@ -1,0 +1,162 @@
+"""Writes out an arena's record: what its requester may see, and digests for the rest."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+from django.db import transaction
+
+from arena.base.digests import digest
+from arena.people.access import Viewer
+from arena.people.models import User
+from arena.process import facts
+from arena.process.access import Access
+from arena.process.audit.format import Link, Part, Record, Row
+from arena.process.models import Arena, Comment, Contribution, Event, Sealed, Version
+from arena.process.procedure import Identity
+
+NAMES_SOMEONE = ("@actor", "@author", "person", "owner")
+
+
+def row(sealed: Sealed, shown: Collection[str] | None = None) -> Row:
+    """A part whose salt has been destroyed is erased."""
+    parts = {n: v for n, v in sealed.parts().items() if shown is None or n in shown}
+    return Row(
+        digest=sealed.digest,
+        digests=sealed.digests,
+        parts={
+            n: Part(value=v, salt=sealed.salts[n]) for n, v in parts.items() if n in sealed.salts
+        },
+        erased=sorted(sealed.digests.keys() - sealed.salts.keys()),
+    )
+
+
+def link(event: Event, shown: Collection[str] | None = None) -> Link:
+    place = {"sequence": event.sequence, "previous": event.previous}
+    if shown is not None and not shown:
+        return Link.model_validate({"digest": event.digest, "body": digest(event.digests), **place})
+    return Link.model_validate({**dict(row(event, shown)), **place})
+
+
+def whole_record(arena: Arena) -> Record:
+    """With nothing withheld. It is for checking the database, and never leaves the process."""
+    contributions = arena.contributions.select_related("stage", "replaces")
+    return _record(
+        arena,
+        decided=True,
+        events=[link(event) for event in arena.events.all()],
+        versions=[row(version) for version in arena.versions.all()],
+        contributions=[row(contribution) for contribution in contributions],
+        comments=[row(comment) for comment in arena.comments.select_related("about")],
+        snapshots=[row(snapshot) for snapshot in arena.snapshots.select_related("stage")],
+        results=[row(result) for result in arena.results.select_related("stage")],
+    )
+
+
+def export_of(arena: int, viewer: Viewer) -> Record:
+    """The caller has decided that the viewer may have it. The lock makes it one moment's record."""
+    with transaction.atomic():
+        return _Export(Access(viewer, Arena.objects.select_for_update().get(pk=arena))).record()
+
+
+class _Export:
+    def __init__(self, access: Access) -> None:
+        self.access, self.arena = access, access.arena
+
+    def record(self) -> Record:
+        arena, open_to_them = self.arena, self.access.sees_outcome
+        contributions = arena.contributions.select_related("stage", "replaces")
+        answers = [shown for c in contributions if (shown := self.contribution(c))]
+        snapshots = arena.snapshots.select_related("stage").order_by("pk")
+        return _record(
+            arena,
+            decided=open_to_them,
+            events=self.events,
+            versions=[self.version(version) for version in arena.versions.all()],
+            contributions=self.with_stubs(answers),
+            comments=[row(comment, self.comment(comment)) for comment in self.comments],
+            snapshots=[row(s) if open_to_them else Row(digest=s.digest) for s in snapshots],
+            results=[row(r) for r in arena.results.select_related("stage") if open_to_them],
+        )
+
+    @cached_property
+    def comments(self) -> list[Comment]:
+        every = self.arena.comments.select_related("about__stage")
+        return [comment for comment in every if self.access.sees_comment(comment)]
+
+    @cached_property
+    def events(self) -> list[Link]:
+        """The chain stops at the last event that is shown, so its length betrays nothing since."""
+        commented = {comment.digest for comment in self.comments}
+        links = [link(event, self.event(event, commented)) for event in self.arena.events.all()]
+        while links and not links[-1].parts:
+            links.pop()
+        return links
+
+    def event(self, event: Event, commented: set[str]) -> set[str]:
+        if not self.access.sees_event(event):
+            # Just enough to tie a comment that the requester may read to the chain.
+            return {"@kind", "digest"} if event.values.get("digest") in commented else set()
+        hidden = set() if self.access.may_name(event.actor_id) else {"@actor"}
+        if "owner" in event.values and not self.access.presides:
+            hidden.add("owner")
+        return event.parts().keys() - hidden
+
+    def version(self, version: Version) -> Row:
+        hidden = set() if self.access.may_name(version.author_id) else {"@author"}
+        return row(version, version.parts().keys() - hidden)
+
+    def comment(self, comment: Comment) -> set[str]:
+        hidden = set() if self.access.sees_commenter(comment) else {"@author", "@at"}
+        return comment.parts().keys() - hidden
+
+    def contribution(self, contribution: Contribution) -> Row | None:
+        access, phase = self.access, self.access.procedure.phase(contribution.stage.phase)
+        shown = {"@stage", "@item", "@voice", *access.values_of(contribution)}
+        if not access.sees_content(contribution):
+            counted = not hasattr(contribution, "replacement")
+            return row(contribution, shown) if counted and phase.key in self.polls else None
+        shown.add("@role")
+        if access.sees_author(contribution):
+            shown |= {"@author", "@at", "@late", "@replaces"}
+        return row(contribution, shown)
+
+    @cached_property
+    def polls(self) -> set[str]:
+        """The polls whose answers the outcome has published, without names."""
+        procedure, outcome = self.access.procedure, self.access.floor.outcome
+        published, withheld = set[str](), set[str]()
+        for result in outcome.results.all() if outcome and self.access.sees_outcome else []:
+            rule = procedure.rule(result.key)
+            hides = rule.figures.model_validate(result.figures).hides_inputs
+            (withheld if hides else published).update(rule.inputs())
+        polls = (phase for phase in procedure.phases if phase.identity == Identity.AGGREGATE)
+        return {
+            p.key for p in polls if {f"{p.key}.{f.key}" for f in p.fields} <= published - withheld
+        }
+
+    def with_stubs(self, shown: list[Row]) -> list[Row]:
+        """Sorted by digest, which is a shuffle. What the chain names but is withheld is a stub."""
+        rows = {answer.digest: answer for answer in shown}
+        for event in self.events:
+            answered = [event.get("digest")] if event.get("@kind") == facts.Answered.kind else []
+            for named in (*answered, *(event.get("batch") or [])):
+                rows.setdefault(named, Row(digest=named))
+        return [rows[key] for key in sorted(rows)]
+
+
+def _record(arena: Arena, *, decided: bool, **tables: Iterable[Row]) -> Record:
+    rows = [sealed for table in tables.values() for sealed in table]
+    named = {sealed.get(part) for sealed in rows for part in NAMES_SOMEONE}
+    people = User.objects.filter(pk__in=[pk for pk in named if isinstance(pk, int)]).order_by("pk")
+    outcome = arena.outcomes.last() if decided else None
+    return Record.model_validate(
+        {
+            "format": "crux-record",
+            "format_version": 1,
+            "arena": arena.pk,
+            "question": arena.question,
+            "decision": outcome.decision if outcome else None,
+            "people": {str(person.pk): str(person) for person in people},
+            **tables,
+        }
+    )

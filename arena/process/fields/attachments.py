@@ -1,0 +1,92 @@
+"""Fields that point at something: an uploaded file, or exhibits that were admitted."""
+
+from dataclasses import asdict, dataclass, replace
+from pathlib import PurePosixPath
+from random import Random
+from typing import Any
+
+from arena.base.text import listing
+from arena.process.fields.base import Attachment, Context, Field, FieldError, FormData, register
+
+
+@dataclass(frozen=True)
+class Download:
+    file: Attachment
+    address: str
+
+
+class File(Field):
+    """Answered with the digest of a file that its author has uploaded to this arena."""
+
+    type: str = "file"
+
+    @property
+    def template(self) -> str:
+        return "fields/file.html"
+
+    def read(self, form: FormData, name: str, context: Context) -> str:
+        return "" if form.get(f"{name}-remove") else form.get(name, "")
+
+    def widget(self, form: FormData, name: str, context: Context) -> Attachment | None:
+        return _upload(self.read(form, name, context), context)
+
+    def clean(self, value: Any, context: Context) -> dict[str, Any] | None:
+        if value in (None, ""):
+            return None
+        upload = _upload(value, context)
+        if upload is None:
+            raise FieldError("You have not uploaded that file here.")
+        if context.anonymous:
+            upload = replace(upload, name=self.key + PurePosixPath(upload.name).suffix[:8])
+        return asdict(upload)
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        return {"type": "string", "$comment": "The digest that `files.upload` returned."}
+
+    def missing(self) -> str:
+        return "Attach a file."
+
+    def show(self, value: dict[str, Any], context: Context) -> Download:
+        return Download(Attachment(**value), context.files_at and f"{context.files_at}{self.key}/")
+
+    def describe(self, value: dict[str, Any], context: Context) -> str:
+        return f"{value['name']} (SHA-256 {value['digest']})"
+
+    def sample(self, random: Random, words: str, context: Context) -> str:
+        return context.uploads[-1].digest
+
+
+def _upload(digest: object, context: Context) -> Attachment | None:
+    return next((upload for upload in reversed(context.uploads) if upload.digest == digest), None)
+
+
+class Exhibits(Field):
+    """Answered with the item numbers of admitted exhibits."""
+
+    type: str = "exhibits"
+
+    def widget(self, form: FormData, name: str, context: Context) -> list[tuple[str, str, bool]]:
+        names = ((f"{name}-{number}", title) for number, title in context.exhibits)
+        return [(box, title, bool(form.get(box))) for box, title in names]
+
+    def read(self, form: FormData, name: str, context: Context) -> list[int]:
+        return [number for number, _ in context.exhibits if form.get(f"{name}-{number}")]
+
+    def clean(self, value: Any, context: Context) -> list[int] | None:
+        admitted = [number for number, _ in context.exhibits]
+        if not isinstance(value, list | None) or any(n not in admitted for n in value or []):
+            raise FieldError("You may rely only on exhibits that were admitted.")
+        return [number for number in admitted if number in (value or [])] or None
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        return {"type": "array", "items": {"enum": [number for number, _ in context.exhibits]}}
+
+    def describe(self, value: list[int], context: Context) -> str:
+        return listing(title for number, title in context.exhibits if number in value)
+
+    def sample(self, random: Random, words: str, context: Context) -> list[int]:
+        return [number for number, _ in context.exhibits[:1]]
+
+
+register(File)
+register(Exhibits)

@@ -1,0 +1,103 @@
+"""The forms of small actions."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+
+from arena.base import clock
+from arena.base.forms import Form
+from arena.people.queries import members
+from arena.process.actions.acting import MOST_REASON
+from arena.process.actions.seating import Acceptance
+from arena.process.models import Action, Comment
+from arena.process.procedure.policies import Setting
+
+
+def sentences(label: str, help_text: str = "", *, required: bool = True) -> forms.CharField:
+    widget = forms.Textarea({"rows": 3, "class": "brief"})
+    return forms.CharField(label=label, help_text=help_text, required=required, widget=widget)
+
+
+class ReasonForm(Form):
+    reason = sentences("Reason", f"It goes on the record. Up to {MOST_REASON:,} characters.")
+
+
+class OverrideForm(Form):
+    override = sentences("Why it should open despite any warning", required=False)
+
+
+class RulingForm(Form):
+    text = sentences("Ruling", "On procedure, never on substance. It appears in the transcript.")
+
+
+class MitigationForm(Form):
+    reason = sentences("How the conflict is handled", "Only officers and the judge see this.")
+
+
+class ReportForm(Form):
+    reason = sentences("What was done", "With a link, if there is one.", required=False)
+
+
+class CommentForm(Form):
+    text = sentences("Comment", "Markdown, with LaTeX between $ signs.")
+    kind = forms.ChoiceField(label="It is a", choices=[(k, k.label) for k in Comment.DISCUSSED])
+
+
+class DisclosureForm(Form):
+    has_conflict = forms.ChoiceField(
+        label="Do you have a conflict of interest?",
+        help_text="Such as a stake in the outcome, or close ties to anyone involved.",
+        choices=[("no", "No, none"), ("yes", "Yes, or perhaps")],
+        widget=forms.RadioSelect,
+    )
+    conflict = sentences("If so, what is it?", "Only officers see this.", required=False)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("has_conflict") == "yes" and not self.cleaned_data.get("conflict"):
+            self.add_error("conflict", "Say what it is.")
+
+
+def acceptance(version: int | None, disclosure: DisclosureForm | None) -> Acceptance:
+    return Acceptance(version, disclosure.cleaned_data["conflict"] if disclosure else None)
+
+
+class ExtraJudgeForm(Form):
+    person = forms.ModelChoiceField(
+        members(),
+        label="Who",
+        help_text="Someone who has not seen these proceedings.",
+        required=False,
+        empty_label="Someone I will send a link to",
+    )
+
+
+class ActionForm(Form):
+    title = forms.CharField(label="What is to be done", max_length=200)
+    kind = forms.ChoiceField(choices=Action.Kind.choices)
+    owner = forms.ModelChoiceField(members(), empty_label="Choose…")
+    due_on = forms.DateField(
+        label="By",
+        initial=lambda: (clock.now() + timedelta(days=14)).date(),
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+    )
+    repository = forms.CharField(
+        required=False, max_length=200, help_text="For a GitHub issue, as owner/name."
+    )
+    irreversible = forms.BooleanField(
+        label="It cannot be undone, so it waits for finality and for every hold", required=False
+    )
+
+
+class MechanismForm(Form):
+    file = forms.FileField(label="Mechanism file", help_text="TOML, up to 200 kB.")
+
+
+class PolicyForm(Form):
+    def __init__(self, data: Any, setting: Setting, prefix: str) -> None:
+        super().__init__(data, initial=setting.model_dump(), prefix=prefix)
+        for name, declared in type(setting).model_fields.items():
+            kind = forms.CharField if declared.annotation is str else forms.IntegerField
+            optional = declared.default is None
+            hint = "Leave it empty for none." if optional else ""
+            self.fields[name] = kind(label=declared.title, required=not optional, help_text=hint)

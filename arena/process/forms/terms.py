@@ -1,0 +1,130 @@
+"""The form of an arena's terms, built from its mechanism. Proposing and amending share it."""
+
+from typing import Any
+
+from django import forms
+from django.forms import BoundField
+
+from arena.base import times
+from arena.base.forms import Form
+from arena.base.text import lines
+from arena.process.forms.rubric_editor import RubricEditor
+from arena.process.procedure import Appeal, Stakes, Terms
+from arena.process.procedure.schema import MOST_ROUNDS
+from arena.process.procedure.tailoring import MOST_QUESTION
+from arena.process.procedure.terms import LONGEST_APPEAL_HOURS, MOST_TOKENS
+
+HOUR, DAY = 60, 24 * 60
+LENGTHS = [
+    5,
+    10,
+    15,
+    30,
+    *(n * HOUR for n in (1, 2, 4, 12)),
+    *(n * DAY for n in (1, 2, 3, 7, 14, 30)),
+]
+AUDIENCES = [
+    ("invited", "Only people I invite"),
+    ("members", "Every member of this site"),
+    ("public", "Anyone, signed in or not"),
+]
+TEXTS = ("background", "exit_criteria", "outcome_plan", "basis")
+
+
+def text_field(label: str, help_text: str = "", rows: int = 2) -> forms.CharField:
+    widget = forms.Textarea({"rows": rows, "class": "brief"})
+    return forms.CharField(label=label, help_text=help_text, required=False, widget=widget)
+
+
+class TermsForm(Form):
+    question = forms.CharField(
+        help_text=f"One sentence, up to {MOST_QUESTION} characters.",
+        widget=forms.Textarea({"rows": 2}),
+    )
+    audience = forms.ChoiceField(label="Who can watch", choices=AUDIENCES, widget=forms.RadioSelect)
+    background = text_field("Background", "Definitions and scope, in Markdown.", rows=3)
+    subjects = text_field(
+        "Subjects", "What it is about: a DOI, PMID, dataset or name on each line."
+    )
+    exit_criteria = text_field("Exit criteria", "When is it finished?")
+    outcome_plan = text_field("Outcome plan", "What will be done with the outcome?")
+    basis = text_field("Basis", "The practice that this procedure follows.", rows=1)
+    payout_tokens = forms.IntegerField(
+        label="Payout, in tokens", min_value=0, max_value=MOST_TOKENS, required=False
+    )
+    reputation = forms.BooleanField(label="Reputation: it shows on profiles", required=False)
+    sanction = forms.BooleanField(label="A sanction", required=False)
+    policy_change = forms.BooleanField(label="A change of policy", required=False)
+    requires_senate = forms.BooleanField(label="It needs the Senate’s approval", required=False)
+    window_hours = forms.IntegerField(
+        label="Hours to appeal", min_value=0, max_value=LONGEST_APPEAL_HOURS, required=False
+    )
+    route = forms.CharField(label="Appeals go to", max_length=120, required=False)
+
+    def __init__(self, data: Any, terms: Terms) -> None:
+        super().__init__(data)
+        self.terms, self.procedure = terms, terms.procedure
+        self.initial = {
+            **{name: getattr(terms, name) for name in ("question", "audience", *TEXTS)},
+            **{name: "\n".join(getattr(terms, name)) for name in ("subjects", "items")},
+            **terms.stakes.model_dump(),
+            **terms.appeal.model_dump(),
+        }
+        self.fields["question"].label = self.procedure.words.question
+        if self.procedure.items:
+            self.fields["items"] = text_field(self.procedure.items.label, "One on each line.", 3)
+        self.editor = RubricEditor(self, self.procedure.rubrics) if self.procedure.rubrics else None
+        self._add_timing()
+
+    def lengths(self) -> list[tuple[Any, str]]:
+        own = (phase.minutes for phase in self.procedure.phases)
+        return [(minutes, times.length(minutes)) for minutes in sorted({*LENGTHS, *own})]
+
+    def _add_timing(self) -> None:
+        for phase in self.procedure.phases:
+            self.fields[f"minutes-{phase.key}"] = forms.TypedChoiceField(
+                label=phase.label,
+                choices=self.lengths(),
+                coerce=int,
+                initial=phase.minutes,
+                required=False,
+            )
+        if self.procedure.loop:
+            self.fields["most_rounds"] = forms.IntegerField(
+                label=f"Most {self.procedure.words.round}s",
+                min_value=1,
+                max_value=MOST_ROUNDS,
+                initial=self.procedure.most_rounds,
+                required=False,
+            )
+
+    def timing_fields(self) -> list[BoundField]:
+        return [f for f in self if f.name.startswith("minutes-") or f.name == "most_rounds"]
+
+    def stake_boxes(self) -> list[BoundField]:
+        return [self[name] for name in Stakes.model_fields if name != "payout_tokens"]
+
+    def minutes_for(self, phase: str, usual: int) -> int:
+        return self.cleaned_data[f"minutes-{phase}"] or usual
+
+    def choices(self) -> dict[str, Any]:
+        """The arguments of `Changes`."""
+        data, appeal = self.cleaned_data, self.terms.appeal
+        hours = appeal.window_hours if data["window_hours"] is None else data["window_hours"]
+        return {
+            "question": data["question"],
+            "audience": data["audience"],
+            **{name: data[name] for name in TEXTS if name in self.data},
+            "subjects": lines(data["subjects"]),
+            "items": lines(data.get("items", "")),
+            "stakes": Stakes(**{name: data[name] or 0 for name in Stakes.model_fields}),
+            "appeal": Appeal(window_hours=hours, route=data["route"] or appeal.route),
+            "rubric": self.editor.edited() if self.editor else None,
+            "most_rounds": data.get("most_rounds"),
+            "minutes": {p.key: self.minutes_for(p.key, p.minutes) for p in self.procedure.phases},
+        }
+
+
+class AmendForm(TermsForm):
+    reason = forms.CharField(label="Why it should change", max_length=1000)
+    version = forms.IntegerField(widget=forms.HiddenInput)

@@ -1,0 +1,101 @@
+"""Results and outcomes, the holds on them, and what is to be done about them."""
+
+from typing import Any
+
+from django.db import models
+
+from arena.base import clock
+from arena.base.digests import random_key
+from arena.people.models import User
+from arena.process.models.arenas import Arena
+from arena.process.models.record import Sealed, stamp
+from arena.process.models.turns import Stage
+
+
+class Outcome(models.Model):
+    class State(models.TextChoices):
+        PROVISIONAL = "provisional", "Provisional"
+        FINAL = "final", "Final"
+        SUPERSEDED = "superseded", "Superseded"
+        VOID = "void", "Void"
+
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="outcomes")
+    state = models.CharField(max_length=12, choices=State, default=State.PROVISIONAL)
+    decision = models.TextField()
+    at = models.DateTimeField(default=clock.now)
+    final_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Result(Sealed):
+    """A rule's figures, from the answers up to `stage`: a tally, or a part of an outcome."""
+
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="results")
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="results")
+    outcome = models.ForeignKey(Outcome, models.PROTECT, null=True, related_name="results")
+    key = models.CharField(max_length=40)
+    version = models.PositiveIntegerField()
+    # For an outcome: how many signalled for and against each item, as [item, for, against].
+    signals = models.JSONField(default=list)
+    figures = models.JSONField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def parts(self) -> dict[str, Any]:
+        return {
+            "figures": self.figures,
+            "signals": self.signals,
+            "@result": self.key,
+            "@version": self.version,
+            "@stage": self.stage.number,
+            "@of_outcome": self.outcome_id is not None,
+            "@at": stamp(self.at),
+        }
+
+
+class Hold(models.Model):
+    """While one is open, nothing irreversible follows from the arena's outcome."""
+
+    class Kind(models.TextChoices):
+        SENATE = "senate"
+        DISPUTE = "dispute"
+
+    key = models.CharField(max_length=32, unique=True, default=random_key)
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="holds")
+    kind = models.CharField(max_length=12, choices=Kind)
+    reason = models.TextField()
+    # For a dispute: the result and the item that were flagged.
+    result = models.CharField(max_length=40, blank=True)
+    item = models.PositiveIntegerField(null=True)
+    released_at = models.DateTimeField(null=True)
+    resolution = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Action(models.Model):
+    """Something that is to be done about an outcome, by someone, by a date."""
+
+    class Kind(models.TextChoices):
+        TASK = "task", "Task"
+        ARTIFACT = "artifact", "Revised artifact"
+        ARENA = "arena", "Follow-up arena"
+        GITHUB = "github", "GitHub issue"
+
+    key = models.CharField(max_length=32, unique=True, default=random_key)
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="actions")
+    kind = models.CharField(max_length=12, choices=Kind)
+    title = models.TextField()
+    owner = models.ForeignKey(User, models.PROTECT, related_name="actions")
+    due_on = models.DateField()
+    irreversible = models.BooleanField()
+    repository = models.CharField(max_length=140, blank=True)
+    done_at = models.DateTimeField(null=True)
+    report = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["due_on", "pk"]

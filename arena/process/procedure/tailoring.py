@@ -1,0 +1,113 @@
+"""Applies a proposer's choices, or an amendment, to a set of terms."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from arena.base import text
+from arena.base.refusals import Invalid
+from arena.process.procedure.files import validate
+from arena.process.procedure.schema import Identity, Procedure, RubricSet
+from arena.process.procedure.terms import AUDIENCES, Appeal, Stakes, Terms
+
+MOST_QUESTION = 500
+MOST_SUBJECTS = 20
+LONGEST = {"background": 10_000, "basis": 1000, "exit_criteria": 2000, "outcome_plan": 2000}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Changes:
+    """Whatever is None, or not mentioned, stays as it is."""
+
+    question: str | None = None
+    audience: str | None = None
+    background: str | None = None
+    subjects: Sequence[str] | None = None
+    items: Sequence[str] | None = None
+    basis: str | None = None
+    exit_criteria: str | None = None
+    outcome_plan: str | None = None
+    stakes: Stakes | None = None
+    appeal: Appeal | None = None
+    rubric: RubricSet | None = None
+    most_rounds: int | None = None
+    # By phase: its length, and what its answers must include.
+    minutes: Mapping[str, int] = field(default_factory=dict)
+    required: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
+def changed(terms: Terms, changes: Changes) -> Terms:
+    names = ["question", "audience", "subjects", "items", "stakes", "appeal", *LONGEST]
+    given = {name: getattr(changes, name) for name in names}
+    values = {name: getattr(terms, name) if given[name] is None else given[name] for name in names}
+    procedure = _procedure(terms.procedure, changes)
+    if values["audience"] not in AUDIENCES:
+        raise Invalid("audience", f"Choose {text.listing(AUDIENCES, 'or')}.")
+    for name, most in LONGEST.items():
+        values[name] = text.checked(values[name], field=name, most=most)
+    values["question"] = text.checked(
+        text.one_line(values["question"]),
+        field="question",
+        most=MOST_QUESTION,
+        missing=f"State the {procedure.words.question.lower()}.",
+    )
+    values["subjects"] = _lines("subjects", values["subjects"], 0, MOST_SUBJECTS)
+    span = (procedure.items.min, procedure.items.max) if procedure.items else (0, 0)
+    values["items"] = _lines("items", values["items"], *span)
+    route = text.one_line(values["appeal"].route) or Appeal().route
+    values["appeal"] = values["appeal"].model_copy(update={"route": route})
+    return terms.model_copy(update={**values, "procedure": procedure})
+
+
+def blinded(procedure: Procedure, key: str | None) -> Procedure:
+    """The procedure with one of its blindings applied: the first, unless another is named."""
+    offered = {blinding.key: blinding for blinding in procedure.blindings}
+    if key and key not in offered:
+        raise Invalid("blinding", f"Choose {text.listing(offered, 'or') or 'none for this one'}.")
+    if not offered:
+        return procedure
+    chosen = offered[key] if key else procedure.blindings[0]
+    rules = {**procedure.as_json(), "blindings": [chosen.model_dump()]}
+    for role in rules["roles"]:
+        role["blind"] = role["blind"] or role["key"] in chosen.blind
+    for phase in rules["phases"]:
+        if phase["identity"] == Identity.NAMED and set(phase["who"]) & set(chosen.blind):
+            phase["identity"] = Identity.BLIND
+    return validate(rules)
+
+
+def _lines(name: str, given: Sequence[str], least: int, most: int) -> tuple[str, ...]:
+    lines = [line for line in map(text.one_line, given) if line]
+    if not least <= len(lines) <= most:
+        span = f"exactly {most}" if least == most else f"from {least} to {most}"
+        raise Invalid(name, f"Give {span}. There are {len(lines)}.")
+    return tuple(text.checked(line, field=name, most=MOST_QUESTION) for line in lines)
+
+
+def _procedure(procedure: Procedure, changes: Changes) -> Procedure:
+    rules = procedure.as_json()
+    known = {phase.key for phase in procedure.phases}
+    if unknown := {*changes.minutes, *changes.required} - known:
+        raise Invalid("rounds", f"There is no phase called {text.listing(sorted(unknown))}.")
+    for phase in rules["phases"]:
+        phase["minutes"] = changes.minutes.get(phase["key"], phase["minutes"])
+        for output in changes.required.get(phase["key"], []):
+            _require(phase, output)
+        if phase["repeat"] and changes.most_rounds is not None:
+            phase["repeat"]["max"] = changes.most_rounds
+    chosen = changes.rubric
+    if chosen and not procedure.rubrics:
+        raise Invalid("rubrics", "Nothing is scored in this mechanism, so it takes no rubric.")
+    rules["rubrics"] = [chosen.model_dump(mode="json")] if chosen else rules["rubrics"][:1]
+    return validate(rules)
+
+
+def _require(phase: dict[str, Any], output: str) -> None:
+    """An output that the phase does not ask for yet becomes a question of its own."""
+    key = re.sub(r"[^a-z0-9]+", "_", output.lower()).strip("_")
+    for asked in phase["fields"]:
+        if asked["key"] == key:
+            asked["required"] = True
+            return
+    phase["fields"].append({"key": key, "type": "prose", "required": True, "brief": True})

@@ -1,0 +1,104 @@
+"""Everything that people agree to when they accept a seat. There are no other criteria."""
+
+from typing import Any
+
+from pydantic import Field
+
+from arena.base.strict import Strict
+from arena.base.text import count, listing
+from arena.process.fields.base import Dimension
+from arena.process.procedure.schema import Procedure
+
+AUDIENCES = {"invited": "Invited people", "members": "Members", "public": "Public"}
+LONGEST_APPEAL_HOURS = 90 * 24
+MOST_TOKENS = 10**9
+
+# What the rubric editor offers beside a mechanism's own dimensions.
+CATALOGUE = tuple(
+    Dimension(label=label, weight=1, high=5, lower_is_better=label == "Risk")
+    for label in (
+        "Evidence quality",
+        "Reproducibility",
+        "Novelty",
+        "Mission relevance",
+        "Cost realism",
+        "Risk",
+        "Causal clarity",
+        "Actionability",
+        "Legitimacy",
+    )
+)
+
+
+class Stakes(Strict):
+    payout_tokens: int = Field(default=0, ge=0, le=MOST_TOKENS)
+    reputation: bool = False
+    sanction: bool = False
+    policy_change: bool = False
+    requires_senate: bool = False
+
+    @property
+    def irreversible(self) -> bool:
+        return bool(self.payout_tokens or self.sanction or self.policy_change)
+
+    @property
+    def summary(self) -> str:
+        named = {
+            f"a payout of {count(self.payout_tokens, 'token')}": self.payout_tokens,
+            "reputation": self.reputation,
+            "a sanction": self.sanction,
+            "a change of policy": self.policy_change,
+            "the Senate’s approval": self.requires_senate,
+        }
+        return listing(name for name, at_stake in named.items() if at_stake)
+
+
+class Appeal(Strict):
+    window_hours: int = Field(default=72, ge=0, le=LONGEST_APPEAL_HOURS)
+    route: str = Field(default="an appeals panel", max_length=120)
+
+
+class Terms(Strict):
+    question: str
+    audience: str
+    procedure: Procedure
+    background: str = ""
+    notice: str = ""
+    subjects: tuple[str, ...] = ()
+    items: tuple[str, ...] = ()
+    basis: str = ""
+    exit_criteria: str = ""
+    outcome_plan: str = ""
+    stakes: Stakes = Stakes()
+    appeal: Appeal = Appeal()
+    # From the installation's policies, as they stood when the arena was proposed.
+    spread_limit: int | None = None
+    payout_limit: int = 0
+    policies: tuple[str, ...] = ()
+
+    @property
+    def is_casual(self) -> bool:
+        """Then joining is acceptance, nobody discloses, and the outcome is final at once."""
+        return self.procedure.casual and self.stakes == Stakes()
+
+    @property
+    def is_high_stakes(self) -> bool:
+        stakes = self.stakes
+        large = stakes.payout_tokens > self.payout_limit
+        return large or stakes.sanction or stakes.policy_change or stakes.requires_senate
+
+    @property
+    def appeal_hours(self) -> int:
+        return 0 if self.is_casual else self.appeal.window_hours
+
+    @property
+    def numbered_items(self) -> dict[int, str]:
+        """Where a mechanism lists no items, the question is the only one."""
+        return dict(enumerate(self.items or [self.question], 1))
+
+    @property
+    def audience_label(self) -> str:
+        return AUDIENCES[self.audience]
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", by_alias=True)

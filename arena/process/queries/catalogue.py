@@ -1,0 +1,64 @@
+"""The mechanisms and policies that a proposal can start from."""
+
+import re
+from dataclasses import dataclass
+
+from arena.base.refusals import NotFound
+from arena.process.models import Arena, Mechanism, Policy
+from arena.process.procedure import Appeal, Terms
+from arena.process.procedure.policies import POLICIES, Setting
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str
+    version: int
+    setting: Setting
+
+
+def mechanisms() -> list[Mechanism]:
+    """The latest version of each, the lightest procedures first."""
+    latest = {m.slug: m for m in Mechanism.objects.order_by("version")}
+    return sorted(latest.values(), key=lambda m: (not m.procedure.casual, m.procedure.label))
+
+
+def mechanism(slug: str, version: int | None = None) -> Mechanism:
+    versions = Mechanism.objects.filter(slug=slug).order_by("version")
+    found = (versions.filter(version=version) if version else versions).last()
+    if found is None:
+        raise NotFound
+    return found
+
+
+def recommended(deciding: str) -> Mechanism:
+    """The mechanism whose keywords begin most of these words. With none, the lightest."""
+    words = re.findall(r"\w+", deciding.casefold())
+
+    def fit(candidate: Mechanism) -> int:
+        return sum(word.startswith(candidate.procedure.keywords) for word in words)
+
+    return max(mechanisms(), key=fit)
+
+
+def policies() -> dict[str, Standing]:
+    standing = {name: Standing(name, 1, kind()) for name, kind in POLICIES.items()}
+    for edit in Policy.objects.filter(name__in=POLICIES).order_by("version"):
+        setting = POLICIES[edit.name].model_validate(edit.values)
+        standing[edit.name] = Standing(edit.name, edit.version, setting)
+    return standing
+
+
+def starting_terms(chosen: Mechanism) -> Terms:
+    procedure, standing = chosen.procedure, policies()
+    return Terms(
+        question="",
+        audience=Arena.Audience.MEMBERS.value if procedure.casual else Arena.Audience.INVITED.value,
+        procedure=procedure,
+        basis=procedure.basis,
+        exit_criteria=procedure.exit_criteria,
+        outcome_plan=procedure.outcome_plan,
+        appeal=Appeal(**standing["appeal"].setting.model_dump()),
+        **standing["dispute"].setting.model_dump(),
+        **standing["budget"].setting.model_dump(),
+        policies=tuple(f"{p.setting.label}, version {p.version}" for p in standing.values()),
+    )

@@ -1,0 +1,115 @@
+"""Whether an arena is fit to open."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+from django.db.models import QuerySet
+
+from arena.base.text import count, listing
+from arena.people.models import User
+from arena.process.access import Access, visible_arenas
+from arena.process.models import Arena, Seat
+from arena.process.procedure import AUDIENCE, Terms
+
+FILLER = re.compile(
+    r"an?|about|and|anything|are|be|can|do|does|for|general|good|how|in|is|it|of|on|or|our|should"
+    r"|some|something|stuff|that|the|things?|this|to|we|what|why"
+)
+FEWEST_WORDS = 2
+# Scripts that are written without spaces.
+UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]{2}")
+ACTIVITY = re.compile(
+    r"\b(number of (posts|comments|words|turns|citations|replies)"
+    r"|(word|post|comment|citation) count"
+    r"|(posting|comment|forum) (activity|volume|frequency)|engagement|participation|verbosity)\b"
+    r"|^(activity|length|volume|effort|comments|posts)$",
+    re.IGNORECASE,
+)
+# The share of their words that two questions must have in common to count as one.
+ALIKE = 0.8
+
+
+@dataclass(frozen=True)
+class Concern:
+    code: str
+    message: str
+    blocks: bool = True
+
+
+def concerns(access: Access) -> list[Concern]:
+    """For those who manage the arena. A seat is named only as far as the viewer may know it."""
+    arena = access.arena
+    others = visible_arenas(arena.proposer).filter(pk__lt=arena.pk)
+    if access.person and access.person != arena.proposer:
+        others = others.filter(pk__in=visible_arenas(access.person))
+    warned = (w for w in warnings(access.terms, others) if w.code not in arena.overridden)
+    return [*blockers(access.terms), *_seat_blockers(access), *warned]
+
+
+def opens_by_itself(arena: Arena) -> bool:
+    """A casual arena needs no one to open it."""
+    unfilled = arena.seats.filter(state__in=[Seat.State.OPEN, Seat.State.INVITED])
+    if not arena.terms.is_casual or unfilled.exclude(role=AUDIENCE).exists():
+        return False
+    return not concerns(Access(arena.proposer, arena))
+
+
+def warnings_for(proposer: User, terms: Terms, request_key: str) -> list[Concern]:
+    """A form that was sent twice is no duplicate of itself."""
+    others = visible_arenas(proposer).exclude(proposer=proposer, request_key=request_key)
+    return list(warnings(terms, others))
+
+
+def blockers(terms: Terms) -> Iterator[Concern]:
+    if not terms.outcome_plan and not terms.is_casual:
+        yield Concern("no-plan", "There is no plan for what will be done with the outcome.")
+    if terms.stakes.irreversible and not terms.appeal_hours:
+        yield Concern("no-appeal", "The stakes cannot be undone, and there is no time to appeal.")
+
+
+def warnings(terms: Terms, others: QuerySet[Arena]) -> Iterator[Concern]:
+    words = _words(terms.question)
+    if len(words) < FEWEST_WORDS and not terms.subjects:
+        yield Concern("vague", "The subject may be too vague to judge.", blocks=False)
+    if busy := [f"“{d.label}”" for d in terms.procedure.rubric if ACTIVITY.search(d.label)]:
+        yield Concern("activity", f"The rubric rewards activity: {listing(busy)}.", blocks=False)
+    active = others.exclude(status__in=Arena.OVER).values_list("question", flat=True)
+    for question in active.iterator():
+        theirs = _words(question)
+        if words and len(words & theirs) >= ALIKE * len(words | theirs):
+            yield Concern("duplicate", f"“{question}” is already under way.", blocks=False)
+            break
+
+
+def _words(text: str) -> set[str]:
+    words = {*re.findall(r"\w+", text.casefold()), *UNSPACED.findall(text)}
+    return {word for word in words if not FILLER.fullmatch(word)}
+
+
+def _seat_blockers(access: Access) -> Iterable[Concern]:
+    arena, role = access.arena, access.procedure.role
+    seats = [seat for seat in access.floor.seats if seat.is_current and seat.role != AUDIENCE]
+    found = []
+    if arena.pending_version:
+        message = f"Version {arena.pending_version} of the rules is not yet accepted by everyone."
+        found.append(Concern("amendment", message))
+    if not access.terms.is_casual and (waiting := [s for s in seats if not s.is_accepted]):
+        roles = listing(dict.fromkeys(role(seat.role).label for seat in waiting))
+        found.append(Concern("seats", f"{count(len(waiting), 'seat')} not yet accepted: {roles}."))
+    for seat in seats:
+        label = role(seat.role).label
+        who = f"{seat.holder} ({label})" if access.presides and seat.holder else f"A {label}"
+        if seat.conflict == Seat.Conflict.DECLARED:
+            found.append(Concern("conflict", f"{who} has a conflict that is not mitigated."))
+        elif seat.is_accepted and access.must_disclose(seat) and not seat.conflict:
+            found.append(
+                Concern("undisclosed", f"{who} has not said whether they have a conflict.")
+            )
+    powerful = [(s.holder, role(s.role)) for s in seats if s.holder and role(s.role).power]
+    for (one, first), (other, second) in combinations(powerful, 2):
+        if access.terms.is_high_stakes and one.principal == other.principal and first != second:
+            message = f"At high stakes, {first.label} and {second.label} must be different people."
+            found.append(Concern("powers", message))
+    return dict.fromkeys(found)

@@ -1,0 +1,131 @@
+"""An arena as text, Markdown and a table of scores, each as far as its viewer may read."""
+
+import re
+from collections.abc import Iterator
+
+from arena.base import tables
+from arena.evidence.citations import Citation
+from arena.process.access import Access
+from arena.process.fields.base import UNABLE, Context
+from arena.process.fields.rubric import Scores
+from arena.process.models import Contribution
+from arena.process.procedure.comparing import described
+from arena.process.queries import board
+from arena.process.queries.aftermath import aftermath
+from arena.process.queries.transcript import (
+    Entry,
+    Note,
+    Panel,
+    Speech,
+    author_of,
+    outcome_panels,
+    readable,
+    transcript,
+)
+
+SCORE_COLUMNS = ["phase", "round", "item", "judge", "dimension", "score", "scale", "weight", "note"]
+
+
+def searchable_text(access: Access) -> str:
+    speeches = (entry for entry in transcript(access) if isinstance(entry, Speech))
+    said = (part.text for speech in speeches for part in speech.parts)
+    return "\n".join([access.terms.question, access.terms.background, *access.terms.items, *said])
+
+
+def as_markdown(access: Access) -> str:
+    """People's words are quoted and escaped, so that none can pass for the report's own."""
+    arena, after = access.arena, aftermath(access)
+    blocks = [
+        f"# {_inline(arena.question)}",
+        _inline(f"{arena.procedure.label}. {arena.terms.notice}"),
+    ]
+    blocks += [f"## Rules, version {arena.version}"]
+    rules = [(label, text) for label, text in described(access.terms).items() if text]
+    blocks.append("\n".join(f"- **{_inline(label)}:** {_inline(text)}" for label, text in rules))
+    blocks.append("## Transcript")
+    entries = (entry for entry in transcript(access) if entry.id != "decided")
+    blocks += [block for entry in entries for block in _blocks(entry)]
+    if after:
+        blocks.append(f"## Outcome ({after.state}): {_inline(after.decision)}")
+        blocks += [block for panel in outcome_panels(access) for block in _blocks(panel)]
+        blocks += [f"Held: {_inline(hold.reason)}" for hold in after.holds if not hold.released]
+        blocks += [_inline(f"Action: {a.title} ({a.owner}, by {a.due_on})") for a in after.actions]
+    if cited := [source.citation for source in board.evidence(access)]:
+        blocks += ["## References", "\n".join(_reference(n, c) for n, c in enumerate(cited, 1))]
+    return "\n\n".join(block.strip() for block in blocks) + "\n"
+
+
+def scores_table(access: Access) -> str:
+    rows = (
+        [stage.title(access.procedure), stage.round, _item(access, c), author_of(access, c), *score]
+        for stage in access.floor.stages
+        for c in readable(access, stage)
+        for score in _scores(access, c)
+    )
+    return tables.write(SCORE_COLUMNS, rows)
+
+
+def _item(access: Access, contribution: Contribution) -> str:
+    return access.floor.titles.get(contribution.item, access.arena.question)
+
+
+def _scores(access: Access, contribution: Contribution) -> Iterator[list[object]]:
+    """What could not be rated has an empty score, and says so in its note."""
+    values = access.values_of(contribution)
+    for field in access.procedure.phase(contribution.stage.phase).fields:
+        value = values.get(field.key)
+        if value is None:
+            continue
+        if field.type == "rubric":
+            for line in Scores.of(value, access.procedure.rubric).lines:
+                note = line.evidence if line.score else UNABLE
+                yield [
+                    line.dimension.label,
+                    line.score,
+                    line.dimension.scale,
+                    line.dimension.weight,
+                    note,
+                ]
+        elif field.type in ("scale", "probability", "choice"):
+            said = field.describe(value, Context())
+            score = None if value == UNABLE or field.type == "choice" else value
+            yield [field.label, score, None, None, said]
+
+
+def _blocks(entry: Entry) -> Iterator[str]:
+    if isinstance(entry, Note):
+        yield f"*{_inline(entry.text)}*"
+    elif isinstance(entry, Panel):
+        yield f"### {_inline(entry.title)}"
+        yield "\n".join(f"- {_inline(sentence)}" for sentence in entry.figures.working)
+        for voice, words in entry.figures.dissents:
+            yield f"**Dissent, {_inline(entry.names.get(voice, ''))}:** {_inline(words)}"
+    elif isinstance(entry, Speech):
+        about = "".join(f", {detail}" for detail in (entry.item, entry.state) if detail)
+        yield f"### {_inline(f'{entry.title}: {entry.author}{about}')}"
+        for part in entry.parts:
+            label = _inline(part.label + (" (confidential)" if part.confidential else ""))
+            yield _quoted(part.text) if part.stands_alone else f"**{label}:** {_inline(part.text)}"
+        for correction in entry.corrections:
+            yield f"**Correction:** {_inline(correction.text)}"
+        for asked in entry.requests:
+            if asked.answer:
+                yield f"**{asked.handle} answered:** {_inline(asked.answer.text)}"
+    else:
+        yield f"**Ruling by {_inline(entry.author)}:** {_inline(entry.text)}"
+
+
+def _reference(number: int, citation: Citation) -> str:
+    parts = filter(None, [citation.label, citation.title, citation.identifier.label])
+    words = ". ".join(part.rstrip(".") for part in parts)
+    return f"{number}. {_inline(words)}. <{citation.identifier.url}>"
+
+
+def _inline(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<&])", r"\\\1", " ".join(text.split()))
+
+
+def _quoted(markdown: str) -> str:
+    """Its Markdown is kept, but no HTML or image in it will load."""
+    inert = re.sub(r"\\*(<(?=[A-Za-z/!?])|(?<=!)\[)", r"\\\1", markdown)
+    return "\n".join(f"> {line}" for line in inert.split("\n"))

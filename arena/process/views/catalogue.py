@@ -1,0 +1,66 @@
+"""Mechanisms and policies. Anyone can read them, and an administrator can change them."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from arena.base import text
+from arena.base.refusals import Refusal
+from arena.people.access import member
+from arena.process.actions import mechanisms
+from arena.process.forms.acts import MechanismForm, PolicyForm
+from arena.process.procedure.diagram import diagram
+from arena.process.procedure.files import MOST_BYTES
+from arena.process.queries import catalogue
+
+
+def listing(request: HttpRequest) -> HttpResponse:
+    form = (
+        MechanismForm(request.POST, request.FILES) if request.method == "POST" else MechanismForm()
+    )
+    faults = []
+    if form.is_valid():
+        try:
+            source = text.decode(form.cleaned_data["file"].read(2 * MOST_BYTES + 4))
+            made = mechanisms.publish(actor=member(request.user), source=source)
+        except Refusal as refusal:
+            faults = refusal.message.splitlines()
+        else:
+            messages.success(request, f"New proposals now use version {made.version}.")
+            return redirect("mechanism", made.slug)
+    context = {"mechanisms": catalogue.mechanisms(), "form": form, "faults": faults}
+    return render(request, "catalogue/list.html", context, status=422 if form.is_bound else 200)
+
+
+@require_safe
+def mechanism(request: HttpRequest, mechanism: str) -> HttpResponse:
+    chosen = catalogue.mechanism(mechanism)
+    if "source" in request.GET:
+        headers = {"Content-Disposition": f'attachment; filename="{chosen.slug}.toml"'}
+        return HttpResponse(
+            chosen.source, content_type="text/plain; charset=utf-8", headers=headers
+        )
+    context = {"procedure": chosen.procedure, "diagram": diagram(chosen.procedure)}
+    return render(request, "catalogue/mechanism.html", context)
+
+
+def policies(request: HttpRequest) -> HttpResponse:
+    shown: list[dict[str, Any]] = []
+    for name, policy in catalogue.policies().items():
+        editing = request.POST.get("policy") == name
+        form = PolicyForm(request.POST if editing else None, policy.setting, prefix=name)
+        if form.is_valid():
+            try:
+                mechanisms.set_policy(
+                    actor=member(request.user), name=name, values=form.cleaned_data
+                )
+            except Refusal as refusal:
+                form.refuse(refusal)
+            else:
+                messages.success(request, "Saved. Arenas that exist keep the version they have.")
+                return redirect("policies")
+        shown.append({"policy": policy, "form": form, "about": type(policy.setting).__doc__})
+    return render(request, "catalogue/policies.html", {"policies": shown})

@@ -1,0 +1,65 @@
+"""The rules of an arena: reading, amending and accepting them."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from arena.base.forms import whole_number
+from arena.base.refusals import Refusal
+from arena.people.access import member
+from arena.people.views.entrance import posted
+from arena.process.actions import proposing
+from arena.process.forms.terms import AmendForm
+from arena.process.procedure.tailoring import Changes
+from arena.process.queries.desk import desk
+from arena.process.queries.proceedings import open_arena
+from arena.process.queries.versions import history, latest_terms
+from arena.process.views.requests import refusal_as_message
+
+
+@require_safe
+def rules(request: HttpRequest, arena: int) -> HttpResponse:
+    access = open_arena(request.user, arena)
+    context = {
+        "arena": access.arena,
+        "history": history(access),
+        "to_accept": desk(access).amendment,
+        "may_amend": access.why_not_amend() is None,
+    }
+    return render(request, "arena/rules.html", context)
+
+
+@login_required
+def amend(request: HttpRequest, arena: int) -> HttpResponse:
+    access = open_arena(request.user, arena)
+    access.require(access.why_not_amend())
+    form = AmendForm(posted(request), latest_terms(access))
+    form.initial["version"] = access.arena.latest_version
+    if form.is_valid():
+        try:
+            proposing.amend(
+                actor=member(request.user),
+                arena=access.arena,
+                changes=Changes(**form.choices()),
+                reason=form.cleaned_data["reason"],
+                version=form.cleaned_data["version"],
+            )
+        except Refusal as refusal:
+            form.refuse(refusal)
+        else:
+            return redirect("rules", arena)
+    context = {"arena": access.arena, "form": form, "procedure": form.procedure}
+    return render(request, "arena/amend.html", context, status=422 if form.is_bound else 200)
+
+
+@login_required
+@require_POST
+def accept_amendment(request: HttpRequest, arena: int) -> HttpResponse:
+    found, version = open_arena(request.user, arena).arena, whole_number(request, "version") or 0
+    with refusal_as_message(request):
+        proposing.accept_amendment(actor=member(request.user), arena=found, version=version)
+        messages.success(request, f"You have accepted version {version}.")
+        return redirect(found)
+    return redirect("rules", arena)

@@ -1,0 +1,69 @@
+"""Who should see what, worked out from the mechanism file and never by the access policy."""
+
+
+class Secrets:
+    def __init__(self, rehearsal):
+        self.arena, self.chair = rehearsal.arena, rehearsal.chair
+        self.procedure = self.arena.procedure
+        self.roles = {person: role for role, group in rehearsal.cast.items() for person in group}
+        self.roles[self.chair] = self.procedure.presiding_role.key
+        self.answers = list(self.arena.contributions.select_related("stage", "author"))
+        self.closed = list(self.arena.stages.exclude(closed_at=None))
+        self.exhibits = dict(self.arena.items.values_list("contribution", "number"))
+
+    def phase(self, answer):
+        return self.procedure.phase(answer.stage.phase)
+
+    def may_enter(self, viewer):
+        return self.arena.audience == "public" or viewer in self.roles
+
+    def may_read(self, viewer, answer):
+        return self.may_enter(viewer) and (
+            answer.author == viewer or self._is_open_to(viewer, answer)
+        )
+
+    def may_learn(self, viewer, answer):
+        """At the outcome, a poll's numbers are published without names."""
+        published = self.phase(answer).identity == "aggregate" and self.arena.status == "decided"
+        return self.may_read(viewer, answer) or (published and self.may_enter(viewer))
+
+    def values_for(self, viewer, answer):
+        role, own = self.roles.get(viewer), answer.author == viewer
+        fields = (f for f in self.phase(answer).fields if own or not f.only or role in f.only)
+        return {field.key: answer.values.get(field.key) for field in fields}
+
+    def public_values(self, answer):
+        return self.values_for(None, answer) if self._is_open_to(None, answer) else {}
+
+    def may_know(self, viewer, role):
+        """Who holds this role."""
+        known = self.procedure.role(role)
+        co_author = known.ref == "role:submitter" and self.roles.get(viewer) == role
+        return self.may_enter(viewer) and (not known.blind or viewer == self.chair or co_author)
+
+    def may_attribute(self, viewer, answer):
+        identity = self.phase(answer).identity
+        behind = identity == "blind" and self.may_know(viewer, answer.role)
+        return identity == "named" or answer.author == viewer or behind
+
+    def _is_open_to(self, viewer, answer):
+        phase, stage = self.phase(answer), answer.stage
+        later = (s for s in self.closed if s.number > stage.number)
+        released = any(self.procedure.phase(s.phase).releases for s in later)
+        moments = {
+            "at_once": True,
+            "at_close": stage in self.closed,
+            "on_release": released or (viewer == self.chair and stage in self.closed),
+            "at_outcome": self.arena.status == "decided",
+        }
+        privy = not phase.only or self.roles.get(viewer) in phase.only or self._was_admitted(answer)
+        return moments[phase.reveal] and privy and phase.identity != "aggregate"
+
+    def _was_admitted(self, answer):
+        return any(
+            (admits := self.phase(ruling).admits)
+            and ruling.stage in self.closed
+            and ruling.item == self.exhibits.get(answer.pk)
+            and ruling.values[admits.field] in admits.equals
+            for ruling in self.answers
+        )
