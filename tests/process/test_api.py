@@ -9,6 +9,7 @@ from arena.people.actions import create_agent, issue_token, set_group
 from arena.people.models import Reply, Token
 from arena.process.models import Arena
 from tests.cast import Debate, Review, Trial, cite, words
+from tests.servers import ROOT
 
 
 class Api:
@@ -61,6 +62,11 @@ TRIAL = {
     "stakes": {"payout_tokens": 250, "reputation": True, "requires_senate": True},
     "appeal_policy": {"window_hours": 48, "route": "senate"},
 }
+
+
+def test_the_example_in_the_docs_is_accepted(people):
+    example = (ROOT / "docs/api.md").read_text().split("```json")[1].split("```")[0]
+    assert len(Api(people.chair).post("arenas", json.loads(example))["links"]) == 1
 
 
 def test_the_named_operations_are_described(db, client):
