@@ -1,9 +1,10 @@
 """Runs an installation: Daphne for pages and sockets, and a thread for the sweeps."""
 
+import os
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import Event, Thread
+from threading import Event, Thread, Timer
 from typing import Any
 
 from django.conf import settings
@@ -14,6 +15,8 @@ from django.utils.module_loading import import_string
 from arena.base import sweeps
 from arena.base.addresses import bracketed
 from arena.base.refusals import Refusal
+
+GRACE_SECONDS = 5
 
 
 def open_installation(*, demo: bool) -> None:
@@ -48,6 +51,14 @@ def run_web(host: str, port: int, ready: Callable[[str], None]) -> None:
     server.run()
     if failures:
         raise Refusal("cannot-listen", f"Cannot listen on {host}, port {port}: {failures[0]}.")
+    _exit_soon_in_any_case()
+
+
+def _exit_soon_in_any_case() -> None:
+    """A request's thread can wait for ever on the stopped loop, and Python would wait for it."""
+    timer = Timer(GRACE_SECONDS, os._exit, args=[0])
+    timer.daemon = True
+    timer.start()
 
 
 def run_worker() -> None:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ DECIMAL = re.compile(
     r"[-+]?(?:[0-9]{1,18}[.,]?[0-9]{0,20}|[.,][0-9]{1,20})(?:[eE][-+]?[0-9]{1,2})?"
 )
 THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+FULL_WIDTH = re.compile(r"[\uff01-\uff5e]+")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 Lines = Iterator[tuple[int, list[str]]]
@@ -73,8 +75,14 @@ def _inert(cell: object) -> str:
     return f"'{written}" if runs else written
 
 
+def _tidy(cell: str) -> str:
+    """Letters and digits that look alike are made alike. Superscripts keep their meaning."""
+    narrow = FULL_WIDTH.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), cell)
+    return text.one_line(unicodedata.normalize("NFC", narrow))
+
+
 def _name(cell: str) -> str:
-    return re.sub(r"[\s_-]+", "_", text.one_line(cell).casefold())
+    return re.sub(r"[\s_-]+", "_", _tidy(cell).casefold())
 
 
 def _rows(lines: Lines, names: list[str], columns: Sequence[str]) -> Iterator[Row]:
@@ -84,7 +92,7 @@ def _rows(lines: Lines, names: list[str], columns: Sequence[str]) -> Iterator[Ro
     for count, (line, written) in enumerate(lines, 1):
         if count > MOST_ROWS:
             raise _too_big()
-        cells = [text.one_line(cell) for cell in written] + [""] * (len(names) - len(written))
+        cells = [_tidy(cell) for cell in written] + [""] * (len(names) - len(written))
         row = Row(line, {column: cells[place] for column, place in places.items()})
         if any(cells[len(names) :]):
             raise row.fault("it has more cells than the header. Put quotes round any with a comma")

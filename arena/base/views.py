@@ -34,7 +34,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         )
     else:
         message = "Crux could not read that request. Go back and try again."
-    return _bare_problem("That could not be accepted", message, 400)
+    return _for_programs(request, "invalid", message, 400) or _bare_problem(
+        "That could not be accepted", message, 400
+    )
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -43,7 +45,8 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     message = "This page does not exist, or it is private and you have not been invited."
-    return problem(request, "Nothing here", message, 404)
+    unknown = _for_programs(request, "not-found", "There is no such operation.", 404)
+    return unknown or problem(request, "Nothing here", message, 404)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -57,6 +60,13 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 def server_error(request: HttpRequest) -> HttpResponse:
     message = "The fault is ours, and it has been logged. Saved drafts are intact. Try again."
     return _bare_problem("Something went wrong", message, 500)
+
+
+def _for_programs(
+    request: HttpRequest, code: str, message: str, status: int
+) -> HttpResponse | None:
+    body = {"code": code, "message": message, "fields": {}}
+    return JsonResponse(body, status=status) if request.path.startswith("/api/") else None
 
 
 def _bare_problem(title: str, message: str, status: int) -> HttpResponse:

@@ -23,10 +23,18 @@ ROUTERS = [
     "arena.people.api.people.router",
 ]
 
+
+class Api(NinjaAPI):
+    described: Any = None
+
+    def get_openapi_schema(self, **options: Any) -> Any:
+        """It is slow to build, and never changes."""
+        self.described = self.described or super().get_openapi_schema(**options)
+        return self.described
+
+
 # The stock docs page needs inline styles, which the content security policy forbids.
-api = NinjaAPI(
-    title="Crux", version="1", urls_namespace="api", auth=[Bearer(), nobody], docs_url=None
-)
+api = Api(title="Crux", version="1", urls_namespace="api", auth=[Bearer(), nobody], docs_url=None)
 errors.install(api)
 for router in ROUTERS:
     api.add_router("", router)

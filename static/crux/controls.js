@@ -1,7 +1,6 @@
-// Small comforts: copy buttons, sliders, and short texts that survive a reload.
+// Small comforts: copy buttons, sliders, and forms that are sent once.
 
 import { announce } from "./regions.js";
-import { tabStore } from "./store.js";
 
 export function csrfToken() {
   return document.cookie.match(/(?:^|; )crux_csrf=([^;]+)/)?.[1];
@@ -16,17 +15,12 @@ export function enhance(root) {
   for (const input of root.querySelectorAll("[data-own-zone]")) {
     input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
   }
-  for (const input of root.querySelectorAll("[data-remember]")) {
-    input.value ||= tabStore.get(input.form.action) ?? "";
-    if (input.value) tabStore.set(input.form.action, input.value);
-  }
 }
 
 document.addEventListener("input", ({ target }) => {
   if (target.dataset.slides) document.getElementById(target.dataset.slides).value = target.value;
   const slider = target.id && document.querySelector(`[data-slides="${target.id}"]`);
   if (slider && target.value) slider.value = target.value;
-  if ("remember" in target.dataset) tabStore.set(target.form.action, target.value);
 }, true);
 
 // A second click while the first is on its way would do the thing twice, or undo its reply.
@@ -46,7 +40,6 @@ document.addEventListener("submit", (event) => {
   // Signing in again, in any tab, changes the token that this page was given.
   const token = form.elements.csrfmiddlewaretoken;
   if (token) token.value = csrfToken() ?? token.value;
-  if (form.querySelector("[data-remember]")) tabStore.remove(form.action);
 }, true);
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {

@@ -2,6 +2,7 @@
 
 import { csrfToken } from "./controls.js";
 import { reconcile } from "./regions.js";
+import { fillIn } from "./typing.js";
 import { tabStore } from "./store.js";
 import { showTimes } from "./times.js";
 
@@ -53,11 +54,7 @@ class Draft {
     if (Object.keys({ ...kept, ...shown }).every((name) => kept[name] === shown[name])) {
       return tabStore.remove(this.address);
     }
-    for (const input of this.form.querySelectorAll("[name]:not([type=hidden], [type=file], button)")) {
-      if (input.type === "radio") input.checked = kept[input.name] === input.value;
-      else if (input.type === "checkbox") input.checked = input.name in kept;
-      else if (input.name in kept) input.value = kept[input.name];
-    }
+    fillIn(this.form, kept);
     const absent = Object.entries(kept).filter(([name]) => !this.form.elements.namedItem(name));
     this.waiting = Object.fromEntries(absent);
     this.edited();

@@ -4,11 +4,13 @@ import { enhance } from "./controls.js";
 import { keepDrafts } from "./drafts.js";
 import { followArena } from "./live.js";
 import { showTimes } from "./times.js";
+import { keepTyping } from "./typing.js";
 
 function prepare(root) {
   showTimes(root);
   enhance(root);
   keepDrafts(root);
+  keepTyping(root);
 }
 
 prepare(document.body);

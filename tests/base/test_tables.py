@@ -31,9 +31,10 @@ def read(content):
         CLEAN.replace(",", "\t").encode(),
         "Scores, 2031\n\n SCORE ; Item;note\n1,5; Étude ;x\n;;\n2;b\n".encode(),
         'item,score\n"Étude","1,5"\nitem,score\nb,2,,\n'.encode(),
+        "ｉｔｅｍ,score\nE\u0301tude,１.５\nb,2".encode(),
         workbook(),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_every_usual_way_of_saving_a_table_reads_the_same(content):
     assert read(content) == [("Étude", Fraction(3, 2)), ("b", 2)]

@@ -93,3 +93,21 @@ def test_the_chairs_half_filled_controls_survive_an_update(demo, visit):
     expect(chair.locator("#chair")).to_contain_text("Waiting for Demo Synthesizer")
     expect(reason).to_have_value("Away this week")
     expect(reason).to_be_focused()
+
+
+def test_a_half_written_proposal_survives_a_reload_and_a_double_click_acts_once(demo, visit):
+    page = become(visit(demo.url), "Chair")
+    page.get_by_role("link", name="Start a debate").click()
+    page.get_by_label("Claim").fill("Sleep consolidates memory")
+    page.get_by_label("Field-neutral").check()
+    page.reload()
+    expect(page.get_by_label("Claim")).to_have_value("Sleep consolidates memory")
+    expect(page.get_by_label("Field-neutral")).to_be_checked()
+
+    page.goto(f"{demo.url}/arenas/2/")
+    with page.expect_navigation():
+        page.get_by_role("button", name="Add time").evaluate(
+            "b => { b.click(); setTimeout(() => b.click()); }"
+        )
+    page.get_by_role("link", name="Record and exports").click()
+    expect(page.get_by_text("Demo Chair extended")).to_have_count(1)

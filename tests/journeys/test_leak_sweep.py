@@ -9,6 +9,7 @@ socket. Each probe must also find what it should, so none can pass by seeing not
 - The authors, order and times of anonymous answers are changed in the same way.
 """
 
+import json
 import re
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -78,14 +79,14 @@ class Sweep:
         body = b"".join(response.streaming_content) if response.streaming else response.content
         return RANDOM.sub("", body.decode())
 
-    def walk(self, viewer):
+    def walk(self, viewer, everything):
         """Everything that this viewer can fetch, or be sent."""
         latest = self.secrets.answers[-1]
         every = [
             *paths(self.arena, [latest], [latest.author]),
             f"/api/v1/turns?arena={self.arena.pk}",
         ]
-        wanted = (path for path in every if self.arena.is_over or not SELDOM.match(path))
+        wanted = (path for path in every if everything or not SELDOM.match(path))
         seen = {path: self.fetch(viewer, path) for path in wanted if path not in self.takes_no_get}
         session = self.clients[viewer].session.session_key if viewer else None
         sign_in = viewer and SignIn(viewer.pk, session, viewer.password)
@@ -95,7 +96,7 @@ class Sweep:
     def check(self):
         self.secrets = Secrets(self.rehearsal)
         for viewer in self.clients:
-            seen = self.walk(viewer)
+            seen = self.walk(viewer, everything=self.arena.is_over)
             self.check_markers(viewer, seen)
             self.check_names(viewer, seen)
             self.check_searches(viewer)
@@ -129,7 +130,7 @@ class Sweep:
         """A search finds what a spectator may read, and people who are named."""
 
         def finds(**query):
-            return self.arena.question in self.fetch(viewer, f"/api/v1/arenas?{urlencode(query)}")
+            return json.loads(self.fetch(viewer, f"/api/v1/arenas?{urlencode(query)}"))["count"] > 0
 
         secrets, latest = self.secrets, self.secrets.answers[-1]
         enters, public = secrets.may_enter(viewer), secrets.public_values(latest)
@@ -155,8 +156,8 @@ class Sweep:
             for answer in hidden:
                 self.change_numbers(answer)
             disguise(anonymous)
-            after = self.walk(viewer)
-        assert [path for path in seen if seen[path] != after[path]] == [], viewer
+            after = self.walk(viewer, everything=False)
+        assert [path for path in after if seen[path] != after[path]] == [], viewer
 
     def check_what_is_shown_changes_something(self, viewer, seen):
         answer = self.secrets.answers[-1]

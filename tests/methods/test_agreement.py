@@ -45,6 +45,10 @@ def test_the_published_example_matches(reference_data):
         assert result["alpha"] == pytest.approx(expected[name]["alpha"], abs=1e-6)
 
 
+def test_an_item_that_was_scored_once_is_named():
+    assert agreement(b"item,judge,score\na,x,1\na,y,2\na.,z,2")["scored_once"] == ["a."]
+
+
 def test_words_have_only_a_nominal_alpha_and_missing_scores_are_left_out():
     table = b"item,judge,score\n1,a,yes\n1,b,Yes\n1,c,NA\n2,a,no\n2,b,no\n2,c,\n"
     assert agreement(table)["alpha"] == {"nominal": 1.0, "ordinal": None, "interval": None}

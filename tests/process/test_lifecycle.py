@@ -1,5 +1,7 @@
 """Proposing, amending, accepting and opening."""
 
+from datetime import timedelta
+
 import pytest
 
 from arena.people.actions import create_agent, set_group
@@ -116,7 +118,9 @@ def test_a_material_change_waits_for_everyone_and_blocks_opening(people, clock, 
 
 
 def test_more_time_and_new_background_take_effect_at_once(debate):
-    amend(debate, minutes={"theorist": 9999}, background="More context.")
+    due_at = debate.stage.due_at
+    amend(debate, minutes={"first_convictions": 25 * 60}, background="More context.")
+    assert debate.arena.due_at == due_at + timedelta(hours=1)
     assert (debate.arena.version, debate.arena.terms.background) == (2, "More context.")
 
 

@@ -116,6 +116,8 @@ def test_an_extra_judge_is_blind_and_their_card_makes_a_new_outcome(disputed, pe
             and "Proven: all 2" not in seen
             and "apart" not in seen.replace("of 100 apart", "")
         ), path
+    assert "As argued" not in words(signed_in(people.spectator).get(disputed.url()))
+    assert "As argued" in words(signed_in(people.skeptic).get(disputed.url()))
     assert extra.get("/arenas/?outcome=proven").context["arenas"] == []
     assert extra.get("/arenas/?q=argued").context["arenas"] == []
 

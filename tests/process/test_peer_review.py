@@ -125,3 +125,23 @@ def test_a_reviewer_may_decline_and_another_be_invited(review, people):
     for reviewer in (people.skeptic, people.outsider):
         review.review(reviewer)
     assert review.phase == "release"
+
+
+def test_a_proposing_author_cannot_probe_for_the_reviewers_or_take_the_editors_seat(
+    people, clock, signed_in
+):
+    seating = {"editor": [people.chair], "author": [], "reviewer": []}
+    review = Review(
+        people, seats=seating, opened=False, blinding="double_blind", proposer=people.theorist
+    )
+    assert "Test Theorist" not in sees(signed_in, review, people.spectator, "record/")
+    author = {"actor": people.theorist, "arena": review.arena}
+    seats.take_seat(**author, seat=review.seat("author").key)
+    seats.add_seat(
+        actor=people.chair, arena=review.arena, role="reviewer", occupant=Occupant(people.skeptic)
+    )
+    for guess in (people.skeptic, people.outsider):
+        with refused("blind", "only the editor changes seats now"):
+            seats.add_seat(**author, role="author", occupant=Occupant(guess))
+        with refused("blind", "only the editor changes seats now"):
+            seats.swap_seat(**author, seat=review.seat("editor").key, occupant=Occupant(guess))

@@ -2,7 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from arena.base import sweeps
-from arena.process.actions import answering, comments
+from arena.process.actions import answering, comments, seats
+from arena.process.actions.seating import Occupant
 from arena.process.audit.database import findings
 from arena.process.procedure import Stakes
 from tests.cast import Trial, cite, refused, words
@@ -116,7 +117,8 @@ def test_cross_examination_is_capped_and_a_repeat_costs_nothing(trial, people, c
         ([PROVEN, PROVEN, NOT, ABSTAIN], False, "Proven", "needed 2 of 3"),
         ([PROVEN, PROVEN, NOT], True, "Proven", "needed 2 of 3: two thirds"),
         ([PROVEN] * 3 + [NOT] * 2, True, "Not proven", "needed 4 of 5: two thirds"),
-        ([PROVEN, PROVEN, ABSTAIN], False, None, "2 valid scorecards; 3 needed."),
+        ([PROVEN, PROVEN, ABSTAIN], False, "Proven", "needed 2 of 2: a majority. Left out: 1"),
+        ([ABSTAIN] * 3, True, "Not proven", "Left out: 3 who abstained."),
     ],
 )
 def test_a_charge_needs_a_majority_or_two_thirds(people, clock, votes, sanction, finding, working):
@@ -125,7 +127,7 @@ def test_a_charge_needs_a_majority_or_two_thirds(people, clock, votes, sanction,
     for juror, vote in zip(trial.jurors, votes, strict=True):
         trial.vote(juror, vote)
     [judged] = trial.figures("verdicts")["items"]
-    assert (judged["finding"], trial.outcome.decision) == (finding, finding or "No decision")
+    assert (judged["finding"], trial.outcome.decision) == (finding, finding)
     assert working in judged["count"]
 
 
@@ -138,6 +140,7 @@ def test_the_outcome_shows_dissent_spread_agreement_and_who_was_pivotal(trial, p
     page = words(signed_in(None).get(trial.url()))
     assert "Outcome: Proven: 1 · Not proven: 1" in page
     assert f"Dissent: {trial.jurors[2].name} I doubt it. Too hasty." in page
+    assert all(f"{juror.name} As argued." in page for juror in trial.jurors[:2])
     assert "is 66.7. The spread between the highest and lowest is 80." in page
     # Votes of (P, P, N) and (N, N, N): 1 - 5 × 2 / 16.
     assert "(Krippendorff’s α) is 0.38" in page
@@ -167,3 +170,46 @@ def test_a_ruling_stands_in_the_transcript_and_only_an_officer_makes_one(trial, 
         comments.comment(actor=people.theorist, arena=trial.arena, kind="ruling", text="Mine.")
     signed_in(people.chair).post(trial.url("do/ruling/"), {"text": "Keep to the charges."})
     assert "Procedural ruling Keep to the charges." in words(signed_in(None).get(trial.url()))
+
+
+def test_a_charge_that_is_short_of_scorecards_leaves_the_others_standing(trial):
+    trial.play_to("verdicts")
+    for juror in trial.jurors[:2]:
+        trial.vote(juror, PROVEN, PROVEN)
+    card = {"verdict": PROVEN, "reasons": "So.", "scores": trial.scores(3), "confidence": 3}
+    trial.submit(trial.jurors[2], "verdicts", {1: card})
+    trial.advance()
+    assert trial.outcome.decision == "Proven: 1 · No decision: 1"
+    assert trial.figures("verdicts")["items"][1]["count"] == "2 valid scorecards; 3 needed."
+
+
+def test_a_removed_jurors_sealed_card_is_struck_and_their_replacement_judges(trial, people, client):
+    trial.play_to("verdicts").vote(trial.jurors[0], PROVEN, PROVEN, reasons="Bought.")
+    swap = {"seat": trial.seat("juror").key, "occupant": Occupant(people.outsider)}
+    with refused("invalid", "will not count"):
+        seats.swap_seat(actor=people.chair, arena=trial.arena, **swap)
+    seats.swap_seat(actor=people.chair, arena=trial.arena, reason="Bribed.", **swap)
+    trial.accept(trial.arena.seats.get(holder=people.outsider))
+    for juror, vote in zip([people.outsider, *trial.jurors[1:]], [NOT, NOT, PROVEN], strict=True):
+        trial.vote(juror, vote, vote)
+    assert (trial.outcome.decision, findings(trial.arena)) == ("Not proven: all 2", [])
+    assert (
+        b"Bought."
+        not in client.get(trial.url()).content + client.get(trial.url("export.json")).content
+    )
+
+
+def test_a_conflict_declared_after_judging_holds_the_outcome(trial):
+    trial.play_to("verdicts").vote(trial.jurors[0], PROVEN, PROVEN)
+    seats.disclose(actor=trial.jurors[0], arena=trial.arena, conflict="We are married.")
+    for juror in trial.jurors[1:]:
+        trial.vote(juror, PROVEN, PROVEN)
+    assert [hold.kind for hold in trial.arena.holds.all()] == ["conflict"]
+
+
+def test_someone_who_could_read_the_exhibits_cannot_return_as_a_juror(trial, people):
+    seats.leave_seat(actor=people.expert, arena=trial.arena, seat=trial.seat("evidence_master").key)
+    with refused("seen", "Evidence master"):
+        seats.add_seat(
+            actor=people.chair, arena=trial.arena, role="juror", occupant=Occupant(people.expert)
+        )

@@ -61,10 +61,10 @@ class Access(TurnPowers, SeatPowers):
         return None
 
     def why_not_settle(self, hold: Hold) -> Refusal | None:
-        if hold.kind != Hold.Kind.DISPUTE:
+        if hold.kind == Hold.Kind.SENATE:
             return Refusal("senate", "Only the Senate can release this hold.")
         if hold.released_at:
-            return Refusal("released", "This dispute has been resolved.")
+            return Refusal("released", "This has been resolved.")
         if self.presides and self.argues:
             return Refusal("own-case", "You argued here, so you cannot resolve a dispute over it.")
         return self.why_not_follow_up()

@@ -26,18 +26,18 @@ class SeatPowers(Standing):
         """Whether this person's other seats rule this one out."""
         role = self.procedure.role(seat.role)
         who = "You are" if self.is_viewer(person.pk) else f"{person} is"
+        if seat.duty == Seat.Duty.EXTRA and person.principal == self.arena.proposer.principal:
+            return Refusal("not-blind", f"{who} already involved here, and so not blind.")
         if role.blind and role.judges and person.pk == self.arena.proposer_id:
             return Refusal(
                 "blind", f"{who} the proposer, and so cannot be an unnamed {role.label}."
             )
         for other in self.seats_of(person):
-            # Leaving a seat does not undo having spoken from it.
-            binds = other.is_current or other.has_spoken
-            if other.pk == seat.pk or not binds:
-                continue
-            if seat.duty == Seat.Duty.EXTRA:
+            if other.pk != seat.pk and seat.duty == Seat.Duty.EXTRA:
                 return Refusal("not-blind", f"{who} already involved here, and so not blind.")
-            if other.walked_in:
+            # Leaving a seat does not undo having spoken from it, or what could be seen from it.
+            sat = other.has_spoken if self.terms.is_casual else other.accepted_version
+            if other.pk == seat.pk or other.walked_in or not (other.is_current or sat):
                 continue
             kin = "" if other.holder == person else ", as an owner and their agents count as one"
             if reason := self._clash(role, other):
@@ -48,10 +48,14 @@ class SeatPowers(Standing):
         held = self.procedure.role(other.role)
         both = f"the {held.label} here, and so cannot also be the {role.label}"
         if held == role:
-            again = other.is_current or not self.terms.is_casual
+            again = other.is_current or (other.has_spoken and not self.terms.is_casual)
             return ("seated", f"already seated as {role.label}") if again else None
         if held.excludes(role):
             return "party-and-judge", both
+        for phase in self.procedure.phases:
+            privy = [one.key in phase.only for one in (role, held)]
+            if privy[0] != privy[1] and (held if privy[0] else role).judges:
+                return "seen", both
         if AUDIENCE not in (role.key, held.key) and (role.blind or held.blind):
             return "blind", both
         # Before it opens, this is a finding of the readiness check.
@@ -62,8 +66,15 @@ class SeatPowers(Standing):
 
     def why_not_fill(self, role: Role) -> Refusal | None:
         """Whoever chooses a blind judge knows who they are."""
+        chair = self.procedure.presiding_role.label.lower()
+        # Anyone else could find them out by seeing whom another seat is refused to.
+        if any(
+            s.holder_id and s.role != AUDIENCE and not self.sees_seat(s) for s in self.floor.seats
+        ):
+            return Refusal(
+                "blind", f"Blind seats are filled, so only the {chair} changes seats now."
+            )
         if role.blind and not (self.presides or role in self.own_roles or role.key == AUDIENCE):
-            chair = self.procedure.presiding_role.label.lower()
             return Refusal("blind", f"Only the {chair} can choose who is {role.label}.")
         return None
 

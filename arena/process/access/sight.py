@@ -34,13 +34,12 @@ def visible_arenas(viewer: Viewer) -> QuerySet[Arena]:
 
 def blinded_in(viewer: Viewer) -> QuerySet[Seat, Any]:
     """The arenas whose outcome is kept from the viewer. `Sight.is_blinded` says the same of one."""
-    if not isinstance(viewer, User):
-        return Seat.objects.none().values("arena")
-    theirs = Q(holder=viewer.principal) | Q(holder__owner=viewer.principal)
-    extra = Seat.objects.filter(theirs, duty=Seat.Duty.EXTRA, has_spoken=False)
-    return (
-        extra.exclude(state=Seat.State.ENDED).exclude(arena__status__in=Arena.OVER).values("arena")
-    )
+    extra = Seat.objects.filter(duty=Seat.Duty.EXTRA, has_spoken=False)
+    extra = extra.exclude(state=Seat.State.ENDED).exclude(arena__status__in=Arena.OVER)
+    if isinstance(viewer, User):
+        seated = viewer.seats.exclude(role=AUDIENCE).exclude(duty=Seat.Duty.EXTRA)
+        extra = extra.exclude(arena__in=seated.values("arena")).exclude(arena__proposer=viewer)
+    return extra.values("arena")
 
 
 def is_revealed(arena: Arena, stage: Stage) -> bool:
@@ -99,9 +98,13 @@ class Sight:
 
     @cached_property
     def is_blinded(self) -> bool:
-        """An extra judge sees no other judge's work, nor the outcome, until theirs is in."""
-        extra = (seat for seat in self.kindred_seats if seat.duty == Seat.Duty.EXTRA)
-        return not self.arena.is_over and any(not seat.has_spoken for seat in extra)
+        """While an extra judge works, only those who were already seated see the judging."""
+        seats = [seat for seat in self.floor.seats if seat.role != AUDIENCE]
+        extra = [seat for seat in seats if seat.duty == Seat.Duty.EXTRA]
+        if self.arena.is_over or not any(s.is_current and not s.has_spoken for s in extra):
+            return False
+        seated = any(self.is_viewer(seat.holder_id) and seat not in extra for seat in seats)
+        return not (seated or self.is_viewer(self.arena.proposer_id))
 
     @property
     def sees_arena(self) -> bool:
@@ -119,7 +122,7 @@ class Sight:
         """Whether the viewer sees just what any member of the audience does."""
         held = (seat for seat in self.floor.seats if self.is_viewer(seat.holder_id))
         involved = any(seat.role != AUDIENCE or seat.has_spoken for seat in held)
-        return not (involved or self.is_blinded or self.is_viewer(self.arena.proposer_id))
+        return not (involved or self.is_viewer(self.arena.proposer_id))
 
     @property
     def sees_outcome(self) -> bool:
@@ -200,10 +203,12 @@ class Sight:
         return self.presides or self.is_viewer(holder) or not phase.is_anonymous
 
     def may_name(self, person: int | None) -> bool:
-        """Whether the record may name someone: a blind author may also be the proposer."""
-        held = (s for s in self.floor.seats if s.holder_id == person and s.role != AUDIENCE)
-        hidden = any(not self.sees_holder(seat.role, person) for seat in held)
-        return not (hidden and person == self.arena.proposer_id)
+        """Whether the record may name someone. A proposer may be, or become, a blind party."""
+        if person != self.arena.proposer_id or self.presides or self.is_viewer(person):
+            return True
+        named = (s for s in self.floor.seats if not s.blind and s.accepted_version)
+        has_blind_parties = any(role.blind and role.is_party for role in self.procedure.roles)
+        return not has_blind_parties or any(seat.holder_id == person for seat in named)
 
     def name_of(self, person: User | None) -> str:
         if person is None:

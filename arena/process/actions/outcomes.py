@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from arena.base import clock, text
-from arena.base.refusals import Invalid, NotFound
+from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.people.actions import IssuedLink
 from arena.people.models import User
 from arena.process import facts
@@ -45,6 +45,8 @@ def call_extra_judge(
     """One more judge scores the disputed item, seeing no other judge's work."""
     with acting(actor, arena) as access:
         dispute, procedure = _dispute(access, hold), access.procedure
+        if dispute.kind != Hold.Kind.DISPUTE:
+            raise Refusal("not-a-dispute", "An extra judge settles only a spread of scores.")
         if not (occupant.person or occupant.by_link):
             raise Invalid(
                 "occupant", "Name the judge: anyone who claimed the seat would have looked."

@@ -8,12 +8,13 @@ from arena.people.models import User
 from arena.process import facts
 from arena.process.actions.record import record
 from arena.process.actions.versions import adopt_if_accepted
-from arena.process.models import Arena, Comment, Hold, Outcome, Result, Snapshot, Stage
+from arena.process.models import Arena, Comment, Hold, Outcome, Result, Seat, Snapshot, Stage
 from arena.process.procedure.deciding import decision_of
 from arena.process.queries.answers import compute, revealed, signal_counts, sources
 from arena.process.rules import Figures
 
 SENATE = "The stakes are high, so the outcome needs the Senate’s approval."
+CONFLICT = "A judge declared a conflict after judging, and it has not been ruled on."
 
 
 def freeze(arena: Arena, stage: Stage) -> None:
@@ -52,6 +53,12 @@ def decide(arena: Arena, last: Stage) -> None:
     figures = _record_outcome(arena, last)
     if arena.terms.is_high_stakes:
         _hold(arena, Hold.Kind.SENATE, SENATE)
+    if (
+        arena.seats.filter(conflict=Seat.Conflict.DECLARED, has_spoken=True)
+        .exclude(state=Seat.State.ENDED)
+        .exists()
+    ):
+        _hold(arena, Hold.Kind.CONFLICT, CONFLICT)
     titles, limit = arena.terms.numbered_items, arena.terms.spread_limit
     for key, result in figures.items():
         for item in result.disputed:

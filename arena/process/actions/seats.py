@@ -11,7 +11,7 @@ from arena.process.actions import seating
 from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.record import record
 from arena.process.actions.seating import Acceptance, Occupant
-from arena.process.models import Arena, Seat
+from arena.process.models import Arena, Seat, Turn
 from arena.process.procedure import AUDIENCE
 from arena.process.queries.invitations import seat_behind
 
@@ -64,7 +64,7 @@ def leave_seat(*, actor: User, arena: Arena, seat: str) -> None:
 def swap_seat(
     *, actor: User, arena: Arena, seat: str, occupant: Occupant, reason: str = ""
 ) -> people.IssuedLink | None:
-    """Offer a seat to someone else, or empty it. Any link to it stops working."""
+    """Offer a seat to someone else, or empty it. A removed judge’s sealed card is struck."""
     with acting(actor, arena) as access:
         access.require(None if access.manages else access.why_not_chair())
         old = access.floor.seat(seat)
@@ -76,6 +76,11 @@ def swap_seat(
         if old.state != Seat.State.OPEN:
             fact = facts.SeatEnded(old.role, old.holder_id, reason_given(reason))
             record(access.arena, fact, by=actor)
+        if access.must_disclose(old):
+            sealed = old.turns.filter(stage__closed_at=None, contributions__isnull=False)
+            if sealed.exists():
+                reason_given(reason, missing="Their scorecard will not count, so give a reason.")
+                Turn.objects.filter(pk__in=sealed).update(state=Turn.State.STRUCK)
         new = seating.vacate(access, old, refill=occupant != Occupant())
         return _offer(actor, access, new, occupant) if new else None
 

@@ -14,7 +14,10 @@ from arena.process.models import Arena, Seat, Stage, Turn
 def deal_turns(arena: Arena, stage: Stage) -> None:
     """Give each seat its turns, filled or not. A person with two seats answers once."""
     phase = arena.procedure.phase(stage.phase)
-    turns = sorted(stage.turns.select_related("seat"), key=lambda turn: turn.is_open)
+    turns = sorted(
+        stage.turns.exclude(state=Turn.State.STRUCK).select_related("seat"),
+        key=lambda turn: turn.is_open,
+    )
     places, people = set(), set()
     for turn in turns:
         person = (turn.seat.holder_id, turn.item)

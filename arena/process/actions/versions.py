@@ -1,5 +1,7 @@
 """Versions of the terms, and when one comes into force. The caller holds the arena's lock."""
 
+from datetime import timedelta
+
 from django.contrib.auth.models import AnonymousUser
 
 from arena.base.refusals import Refusal
@@ -7,6 +9,7 @@ from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
 from arena.process.actions.record import record
+from arena.process.actions.turns import extend
 from arena.process.models import Arena, Index, Seat, Version
 from arena.process.procedure import AUDIENCE, Terms
 from arena.process.procedure.comparing import differences
@@ -40,12 +43,16 @@ def adopt_if_accepted(arena: Arena) -> None:
     seated = arena.seats.filter(state=Seat.State.ACCEPTED).exclude(role=AUDIENCE)
     if material and seated.exclude(accepted_version=arena.pending_version).exists():
         return
+    before = arena.procedure
     arena.adopt(terms)
     arena.version, arena.pending_version = arena.pending_version, None
     if material:
         arena.overridden = []
     arena.save()
     record(arena, facts.InForce(arena.version), by=None)
+    if stage := arena.stages.filter(closed_at=None).first():
+        more = terms.procedure.phase(stage.phase).minutes - before.phase(stage.phase).minutes
+        extend(arena, stage, stage.due_at + timedelta(minutes=more), "By amendment.", by=None)
     reindex(arena)
 
 
@@ -68,8 +75,9 @@ def why_too_late(arena: Arena, terms: Terms) -> Refusal | None:
             "too-late", "Once it has opened, its items and whether it has stakes are fixed."
         )
     scored = [phase.key for phase in old.phases if any(f.type == "rubric" for f in phase.fields)]
-    if new.rubric != old.rubric and arena.contributions.filter(stage__phase__in=scored).exists():
-        return Refusal("too-late", "Scores have been given, so the rubric is fixed.")
+    judged_on = (new.rubric, terms.question) != (old.rubric, arena.question)
+    if judged_on and arena.contributions.filter(stage__phase__in=scored).exists():
+        return Refusal("too-late", "Scores have been given, so the question and rubric are fixed.")
     if arena.stages.filter(round__gt=new.most_rounds).exists():
         return Refusal("too-late", f"It is already past that {old.words.round}.")
     if terms.is_high_stakes and not arena.terms.is_high_stakes:

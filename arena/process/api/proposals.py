@@ -25,7 +25,9 @@ from arena.process.queries import catalogue
 
 GENERIC_TEMPLATE = "challenge_arena"
 TEMPLATE = re.compile(r"process_template:([a-z][a-z0-9_]{0,39})(?:@v([0-9]{1,5}))?")
-NO_CONFLICT = re.compile(r"(none|no|n/a|no conflicts?( of interest)?)?( declared| known)?\.?", re.I)
+NO_CONFLICT = re.compile(
+    r"(none|no|n/a|no conflicts?( of interest)?)?([ _](declared|known))?\.?", re.I
+)
 # A role's group, where its handle is not just the role's name.
 HANDLES = {"citation-review": "citations"}
 
@@ -112,6 +114,10 @@ class ChangesIn(In):
         if self.rubrics is None:
             if self.signal_weight is None or not procedure.rubrics:
                 return None
+            if not self.signal_weight.is_integer():
+                raise Invalid(
+                    "signal_weight", "Beside the mechanism's own weights, give a whole number."
+                )
             return procedure.rubrics[0].model_copy(
                 update={"signal_weight": round(self.signal_weight)}
             )
@@ -153,6 +159,8 @@ class ProposalIn(ChangesIn):
         if named is None:
             raise Invalid("template_ref", "Give it as process_template:SLUG@v1.")
         generic = named[1] == GENERIC_TEMPLATE
+        if generic and named[2] not in (None, "1"):
+            raise Invalid("template_ref", f"{GENERIC_TEMPLATE} has only version 1.")
         if not generic and self.mechanism_kind not in (None, named[1]):
             raise Invalid("template_ref", "It names another mechanism than mechanism_kind does.")
         slug = one_line(self.mechanism_kind or "") if generic else named[1]
@@ -181,7 +189,7 @@ class ProposalIn(ChangesIn):
                     conflict = conflict_in(given.conflict_disclosure)
                     who = replace(who, alternate=given.alternate, conflict=conflict)
                 seats.setdefault(role.key, []).append(who)
-                origins[f"seats.{role.key}"] = f"{key}.{n}"
+                origins[f"seats.{role.key}"] = key if seats[role.key][1:] else f"{key}.{n}"
         return seats, origins
 
 

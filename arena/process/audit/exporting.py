@@ -13,6 +13,7 @@ from arena.process.access import Access
 from arena.process.audit.format import Link, Part, Record, Row
 from arena.process.models import Arena, Comment, Contribution, Event, Sealed, Version
 from arena.process.procedure import Identity
+from arena.process.queries.answers import standing
 
 NAMES_SOMEONE = ("@actor", "@author", "person", "owner")
 
@@ -81,7 +82,12 @@ class _Export:
     @cached_property
     def comments(self) -> list[Comment]:
         every = self.arena.comments.select_related("about__stage")
-        return [comment for comment in every if self.access.sees_comment(comment)]
+        current = (c for c in every if c.about_id is None or c.about_id in self.counted)
+        return [comment for comment in current if self.access.sees_comment(comment)]
+
+    @cached_property
+    def counted(self) -> set[int]:
+        return set(standing(self.arena).values_list("pk", flat=True))
 
     @cached_property
     def events(self) -> list[Link]:
@@ -112,9 +118,10 @@ class _Export:
     def contribution(self, contribution: Contribution) -> Row | None:
         access, phase = self.access, self.access.procedure.phase(contribution.stage.phase)
         shown = {"@stage", "@item", "@voice", *access.values_of(contribution)}
+        if contribution.pk not in self.counted and not access.is_viewer(contribution.author_id):
+            return None
         if not access.sees_content(contribution):
-            counted = not hasattr(contribution, "replacement")
-            return row(contribution, shown) if counted and phase.key in self.polls else None
+            return row(contribution, shown) if phase.key in self.polls else None
         shown.add("@role")
         if access.sees_author(contribution):
             shown |= {"@author", "@at", "@late", "@replaces"}

@@ -292,7 +292,12 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("senate", "Senate"), ("dispute", "Dispute")], max_length=12
+                        choices=[
+                            ("senate", "Senate"),
+                            ("dispute", "Dispute"),
+                            ("conflict", "Conflict"),
+                        ],
+                        max_length=12,
                     ),
                 ),
                 ("reason", models.TextField()),
@@ -746,6 +751,7 @@ class Migration(migrations.Migration):
                             ("late", "Late"),
                             ("missed", "Missed"),
                             ("excused", "Excused"),
+                            ("struck", "Struck"),
                             ("abstained", "Abstained"),
                             ("unneeded", "Unneeded"),
                         ],

@@ -62,6 +62,7 @@ class Hold(models.Model):
     class Kind(models.TextChoices):
         SENATE = "senate"
         DISPUTE = "dispute"
+        CONFLICT = "conflict"
 
     key = models.CharField(max_length=32, unique=True, default=random_key)
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="holds")

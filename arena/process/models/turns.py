@@ -105,6 +105,8 @@ class Turn(models.Model):
         LATE = "late"
         MISSED = "missed"
         EXCUSED = "excused"
+        # Answered by a judge who was then removed, before the reveal. It stays on file, uncounted.
+        STRUCK = "struck"
         # Its holder had nothing to offer.
         ABSTAINED = "abstained"
         # Someone else gave the one answer that the phase needed, or the seat was given up.

@@ -159,4 +159,8 @@ def _rule_faults(procedure: Procedure, rule: Rule) -> Iterator[str]:
         seats = sum(role.seats.max for role in procedure.roles if role.key in phase.who)
         if rule.single_answer and phase.needs == "each" and (seats > 1 or AUDIENCE in phase.who):
             yield f"{place} must be in a phase that takes a single answer"
+    panel = {key for phase in procedure.phases if phase.key in rule.judged_in for key in phase.who}
+    room = sum(role.seats.max for role in procedure.roles if role.key in panel)
+    if panel and AUDIENCE not in panel and rule.fewest_judges > room:
+        yield f"it needs {rule.fewest_judges} scorecards, and there is room for {room} judges"
     yield from rule.faults(procedure.places)

@@ -27,6 +27,6 @@ def result_of(
 
 
 def decision_of(results: Sequence[Figures]) -> str:
-    """The first result gives the decision, unless any of them had too few scorecards."""
-    enough = not any(result.shortfall for result in results)
+    """The first result gives the decision, unless one that it rests on had too few scorecards."""
+    enough = not any(result.shortfall for result in results[1:])
     return (enough and results[0].decision) or NO_DECISION

@@ -106,6 +106,10 @@ def _procedure(procedure: Procedure, changes: Changes) -> Procedure:
 def _require(phase: dict[str, Any], output: str) -> None:
     """An output that the phase does not ask for yet becomes a question of its own."""
     key = re.sub(r"[^a-z0-9]+", "_", output.lower()).strip("_")
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", key):
+        raise Invalid(
+            "rounds", f"“{output}” cannot name an output: start it with a letter from a to z."
+        )
     for asked in phase["fields"]:
         if asked["key"] == key:
             asked["required"] = True

@@ -13,15 +13,16 @@ from arena.process.access import Access, Floor
 from arena.process.fields import Context
 from arena.process.fields.answers import citations_in
 from arena.process.fields.base import Attachment
-from arena.process.models import Arena, Contribution, Item, Snapshot, Stage
+from arena.process.models import Arena, Contribution, Item, Snapshot, Stage, Turn
 from arena.process.procedure import Phase
 from arena.process.procedure.deciding import result_of
 from arena.process.rules import Answer, Figures
 
 
 def standing(arena: Arena) -> QuerySet[Contribution]:
-    """Every contribution that its author has not replaced, sealed or not."""
-    return arena.contributions.filter(replacement=None).select_related("stage")
+    """Every contribution, sealed or not, that its author has not replaced, unless struck."""
+    counted = arena.contributions.filter(replacement=None).exclude(turn__state=Turn.State.STRUCK)
+    return counted.select_related("stage")
 
 
 def revealed(arena: Arena) -> list[Contribution]:

@@ -10,7 +10,7 @@ from arena.base.refusals import NotFound
 from arena.people.access import Viewer
 from arena.process.access import Access, Floor
 from arena.process.models import Arena, Comment, Contribution, Item, Request, Result, Snapshot, Turn
-from arena.process.queries.answers import in_safe_order
+from arena.process.queries.answers import in_safe_order, standing
 
 
 def open_arena(viewer: Viewer, arena: int) -> Access:
@@ -47,7 +47,7 @@ class Proceedings(Floor):
     @cached_property
     def contributions_in(self) -> dict[int, list[Contribution]]:
         stages = {stage.pk: stage for stage in self.stages}
-        rows = self.arena.contributions.filter(replacement=None, stage__in=stages)
+        rows = standing(self.arena).select_related(None).filter(stage__in=stages)
         loaded = list(rows.select_related("author").defer("salts", "digests"))
         for contribution in loaded:
             contribution.stage = stages[contribution.stage_id]

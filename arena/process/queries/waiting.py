@@ -76,13 +76,17 @@ def _seats(person: User) -> Iterator[Duty]:
 
 def _chairing(person: User) -> Iterator[Duty]:
     presiding = person.seats.filter(role_ref=RoleRef.PRESIDING_OFFICER, state=Seat.State.ACCEPTED)
+    if not presiding.exists():  # Every page counts duties, and most people have none of these.
+        return
     owed = Turn.objects.filter(stage__arena=OuterRef("pk"), state=Turn.State.OPEN)
     seats = (
         Seat.objects.filter(arena=OuterRef("pk"))
         .exclude(role=AUDIENCE)
         .exclude(state=Seat.State.ENDED)
     )
-    disputes = Hold.objects.filter(arena=OuterRef("pk"), kind=Hold.Kind.DISPUTE, released_at=None)
+    disputes = Hold.objects.filter(arena=OuterRef("pk"), released_at=None).exclude(
+        kind=Hold.Kind.SENATE
+    )
     arenas = Arena.objects.filter(pk__in=presiding.values("arena")).annotate(
         owed=Exists(owed),
         overdue=Exists(owed.filter(overdue=True).exclude(seat__holder=person)),
@@ -93,7 +97,7 @@ def _chairing(person: User) -> Iterator[Duty]:
     disputed = Q(Exists(disputes), status=Arena.Status.DECIDED)
     for arena in arenas.filter(Q(status__in=LIVE) | disputed):
         needs = {
-            "Resolve a dispute between the judges": arena.status == Arena.Status.DECIDED,
+            "Resolve a dispute over the outcome": arena.status == Arena.Status.DECIDED,
             "Resume when you are ready": arena.status == Arena.Status.PAUSED,
             "Rule on a judge’s conflict": arena.conflicted,
             "A turn is overdue: wait, add time, skip or swap": arena.overdue,
@@ -109,6 +113,8 @@ def _chairing(person: User) -> Iterator[Duty]:
 
 
 def _actions(person: User) -> Iterator[Duty]:
+    if not person.actions.filter(done_at=None).exists():
+        return
     actions = person.actions.filter(done_at=None, arena__in=visible_arenas(person))
     standing = actions.exclude(arena__status=Arena.Status.VOID).exclude(
         arena__in=blinded_in(person)
@@ -120,5 +126,7 @@ def _actions(person: User) -> Iterator[Duty]:
 
 
 def _requests(person: User) -> Iterator[Duty]:
+    if not person.handles.exists():
+        return
     for request in open_requests(person).filter(Q(claimed_by=None) | Q(claimed_by=person)):
         yield Duty(f"A request to {request.group}", shorten(request.text, 140), reverse("requests"))

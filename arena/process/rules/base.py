@@ -116,6 +116,10 @@ class Rule(Strict):
         """The phases in which a panel scores, where the rule is over a panel's scorecards."""
         return ()
 
+    @property
+    def fewest_judges(self) -> int:
+        return 0
+
     def inputs(self) -> dict[str, str]:
         """The field type that it needs at each place."""
         raise NotImplementedError

@@ -35,6 +35,11 @@ class Judged(Strict):
     flagged: bool
 
     @property
+    def rationale(self) -> list[Card]:
+        """The cards whose reasons stand behind the finding."""
+        return [card for card in self.cards if card.reasons and card.vote == self.finding]
+
+    @property
     def dissents(self) -> list[Card]:
         return [card for card in self.cards if card.dissent or card.outvoted]
 

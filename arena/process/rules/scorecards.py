@@ -69,6 +69,10 @@ class Scorecards(Rule):
         wanted = [(key, type) for key, type in zip(keys, types, strict=True) if key]
         return {f"{phase}.{key}": type for phase in self.phases for key, type in wanted}
 
+    @property
+    def fewest_judges(self) -> int:
+        return self.minimum
+
     def faults(self, fields: Mapping[str, Field]) -> list[str]:
         if self.vote is None:
             return [] if self.decide == "ranking" else [f"deciding by {self.decide} needs a `vote`"]
@@ -85,12 +89,13 @@ class Scorecards(Rule):
             return {n: [s for s in group if s.judge != judge] for n, group in sheets.items()}
 
         items = [self._judged(tally, n, group, findings[n]) for n, group in sheets.items()]
-        decided = [judged.finding for judged in items if judged.finding]
-        line = summary(decided, [i.text for i in items], not self.by_vote) if decided else None
+        found = [judged.finding or "No decision" for judged in items]
+        # One undecided charge leaves the others standing. A ranking needs every item.
+        decided = (any if self.by_vote else all)(judged.finding for judged in items)
         alpha = self._alpha(tally, sheets)
         return Scored(
             items=tuple(items),
-            summary=line if len(decided) == len(items) else None,
+            summary=summary(found, [i.text for i in items], not self.by_vote) if decided else None,
             minimum=self.minimum,
             spread_limit=tally.spread_limit,
             judges=len(judges),
@@ -128,11 +133,11 @@ class Scorecards(Rule):
         return sorted((s.vote for s in group if s.vote and s.vote in options), key=options.index)
 
     def _needed(self, tally: Tally, votes: int) -> int:
-        return ceil(FOR_A_SANCTION * votes) if tally.sanction else votes // 2 + 1
+        return max(ceil(FOR_A_SANCTION * votes), 1) if tally.sanction else votes // 2 + 1
 
     def _findings(self, tally: Tally, sheets: Sheets) -> dict[int, str | None]:
         if self.by_vote:
-            return {n: self._voted(tally, self._votes(tally, group)) for n, group in sheets.items()}
+            return {n: self._voted(tally, group) for n, group in sheets.items()}
         scores = {n: _score(tally, n, group) for n, group in sheets.items()}
         given = [score for score in scores.values() if score is not None]
         return {
@@ -140,10 +145,10 @@ class Scorecards(Rule):
             for n, score in scores.items()
         }
 
-    def _voted(self, tally: Tally, votes: list[str]) -> str | None:
-        if not votes:
+    def _voted(self, tally: Tally, group: list[Sheet]) -> str | None:
+        if not any(sheet.vote for sheet in group):
             return None
-        options = self._options(tally.fields)
+        options, votes = self._options(tally.fields), self._votes(tally, group)
         if self.decide == "median":
             return options[votes[len(votes) // 2]]
         carries, fails = list(options)[:2]
@@ -168,8 +173,11 @@ class Scorecards(Rule):
 
     def _judged(self, tally: Tally, item: int, group: list[Sheet], finding: str | None) -> Judged:
         votes, totals = self._votes(tally, group), _totals(group)
-        valid = len(votes if self.by_vote else totals)
+        # An abstention is a valid scorecard that is on neither side.
+        valid = sum(bool(sheet.vote) for sheet in group) if self.by_vote else len(totals)
         counted = self._count(tally, votes) if votes and self.by_vote else ""
+        if self.by_vote and valid > len(votes):
+            counted = f"{counted} Left out: {valid - len(votes)} who abstained.".strip()
         if valid < self.minimum:
             finding, counted = None, f"{count(valid, 'valid scorecard')}; {self.minimum} needed."
         score, spread = _score(tally, item, group), max(totals) - min(totals) if totals else None

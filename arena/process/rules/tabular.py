@@ -1,6 +1,6 @@
 """The site's arithmetic, run on a table that was made elsewhere."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -13,7 +13,7 @@ MISSING = {"", "-", "–", "—", ".", "*", "?", "na", "n/a", "#n/a", "nan", "nu
 
 
 def agreement(content: bytes) -> dict[str, Any]:
-    """Scores that are all words have only a nominal alpha."""
+    """Scores that are all words have only a nominal alpha. An item scored once may be a slip."""
     seen: dict[tuple[str, str], int] = {}
     numbers, words = defaultdict[str, list[Fraction]](list), defaultdict[str, list[str]](list)
     firsts: dict[bool, tables.Row] = {}
@@ -48,6 +48,7 @@ def agreement(content: bytes) -> dict[str, Any]:
         "items": len({item for item, _ in seen}),
         "judges": len({judge for _, judge in seen}),
         "scores": len(seen),
+        "scored_once": [item for item, n in Counter(item for item, _ in seen).items() if n == 1],
     }
 
 

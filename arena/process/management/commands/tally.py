@@ -6,6 +6,7 @@ from typing import Any
 from arena.base import tables
 from arena.base.commands import CruxCommand
 from arena.base.files import read_bytes
+from arena.base.text import listing, shorten
 from arena.process.rules.tabular import TABULAR
 
 
@@ -18,4 +19,8 @@ class Command(CruxCommand):
 
     def handle(self, *args: Any, rule: str, file: Path, **options: Any) -> None:
         result = TABULAR[rule](read_bytes(file, tables.MOST_BYTES))
+        if once := result.get("scored_once"):
+            self.tell(
+                f"Left out, as scored only once: {shorten(listing(once), 200)}. Check the spelling."
+            )
         self.stdout.write(json.dumps(result, indent=2))

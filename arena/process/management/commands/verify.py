@@ -46,10 +46,15 @@ class Command(CruxCommand):
             self.stdout.write(one_line(f"{name}: {status}"))
         if receipt and (finding := receipt_finding(record, receipt)):
             report.findings.append(finding)
+        rows = [*record.events, *record.contributions, *record.comments, *record.versions]
+        unseen = sum(not event.parts for event in record.events)
+        parts = sum(len(row.digests) - len(row.parts) for row in rows if row.parts)
         withheld = sum(not answer.parts for answer in record.contributions)
         return report.findings, (
             f"Verified arena {record.arena}: a chain of {count(len(record.events), 'event')}, and "
-            f"{count(len(record.contributions), 'contribution')}, of which {withheld} withheld."
+            f"{count(len(record.contributions), 'contribution')}, of which {withheld} withheld.\n"
+            f"Withheld besides, and so not checked: {count(unseen, 'event')} and "
+            f"{count(parts, 'part')} of other rows. People's names are not sealed."
         )
 
     def database(self, receipt: Receipt | None) -> tuple[list[str], str]:

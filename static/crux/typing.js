@@ -1,0 +1,34 @@
+// A form with text in it survives a reload. A turn's form has a draft on the server instead.
+
+import { tabStore } from "./store.js";
+
+const TYPED = "[name]:not([type=hidden], [type=file], [type=password], button)";
+const watched = new WeakSet();
+
+export function fillIn(form, values) {
+  for (const input of form.querySelectorAll(TYPED)) {
+    if (input.type === "radio") input.checked = values[input.name] === input.value;
+    else if (input.type === "checkbox") input.checked = input.name in values;
+    else if (input.name in values) input.value = values[input.name];
+  }
+}
+
+function typedIn(form) {
+  const given = (input) => input.checked || !["radio", "checkbox"].includes(input.type);
+  return Object.fromEntries([...form.querySelectorAll(TYPED)].filter(given).map((input) => [input.name, input.value]));
+}
+
+export function keepTyping(root) {
+  const forms = root.matches("form") ? [root] : root.querySelectorAll("form:not([data-draft])");
+  for (const form of forms) {
+    if (watched.has(form) || !form.querySelector("textarea")) continue;
+    watched.add(form);
+    // One page can hold several forms, and an amendment is of one version.
+    const key = [form.action, form.elements.request?.value, form.elements.version?.value].join(" ");
+    const remember = () => tabStore.set(key, typedIn(form));
+    if (form.querySelector("[role=alert], .errorlist")) remember(); // It came back refused.
+    else if (tabStore.get(key)) fillIn(form, tabStore.get(key));
+    form.addEventListener("input", remember);
+    form.addEventListener("submit", () => tabStore.remove(key));
+  }
+}
