@@ -162,7 +162,7 @@ class Scorecards(Rule):
         if self.decide == "median":
             split = not len(votes) % 2 and votes[len(votes) // 2 - 1] != votes[len(votes) // 2]
             tie = " The middle two differ, so the later option stands." if split else ""
-            return f"The median of {cast}.{tie}"
+            return f"Votes: {cast}. The median stands.{tie}"
         carries, fails = list(options.values())[:2]
         rule = "two thirds, as a sanction is at stake" if tally.sanction else "a majority"
         tied = len(set(votes)) == 2 and votes.count(votes[0]) * 2 == len(votes)
