@@ -7,7 +7,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 
-from arena.base.refusals import Invalid
+from arena.base.refusals import Invalid, Refusal
 
 MOST_BYTES = 50_000_000
 
@@ -27,7 +27,12 @@ def store(file: UploadedFile) -> str:
 
 
 def fetch(digest: str) -> File[Any]:
-    return default_storage.open(_path(digest))
+    try:
+        return default_storage.open(_path(digest))
+    except FileNotFoundError:
+        raise Refusal(
+            "file-lost", "This file is missing from the server. Tell its operator."
+        ) from None
 
 
 def is_intact(digest: str) -> bool:

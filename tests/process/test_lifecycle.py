@@ -288,3 +288,12 @@ def test_an_edited_policy_is_a_new_version_and_running_arenas_keep_theirs(people
     after = Trial(people).arena.terms
     assert (before.arena.terms.spread_limit, after.spread_limit) == (None, 15)
     assert "Disputes, version 2" in after.policies
+
+
+def test_a_newcomer_is_shown_the_rules_in_force_and_the_amendment(people, clock, signed_in):
+    trial = Trial(people, accept=False)
+    amend(trial, question="Plaque removal halts decline")
+    page = signed_in(people.theorist).get(
+        trial.url(f"seats/take/?seat={trial.seat('proponent').key}")
+    )
+    assert "Version 1 of the rules" in words(page) and b"<ins>halts </ins>" in page.content

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -213,3 +215,10 @@ def test_someone_who_could_read_the_exhibits_cannot_return_as_a_juror(trial, peo
         seats.add_seat(
             actor=people.chair, arena=trial.arena, role="juror", occupant=Occupant(people.expert)
         )
+
+
+def test_a_file_that_has_gone_from_the_server_is_reported(trial, people, signed_in, settings):
+    download = offer_two(trial, people)
+    shutil.rmtree(settings.MEDIA_ROOT)
+    assert "missing from the server" in words(signed_in(people.theorist).get(download))
+    assert "is missing or was altered" in findings(trial.arena)[0]

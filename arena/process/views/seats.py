@@ -27,7 +27,7 @@ from arena.process.models import Arena, Seat
 from arena.process.procedure import AUDIENCE
 from arena.process.queries.invitations import places, seat_behind
 from arena.process.queries.proceedings import open_arena
-from arena.process.queries.versions import latest_terms
+from arena.process.queries.versions import history
 from arena.process.views.requests import refusal_as_message
 
 
@@ -71,7 +71,9 @@ def take(request: HttpRequest, arena: int) -> HttpResponse:
 def _offer(request: HttpRequest, access: Access, seat: Seat) -> dict[str, Any]:
     return {
         "arena": access.arena,
-        "terms": latest_terms(access),
+        "terms": access.terms,
+        # A newcomer accepts both, since the amendment may yet be dropped.
+        "revision": history(access)[0] if access.arena.pending_version else None,
         "seat": seat,
         "role": access.procedure.role(seat.role),
         "disclosure": DisclosureForm(posted(request)) if access.must_disclose(seat) else None,
