@@ -292,6 +292,7 @@ def test_an_edited_policy_is_a_new_version_and_running_arenas_keep_theirs(people
 
 def test_a_newcomer_is_shown_the_rules_in_force_and_the_amendment(people, clock, signed_in):
     trial = Trial(people, accept=False)
+    trial.accept(trial.seat("opponent"))
     amend(trial, question="Plaque removal halts decline")
     page = signed_in(people.theorist).get(
         trial.url(f"seats/take/?seat={trial.seat('proponent').key}")
