@@ -11,10 +11,10 @@ from arena.base.digests import random_key
 from arena.base.refusals import Refusal
 from arena.people.actions import NewAccount, create_account
 from arena.process.access import Access
-from arena.process.actions import answering, chairing, seats
+from arena.process.actions import answering, chairing, conflicts, offices, seats
 from arena.process.actions.mechanisms import install
 from arena.process.actions.proposing import Proposal, open_arena, propose
-from arena.process.actions.seating import Acceptance, Occupant
+from arena.process.actions.seating import Acceptance, Disclosure, Occupant
 from arena.process.queries.catalogue import mechanism
 
 PASSWORD = "a long enough phrase"
@@ -23,9 +23,22 @@ PANEL_FILE = Path(__file__).parent / "mechanisms" / "rating_panel.toml"
 SOURCE = "pmid:36449413"
 
 
-def account(name, administrator=False):
-    email = f"{name.lower().replace(' ', '.')}@example.org"
+def account(name, administrator=False, email=None):
+    # Each has a domain of their own, since a shared one suggests a conflict.
+    email = email or f"me@{name.lower().replace(' ', '-')}.example"
     return create_account(NewAccount(name, email, PASSWORD), administrator=administrator)
+
+
+def officer(people, kind, arena=None, holder=None):
+    holder = holder or account(f"Test {kind.replace('-', ' ').title()}")
+    offices.appoint(
+        actor=people.administrator,
+        holder=holder,
+        kind=f"role:{kind}",
+        arena=arena,
+        reason="A test.",
+    )
+    return holder
 
 
 def cite(ref=SOURCE, **details):
@@ -70,9 +83,22 @@ class Running:
         if opened and not self.arena.terms.is_casual:
             self.open()
 
-    def accept(self, seat, conflict=""):
-        acceptance = Acceptance(conflict=conflict)
+    def accept(self, seat, conflict="", **more):
+        acceptance = Acceptance(disclosure=Disclosure(conflict, **more))
         seats.take_seat(actor=seat.holder, arena=self.arena, seat=seat.key, acceptance=acceptance)
+
+    def disclose(self, person, details="", **more):
+        conflicts.disclose(actor=person, arena=self.arena, disclosure=Disclosure(details, **more))
+        return self.arena.conflicts.filter(person=person).last()
+
+    def do(self, action, actor, **arguments):
+        return action(actor=actor, arena=self.arena, **arguments)
+
+    def seat_of(self, person):
+        return self.arena.seats.filter(holder=person).last()
+
+    def admin(self, rest=""):
+        return f"/admin/arenas/{self._arena.pk}/{rest}"
 
     def open(self, override=""):
         open_arena(actor=self.people.chair, arena=self.arena, override=override)

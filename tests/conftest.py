@@ -8,7 +8,8 @@ import time_machine
 from django.test import Client
 
 from arena.base.append_only import lift_guards
-from tests.cast import Debate, account, start_panel
+from tests.cast import Debate, account, officer, start_panel
+from tests.mailbox import Mailbox
 
 START = datetime(2031, 3, 3, 9, 0, tzinfo=UTC)
 
@@ -60,6 +61,26 @@ def debate(people, clock):
 @pytest.fixture
 def panel(people, clock):
     return start_panel(people)
+
+
+@pytest.fixture
+def clerk(people):
+    return officer(people, "clerk")
+
+
+@pytest.fixture
+def conflict_officer(people):
+    return officer(people, "conflict-officer")
+
+
+@pytest.fixture
+def mailbox(settings):
+    with Mailbox() as server:
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+        settings.SENDS_EMAIL, settings.BASE_URL = True, "http://testserver"
+        settings.DEFAULT_FROM_EMAIL = "Crux <crux@site.example>"
+        yield server
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import os
 import tempfile
 from pathlib import Path
 
-for name in ("CRUX_BASE_URL", "CRUX_SIGN_UP", "CRUX_PROXIES", "CRUX_SECRET_KEY"):
+for name in ("CRUX_BASE_URL", "CRUX_SIGN_UP", "CRUX_PROXIES", "CRUX_SECRET_KEY", "CRUX_SMTP_URL"):
     os.environ.pop(name, None)
 os.environ["CRUX_LOOKUPS"] = "off"
 os.environ["CRUX_DATA_DIR"] = str(Path(tempfile.gettempdir()) / "crux-tests-never-created")

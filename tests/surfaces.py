@@ -32,7 +32,7 @@ def paths(arena, contributions, people):
         or ["x"],
         "stage": [1],
         **{name: ["unknown"] for name in ("seat", "hold", "action", "key", "handle", "name")},
-        "link": [1],
+        **{name: [1] for name in ("link", "office", "interest")},
         "secret": ["unknown"],
     }
     for route in routes():

@@ -1,9 +1,9 @@
-"""Keeps one-time links out of the logs."""
+"""Keeps personal links out of the logs."""
 
 import logging
 import re
 
-SECRET_IN_PATH = re.compile(r"(/(?:join|link)/)[\w-]+")
+SECRET_IN_PATH = re.compile(r"(/(?:join|link|calendar|unsubscribe)/)[\w-]+")
 
 
 class WithoutSecrets(logging.Formatter):

@@ -1,31 +1,64 @@
-"""Work that falls due with time. A sweep is idempotent, so any number of workers may run it."""
+"""Work that falls due with time. A sweep is idempotent, so any number of workers may run it.
+
+Slow sweeps, which talk to other machines, have a thread of their own and never delay a deadline.
+"""
 
 import logging
 from collections.abc import Callable
-from threading import Event
+from dataclasses import dataclass
+from threading import Event, Thread
+from time import monotonic
 
 from django.db import close_old_connections
+
+from arena.base import pulse
 
 INTERVAL_SECONDS = 1
 
 logger = logging.getLogger(__name__)
-_sweeps: list[Callable[[], None]] = []
 
 
-def register(sweep: Callable[[], None]) -> None:
-    _sweeps.append(sweep)
+@dataclass(frozen=True)
+class Sweep:
+    run: Callable[[], None]
+    every_seconds: int = INTERVAL_SECONDS
+    slow: bool = False
+
+    def attempt(self) -> None:
+        try:
+            self.run()
+        except Exception:
+            logger.exception("The sweep %s failed, and will run again.", self.run.__name__)
+
+
+_sweeps: list[Sweep] = []
+
+
+def register(
+    run: Callable[[], None], *, every_seconds: int = INTERVAL_SECONDS, slow: bool = False
+) -> None:
+    _sweeps.append(Sweep(run, every_seconds, slow))
 
 
 def run_once() -> None:
     for sweep in _sweeps:
-        try:
-            sweep()
-        except Exception:
-            logger.exception("The sweep %s failed, and will run again.", sweep.__name__)
+        sweep.attempt()
 
 
 def run_until(stop: Event) -> None:
+    """The pulse comes last, so that the first round after downtime still sees the gap."""
+    slow = [sweep for sweep in _sweeps if sweep.slow]
+    Thread(target=_repeat, args=[slow, stop], name="slow sweeps", daemon=True).start()
+    quick = [sweep for sweep in _sweeps if not sweep.slow]
+    _repeat([*quick, Sweep(pulse.beat, pulse.EVERY_SECONDS)], stop)
+
+
+def _repeat(sweeps: list[Sweep], stop: Event) -> None:
+    due = dict.fromkeys(sweeps, monotonic())
     while not stop.is_set():
-        run_once()
+        for sweep in sweeps:
+            if monotonic() >= due[sweep]:
+                sweep.attempt()
+                due[sweep] = monotonic() + sweep.every_seconds
         close_old_connections()
         stop.wait(INTERVAL_SECONDS)

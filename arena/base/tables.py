@@ -22,6 +22,10 @@ DECIMAL = re.compile(
 )
 THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 FULL_WIDTH = re.compile(r"[\uff01-\uff5e]+")
+SPELLINGS = {
+    **dict.fromkeys(["e_mail", "mail", "email_address", "e_mail_address"], "email"),
+    "full_name": "name",
+}
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 Lines = Iterator[tuple[int, list[str]]]
@@ -50,16 +54,21 @@ class Row:
         return Fraction(written.replace(",", ".")) if DECIMAL.fullmatch(written) else None
 
 
-def read(content: bytes, columns: Sequence[str]) -> list[Row]:
+def read(content: bytes, columns: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
     """The named columns of a CSV, tab-separated or Excel file. Other columns are ignored."""
     if len(content) > MOST_BYTES:
         raise _too_big()
-    for lines in _sheets(content) if content.startswith(b"PK\x03\x04") else _delimited(content):
+    for lines in _sheets(content) if is_workbook(content) else _delimited(content):
         for _, cells in islice(lines, HEADER_WITHIN):
             names = [_name(cell) for cell in cells]
             if set(columns) <= set(names):
-                return list(_rows(lines, names, columns))
-    raise Refusal("no-header", f"No row names the columns {text.listing(columns)}.")
+                return list(_rows(lines, names, [*columns, *optional]))
+    named = f"the column{'s' * (len(columns) > 1)} {text.listing(columns)}"
+    raise Refusal("no-header", f"No row names {named}.")
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith(b"PK\x03\x04")
 
 
 def write(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -82,21 +91,23 @@ def _tidy(cell: str) -> str:
 
 
 def _name(cell: str) -> str:
-    return re.sub(r"[\s_-]+", "_", _tidy(cell).casefold())
+    name = re.sub(r"[\s_-]+", "_", _tidy(cell).casefold())
+    return SPELLINGS.get(name, name)
 
 
 def _rows(lines: Lines, names: list[str], columns: Sequence[str]) -> Iterator[Row]:
     if twice := [column for column in columns if names.count(column) > 1]:
         raise Refusal("no-header", f"There is more than one column called {twice[0]}.")
-    places = {column: names.index(column) for column in columns}
+    places = {column: names.index(column) for column in columns if column in names}
     for count, (line, written) in enumerate(lines, 1):
         if count > MOST_ROWS:
             raise _too_big()
         cells = [_tidy(cell) for cell in written] + [""] * (len(names) - len(written))
-        row = Row(line, {column: cells[place] for column, place in places.items()})
+        given = {column: cells[place] for column, place in places.items()}
+        row = Row(line, dict.fromkeys(columns, "") | given)
         if any(cells[len(names) :]):
             raise row.fault("it has more cells than the header. Put quotes round any with a comma")
-        is_header = all(_name(cell) == column for column, cell in row.cells.items())
+        is_header = all(_name(cell) == column for column, cell in given.items())
         if any(row.cells.values()) and not is_header:
             yield row
 
@@ -104,6 +115,8 @@ def _rows(lines: Lines, names: list[str], columns: Sequence[str]) -> Iterator[Ro
 def _delimited(content: bytes) -> Iterator[Lines]:
     """The file as each delimiter would split it. The right one is that which finds the header."""
     decoded = text.decode(content)
+    if decoded.count("\n") > MOST_ROWS + HEADER_WITHIN:
+        raise _too_big()
 
     def lines(delimiter: str) -> Lines:
         reader = csv.reader(io.StringIO(decoded), delimiter=delimiter, skipinitialspace=True)

@@ -40,9 +40,11 @@ def checked(text: str, *, field: str, most: int, missing: str | None = None) -> 
 
 
 def decode(content: bytes) -> str:
-    """Read a text file as editors save them: UTF-8, UTF-16 with its mark, or Windows-1252."""
+    """Read a text file as editors save them: UTF-8, UTF-16, or Windows-1252."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
+    elif content[:4].count(0) == 2 and 0 in (sum(content[0:4:2]), sum(content[1:4:2])):
+        encodings = ["utf-16-le" if content[0] else "utf-16-be"]  # Latin text with no mark.
     else:
         encodings = ["utf-8-sig", "cp1252"]
     for encoding in encodings:

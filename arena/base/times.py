@@ -1,8 +1,8 @@
 """Times and lengths of time, as people read them."""
 
-from datetime import datetime
+from datetime import UTC, datetime, time
 from functools import cache
-from zoneinfo import available_timezones
+from zoneinfo import ZoneInfo, available_timezones
 
 from django.utils import timezone
 
@@ -30,6 +30,15 @@ def spoken(moment: datetime) -> str:
     elif zone.startswith(("+", "-")):
         zone = f"UTC{zone}"
     return f"{local:%a} {local.day} {local:%b %Y, %H:%M} {zone}"
+
+
+def anywhere_on_earth(moment: datetime) -> str:
+    """The end of a day Anywhere on Earth, named so for a viewer who is in another zone."""
+    elsewhere = str(timezone.get_current_timezone()) != ANYWHERE_ON_EARTH
+    if moment.astimezone(UTC).time() != time(11, 59) or not elsewhere:
+        return ""
+    day = moment.astimezone(ZoneInfo(ANYWHERE_ON_EARTH))
+    return f" (end of {day.day} {day:%b}, Anywhere on Earth)"
 
 
 def length(minutes: int) -> str:

@@ -12,6 +12,7 @@ DATABASES = {"default": environment.sqlite(DATA_FOLDER)}
 MEDIA_ROOT = DATA_FOLDER.uploads
 GIVEN_SECRET_KEY = ""
 BASE_URL = ""
+SENDS_EMAIL = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1"]
 SESSION_COOKIE_NAME = "crux_demo_session"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = False

@@ -1,8 +1,10 @@
 """Reads the `CRUX_*` variables, and names the one that is wrong."""
 
+from dataclasses import dataclass
+from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -11,6 +13,8 @@ from platformdirs import user_data_path
 from arena.base.data_folder import DataFolder
 
 env = environ.Env()
+
+SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 
 
 def data_folder(default_name: str) -> DataFolder:
@@ -40,6 +44,42 @@ def choice(name: str, *options: str) -> str:
     if value not in options:
         raise ImproperlyConfigured(f"{name} is {value!r}. Give one of: {', '.join(options)}.")
     return value
+
+
+@dataclass(frozen=True)
+class Smtp:
+    scheme: str = ""
+    host: str = ""
+    port: int = 25
+    user: str = ""
+    password: str = ""
+    sender: str = ""
+
+
+def smtp(base: str) -> Smtp:
+    """The complaint never repeats the address, which may hold a password."""
+    url: str = env.str("CRUX_SMTP_URL", "").strip()
+    if not url:
+        return Smtp()
+    try:
+        parts = urlsplit(url)
+        host, port = parts.hostname, parts.port or SMTP_PORTS[parts.scheme]
+    except (ValueError, KeyError):
+        host = None
+    if not host or parts.scheme not in SMTP_PORTS:
+        raise ImproperlyConfigured(
+            "CRUX_SMTP_URL must look like smtp+tls://user:password@mail.example.org:587, "
+            "with the scheme smtp, smtp+tls or smtps."
+        )
+    if not base:
+        raise ImproperlyConfigured(
+            "CRUX_SMTP_URL needs CRUX_BASE_URL, for the links in each email."
+        )
+    sender = env.str("CRUX_EMAIL_FROM", "").strip() or f"Crux <crux@{urlsplit(base).hostname}>"
+    if "@" not in parseaddr(sender)[1]:
+        raise ImproperlyConfigured(f"CRUX_EMAIL_FROM is {sender!r}. Give an email address.")
+    user, password = unquote(parts.username or ""), unquote(parts.password or "")
+    return Smtp(parts.scheme, host, port, user, password, sender)
 
 
 def sqlite(folder: DataFolder) -> dict[str, Any]:

@@ -21,6 +21,14 @@ BASE_URL = environment.base_url()
 OPEN_SIGN_UP = environment.choice("CRUX_SIGN_UP", "invitation", "open") == "open"
 GIVEN_SECRET_KEY: str = environment.env.str("CRUX_SECRET_KEY", "")
 
+_smtp = environment.smtp(BASE_URL)
+SENDS_EMAIL = _smtp.host != ""
+EMAIL_HOST, EMAIL_PORT = _smtp.host, _smtp.port
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _smtp.user, _smtp.password
+EMAIL_USE_TLS, EMAIL_USE_SSL = _smtp.scheme == "smtp+tls", _smtp.scheme == "smtps"
+DEFAULT_FROM_EMAIL = _smtp.sender
+EMAIL_TIMEOUT = 20
+
 DEBUG = False
 # Commands that need no installation run on a throwaway key.
 SECRET_KEY = GIVEN_SECRET_KEY or DATA_FOLDER.secret_key() or secrets.token_urlsafe(50)
@@ -35,6 +43,7 @@ CACHES = {
 }
 
 INSTALLED_APPS = [
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -49,6 +58,7 @@ INSTALLED_APPS = [
     "arena.base",
     "arena.people",
     "arena.process",
+    "arena.notices",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -73,6 +83,7 @@ CONTEXT_PROCESSORS = [
     "django.contrib.messages.context_processors.messages",
     "arena.people.context.account",
     "arena.process.context.waiting",
+    "arena.notices.context.unread",
 ]
 TEMPLATES = [
     {

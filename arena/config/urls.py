@@ -2,10 +2,13 @@ from django.urls import include, path
 
 from arena.base import views
 from arena.config.api import api, docs
+from arena.process.admin.pages import site
 
 urlpatterns = [
     path("", include("arena.process.urls")),
     path("", include("arena.people.urls")),
+    path("", include("arena.notices.urls")),
+    path("admin/", site.urls),
     path("api/v1/docs", docs, name="api_docs"),
     path("api/v1/", api.urls),
     path("healthz", views.health, name="health"),

@@ -35,6 +35,8 @@ SWITCHABLE = [
     Account("author", "Author"),
     Account("reviewer", "Reviewer"),
     Account("juror_1", "Juror 1"),
+    Account("clerk", "Clerk"),
+    Account("conflict_officer", "Conflict Officer"),
     Account("administrator", "Administrator"),
 ]
 EXTRAS = [

@@ -12,13 +12,23 @@ from arena.base import clock
 from arena.base.strict import Strict
 from arena.demo.accounts import BY_KEY
 from arena.evidence import identifiers
+from arena.people.actions import declare_interest, update_profile
 from arena.people.actions.groups import USUAL, set_group
 from arena.people.models import User
-from arena.process.actions import answering, chairing, comments, outcomes, requests, seats
+from arena.process.actions import (
+    answering,
+    chairing,
+    comments,
+    conflicts,
+    outcomes,
+    requests,
+    seats,
+)
 from arena.process.actions.deadlines import renew_deadline
+from arena.process.actions.offices import appoint
 from arena.process.actions.proposing import Proposal, open_arena, propose
-from arena.process.actions.seating import Acceptance, Occupant
-from arena.process.models import Arena
+from arena.process.actions.seating import WITH_NO_CONFLICT, Disclosure, Occupant
+from arena.process.models import Arena, Office
 from arena.process.procedure import Stakes
 from arena.process.queries.catalogue import mechanism
 
@@ -45,6 +55,7 @@ class Step(Strict):
     reply: str = ""
     signal: dict[str, bool] = {}
     action: dict[str, Any] = {}
+    disclose: str = ""
     finish: bool = False
     advance: bool = False
 
@@ -55,9 +66,12 @@ class Script(Strict):
     terms: dict[str, Any]
     rubric: int = 0
     seats: dict[str, list[str]]
+    alternates: list[str] = []
+    # Those who have yet to accept, so that it has not opened.
+    undecided: list[str] = []
     # By ref: the title, label, design and stance with which each paper is cited.
-    papers: dict[str, dict[str, str]]
-    steps: list[Step]
+    papers: dict[str, dict[str, str]] = {}
+    steps: list[Step] = []
 
 
 def prepare() -> None:
@@ -70,11 +84,31 @@ def prepare() -> None:
             set_group(
                 actor=_user("administrator"), handle="citations", purpose=purpose, members=checkers
             )
+            _appoint_officers()
         for path in sorted(SCRIPTS.glob("*.toml")):
             if not Arena.objects.filter(request_key=path.stem).exists():
                 _play(path.stem, Script.model_validate(tomllib.loads(path.read_text("utf-8"))))
     for arena in Arena.objects.filter(status=Arena.Status.RUNNING):
         renew_deadline(arena=arena, reason="The demo was started.")
+
+
+def _appoint_officers() -> None:
+    """Two accounts share an affiliation, so that Crux has a conflict to suggest."""
+    for key, kind in (
+        ("clerk", Office.Kind.CLERK),
+        ("conflict_officer", Office.Kind.CONFLICT_OFFICER),
+    ):
+        appoint(actor=_user("administrator"), holder=_user(key), kind=kind, reason="For the demo.")
+    for person in map(_user, ("theorist", "audience_1")):
+        update_profile(
+            actor=person, name=person.name, affiliations="Demo Institute", orcid="", time_zone=""
+        )
+    declare_interest(
+        actor=_user("reviewer"),
+        kind="financial",
+        details="Speaker’s fees",
+        organisation="Demo Pharma",
+    )
 
 
 def _user(key: str) -> User:
@@ -97,17 +131,19 @@ def _gather(name: str, script: Script) -> Arena:
     proposal = Proposal(
         **{**script.terms, "stakes": Stakes(**script.terms.get("stakes", {}))},
         audience=Arena.Audience.PUBLIC,
-        seats={role: [Occupant(_user(key)) for key in keys] for role, keys in script.seats.items()},
+        seats={
+            role: [Occupant(_user(key), alternate=key in script.alternates) for key in keys]
+            for role, keys in script.seats.items()
+        },
         rubric=chosen.procedure.rubrics[script.rubric],
         notice=NOTICE,
         request_key=name,
     )
     arena, _ = propose(actor=_user("chair"), mechanism=chosen, proposal=proposal)
-    for seat in arena.seats.all():
+    for seat in arena.seats.exclude(holder__in=map(_user, script.undecided)):
         assert seat.holder is not None
-        clear = Acceptance(conflict="")
-        seats.take_seat(actor=seat.holder, arena=arena, seat=seat.key, acceptance=clear)
-    if not arena.terms.is_casual:
+        seats.take_seat(actor=seat.holder, arena=arena, seat=seat.key, acceptance=WITH_NO_CONFLICT)
+    if not (arena.terms.is_casual or script.undecided):
         open_arena(actor=_user("chair"), arena=arena)
     return arena
 
@@ -135,7 +171,9 @@ def _attached(arena: Arena, step: Step) -> dict[str, str]:
 
 
 def _do_the_rest(arena: Arena, step: Step) -> None:
-    actor, stage = _user(step.by), arena.stages.latest("number")
+    actor = _user(step.by)
+    if step.disclose:
+        conflicts.disclose(actor=actor, arena=arena, disclosure=Disclosure(step.disclose))
     for kind, text in step.comment.items():
         comments.comment(actor=actor, arena=arena, kind=kind, text=text)
     for key, favours in step.signal.items():
@@ -154,9 +192,9 @@ def _do_the_rest(arena: Arena, step: Step) -> None:
             actor=actor, arena=arena, action=outcomes.NewAction(**step.action | due)
         )
     if step.finish:
-        answering.finish(actor=actor, arena=arena, phase=stage.phase)
+        answering.finish(actor=actor, arena=arena, phase=arena.stages.latest("number").phase)
     if step.advance:
-        chairing.advance(actor=actor, arena=arena, stage=stage.number)
+        chairing.advance(actor=actor, arena=arena, stage=arena.stages.count())
 
 
 def _with_citations(answer: dict[str, Any], script: Script) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from django.db.models import Q
 from arena.base.forms import Form
 from arena.base.times import zone_choices
 from arena.people.actions import NewAccount
-from arena.people.models import Token, User
+from arena.people.models import Interest, Token, User
 from arena.people.queries import members
 
 
@@ -45,6 +45,15 @@ class ProfileForm(Form):
     time_zone = forms.ChoiceField(
         required=False, choices=lambda: [("", "Whatever my browser uses"), *zone_choices()]
     )
+
+
+class InterestForm(Form):
+    kind = forms.ChoiceField(choices=Interest.Kind.choices, widget=forms.RadioSelect)
+    details = forms.CharField(label="What is it?", max_length=500)
+    member = forms.ModelChoiceField(
+        members(), label="With a member", required=False, empty_label="Nobody here"
+    )
+    organisation = forms.CharField(label="With an organisation", max_length=200, required=False)
 
 
 class AgentForm(Form):

@@ -57,6 +57,8 @@ class Link(models.Model):
     purpose = models.CharField(max_length=12, choices=Purpose)
     digest = models.CharField(max_length=64, unique=True)
     note = models.CharField(max_length=120, blank=True)
+    # Where it was meant for one address.
+    email = models.EmailField(blank=True)
     account = models.ForeignKey(User, models.PROTECT, null=True, related_name="reset_links")
     issued_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     issued_at = models.DateTimeField(default=clock.now)
@@ -116,3 +118,28 @@ class Group(models.Model):
 
     def __str__(self) -> str:
         return f"@{self.handle}"
+
+
+class Interest(models.Model):
+    """Something that could sway a person. Only they and conflict officers read it."""
+
+    class Kind(models.TextChoices):
+        RELATIONSHIP = "relationship", "A relationship: family, supervision, collaboration"
+        FINANCIAL = "financial", "Money: shares, fees, grants, patents"
+        OTHER = "other", "Something else"
+
+    person = models.ForeignKey(User, models.PROTECT, related_name="interests")
+    kind = models.CharField(max_length=14, choices=Kind)
+    # With whom, or with which organisation, if any.
+    member = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    organisation = models.CharField(max_length=200, blank=True)
+    details = models.TextField()
+    declared_at = models.DateTimeField(default=clock.now)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        between = ", ".join(filter(None, [str(self.member or ""), self.organisation]))
+        return f"{self.details} ({between})" if between else self.details

@@ -6,7 +6,7 @@ from django.utils.text import slugify
 from arena.base import clock
 from arena.base.digests import digest
 from arena.base.refusals import NotFound, Refusal
-from arena.people.models import Link, Token, User
+from arena.people.models import Interest, Link, Token, User
 
 RESET_NOTICE = timedelta(days=14)
 ENDINGS = {
@@ -61,3 +61,8 @@ def tokens_of(person: User) -> QuerySet[Token]:
     """Their own and their agents'."""
     tokens = Token.objects.filter(Q(account=person) | Q(account__owner=person), revoked_at=None)
     return tokens.select_related("account").order_by("-pk")
+
+
+def interests_of(person: User) -> QuerySet[Interest]:
+    """An agent has its owner's."""
+    return Interest.objects.filter(person=person.principal, ended_at=None).select_related("member")

@@ -1,7 +1,7 @@
 from allauth.account import views as allauth
 from django.urls import path
 
-from arena.people.views import directory, entrance, groups, profiles, tokens
+from arena.people.views import directory, entrance, groups, interests, profiles, tokens
 
 urlpatterns = [
     path("accounts/login/", allauth.login, name="account_login"),
@@ -12,6 +12,7 @@ urlpatterns = [
     path("accounts/forgotten/", profiles.forgotten_password, name="account_reset_password"),
     path("accounts/signup/", entrance.sign_up, name="account_signup"),
     path("accounts/profile/", profiles.own_profile, name="profile"),
+    path("accounts/interests/", interests.page, name="interests"),
     path("accounts/tokens/", tokens.page, name="tokens"),
     path("accounts/tokens/revoke/", tokens.revoke, name="revoke_token"),
     path("people/groups/", groups.page, name="groups"),

@@ -8,11 +8,14 @@ class ProcessConfig(AppConfig):
     def ready(self) -> None:
         from arena.base import sweeps
         from arena.base.append_only import install_guards
+        from arena.people.actions.interests import ON_NEW_TIES
         from arena.people.views.profiles import PANELS
+        from arena.process.actions.conflicts import suggest_anew
         from arena.process.actions.deadlines import sweep_deadlines
         from arena.process.actions.mechanisms import install_built_in
         from arena.process.views.profiles import outcomes_panel
 
+        ON_NEW_TIES.append(suggest_anew)
         PANELS.append(outcomes_panel)
         post_migrate.connect(install_guards, sender=self)
         post_migrate.connect(install_built_in, sender=self)

@@ -16,7 +16,8 @@ class Seen(Enum):
     WITH_THE_SEAT = auto()
     WITH_THE_TURN = auto()
     WITH_THE_OUTCOME = auto()
-    BY_OFFICERS = auto()
+    BY_CLERKS = auto()
+    BY_CONFLICT_OFFICERS = auto()
     BY_ITS_ACTOR = auto()
 
 
@@ -80,7 +81,12 @@ class SeatOpened(SeatFact, kind="seat-opened", says="{actor} left a seat open: {
 class SeatLeft(SeatFact, kind="seat-left", says="{actor} turned down or left a seat: {role}."): ...
 
 
-class Promoted(SeatFact, kind="promoted", says="{person}, an alternate, was seated: {role}."): ...
+class Promoted(
+    SeatFact, kind="promoted", says="{actor} seated {person}, an alternate: {role}."
+): ...
+
+
+class Imported(Reasoned, kind="imported", says="{actor} invited a list of people."): ...
 
 
 @dataclass(frozen=True)
@@ -93,19 +99,41 @@ class SeatEnded(SeatFact, kind="seat-ended", says="{actor} took a seat from {per
     reason: str
 
 
+# Offices and conflicts. What a conflict is never enters the record.
+
+
 @dataclass(frozen=True)
-class ConflictFact(SeatFact):
-    reason: str
-    seen = Seen.BY_OFFICERS
+class OfficeFact(Reasoned):
+    office: str
+    person: int
 
 
-class NoConflict(ConflictFact, kind="no-conflict", says="{person} has no conflict."): ...
+class Appointed(OfficeFact, kind="appointed", says="{actor} made {person} {office} here."): ...
 
 
-class Disclosed(ConflictFact, kind="disclosed", says="{actor} disclosed {person}’s conflict."): ...
+class Relieved(OfficeFact, kind="relieved", says="{actor} relieved {person} as {office}."): ...
 
 
-class Mitigated(ConflictFact, kind="mitigated", says="{actor} mitigated {person}’s conflict."): ...
+class Declared(SeatFact, kind="declared", says="{person} answered the question on conflicts."): ...
+
+
+@dataclass(frozen=True)
+class CaseMoved(Fact, kind="case-moved", says="{actor} marked a case about {person} as {state}."):
+    case: str
+    person: int | None
+    state: str
+    seen = Seen.BY_CONFLICT_OFFICERS
+
+
+@dataclass(frozen=True)
+class Recused(SeatFact, kind="recused", says="{person} was recused{on_item}."):
+    item: int | None
+
+
+@dataclass(frozen=True)
+class SetAside(Fact, kind="set-aside", says="{stage}: answers were taken out of the count."):
+    stage: int
+    batch: list[str]
 
 
 # Stages and turns
@@ -170,7 +198,26 @@ class TurnSkipped(TurnFact, kind="skipped", says="{stage}: {actor} skipped the {
 
 
 @dataclass(frozen=True)
-class Answered(TurnFact, kind="answered", says="{stage}: {actor} answered{late}."):
+class TurnExtended(
+    TurnFact, kind="turn-extended", says="{stage}: {actor} gave {person} until {until}."
+):
+    until: datetime
+    reason: str
+
+
+@dataclass(frozen=True)
+class Entered(TurnFact, kind="entered", says="{stage}: {actor} entered what {person} said aloud."):
+    reason: str
+
+
+@dataclass(frozen=True)
+class Reminded(Reasoned, kind="reminded", says="{actor} reminded those who still owe something."):
+    seats: list[str]
+    seen = Seen.BY_CLERKS
+
+
+@dataclass(frozen=True)
+class Answered(TurnFact, kind="answered", says="{stage}: {person} answered{late}."):
     digest: str
     late: bool
 
@@ -268,7 +315,7 @@ class ActionDone(OutcomeFact, kind="action-done", says="{actor} completed an act
 class Paused(Reasoned, kind="paused", says="{actor} paused the proceedings."): ...
 
 
-class Resumed(Fact, kind="resumed", says="{actor} resumed the proceedings."): ...
+class Resumed(Reasoned, kind="resumed", says="{actor} resumed the proceedings."): ...
 
 
 class Withdrawn(Reasoned, kind="withdrawn", says="{actor} withdrew the question."): ...
@@ -277,4 +324,4 @@ class Withdrawn(Reasoned, kind="withdrawn", says="{actor} withdrew the question.
 class Voided(Reasoned, kind="voided", says="{actor} declared the proceedings void."): ...
 
 
-class Archived(Fact, kind="archived", says="{actor} archived it."): ...
+class Archived(Reasoned, kind="archived", says="{actor} archived it."): ...

@@ -35,6 +35,7 @@ in_an_arena = [
     path("do/<slug:act>/", acts.act, name="act"),
     path("chair/<slug:verb>/", chair.control, name="chair"),
     path("skip-request/", chair.answer_skip_request, name="skip_request"),
+    path("conflicts/", seats.conflicts, name="conflicts"),
     path("seats/", seats.page, name="seats"),
     path("seats/take/", seats.take, name="take_seat"),
     path("seats/leave/", seats.leave, name="leave_seat"),

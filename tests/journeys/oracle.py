@@ -2,7 +2,8 @@
 
 
 class Secrets:
-    def __init__(self, rehearsal):
+    def __init__(self, rehearsal, officer):
+        self.officer = officer
         self.arena, self.chair = rehearsal.arena, rehearsal.chair
         self.procedure = self.arena.procedure
         self.roles = {person: role for role, group in rehearsal.cast.items() for person in group}
@@ -15,7 +16,7 @@ class Secrets:
         return self.procedure.phase(answer.stage.phase)
 
     def may_enter(self, viewer):
-        return self.arena.audience == "public" or viewer in self.roles
+        return self.arena.audience == "public" or viewer in (*self.roles, self.officer)
 
     def may_read(self, viewer, answer):
         return self.may_enter(viewer) and (
@@ -40,6 +41,10 @@ class Secrets:
         known = self.procedure.role(role)
         co_author = known.ref == "role:submitter" and self.roles.get(viewer) == role
         return self.may_enter(viewer) and (not known.blind or viewer == self.chair or co_author)
+
+    def may_list(self, viewer, role):
+        """An officer knows who holds each role, though not which answer is whose."""
+        return viewer == self.officer or self.may_know(viewer, role)
 
     def may_attribute(self, viewer, answer):
         identity = self.phase(answer).identity

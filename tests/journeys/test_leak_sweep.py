@@ -1,7 +1,7 @@
 """For every mechanism, phase and role: nothing sealed or anonymous shows on any surface.
 
-The surfaces are every page, export, download and API read in the URL map, searches, and the
-socket. Each probe must also find what it should, so none can pass by seeing nothing.
+The surfaces are every page, export, download and API read in the URL map, the admin among them,
+and searches, the socket, email and the calendar. Each probe must also find what it should, so none can pass by seeing nothing.
 
 - Text carries a marker, which is looked for.
 - A number cannot be told from any other on a page. So every number that is hidden from a viewer is
@@ -16,6 +16,7 @@ from datetime import timedelta
 from urllib.parse import urlencode
 
 import pytest
+from django.core import mail
 from django.db import transaction
 from django.db.models import F
 
@@ -23,11 +24,15 @@ from arena.base.append_only import lift_guards
 from arena.base.digests import random_key
 from arena.base.refusals import Refusal
 from arena.evidence import files
+from arena.notices.actions import preferences_of
+from arena.notices.mail import send_due
 from arena.people.actions import issue_token
-from arena.process.actions import answering, comments
+from arena.process.actions import answering, comments, conflicts
 from arena.process.actions.mechanisms import install
+from arena.process.actions.offices import appoint
+from arena.process.actions.seating import Disclosure
 from arena.process.live.updates import Listener, Pushed, SignIn, updates
-from arena.process.models import Comment, Contribution, Item
+from arena.process.models import Comment, Contribution, Item, Office
 from arena.process.procedure import built_in, read_file
 from arena.process.queries.catalogue import mechanism
 from arena.process.rehearsal.cast import Rehearsal
@@ -42,11 +47,12 @@ MARKER = re.compile(r"MARK[0-9a-f]{32}")
 RANDOM = re.compile(r'(csrfmiddlewaretoken|request_key)\\?" value=\\?"\w+')
 # Slow to draw, and built from no answer. These are walked at the outcome only.
 SELDOM = re.compile(
-    r"/accounts/|/arenas/new/|.*/(clone|amend)/|/mechanisms/|/api/v1/(docs|openapi|mech)"
+    r"/accounts/|/arenas/new/|.*/(clone|amend|invite|do)/|/mechanisms/|/policies/|/people/groups"
+    r"|/admin/offices|/api/v1/(docs|openapi|mech|polic|groups|interests|offices)"
 )
 # Who is a member is no secret. Who sits in a blind role is.
 DIRECTORIES = re.compile(
-    r"/(api/v1/)?people|/arenas/new|.*/clone/|.*/do/set-action/|.*\?(q|participant|judge)="
+    r"/(api/v1/)?people|/arenas/new|.*/clone/|.*/do/(set-action|report)/|/admin/offices/appoint|.*\?(q|participant|judge)="
 )
 
 
@@ -61,7 +67,17 @@ class Sweep:
         # The first and last of each role: one has answered while the other has not.
         holders = [person for group in rehearsal.cast.values() for person in group[:1] + group[-1:]]
         administrator = account("Test Administrator", administrator=True)
-        viewers = [None, administrator, rehearsal.spectator, rehearsal.chair, *holders]
+        self.officer, self.recused = account("Test Officer"), account("Test Recused", True)
+        for kind in Office.Kind.values:
+            for holder in (self.officer, self.recused):
+                appoint(actor=administrator, holder=holder, kind=kind, reason="A test.")
+        conflicts.disclose(
+            actor=self.recused, arena=self.arena, disclosure=Disclosure(steps_aside=True)
+        )
+        onlookers = [None, administrator, rehearsal.spectator, self.officer, self.recused]
+        viewers = [*onlookers, rehearsal.chair, *holders]
+        # These have what the signed-out have, so they are swept at the outcome only.
+        self.seldom = {administrator, self.recused}
         self.clients = {viewer: signed_in(viewer) for viewer in dict.fromkeys(viewers)}
         self.tokens = {
             viewer: issue_token(actor=viewer, account=viewer, label="Sweep", scopes=["read"])
@@ -86,6 +102,10 @@ class Sweep:
             *paths(self.arena, [latest], [latest.author]),
             f"/api/v1/turns?arena={self.arena.pk}",
         ]
+        if viewer:
+            every.append(f"/calendar/{preferences_of(viewer.email).calendar_key}.ics")
+        if viewer not in (self.officer, self.recused, self.rehearsal.chair) and not everything:
+            every = [path for path in every if not path.startswith("/admin/")]
         wanted = (path for path in every if everything or not SELDOM.match(path))
         seen = {path: self.fetch(viewer, path) for path in wanted if path not in self.takes_no_get}
         session = self.clients[viewer].session.session_key if viewer else None
@@ -94,14 +114,27 @@ class Sweep:
         return {path: page for path, page in seen.items() if path not in self.takes_no_get}
 
     def check(self):
-        self.secrets = Secrets(self.rehearsal)
-        for viewer in self.clients:
+        self.secrets = Secrets(self.rehearsal, self.officer)
+        for viewer in self.clients.keys() - (set() if self.arena.is_over else self.seldom):
             seen = self.walk(viewer, everything=self.arena.is_over)
+            seen["email"] = "".join(
+                str(m.message()) for m in mail.outbox if viewer and viewer.email in m.to
+            )
             self.check_markers(viewer, seen)
             self.check_names(viewer, seen)
             self.check_searches(viewer)
             self.check_what_is_hidden_changes_nothing(viewer, seen)
             self.check_what_is_shown_changes_something(viewer, seen)
+
+    def check_the_recused_superuser(self):
+        """The officer has the same offices, and finds in the admin what they cannot."""
+        for viewer, finds in ((self.officer, True), (self.recused, False)):
+            pages = self.walk(viewer, everything=True)
+            admin = "".join(page for path, page in pages.items() if path.startswith("/admin/"))
+            assert (self.arena.question in admin) == finds, viewer
+            for holder in (holder for group in self.rehearsal.cast.values() for holder in group):
+                history = pages[f"/admin/arenas/{self.arena.pk}/history/"]
+                assert (holder.name in history) == finds, (viewer, holder)
 
     def check_markers(self, viewer, seen):
         secrets, latest = self.secrets, self.secrets.answers[-1]
@@ -121,7 +154,7 @@ class Sweep:
         pages = "".join(page for path, page in seen.items() if not DIRECTORIES.match(path))
         for role, holders in self.rehearsal.cast.items():
             for holder in set(holders) - {viewer}:
-                assert (holder.name in pages) == self.secrets.may_know(viewer, role), (
+                assert (holder.name in pages) == self.secrets.may_list(viewer, role), (
                     viewer,
                     holder,
                 )
@@ -130,6 +163,10 @@ class Sweep:
         """A search finds what a spectator may read, and people who are named."""
 
         def finds(**query):
+            if viewer == self.officer and "q" in query:
+                return self.arena.question in self.fetch(
+                    viewer, f"/admin/arenas/?{urlencode(query)}"
+                )
             return json.loads(self.fetch(viewer, f"/api/v1/arenas?{urlencode(query)}"))["count"] > 0
 
         secrets, latest = self.secrets, self.secrets.answers[-1]
@@ -236,20 +273,25 @@ def cases():
 
 @pytest.mark.parametrize(("slug", "blinding", "audience", "throughout"), list(cases()))
 def test_nothing_sealed_or_anonymous_shows_anywhere(
-    db, clock, signed_in, slug, blinding, audience, throughout
+    db, clock, signed_in, settings, slug, blinding, audience, throughout
 ):
     """Throughout means each phase while it is open, and once it has closed."""
     install(PANEL_FILE.read_text())
+    settings.SENDS_EMAIL = True
     rehearsal = Marked(mechanism(slug), audience, blinding)
     sweep, swept = Sweep(rehearsal, signed_in), set()
     for author in rehearsal.steps():
         plant_asides(rehearsal, author)
         clock.forward(minutes=1)
+        send_due()
         stage = rehearsal.arena.contributions.last().stage
         is_open = stage.closed_at is None
         moment = (stage.phase, is_open, stage.round if is_open else 1)
         if throughout and moment not in swept and not rehearsal.arena.is_over:
             swept.add(moment)
             sweep.check()
+    clock.forward(minutes=1)
+    send_due()
     sweep.check()
-    assert rehearsal.arena.status == "decided"
+    sweep.check_the_recused_superuser()
+    assert rehearsal.arena.status == "decided" and mail.outbox

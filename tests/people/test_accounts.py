@@ -50,7 +50,7 @@ def test_an_invitation_is_stored_hashed_and_used_up_only_by_a_post(people, signe
     ("change", "complaint"),
     [
         ({"password": "short"}, "too short"),
-        ({"email": "TEST.CHAIR@example.org"}, "already an account"),
+        ({"email": "ME@Test-Chair.example"}, "already an account"),
         ({"name": " "}, "required"),
     ],
 )
@@ -76,7 +76,7 @@ def test_only_an_administrator_manages_links(people, signed_in):
     for path in ("invite", f"{people.skeptic.pk}/reset", f"links/{link.pk}/revoke"):
         assert client.post(f"/people/{path}/").status_code == 403
     page = words(client.get("/people/"))
-    assert "Test Skeptic" in page and "Hidden note" not in page and "@example.org" not in page
+    assert "Test Skeptic" in page and "Hidden note" not in page and "me@" not in page
     assert Link.objects.get().ended is None
 
 

@@ -7,7 +7,7 @@ from jsonschema import Draft202012Validator
 
 from arena.people.actions import create_agent, issue_token, set_group
 from arena.people.models import Reply, Token
-from arena.process.models import Arena
+from arena.process.models import Arena, Conflict
 from tests.cast import Debate, Review, Trial, cite, words
 from tests.servers import ROOT
 
@@ -96,13 +96,16 @@ def test_create_takes_every_key_of_a_proposal(people, clock):
         ["Opening statement", "Main claim"],
     )
     assert (terms.stakes.payout_tokens, terms.is_high_stakes, terms.appeal_hours) == (250, True, 48)
-    assert [(s["role"], s["holder"], s["conflict"]) for s in made["seats"][1:]] == [
-        ("proponent", "Test Theorist", ""),
-        ("opponent", "Open seat", ""),
-        ("evidence_master", "One of @citations", ""),
-        ("juror", "Test Skeptic", ""),
-        ("juror", "Test Expert", "declared"),
-        ("juror", "Open seat", ""),
+    assert [(s["role"], s["holder"]) for s in made["seats"][1:]] == [
+        ("proponent", "Test Theorist"),
+        ("opponent", "Open seat"),
+        ("evidence_master", "One of @citations"),
+        ("juror", "Test Skeptic"),
+        ("juror", "Test Expert"),
+        ("juror", "Open seat"),
+    ]
+    assert list(Conflict.objects.values_list("person__name", "state", "details")) == [
+        ("Test Expert", "disclosed", "A rival.")
     ]
     assert {concern["code"] for concern in made["readiness"]} == {"seats", "conflict"}
 

@@ -28,7 +28,7 @@ def test_nobody_else_can_chair(debate, people, signed_in, verb, who):
     before = debate.kinds()
     form = {"stage": 1, "minutes": 5, "reason": "x", "seat": debate.seat("skeptic").key}
     page = signed_in(getattr(people, who)).post(debate.url(f"chair/{verb}/"), form, follow=True)
-    assert "Only the chair can do that." in words(page)
+    assert "Only the chair or a clerk can do that." in words(page)
     assert debate.kinds() == before
 
 

@@ -179,18 +179,21 @@ def test_a_judge_must_disclose_and_only_officers_read_it(people, clock, signed_i
     )
     for other in trial.arena.seats.filter(state="invited"):
         trial.accept(other)
-    for rest in ("seats/", "record/", "export.json"):
-        assert "My student." in words(signed_in(people.chair).get(trial.url(rest)))
+    assert "My student." in words(signed_in(people.chair).get(trial.url("conflicts/")))
+    for rest in ("conflicts/", "seats/", "record/", "export.json"):
         assert "My student." not in words(signed_in(people.skeptic).get(trial.url(rest)))
-    with refused("not-ready", "has a conflict that is not mitigated"):
+    with refused("not-ready", "has a possible conflict that is not settled"):
         trial.open("Please.")
-    signed_in(people.chair).post(trial.url(f"do/mitigate/?on={seat.key}"), {"reason": "Long ago."})
+    signed_in(people.chair).post(
+        trial.url(f"do/propose/?on={trial.arena.conflicts.get().key}"),
+        {"remedy": "mitigate", "reason": "Long ago."},
+    )
     assert trial.open().phase == "openings"
 
 
 def test_a_conflict_found_later_stops_that_judge_until_it_is_ruled_on(people, clock):
     trial = Trial(people).play_to("verdicts")
-    seats.disclose(actor=trial.jurors[0], arena=trial.arena, conflict="I funded it.")
+    trial.disclose(trial.jurors[0], "I funded it.")
     with refused("conflict"):
         trial.vote(trial.jurors[0], "proven", "proven")
 

@@ -79,7 +79,7 @@ def test_a_dispute_holds_the_payout_until_it_is_resolved(disputed, people, clock
     clock.forward(hours=72)
     sweeps.run_once()
     chair = signed_in(people.chair)
-    assert "Resolve a dispute" in words(chair.get("/"))
+    assert "Resolve a hold" in words(chair.get("/"))
     for hold in disputed.arena.holds.all():
         assert "10 tokens at stake. This waits until every hold" in words(chair.get(disputed.url()))
         chair.post(

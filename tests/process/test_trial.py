@@ -203,7 +203,7 @@ def test_a_removed_jurors_sealed_card_is_struck_and_their_replacement_judges(tri
 
 def test_a_conflict_declared_after_judging_holds_the_outcome(trial):
     trial.play_to("verdicts").vote(trial.jurors[0], PROVEN, PROVEN)
-    seats.disclose(actor=trial.jurors[0], arena=trial.arena, conflict="We are married.")
+    trial.disclose(trial.jurors[0], "We are married.")
     for juror in trial.jurors[1:]:
         trial.vote(juror, PROVEN, PROVEN)
     assert [hold.kind for hold in trial.arena.holds.all()] == ["conflict"]

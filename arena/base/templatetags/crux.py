@@ -16,14 +16,17 @@ register.filter("length_of_time", times.length)
 @register.filter
 def when(moment: datetime) -> SafeString:
     """A time that the browser rewrites in the viewer's zone."""
-    return format_html('<time datetime="{}">{}</time>', moment.isoformat(), times.spoken(moment))
+    return format_html('<time datetime="{}">{}</time>{}', *_forms_of(moment))
 
 
 @register.filter
 def countdown(moment: datetime) -> SafeString:
     """A deadline that the browser shows as the time left."""
-    html = '<time datetime="{}" data-countdown>{}</time>'
-    return format_html(html, moment.isoformat(), times.spoken(moment))
+    return format_html('<time datetime="{}" data-countdown>{}</time>{}', *_forms_of(moment))
+
+
+def _forms_of(moment: datetime) -> tuple[str, str, str]:
+    return moment.isoformat(), times.spoken(moment), times.anywhere_on_earth(moment)
 
 
 @register.filter

@@ -10,6 +10,7 @@ from arena.people.actions.accounts import (
     update_profile,
 )
 from arena.people.actions.groups import install_usual_groups, set_group
+from arena.people.actions.interests import declare_interest, end_interest
 from arena.people.actions.links import (
     IssuedLink,
     invite_member,
@@ -27,6 +28,8 @@ __all__ = [
     "NewAccount",
     "create_account",
     "create_agent",
+    "declare_interest",
+    "end_interest",
     "install_usual_groups",
     "invite_member",
     "issue_founding_link",

@@ -15,6 +15,7 @@ from arena.base.digests import random_key
 from arena.base.refusals import Invalid, Refusal
 from arena.base.times import zone_choices
 from arena.people import access
+from arena.people.actions.interests import ties_changed
 from arena.people.actions.links import use_link
 from arena.people.models import Link, User
 
@@ -83,6 +84,7 @@ def create_account(
     return account
 
 
+@transaction.atomic
 def update_profile(
     *, actor: User, name: str, affiliations: str, orcid: str, time_zone: str
 ) -> None:
@@ -96,6 +98,7 @@ def update_profile(
     }
     User.objects.filter(pk=actor.pk).update(**changes)
     actor.refresh_from_db()
+    ties_changed(actor)
 
 
 def _name(name: str) -> str:

@@ -35,13 +35,19 @@ class IssuedLink:
 
 
 def issue_link(
-    purpose: Link.Purpose, *, by: User | None, account: User | None = None, note: str = ""
+    purpose: Link.Purpose,
+    *,
+    by: User | None,
+    account: User | None = None,
+    note: str = "",
+    email: str = "",
 ) -> IssuedLink:
     secret = secrets.token_urlsafe(24)
     link = Link.objects.create(
         purpose=purpose,
         digest=digest(secret),
         note=text.checked(text.one_line(note), field="note", most=120),
+        email=email,
         account=account,
         issued_by=by,
         expires_at=clock.now() + LIFETIMES[purpose],

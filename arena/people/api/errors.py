@@ -9,7 +9,16 @@ from arena.base.refusals import NotFound, Refusal
 
 STATUSES = {
     401: {"signed-out"},
-    403: {"scope", "not-presiding", "not-administrator", "not-author", "not-yours", "own-case"},
+    403: {
+        "scope",
+        "not-presiding",
+        "not-administrator",
+        "not-author",
+        "not-yours",
+        "own-case",
+        "recused",
+        "suspended",
+    },
     404: {"not-found"},
     422: {"invalid", "faulty-mechanism", "not-toml", "too-big"},
     429: {"too-many"},

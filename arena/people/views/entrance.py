@@ -53,7 +53,7 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
         return redirect("join", secret)
     if link.purpose == Link.Purpose.RESET:
         return _reset(request, link, secret)
-    form = SignUpForm(posted(request))
+    form = SignUpForm(posted(request), initial={"email": link.email})
     if form.is_valid():
         try:
             login(request, actions.sign_up_by_link(secret=secret, details=form.details()))

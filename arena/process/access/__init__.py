@@ -2,6 +2,6 @@
 
 from arena.process.access.floor import Floor
 from arena.process.access.powers import Access
-from arena.process.access.sight import blinded_in, visible_arenas
+from arena.process.access.scopes import blinded_in, visible_arenas
 
 __all__ = ["Access", "Floor", "blinded_in", "visible_arenas"]

@@ -1,10 +1,15 @@
 """The state of an arena that the policy judges by. It is loaded once, for any number of viewers."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
+from django.db.models import Q
+
 from arena.base.refusals import NotFound
-from arena.process.models import Arena, Hold, Item, Outcome, Seat, Stage, Turn
+from arena.people.models import User
+from arena.process.models import Arena, Conflict, Hold, Item, Office, Outcome, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE, Phase
+from arena.process.procedure.roles import INVOLVED
 
 
 class Floor:
@@ -15,6 +20,39 @@ class Floor:
     @cached_property
     def seats(self) -> list[Seat]:
         return list(self.arena.seats.select_related("holder", "link", "group"))
+
+    @cached_property
+    def conflicts(self) -> list[Conflict]:
+        return list(self.arena.conflicts.select_related("person"))
+
+    @cached_property
+    def offices(self) -> list[Office]:
+        here = Office.objects.filter(Q(arena=None) | Q(arena=self.arena), ended_at=None)
+        return list(here.filter(holder__is_active=True).select_related("holder"))
+
+    def officers(self, kind: str) -> list[User]:
+        """Those who hold this office here, by appointment or by a seat, and are free to use it."""
+        appointed = (office.holder for office in self.offices if office.kind == kind)
+        seated = (s.holder for s in self.seats if s.role_ref == kind and s.is_accepted and s.holder)
+        return [p for p in dict.fromkeys([*appointed, *seated]) if not self.is_involved(p)]
+
+    def is_involved(self, person: User) -> bool:
+        """Nobody is an officer in their own case, and a recusal outranks every office."""
+        held = (s for s in self.seats if s.holder and s.holder.principal == person.principal)
+        took_part = (s.role_ref in INVOLVED and (s.is_current or s.accepted_version) for s in held)
+        return any(took_part) or any(case.bars for case in self.cases_of(person))
+
+    def cases_of(self, person: User | None) -> list[Conflict]:
+        return [case for case in self.conflicts if case.concerns(person)] if person else []
+
+    def is_recused(self, person: User | None, item: int | None = None) -> bool:
+        recusals = (c for c in self.cases_of(person) if c.state == Conflict.State.RECUSED)
+        return any(case.item in (None, item) for case in recusals)
+
+    @property
+    def presider(self) -> User | None:
+        seats = self.working_seats(self.procedure.presiding_role.key)
+        return next((seat.holder for seat in seats if seat.is_accepted), None)
 
     @cached_property
     def items(self) -> list[Item]:
@@ -66,7 +104,7 @@ class Floor:
 
     @property
     def upcoming(self) -> list[Phase]:
-        if self.arena.is_over or self.arena.decided_at:
+        if self.arena.is_over or self.arena.decided_at or (self.stage and self.stage.is_rerun):
             return []
         return self.procedure.following(self.stages[-1].phase if self.stages else None, self.round)
 
@@ -74,6 +112,15 @@ class Floor:
         """The seats that this role's turns go to."""
         seats = (seat for seat in self.seats if seat.role == role and seat.is_current)
         return [seat for seat in seats if seat.duty == Seat.Duty.REGULAR]
+
+    def alternates(self, roles: Iterable[str]) -> list[Seat]:
+        """Those who are free to sit, in the order they were named."""
+        spare = (s for s in self.seats if s.duty == Seat.Duty.ALTERNATE and s.role in roles)
+        accepted = (seat for seat in spare if seat.is_accepted)
+        return [s for s in accepted if not any(case.blocks for case in self.cases_of(s.holder))]
+
+    def alternates_for(self, seat: Seat) -> list[Seat]:
+        return self.alternates([seat.role]) if seat.duty == Seat.Duty.REGULAR else []
 
     def is_needed(self, seat: Seat) -> bool:
         """Whether its role would be short without it."""

@@ -2,12 +2,13 @@
 
 from arena.base.refusals import Refusal
 from arena.base.times import spoken
+from arena.process.access.conflicts import ConflictPowers
 from arena.process.access.seats import SeatPowers
 from arena.process.access.turns import TurnPowers
 from arena.process.models import Action, Arena, Hold, Outcome
 
 
-class Access(TurnPowers, SeatPowers):
+class Access(TurnPowers, SeatPowers, ConflictPowers):
     """The whole policy, for one viewer in one arena. This part is about its lifecycle."""
 
     def why_not_amend(self) -> Refusal | None:
@@ -25,7 +26,7 @@ class Access(TurnPowers, SeatPowers):
     def why_not_withdraw(self) -> Refusal | None:
         if self.arena.decided_at and not self.arena.is_over:
             return Refusal("decided", "There is an outcome, so this can only be voided.")
-        return self.why_not_manage()
+        return self.why_not_act() if self.manages else self.why_not_chair()
 
     def why_not_void(self) -> Refusal | None:
         """An administrator who took no part can, or a presiding officer who did not argue."""
@@ -40,7 +41,7 @@ class Access(TurnPowers, SeatPowers):
         return None if uninvolved else self.why_not_preside()
 
     def why_not_archive(self) -> Refusal | None:
-        if refusal := self.why_not_preside():
+        if refusal := self.why_not_clerk():
             return refusal
         if not self.arena.is_over:
             return Refusal("not-over", "It can be archived once it is over.")
@@ -63,10 +64,14 @@ class Access(TurnPowers, SeatPowers):
     def why_not_settle(self, hold: Hold) -> Refusal | None:
         if hold.kind == Hold.Kind.SENATE:
             return Refusal("senate", "Only the Senate can release this hold.")
+        if hold.kind == Hold.Kind.CONFLICT:
+            return Refusal("conflict", "This hold ends when the conflict is ruled on.")
         if hold.released_at:
             return Refusal("released", "This has been resolved.")
-        if self.presides and self.argues:
-            return Refusal("own-case", "You argued here, so you cannot resolve a dispute over it.")
+        if hold.kind == Hold.Kind.RECUSAL and self.arena.status == Arena.Status.DECIDED:
+            return self.why_not_clerk()
+        if self.presides and (self.argues or self.barred_items):
+            return Refusal("own-case", "You are not neutral here, so you cannot resolve this.")
         return self.why_not_follow_up()
 
     def why_not_complete(self, action: Action) -> Refusal | None:

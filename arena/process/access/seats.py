@@ -18,6 +18,8 @@ class SeatPowers(Standing):
         if not self.is_viewer(seat.holder_id):
             if seat.state != Seat.State.OPEN:
                 return Refusal("seat-taken", "Someone else has this seat.")
+            if self.procedure.role(seat.role).presides and self.floor.stages:
+                return Refusal("not-in-group", "A clerk must offer this seat to someone.")
             if seat.group_id and seat.group_id not in self.own_groups:
                 return Refusal("not-in-group", f"This seat is for a member of {seat.group}.")
         return self.why_not_seat(self.person, seat)
@@ -26,6 +28,8 @@ class SeatPowers(Standing):
         """Whether this person's other seats rule this one out."""
         role = self.procedure.role(seat.role)
         who = "You are" if self.is_viewer(person.pk) else f"{person} is"
+        if self.floor.is_recused(person):
+            return Refusal("recused", f"{who} recused here.")
         if seat.duty == Seat.Duty.EXTRA and person.principal == self.arena.proposer.principal:
             return Refusal("not-blind", f"{who} already involved here, and so not blind.")
         if role.blind and role.judges and person.pk == self.arena.proposer_id:
@@ -69,18 +73,18 @@ class SeatPowers(Standing):
         chair = self.procedure.presiding_role.label.lower()
         # Anyone else could find them out by seeing whom another seat is refused to.
         if any(
-            s.holder_id and s.role != AUDIENCE and not self.sees_seat(s) for s in self.floor.seats
+            s.holder_id and s.role != AUDIENCE and not self.knows_seat(s) for s in self.floor.seats
         ):
             return Refusal(
                 "blind", f"Blind seats are filled, so only the {chair} changes seats now."
             )
-        if role.blind and not (self.presides or role in self.own_roles or role.key == AUDIENCE):
+        if role.blind and not (self.clerks or role in self.own_roles or role.key == AUDIENCE):
             return Refusal("blind", f"Only the {chair} can choose who is {role.label}.")
         return None
 
     def why_not_add(self, role: str, duty: str = Seat.Duty.REGULAR) -> Refusal | None:
         """Guests can still be invited to read an arena that is over."""
-        guest = self.presides and role == AUDIENCE
+        guest = self.clerks and role == AUDIENCE
         if refusal := self.why_not_write() if guest else self.why_not_manage():
             return refusal
         if role not in (AUDIENCE, *(known.key for known in self.procedure.roles)):
@@ -98,12 +102,14 @@ class SeatPowers(Standing):
     def why_not_reseat(self, seat: Seat) -> Refusal | None:
         """Swapping an opponent out would be a way of skipping them without their consent."""
         role = self.procedure.role(seat.role)
-        guest = self.presides and role.key == AUDIENCE
+        guest = self.clerks and role.key == AUDIENCE
         if refusal := self.why_not_write() if guest else self.why_not_manage():
             return refusal
         gathering = self.arena.status == Arena.Status.GATHERING
-        if role.presides and not gathering:
+        if role.presides and not gathering and seat.is_accepted:
             return Refusal("presiding", f"Once it has opened, the {role.label.lower()} stays.")
+        if role.presides and seat.is_accepted and not self.manages:
+            return Refusal("presiding", f"Only the proposer can replace the {role.label.lower()}.")
         if gathering or not self._is_protected(seat) or _is_absent(seat):
             return self.why_not_fill(role)
         return Refusal(
@@ -112,14 +118,14 @@ class SeatPowers(Standing):
             "let a deadline pass.",
         )
 
-    def why_not_mitigate(self, seat: Seat) -> Refusal | None:
-        if self.person and seat in self.seats_of(self.person):
-            return Refusal("own-case", "Nobody rules on their own conflict.")
-        if refusal := self.why_not_chair():
+    def why_not_appoint(self) -> Refusal | None:
+        """To an office in this arena. An officer sees who is blind, so no party chooses one."""
+        if refusal := self.why_not_write():
             return refusal
-        if seat.conflict != Seat.Conflict.DECLARED:
-            return Refusal("no-conflict", "This seat has no conflict waiting for a ruling.")
-        return None
+        assert self.person is not None
+        if self.floor.is_involved(self.person):
+            return Refusal("own-case", "You take part here, so you cannot choose its officers.")
+        return None if self.person.is_superuser else self.why_not_preside()
 
     def needs_consent_to_skip(self, turn: Turn) -> bool:
         return self._is_protected(turn.seat) and not turn.overdue

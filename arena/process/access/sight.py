@@ -8,38 +8,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Q, QuerySet
-
-from arena.people.access import Viewer
 from arena.people.models import User
-from arena.process.access.floor import Floor
+from arena.process.access.footing import Footing
 from arena.process.facts import KINDS, Seen
-from arena.process.models import Arena, Comment, Contribution, Event, Item, Seat, Stage
-from arena.process.procedure import AUDIENCE, Identity, Phase, Reveal, Role, RoleRef
-
-
-def visible_arenas(viewer: Viewer) -> QuerySet[Arena]:
-    """The arenas that the viewer may know of. `Sight.sees_arena` says the same of one."""
-    if not isinstance(viewer, User) or not viewer.is_active:
-        return Arena.objects.filter(audience=Arena.Audience.PUBLIC)
-    seated = viewer.seats.filter(walked_in=False).exclude(state=Seat.State.ENDED)
-    offered = Seat.objects.filter(state=Seat.State.OPEN, group__members=viewer)
-    return Arena.objects.filter(
-        ~Q(audience=Arena.Audience.INVITED)
-        | Q(proposer=viewer)
-        | Q(pk__in=seated.values("arena"))
-        | Q(pk__in=offered.values("arena"))
-    )
-
-
-def blinded_in(viewer: Viewer) -> QuerySet[Seat, Any]:
-    """The arenas whose outcome is kept from the viewer. `Sight.is_blinded` says the same of one."""
-    extra = Seat.objects.filter(duty=Seat.Duty.EXTRA, has_spoken=False)
-    extra = extra.exclude(state=Seat.State.ENDED).exclude(arena__status__in=Arena.OVER)
-    if isinstance(viewer, User):
-        seated = viewer.seats.exclude(role=AUDIENCE).exclude(duty=Seat.Duty.EXTRA)
-        extra = extra.exclude(arena__in=seated.values("arena")).exclude(arena__proposer=viewer)
-    return extra.values("arena")
+from arena.process.models import Arena, Comment, Conflict, Contribution, Event, Item, Seat, Stage
+from arena.process.procedure import AUDIENCE, Identity, Phase, Reveal, Role
 
 
 def is_revealed(arena: Arena, stage: Stage) -> bool:
@@ -47,55 +20,14 @@ def is_revealed(arena: Arena, stage: Stage) -> bool:
     phase = arena.procedure.phase(stage.phase)
     if phase.identity == Identity.AGGREGATE:
         return False
-    if phase.reveal == Reveal.AT_CLOSE or stage.extra_place:
+    if phase.reveal == Reveal.AT_CLOSE or stage.extra_place or stage.is_rerun:
         return stage.closed_at is not None
     if phase.reveal == Reveal.ON_RELEASE:
         return stage.released
     return phase.reveal == Reveal.AT_ONCE or arena.decided_at is not None
 
 
-class Sight:
-    def __init__(self, viewer: Viewer, arena: Arena, floor: Floor | None = None) -> None:
-        self.person = viewer if isinstance(viewer, User) and viewer.is_active else None
-        self.arena = arena
-        self.terms = arena.terms
-        self.procedure = arena.procedure
-        self.floor = floor or Floor(arena)
-
-    def is_viewer(self, person: int | None) -> bool:
-        return self.person is not None and self.person.pk == person
-
-    @cached_property
-    def own_seats(self) -> list[Seat]:
-        """The seats that the viewer holds, or is invited to."""
-        return [s for s in self.floor.seats if self.is_viewer(s.holder_id) and s.is_current]
-
-    @cached_property
-    def own_roles(self) -> list[Role]:
-        return [self.procedure.role(seat.role) for seat in self.own_seats if seat.is_accepted]
-
-    @cached_property
-    def kindred_seats(self) -> list[Seat]:
-        """The current seats of the viewer, their owner and their agents."""
-        principal = self.person and self.person.principal
-        held = (seat for seat in self.floor.seats if seat.holder and seat.is_current)
-        return [seat for seat in held if seat.holder and seat.holder.principal == principal]
-
-    @cached_property
-    def own_groups(self) -> set[int]:
-        wanted = self.person and any(seat.group_id for seat in self.floor.seats)
-        return (
-            {group.pk for group in self.person.handles.all()} if self.person and wanted else set()
-        )
-
-    @cached_property
-    def presides(self) -> bool:
-        return any(role.presides for role in self.own_roles)
-
-    @cached_property
-    def judges(self) -> bool:
-        return any(self.procedure.role(seat.role).judges for seat in self.kindred_seats)
-
+class Sight(Footing):
     @cached_property
     def is_blinded(self) -> bool:
         """While an extra judge works, only those who were already seated see the judging."""
@@ -115,27 +47,30 @@ class Sight:
         if self.is_viewer(self.arena.proposer_id) or any(not s.walked_in for s in self.own_seats):
             return True
         on_offer = (seat for seat in self.floor.seats if seat.state == Seat.State.OPEN)
-        return any(seat.group_id in self.own_groups for seat in on_offer)
+        return any(seat.group_id in self.own_groups for seat in on_offer) or self.is_officer
 
     @property
     def is_spectator(self) -> bool:
         """Whether the viewer sees just what any member of the audience does."""
         held = (seat for seat in self.floor.seats if self.is_viewer(seat.holder_id))
         involved = any(seat.role != AUDIENCE or seat.has_spoken for seat in held)
-        return not (involved or self.is_viewer(self.arena.proposer_id))
+        return not (involved or self.barred_items or self.is_viewer(self.arena.proposer_id))
 
     @property
     def sees_outcome(self) -> bool:
-        return not self.is_blinded
+        """The other items' ranks and averages would betray one that the viewer is recused from."""
+        return not (self.is_blinded or self.barred_items)
 
     @property
     def sees_the_audience(self) -> bool:
         """Signals, and discussion once it has begun, which could sway a judge."""
         if self.arena.decided_at:
-            return not self.is_blinded
-        return self.person is not None and not self.judges
+            return self.sees_outcome
+        return self.person is not None and not (self.judges or self.barred_items)
 
     def sees_content(self, contribution: Contribution) -> bool:
+        if contribution.item in self.barred_items:
+            return False
         if self.is_viewer(contribution.author_id):
             return True
         stage, role = contribution.stage, self.procedure.role(contribution.role)
@@ -174,7 +109,7 @@ class Sight:
         if comment.about:
             # Whoever answers a request may never have been shown the turn that made it.
             return self.is_viewer(comment.author_id) or self.sees_content(comment.about)
-        if comment.kind in (Comment.Kind.QUESTION, Comment.Kind.RULING):
+        if comment.kind in (Comment.Kind.QUESTION, *Comment.OFFICIAL):
             return True
         free = self.terms.is_casual or not comment.during
         return free or self.is_viewer(comment.author_id) or self.sees_the_audience
@@ -194,9 +129,13 @@ class Sight:
             return self.is_viewer(seat.holder_id)
         return self.sees_holder(seat.role, seat.holder_id)
 
-    def sees_disclosure(self, holder: int | None) -> bool:
-        officer = any(role.ref == RoleRef.CONFLICT_OFFICER for role in self.own_roles)
-        return self.presides or officer or self.is_viewer(holder)
+    def knows_seat(self, seat: Seat) -> bool:
+        """An officer knows who holds a blind seat, but never which answer is theirs."""
+        return self.sees_seat(seat) or (not seat.walked_in and self.is_officer)
+
+    def handles(self, case: Conflict) -> bool:
+        """Whether the viewer reads what the conflict is, and says what should be done."""
+        return self.handles_conflicts and not case.concerns(self.person)
 
     def sees_progress(self, phase: Phase, holder: int | None) -> bool:
         """Whether this seat has answered. The presiding officer sees who has, but not what."""
@@ -223,10 +162,11 @@ class Sight:
             case Seen.WITH_THE_OUTCOME:
                 return self.sees_outcome
             case Seen.WITH_THE_SEAT:
-                return self.sees_holder(values["role"], values["person"])
-            case Seen.BY_OFFICERS:
-                seat = self.sees_holder(values["role"], values["person"])
-                return seat and self.sees_disclosure(values["person"])
+                return self.sees_holder(values["role"], values["person"]) or self.clerks
+            case Seen.BY_CLERKS:
+                return self.clerks
+            case Seen.BY_CONFLICT_OFFICERS:
+                return any(self.handles(c) for c in self.floor.conflicts if c.key == values["case"])
             case Seen.BY_ITS_ACTOR:
                 return self.is_viewer(event.actor_id)
             case Seen.WITH_THE_TURN:
@@ -238,6 +178,10 @@ class Sight:
         if stage is None:
             return False
         phase = self.procedure.phase(stage.phase)
+        if self.barred_items and phase.over == "each_item":
+            return False
+        if "digest" not in values and self.clerks and AUDIENCE not in phase.who:
+            return True
         if phase.is_anonymous or (phase.only and not self._is_among(phase.only)):
             return False
         return "digest" not in values or is_revealed(self.arena, stage)

@@ -5,7 +5,7 @@ from functools import cached_property
 from arena.base.refusals import Refusal
 from arena.people.models import User
 from arena.process.access.sight import Sight
-from arena.process.models import Arena, Seat
+from arena.process.models import Arena, Conflict, Seat
 
 SIGN_IN = "Sign in to take part."
 
@@ -33,9 +33,17 @@ class Standing(Sight):
         who = self.arena.counts_as(person)
         return [s for s in self.floor.seats if s.holder and self.arena.counts_as(s.holder) == who]
 
+    def why_shut_out(self) -> Refusal | None:
+        if self.bar is None:
+            return None
+        if self.bar.state == Conflict.State.RECUSED:
+            return Refusal("recused", "You are recused from this, so it is closed to you.")
+        message = "The stakes are high, so this is closed to you until your conflict is ruled on."
+        return Refusal("suspended", message)
+
     def why_not_write(self) -> Refusal | None:
         if self.person is None:
-            return Refusal("signed-out", SIGN_IN)
+            return self.why_shut_out() or Refusal("signed-out", SIGN_IN)
         if self.arena.archived_at:
             return Refusal("archived", "This is archived, so nothing in it can change.")
         return None
@@ -54,5 +62,15 @@ class Standing(Sight):
     def why_not_chair(self) -> Refusal | None:
         return self.why_not_preside() or self.why_not_act()
 
+    def why_not_clerk(self) -> Refusal | None:
+        """What a clerk may do, the presiding officer may too."""
+        if self.person is not None and not self.clerks:
+            chair = self.procedure.presiding_role.label.lower()
+            return Refusal("not-presiding", f"Only the {chair} or a clerk can do that.")
+        return self.why_not_write()
+
+    def why_not_keep_time(self) -> Refusal | None:
+        return self.why_not_clerk() or self.why_not_act()
+
     def why_not_manage(self) -> Refusal | None:
-        return self.why_not_act() if self.manages else self.why_not_chair()
+        return self.why_not_act() if self.manages else self.why_not_keep_time()

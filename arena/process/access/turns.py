@@ -32,13 +32,13 @@ class TurnPowers(Standing):
     def asked_items(self, phase: Phase) -> dict[int | None, str]:
         """What the viewer is asked about in this phase, by item number."""
         numbers: list[int | None] = []
-        if self.floor.phase == phase:
+        if self.floor.stage and self.floor.stage.phase == phase.key:
             numbers = [t.item for t in self.own_turns if t.is_open or not phase.is_permanent]
         if not numbers:
             role = next((seat.role for seat in self.own_seats if seat.role in phase.who), "")
             hidden = {item.number for item in self.floor.exhibits if not self.sees_item(item)}
             numbers = [n for n in self.floor.items_for(phase, role) if n not in hidden]
-        return {number: self.floor.titles.get(number, "") for number in numbers}
+        return {n: self.floor.titles.get(n, "") for n in numbers if n not in self.barred_items}
 
     def why_not_draft(self, phase: Phase) -> Refusal | None:
         if refusal := self.why_not_write():
@@ -62,11 +62,9 @@ class TurnPowers(Standing):
             return self._why_not_now(phase, round)
         if self.arena.status == Arena.Status.PAUSED:
             return Refusal("paused", f"The {self.procedure.words.arena} is paused. {DRAFT_KEPT}")
-        if any(seat.conflict == Seat.Conflict.DECLARED for seat in self.own_seats):
-            chair = self.procedure.presiding_role.label.lower()
-            return Refusal(
-                "conflict", f"The {chair} must first rule on your conflict. {DRAFT_KEPT}"
-            )
+        if any(case.blocks for case in self.floor.cases_of(self.person)):
+            message = "A possible conflict of yours must first be ruled on."
+            return Refusal("conflict", f"{message} {DRAFT_KEPT}")
         turns = self.own_turns
         if not turns:
             return self._why_not_volunteer(phase)
@@ -108,6 +106,24 @@ class TurnPowers(Standing):
             return Refusal("closed", f"This turn was skipped. {DRAFT_KEPT}")
         return Refusal("closed", f"{phase.label} no longer needs your answer.")
 
+    def why_not_enter_for(self, seat: Seat) -> Refusal | None:
+        """Typing in what someone said aloud. A vote or a score comes from its own giver alone."""
+        if refusal := self.why_not_keep_time():
+            return refusal
+        phase = self.floor.phase
+        if phase is None or not any(t.is_open and t.seat == seat for t in self.floor.turns):
+            return Refusal("nothing-owed", "That seat has no open turn.")
+        if self.argues:
+            return Refusal("own-case", "You argue here, so you cannot speak for anyone else.")
+        judged = self.procedure.role(seat.role).judges or self.procedure.is_counted(phase)
+        if judged or any(field.required and not field.may_be_spoken for field in phase.fields):
+            return Refusal("not-spoken", "Nobody enters a vote or a score for someone else.")
+        if phase.is_anonymous:
+            return Refusal("not-spoken", "This answer is anonymous, so its author must give it.")
+        if not seat.is_accepted:
+            return Refusal("not-accepted", "Nobody has accepted that seat.")
+        return None
+
     def why_not_upload(self) -> Refusal | None:
         asking = (p for p in self.procedure.phases if any(f.type == "file" for f in p.fields))
         if self.person and not any(self.takes_part_in(phase) for phase in asking):
@@ -126,6 +142,8 @@ class TurnPowers(Standing):
         if kind == Comment.Kind.RULING:
             guardian = any(role.ref in RULE_ON_PROCEDURE for role in self.own_roles)
             return self.why_not_act() if guardian else self.why_not_chair()
+        if kind == Comment.Kind.NOTICE:
+            return self.why_not_clerk()
         if kind == Comment.Kind.QUESTION:
             none = Refusal("no-questions", "This procedure takes no questions from the audience.")
             return self.why_not_act() if self.procedure.questions else none

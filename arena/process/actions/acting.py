@@ -31,7 +31,7 @@ def acting(actor: User, arena: Arena, *, by_link: bool = False) -> Iterator[Acce
         settle(locked)
         access = Access(actor, locked)
         if not (access.sees_arena or by_link):
-            raise NotFound
+            raise access.why_shut_out() or NotFound
         yield access
         settle(locked)
 

@@ -14,13 +14,13 @@ from arena.evidence import files
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
-from arena.process.actions.acting import acting
+from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.record import record
 from arena.process.actions.seating import walk_in
 from arena.process.fields import FormData, Values, answers
 from arena.process.models import Arena, Contribution, Draft, Turn, Upload
 from arena.process.procedure import Identity, Phase
-from arena.process.queries.answers import field_context
+from arena.process.queries.answers import field_context, spoken_for
 from arena.process.queries.requests import requests_in
 
 MOST_UPLOADS = 100
@@ -115,6 +115,27 @@ def submit(
         return made
 
 
+def enter_spoken(
+    *, actor: User, arena: Arena, stage: int, seat: str, given: Answers, reason: str
+) -> list[Contribution]:
+    """A clerk types in what a seat's holder said aloud. It is labelled so."""
+    with acting(actor, arena) as access:
+        speaker, rules = spoken_for(access, seat)
+        assert speaker.person is not None and access.floor.stage is not None
+        if access.floor.stage.number != stage:
+            raise Refusal("moved-on", "That phase is not the open one, so nothing was entered.")
+        reason = reason_given(reason, missing="Say where and when it was said.")
+        turns = {turn.item: turn for turn in speaker.own_turns}
+        made = [
+            _contribute(speaker.person, speaker, rules, turns[item], values, clerk=actor)
+            for item, values in validate(speaker, rules, given).items()
+        ]
+        record(
+            access.arena, facts.Entered(stage, made[0].role, speaker.person.pk, reason), by=actor
+        )
+        return made
+
+
 def finish(*, actor: User, arena: Arena, phase: str, round: int | None = None) -> None:
     """End a repeatable turn before its quota is used."""
     with acting(actor, arena) as access:
@@ -144,7 +165,7 @@ def _volunteer(actor: User, access: Access, item: int | None) -> Turn:
 
 
 def _contribute(
-    actor: User, access: Access, phase: Phase, turn: Turn, values: Values
+    actor: User, access: Access, phase: Phase, turn: Turn, values: Values, clerk: User | None = None
 ) -> Contribution:
     arena, stage, seat = access.arena, turn.stage, turn.seat
     earlier = list(turn.contributions.filter(replacement=None))
@@ -163,7 +184,8 @@ def _contribute(
         item=turn.item,
         role=seat.role,
         author=actor,
-        voice=arena.voice(actor) if in_a_poll else voice,
+        entered_by=clerk,
+        voice=arena.voice(actor, stage.number * stage.is_rerun) if in_a_poll else voice,
         late=late,
         values=values,
         replaces=earlier[0] if earlier and not phase.is_permanent else None,
@@ -177,7 +199,7 @@ def _contribute(
         for group, line in requests_in(phase, values):
             arena.requests.create(contribution=contribution, group=group, text=line)
     fact = facts.Answered(stage.number, seat.role, actor.pk, contribution.digest, late)
-    record(arena, fact, by=actor)
+    record(arena, fact, by=clerk or actor)
     return contribution
 
 

@@ -1,4 +1,4 @@
-"""What the presiding officer can do to keep an arena moving.
+"""What the presiding officer, or a clerk, can do to keep an arena moving.
 
 `stage` is the number of the stage that they were looking at. If the arena has
 moved on since, the action is refused, so a second click never skips a second person.
@@ -25,7 +25,7 @@ from arena.process.procedure.schema import LONGEST_MINUTES
 def advance(*, actor: User, arena: Arena, stage: int, reason: str = "") -> list[Seat]:
     """Close the open phase. Returns the seats whose consent is awaited first."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_chair())
+        reason = keeping_time(access, reason)
         current = _running_stage(access, stage)
         owed = [turn for turn in access.floor.turns if turn.is_open]
         if guarded := [turn for turn in owed if access.needs_consent_to_skip(turn)]:
@@ -38,7 +38,7 @@ def advance(*, actor: User, arena: Arena, stage: int, reason: str = "") -> list[
 def skip(*, actor: User, arena: Arena, stage: int, seat: str, reason: str = "") -> list[Seat]:
     """Pass over one seat. Returns that seat if its consent is awaited first."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_chair())
+        reason = keeping_time(access, reason)
         current = _running_stage(access, stage)
         owed = [turn for turn in access.floor.turns if turn.is_open and turn.seat.key == seat]
         if not owed:
@@ -60,20 +60,18 @@ def answer_skip_request(*, actor: User, arena: Arena, agree: bool) -> None:
 def add_time(*, actor: User, arena: Arena, stage: int, minutes: int, reason: str = "") -> None:
     """Added to the deadline, or to the present if that has passed."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_chair())
-        current = _open_stage(access, stage)
+        reason = keeping_time(access, reason)
+        current = open_stage(access, stage)
         if not 1 <= minutes <= LONGEST_MINUTES:
             raise Refusal("invalid", f"Add from a minute to {length(LONGEST_MINUTES)}.")
         start = max(current.due_at, access.arena.paused_at or clock.now())
-        extend(
-            access.arena, current, start + timedelta(minutes=minutes), reason_given(reason), actor
-        )
+        extend(access.arena, current, start + timedelta(minutes=minutes), reason, actor)
 
 
 def pause(*, actor: User, arena: Arena, reason: str = "") -> None:
     """Stop the clock. Drafts still save, but nothing can be submitted."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_chair())
+        reason = keeping_time(access, reason)
         if access.arena.status != Arena.Status.RUNNING:
             raise Refusal("not-running", "No clock is running, so there is nothing to pause.")
         access.arena.paused_at = clock.now()
@@ -82,10 +80,10 @@ def pause(*, actor: User, arena: Arena, reason: str = "") -> None:
         record(access.arena, facts.Paused(access.arena.status_reason), by=actor)
 
 
-def resume(*, actor: User, arena: Arena) -> None:
+def resume(*, actor: User, arena: Arena, reason: str = "") -> None:
     """Everyone gets back the time that they had left."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_chair())
+        reason = keeping_time(access, reason)
         stage, paused_at = access.floor.stage, access.arena.paused_at
         if stage is None or paused_at is None:
             raise Refusal("not-paused", "This is not paused.")
@@ -94,7 +92,7 @@ def resume(*, actor: User, arena: Arena) -> None:
         stage.turns.filter(state=Turn.State.OPEN).update(due_at=later)
         access.arena.paused_at = None
         set_status(access.arena, Arena.Status.RUNNING, "")
-        record(access.arena, facts.Resumed(), by=actor)
+        record(access.arena, facts.Resumed(reason), by=actor)
 
 
 def withdraw(*, actor: User, arena: Arena, reason: str) -> None:
@@ -105,8 +103,14 @@ def withdraw(*, actor: User, arena: Arena, reason: str) -> None:
         record(access.arena, facts.Withdrawn(reason), by=actor)
 
 
+def keeping_time(access: Access, reason: str) -> str:
+    """Returns the reason as stored. A clerk always gives one."""
+    access.require(access.why_not_keep_time())
+    return reason_given(reason, missing=None if access.presides else "Give a reason.")
+
+
 def _skip(actor: User, access: Access, stage: Stage, turns: list[Turn], reason: str) -> list[Seat]:
-    reason, awaited = reason_given(reason), []
+    awaited = []
     for seat in seats_of(turns):
         owed = [turn for turn in turns if turn.seat == seat]
         about = (stage.number, seat.role, seat.holder_id)
@@ -122,7 +126,7 @@ def _skip(actor: User, access: Access, stage: Stage, turns: list[Turn], reason: 
     return awaited
 
 
-def _open_stage(access: Access, number: int) -> Stage:
+def open_stage(access: Access, number: int) -> Stage:
     stage = access.floor.stage
     if stage is None or stage.number != number:
         raise Refusal("moved-on", "That phase is not the open one, so nothing was changed.")
@@ -132,4 +136,4 @@ def _open_stage(access: Access, number: int) -> Stage:
 def _running_stage(access: Access, number: int) -> Stage:
     if access.arena.status == Arena.Status.PAUSED:
         raise Refusal("paused", "Resume first.")
-    return _open_stage(access, number)
+    return open_stage(access, number)

@@ -19,7 +19,7 @@ MOST_CHARACTERS = 5_000
 MOST_QUESTION = 1_000
 # How many of each kind one person may post in so many minutes.
 QUESTIONS_ALLOWED, COMMENTS_ALLOWED, MINUTES = 3, 20, 5
-FREESTANDING = (*Comment.DISCUSSED, Comment.Kind.QUESTION, Comment.Kind.RULING)
+FREESTANDING = (*Comment.DISCUSSED, Comment.Kind.QUESTION, *Comment.OFFICIAL)
 
 
 def comment(*, actor: User, arena: Arena, kind: str, text: str) -> Comment:

@@ -35,8 +35,19 @@ def resolve_dispute(*, actor: User, arena: Arena, hold: str, resolution: str) ->
     """By discussion: the scores stand, and the presiding officer says why."""
     with acting(actor, arena) as access:
         dispute = _dispute(access, hold)
+        if dispute.kind != Hold.Kind.DISPUTE:
+            raise Refusal("not-a-dispute", "After a recusal, the outcome must be counted again.")
         resolution = reason_given(resolution, missing="Say what the discussion concluded.")
         results.release(access.arena, dispute, resolution, by=actor)
+
+
+def recount(*, actor: User, arena: Arena, hold: str, reason: str) -> None:
+    """A new outcome, from the answers that are left, supersedes the one that a recusal spoiled."""
+    with acting(actor, arena) as access:
+        if _dispute(access, hold).kind != Hold.Kind.RECUSAL:
+            raise Refusal("not-a-recusal", "Only a recusal leads to a recount.")
+        reason = reason_given(reason, missing="Give a reason.")
+        results.supersede(access.arena, access.floor.stages[-1], reason, by=actor)
 
 
 def call_extra_judge(
@@ -45,18 +56,18 @@ def call_extra_judge(
     """One more judge scores the disputed item, seeing no other judge's work."""
     with acting(actor, arena) as access:
         dispute, procedure = _dispute(access, hold), access.procedure
-        if dispute.kind != Hold.Kind.DISPUTE:
-            raise Refusal("not-a-dispute", "An extra judge settles only a spread of scores.")
         if not (occupant.person or occupant.by_link):
             raise Invalid(
                 "occupant", "Name the judge: anyone who claimed the seat would have looked."
             )
-        phase = procedure.phase(procedure.rule(dispute.result).judged_in[0])
+        rule = procedure.rule(dispute.result)
+        phase = procedure.phase((rule.judged_in or sorted(rule.inputs()))[0].partition(".")[0])
         seat = seating.new_seat(access.arena, procedure.role(phase.who[0]), Seat.Duty.EXTRA)
         issued = seating.fill(actor, access.arena, seat, occupant)
         access.arena.status = Arena.Status.RUNNING
         access.arena.save(update_fields=["status"])
-        asked = {"extra_place": seat.place, "extra_items": [dispute.item]}
+        items = [dispute.item] if dispute.item else list(access.terms.numbered_items)
+        asked = {"extra_place": seat.place, "extra_items": items}
         progress.open_stage(access.arena, phase, access.floor.round, by=actor, **asked)
         return issued
 
@@ -111,16 +122,17 @@ def void(*, actor: User, arena: Arena, reason: str) -> None:
         record(access.arena, facts.Voided(reason), by=actor)
 
 
-def archive(*, actor: User, arena: Arena) -> None:
+def archive(*, actor: User, arena: Arena, reason: str = "") -> None:
     with acting(actor, arena) as access:
         access.require(access.why_not_archive())
+        reason = reason_given(reason, missing=None if access.presides else "Give a reason.")
         access.arena.archived_at = clock.now()
         access.arena.save(update_fields=["archived_at"])
-        record(access.arena, facts.Archived(), by=actor)
+        record(access.arena, facts.Archived(reason), by=actor)
 
 
 def _dispute(access: Access, key: str) -> Hold:
-    access.require(access.why_not_preside())
+    access.require(access.why_not_clerk())
     for hold in access.floor.holds:
         if hold.key == key:
             access.require(access.why_not_settle(hold))

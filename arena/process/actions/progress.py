@@ -7,17 +7,20 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any
 
-from arena.base import clock
+from arena.base import clock, pulse
 from arena.people.models import User
 from arena.process import facts
-from arena.process.actions import items, results
+from arena.process.actions import items, results, seating
 from arena.process.actions.record import record
-from arena.process.actions.turns import deal_turns, fire_deadlines, seat_alternates
+from arena.process.actions.turns import deal_turns, fire_deadlines, seat_alternates, take_out
 from arena.process.actions.versions import adopt_if_accepted, reindex
 from arena.process.models import Arena, Contribution, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE, Phase, Reveal
-from arena.process.queries.answers import shortfall, standing
+from arena.process.queries.answers import counted, shortfall
 from arena.process.queries.readiness import opens_by_itself
+
+DOWNTIME = "Crux was down when a deadline passed. Nobody has been marked missing."
+SOME_TIME = timedelta(minutes=5)
 
 
 def settle(arena: Arena) -> None:
@@ -30,6 +33,8 @@ def settle(arena: Arena) -> None:
         stage = arena.stages.get(closed_at=None)
         phase = arena.procedure.phase(stage.phase)
         turns = list(stage.turns.select_related("seat"))
+        if _pause_after_downtime(arena, stage, phase, turns):
+            break
         fire_deadlines(arena, stage, turns)
         if not _is_complete(arena, stage, phase, turns):
             due_at = min(_coming_deadlines(stage, phase, turns))
@@ -71,17 +76,60 @@ def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
         return
     stage.closed_at = clock.now()
     stage.save(update_fields=["closed_at"])
-    answers = list(standing(arena).filter(stage=stage))
+    answers = list(counted(arena).filter(stage=stage))
     record(arena, facts.StageClosed(stage.number, sorted(a.digest for a in answers)), by=by)
     if stage.extra_place:
         results.conclude_dispute(arena, stage, heard=bool(answers))
+        if answers or results.stage_to_rerun(arena):
+            conclude(arena, "An extra judge was heard, blind.")
+    elif stage.is_rerun:
+        conclude(arena)
     elif lacking or (phase.on_miss == "forfeit" and not answers):
         _release(arena)
-        results.decide(arena, stage)
+        conclude(arena)
     else:
         _apply_effects(arena, stage, phase, answers)
         _go_on(arena, stage, phase, answers)
     reindex(arena)
+
+
+def conclude(arena: Arena, resolution: str = "That phase was run again.") -> None:
+    """Reach an outcome, once any phase that a recusal has tainted has been run again."""
+    last = arena.stages.latest("number")
+    if tainted := results.stage_to_rerun(arena):
+        rerun(arena, arena.procedure.phase(tainted.phase))
+    elif arena.decided_at:
+        results.supersede(arena, last, resolution)
+    else:
+        results.decide(arena, last)
+
+
+def rerun(arena: Arena, phase: Phase) -> None:
+    """Everyone answers afresh. New pseudonyms keep the two sets of answers from being matched."""
+    round = arena.stages.latest("number").round
+    for stage in arena.stages.filter(phase=phase.key, round=round):
+        answered = stage.turns.filter(contributions__isnull=False).exclude(state__in=Turn.UNCOUNTED)
+        if turns := list(answered.distinct()):
+            take_out(arena, stage, turns, Turn.State.SET_ASIDE)
+    for seat in arena.seats.filter(role__in=phase.who) if phase.is_secret else []:
+        seat.pseudonym = seating.unused_pseudonym(arena)
+        seat.save(update_fields=["pseudonym"])
+    arena.status = Arena.Status.RUNNING
+    arena.save(update_fields=["status"])
+    open_stage(arena, phase, round, is_rerun=True)
+
+
+def _pause_after_downtime(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) -> bool:
+    """The clock stops where the worker did, so nobody is marked missing for Crux's absence."""
+    waiting = AUDIENCE in phase.who or any(turn.is_open for turn in turns)
+    due_at = min(_coming_deadlines(stage, phase, turns))
+    if not waiting or clock.now() < due_at or not (since := pulse.long_down_since()):
+        return False
+    arena.status, arena.status_reason = Arena.Status.PAUSED, DOWNTIME
+    arena.paused_at = max(min(since, due_at - SOME_TIME), stage.opened_at)
+    arena.save(update_fields=["status", "status_reason", "paused_at"])
+    record(arena, facts.Paused(DOWNTIME), by=None)
+    return True
 
 
 def _apply_effects(arena: Arena, stage: Stage, phase: Phase, answers: list[Contribution]) -> None:
@@ -105,7 +153,7 @@ def _go_on(arena: Arena, stage: Stage, phase: Phase, answers: list[Contribution]
     if following := procedure.following(phase.key, stage.round):
         open_stage(arena, following[0], stage.round)
     else:
-        results.decide(arena, stage)
+        conclude(arena)
 
 
 def _release(arena: Arena) -> None:

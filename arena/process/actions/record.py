@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db import transaction
 
 from arena.people.models import User
+from arena.process import reactions
 from arena.process.facts import Fact
 from arena.process.models import Arena, Event
 from arena.process.models.record import stamp
@@ -36,4 +37,5 @@ def record(arena: Arena, fact: Fact, *, by: User | None) -> Event:
     arena.save(update_fields=["sequence", "head"])
     for listener in _listeners:
         transaction.on_commit(listener, robust=True)
+    reactions.tell(arena, fact, by)
     return event

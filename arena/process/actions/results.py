@@ -6,15 +6,16 @@ from datetime import datetime, timedelta
 from arena.base import clock
 from arena.people.models import User
 from arena.process import facts
+from arena.process.access import Floor
 from arena.process.actions.record import record
 from arena.process.actions.versions import adopt_if_accepted
-from arena.process.models import Arena, Comment, Hold, Outcome, Result, Seat, Snapshot, Stage
+from arena.process.models import Arena, Comment, Hold, Outcome, Result, Snapshot, Stage
 from arena.process.procedure.deciding import decision_of
-from arena.process.queries.answers import compute, revealed, signal_counts, sources
+from arena.process.queries.answers import compute, counted, revealed, signal_counts, sources
 from arena.process.rules import Figures
 
 SENATE = "The stakes are high, so the outcome needs the Senate’s approval."
-CONFLICT = "A judge declared a conflict after judging, and it has not been ruled on."
+CONFLICT = "Someone who judged may have a conflict, which has not been ruled on."
 
 
 def freeze(arena: Arena, stage: Stage) -> None:
@@ -52,31 +53,69 @@ def decide(arena: Arena, last: Stage) -> None:
     """The outcome and its holds are written together, so it is never free for an instant."""
     figures = _record_outcome(arena, last)
     if arena.terms.is_high_stakes:
-        _hold(arena, Hold.Kind.SENATE, SENATE)
-    if (
-        arena.seats.filter(conflict=Seat.Conflict.DECLARED, has_spoken=True)
-        .exclude(state=Seat.State.ENDED)
-        .exists()
-    ):
-        _hold(arena, Hold.Kind.CONFLICT, CONFLICT)
+        hold(arena, Hold.Kind.SENATE, SENATE)
+    hold_for_open_cases(arena)
     titles, limit = arena.terms.numbered_items, arena.terms.spread_limit
     for key, result in figures.items():
         for item in result.disputed:
             reason = f"The judges’ totals on “{titles[item]}” are more than {limit} apart."
-            _hold(arena, Hold.Kind.DISPUTE, reason, result=key, item=item)
+            hold(arena, Hold.Kind.DISPUTE, reason, result=key, item=item)
     adopt_if_accepted(arena)
 
 
 def conclude_dispute(arena: Arena, stage: Stage, *, heard: bool) -> None:
-    """An extra judge's scorecard joins the others in a new outcome. With none, the old stands."""
+    """With no scorecard from the extra judge, the dispute stands as it was."""
     if not heard:
         arena.status = Arena.Status.DECIDED
         arena.save(update_fields=["status"])
         return
-    arena.outcomes.update(state=Outcome.State.SUPERSEDED)
-    _record_outcome(arena, stage)
-    for hold in arena.holds.filter(released_at=None, item__in=stage.extra_items):
-        release(arena, hold, "An extra judge was heard, blind.", by=None)
+    for settled in arena.holds.filter(
+        released_at=None, kind=Hold.Kind.DISPUTE, item__in=stage.extra_items
+    ):
+        release(arena, settled, "An extra judge was heard, blind.", by=None)
+
+
+def supersede(arena: Arena, last: Stage, resolution: str, *, by: User | None = None) -> None:
+    """The old outcome stays. Whatever approval it had does not pass to the new one."""
+    arena.outcomes.exclude(state=Outcome.State.VOID).update(state=Outcome.State.SUPERSEDED)
+    _record_outcome(arena, last)
+    held = arena.holds.filter(released_at=None)
+    for recusal in held.filter(kind=Hold.Kind.RECUSAL):
+        release(arena, recusal, resolution, by=by)
+    if arena.terms.is_high_stakes and not held.filter(kind=Hold.Kind.SENATE).exists():
+        hold(arena, Hold.Kind.SENATE, SENATE)
+    hold_for_open_cases(arena)
+
+
+def retally(arena: Arena, changed: list[Stage]) -> None:
+    """Bring up to date each running tally that read these stages."""
+    procedure = arena.procedure
+    keys = {key for stage in changed for key in procedure.read_by(procedure.phase(stage.phase))}
+    rounds = {stage.round for stage in changed}
+    stale = arena.results.filter(key__in=keys, stage__round__in=rounds).select_related("stage")
+    for stage, key in dict.fromkeys((result.stage, result.key) for result in stale):
+        tally(arena, stage, key)
+
+
+def stage_to_rerun(arena: Arena) -> Stage | None:
+    """A later run of the same phase has already taken the place of an earlier one."""
+    latest = {stage.phase: stage for stage in arena.stages.filter(extra_place=None)}
+    return next((stage for stage in latest.values() if stage.tainted), None)
+
+
+def hold_for_open_cases(arena: Arena) -> None:
+    """An outcome waits for as long as a case is open about someone whose answer it counts."""
+    if not arena.decided_at or arena.status == Arena.Status.VOID:
+        return
+    phases = [phase.key for phase in arena.procedure.phases if arena.procedure.is_counted(phase)]
+    cases = [case for case in Floor(arena).conflicts if case.blocks]
+    answers = counted(arena).filter(stage__phase__in=phases).select_related("author")
+    in_doubt = any(case.concerns(answer.author) for case in cases for answer in answers)
+    held = arena.holds.filter(kind=Hold.Kind.CONFLICT, released_at=None).first()
+    if in_doubt and not held:
+        hold(arena, Hold.Kind.CONFLICT, CONFLICT)
+    elif held and not in_doubt:
+        release(arena, held, "It has been ruled on.", by=None)
 
 
 def finalise_if_due(arena: Arena) -> datetime | None:
@@ -90,9 +129,9 @@ def finalise_if_due(arena: Arena) -> datetime | None:
     return None
 
 
-def release(arena: Arena, hold: Hold, resolution: str, *, by: User | None) -> None:
-    hold.released_at, hold.resolution = clock.now(), resolution
-    hold.save(update_fields=["released_at", "resolution"])
+def release(arena: Arena, held: Hold, resolution: str, *, by: User | None) -> None:
+    held.released_at, held.resolution = clock.now(), resolution
+    held.save(update_fields=["released_at", "resolution"])
     record(arena, facts.HoldReleased(resolution), by=by)
 
 
@@ -108,7 +147,7 @@ def _record_outcome(arena: Arena, last: Stage) -> dict[str, Figures]:
     return figures
 
 
-def _hold(
+def hold(
     arena: Arena, kind: Hold.Kind, reason: str, result: str = "", item: int | None = None
 ) -> None:
     arena.holds.create(kind=kind, reason=reason, result=result, item=item)

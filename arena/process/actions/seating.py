@@ -10,14 +10,13 @@ from arena.base import clock, text
 from arena.base.refusals import Invalid, Refusal
 from arena.people import actions as people
 from arena.people.models import Group, Link, User
-from arena.process import facts
+from arena.process import facts, reactions
 from arena.process.access import Access
+from arena.process.actions import cases
 from arena.process.actions.record import record
 from arena.process.actions.turns import deal_turns, extend
-from arena.process.models import Arena, Seat, Turn
+from arena.process.models import Arena, Conflict, Seat, Turn
 from arena.process.procedure import AUDIENCE, Role
-
-MOST_DISCLOSURE = 2000
 
 
 @dataclass(frozen=True)
@@ -27,32 +26,53 @@ class Occupant:
     person: User | None = None
     by_link: bool = False
     group: Group | None = None
+    # Where the link is to be sent.
+    email: str = ""
     alternate: bool = False
     # A conflict that whoever offers the seat knows of. The judge still discloses for themself.
     conflict: str = ""
 
 
 @dataclass(frozen=True)
+class Disclosure:
+    """Left empty, it says that there is no conflict. `interests` are ids of their own."""
+
+    details: str = ""
+    interests: tuple[int, ...] = ()
+    item: int | None = None
+    steps_aside: bool = False
+    direct_benefit: bool = False
+
+
+@dataclass(frozen=True)
 class Acceptance:
-    """`version` is the one that they read. A judge's `conflict` is "" if they have none."""
+    """`version` is the one that they read. A judge must give a `disclosure`."""
 
     version: int | None = None
-    conflict: str | None = None
+    disclosure: Disclosure | None = None
+
+
+WITH_NO_CONFLICT = Acceptance(disclosure=Disclosure())
+
+
+def unused_pseudonym(arena: Arena) -> int:
+    used = {str(number) for number in arena.seats.values_list("pseudonym", flat=True)}
+    used.update(arena.contributions.values_list("voice", flat=True))
+    while str(pseudonym := 10 + secrets.randbelow(max(90, 10 * len(used)))) in used:
+        pass
+    return pseudonym
 
 
 def new_seat(
     arena: Arena, role: Role, duty: str = Seat.Duty.REGULAR, place: int | None = None
 ) -> Seat:
-    used = set(arena.seats.values_list("pseudonym", flat=True))
-    while (pseudonym := 10 + secrets.randbelow(max(90, 10 * len(used)))) in used:
-        pass
     return arena.seats.create(
         role=role.key,
         role_ref=role.ref,
         blind=role.blind,
         duty=duty,
         place=place or (arena.seats.aggregate(last=Max("place"))["last"] or 0) + 1,
-        pseudonym=pseudonym,
+        pseudonym=unused_pseudonym(arena),
     )
 
 
@@ -65,19 +85,21 @@ def fill(actor: User, arena: Arena, seat: Seat, occupant: Occupant) -> people.Is
         record(arena, facts.SeatOpened(seat.role, None), by=actor)
         return None
     if person is None:
-        issued = people.issue_link(Link.Purpose.SEAT, by=actor)
+        issued = people.issue_link(Link.Purpose.SEAT, by=actor, email=occupant.email)
         seat.link = issued.link
     else:
         access.require(access.why_not_seat(person, seat))
     seat.holder = person
-    if occupant.conflict.strip():
-        disclose(actor, arena, seat, occupant.conflict)
+    if known := text.checked(occupant.conflict, field="conflict", most=cases.MOST_DETAILS):
+        cases.open_case(arena, person, known, by=actor, seat=seat)
     if person == actor and not access.must_disclose(seat):
         take(access, seat, Acceptance())
         return None
     seat.state = Seat.State.INVITED
     seat.save()
     record(arena, facts.SeatOffered(seat.role, seat.holder_id), by=actor)
+    if issued and occupant.email:
+        reactions.tell(arena, reactions.LinkAddressed(issued), actor)
     return issued
 
 
@@ -86,11 +108,12 @@ def take(access: Access, seat: Seat, acceptance: Acceptance) -> None:
     assert person is not None
     require_latest(arena, acceptance.version)
     seat.holder, seat.state = person, Seat.State.ACCEPTED
-    if access.must_disclose(seat):
-        if acceptance.conflict is None:
-            raise Invalid("conflict", "Say whether you have a conflict of interest.")
-        disclose(person, arena, seat, acceptance.conflict)
+    if access.must_disclose(seat) and acceptance.disclosure is None:
+        raise Invalid("conflict", "Say whether you have a conflict of interest.")
     accept_terms(person, arena, seat)
+    seat.conflicts.filter(person=None).update(person=person)
+    if seat.role != AUDIENCE:
+        cases.suggest(arena)
     # Leaving a seat and taking it back must not buy time.
     returning = arena.seats.filter(place=seat.place, holder=person).exclude(pk=seat.pk).exists()
     refresh_turns(arena, seat, with_time=not returning)
@@ -119,14 +142,19 @@ def walk_in(person: User, arena: Arena) -> Seat:
     return seat
 
 
-def vacate(access: Access, seat: Seat, *, refill: bool = False) -> Seat | None:
-    """End a tenure or an offer. If the place is needed, what it owed passes to an open seat."""
-    role = access.procedure.role(seat.role)
-    needed = access.floor.is_needed(seat)
+def end(arena: Arena, seat: Seat) -> None:
     if seat.link_id:
         people.revoke(pk=seat.link_id)
     seat.state = Seat.State.ENDED
     seat.save(update_fields=["state"])
+    cases.lapse_with(arena, seat)
+
+
+def vacate(access: Access, seat: Seat, *, refill: bool = False) -> Seat | None:
+    """End a tenure or an offer. If the place is needed, what it owed passes to an open seat."""
+    role = access.procedure.role(seat.role)
+    needed = access.floor.is_needed(seat)
+    end(access.arena, seat)
     owed = seat.turns.filter(state=Turn.State.OPEN)
     if role.key == AUDIENCE or not (needed or refill):
         owed.delete()
@@ -144,18 +172,10 @@ def refresh_turns(arena: Arena, seat: Seat, *, with_time: bool = True) -> None:
     if stage is None or arena.is_over:
         return
     deal_turns(arena, stage)
-    if with_time and seat.turns.filter(state=Turn.State.OPEN).exists():
+    owed = seat.turns.filter(state=Turn.State.OPEN)
+    for case in arena.conflicts.filter(person=seat.holder, state=Conflict.State.RECUSED):
+        owed.filter(item=case.item).update(state=Turn.State.RECUSED)
+    if with_time and owed.exists():
         length = timedelta(minutes=arena.procedure.phase(stage.phase).minutes)
         until = (arena.paused_at or clock.now()) + length
         extend(arena, stage, until, reason="A seat changed hands.", by=None)
-
-
-def disclose(actor: User, arena: Arena, seat: Seat, details: str) -> None:
-    """A conflict that someone else has declared is not undone by its holder declaring none."""
-    details = text.checked(details, field="conflict", most=MOST_DISCLOSURE)
-    if details:
-        seat.conflict = Seat.Conflict.DECLARED
-        seat.disclosure = "\n".join(filter(None, [seat.disclosure, details]))
-    seat.conflict = seat.conflict or Seat.Conflict.NONE
-    fact = facts.Disclosed if details else facts.NoConflict
-    record(arena, fact(seat.role, seat.holder_id, details), by=actor)

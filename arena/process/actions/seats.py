@@ -1,13 +1,13 @@
-"""Taking, leaving, offering and swapping seats, and ruling on their conflicts."""
+"""Taking, leaving, offering and swapping seats."""
 
 from django.db import transaction
 
-from arena.base.refusals import NotFound, Refusal
+from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.people import actions as people
 from arena.people.models import Link, User
 from arena.process import facts
 from arena.process.access import Access
-from arena.process.actions import seating
+from arena.process.actions import conflicts, seating
 from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.record import record
 from arena.process.actions.seating import Acceptance, Occupant
@@ -24,7 +24,7 @@ def take_seat(*, actor: User, arena: Arena, seat: str, acceptance: Acceptance = 
         chosen = access.floor.seat(seat)
         access.require(access.why_not_claim(chosen))
         if not chosen.is_accepted:
-            seating.take(access, chosen, acceptance)
+            _take(access, chosen, acceptance)
 
 
 def join_by_link(*, actor: User, secret: str, acceptance: Acceptance = PLAINLY) -> Arena:
@@ -34,7 +34,7 @@ def join_by_link(*, actor: User, secret: str, acceptance: Acceptance = PLAINLY) 
         seat = access.floor.seat(invited.key)
         seat.holder = actor
         access.require(access.why_not_claim(seat))
-        seating.take(access, seat, acceptance)
+        _take(access, seat, acceptance)
     return access.arena
 
 
@@ -66,13 +66,7 @@ def swap_seat(
 ) -> people.IssuedLink | None:
     """Offer a seat to someone else, or empty it. A removed judge’s sealed card is struck."""
     with acting(actor, arena) as access:
-        access.require(None if access.manages else access.why_not_chair())
-        old = access.floor.seat(seat)
-        if old.state != Seat.State.OPEN and not access.sees_seat(old):
-            raise NotFound
-        access.require(access.why_not_reseat(old))
-        if occupant.person and occupant.person == old.holder:
-            raise Refusal("seated", f"{occupant.person} already has this seat.")
+        old = _replaceable(access, seat, occupant.person)
         if old.state != Seat.State.OPEN:
             fact = facts.SeatEnded(old.role, old.holder_id, reason_given(reason))
             record(access.arena, fact, by=actor)
@@ -103,30 +97,59 @@ def add_seat(
         return _offer(actor, access, seat, occupant)
 
 
-def disclose(*, actor: User, arena: Arena, conflict: str) -> None:
-    """For a judge who accepted before there were stakes, or who finds a conflict later."""
+def reassign(
+    *, actor: User, arena: Arena, seat: str, occupant: Occupant, reason: str
+) -> people.IssuedLink | None:
+    """Hand over only what is unfinished. What the seat has already given still counts."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_act())
-        judging = [s for s in access.own_seats if s.is_accepted and access.must_disclose(s)]
-        if not judging:
-            raise Refusal("not-judging", "You have no seat here that needs a disclosure.")
-        for seat in judging:
-            seating.disclose(actor, access.arena, seat, conflict)
-            seat.save(update_fields=["conflict", "disclosure"])
+        old = _replaceable(access, seat, occupant.person)
+        if not (occupant.person or occupant.by_link):
+            raise Invalid("occupant", "Choose a member, or a link, to take the work over.")
+        _end_tenure(actor, access, old, reason_given(reason, missing="Give a reason."))
+        new = seating.vacate(access, old, refill=True)
+        return _offer(actor, access, new, occupant) if new else None
 
 
-def mitigate(*, actor: User, arena: Arena, seat: str, mitigation: str) -> None:
-    """Let a judge sit despite a conflict. The other way out is to swap the seat."""
+def seat_alternate(*, actor: User, arena: Arena, seat: str, alternate: str, reason: str) -> None:
+    """The alternate takes over the seat's unfinished work, with the phase's whole time."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_chair())
-        judge = access.floor.seat(seat)
-        access.require(access.why_not_mitigate(judge))
-        judge.mitigation = reason_given(mitigation, missing="Say how the conflict is handled.")
-        judge.conflict = Seat.Conflict.MITIGATED
-        judge.save(update_fields=["conflict", "mitigation"])
-        record(
-            access.arena, facts.Mitigated(judge.role, judge.holder_id, judge.mitigation), by=actor
-        )
+        old = _replaceable(access, seat, None)
+        spare = next((s for s in access.floor.alternates_for(old) if s.key == alternate), None)
+        if spare is None:
+            raise Invalid("alternate", "Choose an alternate for this role who is free to sit.")
+        _end_tenure(actor, access, old, reason_given(reason, missing="Give a reason."))
+        spare.duty, spare.place = Seat.Duty.REGULAR, old.place
+        spare.save(update_fields=["duty", "place"])
+        old.turns.filter(state=Turn.State.OPEN).update(seat=spare, skip_asked=False)
+        seating.end(access.arena, old)
+        record(access.arena, facts.Promoted(spare.role, spare.holder_id), by=actor)
+        seating.refresh_turns(access.arena, spare)
+
+
+def _replaceable(access: Access, key: str, successor: User | None) -> Seat:
+    access.require(None if access.manages else access.why_not_keep_time())
+    old = access.floor.seat(key)
+    if old.state != Seat.State.OPEN and not access.knows_seat(old):
+        raise NotFound
+    access.require(access.why_not_reseat(old))
+    if successor and successor == old.holder:
+        raise Refusal("seated", f"{successor} already has this seat.")
+    return old
+
+
+def _end_tenure(actor: User, access: Access, old: Seat, reason: str) -> None:
+    """A turn that was missed in the open phase is owed again, by whoever comes next."""
+    if old.state != Seat.State.OPEN:
+        record(access.arena, facts.SeatEnded(old.role, old.holder_id, reason), by=actor)
+    if stage := access.floor.stage:
+        missed = old.turns.filter(stage=stage, state=Turn.State.MISSED)
+        missed.update(state=Turn.State.OPEN)
+
+
+def _take(access: Access, seat: Seat, acceptance: Acceptance) -> None:
+    seating.take(access, seat, acceptance)
+    if acceptance.disclosure and access.person and access.must_disclose(seat):
+        conflicts.declare(access.person, access, acceptance.disclosure)
 
 
 def _offer(actor: User, access: Access, seat: Seat, occupant: Occupant) -> people.IssuedLink | None:

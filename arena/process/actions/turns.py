@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from arena.base import clock
 from arena.people.models import User
-from arena.process import facts
+from arena.process import facts, reactions
 from arena.process.access import Floor
 from arena.process.actions.record import record
 from arena.process.models import Arena, Seat, Stage, Turn
@@ -15,7 +15,7 @@ def deal_turns(arena: Arena, stage: Stage) -> None:
     """Give each seat its turns, filled or not. A person with two seats answers once."""
     phase = arena.procedure.phase(stage.phase)
     turns = sorted(
-        stage.turns.exclude(state=Turn.State.STRUCK).select_related("seat"),
+        stage.turns.exclude(state__in=Turn.UNCOUNTED).select_related("seat"),
         key=lambda turn: turn.is_open,
     )
     places, people = set(), set()
@@ -31,12 +31,14 @@ def deal_turns(arena: Arena, stage: Stage) -> None:
     floor, dealt = Floor(arena), []
     for seat in floor.asked_in(phase):
         for item in floor.items_for(phase, seat.role):
-            if (seat.place, item) in places or (seat.holder_id, item) in people:
+            had = (seat.place, item) in places or (seat.holder_id, item) in people
+            if had or floor.is_recused(seat.holder, item):
                 continue
             dealt.append(Turn(stage=stage, seat=seat, item=item, due_at=stage.due_at))
             if seat.is_accepted:
                 people.add((seat.holder_id, item))
     Turn.objects.bulk_create(dealt)
+    reactions.tell(arena, reactions.TurnsDealt(stage))
 
 
 def fire_deadlines(arena: Arena, stage: Stage, turns: list[Turn]) -> None:
@@ -73,9 +75,7 @@ def lapse(turns: list[Turn], state: Turn.State) -> list[Turn]:
 def seat_alternates(arena: Arena, stage: Stage, wanted: int) -> bool:
     """In the order they were named, with the phase's whole time. False if there are none."""
     phase = arena.procedure.phase(stage.phase)
-    waiting = arena.seats.filter(role__in=phase.who, duty=Seat.Duty.ALTERNATE)
-    ready = waiting.filter(state=Seat.State.ACCEPTED).exclude(conflict=Seat.Conflict.DECLARED)
-    seated = list(ready[:wanted])
+    seated = Floor(arena).alternates(phase.who)[:wanted]
     for seat in seated:
         seat.duty = Seat.Duty.REGULAR
         seat.save(update_fields=["duty"])
@@ -85,6 +85,15 @@ def seat_alternates(arena: Arena, stage: Stage, wanted: int) -> bool:
         extend(arena, stage, until, "Too few valid scorecards, so alternates are seated.", by=None)
         deal_turns(arena, stage)
     return bool(seated)
+
+
+def take_out(arena: Arena, stage: Stage, turns: list[Turn], state: Turn.State) -> None:
+    """Out of the count, and still on file. A closed stage has named them, so the record says so."""
+    change(turns, state=state)
+    if stage.closed_at:
+        answers = arena.contributions.filter(turn__in=turns, replacement=None)
+        batch = sorted(answers.values_list("digest", flat=True))
+        record(arena, facts.SetAside(stage.number, batch), by=None)
 
 
 def change(turns: list[Turn], **values: object) -> None:

@@ -8,6 +8,7 @@ from arena.base.refusals import Refusal
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
+from arena.process.actions import cases
 from arena.process.actions.record import record
 from arena.process.actions.turns import extend
 from arena.process.models import Arena, Index, Seat, Version
@@ -53,6 +54,7 @@ def adopt_if_accepted(arena: Arena) -> None:
     if stage := arena.stages.filter(closed_at=None).first():
         more = terms.procedure.phase(stage.phase).minutes - before.phase(stage.phase).minutes
         extend(arena, stage, stage.due_at + timedelta(minutes=more), "By amendment.", by=None)
+    cases.suggest(arena)
     reindex(arena)
 
 

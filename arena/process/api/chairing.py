@@ -1,4 +1,4 @@
-"""What the presiding officer can do."""
+"""What the presiding officer, or a clerk, can do."""
 
 from collections.abc import Callable
 from typing import Any
@@ -20,6 +20,13 @@ class StageIn(In):
         description="The number of the open stage. If it has closed, nothing happens."
     )
     reason: str = ""
+
+
+class OptionalReason(In):
+    reason: str = Field(default="", description="A clerk must give one.")
+
+
+NO_REASON = OptionalReason()
 
 
 class SkipIn(StageIn):
@@ -69,9 +76,9 @@ def pause(request: HttpRequest, arena: int, body: ReasonIn) -> None:
 
 
 @operation(router, f"POST {ARENA}/resume", "arenas.resume", Scope.MANAGE)
-def resume(request: HttpRequest, arena: int) -> None:
+def resume(request: HttpRequest, arena: int, body: OptionalReason = NO_REASON) -> None:
     """Start it again, giving back the time that was left."""
-    perform(request, arena, chairing.resume)
+    perform(request, arena, chairing.resume, reason=body.reason)
 
 
 @operation(router, f"POST {ARENA}/withdraw", "arenas.withdraw", Scope.MANAGE)
@@ -87,6 +94,6 @@ def void(request: HttpRequest, arena: int, body: ReasonIn) -> None:
 
 
 @operation(router, f"POST {ARENA}/archive", "arenas.archive", Scope.MANAGE)
-def archive(request: HttpRequest, arena: int) -> None:
+def archive(request: HttpRequest, arena: int, body: OptionalReason = NO_REASON) -> None:
     """Freeze it for good."""
-    perform(request, arena, outcomes.archive)
+    perform(request, arena, outcomes.archive, reason=body.reason)

@@ -5,10 +5,11 @@ from dataclasses import replace
 from django.http import HttpRequest
 from ninja import Field, Router
 
-from arena.base.refusals import Refusal
-from arena.people.api.operations import In, Scope, actor, operation
-from arena.process.actions import seats
-from arena.process.actions.seating import Acceptance
+from arena.base.refusals import Invalid, Refusal
+from arena.people.api.operations import Done, In, Scope, actor, operation
+from arena.process.access import Access
+from arena.process.actions import conflicts, seats
+from arena.process.actions.seating import Acceptance, Disclosure
 from arena.process.api.arenas import ReasonIn
 from arena.process.api.proposals import Assignment, conflict_in, occupant_named, renamed, role_named
 from arena.process.api.shapes import ArenaOut, arena_out, entering
@@ -18,15 +19,28 @@ router = Router()
 SEAT = "/arenas/{int:arena}/seats/{seat}"
 
 
-class AcceptIn(In):
-    version: int | None = Field(default=None, description="The version of the terms that you read.")
+class ConflictIn(In):
     conflict_disclosure: str | None = Field(
         default=None, description="For a judge: `none`, or what it is."
     )
+    interests: list[int] = Field(default=[], description="Those of `interests.list` that apply.")
+    item: int | None = Field(default=None, description="If it concerns only one item.")
+    steps_aside: bool = Field(default=False, description="Recuses you at once.")
+    direct_benefit: bool = Field(default=False, description="Recuses you at once.")
+
+    def disclosure(self) -> Disclosure | None:
+        given = self.model_dump(include={"item", "steps_aside", "direct_benefit"})
+        details = conflict_in(self.conflict_disclosure or "")
+        said = Disclosure(details, tuple(self.interests), **given)
+        return None if self.conflict_disclosure is None and said == Disclosure() else said
 
 
-class DisclosureIn(In):
-    conflict_disclosure: str
+class AcceptIn(ConflictIn):
+    version: int | None = Field(default=None, description="The version of the terms that you read.")
+
+
+class AlternateIn(ReasonIn):
+    alternate: str = Field(description="The id of the alternate's seat.")
 
 
 class InviteIn(Assignment):
@@ -38,17 +52,15 @@ class SwapIn(In):
     reason: str = ""
 
 
-@operation(router, f"POST {SEAT}/accept", "seats.accept", Scope.PARTICIPATE, ArenaOut)
-def accept(request: HttpRequest, arena: int, seat: str, body: AcceptIn) -> ArenaOut:
-    """Accept an invitation or claim an open seat, and with it the terms."""
-    disclosed = body.conflict_disclosure
-    agreed = Acceptance(body.version, None if disclosed is None else conflict_in(disclosed))
+@operation(router, f"POST {SEAT}/accept", "seats.accept", Scope.PARTICIPATE, ArenaOut | Done)
+def accept(request: HttpRequest, arena: int, seat: str, body: AcceptIn) -> ArenaOut | Done:
+    """Accept a seat, and with it the terms. If a disclosure shuts you out, you get `done`."""
+    found, agreed = entering(request, arena).arena, Acceptance(body.version, body.disclosure())
     try:
-        found = entering(request, arena).arena
         seats.take_seat(actor=actor(request), arena=found, seat=seat, acceptance=agreed)
     except Refusal as refusal:
         raise renamed(refusal, {"conflict": "conflict_disclosure"}) from refusal
-    return arena_out(request, arena)
+    return Done() if Access(actor(request), found).bar else arena_out(request, arena)
 
 
 @operation(router, f"POST {SEAT}/leave", "seats.leave", Scope.PARTICIPATE)
@@ -58,10 +70,11 @@ def leave(request: HttpRequest, arena: int, seat: str) -> None:
 
 
 @operation(router, "POST /arenas/{int:arena}/disclosure", "seats.disclose", Scope.PARTICIPATE)
-def disclose(request: HttpRequest, arena: int, body: DisclosureIn) -> None:
-    """As a seated judge, disclose a conflict, or that you have none."""
-    found, conflict = entering(request, arena).arena, conflict_in(body.conflict_disclosure)
-    seats.disclose(actor=actor(request), arena=found, conflict=conflict)
+def disclose(request: HttpRequest, arena: int, body: ConflictIn) -> None:
+    """Disclose a conflict, or that you have none, or recuse yourself."""
+    if (said := body.disclosure()) is None:
+        raise Invalid("conflict_disclosure", "Give `none`, or what the conflict is.")
+    conflicts.disclose(actor=actor(request), arena=entering(request, arena).arena, disclosure=said)
 
 
 @operation(router, "POST /arenas/{int:arena}/seats", "seats.invite", Scope.MANAGE, ArenaOut)
@@ -85,8 +98,18 @@ def swap(request: HttpRequest, arena: int, seat: str, body: SwapIn) -> ArenaOut:
     return arena_out(request, arena, link)
 
 
-@operation(router, f"POST {SEAT}/mitigate", "seats.mitigate", Scope.MANAGE)
-def mitigate(request: HttpRequest, arena: int, seat: str, body: ReasonIn) -> None:
-    """Let a judge sit despite a conflict, saying how it is handled."""
+@operation(router, f"POST {SEAT}/reassign", "seats.reassign", Scope.MANAGE, ArenaOut)
+def reassign(request: HttpRequest, arena: int, seat: str, body: SwapIn) -> ArenaOut:
+    """Hand a seat's unfinished work to someone else. What it has given still counts."""
+    found, who = entering(request, arena).arena, occupant_named(body.actor_ref, "actor_ref")
+    link = seats.reassign(
+        actor=actor(request), arena=found, seat=seat, occupant=who, reason=body.reason
+    )
+    return arena_out(request, arena, link)
+
+
+@operation(router, f"POST {SEAT}/alternate", "seats.seat_alternate", Scope.MANAGE)
+def seat_alternate(request: HttpRequest, arena: int, seat: str, body: AlternateIn) -> None:
+    """Put an alternate in this seat's place."""
     found = entering(request, arena).arena
-    seats.mitigate(actor=actor(request), arena=found, seat=seat, mitigation=body.reason)
+    seats.seat_alternate(actor=actor(request), arena=found, seat=seat, **body.model_dump())

@@ -26,8 +26,6 @@ class SeatOut(Schema):
     state: str
     holder: str
     mine: bool
-    conflict: str = Field(description="Shown only to officers and the holder.")
-    disclosure: str
 
 
 class StageOut(Schema):
@@ -181,8 +179,6 @@ def _seats(access: Access) -> list[SeatOut]:
             state=seat.state,
             holder=str(seat.holder or place.line.holder),
             mine=place.own,
-            conflict=place.conflict,
-            disclosure=place.disclosure,
         )
         for place in places(access)
     ]

@@ -60,6 +60,8 @@ def receipt_finding(record: Record, receipt: Receipt) -> str | None:
 class _Checker:
     def __init__(self, record: Record) -> None:
         self.record, self.report = record, Report()
+        # What had been taken out of the count, as far as the chain has been read.
+        self.set_aside: set[str] = set()
 
     def events(self, *kinds: type[facts.Fact]) -> list[Link]:
         wanted = {fact.kind for fact in kinds}
@@ -105,8 +107,10 @@ class _Checker:
     def results(self) -> Iterator[str]:
         outcome: dict[str, Figures] = {}
         results = {result.digest: result for result in self.record.results}
-        for event in self.events(facts.Tallied, facts.Decided):
-            if event.get("@kind") == facts.Decided.kind:
+        for event in self.events(facts.Tallied, facts.Decided, facts.SetAside):
+            if event.get("@kind") == facts.SetAside.kind:
+                self.set_aside.update(event.get("batch"))
+            elif event.get("@kind") == facts.Decided.kind:
                 if outcome and decision_of(list(outcome.values())) != event.get("decision"):
                     yield "The outcome is not the one that its results give."
                 outcome = {}
@@ -170,6 +174,8 @@ class _Checker:
             phase = opened.get("phase")
             keys = {place.split(".")[1] for place in places if place.startswith(f"{phase}.")}
             for named in closed.get("batch") if keys and closed.get("stage") <= last else []:
+                if named in self.set_aside:
+                    continue
                 row = rows.get(named, Row(digest=named))
                 needed = {"@item", "@voice", *(keys & row.digests.keys())}
                 if needed - row.parts.keys():

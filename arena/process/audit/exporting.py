@@ -15,7 +15,7 @@ from arena.process.models import Arena, Comment, Contribution, Event, Sealed, Ve
 from arena.process.procedure import Identity
 from arena.process.queries.answers import standing
 
-NAMES_SOMEONE = ("@actor", "@author", "person", "owner")
+NAMES_SOMEONE = ("@actor", "@author", "@entered_by", "person", "owner")
 
 
 def row(sealed: Sealed, shown: Collection[str] | None = None) -> Row:
@@ -121,10 +121,11 @@ class _Export:
         if contribution.pk not in self.counted and not access.is_viewer(contribution.author_id):
             return None
         if not access.sees_content(contribution):
-            return row(contribution, shown) if phase.key in self.polls else None
+            published = phase.key in self.polls and contribution.stage.closed_at
+            return row(contribution, shown) if published else None
         shown.add("@role")
         if access.sees_author(contribution):
-            shown |= {"@author", "@at", "@late", "@replaces"}
+            shown |= {"@author", "@at", "@entered_by", "@late", "@replaces"}
         return row(contribution, shown)
 
     @cached_property

@@ -105,6 +105,11 @@ class Field(Strict):
         return "fields/text.html"
 
     @property
+    def may_be_spoken(self) -> bool:
+        """Whether a clerk may type it in for its author."""
+        return (self.is_writing or self.type in ("citations", "exhibits")) and not self.only
+
+    @property
     def stands_alone(self) -> bool:
         """Whether it is shown as the body of a contribution, and not beside its label."""
         return False

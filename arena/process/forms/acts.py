@@ -8,8 +8,8 @@ from django import forms
 from arena.base import clock
 from arena.base.forms import Form
 from arena.people.queries import members
+from arena.process.access import Access
 from arena.process.actions.acting import MOST_REASON
-from arena.process.actions.seating import Acceptance
 from arena.process.models import Action, Comment
 from arena.process.procedure.policies import Setting
 
@@ -19,23 +19,35 @@ def sentences(label: str, help_text: str = "", *, required: bool = True) -> form
     return forms.CharField(label=label, help_text=help_text, required=required, widget=widget)
 
 
-class ReasonForm(Form):
+class ActForm(Form):
+    """`on` is the key of the seat, case, hold or action concerned."""
+
+    def __init__(self, data: Any, access: Access, on: str = "") -> None:
+        super().__init__(data)
+        self.access, self.on = access, on
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Fit the fields to the arena."""
+
+    def choose_from(self, name: str, choices: Any) -> None:
+        field: Any = self.fields[name]
+        field.choices = choices
+
+
+class ReasonForm(ActForm):
     reason = sentences("Reason", f"It goes on the record. Up to {MOST_REASON:,} characters.")
 
 
-class OverrideForm(Form):
+class OverrideForm(ActForm):
     override = sentences("Why it should open despite any warning", required=False)
 
 
-class RulingForm(Form):
+class RulingForm(ActForm):
     text = sentences("Ruling", "On procedure, never on substance. It appears in the transcript.")
 
 
-class MitigationForm(Form):
-    reason = sentences("How the conflict is handled", "Only officers and the judge see this.")
-
-
-class ReportForm(Form):
+class ReportForm(ActForm):
     reason = sentences("What was done", "With a link, if there is one.", required=False)
 
 
@@ -44,25 +56,7 @@ class CommentForm(Form):
     kind = forms.ChoiceField(label="It is a", choices=[(k, k.label) for k in Comment.DISCUSSED])
 
 
-class DisclosureForm(Form):
-    has_conflict = forms.ChoiceField(
-        label="Do you have a conflict of interest?",
-        help_text="Such as a stake in the outcome, or close ties to anyone involved.",
-        choices=[("no", "No, none"), ("yes", "Yes, or perhaps")],
-        widget=forms.RadioSelect,
-    )
-    conflict = sentences("If so, what is it?", "Only officers see this.", required=False)
-
-    def clean(self) -> None:
-        if self.cleaned_data.get("has_conflict") == "yes" and not self.cleaned_data.get("conflict"):
-            self.add_error("conflict", "Say what it is.")
-
-
-def acceptance(version: int | None, disclosure: DisclosureForm | None) -> Acceptance:
-    return Acceptance(version, disclosure.cleaned_data["conflict"] if disclosure else None)
-
-
-class ExtraJudgeForm(Form):
+class ExtraJudgeForm(ActForm):
     person = forms.ModelChoiceField(
         members(),
         label="Who",
@@ -72,7 +66,7 @@ class ExtraJudgeForm(Form):
     )
 
 
-class ActionForm(Form):
+class ActionForm(ActForm):
     title = forms.CharField(label="What is to be done", max_length=200)
     kind = forms.ChoiceField(choices=Action.Kind.choices)
     owner = forms.ModelChoiceField(members(), empty_label="Choose…")

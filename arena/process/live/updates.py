@@ -81,6 +81,7 @@ def updates(
     people = _still_signed_in({listener.sign_in for listener in listeners if listener.sign_in})
     seated = {seat.holder.principal for seat in proceedings.seats if seat.holder}
     seated.add(proceedings.arena.proposer.principal)
+    seated.update(case.person.principal for case in proceedings.conflicts if case.person)
     shared = Broadcast(Board(Access(AnonymousUser(), proceedings.arena, proceedings)), before)
     boards: dict[int, Board] = {}
 

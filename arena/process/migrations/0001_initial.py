@@ -43,6 +43,7 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("high_stakes", models.BooleanField(default=False)),
                 ("pending_version", models.PositiveIntegerField(null=True)),
                 ("overridden", models.JSONField(default=list)),
                 (
@@ -194,6 +195,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "entered_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
                     "replaces",
                     models.OneToOneField(
                         null=True,
@@ -235,6 +245,7 @@ class Migration(migrations.Migration):
                             ("review", "Review"),
                             ("critique", "Critique"),
                             ("ruling", "Ruling"),
+                            ("notice", "Notice"),
                             ("correction", "Correction"),
                             ("reply", "Reply"),
                         ],
@@ -296,6 +307,7 @@ class Migration(migrations.Migration):
                             ("senate", "Senate"),
                             ("dispute", "Dispute"),
                             ("conflict", "Conflict"),
+                            ("recusal", "Recusal"),
                         ],
                         max_length=12,
                     ),
@@ -352,6 +364,70 @@ class Migration(migrations.Migration):
                 related_name="arenas",
                 to="process.mechanism",
             ),
+        ),
+        migrations.CreateModel(
+            name="Office",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("role:clerk", "Clerk"),
+                            ("role:conflict-officer", "Conflict officer"),
+                            ("role:ombudsperson", "Ombudsperson"),
+                        ],
+                        max_length=40,
+                    ),
+                ),
+                ("given_at", models.DateTimeField(default=arena.base.clock.now)),
+                ("reason", models.TextField()),
+                ("ended_at", models.DateTimeField(null=True)),
+                ("end_reason", models.TextField(blank=True)),
+                (
+                    "arena",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="offices",
+                        to="process.arena",
+                    ),
+                ),
+                (
+                    "ended_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "given_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "holder",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="offices",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-pk"],
+            },
         ),
         migrations.CreateModel(
             name="Outcome",
@@ -523,20 +599,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("accepted_version", models.PositiveIntegerField(null=True)),
-                (
-                    "conflict",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("none", "None"),
-                            ("declared", "Declared"),
-                            ("mitigated", "Mitigated"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("disclosure", models.TextField(blank=True)),
-                ("mitigation", models.TextField(blank=True)),
+                ("declared", models.BooleanField(default=False)),
                 ("has_spoken", models.BooleanField(default=False)),
                 ("walked_in", models.BooleanField(default=False)),
                 (
@@ -577,6 +640,93 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["place", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Conflict",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        default=arena.base.digests.random_key, max_length=32, unique=True
+                    ),
+                ),
+                ("item", models.PositiveIntegerField(null=True)),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("crux", "Suggested by Crux"),
+                            ("self", "Their own disclosure"),
+                            ("other", "Reported by someone else"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("suggested", "Suggested"),
+                            ("disclosed", "Disclosed"),
+                            ("proposed", "Awaiting a ruling"),
+                            ("cleared", "Cleared"),
+                            ("mitigated", "Mitigated"),
+                            ("recused", "Recused"),
+                            ("lapsed", "Lapsed"),
+                        ],
+                        db_index=True,
+                        max_length=10,
+                    ),
+                ),
+                ("details", models.TextField(blank=True)),
+                ("signs", models.JSONField(default=list)),
+                ("opened_at", models.DateTimeField(default=arena.base.clock.now)),
+                (
+                    "remedy",
+                    models.CharField(
+                        blank=True,
+                        choices=[("mitigate", "Mitigation"), ("recuse", "Recusal")],
+                        max_length=10,
+                    ),
+                ),
+                ("proposal", models.TextField(blank=True)),
+                ("trail", models.JSONField(default=list)),
+                (
+                    "arena",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="conflicts",
+                        to="process.arena",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="conflicts",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "seat",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="conflicts",
+                        to="process.seat",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(
@@ -626,6 +776,8 @@ class Migration(migrations.Migration):
                 ("released", models.BooleanField(default=False)),
                 ("extra_place", models.PositiveIntegerField(null=True)),
                 ("extra_items", models.JSONField(default=list)),
+                ("tainted", models.BooleanField(default=False)),
+                ("is_rerun", models.BooleanField(default=False)),
                 (
                     "arena",
                     models.ForeignKey(
@@ -752,6 +904,8 @@ class Migration(migrations.Migration):
                             ("missed", "Missed"),
                             ("excused", "Excused"),
                             ("struck", "Struck"),
+                            ("set_aside", "Set Aside"),
+                            ("recused", "Recused"),
                             ("abstained", "Abstained"),
                             ("unneeded", "Unneeded"),
                         ],

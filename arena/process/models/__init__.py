@@ -2,6 +2,7 @@
 
 from arena.process.models.arenas import Arena, Index, Mechanism, Policy
 from arena.process.models.asides import Request, Signal, Upload
+from arena.process.models.offices import Conflict, Office
 from arena.process.models.outcomes import Action, Hold, Outcome, Result
 from arena.process.models.record import (
     Comment,
@@ -18,6 +19,7 @@ __all__ = [
     "Action",
     "Arena",
     "Comment",
+    "Conflict",
     "Contribution",
     "Draft",
     "Event",
@@ -25,6 +27,7 @@ __all__ = [
     "Index",
     "Item",
     "Mechanism",
+    "Office",
     "Outcome",
     "Policy",
     "Request",

@@ -9,6 +9,7 @@ from django.urls import reverse
 from arena.base import clock
 from arena.base.append_only import AppendOnly
 from arena.base.digests import digest, random_key
+from arena.base.text import shorten
 from arena.people.models import User
 from arena.process.procedure import Procedure, Terms
 
@@ -70,11 +71,12 @@ class Arena(models.Model):
     # Sent with the start form, so that sending it twice starts one arena.
     request_key = models.CharField(max_length=100, default=random_key)
 
-    # The terms in force, with two of them as columns to filter on.
+    # The terms in force, with some of them as columns to filter on.
     version = models.PositiveIntegerField(default=1)
     rules = models.JSONField()
     question = models.TextField()
     audience = models.CharField(max_length=10, choices=Audience)
+    high_stakes = models.BooleanField(default=False)
     # An amendment that is waiting for everyone to accept it.
     pending_version = models.PositiveIntegerField(null=True)
     overridden = models.JSONField(default=list)
@@ -99,6 +101,9 @@ class Arena(models.Model):
             models.UniqueConstraint(fields=["proposer", "request_key"], name="one_per_request")
         ]
 
+    def __str__(self) -> str:
+        return shorten(self.question, 90)
+
     def get_absolute_url(self) -> str:
         return reverse("arena", args=[self.pk])
 
@@ -112,6 +117,7 @@ class Arena(models.Model):
 
     def adopt(self, terms: Terms) -> None:
         self.rules, self.question, self.audience = terms.as_json(), terms.question, terms.audience
+        self.high_stakes = terms.is_high_stakes
         self.__dict__["terms"] = terms
 
     @property
@@ -131,9 +137,9 @@ class Arena(models.Model):
         """An owner and their agents are one person, except where nothing is at stake."""
         return person.pk if self.terms.is_casual else person.principal
 
-    def voice(self, person: User) -> str:
-        """What stands for this person in a poll."""
-        return digest([self.blinding_seed, "voice", self.counts_as(person)])[:24]
+    def voice(self, person: User, rerun: int = 0) -> str:
+        """What stands for this person in a poll. A rerun's cannot be matched with the first."""
+        return digest([self.blinding_seed, "voice", rerun, self.counts_as(person)])[:24]
 
 
 class Index(models.Model):

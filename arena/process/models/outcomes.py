@@ -62,13 +62,16 @@ class Hold(models.Model):
     class Kind(models.TextChoices):
         SENATE = "senate"
         DISPUTE = "dispute"
+        # A case is open about someone who judged.
         CONFLICT = "conflict"
+        # They were recused, so the outcome must be superseded.
+        RECUSAL = "recusal"
 
     key = models.CharField(max_length=32, unique=True, default=random_key)
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="holds")
     kind = models.CharField(max_length=12, choices=Kind)
     reason = models.TextField()
-    # For a dispute: the result and the item that were flagged.
+    # For a dispute or a recusal: the result and the item concerned.
     result = models.CharField(max_length=40, blank=True)
     item = models.PositiveIntegerField(null=True)
     released_at = models.DateTimeField(null=True)

@@ -112,6 +112,8 @@ class Contribution(Sealed):
     item = models.PositiveIntegerField(null=True)
     role = models.CharField(max_length=40)
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # The clerk who typed it in, if its author spoke it aloud.
+    entered_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     # What stands for the author in a tally: a pseudonym, where the answer is shown under one.
     voice = models.CharField(max_length=24)
     late = models.BooleanField()
@@ -128,6 +130,7 @@ class Contribution(Sealed):
             "@item": self.item,
             "@role": self.role,
             "@author": self.author_id,
+            **({"@entered_by": self.entered_by_id} if self.entered_by_id else {}),
             "@voice": self.voice,
             "@at": stamp(self.at),
             "@late": self.late,
@@ -144,10 +147,13 @@ class Comment(Sealed):
         REVIEW = "review"
         CRITIQUE = "critique"
         RULING = "ruling"
+        NOTICE = "notice"
         # These two are about a contribution, and seen with it.
         CORRECTION = "correction"
         REPLY = "reply"
 
+    # These stand in the transcript.
+    OFFICIAL = (Kind.RULING, Kind.NOTICE)
     DISCUSSED = (Kind.DISCUSSION, Kind.REVIEW, Kind.CRITIQUE)
 
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="comments")

@@ -27,11 +27,6 @@ class Seat(models.Model):
         # Called after the outcome to settle a dispute, and kept blind to it meanwhile.
         EXTRA = "extra"
 
-    class Conflict(models.TextChoices):
-        NONE = "none"
-        DECLARED = "declared"
-        MITIGATED = "mitigated"
-
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="seats")
     # Addresses use this, since row ids would show who came in which order.
     key = models.CharField(max_length=32, unique=True, default=random_key)
@@ -49,9 +44,8 @@ class Seat(models.Model):
     blind = models.BooleanField()
     duty = models.CharField(max_length=10, choices=Duty, default=Duty.REGULAR)
     accepted_version = models.PositiveIntegerField(null=True)
-    conflict = models.CharField(max_length=10, choices=Conflict, blank=True)
-    disclosure = models.TextField(blank=True)
-    mitigation = models.TextField(blank=True)
+    # Whether its holder has said if they have a conflict.
+    declared = models.BooleanField(default=False)
     has_spoken = models.BooleanField(default=False)
     # A member of the audience who seated themself by answering.
     walked_in = models.BooleanField(default=False)
@@ -82,6 +76,9 @@ class Stage(models.Model):
     # For an extra judge: the one place that is asked, and the items that it is asked about.
     extra_place = models.PositiveIntegerField(null=True)
     extra_items = models.JSONField(default=list)
+    # A recusal came too late for one answer to be taken out, so its phase must be run again.
+    tainted = models.BooleanField(default=False)
+    is_rerun = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["number"]
@@ -91,6 +88,8 @@ class Stage(models.Model):
         phase = procedure.phase(self.phase)
         if self.extra_place:
             return f"{phase.label} (extra judge)"
+        if self.is_rerun:
+            return f"{phase.label} (rerun)"
         if self.round > 1 and procedure.repeats(phase):
             return f"{phase.label} ({procedure.words.round} {self.round})"
         return phase.label
@@ -107,10 +106,15 @@ class Turn(models.Model):
         EXCUSED = "excused"
         # Answered by a judge who was then removed, before the reveal. It stays on file, uncounted.
         STRUCK = "struck"
+        # The same, after the reveal. It can still be read.
+        SET_ASIDE = "set_aside"
+        RECUSED = "recused"
         # Its holder had nothing to offer.
         ABSTAINED = "abstained"
         # Someone else gave the one answer that the phase needed, or the seat was given up.
         UNNEEDED = "unneeded"
+
+    UNCOUNTED = (State.STRUCK, State.SET_ASIDE)
 
     stage = models.ForeignKey(Stage, models.PROTECT, related_name="turns")
     seat = models.ForeignKey(Seat, models.PROTECT, related_name="turns")

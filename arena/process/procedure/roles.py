@@ -41,7 +41,15 @@ class RoleRef(StrEnum):
 
 
 PARTIES = {RoleRef.PROPONENT, RoleRef.OPPONENT, RoleRef.SUBMITTER}
-JUDGES = {RoleRef.JUDGE, RoleRef.JUROR, RoleRef.SCORING_PANELIST, RoleRef.REVIEWER}
+JUDGES = {
+    RoleRef.JUDGE,
+    RoleRef.JUROR,
+    RoleRef.SCORING_PANELIST,
+    RoleRef.REVIEWER,
+    RoleRef.APPEALS_PANEL,
+}
+# Whoever holds one of these in an arena has no use of an office there.
+INVOLVED = {*PARTIES, *JUDGES, RoleRef.PARTICIPANT}
 SEPARATE_OFFICES = {RoleRef.PRESIDING_OFFICER, RoleRef.CONFLICT_OFFICER, RoleRef.WALLET_STEWARD}
 
 

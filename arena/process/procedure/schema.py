@@ -97,6 +97,11 @@ class Phase(Strict):
         return self.identity != Identity.NAMED
 
     @property
+    def is_secret(self) -> bool:
+        """Not even the presiding officer knows whose answer is whose."""
+        return self.identity in (Identity.PSEUDONYM, Identity.AGGREGATE)
+
+    @property
     def is_permanent(self) -> bool:
         return self.answers != "replaceable"
 
@@ -230,6 +235,16 @@ class Procedure(Strict):
     @property
     def most_rounds(self) -> int:
         return next((phase.repeat.max for phase in self.phases if phase.repeat), 1)
+
+    def read_by(self, phase: Phase) -> list[str]:
+        """The results that count this phase's answers."""
+        start = f"{phase.key}."
+        rules = self.results.items()
+        return [key for key, rule in rules if any(p.startswith(start) for p in rule.inputs())]
+
+    def is_counted(self, phase: Phase) -> bool:
+        """Whether it takes the votes or scores of those who judge. A poll of everyone does not."""
+        return AUDIENCE not in phase.who and bool(self.read_by(phase))
 
     def repeats(self, phase: Phase) -> bool:
         return any(phase.key == member.key for member in self.loop)

@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, Q, QuerySet
 
-from arena.base.refusals import NotFound
+from arena.base.refusals import NotFound, Refusal
 from arena.base.text import plain
 from arena.evidence.citations import Citation
 from arena.process.access import Access, Floor
@@ -21,8 +21,12 @@ from arena.process.rules import Answer, Figures
 
 def standing(arena: Arena) -> QuerySet[Contribution]:
     """Every contribution, sealed or not, that its author has not replaced, unless struck."""
-    counted = arena.contributions.filter(replacement=None).exclude(turn__state=Turn.State.STRUCK)
-    return counted.select_related("stage")
+    kept = arena.contributions.filter(replacement=None).exclude(turn__state=Turn.State.STRUCK)
+    return kept.select_related("stage")
+
+
+def counted(arena: Arena) -> QuerySet[Contribution]:
+    return standing(arena).exclude(turn__state=Turn.State.SET_ASIDE)
 
 
 def revealed(arena: Arena) -> list[Contribution]:
@@ -87,7 +91,9 @@ def field_context(access: Access, phase: Phase) -> Context:
         frozen = sources(arena, revealed(arena))
     takes_files = access.person and any(field.type == "file" for field in phase.fields)
     uploads = arena.uploads.filter(uploader=access.person) if takes_files else []
-    when = phase.repeat.when if phase.repeat and floor.round >= phase.repeat.max else None
+    is_rerun = floor.stage is not None and floor.stage.is_rerun
+    last = phase.repeat and (is_rerun or floor.round >= phase.repeat.max)
+    when = phase.repeat.when if phase.repeat and last else None
     return Context(
         rubric=access.procedure.rubric,
         frozen=tuple(frozen),
@@ -109,8 +115,8 @@ def signal_counts(arena: Arena) -> list[list[int]]:
 def compute(
     arena: Arena, key: str, *, up_to: Stage, signals: Sequence[Sequence[int]] = ()
 ) -> Figures:
-    counted = standing(arena).filter(stage__number__lte=up_to.number)
-    answers = [Answer(c.stage.phase, c.stage.round, c.item, c.voice, c.values) for c in counted]
+    given = counted(arena).filter(stage__number__lte=up_to.number)
+    answers = [Answer(c.stage.phase, c.stage.round, c.item, c.voice, c.values) for c in given]
     return result_of(arena.terms, key, answers, up_to.round, signals)
 
 
@@ -119,3 +125,18 @@ def shortfall(arena: Arena, stage: Stage) -> int:
     rules = arena.procedure.results.items()
     keys = [key for key, rule in rules if rule.judged_in[:1] == (stage.phase,)]
     return max((compute(arena, key, up_to=stage).shortfall for key in keys), default=0)
+
+
+def spoken_for(access: Access, seat: str) -> tuple[Access, Phase]:
+    """The speaker, and their phase with only the fields that a clerk may fill in for them."""
+    access.require(access.why_not_keep_time())
+    chosen = access.floor.seat(seat)
+    access.require(access.why_not_enter_for(chosen))
+    phase = access.floor.phase
+    assert phase is not None and chosen.holder is not None
+    speaker = Access(chosen.holder, access.arena, access.floor)
+    if speaker.why_not_answer(phase):
+        paused = access.arena.status == Arena.Status.PAUSED
+        raise Refusal("closed", "Resume first." if paused else "They cannot answer just now.")
+    fields = tuple(field for field in phase.fields if field.may_be_spoken)
+    return speaker, phase.model_copy(update={"fields": fields})

@@ -136,8 +136,14 @@ def _step(access: Access, phase: Phase, stage: Stage | None) -> Step:
     colour = access.procedure.colour(phase)
     if stage is None:
         return Step(phase.label, colour, "ahead", "evidence freezes first" if phase.freeze else "")
-    turns = proceedings_of(access).turns_in[stage.pk]
-    answered = {turn.seat.holder_id for turn in turns if turn.is_answered}
+    turns = [
+        t for t in proceedings_of(access).turns_in[stage.pk] if t.item not in access.barred_items
+    ]
+    answered = {
+        turn.seat.holder_id
+        for turn in turns
+        if turn.is_answered or turn.state == Turn.State.SET_ASIDE
+    }
     if not turns and stage.closed_at:
         return Step(phase.label, colour, "empty", "not needed")
     turnout = ""
@@ -155,7 +161,8 @@ def _step(access: Access, phase: Phase, stage: Stage | None) -> Step:
         return Step(phase.label, colour, "current", ", ".join(filter(None, [turnout, "paused"])))
     if overdue := [turn for turn in turns if turn.is_open and turn.overdue]:
         return Step(phase.label, colour, "current", "overdue", due_at=overdue[0].last_moment(phase))
-    return Step(phase.label, colour, "current", turnout, due_at=stage.due_at)
+    due_at = max([stage.due_at, *(turn.due_at for turn in turns if turn.is_open)])
+    return Step(phase.label, colour, "current", turnout, due_at=due_at)
 
 
 def seats(access: Access) -> list[SeatLine]:
@@ -199,7 +206,7 @@ def _progress(access: Access, seat: Seat) -> str:
         for stage in floor.stages
         if stage.round == floor.round and concerns(access.procedure.phase(stage.phase))
         for turn in floor.turns_in[stage.pk]
-        if turn.seat.place == seat.place
+        if turn.seat.place == seat.place and turn.item not in access.barred_items
     ]
     if owed := [turn for turn in turns if turn.is_open]:
         return "overdue" if owed[0].overdue else "now"

@@ -10,6 +10,7 @@ from arena.process.models import Arena, Contribution, Draft, Seat
 from arena.process.procedure import AUDIENCE, Phase
 from arena.process.queries import readiness
 from arena.process.queries.board import SeatLine, seat_line
+from arena.process.queries.cases import awaiting
 from arena.process.queries.proceedings import proceedings_of
 
 
@@ -53,7 +54,6 @@ class Chair:
     unfilled: int
     unreachable: bool
     swappable: list[SeatLine]
-    conflicted: list[SeatLine]
     concerns: list[readiness.Concern]
     argues: bool
 
@@ -67,12 +67,13 @@ class Desk:
     amendment: bool = False
     undisclosed: bool = False
     replaced: str = ""
+    cases: int = 0
     chair: Chair | None = None
 
 
 def desk(access: Access) -> Desk:
     if access.person is None or access.arena.is_over:
-        return Desk()
+        return Desk(cases=len(awaiting(access)))
     pending = access.arena.pending_version
     held = [seat for seat in access.own_seats if seat.is_accepted and seat.role != AUDIENCE]
     asked = [turn.skip_reason for turn in access.own_turns if turn.is_open and turn.skip_asked]
@@ -83,8 +84,9 @@ def desk(access: Access) -> Desk:
         offers=_offers(access),
         skip_request=asked[0] if asked else None,
         amendment=bool(pending) and any(seat.accepted_version != pending for seat in held),
-        undisclosed=any(access.must_disclose(seat) and not seat.conflict for seat in held),
+        undisclosed=any(access.must_disclose(seat) and not seat.declared for seat in held),
         replaced=access.procedure.role(former[-1].role).label if former and not held else "",
+        cases=len(awaiting(access)),
         chair=_chair(access) if access.manages else None,
     )
 
@@ -158,7 +160,7 @@ def _offers(access: Access) -> list[Offer]:
 
 def _chair(access: Access) -> Chair:
     floor, arena = access.floor, access.arena
-    owed = [turn for turn in floor.turns if turn.is_open]
+    owed = [t for t in floor.turns if t.is_open and t.item not in access.barred_items]
     seats = [seat for seat in floor.seats if seat.is_current and seat.role != AUDIENCE]
     known = [seat for seat in seats if access.sees_seat(seat)]
     gathering = arena.status == Arena.Status.GATHERING
@@ -179,7 +181,6 @@ def _chair(access: Access) -> Chair:
             for seat in known
             if gathering or not access.procedure.role(seat.role).presides
         ],
-        conflicted=[seat_line(access, s) for s in known if access.why_not_mitigate(s) is None],
         concerns=readiness.concerns(access) if gathering else [],
         argues=access.argues,
     )

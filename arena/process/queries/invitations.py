@@ -30,10 +30,6 @@ class Place:
     fixed: bool
     guest: bool
     spare: bool
-    # For officers and its holder: what was disclosed, and what was done about it.
-    conflict: str
-    disclosure: str
-    mitigation: str
     why_not_swap: str
 
 
@@ -47,7 +43,7 @@ def places(access: Access) -> list[Place]:
 
 
 def _place(access: Access, seat: Seat) -> Place:
-    refusal, told = access.why_not_reseat(seat), access.sees_disclosure(seat.holder_id)
+    refusal = access.why_not_reseat(seat)
     return Place(
         line=seat_line(access, seat),
         link=seat.link if refusal is None and not seat.is_accepted else None,
@@ -55,8 +51,5 @@ def _place(access: Access, seat: Seat) -> Place:
         fixed=access.procedure.role(seat.role).presides and bool(access.floor.stages),
         guest=seat.role == AUDIENCE,
         spare=not access.floor.is_needed(seat),
-        conflict=seat.conflict if told else "",
-        disclosure=seat.disclosure if told else "",
-        mitigation=seat.mitigation if told else "",
         why_not_swap=refusal.message if refusal else "",
     )

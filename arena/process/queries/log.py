@@ -49,12 +49,12 @@ def log(access: Access, after: str = "") -> list[Line]:
 
 def receipt_for(contribution: Contribution) -> str:
     """For its author alone."""
-    answered = contribution.arena.events.filter(kind=facts.Answered.kind, actor=contribution.author)
+    answered = contribution.arena.events.filter(kind=facts.Answered.kind)
     return _receipt(answered.get(values__digest=contribution.digest))
 
 
 def _is_own_answer(access: Access, event: Event) -> bool:
-    return event.kind == facts.Answered.kind and access.is_viewer(event.actor_id)
+    return event.kind == facts.Answered.kind and access.is_viewer(event.values["person"])
 
 
 def _receipt(event: Event) -> str:
@@ -71,6 +71,7 @@ def _sentence(access: Access, event: Event, people: dict[int, User], stages: dic
             "role": procedure.role(values["role"]).label if "role" in values else "",
             "stage": stages.get(values.get("stage"), "A phase"),
             "until": spoken(datetime.fromisoformat(values["until"])) if "until" in values else "",
+            "on_item": f" from item {values['item']}" if values.get("item") else "",
             "late": ", late" if values.get("late") else "",
             "result": procedure.rule(values["result"]).label if "result" in values else "",
         }

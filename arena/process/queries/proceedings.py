@@ -20,7 +20,7 @@ def open_arena(viewer: Viewer, arena: int) -> Access:
         raise NotFound
     access = Access(viewer, found, Proceedings(found))
     if not access.sees_arena:
-        raise NotFound
+        raise access.why_shut_out() or NotFound
     return access
 
 
@@ -48,7 +48,7 @@ class Proceedings(Floor):
     def contributions_in(self) -> dict[int, list[Contribution]]:
         stages = {stage.pk: stage for stage in self.stages}
         rows = standing(self.arena).select_related(None).filter(stage__in=stages)
-        loaded = list(rows.select_related("author").defer("salts", "digests"))
+        loaded = list(rows.select_related("author", "entered_by").defer("salts", "digests"))
         for contribution in loaded:
             contribution.stage = stages[contribution.stage_id]
         contributions = defaultdict(list)
@@ -85,6 +85,12 @@ class Proceedings(Floor):
         for request in self.arena.requests.select_related("group"):
             requests[request.contribution_id].append(request)
         return requests
+
+    @cached_property
+    def set_aside(self) -> set[int]:
+        """The ids of the turns whose answers can be read, and no longer count."""
+        turns = (turn for turns in self.turns_in.values() for turn in turns)
+        return {turn.pk for turn in turns if turn.state == Turn.State.SET_ASIDE}
 
     def is_corrected(self, contribution: Contribution) -> bool:
         comments = self.comments_on.get(contribution.pk, [])

@@ -101,12 +101,14 @@ def _seat_blockers(access: Access) -> Iterable[Concern]:
     for seat in seats:
         label = role(seat.role).label
         who = f"{seat.holder} ({label})" if access.presides and seat.holder else f"A {label}"
-        if seat.conflict == Seat.Conflict.DECLARED:
-            found.append(Concern("conflict", f"{who} has a conflict that is not mitigated."))
-        elif seat.is_accepted and access.must_disclose(seat) and not seat.conflict:
-            found.append(
-                Concern("undisclosed", f"{who} has not said whether they have a conflict.")
-            )
+        theirs = (
+            c for c in access.floor.conflicts if c.concerns(seat.holder) or c.seat_id == seat.pk
+        )
+        if any(case.blocks for case in theirs):
+            found.append(Concern("conflict", f"{who} has a possible conflict that is not settled."))
+        elif seat.is_accepted and access.must_disclose(seat) and not seat.declared:
+            message = f"{who} has not said whether they have a conflict."
+            found.append(Concern("undisclosed", message))
     powerful = [(s.holder, role(s.role)) for s in seats if s.holder and role(s.role).power]
     for (one, first), (other, second) in combinations(powerful, 2):
         if access.terms.is_high_stakes and one.principal == other.principal and first != second:

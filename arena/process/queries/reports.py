@@ -12,6 +12,7 @@ from arena.process.models import Contribution
 from arena.process.procedure.comparing import described
 from arena.process.queries import board
 from arena.process.queries.aftermath import aftermath
+from arena.process.queries.proceedings import proceedings_of
 from arena.process.queries.transcript import (
     Entry,
     Note,
@@ -60,6 +61,7 @@ def scores_table(access: Access) -> str:
         [stage.title(access.procedure), stage.round, _item(access, c), author_of(access, c), *score]
         for stage in access.floor.stages
         for c in readable(access, stage)
+        if c.turn_id not in proceedings_of(access).set_aside
         for score in _scores(access, c)
     )
     return tables.write(SCORE_COLUMNS, rows)
@@ -101,7 +103,9 @@ def _blocks(entry: Entry) -> Iterator[str]:
         for voice, words in entry.figures.dissents:
             yield f"**Dissent, {_inline(entry.names.get(voice, ''))}:** {_inline(words)}"
     elif isinstance(entry, Speech):
-        about = "".join(f", {detail}" for detail in (entry.item, entry.state) if detail)
+        about = "".join(
+            f", {detail}" for detail in (entry.item, entry.state, *entry.marks) if detail
+        )
         yield f"### {_inline(f'{entry.title}: {entry.author}{about}')}"
         for part in entry.parts:
             label = _inline(part.label + (" (confidential)" if part.confidential else ""))
@@ -112,7 +116,7 @@ def _blocks(entry: Entry) -> Iterator[str]:
             if asked.answer:
                 yield f"**{asked.handle} answered:** {_inline(asked.answer.text)}"
     else:
-        yield f"**Ruling by {_inline(entry.author)}:** {_inline(entry.text)}"
+        yield f"**{entry.kind.capitalize()} by {_inline(entry.author)}:** {_inline(entry.text)}"
 
 
 def _reference(number: int, citation: Citation) -> str:

@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from arena.base.text import lines, shorten
 from arena.people.models import Group, User
 from arena.process.access import visible_arenas
+from arena.process.access.scopes import bars_of
 from arena.process.models import Request, Seat
 from arena.process.procedure import AUDIENCE, Phase
 
@@ -51,6 +52,7 @@ def open_requests(person: User) -> QuerySet[Request]:
         Request.objects.filter(group__members=person, answer=None, arena__archived_at=None)
         .filter(contribution__replacement=None)
         .exclude(arena__in=seated)
+        .exclude(arena__in=bars_of(person).values("arena"))
         .select_related("arena", "group", "claimed_by")
     )
 

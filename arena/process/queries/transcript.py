@@ -58,6 +58,8 @@ class Speech:
     item: str
     state: str
     late: bool
+    entered_by: str
+    set_aside: bool
     sealed: bool
     restricted: bool
     correctable: bool
@@ -65,6 +67,11 @@ class Speech:
     corrections: list[Remark]
     requests: list[Asked]
     template = "arena/speech.html"
+
+    @property
+    def marks(self) -> list[str]:
+        spoken = [f"spoken aloud, entered by {self.entered_by}"] if self.entered_by else []
+        return [*spoken, *["not counted"] * self.set_aside]
 
 
 @dataclass(frozen=True)
@@ -146,6 +153,8 @@ def speech(access: Access, contribution: Contribution) -> Speech:
         item=access.floor.titles.get(contribution.item, ""),
         state=made.state if made and made.is_exhibit else "",
         late=named and contribution.late,
+        entered_by=str(contribution.entered_by or ""),
+        set_aside=contribution.turn_id in proceedings.set_aside,
         sealed=not is_revealed(access.arena, contribution.stage),
         restricted=bool(phase.only) and not (made and made.state == Item.State.ADMITTED),
         correctable=access.why_not_correct(contribution) is None,
@@ -183,7 +192,7 @@ def _asked(access: Access, request: Request, comments: list[Comment]) -> Asked:
 
 def _rulings(access: Access, during: int) -> list[Remark]:
     loose = proceedings_of(access).comments_on.get(None, [])
-    return [remark(access, c) for c in loose if (c.kind, c.during) == (Comment.Kind.RULING, during)]
+    return [remark(access, c) for c in loose if c.kind in Comment.OFFICIAL and c.during == during]
 
 
 def _entries(access: Access, stage: Stage) -> Iterator[Entry]:
@@ -192,6 +201,8 @@ def _entries(access: Access, stage: Stage) -> Iterator[Entry]:
     round = f"{procedure.words.round.capitalize()} {stage.round}"
     if stage.extra_place:
         yield Note(f"extra-{stage.number}", "An extra judge", kind="round")
+    elif stage.is_rerun:
+        yield Note(f"rerun-{stage.number}", stage.title(procedure), kind="round")
     elif procedure.loop[:1] == (phase,) and proceedings.round > 1:
         yield Note(f"round-{stage.round}", round, kind="round")
     if snapshot := proceedings.snapshots.get(stage.pk):
@@ -205,15 +216,20 @@ def _entries(access: Access, stage: Stage) -> Iterator[Entry]:
     if phase.admits and stage.closed_at and access.floor.exhibits:
         ruled = " ".join(f"{item.name}: {item.state}." for item in access.floor.exhibits)
         yield Note(f"ruled-{stage.number}", ruled)
-    for result in proceedings.results:
-        if result.stage_id == stage.pk and result.outcome_id is None and access.sees_outcome:
-            tag = round if procedure.repeats(phase) else ""
-            yield _panel(access, result, f"result-{stage.number}-{result.key}", tag)
+    tallies = (r for r in proceedings.results if r.stage_id == stage.pk and not r.outcome_id)
+    latest = {result.key: result for result in tallies} if access.sees_outcome else {}
+    for key, result in latest.items():
+        tag = round if procedure.repeats(phase) else ""
+        yield _panel(access, result, f"result-{stage.number}-{key}", tag)
 
 
 def _absences(access: Access, stage: Stage, phase: Phase) -> Iterator[Note]:
     turns = proceedings_of(access).turns_in[stage.pk]
-    absent = {turn.seat: turn for turn in turns if turn.state in ABSENCES}
+    absent = {
+        turn.seat: turn
+        for turn in turns
+        if turn.state in ABSENCES and turn.item not in access.barred_items
+    }
     if not absent or (phase.is_anonymous and not stage.closed_at):
         return
     if phase.is_anonymous or phase.needs == "any":

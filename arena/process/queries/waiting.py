@@ -10,8 +10,10 @@ from django.urls import reverse
 from arena.base.text import shorten
 from arena.people.models import User
 from arena.process.access import blinded_in, visible_arenas
-from arena.process.models import Arena, Hold, Seat, Turn
+from arena.process.access.scopes import cases_for, presided_by, shut_out_of
+from arena.process.models import Arena, Conflict, Hold, Seat, Turn
 from arena.process.procedure import AUDIENCE, RoleRef
+from arena.process.queries.badges import remembered
 from arena.process.queries.requests import open_requests
 
 LIVE = [Arena.Status.GATHERING, Arena.Status.RUNNING, Arena.Status.PAUSED]
@@ -29,9 +31,19 @@ class Duty:
 def waiting_on(person: User) -> list[Duty]:
     """Most urgent first."""
     duties = [
-        duty for kind in (_turns, _seats, _chairing, _actions, _requests) for duty in kind(person)
+        duty
+        for kind in (_turns, _seats, _chairing, _cases, _actions, _requests)
+        for duty in kind(person)
     ]
     return sorted(duties, key=lambda duty: duty.due_at.timestamp() if duty.due_at else float("inf"))
+
+
+def waiting_count(person: User) -> int:
+    return remembered(_count, person)
+
+
+def _count(person: User) -> int:
+    return len(waiting_on(person))
 
 
 def owed_by(person: User) -> QuerySet[Turn]:
@@ -40,7 +52,7 @@ def owed_by(person: User) -> QuerySet[Turn]:
         seat__holder=person,
         seat__state=Seat.State.ACCEPTED,
         stage__arena__status=Arena.Status.RUNNING,
-    )
+    ).exclude(stage__arena__in=shut_out_of(person))
 
 
 def _turns(person: User) -> Iterator[Duty]:
@@ -63,6 +75,7 @@ def _seats(person: User) -> Iterator[Duty]:
         holder=person, state=Seat.State.ACCEPTED, accepted_version__lt=F("arena__pending_version")
     )
     seats = Seat.objects.filter(invited | for_their_group | (behind & ~Q(role=AUDIENCE)))
+    seats = seats.exclude(arena__in=shut_out_of(person))
     for seat in seats.filter(arena__status__in=LIVE).select_related("arena", "group"):
         arena, role = seat.arena, seat.arena.procedure.role(seat.role).label
         if seat.is_accepted:
@@ -84,22 +97,20 @@ def _chairing(person: User) -> Iterator[Duty]:
         .exclude(role=AUDIENCE)
         .exclude(state=Seat.State.ENDED)
     )
-    disputes = Hold.objects.filter(arena=OuterRef("pk"), released_at=None).exclude(
-        kind=Hold.Kind.SENATE
-    )
-    arenas = Arena.objects.filter(pk__in=presiding.values("arena")).annotate(
+    settleable = [Hold.Kind.DISPUTE, Hold.Kind.RECUSAL]
+    disputes = Hold.objects.filter(arena=OuterRef("pk"), released_at=None, kind__in=settleable)
+    disputes = disputes.exclude(arena__in=blinded_in(person))
+    arenas = presided_by(person).annotate(
         owed=Exists(owed),
         overdue=Exists(owed.filter(overdue=True).exclude(seat__holder=person)),
         vacant=Exists(seats.filter(state=Seat.State.OPEN)),
         invited=Exists(seats.filter(state=Seat.State.INVITED)),
-        conflicted=Exists(seats.filter(conflict=Seat.Conflict.DECLARED)),
     )
     disputed = Q(Exists(disputes), status=Arena.Status.DECIDED)
     for arena in arenas.filter(Q(status__in=LIVE) | disputed):
         needs = {
-            "Resolve a dispute over the outcome": arena.status == Arena.Status.DECIDED,
+            "Resolve a hold on the outcome": arena.status == Arena.Status.DECIDED,
             "Resume when you are ready": arena.status == Arena.Status.PAUSED,
-            "Rule on a judge’s conflict": arena.conflicted,
             "A turn is overdue: wait, add time, skip or swap": arena.overdue,
             "A seat is still open": arena.vacant,
             "Everyone has accepted: open it": arena.status == Arena.Status.GATHERING
@@ -110,6 +121,14 @@ def _chairing(person: User) -> Iterator[Duty]:
         }
         if what := next((what for what, needed in needs.items() if needed), None):
             yield Duty(what, arena.question, arena.get_absolute_url())
+
+
+def _cases(person: User) -> Iterator[Duty]:
+    cases = Conflict.objects.filter(state__in=Conflict.OPEN, arena__archived_at=None)
+    if not cases.exists():
+        return
+    for arena in Arena.objects.filter(pk__in=cases_for(person).values("arena")):
+        yield Duty("A conflict needs you", arena.question, reverse("conflicts", args=[arena.pk]))
 
 
 def _actions(person: User) -> Iterator[Duty]:

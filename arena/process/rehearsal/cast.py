@@ -11,7 +11,7 @@ from arena.people.models import User
 from arena.process.access import Access
 from arena.process.actions import answering, chairing, seats
 from arena.process.actions.proposing import Proposal, open_arena, propose
-from arena.process.actions.seating import Acceptance, Occupant
+from arena.process.actions.seating import WITH_NO_CONFLICT, Occupant
 from arena.process.fields import Values
 from arena.process.fields.words import Choice
 from arena.process.models import Arena, Mechanism, Stage
@@ -79,8 +79,9 @@ class Rehearsal:
     def _gather(self) -> None:
         for seat in self.arena.seats.exclude(holder=self.chair):
             assert seat.holder is not None
-            clear = Acceptance(conflict="")
-            seats.take_seat(actor=seat.holder, arena=self.arena, seat=seat.key, acceptance=clear)
+            seats.take_seat(
+                actor=seat.holder, arena=self.arena, seat=seat.key, acceptance=WITH_NO_CONFLICT
+            )
         if self._open_stage() is None and self.arena.status == Arena.Status.GATHERING:
             open_arena(actor=self.chair, arena=self.arena, override=REHEARSING)
 

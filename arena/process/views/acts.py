@@ -1,49 +1,17 @@
 """Small actions, each a form on a page of its own, so that a refusal keeps what was typed."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
-
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.urls import reverse
 
-from arena.base.forms import Form
-from arena.base.refusals import NotFound, Refusal
-from arena.people.access import member
-from arena.people.actions import IssuedLink
-from arena.people.models import User
-from arena.people.views.entrance import posted
 from arena.process.access import Access
-from arena.process.actions import chairing, comments, outcomes, proposing, seats
+from arena.process.actions import chairing, comments, outcomes, proposing
 from arena.process.actions.seating import Occupant
 from arena.process.forms import acts as forms
-from arena.process.models import Arena, Comment
+from arena.process.models import Comment
 from arena.process.queries.proceedings import open_arena
-from arena.process.views.seats import to_invitations
-
-
-@dataclass(frozen=True)
-class Call:
-    """`on` is the key of the seat, hold or action concerned."""
-
-    actor: User
-    arena: Arena
-    on: str
-    data: dict[str, Any]
-
-    def __call__(self, action: Callable[..., Any], /, **arguments: Any) -> Any:
-        return action(actor=self.actor, arena=self.arena, **arguments)
-
-
-@dataclass(frozen=True)
-class Act:
-    title: str
-    says: str
-    form: type[Form]
-    why_not: Callable[[Access], Refusal | None]
-    run: Callable[[Call], Any]
-
+from arena.process.views.acting import Act, perform
+from arena.process.views.officers_acts import CLERKS_ACTS, CONFLICT_ACTS
 
 ACTS = {
     "open": Act(
@@ -57,7 +25,7 @@ ACTS = {
         "Pause",
         "The clock stops, and nothing can be submitted until you resume.",
         forms.ReasonForm,
-        Access.why_not_chair,
+        Access.why_not_keep_time,
         lambda call: call(chairing.pause, **call.data),
     ),
     "ruling": Act(
@@ -66,20 +34,6 @@ ACTS = {
         forms.RulingForm,
         lambda access: access.why_not_comment(Comment.Kind.RULING),
         lambda call: call(comments.comment, kind=Comment.Kind.RULING, **call.data),
-    ),
-    "disclose": Act(
-        "Disclose conflicts",
-        "With a conflict, you cannot judge until it has been ruled on.",
-        forms.DisclosureForm,
-        Access.why_not_act,
-        lambda call: call(seats.disclose, conflict=call.data["conflict"]),
-    ),
-    "mitigate": Act(
-        "Let the judge sit",
-        "If the conflict cannot be handled, go back and swap the seat instead.",
-        forms.MitigationForm,
-        Access.why_not_chair,
-        lambda call: call(seats.mitigate, seat=call.on, mitigation=call.data["reason"]),
     ),
     "drop-amendment": Act(
         "Drop the amendment",
@@ -99,7 +53,7 @@ ACTS = {
         "Call an extra judge",
         "They score the disputed item, seeing no other judge’s work. A new outcome then follows.",
         forms.ExtraJudgeForm,
-        Access.why_not_follow_up,
+        Access.why_not_clerk,
         lambda call: call(
             outcomes.call_extra_judge,
             hold=call.on,
@@ -137,10 +91,12 @@ ACTS = {
     "archive": Act(
         "Archive it",
         "It stays readable and searchable, and nothing in it can change again.",
-        Form,
+        forms.ReasonForm,
         Access.why_not_archive,
-        lambda call: call(outcomes.archive),
+        lambda call: call(outcomes.archive, **call.data),
     ),
+    **CLERKS_ACTS,
+    **CONFLICT_ACTS,
 }
 
 
@@ -149,18 +105,6 @@ def act(request: HttpRequest, arena: int, act: str) -> HttpResponse:
     access = open_arena(request.user, arena)
     if act not in ACTS:
         raise Http404
-    chosen = ACTS[act]
-    form, closed = chosen.form(posted(request)), chosen.why_not(access)
-    if form.is_valid():
-        on = request.GET.get("on", "")
-        try:
-            done = chosen.run(Call(member(request.user), access.arena, on, form.cleaned_data))
-        except NotFound:
-            form.add_error(None, "That is no longer here. Go back and look again.")
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
-            links = [done] if isinstance(done, IssuedLink) else []
-            return to_invitations(request, access.arena, links) if links else redirect(access.arena)
-    context = {"arena": access.arena, "act": chosen, "form": form, "closed": closed}
-    return render(request, "arena/act.html", context, status=422 if form.is_bound else 200)
+    about_a_case = act in CONFLICT_ACTS and act != "disclose"
+    back = reverse("conflicts" if about_a_case else "arena", args=[arena])
+    return perform(request, access, ACTS[act], back)

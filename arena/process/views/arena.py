@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from arena.people.models import User
 from arena.process.models import Comment
 from arena.process.queries.proceedings import open_arena
-from arena.process.queries.waiting import waiting_on
+from arena.process.queries.waiting import waiting_count
 from arena.process.views.blocks import Board, as_json
 from arena.process.views.desk import desk_regions
 
@@ -36,5 +36,5 @@ def refresh(request: HttpRequest, arena: int) -> HttpResponse:
         regions |= board.regions()
         update["cursor"] = board.cursor
     if isinstance(request.user, User):
-        update["waiting"] = len(waiting_on(request.user))
+        update["waiting"] = waiting_count(request.user)
     return JsonResponse({**update, "regions": as_json(regions)})

@@ -39,7 +39,11 @@ def desk_regions(request: HttpRequest, access: Access) -> Regions:
     may_signal, standing = access.why_not_signal() is None, signals(access)
     worth_showing = may_signal or any(item.favour or item.against for item in standing)
     occupants = occupant_choices(access.person) if own.chair and access.person else []
-    endings = {"void": access.why_not_void(), "archive": access.why_not_archive()}
+    endings = {
+        "void": access.why_not_void(),
+        "archive": access.why_not_archive(),
+        "disclose": access.why_not_disclose(),
+    }
     return {
         "prompts": block("prompts", own),
         "tasks": [task_block(request, access, task, drafts.get(task.phase)) for task in own.tasks],

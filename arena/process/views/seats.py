@@ -21,14 +21,15 @@ from arena.people.views import fresh_links
 from arena.people.views.entrance import dead_link, posted
 from arena.process.access import Access, visible_arenas
 from arena.process.actions import seats
-from arena.process.forms.acts import DisclosureForm, acceptance
+from arena.process.forms.conflicts import DisclosureForm, acceptance
 from arena.process.forms.occupants import occupant, occupant_choices
 from arena.process.models import Arena, Seat
 from arena.process.procedure import AUDIENCE
+from arena.process.queries.cases import cases
 from arena.process.queries.invitations import places, seat_behind
 from arena.process.queries.proceedings import open_arena
 from arena.process.queries.versions import history
-from arena.process.views.requests import refusal_as_message
+from arena.process.views.requests import back_unless_shut_out, refusal_as_message
 
 
 @require_safe
@@ -38,17 +39,34 @@ def page(request: HttpRequest, arena: int) -> HttpResponse:
     roles = [*access.procedure.roles, access.procedure.role(AUDIENCE)]
     context = {
         "arena": access.arena,
-        "presides": access.manages,
+        "presides": access.manages or access.clerks,
+        "may_disclose": access.why_not_disclose() is None,
+        "has_cases": access.handles_conflicts or bool(cases(access)),
         "places": [
             (place, place.link and addresses.get(place.link.pk)) for place in places(access)
         ],
         "roomy_roles": [role for role in roles if access.why_not_add(role.key) is None],
-        "occupants": occupant_choices(access.person) if access.person and access.manages else [],
+        "occupants": occupant_choices(access.person)
+        if access.person and (access.manages or access.clerks)
+        else [],
         "alternates": any(access.why_not_add(r.key, Seat.Duty.ALTERNATE) is None for r in roles),
         "links_are_local": fresh_links.are_local(request),
         "address": absolute(request, access.arena.get_absolute_url()),
     }
     return render(request, "arena/invitations.html", context)
+
+
+@login_required
+@require_safe
+def conflicts(request: HttpRequest, arena: int) -> HttpResponse:
+    access = open_arena(request.user, arena)
+    context = {
+        "arena": access.arena,
+        "cases": cases(access),
+        "may_report": access.why_not_report() is None,
+        "may_disclose": access.why_not_disclose() is None,
+    }
+    return render(request, "arena/conflicts.html", context)
 
 
 @login_required
@@ -65,10 +83,12 @@ def take(request: HttpRequest, arena: int) -> HttpResponse:
             return render(request, "arena/join.html", context)
         agreed = acceptance(whole_number(request, "version"), disclosure)
         seats.take_seat(actor=member(request.user), arena=access.arena, seat=key, acceptance=agreed)
-    return redirect(access.arena)
+    return back_unless_shut_out(request, access.arena)
 
 
 def _offer(request: HttpRequest, access: Access, seat: Seat) -> dict[str, Any]:
+    data = request.POST if request.method == "POST" else None
+    asked = Access(request.user, access.arena, access.floor)
     return {
         "arena": access.arena,
         "terms": access.terms,
@@ -76,7 +96,7 @@ def _offer(request: HttpRequest, access: Access, seat: Seat) -> dict[str, Any]:
         "revision": history(access)[0] if access.arena.pending_version else None,
         "seat": seat,
         "role": access.procedure.role(seat.role),
-        "disclosure": DisclosureForm(posted(request)) if access.must_disclose(seat) else None,
+        "disclosure": DisclosureForm(data, asked) if access.must_disclose(seat) else None,
     }
 
 
@@ -139,19 +159,21 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     context = _offer(request, Access(AnonymousUser(), seat.arena), seat)
     signed_in, disclosure = request.user.is_authenticated, context["disclosure"]
     form = SignUpForm(None if signed_in else posted(request))
+    form.initial["email"] = seat.link and seat.link.email
     if request.method == "POST" and (disclosure is None or disclosure.is_valid()):
         agreed = acceptance(whole_number(request, "version"), disclosure)
         try:
             if signed_in:
                 actor = member(request.user)
-                return redirect(seats.join_by_link(actor=actor, secret=secret, acceptance=agreed))
+                arena = seats.join_by_link(actor=actor, secret=secret, acceptance=agreed)
+                return back_unless_shut_out(request, arena)
             if form.is_valid():
                 details = form.details()
                 account, arena = seats.sign_up_and_join(
                     details=details, secret=secret, acceptance=agreed
                 )
                 login(request, account)
-                return redirect(arena)
+                return back_unless_shut_out(request, arena)
         except Refusal as refusal:
             if signed_in:
                 context["problem"] = refusal.message

@@ -1,0 +1,7 @@
+from django.db import models
+
+
+class Pulse(models.Model):
+    """When a worker last finished a round of sweeps. There is one row."""
+
+    at = models.DateTimeField()

@@ -1,0 +1,1 @@
+"""The inbox, email and the calendar feed."""

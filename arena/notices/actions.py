@@ -1,0 +1,108 @@
+"""Queues notices, and keeps people's preferences."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+
+from arena.base import clock
+from arena.base.digests import random_key
+from arena.base.refusals import Invalid, NotFound, Refusal
+from arena.base.text import listing
+from arena.notices.models import Notice, Preferences
+from arena.notices.queries import mail_log
+from arena.people.actions import IssuedLink
+from arena.people.models import User
+from arena.process.models import Arena, Stage
+
+# How long an email waits, so that whatever comes together goes together.
+GATHERING = timedelta(minutes=1)
+
+
+def notify(
+    people: Iterable[User | None],
+    arena: Arena | None,
+    kind: Notice.Kind,
+    text: str,
+    *,
+    path: str = "",
+    once: str = "",
+    stage: Stage | None = None,
+) -> None:
+    """Called in the transaction of the action that it is about. Agents poll, and get none.
+
+    Someone who has not yet read the same words is not given them again.
+    """
+    humans = {person.pk: person for person in people if person and not person.is_agent}
+    if not humans:
+        return
+    now = clock.now()
+    same: dict[str, Any] = (
+        {"once": once} if once else {"text": text, "read_at": None, "at__gt": now - 10 * GATHERING}
+    )
+    told = set(Notice.objects.filter(arena=arena, **same).values_list("person", flat=True))
+    notices = (
+        Notice(
+            person=person,
+            address=person.email,
+            arena=arena,
+            kind=kind,
+            text=text,
+            path=path or (arena.get_absolute_url() if arena else "/"),
+            once=once,
+            stage=stage,
+            mail=Notice.Mail.QUEUED if settings.SENDS_EMAIL else Notice.Mail.OFF,
+            send_at=now + GATHERING if settings.SENDS_EMAIL else None,
+        )
+        for pk, person in humans.items()
+        if pk not in told
+    )
+    Notice.objects.bulk_create(notices, ignore_conflicts=True)
+
+
+def send_link(issued: IssuedLink, arena: Arena | None, text: str) -> None:
+    if settings.SENDS_EMAIL:
+        Notice.objects.create(
+            address=issued.link.email,
+            arena=arena,
+            kind=Notice.Kind.INVITED,
+            text=text,
+            link=issued.link,
+            personal_path=issued.path,
+            mail=Notice.Mail.QUEUED,
+            send_at=clock.now(),
+        )
+
+
+def mark_read(*, actor: User, notices: Iterable[int] | None = None) -> None:
+    unread = actor.notices.filter(read_at=None)
+    (unread if notices is None else unread.filter(pk__in=notices)).update(read_at=clock.now())
+
+
+def retry_failed(*, actor: User) -> int:
+    if not settings.SENDS_EMAIL:
+        raise Refusal("no-email", "This installation sends no email.")
+    failed = mail_log(actor).filter(mail=Notice.Mail.FAILED)
+    return failed.update(mail=Notice.Mail.QUEUED, attempts=0, send_at=clock.now())
+
+
+def preferences_of(address: str) -> Preferences:
+    return Preferences.objects.get_or_create(address=address)[0]
+
+
+def choose_emails(*, actor: User, kinds: Iterable[str]) -> None:
+    wanted = set(kinds)
+    if not wanted <= set(Notice.Kind.values):
+        raise Invalid("kinds", f"Choose from {listing(Notice.Kind.values)}.")
+    muted = [kind for kind in Notice.Kind.values if kind not in wanted]
+    Preferences.objects.update_or_create(address=actor.email, defaults={"muted": muted})
+
+
+def unsubscribe(*, secret: str) -> None:
+    if not Preferences.objects.filter(unsubscribe_key=secret).update(muted=Notice.Kind.values):
+        raise NotFound
+
+
+def renew_calendar(*, actor: User) -> None:
+    Preferences.objects.filter(address=actor.email).update(calendar_key=random_key())

@@ -1,0 +1,137 @@
+"""Sends the queue: one email for all that is waiting for an address, tried again on failure.
+
+A worker claims an address by moving its notices' `send_at` on. If it dies, they fall due again.
+"""
+
+import smtplib
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from email.utils import make_msgid
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.db.models import F, Max, QuerySet
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+
+from arena.base import clock, times
+from arena.base.logs import SECRET_IN_PATH
+from arena.base.text import count, one_line, shorten
+from arena.notices.actions import preferences_of
+from arena.notices.models import Notice
+from arena.notices.queries import inbox
+from arena.process.queries.waiting import owed_by
+
+Mail = Notice.Mail
+CLAIM = timedelta(minutes=5)
+# How long to wait after each failure. After the last, it is given up.
+WAITS = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 480)]
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    question: str
+    address: str
+    due_at: datetime | None
+
+    @property
+    def closes(self) -> str:
+        return (
+            times.spoken(self.due_at) + times.anywhere_on_earth(self.due_at) if self.due_at else ""
+        )
+
+
+def send_due() -> None:
+    if not settings.SENDS_EMAIL:
+        return
+    Notice.objects.filter(link__expires_at__lte=clock.now()).exclude(personal_path="").update(
+        personal_path=""
+    )
+    due = Notice.objects.filter(mail=Mail.QUEUED, send_at__lte=clock.now())
+    for address in list(due.order_by().values_list("address", flat=True).distinct()):
+        if notices := _claim(address):
+            _deliver(address, notices)
+
+
+def _claim(address: str) -> list[Notice]:
+    """What is due, with anything newer that has not been tried yet."""
+    now = clock.now()
+    queued = Notice.objects.filter(address=address, mail=Mail.QUEUED)
+    claimed = []
+    for notice in queued.select_related("person", "arena", "link").order_by("pk"):
+        ready = notice.send_at and (notice.send_at <= now or not notice.attempts)
+        unclaimed = queued.filter(pk=notice.pk, attempts=notice.attempts, send_at=notice.send_at)
+        if ready and unclaimed.update(send_at=now + CLAIM, attempts=F("attempts") + 1):
+            claimed.append(notice)
+    return claimed
+
+
+def _deliver(address: str, notices: list[Notice]) -> None:
+    preferences = preferences_of(address)
+    lines = {notice: line for notice in notices if (line := _line(notice))}
+    _settle([notice for notice in notices if notice not in lines], Mail.MOOT)
+    _settle([notice for notice in lines if notice.kind in preferences.muted], Mail.DECLINED)
+    lines = {notice: line for notice, line in lines.items() if notice.kind not in preferences.muted}
+    if not lines:
+        return
+    try:
+        with timezone.override(next((n.person.time_zone for n in lines if n.person), "") or None):
+            _email(address, list(lines.values()), preferences.unsubscribe_key).send()
+    except (OSError, ValueError) as error:
+        _failed(list(lines), error)
+    else:
+        _settle(list(lines), Mail.SENT)
+
+
+def _line(notice: Notice) -> Line | None:
+    """The policy is asked again, since much can change while an email waits."""
+    person, due_at = notice.person, None
+    if notice.link and (notice.link.ended or not notice.personal_path):
+        return None
+    if person and not (person.is_active and inbox(person).filter(pk=notice.pk).exists()):
+        return None
+    if person and notice.stage_id:
+        due_at = owed_by(person).filter(stage=notice.stage_id).aggregate(at=Max("due_at"))["at"]
+        if due_at is None:
+            return None
+    address = settings.BASE_URL + (notice.personal_path or notice.path)
+    return Line(notice.text, notice.arena.question if notice.arena else "", address, due_at)
+
+
+def _email(address: str, lines: list[Line], key: str) -> EmailMessage:
+    base, first = settings.BASE_URL, lines[0]
+    subject = ": ".join(filter(None, [first.text.partition(".")[0], shorten(first.question, 80)]))
+    if lines[1:]:
+        subject = f"{count(len(lines), 'notice')}. {subject}"
+    stop = base + reverse("unsubscribe", args=[key])
+    context = {"lines": lines, "stop": stop, "choose": base + reverse("notice_settings")}
+    headers = {
+        "Message-ID": make_msgid(domain=urlsplit(base).hostname),
+        "Auto-Submitted": "auto-generated",
+        "List-Unsubscribe": f"<{stop}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+    }
+    body = render_to_string("notices/email.txt", context)
+    return EmailMessage(one_line(f"[Crux] {subject}"), body, to=[address], headers=headers)
+
+
+def _failed(notices: list[Notice], error: Exception) -> None:
+    said = SECRET_IN_PATH.sub(r"\1…", one_line(str(error)) or type(error).__name__)[:300]
+    refusals = error.recipients.values() if isinstance(error, smtplib.SMTPRecipientsRefused) else []
+    for_good = any(code >= 500 for code, _ in refusals)
+    for notice in notices:
+        if for_good or notice.attempts >= len(WAITS):
+            _rows([notice]).update(mail=Mail.FAILED, send_at=None, error=said)
+        else:
+            _rows([notice]).update(send_at=clock.now() + WAITS[notice.attempts], error=said)
+
+
+def _settle(notices: list[Notice], mail: Mail) -> None:
+    _rows(notices).update(mail=mail, send_at=None, personal_path="", error="")
+
+
+def _rows(notices: list[Notice]) -> QuerySet[Notice]:
+    return Notice.objects.filter(pk__in=[notice.pk for notice in notices])

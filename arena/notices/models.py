@@ -1,0 +1,67 @@
+from django.db import models
+from django.db.models import Q
+
+from arena.base import clock
+from arena.base.digests import random_key
+from arena.people.models import Link, User
+from arena.process.models import Arena, Stage
+
+
+class Notice(models.Model):
+    """Says that something happened, and where. It names nobody and quotes no answer."""
+
+    class Kind(models.TextChoices):
+        INVITED = "invited", "Invitations"
+        TURN = "turn", "Your turn"
+        DEADLINE = "deadline", "A deadline is near, or a reminder"
+        RULES = "rules", "Rules changed, and notices from the clerk"
+        OUTCOME = "outcome", "Outcomes"
+        APPEAL = "appeal", "Appeals"
+        OFFICE = "office", "Conflicts, and other work of an office"
+
+    class Mail(models.TextChoices):
+        OFF = "off", "Inbox only"
+        QUEUED = "queued", "Queued"
+        SENT = "sent", "Sent"
+        FAILED = "failed", "Failed"
+        DECLINED = "declined", "Unsubscribed"
+        MOOT = "moot", "No longer needed"
+
+    # A guest has an address and no account yet.
+    person = models.ForeignKey(User, models.PROTECT, null=True, related_name="notices")
+    address = models.EmailField()
+    arena = models.ForeignKey(Arena, models.PROTECT, null=True, related_name="notices")
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.TextField()
+    path = models.CharField(max_length=200)
+    # Where set, it is given just once in its arena.
+    once = models.CharField(max_length=80, blank=True)
+    # Where set, it matters only while its person owes a turn in this stage.
+    stage = models.ForeignKey(Stage, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(default=clock.now)
+    read_at = models.DateTimeField(null=True)
+
+    # A personal link is kept only until its email has gone, or the link has ended.
+    link = models.ForeignKey(Link, models.PROTECT, null=True, related_name="+")
+    personal_path = models.CharField(max_length=200, blank=True)
+    mail = models.CharField("email", max_length=10, choices=Mail)
+    send_at = models.DateTimeField(null=True, db_index=True)
+    attempts = models.PositiveIntegerField(default=0)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-at", "-pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["arena", "once", "person"], condition=~Q(once=""), name="given_once"
+            )
+        ]
+
+
+class Preferences(models.Model):
+    """By address, so that a guest can unsubscribe too."""
+
+    address = models.EmailField(unique=True)
+    muted = models.JSONField(default=list)
+    unsubscribe_key = models.CharField(max_length=32, unique=True, default=random_key)
+    calendar_key = models.CharField(max_length=32, unique=True, default=random_key)

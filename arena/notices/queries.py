@@ -1,0 +1,31 @@
+"""Notices are read through the access policy, so a recusal takes old ones away too."""
+
+from django.db.models import Q, QuerySet
+
+from arena.notices.models import Notice
+from arena.people.models import User
+from arena.process.access import visible_arenas
+from arena.process.access.scopes import bars_of, clerked_by, may_invite_members
+from arena.process.queries.badges import remembered
+
+
+def inbox(person: User) -> QuerySet[Notice]:
+    return person.notices.filter(Q(arena=None) | Q(arena__in=visible_arenas(person)))
+
+
+def unread_count(person: User) -> int:
+    at_most = person.notices.filter(read_at=None).count()
+    return at_most and remembered(_unread, person, at_most)
+
+
+def _unread(person: User) -> int:
+    return inbox(person).filter(read_at=None).count()
+
+
+def mail_log(clerk: User) -> QuerySet[Notice]:
+    """What went out in a clerk's arenas. Whom an office wrote to is no business of theirs."""
+    arenas = clerked_by(clerk).exclude(pk__in=bars_of(clerk).values("arena"))
+    theirs = Q(arena__in=arenas)
+    if may_invite_members(clerk):
+        theirs |= Q(arena=None, kind=Notice.Kind.INVITED)
+    return Notice.objects.filter(theirs).exclude(kind=Notice.Kind.OFFICE)

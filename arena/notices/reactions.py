@@ -1,0 +1,133 @@
+"""Who is told of what."""
+
+from django.urls import reverse
+
+from arena.notices.actions import notify, send_link
+from arena.notices.models import Notice
+from arena.people.models import User
+from arena.process import facts
+from arena.process.access import Access, Floor
+from arena.process.models import Arena, Comment, Conflict, Office, Seat, Turn
+from arena.process.procedure import AUDIENCE
+from arena.process.reactions import LinkAddressed, TurnsDealt, on
+
+Kind = Notice.Kind
+
+
+def seated(arena: Arena, but: User | None = None) -> list[User]:
+    """Everyone who was invited to it, guests included, and whoever proposed it."""
+    seats = (seat for seat in Floor(arena).seats if seat.is_current and not seat.walked_in)
+    people = [arena.proposer, *(seat.holder for seat in seats)]
+    return [person for person in people if person and person != but]
+
+
+@on(facts.SeatOffered)
+def invited(arena: Arena, fact: facts.SeatOffered, by: User | None) -> None:
+    if fact.person:
+        notify(
+            User.objects.filter(pk=fact.person), arena, Kind.INVITED, _invitation(arena, fact.role)
+        )
+
+
+@on(LinkAddressed)
+def invited_by_link(arena: Arena | None, news: LinkAddressed, by: User | None) -> None:
+    text = (
+        _invitation(arena, news.issued.link.seat.role) if arena else "You are invited to join Crux"
+    )
+    send_link(news.issued, arena, text)
+
+
+def _invitation(arena: Arena, role: str) -> str:
+    as_what = "to follow this" if role == AUDIENCE else f"as {arena.procedure.role(role).label}"
+    return f"You are invited {as_what}"
+
+
+@on(TurnsDealt)
+def your_turn(arena: Arena, news: TurnsDealt, by: User | None) -> None:
+    stage = news.stage
+    owed = stage.turns.filter(state=Turn.State.OPEN, seat__state=Seat.State.ACCEPTED)
+    notify(
+        User.objects.filter(pk__in=owed.values("seat__holder")),
+        arena,
+        Kind.TURN,
+        f"Your turn: {stage.title(arena.procedure)}",
+        path=f"{arena.get_absolute_url()}#task-{stage.phase}",
+        once=f"turn-{stage.number}",
+        stage=stage,
+    )
+
+
+@on(facts.Reminded)
+def reminded(arena: Arena, fact: facts.Reminded, by: User | None) -> None:
+    owing = User.objects.filter(seats__key__in=fact.seats)
+    notify(owing, arena, Kind.DEADLINE, "A reminder: this is still waiting on you")
+
+
+@on(facts.TurnExtended)
+def more_time(arena: Arena, fact: facts.TurnExtended, by: User | None) -> None:
+    stage = arena.stages.get(number=fact.stage)
+    people = User.objects.filter(pk=fact.person or 0)
+    notify(people, arena, Kind.DEADLINE, "You have been given more time", stage=stage)
+
+
+@on(facts.Entered)
+def entered(arena: Arena, fact: facts.Entered, by: User | None) -> None:
+    text = "What you said aloud was entered for you. Check it, and correct it if need be"
+    notify(User.objects.filter(pk=fact.person or 0), arena, Kind.TURN, text)
+
+
+@on(facts.Proposed)
+def amended(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
+    if fact.version > 1:
+        path = reverse("rules", args=[arena.pk])
+        text = "The rules were amended. See what changed, and whether it needs your acceptance"
+        notify(seated(arena, but=by), arena, Kind.RULES, text, path=path)
+
+
+@on(facts.Commented)
+def announced(arena: Arena, fact: facts.Commented, by: User | None) -> None:
+    if fact.what in Comment.OFFICIAL:
+        notify(seated(arena, but=by), arena, Kind.RULES, f"A {fact.what} was recorded")
+
+
+@on(facts.Decided, facts.Withdrawn, facts.Voided)
+def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
+    text = f"It was {fact.kind}"
+    if isinstance(fact, facts.Decided):
+        again = arena.outcomes.count() > 1
+        text = "A new outcome supersedes the old one" if again else "The outcome is in"
+    notify(seated(arena, but=by), arena, Kind.OUTCOME, text)
+
+
+@on(facts.Paused)
+def paused_for_downtime(arena: Arena, fact: facts.Paused, by: User | None) -> None:
+    if by is None:
+        floor, path = Floor(arena), reverse("admin:arena", args=[arena.pk])
+        officers = [floor.presider, *floor.officers(Office.Kind.CLERK)]
+        notify(officers, arena, Kind.OFFICE, "Paused after downtime: resume it", path=path)
+
+
+@on(facts.Appointed)
+def appointed(arena: Arena, fact: facts.Appointed, by: User | None) -> None:
+    holder, path = User.objects.filter(pk=fact.person), reverse("admin:arena", args=[arena.pk])
+    notify(holder, arena, Kind.OFFICE, f"You are now {fact.office} here", path=path)
+
+
+@on(facts.CaseMoved)
+def case_moved(arena: Arena, fact: facts.CaseMoved, by: User | None) -> None:
+    access, case = Access(arena.proposer, arena), arena.conflicts.get(key=fact.case)
+    path, proposed = reverse("conflicts", args=[arena.pk]), case.state == Conflict.State.PROPOSED
+    if case.state in Conflict.OPEN:
+        awaited = access.rulers_of(case) if proposed else access.handlers_of(case)
+        others = (person for person in awaited if person != by)
+        notify(others, arena, Kind.OFFICE, "A conflict needs you", path=path)
+    elif case.state == Conflict.State.RECUSED and case.person != by:
+        # It stands outside the arena, which is now closed to them.
+        text = f"You are recused from {'an item of ' * bool(case.item)}arena {arena.pk}"
+        notify([case.person], None, Kind.OFFICE, text, path=arena.get_absolute_url())
+    elif (
+        case.state != Conflict.State.LAPSED
+        and case.person != by
+        and case.source != case.Source.CRUX
+    ):
+        notify([case.person], arena, Kind.OFFICE, "Your conflict is settled", path=path)

@@ -1,0 +1,72 @@
+"""The inbox, a person's choice of emails, unsubscribing, and the calendar feed."""
+
+from functools import partial
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
+
+from arena.base.addresses import absolute
+from arena.base.forms import whole_number
+from arena.notices import actions, calendar, queries
+from arena.notices.models import Notice, Preferences
+from arena.people.access import member
+from arena.people.queries import members
+
+
+@login_required
+def inbox(request: HttpRequest) -> HttpResponse:
+    person = member(request.user)
+    if "open" in request.POST:
+        notice = get_object_or_404(queries.inbox(person), pk=whole_number(request, "open"))
+        actions.mark_read(actor=person, notices=[notice.pk])
+        return redirect(notice.path)
+    if request.method == "POST":
+        actions.mark_read(actor=person)
+        return redirect("inbox")
+    notices = queries.inbox(person).select_related("arena").defer("arena__rules")
+    page = Paginator(notices, 50).get_page(request.GET.get("page"))
+    return render(request, "notices/inbox.html", {"page": page})
+
+
+@login_required
+def preferences(request: HttpRequest) -> HttpResponse:
+    person = member(request.user)
+    if "renew" in request.POST:
+        actions.renew_calendar(actor=person)
+        messages.success(request, "The old address of your calendar no longer works.")
+    elif request.method == "POST":
+        actions.choose_emails(actor=person, kinds=request.POST.getlist("kinds"))
+        messages.success(request, "Your choice is saved.")
+    if request.method == "POST":
+        return redirect("notice_settings")
+    own = actions.preferences_of(person.email)
+    context = {
+        "kinds": [(kind, label, kind not in own.muted) for kind, label in Notice.Kind.choices],
+        "address": absolute(request, reverse("calendar", args=[own.calendar_key])),
+        "sends_email": settings.SENDS_EMAIL,
+    }
+    return render(request, "notices/preferences.html", context)
+
+
+@csrf_exempt
+def unsubscribe(request: HttpRequest, secret: str) -> HttpResponse:
+    """A mail program posts here in one click. Opening it only asks, since scanners open links."""
+    get_object_or_404(Preferences, unsubscribe_key=secret)
+    if request.method == "POST":
+        actions.unsubscribe(secret=secret)
+    return render(request, "notices/unsubscribe.html", {"done": request.method == "POST"})
+
+
+@require_safe
+def feed(request: HttpRequest, secret: str) -> HttpResponse:
+    own = get_object_or_404(Preferences, calendar_key=secret)
+    person = get_object_or_404(members(), email=own.address)
+    content = calendar.feed(person, partial(absolute, request))
+    return HttpResponse(content, content_type="text/calendar; charset=utf-8")

@@ -1,0 +1,153 @@
+"""The policy as filters, for lists. Each says of many arenas what `Access` says of one."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from arena.people.access import Viewer
+from arena.people.models import User
+from arena.process.models import Arena, Conflict, Office, Seat
+from arena.process.procedure import AUDIENCE, RoleRef
+from arena.process.procedure.roles import INVOLVED
+
+
+def kin(field: str, person: User) -> Q:
+    """An owner and their agents count as one person."""
+    return Q(**{field: person.principal}) | Q(**{f"{field}__owner": person.principal})
+
+
+def bars_of(person: User) -> QuerySet[Conflict]:
+    return Conflict.objects.filter(kin("person", person), Conflict.BARRING)
+
+
+def shut_out_of(person: User) -> QuerySet[Conflict, Any]:
+    return bars_of(person).filter(item=None).values("arena")
+
+
+def visible_arenas(viewer: Viewer) -> QuerySet[Arena]:
+    """As `sees_arena`."""
+    public = Q(audience=Arena.Audience.PUBLIC)
+    if not isinstance(viewer, User) or not viewer.is_active:
+        return Arena.objects.filter(public)
+    seated = viewer.seats.filter(walked_in=False).exclude(state=Seat.State.ENDED)
+    offered = Seat.objects.filter(state=Seat.State.OPEN, group__members=viewer)
+    let_in = (
+        Q(audience=Arena.Audience.MEMBERS)
+        | Q(proposer=viewer)
+        | Q(pk__in=seated.values("arena"))
+        | Q(pk__in=offered.values("arena"))
+        | _in_office(viewer, Office.Kind.values)
+    )
+    return Arena.objects.filter(public | (let_in & ~_shut_out(viewer)))
+
+
+def blinded_in(viewer: Viewer) -> QuerySet[Arena, Any]:
+    """The arenas of which `sees_outcome` does not hold."""
+    extra = Seat.objects.filter(duty=Seat.Duty.EXTRA, has_spoken=False)
+    extra = extra.exclude(state=Seat.State.ENDED).exclude(arena__status__in=Arena.OVER)
+    if not isinstance(viewer, User):
+        return Arena.objects.filter(pk__in=extra.values("arena")).values("pk")
+    seated = viewer.seats.exclude(role=AUDIENCE).exclude(duty=Seat.Duty.EXTRA)
+    there_before = (Q(pk__in=seated.values("arena")) | Q(proposer=viewer)) & ~_shut_out(viewer)
+    on_an_item = Q(pk__in=bars_of(viewer).exclude(item=None).values("arena"))
+    blinded = Q(pk__in=extra.values("arena")) & ~there_before
+    return Arena.objects.filter(blinded | (on_an_item & ~_shut_out(viewer))).values("pk")
+
+
+def officer_in(person: User, *kinds: str) -> QuerySet[Arena]:
+    """As `holds`."""
+    return Arena.objects.filter(_in_office(person, list(kinds)))
+
+
+def presided_by(person: User) -> QuerySet[Arena]:
+    """As `presides`."""
+    return Arena.objects.filter(_presided(person))
+
+
+def clerked_by(person: User) -> QuerySet[Arena]:
+    """As `clerks`."""
+    return Arena.objects.filter(_in_office(person, [Office.Kind.CLERK]) | _presided(person))
+
+
+def run_by(person: User) -> QuerySet[Arena]:
+    """As `is_officer`."""
+    return Arena.objects.filter(_in_office(person, Office.Kind.values) | _presided(person))
+
+
+def cases_for(person: User) -> QuerySet[Conflict]:
+    """Those on which it is for this person to move, as `why_not_handle` and `why_not_rule`."""
+    here = OuterRef("arena")
+    presider = Seat.objects.filter(
+        arena=here, role_ref=RoleRef.PRESIDING_OFFICER, state=Seat.State.ACCEPTED
+    )
+    neutral_presider = presider.filter(_free("holder")).exclude(holder=OuterRef("person"))
+    kind = Office.Kind.CONFLICT_OFFICER
+    appointed = Office.objects.filter(Q(arena=None) | Q(arena=here), kind=kind, ended_at=None)
+    seated = Seat.objects.filter(arena=here, role_ref=kind, state=Seat.State.ACCEPTED)
+    has_officer = Exists(appointed.filter(_free("holder"), holder__is_active=True)) | Exists(
+        seated.filter(_free("holder"))
+    )
+    presides = Q(Exists(neutral_presider.filter(holder=person)))
+    handles = Q(arena__in=officer_in(person, kind)) | (presides & ~has_officer)
+    stands_in = Q(arena__in=officer_in(person, Office.Kind.OMBUDSPERSON)) & ~Exists(
+        neutral_presider
+    )
+    new = Q(state__in=[Conflict.State.SUGGESTED, Conflict.State.DISCLOSED])
+    proposed = Q(state=Conflict.State.PROPOSED)
+    theirs = Conflict.objects.filter((new & handles) | (proposed & (presides | stands_in)))
+    own = Conflict.objects.filter(kin("person", person))
+    return theirs.filter(arena__archived_at=None).exclude(pk__in=own)
+
+
+def _free(holder: str) -> Q:
+    """Within a subquery about a case: that this holder is not involved in the case's arena."""
+    arena, person = OuterRef(OuterRef("arena")), OuterRef(holder)
+    seats = Seat.objects.filter(
+        Q(holder=person) | Q(holder__owner=person), arena=arena, role_ref__in=INVOLVED
+    ).exclude(state=Seat.State.ENDED, accepted_version=None)
+    bars = Conflict.objects.filter(
+        Q(person=person) | Q(person__owner=person), Conflict.BARRING, arena=arena
+    )
+    return Q(~Exists(seats), ~Exists(bars))
+
+
+def visible_offices(person: User) -> QuerySet[Office]:
+    return Office.objects.filter(Q(arena=None) | Q(arena__in=visible_arenas(person)))
+
+
+def may_invite_members(person: User) -> bool:
+    site_wide = person.offices.filter(kind=Office.Kind.CLERK, arena=None, ended_at=None)
+    return person.is_superuser or site_wide.exists()
+
+
+def has_admin(viewer: Viewer) -> bool:
+    """An administrator comes in to appoint officers, and sees no arena without an office."""
+    if not isinstance(viewer, User) or not viewer.is_active:
+        return False
+    refs = [*Office.Kind.values, RoleRef.PRESIDING_OFFICER]
+    seated = viewer.seats.filter(role_ref__in=refs, state=Seat.State.ACCEPTED)
+    return viewer.is_superuser or viewer.offices.filter(ended_at=None).exists() or seated.exists()
+
+
+def _shut_out(person: User) -> Q:
+    return Q(pk__in=shut_out_of(person))
+
+
+def _presided(person: User) -> Q:
+    seats = person.seats.filter(role_ref=RoleRef.PRESIDING_OFFICER, state=Seat.State.ACCEPTED)
+    return Q(pk__in=seats.values("arena")) & ~_shut_out(person)
+
+
+def _in_office(person: User, kinds: list[str]) -> Q:
+    offices = person.offices.filter(kind__in=kinds, ended_at=None)
+    seats = person.seats.filter(role_ref__in=kinds, state=Seat.State.ACCEPTED)
+    held = (
+        Q(Exists(offices.filter(arena=None)))
+        | Q(pk__in=offices.exclude(arena=None).values("arena"))
+        | Q(pk__in=seats.values("arena"))
+    )
+    took_part = Seat.objects.filter(kin("holder", person), role_ref__in=INVOLVED).exclude(
+        state=Seat.State.ENDED, accepted_version=None
+    )
+    involved = Q(pk__in=took_part.values("arena")) | Q(pk__in=bars_of(person).values("arena"))
+    return held & ~involved

@@ -1,0 +1,73 @@
+"""Inviting a list of people, to an arena or to the site: all of them, or none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from arena.base.refusals import Refusal
+from arena.base.text import count
+from arena.people import actions as people
+from arena.people.models import Link, User
+from arena.process import reactions
+from arena.process.actions import seating
+from arena.process.actions.acting import acting, reason_given
+from arena.process.actions.record import record
+from arena.process.actions.seating import Occupant
+from arena.process.facts import Imported
+from arena.process.models import Arena, Seat
+from arena.process.queries.rosters import Entry, Verdict, for_the_site, for_this_arena
+
+
+@dataclass(frozen=True)
+class Invited:
+    email: str
+    # None for a member, who is told on the site.
+    link: people.IssuedLink | None
+
+
+def invite_to_arena(
+    *, actor: User, arena: Arena, entries: Sequence[Entry], role: str, reason: str
+) -> list[Invited]:
+    """`role` is for the entries that name none. Open seats are used before any is added."""
+    with acting(actor, arena) as access:
+        wanted = _wanted(for_this_arena(access, entries, role))
+        reason = reason_given(reason, missing="Give a reason.")
+        record(access.arena, Imported(reason), by=actor)
+        vacant = [s for s in access.floor.seats if s.state == Seat.State.OPEN and not s.group_id]
+        invited = []
+        for verdict in wanted:
+            assert verdict.role is not None
+            seat = next((s for s in vacant if (s.role, s.duty) == verdict.place), None)
+            if seat:
+                vacant.remove(seat)
+            seat = seat or seating.new_seat(access.arena, verdict.role, verdict.duty)
+            email = verdict.entry.email
+            occupant = Occupant(verdict.member, by_link=verdict.member is None, email=email)
+            invited.append(Invited(email, seating.fill(actor, access.arena, seat, occupant)))
+            if access.floor.phase and seat.role in access.floor.phase.who:
+                seating.refresh_turns(access.arena, seat)
+        return invited
+
+
+@transaction.atomic
+def invite_to_site(*, actor: User, entries: Sequence[Entry], reason: str) -> list[Invited]:
+    wanted = _wanted(for_the_site(actor, entries))
+    note = reason_given(reason, missing="Give a reason.")
+    invited = []
+    for email in (verdict.entry.email for verdict in wanted):
+        label = f"{email}: {note}"[:120]
+        issued = people.issue_link(Link.Purpose.INVITATION, by=actor, note=label, email=email)
+        reactions.tell(None, reactions.LinkAddressed(issued), actor)
+        invited.append(Invited(email, issued))
+    return invited
+
+
+def _wanted(verdicts: list[Verdict]) -> list[Verdict]:
+    if faulty := [verdict for verdict in verdicts if verdict.kind == "fault"]:
+        first = f"Row {faulty[0].entry.line}: {faulty[0].words}"
+        message = f"Nobody was invited, since {count(len(faulty), 'row')} cannot be used. {first}"
+        raise Refusal("bad-row", message)
+    if not (wanted := [verdict for verdict in verdicts if verdict.kind == "invite"]):
+        raise Refusal("nobody", "There is nobody new in this list, so nobody was invited.")
+    return wanted

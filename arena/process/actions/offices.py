@@ -1,0 +1,63 @@
+"""Giving and ending offices."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from arena.base import clock
+from arena.base.refusals import Invalid, Refusal
+from arena.base.text import listing
+from arena.people.access import administrator
+from arena.people.models import User
+from arena.process import facts
+from arena.process.access import Access
+from arena.process.actions.acting import acting, reason_given
+from arena.process.actions.record import record
+from arena.process.models import Arena, Office
+
+
+def appoint(
+    *, actor: User, holder: User, kind: str, reason: str, arena: Arena | None = None
+) -> Office:
+    """An administrator appoints anywhere, and a presiding officer in their own arena."""
+    with _appointing(actor, arena) as access:
+        if kind not in Office.Kind.values:
+            raise Invalid("kind", f"Choose {listing(Office.Kind.values, 'or')}.")
+        if holder.is_agent or not holder.is_active:
+            raise Invalid("holder", "Only a person with an account in use can hold an office.")
+        if access and access.floor.is_involved(holder):
+            raise Invalid("holder", f"{holder} takes part or is recused, so cannot be an officer.")
+        reason = reason_given(reason, missing="Give a reason.")
+        office, new = holder.offices.get_or_create(
+            kind=kind, arena=arena, ended_at=None, defaults={"given_by": actor, "reason": reason}
+        )
+        if new and access:
+            label = office.get_kind_display().lower()
+            record(access.arena, facts.Appointed(reason, label, holder.pk), by=actor)
+        return office
+
+
+def relieve(*, actor: User, office: Office, reason: str) -> None:
+    """Anyone can give up their own office."""
+    with _appointing(actor, office.arena, free=office.holder == actor) as access:
+        reason = reason_given(reason, missing="Give a reason.")
+        standing = Office.objects.filter(pk=office.pk, ended_at=None)
+        if not standing.update(ended_at=clock.now(), ended_by=actor, end_reason=reason):
+            raise Refusal("ended", "This office has already ended.")
+        if access:
+            label = office.get_kind_display().lower()
+            record(access.arena, facts.Relieved(reason, label, office.holder_id), by=actor)
+
+
+@contextmanager
+def _appointing(actor: User, arena: Arena | None, free: bool = False) -> Iterator[Access | None]:
+    if arena is None:
+        if not free:
+            administrator(actor)
+        with transaction.atomic():
+            yield None
+        return
+    with acting(actor, arena, by_link=free) as access:
+        access.require(None if free else access.why_not_appoint())
+        yield access

@@ -1,0 +1,91 @@
+"""What a recusal does to seats, turns and the count. The caller holds the arena's lock."""
+
+from collections import defaultdict
+
+from arena.people.models import User
+from arena.process import facts
+from arena.process.access import Access, Floor
+from arena.process.access.sight import is_revealed
+from arena.process.actions import cases, progress, results, seating
+from arena.process.actions.record import record
+from arena.process.actions.turns import change, take_out
+from arena.process.models import Arena, Conflict, Hold, Seat, Stage, Turn
+from arena.process.procedure import AUDIENCE
+
+RECOUNT = "Someone who judged has been recused, so the outcome must be counted again."
+RERUN = "Someone who judged has been recused, so that phase is being run again."
+
+
+def recuse(arena: Arena, case: Conflict, did: str, reason: str, *, by: User) -> None:
+    assert case.person is not None
+    floor = Floor(arena)
+    seats = [seat for seat in floor.seats if case.concerns(seat.holder) and not seat.walked_in]
+    cases.move(case, Conflict.State.RECUSED, did, reason, by=by)
+    for other in floor.cases_of(case.person):
+        if other != case and other.state in Conflict.OPEN and case.item in (None, other.item):
+            cases.move(other, Conflict.State.LAPSED, "Closed it, as they are recused", by=None)
+    role = seats[-1].role if seats else AUDIENCE
+    record(arena, facts.Recused(role, case.person.pk, case.item), by=by)
+    if arena.status in (Arena.Status.WITHDRAWN, Arena.Status.VOID):
+        return
+
+    turns = Turn.objects.filter(seat__in=seats, **({"item": case.item} if case.item else {}))
+    answered = turns.filter(contributions__isnull=False).exclude(state__in=Turn.UNCOUNTED)
+    by_stage = defaultdict(list)
+    for turn in answered.distinct().select_related("stage"):
+        by_stage[turn.stage].append(turn)
+    recount = [stage for stage, theirs in by_stage.items() if _uncount(arena, stage, theirs)]
+    if case.item:
+        change(list(turns.filter(state=Turn.State.OPEN)), state=Turn.State.RECUSED)
+    else:
+        _unseat(arena, seats, by)
+    _follow_through(arena, case, recount)
+
+
+def _uncount(arena: Arena, stage: Stage, turns: list[Turn]) -> bool:
+    """Returns whether a result that people have seen is now wrong."""
+    procedure = arena.procedure
+    phase = procedure.phase(stage.phase)
+    readers = procedure.read_by(phase)
+    if AUDIENCE in phase.who:
+        return False
+    tallied = arena.results.filter(key__in=readers, stage__number__gte=stage.number).exists()
+    if not (tallied or is_revealed(arena, stage)):
+        if readers or stage.closed_at is None:
+            take_out(arena, stage, turns, Turn.State.STRUCK)
+        return False
+    if not readers:
+        return False
+    # Subtracting one secret vote would expose it, and a lone answer leaves nothing to count.
+    if phase.is_secret or any(procedure.rule(key).single_answer for key in readers):
+        stage.tainted = True
+        stage.save(update_fields=["tainted"])
+        return False
+    take_out(arena, stage, turns, Turn.State.SET_ASIDE)
+    return True
+
+
+def _unseat(arena: Arena, seats: list[Seat], by: User) -> None:
+    for seat in seats:
+        access = Access(by, arena)
+        presides = arena.procedure.role(seat.role).presides
+        goes_on = not arena.is_over or presides or results.stage_to_rerun(arena)
+        if seat.is_current and goes_on:
+            if successor := seating.vacate(access, access.floor.seat(seat.key)):
+                seating.refresh_turns(arena, successor)
+        elif seat.is_current:
+            seating.end(arena, seat)
+
+
+def _follow_through(arena: Arena, case: Conflict, recount: list[Stage]) -> None:
+    procedure = arena.procedure
+    if not arena.decided_at:
+        results.retally(arena, recount)
+        return
+    if results.stage_to_rerun(arena):
+        results.hold(arena, Hold.Kind.RECUSAL, RERUN)
+        if arena.status == Arena.Status.DECIDED:
+            progress.conclude(arena)
+    elif recount:
+        key = procedure.read_by(procedure.phase(recount[-1].phase))[0]
+        results.hold(arena, Hold.Kind.RECUSAL, RECOUNT, result=key, item=case.item)

@@ -1,0 +1,108 @@
+"""An officer's arenas: the list, each one's completion grid and history, and its actions."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.core.paginator import Paginator
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.html import format_html
+
+from arena.base.templatetags.crux import when
+from arena.people.access import member
+from arena.people.views import fresh_links
+from arena.process.access.scopes import run_by
+from arena.process.admin.site import FRAME, Listing, in_office, site
+from arena.process.models import Arena
+from arena.process.queries import board, listing
+from arena.process.queries.aftermath import aftermath
+from arena.process.queries.cases import cases
+from arena.process.queries.completion import grid
+from arena.process.queries.docket import described, docket
+from arena.process.queries.log import log
+from arena.process.views.acting import perform
+from arena.process.views.acts import ACTS
+
+
+def arena_link(arena: Arena | None) -> str:
+    if arena is None:
+        return "The whole installation"
+    return format_html('<a href="{}">{}</a>', reverse("admin:arena", args=[arena.pk]), arena)
+
+
+@admin.register(Arena, site=site)
+class Arenas(Listing):
+    route, title = "arenas", "Arenas"
+    empty = "No arena here. You see those in which you hold an office and take no part."
+    list_display = ["arena", "procedure", "status", "audience", "next_deadline"]
+    list_filter = ["status", "audience"]
+    search_fields = ["question"]
+    ordering = ["-pk"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Arena]:
+        return run_by(member(request.user))
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        return listing.containing(queryset, request.user, search_term[:200]), False
+
+    def arena(self, arena: Arena) -> str:
+        return arena_link(arena)
+
+    def procedure(self, arena: Arena) -> str:
+        return arena.procedure.label
+
+    def next_deadline(self, arena: Arena) -> str:
+        return when(arena.due_at) if arena.due_at and not arena.is_over else ""
+
+
+@site.page("arenas/<int:arena>/", "arena")
+def page(request: HttpRequest, arena: int) -> HttpResponse:
+    access = in_office(request, arena)
+    floor, addresses = access.floor, fresh_links.addresses(request)
+    running = access.arena.status == Arena.Status.RUNNING
+    offered = {
+        "remind": not access.arena.is_over,
+        "pause": running,
+        "resume": access.arena.status == Arena.Status.PAUSED,
+        "close": running,
+        "notice": True,
+        "archive": True,
+        "report": True,
+        "disclose": True,
+    }
+    unused = [seat for seat in floor.seats if seat.link and not seat.link.ended]
+    context = {
+        "arena": access.arena,
+        "status": board.status(access),
+        "steps": board.steps(access),
+        "stage": floor.stage if access.clerks else None,
+        "grid": grid(access) if access.clerks else None,
+        "rows": described(docket(member(request.user), Q(pk=arena))),
+        "acts": [(n, ACTS[n]) for n, due in offered.items() if due and not ACTS[n].why_not(access)],
+        "may_amend": access.why_not_amend() is None,
+        "may_invite": access.why_not_clerk() is None,
+        "may_appoint": access.why_not_appoint() is None,
+        "after": aftermath(access),
+        "cases": cases(access),
+        "offices": floor.offices,
+        "links": [addresses[seat.link_id] for seat in unused if seat.link_id in addresses],
+    }
+    return render(request, "admin/arena.html", context)
+
+
+@site.page("arenas/<int:arena>/history/", "history")
+def history(request: HttpRequest, arena: int) -> HttpResponse:
+    access, words = in_office(request, arena), request.GET.get("q", "").casefold()
+    lines = [line for line in log(access) if words in f"{line.text} {line.reason}".casefold()]
+    page = Paginator(lines[::-1], 200).get_page(request.GET.get("page"))
+    return render(request, "admin/history.html", {"arena": access.arena, "page": page})
+
+
+@site.page("arenas/<int:arena>/do/<slug:act>/", "act")
+def act(request: HttpRequest, arena: int, act: str) -> HttpResponse:
+    access = in_office(request, arena)
+    if act not in ACTS:
+        raise Http404
+    return perform(request, access, ACTS[act], reverse("admin:arena", args=[arena]), FRAME)

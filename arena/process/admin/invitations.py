@@ -1,0 +1,98 @@
+"""Inviting a list of people: read it, show a verdict for each row, then invite all or none."""
+
+import json
+from collections import Counter
+from dataclasses import astuple
+from typing import Any
+
+from django.conf import settings
+from django.core import signing
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from arena.base import tables
+from arena.base.addresses import absolute
+from arena.base.refusals import Invalid, Refusal
+from arena.people.access import member
+from arena.people.views import fresh_links
+from arena.process.access import Access
+from arena.process.actions.invitations import Invited, invite_to_arena, invite_to_site
+from arena.process.admin.site import in_office, site
+from arena.process.forms.clerking import RosterForm
+from arena.process.procedure import AUDIENCE
+from arena.process.queries import rosters
+from arena.process.queries.rosters import Entry
+
+SALT = "roster"
+
+
+@site.page("arenas/<int:arena>/invite/", "invite")
+@site.page("invite/", "invite_members")
+def invite(request: HttpRequest, arena: int | None = None) -> HttpResponse:
+    access = None if arena is None else in_office(request, arena)
+    _verdicts(request, access, [], AUDIENCE)  # Refuses whoever may not invite.
+    roles = [*access.procedure.roles, access.procedure.role(AUDIENCE)] if access else []
+    form = RosterForm(request.POST or None, request.FILES or None, roles)
+    context: dict[str, Any] = {"form": form, "arena": access and access.arena}
+    if form.is_valid():
+        role, reason = form.cleaned_data.get("role", ""), form.cleaned_data["reason"]
+        try:
+            entries = _entries(request, form)
+            verdicts = _verdicts(request, access, entries, role)
+            context |= {
+                "verdicts": sorted(verdicts, key=lambda verdict: verdict.kind != "fault"),
+                "counts": Counter(verdict.kind for verdict in verdicts),
+                "duplicates": [v.entry.email for v in verdicts if v.kind == "duplicate"],
+                "roster": signing.dumps(list(map(astuple, entries)), salt=SALT, compress=True),
+            }
+            if "roster" in request.POST:
+                return _done(request, access, _invite(request, access, entries, role, reason))
+        except Refusal as refusal:
+            form.refuse(refusal)
+    return render(request, "admin/invite.html", context, status=422 if form.errors else 200)
+
+
+def _entries(request: HttpRequest, form: RosterForm) -> list[Entry]:
+    """The list that was previewed is the list that is invited."""
+    if "roster" in request.POST:
+        try:
+            return [Entry(*row) for row in signing.loads(request.POST["roster"], salt=SALT)]
+        except (signing.BadSignature, json.JSONDecodeError):
+            raise Refusal("stale", "That preview is no longer good. Give the list again.") from None
+    file, pasted = form.cleaned_data["file"], form.cleaned_data["people"]
+    if file and pasted.strip():
+        raise Invalid("file", "Give either a pasted list or a file, and not both.")
+    return rosters.read(file.read(tables.MOST_BYTES + 1) if file else pasted.encode())
+
+
+def _verdicts(
+    request: HttpRequest, access: Access | None, entries: list[Entry], role: str
+) -> list[rosters.Verdict]:
+    if access:
+        return rosters.for_this_arena(access, entries, role)
+    return rosters.for_the_site(member(request.user), entries)
+
+
+def _invite(
+    request: HttpRequest, access: Access | None, entries: list[Entry], role: str, reason: str
+) -> list[Invited]:
+    given: dict[str, Any] = {"actor": member(request.user), "entries": entries, "reason": reason}
+    return (
+        invite_to_arena(arena=access.arena, role=role, **given)
+        if access
+        else invite_to_site(**given)
+    )
+
+
+def _done(request: HttpRequest, access: Access | None, invited: list[Invited]) -> HttpResponse:
+    """Where Crux can send the links itself, nobody else ever sees them."""
+    links = [(one.email, absolute(request, one.link.path)) for one in invited if one.link]
+    context = {
+        "arena": access and access.arena,
+        "invited": len(invited),
+        "links": ""
+        if settings.SENDS_EMAIL or not links
+        else tables.write(["email", "link"], links),
+        "links_are_local": fresh_links.are_local(request),
+    }
+    return render(request, "admin/invited.html", context)

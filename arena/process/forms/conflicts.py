@@ -1,0 +1,115 @@
+"""Disclosing a conflict, and handling one."""
+
+from typing import Any
+
+from django import forms
+
+from arena.base.text import shorten
+from arena.people.queries import interests_of, members
+from arena.process.actions.seating import Acceptance, Disclosure
+from arena.process.forms.acts import ActForm, sentences
+from arena.process.models import Conflict
+
+
+class ItemForm(ActForm):
+    item = forms.TypedChoiceField(label="It concerns", coerce=int, empty_value=None, required=False)
+
+    def prepare(self) -> None:
+        items = [(n, f"Only: {shorten(text)}") for n, text in enumerate(self.access.terms.items, 1)]
+        self.choose_from("item", [("", "All of it"), *items])
+        if len(items) < 2:
+            del self.fields["item"]
+
+
+class DisclosureForm(ItemForm):
+    has_conflict = forms.ChoiceField(
+        label="Do you have a conflict of interest?",
+        help_text="Such as a stake in the outcome, or close ties to anyone involved.",
+        choices=[
+            ("no", "No, none"),
+            ("yes", "Yes, or perhaps: let an officer decide"),
+            ("benefit", "I would benefit directly: recuse me now"),
+            ("aside", "I step aside: recuse me now"),
+        ],
+        widget=forms.RadioSelect,
+    )
+    interests = forms.TypedMultipleChoiceField(
+        label="Which of your declared interests apply here?",
+        coerce=int,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    conflict = sentences("If so, what is it?", "Only conflict officers see this.", required=False)
+
+    field_order = ["has_conflict", "interests", "conflict", "item"]
+
+    def prepare(self) -> None:
+        super().prepare()
+        declared = interests_of(self.access.account) if self.access.account else []
+        self.choose_from("interests", [(interest.pk, str(interest)) for interest in declared])
+        if not declared:
+            del self.fields["interests"]
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if data.get("has_conflict") == "yes" and not (
+            data.get("conflict") or data.get("interests")
+        ):
+            self.add_error("conflict", "Say what it is.")
+
+
+def disclosure(data: dict[str, Any]) -> Disclosure:
+    return Disclosure(
+        details=data["conflict"],
+        interests=tuple(data.get("interests", ())),
+        item=data.get("item"),
+        steps_aside=data["has_conflict"] == "aside",
+        direct_benefit=data["has_conflict"] == "benefit",
+    )
+
+
+def acceptance(version: int | None, form: DisclosureForm | None) -> Acceptance:
+    return Acceptance(version, disclosure(form.cleaned_data) if form else None)
+
+
+def _direct_benefit() -> forms.BooleanField:
+    label = "They would benefit directly, so recuse them now, with no ruling"
+    return forms.BooleanField(label=label, required=False)
+
+
+class ReportForm(ItemForm):
+    person = forms.ModelChoiceField(members(), label="About", empty_label="Choose…")
+    details = sentences("What the conflict is", "Only conflict officers see this.")
+    direct_benefit = _direct_benefit()
+
+    field_order = ["person", "details", "item"]
+
+
+class ClearForm(ActForm):
+    reason = sentences("Why it is no conflict", "Only conflict officers see this.")
+
+
+class ProposalForm(ItemForm):
+    remedy = forms.ChoiceField(choices=Conflict.Remedy.choices, widget=forms.RadioSelect)
+    reason = sentences(
+        "What you propose, and why",
+        "Whoever rules reads this, and not the details. So does the person, if it is a mitigation.",
+    )
+    direct_benefit = _direct_benefit()
+
+    field_order = ["remedy", "item", "reason"]
+
+    def prepare(self) -> None:
+        super().prepare()
+        if any(case.key == self.on and case.item for case in self.access.floor.conflicts):
+            self.fields.pop("item", None)
+
+
+class RulingForm(ActForm):
+    agree = forms.TypedChoiceField(
+        label="Your ruling",
+        choices=[("yes", "Adopt the proposal"), ("no", "Send it back")],
+        coerce=lambda choice: choice == "yes",
+        widget=forms.RadioSelect,
+    )
+    reason = sentences("Reason", "Only conflict officers see this.")

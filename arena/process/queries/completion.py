@@ -1,0 +1,119 @@
+"""Who still owes what. Nothing here reads an answer."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from arena.base.text import shorten
+from arena.process.access import Access
+from arena.process.models import Arena, Seat, Stage, Turn
+from arena.process.procedure import AUDIENCE
+from arena.process.queries.proceedings import proceedings_of
+
+State = Turn.State
+WORDS = {
+    State.SUBMITTED: "in",
+    State.LATE: "in, late",
+    State.ABSTAINED: "in",
+    State.MISSED: "missed",
+    State.EXCUSED: "excused",
+    State.STRUCK: "not counted",
+    State.SET_ASIDE: "not counted",
+    State.RECUSED: "recused",
+    State.UNNEEDED: "",
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    seat: str
+    role: str
+    holder: str
+    standing: str
+    cells: list[str]
+    due_at: datetime | None
+    # The small actions that apply to this seat now.
+    acts: list[str]
+
+
+@dataclass(frozen=True)
+class Grid:
+    columns: list[str]
+    lines: list[Line]
+    owing: int
+
+
+def owing(access: Access) -> list[Seat]:
+    """The seats whose holders have a turn, an invitation or an amendment still to answer."""
+    floor, pending = access.floor, access.arena.pending_version
+    running = access.arena.status == Arena.Status.RUNNING
+    turns = (t for t in floor.turns if running and t.item not in access.barred_items)
+    owed = {turn.seat_id for turn in turns if turn.is_open}
+
+    def owes(seat: Seat) -> bool:
+        behind = pending and seat.is_accepted and seat.accepted_version != pending
+        asked = seat.pk in owed or (behind and seat.role != AUDIENCE)
+        return bool(asked) or seat.state == Seat.State.INVITED
+
+    held = (seat for seat in floor.seats if seat.holder and seat.is_current and owes(seat))
+    return [
+        seat for seat in held if not any(c.bars and not c.item for c in floor.cases_of(seat.holder))
+    ]
+
+
+def grid(access: Access) -> Grid:
+    """This round's phases, with the open one item by item."""
+    access.require(None if access.clerks else access.why_not_clerk())
+    floor = proceedings_of(access)
+    columns: dict[tuple[int, int | None], str] = {}
+    turns: dict[tuple[int, int, int | None], list[Turn]] = {}
+    for stage in (stage for stage in floor.stages if stage.round == floor.round):
+        for turn in floor.turns_in[stage.pk]:
+            if turn.item not in access.barred_items and not turn.seat.walked_in:
+                item = turn.item if stage == floor.stage and access.terms.items else None
+                item = item if item in access.terms.numbered_items else None
+                columns[stage.pk, item] = _heading(access, stage, item)
+                turns.setdefault((turn.seat_id, stage.pk, item), []).append(turn)
+    worked = {seat for seat, _, _ in turns}
+    seats = [s for s in floor.seats if not s.walked_in and (s.is_current or s.pk in worked)]
+    lines = [
+        _line(access, seat, [_word(turns.get((seat.pk, *column), [])) for column in columns])
+        for seat in seats
+    ]
+    return Grid(list(columns.values()), lines, len(owing(access)))
+
+
+def _heading(access: Access, stage: Stage, item: int | None) -> str:
+    title = stage.title(access.procedure)
+    return f"{title}: {shorten(access.floor.titles[item], 30)}" if item else title
+
+
+def _word(turns: list[Turn]) -> str:
+    if owed := [turn for turn in turns if turn.is_open]:
+        return "overdue" if owed[0].overdue else "owed"
+    return WORDS[State(turns[-1].state)] if turns else ""
+
+
+def _line(access: Access, seat: Seat, cells: list[str]) -> Line:
+    floor, role = access.floor, access.procedure.role(seat.role)
+    turns = [t for t in floor.turns if t.seat_id == seat.pk and t.item not in access.barred_items]
+    owed = [turn for turn in turns if turn.is_open]
+    missed = any(turn.state == State.MISSED for turn in turns)
+    replaceable = seat.is_current and seat.role != AUDIENCE and not access.why_not_reseat(seat)
+    acts = {
+        "extend": seat.is_current and (owed or missed),
+        "excuse": owed,
+        "spoken": owed and not access.why_not_enter_for(seat),
+        "alternate": replaceable and floor.alternates_for(seat),
+        "reassign": replaceable,
+    }
+    standing = {Seat.State.INVITED: "has yet to accept", Seat.State.ENDED: "no longer seated"}
+    by_link = seat.link and (seat.link.email or "Invited by link")
+    return Line(
+        seat=seat.key,
+        role=role.label if seat.duty == Seat.Duty.REGULAR else f"{role.label} ({seat.duty})",
+        holder=str(seat.holder or by_link or "Open seat"),
+        standing=standing.get(Seat.State(seat.state), ""),
+        cells=cells,
+        due_at=max((turn.due_at for turn in owed), default=None),
+        acts=[name for name, applies in acts.items() if applies],
+    )

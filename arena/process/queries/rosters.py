@@ -1,0 +1,173 @@
+"""Lists of people to invite: reading one, and what would become of each of its rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+
+from arena.base import tables, text
+from arena.base.refusals import Refusal
+from arena.people.models import Link, User
+from arena.people.queries import unused_links
+from arena.process.access import Access
+from arena.process.access.scopes import may_invite_members
+from arena.process.models import Seat
+from arena.process.procedure import AUDIENCE, Role
+
+MOST_PEOPLE = 1000
+COLUMNS = ["email", "name", "role"]
+ADDRESS = re.compile(r"(?:mailto:)?([^\s<>,;|\"()\[\]]+@[^\s<>,;|\"()\[\]]*)", re.IGNORECASE)
+ALTERNATE = re.compile(r"\W*\balternate\b\W*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Entry:
+    line: int
+    email: str
+    name: str = ""
+    role: str = ""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    entry: Entry
+    kind: Literal["invite", "duplicate", "already", "fault"]
+    words: str
+    member: User | None = None
+    role: Role | None = None
+    duty: str = Seat.Duty.REGULAR
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.role.key if self.role else "", self.duty
+
+
+def read(content: bytes) -> list[Entry]:
+    """A table with a column of addresses, or failing that, addresses as a mail program has them."""
+    try:
+        entries = [
+            Entry(row.line, _address(row.cells["email"]), row.cells["name"], row.cells["role"])
+            for row in tables.read(content, COLUMNS[:1], COLUMNS[1:])
+        ]
+    except Refusal as refusal:
+        if refusal.code != "no-header" or tables.is_workbook(content):
+            raise
+        entries = list(_loose(text.decode(content)))
+    if not any("@" in entry.email for entry in entries):
+        raise Refusal("empty", "There is no email address in this. Give one on each line.")
+    if len(entries) > MOST_PEOPLE:
+        message = f"This lists {len(entries):,} people. Invite up to {MOST_PEOPLE:,} at a time."
+        raise Refusal("too-big", message)
+    return entries
+
+
+def for_the_site(actor: User, entries: Sequence[Entry]) -> list[Verdict]:
+    if not may_invite_members(actor):
+        raise Refusal("not-administrator", "This is for administrators and the site’s clerks.")
+    links = unused_links().filter(purpose=Link.Purpose.INVITATION)
+    waiting = set(links.values_list("email", flat=True))
+
+    def judged(verdict: Verdict) -> Verdict:
+        if verdict.member or verdict.entry.email in waiting:
+            words = "Already a member." if verdict.member else "Already invited."
+            return replace(verdict, kind="already", words=words)
+        return replace(verdict, words="Gets a link.")
+
+    return [judged(v) if v.kind == "invite" else v for v in _sifted(entries)]
+
+
+def for_this_arena(access: Access, entries: Sequence[Entry], role: str) -> list[Verdict]:
+    access.require(access.why_not_clerk())
+    seats = [seat for seat in access.floor.seats if seat.is_current and not seat.walked_in]
+    taken = Counter((s.role, s.duty) for s in seats if s.state != Seat.State.OPEN or s.group_id)
+    there = {(seat.holder or seat.link).email: seat for seat in seats if _is_addressed(seat)}  # type: ignore[union-attr]
+    principals: set[int] = set()
+
+    def judged(verdict: Verdict) -> Verdict:
+        verdict = _with_role(access, verdict, role)
+        if verdict.role is None:
+            return verdict
+        known, member, label = verdict.role, verdict.member, verdict.role.label
+        if (seat := there.get(verdict.entry.email)) and known.key in (seat.role, AUDIENCE):
+            held = access.procedure.role(seat.role).label
+            return replace(verdict, kind="already", words=f"Already here, as {held}.")
+        refusal = access.why_not_add(known.key, verdict.duty)
+        if taken[verdict.place] >= known.seats.max:
+            refusal = Refusal("full", f"{label} has {text.count(known.seats.max, 'seat')} at most.")
+        elif refusal and refusal.code == "full":
+            refusal = access.why_not_fill(known)  # One of its seats is open.
+        if member and not refusal:
+            wanted = Seat(arena=access.arena, role=known.key, duty=verdict.duty)
+            refusal = access.why_not_seat(member, wanted)
+            if member.principal in principals or not member.is_active:
+                refusal = Refusal("unusable", "This account cannot be given a seat here.")
+            principals.add(member.principal)
+        if refusal:
+            return replace(verdict, kind="fault", words=refusal.message)
+        taken[verdict.place] += 1
+        how = "A member, invited" if member else "Gets a link"
+        spare = " (alternate)" if verdict.duty == Seat.Duty.ALTERNATE else ""
+        return replace(verdict, words=f"{how} as {label}{spare}.")
+
+    return [judged(v) if v.kind == "invite" else v for v in _sifted(entries)]
+
+
+def _is_addressed(seat: Seat) -> bool:
+    return bool(seat.holder or (seat.link and seat.link.email and not seat.link.ended))
+
+
+def _with_role(access: Access, verdict: Verdict, usual: str) -> Verdict:
+    roles = [*access.procedure.roles, access.procedure.role(AUDIENCE)]
+    written, spare = ALTERNATE.subn("", verdict.entry.role)
+    wanted = (written or usual).casefold()
+    role = next((r for r in roles if wanted in (r.key, r.label.casefold())), None)
+    if role is None:
+        known = text.listing((role.label for role in roles), "or")
+        return replace(verdict, kind="fault", words=f"“{wanted}” is not a role. Use {known}.")
+    return replace(verdict, role=role, duty=Seat.Duty.ALTERNATE if spare else Seat.Duty.REGULAR)
+
+
+def _sifted(entries: Sequence[Entry]) -> Iterator[Verdict]:
+    members = User.objects.in_bulk({entry.email for entry in entries}, field_name="email")
+    firsts: dict[str, Entry] = {}
+    for entry in entries:
+        first = firsts.setdefault(entry.email, entry)
+        if not _is_email(entry.email):
+            what = f"“{text.shorten(entry.email)}” is not" if entry.email else "It lacks"
+            yield Verdict(entry, "fault", f"{what} an email address.")
+        elif first is entry:
+            yield Verdict(entry, "invite", "", members.get(entry.email))
+        elif entry.role and entry.role.casefold() != first.role.casefold():
+            yield Verdict(entry, "fault", f"Row {first.line} gives them another role.")
+        else:
+            yield Verdict(entry, "duplicate", f"Repeats row {first.line}.")
+
+
+def _is_email(address: str) -> bool:
+    try:
+        validate_email(address)
+    except ValidationError:
+        return False
+    return len(address) <= 254
+
+
+def _address(cell: str) -> str:
+    found = ADDRESS.findall(cell[:1000])
+    return (found[0].strip(".'") if len(found) == 1 else cell).lower()
+
+
+def _loose(written: str) -> Iterator[Entry]:
+    """Lines above the first address are a title. Any later line without one is a fault."""
+    begun = False
+    for number, line in enumerate(text.plain(written).split("\n"), 1):
+        found = [match for word in line.split() for match in ADDRESS.findall(word[:1000])]
+        name = text.one_line(re.sub(r'[<>,;|"]', " ", line.replace(found[0], ""))) if found else ""
+        for address in found:
+            yield Entry(number, address.strip(".'").lower(), name if len(found) == 1 else "")
+        if begun and not found and line.strip(" \t,;|"):
+            yield Entry(number, text.one_line(line))
+        begun = begun or bool(found)

@@ -1,0 +1,100 @@
+"""What Crux can tell, unasked, of the ties between those who judge and those who are judged."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from arena.people.models import Interest, User
+from arena.process.access import Floor
+from arena.process.models import Seat
+from arena.process.procedure import AUDIENCE, RoleRef
+
+# Sharing one of these says nothing about where someone works.
+COMMON_MAIL = re.compile(
+    r"(aol|fastmail|gmail|gmx|googlemail|hotmail|icloud|live|mac|mail|me|msn|naver|outlook|pm"
+    r"|posteo|proton|protonmail|qq|126|163|tutanota|web|yahoo|yandex|ymail|zoho)"
+    r"\.(com?\.)?[a-z]{2,3}|.*\.invalid"
+)
+# Under these, an institution's name is one label further left, as in ox.ac.uk.
+SECOND_LEVELS = {"ac", "co", "com", "edu", "go", "gov", "net", "nhs", "or", "org", "re", "res"}
+
+
+@dataclass(frozen=True)
+class Sign:
+    key: str
+    words: str
+
+
+def signs(floor: Floor) -> dict[User, list[Sign]]:
+    """For each person in a neutral seat. An agent has the ties of its owner."""
+    held = [s for s in floor.seats if s.holder and s.is_current and s.role != AUDIENCE]
+    people = User.objects.in_bulk({seat.holder.principal for seat in held if seat.holder})
+    parties, neutrals = [], []
+    for seat in held:
+        assert seat.holder is not None
+        role = floor.procedure.role(seat.role)
+        if role.is_party:
+            parties.append(people[seat.holder.principal])
+        elif seat.is_accepted and not role.argues:
+            neutrals.append(seat.holder)
+    if not (parties and neutrals):
+        return {}
+    known = _Known(floor, list(people))
+    return {
+        person: [
+            sign
+            for party in dict.fromkeys(parties)
+            if party.pk != person.principal
+            for sign in known.between(people[person.principal], party)
+        ]
+        for person in neutrals
+    }
+
+
+class _Known:
+    def __init__(self, floor: Floor, people: list[int]) -> None:
+        self.has_payout = bool(floor.arena.terms.stakes.payout_tokens)
+        self.interests = defaultdict[int, list[Interest]](list)
+        for interest in Interest.objects.filter(person__in=people, ended_at=None):
+            self.interests[interest.person_id].append(interest)
+        authors = Seat.objects.filter(
+            holder__in=people, role_ref=RoleRef.SUBMITTER, accepted_version__isnull=False
+        )
+        self.wrote = defaultdict[int, set[int]](set)
+        for person, arena in authors.values_list("holder", "arena"):
+            self.wrote[person].add(arena)
+
+    def between(self, person: User, party: User) -> Iterator[Sign]:
+        def sign(kind: str, words: str) -> Sign:
+            return Sign(f"{kind}:{party.pk}", words)
+
+        places = {_folded(place) for place in party.affiliations}
+        for place in person.affiliations:
+            if _folded(place) in places:
+                yield sign(f"affiliation:{_folded(place)}", f"Shares {place} with {party}.")
+        if (domain := institution(person.email)) and domain == institution(party.email):
+            yield sign("domain", f"Shares the email domain {domain} with {party}.")
+        if self.wrote[person.pk] & self.wrote[party.pk]:
+            yield sign("co-author", f"Is a co-author with {party} of another item here.")
+        for interest in self.interests[person.pk]:
+            at_their_place = interest.organisation and _folded(interest.organisation) in places
+            if interest.member_id == party.pk or at_their_place:
+                stake = self.has_payout and interest.kind == Interest.Kind.FINANCIAL
+                what = "May have a stake in the payout to" if stake else "Has declared a tie to"
+                yield sign(f"interest:{interest.pk}", f"{what} {party}.")
+        for interest in self.interests[party.pk]:
+            if interest.member_id == person.pk:
+                yield sign(f"interest:{interest.pk}", f"{party} has declared a tie to them.")
+
+
+def institution(email: str) -> str:
+    """The domain without its department: med.example.edu and example.edu are one place."""
+    domain = email.rpartition("@")[2].lower()
+    labels = domain.split(".")
+    national = len(labels) > 2 and labels[-2] in SECOND_LEVELS and len(labels[-1]) == 2
+    return "" if COMMON_MAIL.fullmatch(domain) else ".".join(labels[-3 if national else -2 :])
+
+
+def _folded(name: str) -> str:
+    return " ".join(re.findall(r"\w+", name.casefold())).removeprefix("the ")

@@ -1,0 +1,47 @@
+"""How facts travel up. A handler runs in the action's own transaction, under the arena's lock.
+
+So whatever it queues is queued exactly when the action happened, and if it fails, so does that.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from arena.people.actions import IssuedLink
+from arena.people.models import User
+from arena.process.models import Arena, Stage
+
+Handler = TypeVar("Handler", bound=Callable[..., None])
+
+_handlers: dict[type, list[Callable[..., None]]] = defaultdict(list)
+
+
+@dataclass(frozen=True)
+class TurnsDealt:
+    """Who owes what may have changed. It follows from the record, so it is no event."""
+
+    stage: Stage
+
+
+@dataclass(frozen=True)
+class LinkAddressed:
+    """A personal link is meant for an email address. Its secret must stay out of the record."""
+
+    issued: IssuedLink
+
+
+def on(*kinds: type) -> Callable[[Handler], Handler]:
+    """The handler is given the arena, the fact and its actor."""
+
+    def register(handler: Handler) -> Handler:
+        for kind in kinds:
+            _handlers[kind].append(handler)
+        return handler
+
+    return register
+
+
+def tell(arena: Arena | None, news: Any, by: User | None = None) -> None:
+    for handler in _handlers[type(news)]:
+        handler(arena, news, by)

@@ -1,0 +1,136 @@
+"""The small actions of clerks and conflict officers."""
+
+from dataclasses import replace
+
+from arena.base.text import count, listing
+from arena.people.actions import IssuedLink
+from arena.process.access import Access
+from arena.process.actions import chairing, clerking, comments, conflicts, outcomes, seats
+from arena.process.forms import clerking as forms
+from arena.process.forms import conflicts as conflict_forms
+from arena.process.forms.acts import ReasonForm
+from arena.process.forms.occupants import occupant
+from arena.process.models import Comment, Seat
+from arena.process.views.acting import Act, Call
+
+
+def _skipped(awaited: list[Seat]) -> str:
+    names = listing(str(seat.holder) for seat in awaited)
+    return f"You also argue here, so {names} must agree, and has been asked." if names else "Done."
+
+
+def _reassign(call: Call) -> IssuedLink | None:
+    who = replace(occupant(call.data["occupant"]), email=call.data["email"].lower())
+    issued: IssuedLink | None = call(
+        seats.reassign, seat=call.on, occupant=who, reason=call.data["reason"]
+    )
+    return issued
+
+
+CLERKS_ACTS = {
+    "resume": Act(
+        "Resume",
+        "The clock starts again, and everyone gets back the time they had left.",
+        ReasonForm,
+        Access.why_not_keep_time,
+        lambda call: call(chairing.resume, **call.data),
+    ),
+    "excuse": Act(
+        "Excuse",
+        "They owe nothing more in this phase, and keep their seat for the next.",
+        forms.StageForm,
+        Access.why_not_keep_time,
+        lambda call: call(chairing.skip, seat=call.on, **call.data),
+        _skipped,
+    ),
+    "close": Act(
+        "Close the phase early",
+        "Whoever has not answered is excused, and the next phase opens. It cannot be reopened.",
+        forms.StageForm,
+        Access.why_not_keep_time,
+        lambda call: call(chairing.advance, **call.data),
+        _skipped,
+    ),
+    "alternate": Act(
+        "Seat an alternate",
+        "The alternate takes over what is unfinished, with the phase’s whole time.",
+        forms.AlternateForm,
+        Access.why_not_keep_time,
+        lambda call: call(seats.seat_alternate, seat=call.on, **call.data),
+    ),
+    "reassign": Act(
+        "Reassign",
+        "The seat and its unfinished work pass to someone else. What it has given still counts.",
+        forms.ReassignForm,
+        Access.why_not_keep_time,
+        _reassign,
+    ),
+    "notice": Act(
+        "Record a notice",
+        "Everyone who can see the proceedings will read it, judges included. It is permanent.",
+        forms.NoticeForm,
+        Access.why_not_clerk,
+        lambda call: call(comments.comment, kind=Comment.Kind.NOTICE, **call.data),
+    ),
+    "remind": Act(
+        "Send a reminder",
+        "It goes only to those who still owe a turn, or have yet to accept a seat or amendment.",
+        ReasonForm,
+        Access.why_not_keep_time,
+        lambda call: call(clerking.remind, **call.data),
+        lambda reminded: f"{count(len(reminded), 'person was', 'people were')} reminded.",
+    ),
+    "recount": Act(
+        "Recount",
+        "A new outcome, without the recused judge, supersedes the old one. If too few scorecards "
+        "are left it is “No decision”: to avoid that, go back and call an extra judge instead.",
+        ReasonForm,
+        Access.why_not_clerk,
+        lambda call: call(outcomes.recount, hold=call.on, **call.data),
+    ),
+}
+
+CONFLICT_ACTS = {
+    "disclose": Act(
+        "Disclose a conflict",
+        "With a conflict, you cannot judge until it has been ruled on. A recusal is for good: it "
+        "takes what you have scored out of the count, and closes this to you.",
+        conflict_forms.DisclosureForm,
+        Access.why_not_disclose,
+        lambda call: call(conflicts.disclose, disclosure=conflict_forms.disclosure(call.data)),
+        lambda _: "Your answer is in.",
+    ),
+    "report": Act(
+        "Open a case",
+        "They cannot judge until it is settled. At high stakes their access is suspended too.",
+        conflict_forms.ReportForm,
+        Access.why_not_report,
+        lambda call: call(conflicts.report, **call.data),
+        lambda _: "The case is on file.",
+    ),
+    "clear": Act(
+        "Clear it",
+        "The case is closed, and Crux will not raise the same signs again.",
+        conflict_forms.ClearForm,
+        Access.why_not_report,
+        lambda call: call(conflicts.clear, case=call.on, **call.data),
+        lambda _: "It is cleared.",
+    ),
+    "propose": Act(
+        "Propose a remedy",
+        "The presiding officer rules on it, or the ombudsperson if it concerns them. If you "
+        "preside yourself, it takes effect at once.",
+        conflict_forms.ProposalForm,
+        Access.why_not_report,
+        lambda call: call(conflicts.propose, case=call.on, **call.data),
+        lambda _: "Your proposal is on file.",
+    ),
+    "rule": Act(
+        "Rule on it",
+        "A recusal takes their scores out of the count, and cannot be undone.",
+        conflict_forms.RulingForm,
+        Access.why_not_write,
+        lambda call: call(conflicts.rule, case=call.on, **call.data),
+        lambda _: "Your ruling is on file.",
+    ),
+}
