@@ -82,8 +82,8 @@ class Token(models.Model):
     class Scope(models.TextChoices):
         READ = "read", "Read what the account can see"
         PARTICIPATE = "participate", "Take seats, answer turns, comment and signal"
-        MANAGE = "manage", "Propose arenas and preside over them"
-        ADMINISTER = "administer", "Change mechanisms, policies and groups"
+        MANAGE = "manage", "Propose arenas, preside, and do the work of an office"
+        ADMINISTER = "administer", "Change mechanisms, policies, groups and offices"
 
     account = models.ForeignKey(User, models.PROTECT, related_name="tokens")
     label = models.CharField(max_length=120)

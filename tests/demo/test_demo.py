@@ -6,10 +6,12 @@ from django.utils import timezone
 
 from arena.base import sweeps
 from arena.demo import seed
+from arena.demo.accounts import BY_KEY
 from arena.people.models import User
 from arena.process.audit.database import findings
 from arena.process.models import Arena
 from arena.process.queries.answers import revealed, sources
+from arena.process.queries.docket import docket
 from tests.cast import words
 
 
@@ -24,7 +26,7 @@ def test_the_demo_has_a_finished_debate_and_two_in_progress(debates, client):
     assert "amyloid" in debates[0].question
     for arena in debates:
         assert "Model-written illustration" in words(client.get(arena.get_absolute_url()))
-    decided = Arena.objects.exclude(mechanism__slug="debate").order_by("pk")
+    decided = Arena.objects.filter(request_key__in=["4_review", "5_trial"]).order_by("pk")
     review, trial = (words(client.get(arena.get_absolute_url())) for arena in decided)
     assert "Version 2" in review and "Demo Author" not in review and "Outcome: Accept" in review
     assert "Exhibit C: rejected." in trial and "Dissent: Demo Juror 3" in trial and "Held." in trial
@@ -32,6 +34,16 @@ def test_the_demo_has_a_finished_debate_and_two_in_progress(debates, client):
     assert all(
         u.name.startswith("Demo ") and not u.has_usable_password() for u in User.objects.all()
     )
+
+
+def test_both_officers_have_work_waiting(debates):
+    clerk, officer = (BY_KEY[key].user() for key in ("clerk", "conflict_officer"))
+
+    assert {row.state for row in docket(clerk)} == {"due", "blocked", "acceptance"}
+    assert [row.what for row in docket(officer)] == [
+        "A conflict is disclosed",
+        "A conflict is suggested",
+    ]
 
 
 def test_each_start_renews_open_deadlines_and_adds_nothing(debates, clock):

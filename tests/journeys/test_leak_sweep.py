@@ -1,7 +1,8 @@
 """For every mechanism, phase and role: nothing sealed or anonymous shows on any surface.
 
 The surfaces are every page, export, download and API read in the URL map, the admin among them,
-and searches, the socket, email and the calendar. Each probe must also find what it should, so none can pass by seeing nothing.
+and searches, the socket, email and the calendar. Each probe must also find what it should, so
+none can pass by seeing nothing.
 
 - Text carries a marker, which is looked for.
 - A number cannot be told from any other on a page. So every number that is hidden from a viewer is
@@ -52,7 +53,8 @@ SELDOM = re.compile(
 )
 # Who is a member is no secret. Who sits in a blind role is.
 DIRECTORIES = re.compile(
-    r"/(api/v1/)?people|/arenas/new|.*/clone/|.*/do/(set-action|report)/|/admin/offices/appoint|.*\?(q|participant|judge)="
+    r"/(api/v1/)?people|/arenas/new|.*/clone/|.*/do/(set-action|report)/|/admin/offices/appoint"
+    r"|/accounts/interests|.*\?(q|participant|judge)="
 )
 
 

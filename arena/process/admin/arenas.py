@@ -73,13 +73,14 @@ def page(request: HttpRequest, arena: int) -> HttpResponse:
         "disclose": True,
     }
     unused = [seat for seat in floor.seats if seat.link and not seat.link.ended]
+    rows = docket(member(request.user), Q(pk=arena))
     context = {
         "arena": access.arena,
         "status": board.status(access),
         "steps": board.steps(access),
         "stage": floor.stage if access.clerks else None,
         "grid": grid(access) if access.clerks else None,
-        "rows": described(docket(member(request.user), Q(pk=arena))),
+        "rows": [row for row in described(rows) if not row.on and row.state != "due"],
         "acts": [(n, ACTS[n]) for n, due in offered.items() if due and not ACTS[n].why_not(access)],
         "may_amend": access.why_not_amend() is None,
         "may_invite": access.why_not_clerk() is None,

@@ -1,5 +1,7 @@
 """The conflict officer's queue."""
 
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import Case, QuerySet, When
 from django.http import HttpRequest
@@ -23,15 +25,18 @@ class Conflicts(Listing):
     list_filter = ["state", "source"]
     search_fields = ["person__name", "details", "arena__question"]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Conflict]:
+    def get_ordering(self, request: HttpRequest) -> list[Any]:
         urgency = Case(
             When(state=Conflict.State.DISCLOSED, then=0),
             When(state=Conflict.State.SUGGESTED, then=1),
             When(state=Conflict.State.PROPOSED, then=2),
             default=3,
         )
+        return [urgency.asc(), "-pk"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Conflict]:
         cases = queue(member(request.user)).select_related("person", "arena")
-        return cases.defer("arena__rules").order_by(urgency, "-pk")
+        return cases.defer("arena__rules")
 
     def about(self, case: Conflict) -> str:
         address = f"{reverse('admin:arena', args=[case.arena_id])}#case-{case.key}"
