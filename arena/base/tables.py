@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, islice
+from typing import Any
 
 from arena.base import text
 from arena.base.refusals import Refusal
@@ -23,9 +24,11 @@ DECIMAL = re.compile(
 THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 FULL_WIDTH = re.compile(r"[\uff01-\uff5e]+")
 SPELLINGS = {
-    **dict.fromkeys(["e_mail", "mail", "email_address", "e_mail_address"], "email"),
+    **dict.fromkeys(["e_mail", "mail", "emails", "email_address", "e_mail_address"], "email"),
     "full_name": "name",
 }
+# Private-use characters, which no file holds: a formula with no stored value, and the end of text.
+UNCALCULATED, END = "\ue000", "\ue001"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 Lines = Iterator[tuple[int, list[str]]]
@@ -58,11 +61,15 @@ def read(content: bytes, columns: Sequence[str], optional: Sequence[str] = ()) -
     """The named columns of a CSV, tab-separated or Excel file. Other columns are ignored."""
     if len(content) > MOST_BYTES:
         raise _too_big()
-    for lines in _sheets(content) if is_workbook(content) else _delimited(content):
-        for _, cells in islice(lines, HEADER_WITHIN):
-            names = [_name(cell) for cell in cells]
-            if set(columns) <= set(names):
-                return list(_rows(lines, names, [*columns, *optional]))
+    workbook = is_workbook(content)
+    tables = (
+        _table(lines, columns, optional) for lines in (_sheets if workbook else _delimited)(content)
+    )
+    found = (rows for rows in tables if rows is not None)
+    if (rows := next(found, None)) is not None:
+        if workbook and any(found):
+            raise Refusal("bad-header", "More than one sheet has these columns. Keep just one.")
+        return rows
     named = f"the column{'s' * (len(columns) > 1)} {text.listing(columns)}"
     raise Refusal("no-header", f"No row names {named}.")
 
@@ -95,17 +102,34 @@ def _name(cell: str) -> str:
     return SPELLINGS.get(name, name)
 
 
+def _table(lines: Lines, columns: Sequence[str], optional: Sequence[str]) -> list[Row] | None:
+    filled = (cells for _, cells in islice(lines, MOST_ROWS) if any(map(str.strip, cells)))
+    for cells in islice(filled, HEADER_WITHIN):
+        names = [_name(cell) for cell in cells]
+        if set(columns) <= set(names):
+            return list(_rows(lines, names, [*columns, *optional]))
+    return None
+
+
 def _rows(lines: Lines, names: list[str], columns: Sequence[str]) -> Iterator[Row]:
     if twice := [column for column in columns if names.count(column) > 1]:
-        raise Refusal("no-header", f"There is more than one column called {twice[0]}.")
+        raise Refusal("bad-header", f"There is more than one column called {twice[0]}.")
     places = {column: names.index(column) for column in columns if column in names}
+    named = max(place for place, name in enumerate(names, 1) if name)
     for count, (line, written) in enumerate(lines, 1):
         if count > MOST_ROWS:
             raise _too_big()
         cells = [_tidy(cell) for cell in written] + [""] * (len(names) - len(written))
         given = {column: cells[place] for column, place in places.items()}
         row = Row(line, dict.fromkeys(columns, "") | given)
-        if any(cells[len(names) :]):
+        if UNCALCULATED in given.values():
+            raise row.fault(
+                "a formula has no value yet. Open the file in a spreadsheet, and save it"
+            )
+        # A number under no heading, just after the last one, is the rest of a decimal.
+        if any(cells[len(names) :]) or (
+            named < len(names) and cells[named].isdigit() and cells[named - 1].isdigit()
+        ):
             raise row.fault("it has more cells than the header. Put quotes round any with a comma")
         is_header = all(_name(cell) == column for column, cell in given.items())
         if any(row.cells.values()) and not is_header:
@@ -119,10 +143,16 @@ def _delimited(content: bytes) -> Iterator[Lines]:
         raise _too_big()
 
     def lines(delimiter: str) -> Lines:
-        reader = csv.reader(io.StringIO(decoded), delimiter=delimiter, skipinitialspace=True)
+        reader = csv.reader(
+            io.StringIO(f"{decoded}\n{END}"), delimiter=delimiter, skipinitialspace=True
+        )
         try:
+            start = 1
             for cells in reader:
-                yield reader.line_num, cells
+                if cells[-1:] != [END] and cells and cells[-1].endswith(END):
+                    raise Refusal("bad-row", f"Row {start}: a quotation mark is never closed.")
+                yield start, [] if cells == [END] else cells
+                start = reader.line_num + 1
         except csv.Error as error:
             message = f"Row {reader.line_num}: a cell is too long. Is a quotation mark unclosed?"
             raise Refusal("bad-row", message) from error
@@ -133,10 +163,13 @@ def _delimited(content: bytes) -> Iterator[Lines]:
 def _sheets(content: bytes) -> Iterator[Lines]:
     from openpyxl import load_workbook  # Slow to import, and seldom needed.
 
-    def lines(rows: Iterable[Sequence[object]]) -> Lines:
+    def lines(values: Any, formulas: Any) -> Lines:
         try:
-            for line, row in enumerate(rows, 1):
-                yield line, ["" if cell is None else str(cell) for cell in row]
+            for sheet in (values, formulas):
+                sheet.reset_dimensions()  # A workbook can understate its own size.
+            rows = (sheet.iter_rows(values_only=True) for sheet in (values, formulas))
+            for line, pair in enumerate(zip(*rows, strict=True), 1):
+                yield line, [_shown(value, formula) for value, formula in zip(*pair, strict=True)]
         except Exception as error:
             raise _not_excel() from error
 
@@ -144,12 +177,22 @@ def _sheets(content: bytes) -> Iterator[Lines]:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
         if unpacked <= MOST_BYTES:
-            book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            books = [
+                load_workbook(io.BytesIO(content), read_only=True, data_only=computed)
+                for computed in (True, False)
+            ]
     except Exception as error:  # A damaged workbook can fail in any of its parsers.
         raise _not_excel() from error
     if unpacked > MOST_BYTES:
         raise _too_big()
-    return (lines(sheet.iter_rows(values_only=True)) for sheet in book.worksheets)
+    return map(lines, *(book.worksheets for book in books))
+
+
+def _shown(value: object, formula: object) -> str:
+    if value is None:
+        # One that gives an empty text has no stored value either.
+        return "" if formula is None or '""' in str(formula) else UNCALCULATED
+    return str(value)
 
 
 def _not_excel() -> Refusal:

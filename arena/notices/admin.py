@@ -26,7 +26,7 @@ class Notices(Listing):
     change_list_template = "admin/notices.html"
     list_display = ["to", "text", "where", "queued", "email"]
     list_filter = ["mail", "kind"]
-    search_fields = ["address", "person__name", "arena__question"]
+    search_fields = ["=address", "person__name", "arena__question"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Notice]:
         notices = mail_log(member(request.user)).select_related("person", "arena")

@@ -22,7 +22,9 @@ from arena.base.text import count, one_line, shorten
 from arena.notices.actions import preferences_of
 from arena.notices.models import Notice
 from arena.notices.queries import inbox
-from arena.process.queries.waiting import owed_by
+from arena.people.models import User
+from arena.process.models import Arena, Seat
+from arena.process.queries.waiting import owed_by, waiting_on
 
 Mail = Notice.Mail
 CLAIM = timedelta(minutes=5)
@@ -97,8 +99,17 @@ def _line(notice: Notice) -> Line | None:
         due_at = owed_by(person).filter(stage=notice.stage_id).aggregate(at=Max("due_at"))["at"]
         if due_at is None:
             return None
+    elif person and notice.arena and _is_moot(person, notice.arena, notice.kind):
+        return None
     address = settings.BASE_URL + (notice.personal_path or notice.path)
     return Line(notice.text, notice.arena.question if notice.arena else "", address, due_at)
+
+
+def _is_moot(person: User, arena: Arena, kind: str) -> bool:
+    if kind == Notice.Kind.INVITED:
+        return not arena.seats.filter(holder=person).exclude(state=Seat.State.ENDED).exists()
+    is_reminder = kind == Notice.Kind.DEADLINE
+    return is_reminder and all(duty.question != arena.question for duty in waiting_on(person))
 
 
 def _email(address: str, lines: list[Line], key: str) -> EmailMessage:

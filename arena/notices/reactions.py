@@ -5,6 +5,7 @@ from django.urls import reverse
 from arena.notices.actions import notify, send_link
 from arena.notices.models import Notice
 from arena.people.models import User
+from arena.people.queries import members
 from arena.process import facts
 from arena.process.access import Access, Floor
 from arena.process.models import Arena, Comment, Conflict, Office, Seat, Turn
@@ -12,6 +13,7 @@ from arena.process.procedure import AUDIENCE
 from arena.process.reactions import LinkAddressed, TurnsDealt, on
 
 Kind = Notice.Kind
+MORE_TIME = "You have been given more time"
 
 
 def seated(arena: Arena, but: User | None = None) -> list[User]:
@@ -67,7 +69,28 @@ def reminded(arena: Arena, fact: facts.Reminded, by: User | None) -> None:
 def more_time(arena: Arena, fact: facts.TurnExtended, by: User | None) -> None:
     stage = arena.stages.get(number=fact.stage)
     people = User.objects.filter(pk=fact.person or 0)
-    notify(people, arena, Kind.DEADLINE, "You have been given more time", stage=stage)
+    notify(people, arena, Kind.DEADLINE, MORE_TIME, stage=stage)
+
+
+@on(facts.TimeAdded)
+def more_time_for_all(arena: Arena, fact: facts.TimeAdded, by: User | None) -> None:
+    if by:
+        stage = arena.stages.get(number=fact.stage)
+        owing = User.objects.filter(seats__turns__stage=stage, seats__turns__state=Turn.State.OPEN)
+        notify(owing.exclude(pk=by.pk), arena, Kind.DEADLINE, MORE_TIME, stage=stage)
+
+
+@on(facts.SeatEnded)
+def replaced(arena: Arena, fact: facts.SeatEnded, by: User | None) -> None:
+    """It stands outside the arena, which may now be closed to them."""
+    text = f"You no longer hold your seat in arena {arena.pk}"
+    notify(
+        User.objects.filter(pk=fact.person or 0),
+        None,
+        Kind.RULES,
+        text,
+        path=arena.get_absolute_url(),
+    )
 
 
 @on(facts.Entered)
@@ -100,11 +123,13 @@ def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
 
 
 @on(facts.Paused)
-def paused_for_downtime(arena: Arena, fact: facts.Paused, by: User | None) -> None:
+def paused_by_the_clock(arena: Arena, fact: facts.Paused, by: User | None) -> None:
     if by is None:
         floor, path = Floor(arena), reverse("admin:arena", args=[arena.pk])
         officers = [floor.presider, *floor.officers(Office.Kind.CLERK)]
-        notify(officers, arena, Kind.OFFICE, "Paused after downtime: resume it", path=path)
+        notify(
+            officers, arena, Kind.OFFICE, "Crux has paused this, and it needs an officer", path=path
+        )
 
 
 @on(facts.Appointed)
@@ -119,6 +144,12 @@ def case_moved(arena: Arena, fact: facts.CaseMoved, by: User | None) -> None:
     path, proposed = reverse("conflicts", args=[arena.pk]), case.state == Conflict.State.PROPOSED
     if case.state in Conflict.OPEN:
         awaited = access.rulers_of(case) if proposed else access.handlers_of(case)
+        if not awaited:
+            text = (
+                f"Arena {arena.pk} needs {'an ombudsperson' if proposed else 'a conflict officer'}"
+            )
+            administrators = members().filter(is_superuser=True)
+            notify(administrators, None, Kind.OFFICE, text, path=reverse("admin:appoint"))
         others = (person for person in awaited if person != by)
         notify(others, arena, Kind.OFFICE, "A conflict needs you", path=path)
     elif case.state == Conflict.State.RECUSED and case.person != by:

@@ -46,7 +46,7 @@ def test_every_usual_way_of_saving_a_table_reads_the_same(content):
         (b"item;score\na;1,234", "bad-row", "Row 2: the score “1,234” could be thousands"),
         (b"item,score\na,1,5", "bad-row", "Row 2: it has more cells than the header"),
         (b"item,points\na,1", "no-header", "columns item and score"),
-        (b"item,score,Score\na,1,2", "no-header", "more than one column called score"),
+        (b"item,score,Score\na,1,2", "bad-header", "more than one column called score"),
         (b"PK\x03\x04broken", "not-a-table", "Excel"),
         (b"item,score\n" + b"a,1\n" * 200_001, "too-big", "200,000 rows"),
     ],

@@ -18,7 +18,7 @@ from urllib.parse import urlencode
 
 import pytest
 from django.core import mail
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F
 
 from arena.base.append_only import lift_guards
@@ -46,6 +46,8 @@ pytestmark = pytest.mark.slow
 MECHANISMS = {**built_in(), "rating_panel": read_file(PANEL_FILE)}
 MARKER = re.compile(r"MARK[0-9a-f]{32}")
 RANDOM = re.compile(r'(csrfmiddlewaretoken|request_key)\\?" value=\\?"\w+')
+# A page that queries none of these tables cannot change when they are tampered with.
+TAMPERED = re.compile(r"process_(contribution|comment|item)\b")
 # Slow to draw, and built from no answer. These are walked at the outcome only.
 SELDOM = re.compile(
     r"/accounts/|/arenas/new/|.*/(clone|amend|invite|do)/|/mechanisms/|/policies/|/people/groups"
@@ -86,11 +88,18 @@ class Sweep:
             for viewer in self.clients
             if viewer
         }
-        self.takes_no_get = set()
+        self.takes_no_get, self.read_answers = set(), set()
 
     def fetch(self, viewer, path):
         token = {"Authorization": f"Bearer {self.tokens[viewer]}"} if viewer else {}
-        response = self.clients[viewer].get(path, headers=token)
+
+        def watch(execute, sql, *arguments):
+            if TAMPERED.search(sql):
+                self.read_answers.add((viewer, path))
+            return execute(sql, *arguments)
+
+        with connection.execute_wrapper(watch):
+            response = self.clients[viewer].get(path, headers=token)
         assert response.status_code < 500, path
         if response.status_code == 405:
             self.takes_no_get.add(path)
@@ -110,10 +119,13 @@ class Sweep:
             every = [path for path in every if not path.startswith("/admin/")]
         wanted = (path for path in every if everything or not SELDOM.match(path))
         seen = {path: self.fetch(viewer, path) for path in wanted if path not in self.takes_no_get}
+        seen["socket"] = self.pushed_to(viewer)
+        return {path: page for path, page in seen.items() if path not in self.takes_no_get}
+
+    def pushed_to(self, viewer):
         session = self.clients[viewer].session.session_key if viewer else None
         sign_in = viewer and SignIn(viewer.pk, session, viewer.password)
-        seen["socket"] = str(updates(self.arena.pk, [Listener(sign_in, "")], Pushed())[0])
-        return {path: page for path, page in seen.items() if path not in self.takes_no_get}
+        return str(updates(self.arena.pk, [Listener(sign_in, "")], Pushed())[0])
 
     def check(self):
         self.secrets = Secrets(self.rehearsal, self.officer)
@@ -195,7 +207,9 @@ class Sweep:
             for answer in hidden:
                 self.change_numbers(answer)
             disguise(anonymous)
-            after = self.walk(viewer, everything=False)
+            again = [path for path in seen if (viewer, path) in self.read_answers]
+            after = {path: self.fetch(viewer, path) for path in again if not SELDOM.match(path)}
+            after["socket"] = self.pushed_to(viewer)
         assert [path for path in after if seen[path] != after[path]] == [], viewer
 
     def check_what_is_shown_changes_something(self, viewer, seen):

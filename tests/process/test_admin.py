@@ -9,10 +9,11 @@ from openpyxl import Workbook
 
 from arena.base import pulse
 from arena.base.digests import random_key
+from arena.base.refusals import Refusal
 from arena.people.models import Link
 from arena.process.actions import chairing
 from arena.process.models import Arena, Seat, Stage, Turn
-from arena.process.queries import rosters
+from arena.process.queries import badges, rosters
 from tests.cast import Debate, Review, Trial, officer, refused, words
 from tests.surfaces import paths
 
@@ -115,6 +116,7 @@ def test_the_docket_takes_as_many_queries_for_a_thousand_arenas_as_for_ten(
     trial.disclose(trial.jurors[0], "A tie.")
 
     def queries(rows):
+        badges._counted.cache_clear()
         with CaptureQueriesContext(connection) as captured:
             assert client.get("/admin/").context["total"] == rows
         return len(captured)
@@ -161,6 +163,7 @@ def test_addresses_can_be_pasted_from_a_mail_program():
     pasted = b"Panel\nAda B <a@one.example>\nb@two.example; c@two.example\nno address\n"
 
     assert [(e.line, e.email, e.name) for e in rosters.read(pasted)] == [
+        (1, "Panel", ""),
         (2, "a@one.example", "Ada B"),
         (3, "b@two.example", ""),
         (3, "c@two.example", ""),
@@ -189,7 +192,12 @@ def test_a_list_of_115_with_11_duplicates_invites_104(people, clerk, signed_in):
     assert f"11 duplicates are left out: {', '.join(addresses[5:16])}." in words(preview)
     assert not trial.arena.seats.filter(role="audience").exists()
 
-    confirm = {"roster": preview.context["roster"], "role": "audience", "reason": "Open day."}
+    confirm = {
+        "confirm": "",
+        "roster": preview.context["roster"],
+        "role": "audience",
+        "reason": "Open day.",
+    }
     done = client.post(trial.admin("invite/"), confirm)
     assert words(done).count("/join/") == 103 and trial.access(people.outsider).sees_arena
     assert "nobody new" in words(client.post(trial.admin("invite/"), confirm))
@@ -214,7 +222,9 @@ def test_one_bad_row_invites_nobody_and_each_is_named(people, clerk, signed_in):
     expected = ["not an email address", "is not a role", "1 seat at most", "cannot also be"]
     assert all(part in verdicts[row] for row, part in enumerate(expected, 3))
 
-    reply = client.post(trial.admin("invite/"), {**form, "roster": preview.context["roster"]})
+    reply = client.post(
+        trial.admin("invite/"), {**form, "confirm": "", "roster": preview.context["roster"]}
+    )
     assert "Nobody was invited, since 4 rows cannot be used. Row 3" in words(reply)
     assert not Link.objects.exists()
 
@@ -224,6 +234,38 @@ def test_a_list_of_new_members_gets_links_that_are_safe_in_a_spreadsheet(people,
     form = {"people": f"=cmd@lab.example\n{people.chair.email}", "reason": "New lab."}
     roster = client.post("/admin/invite/", form).context["roster"]
 
-    links = client.post("/admin/invite/", {**form, "roster": roster}).context["links"].splitlines()
+    links = (
+        client.post("/admin/invite/", {**form, "confirm": "", "roster": roster})
+        .context["links"]
+        .splitlines()
+    )
 
     assert len(links) == 2 and links[1].startswith("'=cmd@lab.example,http://testserver/link/")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (
+            b'email,name\na@x.example,"Ann\nb@x.example,Bob\n',
+            "Row 2: a quotation mark is never closed",
+        ),
+        (b"a@x.example,Ann,Juror\n", "Row 1 has several columns"),
+        (b"email,role,Role\na@x.example,Juror,Juror\n", "more than one column called role"),
+        (workbook([["email"], ["a@x.example"], ["=A2"]]), "Row 3: a formula has no value"),
+    ],
+    ids=lambda _: "",
+)
+def test_what_is_ambiguous_is_refused_with_its_row_and_cause(content, cause):
+    with pytest.raises(Refusal, match=cause):
+        rosters.read(content)
+
+
+def test_a_list_that_was_edited_after_its_preview_is_previewed_again(people, clerk, signed_in):
+    client, form = signed_in(clerk), {"people": "a@lab.example", "reason": "New."}
+    roster = client.post("/admin/invite/", form).context["roster"]
+
+    edited = {**form, "people": "b@lab.example", "roster": roster, "confirm": ""}
+
+    assert "1 person to invite" in words(client.post("/admin/invite/", edited))
+    assert not Link.objects.exists()

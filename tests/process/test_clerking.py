@@ -257,3 +257,23 @@ def test_only_the_uninvolved_appoint_and_are_appointed(people):
         trial.do(offices.appoint, people.theorist, holder=people.outsider, **about)
     with refused("invalid", "takes part"):
         trial.do(offices.appoint, people.chair, holder=trial.jurors[0], **about)
+
+
+def test_a_date_given_during_a_pause_is_the_date_on_resuming(people, clerk, clock):
+    trial = Trial(people)
+    trial.do(chairing.pause, clerk, reason="A strike.")
+    clock.forward(days=10)
+    until = timezone.now() + 5 * DAY
+
+    extend_deadlines(actor=clerk, deadlines=[deadline(trial)], later=until, reason="So.")
+    trial.do(chairing.resume, clerk, reason="Over.")
+
+    assert trial.stage.due_at == until
+
+
+def test_a_clerk_who_knows_the_blind_authors_cannot_seat_themself(people, clerk):
+    review = Review(people, blinding="double_blind")
+
+    with refused("own-case"):
+        seat = review.seat("reviewer").key
+        review.do(seats.reassign, clerk, seat=seat, occupant=Occupant(clerk), reason="Me.")

@@ -5,9 +5,10 @@ import json
 import pytest
 from django.contrib.auth.models import AnonymousUser
 
+from arena.base import sweeps
 from arena.people.actions import create_agent, declare_interest, update_profile
 from arena.process.access import blinded_in, scopes, visible_arenas
-from arena.process.actions import chairing, conflicts, outcomes, seats
+from arena.process.actions import chairing, conflicts, offices, outcomes, seats
 from arena.process.actions.mechanisms import install
 from arena.process.actions.seating import Occupant
 from arena.process.audit import database
@@ -16,7 +17,7 @@ from arena.process.audit.exporting import export_of
 from arena.process.procedure import Stakes
 from arena.process.queries.cases import awaiting
 from arena.process.queries.ties import institution
-from tests.cast import PANEL_FILE, Review, Running, Trial, account, officer, refused, words
+from tests.cast import PANEL_FILE, Debate, Review, Running, Trial, account, officer, refused, words
 
 pytestmark = pytest.mark.usefixtures("clock")
 HIGH = Stakes(sanction=True)
@@ -394,3 +395,69 @@ def test_the_lists_and_the_policy_agree(people, clerk, conflict_officer):
             ], (person, trial.arena.audience)
     with refused("not-presiding"):
         trials[1].do(chairing.pause, people.theorist, reason="I am a clerk elsewhere.")
+
+
+def test_a_presider_never_comes_by_what_was_told_to_a_conflict_officer(
+    people, conflict_officer, signed_in
+):
+    trial = Trial(people)
+    trial.disclose(trial.jurors[0], "A secret tie.")
+    with refused("not-administrator"):
+        trial.do(
+            offices.appoint,
+            people.chair,
+            holder=people.chair,
+            kind="role:conflict-officer",
+            reason="Me.",
+        )
+
+    trial.disclose(conflict_officer, steps_aside=True)
+
+    assert "A secret tie." not in words(signed_in(people.chair).get(trial.url("conflicts/")))
+
+
+def test_whoever_took_over_owes_what_a_later_recusal_strikes(people, clerk):
+    trial = Trial(people).play_to("verdicts")
+    first = trial.jurors[0]
+    trial.vote(first, "proven", "proven")
+    about = {"seat": trial.seat_of(first).key, "occupant": Occupant(people.outsider)}
+    trial.do(seats.reassign, clerk, reason="Ill.", **about)
+    trial.accept(trial.seat_of(people.outsider))
+
+    trial.disclose(first, steps_aside=True)
+
+    assert len(trial.vote(people.outsider, "proven", "proven")) == 2
+
+
+def test_each_recusal_keeps_its_hold_until_there_are_enough_judges(people):
+    trial = Trial(people).decide()
+    for item, juror in enumerate(trial.jurors[:2], 1):
+        trial.disclose(juror, item=item, steps_aside=True)
+
+    for extra in (people.outsider, people.spectator):
+        hold = trial.arena.holds.filter(released_at=None).first()
+        trial.do(outcomes.call_extra_judge, people.chair, hold=hold.key, occupant=Occupant(extra))
+        trial.accept(trial.seat_of(extra))
+        trial.vote(extra, "proven")
+
+    assert trial.outcome.decision == "Proven: all 2"
+    assert not trial.arena.holds.filter(released_at=None).exists()
+
+
+def test_nobody_is_marked_missing_while_their_case_waits(people, clock):
+    trial = Trial(people, stakes=HIGH).play_to("verdicts")
+    trial.disclose(trial.jurors[0], "Perhaps.")
+
+    clock.forward(hours=73)
+    sweeps.run_once()
+
+    assert trial.arena.status == "paused" and set(trial.turn_states("verdicts")) == {"open"}
+
+
+def test_a_sealed_answer_to_a_poll_leaves_the_count_too(people):
+    debate = Debate(people)
+    debate.convince(people.synthesizer, 90)
+
+    debate.disclose(people.synthesizer, steps_aside=True)
+
+    assert debate.arena.contributions.get().turn.state == "struck"

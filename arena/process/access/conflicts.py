@@ -36,6 +36,8 @@ class ConflictPowers(Standing):
             return Refusal("own-case", OWN_CASE)
         if refusal := self.why_not_report():
             return refusal
+        if not self.handles(case):
+            return Refusal("not-presiding", "This case is for a conflict officer.")
         return None if case.state in Conflict.OPEN else Refusal("settled", "This case is settled.")
 
     def rulers_of(self, case: Conflict) -> list[User]:
@@ -66,7 +68,8 @@ class ConflictPowers(Standing):
 
     def handlers_of(self, case: Conflict) -> list[User]:
         officers, presider = self.floor.officers(Office.Kind.CONFLICT_OFFICER), self.floor.presider
-        if not officers and presider and not self.floor.is_involved(presider):
+        stands_in = not (officers or case.for_officers)
+        if stands_in and presider and not self.floor.is_involved(presider):
             officers = [presider]
         return [person for person in officers if not case.concerns(person)]
 

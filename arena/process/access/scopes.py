@@ -88,7 +88,9 @@ def cases_for(person: User) -> QuerySet[Conflict]:
         seated.filter(_free("holder"))
     )
     presides = Q(Exists(neutral_presider.filter(holder=person)))
-    handles = Q(arena__in=officer_in(person, kind)) | (presides & ~has_officer)
+    handles = Q(arena__in=officer_in(person, kind)) | (
+        presides & ~has_officer & Q(for_officers=False)
+    )
     stands_in = Q(arena__in=officer_in(person, Office.Kind.OMBUDSPERSON)) & ~Exists(
         neutral_presider
     )

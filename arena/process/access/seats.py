@@ -3,7 +3,7 @@
 from arena.base.refusals import Refusal
 from arena.people.models import User
 from arena.process.access.standing import Standing
-from arena.process.models import Arena, Seat, Turn
+from arena.process.models import Arena, Office, Seat, Turn
 from arena.process.procedure import AUDIENCE, Role
 
 
@@ -28,6 +28,14 @@ class SeatPowers(Standing):
         """Whether this person's other seats rule this one out."""
         role = self.procedure.role(seat.role)
         who = "You are" if self.is_viewer(person.pk) else f"{person} is"
+        offered = seat.state == Seat.State.INVITED
+        if (
+            self.is_viewer(person.pk)
+            and self.is_officer
+            and self.procedure.has_secrets
+            and not (self.manages or offered)
+        ):
+            return Refusal("own-case", "You are an officer here, so someone else must seat you.")
         if self.floor.is_recused(person):
             return Refusal("recused", f"{who} recused here.")
         if seat.duty == Seat.Duty.EXTRA and person.principal == self.arena.proposer.principal:
@@ -118,14 +126,18 @@ class SeatPowers(Standing):
             "let a deadline pass.",
         )
 
-    def why_not_appoint(self) -> Refusal | None:
+    def why_not_appoint(self, kind: str = Office.Kind.CLERK) -> Refusal | None:
         """To an office in this arena. An officer sees who is blind, so no party chooses one."""
         if refusal := self.why_not_write():
             return refusal
         assert self.person is not None
         if self.floor.is_involved(self.person):
             return Refusal("own-case", "You take part here, so you cannot choose its officers.")
-        return None if self.person.is_superuser else self.why_not_preside()
+        if self.person.is_superuser:
+            return None
+        if kind != Office.Kind.CLERK:  # The other officers are a check on the presiding officer.
+            return Refusal("not-administrator", "Only an administrator fills or ends that office.")
+        return self.why_not_preside()
 
     def needs_consent_to_skip(self, turn: Turn) -> bool:
         return self._is_protected(turn.seat) and not turn.overdue

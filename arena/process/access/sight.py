@@ -11,7 +11,17 @@ from typing import Any
 from arena.people.models import User
 from arena.process.access.footing import Footing
 from arena.process.facts import KINDS, Seen
-from arena.process.models import Arena, Comment, Conflict, Contribution, Event, Item, Seat, Stage
+from arena.process.models import (
+    Arena,
+    Comment,
+    Conflict,
+    Contribution,
+    Event,
+    Item,
+    Office,
+    Seat,
+    Stage,
+)
 from arena.process.procedure import AUDIENCE, Identity, Phase, Reveal, Role
 
 
@@ -135,7 +145,8 @@ class Sight(Footing):
 
     def handles(self, case: Conflict) -> bool:
         """Whether the viewer reads what the conflict is, and says what should be done."""
-        return self.handles_conflicts and not case.concerns(self.person)
+        entitled = not case.for_officers or self.holds(Office.Kind.CONFLICT_OFFICER)
+        return self.handles_conflicts and entitled and not case.concerns(self.person)
 
     def sees_progress(self, phase: Phase, holder: int | None) -> bool:
         """Whether this seat has answered. The presiding officer sees who has, but not what."""

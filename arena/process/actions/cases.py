@@ -5,7 +5,7 @@ from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Floor
 from arena.process.actions.record import record
-from arena.process.models import Arena, Conflict, Seat
+from arena.process.models import Arena, Conflict, Office, Seat
 from arena.process.models.record import stamp
 from arena.process.queries.ties import signs
 
@@ -34,6 +34,8 @@ def move(
     case: Conflict, state: Conflict.State, did: str, reason: str = "", *, by: User | None
 ) -> None:
     step = {"at": stamp(clock.now()), "by": by and by.pk, "did": did, "reason": reason}
+    if case.pk is None:
+        case.for_officers = bool(Floor(case.arena).officers(Office.Kind.CONFLICT_OFFICER))
     case.state, case.trail = state, [*case.trail, step]
     case.save()
     record(case.arena, facts.CaseMoved(case.key, case.person_id, state), by=by)

@@ -6,8 +6,6 @@ moved on since, the action is refused, so a second click never skips a second pe
 
 from datetime import timedelta
 
-from django.db.models import F
-
 from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.base.times import length
@@ -17,7 +15,7 @@ from arena.process.access import Access
 from arena.process.actions import progress
 from arena.process.actions.acting import acting, end, reason_given, set_status
 from arena.process.actions.record import record
-from arena.process.actions.turns import change, extend, lapse, seats_of
+from arena.process.actions.turns import change, extend, give_back_the_pause, lapse, seats_of
 from arena.process.models import Arena, Seat, Stage, Turn
 from arena.process.procedure.schema import LONGEST_MINUTES
 
@@ -84,12 +82,9 @@ def resume(*, actor: User, arena: Arena, reason: str = "") -> None:
     """Everyone gets back the time that they had left."""
     with acting(actor, arena) as access:
         reason = keeping_time(access, reason)
-        stage, paused_at = access.floor.stage, access.arena.paused_at
-        if stage is None or paused_at is None:
+        if access.arena.paused_at is None:
             raise Refusal("not-paused", "This is not paused.")
-        later = F("due_at") + (clock.now() - paused_at)
-        Stage.objects.filter(pk=stage.pk).update(due_at=later)
-        stage.turns.filter(state=Turn.State.OPEN).update(due_at=later)
+        give_back_the_pause(access.arena)
         access.arena.paused_at = None
         set_status(access.arena, Arena.Status.RUNNING, "")
         record(access.arena, facts.Resumed(reason), by=actor)

@@ -16,7 +16,7 @@ from arena.process.access import Access
 from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.chairing import keeping_time, open_stage
 from arena.process.actions.record import record
-from arena.process.actions.turns import change, extend
+from arena.process.actions.turns import change, extend, give_back_the_pause
 from arena.process.models import Arena, Seat, Stage, Turn
 from arena.process.procedure.schema import LONGEST_MINUTES
 from arena.process.queries.completion import owing
@@ -39,6 +39,7 @@ class Extension:
     after: datetime
     # The latest that each later phase would then close.
     following: list[tuple[str, datetime]]
+    paused: bool
 
 
 @transaction.atomic
@@ -68,14 +69,15 @@ def extend_deadlines(
     return extensions
 
 
-def remind(*, actor: User, arena: Arena, reason: str = "") -> list[Seat]:
-    """Returns the seats that were reminded."""
+def remind(*, actor: User, arena: Arena, reason: str = "", seat: str = "") -> list[Seat]:
+    """Everyone who owes, or just one seat. Returns the seats that were reminded."""
     with acting(actor, arena) as access:
         access.require(access.why_not_keep_time())
-        seats = [seat for seat in owing(access) if not access.is_viewer(seat.holder_id)]
+        others = (owes for owes in owing(access) if not access.is_viewer(owes.holder_id))
+        seats = [owes for owes in others if seat in ("", owes.key)]
         if not seats:
             raise Refusal("nothing-owed", "Nobody who can be reached owes anything just now.")
-        fact = facts.Reminded(reason_given(reason), [seat.key for seat in seats])
+        fact = facts.Reminded(reason_given(reason), [owes.key for owes in seats])
         record(access.arena, fact, by=actor)
         return seats
 
@@ -84,10 +86,12 @@ def _extend(
     actor: User, access: Access, deadline: Deadline, later: datetime | timedelta, reason: str
 ) -> Extension:
     reason = keeping_time(access, reason)
+    give_back_the_pause(access.arena)
+    access = Access(actor, access.arena)
     arena, stage = access.arena, open_stage(access, deadline.stage)
     turns = _turns_of(access, deadline.seat) if deadline.seat else []
     before = max((turn.due_at for turn in turns), default=stage.due_at)
-    now = arena.paused_at or clock.now()
+    now = clock.now()
     until = later if isinstance(later, datetime) else max(before, now) + later
     if until <= before:
         raise Invalid("until", f"It is due on {spoken(before)}. Choose a later time than that.")
@@ -103,8 +107,12 @@ def _extend(
         record(arena, fact, by=actor)
         whose += f", for {seat.holder or 'an empty seat'}"
     else:
+        missed = stage.turns.filter(state=Turn.State.MISSED, seat__state=Seat.State.ACCEPTED)
+        missed.update(state=Turn.State.OPEN)
         extend(arena, stage, until, reason, actor)
-    return Extension(arena.question, whose, before, until, _following(access, stage))
+    return Extension(
+        arena.question, whose, before, until, _following(access, stage), bool(arena.paused_at)
+    )
 
 
 def _turns_of(access: Access, key: str) -> list[Turn]:

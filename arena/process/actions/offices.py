@@ -20,8 +20,8 @@ from arena.process.models import Arena, Office
 def appoint(
     *, actor: User, holder: User, kind: str, reason: str, arena: Arena | None = None
 ) -> Office:
-    """An administrator appoints anywhere, and a presiding officer in their own arena."""
-    with _appointing(actor, arena) as access:
+    """An administrator appoints anywhere, and a presiding officer their own arena's clerk."""
+    with _appointing(actor, arena, kind) as access:
         if kind not in Office.Kind.values:
             raise Invalid("kind", f"Choose {listing(Office.Kind.values, 'or')}.")
         if holder.is_agent or not holder.is_active:
@@ -40,7 +40,7 @@ def appoint(
 
 def relieve(*, actor: User, office: Office, reason: str) -> None:
     """Anyone can give up their own office."""
-    with _appointing(actor, office.arena, free=office.holder == actor) as access:
+    with _appointing(actor, office.arena, office.kind, free=office.holder == actor) as access:
         reason = reason_given(reason, missing="Give a reason.")
         standing = Office.objects.filter(pk=office.pk, ended_at=None)
         if not standing.update(ended_at=clock.now(), ended_by=actor, end_reason=reason):
@@ -51,7 +51,9 @@ def relieve(*, actor: User, office: Office, reason: str) -> None:
 
 
 @contextmanager
-def _appointing(actor: User, arena: Arena | None, free: bool = False) -> Iterator[Access | None]:
+def _appointing(
+    actor: User, arena: Arena | None, kind: str, free: bool = False
+) -> Iterator[Access | None]:
     if arena is None:
         if not free:
             administrator(actor)
@@ -59,5 +61,5 @@ def _appointing(actor: User, arena: Arena | None, free: bool = False) -> Iterato
             yield None
         return
     with acting(actor, arena, by_link=free) as access:
-        access.require(None if free else access.why_not_appoint())
+        access.require(None if free else access.why_not_appoint(kind))
         yield access

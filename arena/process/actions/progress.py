@@ -10,6 +10,7 @@ from typing import Any
 from arena.base import clock, pulse
 from arena.people.models import User
 from arena.process import facts
+from arena.process.access import Floor
 from arena.process.actions import items, results, seating
 from arena.process.actions.record import record
 from arena.process.actions.turns import deal_turns, fire_deadlines, seat_alternates, take_out
@@ -20,6 +21,7 @@ from arena.process.queries.answers import counted, shortfall
 from arena.process.queries.readiness import opens_by_itself
 
 DOWNTIME = "Crux was down when a deadline passed. Nobody has been marked missing."
+KEPT_WAITING = "A deadline came while a turn was waiting for an officer. Nobody is marked missing."
 SOME_TIME = timedelta(minutes=5)
 
 
@@ -33,7 +35,7 @@ def settle(arena: Arena) -> None:
         stage = arena.stages.get(closed_at=None)
         phase = arena.procedure.phase(stage.phase)
         turns = list(stage.turns.select_related("seat"))
-        if _pause_after_downtime(arena, stage, phase, turns):
+        if _pause_for_an_officer(arena, stage, phase, turns):
             break
         fire_deadlines(arena, stage, turns)
         if not _is_complete(arena, stage, phase, turns):
@@ -119,17 +121,32 @@ def rerun(arena: Arena, phase: Phase) -> None:
     open_stage(arena, phase, round, is_rerun=True)
 
 
-def _pause_after_downtime(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) -> bool:
-    """The clock stops where the worker did, so nobody is marked missing for Crux's absence."""
+def _pause_for_an_officer(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) -> bool:
+    """Nobody is marked missing for a turn that they had no way to answer."""
     waiting = AUDIENCE in phase.who or any(turn.is_open for turn in turns)
     due_at = min(_coming_deadlines(stage, phase, turns))
-    if not waiting or clock.now() < due_at or not (since := pulse.long_down_since()):
+    if not waiting or clock.now() < due_at:
         return False
-    arena.status, arena.status_reason = Arena.Status.PAUSED, DOWNTIME
-    arena.paused_at = max(min(since, due_at - SOME_TIME), stage.opened_at)
+    if since := pulse.long_down_since():
+        reason, stopped_at = DOWNTIME, min(since, due_at - SOME_TIME)
+    elif _are_kept_waiting(arena, stage, turns):
+        reason, stopped_at = KEPT_WAITING, due_at - timedelta(days=1)
+    else:
+        return False
+    arena.status, arena.status_reason = Arena.Status.PAUSED, reason
+    arena.paused_at = max(stopped_at, stage.opened_at)
     arena.save(update_fields=["status", "status_reason", "paused_at"])
-    record(arena, facts.Paused(DOWNTIME), by=None)
+    record(arena, facts.Paused(reason), by=None)
     return True
+
+
+def _are_kept_waiting(arena: Arena, stage: Stage, turns: list[Turn]) -> bool:
+    """By a conflict that has not been ruled on, or in a rerun, by a seat that is still empty."""
+    floor = Floor(arena)
+    due = [turn.seat for turn in turns if turn.is_open and clock.now() >= turn.due_at]
+    blocked = any(case.blocks for seat in due for case in floor.cases_of(seat.holder))
+    empty = stage.is_rerun and not all(seat.is_accepted for seat in due)
+    return blocked or empty
 
 
 def _apply_effects(arena: Arena, stage: Stage, phase: Phase, answers: list[Contribution]) -> None:

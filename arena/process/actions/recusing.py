@@ -19,12 +19,12 @@ RERUN = "Someone who judged has been recused, so that phase is being run again."
 def recuse(arena: Arena, case: Conflict, did: str, reason: str, *, by: User) -> None:
     assert case.person is not None
     floor = Floor(arena)
-    seats = [seat for seat in floor.seats if case.concerns(seat.holder) and not seat.walked_in]
+    seats = [seat for seat in floor.seats if case.concerns(seat.holder)]
     cases.move(case, Conflict.State.RECUSED, did, reason, by=by)
     for other in floor.cases_of(case.person):
         if other != case and other.state in Conflict.OPEN and case.item in (None, other.item):
             cases.move(other, Conflict.State.LAPSED, "Closed it, as they are recused", by=None)
-    role = seats[-1].role if seats else AUDIENCE
+    role = next((seat.role for seat in reversed(seats) if seat.role != AUDIENCE), AUDIENCE)
     record(arena, facts.Recused(role, case.person.pk, case.item), by=by)
     if arena.status in (Arena.Status.WITHDRAWN, Arena.Status.VOID):
         return
@@ -39,6 +39,9 @@ def recuse(arena: Arena, case: Conflict, did: str, reason: str, *, by: User) -> 
         change(list(turns.filter(state=Turn.State.OPEN)), state=Turn.State.RECUSED)
     else:
         _unseat(arena, seats, by)
+    for seat in Floor(arena).seats:  # Whoever has taken over from them now owes what was struck.
+        if seat.is_accepted and any(old != seat and old.place == seat.place for old in seats):
+            seating.refresh_turns(arena, seat)
     _follow_through(arena, case, recount)
 
 
@@ -47,14 +50,12 @@ def _uncount(arena: Arena, stage: Stage, turns: list[Turn]) -> bool:
     procedure = arena.procedure
     phase = procedure.phase(stage.phase)
     readers = procedure.read_by(phase)
-    if AUDIENCE in phase.who:
-        return False
     tallied = arena.results.filter(key__in=readers, stage__number__gte=stage.number).exists()
     if not (tallied or is_revealed(arena, stage)):
         if readers or stage.closed_at is None:
             take_out(arena, stage, turns, Turn.State.STRUCK)
         return False
-    if not readers:
+    if not procedure.is_counted(phase):
         return False
     # Subtracting one secret vote would expose it, and a lone answer leaves nothing to count.
     if phase.is_secret or any(procedure.rule(key).single_answer for key in readers):

@@ -78,9 +78,13 @@ def conclude_dispute(arena: Arena, stage: Stage, *, heard: bool) -> None:
 def supersede(arena: Arena, last: Stage, resolution: str, *, by: User | None = None) -> None:
     """The old outcome stays. Whatever approval it had does not pass to the new one."""
     arena.outcomes.exclude(state=Outcome.State.VOID).update(state=Outcome.State.SUPERSEDED)
-    _record_outcome(arena, last)
+    figures = _record_outcome(arena, last)
     held = arena.holds.filter(released_at=None)
-    for recusal in held.filter(kind=Hold.Kind.RECUSAL):
+    recusals = list(held.filter(kind=Hold.Kind.RECUSAL))
+    if last.extra_place and by is None and any(result.shortfall for result in figures.values()):
+        # That judge took one place. The other holds stay, so that more can be called.
+        recusals = [r for r in recusals if r.item in (None, *last.extra_items)][:1]
+    for recusal in recusals:
         release(arena, recusal, resolution, by=by)
     if arena.terms.is_high_stakes and not held.filter(kind=Hold.Kind.SENATE).exists():
         hold(arena, Hold.Kind.SENATE, SENATE)

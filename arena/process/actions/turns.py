@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
+from django.db.models import F
+
 from arena.base import clock
 from arena.people.models import User
 from arena.process import facts, reactions
@@ -61,6 +63,17 @@ def extend(arena: Arena, stage: Stage, until: datetime, reason: str, by: User | 
     stage.save(update_fields=["due_at"])
     stage.turns.filter(state=Turn.State.OPEN, due_at__lt=until).update(due_at=until, overdue=False)
     record(arena, facts.TimeAdded(reason, stage.number, until), by=by)
+
+
+def give_back_the_pause(arena: Arena) -> None:
+    """Move the open deadlines on by as long as the arena has been paused so far."""
+    if arena.paused_at:
+        now = clock.now()
+        later = F("due_at") + (now - arena.paused_at)
+        arena.stages.filter(closed_at=None).update(due_at=later)
+        Turn.objects.filter(stage__arena=arena, state=Turn.State.OPEN).update(due_at=later)
+        arena.paused_at = now
+        arena.save(update_fields=["paused_at"])
 
 
 def lapse(turns: list[Turn], state: Turn.State) -> list[Turn]:

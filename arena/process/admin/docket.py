@@ -14,6 +14,7 @@ from django.urls import reverse
 from arena.base import pulse
 from arena.base.refusals import NotFound, Refusal
 from arena.base.text import count
+from arena.base.views import problem
 from arena.people.access import member
 from arena.process.access import Access
 from arena.process.access.scopes import run_by
@@ -57,8 +58,7 @@ def index(request: HttpRequest) -> HttpResponse:
 def extend(request: HttpRequest) -> HttpResponse:
     named = [m for value in request.GET.getlist("deadline") if (m := DEADLINE.fullmatch(value))]
     if not named:
-        messages.info(request, "Tick the deadlines to extend first.")
-        return redirect("admin:index")
+        return problem(request, "Nothing to extend", "Go back, and tick some deadlines first.", 400)
     arenas = {pk: in_office(request, pk) for pk in {int(match[1]) for match in named}}
     deadlines = [Deadline(arenas[int(m[1])].arena, int(m[2]), m[3]) for m in named]
     only = arenas[deadlines[0].arena.pk] if len(arenas) == 1 else None

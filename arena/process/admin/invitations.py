@@ -1,6 +1,5 @@
 """Inviting a list of people: read it, show a verdict for each row, then invite all or none."""
 
-import json
 from collections import Counter
 from dataclasses import astuple
 from typing import Any
@@ -37,32 +36,36 @@ def invite(request: HttpRequest, arena: int | None = None) -> HttpResponse:
     if form.is_valid():
         role, reason = form.cleaned_data.get("role", ""), form.cleaned_data["reason"]
         try:
-            entries = _entries(request, form)
+            entries, previewed = _entries(request, form)
             verdicts = _verdicts(request, access, entries, role)
             context |= {
                 "verdicts": sorted(verdicts, key=lambda verdict: verdict.kind != "fault"),
                 "counts": Counter(verdict.kind for verdict in verdicts),
                 "duplicates": [v.entry.email for v in verdicts if v.kind == "duplicate"],
-                "roster": signing.dumps(list(map(astuple, entries)), salt=SALT, compress=True),
+                "roster": signing.dumps(
+                    [role, list(map(astuple, entries))], salt=SALT, compress=True
+                ),
             }
-            if "roster" in request.POST:
+            if previewed and "confirm" in request.POST:
                 return _done(request, access, _invite(request, access, entries, role, reason))
         except Refusal as refusal:
             form.refuse(refusal)
     return render(request, "admin/invite.html", context, status=422 if form.errors else 200)
 
 
-def _entries(request: HttpRequest, form: RosterForm) -> list[Entry]:
-    """The list that was previewed is the list that is invited."""
-    if "roster" in request.POST:
-        try:
-            return [Entry(*row) for row in signing.loads(request.POST["roster"], salt=SALT)]
-        except (signing.BadSignature, json.JSONDecodeError):
-            raise Refusal("stale", "That preview is no longer good. Give the list again.") from None
+def _entries(request: HttpRequest, form: RosterForm) -> tuple[list[Entry], bool]:
+    """The list, and whether it is just as it was previewed. A browser sends a file only once."""
     file, pasted = form.cleaned_data["file"], form.cleaned_data["people"]
     if file and pasted.strip():
         raise Invalid("file", "Give either a pasted list or a file, and not both.")
-    return rosters.read(file.read(tables.MOST_BYTES + 1) if file else pasted.encode())
+    try:
+        role, rows = signing.loads(request.POST.get("roster", ""), salt=SALT)
+    except signing.BadSignature:
+        role, rows = None, []
+    entries = earlier = [Entry(*row) for row in rows]
+    if file or pasted.strip() or not earlier:
+        entries = rosters.read(file.read(tables.MOST_BYTES + 1) if file else pasted.encode())
+    return entries, (role, earlier) == (form.cleaned_data.get("role", ""), entries)
 
 
 def _verdicts(

@@ -82,6 +82,9 @@ class Listing(admin.ModelAdmin):  # type: ignore[type-arg]
         context = {"title": self.title, "empty": self.empty, **(extra_context or {})}
         return super().changelist_view(request, context)
 
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        return super().get_search_results(request, queryset, search_term[:200])
+
     @property
     def filter_parameters(self) -> list[str]:
         return [f"{name}__exact" for name in self.list_filter]

@@ -90,7 +90,9 @@ class ExtensionForm(Form):
 
     def clean(self) -> None:
         data = self.cleaned_data
-        if data.get("by"):
+        if data.get("by") and data.get("until") not in ("", None, self.initial["until"]):
+            self.add_error("by", "Give a length to add or a new time, and not both.")
+        elif data.get("by"):
             data["later"] = timedelta(minutes=data["by"])
         elif "zone" in data:
             data["later"] = self._moment(data.get("until", ""), ZoneInfo(data["zone"]))

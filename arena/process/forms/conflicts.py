@@ -8,7 +8,7 @@ from arena.base.text import shorten
 from arena.people.queries import interests_of, members
 from arena.process.actions.seating import Acceptance, Disclosure
 from arena.process.forms.acts import ActForm, sentences
-from arena.process.models import Conflict
+from arena.process.models import Conflict, Office
 
 
 class ItemForm(ActForm):
@@ -45,6 +45,11 @@ class DisclosureForm(ItemForm):
 
     def prepare(self) -> None:
         super().prepare()
+        if not self.access.floor.officers(Office.Kind.CONFLICT_OFFICER):
+            chair = self.access.procedure.presiding_role.label.lower()
+            self.fields[
+                "conflict"
+            ].help_text = f"With no conflict officer here, the {chair} reads this."
         declared = interests_of(self.access.account) if self.access.account else []
         self.choose_from("interests", [(interest.pk, str(interest)) for interest in declared])
         if not declared:
@@ -52,10 +57,11 @@ class DisclosureForm(ItemForm):
 
     def clean(self) -> None:
         data = self.cleaned_data
-        if data.get("has_conflict") == "yes" and not (
-            data.get("conflict") or data.get("interests")
-        ):
+        said = data.get("conflict") or data.get("interests")
+        if data.get("has_conflict") == "yes" and not said:
             self.add_error("conflict", "Say what it is.")
+        elif data.get("has_conflict") == "no" and said:
+            self.add_error("conflict", "Leave this empty, or choose “Yes, or perhaps”.")
 
 
 def disclosure(data: dict[str, Any]) -> Disclosure:

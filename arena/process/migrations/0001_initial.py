@@ -686,6 +686,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("details", models.TextField(blank=True)),
+                ("for_officers", models.BooleanField(default=False)),
                 ("signs", models.JSONField(default=list)),
                 ("opened_at", models.DateTimeField(default=arena.base.clock.now)),
                 (

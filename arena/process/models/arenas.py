@@ -1,6 +1,7 @@
 """Mechanisms and policies, and the arenas that run under them."""
 
-from functools import cached_property
+import json
+from functools import cached_property, lru_cache
 from typing import Any
 
 from django.db import models
@@ -12,6 +13,12 @@ from arena.base.digests import digest, random_key
 from arena.base.text import shorten
 from arena.people.models import User
 from arena.process.procedure import Procedure, Terms
+
+
+@lru_cache(maxsize=256)
+def _terms(stored: str) -> Terms:
+    """Every request reads them, and they are slow to validate and immutable."""
+    return Terms.model_validate(json.loads(stored))
 
 
 class Mechanism(AppendOnly):
@@ -113,7 +120,7 @@ class Arena(models.Model):
 
     @cached_property
     def terms(self) -> Terms:
-        return Terms.model_validate(self.rules)
+        return _terms(json.dumps(self.rules))
 
     def adopt(self, terms: Terms) -> None:
         self.rules, self.question, self.audience = terms.as_json(), terms.question, terms.audience

@@ -69,6 +69,8 @@ class Conflict(models.Model):
     source = models.CharField(max_length=10, choices=Source)
     state = models.CharField(max_length=10, choices=State, db_index=True)
     details = models.TextField(blank=True)
+    # It was opened while there was a conflict officer, so no presiding officer ever stands in.
+    for_officers = models.BooleanField(default=False)
     # What Crux has already suggested, so that a cleared case does not come back.
     signs = models.JSONField(default=list)
     opened_at = models.DateTimeField(default=clock.now)

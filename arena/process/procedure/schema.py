@@ -213,6 +213,11 @@ class Procedure(Strict):
         return self.rubrics[0].signal_weight if self.rubrics and self.signals else 0
 
     @property
+    def has_secrets(self) -> bool:
+        """Whether some seats know what others must not."""
+        return any(role.blind for role in self.roles) or any(phase.only for phase in self.phases)
+
+    @property
     def has_exhibits(self) -> bool:
         return any(phase.creates == "exhibit" for phase in self.phases)
 

@@ -73,6 +73,7 @@ def _case(access: Access, case: Conflict, people: dict[int, User]) -> Case:
     seats = [s for s in access.floor.seats if case.concerns(s.holder) or s.pk == case.seat_id]
     # Standing interests are told to appointed officers, and not to a presider who stands in.
     appointed = handles and access.holds(Office.Kind.CONFLICT_OFFICER)
+    appointed = appointed and any(seat.accepted_version for seat in seats)
     told = not own or case.state == Conflict.State.MITIGATED
     return Case(
         key=case.key,

@@ -89,7 +89,7 @@ def _turns(person: User, arenas: QuerySet[Arena, object]) -> Iterator[Row]:
         ~Exists(barred),
         stage__arena__in=arenas.filter(status=Arena.Status.RUNNING),
         stage__closed_at=None,
-        state__in=[Turn.State.OPEN, Turn.State.MISSED],
+        state__in=[Turn.State.OPEN, Turn.State.MISSED, Turn.State.RECUSED],
         seat__state=Seat.State.ACCEPTED,
     )
     columns = ["stage__arena", "stage__number", "stage__phase", "seat__key", "seat__role"]
@@ -98,7 +98,10 @@ def _turns(person: User, arenas: QuerySet[Arena, object]) -> Iterator[Row]:
         row = Row(
             arena, "due", "{phase}", "extend", "Extend", seat, who, due_at, phase, role, stage
         )
-        if state == Turn.State.MISSED:
+        if state == Turn.State.RECUSED:
+            what = "{phase}: recused from an item. Check that enough judges are left for it"
+            yield replace(row, what=what, act="", act_label="Look", stage=0)
+        elif state == Turn.State.MISSED:
             yield replace(
                 row, state="overdue", what="{phase}: missed", act="reassign", act_label="Replace"
             )
@@ -188,4 +191,6 @@ def _cases(person: User, arenas: QuerySet[Arena, object], narrowed: Q) -> Iterat
     others = Conflict.objects.filter(blocking, arena__in=arenas.filter(status__in=LIVE))
     others = others.exclude(arena__in=theirs.values("arena")).order_by().distinct()
     for arena in others.values_list("arena", flat=True):
-        yield Row(arena, "blocked", "A conflict is waiting for another officer", "", "Look")
+        yield Row(
+            arena, "blocked", "A conflict waits for a conflict officer or a ruling", "", "Look"
+        )

@@ -30,12 +30,13 @@ class Entry:
     email: str
     name: str = ""
     role: str = ""
+    is_title: bool = False
 
 
 @dataclass(frozen=True)
 class Verdict:
     entry: Entry
-    kind: Literal["invite", "duplicate", "already", "fault"]
+    kind: Literal["invite", "duplicate", "already", "title", "fault"]
     words: str
     member: User | None = None
     role: Role | None = None
@@ -136,7 +137,9 @@ def _sifted(entries: Sequence[Entry]) -> Iterator[Verdict]:
     firsts: dict[str, Entry] = {}
     for entry in entries:
         first = firsts.setdefault(entry.email, entry)
-        if not _is_email(entry.email):
+        if entry.is_title:
+            yield Verdict(entry, "title", "It has no address, so it is taken as a title.")
+        elif not _is_email(entry.email):
             what = f"“{text.shorten(entry.email)}” is not" if entry.email else "It lacks"
             yield Verdict(entry, "fault", f"{what} an email address.")
         elif first is entry:
@@ -161,13 +164,17 @@ def _address(cell: str) -> str:
 
 
 def _loose(written: str) -> Iterator[Entry]:
-    """Lines above the first address are a title. Any later line without one is a fault."""
+    """With no header, a line holds addresses and at most a name for each."""
     begun = False
     for number, line in enumerate(text.plain(written).split("\n"), 1):
         found = [match for word in line.split() for match in ADDRESS.findall(word[:1000])]
-        name = text.one_line(re.sub(r'[<>,;|"]', " ", line.replace(found[0], ""))) if found else ""
-        for address in found:
-            yield Entry(number, address.strip(".'").lower(), name if len(found) == 1 else "")
-        if begun and not found and line.strip(" \t,;|"):
-            yield Entry(number, text.one_line(line))
+        rest = " ".join(ADDRESS.sub("", word[:1000]) for word in line.split(" "))
+        cells = [cell for cell in re.split(r"[,;\t|]", rest) if cell.strip(' <>"')]
+        if found and rest.count("<>") < len(found) and len(cells) > (len(found) == 1):
+            message = f"Row {number} has several columns. Name them in a row above it."
+            raise Refusal("bad-row", message)
+        name = text.one_line(re.sub(r'[<>"]', " ", " ".join(cells))) if len(found) == 1 else ""
+        yield from (Entry(number, address.strip(".'").lower(), name) for address in found)
+        if cells and not found:
+            yield Entry(number, text.one_line(line), is_title=not begun)
         begun = begun or bool(found)

@@ -41,7 +41,7 @@ def signs(floor: Floor) -> dict[User, list[Sign]]:
     if not (parties and neutrals):
         return {}
     known = _Known(floor, list(people))
-    return {
+    found = {
         person: [
             sign
             for party in dict.fromkeys(parties)
@@ -50,6 +50,10 @@ def signs(floor: Floor) -> dict[User, list[Sign]]:
         ]
         for person in neutrals
     }
+    if any(role.blind and role.is_party for role in floor.procedure.roles):
+        for person in {office.holder for office in floor.offices} & found.keys() - {floor.presider}:
+            found[person].append(Sign("office", "Holds an office that shows who the parties are."))
+    return found
 
 
 class _Known:

@@ -77,7 +77,7 @@ CLERKS_ACTS = {
         "It goes only to those who still owe a turn, or have yet to accept a seat or amendment.",
         ReasonForm,
         Access.why_not_keep_time,
-        lambda call: call(clerking.remind, **call.data),
+        lambda call: call(clerking.remind, seat=call.on, **call.data),
         lambda reminded: f"{count(len(reminded), 'person was', 'people were')} reminded.",
     ),
     "recount": Act(
