@@ -15,5 +15,6 @@ from arena.config.settings import DATABASES  # noqa: E402
 
 if not os.environ["CRUX_DATABASE_URL"]:
     DATABASES["default"]["NAME"] = ":memory:"
+DEMO_EXTENSIONS = ["governance.demo"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True

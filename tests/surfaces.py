@@ -32,7 +32,13 @@ def paths(arena, contributions, people):
         or ["x"],
         "stage": [1],
         **{name: ["unknown"] for name in ("seat", "hold", "action", "key", "handle", "name")},
-        **{name: [1] for name in ("link", "office", "interest")},
+        **{
+            name: [1]
+            for name in ("link", "office", "interest", "sanction", "report", "erasure", "payout")
+        },
+        "proposal": [getattr(arena, "proposal", arena).pk],
+        "appeal": [getattr(arena, "appeal", arena).pk],
+        "paper": ["minutes.md", "roll-call.csv", "minority-report.md"],
         "secret": ["unknown"],
     }
     for route in routes():

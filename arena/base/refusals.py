@@ -28,3 +28,7 @@ class Invalid(Refusal):
 
     def __init__(self, field: str, message: str) -> None:
         super().__init__("invalid", message, {field: message})
+
+
+class Blocked(Refusal):
+    """The one refusal that leaves something behind: the record of the check that failed."""

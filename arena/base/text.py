@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable
+from string import ascii_uppercase
 
 from arena.base.refusals import Invalid, Refusal
 
@@ -68,3 +69,9 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 def listing(words: Iterable[str], last: str = "and") -> str:
     *others, final = list(words) or [""]
     return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def letters(position: int) -> str:
+    """A to Z, then AA."""
+    ahead, letter = divmod(position, len(ascii_uppercase))
+    return (letters(ahead - 1) if ahead else "") + ascii_uppercase[letter]

@@ -25,6 +25,10 @@ ROUTERS = [
     "arena.process.api.outcomes.router",
     "arena.process.api.catalogue.router",
     "arena.people.api.people.router",
+    "governance.api.proposals.router",
+    "governance.api.gates.router",
+    "governance.api.discipline.router",
+    "governance.api.treasury.router",
 ]
 
 

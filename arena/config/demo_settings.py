@@ -18,5 +18,7 @@ SESSION_COOKIE_NAME = "crux_demo_session"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = False
 
 INSTALLED_APPS = [*settings.INSTALLED_APPS, "arena.demo"]
+# Modules of upper packages, each with a `before` and an `after` for the example arenas.
+DEMO_EXTENSIONS = ["governance.demo"]
 ROOT_URLCONF = "arena.config.demo_urls"
 settings.CONTEXT_PROCESSORS.append("arena.demo.views.switch_bar")

@@ -14,6 +14,8 @@ from arena.base.data_folder import DataFolder
 
 env = environ.Env()
 
+# The last one overwrites what is erased.
+PRAGMAS = ["journal_mode=WAL", "synchronous=FULL", "secure_delete=ON"]
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 
 
@@ -91,7 +93,7 @@ def sqlite(folder: DataFolder) -> dict[str, Any]:
             # Writers queue for the lock at the start, and so never fail to upgrade to it.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": "; ".join(f"PRAGMA {pragma}" for pragma in PRAGMAS),
         },
     }
 

@@ -57,8 +57,10 @@ INSTALLED_APPS = [
     "arena.config",
     "arena.base",
     "arena.people",
+    "arena.ledger",
     "arena.process",
     "arena.notices",
+    "governance",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -84,6 +86,7 @@ CONTEXT_PROCESSORS = [
     "arena.people.context.account",
     "arena.process.context.waiting",
     "arena.notices.context.unread",
+    "governance.context.senate",
 ]
 TEMPLATES = [
     {

@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("arena.process.urls")),
     path("", include("arena.people.urls")),
     path("", include("arena.notices.urls")),
+    path("", include("governance.urls")),
     path("admin/", site.urls),
     path("api/v1/docs", docs, name="api_docs"),
     path("api/v1/", api.urls),

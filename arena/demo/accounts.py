@@ -35,14 +35,17 @@ SWITCHABLE = [
     Account("author", "Author"),
     Account("reviewer", "Reviewer"),
     Account("juror_1", "Juror 1"),
+    Account("senator_1", "Senator"),
     Account("clerk", "Clerk"),
     Account("conflict_officer", "Conflict Officer"),
+    Account("moderator", "Moderator"),
     Account("administrator", "Administrator"),
 ]
 EXTRAS = [
     Account("second_reviewer", "Second Reviewer"),
     Account("juror_2", "Juror 2"),
     Account("juror_3", "Juror 3"),
+    *(Account(f"senator_{number}", f"Senator {number}") for number in range(2, 6)),
     *(Account(f"audience_{number}", f"Audience {number}") for number in range(1, 5)),
 ]
 BY_KEY = {account.key: account for account in (*SWITCHABLE, *EXTRAS)}

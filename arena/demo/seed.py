@@ -2,9 +2,11 @@
 
 import tomllib
 from datetime import timedelta
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
@@ -76,8 +78,9 @@ class Script(Strict):
 
 def prepare() -> None:
     """Play each script that has not been played here, and renew every open deadline."""
+    extensions = [import_module(name) for name in getattr(settings, "DEMO_EXTENSIONS", [])]
     with transaction.atomic():
-        if not Arena.objects.exists():
+        if fresh := not Arena.objects.exists():
             for account in BY_KEY.values():
                 account.user()
             checkers, purpose = [_user("spectator")], USUAL["citations"]
@@ -85,9 +88,13 @@ def prepare() -> None:
                 actor=_user("administrator"), handle="citations", purpose=purpose, members=checkers
             )
             _appoint_officers()
+            for extension in extensions:
+                extension.before()
         for path in sorted(SCRIPTS.glob("*.toml")):
             if not Arena.objects.filter(request_key=path.stem).exists():
                 _play(path.stem, Script.model_validate(tomllib.loads(path.read_text("utf-8"))))
+        for extension in extensions if fresh else []:
+            extension.after()
     for arena in Arena.objects.filter(status=Arena.Status.RUNNING):
         renew_deadline(arena=arena, reason="The demo was started.")
 

@@ -6,6 +6,7 @@ from typing import Any
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
 
 from arena.base.refusals import Invalid, Refusal
 
@@ -33,6 +34,10 @@ def fetch(digest: str) -> File[Any]:
         raise Refusal(
             "file-lost", "This file is missing from the server. Tell its operator."
         ) from None
+
+
+def destroy_on_commit(digest: str) -> None:
+    transaction.on_commit(lambda: default_storage.delete(_path(digest)))
 
 
 def is_intact(digest: str) -> bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import Any
 
 from django.conf import settings
+from django.db.models import Q
 
 from arena.base import clock
 from arena.base.digests import random_key
@@ -34,14 +34,16 @@ def notify(
 
     Someone who has not yet read the same words is not given them again.
     """
-    humans = {person.pk: person for person in people if person and not person.is_agent}
+    humans = {
+        person.pk: person
+        for person in people
+        if person and person.is_active and not person.is_agent
+    }
     if not humans:
         return
     now = clock.now()
-    same: dict[str, Any] = (
-        {"once": once} if once else {"text": text, "read_at": None, "at__gt": now - 10 * GATHERING}
-    )
-    told = set(Notice.objects.filter(arena=arena, **same).values_list("person", flat=True))
+    same = Q(text=text, read_at=None, at__gt=now - 10 * GATHERING) | (Q(once=once) if once else Q())
+    told = set(Notice.objects.filter(same, arena=arena).values_list("person", flat=True))
     notices = (
         Notice(
             person=person,

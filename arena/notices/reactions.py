@@ -53,7 +53,7 @@ def your_turn(arena: Arena, news: TurnsDealt, by: User | None) -> None:
         arena,
         Kind.TURN,
         f"Your turn: {stage.title(arena.procedure)}",
-        path=f"{arena.get_absolute_url()}#task-{stage.phase}",
+        path=arena.address_for(stage.phase),
         once=f"turn-{stage.number}",
         stage=stage,
     )
@@ -103,7 +103,7 @@ def entered(arena: Arena, fact: facts.Entered, by: User | None) -> None:
 def amended(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
     if fact.version > 1:
         path = reverse("rules", args=[arena.pk])
-        text = "The rules were amended. See what changed, and whether it needs your acceptance"
+        text = "It was amended. See what changed, and whether it needs anything of you"
         notify(seated(arena, but=by), arena, Kind.RULES, text, path=path)
 
 

@@ -31,7 +31,7 @@ def remind_of_deadlines() -> None:
             arena,
             Notice.Kind.DEADLINE,
             f"Your deadline is near: {stage.title(arena.procedure)}",
-            path=f"{arena.get_absolute_url()}#task-{stage.phase}",
+            path=arena.address_for(stage.phase),
             once=f"near-{stage.number}-{due_at.timestamp():.0f}",
             stage=stage,
         )

@@ -5,6 +5,9 @@ from django.urls import reverse
 
 from arena.base import clock
 
+# Naming it in an arena holds the outcome for the Senate.
+SENATE_HANDLE = "senate-review"
+
 
 class User(AbstractBaseUser, PermissionsMixin):
     """A member of this installation. A superuser is called an administrator."""
@@ -19,6 +22,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     orcid = models.CharField(max_length=19, blank=True)
     time_zone = models.CharField(max_length=64, blank=True)
     is_active = models.BooleanField(default=True)
+    # Until then they can read, and take part only in an appeal.
+    suspended_until = models.DateTimeField(null=True)
     joined_at = models.DateTimeField(default=clock.now)
 
     objects = BaseUserManager["User"]()
@@ -36,6 +41,11 @@ class User(AbstractBaseUser, PermissionsMixin):
     def principal(self) -> int:
         """An owner and their agents count as one person."""
         return self.owner_id or self.pk
+
+    @property
+    def is_suspended(self) -> bool:
+        until = self.owner.suspended_until if self.owner else self.suspended_until
+        return until is not None and clock.now() < until
 
     @property
     def ref(self) -> str:

@@ -89,6 +89,9 @@ class Promoted(
 class Imported(Reasoned, kind="imported", says="{actor} invited a list of people."): ...
 
 
+class Seated(SeatFact, kind="seated", says="{person} was seated: {role}."): ...
+
+
 @dataclass(frozen=True)
 class Accepted(SeatFact, kind="accepted", says="{actor} accepted version {version} as {role}."):
     version: int
@@ -157,6 +160,13 @@ class StageClosed(Fact, kind="phase-closed", says="{stage} closed."):
 
 @dataclass(frozen=True)
 class Released(Fact, kind="released", says="{stage}: the answers were released."):
+    stage: int
+
+
+@dataclass(frozen=True)
+class Restarted(
+    Reasoned, kind="restarted", says="{stage} was stopped, and no answer in it counts."
+):
     stage: int
 
 
@@ -263,6 +273,27 @@ class Signalled(Fact, kind="signalled", says="{actor} signalled."):
     seen = Seen.BY_ITS_ACTOR
 
 
+@dataclass(frozen=True)
+class Remedy(Reasoned):
+    """`of` is the digest of the row concerned."""
+
+    of: str
+
+
+class Withheld(Remedy, kind="withheld", says="{actor} withheld something that was said."): ...
+
+
+class Restored(Remedy, kind="restored", says="{actor} restored what had been withheld."): ...
+
+
+@dataclass(frozen=True)
+class Erased(Reasoned, kind="erased", says="{actor} and {person} erased something that was said."):
+    """`parts` names what was destroyed, by the digest of each row."""
+
+    person: int
+    parts: dict[str, list[str]]
+
+
 # Results and what follows
 
 
@@ -282,17 +313,32 @@ class Decided(OutcomeFact, kind="decided", says="The outcome was recorded: {deci
     decision: str
 
 
+@dataclass(frozen=True)
+class Reviewed(OutcomeFact, kind="reviewed", says="The outcome was {ruling} on appeal."):
+    ruling: str
+    share: int
+    reason: str
+
+
 class Final(OutcomeFact, kind="final", says="The outcome became final."): ...
 
 
 @dataclass(frozen=True)
 class Held(OutcomeFact, kind="held", says="A hold was placed."):
+    hold: str
     reason: str
 
 
 @dataclass(frozen=True)
 class HoldReleased(OutcomeFact, kind="hold-released", says="{actor} released a hold."):
     reason: str
+
+
+@dataclass(frozen=True)
+class PayoutMoved(Reasoned, kind="payout", says="A payout of {tokens} tokens was {state}."):
+    tokens: str
+    state: str
+    seen = Seen.WITH_THE_OUTCOME
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ function spoken(root) {
 
 function twin(input, root) {
   return [...root.querySelectorAll(INPUTS)].find((other) =>
-    input.id ? other.id === input.id : other.name === input.name && other.form?.action === input.form?.action,
+    input.id ? other.id === input.id : other.name === input.name && other.form?.action === input.form?.action && (input.type !== "radio" || other.value === input.value),
   );
 }
 
@@ -35,7 +35,7 @@ function refill(element, content) {
   element.replaceChildren(...holder.childNodes);
   for (const fold of folds) document.getElementById(fold.id)?.setAttribute("open", "");
   for (const [old, fresh] of twins) {
-    if (fresh?.type === "checkbox") fresh.checked = old.checked;
+    if (["checkbox", "radio"].includes(fresh?.type)) fresh.checked = old.checked;
     else if (fresh) fresh.value = old.value;
   }
   const successor = twins.get(focused) ?? (focused?.id && document.getElementById(focused.id));

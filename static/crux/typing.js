@@ -27,7 +27,7 @@ export function keepTyping(root) {
     if (watched.has(form) || !form.querySelector("textarea:not([readonly])")) continue;
     watched.add(form);
     // One page can hold several forms, and an amendment is of one version.
-    const key = [form.action, form.elements.request?.value, form.elements.version?.value].join(" ");
+    const key = [form.action, form.elements.request?.value, form.elements.version?.value, form.elements._round?.value].join(" ");
     const remember = () => tabStore.set(key, typedIn(form));
     if (form.querySelector("[role=alert], .errorlist")) remember(); // It came back refused.
     else if (tabStore.get(key)) fillIn(form, tabStore.get(key));

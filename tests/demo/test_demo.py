@@ -7,11 +7,12 @@ from django.utils import timezone
 from arena.base import sweeps
 from arena.demo import seed
 from arena.demo.accounts import BY_KEY
-from arena.people.models import User
+from arena.people.queries import members
 from arena.process.audit.database import findings
 from arena.process.models import Arena
 from arena.process.queries.answers import revealed, sources
 from arena.process.queries.docket import docket
+from governance.models import Appeal, Proposal
 from tests.cast import words
 
 
@@ -31,9 +32,7 @@ def test_the_demo_has_a_finished_debate_and_two_in_progress(debates, client):
     assert "Version 2" in review and "Demo Author" not in review and "Outcome: Accept" in review
     assert "Exhibit C: rejected." in trial and "Dissent: Demo Juror 3" in trial and "Held." in trial
     assert all(findings(arena) == [] for arena in Arena.objects.all())
-    assert all(
-        u.name.startswith("Demo ") and not u.has_usable_password() for u in User.objects.all()
-    )
+    assert all(u.name.startswith("Demo ") and not u.has_usable_password() for u in members())
 
 
 def test_both_officers_have_work_waiting(debates):
@@ -44,6 +43,13 @@ def test_both_officers_have_work_waiting(debates):
         "A conflict is disclosed",
         "A conflict is suggested",
     ]
+
+
+def test_the_senate_has_an_open_vote_a_decided_hearing_and_an_appeal(debates):
+    heard = Proposal.objects.get(arena__mechanism__slug="senate_hearing")
+
+    assert heard.state == "approved" and heard.took_effect_at
+    assert Proposal.objects.get(kind="issue").state == Appeal.objects.get().state == "open"
 
 
 def test_each_start_renews_open_deadlines_and_adds_nothing(debates, clock):

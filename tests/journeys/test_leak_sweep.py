@@ -37,6 +37,7 @@ from arena.process.models import Comment, Contribution, Item, Office
 from arena.process.procedure import built_in, read_file
 from arena.process.queries.catalogue import mechanism
 from arena.process.rehearsal.cast import Rehearsal
+from governance.models import Appeal, Proposal
 from tests.cast import PANEL_FILE, account
 from tests.journeys.oracle import Secrets
 from tests.surfaces import paths
@@ -51,12 +52,13 @@ TAMPERED = re.compile(r"process_(contribution|comment|item)\b")
 # Slow to draw, and built from no answer. These are walked at the outcome only.
 SELDOM = re.compile(
     r"/accounts/|/arenas/new/|.*/(clone|amend|invite|do)/|/mechanisms/|/policies/|/people/groups"
-    r"|/admin/offices|/api/v1/(docs|openapi|mech|polic|groups|interests|offices)"
+    r"|/admin/offices|/wallet/|/senate/(found|resign|journal|treasury|proposals/new|payouts)"
+    r"|/api/v1/(wallet|senate/(kinds|members|treasury|payouts))|/api/v1/(docs|openapi|mech|polic|groups|interests|offices)"
 )
 # Who is a member is no secret. Who sits in a blind role is.
 DIRECTORIES = re.compile(
     r"/(api/v1/)?people|/arenas/new|.*/clone/|.*/do/(set-action|report)/|/admin/offices/appoint"
-    r"|/accounts/interests|.*\?(q|participant|judge)="
+    r"|/senate/(found|treasury/outside)|/accounts/interests|.*\?(q|participant|judge)="
 )
 
 
@@ -127,9 +129,11 @@ class Sweep:
         sign_in = viewer and SignIn(viewer.pk, session, viewer.password)
         return str(updates(self.arena.pk, [Listener(sign_in, "")], Pushed())[0])
 
-    def check(self):
+    def check(self, viewers=None):
         self.secrets = Secrets(self.rehearsal, self.officer)
-        for viewer in self.clients.keys() - (set() if self.arena.is_over else self.seldom):
+        for viewer in viewers or self.clients.keys() - (
+            set() if self.arena.is_over else self.seldom
+        ):
             seen = self.walk(viewer, everything=self.arena.is_over)
             seen["email"] = "".join(
                 str(m.message()) for m in mail.outbox if viewer and viewer.email in m.to
@@ -278,10 +282,25 @@ def plant_asides(rehearsal, author):
                 answering.save_draft(actor=author, arena=arena, phase=phase.key, form=form)
 
 
+def put_before_the_senate(rehearsal):
+    """So that the Senate's own pages, papers and ballot are about this arena."""
+    arena = rehearsal.arena
+    arena.front = "/senate/"
+    arena.save()
+    if "senator" in rehearsal.cast:
+        about = {"title": arena.question, "audience": arena.audience, "arena": arena}
+        Proposal.objects.create(kind="resolution", effect={}, state="open", **about)
+    else:
+        about = {"appellant": rehearsal.cast["appellant"][0], "about": arena, "arena": arena}
+        Appeal.objects.create(ground="procedure", state="decided", **about)
+
+
 def cases():
     """Each mechanism is swept throughout in public at its blindest, and otherwise at its end."""
     for slug, procedure in MECHANISMS.items():
-        keys = [b.key for b in sorted(procedure.blindings, key=lambda b: -len(b.blind))] or [None]
+        keys = [
+            b.key for b in sorted(procedure.blindings, key=lambda b: -len(b.blind + b.secret))
+        ] or [None]
         yield slug, keys[0], "public", True
         yield slug, keys[0], "invited", False
         yield from ((slug, key, "public", False) for key in keys[1:])
@@ -291,10 +310,15 @@ def cases():
 def test_nothing_sealed_or_anonymous_shows_anywhere(
     db, clock, signed_in, settings, slug, blinding, audience, throughout
 ):
-    """Throughout means each phase while it is open, and once it has closed."""
+    """Throughout means each phase while it is open, and once it has closed.
+
+    A phase that hides nothing from anyone is walked by its author, an officer and a stranger.
+    """
     install(PANEL_FILE.read_text())
     settings.SENDS_EMAIL = True
     rehearsal = Marked(mechanism(slug), audience, blinding)
+    if rehearsal.arena.procedure.convened:
+        put_before_the_senate(rehearsal)
     sweep, swept = Sweep(rehearsal, signed_in), set()
     for author in rehearsal.steps():
         plant_asides(rehearsal, author)
@@ -305,7 +329,9 @@ def test_nothing_sealed_or_anonymous_shows_anywhere(
         moment = (stage.phase, is_open, stage.round if is_open else 1)
         if throughout and moment not in swept and not rehearsal.arena.is_over:
             swept.add(moment)
-            sweep.check()
+            phase = rehearsal.arena.procedure.phase(stage.phase)
+            hides = phase.reveal != "at_once" or phase.only or any(f.only for f in phase.fields)
+            sweep.check(None if hides else {None, sweep.officer, author} & sweep.clients.keys())
     clock.forward(minutes=1)
     send_due()
     sweep.check()

@@ -58,7 +58,7 @@ def test_an_irreversible_action_waits_for_the_appeal_window(people, clock, signe
     complete(trial, issue)
 
 
-def test_a_high_stakes_outcome_stays_held(people, clock):
+def test_a_high_stakes_outcome_stays_held_while_nobody_approves(people, clock):
     trial = Trial(people, stakes=Stakes(sanction=True)).decide()
     action = set_action(trial, irreversible=True)
     clock.forward(days=365)

@@ -7,6 +7,7 @@ from arena.people.actions.accounts import (
     reset_password,
     sign_up,
     sign_up_by_link,
+    system_account,
     update_profile,
 )
 from arena.people.actions.groups import install_usual_groups, set_group
@@ -43,6 +44,7 @@ __all__ = [
     "set_group",
     "sign_up",
     "sign_up_by_link",
+    "system_account",
     "update_profile",
     "use_link",
 ]

@@ -101,6 +101,12 @@ def update_profile(
     ties_changed(actor)
 
 
+def system_account() -> User:
+    """The author of what the site itself does. Nobody can sign in to it."""
+    unusable = {"name": "Crux", "email": "crux@system.invalid", "is_active": False, "password": "!"}
+    return User.objects.get_or_create(username="-crux", defaults=unusable)[0]
+
+
 def _name(name: str) -> str:
     return text.checked(text.one_line(name), field="name", most=120, missing="Give your name.")
 

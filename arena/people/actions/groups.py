@@ -8,7 +8,7 @@ from django.db import transaction
 from arena.base import text
 from arena.base.refusals import Invalid
 from arena.people import access
-from arena.people.models import Group, User
+from arena.people.models import SENATE_HANDLE, Group, User
 
 HANDLE = re.compile(r"[a-z][a-z0-9-]{0,38}[a-z0-9]")
 USUAL = {
@@ -23,6 +23,8 @@ def set_group(*, actor: User, handle: str, purpose: str, members: Iterable[User]
     handle = handle.strip().removeprefix("@").lower()
     if not HANDLE.fullmatch(handle):
         raise Invalid("handle", "A handle is 2 to 40 letters, digits and hyphens.")
+    if handle == SENATE_HANDLE:
+        raise Invalid("handle", "That handle always leads to the Senate.")
     purpose = text.checked(text.one_line(purpose), field="purpose", most=200)
     group, _ = Group.objects.update_or_create(handle=handle, defaults={"purpose": purpose})
     group.members.set(members)

@@ -6,14 +6,14 @@ from functools import wraps
 from typing import Any, Generic, TypeVar
 
 from django.contrib.auth.models import AnonymousUser
-from django.db import transaction
 from django.http import HttpRequest
 from ninja import Field, Router, Schema
 from ninja.security import HttpBearer
 from pydantic import ConfigDict
 
 from arena.base.digests import digest
-from arena.base.refusals import Refusal
+from arena.base.refusals import Blocked, Refusal
+from arena.base.transactions import all_or_nothing
 from arena.people import queries
 from arena.people.access import Viewer
 from arena.people.models import Reply, Token, User
@@ -136,7 +136,7 @@ def _once(request: HttpRequest, account: User, act: Callable[[], Schema]) -> Any
     if not key or request.content_type == "multipart/form-data":  # An upload is its own key.
         return act()
     asked = digest([request.method, request.get_full_path(), request.body.decode("latin-1")])
-    with transaction.atomic():
+    with all_or_nothing():
         reply, new = Reply.objects.get_or_create(
             account=account, key=digest(key), defaults={"request": asked}
         )
@@ -144,7 +144,11 @@ def _once(request: HttpRequest, account: User, act: Callable[[], Schema]) -> Any
             raise Refusal("key-reused", "That idempotency key was used for another request.")
         if not new:
             return reply.body
-        result = act()
+        try:
+            result = act()
+        except Blocked:
+            reply.delete()
+            raise
         # One-time links are given once, and never stored.
         reply.body = result.model_dump(mode="json", exclude={"links"})
         reply.save(update_fields=["body"])

@@ -42,6 +42,7 @@ class Migration(migrations.Migration):
                 ("orcid", models.CharField(blank=True, max_length=19)),
                 ("time_zone", models.CharField(blank=True, max_length=64)),
                 ("is_active", models.BooleanField(default=True)),
+                ("suspended_until", models.DateTimeField(null=True)),
                 ("joined_at", models.DateTimeField(default=arena.base.clock.now)),
                 (
                     "groups",

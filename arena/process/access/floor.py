@@ -7,7 +7,20 @@ from django.db.models import Q
 
 from arena.base.refusals import NotFound
 from arena.people.models import User
-from arena.process.models import Arena, Conflict, Hold, Item, Office, Outcome, Seat, Stage, Turn
+from arena.process.models import (
+    Arena,
+    Comment,
+    Conflict,
+    Contribution,
+    Hold,
+    Item,
+    Office,
+    Outcome,
+    Seat,
+    Stage,
+    Tombstone,
+    Turn,
+)
 from arena.process.procedure import AUDIENCE, Phase
 from arena.process.procedure.roles import INVOLVED
 
@@ -56,7 +69,21 @@ class Floor:
 
     @cached_property
     def items(self) -> list[Item]:
-        return list(self.arena.items.select_related("contribution"))
+        items = list(self.arena.items.select_related("contribution"))
+        for item in items:
+            if item.is_exhibit and item.contribution and self.is_withheld(item.contribution):
+                item.text = "Withheld"
+        return items
+
+    @cached_property
+    def tombstones(self) -> list[Tombstone]:
+        standing = self.arena.tombstones.filter(lifted_at=None).select_related(
+            "contribution__stage"
+        )
+        return list(standing) if self.arena.has_tombstones else []
+
+    def is_withheld(self, said: Contribution | Comment) -> bool:
+        return any(stone.covers(said) and not stone.erased for stone in self.tombstones)
 
     @cached_property
     def titles(self) -> dict[int | None, str]:
@@ -156,6 +183,10 @@ class Floor:
             if seat.key == key and seat.is_current:
                 return seat
         raise NotFound
+
+    def roll(self, phase: Phase) -> list[Seat]:
+        """A recusal ends a seat, so these are the voters after recusals."""
+        return [seat for role in phase.who for seat in self.working_seats(role)]
 
     def named_phase(self, key: str) -> Phase:
         """The phase that a request names, which may not exist."""

@@ -14,7 +14,7 @@ class Access(TurnPowers, SeatPowers, ConflictPowers):
     def why_not_amend(self) -> Refusal | None:
         if self.arena.decided_at:
             return Refusal("decided", "The rules cannot change after the outcome.")
-        return self.why_not_manage()
+        return self.why_convened() or self.why_not_manage()
 
     def why_not_open(self) -> Refusal | None:
         if refusal := self.why_not_chair():
@@ -26,11 +26,11 @@ class Access(TurnPowers, SeatPowers, ConflictPowers):
     def why_not_withdraw(self) -> Refusal | None:
         if self.arena.decided_at and not self.arena.is_over:
             return Refusal("decided", "There is an outcome, so this can only be voided.")
-        return self.why_not_act() if self.manages else self.why_not_chair()
+        return self.why_convened() or (self.why_not_act() if self.manages else self.why_not_chair())
 
     def why_not_void(self) -> Refusal | None:
         """An administrator who took no part can, or a presiding officer who did not argue."""
-        if refusal := self.why_not_write():
+        if refusal := self.why_not_write() or self.why_convened():
             return refusal
         assert self.person is not None
         if self.arena.status in (Arena.Status.WITHDRAWN, Arena.Status.VOID):
@@ -62,7 +62,7 @@ class Access(TurnPowers, SeatPowers, ConflictPowers):
         return None
 
     def why_not_settle(self, hold: Hold) -> Refusal | None:
-        if hold.kind == Hold.Kind.SENATE:
+        if hold.kind in (Hold.Kind.SENATE, *Hold.BEFORE_FINALITY):
             return Refusal("senate", "Only the Senate can release this hold.")
         if hold.kind == Hold.Kind.CONFLICT:
             return Refusal("conflict", "This hold ends when the conflict is ruled on.")
@@ -86,12 +86,16 @@ class Access(TurnPowers, SeatPowers, ConflictPowers):
     def why_action_waits(self, action: Action) -> Refusal | None:
         if self.arena.status == Arena.Status.VOID:
             return Refusal("void", "The outcome is void.")
+        if self.floor.outcome and self.floor.outcome.state == Outcome.State.SUPERSEDED:
+            return Refusal("held", "The outcome is being judged again.")
+        if any(h.kind == Hold.Kind.APPEAL and not h.released_at for h in self.floor.holds):
+            return Refusal("held", "An appeal has stayed every action.")
         return self.why_not_irreversible() if action.irreversible else None
 
     def why_not_irreversible(self) -> Refusal | None:
         """Nothing that cannot be undone happens before finality, or under a hold."""
         outcome = self.floor.outcome
-        if outcome is None or outcome.state == Outcome.State.VOID:
+        if outcome is None or outcome.state in (Outcome.State.VOID, Outcome.State.SUPERSEDED):
             return Refusal("no-outcome", "There is no standing outcome.")
         if any(hold.released_at is None for hold in self.floor.holds):
             return Refusal("held", "This waits until every hold is released.")

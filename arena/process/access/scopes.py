@@ -113,8 +113,13 @@ def _free(holder: str) -> Q:
     return Q(~Exists(seats), ~Exists(bars))
 
 
+def free_to_see(person: User) -> QuerySet[Arena]:
+    """For the admin, where a recusal hides even a public arena."""
+    return visible_arenas(person).exclude(pk__in=bars_of(person).values("arena"))
+
+
 def visible_offices(person: User) -> QuerySet[Office]:
-    return Office.objects.filter(Q(arena=None) | Q(arena__in=visible_arenas(person)))
+    return Office.objects.filter(Q(arena=None) | Q(arena__in=free_to_see(person)))
 
 
 def may_invite_members(person: User) -> bool:

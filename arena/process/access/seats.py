@@ -9,13 +9,22 @@ from arena.process.procedure import AUDIENCE, Role
 
 class SeatPowers(Standing):
     def must_disclose(self, seat: Seat) -> bool:
-        return self.procedure.role(seat.role).judges and not self.terms.is_casual
+        return self.procedure.role(seat.role).judges and not self.terms.is_open_forum
+
+    def why_fixed(self, seat: Seat) -> Refusal | None:
+        """Those who are appointed to decide leave only by recusal. Witnesses come and go."""
+        role = self.procedure.role(seat.role)
+        if seat.duty == Seat.Duty.READER:
+            return Refusal("convened", "They were let in to read what they must rule on.")
+        return self.why_convened() if role.judges or role.is_party or role.presides else None
 
     def why_not_claim(self, seat: Seat) -> Refusal | None:
         if refusal := self.why_not_write() if seat.role == AUDIENCE else self.why_not_act():
             return refusal
         assert self.person is not None
         if not self.is_viewer(seat.holder_id):
+            if refusal := self.why_fixed(seat):
+                return refusal
             if seat.state != Seat.State.OPEN:
                 return Refusal("seat-taken", "Someone else has this seat.")
             if self.procedure.role(seat.role).presides and self.floor.stages:
@@ -49,7 +58,12 @@ class SeatPowers(Standing):
                 return Refusal("not-blind", f"{who} already involved here, and so not blind.")
             # Leaving a seat does not undo having spoken from it, or what could be seen from it.
             sat = other.has_spoken if self.terms.is_casual else other.accepted_version
-            if other.pk == seat.pk or other.walked_in or not (other.is_current or sat):
+            if (
+                other.pk == seat.pk
+                or other.walked_in
+                or other.duty == Seat.Duty.READER
+                or not (other.is_current or sat)
+            ):
                 continue
             kin = "" if other.holder == person else ", as an owner and their agents count as one"
             if reason := self._clash(role, other):
@@ -98,6 +112,8 @@ class SeatPowers(Standing):
         if role not in (AUDIENCE, *(known.key for known in self.procedure.roles)):
             return Refusal("invalid", "There is no such role here.")
         known = self.procedure.role(role)
+        if refusal := self.why_fixed(Seat(role=role)):
+            return refusal
         if duty == Seat.Duty.ALTERNATE and (not known.judges or self.terms.is_casual):
             return Refusal("invalid", "Only a panel of judges has alternates.")
         if self.arena.decided_at and not guest:
@@ -112,6 +128,8 @@ class SeatPowers(Standing):
         role = self.procedure.role(seat.role)
         guest = self.clerks and role.key == AUDIENCE
         if refusal := self.why_not_write() if guest else self.why_not_manage():
+            return refusal
+        if refusal := self.why_fixed(seat):
             return refusal
         gathering = self.arena.status == Arena.Status.GATHERING
         if role.presides and not gathering and seat.is_accepted:
@@ -138,6 +156,12 @@ class SeatPowers(Standing):
         if kind != Office.Kind.CLERK:  # The other officers are a check on the presiding officer.
             return Refusal("not-administrator", "Only an administrator fills or ends that office.")
         return self.why_not_preside()
+
+    def why_not_cut_short(self) -> Refusal | None:
+        phase = self.floor.phase
+        if self.procedure.convened and phase and self.procedure.is_counted(phase):
+            return Refusal("convened", "A vote closes by itself. Nobody can end it early.")
+        return self.why_not_keep_time()
 
     def needs_consent_to_skip(self, turn: Turn) -> bool:
         return self._is_protected(turn.seat) and not turn.overdue

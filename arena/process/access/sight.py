@@ -96,12 +96,18 @@ class Sight(Footing):
     def values_of(self, contribution: Contribution) -> dict[str, Any]:
         """Its values without the confidential ones, for a viewer who sees its content."""
         own = self.is_viewer(contribution.author_id)
+        readable = self.sees_words(contribution)
         return {
             field.key: contribution.values[field.key]
             for field in self.procedure.phase(contribution.stage.phase).fields
             if field.key in contribution.values
+            and (readable or field.is_score)
             and (own or not field.only or self._is_among(field.only))
         }
+
+    def sees_words(self, said: Contribution | Comment) -> bool:
+        """What is withheld stays with its author. Its scores still count, and still show."""
+        return self.is_viewer(said.author_id) or not self.floor.is_withheld(said)
 
     def sees_author(self, contribution: Contribution) -> bool:
         """The author's name, and with it the time and order of the answer."""
@@ -111,17 +117,18 @@ class Sight(Footing):
         return identity == Identity.NAMED or self.is_viewer(contribution.author_id)
 
     def sees_item(self, item: Item) -> bool:
-        phases = (phase for phase in self.procedure.phases if phase.creates == "exhibit")
+        phases = (phase for phase in self.procedure.phases if phase.offers_items)
         open_to_all = item.state in (Item.State.JUDGED, Item.State.ADMITTED)
         return open_to_all or all(not p.only or self._is_among(p.only) for p in phases)
 
     def sees_comment(self, comment: Comment) -> bool:
         if comment.about:
             # Whoever answers a request may never have been shown the turn that made it.
-            return self.is_viewer(comment.author_id) or self.sees_content(comment.about)
+            shown = self.sees_content(comment.about) and self.sees_words(comment.about)
+            return shown or self.is_viewer(comment.author_id)
         if comment.kind in (Comment.Kind.QUESTION, *Comment.OFFICIAL):
             return True
-        free = self.terms.is_casual or not comment.during
+        free = self.terms.is_open_forum or not comment.during
         return free or self.is_viewer(comment.author_id) or self.sees_the_audience
 
     def sees_commenter(self, comment: Comment) -> bool:

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from arena.base.refusals import Refusal
+from arena.people.access import why_suspended
 from arena.people.models import User
 from arena.process.access.sight import Sight
 from arena.process.models import Arena, Conflict, Seat
@@ -46,6 +47,11 @@ class Standing(Sight):
             return self.why_shut_out() or Refusal("signed-out", SIGN_IN)
         if self.arena.archived_at:
             return Refusal("archived", "This is archived, so nothing in it can change.")
+        return None if self.procedure.open_to_suspended else why_suspended(self.person)
+
+    def why_convened(self) -> Refusal | None:
+        if self.procedure.convened:
+            return Refusal("convened", "This was convened, so nobody here can change or stop it.")
         return None
 
     def why_not_act(self) -> Refusal | None:

@@ -51,6 +51,8 @@ class TurnPowers(Standing):
             if seat.role in phase.who:
                 return Refusal("out-of-turn", "Your seat is not being asked now.")
         roles = listing((self.procedure.role(key).label for key in phase.who), "or")
+        if self.procedure.convened and self.procedure.is_counted(phase):
+            return Refusal("off-the-roll", "You are not on the roll, which froze as voting opened.")
         return Refusal("out-of-turn", f"Only the {roles} can answer this.")
 
     def why_not_answer(self, phase: Phase, round: int | None = None) -> Refusal | None:
@@ -74,7 +76,7 @@ class TurnPowers(Standing):
 
     def _why_not_volunteer(self, phase: Phase) -> Refusal | None:
         assert self.person and self.floor.stage
-        if AUDIENCE not in phase.who:
+        if not phase.is_voluntary:
             return Refusal("out-of-turn", "There is nothing for your seat to answer in this phase.")
         if clock.now() >= self.floor.stage.due_at:
             return Refusal("closed", f"This closed on {spoken(self.floor.stage.due_at)}.")
@@ -134,6 +136,8 @@ class TurnPowers(Standing):
         if not self.is_viewer(contribution.author_id):
             return Refusal("not-author", "Only its author can correct a contribution.")
         phase = self.procedure.phase(contribution.stage.phase)
+        if self.floor.is_withheld(contribution):
+            return Refusal("not-correctable", "This is withheld, so it cannot be corrected.")
         if phase.identity == Identity.AGGREGATE or not any(f.is_writing for f in phase.fields):
             return Refusal("not-correctable", "This answer has no text to correct.")
         return self.why_not_write()
@@ -148,7 +152,7 @@ class TurnPowers(Standing):
             none = Refusal("no-questions", "This procedure takes no questions from the audience.")
             return self.why_not_act() if self.procedure.questions else none
         judging = self.floor.stages and not (self.arena.is_over or self.sees_the_audience)
-        if self.judges and judging and not self.terms.is_casual:
+        if self.judges and judging and not self.terms.is_open_forum:
             return Refusal("judging", "Until the outcome, a judge speaks only through a scorecard.")
         return self.why_not_write()
 

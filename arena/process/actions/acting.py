@@ -7,6 +7,7 @@ from django.db import transaction
 
 from arena.base.refusals import NotFound
 from arena.base.text import checked
+from arena.base.transactions import all_or_nothing
 from arena.people.models import User
 from arena.process.access import Access
 from arena.process.actions.progress import settle
@@ -26,13 +27,24 @@ def acting(actor: User, arena: Arena, *, by_link: bool = False) -> Iterator[Acce
 
     So an action never depends on the sweep having run. Use `access.arena`, the locked row.
     """
-    with transaction.atomic():
+    with all_or_nothing():
         locked = lock(arena.pk)
         settle(locked)
         access = Access(actor, locked)
         if not (access.sees_arena or by_link):
             raise access.why_shut_out() or NotFound
         yield access
+        settle(locked)
+
+
+@contextmanager
+def ruling_on(arena: Arena, *, catch_up: bool = True) -> Iterator[Arena]:
+    """The same frame for a body above the arena, which has asked its own policy."""
+    with transaction.atomic():
+        locked = lock(arena.pk)
+        if catch_up:
+            settle(locked)
+        yield locked
         settle(locked)
 
 
@@ -45,11 +57,11 @@ def set_status(arena: Arena, status: Arena.Status, reason: str) -> None:
     arena.save(update_fields=["status", "status_reason", "paused_at"])
 
 
-def end(access: Access, status: Arena.Status, reason: str) -> str:
+def end(arena: Arena, status: Arena.Status, reason: str) -> str:
     """Stop the arena for good. What was sealed stays sealed. Returns the reason as stored."""
     reason = reason_given(reason, missing="Give a reason.")
-    owed = Turn.objects.filter(stage__arena=access.arena, state=Turn.State.OPEN)
+    owed = Turn.objects.filter(stage__arena=arena, state=Turn.State.OPEN)
     owed.update(state=Turn.State.UNNEEDED)
-    access.arena.paused_at = None
-    set_status(access.arena, status, reason)
+    arena.paused_at = None
+    set_status(arena, status, reason)
     return reason

@@ -16,12 +16,13 @@ from arena.process import facts
 from arena.process.access import Access
 from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.record import record
+from arena.process.actions.results import refer
 from arena.process.actions.seating import walk_in
 from arena.process.fields import FormData, Values, answers
 from arena.process.models import Arena, Contribution, Draft, Turn, Upload
 from arena.process.procedure import Identity, Phase
 from arena.process.queries.answers import field_context, spoken_for
-from arena.process.queries.requests import requests_in
+from arena.process.queries.requests import calls_the_senate, requests_in, written_in
 
 MOST_UPLOADS = 100
 
@@ -161,7 +162,11 @@ def _let_in(actor: User, arena: Arena) -> Access:
 def _volunteer(actor: User, access: Access, item: int | None) -> Turn:
     stage = access.floor.stage
     assert stage is not None
-    return stage.turns.create(seat=walk_in(actor, access.arena), item=item, due_at=stage.due_at)
+    asked = access.floor.asked_in(access.procedure.phase(stage.phase))
+    own = next((seat for seat in access.own_seats if seat in asked and seat.is_accepted), None)
+    return stage.turns.create(
+        seat=own or walk_in(actor, access.arena), item=item, due_at=stage.due_at
+    )
 
 
 def _contribute(
@@ -198,6 +203,8 @@ def _contribute(
         seat.save(update_fields=["has_spoken"])
         for group, line in requests_in(phase, values):
             arena.requests.create(contribution=contribution, group=group, text=line)
+        if calls_the_senate(written_in(phase, values)):
+            refer(arena)
     fact = facts.Answered(stage.number, seat.role, actor.pk, contribution.digest, late)
     record(arena, fact, by=clerk or actor)
     return contribution

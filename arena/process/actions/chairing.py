@@ -94,7 +94,7 @@ def withdraw(*, actor: User, arena: Arena, reason: str) -> None:
     """End the arena with no outcome. What was sealed stays sealed."""
     with acting(actor, arena) as access:
         access.require(access.why_not_withdraw())
-        reason = end(access, Arena.Status.WITHDRAWN, reason)
+        reason = end(access.arena, Arena.Status.WITHDRAWN, reason)
         record(access.arena, facts.Withdrawn(reason), by=actor)
 
 
@@ -131,4 +131,5 @@ def open_stage(access: Access, number: int) -> Stage:
 def _running_stage(access: Access, number: int) -> Stage:
     if access.arena.status == Arena.Status.PAUSED:
         raise Refusal("paused", "Resume first.")
+    access.require(access.why_not_cut_short())
     return open_stage(access, number)

@@ -11,9 +11,11 @@ from arena.process import facts
 from arena.process.access import Access
 from arena.process.actions.acting import acting
 from arena.process.actions.record import record
+from arena.process.actions.results import refer
 from arena.process.models import Arena, Comment, Contribution
 from arena.process.procedure import AUDIENCE
 from arena.process.queries.answers import visible_contribution
+from arena.process.queries.requests import calls_the_senate
 
 MOST_CHARACTERS = 5_000
 MOST_QUESTION = 1_000
@@ -38,7 +40,11 @@ def comment(*, actor: User, arena: Arena, kind: str, text: str) -> Comment:
             what = "ask {} questions" if is_question else "post {} of these"
             message = f"You can {what.format(allowed)} in {MINUTES} minutes. Wait, then send this."
             raise Refusal("too-many", message)
-        return append(actor, access, kind, text)
+        made = append(actor, access, kind, text)
+        takes_part = access.is_officer or any(role.key != AUDIENCE for role in access.own_roles)
+        if takes_part and calls_the_senate(text):
+            refer(access.arena)
+        return made
 
 
 def correct(*, actor: User, arena: Arena, contribution: str, text: str) -> Comment:
@@ -78,7 +84,7 @@ def append(
         during=len(access.floor.stages),
         text=text,
     ).append()
-    open_to_all = kind not in Comment.DISCUSSED or access.terms.is_casual or not made.during
+    open_to_all = kind not in Comment.DISCUSSED or access.terms.is_open_forum or not made.during
     fact = facts.Commented if open_to_all and not (about or made.alias) else facts.Confided
     what = "comment" if kind == Comment.Kind.DISCUSSION else str(kind)
     record(access.arena, fact(what, made.digest), by=actor)

@@ -1,8 +1,6 @@
 """Items: their versions, and exhibits with their rulings. The caller holds the arena's lock."""
 
-from string import ascii_uppercase
-
-from arena.base.text import one_line, shorten
+from arena.base.text import letters, one_line, shorten
 from arena.process import facts
 from arena.process.actions.record import record
 from arena.process.models import Arena, Contribution, Item
@@ -32,7 +30,7 @@ def create_from(arena: Arena, phase: Phase, answers: list[Contribution]) -> None
         earlier = arena.items.exclude(state=Item.State.JUDGED).count()
         arena.items.create(
             number=len(arena.terms.numbered_items) + earlier + 1,
-            name=f"Exhibit {_letters(earlier)}",
+            name=f"{str(phase.creates).capitalize()} {letters(earlier)}",
             text=shorten(one_line(answer.values[phase.fields[0].key]), MOST_TITLE),
             state=Item.State.OFFERED,
             contribution=answer,
@@ -44,13 +42,15 @@ def rule_on_exhibits(arena: Arena, admits: Condition, rulings: list[Contribution
     ruled = {ruling.item: admits.holds(ruling.values) for ruling in rulings}
     opposed = {answer.item for answer in standing(arena) if any(answer.values.values())}
     for exhibit in arena.items.filter(state=Item.State.OFFERED):
-        admitted = ruled.get(exhibit.number, exhibit.number not in opposed)
-        exhibit.state = Item.State.ADMITTED if admitted else Item.State.REJECTED
-        exhibit.save(update_fields=["state"])
-        record(arena, facts.ItemRuled(exhibit.number, exhibit.name, exhibit.state), by=None)
+        _rule(arena, exhibit, ruled.get(exhibit.number, exhibit.number not in opposed))
 
 
-def _letters(position: int) -> str:
-    """A to Z, then AA."""
-    ahead, letter = divmod(position, len(ascii_uppercase))
-    return (_letters(ahead - 1) if ahead else "") + ascii_uppercase[letter]
+def adopt_carried(arena: Arena, carried: list[int]) -> None:
+    for amendment in arena.items.filter(state=Item.State.OFFERED):
+        _rule(arena, amendment, amendment.number in carried)
+
+
+def _rule(arena: Arena, item: Item, admitted: bool) -> None:
+    item.state = Item.State.ADMITTED if admitted else Item.State.REJECTED
+    item.save(update_fields=["state"])
+    record(arena, facts.ItemRuled(item.number, item.name, item.state), by=None)

@@ -117,9 +117,14 @@ def void(*, actor: User, arena: Arena, reason: str) -> None:
     """The record stays, and nothing follows from it."""
     with acting(actor, arena) as access:
         access.require(access.why_not_void())
-        reason = end(access, Arena.Status.VOID, reason)
-        arena.outcomes.exclude(state=Outcome.State.SUPERSEDED).update(state=Outcome.State.VOID)
-        record(access.arena, facts.Voided(reason), by=actor)
+        declare_void(access.arena, reason, by=actor)
+
+
+def declare_void(arena: Arena, reason: str, *, by: User | None) -> None:
+    """The caller holds the arena's lock."""
+    reason = end(arena, Arena.Status.VOID, reason)
+    arena.outcomes.exclude(state=Outcome.State.SUPERSEDED).update(state=Outcome.State.VOID)
+    record(arena, facts.Voided(reason), by=by)
 
 
 def archive(*, actor: User, arena: Arena, reason: str = "") -> None:

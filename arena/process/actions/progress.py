@@ -9,13 +9,19 @@ from typing import Any
 
 from arena.base import clock, pulse
 from arena.people.models import User
-from arena.process import facts
+from arena.process import facts, gates
 from arena.process.access import Floor
 from arena.process.actions import items, results, seating
 from arena.process.actions.record import record
-from arena.process.actions.turns import deal_turns, fire_deadlines, seat_alternates, take_out
+from arena.process.actions.turns import (
+    deal_turns,
+    extend,
+    fire_deadlines,
+    seat_alternates,
+    take_out,
+)
 from arena.process.actions.versions import adopt_if_accepted, reindex
-from arena.process.models import Arena, Contribution, Seat, Stage, Turn
+from arena.process.models import Arena, Contribution, Outcome, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE, Phase, Reveal
 from arena.process.queries.answers import counted, shortfall
 from arena.process.queries.readiness import opens_by_itself
@@ -29,6 +35,7 @@ def settle(arena: Arena) -> None:
     """Do whatever is due. It is idempotent."""
     adopt_if_accepted(arena)
     if arena.status == Arena.Status.GATHERING and opens_by_itself(arena):
+        gates.missing_to_open(arena, run_by=arena.proposer)
         begin(arena, by=None)
     due_at = None
     while arena.status == Arena.Status.RUNNING:
@@ -37,6 +44,8 @@ def settle(arena: Arena) -> None:
         turns = list(stage.turns.select_related("seat"))
         if _pause_for_an_officer(arena, stage, phase, turns):
             break
+        if _extend_for_quorum(arena, stage, phase):
+            continue
         fire_deadlines(arena, stage, turns)
         if not _is_complete(arena, stage, phase, turns):
             due_at = min(_coming_deadlines(stage, phase, turns))
@@ -49,11 +58,11 @@ def settle(arena: Arena) -> None:
         arena.save(update_fields=["due_at"])
 
 
-def begin(arena: Arena, *, by: User | None) -> None:
+def begin(arena: Arena, *, by: User | None, at: Phase | None = None) -> None:
     arena.status = Arena.Status.RUNNING
     arena.save(update_fields=["status"])
     items.create_first_versions(arena)
-    open_stage(arena, arena.procedure.phases[0], round=1, by=by)
+    open_stage(arena, at or arena.procedure.phases[0], round=1, by=by)
 
 
 def open_stage(
@@ -86,7 +95,7 @@ def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
             conclude(arena, "An extra judge was heard, blind.")
     elif stage.is_rerun:
         conclude(arena)
-    elif lacking or (phase.on_miss == "forfeit" and not answers):
+    elif lacking or _stops(phase, answers):
         _release(arena)
         conclude(arena)
     else:
@@ -106,6 +115,14 @@ def conclude(arena: Arena, resolution: str = "That phase was run again.") -> Non
         results.decide(arena, last)
 
 
+def remand(arena: Arena, reason: str) -> None:
+    """Reopen the judging. The old outcome is superseded at once, so nothing can follow from it."""
+    arena.outcomes.update(state=Outcome.State.SUPERSEDED)
+    record(arena, facts.Reviewed("remanded", 100, reason), by=None)
+    phases = {place.partition(".")[0] for place in arena.procedure.outcome_rules[0].inputs()}
+    rerun(arena, [phase for phase in arena.procedure.phases if phase.key in phases][-1])
+
+
 def rerun(arena: Arena, phase: Phase) -> None:
     """Everyone answers afresh. New pseudonyms keep the two sets of answers from being matched."""
     round = arena.stages.latest("number").round
@@ -121,9 +138,25 @@ def rerun(arena: Arena, phase: Phase) -> None:
     open_stage(arena, phase, round, is_rerun=True)
 
 
+def _stops(phase: Phase, answers: list[Contribution]) -> bool:
+    called_off = any(phase.stops and phase.stops.holds(answer.values) for answer in answers)
+    return called_off or (phase.on_miss == "forfeit" and not answers)
+
+
+def _extend_for_quorum(arena: Arena, stage: Stage, phase: Phase) -> bool:
+    due = phase.extends_once and not stage.extended and clock.now() >= stage.due_at
+    if not (due and shortfall(arena, stage)):
+        return False
+    stage.extended = True
+    stage.save(update_fields=["extended"])
+    until = clock.now() + timedelta(minutes=phase.minutes)
+    extend(arena, stage, until, "There is no quorum yet. This is the only extension.", by=None)
+    return True
+
+
 def _pause_for_an_officer(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) -> bool:
     """Nobody is marked missing for a turn that they had no way to answer."""
-    waiting = AUDIENCE in phase.who or any(turn.is_open for turn in turns)
+    waiting = phase.is_voluntary or any(turn.is_open for turn in turns)
     due_at = min(_coming_deadlines(stage, phase, turns))
     if not waiting or clock.now() < due_at:
         return False
@@ -146,7 +179,7 @@ def _are_kept_waiting(arena: Arena, stage: Stage, turns: list[Turn]) -> bool:
     due = [turn.seat for turn in turns if turn.is_open and clock.now() >= turn.due_at]
     blocked = any(case.blocks for seat in due for case in floor.cases_of(seat.holder))
     empty = stage.is_rerun and not all(seat.is_accepted for seat in due)
-    return blocked or empty
+    return (blocked or empty) and not arena.procedure.convened
 
 
 def _apply_effects(arena: Arena, stage: Stage, phase: Phase, answers: list[Contribution]) -> None:
@@ -156,8 +189,10 @@ def _apply_effects(arena: Arena, stage: Stage, phase: Phase, answers: list[Contr
         items.rule_on_exhibits(arena, phase.admits, answers)
     if phase.releases:
         _release(arena)
-    for key in phase.tally:
-        results.tally(arena, stage, key)
+    for key in phase.tally if stage.turns.exists() else []:
+        figures = results.tally(arena, stage, key)
+        if key == phase.carries:
+            items.adopt_carried(arena, figures.carried)
 
 
 def _go_on(arena: Arena, stage: Stage, phase: Phase, answers: list[Contribution]) -> None:
@@ -186,12 +221,16 @@ def _is_complete(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) ->
         return True
     if any(turn.is_open for turn in turns):
         return False
-    if AUDIENCE not in phase.who or clock.now() >= stage.due_at:
+    if not phase.is_voluntary or clock.now() >= stage.due_at:
         return True
+    if AUDIENCE not in phase.who:
+        answered = {turn.seat.holder_id for turn in turns}
+        return all(seat.holder_id in answered for seat in Floor(arena).asked_in(phase))
     # An open audience can never be all in, so it has until the deadline or the chair's word.
     if arena.audience != Arena.Audience.INVITED:
         return False
     invited = arena.seats.filter(walked_in=False).exclude(state=Seat.State.ENDED)
+    invited = invited.exclude(duty=Seat.Duty.READER)
     settled = {turn.seat.holder_id for turn in turns}
     return all(seat.holder_id in settled for seat in invited)
 

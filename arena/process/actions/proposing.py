@@ -7,11 +7,11 @@ from django.db import transaction
 
 from arena.base import text
 from arena.base.digests import random_key
-from arena.base.refusals import Invalid, Refusal
-from arena.people.access import member
+from arena.base.refusals import Blocked, Invalid, Refusal
+from arena.people.access import in_good_standing
 from arena.people.actions import IssuedLink
 from arena.people.models import User
-from arena.process import facts
+from arena.process import facts, gates
 from arena.process.access import Access
 from arena.process.actions import seating, versions
 from arena.process.actions.acting import acting, reason_given
@@ -24,6 +24,8 @@ from arena.process.procedure.comparing import differences
 from arena.process.procedure.tailoring import Changes, blinded, changed
 from arena.process.queries import readiness
 from arena.process.queries.catalogue import starting_terms
+
+CONVENED = "Only the Senate convenes this. Make a proposal on its page."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +58,9 @@ def propose(
     *, actor: User, mechanism: Mechanism, proposal: Proposal, like: Terms | None = None
 ) -> tuple[Arena, list[IssuedLink]]:
     """The proposer presides, unless they name someone else."""
-    User.objects.select_for_update().get(pk=member(actor).pk)  # One proposal of theirs at a time.
+    User.objects.select_for_update().get(pk=in_good_standing(actor).pk)  # One of theirs at a time.
+    if mechanism.procedure.convened:
+        raise Refusal("convened", CONVENED)
     if sent := Arena.objects.filter(proposer=actor, request_key=proposal.request_key).first():
         return sent, []
     terms = drawn_up(mechanism, proposal, like)
@@ -114,6 +118,8 @@ def open_arena(*, actor: User, arena: Arena, override: str = "") -> None:
     """Refused for whatever blocks it, and for a warning unless a reason overrides that."""
     with acting(actor, arena) as access:
         access.require(access.why_not_open())
+        if missing := gates.missing_to_open(access.arena, run_by=actor):
+            raise Blocked("gate", " ".join(missing))
         found = readiness.concerns(access)
         if blocking := [concern.message for concern in found if concern.blocks]:
             raise Refusal("not-ready", " ".join(blocking))

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from datetime import datetime, timedelta
+from typing import Any
 
 from arena.base import clock
 from arena.people.models import User
@@ -11,10 +12,18 @@ from arena.process.actions.record import record
 from arena.process.actions.versions import adopt_if_accepted
 from arena.process.models import Arena, Comment, Hold, Outcome, Result, Snapshot, Stage
 from arena.process.procedure.deciding import decision_of
-from arena.process.queries.answers import compute, counted, revealed, signal_counts, sources
+from arena.process.queries.answers import (
+    compute,
+    counted,
+    revealed,
+    roll_of,
+    signal_counts,
+    sources,
+)
 from arena.process.rules import Figures
 
 SENATE = "The stakes are high, so the outcome needs the Senate’s approval."
+REFERRED = "It was sent to the Senate for review, so the outcome needs its approval."
 CONFLICT = "Someone who judged may have a conflict, which has not been ruled on."
 
 
@@ -43,6 +52,7 @@ def tally(arena: Arena, stage: Stage, key: str, outcome: Outcome | None = None) 
         key=key,
         version=arena.version,
         signals=signals,
+        roll=roll_of(arena, key),
         figures=figures.model_dump(mode="json"),
     ).append()
     record(arena, facts.Tallied(key, result.digest), by=None)
@@ -52,8 +62,7 @@ def tally(arena: Arena, stage: Stage, key: str, outcome: Outcome | None = None) 
 def decide(arena: Arena, last: Stage) -> None:
     """The outcome and its holds are written together, so it is never free for an instant."""
     figures = _record_outcome(arena, last)
-    if arena.terms.is_high_stakes:
-        hold(arena, Hold.Kind.SENATE, SENATE)
+    _hold_for_the_senate(arena)
     hold_for_open_cases(arena)
     titles, limit = arena.terms.numbered_items, arena.terms.spread_limit
     for key, result in figures.items():
@@ -86,9 +95,37 @@ def supersede(arena: Arena, last: Stage, resolution: str, *, by: User | None = N
         recusals = [r for r in recusals if r.item in (None, *last.extra_items)][:1]
     for recusal in recusals:
         release(arena, recusal, resolution, by=by)
-    if arena.terms.is_high_stakes and not held.filter(kind=Hold.Kind.SENATE).exists():
-        hold(arena, Hold.Kind.SENATE, SENATE)
+    _hold_for_the_senate(arena)
     hold_for_open_cases(arena)
+
+
+def review(arena: Arena, ruling: str, share: int, reason: str) -> None:
+    """An appeal's outcome takes the old one's place. It keeps its window and any approval."""
+    old = arena.outcomes.latest("pk")
+    share = min(share, old.share)
+    arena.outcomes.update(state=Outcome.State.SUPERSEDED)
+    record(arena, facts.Reviewed(ruling, share, reason), by=None)
+    words = f"{ruling.capitalize()} on appeal."
+    if share < 100:
+        words += f" Of any payout or sanction, {share}% stands."
+    last = arena.stages.latest("number")
+    _record_outcome(arena, last, final_at=old.final_at, on_appeal=words, share=share)
+
+
+def refer(arena: Arena) -> None:
+    """Send it to the Senate, once and for good."""
+    if arena.referred or arena.needs_senate or arena.procedure.convened:
+        return
+    arena.referred = True
+    arena.save(update_fields=["referred"])
+    if arena.status == Arena.Status.DECIDED:
+        _hold_for_the_senate(arena)
+
+
+def _hold_for_the_senate(arena: Arena) -> None:
+    held = arena.holds.filter(kind=Hold.Kind.SENATE, released_at=None)
+    if arena.needs_senate and not held.exists():
+        hold(arena, Hold.Kind.SENATE, SENATE if arena.high_stakes else REFERRED)
 
 
 def retally(arena: Arena, changed: list[Stage]) -> None:
@@ -127,6 +164,8 @@ def finalise_if_due(arena: Arena) -> datetime | None:
     outcome = arena.outcomes.filter(state=Outcome.State.PROVISIONAL).first()
     if outcome is None or clock.now() < outcome.final_at:
         return outcome.final_at if outcome else None
+    if arena.holds.filter(kind__in=Hold.BEFORE_FINALITY, released_at=None).exists():
+        return None
     outcome.state = Outcome.State.FINAL
     outcome.save(update_fields=["state"])
     record(arena, facts.Final(), by=None)
@@ -139,9 +178,10 @@ def release(arena: Arena, held: Hold, resolution: str, *, by: User | None) -> No
     record(arena, facts.HoldReleased(resolution), by=by)
 
 
-def _record_outcome(arena: Arena, last: Stage) -> dict[str, Figures]:
+def _record_outcome(arena: Arena, last: Stage, **given: Any) -> dict[str, Figures]:
     now = clock.now()
-    outcome = arena.outcomes.create(final_at=now + timedelta(hours=arena.terms.appeal_hours))
+    window = timedelta(hours=arena.terms.appeal_hours)
+    outcome = arena.outcomes.create(**{"final_at": now + window, **given})
     figures = {key: tally(arena, last, key, outcome) for key in arena.procedure.outcome}
     outcome.decision = decision_of(list(figures.values()))
     outcome.save(update_fields=["decision"])
@@ -153,6 +193,7 @@ def _record_outcome(arena: Arena, last: Stage) -> dict[str, Figures]:
 
 def hold(
     arena: Arena, kind: Hold.Kind, reason: str, result: str = "", item: int | None = None
-) -> None:
-    arena.holds.create(kind=kind, reason=reason, result=result, item=item)
-    record(arena, facts.Held(reason), by=None)
+) -> Hold:
+    held = arena.holds.create(kind=kind, reason=reason, result=result, item=item)
+    record(arena, facts.Held(kind, reason), by=None)
+    return held

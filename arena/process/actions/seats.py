@@ -54,6 +54,7 @@ def leave_seat(*, actor: User, arena: Arena, seat: str) -> None:
         own = access.floor.seat(seat)
         if own not in access.own_seats:
             raise Refusal("not-yours", "That is not your seat.")
+        access.require(access.why_fixed(own))
         opened = access.arena.status != Arena.Status.GATHERING
         if opened and access.procedure.role(own.role).presides:
             raise Refusal("presiding", "You preside here, and cannot leave that seat empty.")

@@ -31,7 +31,7 @@ def deal_turns(arena: Arena, stage: Stage) -> None:
             people.add(person)
 
     floor, dealt = Floor(arena), []
-    for seat in floor.asked_in(phase):
+    for seat in [] if phase.optional else floor.asked_in(phase):
         for item in floor.items_for(phase, seat.role):
             had = (seat.place, item) in places or (seat.holder_id, item) in people
             if had or floor.is_recused(seat.holder, item):

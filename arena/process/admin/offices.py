@@ -10,8 +10,7 @@ from django.utils.html import format_html
 from arena.base.refusals import Refusal
 from arena.base.templatetags.crux import when
 from arena.people.access import member
-from arena.process.access import visible_arenas
-from arena.process.access.scopes import presided_by, visible_offices
+from arena.process.access.scopes import free_to_see, presided_by, visible_offices
 from arena.process.actions import offices
 from arena.process.admin.site import Listing, site
 from arena.process.forms.clerking import OfficeForm, PlainReasonForm
@@ -52,7 +51,7 @@ class Offices(Listing):
 @site.page("offices/appoint/", "appoint")
 def appoint(request: HttpRequest) -> HttpResponse:
     actor = member(request.user)
-    arenas = visible_arenas(actor) if actor.is_superuser else presided_by(actor)
+    arenas = free_to_see(actor) if actor.is_superuser else presided_by(actor)
     arenas = arenas.filter(archived_at=None).order_by("-pk")
     if not (actor.is_superuser or arenas.exists()):
         raise Refusal("not-administrator", "An administrator or a presiding officer appoints.")

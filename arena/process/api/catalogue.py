@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
+from arena.base.addresses import absolute
 from arena.people.api.operations import In, Page, Paging, Scope, actor, operation
 from arena.process.actions import mechanisms
 from arena.process.queries import catalogue
@@ -29,6 +30,10 @@ class PolicyOut(Schema):
     values: dict[str, Any]
 
 
+class Proposed(Schema):
+    proposal_url: str = Field(description="Once there is a Senate, the change is a proposal to it.")
+
+
 class PolicyIn(In):
     values: dict[str, Any]
 
@@ -45,10 +50,15 @@ def recommend(request: HttpRequest, deciding: str) -> Any:
     return catalogue.recommended(deciding)
 
 
-@operation(router, "POST /mechanisms", "mechanisms.publish", Scope.ADMINISTER, MechanismOut)
-def publish(request: HttpRequest, body: SourceIn) -> MechanismOut:
+@operation(
+    router, "POST /mechanisms", "mechanisms.publish", Scope.ADMINISTER, MechanismOut | Proposed
+)
+def publish(request: HttpRequest, body: SourceIn) -> MechanismOut | Proposed:
     """Add a mechanism, or a new version of one. Running arenas keep theirs."""
-    return MechanismOut.from_orm(mechanisms.publish(actor=actor(request), source=body.source))
+    made = mechanisms.publish(actor=actor(request), source=body.source)
+    if isinstance(made, mechanisms.Referred):
+        return Proposed(proposal_url=absolute(request, made.path))
+    return MechanismOut.from_orm(made)
 
 
 @operation(router, "GET /policies", "policies.list", Scope.READ, Page[PolicyOut])
@@ -57,10 +67,11 @@ def policies(request: HttpRequest, paging: Query[Paging]) -> Any:
     return paging.of([_policy(policy) for policy in catalogue.policies().values()])
 
 
-@operation(router, "PUT /policies/{name}", "policies.set", Scope.ADMINISTER, PolicyOut)
-def set_policy(request: HttpRequest, name: str, body: PolicyIn) -> PolicyOut:
+@operation(router, "PUT /policies/{name}", "policies.set", Scope.ADMINISTER, PolicyOut | Proposed)
+def set_policy(request: HttpRequest, name: str, body: PolicyIn) -> PolicyOut | Proposed:
     """Make a new version of a policy. Running arenas keep theirs."""
-    mechanisms.set_policy(actor=actor(request), name=name, values=body.values)
+    if referred := mechanisms.set_policy(actor=actor(request), name=name, values=body.values):
+        return Proposed(proposal_url=absolute(request, referred.path))
     return _policy(catalogue.policies()[name])
 
 

@@ -106,14 +106,19 @@ class _Checker:
 
     def results(self) -> Iterator[str]:
         outcome: dict[str, Figures] = {}
+        whole = True
         results = {result.digest: result for result in self.record.results}
         for event in self.events(facts.Tallied, facts.Decided, facts.SetAside):
             if event.get("@kind") == facts.SetAside.kind:
                 self.set_aside.update(event.get("batch"))
             elif event.get("@kind") == facts.Decided.kind:
-                if outcome and decision_of(list(outcome.values())) != event.get("decision"):
+                if (
+                    whole
+                    and outcome
+                    and decision_of(list(outcome.values())) != event.get("decision")
+                ):
                     yield "The outcome is not the one that its results give."
-                outcome = {}
+                outcome, whole = {}, True
             elif (result := results.get(event.get("digest"))) and "figures" in result.parts:
                 rule = self.terms[result.get("@version")].procedure.rule(result.get("@result"))
                 yield from self._recomputed(result, rule.label)
@@ -122,6 +127,7 @@ class _Checker:
                         result.get("figures")
                     )
             else:
+                whole = whole and not (result and result.get("@of_outcome"))
                 erased = result is not None and bool(result.erased)
                 self.report.results.append(
                     (event.get("result"), "erased" if erased else "withheld")
@@ -159,7 +165,12 @@ class _Checker:
             self.report.results.append((name, str(why)))
             return
         figures = result_of(
-            terms, key, answers, self.stages[last].get("round"), result.get("signals")
+            terms,
+            key,
+            answers,
+            self.stages[last].get("round"),
+            result.get("signals"),
+            result.get("roll"),
         )
         same = figures.model_dump(mode="json") == result.get("figures")
         self.report.results.append((name, "recomputed" if same else "differs"))

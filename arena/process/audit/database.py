@@ -1,7 +1,7 @@
 """Checks an arena in the database: its whole record, and that its state agrees with that."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.db import transaction
@@ -14,6 +14,9 @@ from arena.process.audit.checking import check
 from arena.process.audit.exporting import whole_record
 from arena.process.models import Arena, Sealed
 from arena.process.queries.answers import signal_counts
+
+# Upper packages add checks of their own tables.
+CHECKS: list[Callable[[], list[str]]] = []
 
 
 def guard_findings() -> list[str]:
@@ -50,9 +53,17 @@ def _shapes(arena: Arena) -> Iterator[str]:
     rows: list[Sealed] = [
         *arena.events.all(),
         *arena.contributions.select_related("stage", "replaces"),
+        *arena.comments.select_related("about"),
+        *arena.results.select_related("stage"),
+        *arena.snapshots.select_related("stage"),
     ]
+    erased = defaultdict[str, set[str]](set)
+    for values in _values(arena, facts.Erased):
+        for digest, names in values["parts"].items():
+            erased[digest].update(names)
     for row in rows:
-        if differing := row.parts().keys() ^ row.digests.keys():
+        sealed, gone = row.digests.keys(), erased[row.digest]
+        if differing := ((row.parts().keys() ^ sealed) | (sealed - row.salts.keys())) - gone:
             name = f"{type(row).__name__} {row.digest[:8]}"
             yield f"{name} was altered: {listing(sorted(differing))}."
 

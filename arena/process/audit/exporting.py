@@ -11,9 +11,9 @@ from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
 from arena.process.audit.format import Link, Part, Record, Row
-from arena.process.models import Arena, Comment, Contribution, Event, Sealed, Version
+from arena.process.models import Arena, Comment, Contribution, Event, Result, Sealed, Version
 from arena.process.procedure import Identity
-from arena.process.queries.answers import standing
+from arena.process.queries.answers import figures_for, standing
 
 NAMES_SOMEONE = ("@actor", "@author", "@entered_by", "person", "owner")
 
@@ -76,7 +76,7 @@ class _Export:
             contributions=self.with_stubs(answers),
             comments=[row(comment, self.comment(comment)) for comment in self.comments],
             snapshots=[row(s) if open_to_them else Row(digest=s.digest) for s in snapshots],
-            results=[row(r) for r in arena.results.select_related("stage") if open_to_them],
+            results=[self.result(r) for r in arena.results.select_related("stage") if open_to_them],
         )
 
     @cached_property
@@ -111,9 +111,19 @@ class _Export:
         hidden = set() if self.access.may_name(version.author_id) else {"@author"}
         return row(version, version.parts().keys() - hidden)
 
+    def result(self, result: Result) -> Row:
+        quotes_withheld_words = figures_for(self.access, result) != result.figures
+        return row(
+            result, result.parts().keys() - ({"figures"} if quotes_withheld_words else set())
+        )
+
     def comment(self, comment: Comment) -> set[str]:
         hidden = set() if self.access.sees_commenter(comment) else {"@author", "@at"}
-        return comment.parts().keys() - hidden
+        return (
+            comment.parts().keys()
+            - hidden
+            - (set() if self.access.sees_words(comment) else {"text"})
+        )
 
     def contribution(self, contribution: Contribution) -> Row | None:
         access, phase = self.access, self.access.procedure.phase(contribution.stage.phase)

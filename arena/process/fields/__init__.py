@@ -1,6 +1,6 @@
 """Field types: the questions that a turn can ask. Importing a module registers its types."""
 
-from arena.process.fields import attachments, citations, numbers, rubric, words
+from arena.process.fields import attachments, citations, numbers, ranking, rubric, words
 from arena.process.fields.base import AnyField, Context, Field, FieldError, FormData, Values
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "attachments",
     "citations",
     "numbers",
+    "ranking",
     "rubric",
     "words",
 ]

@@ -105,6 +105,11 @@ class Field(Strict):
         return "fields/text.html"
 
     @property
+    def is_score(self) -> bool:
+        """Whether it is counted. Withholding an answer's words leaves these."""
+        return self.type in ("choice", "probability", "ranking", "rubric", "scale")
+
+    @property
     def may_be_spoken(self) -> bool:
         """Whether a clerk may type it in for its author."""
         return (self.is_writing or self.type in ("citations", "exhibits")) and not self.only

@@ -45,6 +45,9 @@ class Migration(migrations.Migration):
                 ),
                 ("high_stakes", models.BooleanField(default=False)),
                 ("pending_version", models.PositiveIntegerField(null=True)),
+                ("referred", models.BooleanField(default=False)),
+                ("has_tombstones", models.BooleanField(default=False)),
+                ("front", models.CharField(blank=True, max_length=200)),
                 ("overridden", models.JSONField(default=list)),
                 (
                     "status",
@@ -306,6 +309,8 @@ class Migration(migrations.Migration):
                         choices=[
                             ("senate", "Senate"),
                             ("dispute", "Dispute"),
+                            ("appeal", "Appeal"),
+                            ("gate", "Gate"),
                             ("conflict", "Conflict"),
                             ("recusal", "Recusal"),
                         ],
@@ -381,6 +386,8 @@ class Migration(migrations.Migration):
                             ("role:clerk", "Clerk"),
                             ("role:conflict-officer", "Conflict officer"),
                             ("role:ombudsperson", "Ombudsperson"),
+                            ("role:moderator", "Moderator"),
+                            ("role:wallet-steward", "Wallet steward"),
                         ],
                         max_length=40,
                     ),
@@ -454,6 +461,8 @@ class Migration(migrations.Migration):
                 ("decision", models.TextField()),
                 ("at", models.DateTimeField(default=arena.base.clock.now)),
                 ("final_at", models.DateTimeField()),
+                ("on_appeal", models.CharField(blank=True, max_length=200)),
+                ("share", models.PositiveIntegerField(default=100)),
                 (
                     "arena",
                     models.ForeignKey(
@@ -593,6 +602,7 @@ class Migration(migrations.Migration):
                             ("regular", "Regular"),
                             ("alternate", "Alternate"),
                             ("extra", "Extra"),
+                            ("reader", "Reader"),
                         ],
                         default="regular",
                         max_length=10,
@@ -774,6 +784,7 @@ class Migration(migrations.Migration):
                 ("opened_at", models.DateTimeField(default=arena.base.clock.now)),
                 ("due_at", models.DateTimeField()),
                 ("closed_at", models.DateTimeField(null=True)),
+                ("extended", models.BooleanField(default=False)),
                 ("released", models.BooleanField(default=False)),
                 ("extra_place", models.PositiveIntegerField(null=True)),
                 ("extra_items", models.JSONField(default=list)),
@@ -845,6 +856,7 @@ class Migration(migrations.Migration):
                 ("key", models.CharField(max_length=40)),
                 ("version", models.PositiveIntegerField()),
                 ("signals", models.JSONField(default=list)),
+                ("roll", models.PositiveIntegerField(default=0)),
                 ("figures", models.JSONField()),
                 (
                     "arena",
@@ -884,6 +896,46 @@ class Migration(migrations.Migration):
                 related_name="contributions",
                 to="process.stage",
             ),
+        ),
+        migrations.CreateModel(
+            name="Tombstone",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("erased", models.BooleanField(default=False)),
+                ("reason", models.TextField()),
+                ("lifted_at", models.DateTimeField(null=True)),
+                (
+                    "arena",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="tombstones",
+                        to="process.arena",
+                    ),
+                ),
+                (
+                    "comment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="process.comment",
+                    ),
+                ),
+                (
+                    "contribution",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="process.contribution",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Turn",

@@ -1,7 +1,7 @@
 """Rows are the state, and events are the record."""
 
 from arena.process.models.arenas import Arena, Index, Mechanism, Policy
-from arena.process.models.asides import Request, Signal, Upload
+from arena.process.models.asides import Request, Signal, Tombstone, Upload
 from arena.process.models.offices import Conflict, Office
 from arena.process.models.outcomes import Action, Hold, Outcome, Result
 from arena.process.models.record import (
@@ -37,6 +37,7 @@ __all__ = [
     "Signal",
     "Snapshot",
     "Stage",
+    "Tombstone",
     "Turn",
     "Upload",
     "Version",

@@ -86,6 +86,11 @@ class Arena(models.Model):
     high_stakes = models.BooleanField(default=False)
     # An amendment that is waiting for everyone to accept it.
     pending_version = models.PositiveIntegerField(null=True)
+    # Someone sent it to the Senate. This is not shown, since their turn may be sealed.
+    referred = models.BooleanField(default=False)
+    has_tombstones = models.BooleanField(default=False)
+    # For a convened arena: the page of whatever it was convened for.
+    front = models.CharField(max_length=200, blank=True)
     overridden = models.JSONField(default=list)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.GATHERING)
@@ -135,6 +140,20 @@ class Arena(models.Model):
     def latest_version(self) -> int:
         """What someone accepts if they take a seat now."""
         return self.pending_version or self.version
+
+    @property
+    def needs_senate(self) -> bool:
+        return (self.high_stakes or self.referred) and not self.procedure.convened
+
+    def address_for(self, phase: str) -> str:
+        """Where this phase is answered."""
+        return self.get_absolute_url() + (
+            "#ballot" if self.has_own_ballot(phase) else f"#task-{phase}"
+        )
+
+    def has_own_ballot(self, phase: str) -> bool:
+        """Whoever convened it puts the deciding vote on the page, in place of the usual form."""
+        return bool(self.front) and self.procedure.outcome_rules[0].roll_in == phase
 
     @property
     def is_over(self) -> bool:

@@ -18,6 +18,8 @@ class Office(models.Model):
         CLERK = RoleRef.CLERK.value, "Clerk"
         CONFLICT_OFFICER = RoleRef.CONFLICT_OFFICER.value, "Conflict officer"
         OMBUDSPERSON = RoleRef.OMBUDSPERSON.value, "Ombudsperson"
+        MODERATOR = RoleRef.MODERATOR.value, "Moderator"
+        WALLET_STEWARD = RoleRef.WALLET_STEWARD.value, "Wallet steward"
 
     holder = models.ForeignKey(User, models.PROTECT, related_name="offices")
     kind = models.CharField(max_length=40, choices=Kind)

@@ -24,6 +24,9 @@ class Outcome(models.Model):
     decision = models.TextField()
     at = models.DateTimeField(default=clock.now)
     final_at = models.DateTimeField()
+    # Where an appeal made it: what the panel did, and the percentage of the stakes that stands.
+    on_appeal = models.CharField(max_length=200, blank=True)
+    share = models.PositiveIntegerField(default=100)
 
     class Meta:
         ordering = ["pk"]
@@ -39,6 +42,7 @@ class Result(Sealed):
     version = models.PositiveIntegerField()
     # For an outcome: how many signalled for and against each item, as [item, for, against].
     signals = models.JSONField(default=list)
+    roll = models.PositiveIntegerField(default=0)
     figures = models.JSONField()
 
     class Meta:
@@ -48,6 +52,7 @@ class Result(Sealed):
         return {
             "figures": self.figures,
             "signals": self.signals,
+            "roll": self.roll,
             "@result": self.key,
             "@version": self.version,
             "@stage": self.stage.number,
@@ -62,10 +67,15 @@ class Hold(models.Model):
     class Kind(models.TextChoices):
         SENATE = "senate"
         DISPUTE = "dispute"
+        APPEAL = "appeal"
+        GATE = "gate"
         # A case is open about someone who judged.
         CONFLICT = "conflict"
         # They were recused, so the outcome must be superseded.
         RECUSAL = "recusal"
+
+    # These keep an outcome from becoming final, too.
+    BEFORE_FINALITY = (Kind.APPEAL, Kind.GATE)
 
     key = models.CharField(max_length=32, unique=True, default=random_key)
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="holds")

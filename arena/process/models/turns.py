@@ -26,6 +26,8 @@ class Seat(models.Model):
         ALTERNATE = "alternate"
         # Called after the outcome to settle a dispute, and kept blind to it meanwhile.
         EXTRA = "extra"
+        # Let in to the audience to read what they are to rule on.
+        READER = "reader"
 
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="seats")
     # Addresses use this, since row ids would show who came in which order.
@@ -72,6 +74,7 @@ class Stage(models.Model):
     opened_at = models.DateTimeField(default=clock.now)
     due_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
+    extended = models.BooleanField(default=False)
     released = models.BooleanField(default=False)
     # For an extra judge: the one place that is asked, and the items that it is asked about.
     extra_place = models.PositiveIntegerField(null=True)

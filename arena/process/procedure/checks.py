@@ -36,17 +36,23 @@ def _twice(keys: Iterable[str]) -> list[str]:
 
 def _role_faults(procedure: Procedure) -> Iterator[str]:
     presiding = [role for role in procedure.roles if role.presides]
-    if len(presiding) != 1 or (presiding[0].seats.min, presiding[0].seats.max) != (1, 1):
+    seats = [(role.seats.min or procedure.convened, role.seats.max) for role in presiding]
+    if seats != [(1, 1)]:
         yield "exactly one role, with one seat, must have the ref role:presiding-officer"
     if any(role.blind for role in presiding):
         yield "the presiding officer cannot be blind"
     if any(role.key == AUDIENCE for role in procedure.roles):
         yield f"{AUDIENCE} is built in, and cannot be defined"
     yield from (f"{key} is used twice" for key in _twice(role.key for role in procedure.roles))
+    paid = {*procedure.pays.favourable, *procedure.pays.unfavourable}
+    for key in paid - {role.key for role in procedure.roles if role.argues}:
+        yield f"`pays` names {key}, which is not a role that argues"
     hideable = {role.key for role in procedure.roles if not role.presides}
     for blinding in procedure.blindings:
         for key in set(blinding.blind) - hideable:
             yield f"the blinding {blinding.key} names {key}, which is not a role that can be blind"
+        for key in set(blinding.secret) - {phase.key for phase in procedure.phases}:
+            yield f"the blinding {blinding.key} names {key}, which is not a phase"
 
 
 def _answer_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
@@ -59,6 +65,8 @@ def _answer_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
         yield '`answers = "repeatable"` and a `quota` above 1 go together'
     if phase.answers == "repeatable" and (phase.over != "arena" or AUDIENCE in phase.who):
         yield "repeatable answers are about the whole arena, from a seated role"
+    if phase.optional and (phase.over != "arena" or phase.answers == "repeatable"):
+        yield "an optional answer is one answer, about the whole arena"
     if phase.over == "each_item" and procedure.items is None:
         yield "it is over each item, but the mechanism has no `items`"
     if phase.needs == "any" and (phase.over != "arena" or AUDIENCE in phase.who):
@@ -129,11 +137,14 @@ def _condition_faults(
 
 def _item_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
     earlier = procedure.phases[: procedure.position(phase.key)]
-    if "exhibit" in phase.over and not any(other.creates == "exhibit" for other in earlier):
+    if "exhibit" in phase.over and not any(other.offers_items for other in earlier):
         yield "it is over exhibits, but no earlier phase creates any"
     if phase.admits and phase.over != "each_exhibit":
         yield '`admits` needs `over = "each_exhibit"`'
     yield from _condition_faults(procedure, phase, "admits", phase.admits)
+    yield from _condition_faults(procedure, phase, "stops", phase.stops)
+    if phase.carries and (phase.over != "each_exhibit" or phase.carries not in phase.tally):
+        yield '`carries` names a result in its own `tally`, and needs `over = "each_exhibit"`'
     title = phase.fields[0]
     if phase.creates and not (title.type == "prose" and title.required and not title.only):
         yield "its first field names what it creates, so it must be required prose"

@@ -9,7 +9,12 @@ NO_DECISION = "No decision"
 
 
 def result_of(
-    terms: Terms, key: str, answers: Sequence[Answer], round: int, signals: Sequence[Sequence[int]]
+    terms: Terms,
+    key: str,
+    answers: Sequence[Answer],
+    round: int,
+    signals: Sequence[Sequence[int]],
+    roll: int,
 ) -> Figures:
     procedure = terms.procedure
     tally = Tally(
@@ -18,6 +23,7 @@ def result_of(
         rubric=procedure.rubric,
         fields=procedure.places,
         round=round,
+        roll=roll,
         sanction=terms.stakes.sanction,
         spread_limit=terms.spread_limit,
         signals={item: counts for item, *counts in signals},

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from arena.base.strict import Strict
 from arena.process.procedure.terms import LONGEST_APPEAL_HOURS, MOST_TOKENS, Appeal
+from arena.process.rules.ballots import Quorum, Share
 
 
 class Setting(Strict):
@@ -42,8 +43,32 @@ class BudgetPolicy(Setting):
     payout_limit: int = Field(default=1000, ge=0, le=MOST_TOKENS, title="Largest ordinary payout")
 
 
+class VotingPolicy(Setting):
+    """How the Senate votes. Fractions are written as 2/3. A vote keeps the rule it opened with."""
+
+    label = "Senate votes"
+    quorum: Quorum = Field(default="1/2", title="Quorum: more than this share of the roll")
+    threshold: Share = Field(default="1/2", title="Share of yes that approves, if more than no")
+    supermajority: Share = Field(default="2/3", title="The same, for rule changes and sanctions")
+    discussion_hours: int = Field(
+        default=48, ge=1, le=LONGEST_APPEAL_HOURS, title="Hours to discuss"
+    )
+    voting_hours: int = Field(default=72, ge=1, le=LONGEST_APPEAL_HOURS, title="Hours to vote")
+
+
+class DepositPolicy(Setting):
+    """What an appeal against an outcome costs if it fails. It is returned otherwise."""
+
+    label = "Deposits"
+    appeal_tokens: int = Field(
+        default=0, ge=0, le=MOST_TOKENS, title="Deposit to appeal, in tokens"
+    )
+
+
 POLICIES: dict[str, type[Setting]] = {
     "appeal": AppealPolicy,
     "dispute": DisputePolicy,
     "budget": BudgetPolicy,
+    "voting": VotingPolicy,
+    "deposit": DepositPolicy,
 }

@@ -64,16 +64,22 @@ class Phase(Strict):
     over: Literal["arena", "each_item", "each_exhibit", "opposing_exhibits"] = "arena"
     minutes: int = pydantic.Field(ge=SHORTEST_MINUTES, le=LONGEST_MINUTES)
     answers: Literal["once", "replaceable", "repeatable"] = "once"
+    # Nobody owes it, so it runs until its deadline or the presiding officer's word.
+    optional: bool = False
     quota: int = pydantic.Field(default=1, ge=1, le=50)
     starts_from: Key | None = None
     only: tuple[Key, ...] = ()
     reveal: Reveal = Reveal.AT_ONCE
     identity: Identity = Identity.NAMED
     on_miss: Literal["skip", "late", "forfeit"] = "skip"
+    # Short of quorum at its deadline, it runs as long again.
+    extends_once: bool = False
     freeze: bool = False
     releases: bool = False
-    creates: Literal["exhibit", "version"] | None = None
+    creates: Literal["exhibit", "amendment", "version"] | None = None
     admits: Condition | None = None
+    carries: Key | None = None
+    stops: Condition | None = None
     tally: tuple[Key, ...] = ()
     repeat: Repeat | None = None
     skip_in_last_round: bool = False
@@ -95,6 +101,15 @@ class Phase(Strict):
     @property
     def is_anonymous(self) -> bool:
         return self.identity != Identity.NAMED
+
+    @property
+    def is_voluntary(self) -> bool:
+        return self.optional or AUDIENCE in self.who
+
+    @property
+    def offers_items(self) -> bool:
+        """Whether each answer becomes something to be admitted or rejected."""
+        return self.creates in ("exhibit", "amendment")
 
     @property
     def is_secret(self) -> bool:
@@ -140,6 +155,15 @@ class Blinding(Strict):
     key: Key
     label: Label
     blind: tuple[Key, ...] = ()
+    # Phases that become a secret ballot, and so carry no words.
+    secret: tuple[Key, ...] = ()
+
+
+class Payees(Strict):
+    """The roles that share a payout equally, by which way the outcome went."""
+
+    favourable: tuple[Key, ...] = ()
+    unfavourable: tuple[Key, ...] = ()
 
 
 class Words(Strict):
@@ -161,6 +185,10 @@ class Procedure(Strict):
     outcome_plan: str = ""
     words: Words = Words()
     casual: bool = False
+    # A standing body calls it, and appoints its seats. Nobody proposes one, or can stop it.
+    convened: bool = False
+    open_to_suspended: bool = False
+    pays: Payees = Payees()
     questions: bool = False
     signals: bool = False
     blindings: tuple[Blinding, ...] = ()
@@ -219,7 +247,7 @@ class Procedure(Strict):
 
     @property
     def has_exhibits(self) -> bool:
-        return any(phase.creates == "exhibit" for phase in self.phases)
+        return any(phase.offers_items for phase in self.phases)
 
     @property
     def rubric(self) -> tuple[Dimension, ...]:

@@ -74,6 +74,13 @@ def blinded(procedure: Procedure, key: str | None) -> Procedure:
     for phase in rules["phases"]:
         if phase["identity"] == Identity.NAMED and set(phase["who"]) & set(chosen.blind):
             phase["identity"] = Identity.BLIND
+        if phase["key"] in chosen.secret:
+            scores = {field.key for field in procedure.phase(phase["key"]).fields if field.is_score}
+            phase["identity"] = Identity.AGGREGATE
+            phase["fields"] = [field for field in phase["fields"] if field["key"] in scores]
+    for key, rule in procedure.results.items():
+        if rule.roll_in in chosen.secret:
+            rules["results"][key] |= {"secret": True, "reason": None}
     return validate(rules)
 
 

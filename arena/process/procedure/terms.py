@@ -82,6 +82,11 @@ class Terms(Strict):
         return self.procedure.casual and self.stakes == Stakes()
 
     @property
+    def is_open_forum(self) -> bool:
+        """Whether those who judge may read and join the discussion."""
+        return self.is_casual or self.procedure.convened
+
+    @property
     def is_high_stakes(self) -> bool:
         stakes = self.stakes
         large = stakes.payout_tokens > self.payout_limit
@@ -95,6 +100,17 @@ class Terms(Strict):
     def numbered_items(self) -> dict[int, str]:
         """Where a mechanism lists no items, the question is the only one."""
         return dict(enumerate(self.items or [self.question], 1))
+
+    @property
+    def payees(self) -> str:
+        pays = self.procedure.pays
+        good, bad = (
+            listing(self.procedure.role(key).label for key in keys) or "nobody"
+            for keys in (pays.favourable, pays.unfavourable)
+        )
+        return (
+            f"If the outcome is favourable it goes to: {good}. If not, to: {bad}. Shares are equal."
+        )
 
     @property
     def audience_label(self) -> str:

@@ -50,6 +50,7 @@ class Aftermath:
     route: str
     plan: str
     payout: str
+    on_appeal: str
     superseded: list[str]
     holds: list[Held]
     actions: list[Planned]
@@ -78,6 +79,7 @@ def aftermath(access: Access) -> Aftermath | None:
         route=access.terms.appeal.route,
         plan=access.terms.outcome_plan,
         payout=_payout(access),
+        on_appeal=outcome.on_appeal,
         superseded=[other.decision for other in earlier],
         holds=[_held(access, hold) for hold in access.floor.holds],
         actions=[_planned(access, a) for a in access.arena.actions.select_related("owner")],

@@ -1,6 +1,7 @@
 """The answers that count, and what is computed from them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
@@ -13,10 +14,11 @@ from arena.process.access import Access, Floor
 from arena.process.fields import Context
 from arena.process.fields.answers import citations_in
 from arena.process.fields.base import Attachment
-from arena.process.models import Arena, Contribution, Item, Snapshot, Stage, Turn
+from arena.process.models import Arena, Contribution, Item, Result, Snapshot, Stage, Turn
 from arena.process.procedure import Phase
 from arena.process.procedure.deciding import result_of
 from arena.process.rules import Answer, Figures
+from arena.process.rules.quotations import without
 
 
 def standing(arena: Arena) -> QuerySet[Contribution]:
@@ -59,6 +61,7 @@ def cited_by(arena: Arena, contribution: Contribution) -> list[Citation]:
 
 def sources(arena: Arena, contributions: Iterable[Contribution]) -> list[Citation]:
     """Each source once, as it was first cited, with the first title that anyone gave it."""
+    contributions = filterfalse(Floor(arena).is_withheld, contributions)
     return [
         merged(group) for group in grouped(c for x in contributions for c in cited_by(arena, x))
     ]
@@ -117,7 +120,15 @@ def compute(
 ) -> Figures:
     given = counted(arena).filter(stage__number__lte=up_to.number)
     answers = [Answer(c.stage.phase, c.stage.round, c.item, c.voice, c.values) for c in given]
-    return result_of(arena.terms, key, answers, up_to.round, signals)
+    return result_of(arena.terms, key, answers, up_to.round, signals, roll_of(arena, key))
+
+
+def roll_of(arena: Arena, key: str) -> int:
+    """How many could vote for this result. It is none if its phase never opened."""
+    phase = arena.procedure.rule(key).roll_in
+    if phase is None or not arena.stages.filter(phase=phase).exists():
+        return 0
+    return len(Floor(arena).roll(arena.procedure.phase(phase)))
 
 
 def shortfall(arena: Arena, stage: Stage) -> int:
@@ -140,3 +151,18 @@ def spoken_for(access: Access, seat: str) -> tuple[Access, Phase]:
         raise Refusal("closed", "Resume first." if paused else "They cannot answer just now.")
     fields = tuple(field for field in phase.fields if field.may_be_spoken)
     return speaker, phase.model_copy(update={"fields": fields})
+
+
+def figures_for(access: Access, result: Result) -> Any:
+    """A result's stored figures, without any words that are withheld from the viewer."""
+    stones = (stone for stone in access.floor.tombstones if not stone.erased)
+    hidden = (
+        s.contribution for s in stones if s.contribution and not access.sees_words(s.contribution)
+    )
+    return without(result.figures, (v for c in hidden for v in c.values.values()), "[withheld]")
+
+
+def standing_figures(arena: Arena) -> list[Figures]:
+    """Those of the latest outcome, with the one that decides first."""
+    results = arena.results.filter(outcome=arena.outcomes.latest("pk"))
+    return [arena.procedure.rule(r.key).figures.model_validate(r.figures) for r in results]

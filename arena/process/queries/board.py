@@ -152,7 +152,9 @@ def _step(access: Access, phase: Phase, stage: Stage | None) -> Step:
             (phase.identity == Identity.AGGREGATE and access.arena.decided_at)
             or is_revealed(access.arena, stage)
         )
-        turnout = f"{len(answered)} in{', sealed' if sealed else ''}"
+        on_a_roll = access.procedure.convened and access.procedure.is_counted(phase)
+        roll = f" of {len(access.floor.roll(phase))}" if on_a_roll else ""
+        turnout = f"{len(answered)}{roll} in{', sealed' if sealed else ''}"
     if stage != access.floor.stage:
         if not answered:
             return Step(phase.label, colour, "empty", "no answer")
@@ -222,7 +224,7 @@ def evidence(access: Access) -> list[Source]:
     citations = []
     roles: dict[tuple[str, str], None] = {}
     for stage in access.floor.stages:
-        for contribution in readable(access, stage):
+        for contribution in filter(access.sees_words, readable(access, stage)):
             for citation in cited_by(access.arena, contribution):
                 citations.append(citation)
                 roles[citation.ref, access.procedure.role(contribution.role).label] = None

@@ -19,7 +19,14 @@ class Standing:
 def mechanisms() -> list[Mechanism]:
     """The latest version of each, the lightest procedures first."""
     latest = {m.slug: m for m in Mechanism.objects.order_by("version")}
-    return sorted(latest.values(), key=lambda m: (not m.procedure.casual, m.procedure.label))
+    return sorted(
+        latest.values(),
+        key=lambda m: (not m.procedure.casual, m.procedure.convened, m.procedure.label),
+    )
+
+
+def startable() -> list[Mechanism]:
+    return [known for known in mechanisms() if not known.procedure.convened]
 
 
 def mechanism(slug: str, version: int | None = None) -> Mechanism:
@@ -37,7 +44,7 @@ def recommended(deciding: str) -> Mechanism:
     def fit(candidate: Mechanism) -> int:
         return sum(word.startswith(candidate.procedure.keywords) for word in words)
 
-    return max(mechanisms(), key=fit)
+    return max(startable(), key=fit)
 
 
 def policies() -> dict[str, Standing]:

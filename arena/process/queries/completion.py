@@ -101,7 +101,7 @@ def _line(access: Access, seat: Seat, cells: list[str]) -> Line:
     replaceable = seat.is_current and seat.role != AUDIENCE and not access.why_not_reseat(seat)
     acts = {
         "extend": seat.is_current and (owed or missed),
-        "excuse": owed,
+        "excuse": owed and not access.why_not_cut_short(),
         "spoken": owed and not access.why_not_enter_for(seat),
         "alternate": replaceable and floor.alternates_for(seat),
         "reassign": replaceable,

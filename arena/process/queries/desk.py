@@ -61,6 +61,8 @@ class Chair:
 @dataclass(frozen=True)
 class Desk:
     version: int = 0
+    # Changes when a phase opens or closes, for what upper packages put on the page.
+    stage: int = 0
     tasks: list[Task] = field(default_factory=list)
     offers: list[Offer] = field(default_factory=list)
     skip_request: str | None = None
@@ -80,6 +82,7 @@ def desk(access: Access) -> Desk:
     former = [s for s in access.floor.seats if access.is_viewer(s.holder_id) and s.accepted_version]
     return Desk(
         version=access.arena.latest_version,
+        stage=access.floor.stage.number if access.floor.stage and access.arena.front else 0,
         tasks=_tasks(access),
         offers=_offers(access),
         skip_request=asked[0] if asked else None,
@@ -137,7 +140,7 @@ def _tasks(access: Access) -> list[Task]:
     ahead = floor.upcoming if access.terms.is_casual else [] if phases else floor.upcoming[:1]
     early = (p for p in ahead if p.takes_writing and "exhibit" not in p.over)
     phases += [phase for phase in early if access.takes_part_in(phase)][:1]
-    return [task(access, phase) for phase in phases]
+    return [task(access, phase) for phase in phases if not access.arena.has_own_ballot(phase.key)]
 
 
 def _own_answers(access: Access) -> list[Contribution]:

@@ -25,6 +25,8 @@ STATES = {
 }
 HOLDS: dict[str, tuple[str, str, str]] = {
     Hold.Kind.SENATE: ("The outcome waits for the Senate", "", "Look"),
+    Hold.Kind.APPEAL: ("The outcome is under appeal", "", "Look"),
+    Hold.Kind.GATE: ("The outcome has not passed a gate", "", "Look"),
     Hold.Kind.DISPUTE: ("The outcome is disputed, for the presiding officer", "", "Look"),
     Hold.Kind.CONFLICT: ("The outcome waits for a ruling on a conflict", "", "Look"),
     Hold.Kind.RECUSAL: ("The outcome must be counted again", "recount", "Recount"),

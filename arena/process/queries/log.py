@@ -11,6 +11,8 @@ from arena.process.access import Access
 from arena.process.models import Contribution, Event
 from arena.process.sealing import Receipt
 
+SUPERSEDED = " A later answer superseded this one."
+
 
 @dataclass(frozen=True)
 class Line:
@@ -34,12 +36,16 @@ def log(access: Access, after: str = "") -> list[Line]:
     seen = [event for event in events if access.sees_event(event)]
     people = User.objects.in_bulk({event.values.get("person") for event in seen} - {None})
     stages = {stage.number: stage.title(access.procedure) for stage in access.floor.stages}
+    replaced = set(
+        access.arena.contributions.exclude(replacement=None).values_list("digest", flat=True)
+    )
     return [
         Line(
             cursor=event.digest,
             kind=event.kind,
             at=event.at,
-            text=_sentence(access, event, people, stages),
+            text=_sentence(access, event, people, stages)
+            + SUPERSEDED * (event.values.get("digest") in replaced),
             reason=event.values.get("reason", ""),
             receipt=_receipt(event) if _is_own_answer(access, event) else "",
         )

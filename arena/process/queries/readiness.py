@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from arena.base.text import count, listing
 from arena.people.models import User
+from arena.process import gates
 from arena.process.access import Access, visible_arenas
 from arena.process.models import Arena, Seat
 from arena.process.procedure import AUDIENCE, Terms
@@ -45,7 +46,8 @@ def concerns(access: Access) -> list[Concern]:
     if access.person and access.person != arena.proposer:
         others = others.filter(pk__in=visible_arenas(access.person))
     warned = (w for w in warnings(access.terms, others) if w.code not in arena.overridden)
-    return [*blockers(access.terms), *_seat_blockers(access), *warned]
+    gated = (Concern("gate", missing) for missing in gates.missing_to_open(arena))
+    return [*blockers(access.terms), *_seat_blockers(access), *gated, *warned]
 
 
 def opens_by_itself(arena: Arena) -> bool:
@@ -75,7 +77,9 @@ def warnings(terms: Terms, others: QuerySet[Arena]) -> Iterator[Concern]:
         yield Concern("vague", "The subject may be too vague to judge.", blocks=False)
     if busy := [f"“{d.label}”" for d in terms.procedure.rubric if ACTIVITY.search(d.label)]:
         yield Concern("activity", f"The rubric rewards activity: {listing(busy)}.", blocks=False)
-    active = others.exclude(status__in=Arena.OVER).values_list("question", flat=True)
+    active = (
+        others.filter(front="").exclude(status__in=Arena.OVER).values_list("question", flat=True)
+    )
     for question in active.iterator():
         theirs = _words(question)
         if words and len(words & theirs) >= ALIKE * len(words | theirs):

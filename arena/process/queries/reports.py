@@ -37,20 +37,20 @@ def as_markdown(access: Access) -> str:
     """People's words are quoted and escaped, so that none can pass for the report's own."""
     arena, after = access.arena, aftermath(access)
     blocks = [
-        f"# {_inline(arena.question)}",
-        _inline(f"{arena.procedure.label}. {arena.terms.notice}"),
+        f"# {inline(arena.question)}",
+        inline(f"{arena.procedure.label}. {arena.terms.notice}"),
     ]
     blocks += [f"## Rules, version {arena.version}"]
     rules = [(label, text) for label, text in described(access.terms).items() if text]
-    blocks.append("\n".join(f"- **{_inline(label)}:** {_inline(text)}" for label, text in rules))
+    blocks.append("\n".join(f"- **{inline(label)}:** {inline(text)}" for label, text in rules))
     blocks.append("## Transcript")
     entries = (entry for entry in transcript(access) if entry.id != "decided")
     blocks += [block for entry in entries for block in _blocks(entry)]
     if after:
-        blocks.append(f"## Outcome ({after.state}): {_inline(after.decision)}")
+        blocks.append(f"## Outcome ({after.state}): {inline(after.decision)}")
         blocks += [block for panel in outcome_panels(access) for block in _blocks(panel)]
-        blocks += [f"Held: {_inline(hold.reason)}" for hold in after.holds if not hold.released]
-        blocks += [_inline(f"Action: {a.title} ({a.owner}, by {a.due_on})") for a in after.actions]
+        blocks += [f"Held: {inline(hold.reason)}" for hold in after.holds if not hold.released]
+        blocks += [inline(f"Action: {a.title} ({a.owner}, by {a.due_on})") for a in after.actions]
     if cited := [source.citation for source in board.evidence(access)]:
         blocks += ["## References", "\n".join(_reference(n, c) for n, c in enumerate(cited, 1))]
     return "\n\n".join(block.strip() for block in blocks) + "\n"
@@ -96,36 +96,37 @@ def _scores(access: Access, contribution: Contribution) -> Iterator[list[object]
 
 def _blocks(entry: Entry) -> Iterator[str]:
     if isinstance(entry, Note):
-        yield f"*{_inline(entry.text)}*"
+        yield f"*{inline(entry.text)}*"
     elif isinstance(entry, Panel):
-        yield f"### {_inline(entry.title)}"
-        yield "\n".join(f"- {_inline(sentence)}" for sentence in entry.figures.working)
+        yield f"### {inline(entry.title)}"
+        yield "\n".join(f"- {inline(sentence)}" for sentence in entry.figures.working)
         for voice, words in entry.figures.dissents:
-            yield f"**Dissent, {_inline(entry.names.get(voice, ''))}:** {_inline(words)}"
+            yield f"**Dissent, {inline(entry.names.get(voice, ''))}:** {inline(words)}"
     elif isinstance(entry, Speech):
         about = "".join(
             f", {detail}" for detail in (entry.item, entry.state, *entry.marks) if detail
         )
-        yield f"### {_inline(f'{entry.title}: {entry.author}{about}')}"
+        yield f"### {inline(f'{entry.title}: {entry.author}{about}')}"
         for part in entry.parts:
-            label = _inline(part.label + (" (confidential)" if part.confidential else ""))
-            yield _quoted(part.text) if part.stands_alone else f"**{label}:** {_inline(part.text)}"
+            label = inline(part.label + (" (confidential)" if part.confidential else ""))
+            yield _quoted(part.text) if part.stands_alone else f"**{label}:** {inline(part.text)}"
+        yield from (f"*{inline(words)}*" for words in entry.tombstones)
         for correction in entry.corrections:
-            yield f"**Correction:** {_inline(correction.text)}"
+            yield f"**Correction:** {inline(correction.text)}"
         for asked in entry.requests:
             if asked.answer:
-                yield f"**{asked.handle} answered:** {_inline(asked.answer.text)}"
+                yield f"**{asked.handle} answered:** {inline(asked.answer.text)}"
     else:
-        yield f"**{entry.kind.capitalize()} by {_inline(entry.author)}:** {_inline(entry.text)}"
+        yield f"**{entry.kind.capitalize()} by {inline(entry.author)}:** {inline(entry.text)}"
 
 
 def _reference(number: int, citation: Citation) -> str:
     parts = filter(None, [citation.label, citation.title, citation.identifier.label])
     words = ". ".join(part.rstrip(".") for part in parts)
-    return f"{number}. {_inline(words)}. <{citation.identifier.url}>"
+    return f"{number}. {inline(words)}. <{citation.identifier.url}>"
 
 
-def _inline(text: str) -> str:
+def inline(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<&])", r"\\\1", " ".join(text.split()))
 
 

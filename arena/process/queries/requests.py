@@ -8,10 +8,10 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from arena.base.text import lines, shorten
-from arena.people.models import Group, User
+from arena.people.models import SENATE_HANDLE, Group, User
 from arena.process.access import visible_arenas
 from arena.process.access.scopes import bars_of
-from arena.process.models import Request, Seat
+from arena.process.models import Request, Seat, Tombstone
 from arena.process.procedure import AUDIENCE, Phase
 
 HANDLE = re.compile(r"(?<![\w@./-])@([a-z][a-z0-9-]*[a-z0-9])(?![\w@])", re.IGNORECASE)
@@ -31,9 +31,17 @@ class Queued:
     address: str
 
 
+def written_in(phase: Phase, values: Mapping[str, Any]) -> str:
+    return "\n".join(f.writing(values.get(f.key)) for f in phase.fields if not f.only)
+
+
+def calls_the_senate(written: str) -> bool:
+    return any(match[1].lower() == SENATE_HANDLE for match in HANDLE.finditer(written))
+
+
 def requests_in(phase: Phase, values: Mapping[str, Any]) -> list[tuple[Group, str]]:
     """Each line that names a group, from the handle on. Confidential fields ask nobody."""
-    written = "\n".join(f.writing(values.get(f.key)) for f in phase.fields if not f.only)
+    written = written_in(phase, values)
     named = [
         (m[1].lower(), line[m.start() :]) for line in lines(written) for m in HANDLE.finditer(line)
     ]
@@ -51,6 +59,11 @@ def open_requests(person: User) -> QuerySet[Request]:
     return (
         Request.objects.filter(group__members=person, answer=None, arena__archived_at=None)
         .filter(contribution__replacement=None)
+        .exclude(
+            contribution__in=Tombstone.objects.filter(lifted_at=None, comment=None).values(
+                "contribution"
+            )
+        )
         .exclude(arena__in=seated)
         .exclude(arena__in=bars_of(person).values("arena"))
         .select_related("arena", "group", "claimed_by")

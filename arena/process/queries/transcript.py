@@ -14,7 +14,7 @@ from arena.process.access.sight import is_revealed
 from arena.process.fields import Context, answers
 from arena.process.models import Comment, Contribution, Item, Request, Result, Stage, Turn
 from arena.process.procedure import Identity, Phase
-from arena.process.queries.answers import admitted_exhibits
+from arena.process.queries.answers import admitted_exhibits, figures_for
 from arena.process.queries.proceedings import proceedings_of
 from arena.process.rules import Figures
 
@@ -35,6 +35,9 @@ class Remark:
     at: datetime | None
     text: str
     html: SafeString
+    key: str
+    arena: int
+    tombstones: list[str]
     template = "arena/remark.html"
 
 
@@ -60,6 +63,7 @@ class Speech:
     late: bool
     entered_by: str
     set_aside: bool
+    tombstones: list[str]
     sealed: bool
     restricted: bool
     correctable: bool
@@ -140,7 +144,9 @@ def speech(access: Access, contribution: Contribution) -> Speech:
         exhibits=admitted_exhibits(access.floor),
         files_at=f"{reverse('arena', args=[access.arena.pk])}files/{contribution.key}/",
     )
-    comments = proceedings.comments_on.get(contribution.pk, [])
+    readable = access.sees_words(contribution)
+    comments = proceedings.comments_on.get(contribution.pk, []) if readable else []
+    requests = proceedings.requests_in[contribution.pk] if readable else []
     return Speech(
         id=f"c-{contribution.key}",
         key=contribution.key,
@@ -155,12 +161,13 @@ def speech(access: Access, contribution: Contribution) -> Speech:
         late=named and contribution.late,
         entered_by=str(contribution.entered_by or ""),
         set_aside=contribution.turn_id in proceedings.set_aside,
+        tombstones=_tombstones(access, contribution),
         sealed=not is_revealed(access.arena, contribution.stage),
         restricted=bool(phase.only) and not (made and made.state == Item.State.ADMITTED),
         correctable=access.why_not_correct(contribution) is None,
         parts=answers.show(phase.fields, access.values_of(contribution), context),
         corrections=[remark(access, c) for c in comments if c.kind == Comment.Kind.CORRECTION],
-        requests=[_asked(access, r, comments) for r in proceedings.requests_in[contribution.pk]],
+        requests=[_asked(access, r, comments) for r in requests],
     )
 
 
@@ -168,9 +175,13 @@ def remark(access: Access, comment: Comment) -> Remark:
     named = access.sees_commenter(comment)
     author = str(comment.author) if named else comment.alias
     at = comment.at if named else None
-    return Remark(
-        f"q-{comment.key}", comment.kind, author, at, comment.text, render_cited(comment.text)
-    )
+    text = comment.text if access.sees_words(comment) else ""
+    about = (comment.key, comment.arena_id, _tombstones(access, comment))
+    return Remark(f"q-{comment.key}", comment.kind, author, at, text, render_cited(text), *about)
+
+
+def _tombstones(access: Access, said: Contribution | Comment) -> list[str]:
+    return [stone.words for stone in access.floor.tombstones if stone.covers(said)]
 
 
 def remarks(access: Access, *kinds: str) -> list[Remark]:
@@ -199,7 +210,9 @@ def _entries(access: Access, stage: Stage) -> Iterator[Entry]:
     proceedings, procedure = proceedings_of(access), access.procedure
     phase = procedure.phase(stage.phase)
     round = f"{procedure.words.round.capitalize()} {stage.round}"
-    if stage.extra_place:
+    if stage.round > 1 and not (procedure.loop or stage.is_rerun) and procedure.is_counted(phase):
+        yield Note(f"again-{stage.number}", f"{phase.label}, on the amended text", kind="round")
+    elif stage.extra_place:
         yield Note(f"extra-{stage.number}", "An extra judge", kind="round")
     elif stage.is_rerun:
         yield Note(f"rerun-{stage.number}", stage.title(procedure), kind="round")
@@ -211,9 +224,9 @@ def _entries(access: Access, stage: Stage) -> Iterator[Entry]:
             held = f"{count(len(snapshot.sources), 'source')} in {held}"
         yield Note(f"frozen-{stage.number}", f"The evidence is frozen: {held}.", snapshot.at)
     speeches = (speech(access, contribution) for contribution in readable(access, stage))
-    yield from (said for said in speeches if said.parts)
+    yield from (said for said in speeches if said.parts or said.tombstones)
     yield from _absences(access, stage, phase)
-    if phase.admits and stage.closed_at and access.floor.exhibits:
+    if (phase.admits or phase.carries) and stage.closed_at and access.floor.exhibits:
         ruled = " ".join(f"{item.name}: {item.state}." for item in access.floor.exhibits)
         yield Note(f"ruled-{stage.number}", ruled)
     tallies = (r for r in proceedings.results if r.stage_id == stage.pk and not r.outcome_id)
@@ -256,7 +269,7 @@ def _panel(access: Access, result: Result, id: str, tag: str) -> Panel:
         id=id,
         title=rule.label,
         tag=tag,
-        figures=rule.figures.model_validate(result.figures),
+        figures=rule.figures.model_validate(figures_for(access, result)),
         figures_template=rule.template,
         # Where there was only one round, nothing needs to say which it was.
         round_word=access.procedure.words.round if access.floor.round > 1 else "",

@@ -1,6 +1,6 @@
 """What is needed from one person, across all arenas."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, time
 
@@ -30,11 +30,7 @@ class Duty:
 
 def waiting_on(person: User) -> list[Duty]:
     """Most urgent first."""
-    duties = [
-        duty
-        for kind in (_turns, _seats, _chairing, _cases, _actions, _requests)
-        for duty in kind(person)
-    ]
+    duties = [duty for source in SOURCES for duty in source(person)]
     return sorted(duties, key=lambda duty: duty.due_at.timestamp() if duty.due_at else float("inf"))
 
 
@@ -64,7 +60,7 @@ def _turns(person: User) -> Iterator[Duty]:
         if turn.skip_asked:
             what += " (you are asked to give it up)"
         due_at = turn.last_moment(phase) if turn.overdue else turn.due_at
-        address = f"{arena.get_absolute_url()}#task-{phase.key}"
+        address = arena.address_for(phase.key)
         yield Duty(what, arena.question, address, due_at, turn.overdue)
 
 
@@ -149,3 +145,14 @@ def _requests(person: User) -> Iterator[Duty]:
         return
     for request in open_requests(person).filter(Q(claimed_by=None) | Q(claimed_by=person)):
         yield Duty(f"A request to {request.group}", shorten(request.text, 140), reverse("requests"))
+
+
+# Upper packages add their own.
+SOURCES: list[Callable[[User], Iterable[Duty]]] = [
+    _turns,
+    _seats,
+    _chairing,
+    _cases,
+    _actions,
+    _requests,
+]

@@ -10,7 +10,8 @@ from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
 from arena.process.access import Access
 from arena.process.actions import answering, chairing, seats
-from arena.process.actions.proposing import Proposal, open_arena, propose
+from arena.process.actions.convening import convene
+from arena.process.actions.proposing import Proposal, drawn_up, open_arena, propose
 from arena.process.actions.seating import WITH_NO_CONFLICT, Occupant
 from arena.process.fields import Values
 from arena.process.fields.words import Choice
@@ -54,7 +55,11 @@ class Rehearsal:
             outcome_plan=procedure.outcome_plan or REHEARSING,
             override=REHEARSING,
         )
-        self.arena, _ = propose(actor=self.chair, mechanism=mechanism, proposal=proposal)
+        if procedure.convened:
+            seated = {procedure.presiding_role.key: [self.chair], **self.cast}
+            self.arena = convene(mechanism, drawn_up(mechanism, proposal), seated)
+        else:
+            self.arena, _ = propose(actor=self.chair, mechanism=mechanism, proposal=proposal)
 
     def play(self) -> None:
         for _ in self.steps():
@@ -101,6 +106,8 @@ class Rehearsal:
         if phase.repeat and (when := phase.repeat.when):
             again = access.floor.round < min(ROUNDS, phase.repeat.max)
             values[when.field] = _option(phase, when, again)
+        if phase.stops:
+            values[phase.stops.field] = _option(phase, phase.stops, False)
         if phase.admits:
             values[phase.admits.field] = _option(phase, phase.admits, (item or 0) % 2 == 0)
         return values
@@ -108,6 +115,8 @@ class Rehearsal:
     def _asked(self, phase: Phase) -> list[User]:
         owed = (turn for turn in Access(self.chair, self.arena).floor.turns if turn.is_open)
         people = list(dict.fromkeys(turn.seat.holder for turn in owed if turn.seat.holder))
+        if phase.optional:
+            people = [person for role in phase.who for person in self.cast.get(role, [])[:1]]
         if AUDIENCE in phase.who and Access(self.spectator, self.arena).sees_arena:
             people.append(self.spectator)
         return people

@@ -1,6 +1,15 @@
 """Decision rules: pure functions from answers to results. Importing a module registers its rule."""
 
-from arena.process.rules import assessment, medians, ruling, scorecards, shift
+from arena.process.rules import (
+    assessment,
+    medians,
+    plurality,
+    ranked,
+    ruling,
+    scorecards,
+    shift,
+    vote,
+)
 from arena.process.rules.base import Answer, AnyRule, Figures, Rule, Tally
 
 __all__ = [
@@ -11,7 +20,10 @@ __all__ = [
     "Tally",
     "assessment",
     "medians",
+    "plurality",
+    "ranked",
     "ruling",
     "scorecards",
     "shift",
+    "vote",
 ]

@@ -1,5 +1,6 @@
 """One judge's assessment: a probability, a scored rubric and what to do next."""
 
+from fractions import Fraction
 from typing import ClassVar
 
 from django.utils.safestring import SafeString
@@ -35,6 +36,15 @@ class Assessed(Figures):
             return None
         finding = f"{self.probability}% likely" if self.probability else "Insufficient evidence"
         return f"{finding} · {self.action}" if self.action else finding
+
+    @property
+    def favourable(self) -> bool | None:
+        return None if self.round is None else True
+
+    @property
+    def lowest_score(self) -> Fraction | None:
+        mean = self.scores.sums.mean if self.scores else None
+        return None if mean is None else mean * 100
 
     @property
     def working(self) -> list[str]:

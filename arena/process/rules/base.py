@@ -42,6 +42,8 @@ class Tally:
     # By item: how many of the audience were for it, and how many against.
     signals: Mapping[int, Sequence[int]] = field(default_factory=dict)
     signal_weight: int = 0
+    # How many could vote, after recusals, for a rule that has a quorum.
+    roll: int = 0
 
     def audience_share(self, item: int) -> Fraction | None:
         """The share in favour, if the rubric weights it and anyone signalled."""
@@ -86,6 +88,21 @@ class Figures(Strict):
         return []
 
     @property
+    def favourable(self) -> bool | None:
+        """Whether it went the way of whoever brought it, or None if it went no way."""
+        return None
+
+    @property
+    def carried(self) -> list[int]:
+        """The items that were voted in."""
+        return []
+
+    @property
+    def lowest_score(self) -> Fraction | None:
+        """The composite of 100, of the weakest item if there are several."""
+        return None
+
+    @property
     def hides_inputs(self) -> bool:
         """Whether so few answered that even their unnamed answers must not be published."""
         return False
@@ -115,6 +132,11 @@ class Rule(Strict):
     def judged_in(self) -> tuple[str, ...]:
         """The phases in which a panel scores, where the rule is over a panel's scorecards."""
         return ()
+
+    @property
+    def roll_in(self) -> str | None:
+        """The phase whose seats are the roll, where the rule has a quorum."""
+        return None
 
     @property
     def fewest_judges(self) -> int:

@@ -1,5 +1,7 @@
 """What a panel's scorecards come to."""
 
+from fractions import Fraction
+
 from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.process.rules.base import Figures
@@ -54,6 +56,8 @@ class Scored(Figures):
     pivotal: tuple[str, ...]
     alpha: str | None
     alpha_of: str
+    # Whether any item's finding is the first of the vote's options.
+    any_first: bool
 
     @property
     def decision(self) -> str | None:
@@ -66,6 +70,15 @@ class Scored(Figures):
     @property
     def shortfall(self) -> int:
         return max(0, *(self.minimum - judged.valid for judged in self.items))
+
+    @property
+    def favourable(self) -> bool | None:
+        return self.any_first if self.summary else None
+
+    @property
+    def lowest_score(self) -> Fraction | None:
+        scores = [Fraction(judged.score) for judged in self.items if judged.score]
+        return min(scores) if len(scores) == len(self.items) else None
 
     @property
     def disputed(self) -> list[int]:

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from arena.process.fields.base import Context
+from arena.process.fields.words import Choice
 from arena.process.rules.base import Figures, Place, Rule, Tally, register
 
 
@@ -10,10 +11,15 @@ class Ruled(Figures):
     choice: str | None = None
     rationale: str = ""
     earlier: tuple[str, ...] = ()
+    is_first_option: bool = False
 
     @property
     def decision(self) -> str | None:
         return self.choice
+
+    @property
+    def favourable(self) -> bool | None:
+        return self.is_first_option if self.choice else None
 
     @property
     def working(self) -> list[str]:
@@ -45,12 +51,13 @@ class Ruling(Rule):
             for answer in tally.answers
             if answer.phase == phase and key in answer.values
         }
-        last = choices.pop(tally.round, None)
+        last, field = choices.pop(tally.round, None), tally.fields[self.choice]
         reasons = [
             why for answer, why in tally.given(self.rationale) if answer.round == tally.round
         ]
         return Ruled(
             choice=last,
+            is_first_option=isinstance(field, Choice) and last == field.options[0][1],
             rationale="".join(reasons),
             earlier=tuple(choices[round] for round in sorted(choices)),
         )

@@ -101,6 +101,7 @@ class Scorecards(Rule):
             judges=len(judges),
             pivotal=tuple(j for j in judges if self._findings(tally, without(j)) != findings),
             alpha=None if alpha is None else rounded(alpha, 2),
+            any_first=next(iter(self._options(tally.fields).values()), "Rank 1") in found,
             alpha_of="votes" if self.decide == "majority" else "totals",
         )
 

@@ -7,8 +7,17 @@ from typing import Any
 
 from arena.base import tables
 from arena.base.refusals import Refusal
+from arena.methods import schulze
 from arena.methods.agreement import interval_alpha, nominal_alpha, ordinal_alpha
+from arena.methods.votes import HALF, Division
 
+MOST_OPTIONS = 100
+CHOICES = {
+    **dict.fromkeys(["yes", "y", "aye"], "yes"),
+    **dict.fromkeys(["no", "n", "nay"], "no"),
+    **dict.fromkeys(["abstain", "abstained", "abstention"], "abstain"),
+    **dict.fromkeys(["recused", "recuse"], "recused"),
+}
 MISSING = {"", "-", "–", "—", ".", "*", "?", "na", "n/a", "#n/a", "nan", "null", "unable"}
 
 
@@ -52,4 +61,67 @@ def agreement(content: bytes) -> dict[str, Any]:
     }
 
 
-TABULAR: dict[str, Callable[[bytes], dict[str, Any]]] = {"agreement": agreement}
+def vote(content: bytes, roll: int, threshold: Fraction = HALF) -> dict[str, Any]:
+    """`roll` counts recused members too. A row with no choice is someone who did not vote."""
+    seen: dict[str, int] = {}
+    votes = Counter[str]()
+    for row in tables.read(content, ["voter", "choice"]):
+        if (earlier := seen.setdefault(row.needed("voter").casefold(), row.line)) != row.line:
+            raise row.fault(f"this voter is already in row {earlier}")
+        written = row.cells["choice"].casefold()
+        if written and written not in CHOICES:
+            raise row.fault(
+                f"the choice “{row.cells['choice']}” is not yes, no, abstain or recused"
+            )
+        votes[CHOICES.get(written, "absent")] += 1
+    if len(seen) > roll:
+        raise Refusal("invalid", f"There are {len(seen)} voters, and a roll of only {roll}.")
+    division = Division(
+        votes["yes"], votes["no"], votes["abstain"], roll - votes["recused"], threshold=threshold
+    )
+    return {
+        "result": division.verdict,
+        **{choice: votes[choice] for choice in ("yes", "no", "abstain", "recused")},
+        "roll_after_recusals": division.roll,
+        "quorum": division.cast_needed,
+        "yes_needed": division.yes_needed,
+    }
+
+
+def ranked(content: bytes) -> dict[str, Any]:
+    """The options are those that any ballot names, as they are first spelled."""
+    names: dict[str, str] = {}
+    ballots = []
+    for row in tables.read(content, ["count", "ranking"]):
+        voters = row.number("count")
+        if voters is None or voters < 0 or voters.denominator != 1:
+            raise row.fault(f"the count “{row.cells['count']}” is not a whole number of voters")
+        ballots.append((int(voters), _ranks(row, names)))
+    options = sorted(names.values())
+    if not 1 <= len(options) <= MOST_OPTIONS:
+        message = f"The ballots name {len(options):,} options. Give from 1 to {MOST_OPTIONS}."
+        raise Refusal("invalid", message)
+    groups = schulze.ranking(options, schulze.preferences(options, ballots))
+    return {"ranking": groups, "winners": groups[0], "ballots": sum(n for n, _ in ballots)}
+
+
+def _ranks(row: tables.Row, names: dict[str, str]) -> dict[str, int]:
+    written, ranks = row.cells["ranking"], {}
+    if "<" in written:
+        raise row.fault("write the ranking best first, with > and =")
+    for rank, group in enumerate(written.split(">") if written else []):
+        for option in map(str.strip, group.split("=")):
+            name = names.setdefault(option.casefold(), option)
+            if not name or name in ranks:
+                raise row.fault(
+                    f"“{name}” is ranked twice" if name else "an option is missing beside > or ="
+                )
+            ranks[name] = rank
+    return ranks
+
+
+TABULAR: dict[str, Callable[..., dict[str, Any]]] = {
+    "agreement": agreement,
+    "ranked": ranked,
+    "vote": vote,
+}

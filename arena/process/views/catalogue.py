@@ -29,6 +29,8 @@ def listing(request: HttpRequest) -> HttpResponse:
         except Refusal as refusal:
             faults = refusal.message.splitlines()
         else:
+            if isinstance(made, mechanisms.Referred):
+                return _proposed(request, made)
             messages.success(request, f"New proposals now use version {made.version}.")
             return redirect("mechanism", made.slug)
     context = {"mechanisms": catalogue.mechanisms(), "form": form, "faults": faults}
@@ -54,13 +56,20 @@ def policies(request: HttpRequest) -> HttpResponse:
         form = PolicyForm(request.POST if editing else None, policy.setting, prefix=name)
         if form.is_valid():
             try:
-                mechanisms.set_policy(
+                referred = mechanisms.set_policy(
                     actor=member(request.user), name=name, values=form.cleaned_data
                 )
             except Refusal as refusal:
                 form.refuse(refusal)
             else:
+                if referred:
+                    return _proposed(request, referred)
                 messages.success(request, "Saved. Arenas that exist keep the version they have.")
                 return redirect("policies")
         shown.append({"policy": policy, "form": form, "about": type(policy.setting).__doc__})
     return render(request, "catalogue/policies.html", {"policies": shown})
+
+
+def _proposed(request: HttpRequest, referred: mechanisms.Referred) -> HttpResponse:
+    messages.info(request, "Nothing has changed yet. It is now a proposal to the Senate.")
+    return redirect(referred.path)

@@ -73,7 +73,7 @@ def discussion(request: HttpRequest, arena: int) -> HttpResponse:
         "arena": access.arena,
         "remarks": remarks(access, *Comment.DISCUSSED),
         "partial": bool(access.floor.stages)
-        and not (access.terms.is_casual or access.sees_the_audience),
+        and not (access.terms.is_open_forum or access.sees_the_audience),
         "form": form,
         "closed": access.why_not_comment(Comment.Kind.DISCUSSION),
     }

@@ -1,5 +1,6 @@
 """The personal regions of the arena page: prompts, forms and the presiding officer's controls."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpRequest
@@ -17,6 +18,10 @@ from arena.process.queries.desk import Task, desk, own_drafts
 from arena.process.views.blocks import Regions, Rendered, fingerprint
 
 TIME_TO_ADD = [5, 15, 60, 6 * 60, 24 * 60, 3 * 24 * 60]
+
+
+# Upper packages add what they have to say about an arena.
+PANELS: list[Callable[[HttpRequest, Access], list[Rendered]]] = []
 
 
 def desk_regions(request: HttpRequest, access: Access) -> Regions:
@@ -50,6 +55,7 @@ def desk_regions(request: HttpRequest, access: Access) -> Regions:
         "unsent": block("unsent", unsent),
         "chair": block("chair", own.chair, occupants=occupants, lengths=TIME_TO_ADD),
         "aftermath": block("aftermath", after, issues=issues),
+        "panels": [block for panel in PANELS for block in panel(request, access)],
         "signals": block("signals", worth_showing and (standing, may_signal)),
         "endings": block("endings", [name for name, refusal in endings.items() if refusal is None]),
     }

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from arena.base.refusals import Refusal
 from arena.people.access import member
 from arena.people.views.entrance import posted
-from arena.process.actions.proposing import drawn_up, propose
+from arena.process.actions.proposing import CONVENED, drawn_up, propose
 from arena.process.forms.start import StartForm
 from arena.process.models import Mechanism
 from arena.process.procedure import Terms
@@ -25,7 +25,7 @@ OVERRIDDEN = "The proposer read the warning, and chose to start."
 def choose(request: HttpRequest) -> HttpResponse:
     deciding = request.GET.get("deciding", "")[:500].strip()
     context = {
-        "mechanisms": catalogue.mechanisms(),
+        "mechanisms": catalogue.startable(),
         "deciding": deciding,
         "recommended": catalogue.recommended(deciding) if deciding else None,
     }
@@ -45,6 +45,8 @@ def clone(request: HttpRequest, arena: int) -> HttpResponse:
 
 
 def _start(request: HttpRequest, mechanism: Mechanism, like: Terms | None) -> HttpResponse:
+    if mechanism.procedure.convened:
+        raise Refusal("convened", CONVENED)
     actor = member(request.user)
     form = StartForm(posted(request), like or catalogue.starting_terms(mechanism), actor)
     form.initial["question"] = request.GET.get("question", form.initial["question"])

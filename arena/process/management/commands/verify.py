@@ -8,7 +8,7 @@ from arena.base.files import read_bytes
 from arena.base.text import count, one_line
 from arena.process.audit import format
 from arena.process.audit.checking import check, receipt_finding
-from arena.process.audit.database import guard_findings, settled_findings
+from arena.process.audit.database import CHECKS, guard_findings, settled_findings
 from arena.process.models import Arena, Event
 from arena.process.sealing import Receipt
 
@@ -60,7 +60,7 @@ class Command(CruxCommand):
     def database(self, receipt: Receipt | None) -> tuple[list[str], str]:
         require_installation()
         arenas = list(Arena.objects.order_by("pk").values_list("pk", flat=True))
-        found = guard_findings()
+        found = [finding for checker in (guard_findings, *CHECKS) for finding in checker()]
         for arena in arenas:
             found += [f"Arena {arena}: {finding}" for finding in settled_findings(arena)]
         if receipt and not Event.objects.filter(arena=receipt.arena, digest=receipt.event).exists():

@@ -1,0 +1,1 @@
+"""Double-entry books of non-cash tokens, in whole thousandths."""

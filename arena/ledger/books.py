@@ -1,0 +1,74 @@
+"""The only code that writes to the books. The caller has asked its own policy."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.db.models import F, Sum
+from django.db.models.functions import Coalesce
+
+from arena.base.refusals import Refusal
+from arena.ledger.amounts import written
+from arena.ledger.models import ISSUED, TREASURY, Account, Entry, Transfer
+from arena.people.models import User
+
+
+def wallet(person: int) -> str:
+    return f"wallet:{person}"
+
+
+def escrow(key: str) -> str:
+    """Holds a deposit or a reservation until it is returned, forfeited or paid out."""
+    return f"escrow:{key}"
+
+
+def balance(account: str) -> int:
+    return Account.objects.filter(name=account).values_list("balance", flat=True).first() or 0
+
+
+def move(
+    key: str, kind: Transfer.Kind, source: str, to: Mapping[str, int], memo: str, by: User | None
+) -> Transfer:
+    """From one account to any others. A key that has been posted before is refused."""
+    if source in to or not to or min(to.values()) <= 0:
+        raise Refusal("invalid", "A transfer moves some tokens to other accounts.")
+    legs = {source: -sum(to.values()), **to}
+    with transaction.atomic():
+        names = sorted(legs)  # Always locked in one order, so that two transfers cannot deadlock.
+        Account.objects.bulk_create((Account(name=name) for name in names), ignore_conflicts=True)
+        accounts = list(Account.objects.select_for_update().filter(name__in=names).order_by("name"))
+        if Transfer.objects.filter(key=key).exists():
+            raise Refusal("already-posted", "This has already been done.")
+        transfer = Transfer.objects.create(key=key, kind=kind, memo=memo, by=by)
+        for account in accounts:
+            _post(transfer, account, legs[account.name])
+        return transfer
+
+
+def empty(key: str, kind: Transfer.Kind, source: str, to: str, memo: str, by: User | None) -> None:
+    """Move whatever an escrow holds."""
+    if held := balance(source):
+        move(key, kind, source, {to: held}, memo, by)
+
+
+def findings() -> list[str]:
+    unbalanced = Transfer.objects.annotate(total=Sum("entries__amount")).exclude(total=0)
+    accounts = Account.objects.annotate(total=Coalesce(Sum("entries__amount"), 0))
+    return [
+        *(f"The transfer {transfer.key} does not add up to zero." for transfer in unbalanced),
+        *(
+            f"The balance of {account.name} is not the sum of its entries."
+            for account in accounts.exclude(balance=F("total"))
+        ),
+    ]
+
+
+def _post(transfer: Transfer, account: Account, amount: int) -> None:
+    if account.balance + amount < 0 and account.name != ISSUED:
+        whose = "The treasury" if account.name == TREASURY else "The wallet"
+        message = (
+            f"{whose} holds {written(account.balance)} tokens, and {written(-amount)} are needed."
+        )
+        raise Refusal("insufficient", message)
+    account.balance += amount
+    account.save(update_fields=["balance"])
+    Entry.objects.create(transfer=transfer, account=account, amount=amount, balance=account.balance)

@@ -1,0 +1,68 @@
+from django.db import models
+from django.db.models import Q
+
+from arena.base import clock
+from arena.base.append_only import AppendOnly
+from arena.people.models import User
+
+# All tokens come out of the first, so it stands at minus the number in existence.
+ISSUED, TREASURY = "issued", "treasury"
+
+
+class Account(models.Model):
+    """`issued`, `treasury`, `wallet:ID` or `escrow:KEY`."""
+
+    name = models.CharField(max_length=100, unique=True)
+    # The sum of its entries, kept here so that the database can refuse an overdraft.
+    balance = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(balance__gte=0) | Q(name=ISSUED), name="no_overdraft"
+            )
+        ]
+
+
+class Transfer(AppendOnly):
+    """Its entries add up to zero."""
+
+    class Kind(models.TextChoices):
+        ISSUE = "issue"
+        RESERVATION = "reservation"
+        DEPOSIT = "deposit"
+        RETURN = "return"
+        FORFEIT = "forfeit"
+        PAYOUT = "payout"
+
+    # Names what it is for, so that nothing is posted twice.
+    key = models.CharField(max_length=120, unique=True)
+    kind = models.CharField(max_length=12, choices=Kind)
+    memo = models.TextField()
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(default=clock.now)
+
+
+class Entry(AppendOnly):
+    transfer = models.ForeignKey(Transfer, models.PROTECT, related_name="entries")
+    account = models.ForeignKey(Account, models.PROTECT, related_name="entries")
+    amount = models.BigIntegerField()
+    # The account's balance afterwards.
+    balance = models.BigIntegerField()
+
+    class Meta:
+        ordering = ["-pk"]
+
+
+class OutsidePayment(AppendOnly):
+    """Real money, which changed hands somewhere else. It moves no balance."""
+
+    person = models.ForeignKey(User, models.PROTECT, related_name="outside_payments")
+    amount = models.CharField(max_length=40)
+    reference = models.CharField(max_length=200, unique=True)
+    memo = models.TextField()
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        ordering = ["-pk"]

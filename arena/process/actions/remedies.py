@@ -1,0 +1,122 @@
+"""Withholding, restoring and erasing what was said.
+
+The caller holds the arena's lock, and has asked its own policy. Each is a new event.
+"""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models import Q
+
+from arena.base import clock
+from arena.base.append_only import install_guards, lift_guards
+from arena.evidence import files
+from arena.people.models import Reply, User
+from arena.process import facts
+from arena.process.actions.record import record
+from arena.process.actions.versions import reindex
+from arena.process.models import Arena, Comment, Contribution, Sealed, Tombstone, Upload
+from arena.process.queries.answers import cited_by
+from arena.process.rules.quotations import without
+
+ERASED = "[erased]"
+Said = Contribution | Comment
+
+
+def withhold(arena: Arena, said: Said, reason: str, *, by: User) -> Tombstone:
+    tombstone = _tombstone(arena, said, reason, erased=False)
+    record(arena, facts.Withheld(reason, said.digest), by=by)
+    reindex(arena)
+    return tombstone
+
+
+def restore(arena: Arena, tombstone: Tombstone, reason: str, *, by: User | None) -> None:
+    said = tombstone.contribution or tombstone.comment
+    if said and tombstone.lifted_at is None and not tombstone.erased:
+        tombstone.lifted_at = clock.now()
+        tombstone.save(update_fields=["lifted_at"])
+        record(arena, facts.Restored(reason, said.digest), by=by)
+        reindex(arena)
+
+
+def erasable(arena: Arena, said: Said) -> dict[str, str]:
+    """The labels of the parts that still exist, by their names."""
+    if isinstance(said, Comment):
+        return {"text": "Its text"} if "text" in said.salts else {}
+    fields = arena.procedure.phase(said.stage.phase).fields
+    return {field.key: field.label for field in fields if field.key in said.salts}
+
+
+def erase(
+    arena: Arena, said: Said, names: Collection[str], reason: str, *, by: User, seconder: User
+) -> None:
+    """The one way through the triggers. Digests stay, so the chain holds. Salts go with values."""
+    erasure = _Erasure(arena)
+    lift_guards()
+    if isinstance(said, Comment):
+        erasure.blank(said, ["text"], text="")
+    else:
+        for version in said.turn.contributions.filter(Q(pk=said.pk) | Q(replacement__isnull=False)):
+            erasure.contribution(version, names)
+    install_guards()
+    Reply.objects.filter(account=said.author_id).update(body={"done": True})
+    _tombstone(arena, said, reason, erased=True)
+    record(arena, facts.Erased(reason, seconder.pk, erasure.parts), by=by)
+    reindex(arena)
+
+
+class _Erasure:
+    def __init__(self, arena: Arena) -> None:
+        self.arena = arena
+        self.parts: dict[str, list[str]] = {}
+
+    def blank(self, row: Sealed, names: Collection[str], **left: Any) -> None:
+        self.parts[row.digest] = sorted({*self.parts.get(row.digest, []), *names})
+        salts = {name: salt for name, salt in row.salts.items() if name not in names}
+        type(row)._default_manager.filter(pk=row.pk).update(salts=salts, **left)
+
+    def contribution(self, answer: Contribution, names: Collection[str]) -> None:
+        arena = self.arena
+        fields = arena.procedure.phase(answer.stage.phase).fields
+        named = [field for field in fields if field.key in names and field.key in answer.values]
+        gone = {field.key: answer.values[field.key] for field in named}
+        if any(field.type == "citations" for field in named):
+            self.sources(answer)
+        self.blank(answer, gone, values={k: v for k, v in answer.values.items() if k not in gone})
+        for field in named:
+            if field.type == "file" and gone[field.key]:
+                self.file(answer, gone[field.key]["digest"])
+        arena.drafts.filter(author=answer.author).delete()
+        if written := [gone[field.key] for field in named if field.is_writing]:
+            self.copies(answer, written, titled=fields[0] in named)
+
+    def copies(self, answer: Contribution, written: list[Any], titled: bool) -> None:
+        answer.requests.update(text=ERASED)
+        if titled:
+            self.arena.items.filter(contribution=answer).exclude(state="judged").update(text=ERASED)
+        for correction in answer.comments.filter(kind=Comment.Kind.CORRECTION):
+            self.blank(correction, ["text"], text="")
+        for result in self.arena.results.all():
+            if (figures := without(result.figures, written, ERASED)) != result.figures:
+                self.blank(result, ["figures"], figures=figures)
+
+    def sources(self, answer: Contribution) -> None:
+        """A snapshot keeps each source's identifier, and loses what its citer wrote of it."""
+        theirs = {citation.ref for citation in cited_by(self.arena, answer)}
+        for snapshot in self.arena.snapshots.all():
+            blank = {"title": "", "label": ""}
+            left = [s | blank if s["ref"] in theirs else s for s in snapshot.sources]
+            if left != snapshot.sources:
+                self.blank(snapshot, ["sources"], sources=left)
+
+    def file(self, answer: Contribution, digest: str) -> None:
+        self.arena.uploads.filter(uploader=answer.author, digest=digest).delete()
+        if not Upload.objects.filter(digest=digest).exists():
+            files.destroy_on_commit(digest)
+
+
+def _tombstone(arena: Arena, said: Said, reason: str, *, erased: bool) -> Tombstone:
+    arena.has_tombstones = True
+    arena.save(update_fields=["has_tombstones"])
+    about = {"comment" if isinstance(said, Comment) else "contribution": said}
+    return arena.tombstones.create(reason=reason, erased=erased, **about)

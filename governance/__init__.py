@@ -1,0 +1,1 @@
+"""The Senate: proposals, appeals, moderation, gates and payouts."""

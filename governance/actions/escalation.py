@@ -1,0 +1,91 @@
+"""How an outcome or a stuck dispute comes before the Senate, or another arena."""
+
+from arena.base.refusals import NotFound, Refusal
+from arena.people.models import User
+from arena.process.access import Access
+from arena.process.actions import results
+from arena.process.actions.acting import acting, reason_given, ruling_on
+from arena.process.actions.proposing import Proposal as Draft
+from arena.process.actions.proposing import propose
+from arena.process.models import Arena, Hold, Mechanism
+from arena.process.procedure.deciding import NO_DECISION
+from governance import access as policy
+from governance.actions import proposals, sittings
+from governance.actions.proposals import Motion
+from governance.effects.outcomes import ApproveOutcome, SettleDispute
+from governance.models import Proposal, Referral
+
+
+def escalate(arena: Arena) -> None:
+    """It needs no sponsor, and goes straight to the vote. The caller holds the arena's lock."""
+    held = arena.holds.filter(kind=Hold.Kind.SENATE, released_at=None)
+    pending = arena.proposals_about.filter(kind=ApproveOutcome.key, state__in=Proposal.PENDING)
+    if held.exists() and not pending.exists():
+        motion = Motion(title=f"Approve the outcome of arena {arena.pk}")
+        sittings.convene(
+            proposals.draw_up(motion, ApproveOutcome(arena=arena.pk), None), at_once=True
+        )
+
+
+def drop_pending(arena: Arena, reason: str) -> None:
+    """Votes on one outcome never carry over to the next."""
+    kinds = [ApproveOutcome.key, SettleDispute.key]
+    for proposal in arena.proposals_about.filter(kind__in=kinds, state__in=Proposal.PENDING):
+        if proposal.arena is None:
+            proposals.close(proposal, None, reason, by=None)
+            continue
+        with ruling_on(proposal.arena, catch_up=False) as sitting:
+            proposals.close(proposal, sitting, reason, by=None)
+
+
+def ask_again(*, actor: User, arena: Arena) -> None:
+    """After a vote has expired, anyone who takes part can put the held outcome to another."""
+    with acting(actor, arena) as access:
+        access.require(access.why_not_write())
+        if access.is_spectator and not (access.is_officer or policy.is_senator(actor)):
+            raise Refusal("not-yours", "This is for those who take part, and for senators.")
+        ApproveOutcome(arena=arena.pk).check()
+        escalate(access.arena)
+
+
+def dispute_to_senate(*, actor: User, arena: Arena, reason: str) -> Proposal:
+    with acting(actor, arena) as access:
+        _disputes(access)
+        motion = Motion(
+            title=f"Let the disputed scores in arena {arena.pk} stand",
+            text=reason_given(reason, missing="Say why it is stuck."),
+        )
+        proposal = proposals.draw_up(motion, SettleDispute(arena=arena.pk), actor)
+        sittings.convene(proposal, at_once=True)
+        return proposal
+
+
+def dispute_to_arena(*, actor: User, arena: Arena, mechanism: Mechanism, question: str) -> Arena:
+    """The moderator presides over it, and its outcome ends the dispute."""
+    with acting(actor, arena) as access:
+        hold = _disputes(access)[0]
+        draft = Draft(
+            question=question,
+            audience=access.arena.audience,
+            background=f"It settles a dispute in [arena {arena.pk}]({arena.get_absolute_url()}).",
+            items=[question] if mechanism.procedure.items else None,
+        )
+        opened, _ = propose(actor=actor, mechanism=mechanism, proposal=draft)
+        Referral.objects.create(hold=hold, arena=opened)
+        return opened
+
+
+def settle_referral(decided: Arena) -> None:
+    referral = Referral.objects.filter(arena=decided).select_related("hold__arena").first()
+    if referral and decided.outcomes.latest("pk").decision != NO_DECISION:
+        with ruling_on(referral.hold.arena) as arena:
+            for hold in arena.holds.filter(pk=referral.hold_id, released_at=None):
+                results.release(arena, hold, f"It was settled in arena {decided.pk}.", by=None)
+
+
+def _disputes(access: Access) -> list[Hold]:
+    access.require(policy.why_not_moderate(access))
+    held = [h for h in access.floor.holds if h.kind == Hold.Kind.DISPUTE and not h.released_at]
+    if not held:
+        raise NotFound
+    return held

@@ -1,0 +1,148 @@
+"""Reporting what was said, a moderator's answer to that, and erasure."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from typing import Any
+
+from arena.base import clock
+from arena.base.refusals import Invalid, Refusal
+from arena.base.text import listing
+from arena.notices.actions import notify
+from arena.notices.models import Notice
+from arena.people.access import in_good_standing
+from arena.people.models import User
+from arena.process.access import Access
+from arena.process.actions import remedies
+from arena.process.actions.acting import acting, reason_given
+from arena.process.actions.remedies import Said
+from arena.process.models import Arena, Comment, Office
+from governance import access as policy
+from governance.actions import sanctions
+from governance.models import Erasure, Report, Sanction
+from governance.queries.moderation import said_in
+
+LONGEST_SUSPENSION = 90
+REPORTS_AN_HOUR = 20
+DISMISS = "dismiss"
+QUEUE = "/senate/moderation/"
+
+
+def report(*, actor: User, arena: Arena, said: str, reason: str) -> Report:
+    """The author is never told who reported them."""
+    with acting(in_good_standing(actor), arena) as access:
+        about = _about(said_in(access, said))
+        reason = reason_given(reason, missing="Say what is wrong with it.")
+        own = Report.objects.filter(by=actor)
+        if sent := own.filter(**about, closed_by=None).first():
+            return sent
+        if own.filter(at__gt=clock.now() - timedelta(hours=1)).count() >= REPORTS_AN_HOUR:
+            raise Refusal("too-many", f"You can make {REPORTS_AN_HOUR} reports in an hour.")
+        moderators = access.floor.officers(Office.Kind.MODERATOR)
+        notify(moderators, access.arena, Notice.Kind.OFFICE, "Something was reported", path=QUEUE)
+        if not moderators:
+            text = f"A report in arena {arena.pk} needs a moderator"
+            notify(
+                policy.administrators(),
+                None,
+                Notice.Kind.OFFICE,
+                text,
+                path="/admin/offices/appoint/",
+            )
+        return Report.objects.create(arena=access.arena, by=actor, reason=reason, **about)
+
+
+def decide(*, actor: User, report: Report, action: str, reason: str, days: int = 0) -> None:
+    """A sanction falls on whoever answers for the author. It closes every report of those words."""
+    with acting(actor, report.arena) as access:
+        report.refresh_from_db()
+        said = report.said
+        access.require(policy.why_not_moderate(access, said))
+        if action not in (DISMISS, *Sanction.Kind.values):
+            raise Invalid("action", f"Choose {listing([DISMISS, *Sanction.Kind.values], 'or')}.")
+        reason = reason_given(reason, missing="Give your reason. The author will read it.")
+        if action != DISMISS:
+            _sanction(access, report, Sanction.Kind(action), reason, days)
+        Report.objects.filter(**_about(said), closed_by=None).update(
+            closed_by=actor, finding=reason
+        )
+
+
+def lift(*, actor: User, sanction: Sanction, reason: str) -> None:
+    if sanction.report is None:
+        raise Refusal("senate", "Only the Senate can lift its own sanction.")
+    with acting(actor, sanction.report.arena) as access:
+        access.require(policy.why_not_moderate(access, sanction.report.said))
+        reason = reason_given(reason, missing="Give a reason.")
+    sanctions.lift(sanction, reason, by=actor)
+
+
+def ask_to_erase(
+    *, actor: User, arena: Arena, said: str, names: Collection[str], reason: str
+) -> Erasure:
+    with acting(actor, arena) as access:
+        words = said_in(access, said)
+        access.require(policy.why_not_erase(access, words))
+        erasable = remedies.erasable(access.arena, words)
+        if not names or set(names) - erasable.keys():
+            raise Invalid(
+                "names", f"Choose from: {listing(erasable) or 'nothing, as all is erased'}."
+            )
+        reason = reason_given(reason, missing="Give a reason. It is shown in the words’ place.")
+        others = (
+            p for kind in Office.Kind.values for p in access.floor.officers(kind) if p != actor
+        )
+        notify(
+            others,
+            access.arena,
+            Notice.Kind.OFFICE,
+            "An erasure needs a second officer",
+            path=QUEUE,
+        )
+        return Erasure.objects.create(
+            arena=arena, by=actor, reason=reason, names=sorted(set(names)), **_about(words)
+        )
+
+
+def answer_erasure(*, actor: User, erasure: Erasure, agree: bool) -> None:
+    """It takes a second officer to agree. Either of them can call it off."""
+    with acting(actor, erasure.arena) as access:
+        erasure.refresh_from_db()
+        access.require(policy.why_not_erase(access, erasure.said))
+        if erasure.answered_by:
+            raise Refusal("settled", "This has been answered.")
+        if agree and actor == erasure.by:
+            raise Refusal("own-case", "It takes a second officer to agree.")
+        erasure.answered_by = actor
+        erasure.save(update_fields=["answered_by"])
+        if agree:
+            remedies.erase(
+                access.arena,
+                erasure.said,
+                erasure.names,
+                erasure.reason,
+                by=erasure.by,
+                seconder=actor,
+            )
+
+
+def _sanction(access: Access, report: Report, kind: Sanction.Kind, reason: str, days: int) -> None:
+    actor, said = access.person, report.said
+    assert actor is not None
+    given = Sanction.objects.filter(report__in=Report.objects.filter(**_about(said)), kind=kind)
+    if given.filter(lifted_at=None).exists():
+        raise Refusal("settled", "That has already been done for these words.")
+    sanction = Sanction(
+        person_id=said.author.principal, kind=kind, reason=reason, report=report, by=actor
+    )
+    if kind == Sanction.Kind.WITHHOLDING:
+        sanction.tombstone = remedies.withhold(access.arena, said, reason, by=actor)
+    elif kind == Sanction.Kind.SUSPENSION:
+        if not policy.holds_site_wide(actor, Office.Kind.MODERATOR):
+            raise Refusal("not-presiding", "Only a moderator of the whole site can suspend.")
+        if not 1 <= days <= LONGEST_SUSPENSION:
+            raise Invalid("days", f"A moderator suspends for 1 to {LONGEST_SUSPENSION} days.")
+    sanctions.impose(sanction, days if kind == Sanction.Kind.SUSPENSION else 0)
+
+
+def _about(said: Said) -> dict[str, Any]:
+    return {"comment" if isinstance(said, Comment) else "contribution": said}

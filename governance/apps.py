@@ -1,0 +1,31 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class GovernanceConfig(AppConfig):
+    name = "governance"
+
+    def ready(self) -> None:
+        from arena.base import sweeps
+        from arena.base.append_only import install_guards
+        from arena.ledger import books
+        from arena.process.actions.mechanisms import REFERRALS
+        from arena.process.audit.database import CHECKS
+        from arena.process.gates import BEFORE_OPENING
+        from arena.process.queries.waiting import SOURCES
+        from arena.process.views.desk import PANELS
+        from governance.actions import appeals, gates, journal, proposals
+        from governance.queries.duties import duties
+        from governance.views.panels import arena_panel
+
+        import_module("governance.reactions")
+        post_migrate.connect(install_guards, sender=self)
+        REFERRALS.append(proposals.refer)
+        BEFORE_OPENING.append(gates.before_opening)
+        CHECKS.extend([books.findings, journal.findings])
+        SOURCES.append(duties)
+        PANELS.append(arena_panel)
+        sweeps.register(proposals.sweep_proposals, every_seconds=5)
+        sweeps.register(appeals.sweep_appeals, every_seconds=5)

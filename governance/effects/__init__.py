@@ -1,0 +1,16 @@
+"""What an approved proposal does. Importing a module registers its kinds."""
+
+from governance.effects import outcomes, people, rules, spending
+from governance.effects.base import EFFECTS, Effect, effect_of, read_effect, register
+
+__all__ = [
+    "EFFECTS",
+    "Effect",
+    "effect_of",
+    "outcomes",
+    "people",
+    "read_effect",
+    "register",
+    "rules",
+    "spending",
+]

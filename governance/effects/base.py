@@ -1,0 +1,115 @@
+"""What every kind of proposal provides. Another package adds one with `register`."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, TypeVar
+
+import pydantic
+from pydantic import ValidationError
+
+from arena.base.refusals import Invalid
+from arena.base.strict import Strict, invalid
+from arena.base.text import listing
+from arena.people.models import User
+from arena.people.queries import members
+from arena.process.models import Arena
+from governance.actions.journal import Mandate
+from governance.models import Proposal
+
+# How to refer to a person. A sealed text uses no name, so that closing an account unlinks it.
+Namer = Callable[[int], str]
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Marks a field that a form should offer as a choice."""
+
+    options: Callable[[], Mapping[Any, str]]
+
+
+def _people() -> dict[int, str]:
+    return {person.pk: str(person) for person in members()}
+
+
+Id = Annotated[int, pydantic.Field(ge=1, lt=2**63)]
+Member = Annotated[Id, Choices(_people)]
+
+
+class Effect(Strict):
+    key: ClassVar[str]
+    label: ClassVar[str]
+    # The page on which it is drawn up, where that is not the usual form. "" offers it nowhere.
+    drawn_up_at: ClassVar[str | None] = None
+    takes_options: ClassVar[bool] = False
+
+    @property
+    def needs_supermajority(self) -> bool:
+        return False
+
+    @property
+    def concerns(self) -> list[int]:
+        """The people who stand to gain or lose by it, and so are left off the roll."""
+        return []
+
+    @property
+    def about(self) -> Arena | None:
+        """The arena that it acts on. Voters are let in to it, and its people stand aside."""
+        return None
+
+    def check(self) -> None:
+        """Refuse what could not be done. It runs when proposed, and again before taking effect."""
+
+    def describe(self, name: Namer) -> str:
+        """One sentence, of plain text."""
+        raise NotImplementedError
+
+    def attachment(self) -> str:
+        """Any longer text that voters should read exactly as it is."""
+        return ""
+
+    def apply(self, mandate: Mandate) -> None:
+        """Runs once, in the transaction that records the approval."""
+
+    def reject(self, mandate: Mandate) -> None:
+        """Runs if it is voted down."""
+
+
+EFFECTS: dict[str, type[Effect]] = {}
+E = TypeVar("E", bound=type[Effect])
+
+
+def register(kind: E) -> E:
+    EFFECTS[kind.key] = kind
+    return kind
+
+
+def read_effect(kind: str, values: Mapping[str, Any]) -> Effect:
+    if kind not in EFFECTS:
+        raise Invalid("kind", f"Choose {listing(EFFECTS, 'or')}.")
+    try:
+        return EFFECTS[kind].model_validate(values)
+    except ValidationError as error:
+        raise invalid(error) from None
+
+
+def effect_of(proposal: Proposal) -> Effect:
+    return read_effect(proposal.kind, proposal.effect)
+
+
+def member(pk: int) -> User:
+    person = members().filter(pk=pk).first()
+    if person is None:
+        raise Invalid("person", "There is no such member.")
+    return person
+
+
+def arena_numbered(pk: int) -> Arena:
+    arena = Arena.objects.filter(pk=pk).first()
+    if arena is None:
+        raise Invalid("arena", "There is no such arena that you may see.")
+    return arena
+
+
+def proposal_of(mandate: Mandate) -> Proposal:
+    assert mandate.proposal is not None
+    return mandate.proposal

@@ -1,0 +1,58 @@
+"""Proposals about tokens."""
+
+from decimal import Decimal
+
+from pydantic import Field
+
+from arena.ledger import amounts
+from governance.actions import treasury
+from governance.actions.journal import Mandate
+from governance.effects.base import Effect, Member, Namer, member, proposal_of, register
+
+
+class AboutTokens(Effect):
+    tokens: Decimal = Field(title="Tokens")
+
+    @property
+    def amount(self) -> int:
+        return amounts.thousandths(self.tokens)
+
+    def check(self) -> None:
+        amounts.thousandths(self.tokens)
+
+
+@register
+class IssueTokens(AboutTokens):
+    key, label = "issue", "Issue tokens"
+
+    def describe(self, name: Namer) -> str:
+        return f"It issues {amounts.written(self.amount)} tokens to the treasury."
+
+    def apply(self, mandate: Mandate) -> None:
+        treasury.issue(self.amount, mandate)
+
+
+@register
+class ApprovePayout(AboutTokens):
+    key, label = "payout", "Approve a payout"
+
+    person: Member = Field(title="To")
+
+    @property
+    def concerns(self) -> list[int]:
+        return [self.person]
+
+    def check(self) -> None:
+        super().check()
+        member(self.person)
+
+    def describe(self, name: Namer) -> str:
+        tokens = amounts.written(self.amount)
+        return (
+            f"It approves {tokens} tokens for {name(self.person)}, which a steward then releases."
+        )
+
+    def apply(self, mandate: Mandate) -> None:
+        arena = proposal_of(mandate).arena
+        assert arena is not None
+        treasury.propose_payout(arena, [self.person], self.amount)

@@ -1,0 +1,20 @@
+from governance.models.discipline import Appeal, Erasure, Report, Sanction
+from governance.models.gates import Gate, GateRun, Waiver
+from governance.models.payouts import Payout
+from governance.models.senate import Minute, Priority, Proposal, Referral, Term
+
+__all__ = [
+    "Appeal",
+    "Erasure",
+    "Gate",
+    "GateRun",
+    "Minute",
+    "Payout",
+    "Priority",
+    "Proposal",
+    "Referral",
+    "Report",
+    "Sanction",
+    "Term",
+    "Waiver",
+]

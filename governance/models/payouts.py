@@ -1,0 +1,34 @@
+from django.db import models
+
+from arena.base import clock
+from arena.ledger import books
+from arena.people.models import User
+from arena.process.models import Arena
+
+
+class Payout(models.Model):
+    """What an arena's outcome proposes should be paid. An arena pays once at most."""
+
+    class State(models.TextChoices):
+        PROPOSED = "proposed", "Proposed"
+        RELEASED = "released", "Released"
+        CANCELLED = "cancelled", "Cancelled"
+
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="payouts")
+    # Each payee's id and amount, in thousandths.
+    shares = models.JSONField()
+    state = models.CharField(max_length=10, choices=State, default=State.PROPOSED, db_index=True)
+    proposed_at = models.DateTimeField(default=clock.now)
+    settled_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    note = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    @property
+    def amount(self) -> int:
+        return sum(amount for _, amount in self.shares)
+
+    @property
+    def reserve(self) -> str:
+        return books.escrow(f"payout-{self.pk}")

@@ -1,0 +1,111 @@
+"""Senators, their proposals, and the journal of what was done to the site as a whole."""
+
+from django.db import models
+from django.urls import reverse
+
+from arena.base import clock
+from arena.base.append_only import AppendOnly
+from arena.base.digests import digest, random_key
+from arena.people.models import User
+from arena.process.models import Arena, Hold
+from arena.process.models.record import stamp
+
+
+class Term(models.Model):
+    """One senator's time in office. Removal brings its end forward."""
+
+    person = models.ForeignKey(User, models.PROTECT, related_name="terms")
+    starts_at = models.DateTimeField(default=clock.now)
+    ends_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Proposal(models.Model):
+    class State(models.TextChoices):
+        UNSPONSORED = "unsponsored", "Needs a sponsor"
+        WAITING = "waiting", "Lacks people"
+        OPEN = "open", "Open"
+        APPROVED = "approved", "Approved"
+        REJECTED = "rejected", "Rejected"
+        EXPIRED = "expired", "Expired"
+        WITHDRAWN = "withdrawn", "Withdrawn"
+
+    PENDING = (State.UNSPONSORED, State.WAITING, State.OPEN)
+
+    title = models.TextField()
+    text = models.TextField(blank=True)
+    # The key of an effect, and its values.
+    kind = models.CharField(max_length=40)
+    effect = models.JSONField()
+    options = models.JSONField(default=list)
+    secret = models.BooleanField(default=False)
+    audience = models.CharField(max_length=10, choices=Arena.Audience)
+    # None where an outcome came here by itself.
+    proposer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    proposed_at = models.DateTimeField(default=clock.now)
+    request_key = models.CharField(max_length=100, default=random_key)
+    sponsor = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    # The arena that it concerns, and the arena in which it is decided.
+    about = models.ForeignKey(Arena, models.PROTECT, null=True, related_name="proposals_about")
+    arena = models.OneToOneField(Arena, models.PROTECT, null=True, related_name="proposal")
+    by_administrator = models.BooleanField(default=False)
+    state = models.CharField(max_length=12, choices=State, default=State.UNSPONSORED, db_index=True)
+    # Who is missing, or why it ended as it did.
+    note = models.TextField(blank=True)
+    took_effect_at = models.DateTimeField(null=True)
+    effect_error = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["proposer", "request_key"], name="one_proposal_per_request"
+            )
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("proposal", args=[self.pk])
+
+
+class Priority(models.Model):
+    """A research priority that the Senate has set."""
+
+    proposal = models.OneToOneField(Proposal, models.PROTECT, related_name="priority")
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["-pk"]
+
+
+class Referral(models.Model):
+    """A stuck dispute, and the arena that a moderator opened to settle it."""
+
+    hold = models.ForeignKey(Hold, models.PROTECT, related_name="referrals")
+    arena = models.OneToOneField(Arena, models.PROTECT, related_name="referral")
+
+
+class Minute(AppendOnly):
+    """One line of the site's journal. `text` says {person} for whom it concerns."""
+
+    previous = models.CharField(max_length=64, unique=True)
+    digest = models.CharField(max_length=64)
+    at = models.DateTimeField(default=clock.now)
+    # Whoever acted, or else the proposal that did.
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    proposal = models.ForeignKey(Proposal, models.PROTECT, null=True, related_name="+")
+    person = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    text = models.TextField()
+    reason = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def computed_digest(self) -> str:
+        named = [self.by_id, self.proposal_id, self.person_id]
+        return digest([self.previous, stamp(self.at), *named, self.text, self.reason])
+
+    @property
+    def sentence(self) -> str:
+        return self.text.replace("{person}", str(self.person))

@@ -1,0 +1,1 @@
+"""Reads, each as far as its viewer may see."""

@@ -1,0 +1,76 @@
+"""What has been reported, and what is waiting to be erased."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from arena.base.refusals import NotFound
+from arena.base.text import plain
+from arena.people.models import User
+from arena.process.access import Access, blinded_in
+from arena.process.access.scopes import kin, officer_in
+from arena.process.fields import Context, answers
+from arena.process.models import Arena, Comment, Contribution, Hold, Office
+from arena.process.queries.answers import admitted_exhibits, visible_contribution
+from arena.process.queries.transcript import author_of, remark
+from governance.models import Erasure, Report
+
+
+@dataclass(frozen=True)
+class Quoted:
+    key: str
+    author: str
+    # Each part's label and text.
+    parts: list[tuple[str, str]]
+    withheld: bool
+
+
+def said_in(access: Access, key: str) -> Contribution | Comment:
+    """What an officer has been sent in a report, they can act on."""
+    comment = access.arena.comments.filter(key=plain(key)).first()
+    if comment and access.sees_comment(comment):
+        return comment
+    reported = Report.objects.filter(arena=access.arena, contribution__key=plain(key)).first()
+    if reported and access.holds(Office.Kind.MODERATOR):
+        return reported.said
+    if comment:
+        raise NotFound
+    return visible_contribution(access, key)
+
+
+def quoted(access: Access, said: Contribution | Comment) -> Quoted:
+    """Withheld or not, for whoever must rule on it. It names no anonymous author."""
+    withheld = access.floor.is_withheld(said)
+    if isinstance(said, Comment):
+        return Quoted(said.key, remark(access, said).author, [("Comment", said.text)], withheld)
+    fields = [
+        f for f in access.procedure.phase(said.stage.phase).fields if not (f.only or f.is_score)
+    ]
+    shown = answers.show(fields, said.values, Context(exhibits=admitted_exhibits(access.floor)))
+    return Quoted(said.key, author_of(access, said), [(p.label, p.text) for p in shown], withheld)
+
+
+def reports_for(person: User) -> QuerySet[Report]:
+    theirs = Report.objects.filter(arena__in=officer_in(person, Office.Kind.MODERATOR))
+    own = Report.objects.filter(
+        kin("contribution__author", person) | kin("comment__author", person)
+    )
+    return theirs.exclude(pk__in=own)
+
+
+def erasures_for(person: User) -> QuerySet[Erasure]:
+    theirs = Erasure.objects.filter(
+        arena__in=officer_in(person, *Office.Kind.values), answered_by=None
+    )
+    own = Erasure.objects.filter(
+        kin("contribution__author", person) | kin("comment__author", person)
+    )
+    return theirs.exclude(pk__in=own)
+
+
+def disputes_for(person: User) -> QuerySet[Hold]:
+    arenas = officer_in(person, Office.Kind.MODERATOR).exclude(pk__in=blinded_in(person))
+    held = Hold.objects.filter(
+        arena__in=arenas.filter(status=Arena.Status.DECIDED), kind=Hold.Kind.DISPUTE
+    )
+    return held.filter(released_at=None).select_related("arena")

@@ -1,0 +1,81 @@
+"""Everything that Crux holds about one person and their agents, for them to download."""
+
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from arena.ledger import books
+from arena.ledger.models import Entry
+from arena.people.models import User
+from arena.process.access.scopes import kin
+from arena.process.models import Comment, Conflict, Contribution, Draft, Seat, Signal, Upload
+from governance.models import Proposal, Report
+
+
+def personal_data(person: User) -> dict[str, Any]:
+    """Other people's words are theirs, and are left out."""
+
+    def rows(found: QuerySet[Any], *names: str) -> list[Any]:
+        return list(found.order_by("pk").values(*names))
+
+    accounts = User.objects.filter(Q(pk=person.pk) | Q(owner=person))
+    wallets = [books.wallet(account.pk) for account in accounts]
+    disclosed = Conflict.objects.filter(kin("person", person), source=Conflict.Source.SELF)
+    return {
+        "format": "crux-personal-data",
+        "format_version": 1,
+        "accounts": rows(
+            accounts,
+            "id",
+            "name",
+            "username",
+            "email",
+            "affiliations",
+            "orcid",
+            "time_zone",
+            "joined_at",
+        ),
+        "interests": rows(
+            person.interests.all(), "kind", "details", "organisation", "declared_at", "ended_at"
+        ),
+        "offices": rows(person.offices.all(), "kind", "arena", "given_at", "ended_at"),
+        "terms": rows(person.terms.all(), "starts_at", "ends_at"),
+        "seats": rows(
+            Seat.objects.filter(kin("holder", person)), "arena", "holder", "role", "state"
+        ),
+        "contributions": rows(
+            Contribution.objects.filter(kin("author", person)),
+            "arena",
+            "author",
+            "stage__phase",
+            "item",
+            "at",
+            "values",
+        ),
+        "comments": rows(
+            Comment.objects.filter(kin("author", person)), "arena", "kind", "at", "text"
+        ),
+        "drafts": rows(Draft.objects.filter(kin("author", person)), "arena", "phase", "form"),
+        "uploads": rows(
+            Upload.objects.filter(kin("uploader", person)), "arena", "name", "size", "digest"
+        ),
+        "signals": rows(Signal.objects.filter(person=person), "arena", "item", "favours"),
+        "disclosures": rows(disclosed, "arena", "item", "state", "details"),
+        "proposals": rows(
+            Proposal.objects.filter(kin("proposer", person)), "id", "title", "text", "state"
+        ),
+        "appeals": rows(person.appeals.all(), "id", "about", "ground", "statement", "state"),
+        "reports": rows(Report.objects.filter(kin("by", person)), "arena", "at", "reason"),
+        "sanctions": rows(person.sanctions.all(), "kind", "reason", "at", "until", "lifted_at"),
+        "notices": rows(person.notices.all(), "kind", "text", "at", "mail"),
+        "statement": rows(
+            Entry.objects.filter(account__name__in=wallets),
+            "transfer__at",
+            "transfer__memo",
+            "amount",
+            "balance",
+        ),
+        "outside_payments": rows(
+            person.outside_payments.all(), "amount", "reference", "memo", "at"
+        ),
+    }

@@ -1,0 +1,65 @@
+"""What the Senate does when something happens in an arena. Each runs under that arena's lock."""
+
+from arena.people.models import User
+from arena.process import facts
+from arena.process.actions import convening
+from arena.process.models import Arena, Hold, Item
+from arena.process.reactions import on
+from governance.actions import appeals, escalation, gates, sittings, treasury
+from governance.models import Appeal, Proposal
+
+
+@on(facts.Decided)
+def decided(arena: Arena, fact: facts.Decided, by: User | None) -> None:
+    if proposal := Proposal.objects.filter(arena=arena).first():
+        sittings.conclude(proposal, arena)
+    elif appeal := Appeal.objects.filter(arena=arena).first():
+        appeals.conclude(appeal, arena)
+    else:
+        if not arena.outcomes.latest("pk").on_appeal:
+            escalation.drop_pending(arena, "A new outcome has superseded that one.")
+            escalation.escalate(arena)
+            gates.review_outcome(arena)
+            escalation.settle_referral(arena)
+        treasury.follow_outcome(arena)
+
+
+@on(facts.Held)
+def held(arena: Arena, fact: facts.Held, by: User | None) -> None:
+    if fact.hold == Hold.Kind.SENATE:
+        escalation.escalate(arena)
+
+
+@on(facts.Voided)
+def voided(arena: Arena, fact: facts.Voided, by: User | None) -> None:
+    escalation.drop_pending(arena, "That outcome is void.")
+    treasury.cancel_proposed(arena, "The outcome is void.")
+
+
+@on(facts.StageOpened)
+def opened(arena: Arena, fact: facts.StageOpened, by: User | None) -> None:
+    is_vote = arena.has_own_ballot(fact.phase)
+    if (
+        is_vote
+        and not arena.decided_at
+        and (proposal := Proposal.objects.filter(arena=arena).first())
+    ):
+        sittings.freeze_roll(proposal, arena)
+
+
+@on(facts.ItemRuled)
+def amendment_adopted(arena: Arena, fact: facts.ItemRuled, by: User | None) -> None:
+    """The text refers to it, and does not repeat it, so that it can still be withheld or erased."""
+    proposal = Proposal.objects.filter(arena=arena).first()
+    if proposal and fact.state == Item.State.ADMITTED:
+        moved = arena.items.get(number=fact.item).contribution
+        link = f"[{fact.name}]({arena.get_absolute_url()}#c-{moved and moved.key})"
+        proposal.text = f"{proposal.text}\n\nAs amended by {link}.".strip()
+        proposal.save(update_fields=["text"])
+        convening.reword(arena, f"{fact.name} was adopted.", by=None, **sittings.wording(proposal))
+
+
+@on(facts.Recused)
+def recused(arena: Arena, fact: facts.Recused, by: User | None) -> None:
+    if appeal := Appeal.objects.filter(arena=arena).first():
+        appeals.replace_panellist(appeal, arena)

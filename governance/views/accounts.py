@@ -1,0 +1,49 @@
+"""Downloading one's data, and closing one's account."""
+
+from django.contrib.auth import logout
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from arena.base.refusals import Invalid
+from arena.people.access import member
+from governance.actions.accounts import close_account
+from governance.forms import ClosingForm
+from governance.queries.personal_data import personal_data
+from governance.views.steps import sent, step
+
+
+@login_required
+@require_safe
+def download(request: HttpRequest) -> HttpResponse:
+    headers = {"Content-Disposition": 'attachment; filename="crux-data.json"'}
+    return JsonResponse(
+        personal_data(member(request.user)), json_dumps_params={"indent": 1}, headers=headers
+    )
+
+
+@login_required
+def close(request: HttpRequest) -> HttpResponse:
+    actor, form = member(request.user), ClosingForm(sent(request))
+
+    def run() -> None:
+        if form.cleaned_data["email"].lower() != actor.email:
+            raise Invalid("email", "That is not this account’s address.")
+        close_account(actor=actor)
+        logout(request)
+
+    says = (
+        "Your name, address and profile are removed for good, and so are your agents’. You give up "
+        "your seats and offices, and your tokens. What you submitted stays, as by a former member. "
+        "Download your data first, from your profile."
+    )
+    return step(
+        request,
+        "Close your account",
+        says,
+        form,
+        run,
+        reverse("home"),
+        done="Your account is closed.",
+    )

@@ -1,0 +1,129 @@
+"""Filing an appeal, and its page until it has a panel."""
+
+from collections.abc import Callable
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from arena.base.forms import Form
+from arena.base.refusals import Refusal
+from arena.people.access import member
+from arena.process.queries import catalogue
+from arena.process.queries.proceedings import open_arena
+from governance import access as policy
+from governance.actions import appeals, escalation
+from governance.actions.appeals import Filing
+from governance.forms import FilingForm, LeaveForm, ReasonForm
+from governance.models import Appeal
+from governance.views.panels import about_appeal
+from governance.views.steps import sent, step
+
+
+@login_required
+def against_outcome(request: HttpRequest, arena: int) -> HttpResponse:
+    access, actor = open_arena(request.user, arena), member(request.user)
+    says = "An appeal stays every action at once. It is heard by people who had no part in this."
+    if deposit := catalogue.policies()["deposit"].setting.model_dump()["appeal_tokens"]:
+        says += (
+            f" It takes a deposit of {deposit:,} tokens, which you lose if the outcome is upheld."
+        )
+    return _filing(
+        request,
+        says,
+        policy.why_not_appeal(access),
+        lambda filing: appeals.appeal_outcome(actor=actor, arena=access.arena, filing=filing),
+        access.arena.get_absolute_url(),
+    )
+
+
+@login_required
+def against_sanction(request: HttpRequest, sanction: int) -> HttpResponse:
+    actor = member(request.user)
+    found = get_object_or_404(actor.sanctions, pk=sanction)
+    return _filing(
+        request,
+        "It is heard in private. The penalty stands meanwhile, and cannot grow.",
+        policy.why_not_appeal_sanction(actor, found),
+        lambda filing: appeals.appeal_sanction(actor=actor, sanction=found, filing=filing),
+        reverse("senate"),
+    )
+
+
+def _filing(
+    request: HttpRequest,
+    says: str,
+    refusal: Refusal | None,
+    file: Callable[[Filing], Appeal],
+    back: str,
+) -> HttpResponse:
+    """A form that was opened in time and sent late is refused, and then asks for leave."""
+    form, late = FilingForm(sent(request)), refusal is not None and refusal.code == "late"
+    return step(
+        request,
+        "Appeal",
+        f"{refusal.message} Say also why you are late." if refusal and late else says,
+        form,
+        lambda: file(form.filing(late="late" in request.POST)),
+        back,
+        done="Your appeal is filed.",
+        closed=None if late else refusal,
+        button="Ask for leave to appeal" if late else "File the appeal",
+        button_name="late" if late else "",
+    )
+
+
+@require_safe
+def page(request: HttpRequest, appeal: int) -> HttpResponse:
+    found = get_object_or_404(policy.visible_appeals(request.user), pk=appeal)
+    if found.arena:
+        return redirect(found.arena)
+    context = about_appeal(member(request.user), found)
+    return render(request, "senate/appeal.html", context)
+
+
+@login_required
+def act(request: HttpRequest, appeal: int, verb: str) -> HttpResponse:
+    actor = member(request.user)
+    found = get_object_or_404(policy.visible_appeals(actor), pk=appeal)
+    form: Form
+    if verb == "leave":
+        form, says = (
+            LeaveForm(sent(request)),
+            "With leave it is heard, and stays every action that is left.",
+        )
+        return step(
+            request,
+            "Rule on leave",
+            says,
+            form,
+            lambda: appeals.rule_on_leave(actor=actor, appeal=found, **form.cleaned_data),
+            reverse("senate"),
+            closed=policy.why_not_grant_leave(actor, found),
+        )
+    if verb == "withdraw":
+        form, says = ReasonForm(sent(request)), "The decision stands, and you cannot appeal again."
+        return step(
+            request,
+            "Withdraw the appeal",
+            says,
+            form,
+            lambda: appeals.withdraw(actor=actor, appeal=found, **form.cleaned_data),
+            found.get_absolute_url(),
+        )
+    raise Http404
+
+
+@login_required
+def ask_again(request: HttpRequest, arena: int) -> HttpResponse:
+    found, actor = open_arena(request.user, arena).arena, member(request.user)
+    return step(
+        request,
+        "Put it to the Senate again",
+        "The last vote ended with no decision.",
+        Form(sent(request)),
+        lambda: escalation.ask_again(actor=actor, arena=found),
+        found.get_absolute_url(),
+    )

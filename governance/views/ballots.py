@@ -1,0 +1,85 @@
+"""The ballot: one tap to choose, and one to cast."""
+
+from dataclasses import replace
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST
+
+from arena.base.forms import whole_number
+from arena.base.refusals import NotFound, Refusal
+from arena.people.access import member
+from arena.process.access import Access
+from arena.process.fields import Context, Values
+from arena.process.forms.answer import AnswerForm, typed
+from arena.process.procedure import Phase
+from arena.process.queries.answers import standing
+from arena.process.queries.proceedings import open_arena
+from arena.process.views.requests import is_htmx
+from governance.actions import voting
+
+
+def ballot_html(request: HttpRequest, access: Access, data: dict[str, str] | None = None) -> str:
+    """For whoever is on the roll, while the vote is open. It starts from their standing vote."""
+    phase, stage = voting.ballot_phase(access.arena), access.floor.stage
+    if not (stage and stage.phase == phase.key and access.own_turns):
+        return ""
+    own = standing(access.arena).filter(stage=stage, author=access.person).first()
+    form = AnswerForm(access, phase, data or _as_typed(phase, own.values if own else {}))
+    context = {
+        "arena": access.arena,
+        "stage": stage,
+        "phase": phase,
+        "inputs": [replace(part, id=f"{part.id}-{access.arena.pk}") for part in form.inputs],
+        "said": _said(phase, own.values) if own else "",
+        "closed": access.why_not_answer(phase),
+    }
+    return render_to_string("senate/ballot.html", context, request)
+
+
+@login_required
+@require_POST
+def cast(request: HttpRequest, arena: int) -> HttpResponse:
+    access, data = open_arena(request.user, arena), typed(request.POST)
+    if not access.arena.front:
+        raise NotFound
+    phase = voting.ballot_phase(access.arena)
+    try:
+        ballot = AnswerForm(access, phase, data).answers()[None]
+        round = whole_number(request, "_round")
+        made = voting.cast(
+            actor=member(request.user), arena=access.arena, ballot=ballot, round=round
+        )
+    except Refusal as refusal:
+        if is_htmx(request):
+            return render(request, "senate/cast.html", {"problem": refusal.message}, status=422)
+        context = {
+            "arena": access.arena,
+            "problem": refusal.message,
+            "ballot": ballot_html(request, access, data),
+        }
+        return render(request, "senate/refused_ballot.html", context, status=422)
+    if is_htmx(request):
+        return render(request, "senate/cast.html", {"said": _said(phase, made.values)})
+    messages.success(request, f"Your vote is in: {_said(phase, made.values)}.")
+    return redirect(access.arena)
+
+
+def _said(phase: Phase, values: Values) -> str:
+    field = phase.fields[0]
+    return field.describe(values[field.key], Context()) if field.key in values else "Abstain"
+
+
+def _as_typed(phase: Phase, values: Values) -> dict[str, str]:
+    form: dict[str, str] = {}
+    for field in (field for field in phase.fields if field.key in values):
+        value = values[field.key]
+        if isinstance(value, dict):
+            options = enumerate(getattr(field, "options", ()))
+            form |= {f"{field.key}-{n}": str(value.get(option, "")) for n, option in options}
+        else:
+            form[field.key] = str(value)
+    return form

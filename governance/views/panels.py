@@ -1,0 +1,117 @@
+"""What the Senate adds to an arena's page."""
+
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+
+from arena.ledger.amounts import written
+from arena.people.models import User
+from arena.process.access import Access
+from arena.process.models import Arena, Hold, Office
+from arena.process.views.blocks import Rendered, fingerprint
+from governance import access as policy
+from governance.actions.sittings import DISCUSSION
+from governance.actions.voting import ballot_phase
+from governance.effects import effect_of
+from governance.models import Appeal, Payout, Proposal
+from governance.queries.moderation import quoted
+from governance.views.ballots import ballot_html
+
+
+def arena_panel(request: HttpRequest, access: Access) -> list[Rendered]:
+    arena = access.arena
+    if not arena.front:
+        followed = arena.decided_at and access.sees_outcome
+        return [_block(request, "aftermath", _aftermath(request, access))] if followed else []
+    blocks = [_ballot(request, access)]
+    if proposal := Proposal.objects.filter(arena=arena).first():
+        blocks.append(_block(request, "proposal", about_proposal(access.person, proposal, access)))
+    elif appeal := Appeal.objects.filter(arena=arena).first():
+        blocks.append(_block(request, "appeal", about_appeal(access.person, appeal)))
+    return blocks
+
+
+def about_proposal(
+    person: User | None, proposal: Proposal, access: Access | None
+) -> dict[str, Any]:
+    effect, stage = effect_of(proposal), access and access.floor.stage
+    steers = person is not None and policy.why_not_steer(person, proposal) is None
+    return {
+        "proposal": proposal,
+        "kind": effect.label,
+        "does": effect.describe(lambda pk: str(User.objects.get(pk=pk))),
+        "attachment": effect.attachment(),
+        "rule": access and access.procedure.outcome_rules[0].explanation,
+        "has_roll_call": access and not ballot_phase(access.arena).is_secret,
+        "standing_aside": bool(effect.concerns or proposal.about_id),
+        "steers": steers,
+        "may_call": steers and person == proposal.sponsor and stage and stage.phase == DISCUSSION,
+        "payouts": _payouts(access) if access and access.arena.decided_at else [],
+    }
+
+
+def about_appeal(person: User | None, appeal: Appeal) -> dict[str, Any]:
+    """A moderation appeal is private, and its panel reads the words even if they are withheld."""
+    report = appeal.sanction and appeal.sanction.report
+    return {
+        "appeal": appeal,
+        "quoted": quoted(Access(AnonymousUser(), report.arena), report.said) if report else None,
+        "may_withdraw": person == appeal.appellant and appeal.state in Appeal.PENDING,
+        "may_grant": person is not None and policy.why_not_grant_leave(person, appeal) is None,
+    }
+
+
+def _block(request: HttpRequest, name: str, context: dict[str, Any]) -> Rendered:
+    html = render_to_string(f"senate/{name}_panel.html", context)
+    return Rendered(f"senate-{name}", fingerprint(html), html)
+
+
+def _ballot(request: HttpRequest, access: Access) -> Rendered:
+    """It is redrawn only when the vote opens or closes, so nothing moves under a voter's hand."""
+    key = ballot_phase(access.arena).key
+    number = max((stage.number for stage in access.floor.stages if stage.phase == key), default=0)
+    if html := ballot_html(request, access):
+        html = render_to_string("senate/ballot_panel.html", {"ballot": html})
+        return Rendered(f"ballot-{number}", f"open {access.arena.status}", html)
+    voted = number and any(role.judges for role in access.own_roles)
+    html = render_to_string("senate/ballot_panel.html", {"arena": access.arena}) if voted else ""
+    return Rendered(f"ballot-{number}", "closed", html)
+
+
+def _aftermath(request: HttpRequest, access: Access) -> dict[str, Any]:
+    arena, viewer = access.arena, request.user
+    proposals = list(policy.visible_proposals(viewer).filter(about=arena))
+    open_holds = {hold.kind for hold in access.floor.holds if not hold.released_at}
+    waiting = any(p.kind == "outcome" and p.state in Proposal.PENDING for p in proposals)
+    is_party = any(role.is_party for role in access.own_roles)
+    refusal = policy.why_not_appeal(access) if is_party else None
+    standing = arena.status == Arena.Status.DECIDED and access.why_not_write() is None
+    return {
+        "arena": arena,
+        "proposals": proposals,
+        "appeals": list(policy.visible_appeals(viewer).filter(about=arena).exclude(outcome=None)),
+        "is_party": is_party and not (access.terms.is_casual and refusal),
+        "why_not_appeal": refusal,
+        "ask_again": standing
+        and Hold.Kind.SENATE in open_holds
+        and not waiting
+        and not access.is_spectator,
+        "gated": Hold.Kind.GATE in open_holds,
+        "payouts": _payouts(access),
+    }
+
+
+def _payouts(access: Access) -> list[str]:
+    def line(payout: Payout) -> str:
+        said = f"A payout of {written(payout.amount)} tokens was {payout.state}."
+        if payout.state != Payout.State.PROPOSED:
+            return f"{said} {payout.note}"
+        if waits := access.why_not_irreversible():
+            return f"{said} {waits.message}"
+        if access.floor.officers(Office.Kind.WALLET_STEWARD):
+            return f"{said} It waits for a wallet steward to release it."
+        return f"{said} It needs a wallet steward who had no part in it, and there is none."
+
+    return [line(payout) for payout in access.arena.payouts.all()[:1]]

@@ -1,0 +1,98 @@
+"""The Senate's front page, its founding, and its journal."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from arena.base.forms import Form
+from arena.people.access import administrator, member
+from arena.people.models import User
+from arena.process.models import Arena
+from arena.process.queries.proceedings import open_arena
+from arena.process.queries.waiting import owed_by
+from governance import access as policy
+from governance.actions import membership
+from governance.effects import effect_of
+from governance.forms import FoundingForm
+from governance.models import Minute, Priority, Proposal
+from governance.views.ballots import ballot_html
+from governance.views.steps import sent, step
+
+MOST_BALLOTS = 10
+
+
+@require_safe
+def front(request: HttpRequest) -> HttpResponse:
+    viewer = request.user
+    person = viewer if isinstance(viewer, User) else None
+    proposals = policy.visible_proposals(viewer).select_related("arena").defer("arena__rules")
+    context = {
+        "waiting": _ballots(request, person) if person else [],
+        "pending": proposals.filter(state__in=Proposal.PENDING).order_by(
+            "state", "arena__due_at", "-pk"
+        )[:100],
+        "page": Paginator(proposals.exclude(state__in=Proposal.PENDING), 20).get_page(
+            request.GET.get("page")
+        ),
+        "appeals": policy.visible_appeals(viewer)[:10],
+        "terms": list(policy.sitting_terms().select_related("person")),
+        "priorities": Priority.objects.filter(proposal__in=policy.visible_proposals(viewer))[:10],
+        "sanctions": [
+            (s, policy.why_not_appeal_sanction(person, s)) for s in person.sanctions.all()
+        ]
+        if person
+        else [],
+        "is_senator": policy.is_senator(viewer),
+    }
+    return render(request, "senate/front.html", context)
+
+
+def _ballots(request: HttpRequest, person: User) -> list[tuple[Arena, str, str]]:
+    """Each vote that waits on them, soonest first, with what it does and its ballot."""
+    owed = owed_by(person).exclude(stage__arena__front="").order_by("due_at")
+    waiting = []
+    for pk in list(dict.fromkeys(owed.values_list("stage__arena", flat=True)))[:MOST_BALLOTS]:
+        access, proposal = open_arena(person, pk), Proposal.objects.filter(arena=pk).first()
+        does = (
+            effect_of(proposal).describe(lambda who: str(User.objects.get(pk=who)))
+            if proposal
+            else ""
+        )
+        waiting.append((access.arena, does, ballot_html(request, access)))
+    return waiting
+
+
+@login_required
+def found(request: HttpRequest) -> HttpResponse:
+    actor, form = administrator(request.user), FoundingForm(sent(request))
+    return step(
+        request,
+        "Appoint the first Senate",
+        "From then on it decides policy, and only it can change who sits in it. An appeal needs "
+        "three senators with no part in the case, so five or more is a good size.",
+        form,
+        lambda: membership.found_senate(actor=actor, **form.cleaned_data),
+        reverse("senate"),
+        done="The Senate sits.",
+    )
+
+
+@login_required
+def resign(request: HttpRequest) -> HttpResponse:
+    actor, says = member(request.user), "You stay on the roll of any vote that is already open."
+    run, back = (lambda: membership.resign(actor=actor)), reverse("senate")
+    return step(request, "Resign from the Senate", says, Form(sent(request)), run, back)
+
+
+@login_required
+@require_safe
+def journal(request: HttpRequest) -> HttpResponse:
+    lines = Minute.objects.select_related("by", "person")
+    return render(
+        request,
+        "senate/journal.html",
+        {"page": Paginator(lines, 100).get_page(request.GET.get("page"))},
+    )

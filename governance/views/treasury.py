@@ -1,0 +1,132 @@
+"""The treasury, payouts, and each person's wallet."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from arena.base.forms import Form
+from arena.base.text import listing
+from arena.ledger import books
+from arena.ledger.amounts import written
+from arena.ledger.models import ISSUED, TREASURY, OutsidePayment
+from arena.ledger.statements import statement
+from arena.people.access import administrator, member
+from arena.people.models import User
+from arena.process.access import Access
+from arena.process.models import Office
+from governance import access as policy
+from governance.actions import treasury
+from governance.forms import FundingForm, OutsidePaymentForm, ReasonForm
+from governance.models import Payout
+from governance.queries.duties import payouts_for
+from governance.views.steps import sent, step
+
+
+def _account(request: HttpRequest, name: str) -> dict[str, Any]:
+    page = Paginator(statement(name), 50).get_page(request.GET.get("page"))
+    lines = [(e.transfer, written(e.amount), written(e.balance)) for e in page]
+    return {"balance": written(books.balance(name)), "page": page, "lines": lines}
+
+
+def _shares(payout: Payout) -> str:
+    people = User.objects.in_bulk([payee for payee, _ in payout.shares])
+    return listing(f"{written(amount)} to {people[payee]}" for payee, amount in payout.shares)
+
+
+@login_required
+@require_safe
+def page(request: HttpRequest) -> HttpResponse:
+    person = member(request.user)
+    steward = policy.holds_site_wide(person, Office.Kind.WALLET_STEWARD)
+    payouts = []
+    for payout in (
+        payouts_for(person).filter(state=Payout.State.PROPOSED).select_related("arena")[:50]
+    ):
+        access = Access(person, payout.arena)
+        waits = policy.why_not_steward(access, payout) or access.why_not_irreversible()
+        payouts.append((payout, _shares(payout), waits))
+    context = {
+        **_account(request, TREASURY),
+        "issued": written(-books.balance(ISSUED)),
+        "payouts": payouts,
+        "steward": steward,
+        "outside": OutsidePayment.objects.select_related("person")[:20] if steward else [],
+        "may_fund": person.is_superuser and not (policy.senate_sits() and books.balance(ISSUED)),
+    }
+    return render(request, "senate/treasury.html", context)
+
+
+@login_required
+@require_safe
+def wallet(request: HttpRequest) -> HttpResponse:
+    person = member(request.user)
+    accounts = [person, *person.agents.all()]
+    shown = next((a for a in accounts if str(a.pk) == request.GET.get("of")), person)
+    context = {"accounts": accounts, "shown": shown, "outside": shown.outside_payments.all()}
+    return render(
+        request, "senate/wallet.html", {**context, **_account(request, books.wallet(shown.pk))}
+    )
+
+
+@login_required
+def fund(request: HttpRequest) -> HttpResponse:
+    actor, form = administrator(request.user), FundingForm(sent(request))
+    says = "Tokens are not money. Once there is a Senate, only it can issue more."
+    return step(
+        request,
+        "Fund the treasury",
+        says,
+        form,
+        lambda: treasury.fund(actor=actor, **form.cleaned_data),
+        reverse("treasury"),
+    )
+
+
+@login_required
+def outside(request: HttpRequest) -> HttpResponse:
+    actor, form = member(request.user), OutsidePaymentForm(sent(request))
+    says = "For money that was paid elsewhere. Crux keeps the reference, and moves nothing."
+    return step(
+        request,
+        "Record real money",
+        says,
+        form,
+        lambda: treasury.record_outside_payment(actor=actor, **form.cleaned_data),
+        reverse("treasury"),
+    )
+
+
+@login_required
+def act(request: HttpRequest, payout: int, verb: str) -> HttpResponse:
+    actor, back = member(request.user), reverse("treasury")
+    found = get_object_or_404(payouts_for(actor), pk=payout)
+    if verb == "release":
+        says = f"It pays {_shares(found)}. This cannot be undone."
+        return step(
+            request,
+            "Release the payout",
+            says,
+            Form(sent(request)),
+            lambda: treasury.release(actor=actor, payout=found),
+            back,
+            done="It is paid.",
+        )
+    if verb != "decline":
+        raise Http404
+    form, says = (
+        ReasonForm(sent(request)),
+        "What was reserved goes back. The Senate can still approve a payout.",
+    )
+    return step(
+        request,
+        "Decline the payout",
+        says,
+        form,
+        lambda: treasury.decline(actor=actor, payout=found, **form.cleaned_data),
+        back,
+    )
