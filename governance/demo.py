@@ -100,7 +100,7 @@ def _hearing() -> None:
     _say(
         witness,
         arena,
-        testimony="Checking a verdict means rerunning its analysis, which takes me two working days.",
+        testimony="To check a verdict I rerun its analysis, which takes two working days.",
     )
     _say(senators[2], arena, questions="Would a longer window not delay every payout as well?")
     move_on()

@@ -91,7 +91,7 @@ class Running:
         conflicts.disclose(actor=person, arena=self.arena, disclosure=Disclosure(details, **more))
         return self.arena.conflicts.filter(person=person).last()
 
-    def do(self, action, actor, **arguments):
+    def do(self, action, actor, /, **arguments):
         return action(actor=actor, arena=self.arena, **arguments)
 
     def seat_of(self, person):

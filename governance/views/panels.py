@@ -16,6 +16,7 @@ from governance.actions.sittings import DISCUSSION
 from governance.actions.voting import ballot_phase
 from governance.effects import effect_of
 from governance.models import Appeal, Payout, Proposal
+from governance.queries.matters import matter
 from governance.queries.moderation import quoted
 from governance.views.ballots import ballot_html
 
@@ -42,6 +43,7 @@ def about_proposal(
         "proposal": proposal,
         "kind": effect.label,
         "does": effect.describe(lambda pk: str(User.objects.get(pk=pk))),
+        "matter": matter(person or AnonymousUser(), proposal.about),
         "attachment": effect.attachment(),
         "rule": access and access.procedure.outcome_rules[0].explanation,
         "has_roll_call": access and not ballot_phase(access.arena).is_secret,
@@ -57,6 +59,7 @@ def about_appeal(person: User | None, appeal: Appeal) -> dict[str, Any]:
     report = appeal.sanction and appeal.sanction.report
     return {
         "appeal": appeal,
+        "matter": matter(person or AnonymousUser(), appeal.about),
         "quoted": quoted(Access(AnonymousUser(), report.arena), report.said) if report else None,
         "may_withdraw": person == appeal.appellant and appeal.state in Appeal.PENDING,
         "may_grant": person is not None and policy.why_not_grant_leave(person, appeal) is None,

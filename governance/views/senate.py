@@ -17,7 +17,8 @@ from governance import access as policy
 from governance.actions import membership
 from governance.effects import effect_of
 from governance.forms import FoundingForm
-from governance.models import Minute, Priority, Proposal
+from governance.models import Appeal, Minute, Priority, Proposal
+from governance.queries.matters import matter
 from governance.views.ballots import ballot_html
 from governance.views.steps import sent, step
 
@@ -56,11 +57,12 @@ def _ballots(request: HttpRequest, person: User) -> list[tuple[Arena, str, str]]
     waiting = []
     for pk in list(dict.fromkeys(owed.values_list("stage__arena", flat=True)))[:MOST_BALLOTS]:
         access, proposal = open_arena(person, pk), Proposal.objects.filter(arena=pk).first()
-        does = (
-            effect_of(proposal).describe(lambda who: str(User.objects.get(pk=who)))
-            if proposal
-            else ""
-        )
+        if proposal:
+            effect = effect_of(proposal).describe(lambda who: str(User.objects.get(pk=who)))
+            does = f"{matter(person, proposal.about)} {effect}"
+        else:
+            appeal = Appeal.objects.filter(arena=pk).first()
+            does = matter(person, appeal.about if appeal else None)
         waiting.append((access.arena, does, ballot_html(request, access)))
     return waiting
 

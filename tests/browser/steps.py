@@ -51,3 +51,13 @@ def accept_seat(page, *, judging=False):
 def score(form, value):
     for box in form.locator(".line input.number").all():
         box.fill(str(value))
+
+
+def signed_in(visit, site, name, **options):
+    """As one of the accounts that `tests.cast` makes."""
+    page = visit(f"{site.url}/accounts/login/", **options)
+    page.get_by_label("Email").fill(f"me@{name.lower().replace(' ', '-')}.example")
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Sign in")
+    expect(page.get_by_role("link", name=name)).to_be_visible()
+    return page

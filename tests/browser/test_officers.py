@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import press
+from tests.browser.steps import press, signed_in
 from tests.cast import PASSWORD
 from tests.mailbox import Mailbox
 from tests.servers import ROOT, Server, crux, until
@@ -26,15 +26,6 @@ trial = Trial(people, jury=4, alternates=1, items=["Data were invented"]).play_t
 trial.vote(trial.jurors[0], "proven")
 import json; print(json.dumps([juror.name for juror in (*trial.jurors, *trial.alternates)]))
 """
-
-
-def signed_in(visit, site, name):
-    page = visit(f"{site.url}/accounts/login/")
-    page.get_by_label("Email").fill(f"me@{name.lower().replace(' ', '-')}.example")
-    page.get_by_label("Password").fill(PASSWORD)
-    press(page, "Sign in")
-    expect(page.get_by_role("link", name=name)).to_be_visible()
-    return page
 
 
 def give_reason(page, button, reason="As agreed by telephone."):

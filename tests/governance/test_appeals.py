@@ -419,7 +419,7 @@ def test_no_order_of_events_pays_twice_or_under_a_hold(senate, people, steward, 
         release()
 
     paid = Transfer.objects.filter(kind="payout").count()
-    assert paid == (trial.outcome.decision != "No decision" or paid) <= 1
+    assert paid == (0 if trial.outcome.decision == "No decision" else 1)
     assert wallet(people.theorist) <= trial.arena.terms.stakes.payout_tokens * 1000
     assert findings() == []
 

@@ -10,6 +10,7 @@ from arena.process.actions.seating import Occupant
 from arena.process.fields.base import Dimension
 from arena.process.models import Arena
 from arena.process.procedure import RubricSet
+from arena.process.queries import badges
 from tests.cast import PERSONAS, Debate, cite, words
 from tests.surfaces import arena_paths
 
@@ -24,6 +25,8 @@ def start_form(client, **changes):
 
 
 def queries(client, path):
+    """With the masthead's counts worked out afresh, as they are after any event."""
+    badges._counted.cache_clear()
     with CaptureQueriesContext(connection) as captured:
         assert client.get(path).status_code == 200
     return len(captured)

@@ -218,7 +218,7 @@ def _entries(access: Access, stage: Stage) -> Iterator[Entry]:
         yield Note(f"rerun-{stage.number}", stage.title(procedure), kind="round")
     elif procedure.loop[:1] == (phase,) and proceedings.round > 1:
         yield Note(f"round-{stage.round}", round, kind="round")
-    if snapshot := proceedings.snapshots.get(stage.pk):
+    if (snapshot := proceedings.snapshots.get(stage.pk)) and snapshot.contributions:
         held = count(len(snapshot.contributions), "contribution")
         if snapshot.sources:
             held = f"{count(len(snapshot.sources), 'source')} in {held}"

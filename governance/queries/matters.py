@@ -1,0 +1,16 @@
+"""What a vote or an appeal is about, in a line, so that a senator need not leave the ballot."""
+
+from arena.people.access import Viewer
+from arena.process.access import Access
+from arena.process.models import Arena
+
+
+def matter(viewer: Viewer, about: Arena | None) -> str:
+    if about is None or not (access := Access(viewer, about)).sees_arena:
+        return ""
+    said = [f"{about.procedure.label}: “{about.question}”."]
+    if access.sees_outcome and access.floor.outcome:
+        said.append(f"Outcome: {access.floor.outcome.decision}.")
+    if stakes := about.terms.stakes.summary:
+        said.append(f"At stake: {stakes}.")
+    return " ".join(said)
