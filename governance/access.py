@@ -13,8 +13,8 @@ from arena.people.models import User
 from arena.people.queries import members
 from arena.process.access import Access, Floor, visible_arenas
 from arena.process.access.scopes import officer_in, shut_out_of
-from arena.process.models import Arena, Comment, Conflict, Contribution, Office, Outcome
-from arena.process.procedure import AUDIENCE
+from arena.process.models import Arena, Comment, Conflict, Contribution, Office, Outcome, Seat
+from arena.process.procedure import AUDIENCE, RoleRef
 from arena.process.queries.catalogue import policies
 from governance.models import Appeal, Payout, Proposal, Sanction, Term
 
@@ -105,18 +105,33 @@ def why_not_steer(person: User, proposal: Proposal) -> Refusal | None:
         return Refusal("over", f"This has been {proposal.state}.")
     if person.pk not in (proposal.proposer_id, proposal.sponsor_id):
         return Refusal("not-yours", "Only its proposer or its sponsor can do that.")
-    if proposal.arena and (proposal.arena.decided_at or _has_been_voted_on(proposal.arena)):
+    if proposal.arena and proposal.arena.has_voted:
         return Refusal("over", "The vote has been counted.")
     return why_suspended(person)
-
-
-def _has_been_voted_on(arena: Arena) -> bool:
-    return arena.results.filter(key=arena.procedure.outcome[0]).exists()
 
 
 def appealed_outcome(arena: Arena) -> Outcome | None:
     """The last one that its own judges reached."""
     return arena.outcomes.filter(on_appeal="").last()
+
+
+def is_moot(appeal: Appeal) -> bool:
+    """Whether the outcome that it is against has gone in some other way."""
+    if appeal.outcome_id is None:
+        return False
+    gone = appeal.about.outcomes.latest("pk").state in (
+        Outcome.State.VOID,
+        Outcome.State.SUPERSEDED,
+    )
+    return gone or appealed_outcome(appeal.about) != appeal.outcome
+
+
+def why_not_strike(person: User, proposal: Proposal) -> Refusal | None:
+    if not holds_site_wide(person, Kind.MODERATOR) or person == proposal.proposer:
+        return Refusal("not-presiding", "Only a moderator of the whole site can do that.")
+    if proposal.arena_id or proposal.sponsor_id or not proposal.proposer_id or proposal.withheld:
+        return Refusal("moved-on", "Only a proposal that no senator has taken up can be withheld.")
+    return why_suspended(person)
 
 
 def why_not_appeal(access: Access) -> Refusal | None:
@@ -199,6 +214,9 @@ def why_not_steward(access: Access, payout: Payout) -> Refusal | None:
     payees = User.objects.filter(pk__in=[payee for payee, _ in payout.shares])
     if any(payee.principal == access.person.principal for payee in payees):
         return Refusal("own-case", "You would be paid, so another steward must do this.")
+    heard = Seat.objects.filter(arena__appeal__about=access.arena, role_ref=RoleRef.APPEALS_PANEL)
+    if heard.filter(holder=access.person, has_spoken=True).exists():
+        return Refusal("own-case", "You ruled on its appeal, so another steward must do this.")
     if payout.state != Payout.State.PROPOSED:
         return Refusal("settled", f"This payout has been {payout.state}.")
     return why_suspended(access.person)

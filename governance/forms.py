@@ -182,7 +182,12 @@ class ErasureForm(Form):
 
 
 class ReferralForm(Form):
-    question = forms.CharField(label="What is to be decided", max_length=500)
+    question = forms.CharField(
+        label="What is to be decided",
+        max_length=500,
+        initial="The disputed scores are sound",
+        help_text="If this is upheld the scores stand. If not, it is judged again.",
+    )
     mechanism = forms.ChoiceField(
         choices=lambda: [(known.slug, known.procedure.label) for known in catalogue.startable()]
     )

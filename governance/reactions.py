@@ -20,8 +20,12 @@ def decided(arena: Arena, fact: facts.Decided, by: User | None) -> None:
             escalation.drop_pending(arena, "A new outcome has superseded that one.")
             escalation.escalate(arena)
             gates.review_outcome(arena)
-            escalation.settle_referral(arena)
         treasury.follow_outcome(arena)
+
+
+@on(facts.Final)
+def final(arena: Arena, fact: facts.Final, by: User | None) -> None:
+    escalation.settle_referral(arena)
 
 
 @on(facts.Held)
@@ -62,4 +66,4 @@ def amendment_adopted(arena: Arena, fact: facts.ItemRuled, by: User | None) -> N
 @on(facts.Recused)
 def recused(arena: Arena, fact: facts.Recused, by: User | None) -> None:
     if appeal := Appeal.objects.filter(arena=arena).first():
-        appeals.replace_panellist(appeal, arena)
+        appeals.replace_panellist(appeal, arena, fact.person)

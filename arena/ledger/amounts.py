@@ -11,7 +11,7 @@ MOST_TOKENS = 10**9
 def thousandths(tokens: Decimal | int, field: str = "tokens") -> int:
     if not (Decimal(tokens).is_finite() and 0 < tokens <= MOST_TOKENS):
         raise Invalid(field, f"Give more than 0 tokens, and at most {MOST_TOKENS:,}.")
-    if (amount := tokens * PER_TOKEN) != int(amount):
+    if (amount := tokens * PER_TOKEN) != int(amount) or not amount:
         raise Invalid(field, "A token divides into thousandths, and no further.")
     return int(amount)
 

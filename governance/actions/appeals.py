@@ -27,13 +27,14 @@ from arena.process.queries.answers import standing_figures
 from arena.process.rules.plurality import Chosen
 from governance import access as policy
 from governance.actions import escalation, sanctions, treasury
-from governance.actions.sittings import STAND_IN
+from governance.actions.sittings import HANDED_OVER, STAND_IN
 from governance.models import Appeal, Report, Sanction
 
 MECHANISM, PANELLIST, PANEL = "moderation_appeal", "panellist", 3
 MOST_STATEMENT = 10_000
 HALVED = 50
 RULINGS = {"uphold": "upheld", "modify": "modified", "remand": "remanded", "void": "voided"}
+MOOT = "The outcome that it was against no longer stands."
 State = Appeal.State
 
 
@@ -49,6 +50,9 @@ def appeal_outcome(*, actor: User, arena: Arena, filing: Filing) -> Appeal:
     with acting(actor, arena) as access:
         appeal = _filed(actor, access.arena, filing, policy.why_not_appeal(access))
         appeal.outcome = policy.appealed_outcome(access.arena)
+        appeal.save()
+        if appeal.state != State.LATE:
+            _take_deposit(appeal)
         return _lodge(appeal, access.arena)
 
 
@@ -83,30 +87,60 @@ def withdraw(*, actor: User, appeal: Appeal, reason: str) -> None:
             raise Refusal("not-yours", "Only the appellant can withdraw an appeal.")
         if appeal.state not in Appeal.PENDING:
             raise Refusal("over", "This appeal is over.")
-        appeal.state, appeal.note = State.WITHDRAWN, reason_given(reason, missing="Give a reason.")
-        appeal.save()
-        if appeal.arena:
-            with ruling_on(appeal.arena, catch_up=False) as hearing:
-                convening.adjourn(hearing, appeal.note, by=None)
-        _release(appeal, about, "The appeal was withdrawn.")
-        _settle_deposit(appeal, forfeit=appeal.arena is not None)
+        forfeit = appeal.arena is not None and not policy.is_moot(appeal)
+        _end(appeal, about, reason_given(reason, missing="Give a reason."), forfeit=forfeit)
 
 
 def sweep_appeals() -> None:
-    for appeal in Appeal.objects.filter(state=State.WAITING):
+    """Ends the moot, hands an administrator's to a new Senate, and finds panels for the rest."""
+    for appeal in Appeal.objects.filter(state__in=Appeal.PENDING).select_related("about", "arena"):
+        stood_in = appeal.arena and appeal.arena.terms.notice == STAND_IN and policy.senate_sits()
+        if not (stood_in or appeal.state == State.WAITING or policy.is_moot(appeal)):
+            continue
         with _locked(appeal) as about:
+            if appeal.state in Appeal.PENDING and policy.is_moot(appeal):
+                _end(appeal, about, MOOT, forfeit=False)
+                _tell(appeal, "Your appeal has ended, since the outcome no longer stands")
+            elif stood_in and appeal.arena and appeal.state == State.OPEN:
+                with ruling_on(appeal.arena, catch_up=False) as hearing:
+                    _start_again(appeal, hearing, HANDED_OVER)
             if appeal.state == State.WAITING:
                 _convene(appeal, about)
 
 
-def replace_panellist(appeal: Appeal, hearing: Arena) -> None:
-    """After a recusal. The caller holds the hearing's lock."""
+def replace_panellist(appeal: Appeal, hearing: Arena, recused: int | None) -> None:
+    """The caller holds the hearing's lock."""
+    if hearing.is_over:
+        return
+    appeal.stood_aside = [*appeal.stood_aside, recused]
+    appeal.save(update_fields=["stood_aside"])
     floor = Floor(hearing)
     sitting = [s for s in floor.working_seats(PANELLIST) if not floor.is_recused(s.holder)]
     fresh = [p for p in _eligible(appeal) if all(seat.holder != p for seat in floor.seats)]
-    if fresh and len(sitting) < PANEL and not hearing.decided_at:
+    if fresh and len(sitting) < PANEL:
         convening.let_in(appeal.about, fresh[:1])
         seating.refresh_turns(hearing, convening.seat(hearing, PANELLIST, fresh[0]))
+    elif not sitting:
+        _start_again(appeal, hearing, "The whole panel has been recused.")
+
+
+def _start_again(appeal: Appeal, hearing: Arena, reason: str) -> None:
+    """The stay holds while it waits for another panel."""
+    filed = hearing.contributions.filter(stage__phase="filing").first()
+    convening.adjourn(hearing, reason, by=None)
+    appeal.arena, appeal.state, appeal.note = None, State.WAITING, reason
+    appeal.statement = (filed and filed.values.get("statement")) or "As filed before."
+    appeal.save()
+
+
+def _end(appeal: Appeal, about: Arena, note: str, *, forfeit: bool) -> None:
+    appeal.state, appeal.note = State.WITHDRAWN, note
+    appeal.save()
+    if appeal.arena:
+        with ruling_on(appeal.arena, catch_up=False) as hearing:
+            convening.adjourn(hearing, note, by=None)
+    _release(appeal, about, "The appeal has ended.")
+    _settle_deposit(appeal, forfeit=forfeit)
 
 
 def conclude(appeal: Appeal, hearing: Arena) -> None:
@@ -127,7 +161,8 @@ def conclude(appeal: Appeal, hearing: Arena) -> None:
         _revise_sanction(appeal.sanction, ruling, share, appeal.note)
     else:
         with ruling_on(appeal.about) as about:
-            _revise_outcome(about, ruling, share, appeal.note)
+            if not policy.is_moot(appeal):
+                _revise_outcome(about, ruling, share, appeal.note)
             _release(appeal, about, appeal.note)
     _settle_deposit(appeal, forfeit=ruling == "upheld" and not figures.shortfall)
     _tell(appeal, f"Your appeal was decided: {ruling}")
@@ -176,7 +211,6 @@ def _lodge(appeal: Appeal, about: Arena) -> Appeal:
         )
     elif appeal.state == State.WAITING:
         if appeal.outcome:
-            _take_deposit(appeal)
             appeal.hold = results.hold(
                 about, Hold.Kind.APPEAL, "An appeal has stayed every action."
             )
@@ -206,7 +240,7 @@ def _eligible(appeal: Appeal) -> list[User]:
     free = [
         p
         for p in policy.uninvolved(pool, appeal.about)
-        if p.pk not in sides | tied and not p.is_suspended
+        if p.pk not in {*sides, *tied, *appeal.stood_aside} and not p.is_suspended
     ]
     heard = dict(
         Seat.objects.filter(role=PANELLIST, holder__in=free)
@@ -238,10 +272,12 @@ def _convene(appeal: Appeal, about: Arena) -> None:
         and seat.holder.principal == appeal.appellant.principal
         and not seat.walked_in
     )
+    # A senator who is passed over for a panel that is shown must have had a seat, blind or not.
+    has_blind_roles = any(role.blind for role in about.procedure.roles)
     draft = Draft(
         question=appeal.title,
         audience=about.audience if appeal.outcome else Arena.Audience.INVITED.value,
-        blinding="unnamed_appellant" if blind else None,
+        blinding="unnamed" if blind else "unnamed_panel" if has_blind_roles else None,
         notice=STAND_IN if by_administrator else "",
     )
     terms = drawn_up(mechanism, draft)
@@ -276,8 +312,6 @@ def _convene(appeal: Appeal, about: Arena) -> None:
 
 
 def _revise_outcome(about: Arena, ruling: str, share: int, note: str) -> None:
-    if about.status == Arena.Status.VOID:
-        return
     if ruling == "voided":
         outcomes.declare_void(about, note, by=None)
     elif about.status != Arena.Status.DECIDED:

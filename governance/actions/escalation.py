@@ -3,14 +3,14 @@
 from arena.base.refusals import NotFound, Refusal
 from arena.people.models import User
 from arena.process.access import Access
-from arena.process.actions import results
+from arena.process.actions import progress, results
 from arena.process.actions.acting import acting, reason_given, ruling_on
 from arena.process.actions.proposing import Proposal as Draft
 from arena.process.actions.proposing import propose
 from arena.process.models import Arena, Hold, Mechanism
-from arena.process.procedure.deciding import NO_DECISION
+from arena.process.queries.answers import standing_figures
 from governance import access as policy
-from governance.actions import proposals, sittings
+from governance.actions import proposals, sittings, treasury
 from governance.actions.proposals import Motion
 from governance.effects.outcomes import ApproveOutcome, SettleDispute
 from governance.models import Proposal, Referral
@@ -76,11 +76,19 @@ def dispute_to_arena(*, actor: User, arena: Arena, mechanism: Mechanism, questio
 
 
 def settle_referral(decided: Arena) -> None:
+    """Once its outcome is final. If that goes against the scores, they are judged again."""
     referral = Referral.objects.filter(arena=decided).select_related("hold__arena").first()
-    if referral and decided.outcomes.latest("pk").decision != NO_DECISION:
-        with ruling_on(referral.hold.arena) as arena:
-            for hold in arena.holds.filter(pk=referral.hold_id, released_at=None):
-                results.release(arena, hold, f"It was settled in arena {decided.pk}.", by=None)
+    if referral is None or (stand := standing_figures(decided)[0].affirms) is None:
+        return
+    reason = f"It was settled in arena {decided.pk}."
+    with ruling_on(referral.hold.arena) as arena:
+        hold = arena.holds.filter(pk=referral.hold_id, released_at=None).first()
+        if hold and stand:
+            results.release(arena, hold, reason, by=None)
+        elif hold and arena.status == Arena.Status.DECIDED:
+            drop_pending(arena, reason)
+            treasury.cancel_proposed(arena, "It is being judged again.")
+            progress.remand(arena, reason)
 
 
 def _disputes(access: Access) -> list[Hold]:

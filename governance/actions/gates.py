@@ -21,9 +21,16 @@ def define(
     lock_journal()
     version = Gate.objects.filter(name=name).count() + 1
     minute(f"Version {version} of the gate “{name}” was defined.", mandate)
-    return Gate.objects.create(
+    gate = Gate.objects.create(
         name=name, version=version, transition=transition, mechanism=mechanism, checks=least
     )
+    held = Hold.objects.filter(
+        kind=Hold.Kind.GATE, released_at=None, arena__status=Arena.Status.DECIDED
+    )
+    for hold in held.select_related("arena") if version > 1 else []:
+        with ruling_on(hold.arena) as arena:
+            review_outcome(arena)
+    return gate
 
 
 def waive(name: str, arena: Arena, proposal: Proposal) -> None:

@@ -139,6 +139,8 @@ def _sanction(access: Access, report: Report, kind: Sanction.Kind, reason: str, 
     elif kind == Sanction.Kind.SUSPENSION:
         if not policy.holds_site_wide(actor, Office.Kind.MODERATOR):
             raise Refusal("not-presiding", "Only a moderator of the whole site can suspend.")
+        if policy.is_senator(sanction.person):
+            raise Refusal("senate", "Only the Senate can suspend a senator. Make a proposal.")
         if not 1 <= days <= LONGEST_SUSPENSION:
             raise Invalid("days", f"A moderator suspends for 1 to {LONGEST_SUSPENSION} days.")
     sanctions.impose(sanction, days if kind == Sanction.Kind.SUSPENSION else 0)

@@ -25,7 +25,7 @@ from arena.process.models import Arena
 from arena.process.procedure.tailoring import MOST_QUESTION
 from governance import access as policy
 from governance.actions import sittings
-from governance.actions.journal import Mandate
+from governance.actions.journal import Mandate, minute
 from governance.actions.sittings import Hearing
 from governance.effects import Effect, effect_of, read_effect
 from governance.effects.rules import DefineGate
@@ -61,6 +61,8 @@ def propose(*, actor: User, motion: Motion) -> Proposal:
     if own.filter(state=State.UNSPONSORED).count() >= MOST_UNSPONSORED:
         raise Refusal("too-many", f"You already have {MOST_UNSPONSORED} that need a sponsor.")
     effect = read_effect(motion.kind, motion.effect)
+    if effect.arises_by_itself:
+        raise Invalid("kind", "This comes before the Senate by itself, and cannot be proposed.")
     if effect.about and not Access(actor, effect.about).sees_arena:
         raise Invalid("arena", "There is no such arena that you may see.")
     proposal = draw_up(motion, effect, actor)
@@ -162,6 +164,20 @@ def withdraw(*, actor: User, proposal: Proposal, reason: str) -> None:
         close(proposal, arena, reason_given(reason, missing="Give a reason."), by=actor)
 
 
+def strike(*, actor: User, proposal: Proposal, reason: str) -> None:
+    """A moderator withholds its words. Once it is sponsored they are sealed, and a senator's."""
+    with _locked(actor, proposal):
+        Access.require(policy.why_not_strike(actor, proposal))
+        proposal.note = reason_given(reason, missing="Give a reason. It is shown in their place.")
+        proposal.withheld = f"{proposal.title}\n\n{proposal.text}"
+        proposal.title, proposal.text, proposal.options = "Withheld by a moderator", "", []
+        proposal.state = State.WITHDRAWN
+        proposal.save()
+        minute(f"The words of proposal {proposal.pk} were withheld.", Mandate(proposal.note, actor))
+        said, path = "Your proposal was withheld", proposal.get_absolute_url()
+        notify([proposal.proposer], None, Notice.Kind.APPEAL, said, path=path)
+
+
 def close(proposal: Proposal, arena: Arena | None, reason: str, *, by: User | None) -> None:
     proposal.state, proposal.note = State.WITHDRAWN, reason
     proposal.save(update_fields=["state", "note"])
@@ -189,6 +205,9 @@ def sweep_proposals() -> None:
     )
     if stale.exists():
         stale.update(state=State.EXPIRED, note="No senator sponsored it in time.")
+    if policy.senate_sits():
+        for proposal in Proposal.objects.filter(state=State.OPEN, by_administrator=True):
+            _hand_over(proposal)
     for pk in Proposal.objects.filter(state=State.WAITING).values_list("pk", flat=True):
         with transaction.atomic():
             if (
@@ -197,6 +216,14 @@ def sweep_proposals() -> None:
                 .first()
             ):
                 sittings.convene(waiting, at_once=True)
+
+
+def _hand_over(proposal: Proposal) -> None:
+    assert proposal.arena is not None
+    with ruling_on(proposal.arena) as sitting:
+        if not sitting.is_over:
+            convening.adjourn(sitting, sittings.HANDED_OVER, by=None)
+            Proposal.objects.filter(pk=proposal.pk).update(arena=None, state=State.WAITING)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.notices.actions import notify
 from arena.notices.models import Notice
+from arena.notices.reactions import seated
 from arena.people.models import User
 from arena.process.actions import convening
 from arena.process.actions.proposing import Proposal as Draft
@@ -19,7 +20,6 @@ from arena.process.procedure.voting import Voting, with_voting
 from arena.process.queries import catalogue
 from arena.process.queries.answers import standing_figures
 from governance import access as policy
-from governance.actions import treasury
 from governance.actions.journal import Mandate
 from governance.effects import effect_of
 from governance.models import Proposal
@@ -27,6 +27,7 @@ from governance.models import Proposal
 VOTE, HEARING = "senate_vote", "senate_hearing"
 SENATOR, DISCUSSION = "senator", "discussion"
 STAND_IN = "There is no Senate, so an uninvolved administrator decides this."
+HANDED_OVER = "There is now a Senate, which takes this over."
 State = Proposal.State
 
 
@@ -53,7 +54,8 @@ def roll_for(proposal: Proposal) -> list[User]:
     people = policy.administrators() if proposal.by_administrator else policy.senators()
     concerned = User.objects.filter(pk__in=effect_of(proposal).concerns)
     aside = {person.principal for person in concerned}
-    return [p for p in policy.uninvolved(people, proposal.about) if p.pk not in aside]
+    free = (p for p in policy.uninvolved(people, proposal.about) if not p.is_suspended)
+    return [person for person in free if person.pk not in aside]
 
 
 def convene(proposal: Proposal, hearing: Hearing | None = None, *, at_once: bool = False) -> None:
@@ -76,8 +78,8 @@ def convene(proposal: Proposal, hearing: Hearing | None = None, *, at_once: bool
         front=proposal.get_absolute_url(),
         start=terms.procedure.outcome_rules[0].roll_in if at_once and not hearing else None,
     )
-    if proposal.proposer:
-        convening.let_in(proposal.arena, [proposal.proposer])
+    concerned = seated(proposal.about) if proposal.about else []
+    convening.let_in(proposal.arena, dict.fromkeys(filter(None, [proposal.proposer, *concerned])))
     proposal.state, proposal.note = State.OPEN, ""
     proposal.save()
     notify(
@@ -107,7 +109,7 @@ def freeze_roll(proposal: Proposal, arena: Arena) -> None:
 
 
 def conclude(proposal: Proposal, arena: Arena) -> None:
-    """The caller holds the arena's lock. A recount can change the result, but undoes no effect."""
+    """The caller holds the arena's lock."""
     figures = standing_figures(arena)[0]
     proposal.arena, proposal.note = arena, ""
     if figures.favourable is None and figures.decision:
@@ -122,11 +124,6 @@ def conclude(proposal: Proposal, arena: Arena) -> None:
         proposal.note = (
             "Nobody was left on the roll." if came_to_a_vote else "It was ruled out of order."
         )
-    if proposal.took_effect_at and proposal.state != State.APPROVED:
-        proposal.note = (
-            "It had taken effect before it was counted again. Only a new proposal can undo that."
-        )
-        treasury.cancel_proposed(arena, "The vote was counted again.")
     proposal.save()
     carry_out(proposal)
     path = proposal.get_absolute_url()

@@ -54,6 +54,8 @@ def follow_outcome(arena: Arena) -> None:
     outcome = arena.outcomes.latest("pk")
     if not tokens or favourable is None or any(f.shortfall for f in standing_figures(arena)):
         return
+    if arena.payouts.filter(state=Payout.State.CANCELLED).exclude(settled_by=None).exists():
+        return  # A steward declined it, and only the Senate can now pay.
     pays, floor = arena.procedure.pays, Floor(arena)
     roles = pays.favourable if favourable else pays.unfavourable
     seats = [seat for role in roles for seat in floor.working_seats(role) if seat.is_accepted]
@@ -86,6 +88,10 @@ def release(*, actor: User, payout: Payout) -> None:
         payout.refresh_from_db()
         access.require(policy.why_not_steward(access, payout) or access.why_not_irreversible())
         arena = access.arena
+        payees = User.objects.filter(pk__in=[payee for payee, _ in payout.shares])
+        if payees.filter(is_active=False).exists():
+            message = "One of its payees has closed their account. Decline it, and ask the Senate."
+            raise Refusal("closed-account", message)
         if missing := gates.run(arena, checks.PAYOUT, by=actor):
             raise Blocked("gate", " ".join(missing))
         if not books.balance(payout.reserve):
@@ -100,7 +106,6 @@ def release(*, actor: User, payout: Payout) -> None:
             actor,
         )
         _settle(arena, payout, Payout.State.RELEASED, "", actor)
-        payees = User.objects.filter(pk__in=[payee for payee, _ in payout.shares])
         notify(
             payees,
             None,

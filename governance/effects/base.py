@@ -40,6 +40,7 @@ class Effect(Strict):
     label: ClassVar[str]
     # The page on which it is drawn up, where that is not the usual form. "" offers it nowhere.
     drawn_up_at: ClassVar[str | None] = None
+    arises_by_itself: ClassVar[bool] = False
     takes_options: ClassVar[bool] = False
 
     @property

@@ -5,15 +5,16 @@ from typing import ClassVar
 from pydantic import Field
 
 from arena.base.refusals import Refusal
-from arena.process.actions import outcomes, results
+from arena.process.actions import outcomes, progress, results
 from arena.process.actions.acting import ruling_on
 from arena.process.models import Arena, Hold
+from governance.actions import treasury
 from governance.actions.journal import Mandate
 from governance.effects.base import Effect, Id, Namer, arena_numbered, register
 
 
 class AboutAHold(Effect):
-    drawn_up_at = ""
+    drawn_up_at, arises_by_itself = "", True
     releases: ClassVar[Hold.Kind]
 
     arena: Id = Field(title="The arena numbered")
@@ -60,5 +61,13 @@ class SettleDispute(AboutAHold):
 
     def describe(self, name: Namer) -> str:
         return (
-            f"The disputed scores in arena {self.arena} stand, and its outcome is no longer held."
+            f"The disputed scores in arena {self.arena} stand. "
+            "If this is rejected, it is judged again."
         )
+
+    def reject(self, mandate: Mandate) -> None:
+        self.check()
+        with ruling_on(self.about) as arena:
+            if arena.status == Arena.Status.DECIDED:
+                treasury.cancel_proposed(arena, "It is being judged again.")
+                progress.remand(arena, mandate.reason)

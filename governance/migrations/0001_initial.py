@@ -31,6 +31,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("statement", models.TextField(blank=True)),
+                ("stood_aside", models.JSONField(default=list)),
                 ("filed_at", models.DateTimeField(default=arena.base.clock.now)),
                 (
                     "state",
@@ -224,6 +225,7 @@ class Migration(migrations.Migration):
                 ("note", models.TextField(blank=True)),
                 ("took_effect_at", models.DateTimeField(null=True)),
                 ("effect_error", models.TextField(blank=True)),
+                ("withheld", models.TextField(blank=True)),
             ],
             options={
                 "ordering": ["-pk"],

@@ -92,6 +92,8 @@ class Appeal(models.Model):
     ground = models.CharField(max_length=12, choices=Ground)
     # Kept here only until it is the first contribution of the hearing.
     statement = models.TextField(blank=True)
+    # The ids of those who were recused from hearing it.
+    stood_aside = models.JSONField(default=list)
     filed_at = models.DateTimeField(default=clock.now)
     state = models.CharField(max_length=10, choices=State, db_index=True)
     note = models.TextField(blank=True)

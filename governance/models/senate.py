@@ -56,6 +56,8 @@ class Proposal(models.Model):
     note = models.TextField(blank=True)
     took_effect_at = models.DateTimeField(null=True)
     effect_error = models.TextField(blank=True)
+    # What it said, if a moderator has withheld that. Its proposer can still read it.
+    withheld = models.TextField(blank=True)
 
     class Meta:
         ordering = ["-pk"]

@@ -49,6 +49,8 @@ def about_proposal(
         "has_roll_call": access and not ballot_phase(access.arena).is_secret,
         "standing_aside": bool(effect.concerns or proposal.about_id),
         "steers": steers,
+        "may_strike": person is not None and policy.why_not_strike(person, proposal) is None,
+        "withheld": proposal.withheld if person == proposal.proposer else "",
         "may_call": steers and person == proposal.sponsor and stage and stage.phase == DISCUSSION,
         "payouts": _payouts(access) if access and access.arena.decided_at else [],
     }

@@ -137,6 +137,17 @@ def act(request: HttpRequest, proposal: int, verb: str) -> HttpResponse:
                 back,
                 closed=steering,
             )
+        case "strike":
+            form, says = ReasonForm(data), "This ends it, and your reason stands in its place."
+            return step(
+                request,
+                "Withhold its words",
+                says,
+                form,
+                lambda: proposals.strike(actor=actor, proposal=found, **form.cleaned_data),
+                back,
+                closed=policy.why_not_strike(actor, found),
+            )
         case "resolve":
             says = "It was approved, and could not be carried out then."
             return step(

@@ -105,7 +105,7 @@ def test_an_appeal_stops_a_payout(visit, gather):
     loser.get_by_label("What went wrong").fill("My exhibits were never heard.")
     press(loser, "File the appeal")
     steward.reload()
-    expect(steward.locator("#payouts")).to_contain_text("An appeal has stayed every action.")
+    expect(steward.locator("#payouts")).to_contain_text("every hold is released: appeal")
     expect(steward.get_by_role("link", name="Release")).to_be_hidden()
 
     chair = signed_in(visit, site, "Test Chair")

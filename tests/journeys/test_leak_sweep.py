@@ -90,7 +90,7 @@ class Sweep:
             for viewer in self.clients
             if viewer
         }
-        self.takes_no_get, self.read_answers = set(), set()
+        self.takes_no_get, self.read_answers, self.last_seen = set(), set(), {}
 
     def fetch(self, viewer, path):
         token = {"Authorization": f"Bearer {self.tokens[viewer]}"} if viewer else {}
@@ -135,6 +135,7 @@ class Sweep:
             set() if self.arena.is_over else self.seldom
         ):
             seen = self.walk(viewer, everything=self.arena.is_over)
+            self.last_seen[viewer] = seen
             seen["email"] = "".join(
                 str(m.message()) for m in mail.outbox if viewer and viewer.email in m.to
             )
@@ -147,7 +148,7 @@ class Sweep:
     def check_the_recused_superuser(self):
         """The officer has the same offices, and finds in the admin what they cannot."""
         for viewer, finds in ((self.officer, True), (self.recused, False)):
-            pages = self.walk(viewer, everything=True)
+            pages = self.last_seen[viewer]
             admin = "".join(page for path, page in pages.items() if path.startswith("/admin/"))
             assert (self.arena.question in admin) == finds, viewer
             for holder in (holder for group in self.rehearsal.cast.values() for holder in group):

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from arena.notices.actions import notify
 from arena.people.actions import update_profile
 from arena.process.actions import chairing, comments
 from arena.process.actions.seating import Occupant
@@ -171,6 +172,7 @@ def test_markup_in_any_field_stays_text(people, clock, signed_in):
 def test_the_pages_query_count_does_not_grow_with_its_turns(people, clock, signed_in, who):
     debate = Debate(people, audience="public", most_rounds=10).play_to("skeptic")
     client = signed_in(who and getattr(people, who))
+    notify([people.chair], debate.arena, "rules", "With none unread, they are not counted")
     few = queries(client, debate.url())
     for cycle in range(9):
         argument = debate.play_to("expert").argue("expert", citations=[cite(f"pmid:{cycle + 1}")])

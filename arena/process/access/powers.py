@@ -1,6 +1,7 @@
 """Who may do what. Each `why_not_…` gives the reason a page can show, or None if they may."""
 
 from arena.base.refusals import Refusal
+from arena.base.text import listing
 from arena.base.times import spoken
 from arena.process.access.conflicts import ConflictPowers
 from arena.process.access.seats import SeatPowers
@@ -97,8 +98,9 @@ class Access(TurnPowers, SeatPowers, ConflictPowers):
         outcome = self.floor.outcome
         if outcome is None or outcome.state in (Outcome.State.VOID, Outcome.State.SUPERSEDED):
             return Refusal("no-outcome", "There is no standing outcome.")
-        if any(hold.released_at is None for hold in self.floor.holds):
-            return Refusal("held", "This waits until every hold is released.")
+        if held := {h.get_kind_display().lower() for h in self.floor.holds if not h.released_at}:
+            message = f"This waits until every hold is released: {listing(sorted(held))}."
+            return Refusal("held", message)
         if outcome.state != Outcome.State.FINAL:
             message = f"This waits until the outcome is final, on {spoken(outcome.final_at)}."
             return Refusal("provisional", message)

@@ -21,7 +21,7 @@ from arena.process.actions.turns import (
     take_out,
 )
 from arena.process.actions.versions import adopt_if_accepted, reindex
-from arena.process.models import Arena, Contribution, Outcome, Seat, Stage, Turn
+from arena.process.models import Arena, Contribution, Hold, Outcome, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE, Phase, Reveal
 from arena.process.queries.answers import counted, shortfall
 from arena.process.queries.readiness import opens_by_itself
@@ -119,6 +119,8 @@ def remand(arena: Arena, reason: str) -> None:
     """Reopen the judging. The old outcome is superseded at once, so nothing can follow from it."""
     arena.outcomes.update(state=Outcome.State.SUPERSEDED)
     record(arena, facts.Reviewed("remanded", 100, reason), by=None)
+    for dispute in arena.holds.filter(kind=Hold.Kind.DISPUTE, released_at=None):
+        results.release(arena, dispute, "It is being judged again.", by=None)
     phases = {place.partition(".")[0] for place in arena.procedure.outcome_rules[0].inputs()}
     rerun(arena, [phase for phase in arena.procedure.phases if phase.key in phases][-1])
 

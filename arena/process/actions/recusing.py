@@ -30,6 +30,10 @@ def recuse(arena: Arena, case: Conflict, did: str, reason: str, *, by: User) -> 
         return
 
     turns = Turn.objects.filter(seat__in=seats, **({"item": case.item} if case.item else {}))
+    if arena.has_voted:
+        # Otherwise one member could reverse or reopen a vote, having seen how it went.
+        change(list(turns.filter(state=Turn.State.OPEN)), state=Turn.State.RECUSED)
+        return
     answered = turns.filter(contributions__isnull=False).exclude(state__in=Turn.UNCOUNTED)
     by_stage = defaultdict(list)
     for turn in answered.distinct().select_related("stage"):

@@ -146,7 +146,7 @@ def stage_to_rerun(arena: Arena) -> Stage | None:
 
 def hold_for_open_cases(arena: Arena) -> None:
     """An outcome waits for as long as a case is open about someone whose answer it counts."""
-    if not arena.decided_at or arena.status == Arena.Status.VOID:
+    if not arena.decided_at or arena.status == Arena.Status.VOID or arena.procedure.convened:
         return
     phases = [phase.key for phase in arena.procedure.phases if arena.procedure.is_counted(phase)]
     cases = [case for case in Floor(arena).conflicts if case.blocks]

@@ -145,6 +145,12 @@ class Arena(models.Model):
     def needs_senate(self) -> bool:
         return (self.high_stakes or self.referred) and not self.procedure.convened
 
+    @property
+    def has_voted(self) -> bool:
+        """Whether it was convened, and its deciding vote has been counted. That count stands."""
+        procedure = self.procedure
+        return procedure.convened and self.results.filter(key=procedure.outcome[0]).exists()
+
     def address_for(self, phase: str) -> str:
         """Where this phase is answered."""
         return self.get_absolute_url() + (

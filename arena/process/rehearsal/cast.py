@@ -15,7 +15,7 @@ from arena.process.actions.proposing import Proposal, drawn_up, open_arena, prop
 from arena.process.actions.seating import WITH_NO_CONFLICT, Occupant
 from arena.process.fields import Values
 from arena.process.fields.words import Choice
-from arena.process.models import Arena, Mechanism, Stage
+from arena.process.models import Arena, Mechanism, Seat, Stage
 from arena.process.procedure import AUDIENCE, Phase
 from arena.process.procedure.schema import Condition
 from arena.process.queries.answers import field_context
@@ -82,7 +82,7 @@ class Rehearsal:
         return f"Scripted text for “{label}”."
 
     def _gather(self) -> None:
-        for seat in self.arena.seats.exclude(holder=self.chair):
+        for seat in self.arena.seats.filter(state=Seat.State.INVITED):
             assert seat.holder is not None
             seats.take_seat(
                 actor=seat.holder, arena=self.arena, seat=seat.key, acceptance=WITH_NO_CONFLICT

@@ -42,6 +42,10 @@ class Assessed(Figures):
         return None if self.round is None else True
 
     @property
+    def affirms(self) -> bool | None:
+        return None if self.probability is None else Fraction(self.probability) > 50
+
+    @property
     def lowest_score(self) -> Fraction | None:
         mean = self.scores.sums.mean if self.scores else None
         return None if mean is None else mean * 100

@@ -98,6 +98,11 @@ class Figures(Strict):
         return []
 
     @property
+    def affirms(self) -> bool | None:
+        """Whether it says yes to the question, or None if it says neither."""
+        return self.favourable
+
+    @property
     def lowest_score(self) -> Fraction | None:
         """The composite of 100, of the weakest item if there are several."""
         return None
