@@ -10,6 +10,8 @@ class GovernanceConfig(AppConfig):
     def ready(self) -> None:
         from arena.base import sweeps
         from arena.base.append_only import install_guards
+        from arena.knowledge.actions.hypotheses import GATES
+        from arena.knowledge.views.hypotheses import OFFERS
         from arena.ledger import books
         from arena.process.actions.mechanisms import REFERRALS
         from arena.process.audit.database import CHECKS
@@ -18,10 +20,14 @@ class GovernanceConfig(AppConfig):
         from arena.process.views.desk import PANELS
         from governance.actions import appeals, gates, journal, proposals
         from governance.queries.duties import duties
+        from governance.views.knowledge import offers
         from governance.views.panels import arena_panel
 
         import_module("governance.reactions")
         post_migrate.connect(install_guards, sender=self)
+        post_migrate.connect(gates.install_first_gates, sender=self)
+        GATES.append(gates.before_promotion)
+        OFFERS.append(offers)
         REFERRALS.append(proposals.refer)
         BEFORE_OPENING.append(gates.before_opening)
         CHECKS.extend([books.findings, journal.findings])

@@ -5,9 +5,20 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from arena.evidence import identifiers
+from arena.evidence.citations import Citation, with_entries
+from arena.evidence.shelf import Shelf
+from arena.knowledge.access import as_wide_as
+from arena.knowledge.models import Link
+from arena.knowledge.queries.artifacts import replicated
 from arena.process.access import Floor
 from arena.process.models import Arena
-from arena.process.queries.answers import counted, revealed, sources, standing_figures
+from arena.process.queries.answers import (
+    citations_by_turn,
+    counted,
+    revealed,
+    sources,
+    standing_figures,
+)
 
 
 @dataclass(frozen=True)
@@ -17,12 +28,50 @@ class Check:
     measure: Callable[[Arena], int | Fraction | None]
     most: int = 1000
     needs_outcome: bool = False
+    # A gate gives the most that it allows, in place of the least that it needs.
+    is_a_ceiling: bool = False
+
+    @property
+    def bound(self) -> str:
+        return "at most" if self.is_a_ceiling else "at least"
 
 
 def _citations(arena: Arena) -> int:
     terms = arena.terms
     named = identifiers.find("\n".join([terms.question, terms.background, *terms.subjects]))
-    return len({source.ref for source in named} | {c.ref for c in sources(arena, revealed(arena))})
+    in_terms = with_entries((Citation(source.ref) for source in named), Shelf())
+    return len({citation.same for citation in (*in_terms, *sources(arena, revealed(arena)))})
+
+
+def _cited(arena: Arena) -> list[Citation]:
+    cited = (citation for _, citation in citations_by_turn(arena, revealed(arena)))
+    return [citation for citation in cited if "rejected" not in citation.verdicts]
+
+
+def _retracted_support(arena: Arena) -> int:
+    return len({c.same for c in _cited(arena) if c.stance == "supports" and c.is_withdrawn})
+
+
+def _verified(arena: Arena) -> int:
+    return len({c.same for c in _cited(arena) if "verified" in c.verdicts and not c.is_withdrawn})
+
+
+def _replications(arena: Arena) -> int:
+    """Of what it cites in support, and of any supporting analysis that its audience can see."""
+    cited = {c.same for c in _cited(arena) if "reproduced" in c.verdicts and c.stance == "supports"}
+    links = Link.objects.filter(
+        hypothesis__inquiries__arena=arena,
+        relation=Link.Relation.SUPPORTS,
+        artifact__audience__in=as_wide_as(arena),
+        artifact__withheld="",
+    )
+    verdicts = replicated(links.values_list("artifact", flat=True))
+    return len(cited) + list(verdicts.values()).count("reproduced")
+
+
+def _probability(arena: Arena) -> Fraction | None:
+    given = (getattr(figures, "probability", None) for figures in standing_figures(arena))
+    return next((Fraction(probability) for probability in given if probability), None)
 
 
 def _composite(arena: Arena) -> Fraction | None:
@@ -46,9 +95,27 @@ TRANSITIONS = {
     OPENING: "Opening an arena",
     OUTCOME: "An outcome becoming final",
     PAYOUT: "Releasing a payout",
+    "debated": "A hypothesis counting as debated",
+    "validated": "A hypothesis counting as validated",
 }
 CHECKS = {
     "citations": Check("Sources cited", _citations),
     "composite": Check("Composite score, of 100", _composite, most=100, needs_outcome=True),
     "judges": Check("Judges", _judges),
+    "probability": Check("Probability, of 100", _probability, most=100, needs_outcome=True),
+    "retracted_support": Check(
+        "Retracted sources cited in support", _retracted_support, is_a_ceiling=True
+    ),
+    "verified_citations": Check("Verified sources", _verified, needs_outcome=True),
+    "replications": Check("Successful replications", _replications, needs_outcome=True),
+}
+# What a new installation starts with. Without any, every hypothesis could be called validated.
+FIRST_GATES = {
+    "debated": {"citations": 1, "retracted_support": 0},
+    "validated": {
+        "probability": 67,
+        "retracted_support": 0,
+        "verified_citations": 2,
+        "replications": 1,
+    },
 }

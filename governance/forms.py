@@ -99,7 +99,9 @@ class GateForm(Form):
         named = ("name", "transition", "mechanism")
         self.fields.update({name: _field_for(DefineGate.model_fields[name]) for name in named})
         for key, check in CHECKS.items():
-            self.fields[key] = forms.IntegerField(label=f"{check.label}: at least", required=False)
+            self.fields[key] = forms.IntegerField(
+                label=f"{check.label}: {check.bound}", required=False
+            )
 
     def values(self) -> dict[str, Any]:
         data = dict(self.cleaned_data)

@@ -10,6 +10,7 @@ from django.test import Client
 from arena.base.append_only import lift_guards
 from tests.cast import Debate, account, officer, start_panel
 from tests.mailbox import Mailbox
+from tests.services import Services
 
 START = datetime(2031, 3, 3, 9, 0, tzinfo=UTC)
 
@@ -81,6 +82,13 @@ def mailbox(settings):
         settings.SENDS_EMAIL, settings.BASE_URL = True, "http://testserver"
         settings.DEFAULT_FROM_EMAIL = "Crux <crux@site.example>"
         yield server
+
+
+@pytest.fixture
+def services(db, settings):
+    with Services() as stand_in:
+        settings.LOOKUPS, settings.LOOKUP_URLS = True, stand_in.urls
+        yield stand_in
 
 
 @pytest.fixture

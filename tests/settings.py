@@ -16,5 +16,7 @@ from arena.config.settings import DATABASES  # noqa: E402
 if not os.environ["CRUX_DATABASE_URL"]:
     DATABASES["default"]["NAME"] = ":memory:"
 DEMO_EXTENSIONS = ["governance.demo"]
+# Nothing listens here, so a test that forgets its stand-in still calls no service.
+LOOKUP_URLS = dict.fromkeys(["pubmed", "crossref", "datacite"], "http://127.0.0.1:9")
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True

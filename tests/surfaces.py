@@ -5,6 +5,9 @@ import re
 
 from django.urls import URLResolver, get_resolver
 
+from arena.evidence.identifiers import Identifier
+from arena.process.queries.answers import cited_by
+
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 
 
@@ -19,6 +22,7 @@ def routes(patterns=None, prefix="/"):
 
 def paths(arena, contributions, people):
     """A new kind of parameter fails here until it is given values."""
+    cited = [citation.ref for turn in contributions for citation in cited_by(arena, turn)]
     values = {
         "arena": [arena.pk],
         "phase": [phase.key for phase in arena.procedure.phases],
@@ -27,7 +31,7 @@ def paths(arena, contributions, people):
         "mechanism": [arena.procedure.slug],
         "verb": ["advance"],
         "act": ["set-action", "open"],
-        "form": ["json", "md", "csv"],
+        "form": ["json", "md", "csv", "bib", "ris"],
         "field": sorted({f.key for f in arena.procedure.places.values() if f.type == "file"})
         or ["x"],
         "stage": [1],
@@ -38,6 +42,10 @@ def paths(arena, contributions, people):
         },
         "proposal": [getattr(arena, "proposal", arena).pk],
         "appeal": [getattr(arena, "appeal", arena).pk],
+        "hypothesis": [arena.inquiry.hypothesis_id if arena.procedure.hypothesis else 1],
+        "artifact": [1],
+        "aim": ["reopen"],
+        "source": [Identifier.from_ref(ref).key for ref in cited[:1]] or ["unknown"],
         "paper": ["minutes.md", "roll-call.csv", "minority-report.md"],
         "secret": ["unknown"],
     }

@@ -38,6 +38,7 @@ class Chip:
     end: int
     href: str
     label: str
+    tone: str = ""
 
 
 ChipFinder = Callable[[str], Iterable[Chip]]
@@ -81,7 +82,8 @@ def _chipped(text: str, find_chips: ChipFinder) -> str:
     parts, position = [], 0
     for chip in find_chips(text):
         parts.append(_linked(text[position : chip.start]))
-        parts.append(format_html('<a class="tag" href="{}">{}</a>', chip.href, chip.label))
+        classes = f"tag {chip.tone}".strip()
+        parts.append(format_html('<a class="{}" href="{}">{}</a>', classes, chip.href, chip.label))
         position = chip.end
     return "".join([*parts, _linked(text[position:])])
 
@@ -146,7 +148,7 @@ _cleaner = nh3.Cleaner(
         "ol": {"start"},
         **{tag: set(MATH_ATTRIBUTES.split()) for tag in MATH_TAGS.split()},
     },
-    allowed_classes={"a": {"tag"}, "div": {"math"}},
+    allowed_classes={"a": {"tag", "bad", "warn"}, "div": {"math"}},
     url_schemes={"http", "https", "mailto"},
     link_rel="nofollow noopener noreferrer",
 )

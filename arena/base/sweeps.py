@@ -1,6 +1,6 @@
 """Work that falls due with time. A sweep is idempotent, so any number of workers may run it.
 
-Slow sweeps, which talk to other machines, have a thread of their own and never delay a deadline.
+Each slow sweep has a thread of its own, and so never delays a deadline or another.
 """
 
 import logging
@@ -47,8 +47,8 @@ def run_once() -> None:
 
 def run_until(stop: Event) -> None:
     """The pulse comes last, so that the first round after downtime still sees the gap."""
-    slow = [sweep for sweep in _sweeps if sweep.slow]
-    Thread(target=_repeat, args=[slow, stop], name="slow sweeps", daemon=True).start()
+    for slow in (sweep for sweep in _sweeps if sweep.slow):
+        Thread(target=_repeat, args=[[slow], stop], name=slow.run.__name__, daemon=True).start()
     quick = [sweep for sweep in _sweeps if not sweep.slow]
     _repeat([*quick, Sweep(pulse.beat, pulse.EVERY_SECONDS)], stop)
 

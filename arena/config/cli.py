@@ -20,6 +20,7 @@ Usage: crux COMMAND [OPTIONS]
   export       write arenas' records as JSON
   verify       check a record, or the whole database, and recompute its results
   tally        run a decision rule on a table
+  refs         read a file of references, or import it into the library
   reset-link   print a password reset link for an account
 
 `crux COMMAND --help` describes each, and `crux help --commands` lists Django's too.

@@ -1,5 +1,6 @@
 """Reads the `CRUX_*` variables, and names the one that is wrong."""
 
+import re
 from dataclasses import dataclass
 from email.utils import parseaddr
 from pathlib import Path
@@ -38,6 +39,22 @@ def base_url() -> str:
             "such as https://crux.example.org or http://192.0.2.7:8000."
         )
     return url.lower()
+
+
+def address(name: str, default: str) -> str:
+    url: str = env.str(name, "").strip().rstrip("/") or default
+    if not re.fullmatch(r"https?://[^\s/?#]+(/[^\s?#]*)?", url):
+        raise ImproperlyConfigured(
+            f"{name} must be a web address with no query, such as {default}."
+        )
+    return url
+
+
+def email(name: str) -> str:
+    given: str = env.str(name, "").strip()
+    if given and not re.fullmatch(r"[\w.+-]+@[\w.-]+", given, re.ASCII):
+        raise ImproperlyConfigured(f"{name} is {given!r}. Give an email address.")
+    return given
 
 
 def choice(name: str, *options: str) -> str:

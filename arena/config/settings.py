@@ -29,6 +29,18 @@ EMAIL_USE_TLS, EMAIL_USE_SSL = _smtp.scheme == "smtp+tls", _smtp.scheme == "smtp
 DEFAULT_FROM_EMAIL = _smtp.sender
 EMAIL_TIMEOUT = 20
 
+LOOKUPS = environment.choice("CRUX_LOOKUPS", "on", "off") == "on"
+LOOKUP_URLS = {
+    "pubmed": environment.address(
+        "CRUX_PUBMED_URL", "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
+    ),
+    "crossref": environment.address("CRUX_CROSSREF_URL", "https://api.crossref.org"),
+    "datacite": environment.address("CRUX_DATACITE_URL", "https://api.datacite.org"),
+}
+LOOKUP_EMAIL = environment.email("CRUX_LOOKUP_EMAIL")
+NCBI_KEY: str = environment.env.str("CRUX_NCBI_KEY", "").strip()
+LOOKUP_SECONDS = 10
+
 DEBUG = False
 # Commands that need no installation run on a throwaway key.
 SECRET_KEY = GIVEN_SECRET_KEY or DATA_FOLDER.secret_key() or secrets.token_urlsafe(50)
@@ -58,7 +70,9 @@ INSTALLED_APPS = [
     "arena.base",
     "arena.people",
     "arena.ledger",
+    "arena.evidence",
     "arena.process",
+    "arena.knowledge",
     "arena.notices",
     "governance",
 ]

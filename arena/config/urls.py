@@ -7,6 +7,7 @@ from arena.process.admin.pages import site
 urlpatterns = [
     path("", include("arena.process.urls")),
     path("", include("arena.people.urls")),
+    path("", include("arena.knowledge.urls")),
     path("", include("arena.notices.urls")),
     path("", include("governance.urls")),
     path("admin/", site.urls),

@@ -12,11 +12,13 @@ from django.db import transaction
 
 from arena.base import clock
 from arena.base.strict import Strict
+from arena.demo import knowledge
 from arena.demo.accounts import BY_KEY
 from arena.evidence import identifiers
 from arena.people.actions import declare_interest, update_profile
 from arena.people.actions.groups import USUAL, set_group
 from arena.people.models import User
+from arena.process.access import Access
 from arena.process.actions import (
     answering,
     chairing,
@@ -32,6 +34,7 @@ from arena.process.actions.proposing import Proposal, open_arena, propose
 from arena.process.actions.seating import WITH_NO_CONFLICT, Disclosure, Occupant
 from arena.process.models import Arena, Office
 from arena.process.procedure import Stakes
+from arena.process.queries.answers import field_context
 from arena.process.queries.catalogue import mechanism
 
 SCRIPTS = Path(__file__).parent / "scripts"
@@ -53,6 +56,9 @@ class Step(Strict):
     # The text of a file to attach, by the field that takes it.
     attach: dict[str, str] = {}
     comment: dict[str, str] = {}
+    # The answer confirms every causal claim that was marked.
+    confirm: bool = False
+    check: dict[str, str] = {}
     correct: str = ""
     reply: str = ""
     signal: dict[str, bool] = {}
@@ -83,17 +89,17 @@ def prepare() -> None:
         if fresh := not Arena.objects.exists():
             for account in BY_KEY.values():
                 account.user()
-            checkers, purpose = [_user("spectator")], USUAL["citations"]
-            set_group(
-                actor=_user("administrator"), handle="citations", purpose=purpose, members=checkers
-            )
+            for handle, purpose in USUAL.items():
+                about = {"handle": handle, "purpose": purpose}
+                set_group(actor=_user("administrator"), members=[_user("spectator")], **about)
+            knowledge.before()
             _appoint_officers()
             for extension in extensions:
                 extension.before()
         for path in sorted(SCRIPTS.glob("*.toml")):
             if not Arena.objects.filter(request_key=path.stem).exists():
                 _play(path.stem, Script.model_validate(tomllib.loads(path.read_text("utf-8"))))
-        for extension in extensions if fresh else []:
+        for extension in [knowledge, *extensions] if fresh else []:
             extension.after()
     for arena in Arena.objects.filter(status=Arena.Status.RUNNING):
         renew_deadline(arena=arena, reason="The demo was started.")
@@ -158,13 +164,21 @@ def _gather(name: str, script: Script) -> Arena:
 def _answer(arena: Arena, script: Script, step: Step) -> None:
     given: dict[str, dict[int | None, Any]] = {key: {None: v} for key, v in step.poll.items()}
     if step.answer is not None:
-        given[step.by] = {None: step.answer | _attached(arena, step)}
+        given[step.by] = {None: step.answer | _attached(arena, step) | _confirmed(arena, step)}
     if step.answers:
         given[step.by] = dict(step.answers.items())
     for key, answers in given.items():
         cited = {item: _with_citations(values, script) for item, values in answers.items()}
         phase = arena.stages.get(closed_at=None).phase
         answering.submit(actor=_user(key), arena=arena, phase=phase, given=cited)
+
+
+def _confirmed(arena: Arena, step: Step) -> dict[str, dict[str, str]]:
+    access = Access(_user(step.by), arena)
+    if not (step.confirm and access.floor.phase):
+        return {}
+    offered = field_context(access, access.floor.phase).claims
+    return {"causal_claims": {claim.id: "confirmed" for claim in offered if claim.marked}}
 
 
 def _attached(arena: Arena, step: Step) -> dict[str, str]:
@@ -185,6 +199,9 @@ def _do_the_rest(arena: Arena, step: Step) -> None:
         comments.comment(actor=actor, arena=arena, kind=kind, text=text)
     for key, favours in step.signal.items():
         comments.signal(actor=_user(key), arena=arena, item=1, favours=favours)
+    if step.check:
+        turn = arena.cited.filter(ref=step.check["source"])[0].turn
+        comments.check_citation(actor=actor, arena=arena, contribution=turn, **step.check)
     if step.correct:
         own = arena.contributions.filter(author=actor).latest("pk")
         comments.correct(actor=actor, arena=arena, contribution=own.key, text=step.correct)

@@ -1,1 +1,1 @@
-"""Sources and how they are cited. Nothing here knows about arenas."""
+"""Sources: their identifiers, details and standing. Nothing here knows about arenas."""

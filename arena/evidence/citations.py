@@ -1,14 +1,16 @@
 """A citation: a source, what it says about the claim, and what kind of study it is."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any, Protocol
 
 from django.utils.safestring import SafeString
 
 from arena.base import markup
 from arena.base.text import shorten
-from arena.evidence.identifiers import Identifier, mentions
+from arena.evidence.identifiers import Identifier, find, mentions
+from arena.evidence.works import TROUBLED, WITHDRAWN, Standing, Work, family_name, titles_differ
 
 STANCES = {
     "supports": "supports",
@@ -37,6 +39,78 @@ DESIGNS = {
 }
 
 
+PRECLINICAL = {"animal", "in_vitro"}
+STORED = ("stance", "design", "title", "label", "quote", "locator")
+# What each verdict on a citation is called, and how it is coloured.
+VERDICTS = {
+    "verified": ("verified", "good"),
+    "disputed": ("disputed", "bad"),
+    "reproduced": ("reproduced", "good"),
+    "partly_reproduced": ("partly reproduced", "warn"),
+    "not_reproduced": ("not reproduced", "bad"),
+    "admitted": ("admitted", "good"),
+    "rejected": ("rejected", "bad"),
+}
+# A citation has one verdict of each of these kinds at most.
+CHECKING, RULING = ("verified", "disputed"), ("admitted", "rejected")
+REPLICATING = ("reproduced", "partly_reproduced", "not_reproduced")
+
+
+@dataclass(frozen=True)
+class Mark:
+    words: str
+    tone: str = "grey"
+
+
+def standing_mark(standing: str) -> Mark:
+    tone = "bad" if standing in WITHDRAWN else "warn" if standing in TROUBLED else "grey"
+    return Mark(str(Standing(standing).label), tone)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What the library knows of a source."""
+
+    work: Work
+    # A `Name.State`.
+    state: str = ""
+    found_by: str = ""
+    problem: str = ""
+    checked: bool = False
+
+    @property
+    def byline(self) -> str:
+        work = self.work
+        names = [family_name(author) for author in work.authors]
+        who = f"{names[0]} et al." if len(names) > 2 else " and ".join(names)
+        return " · ".join(filter(None, [who, work.venue, str(work.year or "")]))
+
+    @property
+    def flags(self) -> list[Mark]:
+        standing = [standing_mark(self.work.standing)] if self.work.standing else []
+        return [*standing, *[Mark("not found", "bad")] * (self.state == "absent")]
+
+
+class Catalogue(Protocol):
+    @property
+    def troubled(self) -> Mapping[str, str]: ...
+
+    def load(self, refs: Iterable[str]) -> None: ...
+
+    def entry(self, ref: str) -> Entry | None: ...
+
+
+class NoCatalogue:
+    """For whatever runs without a database."""
+
+    troubled: Mapping[str, str] = {}
+
+    def load(self, refs: Iterable[str]) -> None: ...
+
+    def entry(self, ref: str) -> Entry | None:
+        return None
+
+
 @dataclass(frozen=True)
 class Citation:
     ref: str
@@ -44,10 +118,45 @@ class Citation:
     design: str = ""
     title: str = ""
     label: str = ""
+    quote: str = ""
+    locator: str = ""
+    # These are not its author's, and are not stored with it.
+    entry: Entry | None = None
+    verdicts: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> "Citation":
+        return cls(stored["ref"], **{name: stored.get(name, "") for name in STORED})
+
+    def stored(self) -> dict[str, str]:
+        details = {name: getattr(self, name) for name in ("ref", *STORED)}
+        return {k: v for k, v in details.items() if v or k not in ("quote", "locator")}
 
     @property
     def identifier(self) -> Identifier:
         return Identifier.from_ref(self.ref)
+
+    @property
+    def is_well_formed(self) -> bool:
+        return refs_in(self.ref) == (self.ref,)
+
+    @property
+    def same(self) -> str:
+        """Equal for every citation of one source, by whichever identifier."""
+        return self.entry.work.refs[0] if self.entry else self.ref
+
+    @property
+    def work(self) -> Work:
+        known = self.entry.work if self.entry else Work(refs=(self.ref,))
+        return known if known.title else replace(known, title=self.title or self.label)
+
+    @property
+    def name(self) -> str:
+        return self.title or self.work.title or self.identifier.label
+
+    @property
+    def byline(self) -> str:
+        return self.entry.byline if self.entry else ""
 
     @property
     def stance_label(self) -> str:
@@ -57,23 +166,80 @@ class Citation:
     def design_label(self) -> str:
         return DESIGNS.get(self.design, "")
 
+    @property
+    def is_withdrawn(self) -> bool:
+        return self.work.standing in WITHDRAWN
+
+    @property
+    def title_differs(self) -> bool:
+        found = self.entry is not None and self.entry.state == "found"
+        return found and titles_differ(self.title, self.work.title)
+
+    @property
+    def marks(self) -> list[Mark]:
+        """What a reader should know beyond what its author said."""
+        return [*(self.entry.flags if self.entry else []), *self.own_marks]
+
+    @property
+    def own_marks(self) -> list[Mark]:
+        """Those that are about this citation, and not about its source."""
+        differs = [Mark("title differs", "warn")] * self.title_differs
+        return [*differs, *(Mark(*VERDICTS[verdict]) for verdict in self.verdicts)]
+
+    @property
+    def doubts(self) -> list[str]:
+        """For its author, before they submit it."""
+        label, standing = self.identifier.label, self.work.standing
+        found = {
+            f"{label} has been {Standing(standing).label}.": standing in WITHDRAWN,
+            f"{label} is under an expression of concern.": standing == Standing.CONCERN,
+            f"{label} was not found. Check it for a slip.": self.entry
+            and self.entry.state == "absent",
+            f"{label} is “{self.work.title}”, which is not the title you gave.": self.title_differs,
+        }
+        return [words for words, holds in found.items() if holds]
+
+
+def with_entries(citations: Iterable[Citation], catalogue: Catalogue) -> list[Citation]:
+    citations = list(citations)
+    catalogue.load(citation.ref for citation in citations)
+    return [replace(citation, entry=catalogue.entry(citation.ref)) for citation in citations]
+
 
 def render_cited(
-    text: str, citations: Iterable[Citation] = (), *, inline: bool = False
+    text: str,
+    citations: Iterable[Citation] = (),
+    troubled: Mapping[str, str] = NoCatalogue.troubled,
+    *,
+    inline: bool = False,
 ) -> SafeString:
     """Prose in which each identifier is a link, under the short label its author gave it."""
     labels = tuple((citation.ref, citation.label) for citation in citations if citation.label)
-    return _render(text, labels, inline)
+    flags = (
+        tuple((ref, troubled[ref]) for ref in refs_in(text) if ref in troubled) if troubled else ()
+    )
+    return _render(text, labels, flags, inline)
 
 
 @lru_cache(maxsize=2048)
-def _render(text: str, labels: tuple[tuple[str, str], ...], inline: bool) -> SafeString:
-    named = dict(labels)
+def refs_in(text: str) -> tuple[str, ...]:
+    return tuple(identifier.ref for identifier in find(text))
+
+
+@lru_cache(maxsize=2048)
+def _render(
+    text: str, labels: tuple[tuple[str, str], ...], flags: tuple[tuple[str, str], ...], inline: bool
+) -> SafeString:
+    named, marks = dict(labels), {ref: standing_mark(standing) for ref, standing in flags}
 
     def chips(stretch: str) -> Iterator[markup.Chip]:
         for mention in mentions(stretch):
-            source = mention.identifier
+            source, mark = mention.identifier, marks.get(mention.identifier.ref)
             label = named.get(source.ref) or shorten(source.label)
-            yield markup.Chip(mention.start, mention.end, source.url, label)
+            if mark and mark.words not in label:
+                label = f"{label} ({mark.words})"
+            yield markup.Chip(
+                mention.start, mention.end, source.url, label, mark.tone if mark else ""
+            )
 
     return markup.render(text, chips, inline=inline)

@@ -13,14 +13,18 @@ from arena.base.refusals import Invalid, Refusal
 MOST_BYTES = 50_000_000
 
 
-def store(file: UploadedFile) -> str:
-    """Returns the file's SHA-256."""
+def checked_digest(file: UploadedFile) -> str:
+    """The SHA-256 of a file that is within the limits."""
     if not file.size:
         raise Invalid("file", "This file is empty.")
     if file.size > MOST_BYTES:
         size, limit = -(-file.size // 1_000_000), MOST_BYTES // 1_000_000
         raise Invalid("file", f"This file is {size} MB, and the limit is {limit} MB.")
-    digest = _digest(file)
+    return _digest(file)
+
+
+def store(file: UploadedFile) -> str:
+    digest = checked_digest(file)
     if not is_intact(digest):
         default_storage.delete(_path(digest))
         default_storage.save(_path(digest), file)

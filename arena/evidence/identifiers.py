@@ -1,10 +1,11 @@
-"""Recognises PMIDs, DOIs and dataset accessions in text, however they were typed or pasted."""
+"""Recognises the identifiers of papers, trials and data in text, however they were typed."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
+from arena.base.digests import digest
 from arena.base.markup import without_trailing_prose
 
 # Each repository's accession, and where it resolves.
@@ -16,6 +17,18 @@ REPOSITORIES = {
     r"PXD\d{6}": "https://proteomecentral.proteomexchange.org/cgi/GetDataset?ID={}",
     r"EGA[SD]\d{11}": "https://identifiers.org/ega.dataset:{}",
     r"phs\d{6}": "https://www.ncbi.nlm.nih.gov/projects/gap/cgi-bin/study.cgi?study_id={}",
+}
+
+# What stands before each kind's value, and where it resolves. A `source` is an entry of the library
+# that has no public identifier.
+KINDS = {
+    "pmid": ("PMID ", "https://pubmed.ncbi.nlm.nih.gov/{}/"),
+    "doi": ("doi:", "https://doi.org/{}"),
+    "arxiv": ("arXiv:", "https://arxiv.org/abs/{}"),
+    "pmc": ("", "https://pmc.ncbi.nlm.nih.gov/articles/{}/"),
+    "nct": ("", "https://clinicaltrials.gov/study/{}"),
+    "dataset": ("Dataset ", ""),
+    "source": ("source:", ""),
 }
 
 ADDRESS = r"(?:https?://|www\.)[^\s<>\"()\[\]]{1,200}?"
@@ -31,6 +44,12 @@ START = re.compile(
       (?P<pubmed>[1-9]\d{{0,8}})(?![A-Za-z0-9])/?
     | (?:{ADDRESS}[/=]|(?:dataset|GEO):\s?)?
       (?P<accession>{"|".join(REPOSITORIES)})(?![A-Za-z0-9])
+    | (?:arXiv(?::\s?|\s)|(?:https?://)?(?:www\.)?arxiv\.org/(?:abs|pdf|html)/)
+      (?P<arxiv>\d{{4}}\.\d{{4,5}}|[a-z-]{{4,9}}(?:\.[a-z]{{2}})?/\d{{7}})(?:v\d{{1,3}})?(?:\.pdf)?
+      (?![A-Za-z0-9])
+    | (?:{ADDRESS}[/=]|PMCID:?\s?|pmc:)?(?P<pmc>PMC[1-9]\d{{3,8}})(?![A-Za-z0-9])/?
+    | (?:{ADDRESS}[/=]|nct:)?(?P<nct>NCT\d{{8}})(?![A-Za-z0-9])
+    | source:(?P<source>[0-9a-f]{{12}})(?![A-Za-z0-9])
     )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
@@ -54,18 +73,27 @@ class Identifier:
 
     @property
     def label(self) -> str:
-        return {"pmid": "PMID ", "doi": "doi:", "dataset": "Dataset "}[self.kind] + self.value
+        return KINDS[self.kind][0] + self.value
 
     @property
     def url(self) -> str:
-        if self.kind == "pmid":
-            return f"https://pubmed.ncbi.nlm.nih.gov/{self.value}/"
-        if self.kind == "doi":
-            return f"https://doi.org/{quote(self.value)}"
+        if self.kind == "source":
+            return self.page
+        if self.kind != "dataset":
+            return KINDS[self.kind][1].format(quote(self.value))
         for accession, address in REPOSITORIES.items():
             if re.fullmatch(accession, self.value):
                 return address.format(self.value)
         return self.value
+
+    @property
+    def key(self) -> str:
+        return digest(self.ref)[:24]
+
+    @property
+    def page(self) -> str:
+        """Its place in the library."""
+        return f"/evidence/{self.key}/"
 
     @classmethod
     def from_ref(cls, ref: str) -> "Identifier":
@@ -112,10 +140,23 @@ def _mention(match: re.Match[str]) -> Mention | None:
         address = without_trailing_prose(match["address"])
         end = match.start("address") + len(address)
         return Mention(Identifier("dataset", address), match.start(), end)
+    for kind, spell in (
+        ("arxiv", _arxiv),
+        ("pmc", str.upper),
+        ("nct", str.upper),
+        ("source", str.lower),
+    ):
+        if match[kind]:
+            return Mention(Identifier(kind, spell(match[kind])), *match.span())
     if accession := match["accession"]:
         value = accession.lower() if accession.lower().startswith("phs") else accession.upper()
         return Mention(Identifier("dataset", value), *match.span())
     return Mention(Identifier("pmid", match["pmid"] or match["pubmed"]), *match.span())
+
+
+def _arxiv(written: str) -> str:
+    """An old identifier's subject class is no part of it."""
+    return re.sub(r"\.[a-z]{2}/", "/", written.lower())
 
 
 def _doi(match: re.Match[str]) -> Mention | None:

@@ -122,6 +122,13 @@ def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
     notify(seated(arena, but=by), arena, Kind.OUTCOME, text)
 
 
+@on(facts.SourceFlagged)
+def source_flagged(arena: Arena, fact: facts.SourceFlagged, by: User | None) -> None:
+    offer = ". You can reopen the question" if arena.is_over else ""
+    chair = Floor(arena).presider or arena.proposer
+    notify([chair], arena, Kind.OUTCOME, f"A source that it cites {fact.news}{offer}")
+
+
 @on(facts.Paused)
 def paused_by_the_clock(arena: Arena, fact: facts.Paused, by: User | None) -> None:
     if by is None:

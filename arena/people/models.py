@@ -7,6 +7,7 @@ from arena.base import clock
 
 # Naming it in an arena holds the outcome for the Senate.
 SENATE_HANDLE = "senate-review"
+CITATIONS_HANDLE, REPLICATION_HANDLE = "citations", "replication-review"
 
 
 class User(AbstractBaseUser, PermissionsMixin):

@@ -355,6 +355,12 @@ class ActionDone(OutcomeFact, kind="action-done", says="{actor} completed an act
     reason: str
 
 
+@dataclass(frozen=True)
+class SourceFlagged(OutcomeFact, kind="source-flagged", says="A cited source, {source}, {news}."):
+    source: str
+    news: str
+
+
 # The arena as a whole
 
 

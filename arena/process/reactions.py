@@ -25,6 +25,11 @@ class TurnsDealt:
 
 
 @dataclass(frozen=True)
+class Reindexed:
+    """What a spectator can read may have changed, so any copy of that must be made again."""
+
+
+@dataclass(frozen=True)
 class LinkAddressed:
     """A personal link is meant for an email address. Its secret must stay out of the record."""
 

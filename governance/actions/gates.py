@@ -1,16 +1,18 @@
 """Defining, running and waiving gates."""
 
 from fractions import Fraction
+from typing import Any
 
 from arena.base.refusals import Invalid, Refusal
 from arena.base.text import listing
+from arena.knowledge.models import Tier
 from arena.methods.averages import trimmed
 from arena.people.models import User
 from arena.process.actions import results
 from arena.process.actions.acting import acting, ruling_on
 from arena.process.models import Arena, Hold
 from governance.actions.journal import Mandate, lock_journal, minute
-from governance.checks import CHECKS, OPENING, OUTCOME, TRANSITIONS
+from governance.checks import CHECKS, FIRST_GATES, OPENING, OUTCOME, TRANSITIONS
 from governance.models import Gate, GateRun, Proposal
 from governance.queries.gates import gates_on
 
@@ -56,6 +58,20 @@ def run(arena: Arena, transition: str, *, by: User | None = None, keep: bool = T
     return blocking
 
 
+def before_promotion(arena: Arena, tier: Tier, run_by: User | None) -> list[str]:
+    return run(arena, str(tier.label), by=run_by)
+
+
+def install_first_gates(apps: Any = None, **options: Any) -> None:
+    """After a migration, unless that was one which went backwards."""
+    if apps and "gate" not in apps.all_models["governance"]:
+        return
+    for name, checks in FIRST_GATES.items():
+        Gate.objects.get_or_create(
+            name=name, version=1, defaults={"transition": name, "checks": checks}
+        )
+
+
 def before_opening(arena: Arena, run_by: User | None) -> list[str]:
     return run(arena, OPENING, by=run_by, keep=run_by is not None)
 
@@ -90,11 +106,14 @@ def _held(arena: Arena) -> Hold | None:
     return arena.holds.filter(kind=Hold.Kind.GATE, released_at=None).first()
 
 
-def _lack(arena: Arena, key: str, least: int) -> str | None:
+def _lack(arena: Arena, key: str, bound: int) -> str | None:
     if key not in CHECKS:
         return f"The check “{key}” is no longer installed."
-    found = CHECKS[key].measure(arena)
-    if found is not None and found >= least:
+    check = CHECKS[key]
+    found = check.measure(arena)
+    if found is not None and (found <= bound if check.is_a_ceiling else found >= bound):
         return None
     has = "none" if found is None else trimmed(Fraction(found), 2)
-    return f"{CHECKS[key].label}: it has {has}, and needs {least}."
+    return (
+        f"{check.label}: it has {has}, and {'may have' if check.is_a_ceiling else 'needs'} {bound}."
+    )

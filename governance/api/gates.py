@@ -12,6 +12,7 @@ from arena.process.api.catalogue import Proposed
 from arena.process.api.shapes import entering
 from governance.actions import proposals
 from governance.actions.gates import enforce
+from governance.checks import CHECKS, TRANSITIONS
 from governance.models import Gate
 from governance.queries import gates
 
@@ -20,10 +21,10 @@ router = Router()
 
 class GateIn(In):
     name: str
-    transition: str = Field(description="`opening`, `outcome` or `payout`.")
+    transition: str = Field(description=f"One of: {', '.join(TRANSITIONS)}.")
     mechanism: str = Field(default="", description="A slug. Left out, it is for all.")
     checks: dict[str, int] = Field(
-        description="The least of `citations`, `composite` and `judges`. With none, it is retired."
+        description=f"The bound for any of: {', '.join(CHECKS)}. With none, it is retired."
     )
 
 

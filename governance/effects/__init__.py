@@ -1,12 +1,13 @@
 """What an approved proposal does. Importing a module registers its kinds."""
 
-from governance.effects import outcomes, people, rules, spending
+from governance.effects import knowledge, outcomes, people, rules, spending
 from governance.effects.base import EFFECTS, Effect, effect_of, read_effect, register
 
 __all__ = [
     "EFFECTS",
     "Effect",
     "effect_of",
+    "knowledge",
     "outcomes",
     "people",
     "read_effect",

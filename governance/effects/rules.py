@@ -125,8 +125,9 @@ class DefineGate(RuleChange):
         for key, least in self.checks.items():
             if key not in CHECKS:
                 raise Invalid("checks", f"A check is one of {listing(CHECKS, 'or')}.")
-            if not 1 <= least <= CHECKS[key].most:
-                raise Invalid(key, f"{CHECKS[key].label}: give from 1 to {CHECKS[key].most}.")
+            check, lowest = CHECKS[key], 0 if CHECKS[key].is_a_ceiling else 1
+            if not lowest <= least <= check.most:
+                raise Invalid(key, f"{check.label}: give from {lowest} to {check.most}.")
             if CHECKS[key].needs_outcome and self.transition == OPENING:
                 raise Invalid(key, f"{CHECKS[key].label}: an arena has none before it opens.")
 
@@ -134,9 +135,12 @@ class DefineGate(RuleChange):
         if not self.checks:
             return f"The gate “{self.name}” is retired."
         where = _mechanisms().get(self.mechanism, self.mechanism).lower()
-        needs = "; ".join(f"{CHECKS[key].label.lower()}: {n}" for key, n in self.checks.items())
+        needs = "; ".join(
+            f"{CHECKS[key].label.lower()}: {CHECKS[key].bound} {n}"
+            for key, n in self.checks.items()
+        )
         step = TRANSITIONS[self.transition].lower()
-        return f"The gate “{self.name}” stands before {step} ({where}), and needs at least {needs}."
+        return f"The gate “{self.name}” stands before {step} ({where}). It asks for {needs}."
 
     def apply(self, mandate: Mandate) -> None:
         gates.define(self.name, self.transition, self.mechanism, self.checks, mandate)

@@ -15,7 +15,7 @@ class Gate(AppendOnly):
     transition = models.CharField(max_length=40)
     # The slug of the one mechanism that it applies to, if it is not for all.
     mechanism = models.CharField(max_length=40, blank=True)
-    # The least that each named check must find.
+    # The least that each named check must find, or for some the most.
     checks = models.JSONField()
     at = models.DateTimeField(default=clock.now)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
+from arena.knowledge.models import ArtifactVersion, Replication
 from arena.ledger import books
 from arena.ledger.models import Entry
 from arena.people.models import User
@@ -54,6 +55,17 @@ def personal_data(person: User) -> dict[str, Any]:
         ),
         "comments": rows(
             Comment.objects.filter(kin("author", person)), "arena", "kind", "at", "text"
+        ),
+        "artifacts": rows(
+            ArtifactVersion.objects.filter(kin("artifact__owner", person)),
+            *("artifact", "artifact__kind", "number", "title", "text", "at"),
+        ),
+        "replications": rows(
+            Replication.objects.filter(kin("by", person)),
+            "version__artifact",
+            "verdict",
+            "text",
+            "at",
         ),
         "drafts": rows(Draft.objects.filter(kin("author", person)), "arena", "phase", "form"),
         "uploads": rows(

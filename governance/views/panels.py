@@ -44,6 +44,7 @@ def about_proposal(
         "kind": effect.label,
         "does": effect.describe(lambda pk: str(User.objects.get(pk=pk))),
         "matter": matter(person or AnonymousUser(), proposal.about),
+        "hypothesis": getattr(effect, "hypothesis", None),
         "attachment": effect.attachment(),
         "rule": access and access.procedure.outcome_rules[0].explanation,
         "has_roll_call": access and not ballot_phase(access.arena).is_secret,

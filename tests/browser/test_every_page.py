@@ -3,6 +3,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from arena.evidence.identifiers import Identifier
 from tests.browser.steps import become
 
 pytestmark = pytest.mark.slow
@@ -21,6 +22,11 @@ PAGES = {
         "/arenas/new/?deciding=a+paper",
         "/mechanisms/peer_review/",
         "/api/v1/docs",
+        "/hypotheses/",
+        "/hypotheses/compare/?h=1&h=2",
+        "/hypotheses/graph/",
+        "/artifacts/",
+        "/evidence/",
     ],
     "Chair": [
         "/",
@@ -34,7 +40,15 @@ PAGES = {
         "/arenas/2/discussion/",
     ],
     "Expert": ["/", "/arenas/2/", "/arenas/1/record/", "/accounts/profile/"],
-    "Spectator": ["/requests/", "/arenas/2/"],
+    "Spectator": [
+        "/requests/",
+        "/arenas/2/",
+        "/arenas/1/evidence/",
+        "/hypotheses/1/",
+        "/artifacts/2/",
+        Identifier("pmid", "16541076").page,
+        "/evidence/add/",
+    ],
     "Synthesizer": ["/arenas/3/"],
     "Clerk": [
         "/admin/",
@@ -57,6 +71,7 @@ PAGES = {
         "/senate/proposals/4/",
         "/senate/proposals/4/hearing/",
         "/senate/proposals/new/?kind=appoint",
+        "/senate/backlog/",
         "/senate/gates/",
         "/senate/treasury/",
         "/senate/journal/",

@@ -15,7 +15,9 @@ def propose(page, deciding, suggestion, seats):
     press(page, "Recommend a procedure")
     page.get_by_role("link", name=suggestion, exact=True).click()
     for seat, name in seats.items():
-        page.locator(f"[name=seat-{seat}]").select_option(label=f"Demo {name}")
+        choice = page.locator(f"[name=seat-{seat}]")
+        person = choice.locator("option", has_text=f"Demo {name}").first
+        choice.select_option(person.get_attribute("value"))
 
 
 def seated(visit, address, role, **how):

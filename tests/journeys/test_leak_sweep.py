@@ -52,12 +52,13 @@ TAMPERED = re.compile(r"process_(contribution|comment|item)\b")
 # Slow to draw, and built from no answer. These are walked at the outcome only.
 SELDOM = re.compile(
     r"/accounts/|/arenas/new/|.*/(clone|amend|invite|do)/|/mechanisms/|/policies/|/people/groups"
+    r"|/(api/v1/)?artifacts|/evidence/(add|imports|status)|/senate/(sanctions|reports|erasures)/"
     r"|/admin/offices|/wallet/|/senate/(found|resign|journal|treasury|proposals/new|payouts)"
     r"|/api/v1/(wallet|senate/(kinds|members|treasury|payouts))|/api/v1/(docs|openapi|mech|polic|groups|interests|offices)"
 )
 # Who is a member is no secret. Who sits in a blind role is.
 DIRECTORIES = re.compile(
-    r"/(api/v1/)?people|/arenas/new|.*/clone/|.*/do/(set-action|report)/|/admin/offices/appoint"
+    r"/(api/v1/)?people|/arenas/new|.*/(clone|follow-up)/|.*/do/(set-action|report)/|/admin/offices/appoint"
     r"|/senate/(found|treasury/outside)|/accounts/interests|.*\?(q|participant|judge)="
 )
 

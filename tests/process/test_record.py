@@ -93,7 +93,7 @@ FORGERIES = {
     "Event 5 was altered: actor.": lambda: Event.objects.filter(sequence=5).update(actor=None),
     "Event 6 does not follow": lambda: reseal(Event.objects.get(sequence=5), actor=None),
     "missing between 4 and 6": lambda: delete(Event.objects.filter(sequence=5)),
-    "not where the arena says": lambda: delete(Event.objects.filter(kind="final")),
+    "not where the arena says": lambda: delete(Event.objects.filter(kind="action-set")),
     "rules are not those": lambda: Arena.objects.update(audience="public"),
     "The question is not": lambda: Arena.objects.update(question="Another claim"),
     "Stage 2 is not the phase": lambda: Stage.objects.filter(number=2).update(phase="expert"),

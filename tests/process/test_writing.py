@@ -110,9 +110,8 @@ def test_a_draft_comes_back_whole_and_only_for_its_author(debate, theorist, peop
 def test_cutting_a_citation_and_pasting_it_back_keeps_its_details(debate, theorist):
     path = debate.url("answer/theorist/draft/")
     theorist.post(path, GOOD)
-    assert theorist.post(path, {"argument": ""}).json()["regions"] == {
-        "in-theorist-citations-rows": []
-    }
+    regions = theorist.post(path, {"argument": ""}).json()["regions"]
+    assert regions["in-theorist-citations-rows"] == []
     assert "A typed title" in theorist.post(path, {"argument": "PMID 36449413"}).content.decode()
 
 
@@ -156,7 +155,7 @@ def test_a_conviction_is_a_whole_number_up_to_100(debate, people, value):
         ({"next_action": "publish"}, "Choose validate, challenge or archive."),
         ({"argument": ["not", "text"]}, "must be text"),
         ({"citations": [{"ref": 5}]}, "each as text"),
-        ({"verdict": "x"}, "no such field"),
+        ({"winner": "x"}, "no such field"),
     ],
 )
 def test_a_faulty_synthesis_is_refused_by_field(debate, change, message):

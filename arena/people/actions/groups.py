@@ -8,12 +8,12 @@ from django.db import transaction
 from arena.base import text
 from arena.base.refusals import Invalid
 from arena.people import access
-from arena.people.models import SENATE_HANDLE, Group, User
+from arena.people.models import CITATIONS_HANDLE, REPLICATION_HANDLE, SENATE_HANDLE, Group, User
 
 HANDLE = re.compile(r"[a-z][a-z0-9-]{0,38}[a-z0-9]")
 USUAL = {
-    "citations": "Checks sources and quotations.",
-    "replication-review": "Reruns analyses.",
+    CITATIONS_HANDLE: "Checks sources and quotations.",
+    REPLICATION_HANDLE: "Reruns analyses.",
 }
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from django.db.models import Q
 
 from arena.base.refusals import NotFound
+from arena.evidence.shelf import Shelf
 from arena.people.models import User
 from arena.process.models import (
     Arena,
@@ -33,6 +34,10 @@ class Floor:
     @cached_property
     def seats(self) -> list[Seat]:
         return list(self.arena.seats.select_related("holder", "link", "group"))
+
+    @cached_property
+    def shelf(self) -> Shelf:
+        return Shelf()
 
     @cached_property
     def conflicts(self) -> list[Conflict]:

@@ -58,6 +58,10 @@ class Footing:
         return set()
 
     @cached_property
+    def own_handles(self) -> set[str]:
+        return {group.handle for group in self.person.handles.all()} if self.person else set()
+
+    @cached_property
     def presides(self) -> bool:
         return any(role.presides for role in self.own_roles)
 

@@ -10,7 +10,7 @@ from django.db import transaction
 from arena.base import clock, text
 from arena.base.digests import digest
 from arena.base.refusals import NotFound, Refusal
-from arena.evidence import files
+from arena.evidence import files, library
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
@@ -205,6 +205,7 @@ def _contribute(
             arena.requests.create(contribution=contribution, group=group, text=line)
         if calls_the_senate(written_in(phase, values)):
             refer(arena)
+    library.want({cited.ref for cited in answers.citations_in(phase.fields, values)}, watch=True)
     fact = facts.Answered(stage.number, seat.role, actor.pk, contribution.digest, late)
     record(arena, fact, by=clerk or actor)
     return contribution

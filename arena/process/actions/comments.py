@@ -6,15 +6,17 @@ from typing import Any
 from arena.base import clock
 from arena.base.refusals import Invalid, Refusal
 from arena.base.text import checked, listing
+from arena.evidence.citations import VERDICTS
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
 from arena.process.actions.acting import acting
 from arena.process.actions.record import record
 from arena.process.actions.results import refer
+from arena.process.actions.versions import reindex
 from arena.process.models import Arena, Comment, Contribution
 from arena.process.procedure import AUDIENCE
-from arena.process.queries.answers import visible_contribution
+from arena.process.queries.answers import cited_by, visible_contribution
 from arena.process.queries.requests import calls_the_senate
 
 MOST_CHARACTERS = 5_000
@@ -57,6 +59,29 @@ def correct(*, actor: User, arena: Arena, contribution: str, text: str) -> Comme
         return sent or append(actor, access, Comment.Kind.CORRECTION, text, original)
 
 
+def check_citation(
+    *, actor: User, arena: Arena, contribution: str, source: str, verdict: str, text: str = ""
+) -> Comment:
+    """A later verdict of the same kind takes an earlier one's place. Both stay in the record."""
+    with acting(actor, arena) as access:
+        about = visible_contribution(access, contribution)
+        if verdict not in VERDICTS:
+            raise Invalid("verdict", f"Choose {listing(VERDICTS, 'or')}.")
+        access.require(access.why_not_check(about, verdict))
+        if all(citation.ref != source for citation in cited_by(access.arena, about)):
+            raise Invalid("source", "That turn does not cite this.")
+        missing = None if verdict in ("verified", "admitted") else "Say what you found."
+        text = checked(text, field="text", most=MOST_CHARACTERS, missing=missing)
+        last = about.comments.filter(source=source).last()
+        if last and (last.author, last.verdict, last.text) == (actor, verdict, text):
+            return last
+        made = append(
+            actor, access, Comment.Kind.CHECK, text, about, source=source, verdict=verdict
+        )
+        reindex(access.arena)
+        return made
+
+
 def signal(*, actor: User, arena: Arena, item: int, favours: bool) -> None:
     """One for each person and item. A later one replaces it."""
     with acting(actor, arena) as access:
@@ -70,7 +95,12 @@ def signal(*, actor: User, arena: Arena, item: int, favours: bool) -> None:
 
 
 def append(
-    actor: User, access: Access, kind: str, text: str, about: Contribution | None = None
+    actor: User,
+    access: Access,
+    kind: str,
+    text: str,
+    about: Contribution | None = None,
+    **finding: str,
 ) -> Comment:
     """The caller holds the arena's lock, and has asked the policy."""
     held = (seat for seat in access.floor.seats if seat.holder == actor and seat.role != AUDIENCE)
@@ -83,6 +113,7 @@ def append(
         alias=aliases[-1] if aliases else "",
         during=len(access.floor.stages),
         text=text,
+        **finding,
     ).append()
     open_to_all = kind not in Comment.DISCUSSED or access.terms.is_open_forum or not made.during
     fact = facts.Commented if open_to_all and not (about or made.alias) else facts.Confided

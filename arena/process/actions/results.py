@@ -1,10 +1,10 @@
 """Snapshots, tallies, outcomes and holds. The caller holds the arena's lock."""
 
-from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import Any
 
 from arena.base import clock
+from arena.evidence.citations import Citation
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Floor
@@ -36,9 +36,16 @@ def freeze(arena: Arena, stage: Stage) -> None:
         stage=stage,
         contributions=sorted(contribution.digest for contribution in contributions),
         corrections=sorted(correction.digest for correction in corrections),
-        sources=[asdict(source) for source in sources(arena, contributions)],
+        sources=[_as_seen(source) for source in sources(arena, contributions)],
     ).append()
     record(arena, facts.Frozen(stage.number, snapshot.digest), by=None)
+
+
+def _as_seen(source: Citation) -> dict[str, Any]:
+    """The library changes, so its word at this moment is kept too."""
+    found = [f"found in {source.entry.found_by}"] if source.entry and source.entry.found_by else []
+    seen = [*found, *(mark.words for mark in source.marks)]
+    return {**source.stored(), "title": source.title or source.work.title, "seen": seen}
 
 
 def tally(arena: Arena, stage: Stage, key: str, outcome: Outcome | None = None) -> Figures:

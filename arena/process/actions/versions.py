@@ -6,7 +6,7 @@ from django.contrib.auth.models import AnonymousUser
 
 from arena.base.refusals import Refusal
 from arena.people.models import User
-from arena.process import facts
+from arena.process import facts, reactions
 from arena.process.access import Access
 from arena.process.actions import cases
 from arena.process.actions.record import record
@@ -99,3 +99,4 @@ def reindex(arena: Arena) -> None:
             "rubric": "\n".join(dimension.label for dimension in terms.procedure.rubric).casefold(),
         },
     )
+    reactions.tell(arena, reactions.Reindexed())

@@ -1,6 +1,5 @@
 """Turns: what is asked of the caller, and answering it."""
 
-from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
@@ -212,7 +211,7 @@ def _turn(access: Access) -> TurnOut:
             subjects=list(access.terms.subjects),
             transcript=contributions_out(access),
             rulings=[RemarkOut.from_orm(ruling) for ruling in remarks(access, Comment.Kind.RULING)],
-            frozen_sources=[asdict(source) for source in context.frozen],
+            frozen_sources=[source.stored() for source in context.frozen],
             admitted_exhibits=[ItemOut(number=n, text=text) for n, text in context.exhibits],
         ),
         answer_schema=answers.json_schema(phase.fields, context),

@@ -6,8 +6,11 @@ from django.utils.http import content_disposition_header
 
 from arena.base.refusals import NotFound
 from arena.evidence import files
+from arena.evidence.references.writing import as_bibtex, as_ris
+from arena.evidence.works import Work
 from arena.process.access import Access
 from arena.process.audit.exporting import export_of
+from arena.process.queries import board
 from arena.process.queries.answers import visible_contribution
 from arena.process.queries.reports import as_markdown, scores_table
 
@@ -21,12 +24,20 @@ def exported(access: Access, form: str) -> HttpResponse:
             content, kind = as_markdown(access), "text/markdown"
         case "csv":
             content, kind = "\ufeff" + scores_table(access), "text/csv"  # Excel needs the mark.
+        case "bib":
+            content, kind = as_bibtex(_works(access)), "application/x-bibtex"
+        case "ris":
+            content, kind = as_ris(_works(access)), "application/x-research-info-systems"
         case _:
             raise NotFound
     response = HttpResponse(content, content_type=f"{kind}; charset=utf-8")
     name = f"arena-{access.arena.pk}.{form}"
     response["Content-Disposition"] = content_disposition_header(True, name) or ""
     return response
+
+
+def _works(access: Access) -> list[Work]:
+    return [source.citation.work for source in board.evidence(access)]
 
 
 def attached_file(access: Access, contribution: str, field: str) -> FileResponse:

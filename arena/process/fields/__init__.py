@@ -1,6 +1,6 @@
 """Field types: the questions that a turn can ask. Importing a module registers its types."""
 
-from arena.process.fields import attachments, citations, numbers, ranking, rubric, words
+from arena.process.fields import attachments, citations, claims, numbers, ranking, rubric, words
 from arena.process.fields.base import AnyField, Context, Field, FieldError, FormData, Values
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "Values",
     "attachments",
     "citations",
+    "claims",
     "numbers",
     "ranking",
     "rubric",

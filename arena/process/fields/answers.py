@@ -65,7 +65,7 @@ def clean(
 
 def citations_in(fields: Sequence[Field], values: Mapping[str, Any]) -> list[Citation]:
     cited = (values.get(field.key) or [] for field in fields if isinstance(field, Citations))
-    return [Citation(**citation) for group in cited for citation in group]
+    return [Citation.of(citation) for group in cited for citation in group]
 
 
 def show(fields: Sequence[Field], values: Mapping[str, Any], context: Context) -> list[Shown]:

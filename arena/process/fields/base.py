@@ -5,7 +5,7 @@ and `show` or `describe` presents what was stored.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
 from typing import Annotated, Any, ClassVar, Self
@@ -15,7 +15,8 @@ from pydantic import BeforeValidator, SerializeAsAny
 
 from arena.base.strict import Key, Label, Strict
 from arena.base.text import listing
-from arena.evidence.citations import Citation
+from arena.evidence.citations import Catalogue, Citation, NoCatalogue
+from arena.evidence.claims import Claim
 
 FormData = Mapping[str, str]
 Values = dict[str, Any]
@@ -66,6 +67,17 @@ class Attachment:
 
 
 @dataclass(frozen=True)
+class Candidate:
+    """A causal claim in one turn, as its author marked it or as its wording suggests."""
+
+    id: str
+    claim: Claim
+    turn: str
+    role: str
+    marked: bool
+
+
+@dataclass(frozen=True)
 class Context:
     """What a field may need to know beyond its own value."""
 
@@ -73,6 +85,7 @@ class Context:
     # What was frozen: sources, and the name of each admitted exhibit by its item number.
     frozen: tuple[Citation, ...] = ()
     exhibits: tuple[tuple[int, str], ...] = ()
+    claims: tuple[Candidate, ...] = ()
     # Options that would start another round, when there can be none.
     closed: tuple[tuple[str, str], ...] = ()
     # The author's uploads, and whether their file names would unmask them.
@@ -82,6 +95,7 @@ class Context:
     writing: str = ""
     citations: tuple[Citation, ...] = ()
     files_at: str = ""
+    catalogue: Catalogue = field(default=NoCatalogue(), repr=False, compare=False)
 
 
 class Field(Strict):
@@ -113,6 +127,11 @@ class Field(Strict):
     def may_be_spoken(self) -> bool:
         """Whether a clerk may type it in for its author."""
         return (self.is_writing or self.type in ("citations", "exhibits")) and not self.only
+
+    @property
+    def may_fold(self) -> bool:
+        """Whether a long form may tuck it away."""
+        return not self.required and (self.is_writing or self.type == "file")
 
     @property
     def stands_alone(self) -> bool:

@@ -1,6 +1,6 @@
 """The sources that an answer cites: those named in its text, and any listed beside it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
@@ -9,12 +9,12 @@ import pydantic
 from arena.base import text
 from arena.base.digests import digest
 from arena.evidence import identifiers
-from arena.evidence.citations import DESIGNS, STANCES, Citation
+from arena.evidence.citations import DESIGNS, STANCES, STORED, Citation, with_entries
 from arena.process.fields.base import Context, Field, FieldError, FormData, register
 
 MOST_SOURCES = 100
-MOST_CHARACTERS = {"title": 500, "label": 60}
-DETAILS = ("stance", "design", "title", "label")
+MOST_CHARACTERS = {"title": 500, "label": 60, "quote": 2000, "locator": 120}
+DETAILS = STORED
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,11 @@ class Row:
     name: str
     citation: Citation
     inadmissible: bool
+
+    @property
+    def revision(self) -> str:
+        """It leaves out what is typed, so that typing never redraws the row."""
+        return digest([self.inadmissible, repr(self.citation.entry)])[:16]
 
 
 @dataclass(frozen=True)
@@ -55,26 +60,29 @@ class Citations(Field):
             *(found.ref for entry in entries.values() for found in entry),
             *(ref for ref, pick in picks.items() if form.get(pick)),
         ]
+        named = [Citation(ref) for ref in list(dict.fromkeys(refs))[: MOST_SOURCES + 1]]
+        same = {source.same: source for source in frozen.values()}
         return Inputs(
             listed=form.get(name, ""),
             rows=[
-                self._row(form, _row_name(name, ref), ref, frozen.get(ref))
-                for ref in list(dict.fromkeys(refs))[: MOST_SOURCES + 1]
+                self._row(form, _row_name(name, cited.ref), cited, same.get(cited.same))
+                for cited in with_entries(named, context.catalogue)
             ],
             unrecognised=[line for line, found in entries.items() if not found],
             frozen=[(pick, frozen[ref], bool(form.get(pick))) for ref, pick in picks.items()],
         )
 
-    def _row(self, form: FormData, name: str, ref: str, frozen: Citation | None) -> Row:
-        known = asdict(frozen or Citation(ref))
-        details = {detail: form.get(f"{name}-{detail}", known[detail]) for detail in DETAILS}
-        return Row(name, Citation(ref, **details), inadmissible=self.frozen_only and not frozen)
+    def _row(self, form: FormData, name: str, cited: Citation, frozen: Citation | None) -> Row:
+        known = (frozen or cited).stored()
+        details = {key: form.get(f"{name}-{key}", known.get(key, "")) for key in DETAILS}
+        typed = replace(Citation.of({**details, "ref": cited.ref}), entry=cited.entry)
+        return Row(name, typed, inadmissible=self.frozen_only and not frozen)
 
     def read(self, form: FormData, name: str, context: Context) -> list[dict[str, str]]:
         inputs = self.widget(form, name, context)
         return [
             *({"ref": line} for line in inputs.unrecognised),
-            *(asdict(row.citation) for row in inputs.rows),
+            *(row.citation.stored() for row in inputs.rows),
         ]
 
     def clean(self, value: Any, context: Context) -> list[dict[str, str]] | None:
@@ -85,15 +93,16 @@ class Citations(Field):
             cited.setdefault(found.ref, Citation(found.ref))
         if len(cited) > MOST_SOURCES:
             raise FieldError(f"This cites more than {MOST_SOURCES} sources, which is the limit.")
-        frozen = {source.ref for source in context.frozen}
-        if self.frozen_only and (outside := [c for c in cited.values() if c.ref not in frozen]):
+        frozen = {source.same for source in context.frozen}
+        known = with_entries(cited.values(), context.catalogue)
+        if self.frozen_only and (outside := [c for c in known if c.same not in frozen]):
             raise FieldError(f"You may cite only the frozen evidence, and not {_named(outside)}.")
-        if len(cited) < self._needed(context):
+        if len({citation.same for citation in known}) < self._needed(context):
             kind = "from the frozen evidence" if self.frozen_only else "by PMID, DOI or dataset"
             raise FieldError(f"Cite at least {text.count(self._needed(context), 'source')} {kind}.")
         if bare := [c for c in cited.values() if not (c.stance_label and c.design_label)]:
             raise FieldError(f"Choose a stance and a study design for {_named(bare)}.")
-        return [asdict(citation) for citation in cited.values()] or None
+        return [citation.stored() for citation in cited.values()] or None
 
     def json_schema(self, context: Context) -> dict[str, Any]:
         ref: dict[str, Any] = {"type": "string", "examples": ["pmid:36449413"]}
@@ -115,20 +124,23 @@ class Citations(Field):
 
     def _needed(self, context: Context) -> int:
         """Nobody is asked for more than was frozen."""
-        return min(self.min, len(context.frozen)) if self.frozen_only else self.min
+        return (
+            min(self.min, len({source.same for source in context.frozen}))
+            if self.frozen_only
+            else self.min
+        )
 
     def show(self, value: list[dict[str, str]], context: Context) -> list[Citation]:
-        return [Citation(**citation) for citation in value]
+        verdicts = {cited.ref: cited.verdicts for cited in context.citations}
+        cited = (replace(Citation.of(c), verdicts=verdicts.get(c["ref"], ())) for c in value)
+        return with_entries(cited, context.catalogue)
 
     def describe(self, value: list[dict[str, str]], context: Context) -> str:
-        return "; ".join(
-            f"{cited.identifier.label} ({cited.stance_label}, {cited.design_label})"
-            for cited in self.show(value, context)
-        )
+        return "; ".join(map(_in_words, self.show(value, context)))
 
     def sample(self, random: Random, words: str, context: Context) -> list[dict[str, str]]:
         if self.frozen_only:
-            return [asdict(source) for source in context.frozen[: max(self.min, 1)]]
+            return [source.stored() for source in context.frozen[: max(self.min, 1)]]
         return [
             {
                 "ref": f"doi:10.5555/rehearsal.{random.randrange(10**9)}",  # A prefix for tests.
@@ -144,6 +156,12 @@ def _row_name(name: str, ref: str) -> str:
     return f"{name}-{digest(ref)[:10]}"
 
 
+def _in_words(cited: Citation) -> str:
+    about = [cited.stance_label, cited.design_label, *(mark.words for mark in cited.marks)]
+    said = [f"“{cited.quote}”" * bool(cited.quote), cited.locator]
+    return " ".join(filter(None, [f"{cited.identifier.label} ({', '.join(about)})", *said]))
+
+
 def _named(citations: list[Citation]) -> str:
     return text.listing(citation.identifier.label for citation in citations)
 
@@ -155,14 +173,15 @@ def _citation(given: Any) -> Citation:
     found = identifiers.find_in_entry(written[:2000])
     if len(found) != 1:
         raise FieldError(
-            f"“{text.shorten(written)}” is not a PMID, a DOI or a dataset accession. "
+            f"“{text.shorten(written)}” is not a PMID, a DOI or a dataset accession, "
+            "nor an arXiv, PMC or trial number. "
             "For a dataset elsewhere, put “dataset:” before its web address."
         )
     details = {detail: text.one_line(given.get(detail, "")) for detail in DETAILS}
     for detail, most in MOST_CHARACTERS.items():
         if problem := text.too_long(details[detail], most):
             raise FieldError(f"The {detail} of {found[0].label}: {problem}")
-    return Citation(found[0].ref, **details)
+    return Citation.of({**details, "ref": found[0].ref})
 
 
 register(Citations)

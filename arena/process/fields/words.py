@@ -42,7 +42,7 @@ class Prose(Field):
         return {"type": "string", "maxLength": MOST_CHARACTERS, "contentMediaType": "text/markdown"}
 
     def show(self, value: str, context: Context) -> SafeString:
-        return render_cited(value, context.citations)
+        return render_cited(value, context.citations, context.catalogue.troubled)
 
     def writing(self, value: Any) -> str:
         return value[: 4 * MOST_CHARACTERS] if isinstance(value, str) else ""
@@ -79,7 +79,8 @@ class Points(Field):
         return {"type": "array", "items": {"type": "string"}, "maxItems": MOST_POINTS}
 
     def show(self, value: list[str], context: Context) -> list[SafeString]:
-        return [render_cited(point, context.citations, inline=True) for point in value]
+        known = (context.citations, context.catalogue.troubled)
+        return [render_cited(point, *known, inline=True) for point in value]
 
     def describe(self, value: list[str], context: Context) -> str:
         return "; ".join(value)

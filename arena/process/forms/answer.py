@@ -10,6 +10,7 @@ from arena.process.fields import Field, FormData, Values, answers
 from arena.process.fields.citations import DETAILS, MOST_SOURCES, Citations
 from arena.process.procedure import Phase
 from arena.process.queries.answers import field_context
+from arena.process.queries.hints import hints
 
 # With more optional fields than this, they fold away.
 MOST_UNFOLDED = 1
@@ -35,7 +36,7 @@ class Group:
 
     @property
     def unfold(self) -> bool:
-        return any(part.error or part.widget for part in self.folded if part.field.is_writing)
+        return any(part.error or part.widget for part in self.folded)
 
 
 def typed(post: Mapping[str, Any]) -> dict[str, str]:
@@ -48,7 +49,7 @@ class AnswerForm:
     def __init__(
         self, access: Access, phase: Phase, data: FormData, errors: Mapping[str, str] | None = None
     ) -> None:
-        self.phase, self.data, self.errors = phase, data, errors or {}
+        self.access, self.phase, self.data, self.errors = access, phase, data, errors or {}
         self.context = field_context(access, phase)
         self.items = access.asked_items(phase)
 
@@ -59,6 +60,19 @@ class AnswerForm:
     @cached_property
     def groups(self) -> list[Group]:
         return [self._group(number, text) for number, text in self.items.items()]
+
+    @cached_property
+    def hints(self) -> list[str]:
+        answered = self.answers().values() if self.data else []
+        return list(
+            dict.fromkeys(h for values in answered for h in hints(self.access, self.phase, values))
+        )
+
+    @property
+    def refs(self) -> set[str]:
+        answered = self.answers().values()
+        cited = (c for values in answered for c in answers.citations_in(self.phase.fields, values))
+        return {citation.ref for citation in cited if citation.is_well_formed}
 
     @property
     def inputs(self) -> list[Input]:
@@ -84,7 +98,7 @@ class AnswerForm:
             )
             for field in self.phase.fields
         ]
-        extra = [part for part in inputs if part.field.is_writing and not part.field.required]
+        extra = [part for part in inputs if part.field.may_fold]
         if len(extra) <= MOST_UNFOLDED:
             return Group(text, inputs, [])
         return Group(text, [part for part in inputs if part not in extra], extra)

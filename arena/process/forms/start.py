@@ -7,7 +7,9 @@ from django.forms import BoundField
 
 from arena.base.digests import random_key
 from arena.base.refusals import Refusal
+from arena.base.text import shorten
 from arena.people.models import User
+from arena.process import subjects
 from arena.process.actions.proposing import Proposal
 from arena.process.actions.seating import Occupant
 from arena.process.forms.occupants import occupant, occupant_choices
@@ -36,6 +38,32 @@ class StartForm(TermsForm):
             if not (role.presides and self.procedure.casual):
                 self._add_seats(role, choices, proposer)
         self._add_pace()
+        self._add_subjects(proposer)
+
+    def _add_subjects(self, proposer: User) -> None:
+        for key, kind in subjects.KINDS.items():
+            choices, own = (
+                list(kind.choices(proposer, self.procedure)),
+                subjects.ids_of(key, self.terms.subjects),
+            )
+            # One that it came with, and that is not on offer, is kept as it is.
+            if choices and set(own) <= {pk for pk, _ in choices} and len(own) <= 1:
+                self.fields[f"about-{key}"] = forms.ChoiceField(
+                    label=kind.label,
+                    choices=[("", kind.none), *((pk, shorten(name, 90)) for pk, name in choices)],
+                    initial=next(iter(own), None),
+                    required=False,
+                )
+
+    def subject_fields(self) -> list[BoundField]:
+        return [field for field in self if field.name.startswith("about-")]
+
+    def refs(self) -> list[str]:
+        chosen = {
+            f.name.removeprefix("about-"): self.cleaned_data[f.name] for f in self.subject_fields()
+        }
+        kept = [ref for ref in super().refs() if ref.partition(":")[0] not in chosen]
+        return [*kept, *(f"{kind}:{pk}" for kind, pk in chosen.items() if pk)]
 
     def _add_seats(self, role: Role, choices: list[Any], proposer: User) -> None:
         seats = min(role.seats.max, role.seats.min + SPARE_SEATS)

@@ -13,6 +13,7 @@ from arena.process.procedure import Appeal, Stakes, Terms
 from arena.process.procedure.schema import MOST_ROUNDS
 from arena.process.procedure.tailoring import MOST_QUESTION
 from arena.process.procedure.terms import LONGEST_APPEAL_HOURS, MOST_TOKENS
+from arena.process.subjects import is_ref
 
 HOUR, DAY = 60, 24 * 60
 LENGTHS = [
@@ -66,7 +67,8 @@ class TermsForm(Form):
         self.terms, self.procedure = terms, terms.procedure
         self.initial = {
             **{name: getattr(terms, name) for name in ("question", "audience", *TEXTS)},
-            **{name: "\n".join(getattr(terms, name)) for name in ("subjects", "items")},
+            "subjects": "\n".join(subject for subject in terms.subjects if not is_ref(subject)),
+            "items": "\n".join(terms.items),
             **terms.stakes.model_dump(),
             **terms.appeal.model_dump(),
         }
@@ -107,6 +109,10 @@ class TermsForm(Form):
     def minutes_for(self, phase: str, usual: int) -> int:
         return self.cleaned_data[f"minutes-{phase}"] or usual
 
+    def refs(self) -> list[str]:
+        """The subjects that nobody types."""
+        return list(filter(is_ref, self.terms.subjects))
+
     def choices(self) -> dict[str, Any]:
         """The arguments of `Changes`."""
         data, appeal = self.cleaned_data, self.terms.appeal
@@ -115,7 +121,7 @@ class TermsForm(Form):
             "question": data["question"],
             "audience": data["audience"],
             **{name: data[name] for name in TEXTS if name in self.data},
-            "subjects": lines(data["subjects"]),
+            "subjects": [*lines(data["subjects"]), *self.refs()],
             "items": lines(data.get("items", "")),
             "stakes": Stakes(**{name: data[name] or 0 for name in Stakes.model_fields}),
             "appeal": Appeal(window_hours=hours, route=data["route"] or appeal.route),

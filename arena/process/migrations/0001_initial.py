@@ -134,6 +134,7 @@ class Migration(migrations.Migration):
                 ("due_on", models.DateField()),
                 ("irreversible", models.BooleanField()),
                 ("repository", models.CharField(blank=True, max_length=140)),
+                ("draft_at", models.CharField(blank=True, max_length=200)),
                 ("done_at", models.DateTimeField(null=True)),
                 ("report", models.TextField(blank=True)),
                 (
@@ -249,6 +250,7 @@ class Migration(migrations.Migration):
                             ("critique", "Critique"),
                             ("ruling", "Ruling"),
                             ("notice", "Notice"),
+                            ("check", "Check"),
                             ("correction", "Correction"),
                             ("reply", "Reply"),
                         ],
@@ -258,6 +260,8 @@ class Migration(migrations.Migration):
                 ("alias", models.CharField(blank=True, max_length=140)),
                 ("during", models.PositiveIntegerField()),
                 ("text", models.TextField()),
+                ("source", models.CharField(blank=True, max_length=600)),
+                ("verdict", models.CharField(blank=True, max_length=20)),
                 (
                     "arena",
                     models.ForeignKey(

@@ -108,6 +108,8 @@ class Action(models.Model):
     due_on = models.DateField()
     irreversible = models.BooleanField()
     repository = models.CharField(max_length=140, blank=True)
+    # For a follow-up arena: where its draft is, if it is more than a clone.
+    draft_at = models.CharField(max_length=200, blank=True)
     done_at = models.DateTimeField(null=True)
     report = models.TextField(blank=True)
 

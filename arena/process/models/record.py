@@ -148,7 +148,8 @@ class Comment(Sealed):
         CRITIQUE = "critique"
         RULING = "ruling"
         NOTICE = "notice"
-        # These two are about a contribution, and seen with it.
+        # These are about a contribution, and seen with it.
+        CHECK = "check"
         CORRECTION = "correction"
         REPLY = "reply"
 
@@ -166,6 +167,9 @@ class Comment(Sealed):
     # The number of the last stage that had opened, or 0.
     during = models.PositiveIntegerField()
     text = models.TextField()
+    # For a check: the ref of the citation, and what was found.
+    source = models.CharField(max_length=600, blank=True)
+    verdict = models.CharField(max_length=20, blank=True)
 
     class Meta:
         ordering = ["pk"]
@@ -173,6 +177,7 @@ class Comment(Sealed):
     def parts(self) -> dict[str, Any]:
         return {
             "text": self.text,
+            **({"source": self.source, "verdict": self.verdict} if self.verdict else {}),
             "@kind": self.kind,
             "@alias": self.alias,
             "@during": self.during,

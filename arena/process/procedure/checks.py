@@ -10,6 +10,7 @@ from arena.process.fields.words import Choice
 from arena.process.procedure.roles import AUDIENCE
 from arena.process.procedure.schema import Condition, Phase, Procedure, Reveal
 from arena.process.rules import Rule
+from arena.process.rules.assessment import Assessment
 
 
 def faults(procedure: Procedure) -> Iterator[str]:
@@ -28,6 +29,13 @@ def faults(procedure: Procedure) -> Iterator[str]:
     for key in procedure.outcome:
         if key not in procedure.results:
             yield f"outcome: there is no result called {key}"
+    if (key := procedure.hypothesis or "") and not (
+        key in procedure.outcome and isinstance(procedure.results.get(key), Assessment)
+    ):
+        yield "hypothesis: name a result of the outcome whose rule is assessment"
+    for phase in procedure.phases:
+        if not phase.freeze and any(field.type == "confirmations" for field in phase.fields):
+            yield f"phases.{phase.key}: confirmations need `freeze`"
 
 
 def _twice(keys: Iterable[str]) -> list[str]:

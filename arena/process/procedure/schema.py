@@ -189,6 +189,8 @@ class Procedure(Strict):
     convened: bool = False
     open_to_suspended: bool = False
     pays: Payees = Payees()
+    # The result, an assessment, by which it scores the hypothesis that it tests.
+    hypothesis: Key | None = None
     questions: bool = False
     signals: bool = False
     blindings: tuple[Blinding, ...] = ()

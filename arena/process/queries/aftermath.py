@@ -39,6 +39,7 @@ class Planned:
     waits: str
     may_complete: bool
     repository: str
+    draft_at: str
 
 
 @dataclass(frozen=True)
@@ -170,4 +171,5 @@ def _planned(access: Access, action: Action) -> Planned:
         waits=waits.message if waits else "",
         may_complete=access.why_not_complete(action) is None,
         repository=action.repository,
+        draft_at=action.draft_at,
     )

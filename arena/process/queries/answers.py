@@ -1,6 +1,8 @@
 """The answers that count, and what is computed from them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import filterfalse
 from typing import Any
 
@@ -9,14 +11,16 @@ from django.db.models import Count, Q, QuerySet
 
 from arena.base.refusals import NotFound, Refusal
 from arena.base.text import plain
-from arena.evidence.citations import Citation
+from arena.evidence.citations import CHECKING, REPLICATING, RULING, Citation, with_entries
+from arena.evidence.shelf import Shelf
 from arena.process.access import Access, Floor
 from arena.process.fields import Context
 from arena.process.fields.answers import citations_in
 from arena.process.fields.base import Attachment
-from arena.process.models import Arena, Contribution, Item, Result, Snapshot, Stage, Turn
+from arena.process.models import Arena, Comment, Contribution, Item, Result, Snapshot, Stage, Turn
 from arena.process.procedure import Phase
 from arena.process.procedure.deciding import result_of
+from arena.process.queries.claims import candidates
 from arena.process.rules import Answer, Figures
 from arena.process.rules.quotations import without
 
@@ -59,25 +63,58 @@ def cited_by(arena: Arena, contribution: Contribution) -> list[Citation]:
     return citations_in(arena.procedure.phase(contribution.stage.phase).fields, contribution.values)
 
 
-def sources(arena: Arena, contributions: Iterable[Contribution]) -> list[Citation]:
-    """Each source once, as it was first cited, with the first title that anyone gave it."""
-    contributions = filterfalse(Floor(arena).is_withheld, contributions)
+def with_verdicts(citations: Iterable[Citation], comments: Iterable[Comment]) -> list[Citation]:
+    """One turn's citations, given the comments on that turn in order."""
+    latest: dict[str, dict[int, str]] = defaultdict(dict)
+    for comment in comments:
+        for place, kind in enumerate((CHECKING, REPLICATING, RULING)):
+            if comment.verdict in kind:
+                latest[comment.source][place] = comment.verdict
     return [
-        merged(group) for group in grouped(c for x in contributions for c in cited_by(arena, x))
+        replace(citation, verdicts=tuple(v for _, v in sorted(latest[citation.ref].items())))
+        for citation in citations
     ]
+
+
+def citations_by_turn(
+    arena: Arena, contributions: Iterable[Contribution]
+) -> list[tuple[Contribution, Citation]]:
+    """With the library's entries and their verdicts. A withheld turn cites nothing."""
+    checks, shelf = defaultdict(list), Shelf()
+    for check in arena.comments.filter(kind=Comment.Kind.CHECK):
+        checks[check.about_id].append(check)
+    cited = [
+        (turn, citation)
+        for turn in filterfalse(Floor(arena).is_withheld, contributions)
+        for citation in with_verdicts(cited_by(arena, turn), checks[turn.pk])
+    ]
+    shelf.load(citation.ref for _, citation in cited)
+    return [(turn, replace(citation, entry=shelf.entry(citation.ref))) for turn, citation in cited]
+
+
+def sources(arena: Arena, contributions: Iterable[Contribution]) -> list[Citation]:
+    """Each source once, as it was first cited, unless every citation of it was rejected."""
+    cited = (citation for _, citation in citations_by_turn(arena, contributions))
+    return [merged(group) for group in grouped(c for c in cited if "rejected" not in c.verdicts)]
 
 
 def grouped(citations: Iterable[Citation]) -> list[list[Citation]]:
     groups: dict[str, list[Citation]] = {}
     for citation in citations:
-        groups.setdefault(citation.ref, []).append(citation)
+        groups.setdefault(citation.same, []).append(citation)
     return list(groups.values())
 
 
 def merged(group: list[Citation]) -> Citation:
-    title = next((citation.title for citation in group if citation.title), "")
-    label = next((citation.label for citation in group if citation.label), "")
-    return Citation(group[0].ref, group[0].stance, group[0].design, title, label)
+    """It has the first title that anyone gave it, and every verdict."""
+    return replace(
+        group[0],
+        title=next((citation.title for citation in group if citation.title), ""),
+        label=next((citation.label for citation in group if citation.label), ""),
+        quote="",
+        locator="",
+        verdicts=tuple(dict.fromkeys(v for citation in group for v in citation.verdicts)),
+    )
 
 
 def admitted_exhibits(floor: Floor) -> tuple[tuple[int, str], ...]:
@@ -88,10 +125,16 @@ def field_context(access: Access, phase: Phase) -> Context:
     """Before a phase freezes the evidence, its drafts go by what would be frozen now."""
     floor, arena = access.floor, access.arena
     frozen: list[Citation] = []
+    confirms = any(field.type == "confirmations" for field in phase.fields)
+    turns: list[Contribution] = []
     if phase.freeze and floor.stage and floor.stage.phase == phase.key:
-        frozen = [Citation(**source) for source in Snapshot.objects.get(stage=floor.stage).sources]
+        snapshot = Snapshot.objects.get(stage=floor.stage)
+        frozen = with_entries(map(Citation.of, snapshot.sources), floor.shelf)
+        turns = (
+            [t for t in revealed(arena) if t.digest in snapshot.contributions] if confirms else []
+        )
     elif phase.freeze:
-        frozen = sources(arena, revealed(arena))
+        frozen = sources(arena, turns := revealed(arena))
     takes_files = access.person and any(field.type == "file" for field in phase.fields)
     uploads = arena.uploads.filter(uploader=access.person) if takes_files else []
     is_rerun = floor.stage is not None and floor.stage.is_rerun
@@ -101,6 +144,10 @@ def field_context(access: Access, phase: Phase) -> Context:
         rubric=access.procedure.rubric,
         frozen=tuple(frozen),
         exhibits=admitted_exhibits(floor),
+        claims=candidates(arena, list(filterfalse(floor.is_withheld, turns)), afresh=is_rerun)
+        if confirms
+        else (),
+        catalogue=floor.shelf,
         closed=tuple((when.field, option) for option in when.equals) if when else (),
         uploads=tuple(Attachment(upload.digest, upload.name, upload.size) for upload in uploads),
         anonymous=phase.is_anonymous,

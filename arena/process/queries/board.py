@@ -8,11 +8,12 @@ from django.utils.safestring import SafeString
 from arena.evidence.citations import Citation, render_cited
 from arena.process.access import Access
 from arena.process.access.sight import is_revealed
-from arena.process.models import Arena, Seat, Stage, Turn
+from arena.process.models import Arena, Contribution, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE, Identity, Phase, Reveal
-from arena.process.queries.answers import cited_by, grouped, merged
+from arena.process.queries.answers import grouped, merged
 from arena.process.queries.proceedings import proceedings_of
 from arena.process.queries.transcript import readable
+from arena.process.subjects import is_ref
 
 SEAT_WORDS = {Turn.State.MISSED: "missed", Turn.State.EXCUSED: "skipped", Turn.State.LATE: "late"}
 
@@ -94,10 +95,11 @@ def heading(access: Access) -> Heading:
 
 def brief(access: Access) -> Brief:
     terms, items = access.terms, access.procedure.items
-    subjects = [render_cited(subject, inline=True) for subject in terms.subjects]
-    return Brief(
-        render_cited(terms.background), subjects, items.label if items else "", terms.items
-    )
+    troubled = access.floor.shelf.troubled
+    plain = (subject for subject in terms.subjects if not is_ref(subject))
+    subjects = [render_cited(subject, (), troubled, inline=True) for subject in plain]
+    background = render_cited(terms.background, (), troubled)
+    return Brief(background, subjects, items.label if items else "", terms.items)
 
 
 def status(access: Access) -> Status:
@@ -219,21 +221,22 @@ def _progress(access: Access, seat: Seat) -> str:
     return SEAT_WORDS.get(Turn.State(turns[-1].state), "done")
 
 
+def cited_turns(access: Access) -> list[tuple[Contribution, Citation]]:
+    turns = (turn for stage in access.floor.stages for turn in readable(access, stage))
+    proceedings = proceedings_of(access)
+    return [(t, c) for t in filter(access.sees_words, turns) for c in proceedings.citations_of(t)]
+
+
 def evidence(access: Access) -> list[Source]:
     """Each source once. Where those who cite it disagree about it, every reading shows."""
-    citations = []
-    roles: dict[tuple[str, str], None] = {}
-    for stage in access.floor.stages:
-        for contribution in filter(access.sees_words, readable(access, stage)):
-            for citation in cited_by(access.arena, contribution):
-                citations.append(citation)
-                roles[citation.ref, access.procedure.role(contribution.role).label] = None
+    cited = cited_turns(access)
+    roles = dict.fromkeys((c.same, access.procedure.role(turn.role).label) for turn, c in cited)
     return [
         Source(
             citation=merged(group),
             stances=list({citation.stance: citation for citation in group}.values()),
             designs=list(dict.fromkeys(citation.design_label for citation in group)),
-            cited_by=[role for ref, role in roles if ref == group[0].ref],
+            cited_by=[role for same, role in roles if same == group[0].same],
         )
-        for group in grouped(citations)
+        for group in grouped(citation for _, citation in cited)
     ]

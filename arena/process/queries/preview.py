@@ -8,6 +8,7 @@ from arena.process.access import Access
 from arena.process.fields import Values, answers
 from arena.process.procedure import Phase
 from arena.process.queries.answers import field_context
+from arena.process.queries.hints import cited_in
 from arena.process.queries.requests import calls_the_senate, requests_in, written_in
 
 
@@ -51,6 +52,7 @@ def warnings(access: Access, phase: Phase, cleaned: Mapping[int | None, Values])
         if any(re.search(rf"\b{re.escape(word)}\b", written, re.IGNORECASE) for word in giveaways):
             doubts.append("This answer appears without your name, but its text names you.")
     for values in cleaned.values():
+        doubts += [doubt for cited in cited_in(access, phase, values) for doubt in cited.doubts]
         if calls_the_senate(written_in(phase, values)) and not access.procedure.convened:
             doubts.append("This holds the outcome until the Senate approves it, for good.")
         for group, line in requests_in(phase, values):

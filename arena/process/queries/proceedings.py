@@ -7,10 +7,11 @@ from collections import defaultdict
 from functools import cached_property
 
 from arena.base.refusals import NotFound
+from arena.evidence.citations import Citation, with_entries
 from arena.people.access import Viewer
 from arena.process.access import Access, Floor
 from arena.process.models import Arena, Comment, Contribution, Item, Request, Result, Snapshot, Turn
-from arena.process.queries.answers import in_safe_order, standing
+from arena.process.queries.answers import cited_by, in_safe_order, standing, with_verdicts
 
 
 def open_arena(viewer: Viewer, arena: int) -> Access:
@@ -51,6 +52,7 @@ class Proceedings(Floor):
         loaded = list(rows.select_related("author", "entered_by").defer("salts", "digests"))
         for contribution in loaded:
             contribution.stage = stages[contribution.stage_id]
+        self.shelf.expect(cited.ref for each in loaded for cited in cited_by(self.arena, each))
         contributions = defaultdict(list)
         for contribution in in_safe_order(self.arena, loaded):
             contributions[contribution.stage_id].append(contribution)
@@ -91,6 +93,10 @@ class Proceedings(Floor):
         """The ids of the turns whose answers can be read, and no longer count."""
         turns = (turn for turns in self.turns_in.values() for turn in turns)
         return {turn.pk for turn in turns if turn.state == Turn.State.SET_ASIDE}
+
+    def citations_of(self, contribution: Contribution) -> list[Citation]:
+        cited = with_entries(cited_by(self.arena, contribution), self.shelf)
+        return with_verdicts(cited, self.comments_on.get(contribution.pk, [])) if cited else []
 
     def is_corrected(self, contribution: Contribution) -> bool:
         comments = self.comments_on.get(contribution.pk, [])

@@ -121,7 +121,9 @@ def _blocks(entry: Entry) -> Iterator[str]:
 
 
 def _reference(number: int, citation: Citation) -> str:
-    parts = filter(None, [citation.label, citation.title, citation.identifier.label])
+    marks = (mark.words.capitalize() for mark in citation.marks)
+    named = [citation.label, citation.name, citation.byline]
+    parts = filter(None, dict.fromkeys([*named, citation.identifier.label, *marks]))
     words = ". ".join(part.rstrip(".") for part in parts)
     return f"{number}. {inline(words)}. <{citation.identifier.url}>"
 

@@ -14,7 +14,7 @@ from arena.process.access.sight import is_revealed
 from arena.process.fields import Context, answers
 from arena.process.models import Comment, Contribution, Item, Request, Result, Stage, Turn
 from arena.process.procedure import Identity, Phase
-from arena.process.queries.answers import admitted_exhibits, figures_for
+from arena.process.queries.answers import admitted_exhibits, cited_by, figures_for
 from arena.process.queries.proceedings import proceedings_of
 from arena.process.rules import Figures
 
@@ -84,6 +84,7 @@ class Note:
     text: str
     at: datetime | None = None
     kind: str = "note"
+    link: str = ""
     template = "arena/note.html"
 
 
@@ -98,6 +99,8 @@ class Panel:
     # What each voice in the figures is called.
     names: dict[str, str]
     corrected: list[str]
+    # The standing of any source in its answers that is retracted or in doubt.
+    troubled: dict[str, str]
     template = "arena/result.html"
 
 
@@ -142,6 +145,8 @@ def speech(access: Access, contribution: Contribution) -> Speech:
     context = Context(
         rubric=procedure.rubric,
         exhibits=admitted_exhibits(access.floor),
+        citations=tuple(proceedings.citations_of(contribution)),
+        catalogue=proceedings.shelf,
         files_at=f"{reverse('arena', args=[access.arena.pk])}files/{contribution.key}/",
     )
     readable = access.sees_words(contribution)
@@ -177,7 +182,8 @@ def remark(access: Access, comment: Comment) -> Remark:
     at = comment.at if named else None
     text = comment.text if access.sees_words(comment) else ""
     about = (comment.key, comment.arena_id, _tombstones(access, comment))
-    return Remark(f"q-{comment.key}", comment.kind, author, at, text, render_cited(text), *about)
+    html = render_cited(text, troubled=access.floor.shelf.troubled)
+    return Remark(f"q-{comment.key}", comment.kind, author, at, text, html, *about)
 
 
 def _tombstones(access: Access, said: Contribution | Comment) -> list[str]:
@@ -222,7 +228,9 @@ def _entries(access: Access, stage: Stage) -> Iterator[Entry]:
         held = count(len(snapshot.contributions), "contribution")
         if snapshot.sources:
             held = f"{count(len(snapshot.sources), 'source')} in {held}"
-        yield Note(f"frozen-{stage.number}", f"The evidence is frozen: {held}.", snapshot.at)
+        link = f"{reverse('arena_evidence', args=[access.arena.pk])}#frozen-{stage.number}"
+        said = f"The evidence is frozen: {held}."
+        yield Note(f"frozen-{stage.number}", said, snapshot.at, link=link * bool(snapshot.sources))
     speeches = (speech(access, contribution) for contribution in readable(access, stage))
     yield from (said for said in speeches if said.parts or said.tombstones)
     yield from _absences(access, stage, phase)
@@ -265,6 +273,7 @@ def _panel(access: Access, result: Result, id: str, tag: str) -> Panel:
     stages = (stage for stage in access.floor.stages if stage.phase in phases)
     inputs = [contribution for stage in stages for contribution in readable(access, stage)]
     corrected = (c for c in inputs if proceedings.is_corrected(c))
+    cited = sorted({citation.ref for c in inputs for citation in cited_by(access.arena, c)})
     return Panel(
         id=id,
         title=rule.label,
@@ -275,4 +284,9 @@ def _panel(access: Access, result: Result, id: str, tag: str) -> Panel:
         round_word=access.procedure.words.round if access.floor.round > 1 else "",
         names={contribution.voice: author_of(access, contribution) for contribution in inputs},
         corrected=[f"c-{contribution.key}" for contribution in corrected],
+        troubled={
+            ref: proceedings.shelf.troubled[ref]
+            for ref in cited
+            if ref in proceedings.shelf.troubled
+        },
     )

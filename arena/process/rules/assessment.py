@@ -3,10 +3,7 @@
 from fractions import Fraction
 from typing import ClassVar
 
-from django.utils.safestring import SafeString
-
 from arena.base.strict import Strict
-from arena.evidence.citations import render_cited
 from arena.methods.averages import rounded
 from arena.process.fields.base import UNABLE, Context, Dimension
 from arena.process.fields.rubric import Line, Scores
@@ -17,10 +14,6 @@ class Remark(Strict):
     label: str
     points: tuple[str, ...]
 
-    @property
-    def rendered(self) -> list[SafeString]:
-        return [render_cited(point, inline=True) for point in self.points]
-
 
 class Assessed(Figures):
     round: int | None = None
@@ -29,13 +22,17 @@ class Assessed(Figures):
     composite: str | None = None
     remarks: tuple[Remark, ...] = ()
     action: str | None = None
+    verdict: str | None = None
+    # The keys of those two choices.
+    action_key: str | None = None
+    verdict_key: str | None = None
 
     @property
     def decision(self) -> str | None:
         if self.round is None:
             return None
         finding = f"{self.probability}% likely" if self.probability else "Insufficient evidence"
-        return f"{finding} · {self.action}" if self.action else finding
+        return " · ".join(filter(None, [self.verdict, finding, self.action]))
 
     @property
     def favourable(self) -> bool | None:
@@ -62,6 +59,7 @@ class Assessment(Rule):
     probability: Place
     rubric: Place
     action: Place
+    verdict: Place | None = None
     remarks: tuple[Place, ...] = ()
 
     figures: ClassVar[type[Figures]] = Assessed
@@ -73,7 +71,8 @@ class Assessment(Rule):
 
     def inputs(self) -> dict[str, str]:
         main = {self.probability: "probability", self.rubric: "rubric", self.action: "choice"}
-        return main | dict.fromkeys(self.remarks, "list")
+        verdict = {self.verdict: "choice"} if self.verdict else {}
+        return main | verdict | dict.fromkeys(self.remarks, "list")
 
     def compute(self, tally: Tally) -> Assessed:
         latest = tally.given(self.probability)
@@ -91,7 +90,7 @@ class Assessment(Rule):
             audience = Dimension(label="Audience in favour", weight=tally.signal_weight)
             line = Line(dimension=audience, score=rounded(share, 2))
             scores = Scores(lines=(*scores.lines, line))
-        action = values.get(self.action)
+        action, verdict = values.get(self.action), values.get(self.verdict or "")
         return Assessed(
             round=answer.round,
             probability=None if probability == UNABLE else probability,
@@ -103,6 +102,9 @@ class Assessment(Rule):
                 if place in values
             ),
             action=action and tally.fields[self.action].describe(action, Context()),
+            verdict=verdict and tally.fields[self.verdict or ""].describe(verdict, Context()),
+            action_key=action,
+            verdict_key=verdict,
         )
 
 

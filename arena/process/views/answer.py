@@ -14,6 +14,8 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from arena.base.forms import whole_number
 from arena.base.refusals import Refusal
+from arena.evidence import library
+from arena.evidence.shelf import Shelf
 from arena.people.access import member
 from arena.process.access import Access
 from arena.process.actions import answering
@@ -95,7 +97,8 @@ def _save(request: HttpRequest, access: Access, phase: Phase, data: dict[str, st
             refusal = Refusal("bad-file", error.message)
     # Details of a source outlive its row, so cutting and pasting a paragraph loses nothing.
     earlier = own_drafts(access).get(phase.key)
-    details = AnswerForm(access, phase, data).citation_details(earlier.form) if earlier else {}
+    form = AnswerForm(access, phase, data)
+    details = form.citation_details(earlier.form) if earlier else {}
     origin = answering.Origin(
         whole_number(request, "_round"),
         whole_number(request, "_revision"),
@@ -104,6 +107,8 @@ def _save(request: HttpRequest, access: Access, phase: Phase, data: dict[str, st
     saved = answering.save_draft(
         actor=actor, arena=access.arena, phase=phase.key, form=details | data, origin=origin
     )
+    library.want(form.refs)
+    access.floor.shelf = Shelf()  # What it has just read is out of date.
     access.require(refusal)
     return saved
 

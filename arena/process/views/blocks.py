@@ -76,7 +76,7 @@ class Board:
             "steps": one("steps", board.steps(access)),
             "outcome": each(transcript.outcome_panels(access)),
             "transcript": each(transcript.transcript(access)),
-            "evidence": one("evidence", board.evidence(access)),
+            "evidence": one("evidence", (access.arena.pk, board.evidence(access))),
             "seats": one("seats", board.seats(access)),
             "questions": each(transcript.remarks(access, Comment.Kind.QUESTION)),
         }
@@ -88,7 +88,15 @@ class Board:
     def desk_revision(self) -> str:
         """Changes when the viewer's forms and controls do. All spectators share one."""
         access = self.access
-        shared = [str(access.arena.status), access.arena.archived_at, access.arena.latest_version]
+        arena = access.arena
+        # A retraction adds a notice to the desk.
+        standings = [cited.work.standing for _, cited in board.cited_turns(access)]
+        shared = [
+            str(arena.status),
+            arena.archived_at,
+            arena.latest_version,
+            sorted(filter(None, standings)),
+        ]
         if not access.is_spectator:
             return fingerprint([shared, desk(access), aftermath(access)])
         stage = access.floor.stage

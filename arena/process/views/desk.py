@@ -86,13 +86,15 @@ def input_regions(form: AnswerForm) -> Regions:
         html = render_to_string(f"fields/{template}.html", {"input": part, **context})
         return Rendered(f"{part.id}-{name}", str(revision), html)
 
-    regions = {}
+    hints = render_to_string("answer/hints.html", {"form": form})
+    regions = {
+        f"hints-{form.phase.key}": [Rendered(f"hinted-{form.phase.key}", fingerprint(hints), hints)]
+    }
     for part in form.inputs:
         if isinstance(part.field, Citations):
             rows = part.widget.rows
             regions[f"{part.id}-rows"] = [
-                row(part, cited.name, cited.inadmissible, "citation_row", row=cited)
-                for cited in rows
+                row(part, cited.name, cited.revision, "citation_row", row=cited) for cited in rows
             ]
         elif isinstance(part.field, File):
             file = part.widget

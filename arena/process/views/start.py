@@ -34,17 +34,17 @@ def choose(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def start(request: HttpRequest, mechanism: str) -> HttpResponse:
-    return _start(request, catalogue.mechanism(mechanism), like=None)
+    return starting(request, catalogue.mechanism(mechanism), like=None)
 
 
 @login_required
 def clone(request: HttpRequest, arena: int) -> HttpResponse:
     """The terms are copied, and nothing else: no people, and nothing that was said."""
     original = open_arena(request.user, arena).arena
-    return _start(request, original.mechanism, like=original.terms)
+    return starting(request, original.mechanism, like=original.terms)
 
 
-def _start(request: HttpRequest, mechanism: Mechanism, like: Terms | None) -> HttpResponse:
+def starting(request: HttpRequest, mechanism: Mechanism, like: Terms | None) -> HttpResponse:
     if mechanism.procedure.convened:
         raise Refusal("convened", CONVENED)
     actor = member(request.user)

@@ -1,0 +1,214 @@
+"""Keeps one entry for each source, whatever it is called and whoever describes it."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.db.models import Q
+
+from arena.base import clock
+from arena.evidence.identifiers import Identifier
+from arena.evidence.models import Name, Service, Source
+from arena.evidence.works import ARXIV_DOI, TROUBLED, Standing, Work, gravity
+from arena.people.models import User
+
+# The first question to ask about each kind of identifier, in the order in which they are believed.
+FIRST_ASK = {"pmid": "pubmed", "pmc": "pmc", "doi": "crossref", "arxiv": "datacite"}
+KINDS = [*FIRST_ASK, "nct", "dataset", "source"]
+Urgency = Name.Urgency
+
+
+@dataclass
+class Entered:
+    added: int = 0
+    known: int = 0
+    doubts: list[str] = field(default_factory=list)
+
+
+def lock() -> None:
+    """Merging touches several sources, so the library has one writer at a time."""
+    Service.objects.select_for_update().get_or_create(name="library")
+
+
+def kind_of(ref: str) -> str:
+    return ref.partition(":")[0]
+
+
+def in_order(names: Iterable[Name]) -> list[Name]:
+    return sorted(names, key=lambda name: (KINDS.index(kind_of(name.ref)), name.ref))
+
+
+def first_ask(ref: str) -> str:
+    return "datacite" if ref.startswith(ARXIV_DOI) else FIRST_ASK.get(kind_of(ref), "")
+
+
+def want(refs: Collection[str], *, watch: bool = False) -> None:
+    """Have these looked up soon. It calls nothing, so it can run in any transaction."""
+    known = Name.objects.filter(ref__in=refs)
+    settled = known.exclude(state=Name.State.WAITING, urgency=Urgency.IMPORTED)
+    if not refs or (settled.filter(watched=True) if watch else settled).count() == len(set(refs)):
+        return
+    with transaction.atomic():
+        lock()
+        for ref in set(refs) - set(known.values_list("ref", flat=True)):
+            twin = Name.objects.filter(ref=_twin(ref)).first()
+            source = twin.source if twin else Source.objects.create(search=ref.casefold())
+            _name(ref, source, Urgency.PASTED).save()
+        names = Name.objects.filter(source__in=known.values("source"))
+        names.filter(state=Name.State.WAITING).update(urgency=Urgency.PASTED)
+        if watch:
+            idle = names.filter(watched=False, due_at=None).exclude(ask="")
+            idle.update(due_at=clock.now(), urgency=Urgency.RECHECK)
+            names.update(watched=True)
+
+
+def learn(name: Name, work: Work, service: str) -> None:
+    """A service's word settles which identifiers belong together. The caller holds the lock."""
+    name.state, name.reply, name.answered_by = Name.State.FOUND, work.as_json(), service
+    name.save()
+    refs = {name.ref, *work.refs}
+    kinds = {kind_of(ref) for ref in refs}
+    source = _merged(list(Source.objects.filter(names__ref__in=refs).distinct().order_by("pk")))
+    names = list(source.names.all())
+    for wrong in (n for n in names if n.ref not in refs and kind_of(n.ref) in kinds):
+        wrong.source = Source.objects.create(listed_by=source.listed_by)
+        wrong.save(update_fields=["source"])
+        describe(wrong.source)
+    watched = any(other.watched for other in names)
+    for ref in refs - {other.ref for other in names}:
+        _name(ref, source, Urgency.RECHECK).save()
+    source.names.update(watched=watched)
+    # PubMed has just answered for its other number too.
+    if work.value_of("pmid"):
+        source.names.filter(ref__startswith="pmc:").update(ask="", due_at=None, state="")
+    describe(source)
+
+
+def enter(works: Sequence[Work], by: User, *, correcting: bool = False) -> Entered:
+    """List these for every member. The caller holds the lock.
+
+    The new ones are written together, since one at a time is too slow for a large file.
+    """
+    every = {ref for work in works for ref in (*work.refs, *map(_twin, work.refs), work.title_ref)}
+    known = dict(Name.objects.filter(ref__in=every).values_list("ref", "source"))
+    entered, fresh, taken, others = Entered(), [], set(known), []
+    for work in works:
+        refs = {*work.refs, *map(_twin, work.refs), *_by_title(work)}
+        if taken.isdisjoint(refs):
+            fresh.append(work)
+            taken |= refs
+        else:
+            others.append(work)
+    sources = [_described(Source(typed=w.as_json(), listed_by=by), [], w.refs) for w in fresh]
+    Source.objects.bulk_create(sources)
+    Name.objects.bulk_create(
+        _name(ref, source, Urgency.IMPORTED)
+        for work, source in zip(fresh, sources, strict=True)
+        for ref in (*work.refs, *_by_title(work))
+    )
+    entered.added = len(fresh)
+    for work in others:
+        _enter_again(work, by, entered, correcting)
+    return entered
+
+
+def describe(source: Source) -> None:
+    names = in_order(source.names.all())
+    _described(source, names, [name.ref for name in names]).save()
+
+
+def _enter_again(work: Work, by: User, entered: Entered, correcting: bool) -> None:
+    """It counts as new unless members could see it, so that no private citation shows."""
+    refs = list(work.refs or _by_title(work))
+    named = Q(names__ref__in=[*refs, *map(_twin, refs)])
+    sources = list(Source.objects.filter(named).distinct().order_by("pk"))
+    if not sources:
+        # It has the title of an entry. That is the same work, unless their identifiers differ.
+        alike = Source.objects.filter(names__ref=work.title_ref).first()
+        fits = alike and _may_join(list(alike.names.all()), refs)
+        sources = [alike if alike and fits else Source.objects.create()]
+    names = list(Name.objects.filter(source__in=sources))
+    was_listed = any(source.listed_by_id for source in sources)
+    entered.known, entered.added = entered.known + was_listed, entered.added + (not was_listed)
+    if _may_join(names, refs):
+        sources = [_merged(sources)]
+        for ref in set(refs) - {name.ref for name in names}:
+            _name(ref, sources[0], Urgency.IMPORTED).save()
+    else:
+        labels = " and ".join(Identifier.from_ref(ref).label for ref in refs)
+        entered.doubts.append(f"{labels} are not known as one work, so they were kept apart.")
+        for ref in set(refs) - {name.ref for name in names}:
+            sources.append(Source.objects.create())
+            _name(ref, sources[-1], Urgency.IMPORTED).save()
+    for source in sources:
+        fills = work.title and (correcting or not (source.typed or {}).get("title"))
+        if fills or not source.listed_by_id or {name.ref for name in names} != set(refs):
+            source.typed = work.as_json() if fills else source.typed
+            source.listed_by_id = source.listed_by_id or by.pk
+            describe(source)
+
+
+def _may_join(names: list[Name], refs: list[str]) -> bool:
+    """Nobody's file overrules PubMed, or gives one work two identifiers of a kind."""
+    together = {*refs, *(name.ref for name in names)}
+    public = [kind_of(ref) for ref in together if kind_of(ref) != "source"]
+    settled = {n.source_id for n in names if n.state == Name.State.FOUND}
+    from_pubmed = any(n.state == Name.State.FOUND and kind_of(n.ref) == "pmid" for n in names)
+    return len(public) == len(set(public)) and not (from_pubmed and len(settled) > 1)
+
+
+def _merged(sources: list[Source]) -> Source:
+    kept, *others = sources
+    for other in others:
+        other.names.update(source=kept)
+        kept.typed = kept.typed or other.typed
+        kept.listed_by_id = kept.listed_by_id or other.listed_by_id
+        kept.is_news |= other.is_news or other.standing in TROUBLED or kept.standing in TROUBLED
+        if other.checked_at and not kept.checked_at:
+            kept.checked_by_id, kept.checked_at = other.checked_by_id, other.checked_at
+        other.delete()
+    return kept
+
+
+def _described(source: Source, names: list[Name], refs: Iterable[str]) -> Source:
+    """Only a service can say that a work is retracted. A file could have been edited."""
+    found = [name for name in names if name.reply]
+    replies = [Work.from_json(name.reply) for name in found if name.reply]
+    best = next(iter(replies), Work.from_json(source.typed or {}))
+    source.title, source.authors = best.title, list(best.authors)
+    source.year, source.venue = best.year, best.venue
+    source.found_by = found[0].answered_by if found else ""
+    worst = max(replies, key=lambda work: gravity(work.standing), default=Work())
+    # PubMed knows a notice for what it is, whatever its publisher has deposited.
+    worst = replies[0] if replies and replies[0].standing == Standing.NOTICE else worst
+    source.is_news |= worst.standing in TROUBLED and gravity(worst.standing) > gravity(
+        source.standing
+    )
+    source.standing, source.notices = worst.standing, list(worst.notices)
+    said = [best.title, *best.authors, str(best.year or ""), best.venue, *refs]
+    source.search = "\n".join(said).casefold()
+    return source
+
+
+def _name(ref: str, source: Source, urgency: int) -> Name:
+    ask = first_ask(ref)
+    return Name(
+        ref=ref,
+        key=Identifier.from_ref(ref).key,
+        source=source,
+        state=Name.State.WAITING if ask else Name.State.UNKNOWN,
+        ask=ask,
+        due_at=clock.now() if ask else None,
+        urgency=urgency,
+    )
+
+
+def _by_title(work: Work) -> list[str]:
+    return [work.title_ref] if work.title else []
+
+
+def _twin(ref: str) -> str:
+    """An arXiv identifier and its DOI can each be worked out from the other."""
+    if ref.startswith(ARXIV_DOI):
+        return f"arxiv:{ref.removeprefix(ARXIV_DOI)}"
+    return ARXIV_DOI + ref.removeprefix("arxiv:") if kind_of(ref) == "arxiv" else ref

@@ -1,0 +1,233 @@
+"""Asks the services about whatever is due, within their limits. Nothing ever waits for this."""
+
+import json
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from urllib.parse import quote
+
+from django.conf import settings
+from django.db import transaction
+
+from arena.base import clock
+from arena.evidence import library
+from arena.evidence.models import Name, Service
+from arena.evidence.references import tagged
+from arena.evidence.references.records import work_of
+from arena.evidence.services import crossref, datacite, pubmed
+from arena.evidence.services.calling import MOST_REDIRECTS, Reply, Unavailable, get
+from arena.evidence.works import ARXIV_DOI, Work
+
+RECHECK = timedelta(days=7)
+FIRST_WAIT, LONGEST_WAIT = 5, 3600
+MOST_FAILURES = 10
+LABELS = {"pubmed": "PubMed", "crossref": "Crossref", "datacite": "DataCite"}
+# Each a little under its limit for callers without a key: 3 and 5 a second, and 500 in 5 minutes.
+INTERVALS = {"pubmed": 0.4, "crossref": 0.25, "datacite": 0.7}
+State = Name.State
+
+
+@dataclass(frozen=True)
+class AskNext:
+    """The next question, and the PMID that the last one gave, if any."""
+
+    ask: str
+    pmid: str = ""
+
+
+Answer = Work | AskNext | State
+
+
+@dataclass(frozen=True)
+class Question:
+    service: str
+    call: Callable[[list[Name]], Reply]
+    read: Callable[[list[Name], Reply], list[Answer]]
+    batch: int = 1
+
+
+def sweep_lookups() -> None:
+    for _ in range(20):
+        if not (settings.LOOKUPS and ask_what_is_due()):
+            return
+        time.sleep(min(INTERVALS.values()))
+
+
+def ask_what_is_due() -> bool:
+    """One request to each service that is free. Returns whether anything was due."""
+    due = Name.objects.filter(due_at__lte=clock.now()).order_by("urgency", "due_at", "pk")
+    busy = False
+    for service in LABELS:
+        asks = [ask for ask, question in QUESTIONS.items() if question.service == service]
+        if first := due.filter(ask__in=asks).first():
+            busy = True
+            if _claim(service):
+                question = QUESTIONS[first.ask]
+                # After a failure it is asked about alone, in case it is what spoils the batch.
+                batch = due.filter(ask=first.ask, failures=0)[: question.batch]
+                _ask(question, [first] if first.failures else list(batch) or [first])
+    return busy
+
+
+def _claim(service: str) -> bool:
+    """One request at a time among all workers. If this one dies, its claim runs out."""
+    now = clock.now()
+    Service.objects.get_or_create(name=service, defaults={"free_at": now})
+    until = now + timedelta(seconds=3 * (MOST_REDIRECTS + 1) * settings.LOOKUP_SECONDS)
+    return bool(Service.objects.filter(name=service, free_at__lte=now).update(free_at=until))
+
+
+def _ask(question: Question, names: list[Name]) -> None:
+    service, label = Service.objects.get(name=question.service), LABELS[question.service]
+    wait, answers = INTERVALS[service.name], []
+    try:
+        reply = question.call(names)
+        service.failures, wait = 0, max(wait, reply.interval)
+        answers = question.read(names, reply)
+    except Unavailable as error:
+        service.failures += 1
+        wait = max(error.wait, _back_off(service.failures))
+        _fail(names, f"{label}: {error}")
+    except (ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError):
+        _fail(names, f"{label}: its reply could not be read")
+    service.free_at = clock.now() + timedelta(seconds=wait)
+    service.save()
+    for name, answer in zip(names, answers, strict=False):
+        _keep(name, answer, label)
+
+
+@transaction.atomic
+def _keep(name: Name, answer: Answer, service: str) -> None:
+    library.lock()
+    name.refresh_from_db()
+    name.failures, name.problem = 0, ""
+    if isinstance(answer, AskNext) and not answer.pmid:
+        name.ask = answer.ask
+        name.save()
+        return
+    name.answered_at, name.urgency = clock.now(), Name.Urgency.RECHECK
+    name.due_at = clock.now() + RECHECK if name.watched else None
+    if isinstance(answer, Work):
+        library.learn(name, answer, service)
+        return
+    name.ask = library.first_ask(name.ref)
+    if isinstance(answer, AskNext):
+        # It is joined to that PMID only if PubMed's record of it gives this number back.
+        library.want([answer.pmid], watch=name.watched)
+        name.state = State.UNKNOWN
+    elif name.state != State.FOUND:
+        name.state = answer
+    name.save()
+
+
+def _fail(names: list[Name], problem: str) -> None:
+    for name in names:
+        failures, soon = name.failures + 1, timedelta(seconds=_back_off(name.failures + 1))
+        later = clock.now() + RECHECK if name.watched else None
+        Name.objects.filter(pk=name.pk).update(
+            failures=failures,
+            problem=problem,
+            due_at=clock.now() + soon if failures < MOST_FAILURES else later,
+            state=State.UNREACHABLE if name.state == State.WAITING else name.state,
+        )
+
+
+def _back_off(failures: int) -> float:
+    return float(min(FIRST_WAIT * 3 ** min(failures - 1, 10), LONGEST_WAIT))
+
+
+def _value(name: Name) -> str:
+    return name.ref.partition(":")[2]
+
+
+def _doi(name: Name) -> str:
+    """Wholly escaped, so that no DOI can lead to another path."""
+    doi = ARXIV_DOI + _value(name) if name.ref.startswith("arxiv:") else name.ref
+    return quote(doi.removeprefix("doi:"), safe="")
+
+
+def _entrez(tool: str, **query: str) -> Reply:
+    who = {"tool": "crux", "email": settings.LOOKUP_EMAIL, "api_key": settings.NCBI_KEY}
+    return get(
+        "pubmed", f"{tool}.fcgi", {"db": "pubmed", **query, **{k: v for k, v in who.items() if v}}
+    )
+
+
+def _polite() -> dict[str, str]:
+    return {"mailto": settings.LOOKUP_EMAIL} if settings.LOOKUP_EMAIL else {}
+
+
+def _body(reply: Reply) -> bytes:
+    if reply.status != 200:
+        raise ValueError(reply.status)
+    return reply.body
+
+
+def _from_pubmed(names: list[Name], reply: Reply) -> list[Answer]:
+    """It leaves out what it does not have."""
+    body = _body(reply)
+    as_text = body.lstrip().startswith(b"PMID-")  # A mirror may ignore the format that was asked.
+    read = (
+        map(work_of, tagged.read_medline(body.decode(), 1))
+        if as_text
+        else pubmed.read_articles(body)
+    )
+    works = {work.value_of("pmid"): work for work in read if work}
+    return [works.get(_value(name), State.ABSENT) for name in names]
+
+
+def _from_search(names: list[Name], reply: Reply) -> list[Answer]:
+    """Not everything in PubMed Central is in PubMed, so finding nothing proves nothing."""
+    found = json.loads(_body(reply))["esearchresult"]["idlist"]
+    return [AskNext("pubmed", f"pmid:{int(found[0])}") if found else State.UNKNOWN]
+
+
+def _from_crossref(names: list[Name], reply: Reply) -> list[Answer]:
+    return [AskNext("datacite") if reply.status == 404 else crossref.read_work(_body(reply))]
+
+
+def _from_datacite(names: list[Name], reply: Reply) -> list[Answer]:
+    if reply.status == 404:
+        return [
+            State.ABSENT if library.first_ask(names[0].ref) == "datacite" else AskNext("agency")
+        ]
+    return [datacite.read_work(_body(reply))]
+
+
+def _from_agency(names: list[Name], reply: Reply) -> list[Answer]:
+    """A DOI that neither has may be one of mEDRA's or JaLC's, say."""
+    if reply.status == 404:
+        return [State.ABSENT]
+    agency = json.loads(_body(reply))["message"]["agency"]["id"]
+    return [State.ABSENT if agency in LABELS else State.ELSEWHERE]
+
+
+QUESTIONS = {
+    "pubmed": Question(
+        "pubmed",
+        lambda names: _entrez("efetch", id=",".join(map(_value, names)), retmode="xml"),
+        _from_pubmed,
+        batch=50,
+    ),
+    "pmc": Question(
+        "pubmed",
+        lambda names: _entrez("esearch", term=_value(names[0]), retmode="json"),
+        _from_search,
+    ),
+    "crossref": Question(
+        "crossref",
+        lambda names: get("crossref", f"works/{_doi(names[0])}", _polite()),
+        _from_crossref,
+    ),
+    "datacite": Question(
+        "datacite",
+        lambda names: get("datacite", f"dois/{_doi(names[0])}", _polite()),
+        _from_datacite,
+    ),
+    "agency": Question(
+        "crossref",
+        lambda names: get("crossref", f"works/{_doi(names[0])}/agency", _polite()),
+        _from_agency,
+    ),
+}

@@ -1,0 +1,102 @@
+"""The library. It holds what is published about a source, and never where it was cited."""
+
+from django.db import models
+
+from arena.base import clock
+from arena.base.digests import random_key
+from arena.evidence.works import Standing
+from arena.people.models import User
+
+
+class Source(models.Model):
+    """One work. Its details are a service's if one has found it, and otherwise as typed."""
+
+    title = models.TextField(blank=True)
+    authors = models.JSONField(default=list)
+    year = models.PositiveIntegerField(null=True)
+    venue = models.TextField(blank=True)
+    # Its details and identifiers, casefolded.
+    search = models.TextField(blank=True)
+    found_by = models.CharField(max_length=40, blank=True)
+    standing = models.CharField(max_length=24, choices=Standing, blank=True, db_index=True)
+    notices = models.JSONField(default=list)
+    # Its standing has worsened, and those who cited it have yet to be told.
+    is_news = models.BooleanField(default=False, db_index=True)
+    # A `Work`, as someone typed or imported it.
+    typed = models.JSONField(null=True)
+    # Who put it in the library for every member. With nobody, it shows only where it is cited.
+    listed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    checked_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    checked_at = models.DateTimeField(null=True)
+
+
+class Name(models.Model):
+    """One identifier of a source, with the last answer about it. That answer is the cache."""
+
+    class State(models.TextChoices):
+        UNKNOWN = "", "not looked up"
+        WAITING = "waiting", "not looked up yet"
+        UNREACHABLE = "unreachable", "not looked up yet"
+        ELSEWHERE = "elsewhere", "registered with another agency"
+        ABSENT = "absent", "not found"
+        FOUND = "found", "found"
+
+    class Urgency(models.IntegerChoices):
+        PASTED = 0
+        IMPORTED = 1
+        RECHECK = 2
+
+    ref = models.CharField(max_length=600, unique=True)
+    key = models.CharField(max_length=24, unique=True)
+    source = models.ForeignKey(Source, models.PROTECT, related_name="names")
+    state = models.CharField(max_length=12, choices=State, blank=True)
+    reply = models.JSONField(null=True)
+    answered_by = models.CharField(max_length=40, blank=True)
+    answered_at = models.DateTimeField(null=True)
+    # Which question is to be asked about it next, and when.
+    ask = models.CharField(max_length=12, blank=True)
+    due_at = models.DateTimeField(null=True)
+    urgency = models.PositiveSmallIntegerField(choices=Urgency, default=Urgency.PASTED)
+    failures = models.PositiveIntegerField(default=0)
+    problem = models.CharField(max_length=200, blank=True)
+    # It has been cited, so it is checked again for as long as the site runs.
+    watched = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["ask", "urgency", "due_at"], name="lookups_due")]
+
+
+class Service(models.Model):
+    """When it may next be called, by any worker."""
+
+    name = models.CharField(max_length=12, primary_key=True)
+    free_at = models.DateTimeField(default=clock.now)
+    failures = models.PositiveIntegerField(default=0)
+
+
+class Import(models.Model):
+    """A reference file on its way in. It is entered in parts, so a crash loses none of it."""
+
+    key = models.CharField(max_length=32, unique=True, default=random_key)
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    name = models.CharField(max_length=200)
+    # Empty where a command has the file, and no worker is needed.
+    digest = models.CharField(max_length=64, blank=True)
+    at = models.DateTimeField(default=clock.now)
+    total = models.PositiveIntegerField(null=True)
+    done = models.PositiveIntegerField(default=0)
+    added = models.PositiveIntegerField(default=0)
+    known = models.PositiveIntegerField(default=0)
+    faults = models.JSONField(default=list)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def get_absolute_url(self) -> str:
+        return f"/evidence/imports/{self.key}/"
+
+    @property
+    def left_out(self) -> int:
+        return self.done - self.added - self.known

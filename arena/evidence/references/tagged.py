@@ -1,0 +1,128 @@
+"""RIS and MEDLINE, which are both lines of tags and values.
+
+They are read here, since the libraries for them drop a record that has no end, and give no lines.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from arena.evidence.references.records import Record, checked
+from arena.evidence.services.pubmed import standing_of
+from arena.evidence.works import Work, ref_in, work
+
+RIS_STARTS = re.compile(r"^[^\S\n]*TY[^\S\n]{1,3}-[^\S\n]+[A-Za-z]", re.MULTILINE)
+RIS_LINE = re.compile(r"\s*([A-Z][A-Z0-9])\s{1,3}-(?:\s+(.*)|$)")
+MEDLINE_STARTS = re.compile(r"^[^\S\n]*PMID-[^\S\n]", re.MULTILINE)
+MEDLINE_LINE = re.compile(r"\s{0,4}([A-Z]{2,4})\s{0,3}-(?:\s+(.*)|$)")
+RIS_HEADER = {"ER", "EF", "FN", "VR"}
+IN_PUBMED = re.compile(r"\bPUBMED:?\s?(\d+)", re.IGNORECASE)
+
+
+@dataclass
+class Tagged:
+    line: int
+    values: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def all(self, *tags: str) -> list[str]:
+        return [value for tag in tags for value in self.values.get(tag, []) if value]
+
+    def first(self, *tags: str) -> str:
+        return next(iter(self.all(*tags)), "")
+
+
+def read_ris(written: str, first_line: int) -> Iterator[Record]:
+    for record in _records(written, first_line, RIS_LINE, "TY", "ER"):
+        lacks = [tag for tag in ("TY", "ER") if tag not in record.values]
+        fault = f"the record has no {' or '.join(lacks)} line" if lacks else ""
+        yield checked(_from_ris(record), f"line {record.line}", record.first("DO"), fault)
+
+
+def read_medline(written: str, first_line: int) -> Iterator[Record]:
+    for record in _records(written, first_line, MEDLINE_LINE, "PMID", None):
+        found = _from_medline(record)
+        fault = "" if found.value_of("pmid") else "the record has no PMID"
+        fault = fault or ("" if found.title else "the record has no title")
+        yield checked(found, f"line {record.line}", fault=fault)
+
+
+def _records(
+    written: str, first_line: int, pattern: re.Pattern[str], begins: str, ends: str | None
+) -> Iterator[Tagged]:
+    record, last, gap = None, [""], False
+    for number, line in enumerate(written.split("\n"), first_line):
+        if not (match := pattern.match(line)):
+            if record and line.strip():
+                last[-1] = f"{last[-1]}\n{line.strip()}"
+            gap = not line.strip()
+            continue
+        tag = match[1]
+        # MEDLINE has no end tag. A record that lost its first line starts with OWN, after a gap.
+        if record and (
+            tag == begins or (not ends and gap and tag == "OWN" and tag in record.values)
+        ):
+            yield record
+            record = None
+        if record is None and tag in RIS_HEADER:
+            continue
+        record, gap = record or Tagged(number), False
+        last = record.values[tag]
+        last.append((match[2] or "").strip())
+        if tag == ends:
+            yield record
+            record = None
+    if record:
+        yield record
+
+
+def _from_ris(record: Tagged) -> Work:
+    links = record.all("UR", "L3", "L2", "M3")
+    database = " ".join(record.all("DB", "DP")).casefold()
+    from_pubmed = "pubmed" in database or "nlm" in database
+    # Managers put the PMID in a custom field, or name PubMed beside the accession number.
+    pmids = [
+        *record.all("PM", "C2", *["AN"] * from_pubmed),
+        *(m[1] for value in record.all("C3", "AN") if (m := IN_PUBMED.search(value))),
+    ]
+    return work(
+        title=record.first("TI", "T1", "CT", "BT"),
+        authors=[name for names in record.all("AU", "A1") for name in names.split("\n")],
+        date=record.first("PY", "Y1", "DA"),
+        venue=record.first("JF", "T2", "JO", "JA", "J2", "PB"),
+        refs=[
+            *(ref_in(value.split("\n")[0], "pmid") for value in pmids),
+            *(ref_in(link, "pmid") for link in links if "pubmed" in link),
+            *(ref_in(value, "doi") for value in (*record.all("DO", "DI"), *links)),
+            ref_in(record.first("C2"), "pmc"),
+            *(ref_in(link, kind) for link in links for kind in ("arxiv", "nct", "dataset")),
+        ],
+    )
+
+
+def _from_medline(record: Tagged) -> Work:
+    dois = (value for value in record.all("AID", "LID") if value.endswith("[doi]"))
+    retractions, concerns = record.all("RIN"), record.all("ECI")
+    partly = record.all("PRIN")
+    short_names = (re.sub(r" (?=[A-Z]{1,4}$)", ", ", name) for name in record.all("AU"))
+    return work(
+        title=record.first("TI", "BTI"),
+        authors=record.all("FAU") or list(short_names) or record.all("CN"),
+        date=record.first("DP"),
+        venue=record.first("JT", "TA", "BTI"),
+        refs=[
+            ref_in(record.first("PMID").split("\n")[0], "pmid"),
+            *(ref_in(doi.replace("\n", " ").removesuffix("[doi]"), "doi") for doi in dois),
+            ref_in(record.first("PMC"), "pmc"),
+        ],
+        standing=standing_of(
+            record.all("PT"),
+            retracted=bool(retractions),
+            partly=bool(partly),
+            concern=bool(concerns),
+            retracts=bool(record.all("ROF")),
+            corrected=bool(record.all("EIN")),
+        ),
+        notices=(ref_in(notice, "pmid") for notice in (*retractions, *partly, *concerns)),
+        types=record.all("PT"),
+    )

@@ -1,0 +1,1 @@
+"""PubMed, Crossref and DataCite: how to call each, and how to read its replies."""

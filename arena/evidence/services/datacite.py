@@ -1,0 +1,25 @@
+"""Reads DataCite's replies. It knows nothing of retractions."""
+
+import json
+
+from arena.evidence.references.csl import text_of
+from arena.evidence.works import Work, named, ref_in, work
+
+
+def read_work(reply: bytes) -> Work:
+    record = json.loads(reply)["data"]["attributes"]
+    # The main title is the one that has no type, and need not be the first.
+    titles = sorted(record.get("titles") or [], key=lambda title: bool(title.get("titleType")))
+    publisher = record.get("publisher")
+    return work(
+        title=text_of(titles[0].get("title")) if titles else "",
+        authors=(
+            text_of(who.get("name")) or named(who.get("familyName"), who.get("givenName"))
+            for who in record.get("creators") or []
+        ),
+        date=record.get("publicationYear"),
+        venue=text_of((record.get("container") or {}).get("title"))
+        or text_of(publisher.get("name") if isinstance(publisher, dict) else publisher),
+        refs=[ref_in(record["doi"], "doi")],
+        types=filter(None, [text_of((record.get("types") or {}).get("resourceTypeGeneral"))]),
+    )

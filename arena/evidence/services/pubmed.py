@@ -1,0 +1,99 @@
+"""Reads PubMed's replies."""
+
+from collections.abc import Collection
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml.ElementTree import fromstring
+
+from arena.evidence.works import Standing, Work, named, ref_in, work
+
+NOTICE_TYPES = {"Retraction Notice", "Retraction of Publication"}
+
+
+def standing_of(
+    types: Collection[str],
+    *,
+    retracted: bool,
+    partly: bool,
+    concern: bool,
+    retracts: bool,
+    corrected: bool,
+) -> Standing:
+    """A paper can be overwritten by its own notice, and then has both types."""
+    found = {
+        Standing.RETRACTED: retracted or "Retracted Publication" in types,
+        Standing.PARTLY_RETRACTED: partly,
+        Standing.CONCERN: concern,
+        Standing.NOTICE: retracts or bool(NOTICE_TYPES.intersection(types)),
+        Standing.CORRECTED: corrected,
+    }
+    return next((standing for standing, holds in found.items() if holds), Standing.SOUND)
+
+
+def read_articles(reply: bytes) -> list[Work]:
+    try:
+        root = fromstring(reply)
+    except ParseError as error:
+        raise ValueError("not XML") from error
+    if root.tag != "PubmedArticleSet":
+        raise ValueError("not a set of articles")
+    return [_work(record) for record in root if record.tag.endswith("Article")]
+
+
+def _work(record: Element) -> Work:
+    """Paths are exact, since comments and the reference list hold other papers' identifiers."""
+
+    def texts(*paths: str) -> list[str]:
+        return ["".join(found.itertext()) for path in paths for found in record.iterfind(path)]
+
+    def first(*paths: str) -> str:
+        return next(filter(None, texts(*paths)), "")
+
+    def linked(relation: str) -> list[Element]:
+        return record.findall(f"*/CommentsCorrectionsList/*[@RefType='{relation}']")
+
+    def own(kind: str) -> str:
+        return first(
+            f"*/ArticleIdList/*[@IdType='{kind}']", f"*/Article/ELocationID[@EIdType='{kind}']"
+        )
+
+    authors = record.findall("*/Article/AuthorList/Author") or record.findall("*/AuthorList/Author")
+    types = texts("*/Article/PublicationTypeList/*", "*/PublicationType")
+    notices = [linked(r) for r in ("RetractionIn", "PartialRetractionIn", "ExpressionOfConcernIn")]
+    return work(
+        title=first(
+            "*/Article/ArticleTitle",
+            "*/ArticleTitle",
+            "*/Article/VernacularTitle",
+            "*/Book/BookTitle",
+        ),
+        authors=map(_name, authors),
+        date=first(
+            "*/Article/Journal/JournalIssue/PubDate/*",
+            "*/ContributionDate/Year",
+            "*/Book/PubDate/Year",
+        ),
+        venue=first("*/Article/Journal/Title", "*/Book/BookTitle"),
+        refs=[
+            ref_in(first("MedlineCitation/PMID", "BookDocument/PMID"), "pmid"),
+            ref_in(own("doi"), "doi"),
+            ref_in(own("pmc"), "pmc"),
+        ],
+        standing=standing_of(
+            types,
+            retracted=bool(notices[0]),
+            partly=bool(notices[1]),
+            concern=bool(notices[2]),
+            retracts=bool(linked("RetractionOf")),
+            corrected=bool(linked("ErratumIn")),
+        ),
+        notices=(ref_in(notice.findtext("PMID"), "pmid") for group in notices for notice in group),
+        types=types,
+    )
+
+
+def _name(author: Element) -> str:
+    group = author.find("CollectiveName")
+    if group is not None:
+        return "".join(group.itertext())
+    return named(author.findtext("LastName"), author.findtext("ForeName"))

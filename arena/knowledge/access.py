@@ -1,0 +1,89 @@
+"""Who may see and change what is known. Whatever comes from an arena is seen with that arena."""
+
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from arena.base.refusals import Refusal
+from arena.evidence.models import Name, Source
+from arena.knowledge.models import Artifact, Cited, Inquiry
+from arena.people.access import Viewer, why_suspended
+from arena.people.models import CITATIONS_HANDLE, REPLICATION_HANDLE, User
+from arena.process.access import blinded_in, visible_arenas
+from arena.process.models import Arena, Office
+
+
+def open_to(viewer: Viewer) -> QuerySet[Arena, Any]:
+    """The arenas of which the viewer sees all that a spectator does."""
+    return visible_arenas(viewer).exclude(pk__in=blinded_in(viewer)).values("pk")
+
+
+def as_wide_as(arena: Arena) -> list[str]:
+    """The audiences that take in everyone who can see this arena."""
+    public = arena.audience == Arena.Audience.PUBLIC
+    return [Arena.Audience.PUBLIC] if public else [Arena.Audience.PUBLIC, Arena.Audience.MEMBERS]
+
+
+def visible_citations(viewer: Viewer) -> QuerySet[Cited]:
+    return Cited.objects.filter(arena__in=open_to(viewer))
+
+
+def visible_sources(viewer: Viewer) -> QuerySet[Source]:
+    names = Name.objects.filter(ref__in=visible_citations(viewer).values("ref"))
+    seen = Q(pk__in=names.values("source"))
+    return Source.objects.filter(seen | Q(listed_by__isnull=False) if _is_member(viewer) else seen)
+
+
+def visible_inquiries(viewer: Viewer) -> QuerySet[Inquiry]:
+    return Inquiry.objects.filter(arena__in=open_to(viewer))
+
+
+def visible_artifacts(viewer: Viewer) -> QuerySet[Artifact]:
+    if not (isinstance(viewer, User) and viewer.is_active):
+        return Artifact.objects.filter(audience=Artifact.Audience.PUBLIC, withheld="")
+    shared = ~Q(audience=Artifact.Audience.PRIVATE) & Q(withheld="")
+    return Artifact.objects.filter(shared | Q(owner=viewer) | Q(owner__owner=viewer))
+
+
+def why_not_vouch(person: User) -> Refusal | None:
+    return _why_not_in(person, CITATIONS_HANDLE)
+
+
+def why_not_describe(person: User, source: Source) -> Refusal | None:
+    if source.found_by:
+        return Refusal("found", f"Its details come from {source.found_by}.")
+    if source.checked_at and why_not_vouch(person):
+        return Refusal(
+            "checked", f"It has been checked, so only @{CITATIONS_HANDLE} can change it."
+        )
+    return why_suspended(person)
+
+
+def why_not_revise(person: User, artifact: Artifact) -> Refusal | None:
+    if person.pk not in (artifact.owner_id, artifact.owner.principal):
+        return Refusal("not-yours", "Only its owner can change it.")
+    return why_suspended(person)
+
+
+def why_not_replicate(person: User, artifact: Artifact) -> Refusal | None:
+    if artifact.kind != Artifact.Kind.ANALYSIS:
+        return Refusal("not-an-analysis", "Only an analysis is replicated.")
+    if person.principal == artifact.owner.principal:
+        return Refusal("own-case", "Someone else must report on your analysis.")
+    return _why_not_in(person, REPLICATION_HANDLE)
+
+
+def why_not_withhold(person: User) -> Refusal | None:
+    if not person.offices.filter(kind=Office.Kind.MODERATOR, arena=None, ended_at=None).exists():
+        return Refusal("not-presiding", "Only a moderator of the whole site can do that.")
+    return why_suspended(person)
+
+
+def _why_not_in(person: User, handle: str) -> Refusal | None:
+    if not person.handles.filter(handle=handle).exists():
+        return Refusal("not-reviewer", f"This is for the members of @{handle}.")
+    return why_suspended(person)
+
+
+def _is_member(viewer: Viewer) -> bool:
+    return isinstance(viewer, User) and viewer.is_active

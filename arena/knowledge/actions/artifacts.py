@@ -1,0 +1,139 @@
+"""Making, revising, linking and replicating artifacts."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from arena.base import text
+from arena.base.digests import random_key
+from arena.base.refusals import Invalid, NotFound, Refusal
+from arena.evidence import library
+from arena.evidence.citations import REPLICATING, refs_in
+from arena.knowledge import access as policy
+from arena.knowledge.models import About, Artifact, Link, Replication
+from arena.knowledge.queries import artifacts
+from arena.people.access import in_good_standing
+from arena.people.models import User
+from arena.process.access import Access
+from arena.process.actions.acting import reason_given
+from arena.process.models import Arena
+from arena.process.subjects import ids_of
+
+MOST_TITLE, MOST_TEXT, MOST_REPORT = 300, 50_000, 5_000
+
+
+@dataclass(frozen=True)
+class Content:
+    title: str
+    text: str
+    audience: str
+
+
+@transaction.atomic
+def create(*, actor: User, kind: str, content: Content, request_key: str = "") -> Artifact:
+    User.objects.select_for_update(no_key=True).get(pk=in_good_standing(actor).pk)
+    if kind not in Artifact.Kind.values:
+        raise Invalid("kind", f"Choose {text.listing(Artifact.Kind.values, 'or')}.")
+    key = text.one_line(request_key) or random_key()
+    made, new = Artifact.objects.get_or_create(
+        owner=actor, request_key=key, defaults={"kind": kind}
+    )
+    if new:
+        _write(made, content, "")
+    return made
+
+
+@transaction.atomic
+def revise(*, actor: User, artifact: int, content: Content, note: str, version: int) -> Artifact:
+    """`version` is the one that was edited. Its audience sees every version."""
+    found = _locked(actor, artifact)
+    Access.require(policy.why_not_revise(actor, found))
+    if version != found.version:
+        raise Refusal("stale", f"It is now at version {found.version}. Look at that first.")
+    _write(found, content, reason_given(note))
+    return found
+
+
+@transaction.atomic
+def link(*, actor: User, artifact: int, relation: str, to: str) -> Link:
+    found = _locked(actor, artifact)
+    Access.require(policy.why_not_revise(actor, found))
+    if relation not in Link.Relation.values:
+        raise Invalid("relation", f"Choose {text.listing(Link.Relation.values, 'or')}.")
+    others = policy.visible_artifacts(actor).exclude(pk=found.pk)
+    target = others.filter(pk__in=ids_of("artifact", [to])).first()
+    inquiry = (
+        policy.visible_inquiries(actor).filter(hypothesis__in=ids_of("hypothesis", [to])).first()
+    )
+    if not (target or inquiry):
+        raise Invalid("to", "Choose a hypothesis or another artifact that you may see.")
+    hypothesis = inquiry.hypothesis if inquiry else None
+    return found.links.get_or_create(relation=relation, target=target, hypothesis=hypothesis)[0]
+
+
+@transaction.atomic
+def unlink(*, actor: User, artifact: int, link: int) -> None:
+    found = _locked(actor, artifact)
+    Access.require(policy.why_not_revise(actor, found))
+    if not found.links.filter(pk=link).delete()[0]:
+        raise NotFound
+
+
+@transaction.atomic
+def report_replication(
+    *, actor: User, artifact: int, version: int, verdict: str, report: str
+) -> None:
+    found = _locked(actor, artifact)
+    Access.require(policy.why_not_replicate(actor, found))
+    if verdict not in REPLICATING:
+        raise Invalid("verdict", f"Choose {text.listing(REPLICATING, 'or')}.")
+    if not 1 <= version <= found.version:
+        raise Invalid("version", f"It has versions 1 to {found.version}.")
+    said = text.checked(
+        report, field="report", most=MOST_REPORT, missing="Say what you ran, and found."
+    )
+    rerun = found.versions.get(number=version)
+    Replication.objects.get_or_create(version=rerun, by=actor, verdict=verdict, text=said)
+
+
+@transaction.atomic
+def withhold(*, actor: User, artifact: int, reason: str) -> None:
+    """Only its owner can see it afterwards, with the reason."""
+    found = _locked(actor, artifact)
+    Access.require(policy.why_not_withhold(actor))
+    found.withheld = reason_given(reason, missing="Give your reason. Its owner will read it.")
+    found.save(update_fields=["withheld"])
+
+
+def take_up(arena: Arena, by: User) -> None:
+    """Note the artifacts that an arena's terms name. The caller holds its lock."""
+    named = ids_of("artifact", arena.terms.subjects)
+    if named and any(role.blind and role.is_party for role in arena.procedure.roles):
+        raise Invalid("subjects", "An artifact names its owner, so it would unmask a blind party.")
+    arena.abouts.exclude(version__artifact__in=named).delete()
+    known = set(arena.abouts.values_list("version__artifact", flat=True))
+    for found in policy.visible_artifacts(by).filter(pk__in=set(named) - known) if named else []:
+        About.objects.create(arena=arena, version=found.versions.get(number=found.version))
+
+
+def _locked(actor: User, artifact: int) -> Artifact:
+    Artifact.objects.select_for_update(no_key=True).filter(pk=artifact).first()
+    return artifacts.artifact(in_good_standing(actor), artifact)
+
+
+def _write(artifact: Artifact, content: Content, note: str) -> None:
+    if content.audience not in Artifact.Audience.values:
+        raise Invalid("audience", f"Choose {text.listing(Artifact.Audience.values, 'or')}.")
+    title = text.checked(
+        text.one_line(content.title), field="title", most=MOST_TITLE, missing="Name it."
+    )
+    body = text.checked(content.text, field="text", most=MOST_TEXT, missing="Describe it.")
+    if not artifact.versions.filter(number=artifact.version, title=title, text=body).exists():
+        artifact.version += 1
+        artifact.versions.create(number=artifact.version, title=title, text=body, note=note)
+    elif content.audience == artifact.audience:
+        raise Refusal("unchanged", "That changes nothing.")
+    artifact.title, artifact.audience = title, content.audience
+    artifact.search = f"{title}\n{body}".casefold()
+    artifact.save()
+    library.want(refs_in(body)[:100], watch=True)

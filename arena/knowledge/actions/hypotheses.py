@@ -1,0 +1,191 @@
+"""Tying an arena to its hypothesis, and what a final outcome does to that."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Max
+from django.urls import reverse
+
+from arena.base import clock
+from arena.base.refusals import Blocked, Invalid, Refusal
+from arena.base.text import shorten
+from arena.evidence.claims import term
+from arena.knowledge.access import visible_inquiries
+from arena.knowledge.actions.indexing import index_edges
+from arena.knowledge.models import Hypothesis, Inquiry, Step, Tier
+from arena.knowledge.queries.hypotheses import Standing, as_seen_from, standing
+from arena.people.access import in_good_standing
+from arena.people.models import User
+from arena.process import facts
+from arena.process.access import Access, Floor
+from arena.process.actions.acting import acting
+from arena.process.actions.record import record
+from arena.process.models import Action, Arena, Outcome
+from arena.process.rules.assessment import Assessed
+from arena.process.subjects import ids_of
+
+DAYS_TO_FOLLOW_UP = 30
+
+# Each is given the arena whose finding is relied on, and says what is missing for that tier.
+GATES: list[Callable[[Arena, Tier, User | None], list[str]]] = []
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    kind: Action.Kind
+    title: str
+
+
+FOLLOW_UPS = {
+    "validate": FollowUp(Action.Kind.TASK, "Validate the hypothesis"),
+    "challenge": FollowUp(Action.Kind.ARENA, "Challenge the hypothesis"),
+}
+
+
+def take_up(arena: Arena) -> None:
+    """It tests the hypothesis that it names, or one with the same words, or else a new one."""
+    subjects = arena.terms.subjects
+    contested = ids_of("promotion", subjects)
+    named = list(dict.fromkeys([*ids_of("hypothesis", subjects), *contested]))
+    if len(named) > 1:
+        raise Invalid("subjects", "An arena tests one hypothesis.")
+    visible = visible_inquiries(arena.proposer)
+    if named:
+        known = visible.filter(hypothesis=named[0]).first()
+        if known is None:
+            raise Invalid("subjects", f"There is no hypothesis {named[0]} that you may see.")
+    else:
+        longest = max(term(arena.question).split(), key=len, default="")
+        alike = visible.filter(arena__question__icontains=longest).select_related("arena")
+        known = next((i for i in alike if term(i.arena.question) == term(arena.question)), None)
+    hypothesis = known.hypothesis if known else Hypothesis.objects.create()
+    Inquiry.objects.create(hypothesis=hypothesis, arena=arena, contests=bool(contested))
+
+
+def follow_outcome(arena: Arena) -> None:
+    """Only an outcome that is final and free of holds counts. The caller holds the arena's lock."""
+    inquiry, outcome = Inquiry.objects.filter(arena=arena).first(), arena.outcomes.last()
+    if inquiry is None or outcome is None:
+        return
+    inquiry.arena, final = arena, outcome.state == Outcome.State.FINAL
+    if inquiry.outcome_id and not (final and inquiry.outcome_id == outcome.pk):
+        inquiry.outcome = inquiry.found_at = None
+        inquiry.save()
+        inquiry.hypothesis.steps.filter(arena=arena, follows=True).delete()
+        index_edges(inquiry, arena)
+    if final and not inquiry.outcome_id and not arena.holds.filter(released_at=None).exists():
+        _find(inquiry, outcome)
+
+
+def promote(*, actor: User, hypothesis: int) -> Tier:
+    """Anyone may ask. The gates decide, on the arena that last assessed it."""
+    found = standing(in_good_standing(actor), hypothesis)
+    Access.require(why_not_promote(found))
+    assert found.current is not None
+    with acting(actor, found.current.arena) as access:
+        _lock(hypothesis)
+        Access.require(why_not_promote(found := standing(actor, hypothesis)))
+        tier = Tier(found.tier + 1)
+        if missing := _missing(access.arena, tier, actor):
+            raise Blocked("gate", " ".join(missing))
+        _step(hypothesis, access.arena, tier, "It passed the gates.")
+        return tier
+
+
+def why_not_promote(found: Standing) -> Refusal | None:
+    if found.tier == Tier.VALIDATED:
+        return Refusal("validated", "It is already validated.")
+    if found.falsified_by:
+        return Refusal("falsified", "It has been falsified. Only a later arena can reverse that.")
+    if found.current is None:
+        return Refusal("not-decided", "It needs a debate with a final synthesis first.")
+    if any(step.resets and step.number > found.current.steps_before for step in found.steps):
+        return Refusal("demoted", "Its tier was set after its last debate, so it needs another.")
+    return None
+
+
+def set_tier(hypothesis: int, tier: Tier, reason: str, seen_with: Arena | None) -> None:
+    """For the Senate, which has asked its own policy."""
+    _lock(hypothesis)
+    _step(hypothesis, seen_with, tier, reason, resets=True, follows=False)
+
+
+def _find(inquiry: Inquiry, outcome: Outcome) -> None:
+    arena = inquiry.arena
+    _lock(inquiry.hypothesis_id)
+    result = outcome.results.get(key=arena.procedure.hypothesis or "")
+    figures, before = Assessed.model_validate(result.figures), as_seen_from(inquiry).tier
+    others = Inquiry.objects.filter(hypothesis=inquiry.hypothesis_id)
+    inquiry.outcome, inquiry.found_at = outcome, clock.now()
+    inquiry.findings_before = (others.aggregate(n=Max("findings_before"))["n"] or 0) + 1
+    inquiry.steps_before = _steps(inquiry.hypothesis_id)
+    inquiry.assessed = figures.round is not None
+    inquiry.probability, inquiry.composite = figures.probability or "", figures.composite or ""
+    lines = figures.scores.lines if figures.scores else ()
+    inquiry.scores = [[line.dimension.label, line.score] for line in lines]
+    inquiry.verdict, inquiry.action = figures.verdict_key or "", figures.action_key or ""
+    inquiry.save()
+    index_edges(inquiry, arena)
+    if inquiry.assessed:
+        _move(inquiry, before)
+    if (follow_up := FOLLOW_UPS.get(inquiry.action)) and not arena.archived_at:
+        _set_action(inquiry, follow_up)
+
+
+def _move(inquiry: Inquiry, before: Tier) -> None:
+    arena, hypothesis = inquiry.arena, inquiry.hypothesis_id
+    upheld = inquiry.verdict == "supported" or (
+        not (inquiry.verdict or inquiry.is_unresolved) and float(inquiry.probability) > 50
+    )
+    if inquiry.contests and not upheld and before > Tier.PROPOSED:
+        reason = "Its promotion was contested, and not upheld."
+        _step(hypothesis, arena, Tier(before - 1), reason, resets=True)
+        return
+    debated = not _missing(arena, Tier.DEBATED, None)
+    if inquiry.verdict == "falsified":
+        tier = Tier.DEBATED if debated or before > Tier.PROPOSED else Tier.PROPOSED
+        _step(hypothesis, arena, tier, "A debate falsified it.", resets=True)
+    elif debated:
+        _step(hypothesis, arena, Tier.DEBATED, "A debate ended, and passed the gates.")
+
+
+def _set_action(inquiry: Inquiry, follow_up: FollowUp) -> None:
+    """It quotes nobody, since an action's title cannot be erased."""
+    arena, is_arena = inquiry.arena, follow_up.kind == Action.Kind.ARENA
+    action, new = arena.actions.get_or_create(
+        kind=follow_up.kind,
+        title=shorten(f"{follow_up.title}: {arena.question}", 200),
+        defaults={
+            "owner": Floor(arena).presider or arena.proposer,
+            "due_on": clock.now().date() + timedelta(days=DAYS_TO_FOLLOW_UP),
+            "irreversible": False,
+            "draft_at": reverse("follow_up", args=[arena.pk, "challenge"]) if is_arena else "",
+        },
+    )
+    if new:
+        record(
+            arena,
+            facts.ActionSet(action.title, action.owner_id, str(action.due_on), False),
+            by=None,
+        )
+
+
+def _missing(arena: Arena, tier: Tier, by: User | None) -> list[str]:
+    return [words for gate in GATES for words in gate(arena, tier, by)]
+
+
+def _lock(hypothesis: int) -> None:
+    """It is taken after an arena's lock, and never before."""
+    Hypothesis.objects.select_for_update(no_key=True).get(pk=hypothesis)
+
+
+def _steps(hypothesis: int) -> int:
+    return Step.objects.filter(hypothesis=hypothesis).aggregate(n=Max("number"))["n"] or 0
+
+
+def _step(hypothesis: int, arena: Arena | None, tier: Tier, reason: str, **kind: bool) -> None:
+    number = _steps(hypothesis) + 1
+    Step.objects.create(
+        hypothesis_id=hypothesis, number=number, arena=arena, tier=tier, reason=reason, **kind
+    )

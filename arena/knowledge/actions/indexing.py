@@ -1,0 +1,59 @@
+"""Copies what any spectator of an arena can read. The caller holds that arena's lock."""
+
+from arena.evidence import library
+from arena.evidence.citations import refs_in
+from arena.evidence.claims import term
+from arena.knowledge.models import Cited, Edge, Inquiry
+from arena.process.access import Floor
+from arena.process.models import Arena, Contribution
+from arena.process.queries.answers import citations_by_turn, counted, revealed
+from arena.process.queries.claims import confirmed_in
+
+
+def index_citations(arena: Arena) -> None:
+    terms = arena.terms
+    named = refs_in("\n".join([terms.question, terms.background, *terms.subjects, *terms.items]))
+    library.want(named, watch=True)
+    rows = [Cited(arena=arena, ref=ref, where="Its terms") for ref in named]
+    if any(field.type == "citations" for field in arena.procedure.places.values()):
+        rows += [
+            Cited(
+                arena=arena,
+                turn=turn.key,
+                where=_where(arena, turn),
+                verdicts=list(citation.verdicts),
+                **citation.stored(),
+            )
+            for turn, citation in citations_by_turn(arena, _open_citations(arena))
+        ]
+    arena.cited.all().delete()
+    Cited.objects.bulk_create(rows)
+
+
+def index_edges(inquiry: Inquiry, arena: Arena) -> None:
+    """An edge goes if its turn, or the synthesis that confirmed it, is withheld or erased."""
+    inquiry.edges.all().delete()
+    if inquiry.outcome_id is None:
+        return
+    stones, standing = Floor(arena).tombstones, set(counted(arena).values_list("pk", flat=True))
+    whole = (t for t in revealed(arena) if not any(stone.covers(t) for stone in stones))
+    turns = {turn.key: turn for turn in whole if turn.pk in standing}
+    edges = {}
+    for edge in confirmed_in(arena, list(turns.values())):
+        if turn := turns.get(edge["turn"]):
+            ends = f"{term(edge['cause'])}\n{term(edge['effect'])}"
+            made = Edge(inquiry=inquiry, ends=ends, where=_where(arena, turn), **edge)
+            edges[turn.key, ends, made.relation] = made
+    Edge.objects.bulk_create(edges.values())
+
+
+def _open_citations(arena: Arena) -> list[Contribution]:
+    def is_open(turn: Contribution) -> bool:
+        fields = arena.procedure.phase(turn.stage.phase).fields
+        return not any(field.only for field in fields if field.type == "citations")
+
+    return list(filter(is_open, revealed(arena)))
+
+
+def _where(arena: Arena, turn: Contribution) -> str:
+    return turn.stage.title(arena.procedure)[:200]

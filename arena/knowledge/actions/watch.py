@@ -1,0 +1,48 @@
+"""Tells the arenas that relied on a source when it is retracted, or comes into doubt."""
+
+import logging
+
+from arena.evidence.identifiers import Identifier
+from arena.evidence.models import Source
+from arena.evidence.works import TROUBLED, Standing
+from arena.knowledge.models import Cited
+from arena.process import facts
+from arena.process.actions.acting import ruling_on
+from arena.process.actions.record import record
+from arena.process.models import Arena
+
+logger = logging.getLogger(__name__)
+
+
+def sweep_retractions() -> None:
+    """Each arena is told once, so this can be cut short and run again."""
+    for source in Source.objects.filter(is_news=True):
+        refs = list(source.names.values_list("ref", flat=True))
+        cited = Cited.objects.filter(ref__in=refs if source.standing in TROUBLED else [])
+        live = cited.exclude(arena__status__in=[Arena.Status.WITHDRAWN, Arena.Status.VOID])
+        relied = {
+            row.arena: row.ref
+            for row in live.select_related("arena")
+            if "rejected" not in row.verdicts
+        }
+        try:
+            for arena, ref in relied.items():
+                _alert(arena, ref, refs, source.standing)
+        except Exception:
+            logger.exception("The news of source %s will be told again.", source.pk)
+            continue
+        Source.objects.filter(pk=source.pk, standing=source.standing).update(is_news=False)
+
+
+def _alert(arena: Arena, ref: str, refs: list[str], standing: str) -> None:
+    with ruling_on(arena, catch_up=False) as locked:
+        if locked.alerts.filter(ref__in=refs, standing=standing).exists():
+            return
+        locked.alerts.create(ref=ref, standing=standing)
+        concern = standing == Standing.CONCERN
+        news = (
+            "is under an expression of concern"
+            if concern
+            else f"has been {Standing(standing).label}"
+        )
+        record(locked, facts.SourceFlagged(Identifier.from_ref(ref).label, news), by=None)

@@ -1,0 +1,141 @@
+"""Hypotheses, and the causal graph."""
+
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Field, Query, Router, Schema
+
+from arena.knowledge.actions import hypotheses as actions
+from arena.knowledge.queries import artifacts, graph, hypotheses, library
+from arena.knowledge.queries.hypotheses import Standing
+from arena.people.api.operations import Page, Paging, Scope, actor, operation, viewer
+from arena.process.queries.proceedings import open_arena
+from arena.process.queries.transcript import outcome_panels
+
+router = Router()
+
+
+class FindingOut(Schema):
+    arena: int
+    at: datetime | None
+    probability: float | None = Field(description="Out of 100. Null if the evidence was too thin.")
+    composite: float | None
+    scores: dict[str, str | None]
+    verdict: str
+    action: str
+
+
+class HypothesisOut(Schema):
+    id: int
+    ref: str = Field(description="Give it among an arena's `subject_refs` to test it again.")
+    statement: str
+    tier: str
+    status: str
+    contested: bool
+    arenas: list[int]
+    history: list[FindingOut] = Field(description="The last is the current one.")
+
+
+class WholeOut(HypothesisOut):
+    evidence: dict[str, list[dict[str, str]]] = Field(description="By stance.")
+    open_points: dict[str, list[str]] = Field(description="Uncertainties and experiments.")
+    artifacts: list[str]
+    notices: list[str]
+
+
+class EdgeOut(Schema):
+    cause: str
+    relation: str
+    effect: str
+    contested: bool
+    hypothesis: int
+    arena: int
+    turn: str
+    refs: list[str]
+
+    @staticmethod
+    def resolve_refs(claim: graph.Claimed) -> list[str]:
+        return [cited.ref for cited in claim.evidence]
+
+
+def _out(found: Standing) -> HypothesisOut:
+    return HypothesisOut(
+        id=found.id,
+        ref=f"hypothesis:{found.id}",
+        statement=found.statement,
+        tier=found.tier.label,
+        status=found.status,
+        contested=found.is_contested,
+        arenas=[inquiry.arena_id for inquiry in found.inquiries],
+        history=[
+            FindingOut(
+                arena=finding.arena_id,
+                at=finding.found_at,
+                probability=float(finding.probability) if finding.probability else None,
+                composite=float(finding.composite) if finding.composite else None,
+                scores=dict(finding.scores),
+                verdict=finding.verdict,
+                action=finding.action,
+            )
+            for finding in found.findings
+            if finding.assessed
+        ],
+    )
+
+
+@operation(router, "GET /hypotheses", "hypotheses.list", Scope.READ, Page[HypothesisOut])
+def listing(
+    request: HttpRequest,
+    paging: Query[Paging],
+    q: str = "",
+    tier: str = "",
+    status: str = "",
+    order: str = "",
+) -> Any:
+    """Search them. `order` is `recent`, `probability`, `composite` or `tier`."""
+    found = hypotheses.search(viewer(request), q, tier, status, order)
+    return paging.of(found, lambda part: list(map(_out, part)))
+
+
+@operation(router, "GET /hypotheses/{int:hypothesis}", "hypotheses.get", Scope.READ, WholeOut)
+def get(request: HttpRequest, hypothesis: int) -> WholeOut:
+    """All that the arenas which you may see have found."""
+    who = viewer(request)
+    found = hypotheses.standing(who, hypothesis)
+    panels = outcome_panels(open_arena(who, found.current.arena_id)) if found.current else []
+    remarks = (remark for panel in panels for remark in getattr(panel.figures, "remarks", ()))
+    warnings = library.warnings_in(inquiry.arena_id for inquiry in found.inquiries)
+    return WholeOut(
+        **dict(_out(found)),
+        evidence={
+            stance: [{**c.stored(), "title": c.name, "standing": c.work.standing} for c in cited]
+            for stance, cited in hypotheses.evidence(found.inquiries).sides.items()
+        },
+        open_points={remark.label: list(remark.points) for remark in remarks},
+        artifacts=[
+            f"artifact:{link.artifact_id}" for link, _ in artifacts.linked_to(who, hypothesis)
+        ],
+        notices=[f"{warned.name}: {warned.mark.words}" for warned in warnings],
+    )
+
+
+@operation(
+    router,
+    "POST /hypotheses/{int:hypothesis}/promote",
+    "hypotheses.promote",
+    Scope.PARTICIPATE,
+    HypothesisOut,
+)
+def promote(request: HttpRequest, hypothesis: int) -> HypothesisOut:
+    """Run the gates of its next tier. A refusal says what is missing."""
+    actions.promote(actor=actor(request), hypothesis=hypothesis)
+    return _out(hypotheses.standing(actor(request), hypothesis))
+
+
+@operation(router, "GET /graph", "graph.edges", Scope.READ, Page[EdgeOut])
+def edges(
+    request: HttpRequest, paging: Query[Paging], q: str = "", hypothesis: int | None = None
+) -> Any:
+    """The confirmed causal claims, of one hypothesis or of all."""
+    return paging.of(graph.edges(viewer(request), hypothesis, q))

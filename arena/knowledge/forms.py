@@ -1,0 +1,125 @@
+"""Validation beyond these forms' shape belongs to the actions."""
+
+from typing import Any
+
+from django import forms
+
+from arena.base.digests import random_key
+from arena.base.forms import Form
+from arena.base.text import lines, shorten
+from arena.evidence.citations import REPLICATING, VERDICTS
+from arena.knowledge.access import visible_artifacts
+from arena.knowledge.actions.artifacts import Content
+from arena.knowledge.actions.sources import Details
+from arena.knowledge.models import Artifact, Link
+from arena.knowledge.queries import hypotheses
+from arena.people.models import User
+from arena.process.forms.acts import sentences
+from arena.process.procedure import Procedure
+from arena.process.subjects import Kind
+
+MOST_OFFERED = 200
+
+
+def _hypotheses(person: User) -> list[tuple[int, str]]:
+    return [(found.id, found.statement) for found in hypotheses.search(person)[:MOST_OFFERED]]
+
+
+def _artifacts(person: User) -> list[tuple[int, str]]:
+    return [(a.pk, str(a)) for a in visible_artifacts(person).defer("search")[:MOST_OFFERED]]
+
+
+def _to_test(person: User, procedure: Procedure) -> list[tuple[int, str]]:
+    return _hypotheses(person) if procedure.hypothesis else []
+
+
+SUBJECTS = {
+    "hypothesis": Kind("The hypothesis that it tests", "A new one", _to_test),
+    "artifact": Kind("An artifact that it is about", "None", lambda person, _: _artifacts(person)),
+    # Of a hypothesis. It is chosen from that hypothesis's page.
+    "promotion": Kind("", "", lambda *_: []),
+}
+
+
+class SourceForm(Form):
+    identifier = forms.CharField(
+        required=False, help_text="A DOI, PMID, or arXiv, PMC, trial or dataset number."
+    )
+    title = forms.CharField(required=False, help_text="Leave the rest empty to have it looked up.")
+    authors = sentences("Authors", "One on each line, as “Family, Given”.", required=False)
+    year = forms.IntegerField(required=False)
+    venue = forms.CharField(label="Journal or publisher", required=False)
+
+    def details(self) -> Details:
+        data = self.cleaned_data
+        return Details(**{**data, "authors": tuple(lines(data["authors"]))})
+
+
+class ImportForm(Form):
+    file = forms.FileField(help_text="Up to 50 MB.")
+
+
+class ArtifactForm(Form):
+    title = forms.CharField()
+    text = forms.CharField(
+        label="Description",
+        help_text="Markdown. Identifiers become links.",
+        widget=forms.Textarea({"rows": 10}),
+    )
+    audience = forms.ChoiceField(
+        label="Who can see it, in every version",
+        choices=Artifact.Audience.choices,
+        initial=Artifact.Audience.MEMBERS,
+        widget=forms.RadioSelect,
+    )
+
+    def content(self) -> Content:
+        return Content(*(self.cleaned_data[name] for name in ("title", "text", "audience")))
+
+
+class NewArtifactForm(ArtifactForm):
+    kind = forms.ChoiceField(choices=Artifact.Kind.choices)
+    request_key = forms.CharField(initial=random_key, max_length=100, widget=forms.HiddenInput)
+
+    field_order = ["kind"]
+
+
+class RevisionForm(ArtifactForm):
+    note = forms.CharField(label="What changed", required=False)
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class LinkForm(Form):
+    relation = forms.ChoiceField(label="This one", choices=Link.Relation.choices)
+
+    def __init__(self, data: Any, person: User, artifact: Artifact) -> None:
+        super().__init__(data)
+        others = [(pk, name) for pk, name in _artifacts(person) if pk != artifact.pk]
+        groups = {
+            "Hypotheses": ("hypothesis", _hypotheses(person)),
+            "Artifacts": ("artifact", others),
+        }
+        self.fields["to"] = forms.ChoiceField(
+            label="What",
+            choices=[
+                ("", "Choose…"),
+                *(
+                    (label, [(f"{kind}:{pk}", shorten(name, 90)) for pk, name in found])
+                    for label, (kind, found) in groups.items()
+                    if found
+                ),
+            ],
+        )
+
+
+class ReplicationForm(Form):
+    verdict = forms.ChoiceField(
+        choices=[(key, VERDICTS[key][0].capitalize()) for key in REPLICATING],
+        widget=forms.RadioSelect,
+    )
+    report = sentences("What you ran, and what you found")
+    version = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class ReasonForm(Form):
+    reason = sentences("Reason")

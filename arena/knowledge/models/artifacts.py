@@ -1,0 +1,101 @@
+"""The other things that arenas are about."""
+
+from django.db import models
+from django.urls import reverse
+
+from arena.base import clock
+from arena.base.digests import random_key
+from arena.knowledge.models.hypotheses import Hypothesis
+from arena.people.models import User
+from arena.process.models import Arena
+
+
+class Artifact(models.Model):
+    class Kind(models.TextChoices):
+        CLAIM = "claim"
+        KNOWLEDGE_GAP = "knowledge_gap", "Knowledge gap"
+        TARGET = "target"
+        DESIGN_BRIEF = "design_brief", "Design brief"
+        METHOD = "method"
+        DATASET = "dataset"
+        ANALYSIS = "analysis"
+        PROTOCOL = "protocol"
+        DESIGN = "design"
+
+    class Audience(models.TextChoices):
+        PRIVATE = "private", "Only me"
+        MEMBERS = "members", "Every member of this site"
+        PUBLIC = "public", "Anyone, signed in or not"
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    owner = models.ForeignKey(User, models.PROTECT, related_name="artifacts")
+    request_key = models.CharField(max_length=100, default=random_key)
+    audience = models.CharField(max_length=10, choices=Audience)
+    # A moderator's reason for keeping it to its owner.
+    withheld = models.TextField(blank=True)
+    # These are its latest version's. The search text is casefolded.
+    version = models.PositiveIntegerField(default=0)
+    title = models.TextField()
+    search = models.TextField()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}: {self.title}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("artifact", args=[self.pk])
+
+
+class ArtifactVersion(models.Model):
+    artifact = models.ForeignKey(Artifact, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    title = models.TextField()
+    text = models.TextField()
+    note = models.TextField(blank=True)
+    at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["artifact", "number"], name="one_revision")]
+
+
+class Link(models.Model):
+    """From an artifact to another, or to a hypothesis. It shows to those who can see both."""
+
+    class Relation(models.TextChoices):
+        SUPPORTS = "supports", "supports"
+        CONTRADICTS = "contradicts", "contradicts"
+        TESTS = "tests", "tests"
+        ADDRESSES = "addresses", "addresses"
+        USES = "uses", "uses"
+        DERIVES_FROM = "derives_from", "derives from"
+
+    artifact = models.ForeignKey(Artifact, models.PROTECT, related_name="links")
+    relation = models.CharField(max_length=20, choices=Relation)
+    target = models.ForeignKey(Artifact, models.PROTECT, null=True, related_name="links_in")
+    hypothesis = models.ForeignKey(Hypothesis, models.PROTECT, null=True, related_name="links")
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Replication(models.Model):
+    """A reviewer's report on one version of an analysis."""
+
+    version = models.ForeignKey(ArtifactVersion, models.PROTECT, related_name="replications")
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    verdict = models.CharField(max_length=20)
+    text = models.TextField()
+    at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class About(models.Model):
+    """An arena's subject, in the version that it had when the arena took it up."""
+
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="abouts")
+    version = models.ForeignKey(ArtifactVersion, models.PROTECT, related_name="abouts")

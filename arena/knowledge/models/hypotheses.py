@@ -1,0 +1,88 @@
+"""A hypothesis stores no words or state. Each viewer's come from the arenas that they may see."""
+
+from django.db import models
+from django.urls import reverse
+
+from arena.base import clock
+from arena.process.models import Arena, Outcome
+
+
+class Tier(models.IntegerChoices):
+    PROPOSED = 0, "proposed"
+    DEBATED = 1, "debated"
+    VALIDATED = 2, "validated"
+
+
+class Hypothesis(models.Model):
+    def get_absolute_url(self) -> str:
+        return reverse("hypothesis", args=[self.pk])
+
+
+class Inquiry(models.Model):
+    """One arena's test of a hypothesis, and once its outcome is final, what that found."""
+
+    hypothesis = models.ForeignKey(Hypothesis, models.PROTECT, related_name="inquiries")
+    arena = models.OneToOneField(Arena, models.PROTECT, related_name="inquiry")
+    # It was opened to contest a promotion.
+    contests = models.BooleanField(default=False)
+
+    outcome = models.OneToOneField(Outcome, models.PROTECT, null=True, related_name="+")
+    found_at = models.DateTimeField(null=True)
+    # How many findings, and how many steps, the hypothesis had before this one.
+    findings_before = models.PositiveIntegerField(default=0)
+    steps_before = models.PositiveIntegerField(default=0)
+    assessed = models.BooleanField(default=False)
+    # Out of 100, and from 0 to 1, as they are shown. Either is empty if it could not be given.
+    probability = models.CharField(max_length=20, blank=True)
+    composite = models.CharField(max_length=20, blank=True)
+    # Each dimension's label and score.
+    scores = models.JSONField(default=list)
+    verdict = models.CharField(max_length=40, blank=True)
+    action = models.CharField(max_length=40, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def is_unresolved(self) -> bool:
+        """With no verdict, it goes by whether the probability is in the middle third."""
+        if self.verdict:
+            return self.verdict == "unresolved"
+        return not self.probability or 100 < 3 * float(self.probability) < 200
+
+
+class Step(models.Model):
+    """A change of tier. It is seen with its arena, if it has one."""
+
+    hypothesis = models.ForeignKey(Hypothesis, models.PROTECT, related_name="steps")
+    number = models.PositiveIntegerField()
+    arena = models.ForeignKey(Arena, models.PROTECT, null=True, related_name="+")
+    tier = models.PositiveSmallIntegerField(choices=Tier)
+    # It sets the tier whatever it was. Any other step can only raise it.
+    resets = models.BooleanField(default=False)
+    # It rests on its arena's finding, and goes if that does.
+    follows = models.BooleanField(default=True)
+    reason = models.TextField()
+    at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["hypothesis", "number"], name="one_step")]
+
+
+class Edge(models.Model):
+    """A causal claim that a final synthesis confirmed."""
+
+    inquiry = models.ForeignKey(Inquiry, models.PROTECT, related_name="edges")
+    cause = models.TextField()
+    relation = models.CharField(max_length=12)
+    effect = models.TextField()
+    # The two as they are compared, with a line end between them.
+    ends = models.TextField(db_index=True)
+    turn = models.CharField(max_length=32)
+    where = models.CharField(max_length=200)
+    refs = models.JSONField()
+    contested = models.BooleanField()
+
+    class Meta:
+        ordering = ["inquiry", "pk"]

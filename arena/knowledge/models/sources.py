@@ -1,0 +1,46 @@
+from django.db import models
+
+from arena.base import clock
+from arena.evidence.citations import Citation
+from arena.process.models import Arena
+
+
+class Cited(models.Model):
+    """An index of the citations that any spectator of an arena can read. It names no author."""
+
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="cited")
+    ref = models.CharField(max_length=600, db_index=True)
+    # The key of the contribution. It is empty for a source that the terms name.
+    turn = models.CharField(max_length=32, blank=True)
+    where = models.CharField(max_length=200)
+    stance = models.CharField(max_length=20, blank=True)
+    design = models.CharField(max_length=30, blank=True)
+    title = models.TextField(blank=True)
+    label = models.TextField(blank=True)
+    quote = models.TextField(blank=True)
+    locator = models.TextField(blank=True)
+    verdicts = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["arena", "pk"]
+
+    @property
+    def citation(self) -> Citation:
+        said = (self.stance, self.design, self.title, self.label, self.quote, self.locator)
+        return Citation(self.ref, *said, verdicts=tuple(self.verdicts))
+
+    @property
+    def address(self) -> str:
+        return f"/arenas/{self.arena_id}/" + (f"#c-{self.turn}" if self.turn else "")
+
+
+class Alert(models.Model):
+    """A source was retracted, or came into doubt, after this arena had cited it."""
+
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="alerts")
+    ref = models.CharField(max_length=600)
+    standing = models.CharField(max_length=24)
+    at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        ordering = ["pk"]

@@ -1,0 +1,1 @@
+"""What one viewer may know. Each reads through the access policy."""

@@ -1,0 +1,85 @@
+"""Artifacts, their links and their replications."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import F, Q, QuerySet
+
+from arena.base.refusals import NotFound
+from arena.base.text import plain
+from arena.evidence.citations import VERDICTS, Mark
+from arena.knowledge.access import open_to, visible_artifacts
+from arena.knowledge.models import About, Artifact, Link, Replication
+from arena.knowledge.queries.hypotheses import standings
+from arena.people.access import Viewer
+
+
+@dataclass(frozen=True)
+class Linked:
+    id: int
+    relation: str
+    outward: bool
+    ref: str
+    name: str
+    address: str
+
+
+def artifact(viewer: Viewer, pk: int) -> Artifact:
+    found = visible_artifacts(viewer).select_related("owner").filter(pk=pk).first()
+    if found is None:
+        raise NotFound
+    return found
+
+
+def search(viewer: Viewer, q: str = "", kind: str = "") -> QuerySet[Artifact]:
+    found = visible_artifacts(viewer).select_related("owner").defer("search")
+    for word in plain(q[:200]).casefold().split():
+        found = found.filter(search__contains=word)
+    return found.filter(kind=plain(kind)) if kind else found
+
+
+def links(viewer: Viewer, of: Artifact) -> list[Linked]:
+    visible = visible_artifacts(viewer)
+    outward = Q(artifact=of) & (Q(target__in=visible) | Q(target=None))
+    rows = list(
+        Link.objects.filter(outward | Q(target=of, artifact__in=visible)).select_related(
+            "artifact", "target"
+        )
+    )
+    wanted = [row.hypothesis_id for row in rows if row.hypothesis_id]
+    hypotheses = {found.id: found for found in standings(viewer, wanted)} if wanted else {}
+    linked = []
+    for row in rows:
+        about = (row.pk, row.get_relation_display(), row.artifact == of)
+        if other := (row.target if row.artifact == of else row.artifact):
+            linked.append(
+                Linked(*about, f"artifact:{other.pk}", str(other), other.get_absolute_url())
+            )
+        elif found := hypotheses.get(row.hypothesis_id or 0):
+            name = f"Hypothesis: {found.statement}"
+            linked.append(Linked(*about, f"hypothesis:{found.id}", name, found.address))
+    return linked
+
+
+def linked_to(viewer: Viewer, hypothesis: int) -> list[tuple[Link, Mark | None]]:
+    rows = Link.objects.filter(hypothesis=hypothesis, artifact__in=visible_artifacts(viewer))
+    found = list(rows.select_related("artifact"))
+    verdicts = replicated(link.artifact_id for link in found)
+    return [
+        (link, Mark(*VERDICTS[v]) if (v := verdicts.get(link.artifact_id)) else None)
+        for link in found
+    ]
+
+
+def replicated(artifacts: Iterable[int]) -> dict[int, str]:
+    """The last verdict on the latest version of each that has one."""
+    reports = Replication.objects.filter(
+        version__artifact__in=list(artifacts), version__number=F("version__artifact__version")
+    )
+    return dict(reports.values_list("version__artifact", "verdict"))
+
+
+def arenas_about(viewer: Viewer, of: Artifact) -> QuerySet[About]:
+    return About.objects.filter(version__artifact=of, arena__in=open_to(viewer)).select_related(
+        "arena", "version"
+    )

@@ -1,0 +1,189 @@
+"""Where each hypothesis stands, for one viewer."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from arena.base.refusals import NotFound
+from arena.evidence.citations import DESIGNS, Citation, with_entries
+from arena.evidence.shelf import Shelf
+from arena.knowledge.access import as_wide_as, visible_inquiries
+from arena.knowledge.models import Cited, Inquiry, Step, Tier
+from arena.people.access import Viewer
+from arena.process.models import Arena
+from arena.process.queries.answers import grouped, merged
+
+STATUSES = ("open", "shelved", "falsified")
+SIDES = {"supports": "For", "contradicts": "Against", "null_result": "Found nothing"}
+ENDED_EMPTY = (Arena.Status.WITHDRAWN, Arena.Status.VOID)
+
+
+@dataclass(frozen=True)
+class Standing:
+    id: int
+    inquiries: list[Inquiry]
+    steps: list[Step]
+
+    @property
+    def address(self) -> str:
+        return reverse("hypothesis", args=[self.id])
+
+    @property
+    def statement(self) -> str:
+        return self.inquiries[0].arena.question
+
+    @cached_property
+    def findings(self) -> list[Inquiry]:
+        found = (inquiry for inquiry in self.inquiries if inquiry.outcome_id)
+        return sorted(found, key=lambda inquiry: inquiry.findings_before)
+
+    @cached_property
+    def current(self) -> Inquiry | None:
+        """The last finding that has an assessment."""
+        return next((finding for finding in reversed(self.findings) if finding.assessed), None)
+
+    @property
+    def running(self) -> list[Inquiry]:
+        return [i for i in self.inquiries if not i.outcome_id and i.arena.status not in ENDED_EMPTY]
+
+    @property
+    def falsified_by(self) -> Inquiry | None:
+        last = next((finding for finding in reversed(self.findings) if finding.verdict), None)
+        return last if last and last.verdict == "falsified" else None
+
+    @property
+    def status(self) -> str:
+        if self.falsified_by:
+            return "falsified"
+        shelved = self.current and self.current.action == "archive" and not self.running
+        return "shelved" if shelved else "open"
+
+    @cached_property
+    def changes(self) -> list[Step]:
+        """The steps that moved it."""
+        tier, moved = int(Tier.PROPOSED), []
+        for step in self.steps:
+            if step.tier > tier or (step.resets and step.tier != tier):
+                tier = step.tier
+                moved.append(step)
+        return moved
+
+    @property
+    def tier(self) -> Tier:
+        return Tier(self.changes[-1].tier) if self.changes else Tier.PROPOSED
+
+    @property
+    def is_contested(self) -> bool:
+        return any(inquiry.contests for inquiry in self.running)
+
+    @property
+    def unresolved_by(self) -> Inquiry | None:
+        last = self.findings[-1] if self.findings else None
+        return last if last and last.is_unresolved and not self.falsified_by else None
+
+    def figure(self, name: str) -> float:
+        """For sorting. What has no score comes last."""
+        return float(getattr(self.current, name, "") or -1)
+
+
+def standings(viewer: Viewer, ids: Collection[int] | None = None) -> list[Standing]:
+    inquiries = visible_inquiries(viewer)
+    return _standings(inquiries if ids is None else inquiries.filter(hypothesis__in=ids))
+
+
+def standing(viewer: Viewer, hypothesis: int) -> Standing:
+    if not (found := standings(viewer, [hypothesis])):
+        raise NotFound
+    return found[0]
+
+
+def as_seen_from(inquiry: Inquiry) -> Standing:
+    """What everyone who can see this arena knows, for whatever is decided on its behalf."""
+    every = Inquiry.objects.filter(hypothesis=inquiry.hypothesis_id)
+    wide = every.filter(arena__audience__in=as_wide_as(inquiry.arena))
+    return _standings(wide | every.filter(pk=inquiry.pk))[0]
+
+
+def _standings(visible: QuerySet[Inquiry]) -> list[Standing]:
+    inquiries, steps = defaultdict(list), defaultdict(list)
+    for inquiry in visible.select_related("arena").defer("arena__rules"):
+        inquiries[inquiry.hypothesis_id].append(inquiry)
+    arenas = {None, *(inquiry.arena_id for group in inquiries.values() for inquiry in group)}
+    every = (
+        Step.objects.filter(hypothesis__in=inquiries)
+        if len(inquiries) < 500
+        else Step.objects.all()
+    )
+    for step in every:
+        if step.arena_id in arenas:
+            steps[step.hypothesis_id].append(step)
+    return [Standing(pk, group, steps[pk]) for pk, group in inquiries.items()]
+
+
+ORDERS = {
+    "recent": "Most recent",
+    "probability": "Most likely",
+    "composite": "Highest composite",
+    "tier": "Most scrutinised",
+}
+
+
+def search(
+    viewer: Viewer, q: str = "", tier: str = "", status: str = "", order: str = ""
+) -> list[Standing]:
+    def matches(found: Standing) -> bool:
+        said = "\n".join(inquiry.arena.question for inquiry in found.inquiries).casefold()
+        fits = tier in ("", found.tier.label) and status in ("", found.status)
+        return fits and all(word in said for word in q.casefold().split())
+
+    def rank(found: Standing) -> tuple[float, ...]:
+        first = found.figure(order) if order in ("probability", "composite") else 0
+        return found.tier if order == "tier" else first, found.inquiries[-1].pk
+
+    return sorted(filter(matches, standings(viewer)), key=rank, reverse=True)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Each source once on each side that it was cited for. A rejected citation is left out."""
+
+    sides: dict[str, list[Citation]]
+
+    @property
+    def by_side(self) -> list[tuple[str, list[Citation]]]:
+        return [(SIDES[stance], cited) for stance, cited in self.sides.items() if cited]
+
+    def count(self, stance: str, design: str | None = None) -> int:
+        """Retracted work does not count."""
+        return sum(design in (None, c.design) and not c.is_withdrawn for c in self.sides[stance])
+
+    @property
+    def totals(self) -> list[int]:
+        return [self.count(stance) for stance in SIDES]
+
+    @property
+    def by_design(self) -> list[tuple[str, list[int]]]:
+        rows = [
+            (label, [self.count(s, design) for s in SIDES]) for design, label in DESIGNS.items()
+        ]
+        return [(label, counts) for label, counts in rows if any(counts)]
+
+
+def evidence(inquiries: Iterable[Inquiry]) -> Evidence:
+    arenas = [inquiry.arena_id for inquiry in inquiries if inquiry.arena.status not in ENDED_EMPTY]
+    rows = Cited.objects.filter(arena__in=arenas, stance__in=SIDES)
+    cited = with_entries((row.citation for row in rows if "rejected" not in row.verdicts), Shelf())
+    order = list(DESIGNS)
+    return Evidence(
+        {
+            stance: sorted(
+                map(merged, grouped(c for c in cited if c.stance == stance)),
+                key=lambda citation: order.index(citation.design),
+            )
+            for stance in SIDES
+        }
+    )

@@ -1,0 +1,148 @@
+"""The library, as far as the viewer may know of it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from django.db.models import F, Q, QuerySet
+
+from arena.base.refusals import NotFound
+from arena.base.text import plain
+from arena.evidence.citations import Citation, Entry, Mark, standing_mark, with_entries
+from arena.evidence.identifiers import Identifier, find_in_entry
+from arena.evidence.models import Name, Source
+from arena.evidence.shelf import Shelf, entry_of
+from arena.evidence.works import TROUBLED, titles_differ
+from arena.knowledge.access import visible_citations, visible_sources
+from arena.knowledge.models import Alert, Cited
+from arena.people.access import Viewer
+
+
+@dataclass(frozen=True)
+class Use:
+    citation: Citation
+    arena: int
+    question: str
+    where: str
+    address: str
+
+
+@dataclass(frozen=True)
+class Listed:
+    entry: Entry
+    uses: list[Use]
+    # The title that was typed or imported, if a service has another.
+    typed_as: str
+
+    @property
+    def identifiers(self) -> list[Identifier]:
+        """A made-up one is of no use beside a public one."""
+        every = list(map(Identifier.from_ref, self.entry.work.refs))
+        return [identifier for identifier in every if identifier.kind != "source"] or every[:1]
+
+    @property
+    def title(self) -> str:
+        given = (use.citation.title for use in self.uses if use.citation.title)
+        return self.entry.work.title or next(given, self.identifiers[0].label)
+
+    @property
+    def well_formed(self) -> bool:
+        return self.identifiers[0].kind != "source"
+
+    @property
+    def checked(self) -> bool:
+        return self.entry.checked or any("verified" in use.citation.verdicts for use in self.uses)
+
+    @property
+    def flags(self) -> list[Mark]:
+        differs = self.typed_as or any(use.citation.title_differs for use in self.uses)
+        return [*self.entry.flags, *[Mark("title differs", "warn")] * bool(differs)]
+
+    @property
+    def arenas(self) -> int:
+        return len({use.arena for use in self.uses})
+
+
+@dataclass(frozen=True)
+class Warned:
+    """An alert, in words."""
+
+    arena: int
+    name: str
+    page: str
+    mark: Mark
+    at: datetime
+
+
+def search(viewer: Viewer, words: str = "", only: str = "") -> QuerySet[Source]:
+    found, words = visible_sources(viewer), plain(words)[:300].strip()
+    cited = visible_citations(viewer)
+    if refs := [i.ref for i in find_in_entry(words) if not (i.kind == "pmid" and len(words) < 5)]:
+        found = found.filter(pk__in=Name.objects.filter(ref__in=refs).values("source"))
+    for word in [] if refs else words.split()[:8]:
+        typed = cited.filter(Q(title__icontains=word) | Q(label__icontains=word))
+        found = found.filter(Q(search__contains=word.casefold()) | Q(pk__in=_sources_of(typed)))
+    absent = Name.objects.filter(state=Name.State.ABSENT).values("source")
+    narrowed = {
+        "cited": Q(pk__in=_sources_of(cited)),
+        "flagged": Q(standing__in=TROUBLED) | Q(pk__in=absent, found_by=""),
+    }
+    return found.filter(narrowed.get(only, Q())).order_by(F("year").desc(nulls_last=True), "search")
+
+
+def listed(viewer: Viewer, sources: Iterable[Source]) -> list[Listed]:
+    sources, names = list(sources), defaultdict(list)
+    for name in Name.objects.filter(source__in=sources).defer("reply"):
+        names[name.source_id].append(name)
+    entries = {source.pk: entry_of(source, names[source.pk]) for source in sources}
+    owner = {name.ref: name.source_id for group in names.values() for name in group}
+    uses = defaultdict(list)
+    citations = visible_citations(viewer).filter(ref__in=owner)
+    for cited in citations.annotate(question=F("arena__question")):
+        citation = replace(cited.citation, entry=entries[owner[cited.ref]])
+        uses[owner[cited.ref]].append(
+            Use(citation, cited.arena_id, cited.question, cited.where, cited.address)
+        )
+    return [Listed(entries[source.pk], uses[source.pk], _typed_as(source)) for source in sources]
+
+
+def source_at(viewer: Viewer, key: str) -> Source:
+    source = visible_sources(viewer).filter(names__key=plain(key)).first()
+    if source is None:
+        raise NotFound
+    return source
+
+
+def warnings_in(arenas: Iterable[int]) -> list[Warned]:
+    """For arenas that the viewer may see. One stands while its source is cited, and in doubt."""
+    alerts = list(Alert.objects.filter(arena__in=list(arenas)))
+    if not alerts:
+        return []
+    rows = Cited.objects.filter(
+        arena__in={a.arena_id for a in alerts}, ref__in={a.ref for a in alerts}
+    )
+    known = zip(rows, with_entries((row.citation for row in rows), Shelf()), strict=True)
+    citations = {(row.arena_id, row.ref): citation for row, citation in known}
+    latest = {(alert.arena_id, alert.ref): alert for alert in alerts}
+    return [
+        Warned(
+            alert.arena_id,
+            cited.name,
+            cited.identifier.page,
+            standing_mark(cited.work.standing),
+            alert.at,
+        )
+        for key, alert in latest.items()
+        if (cited := citations.get(key)) and cited.work.standing in TROUBLED
+    ]
+
+
+def _sources_of(citations: QuerySet[Cited]) -> QuerySet[Name, Any]:
+    return Name.objects.filter(ref__in=citations.values("ref")).values("source")
+
+
+def _typed_as(source: Source) -> str:
+    typed: str = (source.typed or {}).get("title", "")
+    return typed if source.found_by and titles_differ(typed, source.title) else ""

@@ -1,0 +1,44 @@
+"""What is learnt when something happens in an arena. Each runs under that arena's lock."""
+
+from arena.knowledge.actions import artifacts, hypotheses, indexing
+from arena.knowledge.models import Inquiry
+from arena.people.models import User
+from arena.process import facts
+from arena.process.models import Arena
+from arena.process.procedure import Reveal
+from arena.process.reactions import Reindexed, on
+
+
+@on(facts.Proposed)
+def proposed(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
+    if fact.version == 1:
+        artifacts.take_up(arena, arena.proposer)
+        if arena.procedure.hypothesis:
+            hypotheses.take_up(arena)
+
+
+@on(facts.InForce)
+def amended(arena: Arena, fact: facts.InForce, by: User | None) -> None:
+    if not any(role.blind and role.is_party for role in arena.procedure.roles):
+        artifacts.take_up(arena, arena.versions.get(number=fact.version).author)
+
+
+@on(facts.Answered)
+def answered(arena: Arena, fact: facts.Answered, by: User | None) -> None:
+    """What is sealed is indexed when it is revealed."""
+    phases = (phase for phase in arena.procedure.phases if fact.role in phase.who)
+    if any(p.reveal == Reveal.AT_ONCE and f.type == "citations" for p in phases for f in p.fields):
+        indexing.index_citations(arena)
+
+
+@on(Reindexed, facts.SetAside)
+def changed(arena: Arena, news: object, by: User | None) -> None:
+    indexing.index_citations(arena)
+    if arena.decided_at and (inquiry := Inquiry.objects.filter(arena=arena).first()):
+        indexing.index_edges(inquiry, arena)
+
+
+@on(facts.Final, facts.Decided, facts.HoldReleased, facts.Reviewed, facts.Voided, facts.StageOpened)
+def concluded(arena: Arena, fact: facts.Fact, by: User | None) -> None:
+    if arena.procedure.hypothesis and arena.decided_at:
+        hypotheses.follow_outcome(arena)

@@ -1,0 +1,41 @@
+from django.urls import include, path
+
+from arena.knowledge.views import arenas, artifacts, hypotheses, library
+
+in_the_library = [
+    path("", library.listing, name="library"),
+    path("add/", library.add, name="add_source"),
+    path("status/", library.status, name="source_status"),
+    path("imports/", library.start_import, name="import_references"),
+    path("imports/<slug:key>/", library.progress, name="import"),
+    path("<slug:source>/", library.source, name="source"),
+    path("<slug:source>/<slug:verb>/", library.act, name="source_act"),
+]
+
+of_hypotheses = [
+    path("", hypotheses.listing, name="hypotheses"),
+    path("compare/", hypotheses.compare, name="compare"),
+    path("graph/", hypotheses.whole_graph, name="graph"),
+    path("graph.csv", hypotheses.graph_table, name="graph_table"),
+    path("<int:hypothesis>/", hypotheses.page, name="hypothesis"),
+    path("<int:hypothesis>/promote/", hypotheses.promote, name="promote"),
+    path("<int:hypothesis>/graph.csv", hypotheses.graph_table, name="graph_table"),
+]
+
+of_artifacts = [
+    path("", artifacts.listing, name="artifacts"),
+    path("new/", artifacts.new, name="new_artifact"),
+    path("<int:artifact>/", artifacts.page, name="artifact"),
+    path("<int:artifact>/revise/", artifacts.revise, name="revise_artifact"),
+    path("<int:artifact>/link/", artifacts.link, name="link_artifact"),
+    path("<int:artifact>/unlink/<int:link>/", artifacts.unlink, name="unlink_artifact"),
+    path("<int:artifact>/replicate/", artifacts.replicate, name="replicate"),
+    path("<int:artifact>/withhold/", artifacts.withhold, name="withhold_artifact"),
+]
+
+urlpatterns = [
+    path("evidence/", include(in_the_library)),
+    path("hypotheses/", include(of_hypotheses)),
+    path("artifacts/", include(of_artifacts)),
+    path("arenas/<int:arena>/follow-up/<slug:aim>/", arenas.follow_up, name="follow_up"),
+]

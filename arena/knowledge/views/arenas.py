@@ -1,0 +1,70 @@
+"""What is added to an arena's page, and the drafts of the arenas that follow from it."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+
+from arena.base.refusals import NotFound
+from arena.knowledge.access import visible_artifacts
+from arena.knowledge.models import Inquiry
+from arena.knowledge.queries.library import warnings_in
+from arena.process.access import Access
+from arena.process.queries.proceedings import open_arena
+from arena.process.queries.transcript import outcome_panels
+from arena.process.subjects import ids_of
+from arena.process.views.blocks import Rendered, fingerprint
+from arena.process.views.start import starting
+
+AIMS = {
+    "debate": "This takes up the hypothesis again, after {earlier}.",
+    "challenge": "This challenges the finding of {earlier}.",
+    "falsify": "This tries to falsify the hypothesis, after {earlier}.",
+    "contest": "This contests the hypothesis’s promotion, after {earlier}. "
+    "Unless it is found to be supported, it drops one tier.",
+    "reopen": "This reopens the question of {earlier}, since its evidence has changed.",
+}
+
+
+def arena_panel(request: HttpRequest, access: Access) -> list[Rendered]:
+    arena = access.arena
+    if not access.sees_outcome:
+        return []
+    tests = arena.procedure.hypothesis and Inquiry.objects.filter(arena=arena).first()
+    about = arena.abouts.select_related("version__artifact")
+    has_artifacts = ids_of("artifact", access.terms.subjects)
+    context = {
+        "arena": arena,
+        "inquiry": tests,
+        "concerns": [] if tests else ids_of("hypothesis", access.terms.subjects),
+        "warnings": warnings_in([arena.pk]),
+        "abouts": about.filter(version__artifact__in=visible_artifacts(request.user))
+        if has_artifacts
+        else [],
+        "may_reopen": arena.is_over and not arena.procedure.convened,
+    }
+    html = render_to_string("knowledge/arena_panel.html", context)
+    return [Rendered("knowledge", fingerprint(html), html)] if html.strip() else []
+
+
+@login_required
+def follow_up(request: HttpRequest, arena: int, aim: str) -> HttpResponse:
+    """The start screen, with this arena's terms and what it left open."""
+    access = open_arena(request.user, arena)
+    if aim not in AIMS or not access.sees_outcome:
+        raise NotFound
+    earlier = f"[arena {arena}]({access.arena.get_absolute_url()})"
+    parts = [AIMS[aim].format(earlier=earlier)]
+    parts += [f"“{warned.name}”: {warned.mark.words}." for warned in warnings_in([arena])]
+    for panel in outcome_panels(access):
+        for remark in getattr(panel.figures, "remarks", ()):
+            parts.append(
+                "\n".join([f"{remark.label}:", *(f"- {point}" for point in remark.points)])
+            )
+    subjects = [s for s in access.terms.subjects if not s.startswith(("hypothesis:", "promotion:"))]
+    if inquiry := Inquiry.objects.filter(arena=arena).first():
+        kinds = ["hypothesis", *["promotion"] * (aim == "contest")]
+        subjects += [f"{kind}:{inquiry.hypothesis_id}" for kind in kinds]
+    like = access.terms.model_copy(
+        update={"background": "\n\n".join(parts), "subjects": tuple(subjects)}
+    )
+    return starting(request, access.arena.mechanism, like=like)

@@ -1,0 +1,134 @@
+"""Artifacts: their list, one of them, and each change to it."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from arena.base.steps import sent, step
+from arena.evidence.citations import VERDICTS, Mark, render_cited
+from arena.evidence.shelf import Shelf
+from arena.knowledge import access as policy
+from arena.knowledge import forms
+from arena.knowledge.actions import artifacts as actions
+from arena.knowledge.models import Artifact, Replication
+from arena.knowledge.queries import artifacts
+from arena.people.access import member
+from arena.people.models import User
+from arena.process.views.requests import refusal_as_message
+
+
+@require_safe
+def listing(request: HttpRequest) -> HttpResponse:
+    asked = {name: request.GET.get(name, "") for name in ("q", "kind")}
+    page = Paginator(artifacts.search(request.user, **asked), 30).get_page(request.GET.get("page"))
+    context = {"page": page, "asked": asked, "kinds": Artifact.Kind.choices}
+    return render(request, "knowledge/artifacts.html", context)
+
+
+@require_safe
+def page(request: HttpRequest, artifact: int) -> HttpResponse:
+    viewer, found = request.user, artifacts.artifact(request.user, artifact)
+    versions = list(found.versions.all())
+    shown = next((v for v in versions if str(v.number) == request.GET.get("version")), versions[-1])
+    reports = Replication.objects.filter(version__artifact=found).select_related("by", "version")
+    context = {
+        "artifact": found,
+        "shown": shown,
+        "html": render_cited(shown.text, troubled=Shelf().troubled),
+        "versions": versions[::-1],
+        "links": artifacts.links(viewer, found),
+        "reports": [(report, Mark(*VERDICTS[report.verdict])) for report in reports],
+        "abouts": artifacts.arenas_about(viewer, found),
+    }
+    if isinstance(viewer, User):
+        context["owns"] = not policy.why_not_revise(viewer, found)
+        context["why_not_replicate"] = policy.why_not_replicate(viewer, found)
+        context["may_withhold"] = not (found.withheld or policy.why_not_withhold(viewer))
+    return render(request, "knowledge/artifact.html", context)
+
+
+@login_required
+def new(request: HttpRequest) -> HttpResponse:
+    form = forms.NewArtifactForm(sent(request), initial={"kind": request.GET.get("kind")})
+
+    def create() -> Artifact:
+        given = {name: form.cleaned_data[name] for name in ("kind", "request_key")}
+        return actions.create(actor=member(request.user), content=form.content(), **given)
+
+    says = "Each change to it is a new version. You can link it to others once it is saved."
+    back = reverse("artifacts")
+    return step(
+        request, "Add an artifact", says, form, create, back, done="It is saved.", button="Save it"
+    )
+
+
+@login_required
+def revise(request: HttpRequest, artifact: int) -> HttpResponse:
+    actor, found = member(request.user), artifacts.artifact(request.user, artifact)
+    latest = found.versions.get(number=found.version)
+    initial = {"title": latest.title, "text": latest.text, "audience": found.audience}
+    form = forms.RevisionForm(sent(request), initial={**initial, "version": found.version})
+
+    def run() -> Artifact:
+        given = {name: form.cleaned_data[name] for name in ("note", "version")}
+        return actions.revise(actor=actor, artifact=artifact, content=form.content(), **given)
+
+    says, closed = "The earlier versions stay.", policy.why_not_revise(actor, found)
+    return step(request, "Revise it", says, form, run, found.get_absolute_url(), closed=closed)
+
+
+@login_required
+def link(request: HttpRequest, artifact: int) -> HttpResponse:
+    actor, found = member(request.user), artifacts.artifact(request.user, artifact)
+    form = forms.LinkForm(sent(request), actor, found)
+    return step(
+        request,
+        "Add a link",
+        f"From “{found.title}”. It shows to those who can see both ends.",
+        form,
+        lambda: actions.link(actor=actor, artifact=artifact, **form.cleaned_data),
+        found.get_absolute_url(),
+        closed=policy.why_not_revise(actor, found),
+    )
+
+
+@login_required
+@require_POST
+def unlink(request: HttpRequest, artifact: int, link: int) -> HttpResponse:
+    with refusal_as_message(request):
+        actions.unlink(actor=member(request.user), artifact=artifact, link=link)
+    return redirect("artifact", artifact)
+
+
+@login_required
+def replicate(request: HttpRequest, artifact: int) -> HttpResponse:
+    actor, found = member(request.user), artifacts.artifact(request.user, artifact)
+    form = forms.ReplicationForm(sent(request), initial={"version": found.version})
+    return step(
+        request,
+        "Report on a replication",
+        f"Of version {found.version} of “{found.title}”. It is shown under your name.",
+        form,
+        lambda: actions.report_replication(actor=actor, artifact=artifact, **form.cleaned_data),
+        found.get_absolute_url(),
+        closed=policy.why_not_replicate(actor, found),
+        button="Record it",
+    )
+
+
+@login_required
+def withhold(request: HttpRequest, artifact: int) -> HttpResponse:
+    actor, form = member(request.user), forms.ReasonForm(sent(request))
+    artifacts.artifact(actor, artifact)
+    return step(
+        request,
+        "Withhold it",
+        "Only its owner will be able to see it.",
+        form,
+        lambda: actions.withhold(actor=actor, artifact=artifact, **form.cleaned_data),
+        reverse("artifacts"),
+        closed=policy.why_not_withhold(actor),
+    )

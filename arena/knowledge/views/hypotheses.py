@@ -1,0 +1,123 @@
+"""Hypotheses: finding, reading, comparing and promoting them, and their graph."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST, require_safe
+
+from arena.base.addresses import absolute
+from arena.knowledge import diagrams
+from arena.knowledge.actions import hypotheses as actions
+from arena.knowledge.models import Tier
+from arena.knowledge.queries import artifacts, graph, hypotheses, library
+from arena.knowledge.queries.hypotheses import Standing
+from arena.people.access import member
+from arena.process.queries.proceedings import open_arena
+from arena.process.queries.transcript import outcome_panels
+from arena.process.views.requests import refusal_as_message
+
+MOST_COMPARED = 4
+
+# Upper packages add links, each as its words and its address.
+OFFERS: list[Callable[[HttpRequest, Standing], list[tuple[str, str]]]] = []
+
+
+@require_safe
+def listing(request: HttpRequest) -> HttpResponse:
+    asked = {name: request.GET.get(name, "")[:200] for name in ("q", "tier", "status", "order")}
+    context = {
+        "page": Paginator(hypotheses.search(request.user, **asked), 30).get_page(
+            request.GET.get("page")
+        ),
+        **{"asked": asked, "tiers": Tier.labels},
+        **{"statuses": hypotheses.STATUSES, "orders": hypotheses.ORDERS},
+    }
+    return render(request, "knowledge/hypotheses.html", context)
+
+
+@require_safe
+def page(request: HttpRequest, hypothesis: int) -> HttpResponse:
+    found = hypotheses.standing(request.user, hypothesis)
+    claims, current = graph.edges(request.user, hypothesis), found.current
+    context: dict[str, Any] = {
+        "it": found,
+        "evidence": hypotheses.evidence(found.inquiries),
+        "sides": hypotheses.SIDES.values(),
+        "warnings": library.warnings_in(inquiry.arena_id for inquiry in found.inquiries),
+        "history": diagrams.history(found.findings),
+        "claims": claims,
+        "pathways": diagrams.pathways(claims),
+        "links": artifacts.linked_to(request.user, hypothesis),
+        "basis": (current or found.inquiries[-1]).arena_id,
+        "why_not_promote": actions.why_not_promote(found),
+        "next_tier": Tier(min(found.tier + 1, Tier.VALIDATED)).label,
+        "offers": [offer for offers in OFFERS for offer in offers(request, found)],
+        "trail": found.falsified_by and hypotheses.evidence([found.falsified_by]),
+    }
+    if current:
+        access = open_arena(request.user, current.arena_id)
+        key = f"outcome-{access.procedure.hypothesis}"
+        context["synthesis"] = next((p for p in outcome_panels(access) if p.id == key), None)
+        context["notice"] = access.terms.notice
+    return render(request, "knowledge/hypothesis.html", context)
+
+
+@require_safe
+def compare(request: HttpRequest) -> HttpResponse:
+    given = (h for h in request.GET.getlist("h") if h.isascii() and h.isdigit() and len(h) < 10)
+    ids = list(dict.fromkeys(map(int, given)))
+    found = sorted(
+        hypotheses.standings(request.user, ids[:MOST_COMPARED]), key=lambda s: ids.index(s.id)
+    )
+    scores = [dict(standing.current.scores) if standing.current else {} for standing in found]
+    totals = [hypotheses.evidence(standing.inquiries).totals for standing in found]
+    context = {
+        "found": found,
+        "too_many": len(ids) > MOST_COMPARED,
+        "scores": [
+            (label, [own.get(label) for own in scores])
+            for label in dict.fromkeys(label for own in scores for label in own)
+        ],
+        "evidence": list(zip(hypotheses.SIDES.values(), zip(*totals, strict=True), strict=False)),
+    }
+    return render(request, "knowledge/compare.html", context)
+
+
+@login_required
+@require_POST
+def promote(request: HttpRequest, hypothesis: int) -> HttpResponse:
+    with refusal_as_message(request):
+        tier = actions.promote(actor=member(request.user), hypothesis=hypothesis)
+        messages.success(request, f"It passed the gates, and is now {tier.label}.")
+    return redirect("hypothesis", hypothesis)
+
+
+@require_safe
+def whole_graph(request: HttpRequest) -> HttpResponse:
+    words = request.GET.get("q", "")
+    claims = graph.edges(request.user, words=words)
+    page = Paginator(claims, diagrams.MOST_EDGES).get_page(request.GET.get("page"))
+    context = {
+        "page": page,
+        "claims": page,
+        "pathways": diagrams.pathways(list(page)),
+        "words": words,
+    }
+    return render(request, "knowledge/graph.html", context)
+
+
+@require_safe
+def graph_table(request: HttpRequest, hypothesis: int | None = None) -> HttpResponse:
+    if hypothesis is not None:
+        hypotheses.standing(request.user, hypothesis)
+    claims = graph.edges(request.user, hypothesis, request.GET.get("q", ""))
+    table = graph.as_csv(claims, absolute(request, "/").rstrip("/"))
+    response = HttpResponse("\ufeff" + table, content_type="text/csv; charset=utf-8")
+    response["Content-Disposition"] = content_disposition_header(True, "graph.csv") or ""
+    return response

@@ -1,0 +1,131 @@
+"""The library: its list, one source, and adding to it."""
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from arena.base.refusals import NotFound
+from arena.base.steps import Address, sent, step
+from arena.evidence import imports
+from arena.evidence.citations import Citation, with_entries
+from arena.evidence.identifiers import Identifier
+from arena.evidence.models import Import
+from arena.evidence.shelf import Shelf
+from arena.knowledge import access as policy
+from arena.knowledge.actions import sources
+from arena.knowledge.forms import ImportForm, SourceForm
+from arena.knowledge.queries import library
+from arena.people.access import member
+from arena.people.models import User
+from arena.process.views.requests import is_htmx, refusal_as_message
+
+PAGE = 50
+SHOWS = {"": "All", "cited": "Cited here", "flagged": "Flagged"}
+MOST_TRIES = 30
+
+
+@require_safe
+def listing(request: HttpRequest) -> HttpResponse:
+    words, only = request.GET.get("q", ""), request.GET.get("only", "")
+    page = Paginator(library.search(request.user, words, only), PAGE).get_page(
+        request.GET.get("page")
+    )
+    own = Import.objects.filter(by=request.user.pk or 0).defer("faults")
+    context = {
+        "page": page,
+        "sources": library.listed(request.user, page),
+        **{"words": words, "only": only, "shows": SHOWS, "imports": own[:3]},
+    }
+    return render(request, "evidence/library.html", context)
+
+
+@require_safe
+def source(request: HttpRequest, source: str) -> HttpResponse:
+    found, viewer = library.source_at(request.user, source), request.user
+    asked = [name for name in found.names.all() if name.ask or name.answered_at]
+    context = {
+        "source": library.listed(viewer, [found])[0],
+        "key": source,
+        "notices": list(map(Identifier.from_ref, found.notices)),
+        "checked": found.checked_at and (found.checked_by, found.checked_at),
+        "names": [(Identifier.from_ref(name.ref), name) for name in asked],
+        "looks_up": settings.LOOKUPS,
+    }
+    if isinstance(viewer, User):
+        context["may_vouch"] = not found.checked_at and not policy.why_not_vouch(viewer)
+        context["may_describe"] = not policy.why_not_describe(viewer, found)
+    return render(request, "evidence/source.html", context)
+
+
+@login_required
+@require_POST
+def act(request: HttpRequest, source: str, verb: str) -> HttpResponse:
+    actions = {"vouch": sources.vouch, "look-again": sources.look_again}
+    if verb not in actions:
+        raise NotFound
+    with refusal_as_message(request):
+        actions[verb](actor=member(request.user), key=source)
+    return redirect("source", source)
+
+
+@login_required
+def add(request: HttpRequest) -> HttpResponse:
+    initial: dict[str, object] = {"identifier": request.GET.get("identifier", "")}
+    if key := request.GET.get("correct"):
+        known = library.listed(request.user, [library.source_at(request.user, key)])[0]
+        work = known.entry.work
+        initial = {"identifier": known.identifiers[0].label, "authors": "\n".join(work.authors)}
+        initial |= {"title": work.title, "year": work.year, "venue": work.venue}
+    form = SourceForm(sent(request), initial=initial)
+    return step(
+        request,
+        "Add a source",
+        "Every member can see what you add, and so can anyone who sees it cited.",
+        form,
+        lambda: Address(sources.add(actor=member(request.user), details=form.details()).page),
+        reverse("library"),
+        done="It is in the library.",
+        button="Save it",
+    )
+
+
+@login_required
+def start_import(request: HttpRequest) -> HttpResponse:
+    form = ImportForm(sent(request), request.FILES or None)
+    return step(
+        request,
+        "Import references",
+        "BibTeX, RIS, PubMed’s MEDLINE text, CSL-JSON, or a list of identifiers. "
+        "Every member can see what you import.",
+        form,
+        lambda: imports.start(actor=member(request.user), file=form.cleaned_data["file"]),
+        reverse("library"),
+        done="The file has arrived.",
+        button="Import",
+    )
+
+
+@login_required
+@require_safe
+def progress(request: HttpRequest, key: str) -> HttpResponse:
+    job = get_object_or_404(Import, by=request.user, key=key)
+    template = "evidence/progress.html" if is_htmx(request) else "evidence/import.html"
+    return render(request, template, {"job": job})
+
+
+@login_required
+@require_safe
+def status(request: HttpRequest) -> HttpResponse:
+    """What a form shows under an identifier that has been pasted into it."""
+    citation, tries = Citation(request.GET.get("ref", "")[:600]), request.GET.get("tries", "")
+    if not citation.is_well_formed:
+        raise NotFound
+    context = {
+        "citation": with_entries([citation], Shelf())[0],
+        "tries": int(tries) if tries in map(str, range(MOST_TRIES)) else MOST_TRIES,
+    }
+    return render(request, "evidence/status.html", context)

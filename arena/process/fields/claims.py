@@ -1,0 +1,94 @@
+"""Causal claims: an author marks them, and a judge confirms those that the evidence bears out."""
+
+from random import Random
+from typing import Any
+
+from arena.base.text import shorten
+from arena.evidence import claims
+from arena.evidence.claims import Claim
+from arena.process.fields.base import Candidate, Context, Field, FieldError, FormData, register
+from arena.process.fields.words import Points
+
+CONFIRMED, CONTESTED = "confirmed", "contested"
+
+
+class Claims(Points):
+    """One on each line, kept as it was typed."""
+
+    type: str = "claims"
+
+    @property
+    def input_template(self) -> str:
+        return "fields/list_input.html"
+
+    def clean(self, value: Any, context: Context) -> list[str] | None:
+        lines = super().clean(value, context)
+        for line in lines or []:
+            if claims.marked(line) is None:
+                raise FieldError(
+                    f"“{shorten(line)}” is not a cause, a verb and an effect. Use “causes”, "
+                    "“increases”, “decreases” or “does not affect”, with a few words on each side."
+                )
+        return lines
+
+    def sample(self, random: Random, words: str, context: Context) -> list[str]:
+        return [f"{words} increases a scripted effect"]
+
+
+class Confirmations(Field):
+    """Answered with the ids of claims in the frozen turns. The claims are stored in full."""
+
+    type: str = "confirmations"
+
+    @property
+    def template(self) -> str:
+        return "fields/list.html"
+
+    def widget(
+        self, form: FormData, name: str, context: Context
+    ) -> list[tuple[str, Candidate, str]]:
+        named = ((f"{name}-{candidate.id}", candidate) for candidate in context.claims)
+        return [(box, candidate, form.get(box, "")) for box, candidate in named]
+
+    def read(self, form: FormData, name: str, context: Context) -> dict[str, str]:
+        return {c.id: chosen for _, c, chosen in self.widget(form, name, context) if chosen}
+
+    def clean(self, value: Any, context: Context) -> list[dict[str, Any]] | None:
+        if not isinstance(value, dict | None) or (value or {}).keys() - {
+            c.id for c in context.claims
+        }:
+            raise FieldError("You can confirm only the claims that are listed for you.")
+        chosen = value or {}
+        if any(finding not in (CONFIRMED, CONTESTED) for finding in chosen.values()):
+            raise FieldError(f"A claim is {CONFIRMED} or {CONTESTED}.")
+        return [_stored(c, chosen[c.id]) for c in context.claims if c.id in chosen] or None
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        each = {"enum": [CONFIRMED, CONTESTED]}
+        claims = {c.id: {"title": f"{c.claim} ({c.role})", **each} for c in context.claims}
+        return {"type": "object", "properties": claims, "additionalProperties": False}
+
+    def show(self, value: list[dict[str, Any]], context: Context) -> list[str]:
+        return [f"{claim_in(edge)}{' (contested)' * edge['contested']}" for edge in value]
+
+    def describe(self, value: list[dict[str, Any]], context: Context) -> str:
+        return "; ".join(self.show(value, context))
+
+    def sample(self, random: Random, words: str, context: Context) -> dict[str, str]:
+        return {candidate.id: CONFIRMED for candidate in context.claims[:2]}
+
+
+def claim_in(stored: dict[str, Any]) -> Claim:
+    return Claim(stored["cause"], stored["relation"], stored["effect"], tuple(stored["refs"]))
+
+
+def _stored(candidate: Candidate, finding: str) -> dict[str, Any]:
+    claim = candidate.claim
+    return {
+        **{"cause": claim.cause, "relation": claim.relation, "effect": claim.effect},
+        **{"refs": list(claim.refs), "turn": candidate.turn, "contested": finding == CONTESTED},
+    }
+
+
+register(Claims)
+register(Confirmations)

@@ -1,0 +1,43 @@
+"""Where the Senate and hypotheses meet."""
+
+from urllib.parse import urlencode
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from arena.knowledge.queries.hypotheses import Standing
+from arena.people.access import member
+from arena.process.views.requests import refusal_as_message
+from governance import access as policy
+from governance.actions import backlog as actions
+from governance.effects.knowledge import SetTier
+from governance.queries.backlog import backlog
+
+
+@require_safe
+def listing(request: HttpRequest) -> HttpResponse:
+    page = Paginator(backlog(request.user), 30).get_page(request.GET.get("page"))
+    context = {"page": page, "is_senator": policy.is_senator(request.user)}
+    return render(request, "senate/backlog.html", context)
+
+
+@login_required
+@require_POST
+def sponsor(request: HttpRequest, arena: int) -> HttpResponse:
+    with refusal_as_message(request):
+        return redirect(actions.sponsor(actor=member(request.user), arena=arena))
+    return redirect("backlog")
+
+
+def offers(request: HttpRequest, found: Standing) -> list[tuple[str, str]]:
+    links = []
+    if found.current:
+        links.append(("See its gates", reverse("arena_gates", args=[found.current.arena_id])))
+    if request.user.is_authenticated and policy.senate_sits():
+        query = urlencode({"kind": SetTier.key, "hypothesis": found.id})
+        links.append(("Ask the Senate to promote or demote it", f"{reverse('propose')}?{query}"))
+    return links

@@ -1,0 +1,34 @@
+import pytest
+
+from arena.evidence.claims import marked, suggested
+
+
+@pytest.mark.parametrize(
+    ("line", "claim"),
+    [
+        ("Smoking increases cancer risk (PMID 14772469).", ("Smoking", "increases", "cancer risk")),
+        ("Increased tau lowers the synapse count", ("Increased tau", "decreases", "synapse count")),
+        ("Vitamin D does not prevent cancer", ("Vitamin D", "no_effect", "cancer")),
+        ("A -> inhibits -> B", ("A", "decreases", "B")),
+        ("A → B", ("A", "causes", "B")),
+        ("Plaque and tau", None),
+        ("Tau causes tau", None),
+    ],
+)
+def test_a_marked_claim(line, claim):
+    found = marked(line)
+
+    assert (found and (found.cause, found.relation, found.effect)) == claim
+
+
+def test_only_plain_statements_are_suggested():
+    prose = (
+        "Aggregated amyloid drives tau spread PMID:5, and tau causes synapse loss in mice. "
+        "Does plaque cause decline? If plaque causes decline, so be it. This reduces risk. "
+        "The increases in tau are small. No drug prevents it."
+    )
+
+    assert [(str(claim), claim.refs) for claim in suggested(prose)] == [
+        ("Aggregated amyloid causes tau spread", ("pmid:5",)),
+        ("tau causes synapse loss", ("pmid:5",)),
+    ]

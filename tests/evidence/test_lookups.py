@@ -1,0 +1,227 @@
+"""Looking identifiers up, against a stand-in for the three services."""
+
+import html
+import json
+
+import pytest
+
+from arena.evidence import library, lookups
+from arena.evidence.models import Name, Source
+from arena.evidence.shelf import Shelf
+from arena.evidence.works import family_name, work
+from tests.services import HANG, article, crossref_work, settle
+
+PMID, DOI = "pmid:101", "doi:10.5555/trial"
+EFETCH, WORK = "/pubmed/efetch.fcgi", "/crossref/works/10.5555/trial"
+
+
+def looked_up(clock, *refs, watch=False):
+    library.want(refs, watch=watch)
+    settle(clock)
+    return Shelf().entry(refs[0])
+
+
+def recordings(reference_data, service):
+    expected = json.loads((reference_data / "lookups/expected.json").read_text())
+    named = [(name, facts) for name, facts in expected.items() if name.startswith(service)]
+    assert named
+    return [((reference_data / "lookups" / name).read_bytes(), facts) for name, facts in named]
+
+
+def test_every_recorded_reply_of_pubmed(services, clock, reference_data):
+    for body, facts in recordings(reference_data, "ncbi"):
+        services.replies[EFETCH] = body
+        refs = [f"pmid:{record['pmid']}" for record in facts["records"]] or ["pmid:37909814"]
+
+        first = looked_up(clock, *refs)
+
+        assert first.state == ("found" if facts["records"] else "absent"), facts["what"]
+        for ref, record in zip(refs, facts["records"], strict=False):
+            found = Shelf().entry(ref).work
+            told = (found.title, found.value_of("doi"), found.standing == "retracted")
+            assert told == (record["title"], record["doi"], record["retracted"])
+            types = Name.objects.get(ref=ref).reply["types"]
+            assert types == record.get("publication_types", types) and found.year
+
+
+def test_every_recorded_reply_of_crossref(services, clock, reference_data):
+    for body, facts in recordings(reference_data, "crossref"):
+        doi = facts.get("doi", "10.1371/notarealdoi")
+        reply = facts["http_status"], body, facts.get("headers", {})
+        services.replies[f"/crossref/works/{doi}"] = reply
+
+        entry = looked_up(clock, f"doi:{doi}")
+
+        if facts["http_status"] == 404:
+            assert entry.state == "absent"
+            continue
+        found = entry.work
+        assert (found.title, found.year, found.standing or "ok") == (
+            facts["title"],
+            facts["year"],
+            facts["status"],
+        )
+        assert family_name(found.authors[0]) == facts["first_author"]
+        assert found.venue == html.unescape(facts["journal"])
+
+
+def test_every_recorded_reply_of_datacite(services, clock, reference_data):
+    for body, facts in recordings(reference_data, "datacite"):
+        doi = facts.get("doi", "10.4124/absent")
+        services.replies[f"/datacite/dois/{doi}"] = facts["http_status"], body, {}
+
+        entry = looked_up(clock, f"doi:{doi}")
+
+        if facts["http_status"] == 404:
+            assert entry.state == "absent"
+            continue
+        assert (entry.found_by, entry.work.title, entry.work.year) == (
+            "DataCite",
+            facts["title"],
+            facts["year"],
+        )
+        assert Name.objects.get(ref=f"doi:{doi}").reply["types"] == [facts["type"]]
+        assert all(entry.work.authors) and entry.work.authors
+
+
+@pytest.mark.parametrize("order", [(PMID, DOI), (DOI, PMID)])
+def test_a_pmid_and_a_doi_for_one_paper_merge(services, clock, order):
+    services.articles["101"] = article(101, "As PubMed has it", doi="10.5555/TRIAL")
+    services.replies[WORK] = crossref_work("10.5555/trial", "As Crossref has it")
+
+    for ref in order:
+        entry = looked_up(clock, ref)
+
+    assert Source.objects.count() == 1
+    assert (entry.work.refs, entry.work.title) == ((PMID, DOI), "As PubMed has it")
+    assert entry.byline == "The Test Group · Test Journal · 2020"
+
+
+def test_pubmed_parts_a_pair_that_a_file_had_wrong(services, clock, people):
+    services.articles["101"] = article(101, doi="10.5555/other")
+    library.enter([work(title="Mixed up", refs=[PMID, DOI])], people.chair)
+
+    entry = looked_up(clock, PMID)
+
+    assert [ref for ref in entry.work.refs if "source" not in ref] == [PMID, "doi:10.5555/other"]
+    assert Shelf().entry(DOI).work.refs == (DOI,)
+
+
+def test_an_answer_is_kept_and_only_a_cited_source_is_asked_about_again(services, clock):
+    services.articles |= {"101": article(101), "102": article(102)}
+    looked_up(clock, PMID, "pmid:102")
+    looked_up(clock, PMID)
+    assert [query["id"] for _, query in services.asked] in (["101,102"], ["102,101"])
+
+    looked_up(clock, PMID, watch=True)
+    services.articles["101"] = article(101, retracted=True)
+    services.asked.clear()
+    clock.forward(days=6)
+    assert looked_up(clock, PMID).work.standing == "" and services.asked == []
+    clock.forward(days=1)
+
+    assert looked_up(clock, PMID).work.standing == "retracted"
+    assert [query["id"] for _, query in services.asked] == ["101"]
+
+
+def test_a_429_stops_every_call_to_that_service_for_as_long_as_it_asks(services, clock):
+    services.replies[WORK] = 429, "", {"Retry-After": "120"}
+    entry = looked_up(clock, DOI)
+    assert (entry.state, entry.problem) == ("unreachable", "Crossref: it asked Crux to slow down")
+
+    services.replies[WORK] = crossref_work("10.5555/trial")
+    clock.forward(seconds=100)
+    looked_up(clock, "doi:10.5555/another")
+    assert len(services.asked) == 1
+    clock.forward(seconds=20)
+
+    assert looked_up(clock, DOI).state == "found"
+
+
+@pytest.mark.parametrize(
+    ("reply", "problem"),
+    [
+        (HANG, "it did not answer in time"),
+        ((503, "", {}), "it answered with error 503"),
+        ("<html>Sign in to the network</html>", "its reply could not be read"),
+        ("<PubmedArticleSet><PubmedArt", "its reply could not be read"),
+        ('<!DOCTYPE x [<!ENTITY a "b">]><PubmedArticleSet/>', "its reply could not be read"),
+        ('{"message": {"DOI": 5, "updated-by": 7}}', "its reply could not be read"),
+        ("[]", "its reply could not be read"),
+        (b"\xff\x00", "its reply could not be read"),
+    ],
+)
+def test_a_failure_is_never_taken_for_absence_and_is_tried_again_later(
+    services, clock, settings, reply, problem
+):
+    settings.LOOKUP_SECONDS = 0.2 if reply == HANG else 10
+    services.replies |= {EFETCH: reply, WORK: reply}
+    looked_up(clock, PMID, DOI)
+    assert [(n.state, n.problem.partition(": ")[2]) for n in Name.objects.all()] == [
+        ("unreachable", problem)
+    ] * 2
+    assert len(services.asked) == 2
+
+    settings.LOOKUP_SECONDS, services.replies = 10, {WORK: crossref_work("10.5555/trial")}
+    services.articles["101"] = article(101)
+    clock.forward(seconds=5)
+    settle(clock)
+
+    assert [name.state for name in Name.objects.all()] == ["found", "found"]
+
+
+def test_calls_are_spaced_as_the_service_announces_and_say_who_calls(services, clock, settings):
+    settings.LOOKUP_EMAIL = "operator@site.example"
+    limit = {"x-rate-limit-limit": "1", "x-rate-limit-interval": "2s"}
+    for n in range(3):
+        services.replies[f"{WORK}{n}"] = 200, crossref_work(f"10.5555/trial{n}"), limit
+    library.want([f"{DOI}{n}" for n in range(3)])
+
+    calls = []
+    for _ in range(5):
+        lookups.ask_what_is_due()
+        calls.append(len(services.asked))
+        clock.forward(seconds=1)
+
+    assert calls == [1, 1, 2, 2, 3]
+    assert services.asked[0][1] == {"mailto": "operator@site.example"}
+
+
+def test_a_redirect_is_followed_only_within_the_service(services, clock):
+    services.replies[WORK] = 301, "", {"Location": "/crossref/works/10.5555/moved"}
+    services.replies["/crossref/works/10.5555/moved"] = crossref_work("10.5555/moved")
+    services.replies[f"{WORK}2"] = 301, "", {"Location": "/elsewhere"}
+
+    assert looked_up(clock, DOI).state == "found"
+    assert looked_up(clock, f"{DOI}2").state == "unreachable"
+    assert "/elsewhere" not in [path for path, _ in services.asked]
+
+
+def test_a_doi_of_another_agency_is_not_flagged(services, clock):
+    services.replies[f"{WORK}/agency"] = json.dumps({"message": {"agency": {"id": "medra"}}})
+
+    entry = looked_up(clock, DOI)
+
+    assert (entry.state, entry.flags) == ("elsewhere", [])
+
+
+def test_pmc_and_arxiv_numbers_are_looked_up_too(services, clock):
+    services.replies["/pubmed/esearch.fcgi"] = json.dumps({"esearchresult": {"idlist": ["101"]}})
+    services.articles["101"] = article(101, pmc="PMC7654321")
+    record = {"doi": "10.48550/arXiv.2301.00001", "titles": [{"title": "A preprint"}]}
+    services.replies["/datacite/dois/10.48550/arxiv.2301.00001"] = json.dumps(
+        {"data": {"attributes": record}}
+    )
+
+    assert looked_up(clock, "pmc:PMC7654321").work.refs == (PMID, "pmc:PMC7654321")
+    assert looked_up(clock, "arxiv:2301.00001").work.title == "A preprint"
+    assert looked_up(clock, "nct:NCT03887455").state == ""
+
+
+def test_nothing_is_called_when_look_ups_are_off(services, settings):
+    settings.LOOKUPS = False
+    library.want([PMID])
+
+    lookups.sweep_lookups()
+
+    assert services.asked == [] and Shelf().entry(PMID).state == ""

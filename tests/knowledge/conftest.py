@@ -1,0 +1,13 @@
+import pytest
+
+from arena.people.actions.groups import USUAL, set_group
+from tests.cast import account
+
+
+@pytest.fixture
+def reviewer(people):
+    """Of citations, and of replications."""
+    person = account("Test Reviewer")
+    for handle, purpose in USUAL.items():
+        set_group(actor=people.administrator, handle=handle, purpose=purpose, members=[person])
+    return person

@@ -1,0 +1,35 @@
+"""Debates that end in a given finding."""
+
+from arena.knowledge.queries import hypotheses
+from arena.people.actions import issue_token
+from arena.process.actions import comments
+from arena.process.queries.answers import field_context
+from tests.cast import Debate, cite
+
+
+def debated(people, theorist=None, skeptic=None, terms=None, **synthesis):
+    """The Synthesizer confirms every claim that was marked."""
+    debate = Debate(people, **terms or {}).play_to("theorist")
+    debate.argue("theorist", **theorist or {})
+    debate.argue("skeptic", **skeptic or {})
+    debate.play_to("synthesizer")
+    access = debate.access(people.synthesizer)
+    offered = field_context(access, access.floor.phase).claims
+    confirmed = {claim.id: "confirmed" for claim in offered if claim.marked}
+    debate.argue("synthesizer", **{"causal_claims": confirmed, **synthesis})
+    return debate.play_to(None)
+
+
+def standing(viewer, debate):
+    return hypotheses.standing(viewer, debate.arena.inquiry.hypothesis_id)
+
+
+def check(debate, person, verdict, ref=None, role="theorist", text="As I found it."):
+    turn = debate.arena.contributions.filter(stage__phase=role).last()
+    about = {"contribution": turn.key, "source": ref or cite()["ref"]}
+    return debate.do(comments.check_citation, person, verdict=verdict, text=text, **about)
+
+
+def bearer(person):
+    token = issue_token(actor=person, account=person, label="Test", scopes=["read", "participate"])
+    return {"Authorization": f"Bearer {token}"}
