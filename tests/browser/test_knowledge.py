@@ -55,8 +55,7 @@ def test_a_retraction_from_its_discovery_to_the_notice_on_an_old_outcome(visit, 
 
             expect(chair.locator(".retraction")).to_contain_text("Retracted: The pivotal trial")
             chair.get_by_role("link", name="Inbox").click()
-            notice = chair.locator("li", has_text="A source that it cites has been retracted")
-            notice.get_by_role("link").first.click()
+            chair.get_by_role("button", name="A source that it cites has been retracted").click()
             chair.get_by_role("link", name="What is known of this hypothesis").click()
             expect(chair.locator(".retraction")).to_contain_text("Retracted: The pivotal trial")
             chair.get_by_role("link", name="Plaque increases decline: read").locator("text").click()

@@ -145,6 +145,12 @@ def test_any_text_is_read_or_refused(start, rest):
             ["One", "Two", "Three"],
             [],
         ),
+        (
+            "@misc{a,\n  % A comment\n  title = {One}}\nTY  – JOUR\nTI  – Two\nER  –",
+            ["One", "Two"],
+            [],
+        ),
+        ('```json\n// Exported\n[{"title": "One"}]\n```', ["One"], []),
         ("36449413\n10.1/broken\nPMID 37459141", ["", ""], ["line 2"]),
     ],
 )

@@ -25,7 +25,11 @@ def read(written: str, first_line: int) -> Iterator[Record]:
         # One whose key or field is repeated can still be read.
         entry = getattr(block, "ignore_error_block", None) or block
         if isinstance(entry, model.Entry):
-            fields = {f.key.lower(): str(f.value) for f in reversed(entry.fields)}
+            # A comment between two fields is read as the start of the second one's name.
+            fields = {
+                f.key.rpartition("\n")[2].strip().lower(): str(f.value)
+                for f in reversed(entry.fields)
+            }
             yield checked(_work(fields), f"line {line}", _unbraced(fields.get("doi", "")))
         elif isinstance(entry, model.ParsingFailedBlock):
             yield Broken(f"line {line}", "the entry has a brace, quote or comma out of place")

@@ -8,16 +8,18 @@ from typing import Any
 from arena.evidence.references.records import Broken, Record, checked
 from arena.evidence.works import Work, named, ref_in, work
 
-STARTS = re.compile(r'\s*(?:\[\s*[{\]]|{\s*["}])')
-BETWEEN = re.compile(r"[\s,\[\]]*")
+# A comment, or the fence of a pasted block.
+ASIDE = r"(?://|#|```)[^\n]*+"
+STARTS = re.compile(rf'(?:\s|{ASIDE})*+(?:\[\s*[{{\]]|{{\s*["}}])')
+BETWEEN = re.compile(rf"(?:[\s,\[\]]|{ASIDE})*+")
 # An item's own brace has the same indentation as the first item's.
-FIRST_ITEM = re.compile(r"\s*\[?\s*?([^\S\n]*){")
+FIRST_ITEM = re.compile(r"([^\S\n]*+){")
 
 
 def read(written: str) -> Iterator[Record]:
     """Item by item, so that one which is broken does not take the rest with it."""
     decoder, position, number = json.JSONDecoder(strict=False), 0, 0
-    first = FIRST_ITEM.match(written)
+    first = FIRST_ITEM.search(written)
     next_item = re.compile(rf"\n{first[1] if first else ''}(?={{)|}},\s*(?={{\s*\"id\")")
     while (position := _skipped(written, position)) < len(written):
         try:

@@ -12,10 +12,11 @@ from arena.evidence.references.records import Record, checked
 from arena.evidence.services.pubmed import standing_of
 from arena.evidence.works import Work, ref_in, work
 
-RIS_STARTS = re.compile(r"^[^\S\n]*TY[^\S\n]{1,3}-[^\S\n]+[A-Za-z]", re.MULTILINE)
-RIS_LINE = re.compile(r"\s*([A-Z][A-Z0-9])\s{1,3}-(?:\s+(.*)|$)")
-MEDLINE_STARTS = re.compile(r"^[^\S\n]*PMID-[^\S\n]", re.MULTILINE)
-MEDLINE_LINE = re.compile(r"\s{0,4}([A-Z]{2,4})\s{0,3}-(?:\s+(.*)|$)")
+# A word processor turns the hyphen into a dash.
+RIS_STARTS = re.compile(r"^[^\S\n]*TY[^\S\n]{1,3}[-–—][^\S\n]+[A-Za-z]", re.MULTILINE)
+RIS_LINE = re.compile(r"\s*([A-Z][A-Z0-9])\s{1,3}[-–—](?:\s+(.*)|$)")
+MEDLINE_STARTS = re.compile(r"^[^\S\n]*PMID[-–—][^\S\n]", re.MULTILINE)
+MEDLINE_LINE = re.compile(r"\s{0,4}([A-Z]{2,4})\s{0,3}[-–—](?:\s+(.*)|$)")
 RIS_HEADER = {"ER", "EF", "FN", "VR"}
 IN_PUBMED = re.compile(r"\bPUBMED:?\s?(\d+)", re.IGNORECASE)
 

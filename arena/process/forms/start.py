@@ -35,7 +35,8 @@ class StartForm(TermsForm):
             )
         choices = occupant_choices(proposer)
         for role in self.procedure.roles:
-            if not (role.presides and self.procedure.casual):
+            # A casual start is one screen. Its optional seats can be added afterwards.
+            if not (self.procedure.casual and (role.presides or not role.seats.min)):
                 self._add_seats(role, choices, proposer)
         self._add_pace()
         self._add_subjects(proposer)
