@@ -43,22 +43,29 @@ def _citations(arena: Arena) -> int:
     return len({citation.same for citation in (*in_terms, *sources(arena, revealed(arena)))})
 
 
-def _cited(arena: Arena) -> list[Citation]:
+def _support(arena: Arena) -> list[Citation]:
     cited = (citation for _, citation in citations_by_turn(arena, revealed(arena)))
-    return [citation for citation in cited if "rejected" not in citation.verdicts]
+    return [c for c in cited if c.stance == "supports" and "rejected" not in c.verdicts]
+
+
+def _found(arena: Arena, verdict: str) -> set[str]:
+    """The sources in support that have this verdict, and are neither disputed nor retracted."""
+    support = _support(arena)
+    doubted = {c.same for c in support if "disputed" in c.verdicts or c.is_withdrawn}
+    return {citation.same for citation in support if verdict in citation.verdicts} - doubted
 
 
 def _retracted_support(arena: Arena) -> int:
-    return len({c.same for c in _cited(arena) if c.stance == "supports" and c.is_withdrawn})
+    return len({citation.same for citation in _support(arena) if citation.is_withdrawn})
 
 
 def _verified(arena: Arena) -> int:
-    return len({c.same for c in _cited(arena) if "verified" in c.verdicts and not c.is_withdrawn})
+    return len(_found(arena, "verified"))
 
 
 def _replications(arena: Arena) -> int:
     """Of what it cites in support, and of any supporting analysis that its audience can see."""
-    cited = {c.same for c in _cited(arena) if "reproduced" in c.verdicts and c.stance == "supports"}
+    cited = _found(arena, "reproduced")
     links = Link.objects.filter(
         hypothesis__inquiries__arena=arena,
         relation=Link.Relation.SUPPORTS,
@@ -106,7 +113,7 @@ CHECKS = {
     "retracted_support": Check(
         "Retracted sources cited in support", _retracted_support, is_a_ceiling=True
     ),
-    "verified_citations": Check("Verified sources", _verified, needs_outcome=True),
+    "verified_citations": Check("Verified sources in support", _verified, needs_outcome=True),
     "replications": Check("Successful replications", _replications, needs_outcome=True),
 }
 # What a new installation starts with. Without any, every hypothesis could be called validated.

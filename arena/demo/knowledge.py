@@ -1,5 +1,7 @@
 """The demo's retracted source, and its artifacts."""
 
+from datetime import UTC, datetime
+
 from arena.demo.accounts import BY_KEY
 from arena.evidence import library
 from arena.evidence.models import Name, Source
@@ -22,7 +24,7 @@ RETRACTED = work(
 def before() -> None:
     library.want(RETRACTED.refs[:1])
     library.learn(Name.objects.get(ref=RETRACTED.refs[0]), RETRACTED, "the demo’s own list")
-    Source.objects.update(is_news=False)  # It was retracted long before the debates.
+    Source.objects.update(troubled_at=datetime(2024, 7, 1, tzinfo=UTC))  # Before the debates.
 
 
 def after() -> None:

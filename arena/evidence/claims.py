@@ -23,8 +23,13 @@ VERBS = {
     "deplete, clear, remove, downregulate, delay",
     NO_EFFECT: "has no effect on, have no effect on, had no effect on",
 }
-NEGATION = r"(?:(?:does|do|did)(?: not|n[’']t)|cannot|never|fail(?:s|ed)? to)"
+NEGATION = (
+    r"(?:(?:does|do|did|will|would|may|might|can|could)(?: ?not|n[’']t)|(?:ca|wo)n[’']t|never"
+    r"|fail(?:s|ed)? to)"
+)
 ADVERBS = r"(?:(?:\w+ly|also|each|both|then|can|may|might|will|could|still) )*"
+# Neither yes nor no, or a no that was not understood.
+HEDGED = re.compile(r"\b(?:rarely|seldom|hardly|barely|scarcely|unlikely|not|no longer)\b|n[’']t\b")
 MOST_CHARACTERS = 120
 MOST_WORDS = 6
 # Where a subject or an object ends, in running text.
@@ -82,8 +87,8 @@ class Claim:
 
 
 def term(words: str) -> str:
-    """Equal for two ways of writing the same thing."""
-    return re.sub(r"[\W_]+", " ", words.casefold()).strip()
+    """Equal for two ways of writing the same thing. Signs matter: CD4+ is not CD4-."""
+    return " ".join(re.findall(r"[^\W_]+|[+<>=≤≥≠↑↓]|(?<=\w)[-−](?!\w)", words.casefold()))
 
 
 def marked(line: str) -> Claim | None:
@@ -123,7 +128,9 @@ def suggested(prose: str) -> Iterator[Claim]:
 def _links(words: str) -> list[re.Match[str]]:
     links, position = [], 0
     while link := LINK.search(words, position):
-        links.append(link)
+        said = words[max(link.start() - 10, 0) : link.end()]
+        if link["denied"] or not HEDGED.search(said):
+            links.append(link)
         position = link.end() - 1
     return links
 

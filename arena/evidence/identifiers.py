@@ -53,7 +53,9 @@ START = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-NEXT_IN_A_LIST = re.compile(r"[,;](?=10\.\d{4,9}/|doi|pmid|https?:)", re.IGNORECASE)
+NEXT_IN_A_LIST = re.compile(
+    r"[,;](?=10\.\d{4,9}/|doi|pmid|https?:|\d{4}/\d\d/\d\d|,)", re.IGNORECASE
+)
 QUERY_OR_FRAGMENT = re.compile(r"[?&]|#(?=.)")
 PUBLISHER_PAGE = re.compile(r"(?:/(?:full|abstract|e?pdf|html|meta)|\.pdf)?/?$", re.IGNORECASE)
 PREPRINT_PAGE = re.compile(r"(?<=\d)v\d+(?:\.[a-z+.-]+)?$")

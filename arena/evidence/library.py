@@ -1,7 +1,7 @@
 """Keeps one entry for each source, whatever it is called and whoever describes it."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.db import transaction
 from django.db.models import Q
@@ -9,12 +9,20 @@ from django.db.models import Q
 from arena.base import clock
 from arena.evidence.identifiers import Identifier
 from arena.evidence.models import Name, Service, Source
-from arena.evidence.works import ARXIV_DOI, TROUBLED, Standing, Work, gravity
+from arena.evidence.works import (
+    ARXIV_DOI,
+    REGISTRIES,
+    TROUBLED,
+    Standing,
+    Work,
+    gravity,
+    titles_differ,
+)
 from arena.people.models import User
 
 # The first question to ask about each kind of identifier, in the order in which they are believed.
 FIRST_ASK = {"pmid": "pubmed", "pmc": "pmc", "doi": "crossref", "arxiv": "datacite"}
-KINDS = [*FIRST_ASK, "nct", "dataset", "source"]
+KINDS = [*FIRST_ASK, *REGISTRIES, "source"]
 Urgency = Name.Urgency
 
 
@@ -66,14 +74,15 @@ def learn(name: Name, work: Work, service: str) -> None:
     """A service's word settles which identifiers belong together. The caller holds the lock."""
     name.state, name.reply, name.answered_by = Name.State.FOUND, work.as_json(), service
     name.save()
-    refs = {name.ref, *work.refs}
-    kinds = {kind_of(ref) for ref in refs}
+    refs = {name.ref, *(ref for ref in work.refs if not _is_anothers(ref, work))}
     source = _merged(list(Source.objects.filter(names__ref__in=refs).distinct().order_by("pk")))
     names = list(source.names.all())
-    for wrong in (n for n in names if n.ref not in refs and kind_of(n.ref) in kinds):
-        wrong.source = Source.objects.create(listed_by=source.listed_by)
-        wrong.save(update_fields=["source"])
-        describe(wrong.source)
+    for other in (other for other in names if other.ref not in refs):
+        if _was_joined_in_error(other, work, refs):
+            other.source = Source.objects.create(listed_by=source.listed_by)
+            other.save(update_fields=["source"])
+            describe(other.source)
+            source.checked_by = source.checked_at = None
     watched = any(other.watched for other in names)
     for ref in refs - {other.ref for other in names}:
         _name(ref, source, Urgency.RECHECK).save()
@@ -82,6 +91,32 @@ def learn(name: Name, work: Work, service: str) -> None:
     if work.value_of("pmid"):
         source.names.filter(ref__startswith="pmc:").update(ask="", due_at=None, state="")
     describe(source)
+
+
+def _is_anothers(ref: str, work: Work) -> bool:
+    """A notice or a reply can carry its paper's DOI. That stays with the paper."""
+    pmid = work.value_of("pmid")
+    if pmid is None or kind_of(ref) != "doi":
+        return False
+    rivals = Name.objects.filter(
+        source__names__ref=ref, ref__startswith="pmid:", reply__isnull=False
+    )
+    replies = (Work.from_json(rival.reply or {}) for rival in rivals.exclude(ref=f"pmid:{pmid}"))
+    return any(ref in reply.refs and reply.standing != Standing.NOTICE for reply in replies)
+
+
+def _was_joined_in_error(other: Name, work: Work, refs: set[str]) -> bool:
+    """Where only somebody's file joins them, no retraction may pass from one to the other."""
+    if kind_of(other.ref) == "source" or _twin(other.ref) in refs:
+        return False
+    if kind_of(other.ref) in map(kind_of, refs):
+        return True
+    vouched = (Work.from_json(n.reply).refs for n in other.source.names.all() if n.reply)
+    if any(other.ref in together and refs.intersection(together) for together in vouched):
+        return False
+    if other.reply:
+        return titles_differ(other.reply["title"], work.title)
+    return work.standing in TROUBLED
 
 
 def enter(works: Sequence[Work], by: User, *, correcting: bool = False) -> Entered:
@@ -122,6 +157,12 @@ def _enter_again(work: Work, by: User, entered: Entered, correcting: bool) -> No
     refs = list(work.refs or _by_title(work))
     named = Q(names__ref__in=[*refs, *map(_twin, refs)])
     sources = list(Source.objects.filter(named).distinct().order_by("pk"))
+    if sources and not correcting and all(kind_of(ref) in REGISTRIES for ref in refs):
+        known = sources[0].title
+        if titles_differ(work.title, known):  # Two works can be about one trial, or one dataset.
+            again = enter([replace(work, refs=())], by)
+            entered.added, entered.known = entered.added + again.added, entered.known + again.known
+            return
     if not sources:
         # It has the title of an entry. That is the same work, unless their identifiers differ.
         alike = Source.objects.filter(names__ref=work.title_ref).first()
@@ -149,12 +190,14 @@ def _enter_again(work: Work, by: User, entered: Entered, correcting: bool) -> No
 
 
 def _may_join(names: list[Name], refs: list[str]) -> bool:
-    """Nobody's file overrules PubMed, or gives one work two identifiers of a kind."""
+    """No file joins what the services have apart, or spreads a retraction to another identifier."""
     together = {*refs, *(name.ref for name in names)}
     public = [kind_of(ref) for ref in together if kind_of(ref) != "source"]
-    settled = {n.source_id for n in names if n.state == Name.State.FOUND}
-    from_pubmed = any(n.state == Name.State.FOUND and kind_of(n.ref) == "pmid" for n in names)
-    return len(public) == len(set(public)) and not (from_pubmed and len(settled) > 1)
+    found = [name for name in names if name.reply]
+    is_new = len({name.source_id for name in names}) > 1 or len(together) > len(names)
+    in_doubt = any(Work.from_json(name.reply or {}).standing in TROUBLED for name in found)
+    overrules = len({name.source_id for name in found}) > 1 or (is_new and in_doubt)
+    return len(public) == len(set(public)) and not overrules
 
 
 def _merged(sources: list[Source]) -> Source:
@@ -163,7 +206,8 @@ def _merged(sources: list[Source]) -> Source:
         other.names.update(source=kept)
         kept.typed = kept.typed or other.typed
         kept.listed_by_id = kept.listed_by_id or other.listed_by_id
-        kept.is_news |= other.is_news or other.standing in TROUBLED or kept.standing in TROUBLED
+        if other.standing in TROUBLED or kept.standing in TROUBLED:
+            kept.is_news, kept.troubled_at = True, clock.now()
         if other.checked_at and not kept.checked_at:
             kept.checked_by_id, kept.checked_at = other.checked_by_id, other.checked_at
         other.delete()
@@ -179,11 +223,8 @@ def _described(source: Source, names: list[Name], refs: Iterable[str]) -> Source
     source.year, source.venue = best.year, best.venue
     source.found_by = found[0].answered_by if found else ""
     worst = max(replies, key=lambda work: gravity(work.standing), default=Work())
-    # PubMed knows a notice for what it is, whatever its publisher has deposited.
-    worst = replies[0] if replies and replies[0].standing == Standing.NOTICE else worst
-    source.is_news |= worst.standing in TROUBLED and gravity(worst.standing) > gravity(
-        source.standing
-    )
+    if worst.standing in TROUBLED and gravity(worst.standing) > gravity(source.standing):
+        source.is_news, source.troubled_at = True, clock.now()
     source.standing, source.notices = worst.standing, list(worst.notices)
     said = [best.title, *best.authors, str(best.year or ""), best.venue, *refs]
     source.search = "\n".join(said).casefold()

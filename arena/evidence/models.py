@@ -22,6 +22,7 @@ class Source(models.Model):
     notices = models.JSONField(default=list)
     # Its standing has worsened, and those who cited it have yet to be told.
     is_news = models.BooleanField(default=False, db_index=True)
+    troubled_at = models.DateTimeField(null=True)
     # A `Work`, as someone typed or imported it.
     typed = models.JSONField(null=True)
     # Who put it in the library for every member. With nobody, it shows only where it is cited.

@@ -20,6 +20,8 @@ INLINE_TAG = re.compile(
 )
 YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|2[01]\d\d)(?!\d)")
 LITTLE_WORDS = {"a", "an", "and", "for", "in", "of", "on", "the", "to", "with", "retracted"}
+# A paper may link to one of these, and is not identified by it.
+REGISTRIES = ("nct", "dataset")
 ARXIV_DOI = "doi:10.48550/arxiv."
 
 
@@ -92,6 +94,8 @@ def work(
     by_kind: dict[str, str] = {}
     for ref in filter(None, refs):
         by_kind.setdefault(ref.partition(":")[0], ref)
+    if by_kind.keys() - set(REGISTRIES):
+        by_kind = {kind: ref for kind, ref in by_kind.items() if kind not in REGISTRIES}
     year = YEAR.search(str(date))
     return Work(
         title=tidy(title),

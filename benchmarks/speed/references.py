@@ -74,7 +74,7 @@ def written(form: str, size: int) -> str:
         return " ".join(f"w{random.randrange(10**5)}" for _ in range(count))
 
     records = (
-        FORMS[form].format(n=n + 1, title=words(12), abstract=words(220)) for n in range(size)
+        FORMS[form].format(n=10**7 + n, title=words(12), abstract=words(220)) for n in range(size)
     )
     return "[" + ",\n".join(records) + "]" if form == "csl-json" else "\n".join(records)
 

@@ -43,11 +43,12 @@ document.addEventListener("submit", (event) => {
 }, true);
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
-  if (csrfToken()) detail.parameters.csrfmiddlewaretoken = csrfToken();
+  if (detail.verb !== "get" && csrfToken()) detail.parameters.csrfmiddlewaretoken = csrfToken();
 });
 
 for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   document.addEventListener(failure, ({ target }) => {
+    if (target.matches("[hx-get]")) return; // It asks again by itself.
     const form = target.closest("form");
     form.querySelector("[data-failure]")?.remove();
     const note = Object.assign(document.createElement("p"), { className: "error", role: "alert" });
@@ -57,7 +58,7 @@ for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   });
 }
 document.addEventListener("htmx:beforeRequest", ({ target }) => {
-  target.closest("form").querySelector("[data-failure]")?.remove();
+  if (!target.matches("[hx-get]")) target.closest("form").querySelector("[data-failure]")?.remove();
 });
 
 document.addEventListener("click", async ({ target }) => {

@@ -1,6 +1,6 @@
 import pytest
 
-from arena.evidence.claims import marked, suggested
+from arena.evidence.claims import marked, suggested, term
 
 
 @pytest.mark.parametrize(
@@ -11,6 +11,9 @@ from arena.evidence.claims import marked, suggested
         ("Vitamin D does not prevent cancer", ("Vitamin D", "no_effect", "cancer")),
         ("A -> inhibits -> B", ("A", "decreases", "B")),
         ("A → B", ("A", "causes", "B")),
+        ("Smoking will not increase risk", ("Smoking", "no_effect", "risk")),
+        ("Smoking can’t increase risk", ("Smoking", "no_effect", "risk")),
+        ("The drug rarely causes bleeding", None),
         ("Plaque and tau", None),
         ("Tau causes tau", None),
     ],
@@ -32,3 +35,8 @@ def test_only_plain_statements_are_suggested():
         ("Aggregated amyloid causes tau spread", ("pmid:5",)),
         ("tau causes synapse loss", ("pmid:5",)),
     ]
+
+
+def test_signs_tell_things_apart_and_spelling_does_not():
+    assert term("Anti-amyloid  drugs.") == term("anti amyloid drugs")
+    assert len({*map(term, ["CD4+ cells", "CD4- cells", "CD4 cells", "A < B", "A > B"])}) == 5

@@ -225,3 +225,29 @@ def test_nothing_is_called_when_look_ups_are_off(services, settings):
     lookups.sweep_lookups()
 
     assert services.asked == [] and Shelf().entry(PMID).state == ""
+
+
+RETRACTION = {"updated-by": [{"DOI": "10.5555/notice", "type": "retraction"}]}
+
+
+@pytest.mark.parametrize("first", [(), (PMID,), (DOI,), (PMID, DOI)])
+def test_no_file_can_pass_a_retraction_to_another_paper(services, clock, people, first):
+    services.articles["101"] = article(101, "A sound old paper")
+    services.replies[WORK] = crossref_work("10.5555/trial", "Something withdrawn", **RETRACTION)
+    if first:
+        looked_up(clock, *first)
+
+    library.enter([work(title="A sound old paper", refs=[PMID, DOI])], people.chair)
+    settle(clock)
+
+    assert [Shelf().entry(ref).work.standing for ref in (PMID, DOI)] == ["", "retracted"]
+
+
+def test_a_notice_that_carries_its_papers_doi_does_not_take_it(services, clock):
+    services.articles["101"] = article(101, doi="10.5555/trial", retracted=True)
+    notice = article(202, doi="10.5555/trial").replace("Journal Article", "Retraction Notice")
+    services.articles["202"] = notice
+    looked_up(clock, PMID)
+
+    assert looked_up(clock, "pmid:202").work.standing == "notice"
+    assert Shelf().entry(DOI).work.standing == "retracted"

@@ -14,7 +14,7 @@ from arena.evidence.models import Source
 from arena.evidence.references.records import Broken, work_of
 from arena.evidence.references.writing import as_bibtex, as_ris
 from arena.evidence.works import work
-from tests.cast import words
+from tests.cast import refused, words
 from tests.servers import crux
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
@@ -151,6 +151,18 @@ def test_any_text_is_read_or_refused(start, rest):
             [],
         ),
         ('```json\n// Exported\n[{"title": "One"}]\n```', ["One"], []),
+        (
+            "@misc{a, title={One}}\n@ misc{b, title={X}}\nmisc{c, title={Y}}",
+            ["One"],
+            ["line 2", "line 3"],
+        ),
+        (
+            "PMID- 1\nTI  - One\nPG  - 3\n\nTI  - Two\nAID - 10.5555/b [doi]",
+            ["One", "Two"],
+            ["line 5"],
+        ),
+        ('@misc{a, title={One}}\n[{"title": "Two"}]', ["One", "Two"], []),
+        ("1. A paper. doi:10.5555/a\n2. A book. 2019.", [""], ["line 2"]),
         ("36449413\n10.1/broken\nPMID 37459141", ["", ""], ["line 2"]),
     ],
 )
@@ -226,3 +238,44 @@ def test_two_works_with_one_title_stay_apart_if_their_identifiers_differ(people)
     )
 
     assert (entered.added, entered.known, Source.objects.count()) == (2, 1, 2)
+
+
+def test_papers_that_link_to_one_trial_stay_apart(people):
+    trial = "url={https://clinicaltrials.gov/study/NCT03887455}"
+    fields = ["title={Main results}, pmid={1}", "title={The protocol}", "title={A later comment}"]
+
+    entered = library.enter(
+        read("".join(f"@misc{{a, {f}, {trial}}}\n" for f in fields)), people.chair
+    )
+
+    assert entered.added == Source.objects.count() == 3
+
+
+@pytest.mark.parametrize(
+    ("written", "read_as"),
+    [
+        ("TY  - CONF\nTI  - One\nC2  - 2019\nER  -", {"refs": ()}),
+        (
+            "TY  - JOUR\nAN  - 22745249\nDB  - PubMed\nC2  - 6286148\nER  -",
+            {"refs": ("pmid:22745249",)},
+        ),
+        (
+            '@misc{a, title="A" # " and B", note={PMID: 5}}',
+            {"title": "A and B", "refs": ("pmid:5",)},
+        ),
+        (
+            "@misc{a, title={T}, author={A. van Test and B. Trial Jr.}}",
+            {"authors": ("van Test, A.", "Trial, B.")},
+        ),
+        ("A title,10.1056/NEJMoa2212948,2023/01/01", {"refs": ("doi:10.1056/nejmoa2212948",)}),
+    ],
+)
+def test_fields_are_read_as_their_programs_mean_them(written, read_as):
+    [record] = read(written)
+
+    assert {name: getattr(record, name) for name in read_as} == read_as
+
+
+def test_another_programs_format_is_refused_by_name():
+    with refused("other-format", "Export it as RIS"):
+        read("%0 Journal Article\n%T One\n%R 10.5555/a\n\n%0 Book\n%T Two")

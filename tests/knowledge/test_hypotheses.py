@@ -8,10 +8,13 @@ from arena.base import sweeps
 from arena.knowledge.actions import artifacts, hypotheses
 from arena.knowledge.queries import graph
 from arena.process.actions import outcomes, remedies
+from arena.process.actions.proposing import accept_amendment, amend
+from arena.process.forms.answer import AnswerForm
 from arena.process.procedure import Stakes
+from arena.process.procedure.tailoring import Changes
 from arena.process.queries.answers import field_context
 from governance.models import Priority, Proposal
-from tests.cast import Debate, Review, cite, refused, words
+from tests.cast import PERSONAS, Debate, Review, cite, refused, words
 from tests.governance.senate import Senate, findings
 from tests.knowledge.debates import bearer, check, debated, standing
 from tests.services import article, settle
@@ -107,7 +110,7 @@ def test_the_tier_rises_through_gates_that_say_what_is_missing(people, reviewer,
     debate = debated(people, {"citations": [cite(), cite("pmid:2")]}, probability="80")
     found = standing(people.outsider, debate)
     assert found.tier.label == "debated"
-    with refused("gate", "Verified sources: it has 0, and needs 2."):
+    with refused("gate", "Verified sources in support: it has 0, and needs 2."):
         hypotheses.promote(actor=people.outsider, hypothesis=found.id)
     for ref in (cite()["ref"], "pmid:2"):
         check(debate, reviewer, "verified", ref)
@@ -311,3 +314,70 @@ def test_an_artifact_has_versions_links_and_an_audience(people, reviewer, clock,
     assert signed_in(None).get(address).status_code == 404
     with refused("invalid", "unmask"):
         Review(people, blinding="double_blind", subjects=[f"artifact:{target.pk}"])
+
+
+def test_an_amended_claim_leaves_the_hypothesis_that_it_only_repeated(people, clock):
+    early, done = Debate(people), debated(people)
+
+    changes = Changes(question="Homeopathy cures it")
+    early.do(amend, people.chair, changes=changes, reason="Better.", version=1)
+    for role in PERSONAS:
+        early.do(accept_amendment, getattr(people, role), version=2)
+
+    assert standing(people.chair, done).statement == done.arena.question
+    assert (standing(people.chair, early).statement, standing(people.chair, early).findings) == (
+        "Homeopathy cures it",
+        [],
+    )
+
+
+def test_a_contest_drops_the_tier_that_each_viewer_knew(people, clock):
+    private = debated(people, terms=PRIVATE)
+
+    debated(people, terms=on(private, "promotion", **PRIVATE), verdict="unresolved")
+
+    assert [tier.label for _, tier in standing(people.chair, private).changes] == [
+        "debated",
+        "proposed",
+    ]
+
+
+@pytest.mark.parametrize("erased", [False, True])
+def test_a_synthesis_keeps_no_copy_of_a_turn_that_has_gone(people, clock, signed_in, erased):
+    debate = Debate(people).play_to("theorist")
+    rude = {
+        "citations": [cite("pmid:5", title="Rude title")],
+        "causal_claims": ["Rude cause raises tau"],
+    }
+    said = debate.argue("theorist", **rude)
+    access = debate.play_to("synthesizer").access(people.synthesizer)
+    form = AnswerForm(access, access.floor.phase, {"argument": "PMID 5"})
+    confirmed = {form.context.claims[0].id: "confirmed"}
+    debate.argue(
+        "synthesizer", citations=form.answers()[None]["citations"], causal_claims=confirmed
+    )
+    debate.play_to(None)
+    client = signed_in(people.outsider)
+    within = ["", "evidence/", "export.json", "export.bib"]
+    paths = ["/evidence/", standing(people.chair, debate).address, *map(debate.url, within)]
+    assert all(b"Rude" in client.get(path).content for path in paths)
+
+    if erased:
+        by = {"by": people.administrator, "seconder": people.chair}
+        remedies.erase(debate.arena, said, list(rude), "Abuse.", **by)
+    else:
+        remedies.withhold(debate.arena, said, "Abuse.", by=people.administrator)
+
+    assert [path for path in paths if b"Rude" in client.get(path).content] == []
+    assert findings() == []
+
+
+def test_a_number_too_large_is_not_found(db, client):
+    for path in (
+        "/hypotheses/{}/",
+        "/hypotheses/{}/graph.csv",
+        "/api/v1/hypotheses/{}",
+        "/artifacts/{}/",
+    ):
+        assert client.get(path.format(10**25)).status_code == 404
+    assert client.get(f"/api/v1/graph?hypothesis={10**25}").json()["count"] == 0

@@ -189,3 +189,20 @@ def test_hints_are_plain_and_never_block(debate, people, signed_in):
     saved = signed_in(people.skeptic).post(debate.url("answer/skeptic/draft/"), {"argument": long})
     assert "largely repeats" in saved.content.decode()
     assert debate.argue("skeptic", **thin).pk
+
+
+def test_a_retraction_is_told_once_its_citation_shows_and_not_to_those_who_knew(
+    debate, people, services, clock
+):
+    said = debate.play_to("theorist").argue("theorist", citations=[cite(PMID)])
+    stone = remedies.withhold(debate.arena, said, "Rude.", by=people.administrator)
+    services.articles["101"] = article(101, retracted=True)
+    settle(clock)
+    later = Debate(people).play_to("theorist")
+    later.argue("theorist", citations=[cite(PMID)])
+    assert not debate.arena.alerts.exists()
+
+    remedies.restore(debate.arena, stone, "It was not.", by=None)
+    settle(clock)
+
+    assert (debate.arena.alerts.count(), later.arena.alerts.count()) == (1, 0)

@@ -125,6 +125,7 @@ class Migration(migrations.Migration):
                 ),
                 ("notices", models.JSONField(default=list)),
                 ("is_news", models.BooleanField(db_index=True, default=False)),
+                ("troubled_at", models.DateTimeField(null=True)),
                 ("typed", models.JSONField(null=True)),
                 ("checked_at", models.DateTimeField(null=True)),
             ],

@@ -15,9 +15,16 @@ __all__ = ["MOST_BYTES", "Broken", "Record", "read"]
 MOST_BYTES = 50_000_000
 READERS = {
     bibtex.STARTS: bibtex.read,
+    csl.FOLLOWS: csl.read,
     tagged.RIS_STARTS: tagged.read_ris,
     tagged.MEDLINE_STARTS: tagged.read_medline,
 }
+NUMBERED = re.compile(r"\[?\d{1,4}[.)\]]\s")
+OTHER_FORMATS = re.compile(r"^(?:%0 [A-Z]|PT [JBS]$|RT (?:Journal|Book))|\A\s*<\?xml", re.MULTILINE)
+OTHER_FORMAT = (
+    "This is XML, or EndNote’s, RefWorks’ or Web of Science’s own text, which Crux cannot read. "
+    "Export it as RIS or BibTeX."
+)
 NOT_REFERENCES = (
     "This holds no references. Give BibTeX, RIS, PubMed’s MEDLINE text, CSL-JSON, "
     "or plain text with identifiers."
@@ -27,7 +34,11 @@ NOT_REFERENCES = (
 def read(content: bytes) -> list[Record]:
     # Files that were joined together have a byte order mark at each seam.
     written = text.decode(content).replace("\ufeff", "")
-    if csl.STARTS.match(written):
+    if OTHER_FORMATS.search(written[:2000]):
+        raise Refusal("other-format", OTHER_FORMAT)
+    if csl.STARTS.match(written) and not any(
+        s.search(written) for s in READERS if s is not csl.FOLLOWS
+    ):
         records = list(csl.read(written))
     elif any(starts.search(written) for starts in READERS):
         records = list(_by_format(written))
@@ -56,11 +67,13 @@ def _identifiers(written: str) -> Iterator[Record]:
     lines = [(n, line.strip()) for n, line in enumerate(written.split("\n"), 1) if line.strip()]
     entries = [(n, line, identifiers.find_in_entry(line)) for n, line in lines]
     is_a_list = 2 * sum(bool(found) for *_, found in entries) >= len(entries)
+    is_a_bibliography = any(found and NUMBERED.match(line) for _, line, found in entries)
     seen = set()
     for number, line, found in entries:
         for identifier in found if is_a_list else identifiers.find(line):
             if identifier not in seen:
                 seen.add(identifier)
                 yield Work(refs=(identifier.ref,))
-        if is_a_list and not found and re.search(r"\d", line):
+        is_a_slip = is_a_list and re.fullmatch(r"\S*\d\S*", line)
+        if not found and (is_a_slip or (is_a_bibliography and NUMBERED.match(line))):
             yield Broken(f"line {number}", f"“{text.shorten(line)}” holds no identifier")

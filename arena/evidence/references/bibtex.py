@@ -7,11 +7,16 @@ from functools import cache, lru_cache
 from typing import Any
 
 from arena.evidence.references.records import Broken, Record, checked
-from arena.evidence.works import Work, ref_in, work
+from arena.evidence.works import Work, named, ref_in, work
 
 STARTS = re.compile(r"^[^\S\n]*@[A-Za-z]+[^\S\n]*[{(]", re.MULTILINE)
 # What was meant to begin an entry, in text that the parser took for a comment.
-MANGLED = re.compile(r"^[^\S\n]*@(?!comment)[A-Za-z]+\b(?![.@])", re.MULTILINE | re.IGNORECASE)
+MANGLED = re.compile(
+    r"^[^\S\n]*(?:@ ?(?!comment)[a-z]+\b(?![.@])|[a-z]+ ?{[^\s,{}]*,(?=\s*\w+\s*=))",
+    re.MULTILINE | re.IGNORECASE,
+)
+JOINED = re.compile(r'["}]\s*#\s*["{]')
+SUFFIX = re.compile(r"\s+(?:Jr|Sr|II|III)\.?$")
 AND = re.compile(r"\s+and\s+(?![^{]*})", re.IGNORECASE)
 BARE_SPECIAL = re.compile(r"(?<!\\)([%&#])")
 
@@ -37,7 +42,7 @@ def read(written: str, first_line: int) -> Iterator[Record]:
             raw = entry.raw or ""
             for match in MANGLED.finditer(raw):
                 place = line + raw.count("\n", 0, match.start())
-                yield Broken(f"line {place}", "the entry has no opening brace")
+                yield Broken(f"line {place}", "the entry does not start as @type{key, does")
 
 
 def _work(fields: dict[str, str]) -> Work:
@@ -54,6 +59,7 @@ def _work(fields: dict[str, str]) -> Work:
         refs=[
             ref_in(_unbraced(first("pmid", "pubmed_id", "pubmedid", "pubmed")), "pmid"),
             ref_in(eprint, "pmid") if archive in ("pubmed", "pmid") else None,
+            ref_in(f"note {first('note')}", "pmid"),
             ref_in(links[0], "pmid") if "pubmed" in links[0] else None,
             *(ref_in(value, "doi") for value in (_unbraced(first("doi")), *links)),
             ref_in(first("pmcid"), "pmc"),
@@ -68,12 +74,15 @@ def _name(written: str) -> str:
     name = _plain(written)
     if "," in name or (written.startswith("{") and written.endswith("}")):
         return name
-    given, _, family = name.rpartition(" ")
-    return f"{family}, {given}" if given else family
+    *given, last = SUFFIX.sub("", name).split() or [""]
+    # As in BibTeX, the family name starts at the first word in lower case, such as "van".
+    starts = next((n for n, word in enumerate(given) if word[0].islower()), len(given))
+    return named(" ".join([*given[starts:], last]), " ".join(given[:starts]))
 
 
 def _unquoted(value: str) -> str:
-    return value[1:-1] if len(value) > 1 and value[0] == value[-1] == '"' else value
+    quoted = len(value) > 1 and value[0] == value[-1] == '"'
+    return JOINED.sub("", value[1:-1] if quoted else value)
 
 
 def _unbraced(value: str) -> str:

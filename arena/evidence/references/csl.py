@@ -11,12 +11,14 @@ from arena.evidence.works import Work, named, ref_in, work
 # A comment, or the fence of a pasted block.
 ASIDE = r"(?://|#|```)[^\n]*+"
 STARTS = re.compile(rf'(?:\s|{ASIDE})*+(?:\[\s*[{{\]]|{{\s*["}}])')
+# Where it follows another format in one file.
+FOLLOWS = re.compile(r'^\[\s*{\s*"', re.MULTILINE)
 BETWEEN = re.compile(rf"(?:[\s,\[\]]|{ASIDE})*+")
 # An item's own brace has the same indentation as the first item's.
 FIRST_ITEM = re.compile(r"([^\S\n]*+){")
 
 
-def read(written: str) -> Iterator[Record]:
+def read(written: str, first_line: int = 1) -> Iterator[Record]:
     """Item by item, so that one which is broken does not take the rest with it."""
     decoder, position, number = json.JSONDecoder(strict=False), 0, 0
     first = FIRST_ITEM.search(written)
@@ -25,7 +27,7 @@ def read(written: str) -> Iterator[Record]:
         try:
             item, position = decoder.raw_decode(written, position)
         except (ValueError, RecursionError):
-            number, line = number + 1, written.count("\n", 0, position) + 1
+            number, line = number + 1, first_line + written.count("\n", 0, position)
             resume = next_item.search(written, position + 1)
             rest = "" if resume else ", up to the end of the file"
             yield Broken(f"item {number}, line {line}", f"this is not valid JSON{rest}")

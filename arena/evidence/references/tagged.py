@@ -10,13 +10,15 @@ from dataclasses import dataclass, field
 
 from arena.evidence.references.records import Record, checked
 from arena.evidence.services.pubmed import standing_of
-from arena.evidence.works import Work, ref_in, work
+from arena.evidence.works import YEAR, Work, ref_in, work
 
 # A word processor turns the hyphen into a dash.
 RIS_STARTS = re.compile(r"^[^\S\n]*TY[^\S\n]{1,3}[-–—][^\S\n]+[A-Za-z]", re.MULTILINE)
 RIS_LINE = re.compile(r"\s*([A-Z][A-Z0-9])\s{1,3}[-–—](?:\s+(.*)|$)")
 MEDLINE_STARTS = re.compile(r"^[^\S\n]*PMID[-–—][^\S\n]", re.MULTILINE)
 MEDLINE_LINE = re.compile(r"\s{0,4}([A-Z]{2,4})\s{0,3}[-–—](?:\s+(.*)|$)")
+# A second one of these, further down, belongs to a record that has lost its first line.
+ONCE = {"TI", "T1", "STAT"}
 RIS_HEADER = {"ER", "EF", "FN", "VR"}
 IN_PUBMED = re.compile(r"\bPUBMED:?\s?(\d+)", re.IGNORECASE)
 
@@ -51,23 +53,20 @@ def read_medline(written: str, first_line: int) -> Iterator[Record]:
 def _records(
     written: str, first_line: int, pattern: re.Pattern[str], begins: str, ends: str | None
 ) -> Iterator[Tagged]:
-    record, last, gap = None, [""], False
+    record, last = None, [""]
     for number, line in enumerate(written.split("\n"), first_line):
         if not (match := pattern.match(line)):
             if record and line.strip():
                 last[-1] = f"{last[-1]}\n{line.strip()}"
-            gap = not line.strip()
             continue
         tag = match[1]
-        # MEDLINE has no end tag. A record that lost its first line starts with OWN, after a gap.
-        if record and (
-            tag == begins or (not ends and gap and tag == "OWN" and tag in record.values)
-        ):
+        again = record and tag in ONCE and record.values.get(tag, last) is not last
+        if record and (tag == begins or again):
             yield record
             record = None
         if record is None and tag in RIS_HEADER:
             continue
-        record, gap = record or Tagged(number), False
+        record = record or Tagged(number)
         last = record.values[tag]
         last.append((match[2] or "").strip())
         if tag == ends:
@@ -81,9 +80,11 @@ def _from_ris(record: Tagged) -> Work:
     links = record.all("UR", "L3", "L2", "M3")
     database = " ".join(record.all("DB", "DP")).casefold()
     from_pubmed = "pubmed" in database or "nlm" in database
-    # Managers put the PMID in a custom field, or name PubMed beside the accession number.
+    # Scopus puts an article's PMID in C2. Elsewhere that holds a year or a PMC number.
+    is_article = record.first("TY") in ("JOUR", "EJOUR", "") and not from_pubmed
     pmids = [
-        *record.all("PM", "C2", *["AN"] * from_pubmed),
+        *record.all("PM", *["AN"] * from_pubmed),
+        *(value for value in record.all("C2") if is_article and not YEAR.fullmatch(value)),
         *(m[1] for value in record.all("C3", "AN") if (m := IN_PUBMED.search(value))),
     ]
     return work(

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Max
 from django.urls import reverse
@@ -14,7 +15,7 @@ from arena.evidence.claims import term
 from arena.knowledge.access import visible_inquiries
 from arena.knowledge.actions.indexing import index_edges
 from arena.knowledge.models import Hypothesis, Inquiry, Step, Tier
-from arena.knowledge.queries.hypotheses import Standing, as_seen_from, standing
+from arena.knowledge.queries.hypotheses import Standing, standing
 from arena.people.access import in_good_standing
 from arena.people.models import User
 from arena.process import facts
@@ -26,6 +27,7 @@ from arena.process.rules.assessment import Assessed
 from arena.process.subjects import ids_of
 
 DAYS_TO_FOLLOW_UP = 30
+Kind = Step.Kind
 
 # Each is given the arena whose finding is relied on, and says what is missing for that tier.
 GATES: list[Callable[[Arena, Tier, User | None], list[str]]] = []
@@ -44,13 +46,21 @@ FOLLOW_UPS = {
 
 
 def take_up(arena: Arena) -> None:
-    """It tests the hypothesis that it names, or one with the same words, or else a new one."""
+    """It tests the hypothesis that it names, or one with the same words, or else a new one.
+
+    This is done again when its question is amended, so that no finding lands on other words.
+    """
     subjects = arena.terms.subjects
     contested = ids_of("promotion", subjects)
     named = list(dict.fromkeys([*ids_of("hypothesis", subjects), *contested]))
+    own = Inquiry.objects.filter(arena=arena).first()
+    if own and own.hypothesis_id in named:
+        return
+    if own:
+        named = []
     if len(named) > 1:
         raise Invalid("subjects", "An arena tests one hypothesis.")
-    visible = visible_inquiries(arena.proposer)
+    visible = visible_inquiries(arena.proposer).exclude(arena=arena)
     if named:
         known = visible.filter(hypothesis=named[0]).first()
         if known is None:
@@ -59,8 +69,11 @@ def take_up(arena: Arena) -> None:
         longest = max(term(arena.question).split(), key=len, default="")
         alike = visible.filter(arena__question__icontains=longest).select_related("arena")
         known = next((i for i in alike if term(i.arena.question) == term(arena.question)), None)
+    if own and not known and own.hypothesis.inquiries.count() == 1:
+        return
     hypothesis = known.hypothesis if known else Hypothesis.objects.create()
-    Inquiry.objects.create(hypothesis=hypothesis, arena=arena, contests=bool(contested))
+    tested = {"hypothesis": hypothesis, "contests": bool(named and contested)}
+    Inquiry.objects.update_or_create(arena=arena, defaults=tested)
 
 
 def follow_outcome(arena: Arena) -> None:
@@ -72,7 +85,7 @@ def follow_outcome(arena: Arena) -> None:
     if inquiry.outcome_id and not (final and inquiry.outcome_id == outcome.pk):
         inquiry.outcome = inquiry.found_at = None
         inquiry.save()
-        inquiry.hypothesis.steps.filter(arena=arena, follows=True).delete()
+        inquiry.hypothesis.steps.filter(arena=arena).exclude(kind=Kind.EXACTLY).delete()
         index_edges(inquiry, arena)
     if final and not inquiry.outcome_id and not arena.holds.filter(released_at=None).exists():
         _find(inquiry, outcome)
@@ -89,7 +102,7 @@ def promote(*, actor: User, hypothesis: int) -> Tier:
         tier = Tier(found.tier + 1)
         if missing := _missing(access.arena, tier, actor):
             raise Blocked("gate", " ".join(missing))
-        _step(hypothesis, access.arena, tier, "It passed the gates.")
+        _step(hypothesis, access.arena, Kind.AT_LEAST, tier, "It passed the gates.")
         return tier
 
 
@@ -100,22 +113,25 @@ def why_not_promote(found: Standing) -> Refusal | None:
         return Refusal("falsified", "It has been falsified. Only a later arena can reverse that.")
     if found.current is None:
         return Refusal("not-decided", "It needs a debate with a final synthesis first.")
-    if any(step.resets and step.number > found.current.steps_before for step in found.steps):
+    since = (step for step in found.steps if step.number > found.current.steps_before)
+    if any(step.kind != Kind.AT_LEAST for step in since):
         return Refusal("demoted", "Its tier was set after its last debate, so it needs another.")
+    if found.tier == Tier.DEBATED and found.current.verdict == "unresolved":
+        return Refusal("unresolved", "Its last debate left it unresolved, so it needs another.")
     return None
 
 
 def set_tier(hypothesis: int, tier: Tier, reason: str, seen_with: Arena | None) -> None:
     """For the Senate, which has asked its own policy."""
     _lock(hypothesis)
-    _step(hypothesis, seen_with, tier, reason, resets=True, follows=False)
+    _step(hypothesis, seen_with, Kind.EXACTLY, tier, reason)
 
 
 def _find(inquiry: Inquiry, outcome: Outcome) -> None:
     arena = inquiry.arena
     _lock(inquiry.hypothesis_id)
     result = outcome.results.get(key=arena.procedure.hypothesis or "")
-    figures, before = Assessed.model_validate(result.figures), as_seen_from(inquiry).tier
+    figures = Assessed.model_validate(result.figures)
     others = Inquiry.objects.filter(hypothesis=inquiry.hypothesis_id)
     inquiry.outcome, inquiry.found_at = outcome, clock.now()
     inquiry.findings_before = (others.aggregate(n=Max("findings_before"))["n"] or 0) + 1
@@ -128,26 +144,23 @@ def _find(inquiry: Inquiry, outcome: Outcome) -> None:
     inquiry.save()
     index_edges(inquiry, arena)
     if inquiry.assessed:
-        _move(inquiry, before)
+        _move(inquiry)
     if (follow_up := FOLLOW_UPS.get(inquiry.action)) and not arena.archived_at:
         _set_action(inquiry, follow_up)
 
 
-def _move(inquiry: Inquiry, before: Tier) -> None:
+def _move(inquiry: Inquiry) -> None:
     arena, hypothesis = inquiry.arena, inquiry.hypothesis_id
-    upheld = inquiry.verdict == "supported" or (
-        not (inquiry.verdict or inquiry.is_unresolved) and float(inquiry.probability) > 50
-    )
-    if inquiry.contests and not upheld and before > Tier.PROPOSED:
+    if inquiry.contests and not inquiry.upholds:
         reason = "Its promotion was contested, and not upheld."
-        _step(hypothesis, arena, Tier(before - 1), reason, resets=True)
+        _step(hypothesis, arena, Kind.ONE_LOWER, Tier.PROPOSED, reason)
         return
-    debated = not _missing(arena, Tier.DEBATED, None)
+    if not _missing(arena, Tier.DEBATED, None):
+        _step(
+            hypothesis, arena, Kind.AT_LEAST, Tier.DEBATED, "A debate ended, and passed the gates."
+        )
     if inquiry.verdict == "falsified":
-        tier = Tier.DEBATED if debated or before > Tier.PROPOSED else Tier.PROPOSED
-        _step(hypothesis, arena, tier, "A debate falsified it.", resets=True)
-    elif debated:
-        _step(hypothesis, arena, Tier.DEBATED, "A debate ended, and passed the gates.")
+        _step(hypothesis, arena, Kind.AT_MOST, Tier.DEBATED, "A debate falsified it.")
 
 
 def _set_action(inquiry: Inquiry, follow_up: FollowUp) -> None:
@@ -184,8 +197,6 @@ def _steps(hypothesis: int) -> int:
     return Step.objects.filter(hypothesis=hypothesis).aggregate(n=Max("number"))["n"] or 0
 
 
-def _step(hypothesis: int, arena: Arena | None, tier: Tier, reason: str, **kind: bool) -> None:
-    number = _steps(hypothesis) + 1
-    Step.objects.create(
-        hypothesis_id=hypothesis, number=number, arena=arena, tier=tier, reason=reason, **kind
-    )
+def _step(hypothesis: int, arena: Arena | None, kind: Step.Kind, tier: Tier, reason: str) -> None:
+    place: dict[str, Any] = {"hypothesis_id": hypothesis, "number": _steps(hypothesis) + 1}
+    Step.objects.create(**place, arena=arena, kind=kind, tier=tier, reason=reason)

@@ -1,8 +1,12 @@
 """Copies what any spectator of an arena can read. The caller holds that arena's lock."""
 
+from django.db.models import Exists, OuterRef
+
 from arena.evidence import library
 from arena.evidence.citations import refs_in
 from arena.evidence.claims import term
+from arena.evidence.models import Name, Source
+from arena.evidence.works import TROUBLED
 from arena.knowledge.models import Cited, Edge, Inquiry
 from arena.process.access import Floor
 from arena.process.models import Arena, Contribution
@@ -14,13 +18,16 @@ def index_citations(arena: Arena) -> None:
     terms = arena.terms
     named = refs_in("\n".join([terms.question, terms.background, *terms.subjects, *terms.items]))
     library.want(named, watch=True)
-    rows = [Cited(arena=arena, ref=ref, where="Its terms") for ref in named]
+    rows = [
+        Cited(arena=arena, ref=ref, where="Its terms", cited_at=arena.proposed_at) for ref in named
+    ]
     if any(field.type == "citations" for field in arena.procedure.places.values()):
         rows += [
             Cited(
                 arena=arena,
                 turn=turn.key,
                 where=_where(arena, turn),
+                cited_at=turn.at,
                 verdicts=list(citation.verdicts),
                 **citation.stored(),
             )
@@ -28,6 +35,16 @@ def index_citations(arena: Arena) -> None:
         ]
     arena.cited.all().delete()
     Cited.objects.bulk_create(rows)
+    if rows:
+        _catch_up(arena)
+
+
+def _catch_up(arena: Arena) -> None:
+    """A source may have been retracted while its citation was sealed or withheld."""
+    untold = arena.cited.exclude(ref__in=arena.alerts.values("ref"))
+    earlier = untold.filter(ref=OuterRef("ref"), cited_at__lte=OuterRef("source__troubled_at"))
+    names = Name.objects.filter(Exists(earlier), source__standing__in=TROUBLED)
+    Source.objects.filter(pk__in=names.values("source")).update(is_news=True)
 
 
 def index_edges(inquiry: Inquiry, arena: Arena) -> None:

@@ -2,6 +2,7 @@
 
 import logging
 
+from arena.base import clock
 from arena.evidence.identifiers import Identifier
 from arena.evidence.models import Source
 from arena.evidence.works import TROUBLED, Standing
@@ -19,6 +20,8 @@ def sweep_retractions() -> None:
     for source in Source.objects.filter(is_news=True):
         refs = list(source.names.values_list("ref", flat=True))
         cited = Cited.objects.filter(ref__in=refs if source.standing in TROUBLED else [])
+        # Whoever cited it afterwards was warned as they wrote.
+        cited = cited.filter(cited_at__lte=source.troubled_at or clock.now())
         live = cited.exclude(arena__status__in=[Arena.Status.WITHDRAWN, Arena.Status.VOID])
         relied = {
             row.arena: row.ref

@@ -126,6 +126,7 @@ class Migration(migrations.Migration):
                 ("quote", models.TextField(blank=True)),
                 ("locator", models.TextField(blank=True)),
                 ("verdicts", models.JSONField(default=list)),
+                ("cited_at", models.DateTimeField()),
             ],
             options={
                 "ordering": ["arena", "pk"],
@@ -249,8 +250,18 @@ class Migration(migrations.Migration):
                         choices=[(0, "proposed"), (1, "debated"), (2, "validated")]
                     ),
                 ),
-                ("resets", models.BooleanField(default=False)),
-                ("follows", models.BooleanField(default=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("at_least", "At Least"),
+                            ("at_most", "At Most"),
+                            ("one_lower", "One Lower"),
+                            ("exactly", "Exactly"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
                 ("reason", models.TextField()),
                 ("at", models.DateTimeField(default=arena.base.clock.now)),
             ],

@@ -44,6 +44,12 @@ class Inquiry(models.Model):
         ordering = ["pk"]
 
     @property
+    def upholds(self) -> bool:
+        if self.verdict:
+            return self.verdict == "supported"
+        return not self.is_unresolved and float(self.probability) > 50
+
+    @property
     def is_unresolved(self) -> bool:
         """With no verdict, it goes by whether the probability is in the middle third."""
         if self.verdict:
@@ -54,20 +60,35 @@ class Inquiry(models.Model):
 class Step(models.Model):
     """A change of tier. It is seen with its arena, if it has one."""
 
+    class Kind(models.TextChoices):
+        """Each viewer's tier differs, so a step says what it does to whatever that is."""
+
+        AT_LEAST = "at_least"
+        AT_MOST = "at_most"
+        ONE_LOWER = "one_lower"
+        # The Senate's. Any other rests on its arena's finding, and goes if that does.
+        EXACTLY = "exactly"
+
     hypothesis = models.ForeignKey(Hypothesis, models.PROTECT, related_name="steps")
     number = models.PositiveIntegerField()
     arena = models.ForeignKey(Arena, models.PROTECT, null=True, related_name="+")
     tier = models.PositiveSmallIntegerField(choices=Tier)
-    # It sets the tier whatever it was. Any other step can only raise it.
-    resets = models.BooleanField(default=False)
-    # It rests on its arena's finding, and goes if that does.
-    follows = models.BooleanField(default=True)
+    kind = models.CharField(max_length=10, choices=Kind)
     reason = models.TextField()
     at = models.DateTimeField(default=clock.now)
 
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["hypothesis", "number"], name="one_step")]
+
+    def after(self, tier: int) -> Tier:
+        moved: dict[str, int] = {
+            self.Kind.AT_LEAST: max(tier, self.tier),
+            self.Kind.AT_MOST: min(tier, self.tier),
+            self.Kind.ONE_LOWER: max(tier - 1, Tier.PROPOSED),
+            self.Kind.EXACTLY: self.tier,
+        }
+        return Tier(moved[self.kind])
 
 
 class Edge(models.Model):

@@ -20,6 +20,8 @@ class Cited(models.Model):
     quote = models.TextField(blank=True)
     locator = models.TextField(blank=True)
     verdicts = models.JSONField(default=list)
+    # Never shown, since the turn may be anonymous.
+    cited_at = models.DateTimeField()
 
     class Meta:
         ordering = ["arena", "pk"]

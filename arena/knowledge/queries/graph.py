@@ -45,7 +45,9 @@ class Claimed:
 
 def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> list[Claimed]:
     visible = Edge.objects.filter(inquiry__arena__in=open_to(viewer))
-    wanted = Edge.objects.filter(**({"inquiry__hypothesis": hypothesis} if hypothesis else {}))
+    wanted = Edge.objects.filter(
+        **({"inquiry__hypothesis__pk": max(min(hypothesis, 2**62), -1)} if hypothesis else {})
+    )
     for word in term(words[:200]).split():
         wanted = wanted.filter(ends__contains=word)
     rows = list(

@@ -11,7 +11,7 @@ from django.urls import reverse
 from arena.base.refusals import NotFound
 from arena.evidence.citations import DESIGNS, Citation, with_entries
 from arena.evidence.shelf import Shelf
-from arena.knowledge.access import as_wide_as, visible_inquiries
+from arena.knowledge.access import visible_inquiries
 from arena.knowledge.models import Cited, Inquiry, Step, Tier
 from arena.people.access import Viewer
 from arena.process.models import Arena
@@ -34,7 +34,8 @@ class Standing:
 
     @property
     def statement(self) -> str:
-        return self.inquiries[0].arena.question
+        """A finding fixes it, since a question that has been scored cannot be amended."""
+        return (self.findings or self.inquiries)[0].arena.question
 
     @cached_property
     def findings(self) -> list[Inquiry]:
@@ -63,18 +64,17 @@ class Standing:
         return "shelved" if shelved else "open"
 
     @cached_property
-    def changes(self) -> list[Step]:
-        """The steps that moved it."""
-        tier, moved = int(Tier.PROPOSED), []
+    def changes(self) -> list[tuple[Step, Tier]]:
+        """The steps that moved it, each with where to."""
+        tier, moved = Tier.PROPOSED, []
         for step in self.steps:
-            if step.tier > tier or (step.resets and step.tier != tier):
-                tier = step.tier
-                moved.append(step)
+            if step.after(tier) != tier:
+                moved.append((step, tier := step.after(tier)))
         return moved
 
     @property
     def tier(self) -> Tier:
-        return Tier(self.changes[-1].tier) if self.changes else Tier.PROPOSED
+        return self.changes[-1][1] if self.changes else Tier.PROPOSED
 
     @property
     def is_contested(self) -> bool:
@@ -92,20 +92,15 @@ class Standing:
 
 def standings(viewer: Viewer, ids: Collection[int] | None = None) -> list[Standing]:
     inquiries = visible_inquiries(viewer)
-    return _standings(inquiries if ids is None else inquiries.filter(hypothesis__in=ids))
+    if ids is not None:
+        inquiries = inquiries.filter(hypothesis__in=[pk for pk in ids if pk < 2**63])
+    return _standings(inquiries)
 
 
 def standing(viewer: Viewer, hypothesis: int) -> Standing:
     if not (found := standings(viewer, [hypothesis])):
         raise NotFound
     return found[0]
-
-
-def as_seen_from(inquiry: Inquiry) -> Standing:
-    """What everyone who can see this arena knows, for whatever is decided on its behalf."""
-    every = Inquiry.objects.filter(hypothesis=inquiry.hypothesis_id)
-    wide = every.filter(arena__audience__in=as_wide_as(inquiry.arena))
-    return _standings(wide | every.filter(pk=inquiry.pk))[0]
 
 
 def _standings(visible: QuerySet[Inquiry]) -> list[Standing]:

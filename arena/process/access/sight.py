@@ -11,6 +11,7 @@ from typing import Any
 from arena.people.models import User
 from arena.process.access.footing import Footing
 from arena.process.facts import KINDS, Seen
+from arena.process.fields import Field
 from arena.process.models import (
     Arena,
     Comment,
@@ -20,6 +21,7 @@ from arena.process.models import (
     Item,
     Office,
     Seat,
+    Snapshot,
     Stage,
 )
 from arena.process.procedure import AUDIENCE, Identity, Phase, Reveal, Role
@@ -103,11 +105,21 @@ class Sight(Footing):
             if field.key in contribution.values
             and (readable or field.is_score)
             and (own or not field.only or self._is_among(field.only))
+            and (own or not self._quotes_withheld(field, contribution.values[field.key]))
         }
+
+    def _quotes_withheld(self, field: Field, value: Any) -> bool:
+        stones = (stone for stone in self.floor.tombstones if not stone.erased)
+        return any(s.contribution and s.contribution.key in field.quoted(value) for s in stones)
 
     def sees_words(self, said: Contribution | Comment) -> bool:
         """What is withheld stays with its author. Its scores still count, and still show."""
         return self.is_viewer(said.author_id) or not self.floor.is_withheld(said)
+
+    def sees_frozen_words(self, snapshot: Snapshot) -> bool:
+        """Its sources have the titles that their citers typed."""
+        withheld = (stone.contribution for stone in self.floor.tombstones if not stone.erased)
+        return not any(said and said.digest in snapshot.contributions for said in withheld)
 
     def sees_author(self, contribution: Contribution) -> bool:
         """The author's name, and with it the time and order of the answer."""

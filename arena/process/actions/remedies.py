@@ -96,6 +96,12 @@ class _Erasure:
             self.arena.items.filter(contribution=answer).exclude(state="judged").update(text=ERASED)
         for correction in answer.comments.filter(kind=Comment.Kind.CORRECTION):
             self.blank(correction, ["text"], text="")
+        for other in self.arena.contributions.filter(pk__gt=answer.pk).select_related("stage"):
+            fields = self.arena.procedure.phase(other.stage.phase).fields
+            if keys := {f.key for f in fields if answer.key in f.quoted(other.values.get(f.key))}:
+                self.blank(
+                    other, keys, values={k: v for k, v in other.values.items() if k not in keys}
+                )
         for result in self.arena.results.all():
             if (figures := without(result.figures, written, ERASED)) != result.figures:
                 self.blank(result, ["figures"], figures=figures)

@@ -11,7 +11,16 @@ from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
 from arena.process.audit.format import Link, Part, Record, Row
-from arena.process.models import Arena, Comment, Contribution, Event, Result, Sealed, Version
+from arena.process.models import (
+    Arena,
+    Comment,
+    Contribution,
+    Event,
+    Result,
+    Sealed,
+    Snapshot,
+    Version,
+)
 from arena.process.procedure import Identity
 from arena.process.queries.answers import figures_for, standing
 
@@ -75,7 +84,9 @@ class _Export:
             versions=[self.version(version) for version in arena.versions.all()],
             contributions=self.with_stubs(answers),
             comments=[row(comment, self.comment(comment)) for comment in self.comments],
-            snapshots=[row(s) if open_to_them else Row(digest=s.digest) for s in snapshots],
+            snapshots=[
+                self.snapshot(s) if open_to_them else Row(digest=s.digest) for s in snapshots
+            ],
             results=[self.result(r) for r in arena.results.select_related("stage") if open_to_them],
         )
 
@@ -110,6 +121,10 @@ class _Export:
     def version(self, version: Version) -> Row:
         hidden = set() if self.access.may_name(version.author_id) else {"@author"}
         return row(version, version.parts().keys() - hidden)
+
+    def snapshot(self, snapshot: Snapshot) -> Row:
+        hidden = set() if self.access.sees_frozen_words(snapshot) else {"sources"}
+        return row(snapshot, snapshot.parts().keys() - hidden)
 
     def result(self, result: Result) -> Row:
         quotes_withheld_words = figures_for(self.access, result) != result.figures

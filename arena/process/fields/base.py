@@ -171,6 +171,10 @@ class Field(Strict):
         """The text in which identifiers count as citations."""
         return ""
 
+    def quoted(self, value: Any) -> set[str]:
+        """The keys of the contributions whose words the value repeats."""
+        return set()
+
     def sample(self, random: Random, words: str, context: Context) -> Any:
         """A valid value for a scripted participant. Any text in it includes `words`."""
         raise NotImplementedError

@@ -73,7 +73,8 @@ class Citations(Field):
         )
 
     def _row(self, form: FormData, name: str, cited: Citation, frozen: Citation | None) -> Row:
-        known = (frozen or cited).stored()
+        # Only its labels are offered. Words that were copied could not be withheld or erased.
+        known = {"stance": frozen.stance, "design": frozen.design} if frozen else {}
         details = {key: form.get(f"{name}-{key}", known.get(key, "")) for key in DETAILS}
         typed = replace(Citation.of({**details, "ref": cited.ref}), entry=cited.entry)
         return Row(name, typed, inadmissible=self.frozen_only and not frozen)
@@ -131,8 +132,8 @@ class Citations(Field):
         )
 
     def show(self, value: list[dict[str, str]], context: Context) -> list[Citation]:
-        verdicts = {cited.ref: cited.verdicts for cited in context.citations}
-        cited = (replace(Citation.of(c), verdicts=verdicts.get(c["ref"], ())) for c in value)
+        known = {cited.ref: cited for cited in context.citations}
+        cited = (known.get(stored["ref"]) or Citation.of(stored) for stored in value)
         return with_entries(cited, context.catalogue)
 
     def describe(self, value: list[dict[str, str]], context: Context) -> str:

@@ -74,6 +74,9 @@ class Confirmations(Field):
     def describe(self, value: list[dict[str, Any]], context: Context) -> str:
         return "; ".join(self.show(value, context))
 
+    def quoted(self, value: Any) -> set[str]:
+        return {edge["turn"] for edge in value or []}
+
     def sample(self, random: Random, words: str, context: Context) -> dict[str, str]:
         return {candidate.id: CONFIRMED for candidate in context.claims[:2]}
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from arena.evidence.citations import VERDICTS, Citation, Mark
 from arena.process.access import Access
 from arena.process.fields.attachments import Download
+from arena.process.models import Snapshot, Stage
 from arena.process.queries.board import cited_turns
 from arena.process.queries.proceedings import proceedings_of
 from arena.process.queries.transcript import Remark, Speech, remark, transcript
@@ -55,16 +56,14 @@ def files(access: Access) -> list[tuple[str, Download]]:
 
 
 def snapshots(access: Access) -> list[Frozen]:
-    """A source shows only while a turn that the viewer can read still cites it."""
-    readable = {citation.ref for _, citation in cited_turns(access)}
+    def frozen(stage: Stage, snapshot: Snapshot) -> Frozen:
+        whole = access.sees_frozen_words(snapshot)
+        sources = [
+            (Citation.of(source) if whole else Citation(source["ref"]), source.get("seen", []))
+            for source in snapshot.sources
+        ]
+        return Frozen(stage.number, stage.title(access.procedure), snapshot.at, sources)
+
     taken = proceedings_of(access).snapshots if access.sees_outcome else {}
-    return [
-        Frozen(
-            stage.number,
-            stage.title(access.procedure),
-            snapshot.at,
-            [(Citation.of(s), s.get("seen", [])) for s in snapshot.sources if s["ref"] in readable],
-        )
-        for stage in access.floor.stages
-        if (snapshot := taken.get(stage.pk)) and snapshot.sources
-    ]
+    stages = (stage for stage in access.floor.stages if stage.pk in taken)
+    return [frozen(stage, taken[stage.pk]) for stage in stages if taken[stage.pk].sources]

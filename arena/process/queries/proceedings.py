@@ -4,14 +4,24 @@ Nothing here is redacted. It is loaded once, and read for each viewer through th
 """
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
+
+from django.contrib.auth.models import AnonymousUser
 
 from arena.base.refusals import NotFound
 from arena.evidence.citations import Citation, with_entries
 from arena.people.access import Viewer
 from arena.process.access import Access, Floor
 from arena.process.models import Arena, Comment, Contribution, Item, Request, Result, Snapshot, Turn
-from arena.process.queries.answers import cited_by, in_safe_order, standing, with_verdicts
+from arena.process.queries.answers import (
+    cited_by,
+    grouped,
+    in_safe_order,
+    merged,
+    standing,
+    with_verdicts,
+)
 
 
 def open_arena(viewer: Viewer, arena: int) -> Access:
@@ -95,8 +105,22 @@ class Proceedings(Floor):
         return {turn.pk for turn in turns if turn.state == Turn.State.SET_ASIDE}
 
     def citations_of(self, contribution: Contribution) -> list[Citation]:
-        cited = with_entries(cited_by(self.arena, contribution), self.shelf)
+        """One that has no title or label borrows those that anyone can read here."""
+
+        def named(own: Citation) -> Citation:
+            known = self._openly_cited.get(own.ref, own)
+            return replace(own, title=own.title or known.title, label=own.label or known.label)
+
+        cited = with_entries(map(named, cited_by(self.arena, contribution)), self.shelf)
         return with_verdicts(cited, self.comments_on.get(contribution.pk, [])) if cited else []
+
+    @cached_property
+    def _openly_cited(self) -> dict[str, Citation]:
+        spectator = Access(AnonymousUser(), self.arena, self)
+        turns = (turn for group in self.contributions_in.values() for turn in group)
+        readable = (t for t in turns if spectator.sees_content(t) and spectator.sees_words(t))
+        groups = grouped(cited for turn in readable for cited in cited_by(self.arena, turn))
+        return {group[0].ref: merged(group) for group in groups}
 
     def is_corrected(self, contribution: Contribution) -> bool:
         comments = self.comments_on.get(contribution.pk, [])
