@@ -1,7 +1,9 @@
 """Brings a reference file into the library, in the background and in parts."""
 
+import gc
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
@@ -54,6 +56,17 @@ def sweep_imports() -> None:
         default_storage.delete(_path(waiting))
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """The garbage collector would walk a large file's records again after every few parts."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+
+
+@_uncollected()
 def carry_out(
     job: Import, records: list[Record], progress: Callable[[Import], None] = lambda _: None
 ) -> None:

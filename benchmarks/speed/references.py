@@ -1,7 +1,7 @@
 """How the time of an import grows with its size: `python -m benchmarks.speed.references`.
 
-Each import is the real command, in a process and a database of its own. The time of importing one
-reference is taken off the others, since starting up would otherwise flatter the ratio.
+Each import is the real command, in a process and a database of its own. It is timed from within,
+after one reference has been imported, since starting up would otherwise flatter the ratio.
 """
 
 import json
@@ -14,9 +14,9 @@ from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from typing import Any
 
-SMALL, LARGE, RUNS = 1_000, 10_000, 3
+SMALL, LARGE, RUNS = 1_000, 10_000, 5
 MOST_GROWTH, MOST_MEGABYTES = 12, 300
 EMAIL = "importer@benchmark.invalid"
 ACCOUNT = f"""
@@ -24,6 +24,14 @@ from arena.people.actions import NewAccount, create_account
 create_account(NewAccount("Importer", "{EMAIL}", password=None))
 """
 SET_UP = "from arena.base.server import open_installation; open_installation(demo=False)" + ACCOUNT
+TIMED = """
+from time import perf_counter
+from django.core.management import call_command
+call_command("refs", {first!r}, import_as={email!r})
+started = perf_counter()
+call_command("refs", {file!r}, import_as={email!r})
+print(perf_counter() - started)
+"""
 FORMS = {
     "bibtex": r"""@article{{k{n},
   title = {{{title}}},
@@ -79,45 +87,49 @@ def written(form: str, size: int) -> str:
     return "[" + ",\n".join(records) + "]" if form == "csl-json" else "\n".join(records)
 
 
-def crux(data: Path, *arguments: str) -> Run:
+def crux(data: Path, script: str) -> tuple[str, str, float]:
+    """Its output, its messages, and its peak memory in megabytes."""
     ours = {name: value for name, value in os.environ.items() if not name.startswith("CRUX_")}
     environment = {**ours, "CRUX_DATA_DIR": str(data), "CRUX_LOOKUPS": "off"}
-    command = [sys.executable, "-c", "from arena.config.cli import main; main()", *arguments]
-    started = perf_counter()
-    with subprocess.Popen(
-        command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    ) as process:
-        assert process.stderr is not None
-        messages = process.stderr.read().decode()
+    command = [sys.executable, "-c", "from arena.config.cli import main; main()", "shell", "-c"]
+    pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*command, script], env=environment, **pipes) as process:
+        assert process.stdout and process.stderr
+        messages, output = process.stderr.read(), process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(messages)
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return Run(perf_counter() - started, megabytes, messages.count(" of "))
+    return output, messages, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def imported(scratch: Path, size: int) -> Run:
+    data = shutil.copytree(scratch / "empty", scratch / "data")
+    script = TIMED.format(first=str(scratch / "1"), file=str(scratch / str(size)), email=EMAIL)
+    output, messages, megabytes = crux(data, script)
+    shutil.rmtree(data)
+    *_, report, seconds = output.splitlines()
+    counts = json.loads(report)
+    assert counts["added"] + counts["known"] == size, counts
+    return Run(float(seconds), megabytes, messages.count(f" of {size:,}"))
 
 
 def measure(scratch: Path, form: str) -> dict[str, float]:
-    runs: dict[int, list[Run]] = {1: [], SMALL: [], LARGE: []}
-    for size in runs:
+    for size in (1, SMALL, LARGE):
         (scratch / str(size)).write_text(written(form, size), encoding="utf-8")
-    for size in [*runs] * RUNS:
-        data = shutil.copytree(scratch / "empty", scratch / "data")
-        runs[size].append(crux(data, "refs", str(scratch / str(size)), "--import-as", EMAIL))
-        shutil.rmtree(data)
-    start, small, large = (median(run.seconds for run in each) for each in runs.values())
+    runs = [(imported(scratch, SMALL), imported(scratch, LARGE)) for _ in range(RUNS)]
+    small, large = (median(run.seconds for run in each) for each in zip(*runs, strict=True))
     return {
-        "seconds_1000": round(small - start, 2),
-        "seconds_10000": round(large - start, 2),
-        "growth": round((large - start) / (small - start), 1),
-        "growth_with_start": round(large / small, 1),
-        "peak_mb": round(max(run.megabytes for run in runs[LARGE])),
-        "progress_lines": runs[LARGE][0].progress_lines,
+        "seconds_1000": round(small, 2),
+        "seconds_10000": round(large, 2),
+        "growth": round(large / small, 1),
+        "peak_mb": round(max(run.megabytes for _, run in runs)),
+        "progress_lines": runs[0][1].progress_lines,
     }
 
 
 def main() -> int:
     with TemporaryDirectory(prefix="crux-") as folder:
-        crux(Path(folder) / "empty", "shell", "-c", SET_UP)
+        crux(Path(folder) / "empty", SET_UP)
         figures = {form: measure(Path(folder), form) for form in FORMS}
     sys.stdout.write(json.dumps(figures, indent=2) + "\n")
     return any(
