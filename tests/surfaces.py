@@ -35,6 +35,7 @@ def paths(arena, contributions, people):
         "field": sorted({f.key for f in arena.procedure.places.values() if f.type == "file"})
         or ["x"],
         "stage": [1],
+        "item": sorted({turn.item or 1 for turn in contributions}) or [1],
         **{name: ["unknown"] for name in ("seat", "hold", "action", "key", "handle", "name")},
         **{
             name: [1]

@@ -3,7 +3,7 @@
 import logging
 import re
 
-SECRET_IN_PATH = re.compile(r"(/(?:join|link|calendar|unsubscribe)/)[\w-]+")
+SECRET_IN_PATH = re.compile(r"(/(?:join|letter|link|calendar|unsubscribe)/)[\w-]+")
 
 
 class WithoutSecrets(logging.Formatter):

@@ -97,7 +97,7 @@ def _tidy(cell: str) -> str:
     return text.one_line(unicodedata.normalize("NFC", narrow))
 
 
-def _name(cell: str) -> str:
+def column_name(cell: str) -> str:
     name = re.sub(r"[\s_-]+", "_", _tidy(cell).casefold())
     return SPELLINGS.get(name, name)
 
@@ -105,7 +105,7 @@ def _name(cell: str) -> str:
 def _table(lines: Lines, columns: Sequence[str], optional: Sequence[str]) -> list[Row] | None:
     filled = (cells for _, cells in islice(lines, MOST_ROWS) if any(map(str.strip, cells)))
     for cells in islice(filled, HEADER_WITHIN):
-        names = [_name(cell) for cell in cells]
+        names = [column_name(cell) for cell in cells]
         if set(columns) <= set(names):
             return list(_rows(lines, names, [*columns, *optional]))
     return None
@@ -131,7 +131,7 @@ def _rows(lines: Lines, names: list[str], columns: Sequence[str]) -> Iterator[Ro
             named < len(names) and cells[named].isdigit() and cells[named - 1].isdigit()
         ):
             raise row.fault("it has more cells than the header. Put quotes round any with a comma")
-        is_header = all(_name(cell) == column for column, cell in given.items())
+        is_header = all(column_name(cell) == column for column, cell in given.items())
         if any(row.cells.values()) and not is_header:
             yield row
 

@@ -15,6 +15,7 @@ ROUTERS = [
     "arena.process.api.arenas.router",
     "arena.process.api.seats.router",
     "arena.process.api.turns.router",
+    "arena.process.api.items.router",
     "arena.process.api.reviews.router",
     "arena.process.api.chairing.router",
     "arena.process.api.clerking.router",

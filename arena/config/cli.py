@@ -21,6 +21,7 @@ Usage: crux COMMAND [OPTIONS]
   verify       check a record, or the whole database, and recompute its results
   tally        run a decision rule on a table
   refs         read a file of references, or import it into the library
+  lint-ballot  check a council's ballot
   reset-link   print a password reset link for an account
 
 `crux COMMAND --help` describes each, and `crux help --commands` lists Django's too.

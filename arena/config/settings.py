@@ -87,6 +87,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "arena.process.middleware.GuestMiddleware",
     "arena.people.middleware.viewer_time_zone",
     "arena.base.middleware.PageMiddleware",
 ]
@@ -158,6 +159,7 @@ CSRF_COOKIE_NAME = "crux_csrf"
 CSRF_FAILURE_VIEW = "arena.base.views.stale_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 5_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
+DATA_UPLOAD_MAX_NUMBER_FILES = 501
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [NONE],

@@ -47,7 +47,7 @@ def notify(
     notices = (
         Notice(
             person=person,
-            address=person.email,
+            address=person.address,
             arena=arena,
             kind=kind,
             text=text,
@@ -58,7 +58,7 @@ def notify(
             send_at=now + GATHERING if settings.SENDS_EMAIL else None,
         )
         for pk, person in humans.items()
-        if pk not in told
+        if pk not in told and (person.guest_address or not person.guest_of)
     )
     Notice.objects.bulk_create(notices, ignore_conflicts=True)
 
@@ -74,6 +74,15 @@ def send_link(issued: IssuedLink, arena: Arena | None, text: str) -> None:
             personal_path=issued.path,
             mail=Notice.Mail.QUEUED,
             send_at=clock.now(),
+        )
+
+
+def write_to(address: str, arena: Arena, text: str, path: str) -> None:
+    """To someone with no account. The path is theirs alone, and is forgotten once it is sent."""
+    if settings.SENDS_EMAIL:
+        queued = {"mail": Notice.Mail.QUEUED, "send_at": clock.now(), "personal_path": path}
+        Notice.objects.create(
+            address=address, arena=arena, kind=Notice.Kind.OUTCOME, text=text, **queued
         )
 
 

@@ -24,6 +24,7 @@ from arena.notices.models import Notice
 from arena.notices.queries import inbox
 from arena.people.models import User
 from arena.process.models import Arena, Seat
+from arena.process.queries.invitations import way_back
 from arena.process.queries.waiting import owed_by, waiting_on
 
 Mail = Notice.Mail
@@ -101,7 +102,8 @@ def _line(notice: Notice) -> Line | None:
             return None
     elif person and notice.arena and _is_moot(person, notice.arena, notice.kind):
         return None
-    address = settings.BASE_URL + (notice.personal_path or notice.path)
+    path = (person and way_back(person)) or notice.personal_path or notice.path
+    address = settings.BASE_URL + path
     return Line(notice.text, notice.arena.question if notice.arena else "", address, due_at)
 
 

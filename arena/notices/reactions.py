@@ -2,7 +2,7 @@
 
 from django.urls import reverse
 
-from arena.notices.actions import notify, send_link
+from arena.notices.actions import notify, send_link, write_to
 from arena.notices.models import Notice
 from arena.people.models import User
 from arena.people.queries import members
@@ -10,6 +10,7 @@ from arena.process import facts
 from arena.process.access import Access, Floor
 from arena.process.models import Arena, Comment, Conflict, Office, Seat, Turn
 from arena.process.procedure import AUDIENCE
+from arena.process.queries import letters
 from arena.process.reactions import LinkAddressed, TurnsDealt, on
 
 Kind = Notice.Kind
@@ -120,6 +121,20 @@ def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
         again = arena.outcomes.count() > 1
         text = "A new outcome supersedes the old one" if again else "The outcome is in"
     notify(seated(arena, but=by), arena, Kind.OUTCOME, text)
+
+
+@on(facts.Decided)
+def letters_sent(arena: Arena, fact: facts.Decided, by: User | None) -> None:
+    for address, path in letters.to_send(arena):
+        write_to(address, arena, "There is a decision, and a letter for you", path)
+
+
+@on(facts.Edited)
+def redrafted(arena: Arena, fact: facts.Edited, by: User | None) -> None:
+    stage = arena.stages.get(number=fact.stage)
+    others = User.objects.filter(seats__turns__stage=stage).exclude(pk=fact.person or 0)
+    text = f"{stage.title(arena.procedure)} has a new version to sign"
+    notify(others, arena, Kind.TURN, text, path=arena.address_for(stage.phase), stage=stage)
 
 
 @on(facts.SourceFlagged)

@@ -25,6 +25,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     is_active = models.BooleanField(default=True)
     # Until then they can read, and take part only in an appeal.
     suspended_until = models.DateTimeField(null=True)
+    # A guest has no password, and is a member of nothing but this one arena. Their `email` is made
+    # up, so that the real one stays free for an account.
+    guest_of = models.PositiveIntegerField(null=True)
+    guest_address = models.EmailField(blank=True)
     joined_at = models.DateTimeField(default=clock.now)
 
     objects = BaseUserManager["User"]()
@@ -37,6 +41,11 @@ class User(AbstractBaseUser, PermissionsMixin):
     @property
     def is_agent(self) -> bool:
         return self.owner_id is not None
+
+    @property
+    def address(self) -> str:
+        """Where their email goes."""
+        return self.guest_address or self.email
 
     @property
     def principal(self) -> int:

@@ -17,7 +17,7 @@ ENDINGS = {
 
 
 def members() -> QuerySet[User]:
-    return User.objects.filter(is_active=True).order_by("name", "pk")
+    return User.objects.filter(is_active=True, guest_of=None).order_by("name", "pk")
 
 
 def working_link(secret: str) -> Link:

@@ -16,6 +16,7 @@ class Seen(Enum):
     WITH_THE_SEAT = auto()
     WITH_THE_TURN = auto()
     WITH_THE_OUTCOME = auto()
+    WITH_THE_ASSIGNMENTS = auto()
     BY_CLERKS = auto()
     BY_CONFLICT_OFFICERS = auto()
     BY_ITS_ACTOR = auto()
@@ -233,6 +234,50 @@ class Answered(TurnFact, kind="answered", says="{stage}: {person} answered{late}
 
 
 @dataclass(frozen=True)
+class EditionFact(TurnFact):
+    edition: int
+
+
+class Edited(EditionFact, kind="edited", says="{stage}: {actor} wrote version {edition}."): ...
+
+
+class Signed(EditionFact, kind="signed", says="{stage}: {actor} signed version {edition}."): ...
+
+
+@dataclass(frozen=True)
+class Declined(TurnFact, kind="declined", says="{stage}: {actor} would not sign."):
+    reason: str
+
+
+@dataclass(frozen=True)
+class Assigned(Reasoned, kind="assigned", says="{actor} assigned item {item} to {person}."):
+    item: int
+    person: int | None
+    seen = Seen.WITH_THE_ASSIGNMENTS
+
+
+@dataclass(frozen=True)
+class SeedCommitted(
+    Fact, kind="seed-committed", says="The seed for lots was fixed. Its SHA-256 is {sha256}."
+):
+    sha256: str
+
+
+@dataclass(frozen=True)
+class SeedPublished(Fact, kind="seed-published", says="The seed for lots was published: {seed}."):
+    seed: str
+
+
+@dataclass(frozen=True)
+class Drawn(Fact, kind="drawn", says="The seats were drawn by lot."):
+    """`pool` holds each entrant's number and group, and `order` their numbers as drawn."""
+
+    pool: list[list[int | str]]
+    equal: bool
+    order: list[int]
+
+
+@dataclass(frozen=True)
 class Frozen(Fact, kind="frozen", says="The evidence was frozen for {stage}."):
     stage: int
     digest: str
@@ -318,6 +363,15 @@ class Reviewed(OutcomeFact, kind="reviewed", says="The outcome was {ruling} on a
     ruling: str
     share: int
     reason: str
+
+
+@dataclass(frozen=True)
+class ItemWithdrawn(
+    OutcomeFact, kind="item-withdrawn", says="{actor} recorded that item {item} was withdrawn."
+):
+    item: int
+    reason: str
+    seen = Seen.WITH_THE_ASSIGNMENTS
 
 
 class Final(OutcomeFact, kind="final", says="The outcome became final."): ...

@@ -60,6 +60,16 @@ def create_agent(*, actor: User, name: str) -> User:
     return create_account(NewAccount(name, f"{random_key()}@agent.invalid", None), owner=actor)
 
 
+def create_guest(*, arena: int, name: str, address: str) -> User:
+    """The caller has checked that they hold a link to a seat there."""
+    key = random_key()
+    guest = User(name=_name(name[:120]), email=f"{key}@guest.invalid", username=f"-guest-{key}")
+    guest.guest_of, guest.guest_address = arena, address
+    guest.set_unusable_password()
+    guest.save()
+    return guest
+
+
 def create_account(
     details: NewAccount, *, administrator: bool = False, owner: User | None = None
 ) -> User:

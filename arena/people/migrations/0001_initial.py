@@ -43,6 +43,8 @@ class Migration(migrations.Migration):
                 ("time_zone", models.CharField(blank=True, max_length=64)),
                 ("is_active", models.BooleanField(default=True)),
                 ("suspended_until", models.DateTimeField(null=True)),
+                ("guest_of", models.PositiveIntegerField(null=True)),
+                ("guest_address", models.EmailField(blank=True, max_length=254)),
                 ("joined_at", models.DateTimeField(default=arena.base.clock.now)),
                 (
                     "groups",

@@ -1,7 +1,8 @@
 """The state of an arena that the policy judges by. It is loaded once, for any number of viewers."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 from django.db.models import Q
 
@@ -17,6 +18,7 @@ from arena.process.models import (
     Item,
     Office,
     Outcome,
+    Result,
     Seat,
     Stage,
     Tombstone,
@@ -24,6 +26,8 @@ from arena.process.models import (
 )
 from arena.process.procedure import AUDIENCE, Phase
 from arena.process.procedure.roles import INVOLVED
+from arena.process.procedure.slate import Slate, itemised, slate_of
+from arena.process.rules import Answer
 
 
 class Floor:
@@ -61,7 +65,15 @@ class Floor:
         return any(took_part) or any(case.bars for case in self.cases_of(person))
 
     def cases_of(self, person: User | None) -> list[Conflict]:
-        return [case for case in self.conflicts if case.concerns(person)] if person else []
+        return self._cases.get(person.principal, []) if person else []
+
+    @cached_property
+    def _cases(self) -> dict[int, list[Conflict]]:
+        cases: dict[int, list[Conflict]] = {}
+        for case in self.conflicts:
+            if case.person:
+                cases.setdefault(case.person.principal, []).append(case)
+        return cases
 
     def is_recused(self, person: User | None, item: int | None = None) -> bool:
         recusals = (c for c in self.cases_of(person) if c.state == Conflict.State.RECUSED)
@@ -94,7 +106,65 @@ class Floor:
     def titles(self) -> dict[int | None, str]:
         """What each item is called, by its number."""
         exhibits = [(item.number, item.title) for item in self.exhibits]
-        return dict([*self.arena.terms.numbered_items.items(), *exhibits])
+        return dict([*((n, entry.text) for n, entry in self.slate.items()), *exhibits])
+
+    @cached_property
+    def slate(self) -> Slate:
+        changing = [phase.key for phase in self.procedure.phases if phase.changes_items]
+        given = self.answers_in(changing) if changing else []
+        answers = (Answer(c.stage.phase, c.stage.round, c.item, c.voice, c.values) for c in given)
+        return slate_of(self.arena.terms, list(itemised(self.procedure, answers)))
+
+    def details_of(self, item: int | None) -> Mapping[str, Any]:
+        return self.slate[item].details if item and item in self.slate else {}
+
+    def answers_in(self, phases: Collection[str]) -> list[Contribution]:
+        """Those that count, of the stages that have closed."""
+        closed = self.arena.contributions.filter(
+            stage__phase__in=phases, stage__closed_at__isnull=False
+        )
+        counted = closed.filter(replacement=None).exclude(turn__state__in=Turn.UNCOUNTED)
+        return list(counted.select_related("stage", "author").defer("salts", "digests"))
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return list(self.arena.results.defer("salts", "digests"))
+
+    def latest(self, key: str) -> Result | None:
+        return next((result for result in reversed(self.results) if result.key == key), None)
+
+    def still_open(self, phase: Phase) -> Sequence[int | str] | None:
+        """What the phase is confined to, or None if it is not."""
+        result = self.latest(phase.asks) if phase.asks else None
+        rule = self.procedure.rule(result.key) if result else None
+        return rule.figures.model_validate(result.figures).still_open if rule and result else None
+
+    def asked_about(self, phase: Phase) -> list[int]:
+        confined = self.still_open(phase)
+        live = (number for number, entry in self.slate.items() if not entry.dropped_in)
+        return [number for number in live if confined is None or number in confined]
+
+    def assignments(self, phase: Phase) -> list[Turn]:
+        """The turns that say who has which item in a phase over assigned items."""
+        stages = [s for s in self.stages if s.phase == (phase.assigned_in or phase.key)]
+        turns = self.turns_of(stages[-1]) if stages else []
+        return [turn for turn in turns if turn.is_answered or (turn.is_owed and phase.assign)]
+
+    def turns_of(self, stage: Stage) -> list[Turn]:
+        return list(stage.turns.select_related("seat__holder"))
+
+    def stand_in(self, seat: Seat, phase: Phase, item: int | None) -> Seat | None:
+        """The deputy who takes this turn. Work on the whole passes to one who can see it whole."""
+
+        def is_barred(held: Seat) -> bool:
+            recusals = (c for c in self.cases_of(held.holder) if c.state == Conflict.State.RECUSED)
+            return any(item is None or case.item in (None, item) for case in recusals)
+
+        deputy = self.procedure.role(seat.role).deputy
+        if not deputy or deputy in phase.who or not is_barred(seat):
+            return None
+        deputies = (other for other in self.working_seats(deputy) if other.is_accepted)
+        return next((other for other in deputies if not is_barred(other)), None)
 
     @property
     def exhibits(self) -> list[Item]:
@@ -117,7 +187,7 @@ class Floor:
         """The turns of the open stage."""
         if self.stage is None:
             return []
-        return list(self.stage.turns.select_related("seat__holder"))
+        return self.turns_of(self.stage)
 
     @property
     def stage(self) -> Stage | None:
@@ -146,13 +216,14 @@ class Floor:
         return [seat for seat in seats if seat.duty == Seat.Duty.REGULAR]
 
     def alternates(self, roles: Iterable[str]) -> list[Seat]:
-        """Those who are free to sit, in the order they were named."""
+        """Those who are free to sit, in the order they were drawn or named."""
         spare = (s for s in self.seats if s.duty == Seat.Duty.ALTERNATE and s.role in roles)
-        accepted = (seat for seat in spare if seat.is_accepted)
+        accepted = sorted((seat for seat in spare if seat.is_accepted), key=lambda s: s.drawn)
         return [s for s in accepted if not any(case.blocks for case in self.cases_of(s.holder))]
 
     def alternates_for(self, seat: Seat) -> list[Seat]:
-        return self.alternates([seat.role]) if seat.duty == Seat.Duty.REGULAR else []
+        spare = self.alternates([seat.role]) if seat.duty == Seat.Duty.REGULAR else []
+        return sorted(spare, key=lambda other: other.stratum != seat.stratum)
 
     def is_needed(self, seat: Seat) -> bool:
         """Whether its role would be short without it."""
@@ -171,10 +242,12 @@ class Floor:
     def items_for(self, phase: Phase, role: str) -> list[int | None]:
         if phase.over == "arena":
             return [None]
+        if phase.is_packed:
+            return [None] if self.asked_about(phase) or any(f.once for f in phase.fields) else []
         if self.stage and self.stage.extra_place:
             return list(self.stage.extra_items)
-        if phase.over == "each_item":
-            return list(self.arena.terms.numbered_items)
+        if phase.over in ("each_item", "assigned_items"):
+            return list(self.asked_about(phase))
         offered = (item for item in self.exhibits if item.state == Item.State.OFFERED)
         return [
             item.number

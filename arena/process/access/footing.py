@@ -11,7 +11,10 @@ from arena.process.procedure import Role
 
 class Footing:
     def __init__(self, viewer: Viewer, arena: Arena, floor: Floor | None = None) -> None:
-        self.account = viewer if isinstance(viewer, User) and viewer.is_active else None
+        known = (
+            isinstance(viewer, User) and viewer.is_active and viewer.guest_of in (None, arena.pk)
+        )
+        self.account = viewer if known and isinstance(viewer, User) else None
         self.arena = arena
         self.terms = arena.terms
         self.procedure = arena.procedure
@@ -75,6 +78,12 @@ class Footing:
     @cached_property
     def clerks(self) -> bool:
         return self.presides or self.holds(Office.Kind.CLERK)
+
+    @cached_property
+    def leads(self) -> bool:
+        """Whether the viewer clerks, or is the presiding officer's deputy."""
+        deputy = self.procedure.presiding_role.deputy
+        return self.clerks or any(role.key == deputy for role in self.own_roles)
 
     @cached_property
     def is_officer(self) -> bool:

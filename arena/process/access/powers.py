@@ -5,12 +5,13 @@ from arena.base.text import listing
 from arena.base.times import spoken
 from arena.process.access.conflicts import ConflictPowers
 from arena.process.access.evidence import EvidencePowers
+from arena.process.access.items import ItemPowers
 from arena.process.access.seats import SeatPowers
 from arena.process.access.turns import TurnPowers
 from arena.process.models import Action, Arena, Hold, Outcome
 
 
-class Access(TurnPowers, SeatPowers, ConflictPowers, EvidencePowers):
+class Access(TurnPowers, SeatPowers, ConflictPowers, EvidencePowers, ItemPowers):
     """The whole policy, for one viewer in one arena. This part is about its lifecycle."""
 
     def why_not_amend(self) -> Refusal | None:

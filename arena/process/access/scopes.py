@@ -29,6 +29,9 @@ def visible_arenas(viewer: Viewer) -> QuerySet[Arena]:
     public = Q(audience=Arena.Audience.PUBLIC)
     if not isinstance(viewer, User) or not viewer.is_active:
         return Arena.objects.filter(public)
+    if viewer.guest_of:
+        held = viewer.seats.exclude(state=Seat.State.ENDED).values("arena")
+        return Arena.objects.filter(public | (Q(pk__in=held) & ~_shut_out(viewer)))
     seated = viewer.seats.filter(walked_in=False).exclude(state=Seat.State.ENDED)
     offered = Seat.objects.filter(state=Seat.State.OPEN, group__members=viewer)
     let_in = (

@@ -1,5 +1,7 @@
 """Who may sit where, and who may say so."""
 
+from functools import cached_property
+
 from arena.base.refusals import Refusal
 from arena.people.models import User
 from arena.process.access.standing import Standing
@@ -90,13 +92,16 @@ class SeatPowers(Standing):
             return "powers", both
         return None
 
+    @cached_property
+    def _has_unknown_seats(self) -> bool:
+        held = (seat for seat in self.floor.seats if seat.holder_id and seat.role != AUDIENCE)
+        return not all(map(self.knows_seat, held))
+
     def why_not_fill(self, role: Role) -> Refusal | None:
         """Whoever chooses a blind judge knows who they are."""
         chair = self.procedure.presiding_role.label.lower()
         # Anyone else could find them out by seeing whom another seat is refused to.
-        if any(
-            s.holder_id and s.role != AUDIENCE and not self.knows_seat(s) for s in self.floor.seats
-        ):
+        if self._has_unknown_seats:
             return Refusal(
                 "blind", f"Blind seats are filled, so only the {chair} changes seats now."
             )

@@ -12,6 +12,7 @@ from arena.people.models import User
 from arena.process.access.footing import Footing
 from arena.process.facts import KINDS, Seen
 from arena.process.fields import Field
+from arena.process.fields.screening import Screened
 from arena.process.models import (
     Arena,
     Comment,
@@ -54,6 +55,8 @@ class Sight(Footing):
     def sees_arena(self) -> bool:
         if self.arena.audience == Arena.Audience.PUBLIC:
             return True
+        if self.person and self.person.guest_of:
+            return bool(self.own_seats)
         if self.arena.audience == Arena.Audience.MEMBERS:
             return self.person is not None
         if self.is_viewer(self.arena.proposer_id) or any(not s.walked_in for s in self.own_seats):
@@ -80,6 +83,14 @@ class Sight(Footing):
             return self.sees_outcome
         return self.person is not None and not (self.judges or self.barred_items)
 
+    def sees_result(self, key: str) -> bool:
+        """After a recusal from an item, it is seen only if its rule can leave that out."""
+        only = self.procedure.rule(key).only
+        return not self.is_blinded and (not only or self._is_among(only))
+
+    def is_privy_to(self, phase: Phase) -> bool:
+        return not phase.only or self._is_among(phase.only)
+
     def sees_content(self, contribution: Contribution) -> bool:
         if contribution.item in self.barred_items:
             return False
@@ -99,13 +110,37 @@ class Sight(Footing):
         """Its values without the confidential ones, for a viewer who sees its content."""
         own = self.is_viewer(contribution.author_id)
         readable = self.sees_words(contribution)
+        phase = self.procedure.phase(contribution.stage.phase)
+
+        def unbarred(field: Field) -> Any:
+            value = contribution.values[field.key]
+            if not (phase.is_packed and self.barred_items) or field.once:
+                return value
+            return {n: one for n, one in value.items() if int(n) not in self.barred_items}
+
         return {
-            field.key: contribution.values[field.key]
-            for field in self.procedure.phase(contribution.stage.phase).fields
+            field.key: unbarred(field)
+            for field in phase.fields
             if field.key in contribution.values
             and (readable or field.is_score)
             and (own or not field.only or self._is_among(field.only))
             and (own or not self._quotes_withheld(field, contribution.values[field.key]))
+        }
+
+    def passed_on(self, screening: Contribution, field: Screened) -> dict[int, list[str]]:
+        """By item, the confidential comments of its round that a screening has opened to all."""
+        chosen = (
+            self.values_of(screening).get(field.key, {}) if self.sees_content(screening) else {}
+        )
+        phase, key = field.source.split(".")
+        comments = {
+            answer.voice: answer.values.get(key) or {}
+            for answer in (self.floor.answers_in([phase]) if chosen else [])
+            if answer.stage.round == screening.stage.round and not self.floor.is_withheld(answer)
+        }
+        return {
+            int(item): sorted(filter(None, (comments.get(v, {}).get(item) for v in voices)))
+            for item, voices in chosen.items()
         }
 
     def _quotes_withheld(self, field: Field, value: Any) -> bool:
@@ -193,6 +228,8 @@ class Sight(Footing):
                 return self.sees_outcome
             case Seen.WITH_THE_SEAT:
                 return self.sees_holder(values["role"], values["person"]) or self.clerks
+            case Seen.WITH_THE_ASSIGNMENTS:
+                return self.leads and values["item"] not in self.barred_items
             case Seen.BY_CLERKS:
                 return self.clerks
             case Seen.BY_CONFLICT_OFFICERS:
@@ -208,7 +245,7 @@ class Sight(Footing):
         if stage is None:
             return False
         phase = self.procedure.phase(stage.phase)
-        if self.barred_items and phase.over == "each_item":
+        if self.barred_items and phase.over in ("each_item", "assigned_items"):
             return False
         if "digest" not in values and self.clerks and AUDIENCE not in phase.who:
             return True

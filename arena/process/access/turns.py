@@ -32,9 +32,15 @@ class TurnPowers(Standing):
     def asked_items(self, phase: Phase) -> dict[int | None, str]:
         """What the viewer is asked about in this phase, by item number."""
         numbers: list[int | None] = []
-        if self.floor.stage and self.floor.stage.phase == phase.key:
+        is_open = self.floor.stage is not None and self.floor.stage.phase == phase.key
+        if phase.is_packed:
+            numbers = [*self.floor.asked_about(phase), *{None for f in phase.fields if f.once}]
+        elif is_open:
             numbers = [t.item for t in self.own_turns if t.is_open or not phase.is_permanent]
-        if not numbers:
+        elif phase.assigned_in:
+            held = (turn for turn in self.floor.assignments(phase) if turn.seat in self.own_seats)
+            numbers = [turn.item for turn in held]
+        if not numbers and phase.pace == "together" and phase.over != "assigned_items":
             role = next((seat.role for seat in self.own_seats if seat.role in phase.who), "")
             hidden = {item.number for item in self.floor.exhibits if not self.sees_item(item)}
             numbers = [n for n in self.floor.items_for(phase, role) if n not in hidden]
@@ -71,6 +77,8 @@ class TurnPowers(Standing):
         if not turns:
             return self._why_not_volunteer(phase)
         if any(t.is_open or (t.is_answered and not phase.is_permanent) for t in turns):
+            return None
+        if phase.is_joint and (turns[0].is_answered or turns[0].state == Turn.State.DECLINED):
             return None
         return self.why_not_again(turns[0], phase)
 
@@ -120,6 +128,10 @@ class TurnPowers(Standing):
         judged = self.procedure.role(seat.role).judges or self.procedure.is_counted(phase)
         if judged or any(field.required and not field.may_be_spoken for field in phase.fields):
             return Refusal("not-spoken", "Nobody enters a vote or a score for someone else.")
+        if phase.is_joint or phase.is_itemised:
+            return Refusal(
+                "not-spoken", "Nobody signs, or works through the items, for someone else."
+            )
         if phase.is_anonymous:
             return Refusal("not-spoken", "This answer is anonymous, so its author must give it.")
         if not seat.is_accepted:
@@ -127,10 +139,14 @@ class TurnPowers(Standing):
         return None
 
     def why_not_upload(self) -> Refusal | None:
-        asking = (p for p in self.procedure.phases if any(f.type == "file" for f in p.fields))
+        asking = (p for p in self.procedure.phases if any(f.takes_file for f in p.fields))
         if self.person and not any(self.takes_part_in(phase) for phase in asking):
             return Refusal("no-uploads", "None of your turns here takes a file.")
         return self.why_not_act()
+
+    def sees_editions(self, phase: Phase) -> bool:
+        """Until it is signed, a joint draft is for its signatories and whoever presides."""
+        return self.takes_part_in(phase) or (self.presides and self.is_privy_to(phase))
 
     def why_not_correct(self, contribution: Contribution) -> Refusal | None:
         if not self.is_viewer(contribution.author_id):

@@ -1,30 +1,31 @@
 """Drafting and submitting answers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from arena.base import clock, text
-from arena.base.digests import digest
 from arena.base.refusals import NotFound, Refusal
-from arena.evidence import files, library
+from arena.evidence import files
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
+from arena.process.actions import conflicts, signing
 from arena.process.actions.acting import acting, reason_given
+from arena.process.actions.contributing import contribute
 from arena.process.actions.record import record
-from arena.process.actions.results import refer
-from arena.process.actions.seating import walk_in
+from arena.process.actions.seating import Disclosure, walk_in
 from arena.process.fields import FormData, Values, answers
 from arena.process.models import Arena, Contribution, Draft, Turn, Upload
-from arena.process.procedure import Identity, Phase
+from arena.process.procedure import Phase
+from arena.process.procedure.deciding import tally_of
 from arena.process.queries.answers import field_context, spoken_for
-from arena.process.queries.requests import calls_the_senate, requests_in, written_in
+from arena.process.rules import Answer
 
-MOST_UPLOADS = 100
+MOST_UPLOADS = 1000
 
 # By item number, or under None where the phase is about the whole arena.
 Answers = Mapping[int | None, Mapping[str, Any]]
@@ -84,36 +85,70 @@ def upload(*, actor: User, arena: Arena, file: UploadedFile) -> Upload:
 
 def validate(access: Access, phase: Phase, given: Answers) -> dict[int | None, Values]:
     """The answers as they would be stored. A refusal names each field as "key" or "item.key"."""
-    if not given or given.keys() - access.asked_items(phase).keys():
+    asked = access.asked_items(phase)
+    if not (given or phase.is_packed) or given.keys() - asked.keys():
         raise Refusal("invalid", "These answers do not match the items that are being asked about.")
     context = field_context(access, phase)
     cleaned = {}
     errors: dict[str, str] = {}
-    for item, values in given.items():
-        cleaned[item], faults = answers.clean(phase.fields, values, context)
+    for item in asked if phase.is_packed else given:
+        details = access.floor.details_of(item)
+        about = replace(context, item=item, details=details)
+        cleaned[item], faults = answers.clean(
+            phase.fields_for(item, details), given.get(item, {}), about
+        )
         errors |= {f"{item}.{key}" if item else key: fault for key, fault in faults.items()}
-    if errors:
+    if errors := errors or _objections(access, phase, cleaned):
         raise Refusal("invalid", " ".join(dict.fromkeys(errors.values())), errors)
     return cleaned
 
 
 def submit(
-    *, actor: User, arena: Arena, phase: str, given: Answers, round: int | None = None
+    *,
+    actor: User,
+    arena: Arena,
+    phase: str,
+    given: Answers,
+    round: int | None = None,
+    edition: int = 0,
 ) -> list[Contribution]:
-    """Answer the actor's turns in the open phase, all or none."""
+    """Answer the actor's turns in the open phase, all or none.
+
+    For a joint draft it saves a version, from the `edition` that was edited, and returns nothing.
+    """
     with acting(actor, arena) as access:
         rules = access.floor.named_phase(phase)
         access.require(access.why_not_answer(rules, round))
         cleaned = validate(access, rules, given)
+        if rules.is_joint:
+            signing.edit(actor, access, cleaned[None], edition)
+            discard_draft(actor=actor, arena=arena, phase=phase)
+            return []
         turns = {turn.item: turn for turn in access.own_turns}
+        whole = {None: answers.pack(rules.fields, cleaned)} if rules.is_packed else cleaned
         made = [
-            _contribute(actor, access, rules, turns.get(item) or _volunteer(actor, access, item), v)
-            for item, v in cleaned.items()
+            contribute(actor, access, rules, turns.get(item) or _volunteer(actor, access, item), v)
+            for item, v in whole.items()
         ]
+        for item, values in cleaned.items():
+            if item and rules.recuses and rules.recuses.holds(values):
+                conflicts.declare(actor, access, Disclosure(item=item, steps_aside=True))
         all_in = not any(turn.is_open for turn in access.own_turns)
         if rules.answers == "repeatable" or (rules.is_permanent and all_in):
             _retire_draft(actor, access, rules)
         return made
+
+
+def sign(*, actor: User, arena: Arena, phase: str, edition: int) -> None:
+    with acting(actor, arena) as access:
+        signing.sign(actor, _signatory(access, phase), edition)
+
+
+def decline(*, actor: User, arena: Arena, phase: str, reason: str) -> None:
+    """Refuse to sign. If too few are left to sign it, this attempt has failed."""
+    with acting(actor, arena) as access:
+        reason = reason_given(reason, missing="Say what you cannot sign, and why.")
+        signing.decline(actor, _signatory(access, phase), reason)
 
 
 def enter_spoken(
@@ -128,7 +163,7 @@ def enter_spoken(
         reason = reason_given(reason, missing="Say where and when it was said.")
         turns = {turn.item: turn for turn in speaker.own_turns}
         made = [
-            _contribute(speaker.person, speaker, rules, turns[item], values, clerk=actor)
+            contribute(speaker.person, speaker, rules, turns[item], values, clerk=actor)
             for item, values in validate(speaker, rules, given).items()
         ]
         record(
@@ -152,6 +187,24 @@ def finish(*, actor: User, arena: Arena, phase: str, round: int | None = None) -
         )
 
 
+def _signatory(access: Access, phase: str) -> Access:
+    rules = access.floor.named_phase(phase)
+    access.require(access.why_not_answer(rules))
+    if not rules.is_joint:
+        raise Refusal("not-joint", "This turn is not a joint draft, so there is nothing to sign.")
+    return access
+
+
+def _objections(access: Access, phase: Phase, cleaned: dict[int | None, Values]) -> dict[str, str]:
+    if not (phase.is_packed and (readers := access.procedure.read_by(phase))):
+        return {}
+    answer = Answer(phase.key, 1, None, "", answers.pack(phase.fields, cleaned))
+    alone = replace(tally_of(access.terms, [answer], 1), slate=access.floor.slate)
+    return {
+        k: v for key in readers for k, v in access.procedure.rule(key).objections(alone).items()
+    }
+
+
 def _let_in(actor: User, arena: Arena) -> Access:
     access = Access(actor, arena)
     if not access.sees_arena:
@@ -169,48 +222,6 @@ def _volunteer(actor: User, access: Access, item: int | None) -> Turn:
     )
 
 
-def _contribute(
-    actor: User, access: Access, phase: Phase, turn: Turn, values: Values, clerk: User | None = None
-) -> Contribution:
-    arena, stage, seat = access.arena, turn.stage, turn.seat
-    earlier = list(turn.contributions.filter(replacement=None))
-    if not turn.is_open and (phase.is_permanent or not earlier):
-        raise access.why_not_again(turn, phase)
-    if same := [answer for answer in earlier if (answer.values, answer.author) == (values, actor)]:
-        return same[0]
-    in_a_poll = phase.identity == Identity.AGGREGATE
-    # A named answer must not give away the pseudonym that its seat uses elsewhere.
-    voice = str(seat.pseudonym) if phase.is_anonymous else digest(seat.key)[:12]
-    late = clock.now() >= turn.due_at and phase.on_miss == "late"
-    contribution = Contribution(
-        arena=arena,
-        turn=turn,
-        stage=stage,
-        item=turn.item,
-        role=seat.role,
-        author=actor,
-        entered_by=clerk,
-        voice=arena.voice(actor, stage.number * stage.is_rerun) if in_a_poll else voice,
-        late=late,
-        values=values,
-        replaces=earlier[0] if earlier and not phase.is_permanent else None,
-    ).append()
-    if len(earlier) + 1 >= phase.quota:
-        turn.state, turn.skip_asked = Turn.State.LATE if late else Turn.State.SUBMITTED, False
-        turn.save(update_fields=["state", "skip_asked"])
-    if not in_a_poll:
-        seat.has_spoken = True
-        seat.save(update_fields=["has_spoken"])
-        for group, line in requests_in(phase, values):
-            arena.requests.create(contribution=contribution, group=group, text=line)
-        if calls_the_senate(written_in(phase, values)):
-            refer(arena)
-    library.want({cited.ref for cited in answers.citations_in(phase.fields, values)}, watch=True)
-    fact = facts.Answered(stage.number, seat.role, actor.pk, contribution.digest, late)
-    record(arena, fact, by=clerk or actor)
-    return contribution
-
-
 def _retire_draft(actor: User, access: Access, phase: Phase) -> None:
     """What was typed is the starting point of any later phase that updates this one."""
     drafts = access.arena.drafts.filter(author=actor)
@@ -218,5 +229,5 @@ def _retire_draft(actor: User, access: Access, phase: Phase) -> None:
     if later:
         drafts.filter(phase=later.key).delete()
         drafts.filter(phase=phase.key).update(phase=later.key)
-    else:
+    elif phase.starts_from != phase.key:
         drafts.filter(phase=phase.key).delete()

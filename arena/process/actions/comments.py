@@ -104,7 +104,7 @@ def append(
 ) -> Comment:
     """The caller holds the arena's lock, and has asked the policy."""
     held = (seat for seat in access.floor.seats if seat.holder == actor and seat.role != AUDIENCE)
-    aliases = [f"{access.procedure.role(s.role).label} {s.pseudonym}" for s in held if s.blind]
+    aliases = [access.procedure.alias(seat.role, seat.pseudonym) for seat in held if seat.blind]
     made = Comment(
         arena=access.arena,
         kind=kind,

@@ -13,7 +13,7 @@ from arena.people.actions import system_account
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access, Floor
-from arena.process.actions import progress, seating, versions
+from arena.process.actions import drawing, progress, seating, versions
 from arena.process.actions.acting import end
 from arena.process.actions.record import record
 from arena.process.actions.turns import change
@@ -36,6 +36,7 @@ def convene(
     arena.adopt(terms)
     arena.save()
     versions.add_version(arena.proposer, arena, terms, reason="")
+    drawing.commit(arena)
     versions.reindex(arena)
     for role, people in seats.items():
         for person in people:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
 
@@ -43,7 +44,12 @@ def invite_to_arena(
                 vacant.remove(seat)
             seat = seat or seating.new_seat(access.arena, verdict.role, verdict.duty)
             email = verdict.entry.email
-            occupant = Occupant(verdict.member, by_link=verdict.member is None, email=email)
+            listed: dict[str, Any] = {
+                "email": email,
+                "name": verdict.entry.name,
+                "stratum": verdict.entry.group,
+            }
+            occupant = Occupant(verdict.member, by_link=verdict.member is None, **listed)
             invited.append(Invited(email, seating.fill(actor, access.arena, seat, occupant)))
             if access.floor.phase and seat.role in access.floor.phase.who:
                 seating.refresh_turns(access.arena, seat)

@@ -5,7 +5,7 @@ from arena.process import facts
 from arena.process.actions.record import record
 from arena.process.models import Arena, Contribution, Item
 from arena.process.procedure import Phase
-from arena.process.procedure.schema import Condition
+from arena.process.procedure.effects import Condition
 from arena.process.queries.answers import standing
 
 MOST_TITLE = 200

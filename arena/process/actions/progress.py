@@ -11,7 +11,7 @@ from arena.base import clock, pulse
 from arena.people.models import User
 from arena.process import facts, gates
 from arena.process.access import Floor
-from arena.process.actions import items, results, seating
+from arena.process.actions import drawing, items, results, seating, signing
 from arena.process.actions.record import record
 from arena.process.actions.turns import (
     deal_turns,
@@ -24,10 +24,14 @@ from arena.process.actions.versions import adopt_if_accepted, reindex
 from arena.process.models import Arena, Contribution, Hold, Outcome, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE, Phase, Reveal
 from arena.process.queries.answers import counted, shortfall
+from arena.process.queries.assignments import shortages
+from arena.process.queries.editions import attempts_at
 from arena.process.queries.readiness import opens_by_itself
 
 DOWNTIME = "Crux was down when a deadline passed. Nobody has been marked missing."
 KEPT_WAITING = "A deadline came while a turn was waiting for an officer. Nobody is marked missing."
+UNANSWERED = "A deadline came, and this phase does not go on by itself. Resume, then wait or skip."
+UNASSIGNED = "Not every item can have all its reviewers. The assignments say which, and why."
 SOME_TIME = timedelta(minutes=5)
 
 
@@ -62,6 +66,7 @@ def begin(arena: Arena, *, by: User | None, at: Phase | None = None) -> None:
     arena.status = Arena.Status.RUNNING
     arena.save(update_fields=["status"])
     items.create_first_versions(arena)
+    drawing.draw(arena)
     open_stage(arena, at or arena.procedure.phases[0], round=1, by=by)
 
 
@@ -76,11 +81,15 @@ def open_stage(
     if phase.freeze:
         results.freeze(arena, stage)
     deal_turns(arena, stage)
+    if phase.assign and not stage.extra_place and shortages(Floor(arena), phase):
+        _pause(arena, UNASSIGNED, clock.now())
 
 
 def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
     """With too few valid scorecards it stays open for alternates, while there are any."""
     phase = arena.procedure.phase(stage.phase)
+    if phase.is_joint:
+        signing.conclude(arena, stage, phase)
     stage.turns.filter(state=Turn.State.OPEN).update(state=Turn.State.UNNEEDED)
     lacking = 0 if stage.extra_place else shortfall(arena, stage)
     if lacking and seat_alternates(arena, stage, lacking):
@@ -95,7 +104,9 @@ def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
             conclude(arena, "An extra judge was heard, blind.")
     elif stage.is_rerun:
         conclude(arena)
-    elif lacking or _stops(phase, answers):
+    elif phase.is_joint and not answers and (then := _after_no_agreement(arena, stage, phase)):
+        open_stage(arena, then, stage.round)
+    elif lacking or _stops(phase, answers) or arena.procedure.is_detour(phase):
         _release(arena)
         conclude(arena)
     else:
@@ -121,8 +132,9 @@ def remand(arena: Arena, reason: str) -> None:
     record(arena, facts.Reviewed("remanded", 100, reason), by=None)
     for dispute in arena.holds.filter(kind=Hold.Kind.DISPUTE, released_at=None):
         results.release(arena, dispute, "It is being judged again.", by=None)
-    phases = {place.partition(".")[0] for place in arena.procedure.outcome_rules[0].inputs()}
-    rerun(arena, [phase for phase in arena.procedure.phases if phase.key in phases][-1])
+    procedure, ran = arena.procedure, set(arena.stages.values_list("phase", flat=True))
+    read = (phase for phase in procedure.phases if procedure.outcome[0] in procedure.read_by(phase))
+    rerun(arena, [p for p in read if p.key in ran or not procedure.is_detour(p)][-1])
 
 
 def rerun(arena: Arena, phase: Phase) -> None:
@@ -138,6 +150,12 @@ def rerun(arena: Arena, phase: Phase) -> None:
     arena.status = Arena.Status.RUNNING
     arena.save(update_fields=["status"])
     open_stage(arena, phase, round, is_rerun=True)
+
+
+def _after_no_agreement(arena: Arena, stage: Stage, phase: Phase) -> Phase | None:
+    if attempts_at(list(arena.stages.all()), stage) < phase.attempts:
+        return phase
+    return arena.procedure.phase(phase.on_impasse) if phase.on_impasse else None
 
 
 def _stops(phase: Phase, answers: list[Contribution]) -> bool:
@@ -166,13 +184,18 @@ def _pause_for_an_officer(arena: Arena, stage: Stage, phase: Phase, turns: list[
         reason, stopped_at = DOWNTIME, min(since, due_at - SOME_TIME)
     elif _are_kept_waiting(arena, stage, turns):
         reason, stopped_at = KEPT_WAITING, due_at - timedelta(days=1)
+    elif phase.on_miss == "pause" and any(turn.is_open for turn in turns):
+        reason, stopped_at = UNANSWERED, due_at - timedelta(days=1)
     else:
         return False
-    arena.status, arena.status_reason = Arena.Status.PAUSED, reason
-    arena.paused_at = max(stopped_at, stage.opened_at)
+    _pause(arena, reason, max(stopped_at, stage.opened_at))
+    return True
+
+
+def _pause(arena: Arena, reason: str, since: datetime) -> None:
+    arena.status, arena.status_reason, arena.paused_at = Arena.Status.PAUSED, reason, since
     arena.save(update_fields=["status", "status_reason", "paused_at"])
     record(arena, facts.Paused(reason), by=None)
-    return True
 
 
 def _are_kept_waiting(arena: Arena, stage: Stage, turns: list[Turn]) -> bool:
@@ -191,7 +214,7 @@ def _apply_effects(arena: Arena, stage: Stage, phase: Phase, answers: list[Contr
         items.rule_on_exhibits(arena, phase.admits, answers)
     if phase.releases:
         _release(arena)
-    for key in phase.tally if stage.turns.exists() else []:
+    for key in phase.tally if phase.asks or stage.turns.exists() else []:
         figures = results.tally(arena, stage, key)
         if key == phase.carries:
             items.adopt_carried(arena, figures.carried)
@@ -222,7 +245,7 @@ def _is_complete(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) ->
     if phase.needs == "any" and any(turn.is_answered for turn in turns):
         return True
     if any(turn.is_open for turn in turns):
-        return False
+        return phase.is_joint and signing.is_out_of_reach(phase, turns)
     if not phase.is_voluntary or clock.now() >= stage.due_at:
         return True
     if AUDIENCE not in phase.who:

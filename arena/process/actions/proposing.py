@@ -13,7 +13,7 @@ from arena.people.actions import IssuedLink
 from arena.people.models import User
 from arena.process import facts, gates
 from arena.process.access import Access
-from arena.process.actions import seating, versions
+from arena.process.actions import drawing, seating, versions
 from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.progress import begin, settle
 from arena.process.actions.record import record
@@ -68,6 +68,7 @@ def propose(
     arena.adopt(terms)
     arena.save()
     versions.add_version(actor, arena, terms, reason="")
+    drawing.commit(arena)
     versions.reindex(arena)
     links = _seat_everyone(actor, arena, proposal)
     if proposal.override.strip():
@@ -166,7 +167,7 @@ def _seat_role(
     regular = sum(not occupant.alternate for occupant in named)
     if max(regular, len(named) - regular) > role.seats.max:
         raise Refusal("full", f"{role.label} has {text.count(role.seats.max, 'seat')} at most.")
-    occupants = [*named, *[Occupant()] * (role.seats.min - regular)]
+    occupants = [*named, *[Occupant()] * (0 if role.by_list else role.seats.min - regular)]
     links = []
     # The proposer's own seat comes first, since a blind author may name co-authors.
     for occupant in sorted(occupants, key=lambda occupant: occupant.person != actor):

@@ -8,7 +8,7 @@ from arena.process.access import Access, Floor
 from arena.process.access.sight import is_revealed
 from arena.process.actions import cases, progress, results, seating
 from arena.process.actions.record import record
-from arena.process.actions.turns import change, take_out
+from arena.process.actions.turns import change, deal_turns, take_out
 from arena.process.models import Arena, Conflict, Hold, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE
 
@@ -41,6 +41,9 @@ def recuse(arena: Arena, case: Conflict, did: str, reason: str, *, by: User) -> 
     recount = [stage for stage, theirs in by_stage.items() if _uncount(arena, stage, theirs)]
     if case.item:
         change(list(turns.filter(state=Turn.State.OPEN)), state=Turn.State.RECUSED)
+        passes_on = any(arena.procedure.role(seat.role).deputy for seat in seats)
+        if floor.stage and floor.phase and (floor.phase.assign or passes_on):
+            deal_turns(arena, floor.stage)
     else:
         _unseat(arena, seats, by)
     for seat in Floor(arena).seats:  # Whoever has taken over from them now owes what was struck.

@@ -87,6 +87,7 @@ class _Erasure:
             if field.type == "file" and gone[field.key]:
                 self.file(answer, gone[field.key]["digest"])
         arena.drafts.filter(author=answer.author).delete()
+        arena.editions.filter(phase=answer.stage.phase).delete()
         if written := [gone[field.key] for field in named if field.is_writing]:
             self.copies(answer, written, titled=fields[0] in named)
 

@@ -20,6 +20,7 @@ from arena.process.queries.answers import (
     signal_counts,
     sources,
 )
+from arena.process.queries.givens import givens_for
 from arena.process.rules import Figures
 
 SENATE = "The stakes are high, so the outcome needs the Senate’s approval."
@@ -60,6 +61,7 @@ def tally(arena: Arena, stage: Stage, key: str, outcome: Outcome | None = None) 
         version=arena.version,
         signals=signals,
         roll=roll_of(arena, key),
+        givens=givens_for(arena, key, stage).model_dump(mode="json", exclude_defaults=True),
         figures=figures.model_dump(mode="json"),
     ).append()
     record(arena, facts.Tallied(key, result.digest), by=None)
@@ -68,6 +70,8 @@ def tally(arena: Arena, stage: Stage, key: str, outcome: Outcome | None = None) 
 
 def decide(arena: Arena, last: Stage) -> None:
     """The outcome and its holds are written together, so it is never free for an instant."""
+    if arena.procedure.has_lots:
+        record(arena, facts.SeedPublished(arena.lot_seed), by=None)
     figures = _record_outcome(arena, last)
     _hold_for_the_senate(arena)
     hold_for_open_cases(arena)

@@ -29,6 +29,9 @@ class Occupant:
     # Where the link is to be sent.
     email: str = ""
     alternate: bool = False
+    # From a list: what they are called, and the group that they are in.
+    name: str = ""
+    stratum: str = ""
     # A conflict that whoever offers the seat knows of. The judge still discloses for themself.
     conflict: str = ""
 
@@ -79,13 +82,17 @@ def new_seat(
 def fill(actor: User, arena: Arena, seat: Seat, occupant: Occupant) -> people.IssuedLink | None:
     """Offer an open seat. Naming oneself accepts it, unless there is a disclosure to make."""
     person, issued, access = occupant.person, None, Access(actor, arena)
+    if occupant.stratum:
+        seat.stratum = _as_first_spelled(access, occupant.stratum)
     if person is None and not occupant.by_link:
         seat.group = occupant.group
         seat.save(update_fields=["group"])
         record(arena, facts.SeatOpened(seat.role, None), by=actor)
         return None
     if person is None:
-        issued = people.issue_link(Link.Purpose.SEAT, by=actor, email=occupant.email)
+        issued = people.issue_link(
+            Link.Purpose.SEAT, by=actor, email=occupant.email, note=occupant.name[:120]
+        )
         seat.link = issued.link
     else:
         access.require(access.why_not_seat(person, seat))
@@ -101,6 +108,12 @@ def fill(actor: User, arena: Arena, seat: Seat, occupant: Occupant) -> people.Is
     if issued and occupant.email:
         reactions.tell(arena, reactions.LinkAddressed(issued), actor)
     return issued
+
+
+def _as_first_spelled(access: Access, group: str) -> str:
+    named = text.checked(text.one_line(group), field="group", most=120)
+    known = (seat.stratum for seat in access.floor.seats)
+    return next((stratum for stratum in known if stratum.casefold() == named.casefold()), named)
 
 
 def take(access: Access, seat: Seat, acceptance: Acceptance) -> None:
@@ -162,6 +175,8 @@ def vacate(access: Access, seat: Seat, *, refill: bool = False) -> Seat | None:
             deal_turns(access.arena, stage)
         return None
     successor = new_seat(access.arena, role, seat.duty, seat.place)
+    successor.stratum = seat.stratum
+    successor.save(update_fields=["stratum"])
     owed.update(seat=successor, skip_asked=False)
     return successor
 
@@ -175,7 +190,12 @@ def refresh_turns(arena: Arena, seat: Seat, *, with_time: bool = True) -> None:
     owed = seat.turns.filter(state=Turn.State.OPEN)
     for case in arena.conflicts.filter(person=seat.holder, state=Conflict.State.RECUSED):
         owed.filter(item=case.item).update(state=Turn.State.RECUSED)
-    if with_time and owed.exists():
+    # One of a long list who comes late must not keep all the others waiting.
+    latecomer = (
+        arena.procedure.role(seat.role).by_list
+        and arena.seats.filter(place=seat.place).count() == 1
+    )
+    if with_time and not latecomer and owed.exists():
         length = timedelta(minutes=arena.procedure.phase(stage.phase).minutes)
         until = (arena.paused_at or clock.now()) + length
         extend(arena, stage, until, reason="A seat changed hands.", by=None)

@@ -47,6 +47,17 @@ def sign_up_and_join(
     return account, join_by_link(actor=account, secret=secret, acceptance=acceptance)
 
 
+@transaction.atomic
+def join_as_guest(*, secret: str, acceptance: Acceptance = PLAINLY) -> tuple[User, Arena]:
+    """Where a role asks only for consent, the link is all the account that its holder needs."""
+    seat = seat_behind(secret)
+    if not (seat.link and seat.arena.procedure.role(seat.role).consent):
+        raise Refusal("signed-out", "This seat needs an account.")
+    name = seat.link.note or seat.link.email or f"Guest {seat.place}"
+    guest = people.create_guest(arena=seat.arena_id, name=name, address=seat.link.email)
+    return guest, join_by_link(actor=guest, secret=secret, acceptance=acceptance)
+
+
 def leave_seat(*, actor: User, arena: Arena, seat: str) -> None:
     """Decline an invitation, or give a seat up."""
     with acting(actor, arena) as access:

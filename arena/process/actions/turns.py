@@ -10,7 +10,9 @@ from arena.people.models import User
 from arena.process import facts, reactions
 from arena.process.access import Floor
 from arena.process.actions.record import record
-from arena.process.models import Arena, Seat, Stage, Turn
+from arena.process.models import Arena, Contribution, Seat, Stage, Turn
+from arena.process.procedure import Phase
+from arena.process.queries import assignments
 
 
 def deal_turns(arena: Arena, stage: Stage) -> None:
@@ -31,16 +33,29 @@ def deal_turns(arena: Arena, stage: Stage) -> None:
             people.add(person)
 
     floor, dealt = Floor(arena), []
-    for seat in [] if phase.optional else floor.asked_in(phase):
-        for item in floor.items_for(phase, seat.role):
-            had = (seat.place, item) in places or (seat.holder_id, item) in people
-            if had or floor.is_recused(seat.holder, item):
+    for asked, item in _pairs(floor, phase):
+        seat = floor.stand_in(asked, phase, item) or asked
+        if seat != asked:
+            own = [turn for turn in turns if (turn.seat, turn.item) == (asked, item)]
+            change([turn for turn in own if turn.is_open], state=Turn.State.RECUSED)
+            if any(turn.is_answered for turn in own):
                 continue
-            dealt.append(Turn(stage=stage, seat=seat, item=item, due_at=stage.due_at))
-            if seat.is_accepted:
-                people.add((seat.holder_id, item))
+        had = (seat.place, item) in places or (seat.holder_id, item) in people
+        if had or floor.is_recused(seat.holder, item):
+            continue
+        dealt.append(Turn(stage=stage, seat=seat, item=item, due_at=stage.due_at))
+        if seat.is_accepted:
+            people.add((seat.holder_id, item))
     Turn.objects.bulk_create(dealt)
     reactions.tell(arena, reactions.TurnsDealt(stage))
+
+
+def _pairs(floor: Floor, phase: Phase) -> list[tuple[Seat, int | None]]:
+    if phase.over == "assigned_items" and not (floor.stage and floor.stage.extra_place):
+        return assignments.to_deal(floor, phase)
+    seats = [] if phase.optional else floor.asked_in(phase)
+    items = {role: floor.items_for(phase, role) for role in {seat.role for seat in seats}}
+    return [(seat, item) for seat in seats for item in items[seat.role]]
 
 
 def fire_deadlines(arena: Arena, stage: Stage, turns: list[Turn]) -> None:
@@ -78,8 +93,9 @@ def give_back_the_pause(arena: Arena) -> None:
 
 def lapse(turns: list[Turn], state: Turn.State) -> list[Turn]:
     """Close open turns, and return those that were empty. A repeatable one may have answers."""
-    begun = [turn for turn in turns if turn.contributions.exists()]
-    empty = [turn for turn in turns if turn not in begun]
+    answered = set(Contribution.objects.filter(turn__in=turns).values_list("turn", flat=True))
+    begun = [turn for turn in turns if turn.pk in answered]
+    empty = [turn for turn in turns if turn.pk not in answered]
     change(begun, state=Turn.State.SUBMITTED, skip_asked=False)
     change(empty, state=state, skip_asked=False)
     return empty

@@ -72,7 +72,9 @@ def why_too_late(arena: Arena, terms: Terms) -> Refusal | None:
         return Refusal("too-late", "The proceedings ended first.")
     if arena.status == Arena.Status.GATHERING:
         return None
-    if terms.items != arena.terms.items or terms.is_casual != arena.terms.is_casual:
+    if new.settings != old.settings:
+        return Refusal("too-late", "Once it has opened, the settings of its rule are fixed.")
+    if terms.listed_items != arena.terms.listed_items or terms.is_casual != arena.terms.is_casual:
         return Refusal(
             "too-late", "Once it has opened, its items and whether it has stakes are fixed."
         )

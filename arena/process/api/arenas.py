@@ -170,9 +170,9 @@ def events(request: HttpRequest, arena: int, following: Query[Following]) -> Any
 
 @operation(router, "GET /arenas/{int:arena}/export", "arenas.export", Scope.READ, dict[str, Any])
 def export(
-    request: HttpRequest, arena: int, format: Literal["json", "md", "csv"] = "json"
+    request: HttpRequest, arena: int, format: Literal["json", "md", "csv", "long.csv"] = "json"
 ) -> HttpResponse:
-    """The record that `crux verify` checks, the report in Markdown, or the scores as CSV."""
+    """The record that `crux verify` checks, the report, the scores, or a Delphi's long table."""
     return exported(entering(request, arena), format)
 
 

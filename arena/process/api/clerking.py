@@ -66,7 +66,9 @@ class SpokenIn(StageIn):
 
 
 class RosterIn(ReasonIn):
-    people: str = Field(description="Addresses, or CSV with the columns email, name and role.")
+    people: str = Field(
+        description="Addresses, or CSV with the columns email, name, role and group."
+    )
     role: str = AUDIENCE
     preview: bool = False
 

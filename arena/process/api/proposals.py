@@ -80,6 +80,12 @@ class ChangesIn(In):
     background: str | None = None
     subject_refs: list[str] | None = None
     items: list[str] | None = Field(default=None, description="Such as a trial's charges.")
+    item_details: list[dict[str, str | int]] | None = Field(
+        default=None, description="The columns of each item, such as its `section` or `amount`."
+    )
+    settings: dict[str, str | int] = Field(
+        default={}, description="Of its rules, such as `budget`."
+    )
     mechanism_basis: str | list[str] | None = None
     exit_criteria: str | None = None
     outcome_plan: str | None = None
@@ -98,7 +104,8 @@ class ChangesIn(In):
             _phase(procedure, r.name, f"rounds.{n}.name"): r for n, r in enumerate(self.rounds)
         }
         return {
-            **{name: getattr(self, name) for name in (*same, "most_rounds")},
+            **{name: getattr(self, name) for name in (*same, "most_rounds", "settings")},
+            "details": self.item_details,
             "subjects": self.subject_refs,
             "basis": "; ".join(basis) if isinstance(basis, list) else basis,
             "stakes": self.stakes and Stakes(**self.stakes.model_dump()),

@@ -151,7 +151,7 @@ def contributions_out(access: Access) -> list[ContributionOut]:
 
 
 def _contribution(access: Access, contribution: Contribution) -> ContributionOut:
-    speech = transcript.speech(access, contribution)
+    speech = transcript.speech(access, contribution, about=())
     remarks = [*speech.corrections, *(asked.answer for asked in speech.requests if asked.answer)]
     return ContributionOut(
         id=speech.key,

@@ -7,11 +7,12 @@ from functools import cached_property
 
 from arena.base.digests import broken_seals, digest
 from arena.base.text import count, listing
+from arena.methods import lots
 from arena.process import facts
 from arena.process.audit.format import Link, Record, Row
 from arena.process.procedure import Terms
-from arena.process.procedure.deciding import decision_of, result_of
-from arena.process.rules import Answer, Figures
+from arena.process.procedure.deciding import decision_of, tally_of
+from arena.process.rules import Answer, Figures, Givens
 from arena.process.sealing import Receipt, row_digest
 
 # Each table of the record, and the facts that commit the chain to its rows.
@@ -37,7 +38,7 @@ class Report:
 
 def check(record: Record) -> Report:
     checker = _Checker(record)
-    for step in (checker.chain, checker.rows, checker.results, checker.headline):
+    for step in (checker.chain, checker.rows, checker.results, checker.lots, checker.headline):
         try:
             checker.report.findings.extend(step())
         except Exception as error:  # An altered record can hold anything.
@@ -133,6 +134,21 @@ class _Checker:
                     (event.get("result"), "erased" if erased else "withheld")
                 )
 
+    def lots(self) -> Iterator[str]:
+        """Once the seed is published, every draw and lottery is repeated from it."""
+        for published in self.events(facts.SeedPublished):
+            seed, committed = published.get("seed"), self.events(facts.SeedCommitted)
+            if [event.get("sha256") for event in committed] != [lots.commitment(seed)]:
+                yield "The published seed is not the one that was committed to."
+            for drawn in self.events(facts.Drawn):
+                order = lots.stratified(seed, dict(drawn.get("pool")), equal=drawn.get("equal"))
+                if order != drawn.get("order"):
+                    yield "The draw does not follow from the seed."
+            for result in self.record.results:
+                tickets = (result.get("givens") or {}).get("lots", {})
+                if any(ticket != lots.ticket(seed, item) for item, ticket in tickets.items()):
+                    yield f"The lottery in “{result.get('@result')}” does not follow from the seed."
+
     def headline(self) -> Iterator[str]:
         """The question and decision at the top of the file are the sealed ones."""
         in_force = max((event.get("version") for event in self.events(facts.InForce)), default=1)
@@ -160,18 +176,19 @@ class _Checker:
         )
         name = f"{label} ({'outcome' if result.get('@of_outcome') else f'after stage {last}'})"
         try:
-            answers = list(self._answers(set(terms.procedure.rule(key).inputs()), last))
+            answers = list(self._answers(terms.procedure.inputs_of(key), last))
         except Unavailable as why:
             self.report.results.append((name, str(why)))
             return
-        figures = result_of(
+        tally = tally_of(
             terms,
-            key,
             answers,
             self.stages[last].get("round"),
             result.get("signals"),
             result.get("roll"),
+            Givens.model_validate(result.get("givens")),
         )
+        figures = terms.procedure.rule(key).compute(tally)
         same = figures.model_dump(mode="json") == result.get("figures")
         self.report.results.append((name, "recomputed" if same else "differs"))
         if not same:

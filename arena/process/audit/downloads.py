@@ -12,7 +12,7 @@ from arena.process.access import Access
 from arena.process.audit.exporting import export_of
 from arena.process.queries import board
 from arena.process.queries.answers import visible_contribution
-from arena.process.queries.reports import as_markdown, scores_table
+from arena.process.queries.reports import as_markdown, long_table, scores_table
 
 
 def exported(access: Access, form: str) -> HttpResponse:
@@ -24,6 +24,8 @@ def exported(access: Access, form: str) -> HttpResponse:
             content, kind = as_markdown(access), "text/markdown"
         case "csv":
             content, kind = "\ufeff" + scores_table(access), "text/csv"  # Excel needs the mark.
+        case "long.csv":
+            content, kind = "\ufeff" + long_table(access), "text/csv"
         case "bib":
             content, kind = as_bibtex(_works(access)), "application/x-bibtex"
         case "ris":

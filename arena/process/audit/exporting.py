@@ -128,9 +128,8 @@ class _Export:
 
     def result(self, result: Result) -> Row:
         quotes_withheld_words = figures_for(self.access, result) != result.figures
-        return row(
-            result, result.parts().keys() - ({"figures"} if quotes_withheld_words else set())
-        )
+        hidden = quotes_withheld_words or not self.access.sees_result(result.key)
+        return row(result, result.parts().keys() - ({"figures", "givens"} if hidden else set()))
 
     def comment(self, comment: Comment) -> set[str]:
         hidden = set() if self.access.sees_commenter(comment) else {"@author", "@at"}
@@ -143,6 +142,8 @@ class _Export:
     def contribution(self, contribution: Contribution) -> Row | None:
         access, phase = self.access, self.access.procedure.phase(contribution.stage.phase)
         shown = {"@stage", "@item", "@voice", *access.values_of(contribution)}
+        if phase.is_packed and access.barred_items:  # A part is shown whole, or not at all.
+            shown -= {field.key for field in phase.fields if not field.once}
         if contribution.pk not in self.counted and not access.is_viewer(contribution.author_id):
             return None
         if not access.sees_content(contribution):

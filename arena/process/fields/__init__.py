@@ -1,6 +1,18 @@
 """Field types: the questions that a turn can ask. Importing a module registers its types."""
 
-from arena.process.fields import attachments, citations, claims, numbers, ranking, rubric, words
+from arena.process.fields import (
+    attachments,
+    ballots,
+    citations,
+    claims,
+    numbers,
+    quantities,
+    ranking,
+    rubric,
+    screening,
+    studies,
+    words,
+)
 from arena.process.fields.base import AnyField, Context, Field, FieldError, FormData, Values
 
 __all__ = [
@@ -11,10 +23,14 @@ __all__ = [
     "FormData",
     "Values",
     "attachments",
+    "ballots",
     "citations",
     "claims",
     "numbers",
+    "quantities",
     "ranking",
     "rubric",
+    "screening",
+    "studies",
     "words",
 ]

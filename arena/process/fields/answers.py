@@ -60,7 +60,33 @@ def clean(
             errors[field.key] = field.missing()
         elif field.only:
             cleaned[field.key] = None  # Sealed like any value, so that its absence is secret too.
+    labels = {field.key: field.label for field in fields}
+    for field in fields:
+        if field.needs and cleaned.get(field.key) is not None and not cleaned.get(field.needs):
+            errors.setdefault(
+                field.needs, f"“{labels[field.key]}” is filled in, so this is needed."
+            )
     return cleaned, errors
+
+
+def pack(fields: Sequence[Field], by_item: Mapping[int | None, Values]) -> Values:
+    """One answer about all items. Each field's value is then a table, by item number."""
+    packed = dict(by_item.get(None, {}))
+    for key in (field.key for field in fields if not field.once):
+        packed[key] = {str(n): v[key] for n, v in by_item.items() if n and v.get(key) is not None}
+    return packed
+
+
+def unpack(fields: Sequence[Field], values: Mapping[str, Any]) -> dict[int | None, Values]:
+    """What was asked once is under None, which is always there."""
+    by_item: dict[int | None, Values] = {None: {}}
+    for field in (field for field in fields if values.get(field.key) is not None):
+        if field.once:
+            by_item[None][field.key] = values[field.key]
+            continue
+        for number, value in values[field.key].items():
+            by_item.setdefault(int(number), {})[field.key] = value
+    return by_item
 
 
 def citations_in(fields: Sequence[Field], values: Mapping[str, Any]) -> list[Citation]:
@@ -89,10 +115,11 @@ def json_schema(fields: Sequence[Field], context: Context) -> dict[str, Any]:
         field.key: {"title": field.label, "description": field.help, **field.json_schema(context)}
         for field in fields
     }
+    always = (field for field in fields if not (field.given or field.unless or field.once))
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "type": "object",
         "properties": properties,
-        "required": [f.key for f in fields if f.required or properties[f.key].get("minItems")],
+        "required": [f.key for f in always if f.required or properties[f.key].get("minItems")],
         "additionalProperties": False,
     }

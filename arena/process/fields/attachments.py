@@ -24,16 +24,20 @@ class File(Field):
     def template(self) -> str:
         return "fields/file.html"
 
+    @property
+    def takes_file(self) -> bool:
+        return True
+
     def read(self, form: FormData, name: str, context: Context) -> str:
         return "" if form.get(f"{name}-remove") else form.get(name, "")
 
     def widget(self, form: FormData, name: str, context: Context) -> Attachment | None:
-        return _upload(self.read(form, name, context), context)
+        return uploaded(self.read(form, name, context), context)
 
     def clean(self, value: Any, context: Context) -> dict[str, Any] | None:
         if value in (None, ""):
             return None
-        upload = _upload(value, context)
+        upload = uploaded(value, context)
         if upload is None:
             raise FieldError("You have not uploaded that file here.")
         if context.anonymous:
@@ -56,7 +60,7 @@ class File(Field):
         return context.uploads[-1].digest
 
 
-def _upload(digest: object, context: Context) -> Attachment | None:
+def uploaded(digest: object, context: Context) -> Attachment | None:
     return next((upload for upload in reversed(context.uploads) if upload.digest == digest), None)
 
 

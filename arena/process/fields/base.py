@@ -11,13 +11,15 @@ from random import Random
 from typing import Annotated, Any, ClassVar, Self
 
 import pydantic
-from pydantic import BeforeValidator, SerializeAsAny
+from pydantic import BeforeValidator, SerializeAsAny, StringConstraints
 
 from arena.base.strict import Key, Label, Strict
 from arena.base.text import listing
 from arena.evidence.citations import Catalogue, Citation, NoCatalogue
 from arena.evidence.claims import Claim
 
+# "phase.field": where a rule or a field finds its input.
+Place = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*\.[a-z][a-z0-9_]*$")]
 FormData = Mapping[str, str]
 Values = dict[str, Any]
 
@@ -78,6 +80,17 @@ class Candidate:
 
 
 @dataclass(frozen=True)
+class Said:
+    """An earlier answer, as far as the viewer may read it."""
+
+    voice: str
+    # What it is called for this viewer.
+    label: str
+    own: bool
+    values: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
 class Context:
     """What a field may need to know beyond its own value."""
 
@@ -91,6 +104,14 @@ class Context:
     # The author's uploads, and whether their file names would unmask them.
     uploads: tuple[Attachment, ...] = ()
     anonymous: bool = False
+    # The answers in each phase that a field reads.
+    earlier: Mapping[str, tuple[Said, ...]] = field(default_factory=dict, repr=False)
+    # What would give an author away, and the question, whose own words never do.
+    names: tuple[str, ...] = ()
+    topic: str = ""
+    # The item being answered, and its columns.
+    item: int | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)
     # From the rest of the same answer.
     writing: str = ""
     citations: tuple[Citation, ...] = ()
@@ -106,6 +127,13 @@ class Field(Strict):
     required: bool = False
     # If given, only its author and these roles ever see the value.
     only: tuple[Key, ...] = ()
+    # It is asked only of items that have this column filled in, or only of those that do not.
+    given: Key | None = None
+    unless: Key | None = None
+    # In a phase over all items, it is asked once and not of each.
+    once: bool = False
+    # Another field, which must be filled in if this one is.
+    needs: Key | None = None
 
     # Whether the value is worth drafting ahead of time, and can be corrected in words.
     is_writing: ClassVar[bool] = False
@@ -121,7 +149,23 @@ class Field(Strict):
     @property
     def is_score(self) -> bool:
         """Whether it is counted. Withholding an answer's words leaves these."""
-        return self.type in ("choice", "probability", "ranking", "rubric", "scale")
+        counted = ("amount", "choice", "interval", "probability", "ranking", "rubric", "scale")
+        return self.type in counted
+
+    @property
+    def takes_file(self) -> bool:
+        return False
+
+    @property
+    def checks_names(self) -> bool:
+        return False
+
+    def reads(self) -> dict[str, str]:
+        """The type of each field of an earlier phase that it draws on, by "phase.field"."""
+        return {}
+
+    def applies(self, details: Mapping[str, Any]) -> bool:
+        return (not self.given or self.given in details) and self.unless not in details
 
     @property
     def may_be_spoken(self) -> bool:
@@ -178,6 +222,13 @@ class Field(Strict):
     def sample(self, random: Random, words: str, context: Context) -> Any:
         """A valid value for a scripted participant. Any text in it includes `words`."""
         raise NotImplementedError
+
+
+def said_at(place: str, context: Context) -> list[tuple[Said, Any]]:
+    """Each earlier answer that filled in this field, with its value."""
+    phase, key = place.split(".")
+    answers = context.earlier.get(phase, ())
+    return [(said, said.values[key]) for said in answers if said.values.get(key) is not None]
 
 
 TYPES: dict[str, type[Field]] = {}

@@ -4,18 +4,22 @@ from random import Random
 from typing import Any, ClassVar
 
 import pydantic
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
 from django.utils.safestring import SafeString
 
 from arena.base import text
 from arena.base.strict import Key, Label
 from arena.evidence.citations import render_cited
+from arena.process.fields import linting
 from arena.process.fields.base import Context, Field, FieldError, FormData, register
 
 MOST_CHARACTERS = 50_000
 MOST_POINTS = 100
+MOST_ADDRESS = 254
 
 
-def _text(value: Any) -> str:
+def checked_text(value: Any) -> str:
     if not isinstance(value, str | None):
         raise FieldError("This must be text.")
     cleaned = text.plain(value or "").strip()
@@ -28,6 +32,8 @@ class Prose(Field):
     type: str = "prose"
     # A short answer, shown beside its label even when it is required.
     brief: bool = False
+    # It is refused if it names anyone who takes part, or an engine.
+    unsigned: bool = False
 
     is_writing: ClassVar[bool] = True
 
@@ -35,8 +41,18 @@ class Prose(Field):
     def stands_alone(self) -> bool:
         return self.required and not self.brief
 
+    @property
+    def checks_names(self) -> bool:
+        return self.unsigned
+
     def clean(self, value: Any, context: Context) -> str | None:
-        return _text(value) or None
+        written = checked_text(value)
+        if self.unsigned:
+            engines = linting.off_topic(linting.ENGINES, context.topic)
+            lines = written.split("\n")
+            if found := list(linting.leaks(lines, engines, context.names, first_person=False)):
+                raise FieldError(linting.for_repair(found, written))
+        return written or None
 
     def json_schema(self, context: Context) -> dict[str, Any]:
         return {"type": "string", "maxLength": MOST_CHARACTERS, "contentMediaType": "text/markdown"}
@@ -70,7 +86,7 @@ class Points(Field):
     def clean(self, value: Any, context: Context) -> list[str] | None:
         if not isinstance(value, list | None):
             raise FieldError("This must be a list.")
-        points = text.lines(_text("\n".join(map(_text, value or []))))
+        points = text.lines(checked_text("\n".join(map(checked_text, value or []))))
         if len(points) > MOST_POINTS:
             raise FieldError(f"This has {len(points):,} lines, and the limit is {MOST_POINTS}.")
         return points or None
@@ -90,6 +106,25 @@ class Points(Field):
 
     def sample(self, random: Random, words: str, context: Context) -> list[str]:
         return [words]
+
+
+class Email(Field):
+    type: str = "email"
+
+    def clean(self, value: Any, context: Context) -> str | None:
+        if not (address := checked_text(value)):
+            return None
+        try:
+            validate_email(address if len(address) <= MOST_ADDRESS else "")
+        except ValidationError:
+            raise FieldError(f"“{text.shorten(address)}” is not an email address.") from None
+        return address.lower()
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        return {"type": "string", "format": "email"}
+
+    def sample(self, random: Random, words: str, context: Context) -> str:
+        return f"{random.getrandbits(64):x}@rehearsal.invalid"
 
 
 class Choice(Field):
@@ -137,4 +172,5 @@ class Choice(Field):
 
 register(Prose)
 register(Points)
+register(Email)
 register(Choice)

@@ -7,11 +7,13 @@ from django import forms
 
 from arena.base import clock
 from arena.base.forms import Form
+from arena.base.text import shorten
 from arena.people.queries import members
 from arena.process.access import Access
 from arena.process.actions.acting import MOST_REASON
 from arena.process.models import Action, Comment
 from arena.process.procedure.policies import Setting
+from arena.process.queries.assignments import assignments
 
 
 def sentences(label: str, help_text: str = "", *, required: bool = True) -> forms.CharField:
@@ -81,6 +83,38 @@ class ActionForm(ActForm):
     irreversible = forms.BooleanField(
         label="It cannot be undone, so it waits for finality and for every hold", required=False
     )
+
+
+class AssignForm(ActForm):
+    seat = forms.ChoiceField(label="Reviewer")
+    instead_of = forms.ChoiceField(label="In the place of", required=False)
+    reason = sentences("Reason", "It goes on the record.")
+
+    def prepare(self) -> None:
+        found = None if self.access.why_not_assign() else assignments(self.access)
+        own = (a.reviews for a in (found.items if found else []) if str(a.item) == self.on)
+        reviews, floor = next(own, []), self.access.floor
+        taken = {review.seat for review in reviews}
+        taken |= {s.key for s in floor.seats if floor.is_recused(s.holder, item_in(self.on))}
+        free = (load for load in (found.loads if found else []) if load[0] not in taken)
+        self.choose_from("seat", [(seat, f"{name} (has {many})") for seat, name, many in free])
+        owing = [(review.seat, review.holder) for review in reviews if not review.done]
+        self.choose_from("instead_of", [("", "Nobody: add a review"), *owing])
+
+
+class WithdrawItemForm(ActForm):
+    item = forms.TypedChoiceField(label="Which", coerce=int)
+    reason = sentences("When and how they told you", "It goes on the record.")
+
+    def prepare(self) -> None:
+        slate, barred = self.access.floor.slate.items(), self.access.barred_items
+        open_to = [(n, shorten(entry.text, 90)) for n, entry in slate if n not in barred]
+        self.choose_from("item", [("", "Choose…"), *open_to])
+        self.initial["item"] = self.on
+
+
+def item_in(written: str) -> int:
+    return int(written) if written.isascii() and written.isdigit() and len(written) < 7 else 0
 
 
 class MechanismForm(Form):

@@ -1,16 +1,20 @@
 """The form of a turn, built from its phase's fields. Validation belongs to the action."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from arena.process.access import Access
-from arena.process.fields import Field, FormData, Values, answers
+from arena.process.fields import Context, Field, FormData, Values, answers
+from arena.process.fields.base import said_at
 from arena.process.fields.citations import DETAILS, MOST_SOURCES, Citations
 from arena.process.procedure import Phase
+from arena.process.procedure.item_tables import SECTION
 from arena.process.queries.answers import field_context
+from arena.process.queries.editions import as_typed, joint
 from arena.process.queries.hints import hints
+from arena.process.queries.items import Beside, Feedback, details_of
 
 # With more optional fields than this, they fold away.
 MOST_UNFOLDED = 1
@@ -28,11 +32,17 @@ class Input:
 
 @dataclass(frozen=True)
 class Group:
-    """The inputs for one item."""
+    """The inputs for one item, and what is known of it so far."""
 
     item: str
     main: list[Input]
     folded: list[Input]
+    number: int | None = None
+    # A section that starts here.
+    section: str = ""
+    details: list[tuple[str, str]] = field(default_factory=list)
+    beside: list[Beside] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)
 
     @property
     def unfold(self) -> bool:
@@ -47,23 +57,56 @@ def typed(post: Mapping[str, Any]) -> dict[str, str]:
 
 class AnswerForm:
     def __init__(
-        self, access: Access, phase: Phase, data: FormData, errors: Mapping[str, str] | None = None
+        self,
+        access: Access,
+        phase: Phase,
+        data: FormData,
+        errors: Mapping[str, str] | None = None,
+        only: Sequence[int] = (),
     ) -> None:
-        self.access, self.phase, self.data, self.errors = access, phase, data, errors or {}
+        """`only` names the items of the form, where they are answered a few at a time."""
+        self.access, self.phase, self.errors = access, phase, errors or {}
         self.context = field_context(access, phase)
-        self.items = access.asked_items(phase)
+        asked = access.asked_items(phase).items()
+        self.items = {n: text for n, text in asked if n in only or phase.pace == "together"}
+        self.query = f"?item={','.join(map(str, only))}" if phase.pace != "together" else ""
+        self.data = data or self._starting_data()
 
     def answers(self) -> dict[int | None, Values]:
-        fields = self.phase.fields
-        return {n: answers.read(fields, self.data, _prefix(n), self.context) for n in self.items}
+        return {
+            n: answers.read(self._fields(n), self.data, prefix_of(n), self._context(n))
+            for n in self.items
+        }
 
     @cached_property
     def groups(self) -> list[Group]:
-        return [self._group(number, text) for number, text in self.items.items()]
+        groups, section = [], ""
+        for number, text in self.items.items():
+            own = str(self.access.floor.details_of(number).get(SECTION, ""))
+            group = self._group(number, text)
+            if number and self.phase.is_packed:
+                starts = (own or "Other") if own != section else ""
+                group = replace(self._informed(group, number), section=starts)
+            groups.append(group)
+            section = own
+        return groups
+
+    @property
+    def remarks(self) -> list[str]:
+        """What was written once, in any phase over all items that this form draws on."""
+        sources = (self.access.procedure.phase(key) for key in self.context.earlier)
+        places = (
+            f"{p.key}.{f.key}" for p in sources for f in p.fields if f.once and f.type == "prose"
+        )
+        return [words for place in places for _, words in said_at(place, self.context)]
+
+    @cached_property
+    def feedback(self) -> Feedback:
+        return Feedback(self.access, self.phase.shows)
 
     @cached_property
     def hints(self) -> list[str]:
-        answered = self.answers().values() if self.data else []
+        answered = self.answers().values() if self.data and not self.phase.is_packed else []
         return list(
             dict.fromkeys(h for values in answered for h in hints(self.access, self.phase, values))
         )
@@ -81,13 +124,13 @@ class AnswerForm:
     def citation_details(self, form: FormData) -> dict[str, str]:
         """What was typed about each source in another state of this form."""
         keys = [field.key for field in self.phase.fields if isinstance(field, Citations)]
-        starts = tuple(f"{_prefix(number)}{key}-" for number in self.items for key in keys)
+        starts = tuple(f"{prefix_of(number)}{key}-" for number in self.items for key in keys)
         details = [name for name in form if name.startswith(starts) and name.endswith(DETAILS)]
         return {name: form[name] for name in details[-MOST_REMEMBERED:]}
 
     def _group(self, number: int | None, text: str) -> Group:
-        prefix = _prefix(number)
-        context = answers.typed_context(self.phase.fields, self.data, prefix, self.context)
+        prefix, fields = prefix_of(number), self._fields(number)
+        context = answers.typed_context(fields, self.data, prefix, self._context(number))
         inputs = [
             Input(
                 field=field,
@@ -96,13 +139,37 @@ class AnswerForm:
                 widget=field.widget(self.data, prefix + field.key, context),
                 error=self.errors.get(f"{number}.{field.key}" if number else field.key, ""),
             )
-            for field in self.phase.fields
+            for field in fields
         ]
         extra = [part for part in inputs if part.field.may_fold]
-        if len(extra) <= MOST_UNFOLDED:
-            return Group(text, inputs, [])
-        return Group(text, [part for part in inputs if part not in extra], extra)
+        if len(extra) <= MOST_UNFOLDED and not (self.phase.is_packed and number):
+            extra = []
+        main = [part for part in inputs if not any(part is folded for folded in extra)]
+        return Group(text, main, extra, number)
+
+    def _informed(self, group: Group, number: int) -> Group:
+        details = [pair for pair in details_of(self.access, number) if pair[0].lower() != SECTION]
+        screens = any(part.field.type == "screened" for part in group.main)
+        comments = [] if screens else self.feedback.comments.get(number, [])
+        return replace(
+            group, details=details, beside=self.feedback.beside(number), comments=comments
+        )
+
+    def _fields(self, number: int | None) -> tuple[Field, ...]:
+        return self.phase.fields_for(number, self.access.floor.details_of(number))
+
+    def _context(self, number: int | None) -> Context:
+        return replace(self.context, item=number, details=self.access.floor.details_of(number))
+
+    def _starting_data(self) -> FormData:
+        """A joint draft starts as it stands. A list starts with what is settled marked to go."""
+        if self.phase.is_joint and (draft := joint(self.access)):
+            return as_typed(self.phase, draft.values) | {"edition": str(draft.edition)}
+        if drop := self.phase.drops:
+            settled = (n for figures in self.feedback.figures.values() for n in figures.settled)
+            return {prefix_of(n) + drop.field: drop.equals[0] for n in settled}
+        return {}
 
 
-def _prefix(item: int | None) -> str:
+def prefix_of(item: int | None) -> str:
     return f"item{item}-" if item else ""

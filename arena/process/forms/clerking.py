@@ -115,7 +115,7 @@ class ExtensionForm(Form):
 class RosterForm(Form):
     people = forms.CharField(
         label="Paste a list",
-        help_text="One address on each line, or a table with the columns email, name and role.",
+        help_text="One address on each line, or the columns email, name, role and group.",
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 6, "class": "brief"}),
@@ -125,7 +125,9 @@ class RosterForm(Form):
     reason = forms.CharField(max_length=500, help_text="Why they are being invited.")
 
     def __init__(self, data: Any, files: Any, roles: list[Role]) -> None:
-        super().__init__(data, files, initial={"role": AUDIENCE})
+        super().__init__(
+            data, files, initial={"role": next((r.key for r in roles if r.by_list), AUDIENCE)}
+        )
         field: Any = self.fields["role"]
         field.choices = [(role.key, role.label) for role in roles]
         if not roles:

@@ -23,8 +23,8 @@ class StartForm(TermsForm):
     request_key = forms.CharField(max_length=100, initial=random_key, widget=forms.HiddenInput)
     override = forms.CharField(label="Why it should go ahead", max_length=1000, required=False)
 
-    def __init__(self, data: Any, terms: Terms, proposer: User) -> None:
-        super().__init__(data, terms)
+    def __init__(self, data: Any, terms: Terms, proposer: User, files: Any = None) -> None:
+        super().__init__(data, terms, files)
         if len(self.procedure.blindings) > 1:
             self.fields["blinding"] = forms.ChoiceField(
                 label="Who is named",
@@ -36,7 +36,8 @@ class StartForm(TermsForm):
         choices = occupant_choices(proposer)
         for role in self.procedure.roles:
             # A casual start is one screen. Its optional seats can be added afterwards.
-            if not (self.procedure.casual and (role.presides or not role.seats.min)):
+            folded = self.procedure.casual and (role.presides or not role.seats.min)
+            if not (folded or role.by_list):
                 self._add_seats(role, choices, proposer)
         self._add_pace()
         self._add_subjects(proposer)

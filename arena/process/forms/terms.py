@@ -5,11 +5,12 @@ from typing import Any
 from django import forms
 from django.forms import BoundField
 
-from arena.base import times
+from arena.base import tables, times
 from arena.base.forms import Form
+from arena.base.refusals import Refusal
 from arena.base.text import lines
 from arena.process.forms.rubric_editor import RubricEditor
-from arena.process.procedure import Appeal, Stakes, Terms
+from arena.process.procedure import Appeal, Stakes, Terms, item_tables
 from arena.process.procedure.schema import MOST_ROUNDS
 from arena.process.procedure.tailoring import MOST_QUESTION
 from arena.process.procedure.terms import LONGEST_APPEAL_HOURS, MOST_TOKENS
@@ -62,25 +63,70 @@ class TermsForm(Form):
     )
     route = forms.CharField(label="Appeals go to", max_length=120, required=False)
 
-    def __init__(self, data: Any, terms: Terms) -> None:
-        super().__init__(data)
+    def __init__(self, data: Any, terms: Terms, files: Any = None) -> None:
+        super().__init__(data, files)
         self.terms, self.procedure = terms, terms.procedure
         self.initial = {
             **{name: getattr(terms, name) for name in ("question", "audience", *TEXTS)},
             "subjects": "\n".join(subject for subject in terms.subjects if not is_ref(subject)),
-            "items": "\n".join(terms.items),
             **terms.stakes.model_dump(),
             **terms.appeal.model_dump(),
         }
         self.fields["question"].label = self.procedure.words.question
-        if self.procedure.items:
-            self.fields["items"] = text_field(self.procedure.items.label, "One on each line.", 3)
+        if items := self.procedure.items:
+            self.fields["items"] = text_field(
+                items.label, items.help or "One on each line.", 6 if items.columns else 3
+            )
+            self.initial["items"] = item_tables.as_text(terms.items, terms.details, items)
+        if items and items.columns:
+            self.fields["items_file"] = forms.FileField(
+                label="Or a CSV or Excel file", required=False
+            )
+        self._add_settings()
         self.editor = RubricEditor(self, self.procedure.rubrics) if self.procedure.rubrics else None
         self._add_timing()
 
     def lengths(self) -> list[tuple[Any, str]]:
         own = (phase.minutes for phase in self.procedure.phases)
         return [(minutes, times.length(minutes)) for minutes in sorted({*LENGTHS, *own})]
+
+    def _add_settings(self) -> None:
+        for name, setting in self.procedure.settings.items():
+            about: dict[str, Any] = {
+                "label": setting.label,
+                "help_text": setting.help,
+                "required": False,
+            }
+            if setting.choices:
+                field: forms.Field = forms.ChoiceField(
+                    choices=list(setting.choices.items()), **about
+                )
+            else:
+                field = (forms.IntegerField if setting.is_number else forms.CharField)(**about)
+            self.fields[f"settings.{name}"], self.initial[f"settings.{name}"] = field, setting.value
+
+    def setting_fields(self) -> list[BoundField]:
+        return [field for field in self if field.name.startswith("settings.")]
+
+    def clean(self) -> None:
+        """A file's items move into the box, where they stay if anything else is refused."""
+        data, items = self.cleaned_data, self.procedure.items
+        self.listed: tuple[list[str], list[Any] | None] = (lines(data.get("items", "")), None)
+        if items and items.columns:
+            file = data.get("items_file")
+            try:
+                content = (
+                    file.read(tables.MOST_BYTES + 1) if file else data.get("items", "").encode()
+                )
+                self.listed = listed = item_tables.read_items(content, items)
+            except Refusal as refusal:
+                self.add_error("items_file" if file else "items", refusal.message)
+                return
+            if file:
+                self.data = {
+                    **dict(self.data.items()),
+                    "items": item_tables.as_text(*listed, items),
+                }
 
     def _add_timing(self) -> None:
         for phase in self.procedure.phases:
@@ -122,7 +168,15 @@ class TermsForm(Form):
             "audience": data["audience"],
             **{name: data[name] for name in TEXTS if name in self.data},
             "subjects": [*lines(data["subjects"]), *self.refs()],
-            "items": lines(data.get("items", "")),
+            "items": self.listed[0],
+            "details": self.listed[1],
+            "settings": {
+                name: given
+                for name, setting in self.procedure.settings.items()
+                if f"settings.{name}" in self.data
+                if (given := data[f"settings.{name}"])
+                not in (None, "" if setting.choices else None)
+            },
             "stakes": Stakes(**{name: data[name] or 0 for name in Stakes.model_fields}),
             "appeal": Appeal(window_hours=hours, route=data["route"] or appeal.route),
             "rubric": self.editor.edited() if self.editor else None,

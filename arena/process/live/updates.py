@@ -9,7 +9,6 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from arena.people.models import User
-from arena.people.queries import members
 from arena.process.access import Access
 from arena.process.models import Arena
 from arena.process.queries.proceedings import Proceedings
@@ -100,7 +99,7 @@ def updates(
 
 
 def _still_signed_in(sign_ins: set[SignIn]) -> dict[SignIn, User]:
-    people = members().in_bulk({sign_in.person for sign_in in sign_ins})
+    people = User.objects.filter(is_active=True).in_bulk({sign_in.person for sign_in in sign_ins})
     live = Session.objects.filter(expire_date__gt=timezone.now()).only("session_key")
     sessions = live.in_bulk({sign_in.session for sign_in in sign_ins})
     return {

@@ -76,6 +76,10 @@ class Migration(migrations.Migration):
                     models.CharField(default=arena.base.digests.random_key, max_length=32),
                 ),
                 (
+                    "lot_seed",
+                    models.CharField(default=arena.base.digests.random_key, max_length=32),
+                ),
+                (
                     "proposer",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
@@ -612,6 +616,8 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                ("stratum", models.CharField(blank=True, max_length=120)),
+                ("drawn", models.PositiveIntegerField(default=0)),
                 ("accepted_version", models.PositiveIntegerField(null=True)),
                 ("declared", models.BooleanField(default=False)),
                 ("has_spoken", models.BooleanField(default=False)),
@@ -861,6 +867,7 @@ class Migration(migrations.Migration):
                 ("version", models.PositiveIntegerField()),
                 ("signals", models.JSONField(default=list)),
                 ("roll", models.PositiveIntegerField(default=0)),
+                ("givens", models.JSONField(default=dict)),
                 ("figures", models.JSONField()),
                 (
                     "arena",
@@ -964,6 +971,7 @@ class Migration(migrations.Migration):
                             ("set_aside", "Set Aside"),
                             ("recused", "Recused"),
                             ("abstained", "Abstained"),
+                            ("declined", "Declined"),
                             ("unneeded", "Unneeded"),
                         ],
                         db_index=True,
@@ -1110,6 +1118,47 @@ class Migration(migrations.Migration):
             options={
                 "constraints": [
                     models.UniqueConstraint(fields=("arena", "author", "phase"), name="one_draft")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Edition",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("phase", models.CharField(max_length=40)),
+                ("round", models.PositiveIntegerField()),
+                ("number", models.PositiveIntegerField()),
+                ("values", models.JSONField()),
+                ("at", models.DateTimeField(default=arena.base.clock.now)),
+                ("signers", models.JSONField(default=list)),
+                (
+                    "arena",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="editions",
+                        to="process.arena",
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("arena", "phase", "round", "number"), name="one_edition"
+                    )
                 ],
             },
         ),

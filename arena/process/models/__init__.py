@@ -13,7 +13,7 @@ from arena.process.models.record import (
     Snapshot,
     Version,
 )
-from arena.process.models.turns import Draft, Seat, Stage, Turn
+from arena.process.models.turns import Draft, Edition, Seat, Stage, Turn
 
 __all__ = [
     "Action",
@@ -22,6 +22,7 @@ __all__ = [
     "Conflict",
     "Contribution",
     "Draft",
+    "Edition",
     "Event",
     "Hold",
     "Index",

@@ -107,6 +107,8 @@ class Arena(models.Model):
     head = models.CharField(max_length=64, blank=True)
     # Never published, since replaying it would unmask people.
     blinding_seed = models.CharField(max_length=32, default=random_key)
+    # For draws and lotteries. Its digest is recorded first, and it is published with the outcome.
+    lot_seed = models.CharField(max_length=32, default=random_key)
 
     class Meta:
         constraints = [
@@ -153,6 +155,8 @@ class Arena(models.Model):
 
     def address_for(self, phase: str) -> str:
         """Where this phase is answered."""
+        if self.procedure.phase(phase).is_packed:
+            return reverse("answer", args=[self.pk, phase])
         return self.get_absolute_url() + (
             "#ballot" if self.has_own_ballot(phase) else f"#task-{phase}"
         )

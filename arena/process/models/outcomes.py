@@ -43,6 +43,7 @@ class Result(Sealed):
     # For an outcome: how many signalled for and against each item, as [item, for, against].
     signals = models.JSONField(default=list)
     roll = models.PositiveIntegerField(default=0)
+    givens = models.JSONField(default=dict)
     figures = models.JSONField()
 
     class Meta:
@@ -53,6 +54,7 @@ class Result(Sealed):
             "figures": self.figures,
             "signals": self.signals,
             "roll": self.roll,
+            "givens": self.givens,
             "@result": self.key,
             "@version": self.version,
             "@stage": self.stage.number,

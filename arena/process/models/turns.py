@@ -45,6 +45,9 @@ class Seat(models.Model):
     # The role's `blind`, as a column that searches can go by.
     blind = models.BooleanField()
     duty = models.CharField(max_length=10, choices=Duty, default=Duty.REGULAR)
+    # The group that its holder was invited in, and where they came in a draw.
+    stratum = models.CharField(max_length=120, blank=True)
+    drawn = models.PositiveIntegerField(default=0)
     accepted_version = models.PositiveIntegerField(null=True)
     # Whether its holder has said if they have a conflict.
     declared = models.BooleanField(default=False)
@@ -114,6 +117,8 @@ class Turn(models.Model):
         RECUSED = "recused"
         # Its holder had nothing to offer.
         ABSTAINED = "abstained"
+        # Its holder would not sign a joint draft.
+        DECLINED = "declined"
         # Someone else gave the one answer that the phase needed, or the seat was given up.
         UNNEEDED = "unneeded"
 
@@ -134,6 +139,11 @@ class Turn(models.Model):
     @property
     def is_open(self) -> bool:
         return self.state == self.State.OPEN
+
+    @property
+    def is_owed(self) -> bool:
+        """Whether it is still its seat's to give, if only after an extension."""
+        return self.state in (self.State.OPEN, self.State.MISSED)
 
     @property
     def is_answered(self) -> bool:
@@ -158,4 +168,26 @@ class Draft(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["arena", "author", "phase"], name="one_draft")
+        ]
+
+
+class Edition(models.Model):
+    """One version of a joint draft. Only the one that is signed becomes a contribution."""
+
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="editions")
+    phase = models.CharField(max_length=40)
+    round = models.PositiveIntegerField()
+    number = models.PositiveIntegerField()
+    values = models.JSONField()
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    at = models.DateTimeField(default=clock.now)
+    # The ids of those who signed it.
+    signers = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["arena", "phase", "round", "number"], name="one_edition"
+            )
         ]

@@ -7,8 +7,10 @@ from arena.base.text import listing
 from arena.process.fields.citations import Citations
 from arena.process.fields.rubric import Rubric
 from arena.process.fields.words import Choice
+from arena.process.procedure import panel_checks
+from arena.process.procedure.effects import Condition
 from arena.process.procedure.roles import AUDIENCE
-from arena.process.procedure.schema import Condition, Phase, Procedure, Reveal
+from arena.process.procedure.schema import Phase, Procedure, Reveal
 from arena.process.rules import Rule
 from arena.process.rules.assessment import Assessment
 
@@ -22,8 +24,15 @@ def faults(procedure: Procedure) -> Iterator[str]:
     if procedure.phases[0].skip_in_last_round:
         yield "phases: the first phase cannot be skipped"
     for phase in procedure.phases:
-        for check in (_answer_faults, _secrecy_faults, _flow_faults, _item_faults):
+        for check in (
+            _answer_faults,
+            _secrecy_faults,
+            _flow_faults,
+            _item_faults,
+            panel_checks.phase_faults,
+        ):
             yield from (f"phases.{phase.key}: {fault}" for fault in check(procedure, phase))
+    yield from panel_checks.mechanism_faults(procedure)
     for key, rule in procedure.results.items():
         yield from (f"results.{key}: {fault}" for fault in _rule_faults(procedure, rule))
     for key in procedure.outcome:
@@ -75,7 +84,7 @@ def _answer_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
         yield "repeatable answers are about the whole arena, from a seated role"
     if phase.optional and (phase.over != "arena" or phase.answers == "repeatable"):
         yield "an optional answer is one answer, about the whole arena"
-    if phase.over == "each_item" and procedure.items is None:
+    if phase.over == "each_item" and not (procedure.items or procedure.changes_items):
         yield "it is over each item, but the mechanism has no `items`"
     if phase.needs == "any" and (phase.over != "arena" or AUDIENCE in phase.who):
         yield '`needs = "any"` takes one answer about the whole arena, from a seated role'
@@ -113,12 +122,18 @@ def _flow_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
         if earlier.reveal != Reveal.AT_OUTCOME
         and (earlier.reveal != Reveal.ON_RELEASE or any(p.releases for p in so_far[n:]))
     }
-    if phase.starts_from and phase.starts_from not in (earlier.key for earlier in so_far[:-1]):
+    # A cumulative result reads what there is so far, and is tallied again as more comes in.
+    ahead = {later.key for later in procedure.phases[len(so_far) :]}
+    hidden = {earlier.key for earlier in so_far} - revealed
+    if phase.starts_from and phase.starts_from not in (earlier.key for earlier in so_far):
         yield f"`starts_from` names {phase.starts_from}, which is not an earlier phase"
     for key in phase.tally:
         if key not in procedure.results:
             yield f"`tally` names {key}, which is not a result"
-        elif any(place.split(".")[0] not in revealed for place in procedure.rule(key).inputs()):
+        elif any(
+            place.split(".")[0] in (hidden if procedure.rule(key).cumulative else hidden | ahead)
+            for place in procedure.rule(key).inputs()
+        ):
             yield f"`tally` names {key}, which reads answers that are not revealed by then"
     if phase.repeat is None:
         return
@@ -151,6 +166,8 @@ def _item_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
         yield '`admits` needs `over = "each_exhibit"`'
     yield from _condition_faults(procedure, phase, "admits", phase.admits)
     yield from _condition_faults(procedure, phase, "stops", phase.stops)
+    yield from _condition_faults(procedure, phase, "drops", phase.drops)
+    yield from _condition_faults(procedure, phase, "recuses", phase.recuses)
     if phase.carries and (phase.over != "each_exhibit" or phase.carries not in phase.tally):
         yield '`carries` names a result in its own `tally`, and needs `over = "each_exhibit"`'
     title = phase.fields[0]
@@ -171,7 +188,8 @@ def _rule_faults(procedure: Procedure, rule: Rule) -> Iterator[str]:
         phase = procedure.phase(place.split(".")[0])
         if phase.over not in rule.over or phase.answers == "repeatable":
             yield f"{place} must be answered once, over {listing(rule.over, 'or')}"
-        if field.only or phase.only:
+        privy = [set(only) for only in (field.only, phase.only) if only]
+        if any(not rule.only or set(rule.only) - roles for roles in privy):
             yield f"{place} is confidential, and a result would publish it"
         if rule.judged_in and (procedure.items is None) != (phase.over == "arena"):
             yield f"{place} must be asked over each item"

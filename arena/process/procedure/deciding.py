@@ -2,22 +2,25 @@
 
 from collections.abc import Sequence
 
+from arena.process.procedure.slate import itemised, slate_of
 from arena.process.procedure.terms import Terms
-from arena.process.rules import Answer, Figures, Tally
+from arena.process.rules import Answer, Figures, Givens, Tally
 
 NO_DECISION = "No decision"
+NOTHING_MORE = Givens()
 
 
-def result_of(
+def tally_of(
     terms: Terms,
-    key: str,
     answers: Sequence[Answer],
     round: int,
-    signals: Sequence[Sequence[int]],
-    roll: int,
-) -> Figures:
+    signals: Sequence[Sequence[int]] = (),
+    roll: int = 0,
+    givens: Givens = NOTHING_MORE,
+) -> Tally:
     procedure = terms.procedure
-    tally = Tally(
+    answers = list(itemised(procedure, answers))
+    return Tally(
         answers=answers,
         items=terms.numbered_items,
         rubric=procedure.rubric,
@@ -28,8 +31,9 @@ def result_of(
         spread_limit=terms.spread_limit,
         signals={item: counts for item, *counts in signals},
         signal_weight=procedure.signal_weight,
+        slate=slate_of(terms, answers),
+        givens=givens,
     )
-    return procedure.rule(key).compute(tally)
 
 
 def decision_of(results: Sequence[Figures]) -> str:

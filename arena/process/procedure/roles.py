@@ -72,6 +72,12 @@ class Role(Strict):
     seats: Range = Range()
     colour: Colour = "grey"
     blind: bool = False
+    # It is filled from a list. The arena opens without waiting for all of them to accept.
+    by_list: bool = False
+    # What its holders consent to. Its links then need no account, and open only that seat.
+    consent: str = ""
+    # The role that takes its turns on whatever its holder is recused from.
+    deputy: Key | None = None
 
     @property
     def presides(self) -> bool:

@@ -9,10 +9,14 @@ import pydantic
 from pydantic import model_validator
 
 from arena.base.strict import Key, Label, Strict
+from arena.base.text import listing
 from arena.process.fields import AnyField, Field
 from arena.process.fields.base import Dimension
-from arena.process.procedure.roles import AUDIENCE, AUDIENCE_ROLE, Colour, Range, Role
+from arena.process.procedure.effects import Assign, Condition, Draw, Drop, Items, Letters
+from arena.process.procedure.roles import AUDIENCE, AUDIENCE_ROLE, Colour, Role
 from arena.process.rules import AnyRule, Rule
+from arena.process.rules.ballots import Share
+from arena.process.rules.settings import Setting, settings_of
 
 SHORTEST_MINUTES = 5
 LONGEST_MINUTES = 90 * 24 * 60
@@ -36,19 +40,6 @@ class Identity(StrEnum):
     AGGREGATE = "aggregate"
 
 
-class Condition(Strict):
-    field: Key
-    equals: tuple[Key, ...] = pydantic.Field(min_length=1)
-
-    @pydantic.field_validator("equals", mode="before")
-    @classmethod
-    def _one_or_several(cls, options: Any) -> Any:
-        return [options] if isinstance(options, str) else options
-
-    def holds(self, values: Mapping[str, Any]) -> bool:
-        return values.get(self.field) in self.equals
-
-
 class Repeat(Strict):
     start: Key = pydantic.Field(alias="from")
     max: int = pydantic.Field(ge=1, le=MOST_ROUNDS)
@@ -60,8 +51,19 @@ class Phase(Strict):
     label: Label
     guidance: str = ""
     who: tuple[Key, ...] = pydantic.Field(min_length=1)
-    needs: Literal["each", "any"] = "each"
-    over: Literal["arena", "each_item", "each_exhibit", "opposing_exhibits"] = "arena"
+    needs: Literal["each", "any", "jointly"] = "each"
+    over: Literal[
+        "arena", "each_item", "assigned_items", "all_items", "each_exhibit", "opposing_exhibits"
+    ] = "arena"
+    # Items are answered on pages of their own: in any order, or in order with everyone following.
+    pace: Literal["together", "queue", "in_order"] = "together"
+    assign: Assign | None = None
+    # An earlier phase, whose assignments this one keeps.
+    assigned_in: Key | None = None
+    # A result that says which items or candidates are still at issue.
+    asks: Key | None = None
+    # Results that are shown beside each item.
+    shows: tuple[Key, ...] = ()
     minutes: int = pydantic.Field(ge=SHORTEST_MINUTES, le=LONGEST_MINUTES)
     answers: Literal["once", "replaceable", "repeatable"] = "once"
     # Nobody owes it, so it runs until its deadline or the presiding officer's word.
@@ -71,7 +73,7 @@ class Phase(Strict):
     only: tuple[Key, ...] = ()
     reveal: Reveal = Reveal.AT_ONCE
     identity: Identity = Identity.NAMED
-    on_miss: Literal["skip", "late", "forfeit"] = "skip"
+    on_miss: Literal["skip", "late", "forfeit", "pause"] = "skip"
     # Short of quorum at its deadline, it runs as long again.
     extends_once: bool = False
     freeze: bool = False
@@ -80,6 +82,18 @@ class Phase(Strict):
     admits: Condition | None = None
     carries: Key | None = None
     stops: Condition | None = None
+    recuses: Condition | None = None
+    drops: Drop | None = None
+    # Fields whose lines become an item's wordings, and new items.
+    rewords: Key | None = None
+    adds: Key | None = None
+    # Each member of its roles meets the answers under labels, and in an order, of their own.
+    shuffled: bool = False
+    # For a joint draft: the attempts that it gets, the share of signatures that will do at the
+    # deadline, and the phase that follows if all fail.
+    attempts: int = pydantic.Field(default=1, ge=1, le=MOST_ROUNDS)
+    enough: Share = "1"
+    on_impasse: Key | None = None
     tally: tuple[Key, ...] = ()
     repeat: Repeat | None = None
     skip_in_last_round: bool = False
@@ -101,6 +115,35 @@ class Phase(Strict):
     @property
     def is_anonymous(self) -> bool:
         return self.identity != Identity.NAMED
+
+    @property
+    def is_joint(self) -> bool:
+        return self.needs == "jointly"
+
+    @property
+    def is_packed(self) -> bool:
+        """Whether one contribution holds a seat's answers about all the items."""
+        return self.over == "all_items"
+
+    @property
+    def is_itemised(self) -> bool:
+        """Whether its answers are read on each item's page, and not in the transcript."""
+        return self.is_packed or self.pace != "together"
+
+    @property
+    def may_be_drafted(self) -> bool:
+        """Whether its form is known before it opens."""
+        waits = self.is_joint or self.is_itemised or any(field.reads() for field in self.fields)
+        return not waits and "exhibit" not in self.over
+
+    @property
+    def changes_items(self) -> bool:
+        return bool(self.drops or self.rewords or self.adds)
+
+    def fields_for(self, item: int | None, details: Mapping[str, Any]) -> tuple[Field, ...]:
+        """What is asked about one item, or under None, about the whole."""
+        once = self.is_packed and item is None
+        return tuple(f for f in self.fields if f.once == once and (once or f.applies(details)))
 
     @property
     def is_voluntary(self) -> bool:
@@ -143,10 +186,6 @@ class RubricSet(Strict):
             if labels.count(dimension.label.casefold()) > 1:
                 raise ValueError(f"“{dimension.label}” is in the rubric twice")
         return self
-
-
-class Items(Range):
-    label: Label = "Items"
 
 
 class Blinding(Strict):
@@ -195,6 +234,8 @@ class Procedure(Strict):
     signals: bool = False
     blindings: tuple[Blinding, ...] = ()
     items: Items | None = None
+    draw: Draw | None = None
+    letters: Letters | None = None
     roles: tuple[Role, ...]
     rubrics: tuple[RubricSet, ...] = ()
     phases: tuple[Phase, ...] = pydantic.Field(min_length=1)
@@ -226,6 +267,14 @@ class Procedure(Strict):
 
     def colour(self, phase: Phase) -> Colour:
         return self.role(phase.who[0]).colour if len(phase.who) == 1 else "grey"
+
+    def alias(self, role: str, pseudonym: int) -> str:
+        """For what whoever presides can put a name to. The number would unmask secret answers."""
+        label, secret = (
+            self.role(role).label,
+            any(p.is_secret and role in p.who for p in self.phases),
+        )
+        return f"A {label.lower()}" if secret and role != AUDIENCE else f"{label} {pseudonym}"
 
     def rule(self, key: str) -> Rule:
         return self.results[key]
@@ -271,6 +320,42 @@ class Procedure(Strict):
     def most_rounds(self) -> int:
         return next((phase.repeat.max for phase in self.phases if phase.repeat), 1)
 
+    @cached_property
+    def changes_items(self) -> bool:
+        return any(phase.changes_items for phase in self.phases)
+
+    @cached_property
+    def is_itemised(self) -> bool:
+        return any(phase.is_itemised for phase in self.phases)
+
+    @property
+    def readers(self) -> dict[str, str]:
+        """By phase, the roles that it is confined to, in words."""
+        return {p.key: listing(self.role(key).label for key in p.only) for p in self.phases}
+
+    @property
+    def has_lots(self) -> bool:
+        return bool(self.draw) or any("lots" in rule.wants for rule in self.results.values())
+
+    @property
+    def settings(self) -> dict[str, Setting]:
+        """One name sets the key of that name wherever it is."""
+        owners = [*self.results.values(), *(phase.assign for phase in self.phases), self.draw]
+        found = [setting for owner in owners if owner for setting in settings_of(owner)]
+        return {setting.name: setting for setting in found}
+
+    def inputs_of(self, key: str) -> set[str]:
+        """Every place that a result is computed from, with those that change its items."""
+        rule, places = self.rule(key), set[str]()
+        for phase in self.phases if "slate" in rule.wants else []:
+            keys = (phase.drops and phase.drops.field, phase.rewords, phase.adds)
+            places.update(f"{phase.key}.{key}" for key in keys if key)
+        return {*rule.inputs(), *places}
+
+    def is_detour(self, phase: Phase) -> bool:
+        """Whether it runs only after an impasse, and then ends the arena."""
+        return any(other.on_impasse == phase.key for other in self.phases)
+
     def read_by(self, phase: Phase) -> list[str]:
         """The results that count this phase's answers."""
         start = f"{phase.key}."
@@ -285,7 +370,8 @@ class Procedure(Strict):
         return any(phase.key == member.key for member in self.loop)
 
     def runs(self, phase: Phase, round: int) -> bool:
-        return not (phase.skip_in_last_round and round >= self.most_rounds)
+        skipped = phase.skip_in_last_round and round >= self.most_rounds
+        return not (skipped or self.is_detour(phase))
 
     def following(self, key: str | None, round: int) -> list[Phase]:
         """The phases still to come after this one, unless another round is called."""

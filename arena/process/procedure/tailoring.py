@@ -5,11 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic import ValidationError
+
 from arena.base import text
-from arena.base.refusals import Invalid
+from arena.base.refusals import Invalid, Refusal
+from arena.base.strict import invalid
+from arena.process.procedure import item_tables
 from arena.process.procedure.files import validate
 from arena.process.procedure.schema import Identity, Procedure, RubricSet
 from arena.process.procedure.terms import AUDIENCES, Appeal, Stakes, Terms
+from arena.process.rules.settings import settings_of
 
 MOST_QUESTION = 500
 MOST_SUBJECTS = 20
@@ -25,6 +30,8 @@ class Changes:
     background: str | None = None
     subjects: Sequence[str] | None = None
     items: Sequence[str] | None = None
+    # The columns of each of those items.
+    details: Sequence[Mapping[str, Any]] | None = None
     basis: str | None = None
     exit_criteria: str | None = None
     outcome_plan: str | None = None
@@ -35,6 +42,7 @@ class Changes:
     # By phase: its length, and what its answers must include.
     minutes: Mapping[str, int] = field(default_factory=dict)
     required: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    settings: Mapping[str, Any] = field(default_factory=dict)
 
 
 def changed(terms: Terms, changes: Changes) -> Terms:
@@ -55,6 +63,7 @@ def changed(terms: Terms, changes: Changes) -> Terms:
     values["subjects"] = _lines("subjects", values["subjects"], 0, MOST_SUBJECTS)
     span = (procedure.items.min, procedure.items.max) if procedure.items else (0, 0)
     values["items"] = _lines("items", values["items"], *span)
+    values["details"] = _details(terms, changes, len(values["items"]))
     route = text.one_line(values["appeal"].route) or Appeal().route
     values["appeal"] = values["appeal"].model_copy(update={"route": route})
     return terms.model_copy(update={**values, "procedure": procedure})
@@ -84,6 +93,46 @@ def blinded(procedure: Procedure, key: str | None) -> Procedure:
     return validate(rules)
 
 
+def _details(terms: Terms, changes: Changes, items: int) -> tuple[dict[str, Any], ...]:
+    listed = terms.procedure.items
+    kept = terms.details if changes.items is None else [{}] * items
+    given = kept if changes.details is None else changes.details
+    known = {column.key for column in listed.columns} if listed else set()
+    if unknown := {key for details in given for key in details} - known:
+        raise Invalid("items", f"The items have no column called {text.listing(sorted(unknown))}.")
+    if not (listed and known):
+        return ()
+    if len(given) != items:
+        raise Invalid("items", f"There are {items} items, and details of {len(given)}.")
+    return tuple(item_tables.checked(one, listed, f"Item {n}") for n, one in enumerate(given, 1))
+
+
+def _set(procedure: Procedure, rules: dict[str, Any], settings: Mapping[str, Any]) -> None:
+    known = procedure.settings
+    if unknown := settings.keys() - known.keys():
+        offered = text.listing(known) or "none"
+        raise Invalid(
+            "settings", f"There is no setting {min(unknown)}. This mechanism has {offered}."
+        )
+    owners = [*zip(procedure.results.values(), rules["results"].values(), strict=True)]
+    phases = zip(procedure.phases, rules["phases"], strict=True)
+    allocators = [
+        *((p.assign, data["assign"]) for p, data in phases),
+        (procedure.draw, rules["draw"]),
+    ]
+    for owner, data in ((owner, data) for owner, data in (*owners, *allocators) if owner):
+        own = {s.name: settings[s.name] for s in settings_of(owner) if s.name in settings}
+        data.update(
+            {name: text.one_line(v) if isinstance(v, str) else v for name, v in own.items()}
+        )
+        try:
+            type(owner).model_validate(data)
+        except ValidationError as error:
+            faults = invalid(error).fields
+            named = {f"settings.{n}": f"{known[n].label}: {fault}" for n, fault in faults.items()}
+            raise Refusal("invalid", " ".join(named.values()), named) from None
+
+
 def _lines(name: str, given: Sequence[str], least: int, most: int) -> tuple[str, ...]:
     lines = [line for line in map(text.one_line, given) if line]
     if not least <= len(lines) <= most:
@@ -103,6 +152,7 @@ def _procedure(procedure: Procedure, changes: Changes) -> Procedure:
             _require(phase, output)
         if phase["repeat"] and changes.most_rounds is not None:
             phase["repeat"]["max"] = changes.most_rounds
+    _set(procedure, rules, changes.settings)
     chosen = changes.rubric
     if chosen and not procedure.rubrics:
         raise Invalid("rubrics", "Nothing is scored in this mechanism, so it takes no rubric.")

@@ -66,6 +66,8 @@ class Terms(Strict):
     notice: str = ""
     subjects: tuple[str, ...] = ()
     items: tuple[str, ...] = ()
+    # The columns of each item, where the mechanism has any.
+    details: tuple[dict[str, Any], ...] = ()
     basis: str = ""
     exit_criteria: str = ""
     outcome_plan: str = ""
@@ -100,6 +102,21 @@ class Terms(Strict):
     def numbered_items(self) -> dict[int, str]:
         """Where a mechanism lists no items, the question is the only one."""
         return dict(enumerate(self.items or [self.question], 1))
+
+    def details_of(self, item: int) -> dict[str, Any]:
+        return self.details[item - 1] if 0 < item <= len(self.details) else {}
+
+    @property
+    def listed_items(self) -> list[str]:
+        """Each with its columns."""
+
+        def listed(number: int, text: str) -> str:
+            columns = self.procedure.items.columns if self.procedure.items else ()
+            given = (self.details_of(number).get(column.key) for column in columns)
+            said = "; ".join(f"{v:,}" if isinstance(v, int) else v for v in given if v is not None)
+            return f"{text} ({said})" if said else text
+
+        return [listed(number, text) for number, text in enumerate(self.items, 1)]
 
     @property
     def payees(self) -> str:

@@ -157,7 +157,7 @@ def _planned(access: Access, action: Action) -> Planned:
     hidden = [
         s for s in access.seats_of(action.owner) if s.role != AUDIENCE and not access.sees_seat(s)
     ]
-    alias = f"{access.procedure.role(hidden[0].role).label} {hidden[0].pseudonym}" if hidden else ""
+    alias = access.procedure.alias(hidden[0].role, hidden[0].pseudonym) if hidden else ""
     return Planned(
         key=action.key,
         kind=action.kind,

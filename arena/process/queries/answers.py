@@ -19,9 +19,11 @@ from arena.process.fields.answers import citations_in
 from arena.process.fields.base import Attachment
 from arena.process.models import Arena, Comment, Contribution, Item, Result, Snapshot, Stage, Turn
 from arena.process.procedure import Phase
-from arena.process.procedure.deciding import result_of
+from arena.process.procedure.deciding import tally_of
 from arena.process.queries.claims import candidates
-from arena.process.rules import Answer, Figures
+from arena.process.queries.earlier import earlier_answers, giveaways
+from arena.process.queries.givens import givens_for
+from arena.process.rules import Answer, Figures, Givens, Tally
 from arena.process.rules.quotations import without
 
 
@@ -135,7 +137,7 @@ def field_context(access: Access, phase: Phase) -> Context:
         )
     elif phase.freeze:
         frozen = sources(arena, turns := revealed(arena))
-    takes_files = access.person and any(field.type == "file" for field in phase.fields)
+    takes_files = access.person and any(field.takes_file for field in phase.fields)
     uploads = arena.uploads.filter(uploader=access.person) if takes_files else []
     is_rerun = floor.stage is not None and floor.stage.is_rerun
     last = phase.repeat and (is_rerun or floor.round >= phase.repeat.max)
@@ -151,6 +153,9 @@ def field_context(access: Access, phase: Phase) -> Context:
         closed=tuple((when.field, option) for option in when.equals) if when else (),
         uploads=tuple(Attachment(upload.digest, upload.name, upload.size) for upload in uploads),
         anonymous=phase.is_anonymous,
+        earlier=earlier_answers(access, phase),
+        names=giveaways(access) if any(field.checks_names for field in phase.fields) else (),
+        topic=f"{access.terms.question} {access.terms.background}",
     )
 
 
@@ -165,9 +170,24 @@ def signal_counts(arena: Arena) -> list[list[int]]:
 def compute(
     arena: Arena, key: str, *, up_to: Stage, signals: Sequence[Sequence[int]] = ()
 ) -> Figures:
-    given = counted(arena).filter(stage__number__lte=up_to.number)
-    answers = [Answer(c.stage.phase, c.stage.round, c.item, c.voice, c.values) for c in given]
-    return result_of(arena.terms, key, answers, up_to.round, signals, roll_of(arena, key))
+    givens = givens_for(arena, key, up_to)
+    return arena.procedure.rule(key).compute(tally_for(arena, key, up_to, signals, givens))
+
+
+def tally_for(
+    arena: Arena, key: str, up_to: Stage, signals: Sequence[Sequence[int]], givens: Givens
+) -> Tally:
+    """A rule is given only its inputs, as it is when a record is checked."""
+    places = arena.procedure.inputs_of(key)
+    phases = {place.partition(".")[0] for place in places}
+    given = counted(arena).filter(stage__number__lte=up_to.number, stage__phase__in=phases)
+
+    def answer(c: Contribution) -> Answer:
+        values = {k: v for k, v in c.values.items() if f"{c.stage.phase}.{k}" in places}
+        return Answer(c.stage.phase, c.stage.round, c.item, c.voice, values)
+
+    answers = list(map(answer, given.defer("salts", "digests")))
+    return tally_of(arena.terms, answers, up_to.round, signals, roll_of(arena, key), givens)
 
 
 def roll_of(arena: Arena, key: str) -> int:
@@ -207,6 +227,13 @@ def figures_for(access: Access, result: Result) -> Any:
         s.contribution for s in stones if s.contribution and not access.sees_words(s.contribution)
     )
     return without(result.figures, (v for c in hidden for v in c.values.values()), "[withheld]")
+
+
+def visible_figures(access: Access, result: Result) -> Figures | None:
+    if not access.sees_result(result.key):
+        return None
+    figures = access.procedure.rule(result.key).figures.model_validate(figures_for(access, result))
+    return figures.without(access.barred_items) if access.barred_items else figures
 
 
 def standing_figures(arena: Arena) -> list[Figures]:

@@ -15,7 +15,13 @@ from arena.process.queries.proceedings import proceedings_of
 from arena.process.queries.transcript import readable
 from arena.process.subjects import is_ref
 
-SEAT_WORDS = {Turn.State.MISSED: "missed", Turn.State.EXCUSED: "skipped", Turn.State.LATE: "late"}
+MOST_LISTED = 12
+SEAT_WORDS = {
+    Turn.State.DECLINED: "will not sign",
+    Turn.State.MISSED: "missed",
+    Turn.State.EXCUSED: "skipped",
+    Turn.State.LATE: "late",
+}
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,9 @@ class Heading:
     stakes: str
     high_stakes: bool
     notice: str
+    # What its items are called, if they have pages of their own.
+    items: str
+    has_draw: bool
 
 
 @dataclass(frozen=True)
@@ -90,7 +99,15 @@ def heading(access: Access) -> Heading:
         stakes=terms.stakes.summary,
         high_stakes=terms.is_high_stakes,
         notice=terms.notice,
+        items=items_label(access) if access.procedure.is_itemised else "",
+        has_draw=access.procedure.draw is not None,
     )
+
+
+def items_label(access: Access) -> str:
+    procedure = access.procedure
+    adding = (f.label for phase in procedure.phases for f in phase.fields if f.key == phase.adds)
+    return procedure.items.label if procedure.items else next(adding, "Items")
 
 
 def brief(access: Access) -> Brief:
@@ -99,7 +116,10 @@ def brief(access: Access) -> Brief:
     plain = (subject for subject in terms.subjects if not is_ref(subject))
     subjects = [render_cited(subject, (), troubled, inline=True) for subject in plain]
     background = render_cited(terms.background, (), troubled)
-    return Brief(background, subjects, items.label if items else "", terms.items)
+    listed = items and not access.procedure.is_itemised
+    return Brief(
+        background, subjects, items.label if items and listed else "", terms.items if listed else ()
+    )
 
 
 def status(access: Access) -> Status:
@@ -175,6 +195,10 @@ def seats(access: Access) -> list[SeatLine]:
     for role in access.procedure.roles:
         held = [seat for seat in access.floor.seats if seat.role == role.key and seat.is_current]
         shown = [s for s in held if access.sees_seat(s) or s.state == Seat.State.OPEN]
+        if role.by_list and role.blind and len(shown) > MOST_LISTED:
+            accepted = f"{sum(seat.is_accepted for seat in shown)} of {len(shown)} have accepted"
+            lines.append(SeatLine("", role.label, role.colour, "hidden", accepted, None, ""))
+            continue
         lines += [seat_line(access, seat) for seat in shown]
         if len(shown) < len(held):
             lines.append(
@@ -189,6 +213,13 @@ def seat_line(access: Access, seat: Seat) -> SeatLine:
     if seat.group and seat.state == Seat.State.OPEN:
         holder = f"One of {seat.group}"
     label = role.label if seat.duty == Seat.Duty.REGULAR else f"{role.label} ({seat.duty})"
+    if (
+        seat.link
+        and (named := seat.link.note or seat.link.email)
+        and role.by_list
+        and access.presides
+    ):
+        holder = named
     if seat.holder:
         holder = "You" if access.is_viewer(seat.holder_id) else str(seat.holder)
     progress = _progress(access, seat) if seat.is_accepted else "invited" if seat.holder else ""
@@ -200,7 +231,10 @@ def _progress(access: Access, seat: Seat) -> str:
 
     def concerns(phase: Phase) -> bool:
         asked = seat.role in phase.who and AUDIENCE not in phase.who and phase.needs == "each"
-        return asked and access.sees_progress(phase, seat.holder_id)
+        privy = (
+            access.is_privy_to(phase) or not phase.is_itemised or access.is_viewer(seat.holder_id)
+        )
+        return asked and privy and access.sees_progress(phase, seat.holder_id)
 
     floor = proceedings_of(access)
     if access.arena.is_over or seat.duty == Seat.Duty.ALTERNATE:
@@ -209,8 +243,8 @@ def _progress(access: Access, seat: Seat) -> str:
         turn
         for stage in floor.stages
         if stage.round == floor.round and concerns(access.procedure.phase(stage.phase))
-        for turn in floor.turns_in[stage.pk]
-        if turn.seat.place == seat.place and turn.item not in access.barred_items
+        for turn in floor.turns_at[stage.pk, seat.place]
+        if turn.item not in access.barred_items
     ]
     if owed := [turn for turn in turns if turn.is_open]:
         return "overdue" if owed[0].overdue else "now"

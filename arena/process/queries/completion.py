@@ -14,6 +14,7 @@ WORDS = {
     State.SUBMITTED: "in",
     State.LATE: "in, late",
     State.ABSTAINED: "in",
+    State.DECLINED: "will not sign",
     State.MISSED: "missed",
     State.EXCUSED: "excused",
     State.STRUCK: "not counted",
@@ -69,7 +70,10 @@ def grid(access: Access) -> Grid:
     for stage in (stage for stage in floor.stages if stage.round == floor.round):
         for turn in floor.turns_in[stage.pk]:
             if turn.item not in access.barred_items and not turn.seat.walked_in:
-                item = turn.item if stage == floor.stage and access.terms.items else None
+                by_item = (
+                    stage == floor.stage and not access.procedure.phase(stage.phase).is_itemised
+                )
+                item = turn.item if by_item and access.terms.items else None
                 item = item if item in access.terms.numbered_items else None
                 columns[stage.pk, item] = _heading(access, stage, item)
                 turns.setdefault((turn.seat_id, stage.pk, item), []).append(turn)

@@ -11,6 +11,8 @@ from arena.process.procedure import AUDIENCE, Phase
 from arena.process.queries import readiness
 from arena.process.queries.board import SeatLine, seat_line
 from arena.process.queries.cases import awaiting
+from arena.process.queries.editions import Joint, joint
+from arena.process.queries.items import Step, step
 from arena.process.queries.proceedings import proceedings_of
 
 
@@ -30,6 +32,8 @@ class Task:
     given: str
     given_at: datetime | None
     used: int
+    # Where the items have pages of their own: the number and title of each, and if it is done.
+    queue: list[tuple[int | None, str, bool]]
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ class Chair:
     swappable: list[SeatLine]
     concerns: list[readiness.Concern]
     argues: bool
+    # Whether it has a role that is filled from a list.
+    by_list: bool
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,8 @@ class Desk:
     replaced: str = ""
     cases: int = 0
     chair: Chair | None = None
+    joint: Joint | None = None
+    step: Step | None = None
 
 
 def desk(access: Access) -> Desk:
@@ -91,6 +99,8 @@ def desk(access: Access) -> Desk:
         replaced=access.procedure.role(former[-1].role).label if former and not held else "",
         cases=len(awaiting(access)),
         chair=_chair(access) if access.manages else None,
+        joint=joint(access),
+        step=step(access),
     )
 
 
@@ -121,6 +131,11 @@ def task(access: Access, phase: Phase) -> Task:
         ),
         given_at=max((contribution.at for contribution in changeable), default=None),
         used=len(own),
+        queue=[
+            (turn.item, floor.titles[turn.item], turn.is_answered)
+            for turn in sorted(access.own_turns, key=lambda turn: turn.item or 0)
+            if is_open and phase.pace != "together" and (turn.is_open or turn.is_answered)
+        ],
     )
 
 
@@ -138,7 +153,7 @@ def _tasks(access: Access) -> list[Task]:
             phases.append(floor.phase)
     # A form is offered early where nobody else has to act before it can be filled in.
     ahead = floor.upcoming if access.terms.is_casual else [] if phases else floor.upcoming[:1]
-    early = (p for p in ahead if p.takes_writing and "exhibit" not in p.over)
+    early = (p for p in ahead if p.takes_writing and p.may_be_drafted)
     phases += [phase for phase in early if access.takes_part_in(phase)][:1]
     return [task(access, phase) for phase in phases if not access.arena.has_own_ballot(phase.key)]
 
@@ -186,4 +201,5 @@ def _chair(access: Access) -> Chair:
         ],
         concerns=readiness.concerns(access) if gathering else [],
         argues=access.argues,
+        by_list=any(role.by_list for role in access.procedure.roles),
     )

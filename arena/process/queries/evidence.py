@@ -50,7 +50,7 @@ def citations(access: Access) -> list[Cited]:
 
 
 def files(access: Access) -> list[tuple[str, Download]]:
-    speeches = (entry for entry in transcript(access) if isinstance(entry, Speech))
+    speeches = (entry for entry in transcript(access, whole=True) if isinstance(entry, Speech))
     parts = ((speech.title, part.value) for speech in speeches for part in speech.parts)
     return [(title, value) for title, value in parts if isinstance(value, Download)]
 

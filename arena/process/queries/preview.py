@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from arena.base.text import shorten
 from arena.process.access import Access
 from arena.process.fields import Values, answers
 from arena.process.procedure import Phase
@@ -26,7 +27,11 @@ def preview(access: Access, phase: Phase, given: Mapping[int | None, Values]) ->
     labels = {field.key: field.label for field in phase.fields}
     previews = []
     for item, values in given.items():
-        cleaned, errors = answers.clean(phase.fields, values, context)
+        details = access.floor.details_of(item)
+        about = replace(context, item=item, details=details)
+        cleaned, errors = answers.clean(phase.fields_for(item, details), values, about)
+        if phase.is_packed and not (errors or any(v is not None for v in cleaned.values())):
+            continue
         cited = replace(context, citations=tuple(answers.citations_in(phase.fields, values)))
         previews.append(
             Preview(
@@ -44,11 +49,21 @@ def warnings(access: Access, phase: Phase, cleaned: Mapping[int | None, Values])
     filled = [
         (f, v[f.key]) for v in cleaned.values() for f in phase.fields if v.get(f.key) is not None
     ]
-    doubts = [doubt for field, value in filled if (doubt := field.warning(value))]
-    if phase.is_anonymous and access.person:
-        written = "\n".join(field.writing(value) for field, value in filled if not field.only)
+    doubts = [
+        f"“{shorten(access.floor.titles[item])}”: {doubt}" if item else doubt
+        for item, values in cleaned.items()
+        for field in phase.fields
+        if values.get(field.key) is not None and (doubt := field.warning(values[field.key]))
+    ]
+    passed = _passed_on(access, phase)
+    if (phase.is_anonymous or passed) and access.person:
+        open_to_all = (f.key for f in phase.fields if phase.is_anonymous and not f.only)
+        unsigned = {*open_to_all, *passed}
+        written = "\n".join(
+            field.writing(value) for field, value in filled if field.key in unsigned
+        )
         name = access.person.name
-        giveaways = [word for word in (name, name.split()[-1], access.person.email) if word[2:]]
+        giveaways = [word for word in (name, name.split()[-1], access.person.address) if word[2:]]
         if any(re.search(rf"\b{re.escape(word)}\b", written, re.IGNORECASE) for word in giveaways):
             doubts.append("This answer appears without your name, but its text names you.")
     for values in cleaned.values():
@@ -58,3 +73,13 @@ def warnings(access: Access, phase: Phase, cleaned: Mapping[int | None, Values])
         for group, line in requests_in(phase, values):
             doubts.append(f"{group} will be sent this, even if they cannot see the rest: “{line}”")
     return doubts
+
+
+def _passed_on(access: Access, phase: Phase) -> set[str]:
+    """The fields whose words may reach others without a name: by a screening, or in a letter."""
+    procedure = access.procedure
+    screened = (
+        p for field in procedure.places.values() if field.type == "screened" for p in field.reads()
+    )
+    places = (*screened, *(procedure.letters.feedback if procedure.letters else ()))
+    return {place.partition(".")[2] for place in places if place.startswith(f"{phase.key}.")}

@@ -4,6 +4,7 @@ Nothing here is redacted. It is loaded once, and read for each viewer through th
 """
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,7 +14,7 @@ from arena.base.refusals import NotFound
 from arena.evidence.citations import Citation, with_entries
 from arena.people.access import Viewer
 from arena.process.access import Access, Floor
-from arena.process.models import Arena, Comment, Contribution, Item, Request, Result, Snapshot, Turn
+from arena.process.models import Arena, Comment, Contribution, Item, Request, Snapshot, Stage, Turn
 from arena.process.queries.answers import (
     cited_by,
     grouped,
@@ -46,21 +47,36 @@ class Proceedings(Floor):
 
     @cached_property
     def turns_in(self) -> dict[int, list[Turn]]:
-        turns = defaultdict(list)
-        for turn in Turn.objects.filter(stage__arena=self.arena).select_related("seat__holder"):
+        turns, seats = defaultdict(list), {seat.pk: seat for seat in self.seats}
+        for turn in Turn.objects.filter(stage__arena=self.arena):
+            turn.seat = seats.get(turn.seat_id) or turn.seat
             turns[turn.stage_id].append(turn)
         return turns
 
     @cached_property
-    def turns(self) -> list[Turn]:
-        return self.turns_in[self.stage.pk] if self.stage else []
+    def turns_at(self) -> dict[tuple[int, int], list[Turn]]:
+        """By the seat's place, too."""
+        turns = defaultdict(list)
+        for turn in (turn for group in list(self.turns_in.values()) for turn in group):
+            turns[turn.stage_id, turn.seat.place].append(turn)
+        return turns
+
+    def turns_of(self, stage: Stage) -> list[Turn]:
+        return self.turns_in[stage.pk]
+
+    def answers_in(self, phases: Collection[str]) -> list[Contribution]:
+        stages = (stage for stage in self.stages if stage.phase in phases and stage.closed_at)
+        given = (answer for stage in stages for answer in self.contributions_in[stage.pk])
+        return [answer for answer in given if answer.turn_id not in self.set_aside]
 
     @cached_property
     def contributions_in(self) -> dict[int, list[Contribution]]:
         stages = {stage.pk: stage for stage in self.stages}
         rows = standing(self.arena).select_related(None).filter(stage__in=stages)
-        loaded = list(rows.select_related("author", "entered_by").defer("salts", "digests"))
+        loaded = list(rows.select_related("entered_by").defer("salts", "digests"))
+        holders = {seat.holder_id: seat.holder for seat in self.seats}
         for contribution in loaded:
+            contribution.author = holders.get(contribution.author_id) or contribution.author
             contribution.stage = stages[contribution.stage_id]
         self.shelf.expect(cited.ref for each in loaded for cited in cited_by(self.arena, each))
         contributions = defaultdict(list)
@@ -80,10 +96,6 @@ class Proceedings(Floor):
     @cached_property
     def snapshots(self) -> dict[int, Snapshot]:
         return {snapshot.stage_id: snapshot for snapshot in self.arena.snapshots.all()}
-
-    @cached_property
-    def results(self) -> list[Result]:
-        return list(self.arena.results.all())
 
     @cached_property
     def created_by(self) -> dict[int | None, Item]:

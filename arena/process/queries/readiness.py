@@ -67,6 +67,8 @@ def warnings_for(proposer: User, terms: Terms, request_key: str) -> list[Concern
 def blockers(terms: Terms) -> Iterator[Concern]:
     if not terms.outcome_plan and not terms.is_casual:
         yield Concern("no-plan", "There is no plan for what will be done with the outcome.")
+    for rule in terms.procedure.results.values():
+        yield from (Concern("settings", lacks) for lacks in rule.unready(terms.procedure.rubric))
     if terms.stakes.irreversible and not terms.appeal_hours:
         yield Concern("no-appeal", "The stakes cannot be undone, and there is no time to appeal.")
 
@@ -92,6 +94,18 @@ def _words(text: str) -> set[str]:
     return {word for word in words if not FILLER.fullmatch(word)}
 
 
+def _too_few(access: Access) -> Iterator[Concern]:
+    draw = access.procedure.draw
+    for role in access.procedure.roles:
+        is_drawn = draw is not None and draw.role == role.key
+        least = max(role.seats.min, draw.size if draw and is_drawn else 0)
+        accepted = sum(seat.is_accepted for seat in access.floor.working_seats(role.key))
+        if (role.by_list or is_drawn) and accepted < least:
+            yield Concern(
+                "too-few", f"{role.label}: {accepted} accepted so far, and it takes {least}."
+            )
+
+
 def _seat_blockers(access: Access) -> Iterable[Concern]:
     arena, role = access.arena, access.procedure.role
     seats = [seat for seat in access.floor.seats if seat.is_current and seat.role != AUDIENCE]
@@ -99,7 +113,9 @@ def _seat_blockers(access: Access) -> Iterable[Concern]:
     if arena.pending_version:
         message = f"Version {arena.pending_version} of the rules is not yet accepted by everyone."
         found.append(Concern("amendment", message))
-    if not access.terms.is_casual and (waiting := [s for s in seats if not s.is_accepted]):
+    waiting = [seat for seat in seats if not (seat.is_accepted or role(seat.role).by_list)]
+    found += _too_few(access)
+    if not access.terms.is_casual and waiting:
         roles = listing(dict.fromkeys(role(seat.role).label for seat in waiting))
         found.append(Concern("seats", f"{count(len(waiting), 'seat')} not yet accepted: {roles}."))
     for seat in seats:

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator
 
 from arena.base import tables
+from arena.base.refusals import NotFound
 from arena.evidence.citations import Citation
 from arena.process.access import Access
+from arena.process.fields import Values, answers
 from arena.process.fields.base import UNABLE, Context
 from arena.process.fields.rubric import Scores
-from arena.process.models import Contribution
+from arena.process.models import Contribution, Result
 from arena.process.procedure.comparing import described
 from arena.process.queries import board
 from arena.process.queries.aftermath import aftermath
+from arena.process.queries.answers import tally_for
 from arena.process.queries.proceedings import proceedings_of
 from arena.process.queries.transcript import (
     Entry,
@@ -23,12 +26,13 @@ from arena.process.queries.transcript import (
     readable,
     transcript,
 )
+from arena.process.rules import Givens
 
 SCORE_COLUMNS = ["phase", "round", "item", "judge", "dimension", "score", "scale", "weight", "note"]
 
 
 def searchable_text(access: Access) -> str:
-    speeches = (entry for entry in transcript(access) if isinstance(entry, Speech))
+    speeches = (entry for entry in transcript(access, whole=True) if isinstance(entry, Speech))
     said = (part.text for speech in speeches for part in speech.parts)
     return "\n".join([access.terms.question, access.terms.background, *access.terms.items, *said])
 
@@ -44,7 +48,7 @@ def as_markdown(access: Access) -> str:
     rules = [(label, text) for label, text in described(access.terms).items() if text]
     blocks.append("\n".join(f"- **{inline(label)}:** {inline(text)}" for label, text in rules))
     blocks.append("## Transcript")
-    entries = (entry for entry in transcript(access) if entry.id != "decided")
+    entries = (entry for entry in transcript(access, whole=True) if entry.id != "decided")
     blocks += [block for entry in entries for block in _blocks(entry)]
     if after:
         blocks.append(f"## Outcome ({after.state}): {inline(after.decision)}")
@@ -58,22 +62,43 @@ def as_markdown(access: Access) -> str:
 
 def scores_table(access: Access) -> str:
     rows = (
-        [stage.title(access.procedure), stage.round, _item(access, c), author_of(access, c), *score]
+        [stage.title(access.procedure), stage.round, _item(access, item), author, *score]
         for stage in access.floor.stages
         for c in readable(access, stage)
         if c.turn_id not in proceedings_of(access).set_aside
-        for score in _scores(access, c)
+        for author in [author_of(access, c)]
+        for item, values in _by_item(access, c).items()
+        for score in _scores(access, c, values)
     )
     return tables.write(SCORE_COLUMNS, rows)
 
 
-def _item(access: Access, contribution: Contribution) -> str:
-    return access.floor.titles.get(contribution.item, access.arena.question)
+def tabled_result(access: Access) -> Result | None:
+    """The latest result whose rule gives a long table, if the viewer may have all of it."""
+    results = (r for r in reversed(access.floor.results) if access.procedure.rule(r.key).has_table)
+    return next((r for r in results if access.sees_outcome and access.sees_result(r.key)), None)
 
 
-def _scores(access: Access, contribution: Contribution) -> Iterator[list[object]]:
+def long_table(access: Access) -> str:
+    if (result := tabled_result(access)) is None:
+        raise NotFound
+    givens = Givens.model_validate(result.givens)
+    tally = tally_for(access.arena, result.key, result.stage, result.signals, givens)
+    header, *rows = access.procedure.rule(result.key).long_table(tally)
+    return tables.write(list(map(str, header)), rows)
+
+
+def _by_item(access: Access, contribution: Contribution) -> dict[int | None, Values]:
+    phase, values = access.procedure.phase(contribution.stage.phase), access.values_of(contribution)
+    return answers.unpack(phase.fields, values) if phase.is_packed else {contribution.item: values}
+
+
+def _item(access: Access, item: int | None) -> str:
+    return access.floor.titles.get(item, access.arena.question)
+
+
+def _scores(access: Access, contribution: Contribution, values: Values) -> Iterator[list[object]]:
     """What could not be rated has an empty score, and says so in its note."""
-    values = access.values_of(contribution)
     for field in access.procedure.phase(contribution.stage.phase).fields:
         value = values.get(field.key)
         if value is None:
@@ -88,10 +113,25 @@ def _scores(access: Access, contribution: Contribution) -> Iterator[list[object]
                     line.dimension.weight,
                     note,
                 ]
-        elif field.type in ("scale", "probability", "choice"):
+        elif field.type in ("scale", "probability", "choice", "amount", "interval"):
             said = field.describe(value, Context())
             score = None if value == UNABLE or field.type == "choice" else value
-            yield [field.label, score, None, None, said]
+            yield [
+                field.label,
+                score["best"] if isinstance(score, dict) else score,
+                None,
+                None,
+                said,
+            ]
+        elif field.type == "ballot":
+            for voice, score in sorted(value["scores"].items()):
+                yield [
+                    f"No. {voice}",
+                    score,
+                    None,
+                    None,
+                    "own, so dropped" * (voice in value["own"]),
+                ]
 
 
 def _blocks(entry: Entry) -> Iterator[str]:

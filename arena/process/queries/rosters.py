@@ -19,7 +19,8 @@ from arena.process.models import Seat
 from arena.process.procedure import AUDIENCE, Role
 
 MOST_PEOPLE = 1000
-COLUMNS = ["email", "name", "role"]
+MOST_GROUP = 120
+COLUMNS = ["email", "name", "role", "group"]
 ADDRESS = re.compile(r"(?:mailto:)?([^\s<>,;|\"()\[\]]+@[^\s<>,;|\"()\[\]]*)", re.IGNORECASE)
 ALTERNATE = re.compile(r"\W*\balternate\b\W*", re.IGNORECASE)
 
@@ -30,6 +31,7 @@ class Entry:
     email: str
     name: str = ""
     role: str = ""
+    group: str = ""
     is_title: bool = False
 
 
@@ -51,7 +53,13 @@ def read(content: bytes) -> list[Entry]:
     """A table with a column of addresses, or failing that, addresses as a mail program has them."""
     try:
         entries = [
-            Entry(row.line, _address(row.cells["email"]), row.cells["name"], row.cells["role"])
+            Entry(
+                row.line,
+                _address(row.cells["email"]),
+                row.cells["name"],
+                row.cells["role"],
+                row.cells["group"],
+            )
             for row in tables.read(content, COLUMNS[:1], COLUMNS[1:])
         ]
     except Refusal as refusal:
@@ -85,7 +93,7 @@ def for_this_arena(access: Access, entries: Sequence[Entry], role: str) -> list[
     access.require(access.why_not_clerk())
     seats = [seat for seat in access.floor.seats if seat.is_current and not seat.walked_in]
     taken = Counter((s.role, s.duty) for s in seats if s.state != Seat.State.OPEN or s.group_id)
-    there = {(seat.holder or seat.link).email: seat for seat in seats if _is_addressed(seat)}  # type: ignore[union-attr]
+    there = {_address_of(seat): seat for seat in seats}
     principals: set[int] = set()
 
     def judged(verdict: Verdict) -> Verdict:
@@ -112,13 +120,16 @@ def for_this_arena(access: Access, entries: Sequence[Entry], role: str) -> list[
         taken[verdict.place] += 1
         how = "A member, invited" if member else "Gets a link"
         spare = " (alternate)" if verdict.duty == Seat.Duty.ALTERNATE else ""
-        return replace(verdict, words=f"{how} as {label}{spare}.")
+        group = f", in the group {verdict.entry.group}" if verdict.entry.group else ""
+        return replace(verdict, words=f"{how} as {label}{spare}{group}.")
 
     return [judged(v) if v.kind == "invite" else v for v in _sifted(entries)]
 
 
-def _is_addressed(seat: Seat) -> bool:
-    return bool(seat.holder or (seat.link and seat.link.email and not seat.link.ended))
+def _address_of(seat: Seat) -> str:
+    if seat.holder:
+        return seat.holder.address
+    return seat.link.email if seat.link and not seat.link.ended else ""
 
 
 def _with_role(access: Access, verdict: Verdict, usual: str) -> Verdict:
@@ -142,10 +153,14 @@ def _sifted(entries: Sequence[Entry]) -> Iterator[Verdict]:
         elif not _is_email(entry.email):
             what = f"“{text.shorten(entry.email)}” is not" if entry.email else "It lacks"
             yield Verdict(entry, "fault", f"{what} an email address.")
+        elif len(entry.group) > MOST_GROUP:
+            yield Verdict(entry, "fault", f"A group’s name can be {MOST_GROUP} characters long.")
         elif first is entry:
             yield Verdict(entry, "invite", "", members.get(entry.email))
         elif entry.role and entry.role.casefold() != first.role.casefold():
             yield Verdict(entry, "fault", f"Row {first.line} gives them another role.")
+        elif entry.group and entry.group.casefold() != first.group.casefold():
+            yield Verdict(entry, "fault", f"Row {first.line} puts them in another group.")
         else:
             yield Verdict(entry, "duplicate", f"Repeats row {first.line}.")
 

@@ -1,20 +1,22 @@
 """The transcript and the outcome's results, as one viewer may read them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from arena.base.text import count
+from arena.base.text import count, listing
 from arena.evidence.citations import render_cited
 from arena.process.access import Access
 from arena.process.access.sight import is_revealed
 from arena.process.fields import Context, answers
 from arena.process.models import Comment, Contribution, Item, Request, Result, Stage, Turn
 from arena.process.procedure import Identity, Phase
-from arena.process.queries.answers import admitted_exhibits, cited_by, figures_for
+from arena.process.queries.answers import admitted_exhibits, cited_by, visible_figures
+from arena.process.queries.earlier import own_labels
+from arena.process.queries.editions import attempts_at
 from arena.process.queries.proceedings import proceedings_of
 from arena.process.rules import Figures
 
@@ -22,6 +24,7 @@ ABSENCES = {
     Turn.State.MISSED: "missed this turn",
     Turn.State.EXCUSED: "was skipped",
     Turn.State.ABSTAINED: "had nothing to offer",
+    Turn.State.DECLINED: "would not sign",
 }
 
 
@@ -96,6 +99,7 @@ class Panel:
     figures: Figures
     figures_template: str
     round_word: str
+    arena: int
     # What each voice in the figures is called.
     names: dict[str, str]
     corrected: list[str]
@@ -107,10 +111,11 @@ class Panel:
 Entry = Speech | Note | Panel | Remark
 
 
-def transcript(access: Access) -> list[Entry]:
+def transcript(access: Access, *, whole: bool = False) -> list[Entry]:
+    """Answers that are read on each item's page are left to those pages, unless it is `whole`."""
     entries: list[Entry] = [*_rulings(access, 0)]
     for stage in access.floor.stages:
-        entries += [*_entries(access, stage), *_rulings(access, stage.number)]
+        entries += [*_entries(access, stage, whole), *_rulings(access, stage.number)]
     if (outcome := access.floor.outcome) and access.sees_outcome:
         entries.append(Note("decided", outcome.decision, outcome.at, kind="outcome"))
     return entries
@@ -118,17 +123,21 @@ def transcript(access: Access) -> list[Entry]:
 
 def outcome_panels(access: Access) -> list[Panel]:
     outcome = access.floor.outcome
-    if outcome is None or not access.sees_outcome:
+    if outcome is None:
         return []
     results = [r for r in proceedings_of(access).results if r.outcome_id == outcome.pk]
-    return [
+    panels = (
         _panel(access, result, f"outcome-{result.key}", "" if n else outcome.get_state_display())
         for n, result in enumerate(results)
-    ]
+    )
+    return list(filter(None, panels))
 
 
 def author_of(access: Access, contribution: Contribution) -> str:
     phase, author = access.procedure.phase(contribution.stage.phase), contribution.author
+    if phase.is_joint:
+        turns = proceedings_of(access).turns_in[contribution.stage_id]
+        return f"Signed by {listing(str(turn.seat.holder) for turn in turns if turn.is_answered)}"
     if not phase.is_anonymous:
         return str(author)
     alias = f"{access.procedure.role(contribution.role).label} {contribution.voice}"
@@ -137,7 +146,10 @@ def author_of(access: Access, contribution: Contribution) -> str:
     return f"{alias} ({'you' if access.is_viewer(author.pk) else author})"
 
 
-def speech(access: Access, contribution: Contribution) -> Speech:
+def speech(
+    access: Access, contribution: Contribution, about: Collection[int] | None = None
+) -> Speech:
+    """Of an answer over all items, it shows what is `about` these, or else everything."""
     proceedings, procedure = proceedings_of(access), access.procedure
     phase, role = procedure.phase(contribution.stage.phase), procedure.role(contribution.role)
     named = access.sees_author(contribution)
@@ -156,7 +168,7 @@ def speech(access: Access, contribution: Contribution) -> Speech:
         id=f"c-{contribution.key}",
         key=contribution.key,
         arena=access.arena.pk,
-        title=made.name if made else phase.label,
+        title=made.name if made else _title(access, contribution),
         role="" if role.label == phase.label or phase.is_anonymous else role.label,
         colour=role.colour,
         author=author_of(access, contribution),
@@ -170,10 +182,37 @@ def speech(access: Access, contribution: Contribution) -> Speech:
         sealed=not is_revealed(access.arena, contribution.stage),
         restricted=bool(phase.only) and not (made and made.state == Item.State.ADMITTED),
         correctable=access.why_not_correct(contribution) is None,
-        parts=answers.show(phase.fields, access.values_of(contribution), context),
+        parts=_parts(access, contribution, context, about),
         corrections=[remark(access, c) for c in comments if c.kind == Comment.Kind.CORRECTION],
         requests=[_asked(access, r, comments) for r in requests],
     )
+
+
+def _title(access: Access, contribution: Contribution) -> str:
+    phase = access.procedure.phase(contribution.stage.phase)
+    beside = (
+        proceedings_of(access).contributions_in[contribution.stage_id] if phase.shuffled else []
+    )
+    label = own_labels(access, phase, beside).get(contribution.voice)
+    return f"Candidate {label or f'no. {contribution.voice}'}" if phase.shuffled else phase.label
+
+
+def _parts(
+    access: Access, contribution: Contribution, context: Context, about: Collection[int] | None
+) -> list[answers.Shown]:
+    phase, values = access.procedure.phase(contribution.stage.phase), access.values_of(contribution)
+    if not phase.is_packed:
+        return answers.show(phase.fields, values, context)
+    by_item = answers.unpack(phase.fields, values) if about is None or about else {}
+    return [
+        replace(
+            part,
+            label=f"{part.label}, on {item}" if item and about is None else part.label,
+            stands_alone=False,
+        )
+        for item in (sorted(by_item, key=lambda item: item or 0) if about is None else about)
+        for part in answers.show(phase.fields, by_item.get(item, {}), context)
+    ]
 
 
 def remark(access: Access, comment: Comment) -> Remark:
@@ -199,7 +238,10 @@ def readable(access: Access, stage: Stage) -> list[Contribution]:
     """A poll's answers are never in the transcript, not even the viewer's own."""
     if access.procedure.phase(stage.phase).identity == Identity.AGGREGATE:
         return []
-    return [c for c in proceedings_of(access).contributions_in[stage.pk] if access.sees_content(c)]
+    given = proceedings_of(access).contributions_in[stage.pk]
+    order = list(own_labels(access, access.procedure.phase(stage.phase), given))
+    shown = [contribution for contribution in given if access.sees_content(contribution)]
+    return sorted(shown, key=lambda answer: order.index(answer.voice)) if order else shown
 
 
 def _asked(access: Access, request: Request, comments: list[Comment]) -> Asked:
@@ -212,7 +254,7 @@ def _rulings(access: Access, during: int) -> list[Remark]:
     return [remark(access, c) for c in loose if c.kind in Comment.OFFICIAL and c.during == during]
 
 
-def _entries(access: Access, stage: Stage) -> Iterator[Entry]:
+def _entries(access: Access, stage: Stage, whole: bool) -> Iterator[Entry]:
     proceedings, procedure = proceedings_of(access), access.procedure
     phase = procedure.phase(stage.phase)
     round = f"{procedure.words.round.capitalize()} {stage.round}"
@@ -231,17 +273,27 @@ def _entries(access: Access, stage: Stage) -> Iterator[Entry]:
         link = f"{reverse('arena_evidence', args=[access.arena.pk])}#frozen-{stage.number}"
         said = f"The evidence is frozen: {held}."
         yield Note(f"frozen-{stage.number}", said, snapshot.at, link=link * bool(snapshot.sources))
-    speeches = (speech(access, contribution) for contribution in readable(access, stage))
-    yield from (said for said in speeches if said.parts or said.tombstones)
+    given = readable(access, stage)
+    # A panel's thousands of ratings are for its table, and not for a transcript.
+    if not phase.is_itemised or (whole and not (phase.is_packed and phase.is_anonymous)):
+        speeches = (speech(access, contribution) for contribution in given)
+        yield from (said for said in speeches if said.parts or said.tombstones)
+    elif given:
+        said = f"{stage.title(procedure)}: {count(len(given), 'answer')} that you may read."
+        yield Note(f"items-{stage.number}", said, link=reverse("items", args=[access.arena.pk]))
     yield from _absences(access, stage, phase)
+    if phase.is_joint and stage.closed_at and not proceedings.contributions_in[stage.pk]:
+        attempt = f"attempt {attempts_at(proceedings.stages, stage)} of {phase.attempts}"
+        yield Note(f"unsigned-{stage.number}", f"{phase.label}: {attempt} ended unsigned.")
     if (phase.admits or phase.carries) and stage.closed_at and access.floor.exhibits:
         ruled = " ".join(f"{item.name}: {item.state}." for item in access.floor.exhibits)
         yield Note(f"ruled-{stage.number}", ruled)
     tallies = (r for r in proceedings.results if r.stage_id == stage.pk and not r.outcome_id)
-    latest = {result.key: result for result in tallies} if access.sees_outcome else {}
-    for key, result in latest.items():
+    for key, result in {result.key: result for result in tallies}.items():
         tag = round if procedure.repeats(phase) else ""
-        yield _panel(access, result, f"result-{stage.number}-{key}", tag)
+        replaced = procedure.rule(key).cumulative and result != proceedings.latest(key)
+        if not replaced and (panel := _panel(access, result, f"result-{stage.number}-{key}", tag)):
+            yield panel
 
 
 def _absences(access: Access, stage: Stage, phase: Phase) -> Iterator[Note]:
@@ -250,6 +302,7 @@ def _absences(access: Access, stage: Stage, phase: Phase) -> Iterator[Note]:
         turn.seat: turn
         for turn in turns
         if turn.state in ABSENCES and turn.item not in access.barred_items
+        if access.is_privy_to(phase) or not phase.is_itemised
     }
     if not absent or (phase.is_anonymous and not stage.closed_at):
         return
@@ -267,7 +320,9 @@ def _absences(access: Access, stage: Stage, phase: Phase) -> Iterator[Note]:
         yield Note(f"absent-{stage.number}-{seat.place}", text)
 
 
-def _panel(access: Access, result: Result, id: str, tag: str) -> Panel:
+def _panel(access: Access, result: Result, id: str, tag: str) -> Panel | None:
+    if (figures := visible_figures(access, result)) is None:
+        return None
     rule, proceedings = access.procedure.rule(result.key), proceedings_of(access)
     phases = {place.split(".")[0] for place in rule.inputs()}
     stages = (stage for stage in access.floor.stages if stage.phase in phases)
@@ -278,11 +333,12 @@ def _panel(access: Access, result: Result, id: str, tag: str) -> Panel:
         id=id,
         title=rule.label,
         tag=tag,
-        figures=rule.figures.model_validate(figures_for(access, result)),
+        figures=figures,
         figures_template=rule.template,
         # Where there was only one round, nothing needs to say which it was.
+        arena=access.arena.pk,
         round_word=access.procedure.words.round if access.floor.round > 1 else "",
-        names={contribution.voice: author_of(access, contribution) for contribution in inputs},
+        names={voice: author_of(access, c) for voice, c in {c.voice: c for c in inputs}.items()},
         corrected=[f"c-{contribution.key}" for contribution in corrected],
         troubled={
             ref: proceedings.shelf.troubled[ref]

@@ -11,7 +11,7 @@ from arena.base.text import shorten
 from arena.people.models import User
 from arena.process.access import blinded_in, visible_arenas
 from arena.process.access.scopes import cases_for, presided_by, shut_out_of
-from arena.process.models import Arena, Conflict, Hold, Seat, Turn
+from arena.process.models import Arena, Conflict, Hold, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE, RoleRef
 from arena.process.queries.badges import remembered
 from arena.process.queries.requests import open_requests
@@ -49,6 +49,12 @@ def owed_by(person: User) -> QuerySet[Turn]:
         seat__state=Seat.State.ACCEPTED,
         stage__arena__status=Arena.Status.RUNNING,
     ).exclude(stage__arena__in=shut_out_of(person))
+
+
+def next_item(person: User, stage: Stage) -> int | None:
+    return (
+        owed_by(person).filter(stage=stage).order_by("item").values_list("item", flat=True).first()
+    )
 
 
 def _turns(person: User) -> Iterator[Duty]:

@@ -1,7 +1,9 @@
 """The scripted participants."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
+from typing import Any
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -16,8 +18,8 @@ from arena.process.actions.seating import WITH_NO_CONFLICT, Occupant
 from arena.process.fields import Values
 from arena.process.fields.words import Choice
 from arena.process.models import Arena, Mechanism, Seat, Stage
-from arena.process.procedure import AUDIENCE, Phase
-from arena.process.procedure.schema import Condition
+from arena.process.procedure import AUDIENCE, Phase, Procedure, Role
+from arena.process.procedure.effects import Condition
 from arena.process.queries.answers import field_context
 
 ROUNDS = 2
@@ -39,7 +41,7 @@ class Rehearsal:
         self.cast = {
             role.key: [
                 _account(f"{role.label} {number + 1}" if role.seats.max > 1 else role.label)
-                for number in range(max(role.seats.min, min(role.seats.max, MOST_PER_ROLE)))
+                for number in range(_wanted(procedure, role))
             ]
             for role in procedure.roles
             if not role.presides
@@ -52,6 +54,10 @@ class Rehearsal:
             blinding=blinding,
             seats={role: list(map(Occupant, people)) for role, people in self.cast.items()},
             items=[f"Item {number + 1}" for number in range(wanted)],
+            details=[_details(procedure, number) for number in range(wanted)],
+            settings={
+                k: v for rule in procedure.results.values() for k, v in rule.rehearsed().items()
+            },
             outcome_plan=procedure.outcome_plan or REHEARSING,
             override=REHEARSING,
         )
@@ -72,10 +78,12 @@ class Rehearsal:
             phase = self.arena.procedure.phase(stage.phase)
             for person in self._asked(phase):
                 if self._open_stage() == stage:
+                    self._resume()
                     self._answer(person, phase, stage.round)
                     self.arena.refresh_from_db()
                     yield person
             if self._open_stage() == stage:
+                self._resume()
                 chairing.advance(actor=self.chair, arena=self.arena, stage=stage.number)
 
     def words(self, label: str) -> str:
@@ -90,7 +98,17 @@ class Rehearsal:
         if self._open_stage() is None and self.arena.status == Arena.Status.GATHERING:
             open_arena(actor=self.chair, arena=self.arena, override=REHEARSING)
 
+    def _resume(self) -> None:
+        if self.arena.status == Arena.Status.PAUSED:
+            chairing.resume(actor=self.chair, arena=self.arena)
+
     def _answer(self, person: User, phase: Phase, round: int) -> None:
+        if not (phase.is_joint and self.arena.editions.filter(phase=phase.key, round=round)):
+            self._submit(person, phase, round)
+        if phase.is_joint:
+            answering.sign(actor=person, arena=self.arena, phase=phase.key, edition=1)
+
+    def _submit(self, person: User, phase: Phase, round: int) -> None:
         if any(field.type == "file" for field in phase.fields):
             file = SimpleUploadedFile("scripted.txt", self.words("File").encode())
             answering.upload(actor=person, arena=self.arena, file=file)
@@ -101,12 +119,21 @@ class Rehearsal:
             answering.finish(actor=person, arena=self.arena, phase=phase.key)
 
     def _values(self, access: Access, phase: Phase, item: int | None) -> Values:
-        context = field_context(access, phase)
-        values = {f.key: f.sample(self.random, self.words(f.label), context) for f in phase.fields}
-        if phase.repeat and (when := phase.repeat.when):
+        details = access.floor.details_of(item)
+        context, fields = (
+            replace(field_context(access, phase), item=item, details=details),
+            phase.fields_for(item, details),
+        )
+        values = {f.key: f.sample(self.random, self.words(f.label), context) for f in fields}
+        for kept in (phase.drops, phase.recuses):
+            if kept and kept.field in values:
+                values[kept.field] = _option(phase, kept, False)
+        if phase.rewords in values and item != 1:
+            values[phase.rewords] = None
+        if phase.repeat and (when := phase.repeat.when) and when.field in values:
             again = access.floor.round < min(ROUNDS, phase.repeat.max)
             values[when.field] = _option(phase, when, again)
-        if phase.stops:
+        if phase.stops and phase.stops.field in values:
             values[phase.stops.field] = _option(phase, phase.stops, False)
         if phase.admits:
             values[phase.admits.field] = _option(phase, phase.admits, (item or 0) % 2 == 0)
@@ -124,6 +151,24 @@ class Rehearsal:
     def _open_stage(self) -> Stage | None:
         self.arena.refresh_from_db()
         return self.arena.stages.filter(closed_at=None).first()
+
+
+def _wanted(procedure: Procedure, role: Role) -> int:
+    draw = procedure.draw
+    least = draw.size + 1 if draw and draw.role == role.key else 0
+    least = max(
+        [least, *(p.assign.per_item for p in procedure.phases if p.assign and role.key in p.who)]
+    )
+    return max(role.seats.min, min(role.seats.max, max(least, MOST_PER_ROLE)))
+
+
+def _details(procedure: Procedure, number: int) -> dict[str, Any]:
+    """Every second item has the columns that it need not have."""
+    columns = procedure.items.columns if procedure.items else ()
+    filled = (column for column in columns if column.required or number % 2)
+    return {
+        c.key: 2000 * (number + 2) if c.type == "amount" else f"Scripted {c.key}" for c in filled
+    }
 
 
 def _option(phase: Phase, condition: Condition, holds: bool) -> str:

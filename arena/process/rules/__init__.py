@@ -2,28 +2,46 @@
 
 from arena.process.rules import (
     assessment,
+    centred,
+    consensus,
+    funding,
     medians,
+    panel,
     plurality,
     ranked,
     ruling,
     scorecards,
+    screening,
     shift,
+    signed,
+    supermajority,
+    synthesis,
     vote,
 )
-from arena.process.rules.base import Answer, AnyRule, Figures, Rule, Tally
+from arena.process.rules.base import Answer, AnyRule, Entry, Figures, Givens, Rule, Tally
 
 __all__ = [
     "Answer",
     "AnyRule",
+    "Entry",
     "Figures",
+    "Givens",
     "Rule",
     "Tally",
     "assessment",
+    "centred",
+    "consensus",
+    "funding",
     "medians",
+    "panel",
     "plurality",
     "ranked",
     "ruling",
     "scorecards",
+    "screening",
     "shift",
+    "signed",
+    "supermajority",
+    "synthesis",
     "vote",
 ]

@@ -4,19 +4,18 @@ A released version of a rule never changes, since old records are recomputed wit
 rule is registered beside it, under the next version.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BeforeValidator, SerializeAsAny, StringConstraints
+from pydantic import BeforeValidator, SerializeAsAny
 
-from arena.base.strict import Label, Strict
+from arena.base.strict import Key, Label, Strict
 from arena.base.text import listing
-from arena.process.fields.base import Dimension, Field
+from arena.process.fields.base import Dimension, Field, Place
 
-# "phase.field": where a rule finds its input.
-Place = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*\.[a-z][a-z0-9_]*$")]
+__all__ = ["Answer", "AnyRule", "Entry", "Figures", "Givens", "Place", "Rule", "Tally", "register"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,40 @@ class Answer:
     item: int | None
     voice: str
     values: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An item as it now stands, with its lineage."""
+
+    number: int
+    # Each wording, with the round from which it was asked.
+    wordings: tuple[tuple[int, str], ...]
+    details: Mapping[str, Any] = field(default_factory=dict)
+    parent: int | None = None
+    # The phase that took it off the list.
+    dropped_in: str = ""
+
+    @property
+    def text(self) -> str:
+        return self.wordings[-1][1]
+
+    def worded_in(self, round: int) -> str:
+        return [text for n, (since, text) in enumerate(self.wordings) if since <= round or not n][
+            -1
+        ]
+
+
+class Givens(Strict):
+    """What a rule needs beyond the answers. It is sealed with the result."""
+
+    # By round: how many were asked, and the group that each voice is reported in.
+    asked: dict[int, int] = {}
+    groups: dict[int, dict[str, str]] = {}
+    # Each item's ticket in a lottery.
+    lots: dict[int, str] = {}
+    # The items that were withdrawn after the outcome, in order.
+    withdrawn: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -44,6 +77,8 @@ class Tally:
     signal_weight: int = 0
     # How many could vote, after recusals, for a rule that has a quorum.
     roll: int = 0
+    slate: Mapping[int, Entry] = field(default_factory=dict)
+    givens: Givens = field(default_factory=Givens)
 
     def audience_share(self, item: int) -> Fraction | None:
         """The share in favour, if the rubric weights it and anyone signalled."""
@@ -112,21 +147,54 @@ class Figures(Strict):
         """Whether so few answered that even their unnamed answers must not be published."""
         return False
 
+    @property
+    def still_open(self) -> Sequence[int | str]:
+        """The items or candidates that a phase which `asks` this result is about."""
+        return []
+
+    @property
+    def settled(self) -> Sequence[int]:
+        """The items that need not be asked about again."""
+        return []
+
+    def about(self, item: int) -> Any:
+        """What the rule's `item_template` shows beside one item. It has a `working`."""
+        return None
+
+    def notice(self, item: int) -> str:
+        """What a letter tells the item's owner. It says nothing of any other item."""
+        return str(getattr(self.about(item), "working", ""))
+
+    def without(self, items: Collection[int | None]) -> Self | None:
+        """For someone who is recused from these, or None if the rest would betray them."""
+        return None
+
 
 class Rule(Strict):
     rule: str
     version: int = 1
     label: Label
+    # If given, only these roles ever see its figures.
+    only: tuple[Key, ...] = ()
 
     figures: ClassVar[type[Figures]]
     # What the phases that it reads may be over.
     over: ClassVar[tuple[str, ...]] = ("arena",)
     # Whether it reads one person's answer, and so needs a phase that takes only one.
     single_answer: ClassVar[bool] = False
+    # Which of the `Givens` it needs, and "slate" if it follows the items as they change.
+    wants: ClassVar[tuple[str, ...]] = ()
+    # Whether a later result holds all that an earlier one did, and so takes its place on a page.
+    cumulative: ClassVar[bool] = False
+    has_table: ClassVar[bool] = False
 
     @property
     def template(self) -> str:
         return f"rules/{self.rule}.html"
+
+    @property
+    def item_template(self) -> str:
+        return "rules/item.html"
 
     @property
     def explanation(self) -> str:
@@ -153,6 +221,22 @@ class Rule(Strict):
 
     def faults(self, fields: Mapping[str, Field]) -> list[str]:
         """What is wrong with it, beyond its inputs being of the wrong type."""
+        return []
+
+    def unready(self, rubric: Sequence[Dimension]) -> list[str]:
+        """What the proposer has yet to set."""
+        return []
+
+    def rehearsed(self) -> dict[str, Any]:
+        """Settings for a rehearsal, where there can be no default."""
+        return {}
+
+    def objections(self, tally: Tally) -> dict[str, str]:
+        """Why an answer cannot be taken, by "item.field". The tally holds that answer alone."""
+        return {}
+
+    def long_table(self, tally: Tally) -> list[list[object]]:
+        """A header, then a row for each answer, from which the figures can be had again."""
         return []
 
     def compute(self, tally: Tally) -> Figures:

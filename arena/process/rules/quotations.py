@@ -9,7 +9,8 @@ QUOTING = {"dissent", "points", "rationale", "reasons"}
 
 def without(figures: Any, values: Iterable[Any], instead: str) -> Any:
     """Stored figures, with each quotation of these fields' values replaced."""
-    lists = (value if isinstance(value, list) else [value] for value in values)
+    by_item = (list(value.values()) if isinstance(value, dict) else value for value in values)
+    lists = (value if isinstance(value, list) else [value] for value in by_item)
     words = {word for words in lists for word in words if isinstance(word, str) and word}
 
     def walk(node: Any, quoted: bool) -> Any:

@@ -5,7 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 
 from arena.process.access import Access
-from arena.process.actions import chairing, comments, outcomes, proposing
+from arena.process.actions import assigning, chairing, comments, outcomes, proposing
 from arena.process.actions.seating import Occupant
 from arena.process.forms import acts as forms
 from arena.process.models import Comment
@@ -95,6 +95,20 @@ ACTS = {
         Access.why_not_archive,
         lambda call: call(outcomes.archive, **call.data),
     ),
+    "assign": Act(
+        "Change who reviews it",
+        "A review that has been given stays. Nobody is given an item that they have a conflict on.",
+        forms.AssignForm,
+        Access.why_not_assign,
+        lambda call: call(assigning.assign, item=forms.item_in(call.on), **call.data),
+    ),
+    "withdraw-item": Act(
+        "Record a declined award",
+        "Its money goes to the reserves in order, and a new outcome supersedes this one.",
+        forms.WithdrawItemForm,
+        Access.why_not_withdraw_item,
+        lambda call: call(assigning.withdraw_item, **call.data),
+    ),
     **CLERKS_ACTS,
     **CONFLICT_ACTS,
 }
@@ -106,5 +120,6 @@ def act(request: HttpRequest, arena: int, act: str) -> HttpResponse:
     if act not in ACTS:
         raise Http404
     about_a_case = act in CONFLICT_ACTS and act != "disclose"
-    back = reverse("conflicts" if about_a_case else "arena", args=[arena])
+    page = "conflicts" if about_a_case else "assignments" if act == "assign" else "arena"
+    back = reverse(page, args=[arena])
     return perform(request, access, ACTS[act], back)

@@ -1,5 +1,6 @@
 """Writing an answer: saving its draft, previewing it, and submitting it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -19,12 +20,16 @@ from arena.evidence.shelf import Shelf
 from arena.people.access import member
 from arena.process.access import Access
 from arena.process.actions import answering
-from arena.process.forms.answer import AnswerForm, typed
+from arena.process.actions.signing import EditClash
+from arena.process.fields import FormData
+from arena.process.forms.acts import item_in
+from arena.process.forms.answer import AnswerForm, prefix_of, typed
 from arena.process.models import Draft
 from arena.process.procedure import Phase
 from arena.process.queries.desk import own_drafts, task
 from arena.process.queries.preview import preview, warnings
 from arena.process.queries.proceedings import open_arena
+from arena.process.queries.waiting import next_item
 from arena.process.views.blocks import as_json
 from arena.process.views.desk import input_regions, task_block
 from arena.process.views.requests import is_htmx
@@ -44,15 +49,18 @@ def answer(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
     data, wanted = typed(request.POST), request.POST.get("_do", "review")
     try:
         _save(request, access, rules, data)
-        form = AnswerForm(access, rules, data)
+        form = _form(request, access, rules, data)
         if wanted in ("save", "preview"):
             return _form_page(request, access, form, with_preview=wanted == "preview")
         if wanted == "finish":
             return _finish(request, access, rules)
-        if wanted == "review" and rules.is_permanent:
+        if wanted == "review" and rules.is_permanent and not rules.is_joint:
             access.require(access.why_not_answer(rules, whole_number(request, "_round")))
-            return redirect(f"{request.path}?review")
+            return redirect(f"{request.path}{form.query}{'&' if form.query else '?'}review")
         return _submit(request, access, form)
+    except EditClash as clash:
+        answering.save_draft(actor=request.user, arena=access.arena, phase=phase, form=clash.form)
+        return _refused(request, access, rules, clash.form, clash)
     except Refusal as refusal:
         return _refused(request, access, rules, data, refusal)
 
@@ -70,7 +78,7 @@ def draft(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
         saved = _save(request, access, rules, typed(request.POST))
     except Refusal as refusal:
         return JsonResponse({"problem": refusal.message, "code": refusal.code}, status=409)
-    form = AnswerForm(access, rules, saved.form)
+    form = _form(request, access, rules, saved.form)
     status = render_to_string("answer/saved.html", {"draft": saved, "form": form})
     regions = as_json(input_regions(form))
     return JsonResponse({"saved": status, "revision": saved.revision, "regions": regions})
@@ -82,6 +90,17 @@ def discard(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
     access = open_arena(request.user, arena)
     answering.discard_draft(actor=member(request.user), arena=access.arena, phase=phase)
     return redirect(access.arena)
+
+
+def _form(
+    request: HttpRequest,
+    access: Access,
+    phase: Phase,
+    data: FormData,
+    errors: Mapping[str, str] | None = None,
+) -> AnswerForm:
+    only = [item_in(number) for number in request.GET.get("item", "").split(",")]
+    return AnswerForm(access, phase, data, errors, only)
 
 
 def _save(request: HttpRequest, access: Access, phase: Phase, data: dict[str, str]) -> Draft:
@@ -97,11 +116,14 @@ def _save(request: HttpRequest, access: Access, phase: Phase, data: dict[str, st
             refusal = Refusal("bad-file", error.message)
     # Details of a source outlive its row, so cutting and pasting a paragraph loses nothing.
     earlier = own_drafts(access).get(phase.key)
-    form = AnswerForm(access, phase, data)
+    form = _form(request, access, phase, data)
     details = form.citation_details(earlier.form) if earlier else {}
+    if earlier and form.query:  # One draft holds every item, and this form has only some.
+        own = tuple(map(prefix_of, form.items))
+        details |= {name: v for name, v in earlier.form.items() if not name.startswith(own)}
     origin = answering.Origin(
         whole_number(request, "_round"),
-        whole_number(request, "_revision"),
+        None if form.query else whole_number(request, "_revision"),
         request.POST.get("_tab", ""),
     )
     saved = answering.save_draft(
@@ -125,7 +147,9 @@ def _show(request: HttpRequest, access: Access, phase: Phase) -> HttpResponse:
         if "review" in request.GET:  # The back button, after it was submitted.
             return redirect(access.arena)
         access.require(access.why_not_draft(phase))
-    form = AnswerForm(access, phase, data)
+    form = _form(request, access, phase, data)
+    if form.query and not form.items:
+        return redirect(access.arena)
     try:
         return (
             _review(request, access, form)
@@ -144,7 +168,11 @@ def _review(request: HttpRequest, access: Access, form: AnswerForm) -> HttpRespo
         "arena": access.arena,
         "form": form,
         "round": access.floor.round,
-        "typed": form.data.items(),
+        "typed": [
+            pair
+            for pair in form.data.items()
+            if pair[0].startswith(tuple(map(prefix_of, form.items)))
+        ],
         "previews": preview(access, form.phase, given),
         "warnings": warnings(access, form.phase, cleaned),
     }
@@ -158,11 +186,17 @@ def _submit(request: HttpRequest, access: Access, form: AnswerForm) -> HttpRespo
         phase=form.phase.key,
         given=form.answers(),
         round=whole_number(request, "_round"),
+        edition=whole_number(request, "edition") or 0,
     )
+    if not made:
+        messages.success(request, "The draft is saved for everyone. Read it, and sign it.")
+        return redirect(f"{access.arena.get_absolute_url()}#joint")
     late = ", and recorded as late" if made[0].late else ""
     said = f"{form.phase.label.rstrip('?')}: your answer is in{late}. Its receipt is in the record."
     messages.success(request, said)
-    anchor = f"#c-{made[0].key}" if form.phase.takes_writing else ""
+    if form.query and (left := next_item(member(request.user), made[0].stage)):
+        return redirect("item", access.arena.pk, left)
+    anchor = f"#c-{made[0].key}" if form.phase.takes_writing and not form.phase.is_itemised else ""
     return redirect(access.arena.get_absolute_url() + anchor)
 
 
@@ -184,7 +218,7 @@ def _refused(
     request: HttpRequest, access: Access, phase: Phase, data: dict[str, str], refusal: Refusal
 ) -> HttpResponse:
     return _form_page(
-        request, access, AnswerForm(access, phase, data, refusal.fields), refusal=refusal
+        request, access, _form(request, access, phase, data, refusal.fields), refusal=refusal
     )
 
 

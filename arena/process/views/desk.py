@@ -8,7 +8,6 @@ from django.template.loader import render_to_string
 
 from arena.base.addresses import absolute
 from arena.process.access import Access
-from arena.process.fields.attachments import File
 from arena.process.fields.citations import Citations
 from arena.process.forms.answer import AnswerForm, Input
 from arena.process.forms.occupants import occupant_choices
@@ -33,11 +32,27 @@ def desk_regions(request: HttpRequest, access: Access) -> Regions:
         return [Rendered(f"{name}-block", fingerprint(value), html)]
 
     own, drafts = desk(access), own_drafts(access)
+
+    def shown_task(task: Task) -> Rendered:
+        """A form over many items has a page of its own."""
+        phase = access.procedure.phase(task.phase)
+        if not phase.is_itemised:
+            return task_block(request, access, task, drafts.get(task.phase))
+        context = {
+            "arena": access.arena,
+            "task": task,
+            "phase": phase,
+            "begun": task.phase in drafts,
+        }
+        html = render_to_string("answer/queue.html", context, request)
+        return Rendered(f"task-{task.phase}", fingerprint(html), html)
+
     shown = {task.phase for task in own.tasks}
     unsent = [
         (phase.key, phase.label)
         for phase in access.procedure.phases
-        if phase.takes_writing and not phase.starts_from and phase.key in drafts.keys() - shown
+        if phase.takes_writing and not (phase.starts_from or phase.is_itemised)
+        if phase.key in drafts.keys() - shown
     ]
     after, here = aftermath(access), absolute(request, access.arena.get_absolute_url())
     issues = {a.key: issue_address(a, access, here) for a in after.actions} if after else {}
@@ -51,7 +66,9 @@ def desk_regions(request: HttpRequest, access: Access) -> Regions:
     }
     return {
         "prompts": block("prompts", own),
-        "tasks": [task_block(request, access, task, drafts.get(task.phase)) for task in own.tasks],
+        "joint": block("joint", own.joint),
+        "step": block("step", own.step),
+        "tasks": [shown_task(task) for task in own.tasks],
         "unsent": block("unsent", unsent),
         "chair": block("chair", own.chair, occupants=occupants, lengths=TIME_TO_ADD),
         "aftermath": block("aftermath", after, issues=issues),
@@ -74,7 +91,15 @@ def task_block(
     context = {"arena": access.arena, "task": task, "form": form, "draft": draft, "warned": warned}
     html = render_to_string("answer/form.html", context, request)
     # A form with other inputs is another form. Its draft carries over what was typed.
-    shape = fingerprint((form.items, form.context.rubric, form.context.closed, phase.fields))
+    shape = fingerprint(
+        (
+            form.items,
+            form.context.rubric,
+            form.context.closed,
+            phase.fields,
+            form.data.get("edition"),
+        )
+    )
     revision = f"{shape}-{fingerprint((task, form.context))}"
     return Rendered(f"task-{task.phase}", revision, html, keep=True)
 
@@ -90,13 +115,13 @@ def input_regions(form: AnswerForm) -> Regions:
     regions = {
         f"hints-{form.phase.key}": [Rendered(f"hinted-{form.phase.key}", fingerprint(hints), hints)]
     }
-    for part in form.inputs:
+    for part in [] if form.phase.is_packed else form.inputs:
         if isinstance(part.field, Citations):
             rows = part.widget.rows
             regions[f"{part.id}-rows"] = [
                 row(part, cited.name, cited.revision, "citation_row", row=cited) for cited in rows
             ]
-        elif isinstance(part.field, File):
+        elif part.field.takes_file:
             file = part.widget
             regions[f"{part.id}-rows"] = [row(part, file.digest, "", "file_row")] if file else []
     return regions

@@ -13,6 +13,7 @@ from arena.process.queries import board
 from arena.process.queries.aftermath import aftermath
 from arena.process.queries.log import log
 from arena.process.queries.proceedings import open_arena
+from arena.process.queries.reports import tabled_result
 from arena.process.views.blocks import Board
 
 
@@ -20,7 +21,12 @@ from arena.process.views.blocks import Board
 def record(request: HttpRequest, arena: int) -> HttpResponse:
     access = open_arena(request.user, arena)
     lines = Paginator(log(access), 200).get_page(request.GET.get("page"))
-    context = {"arena": access.arena, "page": lines, "sees_more": not access.is_spectator}
+    context = {
+        "arena": access.arena,
+        "page": lines,
+        "sees_more": not access.is_spectator,
+        "has_table": tabled_result(access) is not None,
+    }
     return render(request, "arena/record.html", context)
 
 

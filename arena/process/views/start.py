@@ -48,7 +48,9 @@ def starting(request: HttpRequest, mechanism: Mechanism, like: Terms | None) -> 
     if mechanism.procedure.convened:
         raise Refusal("convened", CONVENED)
     actor = member(request.user)
-    form = StartForm(posted(request), like or catalogue.starting_terms(mechanism), actor)
+    form = StartForm(
+        posted(request), like or catalogue.starting_terms(mechanism), actor, request.FILES or None
+    )
     form.initial["question"] = request.GET.get("question", form.initial["question"])
     warnings: list[readiness.Concern] = []
     if form.is_valid():

@@ -35,7 +35,9 @@ class Command(CruxCommand):
         server.open_installation(demo=False)
         rehearsal = Rehearsal(catalogue.mechanism(mechanism) if source is None else install(source))
         rehearsal.play()
-        self.stdout.write(as_markdown(Access(rehearsal.spectator, rehearsal.arena)))
+        confidential = any(rule.only for rule in rehearsal.procedure.outcome_rules)
+        reader = rehearsal.chair if confidential else rehearsal.spectator
+        self.stdout.write(as_markdown(Access(reader, rehearsal.arena)))
         if found := findings(rehearsal.arena):
             self.tell("\n".join(found))
             sys.exit(FINDING)

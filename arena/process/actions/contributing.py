@@ -1,0 +1,56 @@
+"""Making an answer permanent. The caller holds the arena's lock, and has validated it."""
+
+from arena.base import clock
+from arena.base.digests import digest
+from arena.evidence import library
+from arena.people.models import User
+from arena.process import facts
+from arena.process.access import Access
+from arena.process.actions.record import record
+from arena.process.actions.results import refer
+from arena.process.fields import Values, answers
+from arena.process.models import Contribution, Turn
+from arena.process.procedure import Identity, Phase
+from arena.process.queries.requests import calls_the_senate, requests_in, written_in
+
+
+def contribute(
+    actor: User, access: Access, phase: Phase, turn: Turn, values: Values, clerk: User | None = None
+) -> Contribution:
+    arena, stage, seat = access.arena, turn.stage, turn.seat
+    earlier = list(turn.contributions.filter(replacement=None))
+    if not (turn.is_open or phase.is_joint) and (phase.is_permanent or not earlier):
+        raise access.why_not_again(turn, phase)
+    if same := [answer for answer in earlier if (answer.values, answer.author) == (values, actor)]:
+        return same[0]
+    in_a_poll = phase.identity == Identity.AGGREGATE
+    # A named answer must not give away the pseudonym that its seat uses elsewhere.
+    voice = str(seat.pseudonym) if phase.is_anonymous else digest(seat.key)[:12]
+    late = clock.now() >= turn.due_at and phase.on_miss == "late"
+    contribution = Contribution(
+        arena=arena,
+        turn=turn,
+        stage=stage,
+        item=turn.item,
+        role=seat.role,
+        author=actor,
+        entered_by=clerk,
+        voice=arena.voice(actor, stage.number * stage.is_rerun) if in_a_poll else voice,
+        late=late,
+        values=values,
+        replaces=earlier[0] if earlier and not phase.is_permanent else None,
+    ).append()
+    if len(earlier) + 1 >= phase.quota:
+        turn.state, turn.skip_asked = Turn.State.LATE if late else Turn.State.SUBMITTED, False
+        turn.save(update_fields=["state", "skip_asked"])
+    if not in_a_poll:
+        seat.has_spoken = True
+        seat.save(update_fields=["has_spoken"])
+        for group, line in requests_in(phase, values):
+            arena.requests.create(contribution=contribution, group=group, text=line)
+        if calls_the_senate(written_in(phase, values)):
+            refer(arena)
+    library.want({cited.ref for cited in answers.citations_in(phase.fields, values)}, watch=True)
+    fact = facts.Answered(stage.number, seat.role, actor.pk, contribution.digest, late)
+    record(arena, fact, by=clerk or actor)
+    return contribution

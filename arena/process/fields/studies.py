@@ -1,0 +1,178 @@
+"""A table of studies: effect sizes, 2×2 counts or likelihood ratios."""
+
+from random import Random
+from typing import Any
+
+from arena.base import tables
+from arena.base.refusals import Refusal
+from arena.base.text import count, shorten
+from arena.evidence import files
+from arena.methods import pooling
+from arena.process.fields.attachments import uploaded
+from arena.process.fields.base import (
+    Attachment,
+    Context,
+    Field,
+    FieldError,
+    FormData,
+    Place,
+    register,
+    said_at,
+)
+
+MOST_STUDIES = 300
+COUNTS = ["events", "total", "control_events", "control_total"]
+RATIOS = ["likelihood_ratio", "ratio_low", "ratio_high"]
+COLUMNS = ["effect", "variance", "se", *COUNTS, *RATIOS, "group", "source"]
+SMALLEST, LARGEST = 1e-24, 1e12
+BY_RATIOS, BY_ODDS = "likelihood_ratios", "odds_ratio"
+FROM_COUNTS = ("risk_ratio", BY_ODDS)
+
+
+def read_studies(
+    content: bytes, *, odds: bool = False, ratios: bool = False
+) -> list[dict[str, Any]]:
+    """Each has its name as `text`. One whose counts compare nothing has no `effect`."""
+    studies, seen = [], dict[str, int]()
+    for row in tables.read(content, ["study"], COLUMNS):
+        name = shorten(row.needed("study"), 200)
+        if (earlier := seen.setdefault(name.casefold(), row.line)) != row.line:
+            raise row.fault(f"this study is already in row {earlier}")
+        words = {key: shorten(row.cells[key], 200) for key in ("group", "source") if row.cells[key]}
+        studies.append({"text": name, **words, **(_ratio(row) if ratios else _effect(row, odds))})
+    if not studies:
+        raise Refusal("empty", "There is no study under the header.")
+    return studies
+
+
+def _number(row: tables.Row, column: str, least: float = SMALLEST) -> float:
+    written = shorten(row.needed(column))
+    if (number := row.number(column)) is None:
+        raise row.fault(f"the {column} “{written}” is not a number")
+    if number <= 0 < least or number < 0 == least:
+        raise row.fault(
+            f"the {column} is {written}, and must be {'above 0' if least else '0 or more'}"
+        )
+    if not least <= number <= LARGEST:
+        raise row.fault(f"the {column} “{written}” is too far from 1 to compute with")
+    return float(number)
+
+
+def _effect(row: tables.Row, odds: bool) -> dict[str, Any]:
+    cells = row.cells
+    if cells["effect"] or not any(cells[column] for column in COUNTS):
+        effect = _number(row, "effect", least=-LARGEST)
+        if not (cells["variance"] or cells["se"]):
+            raise row.fault("there is no variance or se")
+        variance = _number(row, "variance") if cells["variance"] else _number(row, "se") ** 2
+        if (
+            cells["variance"]
+            and cells["se"]
+            and not 0.8 < _number(row, "se") / variance**0.5 < 1.25
+        ):
+            raise row.fault("the variance is not the square of the se")
+        return {"effect": repr(effect), "variance": repr(variance)}
+    numbers = [_number(row, column, least=0) for column in COUNTS]
+    if not all(number.is_integer() for number in numbers):
+        raise row.fault("counts must be whole numbers")
+    events, total, control_events, control_total = counts = list(map(int, numbers))
+    if events > total or control_events > control_total or not (total and control_total):
+        raise row.fault("an arm has more events than people, or nobody")
+    found = pooling.from_counts(*counts, odds=odds)
+    derived = (
+        {"effect": f"{found.estimate:.12g}", "variance": f"{found.variance:.12g}"} if found else {}
+    )
+    return {"counts": counts, **derived}
+
+
+def _ratio(row: tables.Row) -> dict[str, Any]:
+    best = _number(row, RATIOS[0])
+    low, high = (_number(row, column) if row.cells[column] else best for column in RATIOS[1:])
+    if not low <= best <= high:
+        raise row.fault("the likelihood_ratio is not between ratio_low and ratio_high")
+    return {"ratio": list(map(repr, (best, low, high)))}
+
+
+def study_data(study: Any) -> str:
+    if "ratio" in study:
+        return "likelihood ratio {:g} ({:g} to {:g})".format(*map(float, study["ratio"]))
+    if "counts" in study:
+        return "{}/{} against {}/{}".format(*study["counts"])
+    return f"effect {float(study['effect']):.4g}, SE {float(study['variance']) ** 0.5:.4g}"
+
+
+class Studies(Field):
+    """Answered with the text of a table, or the digest of an uploaded one."""
+
+    type: str = "studies"
+    # The choices that say how the studies will be combined, and on which scale.
+    method: Place
+    measure: Place
+
+    @property
+    def template(self) -> str:
+        return "fields/list.html"
+
+    @property
+    def takes_file(self) -> bool:
+        return True
+
+    def reads(self) -> dict[str, str]:
+        return {self.method: "choice", self.measure: "choice"}
+
+    def widget(self, form: FormData, name: str, context: Context) -> Attachment | None:
+        return None if form.get(f"{name}-remove") else uploaded(form.get(name), context)
+
+    def read(self, form: FormData, name: str, context: Context) -> Any:
+        file, pasted = self.widget(form, name, context), form.get(f"{name}-pasted", "")
+        return [file.digest, pasted] if file and pasted.strip() else file.digest if file else pasted
+
+    def clean(self, value: Any, context: Context) -> list[dict[str, Any]] | None:
+        if not isinstance(value, str | None):
+            raise FieldError("Give one table: either as text, or as a file.")
+        if not (value or "").strip():
+            return None
+        content = str(value).encode(errors="replace")
+        if uploaded(value, context):
+            with files.fetch(str(value)) as file:
+                content = file.read(tables.MOST_BYTES + 1)
+        odds, ratios = (
+            _chose(self.measure, BY_ODDS, context),
+            _chose(self.method, BY_RATIOS, context),
+        )
+        try:
+            studies = read_studies(content, odds=odds, ratios=ratios)
+        except Refusal as refusal:
+            raise FieldError(refusal.message) from None
+        counted = any(_chose(self.measure, option, context) for option in FROM_COUNTS)
+        if not counted and any("counts" in study for study in studies):
+            raise FieldError("Counts give a risk or odds ratio, which the protocol did not choose.")
+        if len(studies) > MOST_STUDIES:
+            raise FieldError(
+                f"This lists {len(studies):,} studies, and the limit is {MOST_STUDIES}."
+            )
+        return studies
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        columns = f"Columns: study, and any of {', '.join(COLUMNS)}."
+        return {"type": "string", "contentMediaType": "text/csv", "$comment": columns}
+
+    def missing(self) -> str:
+        return "Paste a table, or attach one."
+
+    def show(self, value: list[dict[str, Any]], context: Context) -> list[str]:
+        return [f"{study['text']}: {study_data(study)}" for study in value]
+
+    def describe(self, value: list[dict[str, Any]], context: Context) -> str:
+        return f"{count(len(value), 'study', 'studies')}. {'; '.join(self.show(value, context))}"
+
+    def sample(self, random: Random, words: str, context: Context) -> str:
+        rows = ([f"Study {n}", random.randint(-9, 3) / 10, 0.2, n] for n in (1, 2, 3))
+        return tables.write(["study", "effect", "se", RATIOS[0]], rows)
+
+
+def _chose(place: str, option: str, context: Context) -> bool:
+    return any(value == option for _, value in said_at(place, context))
+
+
+register(Studies)

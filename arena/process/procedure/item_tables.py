@@ -1,0 +1,92 @@
+"""The proposer's list of items, read from a table or from plain lines, and written back."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from arena.base import tables, text
+from arena.base.refusals import Invalid, Refusal
+from arena.process.fields import FieldError
+from arena.process.fields.quantities import whole_amount
+from arena.process.procedure.effects import Items
+
+# What the column of the items themselves may be called, in order of preference.
+TITLES = ("statement", "title", "application", "text", "question", "item")
+SECTION = "section"
+MOST_DETAIL = 200
+Details = dict[str, Any]
+
+
+def read_items(content: bytes, items: Items) -> tuple[list[str], list[Details]]:
+    """Without a header, each line is an item, and a line that starts with # opens a section."""
+    try:
+        return _from_table(content, items) or _from_lines(content, items)
+    except Refusal as refusal:
+        raise Invalid("items", refusal.message) from None
+
+
+def _from_table(content: bytes, items: Items) -> tuple[list[str], list[Details]] | None:
+    keys = [column.key for column in items.columns]
+    for title in TITLES:
+        try:
+            rows = tables.read(content, [title], keys)
+        except Refusal as refusal:
+            # Plain lines may hold anything, a lone quotation mark included.
+            if refusal.code == "no-header" or not _names(content, title):
+                continue
+            raise
+        details = [checked(row.cells, items, f"Row {row.line}") for row in rows]
+        return [row.needed(title) for row in rows], details
+    return None
+
+
+def _names(content: bytes, title: str) -> bool:
+    first = [] if tables.is_workbook(content) else text.lines(text.decode(content))[:1]
+    return all(title in line.casefold() and len(line) < 200 for line in first)
+
+
+def _from_lines(content: bytes, items: Items) -> tuple[list[str], list[Details]]:
+    needed = [column.key for column in items.columns if column.required]
+    if tables.is_workbook(content) or (needed and content.strip()):
+        columns = text.listing([TITLES[bool(needed)], *needed])
+        raise Refusal("no-header", f"No row names the column{'s' * bool(needed)} {columns}.")
+    sectioned = any(column.key == SECTION for column in items.columns)
+    texts, details, section = [], [], dict[str, Any]()
+    for line in text.lines(text.decode(content)):
+        if sectioned and line.startswith("#") and line.lstrip("#").startswith(" "):
+            section = {SECTION: line.lstrip("# ")}
+        else:
+            texts.append(line)
+            details.append(section)
+    return texts, details
+
+
+def checked(given: Mapping[str, Any], items: Items, where: str) -> Details:
+    """Only the columns that are filled in."""
+    details: Details = {}
+    for column in items.columns:
+        value = given.get(column.key)
+        written = text.one_line("" if value is None else str(value))
+        try:
+            if problem := text.too_long(written, MOST_DETAIL):
+                raise FieldError(problem)
+            if written:
+                details[column.key] = whole_amount(written) if column.type == "amount" else written
+            if column.required and not details.get(column.key):
+                raise FieldError("This is needed.")
+        except FieldError as error:
+            raise Invalid("items", f"{where}, {column.key}: {error}") from None
+    return details
+
+
+def as_text(texts: Sequence[str], details: Sequence[Details], items: Items) -> str:
+    """What `read_items` reads back as the same list."""
+    keys = [column.key for column in items.columns if any(column.key in d for d in details)]
+    if not (texts and items.columns):
+        return "\n".join(texts)
+    out = io.StringIO()
+    rows = ([title, *map(own.get, keys)] for title, own in zip(texts, details, strict=True))
+    title = TITLES[any(column.required for column in items.columns)]
+    csv.writer(out, lineterminator="\n").writerows([[title, *keys], *rows])
+    return out.getvalue()

@@ -1,0 +1,101 @@
+"""The versions of a joint draft, and who has signed which."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from arena.process.access import Access
+from arena.process.fields import Context, Values, answers
+from arena.process.models import Arena, Edition, Stage, Turn
+from arena.process.procedure import Phase
+from arena.process.procedure.comparing import Difference
+
+# Earlier versions are listed, and only these have their changes drawn.
+MOST_COMPARED = 10
+WORDS = {Turn.State.SUBMITTED: "has signed", Turn.State.DECLINED: "will not sign"}
+
+
+@dataclass(frozen=True)
+class Revision:
+    number: int
+    author: str
+    at: datetime
+    signers: list[str]
+    changes: list[Difference]
+
+
+@dataclass(frozen=True)
+class Joint:
+    phase: str
+    label: str
+    attempt: int
+    attempts: int
+    edition: int
+    values: Values
+    parts: list[answers.Shown]
+    # Each signatory, and where they stand on the latest version.
+    signatories: list[tuple[str, str]]
+    history: list[Revision]
+    may_sign: bool
+    may_decline: bool
+
+
+def editions_of(arena: Arena, stage: Stage) -> list[Edition]:
+    return list(
+        arena.editions.filter(phase=stage.phase, round=stage.round).select_related("author")
+    )
+
+
+def as_typed(phase: Phase, values: Values) -> dict[str, str]:
+    given = {field.key: values.get(field.key) or "" for field in phase.fields}
+    return {key: "\n".join(v) if isinstance(v, list) else v for key, v in given.items()}
+
+
+def attempts_at(stages: list[Stage], stage: Stage) -> int:
+    """Which attempt this stage is."""
+    return sum(
+        (s.phase, s.round) == (stage.phase, stage.round) and s.number <= stage.number
+        for s in stages
+    )
+
+
+def joint(access: Access) -> Joint | None:
+    floor = access.floor
+    stage, phase = floor.stage, floor.phase
+    if not (stage and phase and phase.is_joint and access.sees_editions(phase)):
+        return None
+    editions, names = (
+        editions_of(access.arena, stage),
+        {s.holder_id: str(s.holder) for s in floor.seats},
+    )
+    values, may_act = editions[-1].values if editions else {}, access.why_not_answer(phase) is None
+
+    def revision(edition: Edition) -> Revision:
+        before = as_typed(phase, editions[edition.number - 2].values if edition.number > 1 else {})
+        after, recent = (
+            as_typed(phase, edition.values),
+            edition.number > len(editions) - MOST_COMPARED,
+        )
+        changed = (f for f in phase.fields if recent and before[f.key] != after[f.key])
+        changes = [Difference(f.label, before[f.key], after[f.key], True) for f in changed]
+        signers = [names[signer] for signer in edition.signers]
+        return Revision(edition.number, str(edition.author), edition.at, signers, changes)
+
+    return Joint(
+        phase=phase.key,
+        label=phase.label,
+        attempt=attempts_at(floor.stages, stage),
+        attempts=phase.attempts,
+        edition=len(editions),
+        values=values,
+        parts=answers.show(phase.fields, values, Context()),
+        signatories=[
+            (
+                str(turn.seat.holder or "Empty seat"),
+                WORDS.get(Turn.State(turn.state), "has not signed"),
+            )
+            for turn in floor.turns
+        ],
+        history=[revision(edition) for edition in reversed(editions)],
+        may_sign=may_act and bool(editions) and not access.own_turns[0].is_answered,
+        may_decline=may_act and access.own_turns[0].state != Turn.State.DECLINED,
+    )

@@ -1,0 +1,43 @@
+"""What a rule needs to know beyond the answers."""
+
+from collections import Counter
+
+from arena.methods import lots
+from arena.methods.consensus import merged_groups
+from arena.process import facts
+from arena.process.access import Floor
+from arena.process.models import Arena, Stage, Turn
+from arena.process.rules import Givens
+from arena.process.rules.consensus import SMALLEST_GROUP
+
+
+def givens_for(arena: Arena, key: str, up_to: Stage) -> Givens:
+    rule, asked, groups = arena.procedure.rule(key), {}, {}
+    phase = next(iter(rule.inputs())).partition(".")[0]
+    stages = arena.stages.filter(phase=phase, number__lte=up_to.number)
+    for stage in stages if "groups" in rule.wants else []:
+        asked[stage.round], groups[stage.round] = _asked(stage), _groups(stage)
+    items = Floor(arena).slate if "lots" in rule.wants else {}
+    return Givens(
+        asked={round: many for round, many in asked.items() if many},
+        groups=groups,
+        lots={item: lots.ticket(arena.lot_seed, item) for item in items},
+        withdrawn=withdrawn(arena) if "withdrawn" in rule.wants else (),
+    )
+
+
+def withdrawn(arena: Arena) -> tuple[int, ...]:
+    events = arena.events.filter(kind=facts.ItemWithdrawn.kind).values_list("values", flat=True)
+    return tuple(values["item"] for values in events)
+
+
+def _asked(stage: Stage) -> int:
+    return stage.turns.exclude(state__in=[*Turn.UNCOUNTED, Turn.State.RECUSED]).count()
+
+
+def _groups(stage: Stage) -> dict[str, str]:
+    """It goes by those who answered, since whoever presides knows who they are."""
+    given = stage.contributions.exclude(turn__state__in=Turn.UNCOUNTED)
+    strata = dict(given.values_list("voice", "turn__seat__stratum"))
+    reported = merged_groups(Counter(strata.values()), SMALLEST_GROUP)
+    return {voice: reported[stratum] for voice, stratum in strata.items() if reported[stratum]}

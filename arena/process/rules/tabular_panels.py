@@ -1,0 +1,115 @@
+"""A Delphi's ratings, and studies to pool, from a table that was made elsewhere."""
+
+from collections import defaultdict
+from math import sqrt
+from typing import Any
+
+from arena.base import tables
+from arena.base.refusals import Refusal
+from arena.methods import pooling
+from arena.methods.averages import trimmed
+from arena.methods.consensus import POINTS
+from arena.process.fields.base import UNABLE
+from arena.process.fields.quantities import PARTS
+from arena.process.fields.studies import read_studies
+from arena.process.rules.consensus import Criterion, responses
+from arena.process.rules.consensus_figures import Rated
+
+CANNOT = {"", "-", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "unable", "unable to rate"}
+MOST_LEFT_OUT = 300
+
+
+def delphi(content: bytes, **settings: Any) -> dict[str, Any]:
+    """Each item's last round stands. Groups are taken as they are given."""
+    criterion, optional = Criterion(**settings), ["round", "asked", "group", *PARTS, "unit"]
+    given = defaultdict[str, dict[int, list[tuple[str, Any]]]](dict)
+    names, seen = dict[str, str](), dict[tuple[int, str, str], int]()
+    voices, asked = defaultdict[int, set[str]](set), dict[int, int]()
+    for row in tables.read(content, ["item", "panellist", "rating"], optional):
+        item = names.setdefault(row.needed("item").casefold(), row.cells["item"])
+        voice, round = row.needed("panellist").casefold(), _whole(row, "round") or 1
+        if (earlier := seen.setdefault((round, item, voice), row.line)) != row.line:
+            raise row.fault(f"this panellist already rated this item, in row {earlier}")
+        group = names.setdefault(f"\n{row.cells['group'].casefold()}", row.cells["group"])
+        given[item].setdefault(round, []).append((group, _answer(row)))
+        voices[round].add(voice)
+        asked |= {round: many} if (many := _whole(row, "asked")) else {}
+    if not given:
+        raise Refusal("empty", "There is no rating under the header.")
+
+    def rounds(item: str) -> dict[str, Any]:
+        each = [_rated(criterion.rated(n, item, said)) for n, said in sorted(given[item].items())]
+        return each[-1] | {"rounds": each}
+
+    return {
+        "rule": criterion.in_words,
+        "items": {item: rounds(item) for item in given},
+        "response": [response.model_dump() for response in responses(voices, asked)],
+    }
+
+
+def _whole(row: tables.Row, column: str) -> int | None:
+    """A round may be written as "round_2"."""
+    if not (written := row.cells[column].casefold().removeprefix("round").strip(" _")):
+        return None
+    digits = written.removesuffix(".0")
+    if not (digits.isascii() and digits.isdigit() and len(digits) < 7 and int(digits)):
+        raise row.fault(f"the {column} “{row.cells[column]}” is not a whole number from 1 up")
+    return int(digits)
+
+
+def _answer(row: tables.Row) -> Any:
+    if any(row.cells[part] for part in PARTS):
+        numbers = [number for part in PARTS if (number := row.number(part)) is not None]
+        if len(numbers) < len(PARTS) or numbers != sorted(numbers):
+            raise row.fault("an estimate needs three numbers, with lowest ≤ best ≤ highest")
+        parts = zip(PARTS, numbers, strict=True)
+        return {"unit": row.cells["unit"], **{part: trimmed(n, 6) for part, n in parts}}
+    if row.cells["rating"].casefold() in CANNOT:
+        return UNABLE
+    if (rating := row.number("rating")) is None or rating not in POINTS:
+        raise row.fault(f"the rating “{row.cells['rating']}” is not a whole number from 1 to 9")
+    return int(rating)
+
+
+def _rated(rated: Rated) -> dict[str, Any]:
+    def spread(one: Any) -> dict[str, Any]:
+        median = one.median and float(one.median)
+        return {"median": median, "verdict": one.verdict, "counts": list(one.counts)}
+
+    common = {"round": rated.round, "unable": rated.unable}
+    if estimate := rated.estimate:
+        figures = {
+            key: float(getattr(estimate, key)) for key in ("median", "mean", "lowest", "highest")
+        }
+        return {**figures, "verdict": None, **common}
+    groups = {group.group: spread(group) for group in rated.groups}
+    return {**spread(rated.panel), "verdict": rated.verdict, **common, "groups": groups}
+
+
+def pool(content: bytes, measure: str = "risk_ratio") -> dict[str, Any]:
+    """`measure` is what 2×2 counts are turned into. Ratios are given as logarithms."""
+    studies = read_studies(content, odds=measure == "odds_ratio")
+    names = [study["text"] for study in studies if "effect" in study]
+    effects = [
+        pooling.Effect(float(s["effect"]), float(s["variance"])) for s in studies if "effect" in s
+    ]
+    if not effects:
+        raise Refusal("too-few", "No study’s counts compare anything, so there is nothing to pool.")
+
+    def fitted(fit: pooling.Pooled) -> dict[str, Any]:
+        se = sqrt(fit.variance)
+        return {"estimate": fit.estimate, "se": se, "tau2": fit.tau2, "interval": fit.interval}
+
+    without = names if 1 < len(names) <= MOST_LEFT_OUT else []
+    return {
+        **{name: fitted(model(effects)) for name, model in pooling.MODELS.items()},
+        "studies": len(effects),
+        "no_estimate": [study["text"] for study in studies if "effect" not in study],
+        "q": pooling.cochran_q(effects),
+        "i2": pooling.i_squared(effects),
+        "reml_without": {
+            name: fitted(pooling.reml(effects[:n] + effects[n + 1 :]))
+            for n, name in enumerate(without)
+        },
+    }

@@ -1,0 +1,155 @@
+"""A panel's pages: its items, their assignments and letters, and its draw."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from arena.base.addresses import absolute
+from arena.base.steps import Address, sent, step
+from arena.people.access import member
+from arena.process.access import Access
+from arena.process.actions import answering
+from arena.process.forms.answer import AnswerForm
+from arena.process.forms.batches import BatchForm
+from arena.process.queries import assignments, board, draws, items, letters
+from arena.process.queries.desk import own_drafts, task
+from arena.process.queries.proceedings import open_arena
+from arena.process.queries.reports import tabled_result
+from arena.process.views.desk import task_block
+
+
+@require_safe
+def listing(request: HttpRequest, arena: int) -> HttpResponse:
+    access = open_arena(request.user, arena)
+    phases = access.procedure.phases
+    context = {
+        "arena": access.arena,
+        "label": board.items_label(access),
+        "lines": items.lines(access),
+        "has_table": tabled_result(access) is not None,
+        "has_assignments": access.leads and any(phase.assign for phase in phases),
+        "has_letters": access.why_no_letters() is None,
+        "may_withdraw": access.why_not_withdraw_item() is None,
+        "previews": [phase for phase in phases if phase.is_packed and access.manages],
+    }
+    return render(request, "items/list.html", context)
+
+
+@require_safe
+def item(request: HttpRequest, arena: int, item: int) -> HttpResponse:
+    access = open_arena(request.user, arena)
+    access.require(access.why_not_open_item(item))
+    lines = {line.number: line for line in items.lines(access) if not line.barred}
+    numbers, feedback = list(lines), items.Feedback(access, access.procedure.results)
+    place, form = numbers.index(item), None
+    if phase := items.phase_to_answer(access, item):
+        draft = own_drafts(access).get(phase.key)
+        typed = AnswerForm(access, phase, draft.form if draft else {}, only=[item])
+        form = task_block(request, access, task(access, phase), draft, typed)
+    context = {
+        "arena": access.arena,
+        "label": board.items_label(access),
+        "line": lines[item],
+        "earlier": numbers[place - 1] if place else None,
+        "later": next(iter(numbers[place + 1 :]), None),
+        "beside": feedback.beside(item),
+        "comments": feedback.comments.get(item, []),
+        "speeches": items.said_about(access, item),
+        "form": form,
+    }
+    return render(request, "items/item.html", context)
+
+
+@login_required
+@require_safe
+def preview(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
+    """The form as those who are asked will get it. Nothing typed in it is kept."""
+    access = open_arena(request.user, arena)
+    access.require(None if access.manages else access.why_not_lead())
+    rules = access.floor.named_phase(phase)
+    roles = [access.procedure.role(key) for key in rules.who]
+    context = {"arena": access.arena, "form": AnswerForm(access, rules, {}), "roles": roles}
+    return render(request, "answer/sample.html", context)
+
+
+@login_required
+def batch(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
+    access = open_arena(request.user, arena)
+    rules = access.floor.named_phase(phase)
+    form = BatchForm(sent(request), request.FILES or None, rules, access.procedure.rubric)
+    return step(
+        request,
+        "Fill in many at once",
+        "This fills in your draft. You see all of it before anything is submitted.",
+        form,
+        lambda: _fill(request, access, form),
+        access.arena.get_absolute_url(),
+        done="Your draft is filled in.",
+        closed=access.why_not_answer(rules),
+        button="Fill in my draft",
+    )
+
+
+@login_required
+@require_safe
+def assigned(request: HttpRequest, arena: int) -> HttpResponse:
+    access = open_arena(request.user, arena)
+    context = {
+        "arena": access.arena,
+        "it": assignments.assignments(access),
+        "closed": access.why_not_assign(),
+    }
+    return render(request, "items/assignments.html", context)
+
+
+@login_required
+@require_safe
+def all_letters(request: HttpRequest, arena: int) -> HttpResponse:
+    access = open_arena(request.user, arena)
+    written, site = letters.letters(access), absolute(request, "/").removesuffix("/")
+    if request.GET.get("as") != "csv":
+        context = {
+            "arena": access.arena,
+            "letters": written,
+            "site": site,
+            "left_out": len(access.barred_items),
+        }
+        return render(request, "items/letters.html", context)
+    response = HttpResponse(
+        "\ufeff" + letters.as_table(written, site), content_type="text/csv; charset=utf-8"
+    )
+    response["Content-Disposition"] = content_disposition_header(True, f"letters-{arena}.csv") or ""
+    return response
+
+
+@require_safe
+def letter(request: HttpRequest, secret: str) -> HttpResponse:
+    return render(request, "items/own_letter.html", {"letter": letters.letter_behind(secret)})
+
+
+@require_safe
+def draw(request: HttpRequest, arena: int) -> HttpResponse:
+    access = open_arena(request.user, arena)
+    return render(request, "arena/draw.html", {"arena": access.arena, "it": draws.drawing(access)})
+
+
+def _fill(request: HttpRequest, access: Access, form: BatchForm) -> Address:
+    actor, arena, phase = member(request.user), access.arena, form.phase
+    access.require(access.why_not_answer(phase))
+    filled = form.filled(access.asked_items(phase), access.floor.titles)
+    typed = {
+        name: value
+        if isinstance(value, str)
+        else answering.upload(actor=actor, arena=arena, file=value).digest
+        for inputs in filled.values()
+        for name, value in inputs.items()
+    }
+    earlier = own_drafts(access).get(phase.key)
+    answering.save_draft(
+        actor=actor, arena=arena, phase=phase.key, form=(earlier.form if earlier else {}) | typed
+    )
+    numbers = ",".join(map(str, filled))
+    return Address(f"{reverse('answer', args=[arena.pk, phase.key])}?item={numbers}&review")
