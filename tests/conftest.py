@@ -1,3 +1,4 @@
+import gc
 import os
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -12,6 +13,8 @@ from tests.cast import Debate, account, officer, start_panel
 from tests.mailbox import Mailbox
 from tests.services import Services
 
+# Collecting less often takes a tenth off the run, for a little memory.
+gc.set_threshold(50_000, 20, 20)
 START = datetime(2031, 3, 3, 9, 0, tzinfo=UTC)
 
 

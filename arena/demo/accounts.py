@@ -46,6 +46,7 @@ EXTRAS = [
     Account("juror_2", "Juror 2"),
     Account("juror_3", "Juror 3"),
     *(Account(f"senator_{number}", f"Senator {number}") for number in range(2, 6)),
+    *(Account(f"panellist_{number}", f"Panellist {number}") for number in range(1, 15)),
     *(Account(f"audience_{number}", f"Audience {number}") for number in range(1, 5)),
 ]
 BY_KEY = {account.key: account for account in (*SWITCHABLE, *EXTRAS)}

@@ -36,6 +36,13 @@ class Secrets:
     def public_values(self, answer):
         return self.values_for(None, answer) if self._is_open_to(None, answer) else {}
 
+    def joint_drafts_for(self, viewer):
+        """Until one is signed, it is for its signatories and the chair."""
+        stage = self.arena.stages.filter(closed_at=None).first()
+        drafts = self.arena.editions.filter(phase=stage.phase) if stage else []
+        readers = {self.chair, *(turn.seat.holder for turn in (stage.turns.all() if stage else []))}
+        return [draft.values for draft in drafts if viewer in readers]
+
     def may_know(self, viewer, role):
         """Who holds this role."""
         known = self.procedure.role(role)
@@ -48,7 +55,8 @@ class Secrets:
 
     def may_attribute(self, viewer, answer):
         identity = self.phase(answer).identity
-        behind = identity == "blind" and self.may_know(viewer, answer.role)
+        unmasks = self.procedure.role(answer.role).blind or viewer == self.chair
+        behind = identity == "blind" and unmasks and self.may_know(viewer, answer.role)
         return identity == "named" or answer.author == viewer or behind
 
     def _is_open_to(self, viewer, answer):

@@ -18,7 +18,7 @@ from urllib.parse import urlencode
 
 import pytest
 from django.core import mail
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F
 
 from arena.base.append_only import lift_guards
@@ -39,6 +39,7 @@ from arena.process.queries.catalogue import mechanism
 from arena.process.rehearsal.cast import Rehearsal
 from governance.models import Appeal, Proposal
 from tests.cast import PANEL_FILE, account
+from tests.journeys.fetching import Fetcher
 from tests.journeys.oracle import Secrets
 from tests.surfaces import paths
 
@@ -46,12 +47,11 @@ pytestmark = pytest.mark.slow
 
 MECHANISMS = {**built_in(), "rating_panel": read_file(PANEL_FILE)}
 MARKER = re.compile(r"MARK[0-9a-f]{32}")
-RANDOM = re.compile(r'(csrfmiddlewaretoken|request_key)\\?" value=\\?"\w+')
 # A page that queries none of these tables cannot change when they are tampered with.
 TAMPERED = re.compile(r"process_(contribution|comment|item)\b")
 # Slow to draw, and built from no answer. These are walked at the outcome only.
 SELDOM = re.compile(
-    r"/accounts/|/arenas/new/|.*/(clone|amend|invite|do)/|/mechanisms/|/policies/|/people/groups"
+    r"/accounts/|/arenas/new/|.*/(clone|amend|invite|do|preview|many)/|/mechanisms/|/policies/|/people/groups"
     r"|/(api/v1/)?artifacts|/evidence/(add|imports|status)|/senate/(sanctions|reports|erasures)/"
     r"|/admin/offices|/wallet/|/senate/(found|resign|journal|treasury|proposals/new|payouts)"
     r"|/api/v1/(wallet|senate/(kinds|members|treasury|payouts))|/api/v1/(docs|openapi|mech|polic|groups|interests|offices)"
@@ -69,7 +69,8 @@ class Marked(Rehearsal):
 
 
 class Sweep:
-    def __init__(self, rehearsal, signed_in):
+    def __init__(self, rehearsal, signed_in, fetcher):
+        self.fetcher = fetcher
         self.rehearsal, self.arena = rehearsal, rehearsal.arena
         # The first and last of each role: one has answered while the other has not.
         holders = [person for group in rehearsal.cast.values() for person in group[:1] + group[-1:]]
@@ -93,27 +94,21 @@ class Sweep:
         }
         self.takes_no_get, self.read_answers, self.last_seen = set(), set(), {}
 
-    def fetch(self, viewer, path):
+    def fetch(self, viewer, path, afresh=False):
         token = {"Authorization": f"Bearer {self.tokens[viewer]}"} if viewer else {}
-
-        def watch(execute, sql, *arguments):
-            if TAMPERED.search(sql):
-                self.read_answers.add((viewer, path))
-            return execute(sql, *arguments)
-
-        with connection.execute_wrapper(watch):
-            response = self.clients[viewer].get(path, headers=token)
-        assert response.status_code < 500, path
-        if response.status_code == 405:
+        found = self.fetcher.get(self.clients[viewer], path, token, afresh=afresh)
+        assert found.status < 500, path
+        if found.status == 405:
             self.takes_no_get.add(path)
-        body = b"".join(response.streaming_content) if response.streaming else response.content
-        return RANDOM.sub("", body.decode())
+        if any(TAMPERED.search(sql) for sql, _ in found.queries):
+            self.read_answers.add((viewer, path))
+        return found.body
 
     def walk(self, viewer, everything):
         """Everything that this viewer can fetch, or be sent."""
-        latest = self.secrets.answers[-1]
+        latest = self.secrets.answers[-1:]
         every = [
-            *paths(self.arena, [latest], [latest.author]),
+            *paths(self.arena, latest, [answer.author for answer in latest]),
             f"/api/v1/turns?arena={self.arena.pk}",
         ]
         if viewer:
@@ -130,21 +125,26 @@ class Sweep:
         sign_in = viewer and SignIn(viewer.pk, session, viewer.password)
         return str(updates(self.arena.pk, [Listener(sign_in, "")], Pushed())[0])
 
-    def check(self, viewers=None):
+    def at_work_in(self, phase):
+        """The second holder of a role differs from the first only where that role is answering."""
+        idle = (group for role, group in self.rehearsal.cast.items() if role not in phase.who)
+        return self.clients.keys() - self.seldom - {group[-1] for group in idle if group[1:]}
+
+    def check(self, viewers=None, everything=False):
         self.secrets = Secrets(self.rehearsal, self.officer)
-        for viewer in viewers or self.clients.keys() - (
-            set() if self.arena.is_over else self.seldom
-        ):
-            seen = self.walk(viewer, everything=self.arena.is_over)
+        for viewer in viewers or self.clients:
+            shut_out = self.arena.is_over and not self.secrets.may_enter(viewer)
+            seen = self.walk(viewer, everything=everything or shut_out)
             self.last_seen[viewer] = seen
             seen["email"] = "".join(
                 str(m.message()) for m in mail.outbox if viewer and viewer.email in m.to
             )
             self.check_markers(viewer, seen)
             self.check_names(viewer, seen)
-            self.check_searches(viewer)
-            self.check_what_is_hidden_changes_nothing(viewer, seen)
-            self.check_what_is_shown_changes_something(viewer, seen)
+            if self.secrets.answers:
+                self.check_searches(viewer)
+                self.check_what_is_hidden_changes_nothing(viewer, seen)
+                self.check_what_is_shown_changes_something(viewer)
 
     def check_the_recused_superuser(self):
         """The officer has the same offices, and finds in the admin what they cannot."""
@@ -157,11 +157,12 @@ class Sweep:
                 assert (holder.name in history) == finds, (viewer, holder)
 
     def check_markers(self, viewer, seen):
-        secrets, latest = self.secrets, self.secrets.answers[-1]
+        secrets, latest = self.secrets, next(reversed(self.secrets.answers), None)
         readable = [answer for answer in secrets.answers if secrets.may_read(viewer, answer)]
         written = [secrets.values_for(viewer, answer) for answer in readable]
         written += Comment.objects.filter(about__in=readable).values_list("text")
         written += self.arena.drafts.filter(author=viewer).values_list("form")
+        written += secrets.joint_drafts_for(viewer)
         for value in secrets.values_for(viewer, latest).values() if latest in readable else []:
             if isinstance(value, dict) and "digest" in value:
                 with files.fetch(value["digest"]) as file:
@@ -214,37 +215,68 @@ class Sweep:
                 self.change_numbers(answer)
             disguise(anonymous)
             again = [path for path in seen if (viewer, path) in self.read_answers]
+            kept = dict(self.fetcher.fetched)
             after = {path: self.fetch(viewer, path) for path in again if not SELDOM.match(path)}
             after["socket"] = self.pushed_to(viewer)
-        assert [path for path in after if seen[path] != after[path]] == [], viewer
+        self.fetcher.fetched = kept
+        # The masthead's counts may have moved on since a page was last drawn.
+        changed = (path for path in after if seen[path] != after[path])
+        assert [
+            p for p in changed if p == "socket" or self.fetch(viewer, p, True) != after[p]
+        ] == [], viewer
 
-    def check_what_is_shown_changes_something(self, viewer, seen):
+    def check_what_is_shown_changes_something(self, viewer):
         answer = self.secrets.answers[-1]
         phase, path = self.secrets.phase(answer), self.arena.get_absolute_url()
+        if phase.is_itemised:
+            path = f"/api/v1/arenas/{self.arena.pk}/export?format=json"
         on_a_page = phase.identity != "aggregate" or not answer.stage.closed_at
         if not (self.secrets.may_read(viewer, answer) and on_a_page):
             return
         probes = [self.change_numbers]
-        if not phase.is_anonymous:
+        if not (phase.is_anonymous or phase.is_joint):
             probes.append(lambda answer: disguise([answer]))
+        before = self.fetch(viewer, path, afresh=True)
         for probe in probes:
             with tampering():
-                assert not probe(answer) or self.fetch(viewer, path) != seen[path], viewer
+                assert not probe(answer) or self.fetch(viewer, path) != before, viewer
 
     def change_numbers(self, answer):
-        changes = {}
-        for field in self.secrets.phase(answer).fields:
+        phase, changes = self.secrets.phase(answer), {}
+        for field in phase.fields:
             value = answer.values.get(field.key)
-            if field.type == "scale":
-                changes[field.key] = field.min if value != field.min else field.max
-            elif field.type == "choice":
-                changes[field.key] = next(key for key in field.labels if key != value)
-            elif field.type == "probability":
-                changes[field.key] = "1"
-            elif field.type == "rubric":
-                changes[field.key] = {label: {"score": "0"} for label in value}
+            if phase.is_packed and not field.once:
+                changed = {item: other(field, one) for item, one in value.items()}
+            else:
+                changed = other(field, value)
+            if changed != value:
+                changes[field.key] = changed
         Contribution.objects.filter(pk=answer.pk).update(values=answer.values | changes)
         return bool(changes)
+
+
+def other(field, value):
+    match field.type:
+        case "scale":
+            return field.min if value != field.min else field.max
+        case "choice":
+            return next(key for key in field.labels if key != value)
+        case "probability":
+            return "1"
+        case "amount":
+            return 7
+        case "interval":
+            return {**value, "lowest": "1", "best": "2"}
+        case "rubric":
+            return {label: {"score": "0"} for label in value}
+        case "ballot":
+            scores = dict.fromkeys(value["scores"], "0.5")
+            return {
+                **value,
+                "scores": scores,
+                "text": value["text"].replace("Score: ", "Score: 0."),
+            }
+    return value
 
 
 @contextmanager
@@ -272,13 +304,13 @@ def plant_asides(rehearsal, author):
     arena, latest = rehearsal.arena, rehearsal.arena.contributions.last()
     for phase in arena.procedure.phases:
         text = next((f for f in phase.fields if f.type == "prose"), None)
-        if text is None or latest.role not in phase.who:
+        if text is None or latest is None or latest.role not in phase.who:
             continue
-        if phase.key == latest.stage.phase:
+        if phase.key == latest.stage.phase and latest.author == author:
             words = rehearsal.words("")
             comments.correct(actor=author, arena=arena, contribution=latest.key, text=words)
-        if "exhibit" not in phase.over:
-            name = f"item1-{text.key}" if phase.over == "each_item" else text.key
+        if "exhibit" not in phase.over and phase.pace == "together":
+            name = f"item1-{text.key}" if phase.over != "arena" and not text.once else text.key
             with suppress(Refusal):  # There is no drafting a turn that has been submitted.
                 form = {name: rehearsal.words("")}
                 answering.save_draft(actor=author, arena=arena, phase=phase.key, form=form)
@@ -304,13 +336,13 @@ def cases():
             b.key for b in sorted(procedure.blindings, key=lambda b: -len(b.blind + b.secret))
         ] or [None]
         yield slug, keys[0], "public", True
-        yield slug, keys[0], "invited", False
-        yield from ((slug, key, "public", False) for key in keys[1:])
+        yield slug, keys[-1], "invited", False
+        yield from ((slug, key, "public", False) for key in keys[1:-1])
 
 
 @pytest.mark.parametrize(("slug", "blinding", "audience", "throughout"), list(cases()))
 def test_nothing_sealed_or_anonymous_shows_anywhere(
-    db, clock, signed_in, settings, slug, blinding, audience, throughout
+    db, clock, signed_in, settings, monkeypatch, slug, blinding, audience, throughout
 ):
     """Throughout means each phase while it is open, and once it has closed.
 
@@ -321,21 +353,22 @@ def test_nothing_sealed_or_anonymous_shows_anywhere(
     rehearsal = Marked(mechanism(slug), audience, blinding)
     if rehearsal.arena.procedure.convened:
         put_before_the_senate(rehearsal)
-    sweep, swept = Sweep(rehearsal, signed_in), set()
+    sweep, swept = Sweep(rehearsal, signed_in, Fetcher(monkeypatch)), set()
     for author in rehearsal.steps():
         plant_asides(rehearsal, author)
         clock.forward(minutes=1)
         send_due()
-        stage = rehearsal.arena.contributions.last().stage
+        stage = rehearsal.arena.stages.get(number=rehearsal.answered_in)
         is_open = stage.closed_at is None
         moment = (stage.phase, is_open, stage.round if is_open else 1)
         if throughout and moment not in swept and not rehearsal.arena.is_over:
             swept.add(moment)
             phase = rehearsal.arena.procedure.phase(stage.phase)
             hides = phase.reveal != "at_once" or phase.only or any(f.only for f in phase.fields)
-            sweep.check(None if hides else {None, sweep.officer, author} & sweep.clients.keys())
+            few = {None, sweep.officer, author} & sweep.clients.keys()
+            sweep.check(sweep.at_work_in(phase) if hides or (phase.is_joint and is_open) else few)
     clock.forward(minutes=1)
     send_due()
-    sweep.check()
+    sweep.check(everything=throughout)
     sweep.check_the_recused_superuser()
     assert rehearsal.arena.status == "decided" and mail.outbox

@@ -1,14 +1,33 @@
 """The policy as filters, for lists. Each says of many arenas what `Access` says of one."""
 
+from collections.abc import Callable, Hashable
+from functools import lru_cache
 from typing import Any
 
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from arena.people.access import Viewer
 from arena.people.models import User
 from arena.process.models import Arena, Conflict, Office, Seat
 from arena.process.procedure import AUDIENCE, RoleRef
 from arena.process.procedure.roles import INVOLVED
+
+
+def _compiled(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., RawSQL]:
+    """For a subquery that depends only on who asks. Lists nest these many times over, and Django
+    takes far longer to build and copy one than the database takes to run it."""
+
+    @lru_cache(maxsize=4096)
+    def sql(viewer: Viewer, principal: int | None, *more: Hashable) -> tuple[str, Any]:
+        return build(viewer, *more).order_by().query.sql_with_params()
+
+    def subquery(viewer: Viewer, *more: Hashable) -> RawSQL:
+        person = viewer if isinstance(viewer, User) else None
+        return RawSQL(*sql(person or AnonymousUser(), person and person.principal, *more))
+
+    return subquery
 
 
 def kin(field: str, person: User) -> Q:
@@ -20,6 +39,7 @@ def bars_of(person: User) -> QuerySet[Conflict]:
     return Conflict.objects.filter(kin("person", person), Conflict.BARRING)
 
 
+@_compiled
 def shut_out_of(person: User) -> QuerySet[Conflict, Any]:
     return bars_of(person).filter(item=None).values("arena")
 
@@ -32,18 +52,17 @@ def visible_arenas(viewer: Viewer) -> QuerySet[Arena]:
     if viewer.guest_of:
         held = viewer.seats.exclude(state=Seat.State.ENDED).values("arena")
         return Arena.objects.filter(public | (Q(pk__in=held) & ~_shut_out(viewer)))
-    seated = viewer.seats.filter(walked_in=False).exclude(state=Seat.State.ENDED)
-    offered = Seat.objects.filter(state=Seat.State.OPEN, group__members=viewer)
     let_in = (
         Q(audience=Arena.Audience.MEMBERS)
         | Q(proposer=viewer)
-        | Q(pk__in=seated.values("arena"))
-        | Q(pk__in=offered.values("arena"))
+        | Q(pk__in=_seated(viewer))
+        | Q(pk__in=_offered(viewer))
         | _in_office(viewer, Office.Kind.values)
     )
     return Arena.objects.filter(public | (let_in & ~_shut_out(viewer)))
 
 
+@_compiled
 def blinded_in(viewer: Viewer) -> QuerySet[Arena, Any]:
     """The arenas of which `sees_outcome` does not hold."""
     extra = Seat.objects.filter(duty=Seat.Duty.EXTRA, has_spoken=False)
@@ -118,7 +137,7 @@ def _free(holder: str) -> Q:
 
 def free_to_see(person: User) -> QuerySet[Arena]:
     """For the admin, where a recusal hides even a public arena."""
-    return visible_arenas(person).exclude(pk__in=bars_of(person).values("arena"))
+    return visible_arenas(person).exclude(pk__in=_barred(person))
 
 
 def visible_offices(person: User) -> QuerySet[Office]:
@@ -144,20 +163,44 @@ def _shut_out(person: User) -> Q:
 
 
 def _presided(person: User) -> Q:
-    seats = person.seats.filter(role_ref=RoleRef.PRESIDING_OFFICER, state=Seat.State.ACCEPTED)
-    return Q(pk__in=seats.values("arena")) & ~_shut_out(person)
+    return Q(pk__in=_seated_as(person, RoleRef.PRESIDING_OFFICER)) & ~_shut_out(person)
 
 
 def _in_office(person: User, kinds: list[str]) -> Q:
-    offices = person.offices.filter(kind__in=kinds, ended_at=None)
-    seats = person.seats.filter(role_ref__in=kinds, state=Seat.State.ACCEPTED)
     held = (
-        Q(Exists(offices.filter(arena=None)))
-        | Q(pk__in=offices.exclude(arena=None).values("arena"))
-        | Q(pk__in=seats.values("arena"))
+        Q(Exists(person.offices.filter(kind__in=kinds, ended_at=None, arena=None)))
+        | Q(pk__in=_appointed_as(person, *kinds))
+        | Q(pk__in=_seated_as(person, *kinds))
     )
-    took_part = Seat.objects.filter(kin("holder", person), role_ref__in=INVOLVED).exclude(
-        state=Seat.State.ENDED, accepted_version=None
-    )
-    involved = Q(pk__in=took_part.values("arena")) | Q(pk__in=bars_of(person).values("arena"))
-    return held & ~involved
+    return held & ~(Q(pk__in=_took_part(person)) | Q(pk__in=_barred(person)))
+
+
+@_compiled
+def _seated(person: User) -> QuerySet[Seat, Any]:
+    return person.seats.filter(walked_in=False).exclude(state=Seat.State.ENDED).values("arena")
+
+
+@_compiled
+def _offered(person: User) -> QuerySet[Seat, Any]:
+    return Seat.objects.filter(state=Seat.State.OPEN, group__members=person).values("arena")
+
+
+@_compiled
+def _seated_as(person: User, *refs: str) -> QuerySet[Seat, Any]:
+    return person.seats.filter(role_ref__in=refs, state=Seat.State.ACCEPTED).values("arena")
+
+
+@_compiled
+def _appointed_as(person: User, *kinds: str) -> QuerySet[Office, Any]:
+    return person.offices.filter(kind__in=kinds, ended_at=None).exclude(arena=None).values("arena")
+
+
+@_compiled
+def _took_part(person: User) -> QuerySet[Seat, Any]:
+    seats = Seat.objects.filter(kin("holder", person), role_ref__in=INVOLVED)
+    return seats.exclude(state=Seat.State.ENDED, accepted_version=None).values("arena")
+
+
+@_compiled
+def _barred(person: User) -> QuerySet[Conflict, Any]:
+    return bars_of(person).values("arena")

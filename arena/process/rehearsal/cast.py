@@ -1,7 +1,7 @@
 """The scripted participants."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any
 
@@ -15,39 +15,56 @@ from arena.process.actions import answering, chairing, seats
 from arena.process.actions.convening import convene
 from arena.process.actions.proposing import Proposal, drawn_up, open_arena, propose
 from arena.process.actions.seating import WITH_NO_CONFLICT, Occupant
-from arena.process.fields import Values
+from arena.process.fields import Context, Values
 from arena.process.fields.words import Choice
 from arena.process.models import Arena, Mechanism, Seat, Stage
 from arena.process.procedure import AUDIENCE, Phase, Procedure, Role
 from arena.process.procedure.effects import Condition
 from arena.process.queries.answers import field_context
 
-ROUNDS = 2
 MOST_PER_ROLE = 3
-ITEMS = 3
 REHEARSING = "This is a rehearsal."
+
+
+@dataclass(frozen=True)
+class Size:
+    # By role. The others get a few, or as many as they need.
+    people: Mapping[str, int] = field(default_factory=dict)
+    items: int = 3
+    rounds: int = 2
+    # In an answer over all items, the share of them that get an optional comment.
+    comments: float = 1
+
+
+SMALL = Size()
 
 
 class Rehearsal:
     """Everyone answers on time. A second round is called, and every second exhibit rejected."""
 
     def __init__(
-        self, mechanism: Mechanism, audience: str = "members", blinding: str | None = None
+        self,
+        mechanism: Mechanism,
+        audience: str = "members",
+        blinding: str | None = None,
+        size: Size = SMALL,
     ) -> None:
+        self.size = size
         self.procedure = procedure = mechanism.procedure
+        self.answered_in = 0
         self.random = Random(procedure.slug)
         self.chair = _account(procedure.presiding_role.label)
         self.spectator = _account("Spectator")
         self.cast = {
             role.key: [
                 _account(f"{role.label} {number + 1}" if role.seats.max > 1 else role.label)
-                for number in range(_wanted(procedure, role))
+                for number in range(size.people.get(role.key) or _wanted(procedure, role))
             ]
             for role in procedure.roles
             if not role.presides
         }
         items = procedure.items
-        wanted = max(items.min, min(items.max, ITEMS)) if items else 0
+        wanted = max(items.min, min(items.max, size.items)) if items else 0
         proposal = Proposal(
             question=f"A rehearsal of “{procedure.label}”",
             audience=audience,
@@ -81,6 +98,7 @@ class Rehearsal:
                     self._resume()
                     self._answer(person, phase, stage.round)
                     self.arena.refresh_from_db()
+                    self.answered_in = stage.number
                     yield person
             if self._open_stage() == stage:
                 self._resume()
@@ -109,21 +127,24 @@ class Rehearsal:
             answering.sign(actor=person, arena=self.arena, phase=phase.key, edition=1)
 
     def _submit(self, person: User, phase: Phase, round: int) -> None:
-        if any(field.type == "file" for field in phase.fields):
+        if any(asked.type == "file" for asked in phase.fields):
             file = SimpleUploadedFile("scripted.txt", self.words("File").encode())
             answering.upload(actor=person, arena=self.arena, file=file)
         access = Access(person, self.arena)
-        given = {item: self._values(access, phase, item) for item in access.asked_items(phase)}
+        context = field_context(access, phase)
+        given = {n: self._values(access, phase, n, context) for n in access.asked_items(phase)}
         answering.submit(actor=person, arena=self.arena, phase=phase.key, given=given, round=round)
         if phase.answers == "repeatable":
             answering.finish(actor=person, arena=self.arena, phase=phase.key)
 
-    def _values(self, access: Access, phase: Phase, item: int | None) -> Values:
+    def _values(self, access: Access, phase: Phase, item: int | None, context: Context) -> Values:
         details = access.floor.details_of(item)
         context, fields = (
-            replace(field_context(access, phase), item=item, details=details),
+            replace(context, item=item, details=details),
             phase.fields_for(item, details),
         )
+        if phase.is_packed and self.random.random() >= self.size.comments:
+            fields = tuple(asked for asked in fields if not asked.may_fold)
         values = {f.key: f.sample(self.random, self.words(f.label), context) for f in fields}
         for kept in (phase.drops, phase.recuses):
             if kept and kept.field in values:
@@ -131,7 +152,7 @@ class Rehearsal:
         if phase.rewords in values and item != 1:
             values[phase.rewords] = None
         if phase.repeat and (when := phase.repeat.when) and when.field in values:
-            again = access.floor.round < min(ROUNDS, phase.repeat.max)
+            again = access.floor.round < min(self.size.rounds, phase.repeat.max)
             values[when.field] = _option(phase, when, again)
         if phase.stops and phase.stops.field in values:
             values[phase.stops.field] = _option(phase, phase.stops, False)
@@ -172,9 +193,9 @@ def _details(procedure: Procedure, number: int) -> dict[str, Any]:
 
 
 def _option(phase: Phase, condition: Condition, holds: bool) -> str:
-    field = next(f for f in phase.fields if f.key == condition.field)
-    assert isinstance(field, Choice)
-    return next((k for k in field.labels if (k in condition.equals) == holds), condition.equals[0])
+    choice = next(f for f in phase.fields if f.key == condition.field)
+    assert isinstance(choice, Choice)
+    return next((k for k in choice.labels if (k in condition.equals) == holds), condition.equals[0])
 
 
 def _account(label: str) -> User:

@@ -1,0 +1,78 @@
+"""What each of the plays is written in."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from arena.demo.accounts import BY_KEY
+from arena.people.models import User
+from arena.process.actions import answering, chairing, seats
+from arena.process.actions.proposing import Proposal, open_arena, propose
+from arena.process.actions.seating import WITH_NO_CONFLICT, Occupant
+from arena.process.models import Stage
+from arena.process.queries.catalogue import mechanism
+
+NOTICE = "Model-written illustration. No person made these proposals, ratings or judgements."
+CROWD = [f"panellist_{number}" for number in range(1, 15)]
+
+
+def user(key: str) -> User:
+    return BY_KEY[key].user()
+
+
+class Play:
+    def __init__(
+        self,
+        slug: str,
+        cast: Mapping[str, Sequence[str]],
+        groups: Mapping[str, str] | None = None,
+        **terms: Any,
+    ) -> None:
+        occupants = {
+            role: [Occupant(user(key), stratum=(groups or {}).get(key, "")) for key in keys]
+            for role, keys in cast.items()
+        }
+        proposal = Proposal(**{"notice": NOTICE, **terms}, audience="public", seats=occupants)
+        self.arena, _ = propose(actor=user("chair"), mechanism=mechanism(slug), proposal=proposal)
+        for seat in self.arena.seats.filter(state="invited").select_related("holder"):
+            assert seat.holder is not None
+            seats.take_seat(
+                actor=seat.holder, arena=self.arena, seat=seat.key, acceptance=WITH_NO_CONFLICT
+            )
+        open_arena(actor=user("chair"), arena=self.arena)
+
+    @property
+    def stage(self) -> Stage:
+        return self.arena.stages.get(closed_at=None)
+
+    def owing(self) -> dict[str, list[Any]]:
+        """The items that each account owes in the open phase."""
+        owed: dict[str, list[Any]] = {}
+        for email, item in self.stage.turns.filter(state="open").values_list(
+            "seat__holder__email", "item"
+        ):
+            owed.setdefault(str(email).partition("@")[0], []).append(item)
+        return owed
+
+    def answer(self, key: str, items: Mapping[int, Any] | None = None, **values: Any) -> None:
+        given: dict[int | None, Any] = dict((items or {}).items())
+        given |= {None: values} if values else {}
+        answering.submit(actor=user(key), arena=self.arena, phase=self.stage.phase, given=given)
+
+    def sign(self, *keys: str) -> None:
+        phase = self.stage.phase
+        edition = self.arena.editions.filter(phase=phase).count()
+        for key in keys:
+            answering.sign(actor=user(key), arena=self.arena, phase=phase, edition=edition)
+
+    def finish(self, *keys: str) -> None:
+        for key in keys:
+            answering.finish(actor=user(key), arena=self.arena, phase=self.stage.phase)
+
+    def upload(self, name: str, words: str) -> str:
+        file = SimpleUploadedFile(name, words.encode())
+        return answering.upload(actor=user("chair"), arena=self.arena, file=file).digest
+
+    def advance(self) -> None:
+        chairing.advance(actor=user("chair"), arena=self.arena, stage=self.stage.number)
