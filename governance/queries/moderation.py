@@ -43,10 +43,10 @@ def quoted(access: Access, said: Contribution | Comment) -> Quoted:
     withheld = access.floor.is_withheld(said)
     if isinstance(said, Comment):
         return Quoted(said.key, remark(access, said).author, [("Comment", said.text)], withheld)
-    fields = [
-        f for f in access.procedure.phase(said.stage.phase).fields if not (f.only or f.is_score)
-    ]
-    shown = answers.show(fields, said.values, Context(exhibits=admitted_exhibits(access.floor)))
+    phase = access.procedure.phase(said.stage.phase)
+    fields = [field for field in phase.fields if not (field.only or field.is_score)]
+    show = answers.show_packed if phase.is_packed else answers.show
+    shown = show(fields, access.unbarred(said), Context(exhibits=admitted_exhibits(access.floor)))
     return Quoted(said.key, author_of(access, said), [(p.label, p.text) for p in shown], withheld)
 
 

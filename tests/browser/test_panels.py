@@ -47,7 +47,10 @@ def test_a_delphi_is_answered_on_phones_by_personal_links(site, visit):
     chair, arena = signed_in(visit, site, "Test Chair"), f"{site.url}/arenas/1/"
     chair.goto(f"{site.url}/arenas/new/delphi/")
     chair.get_by_label("Title").fill("Core outcomes for migraine trials")
-    sheet = "Section,Statement,Unit\nPain,Report pain at two hours,\nPain,Report mood,\nCost,Relapse rate,%\n"
+    sheet = (
+        "Section,Statement,Unit\nPain,Report pain at two hours,\n"
+        "Pain,Report mood,\nCost,Relapse rate,%\n"
+    )
     chair.get_by_label("Or a CSV or Excel file").set_input_files(file("statements.csv", sheet))
     press(chair, "Propose the Delphi")
     invite(
@@ -116,7 +119,8 @@ def test_a_grant_round_runs_from_a_spreadsheet_to_its_letters(site, visit):
     chair, arena = signed_in(visit, site, "Test Chair"), f"{site.url}/arenas/1/"
     sheet = file(
         "call.csv",
-        'Title,Applicant,Amount,Email\nTau,Lab 1,"€60,000",a@x.example\nSleep,Lab 2,50000,b@x.example\n',
+        'Title,Applicant,Amount,Email\nTau,Lab 1,"€60,000",a@x.example\n'
+        "Sleep,Lab 2,50000,b@x.example\n",
     )
     chair.goto(f"{site.url}/arenas/new/grant_panel/")
     chair.get_by_label("Name of the call").fill("Seed grants for dementia")

@@ -309,7 +309,7 @@ def plant_asides(rehearsal, author):
         if phase.key == latest.stage.phase and latest.author == author:
             words = rehearsal.words("")
             comments.correct(actor=author, arena=arena, contribution=latest.key, text=words)
-        if "exhibit" not in phase.over and phase.pace == "together":
+        if "exhibit" not in phase.over and phase.pace == "together" and not phase.asks:
             name = f"item1-{text.key}" if phase.over != "arena" and not text.once else text.key
             with suppress(Refusal):  # There is no drafting a turn that has been submitted.
                 form = {name: rehearsal.words("")}

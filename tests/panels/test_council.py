@@ -87,7 +87,7 @@ def test_a_failing_ballot_goes_back_with_line_numbers_and_gets_no_sentinel(peopl
         .replace("src/", "")
     )
     reply = api.post(f"turns/{council.arena.pk}.3/submit", {"answer": {"ballot": bad}}, expect=422)
-    assert re.findall(r"([a-z-]+): line (\d+)", str(reply))[:3] == [
+    assert re.findall(r"([a-z-]+): line (\d+)", str(reply).replace("\\n", " "))[:3] == [
         ("unread-required-input", "1"),
         ("authorship-leak", "5"),
         ("missing-sentinel", "11"),

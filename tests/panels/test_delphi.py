@@ -69,7 +69,7 @@ def test_three_rounds_keep_lineage_and_need_no_fresh_acceptance(people, signed_i
 
 
 @pytest.mark.parametrize(
-    ("settings", "verdict"),
+    ("chosen", "verdict"),
     [
         ({}, "in"),
         ({"agree": 81}, "no_consensus"),
@@ -78,14 +78,14 @@ def test_three_rounds_keep_lineage_and_need_no_fresh_acceptance(people, signed_i
     ],
 )
 def test_the_rule_is_chosen_beforehand_and_the_long_table_reproduces_it(
-    people, signed_in, settings, verdict
+    people, signed_in, chosen, verdict
 ):
-    panel = Delphi(people, ["Doctors"] * 5 + ["Patients"] * 5, items=["=Alpha"], settings=settings)
+    panel = Delphi(people, ["Doctors"] * 5 + ["Patients"] * 5, items=["=Alpha"], settings=chosen)
     for person, rating in zip(panel.panel, [9] * 8 + [5] * 2, strict=True):
         panel.rate(person, rating)
     assert verdicts(panel) == {1: ("=Alpha", verdict)}
     table = signed_in(people.spectator).get(panel.url("answers.csv")).content
-    again, stored = tally(table, **settings), panel.figures("consensus")
+    again, stored = tally(table, **chosen), panel.figures("consensus")
     assert again["items"]["1"]["verdict"] == verdict and again["response"] == stored["responses"]
     groups = stored["statements"][0]["rounds"][0]["groups"]
     assert {g["group"]: g["counts"] for g in groups} == {

@@ -14,6 +14,7 @@ from arena.process.actions.seating import Occupant
 from arena.process.audit import database
 from arena.process.audit.checking import check
 from arena.process.audit.exporting import export_of
+from arena.process.models import Arena
 from arena.process.procedure import Stakes
 from arena.process.queries.cases import awaiting
 from arena.process.queries.ties import institution
@@ -382,7 +383,7 @@ def test_the_lists_and_the_policy_agree(people, clerk, conflict_officer):
             access, here = trial.access(person), {"pk": trial.arena.pk}
             assert [
                 visible_arenas(person).filter(**here).exists(),
-                blinded_in(person).filter(**here).exists(),
+                Arena.objects.filter(pk__in=blinded_in(person), **here).exists(),
                 scopes.clerked_by(person).filter(**here).exists(),
                 scopes.run_by(person).filter(**here).exists(),
                 list(scopes.cases_for(person).filter(arena=trial.arena)),

@@ -19,8 +19,15 @@ class ItemPowers(Standing):
         chair = self.procedure.presiding_role.label.lower()
         return Refusal("not-presiding", f"This is for the {chair}, a deputy or a clerk.")
 
+    def why_no_assignments(self) -> Refusal | None:
+        """They show which items are still in, so a clerk from outside a closed panel sees none."""
+        if self.leads and all(self.is_privy_to(p) for p in self.procedure.phases if p.assign):
+            return None
+        chair = self.procedure.presiding_role.label.lower()
+        return Refusal("not-presiding", f"Assignments are for the {chair} or a deputy.")
+
     def why_not_assign(self) -> Refusal | None:
-        if refusal := self.why_not_act() or self.why_not_lead():
+        if refusal := self.why_not_act() or self.why_no_assignments():
             return refusal
         if not (self.floor.phase and self.floor.phase.assign):
             return Refusal("moved-on", "Assignments can change only while their phase is open.")

@@ -111,20 +111,25 @@ class Sight(Footing):
         own = self.is_viewer(contribution.author_id)
         readable = self.sees_words(contribution)
         phase = self.procedure.phase(contribution.stage.phase)
-
-        def unbarred(field: Field) -> Any:
-            value = contribution.values[field.key]
-            if not (phase.is_packed and self.barred_items) or field.once:
-                return value
-            return {n: one for n, one in value.items() if int(n) not in self.barred_items}
-
+        values = self.unbarred(contribution)
         return {
-            field.key: unbarred(field)
+            field.key: values[field.key]
             for field in phase.fields
             if field.key in contribution.values
             and (readable or field.is_score)
             and (own or not field.only or self._is_among(field.only))
             and (own or not self._quotes_withheld(field, contribution.values[field.key]))
+        }
+
+    def unbarred(self, contribution: Contribution) -> dict[str, Any]:
+        """An answer about all items, without those from which the viewer is recused."""
+        phase, values = self.procedure.phase(contribution.stage.phase), contribution.values
+        if not (phase.is_packed and self.barred_items):
+            return dict(values)
+        tables = (field.key for field in phase.fields if not field.once and field.key in values)
+        return dict(values) | {
+            key: {n: one for n, one in values[key].items() if int(n) not in self.barred_items}
+            for key in tables
         }
 
     def passed_on(self, screening: Contribution, field: Screened) -> dict[int, list[str]]:

@@ -110,6 +110,18 @@ def show(fields: Sequence[Field], values: Mapping[str, Any], context: Context) -
     ]
 
 
+def show_packed(
+    fields: Sequence[Field], values: Mapping[str, Any], context: Context
+) -> list[Shown]:
+    """One answer about all items, each part labelled with its item."""
+    by_item = unpack(fields, values)
+    return [
+        replace(part, label=f"{part.label}, on {item}" if item else part.label, stands_alone=False)
+        for item in sorted(by_item, key=lambda item: item or 0)
+        for part in show(fields, by_item[item], context)
+    ]
+
+
 def json_schema(fields: Sequence[Field], context: Context) -> dict[str, Any]:
     properties = {
         field.key: {"title": field.label, "description": field.help, **field.json_schema(context)}

@@ -84,7 +84,7 @@ def shortages(floor: Floor, phase: Phase) -> dict[int, str]:
 def assignments(access: Access) -> Assignments | None:
     """An item that the viewer is recused from is left out, of the loads too."""
     floor = access.floor
-    access.require(access.why_not_lead())
+    access.require(access.why_no_assignments())
     opened = {stage.phase for stage in floor.stages}
     phase = next((p for p in access.procedure.phases if p.assign and p.key in opened), None)
     if phase is None:

@@ -116,6 +116,7 @@ def task(access: Access, phase: Phase) -> Task:
     refusal, own = access.why_not_answer(phase), _own_answers(access) if is_open else []
     # Their standing answer, where they can still change it.
     changeable, context = [] if phase.is_permanent else own, Context(rubric=access.procedure.rubric)
+    show = answers.show_packed if phase.is_packed else answers.show
     return Task(
         phase=phase.key,
         label=phase.label,
@@ -127,7 +128,7 @@ def task(access: Access, phase: Phase) -> Task:
         overdue=any(turn.overdue for turn in owed),
         why_not=refusal.message if refusal else "",
         given=listing(
-            p.text for c in changeable for p in answers.show(phase.fields, c.values, context)
+            p.text for c in changeable for p in show(phase.fields, access.unbarred(c), context)
         ),
         given_at=max((contribution.at for contribution in changeable), default=None),
         used=len(own),

@@ -203,14 +203,12 @@ def _parts(
     phase, values = access.procedure.phase(contribution.stage.phase), access.values_of(contribution)
     if not phase.is_packed:
         return answers.show(phase.fields, values, context)
-    by_item = answers.unpack(phase.fields, values) if about is None or about else {}
+    if about is None:
+        return answers.show_packed(phase.fields, values, context)
+    by_item = answers.unpack(phase.fields, values) if about else {}
     return [
-        replace(
-            part,
-            label=f"{part.label}, on {item}" if item and about is None else part.label,
-            stands_alone=False,
-        )
-        for item in (sorted(by_item, key=lambda item: item or 0) if about is None else about)
+        replace(part, stands_alone=False)
+        for item in about
         for part in answers.show(phase.fields, by_item.get(item, {}), context)
     ]
 

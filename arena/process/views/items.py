@@ -30,7 +30,7 @@ def listing(request: HttpRequest, arena: int) -> HttpResponse:
         "label": board.items_label(access),
         "lines": items.lines(access),
         "has_table": tabled_result(access) is not None,
-        "has_assignments": access.leads and any(phase.assign for phase in phases),
+        "has_assignments": any(p.assign for p in phases) and not access.why_no_assignments(),
         "has_letters": access.why_no_letters() is None,
         "may_withdraw": access.why_not_withdraw_item() is None,
         "previews": [phase for phase in phases if phase.is_packed and access.manages],
