@@ -94,7 +94,7 @@ def test_a_failing_ballot_goes_back_with_line_numbers_and_gets_no_sentinel(peopl
     ]
     with refused("invalid", "score Candidate A from 0 to 10"):
         council.answer(member, "ballots", ballot=good.replace("Score: 5", "Score: 11"))
-    assert council.answer(member, "ballots", ballot=good).values["text"] == good
+    assert council.answer(member, "ballots", ballot=good).values["ballot"]["text"] == good
 
 
 def test_the_form_is_checked_by_the_same_validator(people, signed_in):
