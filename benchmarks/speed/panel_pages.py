@@ -38,7 +38,7 @@ CHAIRS = ["assignments/", "letters/", "rules/amend/"]
 @dataclass(frozen=True)
 class Found:
     debate_ms: float
-    # Each page at its slowest moment, for whichever of the chair and a member it is slower.
+    # Each page at its slowest moment, for whichever of the chair, a steward and a member it is slowest.
     page_ratios: dict[str, float]
     queries_that_grew: list[str]
     tally_ms: float
@@ -72,6 +72,7 @@ def pages(slug: str, role: str, size: Size) -> Iterator[tuple[str, Callable[[], 
     play = Rehearsal(mechanism(slug), size=size)
     arena, seen = play.arena, set()
     clients = {"chair": _client(play.chair), role: _client(play.cast[role][-1])}
+    clients |= {"steward": _client(holder) for holder in play.cast.get("steward", [])}
     for _ in play.steps():
         stage = arena.stages.latest("number")
         if (moment := "the outcome" if arena.is_over else f"stage {stage.number}") in seen:

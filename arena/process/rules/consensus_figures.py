@@ -96,10 +96,15 @@ class Rated(Strict):
         return VERDICTS[self.verdict] if self.panel or self.estimate else "No answers"
 
     @property
-    def working(self) -> str:
+    def lines(self) -> list[str]:
+        """The whole panel, and then each group."""
         said = [part.working for part in (self.panel, self.estimate) if part]
         unable = [f"Left out: {self.unable} unable to say."] if self.unable else []
-        return " ".join([*said, *unable, *(f"{g.group}: {g.working}" for g in self.groups)])
+        return [" ".join([*said, *unable]), *(f"{g.group}: {g.working}" for g in self.groups)]
+
+    @property
+    def working(self) -> str:
+        return " ".join(self.lines)
 
 
 @dataclass(frozen=True)
