@@ -38,7 +38,7 @@ CHAIRS = ["assignments/", "letters/", "rules/amend/"]
 @dataclass(frozen=True)
 class Found:
     debate_ms: float
-    # Each page at its slowest moment, for whichever of the chair, a steward and a member it is slowest.
+    # Each page at its slowest moment, for its slowest viewer: the chair, a steward or a member.
     page_ratios: dict[str, float]
     queries_that_grew: list[str]
     tally_ms: float
@@ -72,7 +72,8 @@ def pages(slug: str, role: str, size: Size) -> Iterator[tuple[str, Callable[[], 
     play = Rehearsal(mechanism(slug), size=size)
     arena, seen = play.arena, set()
     clients = {"chair": _client(play.chair), role: _client(play.cast[role][-1])}
-    clients |= {"steward": _client(holder) for holder in play.cast.get("steward", [])}
+    if stewards := play.cast.get("steward"):
+        clients["steward"] = _client(stewards[0])
     for _ in play.steps():
         stage = arena.stages.latest("number")
         if (moment := "the outcome" if arena.is_over else f"stage {stage.number}") in seen:

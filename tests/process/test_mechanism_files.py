@@ -13,7 +13,9 @@ from arena.process.rehearsal.cast import Rehearsal
 from tests.cast import PANEL_FILE, refused, words
 
 PANEL = PANEL_FILE.read_text()
-EVERY = {**built_in(), "rating_panel": read_file(PANEL_FILE)}
+MANUAL = Path(__file__).parents[2] / "docs/mechanisms.md"
+EXAMPLE = MANUAL.read_text().split("```toml")[1].split("```")[0]
+EVERY = {**built_in(), "rating_panel": read_file(PANEL_FILE), "quick_poll": parse(EXAMPLE)}
 
 
 @pytest.mark.parametrize(
@@ -73,6 +75,7 @@ def test_an_edited_file_gets_a_new_version_and_running_arenas_keep_theirs(panel,
 @pytest.mark.parametrize("slug", EVERY)
 def test_every_mechanism_rehearses_to_a_decision_that_verifies(db, slug):
     install(PANEL)
+    install(EXAMPLE)
     rehearsal = Rehearsal(mechanism(slug))
     rehearsal.play()
     assert rehearsal.arena.outcomes.get().decision != "No decision"
