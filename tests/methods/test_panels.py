@@ -96,11 +96,18 @@ def test_an_empty_cell_gets_a_half_and_no_events_at_all_gives_no_estimate():
         ("A,0.1,", "no variance or se"),
         ("A,high,1", "“high” is not a number"),
         ("A,0.1,1\na,0.2,1", "already in row 2"),
+        ("Total Health 2004,0.1,1\nTotal (95% CI),0.1,1", "Row 3: “Total (95% CI)” sums up"),
+        ("A,0.1,1\nRandom-effects model,0.1,1", "is not a study"),
     ],
 )
 def test_a_bad_study_is_named_by_its_row(rows, message):
     with refused("bad-row", message):
         pool(f"study,effect,se\n{rows}".encode())
+
+
+def test_a_panellist_is_in_one_group():
+    with refused("bad-row", "Row 3: this panellist is in another group in row 2"):
+        delphi(b"item,panellist,group,rating\n1,a,Patients,7\n2,a,Patient,7\n")
 
 
 def test_dependent_ratios_count_once():

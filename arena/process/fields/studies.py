@@ -1,5 +1,6 @@
 """A table of studies: effect sizes, 2×2 counts or likelihood ratios."""
 
+import re
 from random import Random
 from typing import Any
 
@@ -27,6 +28,12 @@ COLUMNS = ["effect", "variance", "se", *COUNTS, *RATIOS, "group", "source"]
 SMALLEST, LARGEST = 1e-24, 1e12
 BY_RATIOS, BY_ODDS = "likelihood_ratios", "odds_ratio"
 FROM_COUNTS = ("risk_ratio", BY_ODDS)
+# The rows that tables of studies end in. Pooled again, they would count every study twice.
+SUMMARY = re.compile(
+    r"(?:(?:grand |sub-?)?totals?|overall|pooled|summary|combined|[fr]e model"
+    r"|(?:fixed|common|random)[- ]effects?)(?: (?:effect|estimate|model))?(?: ?\(.*\))?:?",
+    re.IGNORECASE,
+)
 
 
 def read_studies(
@@ -36,6 +43,8 @@ def read_studies(
     studies, seen = [], dict[str, int]()
     for row in tables.read(content, ["study"], COLUMNS):
         name = shorten(row.needed("study"), 200)
+        if SUMMARY.fullmatch(name):
+            raise row.fault(f"“{name}” sums up other rows, and is not a study. Take it out")
         if (earlier := seen.setdefault(name.casefold(), row.line)) != row.line:
             raise row.fault(f"this study is already in row {earlier}")
         words = {key: shorten(row.cells[key], 200) for key in ("group", "source") if row.cells[key]}

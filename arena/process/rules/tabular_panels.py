@@ -24,6 +24,7 @@ def delphi(content: bytes, **settings: Any) -> dict[str, Any]:
     criterion, optional = Criterion(**settings), ["round", "asked", "group", *PARTS, "unit"]
     given = defaultdict[str, dict[int, list[tuple[str, Any]]]](dict)
     names, seen = dict[str, str](), dict[tuple[int, str, str], int]()
+    memberships = dict[tuple[int, str], tuple[str, int]]()
     voices, asked = defaultdict[int, set[str]](set), dict[int, int]()
     for row in tables.read(content, ["item", "panellist", "rating"], optional):
         item = names.setdefault(row.needed("item").casefold(), row.cells["item"])
@@ -31,6 +32,9 @@ def delphi(content: bytes, **settings: Any) -> dict[str, Any]:
         if (earlier := seen.setdefault((round, item, voice), row.line)) != row.line:
             raise row.fault(f"this panellist already rated this item, in row {earlier}")
         group = names.setdefault(f"\n{row.cells['group'].casefold()}", row.cells["group"])
+        first, line = memberships.setdefault((round, voice), (group, row.line))
+        if first != group:
+            raise row.fault(f"this panellist is in another group in row {line}")
         given[item].setdefault(round, []).append((group, _answer(row)))
         voices[round].add(voice)
         asked |= {round: many} if (many := _whole(row, "asked")) else {}
