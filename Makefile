@@ -22,7 +22,7 @@ test: setup
 	$(BIN)/pytest -n auto --maxprocesses 4 -m "not slow"
 
 test-slow: setup
-	UV=$(abspath $(UV)) $(BIN)/pytest -n 2 -m slow
+	UV=$(abspath $(UV)) $(BIN)/pytest -n 2 --dist worksteal -m slow
 
 lint: setup
 	$(BIN)/ruff check

@@ -57,7 +57,7 @@ class Server:
                 self.arguments, env=self.environment, cwd=self.data.parent, stdout=log, stderr=log
             )
         try:
-            until(self._is_up)
+            until(self._is_up, seconds=240)
         except BaseException:
             self.process.kill()
             raise

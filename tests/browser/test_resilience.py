@@ -48,8 +48,8 @@ def test_a_draft_survives_a_reload_an_expired_sign_in_and_a_skipped_turn(demo, v
     expect_whole(form, f"{TEXT} Typed while signed out.")
 
 
-def test_pages_catch_up_after_the_server_was_away(tmp_path, visit):
-    server = Server("demo", data=tmp_path / "data")
+def test_pages_catch_up_after_the_server_was_away(demo_data, visit):
+    server = Server("demo", data=demo_data)
     with server:
         spectator = visit(f"{server.url}/arenas/2/")
         expert = become(visit(f"{server.url}/arenas/2/"), "Expert")

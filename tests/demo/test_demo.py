@@ -22,7 +22,7 @@ def debates(db, clock):
     return Arena.objects.filter(mechanism__slug="debate").order_by("pk")
 
 
-def test_the_demo_has_a_finished_debate_and_two_in_progress(debates, client):
+def check_the_arenas(debates, client):
     assert [arena.status for arena in debates] == ["decided", "running", "running"]
     assert "amyloid" in debates[0].question
     for arena in debates:
@@ -35,7 +35,7 @@ def test_the_demo_has_a_finished_debate_and_two_in_progress(debates, client):
     assert all(u.name.startswith("Demo ") and not u.has_usable_password() for u in members())
 
 
-def test_both_officers_have_work_waiting(debates):
+def check_both_officers_have_work_waiting():
     clerk, officer = (BY_KEY[key].user() for key in ("clerk", "conflict_officer"))
 
     assert {row.state for row in docket(clerk)} == {"due", "blocked", "acceptance"}
@@ -45,14 +45,21 @@ def test_both_officers_have_work_waiting(debates):
     ]
 
 
-def test_the_senate_has_an_open_vote_a_decided_hearing_and_an_appeal(debates):
+def check_the_senate_has_an_open_vote_a_decided_hearing_and_an_appeal():
     heard = Proposal.objects.get(arena__mechanism__slug="senate_hearing")
 
     assert heard.state == "approved" and heard.took_effect_at
     assert Proposal.objects.get(kind="issue").state == Appeal.objects.get().state == "open"
 
 
-def test_each_start_renews_open_deadlines_and_adds_nothing(debates, clock):
+def test_the_demo_is_whole_and_each_start_renews_its_deadlines_and_adds_nothing(
+    debates, clock, client
+):
+    """One test, since playing the demo takes longer than all that is asked of it."""
+    check_the_arenas(debates, client)
+    check_both_officers_have_work_waiting()
+    check_the_senate_has_an_open_vote_a_decided_hearing_and_an_appeal()
+
     arenas = Arena.objects.count()
     clock.forward(days=90)
     seed.prepare()

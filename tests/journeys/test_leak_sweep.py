@@ -33,7 +33,7 @@ from arena.process.actions.mechanisms import install
 from arena.process.actions.offices import appoint
 from arena.process.actions.seating import Disclosure
 from arena.process.live.updates import Listener, Pushed, SignIn, updates
-from arena.process.models import Comment, Contribution, Item, Office
+from arena.process.models import Comment, Contribution, Item, Office, Turn
 from arena.process.procedure import built_in, read_file
 from arena.process.queries.catalogue import mechanism
 from arena.process.rehearsal.cast import Rehearsal
@@ -49,13 +49,19 @@ MECHANISMS = {**built_in(), "rating_panel": read_file(PANEL_FILE)}
 MARKER = re.compile(r"MARK[0-9a-f]{32}")
 # A page that queries none of these tables cannot change when they are tampered with.
 TAMPERED = re.compile(r"process_(contribution|comment|item)\b")
-# Slow to draw, and built from no answer. These are walked at the outcome only.
-SELDOM = re.compile(
-    r"/accounts/|/arenas/new/|.*/(clone|amend|invite|do|preview|many)/|/mechanisms/|/policies/|/people/groups"
-    r"|/(api/v1/)?artifacts|/evidence/(add|imports|status)|/senate/(sanctions|reports|erasures)/"
-    r"|/admin/offices|/wallet/|/senate/(found|resign|journal|treasury|proposals/new|payouts)"
-    r"|/api/v1/(wallet|senate/(kinds|members|treasury|payouts))|/api/v1/(docs|openapi|mech|polic|groups|interests|offices)"
+# The same for every arena, or about nothing that exists. Three viewers walk these, at the outcome.
+UNRELATED = re.compile(
+    r"/accounts/(?!data)|/arenas/new/|/mechanisms/|/policies/|/people/groups|.*/unknown\b"
+    r"|/evidence/(add|imports|status)|/admin/offices|/senate/(found|resign|treasury/outside)"
+    r"|/api/v1/(docs|openapi|mech|polic|groups|interests|offices|senate/(kinds|members))"
 )
+# Slow to draw, and built from no answer. Everyone walks these, at the outcome.
+SELDOM = re.compile(
+    r"/accounts/|.*/(clone|amend|invite|do|preview|many|follow-up)/|/(api/v1/)?(artifacts|wallet)"
+    r"|/(api/v1/)?senate/(sanctions|reports|erasures|journal|treasury|proposals/new|payouts)"
+)
+# Until an arena that is not the Senate's own has an outcome, there is no such proposal or appeal.
+SENATE_PAPERS = re.compile(r"/(api/v1/)?senate/(proposals|appeals)/\d")
 # Who is a member is no secret. Who sits in a blind role is.
 DIRECTORIES = re.compile(
     r"/(api/v1/)?people|/arenas/new|.*/(clone|follow-up)/|.*/do/(set-action|report)/|/admin/offices/appoint"
@@ -74,6 +80,7 @@ class Sweep:
         self.rehearsal, self.arena = rehearsal, rehearsal.arena
         # The first and last of each role: one has answered while the other has not.
         holders = [person for group in rehearsal.cast.values() for person in group[:1] + group[-1:]]
+        self.holders = holders
         administrator = account("Test Administrator", administrator=True)
         self.officer, self.recused = account("Test Officer"), account("Test Recused", True)
         for kind in Office.Kind.values:
@@ -86,6 +93,7 @@ class Sweep:
         viewers = [*onlookers, rehearsal.chair, *holders]
         # These have what the signed-out have, so they are swept at the outcome only.
         self.seldom = {administrator, self.recused}
+        self.thorough = {None, self.officer, holders[-1]}
         self.clients = {viewer: signed_in(viewer) for viewer in dict.fromkeys(viewers)}
         self.tokens = {
             viewer: issue_token(actor=viewer, account=viewer, label="Sweep", scopes=["read"])
@@ -115,7 +123,12 @@ class Sweep:
             every.append(f"/calendar/{preferences_of(viewer.email).calendar_key}.ics")
         if viewer not in (self.officer, self.recused, self.rehearsal.chair) and not everything:
             every = [path for path in every if not path.startswith("/admin/")]
-        wanted = (path for path in every if everything or not SELDOM.match(path))
+        skipped = [
+            *([] if everything and viewer in self.thorough else [UNRELATED]),
+            *([] if everything else [SELDOM]),
+            *([] if everything or self.arena.procedure.convened else [SENATE_PAPERS]),
+        ]
+        wanted = (path for path in every if not any(kind.match(path) for kind in skipped))
         seen = {path: self.fetch(viewer, path) for path in wanted if path not in self.takes_no_get}
         seen["socket"] = self.pushed_to(viewer)
         return {path: page for path, page in seen.items() if path not in self.takes_no_get}
@@ -142,9 +155,17 @@ class Sweep:
             self.check_markers(viewer, seen)
             self.check_names(viewer, seen)
             if self.secrets.answers:
-                self.check_searches(viewer)
                 self.check_what_is_hidden_changes_nothing(viewer, seen)
-                self.check_what_is_shown_changes_something(viewer)
+                self.check_the_latest_answer(viewer)
+
+    def check_the_latest_answer(self, viewer):
+        self.check_searches(viewer)
+        self.check_what_is_shown_changes_something(viewer)
+
+    def glance(self, viewers):
+        self.secrets = Secrets(self.rehearsal, self.officer)
+        for viewer in viewers if self.secrets.answers else []:
+            self.check_the_latest_answer(viewer)
 
     def check_the_recused_superuser(self):
         """The officer has the same offices, and finds in the admin what they cannot."""
@@ -216,7 +237,8 @@ class Sweep:
             disguise(anonymous)
             again = [path for path in seen if (viewer, path) in self.read_answers]
             kept = dict(self.fetcher.fetched)
-            after = {path: self.fetch(viewer, path) for path in again if not SELDOM.match(path)}
+            often = (path for path in again if not (SELDOM.match(path) or UNRELATED.match(path)))
+            after = {path: self.fetch(viewer, path) for path in often}
             after["socket"] = self.pushed_to(viewer)
         self.fetcher.fetched = kept
         # The masthead's counts may have moved on since a page was last drawn.
@@ -329,6 +351,10 @@ def put_before_the_senate(rehearsal):
         Appeal.objects.create(ground="procedure", state="decided", **about)
 
 
+def waits_for_several(arena):
+    return arena.stages.latest("number").turns.filter(state=Turn.State.OPEN).count() > 1
+
+
 def cases():
     """Each mechanism is swept throughout in public at its blindest, and otherwise at its end."""
     for slug, procedure in MECHANISMS.items():
@@ -347,6 +373,7 @@ def test_nothing_sealed_or_anonymous_shows_anywhere(
     """Throughout means each phase while it is open, and once it has closed.
 
     A phase that hides nothing from anyone is walked by its author, an officer and a stranger.
+    Where the next phase waits for several answers, one walk after the first of them serves both.
     """
     install(PANEL_FILE.read_text())
     settings.SENDS_EMAIL = True
@@ -354,6 +381,7 @@ def test_nothing_sealed_or_anonymous_shows_anywhere(
     if rehearsal.arena.procedure.convened:
         put_before_the_senate(rehearsal)
     sweep, swept = Sweep(rehearsal, signed_in, Fetcher(monkeypatch)), set()
+    put_off = set()
     for author in rehearsal.steps():
         plant_asides(rehearsal, author)
         clock.forward(minutes=1)
@@ -361,14 +389,25 @@ def test_nothing_sealed_or_anonymous_shows_anywhere(
         stage = rehearsal.arena.stages.get(number=rehearsal.answered_in)
         is_open = stage.closed_at is None
         moment = (stage.phase, is_open, stage.round if is_open else 1)
-        if throughout and moment not in swept and not rehearsal.arena.is_over:
+        viewers, put_off = put_off, set()
+        if not throughout or rehearsal.arena.is_over:
+            continue
+        if moment not in swept:
             swept.add(moment)
             phase = rehearsal.arena.procedure.phase(stage.phase)
             hides = phase.reveal != "at_once" or phase.only or any(f.only for f in phase.fields)
             few = {None, sweep.officer, author} & sweep.clients.keys()
-            sweep.check(sweep.at_work_in(phase) if hides or (phase.is_joint and is_open) else few)
+            due = sweep.at_work_in(phase) if hides or (phase.is_joint and is_open) else few
+            if not is_open and not viewers and waits_for_several(rehearsal.arena):
+                sweep.glance(put_off := due)
+            else:
+                viewers |= due
+        if viewers:
+            sweep.check(viewers)
     clock.forward(minutes=1)
     send_due()
-    sweep.check(everything=throughout)
+    # With one blinding, those inside see what they saw when the same arena was public.
+    inside = set() if throughout or blinding else {rehearsal.chair, *sweep.holders}
+    sweep.check(sweep.clients.keys() - inside, everything=throughout)
     sweep.check_the_recused_superuser()
     assert rehearsal.arena.status == "decided" and mail.outbox
