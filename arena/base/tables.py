@@ -52,7 +52,8 @@ class Row:
         written = self.cells[column].replace("−", "-")
         if THOUSANDS.fullmatch(written):
             raise self.fault(
-                f"the {column} “{written}” could be thousands or a decimal. Use a decimal point"
+                f"the {column} “{written}” could be thousands or a decimal. Use a decimal point, "
+                "or no separator"
             )
         return Fraction(written.replace(",", ".")) if DECIMAL.fullmatch(written) else None
 

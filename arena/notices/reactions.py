@@ -85,6 +85,8 @@ def more_time_for_all(arena: Arena, fact: facts.TimeAdded, by: User | None) -> N
 def replaced(arena: Arena, fact: facts.SeatEnded, by: User | None) -> None:
     """It stands outside the arena, which may now be closed to them."""
     text = f"You no longer hold your seat in arena {arena.pk}"
+    if fact.reason == facts.NOT_DRAWN:
+        text = f"You were not drawn to sit in arena {arena.pk}. Thank you for standing"
     notify(
         User.objects.filter(pk=fact.person or 0),
         None,

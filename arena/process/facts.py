@@ -22,6 +22,9 @@ class Seen(Enum):
     BY_ITS_ACTOR = auto()
 
 
+NOT_DRAWN = "Not drawn."
+
+
 @dataclass(frozen=True)
 class Fact:
     kind: ClassVar[str]

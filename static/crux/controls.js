@@ -23,6 +23,18 @@ document.addEventListener("input", ({ target }) => {
   if (slider && target.value) slider.value = target.value;
 }, true);
 
+// The server refuses this too, but only once the whole page is submitted.
+document.addEventListener("input", ({ target }) => {
+  const note = target.closest(".estimate")?.parentElement.querySelector("[data-disordered]");
+  if (note) note.hidden = true;
+});
+document.addEventListener("focusout", ({ target }) => {
+  const row = target.closest?.(".estimate");
+  if (!row) return;
+  const [lowest, best, highest] = [...row.querySelectorAll(".number")].map(({ value }) => (value.trim() ? Number(value) : NaN));
+  row.parentElement.querySelector("[data-disordered]").hidden = !(lowest > best || best > highest);
+});
+
 // A second click while the first is on its way would do the thing twice, or undo its reply.
 const SECOND_CLICK = 4000;
 let sentAt = -Infinity;

@@ -50,6 +50,8 @@ class Draft {
   restore() {
     const kept = tabStore.get(this.address);
     if (!kept || kept._round !== this.form.elements._round.value) return;
+    // A joint draft that has since been saved as a version is not unsent.
+    if (Number(this.form.elements.edition?.dataset.own) > Number(kept.edition)) return tabStore.remove(this.address);
     const shown = this.values();
     if (Object.keys({ ...kept, ...shown }).every((name) => kept[name] === shown[name])) {
       return tabStore.remove(this.address);

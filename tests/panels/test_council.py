@@ -94,6 +94,9 @@ def test_a_failing_ballot_goes_back_with_line_numbers_and_gets_no_sentinel(peopl
     ]
     with refused("invalid", "score Candidate A from 0 to 10"):
         council.answer(member, "ballots", ballot=good.replace("Score: 5", "Score: 11"))
+    for score, why in (("4/5", "from 0 to 10"), ("5\nScore: 2", "Lines 4 and 5 give")):
+        with refused("invalid", why):
+            council.answer(member, "ballots", ballot=good.replace("Score: 5", f"Score: {score}"))
     assert council.answer(member, "ballots", ballot=good).values["ballot"]["text"] == good
 
 
@@ -125,6 +128,8 @@ def test_a_candidate_that_names_its_maker_is_refused_unless_that_is_the_topic(pe
             {"cache.py:2": "holds", "Cache.evict": "holds"},
             "Cleared",
         ),
+        ("It returns `None`.", {"None": "not_cited"}, "Cleared"),
+        ("See src/cache.py:9.", {"src/cache.py:9": "not_cited"}, "Not cleared"),
         ("See src/cache.py:1-2.", {"src/cache.py:1-2": "fails"}, "Not cleared"),
         ("See src/cache.py:3 and `purge`.", {"src/cache.py:3": "holds"}, "Not cleared"),
     ],
@@ -145,7 +150,7 @@ def test_a_second_tier_and_the_citation_check_come_before_hand_off(
         synthesis="Plan 1.",
         grafts={next(iter(council.plans)): "Its tests."},
     )
-    if decision == "Cleared":
+    if "Cache.evict" in checks:
         with refused("invalid", "cache.py:2 and Cache.evict"):
             council.answer(people.chair, "citation_check", checks={})
     council.answer(people.chair, "citation_check", checks=checks)

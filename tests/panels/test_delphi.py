@@ -14,7 +14,9 @@ from arena.process.audit.checking import check
 from arena.process.audit.database import findings
 from arena.process.audit.exporting import export_of
 from arena.process.models import Arena
-from arena.process.procedure.tailoring import Changes
+from arena.process.procedure import Terms, built_in
+from arena.process.procedure.item_tables import read_items
+from arena.process.procedure.tailoring import Changes, changed
 from arena.process.queries import rosters
 from arena.process.rules.tabular_panels import delphi as tally
 from tests.cast import Debate, refused, words
@@ -110,6 +112,59 @@ def test_a_group_with_under_five_answers_is_not_broken_out(people, signed_in):
     chair = signed_in(people.chair)
     for rest in ("", "answers.csv", "export.json", "items/1/"):
         assert b"Patients" not in chair.get(panel.url(rest)).content
+
+
+def test_a_rule_over_groups_is_not_met_while_one_is_missing(people, signed_in):
+    groups = ["Doctors"] * 5 + ["Nurses"] * 5 + ["Patients"] * 5
+    panel = Delphi(people, groups, items=["Alpha"], settings={"method": "groups"})
+    for person in panel.panel[:10]:
+        panel.rate(person, 9)
+    panel.advance()
+    chair = signed_in(people.chair)
+    assert verdicts(panel) == {1: ("Alpha", "no_consensus")}
+    assert "Too few answered in some group" in words(chair.get(panel.url()))
+    again = tally(chair.get(panel.url("answers.csv")).content, method="groups")
+    assert again["items"]["1"]["verdict"] == "no_consensus"
+    with refused("no-header", "needs a column called group"):
+        tally(b"item,panellist,rating\n1,a,9\n", method="groups")
+
+
+def test_a_rule_over_groups_needs_groups(people):
+    with refused("not-ready", "nobody is in one"):
+        Delphi(people, [""] * 5, settings={"method": "groups"})
+
+
+def test_split_and_added_statements_stand_in_place_with_their_feedback(people, signed_in):
+    panel = Delphi(people, details=[{"section": "Safety"}, {"section": "Cost"}])
+    said = [panel.rate(who, 5, 6, comment="Two things.") for who in panel.panel]
+    split = {"wording": ["A1", "A2"], "passed_on": [said[0].voice]}
+    panel.screen({1: split}, additions=["# Safety", "Gamma"])
+    form = signed_in(panel.panel[0]).get(panel.url("answer/ratings/")).context["form"]
+    assert [
+        (g.section, g.item, g.comments, [b.own.words for b in g.beside]) for g in form.groups[:-1]
+    ] == [
+        ("Safety", "A1", ["Two things."], ["5"]),
+        ("", "A2", ["Two things."], ["5"]),
+        ("", "Gamma", [], []),
+        ("Cost", "Beta", [], ["6"]),
+    ]
+
+
+def test_the_scale_and_the_consent_are_the_proposers_to_word(people, signed_in):
+    with refused("invalid", "What they consent to: The consent setting cannot be left empty"):
+        changed(
+            Terms(question="Q", procedure=built_in()["delphi"]), Changes(settings={"consent": ""})
+        )
+    panel = Delphi(people, settings={"high": "critical", "consent": "As the board approved."})
+    assert "9 is critical" in words(signed_in(panel.panel[0]).get(panel.url("answer/ratings/")))
+    assert panel.arena.procedure.role("panellist").consent == "As the board approved."
+
+
+def test_a_table_with_other_columns_is_not_taken_for_plain_lines():
+    items = built_in()["delphi"].items
+    with refused("invalid", "no column called statement"):
+        read_items(b"Domain,Outcome\nA,one\nA,two", items)
+    assert read_items(b"Pain, at rest\nPain, on moving", items)[0][0] == "Pain, at rest"
 
 
 def test_feedback_marks_ones_own_answer_and_holds_only_screened_comments(people, signed_in):

@@ -253,6 +253,31 @@ def test_results_are_embargoed_and_each_letter_holds_only_its_own_feedback(
     )
 
 
+def test_the_line_is_a_spreadsheet_for_the_panel_and_a_signature_stays_out_of_a_letter(
+    people, signed_in
+):
+    panel = Grants(people, [60, 50], reviewers=3).play_to("eligibility")
+    with refused("invalid", "so this is needed"):
+        panel.submit(people.chair, "eligibility", {1: {"eligibility": "ineligible"}})
+    panel.declare({panel.deputy: {2: "conflict"}}).review()
+    panel.submit(people.chair, "meeting", {1: {"feedback": "Good. Yours, test  chair"}})
+    panel.play_to(None)
+    assert letters(panel.access(people.chair))[0].feedback[-1] == "Good. Yours, [a panel member]"
+    table = signed_in(people.chair).get(panel.url("answers.csv")).content.decode("utf-8-sig")
+    assert table.splitlines() == [
+        "item,title,applicant,rank,mean,status,requested,award,running_total",
+        "1,Application 1,Lab 1,1,100,Funded,60,60,60",
+        "2,Application 2,Lab 2,2,87.5,Reserve 1,50,0,60",
+    ]
+    for other in (panel.deputy, people.spectator):
+        assert signed_in(other).get(panel.url("answers.csv")).status_code == 404
+
+
+def test_a_tie_criterion_is_checked_as_it_is_set(people):
+    with refused("invalid", "“Novelty” is not in the rubric"):
+        Grants(people, settings={"tie_criterion": "Novelty"})
+
+
 def test_a_panel_cannot_open_without_a_budget(people):
     with refused("not-ready", "No budget has been set."):
         Grants(people, settings={"budget": None})

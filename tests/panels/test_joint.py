@@ -1,9 +1,10 @@
+import re
 from collections import Counter
 from hashlib import sha256
 
 import pytest
 
-from arena.process.actions import answering, deadlines
+from arena.process.actions import answering, deadlines, seats
 from arena.process.actions.seating import Occupant
 from arena.process.audit.checking import check
 from arena.process.audit.database import findings
@@ -49,6 +50,8 @@ def test_an_edit_clears_the_signatures_and_only_the_latest_can_be_signed(rivals,
         and "Signed by Test Theorist and Test Skeptic" in page
         and "Timing" in page
     )
+    history = "Cruxes: every version, and who signed it"
+    assert history in words(signed_in(people.skeptic).get(rivals.url())) and history not in page
 
 
 def test_two_people_editing_at_once_lose_nothing(rivals, people, signed_in):
@@ -71,6 +74,7 @@ def test_two_people_editing_at_once_lose_nothing(rivals, people, signed_in):
     assert kept["cruxes"] == "Dose\nCost" and kept["edition"] == "3"
     assert "It fails." in kept["common_ground"] and "It may work." in kept["common_ground"]
     assert "It fails." in words(skeptic.get(rivals.url()))
+    assert "still holds two texts" in words(skeptic.post(address, kept))
 
 
 def test_after_three_failed_attempts_the_arbiter_records_the_impasse(
@@ -115,6 +119,22 @@ def jury(people, clock):
     while jury.phase != "ballot":
         jury.advance()
     return jury
+
+
+def test_only_an_alternate_takes_a_drawn_seat(jury, people, signed_in):
+    seat, spare = jury.seated[0], jury.arena.seats.get(duty="alternate", state="accepted")
+    picked = Occupant(people.outsider)
+    with refused("drawn"):
+        jury.do(seats.swap_seat, people.chair, seat=seat.key, occupant=picked, reason="Ill.")
+    with refused("drawn"):
+        jury.do(seats.add_seat, people.chair, role="juror", occupant=picked)
+    jury.do(seats.leave_seat, seat.holder, seat=seat.key)
+    jury.answer(spare.holder, "ballot", vote="yes", reasons="Because.")
+    page = words(signed_in(spare.holder).get(jury.url("draw/")))
+    assert page.count("Seated, then left") == 1 and re.search(
+        r"\(you\) \w+ Alternate, then seated", page
+    )
+    assert "Deliberation: The Juror" not in words(signed_in(people.spectator).get(jury.url()))
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+from math import log
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -5,7 +7,9 @@ from arena.knowledge.models import Inquiry
 from arena.process.actions import deadlines
 from arena.process.audit.checking import check
 from arena.process.audit.exporting import export_of
+from arena.process.rules.tabular_panels import pool
 from tests.cast import Running, refused, words
+from tests.process.test_api import Api
 
 IN, OUT = {"decision": "include", "bias": "low"}, {"decision": "exclude"}
 
@@ -64,6 +68,20 @@ def test_it_pools_what_is_included_and_its_conclusion_updates_the_hypothesis(
     assert (Inquiry.objects.get().probability, Inquiry.objects.get().verdict) == ("80", "supported")
     report = check(export_of(review.arena.pk, people.spectator))
     assert report.findings == [] and {state for _, state in report.results} == {"recomputed"}
+
+
+def test_a_ratio_is_taken_as_reported_and_doubted_as_an_effect(review, people):
+    review.protocol("fixed")
+
+    def checked(table):
+        answer = {"answer": {"search": "All.", "studies": table}}
+        return Api(people.chair).post(f"turns/{review.arena.pk}.2/validate", answer)
+
+    assert "If they are the ratios" in checked("study,effect,se\nA,0.8,0.1")["warnings"][0]
+    assert "not inside" in checked("study,RR,lower,upper\nA,2,0.25,1")["fields"]["studies"]
+    assert checked("study,RR,lower,upper\nA,0.5,0.25,1")["warnings"] == []
+    fit = pool(b"study,RR,lower,upper\nA,0.5,0.25,1")["fixed"]
+    assert [fit["estimate"], *fit["interval"]] == pytest.approx([log(0.5), log(0.25), 0], abs=1e-6)
 
 
 def test_likelihood_ratios_count_once_for_each_group(review, people):

@@ -1,6 +1,7 @@
 import pytest
 
-from arena.process.fields.linting import SENTINEL, Ballot, lint
+from arena.process.fields.ballot_text import Ballot
+from arena.process.fields.linting import SENTINEL, lint
 from tests.servers import crux
 
 INPUTS = "## Inputs read\n\n- docs/plan.md\n- src/app.py\n\n"
@@ -37,6 +38,8 @@ def rules(text, **settings):
         "My submission handles that better.",
         "Candidate A is mine.",
         "I am the author.",
+        "I’m the one who wrote it.",
+        "Unlike mine, it has no tests.",
     ],
 )
 def test_naming_an_engine_or_claiming_authorship_is_a_leak(critique):
@@ -53,6 +56,8 @@ def test_naming_an_engine_or_claiming_authorship_is_a_leak(critique):
         "It leaks `db_cursor`, and the precursor step and its cursors are unclear.",
         "I think this is sound, and my concern is cost.",
         "I wrote a small test to check it.",
+        "I built it and ran the tests. It fits our design goals.",
+        "Cursor reuse is unsafe. My proposal: add a lock.",
         "If I wrote this, I would split it.",
         "Claudette’s theorem and the geminivirus are beside the point.",
     ],
@@ -83,6 +88,10 @@ def test_a_required_input_may_be_named_for_an_engine():
         "### Score\n\n7",
         "Overall score (0-10): 7.",
         "Score：７",
+        "Simple (score 2 on the complexity check).\nScore: 7",
+        "Score: 4\nOn reflection:\nFinal score: 7",
+        "| Risks | Score |\n|---|---|\n| Few | 7 |",
+        "| Criterion | Score |\n|---|---|\n| Cost | 2 |\n| Speed | 9 |\n\nScore: 7",
     ],
 )
 def test_a_score_is_found_however_it_is_dressed(score):
@@ -98,6 +107,7 @@ def test_a_score_is_found_however_it_is_dressed(score):
         "Score: 6-8",
         "```\nScore: 7\n```",
         "Its F1 score is 7.",
+        "It is fast (score 95).\nScore: TBD",
         "",
     ],
 )
@@ -115,6 +125,7 @@ def test_a_score_must_be_a_number_of_the_judges_own(score):
         "##Candidate A",
         "## 1. candidate a",
         "Candidate A\n---",
+        "## Candidate Highlights\n### Candidate A",
     ],
 )
 def test_a_heading_may_vary(heading):
@@ -135,6 +146,8 @@ def test_extra_sections_are_no_candidates_and_lend_no_score():
         ("```\ndocs/plan.md\nsrc/app.py\n```", 0),
         ("- old/docs/plan.md\n- src/app.py.bak", 2),
         ("- plan.md\n- src/app.pyc", 2),
+        ("- docs/plan.md (appendix not read)\n\nNot read: src/app.py", 1),
+        ("- ~~docs/plan.md~~\n### Not read\n- src/app.py", 2),
         ("- [x] docs/plan.md\n- [ ] src/app.py", 1),
         ("- docs/plan.md\n\n## Notes\n\n- src/app.py", 1),
     ],
@@ -144,6 +157,12 @@ def test_an_input_is_listed_as_a_whole_path_in_its_section(listed, unread):
         rules(ballot(inputs=f"## Inputs Read:\n\n{listed}\n\n"))
         == ["unread-required-input"] * unread
     )
+
+
+def test_the_inputs_section_may_run_in_and_hides_no_leak():
+    inputs = "**Inputs read:** docs/plan.md, src/app.py, .cursor/rules, GEMINI.md\n\n"
+    assert rules(ballot(inputs=inputs)) == []
+    assert rules(ballot(inputs=f"{inputs}I wrote Candidate A.\n")) == ["authorship-leak"]
 
 
 def test_inputs_listed_after_a_verdict_are_unread():

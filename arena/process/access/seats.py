@@ -20,6 +20,14 @@ class SeatPowers(Standing):
             return Refusal("convened", "They were let in to read what they must rule on.")
         return self.why_convened() if role.judges or role.is_party or role.presides else None
 
+    def why_drawn(self, role: str) -> Refusal | None:
+        draw = self.procedure.draw
+        if draw and draw.role == role and self.floor.stages:
+            return Refusal(
+                "drawn", "These seats were drawn by lot. Only an alternate can take one."
+            )
+        return None
+
     def why_not_claim(self, seat: Seat) -> Refusal | None:
         if refusal := self.why_not_write() if seat.role == AUDIENCE else self.why_not_act():
             return refusal
@@ -117,7 +125,7 @@ class SeatPowers(Standing):
         if role not in (AUDIENCE, *(known.key for known in self.procedure.roles)):
             return Refusal("invalid", "There is no such role here.")
         known = self.procedure.role(role)
-        if refusal := self.why_fixed(Seat(role=role)):
+        if refusal := self.why_fixed(Seat(role=role)) or self.why_drawn(role):
             return refusal
         if duty == Seat.Duty.ALTERNATE and (not known.judges or self.terms.is_casual):
             return Refusal("invalid", "Only a panel of judges has alternates.")

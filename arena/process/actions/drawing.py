@@ -28,4 +28,4 @@ def draw(arena: Arena) -> None:
         seat.save(update_fields=["drawn", "duty"])
         if not 0 < seat.drawn <= rules.size + rules.alternates:
             seating.end(arena, seat)
-            record(arena, facts.SeatEnded(seat.role, seat.holder_id, "Not drawn."), by=None)
+            record(arena, facts.SeatEnded(seat.role, seat.holder_id, facts.NOT_DRAWN), by=None)

@@ -166,7 +166,12 @@ def end(arena: Arena, seat: Seat) -> None:
 def vacate(access: Access, seat: Seat, *, refill: bool = False) -> Seat | None:
     """End a tenure or an offer. If the place is needed, what it owed passes to an open seat."""
     role = access.procedure.role(seat.role)
-    needed = access.floor.is_needed(seat)
+    drawn = access.why_drawn(seat.role)
+    access.require(drawn if refill else None)
+    if drawn and (spare := next(iter(access.floor.alternates_for(seat)), None)):
+        promote(access.arena, spare, seat, by=None)
+        return None
+    needed = access.floor.is_needed(seat) and not drawn
     end(access.arena, seat)
     owed = seat.turns.filter(state=Turn.State.OPEN)
     if role.key == AUDIENCE or not (needed or refill):
@@ -179,6 +184,16 @@ def vacate(access: Access, seat: Seat, *, refill: bool = False) -> Seat | None:
     successor.save(update_fields=["stratum"])
     owed.update(seat=successor, skip_asked=False)
     return successor
+
+
+def promote(arena: Arena, spare: Seat, old: Seat, *, by: User | None) -> None:
+    """The alternate takes over the seat's unfinished work, with the phase's whole time."""
+    spare.duty, spare.place = Seat.Duty.REGULAR, old.place
+    spare.save(update_fields=["duty", "place"])
+    old.turns.filter(state=Turn.State.OPEN).update(seat=spare, skip_asked=False)
+    end(arena, old)
+    record(arena, facts.Promoted(spare.role, spare.holder_id), by=by)
+    refresh_turns(arena, spare)
 
 
 def refresh_turns(arena: Arena, seat: Seat, *, with_time: bool = True) -> None:

@@ -123,19 +123,13 @@ def reassign(
 
 
 def seat_alternate(*, actor: User, arena: Arena, seat: str, alternate: str, reason: str) -> None:
-    """The alternate takes over the seat's unfinished work, with the phase's whole time."""
     with acting(actor, arena) as access:
         old = _replaceable(access, seat, None)
         spare = next((s for s in access.floor.alternates_for(old) if s.key == alternate), None)
         if spare is None:
             raise Invalid("alternate", "Choose an alternate for this role who is free to sit.")
         _end_tenure(actor, access, old, reason_given(reason, missing="Give a reason."))
-        spare.duty, spare.place = Seat.Duty.REGULAR, old.place
-        spare.save(update_fields=["duty", "place"])
-        old.turns.filter(state=Turn.State.OPEN).update(seat=spare, skip_asked=False)
-        seating.end(access.arena, old)
-        record(access.arena, facts.Promoted(spare.role, spare.holder_id), by=actor)
-        seating.refresh_turns(access.arena, spare)
+        seating.promote(access.arena, spare, old, by=actor)
 
 
 def _replaceable(access: Access, key: str, successor: User | None) -> Seat:

@@ -3,10 +3,11 @@
 A signature is a submitted turn, so an edit opens the turns again.
 """
 
+import re
 from fractions import Fraction
 from typing import Any
 
-from arena.base.refusals import Refusal
+from arena.base.refusals import Invalid, Refusal
 from arena.methods.merging import merged
 from arena.people.models import User
 from arena.process import facts
@@ -20,6 +21,7 @@ from arena.process.procedure import Phase
 from arena.process.queries.editions import as_typed, editions_of
 
 MOST_EDITIONS = 500
+BOTH = re.compile(r"\[Version \d+ has:\]")
 # Whoever's turn is in one of these is no longer a signatory.
 ABSENT = (Turn.State.RECUSED, *Turn.UNCOUNTED)
 
@@ -45,6 +47,10 @@ def edit(actor: User, access: Access, values: Values, base: int) -> None:
             (edition.values for edition in editions if edition.number == base), {}
         )
         values = _merged(phase, started, values, editions[-1])
+    if unsettled := [key for key, words in as_typed(phase, values).items() if BOTH.search(words)]:
+        raise Invalid(
+            unsettled[0], "This still holds two texts. Make them one, without the marker."
+        )
     if editions and values == editions[-1].values:
         return
     if len(editions) >= MOST_EDITIONS:

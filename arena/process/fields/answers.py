@@ -62,7 +62,9 @@ def clean(
             cleaned[field.key] = None  # Sealed like any value, so that its absence is secret too.
     labels = {field.key: field.label for field in fields}
     for field in fields:
-        if field.needs and cleaned.get(field.key) is not None and not cleaned.get(field.needs):
+        value = cleaned.get(field.key)
+        needing = value == field.needs_for if field.needs_for else value is not None
+        if field.needs and needing and not cleaned.get(field.needs):
             errors.setdefault(
                 field.needs, f"“{labels[field.key]}” is filled in, so this is needed."
             )

@@ -8,10 +8,11 @@ import pydantic
 from django.utils.safestring import SafeString
 
 from arena.base import markup
+from arena.base.settings import setting
 from arena.base.strict import Label
 from arena.base.text import count, listing, one_line
 from arena.methods.averages import trimmed
-from arena.process.fields import linting
+from arena.process.fields import ballot_text, linting
 from arena.process.fields.base import (
     Context,
     Field,
@@ -27,6 +28,13 @@ from arena.process.fields.words import MOST_CHARACTERS, checked_text
 
 VERDICT_PARTS = ("score", "strengths", "risks")
 HOLDS, FAILS = "holds", "fails"
+# For a word in backticks, such as `None`, that was never meant as a citation.
+PLAIN = "not_cited"
+FINDINGS = {
+    HOLDS: "says what is claimed",
+    FAILS: "does not say what is claimed",
+    PLAIN: "is not a citation",
+}
 
 
 class OnCandidates(Field):
@@ -79,7 +87,7 @@ class Ballot(OnInputs):
     type: str = "ballot"
     min: int = 0
     max: int = 10
-    sentinel: Label = linting.SENTINEL
+    sentinel: Label = setting(linting.SENTINEL, "The line that ends a ballot")
     engines: tuple[Label, ...] = pydantic.Field(default=linting.ENGINES, max_length=50)
 
     is_writing: ClassVar[bool] = True
@@ -133,13 +141,17 @@ class Ballot(OnInputs):
         )
         if findings:
             raise FieldError(linting.for_repair(findings, written))
-        ballot = linting.Ballot(written)
-        for label, (score, line) in ballot.scores.items():
+        ballot = ballot_text.Ballot(written)
+        for label, (score, line, out_of) in ballot.scores.items():
             if label not in labels:
                 raise FieldError(
                     f"Line {line}: the candidates are {listing(labels)}, and not {label}."
                 )
-            if not self.min <= score <= self.max:
+            if other := next((s for s in ballot.all_scores[label] if s.value != score), None):
+                raise FieldError(
+                    f"Lines {line} and {other.line} give Candidate {label} different scores."
+                )
+            if not self.min <= score <= self.max or out_of not in (None, self.max):
                 raise FieldError(
                     f"Line {line}: score Candidate {label} from {self.min} to {self.max}."
                 )
@@ -148,7 +160,7 @@ class Ballot(OnInputs):
             "text": written,
             "labels": labels,
             "scores": {
-                labels[label]: trimmed(score, 6) for label, (score, _) in ballot.scores.items()
+                labels[label]: trimmed(score.value, 6) for label, score in ballot.scores.items()
             },
             "own": [said.voice for said, _ in self.offered(context) if said.own],
             "unresolved": [reference.cited for reference in cited if not reference.resolved],
@@ -172,7 +184,7 @@ class Ballot(OnInputs):
         if not value["unresolved"]:
             return None
         absent = listing(value["unresolved"], "or")
-        return f"The inputs hold no {absent}. That would fail the citation check."
+        return f"The inputs hold no {absent}. As a citation, that would fail the check."
 
     def writing(self, value: Any) -> str:
         return str(value.get("text", "")) if isinstance(value, dict) else ""
@@ -264,7 +276,7 @@ class Attestations(OnInputs):
         return {**super().reads(), self.ballots: "ballot", self.synthesis: "prose"}
 
     def writings(self, context: Context) -> list[str]:
-        ballots = (linting.Ballot(value["text"]) for _, value in said_at(self.ballots, context))
+        ballots = (ballot_text.Ballot(value["text"]) for _, value in said_at(self.ballots, context))
         return [*(b.critiques for b in ballots), *(v for _, v in said_at(self.synthesis, context))]
 
     def cited(self, context: Context) -> list[Reference]:
@@ -288,23 +300,26 @@ class Attestations(OnInputs):
     def clean(self, value: Any, context: Context) -> dict[str, Any]:
         cited, given = self.cited(context), value if isinstance(value, dict) else {}
         if unanswered := [
-            r.cited for r in cited if r.resolved and given.get(r.cited) not in (HOLDS, FAILS)
+            r.cited for r in cited if r.resolved and given.get(r.cited) not in _findings(r)
         ]:
             raise FieldError(
                 f"Say whether each of these says what is claimed: {listing(unanswered)}."
             )
-        return {
-            "checks": [[r.cited, given[r.cited] if r.resolved else "unresolved"] for r in cited]
-        }
+
+        def finding(reference: Reference) -> str:
+            said = given.get(reference.cited)
+            return str(said) if said in _findings(reference) else "unresolved"
+
+        return {"checks": [[reference.cited, finding(reference)] for reference in cited]}
 
     def json_schema(self, context: Context) -> dict[str, Any]:
-        resolved = [reference for reference in self.cited(context) if reference.resolved]
-        each = {r.cited: {"enum": [HOLDS, FAILS], "description": r.found} for r in resolved}
-        return {"type": "object", "properties": each, "required": list(each)}
+        asked = [reference for reference in self.cited(context) if _findings(reference)]
+        each = {r.cited: {"enum": _findings(r), "description": r.found} for r in asked}
+        required = [reference.cited for reference in asked if reference.resolved]
+        return {"type": "object", "properties": each, "required": required}
 
     def show(self, value: dict[str, Any], context: Context) -> list[str]:
-        words = {HOLDS: "says what is claimed", FAILS: "does not say what is claimed"}
-        found = (f"{c}: {words.get(v, 'is not in the inputs')}" for c, v in value["checks"])
+        found = (f"{c}: {FINDINGS.get(v, 'is not in the inputs')}" for c, v in value["checks"])
         return [f"{count(len(value['checks']), 'reference')} checked", *found]
 
     def describe(self, value: dict[str, Any], context: Context) -> str:
@@ -312,6 +327,11 @@ class Attestations(OnInputs):
 
     def sample(self, random: Random, words: str, context: Context) -> dict[str, str]:
         return {reference.cited: HOLDS for reference in self.cited(context)}
+
+
+def _findings(reference: Reference) -> list[str]:
+    """What the verifier may say of it."""
+    return [HOLDS, FAILS] if reference.resolved else [PLAIN] * reference.is_symbol
 
 
 register(Ballot)

@@ -13,6 +13,7 @@ from typing import Annotated, Any, ClassVar, Self
 import pydantic
 from pydantic import BeforeValidator, SerializeAsAny, StringConstraints
 
+from arena.base.settings import Settable
 from arena.base.strict import Key, Label, Strict
 from arena.base.text import listing
 from arena.evidence.citations import Catalogue, Citation, NoCatalogue
@@ -119,7 +120,7 @@ class Context:
     catalogue: Catalogue = field(default=NoCatalogue(), repr=False, compare=False)
 
 
-class Field(Strict):
+class Field(Settable):
     type: str
     key: Key
     label: Label
@@ -132,8 +133,9 @@ class Field(Strict):
     unless: Key | None = None
     # In a phase over all items, it is asked once and not of each.
     once: bool = False
-    # Another field, which must be filled in if this one is.
+    # Another field, which must be filled in if this one is, or if this is the option chosen.
     needs: Key | None = None
+    needs_for: Key | None = None
 
     # Whether the value is worth drafting ahead of time, and can be corrected in words.
     is_writing: ClassVar[bool] = False

@@ -4,35 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import cached_property
-
-from markdown_it import MarkdownIt
 
 from arena.base.text import shorten
+from arena.process.fields.ballot_text import EMPHASIS, INVISIBLE, Ballot
 
 SENTINEL = "COUNCIL-BALLOT-COMPLETE"
 MOST_SHOWN = 30
+# Any file may be listed as read, whatever it is called.
+A_PATH = re.compile(r"(?<!\S)\S{0,300}[./\\]\w\S*")
 ENGINES = ("Claude", "Codex", "Cursor", "Gemini")
-MARKDOWN = MarkdownIt("commonmark", {"html": False})
-INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
-EMPHASIS = re.compile(r"[*`]|(?<![^\W_])_+|_+(?![^\W_])")
-ORNAMENT = r"[\W_]*(?:\d{1,2}(?:\.\d{1,2})*[.)]?\s+)?"
-INPUTS = re.compile(ORNAMENT + r"inputs?[\s-]+read\b", re.I)
-CANDIDATE = re.compile(
-    ORNAMENT + r"(?i:(?:(?:verdict|review|critique)(?: of| on| for)?\W{1,3})?candidate)[\s:#-]+"
-    r"((?:[A-Z]{1,2}|\d{1,3}|[a-z](?=\s*(?:$|[^\w\s])))(?![\w'’])|[A-Z][a-z]+(?=\s*(?:$|[^\w\s])))"
-)
-# Words that follow "Candidate" in the title of an extra section.
-NOT_LABELS = re.compile(r"(Comparison|Rank|Summar|Score|Overview|Note|List|Review|Order|Table)\w*")
-COMPARISON = re.compile(r"\s*(?:vs\.?|versus|and|&)\s+(?:candidate\s+)?\w{1,2}\b", re.I)
-NUMBER = r"(?P<score>[-+]?\d{1,6}(?:[.,]\d{1,6})?)(?![\w.,]?\d|\w|\s?[-–]\s?\d{1,3}\s*(?:$|/))"
-SCORE = re.compile(
-    r"(?:^[\W\d]{0,12}?(?:(?:overall|final|total|my)\s+)?|(?<=[|(,;.—–-])\s*)score"
-    r"(?:\s*\([^)]{0,20}\))?\s*(?:[:=|—–]|-(?=\s))?\s*" + NUMBER,
-    re.I,
-)
-BARE_SCORE = re.compile(r"\W*score\W*", re.I)
 WORK = (
     r"(?:candidate|submission|proposal|draft|entry|solution|design|answer|plan|code|work|patch"
     r"|implementation|approach|version)"
@@ -43,12 +23,16 @@ CLAIMS = re.compile(
     r"(?: (?:also|actually|myself|originally|personally))? (?:co-?)?"
     r"(?:wrote|written|authored|drafted|submitted|proposed|designed|built|created|implemented"
     r"|produced|generated)\s+"
-    rf"(?!(?:this|that|these) (?:ballot|review|critique|verdict|note|test|script|check)){THIS}\b"
+    rf"(?!(?:this|that|these) (?:ballot|review|critique|verdict|note|test|script|check))"
+    rf"(?:{THIS}\b(?! and (?:ran|tested)| locally)|the {WORK} (?:above|below|here)\b)"
+    r"|\bI(?: am|['’]m) the one who (?:wrote|authored|drafted|submitted)\b"
+    r"|\b(?:unlike|than|like) mine\b|(?:^|(?<=[.!?] ))mine (?:is|was|has|does|uses)\b"
     rf"|\b{WORK}(?: \w{{1,2}})?,? (?:that |which )?(?:I|we) (?:wrote|authored|drafted|submitted)\b"
     r"|\b(?:my|our) own (?:candidate|submission|proposal|draft|entry|solution|design|answer|plan"
     r"|code|work|patch|implementation|approach)\b"
     r"|\b(?:my|our) (?:candidate|submission|proposal|draft|entry|solution|design|implementation)\b"
-    r"(?! (?:for|review|question|concern|preference|is to|would be|here)\b)"
+    r"(?!:| (?:for|review|question|concern|preference|is to|would be|here|goals?|principles?"
+    r"|constraints?|timeline)\b)"
     rf"|\b(?:this(?: one| {WORK})?|it|candidate \w{{1,2}}|(?-i:[A-Z]))"
     r"(?: is| was|['’]s) (?:mine|ours)\b"
     r"|\bI(?: am|['’]m| was) (?:the|its|an?) (?:co-?)?author\b"
@@ -60,14 +44,19 @@ CLAIMS = re.compile(
 ORDINARY = {"cursor"}
 AS_A_THING = re.compile(
     r"[\s-]+(?:based|pagination|paging|position|movement|handling|state|objects?|leaks?|keys?"
-    r"|tokens?|encoding|logic|semantics|values?|class|invalidation|iteration|api|offset)\b|\(|\.\w",
+    r"|tokens?|encoding|logic|semantics|values?|class|invalidation|iteration|api|offset|reuse"
+    r"|is (?:never|not) (?:closed|released|reset))\b|\(|\.\w",
     re.I,
 )
-A_THING_BEFORE = re.compile(r"\b(?:database|db|sql|server-side|mouse|text|pagination|an?) $", re.I)
+A_THING_BEFORE = re.compile(
+    r"\b(?:database|db|sql|server-side|mouse|text|pagination|returns|an?) $", re.I
+)
 AS_AN_AUTHOR = re.compile(
     r"(?:['’]s)? (?:wrote|authored|generated|drafted|agent|model|style|output|candidate)\b"
 )
-BY = re.compile(r"\b(?:(?:written|authored|generated|drafted|made) by|(?:reads|sounds) like) $")
+BY = re.compile(
+    r"\b(?:(?:written|authored|generated|drafted|made) by|(?:reads|sounds) like|this is from) $"
+)
 AGENT_PART = re.compile(
     r"\d\w*|agent|cli|bot|ai|worker|judge|composer|auto|reviewer|member|engine|model|[a-z]", re.I
 )
@@ -83,105 +72,6 @@ class Finding:
         return f"{self.rule}: line {self.line}: {self.message}"
 
 
-@dataclass
-class Section:
-    """Lines count from 1. `label` is a candidate's, or empty for the inputs."""
-
-    label: str
-    level: int
-    start: int
-    end: int = 0
-
-
-class Ballot:
-    def __init__(self, text: str) -> None:
-        seen = INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
-        self.lines = re.split(r"\r\n?|\n", seen)
-        self.quoted: set[int] = set()
-        self.sections = self._sections()
-
-    @cached_property
-    def verdicts(self) -> list[Section]:
-        return [section for section in self.sections if section.label]
-
-    @cached_property
-    def scores(self) -> dict[str, tuple[Fraction, int]]:
-        """Each candidate's first score, and its line."""
-        found: dict[str, tuple[Fraction, int]] = {}
-        for section in self.verdicts:
-            before = ""
-            for number, line in self.within(section):
-                plain = EMPHASIS.sub("", line).strip()[:2000]
-                if number in self.quoted or not plain:
-                    continue
-                if match := SCORE.search(f"Score: {plain}" if before else plain):
-                    score = Fraction(match["score"].replace(",", "."))
-                    found.setdefault(section.label, (score, number))
-                before = plain if BARE_SCORE.fullmatch(plain) else ""
-        return found
-
-    @property
-    def listed(self) -> list[tuple[int, str]]:
-        """The lines of the inputs section, where it comes before the first verdict."""
-        first = self.verdicts[0].start if self.verdicts else len(self.lines) + 1
-        early = (s for s in self.sections if not s.label and s.start < first)
-        return [line for section in early for line in self.within(section)]
-
-    @property
-    def critiques(self) -> str:
-        return "\n".join(line for section in self.verdicts for _, line in self.within(section))
-
-    def within(self, section: Section) -> list[tuple[int, str]]:
-        return list(enumerate(self.lines[section.start - 1 : section.end], section.start))
-
-    def _sections(self) -> list[Section]:
-        sections: list[Section] = []
-        current = None
-        for number, level, title in self._headings():
-            label = _label(title)
-            if current and (label is not None or level <= current.level):
-                current.end, current = number - 1, None
-            if label is not None:
-                sections.append(current := Section(label, level, number, len(self.lines)))
-        return sections
-
-    def _headings(self) -> list[tuple[int, int, str]]:
-        """Markdown's own, and what writers take for one: "##Title", or a line in bold."""
-        tokens, found = MARKDOWN.parse("\n".join(self.lines)), {}
-        for token, following in zip(tokens, [*tokens[1:], None], strict=False):
-            start, end = token.map or (0, 0)
-            if (token.type == "fence" and len(tokens) > 1) or (
-                token.type == "blockquote_open" and end - start < len(self.lines) - 1
-            ):
-                self.quoted.update(range(start + 1, end + 1))
-            elif token.type == "heading_open" and following:
-                # A rule drawn under a paragraph makes a heading of it by accident.
-                meant = token.markup.startswith("#") or _label(following.content) is not None
-                if meant:
-                    found[start + 1] = (int(token.tag[1]), following.content.partition("\n")[0])
-        for number, line in enumerate(self.lines, 1):
-            loose = re.match(r"\s*(#{1,6})\s*([^\s#].*)|(\*\*[^*]{1,80}\*\*:?)\s*$", line)
-            if loose and number not in found and _label(loose[2] or loose[3]) is not None:
-                found[number] = (len(loose[1]) if loose[1] else 7, loose[2] or loose[3])
-        if any(level < 7 and _label(title) for level, title in found.values()):
-            found = {
-                n: heading
-                for n, heading in found.items()
-                if heading[0] < 7 or not _label(heading[1])
-            }
-        return [(n, *found[n]) for n in sorted(found) if n not in self.quoted]
-
-
-def _label(title: str) -> str | None:
-    plain = EMPHASIS.sub("", title[:300]).strip()
-    if INPUTS.match(plain):
-        return ""
-    named = CANDIDATE.match(plain)
-    if not named or NOT_LABELS.fullmatch(named[1]) or COMPARISON.match(plain, named.end()):
-        return None
-    return named[1].upper() if len(named[1]) < 3 else named[1]
-
-
 def lint(
     text: str,
     *,
@@ -195,7 +85,7 @@ def lint(
     ballot = Ballot(text)
     listed = {number for number, _ in ballot.listed}
     critique = [
-        "" if n in listed or line.strip() == sentinel else line
+        "" if line.strip() == sentinel else A_PATH.sub("input", line) if n in listed else line
         for n, line in enumerate(ballot.lines, 1)
     ]
     found = [
@@ -283,10 +173,7 @@ def _whole(path: str) -> re.Pattern[str]:
 
 
 def _unread(ballot: Ballot, required: Sequence[str]) -> Iterator[Finding]:
-    listed = ballot.listed
-    # An unticked box says that it was not read.
-    read = (line for _, line in listed if not re.match(r"\s*[-*+]\s+\[ \]", line))
-    text = "\n".join(read).replace("\\_", "_")
+    listed, text = ballot.listed, "\n".join(ballot.read()).replace("\\_", "_")
     where = "under “Inputs read”" if listed else "in an “Inputs read” section before the verdicts"
     for path in dict.fromkeys(required):
         if not _whole(path).search(text):

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
+from arena.base.settings import setting
 from arena.base.text import count
 from arena.methods.averages import trimmed
 from arena.process.fields.base import UNABLE, Context, Field, FieldError, FormData, register
@@ -76,8 +77,8 @@ class Scale(Number):
     type: str = "scale"
     min: int
     max: int
-    low: str = ""
-    high: str = ""
+    low: str = setting("", "The scale’s lowest point means", max_length=120)
+    high: str = setting("", "Its highest point means", max_length=120)
 
     @model_validator(mode="after")
     def _rises(self) -> Self:

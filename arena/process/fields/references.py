@@ -23,6 +23,7 @@ class Reference:
     resolved: bool
     # What stands there, or why nothing does.
     found: str
+    is_symbol: bool = False
 
 
 def resolve(
@@ -77,7 +78,7 @@ def _symbol(symbol: str, inputs: Mapping[str, str], proposed: str) -> Reference:
                     )
     if all(name.search(proposed) for name in names):
         return Reference(symbol, True, "It is in no input. A candidate proposes it.")
-    return Reference(symbol, False, "It is in no input.")
+    return Reference(symbol, False, "It is in no input.", is_symbol=True)
 
 
 @lru_cache(maxsize=32)

@@ -1,7 +1,9 @@
 """A table of studies: effect sizes, 2×2 counts or likelihood ratios."""
 
 import re
+from math import exp, log
 from random import Random
+from statistics import NormalDist
 from typing import Any
 
 from arena.base import tables
@@ -24,10 +26,13 @@ from arena.process.fields.base import (
 MOST_STUDIES = 300
 COUNTS = ["events", "total", "control_events", "control_total"]
 RATIOS = ["likelihood_ratio", "ratio_low", "ratio_high"]
-COLUMNS = ["effect", "variance", "se", *COUNTS, *RATIOS, "group", "source"]
+# A ratio as papers report it, which is not its logarithm.
+REPORTED, LIMITS = ["ratio", "rr", "or", "hr"], ["lower", "upper"]
+COLUMNS = ["effect", "variance", "se", *REPORTED, *LIMITS, *COUNTS, *RATIOS, "group", "source"]
 SMALLEST, LARGEST = 1e-24, 1e12
 BY_RATIOS, BY_ODDS = "likelihood_ratios", "odds_ratio"
 FROM_COUNTS = ("risk_ratio", BY_ODDS)
+LOGGED = (*FROM_COUNTS, "hazard_ratio")
 # The rows that tables of studies end in. Pooled again, they would count every study twice.
 SUMMARY = re.compile(
     r"(?:(?:grand |sub-?)?totals?|overall|pooled|summary|combined|[fr]e model"
@@ -69,6 +74,10 @@ def _number(row: tables.Row, column: str, least: float = SMALLEST) -> float:
 
 def _effect(row: tables.Row, odds: bool) -> dict[str, Any]:
     cells = row.cells
+    reported = next((column for column in REPORTED if cells[column]), None)
+    limited = any(cells[column] for column in LIMITS) and not (cells["variance"] or cells["se"])
+    if (reported and not cells["effect"]) or (cells["effect"] and limited):
+        return _from_limits(row, "effect" if cells["effect"] else str(reported))
     if cells["effect"] or not any(cells[column] for column in COUNTS):
         effect = _number(row, "effect", least=-LARGEST)
         if not (cells["variance"] or cells["se"]):
@@ -94,6 +103,18 @@ def _effect(row: tables.Row, odds: bool) -> dict[str, Any]:
     return {"counts": counts, **derived}
 
 
+def _from_limits(row: tables.Row, column: str) -> dict[str, Any]:
+    """From an estimate and its 95% interval."""
+    is_ratio = column in REPORTED
+    given = [_number(row, c, SMALLEST if is_ratio else -LARGEST) for c in (column, *LIMITS)]
+    effect, lower, upper = map(log, given) if is_ratio else given
+    variance = ((upper - lower) / (2 * NormalDist().inv_cdf(0.975))) ** 2
+    if not lower <= effect <= upper or variance < SMALLEST:
+        raise row.fault(f"the {column} is not inside an interval from lower to upper")
+    found = {"effect": f"{effect:.12g}", "variance": f"{variance:.12g}"}
+    return found | ({"reported": list(map(repr, given))} if is_ratio else {})
+
+
 def _ratio(row: tables.Row) -> dict[str, Any]:
     best = _number(row, RATIOS[0])
     low, high = (_number(row, column) if row.cells[column] else best for column in RATIOS[1:])
@@ -107,7 +128,12 @@ def study_data(study: Any) -> str:
         return "likelihood ratio {:g} ({:g} to {:g})".format(*map(float, study["ratio"]))
     if "counts" in study:
         return "{}/{} against {}/{}".format(*study["counts"])
-    return f"effect {float(study['effect']):.4g}, SE {float(study['variance']) ** 0.5:.4g}"
+    if "reported" in study:
+        return "ratio {:g} ({:g} to {:g})".format(*map(float, study["reported"]))
+    effect, se = float(study["effect"]), float(study["variance"]) ** 0.5
+    if study.get("logged") and abs(effect) < 50:
+        return f"log ratio {effect:.4g}, which is a ratio of {exp(effect):.3g}, SE {se:.4g}"
+    return f"effect {effect:.4g}, SE {se:.4g}"
 
 
 class Studies(Field):
@@ -156,6 +182,11 @@ class Studies(Field):
         counted = any(_chose(self.measure, option, context) for option in FROM_COUNTS)
         if not counted and any("counts" in study for study in studies):
             raise FieldError("Counts give a risk or odds ratio, which the protocol did not choose.")
+        logged = any(_chose(self.measure, option, context) for option in LOGGED)
+        if not logged and any("reported" in study for study in studies):
+            raise FieldError("This gives ratios, and the protocol chose another measure.")
+        for study in studies if logged else []:
+            study |= {} if study.keys() & {"counts", "reported", "ratio"} else {"logged": True}
         if len(studies) > MOST_STUDIES:
             raise FieldError(
                 f"This lists {len(studies):,} studies, and the limit is {MOST_STUDIES}."
@@ -165,6 +196,15 @@ class Studies(Field):
     def json_schema(self, context: Context) -> dict[str, Any]:
         columns = f"Columns: study, and any of {', '.join(COLUMNS)}."
         return {"type": "string", "contentMediaType": "text/csv", "$comment": columns}
+
+    def warning(self, value: list[dict[str, Any]]) -> str | None:
+        effects = [float(study["effect"]) for study in value if study.get("logged")]
+        if not effects or min(effects) <= 0:
+            return None
+        return (
+            "Each effect is read as the logarithm of a ratio, and all are above 0. If they are the "
+            "ratios themselves, use the columns ratio, lower and upper."
+        )
 
     def missing(self) -> str:
         return "Paste a table, or attach one."

@@ -81,7 +81,7 @@ class AnswerForm:
     @cached_property
     def groups(self) -> list[Group]:
         groups, section = [], ""
-        for number, text in self.items.items():
+        for number, text in self._in_order():
             own = str(self.access.floor.details_of(number).get(SECTION, ""))
             group = self._group(number, text)
             if number and self.phase.is_packed:
@@ -90,6 +90,11 @@ class AnswerForm:
             groups.append(group)
             section = own
         return groups
+
+    @property
+    def own_edition(self) -> int:
+        draft = joint(self.access) if self.phase.is_joint else None
+        return draft.own_edition if draft else 0
 
     @property
     def remarks(self) -> list[str]:
@@ -142,7 +147,9 @@ class AnswerForm:
             for field in fields
         ]
         extra = [part for part in inputs if part.field.may_fold]
-        if len(extra) <= MOST_UNFOLDED and not (self.phase.is_packed and number):
+        if (len(extra) <= MOST_UNFOLDED or len(extra) == len(inputs)) and not (
+            self.phase.is_packed and number
+        ):
             extra = []
         main = [part for part in inputs if not any(part is folded for folded in extra)]
         return Group(text, main, extra, number)
@@ -150,10 +157,23 @@ class AnswerForm:
     def _informed(self, group: Group, number: int) -> Group:
         details = [pair for pair in details_of(self.access, number) if pair[0].lower() != SECTION]
         screens = any(part.field.type == "screened" for part in group.main)
-        comments = [] if screens else self.feedback.comments.get(number, [])
+        parent, about = self.access.floor.slate[number].parent, number
+        if parent and not self.feedback.beside(number):
+            details, about = [*details, ("Split from", f"no. {parent}")], parent
+        comments = [] if screens else self.feedback.comments.get(about, [])
         return replace(
-            group, details=details, beside=self.feedback.beside(number), comments=comments
+            group, details=details, beside=self.feedback.beside(about), comments=comments
         )
+
+    def _in_order(self) -> list[tuple[int | None, str]]:
+        """An item that came later stands in its section, and where its parent stood."""
+        if not (self.phase.is_packed and self.access.procedure.changes_items):
+            return list(self.items.items())
+        places, sections = dict[int | None, list[int]](), dict[str, int]()
+        for number, entry in self.access.floor.slate.items():
+            section = sections.setdefault(entry.details.get(SECTION, ""), number)
+            places[number] = [*(places[entry.parent] if entry.parent else [section]), number]
+        return sorted(self.items.items(), key=lambda one: (not one[0], places.get(one[0], [])))
 
     def _fields(self, number: int | None) -> tuple[Field, ...]:
         return self.phase.fields_for(number, self.access.floor.details_of(number))

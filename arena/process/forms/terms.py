@@ -101,6 +101,8 @@ class TermsForm(Form):
                 field: forms.Field = forms.ChoiceField(
                     choices=list(setting.choices.items()), **about
                 )
+            elif len(setting.shown) > 120:
+                field = forms.CharField(widget=forms.Textarea({"rows": 4}), **about)
             else:
                 field = (forms.IntegerField if setting.is_number else forms.CharField)(**about)
             self.fields[f"settings.{name}"], self.initial[f"settings.{name}"] = field, setting.value

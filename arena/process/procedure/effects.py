@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 import pydantic
 
+from arena.base.settings import setting
 from arena.base.strict import Key, Label, Strict
 from arena.process.fields.base import Place
 from arena.process.procedure.roles import Range
-from arena.process.rules.settings import setting
 
 SHARES = {"pool": "In proportion to the pool", "equal": "Equally"}
 

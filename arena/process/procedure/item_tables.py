@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -15,6 +16,8 @@ from arena.process.procedure.effects import Items
 TITLES = ("statement", "title", "application", "text", "question", "item")
 SECTION = "section"
 MOST_DETAIL = 200
+# Short words with no space after the delimiter, which no sentence has.
+HEADER = re.compile(r'"?[\w #/-]{1,30}"?([,;])"?[^\W\d][\w /-]{0,30}"?(?:\1.*)?')
 Details = dict[str, Any]
 
 
@@ -51,15 +54,25 @@ def _from_lines(content: bytes, items: Items) -> tuple[list[str], list[Details]]
     if tables.is_workbook(content) or (needed and content.strip()):
         columns = text.listing([TITLES[bool(needed)], *needed])
         raise Refusal("no-header", f"No row names the column{'s' * bool(needed)} {columns}.")
-    sectioned = any(column.key == SECTION for column in items.columns)
-    texts, details, section = [], [], dict[str, Any]()
-    for line in text.lines(text.decode(content)):
-        if sectioned and line.startswith("#") and line.lstrip("#").startswith(" "):
-            section = {SECTION: line.lstrip("# ")}
+    texts, details, section, lines = [], [], dict[str, Any](), text.lines(text.decode(content))
+    header = HEADER.fullmatch(lines[0]) if items.columns and lines[1:] else None
+    if header and all(header[1] in line for line in lines):
+        raise Refusal(
+            "no-header", f"This looks like a table, but has no column called {TITLES[0]}."
+        )
+    for line in lines:
+        if opened := section_opened(line, items):
+            section = opened
         else:
             texts.append(line)
             details.append(section)
     return texts, details
+
+
+def section_opened(line: str, items: Items | None) -> Details:
+    sectioned = items and any(column.key == SECTION for column in items.columns)
+    is_heading = line.startswith("#") and line.lstrip("#").startswith(" ")
+    return {SECTION: line.lstrip("# ")} if sectioned and is_heading else {}
 
 
 def checked(given: Mapping[str, Any], items: Items, where: str) -> Details:

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from arena.base.settings import Settable, setting
 from arena.base.strict import Key, Label, Strict
 
 # In a phase's `who`: anyone who can see the arena, seated on first use.
@@ -64,7 +65,7 @@ class Range(Strict):
         return self
 
 
-class Role(Strict):
+class Role(Settable):
     key: Key
     label: Label
     ref: RoleRef
@@ -75,7 +76,7 @@ class Role(Strict):
     # It is filled from a list. The arena opens without waiting for all of them to accept.
     by_list: bool = False
     # What its holders consent to. Its links then need no account, and open only that seat.
-    consent: str = ""
+    consent: str = setting("", "What they consent to", max_length=5000)
     # The role that takes its turns on whatever its holder is recused from.
     deputy: Key | None = None
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 import pydantic
 from pydantic import model_validator
 
+from arena.base.settings import Setting, settings_of
 from arena.base.strict import Key, Label, Strict
 from arena.base.text import listing
 from arena.process.fields import AnyField, Field
@@ -16,7 +17,6 @@ from arena.process.procedure.effects import Assign, Condition, Draw, Drop, Items
 from arena.process.procedure.roles import AUDIENCE, AUDIENCE_ROLE, Colour, Role
 from arena.process.rules import AnyRule, Rule
 from arena.process.rules.ballots import Share
-from arena.process.rules.settings import Setting, settings_of
 
 SHORTEST_MINUTES = 5
 LONGEST_MINUTES = 90 * 24 * 60
@@ -340,7 +340,12 @@ class Procedure(Strict):
     @property
     def settings(self) -> dict[str, Setting]:
         """One name sets the key of that name wherever it is."""
-        owners = [*self.results.values(), *(phase.assign for phase in self.phases), self.draw]
+        owners: list[Any] = [
+            *self.results.values(),
+            *(phase.assign for phase in self.phases),
+            self.draw,
+        ]
+        owners += [*self.places.values(), *self.roles]
         found = [setting for owner in owners if owner for setting in settings_of(owner)]
         return {setting.name: setting for setting in found}
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from arena.process.fields.answers import unpack
+from arena.process.procedure.effects import Items
+from arena.process.procedure.item_tables import Details, section_opened
 from arena.process.procedure.schema import Phase, Procedure
 from arena.process.procedure.terms import Terms
 from arena.process.rules import Answer, Entry
@@ -35,11 +37,13 @@ def slate_of(terms: Terms, answers: Sequence[Answer]) -> Slate:
     for (round, position), given in sorted(steps.items()):
         phase = procedure.phases[position]
         given.sort(key=lambda answer: (answer.item or 0, answer.voice))
-        _apply(slate, phase, given, round + procedure.repeats(phase))
+        _apply(slate, phase, given, round + procedure.repeats(phase), procedure.items)
     return slate
 
 
-def _apply(slate: Slate, phase: Phase, answers: list[Answer], since: int) -> None:
+def _apply(
+    slate: Slate, phase: Phase, answers: list[Answer], since: int, items: Items | None
+) -> None:
     """One wording rewords an item, and several split it. Either outranks dropping it."""
 
     def add(text: str, entry: Entry) -> None:
@@ -61,6 +65,10 @@ def _apply(slate: Slate, phase: Phase, answers: list[Answer], since: int) -> Non
             slate[item] = replace(entry, dropped_in=phase.key)
             for text in wordings:
                 add(text, replace(entry, parent=item))
+    section: Details = {}
     for line in (line for values in about[None] for line in values.get(phase.adds or "") or []):
-        row = line if isinstance(line, dict) else {"text": line}
+        if isinstance(line, str) and (opened := section_opened(line, items)):
+            section = opened
+            continue
+        row = line if isinstance(line, dict) else {"text": line, **section}
         add(row["text"], Entry(0, (), {key: value for key, value in row.items() if key != "text"}))

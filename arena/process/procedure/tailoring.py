@@ -9,12 +9,12 @@ from pydantic import ValidationError
 
 from arena.base import text
 from arena.base.refusals import Invalid, Refusal
+from arena.base.settings import settings_of
 from arena.base.strict import invalid
 from arena.process.procedure import item_tables
 from arena.process.procedure.files import validate
 from arena.process.procedure.schema import Identity, Procedure, RubricSet
 from arena.process.procedure.terms import AUDIENCES, Appeal, Stakes, Terms
-from arena.process.rules.settings import settings_of
 
 MOST_QUESTION = 500
 MOST_SUBJECTS = 20
@@ -114,8 +114,11 @@ def _set(procedure: Procedure, rules: dict[str, Any], settings: Mapping[str, Any
         raise Invalid(
             "settings", f"There is no setting {min(unknown)}. This mechanism has {offered}."
         )
-    owners = [*zip(procedure.results.values(), rules["results"].values(), strict=True)]
-    phases = zip(procedure.phases, rules["phases"], strict=True)
+    owners: list[Any] = [*zip(procedure.results.values(), rules["results"].values(), strict=True)]
+    owners += zip(procedure.roles, rules["roles"], strict=True)
+    phases = list(zip(procedure.phases, rules["phases"], strict=True))
+    for phase, data in phases:
+        owners += zip(phase.fields, data["fields"], strict=True)
     allocators = [
         *((p.assign, data["assign"]) for p, data in phases),
         (procedure.draw, rules["draw"]),
@@ -128,9 +131,14 @@ def _set(procedure: Procedure, rules: dict[str, Any], settings: Mapping[str, Any
         try:
             type(owner).model_validate(data)
         except ValidationError as error:
-            faults = invalid(error).fields
-            named = {f"settings.{n}": f"{known[n].label}: {fault}" for n, fault in faults.items()}
-            raise Refusal("invalid", " ".join(named.values()), named) from None
+            emptied = next((name for name in own if not data[name]), "")
+            faults = {name or emptied: fault for name, fault in invalid(error).fields.items()}
+            raise _badly_set(procedure, faults) from None
+
+
+def _badly_set(procedure: Procedure, faults: Mapping[str, str]) -> Refusal:
+    named = {f"settings.{n}": f"{procedure.settings[n].label}: {f}" for n, f in faults.items()}
+    return Refusal("invalid", " ".join(named.values()), named)
 
 
 def _lines(name: str, given: Sequence[str], least: int, most: int) -> tuple[str, ...]:
@@ -157,7 +165,11 @@ def _procedure(procedure: Procedure, changes: Changes) -> Procedure:
     if chosen and not procedure.rubrics:
         raise Invalid("rubrics", "Nothing is scored in this mechanism, so it takes no rubric.")
     rules["rubrics"] = [chosen.model_dump(mode="json")] if chosen else rules["rubrics"][:1]
-    return validate(rules)
+    tailored = validate(rules)
+    for rule in tailored.results.values():
+        if faults := rule.misfits(tailored.rubric):
+            raise _badly_set(tailored, faults)
+    return tailored
 
 
 def _require(phase: dict[str, Any], output: str) -> None:

@@ -125,7 +125,8 @@ def brief(access: Access) -> Brief:
 def status(access: Access) -> Status:
     arena, floor, procedure = access.arena, access.floor, access.procedure
     round = ""
-    if procedure.most_rounds > 1 and not arena.is_over:
+    looping = any(procedure.repeats(p) for p in (floor.phase, *floor.upcoming[:1]) if p)
+    if procedure.most_rounds > 1 and not arena.is_over and (looping or floor.round > 1):
         round = f"{procedure.words.round} {floor.round} of at most {procedure.most_rounds}"
     label = arena.get_status_display() + (", archived" if arena.archived_at else "")
     running = floor.stage if arena.status == Arena.Status.RUNNING else None
@@ -176,7 +177,8 @@ def _step(access: Access, phase: Phase, stage: Stage | None) -> Step:
         )
         on_a_roll = access.procedure.convened and access.procedure.is_counted(phase)
         roll = f" of {len(access.floor.roll(phase))}" if on_a_roll else ""
-        turnout = f"{len(answered)}{roll} in{', sealed' if sealed else ''}"
+        many = sum(t.is_answered for t in turns) if phase.pace != "together" else len(answered)
+        turnout = f"{many}{roll} in{', sealed' if sealed else ''}"
     if stage != access.floor.stage:
         if not answered:
             return Step(phase.label, colour, "empty", "no answer")
@@ -230,7 +232,7 @@ def _progress(access: Access, seat: Seat) -> str:
     """How the seat stands in this round's phases, leaving out polls of the audience."""
 
     def concerns(phase: Phase) -> bool:
-        asked = seat.role in phase.who and AUDIENCE not in phase.who and phase.needs == "each"
+        asked = AUDIENCE not in phase.who and phase.needs != "any"
         privy = (
             access.is_privy_to(phase) or not phase.is_itemised or access.is_viewer(seat.holder_id)
         )
@@ -248,7 +250,7 @@ def _progress(access: Access, seat: Seat) -> str:
     ]
     if owed := [turn for turn in turns if turn.is_open]:
         return "overdue" if owed[0].overdue else "now"
-    if floor.upcoming and concerns(floor.upcoming[0]):
+    if any(seat.role in phase.who and concerns(phase) for phase in floor.upcoming[:1]):
         return "next"
     if not turns or turns[-1].state == Turn.State.UNNEEDED:
         return ""

@@ -7,6 +7,7 @@ from arena.base.refusals import NotFound
 from arena.methods import lots
 from arena.process import facts
 from arena.process.access import Access
+from arena.process.models import Seat
 
 NO_GROUP = "No group"
 
@@ -38,17 +39,21 @@ def drawing(access: Access) -> Drawing:
     events = dict(access.arena.events.filter(kind__in=kinds).values_list("kind", "values"))
     committed, drawn, published = (events.get(kind, {}) for kind in kinds)
     pool, seed = dict(drawn.get("pool", [])), published.get("seed", "")
-    own = {seat.place for seat in access.floor.seats if access.is_viewer(seat.holder_id)}
+    seats = {seat.drawn - 1: seat for seat in access.floor.seats if seat.drawn}
 
     def entrant(position: int, number: int) -> Entrant:
         spare = "Alternate" if position < rules.size + rules.alternates else "Not drawn"
-        result = "Seated" if position < rules.size else spare
+        result, seat = "Seated" if position < rules.size else spare, seats[position]
+        if result == "Alternate" and seat.duty == Seat.Duty.REGULAR:
+            result += ", then seated"
+        if result != "Not drawn" and not seat.is_current:
+            result += ", then left"
         return Entrant(
             number,
             pool[number] or NO_GROUP,
             result,
             seed and lots.ticket(seed, number),
-            number in own,
+            access.is_viewer(seat.holder_id),
         )
 
     entrants = [entrant(position, number) for position, number in enumerate(drawn.get("order", []))]

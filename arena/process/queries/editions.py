@@ -35,6 +35,8 @@ class Joint:
     # Each signatory, and where they stand on the latest version.
     signatories: list[tuple[str, str]]
     history: list[Revision]
+    # The last version that the viewer wrote.
+    own_edition: int
     may_sign: bool
     may_decline: bool
 
@@ -63,22 +65,8 @@ def joint(access: Access) -> Joint | None:
     stage, phase = floor.stage, floor.phase
     if not (stage and phase and phase.is_joint and access.sees_editions(phase)):
         return None
-    editions, names = (
-        editions_of(access.arena, stage),
-        {s.holder_id: str(s.holder) for s in floor.seats},
-    )
+    editions = editions_of(access.arena, stage)
     values, may_act = editions[-1].values if editions else {}, access.why_not_answer(phase) is None
-
-    def revision(edition: Edition) -> Revision:
-        before = as_typed(phase, editions[edition.number - 2].values if edition.number > 1 else {})
-        after, recent = (
-            as_typed(phase, edition.values),
-            edition.number > len(editions) - MOST_COMPARED,
-        )
-        changed = (f for f in phase.fields if recent and before[f.key] != after[f.key])
-        changes = [Difference(f.label, before[f.key], after[f.key], True) for f in changed]
-        signers = [names[signer] for signer in edition.signers]
-        return Revision(edition.number, str(edition.author), edition.at, signers, changes)
 
     return Joint(
         phase=phase.key,
@@ -95,7 +83,39 @@ def joint(access: Access) -> Joint | None:
             )
             for turn in floor.turns
         ],
-        history=[revision(edition) for edition in reversed(editions)],
+        history=_history(access, phase, editions),
+        own_edition=max((e.number for e in editions if access.is_viewer(e.author_id)), default=0),
         may_sign=may_act and bool(editions) and not access.own_turns[0].is_answered,
         may_decline=may_act and access.own_turns[0].state != Turn.State.DECLINED,
     )
+
+
+def earlier_drafts(access: Access) -> list[tuple[str, list[Revision]]]:
+    """How each closed draft came about, unless its only version is the one that was signed."""
+    floor, found = access.floor, []
+    closed = (p for p in access.procedure.phases if p.is_joint and p != floor.phase)
+    phases = [phase for phase in closed if access.sees_editions(phase)]
+    every = list(access.arena.editions.select_related("author")) if phases else []
+    for phase in phases:
+        signed, own = floor.answers_in([phase.key]), [e for e in every if e.phase == phase.key]
+        last = [edition for edition in own if edition.round == max(e.round for e in own)]
+        if len(last) > bool(signed) and not any(map(floor.is_withheld, signed)):
+            found.append((phase.label, _history(access, phase, last)))
+    return found
+
+
+def _history(access: Access, phase: Phase, editions: list[Edition]) -> list[Revision]:
+    names = {seat.holder_id: str(seat.holder) for seat in access.floor.seats}
+
+    def revision(edition: Edition) -> Revision:
+        before = as_typed(phase, editions[edition.number - 2].values if edition.number > 1 else {})
+        after, recent = (
+            as_typed(phase, edition.values),
+            edition.number > len(editions) - MOST_COMPARED,
+        )
+        changed = (f for f in phase.fields if recent and before[f.key] != after[f.key])
+        changes = [Difference(f.label, before[f.key], after[f.key], True) for f in changed]
+        signers = [names[signer] for signer in edition.signers]
+        return Revision(edition.number, str(edition.author), edition.at, signers, changes)
+
+    return [revision(edition) for edition in reversed(editions)]

@@ -1,6 +1,7 @@
 """What a rule needs to know beyond the answers."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from arena.methods import lots
 from arena.methods.consensus import merged_groups
@@ -12,15 +13,17 @@ from arena.process.rules.consensus import SMALLEST_GROUP
 
 
 def givens_for(arena: Arena, key: str, up_to: Stage) -> Givens:
-    rule, asked, groups = arena.procedure.rule(key), {}, {}
+    rule, asked, groups, thin = arena.procedure.rule(key), {}, {}, []
     phase = next(iter(rule.inputs())).partition(".")[0]
     stages = arena.stages.filter(phase=phase, number__lte=up_to.number)
     for stage in stages if "groups" in rule.wants else []:
         asked[stage.round], groups[stage.round] = _asked(stage), _groups(stage)
+        thin += [stage.round] if rule.is_by_group and _is_thin(stage) else []
     items = Floor(arena).slate if "lots" in rule.wants else {}
     return Givens(
         asked={round: many for round, many in asked.items() if many},
         groups=groups,
+        thin=tuple(thin),
         lots={item: lots.ticket(arena.lot_seed, item) for item in items},
         withdrawn=withdrawn(arena) if "withdrawn" in rule.wants else (),
     )
@@ -33,6 +36,18 @@ def withdrawn(arena: Arena) -> tuple[int, ...]:
 
 def _asked(stage: Stage) -> int:
     return stage.turns.exclude(state__in=[*Turn.UNCOUNTED, Turn.State.RECUSED]).count()
+
+
+def _is_thin(stage: Stage) -> bool:
+    def large(strata: Iterable[str]) -> set[str]:
+        return {name for name, many in Counter(strata).items() if name and many >= SMALLEST_GROUP}
+
+    so_far = stage.arena.stages.filter(phase=stage.phase, number__lte=stage.number)
+    turns = Turn.objects.filter(stage__in=so_far, seat__holder__isnull=False)
+    asked = dict(turns.values_list("seat__place", "seat__stratum"))
+    given = stage.contributions.exclude(turn__state__in=Turn.UNCOUNTED)
+    answered = dict(given.values_list("voice", "turn__seat__stratum"))
+    return bool(large(asked.values()) - large(answered.values()))
 
 
 def _groups(stage: Stage) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """What each item's owner is told: the decision on it, and its feedback without any name."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.urls import reverse
@@ -10,6 +12,7 @@ from arena.base.refusals import NotFound
 from arena.base.signatures import signed_key, unsigned_key
 from arena.process.access import Access, Floor
 from arena.process.models import Arena, Outcome
+from arena.process.procedure import AUDIENCE
 from arena.process.procedure.slate import itemised
 from arena.process.rules import Answer, Figures
 
@@ -83,6 +86,15 @@ def _figures(arena: Arena, outcome: Outcome) -> Figures:
     return arena.procedure.rule(key).figures.model_validate(outcome.results.get(key=key).figures)
 
 
+def _without_names(floor: Floor) -> Callable[[str], str]:
+    """People sign what they write without thinking."""
+    people = {seat.holder for seat in floor.seats if seat.holder and seat.role != AUDIENCE}
+    known = {said for person in people for said in (person.name, person.email) if said}
+    names = (r"\s+".join(map(re.escape, n.split())) for n in sorted(known, key=len, reverse=True))
+    named = re.compile(rf"(?<!\w)(?:{'|'.join(names)})(?!\w)", re.IGNORECASE)
+    return lambda words: named.sub("[a panel member]", words) if known else words
+
+
 def _written(floor: Floor) -> list[Letter]:
     arena, rules, outcome = floor.arena, floor.procedure.letters, floor.outcome
     if rules is None or outcome is None:
@@ -93,13 +105,15 @@ def _written(floor: Floor) -> list[Letter]:
         for c in floor.answers_in({place.partition(".")[0] for place in places})
         if not floor.is_withheld(c)
     )
+    unnamed = _without_names(floor)
     said: dict[tuple[str, int | None], list[str]] = {}
     for answer in itemised(
         floor.procedure, (Answer(c.stage.phase, 1, c.item, "", c.values) for c in given)
     ):
         for key, value in answer.values.items():
             if value and f"{answer.phase}.{key}" in places:
-                said.setdefault((f"{answer.phase}.{key}", answer.item), []).append(value)
+                words = value if f"{answer.phase}.{key}" == rules.address else unnamed(value)
+                said.setdefault((f"{answer.phase}.{key}", answer.item), []).append(words)
     figures = _figures(arena, outcome)
 
     def feedback(item: int) -> list[str]:

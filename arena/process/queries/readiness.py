@@ -1,6 +1,7 @@
 """Whether an arena is fit to open."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -13,6 +14,7 @@ from arena.process import gates
 from arena.process.access import Access, visible_arenas
 from arena.process.models import Arena, Seat
 from arena.process.procedure import AUDIENCE, Terms
+from arena.process.rules.consensus import SMALLEST_GROUP
 
 FILLER = re.compile(
     r"an?|about|and|anything|are|be|can|do|does|for|general|good|how|in|is|it|of|on|or|our|should"
@@ -45,7 +47,8 @@ def concerns(access: Access) -> list[Concern]:
     others = visible_arenas(arena.proposer).filter(pk__lt=arena.pk)
     if access.person and access.person != arena.proposer:
         others = others.filter(pk__in=visible_arenas(access.person))
-    warned = (w for w in warnings(access.terms, others) if w.code not in arena.overridden)
+    doubts = [*warnings(access.terms, others), *_small_groups(access)]
+    warned = (doubt for doubt in doubts if doubt.code not in arena.overridden)
     gated = (Concern("gate", missing) for missing in gates.missing_to_open(arena))
     return [*blockers(access.terms), *_seat_blockers(access), *gated, *warned]
 
@@ -68,7 +71,7 @@ def blockers(terms: Terms) -> Iterator[Concern]:
     if not terms.outcome_plan and not terms.is_casual:
         yield Concern("no-plan", "There is no plan for what will be done with the outcome.")
     for rule in terms.procedure.results.values():
-        yield from (Concern("settings", lacks) for lacks in rule.unready(terms.procedure.rubric))
+        yield from (Concern("settings", lacks) for lacks in rule.unready())
     if terms.stakes.irreversible and not terms.appeal_hours:
         yield Concern("no-appeal", "The stakes cannot be undone, and there is no time to appeal.")
 
@@ -92,6 +95,21 @@ def warnings(terms: Terms, others: QuerySet[Arena]) -> Iterator[Concern]:
 def _words(text: str) -> set[str]:
     words = {*re.findall(r"\w+", text.casefold()), *UNSPACED.findall(text)}
     return {word for word in words if not FILLER.fullmatch(word)}
+
+
+def _small_groups(access: Access) -> Iterator[Concern]:
+    """Merging them protects their members, and can change what a rule over groups decides."""
+    if not any(rule.is_by_group for rule in access.procedure.results.values()):
+        return
+    seats = (seat for seat in access.floor.seats if seat.is_current and access.sees_seat(seat))
+    sizes = Counter(s.stratum for s in seats if access.procedure.role(s.role).by_list)
+    if small := [name or "those in no group" for name, n in sizes.items() if n < SMALLEST_GROUP]:
+        message = (
+            f"With fewer than {SMALLEST_GROUP}, {listing(small)} will count with another group."
+        )
+        yield Concern("small-groups", message, blocks=False)
+    elif set(sizes) == {""}:
+        yield Concern("no-groups", "The rule is within every group, and nobody is in one.")
 
 
 def _too_few(access: Access) -> Iterator[Concern]:

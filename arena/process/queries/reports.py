@@ -75,8 +75,15 @@ def scores_table(access: Access) -> str:
 
 def tabled_result(access: Access) -> Result | None:
     """The latest result whose rule gives a long table, if the viewer may have all of it."""
-    results = (r for r in reversed(access.floor.results) if access.procedure.rule(r.key).has_table)
+    results = (
+        r for r in reversed(access.floor.results) if access.procedure.rule(r.key).table_label
+    )
     return next((r for r in results if access.sees_outcome and access.sees_result(r.key)), None)
+
+
+def table_label(access: Access) -> str:
+    result = tabled_result(access)
+    return access.procedure.rule(result.key).table_label if result else ""
 
 
 def long_table(access: Access) -> str:

@@ -23,7 +23,7 @@ from arena.process.rules import Figures
 ABSENCES = {
     Turn.State.MISSED: "missed this turn",
     Turn.State.EXCUSED: "was skipped",
-    Turn.State.ABSTAINED: "had nothing to offer",
+    Turn.State.ABSTAINED: "added nothing",
     Turn.State.DECLINED: "would not sign",
 }
 
@@ -300,7 +300,7 @@ def _absences(access: Access, stage: Stage, phase: Phase) -> Iterator[Note]:
         turn.seat: turn
         for turn in turns
         if turn.state in ABSENCES and turn.item not in access.barred_items
-        if access.is_privy_to(phase) or not phase.is_itemised
+        if access.is_privy_to(phase) or phase.creates
     }
     if not absent or (phase.is_anonymous and not stage.closed_at):
         return

@@ -57,6 +57,8 @@ class Givens(Strict):
     # By round: how many were asked, and the group that each voice is reported in.
     asked: dict[int, int] = {}
     groups: dict[int, dict[str, str]] = {}
+    # The rounds in which a group that could be reported gave too few answers for it.
+    thin: tuple[int, ...] = ()
     # Each item's ticket in a lottery.
     lots: dict[int, str] = {}
     # The items that were withdrawn after the outcome, in order.
@@ -186,7 +188,12 @@ class Rule(Strict):
     wants: ClassVar[tuple[str, ...]] = ()
     # Whether a later result holds all that an earlier one did, and so takes its place on a page.
     cumulative: ClassVar[bool] = False
-    has_table: ClassVar[bool] = False
+    # What its table is called, if it gives one.
+    table_label: ClassVar[str] = ""
+
+    @property
+    def is_by_group(self) -> bool:
+        return False
 
     @property
     def template(self) -> str:
@@ -223,7 +230,11 @@ class Rule(Strict):
         """What is wrong with it, beyond its inputs being of the wrong type."""
         return []
 
-    def unready(self, rubric: Sequence[Dimension]) -> list[str]:
+    def misfits(self, rubric: Sequence[Dimension]) -> dict[str, str]:
+        """By setting, why it does not suit this rubric."""
+        return {}
+
+    def unready(self) -> list[str]:
         """What the proposer has yet to set."""
         return []
 
@@ -236,7 +247,7 @@ class Rule(Strict):
         return {}
 
     def long_table(self, tally: Tally) -> list[list[object]]:
-        """A header, then a row for each answer, from which the figures can be had again."""
+        """A header, then the rows that a spreadsheet needs."""
         return []
 
     def compute(self, tally: Tally) -> Figures:

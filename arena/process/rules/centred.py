@@ -4,12 +4,12 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import Any, ClassVar
 
+from arena.base.settings import setting
 from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.methods.averages import trimmed
-from arena.process.fields.ballots import HOLDS
+from arena.process.fields.ballots import HOLDS, PLAIN
 from arena.process.rules.base import Figures, Place, Rule, Tally, register
-from arena.process.rules.settings import setting
 
 # By judge, then by candidate.
 Sheets = dict[str, dict[str, Fraction]]
@@ -123,7 +123,9 @@ class Centred(Rule):
             tier=self.tier,
             verifies=self.checks is not None,
             checked=len(checks) if attested else None,
-            failed=tuple(sorted({cited for cited, verdict in checks if verdict != HOLDS})),
+            failed=tuple(
+                sorted({cited for cited, verdict in checks if verdict not in (HOLDS, PLAIN)})
+            ),
         )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, Literal
 
+from arena.base.settings import setting
 from arena.base.strict import Key, Strict
 from arena.methods import consensus
 from arena.methods.averages import median, trimmed
@@ -20,9 +21,9 @@ from arena.process.rules.consensus_figures import (
     Spread,
     Statement,
 )
-from arena.process.rules.settings import setting
 
 SMALLEST_GROUP = 5
+THIN = "group_missing"
 METHODS = {
     "shares": "Shares of the whole panel",
     "groups": "Shares within every group",
@@ -44,7 +45,9 @@ class Criterion(Strict):
                 "unless the 30th–70th percentile range exceeds 2.35 + 1.5 × the distance of its "
                 "midpoint from 5 (RAND/UCLA)."
             )
-        within = " This must hold within every group that is reported." * (self.method == "groups")
+        within = (
+            f" This must hold within every group, each with {SMALLEST_GROUP} or more answers."
+        ) * (self.method == "groups")
         return (
             f"A statement is in if at least {self.agree}% rate it 7–9 and under {self.oppose}% "
             f"rate it 1–3, and out in the mirror case.{within}"
@@ -71,7 +74,9 @@ class Criterion(Strict):
             working=working if ratings else "Nobody rated it.",
         )
 
-    def rated(self, round: int, text: str, given: Sequence[tuple[str, Any]]) -> Rated:
+    def rated(
+        self, round: int, text: str, given: Sequence[tuple[str, Any]], *, thin: bool = False
+    ) -> Rated:
         """From each answer with its author's group: a rating, an estimate, or being unable."""
         ratings = [(group, value) for group, value in given if isinstance(value, int)]
         estimates = [value for _, value in given if isinstance(value, dict)]
@@ -82,9 +87,12 @@ class Criterion(Strict):
         panel = self.spread([rating for _, rating in ratings])
         names = sorted({group for group, _ in given if group})
         groups = [self.spread([r for g, r in ratings if g == name], name) for name in names]
-        verdicts = {g.verdict for g in (groups if self.method == "groups" and groups else [panel])}
-        verdict = verdicts.pop() if len(verdicts) == 1 else "no_consensus"
-        return Rated(**common, panel=panel, groups=tuple(groups), verdict=verdict)
+        untested = self.method == "groups" and (thin or not groups)
+        verdicts = {g.verdict for g in (groups if self.method == "groups" else [panel])}
+        verdict = verdicts.pop() if len(verdicts) == 1 and not untested else "no_consensus"
+        return Rated(
+            **common, panel=panel, groups=tuple(groups), verdict=verdict, untested=untested
+        )
 
 
 def _estimated(estimates: Sequence[Mapping[str, str]]) -> Estimated:
@@ -124,7 +132,11 @@ class Delphi(Rule, Criterion):
     over: ClassVar[tuple[str, ...]] = ("all_items",)
     wants: ClassVar[tuple[str, ...]] = ("slate", "groups")
     cumulative: ClassVar[bool] = True
-    has_table: ClassVar[bool] = True
+    table_label: ClassVar[str] = "Every answer, as long-format CSV"
+
+    @property
+    def is_by_group(self) -> bool:
+        return self.method == "groups"
 
     @property
     def item_template(self) -> str:
@@ -157,7 +169,9 @@ class Delphi(Rule, Criterion):
                 section=entry.details.get(self.section or "", ""),
                 parent=entry.parent,
                 rounds=tuple(
-                    self.rated(round, entry.worded_in(round), values)
+                    self.rated(
+                        round, entry.worded_in(round), values, thin=round in tally.givens.thin
+                    )
                     for round, values in sorted(given[number].items())
                 ),
             )
@@ -179,10 +193,11 @@ class Delphi(Rule, Criterion):
                 *(round, tally.givens.asked.get(round), *about, entry.worded_in(round)),
                 *(answer.voice, group, value if isinstance(value, int) else None),
                 *map(estimate.get, (*PARTS, "unit")),
+                "yes" if round in tally.givens.thin else "no",
             ]
 
         given = sorted(self._given(tally), key=lambda g: (g[0].round, g[0].item or 0, g[0].voice))
-        return [[*LONG, "rating", *PARTS, "unit"], *(row(*one) for one in given)]
+        return [[*LONG, "rating", *PARTS, "unit", THIN], *(row(*one) for one in given)]
 
     def _given(self, tally: Tally) -> list[tuple[Answer, str, Any]]:
         places = [place.split(".") for place in self.inputs()]

@@ -90,6 +90,8 @@ class Rated(Strict):
     groups: tuple[Spread, ...] = ()
     estimate: Estimated | None = None
     verdict: str = ""
+    # The rule asks for every group, and not every group could be counted.
+    untested: bool = False
 
     @property
     def label(self) -> str:
@@ -100,7 +102,11 @@ class Rated(Strict):
         """The whole panel, and then each group."""
         said = [part.working for part in (self.panel, self.estimate) if part]
         unable = [f"Left out: {self.unable} unable to say."] if self.unable else []
-        return [" ".join([*said, *unable]), *(f"{g.group}: {g.working}" for g in self.groups)]
+        untested = ["Too few answered in some group to test the rule."] * self.untested
+        return [
+            " ".join([*said, *unable, *untested]),
+            *(f"{g.group}: {g.working}" for g in self.groups),
+        ]
 
     @property
     def working(self) -> str:
@@ -131,7 +137,7 @@ class Statement(Strict):
         if isinstance(answer, dict) and (estimate := self.last.estimate):
             words = in_words(answer)
             return Own(words, min(max(estimate.place(answer["best"]), 5), WIDTH - 5))
-        return Own("no number", None)
+        return Own("", None)
 
     @property
     def working(self) -> str:
@@ -183,7 +189,10 @@ class Consensus(Figures):
     @property
     def sections(self) -> list[Section]:
         titles = dict.fromkeys(statement.section for statement in self.statements)
-        return [Section(t, [s for s in self.statements if s.section == t]) for t in titles]
+        return [
+            Section(t or "Other" * any(titles), [s for s in self.statements if s.section == t])
+            for t in titles
+        ]
 
     @property
     def methods(self) -> str:

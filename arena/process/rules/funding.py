@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, ClassVar
 
+from arena.base.settings import setting
 from arena.base.strict import Key, Strict
 from arena.base.text import listing
 from arena.methods import funding
@@ -12,7 +13,6 @@ from arena.process.fields.quantities import MOST_AMOUNT
 from arena.process.fields.rubric import Scores
 from arena.process.rules.base import Figures, Place, Tally, register
 from arena.process.rules.panel import OverCards, mean, shown, totals
-from arena.process.rules.settings import setting
 
 MISFITS = {"skip": "is skipped", "stop": "stops the list", "part": "is part-funded"}
 STATUSES = {
@@ -137,6 +137,7 @@ class Funding(OverCards):
 
     figures: ClassVar[type[Figures]] = Line
     wants: ClassVar[tuple[str, ...]] = ("slate", "lots", "withdrawn")
+    table_label: ClassVar[str] = "The funding line, as CSV"
 
     @property
     def explanation(self) -> str:
@@ -151,11 +152,13 @@ class Funding(OverCards):
         extra = {self.override: "amount", self.reason: "prose"}
         return super().inputs() | {place: kind for place, kind in extra.items() if place}
 
-    def unready(self, rubric: Sequence[Dimension]) -> list[str]:
+    def misfits(self, rubric: Sequence[Dimension]) -> dict[str, str]:
         known = listing((dimension.label for dimension in rubric), "or")
-        unknown = f"Ties go to “{self.tie_criterion}”, which is not in the rubric. Choose {known}."
-        lacks = {"No budget has been set.": not self.budget, unknown: not self._criterion(rubric)}
-        return [message for message, is_so in lacks.items() if is_so]
+        unknown = f"“{self.tie_criterion}” is not in the rubric. Choose {known}."
+        return {} if self._criterion(rubric) else {"tie_criterion": unknown}
+
+    def unready(self) -> list[str]:
+        return [] if self.budget else ["No budget has been set."]
 
     def rehearsed(self) -> dict[str, Any]:
         return {"budget": self.budget or 10_000, "floor": 0}
@@ -222,6 +225,19 @@ class Funding(OverCards):
         return Line(
             budget=self.budget or 0, currency=self.currency, floor=self.floor, awards=tuple(awards)
         )
+
+    def long_table(self, tally: Tally) -> list[list[object]]:
+        listed = (key for entry in tally.slate.values() for key in entry.details)
+        columns = [key for key in dict.fromkeys(listed) if key != self.amount]
+        figures = ["rank", "mean", "status", "requested", "award", "running_total"]
+        rows = (
+            [
+                *(a.item, a.text, *map(tally.slate[a.item].details.get, columns)),
+                *(a.rank, a.mean, a.label, a.requested, a.award, a.running),
+            ]
+            for a in self.compute(tally).awards
+        )
+        return [["item", "title", *columns, *figures], *rows]
 
     def _criterion(self, rubric: Sequence[Dimension]) -> str:
         named = (d for d in rubric if self.tie_criterion.casefold() in ("", d.label.casefold()))

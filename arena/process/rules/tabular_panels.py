@@ -12,7 +12,7 @@ from arena.methods.consensus import POINTS
 from arena.process.fields.base import UNABLE
 from arena.process.fields.quantities import PARTS
 from arena.process.fields.studies import read_studies
-from arena.process.rules.consensus import Criterion, responses
+from arena.process.rules.consensus import THIN, Criterion, responses
 from arena.process.rules.consensus_figures import Rated
 
 CANNOT = {"", "-", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "unable", "unable to rate"}
@@ -21,9 +21,10 @@ MOST_LEFT_OUT = 300
 
 def delphi(content: bytes, **settings: Any) -> dict[str, Any]:
     """Each item's last round stands. Groups are taken as they are given."""
-    criterion, optional = Criterion(**settings), ["round", "asked", "group", *PARTS, "unit"]
+    criterion, optional = Criterion(**settings), ["round", "asked", "group", *PARTS, "unit", THIN]
     given = defaultdict[str, dict[int, list[tuple[str, Any]]]](dict)
     names, seen = dict[str, str](), dict[tuple[int, str, str], int]()
+    thin = set[int]()
     memberships = dict[tuple[int, str], tuple[str, int]]()
     voices, asked = defaultdict[int, set[str]](set), dict[int, int]()
     for row in tables.read(content, ["item", "panellist", "rating"], optional):
@@ -37,12 +38,18 @@ def delphi(content: bytes, **settings: Any) -> dict[str, Any]:
             raise row.fault(f"this panellist is in another group in row {line}")
         given[item].setdefault(round, []).append((group, _answer(row)))
         voices[round].add(voice)
+        thin |= {round} if row.cells[THIN].casefold() == "yes" else set()
         asked |= {round: many} if (many := _whole(row, "asked")) else {}
     if not given:
         raise Refusal("empty", "There is no rating under the header.")
+    if criterion.method == "groups" and not (thin or any(g for g, _ in memberships.values())):
+        raise Refusal("no-header", "That rule needs a column called group, and none is filled in.")
 
     def rounds(item: str) -> dict[str, Any]:
-        each = [_rated(criterion.rated(n, item, said)) for n, said in sorted(given[item].items())]
+        each = [
+            _rated(criterion.rated(n, item, said, thin=n in thin))
+            for n, said in sorted(given[item].items())
+        ]
         return each[-1] | {"rounds": each}
 
     return {

@@ -14,6 +14,7 @@ from arena.process.forms.occupants import occupant_choices
 from arena.process.models import Draft
 from arena.process.queries.aftermath import aftermath, issue_address, signals
 from arena.process.queries.desk import Task, desk, own_drafts
+from arena.process.queries.editions import earlier_drafts
 from arena.process.views.blocks import Regions, Rendered, fingerprint
 
 TIME_TO_ADD = [5, 15, 60, 6 * 60, 24 * 60, 3 * 24 * 60]
@@ -66,7 +67,7 @@ def desk_regions(request: HttpRequest, access: Access) -> Regions:
     }
     return {
         "prompts": block("prompts", own),
-        "joint": block("joint", own.joint),
+        "joint": [*block("earlier_drafts", earlier_drafts(access)), *block("joint", own.joint)],
         "step": block("step", own.step),
         "tasks": [shown_task(task) for task in own.tasks],
         "unsent": block("unsent", unsent),

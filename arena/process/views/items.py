@@ -17,7 +17,7 @@ from arena.process.forms.batches import BatchForm
 from arena.process.queries import assignments, board, draws, items, letters
 from arena.process.queries.desk import own_drafts, task
 from arena.process.queries.proceedings import open_arena
-from arena.process.queries.reports import tabled_result
+from arena.process.queries.reports import table_label
 from arena.process.views.desk import task_block
 
 
@@ -29,7 +29,7 @@ def listing(request: HttpRequest, arena: int) -> HttpResponse:
         "arena": access.arena,
         "label": board.items_label(access),
         "lines": items.lines(access),
-        "has_table": tabled_result(access) is not None,
+        "table_label": table_label(access),
         "has_assignments": any(p.assign for p in phases) and not access.why_no_assignments(),
         "has_letters": access.why_no_letters() is None,
         "may_withdraw": access.why_not_withdraw_item() is None,

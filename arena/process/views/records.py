@@ -13,7 +13,7 @@ from arena.process.queries import board
 from arena.process.queries.aftermath import aftermath
 from arena.process.queries.log import log
 from arena.process.queries.proceedings import open_arena
-from arena.process.queries.reports import tabled_result
+from arena.process.queries.reports import table_label
 from arena.process.views.blocks import Board
 
 
@@ -25,7 +25,7 @@ def record(request: HttpRequest, arena: int) -> HttpResponse:
         "arena": access.arena,
         "page": lines,
         "sees_more": not access.is_spectator,
-        "has_table": tabled_result(access) is not None,
+        "table_label": table_label(access),
     }
     return render(request, "arena/record.html", context)
 

@@ -1,12 +1,12 @@
-"""The keys of a rule or an allocator that a proposer may set, before anyone accepts them."""
+"""The keys of a mechanism's parts that a proposer may set, before anyone accepts them."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import pydantic
 
-from arena.base.strict import Strict
+from arena.base.strict import Key, Strict
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,23 @@ def setting(
     return pydantic.Field(default, title=label, description=help, json_schema_extra=extra, **limits)
 
 
+class Settable(Strict):
+    """A part whose keys are fixed by its file, but for those that the file names here."""
+
+    settable: tuple[Key, ...] = ()
+
+    @pydantic.model_validator(mode="after")
+    def _has_them(self) -> Self:
+        if unknown := set(self.settable) - {setting.name for setting in settings_of(self)}:
+            raise ValueError(f"`settable` names {min(unknown)}, which a proposer cannot set")
+        if empty := [name for name in self.settable if not getattr(self, name)]:
+            raise ValueError(f"the {empty[0]} setting cannot be left empty")
+        return self
+
+
 def settings_of(owner: Strict) -> Iterator[Setting]:
     for name, declared in type(owner).model_fields.items():
         extra: Any = declared.json_schema_extra
-        if extra:
+        if extra and (not isinstance(owner, Settable) or name in owner.settable):
             about = (declared.title or name, declared.description or "", getattr(owner, name))
             yield Setting(name, *about, extra["choices"], not isinstance(declared.default, str))
