@@ -151,7 +151,7 @@ def test_split_and_added_statements_stand_in_place_with_their_feedback(people, s
 
 
 def test_the_scale_and_the_consent_are_the_proposers_to_word(people, signed_in):
-    with refused("invalid", "What they consent to: The consent setting cannot be left empty"):
+    with refused("invalid", "The words of consent: The consent setting cannot be left empty"):
         changed(
             Terms(question="Q", audience="public", procedure=built_in()["delphi"]),
             Changes(settings={"consent": ""}),

@@ -76,7 +76,7 @@ class Role(Settable):
     # It is filled from a list. The arena opens without waiting for all of them to accept.
     by_list: bool = False
     # What its holders consent to. Its links then need no account, and open only that seat.
-    consent: str = setting("", "What they consent to", max_length=5000)
+    consent: str = setting("", "The words of consent", max_length=5000)
     # The role that takes its turns on whatever its holder is recused from.
     deputy: Key | None = None
 
