@@ -65,6 +65,7 @@ def test_the_demo_is_whole_and_each_start_renews_its_deadlines_and_adds_nothing(
     seed.prepare()
     sweeps.run_once()
     assert Arena.objects.count() == arenas
+    debates = debates.all()
     assert [arena.stages.last().phase for arena in debates[1:]] == ["expert", "synthesizer"]
     assert {arena.due_at for arena in debates[1:]} == {timezone.now() + timedelta(hours=48)}
 

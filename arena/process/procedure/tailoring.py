@@ -118,7 +118,7 @@ def _set(procedure: Procedure, rules: dict[str, Any], settings: Mapping[str, Any
     owners += zip(procedure.roles, rules["roles"], strict=True)
     phases = list(zip(procedure.phases, rules["phases"], strict=True))
     for phase, data in phases:
-        owners += zip(phase.fields, data["fields"], strict=True)
+        owners += zip(phase.fields, data["fields"], strict=False)  # Outputs may have been added.
     allocators = [
         *((p.assign, data["assign"]) for p, data in phases),
         (procedure.draw, rules["draw"]),
