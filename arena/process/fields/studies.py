@@ -3,7 +3,6 @@
 import re
 from math import exp, log
 from random import Random
-from statistics import NormalDist
 from typing import Any
 
 from arena.base import tables
@@ -76,8 +75,10 @@ def _effect(row: tables.Row, odds: bool) -> dict[str, Any]:
     cells = row.cells
     reported = next((column for column in REPORTED if cells[column]), None)
     limited = any(cells[column] for column in LIMITS) and not (cells["variance"] or cells["se"])
-    if (reported and not cells["effect"]) or (cells["effect"] and limited):
-        return _from_limits(row, "effect" if cells["effect"] else str(reported))
+    if reported and not cells["effect"]:
+        return _from_limits(row, reported)
+    if cells["effect"] and limited:
+        return _from_limits(row, "effect")
     if cells["effect"] or not any(cells[column] for column in COUNTS):
         effect = _number(row, "effect", least=-LARGEST)
         if not (cells["variance"] or cells["se"]):
@@ -108,7 +109,7 @@ def _from_limits(row: tables.Row, column: str) -> dict[str, Any]:
     is_ratio = column in REPORTED
     given = [_number(row, c, SMALLEST if is_ratio else -LARGEST) for c in (column, *LIMITS)]
     effect, lower, upper = map(log, given) if is_ratio else given
-    variance = ((upper - lower) / (2 * NormalDist().inv_cdf(0.975))) ** 2
+    variance = ((upper - lower) / (2 * pooling.Z)) ** 2
     if not lower <= effect <= upper or variance < SMALLEST:
         raise row.fault(f"the {column} is not inside an interval from lower to upper")
     found = {"effect": f"{effect:.12g}", "variance": f"{variance:.12g}"}
@@ -185,8 +186,9 @@ class Studies(Field):
         logged = any(_chose(self.measure, option, context) for option in LOGGED)
         if not logged and any("reported" in study for study in studies):
             raise FieldError("This gives ratios, and the protocol chose another measure.")
-        for study in studies if logged else []:
-            study |= {} if study.keys() & {"counts", "reported", "ratio"} else {"logged": True}
+        for study in studies:
+            if logged and not study.keys() & {"counts", "reported", "ratio"}:
+                study["logged"] = True
         if len(studies) > MOST_STUDIES:
             raise FieldError(
                 f"This lists {len(studies):,} studies, and the limit is {MOST_STUDIES}."

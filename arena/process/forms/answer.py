@@ -12,7 +12,7 @@ from arena.process.fields.citations import DETAILS, MOST_SOURCES, Citations
 from arena.process.procedure import Phase
 from arena.process.procedure.item_tables import SECTION
 from arena.process.queries.answers import field_context
-from arena.process.queries.editions import as_typed, joint
+from arena.process.queries.editions import as_typed, joint, own_edition
 from arena.process.queries.hints import hints
 from arena.process.queries.items import Beside, Feedback, details_of
 
@@ -93,8 +93,7 @@ class AnswerForm:
 
     @property
     def own_edition(self) -> int:
-        draft = joint(self.access) if self.phase.is_joint else None
-        return draft.own_edition if draft else 0
+        return own_edition(self.access, self.phase)
 
     @property
     def remarks(self) -> list[str]:
@@ -158,12 +157,12 @@ class AnswerForm:
         details = [pair for pair in details_of(self.access, number) if pair[0].lower() != SECTION]
         screens = any(part.field.type == "screened" for part in group.main)
         parent, about = self.access.floor.slate[number].parent, number
-        if parent and not self.feedback.beside(number):
-            details, about = [*details, ("Split from", f"no. {parent}")], parent
+        beside = self.feedback.beside(number)
+        if parent and not beside:
+            details.append(("Split from", f"no. {parent}"))
+            about, beside = parent, self.feedback.beside(parent)
         comments = [] if screens else self.feedback.comments.get(about, [])
-        return replace(
-            group, details=details, beside=self.feedback.beside(about), comments=comments
-        )
+        return replace(group, details=details, beside=beside, comments=comments)
 
     def _in_order(self) -> list[tuple[int | None, str]]:
         """An item that came later stands in its section, and where its parent stood."""

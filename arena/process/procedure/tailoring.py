@@ -125,6 +125,8 @@ def _set(procedure: Procedure, rules: dict[str, Any], settings: Mapping[str, Any
     ]
     for owner, data in ((owner, data) for owner, data in (*owners, *allocators) if owner):
         own = {s.name: settings[s.name] for s in settings_of(owner) if s.name in settings}
+        if not own:
+            continue
         data.update(
             {name: text.one_line(v) if isinstance(v, str) else v for name, v in own.items()}
         )

@@ -35,8 +35,6 @@ class Joint:
     # Each signatory, and where they stand on the latest version.
     signatories: list[tuple[str, str]]
     history: list[Revision]
-    # The last version that the viewer wrote.
-    own_edition: int
     may_sign: bool
     may_decline: bool
 
@@ -84,10 +82,17 @@ def joint(access: Access) -> Joint | None:
             for turn in floor.turns
         ],
         history=_history(access, phase, editions),
-        own_edition=max((e.number for e in editions if access.is_viewer(e.author_id)), default=0),
         may_sign=may_act and bool(editions) and not access.own_turns[0].is_answered,
         may_decline=may_act and access.own_turns[0].state != Turn.State.DECLINED,
     )
+
+
+def own_edition(access: Access, phase: Phase) -> int:
+    """The last version that the viewer wrote, or 0."""
+    own = access.arena.editions.filter(
+        phase=phase.key, round=access.floor.round, author=access.person
+    )
+    return max(own.values_list("number", flat=True), default=0)
 
 
 def earlier_drafts(access: Access) -> list[tuple[str, list[Revision]]]:
@@ -97,8 +102,10 @@ def earlier_drafts(access: Access) -> list[tuple[str, list[Revision]]]:
     phases = [phase for phase in closed if access.sees_editions(phase)]
     every = list(access.arena.editions.select_related("author")) if phases else []
     for phase in phases:
-        signed, own = floor.answers_in([phase.key]), [e for e in every if e.phase == phase.key]
-        last = [edition for edition in own if edition.round == max(e.round for e in own)]
+        if not (own := [edition for edition in every if edition.phase == phase.key]):
+            continue
+        signed, round = floor.answers_in([phase.key]), max(edition.round for edition in own)
+        last = [edition for edition in own if edition.round == round]
         if len(last) > bool(signed) and not any(map(floor.is_withheld, signed)):
             found.append((phase.label, _history(access, phase, last)))
     return found

@@ -17,8 +17,10 @@ def givens_for(arena: Arena, key: str, up_to: Stage) -> Givens:
     phase = next(iter(rule.inputs())).partition(".")[0]
     stages = arena.stages.filter(phase=phase, number__lte=up_to.number)
     for stage in stages if "groups" in rule.wants else []:
-        asked[stage.round], groups[stage.round] = _asked(stage), _groups(stage)
-        thin += [stage.round] if rule.is_by_group and _is_thin(stage) else []
+        strata = _strata(stage)
+        asked[stage.round], groups[stage.round] = _asked(stage), _groups(strata)
+        if rule.is_by_group and _is_thin(stage, strata):
+            thin.append(stage.round)
     items = Floor(arena).slate if "lots" in rule.wants else {}
     return Givens(
         asked={round: many for round, many in asked.items() if many},
@@ -38,21 +40,23 @@ def _asked(stage: Stage) -> int:
     return stage.turns.exclude(state__in=[*Turn.UNCOUNTED, Turn.State.RECUSED]).count()
 
 
-def _is_thin(stage: Stage) -> bool:
+def _strata(stage: Stage) -> dict[str, str]:
+    """The group of each voice that answered."""
+    given = stage.contributions.exclude(turn__state__in=Turn.UNCOUNTED)
+    return dict(given.values_list("voice", "turn__seat__stratum"))
+
+
+def _is_thin(stage: Stage, answered: dict[str, str]) -> bool:
     def large(strata: Iterable[str]) -> set[str]:
         return {name for name, many in Counter(strata).items() if name and many >= SMALLEST_GROUP}
 
     so_far = stage.arena.stages.filter(phase=stage.phase, number__lte=stage.number)
     turns = Turn.objects.filter(stage__in=so_far, seat__holder__isnull=False)
     asked = dict(turns.values_list("seat__place", "seat__stratum"))
-    given = stage.contributions.exclude(turn__state__in=Turn.UNCOUNTED)
-    answered = dict(given.values_list("voice", "turn__seat__stratum"))
     return bool(large(asked.values()) - large(answered.values()))
 
 
-def _groups(stage: Stage) -> dict[str, str]:
+def _groups(strata: dict[str, str]) -> dict[str, str]:
     """It goes by those who answered, since whoever presides knows who they are."""
-    given = stage.contributions.exclude(turn__state__in=Turn.UNCOUNTED)
-    strata = dict(given.values_list("voice", "turn__seat__stratum"))
     reported = merged_groups(Counter(strata.values()), SMALLEST_GROUP)
     return {voice: reported[stratum] for voice, stratum in strata.items() if reported[stratum]}

@@ -112,13 +112,12 @@ def _written(floor: Floor) -> list[Letter]:
     ):
         for key, value in answer.values.items():
             if value and f"{answer.phase}.{key}" in places:
-                words = value if f"{answer.phase}.{key}" == rules.address else unnamed(value)
-                said.setdefault((f"{answer.phase}.{key}", answer.item), []).append(words)
+                said.setdefault((f"{answer.phase}.{key}", answer.item), []).append(value)
     figures = _figures(arena, outcome)
 
     def feedback(item: int) -> list[str]:
         """In an order that says nothing of who wrote which, in this letter or across letters."""
-        each = (said.get((place, item), []) for place in rules.feedback)
+        each = (map(unnamed, said.get((place, item), [])) for place in rules.feedback)
         return [
             text
             for texts in each

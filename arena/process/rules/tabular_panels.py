@@ -38,7 +38,8 @@ def delphi(content: bytes, **settings: Any) -> dict[str, Any]:
             raise row.fault(f"this panellist is in another group in row {line}")
         given[item].setdefault(round, []).append((group, _answer(row)))
         voices[round].add(voice)
-        thin |= {round} if row.cells[THIN].casefold() == "yes" else set()
+        if row.cells[THIN].casefold() == "yes":
+            thin.add(round)
         asked |= {round: many} if (many := _whole(row, "asked")) else {}
     if not given:
         raise Refusal("empty", "There is no rating under the header.")
