@@ -12,16 +12,12 @@ none can pass by seeing nothing.
 
 import json
 import re
-from contextlib import contextmanager, suppress
-from datetime import timedelta
+from contextlib import suppress
 from urllib.parse import urlencode
 
 import pytest
 from django.core import mail
-from django.db import transaction
-from django.db.models import F
 
-from arena.base.append_only import lift_guards
 from arena.base.digests import random_key
 from arena.base.refusals import Refusal
 from arena.evidence import files
@@ -33,7 +29,7 @@ from arena.process.actions.mechanisms import install
 from arena.process.actions.offices import appoint
 from arena.process.actions.seating import Disclosure
 from arena.process.live.updates import Listener, Pushed, SignIn, updates
-from arena.process.models import Comment, Contribution, Item, Office, Turn
+from arena.process.models import Comment, Contribution, Office, Turn
 from arena.process.procedure import built_in, read_file
 from arena.process.queries.catalogue import mechanism
 from arena.process.rehearsal.cast import Rehearsal
@@ -41,6 +37,7 @@ from governance.models import Appeal, Proposal
 from tests.cast import PANEL_FILE, account
 from tests.journeys.fetching import Fetcher
 from tests.journeys.oracle import Secrets
+from tests.journeys.tampering import disguise, other, tampering
 from tests.surfaces import paths
 
 pytestmark = pytest.mark.slow
@@ -57,7 +54,7 @@ UNRELATED = re.compile(
 )
 # Slow to draw, and built from no answer. Everyone walks these, at the outcome.
 SELDOM = re.compile(
-    r"/accounts/|.*/(clone|amend|invite|do|preview|many|follow-up)/|/(api/v1/)?(artifacts|wallet)"
+    r"/accounts/|.*/(clone|amend|invite|do|preview|many)/|/(api/v1/)?(artifacts|wallet)"
     r"|/(api/v1/)?senate/(sanctions|reports|erasures|journal|treasury|proposals/new|payouts)"
 )
 # Until an arena that is not the Senate's own has an outcome, there is no such proposal or appeal.
@@ -80,7 +77,6 @@ class Sweep:
         self.rehearsal, self.arena = rehearsal, rehearsal.arena
         # The first and last of each role: one has answered while the other has not.
         holders = [person for group in rehearsal.cast.values() for person in group[:1] + group[-1:]]
-        self.holders = holders
         administrator = account("Test Administrator", administrator=True)
         self.officer, self.recused = account("Test Officer"), account("Test Recused", True)
         for kind in Office.Kind.values:
@@ -277,50 +273,6 @@ class Sweep:
         return bool(changes)
 
 
-def other(field, value):
-    match field.type:
-        case "scale":
-            return field.min if value != field.min else field.max
-        case "choice":
-            return next(key for key in field.labels if key != value)
-        case "probability":
-            return "1"
-        case "amount":
-            return 7
-        case "interval":
-            return {**value, "lowest": "1", "best": "2"}
-        case "rubric":
-            return {label: {"score": "0"} for label in value}
-        case "ballot":
-            scores = dict.fromkeys(value["scores"], "0.5")
-            return {
-                **value,
-                "scores": scores,
-                "text": value["text"].replace("Score: ", "Score: 0."),
-            }
-    return value
-
-
-@contextmanager
-def tampering():
-    with transaction.atomic():
-        lift_guards()
-        yield
-        transaction.set_rollback(True)
-
-
-def disguise(answers):
-    """Give the answers another author, other times and the opposite order."""
-    stranger = account("Test Stranger")
-    stranger.is_active = False
-    stranger.save()
-    keys, later = [answer.pk for answer in answers], F("at") + timedelta(hours=3)
-    Comment.objects.filter(about__in=keys).update(author=stranger, at=later, about=-F("about"))
-    Item.objects.filter(contribution__in=keys).update(contribution=-F("contribution"))
-    Contribution.objects.filter(pk__in=keys).update(author=stranger, at=later, id=-F("id"))
-    return True
-
-
 def plant_asides(rehearsal, author):
     """A correction of the latest answer, and a draft for each phase that its author writes in."""
     arena, latest = rehearsal.arena, rehearsal.arena.contributions.last()
@@ -406,8 +358,6 @@ def test_nothing_sealed_or_anonymous_shows_anywhere(
             sweep.check(viewers)
     clock.forward(minutes=1)
     send_due()
-    # With one blinding, those inside see what they saw when the same arena was public.
-    inside = set() if throughout or blinding else {rehearsal.chair, *sweep.holders}
-    sweep.check(sweep.clients.keys() - inside, everything=throughout)
+    sweep.check(everything=throughout)
     sweep.check_the_recused_superuser()
     assert rehearsal.arena.status == "decided" and mail.outbox

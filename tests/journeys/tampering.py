@@ -1,0 +1,55 @@
+"""Changes what is hidden in the database, so that the leak sweep can see if any page changes."""
+
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F
+
+from arena.base.append_only import lift_guards
+from arena.process.models import Comment, Contribution, Item
+from tests.cast import account
+
+
+def other(field, value):
+    match field.type:
+        case "scale":
+            return field.min if value != field.min else field.max
+        case "choice":
+            return next(key for key in field.labels if key != value)
+        case "probability":
+            return "1"
+        case "amount":
+            return 7
+        case "interval":
+            return {**value, "lowest": "1", "best": "2"}
+        case "rubric":
+            return {label: {"score": "0"} for label in value}
+        case "ballot":
+            scores = dict.fromkeys(value["scores"], "0.5")
+            return {
+                **value,
+                "scores": scores,
+                "text": value["text"].replace("Score: ", "Score: 0."),
+            }
+    return value
+
+
+@contextmanager
+def tampering():
+    with transaction.atomic():
+        lift_guards()
+        yield
+        transaction.set_rollback(True)
+
+
+def disguise(answers):
+    """Give the answers another author, other times and the opposite order."""
+    stranger = account("Test Stranger")
+    stranger.is_active = False
+    stranger.save()
+    keys, later = [answer.pk for answer in answers], F("at") + timedelta(hours=3)
+    Comment.objects.filter(about__in=keys).update(author=stranger, at=later, about=-F("about"))
+    Item.objects.filter(contribution__in=keys).update(contribution=-F("contribution"))
+    Contribution.objects.filter(pk__in=keys).update(author=stranger, at=later, id=-F("id"))
+    return True
