@@ -125,6 +125,9 @@ class FoundingForm(Form):
 
 class FundingForm(Form):
     tokens = forms.DecimalField()
+    to_each_member = forms.BooleanField(
+        label="Give this many to each member instead, for pledges and markets", required=False
+    )
     reason = sentences("Reason", "It goes in the Senate’s journal.")
 
 

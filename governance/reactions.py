@@ -4,7 +4,7 @@ from arena.people.models import User
 from arena.process import facts
 from arena.process.actions import convening
 from arena.process.models import Arena, Hold, Item
-from arena.process.reactions import on
+from arena.process.reactions import CreditEarned, on
 from governance.actions import appeals, escalation, gates, sittings, treasury
 from governance.models import Appeal, Proposal
 
@@ -21,6 +21,12 @@ def decided(arena: Arena, fact: facts.Decided, by: User | None) -> None:
             escalation.escalate(arena)
             gates.review_outcome(arena)
         treasury.follow_outcome(arena)
+
+
+@on(CreditEarned)
+def credited(arena: Arena, news: CreditEarned, by: User | None) -> None:
+    treasury.cancel_proposed(arena, "The credit was worked out again.")
+    treasury.propose_payout(arena, news.shares, unnamed=news.unnamed)
 
 
 @on(facts.Final)

@@ -6,6 +6,7 @@ import re
 from django.urls import URLResolver, get_resolver
 
 from arena.evidence.identifiers import Identifier
+from arena.process.fields.attachments import File
 from arena.process.queries.answers import cited_by
 
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
@@ -32,7 +33,7 @@ def paths(arena, contributions, people):
         "verb": ["advance"],
         "act": ["set-action", "open"],
         "form": ["json", "md", "csv", "bib", "ris"],
-        "field": sorted({f.key for f in arena.procedure.places.values() if f.type == "file"})
+        "field": sorted({f.key for f in arena.procedure.places.values() if isinstance(f, File)})
         or ["x"],
         "stage": [1],
         "item": sorted({turn.item or 1 for turn in contributions}) or [1],

@@ -17,6 +17,8 @@ class Setting:
     value: Any
     choices: Mapping[str, str]
     is_number: bool
+    # "date" or "text", where one plain line will not do.
+    kind: str = ""
 
     @property
     def shown(self) -> str:
@@ -26,9 +28,14 @@ class Setting:
 
 
 def setting(
-    default: Any, label: str, help: str = "", choices: dict[str, Any] | None = None, **limits: Any
+    default: Any,
+    label: str,
+    help: str = "",
+    choices: dict[str, Any] | None = None,
+    kind: str = "",
+    **limits: Any,
 ) -> Any:
-    extra: dict[str, Any] = {"choices": choices or {}}
+    extra: dict[str, Any] = {"choices": choices or {}, "kind": kind}
     return pydantic.Field(default, title=label, description=help, json_schema_extra=extra, **limits)
 
 
@@ -51,4 +58,5 @@ def settings_of(owner: Strict) -> Iterator[Setting]:
         extra: Any = declared.json_schema_extra
         if extra and (not isinstance(owner, Settable) or name in owner.settable):
             about = (declared.title or name, declared.description or "", getattr(owner, name))
-            yield Setting(name, *about, extra["choices"], not isinstance(declared.default, str))
+            is_number = not isinstance(declared.default, str)
+            yield Setting(name, *about, extra["choices"], is_number, extra["kind"])

@@ -57,6 +57,15 @@ class Row:
             )
         return Fraction(written.replace(",", ".")) if DECIMAL.fullmatch(written) else None
 
+    def probability(self, column: str) -> Fraction | None:
+        """From 0 to 1, or a percentage with its sign. None if it is neither."""
+        written = self.cells[column].replace(",", ".")
+        digits = written.removesuffix("%").rstrip()
+        if not DECIMAL.fullmatch(digits):
+            return None
+        value = Fraction(digits) / (1 if digits == written else 100)
+        return value if 0 <= value <= 1 else None
+
 
 def read(content: bytes, columns: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
     """The named columns of a CSV, tab-separated or Excel file. Other columns are ignored."""

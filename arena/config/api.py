@@ -30,6 +30,8 @@ ROUTERS = [
     "arena.knowledge.api.library.router",
     "arena.knowledge.api.hypotheses.router",
     "arena.knowledge.api.artifacts.router",
+    "arena.challenges.api.router",
+    "arena.markets.api.router",
     "governance.api.proposals.router",
     "governance.api.backlog.router",
     "governance.api.gates.router",

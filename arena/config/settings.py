@@ -73,6 +73,8 @@ INSTALLED_APPS = [
     "arena.evidence",
     "arena.process",
     "arena.knowledge",
+    "arena.markets",
+    "arena.challenges",
     "arena.notices",
     "governance",
 ]

@@ -8,6 +8,8 @@ urlpatterns = [
     path("", include("arena.process.urls")),
     path("", include("arena.people.urls")),
     path("", include("arena.knowledge.urls")),
+    path("", include("arena.challenges.urls")),
+    path("", include("arena.markets.urls")),
     path("", include("arena.notices.urls")),
     path("", include("governance.urls")),
     path("admin/", site.urls),

@@ -1,5 +1,6 @@
 """Validation beyond these forms' shape belongs to the actions."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
@@ -13,6 +14,7 @@ from arena.knowledge.actions.artifacts import Content
 from arena.knowledge.actions.sources import Details
 from arena.knowledge.models import Artifact, Link
 from arena.knowledge.queries import hypotheses
+from arena.people.access import Viewer
 from arena.people.models import User
 from arena.process.forms.acts import sentences
 from arena.process.procedure import Procedure
@@ -33,9 +35,28 @@ def _to_test(person: User, procedure: Procedure) -> list[tuple[int, str]]:
     return _hypotheses(person) if procedure.hypothesis else []
 
 
+def _linkable_hypotheses(
+    viewer: Viewer, of: Collection[str], pk: int | None
+) -> list[tuple[int, str]]:
+    found = hypotheses.standings(viewer, [pk]) if pk else hypotheses.search(viewer)
+    return [(one.id, one.statement) for one in found[:MOST_OFFERED]]
+
+
+def _linkable_artifacts(
+    viewer: Viewer, of: Collection[str], pk: int | None
+) -> list[tuple[int, str]]:
+    found = visible_artifacts(viewer).filter(kind__in=of or Artifact.Kind.values)
+    return list((found.filter(pk=pk) if pk else found).values_list("pk", "title")[:MOST_OFFERED])
+
+
 SUBJECTS = {
-    "hypothesis": Kind("The hypothesis that it tests", "A new one", _to_test),
-    "artifact": Kind("An artifact that it is about", "None", lambda person, _: _artifacts(person)),
+    "hypothesis": Kind("The hypothesis that it tests", "A new one", _to_test, _linkable_hypotheses),
+    "artifact": Kind(
+        "An artifact that it is about",
+        "None",
+        lambda person, _: _artifacts(person),
+        _linkable_artifacts,
+    ),
     # Of a hypothesis. It is chosen from that hypothesis's page.
     "promotion": Kind("", "", lambda *_: []),
 }

@@ -20,7 +20,7 @@ def proposed(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
 @on(facts.InForce)
 def amended(arena: Arena, fact: facts.InForce, by: User | None) -> None:
     version = arena.versions.get(number=fact.version)
-    if not any(role.blind and role.is_party for role in arena.procedure.roles):
+    if not arena.procedure.has_blind_parties:
         artifacts.take_up(arena, version.author)
     if arena.procedure.hypothesis:
         before = arena.versions.get(number=version.amends or 1).terms

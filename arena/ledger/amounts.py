@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from arena.base.refusals import Invalid
+from arena.base.tables import DECIMAL, THOUSANDS
 
 PER_TOKEN = 1000
 MOST_TOKENS = 10**9
@@ -14,6 +15,15 @@ def thousandths(tokens: Decimal | int, field: str = "tokens") -> int:
     if (amount := tokens * PER_TOKEN) != int(amount) or not amount:
         raise Invalid(field, "A token divides into thousandths, and no further.")
     return int(amount)
+
+
+def typed(given: object, field: str = "tokens") -> int:
+    """As someone wrote it, with a decimal point or comma."""
+    if THOUSANDS.fullmatch(text := str(given).strip()):
+        raise Invalid(field, f"“{text}” could be thousands or a decimal. Drop the comma.")
+    if not DECIMAL.fullmatch(text):
+        raise Invalid(field, "Give a number, such as 25 or 2.5.")
+    return thousandths(Decimal(text.replace(",", ".")), field)
 
 
 def written(amount: int) -> str:

@@ -21,6 +21,11 @@ def escrow(key: str) -> str:
     return f"escrow:{key}"
 
 
+def pledges(arena: int) -> str:
+    """Holds what funders have pledged to an arena, until a payout claims it or it is refunded."""
+    return escrow(f"pledges-{arena}")
+
+
 def balance(account: str) -> int:
     return Account.objects.filter(name=account).values_list("balance", flat=True).first() or 0
 

@@ -34,6 +34,8 @@ class Transfer(AppendOnly):
         RETURN = "return"
         FORFEIT = "forfeit"
         PAYOUT = "payout"
+        TRADE = "trade"
+        SETTLEMENT = "settlement"
 
     # Names what it is for, so that nothing is posted twice.
     key = models.CharField(max_length=120, unique=True)

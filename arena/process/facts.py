@@ -377,6 +377,10 @@ class ItemWithdrawn(
     seen = Seen.WITH_THE_ASSIGNMENTS
 
 
+class Disputed(Fact, kind="disputed", says="{actor} disputed the outcome."):
+    seen = Seen.BY_ITS_ACTOR
+
+
 class Final(OutcomeFact, kind="final", says="The outcome became final."): ...
 
 

@@ -4,13 +4,13 @@ So whatever it queues is queued exactly when the action happened, and if it fail
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from arena.people.actions import IssuedLink
 from arena.people.models import User
-from arena.process.models import Arena, Stage
+from arena.process.models import Arena, Contribution, Stage
 
 Handler = TypeVar("Handler", bound=Callable[..., None])
 
@@ -22,6 +22,21 @@ class TurnsDealt:
     """Who owes what may have changed. It follows from the record, so it is no event."""
 
     stage: Stage
+
+
+@dataclass(frozen=True)
+class Contributed:
+    """An answer is in. A handler that refuses it undoes it."""
+
+    contribution: Contribution
+
+
+@dataclass(frozen=True)
+class CreditEarned:
+    """A payout should be proposed: thousandths by payee, some of whom must not be named."""
+
+    shares: Mapping[int, int]
+    unnamed: frozenset[int]
 
 
 @dataclass(frozen=True)

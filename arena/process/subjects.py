@@ -1,11 +1,13 @@
 """The kinds of thing that an arena can be about. The package that keeps each kind registers it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
+from arena.people.access import Viewer
 from arena.people.models import User
 from arena.process.procedure import Procedure
+from arena.process.procedure.effects import Linked
 
 REF = re.compile(r"([a-z_]+):([1-9][0-9]{0,8})")
 
@@ -17,6 +19,10 @@ class Kind:
     none: str
     # Those that a proposer can pick from, by id.
     choices: Callable[[User, Procedure], Iterable[tuple[int, str]]]
+    # The same for a link: those that someone may see, of these sorts or of any, and at this id.
+    linkable: Callable[[Viewer, Collection[str], int | None], Iterable[tuple[int, str]]] = (
+        lambda *_: []
+    )
 
 
 KINDS: dict[str, Kind] = {}
@@ -30,3 +36,10 @@ def is_ref(subject: str) -> bool:
 
 def ids_of(kind: str, subjects: Iterable[str]) -> list[int]:
     return [int(m[2]) for m in map(REF.fullmatch, subjects) if m and m[1] == kind]
+
+
+def linkable(viewer: Viewer, link: Linked, ref: str = "") -> dict[str, str]:
+    """Titles by ref: of all that will do for this link, or of just the one."""
+    kind, pk = KINDS.get(link.kind), next(iter(ids_of(link.kind, [ref])), None)
+    found = kind.linkable(viewer, link.of, pk) if kind else []
+    return {f"{link.kind}:{pk}": title for pk, title in found}

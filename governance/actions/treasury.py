@@ -1,6 +1,7 @@
 """Issuing tokens, and paying them out. An outcome only proposes: a steward releases."""
 
 import contextlib
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 
 from django.db import IntegrityError, transaction
@@ -14,12 +15,15 @@ from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.access import administrator
 from arena.people.models import User
+from arena.people.queries import members
 from arena.process import facts
 from arena.process.access import Floor
+from arena.process.actions import results
 from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.record import record
 from arena.process.models import Arena, Office
-from arena.process.queries.answers import standing_figures
+from arena.process.queries.answers import counted, standing_figures
+from arena.process.rules import Figures
 from governance import access as policy
 from governance import checks
 from governance.actions import gates
@@ -30,13 +34,13 @@ Kind = Transfer.Kind
 
 
 @transaction.atomic
-def fund(*, actor: User, tokens: Decimal | int, reason: str) -> None:
-    """An administrator's: until there is a Senate, and once after if it has nothing."""
+def fund(*, actor: User, tokens: Decimal | int, reason: str, to_each_member: bool = False) -> None:
+    """An administrator's: until there is a Senate, and once after if nothing was ever issued."""
     administrator(actor)
     lock_journal()
     if policy.senate_sits() and books.balance(ISSUED):
         raise Refusal("senate", "Only the Senate can issue more tokens. Make a proposal.")
-    issue(
+    (allow if to_each_member else issue)(
         amounts.thousandths(tokens), Mandate(reason_given(reason, missing="Give a reason."), actor)
     )
 
@@ -50,36 +54,73 @@ def issue(amount: int, mandate: Mandate) -> None:
 def follow_outcome(arena: Arena) -> None:
     """Each new outcome proposes afresh. The caller holds the arena's lock."""
     cancel_proposed(arena, "The outcome was superseded.")
-    tokens, favourable = arena.terms.stakes.payout_tokens, standing_figures(arena)[0].favourable
-    outcome = arena.outcomes.latest("pk")
-    if not tokens or favourable is None or any(f.shortfall for f in standing_figures(arena)):
+    figures, pledged = standing_figures(arena), books.balance(books.pledges(arena.pk))
+    stake = arena.terms.stakes.payout_tokens * amounts.PER_TOKEN
+    if not stake + pledged or figures[0].favourable is None or any(f.shortfall for f in figures):
         return
     if arena.payouts.filter(state=Payout.State.CANCELLED).exclude(settled_by=None).exists():
         return  # A steward declined it, and only the Senate can now pay.
+    shares = _shares(
+        arena, figures[0], (stake + pledged) * arena.outcomes.latest("pk").share // 100
+    )
+    from_funders = -(-sum(shares.values()) * pledged // (stake + pledged))
+    propose_payout(arena, shares, pledged=from_funders)
+
+
+def _shares(arena: Arena, figures: Figures, amount: int) -> dict[int, int]:
+    if arena.procedure.outcome_rules[0].names_payees:
+        winners = dict(
+            counted(arena).filter(voice__in=figures.shares).values_list("voice", "author")
+        )
+        return {payee: int(amount * figures.shares[voice]) for voice, payee in winners.items()}
     pays, floor = arena.procedure.pays, Floor(arena)
-    roles = pays.favourable if favourable else pays.unfavourable
+    roles = pays.favourable if figures.favourable else pays.unfavourable
     seats = [seat for role in roles for seat in floor.working_seats(role) if seat.is_accepted]
     payees = list(dict.fromkeys(seat.holder_id for seat in seats if seat.holder_id))
-    propose_payout(arena, payees, amounts.thousandths(tokens) * outcome.share // 100)
+    return dict(zip(payees, amounts.split(amount, len(payees)), strict=True)) if payees else {}
 
 
-def propose_payout(arena: Arena, payees: list[int], amount: int) -> None:
-    """It is reserved now if the treasury has it, and otherwise when it is released."""
-    if not (payees and amount) or arena.payouts.filter(state=Payout.State.RELEASED).exists():
+def propose_payout(
+    arena: Arena, shares: Mapping[int, int], *, pledged: int = 0, unnamed: Collection[int] = ()
+) -> None:
+    """The treasury's part is reserved now if it has that much, and otherwise on release.
+
+    Pledges and credit can pass the limit on payouts after the terms were agreed, which then
+    takes the Senate.
+    """
+    paid = [[payee, share] for payee, share in shares.items() if share]
+    if not paid or arena.payouts.filter(state=Payout.State.RELEASED).exists():
         return
-    shares = zip(payees, amounts.split(amount, len(payees)), strict=True)
-    payout = arena.payouts.create(shares=[[payee, share] for payee, share in shares if share])
-    record(arena, facts.PayoutMoved("", amounts.written(amount), "proposed"), by=None)
-    if books.balance(TREASURY) >= amount:
+    payout = arena.payouts.create(shares=paid, pledged=pledged, unnamed=sorted(unnamed))
+    if pledged:
+        source, memo = books.pledges(arena.pk), f"Reserved, arena {arena.pk}"
+        to = {payout.reserve: pledged}
+        books.move(f"claim:{payout.pk}", Kind.RESERVATION, source, to, memo, None)
+    record(arena, facts.PayoutMoved("", amounts.written(payout.amount), "proposed"), by=None)
+    if books.balance(TREASURY) >= payout.amount - pledged:
         with contextlib.suppress(Refusal):
             _reserve(payout, None)
+    if payout.amount > arena.terms.payout_limit * amounts.PER_TOKEN:
+        results.refer(arena)
 
 
 def cancel_proposed(arena: Arena, reason: str, by: User | None = None) -> None:
     for payout in arena.payouts.filter(state=Payout.State.PROPOSED):
+        rest = books.balance(payout.reserve) - payout.pledged
+        sources = {books.pledges(arena.pk): payout.pledged, TREASURY: rest}
+        if back := {source: amount for source, amount in sources.items() if amount}:
+            memo = f"No longer reserved, arena {arena.pk}"
+            books.move(f"unreserve:{payout.pk}", Kind.RETURN, payout.reserve, back, memo, by)
         _settle(arena, payout, Payout.State.CANCELLED, reason, by)
-        memo = f"No longer reserved, arena {arena.pk}"
-        books.empty(f"unreserve:{payout.pk}", Kind.RETURN, payout.reserve, TREASURY, memo, by)
+
+
+def allow(amount: int, mandate: Mandate) -> None:
+    """The same to every person. An agent gets none, or more agents would mean more tokens."""
+    people = (person for person in members() if not person.is_agent)
+    wallets = {books.wallet(person.pk): amount for person in people}
+    key = f"allowance:{mandate.proposal.pk if mandate.proposal else random_key()}"
+    minute(f"Each member was given {amounts.written(amount)} tokens.", mandate)
+    books.move(key, Kind.ISSUE, ISSUED, wallets, "An allowance", mandate.by)
 
 
 def release(*, actor: User, payout: Payout) -> None:
@@ -94,8 +135,7 @@ def release(*, actor: User, payout: Payout) -> None:
             raise Refusal("closed-account", message)
         if missing := gates.run(arena, checks.PAYOUT, by=actor):
             raise Blocked("gate", " ".join(missing))
-        if not books.balance(payout.reserve):
-            _reserve(payout, actor)
+        _reserve(payout, actor)
         wallets = {books.wallet(payee): share for payee, share in payout.shares}
         books.move(
             f"payout:{arena.pk}",
@@ -143,8 +183,9 @@ def record_outside_payment(
 
 
 def _reserve(payout: Payout, by: User | None) -> None:
-    memo, to = f"Reserved, arena {payout.arena_id}", {payout.reserve: payout.amount}
-    books.move(f"reserve:{payout.pk}", Kind.RESERVATION, TREASURY, to, memo, by)
+    if lacking := payout.amount - books.balance(payout.reserve):
+        memo, to = f"Reserved, arena {payout.arena_id}", {payout.reserve: lacking}
+        books.move(f"reserve:{payout.pk}", Kind.RESERVATION, TREASURY, to, memo, by)
 
 
 def _settle(arena: Arena, payout: Payout, state: Payout.State, note: str, by: User | None) -> None:

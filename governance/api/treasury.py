@@ -30,6 +30,7 @@ class EntryOut(Schema):
 
 class FundingIn(ReasonIn):
     tokens: Decimal
+    to_each_member: bool = Field(default=False, description="To wallets, not the treasury.")
 
 
 class PayoutOut(Schema):
@@ -60,7 +61,7 @@ def treasury_statement(request: HttpRequest, paging: Query[Paging]) -> Any:
 @operation(router, "POST /senate/treasury", "ledger.fund", Scope.ADMINISTER)
 def fund(request: HttpRequest, body: FundingIn) -> None:
     """Give the treasury its first tokens."""
-    treasury.fund(actor=actor(request), tokens=body.tokens, reason=body.reason)
+    treasury.fund(actor=actor(request), **body.model_dump())
 
 
 @operation(router, "GET /senate/payouts", "payouts.list", Scope.READ, Page[PayoutOut])

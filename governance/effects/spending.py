@@ -33,6 +33,17 @@ class IssueTokens(AboutTokens):
 
 
 @register
+class GiveAllowance(AboutTokens):
+    key, label = "allowance", "Give each member tokens"
+
+    def describe(self, name: Namer) -> str:
+        return f"It issues {amounts.written(self.amount)} tokens to each member’s wallet."
+
+    def apply(self, mandate: Mandate) -> None:
+        treasury.allow(self.amount, mandate)
+
+
+@register
 class ApprovePayout(AboutTokens):
     key, label = "payout", "Approve a payout"
 
@@ -55,4 +66,4 @@ class ApprovePayout(AboutTokens):
     def apply(self, mandate: Mandate) -> None:
         arena = proposal_of(mandate).arena
         assert arena is not None
-        treasury.propose_payout(arena, [self.person], self.amount)
+        treasury.propose_payout(arena, {self.person: self.amount})

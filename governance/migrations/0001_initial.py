@@ -138,6 +138,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("shares", models.JSONField()),
+                ("unnamed", models.JSONField(default=list)),
+                ("pledged", models.BigIntegerField(default=0)),
                 (
                     "state",
                     models.CharField(

@@ -17,6 +17,9 @@ class Payout(models.Model):
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="payouts")
     # Each payee's id and amount, in thousandths.
     shares = models.JSONField()
+    # The payees whom a steward is not shown, and how much of it comes from funders' pledges.
+    unnamed = models.JSONField(default=list)
+    pledged = models.BigIntegerField(default=0)
     state = models.CharField(max_length=10, choices=State, default=State.PROPOSED, db_index=True)
     proposed_at = models.DateTimeField(default=clock.now)
     settled_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")

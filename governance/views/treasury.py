@@ -35,7 +35,10 @@ def _account(request: HttpRequest, name: str) -> dict[str, Any]:
 
 def _shares(payout: Payout) -> str:
     people = User.objects.in_bulk([payee for payee, _ in payout.shares])
-    return listing(f"{written(amount)} to {people[payee]}" for payee, amount in payout.shares)
+    named = {payee: amount for payee, amount in payout.shares if payee not in payout.unnamed}
+    said = [f"{written(amount)} to {people[payee]}" for payee, amount in named.items()]
+    rest = payout.amount - sum(named.values())
+    return listing([*said, *[f"{written(rest)} to forecasters, who are not named"] * bool(rest)])
 
 
 @login_required

@@ -47,6 +47,7 @@ class Secrets:
         """Who holds this role."""
         known = self.procedure.role(role)
         co_author = known.ref == "role:submitter" and self.roles.get(viewer) == role
+        co_author = co_author and not known.joins_in
         return self.may_enter(viewer) and (not known.blind or viewer == self.chair or co_author)
 
     def may_list(self, viewer, role):
@@ -70,13 +71,16 @@ class Secrets:
             "at_outcome": self.arena.status == "decided",
         }
         privy = not phase.only or self.roles.get(viewer) in phase.only or self._was_admitted(answer)
+        own = (self.exhibits.get(given.pk) for given in self.answers if given.author == viewer)
+        privy = privy or (phase.tells_owner and answer.item in own)
         return moments[phase.reveal] and privy and phase.identity != "aggregate"
 
     def _was_admitted(self, answer):
-        return any(
-            (admits := self.phase(ruling).admits)
+        rulings = [
+            ruling.values[admits.field] in admits.equals
+            for ruling in self.answers
+            if (admits := self.phase(ruling).admits)
             and ruling.stage in self.closed
             and ruling.item == self.exhibits.get(answer.pk)
-            and ruling.values[admits.field] in admits.equals
-            for ruling in self.answers
-        )
+        ]
+        return bool(rulings) and all(rulings)

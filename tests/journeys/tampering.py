@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F
 
 from arena.base.append_only import lift_guards
+from arena.markets.models import Trade
 from arena.process.models import Comment, Contribution, Item
 from tests.cast import account
 
@@ -17,7 +18,9 @@ def other(field, value):
             return field.min if value != field.min else field.max
         case "choice":
             return next(key for key in field.labels if key != value)
-        case "probability":
+        case "comparisons":
+            return {pair: "first" if said != "first" else "second" for pair, said in value.items()}
+        case "probability" | "number":
             return "1"
         case "amount":
             return 7
@@ -52,4 +55,6 @@ def disguise(answers):
     Comment.objects.filter(about__in=keys).update(author=stranger, at=later, about=-F("about"))
     Item.objects.filter(contribution__in=keys).update(contribution=-F("contribution"))
     Contribution.objects.filter(pk__in=keys).update(author=stranger, at=later, id=-F("id"))
+    for answer in answers:
+        Trade.objects.filter(market=answer.arena_id, trader=answer.author).update(trader=stranger)
     return True

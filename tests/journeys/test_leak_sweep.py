@@ -45,7 +45,7 @@ pytestmark = pytest.mark.slow
 MECHANISMS = {**built_in(), "rating_panel": read_file(PANEL_FILE)}
 MARKER = re.compile(r"MARK[0-9a-f]{32}")
 # A page that queries none of these tables cannot change when they are tampered with.
-TAMPERED = re.compile(r"process_(contribution|comment|item)\b")
+TAMPERED = re.compile(r"(process_(contribution|comment|item)|markets_trade)\b")
 # The same for every arena, or about nothing that exists. Three viewers walk these, at the outcome.
 UNRELATED = re.compile(
     r"/accounts/(?!data)|/arenas/new/|/mechanisms/|/policies/|/people/groups|.*/unknown\b"
@@ -283,7 +283,7 @@ def plant_asides(rehearsal, author):
         if phase.key == latest.stage.phase and latest.author == author:
             words = rehearsal.words("")
             comments.correct(actor=author, arena=arena, contribution=latest.key, text=words)
-        if "exhibit" not in phase.over and phase.pace == "together" and not phase.asks:
+        if not phase.is_over_offers and phase.pace == "together" and not phase.asks:
             name = f"item1-{text.key}" if phase.over != "arena" and not text.once else text.key
             with suppress(Refusal):  # There is no drafting a turn that has been submitted.
                 form = {name: rehearsal.words("")}
@@ -293,6 +293,8 @@ def plant_asides(rehearsal, author):
 def put_before_the_senate(rehearsal):
     """So that the Senate's own pages, papers and ballot are about this arena."""
     arena = rehearsal.arena
+    if not {"senator", "appellant"} & rehearsal.cast.keys():
+        return
     arena.front = "/senate/"
     arena.save()
     if "senator" in rehearsal.cast:
@@ -313,14 +315,15 @@ def cases():
         keys = [
             b.key for b in sorted(procedure.blindings, key=lambda b: -len(b.blind + b.secret))
         ] or [None]
-        yield slug, keys[0], "public", True
-        yield slug, keys[-1], "invited", False
-        yield from ((slug, key, "public", False) for key in keys[1:-1])
+        for format in [one.key for one in procedure.formats] or [None]:
+            yield slug, format, keys[0], "public", True
+            yield slug, format, keys[-1], "invited", False
+            yield from ((slug, format, key, "public", False) for key in keys[1:-1])
 
 
-@pytest.mark.parametrize(("slug", "blinding", "audience", "throughout"), list(cases()))
+@pytest.mark.parametrize(("slug", "format", "blinding", "audience", "throughout"), list(cases()))
 def test_nothing_sealed_or_anonymous_shows_anywhere(
-    db, clock, signed_in, settings, monkeypatch, slug, blinding, audience, throughout
+    db, clock, signed_in, settings, monkeypatch, slug, format, blinding, audience, throughout
 ):
     """Throughout means each phase while it is open, and once it has closed.
 
@@ -329,7 +332,7 @@ def test_nothing_sealed_or_anonymous_shows_anywhere(
     """
     install(PANEL_FILE.read_text())
     settings.SENDS_EMAIL = True
-    rehearsal = Marked(mechanism(slug), audience, blinding)
+    rehearsal = Marked(mechanism(slug), audience, blinding, format=format)
     if rehearsal.arena.procedure.convened:
         put_before_the_senate(rehearsal)
     sweep, swept = Sweep(rehearsal, signed_in, Fetcher(monkeypatch)), set()

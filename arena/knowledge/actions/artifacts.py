@@ -1,5 +1,6 @@
 """Making, revising, linking and replicating artifacts."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -105,10 +106,18 @@ def withhold(*, actor: User, artifact: int, reason: str) -> None:
     found.save(update_fields=["withheld"])
 
 
+def keep(owner: User, key: str, kind: str, content: Content) -> None:
+    """A new version of the artifact that stands for something which an arena holds."""
+    kept = Artifact.objects.get_or_create(owner=owner, request_key=key, defaults={"kind": kind})[0]
+    kept.kind = kind
+    with suppress(Refusal):  # Its owner may have made it say the same already.
+        _write(kept, content, "")
+
+
 def take_up(arena: Arena, by: User) -> None:
     """Note the artifacts that an arena's terms name. The caller holds its lock."""
-    named = ids_of("artifact", arena.terms.subjects)
-    if named and any(role.blind and role.is_party for role in arena.procedure.roles):
+    named = ids_of("artifact", arena.terms.refs)
+    if named and arena.procedure.has_blind_parties:
         raise Invalid("subjects", "An artifact names its owner, so it would unmask a blind party.")
     arena.abouts.exclude(version__artifact__in=named).delete()
     known = set(arena.abouts.values_list("version__artifact", flat=True))

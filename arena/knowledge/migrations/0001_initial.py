@@ -55,6 +55,7 @@ class Migration(migrations.Migration):
                             ("knowledge_gap", "Knowledge gap"),
                             ("target", "Target"),
                             ("design_brief", "Design brief"),
+                            ("benchmark", "Benchmark or scorecard"),
                             ("method", "Method"),
                             ("dataset", "Dataset"),
                             ("analysis", "Analysis"),

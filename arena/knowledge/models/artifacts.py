@@ -16,6 +16,7 @@ class Artifact(models.Model):
         KNOWLEDGE_GAP = "knowledge_gap", "Knowledge gap"
         TARGET = "target"
         DESIGN_BRIEF = "design_brief", "Design brief"
+        BENCHMARK = "benchmark", "Benchmark or scorecard"
         METHOD = "method"
         DATASET = "dataset"
         ANALYSIS = "analysis"

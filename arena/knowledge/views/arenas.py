@@ -1,17 +1,21 @@
 """What is added to an arena's page, and the drafts of the arenas that follow from it."""
 
+from collections.abc import Iterator
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.urls import reverse
 
 from arena.base.refusals import NotFound
 from arena.knowledge.access import visible_artifacts
 from arena.knowledge.models import Inquiry
 from arena.knowledge.queries.library import warnings_in
 from arena.process.access import Access
+from arena.process.procedure.terms import Link
 from arena.process.queries.proceedings import open_arena
 from arena.process.queries.transcript import outcome_panels
-from arena.process.subjects import ids_of
+from arena.process.subjects import ids_of, linkable
 from arena.process.views.blocks import Rendered, fingerprint
 from arena.process.views.start import starting
 
@@ -40,10 +44,25 @@ def arena_panel(request: HttpRequest, access: Access) -> list[Rendered]:
         "abouts": about.filter(version__artifact__in=visible_artifacts(request.user))
         if has_artifacts
         else [],
+        "links": list(_links(request, access)),
         "may_reopen": arena.is_over and not arena.procedure.convened,
     }
     html = render_to_string("knowledge/arena_panel.html", context)
     return [Rendered("knowledge", fingerprint(html), html)] if html.strip() else []
+
+
+def _links(request: HttpRequest, access: Access) -> Iterator[tuple[str, str, str]]:
+    """Each with its label, its words, and its address if the viewer may follow it."""
+    for link in access.procedure.links:
+        given = access.terms.links.get(link.key, Link())
+        if given.ref and (title := linkable(request.user, link, given.ref).get(given.ref)):
+            yield link.label, title, reverse(link.kind, args=ids_of(link.kind, [given.ref]))
+        elif given.ref or given.why_none:
+            yield (
+                link.label,
+                "One that you may not see" if given.ref else f"None: {given.why_none}",
+                "",
+            )
 
 
 @login_required

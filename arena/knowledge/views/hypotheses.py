@@ -9,6 +9,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.addresses import absolute
@@ -26,6 +27,8 @@ MOST_COMPARED = 4
 
 # Upper packages add links, each as its words and its address.
 OFFERS: list[Callable[[HttpRequest, Standing], list[tuple[str, str]]]] = []
+# And sections of a hypothesis's page.
+PANELS: list[Callable[[HttpRequest, Standing], list[SafeString]]] = []
 
 
 @require_safe
@@ -58,6 +61,7 @@ def page(request: HttpRequest, hypothesis: int) -> HttpResponse:
         "why_not_promote": actions.why_not_promote(found),
         "next_tier": Tier(min(found.tier + 1, Tier.VALIDATED)).label,
         "offers": [offer for offers in OFFERS for offer in offers(request, found)],
+        "panels": [html for panel in PANELS for html in panel(request, found)],
         "trail": found.falsified_by and hypotheses.evidence([found.falsified_by]),
     }
     if current:

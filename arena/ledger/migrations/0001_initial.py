@@ -48,6 +48,8 @@ class Migration(migrations.Migration):
                             ("return", "Return"),
                             ("forfeit", "Forfeit"),
                             ("payout", "Payout"),
+                            ("trade", "Trade"),
+                            ("settlement", "Settlement"),
                         ],
                         max_length=12,
                     ),

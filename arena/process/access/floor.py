@@ -135,9 +135,11 @@ class Floor:
 
     def still_open(self, phase: Phase) -> Sequence[int | str] | None:
         """What the phase is confined to, or None if it is not."""
-        result = self.latest(phase.asks) if phase.asks else None
-        rule = self.procedure.rule(result.key) if result else None
-        return rule.figures.model_validate(result.figures).still_open if rule and result else None
+        return self.open_in(phase.asks) if phase.asks else None
+
+    def open_in(self, key: str) -> Sequence[int | str] | None:
+        result, kind = self.latest(key), self.procedure.rule(key).figures
+        return kind.model_validate(result.figures).still_open if result else None
 
     def asked_about(self, phase: Phase) -> list[int]:
         confined = self.still_open(phase)
@@ -236,18 +238,25 @@ class Floor:
             return [s for s in self.seats if s.place == self.stage.extra_place and s.is_current]
         roles = [self.procedure.role(key) for key in phase.who if key != AUDIENCE]
         seats = [seat for role in roles for seat in self.working_seats(role.key)]
-        offices = AUDIENCE not in phase.who and not any(r.judges or r.argues for r in roles)
+        offices = AUDIENCE not in phase.who and not any(
+            r.judges or r.argues or r.joins_in for r in roles
+        )
         return seats or (self.working_seats(self.procedure.presiding_role.key) if offices else [])
 
     def items_for(self, phase: Phase, role: str) -> list[int | None]:
         if phase.over == "arena":
-            return [None]
+            first_run = not (self.stage and self.stage.is_rerun)
+            return [] if phase.skip_if_none and first_run and not self.still_open(phase) else [None]
         if phase.is_packed:
             return [None] if self.asked_about(phase) or any(f.once for f in phase.fields) else []
         if self.stage and self.stage.extra_place:
             return list(self.stage.extra_items)
         if phase.over in ("each_item", "assigned_items"):
             return list(self.asked_about(phase))
+        if phase.over == "each_admitted":
+            confined = self.still_open(phase)
+            admitted = (item.number for item in self.exhibits if item.state == Item.State.ADMITTED)
+            return [number for number in admitted if confined is None or number in confined]
         offered = (item for item in self.exhibits if item.state == Item.State.OFFERED)
         return [
             item.number

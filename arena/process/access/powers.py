@@ -3,15 +3,16 @@
 from arena.base.refusals import Refusal
 from arena.base.text import listing
 from arena.base.times import spoken
+from arena.process import facts
 from arena.process.access.conflicts import ConflictPowers
 from arena.process.access.evidence import EvidencePowers
 from arena.process.access.items import ItemPowers
-from arena.process.access.seats import SeatPowers
 from arena.process.access.turns import TurnPowers
 from arena.process.models import Action, Arena, Hold, Outcome
+from arena.process.procedure import AUDIENCE
 
 
-class Access(TurnPowers, SeatPowers, ConflictPowers, EvidencePowers, ItemPowers):
+class Access(TurnPowers, ConflictPowers, EvidencePowers, ItemPowers):
     """The whole policy, for one viewer in one arena. This part is about its lifecycle."""
 
     def why_not_amend(self) -> Refusal | None:
@@ -62,6 +63,27 @@ class Access(TurnPowers, SeatPowers, ConflictPowers, EvidencePowers, ItemPowers)
             return Refusal(
                 "not-decided", "That needs a standing outcome, with no judging under way."
             )
+        return None
+
+    def why_not_prepare(self) -> Refusal | None:
+        """Setting a task for what it lacks before it can open."""
+        if self.arena.status != Arena.Status.GATHERING:
+            return Refusal("moved-on", "It has opened, so there is nothing left to prepare.")
+        return self.why_not_manage()
+
+    def why_not_dispute(self) -> Refusal | None:
+        if refusal := self.why_not_write():
+            return refusal
+        if not self.procedure.disputable:
+            return Refusal("no-disputes", "This procedure takes appeals, and no disputes.")
+        if not any(seat.has_spoken and seat.role != AUDIENCE for seat in self.own_seats):
+            return Refusal("not-seated", "Only someone who took part can dispute the outcome.")
+        outcome = self.floor.outcome if self.arena.status == Arena.Status.DECIDED else None
+        if outcome is None or outcome.state != Outcome.State.PROVISIONAL:
+            return Refusal("closed", "An outcome can be disputed only while it is provisional.")
+        raised = self.arena.events.filter(kind=facts.Disputed.kind, at__gte=outcome.at)
+        if raised.filter(actor=self.person).exists():
+            return Refusal("done", "You have already disputed this outcome.")
         return None
 
     def why_not_settle(self, hold: Hold) -> Refusal | None:

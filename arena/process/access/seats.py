@@ -43,6 +43,17 @@ class SeatPowers(Standing):
                 return Refusal("not-in-group", f"This seat is for a member of {seat.group}.")
         return self.why_not_seat(self.person, seat)
 
+    def why_not_join(self, role: Role) -> Refusal | None:
+        """Taking a seat in a role that is open to anyone, by answering."""
+        if refusal := self.why_not_act():
+            return refusal
+        assert self.person is not None
+        if self.person.guest_of:
+            return Refusal("guest", "This takes an account.")
+        if len(self.floor.working_seats(role.key)) >= role.seats.max:
+            return Refusal("full", f"There is no room for another {role.label}.")
+        return self.why_not_seat(self.person, Seat(role=role.key))
+
     def why_not_seat(self, person: User, seat: Seat) -> Refusal | None:
         """Whether this person's other seats rule this one out."""
         role = self.procedure.role(seat.role)
@@ -52,6 +63,7 @@ class SeatPowers(Standing):
             self.is_viewer(person.pk)
             and self.is_officer
             and self.procedure.has_secrets
+            and not role.joins_in
             and not (self.manages or offered)
         ):
             return Refusal("own-case", "You are an officer here, so someone else must seat you.")
@@ -70,7 +82,7 @@ class SeatPowers(Standing):
             sat = other.has_spoken if self.terms.is_casual else other.accepted_version
             if (
                 other.pk == seat.pk
-                or other.walked_in
+                or (other.walked_in and other.role == AUDIENCE)
                 or other.duty == Seat.Duty.READER
                 or not (other.is_current or sat)
             ):
@@ -88,6 +100,8 @@ class SeatPowers(Standing):
             return ("seated", f"already seated as {role.label}") if again else None
         if held.excludes(role):
             return "party-and-judge", both
+        if held.stays_apart_from(role):
+            return "apart", both
         for phase in self.procedure.phases:
             privy = [one.key in phase.only for one in (role, held)]
             if privy[0] != privy[1] and (held if privy[0] else role).judges:
@@ -103,7 +117,7 @@ class SeatPowers(Standing):
     @cached_property
     def _has_unknown_seats(self) -> bool:
         held = (seat for seat in self.floor.seats if seat.holder_id and seat.role != AUDIENCE)
-        return not all(map(self.knows_seat, held))
+        return not all(seat.walked_in or self.knows_seat(seat) for seat in held)
 
     def why_not_fill(self, role: Role) -> Refusal | None:
         """Whoever chooses a blind judge knows who they are."""

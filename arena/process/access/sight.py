@@ -21,6 +21,7 @@ from arena.process.models import (
     Event,
     Item,
     Office,
+    Outcome,
     Seat,
     Snapshot,
     Stage,
@@ -100,6 +101,8 @@ class Sight(Footing):
         phase = self.procedure.phase(stage.phase)
         if self.is_blinded and (role.judges or role.presides):
             return False
+        if phase.tells_owner and stage.closed_at and self._offered(contribution.item):
+            return True
         if phase.only and not (self._is_among(phase.only) or self._is_admitted(contribution)):
             return False
         to_release = phase.reveal == Reveal.ON_RELEASE and phase.identity != Identity.AGGREGATE
@@ -216,7 +219,7 @@ class Sight(Footing):
         if person != self.arena.proposer_id or self.presides or self.is_viewer(person):
             return True
         named = (s for s in self.floor.seats if not s.blind and s.accepted_version)
-        has_blind_parties = any(role.blind and role.is_party for role in self.procedure.roles)
+        has_blind_parties = self.procedure.has_blind_parties
         return not has_blind_parties or any(seat.holder_id == person for seat in named)
 
     def name_of(self, person: User | None) -> str:
@@ -260,8 +263,14 @@ class Sight(Footing):
 
     def _sees_behind(self, role: Role, holder: int | None) -> bool:
         """The presiding officer knows who holds a blind role, and so do a party's co-authors."""
-        together = role.is_party and role in self.own_roles
-        return self.presides or self.is_viewer(holder) or together
+        together = role.is_party and role in self.own_roles and not role.joins_in
+        outcome = self.floor.outcome if role.named_at_last else None
+        at_last = outcome is not None and outcome.state == Outcome.State.FINAL
+        return self.presides or self.is_viewer(holder) or together or at_last
+
+    def _offered(self, item: int | None) -> bool:
+        made = (one.contribution for one in self.floor.exhibits if one.number == item)
+        return any(answer and self.is_viewer(answer.author_id) for answer in made)
 
     def _is_among(self, roles: Iterable[str]) -> bool:
         """A judge does not come by it through some other seat."""

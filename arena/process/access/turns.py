@@ -6,7 +6,7 @@ from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.base.text import listing
 from arena.base.times import spoken
-from arena.process.access.standing import Standing
+from arena.process.access.seats import SeatPowers
 from arena.process.models import Arena, Comment, Contribution, Seat, Turn
 from arena.process.procedure import AUDIENCE, Identity, Phase, RoleRef
 
@@ -14,7 +14,7 @@ DRAFT_KEPT = "Your draft is kept."
 RULE_ON_PROCEDURE = {RoleRef.PARLIAMENTARIAN, RoleRef.PROCEDURE_GUARDIAN}
 
 
-class TurnPowers(Standing):
+class TurnPowers(SeatPowers):
     @cached_property
     def own_turns(self) -> list[Turn]:
         """The viewer's turns in the open stage."""
@@ -26,8 +26,9 @@ class TurnPowers(Standing):
             return self.person is not None
         if self.floor.phase == phase and self.own_turns:
             return any(turn.seat.is_current for turn in self.own_turns)
-        asked = self.floor.asked_in(phase)
-        return any(seat.is_accepted and seat in asked for seat in self.own_seats)
+        asked, role = self.floor.asked_in(phase), self.procedure.joined_in(phase)
+        seated = any(seat.is_accepted and seat in asked for seat in self.own_seats)
+        return seated or (role is not None and self.why_not_join(role) is None)
 
     def asked_items(self, phase: Phase) -> dict[int | None, str]:
         """What the viewer is asked about in this phase, by item number."""
@@ -56,6 +57,8 @@ class TurnPowers(Standing):
                 return Refusal("not-accepted", "Accept your seat first.")
             if seat.role in phase.who:
                 return Refusal("out-of-turn", "Your seat is not being asked now.")
+        if (role := self.procedure.joined_in(phase)) and (refusal := self.why_not_join(role)):
+            return refusal
         roles = listing((self.procedure.role(key).label for key in phase.who), "or")
         if self.procedure.convened and self.procedure.is_counted(phase):
             return Refusal("off-the-roll", "You are not on the roll, which froze as voting opened.")
@@ -76,7 +79,8 @@ class TurnPowers(Standing):
         turns = self.own_turns
         if not turns:
             return self._why_not_volunteer(phase)
-        if any(t.is_open or (t.is_answered and not phase.is_permanent) for t in turns):
+        again = phase.is_ongoing or not phase.is_permanent
+        if any(t.is_open or (t.is_answered and again) for t in turns):
             return None
         if phase.is_joint and (turns[0].is_answered or turns[0].state == Turn.State.DECLINED):
             return None
@@ -101,7 +105,7 @@ class TurnPowers(Standing):
         if not past or past[-1].closed_at is None:
             return self.why_not_act() or Refusal("out-of-turn", f"This is not open. {DRAFT_KEPT}")
         turn = past[-1].turns.filter(seat__holder=self.person).first()
-        if turn is None or (turn.is_answered and not phase.is_permanent):
+        if turn is None or phase.is_ongoing or (turn.is_answered and not phase.is_permanent):
             return Refusal("closed", f"{phase.label} closed on {spoken(past[-1].closed_at)}.")
         return self.why_not_again(turn, phase)
 

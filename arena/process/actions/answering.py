@@ -17,7 +17,7 @@ from arena.process.actions import conflicts, signing
 from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.contributing import contribute
 from arena.process.actions.record import record
-from arena.process.actions.seating import Disclosure, walk_in
+from arena.process.actions.seating import Disclosure, join, walk_in
 from arena.process.fields import FormData, Values, answers
 from arena.process.models import Arena, Contribution, Draft, Turn, Upload
 from arena.process.procedure import Phase
@@ -116,6 +116,7 @@ def submit(
 
     For a joint draft it saves a version, from the `edition` that was edited, and returns nothing.
     """
+    _check_slow_fields(actor, arena, phase, given)
     with acting(actor, arena) as access:
         rules = access.floor.named_phase(phase)
         access.require(access.why_not_answer(rules, round))
@@ -177,7 +178,7 @@ def finish(*, actor: User, arena: Arena, phase: str, round: int | None = None) -
     with acting(actor, arena) as access:
         rules = access.floor.named_phase(phase)
         access.require(access.why_not_answer(rules, round))
-        if rules.answers != "repeatable":
+        if rules.answers != "repeatable" or rules.is_ongoing:
             raise Refusal("not-repeatable", "This turn ends when it is answered.")
         turn = access.own_turns[0]
         turn.state = Turn.State.SUBMITTED if turn.contributions.exists() else Turn.State.ABSTAINED
@@ -185,6 +186,15 @@ def finish(*, actor: User, arena: Arena, phase: str, round: int | None = None) -
         record(
             access.arena, facts.TurnFinished(turn.stage.number, turn.seat.role, actor.pk), by=actor
         )
+
+
+def _check_slow_fields(actor: User, arena: Arena, key: str, given: Answers) -> None:
+    """Before the lock is taken, so that nobody else waits for it."""
+    for phase in arena.procedure.phases:
+        if phase.key == key and any(field.is_slow for field in phase.fields):
+            access = _let_in(actor, arena)
+            if access.why_not_answer(phase) is None:
+                validate(access, phase, given)
 
 
 def _signatory(access: Access, phase: str) -> Access:
@@ -215,8 +225,11 @@ def _let_in(actor: User, arena: Arena) -> Access:
 def _volunteer(actor: User, access: Access, item: int | None) -> Turn:
     stage = access.floor.stage
     assert stage is not None
-    asked = access.floor.asked_in(access.procedure.phase(stage.phase))
+    phase = access.procedure.phase(stage.phase)
+    asked, role = access.floor.asked_in(phase), access.procedure.joined_in(phase)
     own = next((seat for seat in access.own_seats if seat in asked and seat.is_accepted), None)
+    if role and not own:
+        own = join(access, role, unseen=phase.is_secret)
     return stage.turns.create(
         seat=own or walk_in(actor, access.arena), item=item, due_at=stage.due_at
     )

@@ -1,10 +1,11 @@
 """Making an answer permanent. The caller holds the arena's lock, and has validated it."""
 
 from arena.base import clock
-from arena.base.digests import digest
+from arena.base.digests import digest, random_key
+from arena.base.refusals import Refusal
 from arena.evidence import library
 from arena.people.models import User
-from arena.process import facts
+from arena.process import facts, reactions
 from arena.process.access import Access
 from arena.process.actions.record import record
 from arena.process.actions.results import refer
@@ -19,13 +20,21 @@ def contribute(
 ) -> Contribution:
     arena, stage, seat = access.arena, turn.stage, turn.seat
     earlier = list(turn.contributions.filter(replacement=None))
-    if not (turn.is_open or phase.is_joint) and (phase.is_permanent or not earlier):
+    if phase.is_ongoing and len(earlier) >= phase.quota:
+        raise Refusal("quota", f"You have given all {phase.quota:,} answers that this allows.")
+    if not (turn.is_open or phase.is_joint or phase.is_ongoing) and (
+        phase.is_permanent or not earlier
+    ):
         raise access.why_not_again(turn, phase)
     if same := [answer for answer in earlier if (answer.values, answer.author) == (values, actor)]:
         return same[0]
     in_a_poll = phase.identity == Identity.AGGREGATE
     # A named answer must not give away the pseudonym that its seat uses elsewhere.
     voice = str(seat.pseudonym) if phase.is_anonymous else digest(seat.key)[:12]
+    if in_a_poll:
+        voice = arena.voice(actor, stage.number * stage.is_rerun)
+    if in_a_poll and phase.is_ongoing:  # Knowing one of someone's answers must not give the rest.
+        voice = random_key()[:24]
     late = clock.now() >= turn.due_at and phase.on_miss == "late"
     contribution = Contribution(
         arena=arena,
@@ -35,12 +44,12 @@ def contribute(
         role=seat.role,
         author=actor,
         entered_by=clerk,
-        voice=arena.voice(actor, stage.number * stage.is_rerun) if in_a_poll else voice,
+        voice=voice,
         late=late,
         values=values,
         replaces=earlier[0] if earlier and not phase.is_permanent else None,
     ).append()
-    if len(earlier) + 1 >= phase.quota:
+    if phase.is_ongoing or len(earlier) + 1 >= phase.quota:
         turn.state, turn.skip_asked = Turn.State.LATE if late else Turn.State.SUBMITTED, False
         turn.save(update_fields=["state", "skip_asked"])
     if not in_a_poll:
@@ -53,4 +62,5 @@ def contribute(
     library.want({cited.ref for cited in answers.citations_in(phase.fields, values)}, watch=True)
     fact = facts.Answered(stage.number, seat.role, actor.pk, contribution.digest, late)
     record(arena, fact, by=clerk or actor)
+    reactions.tell(arena, reactions.Contributed(contribution), actor)
     return contribution

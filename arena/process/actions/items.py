@@ -5,8 +5,7 @@ from arena.process import facts
 from arena.process.actions.record import record
 from arena.process.models import Arena, Contribution, Item
 from arena.process.procedure import Phase
-from arena.process.procedure.effects import Condition
-from arena.process.queries.answers import standing
+from arena.process.queries.answers import in_safe_order, standing
 
 MOST_TITLE = 200
 
@@ -19,7 +18,7 @@ def create_first_versions(arena: Arena) -> None:
 
 
 def create_from(arena: Arena, phase: Phase, answers: list[Contribution]) -> None:
-    for answer in answers:
+    for answer in in_safe_order(arena, answers):
         if phase.creates == "version":
             version = arena.items.filter(number=1).count() + 1
             name = f"Version {version}"
@@ -37,12 +36,16 @@ def create_from(arena: Arena, phase: Phase, answers: list[Contribution]) -> None
         )
 
 
-def rule_on_exhibits(arena: Arena, admits: Condition, rulings: list[Contribution]) -> None:
-    """An exhibit that was not ruled on is admitted only if nobody objected to it."""
-    ruled = {ruling.item: admits.holds(ruling.values) for ruling in rulings}
+def rule_on_exhibits(arena: Arena, phase: Phase, rulings: list[Contribution]) -> None:
+    """One ruling against it keeps it out. With none either way, so does an objection."""
+    assert phase.admits is not None
+    ruled: dict[int | None, bool] = {}
+    for ruling in rulings:
+        ruled[ruling.item] = ruled.get(ruling.item, True) and phase.admits.holds(ruling.values)
     opposed = {answer.item for answer in standing(arena) if any(answer.values.values())}
     for exhibit in arena.items.filter(state=Item.State.OFFERED):
-        _rule(arena, exhibit, ruled.get(exhibit.number, exhibit.number not in opposed))
+        unopposed = phase.unruled != "rejected" and exhibit.number not in opposed
+        _rule(arena, exhibit, ruled.get(exhibit.number, unopposed))
 
 
 def adopt_carried(arena: Arena, carried: list[int]) -> None:

@@ -15,6 +15,8 @@ from arena.process.actions.acting import acting, end, reason_given
 from arena.process.actions.record import record
 from arena.process.actions.seating import Occupant
 from arena.process.models import Action, Arena, Hold, Outcome, Seat
+from arena.process.procedure import Phase
+from arena.process.queries.answers import admitted_exhibits
 
 REPOSITORY = re.compile(
     r"(?:https://github\.com/)?([A-Za-z0-9-]{1,39}/[\w.-]{1,100}?)(?:\.git)?/?", re.A
@@ -29,6 +31,16 @@ class NewAction:
     due_on: date
     irreversible: bool = False
     repository: str = ""
+
+
+def dispute(*, actor: User, arena: Arena, reason: str) -> None:
+    """It holds whatever would follow from the outcome, until it is resolved."""
+    with acting(actor, arena) as access:
+        access.require(access.why_not_dispute())
+        reason = reason_given(reason, missing="Say what is wrong with it.")
+        record(access.arena, facts.Disputed(), by=actor)
+        said = f"Someone who took part disputes it: {reason}"
+        results.hold(access.arena, Hold.Kind.DISPUTE, said, result=access.procedure.outcome[0])
 
 
 def resolve_dispute(*, actor: User, arena: Arena, hold: str, resolution: str) -> None:
@@ -66,7 +78,7 @@ def call_extra_judge(
         issued = seating.fill(actor, access.arena, seat, occupant)
         access.arena.status = Arena.Status.RUNNING
         access.arena.save(update_fields=["status"])
-        items = [dispute.item] if dispute.item else list(access.terms.numbered_items)
+        items = [dispute.item] if dispute.item else _judged_in(access, phase)
         asked = {"extra_place": seat.place, "extra_items": items}
         progress.open_stage(access.arena, phase, access.floor.round, by=actor, **asked)
         return issued
@@ -75,7 +87,8 @@ def call_extra_judge(
 def set_action(*, actor: User, arena: Arena, action: NewAction) -> Action:
     """Opening an issue publishes the outcome, so that always counts as irreversible."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_follow_up())
+        preparing = action.kind == Action.Kind.TASK and access.why_not_prepare() is None
+        access.require(None if preparing else access.why_not_follow_up())
         if action.kind not in Action.Kind.values:
             raise Invalid("kind", f"Choose {text.listing(Action.Kind.values, 'or')}.")
         if not Access(action.owner, access.arena).sees_arena:
@@ -134,6 +147,11 @@ def archive(*, actor: User, arena: Arena, reason: str = "") -> None:
         access.arena.archived_at = clock.now()
         access.arena.save(update_fields=["archived_at"])
         record(access.arena, facts.Archived(reason), by=actor)
+
+
+def _judged_in(access: Access, phase: Phase) -> list[int]:
+    admitted = [number for number, _ in admitted_exhibits(access.floor)]
+    return admitted if phase.is_over_offers else list(access.terms.numbered_items)
 
 
 def _dispute(access: Access, key: str) -> Hold:

@@ -4,7 +4,7 @@ The caller holds the arena's lock.
 """
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
 from arena.base import clock, pulse
@@ -74,7 +74,7 @@ def open_stage(
     arena: Arena, phase: Phase, round: int, by: User | None = None, **extra: Any
 ) -> None:
     # It opens now, not at the last deadline, so that downtime costs nobody their whole turn.
-    due_at = clock.now() + timedelta(minutes=phase.minutes)
+    due_at = _deadline(arena, phase)
     number = arena.stages.count() + 1
     stage = arena.stages.create(number=number, phase=phase.key, round=round, due_at=due_at, **extra)
     record(arena, facts.StageOpened(number, phase.key, round, due_at), by=by)
@@ -83,6 +83,13 @@ def open_stage(
     deal_turns(arena, stage)
     if phase.assign and not stage.extra_place and shortages(Floor(arena), phase):
         _pause(arena, UNASSIGNED, clock.now())
+
+
+def _deadline(arena: Arena, phase: Phase) -> datetime:
+    if not phase.until:
+        return clock.now() + timedelta(minutes=phase.minutes)
+    day = date.fromisoformat(arena.procedure.settings[phase.until].value)
+    return max(datetime.combine(day, time(23, 59), UTC), clock.now() + SOME_TIME)
 
 
 def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
@@ -211,10 +218,10 @@ def _apply_effects(arena: Arena, stage: Stage, phase: Phase, answers: list[Contr
     if phase.creates:
         items.create_from(arena, phase, answers)
     if phase.admits:
-        items.rule_on_exhibits(arena, phase.admits, answers)
+        items.rule_on_exhibits(arena, phase, answers)
     if phase.releases:
         _release(arena)
-    for key in phase.tally if phase.asks or stage.turns.exists() else []:
+    for key in phase.tally if phase.asks or phase.optional or stage.turns.exists() else []:
         figures = results.tally(arena, stage, key)
         if key == phase.carries:
             items.adopt_carried(arena, figures.carried)
@@ -222,7 +229,8 @@ def _apply_effects(arena: Arena, stage: Stage, phase: Phase, answers: list[Contr
 
 def _go_on(arena: Arena, stage: Stage, phase: Phase, answers: list[Contribution]) -> None:
     procedure, repeat = arena.procedure, phase.repeat
-    if repeat and stage.round < repeat.max:
+    done = repeat and repeat.while_open and not Floor(arena).open_in(repeat.while_open)
+    if repeat and stage.round < repeat.max and not done:
         when = repeat.when
         if when is None or any(when.holds(answer.values) for answer in answers):
             open_stage(arena, procedure.phase(repeat.start), stage.round + 1)
@@ -248,6 +256,8 @@ def _is_complete(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) ->
         return phase.is_joint and signing.is_out_of_reach(phase, turns)
     if not phase.is_voluntary or clock.now() >= stage.due_at:
         return True
+    if phase.is_ongoing or arena.procedure.joined_in(phase):
+        return False
     if AUDIENCE not in phase.who:
         answered = {turn.seat.holder_id for turn in turns}
         return all(seat.holder_id in answered for seat in Floor(arena).asked_in(phase))

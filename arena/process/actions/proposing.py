@@ -11,7 +11,7 @@ from arena.base.refusals import Blocked, Invalid, Refusal
 from arena.people.access import in_good_standing
 from arena.people.actions import IssuedLink
 from arena.people.models import User
-from arena.process import facts, gates
+from arena.process import facts, gates, subjects
 from arena.process.access import Access
 from arena.process.actions import drawing, seating, versions
 from arena.process.actions.acting import acting, reason_given
@@ -33,6 +33,7 @@ class Proposal(Changes):
     """Whatever is left out is as the mechanism has it. Seats that nobody is named for are open."""
 
     seats: Mapping[str, Sequence[Occupant]] = field(default_factory=dict)
+    format: str | None = None
     blinding: str | None = None
     notice: str = ""
     # Why it should go ahead despite any warnings.
@@ -42,7 +43,7 @@ class Proposal(Changes):
 
 def drawn_up(mechanism: Mechanism, proposal: Proposal, like: Terms | None = None) -> Terms:
     """A clone starts from another arena's terms, under today's policies."""
-    terms = starting_terms(mechanism)
+    terms = starting_terms(mechanism, proposal.format if like is None else None)
     if like:
         today = {
             name: getattr(terms, name) for name in ("spread_limit", "payout_limit", "policies")
@@ -64,6 +65,7 @@ def propose(
     if sent := Arena.objects.filter(proposer=actor, request_key=proposal.request_key).first():
         return sent, []
     terms = drawn_up(mechanism, proposal, like)
+    _check_links(actor, terms, proposal)
     arena = Arena(mechanism=mechanism, proposer=actor, request_key=proposal.request_key)
     arena.adopt(terms)
     arena.save()
@@ -85,6 +87,7 @@ def amend(*, actor: User, arena: Arena, changes: Changes, reason: str, version: 
         seating.require_latest(arena, version)
         latest = arena.versions.get(number=arena.latest_version).terms
         terms = changed(latest, changes)
+        _check_links(actor, terms, changes, kept=latest.refs)
         if not differences(latest, terms):
             raise Refusal("unchanged", "That changes nothing.")
         access.require(versions.why_too_late(arena, terms))
@@ -129,6 +132,13 @@ def open_arena(*, actor: User, arena: Arena, override: str = "") -> None:
             raise Refusal("warned", message, {"override": f"{message} Say why it should open."})
         _override(actor, access, override)
         begin(access.arena, by=actor)
+
+
+def _check_links(actor: User, terms: Terms, changes: Changes, kept: Sequence[str] = ()) -> None:
+    for link in terms.procedure.links:
+        ref = changes.links[link.key].ref if link.key in changes.links else ""
+        if ref and ref not in kept and not subjects.linkable(actor, link, ref):
+            raise Invalid(f"links.{link.key}", f"That is no {link.label.lower()} that you may see.")
 
 
 def _override(actor: User, access: Access, reason: str) -> None:

@@ -15,6 +15,7 @@ from arena.people.models import Reply, User
 from arena.process import facts
 from arena.process.actions.record import record
 from arena.process.actions.versions import reindex
+from arena.process.fields.attachments import File
 from arena.process.models import Arena, Comment, Contribution, Sealed, Tombstone, Upload
 from arena.process.queries.answers import cited_by
 from arena.process.rules.quotations import without
@@ -84,7 +85,7 @@ class _Erasure:
             self.sources(answer)
         self.blank(answer, gone, values={k: v for k, v in answer.values.items() if k not in gone})
         for field in named:
-            if field.type == "file" and gone[field.key]:
+            if isinstance(field, File) and gone[field.key]:
                 self.file(answer, gone[field.key]["digest"])
         arena.drafts.filter(author=answer.author).delete()
         arena.editions.filter(phase=answer.stage.phase).delete()

@@ -75,7 +75,7 @@ def decide(arena: Arena, last: Stage) -> None:
     figures = _record_outcome(arena, last)
     _hold_for_the_senate(arena)
     hold_for_open_cases(arena)
-    titles, limit = arena.terms.numbered_items, arena.terms.spread_limit
+    titles, limit = Floor(arena).titles, arena.terms.spread_limit
     for key, result in figures.items():
         for item in result.disputed:
             reason = f"The judges’ totals on “{titles[item]}” are more than {limit} apart."

@@ -155,6 +155,18 @@ def walk_in(person: User, arena: Arena) -> Seat:
     return seat
 
 
+def join(access: Access, role: Role, *, unseen: bool) -> Seat:
+    """Answering accepts the rules. Where answers are secret, the time of joining would tell."""
+    seat = new_seat(access.arena, role)
+    if unseen:
+        seat.holder, seat.state, seat.walked_in = access.person, Seat.State.ACCEPTED, True
+        seat.accepted_version = access.arena.latest_version
+        seat.save()
+    else:
+        take(access, seat, Acceptance())
+    return seat
+
+
 def end(arena: Arena, seat: Seat) -> None:
     if seat.link_id:
         people.revoke(pk=seat.link_id)

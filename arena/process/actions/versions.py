@@ -72,7 +72,7 @@ def why_too_late(arena: Arena, terms: Terms) -> Refusal | None:
         return Refusal("too-late", "The proceedings ended first.")
     if arena.status == Arena.Status.GATHERING:
         return None
-    if new.settings != old.settings:
+    if new.settings != old.settings or terms.links != arena.terms.links:
         return Refusal("too-late", "Once it has opened, the settings of its rule are fixed.")
     if terms.listed_items != arena.terms.listed_items or terms.is_casual != arena.terms.is_casual:
         return Refusal(
@@ -97,7 +97,7 @@ def reindex(arena: Arena) -> None:
         arena=arena,
         defaults={
             "text": searchable_text(Access(AnonymousUser(), arena)).casefold(),
-            "subjects": "\n".join(terms.subjects).casefold(),
+            "subjects": "\n".join(terms.refs).casefold(),
             "rubric": "\n".join(dimension.label for dimension in terms.procedure.rubric).casefold(),
         },
     )

@@ -107,9 +107,13 @@ class Following(Schema):
 @operation(router, "POST /arenas", "arenas.create", Scope.MANAGE, ArenaOut)
 def create(request: HttpRequest, body: ProposalIn) -> ArenaOut:
     """Propose an arena. A casual one opens by itself once its seats are taken."""
+    return proposed(request, body)
+
+
+def proposed(request: HttpRequest, body: ProposalIn) -> ArenaOut:
     original = entering(request, body.clone_of).arena if body.clone_of else None
     mechanism = original.mechanism if original else body.mechanism()
-    start = original.terms if original else catalogue.starting_terms(mechanism)
+    start = original.terms if original else catalogue.starting_terms(mechanism, body.format)
     choices, (seats, origins) = (
         body.choices(start.procedure, start.appeal),
         body.seats(start.procedure),
@@ -117,7 +121,7 @@ def create(request: HttpRequest, body: ProposalIn) -> ArenaOut:
     if start.procedure.items and not (start.items or body.items):
         choices["items"] = [body.question or ""]
     proposal = proposing.Proposal(
-        **choices, seats=seats, blinding=body.blinding, override=body.override
+        **choices, seats=seats, format=body.format, blinding=body.blinding, override=body.override
     )
     try:
         arena, links = proposing.propose(

@@ -34,6 +34,12 @@ class ReportIn(In):
     report: str = ""
 
 
+@operation(router, f"POST {ARENA}/disputes", "disputes.create", Scope.PARTICIPATE)
+def dispute(request: HttpRequest, arena: int, body: ReasonIn) -> None:
+    """Hold a provisional outcome in which you took part, where its mechanism allows that."""
+    perform(request, arena, outcomes.dispute, reason=body.reason)
+
+
 @operation(router, f"POST {ARENA}/holds/{{hold}}/resolve", "disputes.resolve", Scope.MANAGE)
 def resolve(request: HttpRequest, arena: int, hold: str, body: ReasonIn) -> None:
     """Resolve a dispute by discussion, saying what it found."""
@@ -52,7 +58,7 @@ def call_judge(request: HttpRequest, arena: int, hold: str, body: JudgeIn) -> Ar
 
 @operation(router, f"POST {ARENA}/actions", "actions.create", Scope.MANAGE, ArenaOut)
 def create(request: HttpRequest, arena: int, body: ActionIn) -> ArenaOut:
-    """Set something to be done about the outcome."""
+    """Set something to be done about the outcome, or a task that prepares it to open."""
     owner = person_named(body.owner_ref, "owner_ref")
     action = outcomes.NewAction(owner=owner, **body.model_dump(exclude={"owner_ref"}))
     perform(request, arena, outcomes.set_action, action=action)

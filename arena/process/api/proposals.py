@@ -20,7 +20,7 @@ from arena.process.models import Mechanism
 from arena.process.procedure import Appeal, Procedure, Role, RubricSet, Stakes
 from arena.process.procedure.roles import JUDGES
 from arena.process.procedure.schema import MOST_DIMENSIONS, MOST_ROUNDS
-from arena.process.procedure.terms import LONGEST_APPEAL_HOURS, MOST_TOKENS
+from arena.process.procedure.terms import LONGEST_APPEAL_HOURS, MOST_TOKENS, Link
 from arena.process.queries import catalogue
 
 GENERIC_TEMPLATE = "challenge_arena"
@@ -79,6 +79,9 @@ class ChangesIn(In):
     audience: str | None = Field(default=None, description="`invited`, `members` or `public`.")
     background: str | None = None
     subject_refs: list[str] | None = None
+    links: dict[str, Link] = Field(
+        default={}, description="By the mechanism's keys: a `ref`, or `why_none`."
+    )
     items: list[str] | None = Field(default=None, description="Such as a trial's charges.")
     item_details: list[dict[str, str | int]] | None = Field(
         default=None, description="The columns of each item, such as its `section` or `amount`."
@@ -104,7 +107,7 @@ class ChangesIn(In):
             _phase(procedure, r.name, f"rounds.{n}.name"): r for n, r in enumerate(self.rounds)
         }
         return {
-            **{name: getattr(self, name) for name in (*same, "most_rounds", "settings")},
+            **{name: getattr(self, name) for name in (*same, "most_rounds", "settings", "links")},
             "details": self.item_details,
             "subjects": self.subject_refs,
             "basis": "; ".join(basis) if isinstance(basis, list) else basis,
@@ -156,6 +159,7 @@ class ProposalIn(ChangesIn):
     mechanism_kind: str | None = Field(default=None, description="A mechanism's slug.")
     template_ref: str | None = Field(default=None, description="As `process_template:SLUG@v1`.")
     clone_of: int | None = Field(default=None, description="An arena whose terms to start from.")
+    format: str | None = Field(default=None, description="One of the mechanism's formats.")
     blinding: str | None = Field(default=None, description="One of the mechanism's blindings.")
     role_assignments: list[Assignment] = []
     judges: list[JudgeAssignment] = []

@@ -216,12 +216,18 @@ def download(request: HttpRequest, arena: int, contribution: str, field: str) ->
 
 
 def submitted(request: HttpRequest, access: Access, stage: Stage, body: AnswerIn) -> Submitted:
+    return submitted_to(request, access, stage.phase, body, stage.round)
+
+
+def submitted_to(
+    request: HttpRequest, access: Access, phase: str, body: AnswerIn, round: int | None = None
+) -> Submitted:
     made = answering.submit(
         actor=actor(request),
         arena=access.arena,
-        phase=stage.phase,
+        phase=phase,
         given=body.given(),
-        round=stage.round,
+        round=round,
         edition=body.edition,
     )
     return Submitted(

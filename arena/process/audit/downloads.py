@@ -10,6 +10,7 @@ from arena.evidence.references.writing import as_bibtex, as_ris
 from arena.evidence.works import Work
 from arena.process.access import Access
 from arena.process.audit.exporting import export_of
+from arena.process.fields.attachments import File
 from arena.process.queries import board
 from arena.process.queries.answers import visible_contribution
 from arena.process.queries.reports import as_markdown, long_table, scores_table
@@ -47,7 +48,7 @@ def attached_file(access: Access, contribution: str, field: str) -> FileResponse
     answer = visible_contribution(access, contribution)
     asked = access.procedure.places.get(f"{answer.stage.phase}.{field}")
     file = access.values_of(answer).get(field)
-    if not (asked and asked.type == "file" and file):
+    if not (asked and isinstance(asked, File) and file):
         raise NotFound
     return FileResponse(
         files.fetch(file["digest"]),

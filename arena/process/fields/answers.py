@@ -62,6 +62,10 @@ def clean(
             cleaned[field.key] = None  # Sealed like any value, so that its absence is secret too.
     labels = {field.key: field.label for field in fields}
     for field in fields:
+        if field.instead and errors.get(field.key) == field.missing():
+            errors[field.key] += f" Or else fill in “{labels[field.instead]}”."
+            if cleaned.get(field.instead):
+                del errors[field.key]
         value = cleaned.get(field.key)
         needing = value == field.needs_for if field.needs_for else value is not None
         if field.needs and needing and not cleaned.get(field.needs):
@@ -129,7 +133,11 @@ def json_schema(fields: Sequence[Field], context: Context) -> dict[str, Any]:
         field.key: {"title": field.label, "description": field.help, **field.json_schema(context)}
         for field in fields
     }
-    always = (field for field in fields if not (field.given or field.unless or field.once))
+    always = (
+        field
+        for field in fields
+        if not (field.given or field.unless or field.once or field.instead)
+    )
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "type": "object",

@@ -59,6 +59,10 @@ class File(Field):
     def sample(self, random: Random, words: str, context: Context) -> str:
         return context.uploads[-1].digest
 
+    def sample_file(self, random: Random, words: str, context: Context) -> str:
+        """The text of what a scripted participant uploads."""
+        return words
+
 
 def uploaded(digest: object, context: Context) -> Attachment | None:
     return next((upload for upload in reversed(context.uploads) if upload.digest == digest), None)

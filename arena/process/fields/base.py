@@ -117,6 +117,8 @@ class Context:
     writing: str = ""
     citations: tuple[Citation, ...] = ()
     files_at: str = ""
+    # For a field that is timely: how things stand now, as its own package tells it.
+    now: Any = field(default=None, repr=False, compare=False)
     catalogue: Catalogue = field(default=NoCatalogue(), repr=False, compare=False)
 
 
@@ -136,9 +138,19 @@ class Field(Settable):
     # Another field, which must be filled in if this one is, or if this is the option chosen.
     needs: Key | None = None
     needs_for: Key | None = None
+    # Another field, with which this one is not required after all.
+    instead: Key | None = None
 
     # Whether the value is worth drafting ahead of time, and can be corrected in words.
     is_writing: ClassVar[bool] = False
+    # Whether what is valid depends on how things stand, so that it needs `Context.now`.
+    is_timely: ClassVar[bool] = False
+    # Whether checking it is slow. It is then checked once before the lock is taken, and remembers.
+    is_slow: ClassVar[bool] = False
+    # Whether it takes tokens from its author's wallet.
+    spends: ClassVar[bool] = False
+    # Whether its package gives it a form, in place of the usual one on the arena's page.
+    has_own_page: ClassVar[bool] = False
 
     @property
     def input_template(self) -> str:
@@ -151,7 +163,16 @@ class Field(Settable):
     @property
     def is_score(self) -> bool:
         """Whether it is counted. Withholding an answer's words leaves these."""
-        counted = ("amount", "choice", "interval", "probability", "ranking", "rubric", "scale")
+        counted = (
+            "amount",
+            "choice",
+            "interval",
+            "number",
+            "probability",
+            "ranking",
+            "rubric",
+            "scale",
+        )
         return self.type in counted
 
     @property

@@ -9,12 +9,14 @@ from typing import Any, Self
 from pydantic import model_validator
 
 from arena.base.settings import setting
+from arena.base.tables import THOUSANDS
 from arena.base.text import count
 from arena.methods.averages import trimmed
 from arena.process.fields.base import UNABLE, Context, Field, FieldError, FormData, register
 
 NUMBER = re.compile(r"-?(?:[0-9]{1,9}(?:[.,][0-9]{0,18})?|[.,][0-9]{1,18})")
 MOST_BUTTONS = 11
+LARGEST = 999_999_999
 
 
 def number_within(value: Any, low: int, high: int, places: int) -> Fraction:
@@ -128,5 +130,26 @@ class Probability(Number):
         return str(random.randint(5, 95))
 
 
+class Measure(Number):
+    """Any number, such as a measurement or an effect size."""
+
+    type: str = "number"
+
+    def number(self, value: Any) -> str:
+        if THOUSANDS.fullmatch(written := str(value).strip().replace("−", "-")):
+            raise FieldError(f"“{written}” could be thousands or a decimal. Drop the comma.")
+        return trimmed(number_within(written, -LARGEST, LARGEST, places=9), 9)
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        return or_unable({"type": "number"}, self.unable)
+
+    def describe(self, value: str, context: Context) -> str:
+        return self.unable if value == UNABLE else value
+
+    def sample(self, random: Random, words: str, context: Context) -> str:
+        return str(random.randint(40, 95))
+
+
+register(Measure)
 register(Scale)
 register(Probability)

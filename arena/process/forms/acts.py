@@ -14,6 +14,7 @@ from arena.process.actions.acting import MOST_REASON
 from arena.process.models import Action, Comment
 from arena.process.procedure.policies import Setting
 from arena.process.queries.assignments import assignments
+from arena.process.queries.readiness import blockers
 
 
 def sentences(label: str, help_text: str = "", *, required: bool = True) -> forms.CharField:
@@ -68,15 +69,26 @@ class ExtraJudgeForm(ActForm):
     )
 
 
-class ActionForm(ActForm):
+class TaskForm(ActForm):
     title = forms.CharField(label="What is to be done", max_length=200)
-    kind = forms.ChoiceField(choices=Action.Kind.choices)
     owner = forms.ModelChoiceField(members(), empty_label="Choose…")
     due_on = forms.DateField(
         label="By",
         initial=lambda: (clock.now() + timedelta(days=14)).date(),
         widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
     )
+
+
+class PreparationForm(TaskForm):
+    def prepare(self) -> None:
+        lacks = (c.message for c in blockers(self.access.terms) if c.code == "settings")
+        self.initial["title"] = shorten(f"Prepare it to open. {' '.join(lacks)}", 200)
+
+
+class ActionForm(TaskForm):
+    field_order = ["title", "kind"]
+
+    kind = forms.ChoiceField(choices=Action.Kind.choices)
     repository = forms.CharField(
         required=False, max_length=200, help_text="For a GitHub issue, as owner/name."
     )

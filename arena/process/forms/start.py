@@ -24,7 +24,7 @@ class StartForm(TermsForm):
     override = forms.CharField(label="Why it should go ahead", max_length=1000, required=False)
 
     def __init__(self, data: Any, terms: Terms, proposer: User, files: Any = None) -> None:
-        super().__init__(data, terms, files)
+        super().__init__(data, terms, proposer, files)
         if len(self.procedure.blindings) > 1:
             self.fields["blinding"] = forms.ChoiceField(
                 label="Who is named",
@@ -37,13 +37,13 @@ class StartForm(TermsForm):
         for role in self.procedure.roles:
             # A casual start is one screen. Its optional seats can be added afterwards.
             folded = self.procedure.casual and (role.presides or not role.seats.min)
-            if not (folded or role.by_list):
+            if not (folded or role.by_list or role.joins_in):
                 self._add_seats(role, choices, proposer)
         self._add_pace()
         self._add_subjects(proposer)
 
     def _add_subjects(self, proposer: User) -> None:
-        for key, kind in subjects.KINDS.items():
+        for key, kind in {} if self.procedure.links else subjects.KINDS.items():
             choices, own = (
                 list(kind.choices(proposer, self.procedure)),
                 subjects.ids_of(key, self.terms.subjects),
@@ -113,6 +113,7 @@ class StartForm(TermsForm):
         return Proposal(
             **self.choices(),
             seats=seats,
+            format=next((chosen.key for chosen in self.procedure.formats), None),
             blinding=data.get("blinding"),
             override=data["override"],
             request_key=data["request_key"],

@@ -8,13 +8,14 @@ from django.forms import BoundField
 from arena.base import tables, times
 from arena.base.forms import Form
 from arena.base.refusals import Refusal
-from arena.base.text import lines
+from arena.base.text import lines, shorten
+from arena.people.models import User
 from arena.process.forms.rubric_editor import RubricEditor
 from arena.process.procedure import Appeal, Stakes, Terms, item_tables
 from arena.process.procedure.schema import MOST_ROUNDS
 from arena.process.procedure.tailoring import MOST_QUESTION
-from arena.process.procedure.terms import LONGEST_APPEAL_HOURS, MOST_TOKENS
-from arena.process.subjects import is_ref
+from arena.process.procedure.terms import LONGEST_APPEAL_HOURS, MOST_TOKENS, Link
+from arena.process.subjects import is_ref, linkable
 
 HOUR, DAY = 60, 24 * 60
 LENGTHS = [
@@ -63,7 +64,7 @@ class TermsForm(Form):
     )
     route = forms.CharField(label="Appeals go to", max_length=120, required=False)
 
-    def __init__(self, data: Any, terms: Terms, files: Any = None) -> None:
+    def __init__(self, data: Any, terms: Terms, person: User, files: Any = None) -> None:
         super().__init__(data, files)
         self.terms, self.procedure = terms, terms.procedure
         self.initial = {
@@ -83,6 +84,7 @@ class TermsForm(Form):
                 label="Or a CSV or Excel file", required=False
             )
         self._add_settings()
+        self._add_links(person)
         self.editor = RubricEditor(self, self.procedure.rubrics) if self.procedure.rubrics else None
         self._add_timing()
 
@@ -101,11 +103,39 @@ class TermsForm(Form):
                 field: forms.Field = forms.ChoiceField(
                     choices=list(setting.choices.items()), **about
                 )
+            elif setting.kind == "date":
+                field = forms.CharField(widget=forms.DateInput({"type": "date"}), **about)
+            elif setting.kind == "text":
+                field = forms.CharField(
+                    widget=forms.Textarea({"rows": 3, "class": "brief"}), **about
+                )
             elif len(setting.shown) > 120:
                 field = forms.CharField(widget=forms.Textarea({"rows": 4}), **about)
             else:
                 field = (forms.IntegerField if setting.is_number else forms.CharField)(**about)
             self.fields[f"settings.{name}"], self.initial[f"settings.{name}"] = field, setting.value
+
+    def _add_links(self, person: User) -> None:
+        for link in self.procedure.links:
+            own = self.terms.links.get(link.key, Link())
+            offered = {ref: shorten(title, 90) for ref, title in linkable(person, link).items()}
+            kept = {own.ref: "As it is"} if own.ref else {}
+            self.fields[f"links.{link.key}"] = forms.ChoiceField(
+                label=link.label,
+                choices=[("", "None"), *(kept | offered).items()],
+                initial=own.ref,
+                required=False,
+            )
+            if link.required:
+                self.fields[f"links.{link.key}.why"] = forms.CharField(
+                    label=f"If there is no {link.label.lower()}, why not",
+                    max_length=500,
+                    initial=own.why_none,
+                    required=False,
+                )
+
+    def link_fields(self) -> list[BoundField]:
+        return [field for field in self if field.name.startswith("links.")]
 
     def setting_fields(self) -> list[BoundField]:
         return [field for field in self if field.name.startswith("settings.")]
@@ -139,7 +169,7 @@ class TermsForm(Form):
                 initial=phase.minutes,
                 required=False,
             )
-        if self.procedure.loop:
+        if any(phase.repeat and not phase.repeat.while_open for phase in self.procedure.phases):
             self.fields["most_rounds"] = forms.IntegerField(
                 label=f"Most {self.procedure.words.round}s",
                 min_value=1,
@@ -149,7 +179,9 @@ class TermsForm(Form):
             )
 
     def timing_fields(self) -> list[BoundField]:
-        return [f for f in self if f.name.startswith("minutes-") or f.name == "most_rounds"]
+        dated = {f"minutes-{phase.key}" for phase in self.procedure.phases if phase.until}
+        timing = (f for f in self if f.name.startswith("minutes-") or f.name == "most_rounds")
+        return [field for field in timing if field.name not in dated]
 
     def stake_boxes(self) -> list[BoundField]:
         return [self[name] for name in Stakes.model_fields if name != "payout_tokens"]
@@ -170,6 +202,11 @@ class TermsForm(Form):
             "audience": data["audience"],
             **{name: data[name] for name in TEXTS if name in self.data},
             "subjects": [*lines(data["subjects"]), *self.refs()],
+            "links": {
+                link.key: Link(ref=ref, why_none=data.get(f"links.{link.key}.why", ""))
+                for link in self.procedure.links
+                if (ref := data[f"links.{link.key}"]) or f"links.{link.key}" in self.data
+            },
             "items": self.listed[0],
             "details": self.listed[1],
             "settings": {

@@ -7,7 +7,7 @@ from arena.base.text import listing
 from arena.process.fields.citations import Citations
 from arena.process.fields.rubric import Rubric
 from arena.process.fields.words import Choice
-from arena.process.procedure import panel_checks
+from arena.process.procedure import contest_checks, panel_checks
 from arena.process.procedure.effects import Condition
 from arena.process.procedure.roles import AUDIENCE
 from arena.process.procedure.schema import Phase, Procedure, Reveal
@@ -33,6 +33,7 @@ def faults(procedure: Procedure) -> Iterator[str]:
         ):
             yield from (f"phases.{phase.key}: {fault}" for fault in check(procedure, phase))
     yield from panel_checks.mechanism_faults(procedure)
+    yield from contest_checks.faults(procedure)
     for key, rule in procedure.results.items():
         yield from (f"results.{key}: {fault}" for fault in _rule_faults(procedure, rule))
     for key in procedure.outcome:
@@ -82,8 +83,8 @@ def _answer_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
         yield '`answers = "repeatable"` and a `quota` above 1 go together'
     if phase.answers == "repeatable" and (phase.over != "arena" or AUDIENCE in phase.who):
         yield "repeatable answers are about the whole arena, from a seated role"
-    if phase.optional and (phase.over != "arena" or phase.answers == "repeatable"):
-        yield "an optional answer is one answer, about the whole arena"
+    if phase.optional and phase.over != "arena":
+        yield "an optional answer is about the whole arena"
     if phase.over == "each_item" and not (procedure.items or procedure.changes_items):
         yield "it is over each item, but the mechanism has no `items`"
     if phase.needs == "any" and (phase.over != "arena" or AUDIENCE in phase.who):
@@ -130,7 +131,7 @@ def _flow_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
     for key in phase.tally:
         if key not in procedure.results:
             yield f"`tally` names {key}, which is not a result"
-        elif any(
+        elif not _is_for_the_few(procedure, procedure.rule(key)) and any(
             place.split(".")[0] in (hidden if procedure.rule(key).cumulative else hidden | ahead)
             for place in procedure.rule(key).inputs()
         ):
@@ -148,6 +149,12 @@ def _flow_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
             yield f"every option of {when.field} repeats, so the last round has no way out"
 
 
+def _is_for_the_few(procedure: Procedure, rule: Rule) -> bool:
+    """A running result that no judge sees may read what is sealed until the outcome."""
+    judges = {role.key for role in procedure.roles if role.judges}
+    return rule.cumulative and bool(rule.only) and not judges & set(rule.only)
+
+
 def _condition_faults(
     procedure: Procedure, phase: Phase, name: str, condition: Condition | None
 ) -> Iterator[str]:
@@ -160,7 +167,7 @@ def _condition_faults(
 
 def _item_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
     earlier = procedure.phases[: procedure.position(phase.key)]
-    if "exhibit" in phase.over and not any(other.offers_items for other in earlier):
+    if phase.is_over_offers and not any(other.offers_items for other in earlier):
         yield "it is over exhibits, but no earlier phase creates any"
     if phase.admits and phase.over != "each_exhibit":
         yield '`admits` needs `over = "each_exhibit"`'
@@ -186,12 +193,15 @@ def _rule_faults(procedure: Procedure, rule: Rule) -> Iterator[str]:
             yield f"{place} is not a {wanted} field"
             continue
         phase = procedure.phase(place.split(".")[0])
-        if phase.over not in rule.over or phase.answers == "repeatable":
+        if phase.over not in rule.over or (
+            phase.answers == "repeatable" and not rule.reads_repeats
+        ):
             yield f"{place} must be answered once, over {listing(rule.over, 'or')}"
         privy = [set(only) for only in (field.only, phase.only) if only]
         if any(not rule.only or set(rule.only) - roles for roles in privy):
             yield f"{place} is confidential, and a result would publish it"
-        if rule.judged_in and (procedure.items is None) != (phase.over == "arena"):
+        listed = procedure.items is not None
+        if rule.judged_in and "entries" not in rule.wants and listed == (phase.over == "arena"):
             yield f"{place} must be asked over each item"
         seats = sum(role.seats.max for role in procedure.roles if role.key in phase.who)
         if rule.single_answer and phase.needs == "each" and (seats > 1 or AUDIENCE in phase.who):

@@ -56,6 +56,7 @@ def described(terms: Terms) -> dict[str, str]:
         procedure.words.question: terms.question,
         "Background": terms.background,
         "Subjects": "; ".join(terms.subjects),
+        **terms.listed_links,
         "To be judged": "\n".join(f"{n}. {item}" for n, item in enumerate(terms.listed_items, 1)),
         **{setting.label: setting.shown for setting in procedure.settings.values()},
         "Who can watch": terms.audience_label,

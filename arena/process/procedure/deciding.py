@@ -27,6 +27,7 @@ def tally_of(
         fields=procedure.places,
         round=round,
         roll=roll,
+        stake=terms.stakes.payout_tokens,
         sanction=terms.stakes.sanction,
         spread_limit=terms.spread_limit,
         signals={item: counts for item, *counts in signals},

@@ -70,3 +70,23 @@ class Letters(Strict):
     # Where their email address is given, and the column that holds their name.
     address: Place | None = None
     name: Key | None = None
+
+
+class Format(Strict):
+    """One way of running a mechanism: the file without these roles, phases and results."""
+
+    key: Key
+    label: Label
+    summary: str = ""
+    without: tuple[Key, ...]
+
+
+class Linked(Strict):
+    """Something that the proposer links the arena to, or says why they cannot."""
+
+    key: Key
+    label: Label
+    # The kind of subject, and if given, the sorts of it that will do.
+    kind: Key
+    of: tuple[Key, ...] = ()
+    required: bool = True

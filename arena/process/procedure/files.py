@@ -49,13 +49,14 @@ def parse(source: str) -> Procedure:
 def validate(data: dict[str, Any]) -> Procedure:
     try:
         procedure = Procedure.model_validate(data)
+        formats = [procedure.in_format(one.key) for one in procedure.formats] or [procedure]
     except ValidationError as error:
         # A list whose entries are faulty is also reported as too short, which would mislead.
         errors = error.errors()
         real = [detail for detail in errors if detail["type"] != "too_short"]
         found = [_fault(data, detail) for detail in real or errors]
     else:
-        found = list(faults(procedure))
+        found = list(dict.fromkeys(fault for one in formats for fault in faults(one)))
     if found:
         raise Refusal("faulty-mechanism", "\n".join(found))
     return procedure

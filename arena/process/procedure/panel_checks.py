@@ -92,6 +92,8 @@ def _field_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
             source = earlier.get(next(iter(field.reads())).partition(".")[0])
             if not (phase.is_packed and source and source.is_packed):
                 yield f"{field.key} and its `source` must both be in phases over all items"
+        if field.needs_for and field.needs_for not in getattr(field, "labels", ()):
+            yield f"{field.key} has no option {field.needs_for}, which `needs_for` names"
         if field.needs and field.needs not in keys:
             yield f"{field.key} `needs` {field.needs}, which is not a field here"
         for column in {field.given, field.unless} - {None, *columns}:

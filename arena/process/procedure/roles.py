@@ -79,6 +79,12 @@ class Role(Settable):
     consent: str = setting("", "The words of consent", max_length=5000)
     # The role that takes its turns on whatever its holder is recused from.
     deputy: Key | None = None
+    # A phase in which anyone who can see the arena takes one of its seats, by answering.
+    joins_in: Key | None = None
+    # The roles that its holder cannot also have.
+    apart: tuple[Key, ...] = ()
+    # Though blind, its holders are named once the outcome is final.
+    named_at_last: bool = False
 
     @property
     def presides(self) -> bool:
@@ -107,6 +113,9 @@ class Role(Settable):
         """Nobody is both party and judge."""
         refs = {self.ref, other.ref}
         return bool(refs & PARTIES and refs & JUDGES)
+
+    def stays_apart_from(self, other: "Role") -> bool:
+        return other.key in self.apart or self.key in other.apart
 
 
 AUDIENCE_ROLE = Role(

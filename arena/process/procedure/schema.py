@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from enum import StrEnum
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 import pydantic
 from pydantic import model_validator
@@ -13,7 +13,16 @@ from arena.base.strict import Key, Label, Strict
 from arena.base.text import listing
 from arena.process.fields import AnyField, Field
 from arena.process.fields.base import Dimension
-from arena.process.procedure.effects import Assign, Condition, Draw, Drop, Items, Letters
+from arena.process.procedure.effects import (
+    Assign,
+    Condition,
+    Draw,
+    Drop,
+    Format,
+    Items,
+    Letters,
+    Linked,
+)
 from arena.process.procedure.roles import AUDIENCE, AUDIENCE_ROLE, Colour, Role
 from arena.process.rules import AnyRule, Rule
 from arena.process.rules.ballots import Share
@@ -23,6 +32,9 @@ LONGEST_MINUTES = 90 * 24 * 60
 LONGEST_LATE_MINUTES = 24 * 60
 MOST_ROUNDS = 10
 MOST_DIMENSIONS = 20
+MOST_ANSWERS = 10_000
+
+R = TypeVar("R", bound=Rule)
 
 
 class Reveal(StrEnum):
@@ -44,6 +56,8 @@ class Repeat(Strict):
     start: Key = pydantic.Field(alias="from")
     max: int = pydantic.Field(ge=1, le=MOST_ROUNDS)
     when: Condition | None = None
+    # A result, without anything still at issue in which there is no further round.
+    while_open: Key | None = None
 
 
 class Phase(Strict):
@@ -51,9 +65,17 @@ class Phase(Strict):
     label: Label
     guidance: str = ""
     who: tuple[Key, ...] = pydantic.Field(min_length=1)
+    # It runs only if a setting, which `field` names, has one of these values.
+    when: Condition | None = None
     needs: Literal["each", "any", "jointly"] = "each"
     over: Literal[
-        "arena", "each_item", "assigned_items", "all_items", "each_exhibit", "opposing_exhibits"
+        "arena",
+        "each_item",
+        "assigned_items",
+        "all_items",
+        "each_exhibit",
+        "opposing_exhibits",
+        "each_admitted",
     ] = "arena"
     # Items are answered on pages of their own: in any order, or in order with everyone following.
     pace: Literal["together", "queue", "in_order"] = "together"
@@ -62,15 +84,21 @@ class Phase(Strict):
     assigned_in: Key | None = None
     # A result that says which items or candidates are still at issue.
     asks: Key | None = None
+    # Though it is about the whole arena, nobody is asked if nothing is at issue.
+    skip_if_none: bool = False
     # Results that are shown beside each item.
     shows: tuple[Key, ...] = ()
     minutes: int = pydantic.Field(ge=SHORTEST_MINUTES, le=LONGEST_MINUTES)
+    # A setting that holds a date. The phase runs to the end of that day, in place of `minutes`.
+    until: Key | None = None
     answers: Literal["once", "replaceable", "repeatable"] = "once"
     # Nobody owes it, so it runs until its deadline or the presiding officer's word.
     optional: bool = False
-    quota: int = pydantic.Field(default=1, ge=1, le=50)
+    quota: int = pydantic.Field(default=1, ge=1, le=MOST_ANSWERS)
     starts_from: Key | None = None
     only: tuple[Key, ...] = ()
+    # Once it has closed, whoever offered an item also reads the answers about it.
+    tells_owner: bool = False
     reveal: Reveal = Reveal.AT_ONCE
     identity: Identity = Identity.NAMED
     on_miss: Literal["skip", "late", "forfeit", "pause"] = "skip"
@@ -78,8 +106,10 @@ class Phase(Strict):
     extends_once: bool = False
     freeze: bool = False
     releases: bool = False
-    creates: Literal["exhibit", "amendment", "version"] | None = None
+    creates: Literal["exhibit", "amendment", "entry", "version"] | None = None
     admits: Condition | None = None
+    # What becomes of an item on which nobody ruled.
+    unruled: Literal["admitted_unless_opposed", "rejected"] = "admitted_unless_opposed"
     carries: Key | None = None
     stops: Condition | None = None
     recuses: Condition | None = None
@@ -134,7 +164,21 @@ class Phase(Strict):
     def may_be_drafted(self) -> bool:
         """Whether its form is known before it opens."""
         waits = self.is_joint or self.is_itemised or any(field.reads() for field in self.fields)
-        return not waits and "exhibit" not in self.over
+        return not (waits or self.is_over_offers or any(f.is_timely for f in self.fields))
+
+    @property
+    def is_over_offers(self) -> bool:
+        """Whether it is about items that an earlier phase created."""
+        return self.over in ("each_exhibit", "opposing_exhibits", "each_admitted")
+
+    @property
+    def is_ongoing(self) -> bool:
+        """Whether anyone may answer again and again, and never owes an answer."""
+        return self.optional and self.answers == "repeatable"
+
+    @property
+    def has_own_page(self) -> bool:
+        return any(field.has_own_page for field in self.fields)
 
     @property
     def changes_items(self) -> bool:
@@ -152,7 +196,7 @@ class Phase(Strict):
     @property
     def offers_items(self) -> bool:
         """Whether each answer becomes something to be admitted or rejected."""
-        return self.creates in ("exhibit", "amendment")
+        return self.creates in ("exhibit", "amendment", "entry")
 
     @property
     def is_secret(self) -> bool:
@@ -233,6 +277,10 @@ class Procedure(Strict):
     questions: bool = False
     signals: bool = False
     blindings: tuple[Blinding, ...] = ()
+    formats: tuple[Format, ...] = ()
+    links: tuple[Linked, ...] = ()
+    # Whether anyone who took part may hold the outcome, until whoever presides has answered them.
+    disputable: bool = False
     items: Items | None = None
     draw: Draw | None = None
     letters: Letters | None = None
@@ -279,6 +327,10 @@ class Procedure(Strict):
     def rule(self, key: str) -> Rule:
         return self.results[key]
 
+    def rule_of(self, kind: type[R]) -> R | None:
+        """How a package finds whether an arena is its concern, whatever the mechanism is called."""
+        return next((rule for rule in self.results.values() if isinstance(rule, kind)), None)
+
     @property
     def outcome_rules(self) -> list[Rule]:
         return [self.rule(key) for key in self.outcome]
@@ -295,6 +347,11 @@ class Procedure(Strict):
     def has_secrets(self) -> bool:
         """Whether some seats know what others must not."""
         return any(role.blind for role in self.roles) or any(phase.only for phase in self.phases)
+
+    @property
+    def has_blind_parties(self) -> bool:
+        """Whether the proposer may be one, whom a name or an artifact would give away."""
+        return any(role.blind and role.is_party and not role.joins_in for role in self.roles)
 
     @property
     def has_exhibits(self) -> bool:
@@ -337,17 +394,41 @@ class Procedure(Strict):
     def has_lots(self) -> bool:
         return bool(self.draw) or any("lots" in rule.wants for rule in self.results.values())
 
+    def settable_parts(self) -> list[tuple[Strict, tuple[str | int, ...]]]:
+        """Each part that may have settings, with the way to it in `as_json`."""
+        phases = list(enumerate(self.phases))
+        parts: list[tuple[Strict | None, tuple[str | int, ...]]] = [
+            *((rule, ("results", key)) for key, rule in self.results.items()),
+            *((phase.assign, ("phases", n, "assign")) for n, phase in phases),
+            (self.draw, ("draw",)),
+            *((f, ("phases", n, "fields", m)) for n, p in phases for m, f in enumerate(p.fields)),
+            *((role, ("roles", n)) for n, role in enumerate(self.roles)),
+        ]
+        return [(part, way) for part, way in parts if part]
+
     @property
     def settings(self) -> dict[str, Setting]:
         """One name sets the key of that name wherever it is."""
-        owners: list[Any] = [
-            *self.results.values(),
-            *(phase.assign for phase in self.phases),
-            self.draw,
-        ]
-        owners += [*self.places.values(), *self.roles]
-        found = [setting for owner in owners if owner for setting in settings_of(owner)]
-        return {setting.name: setting for setting in found}
+        return {s.name: s for part, _ in self.settable_parts() for s in settings_of(part)}
+
+    def joined_in(self, phase: Phase) -> Role | None:
+        """The role that anyone may take by answering this."""
+        return next((role for role in self.roles if role.joins_in == phase.key), None)
+
+    def in_format(self, key: str | None = None) -> Self:
+        """The first, unless another is named. What is left has that format alone."""
+        chosen = next((one for one in self.formats if key in (None, "", one.key)), None)
+        if chosen is None:
+            return self
+        data, gone = self.as_json(), chosen.without
+        for table in ("roles", "phases"):
+            data[table] = [part for part in data[table] if part["key"] not in gone]
+        data["results"] = {k: rule for k, rule in data["results"].items() if k not in gone}
+        data["outcome"] = [k for k in self.outcome if k not in gone]
+        data["formats"] = [{**chosen.model_dump(), "without": []}]
+        for role in data["roles"]:
+            role["apart"] = [other for other in role["apart"] if other not in gone]
+        return self.model_validate(data)
 
     def inputs_of(self, key: str) -> set[str]:
         """Every place that a result is computed from, with those that change its items."""
@@ -376,7 +457,8 @@ class Procedure(Strict):
 
     def runs(self, phase: Phase, round: int) -> bool:
         skipped = phase.skip_in_last_round and round >= self.most_rounds
-        return not (skipped or self.is_detour(phase))
+        unwanted = phase.when and self.settings[phase.when.field].value not in phase.when.equals
+        return not (skipped or unwanted or self.is_detour(phase))
 
     def following(self, key: str | None, round: int) -> list[Phase]:
         """The phases still to come after this one, unless another round is called."""

@@ -14,7 +14,7 @@ from arena.base.strict import invalid
 from arena.process.procedure import item_tables
 from arena.process.procedure.files import validate
 from arena.process.procedure.schema import Identity, Procedure, RubricSet
-from arena.process.procedure.terms import AUDIENCES, Appeal, Stakes, Terms
+from arena.process.procedure.terms import AUDIENCES, Appeal, Link, Stakes, Terms
 
 MOST_QUESTION = 500
 MOST_SUBJECTS = 20
@@ -29,6 +29,7 @@ class Changes:
     audience: str | None = None
     background: str | None = None
     subjects: Sequence[str] | None = None
+    links: Mapping[str, Link] = field(default_factory=dict)
     items: Sequence[str] | None = None
     # The columns of each of those items.
     details: Sequence[Mapping[str, Any]] | None = None
@@ -61,12 +62,20 @@ def changed(terms: Terms, changes: Changes) -> Terms:
         missing=f"State the {procedure.words.question.lower()}.",
     )
     values["subjects"] = _lines("subjects", values["subjects"], 0, MOST_SUBJECTS)
+    values["links"] = terms.links | _links(procedure, changes.links)
     span = (procedure.items.min, procedure.items.max) if procedure.items else (0, 0)
     values["items"] = _lines("items", values["items"], *span)
     values["details"] = _details(terms, changes, len(values["items"]))
     route = text.one_line(values["appeal"].route) or Appeal().route
     values["appeal"] = values["appeal"].model_copy(update={"route": route})
     return terms.model_copy(update={**values, "procedure": procedure})
+
+
+def formatted(terms: Terms, key: str | None) -> Terms:
+    offered = [one.key for one in terms.procedure.formats]
+    if key and key not in offered:
+        raise Invalid("format", f"Choose {text.listing(offered, 'or') or 'none for this one'}.")
+    return terms.model_copy(update={"procedure": terms.procedure.in_format(key)})
 
 
 def blinded(procedure: Procedure, key: str | None) -> Procedure:
@@ -93,6 +102,20 @@ def blinded(procedure: Procedure, key: str | None) -> Procedure:
     return validate(rules)
 
 
+def _links(procedure: Procedure, given: Mapping[str, Link]) -> dict[str, Link]:
+    kinds = {link.key: link.kind for link in procedure.links}
+    for key, link in given.items():
+        if key not in kinds:
+            known = text.listing(kinds) or "none"
+            raise Invalid("links", f"There is no link called {key}. This mechanism has {known}.")
+        if link.ref and not re.fullmatch(rf"{kinds[key]}:[1-9][0-9]{{0,8}}", link.ref):
+            raise Invalid(f"links.{key}", f"Give it as {kinds[key]}:ID.")
+    return {
+        key: Link(ref=link.ref, why_none="" if link.ref else text.one_line(link.why_none))
+        for key, link in given.items()
+    }
+
+
 def _details(terms: Terms, changes: Changes, items: int) -> tuple[dict[str, Any], ...]:
     listed = terms.procedure.items
     kept = terms.details if changes.items is None else [{}] * items
@@ -114,16 +137,10 @@ def _set(procedure: Procedure, rules: dict[str, Any], settings: Mapping[str, Any
         raise Invalid(
             "settings", f"There is no setting {min(unknown)}. This mechanism has {offered}."
         )
-    owners: list[Any] = [*zip(procedure.results.values(), rules["results"].values(), strict=True)]
-    owners += zip(procedure.roles, rules["roles"], strict=True)
-    phases = list(zip(procedure.phases, rules["phases"], strict=True))
-    for phase, data in phases:
-        owners += zip(phase.fields, data["fields"], strict=False)  # Outputs may have been added.
-    allocators = [
-        *((p.assign, data["assign"]) for p, data in phases),
-        (procedure.draw, rules["draw"]),
-    ]
-    for owner, data in ((owner, data) for owner, data in (*owners, *allocators) if owner):
+    for owner, way in procedure.settable_parts():
+        data: Any = rules
+        for step in way:
+            data = data[step]
         own = {s.name: settings[s.name] for s in settings_of(owner) if s.name in settings}
         if not own:
             continue

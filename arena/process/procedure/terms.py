@@ -58,6 +58,13 @@ class Appeal(Strict):
     route: str = Field(default="an appeals panel", max_length=120)
 
 
+class Link(Strict):
+    """A subject's ref, or why there is none."""
+
+    ref: str = Field(default="", max_length=60)
+    why_none: str = Field(default="", max_length=500)
+
+
 class Terms(Strict):
     question: str
     audience: str
@@ -65,6 +72,8 @@ class Terms(Strict):
     background: str = ""
     notice: str = ""
     subjects: tuple[str, ...] = ()
+    # By the keys of the mechanism's `links`.
+    links: dict[str, Link] = {}
     items: tuple[str, ...] = ()
     # The columns of each item, where the mechanism has any.
     details: tuple[dict[str, Any], ...] = ()
@@ -119,8 +128,24 @@ class Terms(Strict):
         return [listed(number, text) for number, text in enumerate(self.items, 1)]
 
     @property
+    def refs(self) -> tuple[str, ...]:
+        """Its subjects, with whatever it is linked to."""
+        return (*self.subjects, *(link.ref for link in self.links.values() if link.ref))
+
+    @property
+    def listed_links(self) -> dict[str, str]:
+        """By label, in words."""
+
+        def said(link: Link) -> str:
+            return link.ref.replace(":", " ") or (link.why_none and f"None: {link.why_none}")
+
+        return {one.label: said(self.links.get(one.key, Link())) for one in self.procedure.links}
+
+    @property
     def payees(self) -> str:
         pays = self.procedure.pays
+        if self.procedure.outcome_rules[0].names_payees:
+            return "It goes to the winners, as the rule shares it."
         good, bad = (
             listing(self.procedure.role(key).label for key in keys) or "nobody"
             for keys in (pays.favourable, pays.unfavourable)

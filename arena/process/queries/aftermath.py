@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from urllib.parse import urlencode
 
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 
 from arena.base.text import count
@@ -56,6 +57,7 @@ class Aftermath:
     holds: list[Held]
     actions: list[Planned]
     may_follow_up: bool
+    may_dispute: bool
 
 
 @dataclass(frozen=True)
@@ -85,12 +87,26 @@ def aftermath(access: Access) -> Aftermath | None:
         holds=[_held(access, hold) for hold in access.floor.holds],
         actions=[_planned(access, a) for a in access.arena.actions.select_related("owner")],
         may_follow_up=access.why_not_follow_up() is None,
+        may_dispute=access.why_not_dispute() is None,
     )
+
+
+def preparations(access: Access) -> list[Planned]:
+    """The tasks that were set so that it can open."""
+    if access.arena.status != Arena.Status.GATHERING:
+        return []
+    return [_planned(access, action) for action in access.arena.actions.select_related("owner")]
+
+
+def is_beyond_recall(arena: Arena) -> bool:
+    """Whether its outcome is final, and nothing holds it."""
+    decided = arena.status == Arena.Status.DECIDED
+    return decided and Access(AnonymousUser(), arena).why_not_irreversible() is None
 
 
 def progress_of(access: Access) -> object:
     """Changes whenever an outcome's holds or actions do, and is the same for every spectator."""
-    if access.floor.outcome is None:
+    if access.floor.outcome is None and access.arena.status != Arena.Status.GATHERING:
         return None
     actions = list(access.arena.actions.values_list("key", "done_at"))
     return [(hold.key, hold.released_at) for hold in access.floor.holds], actions

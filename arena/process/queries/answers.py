@@ -1,7 +1,7 @@
 """The answers that count, and what is computed from them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import filterfalse
 from typing import Any
@@ -25,6 +25,9 @@ from arena.process.queries.earlier import earlier_answers, giveaways
 from arena.process.queries.givens import givens_for
 from arena.process.rules import Answer, Figures, Givens, Tally
 from arena.process.rules.quotations import without
+
+# By the type of a timely field: how things stand now for one viewer, as its package tells it.
+CIRCUMSTANCES: dict[str, Callable[[Access, Phase], Any]] = {}
 
 
 def standing(arena: Arena) -> QuerySet[Contribution]:
@@ -142,7 +145,9 @@ def field_context(access: Access, phase: Phase) -> Context:
     is_rerun = floor.stage is not None and floor.stage.is_rerun
     last = phase.repeat and (is_rerun or floor.round >= phase.repeat.max)
     when = phase.repeat.when if phase.repeat and last else None
+    timely = (CIRCUMSTANCES[field.type] for field in phase.fields if field.is_timely)
     return Context(
+        now=next((tell(access, phase) for tell in timely), None),
         rubric=access.procedure.rubric,
         frozen=tuple(frozen),
         exhibits=admitted_exhibits(floor),

@@ -84,6 +84,8 @@ class Heading:
 class Brief:
     background: SafeString
     subjects: list[SafeString]
+    # The settings that are written in words.
+    terms: list[tuple[str, str]]
     items_label: str
     items: tuple[str, ...]
 
@@ -117,8 +119,13 @@ def brief(access: Access) -> Brief:
     subjects = [render_cited(subject, (), troubled, inline=True) for subject in plain]
     background = render_cited(terms.background, (), troubled)
     listed = items and not access.procedure.is_itemised
+    worded = (s for s in access.procedure.settings.values() if s.kind and s.value)
     return Brief(
-        background, subjects, items.label if items and listed else "", terms.items if listed else ()
+        background,
+        subjects,
+        [(s.label, s.value) for s in worded],
+        items.label if items and listed else "",
+        terms.items if listed else (),
     )
 
 
@@ -127,7 +134,9 @@ def status(access: Access) -> Status:
     round = ""
     looping = any(procedure.repeats(p) for p in (floor.phase, *floor.upcoming[:1]) if p)
     if procedure.most_rounds > 1 and not arena.is_over and (looping or floor.round > 1):
-        round = f"{procedure.words.round} {floor.round} of at most {procedure.most_rounds}"
+        by_rule = any(phase.repeat and phase.repeat.while_open for phase in procedure.phases)
+        most = "" if by_rule else f" of at most {procedure.most_rounds}"
+        round = f"{procedure.words.round} {floor.round}{most}"
     label = arena.get_status_display() + (", archived" if arena.archived_at else "")
     running = floor.stage if arena.status == Arena.Status.RUNNING else None
     now = running.title(procedure) if running else label
@@ -197,7 +206,7 @@ def seats(access: Access) -> list[SeatLine]:
     for role in access.procedure.roles:
         held = [seat for seat in access.floor.seats if seat.role == role.key and seat.is_current]
         shown = [s for s in held if access.sees_seat(s) or s.state == Seat.State.OPEN]
-        if role.by_list and role.blind and len(shown) > MOST_LISTED:
+        if (role.joins_in or (role.by_list and role.blind)) and len(shown) > MOST_LISTED:
             accepted = f"{sum(seat.is_accepted for seat in shown)} of {len(shown)} have accepted"
             lines.append(SeatLine("", role.label, role.colour, "hidden", accepted, None, ""))
             continue

@@ -7,6 +7,7 @@ from arena.base.refusals import NotFound
 from arena.process.models import Arena, Mechanism, Policy
 from arena.process.procedure import Appeal, Terms
 from arena.process.procedure.policies import POLICIES, Setting
+from arena.process.procedure.tailoring import formatted
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,9 @@ def policies() -> dict[str, Standing]:
     return standing
 
 
-def starting_terms(chosen: Mechanism) -> Terms:
+def starting_terms(chosen: Mechanism, format: str | None = None) -> Terms:
     procedure, standing = chosen.procedure, policies()
-    return Terms(
+    terms = Terms(
         question="",
         audience=Arena.Audience.MEMBERS.value if procedure.casual else Arena.Audience.INVITED.value,
         procedure=procedure,
@@ -69,3 +70,4 @@ def starting_terms(chosen: Mechanism) -> Terms:
         **standing["budget"].setting.model_dump(),
         policies=tuple(f"{p.setting.label}, version {p.version}" for p in standing.values()),
     )
+    return formatted(terms, format)

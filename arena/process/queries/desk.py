@@ -26,6 +26,8 @@ class Task:
     round: int
     is_open: bool
     owed: bool
+    # Whether it is open now, to anyone who likes.
+    invites: bool
     due_at: datetime | None
     overdue: bool
     why_not: str
@@ -63,6 +65,10 @@ class Chair:
     # Whether it has a role that is filled from a list.
     by_list: bool
 
+    @property
+    def lacks_terms(self) -> bool:
+        return any(concern.code == "settings" for concern in self.concerns)
+
 
 @dataclass(frozen=True)
 class Desk:
@@ -79,6 +85,8 @@ class Desk:
     chair: Chair | None = None
     joint: Joint | None = None
     step: Step | None = None
+    # Why the viewer cannot answer a phase that is open to anyone.
+    cannot_join: str = ""
 
 
 def desk(access: Access) -> Desk:
@@ -101,6 +109,7 @@ def desk(access: Access) -> Desk:
         chair=_chair(access) if access.manages else None,
         joint=joint(access),
         step=step(access),
+        cannot_join=_cannot_join(access),
     )
 
 
@@ -124,6 +133,7 @@ def task(access: Access, phase: Phase) -> Task:
         round=floor.round,
         is_open=is_open,
         owed=bool(owed),
+        invites=bool(due_at and access.procedure.joined_in(phase)),
         due_at=due_at,
         overdue=any(turn.overdue for turn in owed),
         why_not=refusal.message if refusal else "",
@@ -156,7 +166,16 @@ def _tasks(access: Access) -> list[Task]:
     ahead = floor.upcoming if access.terms.is_casual else [] if phases else floor.upcoming[:1]
     early = (p for p in ahead if p.takes_writing and p.may_be_drafted)
     phases += [phase for phase in early if access.takes_part_in(phase)][:1]
-    return [task(access, phase) for phase in phases if not access.arena.has_own_ballot(phase.key)]
+    usual = (p for p in phases if not (p.has_own_page or access.arena.has_own_ballot(p.key)))
+    return [task(access, phase) for phase in usual]
+
+
+def _cannot_join(access: Access) -> str:
+    phase = access.floor.phase
+    if not (phase and access.procedure.joined_in(phase)) or phase.has_own_page:
+        return ""
+    refusal = access.why_not_draft(phase)
+    return f"{phase.label}: {refusal.message}" if refusal else ""
 
 
 def _own_answers(access: Access) -> list[Contribution]:

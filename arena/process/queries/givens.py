@@ -1,15 +1,19 @@
 """What a rule needs to know beyond the answers."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from arena.methods import lots
 from arena.methods.consensus import merged_groups
 from arena.process import facts
 from arena.process.access import Floor
-from arena.process.models import Arena, Stage, Turn
+from arena.process.models import Arena, Item, Stage, Turn
 from arena.process.rules import Givens
 from arena.process.rules.consensus import SMALLEST_GROUP
+
+# By the name of a rule: what its package measures for it.
+MEASURED: dict[str, Callable[[Arena], dict[str, Any]]] = {}
 
 
 def givens_for(arena: Arena, key: str, up_to: Stage) -> Givens:
@@ -28,7 +32,17 @@ def givens_for(arena: Arena, key: str, up_to: Stage) -> Givens:
         thin=tuple(thin),
         lots={item: lots.ticket(arena.lot_seed, item) for item in items},
         withdrawn=withdrawn(arena) if "withdrawn" in rule.wants else (),
+        entries=_entries(arena) if "entries" in rule.wants else {},
+        measured=MEASURED[rule.rule](arena) if rule.rule in MEASURED else {},
     )
+
+
+def _entries(arena: Arena) -> dict[int, tuple[str, str]]:
+    """Where a phase admits them, those that it did."""
+    screened = any(phase.admits for phase in arena.procedure.phases)
+    kept = arena.items.filter(state=Item.State.ADMITTED if screened else Item.State.OFFERED)
+    named = kept.values_list("number", "name", "contribution__voice")
+    return {number: (name, voice or "") for number, name, voice in named}
 
 
 def withdrawn(arena: Arena) -> tuple[int, ...]:

@@ -72,13 +72,17 @@ def blockers(terms: Terms) -> Iterator[Concern]:
         yield Concern("no-plan", "There is no plan for what will be done with the outcome.")
     for rule in terms.procedure.results.values():
         yield from (Concern("settings", lacks) for lacks in rule.unready())
-    if terms.stakes.irreversible and not terms.appeal_hours:
+    for link in terms.procedure.links:
+        if link.required and not terms.listed_links[link.label]:
+            yield Concern("settings", f"Link its {link.label.lower()}, or say why there is none.")
+    pays = terms.stakes.irreversible or any(f.spends for f in terms.procedure.places.values())
+    if pays and not terms.appeal_hours:
         yield Concern("no-appeal", "The stakes cannot be undone, and there is no time to appeal.")
 
 
 def warnings(terms: Terms, others: QuerySet[Arena]) -> Iterator[Concern]:
     words = _words(terms.question)
-    if len(words) < FEWEST_WORDS and not terms.subjects:
+    if len(words) < FEWEST_WORDS and not terms.refs:
         yield Concern("vague", "The subject may be too vague to judge.", blocks=False)
     if busy := [f"“{d.label}”" for d in terms.procedure.rubric if ACTIVITY.search(d.label)]:
         yield Concern("activity", f"The rubric rewards activity: {listing(busy)}.", blocks=False)
@@ -131,7 +135,8 @@ def _seat_blockers(access: Access) -> Iterable[Concern]:
     if arena.pending_version:
         message = f"Version {arena.pending_version} of the rules is not yet accepted by everyone."
         found.append(Concern("amendment", message))
-    waiting = [seat for seat in seats if not (seat.is_accepted or role(seat.role).by_list)]
+    awaited = (s for s in seats if not (role(s.role).by_list or role(s.role).joins_in))
+    waiting = [seat for seat in awaited if not seat.is_accepted]
     found += _too_few(access)
     if not access.terms.is_casual and waiting:
         roles = listing(dict.fromkeys(role(seat.role).label for seat in waiting))

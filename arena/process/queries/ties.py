@@ -36,7 +36,7 @@ def signs(floor: Floor) -> dict[User, list[Sign]]:
         role = floor.procedure.role(seat.role)
         if role.is_party:
             parties.append(people[seat.holder.principal])
-        elif seat.is_accepted and not role.argues:
+        elif seat.is_accepted and not (role.argues or role.joins_in):
             neutrals.append(seat.holder)
     if not (parties and neutrals):
         return {}

@@ -102,6 +102,8 @@ class Panel:
     arena: int
     # What each voice in the figures is called.
     names: dict[str, str]
+    # The title of each entry that the viewer may read, and where it is, by its number.
+    entries: dict[int, tuple[str, str]]
     corrected: list[str]
     # The standing of any source in its answers that is retracted or in doubt.
     troubled: dict[str, str]
@@ -133,6 +135,11 @@ def outcome_panels(access: Access) -> list[Panel]:
     return list(filter(None, panels))
 
 
+def entry_links(access: Access) -> dict[int, tuple[str, str]]:
+    shown = (item for item in access.floor.exhibits if access.sees_item(item))
+    return {i.number: (i.text, f"#c-{i.contribution.key}") for i in shown if i.contribution}
+
+
 def author_of(access: Access, contribution: Contribution) -> str:
     phase, author = access.procedure.phase(contribution.stage.phase), contribution.author
     if phase.is_joint:
@@ -161,6 +168,7 @@ def speech(
         catalogue=proceedings.shelf,
         files_at=f"{reverse('arena', args=[access.arena.pk])}files/{contribution.key}/",
     )
+    is_ruled_on = any(p.admits or p.carries for p in procedure.phases)
     readable = access.sees_words(contribution)
     comments = proceedings.comments_on.get(contribution.pk, []) if readable else []
     requests = proceedings.requests_in[contribution.pk] if readable else []
@@ -174,7 +182,7 @@ def speech(
         author=author_of(access, contribution),
         at=contribution.at if named else None,
         item=access.floor.titles.get(contribution.item, ""),
-        state=made.state if made and made.is_exhibit else "",
+        state=made.state if made and made.is_exhibit and is_ruled_on else "",
         late=named and contribution.late,
         entered_by=str(contribution.entered_by or ""),
         set_aside=contribution.turn_id in proceedings.set_aside,
@@ -323,6 +331,7 @@ def _panel(access: Access, result: Result, id: str, tag: str) -> Panel | None:
         return None
     rule, proceedings = access.procedure.rule(result.key), proceedings_of(access)
     phases = {place.split(".")[0] for place in rule.inputs()}
+    phases |= {p.key for p in access.procedure.phases if p.creates == "entry"}
     stages = (stage for stage in access.floor.stages if stage.phase in phases)
     inputs = [contribution for stage in stages for contribution in readable(access, stage)]
     corrected = (c for c in inputs if proceedings.is_corrected(c))
@@ -337,6 +346,7 @@ def _panel(access: Access, result: Result, id: str, tag: str) -> Panel | None:
         arena=access.arena.pk,
         round_word=access.procedure.words.round if access.floor.round > 1 else "",
         names={voice: author_of(access, c) for voice, c in {c.voice: c for c in inputs}.items()},
+        entries=entry_links(access) if "entries" in rule.wants else {},
         corrected=[f"c-{contribution.key}" for contribution in corrected],
         troubled={
             ref: proceedings.shelf.troubled[ref]

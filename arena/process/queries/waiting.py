@@ -118,11 +118,17 @@ def _chairing(person: User) -> Iterator[Duty]:
             "Everyone has accepted: open it": arena.status == Arena.Status.GATHERING
             and not arena.invited,
             "Every seat has answered: move on when the audience has": (
-                arena.status == Arena.Status.RUNNING and not arena.owed
+                arena.status == Arena.Status.RUNNING and not (arena.owed or _runs_its_time(arena))
             ),
         }
         if what := next((what for what, needed in needs.items() if needed), None):
             yield Duty(what, arena.question, arena.get_absolute_url())
+
+
+def _runs_its_time(arena: Arena) -> bool:
+    """A phase that anyone may join is meant to last until its deadline."""
+    open_to_all = [role.joins_in for role in arena.procedure.roles if role.joins_in]
+    return bool(open_to_all) and arena.stages.filter(phase__in=open_to_all, closed_at=None).exists()
 
 
 def _cases(person: User) -> Iterator[Duty]:

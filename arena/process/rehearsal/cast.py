@@ -8,6 +8,9 @@ from typing import Any
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from arena.base.digests import random_key
+from arena.ledger import books
+from arena.ledger.amounts import thousandths
+from arena.ledger.models import ISSUED, Transfer
 from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
 from arena.process.access import Access
@@ -16,13 +19,17 @@ from arena.process.actions.convening import convene
 from arena.process.actions.proposing import Proposal, drawn_up, open_arena, propose
 from arena.process.actions.seating import WITH_NO_CONFLICT, Occupant
 from arena.process.fields import Context, Values
+from arena.process.fields.attachments import File
 from arena.process.fields.words import Choice
 from arena.process.models import Arena, Mechanism, Seat, Stage
 from arena.process.procedure import AUDIENCE, Phase, Procedure, Role
 from arena.process.procedure.effects import Condition
+from arena.process.procedure.terms import Link
 from arena.process.queries.answers import field_context
+from arena.process.queries.catalogue import starting_terms
 
 MOST_PER_ROLE = 3
+TOKENS_EACH = 1000
 REHEARSING = "This is a rehearsal."
 
 
@@ -48,9 +55,10 @@ class Rehearsal:
         audience: str = "members",
         blinding: str | None = None,
         size: Size = SMALL,
+        format: str | None = None,
     ) -> None:
         self.size = size
-        self.procedure = procedure = mechanism.procedure
+        self.procedure = procedure = starting_terms(mechanism, format).procedure
         self.answered_in = 0
         self.random = Random(procedure.slug)
         self.chair = _account(procedure.presiding_role.label)
@@ -63,12 +71,16 @@ class Rehearsal:
             for role in procedure.roles
             if not role.presides
         }
+        if any(asked.spends for asked in procedure.places.values()):
+            _give_tokens([self.chair, *(one for group in self.cast.values() for one in group)])
         items = procedure.items
         wanted = max(items.min, min(items.max, size.items)) if items else 0
         proposal = Proposal(
             question=f"A rehearsal of “{procedure.label}”",
             audience=audience,
+            format=format,
             blinding=blinding,
+            links={link.key: Link(why_none=REHEARSING) for link in procedure.links},
             seats={role: list(map(Occupant, people)) for role, people in self.cast.items()},
             items=[f"Item {number + 1}" for number in range(wanted)],
             details=[_details(procedure, number) for number in range(wanted)],
@@ -127,14 +139,16 @@ class Rehearsal:
             answering.sign(actor=person, arena=self.arena, phase=phase.key, edition=1)
 
     def _submit(self, person: User, phase: Phase, round: int) -> None:
-        if any(asked.type == "file" for asked in phase.fields):
-            file = SimpleUploadedFile("scripted.txt", self.words("File").encode())
+        for asked in (asked for asked in phase.fields if isinstance(asked, File)):
+            context = field_context(Access(person, self.arena), phase)
+            written = asked.sample_file(self.random, self.words("File"), context)
+            file = SimpleUploadedFile("scripted.txt", written.encode())
             answering.upload(actor=person, arena=self.arena, file=file)
         access = Access(person, self.arena)
         context = field_context(access, phase)
         given = {n: self._values(access, phase, n, context) for n in access.asked_items(phase)}
         answering.submit(actor=person, arena=self.arena, phase=phase.key, given=given, round=round)
-        if phase.answers == "repeatable":
+        if phase.answers == "repeatable" and not phase.is_ongoing:
             answering.finish(actor=person, arena=self.arena, phase=phase.key)
 
     def _values(self, access: Access, phase: Phase, item: int | None, context: Context) -> Values:
@@ -164,7 +178,8 @@ class Rehearsal:
         owed = (turn for turn in Access(self.chair, self.arena).floor.turns if turn.is_open)
         people = list(dict.fromkeys(turn.seat.holder for turn in owed if turn.seat.holder))
         if phase.optional:
-            people = [person for role in phase.who for person in self.cast.get(role, [])[:1]]
+            some = None if self.procedure.joined_in(phase) else 1
+            people = [person for role in phase.who for person in self.cast.get(role, [])[:some]]
         if AUDIENCE in phase.who and Access(self.spectator, self.arena).sees_arena:
             people.append(self.spectator)
         return people
@@ -177,6 +192,8 @@ class Rehearsal:
 def _wanted(procedure: Procedure, role: Role) -> int:
     draw = procedure.draw
     least = draw.size + 1 if draw and draw.role == role.key else 0
+    rules = procedure.results.values()
+    least = max(least, *(rule.fewest_entries for rule in rules)) if role.is_party else least
     least = max(
         [least, *(p.assign.per_item for p in procedure.phases if p.assign and role.key in p.who)]
     )
@@ -196,6 +213,11 @@ def _option(phase: Phase, condition: Condition, holds: bool) -> str:
     choice = next(f for f in phase.fields if f.key == condition.field)
     assert isinstance(choice, Choice)
     return next((k for k in choice.labels if (k in condition.equals) == holds), condition.equals[0])
+
+
+def _give_tokens(people: list[User]) -> None:
+    wallets = {books.wallet(person.pk): thousandths(TOKENS_EACH) for person in people}
+    books.move(f"rehearsal:{random_key()}", Transfer.Kind.ISSUE, ISSUED, wallets, REHEARSING, None)
 
 
 def _account(label: str) -> User:

@@ -63,6 +63,10 @@ class Givens(Strict):
     lots: dict[int, str] = {}
     # The items that were withdrawn after the outcome, in order.
     withdrawn: tuple[int, ...] = ()
+    # Each entry that has not been rejected: its name, and the voice that offered it.
+    entries: dict[int, tuple[str, str]] = {}
+    # What the rule's own package measured, such as scores from files.
+    measured: dict[str, Any] = {}
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,8 @@ class Tally:
     signal_weight: int = 0
     # How many could vote, after recusals, for a rule that has a quorum.
     roll: int = 0
+    # The tokens that the terms put at stake.
+    stake: int = 0
     slate: Mapping[int, Entry] = field(default_factory=dict)
     givens: Givens = field(default_factory=Givens)
 
@@ -128,6 +134,11 @@ class Figures(Strict):
     def favourable(self) -> bool | None:
         """Whether it went the way of whoever brought it, or None if it went no way."""
         return None
+
+    @property
+    def shares(self) -> Mapping[str, Fraction]:
+        """Where its rule names the payees: the share of a payout that each voice gets."""
+        return {}
 
     @property
     def carried(self) -> list[int]:
@@ -184,6 +195,10 @@ class Rule(Strict):
     over: ClassVar[tuple[str, ...]] = ("arena",)
     # Whether it reads one person's answer, and so needs a phase that takes only one.
     single_answer: ClassVar[bool] = False
+    # Whether it reads every answer of a phase that takes several from each seat.
+    reads_repeats: ClassVar[bool] = False
+    # Whether its figures say who shares a payout, in place of the mechanism's `pays`.
+    names_payees: ClassVar[bool] = False
     # Which of the `Givens` it needs, and "slate" if it follows the items as they change.
     wants: ClassVar[tuple[str, ...]] = ()
     # Whether a later result holds all that an earlier one did, and so takes its place on a page.
@@ -220,6 +235,10 @@ class Rule(Strict):
 
     @property
     def fewest_judges(self) -> int:
+        return 0
+
+    @property
+    def fewest_entries(self) -> int:
         return 0
 
     def inputs(self) -> dict[str, str]:

@@ -10,6 +10,7 @@ from arena.base.refusals import Refusal
 from arena.methods import schulze
 from arena.methods.agreement import interval_alpha, nominal_alpha, ordinal_alpha
 from arena.methods.votes import HALF, Division
+from arena.process.rules.tabular_contests import brier_parts, pairwise
 from arena.process.rules.tabular_panels import delphi, pool
 
 MOST_OPTIONS = 100
@@ -123,7 +124,9 @@ def _ranks(row: tables.Row, names: dict[str, str]) -> dict[str, int]:
 
 TABULAR: dict[str, Callable[..., dict[str, Any]]] = {
     "agreement": agreement,
+    "brier": brier_parts,
     "delphi": delphi,
+    "pairwise": pairwise,
     "pool": pool,
     "ranked": ranked,
     "vote": vote,

@@ -67,6 +67,20 @@ ACTS = {
         Access.why_not_follow_up,
         lambda call: call(outcomes.set_action, action=outcomes.NewAction(**call.data)),
     ),
+    "prepare": Act(
+        "Set a preparation task",
+        "It cannot open yet. Give someone the job of settling what it lacks, and then amend it.",
+        forms.PreparationForm,
+        Access.why_not_prepare,
+        lambda call: call(outcomes.set_action, action=outcomes.NewAction("task", **call.data)),
+    ),
+    "dispute": Act(
+        "Dispute the outcome",
+        "Nothing is paid until this is resolved. Everyone can read your reason, without your name.",
+        forms.ReasonForm,
+        Access.why_not_dispute,
+        lambda call: call(outcomes.dispute, **call.data),
+    ),
     "complete": Act(
         "Mark it done",
         "This goes on the record.",

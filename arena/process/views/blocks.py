@@ -5,7 +5,7 @@ digest of those values, so no viewer can be served what was meant for another.
 """
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
@@ -16,7 +16,7 @@ from django.utils import timezone
 from arena.process.access import Access
 from arena.process.models import Comment, Seat
 from arena.process.queries import board, transcript
-from arena.process.queries.aftermath import aftermath, progress_of
+from arena.process.queries.aftermath import aftermath, preparations, progress_of
 from arena.process.queries.desk import desk
 
 
@@ -50,6 +50,10 @@ class Block:
 Regions = Mapping[str, list[Rendered]]
 
 
+# Upper packages add blocks that change as answers come in, such as a price or a leaderboard.
+BOARDS: list[Callable[[Access], list[Block]]] = []
+
+
 @lru_cache(maxsize=4096)
 def _html(block: Block, zone: str) -> str:
     return render_to_string(block.template, {"it": block.value})
@@ -74,6 +78,7 @@ class Board:
             "heading": one("heading", board.heading(access)),
             "brief": one("brief", board.brief(access)),
             "steps": one("steps", board.steps(access)),
+            "boards": [block for blocks_of in BOARDS for block in blocks_of(access)],
             "outcome": each(transcript.outcome_panels(access)),
             "transcript": each(transcript.transcript(access)),
             "evidence": one("evidence", (access.arena.pk, board.evidence(access))),
@@ -98,7 +103,7 @@ class Board:
             sorted(filter(None, standings)),
         ]
         if not access.is_spectator:
-            return fingerprint([shared, desk(access), aftermath(access)])
+            return fingerprint([shared, desk(access), aftermath(access), preparations(access)])
         stage = access.floor.stage
         open_seats = [seat.key for seat in access.floor.seats if seat.state == Seat.State.OPEN]
         deadline = stage and (stage.number, stage.due_at)

@@ -45,7 +45,12 @@ def mechanism(request: HttpRequest, mechanism: str) -> HttpResponse:
         return HttpResponse(
             chosen.source, content_type="text/plain; charset=utf-8", headers=headers
         )
-    context = {"procedure": chosen.procedure, "diagram": diagram(chosen.procedure)}
+    procedure = catalogue.starting_terms(chosen, request.GET.get("format")).procedure
+    context = {
+        "procedure": procedure,
+        "formats": chosen.procedure.formats,
+        "diagram": diagram(procedure),
+    }
     return render(request, "catalogue/mechanism.html", context)
 
 

@@ -12,7 +12,7 @@ from arena.process.fields.citations import Citations
 from arena.process.forms.answer import AnswerForm, Input
 from arena.process.forms.occupants import occupant_choices
 from arena.process.models import Draft
-from arena.process.queries.aftermath import aftermath, issue_address, signals
+from arena.process.queries.aftermath import aftermath, issue_address, preparations, signals
 from arena.process.queries.desk import Task, desk, own_drafts
 from arena.process.queries.editions import earlier_drafts
 from arena.process.views.blocks import Regions, Rendered, fingerprint
@@ -22,6 +22,8 @@ TIME_TO_ADD = [5, 15, 60, 6 * 60, 24 * 60, 3 * 24 * 60]
 
 # Upper packages add what they have to say about an arena.
 PANELS: list[Callable[[HttpRequest, Access], list[Rendered]]] = []
+# And forms of their own, which stand under the boards.
+TOOLS: list[Callable[[HttpRequest, Access], list[Rendered]]] = []
 
 
 def desk_regions(request: HttpRequest, access: Access) -> Regions:
@@ -72,8 +74,12 @@ def desk_regions(request: HttpRequest, access: Access) -> Regions:
         "tasks": [shown_task(task) for task in own.tasks],
         "unsent": block("unsent", unsent),
         "chair": block("chair", own.chair, occupants=occupants, lengths=TIME_TO_ADD),
-        "aftermath": block("aftermath", after, issues=issues),
+        "aftermath": [
+            *block("preparations", preparations(access)),
+            *block("aftermath", after, issues=issues),
+        ],
         "panels": [block for panel in PANELS for block in panel(request, access)],
+        "tools": [block for tool in TOOLS for block in tool(request, access)],
         "signals": block("signals", worth_showing and (standing, may_signal)),
         "endings": block("endings", [name for name, refusal in endings.items() if refusal is None]),
     }

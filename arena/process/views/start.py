@@ -48,9 +48,9 @@ def starting(request: HttpRequest, mechanism: Mechanism, like: Terms | None) -> 
     if mechanism.procedure.convened:
         raise Refusal("convened", CONVENED)
     actor = member(request.user)
-    form = StartForm(
-        posted(request), like or catalogue.starting_terms(mechanism), actor, request.FILES or None
-    )
+    start = like or catalogue.starting_terms(mechanism, request.GET.get("format"))
+    form = StartForm(posted(request), start, actor, request.FILES or None)
+    form.initial.update(pair for pair in request.GET.items() if pair[0].startswith("links."))
     form.initial["question"] = request.GET.get("question", form.initial["question"])
     warnings: list[readiness.Concern] = []
     if form.is_valid():
@@ -69,5 +69,11 @@ def starting(request: HttpRequest, mechanism: Mechanism, like: Terms | None) -> 
                 return to_invitations(request, arena, links) if links else redirect(arena)
         except Refusal as refusal:
             form.refuse(refusal)
-    context = {"form": form, "procedure": form.procedure, "warnings": warnings, "cloning": like}
+    context: dict[str, object] = {
+        "form": form,
+        "procedure": form.procedure,
+        "warnings": warnings,
+        "cloning": like,
+    }
+    context["formats"] = () if like else mechanism.procedure.formats
     return render(request, "arena/start.html", context, status=422 if form.is_bound else 200)

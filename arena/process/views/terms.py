@@ -35,7 +35,9 @@ def rules(request: HttpRequest, arena: int) -> HttpResponse:
 def amend(request: HttpRequest, arena: int) -> HttpResponse:
     access = open_arena(request.user, arena)
     access.require(access.why_not_amend())
-    form = AmendForm(posted(request), latest_terms(access), request.FILES or None)
+    form = AmendForm(
+        posted(request), latest_terms(access), member(request.user), request.FILES or None
+    )
     form.initial["version"] = access.arena.latest_version
     if form.is_valid():
         try:

@@ -25,6 +25,7 @@ class Command(CruxCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("mechanism", metavar="SLUG-or-FILE")
+        parser.add_argument("--format", metavar="KEY", help="where it has several: not the first")
 
     def handle(self, *args: Any, mechanism: str, **options: Any) -> None:
         if os.environ.get("CRUX_SCRATCH_DIR") != str(settings.DATA_FOLDER.path):
@@ -33,7 +34,8 @@ class Command(CruxCommand):
             )
         source = _source(mechanism)
         server.open_installation(demo=False)
-        rehearsal = Rehearsal(catalogue.mechanism(mechanism) if source is None else install(source))
+        chosen = catalogue.mechanism(mechanism) if source is None else install(source)
+        rehearsal = Rehearsal(chosen, format=options["format"])
         rehearsal.play()
         confidential = any(rule.only for rule in rehearsal.procedure.outcome_rules)
         reader = rehearsal.chair if confidential else rehearsal.spectator

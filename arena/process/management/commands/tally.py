@@ -44,6 +44,11 @@ class Command(CruxCommand):
             self.tell(
                 f"Left out, as scored only once: {shorten(listing(once), 200)}. Check the spelling."
             )
+        if prior := result.get("prior"):
+            self.tell(
+                "The likelihood has no finite maximum, as when someone is unbeaten. "
+                f"So each log strength has a weak prior: {prior}."
+            )
         self.stdout.write(json.dumps(result, indent=2))
 
 

@@ -1,0 +1,1 @@
+"""Bounties and tournaments: their fields, rules, escrow and scoring."""

@@ -1,0 +1,87 @@
+"""Escrow, scores and artifacts. The caller holds the arena's lock, and has asked the policy."""
+
+from dataclasses import dataclass
+
+from arena.challenges import queries, scoring
+from arena.challenges.models import Scoring
+from arena.knowledge.actions import artifacts
+from arena.knowledge.models import Artifact
+from arena.ledger import books
+from arena.ledger.amounts import written
+from arena.ledger.models import Transfer
+from arena.ledger.statements import paid_into
+from arena.methods.prizes import in_proportion
+from arena.process import facts
+from arena.process.access import Access
+from arena.process.actions.record import record
+from arena.process.models import Arena, Contribution, Item
+from arena.process.queries.aftermath import is_beyond_recall
+
+# By a submission's kind. Any other is a design.
+KINDS = {
+    "dataset": Artifact.Kind.DATASET,
+    "analysis": Artifact.Kind.ANALYSIS,
+    **dict.fromkeys(["method", "invention"], Artifact.Kind.METHOD),
+    **dict.fromkeys(["experiment", "run_plan", "execution_proposal"], Artifact.Kind.PROTOCOL),
+}
+
+
+@dataclass(frozen=True)
+class Refunded(facts.Fact, kind="refunded", says="{tokens} tokens went back to the funders."):
+    tokens: str
+
+
+def take_pledge(arena: Arena, answer: Contribution, amount: int) -> None:
+    wallet, to = books.wallet(answer.author_id), {books.pledges(arena.pk): amount}
+    memo = f"Pledged, arena {arena.pk}"
+    books.move(f"pledge:{answer.key}", Transfer.Kind.DEPOSIT, wallet, to, memo, answer.author)
+
+
+def refund_if_due(arena: Arena) -> None:
+    """Whatever no payout has claimed, once no outcome can claim it."""
+    escrow = books.pledges(arena.pk)
+    ended_empty = arena.status in (Arena.Status.WITHDRAWN, Arena.Status.VOID)
+    if (left := books.balance(escrow)) and (ended_empty or is_beyond_recall(arena)):
+        back, memo = in_proportion(left, paid_into(escrow)), f"Refunded, arena {arena.pk}"
+        books.move(
+            f"refund:{arena.pk}:{arena.sequence}", Transfer.Kind.RETURN, escrow, back, memo, None
+        )
+        record(arena, Refunded(written(left)), by=None)
+
+
+def keep_scores(arena: Arena, answer: Contribution, digest: str) -> None:
+    phase = arena.procedure.phase(answer.stage.phase)
+    bench = queries.bench(Access(answer.author, arena), phase)
+    scored = scoring.stored_score(bench.key, digest, bench.metric, bench.seed)
+    public, hidden = ([one.value, *one.resampled] for one in (scored.public, scored.hidden))
+    Scoring.objects.create(arena=arena, contribution=answer, public=public, hidden=hidden)
+
+
+def file_submission(arena: Arena, answer: Contribution) -> None:
+    """Each version points at the sealed one, and copies none of it, so that can still be erased."""
+    kind = KINDS.get(answer.values.get("kind", ""), Artifact.Kind.DESIGN)
+    title = f"Submission to bounty {arena.pk}"
+    content = artifacts.Content(title, _pointer(arena, answer), Artifact.Audience.PRIVATE)
+    artifacts.keep(answer.author, _key(answer), kind, content)
+
+
+def publish_submission(arena: Arena, entry: Item) -> None:
+    answer = entry.contribution
+    assert answer is not None
+    invited = arena.audience == Arena.Audience.INVITED
+    content = artifacts.Content(
+        f"{entry.name} of bounty {arena.pk}",
+        f"{_pointer(arena, answer)} It passed the safety screen.",
+        Artifact.Audience.PRIVATE if invited else arena.audience,
+    )
+    kind = KINDS.get(answer.values.get("kind", ""), Artifact.Kind.DESIGN)
+    artifacts.keep(answer.author, _key(answer), kind, content)
+
+
+def _key(answer: Contribution) -> str:
+    return f"submission:{answer.turn.seat.key}"
+
+
+def _pointer(arena: Arena, answer: Contribution) -> str:
+    link = f"[Read it in its bounty]({arena.get_absolute_url()}#c-{answer.key})"
+    return f"{link}. The record seals this version as `{answer.digest[:16]}`."

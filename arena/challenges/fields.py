@@ -1,0 +1,224 @@
+"""What a bounty or a tournament asks for: pledges, answers, predictions and comparisons."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, ClassVar
+
+from arena.base import tables
+from arena.base.refusals import Refusal
+from arena.base.settings import setting
+from arena.base.text import count, listing
+from arena.challenges import scoring
+from arena.ledger import amounts
+from arena.methods.metrics import METRICS
+from arena.process.fields.answers import Shown
+from arena.process.fields.attachments import Download, File
+from arena.process.fields.base import Context, Field, FieldError, FormData, register
+
+SAMPLE_ROWS = 60
+PREFERENCES = ("first", "second", "equal")
+
+
+@dataclass(frozen=True)
+class Purse:
+    balance: int
+    pledges: int
+
+
+class Pledge(Field):
+    """A form says how many pledges came before it, so that sending it twice pledges once."""
+
+    type: str = "pledge"
+
+    is_timely: ClassVar[bool] = True
+    spends: ClassVar[bool] = True
+
+    @property
+    def is_score(self) -> bool:
+        return True
+
+    def read(self, form: FormData, name: str, context: Context) -> dict[str, str]:
+        return {"tokens": form.get(name, ""), "after": form.get(f"{name}-after", "")}
+
+    def widget(self, form: FormData, name: str, context: Context) -> dict[str, Any]:
+        purse: Purse = context.now
+        balance = amounts.written(purse.balance)
+        return {"typed": form.get(name, ""), "balance": balance, "after": purse.pledges}
+
+    def clean(self, value: Any, context: Context) -> dict[str, int] | None:
+        purse: Purse = context.now
+        given = value if isinstance(value, dict) else {"tokens": value}
+        if given.get("tokens") in (None, ""):
+            return None
+        if given.get("after") not in (None, "", str(purse.pledges)):
+            raise FieldError("You have made this pledge already. To add another, submit again.")
+        try:
+            amount = amounts.typed(given["tokens"])
+        except Refusal as refusal:
+            raise FieldError(refusal.message) from None
+        if amount > purse.balance:
+            raise FieldError(f"Your wallet holds {amounts.written(purse.balance)} tokens.")
+        return {"thousandths": amount, "number": purse.pledges + 1}
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        return {"type": "number", "exclusiveMinimum": 0, "maximum": amounts.MOST_TOKENS}
+
+    def describe(self, value: dict[str, int], context: Context) -> str:
+        return f"{amounts.written(value['thousandths'])} tokens"
+
+    def sample(self, random: Random, words: str, context: Context) -> int:
+        return random.randint(2, 9) * 10
+
+
+@dataclass(frozen=True)
+class Bench:
+    """What is frozen, and what one entrant has sent so far. Files go by their digests."""
+
+    metric: str
+    seed: str
+    key: str = ""
+    uploads: int = 0
+    today: int = 0
+    last: str = ""
+
+
+class Table(File):
+    """A file that is read as it is checked."""
+
+    is_timely: ClassVar[bool] = True
+    is_slow: ClassVar[bool] = True
+
+    @property
+    def input_template(self) -> str:
+        return "fields/table_input.html"
+
+    def clean(self, value: Any, context: Context) -> dict[str, Any] | None:
+        file = super().clean(value, context)
+        try:
+            return file and file | self.check(file["digest"], context.now)
+        except Refusal as refusal:
+            raise FieldError(refusal.message) from None
+
+    def check(self, digest: str, bench: Bench) -> dict[str, Any]:
+        """What is stored beside the file."""
+        raise NotImplementedError
+
+    def show(self, value: dict[str, Any], context: Context) -> Download:
+        return super().show({name: value[name] for name in ("digest", "name", "size")}, context)
+
+    def _sample(self, column: str, ids: Sequence[str], random: Random, words: str) -> str:
+        rows = ([id, random.randint(0, 1), words * (not n)] for n, id in enumerate(ids))
+        return tables.write(["id", column, "note"], rows)
+
+
+class AnswerKey(Table):
+    type: str = "answer_key"
+
+    def check(self, digest: str, bench: Bench) -> dict[str, Any]:
+        key = scoring.stored_key(digest, bench.metric, bench.seed)
+        return {"public": len(key.public), "hidden": len(key.hidden)}
+
+    def warning(self, value: dict[str, Any]) -> str:
+        rows = f"{value['public']:,} public rows and {value['hidden']:,} hidden ones"
+        return f"It has {rows}. Once submitted, it is frozen."
+
+    def sample_file(self, random: Random, words: str, context: Context) -> str:
+        return self._sample("answer", [f"row{n}" for n in range(SAMPLE_ROWS)], random, words)
+
+
+class Predictions(Table):
+    """No score is stored with it, or checking a file without submitting it would give one away."""
+
+    type: str = "predictions"
+    answers: str
+    daily: int = setting(5, "Uploads a day, for each entrant", ge=1, le=100)
+
+    def reads(self) -> dict[str, str]:
+        return {self.answers: "answer_key"}
+
+    def check(self, digest: str, bench: Bench) -> dict[str, Any]:
+        if not bench.key:
+            raise Refusal("no-answers", "The curator has frozen no answers to score it against.")
+        if digest == bench.last:
+            raise Refusal("same", "This is the file that you uploaded last, and it still counts.")
+        if bench.today >= self.daily:
+            used = f"You have used today’s {count(self.daily, 'upload')}"
+            raise Refusal("quota", f"{used}. The quota starts again at midnight, UTC.")
+        try:
+            scoring.stored_score(bench.key, digest, bench.metric, bench.seed)
+        except Refusal as refusal:
+            raise Refusal(refusal.code, f"{refusal.message} This cost no quota.") from None
+        return {"number": bench.uploads + 1}
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        wanted = scoring.WANTED.get(METRICS[context.now.metric].predictions, "a label")
+        about = f"A table with the columns id and prediction, which is {wanted}."
+        return {**super().json_schema(context), "description": about}
+
+    def sample_file(self, random: Random, words: str, context: Context) -> str:
+        bench: Bench = context.now
+        ids = scoring.stored_key(bench.key, bench.metric, bench.seed).ids
+        return self._sample("prediction", ids, random, words)
+
+
+@dataclass(frozen=True)
+class Side:
+    letter: str
+    parts: list[Shown]
+
+
+@dataclass(frozen=True)
+class Matchup:
+    first: Side
+    second: Side
+
+    @property
+    def key(self) -> str:
+        return f"{self.first.letter}-{self.second.letter}"
+
+
+class Comparisons(Field):
+    """Which is better, by "A-B": the entries as shown. `pairs` is the result that pairs them."""
+
+    type: str = "comparisons"
+    pairs: str
+
+    is_timely: ClassVar[bool] = True
+
+    @property
+    def is_score(self) -> bool:
+        return True
+
+    def read(self, form: FormData, name: str, context: Context) -> dict[str, str]:
+        return {one.key: form.get(f"{name}-{one.key}", "") for one in context.now}
+
+    def widget(self, form: FormData, name: str, context: Context) -> list[tuple[Matchup, str]]:
+        return [(one, form.get(f"{name}-{one.key}", "")) for one in context.now]
+
+    def clean(self, value: Any, context: Context) -> dict[str, str] | None:
+        keys = [one.key for one in context.now]
+        if not isinstance(value, dict) or value.keys() - set(keys):
+            raise FieldError(f"Compare just the pairs that you were given: {listing(keys)}.")
+        if lacking := [key for key in keys if value.get(key) not in PREFERENCES]:
+            raise FieldError(f"Say which is better, or that they are equal: {listing(lacking)}.")
+        return {key: value[key] for key in keys}
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        pairs = {one.key: {"enum": list(PREFERENCES)} for one in context.now}
+        return {"type": "object", "properties": pairs, "required": list(pairs)}
+
+    def describe(self, value: dict[str, str], context: Context) -> str:
+        def said(key: str, better: str) -> str:
+            first, second = key.split("-")
+            words = {"first": "beats", "second": "loses to", "equal": "equals"}
+            return f"{first} {words[better]} {second}"
+
+        return "; ".join(said(key, better) for key, better in sorted(value.items()))
+
+    def sample(self, random: Random, words: str, context: Context) -> dict[str, str]:
+        return {one.key: random.choice(PREFERENCES) for one in context.now}
+
+
+for field_type in (Pledge, AnswerKey, Predictions, Comparisons):
+    register(field_type)

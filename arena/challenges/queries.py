@@ -1,0 +1,171 @@
+"""How things stand in a bounty or a tournament."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC
+from typing import Any
+
+from arena.base import clock
+from arena.base.digests import digest
+from arena.base.refusals import NotFound
+from arena.challenges import scoring
+from arena.challenges.fields import Bench, Comparisons, Matchup, Predictions, Purse, Side
+from arena.challenges.models import Scoring
+from arena.challenges.rules import HeldOut, Prize, Swiss
+from arena.challenges.rules.held_out import LABELS, METHOD, Ranked, ranking, summarised
+from arena.challenges.rules.swiss import Standings, letter_of
+from arena.ledger import books
+from arena.ledger.amounts import PER_TOKEN, written
+from arena.methods.metrics import Score
+from arena.process.access import Access
+from arena.process.models import Arena, Contribution
+from arena.process.procedure import Phase
+from arena.process.queries.answers import counted
+from arena.process.queries.proceedings import proceedings_of
+from arena.process.queries.transcript import speech
+
+
+@dataclass(frozen=True)
+class Pot:
+    total: str
+    pledged: str
+    funders: int
+    entries: int
+
+
+@dataclass(frozen=True)
+class Leaderboard:
+    """On the public split, while it runs."""
+
+    arena: int
+    metric: str
+    ranked: tuple[Ranked, ...]
+    names: dict[str, str]
+    # The viewer's own uploads: the name of each file, and its public score.
+    own: list[tuple[str, str]]
+    method = METHOD
+
+
+def purse(access: Access, phase: Phase) -> Purse:
+    if access.person is None:
+        return Purse(0, 0)
+    return Purse(books.balance(books.wallet(access.person.pk)), len(_own(access, phase)))
+
+
+def pot(access: Access) -> Pot | None:
+    rule = access.procedure.rule_of(Prize)
+    if rule is None or not access.floor.stages or access.arena.is_over:
+        return None
+    floor, (phase, key) = proceedings_of(access), rule.pledges.split(".")
+    given = [answer for stage in floor.stages for answer in floor.contributions_in[stage.pk]]
+    pledges = [one for one in given if one.stage.phase == phase and one.values.get(key)]
+    pledged = sum(one.values[key]["thousandths"] for one in pledges)
+    return Pot(
+        total=written(pledged + access.terms.stakes.payout_tokens * PER_TOKEN),
+        pledged=written(pledged),
+        funders=len({one.author_id for one in pledges}),
+        entries=sum(access.procedure.phase(one.stage.phase).offers_items for one in given),
+    )
+
+
+def bench(access: Access, phase: Phase) -> Bench:
+    arena, rule = access.arena, access.procedure.rule_of(HeldOut)
+    metric = rule.metric if rule else "accuracy"
+    field = next((field for field in phase.fields if isinstance(field, Predictions)), None)
+    if field is None:
+        return Bench(metric, arena.lot_seed)
+    (frozen_in, key), own = field.answers.split("."), _own(access, phase)
+    frozen = (answer.values.get(key) for answer in access.floor.answers_in([frozen_in]))
+    today = clock.now().astimezone(UTC).date()
+    return Bench(
+        metric,
+        arena.lot_seed,
+        key=next((file["digest"] for file in frozen if file), ""),
+        uploads=len(own),
+        today=sum(answer.at.astimezone(UTC).date() == today for answer in own),
+        last=own[-1].values.get(field.key, {}).get("digest", "") if own else "",
+    )
+
+
+def leaderboard(access: Access) -> Leaderboard | None:
+    """That an entrant has uploaded, and how it did in public, is open. The file is not."""
+    rule, stage = access.procedure.rule_of(HeldOut), access.floor.stage
+    if rule is None or stage is None or not rule.predictions.startswith(f"{stage.phase}."):
+        return None
+    uploads, key = proceedings_of(access).contributions_in[stage.pk], rule.predictions.split(".")[1]
+    own = [upload for upload in uploads if access.is_viewer(upload.author_id)]
+    last = {upload.voice: upload for upload in uploads}
+    scores = _scores("public", [*last.values(), *own])
+    summaries = summarised(rule.metric, {voice: scores[one.pk] for voice, one in last.items()})
+    return Leaderboard(
+        arena=access.arena.pk,
+        metric=LABELS[rule.metric],
+        ranked=ranking(rule.metric, summaries, Counter(upload.voice for upload in uploads)),
+        names={
+            v: str(u.author) if access.sees_author(u) else "An entrant" for v, u in last.items()
+        },
+        own=[(u.values.get(key, {}).get("name", ""), f"{scores[u.pk].value:.5g}") for u in own],
+    )
+
+
+def hidden_scores(arena: Arena) -> dict[str, Any]:
+    rule = arena.procedure.rule_of(HeldOut)
+    assert rule is not None
+    uploads = counted(arena).filter(scoring__isnull=False).defer("salts", "digests")
+    last = {upload.voice: upload for upload in uploads}
+    scores = _scores("hidden", list(last.values()))
+    return summarised(rule.metric, {voice: scores[upload.pk] for voice, upload in last.items()})
+
+
+def rounds_played(arena: Arena) -> dict[str, Any]:
+    rule = arena.procedure.rule_of(Swiss)
+    assert rule is not None
+    stages = arena.stages.filter(phase=rule.comparisons.partition(".")[0]).exclude(closed_at=None)
+    return {"rounds": max(stages.values_list("round", flat=True), default=0)}
+
+
+def matchups(access: Access, phase: Phase) -> tuple[Matchup, ...]:
+    """The viewer's share of this round. A pair's two orders go to two judges, if there are two."""
+    field = next(field for field in phase.fields if isinstance(field, Comparisons))
+    floor = proceedings_of(access)
+    result, stage = floor.latest(field.pairs), floor.stage
+    if not (result and stage and floor.phase == phase and access.own_turns):
+        return ()
+    standings = Standings.model_validate(result.figures)
+    pairs = standings.last if stage.is_rerun else standings.next
+    orders = [order for a, b in pairs for order in ((a, b), (b, a))]
+    places = sorted({turn.seat.place for turn in floor.turns})
+    position = places.index(access.own_turns[0].seat.place)
+    dealt = range(position, max(len(orders), len(places)), len(places)) if orders else []
+    given = {answer.pk: answer for group in floor.contributions_in.values() for answer in group}
+    entries = {item.number: item for item in floor.exhibits}
+
+    def side(number: int) -> Side:
+        answer = given.get(entries[number].contribution_id or 0)
+        parts = speech(access, answer).parts if answer and access.sees_content(answer) else []
+        return Side(letter_of(entries[number].name), parts)
+
+    # In the order of the draw, they would give the standings away.
+    seed = [access.arena.blinding_seed, "pairs", stage.number]
+    own = sorted((orders[n % len(orders)] for n in dealt), key=lambda pair: digest([seed, pair]))
+    return tuple(Matchup(side(first), side(second)) for first, second in own)
+
+
+def _own(access: Access, phase: Phase) -> list[Contribution]:
+    """Whatever became of them, and whichever of their accounts sent them."""
+    holders = [seat.holder_id for seat in access.seats_of(access.person)] if access.person else []
+    given = access.arena.contributions.filter(stage__phase=phase.key, author__in=holders)
+    return list(given.only("at", "values", "arena"))
+
+
+def _scores(split: str, uploads: list[Contribution]) -> dict[int, Score]:
+    found = Scoring.objects.filter(contribution__in=uploads).values_list("contribution", split)
+    return {upload: Score(numbers[0], numbers[1:]) for upload, numbers in found}
+
+
+def ids_to_predict(access: Access) -> list[str]:
+    rule = access.procedure.rule_of(HeldOut)
+    frozen = rule and bench(access, access.procedure.phase(rule.predictions.partition(".")[0]))
+    if not (frozen and frozen.key):
+        raise NotFound
+    return scoring.stored_key(frozen.key, frozen.metric, frozen.seed).ids

@@ -1,0 +1,41 @@
+"""What follows when something happens in a bounty or a tournament. Each runs under its lock."""
+
+from arena.challenges import actions
+from arena.challenges.fields import Pledge, Predictions
+from arena.challenges.models import Challenge
+from arena.challenges.rules import HeldOut, Prize, Swiss
+from arena.people.models import User
+from arena.process import facts
+from arena.process.models import Arena, Item
+from arena.process.reactions import Contributed, on
+
+
+@on(facts.Proposed)
+def proposed(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
+    if any(isinstance(rule, Prize | HeldOut | Swiss) for rule in arena.procedure.outcome_rules):
+        Challenge.objects.get_or_create(arena=arena)
+
+
+@on(Contributed)
+def contributed(arena: Arena, news: Contributed, by: User | None) -> None:
+    answer = news.contribution
+    phase = arena.procedure.phase(answer.stage.phase)
+    for field in (field for field in phase.fields if answer.values.get(field.key)):
+        if isinstance(field, Pledge):
+            actions.take_pledge(arena, answer, answer.values[field.key]["thousandths"])
+        elif isinstance(field, Predictions):
+            actions.keep_scores(arena, answer, answer.values[field.key]["digest"])
+    if phase.creates == "entry" and arena.procedure.rule_of(Prize):
+        actions.file_submission(arena, answer)
+
+
+@on(facts.ItemRuled)
+def screened(arena: Arena, fact: facts.ItemRuled, by: User | None) -> None:
+    if fact.state == Item.State.ADMITTED and arena.procedure.rule_of(Prize):
+        actions.publish_submission(arena, arena.items.get(number=fact.item))
+
+
+@on(facts.Final, facts.HoldReleased, facts.PayoutMoved, facts.Withdrawn, facts.Voided)
+def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
+    if any(isinstance(field, Pledge) for field in arena.procedure.places.values()):
+        actions.refund_if_due(arena)

@@ -1,0 +1,214 @@
+"""A bounty's entries, ranked by a frozen metric and the judges' reviews, or by reviews alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import AfterValidator
+
+from arena.base.settings import setting
+from arena.base.strict import Strict
+from arena.base.text import count, listing
+from arena.methods.averages import median, trimmed
+from arena.methods.prizes import ranks
+from arena.process.fields.base import UNABLE, FieldError
+from arena.process.fields.numbers import Measure
+from arena.process.fields.rubric import Scores
+from arena.process.rules.base import Figures, Place, Rule, Tally, register
+
+LEADERS = 3
+FEWEST_REVIEWS = 2
+BASES = {"metric": "A frozen metric, with reviews", "scorecard": "The scorecard alone"}
+
+
+def _number(written: Any) -> str:
+    try:
+        return written and Measure(key="n", label="N").number(written)
+    except FieldError as error:
+        raise ValueError(str(error).rstrip(".")) from None
+
+
+Number = Annotated[str, AfterValidator(_number)]
+
+
+class Placed(Strict):
+    item: int
+    name: str
+    rank: int | None
+    score: str | None
+    measured: str | None
+    reviews: str | None
+    working: str
+    leads: bool
+    flagged: bool
+
+
+class Board(Figures):
+    placed: tuple[Placed, ...]
+    method: str
+
+    @property
+    def decision(self) -> str | None:
+        first = [one.name for one in self.placed if one.rank == 1]
+        return f"First: {listing(first)}" if first else None
+
+    @property
+    def working(self) -> list[str]:
+        return [self.method, *(f"{one.name}: {one.working}" for one in self.placed)]
+
+    @property
+    def still_open(self) -> list[int]:
+        return [one.item for one in self.placed if one.leads]
+
+    @property
+    def disputed(self) -> list[int]:
+        return [one.item for one in self.placed if one.flagged]
+
+
+@dataclass(frozen=True)
+class Marks:
+    totals: list[Fraction]
+    measured: Fraction | None
+
+    @property
+    def mean(self) -> Fraction | None:
+        enough = len(self.totals) >= FEWEST_REVIEWS
+        return sum(self.totals, Fraction()) / len(self.totals) if enough else None
+
+
+class Leaderboard(Rule):
+    rule: str = "leaderboard"
+    rubric: Place
+    measurement: Place
+    target: str = setting("", "Target", "What an entry must do.", kind="text", max_length=2000)
+    safety: str = setting(
+        "",
+        "Safety constraints",
+        "An entry that breaks one fails the screen, and stays private.",
+        kind="text",
+        max_length=2000,
+    )
+    ranked_by: Literal["metric", "scorecard"] = setting("metric", "Ranked by", "", BASES)
+    metric: str = setting(
+        "", "Metric", "What is measured, and how, if anything is.", kind="text", max_length=2000
+    )
+    baseline: Number = setting("", "The metric’s value that scores 0")
+    goal: Number = setting("", "The value that scores 100", "It may be below the other.")
+    metric_weight: int = setting(60, "The metric’s share of the score, in percent", ge=1, le=100)
+    floor: int = setting(50, "Lowest score that can win, of 100", ge=0, le=100)
+
+    figures: ClassVar[type[Figures]] = Board
+    over: ClassVar[tuple[str, ...]] = ("each_admitted",)
+    wants: ClassVar[tuple[str, ...]] = ("entries",)
+    cumulative: ClassVar[bool] = True
+
+    @property
+    def judged_in(self) -> tuple[str, ...]:
+        return (self.rubric.partition(".")[0],)
+
+    @property
+    def explanation(self) -> str:
+        return self.method
+
+    @property
+    def method(self) -> str:
+        reviews = f"the mean of the judges’ scorecards, of which it takes {FEWEST_REVIEWS}"
+        if self.ranked_by == "scorecard":
+            return f"An entry’s score is {reviews}. Equal scores share a rank."
+        return (
+            f"{self.metric_weight}% of an entry’s score is its metric, from 0 at "
+            f"{self.baseline or 'the baseline'} to 100 at {self.goal or 'the goal'}. The rest is "
+            f"{reviews}. Equal scores share a rank."
+        )
+
+    def inputs(self) -> dict[str, str]:
+        return {self.rubric: "rubric", self.measurement: "number"}
+
+    def unready(self) -> list[str]:
+        by_metric = self.ranked_by == "metric"
+        lacks = {
+            "Its target is blank.": not self.target,
+            "Its safety constraints are blank.": not self.safety,
+            "Its metric is blank. Give one, or rank by the scorecard alone.": by_metric
+            and not self.metric,
+            "Its metric needs two different values, which score 0 and 100.": by_metric
+            and self.metric
+            and (self.baseline == self.goal or not (self.baseline and self.goal)),
+        }
+        return [message for message, lacking in lacks.items() if lacking]
+
+    def rehearsed(self) -> dict[str, Any]:
+        words = dict.fromkeys(("target", "safety", "metric"), "As scripted.")
+        return {**words, "baseline": "0", "goal": "100", "floor": 0}
+
+    def compute(self, tally: Tally) -> Figures:
+        return self.board(tally)
+
+    def board(self, tally: Tally) -> Board:
+        marks, scores = self._marks(tally), self.scores(tally)
+        ranked = ranks(scores)
+
+        def placed(item: int) -> Placed:
+            own, score, limit = marks[item], scores.get(item), tally.spread_limit
+            leads = score is not None and score >= self.floor and ranked[item] <= LEADERS
+            apart = limit is not None and own.totals and max(own.totals) - min(own.totals) > limit
+            return Placed(
+                item=item,
+                name=tally.givens.entries[item][0],
+                rank=ranked.get(item),
+                score=None if score is None else trimmed(score, 2),
+                measured=None if own.measured is None else trimmed(own.measured, 9),
+                reviews=None if own.mean is None else trimmed(own.mean, 2),
+                working=self._working(own, score),
+                leads=leads,
+                flagged=bool(apart),
+            )
+
+        order = sorted(marks, key=lambda item: (ranked.get(item, len(marks) + 1), item))
+        return Board(placed=tuple(map(placed, order)), method=self.method)
+
+    def scores(self, tally: Tally) -> dict[int, Fraction]:
+        """What lacks a measurement or its reviews has no score, and never a zero."""
+        scored = {item: self._score(marks) for item, marks in self._marks(tally).items()}
+        return {item: score for item, score in scored.items() if score is not None}
+
+    def _marks(self, tally: Tally) -> Mapping[int, Marks]:
+        def of(item: int) -> Marks:
+            cards = (v for answer, v in tally.given(self.rubric) if answer.item == item)
+            means = (Scores.of(card, tally.rubric).sums.mean for card in cards)
+            taken = (v for answer, v in tally.given(self.measurement) if answer.item == item)
+            measured = median(Fraction(value) for value in taken if value != UNABLE)
+            return Marks(sorted(mean * 100 for mean in means if mean is not None), measured)
+
+        return {item: of(item) for item in tally.givens.entries}
+
+    def _points(self, measured: Fraction) -> Fraction:
+        low, high = Fraction(self.baseline), Fraction(self.goal)
+        return 100 * min(max((measured - low) / (high - low), Fraction(0)), Fraction(1))
+
+    def _score(self, marks: Marks) -> Fraction | None:
+        if marks.mean is None or self.ranked_by == "scorecard":
+            return marks.mean
+        if marks.measured is None:
+            return None
+        weight = Fraction(self.metric_weight, 100)
+        return weight * self._points(marks.measured) + (1 - weight) * marks.mean
+
+    def _working(self, marks: Marks, score: Fraction | None) -> str:
+        if marks.mean is None:
+            return f"Unscored: it has {count(len(marks.totals), 'review')}, of {FEWEST_REVIEWS}."
+        if score is None:
+            return "Unscored: it could not be measured."
+        mean = trimmed(marks.mean)
+        said = f"Reviews of {listing(map(trimmed, marks.totals))} average {mean}."
+        if self.ranked_by == "metric" and marks.measured is not None:
+            weight, points = self.metric_weight, trimmed(self._points(marks.measured))
+            said += (
+                f" Its metric, {trimmed(marks.measured, 9)}, scores {points}. "
+                f"{weight}% × {points} + {100 - weight}% × {mean} = {trimmed(score)}."
+            )
+        return said + (f" That is below the floor of {self.floor}." if score < self.floor else "")
+
+
+register(Leaderboard)

@@ -1,0 +1,188 @@
+"""Who wins a bounty, and how its prize is shared."""
+
+from collections import Counter
+from fractions import Fraction
+from typing import Any, ClassVar, Literal
+
+from arena.base.settings import setting
+from arena.base.strict import Strict
+from arena.base.text import count, listing
+from arena.challenges.rules.leaderboard import LEADERS, Board, Leaderboard
+from arena.ledger.amounts import PER_TOKEN, written
+from arena.methods.averages import trimmed
+from arena.methods.prizes import ranks, shared
+from arena.process.fields.words import Choice
+from arena.process.rules.base import Figures, Place, Tally, register
+
+FEWEST_VOTES = 2
+POLICIES = {
+    "": "Not decided yet",
+    "winner": "The winner takes all",
+    "podium": "50%, 30% and 20% to the first three",
+}
+PLACES = {"winner": [Fraction(1)], "podium": [Fraction(n, 100) for n in (50, 30, 20)]}
+
+
+class Award(Strict):
+    item: int
+    name: str
+    voice: str
+    place: int
+    share: str
+    tokens: str
+
+    @property
+    def percent(self) -> str:
+        return trimmed(Fraction(self.share) * 100)
+
+
+class Awarded(Figures):
+    board: Board
+    # In thousandths: what was pledged, and what the treasury adds.
+    pledged: int
+    stake: int
+    awards: tuple[Award, ...]
+    # By entry: what its replication found.
+    replications: dict[int, str]
+    vote: str
+    why_none: str
+
+    @property
+    def decision(self) -> str:
+        if not self.awards:
+            return "No award"
+        first = [award.name for award in self.awards if award.place == 1]
+        if len(first) == len(self.awards):
+            return f"{'Joint winners' if first[1:] else 'Winner'}: {listing(first)}"
+        return f"Ranking: {', '.join(f'{award.place}. {award.name}' for award in self.awards)}"
+
+    @property
+    def purse(self) -> str:
+        added = f", and the treasury adds {written(self.stake)}" if self.stake else ""
+        back = "Whatever is not awarded goes back, in proportion."
+        return f"Funders pledged {written(self.pledged)} tokens{added}. {back}"
+
+    @property
+    def is_tied(self) -> bool:
+        return len({award.place for award in self.awards}) < len(self.awards)
+
+    @property
+    def working(self) -> list[str]:
+        paid = (f"{a.name} gets {a.percent}%: {a.tokens} tokens." for a in self.awards)
+        return list(
+            filter(None, [self.why_none, self.vote, self.purse, *paid, *self.board.working])
+        )
+
+    @property
+    def favourable(self) -> bool:
+        return bool(self.awards)
+
+    @property
+    def shares(self) -> dict[str, Fraction]:
+        return {award.voice: Fraction(award.share) for award in self.awards}
+
+    @property
+    def disputed(self) -> list[int]:
+        return self.board.disputed if self.awards else []
+
+    @property
+    def lowest_score(self) -> Fraction | None:
+        won = {award.item for award in self.awards}
+        scores = (Fraction(p.score) for p in self.board.placed if p.item in won and p.score)
+        return min(scores, default=None)
+
+
+class Prize(Leaderboard):
+    """The first option of `replication` confirms an entry, and that of `ballot` awards."""
+
+    rule: str = "prize"
+    pledges: Place
+    replication: Place
+    ballot: Place
+    payout_policy: Literal["", "winner", "podium"] = setting("", "Payout policy", "", POLICIES)
+
+    figures: ClassVar[type[Figures]] = Awarded
+    over: ClassVar[tuple[str, ...]] = ("arena", "each_admitted")
+    reads_repeats: ClassVar[bool] = True
+    names_payees: ClassVar[bool] = True
+    cumulative: ClassVar[bool] = False
+
+    @property
+    def explanation(self) -> str:
+        return (
+            f"{self.method} The first {LEADERS} who score {self.floor} or more are replicated, and "
+            "only those that replicate can win. An award takes a majority of the judges who vote, "
+            f"and {FEWEST_VOTES} votes. Those who tie split the places that they cover. With no "
+            "award, the funders are refunded."
+        )
+
+    def inputs(self) -> dict[str, str]:
+        more = {self.pledges: "pledge", self.replication: "choice", self.ballot: "choice"}
+        return super().inputs() | more
+
+    def unready(self) -> list[str]:
+        return super().unready() + ([] if self.payout_policy else ["Its payout policy is blank."])
+
+    def rehearsed(self) -> dict[str, Any]:
+        return super().rehearsed() | {"payout_policy": "podium"}
+
+    def compute(self, tally: Tally) -> Awarded:
+        board, scores = self.board(tally), self.scores(tally)
+        found = self._replications(tally, board.still_open)
+        confirmed = {item: scores[item] for item, (holds, _) in found.items() if holds}
+        vote, carried = self._vote(tally)
+        reasons = {
+            "No entry was submitted and passed the safety screen.": not board.placed,
+            f"No entry scored {self.floor} or more.": not board.still_open,
+            "None of the leaders was replicated.": not confirmed,
+            "The judges did not vote for an award.": not carried,
+        }
+        why_none = next((reason for reason, applies in reasons.items() if applies), "")
+        pledged = sum(pledge["thousandths"] for _, pledge in tally.given(self.pledges))
+        stake, places = tally.stake * PER_TOKEN, ranks(confirmed)
+        shares = {} if why_none else shared(places, PLACES[self.payout_policy])
+        awards = (
+            Award(
+                item=item,
+                name=tally.givens.entries[item][0],
+                voice=tally.givens.entries[item][1],
+                place=places[item],
+                share=str(shares[item]),
+                tokens=written(int((pledged + stake) * shares[item])),
+            )
+            for item in sorted(shares, key=lambda item: (places[item], item))
+        )
+        return Awarded(
+            board=board,
+            pledged=pledged,
+            stake=stake,
+            awards=tuple(awards),
+            replications={item: words for item, (_, words) in found.items()},
+            vote=vote if board.still_open else "",
+            why_none=why_none,
+        )
+
+    def _replications(self, tally: Tally, leaders: list[int]) -> dict[int, tuple[bool, str]]:
+        """Every report on an entry must confirm it."""
+        labels, found = _labels(tally, self.replication), {}
+        for item in leaders:
+            said = {value for answer, value in tally.given(self.replication) if answer.item == item}
+            words = listing(label.lower() for key, label in labels.items() if key in said)
+            found[item] = (said == {next(iter(labels))}, words or "not reported on")
+        return found
+
+    def _vote(self, tally: Tally) -> tuple[str, bool]:
+        votes = Counter(value for _, value in tally.given(self.ballot))
+        cast, favour = votes.total(), votes[next(iter(_labels(tally, self.ballot)))]
+        needed = max(cast // 2 + 1, FEWEST_VOTES)
+        said = f"{favour} of {count(cast, 'judge')} voted for an award, which takes {needed}."
+        return said, favour >= needed
+
+
+def _labels(tally: Tally, place: str) -> dict[str, str]:
+    field = tally.fields[place]
+    assert isinstance(field, Choice)
+    return field.labels
+
+
+register(Prize)

@@ -1,0 +1,141 @@
+"""Reads a tournament's answers and an entrant's predictions. Files are only ever read as tables."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from arena.base import tables
+from arena.base.refusals import Refusal
+from arena.base.text import count, listing, shorten
+from arena.evidence import files
+from arena.methods import lots, metrics
+from arena.methods.metrics import METRICS, Score
+
+PUBLIC_PERCENT = 30
+FEWEST_ROWS = 10
+MOST_NAMED = 10
+LARGEST = 10**30
+SPLITS = {"public": True, "hidden": False, "private": False}
+BINARY = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0}
+WANTED = {
+    "binary": "0 or 1",
+    "number": "a number",
+    "probability": "a probability from 0 to 1",
+}
+
+Value = str | float
+
+
+@dataclass(frozen=True)
+class Key:
+    """The answers by id, in each split."""
+
+    public: dict[str, Value]
+    hidden: dict[str, Value]
+
+    @property
+    def ids(self) -> list[str]:
+        """In an order that says nothing of the answers or the splits."""
+        return sorted([*self.public, *self.hidden], key=lambda id: (len(id), id))
+
+
+@dataclass(frozen=True)
+class Scored:
+    public: Score
+    hidden: Score
+
+
+def read_key(content: bytes, metric: str, seed: str) -> Key:
+    """Without a column that gives each row's split, the public rows are drawn by lot."""
+    rows = tables.read(content, ["id", "answer"], ["split"])
+    if twice := _twice(rows):
+        raise Refusal("bad-ids", f"Some ids are there more than once: {_named(twice)}.")
+    if len(rows) < FEWEST_ROWS:
+        raise Refusal("too-few", f"It has {count(len(rows), 'answer')}, and takes {FEWEST_ROWS}.")
+    answers = {row.cells["id"]: _value(row, "answer", METRICS[metric].answers) for row in rows}
+    if any(row.cells["split"] for row in rows):
+        public = {row.cells["id"] for row in rows if _is_public(row)}
+    else:
+        drawn = sorted(answers, key=lambda id: lots.ticket(seed, id))
+        public = set(drawn[: len(drawn) * PUBLIC_PERCENT // 100])
+    key = Key(*({k: v for k, v in answers.items() if (k in public) == p} for p in (True, False)))
+    for name, split in (("public", key.public), ("hidden", key.hidden)):
+        if len(split) < 2:
+            raise Refusal("too-few", f"The {name} split needs at least two rows.")
+        if metric in ("auroc", "correlation") and len(set(split.values())) < 2:
+            raise Refusal("invalid", f"Every {name} answer is the same, so it has no {metric}.")
+    return key
+
+
+def score(key: Key, content: bytes, metric: str, seed: str) -> Scored:
+    """No refusal depends on an answer or a split, so a faulty file learns nothing of them."""
+    rows = tables.read(content, ["id", "prediction"])
+    ids, twice = key.ids, _twice(rows)
+    given, known = {row.cells["id"] for row in rows}, set(ids)
+    faults = {
+        "Missing": [id for id in ids if id not in given],
+        "Duplicate": twice,
+        "Unknown": sorted(given - known),
+    }
+    if said := [f"{what} ids: {_named(found)}." for what, found in faults.items() if found]:
+        raise Refusal("bad-ids", " ".join(said))
+    chosen = METRICS[metric]
+    predicted = {row.cells["id"]: _value(row, "prediction", chosen.predictions) for row in rows}
+
+    def on(split: dict[str, Value]) -> Score:
+        answers, draws = list(split.values()), int(lots.ticket(seed, "resamples"), 16)
+        return metrics.score(chosen, answers, [predicted[id] for id in split], draws)
+
+    return Scored(on(key.public), on(key.hidden))
+
+
+@lru_cache(maxsize=4)
+def stored_key(digest: str, metric: str, seed: str) -> Key:
+    return read_key(_content(digest), metric, seed)
+
+
+@lru_cache(maxsize=64)
+def stored_score(key: str, predictions: str, metric: str, seed: str) -> Scored:
+    """By the digests of the two files."""
+    return score(stored_key(key, metric, seed), _content(predictions), metric, seed)
+
+
+def _content(digest: str) -> bytes:
+    with files.fetch(digest) as file:
+        return bytes(file.read(tables.MOST_BYTES + 1))
+
+
+def _twice(rows: list[tables.Row]) -> list[str]:
+    first: dict[str, int] = {}
+    again = (row for row in rows if first.setdefault(row.needed("id"), row.line) != row.line)
+    return list(dict.fromkeys(row.cells["id"] for row in again))
+
+
+def _named(ids: list[str]) -> str:
+    more = [f"{len(ids) - MOST_NAMED:,} more"] if len(ids) > MOST_NAMED else []
+    return listing([*(f"“{shorten(id, 40)}”" for id in ids[:MOST_NAMED]), *more])
+
+
+def _is_public(row: tables.Row) -> bool:
+    if (written := row.needed("split").casefold()) not in SPLITS:
+        raise row.fault(f"the split “{shorten(row.cells['split'])}” is not public or hidden")
+    return SPLITS[written]
+
+
+def _value(row: tables.Row, column: str, kind: str) -> Value:
+    """As labels, 1, 1.0 and TRUE are the same, since a spreadsheet turns one into another."""
+    written = row.needed(column).casefold()
+    if kind in ("label", "binary"):
+        whole, point, decimals = written.replace(",", ".").partition(".")
+        label = whole if point and whole.isdigit() and not decimals.strip("0") else written
+        if kind == "label":
+            return str(BINARY.get(label, label))
+        value = BINARY.get(label)
+        return value if value is not None else _refuse(row, column, kind)
+    number = row.probability(column) if kind == "probability" else row.number(column)
+    if number is None or abs(number) > LARGEST:
+        return _refuse(row, column, kind)
+    return float(number)
+
+
+def _refuse(row: tables.Row, column: str, kind: str) -> Value:
+    raise row.fault(f"the {column} “{shorten(row.cells[column])}” is not {WANTED[kind]}")

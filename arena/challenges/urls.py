@@ -1,0 +1,8 @@
+from django.urls import path
+
+from arena.challenges import views
+
+urlpatterns = [
+    path("challenges/", views.front, name="challenges"),
+    path("challenges/<int:arena>/blank.csv", views.blank_predictions, name="blank_predictions"),
+]

@@ -1,0 +1,36 @@
+"""The list of challenges, and what they add to an arena's page."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from arena.base import tables
+from arena.challenges import queries
+from arena.process.access import Access
+from arena.process.queries import listing
+from arena.process.queries.proceedings import open_arena
+from arena.process.views.blocks import Block
+
+
+@require_safe
+def front(request: HttpRequest) -> HttpResponse:
+    found = listing.arenas(request.user).filter(challenge__isnull=False)
+    page = Paginator(found, 30).get_page(request.GET.get("page"))
+    return render(request, "challenges/list.html", {"page": page, "arenas": listing.lines(page)})
+
+
+@require_safe
+def blank_predictions(request: HttpRequest, arena: int) -> HttpResponse:
+    ids = queries.ids_to_predict(open_arena(request.user, arena))
+    table = tables.write(["id", "prediction"], ([id, ""] for id in ids))
+    response = HttpResponse("\ufeff" + table, content_type="text/csv; charset=utf-8")
+    name = f"predictions-{arena}.csv"
+    response["Content-Disposition"] = content_disposition_header(True, name) or ""
+    return response
+
+
+def boards(access: Access) -> list[Block]:
+    found = {"pot": queries.pot(access), "leaderboard": queries.leaderboard(access)}
+    return [Block(name, f"challenges/{name}.html", value) for name, value in found.items() if value]

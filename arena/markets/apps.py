@@ -1,0 +1,33 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class MarketsConfig(AppConfig):
+    name = "arena.markets"
+
+    def ready(self) -> None:
+        from arena.base import sweeps
+        from arena.base.append_only import install_guards
+        from arena.knowledge.views.hypotheses import PANELS
+        from arena.markets import audit, views
+        from arena.markets.actions import trading, valuing
+        from arena.markets.queries import prices
+        from arena.process.audit.database import CHECKS
+        from arena.process.gates import BEFORE_OPENING
+        from arena.process.queries.answers import CIRCUMSTANCES
+        from arena.process.queries.givens import MEASURED
+        from arena.process.views.blocks import BOARDS
+        from arena.process.views.desk import TOOLS
+
+        import_module("arena.markets.reactions")
+        post_migrate.connect(install_guards, sender=self)
+        BEFORE_OPENING.append(trading.lacks_reserve)
+        CIRCUMSTANCES.update(order=prices.counter)
+        MEASURED.update(market=prices.opening_of)
+        CHECKS.append(audit.findings)
+        BOARDS.append(views.boards)
+        TOOLS.append(views.tools)
+        PANELS.append(views.hypothesis_panels)
+        sweeps.register(valuing.sweep_juries, every_seconds=60)

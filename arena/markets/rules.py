@@ -1,0 +1,241 @@
+"""How a market settles, and what a jury later finds its proposal was worth."""
+
+from datetime import date, datetime, timedelta
+from fractions import Fraction
+from typing import Annotated, Any, ClassVar
+
+from pydantic import AfterValidator
+
+from arena.base import clock
+from arena.base.settings import setting
+from arena.base.text import count, listing
+from arena.markets.models import CERTAIN
+from arena.markets.orders import SIDES, percent
+from arena.methods import brier
+from arena.methods.averages import median, trimmed
+from arena.process.fields.base import UNABLE
+from arena.process.rules.base import Figures, Place, Rule, Tally, register
+
+DAYS_TO_MATURE = 90
+FEWEST_JURORS = 3
+# Of the credit, in percent. Half is the market maker's, and half the forecasters'.
+FOR_THE_MARKET = 5
+
+
+def _day(written: str) -> str:
+    try:
+        day = written and date.fromisoformat(written)
+    except ValueError:
+        raise ValueError("give a date, such as 2031-03-03") from None
+    if day and day.year > 2200:
+        raise ValueError("that is too far off")
+    return str(day)
+
+
+class Settled(Figures):
+    answer: str
+    why: str
+    # In hundredths of a percent.
+    opening: int
+    closing: int
+    trades: int
+    cut_off: str | None
+    too_late: int
+    # The author's.
+    probability: str | None
+    effect: str | None
+    cost: int | None
+    utility: int | None
+
+    @property
+    def decision(self) -> str:
+        return f"Settled as {self.answer}"
+
+    @property
+    def favourable(self) -> bool | None:
+        return self.answer == "yes" if self.answer in SIDES else None
+
+    @property
+    def scores(self) -> list[tuple[str, str, str]]:
+        """Whose forecast, what it was, and its Brier score with the arithmetic."""
+        forecasts = {"The closing price": Fraction(self.closing, CERTAIN)}
+        if self.probability is not None:
+            forecasts = {"The author": Fraction(self.probability) / 100, **forecasts}
+
+        def scored(forecast: Fraction, happened: bool) -> str:
+            score = trimmed(brier.score(forecast, happened), 4)
+            return f"({trimmed(forecast, 4)} − {happened:d})² = {score}"
+
+        if (happened := self.favourable) is None:
+            return []
+        return [(who, trimmed(f * 100), scored(f, happened)) for who, f in forecasts.items()]
+
+    @property
+    def notes(self) -> list[str]:
+        said = (
+            f"It opened at {percent(self.opening)}%, and closed at {percent(self.closing)}% after "
+            f"{count(self.trades - self.too_late, 'trade')}."
+        )
+        late = (
+            f"{count(self.too_late, 'trade')} came after the answer was known, and moved no score."
+        )
+        return [self.why, said, *[late] * bool(self.too_late)]
+
+    @property
+    def working(self) -> list[str]:
+        scores = (f"{who}, {said}%, has a Brier score of {sum}." for who, said, sum in self.scores)
+        return [*self.notes, *scores]
+
+
+class Settlement(Rule):
+    """Its choices have the options yes, no and void. The judge's cut-off outranks the oracle's."""
+
+    rule: str = "market"
+    orders: Place
+    probability: Place
+    effect: Place
+    cost: Place
+    utility: Place
+    report: Place
+    disputes: Place
+    ruling: Place
+    cut_offs: tuple[Place, ...]
+    source: str = setting(
+        "",
+        "How it will be settled",
+        "The experiment or replication review that the oracle goes by, and what counts as yes.",
+        kind="text",
+        max_length=2000,
+    )
+    closes_on: Annotated[str, AfterValidator(_day)] = setting(
+        "", "Trading closes on", "At the end of that day, UTC.", kind="date"
+    )
+    depth: int = setting(
+        100,
+        "Depth, in tokens",
+        "The larger, the steadier the price. From even odds, the maker risks 0.7 times this.",
+        ge=1,
+        le=10**6,
+    )
+    opening: int = setting(
+        50, "Opening price, in percent", "Unless its hypothesis has a synthesis.", ge=1, le=99
+    )
+    rate: int = setting(
+        1,
+        "Credit, in tokens a point",
+        "For each point of realised utility above cost.",
+        ge=0,
+        le=10**4,
+    )
+
+    figures: ClassVar[type[Figures]] = Settled
+    wants: ClassVar[tuple[str, ...]] = ("lots",)
+    reads_repeats: ClassVar[bool] = True
+
+    @property
+    def explanation(self) -> str:
+        return (
+            "The settlement judge decides. Without a ruling, the oracle’s report stands unless it "
+            "is disputed, and otherwise it is void. Once that is final, a winning share pays one "
+            f"token, and a void market refunds. For a proposal, a jury rates its utility "
+            f"{DAYS_TO_MATURE} days later, and {FOR_THE_MARKET}% of the credit goes to the market "
+            "maker and the forecasters."
+        )
+
+    def inputs(self) -> dict[str, str]:
+        return {
+            self.orders: "order",
+            self.probability: "probability",
+            self.effect: "number",
+            **dict.fromkeys([self.cost, self.utility], "scale"),
+            **dict.fromkeys([self.report, self.disputes, self.ruling], "choice"),
+            **dict.fromkeys(self.cut_offs, "moment"),
+        }
+
+    def unready(self) -> list[str]:
+        lacks = {
+            "Say how it will be settled.": not self.source,
+            "Give a day, still to come, on which trading closes.": self.closes_on
+            < str(clock.now().date()),
+        }
+        return [message for message, lacking in lacks.items() if lacking]
+
+    def rehearsed(self) -> dict[str, Any]:
+        return {"source": "As scripted.", "closes_on": str(clock.now().date() + timedelta(days=30))}
+
+    def compute(self, tally: Tally) -> Settled:
+        def last(*places: str) -> Any:
+            given = [value for place in places for _, value in tally.given(place)]
+            return given[-1] if given and given[-1] != UNABLE else None
+
+        trades = sorted((v for _, v in tally.given(self.orders)), key=lambda trade: trade["number"])
+        cut_off, opening = last(*self.cut_offs), tally.givens.measured["opening"]
+        moment = datetime.fromisoformat
+        in_time = [t for t in trades if not cut_off or moment(t["at"]) <= moment(cut_off)]
+        answer, why = _answer(last(self.report), len(tally.given(self.disputes)), last(self.ruling))
+        return Settled(
+            answer=answer,
+            why=why,
+            opening=opening,
+            closing=in_time[-1]["price"] if in_time else opening,
+            trades=len(trades),
+            cut_off=cut_off,
+            too_late=len(trades) - len(in_time),
+            probability=last(self.probability),
+            effect=last(self.effect),
+            cost=last(self.cost),
+            utility=last(self.utility),
+        )
+
+
+def _answer(reported: str | None, disputes: int, ruled: str | None) -> tuple[str, str]:
+    said = f"The oracle reported {reported}" if reported else "The oracle did not report"
+    said += f", and there {'were' if disputes != 1 else 'was'} {count(disputes, 'dispute')}."
+    if ruled:
+        return ruled, f"{said} The settlement judge ruled {ruled}."
+    if reported and not disputes:
+        return reported, f"{said} With no ruling, the report stands."
+    return "void", f"{said} With no ruling, it is void."
+
+
+class Valued(Figures):
+    ratings: tuple[int, ...]
+
+    @property
+    def utility(self) -> Fraction | None:
+        return median(self.ratings) if len(self.ratings) >= FEWEST_JURORS else None
+
+    @property
+    def decision(self) -> str | None:
+        return None if self.utility is None else f"Realised utility: {trimmed(self.utility)} of 100"
+
+    @property
+    def working(self) -> list[str]:
+        if self.utility is None:
+            return [f"It has {count(len(self.ratings), 'rating')}, and takes {FEWEST_JURORS}."]
+        return [f"The median of {listing(map(str, self.ratings))} is {trimmed(self.utility)}."]
+
+
+class Valuation(Rule):
+    rule: str = "valuation"
+    rating: Place
+
+    figures: ClassVar[type[Figures]] = Valued
+
+    @property
+    def template(self) -> str:
+        return "rules/working.html"
+
+    @property
+    def explanation(self) -> str:
+        return f"The median rating stands. It takes {FEWEST_JURORS}, or another jury is drawn."
+
+    def inputs(self) -> dict[str, str]:
+        return {self.rating: "scale"}
+
+    def compute(self, tally: Tally) -> Valued:
+        return Valued(ratings=tuple(sorted(v for _, v in tally.given(self.rating) if v != UNABLE)))
+
+
+register(Settlement)
+register(Valuation)

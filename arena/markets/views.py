@@ -1,0 +1,156 @@
+"""The list of markets, the ticket, the dashboards, and what markets add to other pages."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import F, OuterRef, Subquery
+from django.db.models.functions import Coalesce
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+from django.views.decorators.http import require_http_methods, require_safe
+
+from arena.base.refusals import Refusal
+from arena.knowledge.access import open_to
+from arena.knowledge.queries.hypotheses import Standing
+from arena.ledger.amounts import written
+from arena.markets import charts, orders
+from arena.markets.actions import trading
+from arena.markets.forms import ConfirmForm
+from arena.markets.models import Market, Trade
+from arena.markets.queries import prices, value
+from arena.people.access import member
+from arena.process.access import Access, visible_arenas
+from arena.process.queries import listing
+from arena.process.queries.proceedings import open_arena
+from arena.process.views.blocks import Block, Rendered, fingerprint
+
+MOST_ON_A_HYPOTHESIS = 5
+
+
+@require_safe
+def front(request: HttpRequest) -> HttpResponse:
+    last = Trade.objects.filter(market=OuterRef("pk")).order_by("-number").values("price")[:1]
+    found = listing.arenas(request.user).filter(market__isnull=False)
+    priced = found.annotate(
+        price=Coalesce(Subquery(last), "market__opening"), opened_at=F("market__opened_at")
+    )
+    page: Any = Paginator(priced, 30).get_page(request.GET.get("page"))
+    figures = {one.pk: f"{orders.percent(one.price)}%" for one in page if one.opened_at}
+    context = {"page": page, "arenas": listing.lines(page), "figures": figures}
+    return render(request, "markets/list.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def ticket(request: HttpRequest, arena: int) -> HttpResponse:
+    """A quote for what the address asks, and the form that accepts it."""
+    access = open_arena(request.user, arena)
+    context = _ticket(access)
+    asked = request.POST if request.method == "POST" else request.GET
+    if request.method == "POST" and (form := ConfirmForm(request.POST)).is_valid():
+        try:
+            made = trading.bid(
+                actor=member(request.user), arena=access.arena, order=form.cleaned_data
+            )
+        except Refusal as refusal:
+            context["problem"] = refusal.message
+        else:
+            order = access.procedure.places[prices.settlement_of(access).orders]
+            messages.success(request, f"{orders.in_words(made.values[order.key])}.")
+            return redirect(access.arena)
+    elif request.method == "POST":
+        context["problem"] = "Give a price limit."
+    if asked and not context["closed"]:
+        context = {**_quoted(access, asked.dict()), **context}
+    status = 422 if "problem" in context else 200
+    return render(request, "markets/ticket.html", {**context, "asked": asked}, status=status)
+
+
+@require_safe
+def value_gap(request: HttpRequest) -> HttpResponse:
+    cohorts = value.cohorts(request.user)
+    reach, marks = charts.gaps(cohorts)
+    return render(
+        request, "markets/value.html", {"cohorts": cohorts, "reach": reach, "marks": marks}
+    )
+
+
+@login_required
+@require_safe
+def calibration(request: HttpRequest) -> HttpResponse:
+    person = member(request.user)
+    accounts = [person, *person.agents.all()]
+    shown = next((one for one in accounts if str(one.pk) == request.GET.get("of")), person)
+    own = value.calibration(shown)
+    context = {"accounts": accounts, "shown": shown, "it": own, "marks": charts.calibrated(own)}
+    return render(request, "markets/calibration.html", context)
+
+
+def boards(access: Access) -> list[Block]:
+    if (market := prices.opened(access.arena)) is None:
+        return []
+    return [
+        Block("price", "markets/price.html", charts.prices(prices.history(market, access.arena)))
+    ]
+
+
+def tools(request: HttpRequest, access: Access) -> list[Rendered]:
+    if (market := prices.opened(access.arena)) is None:
+        return []
+    juries = (
+        market.juries.filter(arena__in=visible_arenas(request.user)) if market.settled_at else []
+    )
+    context = {**_ticket(access), "market": market, "juries": juries, "viewer": access.person}
+    context["rate"] = prices.settlement_of(access).rate
+    html = render_to_string("markets/tools.html", context)
+    return [Rendered("ticket", fingerprint(html), html)]
+
+
+def hypothesis_panels(request: HttpRequest, found: Standing) -> list[SafeString]:
+    markets = Market.objects.filter(hypothesis=found.id, arena__in=open_to(request.user))
+    syntheses = [
+        (finding.found_at, float(finding.probability) / 100, finding.probability)
+        for finding in found.findings
+        if finding.found_at and finding.probability
+    ]
+    latest = markets.select_related("arena").order_by("-pk")[:MOST_ON_A_HYPOTHESIS]
+    drawn = [charts.prices(prices.history(market, market.arena), syntheses) for market in latest]
+    return [render_to_string("markets/hypothesis.html", {"charts": drawn, "hypothesis": found.id})]
+
+
+def _ticket(access: Access) -> dict[str, Any]:
+    phase = access.procedure.phase(prices.settlement_of(access).orders.partition(".")[0])
+    counter = prices.counter(access)
+    own = counter.position if counter else orders.Position()
+    return {
+        "arena": access.arena,
+        "closed": access.why_not_answer(phase),
+        "is_trading": phase in (access.floor.phase, *access.floor.upcoming),
+        "balance": written(counter.balance if counter else 0),
+        "has_traded": own.trades,
+        "held": {side: written(own.held(side)) for side in orders.SIDES},
+        "spent": written(own.spent),
+        "due": {answer: written(own.due(answer)) for answer in (*orders.SIDES, "void")},
+    }
+
+
+def _quoted(access: Access, asked: dict[str, Any]) -> dict[str, Any]:
+    counter = prices.counter(access)
+    assert counter is not None
+    try:
+        quote = orders.quote(counter, asked)
+        access.require(orders.why_not_afford(counter, quote))
+    except Refusal as refusal:
+        return {"problem": refusal.message}
+    initial = {
+        "action": quote.action,
+        "side": quote.side,
+        "shares": written(abs(quote.shares)).replace(",", ""),
+        "after": counter.position.trades,
+        "limit": quote.limit,
+    }
+    return {"quote": quote, "pays": written(quote.shares), "form": ConfirmForm(initial=initial)}
