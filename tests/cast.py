@@ -15,6 +15,7 @@ from arena.process.actions import answering, chairing, conflicts, offices, seats
 from arena.process.actions.mechanisms import install
 from arena.process.actions.proposing import Proposal, open_arena, propose
 from arena.process.actions.seating import Acceptance, Disclosure, Occupant
+from arena.process.models import Arena
 from arena.process.queries.catalogue import mechanism
 
 PASSWORD = "a long enough phrase"
@@ -78,10 +79,21 @@ class Running:
         )
         if not accept:
             return
-        for seat in self.arena.seats.filter(state="invited", holder__isnull=False):
-            self.accept(seat)
+        self.accept_all()
         if opened and not self.arena.terms.is_casual:
             self.open()
+
+    @classmethod
+    def found(cls, people, arena):
+        """One that was proposed in some other way."""
+        running = cls.__new__(cls)
+        running.people, running._arena = people, Arena.objects.get(pk=arena)
+        return running
+
+    def accept_all(self):
+        for seat in self.arena.seats.filter(state="invited", holder__isnull=False):
+            self.accept(seat)
+        return self
 
     def accept(self, seat, conflict="", **more):
         acceptance = Acceptance(disclosure=Disclosure(conflict, **more))

@@ -126,7 +126,7 @@ USE_I18N = False
 TIME_ZONE = "UTC"
 
 AUTH_USER_MODEL = "people.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["arena.people.sessions.Backend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -156,6 +156,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https://")
 if ALLAUTH_TRUSTED_PROXY_COUNT:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 # Browsers share cookies between ports, so ours are named apart from other Django sites'.
+SESSION_ENGINE = "arena.people.sessions"
 SESSION_COOKIE_NAME = "crux_session"
 CSRF_COOKIE_NAME = "crux_csrf"
 CSRF_FAILURE_VIEW = "arena.base.views.stale_form"

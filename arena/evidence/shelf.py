@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from django.conf import settings
+from django.db.models import QuerySet
 
+from arena.base.prepared import prepared
 from arena.evidence.citations import Entry
 from arena.evidence.library import in_order
 from arena.evidence.models import Name, Source
@@ -67,5 +69,9 @@ class Shelf:
     @cached_property
     def troubled(self) -> dict[str, str]:
         """The standing of everything that is retracted or in doubt, by ref. There are few."""
-        names = Name.objects.filter(source__standing__in=TROUBLED)
-        return dict(names.values_list("ref", "source__standing"))
+        return dict(_troubled(0))
+
+
+@prepared
+def _troubled(_: int) -> QuerySet[Name, tuple[str, str]]:
+    return Name.objects.filter(source__standing__in=TROUBLED).values_list("ref", "source__standing")

@@ -1,12 +1,23 @@
 """Notices are read through the access policy, so a recusal takes old ones away too."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
+from arena.base.prepared import prepared
 from arena.notices.models import Notice
 from arena.people.models import User
 from arena.process.access import visible_arenas
 from arena.process.access.scopes import bars_of, clerked_by, may_invite_members
 from arena.process.queries.badges import remembered
+
+_unread_by = prepared(
+    lambda pk: (
+        Notice.objects.filter(person=pk, read_at=None)
+        .order_by()
+        .values("person")
+        .annotate(n=Count("pk"))
+        .values_list("n", flat=True)
+    )
+)
 
 
 def inbox(person: User) -> QuerySet[Notice]:
@@ -14,7 +25,7 @@ def inbox(person: User) -> QuerySet[Notice]:
 
 
 def unread_count(person: User) -> int:
-    at_most = person.notices.filter(read_at=None).count()
+    at_most = sum(_unread_by(person.pk))
     return at_most and remembered(_unread, person, at_most)
 
 

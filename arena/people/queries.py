@@ -5,6 +5,7 @@ from django.utils.text import slugify
 
 from arena.base import clock
 from arena.base.digests import digest
+from arena.base.prepared import prepared
 from arena.base.refusals import NotFound, Refusal
 from arena.people.models import Interest, Link, Token, User
 
@@ -42,7 +43,8 @@ def recent_reset(account: User) -> Link | None:
 
     The notice cannot be dismissed, or whoever used the link could hide that they had.
     """
-    return reset_history(account).filter(issued_at__gt=clock.now() - RESET_NOTICE).first()
+    resets = _last_reset(account.pk)
+    return next((link for link in resets if link.issued_at > clock.now() - RESET_NOTICE), None)
 
 
 def by_ref(ref: str) -> User | None:
@@ -52,9 +54,19 @@ def by_ref(ref: str) -> User | None:
 
 
 def token_for(secret: str) -> Token | None:
+    return next(iter(_working_token(digest(secret))), None)
+
+
+@prepared
+def _working_token(digested: str) -> QuerySet[Token]:
     """An agent's tokens stop with its owner's account."""
-    tokens = Token.objects.filter(digest=digest(secret), revoked_at=None, account__is_active=True)
-    return tokens.exclude(account__owner__is_active=False).select_related("account").first()
+    tokens = Token.objects.filter(digest=digested, revoked_at=None, account__is_active=True)
+    return tokens.exclude(account__owner__is_active=False).select_related("account")
+
+
+@prepared
+def _last_reset(account: int) -> QuerySet[Link]:
+    return reset_history(User(pk=account))[:1]
 
 
 def tokens_of(person: User) -> QuerySet[Token]:

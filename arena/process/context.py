@@ -2,8 +2,14 @@ from typing import Any
 
 from django.http import HttpRequest
 
+from arena.base.prepared import prepared
 from arena.people.models import User
+from arena.process.models import Office
 from arena.process.queries.waiting import waiting_count
+
+_offices = prepared(
+    lambda pk: Office.objects.filter(holder=pk, ended_at=None).values_list("pk")[:1]
+)
 
 
 def waiting(request: HttpRequest) -> dict[str, Any]:
@@ -12,7 +18,5 @@ def waiting(request: HttpRequest) -> dict[str, Any]:
         return {}
     return {
         "waiting_count": lambda: waiting_count(viewer),
-        "holds_office": lambda: (
-            viewer.is_superuser or viewer.offices.filter(ended_at=None).exists()
-        ),
+        "holds_office": lambda: viewer.is_superuser or bool(_offices(viewer.pk)),
     }

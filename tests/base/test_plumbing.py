@@ -7,6 +7,8 @@ from django.utils import timezone
 from arena.base import digests, text, times
 from arena.base.data_folder import DataFolder
 from arena.base.logs import WithoutSecrets
+from arena.base.prepared import prepared
+from arena.people.models import User
 from tests.cast import refused
 
 
@@ -79,3 +81,13 @@ def test_an_unknown_host_is_told_which_setting_to_change(db, client):
 
 def test_health_reports_the_database(db, client):
     assert client.get("/healthz").json() == {"database": "ok"}
+
+
+def test_a_prepared_query_gives_what_its_queryset_does_and_remembers_no_rows(people):
+    named = prepared(lambda name: User.objects.filter(name=name).select_related("owner"))
+    by_id = prepared(lambda pk: User.objects.filter(pk=pk).values_list("name", flat=True))
+
+    assert [named("Test Chair"), named("Test Expert")] == [[people.chair], [people.expert]]
+    assert [by_id(people.chair.pk), by_id(2**70), named("' OR 1=1 --")] == [["Test Chair"], [], []]
+    User.objects.filter(pk=people.chair.pk).update(name="Renamed")
+    assert [by_id(people.chair.pk), named("Test Chair")] == [["Renamed"], []]

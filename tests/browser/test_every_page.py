@@ -31,6 +31,10 @@ PAGES = {
         "/arenas/14/",
         "/arenas/15/draw/",
         "/arenas/17/",
+        "/challenges/",
+        "/markets/",
+        "/markets/value/",
+        *(f"/arenas/{arena}/" for arena in (18, 21, 23)),
     ],
     "Chair": [
         "/",
@@ -45,6 +49,7 @@ PAGES = {
         "/arenas/new/grant_panel/",
         *(f"/arenas/13/{rest}" for rest in ("", "items/", "items/1/", "assignments/", "letters/")),
         "/arenas/16/",
+        "/arenas/new/challenge_prize/",
     ],
     "Expert": [
         "/",
@@ -52,6 +57,10 @@ PAGES = {
         "/arenas/1/record/",
         "/arenas/12/answer/ratings/",
         "/accounts/profile/",
+        "/arenas/20/",
+        "/arenas/22/",
+        "/markets/22/trade/?probability=70",
+        "/markets/calibration/",
     ],
     "Spectator": [
         "/requests/",

@@ -1,8 +1,10 @@
 """Simultaneous requests. They need PostgreSQL: SQLite's test database is one connection."""
 
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from itertools import cycle
 from threading import Barrier
 
 import pytest
@@ -11,11 +13,16 @@ from django.db import connection
 from arena.base import clock as crux_clock
 from arena.base import sweeps
 from arena.base.refusals import Refusal
+from arena.ledger import books
+from arena.markets import audit
+from arena.markets.actions import trading
 from arena.people import actions
 from arena.process.actions import answering, seats
 from arena.process.actions.seating import Occupant
 from arena.process.audit.database import findings
 from tests.cast import PASSWORD, Debate, account, cite
+from tests.challenges.cast import tokens_of
+from tests.markets.cast import Market
 
 pytestmark = [
     pytest.mark.django_db(transaction=True),
@@ -106,3 +113,21 @@ def test_a_submission_that_races_the_deadline_has_one_consistent_result(people, 
     result = (codes, debate.turn_states("theorist"), kept, debate.kinds().count("missed"))
     assert result in [(["done", "done"], ["late"], 1, 0), (["closed", "done"], ["missed"], 0, 1)]
     assert (debate.phase, findings(debate.arena)) == ("skeptic", [])
+
+
+def test_a_hundred_simultaneous_trades_leave_the_books_balanced(people):
+    """Each trader sends five at once, and can afford only some of them."""
+    market = Market(people, traders=20, chosen={"depth": 1000})
+    arena, issued = market.arena, books.balance("issued")
+
+    def bid(trader, side):
+        order = {"action": "buy", "side": side, "shares": 600, "limit": 100}
+        return lambda: trading.bid(actor=trader, arena=arena, order=order)
+
+    sides = zip(market.traders, cycle(["yes", "no"]), strict=False)
+    done = Counter(at_once([bid(trader, side) for trader, side in sides for _ in range(5)]))
+
+    assert done.keys() == {"done", "invalid"} and done["done"] >= 20
+    assert [t.number for t in market.row.trades.all()] == list(range(1, done["done"] + 1))
+    assert [*books.findings(), *audit.findings(), *findings(market.arena)] == []
+    assert books.balance("issued") == issued and min(tokens_of(*market.traders)) >= 0

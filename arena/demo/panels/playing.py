@@ -70,9 +70,9 @@ class Play:
         for key in keys:
             answering.finish(actor=user(key), arena=self.arena, phase=self.stage.phase)
 
-    def upload(self, name: str, words: str) -> str:
+    def upload(self, name: str, words: str, by: str = "chair") -> str:
         file = SimpleUploadedFile(name, words.encode())
-        return answering.upload(actor=user("chair"), arena=self.arena, file=file).digest
+        return answering.upload(actor=user(by), arena=self.arena, file=file).digest
 
     def advance(self) -> None:
         chairing.advance(actor=user("chair"), arena=self.arena, stage=self.stage.number)

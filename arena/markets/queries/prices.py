@@ -70,11 +70,15 @@ def history(market: Market, arena: Arena) -> History:
 
 def positions(trades: QuerySet[Trade]) -> dict[int, Position]:
     """By trader."""
-    sums = trades.order_by("trader").values_list("trader").annotate(
-        held_yes=Sum("shares", filter=Q(side="yes"), default=0),
-        held_no=Sum("shares", filter=Q(side="no"), default=0),
-        spent=Sum("cost"),
-        made=Count("pk"),
+    sums = (
+        trades.order_by("trader")
+        .values_list("trader")
+        .annotate(
+            held_yes=Sum("shares", filter=Q(side="yes"), default=0),
+            held_no=Sum("shares", filter=Q(side="no"), default=0),
+            spent=Sum("cost"),
+            made=Count("pk"),
+        )
     )
     return {trader: Position(*map(int, numbers)) for trader, *numbers in sums}
 

@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Q
-
 from arena.base.refusals import NotFound
 from arena.evidence.shelf import Shelf
 from arena.people.models import User
+from arena.process.access import rows
 from arena.process.models import (
     Arena,
     Comment,
@@ -37,7 +36,7 @@ class Floor:
 
     @cached_property
     def seats(self) -> list[Seat]:
-        return list(self.arena.seats.select_related("holder", "link", "group"))
+        return rows.seats(self.arena)
 
     @cached_property
     def shelf(self) -> Shelf:
@@ -45,12 +44,11 @@ class Floor:
 
     @cached_property
     def conflicts(self) -> list[Conflict]:
-        return list(self.arena.conflicts.select_related("person"))
+        return rows.conflicts(self.arena)
 
     @cached_property
     def offices(self) -> list[Office]:
-        here = Office.objects.filter(Q(arena=None) | Q(arena=self.arena), ended_at=None)
-        return list(here.filter(holder__is_active=True).select_related("holder"))
+        return rows.offices(self.arena.pk)
 
     def officers(self, kind: str) -> list[User]:
         """Those who hold this office here, by appointment or by a seat, and are free to use it."""
@@ -86,7 +84,7 @@ class Floor:
 
     @cached_property
     def items(self) -> list[Item]:
-        items = list(self.arena.items.select_related("contribution"))
+        items = rows.items(self.arena)
         for item in items:
             if item.is_exhibit and item.contribution and self.is_withheld(item.contribution):
                 item.text = "Withheld"
@@ -94,10 +92,10 @@ class Floor:
 
     @cached_property
     def tombstones(self) -> list[Tombstone]:
-        standing = self.arena.tombstones.filter(lifted_at=None).select_related(
-            "contribution__stage"
-        )
-        return list(standing) if self.arena.has_tombstones else []
+        if not self.arena.has_tombstones:
+            return []
+        standing = self.arena.tombstones.filter(lifted_at=None)
+        return list(standing.select_related("contribution__stage"))
 
     def is_withheld(self, said: Contribution | Comment) -> bool:
         return any(stone.covers(said) and not stone.erased for stone in self.tombstones)
@@ -128,7 +126,7 @@ class Floor:
 
     @cached_property
     def results(self) -> list[Result]:
-        return list(self.arena.results.defer("salts", "digests"))
+        return rows.results(self.arena)
 
     def latest(self, key: str) -> Result | None:
         return next((result for result in reversed(self.results) if result.key == key), None)
@@ -174,15 +172,15 @@ class Floor:
 
     @cached_property
     def outcome(self) -> Outcome | None:
-        return self.arena.outcomes.last() if self.arena.decided_at else None
+        return rows.outcomes(self.arena)[-1] if self.arena.decided_at else None
 
     @cached_property
     def holds(self) -> list[Hold]:
-        return list(self.arena.holds.all()) if self.arena.decided_at else []
+        return rows.holds(self.arena) if self.arena.decided_at else []
 
     @cached_property
     def stages(self) -> list[Stage]:
-        return list(self.arena.stages.all())
+        return rows.stages(self.arena)
 
     @cached_property
     def turns(self) -> list[Turn]:

@@ -8,8 +8,8 @@ from arena.process.procedure.schema import Procedure
 def faults(procedure: Procedure) -> Iterator[str]:
     roles, phases = {r.key for r in procedure.roles}, {p.key: p for p in procedure.phases}
     for role in procedure.roles:
-        for key in set(role.apart) - roles:
-            yield f"roles.{role.key}: `apart` names {key}, which is not a role"
+        for key in set(role.not_with) - roles:
+            yield f"roles.{role.key}: `not_with` names {key}, which is not a role"
         phase = phases.get(role.joins_in or "")
         if role.joins_in and not (phase and phase.optional and role.key in phase.who):
             yield f"roles.{role.key}: `joins_in` must name an optional phase that it answers"

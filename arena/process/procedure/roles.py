@@ -82,7 +82,7 @@ class Role(Settable):
     # A phase in which anyone who can see the arena takes one of its seats, by answering.
     joins_in: Key | None = None
     # The roles that its holder cannot also have.
-    apart: tuple[Key, ...] = ()
+    not_with: tuple[Key, ...] = ()
     # Though blind, its holders are named once the outcome is final.
     named_at_last: bool = False
 
@@ -115,7 +115,7 @@ class Role(Settable):
         return bool(refs & PARTIES and refs & JUDGES)
 
     def stays_apart_from(self, other: "Role") -> bool:
-        return other.key in self.apart or self.key in other.apart
+        return other.key in self.not_with or self.key in other.not_with
 
 
 AUDIENCE_ROLE = Role(

@@ -427,7 +427,7 @@ class Procedure(Strict):
         data["outcome"] = [k for k in self.outcome if k not in gone]
         data["formats"] = [{**chosen.model_dump(), "without": []}]
         for role in data["roles"]:
-            role["apart"] = [other for other in role["apart"] if other not in gone]
+            role["not_with"] = [other for other in role["not_with"] if other not in gone]
         return self.model_validate(data)
 
     def inputs_of(self, key: str) -> set[str]:

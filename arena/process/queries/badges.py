@@ -8,15 +8,18 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache
 from time import monotonic
 
+from arena.base.prepared import prepared
 from arena.people.models import User
 from arena.process.models import Event
 
 SECONDS = 30
 
+_latest = prepared(lambda _: Event.objects.order_by("-pk").values_list("digest", flat=True)[:1])
+
 
 def remembered(count: Callable[[User], int], person: User, also: Hashable = None) -> int:
     """`also` is anything else that the count depends on."""
-    latest = Event.objects.order_by("-pk").values_list("digest", flat=True).first()
+    latest = next(iter(_latest(0)), None)
     if latest is None:
         return count(person)
     return _counted(count, person, (latest, also, monotonic() // SECONDS))

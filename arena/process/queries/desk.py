@@ -57,6 +57,7 @@ class Chair:
     owing: list[SeatLine]
     asked: list[str]
     all_in: bool
+    is_optional: bool
     unfilled: int
     unreachable: bool
     swappable: list[SeatLine]
@@ -212,6 +213,7 @@ def _chair(access: Access) -> Chair:
         owing=[seat_line(access, seat) for seat in dict.fromkeys(turn.seat for turn in owed)],
         asked=list(dict.fromkeys(turn.seat.key for turn in owed if turn.skip_asked)),
         all_in=floor.stage is not None and not owed,
+        is_optional=floor.phase is not None and floor.phase.optional and not owed,
         unfilled=sum(not seat.is_accepted for seat in seats),
         unreachable=open_to_all and arena.audience == Arena.Audience.INVITED,
         swappable=[

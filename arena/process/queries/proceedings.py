@@ -13,21 +13,20 @@ from django.contrib.auth.models import AnonymousUser
 from arena.base.refusals import NotFound
 from arena.evidence.citations import Citation, with_entries
 from arena.people.access import Viewer
-from arena.process.access import Access, Floor
-from arena.process.models import Arena, Comment, Contribution, Item, Request, Snapshot, Stage, Turn
+from arena.process.access import Access, Floor, rows
+from arena.process.models import Comment, Contribution, Item, Request, Snapshot, Stage, Turn
 from arena.process.queries.answers import (
     cited_by,
     grouped,
     in_safe_order,
     merged,
-    standing,
     with_verdicts,
 )
 
 
 def open_arena(viewer: Viewer, arena: int) -> Access:
     """The viewer's way in to an arena. One that they may not see does not exist."""
-    found = Arena.objects.filter(pk=arena).first()
+    found = next(iter(rows.arena(arena)), None)
     if found is None:
         raise NotFound
     access = Access(viewer, found, Proceedings(found))
@@ -48,7 +47,7 @@ class Proceedings(Floor):
     @cached_property
     def turns_in(self) -> dict[int, list[Turn]]:
         turns, seats = defaultdict(list), {seat.pk: seat for seat in self.seats}
-        for turn in Turn.objects.filter(stage__arena=self.arena):
+        for turn in rows.turns(self.arena.pk):
             turn.seat = seats.get(turn.seat_id) or turn.seat
             turns[turn.stage_id].append(turn)
         return turns
@@ -72,8 +71,7 @@ class Proceedings(Floor):
     @cached_property
     def contributions_in(self) -> dict[int, list[Contribution]]:
         stages = {stage.pk: stage for stage in self.stages}
-        rows = standing(self.arena).select_related(None).filter(stage__in=stages)
-        loaded = list(rows.select_related("entered_by").defer("salts", "digests"))
+        loaded = [one for one in rows.contributions(self.arena) if one.stage_id in stages]
         holders = {seat.holder_id: seat.holder for seat in self.seats}
         for contribution in loaded:
             contribution.author = holders.get(contribution.author_id) or contribution.author
@@ -88,14 +86,13 @@ class Proceedings(Floor):
     def comments_on(self) -> dict[int | None, list[Comment]]:
         """By the id of the contribution that they are about."""
         comments = defaultdict(list)
-        rows = self.arena.comments.select_related("author", "about__stage")
-        for comment in rows.defer("salts", "digests"):
+        for comment in rows.comments(self.arena):
             comments[comment.about_id].append(comment)
         return comments
 
     @cached_property
     def snapshots(self) -> dict[int, Snapshot]:
-        return {snapshot.stage_id: snapshot for snapshot in self.arena.snapshots.all()}
+        return {snapshot.stage_id: snapshot for snapshot in rows.snapshots(self.arena)}
 
     @cached_property
     def created_by(self) -> dict[int | None, Item]:
@@ -106,7 +103,7 @@ class Proceedings(Floor):
     def requests_in(self) -> dict[int, list[Request]]:
         """By the id of the contribution that asked."""
         requests = defaultdict(list)
-        for request in self.arena.requests.select_related("group"):
+        for request in rows.requests(self.arena):
             requests[request.contribution_id].append(request)
         return requests
 

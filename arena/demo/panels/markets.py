@@ -1,0 +1,74 @@
+"""A market that is trading, and one that has settled and been rated by its jury."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from arena.base import clock
+from arena.demo.panels.playing import Play, user
+from arena.markets.actions import trading, valuing
+from arena.markets.models import Jury
+from arena.markets.orders import quote
+from arena.markets.queries import prices
+from arena.process.access import Access
+from arena.process.actions import answering
+from arena.process.actions.acting import ruling_on
+from arena.process.procedure.terms import Link
+
+CAST = {"author": ["author"], "oracle": ["reviewer"], "judge": ["juror_1"]}
+TRADERS = ["theorist", "skeptic", "expert", "spectator"]
+
+
+def open_market() -> None:
+    start = clock.now()
+    play = _opened(
+        "A trial before symptoms finds that clearing amyloid-β slows decline",
+        "An imagined prevention trial. Yes means that it meets its primary endpoint.",
+        days=80,
+        links={"hypothesis": Link(ref="hypothesis:1")},
+    )
+    play.answer("author", probability=65)
+    _trade(play, start, [62, 48, 55, 66, 58, 61])
+
+
+def settled_market() -> None:
+    start = clock.now() - timedelta(days=160)
+    with clock.set_to(start):
+        play = _opened(
+            "An imagined multi-site study finds an ego depletion effect above 0.2",
+            "The study’s registered report. Yes means a pooled d above 0.2.",
+            days=10,
+        )
+        play.answer("author", probability=70, effect="0.35", cost=25, utility=70)
+    _trade(play, start, [58, 35, 30, 22])
+    with clock.set_to(start + timedelta(days=9)):
+        play.advance()
+        file = play.upload("report.txt", "An illustration. The pooled d is 0.06.", by="reviewer")
+        reason = "The pooled effect is 0.06, and its interval excludes 0.2."
+        play.answer("reviewer", answer="no", evidence_kind="experiment", reason=reason, file=file)
+        play.advance()
+        play.answer("juror_1", answer="no", reason="Nobody disputes the report.")
+    with clock.set_to(start + timedelta(days=13)), ruling_on(play.arena):
+        pass  # That brings it up to the clock, so it becomes final and pays out.
+    with clock.set_to(start + timedelta(days=104)):
+        valuing.call_jury(play.arena)
+        jury = Jury.objects.get(market=play.arena.pk).arena
+        for seat, utility in zip(jury.seats.all(), (45, 50, 55, 40, 60), strict=True):
+            assert seat.holder is not None
+            said = {"utility": utility, "reason": "A clear null, which others have built on."}
+            answering.submit(actor=seat.holder, arena=jury, phase="rating", given={None: said})
+
+
+def _opened(question: str, source: str, days: int, **terms: Any) -> Play:
+    settings = {"source": source, "closes_on": str(clock.now().date() + timedelta(days=days))}
+    return Play("prediction_market_review", CAST, question=question, settings=settings, **terms)
+
+
+def _trade(play: Play, start: datetime, aims: list[int]) -> None:
+    for n, price in enumerate(aims):
+        trader = user(TRADERS[n % len(TRADERS)])
+        with clock.set_to(start + timedelta(hours=14 * n + 5)):
+            counter = prices.counter(Access(trader, play.arena))
+            assert counter is not None
+            order = {"probability": price}
+            limit = quote(counter, order).limit
+            trading.bid(actor=trader, arena=play.arena, order={**order, "limit": limit})
