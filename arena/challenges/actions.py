@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.urls import reverse
+
 from arena.challenges import queries, scoring
 from arena.challenges.models import Scoring
 from arena.knowledge.actions import artifacts
@@ -83,5 +85,5 @@ def _key(answer: Contribution) -> str:
 
 
 def _pointer(arena: Arena, answer: Contribution) -> str:
-    link = f"[Read it in its bounty]({arena.get_absolute_url()}#c-{answer.key})"
+    link = f"[Read it]({reverse('submission', args=[arena.pk, answer.key])})"
     return f"{link}. The record seals this version as `{answer.digest[:16]}`."

@@ -20,9 +20,9 @@ from arena.methods.metrics import Score
 from arena.process.access import Access
 from arena.process.models import Arena, Contribution
 from arena.process.procedure import Phase
-from arena.process.queries.answers import counted
+from arena.process.queries.answers import counted, visible_version
 from arena.process.queries.proceedings import proceedings_of
-from arena.process.queries.transcript import speech
+from arena.process.queries.transcript import Speech, speech
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,14 @@ class Leaderboard:
     method = METHOD
 
 
+@dataclass(frozen=True)
+class Submission:
+    said: Speech
+    version: int
+    # For its author: the key of each version.
+    versions: list[str]
+
+
 def purse(access: Access, phase: Phase) -> Purse:
     if access.person is None:
         return Purse(0, 0)
@@ -66,6 +74,16 @@ def pot(access: Access) -> Pot | None:
         funders=len({one.author_id for one in pledges}),
         entries=sum(access.procedure.phase(one.stage.phase).offers_items for one in given),
     )
+
+
+def submission(access: Access, key: str) -> Submission:
+    found = visible_version(access, key)
+    phase = access.procedure.phase(found.stage.phase)
+    if phase.creates != "entry" or phase.is_anonymous:
+        raise NotFound
+    keys = list(found.turn.contributions.values_list("key", flat=True))
+    own = access.is_viewer(found.author_id)
+    return Submission(speech(access, found), keys.index(key) + 1, keys if own else [])
 
 
 def bench(access: Access, phase: Phase) -> Bench:

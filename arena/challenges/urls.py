@@ -5,4 +5,5 @@ from arena.challenges import views
 urlpatterns = [
     path("challenges/", views.front, name="challenges"),
     path("challenges/<int:arena>/blank.csv", views.blank_predictions, name="blank_predictions"),
+    path("challenges/<int:arena>/<slug:contribution>/", views.submission, name="submission"),
 ]

@@ -31,6 +31,13 @@ def blank_predictions(request: HttpRequest, arena: int) -> HttpResponse:
     return response
 
 
+@require_safe
+def submission(request: HttpRequest, arena: int, contribution: str) -> HttpResponse:
+    access = open_arena(request.user, arena)
+    context = {"arena": access.arena, "found": queries.submission(access, contribution)}
+    return render(request, "challenges/submission.html", context)
+
+
 def boards(access: Access) -> list[Block]:
     found = {"pot": queries.pot(access), "leaderboard": queries.leaderboard(access)}
     return [Block(name, f"challenges/{name}.html", value) for name, value in found.items() if value]

@@ -60,6 +60,24 @@ def your_turn(arena: Arena, news: TurnsDealt, by: User | None) -> None:
     )
 
 
+@on(facts.StageOpened)
+def open_to_you(arena: Arena, fact: facts.StageOpened, by: User | None) -> None:
+    """Nobody owes an optional answer, so no turn tells those who joined that it can be given."""
+    phase = arena.procedure.phase(fact.phase)
+    joined = [role.key for role in arena.procedure.roles if role.joins_in and role.key in phase.who]
+    if phase.optional and joined:
+        _tell_privately(
+            arena, Kind.TURN, f"Open to you in arena {arena.pk}: {phase.label}", role__in=phase.who
+        )
+
+
+def _tell_privately(arena: Arena, kind: Notice.Kind, text: str, **seats: object) -> None:
+    """It stands outside the arena, whose clerks could otherwise read who was sent it."""
+    held = arena.seats.filter(state=Seat.State.ACCEPTED, **seats).exclude(role=AUDIENCE)
+    people = User.objects.filter(pk__in=held.values("holder"))
+    notify(people, None, kind, text, path=arena.get_absolute_url())
+
+
 @on(facts.Reminded)
 def reminded(arena: Arena, fact: facts.Reminded, by: User | None) -> None:
     owing = User.objects.filter(seats__key__in=fact.seats)
@@ -123,6 +141,8 @@ def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
         again = arena.outcomes.count() > 1
         text = "A new outcome supersedes the old one" if again else "The outcome is in"
     notify(seated(arena, but=by), arena, Kind.OUTCOME, text)
+    if any(role.joins_in for role in arena.procedure.roles):
+        _tell_privately(arena, Kind.OUTCOME, f"Arena {arena.pk}: {text.lower()}", walked_in=True)
 
 
 @on(facts.Decided)

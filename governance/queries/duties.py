@@ -23,7 +23,10 @@ def duties(person: User) -> Iterator[Duty]:
     if policy.is_senator(person):
         for proposal in policy.visible_proposals(person).filter(state=Proposal.State.UNSPONSORED):
             yield Duty("Needs a sponsor", proposal.title, proposal.get_absolute_url())
-    if not person.offices.filter(ended_at=None).exists():
+    holds_office = person.offices.filter(ended_at=None).exists()
+    if holds_office or person.seats.filter(role_ref=Office.Kind.WALLET_STEWARD).exists():
+        yield from _payouts(person)
+    if not holds_office:
         return
     queue = reverse("moderation")
     for report in reports_for(person).filter(closed_by=None).select_related("arena"):
@@ -33,6 +36,9 @@ def duties(person: User) -> Iterator[Duty]:
     for appeal in policy.visible_appeals(person).filter(state=Appeal.State.LATE):
         if policy.why_not_grant_leave(person, appeal) is None:
             yield Duty("A late appeal asks for leave", appeal.title, appeal.get_absolute_url())
+
+
+def _payouts(person: User) -> Iterator[Duty]:
     final = Outcome.objects.filter(arena=OuterRef("arena"), state=Outcome.State.FINAL)
     held = Hold.objects.filter(arena=OuterRef("arena"), released_at=None)
     ready = payouts_for(person).filter(Exists(final), ~Exists(held), state=Payout.State.PROPOSED)

@@ -137,7 +137,7 @@ def test_neither_a_judge_nor_their_agent_nor_the_sponsor_can_submit(bounty, peop
 
 def test_a_submission_is_versioned_and_private_until_it_passes(bounty, people, signed_in):
     first, second, _ = bounty.fund().submitters
-    bounty.answer(first, "submissions", **submission("A first try"))
+    earlier = bounty.answer(first, "submissions", **submission("A first try"))
     bounty.enter(2)
 
     def sees(person, said):
@@ -150,6 +150,8 @@ def test_a_submission_is_versioned_and_private_until_it_passes(bounty, people, s
     assert all(sees(p, "Binder 1") and not sees(p, "A first try") for p in everyone)
     for said in ("Binder 2", "It is a fail."):
         assert [sees(p, said) for p in everyone] == [False, True, True, False, False, False]
+    pages = [signed_in(p).get(f"/challenges/{bounty.arena.pk}/{earlier.key}/") for p in everyone]
+    assert ["A first try" in words(page) for page in pages] == [True] + [False] * 5
     kept = [(a.owner, a.kind, a.audience, a.version) for a in Artifact.objects.order_by("pk")]
     assert kept == [(first, "design", "members", 3), (second, "design", "private", 1)]
 

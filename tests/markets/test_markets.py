@@ -147,6 +147,8 @@ def test_the_oracle_needs_evidence_and_only_traders_dispute(market, people):
         market.report(citations=[])
     evidence = {"evidence_kind": "experiment", "reason": "It did.", "citations": [cite()]}
     market.answer(people.expert, "report", answer="no", **evidence)
+    told = [[(n.arena, n.text) for n in one.notices.all()] for one in market.traders]
+    assert told == [[(None, f"Open to you in arena {market.arena.pk}: Disputes")], []]
     with refused("out-of-turn"):
         market.answer(idle, "disputes", answer="yes", reason="Wrong.")
     market.answer(trader, "disputes", answer="yes", reason="The wrong arm was read.")

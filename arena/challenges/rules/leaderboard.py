@@ -117,9 +117,9 @@ class Leaderboard(Rule):
         if self.ranked_by == "scorecard":
             return f"An entry’s score is {reviews}. Equal scores share a rank."
         return (
-            f"{self.metric_weight}% of an entry’s score is its metric, from 0 at "
-            f"{self.baseline or 'the baseline'} to 100 at {self.goal or 'the goal'}. The rest is "
-            f"{reviews}. Equal scores share a rank."
+            f"{self.metric_weight}% of an entry’s score is its metric, on which "
+            f"{self.baseline or 'the baseline'} scores 0 and {self.goal or 'the goal'} scores 100. "
+            f"The rest is {reviews}. Equal scores share a rank."
         )
 
     def inputs(self) -> dict[str, str]:

@@ -47,9 +47,9 @@ def settled_market() -> None:
         play.answer("reviewer", answer="no", evidence_kind="experiment", reason=reason, file=file)
         play.advance()
         play.answer("juror_1", answer="no", reason="Nobody disputes the report.")
-    with clock.set_to(start + timedelta(days=13)), ruling_on(play.arena):
+    with clock.set_to(start + timedelta(days=20)), ruling_on(play.arena):
         pass  # That brings it up to the clock, so it becomes final and pays out.
-    with clock.set_to(start + timedelta(days=104)):
+    with clock.set_to(start + timedelta(days=111)):
         valuing.call_jury(play.arena)
         jury = Jury.objects.get(market=play.arena.pk).arena
         for seat, utility in zip(jury.seats.all(), (45, 50, 55, 40, 60), strict=True):

@@ -65,7 +65,7 @@ def propose(
     if sent := Arena.objects.filter(proposer=actor, request_key=proposal.request_key).first():
         return sent, []
     terms = drawn_up(mechanism, proposal, like)
-    _check_links(actor, terms, proposal)
+    _check_links(actor, terms, like)
     arena = Arena(mechanism=mechanism, proposer=actor, request_key=proposal.request_key)
     arena.adopt(terms)
     arena.save()
@@ -87,7 +87,7 @@ def amend(*, actor: User, arena: Arena, changes: Changes, reason: str, version: 
         seating.require_latest(arena, version)
         latest = arena.versions.get(number=arena.latest_version).terms
         terms = changed(latest, changes)
-        _check_links(actor, terms, changes, kept=latest.refs)
+        _check_links(actor, terms, latest)
         if not differences(latest, terms):
             raise Refusal("unchanged", "That changes nothing.")
         access.require(versions.why_too_late(arena, terms))
@@ -134,10 +134,12 @@ def open_arena(*, actor: User, arena: Arena, override: str = "") -> None:
         begin(access.arena, by=actor)
 
 
-def _check_links(actor: User, terms: Terms, changes: Changes, kept: Sequence[str] = ()) -> None:
+def _check_links(actor: User, terms: Terms, before: Terms | None) -> None:
+    """Only a new one is checked, since whoever made an old one could see it."""
     for link in terms.procedure.links:
-        ref = changes.links[link.key].ref if link.key in changes.links else ""
-        if ref and ref not in kept and not subjects.linkable(actor, link, ref):
+        given = terms.links.get(link.key)
+        is_new = not before or given != before.links.get(link.key)
+        if given and given.ref and is_new and not subjects.linkable(actor, link, given.ref):
             raise Invalid(f"links.{link.key}", f"That is no {link.label.lower()} that you may see.")
 
 

@@ -12,7 +12,7 @@ from arena.process.access import Access
 from arena.process.audit.exporting import export_of
 from arena.process.fields.attachments import File
 from arena.process.queries import board
-from arena.process.queries.answers import visible_contribution
+from arena.process.queries.answers import visible_version
 from arena.process.queries.reports import as_markdown, long_table, scores_table
 
 
@@ -45,7 +45,7 @@ def _works(access: Access) -> list[Work]:
 
 def attached_file(access: Access, contribution: str, field: str) -> FileResponse:
     """Always a download, so that an HTML or SVG file never runs."""
-    answer = visible_contribution(access, contribution)
+    answer = visible_version(access, contribution)
     asked = access.procedure.places.get(f"{answer.stage.phase}.{field}")
     file = access.values_of(answer).get(field)
     if not (asked and isinstance(asked, File) and file):

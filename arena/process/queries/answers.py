@@ -64,6 +64,14 @@ def visible_contribution(access: Access, key: str) -> Contribution:
     return contribution
 
 
+def visible_version(access: Access, key: str) -> Contribution:
+    """The same, or one that its author has replaced, which is for them alone."""
+    replaced = access.arena.contributions.filter(key=plain(key), replacement__isnull=False).first()
+    if replaced and access.is_viewer(replaced.author_id) and access.sees_content(replaced):
+        return replaced
+    return visible_contribution(access, key)
+
+
 def cited_by(arena: Arena, contribution: Contribution) -> list[Citation]:
     return citations_in(arena.procedure.phase(contribution.stage.phase).fields, contribution.values)
 

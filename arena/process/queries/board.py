@@ -5,6 +5,7 @@ from datetime import datetime
 
 from django.utils.safestring import SafeString
 
+from arena.base.text import count
 from arena.evidence.citations import Citation, render_cited
 from arena.process.access import Access
 from arena.process.access.sight import is_revealed
@@ -188,6 +189,7 @@ def _step(access: Access, phase: Phase, stage: Stage | None) -> Step:
         roll = f" of {len(access.floor.roll(phase))}" if on_a_roll else ""
         many = sum(t.is_answered for t in turns) if phase.pace != "together" else len(answered)
         turnout = f"{many}{roll} in{', sealed' if sealed else ''}"
+        turnout = count(many, "person", "people") if phase.is_ongoing else turnout
     if stage != access.floor.stage:
         if not answered:
             return Step(phase.label, colour, "empty", "no answer")
@@ -241,7 +243,7 @@ def _progress(access: Access, seat: Seat) -> str:
     """How the seat stands in this round's phases, leaving out polls of the audience."""
 
     def concerns(phase: Phase) -> bool:
-        asked = AUDIENCE not in phase.who and phase.needs != "any"
+        asked = AUDIENCE not in phase.who and phase.needs != "any" and not phase.is_ongoing
         privy = (
             access.is_privy_to(phase) or not phase.is_itemised or access.is_viewer(seat.holder_id)
         )

@@ -58,9 +58,10 @@ def policies() -> dict[str, Standing]:
 
 def starting_terms(chosen: Mechanism, format: str | None = None) -> Terms:
     procedure, standing = chosen.procedure, policies()
+    is_open = procedure.casual or any(role.joins_in for role in procedure.roles)
     terms = Terms(
         question="",
-        audience=Arena.Audience.MEMBERS.value if procedure.casual else Arena.Audience.INVITED.value,
+        audience=Arena.Audience.MEMBERS.value if is_open else Arena.Audience.INVITED.value,
         procedure=procedure,
         basis=procedure.basis,
         exit_criteria=procedure.exit_criteria,
