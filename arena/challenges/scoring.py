@@ -1,5 +1,6 @@
 """Reads a tournament's answers and an entrant's predictions. Files are only ever read as tables."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -16,6 +17,7 @@ MOST_NAMED = 10
 LARGEST = 10**30
 SPLITS = {"public": True, "hidden": False, "private": False}
 BINARY = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0}
+WHOLE = re.compile(r"([0-9]+)(?:[.,]0*)?(?:e[-+]?0+)?")
 WANTED = {
     "binary": "0 or 1",
     "number": "a number",
@@ -69,8 +71,12 @@ def read_key(content: bytes, metric: str, seed: str) -> Key:
 def score(key: Key, content: bytes, metric: str, seed: str) -> Scored:
     """No refusal depends on an answer or a split, so a faulty file learns nothing of them."""
     rows = tables.read(content, ["id", "prediction"])
-    ids, twice = key.ids, _twice(rows)
-    given, known = {row.cells["id"] for row in rows}, set(ids)
+    ids = key.ids
+    known = set(ids)
+    for row in rows:  # The blank file keeps an id from running as a formula with an apostrophe.
+        if row.cells["id"] not in known:
+            row.cells["id"] = row.cells["id"].removeprefix("'")
+    given, twice = {row.cells["id"] for row in rows}, _twice(rows)
     faults = {
         "Missing": [id for id in ids if id not in given],
         "Duplicate": twice,
@@ -125,8 +131,8 @@ def _value(row: tables.Row, column: str, kind: str) -> Value:
     """As labels, 1, 1.0 and TRUE are the same, since a spreadsheet turns one into another."""
     written = row.needed(column).casefold()
     if kind in ("label", "binary"):
-        whole, point, decimals = written.replace(",", ".").partition(".")
-        label = whole if point and whole.isdigit() and not decimals.strip("0") else written
+        whole = WHOLE.fullmatch(written)
+        label = whole[1] if whole else written
         if kind == "label":
             return str(BINARY.get(label, label))
         value = BINARY.get(label)

@@ -31,7 +31,7 @@ def store(file: UploadedFile) -> str:
     return digest
 
 
-def fetch(digest: str) -> File[Any]:
+def fetch(digest: str) -> "File[Any]":
     try:
         return default_storage.open(_path(digest))
     except FileNotFoundError:
@@ -51,7 +51,7 @@ def is_intact(digest: str) -> bool:
         return _digest(file) == digest
 
 
-def _digest(file: File[Any]) -> str:
+def _digest(file: "File[Any]") -> str:
     hashed = hashlib.sha256()
     for chunk in file.chunks():
         hashed.update(chunk)

@@ -135,7 +135,7 @@ def test_answers_that_cannot_be_scored_are_refused(metric, answers, saying):
 
 def test_labels_match_however_a_spreadsheet_wrote_them():
     key = scoring.read_key(table("answer", [1, 0, "Cat"] * 10).encode(), "accuracy", "seed")
-    sent = table("prediction", ["1.0", "FALSE", "cat"] * 10).encode()
+    sent = table("prediction", ["1.0", "FALSE", "cat", "1E+00", "0", "CAT"] * 5).encode()
 
     assert (len(key.public), len(key.hidden)) == (9, 21)
     assert scoring.score(key, sent, "accuracy", "seed").hidden.value == 1

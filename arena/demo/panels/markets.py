@@ -3,8 +3,11 @@
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.utils import timezone
+
 from arena.base import clock
 from arena.demo.panels.playing import Play, user
+from arena.knowledge.models import Inquiry
 from arena.markets.actions import trading, valuing
 from arena.markets.models import Jury
 from arena.markets.orders import quote
@@ -19,15 +22,18 @@ TRADERS = ["theorist", "skeptic", "expert", "spectator"]
 
 
 def open_market() -> None:
-    start = clock.now()
-    play = _opened(
-        "A trial before symptoms finds that clearing amyloid-β slows decline",
-        "An imagined prevention trial. Yes means that it meets its primary endpoint.",
-        days=80,
-        links={"hypothesis": Link(ref="hypothesis:1")},
-    )
-    play.answer("author", probability=65)
-    _trade(play, start, [62, 48, 55, 66, 58, 61])
+    """It opens at the synthesis that gives its price."""
+    synthesis = Inquiry.objects.filter(found_at__isnull=False).earliest("pk")
+    assert synthesis.found_at is not None
+    with clock.set_to(synthesis.found_at):
+        play = _opened(
+            "A trial before symptoms finds that clearing amyloid-β slows decline",
+            "An imagined prevention trial. Yes means that it meets its primary endpoint.",
+            days=80,
+            links={"hypothesis": Link(ref=f"hypothesis:{synthesis.hypothesis_id}")},
+        )
+        play.answer("author", probability=65)
+    _trade(play, synthesis.found_at, timezone.now(), [62, 48, 55, 66, 58, 61])
 
 
 def settled_market() -> None:
@@ -39,7 +45,7 @@ def settled_market() -> None:
             days=10,
         )
         play.answer("author", probability=70, effect="0.35", cost=25, utility=70)
-    _trade(play, start, [58, 35, 30, 22])
+    _trade(play, start, start + timedelta(days=9), [58, 35, 30, 22])
     with clock.set_to(start + timedelta(days=9)):
         play.advance()
         file = play.upload("report.txt", "An illustration. The pooled d is 0.06.", by="reviewer")
@@ -63,10 +69,10 @@ def _opened(question: str, source: str, days: int, **terms: Any) -> Play:
     return Play("prediction_market_review", CAST, question=question, settings=settings, **terms)
 
 
-def _trade(play: Play, start: datetime, aims: list[int]) -> None:
+def _trade(play: Play, start: datetime, end: datetime, aims: list[int]) -> None:
     for n, price in enumerate(aims):
         trader = user(TRADERS[n % len(TRADERS)])
-        with clock.set_to(start + timedelta(hours=14 * n + 5)):
+        with clock.set_to(start + (end - start) * (n + 1) / (len(aims) + 1)):
             counter = prices.counter(Access(trader, play.arena))
             assert counter is not None
             order = {"probability": price}

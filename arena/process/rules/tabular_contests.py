@@ -22,7 +22,9 @@ def pairwise(content: bytes) -> dict[str, Any]:
         if row.cells["a"].casefold() in TOTALS and not row.cells["b"]:
             raise row.fault("this is a total, and not a pair. Take it out")
         a, b = (
-            names.setdefault(row.needed(side).casefold(), (len(names), row.cells[side]))[0]
+            names.setdefault(
+                row.needed(side).casefold().rstrip("."), (len(names), row.cells[side])
+            )[0]
             for side in "ab"
         )
         if a == b:
