@@ -141,7 +141,7 @@ def why_not_appeal(access: Access) -> Refusal | None:
         return access.why_not_write()
     if access.procedure.convened:
         return Refusal("one-level", "There is no appeal from the Senate, or from an appeal.")
-    if not any(role.is_party for role in access.own_roles):
+    if not any(role.may_appeal for role in access.own_roles):
         return Refusal("not-yours", "Only a party can appeal.")
     outcome = appealed_outcome(arena)
     if outcome is None or arena.status != Arena.Status.DECIDED:

@@ -40,10 +40,12 @@ def take_pledge(arena: Arena, answer: Contribution, amount: int) -> None:
 
 
 def refund_if_due(arena: Arena) -> None:
-    """Whatever no payout has claimed, once no outcome can claim it."""
+    """Whatever no payout has claimed, once no outcome can. Until one is paid, a recount could."""
     escrow = books.pledges(arena.pk)
     ended_empty = arena.status in (Arena.Status.WITHDRAWN, Arena.Status.VOID)
-    if (left := books.balance(escrow)) and (ended_empty or is_beyond_recall(arena)):
+    payout = arena.events.filter(kind=facts.PayoutMoved.kind).last()
+    unpaid = payout is not None and payout.values["state"] == "proposed"
+    if (left := books.balance(escrow)) and not unpaid and (ended_empty or is_beyond_recall(arena)):
         back, memo = in_proportion(left, paid_into(escrow)), f"Refunded, arena {arena.pk}"
         books.move(
             f"refund:{arena.pk}:{arena.sequence}", Transfer.Kind.RETURN, escrow, back, memo, None

@@ -1,6 +1,7 @@
 """How things stand in a bounty or a tournament."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC
 from typing import Any
@@ -17,7 +18,7 @@ from arena.challenges.rules.swiss import Standings, letter_of
 from arena.ledger import books
 from arena.ledger.amounts import PER_TOKEN, written
 from arena.methods.metrics import Score
-from arena.process.access import Access
+from arena.process.access import Access, Floor
 from arena.process.models import Arena, Contribution
 from arena.process.procedure import Phase
 from arena.process.queries.answers import counted, visible_version
@@ -112,13 +113,15 @@ def leaderboard(access: Access) -> Leaderboard | None:
         return None
     uploads, key = proceedings_of(access).contributions_in[stage.pk], rule.predictions.split(".")[1]
     own = [upload for upload in uploads if access.is_viewer(upload.author_id)]
-    last = {upload.voice: upload for upload in uploads}
+    last = _last(access.floor, uploads)
     scores = _scores("public", [*last.values(), *own])
     summaries = summarised(rule.metric, {voice: scores[one.pk] for voice, one in last.items()})
     return Leaderboard(
         arena=access.arena.pk,
         metric=LABELS[rule.metric],
-        ranked=ranking(rule.metric, summaries, Counter(upload.voice for upload in uploads)),
+        ranked=ranking(
+            rule.metric, summaries, Counter(u.voice for u in uploads if u.voice in last)
+        ),
         names={
             v: str(u.author) if access.sees_author(u) else "An entrant" for v, u in last.items()
         },
@@ -130,7 +133,7 @@ def hidden_scores(arena: Arena) -> dict[str, Any]:
     rule = arena.procedure.rule_of(HeldOut)
     assert rule is not None
     uploads = counted(arena).filter(scoring__isnull=False).defer("salts", "digests")
-    last = {upload.voice: upload for upload in uploads}
+    last = _last(Floor(arena), uploads)
     scores = _scores("hidden", list(last.values()))
     return summarised(rule.metric, {voice: scores[upload.pk] for voice, upload in last.items()})
 
@@ -174,6 +177,12 @@ def _own(access: Access, phase: Phase) -> list[Contribution]:
     holders = [seat.holder_id for seat in access.seats_of(access.person)] if access.person else []
     given = access.arena.contributions.filter(stage__phase=phase.key, author__in=holders)
     return list(given.only("at", "values", "arena"))
+
+
+def _last(floor: Floor, uploads: Iterable[Contribution]) -> dict[str, Contribution]:
+    """Each entrant's, unless a moderator has withheld it."""
+    last = {upload.voice: upload for upload in uploads}
+    return {voice: upload for voice, upload in last.items() if not floor.is_withheld(upload)}
 
 
 def _scores(split: str, uploads: list[Contribution]) -> dict[int, Score]:

@@ -18,6 +18,7 @@ LARGEST = 10**30
 SPLITS = {"public": True, "hidden": False, "private": False}
 BINARY = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0}
 WHOLE = re.compile(r"([0-9]+)(?:[.,]0*)?(?:e[-+]?0+)?")
+FRACTION = re.compile(r"0?[.,]0*[1-9][0-9]*")
 WANTED = {
     "binary": "0 or 1",
     "number": "a number",
@@ -69,7 +70,7 @@ def read_key(content: bytes, metric: str, seed: str) -> Key:
 
 
 def score(key: Key, content: bytes, metric: str, seed: str) -> Scored:
-    """No refusal depends on an answer or a split, so a faulty file learns nothing of them."""
+    """No refusal depends on any one answer or its split, so a faulty file learns neither."""
     rows = tables.read(content, ["id", "prediction"])
     ids = key.ids
     known = set(ids)
@@ -86,6 +87,8 @@ def score(key: Key, content: bytes, metric: str, seed: str) -> Scored:
         raise Refusal("bad-ids", " ".join(said))
     chosen = METRICS[metric]
     predicted = {row.cells["id"]: _value(row, "prediction", chosen.predictions) for row in rows}
+    if chosen.predictions == "label":
+        _refuse_fractions(key, rows)
 
     def on(split: dict[str, Value]) -> Score:
         answers, draws = list(split.values()), int(lots.ticket(seed, "resamples"), 16)
@@ -103,6 +106,16 @@ def stored_key(digest: str, metric: str, seed: str) -> Key:
 def stored_score(key: str, predictions: str, metric: str, seed: str) -> Scored:
     """By the digests of the two files."""
     return score(stored_key(key, metric, seed), _content(predictions), metric, seed)
+
+
+def _refuse_fractions(key: Key, rows: list[tables.Row]) -> None:
+    """A probability is never the right label, and would score zero without a word."""
+    if not any(FRACTION.fullmatch(str(a)) for a in (*key.public.values(), *key.hidden.values())):
+        for row in rows:
+            if FRACTION.fullmatch(written := row.cells["prediction"]):
+                raise row.fault(
+                    f"the prediction “{shorten(written)}” is a fraction, and not a label"
+                )
 
 
 def _content(digest: str) -> bytes:

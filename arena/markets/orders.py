@@ -105,6 +105,8 @@ class Quote:
 def quote(counter: Counter, asked: Mapping[str, Any]) -> Quote:
     """For a `probability` to move it to, or else an `action`, a `side` and some `shares`."""
     if asked.get("probability") not in (None, ""):
+        if asked.get("side") or asked.get("shares"):
+            raise Invalid("probability", "Give a probability, or a side and shares, and not both.")
         side, shares = _to_reach(counter, _percentage(asked, "probability"))
     else:
         for name, options in (("action", ACTIONS), ("side", SIDES)):

@@ -49,7 +49,11 @@ class Settled(Figures):
 
     @property
     def decision(self) -> str:
-        return f"Settled as {self.answer}"
+        return self.said(self.answer)
+
+    @staticmethod
+    def said(answer: str) -> str:
+        return f"Settled as {answer}"
 
     @property
     def favourable(self) -> bool | None:

@@ -22,6 +22,7 @@ from arena.markets.actions import trading
 from arena.markets.forms import ConfirmForm
 from arena.markets.models import Market, Trade
 from arena.markets.queries import prices, value
+from arena.markets.rules import Settled
 from arena.people.access import member
 from arena.process.access import Access, visible_arenas
 from arena.process.queries import listing
@@ -105,6 +106,8 @@ def tools(request: HttpRequest, access: Access) -> list[Rendered]:
         market.juries.filter(arena__in=visible_arenas(request.user)) if market.settled_at else []
     )
     context = {**_ticket(access), "market": market, "juries": juries, "viewer": access.person}
+    outcome = access.floor.outcome if market.settled_at else None
+    context["changed"] = outcome and outcome.decision != Settled.said(market.answer)
     context["rate"] = prices.settlement_of(access).rate
     html = render_to_string("markets/tools.html", context)
     return [Rendered("ticket", fingerprint(html), html)]

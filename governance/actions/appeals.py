@@ -232,7 +232,7 @@ def _eligible(appeal: Appeal) -> list[User]:
         sides |= {appeal.sanction.by_id or 0, appeal.sanction.report.by.principal}
     else:
         parties = (
-            s for s in Floor(appeal.about).seats if appeal.about.procedure.role(s.role).is_party
+            s for s in Floor(appeal.about).seats if appeal.about.procedure.role(s.role).may_appeal
         )
         sides |= {seat.holder.principal for seat in parties if seat.holder}
     ties = Interest.objects.filter(Q(person__in=sides) | Q(member__in=sides), ended_at=None)

@@ -11,6 +11,7 @@ from arena.base.digests import random_key
 from arena.base.refusals import Blocked, Invalid, Refusal
 from arena.ledger import amounts, books
 from arena.ledger.models import ISSUED, TREASURY, OutsidePayment, Transfer
+from arena.methods.prizes import in_proportion
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.access import administrator
@@ -129,14 +130,14 @@ def release(*, actor: User, payout: Payout) -> None:
         payout.refresh_from_db()
         access.require(policy.why_not_steward(access, payout) or access.why_not_irreversible())
         arena = access.arena
-        payees = User.objects.filter(pk__in=[payee for payee, _ in payout.shares])
-        if payees.filter(is_active=False).exists():
-            message = "One of its payees has closed their account. Decline it, and ask the Senate."
+        payees = User.objects.filter(pk__in=dict(payout.shares), is_active=True)
+        if not payees.exists():
+            message = "Its payees have closed their accounts. Decline it, and ask the Senate."
             raise Refusal("closed-account", message)
         if missing := gates.run(arena, checks.PAYOUT, by=actor):
             raise Blocked("gate", " ".join(missing))
         _reserve(payout, actor)
-        wallets = {books.wallet(payee): share for payee, share in payout.shares}
+        wallets = _destinations(payout, {payee.pk for payee in payees})
         books.move(
             f"payout:{arena.pk}",
             Kind.PAYOUT,
@@ -180,6 +181,16 @@ def record_outside_payment(
             OutsidePayment.objects.create(person=person, by=actor, **given)
     except IntegrityError:
         raise Invalid("reference", "A payment with this reference is already recorded.") from None
+
+
+def _destinations(payout: Payout, active: Collection[int]) -> dict[str, int]:
+    """The share of someone who has closed their account goes back to where it came from."""
+    wallets = {books.wallet(payee): share for payee, share in payout.shares if payee in active}
+    sources = {
+        books.pledges(payout.arena_id): payout.pledged,
+        TREASURY: payout.amount - payout.pledged,
+    }
+    return wallets | in_proportion(payout.amount - sum(wallets.values()), sources)
 
 
 def _reserve(payout: Payout, by: User | None) -> None:

@@ -91,7 +91,7 @@ def _aftermath(request: HttpRequest, access: Access) -> dict[str, Any]:
     proposals = list(policy.visible_proposals(viewer).filter(about=arena))
     open_holds = {hold.kind for hold in access.floor.holds if not hold.released_at}
     waiting = any(p.kind == "outcome" and p.state in Proposal.PENDING for p in proposals)
-    is_party = any(role.is_party for role in access.own_roles)
+    is_party = any(role.may_appeal for role in access.own_roles)
     refusal = policy.why_not_appeal(access) if is_party else None
     standing = arena.status == Arena.Status.DECIDED and access.why_not_write() is None
     return {

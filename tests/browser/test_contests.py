@@ -169,7 +169,7 @@ def test_a_market_goes_from_opening_to_settlement(run, visit, tmp_path):
     expect(form).to_contain_text("Attached: results.txt")
     answer(oracle, site, "report", ["False: no", "An experiment"], {"What it shows": "No effect."})
     answer(trader, site, "disputes", ["Yes"], {"Reason": "The file says otherwise."})
-    move_on(maker, site)
+    run(DAYS_LATER)
     answer(judge, site, "ruling", ["Yes"], {"Reason": "So it does."})
     expect(watcher.locator("#outcome")).to_contain_text("(0.7 − 1)² = 0.09")
     expect(watcher.locator("main")).not_to_contain_text("Test Outsider")

@@ -7,7 +7,7 @@ from arena.knowledge.actions import artifacts
 from arena.knowledge.models import Artifact
 from arena.ledger import books
 from arena.people.actions import create_agent
-from arena.process.actions import chairing, mechanisms, outcomes, proposing
+from arena.process.actions import chairing, mechanisms, outcomes, proposing, remedies, seats
 from arena.process.actions.outcomes import NewAction
 from arena.process.actions.seating import Occupant
 from arena.process.procedure import Stakes
@@ -293,3 +293,54 @@ def test_a_bounty_runs_through_the_api(people, clock):
     for judge in judges:
         judge.post(f"{at}/award", {"award": True, "rationale": "It binds."})
     assert bounty.report().arena.payouts.get().shares == [[people.spectator.pk, 40_000]]
+
+
+def test_a_sponsor_who_funds_it_is_not_neutral_and_a_clerk_resolves_disputes(
+    bounty, people, clerk, clock
+):
+    give([people.chair])
+    bounty.answer(people.chair, "funding", pledge=50)
+    bounty.fund().answer(bounty.submitters[0], "submissions", **submission("Binder"))
+
+    with refused("own-case"):
+        bounty.do(chairing.withdraw, people.chair, reason="I would have to pay.")
+    with refused("own-case"):
+        bounty.advance()
+    with refused("joined"):
+        seat = bounty.seat("submitter").key
+        bounty.do(seats.swap_seat, people.chair, seat=seat, occupant=Occupant())
+    clock.forward(days=30)
+    sweeps.run_once()
+    bounty.screen("fail").report().do(outcomes.dispute, bounty.submitters[0], reason="It is safe.")
+    resolution = {"hold": bounty.arena.holds.get().key, "resolution": "It is not."}
+    with refused("own-case"):
+        bounty.do(outcomes.resolve_dispute, people.chair, **resolution)
+    bounty.do(outcomes.resolve_dispute, clerk, **resolution)
+    assert bounty.arena.holds.get().released_at
+
+
+def test_a_recount_keeps_the_prize_whole_and_a_closed_account_blocks_nobody(people, clock, steward):
+    bounty = Bounty(people, settings={"payout_policy": "podium"}).award()
+    wait_for_finality(clock)
+    bounty.disclose(people.theorist, "A tie.", steps_aside=True)
+    bounty.do(outcomes.recount, people.chair, hold=bounty.arena.holds.last().key, reason="Recused.")
+    wait_for_finality(clock)
+
+    assert [amount for _, amount in bounty.arena.payouts.first().shares] == [150_000, 90_000]
+    bounty.submitters[1].is_active = False
+    bounty.submitters[1].save()
+    release(bounty, steward)
+    assert tokens_of(*bounty.submitters[:2], *bounty.funders) == [150, 0, 900, 950]
+    assert findings() == []
+
+
+def test_a_withheld_entry_cannot_win_and_a_pledge_cannot_be_erased(bounty, people):
+    bounty.fund().enter(2).screen("pass", "pass")
+    pledge, *_, first, _ = bounty.arena.contributions.filter(role__in=["funder", "submitter"])
+    remedies.withhold(bounty.arena, first, "It is copied.", by=people.administrator)
+    bounty.score([80, 50], [5, 3]).replicate("reproduced").vote()
+
+    assert (bounty.outcome.decision, remedies.erasable(bounty.arena, pledge)) == (
+        "Winner: Entry B",
+        {},
+    )

@@ -5,11 +5,12 @@ import pytest
 from arena.base import sweeps
 from arena.challenges import scoring
 from arena.challenges.models import Scoring
-from arena.process.actions import answering
+from arena.process.actions import answering, outcomes, remedies
+from arena.process.actions.seating import Occupant
 from arena.process.procedure import Stakes
 from tests.cast import refused, words
 from tests.challenges.cast import Pairwise, Tournament, table
-from tests.governance.senate import findings
+from tests.governance.senate import Senate, file_appeal, findings, hear
 from tests.journeys.tampering import tampering
 from tests.process.test_api import Api
 from tests.surfaces import arena_paths
@@ -180,3 +181,25 @@ def test_judges_see_no_names_or_standings_and_entrants_are_named_at_last(people,
 
 def test_fewer_than_four_entries_give_no_decision(people, clock):
     assert Pairwise(people, entrants=3).outcome.decision == "No decision"
+
+
+def test_once_the_answers_are_out_nobody_uploads_again(tournament, people):
+    Senate(people)
+    winner, loser, _ = tournament.entrants
+    upload = tournament.predict(winner)
+    tournament.predict(loser, wrong=[8, 9])
+    tournament.advance()
+    tournament.do(outcomes.dispute, loser, reason="They copied the answers.")
+
+    with refused("no-judging"):
+        extra = {"hold": tournament.arena.holds.get().key, "occupant": Occupant(people.outsider)}
+        tournament.do(outcomes.call_extra_judge, people.chair, **extra)
+    remedies.withhold(tournament.arena, upload, "They did.", by=people.administrator)
+    hear(file_appeal(tournament, loser), "remand", "remand", "remand")
+    assert (tournament.phase, tournament.arena.status) == (None, "decided")
+    assert (tournament.arena.payouts.first().shares, findings()) == ([[loser.pk, 10_000]], [])
+
+
+def test_probabilities_are_not_taken_for_labels(tournament):
+    with refused("invalid", "Row 2: the prediction “0.93” is a fraction"):
+        tournament.send(tournament.entrants[0], table("prediction", [0.93] * 20))

@@ -5,6 +5,7 @@ from datetime import timedelta
 from arena.base import clock
 from arena.markets.actions import trading
 from arena.markets.models import Market as Row
+from arena.process.actions.deadlines import sweep_deadlines
 from tests.cast import Running, cite
 from tests.challenges.cast import give
 from tests.panels.cast import crowd
@@ -38,7 +39,7 @@ class Market(Running):
     def bid(self, trader, **order):
         usual = {
             "action": "buy",
-            "side": "yes",
+            "side": None if "probability" in order else "yes",
             "limit": 0 if order.get("action") == "sell" else 100,
         }
         made = trading.bid(actor=trader, arena=self.arena, order=usual | order)
@@ -50,7 +51,11 @@ class Market(Running):
         self.answer(self.people.expert, "report", answer=answer, **evidence | more)
         return self
 
+    def end_the_disputes(self):
+        with clock.set_to(clock.now() + timedelta(hours=72)):
+            sweep_deadlines()
+
     def rule(self, answer="yes"):
-        self.advance()
+        self.end_the_disputes()
         self.answer(self.people.skeptic, "ruling", answer=answer, reason="So it is.")
         return self

@@ -15,13 +15,13 @@ from arena.markets import audit
 from arena.markets.models import Jury, Trade
 from arena.markets.queries import value
 from arena.people.actions import create_agent
-from arena.process.actions import answering, chairing, seats
+from arena.process.actions import answering, chairing, outcomes, seats
 from arena.process.actions.seating import Occupant
 from arena.process.procedure.terms import Link
 from governance.actions import treasury
 from tests.cast import Debate, cite, officer, refused, words
 from tests.challenges.cast import give, tokens_of
-from tests.governance.senate import findings
+from tests.governance.senate import Senate, file_appeal, findings, hear
 from tests.journeys.tampering import tampering
 from tests.markets.cast import Market, settings
 from tests.process.test_api import Api
@@ -70,6 +70,7 @@ def test_an_order_is_refused_whole_and_says_why(market):
         ({"action": "sell", "shares": 10, "limit": 52}, "past your limit"),
         ({"action": "sell", "shares": 11}, "You hold 10 Yes shares"),
         ({"shares": 10**9}, "your wallet holds 994.875"),
+        ({"probability": 30, "side": "yes"}, "not both"),
         ({"probability": 100}, "certainty"),
         ({"probability": 52.5}, "already"),
         ({"shares": "NaN"}, "Give a number"),
@@ -93,6 +94,7 @@ def test_those_who_decide_it_cannot_trade_and_a_trader_cannot_decide_it(market, 
     market.bid(trader, shares=1)
     with refused("seated"):
         market.bid(create_agent(actor=trader, name="Test Other Agent"), shares=1)
+    market.do(seats.leave_seat, people.expert, seat=market.seat("oracle").key)
     with refused("blind", "cannot also be the Oracle"):
         oracle = market.seat("oracle").key
         market.do(
@@ -133,10 +135,46 @@ def test_a_void_market_refunds_even_after_someone_has_sold_at_a_gain(market, peo
     assert market.row.jury_due_at is None
 
 
-def test_a_withdrawn_market_refunds_at_once(market, people):
+def test_its_maker_cannot_escape_a_loss_and_an_administrators_voiding_refunds(market, people):
     market.bid(market.traders[0], shares=100)
-    market.do(chairing.withdraw, people.chair, reason="It was ill posed.")
+    market.report()
+
+    for action in (chairing.withdraw, outcomes.void):
+        with refused("own-case"):
+            market.do(action, people.chair, reason="I would lose.")
+    with refused("own-case", "runs its whole time"):
+        market.advance()
+    with refused("needs-consent"):
+        judge = market.seat("judge").key
+        market.do(seats.swap_seat, people.chair, seat=judge, occupant=Occupant(people.outsider))
+    market.end_the_disputes()
+    assert market.advance() == [market.seat("judge")] and market.phase == "ruling"
+    market.do(outcomes.void, people.administrator, reason="It was ill posed.")
     assert tokens_of(*market.traders, people.chair) == [1000] * 3
+
+
+def test_trading_closes_on_its_day_whatever_happens_to_the_clock(market, people, clock):
+    with refused("fixed"):
+        market.chair(chairing.add_time, minutes=60)
+    market.do(chairing.pause, people.chair, reason="A holiday.")
+    clock.forward(days=20)
+    market.do(chairing.resume, people.chair)
+    assert market.phase == "report"
+
+
+def test_a_trader_keeps_their_seat_and_can_appeal(market, people, clock):
+    Senate(people)
+    trader = market.traders[0]
+    market.bid(trader, shares=100)
+    with refused("joined"):
+        market.do(seats.leave_seat, trader, seat=market.seat_of(trader).key)
+    with refused("not-judging"):
+        market.disclose(trader, steps_aside=True)
+
+    hear(file_appeal(market.report("yes").rule("no"), trader), "remand", "remand", "remand")
+    market.answer(people.skeptic, "ruling", answer="yes", reason="On a second look.")
+    wait(clock)
+    assert (market.row.answer, tokens_of(trader)) == ("yes", [1037.988])
 
 
 def test_the_oracle_needs_evidence_and_only_traders_dispute(market, people):
@@ -159,12 +197,14 @@ def test_the_oracle_needs_evidence_and_only_traders_dispute(market, people):
 
 
 @pytest.mark.parametrize(("disputed", "decision"), [(False, "no"), (True, "void")])
-def test_without_a_ruling_the_report_stands_unless_disputed(market, people, disputed, decision):
+def test_without_a_ruling_the_report_stands_unless_disputed(
+    market, people, clock, disputed, decision
+):
     market.report("no")
     if disputed:
         market.answer(people.theorist, "disputes", answer="yes", reason="Wrong.")
-    while market.phase:
-        market.advance()
+    for _ in range(2):
+        wait(clock, days=8)
     assert market.outcome.decision == f"Settled as {decision}"
 
 
@@ -279,7 +319,7 @@ def test_a_market_runs_through_the_api(people, clock):
     evidence = {"evidence_kind": "replication_review", "citations": [cite()]}
     oracle.post(f"{at}/resolve", {"answer": "no", "reason": "It did not.", **evidence})
     trader.post(f"{at}/dispute", {"answer": "yes", "reason": "It did."})
-    market.advance()
+    market.end_the_disputes()
     Api(people.skeptic).post(f"{at}/resolve", {"answer": "no", "reason": "It did not."})
     assert market.outcome.decision == "Settled as no"
 

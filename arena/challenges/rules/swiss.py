@@ -162,9 +162,10 @@ class Swiss(Rule):
         wins: Wins = defaultdict(Fraction)
         for answer in (a for a in tally.answers if (a.phase, a.round) == (phase, round)):
             for pair, better in answer.values.get(key, {}).items():
-                first, second = (numbers[letter] for letter in pair.split("-"))
-                wins[first, second] += TO_THE_FIRST[better]
-                wins[second, first] += 1 - TO_THE_FIRST[better]
+                first, second = (numbers.get(letter) for letter in pair.split("-"))
+                if first and second:
+                    wins[first, second] += TO_THE_FIRST[better]
+                    wins[second, first] += 1 - TO_THE_FIRST[better]
         return wins
 
 

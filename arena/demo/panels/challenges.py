@@ -71,7 +71,7 @@ def bounty() -> None:
         },
     )
     play.answer("spectator", pledge=200)
-    play.answer("chair", pledge=100)
+    play.answer("synthesizer", pledge=100)
     play.advance()
     for key, title, kind, method, *_ in ENTRIES:
         play.answer(

@@ -14,7 +14,6 @@ from arena.markets.orders import quote
 from arena.markets.queries import prices
 from arena.process.access import Access
 from arena.process.actions import answering
-from arena.process.actions.acting import ruling_on
 from arena.process.procedure.terms import Link
 
 CAST = {"author": ["author"], "oracle": ["reviewer"], "judge": ["juror_1"]}
@@ -51,10 +50,11 @@ def settled_market() -> None:
         file = play.upload("report.txt", "An illustration. The pooled d is 0.06.", by="reviewer")
         reason = "The pooled effect is 0.06, and its interval excludes 0.2."
         play.answer("reviewer", answer="no", evidence_kind="experiment", reason=reason, file=file)
-        play.advance()
+    with clock.set_to(start + timedelta(days=13)):
+        play.catch_up()
         play.answer("juror_1", answer="no", reason="Nobody disputes the report.")
-    with clock.set_to(start + timedelta(days=20)), ruling_on(play.arena):
-        pass  # That brings it up to the clock, so it becomes final and pays out.
+    with clock.set_to(start + timedelta(days=20)):
+        play.catch_up()
     with clock.set_to(start + timedelta(days=111)):
         valuing.call_jury(play.arena)
         jury = Jury.objects.get(market=play.arena.pk).arena

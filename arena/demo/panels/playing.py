@@ -4,10 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
 
 from arena.demo.accounts import BY_KEY
 from arena.people.models import User
 from arena.process.actions import answering, chairing, seats
+from arena.process.actions.acting import lock
+from arena.process.actions.progress import settle
 from arena.process.actions.proposing import Proposal, open_arena, propose
 from arena.process.actions.seating import WITH_NO_CONFLICT, Occupant
 from arena.process.models import Stage
@@ -73,6 +76,11 @@ class Play:
     def upload(self, name: str, words: str, by: str = "chair") -> str:
         file = SimpleUploadedFile(name, words.encode())
         return answering.upload(actor=user(by), arena=self.arena, file=file).digest
+
+    @transaction.atomic
+    def catch_up(self) -> None:
+        """Do what the clock would have done by now."""
+        settle(lock(self.arena.pk))
 
     def advance(self) -> None:
         chairing.advance(actor=user("chair"), arena=self.arena, stage=self.stage.number)

@@ -11,9 +11,9 @@ OWN_CASE = "Nobody handles their own case."
 
 class ConflictPowers(Standing):
     def neutral_seats(self, person: User) -> list[Seat]:
-        """A party is expected to have an interest. Anyone else who is seated is not."""
+        """A party, or anyone who joined, is expected to have an interest. Nobody else is."""
         held = (seat for seat in self.seats_of(person) if seat.role != AUDIENCE)
-        neutral = (seat for seat in held if not self.procedure.role(seat.role).is_party)
+        neutral = (seat for seat in held if not self.procedure.role(seat.role).may_appeal)
         return [seat for seat in neutral if seat.is_current or seat.accepted_version]
 
     def why_not_disclose(self) -> Refusal | None:

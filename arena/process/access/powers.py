@@ -7,9 +7,10 @@ from arena.process import facts
 from arena.process.access.conflicts import ConflictPowers
 from arena.process.access.evidence import EvidencePowers
 from arena.process.access.items import ItemPowers
+from arena.process.access.standing import Standing
 from arena.process.access.turns import TurnPowers
 from arena.process.models import Action, Arena, Hold, Outcome
-from arena.process.procedure import AUDIENCE
+from arena.process.procedure import AUDIENCE, Phase
 
 
 class Access(TurnPowers, ConflictPowers, EvidencePowers, ItemPowers):
@@ -30,6 +31,10 @@ class Access(TurnPowers, ConflictPowers, EvidencePowers, ItemPowers):
     def why_not_withdraw(self) -> Refusal | None:
         if self.arena.decided_at and not self.arena.is_over:
             return Refusal("decided", "There is an outcome, so this can only be voided.")
+        roles = (self.procedure.role(seat.role) for seat in self.floor.seats if seat.is_accepted)
+        if self.argues and self.floor.stages and any(r.joins_in and r.argues for r in roles):
+            message = "You have a stake, and others have joined. An administrator can void it."
+            return self.why_not_chair() or Refusal("own-case", message)
         return self.why_convened() or (self.why_not_act() if self.manages else self.why_not_chair())
 
     def why_not_void(self) -> Refusal | None:
@@ -40,7 +45,9 @@ class Access(TurnPowers, ConflictPowers, EvidencePowers, ItemPowers):
         if self.arena.status in (Arena.Status.WITHDRAWN, Arena.Status.VOID):
             return self.why_not_act()
         if self.argues:
-            return Refusal("own-case", "You argued here, so an uninvolved administrator must.")
+            return Refusal(
+                "own-case", "You are not neutral here, so an uninvolved administrator must."
+            )
         uninvolved = self.person.is_superuser and not self.seats_of(self.person)
         return None if uninvolved else self.why_not_preside()
 
@@ -57,8 +64,9 @@ class Access(TurnPowers, ConflictPowers, EvidencePowers, ItemPowers):
 
     def why_not_follow_up(self) -> Refusal | None:
         """Setting actions and settling disputes."""
-        if refusal := self.why_not_preside():
-            return refusal
+        return self.why_not_preside() or self._why_undecided()
+
+    def _why_undecided(self) -> Refusal | None:
         if self.arena.status != Arena.Status.DECIDED:
             return Refusal(
                 "not-decided", "That needs a standing outcome, with no judging under way."
@@ -97,7 +105,19 @@ class Access(TurnPowers, ConflictPowers, EvidencePowers, ItemPowers):
             return self.why_not_clerk()
         if self.presides and (self.argues or self.barred_items):
             return Refusal("own-case", "You are not neutral here, so you cannot resolve this.")
+        presider = self.floor.presider
+        if self.clerks and presider and Standing(presider, self.arena, self.floor).argues:
+            return self.why_not_clerk() or self._why_undecided()
         return self.why_not_follow_up()
+
+    def phase_for_extra_judge(self, hold: Hold) -> Phase | None:
+        """None where nobody judges, or where each judge's work is dealt out by a rule."""
+        rule = self.procedure.rule(hold.result)
+        places = rule.judged_in[:1] or sorted(rule.inputs())
+        phases = [self.procedure.phase(place.partition(".")[0]) for place in places]
+        if any(role.joins_in for role in self.procedure.roles):
+            phases = [phase for phase in phases if self.procedure.role(phase.who[0]).judges]
+        return next((p for p in phases if not any(field.is_timely for field in p.fields)), None)
 
     def why_not_complete(self, action: Action) -> Refusal | None:
         if refusal := self.why_not_write():

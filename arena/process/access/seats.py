@@ -16,6 +16,8 @@ class SeatPowers(Standing):
     def why_fixed(self, seat: Seat) -> Refusal | None:
         """Those who are appointed to decide leave only by recusal. Witnesses come and go."""
         role = self.procedure.role(seat.role)
+        if role.joins_in and seat.pk and seat.turns.filter(contributions__isnull=False).exists():
+            return Refusal("joined", "What was given from this seat stands, and so does the seat.")
         if seat.duty == Seat.Duty.READER:
             return Refusal("convened", "They were let in to read what they must rule on.")
         return self.why_convened() if role.judges or role.is_party or role.presides else None
@@ -167,7 +169,7 @@ class SeatPowers(Standing):
             return self.why_not_fill(role)
         return Refusal(
             "needs-consent",
-            "You also argue here, so you can swap this seat only once its holder has left it or "
+            "You are not neutral here, so you can swap this seat only once its holder has left or "
             "let a deadline pass.",
         )
 
@@ -188,7 +190,16 @@ class SeatPowers(Standing):
         phase = self.floor.phase
         if self.procedure.convened and phase and self.procedure.is_counted(phase):
             return Refusal("convened", "A vote closes by itself. Nobody can end it early.")
+        # Nobody owes an optional answer, so there is nobody whose consent could be asked.
+        has_a_stake = self.argues and any(role.joins_in for role in self.procedure.roles)
+        if has_a_stake and phase and phase.optional and not any(f.spends for f in phase.fields):
+            return Refusal("own-case", "You have a stake here, so this runs its whole time.")
         return self.why_not_keep_time()
+
+    def why_not_add_time(self) -> Refusal | None:
+        if self.floor.phase and self.floor.phase.until:
+            return Refusal("fixed", "This closes on the day that was agreed, which cannot move.")
+        return None
 
     def needs_consent_to_skip(self, turn: Turn) -> bool:
         return self._is_protected(turn.seat) and not turn.overdue

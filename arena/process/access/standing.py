@@ -19,9 +19,10 @@ class Standing(Sight):
 
     @cached_property
     def argues(self) -> bool:
-        """Having once accepted a seat that argues, a chair is never neutral again."""
+        """A chair who has accepted a seat that argues, or has a stake, is never neutral again."""
         seats = self.seats_of(self.person) if self.person else []
-        return any(s.accepted_version and self.procedure.role(s.role).argues for s in seats)
+        roles = (self.procedure.role(seat.role) for seat in seats if seat.accepted_version)
+        return any(role.argues or role.interested for role in roles)
 
     @property
     def manages(self) -> bool:

@@ -60,6 +60,7 @@ def add_time(*, actor: User, arena: Arena, stage: int, minutes: int, reason: str
     with acting(actor, arena) as access:
         reason = keeping_time(access, reason)
         current = open_stage(access, stage)
+        access.require(access.why_not_add_time())
         if not 1 <= minutes <= LONGEST_MINUTES:
             raise Refusal("invalid", f"Add from a minute to {length(LONGEST_MINUTES)}.")
         start = max(current.due_at, access.arena.paused_at or clock.now())

@@ -89,6 +89,7 @@ def _extend(
     give_back_the_pause(access.arena)
     access = Access(actor, access.arena)
     arena, stage = access.arena, open_stage(access, deadline.stage)
+    access.require(access.why_not_add_time())
     turns = _turns_of(access, deadline.seat) if deadline.seat else []
     before = max((turn.due_at for turn in turns), default=stage.due_at)
     now = clock.now()

@@ -72,8 +72,8 @@ def call_extra_judge(
             raise Invalid(
                 "occupant", "Name the judge: anyone who claimed the seat would have looked."
             )
-        rule = procedure.rule(dispute.result)
-        phase = procedure.phase((rule.judged_in or sorted(rule.inputs()))[0].partition(".")[0])
+        if (phase := access.phase_for_extra_judge(dispute)) is None:
+            raise Refusal("no-judging", "There is nothing here that an extra judge could score.")
         seat = seating.new_seat(access.arena, procedure.role(phase.who[0]), Seat.Duty.EXTRA)
         issued = seating.fill(actor, access.arena, seat, occupant)
         access.arena.status = Arena.Status.RUNNING

@@ -89,7 +89,7 @@ def _deadline(arena: Arena, phase: Phase) -> datetime:
     if not phase.until:
         return clock.now() + timedelta(minutes=phase.minutes)
     day = date.fromisoformat(arena.procedure.settings[phase.until].value)
-    return max(datetime.combine(day, time(23, 59), UTC), clock.now() + SOME_TIME)
+    return datetime.combine(day, time(23, 59), UTC)
 
 
 def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
@@ -141,7 +141,11 @@ def remand(arena: Arena, reason: str) -> None:
         results.release(arena, dispute, "It is being judged again.", by=None)
     procedure, ran = arena.procedure, set(arena.stages.values_list("phase", flat=True))
     read = (phase for phase in procedure.phases if procedure.outcome[0] in procedure.read_by(phase))
-    rerun(arena, [p for p in read if p.key in ran or not procedure.is_detour(p)][-1])
+    phase = [p for p in read if p.key in ran or not procedure.is_detour(p)][-1]
+    if procedure.joined_in(phase):  # What was sealed from its entrants has since been published.
+        results.supersede(arena, arena.stages.latest("number"), "It was counted again.")
+    else:
+        rerun(arena, phase)
 
 
 def rerun(arena: Arena, phase: Phase) -> None:
@@ -185,7 +189,7 @@ def _pause_for_an_officer(arena: Arena, stage: Stage, phase: Phase, turns: list[
     """Nobody is marked missing for a turn that they had no way to answer."""
     waiting = phase.is_voluntary or any(turn.is_open for turn in turns)
     due_at = min(_coming_deadlines(stage, phase, turns))
-    if not waiting or clock.now() < due_at:
+    if not waiting or phase.until or clock.now() < due_at:
         return False
     if since := pulse.long_down_since():
         reason, stopped_at = DOWNTIME, min(since, due_at - SOME_TIME)

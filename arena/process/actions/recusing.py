@@ -56,6 +56,8 @@ def _uncount(arena: Arena, stage: Stage, turns: list[Turn]) -> bool:
     """Returns whether a result that people have seen is now wrong."""
     procedure = arena.procedure
     phase = procedure.phase(stage.phase)
+    if phase.is_ongoing:  # Tokens have moved on the strength of these.
+        return False
     readers = procedure.read_by(phase)
     tallied = arena.results.filter(key__in=readers, stage__number__gte=stage.number).exists()
     if not (tallied or is_revealed(arena, stage)):

@@ -45,7 +45,9 @@ def erasable(arena: Arena, said: Said) -> dict[str, str]:
     if isinstance(said, Comment):
         return {"text": "Its text"} if "text" in said.salts else {}
     fields = arena.procedure.phase(said.stage.phase).fields
-    return {field.key: field.label for field in fields if field.key in said.salts}
+    return {
+        field.key: field.label for field in fields if field.key in said.salts and not field.spends
+    }
 
 
 def erase(

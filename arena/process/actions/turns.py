@@ -72,7 +72,7 @@ def fire_deadlines(arena: Arena, stage: Stage, turns: list[Turn]) -> None:
 
 def extend(arena: Arena, stage: Stage, until: datetime, reason: str, by: User | None) -> None:
     """Let the stage and its open turns run at least this long."""
-    if until <= stage.due_at:
+    if until <= stage.due_at or arena.procedure.phase(stage.phase).until:
         return
     stage.due_at = until
     stage.save(update_fields=["due_at"])
@@ -85,7 +85,8 @@ def give_back_the_pause(arena: Arena) -> None:
     if arena.paused_at:
         now = clock.now()
         later = F("due_at") + (now - arena.paused_at)
-        arena.stages.filter(closed_at=None).update(due_at=later)
+        dated = [phase.key for phase in arena.procedure.phases if phase.until]
+        arena.stages.filter(closed_at=None).exclude(phase__in=dated).update(due_at=later)
         Turn.objects.filter(stage__arena=arena, state=Turn.State.OPEN).update(due_at=later)
         arena.paused_at = now
         arena.save(update_fields=["paused_at"])

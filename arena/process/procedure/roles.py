@@ -83,6 +83,8 @@ class Role(Settable):
     joins_in: Key | None = None
     # The roles that its holder cannot also have.
     not_with: tuple[Key, ...] = ()
+    # Its holder has tokens at stake, and so presides under the limits of one who argues.
+    interested: bool = False
     # Though blind, its holders are named once the outcome is final.
     named_at_last: bool = False
 
@@ -97,6 +99,10 @@ class Role(Settable):
     @property
     def is_party(self) -> bool:
         return self.ref in PARTIES
+
+    @property
+    def may_appeal(self) -> bool:
+        return self.is_party or self.joins_in is not None
 
     @property
     def power(self) -> str | None:

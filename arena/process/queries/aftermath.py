@@ -24,6 +24,7 @@ class Held:
     released: bool
     resolution: str
     may_settle: bool
+    takes_a_judge: bool
 
 
 @dataclass(frozen=True)
@@ -165,7 +166,8 @@ def _payout(access: Access) -> str:
 
 def _held(access: Access, hold: Hold) -> Held:
     released, may_settle = hold.released_at is not None, access.why_not_settle(hold) is None
-    return Held(hold.key, hold.kind, hold.reason, released, hold.resolution, may_settle)
+    judged = bool(may_settle and hold.result and access.phase_for_extra_judge(hold))
+    return Held(hold.key, hold.kind, hold.reason, released, hold.resolution, may_settle, judged)
 
 
 def _planned(access: Access, action: Action) -> Planned:

@@ -177,7 +177,7 @@ def _step(access: Access, phase: Phase, stage: Stage | None) -> Step:
         for turn in turns
         if turn.is_answered or turn.state == Turn.State.SET_ASIDE
     }
-    if not turns and stage.closed_at:
+    if not (turns or phase.optional) and stage.closed_at:
         return Step(phase.label, colour, "empty", "not needed")
     turnout = ""
     if phase.reveal != Reveal.AT_ONCE:

@@ -58,6 +58,7 @@ class Chair:
     asked: list[str]
     all_in: bool
     is_optional: bool
+    cannot_close: str
     unfilled: int
     unreachable: bool
     swappable: list[SeatLine]
@@ -214,6 +215,7 @@ def _chair(access: Access) -> Chair:
         asked=list(dict.fromkeys(turn.seat.key for turn in owed if turn.skip_asked)),
         all_in=floor.stage is not None and not owed,
         is_optional=floor.phase is not None and floor.phase.optional and not owed,
+        cannot_close=getattr(access.why_not_cut_short(), "message", ""),
         unfilled=sum(not seat.is_accepted for seat in seats),
         unreachable=open_to_all and arena.audience == Arena.Audience.INVITED,
         swappable=[

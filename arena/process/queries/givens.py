@@ -38,11 +38,14 @@ def givens_for(arena: Arena, key: str, up_to: Stage) -> Givens:
 
 
 def _entries(arena: Arena) -> dict[int, tuple[str, str]]:
-    """Where a phase admits them, those that it did."""
-    screened = any(phase.admits for phase in arena.procedure.phases)
-    kept = arena.items.filter(state=Item.State.ADMITTED if screened else Item.State.OFFERED)
-    named = kept.values_list("number", "name", "contribution__voice")
-    return {number: (name, voice or "") for number, name, voice in named}
+    """Where a phase admits them, those that it did. One that a moderator withholds is out."""
+    floor, screened = Floor(arena), any(phase.admits for phase in arena.procedure.phases)
+    state = Item.State.ADMITTED if screened else Item.State.OFFERED
+    return {
+        item.number: (item.name, item.contribution.voice)
+        for item in floor.exhibits
+        if item.state == state and item.contribution and not floor.is_withheld(item.contribution)
+    }
 
 
 def withdrawn(arena: Arena) -> tuple[int, ...]:

@@ -178,7 +178,7 @@ class Rehearsal:
         owed = (turn for turn in Access(self.chair, self.arena).floor.turns if turn.is_open)
         people = list(dict.fromkeys(turn.seat.holder for turn in owed if turn.seat.holder))
         if phase.optional:
-            some = None if self.procedure.joined_in(phase) else 1
+            some = None if any(self.procedure.role(key).joins_in for key in phase.who) else 1
             people = [person for role in phase.who for person in self.cast.get(role, [])[:some]]
         if AUDIENCE in phase.who and Access(self.spectator, self.arena).sees_arena:
             people.append(self.spectator)

@@ -46,7 +46,7 @@ ACTS = {
         "Resolve the dispute",
         "The scores stand as they are, and the hold is released. Say what the discussion found.",
         forms.ReasonForm,
-        Access.why_not_follow_up,
+        Access.why_not_clerk,
         lambda call: call(outcomes.resolve_dispute, hold=call.on, resolution=call.data["reason"]),
     ),
     "extra-judge": Act(
