@@ -117,7 +117,7 @@ class Migration(migrations.Migration):
                     "trader",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="trades",
+                        related_name="+",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),

@@ -1,7 +1,6 @@
-from django.db import migrations, models
-
 import arena.base.clock
 import arena.base.digests
+from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
