@@ -16,7 +16,7 @@ serve: $(UV)
 	$(BIN)/crux serve --port $(PORT)
 
 setup: $(UV)
-	$(UV) sync --quiet --frozen
+	$(UV) sync --quiet --frozen --all-extras
 
 test: setup
 	$(BIN)/pytest -n auto --maxprocesses 4 -m "not slow"

@@ -10,11 +10,13 @@ os.environ["CRUX_LOOKUPS"] = "off"
 os.environ["CRUX_DATA_DIR"] = str(Path(tempfile.gettempdir()) / "crux-tests-never-created")
 os.environ["CRUX_DATABASE_URL"] = os.environ.get("CRUX_TEST_DATABASE_URL", "")
 
+from arena.config.environment import Provider  # noqa: E402
 from arena.config.settings import *  # noqa: E402, F403
 from arena.config.settings import DATABASES  # noqa: E402
 
 if not os.environ["CRUX_DATABASE_URL"]:
     DATABASES["default"]["NAME"] = ":memory:"
+PROVIDERS = {"a script": Provider("scripted", "arena.demo.agents.reply")}
 DEMO_EXTENSIONS = ["governance.demo"]
 # Nothing listens here, so a test that forgets its stand-in still calls no service.
 LOOKUP_URLS = dict.fromkeys(["pubmed", "crossref", "datacite"], "http://127.0.0.1:9")

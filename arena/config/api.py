@@ -32,6 +32,7 @@ ROUTERS = [
     "arena.knowledge.api.artifacts.router",
     "arena.challenges.api.router",
     "arena.markets.api.router",
+    "arena.agents.api.router",
     "governance.api.proposals.router",
     "governance.api.backlog.router",
     "governance.api.gates.router",

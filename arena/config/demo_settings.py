@@ -1,6 +1,6 @@
 """Settings of `crux demo`, the only ones that load the account switch.
 
-The demo never touches a shared database or answers at a public address, whatever the
+The demo never touches a shared database, calls a model or answers at a public address, whatever the
 environment says.
 """
 
@@ -13,6 +13,7 @@ MEDIA_ROOT = DATA_FOLDER.uploads
 GIVEN_SECRET_KEY = ""
 BASE_URL = ""
 SENDS_EMAIL = False
+PROVIDERS = {"a script": environment.Provider("scripted", "arena.demo.agents.reply")}
 ALLOWED_HOSTS = ["localhost", "127.0.0.1"]
 SESSION_COOKIE_NAME = "crux_demo_session"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = False

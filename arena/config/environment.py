@@ -1,7 +1,8 @@
 """Reads the `CRUX_*` variables, and names the one that is wrong."""
 
+import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,11 @@ env = environ.Env()
 
 # The last one overwrites what is erased.
 PRAGMAS = ["journal_mode=WAL", "synchronous=FULL", "secure_delete=ON"]
+PROVIDER_URLS = {
+    "anthropic": "https://api.anthropic.com",
+    "google": "https://generativelanguage.googleapis.com",
+    "openai": "https://api.openai.com/v1",
+}
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 
 
@@ -63,6 +69,39 @@ def choice(name: str, *options: str) -> str:
     if value not in options:
         raise ImproperlyConfigured(f"{name} is {value!r}. Give one of: {', '.join(options)}.")
     return value
+
+
+@dataclass(frozen=True)
+class Provider:
+    kind: str
+    url: str
+    key: str = field(default="", repr=False)
+
+
+def providers() -> dict[str, Provider]:
+    """From CRUX_PROVIDER_NAME_KEY and _URL. Any name but the three is OpenAI-compatible."""
+    found = {}
+    for variable in sorted(os.environ):
+        if not variable.startswith("CRUX_PROVIDER_") or not os.environ[variable].strip():
+            continue
+        if not (
+            named := re.fullmatch(r"(CRUX_PROVIDER_([A-Z][A-Z0-9]{0,29}))_(?:KEY|URL)", variable)
+        ):
+            raise ImproperlyConfigured(f"{variable} must be CRUX_PROVIDER_NAME_KEY or _URL.")
+        name, key = named[2].lower(), env.str(f"{named[1]}_KEY", "").strip()
+        lacking = f"{named[1]}_{'KEY' if name in PROVIDER_URLS else 'URL'}"
+        if not env.str(lacking, "").strip():
+            raise ImproperlyConfigured(f"{variable} is set, so {lacking} is needed too.")
+        url = address(f"{named[1]}_URL", PROVIDER_URLS.get(name, "http://127.0.0.1:8081/v1"))
+        found[name] = Provider(name if name in PROVIDER_URLS else "compatible", url, key)
+    return found
+
+
+def number(name: str, default: float, most: int) -> float:
+    given: str = env.str(name, "").strip() or str(default)
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,6})?", given) or not 0 < float(given) <= most:
+        raise ImproperlyConfigured(f"{name} is {given!r}. Give a number above 0, up to {most}.")
+    return float(given)
 
 
 @dataclass(frozen=True)

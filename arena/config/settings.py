@@ -41,6 +41,13 @@ LOOKUP_EMAIL = environment.email("CRUX_LOOKUP_EMAIL")
 NCBI_KEY: str = environment.env.str("CRUX_NCBI_KEY", "").strip()
 LOOKUP_SECONDS = 10
 
+PROVIDERS = environment.providers()
+# In millionths of a dollar.
+AGENT_ARENA_CAP = round(10**6 * environment.number("CRUX_AGENT_ARENA_DOLLARS", 5, 10**6))
+AGENT_DAILY_CAP = round(10**6 * environment.number("CRUX_AGENT_DAILY_DOLLARS", 50, 10**6))
+AGENT_SECONDS = environment.number("CRUX_AGENT_SECONDS", 180, 3600)
+AGENT_THREADS = 3
+
 DEBUG = False
 # Commands that need no installation run on a throwaway key.
 SECRET_KEY = GIVEN_SECRET_KEY or DATA_FOLDER.secret_key() or secrets.token_urlsafe(50)
@@ -76,6 +83,7 @@ INSTALLED_APPS = [
     "arena.markets",
     "arena.challenges",
     "arena.notices",
+    "arena.agents",
     "governance",
 ]
 MIDDLEWARE = [

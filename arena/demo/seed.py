@@ -12,7 +12,7 @@ from django.db import transaction
 
 from arena.base import clock
 from arena.base.strict import Strict
-from arena.demo import knowledge, panels
+from arena.demo import agents, knowledge, panels
 from arena.demo.accounts import BY_KEY
 from arena.evidence import identifiers
 from arena.people.actions import declare_interest, update_profile
@@ -99,7 +99,7 @@ def prepare() -> None:
         for path in sorted(SCRIPTS.glob("*.toml")):
             if not Arena.objects.filter(request_key=path.stem).exists():
                 _play(path.stem, Script.model_validate(tomllib.loads(path.read_text("utf-8"))))
-        for extension in [knowledge, *extensions, panels] if fresh else []:
+        for extension in [knowledge, *extensions, panels, agents] if fresh else []:
             extension.after()
     for arena in Arena.objects.filter(status=Arena.Status.RUNNING):
         renew_deadline(arena=arena, reason="The demo was started.")

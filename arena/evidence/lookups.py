@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import timedelta
 from urllib.parse import quote
@@ -11,6 +11,7 @@ from django.conf import settings
 from django.db import transaction
 
 from arena.base import clock
+from arena.base.text import one_line
 from arena.evidence import library
 from arena.evidence.models import Name, Service
 from arena.evidence.references import tagged
@@ -68,6 +69,41 @@ def ask_what_is_due() -> bool:
                 batch = due.filter(ask=first.ask, failures=0)[: question.batch]
                 _ask(question, [first] if first.failures else list(batch) or [first])
     return busy
+
+
+def wait_for(refs: Collection[str]) -> None:
+    """Until each has had an answer or a failure, for a few seconds at most."""
+    give_up = time.monotonic() + 2 * settings.LOOKUP_SECONDS
+    waiting = Name.objects.filter(ref__in=refs, state=State.WAITING).exclude(due_at=None)
+    while settings.LOOKUPS and waiting.exists() and time.monotonic() < give_up:
+        ask_what_is_due()
+        time.sleep(min(INTERVALS.values()))
+
+
+def search_pubmed(words: str, most: int) -> list[Work]:
+    """It takes its turn with the look-ups, and so keeps to the same rate."""
+    give_up = time.monotonic() + settings.LOOKUP_SECONDS
+    while not _claim("pubmed"):
+        if time.monotonic() > give_up:
+            raise Unavailable("it is busy")
+        time.sleep(INTERVALS["pubmed"])
+    wait = INTERVALS["pubmed"]
+    try:
+        asked = {"term": one_line(words)[:300], "retmax": str(most), "sort": "relevance"}
+        found = json.loads(_body(_entrez("esearch", retmode="json", **asked)))
+        if not (
+            ids := ",".join(str(int(pmid)) for pmid in found["esearchresult"]["idlist"][:most])
+        ):
+            return []
+        time.sleep(wait)
+        return pubmed.read_articles(_body(_entrez("efetch", id=ids, retmode="xml")))
+    except Unavailable as error:
+        wait = max(wait, error.wait)
+        raise
+    except (ValueError, KeyError, TypeError):
+        raise Unavailable("its reply could not be read") from None
+    finally:
+        Service.objects.filter(name="pubmed").update(free_at=clock.now() + timedelta(seconds=wait))
 
 
 def _claim(service: str) -> bool:

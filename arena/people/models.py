@@ -19,6 +19,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     username = models.SlugField(max_length=60, unique=True)
     # The person who answers for an agent. People have none.
     owner = models.ForeignKey("self", models.PROTECT, null=True, related_name="agents")
+    # For an agent that Crux itself runs: who is sent whatever it can see.
+    provider = models.CharField(max_length=40, blank=True)
     affiliations = models.JSONField(default=list)
     orcid = models.CharField(max_length=19, blank=True)
     time_zone = models.CharField(max_length=64, blank=True)

@@ -78,3 +78,9 @@ def tokens_of(person: User) -> QuerySet[Token]:
 def interests_of(person: User) -> QuerySet[Interest]:
     """An agent has its owner's."""
     return Interest.objects.filter(person=person.principal, ended_at=None).select_related("member")
+
+
+def providers() -> list[str]:
+    """Those of the agents that can be seated."""
+    used = members().exclude(provider="").order_by("provider").values_list("provider", flat=True)
+    return list(used.distinct())

@@ -16,20 +16,23 @@ from contextlib import suppress
 from urllib.parse import urlencode
 
 import pytest
+from django.contrib.auth.models import AnonymousUser
 from django.core import mail
 
+from arena.agents.prompts import prompt_for
 from arena.base.digests import random_key
 from arena.base.refusals import Refusal
 from arena.evidence import files
 from arena.notices.actions import preferences_of
 from arena.notices.mail import send_due
 from arena.people.actions import issue_token
+from arena.process.access import Access
 from arena.process.actions import answering, comments, conflicts
 from arena.process.actions.mechanisms import install
 from arena.process.actions.offices import appoint
 from arena.process.actions.seating import Disclosure
 from arena.process.live.updates import Listener, Pushed, SignIn, updates
-from arena.process.models import Comment, Contribution, Office, Turn
+from arena.process.models import Arena, Comment, Contribution, Office, Turn
 from arena.process.procedure import built_in, read_file
 from arena.process.queries.catalogue import mechanism
 from arena.process.rehearsal.cast import Rehearsal
@@ -48,7 +51,7 @@ MARKER = re.compile(r"MARK[0-9a-f]{32}")
 TAMPERED = re.compile(r"(process_(contribution|comment|item)|markets_trade)\b")
 # The same for every arena, or about nothing that exists. Three viewers walk these, at the outcome.
 UNRELATED = re.compile(
-    r"/accounts/(?!data)|/arenas/new/|/mechanisms/|/policies/|/people/groups|.*/unknown\b"
+    r"/accounts/(?!data)|/arenas/new/|/(api/v1/)?agents|/mechanisms/|/policies/|/people/groups|.*/unknown\b"
     r"|/evidence/(add|imports|status)|/admin/offices|/senate/(found|resign|treasury/outside)"
     r"|/api/v1/(docs|openapi|mech|polic|groups|interests|offices|senate/(kinds|members))"
 )
@@ -96,6 +99,7 @@ class Sweep:
             for viewer in self.clients
             if viewer
         }
+        self.prompts = 0
         self.takes_no_get, self.read_answers, self.last_seen = set(), set(), {}
 
     def fetch(self, viewer, path, afresh=False):
@@ -126,8 +130,16 @@ class Sweep:
         ]
         wanted = (path for path in every if not any(kind.match(path) for kind in skipped))
         seen = {path: self.fetch(viewer, path) for path in wanted if path not in self.takes_no_get}
-        seen["socket"] = self.pushed_to(viewer)
+        seen |= self.sent_to(viewer)
         return {path: page for path, page in seen.items() if path not in self.takes_no_get}
+
+    def sent_to(self, viewer):
+        """Their socket's message, and the prompt that an agent in their seat would be given."""
+        access = Access(viewer or AnonymousUser(), Arena.objects.get(pk=self.arena.pk))
+        asked = access.floor.phase and access.why_not_answer(access.floor.phase) is None
+        prompt = prompt_for(access).text if asked and access.sees_arena else ""
+        self.prompts += bool(prompt)
+        return {"socket": self.pushed_to(viewer), "prompt": prompt}
 
     def pushed_to(self, viewer):
         session = self.clients[viewer].session.session_key if viewer else None
@@ -235,12 +247,14 @@ class Sweep:
             kept = dict(self.fetcher.fetched)
             often = (path for path in again if not (SELDOM.match(path) or UNRELATED.match(path)))
             after = {path: self.fetch(viewer, path) for path in often}
-            after["socket"] = self.pushed_to(viewer)
+            after |= self.sent_to(viewer)
         self.fetcher.fetched = kept
         # The masthead's counts may have moved on since a page was last drawn.
         changed = (path for path in after if seen[path] != after[path])
         assert [
-            p for p in changed if p == "socket" or self.fetch(viewer, p, True) != after[p]
+            p
+            for p in changed
+            if p in ("socket", "prompt") or self.fetch(viewer, p, True) != after[p]
         ] == [], viewer
 
     def check_what_is_shown_changes_something(self, viewer):
@@ -364,3 +378,4 @@ def test_nothing_sealed_or_anonymous_shows_anywhere(
     sweep.check(everything=throughout)
     sweep.check_the_recused_superuser()
     assert rehearsal.arena.status == "decided" and mail.outbox
+    assert sweep.prompts or not throughout

@@ -1,6 +1,7 @@
+from django.db import migrations, models
+
 import arena.base.clock
 import arena.base.digests
-from django.db import migrations, models
 
 
 class Migration(migrations.Migration):

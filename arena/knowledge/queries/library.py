@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import F, Q, QuerySet
 
 from arena.base.refusals import NotFound
@@ -14,10 +15,12 @@ from arena.evidence.citations import Citation, Entry, Mark, standing_mark, with_
 from arena.evidence.identifiers import Identifier, find_in_entry
 from arena.evidence.models import Name, Source
 from arena.evidence.shelf import Shelf, entry_of
-from arena.evidence.works import TROUBLED, titles_differ
-from arena.knowledge.access import visible_citations, visible_sources
+from arena.evidence.works import TROUBLED, Work, titles_differ
+from arena.knowledge.access import as_wide_as, open_to, visible_citations, visible_sources
 from arena.knowledge.models import Alert, Cited
 from arena.people.access import Viewer
+from arena.process.access import blinded_in
+from arena.process.models import Arena
 
 
 @dataclass(frozen=True)
@@ -77,8 +80,31 @@ class Warned:
 
 
 def search(viewer: Viewer, words: str = "", only: str = "") -> QuerySet[Source]:
-    found, words = visible_sources(viewer), plain(words)[:300].strip()
-    cited = visible_citations(viewer)
+    return _search(visible_sources(viewer), visible_citations(viewer), words, only)
+
+
+def search_for_audience(arena: Arena, words: str, most: int) -> list[Work]:
+    """What all of this arena's audience could find. An agent must bring nothing from another."""
+    cited = Cited.objects.filter(arena__in=open_to(AnonymousUser()))
+    sources = Q(pk__in=_sources_of(cited))
+    if arena.audience != Arena.Audience.PUBLIC:
+        shared = Cited.objects.filter(arena__audience__in=as_wide_as(arena))
+        cited = shared.exclude(arena__in=blinded_in(AnonymousUser()))
+        sources = Q(pk__in=_sources_of(cited)) | Q(listed_by__isnull=False)
+    found = _search(Source.objects.filter(sources), cited, words, "").prefetch_related("names")
+
+    def work(source: Source) -> Work:
+        known = entry_of(source, source.names.all()).work
+        typed = cited.filter(ref__in=known.refs).exclude(title="").values_list("title", flat=True)
+        return known if known.title else replace(known, title=typed.first() or "")
+
+    return list(map(work, found[:most]))
+
+
+def _search(
+    found: QuerySet[Source], cited: QuerySet[Cited], words: str, only: str
+) -> QuerySet[Source]:
+    words = plain(words)[:300].strip()
     if refs := [i.ref for i in find_in_entry(words) if not (i.kind == "pmid" and len(words) < 5)]:
         found = found.filter(pk__in=Name.objects.filter(ref__in=refs).values("source"))
     for word in [] if refs else words.split()[:8]:

@@ -1,6 +1,7 @@
-import arena.base.clock
 import django.db.models.deletion
 from django.db import migrations, models
+
+import arena.base.clock
 
 
 class Migration(migrations.Migration):

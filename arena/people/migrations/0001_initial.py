@@ -1,7 +1,8 @@
-import arena.base.clock
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
+
+import arena.base.clock
 
 
 class Migration(migrations.Migration):
@@ -37,6 +38,7 @@ class Migration(migrations.Migration):
                 ("email", models.EmailField(max_length=254, unique=True)),
                 ("name", models.CharField(max_length=120)),
                 ("username", models.SlugField(max_length=60, unique=True)),
+                ("provider", models.CharField(blank=True, max_length=40)),
                 ("affiliations", models.JSONField(default=list)),
                 ("orcid", models.CharField(blank=True, max_length=19)),
                 ("time_zone", models.CharField(blank=True, max_length=64)),

@@ -69,6 +69,9 @@ class SeatPowers(Standing):
             and not (self.manages or offered)
         ):
             return Refusal("own-case", "You are an officer here, so someone else must seat you.")
+        if person.provider and person.provider not in self.terms.providers:
+            unsaid = f"The rules do not say that content goes to {person.provider}"
+            return Refusal("provider", f"{unsaid}. Amend them before seating {person}.")
         if self.floor.is_recused(person):
             return Refusal("recused", f"{who} recused here.")
         if seat.duty == Seat.Duty.EXTRA and person.principal == self.arena.proposer.principal:

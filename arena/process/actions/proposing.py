@@ -1,7 +1,7 @@
 """Proposing an arena, amending its terms, and opening it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.db import transaction
 
@@ -51,7 +51,10 @@ def drawn_up(mechanism: Mechanism, proposal: Proposal, like: Terms | None = None
         terms = like.model_copy(update=today)
     procedure = blinded(terms.procedure, proposal.blinding)
     terms = terms.model_copy(update={"procedure": procedure, "notice": proposal.notice})
-    return changed(terms, proposal)
+    named = (one.person for group in proposal.seats.values() for one in group if one.person)
+    seated = [person.provider for person in named if person.provider]
+    agreed = terms.providers if proposal.providers is None else proposal.providers
+    return changed(terms, replace(proposal, providers=[*agreed, *seated]))
 
 
 @transaction.atomic

@@ -96,6 +96,9 @@ class ChangesIn(In):
     signal_weight: float | None = Field(default=None, ge=0, le=1000)
     rounds: list[RoundIn] = []
     most_rounds: int | None = Field(default=None, ge=1, le=MOST_ROUNDS)
+    providers: list[str] | None = Field(
+        default=None, description="Whose agents may be seated later. Those named now are added."
+    )
     stakes: StakesIn | None = None
     appeal_policy: AppealIn | None = None
 
@@ -107,7 +110,10 @@ class ChangesIn(In):
             _phase(procedure, r.name, f"rounds.{n}.name"): r for n, r in enumerate(self.rounds)
         }
         return {
-            **{name: getattr(self, name) for name in (*same, "most_rounds", "settings", "links")},
+            **{
+                name: getattr(self, name)
+                for name in (*same, "most_rounds", "settings", "links", "providers")
+            },
             "details": self.item_details,
             "subjects": self.subject_refs,
             "basis": "; ".join(basis) if isinstance(basis, list) else basis,

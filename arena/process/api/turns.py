@@ -140,7 +140,7 @@ def turns(request: HttpRequest, which: Query[Which]) -> Any:
         entering(request, pk) for pk in ([which.arena] if which.arena else dict.fromkeys(owed))
     )
     asked = [a for a in entered if a.floor.phase and a.why_not_answer(a.floor.phase) is None]
-    return which.of(asked, lambda page: [*map(_turn, page)])
+    return which.of(asked, lambda page: [*map(turn_out, page)])
 
 
 @operation(router, f"POST {TURN}/validate", "turns.validate", Scope.READ, Verdict)
@@ -244,7 +244,7 @@ def _stage(access: Access, number: int) -> Stage:
     raise NotFound
 
 
-def _turn(access: Access) -> TurnOut:
+def turn_out(access: Access) -> TurnOut:
     stage, phase = access.floor.stage, access.floor.phase
     assert stage and phase
     own, context = task(access, phase), field_context(access, phase)

@@ -14,16 +14,21 @@ def member_choices(viewer: User) -> list[tuple[str, str]]:
     def described(person: User) -> str:
         return f"{person} ({person.affiliations[0]})" if person.affiliations else str(person)
 
-    others = members().exclude(pk=viewer.pk).only("name", "owner", "affiliations")
+    others = (
+        members().filter(provider="").exclude(pk=viewer.pk).only("name", "owner", "affiliations")
+    )
     return [(str(viewer.pk), "Me"), *((str(person.pk), described(person)) for person in others)]
 
 
 def occupant_choices(viewer: User) -> list[tuple[str, Any]]:
+    agents = list(members().exclude(provider=""))
     groups = [(str(group), f"One of {group}") for group in Group.objects.all()]
     return [
         (OPEN, "Open: any member may claim it"),
         (BY_LINK, "Someone I will send a link to"),
         ("Members", member_choices(viewer)),
+        *[("AI agents", [(str(a.pk), f"{a}, through {a.provider}") for a in agents])]
+        * bool(agents),
         ("Groups", groups),
     ]
 

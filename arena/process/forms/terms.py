@@ -10,6 +10,7 @@ from arena.base.forms import Form
 from arena.base.refusals import Refusal
 from arena.base.text import lines, shorten
 from arena.people.models import User
+from arena.people.queries import providers
 from arena.process.forms.rubric_editor import RubricEditor
 from arena.process.procedure import Appeal, Stakes, Terms, item_tables
 from arena.process.procedure.schema import MOST_ROUNDS
@@ -85,6 +86,15 @@ class TermsForm(Form):
             )
         self._add_settings()
         self._add_links(person)
+        if known := sorted({*providers(), *terms.providers}):
+            self.fields["providers"] = forms.MultipleChoiceField(
+                label="Model providers that may be sent its content",
+                help_text="An agent can be seated later only if its provider is ticked.",
+                choices=[(name, name) for name in known],
+                initial=terms.providers,
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+            )
         self.editor = RubricEditor(self, self.procedure.rubrics) if self.procedure.rubrics else None
         self._add_timing()
 
@@ -157,6 +167,7 @@ class TermsForm(Form):
             if file:
                 self.data = {
                     **dict(self.data.items()),
+                    "providers": data.get("providers", []),
                     "items": item_tables.as_text(*listed, items),
                 }
 
@@ -216,6 +227,7 @@ class TermsForm(Form):
                 if (given := data[f"settings.{name}"])
                 not in (None, "" if setting.choices else None)
             },
+            "providers": data.get("providers"),
             "stakes": Stakes(**{name: data[name] or 0 for name in Stakes.model_fields}),
             "appeal": Appeal(window_hours=hours, route=data["route"] or appeal.route),
             "rubric": self.editor.edited() if self.editor else None,

@@ -1,8 +1,9 @@
-import arena.base.clock
-import arena.base.digests
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
+
+import arena.base.clock
+import arena.base.digests
 
 
 class Migration(migrations.Migration):

@@ -60,6 +60,7 @@ def described(terms: Terms) -> dict[str, str]:
         "To be judged": "\n".join(f"{n}. {item}" for n, item in enumerate(terms.listed_items, 1)),
         **{setting.label: setting.shown for setting in procedure.settings.values()},
         "Who can watch": terms.audience_label,
+        "AI agents": terms.disclosure,
         "Stakes": terms.stakes.summary or "nothing",
         "Appeals go to": terms.appeal.route,
         "Exit criteria": terms.exit_criteria,

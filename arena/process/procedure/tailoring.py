@@ -36,6 +36,7 @@ class Changes:
     basis: str | None = None
     exit_criteria: str | None = None
     outcome_plan: str | None = None
+    providers: Sequence[str] | None = None
     stakes: Stakes | None = None
     appeal: Appeal | None = None
     rubric: RubricSet | None = None
@@ -62,6 +63,8 @@ def changed(terms: Terms, changes: Changes) -> Terms:
         missing=f"State the {procedure.words.question.lower()}.",
     )
     values["subjects"] = _lines("subjects", values["subjects"], 0, MOST_SUBJECTS)
+    providers = terms.providers if changes.providers is None else changes.providers
+    values["providers"] = tuple(sorted(set(_lines("providers", providers, 0, MOST_SUBJECTS))))
     values["links"] = terms.links | _links(procedure, changes.links)
     span = (procedure.items.min, procedure.items.max) if procedure.items else (0, 0)
     values["items"] = _lines("items", values["items"], *span)

@@ -80,6 +80,8 @@ class Terms(Strict):
     basis: str = ""
     exit_criteria: str = ""
     outcome_plan: str = ""
+    # The model providers whose agents may be seated, and so be sent what they can see.
+    providers: tuple[str, ...] = ()
     stakes: Stakes = Stakes()
     appeal: Appeal = Appeal()
     # From the installation's policies, as they stood when the arena was proposed.
@@ -153,6 +155,13 @@ class Terms(Strict):
         return (
             f"If the outcome is favourable it goes to: {good}. If not, to: {bad}. Shares are equal."
         )
+
+    @property
+    def disclosure(self) -> str:
+        if not self.providers:
+            return ""
+        sent = f"Whatever one can read is sent to {listing(self.providers, 'or')}"
+        return f"AI agents may sit here. {sent}, and the words of its searches may go to PubMed."
 
     @property
     def audience_label(self) -> str:

@@ -76,6 +76,7 @@ class Heading:
     stakes: str
     high_stakes: bool
     notice: str
+    disclosure: str
     # What its items are called, if they have pages of their own.
     items: str
     has_draw: bool
@@ -102,6 +103,7 @@ def heading(access: Access) -> Heading:
         stakes=terms.stakes.summary,
         high_stakes=terms.is_high_stakes,
         notice=terms.notice,
+        disclosure=terms.disclosure,
         items=items_label(access) if access.procedure.is_itemised else "",
         has_draw=access.procedure.draw is not None,
     )

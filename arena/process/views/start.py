@@ -18,6 +18,8 @@ from arena.process.queries import catalogue, readiness
 from arena.process.queries.proceedings import open_arena
 from arena.process.views.seats import to_invitations
 
+# What a link to the form may choose in it.
+PRESET = ("links.", "seat-", "audience")
 OVERRIDDEN = "The proposer read the warning, and chose to start."
 
 
@@ -50,7 +52,7 @@ def starting(request: HttpRequest, mechanism: Mechanism, like: Terms | None) -> 
     actor = member(request.user)
     start = like or catalogue.starting_terms(mechanism, request.GET.get("format"))
     form = StartForm(posted(request), start, actor, request.FILES or None)
-    form.initial.update(pair for pair in request.GET.items() if pair[0].startswith("links."))
+    form.initial.update(pair for pair in request.GET.items() if pair[0].startswith(PRESET))
     form.initial["question"] = request.GET.get("question", form.initial["question"])
     warnings: list[readiness.Concern] = []
     if form.is_valid():

@@ -1,0 +1,1 @@
+"""Agents that Crux runs through a model provider, and the MCP server for any other."""

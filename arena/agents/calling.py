@@ -1,0 +1,77 @@
+"""Calls a model within the caps on spending, and logs the call."""
+
+from collections.abc import Mapping, Sequence
+from time import monotonic
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet, Sum
+
+from arena.agents import providers
+from arena.agents.models import Call, Work, dollars
+from arena.agents.providers import Failure, Message
+from arena.base import clock, text
+from arena.process.actions.acting import lock
+
+# What a provider adds to each message, in tokens, with room to spare.
+OVERHEAD = 50
+MOST_TOKENS = 2**31 - 1
+
+
+class Capped(Exception):
+    """One more call could take spending past a cap."""
+
+
+def spent(calls: QuerySet[Call]) -> int:
+    return int(calls.aggregate(total=Sum("cost", default=0))["total"])
+
+
+def call(work: Work, messages: Sequence[Message], schema: Mapping[str, Any]) -> str:
+    agent, started = work.agent, monotonic()
+    made = _reserved(work, messages)
+    logged = Call.objects.filter(pk=made.pk)
+    try:
+        reply = providers.ask(agent, messages, schema)
+    except Failure as failure:
+        cost = made.cost * failure.billed
+        logged.update(failure=str(failure), cost=cost, milliseconds=_since(started))
+        raise
+    tokens = [min(max(n, 0), MOST_TOKENS) for n in (reply.input_tokens, reply.output_tokens)]
+    cut = "its reply was cut short" if reply.truncated else ""
+    logged.update(
+        reported_model=text.one_line(reply.model)[:200],
+        input_tokens=tokens[0],
+        output_tokens=tokens[1],
+        # A server that counts no tokens is charged the most that it could have used.
+        cost=agent.cost(*tokens) if any(tokens) else made.cost,
+        milliseconds=_since(started),
+        failure=cut,
+    )
+    # An erasure may have emptied it meanwhile, and the reply could quote what was erased.
+    logged.exclude(input=[]).update(output=text.plain(reply.text))
+    if cut:
+        raise Failure(cut)
+    return reply.text
+
+
+@transaction.atomic
+def _reserved(work: Work, messages: Sequence[Message]) -> Call:
+    """No token is shorter than a byte, so this bounds the cost before it is known."""
+    arena, agent = lock(work.stage.arena_id), work.agent
+    longest = sum(len(said.encode(errors="replace")) + OVERHEAD for _, said in messages)
+    most = agent.cost(longest, agent.max_tokens)
+    midnight = clock.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    caps = {
+        "this arena’s": (Call.objects.filter(arena=arena), settings.AGENT_ARENA_CAP),
+        "the site’s daily": (Call.objects.filter(at__gte=midnight), settings.AGENT_DAILY_CAP),
+    }
+    for whose, (calls, cap) in caps.items():
+        if most and spent(calls) + most > cap:
+            raise Capped(f"Another call could pass {whose} cap of {dollars(cap)}.")
+    said = [[who, text.plain(words)] for who, words in messages]
+    return Call.objects.create(arena=arena, work=work, input=said, cost=most)
+
+
+def _since(started: float) -> int:
+    return round(1000 * (monotonic() - started))

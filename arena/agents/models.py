@@ -1,0 +1,97 @@
+"""Money is in millionths of a dollar."""
+
+from django.db import models
+
+from arena.base import clock
+from arena.base.append_only import AppendOnly
+from arena.base.digests import random_key
+from arena.people.models import User
+from arena.process.models import Arena, Stage
+
+PER_DOLLAR = 10**6
+
+
+def dollars(amount: int) -> str:
+    return f"${amount / PER_DOLLAR:,.{4 if 0 < amount < PER_DOLLAR else 2}f}"
+
+
+class AgentVersion(AppendOnly):
+    """It has an account of its own, so a seat and every answer name one exact version."""
+
+    account = models.OneToOneField(User, models.PROTECT, related_name="+")
+    name = models.CharField(max_length=100)
+    number = models.PositiveIntegerField()
+    # The shipped instructions that it has, if it has not its own.
+    persona = models.CharField(max_length=20, blank=True)
+    provider = models.CharField(max_length=40)
+    family = models.CharField(max_length=40)
+    model = models.CharField(max_length=200)
+    instructions = models.TextField()
+    temperature = models.FloatField(null=True)
+    max_tokens = models.PositiveIntegerField()
+    # For a million tokens.
+    input_price = models.BigIntegerField()
+    output_price = models.BigIntegerField()
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        ordering = ["name", "-number"]
+        constraints = [models.UniqueConstraint(fields=["name", "number"], name="one_agent_version")]
+
+    def cost(self, input_tokens: int, output_tokens: int) -> int:
+        """Rounded up."""
+        return -(-(input_tokens * self.input_price + output_tokens * self.output_price) // 10**6)
+
+    @property
+    def prices(self) -> str:
+        return f"{dollars(self.input_price)} in and {dollars(self.output_price)} out"
+
+
+class Work(models.Model):
+    """What one agent has to do in one stage."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued", "is about to start"
+        WORKING = "working", "is working"
+        RETRYING = "retrying", "will try again shortly"
+        STUCK = "stuck", "has stopped"
+        IDLE = "idle", "has nothing to do"
+
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="+")
+    agent = models.ForeignKey(AgentVersion, models.PROTECT, related_name="+")
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    # When it is next to be taken up. While it is worked on, that is when its worker counts as dead.
+    due_at = models.DateTimeField(null=True, db_index=True)
+    # Changes whenever it is woken, so that a worker does not put to rest what has come up since.
+    wakings = models.PositiveIntegerField(default=0)
+    failures = models.PositiveIntegerField(default=0)
+    problem = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["stage", "agent"], name="one_work")]
+
+
+class Call(models.Model):
+    """One request to a model. Until its reply is in, its cost is the most that it could be."""
+
+    key = models.CharField(max_length=32, unique=True, default=random_key)
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="+")
+    work = models.ForeignKey(Work, models.PROTECT, related_name="calls")
+    at = models.DateTimeField(default=clock.now, db_index=True)
+    # Each message, as who said it and what.
+    input = models.JSONField()
+    output = models.TextField(blank=True)
+    reported_model = models.CharField(max_length=200, blank=True)
+    input_tokens = models.PositiveIntegerField(default=0)
+    output_tokens = models.PositiveIntegerField(default=0)
+    cost = models.BigIntegerField()
+    milliseconds = models.PositiveIntegerField(null=True)
+    failure = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def price(self) -> str:
+        return dollars(self.cost)

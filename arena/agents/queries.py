@@ -1,0 +1,83 @@
+"""What a viewer may know of the agents in an arena."""
+
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db.models import QuerySet
+
+from arena.agents.calling import spent
+from arena.agents.models import AgentVersion, Call, Work, dollars
+from arena.base.refusals import NotFound, Refusal
+from arena.process.access import Access
+from arena.process.models import Arena, Turn
+
+
+@dataclass(frozen=True)
+class Progress:
+    agent: str
+    state: str
+    words: str
+    problem: str
+
+
+@dataclass(frozen=True)
+class Log:
+    calls: list[Call]
+    spent: str
+    cap: str
+    # Why the words of the calls are not shown, if they are not.
+    sealed: str
+
+
+def versions() -> QuerySet[AgentVersion]:
+    return AgentVersion.objects.select_related("account")
+
+
+def progress(access: Access) -> list[Progress]:
+    """An agent is seen to be at work by those who could see that of a person."""
+    stage, phase = access.floor.stage, access.floor.phase
+    if not (access.terms.providers and stage and phase) or access.barred_items:
+        return []
+    owing = {t.seat.holder_id for t in access.floor.turns if t.state == Turn.State.OPEN}
+    seen = {seat.holder_id for seat in access.floor.seats if access.sees_seat(seat)}
+    shown = [pk for pk in owing & seen if pk and access.sees_progress(phase, pk)]
+    work = Work.objects.filter(stage=stage, agent__account__in=shown).exclude(state=Work.State.IDLE)
+    return [
+        Progress(str(one.agent.account), one.state, one.get_state_display(), one.problem)
+        for one in work.select_related("agent__account").order_by("agent")
+        if access.is_privy_to(phase) or access.presides
+    ]
+
+
+def log(access: Access) -> Log:
+    """Calls for anonymous answers are left out, since their lengths could be matched with them."""
+    if not access.terms.providers:
+        raise NotFound
+    if (
+        not (access.clerks or access.arena.status == Arena.Status.DECIDED)
+        or not access.sees_outcome
+    ):
+        raise Refusal("not-presiding", "Until the outcome, this is for whoever presides or clerks.")
+    every = Call.objects.filter(arena=access.arena)
+    known = [seat.holder_id for seat in access.floor.seats if access.sees_seat(seat)]
+    named = [phase.key for phase in access.procedure.phases if not phase.is_anonymous]
+    calls = every.filter(work__agent__account__in=known, work__stage__phase__in=named)
+    sealed = _why_sealed(access)
+    found = list(calls.select_related("work__stage", "work__agent__account"))
+    for call in found if sealed else []:
+        call.input, call.output = [], ""
+    return Log(found, dollars(spent(every)), dollars(settings.AGENT_ARENA_CAP), sealed)
+
+
+def _why_sealed(access: Access) -> str:
+    """A prompt holds whatever its agent could see, and a reply whatever it would have kept back."""
+    procedure = access.procedure
+    confidential = any(field.only for field in procedure.places.values())
+    unsigned = any(phase.is_anonymous and phase.takes_writing for phase in procedure.phases)
+    if procedure.has_secrets or confidential or unsigned:
+        return "Some seats here see what others must not, so prompts and replies are not shown."
+    if access.arena.has_tombstones:
+        return "Something here was withheld or erased, so prompts and replies are not shown."
+    if access.arena.status != Arena.Status.DECIDED:
+        return "Prompts and replies are shown once there is an outcome."
+    return ""

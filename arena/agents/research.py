@@ -1,0 +1,60 @@
+"""An agent's searches, and the check that what it cites exists."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.conf import settings
+
+from arena.evidence import library, lookups
+from arena.evidence.citations import refs_in
+from arena.evidence.models import Name
+from arena.evidence.services.calling import Unavailable
+from arena.evidence.shelf import Shelf
+from arena.evidence.works import Work
+from arena.knowledge.queries.library import search_for_audience
+from arena.process.access import Access
+from arena.process.queries.board import cited_turns
+
+MOST_RESULTS = 8
+
+
+def search(access: Access, where: str, words: str) -> list[dict[str, Any]] | str:
+    """The results, or why there are none."""
+    if where == "library":
+        return list(map(_found, search_for_audience(access.arena, words, MOST_RESULTS)))
+    if not settings.LOOKUPS:
+        return "This site does not call PubMed. Search the library."
+    try:
+        return list(map(_found, lookups.search_pubmed(words, MOST_RESULTS)))
+    except Unavailable as error:
+        return f"PubMed could not be searched: {error}."
+
+
+def unresolved(access: Access, refs: Collection[str], shown: Collection[str]) -> dict[str, str]:
+    """Why each does not resolve. One that no service can vouch for must have been shown to it."""
+    library.want(refs)
+    lookups.wait_for(refs)
+    terms, shelf = access.terms, Shelf()
+    known = {*shown, *refs_in("\n".join([terms.question, terms.background, *terms.subjects]))}
+    known |= {citation.ref for _, citation in cited_turns(access)}
+
+    def fault(ref: str) -> str:
+        entry = shelf.entry(ref)
+        state = entry.state if entry else ""
+        if state == Name.State.ABSENT:
+            return "there is no such source"
+        resolves = state in (Name.State.FOUND, Name.State.ELSEWHERE) or ref in known
+        return "" if resolves else "it could not be confirmed, and you were not shown it"
+
+    return {ref: why for ref in refs if (why := fault(ref))}
+
+
+def _found(work: Work) -> dict[str, Any]:
+    about = {
+        "title": work.title,
+        "authors": work.authors[:3],
+        "year": work.year,
+        "venue": work.venue,
+    }
+    about |= {"types": work.types, "warning": work.standing}
+    return {"ref": work.refs[0], **{name: value for name, value in about.items() if value}}

@@ -1,0 +1,102 @@
+"""The site's agents, and what they add to an arena's page."""
+
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from arena.agents import actions, queries
+from arena.agents.forms import AgentForm
+from arena.agents.models import Work, dollars
+from arena.base.forms import Form
+from arena.base.refusals import Refusal
+from arena.base.steps import sent, step
+from arena.people.access import administrator, member
+from arena.process.access import Access
+from arena.process.queries.proceedings import open_arena
+from arena.process.views.blocks import Block, Rendered, fingerprint
+from arena.process.views.requests import refusal_as_message
+
+OPPOSITE = ("skeptic", "expert", "synthesizer")
+
+
+@login_required
+@require_safe
+def front(request: HttpRequest) -> HttpResponse:
+    agents = list(queries.versions())
+    active = sorted((one for one in agents if one.account.is_active), key=lambda one: one.pk)
+    cast = {one.persona: one.account_id for one in active if one.persona in OPPOSITE}
+    seats = {f"seat-{role}-1": pk for role, pk in {**cast, "theorist": request.user.pk}.items()}
+    context = {
+        "agents": agents,
+        "has_providers": bool(settings.PROVIDERS),
+        "alone": urlencode({**seats, "audience": "invited"}) if len(cast) == len(OPPOSITE) else "",
+        "cap": dollars(settings.AGENT_ARENA_CAP),
+    }
+    return render(request, "agents/list.html", context)
+
+
+@login_required
+def new(request: HttpRequest) -> HttpResponse:
+    actor, form = administrator(request.user), AgentForm(sent(request))
+
+    @transaction.atomic
+    def create() -> None:
+        for given in form.configurations():
+            actions.create(actor=actor, given=given)
+
+    none = Refusal("no-providers", "The operator must first set up a provider, in the settings.")
+    says = "None of this can be changed afterwards. Any member can then seat it."
+    closed = None if settings.PROVIDERS else none
+    return step(request, "Add an agent", says, form, create, reverse("agents"), closed=closed)
+
+
+@login_required
+def retire(request: HttpRequest, person: int) -> HttpResponse:
+    actor = administrator(request.user)
+    found = get_object_or_404(queries.versions(), account=person)
+    return step(
+        request,
+        f"Retire {found.account}",
+        "It answers nothing more, even where it is seated now. What it has said stays.",
+        Form(sent(request)),
+        lambda: actions.retire(actor=actor, agent=person),
+        reverse("agents"),
+    )
+
+
+@require_safe
+def calls(request: HttpRequest, arena: int) -> HttpResponse:
+    access = open_arena(request.user, arena)
+    log = queries.log(access)
+    rows = [(call, call.work.stage.title(access.procedure)) for call in log.calls]
+    return render(request, "agents/calls.html", {"arena": access.arena, "log": log, "rows": rows})
+
+
+@login_required
+@require_POST
+def try_again(request: HttpRequest, arena: int) -> HttpResponse:
+    found = open_arena(request.user, arena).arena
+    with refusal_as_message(request):
+        actions.try_again(actor=member(request.user), arena=found)
+    return redirect(found)
+
+
+def boards(access: Access) -> list[Block]:
+    at_work = queries.progress(access)
+    return [Block("at-work", "agents/progress.html", at_work)] if at_work else []
+
+
+def tools(request: HttpRequest, access: Access) -> list[Rendered]:
+    if not access.terms.providers or not (access.clerks or access.arena.decided_at):
+        return []
+    stuck = any(one.state == Work.State.STUCK for one in queries.progress(access))
+    context = {"arena": access.arena, "stuck": stuck and access.clerks}
+    html = render_to_string("agents/tools.html", context, request)
+    return [Rendered("agents", fingerprint(context["stuck"]), html)]

@@ -1,0 +1,127 @@
+"""Takes up agents' work. Any number of threads and processes may run it."""
+
+import logging
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db.models import F
+
+from arena.agents import actions
+from arena.agents.calling import Capped
+from arena.agents.models import Work
+from arena.agents.providers import Failure
+from arena.agents.turns import MOST_REPAIRS, NoValidAnswer, Sitting
+from arena.base import clock
+from arena.base.refusals import Refusal
+from arena.process.access import Access
+from arena.process.actions import chairing, proposing, seats
+from arena.process.actions.seating import WITH_NO_CONFLICT
+from arena.process.models import Arena, Seat, Turn
+from arena.process.queries.proceedings import open_arena
+
+# How long it waits after each failure. After the last, it stops.
+WAITS = [timedelta(seconds=seconds) for seconds in (5, 30, 120)]
+# Beyond a call's own limit: time to search, and to look sources up.
+SLACK = timedelta(minutes=2)
+State = Work.State
+
+logger = logging.getLogger(__name__)
+
+
+def sweep_seats() -> None:
+    """An agent accepts its seat and any amendment, and agrees to be skipped once it is stuck."""
+    if not settings.PROVIDERS:
+        return
+    theirs = Seat.objects.filter(holder__provider__gt="", holder__is_active=True)
+    theirs = theirs.exclude(arena__status__in=Arena.OVER).select_related("arena", "holder")
+    for seat in theirs.filter(state=Seat.State.INVITED):
+        assert seat.holder is not None
+        with suppress(Refusal):
+            seats.take_seat(
+                actor=seat.holder, arena=seat.arena, seat=seat.key, acceptance=WITH_NO_CONFLICT
+            )
+    accepted = theirs.filter(state=Seat.State.ACCEPTED)
+    for seat in accepted.filter(accepted_version__lt=F("arena__pending_version")):
+        assert seat.holder is not None
+        with suppress(Refusal):
+            version = seat.arena.latest_version
+            proposing.accept_amendment(actor=seat.holder, arena=seat.arena, version=version)
+    for turn in Turn.objects.filter(state=Turn.State.OPEN, skip_asked=True, seat__in=accepted):
+        holder = turn.seat.holder
+        stuck = Work.objects.filter(stage=turn.stage, agent__account=holder, state=State.STUCK)
+        if holder and stuck.exists():
+            with suppress(Refusal):
+                chairing.answer_skip_request(actor=holder, arena=turn.stage.arena, agree=True)
+
+
+def sweep_work() -> None:
+    while settings.PROVIDERS and (work := _claimed()):
+        try:
+            _do(work)
+        except Failure as failure:
+            said = f"Its provider, {work.agent.provider}, failed: {failure}."
+            _fail(work, said, again=failure.passing)
+        except Capped as capped:
+            _fail(work, str(capped))
+        except NoValidAnswer:
+            _fail(work, f"It gave no valid answer, after {MOST_REPAIRS} chances to mend it.")
+        except Refusal as refusal:  # Things moved on while it worked, so it looks again.
+            _fail(work, refusal.message, again=True, quietly=True)
+        except Exception:
+            logger.exception("An agent's work in arena %s failed.", work.stage.arena_id)
+            _fail(work, "Crux itself failed. Its operator can see why.", again=True)
+
+
+def _claimed() -> Work | None:
+    """If its worker dies, the claim runs out, and another takes it up."""
+    due = Work.objects.filter(due_at__lte=clock.now())
+    for work in due.order_by("due_at").select_related("stage", "agent__account")[:10]:
+        if due.filter(pk=work.pk).update(state=State.WORKING, due_at=_lease()):
+            return work
+    return None
+
+
+def _lease() -> datetime:
+    return clock.now() + timedelta(seconds=settings.AGENT_SECONDS) + SLACK
+
+
+def _do(work: Work) -> None:
+    def goes_on() -> bool:
+        Work.objects.filter(pk=work.pk).update(due_at=_lease())
+        return _with_a_turn(work) is not None
+
+    owes = False
+    if access := _with_a_turn(work):
+        actions.announce(work, access.arena)
+        Sitting(work, access, goes_on).run()
+        after = _with_a_turn(work)
+        owes = after is not None and any(turn.is_open for turn in after.own_turns)
+    this = Work.objects.filter(pk=work.pk)
+    if owes or not this.filter(wakings=work.wakings).update(state=State.IDLE, due_at=None):
+        this.update(state=State.QUEUED, due_at=clock.now(), failures=0, problem="")
+
+
+def _with_a_turn(work: Work) -> Access | None:
+    """It never trades, pledges or uploads, and gives an optional answer once."""
+    try:
+        access = open_arena(work.agent.account, work.stage.arena_id)
+    except Refusal:
+        return None
+    phase, turns = access.floor.phase, access.own_turns
+    if phase is None or access.floor.stage != work.stage or access.why_not_answer(phase):
+        return None
+    offered = phase.optional and not (turns or phase.is_ongoing)
+    return access if offered or any(turn.is_open for turn in turns) else None
+
+
+def _fail(work: Work, problem: str, *, again: bool = False, quietly: bool = False) -> None:
+    wait = WAITS[work.failures] if again and work.failures < len(WAITS) else None
+    Work.objects.filter(pk=work.pk).update(
+        state=State.RETRYING if wait else State.STUCK,
+        due_at=clock.now() + wait if wait else None,
+        failures=work.failures + 1,
+        problem="" if quietly and wait else problem[:300],
+    )
+    if not (quietly and wait):
+        actions.announce(work, work.stage.arena, problem[:300])

@@ -1,0 +1,64 @@
+"""The demo's agents. No model is called: a script fills in whatever schema it is given."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from arena.agents import actions
+from arena.agents.models import AgentVersion
+from arena.agents.providers import Message, Reply
+from arena.demo.accounts import BY_KEY
+
+SCRIPTED = "This is scripted: no model wrote it, and it has not read the claim."
+LINES = {
+    "theorist": "A real Theorist would give the mechanism here, and what it predicts.",
+    "skeptic": "A real Skeptic would name the weakest step here, and the best rival explanation.",
+    "expert": "A real Domain Expert would weigh both sides’ sources here.",
+    "synthesizer": "A real Synthesizer would say here what was established, and what is left.",
+}
+FOUND = re.compile(r'"ref": "([^"]+)"')
+
+
+def after() -> None:
+    for persona, label in actions.PERSONAS.items():
+        given = actions.Configuration(
+            name=f"Demo Scripted {label}",
+            provider="a script",
+            family="scripted",
+            model="script-1",
+            persona=persona,
+            input_price=0,
+            output_price=0,
+        )
+        actions.create(actor=BY_KEY["administrator"].user(), given=given)
+
+
+def reply(agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]) -> Reply:
+    """It searches the library once, and cites the first thing that it finds."""
+    offered = {key: shape for one in schema["anyOf"] for key, shape in one["properties"].items()}
+    words = f"{SCRIPTED} {LINES.get(agent.persona, '')}".strip()
+    said: dict[str, Any] = {"sign": True}
+    if "search" in offered and len(messages) == 2:
+        said = {"search": {"in": "library", "words": ""}}
+    elif "sign" not in offered:
+        said = {"answer": _filled(offered["answer"], words, FOUND.findall(messages[-1][1]))}
+    return Reply(json.dumps(said), agent.model, 0, 0)
+
+
+def _filled(schema: Mapping[str, Any], words: str, refs: list[str], key: str = "") -> Any:
+    if "anyOf" in schema:
+        return _filled(schema["anyOf"][0], words, refs, key)
+    if "enum" in schema:
+        return next((o for o in ("conclude", "context") if o in schema["enum"]), schema["enum"][0])
+    match schema.get("type"):
+        case "object":
+            parts = ((name, schema["properties"][name]) for name in schema.get("required", []))
+            return {name: _filled(part, words, refs, name) for name, part in parts}
+        case "array":
+            return [_filled(schema["items"], words, refs)]
+        case "integer":
+            return (schema.get("minimum", 0) + schema.get("maximum", 0)) // 2
+        case "number":
+            return (schema.get("minimum", 0) + schema.get("maximum", 0)) / 2
+    return refs[0] if key == "ref" and refs else words
