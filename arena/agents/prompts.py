@@ -91,7 +91,10 @@ def _answer_schema(access: Access, item: int | None) -> dict[str, Any]:
     def about(number: int | None) -> dict[str, Any]:
         fields = phase.fields_for(number, access.floor.details_of(number))
         schema = answers.json_schema([f for f in fields if not f.takes_file or f.required], context)
-        return {key: value for key, value in schema.items() if key != "$schema"}
+        del schema["$schema"]
+        # These fields are the ones that apply to this item, so none is conditional any more.
+        needed = [f.key for f in fields if f.required and not f.instead]
+        return schema | {"required": list(dict.fromkeys([*schema["required"], *needed]))}
 
     if not phase.is_packed:
         return about(item)

@@ -50,6 +50,7 @@ PAGES = {
         *(f"/arenas/13/{rest}" for rest in ("", "items/", "items/1/", "assignments/", "letters/")),
         "/arenas/16/",
         "/arenas/new/challenge_prize/",
+        "/agents/",
     ],
     "Expert": [
         "/",
