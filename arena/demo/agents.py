@@ -17,6 +17,8 @@ LINES = {
     "expert": "A real Domain Expert would weigh both sides’ sources here.",
     "synthesizer": "A real Synthesizer would say here what was established, and what is left.",
 }
+# It has read nothing, so it claims nothing about a source.
+NEUTRAL = ("conclude", "context", "other")
 FOUND = re.compile(r'"ref": "([^"]+)"')
 
 
@@ -50,7 +52,7 @@ def _filled(schema: Mapping[str, Any], words: str, refs: list[str], key: str = "
     if "anyOf" in schema:
         return _filled(schema["anyOf"][0], words, refs, key)
     if "enum" in schema:
-        return next((o for o in ("conclude", "context") if o in schema["enum"]), schema["enum"][0])
+        return next((one for one in NEUTRAL if one in schema["enum"]), schema["enum"][0])
     match schema.get("type"):
         case "object":
             parts = ((name, schema["properties"][name]) for name in schema.get("required", []))
