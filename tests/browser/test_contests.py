@@ -22,11 +22,14 @@ people = SimpleNamespace(
 officer(people, "wallet-steward")
 give([people.chair, people.outsider])
 """
+# With a pulse, or the days that were skipped would count as downtime.
 DAYS_LATER = """
 from datetime import timedelta
-from arena.base import clock
+from django.db import transaction
+from arena.base import clock, pulse
 from arena.process.actions.deadlines import sweep_deadlines
-with clock.set_to(clock.now() + timedelta(days=4)):
+with clock.set_to(clock.now() + timedelta(days=4)), transaction.atomic():
+    pulse.beat()
     sweep_deadlines()
 """
 

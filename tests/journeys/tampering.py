@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F
 
 from arena.base.append_only import lift_guards
+from arena.challenges.models import Scoring
 from arena.markets.models import Trade
 from arena.process.models import Comment, Contribution, Item
 from tests.cast import account
@@ -54,6 +55,7 @@ def disguise(answers):
     keys, later = [answer.pk for answer in answers], F("at") + timedelta(hours=3)
     Comment.objects.filter(about__in=keys).update(author=stranger, at=later, about=-F("about"))
     Item.objects.filter(contribution__in=keys).update(contribution=-F("contribution"))
+    Scoring.objects.filter(contribution__in=keys).update(contribution=-F("contribution"))
     Contribution.objects.filter(pk__in=keys).update(author=stranger, at=later, id=-F("id"))
     for answer in answers:
         Trade.objects.filter(market=answer.arena_id, trader=answer.author).update(trader=stranger)
