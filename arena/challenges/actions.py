@@ -42,7 +42,7 @@ def take_pledge(arena: Arena, answer: Contribution, amount: int) -> None:
 def refund_if_due(arena: Arena) -> None:
     """Whatever no payout has claimed, once no outcome can. Until one is paid, a recount could."""
     escrow = books.pledges(arena.pk)
-    ended_empty = arena.status in (Arena.Status.WITHDRAWN, Arena.Status.VOID)
+    ended_empty = arena.status in Arena.ENDED_EMPTY
     payout = arena.events.filter(kind=facts.PayoutMoved.kind).last()
     unpaid = payout is not None and payout.values["state"] == "proposed"
     if (left := books.balance(escrow)) and not unpaid and (ended_empty or is_beyond_recall(arena)):
@@ -63,10 +63,9 @@ def keep_scores(arena: Arena, answer: Contribution, digest: str) -> None:
 
 def file_submission(arena: Arena, answer: Contribution) -> None:
     """Each version points at the sealed one, and copies none of it, so that can still be erased."""
-    kind = KINDS.get(answer.values.get("kind", ""), Artifact.Kind.DESIGN)
     title = f"Submission to bounty {arena.pk}"
     content = artifacts.Content(title, _pointer(arena, answer), Artifact.Audience.PRIVATE)
-    artifacts.keep(answer.author, _key(answer), kind, content)
+    _keep(answer, content)
 
 
 def publish_submission(arena: Arena, entry: Item) -> None:
@@ -78,12 +77,12 @@ def publish_submission(arena: Arena, entry: Item) -> None:
         f"{_pointer(arena, answer)} It passed the safety screen.",
         Artifact.Audience.PRIVATE if invited else arena.audience,
     )
+    _keep(answer, content)
+
+
+def _keep(answer: Contribution, content: artifacts.Content) -> None:
     kind = KINDS.get(answer.values.get("kind", ""), Artifact.Kind.DESIGN)
-    artifacts.keep(answer.author, _key(answer), kind, content)
-
-
-def _key(answer: Contribution) -> str:
-    return f"submission:{answer.turn.seat.key}"
+    artifacts.keep(answer.author, f"submission:{answer.turn.seat.key}", kind, content)
 
 
 def _pointer(arena: Arena, answer: Contribution) -> str:

@@ -3,10 +3,10 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from arena.base import tables
+from arena.base.downloads import as_download
 from arena.challenges import queries
 from arena.process.access import Access
 from arena.process.queries import listing
@@ -25,10 +25,7 @@ def front(request: HttpRequest) -> HttpResponse:
 def blank_predictions(request: HttpRequest, arena: int) -> HttpResponse:
     ids = queries.ids_to_predict(open_arena(request.user, arena))
     table = tables.write(["id", "prediction"], ([id, ""] for id in ids))
-    response = HttpResponse("\ufeff" + table, content_type="text/csv; charset=utf-8")
-    name = f"predictions-{arena}.csv"
-    response["Content-Disposition"] = content_disposition_header(True, name) or ""
-    return response
+    return as_download(table, "text/csv", f"predictions-{arena}.csv")
 
 
 @require_safe

@@ -4,9 +4,9 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from arena.base.downloads import as_download
 from arena.base.forms import Form
 from arena.people.access import member
 from arena.people.models import User
@@ -170,13 +170,9 @@ def paper(request: HttpRequest, proposal: int, paper: str) -> HttpResponse:
         case "minutes.md":
             content, kind = papers.minutes(access, found), "text/markdown"
         case "roll-call.csv":
-            content, kind = "\ufeff" + papers.roll_call(access), "text/csv"  # Excel needs the mark.
+            content, kind = papers.roll_call(access), "text/csv"
         case "minority-report.md":
             content, kind = papers.minority_report(access), "text/markdown"
         case _:
             raise Http404
-    response = HttpResponse(content, content_type=f"{kind}; charset=utf-8")
-    response["Content-Disposition"] = (
-        content_disposition_header(True, f"proposal-{found.pk}-{paper}") or ""
-    )
-    return response
+    return as_download(content, kind, f"proposal-{found.pk}-{paper}")

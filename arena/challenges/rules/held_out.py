@@ -1,5 +1,6 @@
 """Entrants ranked by their last predictions, on the hidden split."""
 
+from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, ClassVar, Literal
@@ -113,10 +114,8 @@ class HeldOut(Rule):
         return {self.predictions: "predictions"}
 
     def compute(self, tally: Tally) -> Final:
-        scored, uploads = tally.givens.measured, dict[str, int]()
-        for answer, _ in tally.given(self.predictions):
-            if answer.voice in scored:
-                uploads[answer.voice] = uploads.get(answer.voice, 0) + 1
+        scored, given = tally.givens.measured, tally.given(self.predictions)
+        uploads = Counter(answer.voice for answer, _ in given if answer.voice in scored)
         return Final(metric=LABELS[self.metric], ranked=ranking(self.metric, scored, uploads))
 
 

@@ -143,10 +143,12 @@ class Leaderboard(Rule):
         return {**words, "baseline": "0", "goal": "100", "floor": 0}
 
     def compute(self, tally: Tally) -> Figures:
-        return self.board(tally)
+        return self.scored(tally)[0]
 
-    def board(self, tally: Tally) -> Board:
-        marks, scores = self._marks(tally), self.scores(tally)
+    def scored(self, tally: Tally) -> tuple[Board, dict[int, Fraction]]:
+        """With exact scores. What lacks a measurement or its reviews has none, and never a zero."""
+        marks = self._marks(tally)
+        scores = {item: s for item, own in marks.items() if (s := self._score(own)) is not None}
         ranked = ranks(scores)
 
         def placed(item: int) -> Placed:
@@ -166,12 +168,7 @@ class Leaderboard(Rule):
             )
 
         order = sorted(marks, key=lambda item: (ranked.get(item, len(marks) + 1), item))
-        return Board(placed=tuple(map(placed, order)), method=self.method)
-
-    def scores(self, tally: Tally) -> dict[int, Fraction]:
-        """What lacks a measurement or its reviews has no score, and never a zero."""
-        scored = {item: self._score(marks) for item, marks in self._marks(tally).items()}
-        return {item: score for item, score in scored.items() if score is not None}
+        return Board(placed=tuple(map(placed, order)), method=self.method), scores
 
     def _marks(self, tally: Tally) -> Mapping[int, Marks]:
         def of(item: int) -> Marks:

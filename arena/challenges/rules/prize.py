@@ -127,7 +127,7 @@ class Prize(Leaderboard):
         return super().rehearsed() | {"payout_policy": "podium"}
 
     def compute(self, tally: Tally) -> Awarded:
-        board, scores = self.board(tally), self.scores(tally)
+        board, scores = self.scored(tally)
         found = self._replications(tally, board.still_open)
         confirmed = {item: scores[item] for item, (holds, _) in found.items() if holds}
         vote, carried = self._vote(tally)

@@ -22,7 +22,7 @@ def sweep_retractions() -> None:
         cited = Cited.objects.filter(ref__in=refs if source.standing in TROUBLED else [])
         # Whoever cited it afterwards was warned as they wrote.
         cited = cited.filter(cited_at__lte=source.troubled_at or clock.now())
-        live = cited.exclude(arena__status__in=[Arena.Status.WITHDRAWN, Arena.Status.VOID])
+        live = cited.exclude(arena__status__in=Arena.ENDED_EMPTY)
         relied = {
             row.arena: row.ref
             for row in live.select_related("arena")

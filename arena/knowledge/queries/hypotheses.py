@@ -19,7 +19,6 @@ from arena.process.queries.answers import grouped, merged
 
 STATUSES = ("open", "shelved", "falsified")
 SIDES = {"supports": "For", "contradicts": "Against", "null_result": "Found nothing"}
-ENDED_EMPTY = (Arena.Status.WITHDRAWN, Arena.Status.VOID)
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,11 @@ class Standing:
 
     @property
     def running(self) -> list[Inquiry]:
-        return [i for i in self.inquiries if not i.outcome_id and i.arena.status not in ENDED_EMPTY]
+        return [
+            i
+            for i in self.inquiries
+            if not i.outcome_id and i.arena.status not in Arena.ENDED_EMPTY
+        ]
 
     @property
     def falsified_by(self) -> Inquiry | None:
@@ -169,7 +172,9 @@ class Evidence:
 
 
 def evidence(inquiries: Iterable[Inquiry]) -> Evidence:
-    arenas = [inquiry.arena_id for inquiry in inquiries if inquiry.arena.status not in ENDED_EMPTY]
+    arenas = [
+        inquiry.arena_id for inquiry in inquiries if inquiry.arena.status not in Arena.ENDED_EMPTY
+    ]
     rows = Cited.objects.filter(arena__in=arenas, stance__in=SIDES)
     cited = with_entries((row.citation for row in rows if "rejected" not in row.verdicts), Shelf())
     order = list(DESIGNS)

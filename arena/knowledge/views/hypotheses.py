@@ -8,11 +8,11 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.addresses import absolute
+from arena.base.downloads import as_download
 from arena.knowledge import diagrams
 from arena.knowledge.actions import hypotheses as actions
 from arena.knowledge.models import Tier
@@ -122,6 +122,4 @@ def graph_table(request: HttpRequest, hypothesis: int | None = None) -> HttpResp
         hypotheses.standing(request.user, hypothesis)
     claims = graph.edges(request.user, hypothesis, request.GET.get("q", ""))
     table = graph.as_csv(claims, absolute(request, "/").rstrip("/"))
-    response = HttpResponse("\ufeff" + table, content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = content_disposition_header(True, "graph.csv") or ""
-    return response
+    return as_download(table, "text/csv", "graph.csv")

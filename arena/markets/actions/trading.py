@@ -91,7 +91,7 @@ def trade(arena: Arena, answer: Contribution, order: Mapping[str, Any]) -> None:
 def settle_if_due(arena: Arena) -> None:
     """Once. Whatever the traders are not owed goes back to the market maker."""
     market = prices.opened(arena)
-    ended_empty = arena.status in (Arena.Status.WITHDRAWN, Arena.Status.VOID)
+    ended_empty = arena.status in Arena.ENDED_EMPTY
     if market is None or market.settled_at or not (ended_empty or is_beyond_recall(arena)):
         return
     market.settled_at, market.answer = clock.now(), "void"

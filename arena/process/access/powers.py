@@ -42,7 +42,7 @@ class Access(TurnPowers, ConflictPowers, EvidencePowers, ItemPowers):
         if refusal := self.why_not_write() or self.why_convened():
             return refusal
         assert self.person is not None
-        if self.arena.status in (Arena.Status.WITHDRAWN, Arena.Status.VOID):
+        if self.arena.status in Arena.ENDED_EMPTY:
             return self.why_not_act()
         if self.argues:
             return Refusal(

@@ -26,7 +26,7 @@ def recuse(arena: Arena, case: Conflict, did: str, reason: str, *, by: User) -> 
             cases.move(other, Conflict.State.LAPSED, "Closed it, as they are recused", by=None)
     role = next((seat.role for seat in reversed(seats) if seat.role != AUDIENCE), AUDIENCE)
     record(arena, facts.Recused(role, case.person.pk, case.item), by=by)
-    if arena.status in (Arena.Status.WITHDRAWN, Arena.Status.VOID):
+    if arena.status in Arena.ENDED_EMPTY:
         return
 
     turns = Turn.objects.filter(seat__in=seats, **({"item": case.item} if case.item else {}))

@@ -2,8 +2,8 @@
 
 from django.contrib.auth.models import AnonymousUser
 from django.http import FileResponse, HttpResponse
-from django.utils.http import content_disposition_header
 
+from arena.base.downloads import as_download
 from arena.base.refusals import NotFound
 from arena.evidence import files
 from arena.evidence.references.writing import as_bibtex, as_ris
@@ -24,19 +24,16 @@ def exported(access: Access, form: str) -> HttpResponse:
         case "md":
             content, kind = as_markdown(access), "text/markdown"
         case "csv":
-            content, kind = "\ufeff" + scores_table(access), "text/csv"  # Excel needs the mark.
+            content, kind = scores_table(access), "text/csv"
         case "long.csv":
-            content, kind = "\ufeff" + long_table(access), "text/csv"
+            content, kind = long_table(access), "text/csv"
         case "bib":
             content, kind = as_bibtex(_works(access)), "application/x-bibtex"
         case "ris":
             content, kind = as_ris(_works(access)), "application/x-research-info-systems"
         case _:
             raise NotFound
-    response = HttpResponse(content, content_type=f"{kind}; charset=utf-8")
-    name = f"arena-{access.arena.pk}.{form}"
-    response["Content-Disposition"] = content_disposition_header(True, name) or ""
-    return response
+    return as_download(content, kind, f"arena-{access.arena.pk}.{form}")
 
 
 def _works(access: Access) -> list[Work]:

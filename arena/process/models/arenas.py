@@ -70,7 +70,8 @@ class Arena(models.Model):
         WITHDRAWN = "withdrawn", "Withdrawn"
         VOID = "void", "Void"
 
-    OVER = (Status.DECIDED, Status.WITHDRAWN, Status.VOID)
+    ENDED_EMPTY = (Status.WITHDRAWN, Status.VOID)
+    OVER = (Status.DECIDED, *ENDED_EMPTY)
 
     mechanism = models.ForeignKey(Mechanism, models.PROTECT, related_name="arenas")
     proposer = models.ForeignKey(User, models.PROTECT, related_name="+")

@@ -4,10 +4,10 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from arena.base.addresses import absolute
+from arena.base.downloads import as_download
 from arena.base.steps import Address, sent, step
 from arena.people.access import member
 from arena.process.access import Access
@@ -118,11 +118,7 @@ def all_letters(request: HttpRequest, arena: int) -> HttpResponse:
             "left_out": len(access.barred_items),
         }
         return render(request, "items/letters.html", context)
-    response = HttpResponse(
-        "\ufeff" + letters.as_table(written, site), content_type="text/csv; charset=utf-8"
-    )
-    response["Content-Disposition"] = content_disposition_header(True, f"letters-{arena}.csv") or ""
-    return response
+    return as_download(letters.as_table(written, site), "text/csv", f"letters-{arena}.csv")
 
 
 @require_safe
