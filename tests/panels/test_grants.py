@@ -121,7 +121,9 @@ def test_a_queue_keeps_each_items_draft_and_carries_the_scores_to_the_final(peop
     ]
 
 
-def test_a_conflicted_chair_sees_nothing_of_that_item_and_the_deputy_presides(people, signed_in):
+def test_a_conflicted_chair_sees_nothing_of_that_item_and_the_deputy_presides(
+    people, signed_in, clock
+):
     panel = Grants(people).declare({people.chair: {2: "conflict"}})
     harsh = panel.reviewers[0]
     panel.review(lambda person, item: "6.37" if item == 2 else 3 if person == harsh else 9)
