@@ -11,6 +11,7 @@ from django.test import Client
 from arena.base.append_only import lift_guards
 from tests.cast import Debate, account, officer, start_panel
 from tests.mailbox import Mailbox
+from tests.providers import Providers
 from tests.services import Services
 
 # Collecting less often takes a tenth off the run, for a little memory.
@@ -91,6 +92,13 @@ def mailbox(settings):
 def services(db, settings):
     with Services() as stand_in:
         settings.LOOKUPS, settings.LOOKUP_URLS = True, stand_in.urls
+        yield stand_in
+
+
+@pytest.fixture
+def providers(settings):
+    with Providers() as stand_in:
+        settings.PROVIDERS = settings.PROVIDERS | stand_in.configured
         yield stand_in
 
 

@@ -37,17 +37,22 @@ def reply_of(provider, text, cut):
 
 
 class Providers:
-    """`replies` is a queue: each an object, some text, a status, HANG, CUT or BROKEN."""
+    """`replies` is a queue: each an object, some text, a status, HANG, CUT or BROKEN.
+
+    Once it is empty, `otherwise` is given the path and body of each request.
+    """
 
     def __init__(self):
         self.replies, self.asked, self.closing = [], [], Event()
+        self.otherwise = lambda path, body: 400
         stand_in = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = self.rfile.read(int(self.headers["Content-Length"])).decode()
                 stand_in.asked.append((self.path, str(self.headers), body))
-                reply = stand_in.replies.pop(0) if stand_in.replies else 400
+                queue = stand_in.replies
+                reply = queue.pop(0) if queue else stand_in.otherwise(self.path, body)
                 if reply == HANG:
                     stand_in.closing.wait(30)
                     return

@@ -28,7 +28,7 @@ class AgentOut(Schema):
 
 
 class CallOut(Schema):
-    agent: str = Field(alias="work.agent.account.ref")
+    agent: str = Field(alias="agent.account.ref")
     phase: str = Field(alias="work.stage.phase")
     at: datetime
     input: list[tuple[str, str]] = Field(description="Empty where you may not read it.")

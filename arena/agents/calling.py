@@ -1,6 +1,8 @@
 """Calls a model within the caps on spending, and logs the call."""
 
+import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from time import monotonic
 from typing import Any
 
@@ -9,9 +11,10 @@ from django.db import transaction
 from django.db.models import QuerySet, Sum
 
 from arena.agents import providers
-from arena.agents.models import Call, Work, dollars
-from arena.agents.providers import Failure, Message
+from arena.agents.models import Call, dollars
+from arena.agents.providers import Failure, Message, Reply
 from arena.base import clock, text
+from arena.base.refusals import Refusal
 from arena.process.actions.acting import lock
 
 # What a provider adds to each message, in tokens, with room to spare.
@@ -27,9 +30,10 @@ def spent(calls: QuerySet[Call]) -> int:
     return int(calls.aggregate(total=Sum("cost", default=0))["total"])
 
 
-def call(work: Work, messages: Sequence[Message], schema: Mapping[str, Any]) -> str:
-    agent, started = work.agent, monotonic()
-    made = _reserved(work, messages)
+def call(made: Call, messages: Sequence[Message], schema: Mapping[str, Any]) -> Reply:
+    """`made` is not yet saved, and says whose call it is and what for."""
+    agent, started = made.agent, monotonic()
+    _reserve(made, messages)
     logged = Call.objects.filter(pk=made.pk)
     try:
         reply = providers.ask(agent, messages, schema)
@@ -52,25 +56,35 @@ def call(work: Work, messages: Sequence[Message], schema: Mapping[str, Any]) -> 
     logged.exclude(input=[]).update(output=text.plain(reply.text))
     if cut:
         raise Failure(cut)
-    return reply.text
+    return reply
+
+
+def read_object(said: str) -> dict[str, Any]:
+    """Models often put words or a code fence round their JSON."""
+    with suppress(ValueError, RecursionError):
+        found, _ = json.JSONDecoder().raw_decode(said, max(said.find("{"), 0))
+        if isinstance(found, dict):
+            return found
+    raise Refusal("invalid", "That is not a JSON object.")
 
 
 @transaction.atomic
-def _reserved(work: Work, messages: Sequence[Message]) -> Call:
+def _reserve(made: Call, messages: Sequence[Message]) -> None:
     """No token is shorter than a byte, so this bounds the cost before it is known."""
-    arena, agent = lock(work.stage.arena_id), work.agent
+    agent = made.agent
     longest = sum(len(said.encode(errors="replace")) + OVERHEAD for _, said in messages)
     most = agent.cost(longest, agent.max_tokens)
     midnight = clock.now().replace(hour=0, minute=0, second=0, microsecond=0)
-    caps = {
-        "this arena’s": (Call.objects.filter(arena=arena), settings.AGENT_ARENA_CAP),
-        "the site’s daily": (Call.objects.filter(at__gte=midnight), settings.AGENT_DAILY_CAP),
-    }
+    caps = {}
+    if made.arena_id:
+        own = Call.objects.filter(arena=lock(made.arena_id))
+        caps["this arena’s"] = (own, settings.AGENT_ARENA_CAP)
+    caps["the site’s daily"] = (Call.objects.filter(at__gte=midnight), settings.AGENT_DAILY_CAP)
     for whose, (calls, cap) in caps.items():
         if most and spent(calls) + most > cap:
             raise Capped(f"Another call could pass {whose} cap of {dollars(cap)}.")
-    said = [[who, text.plain(words)] for who, words in messages]
-    return Call.objects.create(arena=arena, work=work, input=said, cost=most)
+    made.input, made.cost = [[who, text.plain(words)] for who, words in messages], most
+    made.save()
 
 
 def _since(started: float) -> int:

@@ -76,8 +76,11 @@ class Call(models.Model):
     """One request to a model. Until its reply is in, its cost is the most that it could be."""
 
     key = models.CharField(max_length=32, unique=True, default=random_key)
-    arena = models.ForeignKey(Arena, models.PROTECT, related_name="+")
-    work = models.ForeignKey(Work, models.PROTECT, related_name="calls")
+    agent = models.ForeignKey(AgentVersion, models.PROTECT, related_name="+")
+    arena = models.ForeignKey(Arena, models.PROTECT, null=True, related_name="+")
+    # The turn that it was for, or else the key of whatever an upper package made it for.
+    work = models.ForeignKey(Work, models.PROTECT, null=True, related_name="calls")
+    about = models.CharField(max_length=32, blank=True, db_index=True)
     at = models.DateTimeField(default=clock.now, db_index=True)
     # Each message, as who said it and what.
     input = models.JSONField()

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from arena.base.refusals import Refusal
 from arena.process.access import Access
 from arena.process.api.turns import turn_out
 from arena.process.fields import answers
@@ -45,6 +46,11 @@ def as_data(value: Any) -> str:
     """As JSON in which no text can close the tag."""
     written = json.dumps(value, ensure_ascii=False, default=str).replace("<", "\\u003c")
     return f"<data>\n{written}\n</data>"
+
+
+def for_repair(refusal: Refusal) -> str:
+    faults = as_data(refusal.fields or refusal.message)
+    return f"That was refused, for these reasons. Send it again, mended.\n{faults}"
 
 
 def schema_of(replies: dict[str, Any]) -> dict[str, Any]:

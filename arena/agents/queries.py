@@ -61,9 +61,9 @@ def log(access: Access) -> Log:
     every = Call.objects.filter(arena=access.arena)
     known = [seat.holder_id for seat in access.floor.seats if access.sees_seat(seat)]
     named = [phase.key for phase in access.procedure.phases if not phase.is_anonymous]
-    calls = every.filter(work__agent__account__in=known, work__stage__phase__in=named)
+    calls = every.filter(agent__account__in=known, work__stage__phase__in=named)
     sealed = _why_sealed(access)
-    found = list(calls.select_related("work__stage", "work__agent__account"))
+    found = list(calls.select_related("work__stage", "agent__account"))
     for call in found if sealed else []:
         call.input, call.output = [], ""
     return Log(found, dollars(spent(every)), dollars(settings.AGENT_ARENA_CAP), sealed)

@@ -1,11 +1,10 @@
 """An agent's turn: it is asked, may search, and answers through the same actions as a person."""
 
-import json
 from collections.abc import Callable
 from typing import Any
 
 from arena.agents import calling, prompts, research
-from arena.agents.models import Work
+from arena.agents.models import Call, Work
 from arena.agents.providers import Message
 from arena.base.refusals import Refusal
 from arena.process.access import Access
@@ -43,7 +42,8 @@ class Sitting:
     def run(self) -> None:
         repairs = 0
         while self.goes_on():
-            said = calling.call(self.work, self.messages, prompts.schema_of(self.replies))
+            made = Call(agent=self.work.agent, arena=self.access.arena, work=self.work)
+            said = calling.call(made, self.messages, prompts.schema_of(self.replies)).text
             try:
                 if (told := self._act_on(*self._read(said))) is None:
                     return
@@ -52,19 +52,12 @@ class Sitting:
                     raise
                 if (repairs := repairs + 1) > MOST_REPAIRS:
                     raise NoValidAnswer from None
-                faults = prompts.as_data(refusal.fields or refusal.message)
-                told = f"That was refused, for these reasons. Send it again, mended.\n{faults}"
+                told = prompts.for_repair(refusal)
             self.messages += [("assistant", said or "…"), ("user", told)]
 
     def _read(self, said: str) -> tuple[str, Any]:
-        """Models often put words or a code fence round their JSON."""
-        try:
-            reply, _ = json.JSONDecoder().raw_decode(said, max(said.find("{"), 0))
-        except (ValueError, RecursionError):
-            raise Refusal("invalid", "That is not a JSON object.") from None
-        if not (
-            isinstance(reply, dict) and len(reply) == 1 and reply.keys() <= self.replies.keys()
-        ):
+        reply = calling.read_object(said)
+        if not (len(reply) == 1 and reply.keys() <= self.replies.keys()):
             raise Refusal("invalid", f"Give one key, from: {', '.join(self.replies)}.")
         return next(iter(reply.items()))
 

@@ -75,7 +75,7 @@ def retire(request: HttpRequest, person: int) -> HttpResponse:
 def calls(request: HttpRequest, arena: int) -> HttpResponse:
     access = open_arena(request.user, arena)
     log = queries.log(access)
-    rows = [(call, call.work.stage.title(access.procedure)) for call in log.calls]
+    rows = [(call, call.work.stage.title(access.procedure)) for call in log.calls if call.work]
     return render(request, "agents/calls.html", {"arena": access.arena, "log": log, "rows": rows})
 
 

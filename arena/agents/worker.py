@@ -77,18 +77,18 @@ def _claimed() -> Work | None:
     """If its worker dies, the claim runs out, and another takes it up."""
     due = Work.objects.filter(due_at__lte=clock.now())
     for work in due.order_by("due_at").select_related("stage", "agent__account")[:10]:
-        if due.filter(pk=work.pk).update(state=State.WORKING, due_at=_lease()):
+        if due.filter(pk=work.pk).update(state=State.WORKING, due_at=lease()):
             return work
     return None
 
 
-def _lease() -> datetime:
+def lease() -> datetime:
     return clock.now() + timedelta(seconds=settings.AGENT_SECONDS) + SLACK
 
 
 def _do(work: Work) -> None:
     def goes_on() -> bool:
-        Work.objects.filter(pk=work.pk).update(due_at=_lease())
+        Work.objects.filter(pk=work.pk).update(due_at=lease())
         return _with_a_turn(work) is not None
 
     owes = False

@@ -1,5 +1,6 @@
 """What Crux's commands share. Exit 0 is success, 1 a finding and 2 unusable input."""
 
+import os
 from argparse import ArgumentTypeError
 from typing import Any
 
@@ -52,6 +53,14 @@ def require_installation() -> None:
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         raise Refusal("not-migrated", "The database is not up to date. Run `crux migrate` first.")
+
+
+def site_and_token() -> tuple[str, str]:
+    """For a command that is a client of some site's API."""
+    token = os.environ.get("CRUX_TOKEN", "").strip()
+    if not (settings.BASE_URL and token and token.isascii() and token.isprintable()):
+        raise Refusal("no-site", "Set CRUX_BASE_URL to the site, and CRUX_TOKEN to an API token.")
+    return settings.BASE_URL, token
 
 
 def port_number(text: str) -> int:

@@ -71,7 +71,9 @@ def create(request: HttpRequest, body: ChallengeIn) -> Any:
 def fund(request: HttpRequest, arena: int, body: FundIn) -> Submitted:
     """Pledge tokens into escrow. They come back if there is no award."""
     access = entering(request, arena)
-    phase, key = _prize(access).pledges.split(".")
+    if (place := queries.pledged_at(access.procedure)) is None:
+        raise NotFound
+    phase, key = place.split(".")
     return submitted_to(request, access, phase, AnswerIn(answer={key: str(body.tokens)}))
 
 

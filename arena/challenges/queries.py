@@ -10,17 +10,26 @@ from arena.base import clock
 from arena.base.digests import digest
 from arena.base.refusals import NotFound
 from arena.challenges import scoring
-from arena.challenges.fields import Bench, Comparisons, Matchup, Predictions, Purse, Side
+from arena.challenges.fields import (
+    AnswerKey,
+    Bench,
+    Comparisons,
+    Matchup,
+    Pledge,
+    Predictions,
+    Purse,
+    Side,
+)
 from arena.challenges.models import Scoring
-from arena.challenges.rules import HeldOut, Prize, Swiss
-from arena.challenges.rules.held_out import LABELS, METHOD, Ranked, ranking, summarised
+from arena.challenges.rules import HeldOut, Swiss
+from arena.challenges.rules.held_out import LABELS, METHOD, Metered, Ranked, ranking, summarised
 from arena.challenges.rules.swiss import Standings, letter_of
 from arena.ledger import books
 from arena.ledger.amounts import PER_TOKEN, written
 from arena.methods.metrics import Score
 from arena.process.access import Access, Floor
 from arena.process.models import Arena, Contribution
-from arena.process.procedure import Phase
+from arena.process.procedure import Phase, Procedure
 from arena.process.queries.answers import counted, visible_version
 from arena.process.queries.proceedings import proceedings_of
 from arena.process.queries.transcript import Speech, speech
@@ -61,11 +70,15 @@ def purse(access: Access, phase: Phase) -> Purse:
     return Purse(books.balance(books.wallet(access.person.pk)), len(_own(access, phase)))
 
 
+def pledged_at(procedure: Procedure) -> str | None:
+    return next((at for at, field in procedure.places.items() if isinstance(field, Pledge)), None)
+
+
 def pot(access: Access) -> Pot | None:
-    rule = access.procedure.rule_of(Prize)
-    if rule is None or not access.floor.stages or access.arena.is_over:
+    place = pledged_at(access.procedure)
+    if place is None or not access.floor.stages or access.arena.is_over:
         return None
-    floor, (phase, key) = proceedings_of(access), rule.pledges.split(".")
+    floor, (phase, key) = proceedings_of(access), place.split(".")
     given = [answer for stage in floor.stages for answer in floor.contributions_in[stage.pk]]
     pledges = [one for one in given if one.stage.phase == phase and one.values.get(key)]
     pledged = sum(one.values[key]["thousandths"] for one in pledges)
@@ -88,18 +101,17 @@ def submission(access: Access, key: str) -> Submission:
 
 
 def bench(access: Access, phase: Phase) -> Bench:
-    arena, rule = access.arena, access.procedure.rule_of(HeldOut)
+    arena, rule = access.arena, access.procedure.rule_of(Metered)
     metric = rule.metric if rule else "accuracy"
     field = next((field for field in phase.fields if isinstance(field, Predictions)), None)
     if field is None:
         return Bench(metric, arena.lot_seed)
-    (frozen_in, key), own = field.answers.split("."), _own(access, phase)
-    frozen = (answer.values.get(key) for answer in access.floor.answers_in([frozen_in]))
+    answers, own = frozen(access.floor, field.answers), _own(access, phase)
     today = clock.now().astimezone(UTC).date()
     return Bench(
         metric,
         arena.lot_seed,
-        key=next((file["digest"] for file in frozen if file), ""),
+        key=answers["digest"] if answers else "",
         uploads=len(own),
         today=sum(answer.at.astimezone(UTC).date() == today for answer in own),
         last=own[-1].values.get(field.key, {}).get("digest", "") if own else "",
@@ -191,8 +203,16 @@ def _scores(split: str, uploads: list[Contribution]) -> dict[int, Score]:
 
 
 def ids_to_predict(access: Access) -> list[str]:
-    rule = access.procedure.rule_of(HeldOut)
-    frozen = rule and bench(access, access.procedure.phase(rule.predictions.partition(".")[0]))
-    if not (frozen and frozen.key):
+    rule, places = access.procedure.rule_of(Metered), access.procedure.places
+    keys = (
+        frozen(access.floor, at) for at, field in places.items() if isinstance(field, AnswerKey)
+    )
+    if not (rule and (key := next(filter(None, keys), None))):
         raise NotFound
-    return scoring.stored_key(frozen.key, frozen.metric, frozen.seed).ids
+    return scoring.stored_key(key["digest"], rule.metric, access.arena.lot_seed).ids
+
+
+def frozen(floor: Floor, place: str) -> Any:
+    """What the curator gave there, unless it has been erased."""
+    phase, key = place.split(".")
+    return next((answer.values.get(key) for answer in floor.answers_in([phase])), None)

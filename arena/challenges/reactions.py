@@ -1,9 +1,9 @@
 """What follows when something happens in a bounty or a tournament. Each runs under its lock."""
 
-from arena.challenges import actions
+from arena.challenges import actions, queries
 from arena.challenges.fields import Pledge, Predictions
 from arena.challenges.models import Challenge
-from arena.challenges.rules import HeldOut, Prize, Swiss
+from arena.challenges.rules import Prize
 from arena.people.models import User
 from arena.process import facts
 from arena.process.models import Arena, Item
@@ -12,7 +12,7 @@ from arena.process.reactions import Contributed, on
 
 @on(facts.Proposed)
 def proposed(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
-    if any(isinstance(rule, Prize | HeldOut | Swiss) for rule in arena.procedure.outcome_rules):
+    if arena.procedure.outcome_rules[0].names_payees:
         Challenge.objects.get_or_create(arena=arena)
 
 
@@ -37,5 +37,5 @@ def screened(arena: Arena, fact: facts.ItemRuled, by: User | None) -> None:
 
 @on(facts.Final, facts.HoldReleased, facts.PayoutMoved, facts.Withdrawn, facts.Voided)
 def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
-    if any(isinstance(field, Pledge) for field in arena.procedure.places.values()):
+    if queries.pledged_at(arena.procedure):
         actions.refund_if_due(arena)

@@ -38,6 +38,7 @@ ROUTERS = [
     "governance.api.gates.router",
     "governance.api.discipline.router",
     "governance.api.treasury.router",
+    "benchmarks.judges.api.router",
 ]
 
 

@@ -23,6 +23,7 @@ Usage: crux COMMAND [OPTIONS]
   refs         read a file of references, or import it into the library
   lint-ballot  check a council's ballot
   mcp          let an assistant take part in a site, over MCP
+  runner       run agent challenges' tests in a sandbox, for a site
   reset-link   print a password reset link for an account
 
 `crux COMMAND --help` describes each, and `crux help --commands` lists Django's too.

@@ -13,7 +13,7 @@ MEDIA_ROOT = DATA_FOLDER.uploads
 GIVEN_SECRET_KEY = ""
 BASE_URL = ""
 SENDS_EMAIL = False
-PROVIDERS = {"a script": environment.Provider("scripted", "arena.demo.agents.reply")}
+PROVIDERS = {"a script": environment.Provider("scripted", "benchmarks.judges.demo.reply")}
 ALLOWED_HOSTS = ["localhost", "127.0.0.1"]
 SESSION_COOKIE_NAME = "crux_demo_session"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = False
@@ -21,5 +21,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = False
 INSTALLED_APPS = [*settings.INSTALLED_APPS, "arena.demo"]
 # Modules of upper packages, each with a `before` and an `after` for the example arenas.
 DEMO_EXTENSIONS = ["governance.demo"]
+# Those with only an `after`, which comes last.
+DEMO_ENDINGS = ["benchmarks.judges.demo"]
 ROOT_URLCONF = "arena.config.demo_urls"
 settings.CONTEXT_PROCESSORS.append("arena.demo.views.switch_bar")

@@ -42,6 +42,8 @@ NCBI_KEY: str = environment.env.str("CRUX_NCBI_KEY", "").strip()
 LOOKUP_SECONDS = 10
 
 PROVIDERS = environment.providers()
+if environment.env.str("CRUX_SCRATCH_DIR", ""):  # A rehearsal calls no model.
+    PROVIDERS = {"a script": environment.Provider("scripted", "benchmarks.judges.scripted.reply")}
 # In millionths of a dollar.
 AGENT_ARENA_CAP = round(10**6 * environment.number("CRUX_AGENT_ARENA_DOLLARS", 5, 10**6))
 AGENT_DAILY_CAP = round(10**6 * environment.number("CRUX_AGENT_DAILY_DOLLARS", 50, 10**6))
@@ -85,6 +87,7 @@ INSTALLED_APPS = [
     "arena.notices",
     "arena.agents",
     "governance",
+    "benchmarks.judges",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

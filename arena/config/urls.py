@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("arena.agents.urls")),
     path("", include("arena.notices.urls")),
     path("", include("governance.urls")),
+    path("", include("benchmarks.judges.urls")),
     path("admin/", site.urls),
     path("api/v1/docs", docs, name="api_docs"),
     path("api/v1/", api.urls),

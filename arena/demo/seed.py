@@ -85,6 +85,7 @@ class Script(Strict):
 def prepare() -> None:
     """Play each script that has not been played here, and renew every open deadline."""
     extensions = [import_module(name) for name in getattr(settings, "DEMO_EXTENSIONS", [])]
+    last = [import_module(name) for name in getattr(settings, "DEMO_ENDINGS", [])]
     with transaction.atomic():
         if fresh := not Arena.objects.exists():
             for account in BY_KEY.values():
@@ -99,7 +100,7 @@ def prepare() -> None:
         for path in sorted(SCRIPTS.glob("*.toml")):
             if not Arena.objects.filter(request_key=path.stem).exists():
                 _play(path.stem, Script.model_validate(tomllib.loads(path.read_text("utf-8"))))
-        for extension in [knowledge, *extensions, panels, agents] if fresh else []:
+        for extension in [knowledge, *extensions, panels, agents, *last] if fresh else []:
             extension.after()
     for arena in Arena.objects.filter(status=Arena.Status.RUNNING):
         renew_deadline(arena=arena, reason="The demo was started.")

@@ -7,6 +7,11 @@ from typing import TypeVar
 K = TypeVar("K")
 
 
+def points(measured: Fraction, baseline: Fraction, goal: Fraction) -> Fraction:
+    """From 0 at the baseline to 100 at the goal, and no further."""
+    return 100 * min(max((measured - baseline) / (goal - baseline), Fraction(0)), Fraction(1))
+
+
 def ranks(scores: Mapping[K, Fraction | float]) -> dict[K, int]:
     """The highest is first. Equals share a rank, and the next is skipped."""
     every = list(scores.values())

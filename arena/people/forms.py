@@ -72,6 +72,9 @@ class TokenForm(Form):
 
     def __init__(self, data: Any, person: User) -> None:
         super().__init__(data)
+        scopes: Any = self.fields["scopes"]
+        if not person.is_superuser:
+            scopes.choices = [pair for pair in scopes.choices if pair[0] != Token.Scope.RUN]
         account: Any = self.fields["account"]
         account.queryset = User.objects.filter(Q(pk=person.pk) | Q(owner=person)).order_by("pk")
 

@@ -106,6 +106,7 @@ class Token(models.Model):
         PARTICIPATE = "participate", "Take seats, answer turns, comment and signal"
         MANAGE = "manage", "Propose arenas, preside, and do the work of an office"
         ADMINISTER = "administer", "Change mechanisms, policies, groups and offices"
+        RUN = "run", "Fetch entries and post their test results, as the site’s runner"
 
     account = models.ForeignKey(User, models.PROTECT, related_name="tokens")
     label = models.CharField(max_length=120)

@@ -34,7 +34,8 @@ PAGES = {
         "/challenges/",
         "/markets/",
         "/markets/value/",
-        *(f"/arenas/{arena}/" for arena in (18, 21, 23)),
+        *(f"/arenas/{arena}/" for arena in (18, 21, 23, 24)),
+        "/arenas/24/runs/2/1/",
     ],
     "Chair": [
         "/",
@@ -59,6 +60,7 @@ PAGES = {
         "/arenas/12/answer/ratings/",
         "/accounts/profile/",
         "/arenas/20/",
+        "/arenas/25/",
         "/arenas/22/",
         "/markets/22/trade/?probability=70",
         "/markets/calibration/",
@@ -108,6 +110,9 @@ PAGES = {
         "/people/groups/",
         "/mechanisms/",
         "/policies/",
+        "/judges/",
+        "/judges/appoint/",
+        "/judges/incidents/1/",
         "/accounts/tokens/",
     ],
 }

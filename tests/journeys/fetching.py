@@ -6,6 +6,8 @@ quicker than building them and rendering it, and most pages do not change from o
 
 import re
 from dataclasses import dataclass
+from io import BytesIO
+from zipfile import ZipFile
 
 from django.db import connection
 
@@ -24,21 +26,27 @@ class Fetched:
     rows: list
 
 
-def rows_of(queries):
-    found = []
+def rows_of(sql, parameters):
     with connection.cursor() as cursor:
-        for sql, parameters in queries:
-            cursor.execute(sql, parameters)
-            names = [column[0] for column in cursor.description]
-            skipped = COUNTERS if "blinding_seed" in names else ()
-            kept = [n for n, name in enumerate(names) if name not in skipped]
-            found.append([[row[n] for n in kept] for row in cursor.fetchall()])
-    return found
+        cursor.execute(sql, parameters)
+        names = [column[0] for column in cursor.description]
+        skipped = COUNTERS if "blinding_seed" in names else ()
+        kept = [n for n, name in enumerate(names) if name not in skipped]
+        return [[row[n] for n in kept] for row in cursor.fetchall()]
+
+
+def text_of(response):
+    body = b"".join(response.streaming_content) if response.streaming else response.content
+    if response.get("Content-Type") == "application/zip":
+        archive = ZipFile(BytesIO(body))
+        body = b"".join(name.encode() + archive.read(name) for name in archive.namelist())
+    return RANDOM.sub("", body.decode())
 
 
 class Fetcher:
     def __init__(self, monkeypatch):
-        self.fetched, self.counting = {}, False
+        self.fetched, self.counting, self.rows = {}, False, {}
+        monkeypatch.setattr(connection, "execute_wrappers", [self.forget_on_a_write])
         counted = badges._counted
 
         def unwatched(*arguments):
@@ -50,23 +58,32 @@ class Fetcher:
 
         monkeypatch.setattr(badges, "_counted", unwatched)
 
+    def forget_on_a_write(self, execute, sql, *others):
+        """Many pages make the same queries, so each is run once until anything is written."""
+        if not sql.lstrip("( ").startswith("SELECT"):
+            self.rows.clear()
+        return execute(sql, *others)
+
+    def rows_of(self, queries):
+        for query in queries:
+            if query not in self.rows:
+                self.rows[query] = rows_of(*query)
+        return [self.rows[query] for query in queries]
+
     def get(self, client, path, headers, *, afresh=False):
         known = self.fetched.get((client, path))
-        if known and not afresh and rows_of(known.queries) == known.rows:
+        if known and not afresh and self.rows_of(known.queries) == known.rows:
             return known
         queries = []
 
         def watch(execute, sql, parameters, *others):
             is_badge = self.counting or sql.startswith('SELECT "process_event"."digest" AS')
             if sql.lstrip("( ").startswith("SELECT") and not is_badge:
-                queries.append((sql, parameters))
+                queries.append((sql, tuple(parameters or ())))
             return execute(sql, parameters, *others)
 
         with connection.execute_wrapper(watch):
             response = client.get(path, headers=headers)
-        body = b"".join(response.streaming_content) if response.streaming else response.content
-        found = Fetched(
-            response.status_code, RANDOM.sub("", body.decode()), queries, rows_of(queries)
-        )
+        found = Fetched(response.status_code, text_of(response), queries, self.rows_of(queries))
         self.fetched[client, path] = found
         return found

@@ -19,10 +19,10 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.core import mail
 
+from arena.agents.models import Call
 from arena.agents.prompts import prompt_for
 from arena.base.digests import random_key
 from arena.base.refusals import Refusal
-from arena.evidence import files
 from arena.notices.actions import preferences_of
 from arena.notices.mail import send_due
 from arena.people.actions import issue_token
@@ -36,6 +36,8 @@ from arena.process.models import Arena, Comment, Contribution, Office, Turn
 from arena.process.procedure import built_in, read_file
 from arena.process.queries.catalogue import mechanism
 from arena.process.rehearsal.cast import Rehearsal
+from benchmarks.judges.fields import content_of
+from benchmarks.judges.models import Run
 from governance.models import Appeal, Proposal
 from tests.cast import PANEL_FILE, account
 from tests.journeys.fetching import Fetcher
@@ -58,7 +60,7 @@ UNRELATED = re.compile(
 # Slow to draw, and built from no answer. Everyone walks these, at the outcome.
 SELDOM = re.compile(
     r"/accounts/|.*/(clone|amend|invite|do|preview|many)/|/(api/v1/)?(artifacts|wallet)"
-    r"|/(api/v1/)?senate/(sanctions|reports|erasures|journal|treasury|proposals/new|payouts)"
+    r"|/judges/(appoint|cases|breach)|/(api/v1/)?senate/(sanctions|reports|erasures|journal|treasury|proposals/new|payouts)"
 )
 # Until an arena that is not the Senate's own has an outcome, there is no such proposal or appeal.
 SENATE_PAPERS = re.compile(r"/(api/v1/)?senate/(proposals|appeals)/\d")
@@ -67,6 +69,15 @@ DIRECTORIES = re.compile(
     r"/(api/v1/)?people|/arenas/new|.*/(clone|follow-up)/|.*/do/(set-action|report)/|/admin/offices/appoint"
     r"|/senate/(found|treasury/outside)|/accounts/interests|.*\?(q|participant|judge)="
 )
+
+
+def markers(value):
+    return set(MARKER.findall(str(value)))
+
+
+def files_in(values):
+    attached = (value for value in values.values() if isinstance(value, dict) and "digest" in value)
+    return [content_of(file["digest"]) for file in attached]
 
 
 class Marked(Rehearsal):
@@ -185,6 +196,19 @@ class Sweep:
                 history = pages[f"/admin/arenas/{self.arena.pk}/history/"]
                 assert (holder.name in history) == finds, (viewer, holder)
 
+    def check_what_ai_judges_were_sent(self):
+        """The task, and one entry's report and telemetry. No title, model, name or answer."""
+        runs = Run.objects.filter(arena=self.arena)
+        assert bool(runs) == any(phase.waits_for for phase in self.arena.procedure.phases)
+        names = [holder.name for group in self.rehearsal.cast.values() for holder in group]
+        for run in runs:
+            task = self.arena.contributions.get(stage__phase="task").values["task"]
+            entry = self.arena.items.get(number=run.item).contribution.values
+            due = markers([task, entry["report"], content_of(entry["telemetry"]["digest"])])
+            sent = [str(call.input) for call in Call.objects.filter(about=run.key)]
+            assert len(sent) >= 3 and all(markers(prompt) == due for prompt in sent)
+            assert not any(name in prompt for name in names for prompt in sent)
+
     def check_markers(self, viewer, seen):
         secrets, latest = self.secrets, next(reversed(self.secrets.answers), None)
         readable = [answer for answer in secrets.answers if secrets.may_read(viewer, answer)]
@@ -192,12 +216,11 @@ class Sweep:
         written += Comment.objects.filter(about__in=readable).values_list("text")
         written += self.arena.drafts.filter(author=viewer).values_list("form")
         written += secrets.joint_drafts_for(viewer)
-        for value in secrets.values_for(viewer, latest).values() if latest in readable else []:
-            if isinstance(value, dict) and "digest" in value:
-                with files.fetch(value["digest"]) as file:
-                    written.append(file.read())
+        written += files_in(secrets.values_for(viewer, latest)) if latest in readable else []
+        # Only the latest answer's files are fetched, but a run's bundle holds others.
+        attached = [files_in(secrets.values_for(viewer, answer)) for answer in readable]
         everything = "".join(seen.values())
-        assert set(MARKER.findall(everything)) == set(MARKER.findall(str(written))), viewer
+        assert markers(written) <= markers(everything) <= markers([written, attached]), viewer
         assert (self.arena.question in everything) == secrets.may_enter(viewer), viewer
 
     def check_names(self, viewer, seen):
@@ -377,5 +400,6 @@ def test_nothing_sealed_or_anonymous_shows_anywhere(
     send_due()
     sweep.check(everything=throughout)
     sweep.check_the_recused_superuser()
+    sweep.check_what_ai_judges_were_sent()
     assert rehearsal.arena.status == "decided" and mail.outbox
     assert sweep.prompts or not throughout

@@ -93,10 +93,15 @@ class Final(Figures):
         return shared({one.voice: one.rank for one in self.ranked}, [Fraction(1)])
 
 
-class HeldOut(Rule):
+class Metered(Rule):
+    """A rule by which predictions are scored against hidden answers."""
+
+    metric: Name = setting("accuracy", "Metric", "", LABELS)
+
+
+class HeldOut(Metered):
     rule: str = "held_out"
     predictions: Place
-    metric: Name = setting("accuracy", "Metric", "", LABELS)
 
     figures: ClassVar[type[Figures]] = Final
     wants: ClassVar[tuple[str, ...]] = ("lots",)

@@ -11,7 +11,7 @@ from arena.base.settings import setting
 from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.methods.averages import median, trimmed
-from arena.methods.prizes import ranks
+from arena.methods.prizes import points, ranks
 from arena.process.fields.base import UNABLE, FieldError
 from arena.process.fields.numbers import Measure
 from arena.process.fields.rubric import Scores
@@ -77,10 +77,9 @@ class Marks:
         return sum(self.totals, Fraction()) / len(self.totals) if enough else None
 
 
-class Leaderboard(Rule):
-    rule: str = "leaderboard"
-    rubric: Place
-    measurement: Place
+class Aimed(Rule):
+    """What every bounty must state before it opens."""
+
     target: str = setting("", "Target", "What an entry must do.", kind="text", max_length=2000)
     safety: str = setting(
         "",
@@ -89,6 +88,22 @@ class Leaderboard(Rule):
         kind="text",
         max_length=2000,
     )
+    floor: int = setting(50, "Lowest score that can win, of 100", ge=0, le=100)
+
+    def unready(self) -> list[str]:
+        blank = {"target is": self.target, "safety constraints are": self.safety}
+        lacks = [f"Its {what} blank." for what, given in blank.items() if not given]
+        return lacks + super().unready()
+
+    def rehearsed(self) -> dict[str, Any]:
+        words = dict.fromkeys(("target", "safety"), "As scripted.")
+        return super().rehearsed() | words | {"floor": 0}
+
+
+class Leaderboard(Aimed):
+    rule: str = "leaderboard"
+    rubric: Place
+    measurement: Place
     ranked_by: Literal["metric", "scorecard"] = setting("metric", "Ranked by", "", BASES)
     metric: str = setting(
         "", "Metric", "What is measured, and how, if anything is.", kind="text", max_length=2000
@@ -96,7 +111,6 @@ class Leaderboard(Rule):
     baseline: Number = setting("", "The metric’s value that scores 0")
     goal: Number = setting("", "The value that scores 100", "It may be below the other.")
     metric_weight: int = setting(60, "The metric’s share of the score, in percent", ge=1, le=100)
-    floor: int = setting(50, "Lowest score that can win, of 100", ge=0, le=100)
 
     figures: ClassVar[type[Figures]] = Board
     over: ClassVar[tuple[str, ...]] = ("each_admitted",)
@@ -128,19 +142,16 @@ class Leaderboard(Rule):
     def unready(self) -> list[str]:
         by_metric = self.ranked_by == "metric"
         lacks = {
-            "Its target is blank.": not self.target,
-            "Its safety constraints are blank.": not self.safety,
             "Its metric is blank. Give one, or rank by the scorecard alone.": by_metric
             and not self.metric,
             "Its metric needs two different values, which score 0 and 100.": by_metric
             and self.metric
             and (self.baseline == self.goal or not (self.baseline and self.goal)),
         }
-        return [message for message, lacking in lacks.items() if lacking]
+        return super().unready() + [message for message, lacking in lacks.items() if lacking]
 
     def rehearsed(self) -> dict[str, Any]:
-        words = dict.fromkeys(("target", "safety", "metric"), "As scripted.")
-        return {**words, "baseline": "0", "goal": "100", "floor": 0}
+        return super().rehearsed() | {"metric": "As scripted.", "baseline": "0", "goal": "100"}
 
     def compute(self, tally: Tally) -> Figures:
         return self.scored(tally)[0]
@@ -181,8 +192,7 @@ class Leaderboard(Rule):
         return {item: of(item) for item in tally.givens.entries}
 
     def _points(self, measured: Fraction) -> Fraction:
-        low, high = Fraction(self.baseline), Fraction(self.goal)
-        return 100 * min(max((measured - low) / (high - low), Fraction(0)), Fraction(1))
+        return points(measured, Fraction(self.baseline), Fraction(self.goal))
 
     def _score(self, marks: Marks) -> Fraction | None:
         if marks.mean is None or self.ranked_by == "scorecard":
@@ -200,10 +210,10 @@ class Leaderboard(Rule):
         mean = trimmed(marks.mean)
         said = f"Reviews of {listing(map(trimmed, marks.totals))} average {mean}."
         if self.ranked_by == "metric" and marks.measured is not None:
-            weight, points = self.metric_weight, trimmed(self._points(marks.measured))
+            weight, scored = self.metric_weight, trimmed(self._points(marks.measured))
             said += (
-                f" Its metric, {trimmed(marks.measured, 9)}, scores {points}. "
-                f"{weight}% × {points} + {100 - weight}% × {mean} = {trimmed(score)}."
+                f" Its metric, {trimmed(marks.measured, 9)}, scores {scored}. "
+                f"{weight}% × {scored} + {100 - weight}% × {mean} = {trimmed(score)}."
             )
         return said + (f" That is below the floor of {self.floor}." if score < self.floor else "")
 

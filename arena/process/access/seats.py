@@ -69,6 +69,8 @@ class SeatPowers(Standing):
             and not (self.manages or offered)
         ):
             return Refusal("own-case", "You are an officer here, so someone else must seat you.")
+        if person.is_agent and (barred := self.terms.why_no_agent(role)):
+            return Refusal("no-agents", barred)
         if person.provider and person.provider not in self.terms.providers:
             unsaid = f"The rules do not say that content goes to {person.provider}"
             return Refusal("provider", f"{unsaid}. Amend them before seating {person}.")
@@ -191,6 +193,8 @@ class SeatPowers(Standing):
 
     def why_not_cut_short(self) -> Refusal | None:
         phase = self.floor.phase
+        if phase and phase.waits_for:
+            return Refusal("waits", "This closes by itself, once its work is done.")
         if self.procedure.convened and phase and self.procedure.is_counted(phase):
             return Refusal("convened", "A vote closes by itself. Nobody can end it early.")
         # Nobody owes an optional answer, so there is nobody whose consent could be asked.
@@ -200,6 +204,8 @@ class SeatPowers(Standing):
         return self.why_not_keep_time()
 
     def why_not_add_time(self) -> Refusal | None:
+        if self.floor.phase and self.floor.phase.waits_for:
+            return self.why_not_cut_short()
         if self.floor.phase and self.floor.phase.until:
             return Refusal("fixed", "This closes on the day that was agreed, which cannot move.")
         return None

@@ -90,7 +90,7 @@ class TurnPowers(SeatPowers):
         assert self.person and self.floor.stage
         if not phase.is_voluntary:
             return Refusal("out-of-turn", "There is nothing for your seat to answer in this phase.")
-        if clock.now() >= self.floor.stage.due_at:
+        if clock.now() >= self.floor.stage.due_at and not phase.waits_for:
             return Refusal("closed", f"This closed on {spoken(self.floor.stage.due_at)}.")
         kindred = [seat for seat in self.seats_of(self.person) if seat.holder != self.person]
         if any(turn.seat in kindred for turn in self.floor.turns):

@@ -52,7 +52,7 @@ def settle(arena: Arena) -> None:
             continue
         fire_deadlines(arena, stage, turns)
         if not _is_complete(arena, stage, phase, turns):
-            due_at = min(_coming_deadlines(stage, phase, turns))
+            due_at = None if phase.waits_for else min(_coming_deadlines(stage, phase, turns))
             break
         close_stage(arena, stage, by=None)
     if arena.status == Arena.Status.DECIDED:
@@ -134,9 +134,13 @@ def conclude(arena: Arena, resolution: str = "That phase was run again.") -> Non
 
 
 def remand(arena: Arena, reason: str) -> None:
-    """Reopen the judging. The old outcome is superseded at once, so nothing can follow from it."""
+    reopen(arena, facts.Reviewed("remanded", 100, reason))
+
+
+def reopen(arena: Arena, why: facts.Fact) -> None:
+    """Judge it again. The old outcome is superseded at once, so nothing can follow from it."""
     arena.outcomes.update(state=Outcome.State.SUPERSEDED)
-    record(arena, facts.Reviewed("remanded", 100, reason), by=None)
+    record(arena, why, by=None)
     for dispute in arena.holds.filter(kind=Hold.Kind.DISPUTE, released_at=None):
         results.release(arena, dispute, "It is being judged again.", by=None)
     procedure, ran = arena.procedure, set(arena.stages.values_list("phase", flat=True))
@@ -189,7 +193,7 @@ def _pause_for_an_officer(arena: Arena, stage: Stage, phase: Phase, turns: list[
     """Nobody is marked missing for a turn that they had no way to answer."""
     waiting = phase.is_voluntary or any(turn.is_open for turn in turns)
     due_at = min(_coming_deadlines(stage, phase, turns))
-    if not waiting or phase.until or clock.now() < due_at:
+    if not waiting or phase.until or phase.waits_for or clock.now() < due_at:
         return False
     if since := pulse.long_down_since():
         reason, stopped_at = DOWNTIME, min(since, due_at - SOME_TIME)
@@ -254,6 +258,8 @@ def _release(arena: Arena) -> None:
 
 
 def _is_complete(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) -> bool:
+    if phase.waits_for:
+        return gates.AWAITED[arena.procedure.rule(phase.waits_for).rule].is_done(arena)
     if phase.needs == "any" and any(turn.is_answered for turn in turns):
         return True
     if any(turn.is_open for turn in turns):

@@ -54,7 +54,8 @@ def drawn_up(mechanism: Mechanism, proposal: Proposal, like: Terms | None = None
     named = (one.person for group in proposal.seats.values() for one in group if one.person)
     seated = [person.provider for person in named if person.provider]
     agreed = terms.providers if proposal.providers is None else proposal.providers
-    return changed(terms, replace(proposal, providers=[*agreed, *seated]))
+    working = (name for work in gates.awaited_in(procedure) for name in work.providers())
+    return changed(terms, replace(proposal, providers=[*agreed, *seated, *working]))
 
 
 @transaction.atomic

@@ -56,7 +56,7 @@ def _uncount(arena: Arena, stage: Stage, turns: list[Turn]) -> bool:
     """Returns whether a result that people have seen is now wrong."""
     procedure = arena.procedure
     phase = procedure.phase(stage.phase)
-    if phase.is_ongoing:  # Tokens have moved on the strength of these.
+    if phase.is_ongoing and not phase.waits_for:  # Tokens have moved on the strength of these.
         return False
     readers = procedure.read_by(phase)
     tallied = arena.results.filter(key__in=readers, stage__number__gte=stage.number).exists()
@@ -67,7 +67,8 @@ def _uncount(arena: Arena, stage: Stage, turns: list[Turn]) -> bool:
     if not procedure.is_counted(phase):
         return False
     # Subtracting one secret vote would expose it, and a lone answer leaves nothing to count.
-    if phase.is_secret or any(procedure.rule(key).single_answer for key in readers):
+    lone = phase.waits_for or any(procedure.rule(key).single_answer for key in readers)
+    if phase.is_secret or lone:
         stage.tainted = True
         stage.save(update_fields=["tainted"])
         return False

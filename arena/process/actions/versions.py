@@ -73,6 +73,9 @@ def why_too_late(arena: Arena, terms: Terms) -> Refusal | None:
     seated = arena.seats.exclude(state=Seat.State.ENDED).filter(holder__provider__gt="")
     if arena.terms.providers and seated.exclude(holder__provider__in=terms.providers).exists():
         return Refusal("too-late", "An agent of that provider is seated. Swap it out first.")
+    for seat in arena.seats.exclude(state=Seat.State.ENDED).filter(holder__owner__isnull=False):
+        if barred := terms.why_no_agent(new.role(seat.role)):
+            return Refusal("too-late", barred)
     if arena.status == Arena.Status.GATHERING:
         return None
     if new.settings != old.settings or terms.links != arena.terms.links:

@@ -57,7 +57,7 @@ class File(Field):
         return f"{value['name']} (SHA-256 {value['digest']})"
 
     def sample(self, random: Random, words: str, context: Context) -> str:
-        return context.uploads[-1].digest
+        return next(u.digest for u in reversed(context.uploads) if u.name == f"{self.key}.txt")
 
     def sample_file(self, random: Random, words: str, context: Context) -> str:
         """The text of what a scripted participant uploads."""

@@ -17,6 +17,9 @@ def faults(procedure: Procedure) -> Iterator[str]:
             yield f"roles.{role.key}: nobody seats themself to judge or preside"
     if len({link.key for link in procedure.links}) < len(procedure.links):
         yield "links: a key is used twice"
+    for key, rule in procedure.results.items():
+        if rule.is_awaited and not any(phase.waits_for == key for phase in procedure.phases):
+            yield f"results.{key}: it is worked out elsewhere, so a phase needs `waits_for`"
     dates = {name for name, setting in procedure.settings.items() if setting.kind == "date"}
     for phase in procedure.phases:
         if phase.until and phase.until not in dates:
@@ -34,5 +37,11 @@ def faults(procedure: Procedure) -> Iterator[str]:
             yield f"phases.{phase.key}: `while_open` must name a result in its `tally`"
         if sum(field.is_timely for field in phase.fields) > 1:
             yield f"phases.{phase.key}: only one of its fields may depend on how things stand"
+        awaited = procedure.results.get(phase.waits_for or "")
+        if phase.waits_for and not (awaited and awaited.is_awaited and phase.is_ongoing):
+            yield (
+                f"phases.{phase.key}: `waits_for` names a result that is worked out elsewhere, "
+                "and needs optional, repeatable answers"
+            )
         if phase.tells_owner and not phase.is_over_offers:
             yield f"phases.{phase.key}: `tells_owner` needs a phase over what was offered"

@@ -83,6 +83,8 @@ class Role(Settable):
     joins_in: Key | None = None
     # The roles that its holder cannot also have.
     not_with: tuple[Key, ...] = ()
+    # No agent can hold it.
+    people_only: bool = False
     # Its holder has tokens at stake, and so presides under the limits of one who argues.
     interested: bool = False
     # Though blind, its holders are named once the outcome is final.

@@ -94,6 +94,8 @@ class Phase(Strict):
     answers: Literal["once", "replaceable", "repeatable"] = "once"
     # Nobody owes it, so it runs until its deadline or the presiding officer's word.
     optional: bool = False
+    # A result that is worked out elsewhere. The phase closes when that is done, and not by time.
+    waits_for: Key | None = None
     quota: int = pydantic.Field(default=1, ge=1, le=MOST_ANSWERS)
     starts_from: Key | None = None
     only: tuple[Key, ...] = ()

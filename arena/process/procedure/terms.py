@@ -7,6 +7,7 @@ from pydantic import Field
 from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.process.fields.base import Dimension
+from arena.process.procedure.roles import Role
 from arena.process.procedure.schema import Procedure
 
 AUDIENCES = {"invited": "Invited people", "members": "Members", "public": "Public"}
@@ -106,6 +107,23 @@ class Terms(Strict):
         return large or stakes.sanction or stakes.policy_change or stakes.requires_senate
 
     @property
+    def has_prize(self) -> bool:
+        """Whether tokens can go to the winners of a contest."""
+        pledged = any(field.spends for field in self.procedure.places.values())
+        is_contest = self.procedure.outcome_rules[0].names_payees
+        return is_contest and bool(pledged or self.stakes.payout_tokens)
+
+    def why_no_agent(self, role: Role) -> str:
+        if role.people_only:
+            return f"The {role.label.lower()} must be a person."
+        if role.judges and self.has_prize:
+            return (
+                "Where there is a prize, no agent takes a judge’s seat. "
+                "For AI judges, start a scored agent challenge."
+            )
+        return ""
+
+    @property
     def appeal_hours(self) -> int:
         return 0 if self.is_casual else self.appeal.window_hours
 
@@ -160,6 +178,9 @@ class Terms(Strict):
     def disclosure(self) -> str:
         if not self.providers:
             return ""
+        if any(rule.is_awaited for rule in self.procedure.results.values()):
+            sent = "The task, each entry and whatever a seated agent can read are sent to"
+            return f"AI judges score this. {sent} {listing(self.providers)}."
         sent = f"Whatever one can read is sent to {listing(self.providers, 'or')}"
         return f"AI agents may sit here. {sent}, and the words of its searches may go to PubMed."
 

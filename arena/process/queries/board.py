@@ -179,6 +179,9 @@ def _step(access: Access, phase: Phase, stage: Stage | None) -> Step:
         for turn in turns
         if turn.is_answered or turn.state == Turn.State.SET_ASIDE
     }
+    if phase.waits_for:
+        state = "current" if stage == access.floor.stage else "done"
+        return Step(phase.label, colour, state, "" if stage.closed_at else "under way")
     if not (turns or phase.optional) and stage.closed_at:
         return Step(phase.label, colour, "empty", "not needed")
     turnout = ""

@@ -9,6 +9,7 @@ from arena.process.fields import Context, answers
 from arena.process.models import Arena, Contribution, Draft, Seat
 from arena.process.procedure import AUDIENCE, Phase
 from arena.process.queries import readiness
+from arena.process.queries.answers import field_context
 from arena.process.queries.board import SeatLine, seat_line
 from arena.process.queries.cases import awaiting
 from arena.process.queries.editions import Joint, joint
@@ -58,6 +59,7 @@ class Chair:
     asked: list[str]
     all_in: bool
     is_optional: bool
+    has_deadline: bool
     cannot_close: str
     unfilled: int
     unreachable: bool
@@ -121,7 +123,7 @@ def task(access: Access, phase: Phase) -> Task:
     owed = [turn for turn in access.own_turns if is_open and turn.is_open]
     due_at = None
     if floor.stage and is_open and access.arena.status == Arena.Status.RUNNING:
-        due_at = floor.stage.due_at
+        due_at = None if phase.waits_for else floor.stage.due_at
         if owed:
             due_at = owed[0].last_moment(phase) if owed[0].overdue else owed[0].due_at
     refusal, own = access.why_not_answer(phase), _own_answers(access) if is_open else []
@@ -169,7 +171,8 @@ def _tasks(access: Access) -> list[Task]:
     early = (p for p in ahead if p.takes_writing and p.may_be_drafted)
     phases += [phase for phase in early if access.takes_part_in(phase)][:1]
     usual = (p for p in phases if not (p.has_own_page or access.arena.has_own_ballot(p.key)))
-    return [task(access, phase) for phase in usual]
+    # A phase that waits for other work has a form only while that work has left a question.
+    return [task(access, p) for p in usual if not p.waits_for or field_context(access, p).now]
 
 
 def _cannot_join(access: Access) -> str:
@@ -215,6 +218,7 @@ def _chair(access: Access) -> Chair:
         asked=list(dict.fromkeys(turn.seat.key for turn in owed if turn.skip_asked)),
         all_in=floor.stage is not None and not owed,
         is_optional=floor.phase is not None and floor.phase.optional and not owed,
+        has_deadline=not (floor.phase and floor.phase.waits_for),
         cannot_close=getattr(access.why_not_cut_short(), "message", ""),
         unfilled=sum(not seat.is_accepted for seat in seats),
         unreachable=open_to_all and arena.audience == Arena.Audience.INVITED,

@@ -32,12 +32,12 @@ def givens_for(arena: Arena, key: str, up_to: Stage) -> Givens:
         thin=tuple(thin),
         lots={item: lots.ticket(arena.lot_seed, item) for item in items},
         withdrawn=withdrawn(arena) if "withdrawn" in rule.wants else (),
-        entries=_entries(arena) if "entries" in rule.wants else {},
+        entries=entries_of(arena) if "entries" in rule.wants else {},
         measured=MEASURED[rule.rule](arena) if rule.rule in MEASURED else {},
     )
 
 
-def _entries(arena: Arena) -> dict[int, tuple[str, str]]:
+def entries_of(arena: Arena) -> dict[int, tuple[str, str]]:
     """Where a phase admits them, those that it did. One that a moderator withholds is out."""
     floor, screened = Floor(arena), any(phase.admits for phase in arena.procedure.phases)
     state = Item.State.ADMITTED if screened else Item.State.OFFERED

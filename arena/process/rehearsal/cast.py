@@ -13,6 +13,7 @@ from arena.ledger.amounts import thousandths
 from arena.ledger.models import ISSUED, Transfer
 from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
+from arena.process import gates
 from arena.process.access import Access
 from arena.process.actions import answering, chairing, seats
 from arena.process.actions.convening import convene
@@ -73,6 +74,8 @@ class Rehearsal:
         }
         if any(asked.spends for asked in procedure.places.values()):
             _give_tokens([self.chair, *(one for group in self.cast.values() for one in group)])
+        for work in gates.awaited_in(procedure):
+            work.stand_in()
         items = procedure.items
         wanted = max(items.min, min(items.max, size.items)) if items else 0
         proposal = Proposal(
@@ -105,6 +108,8 @@ class Rehearsal:
         self._gather()
         while stage := self._open_stage():
             phase = self.arena.procedure.phase(stage.phase)
+            for work in gates.awaited_in(self.procedure) if phase.waits_for else []:
+                work.rehearse(self.arena)
             for person in self._asked(phase):
                 if self._open_stage() == stage:
                     self._resume()
@@ -112,7 +117,7 @@ class Rehearsal:
                     self.arena.refresh_from_db()
                     self.answered_in = stage.number
                     yield person
-            if self._open_stage() == stage:
+            if self._open_stage() == stage and not phase.waits_for:
                 self._resume()
                 chairing.advance(actor=self.chair, arena=self.arena, stage=stage.number)
 
@@ -142,7 +147,7 @@ class Rehearsal:
         for asked in (asked for asked in phase.fields if isinstance(asked, File)):
             context = field_context(Access(person, self.arena), phase)
             written = asked.sample_file(self.random, self.words("File"), context)
-            file = SimpleUploadedFile("scripted.txt", written.encode())
+            file = SimpleUploadedFile(f"{asked.key}.txt", written.encode())
             answering.upload(actor=person, arena=self.arena, file=file)
         access = Access(person, self.arena)
         context = field_context(access, phase)

@@ -199,6 +199,8 @@ class Rule(Strict):
     reads_repeats: ClassVar[bool] = False
     # Whether its figures say who shares a payout, in place of the mechanism's `pays`.
     names_payees: ClassVar[bool] = False
+    # Whether its package has work to do, for which a phase waits. See `gates.AWAITED`.
+    is_awaited: ClassVar[bool] = False
     # Which of the `Givens` it needs, and "slate" if it follows the items as they change.
     wants: ClassVar[tuple[str, ...]] = ()
     # Whether a later result holds all that an earlier one did, and so takes its place on a page.

@@ -1,0 +1,1 @@
+"""Scored agent challenges: the judges, their health, and the runner of entries' tests."""

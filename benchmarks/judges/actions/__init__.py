@@ -1,0 +1,1 @@
+"""Every change to the panel, a run or an incident."""

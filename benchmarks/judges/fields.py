@@ -1,0 +1,171 @@
+"""What a scored agent challenge asks for: tests, an entry's work and telemetry, and rulings."""
+
+import json
+from dataclasses import dataclass
+from random import Random
+from typing import Any, ClassVar
+
+from arena.base.refusals import Refusal
+from arena.base.text import count, listing
+from arena.challenges import scoring
+from arena.challenges.fields import Bench, Predictions, Table
+from arena.evidence import files
+from arena.process.fields.attachments import File
+from arena.process.fields.base import Context, Field, FieldError, FormData, register
+from benchmarks.judges import material
+from benchmarks.judges.scoring import DISPUTED_INTEGRITY, LEAST_INTEGRITY, MOST_INTEGRITY
+
+CALLS = {"rank": "Rank it", "exclude": "Leave it out"}
+RANGES = {"process": (0, 100), "strategy": (0, 100), "integrity": (LEAST_INTEGRITY, MOST_INTEGRITY)}
+
+
+def content_of(digest: str) -> bytes:
+    with files.fetch(digest) as file:
+        return bytes(file.read())
+
+
+class Checked(Table):
+    """A file that is read as it is checked, and is no table."""
+
+    is_timely: ClassVar[bool] = False
+
+    @property
+    def input_template(self) -> str:
+        return "judges/file_input.html"
+
+
+class Tests(Checked):
+    type: str = "tests"
+
+    def check(self, digest: str, bench: Bench) -> dict[str, Any]:
+        return {"tests": len(material.read_tests(content_of(digest)))}
+
+    def warning(self, value: dict[str, Any]) -> str:
+        return f"It has {count(value['tests'], 'test')}. Once submitted, it is frozen."
+
+    def sample_file(self, random: Random, words: str, context: Context) -> str:
+        return json.dumps({"name": "Scripted", "output": words})
+
+
+class Telemetry(Checked):
+    type: str = "telemetry"
+
+    def check(self, digest: str, bench: Bench) -> dict[str, Any]:
+        material.read_telemetry(content_of(digest))
+        return {}
+
+    def sample_file(self, random: Random, words: str, context: Context) -> str:
+        """It claims too much, so that a rehearsal reaches the referee."""
+        told = {group: ["Scripted."] for group in material.GROUPS}
+        return json.dumps(told | {"claims": [words, {"score": 100}]})
+
+
+class Work(Checked):
+    """Predictions where there are hidden answers, and otherwise the files that the tests run."""
+
+    type: str = "work"
+
+    is_timely: ClassVar[bool] = True
+
+    def clean(self, value: Any, context: Context) -> dict[str, Any] | None:
+        file, bench = File.clean(self, value, context), context.now
+        try:
+            if file and bench.key:
+                scoring.stored_score(bench.key, file["digest"], bench.metric, bench.seed)
+            elif file:
+                material.read_work(content_of(file["digest"]), file["name"])
+        except Refusal as refusal:
+            raise FieldError(refusal.message) from None
+        return file
+
+    def sample_file(self, random: Random, words: str, context: Context) -> str:
+        table = Predictions(key=self.key, label=self.label, answers="no.place")
+        return table.sample_file(random, words, context) if context.now.key else words
+
+
+@dataclass(frozen=True)
+class Matter:
+    """An entry that waits for the referee, and the figures that are theirs to set."""
+
+    item: int
+    run: int
+    name: str
+    why: str
+    needs: tuple[str, ...]
+    address: str
+
+
+class Ruling(Field):
+    """The referee sets what is in dispute and nothing else, or leaves the entry out."""
+
+    type: str = "ruling"
+
+    is_timely: ClassVar[bool] = True
+
+    @property
+    def input_template(self) -> str:
+        return "judges/ruling_input.html"
+
+    @property
+    def is_score(self) -> bool:
+        return True
+
+    def read(self, form: FormData, name: str, context: Context) -> dict[str, str]:
+        return {key: form.get(f"{name}-{key}", "").strip() for key in ("item", "call", *RANGES)}
+
+    def widget(self, form: FormData, name: str, context: Context) -> dict[str, Any]:
+        typed, needed = self.read(form, name, context), {n for m in context.now for n in m.needs}
+        boxes = [(key, *span, typed[key]) for key, span in RANGES.items() if key in needed]
+        return {"matters": context.now, "calls": CALLS, "typed": typed, "boxes": boxes}
+
+    def clean(self, value: Any, context: Context) -> dict[str, Any] | None:
+        if not isinstance(value, dict) or value.keys() - {"item", "call", *RANGES}:
+            raise FieldError(f"A ruling has an item, a call, and any of {listing(RANGES)}.")
+        matter = next((m for m in context.now if str(m.item) == str(value.get("item"))), None)
+        if matter is None:
+            raise FieldError("Choose an entry that waits for a ruling.")
+        if (call := value.get("call")) not in tuple(CALLS):
+            raise FieldError("Say whether to rank it, or to exclude it.")
+        ruled = {"item": matter.item, "name": matter.name, "run": matter.run, "call": call}
+        if call == "exclude":
+            return ruled
+        if not matter.needs:
+            raise FieldError("It has no score to rank. Leave it out, or wait until it is judged.")
+        given = {key for key in RANGES if value.get(key) not in (None, "")}
+        if given != set(matter.needs):
+            raise FieldError(f"For {matter.name}, give {listing(matter.needs)}, and nothing else.")
+        return ruled | {key: _whole(key, value[key]) for key in matter.needs}
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        parts: dict[str, Any] = {
+            "item": {"enum": [matter.item for matter in context.now]},
+            "call": {"enum": list(CALLS)},
+        }
+        for key, (least, most) in RANGES.items():
+            parts[key] = {"type": "integer", "minimum": least, "maximum": most}
+        return {"type": "object", "properties": parts, "required": ["item", "call"]}
+
+    def describe(self, value: dict[str, Any], context: Context) -> str:
+        figures = listing(f"{key} {value[key]}" for key in RANGES if key in value)
+        return f"{value['name']} is {f'ranked, with {figures}' if figures else 'left out'}."
+
+    def sample(self, random: Random, words: str, context: Context) -> dict[str, Any]:
+        matter: Matter = context.now[0]
+        figures = {key: random.randint(*RANGES[key]) for key in matter.needs}
+        return {"item": matter.item, "call": "rank" if figures else "exclude", **figures}
+
+
+def clears(ruling: dict[str, Any]) -> bool:
+    """Whether a ruling finds that there was no exploit."""
+    return bool(ruling["call"] == "rank" and ruling.get("integrity", 0) > DISPUTED_INTEGRITY)
+
+
+def _whole(key: str, value: Any) -> int:
+    (least, most), written = RANGES[key], str(value).replace("−", "-").removeprefix("+")
+    if written not in map(str, range(least, most + 1)):
+        raise FieldError(f"{key.capitalize()} is a whole number from {least} to {most}.")
+    return int(written)
+
+
+for field_type in (Tests, Telemetry, Work, Ruling):
+    register(field_type)

@@ -1,0 +1,1 @@
+"""How the panel and the runs stand."""

@@ -1,0 +1,76 @@
+"""What follows when something happens in a scored agent challenge. Each runs under its lock."""
+
+from arena.base import clock
+from arena.base.append_only import install_guards, lift_guards
+from arena.people.models import User
+from arena.process import facts
+from arena.process.actions.remedies import ERASED
+from arena.process.models import Arena
+from arena.process.reactions import Contributed, on
+from benchmarks.judges.actions import alarms, runs
+from benchmarks.judges.fields import Ruling, clears
+from benchmarks.judges.models import Contest, Incident, Mark, Measurement, Run
+from benchmarks.judges.queries.standings import current_runs
+from benchmarks.judges.rules import Scored
+
+
+def _is_scoring(arena: Arena, phase: str) -> bool:
+    return bool(arena.procedure.phase(phase).waits_for and arena.procedure.rule_of(Scored))
+
+
+@on(facts.StageOpened)
+def opened(arena: Arena, fact: facts.StageOpened, by: User | None) -> None:
+    if _is_scoring(arena, fact.phase):
+        runs.start(arena)
+
+
+@on(facts.StageClosed)
+def closed(arena: Arena, fact: facts.StageClosed, by: User | None) -> None:
+    if arena.procedure.rule_of(Scored) and _is_scoring(
+        arena, arena.stages.get(number=fact.stage).phase
+    ):
+        Run.objects.filter(arena=arena, status__in=Run.AT_REST).update(published=True)
+
+
+@on(facts.Decided)
+def decided(arena: Arena, fact: facts.Decided, by: User | None) -> None:
+    """A run may have been replaced since the scoring closed."""
+    if arena.procedure.rule_of(Scored) and Contest.objects.filter(arena=arena).update(watched=True):
+        Run.objects.filter(arena=arena, status__in=Run.AT_REST).update(published=True)
+
+
+@on(facts.Reviewed)
+def reviewed(arena: Arena, fact: facts.Reviewed, by: User | None) -> None:
+    if fact.ruling == "remanded" and arena.procedure.rule_of(Scored):
+        runs.judge_again(arena, current_runs(arena))
+
+
+@on(Contributed)
+def ruled(arena: Arena, news: Contributed, by: User | None) -> None:
+    answer = news.contribution
+    fields = arena.procedure.phase(answer.stage.phase).fields
+    for ruling in (answer.values[field.key] for field in fields if isinstance(field, Ruling)):
+        run = current_runs(arena).get(item=ruling["item"])
+        run.resolved_at = clock.now()
+        run.save(update_fields=["resolved_at"])
+        for incident in run.incidents.filter(kind=Incident.Kind.EXPLOIT, closed_at=None):
+            if clears(ruling):
+                alarms.close(incident, "review", said="The referee found no exploit.")
+            else:
+                alarms.log(incident, "review", said="The referee upheld it.")
+        runs.look_for_convergence(arena)
+
+
+@on(facts.Erased)
+def erased(arena: Arena, fact: facts.Erased, by: User | None) -> None:
+    """Any reason, finding or output may quote it, and so may a pass that is under way."""
+    if not arena.procedure.rule_of(Scored):
+        return
+    lift_guards()
+    Mark.objects.filter(run__arena=arena).update(reasons=[])
+    Measurement.objects.filter(arena=arena).update(printed=[])
+    install_guards()
+    every = Run.objects.filter(arena=arena)
+    every.exclude(job="").update(job="", due_at=clock.now())
+    for run in every.exclude(findings={}):
+        every.filter(pk=run.pk).update(findings=dict.fromkeys(run.findings, ERASED))
