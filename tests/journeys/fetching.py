@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from io import BytesIO
 from zipfile import ZipFile
 
-from django.db import connection
+from django.db import connection, connections
 
 from arena.process.queries import badges
 
@@ -46,7 +46,7 @@ def text_of(response):
 class Fetcher:
     def __init__(self, monkeypatch):
         self.fetched, self.counting, self.rows = {}, False, {}
-        monkeypatch.setattr(connection, "execute_wrappers", [self.forget_on_a_write])
+        monkeypatch.setattr(connections["default"], "execute_wrappers", [self.forget_on_a_write])
         counted = badges._counted
 
         def unwatched(*arguments):
