@@ -1,6 +1,6 @@
 """The keys of a mechanism's parts that a proposer may set, before anyone accepts them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -19,6 +19,8 @@ class Setting:
     is_number: bool
     # "date" or "text", where one plain line will not do.
     kind: str = ""
+    # Another setting's name and choice, where this counts only with that.
+    when: tuple[str, ...] = ()
 
     @property
     def shown(self) -> str:
@@ -33,9 +35,10 @@ def setting(
     help: str = "",
     choices: dict[str, Any] | None = None,
     kind: str = "",
+    when: tuple[str, ...] = (),
     **limits: Any,
 ) -> Any:
-    extra: dict[str, Any] = {"choices": choices or {}, "kind": kind}
+    extra: dict[str, Any] = {"choices": choices or {}, "kind": kind, "when": when}
     return pydantic.Field(default, title=label, description=help, json_schema_extra=extra, **limits)
 
 
@@ -59,4 +62,17 @@ def settings_of(owner: Strict) -> Iterator[Setting]:
         if extra and (not isinstance(owner, Settable) or name in owner.settable):
             about = (declared.title or name, declared.description or "", getattr(owner, name))
             is_number = not isinstance(declared.default, str)
-            yield Setting(name, *about, extra["choices"], is_number, extra["kind"])
+            yield Setting(name, *about, extra["choices"], is_number, extra["kind"], extra["when"])
+
+
+def grouped(settings: Iterable[Setting]) -> dict[str, Setting]:
+    """By name, with each after the choice that it depends on."""
+    found = {one.name: one for one in settings}
+    ordered = sorted(
+        found.values(), key=lambda s: (list(found).index((*s.when, s.name)[0]), s.when)
+    )
+    return {one.name: one for one in ordered}
+
+
+def in_force(settings: Mapping[str, Setting]) -> list[Setting]:
+    return [s for s in settings.values() if not s.when or settings[s.when[0]].value == s.when[1]]

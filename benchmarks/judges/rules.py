@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 
 from arena.base.settings import setting
 from arena.base.text import listing
-from arena.challenges.rules.held_out import LABELS, Metered
+from arena.challenges.rules.held_out import LABELS, Metered, Name
 from arena.challenges.rules.leaderboard import Aimed, Number
 from arena.challenges.rules.prize import PLACES, POLICIES
 from arena.methods.averages import trimmed
@@ -20,6 +20,7 @@ from benchmarks.judges import verdicts
 from benchmarks.judges.verdicts import COLUMNS, Line, Measured
 
 BASES = {"tests": "Hidden tests, which the site’s runner runs", "metric": "Hidden answers"}
+BY_TESTS, BY_METRIC = ("judged_by", "tests"), ("judged_by", "metric")
 METHOD = (
     "A score is 60% correctness, 20% process and 20% strategy, adjusted for integrity by −25 to "
     "+10, and held within 0 to 100. Equal scores share a rank."
@@ -86,13 +87,15 @@ class Scored(Metered):
     command: str = setting(
         "python3 main.py",
         "Test command",
-        "For hidden tests. It is run once for each, in the entry’s folder.",
+        "It is run for each test, in the entry’s folder.",
+        when=BY_TESTS,
         max_length=500,
     )
-    seconds: int = setting(10, "Seconds for each test", ge=1, le=300)
-    megabytes: int = setting(512, "Memory for each test, in MB", ge=32, le=16_000)
-    baseline: Number = setting("0", "The metric’s value that scores 0", "For hidden answers.")
-    goal: Number = setting("1", "The value that scores 100")
+    seconds: int = setting(10, "Seconds for each test", when=BY_TESTS, ge=1, le=300)
+    megabytes: int = setting(512, "Memory for each test, in MB", when=BY_TESTS, ge=32, le=16_000)
+    metric: Name = setting("accuracy", "Metric", "", LABELS, when=BY_METRIC)
+    baseline: Number = setting("0", "The metric’s value that scores 0", when=BY_METRIC)
+    goal: Number = setting("1", "The value that scores 100", when=BY_METRIC)
 
     figures: ClassVar[type[Figures]] = Standings
     wants: ClassVar[tuple[str, ...]] = ("entries", "lots")

@@ -67,8 +67,8 @@ class Line(Strict):
     commended: bool = False
 
     @property
-    def cells(self) -> list[str]:
-        return [self.shown.get(column, "–") for column in COLUMNS]
+    def cells(self) -> list[tuple[str, str]]:
+        return [(column, self.shown.get(column, "–")) for column in COLUMNS]
 
     @property
     def judges(self) -> list[tuple[Post, Marked, list[tuple[str, int]]]]:

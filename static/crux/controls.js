@@ -15,7 +15,16 @@ export function enhance(root) {
   for (const input of root.querySelectorAll("[data-own-zone]")) {
     input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
   }
+  showWhatApplies(root);
 }
+
+// A setting that counts only with some choice is put away without it, unless it has a fault.
+function showWhatApplies(root) {
+  for (const input of root.querySelectorAll("[data-when]:not([aria-invalid])")) {
+    input.closest(".field").hidden = input.form.elements[input.dataset.when].value !== input.dataset.is;
+  }
+}
+document.addEventListener("change", ({ target }) => target.form && showWhatApplies(target.form));
 
 document.addEventListener("input", ({ target }) => {
   if (target.dataset.slides) document.getElementById(target.dataset.slides).value = target.value;

@@ -34,8 +34,8 @@ PAGES = {
         "/challenges/",
         "/markets/",
         "/markets/value/",
-        *(f"/arenas/{arena}/" for arena in (18, 21, 23, 24)),
-        "/arenas/24/runs/2/1/",
+        *(f"/arenas/{arena}/" for arena in (18, 21, 23, 24, 25)),
+        "/arenas/25/runs/2/1/",
     ],
     "Chair": [
         "/",
@@ -60,7 +60,7 @@ PAGES = {
         "/arenas/12/answer/ratings/",
         "/accounts/profile/",
         "/arenas/20/",
-        "/arenas/25/",
+        "/arenas/26/",
         "/arenas/22/",
         "/markets/22/trade/?probability=70",
         "/markets/calibration/",
@@ -126,7 +126,8 @@ def test_no_serious_barrier_and_no_sideways_scrolling(demo, visit, scheme, width
         if role:
             become(page, role)
         for path in paths:
-            page.goto(demo.url + path)
+            if not page.goto(demo.url + path).ok and path != "/absent/":
+                faults.append((role, path, "does not open"))
             page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
             if page.evaluate("document.documentElement.scrollWidth") > width:
                 faults.append((role, path, "scrolls sideways"))

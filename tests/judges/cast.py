@@ -20,6 +20,7 @@ from tests.agents.cast import agent
 from tests.cast import Running
 from tests.challenges.cast import NO_LINKS, TERMS, give, table
 from tests.panels.cast import crowd
+from tests.servers import ROOT
 
 PRIMARIES = {"process": "anthropic", "strategy": "openai", "integrity": "google", "audit": "local"}
 ANSWERS = [n % 2 for n in range(14)]
@@ -31,6 +32,11 @@ TELEMETRY = {
     "context": ["4,000 tokens."],
     "claims": ["It runs."],
 }
+
+
+def examples():
+    """The manual's tests, telemetry and calibration case."""
+    return re.findall(r"```json\n(.*?)```", (ROOT / "docs/judges.md").read_text(), re.DOTALL)
 
 
 def strings(value):

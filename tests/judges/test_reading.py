@@ -7,11 +7,11 @@ from fractions import Fraction
 
 import pytest
 
-from benchmarks.judges import detectors, material, scoring
+from benchmarks.judges import cases, detectors, material, scoring
 from benchmarks.judges.detectors import Suspect
 from benchmarks.judges.states import Health, Member, Post, assess
 from tests.cast import refused
-from tests.judges.cast import TELEMETRY, zipped
+from tests.judges.cast import TELEMETRY, examples, zipped
 
 CODE = " ".join(f"total_{n} = step({n}) + total_{n - 1}" for n in range(20))
 
@@ -107,3 +107,10 @@ def test_when_several_states_apply_the_lowest_is_shown_and_every_restriction_hol
         ["degraded", "impaired", "emergency", "broken"],
     )
     assert now.halt and now.restriction(tournament=False, prize=True)
+
+
+def test_the_manuals_files_are_read():
+    tests, telemetry, case = (example.encode() for example in examples())
+    assert [test.args for test in material.read_tests(tests)] == [(), ("--short",)]
+    assert material.read_telemetry(telemetry)["claims"][0]["score"] == 50
+    assert cases.checked(material.read_objects(case * 5, 1000, "Case"))[4].known(Post.AUDIT) == 45

@@ -19,6 +19,7 @@ from arena.process.rules.base import Figures, Place, Rule, Tally, register
 
 LEADERS = 3
 FEWEST_REVIEWS = 2
+BY_METRIC = ("ranked_by", "metric")
 BASES = {"metric": "A frozen metric, with reviews", "scorecard": "The scorecard alone"}
 
 
@@ -106,11 +107,15 @@ class Leaderboard(Aimed):
     measurement: Place
     ranked_by: Literal["metric", "scorecard"] = setting("metric", "Ranked by", "", BASES)
     metric: str = setting(
-        "", "Metric", "What is measured, and how, if anything is.", kind="text", max_length=2000
+        "", "Metric", "What is measured, and how.", kind="text", when=BY_METRIC, max_length=2000
     )
-    baseline: Number = setting("", "The metric’s value that scores 0")
-    goal: Number = setting("", "The value that scores 100", "It may be below the other.")
-    metric_weight: int = setting(60, "The metric’s share of the score, in percent", ge=1, le=100)
+    baseline: Number = setting("", "The metric’s value that scores 0", when=BY_METRIC)
+    goal: Number = setting(
+        "", "The value that scores 100", "It may be below the other.", when=BY_METRIC
+    )
+    metric_weight: int = setting(
+        60, "The metric’s share of the score, in percent", when=BY_METRIC, ge=1, le=100
+    )
 
     figures: ClassVar[type[Figures]] = Board
     over: ClassVar[tuple[str, ...]] = ("each_admitted",)

@@ -123,6 +123,9 @@ class TermsForm(Form):
                 field = forms.CharField(widget=forms.Textarea({"rows": 4}), **about)
             else:
                 field = (forms.IntegerField if setting.is_number else forms.CharField)(**about)
+            if setting.when:
+                chooser, choice = setting.when
+                field.widget.attrs |= {"data-when": f"settings.{chooser}", "data-is": choice}
             self.fields[f"settings.{name}"], self.initial[f"settings.{name}"] = field, setting.value
 
     def _add_links(self, person: User) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 import pydantic
 from pydantic import model_validator
 
-from arena.base.settings import Setting, settings_of
+from arena.base.settings import Setting, grouped, in_force, settings_of
 from arena.base.strict import Key, Label, Strict
 from arena.base.text import listing
 from arena.process.fields import AnyField, Field
@@ -411,7 +411,11 @@ class Procedure(Strict):
     @property
     def settings(self) -> dict[str, Setting]:
         """One name sets the key of that name wherever it is."""
-        return {s.name: s for part, _ in self.settable_parts() for s in settings_of(part)}
+        return grouped(s for part, _ in self.settable_parts() for s in settings_of(part))
+
+    @property
+    def settings_in_force(self) -> list[Setting]:
+        return in_force(self.settings)
 
     def joined_in(self, phase: Phase) -> Role | None:
         """The role that anyone may take by answering this."""

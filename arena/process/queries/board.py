@@ -122,7 +122,7 @@ def brief(access: Access) -> Brief:
     subjects = [render_cited(subject, (), troubled, inline=True) for subject in plain]
     background = render_cited(terms.background, (), troubled)
     listed = items and not access.procedure.is_itemised
-    worded = (s for s in access.procedure.settings.values() if s.kind and s.value)
+    worded = (s for s in access.procedure.settings_in_force if s.kind and s.value)
     return Brief(
         background,
         subjects,

@@ -111,8 +111,7 @@ class Dossier:
         found = {"task": self.task, **self._measured(), "report": self.part(self.rule.report) or ""}
         for group, events in self.telemetry.items():
             for number, event in enumerate(events or ["None."], 1):
-                said = event if isinstance(event, str) else json.dumps(event, ensure_ascii=False)
-                found[f"{group}:{number}"] = text.plain(said)
+                found[f"{group}:{number}"] = text.plain(_in_words(event))
         room = MOST_SHOWN
         for number, (path, written) in enumerate(self.files.items(), 1):
             cut = "\n[The rest is not shown.]" if len(written) > room else ""
@@ -197,6 +196,15 @@ class Dossier:
             return float(own["digest"] == theirs["digest"])
         pair = (_shingles(file["digest"], file["name"]) - self._common for file in (own, theirs))
         return detectors.likeness(*pair)
+
+
+def _in_words(event: Any) -> str:
+    def written(value: Any) -> str:
+        return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+    if isinstance(event, dict):
+        return "\n".join(f"{key}: {written(value)}" for key, value in event.items())
+    return written(event)
 
 
 def _texts(digest: str, name: str) -> dict[str, str]:
