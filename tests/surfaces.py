@@ -21,7 +21,7 @@ def routes(patterns=None, prefix="/"):
             yield route
 
 
-def paths(arena, contributions, people):
+def paths(arena, contributions, people, **known):
     """A new kind of parameter fails here until it is given values."""
     cited = [citation.ref for turn in contributions for citation in cited_by(arena, turn)]
     values = {
@@ -47,12 +47,13 @@ def paths(arena, contributions, people):
         "hypothesis": [arena.inquiry.hypothesis_id if arena.procedure.hypothesis else 1],
         "artifact": [1],
         "entry": arena.items.exclude(contribution=None).values_list("number", flat=True)[:1] or [1],
-        **{name: [1] for name in ("run", "judge", "incident")},
+        **{name: [1] for name in ("run", "judge", "incident", "skill", "gold", "task")},
         "step": ["dismiss"],
         "aim": ["reopen"],
         "source": [Identifier.from_ref(ref).key for ref in cited[:1]] or ["unknown"],
         "paper": ["minutes.md", "roll-call.csv", "minority-report.md"],
         "secret": ["unknown"],
+        **known,
     }
     for route in routes():
         for chosen in itertools.product(*(values[name] for name in PARAMETER.findall(route))):

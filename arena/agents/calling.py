@@ -20,6 +20,7 @@ from arena.process.actions.acting import lock
 # What a provider adds to each message, in tokens, with room to spare.
 OVERHEAD = 50
 MOST_TOKENS = 2**31 - 1
+MOST_MONEY = 2**63 - 1
 
 
 class Capped(Exception):
@@ -30,10 +31,15 @@ def spent(calls: QuerySet[Call]) -> int:
     return int(calls.aggregate(total=Sum("cost", default=0))["total"])
 
 
-def call(made: Call, messages: Sequence[Message], schema: Mapping[str, Any]) -> Reply:
-    """`made` is not yet saved, and says whose call it is and what for."""
+def call(
+    made: Call, messages: Sequence[Message], schema: Mapping[str, Any], budget: int | None = None
+) -> Reply:
+    """`made` is not yet saved, and says whose call it is and what for.
+
+    A `budget` for its arena holds beside the site's caps.
+    """
     agent, started = made.agent, monotonic()
-    _reserve(made, messages)
+    _reserve(made, messages, budget)
     logged = Call.objects.filter(pk=made.pk)
     try:
         reply = providers.ask(agent, messages, schema)
@@ -69,7 +75,7 @@ def read_object(said: str) -> dict[str, Any]:
 
 
 @transaction.atomic
-def _reserve(made: Call, messages: Sequence[Message]) -> None:
+def _reserve(made: Call, messages: Sequence[Message], budget: int | None) -> None:
     """No token is shorter than a byte, so this bounds the cost before it is known."""
     agent = made.agent
     longest = sum(len(said.encode(errors="replace")) + OVERHEAD for _, said in messages)
@@ -78,7 +84,10 @@ def _reserve(made: Call, messages: Sequence[Message]) -> None:
     caps = {}
     if made.arena_id:
         own = Call.objects.filter(arena=lock(made.arena_id))
-        caps["this arena’s"] = (own, settings.AGENT_ARENA_CAP)
+        caps["this arena’s"] = (
+            own,
+            min(settings.AGENT_ARENA_CAP, MOST_MONEY if budget is None else budget),
+        )
     caps["the site’s daily"] = (Call.objects.filter(at__gte=midnight), settings.AGENT_DAILY_CAP)
     for whose, (calls, cap) in caps.items():
         if most and spent(calls) + most > cap:

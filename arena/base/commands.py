@@ -5,6 +5,7 @@ from argparse import ArgumentTypeError
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth import get_user_model
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -53,6 +54,15 @@ def require_installation() -> None:
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         raise Refusal("not-migrated", "The database is not up to date. Run `crux migrate` first.")
+
+
+def member_at(email: str) -> Any:
+    """The account that a command is to act as."""
+    require_installation()
+    found = get_user_model().objects.filter(email__iexact=email, is_active=True).first()
+    if found is None:
+        raise Refusal("no-account", f"No account has the address {email}.")
+    return found
 
 
 def site_and_token() -> tuple[str, str]:

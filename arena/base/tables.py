@@ -67,13 +67,19 @@ class Row:
         return value if 0 <= value <= 1 else None
 
 
-def read(content: bytes, columns: Sequence[str], optional: Sequence[str] = ()) -> list[Row]:
-    """The named columns of a CSV, tab-separated or Excel file. Other columns are ignored."""
+def read(
+    content: bytes, columns: Sequence[str], optional: Sequence[str] = (), prose: Sequence[str] = ()
+) -> list[Row]:
+    """The named columns of a CSV, tab-separated or Excel file. Other columns are ignored.
+
+    A cell is made one tidy line, unless its column is named in `prose`.
+    """
     if len(content) > MOST_BYTES:
         raise _too_big()
     workbook = is_workbook(content)
     tables = (
-        _table(lines, columns, optional) for lines in (_sheets if workbook else _delimited)(content)
+        _table(lines, columns, optional, prose)
+        for lines in (_sheets if workbook else _delimited)(content)
     )
     found = (rows for rows in tables if rows is not None)
     if (rows := next(found, None)) is not None:
@@ -112,16 +118,20 @@ def column_name(cell: str) -> str:
     return SPELLINGS.get(name, name)
 
 
-def _table(lines: Lines, columns: Sequence[str], optional: Sequence[str]) -> list[Row] | None:
+def _table(
+    lines: Lines, columns: Sequence[str], optional: Sequence[str], prose: Sequence[str]
+) -> list[Row] | None:
     filled = (cells for _, cells in islice(lines, MOST_ROWS) if any(map(str.strip, cells)))
     for cells in islice(filled, HEADER_WITHIN):
         names = [column_name(cell) for cell in cells]
         if set(columns) <= set(names):
-            return list(_rows(lines, names, [*columns, *optional]))
+            return list(_rows(lines, names, [*columns, *optional], prose))
     return None
 
 
-def _rows(lines: Lines, names: list[str], columns: Sequence[str]) -> Iterator[Row]:
+def _rows(
+    lines: Lines, names: list[str], columns: Sequence[str], prose: Sequence[str]
+) -> Iterator[Row]:
     if twice := [column for column in columns if names.count(column) > 1]:
         raise Refusal("bad-header", f"There is more than one column called {twice[0]}.")
     places = {column: names.index(column) for column in columns if column in names}
@@ -131,6 +141,7 @@ def _rows(lines: Lines, names: list[str], columns: Sequence[str]) -> Iterator[Ro
             raise _too_big()
         cells = [_tidy(cell) for cell in written] + [""] * (len(names) - len(written))
         given = {column: cells[place] for column, place in places.items()}
+        given |= {c: text.plain(written[places[c]]).strip() for c in prose if given.get(c)}
         row = Row(line, dict.fromkeys(columns, "") | given)
         if UNCALCULATED in given.values():
             raise row.fault(

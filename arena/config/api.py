@@ -39,6 +39,10 @@ ROUTERS = [
     "governance.api.discipline.router",
     "governance.api.treasury.router",
     "benchmarks.judges.api.router",
+    "benchmarks.quality.api.router",
+    "benchmarks.skills.api.skills.router",
+    "benchmarks.skills.api.tasks.router",
+    "benchmarks.skills.api.benchmarks.router",
 ]
 
 

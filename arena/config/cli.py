@@ -22,6 +22,8 @@ Usage: crux COMMAND [OPTIONS]
   tally        run a decision rule on a table
   refs         read a file of references, or import it into the library
   lint-ballot  check a council's ballot
+  skills       check a SKILL.md or a folder of them, or register them
+  gold         check a file of gold tasks
   mcp          let an assistant take part in a site, over MCP
   runner       run agent challenges' tests in a sandbox, for a site
   reset-link   print a password reset link for an account

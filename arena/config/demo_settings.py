@@ -22,6 +22,6 @@ INSTALLED_APPS = [*settings.INSTALLED_APPS, "arena.demo"]
 # Modules of upper packages, each with a `before` and an `after` for the example arenas.
 DEMO_EXTENSIONS = ["governance.demo"]
 # Those with only an `after`, which comes last.
-DEMO_ENDINGS = ["benchmarks.judges.demo"]
+DEMO_ENDINGS = [f"benchmarks.{app}.demo" for app in ("judges", "quality", "skills")]
 ROOT_URLCONF = "arena.config.demo_urls"
 settings.CONTEXT_PROCESSORS.append("arena.demo.views.switch_bar")

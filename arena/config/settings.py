@@ -88,6 +88,8 @@ INSTALLED_APPS = [
     "arena.agents",
     "governance",
     "benchmarks.judges",
+    "benchmarks.quality",
+    "benchmarks.skills",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -14,6 +14,8 @@ urlpatterns = [
     path("", include("arena.notices.urls")),
     path("", include("governance.urls")),
     path("", include("benchmarks.judges.urls")),
+    path("", include("benchmarks.quality.urls")),
+    path("", include("benchmarks.skills.urls")),
     path("admin/", site.urls),
     path("api/v1/docs", docs, name="api_docs"),
     path("api/v1/", api.urls),

@@ -1,1 +1,1 @@
-"""Double-entry books of non-cash tokens, in whole thousandths."""
+"""Double-entry books in whole thousandths: of non-cash tokens, dividends and skill credit."""

@@ -8,7 +8,7 @@ from django.db.models.functions import Coalesce
 
 from arena.base.refusals import Refusal
 from arena.ledger.amounts import written
-from arena.ledger.models import ISSUED, TREASURY, Account, Entry, Transfer
+from arena.ledger.models import CREDIT, DIVIDENDS, ISSUED, TREASURY, Account, Entry, Transfer
 from arena.people.models import User
 
 
@@ -26,6 +26,11 @@ def pledges(arena: int) -> str:
     return escrow(f"pledges-{arena}")
 
 
+def book_of(account: str) -> str:
+    """What the names of that book's accounts start with. For tokens, nothing."""
+    return next((book for book in (DIVIDENDS, CREDIT) if account.startswith(book)), "")
+
+
 def balance(account: str) -> int:
     return Account.objects.filter(name=account).values_list("balance", flat=True).first() or 0
 
@@ -36,6 +41,8 @@ def move(
     """From one account to any others. A key that has been posted before is refused."""
     if source in to or not to or min(to.values()) <= 0:
         raise Refusal("invalid", "A transfer moves some tokens to other accounts.")
+    if any(book_of(name) != book_of(source) for name in to):
+        raise Refusal("invalid", "Nothing moves between tokens, dividends and skill credit.")
     legs = {source: -sum(to.values()), **to}
     with transaction.atomic():
         names = sorted(legs)  # Always locked in one order, so that two transfers cannot deadlock.
@@ -47,6 +54,15 @@ def move(
         for account in accounts:
             _post(transfer, account, legs[account.name])
         return transfer
+
+
+def adjust(
+    key: str, kind: Transfer.Kind, account: str, amount: int, memo: str, by: User | None = None
+) -> None:
+    """Up or down, against what its book has issued."""
+    source, target = (book_of(account) + ISSUED, account)[:: 1 if amount > 0 else -1]
+    if amount:
+        move(key, kind, source, {target: abs(amount)}, memo, by)
 
 
 def empty(key: str, kind: Transfer.Kind, source: str, to: str, memo: str, by: User | None) -> None:
@@ -68,7 +84,7 @@ def findings() -> list[str]:
 
 
 def _post(transfer: Transfer, account: Account, amount: int) -> None:
-    if account.balance + amount < 0 and account.name != ISSUED:
+    if account.balance + amount < 0 and not account.may_be_negative:
         whose = "The treasury" if account.name == TREASURY else "The wallet"
         message = (
             f"{whose} holds {written(account.balance)} tokens, and {written(-amount)} are needed."

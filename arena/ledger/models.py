@@ -7,10 +7,12 @@ from arena.people.models import User
 
 # All tokens come out of the first, so it stands at minus the number in existence.
 ISSUED, TREASURY = "issued", "treasury"
+# The other books. The names of their accounts start with these, and each has its own `issued`.
+DIVIDENDS, CREDIT = "dividends/", "credit/"
 
 
 class Account(models.Model):
-    """`issued`, `treasury`, `wallet:ID` or `escrow:KEY`."""
+    """`issued`, `treasury`, `wallet:ID` or `escrow:KEY`, or an account of another book."""
 
     name = models.CharField(max_length=100, unique=True)
     # The sum of its entries, kept here so that the database can refuse an overdraft.
@@ -19,9 +21,16 @@ class Account(models.Model):
     class Meta:
         constraints = [
             models.CheckConstraint(
-                condition=Q(balance__gte=0) | Q(name=ISSUED), name="no_overdraft"
+                condition=Q(balance__gte=0)
+                | Q(name__in=[ISSUED, DIVIDENDS + ISSUED])
+                | Q(name__startswith=CREDIT),
+                name="no_overdraft",
             )
         ]
+
+    @property
+    def may_be_negative(self) -> bool:
+        return self.name in (ISSUED, DIVIDENDS + ISSUED) or self.name.startswith(CREDIT)
 
 
 class Transfer(AppendOnly):
@@ -36,6 +45,10 @@ class Transfer(AppendOnly):
         PAYOUT = "payout"
         TRADE = "trade"
         SETTLEMENT = "settlement"
+        AWARD = "award"
+        REVISION = "revision"
+        DECAY = "decay"
+        REVERSAL = "reversal"
 
     # Names what it is for, so that nothing is posted twice.
     key = models.CharField(max_length=120, unique=True)

@@ -25,6 +25,10 @@ def weighted_mean(scores: Iterable[tuple[Fraction | None, int]]) -> WeightedMean
     )
 
 
+def mean(values: Iterable[Fraction]) -> Fraction | None:
+    return weighted_mean((value, 1) for value in values).mean
+
+
 def median(values: Iterable[int | Fraction]) -> Fraction | None:
     ordered = sorted(values)
     if not ordered:

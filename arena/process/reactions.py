@@ -32,6 +32,13 @@ class Contributed:
 
 
 @dataclass(frozen=True)
+class Unseated:
+    """A recusal has emptied these roles' seats. Whoever convened the arena may fill them."""
+
+    roles: frozenset[str]
+
+
+@dataclass(frozen=True)
 class CreditEarned:
     """A payout should be proposed: thousandths by payee, some of whom must not be named."""
 

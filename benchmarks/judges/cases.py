@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pydantic
 
-from arena.base import text
+from arena.base import json_files, text
 from arena.base.refusals import Refusal
 from arena.base.strict import Strict
 from benchmarks.judges import material
@@ -50,4 +50,4 @@ def checked(given: list[dict[str, object]]) -> list[Case]:
 def shipped() -> list[Case]:
     """A model wrote and labelled these, by the rubrics' anchors."""
     content = Path(__file__).with_name("cases.json").read_bytes()
-    return checked(material.read_objects(content, MOST_BYTES, "Case"))
+    return checked(json_files.objects(content, MOST_BYTES, "Case"))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any, ClassVar
 
+from arena.base import archives
 from arena.base.refusals import Refusal
 from arena.base.text import count, listing
 from arena.challenges import scoring
@@ -73,7 +74,7 @@ class Work(Checked):
             if file and bench.key:
                 scoring.stored_score(bench.key, file["digest"], bench.metric, bench.seed)
             elif file:
-                material.read_work(content_of(file["digest"]), file["name"])
+                archives.files_in(content_of(file["digest"]), file["name"])
         except Refusal as refusal:
             raise FieldError(refusal.message) from None
         return file

@@ -4,10 +4,10 @@ from typing import Any
 from django import forms
 
 from arena.agents.queries import versions
-from arena.base import text
+from arena.base import json_files, text
 from arena.base.forms import Form
 from arena.base.refusals import Invalid, Refusal
-from benchmarks.judges import cases, material
+from benchmarks.judges import cases
 from benchmarks.judges.actions.panel import PLACES, place
 from benchmarks.judges.actions.responding import Response
 from benchmarks.judges.detectors import DETECTORS
@@ -39,7 +39,7 @@ class CasesForm(Form):
     def cases(self) -> list[dict[str, Any]]:
         content = self.cleaned_data["given"].read()
         try:
-            return material.read_objects(content, cases.MOST_BYTES, "Case")
+            return json_files.objects(content, cases.MOST_BYTES, "Case")
         except Refusal as refusal:
             raise Invalid("given", refusal.message) from None
 

@@ -28,6 +28,7 @@ from arena.process.rules.plurality import Chosen
 from governance import access as policy
 from governance.actions import escalation, sanctions, treasury
 from governance.actions.sittings import HANDED_OVER, STAND_IN
+from governance.matters import Matter
 from governance.models import Appeal, Report, Sanction
 
 MECHANISM, PANELLIST, PANEL = "moderation_appeal", "panellist", 3
@@ -65,6 +66,16 @@ def appeal_sanction(*, actor: User, sanction: Sanction, filing: Filing) -> Appea
         sanction.refresh_from_db()
         appeal = _filed(actor, arena, filing, policy.why_not_appeal_sanction(actor, sanction))
         appeal.sanction = sanction
+        return _lodge(appeal, arena)
+
+
+def appeal_matter(*, actor: User, matter: Matter, about: Arena, filing: Filing) -> Appeal:
+    """Its package has asked its own policy. `about` is the arena that the panel reads first."""
+    with ruling_on(about) as arena:
+        pending = actor.appeals.filter(kind=matter.key, state__in=Appeal.PENDING).exists()
+        one = Refusal("duplicate", "You already have such an appeal. Wait for it, or withdraw it.")
+        appeal = _filed(actor, arena, filing, one if pending else None)
+        appeal.kind, appeal.values = matter.key, matter.model_dump(mode="json")
         return _lodge(appeal, arena)
 
 
@@ -159,6 +170,8 @@ def conclude(appeal: Appeal, hearing: Arena) -> None:
     appeal.save()
     if appeal.sanction:
         _revise_sanction(appeal.sanction, ruling, share, appeal.note)
+    elif appeal.matter:
+        appeal.matter.revise(0 if ruling in ("voided", "remanded") else share, appeal.note)
     else:
         with ruling_on(appeal.about) as about:
             if not policy.is_moot(appeal):
@@ -227,7 +240,7 @@ def _lodge(appeal: Appeal, about: Arena) -> Appeal:
 def _eligible(appeal: Appeal) -> list[User]:
     """Whoever has heard fewest appeals comes first, and then the most senior."""
     pool = policy.senators() or policy.administrators()
-    sides = {appeal.appellant.principal}
+    sides = {appeal.appellant.principal, *(appeal.matter.concerns if appeal.matter else ())}
     if appeal.sanction and appeal.sanction.report:
         sides |= {appeal.sanction.by_id or 0, appeal.sanction.report.by.principal}
     else:
@@ -274,9 +287,11 @@ def _convene(appeal: Appeal, about: Arena) -> None:
     )
     # A senator who is passed over for a panel that is shown must have had a seat, blind or not.
     has_blind_roles = any(role.blind for role in about.procedure.roles)
+    audience = Arena.Audience.MEMBERS if appeal.matter else Arena.Audience.INVITED
     draft = Draft(
         question=appeal.title,
-        audience=about.audience if appeal.outcome else Arena.Audience.INVITED.value,
+        background=appeal.matter.explanation if appeal.matter else None,
+        audience=about.audience if appeal.outcome else audience.value,
         blinding="unnamed" if blind else "unnamed_panel" if has_blind_roles else None,
         notice=STAND_IN if by_administrator else "",
     )

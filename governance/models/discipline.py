@@ -6,6 +6,7 @@ from django.urls import reverse
 from arena.base import clock
 from arena.people.models import User
 from arena.process.models import Arena, Comment, Contribution, Hold, Outcome, Tombstone
+from governance.matters import MATTERS, Matter
 
 
 class AboutWords(models.Model):
@@ -65,7 +66,7 @@ class Sanction(models.Model):
 
 
 class Appeal(models.Model):
-    """Against an outcome, or against a moderator's sanction."""
+    """Against an outcome, a moderator's sanction, or a matter of an upper package."""
 
     class Ground(models.TextChoices):
         PROCEDURE = "procedure", "Procedure: the rules were not followed"
@@ -88,6 +89,9 @@ class Appeal(models.Model):
     arena = models.OneToOneField(Arena, models.PROTECT, null=True, related_name="appeal")
     outcome = models.ForeignKey(Outcome, models.PROTECT, null=True, related_name="appeals")
     sanction = models.OneToOneField(Sanction, models.PROTECT, null=True, related_name="appeal")
+    # The key of a kind of `Matter`, and its values.
+    kind = models.CharField(max_length=40, blank=True)
+    values = models.JSONField(default=dict)
     hold = models.OneToOneField(Hold, models.PROTECT, null=True, related_name="appeal")
     ground = models.CharField(max_length=12, choices=Ground)
     # Kept here only until it is the first contribution of the hearing.
@@ -106,7 +110,13 @@ class Appeal(models.Model):
         return reverse("appeal", args=[self.pk])
 
     @property
+    def matter(self) -> Matter | None:
+        return MATTERS[self.kind].model_validate(self.values) if self.kind else None
+
+    @property
     def title(self) -> str:
         """It names the arena by number, since its question may be private."""
+        if self.matter:
+            return f"An appeal against {self.matter.title}"
         against = "the outcome of" if self.outcome_id else "a moderator’s decision in"
         return f"An appeal against {against} arena {self.about_id}"

@@ -1,5 +1,6 @@
 """Everything that Crux holds about one person and their agents, for them to download."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -12,13 +13,16 @@ from arena.process.access.scopes import kin
 from arena.process.models import Comment, Conflict, Contribution, Draft, Seat, Signal, Upload
 from governance.models import Proposal, Report
 
+# Upper packages add what they hold, under keys of their own.
+HELD: list[Callable[[User], dict[str, Any]]] = []
+
+
+def rows(found: QuerySet[Any], *names: str) -> list[Any]:
+    return list(found.order_by("pk").values(*names))
+
 
 def personal_data(person: User) -> dict[str, Any]:
     """Other people's words are theirs, and are left out."""
-
-    def rows(found: QuerySet[Any], *names: str) -> list[Any]:
-        return list(found.order_by("pk").values(*names))
-
     accounts = User.objects.filter(Q(pk=person.pk) | Q(owner=person))
     wallets = [books.wallet(account.pk) for account in accounts]
     disclosed = Conflict.objects.filter(kin("person", person), source=Conflict.Source.SELF)
@@ -90,4 +94,5 @@ def personal_data(person: User) -> dict[str, Any]:
         "outside_payments": rows(
             person.outside_payments.all(), "amount", "reference", "memo", "at"
         ),
+        **{key: found for held in HELD for key, found in held(person).items()},
     }

@@ -36,6 +36,10 @@ PAGES = {
         "/markets/value/",
         *(f"/arenas/{arena}/" for arena in (18, 21, 23, 24, 25)),
         "/arenas/25/runs/2/1/",
+        "/skills/",
+        "/skills/1/",
+        "/skills/benchmarks/30/",
+        "/arenas/30/",
     ],
     "Chair": [
         "/",
@@ -64,7 +68,10 @@ PAGES = {
         "/arenas/22/",
         "/markets/22/trade/?probability=70",
         "/markets/calibration/",
+        "/skills/gold/1/",
+        "/skills/gold/new/",
     ],
+    "Juror 1": ["/arenas/31/", "/arenas/31/attempts/"],
     "Spectator": [
         "/requests/",
         "/arenas/2/",

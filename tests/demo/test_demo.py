@@ -12,6 +12,8 @@ from arena.process.audit.database import findings
 from arena.process.models import Arena
 from arena.process.queries.answers import revealed, sources
 from arena.process.queries.docket import docket
+from arena.process.queries.waiting import waiting_on
+from benchmarks.skills.models import Skill
 from governance.models import Appeal, Proposal
 from tests.cast import words
 
@@ -52,19 +54,27 @@ def check_the_senate_has_an_open_vote_a_decided_hearing_and_an_appeal():
     assert Proposal.objects.get(kind="issue").state == Appeal.objects.get().state == "open"
 
 
+def check_a_debate_is_rated_and_a_skill_is_before_its_jury(debates, client):
+    assert "From 3 assessors who took no part" in words(client.get(debates[0].get_absolute_url()))
+    assert [one.standing for one in Skill.objects.all()] == ["0.688", "unrated", "unrated"]
+    assert "Your turn: Bands" in [duty.what for duty in waiting_on(BY_KEY["juror_1"].user())]
+
+
 def test_the_demo_is_whole_and_each_start_renews_its_deadlines_and_adds_nothing(
     debates, clock, client
 ):
     """One test, since playing the demo takes longer than all that is asked of it."""
     check_the_arenas(debates, client)
     check_both_officers_have_work_waiting()
+    check_a_debate_is_rated_and_a_skill_is_before_its_jury(debates, client)
     check_the_senate_has_an_open_vote_a_decided_hearing_and_an_appeal()
 
     arenas = Arena.objects.count()
     clock.forward(days=90)
     seed.prepare()
-    sweeps.run_once()
     assert Arena.objects.count() == arenas
+    sweeps.run_once()
+    assert Arena.objects.filter(checkpoint=None).count() == arenas
     debates = debates.all()
     assert [arena.stages.last().phase for arena in debates[1:]] == ["expert", "synthesizer"]
     assert {arena.due_at for arena in debates[1:]} == {timezone.now() + timedelta(hours=48)}

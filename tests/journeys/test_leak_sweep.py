@@ -38,6 +38,7 @@ from arena.process.queries.catalogue import mechanism
 from arena.process.rehearsal.cast import Rehearsal
 from benchmarks.judges.fields import content_of
 from benchmarks.judges.models import Run
+from benchmarks.judges.rules import Scored
 from governance.models import Appeal, Proposal
 from tests.cast import PANEL_FILE, account
 from tests.journeys.fetching import Fetcher
@@ -199,7 +200,7 @@ class Sweep:
     def check_what_ai_judges_were_sent(self):
         """The task, and one entry's report and telemetry. No title, model, name or answer."""
         runs = Run.objects.filter(arena=self.arena)
-        assert bool(runs) == any(phase.waits_for for phase in self.arena.procedure.phases)
+        assert bool(runs) == bool(self.arena.procedure.rule_of(Scored))
         names = [holder.name for group in self.rehearsal.cast.values() for holder in group]
         for run in runs:
             task = self.arena.contributions.get(stage__phase="task").values["task"]

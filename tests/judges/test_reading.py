@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import pytest
 
+from arena.base import archives, json_files
 from benchmarks.judges import cases, detectors, material, scoring
 from benchmarks.judges.detectors import Suspect
 from benchmarks.judges.states import Health, Member, Post, assess
@@ -84,17 +85,17 @@ def test_telemetry_must_cover_its_six_groups():
 
 
 def test_an_archive_cannot_reach_outside_its_folder_or_fill_a_disk():
-    assert material.read_work(zipped(**{"top/main.py": "1", "top/lib/a": "2"}), "") == {
+    assert archives.files_in(zipped(**{"top/main.py": "1", "top/lib/a": "2"}), "") == {
         "lib/a": b"2",
         "main.py": b"1",
     }
     for name in ("../evil", "/etc/evil", "a/../../evil"):
         with refused("invalid", "cannot name a file"):
-            material.read_work(zipped(**{name: ""}), "")
+            archives.files_in(zipped(**{name: ""}), "")
     with refused("too-big"):
-        material.read_work(zipped(zipfile.ZIP_DEFLATED, bomb="0" * 20_000_001), "")
+        archives.files_in(zipped(zipfile.ZIP_DEFLATED, bomb="0" * 20_000_001), "")
     with refused("invalid", "damaged"):
-        material.read_work(zipped(a="1")[:40], "")
+        archives.files_in(zipped(a="1")[:40], "")
 
 
 def test_when_several_states_apply_the_lowest_is_shown_and_every_restriction_holds():
@@ -113,4 +114,4 @@ def test_the_manuals_files_are_read():
     tests, telemetry, case = (example.encode() for example in examples())
     assert [test.args for test in material.read_tests(tests)] == [(), ("--short",)]
     assert material.read_telemetry(telemetry)["claims"][0]["score"] == 50
-    assert cases.checked(material.read_objects(case * 5, 1000, "Case"))[4].known(Post.AUDIT) == 45
+    assert cases.checked(json_files.objects(case * 5, 1000, "Case"))[4].known(Post.AUDIT) == 45

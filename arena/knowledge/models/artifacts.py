@@ -77,6 +77,7 @@ class Link(models.Model):
     relation = models.CharField(max_length=20, choices=Relation)
     target = models.ForeignKey(Artifact, models.PROTECT, null=True, related_name="links_in")
     hypothesis = models.ForeignKey(Hypothesis, models.PROTECT, null=True, related_name="links")
+    at = models.DateTimeField(default=clock.now)
 
     class Meta:
         ordering = ["pk"]

@@ -10,19 +10,16 @@ from arena.ledger.amounts import PER_TOKEN
 from arena.markets.models import Jury, Market
 from arena.markets.queries import prices
 from arena.markets.rules import FEWEST_JURORS, FOR_THE_MARKET, Settlement, Valuation
-from arena.methods import lots
 from arena.methods.prizes import in_proportion
-from arena.people.access import why_suspended
 from arena.people.models import User
-from arena.people.queries import members
 from arena.process import reactions
-from arena.process.access import Access, Floor
+from arena.process.access import Floor
 from arena.process.actions.acting import ruling_on
 from arena.process.actions.convening import convene
 from arena.process.actions.proposing import Proposal, drawn_up
 from arena.process.models import Arena, Seat
 from arena.process.procedure import AUDIENCE
-from arena.process.queries import catalogue
+from arena.process.queries import catalogue, pools
 from arena.process.queries.answers import counted
 
 JURORS = 5
@@ -85,21 +82,14 @@ def _credit(market: Market, arena: Arena, utility: Fraction) -> reactions.Credit
 
 def _drawn(market: Market, arena: Arena) -> list[User]:
     """By the market's seed, from people who can see it, and had no part in it or its last jury."""
-    floor = Floor(arena)
-    seats = [s for s in floor.seats if s.role != AUDIENCE]
-    seats += Seat.objects.filter(arena__jury__market=market).select_related("holder")
-    involved = {arena.proposer.principal, *(seat.holder.principal for seat in seats if seat.holder)}
-    free = (
-        person
-        for person in members().filter(owner=None).exclude(pk__in=involved)
-        if not (person.is_agent or floor.cases_of(person) or why_suspended(person))
-        if Access(person, arena, floor).sees_arena
-    )
-    return sorted(free, key=lambda person: lots.ticket(arena.lot_seed, person.pk))[:JURORS]
+    seats = [seat for seat in Floor(arena).seats if seat.role != AUDIENCE]
+    parties = [arena.proposer, *(seat.holder for seat in seats if seat.holder)]
+    sat = Seat.objects.filter(arena__jury__market=market).values_list("holder", flat=True)
+    return pools.drawn(arena, arena.lot_seed, parties=parties, apart=set(sat))[:JURORS]
 
 
 def _convene(market: Market, arena: Arena, jurors: list[User]) -> None:
-    mechanism = next(m for m in catalogue.mechanisms() if m.procedure.rule_of(Valuation))
+    mechanism = catalogue.with_rule(Valuation)
     proposal = Proposal(
         question=f"What has come of the proposal in market {arena.pk}?",
         background=f"Read [the market and the oracle’s report]({arena.get_absolute_url()}) first.",

@@ -55,6 +55,14 @@ def seat(arena: Arena, role: str, person: User) -> Seat:
     return new
 
 
+def replace(arena: Arena, role: str, person: User) -> None:
+    """Seat them with turns of their own. An empty seat that a recusal left is given up."""
+    for empty in (old for old in Floor(arena).working_seats(role) if old.holder is None):
+        empty.turns.filter(state=Turn.State.OPEN).delete()
+        seating.end(arena, empty)
+    seating.refresh_turns(arena, seat(arena, role, person))
+
+
 def set_roll(arena: Arena, role: str, people: Sequence[User]) -> None:
     """Before the role's turns are dealt. Whoever is recused stays off it."""
     floor = Floor(arena)

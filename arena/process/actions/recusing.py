@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from arena.people.models import User
-from arena.process import facts
+from arena.process import facts, reactions
 from arena.process.access import Access, Floor
 from arena.process.access.sight import is_revealed
 from arena.process.actions import cases, progress, results, seating
@@ -45,7 +45,10 @@ def recuse(arena: Arena, case: Conflict, did: str, reason: str, *, by: User) -> 
         if floor.stage and floor.phase and (floor.phase.assign or passes_on):
             deal_turns(arena, floor.stage)
     else:
+        lost = frozenset(s.role for s in seats if s.is_current and s.role != AUDIENCE)
         _unseat(arena, seats, by)
+        if lost:
+            reactions.tell(arena, reactions.Unseated(lost), by)
     for seat in Floor(arena).seats:  # Whoever has taken over from them now owes what was struck.
         if seat.is_accepted and any(old != seat and old.place == seat.place for old in seats):
             seating.refresh_turns(arena, seat)

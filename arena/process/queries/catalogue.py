@@ -8,6 +8,7 @@ from arena.process.models import Arena, Mechanism, Policy
 from arena.process.procedure import Appeal, Terms
 from arena.process.procedure.policies import POLICIES, Setting
 from arena.process.procedure.tailoring import formatted
+from arena.process.rules import Rule
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,11 @@ def mechanisms() -> list[Mechanism]:
 
 def startable() -> list[Mechanism]:
     return [known for known in mechanisms() if not known.procedure.convened]
+
+
+def with_rule(kind: type[Rule]) -> Mechanism:
+    """What a package convenes. It knows it by its rule, and not by its name."""
+    return next(m for m in mechanisms() if m.procedure.convened and m.procedure.rule_of(kind))
 
 
 def mechanism(slug: str, version: int | None = None) -> Mechanism:

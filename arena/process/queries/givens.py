@@ -18,7 +18,7 @@ MEASURED: dict[str, Callable[[Arena], dict[str, Any]]] = {}
 
 def givens_for(arena: Arena, key: str, up_to: Stage) -> Givens:
     rule, asked, groups, thin = arena.procedure.rule(key), {}, {}, []
-    phase = next(iter(rule.inputs())).partition(".")[0]
+    phase = next(iter(rule.inputs()), "").partition(".")[0]
     stages = arena.stages.filter(phase=phase, number__lte=up_to.number)
     for stage in stages if "groups" in rule.wants else []:
         strata = _strata(stage)

@@ -25,6 +25,10 @@ class Sign:
     key: str
     words: str
 
+    @property
+    def is_declared(self) -> bool:
+        return self.key.startswith("interest:")
+
 
 def signs(floor: Floor) -> dict[User, list[Sign]]:
     """For each person in a neutral seat. An agent has the ties of its owner."""
@@ -40,7 +44,7 @@ def signs(floor: Floor) -> dict[User, list[Sign]]:
             neutrals.append(seat.holder)
     if not (parties and neutrals):
         return {}
-    known = _Known(floor, list(people))
+    known = Known(list(people), has_payout=bool(floor.arena.terms.stakes.payout_tokens))
     found = {
         person: [
             sign
@@ -56,9 +60,9 @@ def signs(floor: Floor) -> dict[User, list[Sign]]:
     return found
 
 
-class _Known:
-    def __init__(self, floor: Floor, people: list[int]) -> None:
-        self.has_payout = bool(floor.arena.terms.stakes.payout_tokens)
+class Known:
+    def __init__(self, people: list[int], *, has_payout: bool = False) -> None:
+        self.has_payout = has_payout
         self.interests = defaultdict[int, list[Interest]](list)
         for interest in Interest.objects.filter(person__in=people, ended_at=None):
             self.interests[interest.person_id].append(interest)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any
 
-from arena.base import text
+from arena.base import archives, text
 from arena.base.refusals import Refusal
 from arena.challenges.queries import frozen
 from arena.challenges.rules.held_out import LABELS
@@ -208,7 +208,7 @@ def _in_words(event: Any) -> str:
 
 
 def _texts(digest: str, name: str) -> dict[str, str]:
-    return material.readable(material.read_work(content_of(digest), name))
+    return material.readable(archives.files_in(content_of(digest), name))
 
 
 @lru_cache(maxsize=256)

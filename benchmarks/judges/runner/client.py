@@ -7,8 +7,8 @@ from typing import Any
 
 import httpx
 
+from arena.base import archives
 from arena.base.refusals import Refusal
-from benchmarks.judges import material
 from benchmarks.judges.runner.protocol import REPEATS, Asked, Attempt, Job, Results
 from benchmarks.judges.runner.sandbox import Limits, Sandbox
 
@@ -46,7 +46,7 @@ class Runner:
                 raise Refusal("damaged", "The entry was damaged on its way.")
             self.sandbox.check(job.command[0])
             with TemporaryDirectory(prefix="crux-runner-") as folder:
-                for name, content in material.read_work(work, job.name).items():
+                for name, content in archives.files_in(work, job.name).items():
                     (path := Path(folder, name)).parent.mkdir(parents=True, exist_ok=True)
                     path.write_bytes(content)
                     path.chmod(0o700)

@@ -5,14 +5,12 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from arena.base.commands import FINDING, CruxCommand, require_installation
+from arena.base.commands import FINDING, CruxCommand, member_at
 from arena.base.files import read_bytes
-from arena.base.refusals import Refusal
 from arena.base.text import count
 from arena.evidence import imports, references
 from arena.evidence.models import Import
 from arena.evidence.references.records import Broken, Record, work_of
-from arena.people.models import User
 
 
 class Command(CruxCommand):
@@ -47,11 +45,7 @@ class Command(CruxCommand):
         return [str(record) for record in records if isinstance(record, Broken)]
 
     def enter(self, records: list[Record], file: Path, email: str) -> list[str]:
-        require_installation()
-        member = User.objects.filter(email__iexact=email, is_active=True).first()
-        if member is None:
-            raise Refusal("no-account", f"No account has the address {email}.")
-        job = Import.objects.create(by=member, name=file.name[-200:])
+        job = Import.objects.create(by=member_at(email), name=file.name[-200:])
         imports.carry_out(job, records, lambda job: self.tell(f"{job.done:,} of {job.total:,}"))
         self.stdout.write(
             json.dumps({"added": job.added, "known": job.known, "left_out": job.left_out})

@@ -1,0 +1,1 @@
+"""The quality of a finished debate, as assessors who took no part in it find it."""

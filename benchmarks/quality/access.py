@@ -1,0 +1,28 @@
+"""Which arenas can be assessed, and who may ask. The debate's own policy comes first."""
+
+from arena.base.refusals import Refusal
+from arena.process.access import Access
+from arena.process.models import Arena
+from arena.process.rules.shift import Shift
+from benchmarks.quality.models import Review
+
+
+def is_finished_debate(arena: Arena) -> bool:
+    """Whatever polls convictions before and after is a debate."""
+    return arena.status == Arena.Status.DECIDED and arena.procedure.rule_of(Shift) is not None
+
+
+def standing_review(debate: Arena) -> Review | None:
+    """The one that rated it, or is under way."""
+    latest = Review.objects.filter(debate=debate).select_related("arena").last()
+    return latest if latest and (latest.is_rated or not latest.arena.is_over) else None
+
+
+def why_not_ask(access: Access, standing: Review | None) -> Refusal | None:
+    if refusal := access.why_not_write():
+        return refusal
+    if not (is_finished_debate(access.arena) and access.sees_outcome):
+        return Refusal("not-decided", "Only a finished debate can be assessed.")
+    if standing:
+        return Refusal("duplicate", "It is assessed once, and that has already been asked for.")
+    return None

@@ -1,0 +1,30 @@
+from django.db import models
+
+from arena.people.models import User
+from arena.process.models import Arena, Contribution
+
+
+class Review(models.Model):
+    """The arena in which a debate is assessed. One that reaches no score can be asked for again."""
+
+    arena = models.OneToOneField(Arena, models.PROTECT, primary_key=True, related_name="review")
+    debate = models.ForeignKey(Arena, models.PROTECT, related_name="reviews")
+    asked_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # The keys of the debate's contributions, in the order of its first items.
+    turns = models.JSONField()
+    seed = models.CharField(max_length=32)
+    is_rated = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Marked(models.Model):
+    """An index for profiles. An anonymous turn has no row."""
+
+    review = models.ForeignKey(Review, models.PROTECT, related_name="+")
+    contribution = models.OneToOneField(Contribution, models.PROTECT, related_name="+")
+    # From 0 to 1, and the labels of what most assessors marked.
+    score = models.FloatField()
+    strengths = models.JSONField()
+    failings = models.JSONField()

@@ -1,0 +1,1 @@
+"""What assessors are given, and what is made of their marks."""

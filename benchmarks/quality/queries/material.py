@@ -1,0 +1,44 @@
+"""What the assessors of a debate are given. It is only what any of its spectators can read."""
+
+from fractions import Fraction
+from typing import Any
+
+from arena.methods.averages import mean
+from arena.process.access import Access
+from arena.process.fields.answers import Shown
+from arena.process.models import Arena, Contribution
+from arena.process.procedure import Phase
+from arena.process.queries.answers import revealed, standing, standing_figures
+from arena.process.queries.proceedings import Proceedings
+from arena.process.queries.transcript import speech
+from arena.process.rules.shift import Moved
+from benchmarks.quality.models import Review
+
+
+def argued(debate: Arena) -> list[Contribution]:
+    return [
+        turn for turn in revealed(debate) if debate.procedure.phase(turn.stage.phase).takes_writing
+    ]
+
+
+def turns_to_read(access: Access, phase: Phase) -> dict[int, list[Shown]]:
+    """By item, without their authors."""
+    review = Review.objects.filter(arena=access.arena).select_related("debate").first()
+    if review is None or access.person is None:
+        return {}
+    reader = Access(access.person, review.debate, Proceedings(review.debate))
+    turns = standing(review.debate).filter(key__in=review.turns) if reader.sees_arena else []
+    return {
+        review.turns.index(turn.key) + 1: speech(reader, turn).parts
+        for turn in turns
+        if reader.sees_content(turn)
+    }
+
+
+def measured(arena: Arena) -> dict[str, Any]:
+    review = Review.objects.filter(arena=arena).first()
+    for polls in standing_figures(review.debate) if review else []:
+        if isinstance(polls, Moved) and polls.pairs:
+            moves = (Fraction(abs(b - a), polls.high - polls.low) for a, b in polls.pairs)
+            return {"moved": str(mean(moves))}
+    return {}

@@ -1,0 +1,206 @@
+"""What the assessors of a debate found, together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any, ClassVar
+
+from arena.base.strict import Strict
+from arena.base.text import count
+from arena.methods.averages import mean, median, trimmed
+from arena.process.fields.base import UNABLE, Field
+from arena.process.fields.words import Choice
+from arena.process.rules.base import Figures, Place, Rule, Tally, register
+
+FEWEST_ASSESSORS = 2
+# A mean move of this share of the scale counts in full.
+FULL_SHIFT = Fraction(1, 4)
+
+
+class MarkedTurn(Strict):
+    item: int
+    title: str
+    assessors: int
+    # Each label that anyone marked, with how many did.
+    strengths: tuple[tuple[str, int], ...]
+    failings: tuple[tuple[str, int], ...]
+    # How many strengths there are to mark.
+    possible: int
+    # Why most would have moderated it away, if they would.
+    objection: str = ""
+
+    @property
+    def score(self) -> Fraction:
+        """Each failure mode cancels one strength."""
+        good, bad = (sum(n for _, n in marks) for marks in (self.strengths, self.failings))
+        return Fraction(max(good - bad, 0), self.assessors * self.possible)
+
+    @property
+    def percent(self) -> str:
+        return trimmed(100 * self.score, 0)
+
+    def agreed(self, marks: Iterable[tuple[str, int]]) -> list[str]:
+        return [label for label, many in marks if 2 * many > self.assessors]
+
+
+class LabelledRound(Strict):
+    title: str
+    # Empty where the assessors are evenly split.
+    label: str
+    votes: tuple[tuple[str, int], ...]
+
+
+class Assessed(Figures):
+    assessors: int
+    turns: tuple[MarkedTurn, ...] = ()
+    rounds: tuple[LabelledRound, ...] = ()
+    # The mean distance that a conviction moved, as a share of the scale, where it is published.
+    moved: str | None = None
+    # The median share of that, in percent, which is due to evidence.
+    by_evidence: str | None = None
+
+    @property
+    def is_rated(self) -> bool:
+        return bool(self.turns)
+
+    @property
+    def argument(self) -> Fraction | None:
+        return mean(turn.score for turn in self.turns)
+
+    @property
+    def shift(self) -> Fraction | None:
+        if self.moved is None or self.by_evidence is None:
+            return None
+        return (
+            min(Fraction(self.moved) / FULL_SHIFT, Fraction(1)) * Fraction(self.by_evidence) / 100
+        )
+
+    @property
+    def shift_working(self) -> str:
+        if self.moved is None:
+            return "Too few answered both polls for the moves to be published."
+        moved = (
+            f"Convictions moved by {trimmed(100 * Fraction(self.moved), 1)}% of the scale on "
+            f"average, where {100 * FULL_SHIFT}% counts in full."
+        )
+        if self.by_evidence is None:
+            return f"{moved} No assessor could say why."
+        return (
+            f"{moved} The assessors put {trimmed(Fraction(self.by_evidence))}% of that down to "
+            "evidence."
+        )
+
+    @property
+    def decision(self) -> str | None:
+        return f"Assessed by {self.assessors}" if self.is_rated else None
+
+    @property
+    def working(self) -> list[str]:
+        if not self.is_rated:
+            return [f"It has {count(self.assessors, 'assessment')}, and takes {FEWEST_ASSESSORS}."]
+        return [
+            *(f"{turn.title}: {turn.percent} of 100." for turn in self.turns),
+            *(
+                f"{one.title}: {one.label.lower() or 'the assessors are split'}."
+                for one in self.rounds
+            ),
+            self.shift_working,
+        ]
+
+
+class DebateQuality(Rule):
+    rule: str = "debate_quality"
+    strengths: Place
+    failings: Place
+    # A choice whose first option lets a turn stand.
+    moderation: Place
+    cruxes: Place
+    evidence: Place
+
+    figures: ClassVar[type[Figures]] = Assessed
+    over: ClassVar[tuple[str, ...]] = ("each_item",)
+
+    @property
+    def template(self) -> str:
+        return "quality/marks.html"
+
+    @property
+    def explanation(self) -> str:
+        return (
+            "A turn scores the share of the strengths that are marked, and each failure mode "
+            "cancels one. It takes more than half of the assessors to find that a turn should not "
+            f"stand, or to label a round. It takes {FEWEST_ASSESSORS} assessments."
+        )
+
+    def inputs(self) -> dict[str, str]:
+        return {
+            self.strengths: "turn_marks",
+            self.failings: "marks",
+            self.moderation: "choice",
+            self.cruxes: "choice",
+            self.evidence: "scale",
+        }
+
+    def compute(self, tally: Tally) -> Assessed:
+        said: dict[str, dict[int, list[Any]]] = {
+            place: defaultdict(list) for place in self.inputs()
+        }
+        for place, by_item in said.items():
+            for answer, value in tally.given(place):
+                by_item[answer.item or 0].append(value)
+        assessors = len({answer.voice for answer in tally.answers})
+        marked = sorted(
+            n for n, all in said[self.strengths].items() if len(all) >= FEWEST_ASSESSORS
+        )
+        if not marked:
+            return Assessed(assessors=assessors)
+        shares = [v for given in said[self.evidence].values() for v in given if v != UNABLE]
+        middle = median(shares)
+        return Assessed(
+            assessors=assessors,
+            turns=tuple(self._turn(tally, item, said) for item in marked),
+            rounds=tuple(
+                _round(tally.items[item], _counted(tally.fields[self.cruxes], given))
+                for item, given in sorted(said[self.cruxes].items())
+            ),
+            moved=tally.givens.measured.get("moved"),
+            by_evidence=None if middle is None else str(middle),
+        )
+
+    def _turn(
+        self, tally: Tally, item: int, said: Mapping[str, Mapping[int, list[Any]]]
+    ) -> MarkedTurn:
+        def marks(place: str) -> tuple[tuple[str, int], ...]:
+            return _counted(tally.fields[place], (k for one in said[place][item] for k in one))
+
+        findings, field = said[self.moderation][item], tally.fields[self.moderation]
+        against = [key for key in findings if key != next(iter(_labels(field)))]
+        commonest = max(_counted(field, against), key=lambda pair: pair[1], default=("", 0))
+        return MarkedTurn(
+            item=item,
+            title=tally.items[item],
+            assessors=len(said[self.strengths][item]),
+            strengths=marks(self.strengths),
+            failings=marks(self.failings),
+            possible=len(_labels(tally.fields[self.strengths])),
+            objection=commonest[0] if 2 * len(against) > len(findings) else "",
+        )
+
+
+def _labels(field: Field) -> dict[str, str]:
+    assert isinstance(field, Choice)
+    return field.labels
+
+
+def _counted(field: Field, keys: Iterable[str]) -> tuple[tuple[str, int], ...]:
+    counts = Counter(keys)
+    return tuple((label, counts[key]) for key, label in _labels(field).items() if counts[key])
+
+
+def _round(title: str, votes: tuple[tuple[str, int], ...]) -> LabelledRound:
+    cast = sum(many for _, many in votes)
+    label = next((label for label, many in votes if 2 * many > cast), "")
+    return LabelledRound(title=title, label=label, votes=votes)
+
+
+register(DebateQuality)

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from benchmarks.quality import views
+
+urlpatterns = [path("arenas/<int:arena>/assess/", views.ask, name="assess")]

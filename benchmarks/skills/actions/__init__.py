@@ -1,0 +1,1 @@
+"""Every change to skills, gold tasks, benchmarks and the two ledgers."""

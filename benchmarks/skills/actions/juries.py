@@ -1,0 +1,132 @@
+"""Drawing a benchmark's juries, showing them the evidence, and keeping it from leaking."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+
+from arena.base import clock
+from arena.base.refusals import NotFound, Refusal
+from arena.base.text import count
+from arena.people.models import User
+from arena.process.access import Access, Floor
+from arena.process.actions import convening
+from arena.process.actions.proposing import Proposal, drawn_up
+from arena.process.models import Arena
+from arena.process.procedure import AUDIENCE
+from arena.process.queries import pools
+from benchmarks.skills import access as policy
+from benchmarks.skills import grading
+from benchmarks.skills.actions import gold
+from benchmarks.skills.models import Benchmark, Checkpoint
+from benchmarks.skills.queries import evidence, families
+from benchmarks.skills.rules import FEWEST_JURORS, Credit, Reuse
+from governance.access import senators
+
+JURORS = 5
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    performance: evidence.Performance | None
+    # Not until the bands are in, since the amount of use could tell which skill it is.
+    reuse: list[evidence.Used]
+
+
+def empanel(benchmark: Benchmark, arena: Arena) -> str:
+    """Returns why it cannot yet, if it cannot. The caller holds the arena's lock."""
+    juror, foreperson = evidence.roles_in(arena.procedure)
+    if Floor(arena).working_seats(juror):
+        return ""
+    drawn = _drawn(benchmark, arena, arena.lot_seed)[:JURORS]
+    if len(drawn) < FEWEST_JURORS:
+        lacking = count(FEWEST_JURORS - len(drawn), "more person", "more people")
+        return f"Its jury needs {lacking} with no tie to the skill or its tasks."
+    for role, person in [*((juror, one) for one in drawn), (foreperson, drawn[0])]:
+        convening.seat(arena, role, person)
+    return ""
+
+
+def refill(benchmark: Benchmark, arena: Arena, lost: frozenset[str]) -> None:
+    """After a recusal. The caller holds the arena's lock."""
+    juror, foreperson = evidence.roles_in(arena.procedure)
+    sat = {seat.holder_id for seat in Floor(arena).seats if seat.role != AUDIENCE}
+    fresh = [p for p in _drawn(benchmark, arena, arena.lot_seed) if p.pk not in sat]
+    if juror in lost and fresh:
+        convening.replace(arena, juror, fresh[0])
+    sitting = [seat.holder for seat in Floor(arena).working_seats(juror) if seat.holder]
+    if foreperson in lost and sitting:
+        convening.replace(arena, foreperson, sitting[0])
+
+
+@transaction.atomic
+def call_checkpoint(checkpoint: int) -> None:
+    """One at a time, in order. With too few people free, it is tried again the next day."""
+    found = Checkpoint.objects.select_for_update().get(pk=checkpoint)
+    benchmark = found.benchmark
+    if found.due_at is None or found.due_at > clock.now():
+        return
+    earlier = benchmark.checkpoints.filter(day__lt=found.day).select_related("arena")
+    waits = any(one.due_at or (one.arena and not one.arena.is_over) for one in earlier)
+    seed = f"{benchmark.arena.lot_seed}:{found.day}"
+    drawn = [] if waits else _drawn(benchmark, benchmark.arena, seed)[:JURORS]
+    found.due_at = clock.now() + timedelta(days=1)
+    if len(drawn) >= FEWEST_JURORS:
+        found.arena, found.due_at = _convene_checkpoint(found, drawn), None
+    found.save()
+
+
+def exhibit(access: Access) -> Exhibit:
+    """The one way in which a task's answer reaches a juror."""
+    if (benchmark := evidence.benchmark_of(access.arena)) is None:
+        raise NotFound
+    access.require(policy.why_no_evidence(access))
+    assert access.person is not None
+    used, rule = evidence.reuse(benchmark.version.skill), access.procedure.rule_of(Credit)
+    if rule is None:
+        return Exhibit(None, used)
+    if benchmark.answered_at is None:
+        raise Refusal("out-of-turn", "The skill is still answering its tasks.")
+    tasks = (attempt.task for attempt in benchmark.attempts.select_related("task"))
+    gold.expose(tasks, access.person, f"judging benchmark {benchmark.pk}", with_answer=True)
+    banded = any(s.closed_at and rule.bands.startswith(f"{s.phase}.") for s in access.floor.stages)
+    return Exhibit(evidence.performance(benchmark), used if banded else [])
+
+
+def screen(benchmark: Benchmark, author: User, written: str) -> None:
+    """Only a juror's words are compared with the tasks, or anyone could guess at them here."""
+    if benchmark.is_blind and policy.owns(author, benchmark.version.skill):
+        raise Refusal("own-case", "This is your skill, and its jury must not learn that yet.")
+    sat = benchmark.arena.seats.filter(holder=author).exclude(role=AUDIENCE).exists()
+    secrets = benchmark.attempts.values_list("task__prompt", "task__answer") if sat else []
+    if grading.quotes(written, (one for pair in secrets for one in pair)):
+        raise Refusal(
+            "invalid", "This quotes a held-out task or its answer. Say it in other words."
+        )
+
+
+def _drawn(benchmark: Benchmark, arena: Arena, seed: str) -> list[User]:
+    """Senators come last, so that some are left to hear an appeal."""
+    return pools.drawn(
+        arena,
+        seed,
+        parties=[benchmark.version.skill.owner, benchmark.runner],
+        apart=[benchmark.gold.curator_id],
+        last={senator.pk for senator in senators()},
+    )
+
+
+def _convene_checkpoint(checkpoint: Checkpoint, jurors: list[User]) -> Arena:
+    benchmark, mechanism = checkpoint.benchmark, families.mechanism()
+    skill, whole = benchmark.version.skill, mechanism.procedure
+    proposal = Proposal(
+        format=next(one.key for one in whole.formats if whole.in_format(one.key).rule_of(Reuse)),
+        question=f"How far is the skill {skill.name} reused, {checkpoint.day} days on?",
+        background=f"This revisits [benchmark {benchmark.pk}]({benchmark.get_absolute_url()}).",
+        audience=Arena.Audience.PUBLIC if skill.public else Arena.Audience.MEMBERS,
+        rubric=benchmark.arena.procedure.rubrics[0],
+        notice=benchmark.arena.terms.notice,
+    )
+    terms = drawn_up(mechanism, proposal)
+    juror, foreperson = evidence.roles_in(terms.procedure)
+    return convening.convene(mechanism, terms, {juror: jurors, foreperson: jurors[:1]})

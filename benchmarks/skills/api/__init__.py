@@ -1,0 +1,1 @@
+"""Skills, gold tasks and benchmarks, for programs."""

@@ -1,0 +1,132 @@
+"""What a juror gives: a band for each line of the rubric, a verdict, or a signature."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+from arena.base.text import listing
+from arena.methods.averages import trimmed
+from arena.process.fields.base import Context, Dimension, Field, FieldError, FormData, register
+from arena.process.fields.numbers import Number, number_within
+from arena.process.fields.words import Choice
+
+BANDS = {
+    "strong_fail": Fraction(-1),
+    "fail": Fraction(-1, 2),
+    "pass": Fraction(1, 2),
+    "strong_pass": Fraction(1),
+}
+DRIFT = "No drift toward safe but empty output"
+
+
+def signed(value: Fraction, places: int = 3) -> str:
+    return trimmed(value, places).replace("-", "−")
+
+
+def named(band: str) -> str:
+    return f"{band.replace('_', ' ').capitalize()} ({signed(BANDS[band])})"
+
+
+def lines_of(rubric: Sequence[Dimension]) -> list[str]:
+    """Every rubric has the line on drift, whether or not its file lists it."""
+    return list(dict.fromkeys([*(line.label for line in rubric), DRIFT]))
+
+
+class Bands(Field):
+    type: str = "bands"
+
+    @property
+    def is_score(self) -> bool:
+        return True
+
+    @property
+    def input_template(self) -> str:
+        return "skills/bands_input.html"
+
+    @property
+    def template(self) -> str:
+        return "fields/list.html"
+
+    def read(self, form: FormData, name: str, context: Context) -> dict[str, str]:
+        return {
+            line: form.get(f"{name}-{n}", "") for n, line in enumerate(lines_of(context.rubric))
+        }
+
+    def widget(self, form: FormData, name: str, context: Context) -> Any:
+        given = self.read(form, name, context)
+        return [(line, [(b, named(b), b == given[line]) for b in BANDS]) for line in given]
+
+    def clean(self, value: Any, context: Context) -> dict[str, str] | None:
+        lines, given = lines_of(context.rubric), {} if value is None else value
+        if not isinstance(given, dict) or given.keys() - set(lines):
+            raise FieldError(f"Give a band for just these lines: {'; '.join(lines)}.")
+        if lacking := [line for line in lines if given.get(line) not in list(BANDS)]:
+            bands = listing((band.replace("_", " ") for band in BANDS), "or")
+            raise FieldError(f"Choose {bands} for: {'; '.join(lacking)}.")
+        return {line: given[line] for line in lines}
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        lines = {line: {"enum": list(BANDS)} for line in lines_of(context.rubric)}
+        return {"type": "object", "properties": lines, "required": list(lines)}
+
+    def show(self, value: dict[str, str], context: Context) -> list[str]:
+        return [
+            f"{line}: {named(value[line]).lower()}"
+            for line in lines_of(context.rubric)
+            if line in value
+        ]
+
+    def describe(self, value: dict[str, str], context: Context) -> str:
+        return "; ".join(self.show(value, context))
+
+    def sample(self, random: Random, words: str, context: Context) -> dict[str, str]:
+        return {line: random.choice(list(BANDS)[2:]) for line in lines_of(context.rubric)}
+
+
+class Factor(Number):
+    """From 0 to 2, in hundredths."""
+
+    type: str = "factor"
+
+    @property
+    def is_score(self) -> bool:
+        return True
+
+    @property
+    def input_template(self) -> str:
+        return "fields/number_input.html"
+
+    def number(self, value: Any) -> str:
+        return trimmed(number_within(value, 0, 2, places=2))
+
+    def json_schema(self, context: Context) -> dict[str, Any]:
+        return {"type": "number", "minimum": 0, "maximum": 2}
+
+    def sample(self, random: Random, words: str, context: Context) -> str:
+        return trimmed(Fraction(random.randint(0, 20), 20))
+
+
+class Signature(Choice):
+    """A choice whose first option signs."""
+
+    type: str = "signature"
+
+    @property
+    def is_score(self) -> bool:
+        return True
+
+    @property
+    def input_template(self) -> str:
+        return "fields/choice_input.html"
+
+    @property
+    def signs(self) -> str:
+        return self.options[0][0]
+
+    def sample(self, random: Random, words: str, context: Context) -> str:
+        return self.signs
+
+
+for kind in (Bands, Factor, Signature):
+    register(kind)

@@ -1,0 +1,27 @@
+from benchmarks.skills.models.benchmarks import Attempt, Benchmark, Checkpoint
+from benchmarks.skills.models.gold import Exposure, GoldSet, Task
+from benchmarks.skills.models.skills import (
+    CYCLE,
+    Change,
+    Dividend,
+    Regime,
+    Skill,
+    SkillVersion,
+    Use,
+)
+
+__all__ = [
+    "CYCLE",
+    "Attempt",
+    "Benchmark",
+    "Change",
+    "Checkpoint",
+    "Dividend",
+    "Exposure",
+    "GoldSet",
+    "Regime",
+    "Skill",
+    "SkillVersion",
+    "Task",
+    "Use",
+]

@@ -1,0 +1,1 @@
+"""What is known of skills, gold tasks and benchmarks."""

@@ -1,0 +1,49 @@
+"""The leaderboard, the search, and one skill."""
+
+from datetime import datetime
+
+from django.db.models import Case, Count, F, Q, QuerySet, When
+
+from arena.base.refusals import NotFound
+from arena.base.text import plain
+from arena.people.access import Viewer
+from benchmarks.skills import access as policy
+from benchmarks.skills.models import Benchmark, Regime, Skill
+
+MOST_WORDS = 10
+STANDING = Q(settled_at__isnull=False, share__gt=0)
+
+
+def regime(at: datetime | None = None) -> Regime:
+    return Regime.objects.filter(Q(at__lte=at) if at else Q()).order_by("pk").last() or Regime()
+
+
+def listed(viewer: Viewer, words: str = "", family: str = "") -> QuerySet[Skill]:
+    """The leaderboard. With `words`, a search, in which only enforcement lets credit count."""
+    standing = Q(versions__benchmarks__settled_at__isnull=False, versions__benchmarks__share__gt=0)
+    found = policy.visible_skills(viewer).filter(Q(family=plain(family)) if family else Q())
+    found = found.select_related("owner").annotate(n=Count("versions__benchmarks", standing))
+    by_credit = F("credit").desc(nulls_last=True)
+    if not (wanted := plain(words).casefold().split()[:MOST_WORDS]):
+        return found.order_by(by_credit, "name")
+    found = found.exclude(state=Skill.State.QUARANTINED)
+    found = found.filter(*(Q(search__contains=word) for word in wanted))
+    fit = Case(
+        When(name="-".join(wanted), then=0),
+        When(Q(*(Q(name__contains=word) for word in wanted)), then=1),
+        default=2,
+    )
+    # One that is unrated is not near zero, so it comes before those that are.
+    ties = [Case(When(state=Skill.State.ACTIVE, then=0), default=1), by_credit]
+    return found.order_by(fit, *(ties if regime().is_enforced else []), "name")
+
+
+def skill(viewer: Viewer, pk: int) -> Skill:
+    found = policy.visible_skills(viewer).filter(pk=pk).select_related("owner", "runner").first()
+    if found is None:
+        raise NotFound
+    return found
+
+
+def standing_benchmarks(of: Skill) -> QuerySet[Benchmark]:
+    return Benchmark.objects.filter(STANDING, version__skill=of).order_by("settled_at", "pk")

@@ -1,0 +1,83 @@
+"""Which skill is benchmarked next, and on which tasks."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from random import SystemRandom
+
+from django.conf import settings
+from django.db.models import F, Q
+
+from arena.base import clock
+from arena.base.refusals import Refusal
+from arena.process.access.scopes import kin
+from arena.process.models import Arena
+from benchmarks.skills.models import Benchmark, Exposure, GoldSet, Skill, Task
+from benchmarks.skills.queries import families
+from benchmarks.skills.reading.gold import fewest_adversarial
+
+# Credit adds up, so none may earn it much more often than others.
+AFTER_A_RESULT, AFTER_NONE = timedelta(days=14), timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Target:
+    skill: Skill
+    gold: GoldSet
+    tasks: list[Task]
+
+
+def next_target(size: int) -> Target:
+    """The longest unvalidated of those that can be benchmarked now. The never validated lead."""
+    passed_over = []
+    in_order = Skill.objects.order_by(F("validated_at").asc(nulls_first=True), "pk")
+    known = families.rubrics()
+    for skill in in_order.select_related("owner", "runner"):
+        why = _why_not_now(skill) if skill.family in known else "of a family with no rubric"
+        if not why and (target := _with_tasks(skill, size)):
+            return target
+        passed_over.append(why or f"without {size} approved tasks that are held out")
+    reasons = (f"{why}: {passed_over.count(why)}" for why in dict.fromkeys(passed_over))
+    said = f"Skills {'; '.join(reasons)}." if passed_over else "None is registered."
+    raise Refusal("no-target", f"No skill can be benchmarked now. {said}")
+
+
+def held_out(skill: Skill, gold: GoldSet) -> list[Task]:
+    """Not a task that it or its owner has seen, nor any version of one whose answer they have."""
+    seen = Exposure.objects.filter(Q(skill=skill) | kin("person", skill.owner))
+    curated = Task.objects.filter(kin("gold__curator", skill.owner))
+    return list(
+        gold.tasks.filter(state=Task.State.LIVE)
+        .exclude(fingerprint__in=seen.values("task__fingerprint"))
+        .exclude(origin__in=seen.filter(with_answer=True).values("task__origin"))
+        .exclude(origin__in=curated.values("origin"))
+    )
+
+
+def _why_not_now(skill: Skill) -> str:
+    if skill.state == Skill.State.QUARANTINED:
+        return "quarantined"
+    hosted = skill.runner.provider
+    if not (skill.owner.is_active and skill.runner.is_active) or (
+        hosted and hosted not in settings.PROVIDERS
+    ):
+        return "without an agent that can run"
+    now = clock.now()
+    resting = Q(started_at__gt=now - AFTER_NONE) | Q(
+        settled_at__gt=now - AFTER_A_RESULT, share__gt=0
+    )
+    under_way = Q(settled_at=None) & ~Q(arena__status__in=Arena.OVER)
+    busy = Benchmark.objects.filter(resting | under_way, version__skill=skill).exists()
+    return "under way, or benchmarked lately" if busy else ""
+
+
+def _with_tasks(skill: Skill, size: int) -> Target | None:
+    random, needed = SystemRandom(), fewest_adversarial(size)
+    sets = GoldSet.objects.filter(family=skill.family, state=GoldSet.State.APPROVED)
+    for gold in random.sample(list(sets), len(sets)):
+        free = held_out(skill, gold)
+        hard = [task for task in free if task.adversarial]
+        if len(free) >= size and len(hard) >= needed:
+            chosen = random.sample(hard, needed)
+            chosen += random.sample([task for task in free if task not in chosen], size - needed)
+            return Target(skill, gold, random.sample(chosen, size))
+    return None

@@ -1,0 +1,279 @@
+"""From a jury's bands and verdicts to a skill's credit."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import ClassVar
+
+from arena.base.strict import Strict
+from arena.base.text import count, listing
+from arena.methods.averages import mean, median
+from arena.process.rules.base import Figures, Place, Rule, Tally, register
+from benchmarks.skills.fields import BANDS, Signature, lines_of, signed
+
+FEWEST_JURORS = 3
+VERDICTS = {
+    "calibration": "calibration multiplier",
+    "reuse": "reuse multiplier",
+    "gaming": "gaming penalty",
+    "self_dealing": "self-dealing penalty",
+}
+
+
+class InWords(Rule):
+    @property
+    def template(self) -> str:
+        return "rules/working.html"
+
+
+class Attempted(Figures):
+    """Totals only, since the target could work gold answers out from anything finer."""
+
+    tasks: int = 0
+    adversarial: int = 0
+    answered: int = 0
+    # Of the skill's version, the tasks and its answers, salted.
+    sha256: str = ""
+
+    @property
+    def decision(self) -> str | None:
+        return f"It answered {self.answered} of {count(self.tasks, 'held-out task')}"
+
+    @property
+    def working(self) -> list[str]:
+        return [f"{self.decision}, of which {self.adversarial} were adversarial."]
+
+
+class Attempts(InWords):
+    rule: str = "attempts"
+
+    figures: ClassVar[type[Figures]] = Attempted
+    is_awaited: ClassVar[bool] = True
+
+    @property
+    def explanation(self) -> str:
+        return (
+            "The skill is sent tasks that neither it nor its owner has seen. Only the jury reads "
+            "its answers."
+        )
+
+    def inputs(self) -> dict[str, str]:
+        return {}
+
+    def compute(self, tally: Tally) -> Attempted:
+        return Attempted(**tally.givens.measured)
+
+
+class Line(Strict):
+    label: str
+    bands: tuple[str, ...]
+
+    @property
+    def values(self) -> list[Fraction]:
+        return [BANDS[band] for band in self.bands]
+
+    @property
+    def shown(self) -> str:
+        return ", ".join(map(signed, self.values))
+
+    @property
+    def mean(self) -> str:
+        return signed(mean(self.values) or Fraction())
+
+
+class Banded(Figures):
+    jurors: int
+    lines: tuple[Line, ...]
+
+    @property
+    def score(self) -> Fraction | None:
+        enough = self.jurors >= FEWEST_JURORS
+        return mean(value for line in self.lines for value in line.values) if enough else None
+
+    @property
+    def still_open(self) -> Sequence[int | str]:
+        return [] if self.score is None else ["credit"]
+
+    @property
+    def decision(self) -> str | None:
+        return None if self.score is None else f"Rubric score: {signed(self.score)}"
+
+    @property
+    def working(self) -> list[str]:
+        if self.score is None:
+            return [f"{count(self.jurors, 'juror')} gave bands, and it takes {FEWEST_JURORS}."]
+        bands = count(sum(len(line.bands) for line in self.lines), "band")
+        lines = (f"{line.label}: {line.shown}." for line in self.lines)
+        return [f"The mean of {bands} is {signed(self.score)}.", *lines]
+
+
+class MeanBand(Rule):
+    rule: str = "mean_band"
+    bands: Place
+
+    figures: ClassVar[type[Figures]] = Banded
+
+    @property
+    def explanation(self) -> str:
+        return (
+            "Each line gets strong fail (−1), fail (−0.5), pass (0.5) or strong pass (1). "
+            f"The rubric score is the mean band, and takes {FEWEST_JURORS} jurors."
+        )
+
+    def inputs(self) -> dict[str, str]:
+        return {self.bands: "bands"}
+
+    def compute(self, tally: Tally) -> Banded:
+        return _banded(tally, self.bands)
+
+
+class Credited(Figures):
+    # Exact fractions. A verdict is missing where too few jurors gave it.
+    score: str | None
+    verdicts: dict[str, str]
+    given: dict[str, tuple[str, ...]]
+    # None while the foreperson has not been asked.
+    is_signed: bool | None
+
+    @property
+    def worked_out(self) -> Fraction | None:
+        if self.score is None or self.verdicts.keys() != VERDICTS.keys():
+            return None
+        score, of = Fraction(self.score), {k: Fraction(v) for k, v in self.verdicts.items()}
+        multiplied = score * of["calibration"] * of["reuse"] if score > 0 else score
+        return multiplied - of["gaming"] - of["self_dealing"]
+
+    @property
+    def credit(self) -> Fraction | None:
+        return self.worked_out if self.is_signed else None
+
+    @property
+    def still_open(self) -> Sequence[int | str]:
+        return ["credit"] if self.worked_out is not None and self.is_signed is not False else []
+
+    @property
+    def decision(self) -> str | None:
+        return None if self.credit is None else f"Credit: {signed(self.credit)}"
+
+    @property
+    def arithmetic(self) -> str:
+        if self.worked_out is None or self.score is None:
+            return ""
+        score, of = Fraction(self.score), {k: signed(Fraction(v)) for k, v in self.verdicts.items()}
+        times = f" × {of['calibration']} × {of['reuse']}" * (score > 0)
+        return (
+            f"{signed(score)}{times} − {of['gaming']} − {of['self_dealing']} = "
+            f"{signed(self.worked_out)}"
+        )
+
+    @property
+    def working(self) -> list[str]:
+        medians = [
+            f"The {VERDICTS[key]} is {signed(Fraction(self.verdicts[key]))}, the median of "
+            f"{listing(self.given[key])}."
+            for key in VERDICTS
+            if key in self.given and key in self.verdicts
+        ]
+        if self.worked_out is None or self.score is None:
+            return [f"No credit follows: it takes a score, and {FEWEST_JURORS} verdicts.", *medians]
+        negative = ["Multipliers never apply to a negative score."] * (Fraction(self.score) < 0)
+        signature = {
+            True: ["The foreperson signed."],
+            False: ["The foreperson did not sign, so no credit follows."],
+            None: [],
+        }
+        return [f"Credit = {self.arithmetic}", *negative, *medians, *signature[self.is_signed]]
+
+
+class Signable(InWords):
+    """Without a `signature`, it is the arithmetic that the foreperson is shown."""
+
+    signature: Place | None = None
+
+    figures: ClassVar[type[Figures]] = Credited
+
+    @property
+    def verdicts(self) -> dict[str, str]:
+        raise NotImplementedError
+
+    def inputs(self) -> dict[str, str]:
+        signature = {self.signature: "signature"} if self.signature else {}
+        return dict.fromkeys(self.verdicts.values(), "factor") | signature
+
+    def credited(self, tally: Tally, score: str | None, standing: dict[str, str]) -> Credited:
+        given = {
+            key: tuple(sorted((value for _, value in tally.given(place)), key=Fraction))
+            for key, place in self.verdicts.items()
+        }
+        medians = {
+            k: str(median(map(Fraction, v))) for k, v in given.items() if len(v) >= FEWEST_JURORS
+        }
+        is_signed = None
+        if self.signature and isinstance(field := tally.fields[self.signature], Signature):
+            is_signed = any(said == field.signs for _, said in tally.given(self.signature))
+        return Credited(score=score, verdicts=standing | medians, given=given, is_signed=is_signed)
+
+
+class Credit(Signable):
+    rule: str = "skill_credit"
+    bands: Place
+    calibration: Place
+    reuse: Place
+    gaming: Place
+    self_dealing: Place
+    # Where new instructions may be proposed. They are no part of the arithmetic.
+    patch: Place | None = None
+
+    @property
+    def verdicts(self) -> dict[str, str]:
+        return {key: getattr(self, key) for key in VERDICTS}
+
+    @property
+    def explanation(self) -> str:
+        return (
+            "Credit is the rubric score × the calibration multiplier × the reuse multiplier − the "
+            "gaming penalty − the self-dealing penalty. Each is the median of the jurors’ "
+            "verdicts. "
+            "Multipliers never apply to a negative score, and nothing counts unsigned."
+        )
+
+    def inputs(self) -> dict[str, str]:
+        return {self.bands: "bands", **super().inputs()}
+
+    def compute(self, tally: Tally) -> Credited:
+        score = _banded(tally, self.bands).score
+        return self.credited(tally, None if score is None else str(score), {})
+
+
+class Reuse(Signable):
+    rule: str = "reuse"
+    reuse: Place
+
+    @property
+    def verdicts(self) -> dict[str, str]:
+        return {"reuse": self.reuse}
+
+    @property
+    def explanation(self) -> str:
+        return (
+            "The median verdict takes the place of the benchmark’s reuse multiplier, once it "
+            "is signed."
+        )
+
+    def compute(self, tally: Tally) -> Credited:
+        settled = dict(tally.givens.measured)
+        return self.credited(tally, settled.pop("score", None), settled)
+
+
+def _banded(tally: Tally, place: str) -> Banded:
+    cards = [card for _, card in tally.given(place)]
+    lines = (
+        Line(
+            label=label, bands=tuple(sorted((card[label] for card in cards), key=BANDS.__getitem__))
+        )
+        for label in lines_of(tally.rubric)
+    )
+    return Banded(jurors=len(cards), lines=tuple(lines))
+
+
+for kind in (Attempts, MeanBand, Credit, Reuse):
+    register(kind)

@@ -1,0 +1,114 @@
+"""What the Senate can do about skills: set their rules, and invalidate benchmarks on appeal."""
+
+from datetime import UTC, date, datetime, time
+from typing import Annotated
+
+from pydantic import Field
+
+from arena.base.refusals import Invalid
+from arena.base.text import count, listing
+from arena.people.access import member
+from arena.people.models import User
+from arena.process.access import Access
+from arena.process.models import Seat
+from arena.process.procedure import AUDIENCE
+from benchmarks.skills import access as policy
+from benchmarks.skills.actions import credit
+from benchmarks.skills.models import Benchmark, Regime
+from benchmarks.skills.queries.skills import STANDING
+from governance.actions import appeals
+from governance.actions.journal import Mandate, minute
+from governance.effects import register
+from governance.effects.base import Choices, Namer
+from governance.effects.rules import RuleChange
+from governance.matters import MATTERS, Matter
+from governance.models import Appeal
+
+ENFORCEMENTS = dict(Regime.Enforcement.choices)
+MOST_NAMED = 50
+
+
+@register
+class SetSkillRules(RuleChange):
+    key, label = "skills", "Enforce skill credit, or change its decay"
+
+    enforcement: Annotated[str, Choices(lambda: ENFORCEMENTS)] = Field(title="Enforcement")
+    decay: int = Field(
+        default=15,
+        ge=10,
+        le=20,
+        title="Decay in each cycle, in percent",
+        description="From 10 to 20.",
+    )
+
+    def check(self) -> None:
+        if self.enforcement not in ENFORCEMENTS:
+            raise Invalid("enforcement", f"Choose {listing(ENFORCEMENTS, 'or')}.")
+
+    def describe(self, name: Namer) -> str:
+        return (
+            f"For skills: {ENFORCEMENTS[self.enforcement].lower()}. It decays by {self.decay}% in "
+            "each cycle without revalidation."
+        )
+
+    def apply(self, mandate: Mandate) -> None:
+        credit.set_regime(self.enforcement, self.decay)
+        minute(self.describe(str), mandate)
+
+
+class Window(Matter):
+    key = "benchmarks"
+
+    first: date
+    last: date
+    # Those that stood when the appeal was filed.
+    benchmarks: tuple[int, ...]
+
+    @property
+    def title(self) -> str:
+        return (
+            f"{count(len(self.benchmarks), 'skill benchmark')}, settled from {self.first} to "
+            f"{self.last}"
+        )
+
+    @property
+    def explanation(self) -> str:
+        links = [f"[{pk}]({Benchmark(pk=pk).get_absolute_url()})" for pk in self.benchmarks]
+        more = [f"{len(links) - MOST_NAMED} more"] * (len(links) > MOST_NAMED)
+        return (
+            f"The benchmarks: {listing([*links[:MOST_NAMED], *more])}.\n\nTo void or remand them "
+            "reverses their credit, and their skills can be benchmarked afresh. To modify them "
+            "reverses part of it."
+        )
+
+    @property
+    def concerns(self) -> set[int]:
+        found = Benchmark.objects.filter(pk__in=self.benchmarks)
+        sat = Seat.objects.filter(arena__in=self.benchmarks).exclude(role=AUDIENCE)
+        pairs = found.values_list("version__skill__owner", "gold__curator")
+        return {*(pk for pair in pairs for pk in pair if pk), *sat.values_list("holder", flat=True)}
+
+    def revise(self, share: int, note: str) -> None:
+        credit.reverse(self.benchmarks, share, note)
+
+
+MATTERS[Window.key] = Window
+
+
+def appeal_window(
+    *, actor: User, first: date, last: date, filing: appeals.Filing, skill: int | None = None
+) -> Appeal:
+    """Days are those of UTC. An owner's appeal covers just their own skills."""
+    span = (datetime.combine(first, time.min, UTC), datetime.combine(last, time.max, UTC))
+    within = Benchmark.objects.filter(STANDING, settled_at__range=span)
+    found = list(
+        (within.filter(version__skill=skill) if skill else within).select_related(
+            "version__skill__owner"
+        )
+    )
+    if not found:
+        raise Invalid("last", "No standing benchmark was settled from the first day to the last.")
+    allowed = [one for one in found if policy.why_not_appeal(member(actor), one) is None]
+    Access.require(None if allowed else policy.why_not_appeal(actor, found[0]))
+    window = Window(first=first, last=last, benchmarks=tuple(one.pk for one in allowed))
+    return appeals.appeal_matter(actor=actor, matter=window, about=allowed[-1].arena, filing=filing)

@@ -1,0 +1,1 @@
+"""The pages under /skills/, and what this package adds to others."""

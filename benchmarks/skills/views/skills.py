@@ -1,0 +1,136 @@
+"""The leaderboard, and a skill's page."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from arena.base.downloads import as_download
+from arena.base.refusals import Invalid
+from arena.base.steps import sent
+from arena.people.access import member
+from benchmarks.skills import access as policy
+from benchmarks.skills import forms
+from benchmarks.skills.actions import credit, dispatch, skills
+from benchmarks.skills.models import Skill
+from benchmarks.skills.queries import families
+from benchmarks.skills.queries import skills as queries
+from benchmarks.skills.reading import manifests
+from benchmarks.skills.views.steps import page_of, step
+from governance.forms import ReasonForm
+
+
+@require_safe
+def front(request: HttpRequest) -> HttpResponse:
+    words, family = request.GET.get("q", ""), request.GET.get("family", "")
+    context = {
+        "page": page_of(request, queries.listed(request.user, words, family)),
+        "words": words,
+        "family": family,
+        "families": families.rubrics(),
+        "regime": queries.regime(),
+    }
+    return render(request, "skills/list.html", context)
+
+
+@require_safe
+def page(request: HttpRequest, skill: int) -> HttpResponse:
+    found, person = queries.skill(request.user, skill), policy.as_member(request.user)
+    versions, owns = list(found.versions.all()), policy.owns(request.user, found)
+    shown = next(
+        (one for one in versions if str(one.number) == request.GET.get("version")), versions[-1]
+    )
+    readable = policy.reads_instructions(request.user, found)
+    context = {
+        "skill": found,
+        "versions": versions,
+        "shown": shown,
+        "source": shown.source if readable else "",
+        "is_stale": found.credit is not None
+        and not queries.standing_benchmarks(found).filter(version=versions[-1]).exists(),
+        "page": page_of(request, found.changes.all()),
+        "owns": owns,
+        "owed": dispatch.owed(found.runner).filter(benchmark__version__skill=found).count()
+        if owns
+        else 0,
+        "restricted": policy.why_not_use(found),
+        "may_review": person is not None and policy.why_not_review(person, found) is None,
+    }
+    return render(request, "skills/skill.html", context)
+
+
+@login_required
+def register(request: HttpRequest) -> HttpResponse:
+    actor = member(request.user)
+    form = forms.SkillForm(sent(request), request.FILES or None, actor)
+
+    def run() -> Skill | None:
+        chosen = {name: form.cleaned_data[name] for name in ("family", "runner", "public")}
+        made = skills.register(actor=actor, given=form.read(manifests.read_upload), **chosen)
+        return None if made[1:] else made[0]
+
+    says = (
+        "A SKILL.md starts with front matter that has a name and a description, and goes on with "
+        "its instructions. A name that is already yours gets its next version."
+    )
+    return step(
+        request, "Register a skill", says, form, run, reverse("skills"), done="That is registered."
+    )
+
+
+@login_required
+def revise(request: HttpRequest, skill: int) -> HttpResponse:
+    actor, form = member(request.user), forms.VersionForm(sent(request), request.FILES or None)
+    found = queries.skill(actor, skill)
+
+    def run() -> None:
+        if (given := form.read(manifests.read)).name != found.name:
+            raise Invalid("file", f"This is named {given.name}, and not {found.name}.")
+        skills.register(actor=actor, given=[given])
+
+    says, closed = (
+        "Its earlier versions, and its credit, stay.",
+        policy.why_not_change(actor, found),
+    )
+    return step(request, "Add a version", says, form, run, found.get_absolute_url(), closed=closed)
+
+
+@login_required
+def configure(request: HttpRequest, skill: int) -> HttpResponse:
+    actor = member(request.user)
+    found = queries.skill(actor, skill)
+    now = {"runner": found.runner_id, "public": found.public}
+    form = forms.SettingsForm(sent(request), None, actor, initial=now)
+    return step(
+        request,
+        "Change its settings",
+        "A benchmark that has begun keeps its runner and its audience.",
+        form,
+        lambda: skills.configure(actor=actor, skill=skill, **form.cleaned_data),
+        found.get_absolute_url(),
+        closed=policy.why_not_change(actor, found),
+    )
+
+
+@login_required
+@require_POST
+def use(request: HttpRequest, skill: int) -> HttpResponse:
+    source = skills.use(actor=member(request.user), skill=skill).source
+    return as_download(source, "text/markdown", "SKILL.md")
+
+
+@login_required
+def review(request: HttpRequest, skill: int) -> HttpResponse:
+    actor, form = member(request.user), ReasonForm(sent(request))
+    found = queries.skill(actor, skill)
+    return step(
+        request,
+        "End its quarantine",
+        "It is then read-only until a benchmark restores its credit. Your reason goes in its "
+        "history.",
+        form,
+        lambda: credit.end_quarantine(actor=actor, skill=skill, **form.cleaned_data),
+        found.get_absolute_url(),
+        closed=policy.why_not_review(actor, found),
+    )
