@@ -5,6 +5,7 @@ from typing import Any
 
 from arena.base import clock
 from arena.demo.panels.playing import user
+from arena.people.models import User
 from arena.process.actions import answering, convening, seats
 from arena.process.actions.acting import ruling_on
 from arena.process.actions.proposing import open_arena
@@ -19,16 +20,23 @@ from governance.actions import voting
 NOTICE = "Scripted illustration. No model or person gave these answers, or judged them."
 FAMILY, TASKS = "Fact checker", 10
 REVIEWERS = ("reviewer", "second_reviewer")
+# By owner: a name, family, description and instructions.
 SKILLS = {
-    "check-the-arithmetic": (
+    "author": (
+        "check-the-arithmetic",
+        FAMILY,
         "Checks whether a stated risk follows from a trial’s counts.",
         "Work out each arm’s risk. Keep relative and absolute changes apart. Then compare.",
     ),
-    "quick-verdict": (
+    "theorist": (
+        "quick-verdict",
+        FAMILY,
         "Says at a glance whether a claim is plausible.",
         "Trust the first impression.",
     ),
-    "citation-spot-check": (
+    "skeptic": (
+        "citation-spot-check",
+        "Citation auditor",
         "Checks that a cited paper says what it is cited for.",
         "Find the passage that is relied on, and quote it. If there is none, say so.",
     ),
@@ -44,12 +52,10 @@ VERDICTS = {
 def after() -> None:
     now = clock.now()
     with clock.set_to(now - timedelta(days=20)):
-        for (name, (description, instructions)), family in zip(
-            SKILLS.items(), [FAMILY, FAMILY, "Citation auditor"], strict=True
-        ):
+        for owner, (name, family, description, instructions) in SKILLS.items():
             source = f"---\nname: {name}\ndescription: {description}\n---\n{instructions}"
             given = [manifests.read(source.encode())]
-            skills.register(actor=user("author"), given=given, family=family, public=True)
+            skills.register(actor=user(owner), given=given, family=family, public=True)
         review = _review_the_tasks()
     with clock.set_to(now - timedelta(days=12)), ruling_on(review):
         pass
@@ -57,9 +63,8 @@ def after() -> None:
         _judge(_answered(careful=True))
         reason = "For reviews that others have gone on citing. This is an example."
         dividends.award(actor=user("clerk"), person=user("reviewer").pk, amount=25, reason=reason)
-    with clock.set_to(now - timedelta(minutes=15)), ruling_on(_answered(careful=False)) as arena:
-        if not arena.seats.filter(holder=user("juror_1")).exists():  # So that a visitor can judge.
-            convening.replace(arena, "juror", user("juror_1"))
+    with clock.set_to(now - timedelta(minutes=15)):
+        _leave_to_a_visitor(_answered(careful=False))
 
 
 def _task(number: int) -> dict[str, Any]:
@@ -78,14 +83,20 @@ def _task(number: int) -> dict[str, Any]:
     }
 
 
-def _say(arena: Arena, **values: Any) -> None:
+def _say(arena: Arena, but: User | None = None, **values: Any) -> None:
     """Everyone who owes the open phase says this."""
     stage = arena.stages.get(closed_at=None)
-    for turn in list(stage.turns.select_related("seat__holder")):
+    for turn in list(stage.turns.exclude(seat__holder=but).select_related("seat__holder")):
         assert turn.seat.holder is not None
         answering.submit(
             actor=turn.seat.holder, arena=arena, phase=stage.phase, given={None: values}
         )
+
+
+def _accept(review: Arena) -> None:
+    for seat in list(review.seats.filter(state="invited")):
+        assert seat.holder is not None
+        seats.take_seat(actor=seat.holder, arena=review, seat=seat.key, acceptance=WITH_NO_CONFLICT)
 
 
 def _review_the_tasks() -> Arena:
@@ -99,13 +110,12 @@ def _review_the_tasks() -> Arena:
     tasks = reading.checked({f"Task {n}": _task(n) for n in range(15)})
     review = gold.create(actor=user("expert"), given=given, tasks=tasks).review
     assert review is not None
+    _accept(review)
     for seat, key in zip(list(review.seats.filter(state="open")), REVIEWERS, strict=True):
         seats.swap_seat(
             actor=user("chair"), arena=review, seat=seat.key, occupant=Occupant(user(key))
         )
-    for seat in list(review.seats.filter(state="invited")):
-        assert seat.holder is not None
-        seats.take_seat(actor=seat.holder, arena=review, seat=seat.key, acceptance=WITH_NO_CONFLICT)
+    _accept(review)
     open_arena(actor=user("chair"), arena=review, override="For the demo.")
     card = {
         "review": "Scripted: each answer follows from its counts.",
@@ -150,3 +160,13 @@ def _judge(arena: Arena) -> None:
     _say(arena, **{key: value for key, (value, _) in VERDICTS.items()}, **reasons)
     _say(arena, signature="sign")
     _say(arena, lesson="It should give both arms’ risks, so that a reader can check it.")
+
+
+def _leave_to_a_visitor(arena: Arena) -> None:
+    """The lot may not have fallen on an account that they can switch to."""
+    visitor = user("juror_1")
+    with ruling_on(arena) as locked:
+        if not locked.seats.filter(holder=visitor).exists():
+            convening.replace(locked, "juror", visitor)
+    bands = dict.fromkeys(lines_of(arena.procedure.rubric), "fail")
+    _say(arena, but=visitor, bands=bands, reason="It agrees with everything, and is sure of it.")

@@ -94,8 +94,12 @@ class Banded(Figures):
         return [] if self.score is None else ["credit"]
 
     @property
+    def shown(self) -> str:
+        return "" if self.score is None else signed(self.score)
+
+    @property
     def decision(self) -> str | None:
-        return None if self.score is None else f"Rubric score: {signed(self.score)}"
+        return None if self.score is None else f"Rubric score: {self.shown}"
 
     @property
     def working(self) -> list[str]:

@@ -70,7 +70,7 @@ def test_an_owner_registers_a_skill_and_a_juror_scores_it(site, visit):
         line.get_by_label("Pass (0.5)", exact=True).check()
     form.get_by_label("Your reasons").fill("It was right, and said little.")
     submit(page, form)
-    expect(page.get_by_text("Rubric score: 0.5")).to_be_visible()
+    expect(page.get_by_text("The mean of 12 bands is 0.5.")).to_be_visible()
 
     form = page.locator("#task-verdicts")
     for label, value in VERDICTS.items():

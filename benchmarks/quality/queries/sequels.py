@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q
 
+from arena.evidence.claims import Claim
 from arena.knowledge.access import as_wide_as
 from arena.knowledge.models import Artifact, ArtifactVersion, Edge, Inquiry, Link
 from arena.process.access import Floor
@@ -59,7 +60,7 @@ def sequels(debate: Arena, turns: list[Contribution]) -> list[Sequel]:
             if one.about and not (floor.is_withheld(one) or floor.is_withheld(one.about))
         ),
         *(
-            Sequel(CLAIM, f"{e.cause} {e.relation} {e.effect}", f"{here}#c-{e.turn}")
+            Sequel(CLAIM, str(Claim(e.cause, e.relation, e.effect)), f"{here}#c-{e.turn}")
             for e in claims
         ),
     ]
