@@ -15,6 +15,8 @@ from arena.agents.models import AgentVersion
 NO_EXTRA = "Crux was installed without its `agents` extra"
 # What makes a grammar too large for a local server, or means nothing to one.
 UNENFORCED = {"$schema", "$comment", "maxLength", "maxItems", "contentMediaType", "examples"}
+# A short list keeps its limit, without which a small model can repeat one entry for ever.
+MOST_ENFORCED_ITEMS = 10
 
 Message = tuple[Literal["system", "user", "assistant"], str]
 
@@ -122,5 +124,7 @@ def _enforceable(schema: Any, names: bool = False) -> Any:
         return [_enforceable(one) for one in schema]
     if not isinstance(schema, Mapping):
         return schema
-    kept = (key for key in schema if names or key not in UNENFORCED)
+    is_short = not names and schema.get("maxItems", MOST_ENFORCED_ITEMS + 1) <= MOST_ENFORCED_ITEMS
+    dropped = UNENFORCED - {"maxItems"} if is_short else UNENFORCED
+    kept = (key for key in schema if names or key not in dropped)
     return {key: _enforceable(schema[key], key == "properties" and not names) for key in kept}

@@ -43,5 +43,7 @@ def _parsed(written: str, skipped: int = 0) -> Any:
         where = f"line {error.lineno + skipped}, column {error.colno}"
         raise Refusal("not-json", f"This is not JSON, at {where}: {error.msg}.") from None
     except (ValueError, RecursionError):
-        raise Refusal("not-json", "This is nested too deeply, or holds what JSON cannot.") from None
+        where = "This" if "\n" in written.strip() else f"Line {skipped + 1}"
+        fault = "is nested too deeply, or holds what JSON cannot, such as NaN"
+        raise Refusal("not-json", f"{where} {fault}.") from None
     return found

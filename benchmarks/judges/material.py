@@ -36,6 +36,11 @@ class Test(Strict):
     input: str = ""
     output: str = pydantic.Field(max_length=MOST_OUTPUT // 4)
 
+    @pydantic.field_validator("name", mode="before")
+    @classmethod
+    def _on_one_line(cls, name: Any) -> Any:
+        return text.one_line(name) if isinstance(name, str) else name
+
     @pydantic.field_validator("output")
     @classmethod
     def _expects_something(cls, output: str) -> str:

@@ -69,7 +69,7 @@ ADJUSTS = (Post.INTEGRITY, Post.AUDIT)
 
 class Reason(Strict):
     point: str = pydantic.Field(min_length=1, max_length=2000)
-    evidence: list[str] = pydantic.Field(min_length=1, max_length=50)
+    evidence: list[str] = pydantic.Field(min_length=1, max_length=10)
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def _shape(post: Post) -> type[Strict]:
     parts = dict.fromkeys(RATINGS[post], whole(0, 100))
     if post in ADJUSTS:
         parts["adjustment"] = whole(LEAST_INTEGRITY, MOST_INTEGRITY)
-    reasons = (list[Reason], pydantic.Field(min_length=1, max_length=20))
+    reasons = (list[Reason], pydantic.Field(min_length=1, max_length=10))
     parts = {"reasons": reasons, **parts, "confidence": whole(0, 100)}
     return pydantic.create_model("Mark", __base__=Strict, **parts)
 

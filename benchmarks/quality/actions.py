@@ -74,6 +74,12 @@ def conclude(review: Review) -> None:
             Marked.objects.update_or_create(contribution=turn, defaults=found)
 
 
+def unrate(review: Review) -> None:
+    """Marks that have been published cannot be subtracted without unmasking their giver."""
+    Review.objects.filter(pk=review.pk).update(is_rated=False)
+    Marked.objects.filter(review=review).delete()
+
+
 def _role(procedure: Procedure) -> str:
     return next(role.key for role in procedure.roles if role.judges)
 

@@ -24,3 +24,9 @@ def decided(arena: Arena, fact: facts.Decided, by: User | None) -> None:
 def unseated(arena: Arena, news: Unseated, by: User | None) -> None:
     if review := _review(arena):
         actions.replace_assessor(review, arena)
+
+
+@on(facts.Recused)
+def recused(arena: Arena, fact: facts.Recused, by: User | None) -> None:
+    if (review := _review(arena)) and arena.contributions.filter(author=fact.person).exists():
+        actions.unrate(review)

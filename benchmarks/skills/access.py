@@ -6,7 +6,8 @@ from arena.base.refusals import Refusal
 from arena.people.access import Viewer, why_suspended
 from arena.people.models import User
 from arena.process.access import Access
-from arena.process.models import Office
+from arena.process.models import Arena, Office, Seat
+from arena.process.procedure import AUDIENCE
 from benchmarks.skills.models import Benchmark, Dividend, GoldSet, Skill
 from governance.access import holds_site_wide, is_senator
 
@@ -50,9 +51,16 @@ def why_not_use(skill: Skill) -> Refusal | None:
 
 
 def reads_instructions(viewer: Viewer, skill: Skill) -> bool:
-    person = as_member(viewer)
-    entitled = person is not None and (owns(person, skill) or _reviews_quarantines(person))
-    return skill.state != Skill.State.QUARANTINED or entitled
+    """In quarantine they are for its owner, and for whoever must review, judge or patch it."""
+    if skill.state != Skill.State.QUARANTINED:
+        return True
+    if (person := as_member(viewer)) is None:
+        return False
+    settled = Benchmark.objects.filter(version__skill=skill, settled_at__isnull=False)
+    about = Q(arena__benchmark__in=settled) | Q(arena__patch_of__in=settled)
+    seats = person.seats.filter(about, state=Seat.State.ACCEPTED).exclude(role=AUDIENCE)
+    at_work = seats.exclude(arena__status__in=Arena.OVER).exists()
+    return at_work or owns(person, skill) or _reviews_quarantines(person)
 
 
 def why_not_review(person: User, skill: Skill) -> Refusal | None:

@@ -5,7 +5,6 @@ from typing import Any
 
 from arena.base import clock
 from arena.demo.panels.playing import user
-from arena.people.models import User
 from arena.process.actions import answering, convening, seats
 from arena.process.actions.acting import ruling_on
 from arena.process.actions.proposing import open_arena
@@ -83,7 +82,7 @@ def _task(number: int) -> dict[str, Any]:
     }
 
 
-def _say(arena: Arena, but: User | None = None, **values: Any) -> None:
+def _say(arena: Arena, but: Any = None, **values: Any) -> None:
     """Everyone who owes the open phase says this."""
     stage = arena.stages.get(closed_at=None)
     for turn in list(stage.turns.exclude(seat__holder=but).select_related("seat__holder")):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 
 from arena.base.text import listing
 from arena.methods.averages import trimmed
@@ -35,6 +35,8 @@ def lines_of(rubric: Sequence[Dimension]) -> list[str]:
 
 class Bands(Field):
     type: str = "bands"
+
+    is_lasting: ClassVar[bool] = True
 
     @property
     def is_score(self) -> bool:
@@ -89,6 +91,8 @@ class Factor(Number):
 
     type: str = "factor"
 
+    is_lasting: ClassVar[bool] = True
+
     @property
     def is_score(self) -> bool:
         return True
@@ -111,6 +115,8 @@ class Signature(Choice):
     """A choice whose first option signs."""
 
     type: str = "signature"
+
+    is_lasting: ClassVar[bool] = True
 
     @property
     def is_score(self) -> bool:

@@ -114,6 +114,15 @@ class GoldForm(BatchForm):
         return gold.NewSet(labels=text.lines(given.pop("labels")), **given)
 
 
+class CuratorForm(Form):
+    curator = forms.TypedChoiceField(coerce=int)
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        curator: Any = self.fields["curator"]
+        curator.choices = _people(members().filter(owner=None))
+
+
 class ConfirmForm(Form):
     prompt = forms.CharField(
         label="The perturbed task", widget=forms.Textarea({"rows": 10, "class": "brief"})

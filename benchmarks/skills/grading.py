@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -46,12 +46,19 @@ def by_label(labels: Sequence[str], pairs: Sequence[tuple[str, str]]) -> list[La
 
 
 def quotes(written: str, secrets: Iterable[str]) -> bool:
-    said = f" {' '.join(_words(written))} "
+    said = _words(written)
+    whole, runs = f" {' '.join(said)} ", set(_runs(said))
     for words in map(_words, secrets):
-        runs = (words[n : n + QUOTED_WORDS] for n in range(max(len(words) - QUOTED_WORDS, 0) + 1))
-        if any(len(run := " ".join(one)) >= QUOTED_LETTERS and f" {run} " in said for one in runs):
+        short = " ".join(words) if len(words) < QUOTED_WORDS else ""
+        if (len(short) >= QUOTED_LETTERS and f" {short} " in whole) or not runs.isdisjoint(
+            _runs(words)
+        ):
             return True
     return False
+
+
+def _runs(words: list[str]) -> Iterator[tuple[str, ...]]:
+    return zip(*(words[n:] for n in range(QUOTED_WORDS)), strict=False)
 
 
 def _words(text: str) -> list[str]:

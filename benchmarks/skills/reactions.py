@@ -1,18 +1,27 @@
 """What follows when something happens in a benchmark or a review. Each runs under its lock."""
 
-from arena.base import clock
 from arena.people.models import User
 from arena.process import facts
 from arena.process.models import Arena
 from arena.process.reactions import Contributed, Unseated, on
-from benchmarks.skills.actions import credit, gold, juries, reviews
+from benchmarks.skills.actions import credit, dispatch, gold, juries, reviews, screening
 from benchmarks.skills.models import Benchmark, Checkpoint, GoldSet
-from benchmarks.skills.queries import evidence, records
+from benchmarks.skills.queries import evidence
+from benchmarks.skills.rules import Credit, Signable
 
 
 def _patched_in(arena: Arena) -> Benchmark | None:
     is_review = arena.procedure.phases[0].creates == "version"
     return Benchmark.objects.filter(patch_review=arena).first() if is_review else None
+
+
+def _approved_in(arena: Arena) -> GoldSet | None:
+    is_held = arena.terms.stakes.requires_senate
+    return GoldSet.objects.filter(review=arena).first() if is_held else None
+
+
+def _concerns_tasks(arena: Arena) -> bool:
+    return bool(arena.procedure.rule_of(Signable) or _approved_in(arena) or _patched_in(arena))
 
 
 @on(facts.Tallied)
@@ -27,23 +36,27 @@ def tallied(arena: Arena, fact: facts.Tallied, by: User | None) -> None:
         credit.revise(Checkpoint.objects.get(arena=arena), figures)
 
 
-@on(facts.Decided)
-def decided(arena: Arena, fact: facts.Decided, by: User | None) -> None:
-    if records.proposed_patch(arena):
-        Benchmark.objects.filter(arena=arena, patch_review=None).update(patch_due_at=clock.now())
+@on(facts.Decided, facts.Withdrawn)
+def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
+    if arena.procedure.rule_of(Credit):
+        dispatch.close(arena)
 
 
 @on(Contributed)
 def contributed(arena: Arena, news: Contributed, by: User | None) -> None:
-    if by and (benchmark := evidence.benchmark_of(arena)):
-        values = news.contribution.values.values()
-        juries.screen(benchmark, by, "\n".join(one for one in values if isinstance(one, str)))
+    answer = news.contribution
+    if _concerns_tasks(arena):
+        fields = arena.procedure.phase(answer.stage.phase).fields
+        written = "\n".join(field.writing(answer.values.get(field.key)) for field in fields)
+        screening.refuse_quotation(answer.author, written.strip())
 
 
 @on(facts.Commented, facts.Confided)
 def commented(arena: Arena, fact: facts.Commented, by: User | None) -> None:
-    if by and (benchmark := evidence.benchmark_of(arena)):
-        juries.screen(benchmark, by, arena.comments.latest("pk").text)
+    if by and _concerns_tasks(arena):
+        if benchmark := evidence.benchmark_of(arena):
+            screening.refuse_owner(benchmark, by)
+        screening.refuse_quotation(by, arena.comments.latest("pk").text)
 
 
 @on(Unseated)
@@ -60,9 +73,7 @@ def accepted(arena: Arena, fact: facts.Accepted, by: User | None) -> None:
 
 @on(facts.Final, facts.Held, facts.HoldReleased, facts.Voided, facts.Withdrawn)
 def reviewed(arena: Arena, fact: facts.Fact, by: User | None) -> None:
-    if arena.terms.stakes.requires_senate and (
-        found := GoldSet.objects.filter(review=arena).first()
-    ):
+    if found := _approved_in(arena):
         gold.follow_review(found, arena)
     if benchmark := _patched_in(arena):
         reviews.offer_patch(benchmark)

@@ -152,7 +152,9 @@ class Credited(Figures):
 
     @property
     def still_open(self) -> Sequence[int | str]:
-        return ["credit"] if self.worked_out is not None and self.is_signed is not False else []
+        lacks_a_score = self.score is None and self.given.keys() == VERDICTS.keys()
+        is_whole = self.given.keys() <= self.verdicts.keys() and not lacks_a_score
+        return ["credit"] if is_whole and self.is_signed is not False else []
 
     @property
     def decision(self) -> str | None:

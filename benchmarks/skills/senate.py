@@ -3,9 +3,10 @@
 from datetime import UTC, date, datetime, time
 from typing import Annotated
 
+from django.db.models import Q
 from pydantic import Field
 
-from arena.base.refusals import Invalid
+from arena.base.refusals import Invalid, Refusal
 from arena.base.text import count, listing
 from arena.people.access import member
 from arena.people.models import User
@@ -84,7 +85,8 @@ class Window(Matter):
     @property
     def concerns(self) -> set[int]:
         found = Benchmark.objects.filter(pk__in=self.benchmarks)
-        sat = Seat.objects.filter(arena__in=self.benchmarks).exclude(role=AUDIENCE)
+        juries = Q(arena__in=self.benchmarks) | Q(arena__checkpoint__benchmark__in=self.benchmarks)
+        sat = Seat.objects.filter(juries).exclude(role=AUDIENCE)
         pairs = found.values_list("version__skill__owner", "gold__curator")
         return {*(pk for pair in pairs for pk in pair if pk), *sat.values_list("holder", flat=True)}
 
@@ -102,13 +104,19 @@ def appeal_window(
     span = (datetime.combine(first, time.min, UTC), datetime.combine(last, time.max, UTC))
     within = Benchmark.objects.filter(STANDING, settled_at__range=span)
     found = list(
-        (within.filter(version__skill=skill) if skill else within).select_related(
-            "version__skill__owner"
-        )
+        (
+            within.filter(version__skill__pk=min(max(skill, 0), 2**62)) if skill else within
+        ).select_related("version__skill__owner")
     )
     if not found:
         raise Invalid("last", "No standing benchmark was settled from the first day to the last.")
     allowed = [one for one in found if policy.why_not_appeal(member(actor), one) is None]
     Access.require(None if allowed else policy.why_not_appeal(actor, found[0]))
+    heard = actor.appeals.filter(kind=Window.key, state=Appeal.State.DECIDED)
+    appealed = {pk for one in heard for pk in one.values["benchmarks"]}
+    if not (allowed := [one for one in allowed if one.pk not in appealed]):
+        raise Refusal(
+            "one-level", "You have already appealed against these, and there is one level."
+        )
     window = Window(first=first, last=last, benchmarks=tuple(one.pk for one in allowed))
     return appeals.appeal_matter(actor=actor, matter=window, about=allowed[-1].arena, filing=filing)

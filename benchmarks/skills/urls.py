@@ -17,6 +17,7 @@ urlpatterns = [
     path("skills/gold/new/", gold.new, name="new_gold_set"),
     path(GOLD, gold.page, name="gold_set"),
     path(f"{GOLD}add/", gold.add, name="add_batch"),
+    path(f"{GOLD}curator/", gold.change_curator, name="change_curator"),
     path(f"{GOLD}tasks/", gold.tasks, name="gold_tasks"),
     path(f"{GOLD}tasks/<int:task>/confirm/", gold.confirm, name="confirm_task"),
     path(f"{GOLD}tasks/<int:task>/retire/", gold.retire, name="retire_task"),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import pydantic
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from arena.agents import calling, prompts
 from arena.agents.models import AgentVersion, Call
@@ -15,7 +15,7 @@ from arena.agents.worker import WAITS, lease
 from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.base.strict import invalid
-from arena.process.models import Arena
+from arena.process.models import Arena, Turn
 from benchmarks.skills.actions import credit, dispatch, gold, juries, reviews
 from benchmarks.skills.models import Attempt, Benchmark, Checkpoint, GoldSet, Skill
 
@@ -56,6 +56,9 @@ def sweep_cycles() -> None:
     _each(Skill.objects.filter(decays_at__lte=now), credit.decay)
     _each(GoldSet.objects.filter(rotates_at__lte=now), gold.rotate)
     _each(Checkpoint.objects.filter(due_at__lte=now), juries.call_checkpoint)
+    overdue = Turn.objects.filter(state=Turn.State.OPEN, overdue=True).values("stage__arena")
+    ours = Q(benchmark__isnull=False) | Q(checkpoint__isnull=False)
+    _each(Arena.objects.filter(ours, pk__in=overdue), juries.pass_the_signature)
     _each(Benchmark.objects.filter(patch_due_at__lte=now), reviews.review_patch)
 
 

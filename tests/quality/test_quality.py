@@ -138,7 +138,7 @@ def test_follow_through_counts_kinds_of_thing_that_all_can_see_within_30_days(ov
     assert review.parts["Follow-through"] is None
     link("dataset", "supports")
     link("analysis", "contradicts")
-    assert review.parts["Follow-through"] == "50" and review.quality.provisional_until
+    assert review.parts["Follow-through"] is None and review.quality.provisional_until
     clock.forward(days=29)
     link("protocol", "tests")
     clock.forward(days=2)
@@ -160,6 +160,24 @@ def test_nothing_in_30_days_is_zero_and_comments_count_for_nothing(over, people,
         "Follow-through": "0",
         "Surviving moderation": "100",
     }
+
+
+def test_one_kind_of_sequel_counts_for_half_once_the_30_days_are_up(over, people, clock):
+    review, said = (
+        Assessment.of(over).mark_all(),
+        over.arena.contributions.get(stage__phase="expert"),
+    )
+    before = review.quality.score
+    over.do(comments.correct, people.expert, contribution=said.key, text="I meant 2019.")
+    assert review.quality.score == before
+    clock.forward(days=30)
+    assert review.parts["Follow-through"] == "50"
+
+
+def test_a_debate_is_unrated_again_if_one_who_marked_it_is_recused(over):
+    review = Assessment.of(over).mark_all()
+    review.disclose(review.assessors[0], steps_aside=True)
+    assert review.quality.state == "unrated" and not Marked.objects.exists()
 
 
 def test_a_shift_that_is_not_published_is_left_out(people, clock):

@@ -1,15 +1,17 @@
 import json
+from datetime import timedelta
 
 import pytest
 
 from arena.agents.models import Call
+from arena.base import clock, pulse
 from arena.base.append_only import lift_guards
 from arena.people.actions import create_agent, declare_interest, issue_token
-from arena.process.actions import comments, seats
+from arena.process.actions import chairing, comments, remedies, seats
 from arena.process.actions.seating import Occupant
 from arena.process.queries.catalogue import mechanism
 from benchmarks.skills import audit
-from benchmarks.skills.actions import reviews, skills
+from benchmarks.skills.actions import juries, reviews, skills
 from benchmarks.skills.fields import DRIFT
 from benchmarks.skills.models import Attempt, Exposure
 from tests.agents.cast import agent
@@ -40,7 +42,7 @@ def test_skills_are_versioned_by_digest_and_have_one_owner_and_family(lab, peopl
     assert lab.register("router", family="mediation").family.startswith("Routing")
     with refused("not-yours"):
         lab.register(owner=people.outsider)
-    with refused("invalid", "Choose a family: citation auditor;"):
+    with refused("invalid", "odd: Choose a family: citation auditor;"):
         lab.register("odd", family="poetry")
     with refused("invalid", "an agent of yours"):
         lab.register(runner=people.outsider.pk)
@@ -219,11 +221,72 @@ def test_an_outside_agent_is_benchmarked_through_the_api(lab, people, client):
     )
 
 
-def test_a_skill_that_answers_nothing_gets_no_jury_and_no_score(lab):
-    lab.stock().register()
+def test_a_skill_that_never_fetches_its_tasks_gets_no_score_and_one_that_does_cannot_dodge(
+    lab, client
+):
+    skill = lab.stock().register()
     jury = lab.start()
     lab.wait(days=7)
     assert (jury.arena.status, jury.jurors, jury.skill.credit) == ("withdrawn", [], None)
+    assert "no result. Its runner never fetched" in skill.changes.first().text
+    with refused("no-target"):
+        lab.start()
+    lab.wait(days=1)
+    jury = lab.start()
+    caller(client, lab.owner)("benchmarks/tasks")
+    lab.wait(days=7)
+    assert jury.phase == "bands" and jury.figures("attempts")["answered"] == 0
+
+
+def test_a_pause_gives_a_runner_its_time_back(lab, clerk):
+    lab.stock().register()
+    jury = lab.start()
+    jury.do(chairing.pause, clerk, reason="Wait.")
+    lab.wait(days=5)
+    jury.do(chairing.resume, clerk, reason="Go on.")
+    lab.wait(days=6)
+    assert jury.attempt().phase == "bands"
+
+
+def test_with_no_clerk_downtime_gives_the_time_back_by_itself(lab):
+    lab.stock().register()
+    jury = lab.start().attempt()
+    pulse.beat()
+    lab.wait(days=9)
+    assert (jury.arena.status, jury.turn_states("bands")) == ("running", ["open"] * 5)
+    assert jury.stage.due_at - clock.now() > timedelta(days=6)
+
+
+def test_an_overdue_foreperson_is_followed_by_the_next_juror(lab):
+    lab.stock().register()
+    jury = lab.start().attempt().bands("pass").verdicts()
+    lab.wait(days=7)
+    assert jury.foreperson == jury.jurors[1]
+    lab.wait(days=6)
+    assert jury.sign().reflect().balance == 500 and findings() == []
+
+
+def test_nobody_reads_the_answer_to_a_task_that_they_still_have_to_run(lab):
+    lab.stock(tasks(rows(5))).register()
+    first = lab.start().attempt()
+    juror = first.jurors[0]
+    lab.register("theirs", owner=juror)
+    second = lab.start()
+    with refused("own-case", "to answer first"):
+        juries.exhibit(first.access(juror))
+    second.attempt()
+    assert len(juries.exhibit(first.access(juror)).performance.attempts) == 5
+
+
+def test_bands_verdicts_and_the_signature_cannot_be_erased(lab):
+    lab.stock().register()
+    jury = lab.benchmark()
+    erasable = {
+        key
+        for said in jury.arena.contributions.all()
+        for key in remedies.erasable(jury.arena, said)
+    }
+    assert all(key == "lesson" or key.endswith("reason") for key in erasable) and len(erasable) == 6
 
 
 def test_crux_runs_a_skill_on_a_configured_agent_and_sends_no_answer(lab, people, providers):
@@ -291,6 +354,9 @@ def test_a_patch_goes_to_peer_review_and_then_to_the_owner(lab, people, signed_i
         review.accept_all()
     review.do(seats.leave_seat, lab.owner, seat=review.seat_of(lab.owner).key)
 
+    quoted = jury.benchmark.attempts.first().task.prompt
+    with refused("invalid", "quotes a held-out task"):
+        review.do(comments.comment, jury.foreperson, kind="discussion", text=quoted)
     peer_review(people, review.arena, lab.curator, abstract="Read it thrice.")
     with refused("moved-on"):
         reviews.adopt_patch(actor=lab.owner, benchmark=jury.arena.pk)

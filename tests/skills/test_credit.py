@@ -100,6 +100,17 @@ def test_credit_decays_only_without_revalidation_and_at_the_senates_rate(lab, pe
     assert first.skill.credit == 680 + 340 and findings() == []
 
 
+def test_a_failed_benchmark_is_no_revalidation(lab):
+    lab.stock(tasks(rows(40))).register()
+    first = lab.benchmark("strong_pass")
+    lab.wait(days=29)
+    second = lab.benchmark("fail")
+    lab.wait(days=1)
+    assert (first.balance, second.balance) == (850, -500)
+    lab.wait(days=29)
+    assert (first.balance, second.balance) == (850, -425)
+
+
 def test_invalidating_a_revalidation_lets_earlier_credit_decay_after_all(lab, people):
     senate = Senate(people)
     lab.stock(tasks(rows(40))).register()
@@ -117,9 +128,11 @@ def test_invalidating_a_revalidation_lets_earlier_credit_decay_after_all(lab, pe
     assert set(roll(appeal.arena, "panellist")) <= set(senate.members) - set(second.jurors)
     hear(appeal, "uphold", "uphold", "void")
     assert first.skill.credit == 1500
-    hear(appeal_today(lab.owner, first=day), "modify", "modify", "modify", share=40)
+    with refused("one-level"):
+        appeal_today(lab.owner, first=day)
+    hear(appeal_today(senate.members[0], first=day), "modify", "modify", "modify", share=40)
     assert (first.balance, second.balance) == (1000, 200)
-    hear(appeal_today(lab.owner, first=day), "remand", "remand", "remand")
+    hear(appeal_today(senate.members[1], first=day), "remand", "remand", "remand")
     assert (first.balance, second.balance, first.skill.credit) == (850, 0, 850)
     lab.wait(days=60)
     assert not second.benchmark.checkpoints.exclude(arena=None).exists() and findings() == []
@@ -147,7 +160,8 @@ def test_a_quarantine_lasts_until_it_is_reviewed_and_a_benchmark_then_restores_t
 ):
     Senate(people, size=3).carry("skills", {"enforcement": "quarantine"})
     skill = lab.stock(tasks(rows(40))).register()
-    jury = lab.benchmark("fail")
+    jury = lab.start().attempt().bands("fail").verdicts().sign()
+    assert "Read the evidence." in words(signed_in(jury.foreperson).get(skill.get_absolute_url()))
     lab.wait(days=15)
     with refused("no-target", "quarantined: 1"):
         lab.start()

@@ -126,3 +126,25 @@ def test_each_cycle_a_tenth_of_the_passed_tasks_are_rotated_once_the_curator_con
     assert [(task, task.answer) for task in targets.held_out(jury.skill, lab.gold)] == [
         (first, "no")
     ]
+
+
+def test_a_sets_review_cannot_quote_it(lab, people):
+    lab.propose_gold(
+        tasks([one | {"task": f"Is claim number {one['id']} borne out?"} for one in rows(5)])
+    )
+    with refused("invalid", "quotes a held-out task"):
+        peer_review(
+            people, lab.gold.review, people.chair, abstract="Is claim number 3 borne out? Yes."
+        )
+
+
+def test_an_administrator_changes_the_curator_and_neither_is_then_sent_its_tasks(
+    lab, people, signed_in
+):
+    lab.stock()
+    path, form = f"{lab.gold.get_absolute_url()}curator/", {"curator": people.expert.pk}
+    assert signed_in(people.expert).post(path, form).status_code == 403
+    signed_in(people.administrator).post(path, form)
+    assert GoldSet.objects.get().curator == people.expert
+    for name, owner in (("old", lab.curator), ("new", people.expert)):
+        assert targets.held_out(lab.register(name, owner=owner), lab.gold) == []

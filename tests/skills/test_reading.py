@@ -53,7 +53,9 @@ def test_front_matter_is_read_as_it_was_written():
         ("---\nname: a\nname: b\n---\nGo.", "Line 3: “name” is given twice"),
         ("---\nname: a\ndescription: [b]\n---\nGo.", "Line 3: the description must be some text"),
         ("---\nname: a\ndescription: b\n---\n \n", "Line 4: there are no instructions"),
-        (f"---\nname: {'[' * 5000}\n---\nGo.", "nested too deeply"),
+        (f"---\nname: {'[' * 5000}\n---\nGo.", "Line 2: this is nested too deeply"),
+        ('---\nname: a\ndescription: "\\UFFFFFFFF"\n---\nGo.', "Line 3: it has an escape"),
+        ("---\nname: a\ndescription: \ufffe\n---\nGo.", "Line 3: it holds a character"),
     ],
     ids=lambda value: value[:30],
 )
@@ -71,6 +73,9 @@ def test_a_folder_is_read_whole_or_each_fault_is_named(tmp_path, capsys):
     call_command("skills", tmp_path)
     assert [json.loads(line)["name"] for line in capsys.readouterr().out.splitlines()] == ["a", "b"]
 
+    (tmp_path / "SKILL.md").write_text(source("c", "It.\nfamily: bogus"))
+    with pytest.raises(CommandError, match="c, line 4: Choose a family"):
+        call_command("skills", tmp_path)
     (tmp_path / "SKILL.md").write_text("Hello")
     (tmp_path / "b/deep/skill.md").write_text(source("a"))
     with pytest.raises(
@@ -102,6 +107,7 @@ def test_tasks_read_the_same_from_csv_and_json_lines():
         ({"label": "no"}, "Line 3: it has both “answer” and “label”."),
         ({"answer": {"a": 1}}, "Line 3: “answer” must be text"),
         ({"adversarial": "often"}, "Line 3: “adversarial” is true or false, and not “often”."),
+        ({"task": "does  PMID 1001 show it?"}, "Line 3: it has the same task as line 2."),
         ({"id": 1}, "Line 3: it has the same id as line 2."),
         ({"task": "x" * 20_001}, "Line 3: the task has 20,001 characters"),
     ],

@@ -15,7 +15,7 @@ from arena.process.access import Access
 from arena.process.actions import progress
 from arena.process.actions.acting import acting, end, reason_given, set_status
 from arena.process.actions.record import record
-from arena.process.actions.turns import change, extend, give_back_the_pause, lapse, seats_of
+from arena.process.actions.turns import change, extend, lapse, seats_of
 from arena.process.models import Arena, Seat, Stage, Turn
 from arena.process.procedure.schema import LONGEST_MINUTES
 
@@ -85,10 +85,7 @@ def resume(*, actor: User, arena: Arena, reason: str = "") -> None:
         reason = keeping_time(access, reason)
         if access.arena.paused_at is None:
             raise Refusal("not-paused", "This is not paused.")
-        give_back_the_pause(access.arena)
-        access.arena.paused_at = None
-        set_status(access.arena, Arena.Status.RUNNING, "")
-        record(access.arena, facts.Resumed(reason), by=actor)
+        progress.resume(access.arena, reason, by=actor)
 
 
 def withdraw(*, actor: User, arena: Arena, reason: str) -> None:

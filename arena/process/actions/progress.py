@@ -17,11 +17,12 @@ from arena.process.actions.turns import (
     deal_turns,
     extend,
     fire_deadlines,
+    give_back_the_pause,
     seat_alternates,
     take_out,
 )
 from arena.process.actions.versions import adopt_if_accepted, reindex
-from arena.process.models import Arena, Contribution, Hold, Outcome, Seat, Stage, Turn
+from arena.process.models import Arena, Contribution, Hold, Office, Outcome, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE, Phase, Reveal
 from arena.process.queries.answers import counted, shortfall
 from arena.process.queries.assignments import shortages
@@ -47,7 +48,7 @@ def settle(arena: Arena) -> None:
         phase = arena.procedure.phase(stage.phase)
         turns = list(stage.turns.select_related("seat"))
         if _pause_for_an_officer(arena, stage, phase, turns):
-            break
+            continue
         if _extend_for_quorum(arena, stage, phase):
             continue
         fire_deadlines(arena, stage, turns)
@@ -204,7 +205,17 @@ def _pause_for_an_officer(arena: Arena, stage: Stage, phase: Phase, turns: list[
     else:
         return False
     _pause(arena, reason, max(stopped_at, stage.opened_at))
+    floor = Floor(arena)
+    if arena.procedure.convened and not (floor.presider or floor.officers(Office.Kind.CLERK)):
+        resume(arena, "Nobody here could resume it, so the lost time is given back.", by=None)
     return True
+
+
+def resume(arena: Arena, reason: str, *, by: User | None) -> None:
+    give_back_the_pause(arena)
+    arena.status, arena.status_reason, arena.paused_at = Arena.Status.RUNNING, "", None
+    arena.save(update_fields=["status", "status_reason", "paused_at"])
+    record(arena, facts.Resumed(reason), by=by)
 
 
 def _pause(arena: Arena, reason: str, since: datetime) -> None:

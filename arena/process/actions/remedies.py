@@ -45,9 +45,8 @@ def erasable(arena: Arena, said: Said) -> dict[str, str]:
     if isinstance(said, Comment):
         return {"text": "Its text"} if "text" in said.salts else {}
     fields = arena.procedure.phase(said.stage.phase).fields
-    return {
-        field.key: field.label for field in fields if field.key in said.salts and not field.spends
-    }
+    wanted = (field for field in fields if not (field.spends or field.is_lasting))
+    return {field.key: field.label for field in wanted if field.key in said.salts}
 
 
 def erase(

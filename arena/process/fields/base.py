@@ -149,6 +149,8 @@ class Field(Settable):
     is_slow: ClassVar[bool] = False
     # Whether it takes tokens from its author's wallet.
     spends: ClassVar[bool] = False
+    # Whether it holds no words, and something is posted on the strength of it. It is never erased.
+    is_lasting: ClassVar[bool] = False
     # Whether its package gives it a form, in place of the usual one on the arena's page.
     has_own_page: ClassVar[bool] = False
 

@@ -119,15 +119,14 @@ def record_of(viewer: Viewer, person: User) -> Record | None:
 
 
 def _follow_through(found: list[Sequel], is_open: bool) -> Part:
-    kinds = len({one.kind for one in found})
-    if is_open and not kinds:
-        return Part("Follow-through", None, "Nothing has come of it yet.")
-    said = (
-        f"{count(kinds, 'kind')} of thing came of it within 30 days, where {FULL_FOLLOW_THROUGH} "
-        "count in full."
-    )
+    """It waits until nothing can change it, so that a first sequel never lowers the score."""
+    kinds = min(len({one.kind for one in found}), FULL_FOLLOW_THROUGH)
+    needed = f"It takes {FULL_FOLLOW_THROUGH} kinds of thing within 30 days to count in full"
+    if is_open and kinds < FULL_FOLLOW_THROUGH:
+        return Part("Follow-through", None, f"{needed}, and it has {kinds} so far.")
+    has = "that" if kinds == FULL_FOLLOW_THROUGH else kinds
     return Part(
-        "Follow-through", Fraction(min(kinds, FULL_FOLLOW_THROUGH), FULL_FOLLOW_THROUGH), said
+        "Follow-through", Fraction(kinds, FULL_FOLLOW_THROUGH), f"{needed}, and it has {has}."
     )
 
 

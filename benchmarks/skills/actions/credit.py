@@ -7,7 +7,7 @@ caller of a function with no actor has asked its own policy.
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from fractions import Fraction
-from itertools import islice, pairwise
+from itertools import count, islice, pairwise
 
 from django.db import transaction
 
@@ -28,6 +28,7 @@ from benchmarks.skills.queries import skills
 from benchmarks.skills.queries.evidence import SPANS
 from benchmarks.skills.rules import Credited
 from governance.access import administrators
+from governance.actions.journal import lock_journal
 
 # In thousandths. A pass on every line, with nothing else, earns five times as much.
 NEAR_ZERO = 100
@@ -40,10 +41,11 @@ def settle(benchmark: Benchmark, figures: Credited) -> None:
     if benchmark.settled_at or figures.credit is None or figures.score is None:
         return
     benchmark.settled_at, benchmark.credit = clock.now(), round(figures.credit * PER_TOKEN)
+    benchmark.passed = Fraction(figures.score) > 0
     said = f"Benchmark {benchmark.pk}, of version {benchmark.version.number}, was settled"
     _post(benchmark, "settled", Kind.AWARD, said)
     # No multiplier could change any other score.
-    for day in SPANS if Fraction(figures.score) > 0 else ():
+    for day in SPANS if benchmark.passed else ():
         benchmark.checkpoints.create(day=day, due_at=clock.now() + timedelta(days=day))
     skill.reviewed = False
     _restate(skill)
@@ -113,11 +115,13 @@ def end_quarantine(*, actor: User, skill: int, reason: str) -> None:
 
 def _caught_up(skill: int) -> Skill:
     """Lock it, and post whatever decay is due."""
+    lock_journal()  # An appeal posts for several skills, and all post against one account.
     found = Skill.objects.select_for_update(no_key=True).get(pk=skill)
     standing = list(skills.standing_benchmarks(found))
-    validations = [one.settled_at for one in standing if one.settled_at]
-    for position, benchmark in enumerate(standing):
-        for due_at in islice(_cycles_missed(validations[position:]), benchmark.decays, None):
+    for benchmark in standing:
+        for due_at in islice(_cycles(benchmark, standing), benchmark.decays, None):
+            if due_at > clock.now():
+                break
             percent = skills.regime(due_at).decay
             benchmark.decays += 1
             benchmark.retained = str(Fraction(benchmark.retained) * (100 - percent) / 100)
@@ -126,15 +130,18 @@ def _caught_up(skill: int) -> Skill:
     return found
 
 
-def _cycles_missed(validations: list[datetime]) -> Iterator[datetime]:
-    """The end of each whole cycle that passed with no validation."""
-    for since, until in pairwise([*validations, clock.now()]):
+def _cycles(benchmark: Benchmark, standing: list[Benchmark]) -> Iterator[datetime]:
+    """The end of each whole cycle since it that has no later pass in it. It never runs out."""
+    later = (one for one in standing[standing.index(benchmark) + 1 :] if one.passed)
+    starts = [one.settled_at for one in (benchmark, *later) if one.settled_at]
+    for since, until in pairwise(starts):
         yield from (since + CYCLE * (n + 1) for n in range((until - since) // CYCLE))
+    yield from (starts[-1] + CYCLE * n for n in count(1))
 
 
 def _post(benchmark: Benchmark, key: str, kind: Transfer.Kind, said: str, note: str = "") -> None:
     """Bring its account to what it should now hold."""
-    benchmark.save(update_fields=["settled_at", "credit", "decays", "retained", "share"])
+    benchmark.save(update_fields=["settled_at", "passed", "credit", "decays", "retained", "share"])
     amount = benchmark.balance - books.balance(benchmark.account)
     books.adjust(
         f"credit:{benchmark.pk}:{key}", kind, benchmark.account, amount, f"{said}. {note}".strip()
@@ -147,16 +154,16 @@ def _post(benchmark: Benchmark, key: str, kind: Transfer.Kind, said: str, note: 
 def _restate(skill: Skill) -> None:
     standing, regime, was = list(skills.standing_benchmarks(skill)), skills.regime(), skill.state
     skill.credit = sum(one.balance for one in standing) if standing else None
-    skill.validated_at = skill.decays_at = last = standing[-1].settled_at if standing else None
-    if last:
-        skill.decays_at = last + CYCLE * ((clock.now() - last) // CYCLE + 1)
+    skill.benchmarked_at = standing[-1].settled_at if standing else None
+    coming = (next(islice(_cycles(one, standing), one.decays, None)) for one in standing)
+    skill.decays_at = min(coming, default=None)
     if not regime.is_enforced or skill.credit is None or skill.credit > NEAR_ZERO:
         skill.state, skill.reviewed = State.ACTIVE, False
     elif regime.enforcement == Regime.Enforcement.QUARANTINE and not skill.reviewed:
         skill.state = State.QUARANTINED
     else:
         skill.state = State.READ_ONLY
-    skill.save(update_fields=["credit", "validated_at", "decays_at", "state", "reviewed"])
+    skill.save(update_fields=["credit", "benchmarked_at", "decays_at", "state", "reviewed"])
     if skill.state != was:
         now = skill.get_state_display().lower()
         skill.changes.create(text=f"It is now {now}.")

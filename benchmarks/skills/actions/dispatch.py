@@ -22,8 +22,8 @@ from arena.process.actions.proposing import Proposal, drawn_up
 from arena.process.models import Arena
 from benchmarks.skills import grading
 from benchmarks.skills.actions import gold, juries
-from benchmarks.skills.models import Attempt, Benchmark
-from benchmarks.skills.queries import families, targets
+from benchmarks.skills.models import Attempt, Benchmark, Exposure
+from benchmarks.skills.queries import families, records, targets
 from benchmarks.skills.queries.targets import Target
 from benchmarks.skills.reading.gold import FEWEST, MOST_ANSWER
 from governance.actions.journal import lock_journal
@@ -114,8 +114,8 @@ def owed(runner: User) -> QuerySet[Attempt]:
 def hand_over(*, actor: User, attempt: Attempt) -> Sent:
     """The one way in which a task reaches a skill."""
     benchmark = attempt.benchmark
-    skill, occasion = benchmark.version.skill, f"running benchmark {benchmark.pk}"
-    gold.expose([attempt.task], actor, occasion, with_answer=False, skill=skill)
+    skill = benchmark.version.skill
+    gold.expose([attempt.task], actor, _occasion(benchmark), with_answer=False, skill=skill)
     return Sent(
         id=attempt.key,
         benchmark=benchmark.pk,
@@ -155,9 +155,24 @@ def answer(*, actor: User, attempt: str, reply: Reply | None) -> None:
 
 
 def finish(benchmark: Benchmark) -> None:
-    """Its time is up, or it waits for jurors."""
+    """Its time is up, or it waits for jurors. A pause may have given it longer."""
     with ruling_on(benchmark.arena) as arena:
-        _finish(arena)
+        is_owed = owed(benchmark.runner).filter(benchmark=benchmark).exists()
+        if is_owed and clock.now() < _deadline(arena):
+            Benchmark.objects.filter(arena=arena).update(due_at=_deadline(arena))
+        else:
+            _finish(arena)
+
+
+def close(arena: Arena) -> None:
+    """Its arena is over. The caller holds that lock."""
+    for benchmark in Benchmark.objects.filter(arena=arena, ended_at=None):
+        benchmark.ended_at, benchmark.due_at, benchmark.problem = clock.now(), None, ""
+        benchmark.patch_due_at = clock.now() if records.proposed_patch(arena) else None
+        benchmark.save(update_fields=["ended_at", "due_at", "problem", "patch_due_at"])
+        if benchmark.settled_at is None:
+            said = f"Benchmark {benchmark.pk} ended with no result. {arena.status_reason}".strip()
+            benchmark.version.skill.changes.create(text=said, address=benchmark.get_absolute_url())
 
 
 def abandon(benchmark: Benchmark, reason: str) -> None:
@@ -168,8 +183,14 @@ def abandon(benchmark: Benchmark, reason: str) -> None:
 
 def _finish(arena: Arena) -> None:
     benchmark, now = Benchmark.objects.get(arena=arena), clock.now()
-    if arena.is_over or not benchmark.attempts.exclude(answer="").exists():
-        _abandon(arena, "The skill answered none of its tasks.")
+    # One that has seen its tasks goes before a jury, or it could dodge those that it would fail.
+    if (
+        arena.is_over
+        or not Exposure.objects.filter(
+            skill=benchmark.version.skill, occasion=_occasion(benchmark)
+        ).exists()
+    ):
+        _abandon(arena, "Its runner never fetched its tasks.")
         return
     benchmark.attempts.filter(closed_at=None).update(closed_at=now)
     benchmark.answered_at, benchmark.problem = (
@@ -181,9 +202,13 @@ def _finish(arena: Arena) -> None:
 
 
 def _abandon(arena: Arena, reason: str) -> None:
-    Benchmark.objects.filter(arena=arena).update(due_at=None, problem="")
+    Benchmark.objects.filter(arena=arena).update(due_at=None)
     convening.adjourn(arena, reason, by=None)
 
 
 def _deadline(arena: Arena) -> datetime:
     return arena.stages.get(number=1).due_at
+
+
+def _occasion(benchmark: Benchmark) -> str:
+    return f"running benchmark {benchmark.pk}"

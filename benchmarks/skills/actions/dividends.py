@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from arena.base.digests import digest, random_key
-from arena.base.refusals import Invalid
+from arena.base.refusals import Invalid, Refusal
 from arena.ledger import amounts, books
 from arena.ledger.models import DIVIDENDS, Transfer
 from arena.notices.actions import notify
@@ -33,7 +33,12 @@ def award(
     key = f"dividend:{digest([actor.pk, request_key or random_key()])}"
     if sent := Dividend.objects.filter(key=key).first():
         return sent
-    given = amounts.typed(amount, "amount")
+    try:
+        given = amounts.typed(amount, "amount")
+    except Refusal:
+        raise Invalid(
+            "amount", "Give a number above 0, such as 25 or 2.5, with no thousands separator."
+        ) from None
     reason = reason_given(reason, missing="Say what they contributed, and how it has lasted.")
     books.adjust(key, Transfer.Kind.AWARD, account_of(to.pk), given, "A dividend", actor)
     minute(

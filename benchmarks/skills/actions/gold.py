@@ -13,20 +13,22 @@ from arena.base.digests import digest, random_key
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.notices.actions import notify
 from arena.notices.models import Notice
+from arena.people.access import administrator, in_good_standing
 from arena.people.models import User
 from arena.people.queries import members
 from arena.process.access import Access
 from arena.process.models import Arena
-from arena.process.procedure import Stakes
+from arena.process.procedure import AUDIENCE, Stakes
 from benchmarks.skills import access as policy
 from benchmarks.skills import grading, perturbing
 from benchmarks.skills.actions.reviews import send_to_review
 from benchmarks.skills.actions.skills import full_member
 from benchmarks.skills.models import CYCLE, Exposure, GoldSet, Skill, Task
 from benchmarks.skills.queries import families, records
-from benchmarks.skills.queries.gold import gold_set
+from benchmarks.skills.queries.gold import gold_set, owed_origins
 from benchmarks.skills.reading import gold as reading
 from benchmarks.skills.reading.gold import Gold
+from governance.actions.journal import Mandate, minute
 
 MOST_INSTRUCTIONS, MOST_LABELS = 5000, 50
 ROTATED_PERCENT = 10
@@ -96,6 +98,33 @@ def add_batch(*, actor: User, gold: int, tasks: Sequence[Gold]) -> GoldSet:
     return found
 
 
+@transaction.atomic
+def change_curator(*, actor: User, gold: int, curator: int) -> None:
+    """Whoever has curated it counts as having seen all of it."""
+    in_good_standing(administrator(actor))
+    GoldSet.objects.select_for_update(no_key=True).filter(pk=gold).first()
+    found, person = gold_set(actor, gold), members().filter(pk=curator, owner=None).first()
+    if person is None or person == found.curator:
+        raise Invalid("curator", "Choose another person.")
+    under_way = found.benchmarks.filter(ended_at=None)
+    sits = Q(arena__in=under_way.values("arena")) & ~Q(role=AUDIENCE)
+    if (
+        under_way.filter(version__skill__owner=person).exists()
+        or person.seats.filter(sits).exists()
+    ):
+        raise Invalid("curator", "They are involved in something that is under way. Try later.")
+    expose(found.tasks.all(), found.curator, "curating", with_answer=True)
+    GoldSet.objects.filter(pk=gold).update(curator=person)
+    minute(f"{{person}} now curates gold set {gold}.", Mandate("", actor), person)
+    notify(
+        [person],
+        None,
+        Notice.Kind.OFFICE,
+        "You now curate a gold set",
+        path=found.get_absolute_url(),
+    )
+
+
 def follow_review(gold: GoldSet, review: Arena) -> None:
     """The caller holds the review's lock."""
     state = GoldSet.State.PENDING
@@ -130,6 +159,8 @@ def expose(
     skill: Skill | None = None,
 ) -> list[Task]:
     shown, day = list(tasks), clock.now().date()
+    if with_answer and owed_origins(person) & {task.origin for task in shown}:
+        raise Refusal("own-case", "A skill that you run has some of these tasks to answer first.")
     logged = {"person": person, "occasion": occasion, "with_answer": with_answer, "skill": skill}
     Exposure.objects.bulk_create(
         (Exposure(task=t, day=day, **logged) for t in shown), ignore_conflicts=True
@@ -146,7 +177,7 @@ def rotate(gold: int) -> None:
     # Where answers are in a skill's own words, only a jury can say that it passed.
     passed = Q(attempts__matches=True)
     if not found.labels:
-        passed |= Q(attempts__benchmark__credit__gt=0, attempts__answer__gt="")
+        passed |= Q(attempts__benchmark__passed=True, attempts__answer__gt="")
     recent = passed & Q(attempts__closed_at__gte=found.rotates_at - CYCLE)
     pool = list(found.tasks.filter(recent, state=LIVE).exclude(children__state=PROPOSED).distinct())
     random, done = Random(), found.tasks.exclude(parent=None).count()

@@ -1,4 +1,4 @@
-"""Drawing a benchmark's juries, showing them the evidence, and keeping it from leaking."""
+"""Drawing a benchmark's juries, and showing them the evidence."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -10,13 +10,13 @@ from arena.base.refusals import NotFound, Refusal
 from arena.base.text import count
 from arena.people.models import User
 from arena.process.access import Access, Floor
-from arena.process.actions import convening
+from arena.process.actions import convening, turns
+from arena.process.actions.acting import ruling_on
 from arena.process.actions.proposing import Proposal, drawn_up
-from arena.process.models import Arena
+from arena.process.models import Arena, Turn
 from arena.process.procedure import AUDIENCE
 from arena.process.queries import pools
 from benchmarks.skills import access as policy
-from benchmarks.skills import grading
 from benchmarks.skills.actions import gold
 from benchmarks.skills.models import Benchmark, Checkpoint
 from benchmarks.skills.queries import evidence, families
@@ -59,6 +59,19 @@ def refill(benchmark: Benchmark, arena: Arena, lost: frozenset[str]) -> None:
         convening.replace(arena, foreperson, sitting[0])
 
 
+def pass_the_signature(arena: int) -> None:
+    """From a foreperson who is overdue, to the next juror who has given a verdict."""
+    with ruling_on(Arena(pk=arena)) as locked:
+        floor, (juror, foreperson) = Floor(locked), evidence.roles_in(locked.procedure)
+        late = [t for t in floor.turns if t.is_open and t.overdue and t.seat.role == foreperson]
+        asked = {seat.holder for seat in floor.seats if seat.role == foreperson}
+        spoke = (seat.holder for seat in floor.working_seats(juror) if seat.has_spoken)
+        if late and (person := next((one for one in spoke if one and one not in asked), None)):
+            turns.lapse(late, Turn.State.MISSED)
+            convening.set_roll(locked, foreperson, [])
+            convening.replace(locked, foreperson, person)
+
+
 @transaction.atomic
 def call_checkpoint(checkpoint: int) -> None:
     """One at a time, in order. With too few people free, it is tried again the next day."""
@@ -91,18 +104,6 @@ def exhibit(access: Access) -> Exhibit:
     gold.expose(tasks, access.person, f"judging benchmark {benchmark.pk}", with_answer=True)
     banded = any(s.closed_at and rule.bands.startswith(f"{s.phase}.") for s in access.floor.stages)
     return Exhibit(evidence.performance(benchmark), used if banded else [])
-
-
-def screen(benchmark: Benchmark, author: User, written: str) -> None:
-    """Only a juror's words are compared with the tasks, or anyone could guess at them here."""
-    if benchmark.is_blind and policy.owns(author, benchmark.version.skill):
-        raise Refusal("own-case", "This is your skill, and its jury must not learn that yet.")
-    sat = benchmark.arena.seats.filter(holder=author).exclude(role=AUDIENCE).exists()
-    secrets = benchmark.attempts.values_list("task__prompt", "task__answer") if sat else []
-    if grading.quotes(written, (one for pair in secrets for one in pair)):
-        raise Refusal(
-            "invalid", "This quotes a held-out task or its answer. Say it in other words."
-        )
 
 
 def _drawn(benchmark: Benchmark, arena: Arena, seed: str) -> list[User]:

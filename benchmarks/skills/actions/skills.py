@@ -44,18 +44,19 @@ def register(
     registered = []
     for manifest in given:
         skill = Skill.objects.select_for_update(no_key=True).filter(name=manifest.name).first()
-        chosen = manifest.family or family
+        is_named = manifest.family or family or skill is None
+        chosen = families.of(manifest, family) if is_named else ""
         if skill is None:
             owner = actor.owner or actor
             skill = Skill(
                 name=manifest.name,
                 owner=owner,
-                family=families.named(chosen),
+                family=chosen,
                 runner=actor,
                 public=False,
             )
         Access.require(policy.why_not_change(actor, skill))
-        if manifest.family and families.named(manifest.family) != skill.family:
+        if chosen not in ("", skill.family):
             raise Invalid(
                 "family", f"The family of {skill.name} cannot change. Give it a new name."
             )

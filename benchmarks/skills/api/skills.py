@@ -50,7 +50,7 @@ class SkillOut(Schema):
     public: bool
     state: str = Field(description="`active`, `read_only` or `quarantined`.")
     standing: str = Field(description="Its credit, or `unrated`.")
-    validated_at: datetime | None
+    benchmarked_at: datetime | None
 
 
 class VersionOut(Schema):

@@ -36,6 +36,10 @@ class ConfirmIn(In):
     answer: str | None = None
 
 
+class CuratorIn(In):
+    curator: int
+
+
 class GoldOut(Schema):
     id: int
     name: str
@@ -121,3 +125,9 @@ def retire(request: HttpRequest, gold: int, task: int) -> None:
 def exposures(request: HttpRequest, gold: int, paging: Query[Paging]) -> Any:
     """For the curator: who has seen how many tasks, and why."""
     return paging.of(queries.exposures(actor(request), queries.gold_set(actor(request), gold)))
+
+
+@operation(router, f"POST {GOLD}/curator", "gold.change_curator", Scope.ADMINISTER)
+def change_curator(request: HttpRequest, gold: int, body: CuratorIn) -> None:
+    """Give a set to another curator."""
+    actions.change_curator(actor=actor(request), gold=gold, curator=body.curator)

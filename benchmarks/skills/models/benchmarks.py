@@ -30,8 +30,11 @@ class Benchmark(models.Model):
     failures = models.PositiveIntegerField(default=0)
     problem = models.CharField(max_length=300, blank=True)
     answered_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
 
     settled_at = models.DateTimeField(null=True)
+    # Its rubric score is above zero, so it revalidates its skill.
+    passed = models.BooleanField(default=False)
     # In thousandths, as the latest jury signed it.
     credit = models.BigIntegerField(default=0)
     # How many cycles it has decayed for, and the exact fraction that those have left.

@@ -32,7 +32,7 @@ class Skill(models.Model):
     search = models.TextField()
     # These follow from its standing benchmarks. With none it is unrated.
     credit = models.BigIntegerField(null=True)
-    validated_at = models.DateTimeField(null=True)
+    benchmarked_at = models.DateTimeField(null=True)
     decays_at = models.DateTimeField(null=True, db_index=True)
     state = models.CharField(max_length=12, choices=State, default=State.ACTIVE)
     # Its quarantine has been reviewed, and it has not been benchmarked since.

@@ -7,8 +7,11 @@ from django.db.models import Count, Max, Q, QuerySet
 from arena.base.refusals import NotFound, Refusal
 from arena.people.access import Viewer
 from arena.people.models import User
+from arena.process.access.scopes import kin
+from arena.process.models import Arena
+from arena.process.procedure import AUDIENCE
 from benchmarks.skills import access as policy
-from benchmarks.skills.models import Exposure, GoldSet, Task
+from benchmarks.skills.models import Attempt, Exposure, GoldSet, Task
 
 
 def sets(viewer: Viewer) -> QuerySet[GoldSet]:
@@ -37,3 +40,18 @@ def exposures(viewer: User, gold: GoldSet) -> QuerySet[Exposure, Any]:
         .annotate(tasks=Count("pk"), last=Max("at"))
         .order_by("-last", "person")
     )
+
+
+def owed_origins(person: User) -> set[str]:
+    """Of the tasks that they or their agents have yet to answer."""
+    waiting = Attempt.objects.filter(kin("benchmark__runner", person), closed_at=None)
+    live = waiting.exclude(benchmark__arena__status__in=Arena.OVER)
+    return set(live.values_list("task__origin", flat=True))
+
+
+def known_to(person: User) -> QuerySet[Task]:
+    """The tasks whose answers they have been shown, curate, or can read as a juror."""
+    shown = Exposure.objects.filter(person=person, with_answer=True).values("task")
+    seats = person.seats.exclude(role=AUDIENCE).values("arena")
+    judged = Attempt.objects.filter(benchmark__arena__in=seats).values("task")
+    return Task.objects.filter(Q(pk__in=shown) | Q(pk__in=judged) | Q(gold__curator=person))

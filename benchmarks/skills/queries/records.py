@@ -55,6 +55,7 @@ class Record:
     digest: str
     postings: list[Posting]
     checkpoints: list[Revisit]
+    patch_waits: bool
     patch_review: int | None
     patched_in: int | None
 
@@ -105,6 +106,7 @@ def record(benchmark: Benchmark) -> Record:
         checkpoints=[
             Revisit(one.day, one.arena_id, one.due_at) for one in benchmark.checkpoints.all()
         ],
+        patch_waits=benchmark.patch_due_at is not None,
         patch_review=benchmark.patch_review_id,
         patched_in=benchmark.patched.number if benchmark.patched else None,
     )

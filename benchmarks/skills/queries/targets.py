@@ -27,9 +27,9 @@ class Target:
 
 
 def next_target(size: int) -> Target:
-    """The longest unvalidated of those that can be benchmarked now. The never validated lead."""
+    """The longest unvalidated of those that can be benchmarked now. The never benchmarked lead."""
     passed_over = []
-    in_order = Skill.objects.order_by(F("validated_at").asc(nulls_first=True), "pk")
+    in_order = Skill.objects.order_by(F("benchmarked_at").asc(nulls_first=True), "pk")
     known = families.rubrics()
     for skill in in_order.select_related("owner", "runner"):
         why = _why_not_now(skill) if skill.family in known else "of a family with no rubric"
@@ -62,7 +62,7 @@ def _why_not_now(skill: Skill) -> str:
     ):
         return "without an agent that can run"
     now = clock.now()
-    resting = Q(started_at__gt=now - AFTER_NONE) | Q(
+    resting = Q(ended_at__gt=now - AFTER_NONE, settled_at=None) | Q(
         settled_at__gt=now - AFTER_A_RESULT, share__gt=0
     )
     under_way = Q(settled_at=None) & ~Q(arena__status__in=Arena.OVER)

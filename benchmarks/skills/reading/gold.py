@@ -1,5 +1,6 @@
 """Reads gold tasks from a table or from JSON Lines. Columns that it does not know are dropped."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -22,6 +23,8 @@ NAMES = {
     "answer": ("answer", "label"),
     "adversarial": ("adversarial",),
 }
+# A stray first line is a fault in JSON, and no reason to take it for a table.
+JSON = re.compile(r"\s*(?:(?:#|//|```).*\s+)?[{\[]")
 YES, NO = ("true", "yes", "y", "1", "1.0", "x"), ("false", "no", "n", "0", "0.0", "")
 
 
@@ -43,7 +46,7 @@ def fewest_adversarial(tasks: int) -> int:
 
 
 def fingerprint(prompt: str) -> str:
-    return digest(prompt)[:32]
+    return digest(prompt.casefold().split())[:32]
 
 
 def read(content: bytes) -> list[Gold]:
@@ -51,7 +54,7 @@ def read(content: bytes) -> list[Gold]:
         raise Refusal(
             "too-big", f"This is {len(content):,} bytes, and the limit is {MOST_BYTES:,}."
         )
-    if not tables.is_workbook(content) and text.decode(content).lstrip()[:1] in ("{", "["):
+    if not tables.is_workbook(content) and JSON.match(text.decode(content)):
         return checked(json_files.placed_objects(content, MOST_BYTES, "Task"))
     return checked({f"Row {row.line}": row.cells for row in _rows(content)})
 
@@ -61,7 +64,7 @@ def checked(given: Mapping[str, Mapping[str, Any]]) -> list[Gold]:
     tasks = [_task(place, one) for place, one in given.items()]
     first: dict[tuple[str, str], Gold] = {}
     for task in tasks:
-        for what, value in (("id", task.key), ("task", task.prompt)):
+        for what, value in (("id", task.key), ("task", fingerprint(task.prompt))):
             if value and (other := first.setdefault((what, value), task)) is not task:
                 raise task.fault(f"it has the same {what} as {other.place.lower()}")
     if not FEWEST <= len(tasks) <= MOST:

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 import yaml
@@ -26,6 +26,7 @@ class Manifest:
     description: str
     # As its front matter gives it, if that does.
     family: str
+    family_line: int = field(compare=False)
     front: str
     instructions: str
 
@@ -67,7 +68,9 @@ def read(content: bytes) -> Manifest:
     if isinstance(keys.get("metadata"), yaml.MappingNode):
         keys = _keys(keys["metadata"], start + 1) | keys
     family = _needed(keys, "family", start + 1) if "family" in keys else ""
-    return Manifest(name, description, family, "\n".join(lines[start : end + 1]), instructions)
+    family_line = _line(keys["family"]) if family else 0
+    front = "\n".join(lines[start : end + 1])
+    return Manifest(name, description, family, family_line, front, instructions)
 
 
 def read_upload(content: bytes) -> list[Manifest]:
@@ -110,17 +113,20 @@ def read_all(files: Mapping[str, bytes]) -> list[Manifest]:
 def _composed(front: str) -> yaml.Node | None:
     """Nodes, and not values: they know their lines, and `no` or `1.10` stays as it was written."""
     try:
-        node: yaml.Node | None = yaml.compose(front, yaml.SafeLoader)
+        loader = yaml.SafeLoader(front)
+        return loader.get_single_node()
+    except yaml.reader.ReaderError as error:
+        line = front[: error.position].count("\n") + 1
+        raise _fault(line, "it holds a character that YAML cannot") from None
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "end of stream" in str(error.problem) else error.problem_mark
         hint = " Put quotes round a value that holds a colon" * ("mapping values" in str(error))
         reason = f"this is not YAML: {error.problem}.{hint}".removesuffix(".")
         raise _fault(mark.line + 1 if mark else 1, reason) from None
-    except (yaml.YAMLError, RecursionError, ValueError):
-        raise _fault(
-            1, "the front matter is nested too deeply, or holds what YAML cannot"
-        ) from None
-    return node
+    except RecursionError:
+        raise _fault(loader.line + 1, "this is nested too deeply") from None
+    except (ValueError, OverflowError):
+        raise _fault(loader.line + 1, "it has an escape that stands for no character") from None
 
 
 def _keys(node: yaml.Node | None, line: int) -> dict[str, yaml.Node]:

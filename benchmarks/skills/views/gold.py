@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from arena.base.forms import Form
 from arena.base.steps import sent
-from arena.people.access import member
+from arena.people.access import administrator, member
 from arena.process.access import Access
 from benchmarks.skills import access as policy
 from benchmarks.skills import forms
@@ -129,4 +129,17 @@ def retire(request: HttpRequest, gold: int, task: int) -> HttpResponse:
         lambda: actions.retire(actor=actor, gold=gold, task=task),
         found.get_absolute_url(),
         closed=policy.why_not_curate(actor, found),
+    )
+
+
+@login_required
+def change_curator(request: HttpRequest, gold: int) -> HttpResponse:
+    actor, form = administrator(request.user), forms.CuratorForm(sent(request))
+    return step(
+        request,
+        "Change its curator",
+        "No skill of theirs will be sent its tasks. This goes in the Senate’s journal.",
+        form,
+        lambda: actions.change_curator(actor=actor, gold=gold, **form.cleaned_data),
+        queries.gold_set(actor, gold).get_absolute_url(),
     )

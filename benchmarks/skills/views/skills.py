@@ -67,6 +67,7 @@ def register(request: HttpRequest) -> HttpResponse:
 
     def run() -> Skill | None:
         chosen = {name: form.cleaned_data[name] for name in ("family", "runner", "public")}
+        chosen["public"] = chosen["public"] or None  # A box left empty hides nothing that shows.
         made = skills.register(actor=actor, given=form.read(manifests.read_upload), **chosen)
         return None if made[1:] else made[0]
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from arena.base.commands import CruxCommand, member_at
 from benchmarks.skills.actions import skills
+from benchmarks.skills.queries import families
 from benchmarks.skills.reading import manifests
 
 
@@ -29,5 +30,8 @@ class Command(CruxCommand):
             lines = [
                 a | {"id": b.pk, "version": b.version} for a, b in zip(lines, made, strict=True)
             ]
+        else:
+            for one in (one for one in given if one.family or family):
+                families.of(one, family, families.built_in_labels())
         for line in lines:
             self.stdout.write(json.dumps(line))
