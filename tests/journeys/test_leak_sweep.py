@@ -57,6 +57,8 @@ UNRELATED = re.compile(
     r"/accounts/(?!data)|/arenas/new/|/(api/v1/)?agents|/mechanisms/|/policies/|/people/groups|.*/unknown\b"
     r"|/evidence/(add|imports|status)|/admin/offices|/senate/(found|resign|treasury/outside)"
     r"|/api/v1/(docs|openapi|mech|polic|groups|interests|offices|senate/(kinds|members))"
+    # These have a sweep of their own.
+    r"|/skills/(?!benchmarks)|/api/v1/(skills|gold|dividends|benchmarks/tasks)"
 )
 # Slow to draw, and built from no answer. Everyone walks these, at the outcome.
 SELDOM = re.compile(
@@ -68,6 +70,7 @@ SENATE_PAPERS = re.compile(r"/(api/v1/)?senate/(proposals|appeals)/\d")
 # Who is a member is no secret. Who sits in a blind role is.
 DIRECTORIES = re.compile(
     r"/(api/v1/)?people|/arenas/new|.*/(clone|follow-up)/|.*/do/(set-action|report)/|/admin/offices/appoint"
+    r"|/skills/(gold/(new|1/curator)|dividends/award)"
     r"|/senate/(found|treasury/outside)|/accounts/interests|.*\?(q|participant|judge)="
 )
 
