@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
@@ -12,6 +13,7 @@ from arena.base.append_only import lift_guards
 from tests.cast import Debate, account, officer, start_panel
 from tests.mailbox import Mailbox
 from tests.providers import Providers
+from tests.servers import Server
 from tests.services import Services
 
 # Collecting less often takes a tenth off the run, for a little memory.
@@ -119,3 +121,16 @@ def reference_data():
     if not folder:
         pytest.skip("CRUX_REFERENCE_DATA does not name the folder of outside reference data")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def played_demo(tmp_path_factory):
+    data = tmp_path_factory.mktemp("played") / "data"
+    with Server("demo", data=data):
+        return data
+
+
+@pytest.fixture
+def demo_data(played_demo, tmp_path):
+    """Copying the demo is much quicker than playing it again."""
+    return shutil.copytree(played_demo, tmp_path / "data")

@@ -12,7 +12,7 @@ from django.core.management import call_command
 from django.db import connections
 from django.utils.module_loading import import_string
 
-from arena.base import sweeps
+from arena.base import schema, sweeps
 from arena.base.addresses import bracketed
 from arena.base.refusals import Refusal
 
@@ -23,6 +23,7 @@ def open_installation(*, demo: bool) -> None:
     """Create the data folder and secret key if need be, and bring the database up to date."""
     settings.DATA_FOLDER.prepare(demo=demo)
     settings.SECRET_KEY = settings.GIVEN_SECRET_KEY or settings.DATA_FOLDER.secret_key()
+    schema.create_if_empty()
     call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 

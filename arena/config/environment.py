@@ -149,6 +149,8 @@ def sqlite(folder: DataFolder) -> dict[str, Any]:
             # Writers queue for the lock at the start, and so never fail to upgrade to it.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
+            # Crux has many more distinct statements than the default of 128.
+            "cached_statements": 2048,
             "init_command": "; ".join(f"PRAGMA {pragma}" for pragma in PRAGMAS),
         },
     }

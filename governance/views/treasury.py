@@ -33,7 +33,12 @@ def _account(request: HttpRequest, name: str) -> dict[str, Any]:
     return {"balance": written(books.balance(name)), "page": page, "lines": lines}
 
 
-def _shares(payout: Payout) -> str:
+def _shares(payout: Payout, access: Access) -> str:
+    """A payee's name would tell which entry or answer is theirs, so it waits until it is needed."""
+    blind = (seat.holder_id for seat in access.floor.seats if not access.sees_seat(seat))
+    hidden = set(blind) - set(payout.unnamed)
+    if access.why_not_irreversible() and any(payee in hidden for payee, _ in payout.shares):
+        return f"{written(payout.amount)} to people who are named once it can be released"
     people = User.objects.in_bulk([payee for payee, _ in payout.shares])
     named = {payee: amount for payee, amount in payout.shares if payee not in payout.unnamed}
     said = [f"{written(amount)} to {people[payee]}" for payee, amount in named.items()]
@@ -52,7 +57,7 @@ def page(request: HttpRequest) -> HttpResponse:
     ):
         access = Access(person, payout.arena)
         waits = policy.why_not_steward(access, payout) or access.why_not_irreversible()
-        payouts.append((payout, _shares(payout), waits))
+        payouts.append((payout, _shares(payout, access), waits))
     context = {
         **_account(request, TREASURY),
         "issued": written(-books.balance(ISSUED)),
@@ -109,7 +114,7 @@ def act(request: HttpRequest, payout: int, verb: str) -> HttpResponse:
     actor, back = member(request.user), reverse("treasury")
     found = get_object_or_404(payouts_for(actor), pk=payout)
     if verb == "release":
-        says = f"It pays {_shares(found)}. This cannot be undone."
+        says = f"It pays {_shares(found, Access(actor, found.arena))}. This cannot be undone."
         return step(
             request,
             "Release the payout",

@@ -50,19 +50,6 @@ def site(tmp_path):
         yield server
 
 
-@pytest.fixture(scope="session")
-def played_demo(tmp_path_factory):
-    data = tmp_path_factory.mktemp("played") / "data"
-    with Server("demo", data=data):
-        return data
-
-
-@pytest.fixture
-def demo_data(played_demo, tmp_path):
-    """Copying the demo is much quicker than playing it again."""
-    return shutil.copytree(played_demo, tmp_path / "data")
-
-
 @pytest.fixture
 def demo(demo_data):
     with Server("demo", data=demo_data) as server:

@@ -94,9 +94,8 @@ def test_serve_sets_up_a_real_installation_without_the_demo_switch(data):
 
 
 @pytest.mark.slow
-def test_a_worker_alone_fires_deadlines_and_verify_notices_a_forced_change(data):
-    with Server("demo", data=data):
-        pass
+def test_a_worker_alone_fires_deadlines_and_verify_notices_a_forced_change(demo_data):
+    data = demo_data
     assert "holds demo data" in crux("serve", data=data).stderr
     assert crux("verify", data=data).returncode == 0
     link = crux("reset-link", "chair@demo.invalid", data=data).stdout
@@ -195,3 +194,26 @@ def test_a_script_finishes_a_debate_by_the_api_and_replaying_it_adds_nothing(
     run = crux("verify", record, data=tmp_path / "nowhere")
     assert run.returncode == 0 and "Synthesis (outcome): recomputed" in run.stdout
     assert not (tmp_path / "nowhere").exists()
+
+
+@pytest.mark.slow
+def test_a_new_database_is_the_same_as_the_migrations_would_make(tmp_path):
+    describe = """
+from django.db import connection
+look, cursor = connection.introspection, connection.cursor()
+for table in look.table_names():
+    described = look.get_table_description(cursor, table)
+    columns = sorted((one.name, one.type_code, one.null_ok) for one in described)
+    rules = sorted(str(sorted(one.items())) for one in look.get_constraints(cursor, table).values())
+    print(table, columns, rules)
+print(cursor.execute("SELECT app, name FROM django_migrations ORDER BY 1, 2").fetchall())
+print(cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger' ORDER BY 1").fetchall())
+"""
+    start = "from arena.base import server; server.open_installation(demo=False)"
+    replay = "from arena.base import schema; schema.create_if_empty = lambda: None"
+    made, replayed = (
+        crux("shell", "-v0", "-c", f"{first}\n{start}{describe}", data=tmp_path / name)
+        for name, first in (("made", ""), ("replayed", replay))
+    )
+    assert "process_event_no_update" in made.stdout, made.stderr
+    assert made.stdout.splitlines() == replayed.stdout.splitlines()

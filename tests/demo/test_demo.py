@@ -1,4 +1,5 @@
 import json
+import os
 from datetime import timedelta
 
 import pytest
@@ -61,7 +62,7 @@ def check_a_debate_is_rated_and_a_skill_is_before_its_jury(debates, client):
 
 
 def test_the_demo_is_whole_and_each_start_renews_its_deadlines_and_adds_nothing(
-    debates, clock, client
+    debates, clock, client, request
 ):
     """One test, since playing the demo takes longer than all that is asked of it."""
     check_the_arenas(debates, client)
@@ -78,9 +79,11 @@ def test_the_demo_is_whole_and_each_start_renews_its_deadlines_and_adds_nothing(
     debates = debates.all()
     assert [arena.stages.last().phase for arena in debates[1:]] == ["expert", "synthesizer"]
     assert {arena.due_at for arena in debates[1:]} == {timezone.now() + timedelta(hours=48)}
+    if os.environ.get("CRUX_REFERENCE_DATA"):
+        check_the_real_papers_are_cited(debates, request.getfixturevalue("reference_data"))
 
 
-def test_the_demo_cites_the_real_papers(debates, reference_data):
+def check_the_real_papers_are_cited(debates, reference_data):
     disputes = json.loads((reference_data / "claims.json").read_text())["debates"]
     for arena, dispute in zip(debates, disputes, strict=True):
         papers = {

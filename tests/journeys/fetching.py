@@ -10,6 +10,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from django.db import connection, connections
+from django.template import Template
 
 from arena.process.queries import badges
 
@@ -47,6 +48,8 @@ class Fetcher:
     def __init__(self, monkeypatch):
         self.fetched, self.counting, self.rows = {}, False, {}
         monkeypatch.setattr(connections["default"], "execute_wrappers", [self.forget_on_a_write])
+        # The test client would copy the context of every template.
+        monkeypatch.setattr(Template, "_render", lambda it, context: it.nodelist.render(context))
         counted = badges._counted
 
         def unwatched(*arguments):

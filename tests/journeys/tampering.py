@@ -6,7 +6,6 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import F
 
-from arena.base.append_only import lift_guards
 from arena.challenges.models import Scoring
 from arena.markets.models import Trade
 from arena.process.models import Comment, Contribution, Item
@@ -41,8 +40,8 @@ def other(field, value):
 
 @contextmanager
 def tampering():
+    """The guards are lifted beforehand, once, since that makes SQLite prepare each query anew."""
     with transaction.atomic():
-        lift_guards()
         yield
         transaction.set_rollback(True)
 

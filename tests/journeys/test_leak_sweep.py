@@ -21,6 +21,7 @@ from django.core import mail
 
 from arena.agents.models import Call
 from arena.agents.prompts import prompt_for
+from arena.base.append_only import lift_guards
 from arena.base.digests import random_key
 from arena.base.refusals import Refusal
 from arena.notices.actions import preferences_of
@@ -35,7 +36,7 @@ from arena.process.live.updates import Listener, Pushed, SignIn, updates
 from arena.process.models import Arena, Comment, Contribution, Office, Turn
 from arena.process.procedure import built_in, read_file
 from arena.process.queries.catalogue import mechanism
-from arena.process.rehearsal.cast import Rehearsal
+from arena.process.rehearsal.cast import Rehearsal, Size
 from benchmarks.judges.fields import content_of
 from benchmarks.judges.models import Run
 from benchmarks.judges.rules import Scored
@@ -373,7 +374,8 @@ def test_nothing_sealed_or_anonymous_shows_anywhere(
     """
     install(PANEL_FILE.read_text())
     settings.SENDS_EMAIL = True
-    rehearsal = Marked(mechanism(slug), audience, blinding, format=format)
+    lift_guards()
+    rehearsal = Marked(mechanism(slug), audience, blinding, Size(drawn=5), format)
     if rehearsal.arena.procedure.convened:
         put_before_the_senate(rehearsal)
     sweep, swept = Sweep(rehearsal, signed_in, Fetcher(monkeypatch)), set()

@@ -42,6 +42,8 @@ class Size:
     rounds: int = 2
     # In an answer over all items, the share of them that get an optional comment.
     comments: float = 1
+    # The seats to draw by lot, where that is not as the mechanism has it.
+    drawn: int | None = None
 
 
 SMALL = Size()
@@ -67,7 +69,7 @@ class Rehearsal:
         self.cast = {
             role.key: [
                 _account(f"{role.label} {number + 1}" if role.seats.max > 1 else role.label)
-                for number in range(size.people.get(role.key) or _wanted(procedure, role))
+                for number in range(size.people.get(role.key) or _wanted(procedure, role, size))
             ]
             for role in procedure.roles
             if not role.presides
@@ -89,7 +91,8 @@ class Rehearsal:
             details=[_details(procedure, number) for number in range(wanted)],
             settings={
                 k: v for rule in procedure.results.values() for k, v in rule.rehearsed().items()
-            },
+            }
+            | ({"size": size.drawn} if procedure.draw and size.drawn else {}),
             outcome_plan=procedure.outcome_plan or REHEARSING,
             override=REHEARSING,
         )
@@ -194,9 +197,9 @@ class Rehearsal:
         return self.arena.stages.filter(closed_at=None).first()
 
 
-def _wanted(procedure: Procedure, role: Role) -> int:
+def _wanted(procedure: Procedure, role: Role, size: Size) -> int:
     draw = procedure.draw
-    least = draw.size + 1 if draw and draw.role == role.key else 0
+    least = (size.drawn or draw.size) + 1 if draw and draw.role == role.key else 0
     rules = procedure.results.values()
     least = max(least, *(rule.fewest_entries for rule in rules)) if role.is_party else least
     least = max(
