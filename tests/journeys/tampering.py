@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import F
 
+from arena.base.append_only import lift_guards
 from arena.challenges.models import Scoring
 from arena.markets.models import Trade
 from arena.process.models import Comment, Contribution, Item
@@ -39,9 +40,11 @@ def other(field, value):
 
 
 @contextmanager
-def tampering():
-    """The guards are lifted beforehand, once, since that makes SQLite prepare each query anew."""
+def tampering(*, guarded=True):
+    """Lifting the guards makes SQLite prepare each query anew, so the sweep does that once."""
     with transaction.atomic():
+        if guarded:
+            lift_guards()
         yield
         transaction.set_rollback(True)
 

@@ -267,7 +267,7 @@ class Sweep:
         ]
         if not (hidden or anonymous):
             return
-        with tampering():
+        with tampering(guarded=False):
             for answer in hidden:
                 self.change_numbers(answer)
             disguise(anonymous)
@@ -298,7 +298,7 @@ class Sweep:
             probes.append(lambda answer: disguise([answer]))
         before = self.fetch(viewer, path, afresh=True)
         for probe in probes:
-            with tampering():
+            with tampering(guarded=False):
                 assert not probe(answer) or self.fetch(viewer, path) != before, viewer
 
     def change_numbers(self, answer):
