@@ -115,6 +115,10 @@ class Sweep:
             for viewer in self.clients
             if viewer
         }
+        # AI judges will not mark without the guards.
+        self.guarded = bool(self.arena.procedure.rule_of(Scored))
+        if not self.guarded:
+            lift_guards()
         self.prompts = 0
         self.takes_no_get, self.read_answers, self.last_seen = set(), set(), {}
 
@@ -267,7 +271,7 @@ class Sweep:
         ]
         if not (hidden or anonymous):
             return
-        with tampering(guarded=False):
+        with tampering(guarded=self.guarded):
             for answer in hidden:
                 self.change_numbers(answer)
             disguise(anonymous)
@@ -298,7 +302,7 @@ class Sweep:
             probes.append(lambda answer: disguise([answer]))
         before = self.fetch(viewer, path, afresh=True)
         for probe in probes:
-            with tampering(guarded=False):
+            with tampering(guarded=self.guarded):
                 assert not probe(answer) or self.fetch(viewer, path) != before, viewer
 
     def change_numbers(self, answer):
@@ -374,7 +378,6 @@ def test_nothing_sealed_or_anonymous_shows_anywhere(
     """
     install(PANEL_FILE.read_text())
     settings.SENDS_EMAIL = True
-    lift_guards()
     rehearsal = Marked(mechanism(slug), audience, blinding, Size(drawn=5), format)
     if rehearsal.arena.procedure.convened:
         put_before_the_senate(rehearsal)
