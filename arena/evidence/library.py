@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from django.db import transaction
 from django.db.models import Q
 
-from arena.base import clock
+from arena.base import clock, fulltext
 from arena.evidence.identifiers import Identifier
 from arena.evidence.models import Name, Service, Source
 from arena.evidence.works import (
@@ -60,7 +60,7 @@ def want(refs: Collection[str], *, watch: bool = False) -> None:
         lock()
         for ref in set(refs) - set(known.values_list("ref", flat=True)):
             twin = Name.objects.filter(ref=_twin(ref)).first()
-            source = twin.source if twin else Source.objects.create(search=ref.casefold())
+            source = twin.source if twin else Source.objects.create(search=fulltext.indexed(ref))
             _name(ref, source, Urgency.PASTED).save()
         names = Name.objects.filter(source__in=known.values("source"))
         names.filter(state=Name.State.WAITING).update(urgency=Urgency.PASTED)
@@ -227,7 +227,7 @@ def _described(source: Source, names: list[Name], refs: Iterable[str]) -> Source
         source.is_news, source.troubled_at = True, clock.now()
     source.standing, source.notices = worst.standing, list(worst.notices)
     said = [best.title, *best.authors, str(best.year or ""), best.venue, *refs]
-    source.search = "\n".join(said).casefold()
+    source.search = fulltext.indexed("\n".join(said))
     return source
 
 

@@ -4,19 +4,18 @@ from django.db import models
 
 from arena.base import clock
 from arena.base.digests import random_key
+from arena.base.fulltext import Searchable
 from arena.evidence.works import Standing
 from arena.people.models import User
 
 
-class Source(models.Model):
+class Source(Searchable):
     """One work. Its details are a service's if one has found it, and otherwise as typed."""
 
     title = models.TextField(blank=True)
     authors = models.JSONField(default=list)
     year = models.PositiveIntegerField(null=True)
     venue = models.TextField(blank=True)
-    # Its details and identifiers, casefolded.
-    search = models.TextField(blank=True)
     found_by = models.CharField(max_length=40, blank=True)
     standing = models.CharField(max_length=24, choices=Standing, blank=True, db_index=True)
     notices = models.JSONField(default=list)

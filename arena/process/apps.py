@@ -8,6 +8,7 @@ class ProcessConfig(AppConfig):
     def ready(self) -> None:
         from arena.base import sweeps
         from arena.base.append_only import install_guards
+        from arena.base.fulltext import install_indexes
         from arena.people.actions.interests import ON_NEW_TIES
         from arena.people.views.profiles import PANELS
         from arena.process.actions.conflicts import suggest_anew
@@ -18,5 +19,6 @@ class ProcessConfig(AppConfig):
         ON_NEW_TIES.append(suggest_anew)
         PANELS.append(outcomes_panel)
         post_migrate.connect(install_guards, sender=self)
+        post_migrate.connect(install_indexes, sender=self)
         post_migrate.connect(install_built_in, sender=self)
         sweeps.register(sweep_deadlines)

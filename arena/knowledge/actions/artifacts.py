@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from arena.base import text
+from arena.base import fulltext, text
 from arena.base.digests import random_key
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.evidence import library
@@ -143,6 +143,6 @@ def _write(artifact: Artifact, content: Content, note: str) -> None:
     elif content.audience == artifact.audience:
         raise Refusal("unchanged", "That changes nothing.")
     artifact.title, artifact.audience = title, content.audience
-    artifact.search = f"{title}\n{body}".casefold()
+    artifact.search = fulltext.indexed(f"{title}\n{body}")
     artifact.save()
     library.want(refs_in(body)[:100], watch=True)

@@ -98,7 +98,7 @@ class Migration(migrations.Migration):
                 ("withheld", models.TextField(blank=True)),
                 ("version", models.PositiveIntegerField(default=0)),
                 ("title", models.TextField()),
-                ("search", models.TextField()),
+                ("search", models.TextField(blank=True)),
                 (
                     "owner",
                     models.ForeignKey(

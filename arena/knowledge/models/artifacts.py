@@ -5,12 +5,13 @@ from django.urls import reverse
 
 from arena.base import clock
 from arena.base.digests import random_key
+from arena.base.fulltext import Searchable
 from arena.knowledge.models.hypotheses import Hypothesis
 from arena.people.models import User
 from arena.process.models import Arena
 
 
-class Artifact(models.Model):
+class Artifact(Searchable):
     class Kind(models.TextChoices):
         CLAIM = "claim"
         KNOWLEDGE_GAP = "knowledge_gap", "Knowledge gap"
@@ -37,7 +38,6 @@ class Artifact(models.Model):
     # These are its latest version's. The search text is casefolded.
     version = models.PositiveIntegerField(default=0)
     title = models.TextField()
-    search = models.TextField()
 
     class Meta:
         ordering = ["-pk"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import F, Q, QuerySet
 
+from arena.base import fulltext
 from arena.base.refusals import NotFound
 from arena.base.text import plain
 from arena.evidence.citations import VERDICTS, Mark
@@ -33,8 +34,8 @@ def artifact(viewer: Viewer, pk: int) -> Artifact:
 
 def search(viewer: Viewer, q: str = "", kind: str = "") -> QuerySet[Artifact]:
     found = visible_artifacts(viewer).select_related("owner").defer("search")
-    for word in plain(q[:200]).casefold().split():
-        found = found.filter(search__contains=word)
+    if q.strip():
+        found = found.filter(pk__in=fulltext.holding(Artifact, q[:200]))
     return found.filter(kind=plain(kind)) if kind else found
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import F, Q, QuerySet
 
+from arena.base import fulltext
 from arena.base.refusals import NotFound
 from arena.base.text import plain
 from arena.evidence.citations import Citation, Entry, Mark, standing_mark, with_entries
@@ -107,9 +108,12 @@ def _search(
     words = plain(words)[:300].strip()
     if refs := [i.ref for i in find_in_entry(words) if not (i.kind == "pmid" and len(words) < 5)]:
         found = found.filter(pk__in=Name.objects.filter(ref__in=refs).values("source"))
-    for word in [] if refs else words.split()[:8]:
+    sought = [word for word in words.split() if fulltext.words_in(word)] or words.split()
+    for word in [] if refs else sought[:8]:
         typed = cited.filter(Q(title__icontains=word) | Q(label__icontains=word))
-        found = found.filter(Q(search__contains=word.casefold()) | Q(pk__in=_sources_of(typed)))
+        found = found.filter(
+            Q(pk__in=fulltext.holding(Source, word)) | Q(pk__in=_sources_of(typed))
+        )
     absent = Name.objects.filter(state=Name.State.ABSENT).values("source")
     narrowed = {
         "cited": Q(pk__in=_sources_of(cited)),

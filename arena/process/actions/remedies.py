@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db.models import Q
 
-from arena.base import clock
+from arena.base import clock, fulltext
 from arena.base.append_only import install_guards, lift_guards
 from arena.evidence import files
 from arena.people.models import Reply, User
@@ -65,6 +65,7 @@ def erase(
     _tombstone(arena, said, reason, erased=True)
     record(arena, facts.Erased(reason, seconder.pk, erasure.parts), by=by)
     reindex(arena)
+    fulltext.forget_deleted()
 
 
 class _Erasure:

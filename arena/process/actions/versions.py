@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.contrib.auth.models import AnonymousUser
 
+from arena.base import fulltext
 from arena.base.refusals import Refusal
 from arena.people.models import User
 from arena.process import facts, reactions
@@ -102,7 +103,7 @@ def reindex(arena: Arena) -> None:
     Index.objects.update_or_create(
         arena=arena,
         defaults={
-            "text": searchable_text(Access(AnonymousUser(), arena)).casefold(),
+            "search": fulltext.indexed(searchable_text(Access(AnonymousUser(), arena))),
             "subjects": "\n".join(terms.refs).casefold(),
             "rubric": "\n".join(dimension.label for dimension in terms.procedure.rubric).casefold(),
         },

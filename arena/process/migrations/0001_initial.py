@@ -104,7 +104,7 @@ class Migration(migrations.Migration):
                         to="process.arena",
                     ),
                 ),
-                ("text", models.TextField()),
+                ("search", models.TextField(blank=True)),
                 ("subjects", models.TextField()),
                 ("rubric", models.TextField()),
             ],
@@ -1284,5 +1284,26 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="version",
             constraint=models.UniqueConstraint(fields=("arena", "number"), name="one_number"),
+        ),
+        migrations.AddIndex(
+            model_name="arena",
+            index=models.Index(
+                fields=["proposed_at", "id", "audience", "proposer", "status", "archived_at"],
+                name="arenas_listed",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="turn",
+            index=models.Index(fields=["stage", "state"], name="turns_owed"),
+        ),
+        migrations.AddIndex(
+            model_name="turn",
+            index=models.Index(fields=["seat", "stage"], name="turns_held"),
+        ),
+        migrations.AddIndex(
+            model_name="seat",
+            index=models.Index(
+                condition=models.Q(("duty", "extra")), fields=["duty"], name="extras"
+            ),
         ),
     ]

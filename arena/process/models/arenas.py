@@ -10,6 +10,7 @@ from django.urls import reverse
 from arena.base import clock
 from arena.base.append_only import AppendOnly
 from arena.base.digests import digest, random_key
+from arena.base.fulltext import Searchable
 from arena.base.text import shorten
 from arena.people.models import User
 from arena.process.procedure import Procedure, Terms
@@ -115,6 +116,13 @@ class Arena(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["proposer", "request_key"], name="one_per_request")
         ]
+        # With it, a list is counted and paged without reading rows, which are long.
+        indexes = [
+            models.Index(
+                fields=["proposed_at", "id", "audience", "proposer", "status", "archived_at"],
+                name="arenas_listed",
+            )
+        ]
 
     def __str__(self) -> str:
         return shorten(self.question, 90)
@@ -179,10 +187,9 @@ class Arena(models.Model):
         return digest([self.blinding_seed, "voice", rerun, self.counts_as(person)])[:24]
 
 
-class Index(models.Model):
+class Index(Searchable):
     """What an arena can be searched by: only what any of its spectators can read, casefolded."""
 
     arena = models.OneToOneField(Arena, models.PROTECT, primary_key=True, related_name="index")
-    text = models.TextField()
     subjects = models.TextField()
     rubric = models.TextField()

@@ -57,6 +57,8 @@ class Seat(models.Model):
 
     class Meta:
         ordering = ["place", "pk"]
+        # Every list asks which arenas have an extra judge.
+        indexes = [models.Index(fields=["duty"], condition=models.Q(duty="extra"), name="extras")]
 
     @property
     def is_current(self) -> bool:
@@ -135,6 +137,10 @@ class Turn(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [
+            models.Index(fields=["stage", "state"], name="turns_owed"),
+            models.Index(fields=["seat", "stage"], name="turns_held"),
+        ]
 
     @property
     def is_open(self) -> bool:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db import connection
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
+from arena.base import fulltext
 from arena.people.access import Viewer
 from arena.people.models import User
 from arena.process.access import blinded_in, visible_arenas
-from arena.process.models import Arena, Outcome, Seat, Stage
+from arena.process.models import Arena, Index, Outcome, Seat, Stage
 from arena.process.procedure import AUDIENCE
 from arena.process.procedure.roles import JUDGES
 
@@ -55,10 +57,14 @@ def involving(found: QuerySet[Arena], person: User) -> QuerySet[Arena]:
 
 def containing(found: QuerySet[Arena], viewer: Viewer, words: str) -> QuerySet[Arena]:
     """An extra judge could otherwise probe the reviews that are kept from them."""
-    for word in words.split():
-        in_text = Q(index__text__contains=word.casefold()) & ~Q(pk__in=blinded_in(viewer))
-        found = found.filter(in_text | Q(question__icontains=word))
-    return found
+    if not words.strip():
+        return found
+    blinded = Arena.objects.filter(pk__in=blinded_in(viewer)).values_list("pk", "question")
+    unseen = [pk for pk, question in blinded if not fulltext.matches(question, words)]
+    # By the plain key, SQLite would read the long row of every match, and not the list's index.
+    key = F("pk") + 0 if connection.vendor == "sqlite" else F("pk")
+    matching = found.alias(key=key).filter(key__in=fulltext.holding(Index, words))
+    return matching.exclude(pk__in=unseen)
 
 
 def with_holder(
