@@ -10,11 +10,12 @@ import secrets
 from collections.abc import Mapping
 from typing import Any
 
+_as_json = json.JSONEncoder(sort_keys=True, separators=(",", ":"), allow_nan=False).encode
+
 
 def digest(value: Any) -> str:
     """SHA-256 of the value as JSON, with sorted keys, no spaces and non-ASCII escaped."""
-    text = json.dumps(value, sort_keys=True, separators=(",", ":"), allow_nan=False)
-    return hashlib.sha256(text.encode()).hexdigest()
+    return hashlib.sha256(_as_json(value).encode()).hexdigest()
 
 
 def random_key() -> str:

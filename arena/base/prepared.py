@@ -14,27 +14,25 @@ from django.db.models import QuerySet
 
 Row = TypeVar("Row")
 
-# What stands in for an argument while the SQL is built.
-MARKERS: dict[type, Any] = {int: 2_123_456_789, str: "\ue002argument"}
 LARGEST = 2**63 - 1
 
 
-def prepared(build: Callable[[Any], QuerySet[Any, Row]]) -> Callable[[int | str], list[Row]]:
-    """`build` must use its one argument only as a value to compare with, and no clock."""
+def prepared(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row]]:
+    """`build` must use its arguments only as values to compare with, and no clock."""
 
     @cache
-    def compiled(kind: type) -> tuple[Any, Any, str, tuple[Any, ...]]:
-        queryset = build(MARKERS[kind])
+    def compiled(markers: tuple[int | str, ...]) -> tuple[Any, Any, str, tuple[Any, ...]]:
+        queryset = build(*markers)
         compiler = queryset.query.get_compiler(connection=connections[queryset.db])
         sql, parameters = compiler.as_sql()
         return queryset, compiler, sql, tuple(parameters)
 
-    def run(argument: int | str) -> list[Row]:
-        if isinstance(argument, int) and abs(argument) > LARGEST:
+    def run(*arguments: int | str) -> list[Row]:
+        if any(isinstance(one, int) and abs(one) > LARGEST for one in arguments):
             return []
-        kind = int if isinstance(argument, int) else str
-        queryset, compiler, sql, parameters = compiled(kind)
-        given = tuple(argument if one == MARKERS[kind] else one for one in parameters)
+        marked = {_marker(place, one): one for place, one in enumerate(arguments)}
+        queryset, compiler, sql, parameters = compiled(tuple(marked))
+        given = tuple(marked.get(one, one) for one in parameters)
         # Copies, since threads share the originals and each has a connection of its own.
         own, compiler = object.__new__(QuerySet), copy(compiler)
         own.__dict__.update(queryset.__dict__, _query=copy(queryset.query))
@@ -43,3 +41,8 @@ def prepared(build: Callable[[Any], QuerySet[Any, Row]]) -> Callable[[int | str]
         return list(own)
 
     return run
+
+
+def _marker(place: int, argument: int | str) -> int | str:
+    """What stands in for an argument while the SQL is built."""
+    return 2_123_456_789 + place if isinstance(argument, int) else f"\ue002argument {place}"

@@ -33,6 +33,8 @@ class Floor:
     def __init__(self, arena: Arena) -> None:
         self.arena = arena
         self.procedure = arena.procedure
+        # The turns that were read singly, by id, so that each turn is one object.
+        self._held: dict[int, Turn] = {}
 
     @cached_property
     def seats(self) -> list[Seat]:
@@ -187,7 +189,16 @@ class Floor:
         """The turns of the open stage."""
         if self.stage is None:
             return []
-        return self.turns_of(self.stage)
+        return [self._held.get(turn.pk, turn) for turn in self.turns_of(self.stage)]
+
+    def turns_held_by(self, person: User) -> list[Turn]:
+        """In the open stage. Casting one vote must not cost a read of the whole roll."""
+        if self.stage is None or self.__dict__.keys() & {"seats", "turns"}:
+            return [turn for turn in self.turns if turn.seat.holder_id == person.pk]
+        held = rows.turns_held(self.stage.pk, person.pk)
+        for turn in held:
+            turn.stage, turn.seat.holder = self.stage, person
+        return [self._held.setdefault(turn.pk, turn) for turn in held]
 
     @property
     def stage(self) -> Stage | None:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from django.db.models import Model, Q, QuerySet
 
 from arena.base.prepared import prepared
-from arena.process.models import Arena, Office, Turn
+from arena.process.models import Arena, Office, Snapshot, Turn
 
 M = TypeVar("M", bound=Model)
 UNREAD = ("salts", "digests")
@@ -36,6 +36,12 @@ holds = _of_an_arena(lambda of: of.holds.all())
 snapshots = _of_an_arena(lambda of: of.snapshots.all())
 requests = _of_an_arena(lambda of: of.requests.select_related("group"))
 turns = prepared(lambda pk: Turn.objects.filter(stage__arena=pk))
+snapshot_of = prepared(lambda stage: Snapshot.objects.filter(stage=stage).defer(*UNREAD))
+
+
+@prepared
+def turns_held(stage: int, holder: int) -> QuerySet[Turn]:
+    return Turn.objects.filter(stage=stage, seat__holder=holder).select_related("seat")
 
 
 @_of_an_arena

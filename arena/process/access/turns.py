@@ -18,7 +18,7 @@ class TurnPowers(SeatPowers):
     @cached_property
     def own_turns(self) -> list[Turn]:
         """The viewer's turns in the open stage."""
-        mine = (turn for turn in self.floor.turns if self.is_viewer(turn.seat.holder_id))
+        mine = self.floor.turns_held_by(self.person) if self.person else []
         return [turn for turn in mine if turn.seat.is_accepted or not turn.is_open]
 
     def takes_part_in(self, phase: Phase) -> bool:

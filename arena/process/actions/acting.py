@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
+from arena.base.prepared import prepared
 from arena.base.refusals import NotFound
 from arena.base.text import checked
 from arena.base.transactions import all_or_nothing
@@ -15,10 +16,14 @@ from arena.process.models import Arena, Turn
 
 MOST_REASON = 1000
 
+_locked = prepared(lambda pk: Arena.objects.select_for_update().filter(pk=pk))
+
 
 def lock(arena: int) -> Arena:
     """SQLite has no row locks, but there a transaction already excludes every other writer."""
-    return Arena.objects.select_for_update().get(pk=arena)
+    if not (found := _locked(arena)):
+        raise Arena.DoesNotExist
+    return found[0]
 
 
 @contextmanager

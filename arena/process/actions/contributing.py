@@ -2,6 +2,7 @@
 
 from arena.base import clock
 from arena.base.digests import digest, random_key
+from arena.base.prepared import prepared
 from arena.base.refusals import Refusal
 from arena.evidence import library
 from arena.people.models import User
@@ -14,12 +15,14 @@ from arena.process.models import Contribution, Turn
 from arena.process.procedure import Identity, Phase
 from arena.process.queries.requests import calls_the_senate, requests_in, written_in
 
+_standing = prepared(lambda turn: Contribution.objects.filter(turn=turn, replacement=None))
+
 
 def contribute(
     actor: User, access: Access, phase: Phase, turn: Turn, values: Values, clerk: User | None = None
 ) -> Contribution:
     arena, stage, seat = access.arena, turn.stage, turn.seat
-    earlier = list(turn.contributions.filter(replacement=None))
+    earlier = _standing(turn.pk)
     if phase.is_ongoing and len(earlier) >= phase.quota:
         raise Refusal("quota", f"You have given all {phase.quota:,} answers that this allows.")
     if not (turn.is_open or phase.is_joint or phase.is_ongoing) and (

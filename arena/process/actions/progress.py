@@ -7,7 +7,10 @@ from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
+from django.db.models import QuerySet
+
 from arena.base import clock, pulse
+from arena.base.prepared import prepared
 from arena.people.models import User
 from arena.process import facts, gates
 from arena.process.access import Floor
@@ -44,6 +47,8 @@ def settle(arena: Arena) -> None:
         begin(arena, by=None)
     due_at = None
     while arena.status == Arena.Status.RUNNING:
+        if due_at := _quiet_until(arena):
+            break
         stage = arena.stages.get(closed_at=None)
         phase = arena.procedure.phase(stage.phase)
         turns = list(stage.turns.select_related("seat"))
@@ -61,6 +66,26 @@ def settle(arena: Arena) -> None:
     if arena.due_at != due_at:
         arena.due_at = due_at
         arena.save(update_fields=["due_at"])
+
+
+def _quiet_until(arena: Arena) -> datetime | None:
+    """The next deadline, if one turn that is owed and not yet due shows that nothing else can be.
+
+    So most actions do not read every turn of a stage, which may have hundreds.
+    """
+    for key, closes_at, due_at, overdue in _first_owed(arena.pk):
+        phase = arena.procedure.phase(key)
+        ends_otherwise = phase.waits_for or phase.needs == "any" or phase.is_joint
+        if not (ends_otherwise or overdue) and clock.now() < min(closes_at, due_at):
+            return due_at
+    return None
+
+
+@prepared
+def _first_owed(arena: int) -> QuerySet[Turn, tuple[str, datetime, datetime, bool]]:
+    owed = Turn.objects.filter(stage__arena=arena, stage__closed_at=None, state=Turn.State.OPEN)
+    columns = owed.values_list("stage__phase", "stage__due_at", "due_at", "overdue")
+    return columns.order_by("-overdue", "due_at")[:1]
 
 
 def begin(arena: Arena, *, by: User | None, at: Phase | None = None) -> None:

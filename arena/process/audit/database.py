@@ -11,8 +11,8 @@ from arena.base.text import listing
 from arena.evidence import files
 from arena.process import facts
 from arena.process.audit.checking import check
-from arena.process.audit.exporting import whole_record
-from arena.process.models import Arena, Sealed
+from arena.process.audit.exporting import SealedRows, whole_record
+from arena.process.models import Arena
 from arena.process.queries.answers import signal_counts
 
 # Upper packages add checks of their own tables.
@@ -37,60 +37,53 @@ def settled_findings(arena: int) -> list[str]:
 def findings(arena: Arena) -> list[str]:
     found: list[str] = []
     try:
-        found += check(whole_record(arena)).findings
-        found += [*_shapes(arena), *_state(arena), *_files(arena)]
+        rows = SealedRows.of(arena)
+        found += check(whole_record(arena, rows)).findings
+        found += [*_shapes(rows), *_state(arena, rows), *_signals(arena), *_files(arena)]
     except Exception as error:  # Tampered rows can hold anything.
         found.append(f"A row was altered so that it cannot be read ({type(error).__name__}).")
     return found
 
 
-def _values(arena: Arena, fact: type[facts.Fact]) -> list[dict[str, Any]]:
-    return list(arena.events.filter(kind=fact.kind).values_list("values", flat=True))
+def _values(rows: SealedRows, fact: type[facts.Fact]) -> list[dict[str, Any]]:
+    return [event.values for event in rows.events if event.kind == fact.kind]
 
 
-def _shapes(arena: Arena) -> Iterator[str]:
+def _shapes(rows: SealedRows) -> Iterator[str]:
     """In an export a missing part is withheld. Here nothing is, so it was added or removed."""
-    rows: list[Sealed] = [
-        *arena.events.all(),
-        *arena.contributions.select_related("stage", "replaces"),
-        *arena.comments.select_related("about"),
-        *arena.results.select_related("stage"),
-        *arena.snapshots.select_related("stage"),
-    ]
     erased = defaultdict[str, set[str]](set)
-    for values in _values(arena, facts.Erased):
+    for values in _values(rows, facts.Erased):
         for digest, names in values["parts"].items():
             erased[digest].update(names)
-    for row in rows:
+    for row in (*rows.events, *rows.contributions, *rows.comments, *rows.results, *rows.snapshots):
         sealed, gone = row.digests.keys(), erased[row.digest]
         if differing := ((row.parts().keys() ^ sealed) | (sealed - row.salts.keys())) - gone:
             name = f"{type(row).__name__} {row.digest[:8]}"
             yield f"{name} was altered: {listing(sorted(differing))}."
 
 
-def _state(arena: Arena) -> Iterator[str]:
-    last = arena.events.last()
+def _state(arena: Arena, rows: SealedRows) -> Iterator[str]:
+    last = rows.events[-1] if rows.events else None
     if last is None or (last.sequence, last.digest) != (arena.sequence, arena.head):
         yield "The chain ends at an event which is not where the arena says it ends."
-    in_force = max((values["version"] for values in _values(arena, facts.InForce)), default=1)
+    in_force = max((values["version"] for values in _values(rows, facts.InForce)), default=1)
     agreed = arena.versions.get(number=in_force).rules
     if (arena.version, arena.rules, arena.audience) != (in_force, agreed, agreed["audience"]):
         yield "The arena's rules are not those that were agreed."
     stages = {stage.number: (stage.phase, stage.round) for stage in arena.stages.all()}
-    for opened in _values(arena, facts.StageOpened):
+    for opened in _values(rows, facts.StageOpened):
         if stages.get(opened["stage"]) != (opened["phase"], opened["round"]):
             yield f"Stage {opened['stage']} is not the phase that was opened."
-    decisions = [values["decision"] for values in _values(arena, facts.Decided)]
+    decisions = [values["decision"] for values in _values(rows, facts.Decided)]
     if [outcome.decision for outcome in arena.outcomes.all()] != decisions:
         yield "The outcomes are not those that were recorded."
-    still_held = len(_values(arena, facts.Held)) - len(_values(arena, facts.HoldReleased))
+    still_held = len(_values(rows, facts.Held)) - len(_values(rows, facts.HoldReleased))
     if arena.holds.filter(released_at=None).count() != still_held:
         yield "The open holds are not those that were recorded."
     states = dict(arena.items.values_list("number", "state"))
-    for ruled in _values(arena, facts.ItemRuled):
+    for ruled in _values(rows, facts.ItemRuled):
         if states.get(ruled["item"]) != ruled["state"]:
             yield f"{ruled['name']} is not as it was ruled."
-    yield from _signals(arena)
 
 
 def _signals(arena: Arena) -> Iterator[str]:

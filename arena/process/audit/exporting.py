@@ -1,7 +1,9 @@
 """Writes out an arena's record: what its requester may see, and digests for the rest."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 from django.db import transaction
 
@@ -47,18 +49,37 @@ def link(event: Event, shown: Collection[str] | None = None) -> Link:
     return Link.model_validate({**dict(row(event, shown)), **place})
 
 
-def whole_record(arena: Arena) -> Record:
+@dataclass(frozen=True)
+class SealedRows:
+    events: list[Event]
+    contributions: list[Contribution]
+    comments: list[Comment]
+    snapshots: list[Snapshot]
+    results: list[Result]
+
+    @classmethod
+    def of(cls, arena: Arena) -> Self:
+        return cls(
+            list(arena.events.all()),
+            list(arena.contributions.select_related("stage", "replaces")),
+            list(arena.comments.select_related("about")),
+            list(arena.snapshots.select_related("stage")),
+            list(arena.results.select_related("stage")),
+        )
+
+
+def whole_record(arena: Arena, rows: SealedRows | None = None) -> Record:
     """With nothing withheld. It is for checking the database, and never leaves the process."""
-    contributions = arena.contributions.select_related("stage", "replaces")
+    rows = rows or SealedRows.of(arena)
     return _record(
         arena,
         decided=True,
-        events=[link(event) for event in arena.events.all()],
-        versions=[row(version) for version in arena.versions.all()],
-        contributions=[row(contribution) for contribution in contributions],
-        comments=[row(comment) for comment in arena.comments.select_related("about")],
-        snapshots=[row(snapshot) for snapshot in arena.snapshots.select_related("stage")],
-        results=[row(result) for result in arena.results.select_related("stage")],
+        events=list(map(link, rows.events)),
+        versions=list(map(row, arena.versions.all())),
+        contributions=list(map(row, rows.contributions)),
+        comments=list(map(row, rows.comments)),
+        snapshots=list(map(row, rows.snapshots)),
+        results=list(map(row, rows.results)),
     )
 
 

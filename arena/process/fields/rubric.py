@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import Any, Self
 
@@ -40,6 +41,12 @@ class Line(Strict):
         return int((self.merit or 0) * 100)
 
 
+@lru_cache(maxsize=1024)
+def _sums(lines: tuple[Line, ...]) -> WeightedMean:
+    """Exact fractions are slow, and every view of a transcript asks again."""
+    return weighted_mean((line.merit, line.dimension.weight) for line in lines)
+
+
 class Scores(Strict):
     """A filled-in rubric, with its composite and the arithmetic behind it."""
 
@@ -56,11 +63,11 @@ class Scores(Strict):
 
     @property
     def sums(self) -> WeightedMean:
-        return weighted_mean((line.merit, line.dimension.weight) for line in self.lines)
+        return _sums(self.lines)
 
     @property
     def composite(self) -> str | None:
-        return None if self.sums.mean is None else rounded(self.sums.mean, 2)
+        return None if (mean := self.sums.mean) is None else rounded(mean, 2)
 
     @property
     def working(self) -> str:

@@ -13,11 +13,11 @@ from arena.base.refusals import NotFound, Refusal
 from arena.base.text import plain
 from arena.evidence.citations import CHECKING, REPLICATING, RULING, Citation, with_entries
 from arena.evidence.shelf import Shelf
-from arena.process.access import Access, Floor
+from arena.process.access import Access, Floor, rows
 from arena.process.fields import Context
 from arena.process.fields.answers import citations_in
 from arena.process.fields.base import Attachment
-from arena.process.models import Arena, Comment, Contribution, Item, Result, Snapshot, Stage, Turn
+from arena.process.models import Arena, Comment, Contribution, Item, Result, Stage, Turn
 from arena.process.procedure import Phase
 from arena.process.procedure.deciding import tally_of
 from arena.process.queries.claims import candidates
@@ -141,7 +141,7 @@ def field_context(access: Access, phase: Phase) -> Context:
     confirms = any(field.type == "confirmations" for field in phase.fields)
     turns: list[Contribution] = []
     if phase.freeze and floor.stage and floor.stage.phase == phase.key:
-        snapshot = Snapshot.objects.get(stage=floor.stage)
+        [snapshot] = rows.snapshot_of(floor.stage.pk)
         frozen = with_entries(map(Citation.of, snapshot.sources), floor.shelf)
         turns = (
             [t for t in revealed(arena) if t.digest in snapshot.contributions] if confirms else []

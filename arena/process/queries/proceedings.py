@@ -4,7 +4,7 @@ Nothing here is redacted. It is loaded once, and read for each viewer through th
 """
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import replace
 from functools import cached_property
 
@@ -114,6 +114,15 @@ class Proceedings(Floor):
         return {turn.pk for turn in turns if turn.state == Turn.State.SET_ASIDE}
 
     def citations_of(self, contribution: Contribution) -> list[Citation]:
+        if (key := (contribution.pk, self.shelf)) not in self._citations:
+            self._citations[key] = self._citations_of(contribution)
+        return self._citations[key]
+
+    @cached_property
+    def _citations(self) -> dict[Hashable, list[Citation]]:
+        return {}
+
+    def _citations_of(self, contribution: Contribution) -> list[Citation]:
         """One that has no title or label borrows those that anyone can read here."""
 
         def named(own: Citation) -> Citation:
