@@ -1,6 +1,7 @@
 """Sockets, against the real routing and hub."""
 
 import asyncio
+import re
 
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
@@ -20,7 +21,7 @@ class Watcher:
     def __init__(self, client, path, cursor=None, origin="http://testserver"):
         page = client.get(path)
         if cursor is None:
-            cursor = page.context["board"].cursor if page.status_code == 200 else ""
+            cursor = "".join(re.findall(r'data-cursor="(\w+)"', page.text))
         cookie = "; ".join(f"{name}={morsel.value}" for name, morsel in client.cookies.items())
         headers = {"host": "testserver", "origin": origin, "cookie": cookie}
         self.arguments = (

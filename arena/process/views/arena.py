@@ -1,9 +1,16 @@
 """Reading an arena."""
 
+import re
+from collections.abc import Hashable
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
+from arena.base.memo import Made, Memo
 from arena.people.models import User
 from arena.process.models import Comment
 from arena.process.queries.proceedings import open_arena
@@ -11,9 +18,28 @@ from arena.process.queries.waiting import waiting_count
 from arena.process.views.blocks import Board, as_json
 from arena.process.views.desk import desk_regions
 
+CSRF_INPUT = '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+
+_pages = Memo[tuple[str, list[str]]](most_size=16_000_000)
+
 
 @require_safe
 def page(request: HttpRequest, arena: int) -> HttpResponse:
+    question, pieces = _pages.get(_as_asked(request), lambda: _drawn(request, arena))
+    token = CSRF_INPUT.format(get_token(request)) if pieces[1:] else ""
+    body = SafeString(token.join(pieces))
+    return render(request, "arena/page.html", {"question": question, "body": body})
+
+
+def _as_asked(request: HttpRequest) -> Hashable:
+    """The address, and the whole row of whoever asks."""
+    viewer = request.user
+    row = User._meta.concrete_fields if isinstance(viewer, User) else ()
+    return request.build_absolute_uri(), repr([getattr(viewer, field.attname) for field in row])
+
+
+def _drawn(request: HttpRequest, arena: int) -> Made[tuple[str, list[str]]]:
+    """Its question, and its HTML between the forms' tokens, which belong to one browser."""
     access = open_arena(request.user, arena)
     board = Board(access)
     context = {
@@ -22,7 +48,9 @@ def page(request: HttpRequest, arena: int) -> HttpResponse:
         "regions": {**board.regions(), **desk_regions(request, access)},
         "why_not_ask": access.why_not_comment(Comment.Kind.QUESTION),
     }
-    return render(request, "arena/page.html", context)
+    html = render_to_string("arena/page_body.html", context, request)
+    pieces = re.split(CSRF_INPUT.format(r"\w+"), html)
+    return Made((access.arena.question, pieces), len(html), until=access.arena.due_at)
 
 
 @require_safe
