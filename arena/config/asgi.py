@@ -5,6 +5,7 @@ import os
 from a2wsgi import WSGIMiddleware
 from channels.routing import ProtocolTypeRouter
 from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver
 from django.utils.module_loading import import_string
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arena.config.settings")
@@ -15,3 +16,5 @@ application = ProtocolTypeRouter(
         "websocket": import_string("arena.process.live.routing.sockets"),
     }
 )
+# Importing every view takes a second, which the first visitor should not wait for.
+get_resolver().url_patterns  # noqa: B018

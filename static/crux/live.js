@@ -4,6 +4,8 @@ import { reconcile } from "./regions.js";
 
 const NO_ACCESS = 4404;
 const LONGEST_RETRY = 5000;
+const PAUSE_EACH = 10;
+const LONGEST_PAUSE = 10000;
 
 export function followArena(page) {
   const { address } = page.dataset;
@@ -11,6 +13,7 @@ export function followArena(page) {
   let { cursor, desk } = page.dataset;
   let failures = 0;
   let pushes = 0;
+  let watching = 0;
   let fetching = false;
   let wanted = null;
 
@@ -45,13 +48,17 @@ export function followArena(page) {
   }
 
   function receive(message) {
-    if (message.watching) show(`● Live · ${message.watching} watching`, "good");
+    watching = message.watching ?? watching;
+    if (message.watching) show(`● Live · ${watching} watching`, "good");
     if (message.changed) refresh("all");
     if (!message.regions) return;
     pushes += 1;
     if (!reconcile(message.regions)) return refresh("all");
     cursor = message.cursor;
-    if (message.desk !== desk && document.body.dataset.person) refresh("desk");
+    if (message.desk !== desk && document.body.dataset.person) {
+      // Spread out, so that a whole hall does not ask in the same instant.
+      setTimeout(refresh, Math.random() * Math.min(watching * PAUSE_EACH, LONGEST_PAUSE), "desk");
+    }
   }
 
   function connect() {

@@ -7,18 +7,24 @@ by other processes, so no channel layer is needed.
 import asyncio
 import json
 import logging
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from time import monotonic
 from typing import Protocol
 
 from channels.db import database_sync_to_async
 
 from arena.process.actions.record import on_commit
-from arena.process.live.updates import Listener, Pushed, SignIn, sequences, updates
+from arena.process.live.updates import Listener, Pushed, Round, SignIn, Update, Verdict, sequences
 
 POLL_SECONDS = 0.1
-COUNT_SECONDS = 1.0
+# The most that one room's own views take, before other rooms are served.
+SLICE_SECONDS = 0.25
+LONGEST_REST_SECONDS = 0.5
+# The count is told once a second, and less often in a room of more than this many.
+COUNTS_A_SECOND = 500
+WRITES_AT_ONCE = 100
 NO_ACCESS = 4404
 
 logger = logging.getLogger(__name__)
@@ -36,6 +42,8 @@ class Socket(Protocol):
 class Room:
     sockets: set[Socket] = field(default_factory=set)
     newcomers: set[Socket] = field(default_factory=set)
+    # Those with views of their own, which may have changed. The longest waiting is first.
+    unchecked: dict[Socket, None] = field(default_factory=dict)
     sequence: int | None = None
     pushed: Pushed = field(default_factory=Pushed)
     count_changed: bool = False
@@ -62,6 +70,7 @@ class Hub:
         if room := self.rooms.get(arena):
             room.sockets.discard(socket)
             room.newcomers.discard(socket)
+            room.unchecked.pop(socket, None)
             room.count_changed = True
             if not room.sockets:
                 del self.rooms[arena]
@@ -81,40 +90,79 @@ class Hub:
                 logger.exception("Live updates cannot reach the database, and will try again.")
                 await asyncio.sleep(1)
                 continue
+            started = monotonic()
             for arena, sequence in latest.items():
                 try:
                     await self._serve(arena, sequence)
                 except Exception:
                     logger.exception("A live update of arena %s failed.", arena)
+            # In a rush of votes, half the time is left for the votes themselves.
+            await asyncio.sleep(min(monotonic() - started, LONGEST_REST_SECONDS))
             with suppress(TimeoutError):
                 await asyncio.wait_for(self.woken.wait(), POLL_SECONDS)
 
     async def _serve(self, arena: int, sequence: int) -> None:
+        """Spectators come first, since one view serves them all."""
         room = self.rooms.get(arena)
         if room is None:
             return
-        sockets = list(room.newcomers if sequence == room.sequence else room.sockets)
-        if sockets:
-            listeners = [Listener(socket.sign_in, socket.cursor) for socket in sockets]
-            told, room.pushed = await database_sync_to_async(updates)(arena, listeners, room.pushed)
+        stale = _listeners(room.newcomers if sequence == room.sequence else room.sockets)
+        if stale or room.unchecked:
+            sign_ins = {socket.sign_in for socket in (*stale, *room.unchecked)}
+            round = await database_sync_to_async(Round)(arena, sign_ins)
+            if stale:
+                await self._tell_all(arena, room, round, stale)
             room.sequence = sequence
-            room.newcomers.difference_update(sockets)
-            for socket, update in zip(sockets, told, strict=True):
-                if update is None:
-                    self.leave(arena, socket)
-                    await _quietly(socket.close(NO_ACCESS))
-                elif update.text:
-                    socket.cursor = update.cursor
-                    await _quietly(socket.send(update.text))
+            if room.unchecked:
+                await self._tell_each(room, round)
         await self._tell_count(room)
+
+    async def _tell_all(
+        self, arena: int, room: Room, round: Round, stale: dict[Socket, Listener]
+    ) -> None:
+        listeners = set(stale.values())
+        told, room.pushed = await database_sync_to_async(round.for_all)(listeners, room.pushed)
+        room.newcomers.difference_update(stale)
+        for n, (socket, listener) in enumerate(stale.items()):
+            if n % WRITES_AT_ONCE == 0:  # Each queued copy takes memory until the loop sends it.
+                await asyncio.sleep(0)
+            update = told[listener]
+            if isinstance(update, Update):
+                room.unchecked.pop(socket, None)
+                await _tell(socket, update)
+            elif update is Verdict.SHUT_OUT:
+                self.leave(arena, socket)
+                await _quietly(socket.close(NO_ACCESS))
+            elif socket in room.sockets:
+                room.unchecked[socket] = None
+
+    async def _tell_each(self, room: Room, round: Round) -> None:
+        waiting = _listeners(room.unchecked)
+        listeners = dict.fromkeys(waiting.values())
+        told = await database_sync_to_async(round.for_each)(listeners, SLICE_SECONDS)
+        for socket, listener in waiting.items():
+            if listener in told:
+                room.unchecked.pop(socket, None)
+                await _tell(socket, told[listener])
 
     async def _tell_count(self, room: Room) -> None:
         now = asyncio.get_running_loop().time()
-        if room.count_changed and now >= room.counted_at + COUNT_SECONDS:
+        pause = max(1, len(room.sockets) / COUNTS_A_SECOND)
+        if room.count_changed and now >= room.counted_at + pause:
             room.count_changed, room.counted_at = False, now
             text = json.dumps({"watching": len(room.sockets)})
             for socket in list(room.sockets):
                 await _quietly(socket.send(text))
+
+
+def _listeners(sockets: Iterable[Socket]) -> dict[Socket, Listener]:
+    return {socket: Listener(socket.sign_in, socket.cursor) for socket in sockets}
+
+
+async def _tell(socket: Socket, update: Update) -> None:
+    if update.text:
+        socket.cursor = update.cursor
+        await _quietly(socket.send(update.text))
 
 
 async def _quietly(sending: Awaitable[None]) -> None:

@@ -1,20 +1,24 @@
 """Works out what each socket on an arena should be told. This side talks to the database."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
+from time import monotonic
 
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from arena.people.models import User
-from arena.process.access import Access
+from arena.process.access import Access, rows
 from arena.process.models import Arena
 from arena.process.queries.proceedings import Proceedings
 from arena.process.views.blocks import Board, as_json
 
 CHANGED = json.dumps({"changed": True})
+# Daphne sends no message over a mebibyte, so a browser is told to fetch anything longer.
+MOST_PUSHED_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,11 @@ class Listener:
 class Update:
     cursor: str
     text: str | None
+
+
+class Verdict(Enum):
+    SHUT_OUT = auto()
+    OWN_VIEW = auto()
 
 
 @dataclass(frozen=True)
@@ -64,38 +73,62 @@ class Broadcast:
         if current not in self.texts:
             regions = as_json(self.board.regions(), self.before.blocks if current else frozenset())
             update = {"cursor": self.board.cursor, "desk": self.board.desk_revision}
-            self.texts[current] = json.dumps({**update, "regions": regions})
+            text = json.dumps({**update, "regions": regions})
+            self.texts[current] = text if len(text) <= MOST_PUSHED_BYTES else CHANGED
         return self.texts[current]
+
+
+class Round:
+    """One reading of an arena, from which any number of sockets are told."""
+
+    def __init__(self, arena: int, sign_ins: set[SignIn | None]) -> None:
+        self.proceedings = proceedings = Proceedings(rows.arena(arena)[0])
+        self.people = _still_signed_in(set(filter(None, sign_ins)))
+        self.seated = {seat.holder.principal for seat in proceedings.seats if seat.holder}
+        self.seated.add(proceedings.arena.proposer.principal)
+        self.seated.update(case.person.principal for case in proceedings.conflicts if case.person)
+
+    def access(self, sign_in: SignIn | None) -> Access:
+        person = self.people.get(sign_in) if sign_in else None
+        return Access(person or AnonymousUser(), self.proceedings.arena, self.proceedings)
+
+    def has_own_view(self, access: Access) -> bool:
+        person = access.account
+        return person is not None and person.principal in self.seated and not access.is_spectator
+
+    def for_all(
+        self, listeners: Iterable[Listener], before: Pushed
+    ) -> tuple[dict[Listener, Update | Verdict], Pushed]:
+        shared = Broadcast(Board(self.access(None)), before)
+
+        def update(listener: Listener) -> Update | Verdict:
+            access = self.access(listener.sign_in)
+            if not access.sees_arena:
+                return Verdict.SHUT_OUT
+            if self.has_own_view(access):
+                return Verdict.OWN_VIEW
+            current = listener.cursor == shared.board.cursor
+            return Update(
+                shared.board.cursor, None if current else shared.text_from(listener.cursor)
+            )
+
+        return {listener: update(listener) for listener in listeners}, shared.pushed
+
+    def for_each(self, listeners: Iterable[Listener], seconds: float) -> dict[Listener, Update]:
+        """Those with views of their own, in order: the first, and any that there is time for."""
+        told, until = {}, monotonic() + seconds
+        for listener in listeners:
+            access = self.access(listener.sign_in)
+            # One who has just been shut out hears nothing, and the next round closes their socket.
+            cursor = Board(access).cursor if access.sees_arena else listener.cursor
+            told[listener] = Update(cursor, None if cursor == listener.cursor else CHANGED)
+            if monotonic() >= until:
+                break
+        return told
 
 
 def sequences(arenas: list[int]) -> dict[int, int]:
     return dict(Arena.objects.filter(pk__in=arenas).values_list("pk", "sequence"))
-
-
-def updates(
-    arena: int, listeners: Sequence[Listener], before: Pushed
-) -> tuple[list[Update | None], Pushed]:
-    """An update for each listener, or None for one who may no longer see the arena."""
-    proceedings = Proceedings(Arena.objects.get(pk=arena))
-    people = _still_signed_in({listener.sign_in for listener in listeners if listener.sign_in})
-    seated = {seat.holder.principal for seat in proceedings.seats if seat.holder}
-    seated.add(proceedings.arena.proposer.principal)
-    seated.update(case.person.principal for case in proceedings.conflicts if case.person)
-    shared = Broadcast(Board(Access(AnonymousUser(), proceedings.arena, proceedings)), before)
-    boards: dict[int, Board] = {}
-
-    def update(listener: Listener) -> Update | None:
-        person = people.get(listener.sign_in) if listener.sign_in else None
-        access = Access(person or AnonymousUser(), proceedings.arena, proceedings)
-        if not access.sees_arena:
-            return None
-        own_view = person is not None and person.principal in seated and not access.is_spectator
-        board = boards.setdefault(person.pk, Board(access)) if person and own_view else shared.board
-        if listener.cursor == board.cursor:
-            return Update(board.cursor, None)
-        return Update(board.cursor, CHANGED if own_view else shared.text_from(listener.cursor))
-
-    return [update(listener) for listener in listeners], shared.pushed
 
 
 def _still_signed_in(sign_ins: set[SignIn]) -> dict[SignIn, User]:

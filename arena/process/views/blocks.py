@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from arena.process.access import Access
 from arena.process.models import Comment, Seat
+from arena.process.procedure import AUDIENCE
 from arena.process.queries import board, transcript
 from arena.process.queries.aftermath import aftermath, preparations, progress_of
 from arena.process.queries.desk import desk
@@ -106,7 +107,7 @@ class Board:
             return fingerprint([shared, desk(access), aftermath(access), preparations(access)])
         stage = access.floor.stage
         open_seats = [seat.key for seat in access.floor.seats if seat.state == Seat.State.OPEN]
-        deadline = stage and (stage.number, stage.due_at)
+        deadline = stage and _concerns_the_audience(access) and (stage.number, stage.due_at)
         return fingerprint([shared, deadline, open_seats, progress_of(access)])
 
     @cached_property
@@ -114,6 +115,16 @@ class Board:
         """Names what the viewer sees. Unlike a sequence number, it says nothing of the rest."""
         revisions = [block.revision for group in self.blocks.values() for block in group]
         return fingerprint([revisions, self.desk_revision])
+
+
+def _concerns_the_audience(access: Access) -> bool:
+    """Otherwise a turn changes no spectator's desk, and a whole hall need not fetch theirs."""
+    floor, procedure = access.floor, access.procedure
+    if access.arena.front or procedure.is_itemised or access.arena.decided_at:
+        return True
+    writable = (phase for phase in floor.upcoming if phase.takes_writing)
+    phases = filter(None, (floor.phase, *writable))
+    return any(AUDIENCE in phase.who or procedure.joined_in(phase) for phase in phases)
 
 
 def as_json(regions: Regions, known: frozenset[tuple[str, str]] = frozenset()) -> dict[str, Any]:

@@ -1,0 +1,65 @@
+"""Daphne, fitted for a hall. Importing it installs Twisted's reactor."""
+
+import gc
+from typing import Any
+
+from daphne.endpoints import build_endpoint_description_strings
+from daphne.server import Server
+from daphne.ws_protocol import WebSocketProtocol
+
+from arena.base import open_files
+
+# Past Twisted's default of 50, a connection would wait a second before trying again.
+BACKLOG = 2048
+# What may be queued for a viewer who is already behind with the reading.
+MOST_UNREAD_CHARACTERS = 500_000
+
+
+class Unread:
+    """Twisted tells a producer when its connection's buffers are full, and when they drain."""
+
+    def __init__(self) -> None:
+        self.is_behind, self.characters = False, 0
+
+    def pauseProducing(self) -> None:
+        self.is_behind = True
+
+    def resumeProducing(self) -> None:
+        self.is_behind, self.characters = False, 0
+
+    def stopProducing(self) -> None:
+        pass
+
+
+class HallServer(Server):  # type: ignore[misc]
+    def __init__(self, application: Any, host: str, port: int, **options: Any) -> None:
+        endpoints = build_endpoint_description_strings(host=host, port=port)
+        super().__init__(
+            application,
+            endpoints=[f"{endpoint}:backlog={BACKLOG}" for endpoint in endpoints],
+            **options,
+        )
+
+    def run(self) -> None:
+        open_files.allow_many()
+        # A full collection walks every socket's objects, and would halt a push for its length.
+        gc.freeze()
+        gc.set_threshold(50_000, 20, 20)
+        super().run()
+
+    def protocol_connected(self, protocol: Any) -> None:
+        super().protocol_connected(protocol)
+        if isinstance(protocol, WebSocketProtocol):
+            self.connections[protocol]["unread"] = unread = Unread()
+            protocol.transport.unregisterProducer()
+            protocol.transport.registerProducer(unread, True)
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        """Daphne itself would queue without limit for a viewer who has stopped reading."""
+        unread = self.connections.get(protocol, {}).get("unread")
+        if unread and unread.is_behind:
+            unread.characters += len(message.get("text") or "")
+            if unread.characters > MOST_UNREAD_CHARACTERS:
+                protocol.transport.abortConnection()
+                return
+        await super().handle_reply(protocol, message)
