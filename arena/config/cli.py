@@ -26,6 +26,7 @@ Usage: crux COMMAND [OPTIONS]
   gold         check a file of gold tasks
   mcp          let an assistant take part in a site, over MCP
   runner       run agent challenges' tests in a sandbox, for a site
+  speed        measure a real server on scratch data
   reset-link   print a password reset link for an account
 
 `crux COMMAND --help` describes each, and `crux help --commands` lists Django's too.
@@ -43,6 +44,8 @@ def main() -> None:
     if arguments[0] == "help" and not arguments[1].startswith("-"):
         arguments = [arguments[1], "--help"]
     command = arguments[0].replace("-", "_")
+    if command == "speed":  # It makes an installation of its own.
+        sys.exit(import_module("benchmarks.speed.command").main(arguments[1:]))
     module = "arena.config.demo_settings" if command == "demo" else "arena.config.settings"
     os.environ["DJANGO_SETTINGS_MODULE"] = module
     with ExitStack() as stack:

@@ -1,0 +1,84 @@
+"""Large archives, made by copying one finished debate. Playing each would take hours."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing
+from copy import copy
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import Max
+
+from arena.base import fulltext
+from arena.base.digests import random_key
+from arena.process import models
+from arena.process.models import Arena
+
+# What a list reads, and the rest of the record. Each comes after all that it points to.
+LISTED: list[Any] = [models.Seat, models.Outcome]
+RECORDED: list[Any] = [models.Version, models.Stage, models.Turn, models.Contribution, models.Item]
+RECORDED += [models.Snapshot, models.Result, models.Event]
+# One arena in this many is about a topic of its own kind, as a rare word would find.
+TOPICS = 100
+AT_ONCE = 50
+
+
+def save_as(folder: Path) -> Path:
+    """A data folder with the database as it is now."""
+    folder.mkdir()
+    connection.ensure_connection()
+    with closing(sqlite3.connect(folder / "crux.sqlite3")) as duplicate:
+        connection.connection.backup(duplicate)
+    return folder
+
+
+def multiply(original: Arena, many: int, *, with_records: bool) -> None:
+    tables = [*LISTED, *(RECORDED if with_records else [])]
+    rows = {table: list(_rows(table, original)) for table in tables}
+    for done in range(0, many, AT_ONCE):
+        with transaction.atomic():
+            _copy(original, rows, min(AT_ONCE, many - done))
+
+
+def _rows(table: Any, arena: Arena) -> Any:
+    return table.objects.filter(**{"stage__arena" if table is models.Turn else "arena": arena})
+
+
+def _copy(original: Arena, rows: dict[Any, list[Any]], many: int) -> None:
+    keys = {table: _unused_keys(table) for table in [Arena, *rows]}
+    made: dict[Any, list[Any]] = {table: [] for table in [Arena, *rows, models.Index]}
+    for _ in range(many):
+        arena, index = copy(original), copy(original.index)
+        arena.pk = index.pk = next(keys[Arena])
+        arena.request_key, arena.due_at = random_key(), None
+        index.search = fulltext.indexed(f"{index.search} topic{arena.pk % TOPICS:02}")
+        renamed: dict[tuple[Any, Any], int] = {(Arena, original.pk): arena.pk}
+        previous = ""
+        for table, originals in rows.items():
+            for row in map(copy, originals):
+                renamed[table, row.pk] = next(keys[table])
+                _repoint(row, renamed)
+                if table is models.Event:  # Its digest covers its arena, and the event before.
+                    row.previous = previous
+                    arena.head = previous = row.digest = row.computed_digest()
+                made[table].append(row)
+        made[Arena].append(arena)
+        made[models.Index].append(index)
+    for table, copies in made.items():
+        table.objects.bulk_create(copies)
+
+
+def _unused_keys(table: Any) -> Iterator[int]:
+    return count(1 + (table.objects.aggregate(last=Max("pk"))["last"] or 0))
+
+
+def _repoint(row: Any, renamed: dict[tuple[Any, Any], int]) -> None:
+    row.pk = renamed[type(row), row.pk]
+    row._state.fields_cache.clear()
+    for field in row._meta.concrete_fields:
+        if (target := (field.related_model, getattr(row, field.attname))) and field.is_relation:
+            setattr(row, field.attname, renamed.get(target, target[1]))
+        elif field.name == "key" and field.unique:
+            row.key = random_key()

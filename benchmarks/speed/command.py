@@ -1,0 +1,77 @@
+"""`crux speed`. Exit 1 means that a figure is past its limit."""
+
+import json
+import os
+import sys
+from argparse import ArgumentParser
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import django
+
+from arena.base.open_files import allow_many
+from arena.base.refusals import Refusal
+from benchmarks.speed.processes import environment
+
+# The most that each may be, and the aim.
+LIMITS = {
+    "page_ratio": (3, 1.5),
+    "fanout_ratio": (0.33, 0.15),
+    "fanout_rss_mb": (350, 250),
+    "vote_ratio": (5, 2),
+    "vote_errors": (0, 0),
+    "search_growth": (2, 1.2),
+    "verify_growth": (12, 10),
+}
+SMALL = {"turns": 8, "spectators": 8, "crowd": 16, "senators": 6, "arenas": 110, "events": 500}
+
+
+def main(arguments: list[str]) -> int:
+    parser = ArgumentParser(
+        prog="crux speed",
+        description="Measure a real server on scratch data, beside stock Django and Channels.",
+    )
+    parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+    parser.add_argument(
+        "--small", action="store_true", help="try it on a little data, to which no limit applies"
+    )
+    options = parser.parse_args(arguments)
+    try:
+        figures = measured(options.small)
+    except (Refusal, OSError) as error:
+        sys.stderr.write(f"The measurement could not be made. {error}\n")
+        return 2
+    sys.stdout.write((json.dumps(figures, indent=2) if options.json else table(figures)) + "\n")
+    return int(bool(past_their_limits(figures)) and not options.small)
+
+
+def measured(small: bool) -> dict[str, float]:
+    figures = {}
+    with TemporaryDirectory(prefix="crux-") as scratch:
+        clean = environment(Path(scratch) / "data")
+        os.environ.clear()
+        os.environ.update(clean, DJANGO_SETTINGS_MODULE="arena.config.settings")
+        django.setup()
+        measures = import_module("benchmarks.speed.measures")  # It needs Django set up.
+        scale = measures.Scale(**SMALL, views=5, repeats=1) if small else measures.Scale()
+        if allow_many() < (needed := scale.crowd + scale.spectators + 100):
+            raise Refusal("too-few-files", f"It needs {needed:,} open files: raise `ulimit -Hn`.")
+        for name, found in measures.measure(scale):
+            sys.stderr.write(f"Measured the {name}.\n")
+            figures |= {key: round(value, 3 if value < 1 else 2) for key, value in found.items()}
+    return figures
+
+
+def past_their_limits(figures: Mapping[str, float]) -> list[str]:
+    return [key for key, (most, _) in LIMITS.items() if figures[key] > most]
+
+
+def table(figures: Mapping[str, float]) -> str:
+    lines, past = [f"{'':<18}{'Measured':>10}{'At most':>10}{'Aim':>8}"], past_their_limits(figures)
+    for key, value in figures.items():
+        most, aim = LIMITS.get(key, ("", ""))
+        note = "  past its limit" if key in past else ""
+        lines.append(f"{key:<18}{value:>10g}{most:>10}{aim:>8}{note}".rstrip())
+    return "\n".join(lines)

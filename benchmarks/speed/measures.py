@@ -1,0 +1,204 @@
+"""Each measurement. What is compared is timed in turn, so the machine's moods touch both alike."""
+
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from http.client import HTTPException
+from math import ceil
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+
+from arena.base import server
+from arena.base.refusals import Refusal
+from arena.process.models import Arena, Event
+from benchmarks.speed import archives, processes, scenes
+from benchmarks.speed.clients import Hall, Visitor
+from benchmarks.speed.processes import Running
+
+Figures = dict[str, float]
+# One spectator in this many is signed in.
+SIGNED_IN = 4
+# The last turns of the long debate, of which the spectators watch up to four.
+LIVE_TURNS = 6
+
+
+@dataclass(frozen=True)
+class Scale:
+    turns: int = 40
+    spectators: int = 1000
+    crowd: int = 5000
+    senators: int = 200
+    # The smaller of two archives. The other is ten times that.
+    arenas: int = 1000
+    events: int = 10_000
+    views: int = 200
+    repeats: int = 3
+
+
+def measure(scale: Scale) -> Iterator[tuple[str, Figures]]:
+    """In the scratch data folder that the settings name."""
+    server.open_installation(demo=False)
+    folder = settings.DATA_FOLDER.path
+    long = scenes.Debate(cycles=scale.turns // len(scenes.PERSONAS))
+    long.play(scale.turns - LIVE_TURNS)
+    with processes.stock(folder) as stock:
+        with processes.crux(folder) as crux:
+            yield "spectators", spectators(crux, stock, long, scale)
+        long.play(scale.turns)
+        with processes.crux(folder) as crux:
+            yield "pages", pages(crux, stock, long, scale)
+        yield "archives", growth(folder.parent, long, scale)
+        with processes.crux(folder) as crux:
+            yield "votes", votes(crux, stock, scale)
+
+
+def pages(crux: Running, stock: Running, debate: scenes.Debate, scale: Scale) -> Figures:
+    """For the Theorist, who is being asked for their final conviction."""
+    page, words = debate.arena.get_absolute_url(), f"Turn number {scale.turns}.".encode()
+    draft = reverse("draft", args=[debate.arena.pk, "final_convictions"])
+    theorist, plain = Visitor(crux, scenes.session_of(debate.cast["theorist"])), Visitor(stock)
+    theorist.get("/arenas/")
+    plain.get("/")
+    first = theorist.milliseconds(page, words)
+    timed = [
+        (theorist.milliseconds(page, words), plain.milliseconds("/")) for _ in range(scale.views)
+    ]
+    usual, baseline = map(median, zip(*timed, strict=True))
+    changed = []
+    for n in range(3 * scale.repeats):
+        theorist.post(draft, {"conviction": str(n)})
+        theorist.reply()
+        changed.append(theorist.milliseconds(page, words))
+    return {
+        "baseline_ms": baseline,
+        "page_ms": usual,
+        "page_ratio": usual / baseline,
+        "page_changed_ms": median(changed),
+        "page_first_ms": first,
+    }
+
+
+def spectators(crux: Running, stock: Running, debate: scenes.Debate, scale: Scale) -> Figures:
+    page = debate.arena.get_absolute_url()
+    with transaction.atomic():
+        members = iter(scenes.accounts("Spectator", ceil(scale.crowd / SIGNED_IN)))
+        sessions = [
+            "" if n % SIGNED_IN else scenes.session_of(next(members)) for n in range(scale.crowd)
+        ]
+    turns = debate.to_argue()
+
+    def argue(hall: Hall) -> tuple[float, bytes]:
+        while (role := next(turns)) == "synthesizer":
+            debate.conclude_cycle()
+        speaker = Visitor(crux, scenes.session_of(debate.cast[role]))
+        path = reverse("answer", args=[debate.arena.pk, role])
+        return _reach(hall, speaker, path, debate.form(role), f"Turn number {debate.turns}.")
+
+    cursor = re.findall(r'data-cursor="(\w+)"', Visitor(crux).get(page).decode())[0]
+    with Hall(crux, f"{page}live/?cursor={cursor}") as hall:
+        hall.admit(sessions[: scale.spectators])
+        timed = []
+        with Hall(stock, "/") as stock_hall:
+            stock_hall.admit([""] * scale.spectators)
+            for _ in range(scale.repeats):
+                stock_hall.listen(0)
+                ours, pushed = argue(hall)
+                theirs, _ = _reach(stock_hall, Visitor(stock), "/publish/", pushed, "Turn number")
+                timed.append((ours, theirs))
+        hall.admit(sessions[scale.spectators :])
+        crowd_ms, _ = argue(hall)
+        megabytes = crux.megabytes
+    ours, theirs = map(median, zip(*timed, strict=True))
+    return {
+        "fanout_ms": ours,
+        "fanout_stock_ms": theirs,
+        "fanout_ratio": ours / theirs,
+        "fanout_crowd_ms": crowd_ms,
+        "fanout_rss_mb": megabytes,
+    }
+
+
+def _reach(
+    hall: Hall, speaker: Visitor, path: str, form: dict[str, str] | bytes, words: str
+) -> tuple[float, bytes]:
+    hall.settle()
+    started = perf_counter()
+    speaker.post(path, form)
+    pushed = hall.wait_for(words.encode())
+    taken = 1000 * (perf_counter() - started)
+    speaker.reply()
+    return taken, pushed
+
+
+def votes(crux: Running, stock: Running, scale: Scale) -> Figures:
+    """The whole roll votes, so the last vote also closes the ballot and counts it."""
+    with transaction.atomic():
+        senate = scenes.Senate(scale.senators)
+    timed, errors = [], 0
+    for _ in range(scale.repeats):
+        arena, plain = senate.put_to_the_vote(), Visitor(stock)
+        senators = [Visitor(crux, session) for session in senate.sessions]
+        Visitor(crux, senate.sessions[0]).get(arena.get_absolute_url())
+        answered, started = set(), perf_counter()
+        for senator in senators:
+            with suppress(OSError):
+                senator.post(reverse("cast", args=[arena.pk]), {"choice": "yes"})
+        for senator, member in zip(senators, senate.members, strict=True):
+            with suppress(OSError, HTTPException, Refusal):
+                senator.reply()
+                answered.add(member.pk)
+        taken = 1000 * (perf_counter() - started)
+        timed.append((taken, sum(plain.milliseconds("/") for _ in senators)))
+        stored = set(arena.contributions.values_list("author", flat=True))
+        errors += len(senators) - len(answered & stored)
+    ours, theirs = map(median, zip(*timed, strict=True))
+    return {"vote_ms": ours, "vote_ratio": ours / theirs, "vote_errors": errors}
+
+
+def growth(scratch: Path, debate: scenes.Debate, scale: Scale) -> Figures:
+    debate.play()
+    original = Arena.objects.get(pk=debate.arena.pk)
+    session = scenes.session_of(scenes.accounts("Reader", 1)[0])
+    recorded, listed = [], []
+    for events in (scale.events, 10 * scale.events):
+        lacking = ceil((events - Event.objects.count()) / original.sequence)
+        archives.multiply(original, lacking, with_records=True)
+        recorded.append(archives.save_as(scratch / f"{events}-events"))
+    for arenas in (scale.arenas, 10 * scale.arenas):
+        archives.multiply(original, arenas - Arena.objects.count(), with_records=False)
+        listed.append(archives.save_as(scratch / f"{arenas}-arenas"))
+    (before, small_mb), (large, large_mb), (after, _) = map(
+        processes.verify, [*recorded, recorded[0]]
+    )
+    return {
+        **_searches(listed, session, scale),
+        "verify_seconds": large,
+        "verify_growth": large / median([before, after]),
+        "verify_small_mb": small_mb,
+        "verify_large_mb": large_mb,
+    }
+
+
+def _searches(folders: list[Path], session: str, scale: Scale) -> Figures:
+    """The worst of the list, a rare word and words that every arena has, signed out and in."""
+    pairs = []
+    with ExitStack() as stack:
+        for folder in folders:
+            (folder / "secret.key").write_text(settings.SECRET_KEY)
+        servers = [stack.enter_context(processes.crux(folder)) for folder in folders]
+        for who in ("", session):
+            visitors = [Visitor(running, who) for running in servers]
+            for path in ("/arenas/", "/arenas/?q=topic07", "/arenas/?q=placebo+cohort"):
+                timed = [
+                    [visitor.milliseconds(path, b"The marker predicts") for visitor in visitors]
+                    for _ in range(5 * scale.repeats)
+                ]
+                pairs.append(tuple(map(median, zip(*timed, strict=True))))
+    small, large = max(pairs, key=lambda pair: pair[1] / pair[0])
+    return {"search_ms": large, "search_growth": large / small}

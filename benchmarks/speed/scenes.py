@@ -1,0 +1,146 @@
+"""What is measured on: a long debate and a Senate at its vote, made through the real actions."""
+
+from collections.abc import Iterator
+from itertools import count
+from random import Random
+from typing import Any
+
+from django.test import Client
+
+from arena.people.actions import NewAccount, create_account
+from arena.people.models import User
+from arena.process.actions import answering, chairing, seats
+from arena.process.actions.proposing import Proposal, open_arena, propose
+from arena.process.actions.seating import Acceptance, Disclosure, Occupant
+from arena.process.forms.answer import AnswerForm
+from arena.process.models import Arena, Stage
+from arena.process.queries.catalogue import mechanism
+from arena.process.queries.proceedings import open_arena as access_to
+from governance.actions import membership, proposals
+
+PERSONAS = ["theorist", "skeptic", "expert", "synthesizer"]
+TURN_CHARACTERS = 2000
+WORDS = (
+    "cohort dose effect trial bias placebo marker signal sample control outcome risk model assay "
+    "the the of of and in a was with than no lower higher replicates suggests *weak* **strong**"
+)
+SOURCES = 8
+
+_numbers = count(1)
+
+
+def accounts(role: str, many: int, *, administrator: bool = False) -> list[User]:
+    """Each has a domain of their own, since a shared one suggests a conflict."""
+    details = (
+        NewAccount(f"{role} {n}", f"me@lab-{n}.example", None)
+        for n in (next(_numbers) for _ in range(many))
+    )
+    return [create_account(one, administrator=administrator) for one in details]
+
+
+def session_of(person: User) -> str:
+    client = Client()
+    client.force_login(person)
+    return str(client.session.session_key)
+
+
+def prose(turn: int) -> str:
+    random = Random(turn)
+    paragraphs = (" ".join(random.choices(WORDS.split(), k=70)) + "." for _ in range(8))
+    return "\n\n".join([f"Turn number {turn}.", *paragraphs])[:TURN_CHARACTERS]
+
+
+class Debate:
+    """In public, with every turn citing one source."""
+
+    def __init__(self, cycles: int) -> None:
+        self.cast = {role: accounts(role.capitalize(), 1)[0] for role in ["chair", *PERSONAS]}
+        proposal = Proposal(
+            question="The marker predicts the outcome",
+            audience="public",
+            seats={role: [Occupant(self.cast[role])] for role in PERSONAS},
+            most_rounds=cycles,
+            override="It is a measurement.",
+        )
+        self.arena, _ = propose(
+            actor=self.cast["chair"], mechanism=mechanism("debate"), proposal=proposal
+        )
+        for seat in self.arena.seats.filter(state="invited"):
+            assert seat.holder
+            acceptance = Acceptance(disclosure=Disclosure(""))
+            seats.take_seat(
+                actor=seat.holder, arena=self.arena, seat=seat.key, acceptance=acceptance
+            )
+        if not self.arena.stages.exists():
+            open_arena(actor=self.cast["chair"], arena=self.arena, override=proposal.override)
+        self.turns = 0
+
+    def to_argue(self) -> Iterator[str]:
+        """Each persona whose turn has come. It passes the phases in between."""
+        while stage := self.arena.stages.filter(closed_at=None).first():
+            self.arena.refresh_from_db()
+            if stage.phase in PERSONAS:
+                self.turns += 1
+                yield stage.phase
+            else:
+                self._pass(stage)
+
+    def play(self, turns: int | None = None) -> None:
+        for role in self.to_argue():
+            self._submit(role, role, self._argument(role))
+            if self.turns == turns:
+                return
+
+    def form(self, role: str) -> dict[str, str]:
+        """The turn as a browser would send it."""
+        access = access_to(self.cast[role], self.arena.pk)
+        typed = {"argument": prose(self.turns), "citations": self._source}
+        form = AnswerForm(access, access.procedure.phase(role), typed)
+        [row] = next(one for one in form.inputs if one.name == "citations").widget.rows
+        labels = {f"{row.name}-stance": "supports", f"{row.name}-design": "randomised_trial"}
+        return typed | labels | {"_do": "submit"}
+
+    def conclude_cycle(self) -> None:
+        self._submit("synthesizer", "synthesizer", self._argument("synthesizer"))
+
+    @property
+    def _source(self) -> str:
+        return f"pmid:{1 + (self.turns - 1) // len(PERSONAS) % SOURCES}"
+
+    def _argument(self, role: str) -> dict[str, Any]:
+        cited = {"ref": self._source, "stance": "supports", "design": "randomised_trial"}
+        values = {"argument": prose(self.turns), "citations": [cited]}
+        scores = {dimension.label: "0.5" for dimension in self.arena.procedure.rubric}
+        judgment = {"probability": "60", "scores": scores, "next_action": "validate"}
+        return {**values, **(judgment if role == "synthesizer" else {})}
+
+    def _pass(self, stage: Stage) -> None:
+        if stage.phase == "another_cycle":
+            self._submit("chair", stage.phase, {"call": "again"})
+            return
+        for role in PERSONAS:
+            self._submit(role, stage.phase, {"conviction": 50})
+        chairing.advance(actor=self.cast["chair"], arena=self.arena, stage=stage.number)
+
+    def _submit(self, role: str, phase: str, values: dict[str, Any]) -> None:
+        answering.submit(actor=self.cast[role], arena=self.arena, phase=phase, given={None: values})
+
+
+class Senate:
+    def __init__(self, size: int) -> None:
+        self.members = accounts("Senator", size)
+        [self.founder] = accounts("Administrator", 1, administrator=True)
+        membership.found_senate(
+            actor=self.founder, people=self.members, months=12, reason="It is a measurement."
+        )
+        self.sessions = [session_of(member) for member in self.members]
+
+    def put_to_the_vote(self) -> Arena:
+        motion = proposals.Motion(
+            title=f"Resolution {next(_numbers)}", kind="resolution", effect={}
+        )
+        proposal = proposals.propose(actor=self.founder, motion=motion)
+        proposals.sponsor(actor=self.members[0], proposal=proposal, at_once=True)
+        proposal.refresh_from_db()
+        assert proposal.arena
+        return proposal.arena
