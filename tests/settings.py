@@ -6,6 +6,9 @@ from pathlib import Path
 
 for name in ("CRUX_BASE_URL", "CRUX_SIGN_UP", "CRUX_PROXIES", "CRUX_SECRET_KEY", "CRUX_SMTP_URL"):
     os.environ.pop(name, None)
+for name in list(os.environ):
+    if name.startswith(("CRUX_OIDC_", "CRUX_TWO_FACTOR", "CRUX_LOG_")):
+        del os.environ[name]
 os.environ["CRUX_LOOKUPS"] = "off"
 os.environ["CRUX_DATA_DIR"] = str(Path(tempfile.gettempdir()) / "crux-tests-never-created")
 os.environ["CRUX_DATABASE_URL"] = os.environ.get("CRUX_TEST_DATABASE_URL", "")

@@ -16,7 +16,10 @@ SENDS_EMAIL = False
 PROVIDERS = {"a script": environment.Provider("scripted", "benchmarks.judges.demo.reply")}
 ALLOWED_HOSTS = ["localhost", "127.0.0.1"]
 SESSION_COOKIE_NAME = "crux_demo_session"
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = False
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = False
+SECURE_HSTS_SECONDS = 0
+ISSUERS = {}
+TWO_FACTOR = "optional"
 
 INSTALLED_APPS = [*settings.INSTALLED_APPS, "arena.demo"]
 # Modules of upper packages, each with a `before` and an `after` for the example arenas.

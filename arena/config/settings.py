@@ -8,7 +8,7 @@ import django_stubs_ext
 from csp.constants import NONE, SELF
 
 from arena.base.addresses import bracketed
-from arena.config import environment
+from arena.config import environment, sign_in
 
 django_stubs_ext.monkeypatch()
 
@@ -73,6 +73,8 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
     "django_filters",
     "django_htmx",
     "arena.config",
@@ -103,6 +105,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "arena.process.middleware.GuestMiddleware",
+    "arena.people.middleware.SecondFactorMiddleware",
     "arena.people.middleware.viewer_time_zone",
     "arena.base.middleware.PageMiddleware",
 ]
@@ -159,6 +162,17 @@ ACCOUNT_RATE_LIMITS = {
     "login_failed": "60/m/ip,5/5m/key",
     "signup": "100/m/ip",
 }
+ISSUERS = sign_in.issuers()
+SOCIALACCOUNT_ADAPTER = "arena.people.adapter.ProviderAdapter"
+SOCIALACCOUNT_REQUESTS_TIMEOUT = 5
+TWO_FACTOR = environment.choice("CRUX_TWO_FACTOR", "optional", "officers", "everyone")
+IS_OFFICER = "arena.process.access.scopes.has_admin"
+MFA_ADAPTER = "arena.people.adapter.SecondFactorAdapter"
+MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
+MFA_ALLOW_UNVERIFIED_EMAIL = True
+MFA_RECOVERY_CODES_SHOW_ONCE = True
+# The code before and the code after count too, for a slow typist or a clock that is off.
+MFA_TOTP_TOLERANCE = 1
 ALLAUTH_TRUSTED_PROXY_COUNT = int(environment.choice("CRUX_PROXIES", "0", "1", "2", "3"))
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
@@ -168,6 +182,12 @@ if BASE_URL:
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https://")
 if ALLAUTH_TRUSTED_PROXY_COUNT:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+# Only a proxy can say that a request came over TLS. Without its word, a redirect would never end.
+if ALLAUTH_TRUSTED_PROXY_COUNT and BASE_URL.startswith("https://"):
+    SECURE_SSL_REDIRECT, SECURE_SSL_HOST = True, urlsplit(BASE_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = round(86_400 * environment.number("CRUX_HSTS_DAYS", 365, 730))
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 # Browsers share cookies between ports, so ours are named apart from other Django sites'.
 SESSION_ENGINE = "arena.people.sessions"
 SESSION_COOKIE_NAME = "crux_session"
@@ -189,16 +209,27 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+_keys = [
+    *(SECRET_KEY, EMAIL_HOST_PASSWORD, NCBI_KEY, DATABASES["default"].get("PASSWORD") or ""),
+    *(provider.key for provider in PROVIDERS.values()),
+    *(issuer.secret for issuer in ISSUERS.values()),
+]
+_formatters = {
+    "json": {"()": "arena.base.logs.JsonLines"},
+    "text": {
+        "()": "arena.base.logs.WithoutSecrets",
+        "layout": "%(asctime)s %(levelname)s %(name)s %(message)s",
+    },
+}
+_formatter = _formatters[environment.choice("CRUX_LOG_FORMAT", *_formatters)]
+LOGGING_CONFIG = "arena.base.logs.configure"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {
-        "plain": {
-            "class": "arena.base.logs.WithoutSecrets",
-            "format": "%(asctime)s %(levelname)s %(name)s %(message)s",
-        }
-    },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"chosen": {**_formatter, "keys": _keys}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "chosen"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "arena.requests": {"level": "INFO"}},
 }
+if environment.choice("CRUX_LOG_REQUESTS", "off", "on") == "on":
+    MIDDLEWARE.insert(0, "arena.base.logs.each_request")

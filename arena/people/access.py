@@ -1,6 +1,8 @@
 """Who may manage accounts."""
 
+from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
+from django.utils.module_loading import import_string
 
 from arena.base.refusals import Refusal
 from arena.base.times import spoken
@@ -33,3 +35,12 @@ def administrator(viewer: Viewer) -> User:
     if not member(viewer).is_superuser:
         raise Refusal("not-administrator", "Only an administrator can do that.")
     return member(viewer)
+
+
+def needs_second_factor(account: User) -> bool:
+    """Whether the operator requires one. A guest has only a link, and an agent its owner's."""
+    if settings.TWO_FACTOR == "optional" or account.guest_of:
+        return False
+    is_officer = import_string(settings.IS_OFFICER)
+    people = filter(None, [account, account.owner])
+    return settings.TWO_FACTOR == "everyone" or any(map(is_officer, people))

@@ -11,5 +11,6 @@ def account(request: HttpRequest) -> dict[str, Any]:
     viewer = getattr(request, "user", None)
     return {
         "open_sign_up": settings.OPEN_SIGN_UP,
+        "issuers": settings.ISSUERS.values(),
         "recent_reset": lambda: recent_reset(viewer) if isinstance(viewer, User) else None,
     }

@@ -32,6 +32,13 @@ class SignUpForm(Form):
         return NewAccount(**self.cleaned_data)
 
 
+class ProviderSignUpForm(SignUpForm):
+    password = None  # type: ignore[assignment]
+
+    def details(self) -> NewAccount:
+        return NewAccount(**self.cleaned_data, password=None)
+
+
 class ResetForm(Form):
     password = _new_password("New password")
 

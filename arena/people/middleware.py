@@ -1,9 +1,20 @@
 from collections.abc import Callable
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils import timezone
 
+from arena.base.views import problem
+from arena.people import queries
+from arena.people.models import User
+
 Handler = Callable[[HttpRequest], HttpResponse]
+
+WITHOUT_SECOND_FACTOR = {
+    *("mfa_index", "mfa_activate_totp", "account_reauthenticate", "account_logout"),
+    *("account_reset_password", "link", "health"),
+}
 
 
 def viewer_time_zone(get_response: Handler) -> Handler:
@@ -12,3 +23,25 @@ def viewer_time_zone(get_response: Handler) -> Handler:
             return get_response(request)
 
     return middleware
+
+
+class SecondFactorMiddleware:
+    """Someone who must have a second factor can do nothing else until they have set it up."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
+        if not (isinstance(request.user, User) and queries.owes_second_factor(request.user)):
+            return None
+        page = request.resolver_match and request.resolver_match.view_name
+        # The API goes by its token, never by this session.
+        if page in WITHOUT_SECOND_FACTOR or request.path.startswith("/api/"):
+            return None
+        if request.method == "GET" and "HX-Request" not in request.headers:
+            return redirect("mfa_index")
+        message = "Nothing was saved. Set it up from your profile, then send this again."
+        return problem(request, "You need two-factor sign-in", message, 403)

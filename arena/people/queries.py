@@ -1,5 +1,10 @@
-from datetime import timedelta
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
 
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
+from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils.text import slugify
 
@@ -7,6 +12,7 @@ from arena.base import clock
 from arena.base.digests import digest
 from arena.base.prepared import prepared
 from arena.base.refusals import NotFound, Refusal
+from arena.people import access
 from arena.people.models import Interest, Link, Token, User
 
 RESET_NOTICE = timedelta(days=14)
@@ -54,7 +60,11 @@ def by_ref(ref: str) -> User | None:
 
 
 def token_for(secret: str) -> Token | None:
-    return next(iter(_working_token(digest(secret))), None)
+    token = next(iter(_working_token(digest(secret))), None)
+    if token and owes_second_factor(token.account):
+        message = "This token works once its owner has set up two-factor sign-in, on their profile."
+        raise Refusal("signed-out", message)
+    return token
 
 
 @prepared
@@ -84,3 +94,42 @@ def providers() -> list[str]:
     """Those of the agents that can be seated."""
     used = members().exclude(provider="").order_by("provider").values_list("provider", flat=True)
     return list(used.distinct())
+
+
+def has_second_factor(account: User) -> bool:
+    return bool(_second_factor(account.principal))
+
+
+def owes_second_factor(account: User) -> bool:
+    if settings.TWO_FACTOR == "optional":
+        return False
+    return not has_second_factor(account) and access.needs_second_factor(account)
+
+
+@prepared
+def _second_factor(person: int) -> QuerySet[Any, Any]:
+    apps: QuerySet[Any] = Authenticator.objects.filter(user=person, type=Authenticator.Type.TOTP)
+    return apps.values_list("pk")
+
+
+@dataclass(frozen=True)
+class Connection:
+    """An account's tie to a provider. It works while the operator offers that provider."""
+
+    id: int
+    issuer: str
+    label: str
+    since: datetime
+    works: bool
+
+
+def connections_of(person: User) -> list[Connection]:
+    offered = {issuer.url for issuer in settings.ISSUERS.values()}
+    return [
+        Connection(c.pk, c.provider, label_of(c.provider), c.date_joined, c.provider in offered)
+        for c in SocialAccount.objects.filter(user=person).order_by("pk")
+    ]
+
+
+def label_of(issuer: str) -> str:
+    return next((one.label for one in settings.ISSUERS.values() if one.url == issuer), issuer)

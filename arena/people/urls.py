@@ -1,7 +1,17 @@
 from allauth.account import views as allauth
 from django.urls import path
 
-from arena.people.views import directory, entrance, groups, interests, profiles, tokens
+from arena.people.views import (
+    directory,
+    entrance,
+    groups,
+    interests,
+    profiles,
+    providers,
+    security,
+    tokens,
+)
+from arena.people.views.security import from_allauth
 
 urlpatterns = [
     path("accounts/login/", allauth.login, name="account_login"),
@@ -11,6 +21,35 @@ urlpatterns = [
     path("accounts/password/set/", allauth.password_set, name="account_set_password"),
     path("accounts/forgotten/", profiles.forgotten_password, name="account_reset_password"),
     path("accounts/signup/", entrance.sign_up, name="account_signup"),
+    path("accounts/signup/provider/", providers.sign_up, name="provider_sign_up"),
+    path("accounts/login/code/", security.ask_for_code, name="mfa_authenticate"),
+    path("accounts/confirm/", allauth.reauthenticate, name="account_reauthenticate"),
+    path(
+        "accounts/confirm/code/",
+        from_allauth("base.views.reauthenticate"),
+        name="mfa_reauthenticate",
+    ),
+    path("accounts/security/", security.page, name="mfa_index"),
+    path("accounts/two-factor/on/", security.turn_on, name="mfa_activate_totp"),
+    path(
+        "accounts/two-factor/off/",
+        from_allauth("totp.views.deactivate_totp"),
+        name="mfa_deactivate_totp",
+    ),
+    path(
+        "accounts/two-factor/codes/",
+        from_allauth("recovery_codes.views.view_recovery_codes"),
+        name="mfa_view_recovery_codes",
+    ),
+    path(
+        "accounts/two-factor/codes/new/",
+        from_allauth("recovery_codes.views.generate_recovery_codes"),
+        name="mfa_generate_recovery_codes",
+    ),
+    path("accounts/providers/disconnect/", providers.disconnect, name="provider_disconnect"),
+    path("accounts/providers/<slug:name>/login/", providers.start, name="provider_login"),
+    path("accounts/providers/<slug:name>/connect/", providers.connect, name="provider_connect"),
+    path("accounts/providers/<slug:name>/callback/", providers.callback, name="provider_callback"),
     path("accounts/profile/", profiles.own_profile, name="profile"),
     path("accounts/interests/", interests.page, name="interests"),
     path("accounts/tokens/", tokens.page, name="tokens"),

@@ -63,6 +63,7 @@ PAGES = {
         "/arenas/1/record/",
         "/arenas/12/answer/ratings/",
         "/accounts/profile/",
+        "/accounts/security/",
         "/arenas/20/",
         "/arenas/26/",
         "/arenas/22/",

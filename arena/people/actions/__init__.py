@@ -23,15 +23,24 @@ from arena.people.actions.links import (
     revoke_link,
     use_link,
 )
+from arena.people.actions.sign_in import (
+    connect,
+    disconnect,
+    remove_second_factor,
+    sign_out_elsewhere,
+    sign_up_by_provider,
+)
 from arena.people.actions.tokens import issue_token, revoke_token
 
 __all__ = [
     "IssuedLink",
     "NewAccount",
+    "connect",
     "create_account",
     "create_agent",
     "create_guest",
     "declare_interest",
+    "disconnect",
     "end_interest",
     "install_usual_groups",
     "invite_member",
@@ -39,13 +48,16 @@ __all__ = [
     "issue_link",
     "issue_reset_link",
     "issue_token",
+    "remove_second_factor",
     "reset_password",
     "revoke",
     "revoke_link",
     "revoke_token",
     "set_group",
+    "sign_out_elsewhere",
     "sign_up",
     "sign_up_by_link",
+    "sign_up_by_provider",
     "system_account",
     "update_profile",
     "use_link",

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import chain, count
 
+from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
@@ -14,9 +15,9 @@ from arena.base import text
 from arena.base.digests import random_key
 from arena.base.refusals import Invalid, Refusal
 from arena.base.times import zone_choices
-from arena.people import access
+from arena.people import access, queries
 from arena.people.actions.interests import ties_changed
-from arena.people.actions.links import use_link
+from arena.people.actions.links import use_link, use_up
 from arena.people.models import Link, User
 
 ORCID = re.compile(
@@ -34,10 +35,12 @@ class NewAccount:
 
 @transaction.atomic
 def reset_password(*, secret: str, password: str) -> User:
+    """Whoever had the account before may have connected a provider of their own."""
     account = use_link(secret, Link.Purpose.RESET).account
     assert account is not None
     _set_password(account, password)
     account.save(update_fields=["password"])
+    SocialAccount.objects.filter(user=account).delete()
     return account
 
 
@@ -47,9 +50,13 @@ def sign_up(details: NewAccount) -> User:
     return create_account(details)
 
 
-@transaction.atomic
 def sign_up_by_link(*, secret: str, details: NewAccount) -> User:
-    link = use_link(secret, Link.Purpose.FOUNDING, Link.Purpose.INVITATION)
+    return sign_up_with(queries.working_link(secret), details)
+
+
+@transaction.atomic
+def sign_up_with(link: Link, details: NewAccount) -> User:
+    use_up(link, Link.Purpose.FOUNDING, Link.Purpose.INVITATION)
     return create_account(details, administrator=link.purpose == Link.Purpose.FOUNDING)
 
 

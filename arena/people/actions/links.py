@@ -56,12 +56,16 @@ def issue_link(
 
 
 def use_link(secret: str, *purposes: Link.Purpose) -> Link:
-    """Use the link up. Of two requests that race, one gets it."""
-    link = queries.working_link(secret)
+    return use_up(queries.working_link(secret), *purposes)
+
+
+def use_up(link: Link, *purposes: Link.Purpose) -> Link:
+    """Of two requests that race, one gets it."""
     if link.purpose not in purposes:
         raise NotFound
     if not queries.unused_links().filter(pk=link.pk).update(used_at=clock.now()):
-        raise Refusal("link-used", queries.ENDINGS["used"])
+        link.refresh_from_db()
+        raise Refusal(f"link-{link.ended}", queries.ENDINGS[link.ended or "used"])
     return link
 
 

@@ -1,8 +1,9 @@
 """Ways to get an account, or to get back into one."""
 
+from allauth.account.utils import perform_login
 from allauth.decorators import rate_limit
 from django.contrib import messages
-from django.contrib.auth import login
+from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -11,11 +12,19 @@ from arena.base.refusals import NotFound, Refusal
 from arena.base.views import problem
 from arena.people import actions, queries
 from arena.people.forms import ResetForm, SignUpForm
-from arena.people.models import Link
+from arena.people.models import Link, User
 
 
 def posted(request: HttpRequest) -> dict[str, str] | None:
     return request.POST.dict() if request.method == "POST" else None
+
+
+def sign_in(request: HttpRequest, account: User, onward: str = "") -> HttpResponse:
+    """Through allauth, which asks for the account's second factor."""
+    if request.user.is_authenticated:
+        logout(request)
+    response: HttpResponse = perform_login(request, account, redirect_url=onward)
+    return response
 
 
 def dead_link(request: HttpRequest, refusal: Refusal) -> HttpResponse:
@@ -32,13 +41,13 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     form = SignUpForm(posted(request))
     if form.is_valid():
         try:
-            login(request, actions.sign_up(form.details()))
+            account = actions.sign_up(form.details())
         except Refusal as refusal:
             form.refuse(refusal)
         else:
             onward = request.GET.get("next", "")
             safe = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
-            return redirect(onward if safe else "home")
+            return sign_in(request, account, onward if safe else "")
     return render(request, "people/sign_up.html", {"form": form})
 
 
@@ -56,22 +65,22 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
     form = SignUpForm(posted(request), initial={"email": link.email})
     if form.is_valid():
         try:
-            login(request, actions.sign_up_by_link(secret=secret, details=form.details()))
+            account = actions.sign_up_by_link(secret=secret, details=form.details())
         except Refusal as refusal:
             form.refuse(refusal)
         else:
-            return redirect("home")
-    return render(request, "people/sign_up.html", {"form": form, "link": link})
+            return sign_in(request, account)
+    return render(request, "people/sign_up.html", {"form": form, "link": link, "secret": secret})
 
 
 def _reset(request: HttpRequest, link: Link, secret: str) -> HttpResponse:
     form = ResetForm(posted(request))
     if form.is_valid():
         try:
-            login(request, actions.reset_password(secret=secret, **form.cleaned_data))
+            account = actions.reset_password(secret=secret, **form.cleaned_data)
         except Refusal as refusal:
             form.refuse(refusal)
         else:
             messages.success(request, "Your password is changed.")
-            return redirect("home")
+            return sign_in(request, account)
     return render(request, "people/reset.html", {"form": form, "link": link})
