@@ -20,6 +20,8 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = False
 SECURE_HSTS_SECONDS = 0
 ISSUERS = {}
 TWO_FACTOR = "optional"
+# Its accounts have no password to confirm a change with.
+ACCOUNT_REAUTHENTICATION_TIMEOUT = float("inf")
 
 INSTALLED_APPS = [*settings.INSTALLED_APPS, "arena.demo"]
 # Modules of upper packages, each with a `before` and an `after` for the example arenas.
