@@ -67,6 +67,8 @@ def _forget(account: User) -> None:
     account.tokens.all().delete()
     account.handles.clear()
     account.emailaddress_set.all().delete()  # type: ignore[attr-defined]
+    account.socialaccount_set.all().delete()  # type: ignore[attr-defined]
+    account.authenticator_set.all().delete()  # type: ignore[attr-defined]
     key = random_key()
     account.name, account.username, account.email = FORMER, f"former-{key}", f"{key}@closed.invalid"
     account.affiliations, account.orcid, account.time_zone = [], "", ""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from allauth.socialaccount.models import SocialAccount
 from django.db.models import Q, QuerySet
 
 from arena.knowledge.models import ArtifactVersion, Replication
@@ -43,6 +44,7 @@ def personal_data(person: User) -> dict[str, Any]:
         "interests": rows(
             person.interests.all(), "kind", "details", "organisation", "declared_at", "ended_at"
         ),
+        "providers": rows(SocialAccount.objects.filter(user=person), "provider", "uid"),
         "offices": rows(person.offices.all(), "kind", "arena", "given_at", "ended_at"),
         "terms": rows(person.terms.all(), "starts_at", "ends_at"),
         "seats": rows(

@@ -6,6 +6,7 @@ import pytest
 from allauth.socialaccount.models import SocialAccount, SocialToken
 from django.core.exceptions import ImproperlyConfigured
 from django.test import Client
+from django.urls import reverse
 
 from arena.config import sign_in
 from arena.people import actions
@@ -158,6 +159,14 @@ def test_the_same_subject_at_another_issuer_is_someone_else(member, client, sett
 def test_a_password_reset_disconnects_providers(member, campus, client):
     client.post(actions.issue_reset_link(actor=None, account=member).path, {"password": PASSWORD})
     assert "No account is connected" in words(through(Client(), campus))
+
+
+def test_a_persons_data_lists_their_providers_and_closing_forgets_them(member, campus):
+    turn_on(own := with_password(member))
+    listed = own.get(reverse("personal_data")).json()["providers"]
+    assert listed == [{"provider": campus.url, "uid": "subject-1"}]
+    own.post(reverse("close_account"), {"email": member.email})
+    assert not SocialAccount.objects.exists() and not member.authenticator_set.exists()
 
 
 def test_the_way_back_works_once_and_only_in_the_browser_that_left(member, campus, client):
