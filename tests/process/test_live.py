@@ -9,8 +9,9 @@ from channels.testing import WebsocketCommunicator
 
 from arena.process.actions import seats
 from arena.process.actions.seating import Occupant
+from arena.process.live import hub, updates
 from arena.process.live.routing import sockets
-from tests.cast import Debate
+from tests.cast import Debate, officer
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -148,3 +149,50 @@ def test_a_viewer_who_loses_access_is_closed_and_told_nothing(people, signed_in,
             assert await watcher.next() == {"type": "websocket.close", "code": 4404}
 
     run(scenario)
+
+
+def test_with_no_time_to_spare_every_seat_holder_is_still_told(people, signed_in, monkeypatch):
+    monkeypatch.setattr(hub, "SLICE_SECONDS", 0)
+    debate = Debate(people).play_to("theorist")
+    first, second = (Watcher(signed_in(p), debate.url()) for p in (people.chair, people.expert))
+
+    async def scenario():
+        async with first, second:
+            await sync_to_async(debate.argue)("theorist")
+            assert [await first.next(), await second.next()] == [updates.CHANGED] * 2
+
+    run(scenario)
+
+
+def test_a_spectator_fetches_what_is_too_long_to_push(people, signed_in, monkeypatch):
+    monkeypatch.setattr(updates, "MOST_PUSHED_BYTES", 100)
+    debate = Debate(people, audience="public").play_to("theorist")
+    watcher = Watcher(signed_in(None), debate.url())
+
+    async def scenario():
+        async with watcher:
+            await sync_to_async(debate.argue)("theorist")
+            assert await watcher.next() == updates.CHANGED
+
+    run(scenario)
+
+
+def test_spectators_fetch_their_desks_only_for_a_phase_that_asks_them(people, signed_in):
+    debate, client, desks = Debate(people), signed_in(people.spectator), []
+    for phase in ("first_convictions", "theorist", "skeptic", "expert", "final_convictions"):
+        desks.append(client.get(debate.play_to(phase).url("refresh/")).json()["desk"])
+
+    assert [desks.index(desk) for desk in desks] == [0, 1, 1, 1, 4]
+
+
+def test_an_officer_who_owes_a_second_factor_is_refused(people, signed_in, settings):
+    debate = Debate(people, audience="invited")
+    client = signed_in(officer(people, "clerk"))
+
+    async def connects(watcher):
+        async with watcher:
+            return watcher.connected
+
+    assert async_to_sync(connects)(Watcher(client, debate.url()))
+    settings.TWO_FACTOR = "officers"
+    assert not async_to_sync(connects)(Watcher(client, debate.url()))

@@ -1,17 +1,21 @@
 """The socket on an arena, and who may open it."""
 
+from importlib import import_module
 from typing import Any
 from urllib.parse import parse_qs
 
-from channels.auth import AuthMiddlewareStack
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import URLRouter
 from django.conf import settings
+from django.contrib.auth import get_user
+from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 from django.urls import path, re_path
 
-from arena.base.refusals import NotFound
+from arena.base.refusals import NotFound, Refusal
+from arena.people.models import User
+from arena.people.queries import owes_second_factor
 from arena.process.live.hub import hub
 from arena.process.live.updates import SignIn
 from arena.process.queries.proceedings import open_arena
@@ -24,41 +28,53 @@ class ArenaSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def connect(self) -> None:
         """A private arena and one that does not exist are refused alike."""
-        arena, viewer = self.scope["url_route"]["kwargs"].get("arena"), self.scope["user"]
+        arena = self.scope["url_route"]["kwargs"].get("arena")
+        headers = {name: value.decode("latin-1") for name, value in self.scope["headers"]}
         try:
-            if arena is None or not _is_from_our_pages(self.scope):
+            if arena is None or not _is_from_our_pages(headers):
                 raise NotFound
-            await database_sync_to_async(open_arena)(viewer, arena)
-        except NotFound:
+            self.sign_in = await database_sync_to_async(_let_in)(headers, arena)
+        except Refusal:
             await self.close()
             return
-        if viewer.is_authenticated:
-            self.sign_in = SignIn(viewer.pk, self.scope["session"].session_key, viewer.password)
         self.cursor = parse_qs(self.scope["query_string"].decode("latin-1")).get("cursor", [""])[0]
         await self.accept()
         self.arena = arena
         hub.join(arena, self)
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        """What a client says is ignored, without the hop to a thread that Channels would make."""
+        if message["type"] != "websocket.receive":
+            await super().dispatch(message)
 
     async def disconnect(self, code: int) -> None:
         if self.arena is not None:
             hub.leave(self.arena, self)
 
 
-def _is_from_our_pages(scope: dict[str, Any]) -> bool:
+def _let_in(headers: dict[bytes, str], arena: int) -> SignIn | None:
+    """Channels' middleware would keep a session and an account in memory for every socket."""
+    key = parse_cookie(headers.get(b"cookie", "")).get(settings.SESSION_COOKIE_NAME)
+    request = HttpRequest()
+    request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
+    viewer = get_user(request)
+    open_arena(viewer, arena)
+    if not isinstance(viewer, User):
+        return None
+    if owes_second_factor(viewer):
+        raise NotFound
+    return SignIn(viewer.pk, str(request.session.session_key), viewer.password)
+
+
+def _is_from_our_pages(headers: dict[bytes, str]) -> bool:
     """Another site must not listen with its visitor's cookies. Only browsers send an origin."""
-    headers = {name: value.decode("latin-1").lower() for name, value in scope["headers"]}
-    origin, host = headers.get(b"origin"), headers.get(b"host", "")
-    if origin is None or origin == settings.BASE_URL:
+    origin, host = headers.get(b"origin"), headers.get(b"host", "").lower()
+    if origin is None or origin.lower() == settings.BASE_URL:
         return True
     is_ours = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
-    return is_ours and origin in (f"http://{host}", f"https://{host}")
+    return is_ours and origin.lower() in (f"http://{host}", f"https://{host}")
 
 
-sockets = AuthMiddlewareStack(
-    URLRouter(
-        [
-            path("arenas/<int:arena>/live/", ArenaSocket.as_asgi()),
-            re_path("", ArenaSocket.as_asgi()),
-        ]
-    )
+sockets = URLRouter(
+    [path("arenas/<int:arena>/live/", ArenaSocket.as_asgi()), re_path("", ArenaSocket.as_asgi())]
 )
