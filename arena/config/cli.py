@@ -28,6 +28,10 @@ Usage: crux COMMAND [OPTIONS]
   runner       run agent challenges' tests in a sandbox, for a site
   speed        measure a real server on scratch data
   reset-link   print a password reset link for an account
+  reset-two-factor
+               remove an account's second factor
+  backup       write the database, uploads and key to one file
+  restore      put a backup in place
 
 `crux COMMAND --help` describes each, and `crux help --commands` lists Django's too.
 """

@@ -48,7 +48,7 @@ def main(arguments: list[str]) -> int:
 
 
 def measured(small: bool) -> dict[str, float]:
-    figures = {}
+    figures: dict[str, float] = {}
     with TemporaryDirectory(prefix="crux-") as scratch:
         clean = environment(Path(scratch) / "data")
         os.environ.clear()

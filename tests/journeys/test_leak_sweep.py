@@ -32,7 +32,7 @@ from arena.process.actions import answering, comments, conflicts
 from arena.process.actions.mechanisms import install
 from arena.process.actions.offices import appoint
 from arena.process.actions.seating import Disclosure
-from arena.process.live.updates import Listener, Pushed, SignIn, updates
+from arena.process.live.updates import Listener, Pushed, Round, SignIn, Verdict
 from arena.process.models import Arena, Comment, Contribution, Office, Turn
 from arena.process.procedure import built_in, read_file
 from arena.process.queries.catalogue import mechanism
@@ -164,7 +164,11 @@ class Sweep:
     def pushed_to(self, viewer):
         session = self.clients[viewer].session.session_key if viewer else None
         sign_in = viewer and SignIn(viewer.pk, session, viewer.password)
-        return str(updates(self.arena.pk, [Listener(sign_in, "")], Pushed())[0])
+        round, listener = Round(self.arena.pk, {sign_in}), Listener(sign_in, "")
+        told, _ = round.for_all([listener], Pushed())
+        if told[listener] is Verdict.OWN_VIEW:
+            told = round.for_each([listener], seconds=0)
+        return str(told[listener])
 
     def at_work_in(self, phase):
         """The second holder of a role differs from the first only where that role is answering."""

@@ -118,7 +118,8 @@ def test_the_chair_is_told_when_a_poll_waits_only_on_them(debate, people, signed
         ("skeptic", "audience=invited", ["Private running"]),
         ("outsider", "seats=open", ["Members open"]),
         ("expert", "seats=mine", ["Private running", "Public done"]),
-        ("expert", "q=%25", ["Public done"]),
+        ("expert", "q=SKEP+case", ["Public done"]),
+        ("expert", "q=%25", []),
         (None, "seats=mine&page=99&status=x", []),
     ],
 )
