@@ -1,15 +1,20 @@
 """What Crux's commands share. Exit 0 is success, 1 a finding and 2 unusable input."""
 
 import os
+import signal
+import sys
 from argparse import ArgumentTypeError
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import get_user_model
 from django.core.management import BaseCommand, CommandError
-from django.db import OperationalError, connection
+from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from arena.base import outages
 from arena.base.refusals import Refusal
 
 FINDING = 1
@@ -33,7 +38,9 @@ class CruxCommand(BaseCommand):
             return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(refusal.message, returncode=UNUSABLE) from refusal
-        except OperationalError as error:
+        except DatabaseError as error:
+            if not (isinstance(error, OperationalError) or outages.behind(error)):
+                raise
             raise CommandError(f"Cannot use the database: {error}", returncode=UNUSABLE) from error
 
     def tell(self, message: str) -> None:
@@ -41,7 +48,19 @@ class CruxCommand(BaseCommand):
         self.stderr.write(message, style_func=str)
 
 
-def require_installation() -> None:
+@contextmanager
+def tidily_stoppable() -> Iterator[None]:
+    """Being told to stop unwinds the stack, so that what is half done is cleared away."""
+    numbers = (signal.SIGINT, signal.SIGTERM)
+    before = [signal.signal(one, lambda number, _: sys.exit(128 + number)) for one in numbers]
+    try:
+        yield
+    finally:
+        for number, handler in zip(numbers, before, strict=True):
+            signal.signal(number, handler)
+
+
+def require_database() -> None:
     """Refuse clearly, and create nothing, where `crux serve` has not run."""
     folder = settings.DATA_FOLDER
     if connection.vendor == "sqlite" and not connection.is_in_memory_db():  # type: ignore[attr-defined]
@@ -51,6 +70,10 @@ def require_installation() -> None:
     if not exists:
         message = f"There is no database in {folder.path}. Set CRUX_DATA_DIR, or run `crux serve`."
         raise Refusal("no-installation", message)
+
+
+def require_installation() -> None:
+    require_database()
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         raise Refusal("not-migrated", "The database is not up to date. Run `crux migrate` first.")

@@ -1,10 +1,14 @@
 """The folder that holds an installation's database, uploads and secret key."""
 
-import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from django.core.files import locks
+
+from arena.base import whole_files
 from arena.base.refusals import Refusal
 
 
@@ -35,15 +39,57 @@ class DataFolder:
             return None
 
     def prepare(self, *, demo: bool) -> None:
-        """Create what is missing. Anyone can be anyone in the demo, so the two kinds never mix."""
-        try:
+        """Create what is missing. Any number of processes may do so at once."""
+        self.create(demo=demo)
+        with self.starting(), self._clearly():
+            if demo:
+                self.mark_as_demo()
+            # A key that cannot be read is an error, and is not replaced.
+            if not (self.key_file.exists() and self.key_file.read_text().strip()):
+                with whole_files.writing(self.key_file) as file:
+                    file.write(f"{secrets.token_urlsafe(50)}\n".encode())
+
+    def create(self, *, demo: bool) -> None:
+        """Anyone can be anyone in the demo, so the two kinds of data never mix."""
+        with self._clearly():
             self._check_kind(demo)
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if demo:
-                self.demo_mark.write_text("Example data of `crux demo`. Safe to delete.\n")
-            if not self.secret_key():
-                with open(self.key_file, "w", opener=_private) as file:
-                    file.write(secrets.token_urlsafe(50) + "\n")
+
+    def mark_as_demo(self) -> None:
+        self.demo_mark.write_text("Example data of `crux demo`. Safe to delete.\n")
+
+    @contextmanager
+    def starting(self) -> Iterator[None]:
+        """One process at a time."""
+        with self._locked("start.lock", locks.LOCK_EX):
+            yield
+
+    @contextmanager
+    def in_use(self, *, alone: bool = False) -> Iterator[None]:
+        """Servers and backups share the folder, and a restore must have it alone."""
+        kind = locks.LOCK_EX if alone else locks.LOCK_SH
+        with self._locked("use.lock", kind | locks.LOCK_NB) as held:
+            if not held and alone:
+                message = f"Crux is using {self.path}. Stop every server, worker and backup first."
+                raise Refusal("in-use", message)
+            if not held:
+                raise Refusal("in-use", f"A backup is being restored to {self.path}. Wait for it.")
+            yield
+
+    @contextmanager
+    def _locked(self, name: str, kind: int) -> Iterator[bool]:
+        """The system releases the lock however its process ends."""
+        with self._clearly():
+            file = (self.path / name).open("a+b")
+        with file:
+            with self._clearly():
+                held = locks.lock(file, kind)
+            yield held
+
+    @contextmanager
+    def _clearly(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
             message = f"Cannot use the data folder {self.path}: {error.strerror}."
             raise Refusal("unusable-folder", message) from error
@@ -56,7 +102,3 @@ class DataFolder:
         if held:
             message = f"{self.path} holds {held} data. Set CRUX_DATA_DIR to another folder."
             raise Refusal(f"{held}-folder", message)
-
-
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)

@@ -10,7 +10,7 @@ from arena.base.refusals import NotFound, Refusal
 
 
 class PageMiddleware:
-    """Keeps pages out of caches, and shows any refusal that a view did not show itself."""
+    """Keeps pages out of caches, and shows any refusal or outage that a view did not."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -28,4 +28,4 @@ class PageMiddleware:
             return views.not_found(request, error)
         if isinstance(error, Refusal):
             return views.problem(request, "That is not open to you", error.message, 403)
-        return None
+        return views.unavailable(request, error)

@@ -3,12 +3,11 @@
 import os
 import signal
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from threading import Event, Thread, Timer
 from typing import Any
 
 from django.conf import settings
-from django.core.management import call_command
 from django.db import connections
 from django.utils.module_loading import import_string
 
@@ -18,13 +17,16 @@ from arena.base.refusals import Refusal
 
 GRACE_SECONDS = 5
 
+_until_exit = ExitStack()
+
 
 def open_installation(*, demo: bool) -> None:
     """Create the data folder and secret key if need be, and bring the database up to date."""
+    settings.DATA_FOLDER.create(demo=demo)
+    _until_exit.enter_context(settings.DATA_FOLDER.in_use())
     settings.DATA_FOLDER.prepare(demo=demo)
     settings.SECRET_KEY = settings.GIVEN_SECRET_KEY or settings.DATA_FOLDER.secret_key()
-    schema.create_if_empty()
-    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    schema.bring_up_to_date()
 
 
 def run_web(host: str, port: int, ready: Callable[[str], None]) -> None:

@@ -11,7 +11,8 @@ from time import monotonic
 
 from django.db import close_old_connections
 
-from arena.base import pulse
+from arena.base import outages, pulse
+from arena.base.text import one_line
 
 INTERVAL_SECONDS = 1
 
@@ -25,9 +26,12 @@ class Sweep:
     slow: bool = False
 
     def attempt(self) -> None:
+        """Only an outage is raised, since it would stop the other sweeps too."""
         try:
             self.run()
-        except Exception:
+        except Exception as error:
+            if outages.behind(error):
+                raise
             logger.exception("The sweep %s failed, and will run again.", self.run.__name__)
 
 
@@ -54,11 +58,18 @@ def run_until(stop: Event) -> None:
 
 
 def _repeat(sweeps: list[Sweep], stop: Event) -> None:
-    due = dict.fromkeys(sweeps, monotonic())
+    """An outage ends the round, and so keeps the pulse from coming before the deadlines."""
+    due, waiting = dict.fromkeys(sweeps, monotonic()), False
     while not stop.is_set():
-        for sweep in sweeps:
-            if monotonic() >= due[sweep]:
-                sweep.attempt()
-                due[sweep] = monotonic() + sweep.every_seconds
+        try:
+            for sweep in sweeps:
+                if monotonic() >= due[sweep]:
+                    sweep.attempt()
+                    due[sweep] = monotonic() + sweep.every_seconds
+            waiting = False
+        except Exception as error:
+            if not waiting:
+                logger.error("The sweep %s must wait: %s", sweep.run.__name__, one_line(str(error)))
+            waiting = True
         close_old_connections()
         stop.wait(INTERVAL_SECONDS)

@@ -1,22 +1,32 @@
 """The health check, and the pages that say what went wrong."""
 
+import logging
+import sys
+
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent
-from django.db import Error, connection
+from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
+from arena.base import outages, pulse
+from arena.base.text import one_line
+
+RETRY_SECONDS = 5
+
+logger = logging.getLogger(__name__)
+
 
 @require_safe
 def health(request: HttpRequest) -> HttpResponse:
+    """Pages work without a worker, so its absence is no reason to stop sending people here."""
     try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
+        last = pulse.last()
     except Error:
-        return JsonResponse({"database": "unreachable"}, status=503)
-    return JsonResponse({"database": "ok"})
+        return JsonResponse({"database": "unreachable", "worker": "unknown"}, status=503)
+    return JsonResponse({"database": "ok", "worker": "ok" if pulse.is_recent(last) else "stopped"})
 
 
 def problem(request: HttpRequest, title: str, message: str, status: int) -> HttpResponse:
@@ -24,6 +34,8 @@ def problem(request: HttpRequest, title: str, message: str, status: int) -> Http
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if response := unavailable(request, exception):  # The session could not be saved.
+        return response
     if isinstance(exception, DisallowedHost):
         message = "Crux does not answer at this address. Its operator sets it in CRUX_BASE_URL."
     elif isinstance(exception, RequestDataTooBig | TooManyFieldsSent):
@@ -58,8 +70,24 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    """An outage comes here if middleware met it, as in loading the session."""
     message = "The fault is ours, and it has been logged. Saved drafts are intact. Try again."
-    return _bare_problem("Something went wrong", message, 500)
+    return (
+        unavailable(request, sys.exception())
+        or _for_programs(request, "server-error", message, 500)
+        or _bare_problem("Something went wrong", message, 500)
+    )
+
+
+def unavailable(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+    """The answer to an error that an outage caused."""
+    if not (outage := outages.behind(error)):
+        return None
+    logger.error("%s: %s", outage.title, one_line(str(error)))
+    response = _for_programs(request, outage.code, outage.message, outage.status)
+    response = response or _bare_problem(outage.title, outage.message, outage.status)
+    response["Retry-After"] = RETRY_SECONDS
+    return response
 
 
 def _for_programs(

@@ -18,6 +18,14 @@ env = environ.Env()
 
 # The last one overwrites what is erased.
 PRAGMAS = ["journal_mode=WAL", "synchronous=FULL", "secure_delete=ON"]
+# So that a server which has vanished is given up in seconds. The address can override them.
+POSTGRES_OPTIONS = {
+    "connect_timeout": 10,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 4,
+    "tcp_user_timeout": 30_000,
+}
 PROVIDER_URLS = {
     "anthropic": "https://api.anthropic.com",
     "google": "https://generativelanguage.googleapis.com",
@@ -165,5 +173,7 @@ def database(folder: DataFolder) -> dict[str, Any]:
             "CRUX_DATABASE_URL must start with postgres://. Leave it unset to use SQLite."
         )
     config: dict[str, Any] = env.db_url_config(url)
-    config.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 12, "timeout": 10}
-    return {**config, "CONN_HEALTH_CHECKS": True}
+    options = POSTGRES_OPTIONS | config.get("OPTIONS", {})
+    # Each of a fixed number of threads keeps a connection. A pool would hide why it cannot
+    # connect, make every request wait meanwhile, and be slow to notice that it can again.
+    return {**config, "OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}

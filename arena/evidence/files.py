@@ -4,11 +4,11 @@ import hashlib
 from typing import Any
 
 from django.core.files import File
-from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from arena.base.refusals import Invalid, Refusal
+from arena.base.storage import uploads
 
 MOST_BYTES = 50_000_000
 
@@ -26,14 +26,13 @@ def checked_digest(file: UploadedFile) -> str:
 def store(file: UploadedFile) -> str:
     digest = checked_digest(file)
     if not is_intact(digest):
-        default_storage.delete(_path(digest))
-        default_storage.save(_path(digest), file)
+        uploads.save(_path(digest), file)
     return digest
 
 
 def fetch(digest: str) -> "File[Any]":
     try:
-        return default_storage.open(_path(digest))
+        return uploads.open(_path(digest))
     except FileNotFoundError:
         raise Refusal(
             "file-lost", "This file is missing from the server. Tell its operator."
@@ -41,11 +40,11 @@ def fetch(digest: str) -> "File[Any]":
 
 
 def destroy_on_commit(digest: str) -> None:
-    transaction.on_commit(lambda: default_storage.delete(_path(digest)))
+    transaction.on_commit(lambda: uploads.delete(_path(digest)))
 
 
 def is_intact(digest: str) -> bool:
-    if not default_storage.exists(_path(digest)):
+    if not uploads.exists(_path(digest)):
         return False
     with fetch(digest) as file:
         return _digest(file) == digest

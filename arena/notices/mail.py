@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.mail import EmailMessage
+from django.db import transaction
 from django.db.models import F, Max, QuerySet
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -59,8 +60,12 @@ def send_due() -> None:
             _deliver(address, notices)
 
 
+@transaction.atomic
 def _claim(address: str) -> list[Notice]:
-    """What is due, with anything newer that has not been tried yet."""
+    """What is due, with anything newer that has not been tried yet.
+
+    It is claimed all at once, or two workers would each send a part.
+    """
     now = clock.now()
     queued = Notice.objects.filter(address=address, mail=Mail.QUEUED)
     claimed = []

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 from django.utils import timezone
 
-from arena.base import digests, text, times
+from arena.base import digests, pulse, text, times
 from arena.base.data_folder import DataFolder
 from arena.base.logs import WithoutSecrets
 from arena.base.prepared import prepared
@@ -79,8 +79,16 @@ def test_an_unknown_host_is_told_which_setting_to_change(db, client):
     assert response.status_code == 400 and b"CRUX_BASE_URL" in response.content
 
 
-def test_health_reports_the_database(db, client):
-    assert client.get("/healthz").json() == {"database": "ok"}
+def test_health_reports_the_database_and_whether_a_worker_has_run_lately(db, client, clock):
+    def health():
+        response = client.get("/healthz")
+        return response.status_code, response.json()
+
+    assert health() == (200, {"database": "ok", "worker": "stopped"})
+    pulse.beat()
+    assert health() == (200, {"database": "ok", "worker": "ok"})
+    clock.forward(minutes=3)
+    assert health() == (200, {"database": "ok", "worker": "stopped"})
 
 
 def test_a_prepared_query_gives_what_its_queryset_does_and_remembers_no_rows(people):

@@ -1,0 +1,112 @@
+"""Takes a backup of a site, which may be serving."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from zipfile import ZipFile
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.migrations.recorder import MigrationRecorder
+
+from arena.base import clock, schema
+from arena.base.backups import archive, tables
+from arena.base.backups.archive import Manifest
+from arena.base.commands import require_database
+from arena.base.refusals import Refusal
+from arena.base.storage import uploads
+
+
+def back_up(path: Path) -> Manifest:
+    folder = settings.DATA_FOLDER
+    require_database()
+    key = settings.GIVEN_SECRET_KEY or folder.secret_key()
+    if not key:
+        message = (
+            f"There is no secret key in {folder.path}. Set CRUX_DATA_DIR as the server has it."
+        )
+        raise Refusal("no-installation", message)
+    try:
+        _check_destination(path)
+        with folder.in_use(), archive.writing(path.resolve()) as backup:
+            manifest = _fill(backup)
+            backup.writestr(archive.KEY, key)
+            backup.writestr(archive.MANIFEST, manifest.model_dump_json(indent=1))
+    except OSError as error:
+        raise Refusal("unwritable-file", f"Cannot write {path}: {error.strerror}.") from error
+    return manifest
+
+
+def _check_destination(path: Path) -> None:
+    if path.resolve().is_relative_to(Path(uploads.location).resolve()):
+        raise Refusal("unwritable-file", f"{path} is among the uploads. Choose another folder.")
+    if path.exists() and not path.is_file():
+        raise Refusal("unwritable-file", f"{path} is not a file. Name one, such as crux.zip.")
+    if path.exists() and path.stat().st_size and not archive.is_backup(path):
+        message = f"{path} exists and is not a Crux backup, so it was kept. Choose another name."
+        raise Refusal("unwritable-file", message)
+
+
+def _fill(backup: ZipFile) -> Manifest:
+    """A file is saved before its row and deleted after it, so files are sought on both sides."""
+    _add_new_uploads(backup)
+    with _snapshot():
+        applied, taken_at = _applied_migrations(), clock.now()
+        _add_new_uploads(backup)
+        described = {}
+        for name, model in tables.models_by_table(schema.models_after(applied)).items():
+            with backup.open(archive.rows_of(name), "w", force_zip64=True) as file:
+                described[name] = tables.dump(model, file)
+    return Manifest(
+        release=version("crux-arena"),
+        taken_at=taken_at,
+        demo=settings.DATA_FOLDER.demo_mark.exists(),
+        migrations=applied,
+        tables=described,
+        uploads=len(archive.upload_names(backup)),
+    )
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Every read sees the database as the first one did, and no writer waits."""
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN DEFERRED")  # `atomic` would take the writers' lock.
+        try:
+            yield
+        finally:
+            connection.rollback()
+
+
+def _applied_migrations() -> list[schema.Migration]:
+    applied = sorted(MigrationRecorder(connection).applied_migrations())
+    if not applied:
+        raise Refusal("no-installation", "The database is empty, so there is nothing to back up.")
+    if unknown := schema.unknown_among(applied):
+        raise Refusal(
+            "newer-database",
+            f"The database has the migration {'.'.join(unknown[0])}, from a newer release of Crux. "
+            "Back it up with that release.",
+        )
+    return applied
+
+
+def _add_new_uploads(backup: ZipFile) -> None:
+    added = archive.upload_names(backup)
+    for name in (name for name in uploads.names() if name not in added):
+        try:
+            upload = uploads.open(name)
+        except FileNotFoundError:  # It has just been erased.
+            continue
+        except OSError as error:
+            message = f"Cannot read {uploads.path(name)}: {error.strerror}."
+            raise Refusal("unreadable-file", message) from error
+        with upload, backup.open(archive.UPLOADS + name, "w") as copy:
+            shutil.copyfileobj(upload, copy)
