@@ -35,7 +35,10 @@ def run_web(host: str, port: int, ready: Callable[[str], None]) -> None:
     from daphne.endpoints import build_endpoint_description_strings
     from daphne.server import Server
 
+    from arena.base import spooling
+
     def announce() -> None:
+        spooling.install(server.http_factory)
         ready(f"http://{bracketed(host)}:{server.listening_addresses[0][1]}")
         connections.close_all()
 

@@ -84,6 +84,10 @@ def unavailable(request: HttpRequest, error: BaseException | None) -> HttpRespon
     if not (outage := outages.behind(error)):
         return None
     logger.error("%s: %s", outage.title, one_line(str(error)))
+    return outage_response(request, outage)
+
+
+def outage_response(request: HttpRequest, outage: outages.Outage) -> HttpResponse:
     response = _for_programs(request, outage.code, outage.message, outage.status)
     response = response or _bare_problem(outage.title, outage.message, outage.status)
     response["Retry-After"] = RETRY_SECONDS

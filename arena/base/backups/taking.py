@@ -108,5 +108,5 @@ def _add_new_uploads(backup: ZipFile) -> None:
         except OSError as error:
             message = f"Cannot read {uploads.path(name)}: {error.strerror}."
             raise Refusal("unreadable-file", message) from error
-        with upload, backup.open(archive.UPLOADS + name, "w") as copy:
+        with upload, backup.open(archive.UPLOADS + name, "w", force_zip64=True) as copy:
             shutil.copyfileobj(upload, copy)
