@@ -44,18 +44,30 @@ def until(condition, seconds=60):
 
 
 class Server:
-    def __init__(self, *arguments, data, command=CRUX, **variables):
-        self.data, self.port = Path(data), free_port()
+    def __init__(self, *arguments, data, command=CRUX, port=None, **variables):
+        self.data, self.port = Path(data), port or free_port()
+        self.may_log_faults = False
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = self.data.parent / f"server-{self.port}.log"
         self.arguments = [command, *arguments, "--port", str(self.port)]
         self.environment = environment(data, **variables)
+        self.process = None
 
-    def __enter__(self):
+    def start(self):
+        """Without waiting for it."""
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 self.arguments, env=self.environment, cwd=self.data.parent, stdout=log, stderr=log
             )
+        return self
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        if self.process is None:
+            self.start()
         try:
             until(self._is_up, seconds=240)
         except BaseException:
@@ -69,7 +81,7 @@ class Server:
             self.process.wait(timeout=20)
         finally:
             self.process.kill()
-        assert "Traceback" not in self.output, self.output
+        assert self.may_log_faults or "Traceback" not in self.output, self.output
 
     def _is_up(self):
         assert self.process.poll() is None, self.output
