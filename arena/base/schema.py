@@ -65,7 +65,7 @@ def models_after(applied: Iterable[Migration]) -> Apps:
         loader = MigrationLoader(None, replace_migrations=False)
     if done >= loader.graph.nodes.keys():
         return apps
-    return loader.project_state(sorted(done & loader.graph.nodes.keys())).apps  # type: ignore[arg-type]
+    return loader.project_state(sorted(done & loader.graph.nodes.keys())).apps
 
 
 @contextmanager

@@ -22,12 +22,18 @@ def programs():
     return initdb and Path(initdb).resolve().parent
 
 
+def _in_memory():
+    """Its thousands of small files are slow to make and delete on a disk."""
+    memory = Path("/dev/shm")
+    return memory if os.access(memory, os.W_OK) and shutil.disk_usage(memory).free > 2**30 else None
+
+
 class Postgres:
     def __init__(self):
         self.port, self.numbers = free_port(), count(1)
 
     def __enter__(self):
-        self.folder = self.own(Path(tempfile.mkdtemp(prefix="crux-postgres-")))
+        self.folder = self.own(Path(tempfile.mkdtemp(prefix="crux-postgres-", dir=_in_memory())))
         self._run("initdb", "-U", "crux", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
         self.start()
         return self

@@ -83,7 +83,7 @@ def backup_under_way(site, path):
         def opened():
             assert run.poll() is None
             with suppress(OSError):
-                return open(os.open(pipe, os.O_WRONLY | os.O_NONBLOCK), "wb")
+                return os.fdopen(os.open(pipe, os.O_WRONLY | os.O_NONBLOCK), "wb")
 
         return until(opened, PATIENCE)
 

@@ -14,7 +14,7 @@ from typing import IO, Any
 from uuid import UUID
 
 from django.apps.registry import Apps
-from django.db import connection
+from django.db import connection, connections
 from django.db.models import Field, JSONField, Model, TextField
 from django.db.models.functions import Cast
 from django.utils.duration import duration_iso_string
@@ -32,7 +32,7 @@ def models_by_table(registry: Apps) -> dict[str, type[Model]]:
 
 
 def fields_by_column(model: type[Model]) -> "dict[str, Field[Any, Any]]":
-    fields = model._meta.local_concrete_fields  # type: ignore[attr-defined]
+    fields = model._meta.local_concrete_fields
     return {field.column: field for field in fields if not field.generated}
 
 
@@ -99,7 +99,8 @@ def _as_text(value: object) -> str:
 def _reader(field: "Field[Any, Any]") -> Callable[[Any], Any]:
     if isinstance(field, JSONField):
         return for_jsonb if connection.vendor == "postgresql" else str
-    return lambda value: field.get_db_prep_save(field.to_python(value), connection)
+    database = connections[connection.alias]  # The proxy is slow, and this runs for every value.
+    return lambda value: field.get_db_prep_save(field.to_python(value), database)
 
 
 def _last_id(model: type[Model]) -> int | None:
