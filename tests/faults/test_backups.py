@@ -137,7 +137,8 @@ def test_a_backup_taken_while_serving_replaces_later_data_only_when_told_to(eith
 
     site.does("restore", "--overwrite", backup)
     assert site.files() == files and "every record is intact" in site.does("verify")
-    assert site.lacks(earlier) == [] and site.lacks(writers.acknowledged[-1:])
+    # Of the eight that came during the backup, each of four writers may have begun one before it.
+    assert site.lacks(earlier) == [] and len(site.lacks(writers.acknowledged)) >= 4
 
 
 def first_id_changed(rows):
