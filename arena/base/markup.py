@@ -11,8 +11,13 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from math_core import LatexError, LatexToMathML
 from mdit_py_plugins.dollarmath.index import dollarmath_plugin, math_inline_dollar
+
+from arena.base.maths import mathml
+
+# A quotation is one level, and a list two. The parser drops whatever lies deeper.
+MOST_DEPTH = 40
+TOO_DEEP = "This is nested too deeply to lay out, so it is shown as it was typed."
 
 BARE_ADDRESS = re.compile(r"https?://[^\s<>\"]{3,2000}")
 BRACKETS = {")": "(", "]": "[", ">": "<", "}": "{"}
@@ -46,6 +51,10 @@ ChipFinder = Callable[[str], Iterable[Chip]]
 
 def render(text: str, find_chips: ChipFinder = lambda _: (), *, inline: bool = False) -> SafeString:
     tokens = _markdown.parseInline(text) if inline else _markdown.parse(text)
+    if any(
+        t.type in ("blockquote_open", "list_item_open") and t.level >= MOST_DEPTH for t in tokens
+    ):
+        return format_html("<p><em>{}</em></p><pre>{}</pre>", TOO_DEEP, text)
     for token in tokens:
         if token.type in ("heading_open", "heading_close"):
             token.tag = "h3"  # The page owns the levels above.
@@ -99,10 +108,7 @@ def _linked(text: str) -> str:
 
 
 def _mathml(latex: str, options: dict[str, Any]) -> str:
-    try:
-        return _maths.convert_with_local_state(latex, displaystyle=options["display_mode"])
-    except LatexError as error:
-        return format_html('<code title="Not valid LaTeX: {}">{}</code>', error, latex)
+    return mathml(latex, display=options["display_mode"])
 
 
 def _symbol_by_a_digit(state: StateInline, silent: bool) -> bool:
@@ -123,9 +129,8 @@ def _star_within_a_word(state: StateInline, silent: bool) -> bool:
 
 
 _maths_by_digits = math_inline_dollar(allow_space=False, allow_digits=True)
-_maths = LatexToMathML(fancy_error=False)
 _markdown = (
-    MarkdownIt("commonmark", {"html": False})
+    MarkdownIt("commonmark", {"html": False, "maxNesting": MOST_DEPTH + 1})
     .enable(["table", "strikethrough"])
     .disable("image")  # A remote image would tell its host who is reading.
     .use(

@@ -118,3 +118,8 @@ def test_a_blind_answer_that_names_its_author_gets_a_warning(panel, signed_in):
     assert "its text names you" in words(
         client.post(path, form | {"item2-reason": "As Test Theorist…"}, follow=True)
     )
+
+
+def test_a_number_too_long_to_convert_is_refused():
+    with refused("not-toml", "too many digits"):
+        parse(f"version = {'9' * 5000}")

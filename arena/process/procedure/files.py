@@ -41,6 +41,8 @@ def parse(source: str) -> Procedure:
         data = tomllib.loads(source)
     except tomllib.TOMLDecodeError as error:
         raise Refusal("not-toml", f"This is not valid TOML: {error}.") from error
+    except ValueError as error:
+        raise Refusal("not-toml", "This has a number with too many digits.") from error
     except RecursionError as error:
         raise Refusal("not-toml", "This is nested too deeply to be a mechanism.") from error
     return validate(data)
