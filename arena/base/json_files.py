@@ -1,14 +1,17 @@
 """Reads JSON and JSON Lines that a user has written, and says where a fault is."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from arena.base import text
 from arena.base.refusals import Refusal
 
+MOST_DEPTH = 40
+
 
 def read(content: bytes, most: int) -> Any:
-    return _parsed(_decoded(content, most))
+    return parse(_decoded(content, most))
 
 
 def objects(content: bytes, most: int, noun: str) -> list[dict[str, Any]]:
@@ -19,31 +22,45 @@ def placed_objects(content: bytes, most: int, noun: str) -> dict[str, dict[str, 
     """One object on each line, or an array of them. By where each is, as in "Line 3"."""
     written = _decoded(content, most)
     if written.lstrip().startswith("["):
-        found = {f"{noun} {n}": one for n, one in enumerate(_parsed(written), 1)}
+        found = {f"{noun} {n}": one for n, one in enumerate(parse(written), 1)}
     else:
         lines = enumerate(written.split("\n"))
-        found = {f"Line {n + 1}": _parsed(line, n) for n, line in lines if line.strip()}
+        found = {f"Line {n + 1}": parse(line, skipped=n) for n, line in lines if line.strip()}
     for place, one in found.items():
         if not isinstance(one, dict):
             raise Refusal("invalid", f"{place} is not a JSON object.")
     return found
 
 
+def parse(written: str, tidy: Callable[[Any], Any] = lambda found: found, skipped: int = 0) -> Any:
+    """`skipped` is the number of lines of its file that come before it."""
+    try:
+        found = json.loads(written)
+        _check_depth(found)
+        found = tidy(found)
+        json.dumps(found, ensure_ascii=False, allow_nan=False).encode()
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno + skipped}, column {error.colno}"
+        raise Refusal("not-json", f"This is not JSON, at {where}: {error.msg}.") from None
+    except RecursionError:
+        fault = f"is nested too deeply. The limit is {MOST_DEPTH} levels"
+    except ValueError:
+        fault = "holds what JSON cannot, such as NaN or a number with thousands of digits"
+    else:
+        return found
+    where = "This" if "\n" in written.strip() else f"Line {skipped + 1}"
+    raise Refusal("not-json", f"{where} {fault}.")
+
+
+def _check_depth(value: Any, depth: int = 1) -> None:
+    if isinstance(value, dict | list):
+        if depth > MOST_DEPTH:
+            raise RecursionError
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_depth(inner, depth + 1)
+
+
 def _decoded(content: bytes, most: int) -> str:
     if len(content) > most:
         raise Refusal("too-big", f"This is {len(content):,} bytes, and the limit is {most:,}.")
     return text.decode(content)
-
-
-def _parsed(written: str, skipped: int = 0) -> Any:
-    try:
-        found = json.loads(written)
-        json.dumps(found, ensure_ascii=False, allow_nan=False, indent=1).encode()
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno + skipped}, column {error.colno}"
-        raise Refusal("not-json", f"This is not JSON, at {where}: {error.msg}.") from None
-    except (ValueError, RecursionError):
-        where = "This" if "\n" in written.strip() else f"Line {skipped + 1}"
-        fault = "is nested too deeply, or holds what JSON cannot, such as NaN"
-        raise Refusal("not-json", f"{where} {fault}.") from None
-    return found

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from ninja import NinjaAPI
 
 from arena.people.api import errors
+from arena.people.api.bodies import Bodies, explain_faults
 from arena.people.api.operations import Bearer, nobody
 
 ROUTERS = [
@@ -56,8 +57,16 @@ class Api(NinjaAPI):
 
 
 # The stock docs page needs inline styles, which the content security policy forbids.
-api = Api(title="Crux", version="1", urls_namespace="api", auth=[Bearer(), nobody], docs_url=None)
+api = Api(
+    title="Crux",
+    version="1",
+    urls_namespace="api",
+    auth=[Bearer(), nobody],
+    docs_url=None,
+    parser=Bodies(),
+)
 errors.install(api)
+explain_faults(api)
 for router in ROUTERS:
     api.add_router("", router)
 

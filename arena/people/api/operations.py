@@ -6,11 +6,13 @@ from functools import wraps
 from typing import Any, Generic, TypeVar
 
 from django.contrib.auth.models import AnonymousUser
+from django.db.models import TextChoices
 from django.http import HttpRequest
 from ninja import Field, Router, Schema
 from ninja.security import HttpBearer
-from pydantic import ConfigDict
+from pydantic import ConfigDict, WithJsonSchema
 
+from arena.base import rates
 from arena.base.digests import digest
 from arena.base.refusals import Blocked, Refusal
 from arena.base.transactions import all_or_nothing
@@ -21,6 +23,8 @@ from arena.people.models import Reply, Token, User
 Scope = Token.Scope
 Handler = Callable[..., Any]
 T = TypeVar("T")
+
+MOST_ROWS = 200
 
 IDEMPOTENCY_KEY = {
     "name": "Idempotency-Key",
@@ -37,6 +41,11 @@ class In(Schema):
     model_config = ConfigDict(extra="forbid")
 
 
+def spelt_out(choices: type[TextChoices]) -> WithJsonSchema:
+    """The description files each shape under its bare name, and many choices are a `Kind`."""
+    return WithJsonSchema({"type": "string", "enum": choices.values})
+
+
 class Problem(Schema):
     code: str
     message: str
@@ -48,7 +57,7 @@ class Done(Schema):
 
 
 class Paging(Schema):
-    limit: int = Field(default=50, ge=1, le=200)
+    limit: int = Field(default=50, ge=1, le=MOST_ROWS)
     offset: int = Field(default=0, ge=0, le=10**9)
 
     def of(self, everything: Any, show: Callable[[Any], Sequence[Any]] = list) -> dict[str, Any]:
@@ -108,6 +117,7 @@ def operation(
                 raise Refusal("scope", f"This needs a token with the scope “{scope}”.")
             if not writes:
                 return handler(request, **arguments)
+            rates.count_write(actor(request).pk)
             return _once(request, actor(request), lambda: handler(request, **arguments) or Done())
 
         extra = {"x-scope": str(scope), **({"parameters": [IDEMPOTENCY_KEY]} if writes else {})}
