@@ -153,6 +153,21 @@ def why_not_appeal(access: Access) -> Refusal | None:
     return _why_late(outcome.final_at)
 
 
+def why_not_ask_again(access: Access) -> Refusal | None:
+    if refusal := access.why_not_write():
+        return refusal
+    assert access.person is not None
+    if access.is_spectator and not (access.is_officer or is_senator(access.person)):
+        return Refusal("not-yours", "This is for those who take part, and for senators.")
+    return None
+
+
+def why_not_record_money(person: User) -> Refusal | None:
+    if not holds_site_wide(person, Kind.WALLET_STEWARD):
+        return Refusal("not-presiding", "Only the site’s wallet steward records real money.")
+    return why_suspended(person)
+
+
 def why_not_appeal_sanction(person: User, sanction: Sanction) -> Refusal | None:
     if sanction.report_id is None:
         return Refusal("one-level", "The Senate imposed this. Only the Senate can lift it.")

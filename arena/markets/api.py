@@ -84,7 +84,7 @@ class CohortOut(Schema):
     gap: float | None = Field(description="Median predicted less median realised, once matured.")
 
 
-class GroupOut(Schema):
+class ForecastsOut(Schema):
     forecast: float
     observed: float
     size: int
@@ -92,7 +92,7 @@ class GroupOut(Schema):
 
 class CalibrationOut(Schema):
     brier: float | None
-    groups: list[GroupOut]
+    groups: list[ForecastsOut]
 
 
 @operation(router, "POST /markets", "markets.open", Scope.MANAGE, ArenaOut)

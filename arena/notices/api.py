@@ -1,7 +1,7 @@
 """The inbox."""
 
 from datetime import datetime
-from typing import Any
+from typing import Annotated, Any
 
 from django.http import HttpRequest
 from ninja import Query, Router, Schema
@@ -9,7 +9,7 @@ from ninja import Query, Router, Schema
 from arena.base.addresses import absolute
 from arena.notices import actions, queries
 from arena.notices.models import Notice
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation
+from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, spelt_out
 
 router = Router()
 
@@ -24,7 +24,7 @@ class NoticeOut(Schema):
 
 
 class EmailsIn(In):
-    kinds: list[Notice.Kind]
+    kinds: list[Annotated[Notice.Kind, spelt_out(Notice.Kind)]]
 
 
 @operation(router, "GET /notices", "notices.list", Scope.READ, Page[NoticeOut])

@@ -1,6 +1,6 @@
 """How an outcome or a stuck dispute comes before the Senate, or another arena."""
 
-from arena.base.refusals import NotFound, Refusal
+from arena.base.refusals import NotFound
 from arena.people.models import User
 from arena.process.access import Access
 from arena.process.actions import progress, results
@@ -41,9 +41,7 @@ def drop_pending(arena: Arena, reason: str) -> None:
 def ask_again(*, actor: User, arena: Arena) -> None:
     """After a vote has expired, anyone who takes part can put the held outcome to another."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_write())
-        if access.is_spectator and not (access.is_officer or policy.is_senator(actor)):
-            raise Refusal("not-yours", "This is for those who take part, and for senators.")
+        access.require(policy.why_not_ask_again(access))
         ApproveOutcome(arena=arena.pk).check()
         escalate(access.arena)
 

@@ -22,7 +22,7 @@ from arena.process.access import Floor
 from arena.process.actions import results
 from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.record import record
-from arena.process.models import Arena, Office
+from arena.process.models import Arena
 from arena.process.queries.answers import counted, standing_figures
 from arena.process.rules import Figures
 from governance import access as policy
@@ -166,8 +166,8 @@ def decline(*, actor: User, payout: Payout, reason: str) -> None:
 def record_outside_payment(
     *, actor: User, person: User, amount: str, reference: str, memo: str
 ) -> None:
-    if not policy.holds_site_wide(actor, Office.Kind.WALLET_STEWARD):
-        raise Refusal("not-presiding", "Only the site’s wallet steward records real money.")
+    if refusal := policy.why_not_record_money(actor):
+        raise refusal
     given = {
         name: text.checked(text.one_line(value), field=name, most=most, missing="This is needed.")
         for name, value, most in (

@@ -1,7 +1,7 @@
 """The Senate and its proposals."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -9,7 +9,7 @@ from ninja import Field, Query, Router, Schema
 
 from arena.base.addresses import absolute
 from arena.base.refusals import Refusal
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, viewer
+from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, spelt_out, viewer
 from arena.people.api.people import person_named
 from arena.people.models import User
 from arena.process.api.arenas import ReasonIn
@@ -162,7 +162,9 @@ def kinds(request: HttpRequest, paging: Query[Paging]) -> Any:
 
 @operation(router, "GET /senate/proposals", "senate.proposal_list", Scope.READ, Page[MotionOut])
 def listing(
-    request: HttpRequest, paging: Query[Paging], state: Proposal.State | None = None
+    request: HttpRequest,
+    paging: Query[Paging],
+    state: Annotated[Proposal.State, spelt_out(Proposal.State)] | None = None,
 ) -> Any:
     """Newest first."""
     seen = policy.visible_proposals(viewer(request)).filter(**({"state": state} if state else {}))

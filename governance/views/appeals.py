@@ -118,7 +118,8 @@ def act(request: HttpRequest, appeal: int, verb: str) -> HttpResponse:
 
 @login_required
 def ask_again(request: HttpRequest, arena: int) -> HttpResponse:
-    found, actor = open_arena(request.user, arena).arena, member(request.user)
+    access, actor = open_arena(request.user, arena), member(request.user)
+    found = access.arena
     return step(
         request,
         "Put it to the Senate again",
@@ -126,4 +127,5 @@ def ask_again(request: HttpRequest, arena: int) -> HttpResponse:
         Form(sent(request)),
         lambda: escalation.ask_again(actor=actor, arena=found),
         found.get_absolute_url(),
+        closed=policy.why_not_ask_again(access),
     )

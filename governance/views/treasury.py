@@ -106,6 +106,7 @@ def outside(request: HttpRequest) -> HttpResponse:
         form,
         lambda: treasury.record_outside_payment(actor=actor, **form.cleaned_data),
         reverse("treasury"),
+        closed=policy.why_not_record_money(actor),
     )
 
 

@@ -1,11 +1,12 @@
 """Held outcomes, appeals, gates and payouts."""
 
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
 from random import Random
 
 import pytest
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 
 from arena.base import sweeps
 from arena.base.refusals import Refusal
@@ -261,6 +262,14 @@ def test_real_money_is_recorded_and_never_moved(senate, people, steward, signed_
 
     assert "already recorded" in words(signed_in(steward).post("/senate/treasury/outside/", form))
     assert "500 EUR" in words(signed_in(people.chair).get("/wallet/")) and wallet(people.chair) == 0
+
+
+def test_a_suspended_steward_records_no_real_money(people, steward):
+    steward.suspended_until = timezone.now() + timedelta(days=1)
+    payment = {"person": people.chair, "amount": "5 EUR", "reference": "INV-8", "memo": "A prize."}
+
+    with refused("suspended"):
+        treasury.record_outside_payment(actor=steward, **payment)
 
 
 def test_a_moderator_turns_a_stuck_dispute_into_a_proposal_or_an_arena(people, moderator, clock):

@@ -53,7 +53,7 @@ class ArtifactOut(Schema):
     audience: str
 
 
-class VersionOut(Schema):
+class ArtifactVersionOut(Schema):
     number: int
     title: str
     text: str
@@ -70,7 +70,7 @@ class LinkOut(Schema):
 
 class WholeArtifactOut(ArtifactOut):
     owner: str
-    versions: list[VersionOut]
+    versions: list[ArtifactVersionOut]
     links: list[LinkOut]
     replication: str = Field(description="The last verdict on its latest version, if any.")
 

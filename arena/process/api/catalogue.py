@@ -20,7 +20,7 @@ class MechanismOut(Schema):
     rules: dict[str, Any]
 
 
-class SourceIn(In):
+class MechanismIn(In):
     source: str = Field(description="The text of a mechanism file.")
 
 
@@ -53,7 +53,7 @@ def recommend(request: HttpRequest, deciding: str) -> Any:
 @operation(
     router, "POST /mechanisms", "mechanisms.publish", Scope.ADMINISTER, MechanismOut | Proposed
 )
-def publish(request: HttpRequest, body: SourceIn) -> MechanismOut | Proposed:
+def publish(request: HttpRequest, body: MechanismIn) -> MechanismOut | Proposed:
     """Add a mechanism, or a new version of one. Running arenas keep theirs."""
     made = mechanisms.publish(actor=actor(request), source=body.source)
     if isinstance(made, mechanisms.Referred):

@@ -1,12 +1,12 @@
 """Interests, and cases of conflict."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
 from arena.people import actions as people
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation
+from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, spelt_out
 from arena.people.api.people import person_named
 from arena.people.models import Interest
 from arena.people.queries import interests_of
@@ -22,7 +22,7 @@ CASE = f"{ARENA}/conflicts/{{key}}"
 
 
 class InterestIn(In):
-    kind: Interest.Kind
+    kind: Annotated[Interest.Kind, spelt_out(Interest.Kind)]
     details: str
     member_ref: str = ""
     organisation: str = ""

@@ -1,12 +1,12 @@
 """Offices."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 
-from arena.people.api.operations import Page, Paging, Scope, actor, operation
+from arena.people.api.operations import Page, Paging, Scope, actor, operation, spelt_out
 from arena.people.api.people import person_named
 from arena.process.access.scopes import visible_offices
 from arena.process.actions import offices
@@ -19,7 +19,7 @@ router = Router()
 
 class OfficeIn(ReasonIn):
     actor_ref: str
-    role_ref: Office.Kind
+    role_ref: Annotated[Office.Kind, spelt_out(Office.Kind)]
     arena: int | None = Field(
         default=None, ge=1, lt=2**63, description="Left out, it is for the whole installation."
     )

@@ -53,7 +53,7 @@ class SkillOut(Schema):
     benchmarked_at: datetime | None
 
 
-class VersionOut(Schema):
+class SkillVersionOut(Schema):
     number: int
     digest: str
     source: str | None = Field(description="Null while it is quarantined.")
@@ -67,7 +67,7 @@ class ChangeOut(Schema):
 
 class WholeSkillOut(Schema):
     skill: SkillOut
-    latest: VersionOut
+    latest: SkillVersionOut
     history: list[ChangeOut] = Field(description="The latest 200 lines, newest first.")
 
 
@@ -108,7 +108,7 @@ def register(request: HttpRequest, body: RegisterIn) -> Registered:
 def get(request: HttpRequest, skill: int) -> Any:
     """One skill, with its history."""
     found = queries.skill(viewer(request), skill)
-    latest = VersionOut.from_orm(found.latest)
+    latest = SkillVersionOut.from_orm(found.latest)
     if not policy.reads_instructions(viewer(request), found):
         latest.source = None
     return {"skill": found, "latest": latest, "history": list(found.changes.all()[:MOST_HISTORY])}
@@ -120,10 +120,10 @@ def configure(request: HttpRequest, skill: int, body: SettingsIn) -> SkillOut:
     return _out(skills.configure(actor=actor(request), skill=skill, **body.dict()))
 
 
-@operation(router, f"POST {SKILL}/use", "skills.use", Scope.PARTICIPATE, VersionOut)
-def use(request: HttpRequest, skill: int) -> VersionOut:
+@operation(router, f"POST {SKILL}/use", "skills.use", Scope.PARTICIPATE, SkillVersionOut)
+def use(request: HttpRequest, skill: int) -> SkillVersionOut:
     """Take its latest version, to run. This counts as reuse, and is refused if it is not active."""
-    return VersionOut.from_orm(skills.use(actor=actor(request), skill=skill))
+    return SkillVersionOut.from_orm(skills.use(actor=actor(request), skill=skill))
 
 
 @operation(router, f"POST {SKILL}/review", "skills.end_quarantine", Scope.MANAGE)
