@@ -10,8 +10,10 @@ import time_machine
 from django.test import Client
 
 from arena.base.append_only import lift_guards
+from arena.people.issuers import Issuer
 from tests.cast import Debate, account, officer, start_panel
 from tests.mailbox import Mailbox
+from tests.people.issuer import CLIENT, SECRET, StandIn
 from tests.providers import Providers
 from tests.servers import Server
 from tests.services import Services
@@ -134,3 +136,11 @@ def played_demo(tmp_path_factory):
 def demo_data(played_demo, tmp_path):
     """Copying the demo is much quicker than playing it again."""
     return shutil.copytree(played_demo, tmp_path / "data")
+
+
+@pytest.fixture
+def campus(db, settings):
+    """A provider to sign in with."""
+    with StandIn() as stand_in:
+        settings.ISSUERS = {"campus": Issuer("campus", "Campus", stand_in.url, CLIENT, SECRET)}
+        yield stand_in

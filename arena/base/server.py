@@ -32,10 +32,8 @@ def open_installation(*, demo: bool) -> None:
 def run_web(host: str, port: int, ready: Callable[[str], None]) -> None:
     """Serve until interrupted. `ready` is given the address once it is being listened on."""
     # Importing Daphne installs Twisted's reactor, which no other command should pay for.
-    from daphne.endpoints import build_endpoint_description_strings
-    from daphne.server import Server
-
     from arena.base import spooling
+    from arena.base.hall import HallServer
 
     def announce() -> None:
         spooling.install(server.http_factory)
@@ -47,12 +45,8 @@ def run_web(host: str, port: int, ready: Callable[[str], None]) -> None:
         server.stop()
 
     failures: list[Exception] = []
-    server = Server(
-        application=import_string(settings.ASGI_APPLICATION),
-        endpoints=build_endpoint_description_strings(host=host, port=port),
-        ready_callable=announce,
-        server_name="crux",
-    )
+    application = import_string(settings.ASGI_APPLICATION)
+    server = HallServer(application, host, port, ready_callable=announce, server_name="crux")
     server.listen_error = refuse
     server.run()
     if failures:

@@ -20,6 +20,7 @@ class Rule(Enum):
     OFFICER = "a presiding officer, a senator, a reviewing group or the holder of an office"
     ADMINISTRATOR = "an administrator"
     SECRET_LINK = "whoever has the secret link"
+    SIGNING_IN = "a browser that has passed the step before this one in signing in"
 
 
 RULES = {
@@ -79,6 +80,19 @@ RULES = {
     "account_set_password": Rule.MEMBER,
     "account_reset_password": Rule.ANYONE,
     "account_signup": Rule.ANYONE,
+    "account_reauthenticate": Rule.MEMBER,
+    "provider_login": Rule.ANYONE,
+    "provider_callback": Rule.SIGNING_IN,
+    "provider_sign_up": Rule.SIGNING_IN,
+    "provider_connect": Rule.MEMBER,
+    "provider_disconnect": Rule.MEMBER,
+    "mfa_authenticate": Rule.SIGNING_IN,
+    "mfa_index": Rule.MEMBER,
+    "mfa_reauthenticate": Rule.MEMBER,
+    "mfa_activate_totp": Rule.MEMBER,
+    "mfa_deactivate_totp": Rule.CONCERNED,
+    "mfa_view_recovery_codes": Rule.CONCERNED,
+    "mfa_generate_recovery_codes": Rule.MEMBER,
     "profile": Rule.MEMBER,
     "interests": Rule.MEMBER,
     "tokens": Rule.MEMBER,

@@ -73,6 +73,8 @@ def stand_in() -> None:
 
 def rehearse(arena: Arena) -> None:
     """Scripted entrants can score alike by chance."""
+    worker.sweep_calibrations()
+    worker.sweep_contests()
     worker.sweep_runs()
     alike = Incident.objects.filter(arena=arena, kind=Incident.Kind.CONVERGENCE, closed_at=None)
     for incident in alike:

@@ -19,6 +19,7 @@ UNITS = {"": 1, " kB": 10**3, " MB": 10**6}
 DEFINED = re.compile(r"^([A-Z_, ]+) = ", re.MULTILINE)
 # These bound what Crux shows, suggests or retries, and nothing that anyone sends.
 NOT_ON_INPUT = """
+    arena.base.memo arena.process.live
     arena.agents.calling arena.agents.providers arena.agents.research arena.challenges.scoring
     arena.evidence.claims arena.evidence.lookups arena.evidence.services.calling.LONGEST_WAIT
     arena.knowledge.diagrams arena.knowledge.forms arena.knowledge.views arena.markets.actions

@@ -62,5 +62,13 @@ def cluster(people):
     return usual(people) | passed | {"debate": debate(), "nearly_late": debate(40)}
 
 
+def hall(people):
+    chair, scopes = people.chair, ["read", "manage"]
+    return {
+        "debate": Debate(people, audience="public").play_to("theorist").arena.pk,
+        "token": issue_token(actor=chair, account=chair, label="x", scopes=scopes),
+    }
+
+
 def agents_turn(people):
     return {"debate": skeptics_turn(people, provider="local").arena.pk}

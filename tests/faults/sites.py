@@ -8,6 +8,7 @@ from threading import Event, Thread
 from types import SimpleNamespace
 
 import httpx
+from websockets.sync.client import connect
 
 from tests.servers import ROOT, Server, crux, until
 
@@ -84,6 +85,19 @@ def client(url, token=None, **options):
 def get(url, **options):
     with client("", **options) as browser:
         return browser.get(url)
+
+
+@contextmanager
+def watching(web, arena):
+    address = f"ws://127.0.0.1:{web.port}/arenas/{arena}/live/"
+    with connect(address, proxy=None, open_timeout=PATIENCE, ping_interval=None) as socket:
+        hears(socket, "watching")
+        yield socket
+
+
+def hears(socket, words):
+    while words not in socket.recv(timeout=PATIENCE):
+        pass
 
 
 def convince(api, poll, conviction):

@@ -1,13 +1,21 @@
 """Two web processes and two workers, on one PostgreSQL and one folder."""
 
 import re
-from contextlib import contextmanager
 
 import pytest
-from websockets.sync.client import connect
 
 from tests.cast import cite
-from tests.faults.sites import PATIENCE, Site, Writers, client, convince, get, together
+from tests.faults.sites import (
+    PATIENCE,
+    Site,
+    Writers,
+    client,
+    convince,
+    get,
+    hears,
+    together,
+    watching,
+)
 from tests.mailbox import Mailbox
 from tests.servers import until
 
@@ -156,19 +164,6 @@ def both_workers_take_up(site, arena):
         f"pg_stat_activity WHERE backend_type = 'client backend' AND xact_start < '{released}'"
     )
     until(lambda: not site.count(unfinished), PATIENCE)
-
-
-@contextmanager
-def watching(web, arena):
-    address = f"ws://127.0.0.1:{web.port}/arenas/{arena}/live/"
-    with connect(address, proxy=None, open_timeout=PATIENCE, ping_interval=None) as socket:
-        hears(socket, "watching")
-        yield socket
-
-
-def hears(socket, words):
-    while words not in socket.recv(timeout=PATIENCE):
-        pass
 
 
 def submit(web, token, arena, **answer):

@@ -280,7 +280,7 @@ class Site:
             "form": lambda: "json",
             "aim": lambda: "debate",
             "mechanism": lambda: "debate",
-            "name": lambda: "appeal",
+            "name": lambda: "campus" if name.startswith("provider") else "appeal",
             "handle": lambda: "citations",
             "secret": lambda: self.secrets[name],
             "person": lambda: self._person(name).pk,

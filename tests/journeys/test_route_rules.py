@@ -37,6 +37,9 @@ def faults(route, target, who, seen):
     if shut_out:
         if not seen.is_denied:
             yield "is not denied"
+    elif rule == Rule.SIGNING_IN:
+        if seen.status not in (302, 400, 405):
+            yield "is not sent back to the start"
     elif who == STRANGER and rule not in WITHOUT_SIGNING_IN:
         if not (seen.is_denied or seen.is_closed):
             yield "is not asked to sign in"
@@ -80,7 +83,7 @@ def test_no_two_shapes_in_the_description_of_the_api_share_a_name():
 
 
 @pytest.mark.slow
-def test_every_route_keeps_to_its_rule(db, clock):
+def test_every_route_keeps_to_its_rule(db, clock, campus):
     site = Site()
     people = [None, site.people.outsider, site.people.judge, site.people.theorist]
     walkers = {who: Visitor(site, person) for who, person in zip(WALKERS, people, strict=True)}

@@ -82,7 +82,7 @@ class Visitor:
 
 def _turns_away(response):
     if response.status_code == 409 and response["Content-Type"] == "application/json":
-        return response.json()["code"] in ("not-senator", "not-reviewer", "not-seated")
+        return response.json()["code"] == "not-seated"
     if response.status_code != 302:
         return False
     told = messages.get_messages(response.wsgi_request)

@@ -21,13 +21,6 @@ DETAILS = {"name": "Test Newcomer", "email": "new@example.org"}
 
 
 @pytest.fixture
-def campus(db, settings):
-    with StandIn() as stand_in:
-        settings.ISSUERS = {"campus": Issuer("campus", "Campus", stand_in.url, CLIENT, SECRET)}
-        yield stand_in
-
-
-@pytest.fixture
 def member(people, campus):
     actions.connect(actor=people.chair, identity=Identity(campus.url, "subject-1"))
     return people.chair

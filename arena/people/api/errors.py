@@ -14,6 +14,8 @@ STATUSES = {
         "not-presiding",
         "not-administrator",
         "not-author",
+        "not-reviewer",
+        "not-senator",
         "not-yours",
         "own-case",
         "recused",
