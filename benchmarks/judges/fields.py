@@ -150,7 +150,9 @@ class Ruling(Field):
         figures = listing(f"{key} {value[key]}" for key in RANGES if key in value)
         return f"{value['name']} is {f'ranked, with {figures}' if figures else 'left out'}."
 
-    def sample(self, random: Random, words: str, context: Context) -> dict[str, Any]:
+    def sample(self, random: Random, words: str, context: Context) -> dict[str, Any] | None:
+        if not context.now:
+            return None
         matter: Matter = context.now[0]
         figures = {key: random.randint(*RANGES[key]) for key in matter.needs}
         return {"item": matter.item, "call": "rank" if figures else "exclude", **figures}

@@ -31,11 +31,14 @@ def stalled(web, arena):
         f"Sec-WebSocket-Key: {'A' * 22}==",
     ]
     viewer.sendall("\r\n".join([*request, "", ""]).encode())
+    return viewer
+
+
+def wait_until_in(viewer):
     heard = b""
     while b"watching" not in heard:
         heard += (more := viewer.recv(4096))
         assert more, heard
-    return viewer
 
 
 def the_rest(viewer):
@@ -56,6 +59,8 @@ def test_a_stalled_viewer_is_dropped_while_a_reader_gets_everything(tmp_path):
     arena, memory = site.scene.debate, []
     with site.server("--only", "web") as web, ExitStack() as stack:
         viewers = [stack.enter_context(stalled(web, arena)) for _ in range(STALLED)]
+        for viewer in viewers:
+            wait_until_in(viewer)
         reader = stack.enter_context(watching(web, arena))
         api = stack.enter_context(client(web.url, site.scene.token))
         for number in range(PUSHES):

@@ -1,6 +1,7 @@
 """An arena is stuck if time, and officers who are new to it, cannot move it on.
 
-Nobody answers a turn here, and nobody withdraws or voids it, which would always work.
+Nobody withdraws or voids it, which would always work. Nobody answers either, except a referee
+whose ruling the procedure waits for.
 """
 
 from datetime import timedelta
@@ -47,6 +48,7 @@ class WindingUp:
                 self.jump(clock.now() + timedelta(days=1))
                 for work in gates.awaited_in(self.arena.procedure):
                     work.rehearse(self.arena)
+                self.referee(stage)
         where = f"{self.arena.status} at {stage.phase if stage else 'the start'}"
         raise AssertionError(f"It is stuck, {where}. The last refusals: {self.refusals}")
 
@@ -64,11 +66,26 @@ class WindingUp:
         except Refusal as refusal:
             self.refusals[action.__name__] = refusal.message
 
-    def gather(self):
+    def referee(self, stage):
+        if self.table._open_stage() != stage:
+            return
+        self.fill_seats()
+        self.accept_seats()
+        phase = self.arena.procedure.phase(stage.phase)
+        for seat in self.arena.seats.filter(role__in=phase.who, state="accepted"):
+            try:
+                self.table._answer(seat.holder, phase, stage.round)
+            except Refusal as refusal:
+                self.refusals["referee"] = refusal.message
+
+    def accept_seats(self):
         for case in self.arena.conflicts.filter(state__in=Conflict.OPEN):
             self.attempt(conflicts.clear, self.conflict_officer, case=case.key, reason=WHY)
         for seat in self.arena.seats.filter(state="invited", holder__isnull=False):
             self.attempt(seats.take_seat, seat.holder, seat=seat.key, acceptance=WITH_NO_CONFLICT)
+
+    def gather(self):
+        self.accept_seats()
         if chair := Floor(self.arena).presider:
             self.attempt(proposing.drop_amendment, chair, reason=WHY)
             self.attempt(proposing.open_arena, chair, override=WHY)
