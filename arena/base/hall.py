@@ -1,6 +1,7 @@
 """Daphne, fitted for a hall. Importing it installs Twisted's reactor."""
 
 import gc
+from functools import lru_cache
 from typing import Any
 
 from daphne.endpoints import build_endpoint_description_strings
@@ -56,10 +57,26 @@ class HallServer(Server):  # type: ignore[misc]
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         """Daphne itself would queue without limit for a viewer who has stopped reading."""
-        unread = self.connections.get(protocol, {}).get("unread")
-        if unread and unread.is_behind:
-            unread.characters += len(message.get("text") or "")
-            if unread.characters > MOST_UNREAD_CHARACTERS:
-                protocol.transport.abortConnection()
-                return
-        await super().handle_reply(protocol, message)
+        unread, text = self.connections.get(protocol, {}).get("unread"), message.get("text")
+        if not (unread and text and protocol.state == protocol.STATE_OPEN):
+            await super().handle_reply(protocol, message)
+            return
+        if unread.is_behind:
+            unread.characters += len(text)
+        if unread.characters > MOST_UNREAD_CHARACTERS:
+            protocol.transport.abortConnection()
+        else:
+            _write(protocol.transport, _frame(protocol.factory, text))
+
+
+@lru_cache(maxsize=1)
+def _frame(factory: Any, text: str) -> bytes:
+    """A server's frames have no mask, so one serves every viewer."""
+    return bytes(factory.prepareMessage(text.encode()).payloadHybi)
+
+
+def _write(transport: Any, data: bytes) -> None:
+    """Twisted would first ask the loop whether the socket has room, at several times the cost."""
+    is_idle = not (transport.dataBuffer or transport._tempDataLen or transport.disconnecting)
+    sent = transport.writeSomeData(data) if is_idle and transport.connected else 0
+    transport.write(data[sent:] if isinstance(sent, int) else data)

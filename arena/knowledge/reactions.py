@@ -4,9 +4,10 @@ from arena.knowledge.actions import artifacts, hypotheses, indexing
 from arena.knowledge.models import Inquiry
 from arena.people.models import User
 from arena.process import facts
+from arena.process.actions.indexing import only_adds
 from arena.process.models import Arena
 from arena.process.procedure import Reveal
-from arena.process.reactions import Reindexed, on
+from arena.process.reactions import Contributed, Reindexed, on
 
 
 @on(facts.Proposed)
@@ -28,11 +29,15 @@ def amended(arena: Arena, fact: facts.InForce, by: User | None) -> None:
             hypotheses.take_up(arena)
 
 
-@on(facts.Answered)
-def answered(arena: Arena, fact: facts.Answered, by: User | None) -> None:
+@on(Contributed)
+def answered(arena: Arena, news: Contributed, by: User | None) -> None:
     """What is sealed is indexed when it is revealed."""
-    phases = (phase for phase in arena.procedure.phases if fact.role in phase.who)
-    if any(p.reveal == Reveal.AT_ONCE and f.type == "citations" for p in phases for f in p.fields):
+    phase = arena.procedure.phase(news.contribution.stage.phase)
+    if phase.reveal != Reveal.AT_ONCE or not any(f.type == "citations" for f in phase.fields):
+        return
+    if only_adds(phase) and not (news.contribution.stage.is_rerun or arena.decided_at):
+        indexing.add_citations(arena, news.contribution)
+    else:
         indexing.index_citations(arena)
 
 

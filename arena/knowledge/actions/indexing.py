@@ -22,20 +22,36 @@ def index_citations(arena: Arena) -> None:
         Cited(arena=arena, ref=ref, where="Its terms", cited_at=arena.proposed_at) for ref in named
     ]
     if any(field.type == "citations" for field in arena.procedure.places.values()):
-        rows += [
-            Cited(
-                arena=arena,
-                turn=turn.key,
-                where=_where(arena, turn),
-                cited_at=turn.at,
-                verdicts=list(citation.verdicts),
-                **citation.stored(),
-            )
-            for turn, citation in citations_by_turn(arena, _open_citations(arena))
-        ]
+        rows += _cited_in(arena, revealed(arena))
     arena.cited.all().delete()
-    Cited.objects.bulk_create(rows)
-    if rows:
+    _keep(arena, rows)
+
+
+def add_citations(arena: Arena, turn: Contribution) -> None:
+    """Of a new turn that any spectator can read."""
+    _keep(arena, _cited_in(arena, [turn]))
+
+
+def _cited_in(arena: Arena, turns: list[Contribution]) -> list[Cited]:
+    def is_open(turn: Contribution) -> bool:
+        fields = arena.procedure.phase(turn.stage.phase).fields
+        return not any(field.only for field in fields if field.type == "citations")
+
+    return [
+        Cited(
+            arena=arena,
+            turn=turn.key,
+            where=_where(arena, turn),
+            cited_at=turn.at,
+            verdicts=list(citation.verdicts),
+            **citation.stored(),
+        )
+        for turn, citation in citations_by_turn(arena, filter(is_open, turns))
+    ]
+
+
+def _keep(arena: Arena, rows: list[Cited]) -> None:
+    if Cited.objects.bulk_create(rows):
         _catch_up(arena)
 
 
@@ -62,14 +78,6 @@ def index_edges(inquiry: Inquiry, arena: Arena) -> None:
             made = Edge(inquiry=inquiry, ends=ends, where=_where(arena, turn), **edge)
             edges[turn.key, ends, made.relation] = made
     Edge.objects.bulk_create(edges.values())
-
-
-def _open_citations(arena: Arena) -> list[Contribution]:
-    def is_open(turn: Contribution) -> bool:
-        fields = arena.procedure.phase(turn.stage.phase).fields
-        return not any(field.only for field in fields if field.type == "citations")
-
-    return list(filter(is_open, revealed(arena)))
 
 
 def _where(arena: Arena, turn: Contribution) -> str:

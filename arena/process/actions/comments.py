@@ -11,9 +11,9 @@ from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
 from arena.process.actions.acting import acting
+from arena.process.actions.indexing import reindex
 from arena.process.actions.record import record
 from arena.process.actions.results import refer
-from arena.process.actions.versions import reindex
 from arena.process.models import Arena, Comment, Contribution
 from arena.process.procedure import AUDIENCE
 from arena.process.queries.answers import cited_by, visible_contribution

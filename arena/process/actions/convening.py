@@ -15,6 +15,7 @@ from arena.process import facts
 from arena.process.access import Access, Floor
 from arena.process.actions import drawing, progress, seating, versions
 from arena.process.actions.acting import end
+from arena.process.actions.indexing import reindex
 from arena.process.actions.record import record
 from arena.process.actions.turns import change
 from arena.process.models import Arena, Mechanism, Seat, Turn
@@ -37,7 +38,7 @@ def convene(
     arena.save()
     versions.add_version(arena.proposer, arena, terms, reason="")
     drawing.commit(arena)
-    versions.reindex(arena)
+    reindex(arena)
     for role, people in seats.items():
         for person in people:
             seat(arena, role, person)
@@ -110,7 +111,7 @@ def reword(arena: Arena, reason: str, *, by: User | None, **wording: Any) -> Non
         if arena.paused_at:
             arena.paused_at = clock.now()
             arena.save(update_fields=["paused_at"])
-    versions.reindex(arena)
+    reindex(arena)
 
 
 def adjourn(arena: Arena, reason: str, *, by: User | None) -> None:

@@ -15,6 +15,7 @@ from arena.people.models import User
 from arena.process import facts, gates
 from arena.process.access import Floor
 from arena.process.actions import drawing, items, results, seating, signing
+from arena.process.actions.indexing import index_closed
 from arena.process.actions.record import record
 from arena.process.actions.turns import (
     deal_turns,
@@ -24,7 +25,7 @@ from arena.process.actions.turns import (
     seat_alternates,
     take_out,
 )
-from arena.process.actions.versions import adopt_if_accepted, reindex
+from arena.process.actions.versions import adopt_if_accepted
 from arena.process.models import Arena, Contribution, Hold, Office, Outcome, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE, Phase, Reveal
 from arena.process.queries.answers import counted, shortfall
@@ -145,7 +146,7 @@ def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
     else:
         _apply_effects(arena, stage, phase, answers)
         _go_on(arena, stage, phase, answers)
-    reindex(arena)
+    index_closed(arena, stage, answers)
 
 
 def conclude(arena: Arena, resolution: str = "That phase was run again.") -> None:

@@ -15,6 +15,7 @@ from arena.process import facts, gates, subjects
 from arena.process.access import Access
 from arena.process.actions import drawing, seating, versions
 from arena.process.actions.acting import acting, reason_given
+from arena.process.actions.indexing import reindex
 from arena.process.actions.progress import begin, settle
 from arena.process.actions.record import record
 from arena.process.actions.seating import Occupant
@@ -75,7 +76,7 @@ def propose(
     arena.save()
     versions.add_version(actor, arena, terms, reason="")
     drawing.commit(arena)
-    versions.reindex(arena)
+    reindex(arena)
     links = _seat_everyone(actor, arena, proposal)
     if proposal.override.strip():
         _override(actor, Access(actor, arena), proposal.override)

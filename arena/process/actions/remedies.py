@@ -13,8 +13,8 @@ from arena.base.append_only import install_guards, lift_guards
 from arena.evidence import files
 from arena.people.models import Reply, User
 from arena.process import facts
+from arena.process.actions.indexing import reindex
 from arena.process.actions.record import record
-from arena.process.actions.versions import reindex
 from arena.process.fields.attachments import File
 from arena.process.models import Arena, Comment, Contribution, Sealed, Tombstone, Upload
 from arena.process.queries.answers import cited_by

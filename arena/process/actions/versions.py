@@ -2,20 +2,16 @@
 
 from datetime import timedelta
 
-from django.contrib.auth.models import AnonymousUser
-
-from arena.base import fulltext
 from arena.base.refusals import Refusal
 from arena.people.models import User
-from arena.process import facts, reactions
-from arena.process.access import Access
+from arena.process import facts
 from arena.process.actions import cases
+from arena.process.actions.indexing import reindex
 from arena.process.actions.record import record
 from arena.process.actions.turns import extend
-from arena.process.models import Arena, Index, Seat, Version
+from arena.process.models import Arena, Seat, Version
 from arena.process.procedure import AUDIENCE, Terms
 from arena.process.procedure.comparing import differences
-from arena.process.queries.reports import searchable_text
 
 
 def add_version(actor: User, arena: Arena, terms: Terms, reason: str) -> Version:
@@ -96,16 +92,3 @@ def why_too_late(arena: Arena, terms: Terms) -> Refusal | None:
     if terms.stakes.irreversible and not terms.appeal_hours:
         return Refusal("too-late", "Irreversible stakes need time for an appeal.")
     return None
-
-
-def reindex(arena: Arena) -> None:
-    terms = arena.terms
-    Index.objects.update_or_create(
-        arena=arena,
-        defaults={
-            "search": fulltext.indexed(searchable_text(Access(AnonymousUser(), arena))),
-            "subjects": "\n".join(terms.refs).casefold(),
-            "rubric": "\n".join(dimension.label for dimension in terms.procedure.rubric).casefold(),
-        },
-    )
-    reactions.tell(arena, reactions.Reindexed())

@@ -1,7 +1,7 @@
 """An arena as text, Markdown and a table of scores, each as far as its viewer may read."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from arena.base import tables
 from arena.base.refusals import NotFound
@@ -33,8 +33,12 @@ SCORE_COLUMNS = ["phase", "round", "item", "judge", "dimension", "score", "scale
 
 def searchable_text(access: Access) -> str:
     speeches = (entry for entry in transcript(access, whole=True) if isinstance(entry, Speech))
-    said = (part.text for speech in speeches for part in speech.parts)
-    return "\n".join([access.terms.question, access.terms.background, *access.terms.items, *said])
+    terms = access.terms
+    return "\n".join([terms.question, terms.background, *terms.items, *words_of(speeches)])
+
+
+def words_of(speeches: Iterable[Speech]) -> list[str]:
+    return [part.text for speech in speeches for part in speech.parts]
 
 
 def as_markdown(access: Access) -> str:

@@ -1,0 +1,44 @@
+"""Keeps a searchable copy of what any spectator can read. The caller holds the arena's lock."""
+
+from django.contrib.auth.models import AnonymousUser
+
+from arena.base import fulltext
+from arena.process import reactions
+from arena.process.access import Access
+from arena.process.models import Arena, Contribution, Index, Stage, Turn
+from arena.process.procedure import Phase, Reveal
+from arena.process.queries.reports import searchable_text, words_of
+from arena.process.queries.transcript import speech
+
+
+def reindex(arena: Arena) -> None:
+    terms = arena.terms
+    Index.objects.update_or_create(
+        arena=arena,
+        defaults={
+            "search": fulltext.indexed(searchable_text(Access(AnonymousUser(), arena))),
+            "subjects": "\n".join(terms.refs).casefold(),
+            "rubric": "\n".join(dimension.label for dimension in terms.procedure.rubric).casefold(),
+        },
+    )
+    reactions.tell(arena, reactions.Reindexed())
+
+
+def only_adds(phase: Phase) -> bool:
+    """Each answer is read by all as it is given, for good, and changes the sight of no other."""
+    is_read = phase.reveal == Reveal.AT_ONCE and not (phase.only or phase.is_anonymous)
+    has_effects = phase.creates or phase.admits or phase.carries or phase.releases
+    return is_read and phase.is_permanent and not (has_effects or phase.is_joint)
+
+
+def index_closed(arena: Arena, stage: Stage, answers: list[Contribution]) -> None:
+    """A long debate is not read again for each turn, while a hall waits to hear it."""
+    is_plain = only_adds(arena.procedure.phase(stage.phase)) and not stage.is_rerun
+    taken_out = stage.turns.filter(state__in=[Turn.State.STRUCK, Turn.State.SET_ASIDE])
+    if not is_plain or arena.decided_at or taken_out.exists():
+        reindex(arena)
+        return
+    spectator, index = Access(AnonymousUser(), arena), Index.objects.get(arena=arena)
+    said = words_of(speech(spectator, answer) for answer in answers)
+    index.search = fulltext.indexed("\n".join([index.search, *said]))
+    index.save(update_fields=["search"])
