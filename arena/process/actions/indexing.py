@@ -7,8 +7,7 @@ from arena.process import reactions
 from arena.process.access import Access
 from arena.process.models import Arena, Contribution, Index, Stage, Turn
 from arena.process.procedure import Phase, Reveal
-from arena.process.queries.reports import searchable_text, words_of
-from arena.process.queries.transcript import speech
+from arena.process.queries.reports import searchable_text, searchable_words
 
 
 def reindex(arena: Arena) -> None:
@@ -28,7 +27,9 @@ def only_adds(phase: Phase) -> bool:
     """Each answer is read by all as it is given, for good, and changes the sight of no other."""
     is_read = phase.reveal == Reveal.AT_ONCE and not (phase.only or phase.is_anonymous)
     has_effects = phase.creates or phase.admits or phase.carries or phase.releases
-    return is_read and phase.is_permanent and not (has_effects or phase.is_joint)
+    return (
+        is_read and phase.is_permanent and not (has_effects or phase.is_joint or phase.is_itemised)
+    )
 
 
 def index_closed(arena: Arena, stage: Stage, answers: list[Contribution]) -> None:
@@ -39,6 +40,6 @@ def index_closed(arena: Arena, stage: Stage, answers: list[Contribution]) -> Non
         reindex(arena)
         return
     spectator, index = Access(AnonymousUser(), arena), Index.objects.get(arena=arena)
-    said = words_of(speech(spectator, answer) for answer in answers)
+    said = [words for answer in answers for words in searchable_words(spectator, answer)]
     index.search = fulltext.indexed("\n".join([index.search, *said]))
     index.save(update_fields=["search"])

@@ -133,8 +133,8 @@ def sequences(arenas: list[int]) -> dict[int, int]:
 
 def _still_signed_in(sign_ins: set[SignIn]) -> dict[SignIn, User]:
     people = User.objects.filter(is_active=True).in_bulk({sign_in.person for sign_in in sign_ins})
-    live = Session.objects.filter(expire_date__gt=timezone.now()).only("session_key")
-    sessions = live.in_bulk({sign_in.session for sign_in in sign_ins})
+    live = Session.objects.filter(expire_date__gt=timezone.now()).values_list("pk", flat=True)
+    sessions = set(live.filter(pk__in={sign_in.session for sign_in in sign_ins}))
     return {
         sign_in: people[sign_in.person]
         for sign_in in sign_ins

@@ -1,7 +1,7 @@
 """An arena as text, Markdown and a table of scores, each as far as its viewer may read."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from arena.base import tables
 from arena.base.refusals import NotFound
@@ -14,7 +14,7 @@ from arena.process.models import Contribution, Result
 from arena.process.procedure.comparing import described
 from arena.process.queries import board
 from arena.process.queries.aftermath import aftermath
-from arena.process.queries.answers import tally_for
+from arena.process.queries.answers import admitted_exhibits, citations_by_turn, tally_for
 from arena.process.queries.proceedings import proceedings_of
 from arena.process.queries.transcript import (
     Entry,
@@ -33,12 +33,20 @@ SCORE_COLUMNS = ["phase", "round", "item", "judge", "dimension", "score", "scale
 
 def searchable_text(access: Access) -> str:
     speeches = (entry for entry in transcript(access, whole=True) if isinstance(entry, Speech))
-    terms = access.terms
-    return "\n".join([terms.question, terms.background, *terms.items, *words_of(speeches)])
+    said = (part.text for speech in speeches for part in speech.parts)
+    return "\n".join([access.terms.question, access.terms.background, *access.terms.items, *said])
 
 
-def words_of(speeches: Iterable[Speech]) -> list[str]:
-    return [part.text for speech in speeches for part in speech.parts]
+def searchable_words(access: Access, answer: Contribution) -> list[str]:
+    """What one readable answer adds to that text, found without reading the others."""
+    fields = access.procedure.phase(answer.stage.phase).fields
+    context = Context(
+        rubric=access.procedure.rubric,
+        exhibits=admitted_exhibits(access.floor),
+        citations=tuple(cited for _, cited in citations_by_turn(access.arena, [answer])),
+        catalogue=access.floor.shelf,
+    )
+    return [part.text for part in answers.show(fields, access.values_of(answer), context)]
 
 
 def as_markdown(access: Access) -> str:
