@@ -25,7 +25,8 @@ LIMITS = {
     "search_growth": (2, 1.2),
     "verify_growth": (12, 10),
 }
-SMALL = {"turns": 8, "spectators": 8, "crowd": 16, "senators": 6, "arenas": 110, "events": 500}
+SMALL = {"turns": 12, "spectators": 8, "crowd": 16, "senators": 6, "arenas": 110, "events": 500}
+ONCE = {"views": 5, "pushes": 1, "repeats": 1}
 
 
 def main(arguments: list[str]) -> int:
@@ -55,7 +56,7 @@ def measured(small: bool) -> dict[str, float]:
         os.environ.update(clean, DJANGO_SETTINGS_MODULE="arena.config.settings")
         django.setup()
         measures = import_module("benchmarks.speed.measures")  # It needs Django set up.
-        scale = measures.Scale(**SMALL, views=5, repeats=1) if small else measures.Scale()
+        scale = measures.Scale(**SMALL, **ONCE) if small else measures.Scale()
         if allow_many() < (needed := scale.crowd + scale.spectators + 100):
             raise Refusal("too-few-files", f"It needs {needed:,} open files: raise `ulimit -Hn`.")
         for name, found in measures.measure(scale):

@@ -24,8 +24,8 @@ from benchmarks.speed.processes import Running
 Figures = dict[str, float]
 # One spectator in this many is signed in.
 SIGNED_IN = 4
-# The last turns of the long debate, of which the spectators watch up to four.
-LIVE_TURNS = 6
+# The last turns of the long debate, of which the spectators watch up to six.
+LIVE_TURNS = 8
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Scale:
     arenas: int = 1000
     events: int = 10_000
     views: int = 200
+    pushes: int = 5
     repeats: int = 3
 
 
@@ -106,7 +107,7 @@ def spectators(crux: Running, stock: Running, debate: scenes.Debate, scale: Scal
         timed = []
         with Hall(stock, "/") as stock_hall:
             stock_hall.admit([""] * scale.spectators)
-            for _ in range(scale.repeats):
+            for _ in range(scale.pushes):
                 stock_hall.listen(0)
                 ours, pushed = argue(hall)
                 theirs, _ = _reach(stock_hall, Visitor(stock), "/publish/", pushed, "Turn number")

@@ -27,9 +27,8 @@ def only_adds(phase: Phase) -> bool:
     """Each answer is read by all as it is given, for good, and changes the sight of no other."""
     is_read = phase.reveal == Reveal.AT_ONCE and not (phase.only or phase.is_anonymous)
     has_effects = phase.creates or phase.admits or phase.carries or phase.releases
-    return (
-        is_read and phase.is_permanent and not (has_effects or phase.is_joint or phase.is_itemised)
-    )
+    is_speech = phase.is_permanent and not (phase.is_joint or phase.is_itemised)
+    return is_read and is_speech and not has_effects
 
 
 def index_closed(arena: Arena, stage: Stage, answers: list[Contribution]) -> None:
