@@ -32,7 +32,7 @@ def only_adds(phase: Phase) -> bool:
 
 
 def index_closed(arena: Arena, stage: Stage, answers: list[Contribution]) -> None:
-    """A long debate is not read again for each turn, while a hall waits to hear it."""
+    """A long transcript is not read again for each turn, while a hall waits to hear it."""
     is_plain = only_adds(arena.procedure.phase(stage.phase)) and not stage.is_rerun
     taken_out = stage.turns.filter(state__in=[Turn.State.STRUCK, Turn.State.SET_ASIDE])
     if not is_plain or arena.decided_at or taken_out.exists():
