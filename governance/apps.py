@@ -16,10 +16,12 @@ class GovernanceConfig(AppConfig):
         from arena.process.actions.mechanisms import REFERRALS
         from arena.process.audit.database import CHECKS
         from arena.process.gates import BEFORE_OPENING
+        from arena.process.queries.search import FINDERS
         from arena.process.queries.waiting import SOURCES
         from arena.process.views.desk import PANELS
         from governance.actions import appeals, gates, journal, proposals
         from governance.queries.duties import duties
+        from governance.queries.search import find_proposals
         from governance.views.knowledge import offers
         from governance.views.panels import arena_panel
 
@@ -32,6 +34,7 @@ class GovernanceConfig(AppConfig):
         BEFORE_OPENING.append(gates.before_opening)
         CHECKS.extend([books.findings, journal.findings])
         SOURCES.append(duties)
+        FINDERS.append(find_proposals)
         PANELS.append(arena_panel)
         sweeps.register(proposals.sweep_proposals, every_seconds=5)
         sweeps.register(appeals.sweep_appeals, every_seconds=5)

@@ -26,6 +26,7 @@ class Rule(Enum):
 RULES = {
     # Arenas.
     "home": Rule.ANYONE,
+    "search": Rule.ANYONE,
     "arenas": Rule.ANYONE,
     "choose": Rule.ANYONE,
     "start": Rule.GOOD_STANDING,

@@ -1,4 +1,4 @@
-"""One click to be someone else."""
+"""One click to be someone else, or to go on with the tour."""
 
 from typing import Any
 
@@ -9,11 +9,19 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from arena.base.addresses import is_loopback
+from arena.base.forms import whole_number
 from arena.demo.accounts import BY_KEY, SWITCHABLE
+from arena.demo.tour import STOPS
+
+STOP = "stop of the tour"
 
 
 def switch_bar(request: HttpRequest) -> dict[str, Any]:
-    return {"demo_accounts": SWITCHABLE if _is_local(request) else []}
+    if not _is_local(request):
+        return {}
+    number = request.session.get(STOP) if hasattr(request, "session") else None
+    tour = number and {"number": number, "of": len(STOPS), "says": STOPS[number - 1].says}
+    return {"demo_accounts": SWITCHABLE, "tour": tour}
 
 
 @require_POST
@@ -25,6 +33,21 @@ def switch(request: HttpRequest) -> HttpResponse:
     onward = request.POST.get("next", "")
     safe = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
     return redirect(onward if safe else "home")
+
+
+@require_POST
+def go_to_stop(request: HttpRequest) -> HttpResponse:
+    """Any number that is not a stop's ends the tour."""
+    if not _is_local(request):
+        raise Http404
+    number = whole_number(request, "stop") or 0
+    if not 1 <= number <= len(STOPS):
+        request.session.pop(STOP, None)
+        return redirect("home")
+    stop = STOPS[number - 1]
+    login(request, BY_KEY[stop.account].user())
+    request.session[STOP] = number
+    return redirect(stop.address)
 
 
 def _is_local(request: HttpRequest) -> bool:

@@ -10,11 +10,14 @@ class KnowledgeConfig(AppConfig):
         from arena.base import sweeps
         from arena.knowledge.actions.watch import sweep_retractions
         from arena.knowledge.forms import SUBJECTS
+        from arena.knowledge.queries import search
         from arena.knowledge.views.arenas import arena_panel
+        from arena.process.queries.search import FINDERS
         from arena.process.subjects import KINDS
         from arena.process.views.desk import PANELS
 
         import_module("arena.knowledge.reactions")
         KINDS.update(SUBJECTS)
+        FINDERS.extend([search.find_hypotheses, search.find_sources, search.find_artifacts])
         PANELS.append(arena_panel)
         sweeps.register(sweep_retractions)

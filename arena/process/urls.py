@@ -59,6 +59,7 @@ in_an_arena = [
 
 urlpatterns = [
     path("", lists.home, name="home"),
+    path("search/", lists.everything, name="search"),
     path("arenas/", lists.arenas, name="arenas"),
     path("arenas/new/", start.choose, name="choose"),
     path("arenas/new/<slug:mechanism>/", start.start, name="start"),

@@ -14,9 +14,10 @@ class SkillsConfig(AppConfig):
         from arena.process import gates
         from arena.process.audit.database import CHECKS
         from arena.process.queries.givens import MEASURED
+        from arena.process.queries.search import FINDERS
         from arena.process.views import desk
         from benchmarks.skills import audit, scripted, worker
-        from benchmarks.skills.queries import evidence, personal_data
+        from benchmarks.skills.queries import evidence, personal_data, skills
         from benchmarks.skills.views import benchmarks, dividends
         from governance.queries.personal_data import HELD
 
@@ -29,6 +30,7 @@ class SkillsConfig(AppConfig):
         MEASURED.update(attempts=evidence.counts, reuse=evidence.as_settled)
         desk.PANELS.append(benchmarks.arena_panel)
         profiles.PANELS.append(dividends.profile_panel)
+        FINDERS.append(skills.find)
         HELD.append(personal_data.held)
         CHECKS.append(audit.findings)
         sweeps.register(worker.sweep_dispatches, slow=True)

@@ -13,6 +13,7 @@ PAGES = {
         "/",
         "/arenas/",
         "/arenas/1/",
+        "/search/?q=vitamin",
         "/accounts/login/",
         "/accounts/signup/",
         "/absent/",

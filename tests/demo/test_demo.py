@@ -101,5 +101,6 @@ def test_the_switch_answers_only_on_loopback(db, client):
     form = {"account": "skeptic", "next": "//elsewhere.example"}
     assert client.post("/demo/switch/", form, REMOTE_ADDR="192.0.2.1").status_code == 404
     assert client.post("/demo/switch/", form, headers={"X-Forwarded-For": "x"}).status_code == 404
+    assert client.post("/demo/tour/", {"stop": 1}, REMOTE_ADDR="192.0.2.1").status_code == 404
     assert client.post("/demo/switch/", form).url == "/"
     assert "Demo Skeptic" in words(client.get("/"))

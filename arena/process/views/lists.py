@@ -1,4 +1,4 @@
-"""The home page and the list of arenas."""
+"""The home page, the list of arenas and the search of everything."""
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 
 from arena.people.models import User
 from arena.process.forms.filters import ArenaFilter
-from arena.process.queries import listing
+from arena.process.queries import listing, search
 from arena.process.queries.waiting import waiting_on
 
 ON_HOME = 5
@@ -35,3 +35,10 @@ def arenas(request: HttpRequest) -> HttpResponse:
     page = Paginator(filters.qs, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"filters": filters.form, "page": page, "arenas": listing.lines(page)}
     return render(request, "arena/list.html", context)
+
+
+@require_safe
+def everything(request: HttpRequest) -> HttpResponse:
+    words = search.sought(request.GET.get("q", ""))
+    context = {"sought": words, "results": search.everything(request.user, words)}
+    return render(request, "search.html", context)

@@ -3,10 +3,12 @@
 from datetime import datetime
 
 from django.db.models import Case, Count, F, Q, QuerySet, When
+from django.urls import reverse
 
 from arena.base.refusals import NotFound
 from arena.base.text import plain
 from arena.people.access import Viewer
+from arena.process.queries.search import SHOWN, Found, Hit
 from benchmarks.skills import access as policy
 from benchmarks.skills.models import Benchmark, Regime, Skill
 
@@ -36,6 +38,12 @@ def listed(viewer: Viewer, words: str = "", family: str = "") -> QuerySet[Skill]
     # One that is unrated is not near zero, so it comes before those that are.
     ties = [Case(When(state=Skill.State.ACTIVE, then=0), default=1), by_credit]
     return found.order_by(fit, *(ties if regime().is_enforced else []), "name")
+
+
+def find(viewer: Viewer, words: str) -> Found:
+    found = listed(viewer, words)
+    hits = [Hit(one.name, one.get_absolute_url(), one.description) for one in found[:SHOWN]]
+    return Found("Skills", hits, found.count(), reverse("skills"))
 
 
 def skill(viewer: Viewer, pk: int) -> Skill:
