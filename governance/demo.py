@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from arena.base import clock
-from arena.demo.accounts import BY_KEY
+from arena.demo.accounts import user
 from arena.people.models import User
 from arena.process.actions import answering, chairing
 from arena.process.actions.offices import appoint
@@ -20,7 +20,7 @@ REASON = "For the demo."
 
 
 def before() -> None:
-    administrator = _user("administrator")
+    administrator = user("administrator")
     with clock.set_to(clock.now() - timedelta(days=200)):
         gate = {"name": "two-sources", "transition": "outcome", "checks": {"citations": 2}}
         proposals.define_gate(actor=administrator, values={**gate, "mechanism": "debate"})
@@ -30,7 +30,7 @@ def before() -> None:
             ("moderator", Office.Kind.MODERATOR),
             ("clerk", Office.Kind.WALLET_STEWARD),
         ):
-            appoint(actor=administrator, holder=_user(key), kind=kind, reason=REASON)
+            appoint(actor=administrator, holder=user(key), kind=kind, reason=REASON)
 
 
 def after() -> None:
@@ -45,24 +45,20 @@ def after() -> None:
         debate = Arena.objects.get(request_key="2_vitamin_d")
         said = debate.contributions.filter(role="skeptic").latest("pk").key
         moderation.report(
-            actor=_user("spectator"),
+            actor=user("spectator"),
             arena=debate,
             said=said,
             reason="An example, for the moderator to dismiss.",
         )
 
 
-def _user(key: str) -> User:
-    return BY_KEY[key].user()
-
-
 def _senators() -> list[User]:
-    return [_user(f"senator_{number}") for number in range(1, 6)]
+    return [user(f"senator_{number}") for number in range(1, 6)]
 
 
 def _propose(key: str, title: str, text: str = "", **more: Any) -> Proposal:
     motion = Motion(title=title, text=text + LABEL, public=True, **more)
-    return proposals.propose(actor=_user(key), motion=motion)
+    return proposals.propose(actor=user(key), motion=motion)
 
 
 def _say(person: User, arena: Arena, item: int | None = None, **values: Any) -> None:
@@ -71,7 +67,7 @@ def _say(person: User, arena: Arena, item: int | None = None, **values: Any) -> 
 
 
 def _hearing() -> None:
-    senators, chair, witness = _senators(), _user("chair"), _user("expert")
+    senators, chair, witness = _senators(), user("chair"), user("expert")
     proposal = _propose(
         "reviewer",
         "Allow five days for an appeal, in place of three",
@@ -154,7 +150,7 @@ def _open_vote() -> None:
 
 
 def _appeal() -> None:
-    trial, appellant = Arena.objects.get(request_key="5_trial"), _user("skeptic")
+    trial, appellant = Arena.objects.get(request_key="5_trial"), user("skeptic")
     statement = (
         "The jury never saw the rejected exhibit, and the reason given for that was too thin."
     )
@@ -163,7 +159,7 @@ def _appeal() -> None:
     )
     assert appeal.arena is not None
     _say(
-        _user("chair"),
+        user("chair"),
         appeal.arena,
         response="It was ruled on in the usual way, after an objection, and with a reason.",
     )

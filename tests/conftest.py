@@ -15,7 +15,7 @@ from tests.cast import Debate, account, officer, start_panel
 from tests.mailbox import Mailbox
 from tests.people.issuer import CLIENT, SECRET, StandIn
 from tests.providers import Providers
-from tests.servers import Server
+from tests.servers import Server, until
 from tests.services import Services
 
 # Collecting less often takes a tenth off the run, for a little memory.
@@ -128,7 +128,8 @@ def reference_data():
 @pytest.fixture(scope="session")
 def played_demo(tmp_path_factory):
     data = tmp_path_factory.mktemp("played") / "data"
-    with Server("demo", data=data):
+    with Server("demo", data=data) as server:
+        until(lambda: "Every example is in." in server.output, seconds=240)
         return data
 
 

@@ -70,9 +70,9 @@ def run_worker() -> None:
 
 
 @contextmanager
-def worker_in_background() -> Iterator[None]:
+def worker_in_background(work: Callable[[Event], None] = sweeps.run_until) -> Iterator[None]:
     stop = Event()
-    thread = Thread(target=sweeps.run_until, args=[stop], name="sweeps", daemon=True)
+    thread = Thread(target=work, args=[stop], name="sweeps", daemon=True)
     thread.start()
     try:
         yield

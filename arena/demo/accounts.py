@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from arena.base.prepared import prepared
 from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
+
+_with_email = prepared(lambda email: User.objects.filter(email=email))
 
 
 @dataclass(frozen=True)
@@ -20,9 +23,10 @@ class Account:
         return f"{self.key}@demo.invalid"
 
     def user(self) -> User:
+        if existing := _with_email(self.email):
+            return existing[0]
         details = NewAccount(self.name, self.email, password=None)
-        existing = User.objects.filter(email=self.email).first()
-        return existing or create_account(details, administrator=self.key == "administrator")
+        return create_account(details, administrator=self.key == "administrator")
 
 
 SWITCHABLE = [
@@ -50,3 +54,7 @@ EXTRAS = [
     *(Account(f"audience_{number}", f"Audience {number}") for number in range(1, 5)),
 ]
 BY_KEY = {account.key: account for account in (*SWITCHABLE, *EXTRAS)}
+
+
+def user(key: str) -> User:
+    return BY_KEY[key].user()

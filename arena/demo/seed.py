@@ -1,109 +1,85 @@
-"""Plays the scripts in `scripts/` through the real actions, with the clock set back."""
+"""Fills the demo: first what the tour needs, and then the rest, a part at a time."""
 
-import tomllib
-from datetime import timedelta
+from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path
-from typing import Any
+from types import ModuleType
 
 from django.conf import settings
-from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.cache import cache
 from django.db import transaction
+from django.db.models import QuerySet
 
-from arena.base import clock
-from arena.base.strict import Strict
-from arena.demo import agents, knowledge, panels
-from arena.demo.accounts import BY_KEY
-from arena.evidence import identifiers
+from arena.demo import agents, knowledge, panels, scripted
+from arena.demo.accounts import BY_KEY, user
 from arena.people.actions import declare_interest, update_profile
 from arena.people.actions.groups import USUAL, set_group
-from arena.people.models import User
-from arena.process.access import Access
-from arena.process.actions import (
-    answering,
-    chairing,
-    comments,
-    conflicts,
-    outcomes,
-    requests,
-    seats,
-)
 from arena.process.actions.deadlines import renew_deadline
 from arena.process.actions.offices import appoint
-from arena.process.actions.proposing import Proposal, open_arena, propose
-from arena.process.actions.seating import WITH_NO_CONFLICT, Disclosure, Occupant
 from arena.process.models import Arena, Office
-from arena.process.procedure import Stakes
-from arena.process.queries.answers import field_context
-from arena.process.queries.catalogue import mechanism
 
-SCRIPTS = Path(__file__).parent / "scripts"
-NOTICE = (
-    "Model-written illustration. The papers are real, but no person made these arguments, "
-    "scores or judgements."
-)
-
-
-class Step(Strict):
-    """One thing that happens, `after` so many minutes."""
-
-    after: int = 30
-    by: str = "chair"
-    # An answer about the whole arena; one from each of several people; or one for each item.
-    answer: dict[str, Any] | None = None
-    poll: dict[str, dict[str, Any]] = {}
-    answers: dict[int, dict[str, Any]] = {}
-    # The text of a file to attach, by the field that takes it.
-    attach: dict[str, str] = {}
-    comment: dict[str, str] = {}
-    # The answer confirms every causal claim that was marked.
-    confirm: bool = False
-    check: dict[str, str] = {}
-    correct: str = ""
-    reply: str = ""
-    signal: dict[str, bool] = {}
-    action: dict[str, Any] = {}
-    disclose: str = ""
-    finish: bool = False
-    advance: bool = False
-
-
-class Script(Strict):
-    mechanism: str
-    # Any further arguments of the proposal.
-    terms: dict[str, Any]
-    rubric: int = 0
-    seats: dict[str, list[str]]
-    alternates: list[str] = []
-    # Those who have yet to accept, so that it has not opened.
-    undecided: list[str] = []
-    # By ref: the title, label, design and stance with which each paper is cited.
-    papers: dict[str, dict[str, str]] = {}
-    steps: list[Step] = []
+# The cache is a table, so this count commits with each part, and a start cut short resumes.
+PARTS_LEFT = "demo-parts-left"
 
 
 def prepare() -> None:
-    """Play each script that has not been played here, and renew every open deadline."""
-    extensions = [import_module(name) for name in getattr(settings, "DEMO_EXTENSIONS", [])]
-    last = [import_module(name) for name in getattr(settings, "DEMO_ENDINGS", [])]
-    with transaction.atomic():
-        if fresh := not Arena.objects.exists():
-            for account in BY_KEY.values():
-                account.user()
-            for handle, purpose in USUAL.items():
-                about = {"handle": handle, "purpose": purpose}
-                set_group(actor=_user("administrator"), members=[_user("spectator")], **about)
-            knowledge.before()
-            _appoint_officers()
-            for extension in extensions:
-                extension.before()
-        for path in sorted(SCRIPTS.glob("*.toml")):
-            if not Arena.objects.filter(request_key=path.stem).exists():
-                _play(path.stem, Script.model_validate(tomllib.loads(path.read_text("utf-8"))))
-        for extension in [knowledge, *extensions, panels, agents, *last] if fresh else []:
+    begin()
+    while add_a_part():
+        pass
+
+
+@transaction.atomic
+def begin() -> None:
+    """Play what the tour needs, if that has not been done here, and renew every open deadline."""
+    extensions = _modules("DEMO_EXTENSIONS")
+    if fresh := not Arena.objects.exists():
+        _gather_people()
+        for extension in extensions:
+            extension.before()
+    scripted.play_those_not_yet_played()
+    if fresh:
+        for extension in (knowledge, *extensions):
             extension.after()
-    for arena in Arena.objects.filter(status=Arena.Status.RUNNING):
+        cache.set(PARTS_LEFT, len(_parts()), timeout=None)
+    _renew(Arena.objects.all())
+
+
+@transaction.atomic
+def add_a_part() -> bool:
+    """False if there was none left to add."""
+    if not (left := parts_left()):
+        return False
+    last = Arena.objects.latest("pk").pk
+    _parts()[-left]()
+    _renew(Arena.objects.filter(pk__gt=last))
+    cache.set(PARTS_LEFT, left - 1, timeout=None)
+    return True
+
+
+def parts_left() -> int:
+    return int(cache.get(PARTS_LEFT, 0))
+
+
+def _parts() -> list[Callable[[], None]]:
+    return [*panels.parts(), *(one.after for one in (agents, *_modules("DEMO_ENDINGS")))]
+
+
+def _modules(setting: str) -> list[ModuleType]:
+    return [import_module(name) for name in getattr(settings, setting, [])]
+
+
+def _renew(arenas: QuerySet[Arena]) -> None:
+    for arena in arenas.filter(status=Arena.Status.RUNNING):
         renew_deadline(arena=arena, reason="The demo was started.")
+
+
+def _gather_people() -> None:
+    for key in BY_KEY:
+        user(key)
+    for handle, purpose in USUAL.items():
+        about = {"handle": handle, "purpose": purpose}
+        set_group(actor=user("administrator"), members=[user("spectator")], **about)
+    knowledge.before()
+    _appoint_officers()
 
 
 def _appoint_officers() -> None:
@@ -112,120 +88,14 @@ def _appoint_officers() -> None:
         ("clerk", Office.Kind.CLERK),
         ("conflict_officer", Office.Kind.CONFLICT_OFFICER),
     ):
-        appoint(actor=_user("administrator"), holder=_user(key), kind=kind, reason="For the demo.")
-    for person in map(_user, ("theorist", "audience_1")):
+        appoint(actor=user("administrator"), holder=user(key), kind=kind, reason="For the demo.")
+    for person in map(user, ("theorist", "audience_1")):
         update_profile(
             actor=person, name=person.name, affiliations="Demo Institute", orcid="", time_zone=""
         )
     declare_interest(
-        actor=_user("reviewer"),
+        actor=user("reviewer"),
         kind="financial",
         details="Speaker’s fees",
         organisation="Demo Pharma",
     )
-
-
-def _user(key: str) -> User:
-    return BY_KEY[key].user()
-
-
-def _play(name: str, script: Script) -> None:
-    moment = clock.now() - timedelta(minutes=60 + sum(step.after for step in script.steps))
-    with clock.set_to(moment):
-        arena = _gather(name, script)
-    for step in script.steps:
-        moment += timedelta(minutes=step.after)
-        with clock.set_to(moment):
-            _answer(arena, script, step)
-            _do_the_rest(arena, step)
-
-
-def _gather(name: str, script: Script) -> Arena:
-    chosen = mechanism(script.mechanism)
-    proposal = Proposal(
-        **{**script.terms, "stakes": Stakes(**script.terms.get("stakes", {}))},
-        audience=Arena.Audience.PUBLIC,
-        seats={
-            role: [Occupant(_user(key), alternate=key in script.alternates) for key in keys]
-            for role, keys in script.seats.items()
-        },
-        rubric=chosen.procedure.rubrics[script.rubric],
-        notice=NOTICE,
-        request_key=name,
-    )
-    arena, _ = propose(actor=_user("chair"), mechanism=chosen, proposal=proposal)
-    for seat in arena.seats.exclude(holder__in=map(_user, script.undecided)):
-        assert seat.holder is not None
-        seats.take_seat(actor=seat.holder, arena=arena, seat=seat.key, acceptance=WITH_NO_CONFLICT)
-    if not (arena.terms.is_casual or script.undecided):
-        open_arena(actor=_user("chair"), arena=arena)
-    return arena
-
-
-def _answer(arena: Arena, script: Script, step: Step) -> None:
-    given: dict[str, dict[int | None, Any]] = {key: {None: v} for key, v in step.poll.items()}
-    if step.answer is not None:
-        given[step.by] = {None: step.answer | _attached(arena, step) | _confirmed(arena, step)}
-    if step.answers:
-        given[step.by] = dict(step.answers.items())
-    for key, answers in given.items():
-        cited = {item: _with_citations(values, script) for item, values in answers.items()}
-        phase = arena.stages.get(closed_at=None).phase
-        answering.submit(actor=_user(key), arena=arena, phase=phase, given=cited)
-
-
-def _confirmed(arena: Arena, step: Step) -> dict[str, dict[str, str]]:
-    access = Access(_user(step.by), arena)
-    if not (step.confirm and access.floor.phase):
-        return {}
-    offered = field_context(access, access.floor.phase).claims
-    return {"causal_claims": {claim.id: "confirmed" for claim in offered if claim.marked}}
-
-
-def _attached(arena: Arena, step: Step) -> dict[str, str]:
-    files = {
-        key: SimpleUploadedFile(f"{key}.md", text.encode()) for key, text in step.attach.items()
-    }
-    actor = _user(step.by)
-    return {
-        key: answering.upload(actor=actor, arena=arena, file=f).digest for key, f in files.items()
-    }
-
-
-def _do_the_rest(arena: Arena, step: Step) -> None:
-    actor = _user(step.by)
-    if step.disclose:
-        conflicts.disclose(actor=actor, arena=arena, disclosure=Disclosure(step.disclose))
-    for kind, text in step.comment.items():
-        comments.comment(actor=actor, arena=arena, kind=kind, text=text)
-    for key, favours in step.signal.items():
-        comments.signal(actor=_user(key), arena=arena, item=1, favours=favours)
-    if step.check:
-        turn = arena.cited.filter(ref=step.check["source"])[0].turn
-        comments.check_citation(actor=actor, arena=arena, contribution=turn, **step.check)
-    if step.correct:
-        own = arena.contributions.filter(author=actor).latest("pk")
-        comments.correct(actor=actor, arena=arena, contribution=own.key, text=step.correct)
-    if step.reply:
-        requests.answer(actor=actor, request=arena.requests.latest("pk").key, text=step.reply)
-    if step.action:
-        due: dict[str, Any] = {
-            "owner": _user(step.action["owner"]),
-            "due_on": clock.now().date() + timedelta(days=30),
-        }
-        outcomes.set_action(
-            actor=actor, arena=arena, action=outcomes.NewAction(**step.action | due)
-        )
-    if step.finish:
-        answering.finish(actor=actor, arena=arena, phase=arena.stages.latest("number").phase)
-    if step.advance:
-        chairing.advance(actor=actor, arena=arena, stage=arena.stages.count())
-
-
-def _with_citations(answer: dict[str, Any], script: Script) -> dict[str, Any]:
-    lists = (value if isinstance(value, list) else [value] for value in answer.values())
-    named = identifiers.find(
-        "\n".join(part for parts in lists for part in parts if isinstance(part, str))
-    )
-    cited = [{"ref": source.ref, **script.papers[source.ref]} for source in named]
-    return {**answer, "citations": cited} if cited else answer

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from arena.base.addresses import is_loopback
 from arena.base.forms import whole_number
 from arena.demo.accounts import BY_KEY, SWITCHABLE
+from arena.demo.seed import parts_left
 from arena.demo.tour import STOPS
 
 STOP = "stop of the tour"
@@ -21,7 +22,7 @@ def switch_bar(request: HttpRequest) -> dict[str, Any]:
         return {}
     number = request.session.get(STOP) if hasattr(request, "session") else None
     tour = number and {"number": number, "of": len(STOPS), "says": STOPS[number - 1].says}
-    return {"demo_accounts": SWITCHABLE, "tour": tour}
+    return {"demo_accounts": SWITCHABLE, "tour": tour, "demo_parts_left": parts_left}
 
 
 @require_POST

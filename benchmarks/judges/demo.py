@@ -10,7 +10,8 @@ from arena.agents.models import AgentVersion
 from arena.agents.providers import Message, Reply
 from arena.base import clock, tables
 from arena.demo import agents
-from arena.demo.panels.playing import CROWD, Play, user
+from arena.demo.accounts import user
+from arena.demo.panels.playing import CROWD, Play
 from benchmarks.judges import scripted, worker
 
 NOTICE = "Scripted illustration. No model or person made these entries, or marked them."

@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from arena.base import clock
-from arena.demo.panels.playing import user
+from arena.demo.accounts import user
 from arena.process.actions import answering
 from arena.process.models import Arena
 from benchmarks.quality import actions

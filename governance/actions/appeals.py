@@ -256,7 +256,7 @@ def _eligible(appeal: Appeal) -> list[User]:
         if p.pk not in {*sides, *tied, *appeal.stood_aside} and not p.is_suspended
     ]
     heard = dict(
-        Seat.objects.filter(role=PANELLIST, holder__in=free)
+        Seat.objects.filter(role_ref=RoleRef.APPEALS_PANEL, holder__in=free)
         .order_by()
         .values_list("holder")
         .annotate(Count("pk"))

@@ -38,15 +38,16 @@ def said_in(access: Access, key: str) -> Contribution | Comment:
     return visible_contribution(access, key)
 
 
-def quoted(access: Access, said: Contribution | Comment) -> Quoted:
-    """Withheld or not, for whoever must rule on it. It names no anonymous author."""
+def quoted(access: Access, said: Contribution | Comment, *, to_rule: bool = True) -> Quoted:
+    """It names no anonymous author. Only whoever must rule on it is given what is withheld."""
     withheld = access.floor.is_withheld(said)
     if isinstance(said, Comment):
         return Quoted(said.key, remark(access, said).author, [("Comment", said.text)], withheld)
     phase = access.procedure.phase(said.stage.phase)
     fields = [field for field in phase.fields if not (field.only or field.is_score)]
     show = answers.show_packed if phase.is_packed else answers.show
-    shown = show(fields, access.unbarred(said), Context(exhibits=admitted_exhibits(access.floor)))
+    values = access.unbarred(said) if to_rule else access.values_of(said)
+    shown = show(fields, values, Context(exhibits=admitted_exhibits(access.floor)))
     return Quoted(said.key, author_of(access, said), [(p.label, p.text) for p in shown], withheld)
 
 

@@ -38,7 +38,7 @@ def report(request: HttpRequest, arena: int, contribution: str) -> HttpResponse:
         ),
         access.arena.get_absolute_url(),
         done="It is reported.",
-        quoted=queries.quoted(access, said) if access.sees_words(said) else None,
+        quoted=queries.quoted(access, said, to_rule=False) if access.sees_words(said) else None,
         erase=not policy.why_not_erase(access, said)
         and reverse("erase_words", args=[arena, contribution]),
     )

@@ -8,6 +8,7 @@ from django.utils import timezone
 from arena.base import sweeps
 from arena.demo import seed
 from arena.demo.accounts import BY_KEY
+from arena.demo.tour import STOPS
 from arena.people.queries import members
 from arena.process.audit.database import findings
 from arena.process.models import Arena
@@ -21,7 +22,10 @@ from tests.cast import words
 
 @pytest.fixture
 def debates(db, clock):
-    seed.prepare()
+    seed.begin()
+    assert seed.parts_left() and all(stop.address for stop in STOPS[:-1])
+    seed.add_a_part(), seed.add_a_part()
+    seed.prepare()  # As after a start that was cut short.
     return Arena.objects.filter(mechanism__slug="debate").order_by("pk")
 
 

@@ -354,12 +354,12 @@ def test_a_synthesis_keeps_no_copy_of_a_turn_that_has_gone(people, clock, signed
     access = debate.play_to("synthesizer").access(people.synthesizer)
     form = AnswerForm(access, access.floor.phase, {"argument": "PMID 5"})
     confirmed = {form.context.claims[0].id: "confirmed"}
-    debate.argue(
+    synthesis = debate.argue(
         "synthesizer", citations=form.answers()[None]["citations"], causal_claims=confirmed
     )
     debate.play_to(None)
     client = signed_in(people.outsider)
-    within = ["", "evidence/", "export.json", "export.bib"]
+    within = ["", "evidence/", "export.json", "export.bib", f"said/{synthesis.key}/report/"]
     paths = ["/evidence/", standing(people.chair, debate).address, *map(debate.url, within)]
     assert all(b"Rude" in client.get(path).content for path in paths)
 

@@ -1,6 +1,8 @@
 """One arena of each panel, challenge and market mechanism, played through the real actions."""
 
+from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 
 from arena.base import clock
 from arena.demo.accounts import SWITCHABLE
@@ -16,11 +18,17 @@ PLAYS = [
 ]
 
 
-def after() -> None:
-    """Long enough ago for the time to appeal to have passed."""
+def parts() -> list[Callable[[], None]]:
+    return [_fill_wallets, *(partial(_days_ago, play) for play in PLAYS)]
+
+
+def _fill_wallets() -> None:
     with clock.set_to(clock.now() - timedelta(days=200)):
         wallets = {books.wallet(account.user().pk): thousandths(500) for account in SWITCHABLE}
         books.move("demo", Transfer.Kind.ISSUE, ISSUED, wallets, "To try the demo with", None)
-    for play in PLAYS:
-        with clock.set_to(clock.now() - timedelta(days=4)):
-            play()
+
+
+def _days_ago(play: Callable[[], None]) -> None:
+    """Long enough ago for the time to appeal to have passed."""
+    with clock.set_to(clock.now() - timedelta(days=4)):
+        play()

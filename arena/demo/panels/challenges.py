@@ -3,7 +3,8 @@
 from random import Random
 
 from arena.base import tables
-from arena.demo.panels.playing import CROWD, Play, user
+from arena.demo.accounts import user
+from arena.demo.panels.playing import CROWD, Play
 from arena.knowledge.actions import artifacts
 from arena.process.access import Access
 from arena.process.procedure.terms import Link

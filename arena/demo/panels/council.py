@@ -1,6 +1,7 @@
 """A council that has chosen among three plans."""
 
-from arena.demo.panels.playing import Play, user
+from arena.demo.accounts import user
+from arena.demo.panels.playing import Play
 from arena.process.access import Access
 from arena.process.fields.linting import SENTINEL
 from arena.process.queries.answers import field_context

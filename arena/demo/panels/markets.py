@@ -6,7 +6,8 @@ from typing import Any
 from django.utils import timezone
 
 from arena.base import clock
-from arena.demo.panels.playing import Play, user
+from arena.demo.accounts import user
+from arena.demo.panels.playing import Play
 from arena.knowledge.models import Inquiry
 from arena.markets.actions import trading, valuing
 from arena.markets.models import Jury

@@ -6,8 +6,7 @@ from typing import Any
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
-from arena.demo.accounts import BY_KEY
-from arena.people.models import User
+from arena.demo.accounts import user
 from arena.process.actions import answering, chairing, seats
 from arena.process.actions.acting import lock
 from arena.process.actions.progress import settle
@@ -18,10 +17,6 @@ from arena.process.queries.catalogue import mechanism
 
 NOTICE = "Model-written illustration. No person made these proposals, ratings or judgements."
 CROWD = [f"panellist_{number}" for number in range(1, 15)]
-
-
-def user(key: str) -> User:
-    return BY_KEY[key].user()
 
 
 class Play:

@@ -1,6 +1,7 @@
 """A meta-analysis of the BCG trials. The counts are those of Colditz et al., JAMA 1994."""
 
-from arena.demo.panels.playing import Play, user
+from arena.demo.accounts import user
+from arena.demo.panels.playing import Play
 from arena.process.access import Access
 from arena.process.queries.answers import field_context
 

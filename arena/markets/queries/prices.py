@@ -5,6 +5,7 @@ from datetime import datetime
 from fractions import Fraction
 from typing import Any
 
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, Q, QuerySet, Sum
 
 from arena.base.refusals import NotFound
@@ -15,7 +16,7 @@ from arena.ledger.amounts import written
 from arena.markets.models import CERTAIN, Market, Trade
 from arena.markets.orders import Counter, Position, percent
 from arena.markets.rules import Settlement
-from arena.process.access import Access
+from arena.process.access import Access, blinded_in
 from arena.process.models import Arena
 from arena.process.procedure import Phase
 from arena.process.subjects import ids_of
@@ -106,7 +107,7 @@ def opening_price(arena: Arena) -> tuple[int, Inquiry | None]:
         hypothesis__in=ids_of("hypothesis", arena.terms.refs),
         arena__audience__in=as_wide_as(arena),
         outcome__isnull=False,
-    )
+    ).exclude(arena__in=blinded_in(AnonymousUser()))
     latest = syntheses.exclude(probability="").order_by("findings_before").last()
     price = round(100 * Fraction(latest.probability)) if latest else 100 * rule.opening
     return min(max(price, NEAREST), CERTAIN - NEAREST), latest

@@ -138,8 +138,9 @@ class Shown:
         frozen = (place.partition(".")[0] for place in (rule.task, rule.tests, rule.answers))
         for answer in filter(self._may_read, [self.dossier.entry, *floor.answers_in(list(frozen))]):
             fields = self.access.procedure.phase(answer.stage.phase).fields
-            for key in (f.key for f in fields if f.takes_file and answer.values.get(f.key)):
-                file = answer.values[key]
+            values = self.access.values_of(answer)
+            for key in (f.key for f in fields if f.takes_file and values.get(f.key)):
+                file = values[key]
                 parts[f"{key}/{_base(file['name'])}"] = content_of(file["digest"])
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:

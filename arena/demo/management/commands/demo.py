@@ -1,11 +1,22 @@
+import gc
+import logging
 from argparse import ArgumentParser
+from threading import Event
+from time import monotonic
 from typing import Any
 
 from django.conf import settings
 
-from arena.base import server
+from arena.base import pulse, server, sweeps
 from arena.base.commands import CruxCommand, port_number
 from arena.demo import seed
+
+# What is not played by then is added while the site is being served.
+PATIENCE_SECONDS = 8
+# Between parts, so that a visitor's write gets its turn at the database.
+REST_SECONDS = 0.2
+
+logger = logging.getLogger(__name__)
 
 
 class Command(CruxCommand):
@@ -15,12 +26,33 @@ class Command(CruxCommand):
         parser.add_argument("--port", type=port_number, default=8000, help="8000 by default")
 
     def handle(self, *args: Any, port: int, **options: Any) -> None:
+        started, self.serving = monotonic(), Event()
+        # Loading and playing make many objects that stay, so early collections find nothing.
+        gc.set_threshold(50_000, 20, 20)
         server.open_installation(demo=True)
-        seed.prepare()
-        with server.worker_in_background():
+        seed.begin()
+        while monotonic() - started < PATIENCE_SECONDS and seed.add_a_part():
+            pass
+        with server.worker_in_background(self.finish_and_sweep):
             server.run_web("127.0.0.1", port, self.announce)
 
     def announce(self, address: str) -> None:
         self.tell(f"The demo's data is in {settings.DATA_FOLDER.path}. Stop it with Ctrl+C.")
         self.stdout.write(f"{address}/")
         self.stdout.flush()
+        self.serving.set()
+
+    def finish_and_sweep(self, stop: Event) -> None:
+        """Sweeps wait, since an arena that they convened would renumber the examples."""
+        while not self.serving.wait(REST_SECONDS):
+            if stop.is_set():
+                return
+        try:
+            while seed.parts_left() and not stop.wait(REST_SECONDS):
+                pulse.beat()
+                seed.add_a_part()
+        except Exception:
+            logger.exception("Some examples could not be added.")
+        if not seed.parts_left():
+            self.tell("Every example is in.")
+        sweeps.run_until(stop)
