@@ -7,10 +7,9 @@ from django import forms
 from pydantic.fields import FieldInfo
 
 from arena.base.digests import random_key
-from arena.base.forms import Form
+from arena.base.forms import Form, WhyForm, sentences
 from arena.base.text import lines
 from arena.people.queries import members
-from arena.process.forms.acts import sentences
 from arena.process.queries import catalogue
 from governance.actions.appeals import Filing
 from governance.actions.moderation import DISMISS, LONGEST_SUSPENSION
@@ -45,10 +44,6 @@ def _field_for(declared: FieldInfo) -> forms.Field:
     kinds: dict[Any, Any] = {int: forms.IntegerField, Decimal: forms.DecimalField}
     field: forms.Field = kinds.get(declared.annotation, forms.CharField)(**options)
     return field
-
-
-class ReasonForm(Form):
-    reason = sentences("Reason")
 
 
 class WordingForm(Form):
@@ -146,7 +141,7 @@ class FilingForm(Form):
         return Filing(**self.cleaned_data, asks_leave=late)
 
 
-class LeaveForm(ReasonForm):
+class LeaveForm(WhyForm):
     grant = forms.TypedChoiceField(
         label="Leave to appeal",
         choices=[("yes", "Grant it"), ("no", "Refuse it")],

@@ -5,7 +5,7 @@ from arena.process import facts
 from arena.process.actions import convening
 from arena.process.models import Arena, Hold, Item
 from arena.process.reactions import CreditEarned, on
-from governance.actions import appeals, escalation, gates, sittings, treasury
+from governance.actions import appeal_panels, appeals, escalation, gates, sittings, treasury
 from governance.models import Appeal, Proposal
 
 
@@ -72,4 +72,4 @@ def amendment_adopted(arena: Arena, fact: facts.ItemRuled, by: User | None) -> N
 @on(facts.Recused)
 def recused(arena: Arena, fact: facts.Recused, by: User | None) -> None:
     if appeal := Appeal.objects.filter(arena=arena).first():
-        appeals.replace_panellist(appeal, arena, fact.person)
+        appeal_panels.replace_panellist(appeal, arena, fact.person)

@@ -1,16 +1,12 @@
 """Stands in for PubMed, Crossref and DataCite, on loopback."""
 
 import json
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Event, Thread
 from urllib.parse import parse_qsl, unquote, urlsplit
 from xml.sax.saxutils import escape
 
 from arena.evidence import lookups
 from arena.knowledge.actions.watch import sweep_retractions
-
-HANG = "hang"
+from tests.stand_ins import HANG, StandIn
 
 
 def article(pmid, title="A trial of plaque removal", doi=None, retracted=False, pmc=None):
@@ -32,38 +28,21 @@ def crossref_work(doi, title="A trial of plaque removal", **more):
     return json.dumps({"message": {"DOI": doi, "title": [title], **more}})
 
 
-class Services:
+class Services(StandIn):
     """`articles` is by PMID. `replies` is by path: a body, or (status, body, headers), or HANG."""
 
     def __init__(self):
-        self.articles, self.replies, self.asked, self.closing = {}, {}, [], Event()
-        services = self
-
-        class Handler(BaseHTTPRequestHandler):
-            def do_GET(self):
-                address = urlsplit(self.path)
-                query = dict(parse_qsl(address.query))
-                services.asked.append((unquote(address.path), query))
-                reply = services.reply(unquote(address.path), query)
-                if reply == HANG:
-                    services.closing.wait(30)
-                    return
-                status, body, headers = reply if isinstance(reply, tuple) else (200, reply, {})
-                with suppress(OSError):
-                    self.send_response(status)
-                    for header in headers.items():
-                        self.send_header(*header)
-                    self.end_headers()
-                    self.wfile.write(body if isinstance(body, bytes) else body.encode())
-
-            def log_message(self, *arguments):
-                pass
-
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.urls = {
-            name: f"http://127.0.0.1:{self.server.server_port}/{name}" for name in lookups.LABELS
-        }
+        super().__init__()
+        self.articles, self.replies = {}, {}
+        self.urls = {name: f"{self.address}/{name}" for name in lookups.LABELS}
         self.variables = {f"CRUX_{name.upper()}_URL": url for name, url in self.urls.items()}
+
+    def respond(self, request):
+        address = urlsplit(request.path)
+        path, query = unquote(address.path), dict(parse_qsl(address.query))
+        self.asked.append((path, query))
+        reply = self.reply(path, query)
+        return reply if reply == HANG or isinstance(reply, tuple) else (200, reply, {})
 
     def reply(self, path, query):
         if path in self.replies:
@@ -72,15 +51,6 @@ class Services:
             known = (self.articles.get(pmid, "") for pmid in query["id"].split(","))
             return f"<PubmedArticleSet>{''.join(known)}</PubmedArticleSet>"
         return 404, "Resource not found.", {}
-
-    def __enter__(self):
-        Thread(target=self.server.serve_forever, args=[0.02], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.closing.set()
-        self.server.shutdown()
-        self.server.server_close()
 
 
 def settle(clock, rounds=8):

@@ -26,7 +26,7 @@ USUAL = (
     "turns.finish",
     "turns.sign",
     "turns.decline",
-    "turns.consent",
+    "turns.answer_skip",
     "evidence.list",
     "evidence.get",
     "comments.create",

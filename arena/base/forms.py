@@ -28,3 +28,12 @@ class Form(forms.Form):
 def whole_number(request: HttpRequest, name: str) -> int | None:
     written = request.POST.get(name, "")
     return int(written) if written.isascii() and written.isdigit() and len(written) < 10 else None
+
+
+def sentences(label: str, help_text: str = "", *, required: bool = True) -> forms.CharField:
+    widget = forms.Textarea({"rows": 3, "class": "brief"})
+    return forms.CharField(label=label, help_text=help_text, required=required, widget=widget)
+
+
+class WhyForm(Form):
+    reason = sentences("Reason")

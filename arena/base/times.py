@@ -1,6 +1,6 @@
 """Times and lengths of time, as people read them."""
 
-from datetime import UTC, datetime, time
+from datetime import UTC, date, datetime, time
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -46,3 +46,8 @@ def length(minutes: int) -> str:
         if minutes % size == 0:
             return count(minutes // size, unit)
     return count(minutes, "minute")
+
+
+def end_of(day: date) -> datetime:
+    """When something that is due on a day falls due."""
+    return datetime.combine(day, time(23, 59), UTC)

@@ -1,12 +1,12 @@
 """The list of challenges, and what they add to an arena's page."""
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from arena.base import tables
 from arena.base.downloads import as_download
+from arena.base.paging import page_of
 from arena.challenges import queries
 from arena.process.access import Access
 from arena.process.queries import listing
@@ -17,7 +17,7 @@ from arena.process.views.blocks import Block
 @require_safe
 def front(request: HttpRequest) -> HttpResponse:
     found = listing.arenas(request.user).filter(challenge__isnull=False)
-    page = Paginator(found, 30).get_page(request.GET.get("page"))
+    page = page_of(request, found, 30)
     return render(request, "challenges/list.html", {"page": page, "arenas": listing.lines(page)})
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from arena.base.digests import random_key
-from arena.base.forms import Form
+from arena.base.forms import Form, sentences
 from arena.base.text import lines, shorten
 from arena.evidence.citations import REPLICATING, VERDICTS
 from arena.knowledge.access import visible_artifacts
@@ -16,7 +16,6 @@ from arena.knowledge.models import Artifact, Link
 from arena.knowledge.queries import hypotheses
 from arena.people.access import Viewer
 from arena.people.models import User
-from arena.process.forms.acts import sentences
 from arena.process.procedure import Procedure
 from arena.process.subjects import Kind
 
@@ -140,7 +139,3 @@ class ReplicationForm(Form):
     )
     report = sentences("What you ran, and what you found")
     version = forms.IntegerField(widget=forms.HiddenInput)
-
-
-class ReasonForm(Form):
-    reason = sentences("Reason")

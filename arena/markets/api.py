@@ -11,7 +11,7 @@ from arena.base.refusals import NotFound, Refusal
 from arena.markets import orders
 from arena.markets.actions import trading
 from arena.markets.queries import prices, value
-from arena.people.api.operations import In, Scope, actor, operation, viewer
+from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, viewer
 from arena.process.api import arenas
 from arena.process.api.proposals import ProposalIn
 from arena.process.api.shapes import ArenaOut, entering
@@ -150,10 +150,10 @@ def resolve(request: HttpRequest, arena: int, body: ResolveIn) -> Submitted:
     return submitted_to(request, access, phase, AnswerIn(answer=answer))
 
 
-@operation(router, "GET /markets/value", "markets.value_gap", Scope.READ, list[CohortOut])
-def value_gap(request: HttpRequest) -> Any:
+@operation(router, "GET /markets/value", "markets.value_gap", Scope.READ, Page[CohortOut])
+def value_gap(request: HttpRequest, paging: Query[Paging]) -> Any:
     """Each month's proposals, of the markets that you may see."""
-    return value.cohorts(viewer(request))
+    return paging.of(value.cohorts(viewer(request)))
 
 
 @operation(router, "GET /markets/calibration", "markets.calibration", Scope.READ, CalibrationOut)

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db.models import F, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
@@ -13,6 +12,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_http_methods, require_safe
 
+from arena.base.paging import page_of
 from arena.base.refusals import Refusal
 from arena.knowledge.access import open_to
 from arena.knowledge.queries.hypotheses import Standing
@@ -39,7 +39,7 @@ def front(request: HttpRequest) -> HttpResponse:
     priced = found.annotate(
         price=Coalesce(Subquery(last), "market__opening"), opened_at=F("market__opened_at")
     )
-    page: Any = Paginator(priced, 30).get_page(request.GET.get("page"))
+    page: Any = page_of(request, priced, 30)
     figures = {one.pk: f"{orders.percent(one.price)}%" for one in page if one.opened_at}
     context = {"page": page, "arenas": listing.lines(page), "figures": figures}
     return render(request, "markets/list.html", context)

@@ -5,7 +5,6 @@ from functools import partial
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -14,6 +13,7 @@ from django.views.decorators.http import require_safe
 
 from arena.base.addresses import absolute
 from arena.base.forms import whole_number
+from arena.base.paging import page_of
 from arena.notices import actions, calendar, queries
 from arena.notices.models import Notice, Preferences
 from arena.people.access import member
@@ -31,7 +31,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
         actions.mark_read(actor=person)
         return redirect("inbox")
     notices = queries.inbox(person).select_related("arena").defer("arena__rules")
-    page = Paginator(notices, 50).get_page(request.GET.get("page"))
+    page = page_of(request, notices, 50)
     return render(request, "notices/inbox.html", {"page": page})
 
 

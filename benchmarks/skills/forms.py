@@ -7,11 +7,10 @@ from django import forms
 
 from arena.base import archives, text
 from arena.base.digests import random_key
-from arena.base.forms import Form
+from arena.base.forms import Form, sentences
 from arena.base.refusals import Invalid, Refusal
 from arena.people.models import User
 from arena.people.queries import members
-from arena.process.forms.acts import sentences
 from benchmarks.skills import access as policy
 from benchmarks.skills.actions import dispatch, gold, skills
 from benchmarks.skills.queries import families

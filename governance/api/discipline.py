@@ -141,7 +141,7 @@ def report(request: HttpRequest, arena: int, key: str, body: ReasonIn) -> None:
     perform(request, arena, moderation.report, said=key.removeprefix("q-"), reason=body.reason)
 
 
-@operation(router, "GET /senate/reports", "moderation.list", Scope.READ, Page[ReportedOut])
+@operation(router, "GET /senate/reports", "moderation.reports", Scope.READ, Page[ReportedOut])
 def reports(request: HttpRequest, paging: Query[Paging]) -> Any:
     """The reports that are waiting for you as a moderator."""
     waiting = reports_for(actor(request)).filter(closed_by=None)

@@ -1,11 +1,15 @@
 """Downloading one's data, and closing one's account."""
 
+import json
+
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.core.serializers.json import DjangoJSONEncoder
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from arena.base.downloads import as_download
 from arena.base.refusals import Invalid
 from arena.people.access import member
 from governance.actions.accounts import close_account
@@ -17,10 +21,8 @@ from governance.views.steps import sent, step
 @login_required
 @require_safe
 def download(request: HttpRequest) -> HttpResponse:
-    headers = {"Content-Disposition": 'attachment; filename="crux-data.json"'}
-    return JsonResponse(
-        personal_data(member(request.user)), json_dumps_params={"indent": 1}, headers=headers
-    )
+    written = json.dumps(personal_data(member(request.user)), indent=1, cls=DjangoJSONEncoder)
+    return as_download(written.encode(), "application/json", "crux-data.json")
 
 
 @login_required

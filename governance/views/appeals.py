@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from arena.base.forms import Form
+from arena.base.forms import Form, WhyForm
 from arena.base.refusals import Refusal
 from arena.people.access import member
 from arena.process.queries import catalogue
@@ -16,7 +16,7 @@ from arena.process.queries.proceedings import open_arena
 from governance import access as policy
 from governance.actions import appeals, escalation
 from governance.actions.appeals import Filing
-from governance.forms import FilingForm, LeaveForm, ReasonForm
+from governance.forms import FilingForm, LeaveForm
 from governance.models import Appeal
 from governance.views.panels import about_appeal
 from governance.views.steps import sent, step
@@ -104,7 +104,7 @@ def act(request: HttpRequest, appeal: int, verb: str) -> HttpResponse:
             closed=policy.why_not_grant_leave(actor, found),
         )
     if verb == "withdraw":
-        form, says = ReasonForm(sent(request)), "The decision stands, and you cannot appeal again."
+        form, says = WhyForm(sent(request)), "The decision stands, and you cannot appeal again."
         return step(
             request,
             "Withdraw the appeal",

@@ -1,10 +1,10 @@
 """The gates, and each arena's runs through them."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from arena.base.paging import page_of
 from arena.base.refusals import Refusal
 from arena.people.access import member
 from arena.process.queries.proceedings import open_arena
@@ -40,7 +40,7 @@ def listing(request: HttpRequest) -> HttpResponse:
         )
         for gate in gates.gates()
     ]
-    page = Paginator(gates.runs(request.user), 30).get_page(request.GET.get("page"))
+    page = page_of(request, gates.runs(request.user), 30)
     context = {"gates": described, "form": form, "page": page}
     return render(request, "senate/gates.html", context, status=422 if form.is_bound else 200)
 
@@ -53,8 +53,6 @@ def of_an_arena(request: HttpRequest, arena: int) -> HttpResponse:
             missing = enforce(actor=member(request.user), arena=access.arena, transition=transition)
             messages.info(request, " ".join(missing) or "Every gate is passed.")
         return redirect(request.path)
-    page = Paginator(gates.runs(request.user).filter(arena=arena), 30).get_page(
-        request.GET.get("page")
-    )
+    page = page_of(request, gates.runs(request.user).filter(arena=arena), 30)
     context = {"arena": access.arena, "page": page, "may_run": access.manages or access.is_officer}
     return render(request, "senate/arena_gates.html", context)

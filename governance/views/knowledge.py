@@ -3,12 +3,12 @@
 from urllib.parse import urlencode
 
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from arena.base.paging import page_of
 from arena.knowledge.queries.hypotheses import Standing
 from arena.people.access import member
 from arena.process.views.requests import refusal_as_message
@@ -20,7 +20,7 @@ from governance.queries.backlog import backlog
 
 @require_safe
 def listing(request: HttpRequest) -> HttpResponse:
-    page = Paginator(backlog(request.user), 30).get_page(request.GET.get("page"))
+    page = page_of(request, backlog(request.user), 30)
     context = {"page": page, "is_senator": policy.is_senator(request.user)}
     return render(request, "senate/backlog.html", context)
 

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from arena.base.forms import Form
+from arena.base.forms import Form, WhyForm
 from arena.people.access import member
 from arena.process.access import Access
 from arena.process.actions.remedies import erasable
@@ -14,7 +14,7 @@ from arena.process.queries import catalogue
 from arena.process.queries.proceedings import open_arena
 from governance import access as policy
 from governance.actions import escalation, moderation
-from governance.forms import ErasureForm, FindingForm, ReasonForm, ReferralForm
+from governance.forms import ErasureForm, FindingForm, ReferralForm
 from governance.models import Sanction
 from governance.queries import moderation as queries
 from governance.views.steps import sent, step
@@ -25,7 +25,7 @@ def report(request: HttpRequest, arena: int, contribution: str) -> HttpResponse:
     access, actor, form = (
         open_arena(request.user, arena),
         member(request.user),
-        ReasonForm(sent(request)),
+        WhyForm(sent(request)),
     )
     said = queries.said_in(access, contribution)
     return step(
@@ -125,7 +125,7 @@ def answer_erasure(request: HttpRequest, erasure: int) -> HttpResponse:
 
 @login_required
 def lift(request: HttpRequest, sanction: int) -> HttpResponse:
-    actor, form = member(request.user), ReasonForm(sent(request))
+    actor, form = member(request.user), WhyForm(sent(request))
     found = get_object_or_404(Sanction, pk=sanction, report__in=queries.reports_for(actor))
     return step(
         request,
@@ -148,7 +148,7 @@ def refer_dispute(request: HttpRequest, arena: int, verb: str) -> HttpResponse:
     form: Form
     if verb == "senate":
         form, says = (
-            ReasonForm(sent(request)),
+            WhyForm(sent(request)),
             "The Senate votes on whether the disputed scores stand.",
         )
         return step(

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from arena.base.downloads import as_download
-from arena.base.forms import Form
+from arena.base.forms import Form, WhyForm
 from arena.people.access import member
 from arena.people.models import User
 from arena.process.queries.proceedings import open_arena
@@ -15,7 +15,7 @@ from governance import access as policy
 from governance.actions import proposals
 from governance.actions.sittings import Hearing
 from governance.effects import EFFECTS, effect_of
-from governance.forms import AmendForm, HearingForm, MotionForm, ReasonForm
+from governance.forms import AmendForm, HearingForm, MotionForm
 from governance.models import Proposal
 from governance.queries import papers
 from governance.views.panels import about_proposal
@@ -31,7 +31,7 @@ def new(request: HttpRequest) -> HttpResponse:
     actor, kind = member(request.user), EFFECTS.get(request.GET.get("kind", ""))
     if kind is None or kind.drawn_up_at is not None:
         offered = [known for known in EFFECTS.values() if known.drawn_up_at != ""]
-        kinds = [(k.label, k.drawn_up_at or f"?kind={k.key}") for k in offered]
+        kinds = sorted((k.label, k.drawn_up_at or f"?kind={k.key}") for k in offered)
         return render(
             request, "senate/kinds.html", {"kinds": kinds, "closed": policy.why_not_propose(actor)}
         )
@@ -127,7 +127,7 @@ def act(request: HttpRequest, proposal: int, verb: str) -> HttpResponse:
                 closed=steering,
             )
         case "withdraw":
-            form, says = ReasonForm(data), "This ends it for good. Any votes stay sealed."
+            form, says = WhyForm(data), "This ends it for good. Any votes stay sealed."
             return step(
                 request,
                 "Withdraw it",
@@ -138,7 +138,7 @@ def act(request: HttpRequest, proposal: int, verb: str) -> HttpResponse:
                 closed=steering,
             )
         case "strike":
-            form, says = ReasonForm(data), "This ends it, and your reason stands in its place."
+            form, says = WhyForm(data), "This ends it, and your reason stands in its place."
             return step(
                 request,
                 "Withhold its words",

@@ -1,13 +1,13 @@
 """The Senate's front page, its founding, and its journal."""
 
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from arena.base.forms import Form
+from arena.base.paging import page_of
 from arena.people.access import administrator, member
 from arena.people.models import User
 from arena.process.models import Arena
@@ -35,9 +35,7 @@ def front(request: HttpRequest) -> HttpResponse:
         "pending": proposals.filter(state__in=Proposal.PENDING).order_by(
             "state", "arena__due_at", "-pk"
         )[:100],
-        "page": Paginator(proposals.exclude(state__in=Proposal.PENDING), 20).get_page(
-            request.GET.get("page")
-        ),
+        "page": page_of(request, proposals.exclude(state__in=Proposal.PENDING), 20),
         "appeals": policy.visible_appeals(viewer)[:10],
         "terms": list(policy.sitting_terms().select_related("person")),
         "priorities": Priority.objects.filter(proposal__in=policy.visible_proposals(viewer))[:10],
@@ -96,5 +94,5 @@ def journal(request: HttpRequest) -> HttpResponse:
     return render(
         request,
         "senate/journal.html",
-        {"page": Paginator(lines, 100).get_page(request.GET.get("page"))},
+        {"page": page_of(request, lines, 100)},
     )

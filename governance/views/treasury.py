@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from arena.base.forms import Form
+from arena.base.forms import Form, WhyForm
+from arena.base.paging import page_of
 from arena.base.text import listing
 from arena.ledger import books
 from arena.ledger.amounts import written
@@ -21,14 +21,14 @@ from arena.process.access import Access
 from arena.process.models import Office
 from governance import access as policy
 from governance.actions import treasury
-from governance.forms import FundingForm, OutsidePaymentForm, ReasonForm
+from governance.forms import FundingForm, OutsidePaymentForm
 from governance.models import Payout
 from governance.queries.duties import payouts_for
 from governance.views.steps import sent, step
 
 
 def _account(request: HttpRequest, name: str) -> dict[str, Any]:
-    page = Paginator(statement(name), 50).get_page(request.GET.get("page"))
+    page = page_of(request, statement(name), 50)
     lines = [(e.transfer, written(e.amount), written(e.balance)) for e in page]
     return {"balance": written(books.balance(name)), "page": page, "lines": lines}
 
@@ -128,7 +128,7 @@ def act(request: HttpRequest, payout: int, verb: str) -> HttpResponse:
     if verb != "decline":
         raise Http404
     form, says = (
-        ReasonForm(sent(request)),
+        WhyForm(sent(request)),
         "What was reserved goes back. The Senate can still approve a payout.",
     )
     return step(

@@ -51,7 +51,7 @@ def test_a_change_to_any_byte_is_refused_and_so_is_any_lost_end(folder, tmp_path
 @pytest.mark.parametrize(
     ("stated", "code", "saying"),
     [
-        ({"format": 2, "tables": "Laid out anew."}, "newer-backup", "its format is 2"),
+        ({"format_version": 2, "tables": "Laid out anew."}, "newer-backup", "its format is 2"),
         ({"migrations": [["process", "9999_later"]]}, "newer-backup", "process.9999_later"),
         ({"tables": None}, "damaged", "its manifest cannot be read"),
         ({"members": []}, "damaged", "it lacks secret.key"),

@@ -1,9 +1,7 @@
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.browser.chromium import launched
 from tests.servers import Server
 
 expect.set_options(timeout=20_000)
@@ -12,13 +10,8 @@ expect.set_options(timeout=20_000)
 # Playwright runs an event loop, under which Django refuses to work, so it lasts one module.
 @pytest.fixture(scope="module")
 def browser():
-    names = [os.environ.get("CRUX_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("Chromium is not on the PATH. Install it, or set CRUX_CHROMIUM.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+    with launched() as chromium:
+        yield chromium
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
-"""Each kind of page is accessible in light and dark, and fits a phone."""
+"""The demo's pages are accessible in light and dark, and fit a phone."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from arena.evidence.identifiers import Identifier
+from tests.browser.chromium import LOOKS, barriers
 from tests.browser.steps import become
 
 pytestmark = pytest.mark.slow
@@ -127,7 +127,7 @@ PAGES = {
 }
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+@pytest.mark.parametrize(("scheme", "width"), LOOKS)
 def test_no_serious_barrier_and_no_sideways_scrolling(demo, visit, scheme, width):
     page = visit(demo.url, color_scheme=scheme, viewport={"width": width, "height": 800})
     faults = []
@@ -137,12 +137,5 @@ def test_no_serious_barrier_and_no_sideways_scrolling(demo, visit, scheme, width
         for path in paths:
             if not page.goto(demo.url + path).ok and path != "/absent/":
                 faults.append((role, path, "does not open"))
-            page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
-            if page.evaluate("document.documentElement.scrollWidth") > width:
-                faults.append((role, path, "scrolls sideways"))
-            faults += [
-                (role, path, found["id"], found["nodes"][0]["html"])
-                for found in Axe().run(page).response["violations"]
-                if found["impact"] in ("serious", "critical")
-            ]
+            faults += [(role, path, found) for found in barriers(page)]
     assert faults == []

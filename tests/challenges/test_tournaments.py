@@ -203,3 +203,18 @@ def test_once_the_answers_are_out_nobody_uploads_again(tournament, people):
 def test_probabilities_are_not_taken_for_labels(tournament):
     with refused("invalid", "Row 2: the prediction “0.93” is a fraction"):
         tournament.send(tournament.entrants[0], table("prediction", [0.93] * 20))
+
+
+def test_an_old_tournament_shows_the_ratings_of_its_time(people, clock, signed_in, monkeypatch):
+    old = Pairwise(people, entrants=4)
+    old.judge_a_round(), old.judge_a_round()
+    ratings, client = old.figures("ratings"), signed_in(people.outsider)
+    page = words(client.get(old.url("report/")))
+    assert "Winner: Entry A" in page
+
+    monkeypatch.setattr("tests.challenges.cast.crowd", lambda *_: old.entrants[::-1])
+    rematch = Pairwise(people)
+    rematch.judge_a_round(), rematch.judge_a_round()
+
+    assert rematch.outcome.decision == "Winner: Entry A"
+    assert (old.figures("ratings"), words(client.get(old.url("report/")))) == (ratings, page)

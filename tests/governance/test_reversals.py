@@ -169,3 +169,13 @@ def test_retiring_a_gate_releases_what_it_held(people, clock):
 def test_an_amount_too_small_to_write_is_refused():
     with refused("invalid", "thousandths"):
         amounts.thousandths(Decimal("1e-999999999"))
+
+
+def test_whoever_may_vote_may_open_what_they_vote_on(senate, people, signed_in):
+    trial = Trial(people, stakes=HIGH, audience="invited", question="A private charge")
+    senator = signed_in(senate.members[0])
+    assert senator.get(trial.url()).status_code == 404
+
+    trial.decide()
+
+    assert b"A private charge" in senator.get(trial.url()).content

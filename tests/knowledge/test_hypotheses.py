@@ -264,7 +264,7 @@ def test_nothing_of_a_private_arena_changes_what_an_outsider_sees(
             "/evidence/",
         ),
         *(
-            f"/search/?q={CLAIM.split()[0]}",
+            "/search/?q=Plaque",
             "/senate/backlog/",
             "/senate/gates/",
             f"/api/v1/hypotheses/{found.id}",

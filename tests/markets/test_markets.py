@@ -277,7 +277,7 @@ def test_ninety_days_later_a_jury_rates_it_and_credit_is_proposed(people, clock,
     assert "Not yet" in words(signed_in(bear).get("/markets/value/"))
     wait(clock, days=31)
     assert "Mar 2031 1 70 45 25" in words(signed_in(bear).get("/markets/value/"))
-    assert Api(bear).get("markets/value") == [
+    assert Api(bear).get("markets/value")["items"] == [
         {"month": "2031-03-01", "n": 1, "unrated": 0, "gap": 25}
     ]
     assert "Mar 2031" not in words(signed_in(None).get("/markets/value/"))

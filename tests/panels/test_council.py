@@ -158,3 +158,11 @@ def test_a_second_tier_and_the_citation_check_come_before_hand_off(
         council.outcome.decision == f"No. {list(council.plans)[1]} wins · {decision} for hand-off"
     )
     assert findings(council.arena) == []
+
+
+def test_a_judge_who_gives_no_ballot_is_reported(people, signed_in):
+    council = Council(people, members=4)
+    council.judge([1, 2, 3, 4], [1, 2, 3, 4], [1, 2, 3, 4])
+    council.advance()
+
+    assert "3 of 4 members gave a ballot." in words(signed_in(people.chair).get(council.url()))

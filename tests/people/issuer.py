@@ -6,51 +6,33 @@ import time
 from base64 import urlsafe_b64encode
 from hashlib import sha256
 from html import escape
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import jwt
 
+from tests import stand_ins
+
 CLIENT, SECRET = "crux-client", "the-client-secret"
 
 
-class StandIn:
+class StandIn(stand_ins.StandIn):
     """`person` is who signs in. `config`, `token` and `userinfo` override what it answers."""
 
     def __init__(self):
         self.person = {"sub": "subject-1", "name": "Test Newcomer", "email": "new@example.org"}
         self.config, self.token, self.userinfo, self.granted = {}, {}, {}, {}
-        stand_in = self
-
-        class Handler(BaseHTTPRequestHandler):
-            def do_GET(self):
-                address = urlsplit(self.path)
-                sent = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
-                asked = dict(parse_qsl(sent or address.query))
-                status, body = stand_in.answer(address.path, asked, self.headers)
-                is_page = isinstance(body, str)
-                self.send_response(status)
-                self.send_header("Content-Type", "text/html" if is_page else "application/json")
-                self.end_headers()
-                self.wfile.write((body if is_page else json.dumps(body)).encode())
-
-            do_POST = do_GET
-
-            def log_message(self, *_):
-                pass
-
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        super().__init__()
         # Under another name than the site's, so that a browser takes it for another site.
         self.url = f"http://localhost:{self.server.server_port}"
 
-    def __enter__(self):
-        Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self.server.shutdown()
-        self.server.server_close()
+    def respond(self, request):
+        address = urlsplit(request.path)
+        sent = request.rfile.read(int(request.headers.get("Content-Length", 0))).decode()
+        asked = dict(parse_qsl(sent or address.query))
+        status, body = self.answer(address.path, asked, request.headers)
+        if isinstance(body, str):
+            return status, body, {"Content-Type": "text/html"}
+        return status, json.dumps(body), {"Content-Type": "application/json"}
 
     def variables(self, name):
         given = {"ISSUER": self.url, "CLIENT_ID": CLIENT, "SECRET": SECRET}

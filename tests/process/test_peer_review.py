@@ -6,6 +6,7 @@ from arena.process.actions import comments, seats
 from arena.process.actions.seating import Occupant
 from arena.process.audit.database import findings
 from tests.cast import Review, refused, words
+from tests.process.test_api import Api
 
 
 @pytest.fixture
@@ -145,3 +146,35 @@ def test_a_proposing_author_cannot_probe_for_the_reviewers_or_take_the_editors_s
             seats.add_seat(**author, role="author", occupant=Occupant(guess))
         with refused("blind", "only the editor changes seats now"):
             seats.swap_seat(**author, seat=review.seat("editor").key, occupant=Occupant(guess))
+
+
+def test_a_blind_reviewer_who_has_written_nothing_is_in_no_row_count_or_filter(
+    review, people, signed_in
+):
+    review.play_to("reviews")
+    reviewer = people.skeptic
+    asked = [f"{by}={who}" for by in ("participant", "judge") for who in ("Skeptic", reviewer.ref)]
+    lists = [*(f"/arenas/?{one}" for one in asked), f"/people/{reviewer.pk}/"]
+
+    def finds(person):
+        client = signed_in(person)
+        found = [path for path in lists if review.arena.question in words(client.get(path))]
+        counts = [Api(person).get(f"arenas?{one}")["count"] for one in asked]
+        return found, counts, "Test Skeptic" in words(client.get(review.url("seats/")))
+
+    assert finds(people.theorist) == finds(people.spectator) == ([], [0] * 4, False)
+    found, counts, named = finds(people.chair)
+    assert found and any(counts) and named
+
+
+def test_a_blind_review_that_names_its_author_is_warned_of_before_it_is_in(
+    review, people, signed_in
+):
+    review.play_to("reviews")
+    client = signed_in(people.skeptic)
+
+    def preview(text):
+        return words(client.post(review.url("answer/reviews/"), {"review": text, "_do": "preview"}))
+
+    assert "its text names you" in preview("As Test Skeptic showed, this fails.")
+    assert "its text names you" not in preview("As others showed, this fails.")

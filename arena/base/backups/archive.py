@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import IO
+from typing import IO, Literal
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import pydantic
@@ -16,7 +16,7 @@ import pydantic
 from arena.base import whole_files
 from arena.base.refusals import Refusal
 
-FORMAT = 1
+FORMAT_VERSION = 1
 MANIFEST, KEY, UPLOADS = "manifest.json", "secret.key", "uploads/"
 # The ZIP's comment is this and then the digest.
 MARK = b"Crux backup, SHA-256 "
@@ -32,7 +32,8 @@ class Table(pydantic.BaseModel):
 
 
 class Manifest(pydantic.BaseModel):
-    format: int = FORMAT
+    format: Literal["crux-backup"] = "crux-backup"
+    format_version: int = FORMAT_VERSION
     release: str
     taken_at: datetime
     demo: bool
@@ -89,11 +90,11 @@ def reading(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
 def _manifest(archive: ZipFile, path: Path) -> Manifest:
     try:
         stated = json.loads(archive.read(MANIFEST))
-        if stated["format"] > FORMAT:
+        if (version := stated["format_version"]) > FORMAT_VERSION:
             raise Refusal(
                 "newer-backup",
-                f"{path} is from a newer release of Crux: its format is {stated['format']}, "
-                f"and this release reads up to {FORMAT}. Upgrade Crux, and then restore it.",
+                f"{path} is from a newer release of Crux: its format is {version}, and this "
+                f"release reads up to {FORMAT_VERSION}. Upgrade Crux, and then restore it.",
             )
         manifest = Manifest.model_validate(stated)
     except (KeyError, TypeError, ValueError) as error:

@@ -11,7 +11,7 @@ from arena.base.text import count, listing
 from arena.methods import bradley_terry, swiss
 from arena.methods.averages import trimmed
 from arena.methods.prizes import ranks, shared
-from arena.process.procedure.schema import MOST_ROUNDS
+from arena.process.procedure.phases import MOST_ROUNDS
 from arena.process.rules.base import Figures, Place, Rule, Tally, register
 
 FEWEST_ENTRIES = 4

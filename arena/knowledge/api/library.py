@@ -127,7 +127,7 @@ def get(request: HttpRequest, source: str) -> SourceOut:
     return _one(request, source)
 
 
-@operation(router, "POST /evidence/{source}/check", "evidence.check", Scope.PARTICIPATE)
+@operation(router, "POST /evidence/{source}/check", "evidence.vouch", Scope.PARTICIPATE)
 def vouch(request: HttpRequest, source: str) -> None:
     """As a citation reviewer, mark it as checked by a person."""
     sources.vouch(actor=actor(request), key=source)

@@ -1,12 +1,13 @@
 """Artifacts: their list, one of them, and each change to it."""
 
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from arena.base.forms import WhyForm
+from arena.base.paging import page_of
 from arena.base.steps import sent, step
 from arena.evidence.citations import VERDICTS, Mark, render_cited
 from arena.evidence.shelf import Shelf
@@ -23,7 +24,7 @@ from arena.process.views.requests import refusal_as_message
 @require_safe
 def listing(request: HttpRequest) -> HttpResponse:
     asked = {name: request.GET.get(name, "") for name in ("q", "kind")}
-    page = Paginator(artifacts.search(request.user, **asked), 30).get_page(request.GET.get("page"))
+    page = page_of(request, artifacts.search(request.user, **asked), 30)
     context = {"page": page, "asked": asked, "kinds": Artifact.Kind.choices}
     return render(request, "knowledge/artifacts.html", context)
 
@@ -121,7 +122,7 @@ def replicate(request: HttpRequest, artifact: int) -> HttpResponse:
 
 @login_required
 def withhold(request: HttpRequest, artifact: int) -> HttpResponse:
-    actor, form = member(request.user), forms.ReasonForm(sent(request))
+    actor, form = member(request.user), WhyForm(sent(request))
     artifacts.artifact(actor, artifact)
     return step(
         request,

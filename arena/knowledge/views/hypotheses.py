@@ -5,7 +5,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.safestring import SafeString
@@ -13,6 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.addresses import absolute
 from arena.base.downloads import as_download
+from arena.base.paging import page_of
 from arena.knowledge import diagrams
 from arena.knowledge.actions import hypotheses as actions
 from arena.knowledge.models import Tier
@@ -35,9 +35,7 @@ PANELS: list[Callable[[HttpRequest, Standing], list[SafeString]]] = []
 def listing(request: HttpRequest) -> HttpResponse:
     asked = {name: request.GET.get(name, "")[:200] for name in ("q", "tier", "status", "order")}
     context = {
-        "page": Paginator(hypotheses.search(request.user, **asked), 30).get_page(
-            request.GET.get("page")
-        ),
+        "page": page_of(request, hypotheses.search(request.user, **asked), 30),
         **{"asked": asked, "tiers": Tier.labels},
         **{"statuses": hypotheses.STATUSES, "orders": hypotheses.ORDERS},
     }
@@ -106,7 +104,7 @@ def promote(request: HttpRequest, hypothesis: int) -> HttpResponse:
 def whole_graph(request: HttpRequest) -> HttpResponse:
     words = request.GET.get("q", "")
     claims = graph.edges(request.user, words=words)
-    page = Paginator(claims, diagrams.MOST_EDGES).get_page(request.GET.get("page"))
+    page = page_of(request, claims, diagrams.MOST_EDGES)
     context = {
         "page": page,
         "claims": page,

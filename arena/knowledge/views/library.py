@@ -2,12 +2,12 @@
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from arena.base.paging import page_of
 from arena.base.refusals import NotFound
 from arena.base.steps import Address, sent, step
 from arena.evidence import imports
@@ -31,9 +31,7 @@ MOST_TRIES = 30
 @require_safe
 def listing(request: HttpRequest) -> HttpResponse:
     words, only = request.GET.get("q", ""), request.GET.get("only", "")
-    page = Paginator(library.search(request.user, words, only), PAGE).get_page(
-        request.GET.get("page")
-    )
+    page = page_of(request, library.search(request.user, words, only), PAGE)
     own = Import.objects.filter(by=request.user.pk or 0).defer("faults")
     context = {
         "page": page,

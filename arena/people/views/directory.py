@@ -2,11 +2,11 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from arena.base.paging import page_of
 from arena.people import access, actions, queries
 from arena.people.models import Link
 from arena.people.views import fresh_links
@@ -17,9 +17,7 @@ MANAGED_HERE = [Link.Purpose.INVITATION, Link.Purpose.RESET]
 @login_required
 @require_safe
 def directory(request: HttpRequest) -> HttpResponse:
-    context: dict[str, object] = {
-        "page": Paginator(queries.members(), 100).get_page(request.GET.get("page"))
-    }
+    context: dict[str, object] = {"page": page_of(request, queries.members(), 100)}
     if access.member(request.user).is_superuser:
         addresses = fresh_links.addresses(request)
         links = queries.unused_links().filter(purpose__in=MANAGED_HERE).select_related("account")

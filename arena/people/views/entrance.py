@@ -9,14 +9,11 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from arena.base.refusals import NotFound, Refusal
+from arena.base.steps import sent
 from arena.base.views import problem
 from arena.people import actions, queries
 from arena.people.forms import ResetForm, SignUpForm
 from arena.people.models import Link, User
-
-
-def posted(request: HttpRequest) -> dict[str, str] | None:
-    return request.POST.dict() if request.method == "POST" else None
 
 
 def sign_in(request: HttpRequest, account: User, onward: str = "") -> HttpResponse:
@@ -38,7 +35,7 @@ def dead_link(request: HttpRequest, refusal: Refusal) -> HttpResponse:
 def sign_up(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         return redirect("home")
-    form = SignUpForm(posted(request))
+    form = SignUpForm(sent(request))
     if form.is_valid():
         try:
             account = actions.sign_up(form.details())
@@ -62,7 +59,7 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
         return redirect("join", secret)
     if link.purpose == Link.Purpose.RESET:
         return _reset(request, link, secret)
-    form = SignUpForm(posted(request), initial={"email": link.email})
+    form = SignUpForm(sent(request), initial={"email": link.email})
     if form.is_valid():
         try:
             account = actions.sign_up_by_link(secret=secret, details=form.details())
@@ -74,7 +71,7 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
 
 
 def _reset(request: HttpRequest, link: Link, secret: str) -> HttpResponse:
-    form = ResetForm(posted(request))
+    form = ResetForm(sent(request))
     if form.is_valid():
         try:
             account = actions.reset_password(secret=secret, **form.cleaned_data)

@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 
 from arena.base.forms import whole_number
 from arena.base.refusals import Refusal
+from arena.base.steps import sent
 from arena.people import access, actions, queries
 from arena.people.forms import InterestForm
-from arena.people.views.entrance import posted
 
 
 @login_required
@@ -18,7 +18,7 @@ def page(request: HttpRequest) -> HttpResponse:
     if "end" in request.POST:
         actions.end_interest(actor=actor, interest=whole_number(request, "end") or 0)
         return redirect("interests")
-    form = InterestForm(posted(request))
+    form = InterestForm(sent(request))
     if form.is_valid():
         try:
             actions.declare_interest(actor=actor, **form.cleaned_data)

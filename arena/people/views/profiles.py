@@ -7,10 +7,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from arena.base.refusals import Refusal
+from arena.base.steps import sent
 from arena.people import access, actions, queries
 from arena.people.forms import ProfileForm
 from arena.people.models import User
-from arena.people.views.entrance import posted
 
 # Upper packages add what they have to say about a person.
 PANELS: list[Callable[[HttpRequest, User], str]] = []
@@ -25,7 +25,7 @@ def own_profile(request: HttpRequest) -> HttpResponse:
         "orcid": actor.orcid,
         "time_zone": actor.time_zone,
     }
-    form = ProfileForm(posted(request), initial=initial)
+    form = ProfileForm(sent(request), initial=initial)
     if form.is_valid():
         try:
             actions.update_profile(actor=actor, **form.cleaned_data)

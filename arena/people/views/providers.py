@@ -17,12 +17,13 @@ from django.views.decorators.http import require_GET, require_POST
 from arena.base import clock
 from arena.base.forms import whole_number
 from arena.base.refusals import NotFound, Refusal
+from arena.base.steps import sent
 from arena.base.views import problem
 from arena.people import access, actions, queries
 from arena.people.forms import ProviderSignUpForm
 from arena.people.issuers import Identity, Issuer
 from arena.people.models import Link
-from arena.people.views.entrance import dead_link, posted, sign_in
+from arena.people.views.entrance import dead_link, sign_in
 
 logger = logging.getLogger(__name__)
 
@@ -83,7 +84,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     identity = Identity(**newcomer["identity"])
     link = Link.objects.get(pk=newcomer["link"]) if newcomer["link"] else None
     initial = {"name": identity.name, "email": (link and link.email) or identity.email}
-    form = ProviderSignUpForm(posted(request), initial=initial)
+    form = ProviderSignUpForm(sent(request), initial=initial)
     if form.is_valid():
         try:
             details = form.details()

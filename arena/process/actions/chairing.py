@@ -17,7 +17,7 @@ from arena.process.actions.acting import acting, end, reason_given, set_status
 from arena.process.actions.record import record
 from arena.process.actions.turns import change, extend, lapse, seats_of
 from arena.process.models import Arena, Seat, Stage, Turn
-from arena.process.procedure.schema import LONGEST_MINUTES
+from arena.process.procedure.phases import LONGEST_MINUTES
 
 
 def advance(*, actor: User, arena: Arena, stage: int, reason: str = "") -> list[Seat]:

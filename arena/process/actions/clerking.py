@@ -18,7 +18,7 @@ from arena.process.actions.chairing import keeping_time, open_stage
 from arena.process.actions.record import record
 from arena.process.actions.turns import change, extend, give_back_the_pause
 from arena.process.models import Arena, Seat, Stage, Turn
-from arena.process.procedure.schema import LONGEST_MINUTES
+from arena.process.procedure.phases import LONGEST_MINUTES
 from arena.process.queries.completion import owing
 
 

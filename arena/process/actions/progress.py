@@ -4,13 +4,14 @@ The caller holds the arena's lock.
 """
 
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from django.db.models import QuerySet
 
 from arena.base import clock, pulse
 from arena.base.prepared import prepared
+from arena.base.times import end_of
 from arena.people.models import User
 from arena.process import facts, gates
 from arena.process.access import Floor
@@ -116,7 +117,7 @@ def _deadline(arena: Arena, phase: Phase) -> datetime:
     if not phase.until:
         return clock.now() + timedelta(minutes=phase.minutes)
     day = date.fromisoformat(arena.procedure.settings[phase.until].value)
-    return datetime.combine(day, time(23, 59), UTC)
+    return end_of(day)
 
 
 def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:

@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.contrib import admin
-from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.html import format_html
 
+from arena.base.paging import page_of
 from arena.base.templatetags.crux import when
 from arena.people.access import member
 from arena.people.views import fresh_links
@@ -97,7 +97,7 @@ def page(request: HttpRequest, arena: int) -> HttpResponse:
 def history(request: HttpRequest, arena: int) -> HttpResponse:
     access, words = in_office(request, arena), request.GET.get("q", "").casefold()
     lines = [line for line in log(access) if words in f"{line.text} {line.reason}".casefold()]
-    page = Paginator(lines[::-1], 200).get_page(request.GET.get("page"))
+    page = page_of(request, lines[::-1], 200)
     return render(request, "admin/history.html", {"arena": access.arena, "page": page})
 
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import datetime
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from arena.base import pulse
+from arena.base.paging import page_of
 from arena.base.refusals import NotFound, Refusal
 from arena.base.text import count
 from arena.base.views import problem
@@ -37,7 +37,7 @@ def index(request: HttpRequest) -> HttpResponse:
         Q(question__icontains=words.strip()) & Q(**({"mechanism__slug": slug} if slug else {})),
     )
     chosen = [row for row in rows if state in ("", row.state)]
-    page = Paginator(chosen, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, chosen, PAGE_SIZE)
     last_run = pulse.last()
     context = {
         "page": page,

@@ -7,13 +7,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.html import format_html
 
+from arena.base.forms import WhyForm
 from arena.base.refusals import Refusal
 from arena.base.templatetags.crux import when
 from arena.people.access import member
 from arena.process.access.scopes import free_to_see, presided_by, visible_offices
 from arena.process.actions import offices
 from arena.process.admin.site import Listing, site
-from arena.process.forms.clerking import OfficeForm, PlainReasonForm
+from arena.process.forms.clerking import OfficeForm
 from arena.process.models import Office
 
 
@@ -72,7 +73,7 @@ def appoint(request: HttpRequest) -> HttpResponse:
 
 @site.page("offices/<int:office>/end/", "relieve")
 def relieve(request: HttpRequest, office: int) -> HttpResponse:
-    actor, form = member(request.user), PlainReasonForm(request.POST or None)
+    actor, form = member(request.user), WhyForm(request.POST or None)
     found = get_object_or_404(visible_offices(actor), pk=office)
     if form.is_valid():
         try:
@@ -87,8 +88,6 @@ def relieve(request: HttpRequest, office: int) -> HttpResponse:
     )
 
 
-def _form_page(
-    request: HttpRequest, form: OfficeForm | PlainReasonForm, title: str
-) -> HttpResponse:
+def _form_page(request: HttpRequest, form: OfficeForm | WhyForm, title: str) -> HttpResponse:
     context = {"form": form, "title": title}
     return render(request, "admin/form.html", context, status=422 if form.is_bound else 200)

@@ -129,8 +129,8 @@ def enter_spoken(request: HttpRequest, arena: int, body: SpokenIn) -> None:
     perform(request, arena, answering.enter_spoken, given={body.item: body.values}, **about)
 
 
-@operation(router, f"POST {ARENA}/invitations", "seats.invite_list", Scope.MANAGE, RosterOut)
-def invite_list(request: HttpRequest, arena: int, body: RosterIn) -> RosterOut:
+@operation(router, f"POST {ARENA}/invitations", "seats.invite_many", Scope.MANAGE, RosterOut)
+def invite_many(request: HttpRequest, arena: int, body: RosterIn) -> RosterOut:
     """Invite a list of people: all of them, or none."""
     entries = rosters.read(body.people.encode(errors="replace"))
     verdicts = [

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.base.text import listing, one_line
+from arena.ledger.amounts import MOST_TOKENS
 from arena.people.api.operations import In
 from arena.people.api.people import person_named
 from arena.people.models import Group
@@ -18,9 +19,10 @@ from arena.process.actions.seating import Occupant
 from arena.process.forms.rubric_editor import scale_ends
 from arena.process.models import Mechanism
 from arena.process.procedure import Appeal, Procedure, Role, RubricSet, Stakes
+from arena.process.procedure.phases import MOST_ROUNDS
 from arena.process.procedure.roles import JUDGES
-from arena.process.procedure.schema import MOST_DIMENSIONS, MOST_ROUNDS
-from arena.process.procedure.terms import LONGEST_APPEAL_HOURS, MOST_TOKENS, Link
+from arena.process.procedure.schema import MOST_DIMENSIONS
+from arena.process.procedure.terms import LONGEST_APPEAL_HOURS, Link
 from arena.process.queries import catalogue
 
 GENERIC_TEMPLATE = "challenge_arena"

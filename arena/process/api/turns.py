@@ -190,7 +190,7 @@ def decline(request: HttpRequest, arena: int, stage: int, body: DeclineIn) -> No
     answering.decline(actor=actor(request), arena=access.arena, phase=phase, reason=body.reason)
 
 
-@operation(router, "POST /arenas/{int:arena}/consent", "turns.consent", Scope.PARTICIPATE)
+@operation(router, "POST /arenas/{int:arena}/consent", "turns.answer_skip", Scope.PARTICIPATE)
 def consent(request: HttpRequest, arena: int, body: ConsentIn) -> None:
     """Agree to be skipped, or keep your turn."""
     found = entering(request, arena).arena

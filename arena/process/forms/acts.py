@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from arena.base import clock
-from arena.base.forms import Form
+from arena.base.forms import Form, sentences
 from arena.base.text import shorten
 from arena.people.queries import members
 from arena.process.access import Access
@@ -15,11 +15,6 @@ from arena.process.models import Action, Comment
 from arena.process.procedure.policies import Setting
 from arena.process.queries.assignments import assignments
 from arena.process.queries.readiness import blockers
-
-
-def sentences(label: str, help_text: str = "", *, required: bool = True) -> forms.CharField:
-    widget = forms.Textarea({"rows": 3, "class": "brief"})
-    return forms.CharField(label=label, help_text=help_text, required=required, widget=widget)
 
 
 class ActForm(Form):

@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from arena.base import times
-from arena.base.forms import Form
+from arena.base.forms import Form, sentences
 from arena.people.queries import members
-from arena.process.forms.acts import ActForm, ReasonForm, sentences
+from arena.process.forms.acts import ActForm, ReasonForm
 from arena.process.forms.occupants import BY_LINK, member_choices
 from arena.process.models import Arena, Office
 from arena.process.procedure import AUDIENCE, Role
@@ -147,7 +147,3 @@ class OfficeForm(Form):
         field: Any = self.fields["arena"]
         field.empty_label = "The whole installation" if site_wide else "Choose…"
         field.queryset, field.required = arenas.only("question"), not site_wide
-
-
-class PlainReasonForm(Form):
-    reason = sentences("Reason")

@@ -4,10 +4,11 @@ from typing import Any
 
 from django import forms
 
+from arena.base.forms import sentences
 from arena.base.text import shorten
 from arena.people.queries import interests_of, members
 from arena.process.actions.seating import Acceptance, Disclosure
-from arena.process.forms.acts import ActForm, sentences
+from arena.process.forms.acts import ActForm
 from arena.process.models import Conflict, Office
 
 

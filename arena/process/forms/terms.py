@@ -9,13 +9,14 @@ from arena.base import tables, times
 from arena.base.forms import Form
 from arena.base.refusals import Refusal
 from arena.base.text import lines, shorten
+from arena.ledger.amounts import MOST_TOKENS
 from arena.people.models import User
 from arena.people.queries import providers
 from arena.process.forms.rubric_editor import RubricEditor
 from arena.process.procedure import Appeal, Stakes, Terms, item_tables
-from arena.process.procedure.schema import MOST_ROUNDS
+from arena.process.procedure.phases import MOST_ROUNDS
 from arena.process.procedure.tailoring import MOST_QUESTION
-from arena.process.procedure.terms import LONGEST_APPEAL_HOURS, MOST_TOKENS, Link
+from arena.process.procedure.terms import LONGEST_APPEAL_HOURS, Link
 from arena.process.subjects import is_ref, linkable
 
 HOUR, DAY = 60, 24 * 60

@@ -9,8 +9,9 @@ from arena.process.fields.rubric import Rubric
 from arena.process.fields.words import Choice
 from arena.process.procedure import contest_checks, panel_checks
 from arena.process.procedure.effects import Condition
+from arena.process.procedure.phases import Phase, Reveal
 from arena.process.procedure.roles import AUDIENCE
-from arena.process.procedure.schema import Phase, Procedure, Reveal
+from arena.process.procedure.schema import Procedure
 from arena.process.rules import Rule
 from arena.process.rules.assessment import Assessment
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from arena.base import times
 from arena.base.text import listing, shorten
-from arena.process.procedure.schema import Phase, Procedure, Reveal
+from arena.process.procedure.phases import Phase, Reveal
+from arena.process.procedure.schema import Procedure
 
 STEP = 66
 

@@ -15,6 +15,7 @@ from arena.process.procedure.checks import faults
 from arena.process.procedure.schema import Procedure
 
 BUILT_IN = Path(__file__).parent.parent / "mechanisms"
+FORMAT_VERSION = 1
 MOST_BYTES = 200_000
 REASONS = {"missing": "this is needed", "extra_forbidden": "there is no such key"}
 
@@ -45,7 +46,18 @@ def parse(source: str) -> Procedure:
         raise Refusal("not-toml", "This has a number with too many digits.") from error
     except RecursionError as error:
         raise Refusal("not-toml", "This is nested too deeply to be a mechanism.") from error
+    _check_format(data.pop("format_version", 1))
     return validate(data)
+
+
+def _check_format(version: Any) -> None:
+    if type(version) is not int or version < 1:
+        raise Refusal("faulty-mechanism", "format_version: give a whole number, such as 1")
+    if version > FORMAT_VERSION:
+        raise Refusal(
+            "newer-mechanism",
+            f"This is for a newer release of Crux. This one reads formats up to {FORMAT_VERSION}.",
+        )
 
 
 def validate(data: dict[str, Any]) -> Procedure:

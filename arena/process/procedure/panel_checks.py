@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from arena.process.procedure.phases import Identity, Phase, Reveal
 from arena.process.procedure.roles import AUDIENCE
-from arena.process.procedure.schema import Identity, Phase, Procedure, Reveal
+from arena.process.procedure.schema import Procedure
 
 PER_ITEM = ("each_item", "assigned_items")
 PACKABLE = ("amount", "choice", "interval", "list", "probability", "prose", "scale", "screened")

@@ -5,7 +5,8 @@ from typing import ClassVar
 from pydantic import Field
 
 from arena.base.strict import Strict
-from arena.process.procedure.terms import LONGEST_APPEAL_HOURS, MOST_TOKENS, Appeal
+from arena.ledger.amounts import MOST_TOKENS
+from arena.process.procedure.terms import LONGEST_APPEAL_HOURS, Appeal
 from arena.process.rules.ballots import Quorum, Share
 
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 from arena.process.fields.answers import unpack
 from arena.process.procedure.effects import Items
 from arena.process.procedure.item_tables import Details, section_opened
-from arena.process.procedure.schema import Phase, Procedure
+from arena.process.procedure.phases import Phase
+from arena.process.procedure.schema import Procedure
 from arena.process.procedure.terms import Terms
 from arena.process.rules import Answer, Entry
 

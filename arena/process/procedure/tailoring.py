@@ -13,7 +13,8 @@ from arena.base.settings import settings_of
 from arena.base.strict import invalid
 from arena.process.procedure import item_tables
 from arena.process.procedure.files import validate
-from arena.process.procedure.schema import Identity, Procedure, RubricSet
+from arena.process.procedure.phases import Identity
+from arena.process.procedure.schema import Procedure, RubricSet
 from arena.process.procedure.terms import AUDIENCES, Appeal, Link, Stakes, Terms
 
 MOST_QUESTION = 500

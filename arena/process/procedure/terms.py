@@ -6,13 +6,13 @@ from pydantic import Field
 
 from arena.base.strict import Strict
 from arena.base.text import count, listing
+from arena.ledger.amounts import MOST_TOKENS
 from arena.process.fields.base import Dimension
 from arena.process.procedure.roles import Role
 from arena.process.procedure.schema import Procedure
 
 AUDIENCES = {"invited": "Invited people", "members": "Members", "public": "Public"}
 LONGEST_APPEAL_HOURS = 90 * 24
-MOST_TOKENS = 10**9
 
 # What the rubric editor offers beside a mechanism's own dimensions.
 CATALOGUE = tuple(

@@ -5,11 +5,12 @@ It takes the same few queries for any number of arenas. Only the page that is sh
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime
 
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from arena.base import clock
+from arena.base.times import end_of
 from arena.people.models import User
 from arena.process.access import blinded_in
 from arena.process.access.scopes import bars_of, cases_for, clerked_by
@@ -171,7 +172,7 @@ def _aftermath(decided: QuerySet[Arena, object]) -> Iterator[Row]:
         yield Row(arena, "blocked", *HOLDS[kind], key)
     actions = Action.objects.filter(arena__in=decided, done_at=None)
     for arena, title, due_on in actions.values_list("arena", "title", "due_on"):
-        due_at = datetime.combine(due_on, time(23, 59), UTC)
+        due_at = end_of(due_on)
         state = "overdue" if due_at <= clock.now() else "due"
         yield Row(arena, state, f"Action: {title}", "", "Look", due_at=due_at)
     final = Outcome.objects.filter(arena__in=decided, state=Outcome.State.FINAL)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, time
+from datetime import datetime
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.urls import reverse
 
 from arena.base.text import shorten
+from arena.base.times import end_of
 from arena.people.models import User
 from arena.process.access import blinded_in, visible_arenas
 from arena.process.access.scopes import cases_for, presided_by, shut_out_of
@@ -147,7 +148,7 @@ def _actions(person: User) -> Iterator[Duty]:
         arena__in=blinded_in(person)
     )
     for action in standing.select_related("arena"):
-        due_at = datetime.combine(action.due_on, time(23, 59), UTC)
+        due_at = end_of(action.due_on)
         address = f"{action.arena.get_absolute_url()}#aftermath"
         yield Duty(f"Action: {action.title}", action.arena.question, address, due_at)
 

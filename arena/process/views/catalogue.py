@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from arena.base import text
+from arena.base.downloads import as_download
 from arena.base.refusals import Refusal
 from arena.people.access import member
 from arena.process.actions import mechanisms
@@ -41,10 +42,7 @@ def listing(request: HttpRequest) -> HttpResponse:
 def mechanism(request: HttpRequest, mechanism: str) -> HttpResponse:
     chosen = catalogue.mechanism(mechanism)
     if "source" in request.GET:
-        headers = {"Content-Disposition": f'attachment; filename="{chosen.slug}.toml"'}
-        return HttpResponse(
-            chosen.source, content_type="text/plain; charset=utf-8", headers=headers
-        )
+        return as_download(chosen.source, "text/plain", f"{chosen.slug}.toml")
     procedure = catalogue.starting_terms(chosen, request.GET.get("format")).procedure
     context = {
         "procedure": procedure,

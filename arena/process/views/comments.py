@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST
 
 from arena.base.forms import whole_number
 from arena.base.refusals import Refusal
+from arena.base.steps import sent
 from arena.people.access import member
-from arena.people.views.entrance import posted
 from arena.process.actions import comments, requests
 from arena.process.forms.acts import CommentForm
 from arena.process.models import Comment
@@ -59,7 +59,7 @@ def ask(request: HttpRequest, arena: int) -> HttpResponse:
 
 
 def discussion(request: HttpRequest, arena: int) -> HttpResponse:
-    access, form = open_arena(request.user, arena), CommentForm(posted(request))
+    access, form = open_arena(request.user, arena), CommentForm(sent(request))
     if form.is_valid():
         try:
             made = comments.comment(

@@ -9,13 +9,12 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from arena.base.forms import Form
+from arena.base.forms import Form, sentences
 from arena.base.refusals import NotFound
 from arena.base.steps import sent, step
 from arena.evidence.citations import VERDICTS
 from arena.people.access import member
 from arena.process.actions import comments
-from arena.process.forms.acts import sentences
 from arena.process.queries import evidence
 from arena.process.queries.answers import visible_contribution
 from arena.process.queries.proceedings import open_arena

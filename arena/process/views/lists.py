@@ -1,10 +1,10 @@
 """The home page, the list of arenas and the search of everything."""
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from arena.base.paging import page_of
 from arena.people.models import User
 from arena.process.forms.filters import ArenaFilter
 from arena.process.queries import listing, search
@@ -32,7 +32,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 def arenas(request: HttpRequest) -> HttpResponse:
     filters = ArenaFilter(request.GET, request.user)
-    page = Paginator(filters.qs, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, filters.qs, PAGE_SIZE)
     context = {"filters": filters.form, "page": page, "arenas": listing.lines(page)}
     return render(request, "arena/list.html", context)
 

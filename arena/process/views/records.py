@@ -1,12 +1,12 @@
 """An arena's record, its exports and its files."""
 
 from django.contrib.auth.models import AnonymousUser
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from arena.base.paging import page_of
 from arena.process.access import Access
 from arena.process.audit.downloads import attached_file, exported
 from arena.process.queries import board
@@ -20,7 +20,7 @@ from arena.process.views.blocks import Board
 @require_safe
 def record(request: HttpRequest, arena: int) -> HttpResponse:
     access = open_arena(request.user, arena)
-    lines = Paginator(log(access), 200).get_page(request.GET.get("page"))
+    lines = page_of(request, log(access), 200)
     context = {
         "arena": access.arena,
         "page": lines,

@@ -14,12 +14,13 @@ from django.views.decorators.http import require_POST, require_safe
 from arena.base.addresses import absolute
 from arena.base.forms import whole_number
 from arena.base.refusals import Refusal
+from arena.base.steps import sent
 from arena.people.access import member
 from arena.people.actions import IssuedLink
 from arena.people.forms import SignUpForm
 from arena.people.models import User
 from arena.people.views import fresh_links
-from arena.people.views.entrance import dead_link, posted
+from arena.people.views.entrance import dead_link
 from arena.process.access import Access, visible_arenas
 from arena.process.actions import seats
 from arena.process.forms.conflicts import DisclosureForm, acceptance
@@ -169,7 +170,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         return dead_link(request, refusal)
     context = _offer(request, Access(AnonymousUser(), seat.arena), seat)
     signed_in, disclosure = request.user.is_authenticated, context["disclosure"]
-    form = SignUpForm(None if signed_in else posted(request))
+    form = SignUpForm(None if signed_in else sent(request))
     form.initial["email"] = seat.link and seat.link.email
     if _is_agreed(request, context):
         agreed = acceptance(whole_number(request, "version"), disclosure)

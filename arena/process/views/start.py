@@ -8,8 +8,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from arena.base.refusals import Refusal
+from arena.base.steps import sent
 from arena.people.access import member
-from arena.people.views.entrance import posted
 from arena.process.actions.proposing import CONVENED, drawn_up, propose
 from arena.process.forms.start import StartForm
 from arena.process.models import Mechanism
@@ -51,7 +51,7 @@ def starting(request: HttpRequest, mechanism: Mechanism, like: Terms | None) -> 
         raise Refusal("convened", CONVENED)
     actor = member(request.user)
     start = like or catalogue.starting_terms(mechanism, request.GET.get("format"))
-    form = StartForm(posted(request), start, actor, request.FILES or None)
+    form = StartForm(sent(request), start, actor, request.FILES or None)
     form.initial.update(pair for pair in request.GET.items() if pair[0].startswith(PRESET))
     form.initial["question"] = request.GET.get("question", form.initial["question"])
     warnings: list[readiness.Concern] = []

@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.forms import whole_number
 from arena.base.refusals import Refusal
+from arena.base.steps import sent
 from arena.people.access import member
-from arena.people.views.entrance import posted
 from arena.process.actions import proposing
 from arena.process.forms.terms import AmendForm
 from arena.process.procedure.tailoring import Changes
@@ -36,7 +36,7 @@ def amend(request: HttpRequest, arena: int) -> HttpResponse:
     access = open_arena(request.user, arena)
     access.require(access.why_not_amend())
     form = AmendForm(
-        posted(request), latest_terms(access), member(request.user), request.FILES or None
+        sent(request), latest_terms(access), member(request.user), request.FILES or None
     )
     form.initial["version"] = access.arena.latest_version
     if form.is_valid():

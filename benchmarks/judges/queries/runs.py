@@ -24,7 +24,7 @@ from benchmarks.judges.queries.preflight import CHECKS
 from benchmarks.judges.queries.standings import as_measured, with_marks
 from benchmarks.judges.states import Post
 
-FORMAT = 1
+FORMAT_VERSION = 1
 AGENT = ("provider", "family", "model", "instructions", "temperature", "max_tokens")
 CALL = ("at", "reported_model", "input_tokens", "output_tokens", "cost", "milliseconds", "failure")
 
@@ -109,7 +109,8 @@ class Shown:
     def as_json(self) -> dict[str, Any]:
         run, taken = self.run, self.dossier.measurement
         return {
-            "format": FORMAT,
+            "format": "crux-run",
+            "format_version": FORMAT_VERSION,
             "arena": run.arena_id,
             "replaced": run.replaced,
             "why": run.why,

@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from arena.base.paging import page_of
 from arena.base.steps import sent
 from arena.ledger import books
 from arena.ledger.amounts import written
@@ -15,7 +16,7 @@ from arena.people.models import User
 from benchmarks.skills import access as policy
 from benchmarks.skills import forms
 from benchmarks.skills.actions import dividends
-from benchmarks.skills.views.steps import page_of, step
+from benchmarks.skills.views.steps import step
 
 
 def profile_panel(request: HttpRequest, person: User) -> str:

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from arena.base.forms import Form
+from arena.base.paging import page_of
 from arena.base.steps import sent
 from arena.people.access import administrator, member
 from arena.process.access import Access
@@ -16,7 +17,7 @@ from benchmarks.skills.actions import gold as actions
 from benchmarks.skills.models import Task
 from benchmarks.skills.queries import gold as queries
 from benchmarks.skills.reading import gold as reading
-from benchmarks.skills.views.steps import page_of, step
+from benchmarks.skills.views.steps import step
 
 
 @login_required

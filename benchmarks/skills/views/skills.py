@@ -7,6 +7,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.downloads import as_download
+from arena.base.forms import WhyForm
+from arena.base.paging import page_of
 from arena.base.refusals import Invalid
 from arena.base.steps import sent
 from arena.people.access import member
@@ -17,8 +19,7 @@ from benchmarks.skills.models import Skill
 from benchmarks.skills.queries import families
 from benchmarks.skills.queries import skills as queries
 from benchmarks.skills.reading import manifests
-from benchmarks.skills.views.steps import page_of, step
-from governance.forms import ReasonForm
+from benchmarks.skills.views.steps import step
 
 
 @require_safe
@@ -123,7 +124,7 @@ def use(request: HttpRequest, skill: int) -> HttpResponse:
 
 @login_required
 def review(request: HttpRequest, skill: int) -> HttpResponse:
-    actor, form = member(request.user), ReasonForm(sent(request))
+    actor, form = member(request.user), WhyForm(sent(request))
     found = queries.skill(actor, skill)
     return step(
         request,

@@ -1,0 +1,136 @@
+"""Finding those who will hear an appeal, and others when they must stand aside."""
+
+from django.db.models import Count, Q
+
+from arena.base import text
+from arena.notices.actions import notify
+from arena.notices.models import Notice
+from arena.people.models import Interest, User
+from arena.process.access import Floor
+from arena.process.actions import answering, convening, seating
+from arena.process.actions.proposing import Proposal as Draft
+from arena.process.actions.proposing import drawn_up
+from arena.process.models import Arena, Seat
+from arena.process.procedure import RoleRef
+from arena.process.procedure.voting import Voting, with_voting
+from arena.process.queries import catalogue
+from governance import access as policy
+from governance.actions.sittings import STAND_IN
+from governance.models import Appeal
+
+MECHANISM, PANELLIST, PANEL = "moderation_appeal", "panellist", 3
+State = Appeal.State
+
+
+def convene(appeal: Appeal, about: Arena) -> None:
+    by_administrator, free = not policy.senate_sits(), _eligible(appeal)
+    if (lacking := (1 if by_administrator else PANEL) - len(free)) > 0:
+        who = (
+            "a Senate, or an administrator"
+            if by_administrator
+            else text.count(lacking, "more senator")
+        )
+        appeal.note = f"It needs {who} with no part in it."
+        appeal.save()
+        return
+    panel = free if by_administrator else free[:PANEL]
+    mechanism, floor = catalogue.mechanism(MECHANISM), Floor(about)
+    decider = appeal.sanction.by if appeal.sanction else floor.presider
+    blind = any(
+        seat.blind
+        for seat in floor.seats
+        if seat.holder
+        and seat.holder.principal == appeal.appellant.principal
+        and not seat.walked_in
+    )
+    # A senator who is passed over for a panel that is shown must have had a seat, blind or not.
+    has_blind_roles = any(role.blind for role in about.procedure.roles)
+    audience = Arena.Audience.MEMBERS if appeal.matter else Arena.Audience.INVITED
+    draft = Draft(
+        question=appeal.title,
+        background=appeal.matter.explanation if appeal.matter else None,
+        audience=about.audience if appeal.outcome else audience.value,
+        blinding="unnamed" if blind else "unnamed_panel" if has_blind_roles else None,
+        notice=STAND_IN if by_administrator else "",
+    )
+    terms = drawn_up(mechanism, draft)
+    if by_administrator:
+        minutes = terms.procedure.phases[-1].minutes
+        procedure = with_voting(
+            terms.procedure, Voting(minutes=minutes, quorum="0", by_any_one=True)
+        )
+        terms = terms.model_copy(update={"procedure": procedure})
+    seats = {
+        "appellant": [appeal.appellant],
+        "decider": [decider] if decider and decider.principal != appeal.appellant.principal else [],
+        "ombudsperson": [p for p in policy.ombudspeople_for(appeal) if p not in panel][:1],
+        PANELLIST: panel,
+    }
+    convening.let_in(about, panel)
+    hearing = convening.convene(mechanism, terms, seats, front=appeal.get_absolute_url())
+    filing = {"ground": appeal.ground, "statement": appeal.statement}
+    appeal.arena, appeal.state, appeal.statement, appeal.note = hearing, State.OPEN, "", ""
+    appeal.save()
+    if appeal.appellant.is_active:
+        answering.submit(
+            actor=appeal.appellant, arena=hearing, phase="filing", given={None: filing}
+        )
+    notify(
+        panel,
+        hearing,
+        Notice.Kind.APPEAL,
+        "You are to hear an appeal",
+        path=appeal.get_absolute_url(),
+    )
+
+
+def replace_panellist(appeal: Appeal, hearing: Arena, recused: int | None) -> None:
+    """The caller holds the hearing's lock."""
+    if hearing.is_over:
+        return
+    appeal.stood_aside = [*appeal.stood_aside, recused]
+    appeal.save(update_fields=["stood_aside"])
+    floor = Floor(hearing)
+    sitting = [s for s in floor.working_seats(PANELLIST) if not floor.is_recused(s.holder)]
+    fresh = [p for p in _eligible(appeal) if all(seat.holder != p for seat in floor.seats)]
+    if fresh and len(sitting) < PANEL:
+        convening.let_in(appeal.about, fresh[:1])
+        seating.refresh_turns(hearing, convening.seat(hearing, PANELLIST, fresh[0]))
+    elif not sitting:
+        start_again(appeal, hearing, "The whole panel has been recused.")
+
+
+def start_again(appeal: Appeal, hearing: Arena, reason: str) -> None:
+    """The stay holds while it waits for another panel."""
+    filed = hearing.contributions.filter(stage__phase="filing").first()
+    convening.adjourn(hearing, reason, by=None)
+    appeal.arena, appeal.state, appeal.note = None, State.WAITING, reason
+    appeal.statement = (filed and filed.values.get("statement")) or "As filed before."
+    appeal.save()
+
+
+def _eligible(appeal: Appeal) -> list[User]:
+    """Whoever has heard fewest appeals comes first, and then the most senior."""
+    pool = policy.senators() or policy.administrators()
+    sides = {appeal.appellant.principal, *(appeal.matter.concerns if appeal.matter else ())}
+    if appeal.sanction and appeal.sanction.report:
+        sides |= {appeal.sanction.by_id or 0, appeal.sanction.report.by.principal}
+    else:
+        parties = (
+            s for s in Floor(appeal.about).seats if appeal.about.procedure.role(s.role).may_appeal
+        )
+        sides |= {seat.holder.principal for seat in parties if seat.holder}
+    ties = Interest.objects.filter(Q(person__in=sides) | Q(member__in=sides), ended_at=None)
+    tied = {person for pair in ties.values_list("person", "member") for person in pair}
+    free = [
+        p
+        for p in policy.uninvolved(pool, appeal.about)
+        if p.pk not in {*sides, *tied, *appeal.stood_aside} and not p.is_suspended
+    ]
+    heard = dict(
+        Seat.objects.filter(role_ref=RoleRef.APPEALS_PANEL, holder__in=free)
+        .order_by()
+        .values_list("holder")
+        .annotate(Count("pk"))
+    )
+    return sorted(free, key=lambda person: heard.get(person.pk, 0))

@@ -1,0 +1,82 @@
+"""Every page in the URL map speaks plainly and leads on. Those the demo lacks meet axe here."""
+
+import html
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from django.contrib.staticfiles import finders
+from django.urls import resolve
+
+from tests.browser.chromium import LOOKS, barriers, launched
+from tests.browser.test_every_page import PAGES
+from tests.fuzzing.trying import undone
+from tests.journeys.site import Site, all_routes
+from tests.journeys.visitors import Visitor
+
+# A slug, a ref, JSON, a traceback, or a Python object. "doi:" is how papers write theirs.
+RAW = re.compile(
+    r"\b[a-z]+(?:_[a-z0-9]+)+\b|\b(?!doi:)[a-z_]+:[a-z0-9]\S*|[{\[]\s*[\"']\w+|Traceback|<\w+:"
+)
+NOT_PROSE = re.compile(r"<(head|script|code|pre|textarea|math)\b.*?</\1>|<[^>]+>", re.DOTALL)
+FOR_PROGRAMMERS = "api_docs"
+
+
+def drawn(site):
+    """Each whole page, as the first person who may open it sees it."""
+    visitors = [Visitor(site, person) for person in (None, *site.insiders)]
+    for route in (one for one in all_routes() if one.method == "GET" and not one.operation):
+        for target in site.targets(route):
+            for visitor in visitors:
+                with undone():
+                    response = visitor.send(route, target)
+                if response.status_code == 200:
+                    if not response.streaming and response.content.startswith(b"<!doctype html>"):
+                        kind = response.templates[0].name if response.templates else route.name
+                        yield route.name, kind, response.content.decode()
+                    break
+
+
+def unplain(name, page):
+    if name != FOR_PROGRAMMERS:
+        yield from RAW.findall(html.unescape(NOT_PROSE.sub(" ", page)))
+    if 'class="masthead"' not in page:
+        yield "lacks the navigation"
+    if not re.search("<a |<button", page.partition('class="masthead"')[2].partition("</nav>")[2]):
+        yield "leads nowhere"
+
+
+def barriers_in(pages):
+    def serve(route):
+        path = urlsplit(route.request.url).path
+        if path.startswith("/static/"):
+            route.fulfill(path=finders.find(path.removeprefix("/static/")))
+        elif path[1:] in pages:
+            route.fulfill(body=pages[path[1:]], content_type="text/html")
+        else:
+            route.fulfill(status=404)
+
+    with launched() as browser:
+        for scheme, width in LOOKS:
+            page = browser.new_page(color_scheme=scheme, viewport={"width": width, "height": 800})
+            page.route("**", serve)
+            for kind in pages:
+                page.goto(f"http://127.0.0.1/{kind}")
+                yield from ((kind, scheme, found) for found in barriers(page))
+
+
+def test_what_is_raw_or_a_dead_end_is_noticed():
+    page = '<nav class="masthead"></nav><p>user:kim, peer_review, {"a": 1} <code>a_b</code></p>'
+    assert list(unplain("", page)) == ["user:kim,", "peer_review", '{"a', "leads nowhere"]
+
+
+@pytest.mark.slow
+def test_every_page_is_plain_and_accessible(db, clock, campus):
+    pages = list(drawn(Site()))
+    paths = (urlsplit(path).path for some in PAGES.values() for path in some if path != "/absent/")
+    in_the_demo = {resolve(path).view_name for path in paths}
+    seen = {kind for name, kind, _ in pages if name in in_the_demo}
+
+    assert len(pages) > 150
+    assert {(name, found) for name, _, page in pages for found in unplain(name, page)} == set()
+    assert list(barriers_in({kind: page for _, kind, page in pages if kind not in seen})) == []
