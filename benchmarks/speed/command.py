@@ -29,16 +29,20 @@ SMALL = {"turns": 12, "spectators": 8, "crowd": 16, "senators": 6, "arenas": 110
 ONCE = {"views": 5, "pushes": 1, "repeats": 1}
 
 
-def main(arguments: list[str]) -> int:
-    parser = ArgumentParser(
+def parser() -> ArgumentParser:
+    made = ArgumentParser(
         prog="crux speed",
         description="Measure a real server on scratch data, beside stock Django and Channels.",
     )
-    parser.add_argument("--json", action="store_true", help="print the figures as JSON")
-    parser.add_argument(
+    made.add_argument("--json", action="store_true", help="print the figures as JSON")
+    made.add_argument(
         "--small", action="store_true", help="try it on a little data, to which no limit applies"
     )
-    options = parser.parse_args(arguments)
+    return made
+
+
+def main(arguments: list[str]) -> int:
+    options = parser().parse_args(arguments)
     try:
         figures = measured(options.small)
     except (Refusal, OSError) as error:

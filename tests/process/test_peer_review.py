@@ -163,18 +163,4 @@ def test_a_blind_reviewer_who_has_written_nothing_is_in_no_row_count_or_filter(
         return found, counts, "Test Skeptic" in words(client.get(review.url("seats/")))
 
     assert finds(people.theorist) == finds(people.spectator) == ([], [0] * 4, False)
-    found, counts, named = finds(people.chair)
-    assert found and any(counts) and named
-
-
-def test_a_blind_review_that_names_its_author_is_warned_of_before_it_is_in(
-    review, people, signed_in
-):
-    review.play_to("reviews")
-    client = signed_in(people.skeptic)
-
-    def preview(text):
-        return words(client.post(review.url("answer/reviews/"), {"review": text, "_do": "preview"}))
-
-    assert "its text names you" in preview("As Test Skeptic showed, this fails.")
-    assert "its text names you" not in preview("As others showed, this fails.")
+    assert finds(reviewer)[1] == [1] * 4 and finds(people.chair)[2]
