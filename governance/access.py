@@ -12,7 +12,7 @@ from arena.people.access import Viewer, why_suspended
 from arena.people.models import User
 from arena.people.queries import members
 from arena.process.access import Access, Floor, visible_arenas
-from arena.process.access.scopes import officer_in, shut_out_of
+from arena.process.access.scopes import holds_site_wide, officer_in, shut_out_of
 from arena.process.models import Arena, Comment, Conflict, Contribution, Office, Outcome, Seat
 from arena.process.procedure import AUDIENCE, RoleRef
 from arena.process.queries.catalogue import policies
@@ -58,10 +58,6 @@ def uninvolved(people: Iterable[User], arena: Arena | None) -> list[User]:
 
 def administrators() -> list[User]:
     return list(members().filter(is_superuser=True))
-
-
-def holds_site_wide(person: User, kind: str) -> bool:
-    return person.offices.filter(kind=kind, arena=None, ended_at=None).exists()
 
 
 def visible_proposals(viewer: Viewer) -> QuerySet[Proposal]:

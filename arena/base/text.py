@@ -75,3 +75,10 @@ def letters(position: int) -> str:
     """A to Z, then AA."""
     ahead, letter = divmod(position, len(ascii_uppercase))
     return (letters(ahead - 1) if ahead else "") + ascii_uppercase[letter]
+
+
+def matching(names: Iterable[str]) -> re.Pattern[str]:
+    """Finds any of them as whole words, in any case and however they are spaced."""
+    longest_first = sorted(names, key=len, reverse=True)
+    either = "|".join(r"\s+".join(map(re.escape, name.split())) for name in longest_first)
+    return re.compile(rf"(?<![^\W_])(?:{either or '(?!)'})(?![^\W_])", re.IGNORECASE)

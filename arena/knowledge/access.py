@@ -10,6 +10,7 @@ from arena.knowledge.models import Artifact, Cited, Inquiry
 from arena.people.access import Viewer, why_suspended
 from arena.people.models import CITATIONS_HANDLE, REPLICATION_HANDLE, User
 from arena.process.access import blinded_in, visible_arenas
+from arena.process.access.scopes import holds_site_wide
 from arena.process.models import Arena, Office
 
 
@@ -74,7 +75,7 @@ def why_not_replicate(person: User, artifact: Artifact) -> Refusal | None:
 
 
 def why_not_withhold(person: User) -> Refusal | None:
-    if not person.offices.filter(kind=Office.Kind.MODERATOR, arena=None, ended_at=None).exists():
+    if not holds_site_wide(person, Office.Kind.MODERATOR):
         return Refusal("not-presiding", "Only a moderator of the whole site can do that.")
     return why_suspended(person)
 

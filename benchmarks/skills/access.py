@@ -6,10 +6,11 @@ from arena.base.refusals import Refusal
 from arena.people.access import Viewer, why_suspended
 from arena.people.models import User
 from arena.process.access import Access
+from arena.process.access.scopes import holds_site_wide
 from arena.process.models import Arena, Office, Seat
 from arena.process.procedure import AUDIENCE
 from benchmarks.skills.models import Benchmark, Dividend, GoldSet, Skill
-from governance.access import holds_site_wide, is_senator
+from governance.access import is_senator
 
 
 def as_member(viewer: Viewer) -> User | None:

@@ -12,6 +12,7 @@ from arena.notices.models import Notice
 from arena.people.access import in_good_standing
 from arena.people.models import User
 from arena.process.access import Access
+from arena.process.access.scopes import holds_site_wide
 from arena.process.actions import remedies
 from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.remedies import Said
@@ -137,7 +138,7 @@ def _sanction(access: Access, report: Report, kind: Sanction.Kind, reason: str, 
     if kind == Sanction.Kind.WITHHOLDING:
         sanction.tombstone = remedies.withhold(access.arena, said, reason, by=actor)
     elif kind == Sanction.Kind.SUSPENSION:
-        if not policy.holds_site_wide(actor, Office.Kind.MODERATOR):
+        if not holds_site_wide(actor, Office.Kind.MODERATOR):
             raise Refusal("not-presiding", "Only a moderator of the whole site can suspend.")
         if policy.is_senator(sanction.person):
             raise Refusal("senate", "Only the Senate can suspend a senator. Make a proposal.")

@@ -18,6 +18,7 @@ from arena.ledger.statements import statement
 from arena.people.access import administrator, member
 from arena.people.models import User
 from arena.process.access import Access
+from arena.process.access.scopes import holds_site_wide
 from arena.process.models import Office
 from governance import access as policy
 from governance.actions import treasury
@@ -50,7 +51,7 @@ def _shares(payout: Payout, access: Access) -> str:
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
     person = member(request.user)
-    steward = policy.holds_site_wide(person, Office.Kind.WALLET_STEWARD)
+    steward = holds_site_wide(person, Office.Kind.WALLET_STEWARD)
     payouts = []
     for payout in (
         payouts_for(person).filter(state=Payout.State.PROPOSED).select_related("arena")[:50]

@@ -76,6 +76,10 @@ def blinded_in(viewer: Viewer) -> QuerySet[Arena, Any]:
     return Arena.objects.filter(blinded | (on_an_item & ~_shut_out(viewer))).values("pk")
 
 
+def holds_site_wide(person: User, kind: str) -> bool:
+    return person.offices.filter(kind=kind, arena=None, ended_at=None).exists()
+
+
 def officer_in(person: User, *kinds: str) -> QuerySet[Arena]:
     """As `holds`."""
     return Arena.objects.filter(_in_office(person, list(kinds)))

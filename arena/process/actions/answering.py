@@ -218,7 +218,7 @@ def _objections(access: Access, phase: Phase, cleaned: dict[int | None, Values])
 def _let_in(actor: User, arena: Arena) -> Access:
     access = Access(actor, arena)
     if not access.sees_arena:
-        raise NotFound
+        raise access.why_shut_out() or NotFound
     return access
 
 

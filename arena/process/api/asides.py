@@ -7,8 +7,8 @@ from ninja import Field, Query, Router, Schema
 
 from arena.people.api.operations import In, Page, Paging, Scope, actor, operation
 from arena.process.actions import comments, requests
-from arena.process.api.chairing import ARENA, perform
-from arena.process.api.shapes import RemarkOut, entering
+from arena.process.api.chairing import perform
+from arena.process.api.shapes import ARENA, RemarkOut, entering
 from arena.process.models import Comment
 from arena.process.queries.aftermath import signals
 from arena.process.queries.requests import queue

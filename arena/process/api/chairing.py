@@ -9,10 +9,9 @@ from ninja import Field, Router, Schema
 from arena.people.api.operations import In, Scope, actor, operation
 from arena.process.actions import chairing, outcomes
 from arena.process.api.arenas import ReasonIn
-from arena.process.api.shapes import entering
+from arena.process.api.shapes import ARENA, entering
 
 router = Router()
-ARENA = "/arenas/{int:arena}"
 
 
 class StageIn(In):

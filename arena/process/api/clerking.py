@@ -13,8 +13,8 @@ from arena.people.api.operations import Page, Paging, Scope, actor, operation
 from arena.process.actions import answering, clerking, comments, invitations, outcomes
 from arena.process.api.arenas import ReasonIn
 from arena.process.api.asides import TextIn
-from arena.process.api.chairing import ARENA, StageIn, perform
-from arena.process.api.shapes import entering
+from arena.process.api.chairing import StageIn, perform
+from arena.process.api.shapes import ARENA, entering
 from arena.process.models import Comment
 from arena.process.procedure import AUDIENCE
 from arena.process.queries import completion, docket, rosters

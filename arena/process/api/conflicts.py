@@ -12,8 +12,8 @@ from arena.people.models import Interest
 from arena.people.queries import interests_of
 from arena.process.actions import conflicts
 from arena.process.api.arenas import ReasonIn
-from arena.process.api.chairing import ARENA, perform
-from arena.process.api.shapes import entering
+from arena.process.api.chairing import perform
+from arena.process.api.shapes import ARENA, entering
 from arena.process.models import Conflict
 from arena.process.queries.cases import cases
 

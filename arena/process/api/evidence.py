@@ -8,8 +8,8 @@ from ninja import Field, Query, Router, Schema
 from arena.evidence.citations import VERDICTS
 from arena.people.api.operations import In, Page, Paging, Scope, operation
 from arena.process.actions import comments
-from arena.process.api.chairing import ARENA, perform
-from arena.process.api.shapes import entering
+from arena.process.api.chairing import perform
+from arena.process.api.shapes import ARENA, entering
 from arena.process.queries import evidence
 
 router = Router()

@@ -8,11 +8,10 @@ from ninja import Field, Query, Router, Schema
 from arena.base.addresses import absolute
 from arena.people.api.operations import In, Page, Paging, Scope, actor, operation
 from arena.process.actions import assigning
-from arena.process.api.shapes import entering
+from arena.process.api.shapes import ARENA, entering
 from arena.process.queries import assignments, draws, items, letters
 
 router = Router()
-ARENA = "/arenas/{int:arena}"
 
 
 class ListedItem(Schema):

@@ -10,9 +10,9 @@ from arena.people.api.operations import In, Scope, operation
 from arena.people.api.people import person_named
 from arena.process.actions import outcomes
 from arena.process.api.arenas import ReasonIn
-from arena.process.api.chairing import ARENA, perform
+from arena.process.api.chairing import perform
 from arena.process.api.proposals import occupant_named
-from arena.process.api.shapes import ArenaOut, arena_out
+from arena.process.api.shapes import ARENA, ArenaOut, arena_out
 
 router = Router()
 

@@ -17,6 +17,8 @@ from arena.process.queries.aftermath import aftermath, issue_address
 from arena.process.queries.invitations import places
 from arena.process.queries.proceedings import open_arena
 
+ARENA = "/arenas/{int:arena}"
+
 
 class SeatOut(Schema):
     id: str

@@ -1,6 +1,5 @@
 """What each item's owner is told: the decision on it, and its feedback without any name."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -10,6 +9,7 @@ from arena.base import tables
 from arena.base.digests import digest
 from arena.base.refusals import NotFound
 from arena.base.signatures import signed_key, unsigned_key
+from arena.base.text import matching
 from arena.process.access import Access, Floor
 from arena.process.models import Arena, Outcome
 from arena.process.procedure import AUDIENCE
@@ -90,9 +90,8 @@ def _without_names(floor: Floor) -> Callable[[str], str]:
     """People sign what they write without thinking."""
     people = {seat.holder for seat in floor.seats if seat.holder and seat.role != AUDIENCE}
     known = {said for person in people for said in (person.name, person.email) if said}
-    names = (r"\s+".join(map(re.escape, n.split())) for n in sorted(known, key=len, reverse=True))
-    named = re.compile(rf"(?<!\w)(?:{'|'.join(names)})(?!\w)", re.IGNORECASE)
-    return lambda words: named.sub("[a panel member]", words) if known else words
+    named = matching(known)
+    return lambda words: named.sub("[a panel member]", words)
 
 
 def _written(floor: Floor) -> list[Letter]:

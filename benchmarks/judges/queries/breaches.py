@@ -6,10 +6,11 @@ from functools import cache
 
 from arena.agents.calling import read_object
 from arena.agents.models import Call
+from arena.base.text import matching
 from arena.process.access import Floor
 from arena.process.models import Arena
 from benchmarks.judges.models import Run
-from benchmarks.judges.queries.dossiers import Dossier, matching
+from benchmarks.judges.queries.dossiers import Dossier
 
 
 def audit(since: datetime | None, phrases: Sequence[str]) -> dict[Run, bool]:

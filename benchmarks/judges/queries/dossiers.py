@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -37,12 +36,6 @@ def rule_of(arena: Arena) -> Scored:
     rule = arena.procedure.rule_of(Scored)
     assert rule is not None
     return rule
-
-
-def matching(names: Iterable[str]) -> re.Pattern[str]:
-    longest_first = sorted(names, key=len, reverse=True)
-    either = "|".join(r"\s+".join(map(re.escape, name.split())) for name in longest_first)
-    return re.compile(rf"(?<![^\W_])(?:{either or '(?!)'})(?![^\W_])", re.IGNORECASE)
 
 
 class Dossier:
@@ -97,13 +90,15 @@ class Dossier:
     @cached_property
     def giveaways(self) -> re.Pattern[str]:
         hidden = Phrase.objects.filter(use=Phrase.HIDDEN).values_list("text", flat=True)
-        return matching({*self.identity, *hidden})
+        return text.matching({*self.identity, *hidden})
 
     def names_the_entrant(self, said: str) -> bool:
         """One plain word, or any that the task uses, could be said by chance."""
         telling = (name for name in self.identity if not name.isalpha())
         return bool(
-            matching(n for n in telling if not matching([n]).search(self.task)).search(said)
+            text.matching(n for n in telling if not text.matching([n]).search(self.task)).search(
+                said
+            )
         )
 
     def evidence(self, findings: dict[str, str]) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """What Crux shows a jury, and what it gives the rules."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
@@ -9,6 +8,7 @@ from typing import Any
 
 from arena.base import clock
 from arena.base.digests import digest
+from arena.base.text import matching
 from arena.markets.queries.value import Calibration
 from arena.people.models import User
 from arena.process.access import Floor
@@ -131,10 +131,10 @@ def performance(benchmark: Benchmark) -> Performance:
     earlier = standing_benchmarks(skill).filter(pk__lt=benchmark.pk)
     before = list(Attempt.objects.filter(benchmark__in=earlier).select_related("task"))
     names = {skill.name, skill.name.replace("-", " "), skill.owner.name, benchmark.runner.name}
-    giveaway = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    giveaway = matching(names)
 
     def blind(said: str) -> str:
-        return re.sub(rf"(?i)(?<!\w)(?:{giveaway})(?!\w)", "[name]", said)
+        return giveaway.sub("[name]", said)
 
     return Performance(
         attempts=[
