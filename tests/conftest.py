@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
 
+import certifi
 import pytest
 import time_machine
 from django.test import Client
@@ -20,6 +21,7 @@ from tests.services import Services
 
 # Collecting less often takes a tenth off the run, for a little memory.
 gc.set_threshold(50_000, 20, 20)
+END_OF_CERTIFICATE = "-----END CERTIFICATE-----\n"
 START = datetime(2031, 3, 3, 9, 0, tzinfo=UTC)
 
 
@@ -99,8 +101,17 @@ def services(db, settings):
         yield stand_in
 
 
+@pytest.fixture(scope="session")
+def one_authority(tmp_path_factory):
+    """Each call to a model reads every trusted certificate, and the stand-in needs none."""
+    first = Path(certifi.where()).read_text().partition(END_OF_CERTIFICATE)[0]
+    (path := tmp_path_factory.mktemp("trust") / "one.pem").write_text(first + END_OF_CERTIFICATE)
+    return str(path)
+
+
 @pytest.fixture
-def providers(settings):
+def providers(settings, monkeypatch, one_authority):
+    monkeypatch.setenv("SSL_CERT_FILE", one_authority)
     with Providers() as stand_in:
         settings.PROVIDERS = settings.PROVIDERS | stand_in.configured
         yield stand_in

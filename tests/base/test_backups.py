@@ -27,7 +27,7 @@ def folder(settings, tmp_path):
 
 def written(path, members=("secret.key",), **stated):
     usual = {"release": "9.0", "taken_at": clock.now().isoformat(), "demo": False, "uploads": 0}
-    manifest = {"format": 1, "migrations": [], "tables": {}, **usual, **stated}
+    manifest = {"format_version": 1, "migrations": [], "tables": {}, **usual, **stated}
     with archive.writing(path) as backup:
         for name in members:
             backup.writestr(name, "Something.")

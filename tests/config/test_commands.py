@@ -16,6 +16,8 @@ import pytest
 from tests.cast import PANEL_FILE
 from tests.servers import ROOT, Server, crux, until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def data(tmp_path):
@@ -77,7 +79,6 @@ def test_unusable_input_exits_2_and_names_the_cause(data, arguments, variables, 
     assert not data.exists()
 
 
-@pytest.mark.slow
 def test_serve_sets_up_a_real_installation_without_the_demo_switch(data):
     settings = {"DJANGO_SETTINGS_MODULE": "arena.config.demo_settings"}
     with Server("serve", data=data, CRUX_BASE_URL="http://crux.example.org", **settings) as server:
@@ -93,7 +94,6 @@ def test_serve_sets_up_a_real_installation_without_the_demo_switch(data):
     assert "holds real data" in crux("demo", data=data).stderr
 
 
-@pytest.mark.slow
 def test_a_worker_alone_fires_deadlines_and_verify_notices_a_forced_change(demo_data):
     data = demo_data
     assert "holds demo data" in crux("serve", data=data).stderr
@@ -116,7 +116,6 @@ def test_a_worker_alone_fires_deadlines_and_verify_notices_a_forced_change(demo_
     assert run.returncode == 1 and "first_convictions) was altered: conviction." in run.stdout
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_both_commands_work_outside_the_checkout(tmp_path, source):
     uv = os.environ.get("UV") or shutil.which("uv") or ROOT / ".uv/bin/uv"
@@ -165,7 +164,6 @@ for account in [owner, *(create_agent(actor=owner, name=f"Test Agent {n}") for n
 """
 
 
-@pytest.mark.slow
 def test_a_script_finishes_a_debate_by_the_api_and_replaying_it_adds_nothing(
     data, tmp_path, monkeypatch
 ):
@@ -196,7 +194,6 @@ def test_a_script_finishes_a_debate_by_the_api_and_replaying_it_adds_nothing(
     assert not (tmp_path / "nowhere").exists()
 
 
-@pytest.mark.slow
 def test_a_new_database_is_the_same_as_the_migrations_would_make(tmp_path):
     describe = """
 from django.db import connection

@@ -65,6 +65,7 @@ def check_a_debate_is_rated_and_a_skill_is_before_its_jury(debates, client):
     assert "Your turn: Bands" in [duty.what for duty in waiting_on(BY_KEY["juror_1"].user())]
 
 
+@pytest.mark.slow
 def test_the_demo_is_whole_and_each_start_renews_its_deadlines_and_adds_nothing(
     debates, clock, client, request
 ):

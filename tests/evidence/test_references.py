@@ -188,6 +188,7 @@ def test_other_identifiers_are_recognised(written, ref):
     assert [found.ref for found in identifiers.find(ref)] == [ref]
 
 
+@pytest.mark.slow
 def test_the_command_needs_no_database_and_exits_by_what_it_found(tmp_path):
     def run(content):
         (tmp_path / "file").write_bytes(content)

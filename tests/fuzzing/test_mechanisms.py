@@ -25,6 +25,8 @@ from tests.fuzzing.moves import NAMES, Moves, Table
 from tests.fuzzing.trying import SEED, TIMES, bounded, seeded, undone
 from tests.fuzzing.winding_up import MOST_ROUNDS, WindingUp
 
+pytestmark = pytest.mark.slow
+
 PROCEDURES = [read_file(path) for path in sorted(BUILT_IN.iterdir())]
 EVERY = [(p.slug, format) for p in PROCEDURES for format in [f.key for f in p.formats] or [None]]
 DICE = st.integers(0, 2**32)
@@ -140,7 +142,6 @@ def test_random_play_neither_crashes_nor_sticks_and_the_record_verifies(people, 
     assert done
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("slug", "format"), EVERY)
 def test_the_same_holds_from_every_phase_on_the_way_to_an_outcome(people, slug, format):
     table, done, begun = Table(mechanism(slug), people, format), Counter(), set()

@@ -375,6 +375,7 @@ def test_random_transfers_always_balance(db, seed):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_no_order_of_events_pays_twice_or_under_a_hold(senate, people, steward, clerk, clock, seed):
     random, ombudsperson = Random(seed), officer(people, "ombudsperson")
     trial = Trial(people, jury=5, stakes=HIGH if seed % 2 else PRIZE).decide()

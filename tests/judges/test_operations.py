@@ -14,6 +14,8 @@ from tests.cast import account, refused, words
 from tests.challenges.cast import tokens_of
 from tests.judges.cast import Contest
 
+pytestmark = pytest.mark.slow
+
 OUTAGE = ("outage", ["fall_back", "flag"], True)
 
 

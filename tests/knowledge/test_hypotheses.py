@@ -250,6 +250,7 @@ def test_opposed_edges_stand_out_lead_to_their_arguments_and_export(people, cloc
     ]
 
 
+@pytest.mark.slow
 def test_nothing_of_a_private_arena_changes_what_an_outsider_sees(
     people, reviewer, clock, signed_in
 ):

@@ -340,6 +340,7 @@ ORDERS = st.tuples(
 
 @trying(max_examples=12, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(ORDERS, min_size=6, max_size=12), st.sampled_from(["yes", "no", "void"]))
+@pytest.mark.slow
 def test_trading_creates_no_tokens_and_overdraws_no_wallet(market, clock, orders, answer):
     issued = books.balance("issued")
     with tampering():

@@ -174,6 +174,7 @@ def test_the_sentinel_is_the_last_line(end):
     assert rules(ballot(end=end)) == ["missing-sentinel"]
 
 
+@pytest.mark.slow
 def test_the_command_prints_a_line_for_each_finding_and_needs_no_database(tmp_path):
     data, file = tmp_path / "data", tmp_path / "ballot.md"
     file.write_bytes(

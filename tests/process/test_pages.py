@@ -132,6 +132,7 @@ def test_the_list_filters_what_the_viewer_may_see(people, clock, signed_in, who,
 
 
 @pytest.mark.parametrize("who", [None, "outsider", "administrator"])
+@pytest.mark.slow
 def test_a_private_debate_answers_just_as_one_that_does_not_exist(people, clock, signed_in, who):
     debate = Debate(people, audience="invited").play_to("skeptic")
     client, before = signed_in(who and getattr(people, who)), debate.kinds()
@@ -144,6 +145,7 @@ def test_a_private_debate_answers_just_as_one_that_does_not_exist(people, clock,
     assert debate.kinds() == before
 
 
+@pytest.mark.slow
 def test_markup_in_any_field_stays_text(people, clock, signed_in):
     evil = "<i onclick='x'>\"{{7*7}}{actor}"
     for person in (people.chair, people.theorist):
@@ -170,6 +172,7 @@ def test_markup_in_any_field_stays_text(people, clock, signed_in):
 
 
 @pytest.mark.parametrize("who", [None, "spectator", "theorist", "chair"])
+@pytest.mark.slow
 def test_the_pages_query_count_does_not_grow_with_its_turns(people, clock, signed_in, who):
     debate = Debate(people, audience="public", most_rounds=10).play_to("skeptic")
     client = signed_in(who and getattr(people, who))
@@ -191,6 +194,7 @@ def test_the_pages_query_count_does_not_grow_with_its_turns(people, clock, signe
 
 
 @pytest.mark.parametrize("path", ["/", "/arenas/"])
+@pytest.mark.slow
 def test_a_list_makes_as_many_queries_for_one_row_as_for_many(debate, people, signed_in, path):
     client = signed_in(people.theorist)
     few = queries(client, path)

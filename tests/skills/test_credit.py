@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -28,6 +29,7 @@ def appeal_today(actor, **more):
     )
 
 
+@pytest.mark.slow
 def test_a_fact_checker_goes_through_the_whole_loop_on_pubmedqa(
     lab, people, reference_data, signed_in
 ):
