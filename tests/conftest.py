@@ -19,6 +19,7 @@ from tests.providers import Providers
 from tests.servers import Server, until
 from tests.services import Services
 
+pytest.register_assert_rewrite("tests.journeys.sweep")
 # Collecting less often takes a tenth off the run, for a little memory.
 gc.set_threshold(50_000, 20, 20)
 END_OF_CERTIFICATE = "-----END CERTIFICATE-----\n"

@@ -66,7 +66,7 @@ class Server:
         self.process.wait()
 
     def __enter__(self):
-        if self.process is None:
+        if self.process is None or self.process.returncode is not None:
             self.start()
         try:
             until(self._is_up, seconds=240)
