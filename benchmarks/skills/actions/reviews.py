@@ -28,7 +28,9 @@ PEER_REVIEW = "peer_review"
 
 def send_to_review(*, by: User, editor: User, author: User, **terms: Any) -> Arena:
     mechanism = catalogue.mechanism(PEER_REVIEW)
-    party = next(role for role in mechanism.procedure.roles if role.is_party)
+    party = next((role for role in mechanism.procedure.roles if role.is_party), None)
+    if party is None:
+        raise Refusal("no-author", "This site’s peer review has no role for an author.")
     seats = {
         mechanism.procedure.presiding_role.key: [Occupant(editor)],
         party.key: [Occupant(author)],
@@ -52,13 +54,12 @@ def review_patch(benchmark: int) -> None:
                 question=f"A patch to the skill {skill.name}",
                 background=(
                     f"It comes from [benchmark {found.pk}]({found.get_absolute_url()}). The "
-                    "text that is "
-                    "accepted is offered to the owner of [the "
-                    f"skill]({skill.get_absolute_url()}), as its new instructions."
+                    "text that is accepted is offered to the owner of "
+                    f"[the skill]({skill.get_absolute_url()}), as its new instructions."
                 ),
                 audience=Arena.Audience.MEMBERS,
             )
-        except Refusal:  # The curator is suspended, or has left.
+        except Refusal:  # Such as a curator who is suspended, or has left.
             found.patch_due_at = clock.now() + timedelta(days=1)
     found.save(update_fields=["patch_due_at", "patch_review"])
 
