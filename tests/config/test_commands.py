@@ -104,6 +104,8 @@ def test_a_worker_alone_fires_deadlines_and_verify_notices_a_forced_change(demo_
     (data / "DEMO").unlink()
     for table in ("process_turn", "process_arena"):
         sql(data, f"UPDATE {table} SET due_at = '2001-01-01 00:00:00' WHERE due_at IS NOT NULL")
+    # The demo may have been played long ago, and a long downtime pauses arenas instead.
+    sql(data, "UPDATE base_pulse SET at = datetime('now')")
     with Server("serve", "--only", "worker", data=data):
         until(lambda: sql(data, "SELECT 1 FROM process_turn WHERE state = 'missed'"))
 

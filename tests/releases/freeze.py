@@ -22,13 +22,14 @@ RECORDS = (1, 5)
 
 
 def rows_in(data):
-    """By table, apart from what is only bookkeeping."""
+    """By table, apart from bookkeeping, and the pages in which a full-text index is laid out."""
     with closing(sqlite3.connect(data / "crux.sqlite3")) as database:
         tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         return {
             name: database.execute(f'SELECT count(*) FROM "{name}"').fetchone()[0]
             for (name,) in tables
             if not name.startswith(("sqlite_", "django_", "crux_cache"))
+            and not name.endswith(("_words_data", "_words_idx"))
         }
 
 

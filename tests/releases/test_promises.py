@@ -85,8 +85,7 @@ def test_its_database_and_its_backup_open_whole(release, tmp_path):
 
     for place in (data, restored):
         now = rows_in(place)
-        kept = (table for table in stored if "_fts" not in table)
-        assert [table for table in kept if now.get(table, 0) < stored[table]] == []
+        assert [table for table in stored if now.get(table, 0) < stored[table]] == []
         run("verify", data=place)
     with Server("demo", data=data) as server:
         with urlopen(f"{server.url}/api/v1/arenas?limit=200") as reply:
