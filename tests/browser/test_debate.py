@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import cite, is_live, press, sign_up, submit
+from tests.browser.steps import cite, is_live, press, score, sign_up, submit
 from tests.servers import crux
 
 pytestmark = pytest.mark.slow
@@ -100,8 +100,7 @@ def test_four_people_debate_while_a_spectator_watches(site, visit):
     form.get_by_label("Argument").fill("On balance it holds.")
     form.get_by_label("GSE1297").check()
     form.get_by_label("Probability that the claim is true").fill("70")
-    for score in form.locator(".line input.number").all():
-        score.fill("0.6")
+    score(form, 0.6)
     form.get_by_label("Insufficient evidence for novelty").check()
     form.get_by_label("Validate").check()
     submit(synthesizer, form)

@@ -6,7 +6,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import cite, is_live, press, sign_up, submit
+from tests.browser.steps import cite, is_live, press, score, sign_up, submit
 from tests.servers import ROOT, crux
 
 pytestmark = pytest.mark.slow
@@ -88,8 +88,7 @@ def test_a_chair_replaces_an_absent_expert_and_exports_the_report(visit, founder
     form.get_by_label("Argument").fill("On balance it holds.")
     form.get_by_label("36449413").check()
     form.get_by_label("Probability that the claim is true").fill("60")
-    for score in form.locator(".line input.number").all():
-        score.fill("0.5")
+    score(form, 0.5)
     form.get_by_label("Validate").check()
     submit(synthesizer, form)
     synthesizer.get_by_label("Conclude: positions have settled").check()

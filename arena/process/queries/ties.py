@@ -67,8 +67,11 @@ class Known:
         for interest in Interest.objects.filter(person__in=people, ended_at=None):
             self.interests[interest.person_id].append(interest)
         # Those who walked in to one contest are rivals, and wrote nothing together.
-        authors = Seat.objects.filter(holder__in=people, role_ref=RoleRef.SUBMITTER).filter(
-            accepted_version__isnull=False, walked_in=False
+        authors = Seat.objects.filter(
+            holder__in=people,
+            role_ref=RoleRef.SUBMITTER,
+            accepted_version__isnull=False,
+            walked_in=False,
         )
         self.wrote = defaultdict[int, set[int]](set)
         for person, arena in authors.values_list("holder", "arena"):

@@ -95,11 +95,8 @@ class Dossier:
     def names_the_entrant(self, said: str) -> bool:
         """One plain word, or any that the task uses, could be said by chance."""
         telling = (name for name in self.identity if not name.isalpha())
-        return bool(
-            text.matching(n for n in telling if not text.matching([n]).search(self.task)).search(
-                said
-            )
-        )
+        not_in_the_task = (n for n in telling if not text.matching([n]).search(self.task))
+        return bool(text.matching(not_in_the_task).search(said))
 
     def evidence(self, findings: dict[str, str]) -> dict[str, str]:
         """By id."""
