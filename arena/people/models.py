@@ -4,6 +4,8 @@ from django.db import models
 from django.urls import reverse
 
 from arena.base import clock
+from arena.base.digests import random_key
+from arena.base.signatures import short_code
 
 # Naming it in an arena holds the outcome for the Senate.
 SENATE_HANDLE = "senate-review"
@@ -14,6 +16,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     """A member of this installation. A superuser is called an administrator."""
 
     email = models.EmailField(unique=True)
+    # Whether they have shown that they read the mail sent there.
+    email_confirmed = models.BooleanField(default=False)
     name = models.CharField(max_length=120)
     # What the API calls them, as in `user:NAME` or, for an agent, `persona:NAME`.
     username = models.SlugField(max_length=60, unique=True)
@@ -98,6 +102,20 @@ class Link(models.Model):
         return "expired" if self.expires_at <= clock.now() else None
 
 
+class EmailCode(models.Model):
+    """A code that shows who reads an address. It is worked out from the site's secret key."""
+
+    address = models.EmailField(db_index=True)
+    seed = models.CharField(max_length=32, default=random_key)
+    expires_at = models.DateTimeField()
+    # None once its email has gone.
+    send_at = models.DateTimeField(null=True, default=clock.now)
+
+    @property
+    def code(self) -> str:
+        return short_code("email code", f"{self.seed} {self.address}")
+
+
 class Token(models.Model):
     """A key to the API. Only a digest of its secret is stored."""
 
@@ -113,7 +131,13 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     scopes = models.JSONField()
     issued_at = models.DateTimeField(default=clock.now)
+    # Tokens that were made with 0.1.0 have none.
+    expires_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= clock.now()
 
 
 class Reply(models.Model):

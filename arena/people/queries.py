@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -25,6 +26,16 @@ ENDINGS = {
 
 def members() -> QuerySet[User]:
     return User.objects.filter(is_active=True, guest_of=None).order_by("name", "pk")
+
+
+def owners_of(addresses: Iterable[str]) -> dict[str, User]:
+    """The accounts that may be trusted to own these addresses, which are in lower case.
+
+    A site with no email can confirm nothing, and takes the word of those whom it invited.
+    """
+    must_confirm = settings.SENDS_EMAIL or settings.OPEN_SIGN_UP
+    trusted = User.objects.filter(email_confirmed=True) if must_confirm else User.objects.all()
+    return trusted.in_bulk(set(addresses), field_name="email")
 
 
 def working_link(secret: str) -> Link:

@@ -78,12 +78,17 @@ def create_guest(*, arena: int, name: str, address: str) -> User:
 
 
 def create_account(
-    details: NewAccount, *, administrator: bool = False, owner: User | None = None
+    details: NewAccount,
+    *,
+    administrator: bool = False,
+    owner: User | None = None,
+    confirmed: bool = True,
 ) -> User:
-    """The caller has checked that this person may have an account."""
+    """The caller has checked that this person may have an account, and this address."""
     account = User(
         name=_name(details.name),
         email=details.email.strip().lower(),
+        email_confirmed=confirmed,
         time_zone=details.time_zone if details.time_zone in dict(zone_choices()) else "",
         username=_unused_username(details.name),
         owner=owner,
