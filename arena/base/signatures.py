@@ -1,5 +1,8 @@
-"""Personal addresses that are worked out from the site's secret key, and so need no storing."""
+"""Secrets that rest on the site's key, which is not in the database."""
 
+from base64 import urlsafe_b64encode
+
+from cryptography.fernet import Fernet
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 # Without those that are taken for each other: 0 and O, 1 and I.
@@ -16,7 +19,12 @@ def unsigned_key(purpose: str, signed: str) -> str:
     return key if constant_time_compare(signed_key(purpose, key), signed) else ""
 
 
-def short_code(purpose: str, value: str) -> str:
-    """Forty bits, for a person to type."""
+def short_code(purpose: str, value: str, length: int) -> str:
+    """Five bits to a character, which a person can type."""
     signature = salted_hmac(f"crux {purpose}", value, algorithm="sha256").digest()
-    return "".join(LEGIBLE[byte % len(LEGIBLE)] for byte in signature[:8])
+    return "".join(LEGIBLE[byte % len(LEGIBLE)] for byte in signature[:length])
+
+
+def cipher(purpose: str) -> Fernet:
+    key = salted_hmac(f"crux {purpose}", "", algorithm="sha256").digest()
+    return Fernet(urlsafe_b64encode(key))

@@ -95,6 +95,7 @@ RULES = {
     "mfa_view_recovery_codes": Rule.CONCERNED,
     "mfa_generate_recovery_codes": Rule.MEMBER,
     "profile": Rule.MEMBER,
+    "confirm_address": Rule.MEMBER,
     "interests": Rule.MEMBER,
     "tokens": Rule.MEMBER,
     "revoke_token": Rule.MEMBER,

@@ -8,12 +8,14 @@ from django.db.models import Q
 
 from arena.base import clock
 from arena.base.digests import random_key
-from arena.base.refusals import Invalid, NotFound, Refusal
+from arena.base.refusals import Invalid, Refusal
+from arena.base.signatures import cipher
 from arena.base.text import listing
 from arena.notices.models import Notice, Preferences
-from arena.notices.queries import mail_log
+from arena.notices.queries import mail_log, preferences_behind
 from arena.people.actions import IssuedLink
 from arena.people.models import User
+from arena.people.queries import proof_for
 from arena.process.models import Arena, Stage
 
 # How long an email waits, so that whatever comes together goes together.
@@ -71,7 +73,7 @@ def send_link(issued: IssuedLink, arena: Arena | None, text: str) -> None:
             kind=Notice.Kind.INVITED,
             text=text,
             link=issued.link,
-            personal_path=issued.path,
+            personal_path=_encrypted(f"{issued.path}?proof={proof_for(issued.link)}"),
             mail=Notice.Mail.QUEUED,
             send_at=clock.now(),
         )
@@ -80,10 +82,18 @@ def send_link(issued: IssuedLink, arena: Arena | None, text: str) -> None:
 def write_to(address: str, arena: Arena, text: str, path: str) -> None:
     """To someone with no account. The path is theirs alone, and is forgotten once it is sent."""
     if settings.SENDS_EMAIL:
-        queued = {"mail": Notice.Mail.QUEUED, "send_at": clock.now(), "personal_path": path}
+        queued = {
+            "mail": Notice.Mail.QUEUED,
+            "send_at": clock.now(),
+            "personal_path": _encrypted(path),
+        }
         Notice.objects.create(
             address=address, arena=arena, kind=Notice.Kind.OUTCOME, text=text, **queued
         )
+
+
+def _encrypted(path: str) -> str:
+    return cipher("personal link").encrypt(path.encode()).decode()
 
 
 def mark_read(*, actor: User, notices: Iterable[int] | None = None) -> None:
@@ -107,13 +117,21 @@ def choose_emails(*, actor: User, kinds: Iterable[str]) -> None:
     if not wanted <= set(Notice.Kind.values):
         raise Invalid("kinds", f"Choose from {listing(Notice.Kind.values)}.")
     muted = [kind for kind in Notice.Kind.values if kind not in wanted]
-    Preferences.objects.update_or_create(address=actor.email, defaults={"muted": muted})
+    chosen: dict[str, object] = {"muted": muted}
+    if actor.email_confirmed:
+        chosen["unsubscribed"] = False
+    Preferences.objects.update_or_create(address=actor.email, defaults=chosen)
 
 
 def unsubscribe(*, secret: str) -> None:
-    if not Preferences.objects.filter(unsubscribe_key=secret).update(muted=Notice.Kind.values):
-        raise NotFound
+    theirs = Preferences.objects.filter(pk=preferences_behind("unsubscribe", secret).pk)
+    theirs.update(muted=Notice.Kind.values, unsubscribed=True)
+
+
+def forget_preferences(address: str) -> None:
+    """Whoever had the address must not keep the next holder's calendar."""
+    Preferences.objects.filter(address=address).delete()
 
 
 def renew_calendar(*, actor: User) -> None:
-    Preferences.objects.filter(address=actor.email).update(calendar_key=random_key())
+    Preferences.objects.filter(address=actor.email).update(calendar_seed=random_key())

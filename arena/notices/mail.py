@@ -3,12 +3,13 @@
 A worker claims an address by moving its notices' `send_at` on. If it dies, they fall due again.
 """
 
-import smtplib
+import logging
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from email.utils import make_msgid
 from urllib.parse import urlsplit
 
+from cryptography.fernet import InvalidToken
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.db import transaction
@@ -18,12 +19,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arena.base import clock, times
-from arena.base.logs import SECRET_IN_PATH
+from arena.base.signatures import cipher
 from arena.base.text import count, one_line, shorten
 from arena.notices.actions import preferences_of
-from arena.notices.models import Notice
+from arena.notices.mail_errors import explained, is_for_good
+from arena.notices.models import Notice, Preferences
 from arena.notices.queries import inbox
-from arena.people.models import User
+from arena.people.actions.addresses import CODE_MINUTES
+from arena.people.models import EmailCode, User
 from arena.process.models import Arena, Seat
 from arena.process.queries.invitations import way_back
 from arena.process.queries.waiting import owed_by, waiting_on
@@ -32,6 +35,10 @@ Mail = Notice.Mail
 CLAIM = timedelta(minutes=5)
 # How long to wait after each failure. After the last, it is given up.
 WAITS = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 480)]
+CONFIRM = "Confirm your address. If this account is yours, its notices can then be emailed"
+KEY_CHANGED = "Its link cannot be read, because the site’s secret key has changed."
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -54,10 +61,30 @@ def send_due() -> None:
     Notice.objects.filter(link__expires_at__lte=clock.now()).exclude(personal_path="").update(
         personal_path=""
     )
+    EmailCode.objects.filter(expires_at__lte=clock.now()).delete()
+    _send_codes()
     due = Notice.objects.filter(mail=Mail.QUEUED, send_at__lte=clock.now())
     for address in list(due.order_by().values_list("address", flat=True).distinct()):
         if notices := _claim(address):
             _deliver(address, notices)
+        _send_codes()
+
+
+def _send_codes() -> None:
+    """Someone is waiting for each, so they go ahead of the queue, and even to the unsubscribed."""
+    for code in EmailCode.objects.filter(send_at__lte=clock.now()):
+        row = EmailCode.objects.filter(pk=code.pk)
+        if not row.filter(send_at=code.send_at).update(send_at=clock.now() + WAITS[0]):
+            continue
+        context = {"site": settings.BASE_URL, "code": code.code, "minutes": CODE_MINUTES}
+        body = render_to_string("notices/code.txt", context)
+        try:
+            EmailMessage("[Crux] Your code", body, to=[code.address], headers=_headers()).send()
+        except (OSError, ValueError) as error:
+            if not is_for_good(error):
+                logger.error("A code could not be emailed: %s", explained(error))
+                continue
+        row.update(send_at=None)
 
 
 @transaction.atomic
@@ -81,23 +108,38 @@ def _deliver(address: str, notices: list[Notice]) -> None:
     preferences = preferences_of(address)
     lines = {notice: line for notice in notices if (line := _line(notice))}
     _settle([notice for notice in notices if notice not in lines], Mail.MOOT)
-    _settle([notice for notice in lines if notice.kind in preferences.muted], Mail.DECLINED)
-    lines = {notice: line for notice, line in lines.items() if notice.kind not in preferences.muted}
-    if not lines:
-        return
+    muted = _muted(preferences)
+    _settle([notice for notice in lines if notice.kind in muted], Mail.DECLINED)
+    lines = {notice: line for notice, line in lines.items() if notice.kind not in muted}
+    withheld = [notice for notice in lines if notice.person and notice.person.must_confirm_address]
+    said = [line for notice, line in lines.items() if notice not in withheld]
+    if withheld and not Notice.objects.filter(address=address, mail=Mail.WITHHELD).exists():
+        said.append(Line(CONFIRM, "", settings.BASE_URL + reverse("confirm_address"), None))
     try:
         with timezone.override(next((n.person.time_zone for n in lines if n.person), "") or None):
-            _email(address, list(lines.values()), preferences.unsubscribe_key).send()
+            if said:
+                _email(address, said, preferences.unsubscribe_key).send()
     except (OSError, ValueError) as error:
         _failed(list(lines), error)
     else:
-        _settle(list(lines), Mail.SENT)
+        _settle(withheld, Mail.WITHHELD)
+        _settle([notice for notice in lines if notice not in withheld], Mail.SENT)
+
+
+def _muted(preferences: Preferences) -> list[str]:
+    """An account that has not confirmed an address has no say in what is sent there."""
+    unconfirmed = User.objects.filter(email=preferences.address, email_confirmed=False)
+    if not unconfirmed.exists():
+        return list(preferences.muted)
+    return Notice.Kind.values if preferences.unsubscribed else []
 
 
 def _line(notice: Notice) -> Line | None:
     """The policy is asked again, since much can change while an email waits."""
     person, due_at = notice.person, None
     if notice.link and (notice.link.ended or not notice.personal_path):
+        return None
+    if person and person.address != notice.address:
         return None
     if person and not (person.is_active and inbox(person).filter(pk=notice.pk).exists()):
         return None
@@ -107,9 +149,19 @@ def _line(notice: Notice) -> Line | None:
             return None
     elif person and notice.arena and _is_moot(person, notice.arena, notice.kind):
         return None
-    path = (person and way_back(person)) or notice.personal_path or notice.path
+    try:
+        path = (person and way_back(person)) or _personal_path(notice) or notice.path
+    except InvalidToken:
+        _rows([notice]).update(mail=Mail.FAILED, send_at=None, error=KEY_CHANGED)
+        return None
     address = settings.BASE_URL + path
     return Line(notice.text, notice.arena.question if notice.arena else "", address, due_at)
+
+
+def _personal_path(notice: Notice) -> str:
+    """0.1.0 queued them unencrypted."""
+    kept = notice.personal_path
+    return kept if kept[:1] in ("", "/") else cipher("personal link").decrypt(kept).decode()
 
 
 def _is_moot(person: User, arena: Arena, kind: str) -> bool:
@@ -127,8 +179,7 @@ def _email(address: str, lines: list[Line], key: str) -> EmailMessage:
     stop = base + reverse("unsubscribe", args=[key])
     context = {"lines": lines, "stop": stop, "choose": base + reverse("notice_settings")}
     headers = {
-        "Message-ID": make_msgid(domain=urlsplit(base).hostname),
-        "Auto-Submitted": "auto-generated",
+        **_headers(),
         "List-Unsubscribe": f"<{stop}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
     }
@@ -136,10 +187,15 @@ def _email(address: str, lines: list[Line], key: str) -> EmailMessage:
     return EmailMessage(one_line(f"[Crux] {subject}"), body, to=[address], headers=headers)
 
 
+def _headers() -> dict[str, str]:
+    domain = urlsplit(settings.BASE_URL).hostname
+    return {"Message-ID": make_msgid(domain=domain), "Auto-Submitted": "auto-generated"}
+
+
 def _failed(notices: list[Notice], error: Exception) -> None:
-    said = SECRET_IN_PATH.sub(r"\1…", one_line(str(error)) or type(error).__name__)[:300]
-    refusals = error.recipients.values() if isinstance(error, smtplib.SMTPRecipientsRefused) else []
-    for_good = any(code >= 500 for code, _ in refusals)
+    said, for_good = explained(error), is_for_good(error)
+    if not for_good:
+        logger.error("An email could not be sent: %s", said)
     for notice in notices:
         if for_good or notice.attempts >= len(WAITS):
             _rows([notice]).update(mail=Mail.FAILED, send_at=None, error=said)
@@ -148,7 +204,9 @@ def _failed(notices: list[Notice], error: Exception) -> None:
 
 
 def _settle(notices: list[Notice], mail: Mail) -> None:
-    _rows(notices).update(mail=mail, send_at=None, personal_path="", error="")
+    _rows(notices).filter(mail=Mail.QUEUED).update(
+        mail=mail, send_at=None, personal_path="", error=""
+    )
 
 
 def _rows(notices: list[Notice]) -> QuerySet[Notice]:

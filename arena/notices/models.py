@@ -3,6 +3,7 @@ from django.db.models import Q
 
 from arena.base import clock
 from arena.base.digests import random_key
+from arena.base.signatures import signed_key
 from arena.people.models import Link, User
 from arena.process.models import Arena, Stage
 
@@ -26,6 +27,7 @@ class Notice(models.Model):
         FAILED = "failed", "Failed"
         DECLINED = "declined", "Unsubscribed"
         MOOT = "moot", "No longer needed"
+        WITHHELD = "withheld", "Address not confirmed"
 
     # A guest has an address and no account yet.
     person = models.ForeignKey(User, models.PROTECT, null=True, related_name="notices")
@@ -41,9 +43,9 @@ class Notice(models.Model):
     at = models.DateTimeField(default=clock.now)
     read_at = models.DateTimeField(null=True)
 
-    # A personal link is kept only until its email has gone, or the link has ended.
+    # A personal link is kept, encrypted, only until its email has gone, or the link has ended.
     link = models.ForeignKey(Link, models.PROTECT, null=True, related_name="+")
-    personal_path = models.CharField(max_length=200, blank=True)
+    personal_path = models.TextField(blank=True)
     mail = models.CharField("email", max_length=10, choices=Mail)
     send_at = models.DateTimeField(null=True, db_index=True)
     attempts = models.PositiveIntegerField(default=0)
@@ -63,5 +65,16 @@ class Preferences(models.Model):
 
     address = models.EmailField(unique=True)
     muted = models.JSONField(default=list)
-    unsubscribe_key = models.CharField(max_length=32, unique=True, default=random_key)
-    calendar_key = models.CharField(max_length=32, unique=True, default=random_key)
+    # Whether the address's own reader has followed the link that stops all email.
+    unsubscribed = models.BooleanField(default=False)
+    # A link is one of these with a signature, so the database alone gives none.
+    unsubscribe_seed = models.CharField(max_length=32, unique=True, default=random_key)
+    calendar_seed = models.CharField(max_length=32, unique=True, default=random_key)
+
+    @property
+    def unsubscribe_key(self) -> str:
+        return signed_key("unsubscribe", self.unsubscribe_seed)
+
+    @property
+    def calendar_key(self) -> str:
+        return signed_key("calendar", self.calendar_seed)

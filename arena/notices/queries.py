@@ -1,9 +1,14 @@
 """Notices are read through the access policy, so a recusal takes old ones away too."""
 
+from typing import Literal
+
 from django.db.models import Count, Q, QuerySet
 
+from arena.base.digests import digest
 from arena.base.prepared import prepared
-from arena.notices.models import Notice
+from arena.base.refusals import NotFound
+from arena.base.signatures import unsigned_key
+from arena.notices.models import Notice, Preferences
 from arena.people.models import User
 from arena.process.access import visible_arenas
 from arena.process.access.scopes import bars_of, clerked_by, may_invite_members
@@ -18,6 +23,15 @@ _unread_by = prepared(
         .values_list("n", flat=True)
     )
 )
+
+
+def preferences_behind(link: Literal["calendar", "unsubscribe"], secret: str) -> Preferences:
+    """A link that 0.1.0 gave out has no signature, and its digest is the seed."""
+    seed = unsigned_key(link, secret) or digest(secret)[:32]
+    found = Preferences.objects.filter(**{f"{link}_seed": seed}).first()
+    if found is None:
+        raise NotFound
+    return found
 
 
 def inbox(person: User) -> QuerySet[Notice]:

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -15,7 +14,7 @@ from arena.base.addresses import absolute
 from arena.base.forms import whole_number
 from arena.base.paging import page_of
 from arena.notices import actions, calendar, queries
-from arena.notices.models import Notice, Preferences
+from arena.notices.models import Notice
 from arena.people.access import member
 from arena.people.queries import members
 
@@ -50,7 +49,6 @@ def preferences(request: HttpRequest) -> HttpResponse:
     context = {
         "kinds": [(kind, label, kind not in own.muted) for kind, label in Notice.Kind.choices],
         "address": absolute(request, reverse("calendar", args=[own.calendar_key])),
-        "sends_email": settings.SENDS_EMAIL,
     }
     return render(request, "notices/preferences.html", context)
 
@@ -58,7 +56,7 @@ def preferences(request: HttpRequest) -> HttpResponse:
 @csrf_exempt
 def unsubscribe(request: HttpRequest, secret: str) -> HttpResponse:
     """A mail program posts here in one click. Opening it only asks, since scanners open links."""
-    get_object_or_404(Preferences, unsubscribe_key=secret)
+    queries.preferences_behind("unsubscribe", secret)
     if request.method == "POST":
         actions.unsubscribe(secret=secret)
     return render(request, "notices/unsubscribe.html", {"done": request.method == "POST"})
@@ -66,7 +64,7 @@ def unsubscribe(request: HttpRequest, secret: str) -> HttpResponse:
 
 @require_safe
 def feed(request: HttpRequest, secret: str) -> HttpResponse:
-    own = get_object_or_404(Preferences, calendar_key=secret)
+    own = queries.preferences_behind("calendar", secret)
     person = get_object_or_404(members(), email=own.address)
     content = calendar.feed(person, partial(absolute, request))
     return HttpResponse(content, content_type="text/calendar; charset=utf-8")

@@ -1,6 +1,5 @@
 """How Crux differs from allauth's defaults."""
 
-from base64 import urlsafe_b64encode
 from typing import Any
 
 from allauth.account import app_settings
@@ -8,13 +7,13 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
-from cryptography.fernet import Fernet, InvalidToken
+from cryptography.fernet import InvalidToken
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.crypto import salted_hmac
 
 from arena.base import clock
 from arena.base.refusals import Refusal
+from arena.base.signatures import cipher
 from arena.people.views import providers
 from arena.people.views.entrance import sign_in
 
@@ -61,11 +60,11 @@ class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
         return f"Crux at {self.request.get_host().partition(':')[0]}"
 
     def encrypt(self, text: str) -> str:
-        return _cipher().encrypt(text.encode()).decode()
+        return cipher("second factor").encrypt(text.encode()).decode()
 
     def decrypt(self, encrypted_text: str) -> str:
         try:
-            return _cipher().decrypt(encrypted_text).decode()
+            return cipher("second factor").decrypt(encrypted_text).decode()
         except InvalidToken:
             message = (
                 "Your codes cannot be checked, because the site’s secret key has changed. "
@@ -96,9 +95,3 @@ class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
             fault = why["exception"] or f"It answered {request.GET.get('error', '')[:60]!r}."
             response = providers.failed(request, issuer, fault)
         raise ImmediateHttpResponse(response)
-
-
-def _cipher() -> Fernet:
-    """The key comes from the site's, which is not in the database."""
-    key = salted_hmac("crux second factor", "", algorithm="sha256").digest()
-    return Fernet(urlsafe_b64encode(key))

@@ -11,6 +11,7 @@ def account(request: HttpRequest) -> dict[str, Any]:
     viewer = getattr(request, "user", None)
     return {
         "open_sign_up": settings.OPEN_SIGN_UP,
+        "sends_email": settings.SENDS_EMAIL,
         "issuers": settings.ISSUERS.values(),
         "recent_reset": lambda: recent_reset(viewer) if isinstance(viewer, User) else None,
     }

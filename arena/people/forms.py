@@ -1,11 +1,17 @@
 from typing import Any
 
+from allauth.account.forms import ChangePasswordForm
 from django import forms
+from django.contrib.auth.password_validation import validate_password
 from django.db.models import Q
+from django.utils.html import format_html
 
 from arena.base.forms import Form
+from arena.base.refusals import Refusal
 from arena.base.times import zone_choices
-from arena.people.actions import NewAccount
+from arena.people.actions import NewAccount, change_password
+from arena.people.actions.addresses import WRONG_CODE
+from arena.people.actions.tokens import LONGEST_DAYS
 from arena.people.models import Interest, Token, User
 from arena.people.queries import members
 
@@ -15,18 +21,55 @@ def _new_password(label: str) -> forms.CharField:
         label=label,
         strip=False,
         max_length=1000,
+        validators=[validate_password],
         help_text="At least 8 characters.",
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
 
 
-class SignUpForm(Form):
+class AddressForm(Form):
+    """Its last two fields are hidden until they are needed."""
+
+    email = forms.EmailField(max_length=254, widget=forms.EmailInput({"autocomplete": "email"}))
+    code = forms.CharField(label="Code from the email", required=False, widget=forms.HiddenInput)
+    claim = forms.BooleanField(
+        label="That account is not mine", required=False, widget=forms.HiddenInput
+    )
+    is_waiting = False
+
+    def clean_email(self) -> str:
+        return str(self.cleaned_data["email"]).lower()
+
+    def ask_for_code(self, address: str) -> None:
+        self._reveal("code", forms.TextInput({"autocomplete": "one-time-code", "autofocus": True}))
+        self["code"].help_text = format_html(
+            "We are sending a code to {}. If none comes in a minute, look among your spam, "
+            "or send this form again with the code left empty.",
+            address,
+        )
+        if self.cleaned_data["code"]:
+            self.add_error("code", WRONG_CODE)
+
+    def refuse(self, refusal: Refusal) -> None:
+        if "claim" in refusal.fields:
+            self._reveal("claim", forms.CheckboxInput())
+        super().refuse(refusal)
+
+    def _reveal(self, name: str, widget: forms.Widget) -> None:
+        """The form is being sent back for one more thing, so it keeps even its password."""
+        self.fields[name].widget, self.is_waiting = widget, True
+        for field in self.fields.values():
+            if isinstance(field.widget, forms.PasswordInput):
+                field.widget.render_value = True
+
+
+class SignUpForm(AddressForm):
     name = forms.CharField(
         label="Your name", max_length=120, widget=forms.TextInput({"autocomplete": "name"})
     )
-    email = forms.EmailField(max_length=254, widget=forms.EmailInput({"autocomplete": "email"}))
     password = _new_password("Password")
     time_zone = forms.CharField(required=False, widget=forms.HiddenInput({"data-own-zone": True}))
+    field_order = ["name", "email", "password"]
 
     def details(self) -> NewAccount:
         return NewAccount(**self.cleaned_data)
@@ -41,6 +84,22 @@ class ProviderSignUpForm(SignUpForm):
 
 class ResetForm(Form):
     password = _new_password("New password")
+
+
+class PasswordChangeForm(ChangePasswordForm):  # type: ignore[misc]
+    end_access = forms.BooleanField(
+        label="Also end whatever the old password could have made",
+        help_text=(
+            "Your API tokens and your agents’, your calendar’s address, connected providers, and "
+            "unused links that you issued. Untick this only if nobody else knew the old password."
+        ),
+        initial=True,
+        required=False,
+    )
+
+    def save(self) -> None:
+        password, end_access = self.cleaned_data["password1"], self.cleaned_data["end_access"]
+        change_password(actor=self.user, password=password, end_access=end_access)
 
 
 class ProfileForm(Form):
@@ -77,6 +136,14 @@ class TokenForm(Form):
         widget=forms.CheckboxSelectMultiple,
     )
 
+    days = forms.TypedChoiceField(
+        label="It lasts",
+        choices=[(LONGEST_DAYS, "A year"), (90, "90 days"), (30, "30 days"), (1, "A day")],
+        coerce=int,
+        required=False,
+        empty_value=None,
+    )
+
     def __init__(self, data: Any, person: User) -> None:
         super().__init__(data)
         scopes: Any = self.fields["scopes"]
@@ -84,6 +151,9 @@ class TokenForm(Form):
             scopes.choices = [pair for pair in scopes.choices if pair[0] != Token.Scope.RUN]
         account: Any = self.fields["account"]
         account.queryset = User.objects.filter(Q(pk=person.pk) | Q(owner=person)).order_by("pk")
+
+    def clean_days(self) -> int:
+        return self.cleaned_data["days"] or LONGEST_DAYS
 
 
 class GroupForm(Form):

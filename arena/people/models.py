@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
@@ -10,6 +11,8 @@ from arena.base.signatures import short_code
 # Naming it in an arena holds the outcome for the Senate.
 SENATE_HANDLE = "senate-review"
 CITATIONS_HANDLE, REPLICATION_HANDLE = "citations", "replication-review"
+# Ends the made-up `email` of an account whose address turned out to be someone else's.
+NO_ADDRESS = "@unconfirmed.invalid"
 
 
 class User(AbstractBaseUser, PermissionsMixin):
@@ -52,6 +55,15 @@ class User(AbstractBaseUser, PermissionsMixin):
     def address(self) -> str:
         """Where their email goes."""
         return self.guest_address or self.email
+
+    @property
+    def has_address(self) -> bool:
+        return not self.email.endswith(NO_ADDRESS)
+
+    @property
+    def must_confirm_address(self) -> bool:
+        """A guest's address was given by whoever invited them."""
+        return settings.SENDS_EMAIL and not (self.email_confirmed or self.guest_of)
 
     @property
     def principal(self) -> int:
@@ -113,7 +125,7 @@ class EmailCode(models.Model):
 
     @property
     def code(self) -> str:
-        return short_code("email code", f"{self.seed} {self.address}")
+        return short_code("email code", f"{self.seed} {self.address}", 8)
 
 
 class Token(models.Model):

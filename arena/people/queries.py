@@ -7,14 +7,18 @@ from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
 from django.db.models import Q, QuerySet
+from django.utils.crypto import constant_time_compare
 from django.utils.text import slugify
 
 from arena.base import clock
 from arena.base.digests import digest
 from arena.base.prepared import prepared
 from arena.base.refusals import NotFound, Refusal
+from arena.base.signatures import short_code
+from arena.base.times import spoken
 from arena.people import access
-from arena.people.models import Interest, Link, Token, User
+from arena.people.issuers import ORCID
+from arena.people.models import EmailCode, Interest, Link, Token, User
 
 RESET_NOTICE = timedelta(days=14)
 ENDINGS = {
@@ -36,6 +40,22 @@ def owners_of(addresses: Iterable[str]) -> dict[str, User]:
     must_confirm = settings.SENDS_EMAIL or settings.OPEN_SIGN_UP
     trusted = User.objects.filter(email_confirmed=True) if must_confirm else User.objects.all()
     return trusted.in_bulk(set(addresses), field_name="email")
+
+
+def codes_for(address: str) -> QuerySet[EmailCode]:
+    return EmailCode.objects.filter(address=address, expires_at__gt=clock.now())
+
+
+def proof_for(link: Link) -> str:
+    """Goes only in the link's email. Whoever issued the link has it too, but not this."""
+    return short_code("mailed link", f"{link.digest} {link.email}", 24)
+
+
+def confirms(address: str, code: str) -> bool:
+    """Whether only a reader of this address could know the code."""
+    mailed = [one.code for one in codes_for(address)]
+    mailed += map(proof_for, unused_links().filter(email=address))
+    return any(constant_time_compare(one, "".join(code.upper().split())) for one in mailed)
 
 
 def working_link(secret: str) -> Link:
@@ -72,6 +92,9 @@ def by_ref(ref: str) -> User | None:
 
 def token_for(secret: str) -> Token | None:
     token = next(iter(_working_token(digest(secret))), None)
+    if token and token.expires_at and token.has_expired:
+        message = f"This token expired on {spoken(token.expires_at)}. Make another on your profile."
+        raise Refusal("signed-out", message)
     if token and owes_second_factor(token.account):
         message = "This token works once its owner has set up two-factor sign-in, on their profile."
         raise Refusal("signed-out", message)
@@ -140,6 +163,13 @@ def connections_of(person: User) -> list[Connection]:
         Connection(c.pk, c.provider, label_of(c.provider), c.date_joined, c.provider in offered)
         for c in SocialAccount.objects.filter(user=person).order_by("pk")
     ]
+
+
+def has_proven_orcid(person: User) -> bool:
+    """Whether they signed in to ORCID as the iD on their profile."""
+    orcid = settings.ISSUERS.get(ORCID)
+    theirs = SocialAccount.objects.filter(user=person, uid=person.orcid)
+    return bool(orcid and person.orcid) and theirs.filter(provider=orcid and orcid.url).exists()
 
 
 def label_of(issuer: str) -> str:

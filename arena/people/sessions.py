@@ -7,6 +7,7 @@ from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from arena.base.digests import digest
 from arena.base.prepared import prepared
 from arena.people.models import User
 
@@ -14,13 +15,29 @@ _session = prepared(lambda key: Session.objects.filter(session_key=key))
 _account = prepared(lambda pk: User.objects.filter(pk=pk, is_active=True))
 
 
+def stored_key(cookie: str | None) -> str:
+    """Only a digest is stored, so a copy of the database signs nobody in."""
+    return digest(cookie)[:40]
+
+
 class SessionStore(db.SessionStore):
     def load(self) -> dict[str, Any]:
-        """Django's own deals with a session that is unknown or has expired."""
-        for found in _session(self.session_key or ""):
+        for found in _session(stored_key(self.session_key)):
             if found.expire_date > timezone.now():
                 return self.decode(found.session_data)
-        return super().load()
+        self.flush()
+        return {}
+
+    def exists(self, session_key: str) -> bool:
+        return super().exists(stored_key(session_key))
+
+    def create_model_instance(self, data: dict[str, Any]) -> Any:
+        session = super().create_model_instance(data)
+        session.session_key = stored_key(session.session_key)
+        return session
+
+    def delete(self, session_key: str | None = None) -> None:
+        super().delete(stored_key(session_key or self.session_key))
 
 
 class Backend(AuthenticationBackend):  # type: ignore[misc]

@@ -2,6 +2,7 @@ from allauth.account import views as allauth
 from django.urls import path
 
 from arena.people.views import (
+    addresses,
     directory,
     entrance,
     groups,
@@ -51,6 +52,7 @@ urlpatterns = [
     path("accounts/providers/<slug:name>/connect/", providers.connect, name="provider_connect"),
     path("accounts/providers/<slug:name>/callback/", providers.callback, name="provider_callback"),
     path("accounts/profile/", profiles.own_profile, name="profile"),
+    path("accounts/address/", addresses.page, name="confirm_address"),
     path("accounts/interests/", interests.page, name="interests"),
     path("accounts/tokens/", tokens.page, name="tokens"),
     path("accounts/tokens/revoke/", tokens.revoke, name="revoke_token"),

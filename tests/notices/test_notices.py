@@ -203,3 +203,38 @@ def test_the_calendar_follows_a_person_s_own_deadlines(people, clock, signed_in)
     assert entries() == {}
     client.post("/accounts/notices/", {"renew": ""})
     assert Client().get(address).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("reply", "mail", "hint"),
+    [
+        ("554 5.7.1 <me@lab.example>: Relay access denied", "queued", "CRUX_SMTP_URL"),
+        ("550 relay not permitted", "queued", "CRUX_SMTP_URL"),
+        ("530 5.7.0 Authentication required", "queued", "CRUX_SMTP_URL"),
+        ("553 5.1.8 Sender address rejected: Domain not found", "queued", "CRUX_EMAIL_FROM"),
+        ("552 5.2.2 Mailbox full", "queued", "Mailbox full"),
+        ("550 5.1.1 User unknown in relay recipient table", "failed", "User unknown"),
+        ("550 <author@lab.example>: No such user", "failed", "No such user"),
+    ],
+)
+def test_only_a_fault_in_the_address_ends_the_tries(debate, mailbox, later, reply, mail, hint):
+    actions.write_to("guest@lab.example", debate.arena, "Your letter", "/letter/abc/")
+    mailbox.refusal = reply
+    later()
+
+    notice = Notice.objects.get(address="guest@lab.example")
+    assert notice.mail == mail and hint in notice.error
+
+
+def test_a_queued_link_outlasts_an_upgrade_and_waits_for_a_lost_key(
+    debate, mailbox, later, settings
+):
+    for address in ("old@lab.example", "new@lab.example"):
+        actions.write_to(address, debate.arena, "Your letter", "/letter/abc/")
+    Notice.objects.filter(address="old@lab.example").update(personal_path="/letter/abc/")
+    settings.SECRET_KEY = "another key"
+    later()
+
+    assert "/letter/abc/" in mailbox.to("old@lab.example")[0].get_content()
+    failed = Notice.objects.get(address="new@lab.example")
+    assert failed.mail == "failed" and "key has changed" in failed.error and failed.personal_path

@@ -58,6 +58,10 @@ def test_orcid_is_asked_only_for_the_id_which_fills_the_profile(people, campus, 
     through(with_password(people.chair), campus, "connect", "orcid")
     assert campus.asked["scope"] == "openid"
     assert User.objects.get(pk=people.chair.pk).orcid == "0000-0000-0000-0001"
+    User.objects.filter(pk=people.expert.pk).update(orcid="0000-0000-0000-0001")
+    reader = with_password(people.skeptic)
+    assert "confirmed by ORCID" in words(reader.get(people.chair.get_absolute_url()))
+    assert "not confirmed" in words(reader.get(people.expert.get_absolute_url()))
 
 
 @pytest.mark.parametrize("is_open", [False, True])

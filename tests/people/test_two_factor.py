@@ -137,7 +137,7 @@ def test_until_an_officer_has_it_every_other_page_is_closed(debate, people, sign
     pages = [path for path in paths(debate.arena, [], [people.chair]) if "/api/" not in path]
     assert {path for path in pages if client.get(path).get("Location") != SECURITY} == {
         *(SECURITY, TURN_ON, "/accounts/confirm/", "/accounts/logout/", "/accounts/forgotten/"),
-        *("/link/unknown/", "/healthz"),
+        *("/accounts/address/", "/link/unknown/", "/healthz"),
     }
     links = Link.objects.count()
     assert "Nothing was saved" in words(client.post("/people/invite/"))

@@ -5,12 +5,13 @@ from arena.people.actions.accounts import (
     create_account,
     create_agent,
     create_guest,
-    reset_password,
+    register,
     sign_up,
     sign_up_by_link,
     system_account,
     update_profile,
 )
+from arena.people.actions.addresses import confirm_address, send_code
 from arena.people.actions.groups import install_usual_groups, set_group
 from arena.people.actions.interests import declare_interest, end_interest
 from arena.people.actions.links import (
@@ -23,6 +24,7 @@ from arena.people.actions.links import (
     revoke_link,
     use_link,
 )
+from arena.people.actions.passwords import change_password, reset_password
 from arena.people.actions.sign_in import (
     connect,
     disconnect,
@@ -35,6 +37,8 @@ from arena.people.actions.tokens import issue_token, revoke_token
 __all__ = [
     "IssuedLink",
     "NewAccount",
+    "change_password",
+    "confirm_address",
     "connect",
     "create_account",
     "create_agent",
@@ -48,11 +52,13 @@ __all__ = [
     "issue_link",
     "issue_reset_link",
     "issue_token",
+    "register",
     "remove_second_factor",
     "reset_password",
     "revoke",
     "revoke_link",
     "revoke_token",
+    "send_code",
     "set_group",
     "sign_out_elsewhere",
     "sign_up",

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from itertools import chain, count
 
-from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
@@ -16,8 +15,9 @@ from arena.base.digests import random_key
 from arena.base.refusals import Invalid, Refusal
 from arena.base.times import zone_choices
 from arena.people import access, queries
+from arena.people.actions.addresses import TAKEN, take_address
 from arena.people.actions.interests import ties_changed
-from arena.people.actions.links import use_link, use_up
+from arena.people.actions.links import use_up
 from arena.people.models import Link, User
 
 ORCID = re.compile(
@@ -31,23 +31,23 @@ class NewAccount:
     email: str
     password: str | None
     time_zone: str = ""
-
-
-@transaction.atomic
-def reset_password(*, secret: str, password: str) -> User:
-    """Whoever had the account before may have connected a provider of their own."""
-    account = use_link(secret, Link.Purpose.RESET).account
-    assert account is not None
-    _set_password(account, password)
-    account.save(update_fields=["password"])
-    SocialAccount.objects.filter(user=account).delete()
-    return account
+    # What was mailed to the address, and whether to take it from an unconfirmed account.
+    code: str = ""
+    claim: bool = False
 
 
 def sign_up(details: NewAccount) -> User:
     if not settings.OPEN_SIGN_UP:
         raise Refusal("by-invitation", "Accounts here are by invitation.")
-    return create_account(details)
+    return register(details)
+
+
+@transaction.atomic
+def register(details: NewAccount) -> User:
+    """For someone who gives their own address. The caller has checked that they may join."""
+    if settings.SENDS_EMAIL:
+        take_address(details.email.strip().lower(), details.code, claim=details.claim)
+    return create_account(details, confirmed=settings.SENDS_EMAIL)
 
 
 def sign_up_by_link(*, secret: str, details: NewAccount) -> User:
@@ -56,8 +56,13 @@ def sign_up_by_link(*, secret: str, details: NewAccount) -> User:
 
 @transaction.atomic
 def sign_up_with(link: Link, details: NewAccount) -> User:
+    """The first administrator confirms later, so that faulty email cannot keep them out."""
+    if link.purpose == Link.Purpose.FOUNDING:
+        account = create_account(details, administrator=True, confirmed=False)
+    else:
+        account = register(details)
     use_up(link, Link.Purpose.FOUNDING, Link.Purpose.INVITATION)
-    return create_account(details, administrator=link.purpose == Link.Purpose.FOUNDING)
+    return account
 
 
 def create_agent(*, actor: User, name: str) -> User:
@@ -97,12 +102,12 @@ def create_account(
     if details.password is None:
         account.set_unusable_password()
     else:
-        _set_password(account, details.password)
+        set_password(account, details.password)
     try:
         with transaction.atomic():
             account.save()
     except IntegrityError:
-        raise Invalid("email", "There is already an account with this address. Sign in.") from None
+        raise Invalid("email", TAKEN) from None
     return account
 
 
@@ -154,7 +159,7 @@ def _orcid(written: str) -> str:
     return "-".join(digits[start : start + 4] for start in range(0, 16, 4))
 
 
-def _set_password(account: User, password: str) -> None:
+def set_password(account: User, password: str) -> None:
     try:
         validate_password(password, account)
     except ValidationError as error:

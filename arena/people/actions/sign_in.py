@@ -15,6 +15,7 @@ from arena.people import access, queries
 from arena.people.actions.accounts import NewAccount, sign_up, sign_up_with, update_profile
 from arena.people.issuers import ORCID, Identity
 from arena.people.models import Link, User
+from arena.people.sessions import stored_key
 
 
 @transaction.atomic
@@ -63,6 +64,6 @@ def remove_second_factor(account: User) -> None:
 
 def sign_out_elsewhere(account: User, *, keeping: str | None = None) -> None:
     """Sessions are not indexed by account, so this reads them all."""
-    live = Session.objects.filter(expire_date__gt=clock.now()).exclude(pk=keeping or "")
+    live = Session.objects.filter(expire_date__gt=clock.now()).exclude(pk=stored_key(keeping))
     theirs = [s.pk for s in live.iterator() if s.get_decoded().get(SESSION_KEY) == str(account.pk)]
     Session.objects.filter(pk__in=theirs).delete()

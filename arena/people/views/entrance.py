@@ -2,6 +2,7 @@
 
 from allauth.account.utils import perform_login
 from allauth.decorators import rate_limit
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
@@ -14,6 +15,7 @@ from arena.base.views import problem
 from arena.people import actions, queries
 from arena.people.forms import ResetForm, SignUpForm
 from arena.people.models import Link, User
+from arena.people.views.addresses import is_confirmed
 
 
 def sign_in(request: HttpRequest, account: User, onward: str = "") -> HttpResponse:
@@ -36,7 +38,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         return redirect("home")
     form = SignUpForm(sent(request))
-    if form.is_valid():
+    if settings.OPEN_SIGN_UP and form.is_valid() and is_confirmed(request, form):
         try:
             account = actions.sign_up(form.details())
         except Refusal as refusal:
@@ -60,7 +62,7 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
     if link.purpose == Link.Purpose.RESET:
         return _reset(request, link, secret)
     form = SignUpForm(sent(request), initial={"email": link.email})
-    if form.is_valid():
+    if form.is_valid() and (link.purpose == Link.Purpose.FOUNDING or is_confirmed(request, form)):
         try:
             account = actions.sign_up_by_link(secret=secret, details=form.details())
         except Refusal as refusal:

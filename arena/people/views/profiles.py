@@ -43,7 +43,8 @@ def own_profile(request: HttpRequest) -> HttpResponse:
 def person(request: HttpRequest, person: int) -> HttpResponse:
     shown = get_object_or_404(queries.members(), pk=person)
     panels = [panel(request, shown) for panel in PANELS]
-    return render(request, "people/person.html", {"person": shown, "panels": panels})
+    context = {"person": shown, "panels": panels, "proven": queries.has_proven_orcid(shown)}
+    return render(request, "people/person.html", context)
 
 
 @require_safe

@@ -23,6 +23,7 @@ from arena.people import access, actions, queries
 from arena.people.forms import ProviderSignUpForm
 from arena.people.issuers import Identity, Issuer
 from arena.people.models import Link
+from arena.people.views.addresses import is_confirmed
 from arena.people.views.entrance import dead_link, sign_in
 
 logger = logging.getLogger(__name__)
@@ -85,7 +86,8 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     link = Link.objects.get(pk=newcomer["link"]) if newcomer["link"] else None
     initial = {"name": identity.name, "email": (link and link.email) or identity.email}
     form = ProviderSignUpForm(sent(request), initial=initial)
-    if form.is_valid():
+    is_founder = link is not None and link.purpose == Link.Purpose.FOUNDING
+    if form.is_valid() and (is_founder or is_confirmed(request, form)):
         try:
             details = form.details()
             account = actions.sign_up_by_provider(identity=identity, details=details, link=link)

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.module_loading import import_string
 from django.views.decorators.http import require_safe
 
 from arena.people import access, actions, queries
+from arena.people.views.addresses import has_just_confirmed
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -48,9 +50,11 @@ def ask_for_code(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def turn_on(request: HttpRequest) -> HttpResponse:
-    """No session that began without the second factor may outlast it."""
+    """A password must not be enough to set it up, and no session without it may outlast it."""
     actor = access.member(request.user)
     had_it = queries.has_second_factor(actor)
+    if settings.SENDS_EMAIL and not (had_it or has_just_confirmed(request, actor)):
+        return redirect(reverse("confirm_address", query={"next": request.path}))
     response = from_allauth("totp.views.activate_totp")(request)
     if not had_it and queries.has_second_factor(actor):
         request.session.cycle_key()

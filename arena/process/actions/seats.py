@@ -43,7 +43,7 @@ def sign_up_and_join(
     *, details: people.NewAccount, secret: str, acceptance: Acceptance = PLAINLY
 ) -> tuple[User, Arena]:
     """Both or neither, so that a link which fails leaves no account behind."""
-    account = people.create_account(details)
+    account = people.register(details)
     return account, join_by_link(actor=account, secret=secret, acceptance=acceptance)
 
 

@@ -16,6 +16,7 @@ from django.urls import path, re_path
 from arena.base.refusals import NotFound, Refusal
 from arena.people.models import User
 from arena.people.queries import owes_second_factor
+from arena.people.sessions import stored_key
 from arena.process.live.hub import hub
 from arena.process.live.updates import SignIn
 from arena.process.queries.proceedings import open_arena
@@ -63,7 +64,7 @@ def _let_in(headers: dict[bytes, str], arena: int) -> SignIn | None:
         return None
     if owes_second_factor(viewer):
         raise NotFound
-    return SignIn(viewer.pk, str(request.session.session_key), viewer.password)
+    return SignIn(viewer.pk, stored_key(request.session.session_key), viewer.password)
 
 
 def _is_from_our_pages(headers: dict[bytes, str]) -> bool:

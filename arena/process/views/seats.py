@@ -20,6 +20,7 @@ from arena.people.actions import IssuedLink
 from arena.people.forms import SignUpForm
 from arena.people.models import User
 from arena.people.views import fresh_links
+from arena.people.views.addresses import is_confirmed
 from arena.people.views.entrance import dead_link
 from arena.process.access import Access, visible_arenas
 from arena.process.actions import seats
@@ -183,7 +184,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
                 guest, arena = seats.join_as_guest(secret=secret, acceptance=agreed)
                 login(request, guest)
                 return _to_their_turn(guest, arena)
-            if form.is_valid():
+            if form.is_valid() and is_confirmed(request, form):
                 details = form.details()
                 account, arena = seats.sign_up_and_join(
                     details=details, secret=secret, acceptance=agreed
