@@ -1,6 +1,7 @@
 """Uploaded files, stored under their digest. Who may fetch one is decided above this package."""
 
 import hashlib
+from functools import partial
 from typing import Any
 
 from django.core.files import File
@@ -9,6 +10,7 @@ from django.db import transaction
 
 from arena.base.refusals import Invalid, Refusal
 from arena.base.storage import uploads
+from arena.evidence.models import Cleaning
 
 MOST_BYTES = 50_000_000
 
@@ -31,8 +33,10 @@ def store(file: UploadedFile) -> str:
 
 
 def fetch(digest: str) -> "File[Any]":
+    """An upload, or a cleaned copy of one."""
     try:
-        return uploads.open(_path(digest))
+        is_upload = digest and uploads.exists(_path(digest))
+        return uploads.open(_path(digest) if is_upload else copy_path(digest))
     except FileNotFoundError:
         raise Refusal(
             "file-lost", "This file is missing from the server. Tell its operator."
@@ -40,7 +44,12 @@ def fetch(digest: str) -> "File[Any]":
 
 
 def destroy_on_commit(digest: str) -> None:
-    transaction.on_commit(lambda: uploads.delete(_path(digest)))
+    """With its cleaned copies. One that another upload shares is made again when it is wanted."""
+    cleanings = Cleaning.objects.filter(original=digest)
+    copies = cleanings.exclude(copy="").values_list("copy", flat=True)
+    for path in (_path(digest), *map(copy_path, copies)):
+        transaction.on_commit(partial(uploads.delete, path))
+    cleanings.delete()
 
 
 def is_intact(digest: str) -> bool:
@@ -55,6 +64,10 @@ def _digest(file: "File[Any]") -> str:
     for chunk in file.chunks():
         hashed.update(chunk)
     return hashed.hexdigest()
+
+
+def copy_path(digest: str) -> str:
+    return f"copies/{digest}.copy"
 
 
 def _path(digest: str) -> str:

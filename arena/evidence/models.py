@@ -100,3 +100,23 @@ class Import(models.Model):
     @property
     def left_out(self) -> int:
         return self.done - self.added - self.known
+
+
+class Cleaning(models.Model):
+    """What came of cleaning an upload: of active content, or for a blind answer, of names too."""
+
+    original = models.CharField(max_length=64)
+    blind = models.BooleanField()
+    # The digest and size of the copy. With none, the original is served.
+    copy = models.CharField(max_length=64, blank=True)
+    size = models.PositiveBigIntegerField(default=0)
+    # The usual extension for its type.
+    suffix = models.CharField(max_length=8, blank=True)
+    was_active = models.BooleanField(default=False)
+    # What the copy still says, in which the uploader's name is looked for.
+    text = models.TextField(blank=True)
+    problem = models.TextField(blank=True)
+    overran = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["original", "blind"], name="one_cleaning")]

@@ -134,10 +134,12 @@ class Scored(Metered):
 
     def name_for(self, work: Mapping[str, Any]) -> str:
         """A blind upload loses its name. So a lone file takes the one that the command runs."""
-        kind, words = PurePosixPath(work["name"]).suffix, map(PurePosixPath, self.argv)
-        run = (word.name for word in words if word.suffix and word.suffix == kind)
+        kind, words = PurePosixPath(work["name"]).suffix.lower(), [*map(PurePosixPath, self.argv)]
+        run = (word.name for word in words if word.suffix and word.suffix.lower() == kind)
+        # It loses a rare extension too.
+        any_kind = (word.name for word in words[1:] if word.suffix[1:].isalpha() and not kind)
         own = (word.removeprefix("./") for word in self.argv[:1] if word.startswith("./"))
-        return next(run, None) or next(own, str(work["name"]))
+        return next(run, None) or next(own, None) or next(any_kind, str(work["name"]))
 
     def inputs(self) -> dict[str, str]:
         return {self.rulings: "ruling"}

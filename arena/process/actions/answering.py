@@ -8,8 +8,8 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from arena.base import clock, text
-from arena.base.refusals import NotFound, Refusal
-from arena.evidence import files
+from arena.base.refusals import Invalid, NotFound, Refusal
+from arena.evidence import copies, files
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
@@ -19,6 +19,7 @@ from arena.process.actions.contributing import contribute
 from arena.process.actions.record import record
 from arena.process.actions.seating import Disclosure, join, walk_in
 from arena.process.fields import FormData, Values, answers
+from arena.process.fields.attachments import File
 from arena.process.models import Arena, Contribution, Draft, Turn, Upload
 from arena.process.procedure import Phase
 from arena.process.procedure.deciding import tally_of
@@ -117,6 +118,7 @@ def submit(
     For a joint draft it saves a version, from the `edition` that was edited, and returns nothing.
     """
     _check_slow_fields(actor, arena, phase, given)
+    _clean_files(actor, arena, phase, given)
     with acting(actor, arena) as access:
         rules = access.floor.named_phase(phase)
         access.require(access.why_not_answer(rules, round))
@@ -195,6 +197,19 @@ def _check_slow_fields(actor: User, arena: Arena, key: str, given: Answers) -> N
             access = _let_in(actor, arena)
             if access.why_not_answer(phase) is None:
                 validate(access, phase, given)
+
+
+def _clean_files(actor: User, arena: Arena, key: str, given: Answers) -> None:
+    """So that an anonymous answer's files have their copies by the time that it can be read."""
+    phases = (phase for phase in arena.procedure.phases if phase.key == key and phase.is_anonymous)
+    for field in (field for phase in phases for field in phase.fields if isinstance(field, File)):
+        for item, values in given.items():
+            named = text.plain(str(values.get(field.key)))
+            if upload := arena.uploads.filter(uploader=actor, digest=named).first():
+                cleaning = copies.cleaning_of(upload.digest, blind=True)
+                if cleaning.overran:
+                    place = f"{item}.{field.key}" if item else field.key
+                    raise Invalid(place, f"{cleaning.problem} So your name cannot be taken out.")
 
 
 def _signatory(access: Access, phase: str) -> Access:

@@ -23,6 +23,7 @@ from arena.process.queries.items import Feedback
 from arena.process.queries.log import receipt_for
 from arena.process.queries.preview import warnings
 from arena.process.queries.transcript import remarks
+from arena.process.queries.uploads import file_warnings, is_blind_for
 from arena.process.queries.waiting import owed_by
 
 router = Router()
@@ -126,6 +127,7 @@ class Uploaded(Schema):
     digest: str
     name: str
     size: int
+    warnings: list[str] = Field(description="Such as that its text names you, in a blind arena.")
 
 
 class Which(Paging):
@@ -198,9 +200,12 @@ def consent(request: HttpRequest, arena: int, body: ConsentIn) -> None:
 
 
 @operation(router, "POST /arenas/{int:arena}/files", "files.upload", Scope.PARTICIPATE, Uploaded)
-def upload(request: HttpRequest, arena: int, file: File[UploadedFile]) -> Any:
+def upload(request: HttpRequest, arena: int, file: File[UploadedFile]) -> Uploaded:
     """Upload a file of up to 50 MB, then give its digest in an answer."""
-    return answering.upload(actor=actor(request), arena=entering(request, arena).arena, file=file)
+    access = entering(request, arena)
+    kept = answering.upload(actor=actor(request), arena=access.arena, file=file)
+    doubts = file_warnings(access, kept.digest, blind=is_blind_for(access))
+    return Uploaded(digest=kept.digest, name=kept.name, size=kept.size, warnings=doubts)
 
 
 @operation(

@@ -10,10 +10,10 @@ from arena.evidence.references.writing import as_bibtex, as_ris
 from arena.evidence.works import Work
 from arena.process.access import Access
 from arena.process.audit.exporting import export_of
-from arena.process.fields.attachments import File
 from arena.process.queries import board
 from arena.process.queries.answers import visible_version
 from arena.process.queries.reports import as_markdown, long_table, scores_table
+from arena.process.queries.uploads import served
 
 
 def exported(access: Access, form: str) -> HttpResponse:
@@ -42,14 +42,10 @@ def _works(access: Access) -> list[Work]:
 
 def attached_file(access: Access, contribution: str, field: str) -> FileResponse:
     """Always a download, so that an HTML or SVG file never runs."""
-    answer = visible_version(access, contribution)
-    asked = access.procedure.places.get(f"{answer.stage.phase}.{field}")
-    file = access.values_of(answer).get(field)
-    if not (asked and isinstance(asked, File) and file):
-        raise NotFound
+    file = served(access, visible_version(access, contribution), field)
     return FileResponse(
-        files.fetch(file["digest"]),
+        files.fetch(file.digest),
         as_attachment=True,
-        filename=file["name"],
+        filename=file.name,
         content_type="application/octet-stream",
     )

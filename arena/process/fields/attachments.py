@@ -1,11 +1,12 @@
 """Fields that point at something: an uploaded file, or exhibits that were admitted."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from pathlib import PurePosixPath
 from random import Random
 from typing import Any
 
 from arena.base.text import listing
+from arena.evidence import copies
 from arena.process.fields.base import Attachment, Context, Field, FieldError, FormData, register
 
 
@@ -41,8 +42,19 @@ class File(Field):
         if upload is None:
             raise FieldError("You have not uploaded that file here.")
         if context.anonymous:
-            upload = replace(upload, name=self.key + PurePosixPath(upload.name).suffix[:8])
+            upload = replace(upload, name=self.key + copies.known_extension(upload.name))
         return asdict(upload)
+
+    def anonymised(self, value: dict[str, Any]) -> dict[str, Any]:
+        """As the cleaned copy is, since the original's digest or size could be found elsewhere.
+
+        A file from before copies were made has neither, until it is first downloaded.
+        """
+        shown = value | {"name": self.key + copies.known_extension(value["name"])}
+        cleaning = copies.made(value["digest"], blind=True)
+        if cleaning is None or cleaning.overran:
+            return shown | {"digest": "", "size": 0}
+        return shown | {"digest": cleaning.copy, "size": cleaning.size} if cleaning.copy else shown
 
     def json_schema(self, context: Context) -> dict[str, Any]:
         return {"type": "string", "$comment": "The digest that `files.upload` returned."}
@@ -54,7 +66,7 @@ class File(Field):
         return Download(Attachment(**value), context.files_at and f"{context.files_at}{self.key}/")
 
     def describe(self, value: dict[str, Any], context: Context) -> str:
-        return f"{value['name']} (SHA-256 {value['digest']})"
+        return f"{value['name']} (SHA-256 {value['digest']})" if value["digest"] else value["name"]
 
     def sample(self, random: Random, words: str, context: Context) -> str:
         return next(u.digest for u in reversed(context.uploads) if u.name == f"{self.key}.txt")
@@ -62,6 +74,16 @@ class File(Field):
     def sample_file(self, random: Random, words: str, context: Context) -> str:
         """The text of what a scripted participant uploads."""
         return words
+
+
+def anonymised(fields: Sequence[Field], values: Mapping[str, Any]) -> dict[str, Any]:
+    """An answer's values, for a reader who may not know its author."""
+    shown = dict(values)
+    for field in fields:
+        if isinstance(field, File) and (value := values.get(field.key)):
+            by_item = {n: field.anonymised(v) for n, v in value.items() if n.isdigit()}
+            shown[field.key] = by_item or field.anonymised(value)
+    return shown
 
 
 def uploaded(digest: object, context: Context) -> Attachment | None:

@@ -1,6 +1,5 @@
 """What each item's owner is told: the decision on it, and its feedback without any name."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.urls import reverse
@@ -9,11 +8,11 @@ from arena.base import tables
 from arena.base.digests import digest
 from arena.base.refusals import NotFound
 from arena.base.signatures import signed_key, unsigned_key
-from arena.base.text import matching
 from arena.process.access import Access, Floor
 from arena.process.models import Arena, Outcome
 from arena.process.procedure import AUDIENCE
 from arena.process.procedure.slate import itemised
+from arena.process.queries.names import Redactor
 from arena.process.rules import Answer, Figures
 
 COLUMNS = ["item", "title", "name", "email", "decision", "feedback", "link"]
@@ -86,37 +85,34 @@ def _figures(arena: Arena, outcome: Outcome) -> Figures:
     return arena.procedure.rule(key).figures.model_validate(outcome.results.get(key=key).figures)
 
 
-def _without_names(floor: Floor) -> Callable[[str], str]:
-    """People sign what they write without thinking."""
-    people = {seat.holder for seat in floor.seats if seat.holder and seat.role != AUDIENCE}
-    known = {said for person in people for said in (person.name, person.email) if said}
-    named = matching(known)
-    return lambda words: named.sub("[a panel member]", words)
-
-
 def _written(floor: Floor) -> list[Letter]:
     arena, rules, outcome = floor.arena, floor.procedure.letters, floor.outcome
     if rules is None or outcome is None:
         return []
     places = [*rules.feedback, rules.address or ""]
     given = (
-        c
+        Answer(c.stage.phase, 1, c.item, str(c.author_id), c.values)
         for c in floor.answers_in({place.partition(".")[0] for place in places})
         if not floor.is_withheld(c)
     )
-    unnamed = _without_names(floor)
-    said: dict[tuple[str, int | None], list[str]] = {}
-    for answer in itemised(
-        floor.procedure, (Answer(c.stage.phase, 1, c.item, "", c.values) for c in given)
-    ):
+    panel = {str(s.holder_id): s.holder for s in floor.seats if s.holder and s.role != AUDIENCE}
+    unnamed = Redactor(panel.values(), "[a panel member]")
+    said: dict[tuple[str, int | None], list[tuple[str, str]]] = {}
+    for answer in itemised(floor.procedure, given):
         for key, value in answer.values.items():
             if value and f"{answer.phase}.{key}" in places:
-                said.setdefault((f"{answer.phase}.{key}", answer.item), []).append(value)
+                said.setdefault((f"{answer.phase}.{key}", answer.item), []).append(
+                    (value, answer.voice)
+                )
     figures = _figures(arena, outcome)
 
     def feedback(item: int) -> list[str]:
         """In an order that says nothing of who wrote which, in this letter or across letters."""
-        each = (map(unnamed, said.get((place, item), [])) for place in rules.feedback)
+        about = " ".join(map(str, [floor.slate[item].text, *floor.slate[item].details.values()]))
+        each = (
+            [unnamed(text, panel.get(voice), about) for text, voice in said.get((place, item), [])]
+            for place in rules.feedback
+        )
         return [
             text
             for texts in each
@@ -132,7 +128,7 @@ def _written(floor: Floor) -> list[Letter]:
             decision=figures.notice(item),
             feedback=feedback(item),
             provisional=outcome.state != Outcome.State.FINAL,
-            address=next(iter(said.get((rules.address or "", item), [])), ""),
+            address=next((to for to, _ in said.get((rules.address or "", item), [])), ""),
             path=reverse("letter", args=[signed_key("letter", f"{arena.pk}-{item}")]),
         )
         for item, entry in floor.slate.items()

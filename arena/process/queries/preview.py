@@ -1,16 +1,18 @@
 """An answer as it would appear, before it is submitted."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from arena.base.text import shorten
 from arena.process.access import Access
 from arena.process.fields import Values, answers
-from arena.process.procedure import Phase
+from arena.process.fields.attachments import File
+from arena.process.procedure import Identity, Phase
 from arena.process.queries.answers import field_context
 from arena.process.queries.hints import cited_in
+from arena.process.queries.names import Redactor, found_in
 from arena.process.queries.requests import calls_the_senate, requests_in, written_in
+from arena.process.queries.uploads import behind, file_warnings
 
 
 @dataclass(frozen=True)
@@ -57,15 +59,18 @@ def warnings(access: Access, phase: Phase, cleaned: Mapping[int | None, Values])
     ]
     passed = _passed_on(access, phase)
     if (phase.is_anonymous or passed) and access.person:
-        open_to_all = (f.key for f in phase.fields if phase.is_anonymous and not f.only)
-        unsigned = {*open_to_all, *passed}
-        written = "\n".join(
-            field.writing(value) for field, value in filled if field.key in unsigned
-        )
-        name = access.person.name
-        giveaways = [word for word in (name, name.split()[-1], access.person.address) if word[2:]]
-        if any(re.search(rf"\b{re.escape(word)}\b", written, re.IGNORECASE) for word in giveaways):
+        # A blind answer's confidential part goes to a presiding officer, who knows its author.
+        named = {f.key for f in phase.fields if f.only and phase.identity == Identity.BLIND}
+        unsigned = {f.key for f in phase.fields if phase.is_anonymous} - named | passed
+        written = [field.writing(value) for field, value in filled if field.key in unsigned]
+        unnamed = Redactor([access.person], mark="[you]")
+        is_signed = any(unnamed(one, access.person) != one.rstrip() for one in written)
+        if is_signed or found_in("\n".join(written), behind(access)):
             doubts.append("This answer appears without your name, but its text names you.")
+    for field, value in filled:
+        if isinstance(field, File):
+            found = file_warnings(access, value["digest"], blind=phase.is_anonymous)
+            doubts += [f"{field.label}: {doubt}" for doubt in found]
     for values in cleaned.values():
         doubts += [doubt for cited in cited_in(access, phase, values) for doubt in cited.doubts]
         if calls_the_senate(written_in(phase, values)) and not access.procedure.convened:

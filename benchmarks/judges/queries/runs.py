@@ -14,6 +14,7 @@ from arena.base.refusals import NotFound
 from arena.methods.averages import trimmed
 from arena.process.access import Access
 from arena.process.models import Contribution
+from arena.process.queries.uploads import served
 from benchmarks.judges import rubrics, verdicts
 from benchmarks.judges.access import sees_run
 from benchmarks.judges.detectors import DETECTORS
@@ -141,8 +142,8 @@ class Shown:
             fields = self.access.procedure.phase(answer.stage.phase).fields
             values = self.access.values_of(answer)
             for key in (f.key for f in fields if f.takes_file and values.get(f.key)):
-                file = values[key]
-                parts[f"{key}/{_base(file['name'])}"] = content_of(file["digest"])
+                file = served(self.access, answer, key)
+                parts[f"{key}/{_base(file.name)}"] = content_of(file.digest)
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
             for name, content in parts.items():
