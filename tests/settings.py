@@ -26,3 +26,5 @@ DEMO_ENDINGS = [f"benchmarks.{app}.demo" for app in ("judges", "quality", "skill
 LOOKUP_URLS = dict.fromkeys(["pubmed", "crossref", "datacite"], "http://127.0.0.1:9")
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True
+# Tests ask far faster than people, and often while the clock stands still.
+COUNTS_REQUESTS = False

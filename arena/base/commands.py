@@ -15,6 +15,7 @@ from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from arena.base import outages
+from arena.base.addresses import is_private_channel
 from arena.base.refusals import Refusal
 
 FINDING = 1
@@ -93,6 +94,12 @@ def site_and_token() -> tuple[str, str]:
     token = os.environ.get("CRUX_TOKEN", "").strip()
     if not (settings.BASE_URL and token and token.isascii() and token.isprintable()):
         raise Refusal("no-site", "Set CRUX_BASE_URL to the site, and CRUX_TOKEN to an API token.")
+    if not is_private_channel(settings.BASE_URL):
+        message = (
+            f"CRUX_TOKEN would go to {settings.BASE_URL} unencrypted. Give CRUX_BASE_URL an https "
+            "address, or the near end of a tunnel such as `ssh -L 8000:127.0.0.1:8000 HOST`."
+        )
+        raise Refusal("no-site", message)
     return settings.BASE_URL, token
 
 

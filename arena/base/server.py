@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Event, Thread, Timer
@@ -12,7 +13,7 @@ from django.db import connections
 from django.utils.module_loading import import_string
 
 from arena.base import schema, sweeps
-from arena.base.addresses import bracketed
+from arena.base.addresses import bracketed, is_every_interface
 from arena.base.refusals import Refusal
 
 GRACE_SECONDS = 5
@@ -46,12 +47,31 @@ def run_web(host: str, port: int, ready: Callable[[str], None]) -> None:
 
     failures: list[Exception] = []
     application = import_string(settings.ASGI_APPLICATION)
+    if not is_every_interface(host):
+        settings.ALLOWED_HOSTS.append(bracketed(host))
+    elif not settings.BASE_URL:
+        application = _at_own_names_and_addresses(application)
     server = HallServer(application, host, port, ready_callable=announce, server_name="crux")
     server.listen_error = refuse
     server.run()
     if failures:
         raise Refusal("cannot-listen", f"Cannot listen on {host}, port {port}: {failures[0]}.")
     _exit_soon_in_any_case()
+
+
+def _at_own_names_and_addresses(application: Any) -> Any:
+    """A machine's addresses come and go, so each is allowed once a connection arrives on it."""
+    name = socket.gethostname()
+    short = name.partition(".")[0]
+    settings.ALLOWED_HOSTS += [name, short, f"{short}.local", socket.getfqdn()]
+
+    async def answer(scope: dict[str, Any], receive: Any, send: Any) -> None:
+        own = bracketed(scope["server"][0].removeprefix("::ffff:"))
+        if own not in settings.ALLOWED_HOSTS:
+            settings.ALLOWED_HOSTS.append(own)
+        await application(scope, receive, send)
+
+    return answer
 
 
 def _exit_soon_in_any_case() -> None:

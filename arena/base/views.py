@@ -12,6 +12,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from arena.base import outages, pulse
+from arena.base.rates import TooMany
 from arena.base.text import one_line
 
 RETRY_SECONDS = 5
@@ -92,6 +93,22 @@ def outage_response(request: HttpRequest, outage: outages.Outage) -> HttpRespons
     response = response or _bare_problem(outage.title, outage.message, outage.status)
     response["Retry-After"] = RETRY_SECONDS
     return response
+
+
+def too_many(request: HttpRequest, refusal: TooMany) -> HttpResponse:
+    response = _for_programs(request, refusal.code, refusal.message, 429)
+    response = response or _bare_problem("Too many requests", refusal.message, 429)
+    response["Retry-After"] = refusal.seconds
+    return response
+
+
+def too_large(limit: int, *, for_program: bool) -> HttpResponse:
+    """For a request that is still arriving. The statuses are those of one that has arrived."""
+    message = f"The request is too large. The limit is {limit // 10**6} MB."
+    if for_program:
+        return JsonResponse({"code": "too-big", "message": message, "fields": {}}, status=422)
+    advice = "Go back and send less at a time: your last saved draft is intact."
+    return _bare_problem("That could not be accepted", f"{message} {advice}", 400)
 
 
 def _for_programs(

@@ -2,19 +2,21 @@
 
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
+from urllib.request import getproxies_environment
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
+from arena.base.addresses import is_loopback, is_private_channel, works_only_here
 from arena.base.data_folder import DataFolder
 
-env = environ.Env()
+env: Any = environ.Env()
 
 # The last one overwrites what is erased.
 PRAGMAS = ["journal_mode=WAL", "synchronous=FULL", "secure_delete=ON"]
@@ -31,7 +33,6 @@ PROVIDER_URLS = {
     "google": "https://generativelanguage.googleapis.com",
     "openai": "https://api.openai.com/v1",
 }
-SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 
 
 def data_folder(default_name: str) -> DataFolder:
@@ -55,13 +56,27 @@ def base_url() -> str:
     return url.lower()
 
 
-def address(name: str, default: str) -> str:
+def address(name: str, default: str, key: str = "") -> str:
+    """`key` is the secret that will be sent there, if any."""
     url: str = env.str(name, "").strip().rstrip("/") or default
     if not re.fullmatch(r"https?://[^\s/?#]+(/[^\s?#]*)?", url):
         raise ImproperlyConfigured(
             f"{name} must be a web address with no query, such as {default}."
         )
+    if (key or "@" in url.split("/")[2]) and not is_private_channel(url):
+        raise ImproperlyConfigured(
+            f"{name} would send its key or password to another machine unencrypted. "
+            "Use https, or a tunnel that ends on this machine."
+        )
     return url
+
+
+def keep_local_calls_local(urls: Iterable[str]) -> None:
+    """HTTP clients would hand a plain call to this machine, with its key, to the system's proxy."""
+    proxies = getproxies_environment()
+    local = [urlsplit(url).hostname or "" for url in urls if works_only_here(url)]
+    if local and proxies.keys() & {"http", "all"} and proxies.get("no") != "*":
+        os.environ["no_proxy"] = ",".join(filter(None, [proxies.get("no"), *local]))
 
 
 def email(name: str) -> str:
@@ -100,7 +115,7 @@ def providers() -> dict[str, Provider]:
         lacking = f"{named[1]}_{'KEY' if name in PROVIDER_URLS else 'URL'}"
         if not env.str(lacking, "").strip():
             raise ImproperlyConfigured(f"{variable} is set, so {lacking} is needed too.")
-        url = address(f"{named[1]}_URL", PROVIDER_URLS.get(name, "http://127.0.0.1:8081/v1"))
+        url = address(f"{named[1]}_URL", PROVIDER_URLS.get(name, "http://127.0.0.1:8081/v1"), key)
         found[name] = Provider(name if name in PROVIDER_URLS else "compatible", url, key)
     return found
 
@@ -110,42 +125,6 @@ def number(name: str, default: float, most: int) -> float:
     if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,6})?", given) or not 0 < float(given) <= most:
         raise ImproperlyConfigured(f"{name} is {given!r}. Give a number above 0, up to {most}.")
     return float(given)
-
-
-@dataclass(frozen=True)
-class Smtp:
-    scheme: str = ""
-    host: str = ""
-    port: int = 25
-    user: str = ""
-    password: str = ""
-    sender: str = ""
-
-
-def smtp(base: str) -> Smtp:
-    """The complaint never repeats the address, which may hold a password."""
-    url: str = env.str("CRUX_SMTP_URL", "").strip()
-    if not url:
-        return Smtp()
-    try:
-        parts = urlsplit(url)
-        host, port = parts.hostname, parts.port or SMTP_PORTS[parts.scheme]
-    except (ValueError, KeyError):
-        host = None
-    if not host or parts.scheme not in SMTP_PORTS:
-        raise ImproperlyConfigured(
-            "CRUX_SMTP_URL must look like smtp+tls://user:password@mail.example.org:587, "
-            "with the scheme smtp, smtp+tls or smtps."
-        )
-    if not base:
-        raise ImproperlyConfigured(
-            "CRUX_SMTP_URL needs CRUX_BASE_URL, for the links in each email."
-        )
-    sender = env.str("CRUX_EMAIL_FROM", "").strip() or f"Crux <crux@{urlsplit(base).hostname}>"
-    if "@" not in parseaddr(sender)[1]:
-        raise ImproperlyConfigured(f"CRUX_EMAIL_FROM is {sender!r}. Give an email address.")
-    user, password = unquote(parts.username or ""), unquote(parts.password or "")
-    return Smtp(parts.scheme, host, port, user, password, sender)
 
 
 def sqlite(folder: DataFolder) -> dict[str, Any]:
@@ -174,6 +153,24 @@ def database(folder: DataFolder) -> dict[str, Any]:
         )
     config: dict[str, Any] = env.db_url_config(url)
     options = POSTGRES_OPTIONS | config.get("OPTIONS", {})
+    options = _encryption(config.get("HOST") or "", options) | options
     # Each of a fixed number of threads keeps a connection. A pool would hide why it cannot
     # connect, make every request wait meanwhile, and be slow to notice that it can again.
     return {**config, "OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def _encryption(host: str, options: dict[str, Any]) -> dict[str, str]:
+    """Left to itself, libpq does without TLS, and tells the password to any server that asks."""
+
+    def given(name: str) -> str:
+        return str(options.get(name) or os.environ.get(f"PG{name.upper()}", ""))
+
+    hosts = unquote(given("hostaddr") or host or given("host")).split(",")
+    if all(one[:1] in ("", "/", "@") or is_loopback(one.strip("[]")) for one in hosts):
+        return {}
+    mode = given("sslmode") or ("verify-full" if given("sslrootcert") == "system" else "require")
+    if mode.startswith("verify"):
+        return {"sslmode": mode}
+    # Nothing shows that this is the right server, so it gets only proof of the password.
+    refused = "!password" if mode == "require" else "!password,!md5"
+    return {"sslmode": mode, "require_auth": given("requireauth") or refused}

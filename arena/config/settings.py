@@ -8,7 +8,7 @@ import django_stubs_ext
 from csp.constants import NONE, SELF
 
 from arena.base.addresses import bracketed
-from arena.config import environment, sign_in
+from arena.config import environment, mail_server, sign_in
 
 django_stubs_ext.monkeypatch()
 
@@ -21,7 +21,7 @@ BASE_URL = environment.base_url()
 OPEN_SIGN_UP = environment.choice("CRUX_SIGN_UP", "invitation", "open") == "open"
 GIVEN_SECRET_KEY: str = environment.env.str("CRUX_SECRET_KEY", "")
 
-_smtp = environment.smtp(BASE_URL)
+_smtp = mail_server.smtp(BASE_URL)
 SENDS_EMAIL = _smtp.host != ""
 EMAIL_HOST, EMAIL_PORT = _smtp.host, _smtp.port
 EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _smtp.user, _smtp.password
@@ -30,15 +30,15 @@ DEFAULT_FROM_EMAIL = _smtp.sender
 EMAIL_TIMEOUT = 20
 
 LOOKUPS = environment.choice("CRUX_LOOKUPS", "on", "off") == "on"
+NCBI_KEY: str = environment.env.str("CRUX_NCBI_KEY", "").strip()
 LOOKUP_URLS = {
     "pubmed": environment.address(
-        "CRUX_PUBMED_URL", "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
+        "CRUX_PUBMED_URL", "https://eutils.ncbi.nlm.nih.gov/entrez/eutils", NCBI_KEY
     ),
     "crossref": environment.address("CRUX_CROSSREF_URL", "https://api.crossref.org"),
     "datacite": environment.address("CRUX_DATACITE_URL", "https://api.datacite.org"),
 }
 LOOKUP_EMAIL = environment.email("CRUX_LOOKUP_EMAIL")
-NCBI_KEY: str = environment.env.str("CRUX_NCBI_KEY", "").strip()
 LOOKUP_SECONDS = 10
 
 PROVIDERS = environment.providers()
@@ -102,6 +102,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "arena.people.middleware.limit_rates",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "arena.process.middleware.GuestMiddleware",
@@ -195,6 +196,9 @@ SESSION_ENGINE = "arena.people.sessions"
 SESSION_COOKIE_NAME = "crux_session"
 CSRF_COOKIE_NAME = "crux_csrf"
 CSRF_FAILURE_VIEW = "arena.base.views.stale_form"
+COUNTS_REQUESTS = True
+# One file of the largest size, and the form around it.
+MOST_REQUEST_BYTES = 55_000_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 5_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 501
@@ -211,6 +215,10 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+environment.keep_local_calls_local(
+    [BASE_URL, *LOOKUP_URLS.values(), *(one.url for one in PROVIDERS.values())]
+    + [issuer.url for issuer in ISSUERS.values()]
+)
 _keys = [
     *(SECRET_KEY, EMAIL_HOST_PASSWORD, NCBI_KEY, DATABASES["default"].get("PASSWORD") or ""),
     *(provider.key for provider in PROVIDERS.values()),
@@ -231,7 +239,12 @@ LOGGING = {
     "formatters": {"chosen": {**_formatter, "keys": _keys}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "chosen"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "arena.requests": {"level": "INFO"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        # Any stranger could fill the log with these, and the page already gives the cause.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "arena.requests": {"level": "INFO"},
+    },
 }
 if environment.choice("CRUX_LOG_REQUESTS", "off", "on") == "on":
     MIDDLEWARE.insert(0, "arena.base.logs.each_request")

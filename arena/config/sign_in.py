@@ -5,7 +5,8 @@ import re
 
 from django.core.exceptions import ImproperlyConfigured
 
-from arena.people.issuers import ORCID, Issuer, is_private_channel
+from arena.base.addresses import is_private_channel
+from arena.people.issuers import ORCID, Issuer
 
 VARIABLE = re.compile(r"CRUX_OIDC_([A-Z][A-Z0-9]{0,29})_(?:ISSUER|CLIENT_ID|SECRET|LABEL)")
 DISCOVERY = "/.well-known/openid-configuration"

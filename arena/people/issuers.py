@@ -4,9 +4,6 @@ The settings import this, so it needs no models.
 """
 
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
-
-from arena.base.addresses import is_loopback
 
 ORCID = "orcid"
 
@@ -29,14 +26,3 @@ class Identity:
     subject: str
     name: str = ""
     email: str = ""
-
-
-def is_private_channel(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        host = parts.hostname if parts.port != 0 else None
-    except ValueError:
-        return False
-    if not host:
-        return False
-    return parts.scheme == "https" or (parts.scheme == "http" and is_loopback(host))

@@ -5,7 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from arena.base.views import problem
+from arena.base import rates
+from arena.base.views import problem, too_many
 from arena.people import queries
 from arena.people.models import User
 
@@ -21,6 +22,29 @@ def viewer_time_zone(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         with timezone.override(getattr(request.user, "time_zone", "") or None):
             return get_response(request)
+
+    return middleware
+
+
+def limit_rates(get_response: Handler) -> Handler:
+    """The API goes by its token, and so counts an account's requests itself."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        is_api = request.path.startswith("/api/")
+        account = request.user if isinstance(request.user, User) and not is_api else None
+        has_token = is_api and "Authorization" in request.headers
+        address = rates.network_address(
+            request.META.get("REMOTE_ADDR", ""), request.headers.get("X-Forwarded-For", "")
+        )
+        try:
+            if account and request.method in ("GET", "HEAD"):
+                rates.count_read(account.principal)
+            elif account:
+                rates.count_page_write(account.principal)
+            rates.count_request(address, signed_out=not (account or has_token))
+        except rates.TooMany as refusal:
+            return too_many(request, refusal)
+        return get_response(request)
 
     return middleware
 

@@ -14,8 +14,8 @@ from allauth.socialaccount.providers.openid_connect.views import OpenIDConnectOA
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from arena.base.addresses import absolute
-from arena.people.issuers import ORCID, Identity, Issuer, is_private_channel
+from arena.base.addresses import absolute, is_private_channel
+from arena.people.issuers import ORCID, Identity, Issuer
 
 # An issuer that cannot be reached raises an OSError, and one that talks nonsense any of the rest.
 FAILURES = (OAuth2Error, OSError, ValueError, KeyError, TypeError, AttributeError)

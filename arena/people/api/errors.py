@@ -5,6 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 
+from arena.base.rates import TooMany
 from arena.base.refusals import NotFound, Refusal
 
 STATUSES = {
@@ -39,7 +40,8 @@ def _answer(request: HttpRequest, error: Exception) -> HttpResponse:
     other = 422 if refusal.fields else CONFLICT
     status = next((status for status, codes in STATUSES.items() if refusal.code in codes), other)
     body = {"code": refusal.code, "message": refusal.message, "fields": refusal.fields}
-    return JsonResponse(body, status=status)
+    wait = {"Retry-After": refusal.seconds} if isinstance(refusal, TooMany) else {}
+    return JsonResponse(body, status=status, headers=wait)
 
 
 def _as_refusal(error: Exception) -> Refusal:

@@ -116,6 +116,8 @@ def operation(
             if token and scope not in token.scopes:
                 raise Refusal("scope", f"This needs a token with the scope “{scope}”.")
             if not writes:
+                if token:
+                    rates.count_read(token.account.principal)
                 return handler(request, **arguments)
             rates.count_write(actor(request).pk)
             return _once(request, actor(request), lambda: handler(request, **arguments) or Done())

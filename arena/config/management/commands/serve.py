@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 
 from arena.base import server
-from arena.base.addresses import bracketed, is_every_interface, works_only_here
+from arena.base.addresses import works_only_here
 from arena.base.commands import CruxCommand, port_number
 from arena.people.actions import issue_founding_link
 
@@ -24,21 +24,19 @@ class Command(CruxCommand):
             self.tell(f"Crux is keeping deadlines. Its data is in {settings.DATA_FOLDER.path}.")
             server.run_worker()
             return
-        self.allow(host)
         with nullcontext() if only == "web" else server.worker_in_background():
             server.run_web(host, port, self.announce)
-
-    def allow(self, host: str) -> None:
-        if not is_every_interface(host):
-            settings.ALLOWED_HOSTS.append(bracketed(host))
-        elif not settings.BASE_URL:
-            settings.ALLOWED_HOSTS.append("*")
 
     def announce(self, listening: str) -> None:
         local = listening.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
         address = settings.BASE_URL or local
         self.tell(f"Crux is listening on {listening}. Its data is in {settings.DATA_FOLDER.path}.")
-        if works_only_here(address):
+        if local != listening and not settings.BASE_URL:
+            self.tell(
+                "Colleagues can use this machine’s name or address, and a link carries the one "
+                "that its maker used. For any other name, set CRUX_BASE_URL."
+            )
+        elif works_only_here(address):
             self.tell(
                 "Links will work only on this machine. To let colleagues in, serve with "
                 "--host 0.0.0.0 and set CRUX_BASE_URL to the address they will use."
