@@ -13,11 +13,16 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath.index import dollarmath_plugin, math_inline_dollar
 
+from arena.base.markdown_limits import TooCostly, in_proportion
 from arena.base.maths import mathml
 
 # A quotation is one level, and a list two. The parser drops whatever lies deeper.
 MOST_DEPTH = 40
 TOO_DEEP = "This is nested too deeply to lay out, so it is shown as it was typed."
+TOO_COSTLY = (
+    "This would take too long to lay out, so it is shown as it was typed. "
+    "Look for a faulty table, an unclosed $$, or a long link that is used many times."
+)
 
 BARE_ADDRESS = re.compile(r"https?://[^\s<>\"]{3,2000}")
 BRACKETS = {")": "(", "]": "[", ">": "<", "}": "{"}
@@ -50,17 +55,29 @@ ChipFinder = Callable[[str], Iterable[Chip]]
 
 
 def render(text: str, find_chips: ChipFinder = lambda _: (), *, inline: bool = False) -> SafeString:
-    tokens = _markdown.parseInline(text) if inline else _markdown.parse(text)
-    if any(
-        t.type in ("blockquote_open", "list_item_open") and t.level >= MOST_DEPTH for t in tokens
-    ):
-        return format_html("<p><em>{}</em></p><pre>{}</pre>", TOO_DEEP, text)
+    try:
+        tokens = _markdown.parseInline(text) if inline else _markdown.parse(text)
+    except TooCostly:
+        return _as_typed(text, TOO_COSTLY, inline)
+    if any(map(_is_too_deep, tokens)):
+        return _as_typed(text, TOO_DEEP, inline)
     for token in tokens:
         if token.type in ("heading_open", "heading_close"):
             token.tag = "h3"  # The page owns the levels above.
         if token.children:
             token.children = list(_with_links(token.children, find_chips))
     return mark_safe(_cleaner.clean(_markdown.renderer.render(tokens, _markdown.options, {})))
+
+
+def _is_too_deep(token: Token) -> bool:
+    """The sanitiser's time grows with the square of the depth of emphasis."""
+    if token.type in ("blockquote_open", "list_item_open"):
+        return token.level >= MOST_DEPTH
+    return any(child.level > MOST_DEPTH for child in token.children or ())
+
+
+def _as_typed(text: str, why: str, inline: bool) -> SafeString:
+    return escape(text) if inline else format_html("<p><em>{}</em></p><pre>{}</pre>", why, text)
 
 
 def without_trailing_prose(address: str) -> str:
@@ -133,6 +150,7 @@ _markdown = (
     MarkdownIt("commonmark", {"html": False, "maxNesting": MOST_DEPTH + 1})
     .enable(["table", "strikethrough"])
     .disable("image")  # A remote image would tell its host who is reading.
+    .use(in_proportion)
     .use(
         dollarmath_plugin,
         renderer=_mathml,
