@@ -95,6 +95,17 @@ def why_not_sponsor(person: User, proposal: Proposal, concerned: Iterable[int]) 
     return why_suspended(person)
 
 
+def why_not_vote(person: User, sitting: Arena) -> Refusal | None:
+    """Whoever hears an appeal must not prejudge it by voting on the same outcome."""
+    appeals = Appeal.objects.filter(
+        about__proposals_about__arena=sitting, state=Appeal.State.OPEN, sanction=None
+    )
+    hearing = person.seats.filter(role_ref=RoleRef.APPEALS_PANEL, state=Seat.State.ACCEPTED)
+    if hearing.filter(arena__in=appeals.values("arena")).exists():
+        return Refusal("own-case", "You are hearing an appeal on this. Vote once that is over.")
+    return None
+
+
 def why_not_steer(person: User, proposal: Proposal) -> Refusal | None:
     """Amending or withdrawing it. An outcome that came by itself has nobody who can."""
     if proposal.state not in Proposal.PENDING:

@@ -2,9 +2,11 @@
 
 from arena.people.models import User
 from arena.process import facts
+from arena.process.access import Access
 from arena.process.actions import convening
 from arena.process.models import Arena, Hold, Item
-from arena.process.reactions import CreditEarned, on
+from arena.process.reactions import Contributed, CreditEarned, on
+from governance import access as policy
 from governance.actions import appeal_panels, appeals, escalation, gates, sittings, treasury
 from governance.models import Appeal, Proposal
 
@@ -21,6 +23,12 @@ def decided(arena: Arena, fact: facts.Decided, by: User | None) -> None:
             escalation.escalate(arena)
             gates.review_outcome(arena)
         treasury.follow_outcome(arena)
+
+
+@on(Contributed)
+def voted(arena: Arena, news: Contributed, by: User | None) -> None:
+    if arena.front and news.contribution.role == sittings.SENATOR:
+        Access.require(policy.why_not_vote(news.contribution.author, arena))
 
 
 @on(CreditEarned)

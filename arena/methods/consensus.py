@@ -1,6 +1,7 @@
 """Whether a panel's ratings, from 1 to 9, amount to a consensus."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -10,6 +11,7 @@ from arena.methods.averages import median
 Verdict = Literal["in", "out", "no_consensus"]
 POINTS = range(1, 10)
 LOW, HIGH = range(1, 4), range(7, 10)
+AND_OTHERS = " and others"
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,29 @@ def merged_groups(sizes: dict[str, int], fewest: int) -> dict[str, str]:
     together = "Others"
     if large and 0 < sum(sizes[name] for name in small) < fewest:
         small.append(large.pop(0))
-        together = f"{small[-1]} and others"
+        if small[-1] != together:
+            together = f"{small[-1].removesuffix(AND_OTHERS)}{AND_OTHERS}"
     if not large:
         return dict.fromkeys(sizes, "")
     return {name: together if name in small else name for name in sizes}
+
+
+def reported_groups(rounds: Sequence[Mapping[str, int]], fewest: int) -> list[dict[str, str]]:
+    """As `merged_groups`, for each round in turn, given how many of each group answered it.
+
+    A group stays with those that it was first reported with. If it hid among the clinicians in one
+    round and among the patients in the next, it would be what the two have in common.
+    """
+    kept_with: dict[str, str] = {}
+    reported = []
+    for sizes in rounds:
+        together = Counter[str]()
+        for group, size in sizes.items():
+            together[kept_with.get(group, group)] += size
+        merged = merged_groups(together, fewest)
+        names = {group: merged[kept_with.get(group, group)] for group in sizes}
+        new = {group: name for group, name in names.items() if name and group not in kept_with}
+        joined = {old: name for old, name in merged.items() if name in new.values()}
+        kept_with = {group: joined.get(old, old) for group, old in kept_with.items()} | new
+        reported.append(names)
+    return reported

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from arena.base.digests import digest
 from arena.base.prepared import prepared
@@ -11,7 +11,8 @@ from arena.base.signatures import unsigned_key
 from arena.notices.models import Notice, Preferences
 from arena.people.models import User
 from arena.process.access import visible_arenas
-from arena.process.access.scopes import bars_of, clerked_by, may_invite_members
+from arena.process.access.scopes import bars_of, clerked_by, followed_by, may_invite_members
+from arena.process.models import Seat
 from arena.process.queries.badges import remembered
 
 _unread_by = prepared(
@@ -53,4 +54,8 @@ def mail_log(clerk: User) -> QuerySet[Notice]:
     theirs = Q(arena__in=arenas)
     if may_invite_members(clerk):
         theirs |= Q(arena=None, kind=Notice.Kind.INVITED)
-    return Notice.objects.filter(theirs).exclude(kind=Notice.Kind.OFFICE)
+    # Who stopped getting notices would show who was recused.
+    held = Seat.objects.filter(arena=OuterRef("arena"), holder=OuterRef("person"))
+    confidential = Exists(held.exclude(pk__in=followed_by(clerk)))
+    private = Q(kind=Notice.Kind.OFFICE) | Q(mail=Notice.Mail.UNLISTED)
+    return Notice.objects.filter(theirs, ~confidential).exclude(private)

@@ -11,7 +11,7 @@ from arena.process.access import Access, Floor
 from arena.process.models import Arena, Comment, Conflict, Office, Seat, Turn
 from arena.process.procedure import AUDIENCE
 from arena.process.queries import letters
-from arena.process.reactions import LinkAddressed, TurnsDealt, on
+from arena.process.reactions import LinkAddressed, TieNoticed, TurnsDealt, on
 
 Kind = Notice.Kind
 MORE_TIME = "You have been given more time"
@@ -178,8 +178,18 @@ def paused_by_the_clock(arena: Arena, fact: facts.Paused, by: User | None) -> No
 
 @on(facts.Appointed)
 def appointed(arena: Arena, fact: facts.Appointed, by: User | None) -> None:
-    holder, path = User.objects.filter(pk=fact.person), reverse("admin:arena", args=[arena.pk])
-    notify(holder, arena, Kind.OFFICE, f"You are now {fact.office} here", path=path)
+    holder, path = User.objects.get(pk=fact.person), reverse("admin:arena", args=[arena.pk])
+    text = f"You are now {fact.office} here"
+    if Floor(arena).is_involved(holder):
+        text, path = f"You were named {fact.office} here, but cannot act, since you take part", ""
+    notify([holder], arena, Kind.OFFICE, text, path=path)
+
+
+@on(TieNoticed)
+def tie_noticed(arena: Arena, news: TieNoticed, by: User | None) -> None:
+    text = "You share work here with one of its parties. If that is a conflict, disclose it"
+    path = reverse("conflicts", args=[arena.pk])
+    notify([news.person], arena, Kind.OFFICE, text, path=path, once="tie")
 
 
 @on(facts.CaseMoved)

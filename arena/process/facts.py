@@ -143,6 +143,15 @@ class SetAside(Fact, kind="set-aside", says="{stage}: answers were taken out of 
     batch: list[str]
 
 
+@dataclass(frozen=True)
+class AnsweredAlone(
+    Fact,
+    kind="answered-alone",
+    says="{stage}: only one person answered, so the answer is neither shown nor counted.",
+):
+    stage: int
+
+
 # Stages and turns
 
 

@@ -39,6 +39,13 @@ class Unseated:
 
 
 @dataclass(frozen=True)
+class TieNoticed:
+    """This judge has a tie to a party of which no officer here may be told."""
+
+    person: User
+
+
+@dataclass(frozen=True)
 class CreditEarned:
     """A payout should be proposed: thousandths by payee, some of whom must not be named."""
 

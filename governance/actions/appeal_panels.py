@@ -6,34 +6,40 @@ from arena.base import text
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.models import Interest, User
+from arena.process import facts
 from arena.process.access import Floor
 from arena.process.actions import answering, convening, seating
 from arena.process.actions.proposing import Proposal as Draft
 from arena.process.actions.proposing import drawn_up
-from arena.process.models import Arena, Seat
+from arena.process.models import Arena, Contribution, Seat
 from arena.process.procedure import RoleRef
 from arena.process.procedure.voting import Voting, with_voting
 from arena.process.queries import catalogue
 from governance import access as policy
-from governance.actions.sittings import STAND_IN
+from governance.actions.sittings import SENATOR, STAND_IN
 from governance.models import Appeal
 
 MECHANISM, PANELLIST, PANEL = "moderation_appeal", "panellist", 3
+RULINGS = (facts.HoldReleased, facts.CaseMoved, facts.PayoutMoved)
+MADE_UP = (
+    "Senators who have voted on this matter cannot hear its appeal. So the panel is those who have "
+    "not, and administrators with no part in it."
+)
 State = Appeal.State
 
 
 def convene(appeal: Appeal, about: Arena) -> None:
     by_administrator, free = not policy.senate_sits(), _eligible(appeal)
-    if (lacking := (1 if by_administrator else PANEL) - len(free)) > 0:
-        who = (
-            "a Senate, or an administrator"
-            if by_administrator
-            else text.count(lacking, "more senator")
-        )
+    has_voted = bool(_prejudged(appeal) & {senator.pk for senator in policy.senators()})
+    if (lacking := (1 if by_administrator or has_voted else PANEL) - len(free)) > 0:
+        who = text.count(lacking, "more senator")
+        if by_administrator or has_voted:
+            who = f"{'a Senate' if by_administrator else 'a senator'}, or an administrator"
         appeal.note = f"It needs {who} with no part in it."
         appeal.save()
         return
     panel = free if by_administrator else free[:PANEL]
+    is_short = len(panel) < PANEL or not all(map(policy.is_senator, panel))
     mechanism, floor = catalogue.mechanism(MECHANISM), Floor(about)
     decider = appeal.sanction.by if appeal.sanction else floor.presider
     blind = any(
@@ -51,7 +57,7 @@ def convene(appeal: Appeal, about: Arena) -> None:
         background=appeal.matter.explanation if appeal.matter else None,
         audience=about.audience if appeal.outcome else audience.value,
         blinding="unnamed" if blind else "unnamed_panel" if has_blind_roles else None,
-        notice=STAND_IN if by_administrator else "",
+        notice=STAND_IN if by_administrator else MADE_UP if is_short else "",
     )
     terms = drawn_up(mechanism, draft)
     if by_administrator:
@@ -110,8 +116,13 @@ def start_again(appeal: Appeal, hearing: Arena, reason: str) -> None:
 
 
 def _eligible(appeal: Appeal) -> list[User]:
-    """Whoever has heard fewest appeals comes first, and then the most senior."""
-    pool = policy.senators() or policy.administrators()
+    """Whoever has heard fewest appeals comes first, and then the most senior.
+
+    Administrators come last, and only if there is no Senate or it has voted on the matter.
+    """
+    senators, prejudged = policy.senators(), _prejudged(appeal)
+    spare = not senators or any(senator.pk in prejudged for senator in senators)
+    pool = dict.fromkeys([*senators, *(policy.administrators() if spare else [])])
     sides = {appeal.appellant.principal, *(appeal.matter.concerns if appeal.matter else ())}
     if appeal.sanction and appeal.sanction.report:
         sides |= {appeal.sanction.by_id or 0, appeal.sanction.report.by.principal}
@@ -125,7 +136,7 @@ def _eligible(appeal: Appeal) -> list[User]:
     free = [
         p
         for p in policy.uninvolved(pool, appeal.about)
-        if p.pk not in {*sides, *tied, *appeal.stood_aside} and not p.is_suspended
+        if p.pk not in {*sides, *tied, *prejudged, *appeal.stood_aside} and not p.is_suspended
     ]
     heard = dict(
         Seat.objects.filter(role_ref=RoleRef.APPEALS_PANEL, holder__in=free)
@@ -133,4 +144,14 @@ def _eligible(appeal: Appeal) -> list[User]:
         .values_list("holder")
         .annotate(Count("pk"))
     )
-    return sorted(free, key=lambda person: heard.get(person.pk, 0))
+    return sorted(free, key=lambda person: (person not in senators, heard.get(person.pk, 0)))
+
+
+def _prejudged(appeal: Appeal) -> set[int]:
+    """Whoever has voted on the arena, whichever way, or has ruled in it as an officer."""
+    if appeal.sanction:
+        return set()
+    votes = Arena.objects.filter(proposal__about=appeal.about)
+    cast = Contribution.objects.filter(arena__in=votes, role=SENATOR)
+    ruled = appeal.about.events.filter(kind__in=[fact.kind for fact in RULINGS]).exclude(actor=None)
+    return {*cast.values_list("author", flat=True), *ruled.values_list("actor", flat=True)}

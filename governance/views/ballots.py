@@ -19,6 +19,7 @@ from arena.process.procedure import Phase
 from arena.process.queries.answers import standing
 from arena.process.queries.proceedings import open_arena
 from arena.process.views.requests import is_htmx
+from governance import access as policy
 from governance.actions import voting
 
 
@@ -35,7 +36,8 @@ def ballot_html(request: HttpRequest, access: Access, data: dict[str, str] | Non
         "phase": phase,
         "inputs": [replace(part, id=f"{part.id}-{access.arena.pk}") for part in form.inputs],
         "said": _said(phase, own.values) if own else "",
-        "closed": access.why_not_answer(phase),
+        "closed": access.why_not_answer(phase)
+        or policy.why_not_vote(member(request.user), access.arena),
     }
     return render_to_string("senate/ballot.html", context, request)
 

@@ -7,7 +7,7 @@ from typing import Any
 from arena.base.refusals import NotFound
 from arena.evidence.shelf import Shelf
 from arena.people.models import User
-from arena.process.access import rows
+from arena.process.access import pseudonyms, rows
 from arena.process.models import (
     Arena,
     Comment,
@@ -125,6 +125,24 @@ class Floor:
         )
         counted = closed.filter(replacement=None).exclude(turn__state__in=Turn.UNCOUNTED)
         return list(counted.select_related("stage", "author").defer("salts", "digests"))
+
+    @cached_property
+    def stand_ins(self) -> dict[tuple[int, str], str]:
+        return pseudonyms.stand_ins(self.arena, self.stages)
+
+    def shown_voice(self, answer: Contribution) -> str:
+        return self.stand_ins.get((answer.stage_id, answer.voice), answer.voice)
+
+    @cached_property
+    def confidential_roles(self) -> dict[str, int]:
+        """Each with the sequence of the last event about its seats that officers may read."""
+        return {s.role: s.confidential_after for s in self.seats if s.confidential_after}
+
+    @cached_property
+    def roles_that_lost_a_voice(self) -> set[str]:
+        """A list of those who are left would show whose answers have stopped."""
+        ended = (seat for seat in self.seats if seat.has_spoken and not seat.is_current)
+        return {seat.role for seat in ended if seat.confidential_after}
 
     @cached_property
     def results(self) -> list[Result]:

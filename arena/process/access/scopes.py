@@ -100,6 +100,12 @@ def run_by(person: User) -> QuerySet[Arena]:
     return Arena.objects.filter(_in_office(person, Office.Kind.values) | _presided(person))
 
 
+def followed_by(person: User) -> QuerySet[Seat]:
+    """As `follows`."""
+    known = Q(confidential_after=None) | Q(holder=person) | Q(arena__in=presided_by(person))
+    return Seat.objects.filter(known)
+
+
 def cases_for(person: User) -> QuerySet[Conflict]:
     """Those on which it is for this person to move, as `why_not_handle` and `why_not_rule`."""
     here = OuterRef("arena")

@@ -16,8 +16,13 @@ class SeatPowers(Standing):
     def why_fixed(self, seat: Seat) -> Refusal | None:
         """Those who are appointed to decide leave only by recusal. Witnesses come and go."""
         role = self.procedure.role(seat.role)
-        if role.joins_in and seat.pk and seat.turns.filter(contributions__isnull=False).exists():
-            return Refusal("joined", "What was given from this seat stands, and so does the seat.")
+        if role.joins_in and seat.pk:
+            # Where it is secret whether they have given anything, the refusal must not say.
+            unsaid = self.procedure.phase(role.joins_in).is_secret and seat not in self.own_seats
+            given = seat.turns.filter(contributions__isnull=False)
+            if seat.is_accepted if unsaid else given.exists():
+                message = "Whatever was given from this seat stands, and so does the seat."
+                return Refusal("joined", message)
         if seat.duty == Seat.Duty.READER:
             return Refusal("convened", "They were let in to read what they must rule on.")
         return self.why_convened() if role.judges or role.is_party or role.presides else None
@@ -57,7 +62,10 @@ class SeatPowers(Standing):
         return self.why_not_seat(self.person, Seat(role=role.key))
 
     def why_not_seat(self, person: User, seat: Seat) -> Refusal | None:
-        """Whether this person's other seats rule this one out."""
+        """Whether this person's other seats rule this one out, as far as the viewer knows them.
+
+        A refusal would betray the others. So the offer is made, and its acceptance is refused.
+        """
         role = self.procedure.role(seat.role)
         who = "You are" if self.is_viewer(person.pk) else f"{person} is"
         offered = seat.state == Seat.State.INVITED
@@ -74,7 +82,7 @@ class SeatPowers(Standing):
         if person.provider and person.provider not in self.terms.providers:
             unsaid = f"The rules do not say that content goes to {person.provider}"
             return Refusal("provider", f"{unsaid}. Amend them before seating {person}.")
-        if self.floor.is_recused(person):
+        if self.floor.is_recused(person) and self.knows_all_seats_of(person):
             return Refusal("recused", f"{who} recused here.")
         if seat.duty == Seat.Duty.EXTRA and person.principal == self.arena.proposer.principal:
             return Refusal("not-blind", f"{who} already involved here, and so not blind.")
@@ -82,7 +90,7 @@ class SeatPowers(Standing):
             return Refusal(
                 "blind", f"{who} the proposer, and so cannot be an unnamed {role.label}."
             )
-        for other in self.seats_of(person):
+        for other in self.known_seats_of(person):
             if other.pk != seat.pk and seat.duty == Seat.Duty.EXTRA:
                 return Refusal("not-blind", f"{who} already involved here, and so not blind.")
             # Leaving a seat does not undo having spoken from it, or what could be seen from it.
@@ -129,8 +137,8 @@ class SeatPowers(Standing):
     def why_not_fill(self, role: Role) -> Refusal | None:
         """Whoever chooses a blind judge knows who they are."""
         chair = self.procedure.presiding_role.label.lower()
-        # Anyone else could find them out by seeing whom another seat is refused to.
-        if self._has_unknown_seats:
+        # Anyone else would learn whose the next pseudonym is, or who has no need of a seat.
+        if self._has_unknown_seats and not (self.clerks and role.key == AUDIENCE):
             return Refusal(
                 "blind", f"Blind seats are filled, so only the {chair} changes seats now."
             )

@@ -10,7 +10,7 @@ from typing import Any
 
 from arena.people.models import User
 from arena.process.access.footing import Footing
-from arena.process.facts import KINDS, Seen
+from arena.process.facts import KINDS, Seen, SetAside
 from arena.process.fields import Field
 from arena.process.fields.screening import Screened
 from arena.process.models import (
@@ -70,7 +70,29 @@ class Sight(Footing):
         """Whether the viewer sees just what any member of the audience does."""
         held = (seat for seat in self.floor.seats if self.is_viewer(seat.holder_id))
         involved = any(seat.role != AUDIENCE or seat.has_spoken for seat in held)
-        return not (involved or self.barred_items or self.is_viewer(self.arena.proposer_id))
+        kept_out = self.barred_items or self.phases_that_would_unmask
+        return not (involved or kept_out or self.is_viewer(self.arena.proposer_id))
+
+    @cached_property
+    def phases_that_would_unmask(self) -> set[str]:
+        """An officer who knows who was recused must not see which pseudonym left the count."""
+        if self.person is None or self.presides:
+            return set()
+        known = [
+            case
+            for case in self.floor.conflicts
+            if case.state == Conflict.State.RECUSED and not case.concerns(self.person)
+            if self.handles(case) or any(self.is_viewer(step["by"]) for step in case.trail)
+        ]
+        roles = {
+            seat.role
+            for case in known
+            for seat in self.floor.seats
+            if seat.confidential_after and case.concerns(seat.holder)
+            if seat.has_spoken or case.item
+        }
+        blind = (phase for phase in self.procedure.phases if phase.identity == Identity.BLIND)
+        return {phase.key for phase in blind if roles & set(phase.who)}
 
     @property
     def sees_outcome(self) -> bool:
@@ -86,7 +108,10 @@ class Sight(Footing):
 
     def sees_result(self, key: str) -> bool:
         """After a recusal from an item, it is seen only if its rule can leave that out."""
-        only = self.procedure.rule(key).only
+        rule = self.procedure.rule(key)
+        if any(place.split(".")[0] in self.phases_that_would_unmask for place in rule.inputs()):
+            return False
+        only = rule.only
         return not self.is_blinded and (not only or self._is_among(only))
 
     def is_privy_to(self, phase: Phase) -> bool:
@@ -100,6 +125,8 @@ class Sight(Footing):
         stage, role = contribution.stage, self.procedure.role(contribution.role)
         phase = self.procedure.phase(stage.phase)
         if self.is_blinded and (role.judges or role.presides):
+            return False
+        if phase.key in self.phases_that_would_unmask:
             return False
         if phase.tells_owner and stage.closed_at and self._offered(contribution.item):
             return True
@@ -199,11 +226,18 @@ class Sight(Footing):
         """Nobody is shown who walked in to answer a poll."""
         if seat.walked_in:
             return self.is_viewer(seat.holder_id)
+        if seat.role in self.floor.roles_that_lost_a_voice:
+            return self.follows(seat)
         return self.sees_holder(seat.role, seat.holder_id)
 
+    def follows(self, seat: Seat) -> bool:
+        """Whether the viewer may learn what becomes of it: its turns, a recusal, a replacement."""
+        return not seat.confidential_after or self.presides or self.is_viewer(seat.holder_id)
+
     def knows_seat(self, seat: Seat) -> bool:
-        """An officer knows who holds a blind seat, but never which answer is theirs."""
-        return self.sees_seat(seat) or (not seat.walked_in and self.is_officer)
+        """An officer knows who holds a blind seat, until that could show which answer is theirs."""
+        as_officer = not seat.walked_in and self.is_officer
+        return self.follows(seat) and (self.sees_seat(seat) or as_officer)
 
     def handles(self, case: Conflict) -> bool:
         """Whether the viewer reads what the conflict is, and says what should be done."""
@@ -229,6 +263,8 @@ class Sight(Footing):
 
     def sees_event(self, event: Event) -> bool:
         values = event.values
+        if self._would_unmask(event):
+            return False
         match KINDS[event.kind].seen:
             case Seen.BY_ALL:
                 return True
@@ -247,6 +283,19 @@ class Sight(Footing):
             case Seen.WITH_THE_TURN:
                 own = self.is_viewer(values["person"]) or self.is_viewer(event.actor_id)
                 return own or self._sees_turn(values)
+
+    def _would_unmask(self, event: Event) -> bool:
+        values, since = event.values, self.floor.confidential_roles
+        if not since or self.presides or self.is_viewer(values.get("person")):
+            return False
+        if "digest" in values:  # An answer is seen or not by its own phase's rules.
+            return False
+        if event.kind == SetAside.kind:
+            stages = (stage for stage in self.floor.stages if stage.number == values["stage"])
+            return any(stage.phase in self.phases_that_would_unmask for stage in stages)
+        seats = (seat for seat in self.floor.seats if seat.key in values.get("seats", ()))
+        roles = {values.get("role"), *(seat.role for seat in seats)}
+        return any(role in roles and event.sequence > last for role, last in since.items())
 
     def _sees_turn(self, values: dict[str, Any]) -> bool:
         stage = next((s for s in self.floor.stages if s.number == values["stage"]), None)

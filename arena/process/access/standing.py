@@ -7,6 +7,7 @@ from arena.people.access import why_suspended
 from arena.people.models import User
 from arena.process.access.sight import Sight
 from arena.process.models import Arena, Conflict, Seat
+from arena.process.procedure import AUDIENCE
 
 SIGN_IN = "Sign in to take part."
 
@@ -34,6 +35,15 @@ class Standing(Sight):
         """Every seat, past or present, of whoever counts as this person."""
         who = self.arena.counts_as(person)
         return [s for s in self.floor.seats if s.holder and self.arena.counts_as(s.holder) == who]
+
+    def known_seats_of(self, person: User) -> list[Seat]:
+        """People know their own seats, and those of their owner and their agents."""
+        own = self.account is not None and self.account.principal == person.principal
+        return [seat for seat in self.seats_of(person) if own or self.knows_seat(seat)]
+
+    def knows_all_seats_of(self, person: User) -> bool:
+        unknown = set(self.seats_of(person)) - set(self.known_seats_of(person))
+        return all(seat.role == AUDIENCE for seat in unknown)
 
     def why_shut_out(self) -> Refusal | None:
         if self.bar is None:

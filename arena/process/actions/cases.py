@@ -2,7 +2,7 @@
 
 from arena.base import clock
 from arena.people.models import User
-from arena.process import facts
+from arena.process import facts, reactions
 from arena.process.access import Floor
 from arena.process.actions.record import record
 from arena.process.models import Arena, Conflict, Office, Seat
@@ -49,7 +49,9 @@ def suggest(arena: Arena) -> None:
     for person, found in signs(floor).items():
         cases = floor.cases_of(person)
         raised = {key for case in cases if case.state != case.State.LAPSED for key in case.signs}
-        if not (new := [sign for sign in found if sign.key not in raised]):
+        if any(sign.is_secret for sign in found):
+            reactions.tell(arena, reactions.TieNoticed(person))
+        if not (new := [sign for sign in found if not (sign.is_secret or sign.key in raised)]):
             continue
         waiting = (case for case in cases if case.state == Conflict.State.SUGGESTED)
         case = next(waiting, Conflict(arena=arena, person=person, source=Conflict.Source.CRUX))

@@ -38,7 +38,8 @@ def skip(*, actor: User, arena: Arena, stage: int, seat: str, reason: str = "") 
     with acting(actor, arena) as access:
         reason = keeping_time(access, reason)
         current = _running_stage(access, stage)
-        owed = [turn for turn in access.floor.turns if turn.is_open and turn.seat.key == seat]
+        theirs = (t for t in access.floor.turns if t.seat.key == seat and access.follows(t.seat))
+        owed = [turn for turn in theirs if turn.is_open]
         if not owed:
             raise Refusal("nothing-owed", "That seat has no open turn to skip.")
         return _skip(actor, access, current, owed, reason)

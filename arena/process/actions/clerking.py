@@ -74,7 +74,7 @@ def remind(*, actor: User, arena: Arena, reason: str = "", seat: str = "") -> li
     with acting(actor, arena) as access:
         access.require(access.why_not_keep_time())
         others = (owes for owes in owing(access) if not access.is_viewer(owes.holder_id))
-        seats = [owes for owes in others if seat in ("", owes.key)]
+        seats = [one for one in others if not seat or (one.key == seat and access.follows(one))]
         if not seats:
             raise Refusal("nothing-owed", "Nobody who can be reached owes anything just now.")
         fact = facts.Reminded(reason_given(reason), [owes.key for owes in seats])

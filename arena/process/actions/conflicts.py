@@ -31,7 +31,7 @@ def disclose(*, actor: User, arena: Arena, disclosure: Disclosure) -> None:
 
 def declare(actor: User, access: Access, disclosure: Disclosure) -> None:
     """The caller holds the arena's lock, and has asked the policy."""
-    arena, item = access.arena, _item(access, disclosure.item)
+    arena, item = access.arena, _item(access, disclosure.item, actor)
     confirmed = interests_of(actor).filter(pk__in=disclosure.interests)
     if len(confirmed) != len(set(disclosure.interests)):
         raise Invalid("interests", "One of those is not among your declared interests.")
@@ -69,7 +69,7 @@ def report(
             raise Invalid(
                 "person", f"{person} is a party here, and is expected to have an interest."
             )
-        if access.floor.is_recused(person, _item(access, item)):
+        if access.floor.is_recused(person, _item(access, item, person)):
             raise Invalid("person", f"{person} is already recused.")
         details = text.checked(
             details, field="details", most=cases.MOST_DETAILS, missing="Say what the conflict is."
@@ -109,7 +109,7 @@ def propose(
             raise Invalid("remedy", "A direct benefit cannot be mitigated.")
         if found.person is None and remedy == Conflict.Remedy.RECUSE:
             raise Invalid("remedy", "Nobody has followed this seat’s link yet. Revoke it instead.")
-        found.remedy, found.item = remedy, _item(access, item) or found.item
+        found.remedy, found.item = remedy, _item(access, item, found.person) or found.item
         found.proposal = reason_given(reason, missing="Say what you propose, and why.")
         if direct_benefit:
             recuse(access.arena, found, "Found a direct benefit", found.proposal, by=actor)
@@ -165,7 +165,13 @@ def _case(access: Access, key: str) -> Conflict:
     raise NotFound
 
 
-def _item(access: Access, item: int | None) -> int | None:
-    if item is not None and not 1 <= item <= len(access.terms.items):
+def _item(access: Access, item: int | None, person: User | None) -> int | None:
+    if item is None:
+        return None
+    if not 1 <= item <= len(access.terms.items):
         raise Invalid("item", "There is no such item here.")
+    roles = {seat.role for seat in access.seats_of(person)} if person else set()
+    if any(p.is_secret and p.is_packed and roles & set(p.who) for p in access.procedure.phases):
+        why = "An anonymous answer that lacks one item would show whose it is."
+        raise Invalid("item", f"{why} Make this about the whole {access.procedure.words.arena}.")
     return item

@@ -1,13 +1,13 @@
 """Making an answer permanent. The caller holds the arena's lock, and has validated it."""
 
 from arena.base import clock
-from arena.base.digests import digest, random_key
 from arena.base.prepared import prepared
 from arena.base.refusals import Refusal
 from arena.evidence import library
 from arena.people.models import User
 from arena.process import facts, reactions
 from arena.process.access import Access
+from arena.process.actions.pseudonyms import voice_for
 from arena.process.actions.record import record
 from arena.process.actions.results import refer
 from arena.process.fields import Values, answers
@@ -31,13 +31,6 @@ def contribute(
         raise access.why_not_again(turn, phase)
     if same := [answer for answer in earlier if (answer.values, answer.author) == (values, actor)]:
         return same[0]
-    in_a_poll = phase.identity == Identity.AGGREGATE
-    # A named answer must not give away the pseudonym that its seat uses elsewhere.
-    voice = str(seat.pseudonym) if phase.is_anonymous else digest(seat.key)[:12]
-    if in_a_poll:
-        voice = arena.voice(actor, stage.number * stage.is_rerun)
-    if in_a_poll and phase.is_ongoing:  # Knowing one of someone's answers must not give the rest.
-        voice = random_key()[:24]
     late = clock.now() >= turn.due_at and phase.on_miss == "late"
     contribution = Contribution(
         arena=arena,
@@ -47,7 +40,7 @@ def contribute(
         role=seat.role,
         author=actor,
         entered_by=clerk,
-        voice=voice,
+        voice=voice_for(turn, phase, arena, actor),
         late=late,
         values=values,
         replaces=earlier[0] if earlier and not phase.is_permanent else None,
@@ -55,7 +48,7 @@ def contribute(
     if phase.is_ongoing or len(earlier) + 1 >= phase.quota:
         turn.state, turn.skip_asked = Turn.State.LATE if late else Turn.State.SUBMITTED, False
         turn.save(update_fields=["state", "skip_asked"])
-    if not in_a_poll:
+    if phase.identity != Identity.AGGREGATE:
         seat.has_spoken = True
         seat.save(update_fields=["has_spoken"])
         for group, line in requests_in(phase, values):

@@ -26,7 +26,8 @@ def appoint(
             raise Invalid("kind", f"Choose {listing(Office.Kind.values, 'or')}.")
         if holder.is_agent or not holder.is_active:
             raise Invalid("holder", "Only a person with an account in use can hold an office.")
-        if access and access.floor.is_involved(holder):
+        # If their part is a secret, they are appointed, and the office gives them nothing here.
+        if access and access.knows_all_seats_of(holder) and access.floor.is_involved(holder):
             raise Invalid("holder", f"{holder} takes part or is recused, so cannot be an officer.")
         reason = reason_given(reason, missing="Give a reason.")
         office, new = holder.offices.get_or_create(

@@ -15,8 +15,9 @@ from arena.base.times import end_of
 from arena.people.models import User
 from arena.process import facts, gates
 from arena.process.access import Floor
-from arena.process.actions import drawing, items, results, seating, signing
+from arena.process.actions import anonymity, drawing, items, results, signing
 from arena.process.actions.indexing import index_closed
+from arena.process.actions.pseudonyms import unused_pseudonym
 from arena.process.actions.record import record
 from arena.process.actions.turns import (
     deal_turns,
@@ -106,6 +107,8 @@ def open_stage(
     number = arena.stages.count() + 1
     stage = arena.stages.create(number=number, phase=phase.key, round=round, due_at=due_at, **extra)
     record(arena, facts.StageOpened(number, phase.key, round, due_at), by=by)
+    if phase.reveal == Reveal.AT_ONCE:
+        anonymity.make_seats_confidential(arena, phase)
     if phase.freeze:
         results.freeze(arena, stage)
     deal_turns(arena, stage)
@@ -129,6 +132,8 @@ def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
     lacking = 0 if stage.extra_place else shortfall(arena, stage)
     if lacking and seat_alternates(arena, stage, lacking):
         return
+    anonymity.strike_a_lone_answer(arena, stage, can_decide=not lacking)
+    anonymity.make_seats_confidential(arena, phase)
     stage.closed_at = clock.now()
     stage.save(update_fields=["closed_at"])
     answers = list(counted(arena).filter(stage=stage))
@@ -188,7 +193,7 @@ def rerun(arena: Arena, phase: Phase) -> None:
         if turns := list(answered.distinct()):
             take_out(arena, stage, turns, Turn.State.SET_ASIDE)
     for seat in arena.seats.filter(role__in=phase.who) if phase.is_secret else []:
-        seat.pseudonym = seating.unused_pseudonym(arena)
+        seat.pseudonym = unused_pseudonym(arena, arena.procedure.role(seat.role))
         seat.save(update_fields=["pseudonym"])
     arena.status = Arena.Status.RUNNING
     arena.save(update_fields=["status"])

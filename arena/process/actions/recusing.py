@@ -6,7 +6,7 @@ from arena.people.models import User
 from arena.process import facts, reactions
 from arena.process.access import Access, Floor
 from arena.process.access.sight import is_revealed
-from arena.process.actions import cases, progress, results, seating
+from arena.process.actions import anonymity, cases, progress, results, seating
 from arena.process.actions.record import record
 from arena.process.actions.turns import change, deal_turns, take_out
 from arena.process.models import Arena, Conflict, Hold, Seat, Stage, Turn
@@ -24,7 +24,12 @@ def recuse(arena: Arena, case: Conflict, did: str, reason: str, *, by: User) -> 
     for other in floor.cases_of(case.person):
         if other != case and other.state in Conflict.OPEN and case.item in (None, other.item):
             cases.move(other, Conflict.State.LAPSED, "Closed it, as they are recused", by=None)
-    role = next((seat.role for seat in reversed(seats) if seat.role != AUDIENCE), AUDIENCE)
+    for phase in arena.procedure.phases if case.item else ():
+        # Theirs will be the pseudonym that lacks this item.
+        if phase.over != "arena" and any(seat.role in phase.who for seat in seats):
+            anonymity.make_seats_confidential(arena, phase)
+    named = (seat for seat in reversed(seats) if seat.role != AUDIENCE and not seat.walked_in)
+    role = next((seat.role for seat in named), AUDIENCE)
     record(arena, facts.Recused(role, case.person.pk, case.item), by=by)
     if arena.status in Arena.ENDED_EMPTY:
         return
@@ -66,6 +71,8 @@ def _uncount(arena: Arena, stage: Stage, turns: list[Turn]) -> bool:
     if not (tallied or is_revealed(arena, stage)):
         if readers or stage.closed_at is None:
             take_out(arena, stage, turns, Turn.State.STRUCK)
+            if stage.closed_at:
+                anonymity.strike_a_lone_answer(arena, stage, can_decide=True)
         return False
     if not procedure.is_counted(phase):
         return False

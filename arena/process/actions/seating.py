@@ -1,6 +1,5 @@
 """How a seat changes hands. The caller holds the arena's lock, and has asked the policy."""
 
-import secrets
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -13,6 +12,7 @@ from arena.people.models import Group, Link, User
 from arena.process import facts, reactions
 from arena.process.access import Access
 from arena.process.actions import cases
+from arena.process.actions.pseudonyms import unused_pseudonym
 from arena.process.actions.record import record
 from arena.process.actions.turns import deal_turns, extend
 from arena.process.models import Arena, Conflict, Seat, Turn
@@ -58,24 +58,18 @@ class Acceptance:
 WITH_NO_CONFLICT = Acceptance(disclosure=Disclosure())
 
 
-def unused_pseudonym(arena: Arena) -> int:
-    used = {str(number) for number in arena.seats.values_list("pseudonym", flat=True)}
-    used.update(arena.contributions.values_list("voice", flat=True))
-    while str(pseudonym := 10 + secrets.randbelow(max(90, 10 * len(used)))) in used:
-        pass
-    return pseudonym
-
-
 def new_seat(
     arena: Arena, role: Role, duty: str = Seat.Duty.REGULAR, place: int | None = None
 ) -> Seat:
+    fellows = arena.seats.filter(role=role.key, confidential_after__isnull=False)
     return arena.seats.create(
+        confidential_after=fellows.values_list("confidential_after", flat=True).first(),
         role=role.key,
         role_ref=role.ref,
         blind=role.blind,
         duty=duty,
         place=place or (arena.seats.aggregate(last=Max("place"))["last"] or 0) + 1,
-        pseudonym=unused_pseudonym(arena),
+        pseudonym=unused_pseudonym(arena, role),
     )
 
 

@@ -12,7 +12,7 @@ from arena.process import facts
 from arena.process.audit.format import Link, Record, Row
 from arena.process.procedure import Terms
 from arena.process.procedure.deciding import decision_of, tally_of
-from arena.process.rules import Answer, Figures, Givens
+from arena.process.rules import Answer, Figures, Givens, Tally
 from arena.process.sealing import Receipt, row_digest
 
 # Each table of the record, and the facts that commit the chain to its rows.
@@ -176,26 +176,39 @@ class _Checker:
         )
         name = f"{label} ({'outcome' if result.get('@of_outcome') else f'after stage {last}'})"
         try:
-            answers = list(self._answers(terms.procedure.inputs_of(key), last))
+            tally = self._tally(result, terms)
         except Unavailable as why:
             self.report.results.append((name, str(why)))
             return
-        tally = tally_of(
-            terms,
-            answers,
-            self.stages[last].get("round"),
-            result.get("signals"),
-            result.get("roll"),
-            Givens.model_validate(result.get("givens")),
-        )
         figures = terms.procedure.rule(key).compute(tally)
         same = figures.model_dump(mode="json") == result.get("figures")
         self.report.results.append((name, "recomputed" if same else "differs"))
         if not same:
             yield f"The result “{key}” does not follow from the contributions."
 
-    def _answers(self, places: set[str], last: int) -> Iterator[Answer]:
-        """The answers that each stage closed with, whatever else the record holds."""
+    def _tally(self, result: Row, terms: Terms) -> Tally:
+        """A value that is missing stands as None, which will do only if the rule never reads it."""
+        key, last = result.get("@result"), result.get("@stage")
+        given = list(self._answers(terms.procedure.inputs_of(key), last))
+        lacking = [(answer, why) for answer, why in given if why]
+        if "givens" in result.digests.keys() - result.parts.keys():
+            raise Unavailable("withheld")
+
+        def tally(answers: list[Answer]) -> Tally:
+            round, givens = self.stages[last].get("round"), Givens(**result.get("givens"))
+            signals, roll = result.get("signals"), result.get("roll")
+            return tally_of(terms, answers, round, signals, roll, givens)
+
+        answers = [answer for answer, _ in given]
+        plain = not any(terms.procedure.phase(a.phase).is_packed for a, _ in lacking)
+        spare = terms.procedure.rule(key).uncounted(tally(answers)) if lacking and plain else []
+        for answer, why in lacking:
+            if answer not in spare:
+                raise Unavailable(why)
+        return tally(answers)
+
+    def _answers(self, places: set[str], last: int) -> Iterator[tuple[Answer, str]]:
+        """The answers that each stage closed with, and why any of their values is missing."""
         rows = {row.digest: row for row in self.record.contributions}
         for closed in self.events(facts.StageClosed):
             opened = self.stages[closed.get("stage")]
@@ -205,13 +218,15 @@ class _Checker:
                 if named in self.set_aside:
                     continue
                 row = rows.get(named, Row(digest=named))
-                needed = {"@item", "@voice", *(keys & row.digests.keys())}
-                if needed - row.parts.keys():
-                    raise Unavailable("erased" if needed & set(row.erased) else "withheld")
-                values = {key: row.get(key) for key in keys & row.parts.keys()}
-                yield Answer(
+                sealed = keys & row.digests.keys()
+                why = "erased" if sealed & set(row.erased) else "withheld"
+                if {"@item", "@voice"} - row.parts.keys():
+                    raise Unavailable(why)
+                values = {key: row.get(key) for key in sealed}
+                answer = Answer(
                     phase, opened.get("round"), row.get("@item"), row.get("@voice"), values
                 )
+                yield answer, why if sealed - row.parts.keys() else ""
 
     def _name(self, table: str, row: Row) -> str:
         stage = self.stages.get(row.get("@stage")) if isinstance(row.get("@stage"), int) else None

@@ -24,7 +24,8 @@ from arena.process.models import (
     Version,
 )
 from arena.process.procedure import Identity
-from arena.process.queries.answers import figures_for, standing
+from arena.process.queries.answers import figures_for, standing, tally_for
+from arena.process.rules import Givens
 
 NAMES_SOMEONE = ("@actor", "@author", "@entered_by", "person", "owner")
 
@@ -150,7 +151,10 @@ class _Export:
     def result(self, result: Result) -> Row:
         quotes_withheld_words = figures_for(self.access, result) != result.figures
         hidden = quotes_withheld_words or not self.access.sees_result(result.key)
-        return row(result, result.parts().keys() - ({"figures", "givens"} if hidden else set()))
+        left_out = {"figures", "givens"} if hidden else set()
+        if self.access.floor.stand_ins and result.givens.get("groups"):
+            left_out.add("givens")
+        return row(result, result.parts().keys() - left_out)
 
     def comment(self, comment: Comment) -> set[str]:
         hidden = set() if self.access.sees_commenter(comment) else {"@author", "@at"}
@@ -165,10 +169,14 @@ class _Export:
         shown = {"@stage", "@item", "@voice", *access.values_of(contribution)}
         if phase.is_packed and access.barred_items:  # A part is shown whole, or not at all.
             shown -= {field.key for field in phase.fields if not field.once}
+        if access.floor.shown_voice(contribution) != contribution.voice:
+            shown.remove("@voice")
         if contribution.pk not in self.counted and not access.is_viewer(contribution.author_id):
             return None
         if not access.sees_content(contribution):
             published = phase.key in self.polls and contribution.stage.closed_at
+            if (phase.key, contribution.voice) in self.uncounted:
+                shown -= contribution.values.keys()
             return row(contribution, shown) if published else None
         shown.add("@role")
         if access.sees_author(contribution):
@@ -188,6 +196,16 @@ class _Export:
         return {
             p.key for p in polls if {f"{p.key}.{f.key}" for f in p.fields} <= published - withheld
         }
+
+    @cached_property
+    def uncounted(self) -> set[tuple[str, str]]:
+        """The phase and voice of each answer to those polls that no result has used."""
+        outcome, procedure, found = self.access.floor.outcome, self.access.procedure, set()
+        for result in outcome.results.all() if outcome and self.polls else []:
+            givens = Givens.model_validate(result.givens)
+            tally = tally_for(self.arena, result.key, result.stage, result.signals, givens)
+            found |= {(a.phase, a.voice) for a in procedure.rule(result.key).uncounted(tally)}
+        return found
 
     def with_stubs(self, shown: list[Row]) -> list[Row]:
         """Sorted by digest, which is a shuffle. What the chain names but is withheld is a stub."""

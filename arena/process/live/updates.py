@@ -87,6 +87,9 @@ class Round:
         self.seated = {seat.holder.principal for seat in proceedings.seats if seat.holder}
         self.seated.add(proceedings.arena.proposer.principal)
         self.seated.update(case.person.principal for case in proceedings.conflicts if case.person)
+        self.seated.update(step["by"] for case in proceedings.conflicts for step in case.trail)
+        if proceedings.conflicts:
+            self.seated.update(office.holder_id for office in proceedings.offices)
 
     def access(self, sign_in: SignIn | None) -> Access:
         person = self.people.get(sign_in) if sign_in else None

@@ -44,6 +44,9 @@ class Seat(models.Model):
     pseudonym = models.PositiveIntegerField()
     # The role's `blind`, as a column that searches can go by.
     blind = models.BooleanField()
+    # The sequence of the last event about it that officers may read, once its role's answers are
+    # out under pseudonyms. From then on, only the presiding officer knows what becomes of it.
+    confidential_after = models.PositiveIntegerField(null=True)
     duty = models.CharField(max_length=10, choices=Duty, default=Duty.REGULAR)
     # The group that its holder was invited in, and where they came in a draw.
     stratum = models.CharField(max_length=120, blank=True)

@@ -172,9 +172,9 @@ def _held(access: Access, hold: Hold) -> Held:
 
 def _planned(access: Access, action: Action) -> Planned:
     waits = None if action.done_at else access.why_action_waits(action)
-    hidden = [
-        s for s in access.seats_of(action.owner) if s.role != AUDIENCE and not access.sees_seat(s)
-    ]
+    # Whoever set it chose them by name, and must not learn from an alias that they walked in.
+    seats = (s for s in access.seats_of(action.owner) if s.role != AUDIENCE and not s.walked_in)
+    hidden = [seat for seat in seats if not access.sees_holder(seat.role, seat.holder_id)]
     alias = access.procedure.alias(hidden[0].role, hidden[0].pseudonym) if hidden else ""
     return Planned(
         key=action.key,

@@ -221,7 +221,8 @@ def shortfall(arena: Arena, stage: Stage) -> int:
 def spoken_for(access: Access, seat: str) -> tuple[Access, Phase]:
     """The speaker, and their phase with only the fields that a clerk may fill in for them."""
     access.require(access.why_not_keep_time())
-    chosen = access.floor.seat(seat)
+    if not access.knows_seat(chosen := access.floor.seat(seat)):
+        raise NotFound
     access.require(access.why_not_enter_for(chosen))
     phase = access.floor.phase
     assert phase is not None and chosen.holder is not None

@@ -70,7 +70,8 @@ def cases(access: Access, only: Sequence[str] = ()) -> list[Case]:
 def _case(access: Access, case: Conflict, people: dict[int, User]) -> Case:
     handles, own = access.handles(case), case.concerns(access.account)
     wrote_it = own and case.source == Conflict.Source.SELF
-    seats = [s for s in access.floor.seats if case.concerns(s.holder) or s.pk == case.seat_id]
+    named = (seat for seat in access.floor.seats if own or not seat.walked_in)
+    seats = [seat for seat in named if case.concerns(seat.holder) or seat.pk == case.seat_id]
     # Standing interests are told to appointed officers, and not to a presider who stands in.
     appointed = handles and access.holds(Office.Kind.CONFLICT_OFFICER)
     appointed = appointed and any(seat.accepted_version for seat in seats)

@@ -41,6 +41,8 @@ class Grid:
     columns: list[str]
     lines: list[Line]
     owing: int
+    # The roles that have no lines, since their seats are for the presiding officer alone.
+    confidential: list[str]
 
 
 def owing(access: Access) -> list[Seat]:
@@ -68,11 +70,11 @@ def grid(access: Access) -> Grid:
     columns: dict[tuple[int, int | None], str] = {}
     turns: dict[tuple[int, int, int | None], list[Turn]] = {}
     for stage in (stage for stage in floor.stages if stage.round == floor.round):
+        if (phase := access.procedure.phase(stage.phase)).optional and phase.is_secret:
+            continue  # Nobody owes it, and whether someone has traded is their own affair.
         for turn in floor.turns_in[stage.pk]:
-            if turn.item not in access.barred_items and not turn.seat.walked_in:
-                by_item = (
-                    stage == floor.stage and not access.procedure.phase(stage.phase).is_itemised
-                )
+            if turn.item not in access.barred_items and access.knows_seat(turn.seat):
+                by_item = stage == floor.stage and not phase.is_itemised
                 item = turn.item if by_item and access.terms.items else None
                 item = item if item in access.terms.numbered_items else None
                 columns[stage.pk, item] = _heading(access, stage, item)
@@ -81,9 +83,10 @@ def grid(access: Access) -> Grid:
     seats = [s for s in floor.seats if not s.walked_in and (s.is_current or s.pk in worked)]
     lines = [
         _line(access, seat, [_word(turns.get((seat.pk, *column), [])) for column in columns])
-        for seat in seats
+        for seat in filter(access.follows, seats)
     ]
-    return Grid(list(columns.values()), lines, len(owing(access)))
+    hidden = (access.procedure.role(seat.role).label for seat in seats if not access.follows(seat))
+    return Grid(list(columns.values()), lines, len(owing(access)), list(dict.fromkeys(hidden)))
 
 
 def _heading(access: Access, stage: Stage, item: int | None) -> str:

@@ -13,7 +13,7 @@ from arena.base import clock
 from arena.base.times import end_of
 from arena.people.models import User
 from arena.process.access import blinded_in
-from arena.process.access.scopes import bars_of, cases_for, clerked_by
+from arena.process.access.scopes import bars_of, cases_for, clerked_by, followed_by, presided_by
 from arena.process.models import Action, Arena, Conflict, Hold, Outcome, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE
 from arena.process.queries.waiting import LIVE
@@ -64,7 +64,8 @@ def docket(person: User, narrowed: Q | None = None) -> list[Row]:
     decided = arenas.filter(status=Arena.Status.DECIDED).exclude(pk__in=blinded_in(person))
     rows = [
         *_turns(person, arenas),
-        *_seats(arenas),
+        *_seats(person, arenas),
+        *_confidential_turns(person, arenas),
         *_arenas(arenas),
         *_aftermath(decided),
         *_cases(person, arenas, narrowed or Q()),
@@ -90,6 +91,7 @@ def _turns(person: User, arenas: QuerySet[Arena, object]) -> Iterator[Row]:
     barred = bars_of(person).filter(arena=OuterRef("stage__arena"), item=OuterRef("item"))
     turns = Turn.objects.filter(
         ~Exists(barred),
+        seat__in=followed_by(person).filter(arena__in=arenas),
         stage__arena__in=arenas.filter(status=Arena.Status.RUNNING),
         stage__closed_at=None,
         state__in=[Turn.State.OPEN, Turn.State.MISSED, Turn.State.RECUSED],
@@ -112,10 +114,25 @@ def _turns(person: User, arenas: QuerySet[Arena, object]) -> Iterator[Row]:
             yield replace(row, state="overdue") if due_at <= clock.now() else row
 
 
-def _seats(arenas: QuerySet[Arena, object]) -> Iterator[Row]:
-    unfilled = Seat.objects.filter(
-        arena__in=arenas.filter(status__in=LIVE), state__in=[Seat.State.OPEN, Seat.State.INVITED]
-    ).exclude(role=AUDIENCE)
+def _confidential_turns(person: User, arenas: QuerySet[Arena, object]) -> Iterator[Row]:
+    """One row for the phase, with no names."""
+    running = arenas.filter(status=Arena.Status.RUNNING).exclude(pk__in=presided_by(person))
+    owed = Turn.objects.filter(state=Turn.State.OPEN, seat__confidential_after__isnull=False)
+    stages = Stage.objects.filter(Exists(owed.filter(stage=OuterRef("pk"))), arena__in=running)
+    for arena, number, phase, due_at in stages.values_list("arena", "number", "phase", "due_at"):
+        state = "overdue" if due_at <= clock.now() else "due"
+        yield Row(arena, state, "{phase}", "extend", "Extend", "", "", due_at, phase, stage=number)
+
+
+def _seats(person: User, arenas: QuerySet[Arena, object]) -> Iterator[Row]:
+    unfilled = (
+        followed_by(person)
+        .filter(
+            arena__in=arenas.filter(status__in=LIVE),
+            state__in=[Seat.State.OPEN, Seat.State.INVITED],
+        )
+        .exclude(role=AUDIENCE)
+    )
     columns = ["arena", "key", "role", "state", "holder__name", "link__email", "link__expires_at"]
     for arena, seat, role, state, name, email, expires_at in unfilled.values_list(*columns):
         row = Row(

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.methods import lots
-from arena.methods.consensus import merged_groups
+from arena.methods.consensus import reported_groups
 from arena.process import facts
 from arena.process.access import Floor
 from arena.process.models import Arena, Item, Stage, Turn
-from arena.process.rules import Givens
+from arena.process.rules import Givens, Rule
 from arena.process.rules.consensus import SMALLEST_GROUP
 
 # By the name of a rule: what its package measures for it.
@@ -17,24 +17,39 @@ MEASURED: dict[str, Callable[[Arena], dict[str, Any]]] = {}
 
 
 def givens_for(arena: Arena, key: str, up_to: Stage) -> Givens:
-    rule, asked, groups, thin = arena.procedure.rule(key), {}, {}, []
-    phase = next(iter(rule.inputs()), "").partition(".")[0]
-    stages = arena.stages.filter(phase=phase, number__lte=up_to.number)
-    for stage in stages if "groups" in rule.wants else []:
-        strata = _strata(stage)
-        asked[stage.round], groups[stage.round] = _asked(stage), _groups(strata)
-        if rule.is_by_group and _is_thin(stage, strata):
-            thin.append(stage.round)
+    rule = arena.procedure.rule(key)
     items = Floor(arena).slate if "lots" in rule.wants else {}
     return Givens(
-        asked={round: many for round, many in asked.items() if many},
-        groups=groups,
-        thin=tuple(thin),
+        **(_by_round(arena, rule, up_to) if "groups" in rule.wants else {}),
         lots={item: lots.ticket(arena.lot_seed, item) for item in items},
         withdrawn=withdrawn(arena) if "withdrawn" in rule.wants else (),
         entries=entries_of(arena) if "entries" in rule.wants else {},
         measured=MEASURED[rule.rule](arena) if rule.rule in MEASURED else {},
     )
+
+
+def _by_round(arena: Arena, rule: Rule, up_to: Stage) -> dict[str, Any]:
+    """Groups go by those who answered, since whoever presides knows who they are.
+
+    A round that was run again gives way to its rerun. How it was reported still binds the rest.
+    """
+    phase = next(iter(rule.inputs())).partition(".")[0]
+    stages = list(arena.stages.filter(phase=phase, number__lte=up_to.number))
+    given = [_answered(stage) for stage in stages]
+    reported = reported_groups([Counter(a.stratum for a in one) for one in given], SMALLEST_GROUP)
+    asked, groups, present, thin = {}, {}, {}, {}
+    for stage, answers, names in zip(stages, given, reported, strict=True):
+        counted = [answer for answer in answers if answer.state not in Turn.UNCOUNTED]
+        asked[stage.round] = _asked(stage)
+        groups[stage.round] = {a.voice: names[a.stratum] for a in counted if names[a.stratum]}
+        present[stage.round] = {answer.seat for answer in counted}
+        thin[stage.round] = rule.is_by_group and _is_thin(stage, (a.stratum for a in counted))
+    return {
+        "asked": {round: many for round, many in asked.items() if many},
+        "groups": groups,
+        "lost": {n: len(present.get(n - 1, set()) - seats) for n, seats in present.items()},
+        "thin": tuple(round for round in thin if thin[round]),
+    }
 
 
 def entries_of(arena: Arena) -> dict[int, tuple[str, str]]:
@@ -57,23 +72,24 @@ def _asked(stage: Stage) -> int:
     return stage.turns.exclude(state__in=[*Turn.UNCOUNTED, Turn.State.RECUSED]).count()
 
 
-def _strata(stage: Stage) -> dict[str, str]:
-    """The group of each voice that answered."""
-    given = stage.contributions.exclude(turn__state__in=Turn.UNCOUNTED)
-    return dict(given.values_list("voice", "turn__seat__stratum"))
+class _Answered(NamedTuple):
+    voice: str
+    seat: int
+    stratum: str
+    state: str
 
 
-def _is_thin(stage: Stage, answered: dict[str, str]) -> bool:
+def _answered(stage: Stage) -> list[_Answered]:
+    shown = stage.contributions.filter(replacement=None).exclude(turn__state=Turn.State.STRUCK)
+    rows = shown.values_list("voice", "turn__seat", "turn__seat__stratum", "turn__state")
+    return [_Answered(*row) for row in rows]
+
+
+def _is_thin(stage: Stage, answered: Iterable[str]) -> bool:
     def large(strata: Iterable[str]) -> set[str]:
         return {name for name, many in Counter(strata).items() if name and many >= SMALLEST_GROUP}
 
     so_far = stage.arena.stages.filter(phase=stage.phase, number__lte=stage.number)
     turns = Turn.objects.filter(stage__in=so_far, seat__holder__isnull=False)
     asked = dict(turns.values_list("seat__place", "seat__stratum"))
-    return bool(large(asked.values()) - large(answered.values()))
-
-
-def _groups(strata: dict[str, str]) -> dict[str, str]:
-    """It goes by those who answered, since whoever presides knows who they are."""
-    reported = merged_groups(Counter(strata.values()), SMALLEST_GROUP)
-    return {voice: reported[stratum] for voice, stratum in strata.items() if reported[stratum]}
+    return bool(large(asked.values()) - large(answered))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from arena.base import tables
 from arena.base.refusals import NotFound
@@ -15,6 +16,7 @@ from arena.process.procedure.comparing import described
 from arena.process.queries import board
 from arena.process.queries.aftermath import aftermath
 from arena.process.queries.answers import admitted_exhibits, citations_by_turn, tally_for
+from arena.process.queries.givens import givens_for
 from arena.process.queries.proceedings import proceedings_of
 from arena.process.queries.transcript import (
     Entry,
@@ -26,7 +28,7 @@ from arena.process.queries.transcript import (
     readable,
     transcript,
 )
-from arena.process.rules import Givens
+from arena.process.rules import Givens, Tally
 
 SCORE_COLUMNS = ["phase", "round", "item", "judge", "dimension", "score", "scale", "weight", "note"]
 
@@ -103,8 +105,28 @@ def long_table(access: Access) -> str:
         raise NotFound
     givens = Givens.model_validate(result.givens)
     tally = tally_for(access.arena, result.key, result.stage, result.signals, givens)
+    if access.floor.stand_ins:
+        tally = _under_stand_ins(access, result, tally)
     header, *rows = access.procedure.rule(result.key).long_table(tally)
     return tables.write(list(map(str, header)), rows)
+
+
+def _under_stand_ins(access: Access, result: Result, tally: Tally) -> Tally:
+    """Nobody can then count from the table who was lost, so it says how many."""
+    given = access.floor.answers_in({answer.phase for answer in tally.answers})
+    shown = {(a.stage.round, a.voice): access.floor.shown_voice(a) for a in given}
+    groups = {
+        round: {shown.get((round, voice), ""): group for voice, group in voices.items()}
+        for round, voices in tally.givens.groups.items()
+    }
+    lost = givens_for(access.arena, result.key, result.stage).lost
+    return replace(
+        tally,
+        answers=[
+            replace(answer, voice=shown[answer.round, answer.voice]) for answer in tally.answers
+        ],
+        givens=tally.givens.model_copy(update={"groups": groups, "lost": lost}),
+    )
 
 
 def _by_item(access: Access, contribution: Contribution) -> dict[int | None, Values]:

@@ -93,7 +93,7 @@ def for_this_arena(access: Access, entries: Sequence[Entry], role: str) -> list[
     access.require(access.why_not_clerk())
     seats = [seat for seat in access.floor.seats if seat.is_current and not seat.walked_in]
     taken = Counter((s.role, s.duty) for s in seats if s.state != Seat.State.OPEN or s.group_id)
-    there = {_address_of(seat): seat for seat in seats}
+    there = {_address_of(seat): seat for seat in seats if access.follows(seat)}
     principals: set[int] = set()
 
     def judged(verdict: Verdict) -> Verdict:

@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from django.utils.text import capfirst
+
 from arena.people.models import Interest, User
 from arena.process.access import Floor
-from arena.process.models import Seat
+from arena.process.models import Arena, Seat
 from arena.process.procedure import AUDIENCE, RoleRef
 
 # Sharing one of these says nothing about where someone works.
@@ -18,12 +20,15 @@ COMMON_MAIL = re.compile(
 )
 # Under these, an institution's name is one label further left, as in ox.ac.uk.
 SECOND_LEVELS = {"ac", "co", "com", "edu", "go", "gov", "net", "nhs", "or", "org", "re", "res"}
+AUTHORSHIP = ["holder", "arena", "blind", "arena__audience"]
 
 
 @dataclass(frozen=True)
 class Sign:
     key: str
     words: str
+    # It rests on a blind or private item elsewhere, so only the two whom it ties may know of it.
+    is_secret: bool = False
 
     @property
     def is_declared(self) -> bool:
@@ -31,15 +36,19 @@ class Sign:
 
 
 def signs(floor: Floor) -> dict[User, list[Sign]]:
-    """For each person in a neutral seat. An agent has the ties of its owner."""
+    """For each person in a neutral seat. An agent has the ties of its owner.
+
+    A blind party is not named. A secret tie to one is left out, since nobody could be told of it.
+    """
     held = [s for s in floor.seats if s.holder and s.is_current and s.role != AUDIENCE]
     people = User.objects.in_bulk({seat.holder.principal for seat in held if seat.holder})
-    parties, neutrals = [], []
+    parties, neutrals = {}, []
     for seat in held:
         assert seat.holder is not None
         role = floor.procedure.role(seat.role)
         if role.is_party:
-            parties.append(people[seat.holder.principal])
+            party = people[seat.holder.principal]
+            parties[party] = f"a blind {role.label}" if role.blind else str(party)
         elif seat.is_accepted and not (role.argues or role.joins_in):
             neutrals.append(seat.holder)
     if not (parties and neutrals):
@@ -48,9 +57,10 @@ def signs(floor: Floor) -> dict[User, list[Sign]]:
     found = {
         person: [
             sign
-            for party in dict.fromkeys(parties)
+            for party, name in parties.items()
             if party.pk != person.principal
-            for sign in known.between(people[person.principal], party)
+            for sign in known.between(people[person.principal], party, name)
+            if not sign.is_secret or name == str(party)
         ]
         for person in neutrals
     }
@@ -74,30 +84,36 @@ class Known:
             walked_in=False,
         )
         self.wrote = defaultdict[int, set[int]](set)
-        for person, arena in authors.values_list("holder", "arena"):
+        self.secret = set[int]()
+        for person, arena, blind, audience in authors.values_list(*AUTHORSHIP):
             self.wrote[person].add(arena)
+            if blind or audience == Arena.Audience.INVITED:
+                self.secret.add(arena)
 
-    def between(self, person: User, party: User) -> Iterator[Sign]:
-        def sign(kind: str, words: str) -> Sign:
-            return Sign(f"{kind}:{party.pk}", words)
+    def between(self, person: User, party: User, name: str = "") -> Iterator[Sign]:
+        def sign(kind: str, words: str, is_secret: bool = False) -> Sign:
+            return Sign(f"{kind}:{party.pk}", words, is_secret)
 
         places = {_folded(place) for place in party.affiliations}
         for place in person.affiliations:
             if _folded(place) in places:
-                yield sign(f"affiliation:{_folded(place)}", f"Shares {place} with {party}.")
+                yield sign(f"affiliation:{_folded(place)}", f"Shares {place} with {name}.")
         if (domain := institution(person.email)) and domain == institution(party.email):
-            yield sign("domain", f"Shares the email domain {domain} with {party}.")
-        if self.wrote[person.pk] & self.wrote[party.pk]:
-            yield sign("co-author", f"Is a co-author with {party} of another item here.")
+            yield sign("domain", f"Shares the email domain {domain} with {name}.")
+        if shared := self.wrote[person.pk] & self.wrote[party.pk]:
+            words = f"Is a co-author with {name} of another item here."
+            yield sign("co-author", words, is_secret=shared <= self.secret)
         for interest in self.interests[person.pk]:
             at_their_place = interest.organisation and _folded(interest.organisation) in places
             if interest.member_id == party.pk or at_their_place:
                 stake = self.has_payout and interest.kind == Interest.Kind.FINANCIAL
                 what = "May have a stake in the payout to" if stake else "Has declared a tie to"
-                yield sign(f"interest:{interest.pk}", f"{what} {party}.")
+                yield sign(f"interest:{interest.pk}", f"{what} {name}.")
         for interest in self.interests[party.pk]:
             if interest.member_id == person.pk:
-                yield sign(f"interest:{interest.pk}", f"{party} has declared a tie to them.")
+                yield sign(
+                    f"interest:{interest.pk}", f"{capfirst(name)} has declared a tie to them."
+                )
 
 
 def institution(email: str) -> str:

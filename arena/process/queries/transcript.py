@@ -147,7 +147,8 @@ def author_of(access: Access, contribution: Contribution) -> str:
         return f"Signed by {listing(str(turn.seat.holder) for turn in turns if turn.is_answered)}"
     if not phase.is_anonymous:
         return str(author)
-    alias = f"{access.procedure.role(contribution.role).label} {contribution.voice}"
+    role = access.procedure.role(contribution.role)
+    alias = f"{role.label} {access.floor.shown_voice(contribution)}"
     if not access.sees_author(contribution):
         return alias
     return f"{alias} ({'you' if access.is_viewer(author.pk) else author})"
@@ -242,12 +243,19 @@ def remarks(access: Access, *kinds: str) -> list[Remark]:
 
 def readable(access: Access, stage: Stage) -> list[Contribution]:
     """A poll's answers are never in the transcript, not even the viewer's own."""
-    if access.procedure.phase(stage.phase).identity == Identity.AGGREGATE:
+    phase = access.procedure.phase(stage.phase)
+    if phase.identity == Identity.AGGREGATE:
         return []
     given = proceedings_of(access).contributions_in[stage.pk]
-    order = list(own_labels(access, access.procedure.phase(stage.phase), given))
+    order = list(own_labels(access, phase, given))
     shown = [contribution for contribution in given if access.sees_content(contribution)]
-    return sorted(shown, key=lambda answer: order.index(answer.voice)) if order else shown
+    if order:
+        return sorted(shown, key=lambda answer: order.index(answer.voice))
+    if phase.is_secret:
+        return sorted(
+            shown, key=lambda answer: (answer.item or 0, access.floor.shown_voice(answer))
+        )
+    return shown
 
 
 def _asked(access: Access, request: Request, comments: list[Comment]) -> Asked:
@@ -288,6 +296,7 @@ def _entries(access: Access, stage: Stage, whole: bool) -> Iterator[Entry]:
         said = f"{stage.title(procedure)}: {count(len(given), 'answer')} that you may read."
         yield Note(f"items-{stage.number}", said, link=reverse("items", args=[access.arena.pk]))
     yield from _absences(access, stage, phase)
+    yield from _kept_back(access, stage, phase)
     if phase.is_joint and stage.closed_at and not proceedings.contributions_in[stage.pk]:
         attempt = f"attempt {attempts_at(proceedings.stages, stage)} of {phase.attempts}"
         yield Note(f"unsigned-{stage.number}", f"{phase.label}: {attempt} ended unsigned.")
@@ -324,6 +333,17 @@ def _absences(access: Access, stage: Stage, phase: Phase) -> Iterator[Note]:
         reason = f" Reason given: {turn.skip_reason}" if turn.skip_reason else ""
         text = f"{where}The {role} ({holder}) {what}.{reason}"
         yield Note(f"absent-{stage.number}-{seat.place}", text)
+
+
+def _kept_back(access: Access, stage: Stage, phase: Phase) -> Iterator[Note]:
+    if phase.key in access.phases_that_would_unmask:
+        why = "You know who was recused, and these answers would show you which was theirs."
+        yield Note(f"closed-{stage.number}", f"{stage.title(access.procedure)}: {why}")
+    states = {turn.state for turn in proceedings_of(access).turns_in[stage.pk]}
+    struck = Turn.State.STRUCK in states and not proceedings_of(access).contributions_in[stage.pk]
+    if phase.is_secret and stage.closed_at and struck:
+        why = "Only one person answered, so the answer is neither shown nor counted."
+        yield Note(f"alone-{stage.number}", f"{stage.title(access.procedure)}: {why}")
 
 
 def _panel(access: Access, result: Result, id: str, tag: str) -> Panel | None:

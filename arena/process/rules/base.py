@@ -57,6 +57,8 @@ class Givens(Strict):
     # By round: how many were asked, and the group that each voice is reported in.
     asked: dict[int, int] = {}
     groups: dict[int, dict[str, str]] = {}
+    # By round: how many of those who answered the one before did not answer it.
+    lost: dict[int, int] = {}
     # The rounds in which a group that could be reported gave too few answers for it.
     thin: tuple[int, ...] = ()
     # Each item's ticket in a lottery.
@@ -205,6 +207,9 @@ class Rule(Strict):
     wants: ClassVar[tuple[str, ...]] = ()
     # Whether a later result holds all that an earlier one did, and so takes its place on a page.
     cumulative: ClassVar[bool] = False
+    # Whether it must tell that two answers are one person's. If no rule must, a secret answer
+    # gets a pseudonym of its own, so that who missed a round says nothing of the other rounds.
+    follows_voices: ClassVar[bool] = True
     # What its table is called, if it gives one.
     table_label: ClassVar[str] = ""
 
@@ -266,6 +271,10 @@ class Rule(Strict):
     def objections(self, tally: Tally) -> dict[str, str]:
         """Why an answer cannot be taken, by "item.field". The tally holds that answer alone."""
         return {}
+
+    def uncounted(self, tally: Tally) -> list[Answer]:
+        """The answers whose values it never reads, which a record can therefore leave out."""
+        return []
 
     def long_table(self, tally: Tally) -> list[list[object]]:
         """A header, then the rows that a spreadsheet needs."""

@@ -23,7 +23,7 @@ from arena.process.rules.consensus_figures import (
 )
 
 SMALLEST_GROUP = 5
-THIN = "group_missing"
+THIN, LOST = "group_missing", "lost"
 METHODS = {
     "shares": "Shares of the whole panel",
     "groups": "Shares within every group",
@@ -111,12 +111,18 @@ def _estimated(estimates: Sequence[Mapping[str, str]]) -> Estimated:
     )
 
 
-def responses(voices: Mapping[int, set[str]], asked: Mapping[int, int]) -> tuple[Response, ...]:
+def responses(
+    voices: Mapping[int, set[str]], asked: Mapping[int, int], lost: Mapping[int, int]
+) -> tuple[Response, ...]:
+    """Where `asked` or `lost` lacks a round, it is worked out from the voices."""
+
     def response(round: int) -> Response:
         answered = voices.get(round, set())
-        lost = len(voices.get(round - 1, set()) - answered)
         return Response(
-            round=round, asked=asked.get(round, len(answered)), answered=len(answered), lost=lost
+            round=round,
+            asked=asked.get(round, len(answered)),
+            answered=len(answered),
+            lost=lost.get(round, len(voices.get(round - 1, set()) - answered)),
         )
 
     return tuple(map(response, sorted({*voices, *asked})))
@@ -132,6 +138,7 @@ class Delphi(Rule, Criterion):
     over: ClassVar[tuple[str, ...]] = ("all_items",)
     wants: ClassVar[tuple[str, ...]] = ("slate", "groups")
     cumulative: ClassVar[bool] = True
+    follows_voices: ClassVar[bool] = False
     table_label: ClassVar[str] = "Every answer, as long-format CSV"
 
     @property
@@ -181,7 +188,7 @@ class Delphi(Rule, Criterion):
         return Consensus(
             criterion=self.in_words,
             statements=tuple(statements),
-            responses=responses(voices, tally.givens.asked),
+            responses=responses(voices, tally.givens.asked, tally.givens.lost),
         )
 
     def long_table(self, tally: Tally) -> list[list[object]]:
@@ -194,10 +201,11 @@ class Delphi(Rule, Criterion):
                 *(answer.voice, group, value if isinstance(value, int) else None),
                 *map(estimate.get, (*PARTS, "unit")),
                 "yes" if round in tally.givens.thin else "no",
+                tally.givens.lost.get(round),
             ]
 
         given = sorted(self._given(tally), key=lambda g: (g[0].round, g[0].item or 0, g[0].voice))
-        return [[*LONG, "rating", *PARTS, "unit", THIN], *(row(*one) for one in given)]
+        return [[*LONG, "rating", *PARTS, "unit", THIN, LOST], *(row(*one) for one in given)]
 
     def _given(self, tally: Tally) -> list[tuple[Answer, str, Any]]:
         places = [place.split(".") for place in self.inputs()]

@@ -50,6 +50,7 @@ class Medians(Rule):
 
     figures: ClassVar[type[Figures]] = Ranked
     over: ClassVar[tuple[str, ...]] = ("each_item",)
+    follows_voices: ClassVar[bool] = False
 
     @property
     def explanation(self) -> str:

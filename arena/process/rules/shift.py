@@ -8,7 +8,7 @@ from arena.base.text import count
 from arena.methods.averages import median, trimmed
 from arena.process.fields.base import UNABLE
 from arena.process.fields.numbers import Scale
-from arena.process.rules.base import Figures, Place, Rule, Tally, register
+from arena.process.rules.base import Answer, Figures, Place, Rule, Tally, register
 
 # With fewer, each could read the other's answer off the chart.
 SMALLEST_GROUP = 3
@@ -87,6 +87,14 @@ class Shift(Rule):
 
     def inputs(self) -> dict[str, str]:
         return {self.before: "scale", self.after: "scale"}
+
+    def uncounted(self, tally: Tally) -> list[Answer]:
+        """Whoever presides knows who answered only one poll, so that answer stays out of sight."""
+        places = (self.before, self.after)
+        if any(getattr(tally.fields[place], "unable", None) for place in places):
+            return []
+        before, after = ({answer.voice: answer for answer, _ in tally.given(p)} for p in places)
+        return [(before | after)[voice] for voice in before.keys() ^ after.keys()]
 
     def compute(self, tally: Tally) -> Moved:
         before, after = (

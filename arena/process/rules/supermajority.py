@@ -56,6 +56,7 @@ class Supermajority(OnARoll):
     before: Place | None = None
 
     figures: ClassVar[type[Figures]] = Divided
+    follows_voices: ClassVar[bool] = False
 
     @property
     def template(self) -> str:

@@ -12,7 +12,7 @@ from arena.methods.consensus import POINTS
 from arena.process.fields.base import UNABLE
 from arena.process.fields.quantities import PARTS
 from arena.process.fields.studies import read_studies
-from arena.process.rules.consensus import THIN, Criterion, responses
+from arena.process.rules.consensus import LOST, THIN, Criterion, responses
 from arena.process.rules.consensus_figures import Rated
 
 CANNOT = {"", "-", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "unable", "unable to rate"}
@@ -21,12 +21,13 @@ MOST_LEFT_OUT = 300
 
 def delphi(content: bytes, **settings: Any) -> dict[str, Any]:
     """Each item's last round stands. Groups are taken as they are given."""
-    criterion, optional = Criterion(**settings), ["round", "asked", "group", *PARTS, "unit", THIN]
+    criterion = Criterion(**settings)
+    optional = ["round", "asked", "group", *PARTS, "unit", THIN, LOST]
     given = defaultdict[str, dict[int, list[tuple[str, Any]]]](dict)
     names, seen = dict[str, str](), dict[tuple[int, str, str], int]()
     thin = set[int]()
     memberships = dict[tuple[int, str], tuple[str, int]]()
-    voices, asked = defaultdict[int, set[str]](set), dict[int, int]()
+    voices, asked, lost = defaultdict[int, set[str]](set), dict[int, int](), dict[int, int]()
     for row in tables.read(content, ["item", "panellist", "rating"], optional):
         item = names.setdefault(row.needed("item").casefold(), row.cells["item"])
         voice, round = row.needed("panellist").casefold(), _whole(row, "round") or 1
@@ -41,6 +42,8 @@ def delphi(content: bytes, **settings: Any) -> dict[str, Any]:
         if row.cells[THIN].casefold() == "yes":
             thin.add(round)
         asked |= {round: many} if (many := _whole(row, "asked")) else {}
+        if (gone := _whole(row, LOST, least=0)) is not None:
+            lost[round] = gone
     if not given:
         raise Refusal("empty", "There is no rating under the header.")
     if criterion.method == "groups" and not (thin or any(g for g, _ in memberships.values())):
@@ -56,17 +59,18 @@ def delphi(content: bytes, **settings: Any) -> dict[str, Any]:
     return {
         "rule": criterion.in_words,
         "items": {item: rounds(item) for item in given},
-        "response": [response.model_dump() for response in responses(voices, asked)],
+        "response": [response.model_dump() for response in responses(voices, asked, lost)],
     }
 
 
-def _whole(row: tables.Row, column: str) -> int | None:
+def _whole(row: tables.Row, column: str, least: int = 1) -> int | None:
     """A round may be written as "round_2"."""
     if not (written := row.cells[column].casefold().removeprefix("round").strip(" _")):
         return None
     digits = written.removesuffix(".0")
-    if not (digits.isascii() and digits.isdigit() and len(digits) < 7 and int(digits)):
-        raise row.fault(f"the {column} “{row.cells[column]}” is not a whole number from 1 up")
+    if not (digits.isascii() and digits.isdigit() and len(digits) < 7 and int(digits) >= least):
+        written = row.cells[column]
+        raise row.fault(f"the {column} “{written}” is not a whole number from {least} up")
     return int(digits)
 
 
