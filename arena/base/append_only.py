@@ -1,9 +1,11 @@
 """Tables whose rows the database itself refuses to change or delete."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.apps import apps
-from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 
 REFUSE_FUNCTION = """
@@ -31,12 +33,22 @@ def install_guards(using: str = DEFAULT_DB_ALIAS, **_: Any) -> None:
             cursor.execute(_create(connection, table, verb))
 
 
+@contextmanager
+def updatable(model: type[models.Model]) -> Iterator[None]:
+    """Lets rows of this one table be changed, within a transaction. None can be deleted."""
+    connection, table = connections[DEFAULT_DB_ALIAS], model._meta.db_table
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(_drop(connection, table, "update"))
+        yield
+        cursor.execute(_create(connection, table, "update"))
+
+
 def lift_guards(using: str = DEFAULT_DB_ALIAS) -> None:
+    """All of them, for a database that is about to be thrown away."""
     connection = connections[using]
     with connection.cursor() as cursor:
         for table, verb in _guards(connection):
-            on = f" ON {table}" if connection.vendor == "postgresql" else ""
-            cursor.execute(f"DROP TRIGGER IF EXISTS {_name(table, verb)}{on}")
+            cursor.execute(_drop(connection, table, verb))
 
 
 def missing_guards(using: str = DEFAULT_DB_ALIAS) -> list[tuple[str, str]]:
@@ -60,6 +72,11 @@ def _guards(connection: BaseDatabaseWrapper) -> list[tuple[str, str]]:
 
 def _name(table: str, verb: str) -> str:
     return f"{table}_no_{verb}"
+
+
+def _drop(connection: BaseDatabaseWrapper, table: str, verb: str) -> str:
+    on = f" ON {table}" if connection.vendor == "postgresql" else ""
+    return f"DROP TRIGGER IF EXISTS {_name(table, verb)}{on}"
 
 
 def _create(connection: BaseDatabaseWrapper, table: str, verb: str) -> str:

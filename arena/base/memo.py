@@ -70,6 +70,10 @@ class Memo(Generic[Value]):
             self._put(key, _Kept(made, since, reading.read))
         return made.value
 
+    def cache_clear(self) -> None:
+        for key in list(self.kept):
+            self._put(key, None)
+
     def _put(self, key: Hashable, kept: _Kept[Value] | None) -> None:
         with self.lock:
             if old := self.kept.pop(key, None):

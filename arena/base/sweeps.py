@@ -24,6 +24,8 @@ class Sweep:
     run: Callable[[], None]
     every_seconds: int = INTERVAL_SECONDS
     slow: bool = False
+    # It is about what the process itself holds, so one that only serves pages runs it too.
+    in_every_process: bool = False
 
     def attempt(self) -> None:
         """Only an outage is raised, since it would stop the other sweeps too."""
@@ -39,9 +41,13 @@ _sweeps: list[Sweep] = []
 
 
 def register(
-    run: Callable[[], None], *, every_seconds: int = INTERVAL_SECONDS, slow: bool = False
+    run: Callable[[], None],
+    *,
+    every_seconds: int = INTERVAL_SECONDS,
+    slow: bool = False,
+    in_every_process: bool = False,
 ) -> None:
-    _sweeps.append(Sweep(run, every_seconds, slow))
+    _sweeps.append(Sweep(run, every_seconds, slow, in_every_process))
 
 
 def run_once() -> None:
@@ -55,6 +61,10 @@ def run_until(stop: Event) -> None:
         Thread(target=_repeat, args=[[slow], stop], name=slow.run.__name__, daemon=True).start()
     quick = [sweep for sweep in _sweeps if not sweep.slow]
     _repeat([*quick, Sweep(pulse.beat, pulse.EVERY_SECONDS)], stop)
+
+
+def run_own_until(stop: Event) -> None:
+    _repeat([sweep for sweep in _sweeps if sweep.in_every_process], stop)
 
 
 def _repeat(sweeps: list[Sweep], stop: Event) -> None:

@@ -254,6 +254,7 @@ RULES = {
     "seats.invite": Rule.OFFICER,
     "seats.swap": Rule.OFFICER,
     "seats.reassign": Rule.OFFICER,
+    "seats.reissue_link": Rule.OFFICER,
     "seats.seat_alternate": Rule.OFFICER,
     "turns.list": Rule.MEMBER,
     "turns.validate": Rule.PARTICIPANT,

@@ -48,6 +48,16 @@ def changed(arena: Arena, news: object, by: User | None) -> None:
         indexing.index_edges(inquiry, arena)
 
 
+@on(facts.Erased)
+def erased(arena: Arena, fact: facts.Erased, by: User | None) -> None:
+    """A finding keeps a copy of its assessment's scores."""
+    for inquiry in Inquiry.objects.filter(arena=arena, outcome__isnull=False):
+        results = arena.results.filter(outcome=inquiry.outcome, key=arena.procedure.hypothesis)
+        if not results.get().figures["scores"]:
+            inquiry.scores = []
+            inquiry.save(update_fields=["scores"])
+
+
 @on(facts.Final, facts.Decided, facts.HoldReleased, facts.Reviewed, facts.Voided, facts.StageOpened)
 def concluded(arena: Arena, fact: facts.Fact, by: User | None) -> None:
     if arena.procedure.hypothesis and arena.decided_at:

@@ -31,10 +31,12 @@ def notify(
     path: str = "",
     once: str = "",
     stage: Stage | None = None,
+    unlisted: bool = False,
 ) -> None:
     """Called in the transaction of the action that it is about. Agents poll, and get none.
 
-    Someone who has not yet read the same words is not given them again.
+    Someone who has not yet read the same words is not given them again. An `unlisted` one is
+    for the inbox alone: it is not emailed, and no clerk sees that it was given.
     """
     humans = {
         person.pk: person
@@ -46,6 +48,7 @@ def notify(
     now = clock.now()
     same = Q(text=text, read_at=None, at__gt=now - 10 * GATHERING) | (Q(once=once) if once else Q())
     told = set(Notice.objects.filter(same, arena=arena).values_list("person", flat=True))
+    mail = Notice.Mail.QUEUED if settings.SENDS_EMAIL else Notice.Mail.OFF
     notices = (
         Notice(
             person=person,
@@ -56,8 +59,8 @@ def notify(
             path=path or (arena.get_absolute_url() if arena else "/"),
             once=once,
             stage=stage,
-            mail=Notice.Mail.QUEUED if settings.SENDS_EMAIL else Notice.Mail.OFF,
-            send_at=now + GATHERING if settings.SENDS_EMAIL else None,
+            mail=Notice.Mail.UNLISTED if unlisted else mail,
+            send_at=now + GATHERING if settings.SENDS_EMAIL and not unlisted else None,
         )
         for pk, person in humans.items()
         if pk not in told and (person.guest_address or not person.guest_of)

@@ -27,6 +27,7 @@ class Notice(models.Model):
         FAILED = "failed", "Failed"
         DECLINED = "declined", "Unsubscribed"
         MOOT = "moot", "No longer needed"
+        UNLISTED = "unlisted", "Inbox only, and in no clerk’s list"
         WITHHELD = "withheld", "Address not confirmed"
 
     # A guest has an address and no account yet.

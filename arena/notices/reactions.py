@@ -38,6 +38,8 @@ def invited_by_link(arena: Arena | None, news: LinkAddressed, by: User | None) -
         _invitation(arena, news.issued.link.seat.role) if arena else "You are invited to join Crux"
     )
     send_link(news.issued, arena, text)
+    if arena:
+        notify([news.issued.link.seat.offered_to], arena, Kind.INVITED, text, unlisted=True)
 
 
 def _invitation(arena: Arena, role: str) -> str:

@@ -13,6 +13,7 @@ class ProcessConfig(AppConfig):
         from arena.people.views.profiles import PANELS
         from arena.process.actions.conflicts import suggest_anew
         from arena.process.actions.deadlines import sweep_deadlines
+        from arena.process.actions.forgetting import forget_erased
         from arena.process.actions.mechanisms import install_built_in
         from arena.process.views.profiles import outcomes_panel
 
@@ -22,3 +23,4 @@ class ProcessConfig(AppConfig):
         post_migrate.connect(install_indexes, sender=self)
         post_migrate.connect(install_built_in, sender=self)
         sweeps.register(sweep_deadlines)
+        sweeps.register(forget_erased, in_every_process=True)

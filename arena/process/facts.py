@@ -106,6 +106,20 @@ class SeatEnded(SeatFact, kind="seat-ended", says="{actor} took a seat from {per
     reason: str
 
 
+@dataclass(frozen=True)
+class LinkRevoked(SeatFact, kind="link-revoked", says="{actor} revoked the link of {person}."):
+    reason: str
+
+
+@dataclass(frozen=True)
+class LinkReissued(
+    Fact, kind="link-reissued", says="{actor} issued a new personal link for one seat: {seat}."
+):
+    """Everyone sees that it was done, though not for whom."""
+
+    seat: str
+
+
 # Offices and conflicts. What a conflict is never enters the record.
 
 

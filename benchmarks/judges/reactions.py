@@ -1,10 +1,10 @@
 """What follows when something happens in a scored agent challenge. Each runs under its lock."""
 
 from arena.base import clock
-from arena.base.append_only import install_guards, lift_guards
+from arena.base.append_only import updatable
 from arena.people.models import User
 from arena.process import facts
-from arena.process.actions.remedies import ERASED
+from arena.process.rules.quotations import ERASED
 from arena.process.models import Arena
 from arena.process.reactions import Contributed, on
 from benchmarks.judges.actions import alarms, runs
@@ -66,10 +66,9 @@ def erased(arena: Arena, fact: facts.Erased, by: User | None) -> None:
     """Any reason, finding or output may quote it, and so may a pass that is under way."""
     if not arena.procedure.rule_of(Scored):
         return
-    lift_guards()
-    Mark.objects.filter(run__arena=arena).update(reasons=[])
-    Measurement.objects.filter(arena=arena).update(printed=[])
-    install_guards()
+    with updatable(Mark), updatable(Measurement):
+        Mark.objects.filter(run__arena=arena).update(reasons=[])
+        Measurement.objects.filter(arena=arena).update(printed=[])
     every = Run.objects.filter(arena=arena)
     every.exclude(job="").update(job="", due_at=clock.now())
     for run in every.exclude(findings={}):

@@ -51,19 +51,25 @@ VERDICTS = {
 def after() -> None:
     now = clock.now()
     with clock.set_to(now - timedelta(days=20)):
-        for owner, (name, family, description, instructions) in SKILLS.items():
-            source = f"---\nname: {name}\ndescription: {description}\n---\n{instructions}"
-            given = [manifests.read(source.encode())]
-            skills.register(actor=user(owner), given=given, family=family, public=True)
+        _register("author", "skeptic")
         review = _review_the_tasks()
     with clock.set_to(now - timedelta(days=12)), ruling_on(review):
         pass
     with clock.set_to(now - timedelta(days=3)):
-        _judge(_answered(careful=True))
+        _judge(_answered())
         reason = "For reviews that others have gone on citing. This is an example."
         dividends.award(actor=user("clerk"), person=user("reviewer").pk, amount=25, reason=reason)
     with clock.set_to(now - timedelta(minutes=15)):
-        _leave_to_a_visitor(_answered(careful=False))
+        _register("theorist")  # Only now, so that the lot could not fall on it before.
+        _leave_to_a_visitor(_answered())
+
+
+def _register(*owners: str) -> None:
+    for owner in owners:
+        name, family, description, instructions = SKILLS[owner]
+        source = f"---\nname: {name}\ndescription: {description}\n---\n{instructions}"
+        given = [manifests.read(source.encode())]
+        skills.register(actor=user(owner), given=given, family=family, public=True)
 
 
 def _task(number: int) -> dict[str, Any]:
@@ -136,14 +142,14 @@ def _review_the_tasks() -> Arena:
     return review
 
 
-def _answered(*, careful: bool) -> Arena:
+def _answered() -> Arena:
     benchmark = dispatch.start(
         actor=user("administrator"), budget=dispatch.Budget(tasks=TASKS), notice=NOTICE
     )
     for attempt in dispatch.owed(benchmark.runner):
         sent = dispatch.hand_over(actor=benchmark.runner, attempt=attempt)
         reply = dispatch.Reply(answer="yes", confidence=95, reasoning="It looks plausible.")
-        if careful and "points" in sent.task:
+        if sent.skill == SKILLS["author"][0] and "points" in sent.task:
             reply = dispatch.Reply(
                 answer="no", confidence=90, reasoning="That fall is relative, and not absolute."
             )

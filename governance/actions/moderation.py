@@ -17,10 +17,11 @@ from arena.process.actions import remedies
 from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.remedies import Said
 from arena.process.models import Arena, Comment, Office
+from arena.process.rules.quotations import ERASED
 from governance import access as policy
 from governance.actions import sanctions
 from governance.models import Erasure, Report, Sanction
-from governance.queries.moderation import said_in
+from governance.queries.moderation import erasable_of, repetition, said_in
 
 LONGEST_SUSPENSION = 90
 REPORTS_AN_HOUR = 20
@@ -83,12 +84,15 @@ def ask_to_erase(
     with acting(actor, arena) as access:
         words = said_in(access, said)
         access.require(policy.why_not_erase(access, words))
-        erasable = remedies.erasable(access.arena, words)
+        erasable = erasable_of(access.arena, words)
         if not names or set(names) - erasable.keys():
             raise Invalid(
                 "names", f"Choose from: {listing(erasable) or 'nothing, as all is erased'}."
             )
         reason = reason_given(reason, missing="Give a reason. It is shown in the words’ place.")
+        if repeated := repetition(reason, words, names):
+            message = f"This repeats “{repeated}”, and will be shown. Say what kind of thing it is."
+            raise Invalid("reason", message)
         others = (
             p for kind in Office.Kind.values for p in access.floor.officers(kind) if p != actor
         )
@@ -124,6 +128,21 @@ def answer_erasure(*, actor: User, erasure: Erasure, agree: bool) -> None:
                 by=erasure.by,
                 seconder=actor,
             )
+            _erase_reasons(erasure)
+
+
+def _erase_reasons(erasure: Erasure) -> None:
+    """All of them, since whoever objects to words tends to repeat them, in any spelling."""
+    about, instead = _about(erasure.said), f"{ERASED} {erasure.reason}"
+    reports = Report.objects.filter(**about)
+    reports.update(reason=instead)
+    reports.exclude(finding="").update(finding=instead)
+    sanctions = Sanction.objects.filter(report__in=reports)
+    sanctions.update(reason=instead)
+    sanctions.exclude(note="").update(note=ERASED)
+    Erasure.objects.filter(**about).exclude(pk=erasure.pk).exclude(answered_by=None).update(
+        reason=ERASED
+    )
 
 
 def _sanction(access: Access, report: Report, kind: Sanction.Kind, reason: str, days: int) -> None:

@@ -1,19 +1,27 @@
 """What has been reported, and what is waiting to be erased."""
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from arena.base.refusals import NotFound
 from arena.base.text import plain
 from arena.people.models import User
 from arena.process.access import Access, blinded_in
 from arena.process.access.scopes import kin, officer_in
+from arena.process.actions.remedies import erasable
 from arena.process.fields import Context, answers
 from arena.process.models import Arena, Comment, Contribution, Hold, Office
 from arena.process.queries.answers import admitted_exhibits, visible_contribution
 from arena.process.queries.transcript import author_of, remark
+from arena.process.rules.quotations import strings_in
 from governance.models import Erasure, Report
+
+WORD = re.compile(r"\w+(?:[.@+-]\w+)*")
+# By its number of words, what a repetition must hold to be more than chance.
+TELLING = {1: re.compile(r"@|[0-9-]{6}"), 3: re.compile(r"[0-9]"), 6: re.compile("")}
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,26 @@ def quoted(access: Access, said: Contribution | Comment, *, to_rule: bool = True
     values = access.unbarred(said) if to_rule else access.values_of(said)
     shown = show(fields, values, Context(exhibits=admitted_exhibits(access.floor)))
     return Quoted(said.key, author_of(access, said), [(p.label, p.text) for p in shown], withheld)
+
+
+def erasable_of(arena: Arena, said: Contribution | Comment) -> dict[str, str]:
+    """What was said about it always goes with it, and can go alone."""
+    about = Q(comment=said) if isinstance(said, Comment) else Q(contribution=said)
+    reasons = {"@reasons": "Only the reasons that were given in reporting and moderating it"}
+    return erasable(arena, said) | (reasons if Report.objects.filter(about).exists() else {})
+
+
+def repetition(reason: str, said: Contribution | Comment, names: Collection[str]) -> str:
+    """Words of the reason that are about to be erased: an address, a number, or a whole phrase."""
+    values = {"text": said.text} if isinstance(said, Comment) else said.values
+    erased = " ".join(strings_in([values[name] for name in names if name in values]))
+    within, given = f" {' '.join(WORD.findall(erased.casefold()))} ", WORD.findall(reason)
+    for length, telling in TELLING.items():
+        for start in range(len(given) - length + 1):
+            run = " ".join(given[start : start + length])
+            if telling.search(run) and f" {run.casefold()} " in within:
+                return run
+    return ""
 
 
 def reports_for(person: User) -> QuerySet[Report]:

@@ -9,7 +9,6 @@ from django.views.decorators.http import require_safe
 from arena.base.forms import Form, WhyForm
 from arena.people.access import member
 from arena.process.access import Access
-from arena.process.actions.remedies import erasable
 from arena.process.queries import catalogue
 from arena.process.queries.proceedings import open_arena
 from governance import access as policy
@@ -49,11 +48,12 @@ def erase(request: HttpRequest, arena: int, contribution: str) -> HttpResponse:
     access, actor = open_arena(request.user, arena), member(request.user)
     said = queries.said_in(access, contribution)
     access.require(policy.why_not_erase(access, said))
-    form = ErasureForm(sent(request), erasable(access.arena, said))
+    form = ErasureForm(sent(request), queries.erasable_of(access.arena, said))
     return step(
         request,
         "Ask to erase it",
-        "If a second officer agrees, it is destroyed for good. Scores stay unless you tick them.",
+        "If a second officer agrees, it is destroyed for good, with every reason that was given in "
+        "reporting or moderating it. Scores stay unless you tick them, and so does the decision.",
         form,
         lambda: moderation.ask_to_erase(
             actor=actor, arena=access.arena, said=contribution, **form.cleaned_data
@@ -107,7 +107,7 @@ def decide(request: HttpRequest, report: int) -> HttpResponse:
 def answer_erasure(request: HttpRequest, erasure: int) -> HttpResponse:
     actor = member(request.user)
     found = get_object_or_404(queries.erasures_for(actor), pk=erasure)
-    labels = erasable(found.arena, found.said)
+    labels = queries.erasable_of(found.arena, found.said)
     what = ", ".join(labels.get(name, name) for name in found.names)
     return step(
         request,

@@ -1,17 +1,15 @@
 // Keeps an arena's page current. The socket only listens, and resumes from what the page shows.
 
 import { reconcile } from "./regions.js";
+import { LONGEST_RETRY, listen } from "./socket.js";
 
-const NO_ACCESS = 4404;
-const LONGEST_RETRY = 5000;
 const PAUSE_EACH = 10;
 const LONGEST_PAUSE = 10000;
 
 export function followArena(page) {
-  const { address } = page.dataset;
+  const { address, extent } = page.dataset;
   const badge = document.getElementById("connection");
   let { cursor, desk } = page.dataset;
-  let failures = 0;
   let pushes = 0;
   let watching = 0;
   let fetching = false;
@@ -32,7 +30,7 @@ export function followArena(page) {
       wanted = null;
       try {
         const response = await fetch(`${address}refresh/?only=${only}`);
-        if (response.status === 404) break;
+        if ([403, 404].includes(response.status)) break;
         const update = await response.json();
         reconcile(update.regions);
         ({ cursor = cursor, desk } = update);
@@ -61,24 +59,13 @@ export function followArena(page) {
     }
   }
 
-  function connect() {
-    const scheme = location.protocol === "https:" ? "wss" : "ws";
-    const socket = new WebSocket(`${scheme}://${location.host}${address}live/?cursor=${cursor}`);
-    socket.onopen = () => {
-      failures = 0;
-      show("● Live", "good");
-    };
-    socket.onmessage = (event) => receive(JSON.parse(event.data));
-    socket.onclose = (event) => {
-      if (event.code === NO_ACCESS) return show("Not live: you are signed out, or no longer seated", "bad");
-      show("Reconnecting…", "warn");
-      failures += 1;
-      // Spread out, so that a whole hall does not come back in the same instant.
-      setTimeout(connect, Math.min(250 * 2 ** failures, LONGEST_RETRY) * (0.5 + Math.random() / 2));
-    };
-  }
-
-  connect();
+  listen(address, {
+    cursor: () => cursor,
+    extent,
+    opened: () => show("● Live", "good"),
+    received: receive,
+    dropped: () => show("Reconnecting…", "warn"),
+  });
 }
 
 function showWaiting(count) {

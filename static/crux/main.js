@@ -3,6 +3,7 @@
 import { enhance } from "./controls.js";
 import { keepDrafts } from "./drafts.js";
 import { followArena } from "./live.js";
+import { listen } from "./socket.js";
 import { showTimes } from "./times.js";
 import { keepTyping } from "./typing.js";
 
@@ -19,3 +20,4 @@ document.addEventListener("htmx:afterSettle", (event) => prepare(event.target));
 
 const arena = document.getElementById("arena");
 if (arena) followArena(arena);
+else if (document.body.dataset.arena) listen(document.body.dataset.arena, { cursor: () => "access" });

@@ -19,7 +19,7 @@ from arena.process.procedure import Stakes
 from arena.process.queries import catalogue
 from governance.actions import appeals, escalation, membership, proposals, treasury, voting
 from governance.models import Appeal, GateRun, Proposal
-from tests.cast import Debate, Review, Trial, officer, refused, words
+from tests.cast import Debate, Review, Trial, account, officer, refused, words
 from tests.governance.senate import Senate, file_appeal, findings, hear, roll
 
 PRIZE, HIGH = Stakes(payout_tokens=100), Stakes(payout_tokens=2000)
@@ -109,7 +109,11 @@ def test_with_no_senate_an_uninvolved_administrator_decides_and_it_says_so(
     proposal = Proposal.objects.get()
 
     voting.cast(actor=people.administrator, arena=proposal.arena, ballot={"choice": "yes"})
-    appeal = hear(file_appeal(trial, people.skeptic), "uphold")
+    appeal = file_appeal(trial, people.skeptic)
+    assert appeal.note == "It needs a Senate, or an administrator with no part in it."
+    account("Test Second Administrator", administrator=True)
+    sweeps.run_once()
+    hear(appeal, "uphold")
 
     assert open_holds(trial) == [] and "an administrator, with no Senate" in appeal.note
     assert "Approved by an administrator, with no Senate" in words(

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 import pytest
+from django.utils import timezone
 
 from arena.base import sweeps
 from arena.ledger import amounts
@@ -65,11 +66,13 @@ def test_an_appeal_ends_with_the_outcome_that_it_was_against(senate, people):
     assert trial.outcome.state == "provisional" and holds(trial) == []
 
 
-def test_an_appeal_against_a_voided_outcome_ends_by_itself(senate, people):
-    trial = Trial(people, stakes=HIGH).decide()
+def test_an_appeal_against_a_voided_outcome_ends_by_itself(people, clock):
+    senate, trial = Senate(people, size=8), Trial(people, stakes=HIGH).decide()
     appeal = file_appeal(trial, people.skeptic)
 
-    senate.vote(Proposal.objects.get(), *["no"] * 5)
+    vote = senate.vote(Proposal.objects.get(), *[None] * 3, *["no"] * 5).arena
+    clock.forward(seconds=(vote.due_at - timezone.now()).total_seconds())
+    sweeps.run_once()
 
     assert (swept(appeal).state, appeal.arena.status) == ("withdrawn", "withdrawn")
 

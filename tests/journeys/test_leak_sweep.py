@@ -75,6 +75,13 @@ def cases():
 def test_nothing_sealed_or_anonymous_shows_anywhere(
     db, clock, signed_in, settings, monkeypatch, slug, format, blinding, audience, throughout
 ):
+    case = (slug, format, blinding, audience, throughout)
+    play_and_sweep(clock, signed_in, settings, monkeypatch, *case)
+
+
+def play_and_sweep(
+    clock, signed_in, settings, monkeypatch, slug, format, blinding, audience, throughout
+):
     """Throughout means each phase while it is open, and once it has closed.
 
     A phase that hides nothing from anyone is walked by its author, an officer and a stranger.

@@ -95,11 +95,10 @@ def test_those_who_decide_it_cannot_trade_and_a_trader_cannot_decide_it(market, 
     with refused("seated"):
         market.bid(create_agent(actor=trader, name="Test Other Agent"), shares=1)
     market.do(seats.leave_seat, people.expert, seat=market.seat("oracle").key)
+    oracle = market.seat("oracle").key
+    market.do(seats.swap_seat, people.chair, seat=oracle, occupant=Occupant(trader), reason="So.")
     with refused("blind", "cannot also be the Oracle"):
-        oracle = market.seat("oracle").key
-        market.do(
-            seats.swap_seat, people.chair, seat=oracle, occupant=Occupant(trader), reason="So."
-        )
+        market.accept(market.seat("oracle"))
 
 
 def test_a_position_is_its_traders_alone(market, people, signed_in, clock):

@@ -199,7 +199,7 @@ def test_a_list_of_115_with_11_duplicates_invites_104(people, clerk, signed_in):
         "reason": "Open day.",
     }
     done = client.post(trial.admin("invite/"), confirm)
-    assert words(done).count("/join/") == 103 and trial.access(people.outsider).sees_arena
+    assert words(done).count("/join/") == 104 and trial.access(people.outsider).sees_arena
     assert "nobody new" in words(client.post(trial.admin("invite/"), confirm))
     assert trial.arena.seats.filter(role="audience").count() == 104
 
@@ -240,7 +240,7 @@ def test_a_list_of_new_members_gets_links_that_are_safe_in_a_spreadsheet(people,
         .splitlines()
     )
 
-    assert len(links) == 2 and links[1].startswith("'=cmd@lab.example,http://testserver/link/")
+    assert len(links) == 3 and links[1].startswith("'=cmd@lab.example,http://testserver/link/")
 
 
 @pytest.mark.parametrize(

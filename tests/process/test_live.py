@@ -11,7 +11,7 @@ from arena.process.actions import seats
 from arena.process.actions.seating import Occupant
 from arena.process.live import hub, updates
 from arena.process.live.routing import sockets
-from tests.cast import Debate, officer
+from tests.cast import Debate, Trial, officer
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -196,3 +196,44 @@ def test_an_officer_who_owes_a_second_factor_is_refused(people, signed_in, setti
     assert async_to_sync(connects)(Watcher(client, debate.url()))
     settings.TWO_FACTOR = "officers"
     assert not async_to_sync(connects)(Watcher(client, debate.url()))
+
+
+def test_a_page_that_only_listens_is_told_when_it_sees_less_and_is_sent_nothing_else(
+    people, signed_in
+):
+    trial = Trial(people, audience="public").play_to("verdicts")
+    juror, client = trial.jurors[0], signed_in(trial.jurors[0])
+    watcher = Watcher(client, trial.url(), cursor="access")
+
+    async def scenario():
+        async with watcher:
+            assert await watcher.next() == '{"extent": "seat"}'
+            await sync_to_async(trial.vote)(trial.jurors[1], "proven", "proven")
+            assert await watcher.is_quiet()
+            await sync_to_async(trial.disclose)(juror, item=2, steps_aside=True)
+            assert await watcher.next() == '{"extent": "seat item:2"}'
+
+    run(scenario)
+    why = client.get(trial.url("refresh/?only=access&extent=seat")).json()
+    assert "recused from an item" in why["closed"]
+    assert client.get(trial.url("refresh/?only=access&extent=seat+item:2")).json()["closed"] == ""
+
+
+def test_signing_out_closes_a_private_page_though_nothing_happens_there(
+    people, signed_in, monkeypatch
+):
+    monkeypatch.setattr(hub, "RECHECK_SECONDS", 0.1)
+    debate, client = Debate(people, audience="invited"), signed_in(people.expert)
+    watcher = Watcher(client, debate.url())
+
+    async def scenario():
+        async with watcher:
+            assert await watcher.is_quiet()
+            await sync_to_async(client.logout)()
+            assert await watcher.next() == {"type": "websocket.close", "code": 4404}
+
+    run(scenario)
+    for viewer in (client, signed_in(people.outsider)):
+        asked = (f"/arenas/{pk}/refresh/?only=access" for pk in (debate.arena.pk, 999))
+        private, absent = (viewer.get(path).json() for path in asked)
+        assert private == absent and private["closed"]

@@ -145,7 +145,7 @@ def test_nothing_that_a_maker_or_an_officer_can_do_shows_who_trades(
     def seen(person):
         for role in ("forecaster", "audience"):
             market.do(seats.add_seat, people.chair, role=role, occupant=Occupant(person))
-        office = officer(people, "clerk", market.arena, holder=person)
+        office = officer(people, "clerk", market.arena, holder=person).offices.get()
         case = market.do(conflicts.report, conflict_officer, person=person, details="So.")
         [shown] = cases(market.access(conflict_officer), [case.key])
         return office.kind, shown.roles

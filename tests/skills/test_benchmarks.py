@@ -14,6 +14,7 @@ from benchmarks.skills import audit
 from benchmarks.skills.actions import juries, reviews, skills
 from benchmarks.skills.fields import DRIFT
 from benchmarks.skills.models import Attempt, Exposure
+from benchmarks.skills.queries import targets
 from tests.agents.cast import agent
 from tests.cast import Running, account, refused, words
 from tests.providers import CUT
@@ -103,15 +104,25 @@ def test_with_no_signature_or_too_few_jurors_a_skill_stays_unrated(lab, why):
     assert findings() == []
 
 
-def test_the_target_is_the_longest_unvalidated(lab):
+def test_the_longest_unvalidated_come_first(lab):
     lab.stock(tasks(rows(60)))
     first, second = lab.register("first"), lab.register("second")
-    assert [lab.benchmark().skill, lab.wait(days=1) or lab.benchmark().skill] == [first, second]
+    assert {lab.benchmark().skill, lab.wait(days=1) or lab.benchmark().skill} == {first, second}
     with refused("no-target", "benchmarked lately: 2"):
         lab.start()
     lab.wait(days=15)
     newcomer = lab.register("newcomer")
-    assert [lab.start().skill for _ in range(3)] == [newcomer, first, second]
+    assert lab.start().skill == newcomer
+    assert {lab.start().skill for _ in range(2)} == {first, second}
+
+
+def test_a_juror_cannot_work_out_the_target_from_the_leaderboard(lab, people, signed_in):
+    lab.stock()
+    waiting = [lab.register(f"check-{letter}") for letter in "abcdef"]
+
+    assert {targets.next_target(5).skill for _ in range(120)} == set(waiting[:5])
+    jury = lab.start().attempt()
+    assert "drawn by lot from 5 skills" in words(signed_in(jury.jurors[0]).get(jury.url()))
 
 
 def test_the_jury_has_no_owner_agent_curator_or_declared_tie_and_waits_for_enough(

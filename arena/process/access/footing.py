@@ -41,7 +41,7 @@ class Footing:
     @cached_property
     def own_seats(self) -> list[Seat]:
         """The seats that the viewer holds, or is invited to."""
-        return [s for s in self.floor.seats if self.is_viewer(s.holder_id) and s.is_current]
+        return [s for s in self.floor.seats if self.is_viewer(s.meant_for) and s.is_current]
 
     @cached_property
     def own_roles(self) -> list[Role]:

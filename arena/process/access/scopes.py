@@ -187,7 +187,8 @@ def _in_office(person: User, kinds: list[str]) -> Q:
 
 @_compiled
 def _seated(person: User) -> QuerySet[Seat, Any]:
-    return person.seats.filter(walked_in=False).exclude(state=Seat.State.ENDED).values("arena")
+    theirs = Q(holder=person, walked_in=False) | Q(offered_to=person, holder=None)
+    return Seat.objects.filter(theirs).exclude(state=Seat.State.ENDED).values("arena")
 
 
 @_compiled

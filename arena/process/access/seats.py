@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from arena.base.refusals import Refusal
+from arena.base.refusals import NotFound, Refusal
 from arena.people.models import User
 from arena.process.access.standing import Standing
 from arena.process.models import Arena, Office, Seat, Turn
@@ -39,7 +39,7 @@ class SeatPowers(Standing):
         if refusal := self.why_not_write() if seat.role == AUDIENCE else self.why_not_act():
             return refusal
         assert self.person is not None
-        if not self.is_viewer(seat.holder_id):
+        if not self.is_viewer(seat.meant_for):
             if refusal := self.why_fixed(seat):
                 return refusal
             if seat.state != Seat.State.OPEN:
@@ -138,7 +138,9 @@ class SeatPowers(Standing):
         """Whoever chooses a blind judge knows who they are."""
         chair = self.procedure.presiding_role.label.lower()
         # Anyone else would learn whose the next pseudonym is, or who has no need of a seat.
-        if self._has_unknown_seats and not (self.clerks and role.key == AUDIENCE):
+        if self._has_unknown_seats and (
+            not self.clerks or role.key in self.floor.confidential_roles
+        ):
             return Refusal(
                 "blind", f"Blind seats are filled, so only the {chair} changes seats now."
             )
@@ -185,6 +187,15 @@ class SeatPowers(Standing):
             "You are not neutral here, so you can swap this seat only once its holder has left or "
             "let a deadline pass.",
         )
+
+    def why_not_reissue(self, seat: Seat) -> Refusal | None:
+        if refusal := self.why_not_manage():
+            return refusal
+        if not self.knows_seat(seat):
+            return NotFound()
+        if not (seat.is_accepted and seat.link and seat.holder and seat.holder.guest_of):
+            return Refusal("invalid", "Only a guest who has claimed their link can need a new one.")
+        return None
 
     def why_not_appoint(self, kind: str = Office.Kind.CLERK) -> Refusal | None:
         """To an office in this arena. An officer sees who is blind, so no party chooses one."""

@@ -68,7 +68,7 @@ class Sight(Footing):
     @property
     def is_spectator(self) -> bool:
         """Whether the viewer sees just what any member of the audience does."""
-        held = (seat for seat in self.floor.seats if self.is_viewer(seat.holder_id))
+        held = (seat for seat in self.floor.seats if self.is_viewer(seat.meant_for))
         involved = any(seat.role != AUDIENCE or seat.has_spoken for seat in held)
         kept_out = self.barred_items or self.phases_that_would_unmask
         return not (involved or kept_out or self.is_viewer(self.arena.proposer_id))
@@ -143,7 +143,7 @@ class Sight(Footing):
         phase = self.procedure.phase(contribution.stage.phase)
         values = self.unbarred(contribution)
         return {
-            field.key: values[field.key]
+            field.key: values[field.key] if readable else _without_words(values[field.key])
             for field in phase.fields
             if field.key in contribution.values
             and (readable or field.is_score)
@@ -329,3 +329,10 @@ class Sight(Footing):
     def _is_admitted(self, contribution: Contribution) -> bool:
         admitted = (item for item in self.floor.exhibits if item.state == Item.State.ADMITTED)
         return any(item.contribution_id == contribution.pk for item in admitted)
+
+
+def _without_words(score: Any) -> Any:
+    """A scorecard's lines may each give evidence, which is words like any other."""
+    if not isinstance(score, dict):
+        return score
+    return {key: _without_words(part) for key, part in score.items() if key != "evidence"}

@@ -15,8 +15,9 @@ def strike_a_lone_answer(arena: Arena, stage: Stage, *, can_decide: bool) -> Non
     procedure = arena.procedure
     phase = procedure.phase(stage.phase)
     rules = map(procedure.rule, procedure.read_by(phase))
-    decides = can_decide and any(rule.judged_in or rule.single_answer for rule in rules)
-    if not phase.is_secret or phase.is_voluntary or decides:
+    decides = can_decide and any(rule.judged_in or rule.roll_in for rule in rules)
+    for_one = sum(procedure.role(key).seats.max for key in phase.who) == 1 or phase.needs == "any"
+    if not phase.is_secret or phase.is_voluntary or decides or for_one:
         return
     given = stage.turns.filter(contributions__isnull=False).exclude(state__in=Turn.UNCOUNTED)
     turns = list(given.distinct())

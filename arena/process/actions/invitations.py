@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from django.db import transaction
 
@@ -23,8 +22,9 @@ from arena.process.queries.rosters import Entry, Verdict, for_the_site, for_this
 @dataclass(frozen=True)
 class Invited:
     email: str
-    # None for a member, who is told on the site.
-    link: people.IssuedLink | None
+    link: people.IssuedLink
+    # A guest's link opens their answers, so nobody else is shown one that Crux can send itself.
+    is_private: bool = False
 
 
 def invite_to_arena(
@@ -43,14 +43,13 @@ def invite_to_arena(
             if seat:
                 vacant.remove(seat)
             seat = seat or seating.new_seat(access.arena, verdict.role, verdict.duty)
-            email = verdict.entry.email
-            listed: dict[str, Any] = {
-                "email": email,
-                "name": verdict.entry.name,
-                "stratum": verdict.entry.group,
-            }
-            occupant = Occupant(verdict.member, by_link=verdict.member is None, **listed)
-            invited.append(Invited(email, seating.fill(actor, access.arena, seat, occupant)))
+            entry = verdict.entry
+            occupant = Occupant(
+                by_link=True, email=entry.email, name=entry.name, stratum=entry.group
+            )
+            issued = seating.fill(actor, access.arena, seat, occupant)
+            assert issued is not None
+            invited.append(Invited(entry.email, issued, seat.link_was_mailed))
             if access.floor.phase and seat.role in access.floor.phase.who:
                 seating.refresh_turns(access.arena, seat)
         return invited

@@ -6,10 +6,11 @@ The caller holds the arena's lock, and has asked its own policy. Each is a new e
 from collections.abc import Collection
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Q
 
-from arena.base import clock, fulltext
-from arena.base.append_only import install_guards, lift_guards
+from arena.base import caches, clock, fulltext
+from arena.base.append_only import updatable
 from arena.evidence import files
 from arena.people.models import Reply, User
 from arena.process import facts
@@ -18,9 +19,9 @@ from arena.process.actions.record import record
 from arena.process.fields.attachments import File
 from arena.process.models import Arena, Comment, Contribution, Sealed, Tombstone, Upload
 from arena.process.queries.answers import cited_by
-from arena.process.rules.quotations import without
+from arena.process.rules import Answer
+from arena.process.rules.quotations import ERASED, without
 
-ERASED = "[erased]"
 Said = Contribution | Comment
 
 
@@ -54,18 +55,18 @@ def erase(
 ) -> None:
     """The one way through the triggers. Digests stay, so the chain holds. Salts go with values."""
     erasure = _Erasure(arena)
-    lift_guards()
-    if isinstance(said, Comment):
-        erasure.blank(said, ["text"], text="")
-    else:
+    if isinstance(said, Contribution):
         for version in said.turn.contributions.filter(Q(pk=said.pk) | Q(replacement__isnull=False)):
             erasure.contribution(version, names)
-    install_guards()
+    elif "text" in names:
+        erasure.blank(said, ["text"], text="")
+    erasure.reasons_about(said)
     Reply.objects.filter(account=said.author_id).update(body={"done": True})
     _tombstone(arena, said, reason, erased=True)
     record(arena, facts.Erased(reason, seconder.pk, erasure.parts), by=by)
     reindex(arena)
     fulltext.forget_deleted()
+    transaction.on_commit(caches.clear_all)
 
 
 class _Erasure:
@@ -76,7 +77,20 @@ class _Erasure:
     def blank(self, row: Sealed, names: Collection[str], **left: Any) -> None:
         self.parts[row.digest] = sorted({*self.parts.get(row.digest, []), *names})
         salts = {name: salt for name, salt in row.salts.items() if name not in names}
-        type(row)._default_manager.filter(pk=row.pk).update(salts=salts, **left)
+        with updatable(type(row)):
+            type(row)._default_manager.filter(pk=row.pk).update(salts=salts, **left)
+
+    def reasons_about(self, said: Said) -> None:
+        """Whoever withheld, restored or erased part of it may have repeated it in saying why."""
+        for stone in self.arena.tombstones.all():
+            if stone.covers(said):
+                stone.reason = ERASED
+                stone.save(update_fields=["reason"])
+        kinds = [facts.Withheld.kind, facts.Restored.kind, facts.Erased.kind]
+        for event in self.arena.events.filter(kind__in=kinds):
+            about = [event.values.get("of"), *event.values.get("parts", ())]
+            if said.digest in about and "reason" in event.salts:
+                self.blank(event, ["reason"], values=event.values | {"reason": ERASED})
 
     def contribution(self, answer: Contribution, names: Collection[str]) -> None:
         arena = self.arena
@@ -91,10 +105,23 @@ class _Erasure:
                 self.file(answer, gone[field.key]["digest"])
         arena.drafts.filter(author=answer.author).delete()
         arena.editions.filter(phase=answer.stage.phase).delete()
-        if written := [gone[field.key] for field in named if field.is_writing]:
-            self.copies(answer, written, titled=fields[0] in named)
+        self.figures(answer, gone)
+        if any(field.is_writing for field in named):
+            self.copies(answer, titled=fields[0] in named)
 
-    def copies(self, answer: Contribution, written: list[Any], titled: bool) -> None:
+    def figures(self, answer: Contribution, gone: dict[str, Any]) -> None:
+        """What was decided stays, with its totals. What a result repeats of this one goes."""
+        stage, procedure = answer.stage, self.arena.procedure
+        erased = Answer(stage.phase, stage.round, answer.item, answer.voice, gone)
+        for result in self.arena.results.all():
+            rule = procedure.rule(result.key)
+            before = rule.figures.model_validate(result.figures)
+            after = rule.without_answer(before, erased)
+            kept = result.figures if after == before else after.model_dump(mode="json")
+            if (figures := without(kept, gone.values(), ERASED)) != result.figures:
+                self.blank(result, ["figures"], figures=figures)
+
+    def copies(self, answer: Contribution, titled: bool) -> None:
         answer.requests.update(text=ERASED)
         if titled:
             self.arena.items.filter(contribution=answer).exclude(state="judged").update(text=ERASED)
@@ -106,9 +133,6 @@ class _Erasure:
                 self.blank(
                     other, keys, values={k: v for k, v in other.values.items() if k not in keys}
                 )
-        for result in self.arena.results.all():
-            if (figures := without(result.figures, written, ERASED)) != result.figures:
-                self.blank(result, ["figures"], figures=figures)
 
     def sources(self, answer: Contribution) -> None:
         """A snapshot keeps each source's identifier, and loses what its citer wrote of it."""

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.conf import settings
 from django.db.models import Max
 
 from arena.base import clock, text
 from arena.base.refusals import Invalid, Refusal
 from arena.people import actions as people
 from arena.people.models import Group, Link, User
+from arena.people.queries import owners_of
 from arena.process import facts, reactions
 from arena.process.access import Access
 from arena.process.actions import cases
@@ -87,7 +89,7 @@ def fill(actor: User, arena: Arena, seat: Seat, occupant: Occupant) -> people.Is
         issued = people.issue_link(
             Link.Purpose.SEAT, by=actor, email=occupant.email, note=occupant.name[:120]
         )
-        seat.link = issued.link
+        _address(seat, issued.link)
     else:
         access.require(access.why_not_seat(person, seat))
     seat.holder = person
@@ -104,6 +106,32 @@ def fill(actor: User, arena: Arena, seat: Seat, occupant: Occupant) -> people.Is
     return issued
 
 
+def _address(seat: Seat, link: Link) -> None:
+    """A member gets a link as anyone does, so that no list can be used to find out who is one."""
+    is_guests = bool(seat.arena.procedure.role(seat.role).consent)
+    seat.link, seat.offered_to = link, owners_of([link.email]).get(link.email)
+    seat.link_was_mailed = is_guests and bool(link.email) and settings.SENDS_EMAIL
+
+
+def relink(actor: User, arena: Arena, seat: Seat) -> people.IssuedLink:
+    """Offer a guest's seat to them afresh. What they answered stays with the old guest."""
+    old, guest = seat.link, seat.holder
+    assert old is not None and guest is not None
+    Link.objects.filter(pk=old.pk).update(revoked_at=clock.now())
+    User.objects.filter(pk=guest.pk).update(is_active=False)
+    arena.drafts.filter(author=guest).delete()
+    arena.conflicts.filter(person=guest, state__in=Conflict.OPEN).update(person=None, seat=seat)
+    issued = people.issue_link(Link.Purpose.SEAT, by=actor, email=old.email, note=old.note)
+    _address(seat, issued.link)
+    seat.holder, seat.state = None, Seat.State.INVITED
+    if any(phase.is_secret and seat.role in phase.who for phase in arena.procedure.phases):
+        seat.pseudonym = unused_pseudonym(arena, arena.procedure.role(seat.role))
+    seat.save()
+    if old.email:
+        reactions.tell(arena, reactions.LinkAddressed(issued), actor)
+    return issued
+
+
 def _as_first_spelled(access: Access, group: str) -> str:
     named = text.checked(text.one_line(group), field="group", most=120)
     known = (seat.stratum for seat in access.floor.seats)
@@ -114,7 +142,9 @@ def take(access: Access, seat: Seat, acceptance: Acceptance) -> None:
     person, arena = access.person, access.arena
     assert person is not None
     require_latest(arena, acceptance.version)
-    seat.holder, seat.state = person, Seat.State.ACCEPTED
+    seat.holder, seat.state, seat.offered_to = person, Seat.State.ACCEPTED, None
+    if seat.link_id:  # A member may come by their inbox, and not by the link.
+        Link.objects.filter(pk=seat.link_id, used_at=None).update(used_at=clock.now())
     if access.must_disclose(seat) and acceptance.disclosure is None:
         raise Invalid("conflict", "Say whether you have a conflict of interest.")
     accept_terms(person, arena, seat)

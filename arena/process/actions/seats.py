@@ -7,6 +7,7 @@ from arena.people import actions as people
 from arena.people.models import Link, User
 from arena.process import facts
 from arena.process.access import Access
+from arena.process.access.sight import is_revealed
 from arena.process.actions import conflicts, seating
 from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.record import record
@@ -122,6 +123,28 @@ def reassign(
         return _offer(actor, access, new, occupant) if new else None
 
 
+def reissue_link(
+    *, actor: User, arena: Arena, seat: str, reason: str, discard: bool = False
+) -> people.IssuedLink | None:
+    """For a guest who has lost their browser, or found their link claimed by someone else.
+
+    With `discard`, what was answered from the seat in the open phase is struck, and asked again.
+    """
+    with acting(actor, arena) as access:
+        access.require(access.why_not_manage())
+        held = access.floor.seat(seat)
+        access.require(access.why_not_reissue(held))
+        reason = reason_given(reason, missing="Say why it needs a new link.")
+        record(access.arena, facts.LinkRevoked(held.role, held.holder_id, reason), by=actor)
+        record(access.arena, facts.LinkReissued(access.procedure.role(held.role).label), by=actor)
+        issued = seating.relink(actor, access.arena, held)
+        if discard and (stage := access.floor.stage) and not is_revealed(access.arena, stage):
+            given = held.turns.filter(stage=stage, contributions__isnull=False)
+            Turn.objects.filter(pk__in=given).update(state=Turn.State.STRUCK)
+            seating.refresh_turns(access.arena, held, with_time=False)
+        return None if held.link_was_mailed else issued
+
+
 def seat_alternate(*, actor: User, arena: Arena, seat: str, alternate: str, reason: str) -> None:
     with acting(actor, arena) as access:
         old = _replaceable(access, seat, None)
@@ -162,4 +185,4 @@ def _offer(actor: User, access: Access, seat: Seat, occupant: Occupant) -> peopl
     issued = seating.fill(actor, access.arena, seat, occupant)
     if not seat.is_accepted:
         seating.refresh_turns(access.arena, seat)
-    return issued
+    return None if seat.link_was_mailed else issued

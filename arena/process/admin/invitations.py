@@ -89,7 +89,7 @@ def _invite(
 
 def _done(request: HttpRequest, access: Access | None, invited: list[Invited]) -> HttpResponse:
     """Where Crux can send the links itself, nobody else ever sees them."""
-    links = [(one.email, absolute(request, one.link.path)) for one in invited if one.link]
+    links = [(one.email, absolute(request, one.link.path)) for one in invited]
     context = {
         "arena": access and access.arena,
         "invited": len(invited),

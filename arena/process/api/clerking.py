@@ -141,7 +141,7 @@ def invite_many(request: HttpRequest, arena: int, body: RosterIn) -> RosterOut:
         return RosterOut(verdicts=verdicts)
     given = {"entries": entries, "role": body.role, "reason": body.reason}
     invited = perform(request, arena, invitations.invite_to_arena, **given)
-    links = {one.email: absolute(request, one.link.path) for one in invited if one.link}
+    links = {one.email: absolute(request, one.link.path) for one in invited if not one.is_private}
     return RosterOut(verdicts=verdicts, links=links)
 
 

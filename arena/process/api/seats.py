@@ -43,6 +43,12 @@ class AlternateIn(ReasonIn):
     alternate: str = Field(description="The id of the alternate's seat.")
 
 
+class ReissueIn(ReasonIn):
+    discard: bool = Field(
+        default=False, description="Strike what the seat answered in the open phase, and ask again."
+    )
+
+
 class InviteIn(Assignment):
     alternate: bool = False
 
@@ -105,6 +111,14 @@ def reassign(request: HttpRequest, arena: int, seat: str, body: SwapIn) -> Arena
     link = seats.reassign(
         actor=actor(request), arena=found, seat=seat, occupant=who, reason=body.reason
     )
+    return arena_out(request, arena, link)
+
+
+@operation(router, f"POST {SEAT}/reissue", "seats.reissue_link", Scope.MANAGE, ArenaOut)
+def reissue_link(request: HttpRequest, arena: int, seat: str, body: ReissueIn) -> ArenaOut:
+    """Give a guest a new link, which shows no earlier answers. It goes on the record."""
+    found = entering(request, arena).arena
+    link = seats.reissue_link(actor=actor(request), arena=found, seat=seat, **body.model_dump())
     return arena_out(request, arena, link)
 
 

@@ -28,6 +28,7 @@ class SeatOut(Schema):
     state: str
     holder: str
     mine: bool
+    link_claimed_at: datetime | None = Field(description="For a guest, and their officers.")
 
 
 class StageOut(Schema):
@@ -181,6 +182,7 @@ def _seats(access: Access) -> list[SeatOut]:
             state=seat.state,
             holder=str(seat.holder or place.line.holder),
             mine=place.own,
+            link_claimed_at=place.claimed_at,
         )
         for place in places(access)
     ]

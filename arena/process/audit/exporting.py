@@ -166,8 +166,11 @@ class _Export:
 
     def contribution(self, contribution: Contribution) -> Row | None:
         access, phase = self.access, self.access.procedure.phase(contribution.stage.phase)
-        shown = {"@stage", "@item", "@voice", *access.values_of(contribution)}
-        if phase.is_packed and access.barred_items:  # A part is shown whole, or not at all.
+        # A part is shown whole, or not at all.
+        seen = access.values_of(contribution).items()
+        whole = (key for key, value in seen if value == contribution.values[key])
+        shown = {"@stage", "@item", "@voice", *whole}
+        if phase.is_packed and access.barred_items:
             shown -= {field.key for field in phase.fields if not field.once}
         if access.floor.shown_voice(contribution) != contribution.voice:
             shown.remove("@voice")

@@ -50,6 +50,13 @@ class ReassignForm(ReasonForm):
         self.choose_from("occupant", [("", "Choose…"), link, ("Members", people)])
 
 
+class ReissueForm(ReasonForm):
+    discard = forms.BooleanField(
+        label="Someone else used it: discard what was answered in the open phase, and ask again",
+        required=False,
+    )
+
+
 class AlternateForm(ReasonForm):
     alternate = forms.ChoiceField(widget=forms.RadioSelect)
 

@@ -26,6 +26,10 @@ LONGEST_REST_SECONDS = 0.5
 COUNTS_A_SECOND = 500
 WRITES_AT_ONCE = 100
 NO_ACCESS = 4404
+# A sign-in or an office of the whole site can end with no event in the arena.
+RECHECK_SECONDS = 5
+# The cursor of a page that has nothing to update, and listens only for the end of its access.
+ACCESS_ONLY = "access"
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +48,9 @@ class Room:
     newcomers: set[Socket] = field(default_factory=set)
     # Those with views of their own, which may have changed. The longest waiting is first.
     unchecked: dict[Socket, None] = field(default_factory=dict)
+    # How far each could see when last looked at.
+    extents: dict[Socket, str] = field(default_factory=dict)
+    rechecked_at: float = field(default_factory=monotonic)
     sequence: int | None = None
     pushed: Pushed = field(default_factory=Pushed)
     count_changed: bool = False
@@ -71,6 +78,7 @@ class Hub:
             room.sockets.discard(socket)
             room.newcomers.discard(socket)
             room.unchecked.pop(socket, None)
+            room.extents.pop(socket, None)
             room.count_changed = True
             if not room.sockets:
                 del self.rooms[arena]
@@ -106,23 +114,41 @@ class Hub:
         room = self.rooms.get(arena)
         if room is None:
             return
-        stale = _listeners(room.newcomers if sequence == room.sequence else room.sockets)
-        if stale or room.unchecked:
-            sign_ins = {socket.sign_in for socket in (*stale, *room.unchecked)}
+        stale = set(room.newcomers if sequence == room.sequence else room.sockets)
+        doubtful = set(stale)
+        if monotonic() >= room.rechecked_at + RECHECK_SECONDS:
+            doubtful |= {socket for socket in room.sockets if socket.sign_in}
+            room.rechecked_at = monotonic()
+        if doubtful or room.unchecked:
+            sign_ins = {socket.sign_in for socket in (*doubtful, *room.unchecked)}
             round = await database_sync_to_async(Round)(arena, sign_ins)
-            if stale:
-                await self._tell_all(arena, room, round, stale)
+            await self._check_access(arena, room, round, doubtful)
+            if readers := [s for s in stale & room.sockets if s.cursor != ACCESS_ONLY]:
+                await self._tell_all(room, round, _listeners(readers))
+            room.newcomers -= stale
             room.sequence = sequence
             if room.unchecked:
                 await self._tell_each(room, round)
         await self._tell_count(room)
 
-    async def _tell_all(
-        self, arena: int, room: Room, round: Round, stale: dict[Socket, Listener]
+    async def _check_access(
+        self, arena: int, room: Room, round: Round, sockets: set[Socket]
     ) -> None:
+        """Closes those who are shut out, and tells the rest if they now see more or less."""
+        extents = await database_sync_to_async(round.extents)({s.sign_in for s in sockets})
+        for socket in sockets & room.sockets:
+            if (now := extents[socket.sign_in]) is None:
+                self.leave(arena, socket)
+                await _quietly(socket.close(NO_ACCESS))
+            elif room.extents.get(socket, None if socket.cursor == ACCESS_ONLY else now) != now:
+                room.extents[socket] = now
+                await _quietly(socket.send(json.dumps({"extent": now})))
+            else:
+                room.extents[socket] = now
+
+    async def _tell_all(self, room: Room, round: Round, stale: dict[Socket, Listener]) -> None:
         listeners = set(stale.values())
         told, room.pushed = await database_sync_to_async(round.for_all)(listeners, room.pushed)
-        room.newcomers.difference_update(stale)
         for n, (socket, listener) in enumerate(stale.items()):
             if n % WRITES_AT_ONCE == 0:  # Each queued copy takes memory until the loop sends it.
                 await asyncio.sleep(0)
@@ -130,10 +156,7 @@ class Hub:
             if isinstance(update, Update):
                 room.unchecked.pop(socket, None)
                 await _tell(socket, update)
-            elif update is Verdict.SHUT_OUT:
-                self.leave(arena, socket)
-                await _quietly(socket.close(NO_ACCESS))
-            elif socket in room.sockets:
+            elif update is Verdict.OWN_VIEW and socket in room.sockets:
                 room.unchecked[socket] = None
 
     async def _tell_each(self, room: Room, round: Round) -> None:
@@ -150,8 +173,9 @@ class Hub:
         pause = max(1, len(room.sockets) / COUNTS_A_SECOND)
         if room.count_changed and now >= room.counted_at + pause:
             room.count_changed, room.counted_at = False, now
-            text = json.dumps({"watching": len(room.sockets)})
-            for socket in list(room.sockets):
+            watching = [socket for socket in room.sockets if socket.cursor != ACCESS_ONLY]
+            text = json.dumps({"watching": len(watching)})
+            for socket in watching:
                 await _quietly(socket.send(text))
 
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from arena.people.models import User
 from arena.process.access import Access, rows
+from arena.process.access.extent import extent
 from arena.process.models import Arena
 from arena.process.queries.proceedings import Proceedings
 from arena.process.views.blocks import Board, as_json
@@ -85,11 +86,11 @@ class Round:
         self.proceedings = proceedings = Proceedings(rows.arena(arena)[0])
         self.people = _still_signed_in(set(filter(None, sign_ins)))
         self.seated = {seat.holder.principal for seat in proceedings.seats if seat.holder}
+        self.seated.update(seat.offered_to_id for seat in proceedings.seats if seat.offered_to_id)
         self.seated.add(proceedings.arena.proposer.principal)
         self.seated.update(case.person.principal for case in proceedings.conflicts if case.person)
         self.seated.update(step["by"] for case in proceedings.conflicts for step in case.trail)
-        if proceedings.conflicts:
-            self.seated.update(office.holder_id for office in proceedings.offices)
+        self.seated.update(office.holder_id for office in proceedings.offices)
 
     def access(self, sign_in: SignIn | None) -> Access:
         person = self.people.get(sign_in) if sign_in else None
@@ -98,6 +99,17 @@ class Round:
     def has_own_view(self, access: Access) -> bool:
         person = access.account
         return person is not None and person.principal in self.seated and not access.is_spectator
+
+    def extents(self, sign_ins: Iterable[SignIn | None]) -> dict[SignIn | None, str | None]:
+        """None for whoever is shut out."""
+
+        def of(access: Access) -> str | None:
+            if not access.sees_arena:
+                return None
+            known = access.account is not None and access.account.principal in self.seated
+            return extent(access) if known else ""
+
+        return {sign_in: of(self.access(sign_in)) for sign_in in sign_ins}
 
     def for_all(
         self, listeners: Iterable[Listener], before: Pushed

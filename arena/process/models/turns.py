@@ -38,6 +38,10 @@ class Seat(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     holder = models.ForeignKey(User, models.PROTECT, null=True, related_name="seats")
     link = models.OneToOneField(Link, models.PROTECT, null=True, related_name="seat")
+    # The member whose address the link was for. Only they are shown that, until they accept.
+    offered_to = models.ForeignKey(User, models.PROTECT, null=True, related_name="seats_offered")
+    # A guest's link that went by email, and was shown to nobody, works in any browser.
+    link_was_mailed = models.BooleanField(default=False)
     # Where given, only members of this group may claim the seat.
     group = models.ForeignKey(Group, models.PROTECT, null=True, related_name="seats")
     # Drawn at random, so that it says nothing of who joined first.
@@ -62,6 +66,10 @@ class Seat(models.Model):
         ordering = ["place", "pk"]
         # Every list asks which arenas have an extra judge.
         indexes = [models.Index(fields=["duty"], condition=models.Q(duty="extra"), name="extras")]
+
+    @property
+    def meant_for(self) -> int | None:
+        return self.holder_id or self.offered_to_id
 
     @property
     def is_current(self) -> bool:

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from arena.base.text import shorten
+from arena.base.times import spoken
 from arena.process.access import Access
 from arena.process.models import Arena, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE
+from arena.process.queries.invitations import claimed_at
 from arena.process.queries.proceedings import proceedings_of
 
 State = Turn.State
@@ -112,8 +114,11 @@ def _line(access: Access, seat: Seat, cells: list[str]) -> Line:
         "spoken": owed and not access.why_not_enter_for(seat),
         "alternate": replaceable and floor.alternates_for(seat),
         "reassign": replaceable,
+        "reissue": not access.why_not_reissue(seat),
     }
     standing = {Seat.State.INVITED: "has yet to accept", Seat.State.ENDED: "no longer seated"}
+    if at := claimed_at(access, seat):
+        standing[Seat.State.ACCEPTED] = f"link claimed on {spoken(at)}"
     by_link = seat.link and (seat.link.email or "Invited by link")
     return Line(
         seat=seat.key,

@@ -192,7 +192,7 @@ def _own_answers(access: Access) -> list[Contribution]:
 def _offers(access: Access) -> list[Offer]:
     offers = {}
     for seat in access.floor.seats:
-        invited = seat.state == Seat.State.INVITED and access.is_viewer(seat.holder_id)
+        invited = seat.state == Seat.State.INVITED and access.is_viewer(seat.meant_for)
         if invited or seat.state == Seat.State.OPEN:
             role, refusal = access.procedure.role(seat.role), access.why_not_claim(seat)
             label, why_not = seat_line(access, seat).role, refusal.message if refusal else ""

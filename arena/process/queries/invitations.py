@@ -1,8 +1,8 @@
 """Seats that are on offer, and the links that lead to them."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
-from django.db.models import Q
 from django.urls import reverse
 
 from arena.base.digests import digest
@@ -31,13 +31,29 @@ def way_back(person: User) -> str:
     return reverse("join", args=[signed_key("seat", seat.key)]) if seat else ""
 
 
-def guest_behind(secret: str) -> Seat | None:
-    """The seat of a guest who has come before. Their link works while they hold it."""
+@dataclass(frozen=True)
+class Claim:
+    """A guest's seat, behind a link that has been followed before."""
+
+    seat: Seat
+    # Only a reader of their mail could have this link, so it works in any browser.
+    is_proof: bool
+
+
+def claim_behind(secret: str) -> Claim | None:
     held = Seat.objects.filter(
         state=Seat.State.ACCEPTED, holder__guest_of__isnull=False, holder__is_active=True
-    )
-    by_link = Q(link__digest=digest(secret)) | Q(key=unsigned_key("seat", secret))
-    return held.filter(by_link).select_related("holder", "arena").first()
+    ).select_related("holder", "arena", "link")
+    if seat := held.filter(key=unsigned_key("seat", secret)).first():
+        return Claim(seat, is_proof=True)
+    seat = held.filter(link__digest=digest(secret)).first()
+    return Claim(seat, seat.link_was_mailed) if seat else None
+
+
+def reissued_at(secret: str) -> datetime | None:
+    """When a link that had been claimed gave way to a new one."""
+    claimed = Link.objects.filter(digest=digest(secret), used_at__isnull=False, seat=None)
+    return claimed.filter(purpose=Link.Purpose.SEAT).values_list("revoked_at", flat=True).first()
 
 
 @dataclass(frozen=True)
@@ -52,6 +68,8 @@ class Place:
     guest: bool
     spare: bool
     why_not_swap: str
+    # For a guest, and whoever can give them a new link: when their link was claimed.
+    claimed_at: datetime | None
 
 
 def places(access: Access) -> list[Place]:
@@ -69,9 +87,16 @@ def _place(access: Access, seat: Seat) -> Place:
         line=seat_line(access, seat),
         link=seat.link if refusal is None and not seat.is_accepted else None,
         has_profile=bool(seat.holder and not seat.holder.guest_of),
-        own=access.is_viewer(seat.holder_id),
+        own=access.is_viewer(seat.meant_for),
         fixed=access.procedure.role(seat.role).presides and bool(access.floor.stages),
         guest=seat.role == AUDIENCE,
         spare=not access.floor.is_needed(seat),
         why_not_swap=refusal.message if refusal else "",
+        claimed_at=claimed_at(access, seat),
     )
+
+
+def claimed_at(access: Access, seat: Seat) -> datetime | None:
+    told = access.clerks or access.manages or access.is_viewer(seat.holder_id)
+    is_guests = seat.is_accepted and seat.holder and seat.holder.guest_of
+    return seat.link.used_at if told and is_guests and seat.link else None

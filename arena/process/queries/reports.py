@@ -215,5 +215,5 @@ def inline(text: str) -> str:
 
 def _quoted(markdown: str) -> str:
     """Its Markdown is kept, but no HTML or image in it will load."""
-    inert = re.sub(r"\\*(<(?=[A-Za-z/!?])|(?<=!)\[)", r"\\\1", markdown)
+    inert = re.sub(r"(?<!\\)\\*+(<(?=[A-Za-z/!?])|(?<=!)\[)", r"\\\1", markdown)
     return "\n".join(f"> {line}" for line in inert.split("\n"))

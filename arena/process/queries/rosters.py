@@ -12,7 +12,7 @@ from django.core.validators import validate_email
 from arena.base import tables, text
 from arena.base.refusals import Refusal
 from arena.people.models import Link, User
-from arena.people.queries import unused_links
+from arena.people.queries import owners_of, unused_links
 from arena.process.access import Access
 from arena.process.access.scopes import may_invite_members
 from arena.process.models import Seat
@@ -40,7 +40,6 @@ class Verdict:
     entry: Entry
     kind: Literal["invite", "duplicate", "already", "title", "fault"]
     words: str
-    member: User | None = None
     role: Role | None = None
     duty: str = Seat.Duty.REGULAR
 
@@ -79,10 +78,12 @@ def for_the_site(actor: User, entries: Sequence[Entry]) -> list[Verdict]:
         raise Refusal("not-administrator", "This is for administrators and the site’s clerks.")
     links = unused_links().filter(purpose=Link.Purpose.INVITATION)
     waiting = set(links.values_list("email", flat=True))
+    # Only an administrator reads members' addresses, here as in the directory.
+    members = owners_of(entry.email for entry in entries) if actor.is_superuser else {}
 
     def judged(verdict: Verdict) -> Verdict:
-        if verdict.member or verdict.entry.email in waiting:
-            words = "Already a member." if verdict.member else "Already invited."
+        if (email := verdict.entry.email) in members or email in waiting:
+            words = "Already a member." if email in members else "Already invited."
             return replace(verdict, kind="already", words=words)
         return replace(verdict, words="Gets a link.")
 
@@ -90,17 +91,17 @@ def for_the_site(actor: User, entries: Sequence[Entry]) -> list[Verdict]:
 
 
 def for_this_arena(access: Access, entries: Sequence[Entry], role: str) -> list[Verdict]:
+    """A verdict never depends on whether an address has an account."""
     access.require(access.why_not_clerk())
     seats = [seat for seat in access.floor.seats if seat.is_current and not seat.walked_in]
     taken = Counter((s.role, s.duty) for s in seats if s.state != Seat.State.OPEN or s.group_id)
-    there = {_address_of(seat): seat for seat in seats if access.follows(seat)}
-    principals: set[int] = set()
+    there = {address: s for s in seats if access.follows(s) for address in _addresses_of(s)}
 
     def judged(verdict: Verdict) -> Verdict:
         verdict = _with_role(access, verdict, role)
         if verdict.role is None:
             return verdict
-        known, member, label = verdict.role, verdict.member, verdict.role.label
+        known, label = verdict.role, verdict.role.label
         if (seat := there.get(verdict.entry.email)) and known.key in (seat.role, AUDIENCE):
             held = access.procedure.role(seat.role).label
             return replace(verdict, kind="already", words=f"Already here, as {held}.")
@@ -109,32 +110,30 @@ def for_this_arena(access: Access, entries: Sequence[Entry], role: str) -> list[
             refusal = Refusal("full", f"{label} has {text.count(known.seats.max, 'seat')} at most.")
         elif refusal and refusal.code == "full":
             refusal = access.why_not_fill(known)  # One of its seats is open.
-        if member and not refusal:
+        if seat and seat.is_accepted and seat.holder and not refusal:
             wanted = Seat(arena=access.arena, role=known.key, duty=verdict.duty)
-            refusal = access.why_not_seat(member, wanted)
-            if member.principal in principals or not member.is_active:
-                refusal = Refusal("unusable", "This account cannot be given a seat here.")
-            principals.add(member.principal)
+            refusal = access.why_not_seat(seat.holder, wanted)
         if refusal:
             return replace(verdict, kind="fault", words=refusal.message)
         taken[verdict.place] += 1
-        how = "A member, invited" if member else "Gets a link"
         spare = " (alternate)" if verdict.duty == Seat.Duty.ALTERNATE else ""
         group = f", in the group {verdict.entry.group}" if verdict.entry.group else ""
-        return replace(verdict, words=f"{how} as {label}{spare}{group}.")
+        return replace(verdict, words=f"Gets a link as {label}{spare}{group}.")
 
     return [judged(v) if v.kind == "invite" else v for v in _sifted(entries)]
 
 
-def _address_of(seat: Seat) -> str:
-    if seat.holder:
-        return seat.holder.address
-    return seat.link.email if seat.link and not seat.link.ended else ""
+def _addresses_of(seat: Seat) -> Iterator[str]:
+    """The one that it was offered to, and that of someone who has chosen to sit here."""
+    if seat.link and (seat.is_accepted or not seat.link.ended):
+        yield seat.link.email
+    if seat.is_accepted and seat.holder and not seat.holder.must_confirm_address:
+        yield seat.holder.address
 
 
 def _with_role(access: Access, verdict: Verdict, usual: str) -> Verdict:
     roles = [*access.procedure.roles, access.procedure.role(AUDIENCE)]
-    written, spare = ALTERNATE.subn("", verdict.entry.role)
+    written, spare = ALTERNATE.subn("", verdict.entry.role[:200])
     wanted = (written or usual).casefold()
     role = next((r for r in roles if wanted in (r.key, r.label.casefold())), None)
     if role is None:
@@ -144,7 +143,6 @@ def _with_role(access: Access, verdict: Verdict, usual: str) -> Verdict:
 
 
 def _sifted(entries: Sequence[Entry]) -> Iterator[Verdict]:
-    members = User.objects.in_bulk({entry.email for entry in entries}, field_name="email")
     firsts: dict[str, Entry] = {}
     for entry in entries:
         first = firsts.setdefault(entry.email, entry)
@@ -156,7 +154,7 @@ def _sifted(entries: Sequence[Entry]) -> Iterator[Verdict]:
         elif len(entry.group) > MOST_GROUP:
             yield Verdict(entry, "fault", f"A group’s name can be {MOST_GROUP} characters long.")
         elif first is entry:
-            yield Verdict(entry, "invite", "", members.get(entry.email))
+            yield Verdict(entry, "invite", "")
         elif entry.role and entry.role.casefold() != first.role.casefold():
             yield Verdict(entry, "fault", f"Row {first.line} gives them another role.")
         elif entry.group and entry.group.casefold() != first.group.casefold():

@@ -72,7 +72,7 @@ def _turns(person: User) -> Iterator[Duty]:
 
 
 def _seats(person: User) -> Iterator[Duty]:
-    invited = Q(holder=person, state=Seat.State.INVITED)
+    invited = (Q(holder=person) | Q(offered_to=person)) & Q(state=Seat.State.INVITED)
     for_their_group = Q(group__in=person.handles.all(), state=Seat.State.OPEN)
     behind = Q(
         holder=person, state=Seat.State.ACCEPTED, accepted_version__lt=F("arena__pending_version")
@@ -86,7 +86,7 @@ def _seats(person: User) -> Iterator[Duty]:
                 "Read and accept an amendment", arena.question, reverse("rules", args=[arena.pk])
             )
         else:
-            what = f"Accept or decline: {role}" if seat.holder_id else f"For {seat.group}: {role}"
+            what = f"Accept or decline: {role}" if seat.meant_for else f"For {seat.group}: {role}"
             yield Duty(what, arena.question, arena.get_absolute_url())
 
 

@@ -7,7 +7,7 @@ from arena.base.strict import Strict
 from arena.methods.averages import rounded
 from arena.process.fields.base import UNABLE, Context, Dimension
 from arena.process.fields.rubric import Line, Scores
-from arena.process.rules.base import Figures, Place, Rule, Tally, register
+from arena.process.rules.base import Answer, Figures, Place, Rule, Tally, register
 
 
 class Remark(Strict):
@@ -44,8 +44,8 @@ class Assessed(Figures):
 
     @property
     def lowest_score(self) -> Fraction | None:
-        mean = self.scores.sums.mean if self.scores else None
-        return None if mean is None else mean * 100
+        mean = self.scores.sums.mean if self.scores else self.composite
+        return None if mean is None else Fraction(mean) * 100
 
     @property
     def working(self) -> list[str]:
@@ -73,6 +73,11 @@ class Assessment(Rule):
         main = {self.probability: "probability", self.rubric: "rubric", self.action: "choice"}
         verdict = {self.verdict: "choice"} if self.verdict else {}
         return main | verdict | dict.fromkeys(self.remarks, "list")
+
+    def without_answer(self, figures: Assessed, erased: Answer) -> Assessed:
+        places = {f"{erased.phase}.{key}" for key in erased.values}
+        is_theirs = self.rubric in places and figures.round == erased.round
+        return figures.model_copy(update={"scores": None}) if is_theirs else figures
 
     def compute(self, tally: Tally) -> Assessed:
         latest = tally.given(self.probability)

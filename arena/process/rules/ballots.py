@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator
 
@@ -11,6 +11,7 @@ from arena.base.strict import Strict
 from arena.methods.votes import Division
 from arena.process.fields.base import Context
 from arena.process.rules.base import Answer, Figures, Place, Rule, Tally
+from arena.process.rules.quotations import ERASED
 
 NAMES = {Fraction(1, 2): "half", Fraction(2, 3): "two thirds", Fraction(3, 4): "three quarters"}
 
@@ -57,6 +58,12 @@ class Counted(Figures):
     def shortfall(self) -> int:
         return max(self.cast_needed - self.cast, 0) if self.roll else 0
 
+    def without_vote(self, erased: Answer) -> Self:
+        """The count stays."""
+        gone = {"vote": ERASED, "outvoted": False}
+        cast = (c.model_copy(update=gone) if c.voice == erased.voice else c for c in self.roll_call)
+        return self.model_copy(update={"roll_call": tuple(cast)})
+
     @property
     def dissents(self) -> list[tuple[str, str]]:
         return [
@@ -93,6 +100,11 @@ class OnARoll(Rule):
         """In the order of their voices, which says nothing of when they were cast."""
         cast = (answer for answer in tally.answers if answer.phase == self.roll_in)
         return sorted(cast, key=lambda answer: answer.voice)
+
+    def without_answer(self, figures: Any, erased: Answer) -> Figures:
+        is_vote = self.ballot in (f"{erased.phase}.{key}" for key in erased.values)
+        kept: Figures = figures.without_vote(erased) if is_vote else figures
+        return kept
 
     def vote_of(self, answer: Answer) -> Any:
         return answer.values.get(self.ballot.partition(".")[2])

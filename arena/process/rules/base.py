@@ -276,6 +276,11 @@ class Rule(Strict):
         """The answers whose values it never reads, which a record can therefore leave out."""
         return []
 
+    def without_answer(self, figures: Any, erased: Answer) -> Figures:
+        """Its figures, less the scores and votes of this answer that they show one by one."""
+        kept: Figures = figures
+        return kept
+
     def long_table(self, tally: Tally) -> list[list[object]]:
         """A header, then the rows that a spreadsheet needs."""
         return []

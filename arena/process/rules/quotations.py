@@ -1,17 +1,16 @@
 """Figures repeat some of people's words, which must go when the words themselves do."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 # The keys under which any rule's figures may quote an answer.
-QUOTING = {"dissent", "points", "rationale", "reasons"}
+QUOTING = {"dissent", "evidence", "points", "rationale", "reasons", "texts"}
+ERASED = "[erased]"
 
 
 def without(figures: Any, values: Iterable[Any], instead: str) -> Any:
     """Stored figures, with each quotation of these fields' values replaced."""
-    by_item = (list(value.values()) if isinstance(value, dict) else value for value in values)
-    lists = (value if isinstance(value, list) else [value] for value in by_item)
-    words = {word for words in lists for word in words if isinstance(word, str) and word}
+    words = set(strings_in(list(values)))
 
     def walk(node: Any, quoted: bool) -> Any:
         if isinstance(node, dict):
@@ -21,3 +20,11 @@ def without(figures: Any, values: Iterable[Any], instead: str) -> Any:
         return instead if quoted and node in words else node
 
     return walk(figures, False) if words else figures
+
+
+def strings_in(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(part)
+    elif isinstance(value, str) and value:
+        yield value

@@ -15,7 +15,7 @@ from arena.methods.averages import rounded, trimmed, weighted_mean
 from arena.process.fields.base import Context, Field
 from arena.process.fields.rubric import Scores
 from arena.process.fields.words import Choice
-from arena.process.rules.base import Figures, Rule, Tally, register
+from arena.process.rules.base import Answer, Figures, Rule, Tally, register
 from arena.process.rules.panel_figures import Card, Judged, Scored, summary
 
 FOR_A_SANCTION = Fraction(2, 3)
@@ -108,6 +108,24 @@ class Scorecards(Rule):
     @property
     def by_vote(self) -> bool:
         return self.decide != "ranking"
+
+    def without_answer(self, figures: Scored, erased: Answer) -> Scored:
+        blanks: dict[str | None, dict[str, Any]] = {
+            self.rubric: {"total": None},
+            self.vote: {"vote": None, "outvoted": False},
+            self.confidence: {"confidence": None},
+        }
+        gone = {k: v for key in erased.values for k, v in blanks.get(key, {}).items()}
+
+        def kept(item: Judged) -> Judged:
+            about = erased.phase in self.phases and item.item == (erased.item or 1)
+            cards = (
+                card.model_copy(update=gone) if about and card.judge == erased.voice else card
+                for card in item.cards
+            )
+            return item.model_copy(update={"cards": tuple(cards)})
+
+        return figures.model_copy(update={"items": tuple(map(kept, figures.items))})
 
     def _options(self, fields: Mapping[str, Field], phase: str = "") -> dict[str, str]:
         field = fields.get(f"{phase or self.phases[0]}.{self.vote}")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from arena.base.text import letters
 from arena.methods.votes import HALF, Division, Verdict
@@ -119,6 +119,13 @@ class EachVoted(Figures):
     @property
     def working(self) -> list[str]:
         return [f"{name}: {v.decision}. {' '.join(v.working)}" for _, name, v in self.motions]
+
+    def without_vote(self, erased: Answer) -> Self:
+        motions = (
+            (item, name, voted.without_vote(erased) if item == erased.item else voted)
+            for item, name, voted in self.motions
+        )
+        return self.model_copy(update={"motions": tuple(motions)})
 
 
 class VoteOnEach(Vote):

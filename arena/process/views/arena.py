@@ -12,6 +12,8 @@ from django.views.decorators.http import require_safe
 
 from arena.base.memo import Made, Memo
 from arena.people.models import User
+from arena.process.access import Access, rows
+from arena.process.access.extent import GONE, SIGNED_OUT, extent, why_narrowed
 from arena.process.models import Comment
 from arena.process.queries.proceedings import open_arena
 from arena.process.queries.waiting import waiting_count
@@ -45,6 +47,7 @@ def _drawn(request: HttpRequest, arena: int) -> Made[tuple[str, list[str]]]:
     context = {
         "arena": access.arena,
         "board": board,
+        "extent": extent(access),
         "regions": {**board.regions(), **desk_regions(request, access)},
         "why_not_ask": access.why_not_comment(Comment.Kind.QUESTION),
     }
@@ -56,6 +59,8 @@ def _drawn(request: HttpRequest, arena: int) -> Made[tuple[str, list[str]]]:
 @require_safe
 def refresh(request: HttpRequest, arena: int) -> HttpResponse:
     """What a browser fetches when its socket says that its own view has changed."""
+    if request.GET.get("only") == "access":
+        return JsonResponse({"closed": _why_closed(request, arena)})
     access = open_arena(request.user, arena)
     board = Board(access)
     regions = dict(desk_regions(request, access))
@@ -66,3 +71,10 @@ def refresh(request: HttpRequest, arena: int) -> HttpResponse:
     if isinstance(request.user, User):
         update["waiting"] = waiting_count(request.user)
     return JsonResponse({**update, "regions": as_json(regions)})
+
+
+def _why_closed(request: HttpRequest, arena: int) -> str:
+    """A private arena and one that does not exist get the same answer."""
+    if found := rows.arena(arena):
+        return why_narrowed(Access(request.user, found[0]), request.GET.get("extent", ""))
+    return GONE if isinstance(request.user, User) else SIGNED_OUT

@@ -65,6 +65,15 @@ CLERKS_ACTS = {
         Access.why_not_keep_time,
         _reassign,
     ),
+    "reissue": Act(
+        "Issue a new link",
+        "The old link and its browser stop working. The new one opens the same seat and shows no "
+        "earlier answers, which still count. Everyone can read in the record that you issued one.",
+        forms.ReissueForm,
+        Access.why_not_manage,
+        lambda call: call(seats.reissue_link, seat=call.on, **call.data),
+        lambda issued: "Here is the new link." if issued else "The new link is on its way to them.",
+    ),
     "notice": Act(
         "Record a notice",
         "Everyone who can see the proceedings will read it, judges included. It is permanent.",

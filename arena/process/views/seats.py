@@ -2,26 +2,17 @@
 
 from typing import Any
 
-from allauth.decorators import rate_limit
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.addresses import absolute
 from arena.base.forms import whole_number
-from arena.base.refusals import Refusal
-from arena.base.steps import sent
 from arena.people.access import member
 from arena.people.actions import IssuedLink
-from arena.people.forms import SignUpForm
-from arena.people.models import User
 from arena.people.views import fresh_links
-from arena.people.views.addresses import is_confirmed
-from arena.people.views.entrance import dead_link
 from arena.process.access import Access, visible_arenas
 from arena.process.actions import seats
 from arena.process.forms.conflicts import DisclosureForm, acceptance
@@ -29,7 +20,7 @@ from arena.process.forms.occupants import occupant, occupant_choices
 from arena.process.models import Arena, Seat
 from arena.process.procedure import AUDIENCE
 from arena.process.queries.cases import cases
-from arena.process.queries.invitations import guest_behind, places, seat_behind
+from arena.process.queries.invitations import places
 from arena.process.queries.proceedings import open_arena
 from arena.process.queries.versions import history
 from arena.process.views.requests import back_unless_shut_out, refusal_as_message
@@ -81,23 +72,23 @@ def take(request: HttpRequest, arena: int) -> HttpResponse:
     with refusal_as_message(request):
         seat = access.floor.seat(key)
         access.require(access.why_not_claim(seat))
-        context = _offer(request, access, seat)
+        context = offer_context(request, access, seat)
         disclosure = context["disclosure"]
-        if not _is_agreed(request, context):
+        if not is_agreed(request, context):
             return render(request, "arena/join.html", context)
         agreed = acceptance(whole_number(request, "version"), disclosure)
         seats.take_seat(actor=member(request.user), arena=access.arena, seat=key, acceptance=agreed)
     return back_unless_shut_out(request, access.arena)
 
 
-def _is_agreed(request: HttpRequest, offer: dict[str, Any]) -> bool:
+def is_agreed(request: HttpRequest, offer: dict[str, Any]) -> bool:
     if request.method == "POST" and offer["role"].consent and "consent" not in request.POST:
         offer["problem"] = "To take part, tick the box to say that you consent."
         return False
     return request.method == "POST" and (not offer["disclosure"] or offer["disclosure"].is_valid())
 
 
-def _offer(request: HttpRequest, access: Access, seat: Seat) -> dict[str, Any]:
+def offer_context(request: HttpRequest, access: Access, seat: Seat) -> dict[str, Any]:
     data = request.POST if request.method == "POST" else None
     asked = Access(request.user, access.arena, access.floor)
     return {
@@ -158,60 +149,3 @@ def to_invitations(request: HttpRequest, arena: Arena, issued: list[IssuedLink])
     response = redirect("seats", arena.pk)
     fresh_links.keep(request, response, issued)
     return response
-
-
-@rate_limit(action="signup")  # type: ignore[untyped-decorator]
-def join(request: HttpRequest, secret: str) -> HttpResponse:
-    """Following a link, signing up and accepting the seat are one form. Only its POST acts."""
-    if held := guest_behind(secret):
-        return _come_back(request, held)
-    try:
-        seat = seat_behind(secret)
-    except Refusal as refusal:
-        return dead_link(request, refusal)
-    context = _offer(request, Access(AnonymousUser(), seat.arena), seat)
-    signed_in, disclosure = request.user.is_authenticated, context["disclosure"]
-    form = SignUpForm(None if signed_in else sent(request))
-    form.initial["email"] = seat.link and seat.link.email
-    if _is_agreed(request, context):
-        agreed = acceptance(whole_number(request, "version"), disclosure)
-        try:
-            if signed_in:
-                actor = member(request.user)
-                arena = seats.join_by_link(actor=actor, secret=secret, acceptance=agreed)
-                return back_unless_shut_out(request, arena)
-            if context["role"].consent:
-                guest, arena = seats.join_as_guest(secret=secret, acceptance=agreed)
-                login(request, guest)
-                return _to_their_turn(guest, arena)
-            if form.is_valid() and is_confirmed(request, form):
-                details = form.details()
-                account, arena = seats.sign_up_and_join(
-                    details=details, secret=secret, acceptance=agreed
-                )
-                login(request, account)
-                return back_unless_shut_out(request, arena)
-        except Refusal as refusal:
-            if signed_in or context["role"].consent:
-                context["problem"] = refusal.message
-            else:
-                form.refuse(refusal)
-    # A blind author who invites the editor or a co-author is known to them.
-    return render(request, "arena/join.html", {**context, "link": seat.link, "form": form})
-
-
-def _come_back(request: HttpRequest, seat: Seat) -> HttpResponse:
-    """Only its POST signs the guest in, since a mail scanner follows links too."""
-    assert seat.holder is not None
-    if request.method == "POST":
-        login(request, seat.holder)
-        return _to_their_turn(seat.holder, seat.arena)
-    return render(request, "arena/return.html", {"seat": seat})
-
-
-def _to_their_turn(guest: User, arena: Arena) -> HttpResponse:
-    access = open_arena(guest, arena.pk)
-    phase = access.floor.phase
-    return redirect(
-        arena.address_for(phase.key) if phase and not access.why_not_answer(phase) else arena
-    )

@@ -75,6 +75,9 @@ def start(*, actor: User, budget: Budget, notice: str = "") -> Benchmark:
     family = target.skill.family
     proposal = Proposal(
         question=f"Does this skill do its job? Its family: {family.lower()}",
+        background=f"It was drawn by lot from {target.drawn_from} skills of that family."
+        if target.drawn_from > 1
+        else "It is the only such skill that is due, so its jury may know which it is.",
         audience=Arena.Audience.PUBLIC if target.skill.public else Arena.Audience.MEMBERS,
         rubric=families.rubrics()[family],
         notice=notice,

@@ -34,7 +34,7 @@ class Started(Schema):
 
 @operation(router, "POST /benchmarks", "benchmarks.start", Scope.ADMINISTER, Started)
 def start(request: HttpRequest, body: dispatch.Budget) -> Started:
-    """Benchmark the skill that has gone longest unvalidated."""
+    """Benchmark a skill, drawn by lot from those that have gone longest unvalidated."""
     return Started(arena=dispatch.start(actor=actor(request), budget=body).pk)
 
 

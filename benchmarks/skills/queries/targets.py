@@ -1,6 +1,6 @@
 """Which skill is benchmarked next, and on which tasks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from random import SystemRandom
 
@@ -17,6 +17,7 @@ from benchmarks.skills.reading.gold import fewest_adversarial
 
 # Credit adds up, so none may earn it much more often than others.
 AFTER_A_RESULT, AFTER_NONE = timedelta(days=14), timedelta(days=1)
+IN_THE_LOT = 5
 
 
 @dataclass(frozen=True)
@@ -24,21 +25,38 @@ class Target:
     skill: Skill
     gold: GoldSet
     tasks: list[Task]
+    drawn_from: int = 1
 
 
 def next_target(size: int) -> Target:
-    """The longest unvalidated of those that can be benchmarked now. The never benchmarked lead."""
-    passed_over = []
+    """By lot, so that no juror can work it out from the leaderboard.
+
+    The lot is among those that have gone longest unvalidated, and that would look to a jury like
+    the very longest. The never benchmarked lead.
+    """
+    passed_over, due = [], list[Target]()
     in_order = Skill.objects.order_by(F("benchmarked_at").asc(nulls_first=True), "pk")
     known = families.rubrics()
     for skill in in_order.select_related("owner", "runner"):
+        if due and (
+            len(due) == IN_THE_LOT or _as_a_jury_sees(skill) != _as_a_jury_sees(due[0].skill)
+        ):
+            continue
         why = _why_not_now(skill) if skill.family in known else "of a family with no rubric"
         if not why and (target := _with_tasks(skill, size)):
-            return target
-        passed_over.append(why or f"without {size} approved tasks that are held out")
+            due.append(target)
+        else:
+            passed_over.append(why or f"without {size} approved tasks that are held out")
+    if due:
+        return replace(SystemRandom().choice(due), drawn_from=len(due))
     reasons = (f"{why}: {passed_over.count(why)}" for why in dict.fromkeys(passed_over))
     said = f"Skills {'; '.join(reasons)}." if passed_over else "None is registered."
     raise Refusal("no-target", f"No skill can be benchmarked now. {said}")
+
+
+def _as_a_jury_sees(skill: Skill) -> tuple[str, bool, bool]:
+    """Its rubric, its audience, and whether it has earlier answers to drift from."""
+    return skill.family, skill.public, skill.benchmarked_at is None
 
 
 def held_out(skill: Skill, gold: GoldSet) -> list[Task]:

@@ -45,7 +45,7 @@ def start(request: HttpRequest) -> HttpResponse:
     return step(
         request,
         "Benchmark the next skill",
-        "Crux picks the one that has gone longest unvalidated, and does not say which it is.",
+        "Crux draws one of those that have gone longest unvalidated, and does not say which.",
         form,
         lambda: dispatch.start(actor=actor, budget=dispatch.Budget(**form.cleaned_data)).arena,
         reverse("skills"),

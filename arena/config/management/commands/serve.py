@@ -1,10 +1,9 @@
 from argparse import ArgumentParser
-from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
 
-from arena.base import server
+from arena.base import server, sweeps
 from arena.base.addresses import works_only_here
 from arena.base.commands import CruxCommand, port_number
 from arena.people.actions import issue_founding_link
@@ -24,7 +23,7 @@ class Command(CruxCommand):
             self.tell(f"Crux is keeping deadlines. Its data is in {settings.DATA_FOLDER.path}.")
             server.run_worker()
             return
-        with nullcontext() if only == "web" else server.worker_in_background():
+        with server.worker_in_background(sweeps.run_own_until if only else sweeps.run_until):
             server.run_web(host, port, self.announce)
 
     def announce(self, listening: str) -> None:
