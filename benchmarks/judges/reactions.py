@@ -4,9 +4,9 @@ from arena.base import clock
 from arena.base.append_only import updatable
 from arena.people.models import User
 from arena.process import facts
-from arena.process.rules.quotations import ERASED
 from arena.process.models import Arena
 from arena.process.reactions import Contributed, on
+from arena.process.rules.quotations import ERASED
 from benchmarks.judges.actions import alarms, runs
 from benchmarks.judges.fields import Ruling, clears
 from benchmarks.judges.models import Contest, Incident, Mark, Measurement, Run

@@ -46,7 +46,6 @@ def test_a_recusal_clears_every_open_tab_and_a_link_is_one_browsers(site, visit,
             "You are recused from this, so it is closed to you."
         )
         assert not any(gone in tab.content() for gone in ("Private words", "Plaque", "<textarea"))
-    page.screenshot(path="/tmp/shot1.png")
 
     chair = signed_in(visit, site, "Test Chair")
     chair.goto(f"{site.url}/arenas/2/seats/")
@@ -60,13 +59,10 @@ def test_a_recusal_clears_every_open_tab_and_a_link_is_one_browsers(site, visit,
     expect(guest.locator("main")).to_contain_text("Alpha")
     other = visit(link)
     expect(other.get_by_role("heading")).to_have_text("This link has been claimed")
-    other.screenshot(path="/tmp/shot2.png")
 
     chair.reload()
-    chair.screenshot(path="/tmp/shot3.png")
     chair.get_by_role("link", name="Issue a new link").click()
     chair.get_by_label("Reason").fill("A lost phone.")
-    chair.screenshot(path="/tmp/shot4.png")
     chair.locator("main button.primary").click()
     assert chair.get_by_label("Invitation link for the Panellist").input_value() != link
     expect(guest.get_by_role("heading")).to_have_text("This page is closed")

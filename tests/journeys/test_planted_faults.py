@@ -52,7 +52,13 @@ def test_the_sweep_catches(db, clock, signed_in, settings, monkeypatch, fault):
     private = "invitation" in fault or "recusal" in fault
 
     with pytest.raises(AssertionError) as caught:
-        case = ("peer_review", None, "double_blind", "invited" if private else "public", not private)
+        case = (
+            "peer_review",
+            None,
+            "double_blind",
+            "invited" if private else "public",
+            not private,
+        )
         play_and_sweep(clock, signed_in, settings, monkeypatch, *case)
 
     assert caught.traceback[-1].name == check

@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-MARKDOWN = MarkdownIt("commonmark", {"html": False})
+from arena.base.markdown_limits import in_proportion
+
+MARKDOWN = MarkdownIt("commonmark", {"html": False}).use(in_proportion)
 INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 EMPHASIS = re.compile(r"[*`]|(?<![^\W_])_+|_+(?![^\W_])")
 ORNAMENT = r"[\W_]*(?:\d{1,2}(?:\.\d{1,2})*[.)]?\s+)?"
@@ -28,9 +30,9 @@ NOT_LABELS = re.compile(
 COMPARISON = re.compile(r"\s*(?:vs\.?|versus|and|&)\s+(?:candidate\s+)?\w{1,2}\b", re.I)
 NUMBER = r"(?P<score>[-+]?\d{1,6}(?:[.,]\d{1,6})?)(?![\w.,]?\d|\w|\s?[-–]\s?\d{1,3}\s*(?:$|/))"
 GIVEN = (
-    r"score(?:\s*\([^)]{0,20}\))?\s*(?:[:=|—–]|-(?=\s))?\s*"
+    r"score(?:\s*+\([^)]{0,20}\))?\s*+(?:[:=|—–]|-(?=\s))?\s*+"
     + NUMBER
-    + r"(?:\s*(?:/|out of)\s*(?P<out_of>\d{1,6}))?"
+    + r"(?:\s*+(?:/|out of)\s*+(?P<out_of>\d{1,6}))?"
 )
 LINE_START = r"[\W\d]{0,12}?(?:(?P<final>overall|final|total)\s+|my\s+)?"
 SCORE = re.compile(LINE_START + GIVEN, re.I)

@@ -24,7 +24,7 @@ NAMES = {
     "adversarial": ("adversarial",),
 }
 # A stray first line is a fault in JSON, and no reason to take it for a table.
-JSON = re.compile(r"\s*(?:(?:#|//|```).*\s+)?[{\[]")
+JSON = re.compile(r"\s*+(?:(?:#|//|```)[^\n]*+\s++)?[{\[]")
 YES, NO = ("true", "yes", "y", "1", "1.0", "x"), ("false", "no", "n", "0", "0.0", "")
 
 
