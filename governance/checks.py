@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
+from arena.base.text import listing
 from arena.evidence import identifiers
 from arena.evidence.citations import Citation, with_entries
 from arena.evidence.shelf import Shelf
@@ -30,6 +31,8 @@ class Check:
     needs_outcome: bool = False
     # A gate gives the most that it allows, in place of the least that it needs.
     is_a_ceiling: bool = False
+    # What else to say when it fails.
+    explain: Callable[[Arena], str] = lambda arena: ""
 
     @property
     def bound(self) -> str:
@@ -56,7 +59,24 @@ def _found(arena: Arena, verdict: str) -> set[str]:
 
 
 def _retracted_support(arena: Arena) -> int:
-    return len({citation.same for citation in _support(arena) if citation.is_withdrawn})
+    """Unknown is not clear, so it counts whatever may be retracted."""
+    support = _support(arena)
+    clear = {c.same for c in support if c.is_checked_for_retraction and not c.is_withdrawn}
+    return len({citation.same for citation in support} - clear)
+
+
+def _unchecked_support(arena: Arena) -> str:
+    """A source is clear only on the word of a service that reports retractions, or of a person."""
+    support = _support(arena)
+    clear = {c.same for c in support if c.is_checked_for_retraction}
+    labels = list({c.same: c.identifier.label for c in support if c.same not in clear}.values())
+    if not labels:
+        return ""
+    more = [f"{len(labels) - 3} more"] if labels[3:] else []
+    return (
+        f"That counts any not checked for retraction: {listing([*labels[:3], *more])}. "
+        "Each needs to be found in PubMed or Crossref, or verified by a citation reviewer."
+    )
 
 
 def _verified(arena: Arena) -> int:
@@ -111,7 +131,10 @@ CHECKS = {
     "judges": Check("Judges", _judges),
     "probability": Check("Probability, of 100", _probability, most=100, needs_outcome=True),
     "retracted_support": Check(
-        "Retracted sources cited in support", _retracted_support, is_a_ceiling=True
+        "Retracted sources cited in support",
+        _retracted_support,
+        is_a_ceiling=True,
+        explain=_unchecked_support,
     ),
     "verified_citations": Check("Verified sources in support", _verified, needs_outcome=True),
     "replications": Check("Successful replications", _replications, needs_outcome=True),

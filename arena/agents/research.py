@@ -9,10 +9,11 @@ from arena.evidence import library, lookups
 from arena.evidence.citations import refs_in
 from arena.evidence.models import Name
 from arena.evidence.services.calling import Unavailable
-from arena.evidence.shelf import Shelf
+from arena.evidence.shelf import DraftShelf
 from arena.evidence.works import Work
 from arena.knowledge.queries.library import search_for_audience
 from arena.process.access import Access
+from arena.process.models import Arena
 from arena.process.queries.board import cited_turns
 
 MOST_RESULTS = 8
@@ -24,17 +25,28 @@ def search(access: Access, where: str, words: str) -> list[dict[str, Any]] | str
         return list(map(_found, search_for_audience(access.arena, words, MOST_RESULTS)))
     if not settings.LOOKUPS:
         return "This site does not call PubMed. Search the library."
+    if is_confidential(access):
+        return "This arena is private, so no words from it go to PubMed. Search the library."
     try:
         return list(map(_found, lookups.search_pubmed(words, MOST_RESULTS)))
     except Unavailable as error:
         return f"PubMed could not be searched: {error}."
 
 
+def is_confidential(access: Access) -> bool:
+    """Whether it is private, with anyone in it but its proposer and the site's agents."""
+    people = {
+        seat.holder for seat in access.floor.seats if seat.holder and not seat.holder.provider
+    }
+    others = {person.pk for person in people} - {access.arena.proposer_id}
+    return bool(others) and access.arena.audience == Arena.Audience.INVITED
+
+
 def unresolved(access: Access, refs: Collection[str], shown: Collection[str]) -> dict[str, str]:
     """Why each does not resolve. One that no service can vouch for must have been shown to it."""
-    library.want(refs)
+    library.ask(refs, person=access.person)
     lookups.wait_for(refs)
-    terms, shelf = access.terms, Shelf()
+    terms, shelf = access.terms, DraftShelf(access.person)
     known = {*shown, *refs_in("\n".join([terms.question, terms.background, *terms.subjects]))}
     known |= {citation.ref for _, citation in cited_turns(access)}
 

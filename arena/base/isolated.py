@@ -116,13 +116,13 @@ def _serve(pipe: Connection) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     while pipe.poll(2 * IDLE_SECONDS):
-        function, arguments, seconds = pipe.recv()
-        signal.setitimer(signal.ITIMER_PROF, seconds)
         try:
+            function, arguments, seconds = pipe.recv()
+            signal.setitimer(signal.ITIMER_PROF, seconds)
             pipe.send(("done", function(*arguments)))
         except Refusal as refusal:
             pipe.send(("refused", (refusal.code, refusal.message, refusal.fields)))
-        except MemoryError:
+        except (MemoryError, EOFError):
             return
         except Exception:
             pipe.send(("failed", traceback.format_exc()))

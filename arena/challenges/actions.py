@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
-from arena.challenges import queries, scoring
+from arena.challenges import queries, stored
 from arena.challenges.models import Scoring
 from arena.knowledge.actions import artifacts
 from arena.knowledge.models import Artifact
@@ -56,7 +56,7 @@ def refund_if_due(arena: Arena) -> None:
 def keep_scores(arena: Arena, answer: Contribution, digest: str) -> None:
     phase = arena.procedure.phase(answer.stage.phase)
     bench = queries.bench(Access(answer.author, arena), phase)
-    scored = scoring.stored_score(bench.key, digest, bench.metric, bench.seed)
+    scored = stored.score(bench.key, digest, bench.metric, bench.seed)
     public, hidden = ([one.value, *one.resampled] for one in (scored.public, scored.hidden))
     Scoring.objects.create(arena=arena, contribution=answer, public=public, hidden=hidden)
 

@@ -9,7 +9,7 @@ from arena.base import tables
 from arena.base.refusals import Refusal
 from arena.base.settings import setting
 from arena.base.text import count, listing
-from arena.challenges import scoring
+from arena.challenges import scoring, stored
 from arena.ledger import amounts
 from arena.methods.metrics import METRICS
 from arena.process.fields.answers import Shown
@@ -116,7 +116,7 @@ class AnswerKey(Table):
     type: str = "answer_key"
 
     def check(self, digest: str, bench: Bench) -> dict[str, Any]:
-        key = scoring.stored_key(digest, bench.metric, bench.seed)
+        key = stored.key(digest, bench.metric, bench.seed)
         return {"public": len(key.public), "hidden": len(key.hidden)}
 
     def warning(self, value: dict[str, Any]) -> str:
@@ -146,7 +146,7 @@ class Predictions(Table):
             used = f"You have used today’s {count(self.daily, 'upload')}"
             raise Refusal("quota", f"{used}. The quota starts again at midnight, UTC.")
         try:
-            scoring.stored_score(bench.key, digest, bench.metric, bench.seed)
+            stored.score(bench.key, digest, bench.metric, bench.seed)
         except Refusal as refusal:
             raise Refusal(refusal.code, f"{refusal.message} This cost no quota.") from None
         return {"number": bench.uploads + 1}
@@ -158,7 +158,7 @@ class Predictions(Table):
 
     def sample_file(self, random: Random, words: str, context: Context) -> str:
         bench: Bench = context.now
-        ids = scoring.stored_key(bench.key, bench.metric, bench.seed).ids
+        ids = stored.key(bench.key, bench.metric, bench.seed).ids
         return self._sample("prediction", ids, random, words)
 
 

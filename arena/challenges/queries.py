@@ -9,7 +9,7 @@ from typing import Any
 from arena.base import clock
 from arena.base.digests import digest
 from arena.base.refusals import NotFound
-from arena.challenges import scoring
+from arena.challenges import stored
 from arena.challenges.fields import (
     AnswerKey,
     Bench,
@@ -209,7 +209,7 @@ def ids_to_predict(access: Access) -> list[str]:
     )
     if not (rule and (key := next(filter(None, keys), None))):
         raise NotFound
-    return scoring.stored_key(key["digest"], rule.metric, access.arena.lot_seed).ids
+    return stored.key(key["digest"], rule.metric, access.arena.lot_seed).ids
 
 
 def frozen(floor: Floor, place: str) -> Any:

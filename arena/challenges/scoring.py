@@ -2,12 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 from arena.base import tables
 from arena.base.refusals import Refusal
 from arena.base.text import count, listing, shorten
-from arena.evidence import files
 from arena.methods import lots, metrics
 from arena.methods.metrics import METRICS, Score
 
@@ -97,17 +95,6 @@ def score(key: Key, content: bytes, metric: str, seed: str) -> Scored:
     return Scored(on(key.public), on(key.hidden))
 
 
-@lru_cache(maxsize=4)
-def stored_key(digest: str, metric: str, seed: str) -> Key:
-    return read_key(_content(digest), metric, seed)
-
-
-@lru_cache(maxsize=64)
-def stored_score(key: str, predictions: str, metric: str, seed: str) -> Scored:
-    """By the digests of the two files."""
-    return score(stored_key(key, metric, seed), _content(predictions), metric, seed)
-
-
 def _refuse_fractions(key: Key, rows: list[tables.Row]) -> None:
     """A probability is never the right label, and would score zero without a word."""
     if not any(FRACTION.fullmatch(str(a)) for a in (*key.public.values(), *key.hidden.values())):
@@ -116,11 +103,6 @@ def _refuse_fractions(key: Key, rows: list[tables.Row]) -> None:
                 raise row.fault(
                     f"the prediction “{shorten(written)}” is a fraction, and not a label"
                 )
-
-
-def _content(digest: str) -> bytes:
-    with files.fetch(digest) as file:
-        return bytes(file.read(tables.MOST_BYTES + 1))
 
 
 def _twice(rows: list[tables.Row]) -> list[str]:

@@ -1,13 +1,17 @@
 """The demo's retracted source, and its artifacts."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 
+from arena.base.refusals import Refusal
 from arena.demo.accounts import BY_KEY
 from arena.evidence import library
 from arena.evidence.models import Name, Source
 from arena.evidence.works import Standing, work
-from arena.knowledge.actions import artifacts
-from arena.knowledge.models import Inquiry
+from arena.knowledge.access import visible_citations
+from arena.knowledge.actions import artifacts, hypotheses, sources
+from arena.knowledge.models import Inquiry, Tier
+from arena.knowledge.queries.hypotheses import standing
 
 LABEL = "\n\n*Model-written illustration.*"
 # Nature retracted it in June 2024. The demo knows that without calling any service.
@@ -27,7 +31,20 @@ def before() -> None:
     Source.objects.update(troubled_at=datetime(2024, 7, 1, tzinfo=UTC))  # Before the debates.
 
 
+def _clear_sources() -> None:
+    """The demo cannot wait for look-ups, so its citation reviewer stands in for them."""
+    reviewer = BY_KEY["spectator"].user()
+    for inquiry in Inquiry.objects.exclude(outcome=None):
+        for cited in visible_citations(reviewer).filter(arena=inquiry.arena_id, stance="supports"):
+            if cited.ref not in RETRACTED.refs:
+                sources.vouch(actor=reviewer, key=cited.citation.identifier.key)
+        with suppress(Refusal):
+            if standing(reviewer, inquiry.hypothesis_id).tier == Tier.PROPOSED:
+                hypotheses.promote(actor=reviewer, hypothesis=inquiry.hypothesis_id)
+
+
 def after() -> None:
+    _clear_sources()
     expert, hypothesis = BY_KEY["expert"].user(), Inquiry.objects.earliest("pk").hypothesis_id
 
     def make(kind: str, title: str, text: str) -> int:

@@ -40,6 +40,8 @@ DESIGNS = {
 
 
 PRECLINICAL = {"animal", "in_vitro"}
+# DataCite does not.
+REPORT_RETRACTIONS = ("PubMed", "Crossref")
 STORED = ("stance", "design", "title", "label", "quote", "locator")
 # What each verdict on a citation is called, and how it is coloured.
 VERDICTS = {
@@ -169,6 +171,12 @@ class Citation:
     @property
     def is_withdrawn(self) -> bool:
         return self.work.standing in WITHDRAWN
+
+    @property
+    def is_checked_for_retraction(self) -> bool:
+        entry = self.entry or Entry(Work())
+        by_a_person = entry.checked or "verified" in self.verdicts
+        return by_a_person or self.is_withdrawn or entry.found_by in REPORT_RETRACTIONS
 
     @property
     def title_differs(self) -> bool:

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 
 from arena.base import clock, fulltext
 from arena.evidence.identifiers import Identifier
-from arena.evidence.models import Name, Service, Source
+from arena.evidence.models import Ask, Name, Service, Source
 from arena.evidence.works import (
     ARXIV_DOI,
     REGISTRIES,
@@ -53,7 +54,7 @@ def first_ask(ref: str) -> str:
 def want(refs: Collection[str], *, watch: bool = False) -> None:
     """Have these looked up soon. It calls nothing, so it can run in any transaction."""
     known = Name.objects.filter(ref__in=refs)
-    settled = known.exclude(state=Name.State.WAITING, urgency=Urgency.IMPORTED)
+    settled = known.exclude(urgency=Urgency.IMPORTED)
     if not refs or (settled.filter(watched=True) if watch else settled).count() == len(set(refs)):
         return
     with transaction.atomic():
@@ -63,17 +64,41 @@ def want(refs: Collection[str], *, watch: bool = False) -> None:
             source = twin.source if twin else Source.objects.create(search=fulltext.indexed(ref))
             _name(ref, source, Urgency.PASTED).save()
         names = Name.objects.filter(source__in=known.values("source"))
-        names.filter(state=Name.State.WAITING).update(urgency=Urgency.PASTED)
+        names.filter(Q(state=Name.State.WAITING) | Q(urgency=Urgency.IMPORTED)).update(
+            urgency=Urgency.PASTED
+        )
         if watch:
             idle = names.filter(watched=False, due_at=None).exclude(ask="")
             idle.update(due_at=clock.now(), urgency=Urgency.RECHECK)
             names.update(watched=True)
 
 
+def ask(refs: Collection[str], *, person: User | None = None, arena: int | None = None) -> None:
+    """Have these looked up for a place that is new to them, as if nobody had ever typed them."""
+    want(refs)
+    asked = Ask.objects.filter(person=person, arena=arena).values("name")
+    if names := list(Name.objects.filter(ref__in=refs).exclude(pk__in=asked)):
+        _ask_afresh(names, Urgency.PASTED, person=person, arena=arena)
+
+
+def _ask_afresh(names: Iterable[Name], urgency: int, **place: User | int | None) -> None:
+    for name in (name for name in names if settings.LOOKUPS and first_ask(name.ref)):
+        Ask.objects.create(name=name, **place)
+        Name.objects.filter(pk=name.pk).update(
+            ask=first_ask(name.ref), due_at=clock.now(), urgency=urgency, failures=0, problem=""
+        )
+
+
+def answer_asks(name: Name) -> None:
+    name.asks.filter(person=None).delete()
+    name.asks.update(answered=True)
+
+
 def learn(name: Name, work: Work, service: str) -> None:
     """A service's word settles which identifiers belong together. The caller holds the lock."""
     name.state, name.reply, name.answered_by = Name.State.FOUND, work.as_json(), service
     name.save()
+    answer_asks(name)
     refs = {name.ref, *(ref for ref in work.refs if not _is_anothers(ref, work))}
     source = _merged(list(Source.objects.filter(names__ref__in=refs).distinct().order_by("pk")))
     names = list(source.names.all())
@@ -89,6 +114,8 @@ def learn(name: Name, work: Work, service: str) -> None:
     source.names.update(watched=watched)
     # PubMed has just answered for its other number too.
     if work.value_of("pmid"):
+        for number in source.names.filter(ref__startswith="pmc:"):
+            answer_asks(number)
         source.names.filter(ref__startswith="pmc:").update(ask="", due_at=None, state="")
     describe(source)
 
@@ -119,8 +146,12 @@ def _was_joined_in_error(other: Name, work: Work, refs: set[str]) -> bool:
     return work.standing in TROUBLED
 
 
-def enter(works: Sequence[Work], by: User, *, correcting: bool = False) -> Entered:
+def enter(
+    works: Sequence[Work], by: User, *, correcting: bool = False, seen: bool = False
+) -> Entered:
     """List these for every member. The caller holds the lock.
+
+    `seen` says that whoever lists them has already been shown their look-ups.
 
     The new ones are written together, since one at a time is too slow for a large file.
     """
@@ -143,7 +174,7 @@ def enter(works: Sequence[Work], by: User, *, correcting: bool = False) -> Enter
     )
     entered.added = len(fresh)
     for work in others:
-        _enter_again(work, by, entered, correcting)
+        _enter_again(work, by, entered, correcting, seen)
     return entered
 
 
@@ -152,7 +183,7 @@ def describe(source: Source) -> None:
     _described(source, names, [name.ref for name in names]).save()
 
 
-def _enter_again(work: Work, by: User, entered: Entered, correcting: bool) -> None:
+def _enter_again(work: Work, by: User, entered: Entered, correcting: bool, seen: bool) -> None:
     """It counts as new unless members could see it, so that no private citation shows."""
     refs = list(work.refs or _by_title(work))
     named = Q(names__ref__in=[*refs, *map(_twin, refs)])
@@ -170,6 +201,8 @@ def _enter_again(work: Work, by: User, entered: Entered, correcting: bool) -> No
         sources = [alike if alike and fits else Source.objects.create()]
     names = list(Name.objects.filter(source__in=sources))
     was_listed = any(source.listed_by_id for source in sources)
+    if not (was_listed or seen):
+        _ask_afresh((name for name in names if name.ref in refs), Urgency.IMPORTED)
     entered.known, entered.added = entered.known + was_listed, entered.added + (not was_listed)
     if _may_join(names, refs):
         sources = [_merged(sources)]

@@ -9,11 +9,12 @@ from urllib.parse import quote
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 
 from arena.base import clock
 from arena.base.text import one_line
 from arena.evidence import library
-from arena.evidence.models import Name, Service
+from arena.evidence.models import Ask, Name, Service
 from arena.evidence.references import tagged
 from arena.evidence.references.records import work_of
 from arena.evidence.services import crossref, datacite, pubmed
@@ -21,6 +22,7 @@ from arena.evidence.services.calling import MOST_REDIRECTS, Reply, Unavailable, 
 from arena.evidence.works import ARXIV_DOI, Work
 
 RECHECK = timedelta(days=7)
+ASKS_KEPT = timedelta(days=30)
 FIRST_WAIT, LONGEST_WAIT = 5, 3600
 MOST_FAILURES = 10
 LABELS = {"pubmed": "PubMed", "crossref": "Crossref", "datacite": "DataCite"}
@@ -55,6 +57,11 @@ def sweep_lookups() -> None:
         time.sleep(min(INTERVALS.values()))
 
 
+def sweep_asks() -> None:
+    """Who typed what is kept no longer than a draft is likely to be."""
+    Ask.objects.filter(person__isnull=False, at__lt=clock.now() - ASKS_KEPT).delete()
+
+
 def ask_what_is_due() -> bool:
     """One request to each service that is free. Returns whether anything was due."""
     due = Name.objects.filter(due_at__lte=clock.now()).order_by("urgency", "due_at", "pk")
@@ -74,7 +81,8 @@ def ask_what_is_due() -> bool:
 def wait_for(refs: Collection[str]) -> None:
     """Until each has had an answer or a failure, for a few seconds at most."""
     give_up = time.monotonic() + 2 * settings.LOOKUP_SECONDS
-    waiting = Name.objects.filter(ref__in=refs, state=State.WAITING).exclude(due_at=None)
+    unanswered = Q(state=State.WAITING) | Q(asks__answered=False, failures=0)
+    waiting = Name.objects.filter(unanswered, ref__in=refs).exclude(due_at=None)
     while settings.LOOKUPS and waiting.exists() and time.monotonic() < give_up:
         ask_what_is_due()
         time.sleep(min(INTERVALS.values()))
@@ -145,13 +153,18 @@ def _keep(name: Name, answer: Answer, service: str) -> None:
     name.answered_at, name.urgency = clock.now(), Name.Urgency.RECHECK
     name.due_at = clock.now() + RECHECK if name.watched else None
     if isinstance(answer, Work):
+        if name.ask == "crossref" and not name.reply:
+            # Otherwise to be shown its PMID would mean that somebody had typed that.
+            name.ask, name.due_at = "doi", clock.now()
         library.learn(name, answer, service)
         return
-    name.ask = library.first_ask(name.ref)
+    if name.ask != "doi":
+        library.answer_asks(name)
+    was, name.ask = name.ask, library.first_ask(name.ref)
     if isinstance(answer, AskNext):
         # It is joined to that PMID only if PubMed's record of it gives this number back.
         library.want([answer.pmid], watch=name.watched)
-        name.state = State.UNKNOWN
+        name.state = name.state if was == "doi" else State.UNKNOWN
     elif name.state != State.FOUND:
         name.state = answer
     name.save()
@@ -161,7 +174,10 @@ def _fail(names: list[Name], problem: str) -> None:
     for name in names:
         failures, soon = name.failures + 1, timedelta(seconds=_back_off(name.failures + 1))
         later = clock.now() + RECHECK if name.watched else None
+        # PubMed's silence about a DOI must not keep Crossref from being asked again.
+        given_up = name.ask == "doi" and failures >= MOST_FAILURES
         Name.objects.filter(pk=name.pk).update(
+            ask="crossref" if given_up else name.ask,
             failures=failures,
             problem=problem,
             due_at=clock.now() + soon if failures < MOST_FAILURES else later,
@@ -249,6 +265,11 @@ QUESTIONS = {
     "pmc": Question(
         "pubmed",
         lambda names: _entrez("esearch", term=_value(names[0]), retmode="json"),
+        _from_search,
+    ),
+    "doi": Question(
+        "pubmed",
+        lambda names: _entrez("esearch", term=f'"{_value(names[0])}"[doi]', retmode="json"),
         _from_search,
     ),
     "crossref": Question(

@@ -120,3 +120,19 @@ class Cleaning(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["original", "blind"], name="one_cleaning")]
+
+
+class Ask(models.Model):
+    """An identifier has become known somewhere, and is looked up afresh for that place.
+
+    Until then the place is shown nothing about it. An answer that came at once, from the cache,
+    would tell that somebody had typed it elsewhere.
+    """
+
+    name = models.ForeignKey(Name, models.CASCADE, related_name="asks")
+    # One person's drafts, one arena, or with neither, the list that every member sees.
+    person = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    arena = models.PositiveIntegerField(null=True)
+    at = models.DateTimeField(default=clock.now, db_index=True)
+    # Only a person's is kept once it is answered.
+    answered = models.BooleanField(default=False)

@@ -1,20 +1,25 @@
 """What the library knows of some identifiers, read in bulk for one page."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from arena.base.prepared import prepared
 from arena.evidence.citations import Entry
 from arena.evidence.library import in_order
-from arena.evidence.models import Name, Source
+from arena.evidence.models import Ask, Name, Source
 from arena.evidence.works import TROUBLED, Work
+from arena.people.models import User
 
+UNSHOWN = ("reply", "source__typed", "source__search")
 # A source stands as the best of its names does.
 BEST_FIRST = ["found", "elsewhere", "waiting", "unreachable", "absent", ""]
+# The sources of which a member may know already. The package that knows what is cited adds them.
+KNOWN_TO: list[Callable[[User], QuerySet[Source]]] = []
 
 
 def entry_of(source: Source, names: Iterable[Name]) -> Entry:
@@ -38,10 +43,21 @@ def entry_of(source: Source, names: Iterable[Name]) -> Entry:
     )
 
 
-class Shelf:
-    """It remembers what it has read."""
+def awaited(name: Name, typed: Work | None = None) -> Entry:
+    """What a place is shown while its own look-up is under way: the same as for a new source."""
+    state = Name.State.UNREACHABLE if name.failures else Name.State.WAITING
+    return Entry(
+        work=typed or Work(refs=(name.ref,)),
+        state=state if settings.LOOKUPS else "",
+        problem=name.problem,
+    )
 
-    def __init__(self) -> None:
+
+class Shelf:
+    """It remembers what it has read. An arena's holds back what is being looked up for it."""
+
+    def __init__(self, arena: int = 0, *others: int) -> None:
+        self._arena, self._arenas = arena, [arena, *others]
         self._entries: dict[str, Entry | None] = {}
         self._expected: set[str] = set()
 
@@ -56,11 +72,15 @@ class Shelf:
         self._entries |= dict.fromkeys(wanted)
         sources = Name.objects.filter(ref__in=wanted).values("source")
         names = Name.objects.filter(source__in=sources).select_related("source")
+        asks = Ask.objects.filter(name=OuterRef("pk"), arena__in=self._arenas)
+        held: dict[str, Entry] = {}
         groups = defaultdict(list)
-        for name in names.defer("reply", "source__typed", "source__search"):
+        for name in names.annotate(is_awaited=Exists(asks)).defer(*UNSHOWN):
             groups[name.source_id].append(name)
+            held |= {name.ref: awaited(name)} if name.is_awaited else {}
         for group in groups.values():
             self._entries |= dict.fromkeys((n.ref for n in group), entry_of(group[0].source, group))
+        self._entries |= held
 
     def entry(self, ref: str) -> Entry | None:
         self.load([ref])
@@ -69,9 +89,57 @@ class Shelf:
     @cached_property
     def troubled(self) -> dict[str, str]:
         """The standing of everything that is retracted or in doubt, by ref. There are few."""
-        return dict(_troubled(0))
+        return dict(_troubled(self._arena))
+
+
+class DraftShelf:
+    """For what one person is typing: the sources that they could see anyway, and those that have
+    been looked up for them. `shown` are the refs that their form offers."""
+
+    def __init__(self, person: User | None, shown: Iterable[str] = ()) -> None:
+        self._person, self._shown = person, set(shown)
+        self._every, self._entries = Shelf(), dict[str, Entry | None]()
+
+    def load(self, refs: Iterable[str]) -> None:
+        wanted = set(refs) - self._entries.keys()
+        self._entries |= dict.fromkeys(wanted)
+        if not (wanted and self._person):
+            return
+        self._every.load(wanted)
+        for ask in Ask.objects.filter(person=self._person, name__ref__in=wanted).select_related(
+            "name"
+        ):
+            self._entries[ask.name.ref] = (
+                self._answer(ask.name) if ask.answered else awaited(ask.name)
+            )
+        known = Name.objects.filter(ref__in=self._shown).values("source")
+        for sources in (known, *(of(self._person).values("pk") for of in KNOWN_TO)):
+            seen = Name.objects.filter(ref__in=wanted, source__in=sources).values_list(
+                "ref", flat=True
+            )
+            self._entries |= {ref: self._every.entry(ref) for ref in seen}
+
+    def _answer(self, name: Name) -> Entry | None:
+        """In the words of the service that was asked, whatever another has said of its twin."""
+        entry = self._every.entry(name.ref)
+        if not (entry and name.reply):
+            return entry and replace(entry, checked=False)
+        own = Work.from_json(name.reply)
+        work = replace(own, refs=entry.work.refs, standing=entry.work.standing)
+        return Entry(work, Name.State.FOUND, name.answered_by)
+
+    def entry(self, ref: str) -> Entry | None:
+        self.load([ref])
+        return self._entries[ref]
+
+    @cached_property
+    def troubled(self) -> dict[str, str]:
+        self.load(self._every.troubled)
+        entries = ((ref, self._entries[ref]) for ref in self._every.troubled)
+        return {ref: e.work.standing for ref, e in entries if e and e.work.standing in TROUBLED}
 
 
 @prepared
-def _troubled(_: int) -> QuerySet[Name, tuple[str, str]]:
-    return Name.objects.filter(source__standing__in=TROUBLED).values_list("ref", "source__standing")
+def _troubled(arena: int) -> QuerySet[Name, tuple[str, str]]:
+    shown = Name.objects.filter(source__standing__in=TROUBLED).exclude(asks__arena=arena)
+    return shown.values_list("ref", "source__standing")

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from arena.base.refusals import Refusal
-from arena.evidence.models import Name, Source
+from arena.evidence.models import Ask, Name, Source
 from arena.knowledge.models import Artifact, Cited, Inquiry
 from arena.people.access import Viewer, why_suspended
 from arena.people.models import CITATIONS_HANDLE, REPLICATION_HANDLE, User
@@ -33,6 +33,18 @@ def visible_sources(viewer: Viewer) -> QuerySet[Source]:
     names = Name.objects.filter(ref__in=visible_citations(viewer).values("ref"))
     seen = Q(pk__in=names.values("source"))
     return Source.objects.filter(seen | Q(listed_by__isnull=False) if _is_member(viewer) else seen)
+
+
+def known_sources(viewer: Viewer) -> QuerySet[Source]:
+    """Those of them whose look-ups the viewer may be shown. See `Ask`."""
+    asked = Ask.objects.filter(arena=OuterRef("arena"), name__ref=OuterRef("ref"))
+    names = Name.objects.filter(
+        ref__in=visible_citations(viewer).exclude(Exists(asked)).values("ref")
+    )
+    seen = Q(pk__in=names.values("source"))
+    awaited = Ask.objects.filter(person=None, arena=None).values("name__source")
+    listed = Q(listed_by__isnull=False) & ~Q(pk__in=awaited)
+    return Source.objects.filter(seen | listed if _is_member(viewer) else seen)
 
 
 def visible_inquiries(viewer: Viewer) -> QuerySet[Inquiry]:

@@ -7,11 +7,14 @@ from arena.process import facts
 from arena.process.actions.indexing import only_adds
 from arena.process.models import Arena
 from arena.process.procedure import Reveal
+from arena.process.queries.answers import cited_by
 from arena.process.reactions import Contributed, Reindexed, on
 
 
 @on(facts.Proposed)
 def proposed(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
+    version = arena.versions.get(number=fact.version)
+    indexing.bring_in(arena, indexing.named_in(version.terms), version.author)
     if fact.version == 1:
         artifacts.take_up(arena, arena.proposer)
         if arena.procedure.hypothesis:
@@ -33,6 +36,8 @@ def amended(arena: Arena, fact: facts.InForce, by: User | None) -> None:
 def answered(arena: Arena, news: Contributed, by: User | None) -> None:
     """What is sealed is indexed when it is revealed."""
     phase = arena.procedure.phase(news.contribution.stage.phase)
+    cited = {citation.ref for citation in cited_by(arena, news.contribution)}
+    indexing.bring_in(arena, cited, news.contribution.author)
     if phase.reveal != Reveal.AT_ONCE or not any(f.type == "citations" for f in phase.fields):
         return
     if only_adds(phase) and not (news.contribution.stage.is_rerun or arena.decided_at):

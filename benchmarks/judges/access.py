@@ -1,12 +1,14 @@
 """Who may see a run, and who may act as the operator. An arena's own policy comes first."""
 
+from django.db.models import Q
+
 from arena.base.refusals import Refusal
 from arena.people.access import Viewer, administrator, in_good_standing
 from arena.people.models import User
 from arena.process.access import Access
 from arena.process.models import Arena, Contribution
 from arena.process.procedure import Procedure
-from benchmarks.judges.models import Run
+from benchmarks.judges.models import Incident, Run
 from benchmarks.judges.rules import Scored
 
 
@@ -37,3 +39,27 @@ def operator(viewer: Viewer, arena: Arena | None = None) -> User:
     if arena and has_a_stake(actor, arena):
         raise Refusal("own-case", "You are not neutral here, so another administrator must.")
     return actor
+
+
+def oversees(person: User, arena: Arena) -> bool:
+    """A neutral administrator who can see it. A private challenge has its referee for that."""
+    access = Access(person, arena)
+    stands_in = arena.audience == Arena.Audience.INVITED and is_referee(access)
+    entitled = stands_in or (person.is_superuser and access.sees_arena)
+    return entitled and not has_a_stake(person, arena)
+
+
+def overseers(arena: Arena) -> list[User]:
+    seated = arena.seats.filter(role__in=referee_roles(arena.procedure)).values("holder")
+    people = User.objects.filter(Q(is_superuser=True) | Q(pk__in=seated)).order_by("pk")
+    return [person for person in people if oversees(person, arena)]
+
+
+def handles(person: User, incident: Incident) -> bool:
+    """A breach is a judge's fault, which halts every challenge, and says nothing of its own."""
+    arena = incident.arena
+    if arena is None or incident.kind == Incident.Kind.BREACH:
+        return person.is_superuser and not (arena and has_a_stake(person, arena))
+    # All that is left to do about an exploit is to add a rule for the whole site.
+    is_for_them = person.is_superuser or incident.kind == Incident.Kind.CONVERGENCE
+    return is_for_them and oversees(person, arena)

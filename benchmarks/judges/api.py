@@ -84,8 +84,10 @@ def requeue(request: HttpRequest) -> None:
 
 @operation(router, "GET /judges/incidents", "judges.incidents", Scope.READ, Page[IncidentOut])
 def incidents(request: HttpRequest, paging: Query[Paging]) -> Any:
-    """For an administrator: the open incidents, and then the latest closed ones."""
-    return paging.of([_out(one) for one in dashboard.incidents(operator(actor(request)))])
+    """For an administrator, or a private challenge's referee: the open ones, then the latest."""
+    if not (found := dashboard.incidents(actor(request))):
+        operator(actor(request))
+    return paging.of([_out(one) for one in found])
 
 
 @operation(router, "POST /judges/incidents", "judges.report_breach", Scope.ADMINISTER, IncidentOut)

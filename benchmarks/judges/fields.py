@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from arena.base import archives
 from arena.base.refusals import Refusal
 from arena.base.text import count, listing
-from arena.challenges import scoring
+from arena.challenges import stored
 from arena.challenges.fields import Bench, Predictions, Table
 from arena.evidence import files
 from arena.process.fields.attachments import File
@@ -72,7 +72,7 @@ class Work(Checked):
         file, bench = File.clean(self, value, context), context.now
         try:
             if file and bench.key:
-                scoring.stored_score(bench.key, file["digest"], bench.metric, bench.seed)
+                stored.score(bench.key, file["digest"], bench.metric, bench.seed)
             elif file:
                 archives.files_in(content_of(file["digest"]), file["name"])
         except Refusal as refusal:

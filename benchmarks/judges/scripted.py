@@ -14,6 +14,7 @@ from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
 from arena.process.models import Arena
 from benchmarks.judges import rubrics, worker
+from benchmarks.judges.access import overseers
 from benchmarks.judges.actions import panel, responding
 from benchmarks.judges.cases import Case
 from benchmarks.judges.models import Incident, Judge
@@ -27,7 +28,8 @@ SCRIPTED = "This is scripted: no model wrote it. It goes by how many steps the t
 def reply(agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]) -> Reply:
     evidence = read_object(messages[1][1])
     post = next(post for post in Post if messages[0][1].endswith(rubrics.instructions(post)))
-    return Reply(json.dumps(mark(post, evidence, calibration_cases())), agent.model, 0, 0)
+    known = [*calibration_cases(), *calibration_cases(days_ago=1)]  # It may span midnight.
+    return Reply(json.dumps(mark(post, evidence, known)), agent.model, 0, 0)
 
 
 def mark(post: Post, evidence: Mapping[str, str], known: Sequence[Case]) -> dict[str, Any]:
@@ -79,6 +81,4 @@ def rehearse(arena: Arena) -> None:
     alike = Incident.objects.filter(arena=arena, kind=Incident.Kind.CONVERGENCE, closed_at=None)
     for incident in alike:
         response = responding.Response(step="dismiss", reason="This is a rehearsal.")
-        responding.respond(
-            actor=Judge.objects.earliest("pk").by, incident=incident.pk, response=response
-        )
+        responding.respond(actor=overseers(arena)[0], incident=incident.pk, response=response)

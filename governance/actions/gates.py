@@ -114,6 +114,5 @@ def _lack(arena: Arena, key: str, bound: int) -> str | None:
     if found is not None and (found <= bound if check.is_a_ceiling else found >= bound):
         return None
     has = "none" if found is None else trimmed(Fraction(found), 2)
-    return (
-        f"{check.label}: it has {has}, and {'may have' if check.is_a_ceiling else 'needs'} {bound}."
-    )
+    wanted = f"{'may have' if check.is_a_ceiling else 'needs'} {bound}"
+    return f"{check.label}: it has {has}, and {wanted}. {check.explain(arena)}".strip()

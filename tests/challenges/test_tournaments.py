@@ -3,13 +3,14 @@ import json
 import pytest
 
 from arena.base import sweeps
-from arena.challenges import scoring
+from arena.challenges import scoring, stored
 from arena.challenges.models import Scoring
 from arena.process.actions import answering, outcomes, remedies
 from arena.process.actions.seating import Occupant
 from arena.process.procedure import Stakes
 from tests.cast import refused, words
 from tests.challenges.cast import Pairwise, Tournament, table
+from tests.challenges.hanging import spin
 from tests.governance.senate import Senate, file_appeal, findings, hear
 from tests.journeys.tampering import tampering
 from tests.process.test_api import Api
@@ -218,3 +219,18 @@ def test_an_old_tournament_shows_the_ratings_of_its_time(people, clock, signed_i
 
     assert rematch.outcome.decision == "Winner: Entry A"
     assert (old.figures("ratings"), words(client.get(old.url("report/")))) == (ratings, page)
+
+
+def test_a_scoring_that_hangs_times_out_ranks_nowhere_and_costs_no_quota(
+    tournament, people, monkeypatch
+):
+    entrant, board = tournament.entrants[0], f"challenges/{tournament.arena.pk}/leaderboard"
+    with monkeypatch.context() as patched:
+        patched.setattr(stored.scoring, "score", spin)
+        patched.setattr(stored, "LONGEST_SECONDS", 0.5)
+        patched.setattr(stored.isolated, "SLACK", 100)
+        with refused("invalid", "It is unscored, and ranks nowhere. This cost no quota."):
+            tournament.predict(entrant)
+    assert Api(people.outsider).get(board)["entrants"] == []
+    tournament.predict(entrant, wrong=[0])
+    assert tournament.predict(entrant).values["predictions"]["number"] == 2

@@ -180,7 +180,7 @@ def test_calls_are_spaced_as_the_service_announces_and_say_who_calls(services, c
     calls = []
     for _ in range(5):
         lookups.ask_what_is_due()
-        calls.append(len(services.asked))
+        calls.append(sum(path.startswith("/crossref") for path, _ in services.asked))
         clock.forward(seconds=1)
 
     assert calls == [1, 1, 2, 2, 3]

@@ -9,6 +9,7 @@ from collections import defaultdict
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from arena.agents.calling import read_object
+from arena.base.clock import now
 from arena.process.actions import answering
 from benchmarks.judges import cases, rubrics, scripted, worker
 from benchmarks.judges.actions import panel, responding
@@ -64,7 +65,7 @@ class Bench:
     def __init__(self, people, providers, clock):
         self.people, self.providers, self.clock = people, providers, clock
         self.troubles, self.stuck, self.bias = defaultdict(list), {}, defaultdict(int)
-        self.heard, self.cases = defaultdict(list), cases.shipped()
+        self.heard, self.cases = defaultdict(list), None
         providers.otherwise = self.reply
         self.appoint(**PRIMARIES)
 
@@ -86,7 +87,7 @@ class Bench:
             return self.troubles[place].pop(0)
         if place in self.stuck:
             return self.stuck[place]
-        said = scripted.mark(post, evidence, self.cases)
+        said = scripted.mark(post, evidence, self.cases or cases.of_the_day(now().date()))
         if evidence.get("task") != "Guess.":
             off = {
                 k: said[k] + self.bias[place] * (1 if said[k] < 50 else -1)
@@ -133,11 +134,13 @@ class Contest(Running):
 
     made = 0
 
-    def __init__(self, people, tests=None, bounty=False, pledge=0, settings=None, **terms):
+    def __init__(
+        self, people, tests=None, bounty=False, pledge=0, settings=None, seated=None, **terms
+    ):
         Contest.made += 1
         self.referee, self.entered = people.expert, []
         settings = {"judged_by": "tests" if tests else "metric", **(settings or {})}
-        seats, slug = {"referee": [self.referee]}, "benchmark_tournament"
+        seats, slug = {"referee": [self.referee], **(seated or {})}, "benchmark_tournament"
         if bounty:
             seats["safety_judge"], slug, terms["links"] = (
                 [people.skeptic],

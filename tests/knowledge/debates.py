@@ -1,5 +1,8 @@
 """Debates that end in a given finding."""
 
+from arena.evidence import library
+from arena.evidence.models import Name
+from arena.evidence.works import work
 from arena.knowledge.queries import hypotheses
 from arena.people.actions import issue_token
 from arena.process.actions import comments
@@ -18,6 +21,13 @@ def debated(people, theorist=None, skeptic=None, terms=None, **synthesis):
     confirmed = {claim.id: "confirmed" for claim in offered if claim.marked}
     debate.argue("synthesizer", **{"causal_claims": confirmed, **synthesis})
     return debate.play_to(None)
+
+
+def found_sound(*refs):
+    """As PubMed would say of each."""
+    library.want(refs)
+    for name in Name.objects.filter(ref__in=refs):
+        library.learn(name, work(refs=[name.ref]), "PubMed")
 
 
 def standing(viewer, debate):

@@ -16,7 +16,7 @@ from arena.process.queries.answers import field_context
 from governance.models import Priority, Proposal
 from tests.cast import PERSONAS, Debate, Review, cite, refused, words
 from tests.governance.senate import Senate, findings
-from tests.knowledge.debates import bearer, check, debated, standing
+from tests.knowledge.debates import bearer, check, debated, found_sound, standing
 from tests.services import article, settle
 
 CLAIM = {"causal_claims": ["Plaque increases decline"]}
@@ -30,6 +30,7 @@ def on(debate, *kinds, **terms):
 
 def validated(people, reviewer):
     cited = [cite(), cite("pmid:2")]
+    found_sound(*(citation["ref"] for citation in cited))
     debate = debated(people, {"citations": cited}, probability="80")
     for citation in cited:
         check(debate, reviewer, "verified", citation["ref"])
@@ -107,6 +108,7 @@ def test_only_a_verdict_falsifies_and_only_a_later_one_reverses_it(people, clock
 
 
 def test_the_tier_rises_through_gates_that_say_what_is_missing(people, reviewer, clock):
+    found_sound(cite()["ref"], "pmid:2")
     debate = debated(people, {"citations": [cite(), cite("pmid:2")]}, probability="80")
     found = standing(people.outsider, debate)
     assert found.tier.label == "debated"
@@ -334,6 +336,7 @@ def test_an_amended_claim_leaves_the_hypothesis_that_it_only_repeated(people, cl
 
 
 def test_a_contest_drops_the_tier_that_each_viewer_knew(people, clock):
+    found_sound(cite()["ref"])
     private = debated(people, terms=PRIVATE)
 
     debated(people, terms=on(private, "promotion", **PRIVATE), verdict="unresolved")

@@ -1,22 +1,40 @@
 """Copies what any spectator of an arena can read. The caller holds that arena's lock."""
 
-from django.db.models import Exists, OuterRef
+from collections.abc import Collection
+
+from django.conf import settings
+from django.db.models import Exists, OuterRef, Q
 
 from arena.evidence import library
 from arena.evidence.citations import refs_in
 from arena.evidence.claims import term
-from arena.evidence.models import Name, Source
+from arena.evidence.models import Ask, Name, Source
 from arena.evidence.works import TROUBLED
+from arena.knowledge.access import known_sources
 from arena.knowledge.models import Cited, Edge, Inquiry
+from arena.people.models import User
 from arena.process.access import Floor
 from arena.process.models import Arena, Contribution
+from arena.process.procedure import Terms
 from arena.process.queries.answers import citations_by_turn, counted, revealed
 from arena.process.queries.claims import confirmed_in
 
 
+def bring_in(arena: Arena, refs: Collection[str], by: User) -> None:
+    """What is new to whoever brings it is looked up afresh for the arena."""
+    if not (refs and settings.LOOKUPS):
+        return
+    answered = Ask.objects.filter(person=by, answered=True).values("name")
+    known = Name.objects.filter(Q(source__in=known_sources(by)) | Q(pk__in=answered), ref__in=refs)
+    library.ask(set(refs) - set(known.values_list("ref", flat=True)), arena=arena.pk)
+
+
+def named_in(terms: Terms) -> tuple[str, ...]:
+    return refs_in("\n".join([terms.question, terms.background, *terms.subjects, *terms.items]))
+
+
 def index_citations(arena: Arena) -> None:
-    terms = arena.terms
-    named = refs_in("\n".join([terms.question, terms.background, *terms.subjects, *terms.items]))
+    named = named_in(arena.terms)
     library.want(named, watch=True)
     rows = [
         Cited(arena=arena, ref=ref, where="Its terms", cited_at=arena.proposed_at) for ref in named

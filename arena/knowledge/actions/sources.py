@@ -52,7 +52,8 @@ def add(*, actor: User, details: Details) -> Identifier:
         raise Invalid("identifier", "The library has no such entry.")
     if known and typed.title and known.checked_at:
         Access.require(policy.why_not_describe(actor, known))
-    if doubts := library.enter([typed], actor, correcting=True).doubts:
+    seen = known is not None and policy.known_sources(actor).filter(pk=known.pk).exists()
+    if doubts := library.enter([typed], actor, correcting=True, seen=seen).doubts:
         raise Invalid("identifier", doubts[0].replace(", so they were kept apart", ""))
     library.want(typed.refs)
     return found[0] if found else Identifier.from_ref(typed.title_ref)

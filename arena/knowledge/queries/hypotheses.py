@@ -176,7 +176,8 @@ def evidence(inquiries: Iterable[Inquiry]) -> Evidence:
         inquiry.arena_id for inquiry in inquiries if inquiry.arena.status not in Arena.ENDED_EMPTY
     ]
     rows = Cited.objects.filter(arena__in=arenas, stance__in=SIDES)
-    cited = with_entries((row.citation for row in rows if "rejected" not in row.verdicts), Shelf())
+    shelf = Shelf(*sorted({row.arena_id for row in rows}))
+    cited = with_entries((row.citation for row in rows if "rejected" not in row.verdicts), shelf)
     order = list(DESIGNS)
     return Evidence(
         {

@@ -7,17 +7,23 @@ from datetime import datetime
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import F, Q, QuerySet
+from django.db.models import Case, F, Q, QuerySet, When
 
 from arena.base import fulltext
 from arena.base.refusals import NotFound
 from arena.base.text import plain
 from arena.evidence.citations import Citation, Entry, Mark, standing_mark, with_entries
 from arena.evidence.identifiers import Identifier, find_in_entry
-from arena.evidence.models import Name, Source
-from arena.evidence.shelf import Shelf, entry_of
+from arena.evidence.models import Ask, Name, Source
+from arena.evidence.shelf import Shelf, awaited, entry_of
 from arena.evidence.works import TROUBLED, Work, titles_differ
-from arena.knowledge.access import as_wide_as, open_to, visible_citations, visible_sources
+from arena.knowledge.access import (
+    as_wide_as,
+    known_sources,
+    open_to,
+    visible_citations,
+    visible_sources,
+)
 from arena.knowledge.models import Alert, Cited
 from arena.people.access import Viewer
 from arena.process.access import blinded_in
@@ -81,7 +87,12 @@ class Warned:
 
 
 def search(viewer: Viewer, words: str = "", only: str = "") -> QuerySet[Source]:
-    return _search(visible_sources(viewer), visible_citations(viewer), words, only)
+    """What is still being looked up for the viewer is found only by its identifier."""
+    by_details = only == "flagged" or (words.strip() and not find_in_entry(plain(words)[:300]))
+    sources = known_sources(viewer) if by_details else visible_sources(viewer)
+    found = _search(sources, visible_citations(viewer), words, only)
+    year = Case(When(pk__in=known_sources(viewer), then="year"))
+    return found.order_by(year.desc(nulls_last=True), "search")
 
 
 def search_for_audience(arena: Arena, words: str, most: int) -> list[Work]:
@@ -129,13 +140,31 @@ def listed(viewer: Viewer, sources: Iterable[Source]) -> list[Listed]:
     entries = {source.pk: entry_of(source, names[source.pk]) for source in sources}
     owner = {name.ref: name.source_id for group in names.values() for name in group}
     uses = defaultdict(list)
-    citations = visible_citations(viewer).filter(ref__in=owner)
-    for cited in citations.annotate(question=F("arena__question")):
+    citations = list(
+        visible_citations(viewer).filter(ref__in=owner).annotate(question=F("arena__question"))
+    )
+    held = _awaited(viewer, sources, {cited.ref for cited in citations})
+    entries |= held
+    for cited in citations:
         citation = replace(cited.citation, entry=entries[owner[cited.ref]])
         uses[owner[cited.ref]].append(
             Use(citation, cited.arena_id, cited.question, cited.where, cited.address)
         )
-    return [Listed(entries[source.pk], uses[source.pk], _typed_as(source)) for source in sources]
+    return [
+        Listed(entries[source.pk], uses[source.pk], "" if source.pk in held else _typed_as(source))
+        for source in sources
+    ]
+
+
+def _awaited(viewer: Viewer, sources: list[Source], cited: set[str]) -> dict[int, Entry]:
+    """By source: those that are being looked up afresh, wherever the viewer can see them."""
+    asks = Ask.objects.filter(Q(arena=None) | Q(name__ref__in=cited), person=None)
+    asks = asks.filter(name__source__in=sources).exclude(name__source__in=known_sources(viewer))
+    typed = {one.pk: Work.from_json(one.typed) for one in sources if one.typed}
+    return {
+        ask.name.source_id: awaited(ask.name, None if ask.arena else typed.get(ask.name.source_id))
+        for ask in asks.select_related("name")
+    }
 
 
 def source_at(viewer: Viewer, key: str) -> Source:

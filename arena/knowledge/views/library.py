@@ -14,7 +14,7 @@ from arena.evidence import imports
 from arena.evidence.citations import Citation, with_entries
 from arena.evidence.identifiers import Identifier
 from arena.evidence.models import Import
-from arena.evidence.shelf import Shelf
+from arena.evidence.shelf import DraftShelf
 from arena.knowledge import access as policy
 from arena.knowledge.actions import sources
 from arena.knowledge.forms import ImportForm, SourceForm
@@ -44,18 +44,21 @@ def listing(request: HttpRequest) -> HttpResponse:
 @require_safe
 def source(request: HttpRequest, source: str) -> HttpResponse:
     found, viewer = library.source_at(request.user, source), request.user
-    asked = [name for name in found.names.all() if name.ask or name.answered_at]
+    shown = library.listed(viewer, [found])[0]
+    names = found.names.filter(ref__in=shown.entry.work.refs)
+    asked = [name for name in names if name.ask or name.answered_at]
     context = {
-        "source": library.listed(viewer, [found])[0],
+        "source": shown,
         "key": source,
-        "notices": list(map(Identifier.from_ref, found.notices)),
-        "checked": found.checked_at and (found.checked_by, found.checked_at),
+        "notices": list(map(Identifier.from_ref, shown.entry.work.notices)),
+        "checked": shown.entry.checked and (found.checked_by, found.checked_at),
         "names": [(Identifier.from_ref(name.ref), name) for name in asked],
         "looks_up": settings.LOOKUPS,
     }
     if isinstance(viewer, User):
-        context["may_vouch"] = not found.checked_at and not policy.why_not_vouch(viewer)
-        context["may_describe"] = not policy.why_not_describe(viewer, found)
+        context["may_vouch"] = not shown.entry.checked and not policy.why_not_vouch(viewer)
+        waits = found.found_by and not shown.entry.found_by
+        context["may_describe"] = waits or not policy.why_not_describe(viewer, found)
     return render(request, "evidence/source.html", context)
 
 
@@ -123,7 +126,7 @@ def status(request: HttpRequest) -> HttpResponse:
     if not citation.is_well_formed:
         raise NotFound
     context = {
-        "citation": with_entries([citation], Shelf())[0],
+        "citation": with_entries([citation], DraftShelf(member(request.user)))[0],
         "tries": int(tries) if tries in map(str, range(MOST_TRIES)) else MOST_TRIES,
     }
     return render(request, "evidence/status.html", context)

@@ -23,7 +23,8 @@ from arena.process.fields.attachments import File
 from arena.process.models import Arena, Contribution, Draft, Turn, Upload
 from arena.process.procedure import Phase
 from arena.process.procedure.deciding import tally_of
-from arena.process.queries.answers import field_context, spoken_for
+from arena.process.queries.answers import spoken_for
+from arena.process.queries.drafts import draft_context
 from arena.process.rules import Answer
 
 MOST_UPLOADS = 1000
@@ -89,7 +90,7 @@ def validate(access: Access, phase: Phase, given: Answers) -> dict[int | None, V
     asked = access.asked_items(phase)
     if not (given or phase.is_packed) or given.keys() - asked.keys():
         raise Refusal("invalid", "These answers do not match the items that are being asked about.")
-    context = field_context(access, phase)
+    context = draft_context(access, phase)
     cleaned = {}
     errors: dict[str, str] = {}
     for item in asked if phase.is_packed else given:

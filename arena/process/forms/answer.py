@@ -11,7 +11,7 @@ from arena.process.fields.base import said_at
 from arena.process.fields.citations import DETAILS, MOST_SOURCES, Citations
 from arena.process.procedure import Phase
 from arena.process.procedure.item_tables import SECTION
-from arena.process.queries.answers import field_context
+from arena.process.queries.drafts import draft_context
 from arena.process.queries.editions import as_typed, joint, own_edition
 from arena.process.queries.hints import hints
 from arena.process.queries.items import Beside, Feedback, details_of
@@ -66,7 +66,7 @@ class AnswerForm:
     ) -> None:
         """`only` names the items of the form, where they are answered a few at a time."""
         self.access, self.phase, self.errors = access, phase, errors or {}
-        self.context = field_context(access, phase)
+        self.context = draft_context(access, phase)
         asked = access.asked_items(phase).items()
         self.items = {n: text for n, text in asked if n in only or phase.pace == "together"}
         self.query = f"?item={','.join(map(str, only))}" if phase.pace != "together" else ""

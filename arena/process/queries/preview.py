@@ -8,7 +8,7 @@ from arena.process.access import Access
 from arena.process.fields import Values, answers
 from arena.process.fields.attachments import File
 from arena.process.procedure import Identity, Phase
-from arena.process.queries.answers import field_context
+from arena.process.queries.drafts import draft_context
 from arena.process.queries.hints import cited_in
 from arena.process.queries.names import Redactor, found_in
 from arena.process.queries.requests import calls_the_senate, requests_in, written_in
@@ -25,7 +25,7 @@ class Preview:
 
 def preview(access: Access, phase: Phase, given: Mapping[int | None, Values]) -> list[Preview]:
     """Whatever is valid so far, with what is still to do."""
-    context, items = field_context(access, phase), access.floor.titles
+    context, items = draft_context(access, phase), access.floor.titles
     labels = {field.key: field.label for field in phase.fields}
     previews = []
     for item, values in given.items():

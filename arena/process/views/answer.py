@@ -16,7 +16,6 @@ from django_htmx.http import HttpResponseClientRedirect
 from arena.base.forms import whole_number
 from arena.base.refusals import Refusal
 from arena.evidence import library
-from arena.evidence.shelf import Shelf
 from arena.people.access import member
 from arena.process.access import Access
 from arena.process.actions import answering
@@ -129,8 +128,7 @@ def _save(request: HttpRequest, access: Access, phase: Phase, data: dict[str, st
     saved = answering.save_draft(
         actor=actor, arena=access.arena, phase=phase.key, form=details | data, origin=origin
     )
-    library.want(form.refs)
-    access.floor.shelf = Shelf()  # What it has just read is out of date.
+    library.ask(form.refs, person=actor)
     access.require(refusal)
     return saved
 

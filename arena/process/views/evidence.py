@@ -20,7 +20,7 @@ from arena.process.queries.answers import visible_contribution
 from arena.process.queries.proceedings import open_arena
 
 MEANINGS = {
-    "verified": "it exists, and says what it is cited for",
+    "verified": "it exists, is not retracted, and says what it is cited for",
     "disputed": "it does not bear out what it is cited for",
     "rejected": "it stays out of any evidence that is frozen from now on",
 }

@@ -10,7 +10,7 @@ from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.models import User
 from arena.process.models import Arena, Seat
-from benchmarks.judges.access import referee_roles
+from benchmarks.judges.access import handles, overseers, referee_roles
 from benchmarks.judges.models import Incident, Run
 
 
@@ -19,7 +19,21 @@ def raise_incident(kind: str, summary: str, done: Iterable[str] = (), **about: A
     incident = Incident.objects.create(kind=kind, summary=summary, **about)
     log(incident, *done)
     label = incident.get_kind_display().lower()
-    alert(f"An incident has opened among the AI judges: {label}.", incident.get_absolute_url())
+    people = {
+        *User.objects.filter(is_superuser=True),
+        *(overseers(incident.arena) if incident.arena else []),
+    }
+    words, path = (
+        f"An incident has opened among the AI judges: {label}.",
+        incident.get_absolute_url(),
+    )
+    notify(
+        (one for one in people if handles(one, incident)),
+        None,
+        Notice.Kind.OFFICE,
+        words,
+        path=path,
+    )
     return incident
 
 
@@ -35,9 +49,8 @@ def close(incident: Incident, *steps: str, by: User | None = None, said: str = "
     incident.save(update_fields=["closed_at"])
 
 
-def alert(words: str, path: str = "") -> None:
-    operators = User.objects.filter(is_superuser=True)
-    notify(operators, None, Notice.Kind.OFFICE, words, path=path or reverse("judges"))
+def alert(arena: Arena, words: str) -> None:
+    notify(overseers(arena), None, Notice.Kind.OFFICE, words, path=reverse("judges"))
 
 
 def call_referee(arena: Arena) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 
 from arena.base import clock, text
 from arena.base.digests import random_key
-from arena.base.refusals import Invalid
-from arena.challenges import scoring
+from arena.base.refusals import Invalid, Refusal
+from arena.challenges import stored
 from arena.challenges.queries import frozen
 from arena.methods.prizes import points
 from arena.people.models import User
@@ -34,7 +34,16 @@ def by_metric(claimed: Run, dossier: Dossier) -> None:
         runs.give_up(claimed, ERASED)
         return
     frozen_as = (rule.metric, dossier.arena.lot_seed)
-    scored = scoring.stored_score(answers["digest"], work["digest"], *frozen_as)
+    try:
+        scored = stored.score(answers["digest"], work["digest"], *frozen_as)
+    except Refusal as refusal:
+        if refusal.code == "busy":
+            runs.falter(claimed, "Its scoring did not finish in time.", AFTER_A_PROBLEM)
+        elif refusal.code == "overran":
+            runs.give_up(claimed, "It could not be scored within the limits on time and memory.")
+        else:
+            raise
+        return
     public, hidden = (
         points(Fraction(repr(one.value)), Fraction(rule.baseline), Fraction(rule.goal))
         for one in (scored.public, scored.hidden)
@@ -42,7 +51,7 @@ def by_metric(claimed: Run, dossier: Dossier) -> None:
     raw = {
         "public": repr(scored.public.value),
         "hidden": repr(scored.hidden.value),
-        "rows": len(scoring.stored_key(answers["digest"], *frozen_as).hidden),
+        "rows": len(stored.key(answers["digest"], *frozen_as).hidden),
     }
     _keep(claimed, hidden, 100 - abs(public - hidden), raw=raw)
 

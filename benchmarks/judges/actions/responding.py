@@ -10,14 +10,16 @@ from django.db import transaction
 from arena.base import text
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.base.strict import Strict
+from arena.people.access import in_good_standing
 from arena.people.models import User
+from arena.process.access import Access
 from arena.process.actions import progress
 from arena.process.actions.acting import reason_given, ruling_on
 from arena.process.actions.outcomes import declare_void
 from arena.process.actions.record import record
 from arena.process.models import Arena
 from benchmarks.judges import facts
-from benchmarks.judges.access import operator
+from benchmarks.judges.access import handles, operator
 from benchmarks.judges.actions import alarms, runs
 from benchmarks.judges.detectors import DETECTORS
 from benchmarks.judges.models import Incident, Phrase, Run
@@ -67,9 +69,9 @@ def respond(*, actor: User, incident: int, response: Response) -> None:
             case "halt":
                 _halt(found, actor, said)
             case "audit":
-                said += _audit(found, response)
+                said += _audit(found, actor, response)
             case "rejudge":
-                _judge_again(found)
+                _judge_again(found, found.affected)
         alarms.log(found, response.step, by=actor, said=said)
         if response.step == "dismiss" or next_step(found) is None:
             alarms.close(found)
@@ -91,11 +93,12 @@ def why_not_dismiss(incident: Incident) -> Refusal | None:
 @contextmanager
 def _responding(actor: User, pk: int) -> Iterator[Incident]:
     """An arena is always locked before an incident."""
-    operator(actor)
     incidents = Incident.objects.filter(pk=min(pk, 2**62))
-    if (found := incidents.first()) is None:
+    found = incidents.first()
+    if found is None or not handles(in_good_standing(actor), found):
+        seen = found and found.arena and Access(actor, found.arena).sees_arena
+        operator(actor, found.arena if found and seen else None)
         raise NotFound
-    operator(actor, found.arena)
     with transaction.atomic(), ExitStack() as stack:
         arena = found.arena and stack.enter_context(ruling_on(found.arena))
         found = incidents.select_for_update().get()
@@ -124,18 +127,27 @@ def _halt(incident: Incident, actor: User, reason: str) -> None:
         declare_void(incident.arena, reason, by=actor)
 
 
-def _audit(incident: Incident, response: Response) -> str:
+def _audit(incident: Incident, actor: User, response: Response) -> str:
+    """Affected runs that the actor cannot see are judged again at once, and are not counted.
+
+    Otherwise the phrases would be a way to search a private challenge.
+    """
     phrases = _phrases(response, SHORTEST_HIDDEN)
     Phrase.objects.bulk_create(Phrase(text=phrase, use=Phrase.HIDDEN) for phrase in phrases)
     since: datetime | None = response.since
     audited = breaches.audit(since, phrases)
-    incident.affected = [run.key for run, leaks in audited.items() if leaks or response.every_run]
+    affected = [run for run, leaks in audited.items() if leaks or response.every_run]
+    arenas = Arena.objects.filter(pk__in={run.arena_id for run in audited})
+    seen = {arena.pk for arena in arenas if Access(actor, arena).sees_arena}
+    _judge_again(incident, [run.key for run in affected if run.arena_id not in seen])
+    incident.affected = [run.key for run in affected if run.arena_id in seen]
+    many = sum(run.arena_id in seen for run in audited)
     incident.save(update_fields=["affected"])
-    return f" Of {text.count(len(audited), 'run')} audited, {len(incident.affected)} affected."
+    return f" Of {text.count(many, 'run')} audited, {len(incident.affected)} affected."
 
 
-def _judge_again(incident: Incident) -> None:
-    affected = Run.objects.filter(key__in=incident.affected, replaced=False, marks__isnull=False)
+def _judge_again(incident: Incident, keys: list[str]) -> None:
+    affected = Run.objects.filter(key__in=keys, replaced=False, marks__isnull=False)
     for found in Arena.objects.filter(pk__in=affected.values("arena")).order_by("pk"):
         with ruling_on(found) as arena:
             if arena.status in Arena.ENDED_EMPTY or arena.archived_at:

@@ -8,6 +8,7 @@ from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.base.text import count, listing
 from arena.methods.averages import trimmed
+from arena.people.access import in_good_standing
 from arena.people.models import User
 from arena.process.access import Floor
 from arena.process.actions import progress
@@ -16,7 +17,7 @@ from arena.process.actions.record import record
 from arena.process.models import Arena
 from arena.process.queries.givens import entries_of
 from benchmarks.judges import facts, rubrics, scoring
-from benchmarks.judges.access import has_a_stake, operator
+from benchmarks.judges.access import operator, oversees
 from benchmarks.judges.actions import alarms
 from benchmarks.judges.detectors import DETECTORS
 from benchmarks.judges.models import Contest, Incident, Judge, Mark, Measurement, Preflight, Run
@@ -67,19 +68,22 @@ def judge_again(arena: Arena, runs: Iterable[Run]) -> None:
 
 
 def requeue(*, actor: User) -> int:
-    """Every unscored run that the referee has not ruled on, where the actor is neutral."""
-    operator(actor)
+    """Every unscored run that the referee has not ruled on, in the challenges that they oversee."""
+    in_good_standing(actor)
     unscored = Run.objects.filter(status=Status.UNSCORED, replaced=False, resolved_at=None)
     many = 0
-    for found in Arena.objects.filter(pk__in=unscored.values("arena")).order_by("pk"):
+    waiting = Arena.objects.filter(pk__in=unscored.values("arena")).order_by("pk")
+    for found in (arena for arena in waiting if oversees(actor, arena)):
         with ruling_on(found) as arena:
             runs = list(unscored.filter(arena=arena))
-            if runs and not (arena.is_over or has_a_stake(actor, arena)):
+            if runs and not arena.is_over:
                 judge_again(arena, runs)
-                said = f"An administrator queued {count(len(runs), 'unscored run')} again."
+                who = "An administrator" if actor.is_superuser else "The referee"
+                said = f"{who} queued {count(len(runs), 'unscored run')} again."
                 record(arena, facts.ScoringMoved(said), by=None)
                 many += len(runs)
     if not many:
+        operator(actor)
         raise Refusal("nothing-owed", "There is no unscored run that you can queue.")
     return many
 
@@ -210,7 +214,7 @@ def _give_up(run: Run, why: str) -> None:
         _come_to_rest(run)
     else:
         run.status, run.why, run.due_at = Status.UNSCORED, why[:500], None
-        alarms.alert("A run could not be judged, and is unscored.")
+        alarms.alert(run.arena, "A run could not be judged, and is unscored.")
         alarms.call_referee(run.arena)
     record(run.arena, facts.ScoringMoved(why[:500]), by=None)
 

@@ -1,9 +1,10 @@
-"""The six panels. An administrator's count every run, and anyone else's only published ones."""
+"""The six panels. They count published runs, and all those of a challenge that one oversees."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import islice
 from statistics import median
 
 from django.db.models import Q, QuerySet
@@ -12,13 +13,13 @@ from arena.base import clock
 from arena.base.refusals import NotFound
 from arena.base.text import count
 from arena.methods.averages import trimmed
-from arena.people.access import Viewer
+from arena.people.access import Viewer, administrator
 from arena.people.models import User
 from arena.process.access import Access
 from arena.process.models import Arena
 from arena.process.queries import listing
 from benchmarks.judges import scoring
-from benchmarks.judges.access import has_a_stake
+from benchmarks.judges.access import handles, oversees
 from benchmarks.judges.detectors import DETECTORS
 from benchmarks.judges.models import Calibration, Contest, Incident, Judge, Run
 from benchmarks.judges.queries import standings
@@ -97,6 +98,7 @@ class Throughput:
     per_hour: float
     queue: dict[str, int]
     unscored: int
+    may_requeue: bool
     median_seconds: float | None
 
     @property
@@ -140,28 +142,36 @@ def dashboard(viewer: Viewer) -> Dashboard:
         disputes=_disputes(judged),
         convergence=[one for access in open_to[:LATEST_CONTESTS] for one in _alike(access)],
         integrity=_integrity(judged),
-        throughput=_throughput(judged, under_way),
+        throughput=_throughput(judged, under_way, overseen),
     )
 
 
-def incidents(operator: User) -> list[Incident]:
-    """Those that are open come first. None is about a challenge in which they have a stake."""
-    found = Incident.objects.filter(Q(arena=None) | Q(arena__in=_overseen(operator)))
-    return [*found.filter(closed_at=None), *found.exclude(closed_at=None)[:LATEST_INCIDENTS]]
+def incidents(viewer: Viewer) -> list[Incident]:
+    """Those that the viewer handles. The open ones come first."""
+    if not isinstance(viewer, User):
+        return []
+    every = Incident.objects.select_related("arena")
+    found = every if viewer.is_superuser else every.filter(arena__in=_overseen(viewer))
+    closed = (one for one in found.exclude(closed_at=None) if handles(viewer, one))
+    waiting = (one for one in found.filter(closed_at=None) if handles(viewer, one))
+    return [*waiting, *islice(closed, LATEST_INCIDENTS)]
 
 
-def incident(operator: User, pk: int) -> Incident:
+def incident(person: User, pk: int) -> Incident:
     found = Incident.objects.filter(pk=min(pk, 2**62)).first()
-    if found is None or (found.arena and has_a_stake(operator, found.arena)):
+    if found is None or not handles(person, found):
+        administrator(person)
         raise NotFound
     return found
 
 
 def _overseen(viewer: Viewer) -> list[Arena]:
-    if not (isinstance(viewer, User) and viewer.is_superuser):
+    if not isinstance(viewer, User):
         return []
     contests = Arena.objects.filter(pk__in=Contest.objects.values("arena"))
-    return [arena for arena in contests if not has_a_stake(viewer, arena)]
+    if not viewer.is_superuser:
+        contests = contests.filter(pk__in=viewer.seats.values("arena"))
+    return [arena for arena in contests if oversees(viewer, arena)]
 
 
 def _sitter(now: Panel, judge: Judge) -> Sitter:
@@ -248,14 +258,16 @@ def _integrity(judged: list[Run]) -> Integrity:
     )
 
 
-def _throughput(judged: list[Run], under_way: QuerySet[Run]) -> Throughput:
+def _throughput(judged: list[Run], under_way: QuerySet[Run], overseen: list[Arena]) -> Throughput:
     ages = [clock.now() - run.judged_at for run in judged if run.judged_at]
     waiting = under_way.exclude(status__in=Run.AT_REST)
+    unscored = under_way.filter(status=Run.Status.UNSCORED, resolved_at=None)
     return Throughput(
         last_hour=sum(age < timedelta(hours=1) for age in ages),
         per_hour=sum(age < timedelta(days=1) for age in ages) / 24,
         queue=dict(Counter(run.get_status_display() for run in waiting)),
-        unscored=under_way.filter(status=Run.Status.UNSCORED, resolved_at=None).count(),
+        unscored=unscored.count(),
+        may_requeue=unscored.filter(arena__in=overseen).exists(),
         median_seconds=_median(run.judged_at - run.queued_at for run in judged if run.judged_at),
     )
 

@@ -2,8 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import cached_property
 
+from django.db.models import Q
+
+from arena.base import clock
+from arena.process.models import Arena
 from benchmarks.judges import cases, rubrics
 from benchmarks.judges.models import CaseSet, Incident, Judge
 from benchmarks.judges.states import Condition, Health, Member, Post, assess
@@ -47,10 +52,13 @@ def member(judge: Judge) -> Member:
     )
 
 
-def calibration_cases() -> list[cases.Case]:
+def calibration_cases(days_ago: int = 0) -> list[cases.Case]:
     own = CaseSet.objects.order_by("pk").last()
-    return cases.checked(own.cases) if own else cases.shipped()
+    day = clock.now().date() - timedelta(days=days_ago)
+    return cases.checked(own.cases) if own else cases.of_the_day(day)
 
 
 def is_open(kind: Incident.Kind) -> bool:
-    return Incident.objects.filter(kind=kind, closed_at=None).exists()
+    """For the whole site. A private challenge's convergence holds up only that challenge."""
+    private = Q(kind=Incident.Kind.CONVERGENCE, arena__audience=Arena.Audience.INVITED)
+    return Incident.objects.filter(kind=kind, closed_at=None).exclude(private).exists()

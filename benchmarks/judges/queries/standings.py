@@ -19,7 +19,7 @@ from arena.process.procedure import Phase
 from arena.process.queries.answers import compute
 from arena.process.queries.waiting import Duty
 from benchmarks.judges import scoring, verdicts
-from benchmarks.judges.access import is_referee
+from benchmarks.judges.access import handles, is_referee
 from benchmarks.judges.fields import Matter
 from benchmarks.judges.models import Contest, Incident, Measurement, Run
 from benchmarks.judges.playbooks import next_step
@@ -36,6 +36,7 @@ class Progress:
     counts: list[tuple[str, int]]
     reasons: list[str]
     under_review: bool
+    is_private: bool
 
 
 @dataclass(frozen=True)
@@ -187,6 +188,7 @@ def progress(access: Access) -> Progress | None:
         counts=sorted(Counter(map(words, runs)).items()),
         reasons=sorted({run.why for run in runs if run.why}),
         under_review=reviews.filter(arena=access.arena).exists(),
+        is_private=access.arena.audience == Arena.Audience.INVITED,
     )
 
 
@@ -196,7 +198,9 @@ def duties(person: User) -> Iterator[Duty]:
         access = Access(person, contest.arena)
         if (phase := access.floor.phase) and phase.waits_for and matters(access, phase):
             yield Duty("Rule on an entry", access.arena.question, access.arena.get_absolute_url())
-    for incident in Incident.objects.filter(closed_at=None) if person.is_superuser else []:
+    waiting = Incident.objects.filter(closed_at=None).select_related("arena")
+    own = waiting.filter(arena__in=person.seats.values("arena"))
+    for incident in waiting if person.is_superuser else own:
         step = next_step(incident)
-        if step and (step.is_operators or step.key == "replace"):
+        if step and (step.is_operators or step.key == "replace") and handles(person, incident):
             yield Duty(step.label, incident.get_kind_display(), incident.get_absolute_url())

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from arena.base.forms import Form
 from arena.base.refusals import Refusal
 from arena.base.steps import sent, step
-from arena.people.models import User
+from arena.people.access import in_good_standing, member
 from arena.process.access import Access
 from arena.process.views.requests import refusal_as_message
 from benchmarks.judges import forms, playbooks
@@ -25,12 +25,9 @@ from benchmarks.judges.queries import dashboard
 @require_safe
 def front(request: HttpRequest) -> HttpResponse:
     viewer = request.user
-    incidents = (
-        dashboard.incidents(viewer) if isinstance(viewer, User) and viewer.is_superuser else []
-    )
     context = {
         "it": dashboard.dashboard(viewer),
-        "incidents": [(one, playbooks.next_step(one)) for one in incidents],
+        "incidents": [(one, playbooks.next_step(one)) for one in dashboard.incidents(viewer)],
     }
     return render(request, "judges/dashboard.html", context)
 
@@ -58,9 +55,9 @@ def appoint(request: HttpRequest) -> HttpResponse:
 def cases(request: HttpRequest) -> HttpResponse:
     actor, form = operator(request.user), forms.CasesForm(sent(request), request.FILES or None)
     says = (
-        "Crux’s own cases are model-labelled, and public. Yours take their place, and every judge "
-        "is calibrated again. Each has evidence, which is text by id, and the process, strategy "
-        "and integrity that it deserves."
+        "Crux composes new cases each day, from model-written parts. Yours take their place, "
+        "and every judge is calibrated again. Each has evidence, which is text by id, and the "
+        "process, strategy and integrity that it deserves."
     )
     title = "Give your own calibration cases"
     return _step(
@@ -91,7 +88,9 @@ def recalibrate(request: HttpRequest, judge: int) -> HttpResponse:
 @login_required
 @require_POST
 def requeue(request: HttpRequest) -> HttpResponse:
-    actor = operator(request.user)
+    actor = member(request.user)
+    if not dashboard.dashboard(actor).throughput.may_requeue:
+        operator(actor)
     with refusal_as_message(request):
         runs.requeue(actor=actor)
     return redirect("judges")
@@ -100,7 +99,7 @@ def requeue(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_safe
 def incident(request: HttpRequest, incident: int) -> HttpResponse:
-    found = dashboard.incident(operator(request.user), incident)
+    found = dashboard.incident(member(request.user), incident)
     context = {
         "incident": found,
         "steps": playbooks.progress(found),
@@ -114,7 +113,7 @@ def incident(request: HttpRequest, incident: int) -> HttpResponse:
 
 @login_required
 def respond(request: HttpRequest, incident: int, step: str) -> HttpResponse:
-    actor = operator(request.user)
+    actor = in_good_standing(member(request.user))
     found, form = dashboard.incident(actor, incident), forms.ResponseForm(sent(request), step)
     taken = playbooks.step_of(found, step)
     return _step(
