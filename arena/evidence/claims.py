@@ -27,7 +27,7 @@ NEGATION = (
     r"(?:(?:does|do|did|will|would|may|might|can|could)(?: ?not|n[’']t)|(?:ca|wo)n[’']t|never"
     r"|fail(?:s|ed)? to)"
 )
-ADVERBS = r"(?:(?:\w+ly|also|each|both|then|can|may|might|will|could|still) )*"
+ADVERBS = r"(?:(?:\w+ly|also|each|both|then|can|may|might|will|could|still) ){0,4}"
 # Neither yes nor no, or a no that was not understood.
 HEDGED = re.compile(r"\b(?:rarely|seldom|hardly|barely|scarcely|unlikely|not|no longer)\b|n[’']t\b")
 MOST_CHARACTERS = 120
@@ -68,7 +68,7 @@ LINK = re.compile(
     rf"|(?P<verb>{_ANY_VERB}))\s",
     re.IGNORECASE,
 )
-ARROW = re.compile(r"\s*(?:-+>|→|=>)\s*")
+ARROW = re.compile(r"(?<!\s)\s*+(?:(?<!-)-++>|→|=>)\s*")
 
 
 @dataclass(frozen=True)

@@ -85,7 +85,7 @@ def _ask_afresh(names: Iterable[Name], urgency: int, **place: User | int | None)
     for name in (name for name in names if settings.LOOKUPS and first_ask(name.ref)):
         Ask.objects.create(name=name, **place)
         Name.objects.filter(pk=name.pk).update(
-            ask=first_ask(name.ref), due_at=clock.now(), urgency=urgency, failures=0, problem=""
+            ask=first_ask(name.ref), due_at=clock.now(), urgency=urgency, failures=0
         )
 
 

@@ -81,7 +81,7 @@ def ask_what_is_due() -> bool:
 def wait_for(refs: Collection[str]) -> None:
     """Until each has had an answer or a failure, for a few seconds at most."""
     give_up = time.monotonic() + 2 * settings.LOOKUP_SECONDS
-    unanswered = Q(state=State.WAITING) | Q(asks__answered=False, failures=0)
+    unanswered = Q(state=State.WAITING) | Q(asks__answered=False, asks__problem="")
     waiting = Name.objects.filter(unanswered, ref__in=refs).exclude(due_at=None)
     while settings.LOOKUPS and waiting.exists() and time.monotonic() < give_up:
         ask_what_is_due()
@@ -174,6 +174,7 @@ def _fail(names: list[Name], problem: str) -> None:
     for name in names:
         failures, soon = name.failures + 1, timedelta(seconds=_back_off(name.failures + 1))
         later = clock.now() + RECHECK if name.watched else None
+        name.asks.filter(answered=False).update(problem=problem)
         # PubMed's silence about a DOI must not keep Crossref from being asked again.
         given_up = name.ask == "doi" and failures >= MOST_FAILURES
         Name.objects.filter(pk=name.pk).update(

@@ -136,3 +136,5 @@ class Ask(models.Model):
     at = models.DateTimeField(default=clock.now, db_index=True)
     # Only a person's is kept once it is answered.
     answered = models.BooleanField(default=False)
+    # The last failure since it was asked.
+    problem = models.CharField(max_length=200, blank=True)

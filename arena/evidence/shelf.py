@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from arena.base.prepared import prepared
 from arena.evidence.citations import Entry
@@ -43,13 +43,13 @@ def entry_of(source: Source, names: Iterable[Name]) -> Entry:
     )
 
 
-def awaited(name: Name, typed: Work | None = None) -> Entry:
+def awaited(ref: str, problem: str, typed: Work | None = None) -> Entry:
     """What a place is shown while its own look-up is under way: the same as for a new source."""
-    state = Name.State.UNREACHABLE if name.failures else Name.State.WAITING
+    state = Name.State.UNREACHABLE if problem else Name.State.WAITING
     return Entry(
-        work=typed or Work(refs=(name.ref,)),
+        work=typed or Work(refs=(ref,)),
         state=state if settings.LOOKUPS else "",
-        problem=name.problem,
+        problem=problem,
     )
 
 
@@ -75,9 +75,9 @@ class Shelf:
         asks = Ask.objects.filter(name=OuterRef("pk"), arena__in=self._arenas)
         held: dict[str, Entry] = {}
         groups = defaultdict(list)
-        for name in names.annotate(is_awaited=Exists(asks)).defer(*UNSHOWN):
+        for name in names.annotate(asked=Subquery(asks.values("problem")[:1])).defer(*UNSHOWN):
             groups[name.source_id].append(name)
-            held |= {name.ref: awaited(name)} if name.is_awaited else {}
+            held |= {} if name.asked is None else {name.ref: awaited(name.ref, name.asked)}
         for group in groups.values():
             self._entries |= dict.fromkeys((n.ref for n in group), entry_of(group[0].source, group))
         self._entries |= held
@@ -110,7 +110,7 @@ class DraftShelf:
             "name"
         ):
             self._entries[ask.name.ref] = (
-                self._answer(ask.name) if ask.answered else awaited(ask.name)
+                self._answer(ask.name) if ask.answered else awaited(ask.name.ref, ask.problem)
             )
         known = Name.objects.filter(ref__in=self._shown).values("source")
         for sources in (known, *(of(self._person).values("pk") for of in KNOWN_TO)):

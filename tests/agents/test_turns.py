@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from arena.agents import actions, prompts, worker
+from arena.agents import actions, prompts, research, worker
 from arena.agents import providers as real
 from arena.agents.models import Call, Work
 from arena.evidence import lookups
@@ -115,6 +115,12 @@ def test_it_searches_pubmed_and_mends_a_citation_that_does_not_exist(
     sent = [json.loads(body)["messages"][-1]["content"] for *_, body in providers.asked]
     assert '"pmid:999": "there is no such source"' in sent[1] and "A null trial" in sent[2]
     assert debate.arena.contributions.last().values["citations"][0]["ref"] == "pmid:777"
+
+
+def test_no_words_go_to_pubmed_from_a_private_arena_of_people(people, clock, services):
+    private = Debate(people, audience="invited")
+    said = research.search(private.access(people.skeptic), "pubmed", "our secret lead")
+    assert said.startswith("This arena is private") and services.asked == []
 
 
 def test_searches_are_bounded_and_bring_nothing_from_a_private_arena(people, clock, providers):

@@ -1,6 +1,7 @@
 """Reading and writing reference files, and importing them."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -8,9 +9,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from arena.base import isolated
 from arena.base.refusals import Refusal
-from arena.evidence import identifiers, imports, library, references
+from arena.evidence import claims, identifiers, imports, library, references
 from arena.evidence.models import Source
+from arena.evidence.references import bibtex, csl
 from arena.evidence.references.records import Broken, work_of
 from arena.evidence.references.writing import as_bibtex, as_ris
 from arena.evidence.works import work
@@ -280,3 +283,20 @@ def test_fields_are_read_as_their_programs_mean_them(written, read_as):
 def test_another_programs_format_is_refused_by_name():
     with refused("other-format", "Export it as RIS"):
         read("%0 Journal Article\n%T One\n%R 10.5555/a\n\n%0 Book\n%T Two")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "run"),
+    [
+        (bibtex.SUFFIX, " "),
+        (bibtex.AND, " "),
+        (bibtex.AND, "a and "),
+        (csl.FIRST_ITEM, " "),
+        (claims.ARROW, " "),
+        (claims.ARROW, "-"),
+        (claims.LINK, "also "),
+    ],
+)
+def test_a_long_run_is_not_searched_again_from_each_of_its_characters(pattern, run):
+    """Were it, this would take hours, and be ended."""
+    assert isolated.run(re.sub, pattern, "", run * 300_000 + "x", seconds=60).endswith("x")

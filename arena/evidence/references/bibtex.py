@@ -16,8 +16,8 @@ MANGLED = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 JOINED = re.compile(r'["}]\s*#\s*["{]')
-SUFFIX = re.compile(r"\s+(?:Jr|Sr|II|III)\.?$")
-AND = re.compile(r"\s+and\s+(?![^{]*})", re.IGNORECASE)
+SUFFIX = re.compile(r"(?<!\s)\s++(?:Jr|Sr|II|III)\.?$")
+AND = re.compile(r"(?<!\s)\s++and\s++(?![^{]{0,200}})", re.IGNORECASE)
 BARE_SPECIAL = re.compile(r"(?<!\\)([%&#])")
 
 

@@ -15,7 +15,7 @@ STARTS = re.compile(rf'(?:\s|{ASIDE})*+(?:\[\s*[{{\]]|{{\s*["}}])')
 FOLLOWS = re.compile(r'^\[\s*{\s*"', re.MULTILINE)
 BETWEEN = re.compile(rf"(?:[\s,\[\]]|{ASIDE})*+")
 # An item's own brace has the same indentation as the first item's.
-FIRST_ITEM = re.compile(r"([^\S\n]*+){")
+FIRST_ITEM = re.compile(r"(?<![^\S\n])([^\S\n]*+){")
 
 
 def read(written: str, first_line: int = 1) -> Iterator[Record]:

@@ -158,12 +158,13 @@ def listed(viewer: Viewer, sources: Iterable[Source]) -> list[Listed]:
 
 def _awaited(viewer: Viewer, sources: list[Source], cited: set[str]) -> dict[int, Entry]:
     """By source: those that are being looked up afresh, wherever the viewer can see them."""
-    asks = Ask.objects.filter(Q(arena=None) | Q(name__ref__in=cited), person=None)
+    own = Q(arena__in=open_to(viewer), name__ref__in=cited)
+    asks = Ask.objects.filter(Q(arena=None) | own, person=None)
     asks = asks.filter(name__source__in=sources).exclude(name__source__in=known_sources(viewer))
     typed = {one.pk: Work.from_json(one.typed) for one in sources if one.typed}
     return {
-        ask.name.source_id: awaited(ask.name, None if ask.arena else typed.get(ask.name.source_id))
-        for ask in asks.select_related("name")
+        ask.name.source_id: awaited(ask.name.ref, ask.problem, typed.get(ask.name.source_id))
+        for ask in asks.select_related("name").order_by("problem")
     }
 
 
