@@ -171,7 +171,7 @@ SOCIALACCOUNT_REQUESTS_TIMEOUT = 5
 TWO_FACTOR = environment.choice("CRUX_TWO_FACTOR", "optional", "officers", "everyone")
 IS_OFFICER = "arena.process.access.scopes.has_admin"
 MFA_ADAPTER = "arena.people.adapter.SecondFactorAdapter"
-MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
+MFA_SUPPORTED_TYPES = ["totp", "webauthn", "recovery_codes"]
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 MFA_RECOVERY_CODES_SHOW_ONCE = True
 # The code before and the code after count too, for a slow typist or a clock that is off.

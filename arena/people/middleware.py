@@ -14,7 +14,7 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 WITHOUT_SECOND_FACTOR = {
     *("mfa_index", "mfa_activate_totp", "account_reauthenticate", "account_logout"),
-    *("account_reset_password", "confirm_address", "link", "health"),
+    *("account_reset_password", "mfa_add_webauthn", "confirm_address", "link", "health"),
 }
 
 

@@ -142,8 +142,17 @@ def owes_second_factor(account: User) -> bool:
 
 @prepared
 def _second_factor(person: int) -> QuerySet[Any, Any]:
-    apps: QuerySet[Any] = Authenticator.objects.filter(user=person, type=Authenticator.Type.TOTP)
-    return apps.values_list("pk")
+    theirs: QuerySet[Any] = Authenticator.objects.filter(user=person)
+    return theirs.exclude(type=Authenticator.Type.RECOVERY_CODES).values_list("pk")
+
+
+def has_app(account: User) -> bool:
+    return bool(Authenticator.objects.filter(user=account, type=Authenticator.Type.TOTP))
+
+
+def passkeys_of(account: User) -> list[Authenticator]:
+    theirs = Authenticator.objects.filter(user=account, type=Authenticator.Type.WEBAUTHN)
+    return list(theirs.order_by("pk"))
 
 
 @dataclass(frozen=True)

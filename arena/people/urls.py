@@ -31,7 +31,24 @@ urlpatterns = [
         name="mfa_reauthenticate",
     ),
     path("accounts/security/", security.page, name="mfa_index"),
-    path("accounts/two-factor/on/", security.turn_on, name="mfa_activate_totp"),
+    path(
+        "accounts/two-factor/on/",
+        security.turn_on,
+        {"view": "totp.views.activate_totp"},
+        name="mfa_activate_totp",
+    ),
+    path(
+        "accounts/passkeys/add/",
+        security.turn_on,
+        {"view": "webauthn.views.add_webauthn"},
+        name="mfa_add_webauthn",
+    ),
+    path("accounts/passkeys/remove/", security.remove_passkey, name="mfa_remove_webauthn"),
+    path(
+        "accounts/confirm/passkey/",
+        from_allauth("webauthn.views.reauthenticate_webauthn"),
+        name="mfa_reauthenticate_webauthn",
+    ),
     path(
         "accounts/two-factor/off/",
         from_allauth("totp.views.deactivate_totp"),

@@ -1,15 +1,18 @@
 """A provider and a second factor, under the real content security policy."""
 
 import json
+import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.steps import press
+from tests.cast import PASSWORD
+from tests.mailbox import Mailbox
 from tests.people.issuer import StandIn
 from tests.people.steps import code_of
-from tests.servers import Server
+from tests.servers import Server, free_port, until
 
 pytestmark = pytest.mark.slow
 
@@ -58,3 +61,53 @@ def test_the_first_administrator_comes_by_orcid_and_must_add_a_second_factor(tmp
     logged = [json.loads(line) for line in site.output.splitlines() if line.startswith("{")]
     assert {"/link/…/", "/accounts/providers/orcid/callback/"} <= {line["path"] for line in logged}
     assert orcid.asked["state"] not in site.output
+
+
+def test_a_newcomer_confirms_their_address_adds_a_passkey_and_signs_in_with_it(tmp_path, visit):
+    port, mailbox = free_port(), Mailbox()
+    base = f"http://localhost:{port}"
+    variables = {"CRUX_SMTP_URL": f"smtp://127.0.0.1:{mailbox.port}", "CRUX_SIGN_UP": "open"}
+    with (
+        mailbox,
+        Server("serve", data=tmp_path / "data", port=port, CRUX_BASE_URL=base, **variables),
+    ):
+        page = visit(f"{base}/accounts/signup/", viewport={"width": 360, "height": 800})
+        devices = page.context.new_cdp_session(page)
+        devices.send("WebAuthn.enable")
+        device = {"protocol": "ctap2", "transport": "usb"}
+        devices.send("WebAuthn.addVirtualAuthenticator", {"options": device})
+
+        def give_password(button):
+            page.get_by_label("Email").fill("new@example.org")
+            page.get_by_label("Password").fill(PASSWORD)
+            press(page, button)
+
+        page.get_by_label("Your name").fill("Test Newcomer")
+        give_password("Create account")
+        expect(page.get_by_label("Code from the email")).to_be_focused()
+        shows(page, "Create your account")
+        [email] = until(lambda: mailbox.messages)
+        page.keyboard.type(re.search(r"[2-9A-Z]{8}", email.get_content())[0])
+        press(page, "Create account")
+        expect(page.get_by_role("link", name="Test Newcomer")).to_be_visible()
+
+        page.goto(f"{base}/accounts/security/")
+        follow(page, "Add a passkey")
+        shows(page, "Add a passkey")
+        page.get_by_label("A name for it").fill("Work laptop")
+        press(page, "Add")
+        shows(page, "Recovery codes")
+
+        page.context.clear_cookies()
+        page.goto(f"{base}/accounts/security/")
+        give_password("Sign in")
+        shows(page, "Use your passkey")
+        press(page, "Use a passkey")
+        shows(page, "Password and sign-in")
+        page.goto(f"{base}/accounts/confirm/passkey/?next=/accounts/security/")
+        press(page, "Use a passkey")
+        shows(page, "Password and sign-in")
+        expect(page.get_by_text("Work laptop")).to_be_visible()
+        page.on("dialog", lambda dialog: dialog.accept())
+        press(page, "Remove")
+        expect(page.get_by_text("Off", exact=True)).to_be_visible()

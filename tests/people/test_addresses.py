@@ -225,6 +225,7 @@ def test_a_password_alone_sets_up_no_second_factor(people, mailbox, clock):
     client = with_password(people.chair)
     sent_to = client.get(TURN_ON).url
     assert sent_to.startswith(ADDRESS) and client.post(TURN_ON, {"code": "1"}).url == sent_to
+    assert client.get("/accounts/passkeys/add/").url.startswith(ADDRESS)
 
     assert confirm(client, mailbox, people.chair.email, sent_to).url == TURN_ON
     turn_on(client)

@@ -1,5 +1,7 @@
 """The second factor, and the operator's requirement of it."""
 
+import re
+
 import pytest
 from allauth.mfa.models import Authenticator
 from django.core.management import CommandError, call_command
@@ -137,7 +139,7 @@ def test_until_an_officer_has_it_every_other_page_is_closed(debate, people, sign
     pages = [path for path in paths(debate.arena, [], [people.chair]) if "/api/" not in path]
     assert {path for path in pages if client.get(path).get("Location") != SECURITY} == {
         *(SECURITY, TURN_ON, "/accounts/confirm/", "/accounts/logout/", "/accounts/forgotten/"),
-        *("/accounts/address/", "/link/unknown/", "/healthz"),
+        *("/accounts/address/", "/accounts/passkeys/add/", "/link/unknown/", "/healthz"),
     }
     links = Link.objects.count()
     assert "Nothing was saved" in words(client.post("/people/invite/"))
@@ -163,3 +165,29 @@ def test_where_it_is_optional_pages_and_tokens_ask_nothing_about_it(people, sign
     with CaptureQueriesContext(connection) as made:
         assert own.get("/").status_code == call().status_code == 200
     assert made and [q for q in made if "mfa_" in q["sql"] or "socialaccount" in q["sql"]] == []
+
+
+def test_a_passkey_is_offered_only_where_a_browser_would_make_one(people, signed_in, settings):
+    def is_offered(base):
+        settings.BASE_URL, settings.ALLOWED_HOSTS = base, ["*"]
+        page = signed_in(people.chair).get(SECURITY, headers={"host": base.partition("//")[2]})
+        return "Add a passkey" in words(page)
+
+    bases = ["https://a.example", "http://localhost:8000", "http://a.example", "https://192.0.2.7"]
+    assert [*map(is_offered, bases)] == [True, True, False, False]
+
+
+@pytest.mark.parametrize("credential", ["{", "[]", "7", '{"id": "a", "response": {}}'])
+def test_what_is_not_a_passkey_adds_none_and_signs_nobody_in(people, credential):
+    def is_refused(page):
+        return re.search(r"(?<!hidden)>That passkey was not accepted", page.text)
+
+    own = with_password(people.chair)
+    own.get("/accounts/passkeys/add/")
+    assert is_refused(own.post("/accounts/passkeys/add/", {"credential": credential}))
+    assert not Authenticator.objects.exists()
+    turn_on(own)
+
+    client = with_password(people.chair)
+    assert client.post(CODE, {"credential": credential}).status_code in (200, 403)
+    assert who(client) is None
