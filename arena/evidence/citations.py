@@ -222,6 +222,10 @@ def render_cited(
     inline: bool = False,
 ) -> SafeString:
     """Prose in which each identifier is a link, under the short label its author gave it."""
+    citations = list(citations)
+    # A sealed answer's own sources are not yet among those that its arena may know of.
+    own = {c.ref: c.work.standing for c in citations if c.work.standing in TROUBLED}
+    troubled = {**troubled, **own} if own else troubled
     labels = tuple((citation.ref, citation.label) for citation in citations if citation.label)
     flags = (
         tuple((ref, troubled[ref]) for ref in refs_in(text) if ref in troubled) if troubled else ()

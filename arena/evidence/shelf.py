@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 from django.conf import settings
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from arena.base.prepared import prepared
 from arena.evidence.citations import Entry
@@ -20,6 +21,8 @@ UNSHOWN = ("reply", "source__typed", "source__search")
 BEST_FIRST = ["found", "elsewhere", "waiting", "unreachable", "absent", ""]
 # The sources of which a member may know already. The package that knows what is cited adds them.
 KNOWN_TO: list[Callable[[User], QuerySet[Source]]] = []
+# The same for everyone who reads an arena, by its id.
+KNOWN_IN: list[Callable[[int], QuerySet[Source]]] = []
 
 
 def entry_of(source: Source, names: Iterable[Name]) -> Entry:
@@ -89,7 +92,7 @@ class Shelf:
     @cached_property
     def troubled(self) -> dict[str, str]:
         """The standing of everything that is retracted or in doubt, by ref. There are few."""
-        return dict(_troubled(self._arena))
+        return dict(_troubled_in(self._arena) if self._arena else _troubled(0))
 
 
 class DraftShelf:
@@ -139,7 +142,22 @@ class DraftShelf:
         return {ref: e.work.standing for ref, e in entries if e and e.work.standing in TROUBLED}
 
 
+def troubled_for(person: User) -> dict[str, str]:
+    """For what they have written outside any arena, without what is being looked up for them."""
+    asks = Ask.objects.filter(person=person, answered=False)
+    awaited_refs = set(asks.values_list("name__ref", flat=True))
+    return {ref: standing for ref, standing in _troubled(0) if ref not in awaited_refs}
+
+
+def _every_troubled(_: int) -> QuerySet[Name, tuple[str, str]]:
+    return Name.objects.filter(source__standing__in=TROUBLED).values_list("ref", "source__standing")
+
+
+_troubled = prepared(_every_troubled)
+
+
 @prepared
-def _troubled(arena: int) -> QuerySet[Name, tuple[str, str]]:
-    shown = Name.objects.filter(source__standing__in=TROUBLED).exclude(asks__arena=arena)
-    return shown.values_list("ref", "source__standing")
+def _troubled_in(arena: int) -> QuerySet[Name, tuple[str, str]]:
+    """Any identifier can be put in a comment, to see whether it comes back flagged."""
+    known = reduce(or_, (Q(source__in=sources(arena)) for sources in KNOWN_IN))
+    return _every_troubled(0).filter(known).exclude(asks__arena=arena)

@@ -37,14 +37,22 @@ def visible_sources(viewer: Viewer) -> QuerySet[Source]:
 
 def known_sources(viewer: Viewer) -> QuerySet[Source]:
     """Those of them whose look-ups the viewer may be shown. See `Ask`."""
+    return _known(visible_citations(viewer), with_listed=_is_member(viewer))
+
+
+def known_in(arena: int) -> QuerySet[Source]:
+    """Those that it cites, and those that are no secret from any member."""
+    shared = Q(arena=arena) | ~Q(arena__audience=Arena.Audience.INVITED)
+    return _known(Cited.objects.filter(shared), with_listed=True)
+
+
+def _known(citations: QuerySet[Cited], *, with_listed: bool) -> QuerySet[Source]:
     asked = Ask.objects.filter(arena=OuterRef("arena"), name__ref=OuterRef("ref"))
-    names = Name.objects.filter(
-        ref__in=visible_citations(viewer).exclude(Exists(asked)).values("ref")
-    )
+    names = Name.objects.filter(ref__in=citations.exclude(Exists(asked)).values("ref"))
     seen = Q(pk__in=names.values("source"))
     awaited = Ask.objects.filter(person=None, arena=None).values("name__source")
     listed = Q(listed_by__isnull=False) & ~Q(pk__in=awaited)
-    return Source.objects.filter(seen | listed if _is_member(viewer) else seen)
+    return Source.objects.filter(seen | listed if with_listed else seen)
 
 
 def visible_inquiries(viewer: Viewer) -> QuerySet[Inquiry]:

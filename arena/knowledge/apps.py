@@ -8,8 +8,8 @@ class KnowledgeConfig(AppConfig):
 
     def ready(self) -> None:
         from arena.base import sweeps
-        from arena.evidence.shelf import KNOWN_TO
-        from arena.knowledge.access import known_sources
+        from arena.evidence.shelf import KNOWN_IN, KNOWN_TO
+        from arena.knowledge.access import known_in, known_sources
         from arena.knowledge.actions.watch import sweep_retractions
         from arena.knowledge.forms import SUBJECTS
         from arena.knowledge.queries import search
@@ -22,5 +22,6 @@ class KnowledgeConfig(AppConfig):
         KINDS.update(SUBJECTS)
         FINDERS.extend([search.find_hypotheses, search.find_sources, search.find_artifacts])
         KNOWN_TO.append(known_sources)
+        KNOWN_IN.append(known_in)
         PANELS.append(arena_panel)
         sweeps.register(sweep_retractions)

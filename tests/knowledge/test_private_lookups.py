@@ -2,8 +2,11 @@
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from arena.evidence import imports
+from arena.evidence.shelf import Shelf
+from arena.knowledge.actions import artifacts
 from tests.cast import Debate, cite, words
 from tests.process.test_api import Api
 from tests.services import article, crossref_work, settle
@@ -89,6 +92,18 @@ def test_the_library_shows_nothing_sooner(bring_in, own, people, clock, signed_i
     assert shown(TYPED) == shown(FRESH) and searched() == [0, 0]
     settle(clock)
     assert TITLE in shown(TYPED)[1] and searched() == [2, 2]
+
+
+def test_a_mention_is_not_flagged_on_the_strength_of_a_private_arena(own, people, clock, signed_in):
+    content = artifacts.Content("A note", f"See {TYPED}.", "members")
+    note = artifacts.create(actor=people.outsider, kind="analysis", content=content)
+    client, page = signed_in(people.outsider), reverse("artifact", args=[note.pk])
+    assert "(retracted)" not in words(client.get(page))
+    settle(clock)
+    assert "(retracted)" in words(client.get(page))
+    assert Shelf(own.arena.pk).troubled == {}
+    own.argue("theorist", citations=[cite(TYPED)])
+    assert Shelf(own.arena.pk).troubled == {TYPED: "retracted"}
 
 
 def test_a_doi_finds_its_pmid_whether_or_not_anyone_has_typed_that(people, clock, services):

@@ -10,7 +10,9 @@ from arena.base.digests import random_key
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.evidence import library
 from arena.evidence.citations import REPLICATING, refs_in
+from arena.evidence.models import Name
 from arena.knowledge import access as policy
+from arena.knowledge.access import known_sources
 from arena.knowledge.models import About, Artifact, Link, Replication
 from arena.knowledge.queries import artifacts
 from arena.people.access import in_good_standing
@@ -145,4 +147,6 @@ def _write(artifact: Artifact, content: Content, note: str) -> None:
     artifact.title, artifact.audience = title, content.audience
     artifact.search = fulltext.indexed(f"{title}\n{body}")
     artifact.save()
-    library.want(refs_in(body)[:100], watch=True)
+    library.want(refs := set(refs_in(body)[:100]), watch=True)
+    known = Name.objects.filter(ref__in=refs, source__in=known_sources(artifact.owner))
+    library.ask(refs - set(known.values_list("ref", flat=True)), person=artifact.owner)

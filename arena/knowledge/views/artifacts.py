@@ -10,7 +10,7 @@ from arena.base.forms import WhyForm
 from arena.base.paging import page_of
 from arena.base.steps import sent, step
 from arena.evidence.citations import VERDICTS, Mark, render_cited
-from arena.evidence.shelf import Shelf
+from arena.evidence.shelf import troubled_for
 from arena.knowledge import access as policy
 from arena.knowledge import forms
 from arena.knowledge.actions import artifacts as actions
@@ -38,7 +38,7 @@ def page(request: HttpRequest, artifact: int) -> HttpResponse:
     context = {
         "artifact": found,
         "shown": shown,
-        "html": render_cited(shown.text, troubled=Shelf().troubled),
+        "html": render_cited(shown.text, troubled=troubled_for(found.owner)),
         "versions": versions[::-1],
         "links": artifacts.links(viewer, found),
         "reports": [(report, Mark(*VERDICTS[report.verdict])) for report in reports],

@@ -126,6 +126,9 @@ class Redactor:
 
     def __init__(self, people: Iterable[User], mark: str) -> None:
         self.names, self.mark = [Name(person) for person in people], mark
+        # Looking for these first spares most texts the slower patterns.
+        clues = (c for n in self.names for c in (n.words[-1], n.person.address, n.person.orcid))
+        self.clues = {unaccented(clue).casefold() for clue in clues if clue}
         self.exact = re.compile(rf"{START}(?:{self._any('exact')}){END}")
         self.formal = re.compile(rf"{START}(?:{self._any('formal')}){END}{CITED}")
         name = rf"(?:{self._any('signature')}|{re.escape(mark)})"
@@ -150,15 +153,19 @@ class Redactor:
             )
             block = [rest.strip() for rest in lines[n + 1 : n + SIGNATURE_LINES + 2]]
             ends = len(block) <= SIGNATURE_LINES and all(map(_is_no_sentence, block))
-            if self.taking_leave.search(line) and ends and any(block):
+            tail = len(line) - 3 * SHORT_LINE
+            if self.taking_leave.search(line, tail) and ends and any(block):
                 lines[n + 1 :] = [self.mark]
-            elif not is_listed and (signed := self.signed.search(line)):
+            elif not is_listed and (signed := self.signed.search(line, tail)):
                 opened = line[: signed.start("name")].rstrip("([*_")
                 lines[n] = opened + self.mark
                 if n and ends and not opened.strip(" -–—~"):
                     del lines[n + 1 :]
-        text = self.exact.sub(self.mark, "\n".join(lines))
-        text = self.formal.sub(lambda m: m[0] if m[0].split()[-1] in about else self.mark, text)
+        text = "\n".join(lines)
+        folded = unaccented(text).casefold()
+        if any(clue in folded for clue in self.clues):
+            text = self.exact.sub(self.mark, text)
+            text = self.formal.sub(lambda m: m[0] if m[0].split()[-1] in about else self.mark, text)
         return self._own_initials(text, Name(author), about) if author else text
 
     def _own_initials(self, text: str, name: Name, about: str) -> str:
