@@ -123,7 +123,9 @@ def appealed_outcome(arena: Arena) -> Outcome | None:
 
 
 def is_moot(appeal: Appeal) -> bool:
-    """Whether the outcome that it is against has gone in some other way."""
+    """Whether what it is against has gone in some other way."""
+    if appeal.sanction_id:
+        return Sanction.objects.filter(pk=appeal.sanction_id, lifted_at__isnull=False).exists()
     if appeal.outcome_id is None:
         return False
     gone = appeal.about.outcomes.latest("pk").state in (

@@ -17,10 +17,11 @@ class GovernanceConfig(AppConfig):
         from arena.process.audit.database import CHECKS
         from arena.process.gates import BEFORE_OPENING
         from arena.process.queries.search import FINDERS
+        from arena.process.queries.vacancies import VACANCIES
         from arena.process.queries.waiting import SOURCES
         from arena.process.views.desk import PANELS
-        from governance.actions import appeals, gates, journal, proposals
-        from governance.queries.duties import duties
+        from governance.actions import appeals, debts, gates, journal, proposals
+        from governance.queries.duties import duties, no_steward
         from governance.queries.search import find_proposals
         from governance.views.knowledge import offers
         from governance.views.panels import arena_panel
@@ -38,3 +39,5 @@ class GovernanceConfig(AppConfig):
         PANELS.append(arena_panel)
         sweeps.register(proposals.sweep_proposals, every_seconds=5)
         sweeps.register(appeals.sweep_appeals, every_seconds=5)
+        sweeps.register(debts.collect_debts)
+        VACANCIES.append(no_steward)

@@ -5,7 +5,7 @@ from arena.process import facts
 from arena.process.access import Access
 from arena.process.actions import convening
 from arena.process.models import Arena, Hold, Item
-from arena.process.reactions import Contributed, CreditEarned, on
+from arena.process.reactions import Contributed, CreditEarned, Reopened, on
 from governance import access as policy
 from governance.actions import appeal_panels, appeals, escalation, gates, sittings, treasury
 from governance.models import Appeal, Proposal
@@ -51,7 +51,13 @@ def held(arena: Arena, fact: facts.Held, by: User | None) -> None:
 @on(facts.Voided)
 def voided(arena: Arena, fact: facts.Voided, by: User | None) -> None:
     escalation.drop_pending(arena, "That outcome is void.")
-    treasury.cancel_proposed(arena, "The outcome is void.")
+    treasury.undo(arena, "The outcome is void.")
+
+
+@on(Reopened)
+def reopened(arena: Arena, news: Reopened, by: User | None) -> None:
+    escalation.drop_pending(arena, "That outcome is being judged again.")
+    treasury.undo(arena, "It is being judged again.")
 
 
 @on(facts.StageOpened)

@@ -7,8 +7,13 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from arena.base import clock
+from arena.base.digests import digest
 from arena.base.forms import Form
 from arena.base.refusals import NotFound, Refusal
+
+NOT_TYPED = ("csrfmiddlewaretoken", "request_key", "anyway")
+SAME_SECONDS, REMEMBERED = 30 * 60, 20
 
 
 class Address(str):
@@ -16,7 +21,28 @@ class Address(str):
 
 
 def sent(request: HttpRequest) -> Any:
-    return request.POST if request.method == "POST" else None
+    if request.method != "POST":
+        return None
+    if "request_key" not in request.POST:
+        return request.POST
+    data = request.POST.copy()
+    data["request_key"] = _request_key(request)
+    return data
+
+
+def _request_key(request: HttpRequest) -> str:
+    """The same for the same words within a while, and for no others.
+
+    Going back draws the form again, with a new key of its own, and the browser fills it in.
+    """
+    typed = {name: values for name, values in request.POST.lists() if name not in NOT_TYPED}
+    files = [(name, f.name, f.size) for name, given in request.FILES.lists() for f in given]
+    content, now = digest([request.get_full_path(), typed, files]), clock.now().timestamp()
+    earlier = request.session.get("sent", {})
+    recent = {words: kept for words, kept in earlier.items() if now < kept[1] + SAME_SECONDS}
+    key, _ = recent.setdefault(content, (digest([request.POST["request_key"], content]), now))
+    request.session["sent"] = dict(list(recent.items())[-REMEMBERED:])
+    return str(key)
 
 
 def step(

@@ -35,7 +35,7 @@ def screened(arena: Arena, fact: facts.ItemRuled, by: User | None) -> None:
         actions.publish_submission(arena, arena.items.get(number=fact.item))
 
 
-@on(facts.Final, facts.HoldReleased, facts.PayoutMoved, facts.Withdrawn, facts.Voided)
+@on(facts.Final, facts.HoldReleased, facts.PayoutMoved, facts.Repaid, facts.Withdrawn, facts.Voided)
 def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
     if queries.pledged_at(arena.procedure):
         actions.refund_if_due(arena)

@@ -302,6 +302,7 @@ RULES = {
     "conflicts.report": Rule.OFFICER,
     "conflicts.clear": Rule.OFFICER,
     "conflicts.propose": Rule.OFFICER,
+    "conflicts.replace": Rule.OFFICER,
     "conflicts.rule": Rule.OFFICER,
     "offices.list": Rule.MEMBER,
     "offices.appoint": Rule.OFFICER,

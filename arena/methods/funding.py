@@ -1,6 +1,6 @@
 """Filling a budget down a ranking."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal
 
 # What becomes of a request that the money left does not cover.
@@ -24,14 +24,21 @@ def line(
     misfit: Misfit,
     overrides: Mapping[int, int],
     declined: Sequence[int],
+    topping_up: Collection[int] | None = None,
 ) -> dict[int, int]:
-    """Overrides are met first. A declined award goes to the reserves, and moves no other."""
+    """Overrides are met first. A declined award completes a partial one, then goes to reserves.
+
+    No award ever shrinks. `topping_up` names the only declines that complete one, if not all do.
+    """
     awards = fill(list(overrides.items()), budget, "part")
     gone = set(overrides)
     for item in (None, *declined):
         if item is not None:
             gone.add(item)
             awards.pop(item, None)
-        reserves = [(n, amount) for n, amount in requests if n not in gone and n not in awards]
-        awards |= fill(reserves, budget - sum(awards.values()), misfit)
+        tops_up = topping_up is None or item in topping_up
+        waiting = ((n, amount) for n, amount in requests if tops_up or n not in awards)
+        lacking = [(n, amount - awards.get(n, 0)) for n, amount in waiting if n not in gone]
+        for n, more in fill(lacking, budget - sum(awards.values()), misfit).items():
+            awards[n] = awards.get(n, 0) + more
     return awards

@@ -1,10 +1,11 @@
 """Queues notices, and keeps people's preferences."""
 
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db.models import Q
+from django.urls import reverse
 
 from arena.base import clock
 from arena.base.digests import random_key
@@ -15,8 +16,9 @@ from arena.notices.models import Notice, Preferences
 from arena.notices.queries import mail_log, preferences_behind
 from arena.people.actions import IssuedLink
 from arena.people.models import User
-from arena.people.queries import proof_for
+from arena.people.queries import members, proof_for
 from arena.process.models import Arena, Stage
+from arena.process.queries.vacancies import Vacancy
 
 # How long an email waits, so that whatever comes together goes together.
 GATHERING = timedelta(minutes=1)
@@ -31,12 +33,13 @@ def notify(
     path: str = "",
     once: str = "",
     stage: Stage | None = None,
+    until: datetime | None = None,
     unlisted: bool = False,
 ) -> None:
     """Called in the transaction of the action that it is about. Agents poll, and get none.
 
-    Someone who has not yet read the same words is not given them again. An `unlisted` one is
-    for the inbox alone: it is not emailed, and no clerk sees that it was given.
+    It takes the place of the same words that someone has not yet read, so the last word arrives,
+    and only once. An `unlisted` one is for the inbox alone: no email, and no clerk's list.
     """
     humans = {
         person.pk: person
@@ -46,8 +49,15 @@ def notify(
     if not humans:
         return
     now = clock.now()
-    same = Q(text=text, read_at=None, at__gt=now - 10 * GATHERING) | (Q(once=once) if once else Q())
-    told = set(Notice.objects.filter(same, arena=arena).values_list("person", flat=True))
+    path = path or (arena.get_absolute_url() if arena else "/")
+    theirs = Notice.objects.filter(arena=arena, person__in=humans)
+    told = set(theirs.filter(once=once).values_list("person", flat=True)) if once else set()
+    unread = theirs.filter(text=text, path=path, once="", read_at=None, at__gt=now - 10 * GATHERING)
+    # Its email is not put off, or a stream of changes would keep it back for ever.
+    waiting = unread.filter(Q(mail=Notice.Mail.OFF) | Q(mail=Notice.Mail.QUEUED, send_at__gt=now))
+    told.update(waiting.values_list("person", flat=True))
+    waiting.update(at=now, stage=stage, until=until)
+    unread.exclude(person__in=told).update(read_at=now)
     mail = Notice.Mail.QUEUED if settings.SENDS_EMAIL else Notice.Mail.OFF
     notices = (
         Notice(
@@ -56,8 +66,9 @@ def notify(
             arena=arena,
             kind=kind,
             text=text,
-            path=path or (arena.get_absolute_url() if arena else "/"),
+            path=path,
             once=once,
+            until=until,
             stage=stage,
             mail=Notice.Mail.UNLISTED if unlisted else mail,
             send_at=now + GATHERING if settings.SENDS_EMAIL and not unlisted else None,
@@ -66,6 +77,24 @@ def notify(
         if pk not in told and (person.guest_address or not person.guest_of)
     )
     Notice.objects.bulk_create(notices, ignore_conflicts=True)
+
+
+def ask_for(vacancy: Vacancy, arena: Arena, held_up: Iterable[User] = (), once: str = "") -> None:
+    """Tells the administrators whom to appoint, and those who are held up why they are."""
+    administrators, text = (
+        members().filter(is_superuser=True),
+        f"Arena {arena.pk} needs {vacancy.who}",
+    )
+    path = reverse("groups" if vacancy.is_group else "admin:appoint")
+    notify(
+        administrators,
+        None,
+        Notice.Kind.OFFICE,
+        text,
+        path=path,
+        once=once and f"{once}-{arena.pk}",
+    )
+    notify(held_up, arena, Notice.Kind.OFFICE, vacancy.words.removesuffix("."), once=once)
 
 
 def send_link(issued: IssuedLink, arena: Arena | None, text: str) -> None:

@@ -21,6 +21,7 @@ class NoticeOut(Schema):
     url: str
     at: datetime
     read: bool
+    until: datetime | None
 
 
 class EmailsIn(In):
@@ -33,7 +34,9 @@ def listing(request: HttpRequest, paging: Query[Paging]) -> Any:
 
     def out(n: Notice) -> NoticeOut:
         url, read = absolute(request, n.path), n.read_at is not None
-        return NoticeOut(kind=n.kind, text=n.text, arena=n.arena_id, url=url, at=n.at, read=read)
+        return NoticeOut(
+            kind=n.kind, text=n.text, arena=n.arena_id, url=url, at=n.at, read=read, until=n.until
+        )
 
     return paging.of(queries.inbox(actor(request)), lambda page: [*map(out, page)])
 

@@ -41,6 +41,8 @@ class Notice(models.Model):
     once = models.CharField(max_length=80, blank=True)
     # Where set, it matters only while its person owes a turn in this stage.
     stage = models.ForeignKey(Stage, models.PROTECT, null=True, related_name="+")
+    # The deadline that it gives news of.
+    until = models.DateTimeField(null=True)
     at = models.DateTimeField(default=clock.now)
     read_at = models.DateTimeField(null=True)
 

@@ -1,17 +1,28 @@
 """Who is told of what."""
 
+from collections import defaultdict
+
+from django.db.models import Q
 from django.urls import reverse
 
-from arena.notices.actions import notify, send_link, write_to
+from arena.notices.actions import ask_for, notify, send_link, write_to
 from arena.notices.models import Notice
 from arena.people.models import User
-from arena.people.queries import members
 from arena.process import facts
 from arena.process.access import Access, Floor
 from arena.process.models import Arena, Comment, Conflict, Office, Seat, Turn
 from arena.process.procedure import AUDIENCE
 from arena.process.queries import letters
-from arena.process.reactions import LinkAddressed, TieNoticed, TurnsDealt, on
+from arena.process.queries.vacancies import Vacancy, vacancies
+from arena.process.reactions import (
+    LinkAddressed,
+    OfficeEnded,
+    Reopened,
+    TieNoticed,
+    TurnsDealt,
+    Unseated,
+    on,
+)
 
 Kind = Notice.Kind
 MORE_TIME = "You have been given more time"
@@ -90,15 +101,20 @@ def reminded(arena: Arena, fact: facts.Reminded, by: User | None) -> None:
 def more_time(arena: Arena, fact: facts.TurnExtended, by: User | None) -> None:
     stage = arena.stages.get(number=fact.stage)
     people = User.objects.filter(pk=fact.person or 0)
-    notify(people, arena, Kind.DEADLINE, MORE_TIME, stage=stage)
+    notify(people, arena, Kind.DEADLINE, MORE_TIME, stage=stage, until=fact.until)
 
 
-@on(facts.TimeAdded)
-def more_time_for_all(arena: Arena, fact: facts.TimeAdded, by: User | None) -> None:
-    if by:
-        stage = arena.stages.get(number=fact.stage)
-        owing = User.objects.filter(seats__turns__stage=stage, seats__turns__state=Turn.State.OPEN)
-        notify(owing.exclude(pk=by.pk), arena, Kind.DEADLINE, MORE_TIME, stage=stage)
+@on(facts.TimeAdded, facts.Resumed)
+def more_time_for_all(arena: Arena, fact: facts.Fact, by: User | None) -> None:
+    """Each is given their own deadline, which may be later than the phase's."""
+    owed = Turn.objects.filter(
+        stage__arena=arena, state=Turn.State.OPEN, seat__state=Seat.State.ACCEPTED
+    )
+    due = defaultdict(list)
+    for turn in owed.exclude(seat__holder=by).select_related("stage", "seat__holder"):
+        due[turn.stage, turn.due_at].append(turn.seat.holder)
+    for (stage, until), people in due.items():
+        notify(people, arena, Kind.DEADLINE, MORE_TIME, stage=stage, until=until)
 
 
 @on(facts.SeatEnded)
@@ -140,8 +156,11 @@ def announced(arena: Arena, fact: facts.Commented, by: User | None) -> None:
 def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
     text = f"It was {fact.kind}"
     if isinstance(fact, facts.Decided):
-        again = arena.outcomes.count() > 1
-        text = "A new outcome supersedes the old one" if again else "The outcome is in"
+        *earlier, outcome = arena.outcomes.all()
+        text = "A new outcome supersedes the old one" if earlier else "The outcome is in"
+        if outcome.on_appeal:
+            cut = f", with {outcome.share}% of any payout or sanction" * (outcome.share < 100)
+            text = f"The appeal is over, and the outcome stands{cut}"
     notify(seated(arena, but=by), arena, Kind.OUTCOME, text)
     if any(role.joins_in for role in arena.procedure.roles):
         _tell_privately(arena, Kind.OUTCOME, f"Arena {arena.pk}: {text.lower()}", walked_in=True)
@@ -178,6 +197,45 @@ def paused_by_the_clock(arena: Arena, fact: facts.Paused, by: User | None) -> No
         )
 
 
+@on(Reopened)
+def reopened(arena: Arena, news: Reopened, by: User | None) -> None:
+    text = "The outcome was sent back to be judged again, so its actions have lapsed"
+    owners = [action.owner for action in arena.actions.filter(done_at=None, lapsed_at=None)]
+    notify([*seated(arena), *owners], arena, Kind.OUTCOME, text)
+
+
+@on(Unseated)
+def seat_emptied(arena: Arena, news: Unseated, by: User | None) -> None:
+    """Whoever convened an arena fills its seats by itself."""
+    floor, path = Floor(arena), reverse("admin:arena", args=[arena.pk])
+    for role in () if arena.procedure.convened else sorted(news.roles):
+        clerks = [] if role in floor.confidential_roles else floor.officers(Office.Kind.CLERK)
+        officers = (person for person in (floor.presider, *clerks) if person != by)
+        text = f"A recusal has emptied a seat: {arena.procedure.role(role).label}"
+        notify(officers, arena, Kind.OFFICE, text, path=path)
+
+
+@on(
+    facts.CaseMoved,
+    facts.Paused,
+    facts.Held,
+    facts.Relieved,
+    facts.Final,
+    facts.SeatOpened,
+    Unseated,
+)
+def may_lack_an_officer(arena: Arena, news: object, by: User | None) -> None:
+    for vacancy in vacancies(Floor(arena)):
+        ask_for(vacancy, arena, held_up=seated(arena), once=f"{vacancy.key}-{arena.stages.count()}")
+
+
+@on(OfficeEnded)
+def office_ended(_: None, news: OfficeEnded, by: User | None) -> None:
+    waiting = Q(conflicts__state__in=Conflict.OPEN) | Q(status=Arena.Status.PAUSED)
+    for arena in Arena.objects.filter(waiting, archived_at=None).distinct():
+        may_lack_an_officer(arena, news, by)
+
+
 @on(facts.Appointed)
 def appointed(arena: Arena, fact: facts.Appointed, by: User | None) -> None:
     holder, path = User.objects.get(pk=fact.person), reverse("admin:arena", args=[arena.pk])
@@ -197,15 +255,11 @@ def tie_noticed(arena: Arena, news: TieNoticed, by: User | None) -> None:
 @on(facts.CaseMoved)
 def case_moved(arena: Arena, fact: facts.CaseMoved, by: User | None) -> None:
     access, case = Access(arena.proposer, arena), arena.conflicts.get(key=fact.case)
-    path, proposed = reverse("conflicts", args=[arena.pk]), case.state == Conflict.State.PROPOSED
+    path = reverse("conflicts", args=[arena.pk])
     if case.state in Conflict.OPEN:
-        awaited = access.rulers_of(case) if proposed else access.handlers_of(case)
-        if not awaited:
-            text = (
-                f"Arena {arena.pk} needs {'an ombudsperson' if proposed else 'a conflict officer'}"
-            )
-            administrators = members().filter(is_superuser=True)
-            notify(administrators, None, Kind.OFFICE, text, path=reverse("admin:appoint"))
+        awaited = access.awaited_in(case)
+        if not (awaited or case.blocks):  # One that holds anyone up is a vacancy like any other.
+            ask_for(Vacancy.for_a(case), arena)
         others = (person for person in awaited if person != by)
         notify(others, arena, Kind.OFFICE, "A conflict needs you", path=path)
     elif case.state == Conflict.State.RECUSED and case.person != by:

@@ -152,6 +152,11 @@ class Recused(SeatFact, kind="recused", says="{person} was recused{on_item}."):
 
 
 @dataclass(frozen=True)
+class Replaced(SeatFact, kind="replaced", says="{actor} filled the place of {person}: {role}."):
+    reason: str
+
+
+@dataclass(frozen=True)
 class SetAside(Fact, kind="set-aside", says="{stage}: answers were taken out of the count."):
     stage: int
     batch: list[str]
@@ -397,6 +402,8 @@ class ItemWithdrawn(
 ):
     item: int
     reason: str
+    # Without it, as in the earliest records, the money passed over an award that was partial.
+    tops_up: bool = True
     seen = Seen.WITH_THE_ASSIGNMENTS
 
 
@@ -423,6 +430,11 @@ class PayoutMoved(Reasoned, kind="payout", says="A payout of {tokens} tokens was
     tokens: str
     state: str
     seen = Seen.WITH_THE_OUTCOME
+
+
+@dataclass(frozen=True)
+class Repaid(OutcomeFact, kind="repaid", says="{tokens} tokens that were owed were repaid."):
+    tokens: str
 
 
 @dataclass(frozen=True)

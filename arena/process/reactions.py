@@ -39,6 +39,16 @@ class Unseated:
 
 
 @dataclass(frozen=True)
+class Reopened:
+    """The outcome has been sent back, and nothing may follow from it."""
+
+
+@dataclass(frozen=True)
+class OfficeEnded:
+    """An office of the whole site, so that it is about no one arena."""
+
+
+@dataclass(frozen=True)
 class TieNoticed:
     """This judge has a tie to a party of which no officer here may be told."""
 

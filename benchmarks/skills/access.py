@@ -102,9 +102,7 @@ def why_no_evidence(access: Access) -> Refusal | None:
         return Refusal("not-seated", "Only the jury sees the tasks, and the answers to them.")
     if access.arena.is_over:
         return Refusal("over", "This is over, so its evidence is closed again.")
-    if any(case.blocks for case in access.floor.cases_of(access.person)):
-        return Refusal("conflict", "A possible conflict of yours must first be ruled on.")
-    return None
+    return access.why_blocked()
 
 
 def sees_record(access: Access, benchmark: Benchmark) -> bool:

@@ -81,6 +81,7 @@ def convene(appeal: Appeal, about: Arena) -> None:
         answering.submit(
             actor=appeal.appellant, arena=hearing, phase="filing", given={None: filing}
         )
+        hearing.notices.filter(stage__phase="filing").delete()  # That was never theirs to do.
     notify(
         panel,
         hearing,

@@ -10,7 +10,7 @@ from arena.base import text
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.ledger import amounts, books
 from arena.ledger.models import TREASURY, Transfer
-from arena.notices.actions import notify
+from arena.notices.actions import ask_for, notify
 from arena.notices.models import Notice
 from arena.notices.reactions import seated
 from arena.people.models import User
@@ -20,9 +20,10 @@ from arena.process.actions.acting import acting, reason_given, ruling_on
 from arena.process.models import Arena, Hold
 from arena.process.queries import catalogue
 from arena.process.queries.answers import standing_figures
+from arena.process.queries.vacancies import Vacancy
 from arena.process.rules.plurality import Chosen
 from governance import access as policy
-from governance.actions import appeal_panels, escalation, sanctions, treasury
+from governance.actions import appeal_panels, sanctions
 from governance.actions.sittings import HANDED_OVER, STAND_IN
 from governance.matters import Matter
 from governance.models import Appeal, Report, Sanction
@@ -30,7 +31,14 @@ from governance.models import Appeal, Report, Sanction
 MOST_STATEMENT = 10_000
 HALVED = 50
 RULINGS = {"uphold": "upheld", "modify": "modified", "remand": "remanded", "void": "voided"}
-MOOT = "The outcome that it was against no longer stands."
+MOOT = "What it was against no longer stands."
+# For each ruling: how the appellant fared, and what becomes of what they appealed against.
+FARED = {
+    "upheld": ("lost", "stands"),
+    "modified": ("partly won", "stands in part"),
+    "remanded": ("won", "is to be decided again"),
+    "voided": ("won", "no longer stands"),
+}
 State = Appeal.State
 
 
@@ -104,17 +112,24 @@ def sweep_appeals() -> None:
         if not (stood_in or appeal.state == State.WAITING or policy.is_moot(appeal)):
             continue
         with _locked(appeal) as about:
-            if appeal.state in Appeal.PENDING and policy.is_moot(appeal):
-                _end(appeal, about, MOOT, forfeit=False)
-                _tell(appeal, "Your appeal has ended, since the outcome no longer stands")
-            elif stood_in and appeal.arena and appeal.state == State.OPEN:
+            end_if_moot(appeal)
+            if stood_in and appeal.arena and appeal.state == State.OPEN:
                 with ruling_on(appeal.arena, catch_up=False) as hearing:
                     appeal_panels.start_again(appeal, hearing, HANDED_OVER)
             if appeal.state == State.WAITING:
                 appeal_panels.convene(appeal, about)
 
 
+def end_if_moot(appeal: Appeal) -> None:
+    with _locked(appeal) as about:
+        if appeal.state in Appeal.PENDING and policy.is_moot(appeal):
+            _end(appeal, about, MOOT, forfeit=False)
+            _tell(appeal, f"Your appeal has ended, since {appeal.against} no longer stands")
+
+
 def _end(appeal: Appeal, about: Arena, note: str, *, forfeit: bool) -> None:
+    if appeal.hold and not policy.is_moot(appeal):
+        _tell_of_the_stay(appeal, about)
     appeal.state, appeal.note = State.WITHDRAWN, note
     appeal.save()
     if appeal.arena:
@@ -128,15 +143,19 @@ def conclude(appeal: Appeal, hearing: Arena) -> None:
     """The ruling is carried out once. The caller holds the hearing's lock."""
     if appeal.state != State.OPEN:
         return
+    if appeal.sanction and policy.is_moot(appeal):
+        appeal.state, appeal.note = State.WITHDRAWN, MOOT
+        appeal.save()
+        _tell(appeal, f"Your appeal has ended, since {appeal.against} no longer stands")
+        return
     figures = standing_figures(hearing)[0]
     assert isinstance(figures, Chosen)
     ruling = RULINGS[figures.option]
     share = 100 if ruling != "modified" else HALVED if figures.amount is None else figures.amount
     who = "an administrator, with no Senate" if hearing.terms.notice == STAND_IN else "the panel"
-    appeal.state, appeal.note = (
-        State.DECIDED,
-        f"{ruling.capitalize()} by {who}, in appeal {appeal.pk}.",
-    )
+    fared, what = FARED[ruling]
+    appeal.state = State.DECIDED
+    appeal.note = f"The appellant {fared}: it was {ruling} by {who}, in appeal {appeal.pk}."
     appeal.save()
     if appeal.sanction:
         _revise_sanction(appeal.sanction, ruling, share, appeal.note)
@@ -148,7 +167,7 @@ def conclude(appeal: Appeal, hearing: Arena) -> None:
                 _revise_outcome(about, ruling, share, appeal.note)
             _release(appeal, about, appeal.note)
     _settle_deposit(appeal, forfeit=ruling == "upheld" and not figures.shortfall)
-    _tell(appeal, f"Your appeal was decided: {ruling}")
+    _tell(appeal, f"You {fared} your appeal: {appeal.against} {what}")
 
 
 @contextmanager
@@ -185,6 +204,8 @@ def _lodge(appeal: Appeal, about: Arena) -> Appeal:
             "" if ombudspeople else "It needs an ombudsperson, whom an administrator must appoint."
         )
         appeal.save()
+        if not ombudspeople:
+            ask_for(Vacancy("Your late appeal", "an ombudsperson"), about, [appeal.appellant])
         notify(
             ombudspeople,
             None,
@@ -204,6 +225,10 @@ def _lodge(appeal: Appeal, about: Arena) -> Appeal:
                 "The outcome is under appeal",
             )
         appeal_panels.convene(appeal, about)
+        if appeal.state == State.WAITING:
+            text = f"An appeal has no panel. {appeal.note}".removesuffix(".")
+            _tell(appeal, text)
+            notify(policy.administrators(), None, Notice.Kind.OFFICE, text, path="/senate/")
     return appeal
 
 
@@ -213,8 +238,6 @@ def _revise_outcome(about: Arena, ruling: str, share: int, note: str) -> None:
     elif about.status != Arena.Status.DECIDED:
         return  # It is already being judged again.
     elif ruling == "remanded":
-        escalation.drop_pending(about, "The outcome was remanded on appeal.")
-        treasury.cancel_proposed(about, "The outcome was remanded on appeal.")
         progress.remand(about, note)
     else:
         results.review(about, ruling, share, note)
@@ -248,6 +271,14 @@ def _settle_deposit(appeal: Appeal, *, forfeit: bool) -> None:
     to = TREASURY if forfeit else books.wallet(appeal.appellant_id)
     memo = f"Deposit {'forfeited' if forfeit else 'returned'}, appeal {appeal.pk}"
     books.empty(f"undeposit:{appeal.pk}", kind, books.escrow(f"appeal-{appeal.pk}"), to, memo, None)
+
+
+def _tell_of_the_stay(appeal: Appeal, about: Arena) -> None:
+    others = about.holds.filter(kind=Hold.Kind.APPEAL, released_at=None).exclude(appeal=appeal)
+    after = "Another still stays the outcome" if others else "The outcome is no longer stayed"
+    owners = [action.owner for action in about.actions.filter(done_at=None, lapsed_at=None)]
+    told = [*seated(about, but=appeal.appellant), *owners]
+    notify(told, about, Notice.Kind.APPEAL, f"An appeal was withdrawn. {after}")
 
 
 def _tell(appeal: Appeal, words: str) -> None:

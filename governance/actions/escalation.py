@@ -10,7 +10,7 @@ from arena.process.actions.proposing import propose
 from arena.process.models import Arena, Hold, Mechanism
 from arena.process.queries.answers import standing_figures
 from governance import access as policy
-from governance.actions import proposals, sittings, treasury
+from governance.actions import proposals, sittings
 from governance.actions.proposals import Motion
 from governance.effects.outcomes import ApproveOutcome, SettleDispute
 from governance.models import Proposal, Referral
@@ -84,8 +84,6 @@ def settle_referral(decided: Arena) -> None:
         if hold and stand:
             results.release(arena, hold, reason, by=None)
         elif hold and arena.status == Arena.Status.DECIDED:
-            drop_pending(arena, reason)
-            treasury.cancel_proposed(arena, "It is being judged again.")
             progress.remand(arena, reason)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from arena.base import clock
 from arena.base.refusals import Invalid, Refusal
 from arena.base.text import listing
-from arena.notices.actions import notify
+from arena.notices.actions import ask_for, notify
 from arena.notices.models import Notice
 from arena.people.access import in_good_standing
 from arena.people.models import User
@@ -17,10 +17,11 @@ from arena.process.actions import remedies
 from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.remedies import Said
 from arena.process.models import Arena, Comment, Office
+from arena.process.queries.vacancies import Vacancy
 from arena.process.rules.quotations import ERASED
 from governance import access as policy
-from governance.actions import sanctions
-from governance.models import Erasure, Report, Sanction
+from governance.actions import appeals, sanctions
+from governance.models import Appeal, Erasure, Report, Sanction
 from governance.queries.moderation import erasable_of, repetition, said_in
 
 LONGEST_SUSPENSION = 90
@@ -42,14 +43,7 @@ def report(*, actor: User, arena: Arena, said: str, reason: str) -> Report:
         moderators = access.floor.officers(Office.Kind.MODERATOR)
         notify(moderators, access.arena, Notice.Kind.OFFICE, "Something was reported", path=QUEUE)
         if not moderators:
-            text = f"A report in arena {arena.pk} needs a moderator"
-            notify(
-                policy.administrators(),
-                None,
-                Notice.Kind.OFFICE,
-                text,
-                path="/admin/offices/appoint/",
-            )
+            ask_for(Vacancy("Your report", "a moderator"), access.arena, held_up=[actor])
         return Report.objects.create(arena=access.arena, by=actor, reason=reason, **about)
 
 
@@ -76,6 +70,8 @@ def lift(*, actor: User, sanction: Sanction, reason: str) -> None:
         access.require(policy.why_not_moderate(access, sanction.report.said))
         reason = reason_given(reason, missing="Give a reason.")
     sanctions.lift(sanction, reason, by=actor)
+    for appeal in Appeal.objects.filter(sanction=sanction, state__in=Appeal.PENDING):
+        appeals.end_if_moot(appeal)
 
 
 def ask_to_erase(
@@ -93,9 +89,9 @@ def ask_to_erase(
         if repeated := repetition(reason, words, names):
             message = f"This repeats “{repeated}”, and will be shown. Say what kind of thing it is."
             raise Invalid("reason", message)
-        others = (
-            p for kind in Office.Kind.values for p in access.floor.officers(kind) if p != actor
-        )
+        officers = (p for kind in Office.Kind.values for p in access.floor.officers(kind))
+        if not (others := [person for person in officers if person != actor]):
+            ask_for(Vacancy("Your erasure", "a second officer"), access.arena, held_up=[actor])
         notify(
             others,
             access.arena,

@@ -99,11 +99,10 @@ def refer(actor: User, kind: str, change: dict[str, Any]) -> Referred | None:
     effect = read_effect(kind, change)
     effect.check()
     title = text.shorten(effect.describe(str).removesuffix("."), MOST_QUESTION)
-    return Referred(
-        propose(
-            actor=actor, motion=Motion(title=title, kind=kind, effect=change)
-        ).get_absolute_url()
-    )
+    pending = Proposal.objects.filter(proposer=actor, kind=kind, state__in=Proposal.PENDING)
+    same = next((one for one in pending if one.effect == effect.model_dump(mode="json")), None)
+    made = same or propose(actor=actor, motion=Motion(title=title, kind=kind, effect=change))
+    return Referred(made.get_absolute_url())
 
 
 @transaction.atomic

@@ -26,6 +26,9 @@ def lift(sanction: Sanction, note: str, by: User | None = None) -> None:
     if sanction.tombstone:
         with ruling_on(sanction.tombstone.arena) as arena:
             remedies.restore(arena, sanction.tombstone, note, by=by)
+    if not sanction.lifted_at:
+        text = f"A decision about you was lifted: {sanction.get_kind_display().lower()}"
+        notify([sanction.person], None, Notice.Kind.APPEAL, text, path="/senate/#sanctions")
     sanction.lifted_at, sanction.note = sanction.lifted_at or clock.now(), note
     sanction.save()
     _bring_into_force(sanction.person)

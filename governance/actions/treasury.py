@@ -27,7 +27,7 @@ from arena.process.queries.answers import counted, standing_figures
 from arena.process.rules import Figures
 from governance import access as policy
 from governance import checks
-from governance.actions import gates
+from governance.actions import debts, gates
 from governance.actions.journal import Mandate, lock_journal, minute
 from governance.models import Payout
 
@@ -55,6 +55,8 @@ def issue(amount: int, mandate: Mandate) -> None:
 def follow_outcome(arena: Arena) -> None:
     """Each new outcome proposes afresh. The caller holds the arena's lock."""
     cancel_proposed(arena, "The outcome was superseded.")
+    if not _pays_as_before(arena):
+        debts.take_back(arena, "The outcome was superseded.")
     figures, pledged = standing_figures(arena), books.balance(books.pledges(arena.pk))
     stake = arena.terms.stakes.payout_tokens * amounts.PER_TOKEN
     if not stake + pledged or figures[0].favourable is None or any(f.shortfall for f in figures):
@@ -66,6 +68,17 @@ def follow_outcome(arena: Arena) -> None:
     )
     from_funders = -(-sum(shares.values()) * pledged // (stake + pledged))
     propose_payout(arena, shares, pledged=from_funders)
+
+
+def _pays_as_before(arena: Arena) -> bool:
+    last_two = arena.outcomes.order_by("-pk").values_list("decision", "share")[:2]
+    return len(set(last_two)) == 1
+
+
+def undo(arena: Arena, reason: str) -> None:
+    """Its outcome is void or sent back. The caller holds the arena's lock."""
+    cancel_proposed(arena, reason)
+    debts.take_back(arena, reason)
 
 
 def _shares(arena: Arena, figures: Figures, amount: int) -> dict[int, int]:
@@ -137,9 +150,10 @@ def release(*, actor: User, payout: Payout) -> None:
         if missing := gates.run(arena, checks.PAYOUT, by=actor):
             raise Blocked("gate", " ".join(missing))
         _reserve(payout, actor)
+        undone = arena.payouts.filter(state=Payout.State.TAKEN_BACK).count()
         wallets = _destinations(payout, {payee.pk for payee in payees})
         books.move(
-            f"payout:{arena.pk}",
+            f"payout:{arena.pk}" + (f":{undone}" if undone else ""),
             Kind.PAYOUT,
             payout.reserve,
             wallets,
@@ -186,11 +200,7 @@ def record_outside_payment(
 def _destinations(payout: Payout, active: Collection[int]) -> dict[str, int]:
     """The share of someone who has closed their account goes back to where it came from."""
     wallets = {books.wallet(payee): share for payee, share in payout.shares if payee in active}
-    sources = {
-        books.pledges(payout.arena_id): payout.pledged,
-        TREASURY: payout.amount - payout.pledged,
-    }
-    return wallets | in_proportion(payout.amount - sum(wallets.values()), sources)
+    return wallets | in_proportion(payout.amount - sum(wallets.values()), payout.sources)
 
 
 def _reserve(payout: Payout, by: User | None) -> None:

@@ -8,7 +8,6 @@ from arena.base.refusals import Refusal
 from arena.process.actions import outcomes, progress, results
 from arena.process.actions.acting import ruling_on
 from arena.process.models import Arena, Hold
-from governance.actions import treasury
 from governance.actions.journal import Mandate
 from governance.effects.base import Effect, Id, Namer, arena_numbered, register
 
@@ -69,5 +68,4 @@ class SettleDispute(AboutAHold):
         self.check()
         with ruling_on(self.about) as arena:
             if arena.status == Arena.Status.DECIDED:
-                treasury.cancel_proposed(arena, "It is being judged again.")
                 progress.remand(arena, mandate.reason)

@@ -114,9 +114,13 @@ class Appeal(models.Model):
         return MATTERS[self.kind].model_validate(self.values) if self.kind else None
 
     @property
-    def title(self) -> str:
+    def against(self) -> str:
         """It names the arena by number, since its question may be private."""
         if self.matter:
-            return f"An appeal against {self.matter.title}"
+            return self.matter.title
         against = "the outcome of" if self.outcome_id else "a moderator’s decision in"
-        return f"An appeal against {against} arena {self.about_id}"
+        return f"{against} arena {self.about_id}"
+
+    @property
+    def title(self) -> str:
+        return f"An appeal against {self.against}"

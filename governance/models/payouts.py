@@ -2,17 +2,19 @@ from django.db import models
 
 from arena.base import clock
 from arena.ledger import books
+from arena.ledger.models import TREASURY
 from arena.people.models import User
 from arena.process.models import Arena
 
 
 class Payout(models.Model):
-    """What an arena's outcome proposes should be paid. An arena pays once at most."""
+    """What an arena's outcome proposes should be paid. At most one stands released."""
 
     class State(models.TextChoices):
         PROPOSED = "proposed", "Proposed"
         RELEASED = "released", "Released"
         CANCELLED = "cancelled", "Cancelled"
+        TAKEN_BACK = "taken back", "Taken back"
 
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="payouts")
     # Each payee's id and amount, in thousandths.
@@ -33,5 +35,20 @@ class Payout(models.Model):
         return sum(amount for _, amount in self.shares)
 
     @property
+    def sources(self) -> dict[str, int]:
+        return {books.pledges(self.arena_id): self.pledged, TREASURY: self.amount - self.pledged}
+
+    @property
     def reserve(self) -> str:
         return books.escrow(f"payout-{self.pk}")
+
+
+class Debt(models.Model):
+    """What a payee still owes of a payout that was taken back, in thousandths."""
+
+    payout = models.ForeignKey(Payout, models.PROTECT, related_name="debts")
+    person = models.ForeignKey(User, models.PROTECT, related_name="debts")
+    amount = models.BigIntegerField()
+
+    class Meta:
+        ordering = ["pk"]

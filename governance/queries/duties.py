@@ -6,8 +6,10 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 
 from arena.people.models import User
+from arena.process.access import Floor
 from arena.process.access.scopes import blinded_in, officer_in
 from arena.process.models import Hold, Office, Outcome
+from arena.process.queries.vacancies import Vacancy
 from arena.process.queries.waiting import Duty
 from governance import access as policy
 from governance.models import Appeal, Payout, Proposal
@@ -44,3 +46,10 @@ def _payouts(person: User) -> Iterator[Duty]:
     ready = payouts_for(person).filter(Exists(final), ~Exists(held), state=Payout.State.PROPOSED)
     for payout in ready.select_related("arena"):
         yield Duty("A payout is ready to release", payout.arena.question, reverse("treasury"))
+
+
+def no_steward(floor: Floor) -> Iterator[Vacancy]:
+    final = floor.outcome is not None and floor.outcome.state == Outcome.State.FINAL
+    if final and not floor.officers(Office.Kind.WALLET_STEWARD):
+        proposed = floor.arena.payouts.filter(state=Payout.State.PROPOSED)
+        yield from [Vacancy("The payout", "a wallet steward")] * proposed.exists()

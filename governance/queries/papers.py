@@ -14,7 +14,7 @@ MINORITY_PHASE = "minority_report"
 
 
 def minutes(access: Access, proposal: Proposal) -> str:
-    seats = (f"- {inline(line.role)}: {inline(line.holder)}" for line in board.seats(access))
+    seats = (f"- {inline(line.role)}: {inline(line.name)}" for line in board.seats(access))
     facts = {
         "Proposed": f"{spoken(proposal.proposed_at)}, by {proposal.proposer or 'Crux'}",
         "Sponsor": str(proposal.sponsor or "none"),

@@ -65,7 +65,9 @@ def cast(request: HttpRequest, arena: int) -> HttpResponse:
         }
         return render(request, "senate/refused_ballot.html", context, status=422)
     if is_htmx(request):
-        return render(request, "senate/cast.html", {"said": _said(phase, made.values)})
+        made.stage.refresh_from_db()
+        context = {"said": _said(phase, made.values), "was_last": made.stage.closed_at}
+        return render(request, "senate/cast.html", context)
     messages.success(request, f"Your vote is in: {_said(phase, made.values)}.")
     return redirect(access.arena)
 

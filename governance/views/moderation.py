@@ -53,7 +53,8 @@ def erase(request: HttpRequest, arena: int, contribution: str) -> HttpResponse:
         request,
         "Ask to erase it",
         "If a second officer agrees, it is destroyed for good, with every reason that was given in "
-        "reporting or moderating it. Scores stay unless you tick them, and so does the decision.",
+        "reporting or moderating it. The decision stays. Scores stay unless you tick them, "
+        "which you can once nothing is left to count.",
         form,
         lambda: moderation.ask_to_erase(
             actor=actor, arena=access.arena, said=contribution, **form.cleaned_data

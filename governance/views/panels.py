@@ -113,7 +113,8 @@ def _payouts(access: Access) -> list[str]:
     def line(payout: Payout) -> str:
         said = f"A payout of {written(payout.amount)} tokens was {payout.state}."
         if payout.state != Payout.State.PROPOSED:
-            return f"{said} {payout.note}"
+            owed = sum(debt.amount for debt in payout.debts.all())
+            return f"{said} {payout.note}" + f" Still owed: {written(owed)}." * bool(owed)
         if waits := access.why_not_irreversible():
             return f"{said} {waits.message}"
         if access.floor.officers(Office.Kind.WALLET_STEWARD):

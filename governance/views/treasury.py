@@ -21,7 +21,7 @@ from arena.process.access import Access
 from arena.process.access.scopes import holds_site_wide
 from arena.process.models import Office
 from governance import access as policy
-from governance.actions import treasury
+from governance.actions import debts, treasury
 from governance.forms import FundingForm, OutsidePaymentForm
 from governance.models import Payout
 from governance.queries.duties import payouts_for
@@ -76,7 +76,12 @@ def wallet(request: HttpRequest) -> HttpResponse:
     person = member(request.user)
     accounts = [person, *person.agents.all()]
     shown = next((a for a in accounts if str(a.pk) == request.GET.get("of")), person)
-    context = {"accounts": accounts, "shown": shown, "outside": shown.outside_payments.all()}
+    context: dict[str, object] = {
+        "accounts": accounts,
+        "shown": shown,
+        "outside": shown.outside_payments.all(),
+    }
+    context["owed"] = (owed := debts.owed_by(shown.pk)) and written(owed)
     return render(
         request, "senate/wallet.html", {**context, **_account(request, books.wallet(shown.pk))}
     )
@@ -116,7 +121,8 @@ def act(request: HttpRequest, payout: int, verb: str) -> HttpResponse:
     actor, back = member(request.user), reverse("treasury")
     found = get_object_or_404(payouts_for(actor), pk=payout)
     if verb == "release":
-        says = f"It pays {_shares(found, Access(actor, found.arena))}. This cannot be undone."
+        paid = _shares(found, Access(actor, found.arena))
+        says = f"It pays {paid}. That is taken back only if the outcome ceases to stand."
         return step(
             request,
             "Release the payout",

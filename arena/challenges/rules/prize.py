@@ -2,7 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from arena.base.settings import setting
 from arena.base.strict import Strict
@@ -61,6 +61,13 @@ class Awarded(Figures):
         added = f", and the treasury adds {written(self.stake)}" if self.stake else ""
         back = "Whatever is not awarded goes back, in proportion."
         return f"Funders pledged {written(self.pledged)} tokens{added}. {back}"
+
+    def at_share(self, percent: int) -> Self:
+        purse = (self.pledged + self.stake) * percent // 100
+        due = ({"tokens": written(int(purse * Fraction(one.share)))} for one in self.awards)
+        awards = (one.model_copy(update=cut) for one, cut in zip(self.awards, due, strict=True))
+        said = f"On appeal, {percent}% of the prize stands." if percent else "Nothing is paid."
+        return self.model_copy(update={"awards": tuple(awards), "vote": f"{self.vote} {said}"})
 
     @property
     def is_tied(self) -> bool:

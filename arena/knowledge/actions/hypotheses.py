@@ -169,6 +169,7 @@ def _set_action(inquiry: Inquiry, follow_up: FollowUp) -> None:
     action, new = arena.actions.get_or_create(
         kind=follow_up.kind,
         title=shorten(f"{follow_up.title}: {arena.question}", 200),
+        lapsed_at=None,
         defaults={
             "owner": Floor(arena).presider or arena.proposer,
             "due_on": clock.now().date() + timedelta(days=DAYS_TO_FOLLOW_UP),

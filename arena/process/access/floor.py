@@ -25,7 +25,7 @@ from arena.process.models import (
 )
 from arena.process.procedure import AUDIENCE, Phase
 from arena.process.procedure.roles import INVOLVED
-from arena.process.procedure.slate import Slate, itemised, slate_of
+from arena.process.procedure.slate import Change, Changes, Slate, itemised, slate_of
 from arena.process.rules import Answer
 
 
@@ -113,7 +113,30 @@ class Floor:
         changing = [phase.key for phase in self.procedure.phases if phase.changes_items]
         given = self.answers_in(changing) if changing else []
         answers = (Answer(c.stage.phase, c.stage.round, c.item, c.voice, c.values) for c in given)
-        return slate_of(self.arena.terms, list(itemised(self.procedure, answers)))
+        stones = (stone for stone in self.tombstones if not stone.erased)
+        stored = self.item_changes(withheld={stone.contribution_id for stone in stones})
+        return slate_of(self.arena.terms, list(itemised(self.procedure, answers)), stored)
+
+    def item_changes(
+        self, up_to: int | None = None, withheld: Collection[int | None] = ()
+    ) -> Changes:
+        """Those of the stages up to this number, without the words of these answers."""
+        if not any(phase.adds or phase.rewords for phase in self.procedure.phases):
+            return {}
+        stages = {s.pk: s for s in self.stages if up_to is None or s.number <= up_to}
+        changes: dict[tuple[int, str], list[Change]] = {}
+        for row in self.arena.item_changes.filter(stage__in=stages):
+            stage, text = stages[row.stage_id], row.text
+            text = "Withheld" if row.contribution_id in withheld else text
+            change = Change(row.number, text, row.details, row.parent)
+            changes.setdefault((stage.round, stage.phase), []).append(change)
+        return changes
+
+    def title_in(self, stage: Stage, item: int | None) -> str:
+        """As it was worded when that stage asked about it."""
+        if item and item in self.slate:
+            return self.slate[item].worded_in(stage.round)
+        return self.titles.get(item, "")
 
     def details_of(self, item: int | None) -> Mapping[str, Any]:
         return self.slate[item].details if item and item in self.slate else {}

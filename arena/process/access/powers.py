@@ -58,7 +58,7 @@ class Access(TurnPowers, ConflictPowers, EvidencePowers, ItemPowers):
             return Refusal("not-over", "It can be archived once it is over.")
         if self.arena.status != Arena.Status.DECIDED:
             return None
-        if self.arena.actions.filter(done_at=None).exists():
+        if self.arena.actions.filter(done_at=None, lapsed_at=None).exists():
             return Refusal("actions-open", "It can be archived once its actions are done.")
         return self.why_not_irreversible()
 
@@ -129,9 +129,12 @@ class Access(TurnPowers, ConflictPowers, EvidencePowers, ItemPowers):
         return self.why_action_waits(action)
 
     def why_action_waits(self, action: Action) -> Refusal | None:
+        """`scopes.live_actions` says the same of many."""
         if self.arena.status == Arena.Status.VOID:
             return Refusal("void", "The outcome is void.")
-        if self.floor.outcome and self.floor.outcome.state == Outcome.State.SUPERSEDED:
+        if action.lapsed_at:
+            return Refusal("lapsed", "This has lapsed: what it followed from no longer stands.")
+        if self.arena.decided_at and self.arena.status != Arena.Status.DECIDED:
             return Refusal("held", "The outcome is being judged again.")
         if any(h.kind == Hold.Kind.APPEAL and not h.released_at for h in self.floor.holds):
             return Refusal("held", "An appeal has stayed every action.")

@@ -10,7 +10,7 @@ from django.db.models.expressions import RawSQL
 
 from arena.people.access import Viewer
 from arena.people.models import User
-from arena.process.models import Arena, Conflict, Office, Seat
+from arena.process.models import Action, Arena, Conflict, Hold, Office, Outcome, Seat
 from arena.process.procedure import AUDIENCE, RoleRef
 from arena.process.procedure.roles import INVOLVED
 
@@ -98,6 +98,19 @@ def clerked_by(person: User) -> QuerySet[Arena]:
 def run_by(person: User) -> QuerySet[Arena]:
     """As `is_officer`."""
     return Arena.objects.filter(_in_office(person, Office.Kind.values) | _presided(person))
+
+
+def live_actions() -> QuerySet[Action]:
+    """Those that are still to do, and of which `why_action_waits` says nothing."""
+    held = Hold.objects.filter(arena=OuterRef("arena"), released_at=None)
+    final = Outcome.objects.filter(arena=OuterRef("arena"), state=Outcome.State.FINAL)
+    return Action.objects.filter(
+        Q(arena__decided_at=None) | Q(arena__status=Arena.Status.DECIDED),
+        ~Exists(held.filter(kind=Hold.Kind.APPEAL)),
+        Q(irreversible=False) | Q(Exists(final), ~Exists(held)),
+        done_at=None,
+        lapsed_at=None,
+    )
 
 
 def followed_by(person: User) -> QuerySet[Seat]:

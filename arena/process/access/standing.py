@@ -6,7 +6,7 @@ from arena.base.refusals import Refusal
 from arena.people.access import why_suspended
 from arena.people.models import User
 from arena.process.access.sight import Sight
-from arena.process.models import Arena, Conflict, Seat
+from arena.process.models import Arena, Conflict, Office, Seat
 from arena.process.procedure import AUDIENCE
 
 SIGN_IN = "Sign in to take part."
@@ -45,13 +45,50 @@ class Standing(Sight):
         unknown = set(self.seats_of(person)) - set(self.known_seats_of(person))
         return all(seat.role == AUDIENCE for seat in unknown)
 
+    def rulers_of(self, case: Conflict) -> list[User]:
+        """The presiding officer, or the ombudsperson where there is none who is neutral."""
+        presider = self.floor.presider
+        if presider and not case.concerns(presider) and not self.floor.is_involved(presider):
+            return [presider]
+        ombudspeople = self.floor.officers(Office.Kind.OMBUDSPERSON)
+        return [person for person in ombudspeople if not case.concerns(person)]
+
+    def handlers_of(self, case: Conflict) -> list[User]:
+        officers, presider = self.floor.officers(Office.Kind.CONFLICT_OFFICER), self.floor.presider
+        stands_in = not (officers or case.for_officers)
+        if stands_in and presider and not self.floor.is_involved(presider):
+            officers = [presider]
+        return [person for person in officers if not case.concerns(person)]
+
+    def awaited_in(self, case: Conflict) -> list[User]:
+        proposed = case.state == Conflict.State.PROPOSED
+        return self.rulers_of(case) if proposed else self.handlers_of(case)
+
+    def awaited_for(self, case: Conflict) -> str:
+        """Who must move next on an open case, in words."""
+        awaited, proposed = self.awaited_in(case), case.state == Conflict.State.PROPOSED
+        if not awaited:
+            officer = "an ombudsperson" if proposed else "a conflict officer"
+            return f"{officer}, whom an administrator must first appoint"
+        if awaited == [self.floor.presider]:
+            return f"the {self.procedure.presiding_role.label.lower()}"
+        return "the ombudsperson" if proposed else "the conflict officer"
+
+    def why_blocked(self) -> Refusal | None:
+        for case in (case for case in self.floor.cases_of(self.person) if case.blocks):
+            waits = f"It waits for {self.awaited_for(case)}."
+            return Refusal(
+                "conflict", f"A possible conflict of yours must first be ruled on. {waits}"
+            )
+        return None
+
     def why_shut_out(self) -> Refusal | None:
         if self.bar is None:
             return None
         if self.bar.state == Conflict.State.RECUSED:
             return Refusal("recused", "You are recused from this, so it is closed to you.")
         message = "The stakes are high, so this is closed to you until your conflict is ruled on."
-        return Refusal("suspended", message)
+        return Refusal("suspended", f"{message} It waits for {self.awaited_for(self.bar)}.")
 
     def why_not_write(self) -> Refusal | None:
         if self.person is None:

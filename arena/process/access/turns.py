@@ -73,9 +73,8 @@ class TurnPowers(SeatPowers):
             return self._why_not_now(phase, round)
         if self.arena.status == Arena.Status.PAUSED:
             return Refusal("paused", f"The {self.procedure.words.arena} is paused. {DRAFT_KEPT}")
-        if any(case.blocks for case in self.floor.cases_of(self.person)):
-            message = "A possible conflict of yours must first be ruled on."
-            return Refusal("conflict", f"{message} {DRAFT_KEPT}")
+        if refusal := self.why_blocked():
+            return Refusal(refusal.code, f"{refusal.message} {DRAFT_KEPT}")
         turns = self.own_turns
         if not turns:
             return self._why_not_volunteer(phase)

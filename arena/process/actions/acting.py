@@ -12,6 +12,7 @@ from arena.base.transactions import all_or_nothing
 from arena.people.models import User
 from arena.process.access import Access
 from arena.process.actions.progress import settle
+from arena.process.actions.results import lapse_actions
 from arena.process.models import Arena, Turn
 
 MOST_REASON = 1000
@@ -67,6 +68,7 @@ def end(arena: Arena, status: Arena.Status, reason: str) -> str:
     reason = reason_given(reason, missing="Give a reason.")
     owed = Turn.objects.filter(stage__arena=arena, state=Turn.State.OPEN)
     owed.update(state=Turn.State.UNNEEDED)
+    lapse_actions(arena)
     arena.paused_at = None
     set_status(arena, status, reason)
     return reason

@@ -48,4 +48,4 @@ def withdraw_item(*, actor: User, arena: Arena, item: int, reason: str) -> None:
             raise Refusal("done", "That has already been recorded.")
         reason = reason_given(reason, missing="Say when and how they told you.")
         record(access.arena, facts.ItemWithdrawn(item, reason), by=actor)
-        results.supersede(access.arena, access.floor.stages[-1], reason, by=actor)
+        results.supersede(access.arena, access.floor.stages[-1], reason, by=actor, follows_on=True)

@@ -82,7 +82,7 @@ def report(
 
 def clear(*, actor: User, arena: Arena, case: str, reason: str) -> None:
     with _casework(actor, arena) as access:
-        found = _case(access, case)
+        found = case_named(access, case)
         access.require(access.why_not_handle(found))
         reason = reason_given(reason, missing="Say why it is no conflict.")
         found.remedy = found.proposal = ""
@@ -101,7 +101,7 @@ def propose(
 ) -> None:
     """A presiding officer who does the conflict officer's work has nobody to propose it to."""
     with _casework(actor, arena) as access:
-        found = _case(access, case)
+        found = case_named(access, case)
         access.require(access.why_not_handle(found))
         if remedy not in Conflict.Remedy.values:
             raise Invalid("remedy", f"Choose {text.listing(Conflict.Remedy.values, 'or')}.")
@@ -123,7 +123,7 @@ def propose(
 def rule(*, actor: User, arena: Arena, case: str, agree: bool, reason: str) -> None:
     """A proposal that is turned down goes back to the conflict officer."""
     with _casework(actor, arena) as access:
-        found = _case(access, case)
+        found = case_named(access, case)
         access.require(access.why_not_rule(found))
         reason = reason_given(reason, missing="Give your reason.")
         if agree:
@@ -158,7 +158,7 @@ def _adopt(access: Access, case: Conflict, reason: str, by: User) -> None:
         cases.move(case, State.MITIGATED, "Ruled for the mitigation", reason, by=by)
 
 
-def _case(access: Access, key: str) -> Conflict:
+def case_named(access: Access, key: str) -> Conflict:
     for case in access.floor.conflicts:
         if case.key == key and access.sees_case(case):
             return case

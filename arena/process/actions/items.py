@@ -2,10 +2,13 @@
 
 from arena.base.text import letters, one_line, shorten
 from arena.process import facts
+from arena.process.access import Floor
 from arena.process.actions.record import record
-from arena.process.models import Arena, Contribution, Item
+from arena.process.models import Arena, Contribution, Item, Stage
 from arena.process.procedure import Phase
+from arena.process.procedure.slate import changes_in, itemised
 from arena.process.queries.answers import in_safe_order, standing
+from arena.process.rules import Answer
 
 MOST_TITLE = 200
 
@@ -57,3 +60,22 @@ def _rule(arena: Arena, item: Item, admitted: bool) -> None:
     item.state = Item.State.ADMITTED if admitted else Item.State.REJECTED
     item.save(update_fields=["state"])
     record(arena, facts.ItemRuled(item.number, item.name, item.state), by=None)
+
+
+def store_changes(arena: Arena, stage: Stage, answers: list[Contribution]) -> None:
+    """Give the items that a stage adds their numbers, as it closes."""
+    procedure, by_voice = arena.procedure, {(a.voice, a.item): a for a in answers}
+    phase = procedure.phase(stage.phase)
+    given = (Answer(phase.key, stage.round, a.item, a.voice, a.values) for a in answers)
+    slate = Floor(arena).slate
+    for change in changes_in(slate, phase, list(itemised(procedure, given)), procedure.items):
+        about = change.parent or change.number
+        arena.item_changes.create(
+            stage=stage,
+            contribution=by_voice.get((change.voice, about)) or by_voice[change.voice, None],
+            key=change.key,
+            number=change.number,
+            parent=change.parent,
+            text=change.text,
+            details=change.details,
+        )

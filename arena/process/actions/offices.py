@@ -10,7 +10,7 @@ from arena.base.refusals import Invalid, Refusal
 from arena.base.text import listing
 from arena.people.access import administrator
 from arena.people.models import User
-from arena.process import facts
+from arena.process import facts, reactions
 from arena.process.access import Access
 from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.record import record
@@ -49,6 +49,8 @@ def relieve(*, actor: User, office: Office, reason: str) -> None:
         if access:
             label = office.get_kind_display().lower()
             record(access.arena, facts.Relieved(reason, label, office.holder_id), by=actor)
+        else:
+            reactions.tell(None, reactions.OfficeEnded(), actor)
 
 
 @contextmanager

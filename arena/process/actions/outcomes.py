@@ -59,7 +59,7 @@ def recount(*, actor: User, arena: Arena, hold: str, reason: str) -> None:
         if _dispute(access, hold).kind != Hold.Kind.RECUSAL:
             raise Refusal("not-a-recusal", "Only a recusal leads to a recount.")
         reason = reason_given(reason, missing="Give a reason.")
-        results.supersede(access.arena, access.floor.stages[-1], reason, by=actor)
+        progress.conclude(access.arena, reason, by=actor)
 
 
 def call_extra_judge(
@@ -105,6 +105,7 @@ def set_action(*, actor: User, arena: Arena, action: NewAction) -> Action:
             due_on=action.due_on,
             irreversible=action.irreversible or is_issue,
             repository=named[1] if named and is_issue else "",
+            lapsed_at=None,
         )
         if new:
             fact = facts.ActionSet(made.title, made.owner_id, str(made.due_on), made.irreversible)
@@ -138,6 +139,7 @@ def declare_void(arena: Arena, reason: str, *, by: User | None) -> None:
     reason = end(arena, Arena.Status.VOID, reason)
     arena.outcomes.exclude(state=Outcome.State.SUPERSEDED).update(state=Outcome.State.VOID)
     record(arena, facts.Voided(reason), by=by)
+    results.end_consequences(arena, "The outcome is void.")
 
 
 def archive(*, actor: User, arena: Arena, reason: str = "") -> None:

@@ -13,7 +13,7 @@ from arena.base import clock, pulse
 from arena.base.prepared import prepared
 from arena.base.times import end_of
 from arena.people.models import User
-from arena.process import facts, gates
+from arena.process import facts, gates, reactions
 from arena.process.access import Floor
 from arena.process.actions import anonymity, drawing, items, results, signing
 from arena.process.actions.indexing import index_closed
@@ -28,7 +28,7 @@ from arena.process.actions.turns import (
     take_out,
 )
 from arena.process.actions.versions import adopt_if_accepted
-from arena.process.models import Arena, Contribution, Hold, Office, Outcome, Seat, Stage, Turn
+from arena.process.models import Arena, Contribution, Office, Outcome, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE, Phase, Reveal
 from arena.process.queries.answers import counted, shortfall
 from arena.process.queries.assignments import shortages
@@ -138,6 +138,8 @@ def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
     stage.save(update_fields=["closed_at"])
     answers = list(counted(arena).filter(stage=stage))
     record(arena, facts.StageClosed(stage.number, sorted(a.digest for a in answers)), by=by)
+    if (phase.adds or phase.rewords) and not (stage.extra_place or stage.is_rerun):
+        items.store_changes(arena, stage, answers)
     if stage.extra_place:
         results.conclude_dispute(arena, stage, heard=bool(answers))
         if answers or results.stage_to_rerun(arena):
@@ -155,13 +157,16 @@ def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
     index_closed(arena, stage, answers)
 
 
-def conclude(arena: Arena, resolution: str = "That phase was run again.") -> None:
-    """Reach an outcome, once any phase that a recusal has tainted has been run again."""
+def conclude(
+    arena: Arena, resolution: str = "That phase was run again.", *, by: User | None = None
+) -> None:
+    """Reach an outcome, after running again any phase that a recusal or an erasure has tainted."""
     last = arena.stages.latest("number")
+    results.taint_what_was_erased(arena)
     if tainted := results.stage_to_rerun(arena):
         rerun(arena, arena.procedure.phase(tainted.phase))
     elif arena.decided_at:
-        results.supersede(arena, last, resolution)
+        results.supersede(arena, last, resolution, by=by)
     else:
         results.decide(arena, last)
 
@@ -174,13 +179,13 @@ def reopen(arena: Arena, why: facts.Fact) -> None:
     """Judge it again. The old outcome is superseded at once, so nothing can follow from it."""
     arena.outcomes.update(state=Outcome.State.SUPERSEDED)
     record(arena, why, by=None)
-    for dispute in arena.holds.filter(kind=Hold.Kind.DISPUTE, released_at=None):
-        results.release(arena, dispute, "It is being judged again.", by=None)
+    reactions.tell(arena, reactions.Reopened())
+    results.end_consequences(arena, "It is being judged again.")
     procedure, ran = arena.procedure, set(arena.stages.values_list("phase", flat=True))
     read = (phase for phase in procedure.phases if procedure.outcome[0] in procedure.read_by(phase))
     phase = [p for p in read if p.key in ran or not procedure.is_detour(p)][-1]
     if procedure.joined_in(phase):  # What was sealed from its entrants has since been published.
-        results.supersede(arena, arena.stages.latest("number"), "It was counted again.")
+        conclude(arena, "It was counted again.")
     else:
         rerun(arena, phase)
 

@@ -66,6 +66,8 @@ def _uncount(arena: Arena, stage: Stage, turns: list[Turn]) -> bool:
     phase = procedure.phase(stage.phase)
     if phase.is_ongoing and not phase.waits_for:  # Tokens have moved on the strength of these.
         return False
+    if (phase.adds or phase.rewords) and stage.closed_at:  # Others have answered about its items.
+        return False
     readers = procedure.read_by(phase)
     tallied = arena.results.filter(key__in=readers, stage__number__gte=stage.number).exists()
     if not (tallied or is_revealed(arena, stage)):

@@ -16,8 +16,10 @@ from arena.people.models import Reply, User
 from arena.process import facts
 from arena.process.actions.indexing import reindex
 from arena.process.actions.record import record
+from arena.process.fields import Field
 from arena.process.fields.attachments import File
 from arena.process.models import Arena, Comment, Contribution, Sealed, Tombstone, Upload
+from arena.process.procedure import Phase
 from arena.process.queries.answers import cited_by
 from arena.process.rules import Answer
 from arena.process.rules.quotations import ERASED, without
@@ -45,9 +47,20 @@ def erasable(arena: Arena, said: Said) -> dict[str, str]:
     """The labels of the parts that still exist, by their names."""
     if isinstance(said, Comment):
         return {"text": "Its text"} if "text" in said.salts else {}
-    fields = arena.procedure.phase(said.stage.phase).fields
-    wanted = (field for field in fields if not (field.spends or field.is_lasting))
+    phase = arena.procedure.phase(said.stage.phase)
+    wanted = (field for field in phase.fields if not _must_stay(arena, phase, field))
     return {field.key: field.label for field in wanted if field.key in said.salts}
+
+
+def _must_stay(arena: Arena, phase: Phase, field: Field) -> bool:
+    """No erasure may change what is decided, so a score stays while it has yet to be counted."""
+    if field.spends or field.is_lasting or (phase.drops and phase.drops.field == field.key):
+        return True
+    place = f"{phase.key}.{field.key}"
+    rules = [rule for rule in arena.procedure.results.values() if place in rule.inputs()]
+    # A declined award is passed down the ranking at any time before the archive.
+    recounts = any("withdrawn" in rule.wants for rule in rules) and not arena.archived_at
+    return field.is_score and bool(rules) and (recounts or not arena.is_over)
 
 
 def erase(
@@ -106,20 +119,26 @@ class _Erasure:
         arena.drafts.filter(author=answer.author).delete()
         arena.editions.filter(phase=answer.stage.phase).delete()
         self.figures(answer, gone)
+        self.items(answer, gone)
         if any(field.is_writing for field in named):
             self.copies(answer, titled=fields[0] in named)
 
     def figures(self, answer: Contribution, gone: dict[str, Any]) -> None:
         """What was decided stays, with its totals. What a result repeats of this one goes."""
         stage, procedure = answer.stage, self.arena.procedure
-        erased = Answer(stage.phase, stage.round, answer.item, answer.voice, gone)
         for result in self.arena.results.all():
-            rule = procedure.rule(result.key)
+            rule, places = procedure.rule(result.key), procedure.inputs_of(result.key)
+            read = {key: value for key, value in gone.items() if f"{stage.phase}.{key}" in places}
+            erased = Answer(stage.phase, stage.round, answer.item, answer.voice, read)
             before = rule.figures.model_validate(result.figures)
             after = rule.without_answer(before, erased)
             kept = result.figures if after == before else after.model_dump(mode="json")
-            if (figures := without(kept, gone.values(), ERASED)) != result.figures:
+            if (figures := without(kept, read.values(), ERASED)) != result.figures:
                 self.blank(result, ["figures"], figures=figures)
+
+    def items(self, answer: Contribution, gone: dict[str, Any]) -> None:
+        """What it added or reworded keeps its number and its ratings."""
+        answer.item_changes.filter(key__in=gone).update(text=ERASED)
 
     def copies(self, answer: Contribution, titled: bool) -> None:
         answer.requests.update(text=ERASED)

@@ -75,12 +75,44 @@ def decide(arena: Arena, last: Stage) -> None:
     figures = _record_outcome(arena, last)
     _hold_for_the_senate(arena)
     hold_for_open_cases(arena)
+    _hold_disputed(arena, figures)
+    adopt_if_accepted(arena)
+
+
+def _hold_disputed(arena: Arena, figures: dict[str, Figures]) -> None:
     titles, limit = Floor(arena).titles, arena.terms.spread_limit
+    held = arena.holds.filter(kind=Hold.Kind.DISPUTE, released_at=None)
     for key, result in figures.items():
-        for item in result.disputed:
+        for item in (n for n in result.disputed if not held.filter(result=key, item=n).exists()):
             reason = f"The judges’ totals on “{titles[item]}” are more than {limit} apart."
             hold(arena, Hold.Kind.DISPUTE, reason, result=key, item=item)
-    adopt_if_accepted(arena)
+
+
+def end_consequences(arena: Arena, why: str) -> None:
+    """The outcome is void or sent back, so nothing is to be done about it, and nothing holds it."""
+    lapse_actions(arena)
+    for held in arena.holds.filter(released_at=None):
+        release(arena, held, why, by=None)
+
+
+def lapse_actions(arena: Arena) -> None:
+    arena.actions.filter(done_at=None, lapsed_at=None).update(lapsed_at=clock.now())
+
+
+def taint_what_was_erased(arena: Arena) -> None:
+    """Counting again without an erased score would let the erasure decide, so it is asked again."""
+    procedure = arena.procedure
+    read = {place for key in procedure.outcome for place in procedure.rule(key).inputs()}
+    for answer in counted(arena) if arena.has_tombstones else []:
+        gone = {
+            f"{answer.stage.phase}.{key}" for key in answer.digests.keys() - answer.salts.keys()
+        }
+        phase = procedure.phase(answer.stage.phase)
+        if (
+            any(procedure.places[place].is_score for place in gone & read)
+            and not phase.is_voluntary
+        ):
+            arena.stages.filter(pk=answer.stage_id).update(tainted=True)
 
 
 def conclude_dispute(arena: Arena, stage: Stage, *, heard: bool) -> None:
@@ -95,11 +127,24 @@ def conclude_dispute(arena: Arena, stage: Stage, *, heard: bool) -> None:
         release(arena, settled, "An extra judge was heard, blind.", by=None)
 
 
-def supersede(arena: Arena, last: Stage, resolution: str, *, by: User | None = None) -> None:
-    """The old outcome stays. Whatever approval it had does not pass to the new one."""
+def supersede(
+    arena: Arena, last: Stage, resolution: str, *, by: User | None = None, follows_on: bool = False
+) -> None:
+    """The old outcome stays. Whatever approval it had does not pass to the new one.
+
+    Its actions do, if the decision is the same or only `follows_on` from it.
+    """
+    old = arena.outcomes.latest("pk")
     arena.outcomes.exclude(state=Outcome.State.VOID).update(state=Outcome.State.SUPERSEDED)
     figures = _record_outcome(arena, last)
+    if not follows_on and arena.outcomes.latest("pk").decision != old.decision:
+        lapse_actions(arena)
     held = arena.holds.filter(released_at=None)
+    for dispute in held.filter(kind=Hold.Kind.DISPUTE, result__in=figures, item__isnull=False):
+        if dispute.item not in figures[dispute.result].disputed:
+            release(arena, dispute, "The judges’ totals are no longer that far apart.", by=None)
+    if last.is_rerun and by is None:
+        _hold_disputed(arena, figures)
     recusals = list(held.filter(kind=Hold.Kind.RECUSAL))
     if last.extra_place and by is None and any(result.shortfall for result in figures.values()):
         # That judge took one place. The other holds stay, so that more can be called.
@@ -119,8 +164,13 @@ def review(arena: Arena, ruling: str, share: int, reason: str) -> None:
     words = f"{ruling.capitalize()} on appeal."
     if share < 100:
         words += f" Of any payout or sanction, {share}% stands."
-    last = arena.stages.latest("number")
-    _record_outcome(arena, last, final_at=old.final_at, on_appeal=words, share=share)
+    since = arena.events.filter(kind=facts.Decided.kind).last()
+    assert since is not None
+    recused = arena.events.filter(kind=facts.SetAside.kind, sequence__gt=since.sequence).exists()
+    last, given = arena.stages.latest("number"), {"on_appeal": words, "share": share}
+    _record_outcome(arena, last, like=None if recused else old, final_at=old.final_at, **given)
+    if arena.outcomes.latest("pk").decision != old.decision:
+        lapse_actions(arena)
 
 
 def refer(arena: Arena) -> None:
@@ -157,7 +207,8 @@ def stage_to_rerun(arena: Arena) -> Stage | None:
 
 def hold_for_open_cases(arena: Arena) -> None:
     """An outcome waits for as long as a case is open about someone whose answer it counts."""
-    if not arena.decided_at or arena.status == Arena.Status.VOID or arena.procedure.convened:
+    standing = arena.outcomes.filter(state__in=[Outcome.State.PROVISIONAL, Outcome.State.FINAL])
+    if not arena.decided_at or arena.procedure.convened or not standing.exists():
         return
     phases = [phase.key for phase in arena.procedure.phases if arena.procedure.is_counted(phase)]
     cases = [case for case in Floor(arena).conflicts if case.blocks]
@@ -184,22 +235,37 @@ def finalise_if_due(arena: Arena) -> datetime | None:
 
 
 def release(arena: Arena, held: Hold, resolution: str, *, by: User | None) -> None:
-    held.released_at, held.resolution = clock.now(), resolution
-    held.save(update_fields=["released_at", "resolution"])
-    record(arena, facts.HoldReleased(resolution), by=by)
+    """Once, whoever else may have had reason to."""
+    standing = Hold.objects.filter(pk=held.pk, released_at=None)
+    if standing.update(released_at=clock.now(), resolution=resolution):
+        held.refresh_from_db()
+        record(arena, facts.HoldReleased(resolution), by=by)
 
 
-def _record_outcome(arena: Arena, last: Stage, **given: Any) -> dict[str, Figures]:
+def _record_outcome(
+    arena: Arena, last: Stage, like: Outcome | None = None, **given: Any
+) -> dict[str, Figures]:
+    """One that is `like` another takes its figures, whatever has been erased or withheld since."""
     now = clock.now()
     window = timedelta(hours=arena.terms.appeal_hours)
     outcome = arena.outcomes.create(**{"final_at": now + window, **given})
-    figures = {key: tally(arena, last, key, outcome) for key in arena.procedure.outcome}
-    outcome.decision = decision_of(list(figures.values()))
+    if like:
+        figures = {old.key: _repeated(arena, old, outcome) for old in like.results.all()}
+    else:
+        figures = {key: tally(arena, last, key, outcome) for key in arena.procedure.outcome}
+    outcome.decision = like.decision if like else decision_of(list(figures.values()))
     outcome.save(update_fields=["decision"])
     arena.status, arena.decided_at = Arena.Status.DECIDED, now
     arena.save(update_fields=["status", "decided_at"])
     record(arena, facts.Decided(outcome.decision), by=None)
     return figures
+
+
+def _repeated(arena: Arena, old: Result, outcome: Outcome) -> Figures:
+    same = ("stage", "key", "version", "signals", "roll", "givens", "figures")
+    result = Result(arena=arena, outcome=outcome, **{name: getattr(old, name) for name in same})
+    record(arena, facts.Tallied(old.key, result.append().digest), by=None)
+    return arena.procedure.rule(old.key).figures.model_validate(old.figures)
 
 
 def hold(

@@ -155,6 +155,29 @@ def seat_alternate(*, actor: User, arena: Arena, seat: str, alternate: str, reas
         seating.promote(access.arena, spare, old, by=actor)
 
 
+def replace_recused(
+    *, actor: User, arena: Arena, case: str, occupant: Occupant, reason: str
+) -> people.IssuedLink | None:
+    """Whoever handled a recusal can fill the place that it left, with an alternate or anyone."""
+    with acting(actor, arena) as access:
+        found = conflicts.case_named(access, case)
+        access.require(access.why_not_replace(found))
+        if not (occupant.person or occupant.by_link):
+            raise Invalid("occupant", "Choose a member, or a link, to take the work over.")
+        lost, floor = access.seat_lost_to(found), access.floor
+        assert lost is not None
+        reason = reason_given(reason, missing="Give a reason.")
+        record(access.arena, facts.Replaced(lost.role, lost.holder_id, reason), by=actor)
+        empty = next((s for s in floor.seats if s.place == lost.place and s.is_current), None)
+        role = access.procedure.role(lost.role)
+        empty = empty or seating.new_seat(access.arena, role, lost.duty, lost.place)
+        spares = floor.alternates_for(empty)
+        if spare := next((seat for seat in spares if seat.holder == occupant.person), None):
+            seating.promote(access.arena, spare, empty, by=actor)
+            return None
+        return _offer(actor, access, empty, occupant)
+
+
 def _replaceable(access: Access, key: str, successor: User | None) -> Seat:
     access.require(None if access.manages else access.why_not_keep_time())
     old = access.floor.seat(key)

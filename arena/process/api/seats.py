@@ -11,6 +11,7 @@ from arena.process.access import Access
 from arena.process.actions import conflicts, seats
 from arena.process.actions.seating import Acceptance, Disclosure
 from arena.process.api.arenas import ReasonIn
+from arena.process.api.conflicts import CASE
 from arena.process.api.proposals import Assignment, conflict_in, occupant_named, renamed, role_named
 from arena.process.api.shapes import ArenaOut, arena_out, entering
 from arena.process.procedure import AUDIENCE, RoleRef
@@ -110,6 +111,16 @@ def reassign(request: HttpRequest, arena: int, seat: str, body: SwapIn) -> Arena
     found, who = entering(request, arena).arena, occupant_named(body.actor_ref, "actor_ref")
     link = seats.reassign(
         actor=actor(request), arena=found, seat=seat, occupant=who, reason=body.reason
+    )
+    return arena_out(request, arena, link)
+
+
+@operation(router, f"POST {CASE}/replace", "conflicts.replace", Scope.MANAGE, ArenaOut)
+def replace_recused(request: HttpRequest, arena: int, key: str, body: SwapIn) -> ArenaOut:
+    """As a conflict officer, fill the place that this recusal left."""
+    found, who = entering(request, arena).arena, occupant_named(body.actor_ref, "actor_ref")
+    link = seats.replace_recused(
+        actor=actor(request), arena=found, case=key, occupant=who, reason=body.reason
     )
     return arena_out(request, arena, link)
 

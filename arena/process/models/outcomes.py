@@ -31,6 +31,11 @@ class Outcome(models.Model):
     class Meta:
         ordering = ["pk"]
 
+    @property
+    def share_paid(self) -> int:
+        """The percentage of its prize that is due."""
+        return self.share if self.state in (self.State.PROVISIONAL, self.State.FINAL) else 0
+
 
 class Result(Sealed):
     """A rule's figures, from the answers up to `stage`: a tally, or a part of an outcome."""
@@ -114,6 +119,8 @@ class Action(models.Model):
     draft_at = models.CharField(max_length=200, blank=True)
     done_at = models.DateTimeField(null=True)
     report = models.TextField(blank=True)
+    # When the outcome that it followed from was reversed, sent back or voided.
+    lapsed_at = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ["due_on", "pk"]

@@ -238,3 +238,23 @@ class Item(models.Model):
     @property
     def title(self) -> str:
         return f"{self.name}: {self.text}" if self.is_exhibit else self.text
+
+
+class ItemChange(models.Model):
+    """An item that an answer added, or a wording that it gave one. Its number is stored once.
+
+    So the number outlasts whatever becomes of that answer's words.
+    """
+
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="item_changes")
+    stage = models.ForeignKey(Stage, models.PROTECT, related_name="+")
+    contribution = models.ForeignKey(Contribution, models.PROTECT, related_name="item_changes")
+    # The key of the field that it is from.
+    key = models.CharField(max_length=40)
+    number = models.PositiveIntegerField()
+    parent = models.PositiveIntegerField(null=True)
+    text = models.TextField()
+    details = models.JSONField()
+
+    class Meta:
+        ordering = ["pk"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arena.process.procedure.slate import itemised, slate_of
+from arena.process.procedure.slate import Changes, itemised, slate_of
 from arena.process.procedure.terms import Terms
 from arena.process.rules import Answer, Figures, Givens, Tally
 
@@ -17,6 +17,7 @@ def tally_of(
     signals: Sequence[Sequence[int]] = (),
     roll: int = 0,
     givens: Givens = NOTHING_MORE,
+    stored: Changes | None = None,
 ) -> Tally:
     procedure = terms.procedure
     answers = list(itemised(procedure, answers))
@@ -32,7 +33,7 @@ def tally_of(
         spread_limit=terms.spread_limit,
         signals={item: counts for item, *counts in signals},
         signal_weight=procedure.signal_weight,
-        slate=slate_of(terms, answers),
+        slate=slate_of(terms, answers, stored),
         givens=givens,
     )
 

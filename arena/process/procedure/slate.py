@@ -1,8 +1,10 @@
 """The items as they stand: the agreed list, with what the planned phases have done to it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import count
+from typing import Any
 
 from arena.process.fields.answers import unpack
 from arena.process.procedure.effects import Items
@@ -26,50 +28,90 @@ def itemised(procedure: Procedure, answers: Iterable[Answer]) -> Iterator[Answer
             yield Answer(answer.phase, answer.round, item, answer.voice, values)
 
 
-def slate_of(terms: Terms, answers: Sequence[Answer]) -> Slate:
-    """`answers` are itemised. Where phases add the items, the question is not one of them."""
+@dataclass(frozen=True)
+class Change:
+    """An item that a phase added, or with the number of one that there is, a new wording."""
+
+    number: int
+    text: str
+    details: Mapping[str, Any] = field(default_factory=dict)
+    parent: int | None = None
+    # Whose answer it is from, and which field of that.
+    voice: str = ""
+    key: str = ""
+
+
+# By round and the phase's key.
+Changes = Mapping[tuple[int, str], Sequence[Change]]
+
+
+def slate_of(terms: Terms, answers: Sequence[Answer], stored: Changes | None = None) -> Slate:
+    """`answers` are itemised. Where phases add the items, the question is not one of them.
+
+    An arena gives the changes that it has `stored`. A record has none, so they are worked out.
+    """
     procedure = terms.procedure
     first = {} if procedure.changes_items and not terms.items else terms.numbered_items
     slate = {n: Entry(n, ((1, text),), terms.details_of(n)) for n, text in first.items()}
-    changing = {phase.key: n for n, phase in enumerate(procedure.phases) if phase.changes_items}
-    steps = defaultdict(list)
+    changing = {phase.key for phase in procedure.phases if phase.changes_items}
+    steps: dict[tuple[int, str], list[Answer]] = {step: [] for step in stored or {}}
     for answer in (answer for answer in answers if answer.phase in changing):
-        steps[answer.round, changing[answer.phase]].append(answer)
-    for (round, position), given in sorted(steps.items()):
-        phase = procedure.phases[position]
-        given.sort(key=lambda answer: (answer.item or 0, answer.voice))
-        _apply(slate, phase, given, round + procedure.repeats(phase), procedure.items)
+        steps.setdefault((answer.round, answer.phase), []).append(answer)
+    for round, key in sorted(steps, key=lambda step: (step[0], procedure.position(step[1]))):
+        phase, given = procedure.phase(key), steps[round, key]
+        changes = (
+            changes_in(slate, phase, given, procedure.items)
+            if stored is None
+            else stored.get((round, key), ())
+        )
+        _drop(slate, phase, given, spared={change.number for change in changes})
+        _apply(slate, phase, changes, since=round + procedure.repeats(phase))
     return slate
 
 
-def _apply(
-    slate: Slate, phase: Phase, answers: list[Answer], since: int, items: Items | None
-) -> None:
-    """One wording rewords an item, and several split it. Either outranks dropping it."""
-
-    def add(text: str, entry: Entry) -> None:
-        number = max(slate, default=0) + 1
-        slate[number] = replace(entry, number=number, wordings=((since, text),))
-
-    about = defaultdict(list)
-    for answer in answers:
-        about[answer.item].append(answer.values)
-    for item, entry in list(slate.items()):
-        said, drop = about[item], phase.drops
-        wordings: list[str] = next(
-            filter(None, (values.get(phase.rewords or "") for values in said)), []
-        )
-        votes = [drop.holds(values) for values in said if drop and drop.field in values]
-        if len(wordings) == 1:
-            slate[item] = replace(entry, wordings=(*entry.wordings, (since, wordings[0])))
-        elif wordings or (drop and len(votes) >= drop.by and all(votes)):
-            slate[item] = replace(entry, dropped_in=phase.key)
-            for text in wordings:
-                add(text, replace(entry, parent=item))
+def changes_in(
+    slate: Slate, phase: Phase, answers: Sequence[Answer], items: Items | None
+) -> list[Change]:
+    """One wording rewords an item, and several split it. New items take the next numbers."""
+    numbers, changes = count(max(slate, default=0) + 1), []
+    rewords, adds = phase.rewords or "", phase.adds or ""
+    in_order = sorted(answers, key=lambda answer: answer.voice)
+    for item, entry in slate.items():
+        said = next((a for a in in_order if a.item == item and a.values.get(rewords)), None)
+        for text in said.values[rewords] if said else []:
+            assert said is not None
+            number, parent = (next(numbers), item) if said.values[rewords][1:] else (item, None)
+            changes.append(Change(number, text, entry.details, parent, said.voice, rewords))
     section: Details = {}
-    for line in (line for values in about[None] for line in values.get(phase.adds or "") or []):
-        if isinstance(line, str) and (opened := section_opened(line, items)):
-            section = opened
+    for said in (answer for answer in in_order if answer.item is None):
+        for line in said.values.get(adds) or []:
+            if isinstance(line, str) and (opened := section_opened(line, items)):
+                section = opened
+                continue
+            details = dict(line) if isinstance(line, dict) else {"text": line, **section}
+            text = details.pop("text")
+            changes.append(Change(next(numbers), text, details, None, said.voice, adds))
+    return changes
+
+
+def _drop(slate: Slate, phase: Phase, answers: Sequence[Answer], spared: set[int]) -> None:
+    """A new wording outranks dropping an item."""
+    if (drop := phase.drops) is None:
+        return
+    votes = defaultdict(list)
+    for answer in (answer for answer in answers if drop.field in answer.values):
+        votes[answer.item].append(drop.holds(answer.values))
+    for item, entry in slate.items():
+        if item not in spared and len(votes[item]) >= drop.by and all(votes[item]):
+            slate[item] = replace(entry, dropped_in=phase.key)
+
+
+def _apply(slate: Slate, phase: Phase, changes: Sequence[Change], since: int) -> None:
+    for change in changes:
+        wording = (since, change.text)
+        if entry := slate.get(change.number):
+            slate[change.number] = replace(entry, wordings=(*entry.wordings, wording))
             continue
-        row = line if isinstance(line, dict) else {"text": line, **section}
-        add(row["text"], Entry(0, (), {key: value for key, value in row.items() if key != "text"}))
+        slate[change.number] = Entry(change.number, (wording,), change.details, change.parent)
+        if change.parent:
+            slate[change.parent] = replace(slate[change.parent], dropped_in=phase.key)

@@ -37,6 +37,7 @@ class Planned:
     due_on: date
     irreversible: bool
     done: bool
+    lapsed: bool
     report: str
     waits: str
     may_complete: bool
@@ -74,7 +75,7 @@ def aftermath(access: Access) -> Aftermath | None:
     outcome = access.floor.outcome
     if outcome is None or not access.sees_outcome:
         return None
-    earlier = access.arena.outcomes.filter(state=Outcome.State.SUPERSEDED)
+    earlier = access.arena.outcomes.filter(pk__lt=outcome.pk)
     return Aftermath(
         arena=access.arena.pk,
         decision=outcome.decision,
@@ -82,7 +83,7 @@ def aftermath(access: Access) -> Aftermath | None:
         final_at=outcome.final_at,
         route=access.terms.appeal.route,
         plan=access.terms.outcome_plan,
-        payout=_payout(access),
+        payout=_payout(access, outcome),
         on_appeal=outcome.on_appeal,
         superseded=[other.decision for other in earlier],
         holds=[_held(access, hold) for hold in access.floor.holds],
@@ -109,7 +110,7 @@ def progress_of(access: Access) -> object:
     """Changes whenever an outcome's holds or actions do, and is the same for every spectator."""
     if access.floor.outcome is None and access.arena.status != Arena.Status.GATHERING:
         return None
-    actions = list(access.arena.actions.values_list("key", "done_at"))
+    actions = list(access.arena.actions.values_list("key", "done_at", "lapsed_at"))
     return [(hold.key, hold.released_at) for hold in access.floor.holds], actions
 
 
@@ -157,11 +158,12 @@ def reputation(viewer: Viewer, person: User) -> list[tuple[Arena, str, Outcome]]
     ]
 
 
-def _payout(access: Access) -> str:
+def _payout(access: Access, outcome: Outcome) -> str:
     if not (tokens := access.terms.stakes.payout_tokens):
         return ""
-    waits = access.why_not_irreversible()
-    return f"{count(tokens, 'token')} at stake. {waits.message if waits else 'Nothing holds it.'}"
+    waits, staked = access.why_not_irreversible(), count(tokens, "token")
+    cut = f", of which {outcome.share}% stands after the appeal" if outcome.share < 100 else ""
+    return f"{staked} at stake{cut}. {waits.message if waits else 'Nothing holds it.'}"
 
 
 def _held(access: Access, hold: Hold) -> Held:
@@ -185,6 +187,7 @@ def _planned(access: Access, action: Action) -> Planned:
         due_on=action.due_on,
         irreversible=action.irreversible,
         done=action.done_at is not None,
+        lapsed=action.lapsed_at is not None,
         report=action.report,
         waits=waits.message if waits else "",
         may_complete=access.why_not_complete(action) is None,

@@ -200,7 +200,9 @@ def tally_for(
         return Answer(c.stage.phase, c.stage.round, c.item, c.voice, values)
 
     answers = list(map(answer, given.defer("salts", "digests")))
-    return tally_of(arena.terms, answers, up_to.round, signals, roll_of(arena, key), givens)
+    follows_items = "slate" in arena.procedure.rule(key).wants
+    stored = Floor(arena).item_changes(up_to.number) if follows_items else None
+    return tally_of(arena.terms, answers, up_to.round, signals, roll_of(arena, key), givens, stored)
 
 
 def roll_of(arena: Arena, key: str) -> int:
@@ -247,6 +249,8 @@ def visible_figures(access: Access, result: Result) -> Figures | None:
     if not access.sees_result(result.key):
         return None
     figures = access.procedure.rule(result.key).figures.model_validate(figures_for(access, result))
+    if (outcome := access.floor.outcome) and outcome.share_paid < 100:
+        figures = figures.at_share(outcome.share_paid)
     return figures.without(access.barred_items) if access.barred_items else figures
 
 

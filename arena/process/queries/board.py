@@ -54,6 +54,12 @@ class SeatLine:
     holder: str
     person: int | None
     progress: str
+    # Where the holder is "You": what they are called, for a paper that others will read.
+    own_name: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.own_name or self.holder
 
 
 @dataclass(frozen=True)
@@ -201,10 +207,16 @@ def _step(access: Access, phase: Phase, stage: Stage | None) -> Step:
         return Step(phase.label, colour, "done", turnout, at=None if turnout else stage.closed_at)
     if access.arena.status == Arena.Status.PAUSED:
         return Step(phase.label, colour, "current", ", ".join(filter(None, [turnout, "paused"])))
-    if overdue := [turn for turn in turns if turn.is_open and turn.overdue]:
-        return Step(phase.label, colour, "current", "overdue", due_at=overdue[0].last_moment(phase))
-    due_at = max([stage.due_at, *(turn.due_at for turn in turns if turn.is_open)])
-    return Step(phase.label, colour, "current", turnout, due_at=due_at)
+    return _open_step(access, phase, stage, [turn for turn in turns if turn.is_open], turnout)
+
+
+def _open_step(access: Access, phase: Phase, stage: Stage, owed: list[Turn], turnout: str) -> Step:
+    """Whoever owes a turn is shown their own deadline, and anyone else the last of all."""
+    own = [turn for turn in owed if access.is_viewer(turn.seat.holder_id)]
+    ends = [turn.last_moment(phase) if turn.overdue else turn.due_at for turn in own or owed]
+    overdue = bool(owed) and all(turn.overdue for turn in own or owed)
+    due_at, colour = max(ends if own else [stage.due_at, *ends]), access.procedure.colour(phase)
+    return Step(phase.label, colour, "current", "overdue" if overdue else turnout, due_at=due_at)
 
 
 def seats(access: Access) -> list[SeatLine]:
@@ -238,10 +250,13 @@ def seat_line(access: Access, seat: Seat) -> SeatLine:
         and access.presides
     ):
         holder = named
+    own_name = str(seat.holder) if access.is_viewer(seat.holder_id) else ""
     if seat.holder:
-        holder = "You" if access.is_viewer(seat.holder_id) else str(seat.holder)
+        holder = "You" if own_name else str(seat.holder)
     progress = _progress(access, seat) if seat.is_accepted else "invited" if seat.holder else ""
-    return SeatLine(seat.key, label, role.colour, seat.state, holder, seat.holder_id, progress)
+    return SeatLine(
+        seat.key, label, role.colour, seat.state, holder, seat.holder_id, progress, own_name
+    )
 
 
 def _progress(access: Access, seat: Seat) -> str:

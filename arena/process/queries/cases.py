@@ -41,6 +41,7 @@ class Case:
     waits_for: str
     may_handle: bool
     may_rule: bool
+    may_replace: bool
 
 
 def queue(person: User) -> QuerySet[Conflict]:
@@ -99,9 +100,10 @@ def _case(access: Access, case: Conflict, people: dict[int, User]) -> Case:
         remedy=case.get_remedy_display() if told else "",
         proposal=case.proposal if told else "",
         effect=_effect(case),
-        waits_for=_waits_for(access, case),
+        waits_for=access.awaited_for(case) if case.state in Conflict.OPEN else "",
         may_handle=access.why_not_handle(case) is None,
         may_rule=access.why_not_rule(case) is None,
+        may_replace=access.why_not_replace(case) is None,
     )
 
 
@@ -111,14 +113,3 @@ def _effect(case: Conflict) -> str:
     if case.bars:
         return "Access is suspended meanwhile."
     return "Judging by this person waits for it." if case.blocks else "It blocks nothing."
-
-
-def _waits_for(access: Access, case: Conflict) -> str:
-    if case.state == Conflict.State.PROPOSED:
-        return access.awaited_for_ruling(case)
-    if case.state not in Conflict.OPEN:
-        return ""
-    if not (handlers := access.handlers_of(case)):
-        return "a conflict officer, whom an administrator must first appoint"
-    chair = f"the {access.procedure.presiding_role.label.lower()}"
-    return chair if handlers == [access.floor.presider] else "the conflict officer"

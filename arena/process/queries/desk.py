@@ -15,6 +15,7 @@ from arena.process.queries.cases import awaiting
 from arena.process.queries.editions import Joint, joint
 from arena.process.queries.items import Step, step
 from arena.process.queries.proceedings import proceedings_of
+from arena.process.queries.vacancies import vacancies
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Chair:
     phase: str
     owing: list[SeatLine]
     asked: list[str]
+    # Why those who owe a turn are not what it is waiting for.
+    instead: str
     all_in: bool
     is_optional: bool
     has_deadline: bool
@@ -91,11 +94,13 @@ class Desk:
     step: Step | None = None
     # Why the viewer cannot answer a phase that is open to anyone.
     cannot_join: str = ""
+    # What it waits for that the viewer could not otherwise know.
+    held_up: list[str] = field(default_factory=list)
 
 
 def desk(access: Access) -> Desk:
     if access.person is None or access.arena.is_over:
-        return Desk(cases=len(awaiting(access)))
+        return Desk(cases=len(awaiting(access)), held_up=_held_up(access))
     pending = access.arena.pending_version
     held = [seat for seat in access.own_seats if seat.is_accepted and seat.role != AUDIENCE]
     asked = [turn.skip_reason for turn in access.own_turns if turn.is_open and turn.skip_asked]
@@ -114,6 +119,7 @@ def desk(access: Access) -> Desk:
         joint=joint(access),
         step=step(access),
         cannot_join=_cannot_join(access),
+        held_up=_held_up(access),
     )
 
 
@@ -136,7 +142,7 @@ def task(access: Access, phase: Phase) -> Task:
         colour=access.procedure.colour(phase),
         round=floor.round,
         is_open=is_open,
-        owed=bool(owed),
+        owed=bool(owed) and not (refusal and refusal.code == "conflict"),
         invites=bool(due_at and access.procedure.joined_in(phase)),
         due_at=due_at,
         overdue=any(turn.overdue for turn in owed),
@@ -175,6 +181,13 @@ def _tasks(access: Access) -> list[Task]:
     return [task(access, p) for p in usual if not p.waits_for or field_context(access, p).now]
 
 
+def _held_up(access: Access) -> list[str]:
+    if access.person is None or (access.is_spectator and not access.is_officer):
+        return []
+    own = access.why_blocked() if not access.arena.is_over else None
+    return [*([own.message] if own else []), *(one.words for one in vacancies(access.floor))]
+
+
 def _cannot_join(access: Access) -> str:
     phase = access.floor.phase
     if not (phase and access.procedure.joined_in(phase)) or phase.has_own_page:
@@ -203,7 +216,17 @@ def _offers(access: Access) -> list[Offer]:
 
 def _chair(access: Access) -> Chair:
     floor, arena = access.floor, access.arena
-    owed = [t for t in floor.turns if t.is_open and t.item not in access.barred_items]
+    open_turns = [turn for turn in floor.turns if turn.is_open]
+    if floor.phase and floor.phase.pace == "in_order":  # Only the item in hand is waited for.
+        now = min((turn.item or 0 for turn in open_turns), default=0)
+        open_turns = [turn for turn in open_turns if turn.item == now]
+    owed = [turn for turn in open_turns if turn.item not in access.barred_items]
+    blocked = [t for t in owed if any(case.blocks for case in floor.cases_of(t.seat.holder))]
+    instead = ""
+    if open_turns and not owed:
+        instead = "Others are dealing with an item on which you have a conflict."
+    elif owed and blocked == owed:
+        instead = "This waits for a ruling on a possible conflict."
     seats = [seat for seat in floor.seats if seat.is_current and seat.role != AUDIENCE]
     known = [seat for seat in seats if access.sees_seat(seat)]
     gathering = arena.status == Arena.Status.GATHERING
@@ -216,6 +239,7 @@ def _chair(access: Access) -> Chair:
         phase=floor.phase.label if floor.phase else "",
         owing=[seat_line(access, seat) for seat in dict.fromkeys(turn.seat for turn in owed)],
         asked=list(dict.fromkeys(turn.seat.key for turn in owed if turn.skip_asked)),
+        instead=instead,
         all_in=floor.stage is not None and not owed,
         is_optional=floor.phase is not None and floor.phase.optional and not owed,
         has_deadline=not (floor.phase and floor.phase.waits_for),

@@ -13,7 +13,14 @@ from arena.base import clock
 from arena.base.times import end_of
 from arena.people.models import User
 from arena.process.access import blinded_in
-from arena.process.access.scopes import bars_of, cases_for, clerked_by, followed_by, presided_by
+from arena.process.access.scopes import (
+    bars_of,
+    cases_for,
+    clerked_by,
+    followed_by,
+    live_actions,
+    presided_by,
+)
 from arena.process.models import Action, Arena, Conflict, Hold, Outcome, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE
 from arena.process.queries.waiting import LIVE
@@ -187,8 +194,9 @@ def _aftermath(decided: QuerySet[Arena, object]) -> Iterator[Row]:
     holds = Hold.objects.filter(arena__in=decided, released_at=None)
     for arena, key, kind in holds.values_list("arena", "key", "kind"):
         yield Row(arena, "blocked", *HOLDS[kind], key)
-    actions = Action.objects.filter(arena__in=decided, done_at=None)
-    for arena, title, due_on in actions.values_list("arena", "title", "due_on"):
+    actions = Action.objects.filter(arena__in=decided, done_at=None, lapsed_at=None)
+    live = live_actions().filter(arena__in=decided)
+    for arena, title, due_on in live.values_list("arena", "title", "due_on"):
         due_at = end_of(due_on)
         state = "overdue" if due_at <= clock.now() else "due"
         yield Row(arena, state, f"Action: {title}", "", "Look", due_at=due_at)

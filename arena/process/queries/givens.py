@@ -23,7 +23,8 @@ def givens_for(arena: Arena, key: str, up_to: Stage) -> Givens:
         **(_by_round(arena, rule, up_to) if "groups" in rule.wants else {}),
         lots={item: lots.ticket(arena.lot_seed, item) for item in items},
         withdrawn=withdrawn(arena) if "withdrawn" in rule.wants else (),
-        entries=entries_of(arena) if "entries" in rule.wants else {},
+        topping_up=withdrawn(arena, values__tops_up=True) if "withdrawn" in rule.wants else (),
+        entries=_entries(arena, key) if "entries" in rule.wants else {},
         measured=MEASURED[rule.rule](arena) if rule.rule in MEASURED else {},
     )
 
@@ -37,19 +38,28 @@ def _by_round(arena: Arena, rule: Rule, up_to: Stage) -> dict[str, Any]:
     stages = list(arena.stages.filter(phase=phase, number__lte=up_to.number))
     given = [_answered(stage) for stage in stages]
     reported = reported_groups([Counter(a.stratum for a in one) for one in given], SMALLEST_GROUP)
-    asked, groups, present, thin = {}, {}, {}, {}
+    asked, groups, present, thin, merged = {}, {}, {}, {}, {}
     for stage, answers, names in zip(stages, given, reported, strict=True):
         counted = [answer for answer in answers if answer.state not in Turn.UNCOUNTED]
         asked[stage.round] = _asked(stage)
         groups[stage.round] = {a.voice: names[a.stratum] for a in counted if names[a.stratum]}
         present[stage.round] = {answer.seat for answer in counted}
         thin[stage.round] = rule.is_by_group and _is_thin(stage, (a.stratum for a in counted))
+        within = Counter(names.values())
+        merged[stage.round] = sorted(name for name in within if name and within[name] > 1)
     return {
         "asked": {round: many for round, many in asked.items() if many},
         "groups": groups,
         "lost": {n: len(present.get(n - 1, set()) - seats) for n, seats in present.items()},
+        "merged": {n: names for n, names in merged.items() if names and rule.is_by_group},
         "thin": tuple(round for round in thin if thin[round]),
     }
+
+
+def _entries(arena: Arena, key: str) -> dict[int, tuple[str, str]]:
+    """Once there is an outcome, withholding an entry or restoring one does not change who won."""
+    decided = arena.results.filter(key=key, outcome__isnull=False).last()
+    return Givens.model_validate(decided.givens).entries if decided else entries_of(arena)
 
 
 def entries_of(arena: Arena) -> dict[int, tuple[str, str]]:
@@ -63,9 +73,9 @@ def entries_of(arena: Arena) -> dict[int, tuple[str, str]]:
     }
 
 
-def withdrawn(arena: Arena) -> tuple[int, ...]:
-    events = arena.events.filter(kind=facts.ItemWithdrawn.kind).values_list("values", flat=True)
-    return tuple(values["item"] for values in events)
+def withdrawn(arena: Arena, **which: object) -> tuple[int, ...]:
+    events = arena.events.filter(kind=facts.ItemWithdrawn.kind, **which)
+    return tuple(values["item"] for values in events.values_list("values", flat=True))
 
 
 def _asked(stage: Stage) -> int:

@@ -83,9 +83,10 @@ def places(access: Access) -> list[Place]:
 
 def _place(access: Access, seat: Seat) -> Place:
     refusal = access.why_not_reseat(seat)
+    made_it = seat.link is not None and access.is_viewer(seat.link.issued_by_id)
     return Place(
         line=seat_line(access, seat),
-        link=seat.link if refusal is None and not seat.is_accepted else None,
+        link=seat.link if (refusal is None or made_it) and not seat.is_accepted else None,
         has_profile=bool(seat.holder and not seat.holder.guest_of),
         own=access.is_viewer(seat.meant_for),
         fixed=access.procedure.role(seat.role).presides and bool(access.floor.stages),

@@ -102,14 +102,15 @@ def _words(text: str) -> set[str]:
 
 
 def _small_groups(access: Access) -> Iterator[Concern]:
-    """Merging them protects their members, and can change what a rule over groups decides."""
+    """Merging them protects their members, and makes a rule over groups harder to meet."""
     if not any(rule.is_by_group for rule in access.procedure.results.values()):
         return
     seats = (seat for seat in access.floor.seats if seat.is_current and access.sees_seat(seat))
     sizes = Counter(s.stratum for s in seats if access.procedure.role(s.role).by_list)
     if small := [name or "those in no group" for name, n in sizes.items() if n < SMALLEST_GROUP]:
         message = (
-            f"With fewer than {SMALLEST_GROUP}, {listing(small)} will count with another group."
+            f"With fewer than {SMALLEST_GROUP}, {listing(small)} will count with another group, "
+            "and a statement then reaches consensus only if all of those agree."
         )
         yield Concern("small-groups", message, blocks=False)
     elif set(sizes) == {""}:

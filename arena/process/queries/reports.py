@@ -11,11 +11,16 @@ from arena.process.access import Access
 from arena.process.fields import Values, answers
 from arena.process.fields.base import UNABLE, Context
 from arena.process.fields.rubric import Scores
-from arena.process.models import Contribution, Result
+from arena.process.models import Contribution, Result, Stage
 from arena.process.procedure.comparing import described
 from arena.process.queries import board
 from arena.process.queries.aftermath import aftermath
-from arena.process.queries.answers import admitted_exhibits, citations_by_turn, tally_for
+from arena.process.queries.answers import (
+    admitted_exhibits,
+    citations_by_turn,
+    tally_for,
+    visible_figures,
+)
 from arena.process.queries.givens import givens_for
 from arena.process.queries.proceedings import proceedings_of
 from arena.process.queries.transcript import (
@@ -76,7 +81,7 @@ def as_markdown(access: Access) -> str:
 
 def scores_table(access: Access) -> str:
     rows = (
-        [stage.title(access.procedure), stage.round, _item(access, item), author, *score]
+        [stage.title(access.procedure), stage.round, _item(access, item, stage), author, *score]
         for stage in access.floor.stages
         for c in readable(access, stage)
         if c.turn_id not in proceedings_of(access).set_aside
@@ -107,7 +112,10 @@ def long_table(access: Access) -> str:
     tally = tally_for(access.arena, result.key, result.stage, result.signals, givens)
     if access.floor.stand_ins:
         tally = _under_stand_ins(access, result, tally)
-    header, *rows = access.procedure.rule(result.key).long_table(tally)
+    if access.arena.has_tombstones:
+        tally = replace(tally, slate={n: access.floor.slate[n] for n in tally.slate})
+    figures = visible_figures(access, result)
+    header, *rows = access.procedure.rule(result.key).long_table(tally, figures)
     return tables.write(list(map(str, header)), rows)
 
 
@@ -134,8 +142,8 @@ def _by_item(access: Access, contribution: Contribution) -> dict[int | None, Val
     return answers.unpack(phase.fields, values) if phase.is_packed else {contribution.item: values}
 
 
-def _item(access: Access, item: int | None) -> str:
-    return access.floor.titles.get(item, access.arena.question)
+def _item(access: Access, item: int | None, stage: Stage) -> str:
+    return access.floor.title_in(stage, item) or access.arena.question
 
 
 def _scores(access: Access, contribution: Contribution, values: Values) -> Iterator[list[object]]:

@@ -182,7 +182,7 @@ def speech(
         colour=role.colour,
         author=author_of(access, contribution),
         at=contribution.at if named else None,
-        item=access.floor.titles.get(contribution.item, ""),
+        item=access.floor.title_in(contribution.stage, contribution.item),
         state=made.state if made and made.is_exhibit and is_ruled_on else "",
         late=named and contribution.late,
         entered_by=str(contribution.entered_by or ""),

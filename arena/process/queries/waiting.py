@@ -11,7 +11,7 @@ from arena.base.text import shorten
 from arena.base.times import end_of
 from arena.people.models import User
 from arena.process.access import blinded_in, visible_arenas
-from arena.process.access.scopes import cases_for, presided_by, shut_out_of
+from arena.process.access.scopes import cases_for, live_actions, presided_by, shut_out_of
 from arena.process.models import Arena, Conflict, Hold, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE, RoleRef
 from arena.process.queries.badges import remembered
@@ -143,11 +143,8 @@ def _cases(person: User) -> Iterator[Duty]:
 def _actions(person: User) -> Iterator[Duty]:
     if not person.actions.filter(done_at=None).exists():
         return
-    actions = person.actions.filter(done_at=None, arena__in=visible_arenas(person))
-    standing = actions.exclude(arena__status=Arena.Status.VOID).exclude(
-        arena__in=blinded_in(person)
-    )
-    for action in standing.select_related("arena"):
+    actions = live_actions().filter(owner=person, arena__in=visible_arenas(person))
+    for action in actions.exclude(arena__in=blinded_in(person)).select_related("arena"):
         due_at = end_of(action.due_on)
         address = f"{action.arena.get_absolute_url()}#aftermath"
         yield Duty(f"Action: {action.title}", action.arena.question, address, due_at)

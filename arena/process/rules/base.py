@@ -61,10 +61,14 @@ class Givens(Strict):
     lost: dict[int, int] = {}
     # The rounds in which a group that could be reported gave too few answers for it.
     thin: tuple[int, ...] = ()
+    # By round, for a rule over groups: those that are reported as one, and are really several.
+    merged: dict[int, tuple[str, ...]] = {}
     # Each item's ticket in a lottery.
     lots: dict[int, str] = {}
     # The items that were withdrawn after the outcome, in order.
     withdrawn: tuple[int, ...] = ()
+    # Those of them whose money first completes an award that is partial.
+    topping_up: tuple[int, ...] = ()
     # Each entry that has not been rejected: its name, and the voice that offered it.
     entries: dict[int, tuple[str, str]] = {}
     # What the rule's own package measured, such as scores from files.
@@ -180,6 +184,10 @@ class Figures(Strict):
         """What a letter tells the item's owner. It says nothing of any other item."""
         return str(getattr(self.about(item), "working", ""))
 
+    def at_share(self, percent: int) -> Self:
+        """With any tokens that it shows as they are due, if only so much of the prize stands."""
+        return self
+
     def without(self, items: Collection[int | None]) -> Self | None:
         """For someone who is recused from these, or None if the rest would betray them."""
         return None
@@ -281,7 +289,7 @@ class Rule(Strict):
         kept: Figures = figures
         return kept
 
-    def long_table(self, tally: Tally) -> list[list[object]]:
+    def long_table(self, tally: Tally, figures: Any) -> list[list[object]]:
         """A header, then the rows that a spreadsheet needs."""
         return []
 

@@ -1,7 +1,7 @@
 """Consensus on each statement of a Delphi panel, and the panel's estimates."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, Literal
 
@@ -23,7 +23,8 @@ from arena.process.rules.consensus_figures import (
 )
 
 SMALLEST_GROUP = 5
-THIN, LOST = "group_missing", "lost"
+THIN, LOST, MERGED = "group_missing", "lost", "group_merged"
+BANDS = {"in": consensus.HIGH, "out": consensus.LOW}
 METHODS = {
     "shares": "Shares of the whole panel",
     "groups": "Shares within every group",
@@ -75,9 +76,19 @@ class Criterion(Strict):
         )
 
     def rated(
-        self, round: int, text: str, given: Sequence[tuple[str, Any]], *, thin: bool = False
+        self,
+        round: int,
+        text: str,
+        given: Sequence[tuple[str, Any]],
+        *,
+        thin: bool = False,
+        merged: Collection[str] = (),
     ) -> Rated:
-        """From each answer with its author's group: a rating, an estimate, or being unable."""
+        """From each answer with its author's group: a rating, an estimate, or being unable.
+
+        Groups that are `merged` may hide one that disagrees, whose own verdict would expose its
+        few members. So they have agreed only if every one of them has.
+        """
         ratings = [(group, value) for group, value in given if isinstance(value, int)]
         estimates = [value for _, value in given if isinstance(value, dict)]
         common: dict[str, Any] = {"round": round, "text": text}
@@ -87,8 +98,10 @@ class Criterion(Strict):
         panel = self.spread([rating for _, rating in ratings])
         names = sorted({group for group, _ in given if group})
         groups = [self.spread([r for g, r in ratings if g == name], name) for name in names]
-        untested = self.method == "groups" and (thin or not groups)
         verdicts = {g.verdict for g in (groups if self.method == "groups" else [panel])}
+        band = BANDS.get(next(iter(verdicts))) if len(verdicts) == 1 else None
+        in_doubt = band and any(group in merged and value not in band for group, value in given)
+        untested = self.method == "groups" and bool(thin or not groups or in_doubt)
         verdict = verdicts.pop() if len(verdicts) == 1 and not untested else "no_consensus"
         return Rated(
             **common, panel=panel, groups=tuple(groups), verdict=verdict, untested=untested
@@ -177,7 +190,11 @@ class Delphi(Rule, Criterion):
                 parent=entry.parent,
                 rounds=tuple(
                     self.rated(
-                        round, entry.worded_in(round), values, thin=round in tally.givens.thin
+                        round,
+                        entry.worded_in(round),
+                        values,
+                        thin=round in tally.givens.thin,
+                        merged=tally.givens.merged.get(round, ()),
                     )
                     for round, values in sorted(given[number].items())
                 ),
@@ -191,7 +208,7 @@ class Delphi(Rule, Criterion):
             responses=responses(voices, tally.givens.asked, tally.givens.lost),
         )
 
-    def long_table(self, tally: Tally) -> list[list[object]]:
+    def long_table(self, tally: Tally, figures: Consensus) -> list[list[object]]:
         def row(answer: Answer, group: str, value: Any) -> list[object]:
             entry, round = tally.slate[answer.item or 0], answer.round
             about = [entry.number, entry.parent, entry.details.get(self.section or "")]
@@ -202,10 +219,14 @@ class Delphi(Rule, Criterion):
                 *map(estimate.get, (*PARTS, "unit")),
                 "yes" if round in tally.givens.thin else "no",
                 tally.givens.lost.get(round),
+                "yes" if group in tally.givens.merged.get(round, ()) else "no",
             ]
 
         given = sorted(self._given(tally), key=lambda g: (g[0].round, g[0].item or 0, g[0].voice))
-        return [[*LONG, "rating", *PARTS, "unit", THIN, LOST], *(row(*one) for one in given)]
+        return [
+            [*LONG, "rating", *PARTS, "unit", THIN, LOST, MERGED],
+            *(row(*one) for one in given),
+        ]
 
     def _given(self, tally: Tally) -> list[tuple[Answer, str, Any]]:
         places = [place.split(".") for place in self.inputs()]

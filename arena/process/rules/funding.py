@@ -145,7 +145,8 @@ class Funding(OverCards):
             f"The budget is filled down the ranking, to a mean of {self.floor}. "
             f"One that does not fit {MISFITS[self.misfit]}. A tie goes to the higher mean on "
             f"{self.tie_criterion or 'the heaviest dimension'}, and then to a recorded lottery. An "
-            "override needs a reason, and is met first. A declined award goes to the reserves."
+            "override needs a reason, and is met first. A declined award completes one that is "
+            "partial, and then goes to the reserves."
         )
 
     def inputs(self) -> dict[str, str]:
@@ -184,7 +185,9 @@ class Funding(OverCards):
         reasons = self._of_this_round(tally, self.reason)
         worthy = [(n, self._requested(tally, n)) for n in ranked if means[n] >= self.floor]
         declined = tally.givens.withdrawn
-        given = funding.line(worthy, self.budget or 0, self.misfit, overrides, declined)
+        given = funding.line(
+            worthy, self.budget or 0, self.misfit, overrides, declined, tally.givens.topping_up
+        )
         reserves = [n for n, _ in worthy if n not in (*given, *overrides, *declined)]
 
         def status(item: int) -> str:
@@ -226,18 +229,18 @@ class Funding(OverCards):
             budget=self.budget or 0, currency=self.currency, floor=self.floor, awards=tuple(awards)
         )
 
-    def long_table(self, tally: Tally) -> list[list[object]]:
+    def long_table(self, tally: Tally, figures: Line) -> list[list[object]]:
         listed = (key for entry in tally.slate.values() for key in entry.details)
         columns = [key for key in dict.fromkeys(listed) if key != self.amount]
-        figures = ["rank", "mean", "status", "requested", "award", "running_total"]
+        headings = ["rank", "mean", "status", "requested", "award", "running_total"]
         rows = (
             [
                 *(a.item, a.text, *map(tally.slate[a.item].details.get, columns)),
                 *(a.rank, a.mean, a.label, a.requested, a.award, a.running),
             ]
-            for a in self.compute(tally).awards
+            for a in figures.awards
         )
-        return [["item", "title", *columns, *figures], *rows]
+        return [["item", "title", *columns, *headings], *rows]
 
     def _criterion(self, rubric: Sequence[Dimension]) -> str:
         named = (d for d in rubric if self.tie_criterion.casefold() in ("", d.label.casefold()))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 # The keys under which any rule's figures may quote an answer.
-QUOTING = {"dissent", "evidence", "points", "rationale", "reasons", "texts"}
+QUOTING = {"dissent", "evidence", "points", "rationale", "reasons", "text", "texts"}
 ERASED = "[erased]"
 
 

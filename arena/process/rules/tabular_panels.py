@@ -12,7 +12,7 @@ from arena.methods.consensus import POINTS
 from arena.process.fields.base import UNABLE
 from arena.process.fields.quantities import PARTS
 from arena.process.fields.studies import read_studies
-from arena.process.rules.consensus import LOST, THIN, Criterion, responses
+from arena.process.rules.consensus import LOST, MERGED, THIN, Criterion, responses
 from arena.process.rules.consensus_figures import Rated
 
 CANNOT = {"", "-", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "unable", "unable to rate"}
@@ -22,10 +22,10 @@ MOST_LEFT_OUT = 300
 def delphi(content: bytes, **settings: Any) -> dict[str, Any]:
     """Each item's last round stands. Groups are taken as they are given."""
     criterion = Criterion(**settings)
-    optional = ["round", "asked", "group", *PARTS, "unit", THIN, LOST]
+    optional = ["round", "asked", "group", *PARTS, "unit", THIN, LOST, MERGED]
     given = defaultdict[str, dict[int, list[tuple[str, Any]]]](dict)
     names, seen = dict[str, str](), dict[tuple[int, str, str], int]()
-    thin = set[int]()
+    thin, merged, is_export = set[int](), defaultdict[int, set[str]](set), False
     memberships = dict[tuple[int, str], tuple[str, int]]()
     voices, asked, lost = defaultdict[int, set[str]](set), dict[int, int](), dict[int, int]()
     for row in tables.read(content, ["item", "panellist", "rating"], optional):
@@ -41,17 +41,21 @@ def delphi(content: bytes, **settings: Any) -> dict[str, Any]:
         voices[round].add(voice)
         if row.cells[THIN].casefold() == "yes":
             thin.add(round)
+        if row.cells[MERGED].casefold() == "yes":
+            merged[round].add(group)
+        is_export = is_export or bool(row.cells[THIN])
         asked |= {round: many} if (many := _whole(row, "asked")) else {}
         if (gone := _whole(row, LOST, least=0)) is not None:
             lost[round] = gone
     if not given:
         raise Refusal("empty", "There is no rating under the header.")
-    if criterion.method == "groups" and not (thin or any(g for g, _ in memberships.values())):
+    # In an arena's own table the groups are blank when none was large enough to report.
+    if criterion.method == "groups" and not (is_export or any(g for g, _ in memberships.values())):
         raise Refusal("no-header", "That rule needs a column called group, and none is filled in.")
 
     def rounds(item: str) -> dict[str, Any]:
         each = [
-            _rated(criterion.rated(n, item, said, thin=n in thin))
+            _rated(criterion.rated(n, item, said, thin=n in thin, merged=merged[n]))
             for n, said in sorted(given[item].items())
         ]
         return each[-1] | {"rounds": each}

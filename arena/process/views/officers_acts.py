@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from arena.base.text import count, listing
-from arena.people.actions import IssuedLink
 from arena.process.access import Access
 from arena.process.actions import chairing, clerking, comments, conflicts, outcomes, seats
 from arena.process.forms import clerking as forms
@@ -19,12 +18,9 @@ def _skipped(awaited: list[Seat]) -> str:
     return f"You also argue here, so {names} must agree, and has been asked." if names else "Done."
 
 
-def _reassign(call: Call) -> IssuedLink | None:
+def _handed_over(call: Call) -> dict[str, object]:
     who = replace(occupant(call.data["occupant"]), email=call.data["email"].lower())
-    issued: IssuedLink | None = call(
-        seats.reassign, seat=call.on, occupant=who, reason=call.data["reason"]
-    )
-    return issued
+    return {"occupant": who, "reason": call.data["reason"]}
 
 
 CLERKS_ACTS = {
@@ -63,7 +59,7 @@ CLERKS_ACTS = {
         "The seat and its unfinished work pass to someone else. What it has given still counts.",
         forms.ReassignForm,
         Access.why_not_keep_time,
-        _reassign,
+        lambda call: call(seats.reassign, seat=call.on, **_handed_over(call)),
     ),
     "reissue": Act(
         "Issue a new link",
@@ -133,6 +129,14 @@ CONFLICT_ACTS = {
         Access.why_not_report,
         lambda call: call(conflicts.propose, case=call.on, **call.data),
         lambda _: "Your proposal is on file.",
+    ),
+    "replace": Act(
+        "Seat a replacement",
+        "They take over what the recused person left unfinished. An alternate is seated at once, "
+        "and anyone else is invited.",
+        forms.ReassignForm,
+        Access.why_not_report,
+        lambda call: call(seats.replace_recused, case=call.on, **_handed_over(call)),
     ),
     "rule": Act(
         "Rule on it",

@@ -38,6 +38,7 @@ def report(request: HttpRequest, arena: int) -> HttpResponse:
         "regions": Board(access).regions(),
         "after": aftermath(access),
         "issues": {},
+        "seats": board.seats(access),
         "references": [source.citation for source in board.evidence(access)],
     }
     return render(request, "arena/report.html", context)
