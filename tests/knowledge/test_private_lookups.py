@@ -114,3 +114,15 @@ def test_a_doi_finds_its_pmid_whether_or_not_anyone_has_typed_that(people, clock
     key = api.post("evidence", {"identifier": "10.5555/trial"})["key"]
     settle(clock)
     assert api.get(f"evidence/{key}")["refs"] == ["pmid:303", "doi:10.5555/trial"]
+
+
+def test_an_arena_shows_nothing_sooner(own, people, clock, signed_in):
+    own.argue("theorist", argument=f"See {TYPED}.", citations=[cite(TYPED)])
+    client = signed_in(people.outsider)
+
+    def shown():
+        return "".join(words(client.get(own.url(page))) for page in ("", "evidence/", "export.bib"))
+
+    assert TITLE not in shown() and "retracted" not in shown()
+    settle(clock)
+    assert TITLE in shown() and "retracted" in shown()

@@ -42,7 +42,7 @@ class Floor:
 
     @cached_property
     def shelf(self) -> Shelf:
-        return Shelf()
+        return Shelf(self.arena.pk)
 
     @cached_property
     def conflicts(self) -> list[Conflict]:

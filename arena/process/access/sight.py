@@ -12,6 +12,7 @@ from arena.people.models import User
 from arena.process.access.footing import Footing
 from arena.process.facts import KINDS, Seen, SetAside
 from arena.process.fields import Field
+from arena.process.fields.attachments import anonymised
 from arena.process.fields.screening import Screened
 from arena.process.models import (
     Arena,
@@ -152,8 +153,10 @@ class Sight(Footing):
         }
 
     def unbarred(self, contribution: Contribution) -> dict[str, Any]:
-        """An answer about all items, without those from which the viewer is recused."""
+        """Without the items from which the viewer is recused, or a file's trace of its author."""
         phase, values = self.procedure.phase(contribution.stage.phase), contribution.values
+        if not self.sees_author(contribution):
+            values = anonymised(phase.fields, values)
         if not (phase.is_packed and self.barred_items):
             return dict(values)
         tables = (field.key for field in phase.fields if not field.once and field.key in values)

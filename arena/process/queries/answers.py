@@ -93,7 +93,7 @@ def citations_by_turn(
     arena: Arena, contributions: Iterable[Contribution]
 ) -> list[tuple[Contribution, Citation]]:
     """With the library's entries and their verdicts. A withheld turn cites nothing."""
-    checks, shelf = defaultdict(list), Shelf()
+    checks, shelf = defaultdict(list), Shelf(arena.pk)
     for check in arena.comments.filter(kind=Comment.Kind.CHECK):
         checks[check.about_id].append(check)
     cited = [
