@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 from allauth.socialaccount.models import SocialAccount
+from asgiref.sync import async_to_sync, sync_to_async
 from django.apps import apps
 from django.contrib.sessions.models import Session
 from django.test import Client
@@ -17,9 +18,11 @@ from arena.people.models import Token
 from arena.process.actions import seats
 from arena.process.actions.invitations import invite_to_site
 from arena.process.actions.seating import Occupant
+from arena.process.live import hub
 from arena.process.queries.rosters import Entry
 from tests.cast import PASSWORD, Debate, words
 from tests.people.steps import who, with_password
+from tests.process.test_live import Watcher
 
 NEW = "another long phrase"
 CHANGE = {"oldpassword": PASSWORD, "password1": NEW, "password2": NEW}
@@ -134,3 +137,18 @@ def test_sessions_and_links_from_the_first_release_still_work(people, settings):
     assert who(client) == people.chair.pk and key not in str(list(Preferences.objects.values()))
     for path in (f"/calendar/{key}.ics", f"/unsubscribe/{key}/"):
         assert Client().get(path).status_code == 200
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_reset_closes_an_open_socket(people, signed_in, monkeypatch):
+    monkeypatch.setattr(hub, "RECHECK_SECONDS", 0.1)
+    watcher = Watcher(signed_in(people.expert), Debate(people, audience="invited").url())
+    link = actions.issue_reset_link(actor=None, account=people.expert)
+
+    async def scenario():
+        async with watcher:
+            assert watcher.connected and await watcher.is_quiet()
+            await sync_to_async(actions.reset_password)(secret=link.secret, password=NEW)
+            assert (await watcher.next())["type"] == "websocket.close"
+
+    async_to_sync(scenario)()
