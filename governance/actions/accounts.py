@@ -1,5 +1,6 @@
 """Closing an account. What its holder said stays in the record, under no name."""
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F, Q, Value
 from django.db.models.functions import Replace
@@ -56,9 +57,11 @@ def _forget(account: User) -> None:
         details=Replace(F("details"), Value(account.name), Value(FORMER))
     )
     account.conflicts.update(details="")
-    Notice.objects.filter(Q(person=account) | Q(address=account.email)).delete()
-    Preferences.objects.filter(address=account.email).delete()
-    Link.objects.filter(Q(email=account.email) | Q(account=account)).update(
+    # An address that they could have confirmed, and did not, may be someone else's.
+    own = [account.email] if account.email_confirmed or not settings.SENDS_EMAIL else []
+    Notice.objects.filter(Q(person=account) | Q(address__in=own)).delete()
+    Preferences.objects.filter(address__in=own).delete()
+    Link.objects.filter(Q(email__in=own) | Q(account=account)).update(
         email="", note="", revoked_at=clock.now()
     )
     Draft.objects.filter(author=account).delete()

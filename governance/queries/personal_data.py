@@ -36,6 +36,7 @@ def personal_data(person: User) -> dict[str, Any]:
             "name",
             "username",
             "email",
+            "email_confirmed",
             "affiliations",
             "orcid",
             "time_zone",
@@ -93,6 +94,7 @@ def personal_data(person: User) -> dict[str, Any]:
             "amount",
             "balance",
         ),
+        "debts": rows(person.debts.all(), "payout__arena", "amount"),
         "outside_payments": rows(
             person.outside_payments.all(), "amount", "reference", "memo", "at"
         ),

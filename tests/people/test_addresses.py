@@ -9,11 +9,12 @@ from arena.notices import mail
 from arena.notices.actions import choose_emails, preferences_of
 from arena.people import actions, queries
 from arena.people.actions import NewAccount
-from arena.people.models import EmailCode, User
+from arena.people.models import EmailCode, Link, User
 from arena.process.actions import seats
 from arena.process.actions.invitations import invite_to_site
 from arena.process.actions.seating import Occupant
 from arena.process.queries.rosters import Entry
+from governance.actions.accounts import close_account
 from tests.cast import PASSWORD, Debate, refused, words
 from tests.people.steps import TURN_ON, turn_on, who, with_password
 from tests.people.test_accounts import NEWCOMER
@@ -240,3 +241,14 @@ def test_a_reset_undoes_the_trust_in_an_address_that_a_thief_gave(people, squatt
     actions.reset_password(secret=reset.secret, password=PASSWORD)
 
     assert queries.owners_of(["thief@example.org"]) == {}
+
+
+def test_closing_an_unconfirmed_account_leaves_the_real_owners_invitation(people, mailbox):
+    User.objects.filter(pk=people.outsider.pk).update(email_confirmed=False)
+    people.outsider.refresh_from_db()
+    link = actions.issue_link(Link.Purpose.SEAT, by=people.chair, email=people.outsider.email).link
+
+    close_account(actor=people.outsider)
+
+    link.refresh_from_db()
+    assert link.revoked_at is None and link.email
