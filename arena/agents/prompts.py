@@ -99,7 +99,9 @@ def _answer_schema(access: Access, item: int | None) -> dict[str, Any]:
         schema = answers.json_schema([f for f in fields if not f.takes_file or f.required], context)
         del schema["$schema"]
         # These fields are the ones that apply to this item, so none is conditional any more.
-        needed = [f.key for f in fields if f.required and not f.instead]
+        needed = [
+            f.key for f in fields if f.required and not (f.instead or f.offers_nothing(context))
+        ]
         return schema | {"required": list(dict.fromkeys([*schema["required"], *needed]))}
 
     if not phase.is_packed:

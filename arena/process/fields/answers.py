@@ -56,7 +56,7 @@ def clean(
             continue
         if value is not None:
             cleaned[field.key] = value
-        elif field.required:
+        elif field.required and not field.offers_nothing(context):
             errors[field.key] = field.missing()
         elif field.only:
             cleaned[field.key] = None  # Sealed like any value, so that its absence is secret too.
@@ -142,6 +142,10 @@ def json_schema(fields: Sequence[Field], context: Context) -> dict[str, Any]:
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "type": "object",
         "properties": properties,
-        "required": [f.key for f in always if f.required or properties[f.key].get("minItems")],
+        "required": [
+            f.key
+            for f in always
+            if (f.required and not f.offers_nothing(context)) or properties[f.key].get("minItems")
+        ],
         "additionalProperties": False,
     }

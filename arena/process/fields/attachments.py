@@ -108,6 +108,9 @@ class Exhibits(Field):
             raise FieldError("You may rely only on exhibits that were admitted.")
         return [number for number in admitted if number in (value or [])] or None
 
+    def offers_nothing(self, context: Context) -> bool:
+        return not context.exhibits
+
     def json_schema(self, context: Context) -> dict[str, Any]:
         return {"type": "array", "items": {"enum": [number for number, _ in context.exhibits]}}
 

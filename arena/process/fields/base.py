@@ -218,6 +218,10 @@ class Field(Settable):
         """What `clean` takes from a program."""
         raise NotImplementedError
 
+    def offers_nothing(self, context: Context) -> bool:
+        """Whether there is nothing to choose from, which excuses it though it is required."""
+        return False
+
     def missing(self) -> str:
         return "This is needed."
 

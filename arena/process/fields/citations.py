@@ -105,6 +105,9 @@ class Citations(Field):
             raise FieldError(f"Choose a stance and a study design for {_named(bare)}.")
         return [citation.stored() for citation in cited.values()] or None
 
+    def offers_nothing(self, context: Context) -> bool:
+        return self.frozen_only and not context.frozen
+
     def json_schema(self, context: Context) -> dict[str, Any]:
         ref: dict[str, Any] = {"type": "string", "examples": ["pmid:36449413"]}
         if self.frozen_only:

@@ -63,6 +63,9 @@ class Confirmations(Field):
             raise FieldError(f"A claim is {CONFIRMED} or {CONTESTED}.")
         return [_stored(c, chosen[c.id]) for c in context.claims if c.id in chosen] or None
 
+    def offers_nothing(self, context: Context) -> bool:
+        return not context.claims
+
     def json_schema(self, context: Context) -> dict[str, Any]:
         each = {"enum": [CONFIRMED, CONTESTED]}
         claims = {c.id: {"title": f"{c.claim} ({c.role})", **each} for c in context.claims}

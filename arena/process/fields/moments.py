@@ -33,8 +33,8 @@ class Moment(Field):
     def describe(self, value: str, context: Context) -> str:
         return f"{value[:10]} at {value[11:16]} UTC"
 
-    def sample(self, random: Random, words: str, context: Context) -> None:
-        return None
+    def sample(self, random: Random, words: str, context: Context) -> str | None:
+        return clock.now().isoformat() if self.required else None
 
 
 register(Moment)

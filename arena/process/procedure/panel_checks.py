@@ -19,6 +19,8 @@ def mechanism_faults(procedure: Procedure) -> Iterator[str]:
             yield f"roles: {role.key} judges or presides, which takes an account and not `consent`"
     if (draw := procedure.draw) and not (draw.role in roles and roles[draw.role].judges):
         yield f"draw: {draw.role} is not a role that judges"
+    elif draw and draw.size > (most := roles[draw.role].seats.max):
+        yield f"draw: its `size` is {draw.size}, but {draw.role} has at most {most} seats"
     if letters := procedure.letters:
         if letters.result not in procedure.outcome or not procedure.items:
             yield "letters: they need `items`, and a `result` that is part of the outcome"
@@ -62,6 +64,8 @@ def _over_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
         yield "an answer over all items is given once"
     if phase.pace != "together" and phase.over not in PER_ITEM:
         yield "`pace` needs a phase over each item, or over assigned items"
+    if phase.pace != "together" and AUDIENCE in phase.who:
+        yield "the audience answers about all the items together, so it cannot have a `pace`"
     if (phase.over == "assigned_items") != (bool(phase.assign) != bool(phase.assigned_in)):
         yield '`over = "assigned_items"` goes with either `assign` or `assigned_in`'
     if phase.assigned_in and not (

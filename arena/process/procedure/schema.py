@@ -188,6 +188,11 @@ class Procedure(Strict):
         return next((phase.repeat.max for phase in self.phases if phase.repeat), 1)
 
     @cached_property
+    def spends(self) -> bool:
+        """Whether an answer can put tokens at stake."""
+        return any(field.spends for field in self.places.values())
+
+    @cached_property
     def changes_items(self) -> bool:
         return any(phase.changes_items for phase in self.phases)
 

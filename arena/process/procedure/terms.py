@@ -93,7 +93,8 @@ class Terms(Strict):
     @property
     def is_casual(self) -> bool:
         """Then joining is acceptance, nobody discloses, and the outcome is final at once."""
-        return self.procedure.casual and self.stakes == Stakes()
+        procedure = self.procedure
+        return procedure.casual and self.stakes == Stakes() and not procedure.spends
 
     @property
     def is_open_forum(self) -> bool:

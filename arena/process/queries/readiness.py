@@ -75,7 +75,7 @@ def blockers(terms: Terms) -> Iterator[Concern]:
     for link in terms.procedure.links:
         if link.required and not terms.listed_links[link.label]:
             yield Concern("settings", f"Link its {link.label.lower()}, or say why there is none.")
-    pays = terms.stakes.irreversible or any(f.spends for f in terms.procedure.places.values())
+    pays = terms.stakes.irreversible or terms.procedure.spends
     if pays and not terms.appeal_hours:
         yield Concern("no-appeal", "The stakes cannot be undone, and there is no time to appeal.")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from random import Random
 from typing import Any
 
@@ -74,8 +75,8 @@ class Rehearsal:
             for role in procedure.roles
             if not role.presides
         }
-        if any(asked.spends for asked in procedure.places.values()):
-            _give_tokens([self.chair, *(one for group in self.cast.values() for one in group)])
+        if procedure.spends:
+            _give_tokens([self.chair, self.spectator, *chain.from_iterable(self.cast.values())])
         for work in gates.awaited_in(procedure):
             work.stand_in()
         items = procedure.items
