@@ -10,7 +10,7 @@ def matter(viewer: Viewer, about: Arena | None) -> str:
         return ""
     said = [f"{about.procedure.label}: “{about.question}”."]
     if access.sees_outcome and access.floor.outcome:
-        said.append(f"Outcome: {access.floor.outcome.decision}.")
+        said.append(f"Outcome: {access.floor.outcome.headline}.")
     if stakes := about.terms.stakes.summary:
         said.append(f"At stake: {stakes}.")
     return " ".join(said)

@@ -56,6 +56,10 @@ def test_a_required_choice_among_nothing_stops_nobody(db, field):
     assert plays(with_second(freeze=True, fields=[WORDS, field | {"key": "x", "required": True}]))
 
 
+def test_a_phase_that_only_time_can_close_is_played(db):
+    assert plays(with_second(optional=True) | {"convened": True})
+
+
 def test_a_pledge_is_a_stake_even_in_a_casual_mechanism(db):
     pledge = {"key": "stake", "type": "pledge", "required": True}
     assert plays(with_second(who=["audience"], fields=[pledge]) | {"casual": True})

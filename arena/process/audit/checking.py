@@ -23,6 +23,10 @@ TABLES: dict[str, list[type[facts.Fact]]] = {
     "snapshots": [facts.Frozen],
     "results": [facts.Tallied],
 }
+UNDOING: dict[type[facts.Fact], str] = {
+    facts.StageOpened: "It was being judged again when this was exported.",
+    facts.Voided: "Its outcome was declared void.",
+}
 
 
 class Unavailable(Exception):
@@ -34,6 +38,8 @@ class Report:
     findings: list[str] = field(default_factory=list)
     # Each result, and whether it was recomputed, withheld or erased.
     results: list[tuple[str, str]] = field(default_factory=list)
+    # Why its last outcome is not to be relied on, if it is not.
+    undone: str = ""
 
 
 def check(record: Record) -> Report:
@@ -155,7 +161,11 @@ class _Checker:
         if self.terms[in_force].question != self.record.question:
             yield "The question is not the one that was agreed."
         decided = self.events(facts.Decided)
-        if self.record.decision != (decided[-1].get("decision") if decided else None):
+        last = decided[-1].get("decision") if decided else None
+        for kind, words in UNDOING.items() if decided else ():
+            if any(event.sequence > decided[-1].sequence for event in self.events(kind)):
+                self.report.undone = words
+        if self.record.decision not in (last, None if self.report.undone else last):
             yield "The decision is not the one that the chain records."
 
     @cached_property

@@ -231,7 +231,7 @@ def _record(arena: Arena, *, decided: bool, **tables: Iterable[Row]) -> Record:
             "format_version": 1,
             "arena": arena.pk,
             "question": arena.question,
-            "decision": outcome.decision if outcome else None,
+            "decision": outcome.decision if outcome and outcome.stands else None,
             "people": {str(person.pk): str(person) for person in people},
             **tables,
         }

@@ -32,9 +32,17 @@ class Outcome(models.Model):
         ordering = ["pk"]
 
     @property
+    def stands(self) -> bool:
+        return self.state in (self.State.PROVISIONAL, self.State.FINAL)
+
+    @property
+    def headline(self) -> str:
+        return self.decision if self.stands else f"{self.decision} ({self.state})"
+
+    @property
     def share_paid(self) -> int:
         """The percentage of its prize that is due."""
-        return self.share if self.state in (self.State.PROVISIONAL, self.State.FINAL) else 0
+        return self.share if self.stands else 0
 
 
 class Result(Sealed):

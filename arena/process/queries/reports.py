@@ -73,7 +73,8 @@ def as_markdown(access: Access) -> str:
         blocks.append(f"## Outcome ({after.state}): {inline(after.decision)}")
         blocks += [block for panel in outcome_panels(access) for block in _blocks(panel)]
         blocks += [f"Held: {inline(hold.reason)}" for hold in after.holds if not hold.released]
-        blocks += [inline(f"Action: {a.title} ({a.owner}, by {a.due_on})") for a in after.actions]
+        live = (action for action in after.actions if not action.lapsed)
+        blocks += [inline(f"Action: {a.title} ({a.owner}, by {a.due_on})") for a in live]
     if cited := [source.citation for source in board.evidence(access)]:
         blocks += ["## References", "\n".join(_reference(n, c) for n, c in enumerate(cited, 1))]
     return "\n\n".join(block.strip() for block in blocks) + "\n"

@@ -119,7 +119,7 @@ def transcript(access: Access, *, whole: bool = False) -> list[Entry]:
     for stage in access.floor.stages:
         entries += [*_entries(access, stage, whole), *_rulings(access, stage.number)]
     if (outcome := access.floor.outcome) and access.sees_outcome:
-        entries.append(Note("decided", outcome.decision, outcome.at, kind="outcome"))
+        entries.append(Note("decided", outcome.headline, outcome.at, kind="outcome"))
     return entries
 
 

@@ -16,7 +16,8 @@ from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
 from arena.process import gates
 from arena.process.access import Access
-from arena.process.actions import answering, chairing, seats
+from arena.process.actions import answering, chairing, progress, seats
+from arena.process.actions.acting import ruling_on
 from arena.process.actions.convening import convene
 from arena.process.actions.proposing import Proposal, drawn_up, open_arena, propose
 from arena.process.actions.seating import WITH_NO_CONFLICT, Occupant
@@ -79,9 +80,17 @@ class Rehearsal:
             _give_tokens([self.chair, self.spectator, *chain.from_iterable(self.cast.values())])
         for work in gates.awaited_in(procedure):
             work.stand_in()
-        items = procedure.items
+        proposal = self._proposal(audience, blinding, format)
+        if procedure.convened:
+            seated = {procedure.presiding_role.key: [self.chair], **self.cast}
+            self.arena = convene(mechanism, drawn_up(mechanism, proposal), seated)
+        else:
+            self.arena, _ = propose(actor=self.chair, mechanism=mechanism, proposal=proposal)
+
+    def _proposal(self, audience: str, blinding: str | None, format: str | None) -> Proposal:
+        procedure, size, items = self.procedure, self.size, self.procedure.items
         wanted = max(items.min, min(items.max, size.items)) if items else 0
-        proposal = Proposal(
+        return Proposal(
             question=f"A rehearsal of “{procedure.label}”",
             audience=audience,
             format=format,
@@ -97,11 +106,6 @@ class Rehearsal:
             outcome_plan=procedure.outcome_plan or REHEARSING,
             override=REHEARSING,
         )
-        if procedure.convened:
-            seated = {procedure.presiding_role.key: [self.chair], **self.cast}
-            self.arena = convene(mechanism, drawn_up(mechanism, proposal), seated)
-        else:
-            self.arena, _ = propose(actor=self.chair, mechanism=mechanism, proposal=proposal)
 
     def play(self) -> None:
         for _ in self.steps():
@@ -123,7 +127,7 @@ class Rehearsal:
                     yield person
             if self._open_stage() == stage and not phase.waits_for:
                 self._resume()
-                chairing.advance(actor=self.chair, arena=self.arena, stage=stage.number)
+                self._close(stage)
 
     def words(self, label: str) -> str:
         return f"Scripted text for “{label}”."
@@ -136,6 +140,13 @@ class Rehearsal:
             )
         if self._open_stage() is None and self.arena.status == Arena.Status.GATHERING:
             open_arena(actor=self.chair, arena=self.arena, override=REHEARSING)
+
+    def _close(self, stage: Stage) -> None:
+        if not self.procedure.convened:
+            chairing.advance(actor=self.chair, arena=self.arena, stage=stage.number)
+            return
+        with ruling_on(self.arena) as arena:  # As its deadline would, since no person can.
+            progress.close_stage(arena, stage, by=None)
 
     def _resume(self) -> None:
         if self.arena.status == Arena.Status.PAUSED:

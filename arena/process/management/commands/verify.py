@@ -44,6 +44,8 @@ class Command(CruxCommand):
         report = check(record)
         for name, status in report.results:
             self.stdout.write(one_line(f"{name}: {status}"))
+        if report.undone:
+            self.stdout.write(report.undone)
         if receipt and (finding := receipt_finding(record, receipt)):
             report.findings.append(finding)
         rows = [*record.events, *record.contributions, *record.comments, *record.versions]
