@@ -50,7 +50,7 @@ class Step(Strict):
     # The answer confirms every causal claim that was marked.
     confirm: bool = False
     check: dict[str, str] = {}
-    correct: str = ""
+    correct: dict[str, str] = {}
     reply: str = ""
     signal: dict[str, bool] = {}
     action: dict[str, Any] = {}
@@ -155,7 +155,7 @@ def _do_the_rest(arena: Arena, step: Step) -> None:
         comments.check_citation(actor=actor, arena=arena, contribution=turn, **step.check)
     if step.correct:
         own = arena.contributions.filter(author=actor).latest("pk")
-        comments.correct(actor=actor, arena=arena, contribution=own.key, text=step.correct)
+        comments.correct(actor=actor, arena=arena, contribution=own.key, **step.correct)
     if step.reply:
         requests.answer(actor=actor, request=arena.requests.latest("pk").key, text=step.reply)
     if step.action:

@@ -53,6 +53,9 @@ VERDICTS = {
     "admitted": ("admitted", "good"),
     "rejected": ("rejected", "bad"),
 }
+# Its citer's own correction.
+NOT_A_TEST = "not_a_test"
+MARKS = {**VERDICTS, NOT_A_TEST: ("does not test the claim", "warn")}
 # A citation has one verdict of each of these kinds at most.
 CHECKING, RULING = ("verified", "disputed"), ("admitted", "rejected")
 REPLICATING = ("reproduced", "partly_reproduced", "not_reproduced")
@@ -169,6 +172,24 @@ class Citation:
         return DESIGNS.get(self.design, "")
 
     @property
+    def is_missing(self) -> bool:
+        """It was looked up and not found, and no reviewer has vouched for it."""
+        entry = self.entry or Entry(Work())
+        return entry.state == "absent" and not (entry.checked or "verified" in self.verdicts)
+
+    @property
+    def counts(self) -> bool:
+        is_out = "rejected" in self.verdicts or NOT_A_TEST in self.verdicts
+        return not (is_out or self.is_withdrawn or self.is_missing)
+
+    def with_verdicts(self, verdicts: Iterable[str]) -> "Citation":
+        """A study that does not test the claim is only context."""
+        given = tuple(dict.fromkeys(verdicts))
+        return replace(
+            self, verdicts=given, stance="context" if NOT_A_TEST in given else self.stance
+        )
+
+    @property
     def is_withdrawn(self) -> bool:
         return self.work.standing in WITHDRAWN
 
@@ -192,7 +213,7 @@ class Citation:
     def own_marks(self) -> list[Mark]:
         """Those that are about this citation, and not about its source."""
         differs = [Mark("title differs", "warn")] * self.title_differs
-        return [*differs, *(Mark(*VERDICTS[verdict]) for verdict in self.verdicts)]
+        return [*differs, *(Mark(*MARKS[verdict]) for verdict in self.verdicts)]
 
     @property
     def doubts(self) -> list[str]:

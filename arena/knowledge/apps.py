@@ -1,6 +1,7 @@
 from importlib import import_module
 
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 
 
 class KnowledgeConfig(AppConfig):
@@ -10,6 +11,7 @@ class KnowledgeConfig(AppConfig):
         from arena.base import sweeps
         from arena.evidence.shelf import KNOWN_IN, KNOWN_TO
         from arena.knowledge.access import known_in, known_sources
+        from arena.knowledge.actions.hypotheses import weigh_old_findings
         from arena.knowledge.actions.watch import sweep_retractions
         from arena.knowledge.forms import SUBJECTS
         from arena.knowledge.queries import search
@@ -19,6 +21,7 @@ class KnowledgeConfig(AppConfig):
         from arena.process.views.desk import PANELS
 
         import_module("arena.knowledge.reactions")
+        post_migrate.connect(weigh_old_findings, sender=self)
         KINDS.update(SUBJECTS)
         FINDERS.extend([search.find_hypotheses, search.find_sources, search.find_artifacts])
         KNOWN_TO.append(known_sources)

@@ -12,7 +12,8 @@ from arena.knowledge.queries.graph import Claimed
 from arena.methods.layers import Bend, Node, centres, components, layered
 
 BOX, LABEL, BEND, GAP = 160, 104, 8, 14
-LINE, CHARACTERS, MOST_LINES, LABEL_HEIGHT, ROW_GAP = 17, 21, 4, 34, 26
+LINE, CHARACTERS, MOST_LINES, ROW_GAP = 17, 21, 4, 26
+LABEL_LINE, LABEL_CHARACTERS = 14, 17
 MOST_EDGES = 60
 Point = tuple[int, int]
 
@@ -25,16 +26,14 @@ class Box:
     name: str
     # Each with the x of its middle, and its baseline.
     lines: list[tuple[str, int, int]]
-    width = BOX
+    width: int = BOX
 
 
 @dataclass(frozen=True)
 class Arrow:
     claim: Claimed
     path: str
-    x: int
-    y: int
-    times: int
+    label: Box
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def pathways(claims: Sequence[Claimed]) -> list[Pathway]:
     """One for each connected part. Arguments for the same claim share an arrow, to the last."""
     same = defaultdict(list)
     for claim in claims:
-        same[term(claim.cause), claim.relation, term(claim.effect)].append(claim)
+        same[term(claim.cause), claim.relation, claim.hedged, term(claim.effect)].append(claim)
     groups = list(same.values())[-MOST_EDGES:]
     return [_pathway([groups[n] for n in part]) for part in components(_ends(groups))]
 
@@ -70,9 +69,16 @@ def _pathway(groups: list[list[Claimed]]) -> Pathway:
     # A label goes in a row that has no boxes: the first that its edge passes through.
     labels = [min(route[1:-1], key=lambda bend: getattr(bend, "row", 0)) for route in layout.routes]
 
+    # Of the arguments for one claim: one that is contested, or else the best founded.
+    shown = [min(group[::-1], key=lambda c: (not c.contested, len(c.doubts))) for group in groups]
+    captions = {
+        label: _caption(claim, len(group))
+        for label, claim, group in zip(labels, shown, groups, strict=True)
+    }
+
     def size(node: Node) -> Point:
         if isinstance(node, Bend):
-            return (LABEL, LABEL_HEIGHT) if node in labels else (BEND, 0)
+            return (LABEL, LABEL_LINE * len(captions[node]) + 8) if node in labels else (BEND, 0)
         return BOX, LINE * len(lines[node]) + 18
 
     widths = {node: size(node)[0] + GAP for row in layout.rows for node in row}
@@ -88,17 +94,27 @@ def _pathway(groups: list[list[Claimed]]) -> Pathway:
         top += height + ROW_GAP
     arrows = [
         Arrow(
-            next((claim for claim in reversed(group) if claim.contested), group[-1]),
+            claim,
             _path(route, layout.routes, centre, tall),
-            *centre[label],
-            len(group),
+            _label(captions[label], centre[label], size(label)[1]),
         )
-        for group, route, label in zip(groups, layout.routes, labels, strict=True)
+        for claim, route, label in zip(shown, layout.routes, labels, strict=True)
     ]
     boxes = [_box(names[node], lines[node], centre[node], tall[node]) for node in names]
     return Pathway(
         max(across[node] + widths[node] // 2 for node in across), top - ROW_GAP + 4, boxes, arrows
     )
+
+
+def _caption(claim: Claimed, times: int) -> list[str]:
+    verb = f"{claim.verb} ×{times}" if times > 1 else claim.verb
+    return [*textwrap.wrap(verb, LABEL_CHARACTERS), *claim.doubts]
+
+
+def _label(lines: list[str], centre: Point, height: int) -> Box:
+    x, top = centre[0], centre[1] - height // 2
+    placed = [(line, x, top + 15 + LABEL_LINE * n) for n, line in enumerate(lines)]
+    return Box(x - LABEL // 2, top, height, " ".join(lines), placed, LABEL)
 
 
 def _box(name: str, lines: list[str], centre: Point, height: int) -> Box:

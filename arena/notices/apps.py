@@ -15,6 +15,7 @@ class NoticesConfig(AppConfig):
         from arena.people.actions.passwords import ON_ACCESS_ENDED
 
         import_module("arena.notices.reactions")
+        import_module("arena.notices.findings")
         import_module("arena.notices.admin")
         ON_ADDRESS_FREED.append(forget_preferences)
         ON_ACCESS_ENDED.append(lambda account: renew_calendar(actor=account))

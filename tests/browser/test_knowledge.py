@@ -15,7 +15,7 @@ from tests.cast import Debate, account
 from tests.knowledge.debates import debated
 roles = ["chair", "theorist", "skeptic", "expert", "synthesizer"]
 people = SimpleNamespace(**{role: account(f"Test {role.capitalize()}") for role in roles})
-debated(people, {"causal_claims": ["Plaque increases decline"]})
+debated(people, {"causal_claims": ["Plaque increases decline (PMID 36449413)"]})
 Debate(people, question="Tau matters more").play_to("theorist")
 """
 A_WEEK_PASSES = """

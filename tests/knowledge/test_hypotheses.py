@@ -218,7 +218,7 @@ def test_claims_are_marked_suggested_and_confirmed(debate, people):
     marked, suggested = field_context(access, access.floor.phase).claims
     assert (marked.marked, suggested.marked) == (True, False)
 
-    debate.argue("synthesizer", causal_claims={suggested.id: "contested"})
+    synthesis = debate.argue("synthesizer", causal_claims={suggested.id: "contested"})
     debate.play_to(None)
 
     [edge] = graph.edges(people.outsider)
@@ -228,7 +228,8 @@ def test_claims_are_marked_suggested_and_confirmed(debate, people):
         "synapse loss",
         True,
     )
-    assert (edge.turn, [cited.ref for cited in edge.evidence]) == (said.key, [cite()["ref"]])
+    # The Theorist never marked it, and gave it no source.
+    assert (edge.turn, edge.evidence) == (synthesis.key, [])
     remedies.withhold(debate.arena, said, "Rude.", by=people.administrator)
     assert graph.edges(people.outsider) == []
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
+from django.apps.registry import Apps
+from django.contrib.auth.models import AnonymousUser
+from django.db import transaction
 from django.db.models import Max
 from django.urls import reverse
 
@@ -15,14 +18,16 @@ from arena.evidence.claims import term
 from arena.knowledge.access import visible_inquiries
 from arena.knowledge.actions.indexing import index_edges
 from arena.knowledge.models import Hypothesis, Inquiry, Step, Tier
+from arena.knowledge.queries.footing import footing_of, judgement_of
 from arena.knowledge.queries.hypotheses import Standing, standing
 from arena.people.access import in_good_standing
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access, Floor
-from arena.process.actions.acting import acting
+from arena.process.actions.acting import acting, lock
 from arena.process.actions.record import record
 from arena.process.models import Action, Arena, Outcome
+from arena.process.reactions import tell
 from arena.process.rules.assessment import Assessed
 from arena.process.subjects import ids_of
 
@@ -37,6 +42,13 @@ GATES: list[Callable[[Arena, Tier, User | None], list[str]]] = []
 class FollowUp:
     kind: Action.Kind
     title: str
+
+
+@dataclass(frozen=True)
+class Found:
+    """News of a finding, for those who tested its hypothesis before."""
+
+    inquiry: Inquiry
 
 
 FOLLOW_UPS = {
@@ -112,7 +124,10 @@ def why_not_promote(found: Standing) -> Refusal | None:
     if found.falsified_by:
         return Refusal("falsified", "It has been falsified. Only a later arena can reverse that.")
     if found.current is None:
-        return Refusal("not-decided", "It needs a debate with a final synthesis first.")
+        return Refusal(
+            "not-decided",
+            "It needs a final synthesis first, of a debate between independent people.",
+        )
     since = (step for step in found.steps if step.number > found.current.steps_before)
     if any(step.kind != Kind.AT_LEAST for step in since):
         return Refusal("demoted", "Its tier was set after its last debate, so it needs another.")
@@ -141,12 +156,39 @@ def _find(inquiry: Inquiry, outcome: Outcome) -> None:
     lines = figures.scores.lines if figures.scores else ()
     inquiry.scores = [[line.dimension.label, line.score] for line in lines]
     inquiry.verdict, inquiry.action = figures.verdict_key or "", figures.action_key or ""
-    inquiry.save()
-    index_edges(inquiry, arena)
-    if inquiry.assessed:
+    _weigh(inquiry)
+    if inquiry.is_shared:
         _move(inquiry)
+    if inquiry.assessed:
+        tell(arena, Found(inquiry))
     if (follow_up := FOLLOW_UPS.get(inquiry.action)) and not arena.archived_at:
         _set_action(inquiry, follow_up)
+
+
+def _weigh(inquiry: Inquiry) -> None:
+    arena = inquiry.arena
+    judgement = judgement_of(arena) if inquiry.assessed else None
+    inquiry.footing, inquiry.judge = footing_of(arena, judgement), None
+    if judgement and Access(AnonymousUser(), arena).sees_author(judgement):
+        inquiry.judge = judgement.author
+    inquiry.save()
+    index_edges(inquiry, arena)
+
+
+def weigh_old_findings(apps: Apps | None = None, **signal: Any) -> None:
+    """After a migrate. Release 0.1.0 let every finding count, and misread some claims.
+
+    It reads arenas through the access policy, which a migration's models cannot do.
+    """
+    stored = {model._meta.label: model for model in apps.get_models()} if apps else {}
+    if not hasattr(stored.get(Inquiry._meta.label), "footing"):
+        return
+    for inquiry in Inquiry.objects.filter(footing="", outcome__isnull=False):
+        with transaction.atomic():
+            inquiry.arena = lock(inquiry.arena_id)
+            _weigh(inquiry)
+            if not inquiry.is_shared:
+                Step.objects.filter(arena=inquiry.arena).exclude(kind=Kind.EXACTLY).delete()
 
 
 def _move(inquiry: Inquiry) -> None:

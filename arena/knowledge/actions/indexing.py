@@ -1,12 +1,13 @@
 """Copies what any spectator of an arena can read. The caller holds that arena's lock."""
 
 from collections.abc import Collection
+from dataclasses import asdict
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q
 
 from arena.evidence import library
-from arena.evidence.citations import refs_in
+from arena.evidence.citations import NOT_A_TEST, Citation, refs_in
 from arena.evidence.claims import term
 from arena.evidence.models import Ask, Name, Source
 from arena.evidence.works import TROUBLED
@@ -47,7 +48,10 @@ def index_citations(arena: Arena) -> None:
 
 def add_citations(arena: Arena, turn: Contribution) -> None:
     """Of a new turn that any spectator can read."""
-    _keep(arena, _cited_in(arena, [turn]))
+    if arena.comments.filter(verdict=NOT_A_TEST).exists():
+        index_citations(arena)
+    else:
+        _keep(arena, _cited_in(arena, [turn]))
 
 
 def _cited_in(arena: Arena, turns: list[Contribution]) -> list[Cited]:
@@ -64,7 +68,23 @@ def _cited_in(arena: Arena, turns: list[Contribution]) -> list[Cited]:
             verdicts=list(citation.verdicts),
             **citation.stored(),
         )
-        for turn, citation in citations_by_turn(arena, filter(is_open, turns))
+        for turn, citation in _corrected(arena, citations_by_turn(arena, filter(is_open, turns)))
+    ]
+
+
+def _corrected(
+    arena: Arena, cited: list[tuple[Contribution, Citation]]
+) -> list[tuple[Contribution, Citation]]:
+    """A study that its citer takes back goes from every turn, except the other side's."""
+    taken_back = {(c.same, turn.role) for turn, c in cited if NOT_A_TEST in c.verdicts}
+
+    def is_out(turn: Contribution, citation: Citation) -> bool:
+        roles = {role for same, role in taken_back if same == citation.same}
+        return turn.role in roles if arena.procedure.role(turn.role).is_party else bool(roles)
+
+    return [
+        (turn, c.with_verdicts([*c.verdicts, NOT_A_TEST]) if is_out(turn, c) else c)
+        for turn, c in cited
     ]
 
 
@@ -84,17 +104,21 @@ def _catch_up(arena: Arena) -> None:
 def index_edges(inquiry: Inquiry, arena: Arena) -> None:
     """An edge goes if its turn, or the synthesis that confirmed it, is withheld or erased."""
     inquiry.edges.all().delete()
-    if inquiry.outcome_id is None:
+    if not inquiry.is_shared:
         return
     stones, standing = Floor(arena).tombstones, set(counted(arena).values_list("pk", flat=True))
     whole = (t for t in revealed(arena) if not any(stone.covers(t) for stone in stones))
-    turns = {turn.key: turn for turn in whole if turn.pk in standing}
     edges = {}
-    for edge in confirmed_in(arena, list(turns.values())):
-        if turn := turns.get(edge["turn"]):
-            ends = f"{term(edge['cause'])}\n{term(edge['effect'])}"
-            made = Edge(inquiry=inquiry, ends=ends, where=_where(arena, turn), **edge)
-            edges[turn.key, ends, made.relation] = made
+    for one in confirmed_in(arena, [turn for turn in whole if turn.pk in standing]):
+        claim, turn = one.claim, one.made_in
+        edges[turn.key, claim.gist] = Edge(
+            inquiry=inquiry,
+            ends=f"{term(claim.cause)}\n{term(claim.effect)}",
+            turn=turn.key,
+            where=_where(arena, turn),
+            contested=one.contested,
+            **asdict(claim),
+        )
     Edge.objects.bulk_create(edges.values())
 
 

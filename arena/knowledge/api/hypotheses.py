@@ -6,12 +6,13 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
+from arena.evidence.citations import Citation
 from arena.knowledge.actions import hypotheses as actions
+from arena.knowledge.models import Inquiry
 from arena.knowledge.queries import artifacts, graph, hypotheses, library
+from arena.knowledge.queries.evidence import evidence
 from arena.knowledge.queries.hypotheses import Standing
 from arena.people.api.operations import Page, Paging, Scope, actor, operation, viewer
-from arena.process.queries.proceedings import open_arena
-from arena.process.queries.transcript import outcome_panels
 
 router = Router()
 
@@ -24,6 +25,8 @@ class FindingOut(Schema):
     scores: dict[str, str | None]
     verdict: str
     action: str
+    judge: str | None = Field(description="Null if their name is hidden.")
+    footing: str = Field(description="`independent`, or why it is only its judge's own view.")
 
 
 class HypothesisOut(Schema):
@@ -35,11 +38,14 @@ class HypothesisOut(Schema):
     contested: bool
     arenas: list[int]
     history: list[FindingOut] = Field(description="The last is the current one.")
+    own_views: list[FindingOut] = Field(description="Findings that change nothing else here.")
 
 
 class WholeOut(HypothesisOut):
-    evidence: dict[str, list[dict[str, str]]] = Field(description="By stance.")
+    evidence: dict[str, list[dict[str, str]]] = Field(description="By stance, each source once.")
+    uncounted: list[dict[str, str]] = Field(description="Retracted, not found, or taken back.")
     open_points: dict[str, list[str]] = Field(description="Uncertainties and experiments.")
+    earlier_open_points: dict[int, dict[str, list[str]]] = Field(description="By arena.")
     artifacts: list[str]
     notices: list[str]
 
@@ -48,6 +54,9 @@ class EdgeOut(Schema):
     cause: str
     relation: str
     effect: str
+    verb: str = Field(description="As it was typed, with any negation and hedge.")
+    hedged: bool
+    doubts: list[str] = Field(description="Any of `contested`, `falsified` and `no source`.")
     contested: bool
     hypothesis: int
     arena: int
@@ -68,20 +77,27 @@ def _out(found: Standing) -> HypothesisOut:
         status=found.status,
         contested=found.is_contested,
         arenas=[inquiry.arena_id for inquiry in found.inquiries],
-        history=[
-            FindingOut(
-                arena=finding.arena_id,
-                at=finding.found_at,
-                probability=float(finding.probability) if finding.probability else None,
-                composite=float(finding.composite) if finding.composite else None,
-                scores=dict(finding.scores),
-                verdict=finding.verdict,
-                action=finding.action,
-            )
-            for finding in found.findings
-            if finding.assessed
-        ],
+        history=list(map(_finding, found.findings)),
+        own_views=list(map(_finding, found.own_views)),
     )
+
+
+def _finding(finding: Inquiry) -> FindingOut:
+    return FindingOut(
+        arena=finding.arena_id,
+        at=finding.found_at,
+        probability=float(finding.probability) if finding.probability else None,
+        composite=float(finding.composite) if finding.composite else None,
+        scores=dict(finding.scores),
+        verdict=finding.verdict,
+        action=finding.action,
+        judge=str(finding.judge) if finding.judge else None,
+        footing=finding.footing,
+    )
+
+
+def _source(cited: Citation) -> dict[str, str]:
+    return {**cited.stored(), "title": cited.name, "standing": cited.work.standing}
 
 
 @operation(router, "GET /hypotheses", "hypotheses.list", Scope.READ, Page[HypothesisOut])
@@ -103,16 +119,15 @@ def get(request: HttpRequest, hypothesis: int) -> WholeOut:
     """All that the arenas which you may see have found."""
     who = viewer(request)
     found = hypotheses.standing(who, hypothesis)
-    panels = outcome_panels(open_arena(who, found.current.arena_id)) if found.current else []
-    remarks = (remark for panel in panels for remark in getattr(panel.figures, "remarks", ()))
-    warnings = library.warnings_in(inquiry.arena_id for inquiry in found.inquiries)
+    points = {f.arena_id: hypotheses.open_points(who, f) for f in found.findings}
+    warnings = library.warnings_in(inquiry.arena_id for inquiry in found.weighed)
+    weighed = evidence(found.weighed)
     return WholeOut(
         **dict(_out(found)),
-        evidence={
-            stance: [{**c.stored(), "title": c.name, "standing": c.work.standing} for c in cited]
-            for stance, cited in hypotheses.evidence(found.inquiries).sides.items()
-        },
-        open_points={remark.label: list(remark.points) for remark in remarks},
+        evidence={stance: list(map(_source, cited)) for stance, cited in weighed.sides.items()},
+        uncounted=list(map(_source, weighed.uncounted)),
+        open_points=points.pop(found.current.arena_id) if found.current else {},
+        earlier_open_points=points,
         artifacts=[
             f"artifact:{link.artifact_id}" for link, _ in artifacts.linked_to(who, hypothesis)
         ],

@@ -4,6 +4,8 @@ from django.db import models
 from django.urls import reverse
 
 from arena.base import clock
+from arena.evidence.claims import Claim
+from arena.people.models import User
 from arena.process.models import Arena, Outcome
 
 
@@ -16,6 +18,16 @@ class Tier(models.IntegerChoices):
 class Hypothesis(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("hypothesis", args=[self.pk])
+
+
+class Footing(models.TextChoices):
+    """What a finding rests on. Only the first changes its hypothesis."""
+
+    INDEPENDENT = "independent", "independent people argued both sides and judged"
+    UNJUDGED = "unjudged", "nobody judged it"
+    ONE_SIDED = "one_sided", "one side or both went unargued"
+    UNCHECKED = "unchecked", "it was not appraised by two other people"
+    SAME_PERSON = "same_person", "one person, or their agents, took more than one part"
 
 
 class Inquiry(models.Model):
@@ -32,6 +44,9 @@ class Inquiry(models.Model):
     findings_before = models.PositiveIntegerField(default=0)
     steps_before = models.PositiveIntegerField(default=0)
     assessed = models.BooleanField(default=False)
+    footing = models.CharField(max_length=12, choices=Footing, blank=True)
+    # Who assessed it, unless their name is hidden.
+    judge = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     # Out of 100, and from 0 to 1, as they are shown. Either is empty if it could not be given.
     probability = models.CharField(max_length=20, blank=True)
     composite = models.CharField(max_length=20, blank=True)
@@ -42,6 +57,17 @@ class Inquiry(models.Model):
 
     class Meta:
         ordering = ["pk"]
+
+    @property
+    def is_shared(self) -> bool:
+        return bool(self.outcome_id) and self.footing == Footing.INDEPENDENT
+
+    @property
+    def summary(self) -> str:
+        if not self.assessed:
+            return "no synthesis"
+        odds = f"{self.probability}% likely" if self.probability else "insufficient evidence"
+        return ", ".join(filter(None, [odds, self.verdict]))
 
     @property
     def upholds(self) -> bool:
@@ -98,6 +124,7 @@ class Edge(models.Model):
     cause = models.TextField()
     relation = models.CharField(max_length=12)
     effect = models.TextField()
+    wording = models.TextField(blank=True)
     # The two as they are compared, with a line end between them.
     ends = models.TextField(db_index=True)
     turn = models.CharField(max_length=32)
@@ -107,3 +134,7 @@ class Edge(models.Model):
 
     class Meta:
         ordering = ["inquiry", "pk"]
+
+    @property
+    def claim(self) -> Claim:
+        return Claim(self.cause, self.relation, self.effect, tuple(self.refs), self.wording)

@@ -8,16 +8,24 @@ from django.db.models import F
 
 from arena.base import tables
 from arena.evidence.citations import Citation, with_entries
-from arena.evidence.claims import NO_EFFECT, RELATIONS, term
+from arena.evidence.claims import NO_EFFECT, term
 from arena.evidence.shelf import Shelf
 from arena.knowledge.access import open_to
-from arena.knowledge.models import Edge
+from arena.knowledge.models import Cited, Edge
+from arena.knowledge.queries.hypotheses import standings
 from arena.people.access import Viewer
 
-DIRECTIONS = {"causes": 1, "increases": 1, "decreases": -1, NO_EFFECT: 0}
+# Which ways each relation lets the effect go.
+DIRECTIONS = {
+    **dict.fromkeys(["causes", "increases"], frozenset({1})),
+    **dict.fromkeys(["no_cause", "no_increase"], frozenset({0, -1})),
+    "decreases": frozenset({-1}),
+    "no_decrease": frozenset({0, 1}),
+    NO_EFFECT: frozenset({0}),
+}
 COLUMNS = [
     *("cause", "relation", "effect", "contested", "hypothesis", "arena", "turn"),
-    *("evidence", "retracted_evidence", "argument"),
+    *("evidence", "retracted_evidence", "argument", "verb", "hedged", "doubts"),
 ]
 
 
@@ -33,10 +41,20 @@ class Claimed:
     turn: str
     where: str
     evidence: list[Citation]
+    verb: str
+    hedged: bool
+    # Its hypothesis is, for this viewer.
+    falsified: bool
 
     @property
-    def verb(self) -> str:
-        return RELATIONS[self.relation]
+    def doubts(self) -> list[str]:
+        unsourced = not any(citation.counts for citation in self.evidence)
+        held = {"contested": self.contested, "falsified": self.falsified, "no source": unsourced}
+        return [doubt for doubt, holds in held.items() if holds]
+
+    @property
+    def is_solid(self) -> bool:
+        return not (self.doubts or self.hedged)
 
     @property
     def address(self) -> str:
@@ -57,19 +75,35 @@ def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> lis
     )
     directions, shelf = defaultdict(set), Shelf()
     for edge in rows:
-        directions[edge.ends].add(DIRECTIONS[edge.relation])
+        if not edge.claim.is_hedged:
+            directions[edge.ends].add(DIRECTIONS[edge.relation])
         shelf.expect(edge.refs)
+    tested = standings(viewer, {edge.hypothesis for edge in rows})
+    falsified = {found.id for found in tested if found.falsified_by}
+    checked = Cited.objects.filter(arena__in={edge.arena for edge in rows}).exclude(verdicts=[])
+    verdicts = {(row.turn, row.ref): tuple(row.verdicts) for row in checked}
+
+    def is_opposed(edge: Edge) -> bool:
+        return any(not DIRECTIONS[edge.relation] & other for other in directions[edge.ends])
+
+    def sources(edge: Edge) -> list[Citation]:
+        cited = (Citation(ref, verdicts=verdicts.get((edge.turn, ref), ())) for ref in edge.refs)
+        return with_entries(cited, shelf)
+
     return [
         Claimed(
             cause=edge.cause,
             relation=edge.relation,
             effect=edge.effect,
-            contested=edge.contested or len(directions[edge.ends]) > 1,
+            contested=edge.contested or is_opposed(edge),
             hypothesis=edge.hypothesis,
             arena=edge.arena,
             turn=edge.turn,
             where=edge.where,
-            evidence=with_entries(map(Citation, edge.refs), shelf),
+            evidence=sources(edge),
+            verb=edge.claim.verb,
+            hedged=edge.claim.is_hedged,
+            falsified=edge.hypothesis in falsified,
         )
         for edge in rows
         if not hypothesis or edge.hypothesis == hypothesis
@@ -84,6 +118,7 @@ def as_csv(claims: Iterable[Claimed], site: str) -> str:
             " ".join(cited.ref for cited in claim.evidence),
             " ".join(cited.ref for cited in claim.evidence if cited.is_withdrawn),
             site + claim.address,
+            *(claim.verb, "yes" if claim.hedged else "no", "; ".join(claim.doubts)),
         ]
         for claim in claims
     )

@@ -1,7 +1,7 @@
 """Where each hypothesis stands, for one viewer."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,16 +9,14 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from arena.base.refusals import NotFound
-from arena.evidence.citations import DESIGNS, Citation, with_entries
-from arena.evidence.shelf import Shelf
 from arena.knowledge.access import visible_inquiries
-from arena.knowledge.models import Cited, Inquiry, Step, Tier
+from arena.knowledge.models import Inquiry, Step, Tier
 from arena.people.access import Viewer
 from arena.process.models import Arena
-from arena.process.queries.answers import grouped, merged
+from arena.process.queries.proceedings import open_arena
+from arena.process.queries.transcript import outcome_panels
 
 STATUSES = ("open", "shelved", "falsified")
-SIDES = {"supports": "For", "contradicts": "Against", "null_result": "Found nothing"}
 
 
 @dataclass(frozen=True)
@@ -38,13 +36,26 @@ class Standing:
 
     @cached_property
     def findings(self) -> list[Inquiry]:
-        found = (inquiry for inquiry in self.inquiries if inquiry.outcome_id)
+        """Those that independent people reached. Nothing else changes where it stands."""
+        found = (inquiry for inquiry in self.inquiries if inquiry.is_shared)
         return sorted(found, key=lambda inquiry: inquiry.findings_before)
+
+    @property
+    def own_views(self) -> list[Inquiry]:
+        return [i for i in self.inquiries if i.outcome_id and i.assessed and not i.is_shared]
+
+    @property
+    def weighed(self) -> list[Inquiry]:
+        """Whose sources are counted. Until there is a finding, those of debates under way."""
+        return self.findings or self.running
+
+    @property
+    def findings_differ(self) -> bool:
+        return len({f.upholds for f in self.findings if not f.is_unresolved}) > 1
 
     @cached_property
     def current(self) -> Inquiry | None:
-        """The last finding that has an assessment."""
-        return next((finding for finding in reversed(self.findings) if finding.assessed), None)
+        return self.findings[-1] if self.findings else None
 
     @property
     def running(self) -> list[Inquiry]:
@@ -85,7 +96,7 @@ class Standing:
 
     @property
     def unresolved_by(self) -> Inquiry | None:
-        last = self.findings[-1] if self.findings else None
+        last = self.current
         return last if last and last.is_unresolved and not self.falsified_by else None
 
     def figure(self, name: str) -> float:
@@ -106,9 +117,16 @@ def standing(viewer: Viewer, hypothesis: int) -> Standing:
     return found[0]
 
 
+def open_points(viewer: Viewer, finding: Inquiry) -> dict[str, list[str]]:
+    """Its uncertainties and experiments, as this viewer may read them."""
+    panels = outcome_panels(open_arena(viewer, finding.arena_id))
+    remarks = (remark for panel in panels for remark in getattr(panel.figures, "remarks", ()))
+    return {remark.label: list(remark.points) for remark in remarks}
+
+
 def _standings(visible: QuerySet[Inquiry]) -> list[Standing]:
     inquiries, steps = defaultdict(list), defaultdict(list)
-    for inquiry in visible.select_related("arena").defer("arena__rules"):
+    for inquiry in visible.select_related("arena", "judge").defer("arena__rules"):
         inquiries[inquiry.hypothesis_id].append(inquiry)
     arenas = {None, *(inquiry.arena_id for group in inquiries.values() for inquiry in group)}
     every = (
@@ -143,48 +161,3 @@ def search(
         return found.tier if order == "tier" else first, found.inquiries[-1].pk
 
     return sorted(filter(matches, standings(viewer)), key=rank, reverse=True)
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """Each source once on each side that it was cited for. A rejected citation is left out."""
-
-    sides: dict[str, list[Citation]]
-
-    @property
-    def by_side(self) -> list[tuple[str, list[Citation]]]:
-        return [(SIDES[stance], cited) for stance, cited in self.sides.items() if cited]
-
-    def count(self, stance: str, design: str | None = None) -> int:
-        """Retracted work does not count."""
-        return sum(design in (None, c.design) and not c.is_withdrawn for c in self.sides[stance])
-
-    @property
-    def totals(self) -> list[int]:
-        return [self.count(stance) for stance in SIDES]
-
-    @property
-    def by_design(self) -> list[tuple[str, list[int]]]:
-        rows = [
-            (label, [self.count(s, design) for s in SIDES]) for design, label in DESIGNS.items()
-        ]
-        return [(label, counts) for label, counts in rows if any(counts)]
-
-
-def evidence(inquiries: Iterable[Inquiry]) -> Evidence:
-    arenas = [
-        inquiry.arena_id for inquiry in inquiries if inquiry.arena.status not in Arena.ENDED_EMPTY
-    ]
-    rows = Cited.objects.filter(arena__in=arenas, stance__in=SIDES)
-    shelf = Shelf(*sorted({row.arena_id for row in rows}))
-    cited = with_entries((row.citation for row in rows if "rejected" not in row.verdicts), shelf)
-    order = list(DESIGNS)
-    return Evidence(
-        {
-            stance: sorted(
-                map(merged, grouped(c for c in cited if c.stance == stance)),
-                key=lambda citation: order.index(citation.design),
-            )
-            for stance in SIDES
-        }
-    )

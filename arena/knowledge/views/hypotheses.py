@@ -17,6 +17,7 @@ from arena.knowledge import diagrams
 from arena.knowledge.actions import hypotheses as actions
 from arena.knowledge.models import Tier
 from arena.knowledge.queries import artifacts, graph, hypotheses, library
+from arena.knowledge.queries.evidence import SIDES, evidence
 from arena.knowledge.queries.hypotheses import Standing
 from arena.people.access import member
 from arena.process.queries.proceedings import open_arena
@@ -48,19 +49,20 @@ def page(request: HttpRequest, hypothesis: int) -> HttpResponse:
     claims, current = graph.edges(request.user, hypothesis), found.current
     context: dict[str, Any] = {
         "it": found,
-        "evidence": hypotheses.evidence(found.inquiries),
-        "sides": hypotheses.SIDES.values(),
-        "warnings": library.warnings_in(inquiry.arena_id for inquiry in found.inquiries),
+        "evidence": evidence(found.weighed),
+        "sides": SIDES.values(),
+        "warnings": library.warnings_in(inquiry.arena_id for inquiry in found.weighed),
+        "earlier": [(f, hypotheses.open_points(request.user, f)) for f in found.findings[-2::-1]],
         "history": diagrams.history(found.findings),
         "claims": claims,
         "pathways": diagrams.pathways(claims),
         "links": artifacts.linked_to(request.user, hypothesis),
-        "basis": (current or found.inquiries[-1]).arena_id,
+        "basis": (current or found.inquiries[0]).arena_id,
         "why_not_promote": actions.why_not_promote(found),
         "next_tier": Tier(min(found.tier + 1, Tier.VALIDATED)).label,
         "offers": [offer for offers in OFFERS for offer in offers(request, found)],
         "panels": [html for panel in PANELS for html in panel(request, found)],
-        "trail": found.falsified_by and hypotheses.evidence([found.falsified_by]),
+        "trail": found.falsified_by and evidence([found.falsified_by]),
     }
     if current:
         access = open_arena(request.user, current.arena_id)
@@ -78,7 +80,7 @@ def compare(request: HttpRequest) -> HttpResponse:
         hypotheses.standings(request.user, ids[:MOST_COMPARED]), key=lambda s: ids.index(s.id)
     )
     scores = [dict(standing.current.scores) if standing.current else {} for standing in found]
-    totals = [hypotheses.evidence(standing.inquiries).totals for standing in found]
+    totals = [evidence(standing.weighed).totals for standing in found]
     context = {
         "found": found,
         "too_many": len(ids) > MOST_COMPARED,
@@ -86,7 +88,7 @@ def compare(request: HttpRequest) -> HttpResponse:
             (label, [own.get(label) for own in scores])
             for label in dict.fromkeys(label for own in scores for label in own)
         ],
-        "evidence": list(zip(hypotheses.SIDES.values(), zip(*totals, strict=True), strict=False)),
+        "evidence": list(zip(SIDES.values(), zip(*totals, strict=True), strict=False)),
     }
     return render(request, "knowledge/compare.html", context)
 

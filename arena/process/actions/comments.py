@@ -6,7 +6,7 @@ from typing import Any
 from arena.base import clock
 from arena.base.refusals import Invalid, Refusal
 from arena.base.text import checked, listing
-from arena.evidence.citations import VERDICTS
+from arena.evidence.citations import NOT_A_TEST, VERDICTS
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
@@ -49,14 +49,24 @@ def comment(*, actor: User, arena: Arena, kind: str, text: str) -> Comment:
         return made
 
 
-def correct(*, actor: User, arena: Arena, contribution: str, text: str) -> Comment:
-    """The original stays, and the correction is shown with it."""
+def correct(
+    *, actor: User, arena: Arena, contribution: str, text: str, not_a_test: str = ""
+) -> Comment:
+    """The original stays. `not_a_test` is the ref of a study in it that does not test the claim."""
     with acting(actor, arena) as access:
         original = visible_contribution(access, contribution)
         access.require(access.why_not_correct(original))
         text = checked(text, field="text", most=MOST_CHARACTERS, missing="Write the correction.")
-        sent = original.comments.filter(text=text, author=actor).first()
-        return sent or append(actor, access, Comment.Kind.CORRECTION, text, original)
+        if sent := original.comments.filter(text=text, author=actor, source=not_a_test).first():
+            return sent
+        if not not_a_test:
+            return append(actor, access, Comment.Kind.CORRECTION, text, original)
+        if all(citation.ref != not_a_test for citation in cited_by(access.arena, original)):
+            raise Invalid("not_a_test", "That turn does not cite this.")
+        finding = {"source": not_a_test, "verdict": NOT_A_TEST}
+        made = append(actor, access, Comment.Kind.CORRECTION, text, original, **finding)
+        reindex(access.arena)
+        return made
 
 
 def check_citation(

@@ -21,6 +21,12 @@ class TextIn(In):
     text: str
 
 
+class CorrectionIn(TextIn):
+    not_a_test: str = Field(
+        "", description="The ref of a study that it cites, and that does not test the claim."
+    )
+
+
 class CommentIn(TextIn):
     kind: Literal["discussion", "review", "critique", "question"] = "discussion"
 
@@ -76,9 +82,9 @@ def rule(request: HttpRequest, arena: int, body: TextIn) -> RemarkOut:
     Scope.PARTICIPATE,
     RemarkOut,
 )
-def correct(request: HttpRequest, arena: int, contribution: str, body: TextIn) -> RemarkOut:
+def correct(request: HttpRequest, arena: int, contribution: str, body: CorrectionIn) -> RemarkOut:
     """Add a correction to your own contribution."""
-    made = perform(request, arena, comments.correct, contribution=contribution, text=body.text)
+    made = perform(request, arena, comments.correct, contribution=contribution, **body.model_dump())
     return _said(request, arena, made)
 
 

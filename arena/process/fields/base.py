@@ -79,6 +79,12 @@ class Candidate:
     role: str
     marked: bool
 
+    @property
+    def origin(self) -> str:
+        if self.marked:
+            return f"marked by the {self.role}"
+        return f"suggested by Crux, and not claimed by the {self.role}: it would be yours"
+
 
 @dataclass(frozen=True)
 class Said:

@@ -27,7 +27,9 @@ class Claims(Points):
             if claims.marked(line) is None:
                 raise FieldError(
                     f"“{shorten(line)}” is not a cause, a verb and an effect. Use “causes”, "
-                    "“increases”, “decreases” or “does not affect”, with a few words on each side."
+                    "“increases”, “decreases” or “does not affect”, with a few words on each side. "
+                    "State one claim of your own, with its cause first. Put any denial or hedge "
+                    "by the verb: “does not increase”, “may increase”."
                 )
         return lines
 
@@ -68,7 +70,7 @@ class Confirmations(Field):
 
     def json_schema(self, context: Context) -> dict[str, Any]:
         each = {"enum": [CONFIRMED, CONTESTED]}
-        claims = {c.id: {"title": f"{c.claim} ({c.role})", **each} for c in context.claims}
+        claims = {c.id: {"title": f"{c.claim} ({c.origin})", **each} for c in context.claims}
         return {"type": "object", "properties": claims, "additionalProperties": False}
 
     def show(self, value: list[dict[str, Any]], context: Context) -> list[str]:
@@ -85,7 +87,8 @@ class Confirmations(Field):
 
 
 def claim_in(stored: dict[str, Any]) -> Claim:
-    return Claim(stored["cause"], stored["relation"], stored["effect"], tuple(stored["refs"]))
+    said = (stored["cause"], stored["relation"], stored["effect"])
+    return Claim(*said, tuple(stored["refs"]), stored.get("wording", ""))
 
 
 def _stored(candidate: Candidate, finding: str) -> dict[str, Any]:
@@ -93,6 +96,7 @@ def _stored(candidate: Candidate, finding: str) -> dict[str, Any]:
     return {
         **{"cause": claim.cause, "relation": claim.relation, "effect": claim.effect},
         **{"refs": list(claim.refs), "turn": candidate.turn, "contested": finding == CONTESTED},
+        **{"wording": claim.wording, "marked": candidate.marked},
     }
 
 

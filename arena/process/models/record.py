@@ -167,7 +167,7 @@ class Comment(Sealed):
     # The number of the last stage that had opened, or 0.
     during = models.PositiveIntegerField()
     text = models.TextField()
-    # For a check: the ref of the citation, and what was found.
+    # For a check or a correction: the ref of the citation, and what was found.
     source = models.CharField(max_length=600, blank=True)
     verdict = models.CharField(max_length=20, blank=True)
 

@@ -11,7 +11,14 @@ from django.db.models import Count, Q, QuerySet
 
 from arena.base.refusals import NotFound, Refusal
 from arena.base.text import plain
-from arena.evidence.citations import CHECKING, REPLICATING, RULING, Citation, with_entries
+from arena.evidence.citations import (
+    CHECKING,
+    NOT_A_TEST,
+    REPLICATING,
+    RULING,
+    Citation,
+    with_entries,
+)
 from arena.evidence.shelf import Shelf
 from arena.process.access import Access, Floor, rows
 from arena.process.fields import Context
@@ -80,11 +87,11 @@ def with_verdicts(citations: Iterable[Citation], comments: Iterable[Comment]) ->
     """One turn's citations, given the comments on that turn in order."""
     latest: dict[str, dict[int, str]] = defaultdict(dict)
     for comment in comments:
-        for place, kind in enumerate((CHECKING, REPLICATING, RULING)):
+        for place, kind in enumerate((CHECKING, REPLICATING, RULING, (NOT_A_TEST,))):
             if comment.verdict in kind:
                 latest[comment.source][place] = comment.verdict
     return [
-        replace(citation, verdicts=tuple(v for _, v in sorted(latest[citation.ref].items())))
+        citation.with_verdicts(v for _, v in sorted(latest[citation.ref].items()))
         for citation in citations
     ]
 
@@ -94,7 +101,7 @@ def citations_by_turn(
 ) -> list[tuple[Contribution, Citation]]:
     """With the library's entries and their verdicts. A withheld turn cites nothing."""
     checks, shelf = defaultdict(list), Shelf(arena.pk)
-    for check in arena.comments.filter(kind=Comment.Kind.CHECK):
+    for check in arena.comments.exclude(verdict=""):
         checks[check.about_id].append(check)
     cited = [
         (turn, citation)

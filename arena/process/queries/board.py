@@ -302,7 +302,7 @@ def evidence(access: Access) -> list[Source]:
         Source(
             citation=merged(group),
             stances=list({citation.stance: citation for citation in group}.values()),
-            designs=list(dict.fromkeys(citation.design_label for citation in group)),
+            designs=list(dict.fromkeys(c.design_label for c in group if not c.is_missing)),
             cited_by=[role for same, role in roles if same == group[0].same],
         )
         for group in grouped(citation for _, citation in cited)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from arena.evidence.citations import VERDICTS, Citation, Mark
+from arena.evidence.citations import MARKS, VERDICTS, Citation, Mark
 from arena.process.access import Access
 from arena.process.fields.attachments import Download
 from arena.process.models import Snapshot, Stage
@@ -39,7 +39,7 @@ def citations(access: Access) -> list[Cited]:
             contribution=turn.key,
             where=turn.stage.title(access.procedure),
             checks=[
-                (Mark(*VERDICTS[check.verdict]), remark(access, check))
+                (Mark(*MARKS[check.verdict]), remark(access, check))
                 for check in comments.get(turn.pk, [])
                 if check.source == citation.ref
             ],

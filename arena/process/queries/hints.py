@@ -50,9 +50,7 @@ def _unanswered(access: Access, own: list[Citation]) -> Iterator[str]:
     left = {
         citation.same: citation.label or shorten(citation.name)
         for _, citation in earlier
-        if citation.stance in contrary
-        and citation.same not in answered
-        and not (citation.is_withdrawn or "rejected" in citation.verdicts)
+        if citation.stance in contrary and citation.same not in answered and citation.counts
     }
     if left:
         names, more = list(left.values())[:MOST_NAMED], len(left) - MOST_NAMED

@@ -13,7 +13,7 @@ from arena.people.access import member
 from arena.process.actions import comments, requests
 from arena.process.forms.acts import CommentForm
 from arena.process.models import Comment
-from arena.process.queries.answers import visible_contribution
+from arena.process.queries.answers import cited_by, visible_contribution
 from arena.process.queries.proceedings import open_arena
 from arena.process.queries.requests import queue
 from arena.process.queries.transcript import remarks, speech
@@ -26,10 +26,11 @@ def correct(request: HttpRequest, arena: int, contribution: str) -> HttpResponse
     original = visible_contribution(access, contribution)
     access.require(access.why_not_correct(original))
     text, problem = request.POST.get("text", ""), None
+    said = {"text": text, "not_a_test": request.POST.get("not_a_test", "")}
     if request.method == "POST":
         try:
             actor = member(request.user)
-            comments.correct(actor=actor, arena=access.arena, contribution=contribution, text=text)
+            comments.correct(actor=actor, arena=access.arena, contribution=contribution, **said)
         except Refusal as refusal:
             problem = refusal.message
         else:
@@ -37,8 +38,9 @@ def correct(request: HttpRequest, arena: int, contribution: str) -> HttpResponse
     context = {
         "arena": access.arena,
         "it": speech(access, original),
-        "text": text,
+        "studies": [c for c in cited_by(access.arena, original) if c.stance != "context"],
         "problem": problem,
+        **said,
     }
     return render(request, "arena/correct.html", context, status=422 if problem else 200)
 

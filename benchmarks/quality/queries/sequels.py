@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q
 
-from arena.evidence.claims import Claim
 from arena.knowledge.access import as_wide_as
 from arena.knowledge.models import Artifact, ArtifactVersion, Edge, Inquiry, Link
 from arena.process.access import Floor
@@ -59,10 +58,7 @@ def sequels(debate: Arena, turns: list[Contribution]) -> list[Sequel]:
             for one in corrections
             if one.about and not (floor.is_withheld(one) or floor.is_withheld(one.about))
         ),
-        *(
-            Sequel(CLAIM, str(Claim(e.cause, e.relation, e.effect)), f"{here}#c-{e.turn}")
-            for e in claims
-        ),
+        *(Sequel(CLAIM, str(e.claim), f"{here}#c-{e.turn}") for e in claims),
     ]
     return list(dict.fromkeys(found))
 

@@ -1,0 +1,49 @@
+"""Whether a finding speaks for more than its author. An owner and their agents are one person."""
+
+from arena.knowledge.models import Footing
+from arena.process.models import Arena, Contribution
+from arena.process.procedure import AUDIENCE, Identity, RoleRef
+from arena.process.queries.answers import counted
+from arena.process.rules.assessment import Assessment
+
+SIDES = (RoleRef.PROPONENT, RoleRef.OPPONENT)
+
+
+def judgement_of(arena: Arena) -> Contribution | None:
+    rule = arena.procedure.rule(arena.procedure.hypothesis or "")
+    assert isinstance(rule, Assessment)
+    return counted(arena).filter(stage__phase=rule.probability.partition(".")[0]).last()
+
+
+def footing_of(arena: Arena, judgement: Contribution | None) -> Footing:
+    """It goes by who answered, and not by their words, so no erasure changes it."""
+    if judgement is None:
+        return Footing.UNJUDGED
+    procedure, judge = arena.procedure, judgement.author.principal
+    heard = _heard_before(arena, judgement)
+    if not set(SIDES) <= {role.ref for role in procedure.roles}:
+        others = {a.author.principal for a in heard if not procedure.role(a.role).presides}
+        return Footing.INDEPENDENT if len(others - {judge}) >= 2 else Footing.UNCHECKED
+    proponents, opponents = (
+        {a.author.principal for a in heard if procedure.role(a.role).ref == side} for side in SIDES
+    )
+    if not (proponents and opponents):
+        return Footing.ONE_SIDED
+    if judge in proponents | opponents or len(proponents | opponents) < 2:
+        return Footing.SAME_PERSON
+    return Footing.INDEPENDENT
+
+
+def _heard_before(arena: Arena, judgement: Contribution) -> list[Contribution]:
+    """A poll's answer is no argument, and nor is what the judge entered for someone else."""
+    written = [
+        phase.key
+        for phase in arena.procedure.phases
+        if phase.identity != Identity.AGGREGATE and any(f.is_writing for f in phase.fields)
+    ]
+    answers = counted(arena).filter(stage__phase__in=written, pk__lt=judgement.pk)
+    return [
+        answer
+        for answer in answers.exclude(role=AUDIENCE).select_related("author", "entered_by")
+        if not (answer.entered_by and answer.entered_by.principal == judgement.author.principal)
+    ]

@@ -1,0 +1,36 @@
+"""Those who tested a hypothesis are told what is later found of it."""
+
+from django.db.models import Q
+
+from arena.knowledge.access import open_to
+from arena.knowledge.actions.hypotheses import Found
+from arena.notices.actions import notify
+from arena.notices.models import Notice
+from arena.people.models import User
+from arena.process.models import Arena, Seat
+from arena.process.procedure import AUDIENCE
+from arena.process.reactions import on
+
+
+@on(Found)
+def found(arena: Arena, news: Found, by: User | None) -> None:
+    """It stands outside the arena, whose clerks could otherwise read who sat in the others."""
+    inquiry, hypothesis = news.inquiry, news.inquiry.hypothesis
+    earlier = hypothesis.inquiries.filter(outcome__isnull=False).values("arena")
+    sat = Seat.objects.exclude(role=AUDIENCE).filter(
+        Q(state=Seat.State.ACCEPTED) | Q(has_spoken=True)
+    )
+    before, now = (
+        {seat.holder.principal for seat in seats.select_related("holder") if seat.holder}
+        for seats in (sat.filter(arena__in=earlier), sat.filter(arena=arena))
+    )
+    people = User.objects.filter(pk__in=before - now)
+    what = "a new finding" if inquiry.is_shared else "one person’s own view, which changes nothing"
+    notify(
+        [person for person in people if open_to(person).filter(pk=arena.pk).exists()],
+        None,
+        Notice.Kind.OUTCOME,
+        f"Hypothesis {hypothesis.pk}, which you debated, has {what}: {inquiry.summary}",
+        path=hypothesis.get_absolute_url(),
+        once=f"finding-{inquiry.outcome_id}",
+    )
