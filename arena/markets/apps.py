@@ -18,6 +18,7 @@ class MarketsConfig(AppConfig):
         from arena.process.gates import BEFORE_OPENING
         from arena.process.queries.answers import CIRCUMSTANCES
         from arena.process.queries.givens import MEASURED
+        from arena.process.queries.vacancies import VACANCIES
         from arena.process.views.blocks import BOARDS
         from arena.process.views.desk import TOOLS
 
@@ -27,6 +28,7 @@ class MarketsConfig(AppConfig):
         CIRCUMSTANCES.update(order=prices.counter)
         MEASURED.update(market=prices.opening_of)
         CHECKS.append(audit.findings)
+        VACANCIES.append(valuing.no_jury)
         BOARDS.append(views.boards)
         TOOLS.append(views.tools)
         PANELS.append(views.hypothesis_panels)

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from django.db import transaction
 
 from arena.ledger import books
+from arena.markets.actions import trading
 from arena.markets.models import Market
 from arena.markets.orders import price_of
-from arena.markets.queries.prices import positions
 from arena.markets.rules import Settlement
 from arena.process.actions.acting import lock
 
@@ -38,7 +38,8 @@ def _faults(market: Market) -> Iterator[str]:
             getattr(trade, n) != sealed[n] for n in sealed
         ):
             yield f"trade {trade.number} is not the one that was recorded."
-    paid_in = sum(position.due("void") for position in positions(market.trades.all()).values())
-    expected = 0 if market.settled_at else market.at(None).greatest_loss + paid_in
-    if books.balance(market.escrow) != expected:
+    differences = trading.overpaid(market).values()
+    held, owed = books.balance(market.escrow), any(amount < 0 for amount in differences)
+    expected = (0 if market.settled_at else trading.paid_in(market)) - sum(differences)
+    if held != expected or (held and owed):
         yield "its escrow does not hold what it should."

@@ -35,6 +35,8 @@ class Market(models.Model):
     predicted = models.PositiveSmallIntegerField(null=True)
     realised = models.FloatField(null=True)
     jury_due_at = models.DateTimeField(null=True, db_index=True)
+    # Since when too few people have been free to sit.
+    jury_wanted_at = models.DateTimeField(null=True)
 
     @property
     def escrow(self) -> str:

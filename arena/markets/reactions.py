@@ -7,7 +7,7 @@ from arena.people.models import User
 from arena.process import facts
 from arena.process.models import Arena
 from arena.process.queries.answers import standing_figures
-from arena.process.reactions import Contributed, on
+from arena.process.reactions import Contributed, Reopened, on
 
 
 @on(facts.Proposed)
@@ -28,11 +28,18 @@ def contributed(arena: Arena, news: Contributed, by: User | None) -> None:
     phase, _, key = rule.orders.partition(".") if rule else ("", "", "")
     if answer.stage.phase == phase and key in answer.values:
         trading.trade(arena, answer, answer.values[key])
+    elif rule:
+        trading.check_cut_offs(arena, rule, answer)
 
 
-@on(facts.Final, facts.HoldReleased, facts.Withdrawn, facts.Voided)
+@on(facts.Final, facts.HoldReleased, facts.Withdrawn, facts.Voided, facts.Decided, facts.Repaid)
 def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
     trading.settle_if_due(arena)
+
+
+@on(Reopened)
+def reopened(arena: Arena, news: Reopened, by: User | None) -> None:
+    trading.settle_if_due(arena, reopened=True)
 
 
 @on(facts.Decided)

@@ -16,6 +16,7 @@ class NoticesConfig(AppConfig):
 
         import_module("arena.notices.reactions")
         import_module("arena.notices.findings")
+        import_module("arena.notices.markets")
         import_module("arena.notices.admin")
         ON_ADDRESS_FREED.append(forget_preferences)
         ON_ACCESS_ENDED.append(lambda account: renew_calendar(actor=account))

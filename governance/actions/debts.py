@@ -1,4 +1,4 @@
-"""Taking back a payout whose outcome no longer stands."""
+"""Taking back a payout, or a market's settlement, whose outcome no longer stands."""
 
 from django.db.models import Sum
 
@@ -6,13 +6,16 @@ from arena.base.refusals import Refusal
 from arena.ledger import books
 from arena.ledger.amounts import written
 from arena.ledger.models import Entry, Transfer
+from arena.markets.actions.trading import Resettled
 from arena.methods.prizes import in_proportion
 from arena.notices.actions import notify
 from arena.notices.models import Notice
+from arena.people.models import User
 from arena.process import facts
 from arena.process.actions.acting import ruling_on
 from arena.process.actions.record import record
 from arena.process.models import Arena
+from arena.process.reactions import on
 from governance.models import Debt, Payout
 
 
@@ -35,11 +38,27 @@ def take_back(arena: Arena, reason: str) -> None:
         record(arena, facts.PayoutMoved(reason, written(payout.amount), payout.state), by=None)
 
 
+@on(Resettled)
+def take_back_from_traders(arena: Arena, news: Resettled, by: User | None) -> None:
+    """These take the place of any earlier debts to the market, which pays on what comes in."""
+    Debt.objects.filter(market=arena.pk).update(amount=0)
+    for person in User.objects.filter(pk__in=[pk for pk, over in news.overpaid.items() if over]):
+        if (amount := news.overpaid[person.pk]) > 0:
+            debt = Debt.objects.create(market_id=arena.pk, person=person, amount=amount)
+            _collect(debt)
+            owed = f" You still owe {written(debt.amount)} tokens." * bool(debt.amount)
+            said = f"{written(amount)} tokens that it paid you are taken back.{owed}"
+        else:
+            said = f"You are due {written(-amount)} tokens, which are paid as it recovers them."
+        text = f"The outcome of market {arena.pk} has changed. {said}"
+        notify([person], None, Notice.Kind.OUTCOME, text, path="/wallet/")
+
+
 def collect_debts() -> None:
     """From whatever has since come into the wallets of those who owe."""
-    for debt in Debt.objects.filter(amount__gt=0).select_related("payout__arena"):
+    for debt in Debt.objects.filter(amount__gt=0).select_related("payout__arena", "market__arena"):
         if books.balance(books.wallet(debt.person_id)):
-            with ruling_on(debt.payout.arena) as arena:
+            with ruling_on(debt.arena) as arena:
                 debt.refresh_from_db()
                 if taken := _collect(debt):
                     record(arena, facts.Repaid(written(taken)), by=None)
@@ -50,17 +69,19 @@ def owed_by(person: int) -> int:
 
 
 def _collect(debt: Debt) -> int:
-    """It goes by way of the payout's reserve, so that the payee is not taken for a funder."""
+    """It goes by way of an escrow, so that the payee is not taken for a funder."""
     payout, wallet = debt.payout, books.wallet(debt.person_id)
     if not (taken := min(debt.amount, books.balance(wallet))):
         return 0
-    key, memo = f"debt:{debt.pk}:{debt.amount}", f"Taken back, arena {payout.arena_id}"
+    key, memo = f"debt:{debt.pk}:{debt.amount}", f"Taken back, arena {debt.arena.pk}"
+    escrow = payout.reserve if payout else debt.arena.market.escrow
     try:
-        books.move(key, Transfer.Kind.REVERSAL, wallet, {payout.reserve: taken}, memo, None)
+        books.move(key, Transfer.Kind.REVERSAL, wallet, {escrow: taken}, memo, None)
     except Refusal:  # They spent it in this very instant.
         return 0
-    back = in_proportion(taken, payout.sources)
-    books.move(f"{key}:back", Transfer.Kind.RETURN, payout.reserve, back, memo, None)
+    if payout:
+        back = in_proportion(taken, payout.sources)
+        books.move(f"{key}:back", Transfer.Kind.RETURN, escrow, back, memo, None)
     debt.amount -= taken
     debt.save(update_fields=["amount"])
     return taken

@@ -3,6 +3,7 @@ from django.db import models
 from arena.base import clock
 from arena.ledger import books
 from arena.ledger.models import TREASURY
+from arena.markets.models import Market
 from arena.people.models import User
 from arena.process.models import Arena
 
@@ -44,11 +45,18 @@ class Payout(models.Model):
 
 
 class Debt(models.Model):
-    """What a payee still owes of a payout that was taken back, in thousandths."""
+    """What a payee still owes of a payout or a market's settlement, in thousandths."""
 
-    payout = models.ForeignKey(Payout, models.PROTECT, related_name="debts")
+    payout = models.ForeignKey(Payout, models.PROTECT, null=True, related_name="debts")
+    market = models.ForeignKey(Market, models.PROTECT, null=True, related_name="debts")
     person = models.ForeignKey(User, models.PROTECT, related_name="debts")
     amount = models.BigIntegerField()
 
     class Meta:
         ordering = ["pk"]
+
+    @property
+    def arena(self) -> Arena:
+        source = self.payout or self.market
+        assert source is not None
+        return source.arena

@@ -6,18 +6,21 @@ from datetime import datetime, timedelta
 from fractions import Fraction
 from typing import Any
 
+from django.db.models import Sum
+
 from arena.base import clock
-from arena.base.refusals import Refusal
+from arena.base.refusals import Invalid, Refusal
 from arena.ledger import books
 from arena.ledger.amounts import PER_TOKEN, written
-from arena.ledger.models import Transfer
+from arena.ledger.models import Entry, Transfer
 from arena.markets.models import CERTAIN, Market
 from arena.markets.orders import SIDES, percent
 from arena.markets.queries import prices
 from arena.markets.rules import DAYS_TO_MATURE, Settled, Settlement
 from arena.methods.lmsr import Maker
+from arena.methods.prizes import in_proportion
 from arena.people.models import User
-from arena.process import facts
+from arena.process import facts, reactions
 from arena.process.access import Access, Floor
 from arena.process.actions import answering
 from arena.process.actions.record import record
@@ -38,6 +41,18 @@ class Opened(facts.Fact, kind="market-opened", says="It opened at {price}%, with
 @dataclass(frozen=True)
 class Paid(facts.Fact, kind="market-paid", says="The market paid out, as {answer}."):
     answer: str
+
+
+@dataclass(frozen=True)
+class Unpaid(facts.Fact, kind="market-unpaid", says="The market’s payout as {answer} is undone."):
+    answer: str
+
+
+@dataclass(frozen=True)
+class Resettled:
+    """By person: what they have had beyond their due, or below zero, short of it."""
+
+    overpaid: Mapping[int, int]
 
 
 def bid(*, actor: User, arena: Arena, order: Mapping[str, Any]) -> Contribution:
@@ -88,26 +103,79 @@ def trade(arena: Arena, answer: Contribution, order: Mapping[str, Any]) -> None:
         books.move(key, Kind.TRADE, source, {to: abs(paid)}, memo, answer.author)
 
 
-def settle_if_due(arena: Arena) -> None:
-    """Once. Whatever the traders are not owed goes back to the market maker."""
-    market = prices.opened(arena)
-    ended_empty = arena.status in Arena.ENDED_EMPTY
-    if market is None or market.settled_at or not (ended_empty or is_beyond_recall(arena)):
+def check_cut_offs(arena: Arena, rule: Settlement, answer: Contribution) -> None:
+    """An earlier one would strike every trade from the scores, and still pay on them."""
+    for phase, key in (place.split(".") for place in rule.cut_offs):
+        known_at = answer.values.get(key) if phase == answer.stage.phase else None
+        opened_at = Market.objects.get(arena=arena).opened_at if known_at else None
+        if known_at and opened_at and datetime.fromisoformat(known_at) < _to_minute(opened_at):
+            raise Invalid(
+                key,
+                f"The market opened on {opened_at:%Y-%m-%d at %H:%M} UTC, which is later than "
+                "that. If the answer was known before it opened, it should settle as void.",
+            )
+
+
+def _to_minute(moment: datetime) -> datetime:
+    return moment.replace(second=0, microsecond=0)
+
+
+def settle_if_due(arena: Arena, *, reopened: bool = False) -> None:
+    """Brings the books to the standing outcome. While none stands, all belongs in escrow."""
+    if (market := prices.opened(arena)) is None:
         return
-    market.settled_at, market.answer = clock.now(), "void"
-    if not ended_empty:
-        _note(market, next(f for f in standing_figures(arena) if isinstance(f, Settled)))
-    market.save()
-    held = prices.positions(market.trades.all())
-    due = {books.wallet(trader): position.due(market.answer) for trader, position in held.items()}
-    left, maker = (
-        books.balance(market.escrow) - sum(due.values()),
-        books.wallet(market.maker_id or 0),
+    ended_empty, was = arena.status in Arena.ENDED_EMPTY, market.answer
+    if was and (reopened or was != ("void" if ended_empty else _figures(arena).answer)):
+        market.settled_at, market.answer, market.cut_off = None, "", None
+        market.cost = market.predicted = market.realised = None
+        market.jury_due_at = market.jury_wanted_at = None
+        market.save()
+        record(arena, Unpaid(was), by=None)
+    if not market.answer and not reopened and (ended_empty or is_beyond_recall(arena)):
+        market.settled_at, market.answer = clock.now(), "void"
+        if not ended_empty:
+            _note(market, _figures(arena))
+        market.save()
+        record(arena, Paid(market.answer), by=None)
+    if market.answer != was and arena.events.filter(kind=Unpaid.kind).exists():
+        reactions.tell(arena, Resettled(overpaid(market)))
+    pay_what_is_owed(market)
+
+
+def overpaid(market: Market) -> dict[int, int]:
+    """As in `Resettled`. Whatever the traders are not due is the market maker's."""
+    held, maker = prices.positions(market.trades.all()), market.maker_id or 0
+    due = dict.fromkeys([*held, maker], 0)
+    if market.answer:
+        due |= {trader: position.due(market.answer) for trader, position in held.items()}
+        due[maker] += paid_in(market) - sum(due.values())
+    moved = Entry.objects.filter(
+        transfer__kind__in=[Kind.SETTLEMENT, Kind.REVERSAL],
+        transfer__entries__account__name=market.escrow,
     )
-    due[maker] = due.get(maker, 0) + left
-    paid, memo = {to: amount for to, amount in due.items() if amount}, f"Settled, market {arena.pk}"
-    books.move(f"settle:{arena.pk}", Kind.SETTLEMENT, market.escrow, paid, memo, None)
-    record(arena, Paid(market.answer), by=None)
+    had = dict(moved.order_by().values_list("account__name").annotate(Sum("amount")))
+    return {person: int(had.get(books.wallet(person), 0)) - owed for person, owed in due.items()}
+
+
+def paid_in(market: Market) -> int:
+    held = prices.positions(market.trades.all()).values()
+    return market.at(None).greatest_loss + sum(position.due("void") for position in held)
+
+
+def pay_what_is_owed(market: Market) -> None:
+    """While debts leave the escrow short, traders share what it has, and the maker comes last."""
+    owed = {person: -amount for person, amount in overpaid(market).items() if amount < 0}
+    held, makers = books.balance(market.escrow), owed.pop(market.maker_id or 0, 0)
+    paid = in_proportion(held, owed) if held < sum(owed.values()) else owed
+    paid[market.maker_id or 0] = min(makers, held - sum(paid.values()))
+    if to := {books.wallet(person): amount for person, amount in paid.items() if amount}:
+        number = Entry.objects.filter(account__name=market.escrow).count()
+        key, memo = f"settle:{market.pk}:{number}", f"Settled, market {market.pk}"
+        books.move(key, Kind.SETTLEMENT, market.escrow, to, memo, None)
+
+
+def _figures(arena: Arena) -> Settled:
+    return next(one for one in standing_figures(arena) if isinstance(one, Settled))
 
 
 def _note(market: Market, figures: Settled) -> None:

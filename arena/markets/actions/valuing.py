@@ -2,6 +2,8 @@
 
 import logging
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import timedelta
 from fractions import Fraction
 
@@ -12,20 +14,63 @@ from arena.markets.queries import prices
 from arena.markets.rules import FEWEST_JURORS, FOR_THE_MARKET, Settlement, Valuation
 from arena.methods.prizes import in_proportion
 from arena.people.models import User
-from arena.process import reactions
+from arena.process import facts, reactions
 from arena.process.access import Floor
 from arena.process.actions.acting import ruling_on
 from arena.process.actions.convening import convene
 from arena.process.actions.proposing import Proposal, drawn_up
+from arena.process.actions.record import record
 from arena.process.models import Arena, Seat
 from arena.process.procedure import AUDIENCE
 from arena.process.queries import catalogue, pools
 from arena.process.queries.answers import counted
+from arena.process.queries.vacancies import Vacancy
 
 JURORS = 5
 MOST_JURIES = 3
+DAYS_TO_FIND_A_JURY = 90
 
 logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class JuryWanted(
+    facts.Fact, kind="jury-wanted", says="Too few people are free to sit as its jury."
+):
+    pass
+
+
+@dataclass(frozen=True)
+class Unrated(
+    facts.Fact, kind="unrated", says="No jury rated the proposal, so it earns no credit."
+):
+    pass
+
+
+@dataclass(frozen=True)
+class NoJury(Vacancy):
+    remedy: str = ""
+
+    @property
+    def words(self) -> str:
+        return f"{self.what} waits for {self.who}. {self.remedy}."
+
+
+def no_jury(floor: Floor) -> Iterator[NoJury]:
+    market = prices.opened(floor.arena) if floor.arena.is_over else None
+    if market and market.jury_wanted_at:
+        invited = floor.arena.audience == Arena.Audience.INVITED
+        who = (
+            "The market maker or a clerk must invite more to its audience"
+            if invited
+            else "An administrator must invite more to the site"
+        )
+        last_day = (market.jury_wanted_at + timedelta(days=DAYS_TO_FIND_A_JURY)).date()
+        yield NoJury(
+            "The rating of the proposal",
+            f"{FEWEST_JURORS} jurors who can see this market and had no part in it",
+            remedy=f"{who} by {last_day}, or it goes unrated",
+        )
 
 
 def sweep_juries() -> None:
@@ -37,7 +82,7 @@ def sweep_juries() -> None:
 
 
 def call_jury(arena: Arena) -> None:
-    """With too few people free to sit, it is tried again the next day."""
+    """With too few people free to sit, it is tried again each day, for a time."""
     with ruling_on(arena) as locked:
         market = Market.objects.get(arena=locked)
         if market.jury_due_at is None or market.jury_due_at > clock.now():
@@ -45,18 +90,29 @@ def call_jury(arena: Arena) -> None:
         void = locked.status == Arena.Status.VOID
         jurors = [] if void else _drawn(market, locked)
         enough = len(jurors) >= FEWEST_JURORS
-        market.jury_due_at = None if enough or void else clock.now() + timedelta(days=1)
-        market.save(update_fields=["jury_due_at"])
+        now, since = clock.now(), market.jury_wanted_at
+        too_long = since is not None and now - since >= timedelta(days=DAYS_TO_FIND_A_JURY)
+        waits = not (enough or void or too_long)
+        market.jury_due_at = now + timedelta(days=1) if waits else None
+        market.jury_wanted_at = (since or now) if waits else None
+        market.save(update_fields=["jury_due_at", "jury_wanted_at"])
         if enough:
             _convene(market, locked, jurors)
+        elif not void and (too_long or since is None):
+            record(locked, Unrated() if too_long else JuryWanted(), by=None)
 
 
 def conclude(jury: Jury, utility: Fraction | None) -> None:
     """The caller holds the jury's lock."""
     with ruling_on(jury.market.arena) as arena:
         market = Market.objects.get(arena=arena)
-        if utility is None and market.realised is None and market.juries.count() < MOST_JURIES:
-            market.jury_due_at = clock.now()
+        if market.cost is None:  # The settlement that it was called for has been undone.
+            return
+        if utility is None and market.realised is None:
+            if market.juries.count() < MOST_JURIES:
+                market.jury_due_at = clock.now()
+            else:
+                record(arena, Unrated(), by=None)
         if utility is not None:
             market.realised = float(utility)
         market.save()
