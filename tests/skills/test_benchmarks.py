@@ -379,3 +379,25 @@ def test_a_patch_goes_to_peer_review_and_then_to_the_owner(lab, people, signed_i
         jury.skill.latest.source == source(instructions="Read it thrice.")
         and jury.skill.version == 2
     )
+
+
+@pytest.mark.parametrize("during", ["verdicts", "signing"])
+def test_a_replacement_is_asked_about_the_phases_that_have_closed(lab, during):
+    lab.stock().register()
+    jury = lab.start().attempt().bands("pass")
+    if during == "signing":
+        jury.verdicts()
+    *staying, gone = jury.jurors
+    jury.disclose(gone, steps_aside=True)
+    [new] = set(jury.jurors) - set(staying)
+    verdicts = dict.fromkeys(["calibration", "reuse"], 1) | {"gaming": 0, "self_dealing": 0}
+    verdicts |= {f"{key}_reason": "As I see it." for key in verdicts}
+    for juror in staying if during == "verdicts" else []:
+        jury.answer(juror, "verdicts", **verdicts)
+
+    assert (jury.phase, [turn.seat.holder for turn in jury.stage.turns.all()]) == ("bands", [new])
+    jury.band(new, "strong_pass")
+    jury.answer(new, "verdicts", **verdicts)
+
+    assert jury.sign().balance == 600 and jury.figures("score")["jurors"] == 5
+    assert findings() == []

@@ -30,6 +30,7 @@ from arena.process.actions.turns import (
 from arena.process.actions.versions import adopt_if_accepted
 from arena.process.models import Arena, Contribution, Office, Outcome, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE, Phase, Reveal
+from arena.process.queries import catching_up
 from arena.process.queries.answers import counted, shortfall
 from arena.process.queries.assignments import shortages
 from arena.process.queries.editions import attempts_at
@@ -205,6 +206,21 @@ def rerun(arena: Arena, phase: Phase) -> None:
     open_stage(arena, phase, round, is_rerun=True)
 
 
+def go_back_for_a_new_juror(arena: Arena) -> None:
+    """From the unanswered phase that follows the jury's. Any of the jury's own ends first."""
+    stages = list(arena.stages.order_by("-number")[:2])
+    if len(stages) < 2 or stages[0].closed_at or stages[0].contributions.exists():
+        return
+    stage, (now, before) = stages[0], (arena.procedure.phase(one.phase) for one in stages)
+    missed = catching_up.missed(Floor(arena), before)
+    if missed and now not in catching_up.jury_phases(arena.procedure):
+        stage.turns.filter(state=Turn.State.OPEN).update(state=Turn.State.UNNEEDED)
+        stage.closed_at = clock.now()
+        stage.save(update_fields=["closed_at"])
+        record(arena, facts.StageClosed(stage.number, []), by=None)
+        open_stage(arena, missed, stage.round)
+
+
 def _after_no_agreement(arena: Arena, stage: Stage, phase: Phase) -> Phase | None:
     if attempts_at(list(arena.stages.all()), stage) < phase.attempts:
         return phase
@@ -285,6 +301,9 @@ def _apply_effects(arena: Arena, stage: Stage, phase: Phase, answers: list[Contr
 
 def _go_on(arena: Arena, stage: Stage, phase: Phase, answers: list[Contribution]) -> None:
     procedure, repeat = arena.procedure, phase.repeat
+    if missed := catching_up.missed(Floor(arena), phase):
+        open_stage(arena, missed, stage.round)
+        return
     done = repeat and repeat.while_open and not Floor(arena).open_in(repeat.while_open)
     if repeat and stage.round < repeat.max and not done:
         when = repeat.when

@@ -12,7 +12,7 @@ from arena.process.access import Floor
 from arena.process.actions.record import record
 from arena.process.models import Arena, Contribution, Seat, Stage, Turn
 from arena.process.procedure import Phase
-from arena.process.queries import assignments
+from arena.process.queries import assignments, catching_up
 
 
 def deal_turns(arena: Arena, stage: Stage) -> None:
@@ -33,7 +33,10 @@ def deal_turns(arena: Arena, stage: Stage) -> None:
             people.add(person)
 
     floor, dealt = Floor(arena), []
+    passed_over = catching_up.passed_over(floor, stage)
     for asked, item in _pairs(floor, phase):
+        if asked.pk in passed_over:
+            continue
         seat = floor.stand_in(asked, phase, item) or asked
         if seat != asked:
             own = [turn for turn in turns if (turn.seat, turn.item) == (asked, item)]

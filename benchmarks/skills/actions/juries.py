@@ -10,7 +10,7 @@ from arena.base.refusals import NotFound, Refusal
 from arena.base.text import count
 from arena.people.models import User
 from arena.process.access import Access, Floor
-from arena.process.actions import convening, turns
+from arena.process.actions import convening, progress, turns
 from arena.process.actions.acting import ruling_on
 from arena.process.actions.proposing import Proposal, drawn_up
 from arena.process.models import Arena, Turn
@@ -57,6 +57,7 @@ def refill(benchmark: Benchmark, arena: Arena, lost: frozenset[str]) -> None:
     sitting = [seat.holder for seat in Floor(arena).working_seats(juror) if seat.holder]
     if foreperson in lost and sitting:
         convening.replace(arena, foreperson, sitting[0])
+    progress.go_back_for_a_new_juror(arena)
 
 
 def pass_the_signature(arena: int) -> None:
@@ -102,7 +103,10 @@ def exhibit(access: Access) -> Exhibit:
         raise Refusal("out-of-turn", "The skill is still answering its tasks.")
     tasks = (attempt.task for attempt in benchmark.attempts.select_related("task"))
     gold.expose(tasks, access.person, f"judging benchmark {benchmark.pk}", with_answer=True)
-    banded = any(s.closed_at and rule.bands.startswith(f"{s.phase}.") for s in access.floor.stages)
+    own = Turn.objects.filter(stage__arena=access.arena, seat__holder=access.person)
+    banded = own.filter(
+        stage__phase=rule.bands.split(".")[0], stage__closed_at__isnull=False
+    ).exists()
     return Exhibit(evidence.performance(benchmark), used if banded else [])
 
 
