@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
+from arena.base.refusals import Invalid
 from arena.challenges import queries, stored
 from arena.challenges.models import Scoring
 from arena.knowledge.actions import artifacts
@@ -51,6 +52,16 @@ def refund_if_due(arena: Arena) -> None:
             f"refund:{arena.pk}:{arena.sequence}", Transfer.Kind.RETURN, escrow, back, memo, None
         )
         record(arena, Refunded(written(left)), by=None)
+
+
+def refuse_published_answers(key: str, digest: str) -> None:
+    """Once it is submitted everyone has it, so the answers' own check would come too late."""
+    if stored.could_be_answers(digest):
+        raise Invalid(
+            key,
+            "This looks like the hidden answers, and everyone would get it: the rows to predict "
+            "have their answers. Leave those blank. If all are for training, rename that column.",
+        )
 
 
 def keep_scores(arena: Arena, answer: Contribution, digest: str) -> None:

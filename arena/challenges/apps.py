@@ -9,7 +9,8 @@ class ChallengesConfig(AppConfig):
 
     def ready(self) -> None:
         from arena.base.append_only import install_guards
-        from arena.challenges import queries, views
+        from arena.challenges import audit, queries, views
+        from arena.process.audit.database import CHECKS
         from arena.process.queries.answers import CIRCUMSTANCES
         from arena.process.queries.givens import MEASURED
         from arena.process.views.blocks import BOARDS
@@ -23,4 +24,5 @@ class ChallengesConfig(AppConfig):
             comparisons=queries.matchups,
         )
         MEASURED.update(held_out=queries.hidden_scores, swiss=queries.rounds_played)
+        CHECKS.append(audit.findings)
         BOARDS.append(views.boards)

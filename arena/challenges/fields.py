@@ -81,6 +81,8 @@ class Bench:
     uploads: int = 0
     today: int = 0
     last: str = ""
+    # What the curator has given to everyone.
+    public: tuple[str, ...] = ()
 
 
 class Table(File):
@@ -117,6 +119,13 @@ class AnswerKey(Table):
 
     def check(self, digest: str, bench: Bench) -> dict[str, Any]:
         key = stored.key(digest, bench.metric, bench.seed)
+        for public in bench.public:
+            if column := stored.leaking_column(digest, public, bench.metric, bench.seed):
+                raise Refusal(
+                    "answers-public",
+                    f"The public dataset gives these answers away, in its column “{column}”. "
+                    "It is frozen, so test on other rows, or withdraw this and start again.",
+                )
         return {"public": len(key.public), "hidden": len(key.hidden)}
 
     def warning(self, value: dict[str, Any]) -> str:
@@ -146,7 +155,7 @@ class Predictions(Table):
             used = f"You have used today’s {count(self.daily, 'upload')}"
             raise Refusal("quota", f"{used}. The quota starts again at midnight, UTC.")
         try:
-            stored.score(bench.key, digest, bench.metric, bench.seed)
+            stored.check_predictions(bench.key, digest, bench.metric, bench.seed)
         except Refusal as refusal:
             raise Refusal(refusal.code, f"{refusal.message} This cost no quota.") from None
         return {"number": bench.uploads + 1}

@@ -105,7 +105,8 @@ def bench(access: Access, phase: Phase) -> Bench:
     metric = rule.metric if rule else "accuracy"
     field = next((field for field in phase.fields if isinstance(field, Predictions)), None)
     if field is None:
-        return Bench(metric, arena.lot_seed)
+        public = (frozen(access.floor, place) for place in public_files(access.procedure))
+        return Bench(metric, arena.lot_seed, public=tuple(f["digest"] for f in public if f))
     answers, own = frozen(access.floor, field.answers), _own(access, phase)
     today = clock.now().astimezone(UTC).date()
     return Bench(
@@ -116,6 +117,14 @@ def bench(access: Access, phase: Phase) -> Bench:
         today=sum(answer.at.astimezone(UTC).date() == today for answer in own),
         last=own[-1].values.get(field.key, {}).get("digest", "") if own else "",
     )
+
+
+def public_files(procedure: Procedure) -> list[str]:
+    """The places of the files that whoever holds the hidden answers gives out before them."""
+    phases = procedure.phases
+    last = next((p for p in phases if any(isinstance(f, AnswerKey) for f in p.fields)), None)
+    earlier = (p for p in phases[: phases.index(last)] if p.who == last.who) if last else ()
+    return [f"{p.key}.{f.key}" for p in earlier for f in p.fields if f.type == "file"]
 
 
 def leaderboard(access: Access) -> Leaderboard | None:

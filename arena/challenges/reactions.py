@@ -20,11 +20,14 @@ def proposed(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
 def contributed(arena: Arena, news: Contributed, by: User | None) -> None:
     answer = news.contribution
     phase = arena.procedure.phase(answer.stage.phase)
+    public = queries.public_files(arena.procedure)
     for field in (field for field in phase.fields if answer.values.get(field.key)):
         if isinstance(field, Pledge):
             actions.take_pledge(arena, answer, answer.values[field.key]["thousandths"])
         elif isinstance(field, Predictions):
             actions.keep_scores(arena, answer, answer.values[field.key]["digest"])
+        elif field.type == "file" and f"{phase.key}.{field.key}" in public:
+            actions.refuse_published_answers(field.key, answer.values[field.key]["digest"])
     if phase.creates == "entry" and arena.procedure.rule_of(Prize):
         actions.file_submission(arena, answer)
 

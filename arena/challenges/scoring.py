@@ -12,6 +12,8 @@ from arena.methods.metrics import METRICS, Score
 PUBLIC_PERCENT = 30
 FEWEST_ROWS = 10
 MOST_NAMED = 10
+ROWS_A_CLASS = 3
+ANSWER_COLUMNS = ("answer", "label", "target")
 LARGEST = 10**30
 SPLITS = {"public": True, "hidden": False, "private": False}
 BINARY = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0}
@@ -43,6 +45,8 @@ class Key:
 class Scored:
     public: Score
     hidden: Score
+    # Why its labels cannot be meant for these answers, if they cannot.
+    mismatch: str = ""
 
 
 def read_key(content: bytes, metric: str, seed: str) -> Key:
@@ -87,12 +91,62 @@ def score(key: Key, content: bytes, metric: str, seed: str) -> Scored:
     predicted = {row.cells["id"]: _value(row, "prediction", chosen.predictions) for row in rows}
     if chosen.predictions == "label":
         _refuse_fractions(key, rows)
+    mismatch = _mismatch(key, rows, predicted) if chosen.predictions == "label" else ""
 
     def on(split: dict[str, Value]) -> Score:
         answers, draws = list(split.values()), int(lots.ticket(seed, "resamples"), 16)
         return metrics.score(chosen, answers, [predicted[id] for id in split], draws)
 
-    return Scored(on(key.public), on(key.hidden))
+    return Scored(on(key.public), on(key.hidden), mismatch)
+
+
+def _mismatch(key: Key, rows: list[tables.Row], predicted: dict[str, Value]) -> str:
+    """Only where the answers are classes. A wrong free answer rightly matches none of them."""
+    answers = [*key.public.values(), *key.hidden.values()]
+    classes = set(answers)
+    if len(classes) * ROWS_A_CLASS > len(answers):
+        return ""
+    stray = [row.cells["prediction"] for row in rows if predicted[row.cells["id"]] not in classes]
+    binary = classes <= {"0", "1"}
+    # A test set can lack a rare class, which a model may still predict now and then.
+    if not stray or not (binary or len(stray) * 10 > len(rows)):
+        return ""
+    wanted = "The answers are 0 and 1" if binary else "Write them as the task does"
+    return f"Some labels match no answer: {_named(list(dict.fromkeys(stray)))}. {wanted}."
+
+
+def holds_only_answered_rows(content: bytes) -> bool:
+    """Whether a public file could be the table of hidden answers itself."""
+    try:
+        rows = tables.read(content, ["id", "answer"], ["split"])
+    except Refusal:
+        return False
+    hidden = [row for row in rows if SPLITS.get(row.cells["split"].casefold()) is False]
+    return bool(rows) and all(row.cells["answer"] for row in hidden or rows)
+
+
+def leaking_column(key: Key, content: bytes, metric: str) -> str:
+    """The column of a public file that gives hidden answers away, if one does."""
+    first = content[:10_000].partition(b"\n")[0].decode("utf-8-sig", "replace")
+    headed = (tables.column_name(cell.strip('"\r')) for cell in re.split(r"[,;\t]", first))
+    columns = list(dict.fromkeys([*ANSWER_COLUMNS, *(n for n in headed if n not in ("", "id"))]))
+    try:
+        rows = [r for r in tables.read(content, ["id"], columns) if r.cells["id"] in key.hidden]
+    except Refusal:
+        return ""
+
+    def is_right(row: tables.Row, column: str) -> bool:
+        try:
+            return _value(row, column, METRICS[metric].answers) == key.hidden[row.cells["id"]]
+        except Refusal:
+            return False
+
+    for column in columns:
+        given = [row for row in rows if row.cells[column]]
+        fewest = 1 if column == "answer" else FEWEST_ROWS
+        if len(given) >= fewest and all(is_right(row, column) for row in given):
+            return column
+    return ""
 
 
 def _refuse_fractions(key: Key, rows: list[tables.Row]) -> None:

@@ -72,7 +72,7 @@ class Work(Checked):
         file, bench = File.clean(self, value, context), context.now
         try:
             if file and bench.key:
-                stored.score(bench.key, file["digest"], bench.metric, bench.seed)
+                stored.check_predictions(bench.key, file["digest"], bench.metric, bench.seed)
             elif file:
                 archives.files_in(content_of(file["digest"]), file["name"])
         except Refusal as refusal:

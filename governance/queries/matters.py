@@ -3,6 +3,7 @@
 from arena.people.access import Viewer
 from arena.process.access import Access
 from arena.process.models import Arena
+from arena.process.queries.stakes import at_stake
 
 
 def matter(viewer: Viewer, about: Arena | None) -> str:
@@ -11,6 +12,6 @@ def matter(viewer: Viewer, about: Arena | None) -> str:
     said = [f"{about.procedure.label}: “{about.question}”."]
     if access.sees_outcome and access.floor.outcome:
         said.append(f"Outcome: {access.floor.outcome.headline}.")
-    if stakes := about.terms.stakes.summary:
+    if stakes := at_stake(about):
         said.append(f"At stake: {stakes}.")
     return " ".join(said)

@@ -42,10 +42,9 @@ class Stakes(Strict):
     def irreversible(self) -> bool:
         return bool(self.payout_tokens or self.sanction or self.policy_change)
 
-    @property
-    def summary(self) -> str:
+    def summary(self, tokens: str) -> str:
         named = {
-            f"a payout of {count(self.payout_tokens, 'token')}": self.payout_tokens,
+            tokens: bool(tokens),
             "reputation": self.reputation,
             "a sanction": self.sanction,
             "a change of policy": self.policy_change,
@@ -106,6 +105,21 @@ class Terms(Strict):
         stakes = self.stakes
         large = stakes.payout_tokens > self.payout_limit
         return large or stakes.sanction or stakes.policy_change or stakes.requires_senate
+
+    @property
+    def takes_pledges(self) -> bool:
+        return self.procedure.spends and self.procedure.outcome_rules[0].names_payees
+
+    @property
+    def at_stake(self) -> str:
+        """As it was agreed, which is before anyone has pledged or traded."""
+        tokens = count(self.stakes.payout_tokens, "token") if self.stakes.payout_tokens else ""
+        said = [tokens and f"a payout of {tokens}"]
+        if self.takes_pledges:
+            said = [tokens and f"{tokens} from the treasury", "whatever its funders pledge"]
+        elif self.procedure.spends:
+            said.append("the tokens that its participants put in")
+        return self.stakes.summary(", plus ".join(filter(None, said)))
 
     @property
     def has_prize(self) -> bool:

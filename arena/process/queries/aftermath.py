@@ -7,13 +7,13 @@ from urllib.parse import urlencode
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 
-from arena.base.text import count
 from arena.people.access import Viewer
 from arena.people.models import User
 from arena.process.access import Access, blinded_in, visible_arenas
 from arena.process.models import Action, Arena, Hold, Outcome, Seat
 from arena.process.procedure import AUDIENCE
 from arena.process.queries.answers import signal_counts
+from arena.process.queries.stakes import tokens_at_stake
 
 
 @dataclass(frozen=True)
@@ -159,9 +159,9 @@ def reputation(viewer: Viewer, person: User) -> list[tuple[Arena, str, Outcome]]
 
 
 def _payout(access: Access, outcome: Outcome) -> str:
-    if not (tokens := access.terms.stakes.payout_tokens):
+    if not (staked := tokens_at_stake(access.arena)):
         return ""
-    waits, staked = access.why_not_irreversible(), count(tokens, "token")
+    waits = access.why_not_irreversible()
     cut = f", of which {outcome.share}% stands after the appeal" if outcome.share < 100 else ""
     return f"{staked} at stake{cut}. {waits.message if waits else 'Nothing holds it.'}"
 

@@ -13,6 +13,7 @@ from arena.process.models import Arena, Contribution, Seat, Stage, Turn
 from arena.process.procedure import AUDIENCE, Identity, Phase, Reveal
 from arena.process.queries.answers import grouped, merged
 from arena.process.queries.proceedings import proceedings_of
+from arena.process.queries.stakes import at_stake
 from arena.process.queries.transcript import readable
 from arena.process.subjects import is_ref
 
@@ -106,7 +107,7 @@ def heading(access: Access) -> Heading:
         version=arena.version,
         pending=arena.pending_version,
         audience=terms.audience_label,
-        stakes=terms.stakes.summary,
+        stakes=at_stake(arena),
         high_stakes=terms.is_high_stakes,
         notice=terms.notice,
         disclosure=terms.disclosure,
