@@ -4,14 +4,15 @@ Replaying the migrations gives the same tables, but Django then takes time in pr
 square of the number of models, which is most of a first start.
 """
 
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from django.apps import apps
 from django.apps.registry import Apps
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, connections
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
@@ -75,9 +76,19 @@ def _one_at_a_time() -> Iterator[None]:
         with settings.DATA_FOLDER.starting():
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATING])
-    try:
-        yield
-    finally:
-        connection.close()  # Which releases the lock.
+    # A pooler would hand a session's lock on to others, so this is a transaction's, on a
+    # connection of its own. Those who wait hold none, or they could use up the pool.
+    with closing(connections.create_connection(connection.alias)) as holder:
+        holder.set_autocommit(False)
+        with holder.cursor() as cursor:
+            while True:
+                cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [MIGRATING])
+                if cursor.fetchone()[0]:
+                    break
+                holder.rollback()
+                time.sleep(0.2)
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        try:
+            yield
+        finally:
+            connection.close()

@@ -73,6 +73,9 @@ class Preferences(models.Model):
     # A link is one of these with a signature, so the database alone gives none.
     unsubscribe_seed = models.CharField(max_length=32, unique=True, default=random_key)
     calendar_seed = models.CharField(max_length=32, unique=True, default=random_key)
+    # How often the feed has changed, and by entry: a digest, and the revision and time of that.
+    calendar_revision = models.PositiveIntegerField(default=0)
+    calendar_entries = models.JSONField(default=dict)
 
     @property
     def unsubscribe_key(self) -> str:

@@ -66,5 +66,5 @@ def unsubscribe(request: HttpRequest, secret: str) -> HttpResponse:
 def feed(request: HttpRequest, secret: str) -> HttpResponse:
     own = queries.preferences_behind("calendar", secret)
     person = get_object_or_404(members(), email=own.address)
-    content = calendar.feed(person, partial(absolute, request))
+    content = calendar.feed(person, own, partial(absolute, request))
     return HttpResponse(content, content_type="text/calendar; charset=utf-8")

@@ -4,7 +4,7 @@ import json
 
 import anyio
 import pytest
-from mcp import ClientSession, StdioServerParameters, stdio_client
+from mcp import ClientSession, MCPError, StdioServerParameters, stdio_client
 
 from tests.cast import cite
 from tests.servers import CRUX, ROOT, Server, crux, environment
@@ -35,6 +35,9 @@ async def take_a_turn(variables):
         await session.initialize()
         tools = {tool.name for tool in (await session.list_tools()).tools}
         assert {"seats_accept", "turns_submit"} <= tools and "arenas_void" not in tools
+        with pytest.raises(MCPError, match="Unknown tool: arenas_void") as unknown:
+            await call("arenas_void")
+        assert unknown.value.code == -32602
         _, turns = await call("turns_list")
         arena, stage = map(int, turns["items"][0]["id"].split("."))
         turn, answer = (
@@ -44,7 +47,9 @@ async def take_a_turn(variables):
 
         failed, problem = await call("turns_submit", answer=answer, **turn)
         assert failed and "citations" in problem["fields"]
-        failed, done = await call("turns_submit", answer={**answer, "citations": [cite()]}, **turn)
+        turn |= {"answer": {**answer, "citations": [cite()]}, "idempotency_key": "once"}
+        failed, done = await call("turns_submit", **turn)
+        assert await call("turns_submit", **turn) == (failed, done)
         assert not failed and done["contributions"][0]["receipt"]
         return (await call("arenas_transcript", arena=arena))[1]
 

@@ -206,3 +206,9 @@ def test_a_retraction_is_told_once_its_citation_shows_and_not_to_those_who_knew(
     settle(clock)
 
     assert (debate.arena.alerts.count(), later.arena.alerts.count()) == (1, 0)
+
+
+def test_pages_that_show_sources_link_to_the_disclaimer_of_ncbi(debate, people, signed_in):
+    client = signed_in(people.outsider)
+    for path in ("/evidence/", "/hypotheses/", debate.url()):
+        assert 'href="https://www.ncbi.nlm.nih.gov/About/disclaimer.html"' in client.get(path).text

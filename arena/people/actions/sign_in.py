@@ -65,5 +65,5 @@ def remove_second_factor(account: User) -> None:
 def sign_out_elsewhere(account: User, *, keeping: str | None = None) -> None:
     """Sessions are not indexed by account, so this reads them all."""
     live = Session.objects.filter(expire_date__gt=clock.now()).exclude(pk=stored_key(keeping))
-    theirs = [s.pk for s in live.iterator() if s.get_decoded().get(SESSION_KEY) == str(account.pk)]
+    theirs = [s.pk for s in live if s.get_decoded().get(SESSION_KEY) == str(account.pk)]
     Session.objects.filter(pk__in=theirs).delete()

@@ -89,7 +89,7 @@ def warnings(terms: Terms, others: QuerySet[Arena]) -> Iterator[Concern]:
     active = (
         others.filter(front="").exclude(status__in=Arena.OVER).values_list("question", flat=True)
     )
-    for question in active.iterator():
+    for question in active:
         theirs = _words(question)
         if words and len(words & theirs) >= ALIKE * len(words | theirs):
             yield Concern("duplicate", f"“{question}” is already under way.", blocks=False)

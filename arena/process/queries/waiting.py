@@ -27,6 +27,8 @@ class Duty:
     address: str
     due_at: datetime | None = None
     overdue: bool = False
+    # For one with a deadline: what it is known by, whatever becomes of its words or its time.
+    key: str = ""
 
 
 def waiting_on(person: User) -> list[Duty]:
@@ -68,7 +70,7 @@ def _turns(person: User) -> Iterator[Duty]:
             what += " (you are asked to give it up)"
         due_at = turn.last_moment(phase) if turn.overdue else turn.due_at
         address = arena.address_for(phase.key)
-        yield Duty(what, arena.question, address, due_at, turn.overdue)
+        yield Duty(what, arena.question, address, due_at, turn.overdue, f"stage-{turn.stage_id}")
 
 
 def _seats(person: User) -> Iterator[Duty]:
@@ -146,8 +148,8 @@ def _actions(person: User) -> Iterator[Duty]:
     actions = live_actions().filter(owner=person, arena__in=visible_arenas(person))
     for action in actions.exclude(arena__in=blinded_in(person)).select_related("arena"):
         due_at = end_of(action.due_on)
-        address = f"{action.arena.get_absolute_url()}#aftermath"
-        yield Duty(f"Action: {action.title}", action.arena.question, address, due_at)
+        address, key = f"{action.arena.get_absolute_url()}#aftermath", f"action-{action.key}"
+        yield Duty(f"Action: {action.title}", action.arena.question, address, due_at, key=key)
 
 
 def _requests(person: User) -> Iterator[Duty]:
