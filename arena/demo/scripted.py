@@ -29,6 +29,8 @@ from arena.process.queries.answers import field_context
 from arena.process.queries.catalogue import mechanism
 
 SCRIPTS = Path(__file__).parent / "scripts"
+# Those that the tour does not need, so that a first start does not wait for them.
+LATER = SCRIPTS / "later"
 NOTICE = (
     "Model-written illustration. The papers are real, but no person made these arguments, "
     "scores or judgements."
@@ -73,8 +75,8 @@ class Script(Strict):
     steps: list[Step] = []
 
 
-def play_those_not_yet_played() -> None:
-    for path in sorted(SCRIPTS.glob("*.toml")):
+def play_those_not_yet_played(folder: Path = SCRIPTS) -> None:
+    for path in sorted(folder.glob("*.toml")):
         if not Arena.objects.filter(request_key=path.stem).exists():
             _play(path.stem, Script.model_validate(tomllib.loads(path.read_text("utf-8"))))
 

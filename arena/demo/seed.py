@@ -1,6 +1,7 @@
 """Fills the demo: first what the tour needs, and then the rest, a part at a time."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 
@@ -60,7 +61,9 @@ def parts_left() -> int:
 
 
 def _parts() -> list[Callable[[], None]]:
-    return [*panels.parts(), *(one.after for one in (agents, *_modules("DEMO_ENDINGS")))]
+    endings = (one.after for one in (agents, *_modules("DEMO_ENDINGS")))
+    # First, since a start that was cut short counts the parts that are left from the end.
+    return [partial(scripted.play_those_not_yet_played, scripted.LATER), *panels.parts(), *endings]
 
 
 def _modules(setting: str) -> list[ModuleType]:

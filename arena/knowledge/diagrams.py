@@ -108,7 +108,8 @@ def _pathway(groups: list[list[Claimed]]) -> Pathway:
 
 def _caption(claim: Claimed, times: int) -> list[str]:
     verb = f"{claim.verb} ×{times}" if times > 1 else claim.verb
-    return [*textwrap.wrap(verb, LABEL_CHARACTERS), *claim.doubts]
+    parts = (verb, *claim.doubts)
+    return [line for part in parts for line in textwrap.wrap(part, LABEL_CHARACTERS)]
 
 
 def _label(lines: list[str], centre: Point, height: int) -> Box:

@@ -3,12 +3,15 @@ import os
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
 from arena.base import sweeps
 from arena.demo import seed
 from arena.demo.accounts import BY_KEY
 from arena.demo.tour import STOPS
+from arena.knowledge.queries.evidence import evidence
+from arena.knowledge.queries.hypotheses import standings
 from arena.people.queries import members
 from arena.process.audit.database import findings
 from arena.process.models import Arena
@@ -26,7 +29,8 @@ def debates(db, clock):
     assert seed.parts_left() and all(stop.address for stop in STOPS[:-1])
     seed.add_a_part(), seed.add_a_part()
     seed.prepare()  # As after a start that was cut short.
-    return Arena.objects.filter(mechanism__slug="debate").order_by("pk")
+    toured = Arena.objects.exclude(request_key="beta_carotene")
+    return toured.filter(mechanism__slug="debate").order_by("pk")
 
 
 def check_the_arenas(debates, client):
@@ -40,6 +44,16 @@ def check_the_arenas(debates, client):
     assert "Exhibit C: rejected." in trial and "Dissent: Demo Juror 3" in trial and "Held." in trial
     assert all(findings(arena) == [] for arena in Arena.objects.all())
     assert all(u.name.startswith("Demo ") and not u.has_usable_password() for u in members())
+
+
+def check_one_hypothesis_is_supported_and_one_falsified():
+    amyloid, *others = standings(AnonymousUser())
+    [falsified] = [found for found in others if found.status == "falsified"]
+
+    assert amyloid.current.summary == "72% likely, supported" and amyloid.tier.label == "debated"
+    assert falsified.current.summary == "2% likely, falsified"
+    assert "pmid:37458272" in [citation.ref for citation in evidence(amyloid.weighed).uncounted]
+    assert [found.own_views for found in (amyloid, *others) if found.own_views] == []
 
 
 def check_both_officers_have_work_waiting():
@@ -71,6 +85,7 @@ def test_the_demo_is_whole_and_each_start_renews_its_deadlines_and_adds_nothing(
 ):
     """One test, since playing the demo takes longer than all that is asked of it."""
     check_the_arenas(debates, client)
+    check_one_hypothesis_is_supported_and_one_falsified()
     check_both_officers_have_work_waiting()
     check_a_debate_is_rated_and_a_skill_is_before_its_jury(debates, client)
     check_the_senate_has_an_open_vote_a_decided_hearing_and_an_appeal()

@@ -94,7 +94,7 @@ def test_a_later_finding_keeps_the_earlier_and_tells_those_who_may_see_it(
     assert told.get().text.endswith("has a new finding: 3% likely, falsified")
     assert "findings differ" in page and "72% likely, supported Open uncertainties Dose" in page
     assert [(e.doubts, e.is_solid) for e in graph.edges(people.theorist)] == [
-        (["falsified"], False)
+        (["hypothesis falsified"], False)
     ]
 
 

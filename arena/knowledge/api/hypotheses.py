@@ -56,7 +56,7 @@ class EdgeOut(Schema):
     effect: str
     verb: str = Field(description="As it was typed, with any negation and hedge.")
     hedged: bool
-    doubts: list[str] = Field(description="Any of `contested`, `falsified` and `no source`.")
+    doubts: list[str] = Field(description="`contested`, `hypothesis falsified`, `no source`.")
     contested: bool
     hypothesis: int
     arena: int

@@ -49,7 +49,11 @@ class Claimed:
     @property
     def doubts(self) -> list[str]:
         unsourced = not any(citation.counts for citation in self.evidence)
-        held = {"contested": self.contested, "falsified": self.falsified, "no source": unsourced}
+        held = {
+            "contested": self.contested,
+            "hypothesis falsified": self.falsified,
+            "no source": unsourced,
+        }
         return [doubt for doubt, holds in held.items() if holds]
 
     @property
