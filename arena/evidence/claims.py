@@ -50,9 +50,10 @@ NOT_ASSERTED = re.compile(
     r"|possibl[ey]|probably|false(?:ly)?(?![ -](?:pos|neg|mem|al))|untrue|wrong(?:ly)?|myths?"
     r"|mistaken(?:ly)?|misconception|implausible|unproven|unsupported|unclear|unfounded|doubt\w*"
     r"|den(?:y|ies|ied)|refut\w+|dispro\w+en|disprov\w+|debunk\w+|disput\w+|according to"
-    r"|alleg\w+|suppos\w+|purport\w+|reportedly|assum\w+|hypothesi[sz]\w*|imagine"
+    r"|(?:alleg|suppos|assum)(?:e|es|ed|edly|ing)|purport\w+|reportedly|hypothesi[sz]\w*|imagine"
+    r"|found|finds|show(?:s|ed|n)|conclude[sd]"
     r"|say|says|said|claim(?:s|ed)?|argue[sd]?|assert(?:s|ed)?|insist(?:s|ed)?|contend(?:s|ed)?"
-    r"|believe[sd]?|thinks?|thought|suggest(?:s|ed)?|propose[sd]?|speculate[sd]?|wrote|writes"
+    r"|believe[sd]?|thinks?|thought(?! dis)|suggest(?:s|ed)?|propose[sd]?|speculate[sd]?|wrote|writes"
     r"|(?<!-)report(?:s|ed)(?! outcome))\b)"
 )
 # A sentence that takes back the one before it.
