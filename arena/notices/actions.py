@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import F, Q
 from django.urls import reverse
 
 from arena.base import clock
@@ -52,11 +52,12 @@ def notify(
     path = path or (arena.get_absolute_url() if arena else "/")
     theirs = Notice.objects.filter(arena=arena, person__in=humans)
     told = set(theirs.filter(once=once).values_list("person", flat=True)) if once else set()
-    unread = theirs.filter(text=text, path=path, once="", read_at=None, at__gt=now - 10 * GATHERING)
+    unread = theirs.filter(text=text, path=path, read_at=None, at__gt=now - 10 * GATHERING)
+    unread = unread.exclude(person__in=list(told))
     # Its email is not put off, or a stream of changes would keep it back for ever.
     waiting = unread.filter(Q(mail=Notice.Mail.OFF) | Q(mail=Notice.Mail.QUEUED, send_at__gt=now))
     told.update(waiting.values_list("person", flat=True))
-    waiting.update(at=now, stage=stage, until=until)
+    waiting.update(at=now, stage=stage, until=until, once=once or F("once"))
     unread.exclude(person__in=told).update(read_at=now)
     mail = Notice.Mail.QUEUED if settings.SENDS_EMAIL else Notice.Mail.OFF
     notices = (

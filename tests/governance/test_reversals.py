@@ -51,7 +51,7 @@ def test_a_panel_is_not_named_when_the_case_had_blind_seats(senate, people, sign
     appeal = hear(file_appeal(review, people.theorist), *["uphold"] * 3)
 
     page = words(signed_in(people.theorist).get(appeal.arena.get_absolute_url()))
-    assert "Upheld" in page and "Test Senator" not in page
+    assert "The appellant lost" in page and "Test Senator" not in page
 
 
 def test_an_appeal_ends_with_the_outcome_that_it_was_against(senate, people):

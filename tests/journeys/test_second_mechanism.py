@@ -34,7 +34,7 @@ def test_a_mechanism_that_is_only_a_file_reaches_an_outcome_through_the_pages(pe
         assert page.count(f"Round {round} says") == 3
         pseudonyms.append(set(re.findall(r"Rater \d+", page)))
 
-    assert len(pseudonyms[0]) == 3 and pseudonyms[0] == pseudonyms[1]
+    assert [len(shown) for shown in pseudonyms] == [9, 18]  # One for each rater, item and round.
     assert "The middle of 5, 5 is 5. Left out: 1 unable to rate." in page
     assert "Outcome: Highest median: “ELISA” (7)." in page
     assert not any(rater.name in page for rater in raters)

@@ -185,7 +185,11 @@ def test_a_line_never_exceeds_its_budget_and_a_decline_takes_nothing_from_anothe
         declined.append(item)
         after = funding.line(*line, declined)
         assert sum(after.values()) <= line[1] and not after.keys() & set(declined)
-        assert all(after[n] == award for n, award in before.items() if n != item)
+        assert all(after[n] >= award for n, award in before.items() if n != item)
+        topped_up = (n for n, award in before.items() if after.get(n, award) != award)
+        assert all(
+            before[n] < after[n] <= dict(requests)[n] and n not in overrides for n in topped_up
+        )
         before = after
 
 

@@ -43,14 +43,14 @@ def test_an_irreversible_action_waits_for_the_appeal_window(people, clock, signe
     complete(trial, set_action(trial))
     issue = set_action(trial, "github", repository="https://github.com/lab/work")
     owner = signed_in(people.theorist)
-    assert "Action: Tell the journal" in words(owner.get("/"))
+    assert "Action: Tell the journal" not in words(owner.get("/"))
     assert b"github.com" not in owner.get(trial.url()).content
     clock.forward(hours=72, seconds=-1)
     with refused("provisional", "until the outcome is final"):
         complete(trial, issue)
     clock.forward(seconds=1)
     sweeps.run_once()
-    assert trial.outcome.state == "final"
+    assert trial.outcome.state == "final" and "Action: Tell the journal" in words(owner.get("/"))
     assert (
         b"https://github.com/lab/work/issues/new?title=Tell+the+journal"
         in owner.get(trial.url()).content

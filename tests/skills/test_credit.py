@@ -143,8 +143,8 @@ def test_invalidating_a_revalidation_lets_earlier_credit_decay_after_all(lab, pe
 def test_credit_only_informs_until_the_senate_enforces_it(lab, people):
     senate = Senate(people, size=3)
     lab.stock(tasks(rows(60)))
-    poor, good = lab.register("a-poor"), lab.register("c-good")
-    lab.benchmark("fail"), lab.benchmark("pass")
+    poor, _ = lab.register("a-poor"), lab.benchmark("fail")
+    good, _ = lab.register("c-good"), lab.benchmark("pass")
     unrated, exact = lab.register("b-unrated"), lab.register("z-facts")
     assert list(listed(lab.owner)) == [good, poor, unrated, exact]
     assert list(listed(lab.owner, "FACTS")) == [exact, poor, unrated, good]
