@@ -53,8 +53,8 @@ NOT_ASSERTED = re.compile(
     r"|(?:alleg|suppos|assum)(?:e|es|ed|edly|ing)|purport\w+|reportedly|hypothesi[sz]\w*|imagine"
     r"|found|finds|show(?:s|ed|n)|conclude[sd]"
     r"|say|says|said|claim(?:s|ed)?|argue[sd]?|assert(?:s|ed)?|insist(?:s|ed)?|contend(?:s|ed)?"
-    r"|believe[sd]?|thinks?|thought(?! dis)|suggest(?:s|ed)?|propose[sd]?|speculate[sd]?|wrote|writes"
-    r"|(?<!-)report(?:s|ed)(?! outcome))\b)"
+    r"|believe[sd]?|thinks?|thought(?! dis)|suggest(?:s|ed)?|propose[sd]?|speculate[sd]?"
+    r"|wrote|writes|(?<!-)report(?:s|ed)(?! outcome))\b)"
 )
 # A sentence that takes back the one before it.
 REBUTTAL = re.compile(
@@ -70,6 +70,7 @@ NOT_AN_EFFECT = re.compile(
     r"^(?:by|with|in(?! vi[tv]| situ)|after|when|as|of|during|over|from|at|under|following) "
     r"|\b(?:but|whereas|although)\b"
 )
+QUOTED_NAME = re.compile(r'“[^“”]*”|"[^"]*"')
 # Emphasis and code, but not the star in Aβ*56 or HLA-B*57.
 EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|`)(?=[^\s*])(.{1,200}?)(?<=[^\s*])\1(?![\w*])")
 MOST_CHARACTERS = 120
@@ -226,9 +227,10 @@ def _claim(
     """With no link, it was a bare arrow."""
     wording = link[0].strip() if link else ""
     adverbs = re.sub(rf"{NEGATION}|{VERBS[NO_EFFECT].replace(', ', '|')}", "", wording, flags=re.I)
-    if NOT_A_CAUSE.search(cause) or NOT_AN_EFFECT.search(effect):
+    before, after = (QUOTED_NAME.sub("name", end) for end in (cause, effect))
+    if NOT_A_CAUSE.search(before) or NOT_AN_EFFECT.search(after):
         return None
-    if NOT_ASSERTED.search(f"{cause} {HEDGED.sub('', adverbs)} {effect}"):
+    if NOT_ASSERTED.search(f"{before} {HEDGED.sub('', adverbs)} {after}"):
         return None
     # A capital A may be a name's: the A allele.
     cause, effect = (

@@ -99,3 +99,7 @@ def test_what_is_denied_reported_or_back_to_front_is_nobodys_claim(line):
 
 def test_nothing_is_suggested_from_a_quotation_or_from_what_is_then_taken_back():
     assert list(suggested("> C causes D.\n\nC prevents E. That is false.")) == []
+
+
+def test_a_name_in_quotation_marks_may_hold_any_word():
+    assert marked("Training reduces “do not resuscitate” orders").effect.startswith("“do not")
