@@ -63,4 +63,4 @@ def _check_depth(value: Any, depth: int = 1) -> None:
 def _decoded(content: bytes, most: int) -> str:
     if len(content) > most:
         raise Refusal("too-big", f"This is {len(content):,} bytes, and the limit is {most:,}.")
-    return text.decode(content)
+    return text.with_newlines(text.decode(content))

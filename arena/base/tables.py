@@ -159,7 +159,9 @@ def _rows(
 
 def _delimited(content: bytes) -> Iterator[Lines]:
     """The file as each delimiter would split it. The right one is that which finds the header."""
-    decoded = text.decode(content)
+    decoded = text.with_newlines(text.decode(content))
+    if "\x00" in decoded:
+        raise Refusal("not-text", "This is not a text file. Save it as CSV, in UTF-8.")
     if decoded.count("\n") > MOST_ROWS + HEADER_WITHIN:
         raise _too_big()
 

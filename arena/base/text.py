@@ -1,20 +1,25 @@
 """Plain text on its way in, and small pieces of English on the way out."""
 
-import codecs
 import re
 from collections.abc import Iterable
 from string import ascii_uppercase
 
-from arena.base.refusals import Invalid, Refusal
+from bs4 import UnicodeDammit
+
+from arena.base.refusals import Invalid
 
 # PostgreSQL cannot store NUL, and the other controls would act on a terminal.
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 LINE_ENDS = re.compile(r"\r\n?|[\x0b\x0c]")
 
 
+def with_newlines(text: str) -> str:
+    return LINE_ENDS.sub("\n", text)
+
+
 def plain(text: str) -> str:
     """The text with one kind of line end and no control characters."""
-    return CONTROLS.sub("", LINE_ENDS.sub("\n", text))
+    return CONTROLS.sub("", with_newlines(text))
 
 
 def one_line(text: str) -> str:
@@ -41,21 +46,8 @@ def checked(text: str, *, field: str, most: int, missing: str | None = None) -> 
 
 
 def decode(content: bytes) -> str:
-    """Read a text file as editors save them: UTF-8, UTF-16, or Windows-1252."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif content[:4].count(0) == 2 and 0 in (sum(content[0:4:2]), sum(content[1:4:2])):
-        encodings = ["utf-16-le" if content[0] else "utf-16-be"]  # Latin text with no mark.
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\x00" not in text:
-            return LINE_ENDS.sub("\n", text)
-    raise Refusal("not-text", "This is not a text file. Save it as UTF-8.")
+    """A text file as editors save them: as its byte order mark says, UTF-8, or Windows-1252."""
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def shorten(text: str, most: int = 60) -> str:

@@ -31,10 +31,8 @@ def start(*, actor: User, file: UploadedFile) -> Import:
     if sent := waiting.filter(digest=digest).first():
         return sent
     file.seek(0)
-    try:
-        text.decode(file.read())
-    except Refusal as refusal:
-        raise Invalid("file", refusal.message) from None
+    if "\x00" in text.decode(file.read()):
+        raise Invalid("file", "This is not a text file. Save it as UTF-8.")
     started = Import(by=actor, name=name, digest=digest)
     default_storage.save(_path(started), file)
     started.save()

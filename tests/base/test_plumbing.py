@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 from django.utils import timezone
 
-from arena.base import digests, pulse, text, times
+from arena.base import digests, pulse, tables, text, times
 from arena.base.data_folder import DataFolder
 from arena.base.logs import WithoutSecrets
 from arena.base.prepared import prepared
@@ -38,12 +38,13 @@ def test_a_time_names_its_zone(zone, shown):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_text_file_reads_the_same_in_any_usual_encoding(encoding):
-    assert text.decode("é’\r\nb".encode(encoding)) == "é’\nb"
+    assert text.decode("é’ Sørensen".encode(encoding)) == "é’ Sørensen"
 
 
-def test_a_binary_file_is_refused():
-    with refused("not-text"):
-        text.decode(b"PK\x03\x04\x00\x00")
+@pytest.mark.parametrize("content", [b"%PDF-1.7\n\x00\x01", "a,b\n1,2".encode("utf-16-le")])
+def test_a_binary_file_is_no_table(content):
+    with refused("not-text", "UTF-8"):
+        tables.read(content, ["a"])
 
 
 def test_the_secret_key_is_private_and_stable(tmp_path):

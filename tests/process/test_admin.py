@@ -145,7 +145,7 @@ TABLE = "Name,E-mail,ROLE\nZoë A,a@one.example,Juror\nB,b@two.example,\n"
         TABLE.encode(),
         TABLE.encode("utf-8-sig"),
         TABLE.encode("utf-16"),
-        TABLE.encode("utf-16-le"),
+        b"\xfe\xff" + TABLE.encode("utf-16-be"),
         TABLE.replace(",", ";").replace("\n", "\r\n").encode("cp1252"),
         TABLE.replace(",", "\t").replace("\n", "\r").encode(),
         ("Our panel, 2031\n\n" + TABLE.replace(",", " , ").replace("\n", "\n\n")).encode(),

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from arena.base import text
-from arena.base.refusals import Refusal
 from arena.evidence.cleaning import images, office, packages, pdf
 from arena.evidence.cleaning.job import MOST_TEXT, Cleaned, Job, Uncleanable
 
@@ -79,11 +78,8 @@ def _package(job: Job, content: bytes) -> bytes:
 
 
 def _plain(job: Job, content: bytes) -> bytes:
-    try:
-        written = text.decode(content)
-    except Refusal:
-        written = None
-    if written is None or content.startswith(WITH_PROPERTIES):
+    written = text.decode(content)
+    if text.CONTROLS.search(written.replace("\x1b", "")) or content.startswith(WITH_PROPERTIES):
         raise Uncleanable("Crux does not know where this type of file keeps names")
     job.text.append(written[:MOST_TEXT])
     return content

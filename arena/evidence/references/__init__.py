@@ -33,7 +33,7 @@ NOT_REFERENCES = (
 
 def read(content: bytes) -> list[Record]:
     # Files that were joined together have a byte order mark at each seam.
-    written = text.decode(content).replace("\ufeff", "")
+    written = text.with_newlines(text.decode(content)).replace("\ufeff", "")
     if OTHER_FORMATS.search(written[:2000]):
         raise Refusal("other-format", OTHER_FORMAT)
     if csl.STARTS.match(written) and not any(

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from arena.base import text
-from arena.base.refusals import Refusal
 from arena.evidence import files
 
 MOST_BYTES = 5_000_000
@@ -85,7 +84,5 @@ def _symbol(symbol: str, inputs: Mapping[str, str], proposed: str) -> Reference:
 def _read(digest: str) -> tuple[str, ...]:
     with files.fetch(digest) as file:
         content = file.read(MOST_BYTES)
-    try:
-        return tuple(text.decode(content.replace(b"\x0c", b" ")).removesuffix("\n").split("\n"))
-    except Refusal:
-        return ()
+    written = text.with_newlines(text.decode(content).replace("\x0c", " "))
+    return () if "\x00" in written else tuple(written.removesuffix("\n").split("\n"))

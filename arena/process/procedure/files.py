@@ -30,7 +30,7 @@ def built_in() -> dict[str, Procedure]:
 
 
 def read_source(path: Path) -> str:
-    return text.decode(read_bytes(path, MOST_BYTES))
+    return text.with_newlines(text.decode(read_bytes(path, MOST_BYTES)))
 
 
 def read_file(path: Path) -> Procedure:

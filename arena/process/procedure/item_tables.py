@@ -36,7 +36,9 @@ def _from_table(content: bytes, items: Items) -> tuple[list[str], list[Details]]
             rows = tables.read(content, [title], keys)
         except Refusal as refusal:
             # Plain lines may hold anything, a lone quotation mark included.
-            if refusal.code == "no-header" or not _names(content, title):
+            if refusal.code == "no-header" or not (
+                refusal.code == "not-text" or _names(content, title)
+            ):
                 continue
             raise
         details = [checked(row.cells, items, f"Row {row.line}") for row in rows]

@@ -25,7 +25,9 @@ def listing(request: HttpRequest) -> HttpResponse:
     faults = []
     if form.is_valid():
         try:
-            source = text.decode(form.cleaned_data["file"].read(2 * MOST_BYTES + 4))
+            source = text.with_newlines(
+                text.decode(form.cleaned_data["file"].read(2 * MOST_BYTES + 4))
+            )
             made = mechanisms.publish(actor=member(request.user), source=source)
         except Refusal as refusal:
             faults = refusal.message.splitlines()
