@@ -40,6 +40,14 @@ def rules(text, **settings):
         "I am the author.",
         "I’m the one who wrote it.",
         "Unlike mine, it has no tests.",
+        "The second design is mine.",
+        "The one with the cache was actually ours.",
+        "The latter is mine, so discount this.",
+        "I wrote the second design.",
+        "As teamclaude would.",
+        "Ask @codexbot.",
+        "Or thegeminiteam.",
+        "From teamcursor.",
     ],
 )
 def test_naming_an_engine_or_claiming_authorship_is_a_leak(critique):
@@ -58,6 +66,8 @@ def test_naming_an_engine_or_claiming_authorship_is_a_leak(critique):
         "I wrote a small test to check it.",
         "I built it and ran the tests. It fits our design goals.",
         "Cursor reuse is unsafe. My proposal: add a lock.",
+        "If this is wrong the mistake is mine.",
+        "I wrote the first test that fails. Move the cursor.",
         "If I wrote this, I would split it.",
         "Claudette’s theorem and the geminivirus are beside the point.",
     ],
@@ -144,7 +154,8 @@ def test_extra_sections_are_no_candidates_and_lend_no_score():
         ("1. `docs/plan.md`\n2. **./src/app.py** (all of it)", 0),
         ("I read [the plan](docs/plan.md) and src/app.py:1-40.", 0),
         ("```\ndocs/plan.md\nsrc/app.py\n```", 0),
-        ("- old/docs/plan.md\n- src/app.py.bak", 2),
+        ("- old-docs/plan.md\n- src/app.py.bak", 2),
+        ("- `/home/a/docs/plan.md`\n- repo\\src\\app.py", 0),
         ("- plan.md\n- src/app.pyc", 2),
         ("- docs/plan.md (appendix not read)\n\nNot read: src/app.py", 1),
         ("- ~~docs/plan.md~~\n### Not read\n- src/app.py", 2),
@@ -188,3 +199,15 @@ def test_the_command_prints_a_line_for_each_finding_and_needs_no_database(tmp_pa
         "authorship-leak",
         "missing-sentinel",
     ]
+
+
+@pytest.mark.parametrize(
+    ("listed", "required", "unread"),
+    [
+        ("`notes/brief.md`", ["brief.md"], 0),
+        ("old-brief.md", ["brief.md"], 1),
+        ("notes/brief.md", ["brief.md", "notes/brief.md"], 1),
+    ],
+)
+def test_an_input_may_be_listed_with_its_folder(listed, required, unread):
+    assert len(lint(ballot(inputs=f"## Inputs read\n- {listed}\n"), required=required)) == unread

@@ -18,13 +18,20 @@ WORK = (
     r"|implementation|approach|version)"
 )
 THIS = r"(?:this|that|it|these|(?:the\s+)?candidate|(?-i:[A-Z])\b)"
+WHICH = r"(?:first|second|third|fourth|fifth|sixth|last|other|former|latter|\d(?:st|nd|rd|th))"
+# "In this design the mistake is mine" claims no design.
+NO_APOLOGY = "".join(
+    rf"(?<!{word} is)(?<!{word} was)"
+    for word in ("mistake", "error", "fault", "emphasis", "confusion", "opinion", "guess")
+)
 CLAIMS = re.compile(
     r"(?<!\bif )(?<!\bhad )(?<!\bwish )\b(?:I|we)(?:['’]ve| have| had)?"
     r"(?: (?:also|actually|myself|originally|personally))? (?:co-?)?"
     r"(?:wrote|written|authored|drafted|submitted|proposed|designed|built|created|implemented"
     r"|produced|generated)\s+"
     rf"(?!(?:this|that|these) (?:ballot|review|critique|verdict|note|test|script|check))"
-    rf"(?:{THIS}\b(?! and (?:ran|tested)| locally)|the {WORK} (?:above|below|here)\b)"
+    rf"(?:{THIS}\b(?! and (?:ran|tested)| locally)|the {WORK} (?:above|below|here)\b"
+    rf"|the {WHICH}(?: (?:{WORK}|one)\b|(?=[.,;!]|$)))"
     r"|\bI(?: am|['’]m) the one who (?:wrote|authored|drafted|submitted)\b"
     r"|\b(?:unlike|than|like) mine\b|(?:^|(?<=[.!?] ))mine (?:is|was|has|does|uses)\b"
     rf"|\b{WORK}(?: \w{{1,2}})?,? (?:that |which )?(?:I|we) (?:wrote|authored|drafted|submitted)\b"
@@ -33,8 +40,9 @@ CLAIMS = re.compile(
     r"|\b(?:my|our) (?:candidate|submission|proposal|draft|entry|solution|design|implementation)\b"
     r"(?!:| (?:for|review|question|concern|preference|is to|would be|here|goals?|principles?"
     r"|constraints?|timeline)\b)"
-    rf"|\b(?:this(?: one| {WORK})?|it|candidate \w{{1,2}}|(?-i:[A-Z]))"
-    r"(?: is| was|['’]s) (?:mine|ours)\b"
+    rf"|\b(?:this|that|these|those|it|both|which|one|option|{WHICH}|{WORK}s?|(?-i:[A-Z]))"
+    r"(?: (?!(?:but|and|so|though)\b)[\w-]{1,20}){0,4}?(?: is| was| are| were|['’]s)"
+    rf"{NO_APOLOGY}(?: also| in fact| \w{{2,12}}ly)? (?:mine|ours|my (?:own )?work)\b"
     r"|\bI(?: am|['’]m| was) (?:the|its|an?) (?:co-?)?author\b"
     r"|\bas (?:the|its) author(?: of [\w ]{1,30})?, I\b"
     r"|\b(?:written|authored|drafted|submitted) by (?:me|us)\b",
@@ -59,6 +67,15 @@ BY = re.compile(
 )
 AGENT_PART = re.compile(
     r"\d\w*|agent|cli|bot|ai|worker|judge|composer|auto|reviewer|member|engine|model|[a-z]", re.I
+)
+# What a name is joined to in a handle, as in "teamcursor" or "llamabot".
+HANDLE_PART = re.compile(
+    r"(?:team|my|our|the|mr|dr|ask|use|agent|bot|cli|ai|dev|code|coder|worker|judge|reviewer"
+    r"|member|engine|model|fan|user|pro|max|mini){0,2}"
+)
+# The few ordinary words that hold an engine's name.
+NOT_HANDLES = re.compile(
+    r"claude(?:tte|l|tite)s?|codexes|(?:bi|tri|quadri)gemini|gemini(?:vir\w+|n|ds?|ans?|s)"
 )
 
 
@@ -145,6 +162,8 @@ def _names(line: str, name: str, *, is_engine: bool) -> bool:
         starts = not before[-1:].isalpha() or (before[-1].islower() and match[0][0].isupper())
         ends = not after[:1].isalpha() or (after[0].isupper() and match[0][-1].islower())
         if not (starts and ends):
+            if is_engine and _is_in_a_handle(match[0], before, after):
+                return True
             continue
         if is_engine and name.casefold() in ORDINARY:
             if _is_a_name(match[0], before, after):
@@ -152,6 +171,17 @@ def _names(line: str, name: str, *, is_engine: bool) -> bool:
         elif is_engine or " " in name or not match[0].islower() or name.islower():
             return True
     return False
+
+
+def _is_in_a_handle(word: str, before: str, after: str) -> bool:
+    """Any other engine's name may be part of many words, as "opus" is of "octopus"."""
+    name = word.casefold()
+    head = re.split(r"[^a-z]", before.casefold())[-1]
+    tail = re.split(r"[^a-z]", after.casefold())[0]
+    if name.capitalize() in ENGINES and name not in ORDINARY:
+        return not NOT_HANDLES.fullmatch(head + name + tail)
+    is_a_variable = name in ORDINARY and head in ("my", "the", "use") and not tail
+    return not is_a_variable and all(map(HANDLE_PART.fullmatch, (head, tail)))
 
 
 def _is_a_name(word: str, before: str, after: str) -> bool:
@@ -166,17 +196,23 @@ def _is_a_name(word: str, before: str, after: str) -> bool:
     return True
 
 
-def _whole(path: str) -> re.Pattern[str]:
-    """It may have a line number, or end a sentence. It may not be part of a longer path."""
-    plain = re.escape(unicodedata.normalize("NFKC", path).strip().removeprefix("./"))
-    return re.compile(rf"(?<![\w./\\~@+-])_{{0,2}}(?:\./)?{plain}(?![^\W_]|[/\\~@+]|[._-]+[^\W_])")
+def _whole(path: str, *, in_any_folder: bool = False) -> re.Pattern[str]:
+    """It may have a line number, or end a sentence. It may not be part of a longer name."""
+    parts = re.split(r"[/\\]", unicodedata.normalize("NFKC", path).strip().removeprefix("./"))
+    plain = r"[/\\]".join(map(re.escape, parts))
+    start = r"(?<![\w.~@+-])" if in_any_folder else r"(?<![\w./\\~@+-])"
+    return re.compile(rf"{start}_{{0,2}}(?:\./)?{plain}(?![^\W_]|[/\\~@+]|[._-]+[^\W_])")
 
 
 def _unread(ballot: Ballot, required: Sequence[str]) -> Iterator[Finding]:
+    """One listed path stands for one input: the longest that it ends with."""
     listed, text = ballot.listed, "\n".join(ballot.read()).replace("\\_", "_")
     where = "under “Inputs read”" if listed else "in an “Inputs read” section before the verdicts"
-    for path in dict.fromkeys(required):
-        if not _whole(path).search(text):
+    wanted, times = [path.removeprefix("./") for path in required], {}
+    for path in sorted(set(wanted), key=len, reverse=True):
+        text, times[path] = _whole(path, in_any_folder=True).subn(" ", text)
+    for path in dict.fromkeys(wanted):
+        if not times[path]:
             line = listed[0][0] if listed else 1
             yield Finding("unread-required-input", line, f"{path} is not listed {where}")
 
