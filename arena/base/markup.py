@@ -3,18 +3,23 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import nh3
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from mdit_py_plugins.dollarmath.index import dollarmath_plugin, math_inline_dollar
+from mdit_py_plugins.dollarmath.index import dollarmath_plugin
+from mdit_py_plugins.footnote.index import footnote_plugin
 
+from arena.base.markdown_cells import pasted_cells
 from arena.base.markdown_limits import TooCostly, in_proportion
+from arena.base.markdown_lines import lines_as_typed
+from arena.base.markdown_words import words_as_typed
 from arena.base.maths import mathml
+from arena.base.refusals import Refusal
 
 # A quotation is one level, and a list two. The parser drops whatever lies deeper.
 MOST_DEPTH = 40
@@ -27,7 +32,8 @@ TOO_COSTLY = (
 BARE_ADDRESS = re.compile(r"https?://[^\s<>\"]{3,2000}")
 BRACKETS = {")": "(", "]": "[", ">": "<", "}": "{"}
 
-PROSE_TAGS = "a blockquote br code div em h3 hr li ol p pre s span strong ul"
+LIST_MARKS = {"-": "dashes", "+": "pluses", ")": "brackets"}
+PROSE_TAGS = "a blockquote br code div em h3 hr li ol p pre s span strong sub sup ul"
 TABLE_TAGS = "table tbody td th thead tr"
 MATH_TAGS = (
     "math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot "
@@ -54,13 +60,23 @@ class Chip:
 ChipFinder = Callable[[str], Iterable[Chip]]
 
 
-def render(text: str, find_chips: ChipFinder = lambda _: (), *, inline: bool = False) -> SafeString:
+def parse(text: str, *, inline: bool = False) -> list[Token]:
+    """A refusal says why the text can only be shown as it was typed."""
     try:
         tokens = _markdown.parseInline(text) if inline else _markdown.parse(text)
     except TooCostly:
-        return _as_typed(text, TOO_COSTLY, inline)
+        raise Refusal("too-big", TOO_COSTLY) from None
     if any(map(_is_too_deep, tokens)):
-        return _as_typed(text, TOO_DEEP, inline)
+        raise Refusal("too-big", TOO_DEEP)
+    return tokens
+
+
+def render(text: str, find_chips: ChipFinder = lambda _: (), *, inline: bool = False) -> SafeString:
+    try:
+        tokens = parse(text, inline=inline)
+    except Refusal as refusal:
+        return _as_typed(text, refusal.message, inline)
+    _keep_list_marks(tokens)
     for token in tokens:
         if token.type in ("heading_open", "heading_close"):
             token.tag = "h3"  # The page owns the levels above.
@@ -69,9 +85,28 @@ def render(text: str, find_chips: ChipFinder = lambda _: (), *, inline: bool = F
     return mark_safe(_cleaner.clean(_markdown.renderer.render(tokens, _markdown.options, {})))
 
 
+def _keep_list_marks(tokens: list[Token]) -> None:
+    """A browser would number the items afresh, and put a dot for what may be a plus or minus."""
+    lists: list[tuple[Token, list[Token]]] = []
+    for at, token in enumerate(tokens):
+        if token.type.endswith("_list_open"):
+            lists.append((token, []))
+        elif token.type == "list_item_open":
+            lists[-1][1].append(token)
+            words = tokens[at + 2].content
+            if token.markup in LIST_MARKS and (token.markup != "-" or words[:1].isdigit()):
+                lists[-1][0].attrSet("class", LIST_MARKS[token.markup])
+        elif token.type.endswith("_list_close"):
+            _, items = lists.pop()
+            if len({item.info for item in items}) > 1:
+                for before, item in pairwise(items):
+                    if int(item.info) != int(before.info) + 1:
+                        item.attrSet("value", int(item.info))
+
+
 def _is_too_deep(token: Token) -> bool:
     """The sanitiser's time grows with the square of the depth of emphasis."""
-    if token.type in ("blockquote_open", "list_item_open"):
+    if token.type in ("blockquote_open", "list_item_open", "footnote_reference_open"):
         return token.level >= MOST_DEPTH
     return any(child.level > MOST_DEPTH for child in token.children or ())
 
@@ -128,28 +163,23 @@ def _mathml(latex: str, options: dict[str, Any]) -> str:
     return mathml(latex, display=options["display_mode"])
 
 
-def _symbol_by_a_digit(state: StateInline, silent: bool) -> bool:
-    r"""A price never starts with a backslash, so "A$\beta$42" and "5$\mu$M" are maths."""
-    starts_a_symbol = state.src[state.pos : state.pos + 2] in ("$\\", "$^", "$_")
-    return starts_a_symbol and _maths_by_digits(state, silent)
+def _footnote_mark(renderer: Any, tokens: list[Token], at: int, *_: Any) -> str:
+    """It keeps its author's label and place. In brackets, it cannot be read as a power."""
+    opening = '<div class="footnote">' if tokens[at].nesting else ""
+    return f"{opening}<sup>[{escape(tokens[at].meta['label'])}]</sup>"
 
 
-def _star_within_a_word(state: StateInline, silent: bool) -> bool:
-    """Alleles such as HLA-B*57, and products such as 2*3, are not emphasis."""
-    around = state.src[state.pos - 1 : state.pos + 2] if state.pos else ""
-    if not re.fullmatch(r"[^\W_]\*[^\W_]", around):
-        return False
-    if not silent:
-        state.pending += "*"
-    state.pos += 1
-    return True
+class Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        """So that "[3H](R)-nicotine" and "[95% CI](0.5-0.9)" are no links."""
+        return url.lower().startswith(("http://", "https://", "mailto:", "/", "#"))
 
 
-_maths_by_digits = math_inline_dollar(allow_space=False, allow_digits=True)
 _markdown = (
-    MarkdownIt("commonmark", {"html": False, "maxNesting": MOST_DEPTH + 1})
+    Parser("commonmark", {"html": False, "breaks": True, "maxNesting": MOST_DEPTH + 1})
     .enable(["table", "strikethrough"])
     .disable("image")  # A remote image would tell its host who is reading.
+    .disable(["code", "lheading"])  # People indent, and rule lines, without meaning these.
     .use(in_proportion)
     .use(
         dollarmath_plugin,
@@ -160,18 +190,29 @@ _markdown = (
         allow_space=False,
         allow_digits=False,
     )
+    .use(footnote_plugin, inline=False, move_to_end=False)
+    .use(lines_as_typed)
+    .use(words_as_typed)
+    .use(pasted_cells)
 )
-_markdown.inline.ruler.before("math_inline", "symbol_by_a_digit", _symbol_by_a_digit)
-_markdown.inline.ruler.before("emphasis", "star_within_a_word", _star_within_a_word)
+_markdown.add_render_rule("footnote_ref", _footnote_mark)
+_markdown.add_render_rule("footnote_reference_open", _footnote_mark)
+_markdown.add_render_rule("footnote_reference_close", lambda *_: "</div>\n")
 _cleaner = nh3.Cleaner(
     tags=set(f"{PROSE_TAGS} {TABLE_TAGS} {MATH_TAGS}".split()),
     attributes={
         "a": {"href", "title"},
         "code": {"title"},
+        "li": {"value"},
         "ol": {"start"},
         **{tag: set(MATH_ATTRIBUTES.split()) for tag in MATH_TAGS.split()},
     },
-    allowed_classes={"a": {"tag", "bad", "warn"}, "div": {"math"}},
+    allowed_classes={
+        "a": {"tag", "bad", "warn"},
+        "div": {"math", "footnote"},
+        "ol": {"brackets"},
+        "ul": {"dashes", "pluses"},
+    },
     url_schemes={"http", "https", "mailto"},
     link_rel="nofollow noopener noreferrer",
 )

@@ -13,6 +13,8 @@ from defusedxml.ElementTree import fromstring
 from django.utils.html import format_html
 from math_core import LatexError, LatexToMathML
 
+from arena.base import chemistry
+
 MOST_CHARACTERS = 4000
 MOST_UNCLOSED = 8
 
@@ -36,11 +38,19 @@ _converter = LatexToMathML(fancy_error=False)
 def mathml(latex: str, *, display: bool) -> str:
     """A formula that is faulty, or beyond a limit, is shown as it was typed."""
     try:
-        if not (fault := _beyond_limits(latex)):
-            return _converter.convert_with_local_state(latex, displaystyle=display)
+        meant = _as_meant(latex) if len(latex) <= MOST_CHARACTERS else latex
+        if not (fault := _beyond_limits(meant)):
+            return _converter.convert_with_local_state(meant, displaystyle=display)
     except (LatexError, ParseError) as error:
         fault = f"Not valid LaTeX: {error}"
     return format_html('<code title="{}">{}</code>', fault, latex)
+
+
+def _as_meant(latex: str) -> str:
+    """To LaTeX, the % of "50%" starts a comment, and the rest of the line would be lost."""
+    latex = re.sub(r"(?<!\\)%", r"\\%", chemistry.expanded(latex))
+    latex = re.sub(r"\\begin\{eqnarray\*?\}", r"\\begin{array}{rcl}", latex)
+    return re.sub(r"\\end\{eqnarray\*?\}", r"\\end{array}", latex)
 
 
 def _beyond_limits(latex: str) -> str | None:

@@ -38,7 +38,7 @@ START = re.compile(
       dataset:\s?(?P<address>https?://[^\s<>"]{{3,500}})
     | (?:(?P<resolver>{ADDRESS}[/=]|(?:dx\.)?doi\.org/)|doi:?\s{{0,3}})?
       (?P<doi>10\.\d{{4,9}}(?:/|%2F)[!#-_a-{{}}~]{{1,300}})
-    | (?:PMIDs?|PubMed(?:\ ID)?(?=\s?:))\s?[:\#=]?\s{{0,3}}
+    | (?:(?P<several>PMID(?:s|\(s\))|PubMed\ IDs)|PMID|PubMed\ ID|PubMed(?=\s?:))\s?[:\#=]?\s{{0,3}}
       (?P<pmid>[1-9]\d{{0,8}})(?![A-Za-z0-9])
     | (?:https?://)?(?:pubmed\.ncbi\.nlm\.nih\.gov|(?:www\.)?ncbi\.nlm\.nih\.gov/pubmed)/
       (?P<pubmed>[1-9]\d{{0,8}})(?![A-Za-z0-9])/?
@@ -60,7 +60,11 @@ QUERY_OR_FRAGMENT = re.compile(r"[?&]|#(?=.)")
 PUBLISHER_PAGE = re.compile(r"(?:/(?:full|abstract|e?pdf|html|meta)|\.pdf)?/?$", re.IGNORECASE)
 PREPRINT_PAGE = re.compile(r"(?<=\d)v\d+(?:\.[a-z+.-]+)?$")
 # "PMID: 1234567, 2345678". A shorter number after one is more likely a year or a count.
-ANOTHER_PMID = re.compile(r"[,;] ?([1-9][0-9]{6,7})(?![A-Za-z0-9]|[.,][0-9])")
+ANOTHER = r"(?:\s?[,;/&+]\s{0,3}|\s{1,3})(?:(?:and/or|and|or|&)\s{1,3})?"
+NUMBER_ENDS = r"(?![A-Za-z0-9%]|[.,][0-9]{1,3}(?![0-9])|\.[0-9]| (?:patients|people|participants))"
+ANOTHER_PMID = re.compile(rf"{ANOTHER}([1-9][0-9]{{6,7}}){NUMBER_ENDS}")
+# After "PMIDs" more are expected, so an old paper's short one counts too.
+ANOTHER_OF_SEVERAL = re.compile(rf"{ANOTHER}([1-9][0-9]{{4,7}}){NUMBER_ENDS}")
 BARE_PMID = re.compile(r"[1-9][0-9]{0,8}")
 
 
@@ -117,7 +121,8 @@ def mentions(text: str) -> Iterator[Mention]:
         if mention:
             yield mention
         position = mention.end if mention else match.end()
-        while match["pmid"] and (more := ANOTHER_PMID.match(text, position)):
+        another = ANOTHER_OF_SEVERAL if match["several"] else ANOTHER_PMID
+        while match["pmid"] and (more := another.match(text, position)):
             yield Mention(Identifier("pmid", more[1]), *more.span(1))
             position = more.end()
 

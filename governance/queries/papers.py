@@ -1,11 +1,12 @@
 """The papers of a vote: its minutes, its roll call and its minority report."""
 
 from arena.base import tables
+from arena.base.markdown_export import escaped
 from arena.base.refusals import NotFound
 from arena.base.times import spoken
 from arena.process.access import Access
 from arena.process.queries import board
-from arena.process.queries.reports import as_markdown, inline
+from arena.process.queries.reports import as_markdown
 from arena.process.queries.transcript import Panel, Speech, outcome_panels, transcript
 from arena.process.rules.ballots import Counted
 from governance.models import Proposal
@@ -14,14 +15,14 @@ MINORITY_PHASE = "minority_report"
 
 
 def minutes(access: Access, proposal: Proposal) -> str:
-    seats = (f"- {inline(line.role)}: {inline(line.name)}" for line in board.seats(access))
+    seats = (f"- {escaped(line.role)}: {escaped(line.name)}" for line in board.seats(access))
     facts = {
         "Proposed": f"{spoken(proposal.proposed_at)}, by {proposal.proposer or 'Crux'}",
         "Sponsor": str(proposal.sponsor or "none"),
         "State": f"{proposal.get_state_display()}. {proposal.note}",
         "Took effect": spoken(proposal.took_effect_at) if proposal.took_effect_at else "no",
     }
-    about = (f"- **{label}:** {inline(words)}" for label, words in facts.items())
+    about = (f"- **{label}:** {escaped(words)}" for label, words in facts.items())
     head = [f"# Minutes of proposal {proposal.pk}", "\n".join(about), "## Seats", "\n".join(seats)]
     return "\n\n".join([*head, f"#{as_markdown(access)}"])
 
@@ -54,10 +55,10 @@ def minority_report(access: Access) -> str:
         entry for entry in transcript(access) if isinstance(entry, Speech) and entry.title == label
     )
     said += [(report.author, part.text) for report in reports for part in report.parts]
-    blocks = [f"## {inline(name)}\n\n{inline(words)}" for name, words in said]
+    blocks = [f"## {escaped(name)}\n\n{escaped(words)}" for name, words in said]
     head = [
-        f"# Minority report: {inline(access.arena.question)}",
-        inline(" ".join(figures.working)),
+        f"# Minority report: {escaped(access.arena.question)}",
+        escaped(" ".join(figures.working)),
     ]
     return "\n\n".join([*head, *(blocks or ["No dissent was recorded."])]) + "\n"
 

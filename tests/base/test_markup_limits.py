@@ -78,10 +78,14 @@ GROWING = {
     "a long link, often used": lambda n: f"[a]: http://a.example/{'a' * n}\n\n{'[a] ' * (n // 8)}",
     "a long title, often used": lambda n: f"[a]: b '{'a' * n}'\n\n{'[a] ' * (n // 8)}",
     "formulas left open": lambda n: "$$a\n\n" * (n // 5),
+    "a wide row of pasted cells": lambda n: "a\t" * (n // 4) + "\n" + "a\tb\n" * (n // 8),
+    "footnotes left open": lambda n: "[^a]: b\n\n" + "[^" * (n // 2),
+    "environments left open": lambda n: "\\begin{align}\\[\\(" * (n // 17),
     "quotations that end early": lambda n: "> #\nb\n" * (n // 6),
 }
 PIECES = [
     *("$$", "$", "\\", "[", "]", "(", ")", "[a]", "[a]: ", "*", "_", "~~", "`", "```", "<", "&"),
+    *("\t", "• ", "^", "[^a]", "[^a]: ", "<sup>", "\\(", "\\)", "\\ce{", "}", "5"),
     *("> ", "- ", "1. ", "# ", "|", "-|", "=", '"', "http://", "a", " ", "    ", *["\n"] * 6),
 ]
 

@@ -167,7 +167,7 @@ def test_reports_have_references_and_peoples_text_stays_text(people, clock, clie
         client.get(debate.url("report/"))
     )
     markdown = client.get(debate.url("export.md")).content.decode()
-    assert "> # Outcome: forged" in markdown and r"> \<img src=x> !\[a]" in markdown
+    assert "> # Outcome: forged" in markdown and r"> \<img src=x> \![a]" in markdown
     assert "1. A trial. PMID 36449413. <https://pubmed" in markdown
     rows = list(
         csv.DictReader(StringIO(client.get(debate.url("export.csv")).content.decode("utf-8-sig")))

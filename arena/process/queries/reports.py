@@ -1,10 +1,10 @@
 """An arena as text, Markdown and a table of scores, each as far as its viewer may read."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from arena.base import tables
+from arena.base.markdown_export import escaped, standard
 from arena.base.refusals import NotFound
 from arena.evidence.citations import Citation
 from arena.process.access import Access
@@ -60,21 +60,21 @@ def as_markdown(access: Access) -> str:
     """People's words are quoted and escaped, so that none can pass for the report's own."""
     arena, after = access.arena, aftermath(access)
     blocks = [
-        f"# {inline(arena.question)}",
-        inline(f"{arena.procedure.label}. {arena.terms.notice}"),
+        f"# {escaped(arena.question)}",
+        escaped(f"{arena.procedure.label}. {arena.terms.notice}"),
     ]
     blocks += [f"## Rules, version {arena.version}"]
     rules = [(label, text) for label, text in described(access.terms).items() if text]
-    blocks.append("\n".join(f"- **{inline(label)}:** {inline(text)}" for label, text in rules))
+    blocks.append("\n".join(f"- **{escaped(label)}:** {escaped(text)}" for label, text in rules))
     blocks.append("## Transcript")
     entries = (entry for entry in transcript(access, whole=True) if entry.id != "decided")
     blocks += [block for entry in entries for block in _blocks(entry)]
     if after:
-        blocks.append(f"## Outcome ({after.state}): {inline(after.decision)}")
+        blocks.append(f"## Outcome ({after.state}): {escaped(after.decision)}")
         blocks += [block for panel in outcome_panels(access) for block in _blocks(panel)]
-        blocks += [f"Held: {inline(hold.reason)}" for hold in after.holds if not hold.released]
+        blocks += [f"Held: {escaped(hold.reason)}" for hold in after.holds if not hold.released]
         live = (action for action in after.actions if not action.lapsed)
-        blocks += [inline(f"Action: {a.title} ({a.owner}, by {a.due_on})") for a in live]
+        blocks += [escaped(f"Action: {a.title} ({a.owner}, by {a.due_on})") for a in live]
     if cited := [source.citation for source in board.evidence(access)]:
         blocks += ["## References", "\n".join(_reference(n, c) for n, c in enumerate(cited, 1))]
     return "\n\n".join(block.strip() for block in blocks) + "\n"
@@ -186,28 +186,28 @@ def _scores(access: Access, contribution: Contribution, values: Values) -> Itera
 
 def _blocks(entry: Entry) -> Iterator[str]:
     if isinstance(entry, Note):
-        yield f"*{inline(entry.text)}*"
+        yield f"*{escaped(entry.text)}*"
     elif isinstance(entry, Panel):
-        yield f"### {inline(entry.title)}"
-        yield "\n".join(f"- {inline(sentence)}" for sentence in entry.figures.working)
+        yield f"### {escaped(entry.title)}"
+        yield "\n".join(f"- {escaped(sentence)}" for sentence in entry.figures.working)
         for voice, words in entry.figures.dissents:
-            yield f"**Dissent, {inline(entry.names.get(voice, ''))}:** {inline(words)}"
+            yield _labelled(f"Dissent, {escaped(entry.names.get(voice, ''))}", words)
     elif isinstance(entry, Speech):
         about = "".join(
             f", {detail}" for detail in (entry.item, entry.state, *entry.marks) if detail
         )
-        yield f"### {inline(f'{entry.title}: {entry.author}{about}')}"
+        yield f"### {escaped(f'{entry.title}: {entry.author}{about}')}"
         for part in entry.parts:
-            label = inline(part.label + (" (confidential)" if part.confidential else ""))
-            yield _quoted(part.text) if part.stands_alone else f"**{label}:** {inline(part.text)}"
-        yield from (f"*{inline(words)}*" for words in entry.tombstones)
+            label = escaped(part.label + (" (confidential)" if part.confidential else ""))
+            yield _quoted(part.text) if part.stands_alone else _labelled(label, part.text)
+        yield from (f"*{escaped(words)}*" for words in entry.tombstones)
         for correction in entry.corrections:
-            yield f"**Correction:** {inline(correction.text)}"
+            yield _labelled("Correction", correction.text)
         for asked in entry.requests:
             if asked.answer:
-                yield f"**{asked.handle} answered:** {inline(asked.answer.text)}"
+                yield _labelled(f"{asked.handle} answered", asked.answer.text)
     else:
-        yield f"**{entry.kind.capitalize()} by {inline(entry.author)}:** {inline(entry.text)}"
+        yield _labelled(f"{entry.kind.capitalize()} by {escaped(entry.author)}", entry.text)
 
 
 def _reference(number: int, citation: Citation) -> str:
@@ -215,14 +215,15 @@ def _reference(number: int, citation: Citation) -> str:
     named = [citation.label, citation.name, citation.byline]
     parts = filter(None, dict.fromkeys([*named, citation.identifier.label, *marks]))
     words = ". ".join(part.rstrip(".") for part in parts)
-    return f"{number}. {inline(words)}. <{citation.identifier.url}>"
+    return f"{number}. {escaped(words)}. <{citation.identifier.url}>"
 
 
-def inline(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<&])", r"\\\1", " ".join(text.split()))
+def _quoted(prose: str) -> str:
+    return "\n".join(f"> {line}" for line in standard(prose).split("\n"))
 
 
-def _quoted(markdown: str) -> str:
-    """Its Markdown is kept, but no HTML or image in it will load."""
-    inert = re.sub(r"(?<!\\)\\*+(<(?=[A-Za-z/!?])|(?<=!)\[)", r"\\\1", markdown)
-    return "\n".join(f"> {line}" for line in inert.split("\n"))
+def _labelled(label: str, prose: str) -> str:
+    """What is more than a line keeps its layout."""
+    if "\n" in (written := standard(prose)):
+        return f"**{label}:**\n\n{_quoted(prose)}"
+    return f"**{label}:** {written}"
