@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from arena.base import text
+from arena.base.faults import Faults
 from arena.base.refusals import Refusal
 
 MOST_DEPTH = 40
@@ -20,15 +21,18 @@ def objects(content: bytes, most: int, noun: str) -> list[dict[str, Any]]:
 
 def placed_objects(content: bytes, most: int, noun: str) -> dict[str, dict[str, Any]]:
     """One object on each line, or an array of them. By where each is, as in "Line 3"."""
-    written = _decoded(content, most)
+    written, faults = _decoded(content, most), Faults()
     if written.lstrip().startswith("["):
         found = {f"{noun} {n}": one for n, one in enumerate(parse(written), 1)}
     else:
-        lines = enumerate(written.split("\n"))
-        found = {f"Line {n + 1}": parse(line, skipped=n) for n, line in lines if line.strip()}
+        lines = ((n, line) for n, line in enumerate(written.split("\n")) if line.strip())
+        found = dict(
+            faults.each(lambda at: (f"Line {at[0] + 1}", parse(at[1], skipped=at[0])), lines)
+        )
     for place, one in found.items():
         if not isinstance(one, dict):
-            raise Refusal("invalid", f"{place} is not a JSON object.")
+            faults.add(Refusal("invalid", f"{place} is not a JSON object."))
+    faults.refuse()
     return found
 
 

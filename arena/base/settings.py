@@ -17,7 +17,7 @@ class Setting:
     value: Any
     choices: Mapping[str, str]
     is_number: bool
-    # "date" or "text", where one plain line will not do.
+    # "date", "text" or "amount", where one plain line will not do.
     kind: str = ""
     # Another setting's name and choice, where this counts only with that.
     when: tuple[str, ...] = ()

@@ -5,13 +5,14 @@ import io
 import re
 import unicodedata
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, islice
 from typing import Any
 
 from arena.base import text
+from arena.base.faults import Faults
 from arena.base.refusals import Refusal
 
 MOST_BYTES = 20_000_000
@@ -31,6 +32,7 @@ SPELLINGS = {
 UNCALCULATED, END = "\ue000", "\ue001"
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
+Naming = Callable[[list[str]], list[str]]
 Lines = Iterator[tuple[int, list[str]]]
 
 
@@ -68,23 +70,32 @@ class Row:
 
 
 def read(
-    content: bytes, columns: Sequence[str], optional: Sequence[str] = (), prose: Sequence[str] = ()
+    content: bytes,
+    columns: Sequence[str],
+    optional: Sequence[str] = (),
+    prose: Sequence[str] = (),
+    *,
+    naming: Naming | None = None,
+    faults: Faults | None = None,
 ) -> list[Row]:
     """The named columns of a CSV, tab-separated or Excel file. Other columns are ignored.
 
-    A cell is made one tidy line, unless its column is named in `prose`.
+    A cell is made one tidy line, unless its column is named in `prose`. `naming` gives a header's
+    columns their names. A caller that passes `faults` finds the unreadable rows there.
     """
     if len(content) > MOST_BYTES:
         raise _too_big()
-    workbook = is_workbook(content)
+    workbook, unread = is_workbook(content), faults or Faults()
     tables = (
-        _table(lines, columns, optional, prose)
+        _table(lines, columns, optional, prose, naming, unread)
         for lines in (_sheets if workbook else _delimited)(content)
     )
     found = (rows for rows in tables if rows is not None)
     if (rows := next(found, None)) is not None:
         if workbook and any(found):
             raise Refusal("bad-header", "More than one sheet has these columns. Keep just one.")
+        if not faults:
+            unread.refuse()
         return rows
     named = f"the column{'s' * (len(columns) > 1)} {text.listing(columns)}"
     raise Refusal("no-header", f"No row names {named}.")
@@ -114,23 +125,28 @@ def _tidy(cell: str) -> str:
 
 
 def column_name(cell: str) -> str:
-    name = re.sub(r"[\s_-]+", "_", _tidy(cell).casefold())
+    name = re.sub(r"[\s_-]+", "_", text.visible(_tidy(cell)).casefold())
     return SPELLINGS.get(name, name)
 
 
 def _table(
-    lines: Lines, columns: Sequence[str], optional: Sequence[str], prose: Sequence[str]
+    lines: Lines,
+    columns: Sequence[str],
+    optional: Sequence[str],
+    prose: Sequence[str],
+    naming: Naming | None,
+    faults: Faults,
 ) -> list[Row] | None:
     filled = (cells for _, cells in islice(lines, MOST_ROWS) if any(map(str.strip, cells)))
     for cells in islice(filled, HEADER_WITHIN):
-        names = [column_name(cell) for cell in cells]
+        names = naming(cells) if naming else [column_name(cell) for cell in cells]
         if set(columns) <= set(names):
-            return list(_rows(lines, names, [*columns, *optional], prose))
+            return list(_rows(lines, names, [*columns, *optional], prose, faults))
     return None
 
 
 def _rows(
-    lines: Lines, names: list[str], columns: Sequence[str], prose: Sequence[str]
+    lines: Lines, names: list[str], columns: Sequence[str], prose: Sequence[str], faults: Faults
 ) -> Iterator[Row]:
     if twice := [column for column in columns if names.count(column) > 1]:
         raise Refusal("bad-header", f"There is more than one column called {twice[0]}.")
@@ -144,14 +160,18 @@ def _rows(
         given |= {c: text.plain(written[places[c]]).strip() for c in prose if given.get(c)}
         row = Row(line, dict.fromkeys(columns, "") | given)
         if UNCALCULATED in given.values():
-            raise row.fault(
-                "a formula has no value yet. Open the file in a spreadsheet, and save it"
+            faults.add(
+                row.fault("a formula has no value yet. Open the file in a spreadsheet, and save it")
             )
+            continue
         # A number under no heading, just after the last one, is the rest of a decimal.
         if any(cells[len(names) :]) or (
             named < len(names) and cells[named].isdigit() and cells[named - 1].isdigit()
         ):
-            raise row.fault("it has more cells than the header. Put quotes round any with a comma")
+            faults.add(
+                row.fault("it has more cells than the header. Put quotes round any with a comma")
+            )
+            continue
         is_header = all(column_name(cell) == column for column, cell in given.items())
         if any(row.cells.values()) and not is_header:
             yield row

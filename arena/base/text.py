@@ -10,6 +10,7 @@ from arena.base.refusals import Invalid
 
 # PostgreSQL cannot store NUL, and the other controls would act on a terminal.
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+NO_WIDTH = "\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 LINE_ENDS = re.compile(r"\r\n?|[\x0b\x0c]")
 
 
@@ -20,6 +21,11 @@ def with_newlines(text: str) -> str:
 def plain(text: str) -> str:
     """The text with one kind of line end and no control characters."""
     return CONTROLS.sub("", with_newlines(text))
+
+
+def visible(text: str, also: str = "") -> str:
+    """Without the characters of no width that come along when text is copied."""
+    return re.sub(f"[{NO_WIDTH}{also}]", "", text)
 
 
 def one_line(text: str) -> str:

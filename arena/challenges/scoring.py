@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from arena.base import tables
+from arena.base.faults import Faults
 from arena.base.refusals import Refusal
 from arena.base.text import count, listing, shorten
 from arena.methods import lots, metrics
@@ -51,13 +52,17 @@ class Scored:
 
 def read_key(content: bytes, metric: str, seed: str) -> Key:
     """Without a column that gives each row's split, the public rows are drawn by lot."""
-    rows = tables.read(content, ["id", "answer"], ["split"])
+    faults = Faults()
+    rows = _with_ids(tables.read(content, ["id", "answer"], ["split"], faults=faults), faults)
     if twice := _twice(rows):
-        raise Refusal("bad-ids", f"Some ids are there more than once: {_named(twice)}.")
+        faults.add(Refusal("bad-ids", f"Some ids are there more than once: {_named(twice)}."))
+    answers = _values(rows, "answer", METRICS[metric].answers, faults)
+    is_split = any(row.cells["split"] for row in rows)
+    faults.each(_is_public, rows if is_split else [])
+    faults.refuse()
     if len(rows) < FEWEST_ROWS:
         raise Refusal("too-few", f"It has {count(len(rows), 'answer')}, and takes {FEWEST_ROWS}.")
-    answers = {row.cells["id"]: _value(row, "answer", METRICS[metric].answers) for row in rows}
-    if any(row.cells["split"] for row in rows):
+    if is_split:
         public = {row.cells["id"] for row in rows if _is_public(row)}
     else:
         drawn = sorted(answers, key=lambda id: lots.ticket(seed, id))
@@ -73,24 +78,26 @@ def read_key(content: bytes, metric: str, seed: str) -> Key:
 
 def score(key: Key, content: bytes, metric: str, seed: str) -> Scored:
     """No refusal depends on any one answer or its split, so a faulty file learns neither."""
-    rows = tables.read(content, ["id", "prediction"])
+    faults = Faults()
+    rows = _with_ids(tables.read(content, ["id", "prediction"], faults=faults), faults)
     ids = key.ids
     known = set(ids)
     for row in rows:  # The blank file keeps an id from running as a formula with an apostrophe.
         if row.cells["id"] not in known:
             row.cells["id"] = row.cells["id"].removeprefix("'")
     given, twice = {row.cells["id"] for row in rows}, _twice(rows)
-    faults = {
+    wrong = {
         "Missing": [id for id in ids if id not in given],
         "Duplicate": twice,
         "Unknown": sorted(given - known),
     }
-    if said := [f"{what} ids: {_named(found)}." for what, found in faults.items() if found]:
-        raise Refusal("bad-ids", " ".join(said))
+    if said := [f"{what} ids: {_named(found)}." for what, found in wrong.items() if found]:
+        faults.add(Refusal("bad-ids", " ".join(said)))
     chosen = METRICS[metric]
-    predicted = {row.cells["id"]: _value(row, "prediction", chosen.predictions) for row in rows}
+    predicted = _values(rows, "prediction", chosen.predictions, faults)
     if chosen.predictions == "label":
-        _refuse_fractions(key, rows)
+        _note_fractions(key, rows, faults)
+    faults.refuse()
     mismatch = _mismatch(key, rows, predicted) if chosen.predictions == "label" else ""
 
     def on(split: dict[str, Value]) -> Score:
@@ -149,14 +156,23 @@ def leaking_column(key: Key, content: bytes, metric: str) -> str:
     return ""
 
 
-def _refuse_fractions(key: Key, rows: list[tables.Row]) -> None:
+def _note_fractions(key: Key, rows: list[tables.Row], faults: Faults) -> None:
     """A probability is never the right label, and would score zero without a word."""
     if not any(FRACTION.fullmatch(str(a)) for a in (*key.public.values(), *key.hidden.values())):
         for row in rows:
             if FRACTION.fullmatch(written := row.cells["prediction"]):
-                raise row.fault(
-                    f"the prediction “{shorten(written)}” is a fraction, and not a label"
+                faults.add(
+                    row.fault(f"the prediction “{shorten(written)}” is a fraction, and not a label")
                 )
+
+
+def _with_ids(rows: list[tables.Row], faults: Faults) -> list[tables.Row]:
+    faults.each(lambda row: row.needed("id"), rows)
+    return [row for row in rows if row.cells["id"]]
+
+
+def _values(rows: list[tables.Row], column: str, kind: str, faults: Faults) -> dict[str, Value]:
+    return dict(faults.each(lambda row: (row.cells["id"], _value(row, column, kind)), rows))
 
 
 def _twice(rows: list[tables.Row]) -> list[str]:

@@ -45,13 +45,7 @@ class Case(Strict):
 def checked(given: list[dict[str, object]]) -> list[Case]:
     if not FEWEST <= len(given) <= MOST:
         raise Refusal("invalid", f"There are {len(given):,} cases. Give from {FEWEST} to {MOST}.")
-    cases = []
-    for number, one in enumerate(given, 1):
-        try:
-            cases.append(Case.model_validate(one))
-        except pydantic.ValidationError as error:
-            raise material.faulty(f"Case {number}", error) from None
-    return cases
+    return material.validated(Case, given, "Case")
 
 
 def of_the_day(day: date) -> list[Case]:

@@ -2,11 +2,13 @@
 
 import hashlib
 from collections import Counter
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypeVar
 
 import pydantic
 
 from arena.base import json_files, text
+from arena.base.faults import Faults
 from arena.base.refusals import Refusal
 from arena.base.strict import Strict, invalid
 
@@ -26,6 +28,8 @@ GROUPS = {
 MAY_BE_EMPTY = ("tools", "errors", "code")
 
 Telemetry = dict[str, list[Any]]
+
+Read = TypeVar("Read", bound=pydantic.BaseModel)
 
 
 class Test(Strict):
@@ -63,17 +67,24 @@ def output_digest(output: str) -> str:
 
 
 def read_tests(content: bytes) -> list[Test]:
-    given, tests = json_files.objects(content, MOST_SUITE_BYTES, "Test"), []
+    given = json_files.objects(content, MOST_SUITE_BYTES, "Test")
     if not 1 <= len(given) <= MOST_TESTS:
         raise Refusal("invalid", f"It has {len(given):,} tests. Give from 1 to {MOST_TESTS}.")
-    for number, one in enumerate(given, 1):
-        try:
-            tests.append(Test.model_validate(one))
-        except pydantic.ValidationError as error:
-            raise faulty(f"Test {number}", error) from None
+    tests = validated(Test, given, "Test")
     if twice := [name for name, uses in Counter(t.name for t in tests).items() if uses > 1]:
         raise Refusal("invalid", f"Two tests are called “{text.shorten(twice[0])}”.")
     return tests
+
+
+def validated(model: type[Read], given: Sequence[Any], noun: str) -> list[Read]:
+    made, faults = [], Faults()
+    for number, one in enumerate(given, 1):
+        try:
+            made.append(model.model_validate(one))
+        except pydantic.ValidationError as error:
+            faults.add(faulty(f"{noun} {number}", error))
+    faults.refuse()
+    return made
 
 
 def faulty(what: str, error: pydantic.ValidationError) -> Refusal:

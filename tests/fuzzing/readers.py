@@ -21,7 +21,7 @@ from arena.process.fields.moments import Moment
 from arena.process.fields.studies import read_studies
 from arena.process.procedure import built_in, files
 from arena.process.procedure.item_tables import read_items
-from arena.process.queries import rosters
+from arena.process.queries import roster_files
 from arena.process.rules.tabular import TABULAR
 from arena.process.sealing import Receipt
 from benchmarks.judges import cases, material
@@ -269,7 +269,7 @@ READERS = {
         lambda content: cases.checked(json_files.objects(content, 10**6, "Case")), [CASE] * 5
     ),
     "roster": Reader(
-        rosters.read,
+        roster_files.read,
         ["email,name,group\na@site.example,A,x\n", "A <a@site.example>\nb@site.example\n"],
     ),
     "applications": Reader(

@@ -14,7 +14,7 @@ from arena.process.actions import chairing, proposing
 from arena.process.actions.clerking import Deadline, extend_deadlines
 from arena.process.actions.invitations import invite_to_arena
 from arena.process.procedure.tailoring import Changes
-from arena.process.queries.rosters import Entry
+from arena.process.queries.roster_files import Entry
 from tests.cast import Debate, Review, Trial, refused, words
 from tests.servers import free_port
 

@@ -17,7 +17,7 @@ from arena.process.models import Arena
 from arena.process.procedure import Terms, built_in
 from arena.process.procedure.item_tables import read_items
 from arena.process.procedure.tailoring import Changes, changed
-from arena.process.queries import rosters
+from arena.process.queries import roster_files
 from arena.process.rules.tabular_panels import delphi as tally
 from tests.cast import Debate, refused, words
 from tests.panels.cast import Delphi
@@ -257,7 +257,7 @@ def test_statements_come_from_a_file_or_from_lines_and_can_be_previewed(people, 
 def test_a_personal_link_needs_consent_and_opens_only_that_seat(people, clock, settings):
     settings.SENDS_EMAIL, settings.BASE_URL = True, "http://testserver"
     panel, other = Delphi(people, audience="invited"), Debate(people)
-    entries = rosters.read(b"email,name,group\nguest@far.example,Test Guest,Carers\n")
+    entries = roster_files.read(b"email,name,group\nguest@far.example,Test Guest,Carers\n")
     link = panel.do(
         invitations.invite_to_arena, people.chair, entries=entries, role="panellist", reason="So."
     )[0].link.path

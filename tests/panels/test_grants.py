@@ -72,13 +72,14 @@ def test_files_come_in_a_heap_and_no_reviewer_opens_one_before_declaring(people,
         SimpleUploadedFile(name, name.encode())
         for name in ("x.pdf", "02_lab.pdf", "Application 3.pdf")
     ]
-    stray = chair.post(
-        panel.url("answer/intake/many/"), {"files": [SimpleUploadedFile("who.pdf", b"x")]}
-    )
-    assert "who.pdf matches none" in words(stray)
-    review = chair.post(
-        panel.url("answer/intake/many/"), {"table": table, "files": files}, follow=True
-    )
+    files.append(SimpleUploadedFile("3D printed valves.pdf", b"x"))
+    many = panel.url("answer/intake/many/")
+    preview = chair.post(many, {"table": table, "files": files})
+    chosen = {field.name: field.value() or "" for field in preview.context["form"]}
+    assert [chosen[f"file-{n}"] for n in range(4)] == [1, 2, 3, ""]
+    assert "Not attached. Its name matches no title" in words(preview)
+    assert "Another file is chosen" in words(chair.post(many, chosen | {"file-3": 3}))
+    review = chair.post(many, chosen, follow=True)
     assert "one@lab.example" in words(review)
     chair.post(panel.url("answer/intake/?item=1,2,3"), dict(review.context["typed"], _do="submit"))
 

@@ -5,7 +5,7 @@ from django.test import Client
 
 from arena.process.actions import invitations, seats
 from arena.process.audit.database import findings
-from arena.process.queries import rosters
+from arena.process.queries import roster_files, rosters
 from tests.cast import account, officer, refused, words
 from tests.panels.cast import Delphi
 from tests.process.test_api import Api
@@ -133,7 +133,7 @@ def test_a_list_treats_a_member_as_it_treats_a_stranger(
 
 
 def test_only_an_administrator_is_told_that_an_address_is_a_members(people):
-    entries = rosters.read(f"{people.theorist.email}\nnew@far.example".encode())
+    entries = roster_files.read(f"{people.theorist.email}\nnew@far.example".encode())
     clerk = officer(people, "clerk")
 
     assert [v.kind for v in rosters.for_the_site(clerk, entries)] == ["invite", "invite"]

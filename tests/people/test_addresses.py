@@ -13,7 +13,7 @@ from arena.people.models import EmailCode, Link, User
 from arena.process.actions import seats
 from arena.process.actions.invitations import invite_to_site
 from arena.process.actions.seating import Occupant
-from arena.process.queries.rosters import Entry
+from arena.process.queries.roster_files import Entry
 from governance.actions.accounts import close_account
 from tests.cast import PASSWORD, Debate, refused, words
 from tests.people.steps import TURN_ON, turn_on, who, with_password

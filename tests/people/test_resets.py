@@ -19,7 +19,7 @@ from arena.process.actions import seats
 from arena.process.actions.invitations import invite_to_site
 from arena.process.actions.seating import Occupant
 from arena.process.live import hub
-from arena.process.queries.rosters import Entry
+from arena.process.queries.roster_files import Entry
 from tests.cast import PASSWORD, Debate, words
 from tests.people.steps import who, with_password
 from tests.process.test_live import Watcher

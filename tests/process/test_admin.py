@@ -13,7 +13,7 @@ from arena.base.refusals import Refusal
 from arena.people.models import Link
 from arena.process.actions import chairing
 from arena.process.models import Arena, Seat, Stage, Turn
-from arena.process.queries import badges, rosters
+from arena.process.queries import badges, roster_files
 from tests.cast import Debate, Review, Trial, officer, refused, words
 from tests.surfaces import paths
 
@@ -156,13 +156,13 @@ TABLE = "Name,E-mail,ROLE\nZoë A,a@one.example,Juror\nB,b@two.example,\n"
     ids=lambda _: "",
 )
 def test_a_list_reads_the_same_however_it_was_saved(content):
-    assert [(e.email, e.name, e.role) for e in rosters.read(content)] == CLEAN
+    assert [(e.email, e.name, e.role) for e in roster_files.read(content)] == CLEAN
 
 
 def test_addresses_can_be_pasted_from_a_mail_program():
     pasted = b"Panel\nAda B <a@one.example>\nb@two.example; c@two.example\nno address\n"
 
-    assert [(e.line, e.email, e.name) for e in rosters.read(pasted)] == [
+    assert [(e.line, e.email, e.name) for e in roster_files.read(pasted)] == [
         (1, "Panel", ""),
         (2, "a@one.example", "Ada B"),
         (3, "b@two.example", ""),
@@ -174,7 +174,7 @@ def test_addresses_can_be_pasted_from_a_mail_program():
 @pytest.mark.parametrize(("line", "times"), [(b"x", 20_000_001), (b"a@b.example\n", 200_100)])
 def test_a_huge_list_is_refused(line, times):
     with refused("too-big", "200,000 rows"):
-        rosters.read(line * times)
+        roster_files.read(line * times)
 
 
 def test_a_list_of_115_with_11_duplicates_invites_104(people, clerk, signed_in):
@@ -258,7 +258,7 @@ def test_a_list_of_new_members_gets_links_that_are_safe_in_a_spreadsheet(people,
 )
 def test_what_is_ambiguous_is_refused_with_its_row_and_cause(content, cause):
     with pytest.raises(Refusal, match=cause):
-        rosters.read(content)
+        roster_files.read(content)
 
 
 def test_a_list_that_was_edited_after_its_preview_is_previewed_again(people, clerk, signed_in):

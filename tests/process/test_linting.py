@@ -192,7 +192,7 @@ def test_the_command_prints_a_line_for_each_finding_and_needs_no_database(tmp_pa
         ballot("Like Mistral.", end="DONE  \n").replace("\n", "\r\n").encode("utf-8-sig")
     )
     clean = crux("lint-ballot", file, "--sentinel", "DONE", "--require", "src/app.py", data=data)
-    found = crux("lint-ballot", file, "--engine", "mistral", "--require", "app.py", data=data)
+    found = crux("lint-ballot", file, "--engine", "mistral", "--require", "lib/app.py", data=data)
     assert (clean.returncode, clean.stdout, found.returncode) == (0, "", 1) and not data.exists()
     assert [line.partition(":")[0] for line in found.stdout.splitlines()] == [
         "unread-required-input",

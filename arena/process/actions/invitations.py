@@ -16,7 +16,8 @@ from arena.process.actions.record import record
 from arena.process.actions.seating import Occupant
 from arena.process.facts import Imported
 from arena.process.models import Arena, Seat
-from arena.process.queries.rosters import Entry, Verdict, for_the_site, for_this_arena
+from arena.process.queries.roster_files import Entry
+from arena.process.queries.rosters import Verdict, for_the_site, for_this_arena
 
 
 @dataclass(frozen=True)

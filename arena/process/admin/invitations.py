@@ -19,8 +19,8 @@ from arena.process.actions.invitations import Invited, invite_to_arena, invite_t
 from arena.process.admin.site import in_office, site
 from arena.process.forms.clerking import RosterForm
 from arena.process.procedure import AUDIENCE
-from arena.process.queries import rosters
-from arena.process.queries.rosters import Entry
+from arena.process.queries import roster_files, rosters
+from arena.process.queries.roster_files import Entry
 
 SALT = "roster"
 
@@ -64,7 +64,7 @@ def _entries(request: HttpRequest, form: RosterForm) -> tuple[list[Entry], bool]
         role, rows = None, []
     entries = earlier = [Entry(*row) for row in rows]
     if file or pasted.strip() or not earlier:
-        entries = rosters.read(file.read(tables.MOST_BYTES + 1) if file else pasted.encode())
+        entries = roster_files.read(file.read(tables.MOST_BYTES + 1) if file else pasted.encode())
     return entries, (role, earlier) == (form.cleaned_data.get("role", ""), entries)
 
 

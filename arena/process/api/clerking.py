@@ -17,7 +17,7 @@ from arena.process.api.chairing import StageIn, perform
 from arena.process.api.shapes import ARENA, entering
 from arena.process.models import Comment
 from arena.process.procedure import AUDIENCE
-from arena.process.queries import completion, docket, rosters
+from arena.process.queries import completion, docket, roster_files, rosters
 
 router = Router()
 
@@ -132,7 +132,7 @@ def enter_spoken(request: HttpRequest, arena: int, body: SpokenIn) -> None:
 @operation(router, f"POST {ARENA}/invitations", "seats.invite_many", Scope.MANAGE, RosterOut)
 def invite_many(request: HttpRequest, arena: int, body: RosterIn) -> RosterOut:
     """Invite a list of people: all of them, or none."""
-    entries = rosters.read(body.people.encode(errors="replace"))
+    entries = roster_files.read(body.people.encode(errors="replace"))
     verdicts = [
         VerdictOut(row=v.entry.line, email=v.entry.email, verdict=v.kind, words=v.words)
         for v in rosters.for_this_arena(entering(request, arena), entries, body.role)

@@ -1,6 +1,7 @@
 """Field types: the questions that a turn can ask. Importing a module registers its types."""
 
 from arena.process.fields import (
+    amounts,
     attachments,
     ballots,
     citations,
@@ -23,6 +24,7 @@ __all__ = [
     "FieldError",
     "FormData",
     "Values",
+    "amounts",
     "attachments",
     "ballots",
     "citations",

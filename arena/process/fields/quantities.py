@@ -1,50 +1,17 @@
-"""Sums of money, and estimates with a range."""
+"""Estimates with a range."""
 
-import re
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
 from typing import Any
 
 from arena.base.tables import THOUSANDS
-from arena.base.text import shorten
 from arena.methods.averages import trimmed
 from arena.process.fields.base import UNABLE, Context, Field, FieldError, FormData, register
 from arena.process.fields.numbers import number_within, or_unable
 
-MOST_AMOUNT = 10**12
 MOST_ESTIMATE = 999_999_999
-CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹]|[A-Z]{3}\b)?"
-AMOUNT = re.compile(
-    rf"{CURRENCY} ?([0-9]{{1,13}}|[1-9][0-9]{{0,2}}([,.' ])[0-9]{{3}}(?:\2[0-9]{{3}}){{0,3}})"
-    rf"(?:[.,]0{{1,2}})? ?{CURRENCY}"
-)
 PARTS = {"lowest": "Lowest plausible", "best": "Best estimate", "highest": "Highest plausible"}
-
-
-def whole_amount(value: Any) -> int:
-    """As a spreadsheet shows it: 120000, $120,000 or 120 000,00 €."""
-    written = " ".join(str(value).split())
-    match = AMOUNT.fullmatch(written)
-    if match is None or (amount := int(re.sub(r"\D", "", match[1]))) > MOST_AMOUNT:
-        raise FieldError(f"“{shorten(written)}” is not a whole amount, such as 120000.")
-    return amount
-
-
-class Amount(Field):
-    type: str = "amount"
-
-    def clean(self, value: Any, context: Context) -> int | None:
-        return None if value in (None, "") else whole_amount(value)
-
-    def json_schema(self, context: Context) -> dict[str, Any]:
-        return {"type": "integer", "minimum": 0, "maximum": MOST_AMOUNT}
-
-    def describe(self, value: int, context: Context) -> str:
-        return f"{value:,}"
-
-    def sample(self, random: Random, words: str, context: Context) -> int | None:
-        return None if self.needs else random.randint(1, 9) * 1000
 
 
 @dataclass(frozen=True)
@@ -137,5 +104,4 @@ def _estimate(value: Any, label: str, unit: str) -> Fraction:
         raise FieldError(f"{label}: {error}") from None
 
 
-register(Amount)
 register(Interval)

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from arena.base import tables
+from arena.base.faults import Faults
 from arena.base.refusals import Refusal
 from arena.base.text import count, shorten
 from arena.evidence import files
@@ -45,14 +46,21 @@ def read_studies(
 ) -> list[dict[str, Any]]:
     """Each has its name as `text`. One whose counts compare nothing has no `effect`."""
     studies, seen = [], dict[str, int]()
-    for row in tables.read(content, ["study"], COLUMNS):
-        name = shorten(row.needed("study"), 200)
-        if SUMMARY.fullmatch(name):
-            raise row.fault(f"“{name}” sums up other rows, and is not a study. Take it out")
-        if (earlier := seen.setdefault(name.casefold(), row.line)) != row.line:
-            raise row.fault(f"this study is already in row {earlier}")
-        words = {key: shorten(row.cells[key], 200) for key in ("group", "source") if row.cells[key]}
-        studies.append({"text": name, **words, **(_ratio(row) if ratios else _effect(row, odds))})
+    faults = Faults()
+    for row in tables.read(content, ["study"], COLUMNS, faults=faults):
+        with faults.noted():
+            name = shorten(row.needed("study"), 200)
+            if SUMMARY.fullmatch(name):
+                raise row.fault(f"“{name}” sums up other rows, and is not a study. Take it out")
+            if (earlier := seen.setdefault(name.casefold(), row.line)) != row.line:
+                raise row.fault(f"this study is already in row {earlier}")
+            words = {
+                key: shorten(row.cells[key], 200) for key in ("group", "source") if row.cells[key]
+            }
+            studies.append(
+                {"text": name, **words, **(_ratio(row) if ratios else _effect(row, odds))}
+            )
+    faults.refuse()
     if not studies:
         raise Refusal("empty", "There is no study under the header.")
     return studies

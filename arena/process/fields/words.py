@@ -112,7 +112,7 @@ class Email(Field):
     type: str = "email"
 
     def clean(self, value: Any, context: Context) -> str | None:
-        if not (address := checked_text(value)):
+        if not (address := text.visible(checked_text(value) or "", "\u200c\u200d")):
             return None
         try:
             validate_email(address if len(address) <= MOST_ADDRESS else "")

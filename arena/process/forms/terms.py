@@ -120,6 +120,8 @@ class TermsForm(Form):
                 field = forms.CharField(
                     widget=forms.Textarea({"rows": 3, "class": "brief"}), **about
                 )
+            elif setting.kind == "amount":
+                field = forms.CharField(empty_value=None, **about)
             elif len(setting.shown) > 120:
                 field = forms.CharField(widget=forms.Textarea({"rows": 4}), **about)
             else:

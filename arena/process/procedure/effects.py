@@ -7,6 +7,7 @@ import pydantic
 
 from arena.base.settings import setting
 from arena.base.strict import Key, Label, Strict
+from arena.process.fields.amounts import exact
 from arena.process.fields.base import Place
 from arena.process.procedure.roles import Range
 
@@ -40,6 +41,9 @@ class Column(Strict):
     @property
     def label(self) -> str:
         return self.key.replace("_", " ").capitalize()
+
+    def shown(self, value: int | str) -> str:
+        return f"{exact(value):,}" if self.type == "amount" else str(value)
 
 
 class Items(Range):

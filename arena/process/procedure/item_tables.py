@@ -4,20 +4,25 @@ import csv
 import io
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from arena.base import tables, text
+from arena.base.faults import Faults
 from arena.base.refusals import Invalid, Refusal
-from arena.process.fields import FieldError
-from arena.process.fields.quantities import whole_amount
+from arena.process.fields import FieldError, amounts
 from arena.process.procedure.effects import Items
 
 # What the column of the items themselves may be called, in order of preference.
 TITLES = ("statement", "title", "application", "text", "question", "item")
 SECTION = "section"
+MOST_LINE = 500
 MOST_DETAIL = 200
 # Short words with no space after the delimiter, which no sentence has.
 HEADER = re.compile(r'"?[\w #/-]{1,30}"?([,;])"?[^\W\d][\w /-]{0,30}"?(?:\1.*)?')
+MONEY = re.compile(
+    r"(?:total_|requested_)?(?:amount|budget|request(?:ed)?|cost)(?:_requested)?(?:_?\(.{1,9}\))?"
+)
 Details = dict[str, Any]
 
 
@@ -33,7 +38,8 @@ def _from_table(content: bytes, items: Items) -> tuple[list[str], list[Details]]
     keys = [column.key for column in items.columns]
     for title in TITLES:
         try:
-            rows = tables.read(content, [title], keys)
+            faults = Faults()
+            rows = tables.read(content, [title], keys, naming=partial(_named, items), faults=faults)
         except Refusal as refusal:
             # Plain lines may hold anything, a lone quotation mark included.
             if refusal.code == "no-header" or not (
@@ -41,9 +47,36 @@ def _from_table(content: bytes, items: Items) -> tuple[list[str], list[Details]]
             ):
                 continue
             raise
-        details = [checked(row.cells, items, f"Row {row.line}") for row in rows]
-        return [row.needed(title) for row in rows], details
+        details = faults.each(lambda row: checked(row.cells, items, f"Row {row.line}"), rows)
+        titles = faults.each(partial(_title, title), rows)
+        _note_currencies(rows, items, faults)
+        faults.refuse()
+        return titles, details
     return None
+
+
+def _named(items: Items, header: list[str]) -> list[str]:
+    """The one column of money may be headed as in "Budget (EUR)"."""
+    names = list(map(tables.column_name, header))
+    money = [place for place, name in enumerate(names) if MONEY.fullmatch(name)]
+    for column in items.columns:
+        if column.type == "amount" and column.key not in names and len(money) == 1:
+            names[money[0]] = column.key
+    return names
+
+
+def _title(column: str, row: tables.Row) -> str:
+    if problem := text.too_long(row.needed(column), MOST_LINE):
+        raise Refusal("bad-row", f"Row {row.line}, {column}: {problem}")
+    return row.cells[column]
+
+
+def _note_currencies(rows: list[tables.Row], items: Items, faults: Faults) -> None:
+    for key in (column.key for column in items.columns if column.type == "amount"):
+        named = [(row, one) for row in rows if (one := amounts.currency_of(row.cells[key]))]
+        for row, currency in named:
+            if currency != named[0][1]:
+                faults.add(row.fault(f"its currency is not that of row {named[0][0].line}"))
 
 
 def _names(content: bytes, title: str) -> bool:
@@ -80,6 +113,7 @@ def section_opened(line: str, items: Items | None) -> Details:
 def checked(given: Mapping[str, Any], items: Items, where: str) -> Details:
     """Only the columns that are filled in."""
     details: Details = {}
+    problems = []
     for column in items.columns:
         value = given.get(column.key)
         written = text.one_line("" if value is None else str(value))
@@ -87,11 +121,13 @@ def checked(given: Mapping[str, Any], items: Items, where: str) -> Details:
             if problem := text.too_long(written, MOST_DETAIL):
                 raise FieldError(problem)
             if written:
-                details[column.key] = whole_amount(written) if column.type == "amount" else written
+                details[column.key] = amounts.stored(value) if column.type == "amount" else written
             if column.required and not details.get(column.key):
                 raise FieldError("This is needed.")
         except FieldError as error:
-            raise Invalid("items", f"{where}, {column.key}: {error}") from None
+            problems.append(f"{where}, {column.key}: {error}")
+    if problems:
+        raise Invalid("items", "\n".join(problems))
     return details
 
 

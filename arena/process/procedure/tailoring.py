@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from arena.base import text
+from arena.base.faults import Faults, read_all
 from arena.base.refusals import Invalid, Refusal
 from arena.base.settings import settings_of
 from arena.base.strict import invalid
@@ -131,7 +132,8 @@ def _details(terms: Terms, changes: Changes, items: int) -> tuple[dict[str, Any]
         return ()
     if len(given) != items:
         raise Invalid("items", f"There are {items} items, and details of {len(given)}.")
-    return tuple(item_tables.checked(one, listed, f"Item {n}") for n, one in enumerate(given, 1))
+    placed = enumerate(given, 1)
+    return tuple(read_all(lambda at: item_tables.checked(at[1], listed, f"Item {at[0]}"), placed))
 
 
 def _set(procedure: Procedure, rules: dict[str, Any], settings: Mapping[str, Any]) -> None:
@@ -169,7 +171,12 @@ def _lines(name: str, given: Sequence[str], least: int, most: int) -> tuple[str,
     if not least <= len(lines) <= most:
         span = f"exactly {most}" if least == most else f"from {least} to {most}"
         raise Invalid(name, f"Give {span}. There are {len(lines)}.")
-    return tuple(text.checked(line, field=name, most=MOST_QUESTION) for line in lines)
+    faults = Faults()
+    for number, line in enumerate(lines, 1):
+        if problem := text.too_long(line, item_tables.MOST_LINE):
+            faults.add(Invalid(name, f"Item {number}: {problem}"))
+    faults.refuse()
+    return tuple(lines)
 
 
 def _procedure(procedure: Procedure, changes: Changes) -> Procedure:

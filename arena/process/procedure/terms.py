@@ -156,8 +156,8 @@ class Terms(Strict):
 
         def listed(number: int, text: str) -> str:
             columns = self.procedure.items.columns if self.procedure.items else ()
-            given = (self.details_of(number).get(column.key) for column in columns)
-            said = "; ".join(f"{v:,}" if isinstance(v, int) else v for v in given if v is not None)
+            given = ((column, self.details_of(number).get(column.key)) for column in columns)
+            said = "; ".join(column.shown(v) for column, v in given if v is not None)
             return f"{text} ({said})" if said else text
 
         return [listed(number, text) for number, text in enumerate(self.items, 1)]

@@ -147,8 +147,8 @@ def details_of(access: Access, item: int | None) -> list[tuple[str, str]]:
     details, listed = access.floor.details_of(item), access.procedure.items
     if listed is None:
         return [("Data", study_data(details))] if details else []
-    given = ((column.label, details.get(column.key)) for column in listed.columns)
-    return [(label, f"{v:,}" if isinstance(v, int) else v) for label, v in given if v is not None]
+    given = ((column, details.get(column.key)) for column in listed.columns)
+    return [(column.label, column.shown(v)) for column, v in given if v is not None]
 
 
 def _line(access: Access, entry: Entry, task: str) -> Line:

@@ -1,4 +1,4 @@
-"""Lists of people to invite: reading one, and what would become of each of its rows."""
+"""Lists of people to invite: what would become of each row."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from typing import Literal
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from arena.base import tables, text
+from arena.base import text
 from arena.base.refusals import Refusal
 from arena.people.models import Link, User
 from arena.people.queries import owners_of, unused_links
@@ -17,22 +17,10 @@ from arena.process.access import Access
 from arena.process.access.scopes import may_invite_members
 from arena.process.models import Seat
 from arena.process.procedure import AUDIENCE, Role
+from arena.process.queries.roster_files import Entry
 
-MOST_PEOPLE = 1000
 MOST_GROUP = 120
-COLUMNS = ["email", "name", "role", "group"]
-ADDRESS = re.compile(r"(?:mailto:)?([^\s<>,;|\"()\[\]]+@[^\s<>,;|\"()\[\]]*)", re.IGNORECASE)
 ALTERNATE = re.compile(r"\W*\balternate\b\W*", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Entry:
-    line: int
-    email: str
-    name: str = ""
-    role: str = ""
-    group: str = ""
-    is_title: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,31 +34,6 @@ class Verdict:
     @property
     def place(self) -> tuple[str, str]:
         return self.role.key if self.role else "", self.duty
-
-
-def read(content: bytes) -> list[Entry]:
-    """A table with a column of addresses, or failing that, addresses as a mail program has them."""
-    try:
-        entries = [
-            Entry(
-                row.line,
-                _address(row.cells["email"]),
-                row.cells["name"],
-                row.cells["role"],
-                row.cells["group"],
-            )
-            for row in tables.read(content, COLUMNS[:1], COLUMNS[1:])
-        ]
-    except Refusal as refusal:
-        if refusal.code != "no-header" or tables.is_workbook(content):
-            raise
-        entries = list(_loose(text.decode(content)))
-    if not any("@" in entry.email for entry in entries):
-        raise Refusal("empty", "There is no email address in this. Give one on each line.")
-    if len(entries) > MOST_PEOPLE:
-        message = f"This lists {len(entries):,} people. Invite up to {MOST_PEOPLE:,} at a time."
-        raise Refusal("too-big", message)
-    return entries
 
 
 def for_the_site(actor: User, entries: Sequence[Entry]) -> list[Verdict]:
@@ -169,25 +132,3 @@ def _is_email(address: str) -> bool:
     except ValidationError:
         return False
     return len(address) <= 254
-
-
-def _address(cell: str) -> str:
-    found = ADDRESS.findall(cell[:1000])
-    return (found[0].strip(".'") if len(found) == 1 else cell).lower()
-
-
-def _loose(written: str) -> Iterator[Entry]:
-    """With no header, a line holds addresses and at most a name for each."""
-    begun = False
-    for number, line in enumerate(text.plain(written).split("\n"), 1):
-        found = [match for word in line.split() for match in ADDRESS.findall(word[:1000])]
-        rest = " ".join(ADDRESS.sub("", word[:1000]) for word in line.split(" "))
-        cells = [cell for cell in re.split(r"[,;\t|]", rest) if cell.strip(' <>"')]
-        if found and rest.count("<>") < len(found) and len(cells) > (len(found) == 1):
-            message = f"Row {number} has several columns. Name them in a row above it."
-            raise Refusal("bad-row", message)
-        name = text.one_line(re.sub(r'[<>"]', " ", " ".join(cells))) if len(found) == 1 else ""
-        yield from (Entry(number, address.strip(".'").lower(), name) for address in found)
-        if cells and not found:
-            yield Entry(number, text.one_line(line), is_title=not begun)
-        begun = begun or bool(found)

@@ -1,6 +1,7 @@
 """The funding line: a budget, filled down a panel's ranking."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, ClassVar
 
@@ -8,8 +9,8 @@ from arena.base.settings import setting
 from arena.base.strict import Key, Strict
 from arena.base.text import listing
 from arena.methods import funding
+from arena.process.fields.amounts import Money, exact, from_hundredths, hundredths
 from arena.process.fields.base import Dimension
-from arena.process.fields.quantities import MOST_AMOUNT
 from arena.process.fields.rubric import Scores
 from arena.process.rules.base import Figures, Place, Tally, register
 from arena.process.rules.panel import OverCards, mean, shown, totals
@@ -30,12 +31,12 @@ STATUSES = {
 class Award(Strict):
     item: int
     text: str
-    requested: int
+    requested: Money
     status: str
     mean: str | None = None
     rank: int | None = None
-    award: int = 0
-    running: int = 0
+    award: Money = 0
+    running: Money = 0
     reserve: int | None = None
     tie: str = ""
     # The reason for an override.
@@ -62,18 +63,18 @@ class Award(Strict):
 
 
 class Line(Figures):
-    budget: int
+    budget: Money
     currency: str
     floor: int
     awards: tuple[Award, ...]
 
     @property
-    def spent(self) -> int:
-        return sum(award.award for award in self.awards)
+    def spent(self) -> int | Decimal:
+        return exact(sum(award.award for award in self.awards))
 
     @property
-    def left(self) -> int:
-        return self.budget - self.spent
+    def left(self) -> int | Decimal:
+        return exact(self.budget - self.spent)
 
     @property
     def decision(self) -> str | None:
@@ -125,7 +126,7 @@ class Funding(OverCards):
     amount: Key
     override: Place | None = None
     reason: Place | None = None
-    budget: int | None = setting(None, "Budget", ge=1, le=MOST_AMOUNT)
+    budget: Money | None = setting(None, "Budget", kind="amount", gt=0)
     currency: str = setting("", "Currency or unit", "Such as EUR, or GPU hours.", max_length=20)
     floor: int = setting(
         50, "Quality floor", "The least mean, of 100, that is funded.", ge=0, le=100
@@ -165,8 +166,9 @@ class Funding(OverCards):
         return {"budget": self.budget or 10_000, "floor": 0}
 
     def objections(self, tally: Tally) -> dict[str, str]:
-        key, spent = (self.override or "").partition(".")[2], 0
-        for item, amount in self._of_this_round(tally, self.override).items():
+        key, spent = (self.override or "").partition(".")[2], Decimal(0)
+        for item, given in self._of_this_round(tally, self.override).items():
+            amount = exact(given)
             if amount > (requested := self._requested(tally, item)):
                 return {f"{item}.{key}": f"That is more than the {requested:,} requested."}
             if (spent := spent + amount) > (self.budget or 0):
@@ -185,9 +187,15 @@ class Funding(OverCards):
         reasons = self._of_this_round(tally, self.reason)
         worthy = [(n, self._requested(tally, n)) for n in ranked if means[n] >= self.floor]
         declined = tally.givens.withdrawn
-        given = funding.line(
-            worthy, self.budget or 0, self.misfit, overrides, declined, tally.givens.topping_up
+        line = funding.line(
+            [(n, hundredths(amount)) for n, amount in worthy],
+            hundredths(self.budget or 0),
+            self.misfit,
+            {n: hundredths(amount) for n, amount in overrides.items()},
+            declined,
+            tally.givens.topping_up,
         )
+        given = {n: from_hundredths(amount) for n, amount in line.items()}
         reserves = [n for n, _ in worthy if n not in (*given, *overrides, *declined)]
 
         def status(item: int) -> str:
@@ -207,7 +215,7 @@ class Funding(OverCards):
             by_lot = any(merits[other] == merits[item] for other in level)
             return f"Tied, and placed by {'lot' if by_lot else criterion}." if level else ""
 
-        awards, running = [], 0
+        awards, running = [], Decimal(0)
         for place, item in enumerate([*ranked, *(n for n in tally.slate if n not in means)], 1):
             running += given.get(item, 0)
             awards.append(
@@ -246,8 +254,8 @@ class Funding(OverCards):
         named = (d for d in rubric if self.tie_criterion.casefold() in ("", d.label.casefold()))
         return next((d.label for d in sorted(named, key=lambda d: -d.weight)), "")
 
-    def _requested(self, tally: Tally, item: int) -> int:
-        return int(tally.slate[item].details.get(self.amount, 0))
+    def _requested(self, tally: Tally, item: int) -> int | Decimal:
+        return exact(tally.slate[item].details.get(self.amount, 0))
 
     def _of_this_round(self, tally: Tally, place: str | None) -> dict[int, Any]:
         given = (

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from arena.base import tables
+from arena.base.faults import Faults
 from arena.base.refusals import Refusal
 from arena.methods import schulze
 from arena.methods.agreement import interval_alpha, nominal_alpha, ordinal_alpha
@@ -27,22 +28,26 @@ def agreement(content: bytes) -> dict[str, Any]:
     """Scores that are all words have only a nominal alpha. An item scored once may be a slip."""
     seen: dict[tuple[str, str], int] = {}
     numbers, words = defaultdict[str, list[Fraction]](list), defaultdict[str, list[str]](list)
-    firsts: dict[bool, tables.Row] = {}
-    for row in tables.read(content, ["item", "judge", "score"]):
-        item, judge = row.needed("item").casefold(), row.needed("judge").casefold()
-        if row.cells["score"].casefold() in MISSING:
-            continue
-        if (earlier := seen.setdefault((item, judge), row.line)) != row.line:
-            raise row.fault(f"this judge already scored this item, in row {earlier}")
-        number = row.number("score")
-        firsts.setdefault(number is None, row)
-        if number is None:
-            words[item].append(row.cells["score"].casefold())
-        else:
-            numbers[item].append(number)
-    if numbers and words:
-        row = firsts[True]
-        raise row.fault(f"the score “{row.cells['score']}” is not a number, though others are")
+    worded: list[tables.Row] = []
+    faults = Faults()
+    for row in tables.read(content, ["item", "judge", "score"], faults=faults):
+        with faults.noted():
+            item, judge = row.needed("item").casefold(), row.needed("judge").casefold()
+            if row.cells["score"].casefold() in MISSING:
+                continue
+            if (earlier := seen.setdefault((item, judge), row.line)) != row.line:
+                raise row.fault(f"this judge already scored this item, in row {earlier}")
+            number = row.number("score")
+            if number is None:
+                worded.append(row)
+                words[item].append(row.cells["score"].casefold())
+            else:
+                numbers[item].append(number)
+    for row in worded if numbers else []:
+        faults.add(
+            row.fault(f"the score “{row.cells['score']}” is not a number, though others are")
+        )
+    faults.refuse()
     if len(seen) == len(numbers) + len(words):
         raise Refusal(
             "too-few", "No item was scored by two judges, so there is nothing to compare."
@@ -67,15 +72,18 @@ def vote(content: bytes, roll: int, threshold: Fraction = HALF) -> dict[str, Any
     """`roll` counts recused members too. A row with no choice is someone who did not vote."""
     seen: dict[str, int] = {}
     votes = Counter[str]()
-    for row in tables.read(content, ["voter", "choice"]):
-        if (earlier := seen.setdefault(row.needed("voter").casefold(), row.line)) != row.line:
-            raise row.fault(f"this voter is already in row {earlier}")
-        written = row.cells["choice"].casefold()
-        if written and written not in CHOICES:
-            raise row.fault(
-                f"the choice “{row.cells['choice']}” is not yes, no, abstain or recused"
-            )
-        votes[CHOICES.get(written, "absent")] += 1
+    faults = Faults()
+    for row in tables.read(content, ["voter", "choice"], faults=faults):
+        with faults.noted():
+            if (earlier := seen.setdefault(row.needed("voter").casefold(), row.line)) != row.line:
+                raise row.fault(f"this voter is already in row {earlier}")
+            written = row.cells["choice"].casefold()
+            if written and written not in CHOICES:
+                raise row.fault(
+                    f"the choice “{row.cells['choice']}” is not yes, no, abstain or recused"
+                )
+            votes[CHOICES.get(written, "absent")] += 1
+    faults.refuse()
     if len(seen) > roll:
         raise Refusal("invalid", f"There are {len(seen)} voters, and a roll of only {roll}.")
     division = Division(
@@ -94,11 +102,14 @@ def ranked(content: bytes) -> dict[str, Any]:
     """The options are those that any ballot names, as they are first spelled."""
     names: dict[str, str] = {}
     ballots = []
-    for row in tables.read(content, ["count", "ranking"]):
-        voters = row.number("count")
-        if voters is None or voters < 0 or voters.denominator != 1:
-            raise row.fault(f"the count “{row.cells['count']}” is not a whole number of voters")
-        ballots.append((int(voters), _ranks(row, names)))
+    faults = Faults()
+    for row in tables.read(content, ["count", "ranking"], faults=faults):
+        with faults.noted():
+            voters = row.number("count")
+            if voters is None or voters < 0 or voters.denominator != 1:
+                raise row.fault(f"the count “{row.cells['count']}” is not a whole number of voters")
+            ballots.append((int(voters), _ranks(row, names)))
+    faults.refuse()
     options = sorted(names.values())
     if not 1 <= len(options) <= MOST_OPTIONS:
         message = f"The ballots name {len(options):,} options. Give from 1 to {MOST_OPTIONS}."

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from arena.base import tables
+from arena.base.faults import Faults
 from arena.base.refusals import Refusal
 from arena.methods import bradley_terry, brier
 
@@ -18,19 +19,22 @@ TOTALS = {"total", "totals", "sum", "grand total"}
 def pairwise(content: bytes) -> dict[str, Any]:
     """A pair may have several rows, which add up. A draw can be half a win each."""
     names, wins = dict[str, tuple[int, str]](), defaultdict[tuple[int, int], float](float)
-    for row in tables.read(content, ["a", "b", "a_wins", "b_wins"]):
-        if row.cells["a"].casefold() in TOTALS and not row.cells["b"]:
-            raise row.fault("this is a total, and not a pair. Take it out")
-        a, b = (
-            names.setdefault(
-                row.needed(side).casefold().rstrip("."), (len(names), row.cells[side])
-            )[0]
-            for side in "ab"
-        )
-        if a == b:
-            raise row.fault(f"“{row.cells['a']}” is compared with itself")
-        wins[a, b] += _wins(row, "a_wins")
-        wins[b, a] += _wins(row, "b_wins")
+    faults = Faults()
+    for row in tables.read(content, ["a", "b", "a_wins", "b_wins"], faults=faults):
+        with faults.noted():
+            if row.cells["a"].casefold() in TOTALS and not row.cells["b"]:
+                raise row.fault("this is a total, and not a pair. Take it out")
+            a, b = (
+                names.setdefault(
+                    row.needed(side).casefold().rstrip("."), (len(names), row.cells[side])
+                )[0]
+                for side in "ab"
+            )
+            if a == b:
+                raise row.fault(f"“{row.cells['a']}” is compared with itself")
+            wins[a, b] += _wins(row, "a_wins")
+            wins[b, a] += _wins(row, "b_wins")
+    faults.refuse()
     if not any(wins.values()):
         raise Refusal("empty", "There is no win under the header.")
     if len(names) > MOST_NAMES:
@@ -54,7 +58,9 @@ def _wins(row: tables.Row, column: str) -> float:
 
 
 def brier_parts(content: bytes) -> dict[str, Any]:
-    forecasts = [_forecast(row) for row in tables.read(content, ["forecast", "outcome"])]
+    faults = Faults()
+    forecasts = faults.each(_forecast, tables.read(content, ["forecast", "outcome"], faults=faults))
+    faults.refuse()
     if not forecasts:
         raise Refusal("empty", "There is no forecast under the header.")
     parts = {name: float(value) for name, value in asdict(brier.parts(forecasts)).items()}

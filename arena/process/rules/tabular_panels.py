@@ -5,6 +5,7 @@ from math import sqrt
 from typing import Any
 
 from arena.base import tables
+from arena.base.faults import Faults
 from arena.base.refusals import Refusal
 from arena.methods import pooling
 from arena.methods.averages import trimmed
@@ -28,25 +29,28 @@ def delphi(content: bytes, **settings: Any) -> dict[str, Any]:
     thin, merged, is_export = set[int](), defaultdict[int, set[str]](set), False
     memberships = dict[tuple[int, str], tuple[str, int]]()
     voices, asked, lost = defaultdict[int, set[str]](set), dict[int, int](), dict[int, int]()
-    for row in tables.read(content, ["item", "panellist", "rating"], optional):
-        item = names.setdefault(row.needed("item").casefold(), row.cells["item"])
-        voice, round = row.needed("panellist").casefold(), _whole(row, "round") or 1
-        if (earlier := seen.setdefault((round, item, voice), row.line)) != row.line:
-            raise row.fault(f"this panellist already rated this item, in row {earlier}")
-        group = names.setdefault(f"\n{row.cells['group'].casefold()}", row.cells["group"])
-        first, line = memberships.setdefault((round, voice), (group, row.line))
-        if first != group:
-            raise row.fault(f"this panellist is in another group in row {line}")
-        given[item].setdefault(round, []).append((group, _answer(row)))
-        voices[round].add(voice)
-        if row.cells[THIN].casefold() == "yes":
-            thin.add(round)
-        if row.cells[MERGED].casefold() == "yes":
-            merged[round].add(group)
-        is_export = is_export or bool(row.cells[THIN])
-        asked |= {round: many} if (many := _whole(row, "asked")) else {}
-        if (gone := _whole(row, LOST, least=0)) is not None:
-            lost[round] = gone
+    faults = Faults()
+    for row in tables.read(content, ["item", "panellist", "rating"], optional, faults=faults):
+        with faults.noted():
+            item = names.setdefault(row.needed("item").casefold(), row.cells["item"])
+            voice, round = row.needed("panellist").casefold(), _whole(row, "round") or 1
+            if (earlier := seen.setdefault((round, item, voice), row.line)) != row.line:
+                raise row.fault(f"this panellist already rated this item, in row {earlier}")
+            group = names.setdefault(f"\n{row.cells['group'].casefold()}", row.cells["group"])
+            first, line = memberships.setdefault((round, voice), (group, row.line))
+            if first != group:
+                raise row.fault(f"this panellist is in another group in row {line}")
+            given[item].setdefault(round, []).append((group, _answer(row)))
+            voices[round].add(voice)
+            if row.cells[THIN].casefold() == "yes":
+                thin.add(round)
+            if row.cells[MERGED].casefold() == "yes":
+                merged[round].add(group)
+            is_export = is_export or bool(row.cells[THIN])
+            asked |= {round: many} if (many := _whole(row, "asked")) else {}
+            if (gone := _whole(row, LOST, least=0)) is not None:
+                lost[round] = gone
+    faults.refuse()
     if not given:
         raise Refusal("empty", "There is no rating under the header.")
     # In an arena's own table the groups are blank when none was large enough to report.

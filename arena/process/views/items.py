@@ -3,17 +3,11 @@
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from arena.base.addresses import absolute
 from arena.base.downloads import as_download
-from arena.base.steps import Address, sent, step
-from arena.people.access import member
-from arena.process.access import Access
-from arena.process.actions import answering
 from arena.process.forms.answer import AnswerForm
-from arena.process.forms.batches import BatchForm
 from arena.process.queries import assignments, board, draws, items, letters
 from arena.process.queries.desk import own_drafts, task
 from arena.process.queries.proceedings import open_arena
@@ -76,24 +70,6 @@ def preview(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
 
 
 @login_required
-def batch(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
-    access = open_arena(request.user, arena)
-    rules = access.floor.named_phase(phase)
-    form = BatchForm(sent(request), request.FILES or None, rules, access.procedure.rubric)
-    return step(
-        request,
-        "Fill in many at once",
-        "This fills in your draft. You see all of it before anything is submitted.",
-        form,
-        lambda: _fill(request, access, form),
-        access.arena.get_absolute_url(),
-        done="Your draft is filled in.",
-        closed=access.why_not_answer(rules),
-        button="Fill in my draft",
-    )
-
-
-@login_required
 @require_safe
 def assigned(request: HttpRequest, arena: int) -> HttpResponse:
     access = open_arena(request.user, arena)
@@ -130,22 +106,3 @@ def letter(request: HttpRequest, secret: str) -> HttpResponse:
 def draw(request: HttpRequest, arena: int) -> HttpResponse:
     access = open_arena(request.user, arena)
     return render(request, "arena/draw.html", {"arena": access.arena, "it": draws.drawing(access)})
-
-
-def _fill(request: HttpRequest, access: Access, form: BatchForm) -> Address:
-    actor, arena, phase = member(request.user), access.arena, form.phase
-    access.require(access.why_not_answer(phase))
-    filled = form.filled(access.asked_items(phase), access.floor.titles)
-    typed = {
-        name: value
-        if isinstance(value, str)
-        else answering.upload(actor=actor, arena=arena, file=value).digest
-        for inputs in filled.values()
-        for name, value in inputs.items()
-    }
-    earlier = own_drafts(access).get(phase.key)
-    answering.save_draft(
-        actor=actor, arena=arena, phase=phase.key, form=(earlier.form if earlier else {}) | typed
-    )
-    numbers = ",".join(map(str, filled))
-    return Address(f"{reverse('answer', args=[arena.pk, phase.key])}?item={numbers}&review")

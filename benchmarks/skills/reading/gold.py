@@ -9,6 +9,7 @@ from typing import Any
 
 from arena.base import json_files, tables, text
 from arena.base.digests import digest
+from arena.base.faults import Faults
 from arena.base.refusals import Refusal
 
 MOST_BYTES = 10_000_000
@@ -56,17 +57,20 @@ def read(content: bytes) -> list[Gold]:
         )
     if not tables.is_workbook(content) and JSON.match(text.decode(content)):
         return checked(json_files.placed_objects(content, MOST_BYTES, "Task"))
-    return checked({f"Row {row.line}": row.cells for row in _rows(content)})
+    faults = Faults()
+    return checked({f"Row {row.line}": row.cells for row in _rows(content, faults)}, faults)
 
 
-def checked(given: Mapping[str, Mapping[str, Any]]) -> list[Gold]:
+def checked(given: Mapping[str, Mapping[str, Any]], faults: Faults | None = None) -> list[Gold]:
     """By where each is. The whole is one batch."""
-    tasks = [_task(place, one) for place, one in given.items()]
+    faults = faults or Faults()
+    tasks = faults.each(lambda placed: _task(*placed), given.items())
     first: dict[tuple[str, str], Gold] = {}
     for task in tasks:
         for what, value in (("id", task.key), ("task", fingerprint(task.prompt))):
             if value and (other := first.setdefault((what, value), task)) is not task:
-                raise task.fault(f"it has the same {what} as {other.place.lower()}")
+                faults.add(task.fault(f"it has the same {what} as {other.place.lower()}"))
+    faults.refuse()
     if not FEWEST <= len(tasks) <= MOST:
         raise Refusal(
             "faulty-tasks",
@@ -82,12 +86,12 @@ def checked(given: Mapping[str, Mapping[str, Any]]) -> list[Gold]:
     return tasks
 
 
-def _rows(content: bytes) -> list[tables.Row]:
+def _rows(content: bytes, faults: Faults) -> list[tables.Row]:
     known = [name for names in NAMES.values() for name in names]
     prose = [*NAMES["task"], *NAMES["context"], *NAMES["answer"]]
     for answer in NAMES["answer"]:
         try:
-            return tables.read(content, [answer], known, prose)
+            return tables.read(content, [answer], known, prose, faults=faults)
         except Refusal as refusal:
             if refusal.code != "no-header":
                 raise
