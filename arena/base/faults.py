@@ -8,7 +8,8 @@ from typing import TypeVar
 from arena.base.refusals import Refusal
 
 MOST_NAMED = 200
-Given, Made = TypeVar("Given"), TypeVar("Made")
+Given = TypeVar("Given")
+Made = TypeVar("Made")
 
 
 class Faults:

@@ -96,7 +96,7 @@ def test_a_round_is_funded_to_the_cent(people, signed_in):
         signed_in(people.chair).get(panel.url(""))
     )
     said = " ".join(str(vars(letter)) for letter in letters(panel.access(people.chair)))
-    assert "with 7,499.75 of 12,500.50" in said and not list(findings())
+    assert "with 7,499.75 of 12,500.50" in said and not list(findings(panel.arena))
 
 
 def applications(content):
