@@ -1,26 +1,33 @@
-"""Search by each database's full-text index: FTS5 on SQLite, and GIN on PostgreSQL.
+"""Every search: by FTS5 on SQLite, by GIN on PostgreSQL, or over texts that are at hand.
 
-Words are split here and not by the database, so that both find the same rows. A word that is
-searched for matches any word that starts with it.
+Words are analysed here and not by the database, so that all three find the same. A text is stored
+as its stems in order, for phrases, and then as the words that differ from them, for their starts.
 """
 
 import re
-import unicodedata
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from django.apps import apps
-from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
+from django.db.migrations.executor import MigrationExecutor
 from django.db.models.expressions import RawSQL
 
-LONGEST_WORD = 60
+from arena.base.words import UNSPACED, stem, words_in
+
 MOST_SOUGHT = 20
-# PostgreSQL takes up to a megabyte in one text search vector.
+# PostgreSQL takes up to a megabyte of different words in one text search vector.
 MOST_BYTES = 900_000
-ACCENTS = re.compile("[\u0300-\u036f]")
-# Chinese and Japanese have no spaces, so each of their characters is a word.
-UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-WORD = re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}]+")
 VECTOR = "array_to_tsvector(string_to_array(search, ' '))"
+# It is no word, so no phrase runs across it. Release 0.1.0's texts do not start with it.
+BREAK = "_"
+QUOTED = re.compile(r'["“”„«»]([^"“”„«»]*)["“”«»]')
+APART = re.compile(
+    rf"\s+|(?<=[{UNSPACED}])|(?:(?<=[^\W\d]{{3}})|(?<=[α-ω]))[-‐‑–—/,;](?=[^\W\d]{{3}}|[α-ω])"
+)
+Row = TypeVar("Row", bound=models.Model)
 
 
 class Searchable(models.Model):
@@ -32,33 +39,101 @@ class Searchable(models.Model):
         abstract = True
 
 
-def words_in(text: str) -> list[str]:
-    """Each once, without case or accents."""
-    plain = ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return list(dict.fromkeys(word[:LONGEST_WORD] for word in WORD.findall(plain)))
+# What each model's rows are searched by, so that those of an earlier release can be indexed again.
+TEXTS: dict[type[Searchable], Callable[[Any], str]] = {}
 
 
-def indexed(text: str) -> str:
-    return " ".join(words_in(text)).encode()[:MOST_BYTES].decode(errors="ignore").strip()
+@dataclass(frozen=True)
+class Term:
+    """Stems that must come together, or else a word that starts with `start`."""
+
+    stems: tuple[str, ...]
+    start: str = ""
+
+    @property
+    def phrase(self) -> str:
+        return f" {' '.join(self.stems)} "
+
+    def is_in(self, stored: str) -> bool:
+        return self.phrase in stored or bool(self.start and f" {self.start}" in stored)
 
 
-def holding(model: type[Searchable], sought: str) -> RawSQL | list[int]:
+def indexed(text: str, after: str = "") -> str:
+    """`after` is what is stored already, for a text that is only added to."""
+    words = words_in(text)
+    stems = list(map(stem, words))
+    whole = dict.fromkeys(w for w, s in zip(words, stems, strict=True) if not s.startswith(w))
+    stored = [*(after.split() or [BREAK]), *stems, BREAK, *whole, BREAK]
+    room, kept = MOST_BYTES, set()
+    for word in dict.fromkeys(stored):
+        if (room := room - len(word.encode()) - 1) >= 0:
+            kept.add(word)
+    return " ".join(word for word in stored if word in kept)
+
+
+@lru_cache(maxsize=100)
+def terms(sought: str) -> tuple[Term, ...]:
+    """Words in quotation marks are a phrase, and so are the parts of a name such as IL-6."""
+    found, room = [], MOST_SOUGHT
+    for place, stretch in enumerate(QUOTED.split(sought[:1000])):
+        for piece in [stretch] if (is_quoted := place % 2) else APART.split(stretch):
+            if words := words_in(piece)[:room]:
+                is_open = not (is_quoted or words[1:] or words[0].isdigit())
+                found.append(Term(tuple(map(stem, words)), words[0] if is_open else ""))
+                room -= len(words)
+    return tuple(found)
+
+
+def holding(model: type[Searchable], sought: str | Sequence[Term]) -> RawSQL | list[int]:
     """The keys of the rows that have all these words. Punctuation alone finds none."""
-    words = words_in(sought)[:MOST_SOUGHT]
-    if not words:
+    if not (wanted := terms(sought) if isinstance(sought, str) else sought):
         return []
     table, key = model._meta.db_table, model._meta.pk.column
+    phrases = [f"%{term.phrase}%" for term in wanted if term.stems[1:]]
+    in_order = " AND search LIKE %s" * len(phrases)
     if connection.vendor == "postgresql":
-        sql = f"SELECT {key} FROM {table} WHERE {VECTOR} @@ %s::tsquery"
-        return RawSQL(sql, [" & ".join(f"'{word}':*" for word in words)])
-    sql = f"SELECT rowid FROM {table}_words WHERE {table}_words MATCH %s"
-    return RawSQL(sql, [" ".join(f'"{word}"*' for word in words)])
+        sql = f"SELECT {key} FROM {table} WHERE {VECTOR} @@ %s::tsquery{in_order}"
+        return RawSQL(sql, [_query(wanted, "'{}'", "'{}':*", " & ", " | "), *phrases])
+    sql = f"SELECT rowid FROM {table}_words WHERE {table}_words MATCH %s{in_order}"
+    return RawSQL(sql, [_query(wanted, '"{}"', '"{}"*', " AND ", " OR "), *phrases])
 
 
-def matches(text: str, sought: str) -> bool:
+def _query(wanted: Iterable[Term], word: str, start: str, both: str, either: str) -> str:
+    def one(term: Term) -> str:
+        stems = both.join(map(word.format, term.stems))
+        return f"({stems}{either}{start.format(term.start)})" if term.start else stems
+
+    return both.join(map(one, wanted))
+
+
+_at_hand = lru_cache(maxsize=20_000)(indexed)
+
+
+def matches(text: str, sought: str | Sequence[Term]) -> bool:
     """As `holding`, for a text that is at hand."""
-    held, words = words_in(text), words_in(sought)[:MOST_SOUGHT]
-    return bool(words) and all(any(one.startswith(word) for one in held) for word in words)
+    wanted = terms(sought) if isinstance(sought, str) else sought
+    stored = _at_hand(text) if len(text) < 500 else indexed(text)
+    return bool(wanted) and all(term.is_in(stored) for term in wanted)
+
+
+def among(rows: models.QuerySet[Row], sought: str, *fields: str) -> list[Any]:
+    """As `holding`, for short fields that have no index. It reads every one of the rows."""
+    said = rows.order_by().values_list("pk", *fields)
+    return [pk for pk, *texts in said if matches("\n".join(filter(None, texts)), sought)]
+
+
+def index_earlier_rows(using: str = DEFAULT_DB_ALIAS, **_: Any) -> None:
+    """Runs after every migrate, so that it carries on if it was cut short."""
+    executor = MigrationExecutor(connections[using])
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return
+    for model, text_of in TEXTS.items():
+        earlier = model._default_manager.exclude(search__startswith=BREAK)
+        keys = list(earlier.values_list("pk", flat=True))
+        for start in range(0, len(keys), 200):
+            with transaction.atomic():
+                for row in earlier.filter(pk__in=keys[start : start + 200]).select_for_update():
+                    earlier.filter(pk=row.pk).update(search=indexed(text_of(row)))
 
 
 def forget_deleted() -> None:

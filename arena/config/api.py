@@ -14,6 +14,7 @@ from arena.people.api.operations import Bearer, nobody
 
 ROUTERS = [
     "arena.process.api.arenas.router",
+    "arena.process.api.search.router",
     "arena.process.api.seats.router",
     "arena.process.api.turns.router",
     "arena.process.api.items.router",

@@ -241,6 +241,7 @@ RULES = {
     "api:api-root": Rule.ANYONE,
     # The API: arenas.
     "arenas.create": Rule.GOOD_STANDING,
+    "search.all": Rule.ANYONE,
     "arenas.list": Rule.ANYONE,
     "arenas.get": Rule.READER,
     "arenas.transcript": Rule.READER,

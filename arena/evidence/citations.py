@@ -39,6 +39,7 @@ DESIGNS = {
 }
 
 
+MOST_IN_A_COMMENT = 50
 PRECLINICAL = {"animal", "in_vitro"}
 # DataCite does not.
 REPORT_RETRACTIONS = ("PubMed", "Crossref")
@@ -252,6 +253,10 @@ def render_cited(
         tuple((ref, troubled[ref]) for ref in refs_in(text) if ref in troubled) if troubled else ()
     )
     return _render(text, labels, flags, inline)
+
+
+def refs_in_comment(text: str) -> tuple[str, ...]:
+    return refs_in(text)[:MOST_IN_A_COMMENT]
 
 
 @lru_cache(maxsize=2048)

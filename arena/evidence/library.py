@@ -259,9 +259,12 @@ def _described(source: Source, names: list[Name], refs: Iterable[str]) -> Source
     if worst.standing in TROUBLED and gravity(worst.standing) > gravity(source.standing):
         source.is_news, source.troubled_at = True, clock.now()
     source.standing, source.notices = worst.standing, list(worst.notices)
-    said = [best.title, *best.authors, str(best.year or ""), best.venue, *refs]
-    source.search = fulltext.indexed("\n".join(said))
+    source.search = fulltext.indexed(searchable_text(source, refs))
     return source
+
+
+def searchable_text(source: Source, refs: Iterable[str]) -> str:
+    return "\n".join([source.title, *source.authors, str(source.year or ""), source.venue, *refs])
 
 
 def _name(ref: str, source: Source, urgency: int) -> Name:

@@ -8,7 +8,7 @@ class KnowledgeConfig(AppConfig):
     name = "arena.knowledge"
 
     def ready(self) -> None:
-        from arena.base import sweeps
+        from arena.base import fulltext, sweeps
         from arena.evidence.shelf import KNOWN_IN, KNOWN_TO
         from arena.knowledge.access import known_in, known_sources
         from arena.knowledge.actions.hypotheses import weigh_old_findings
@@ -24,6 +24,7 @@ class KnowledgeConfig(AppConfig):
         post_migrate.connect(weigh_old_findings, sender=self)
         KINDS.update(SUBJECTS)
         FINDERS.extend([search.find_hypotheses, search.find_sources, search.find_artifacts])
+        fulltext.TEXTS.update(search.TEXTS)
         KNOWN_TO.append(known_sources)
         KNOWN_IN.append(known_in)
         PANELS.append(arena_panel)

@@ -1,5 +1,7 @@
 """What is learnt when something happens in an arena. Each runs under that arena's lock."""
 
+from arena.evidence import library
+from arena.evidence.citations import refs_in_comment
 from arena.knowledge.actions import artifacts, hypotheses, indexing
 from arena.knowledge.models import Inquiry
 from arena.people.models import User
@@ -8,7 +10,7 @@ from arena.process.actions.indexing import only_adds
 from arena.process.models import Arena
 from arena.process.procedure import Reveal
 from arena.process.queries.answers import cited_by
-from arena.process.reactions import Contributed, Reindexed, on
+from arena.process.reactions import Contributed, Reindexed, Remarked, on
 
 
 @on(facts.Proposed)
@@ -44,6 +46,13 @@ def answered(arena: Arena, news: Contributed, by: User | None) -> None:
         indexing.add_citations(arena, news.contribution)
     else:
         indexing.index_citations(arena)
+
+
+@on(Remarked)
+def remarked(arena: Arena, news: Remarked, by: User | None) -> None:
+    refs = refs_in_comment(news.comment.text)
+    library.want(refs, watch=True)
+    indexing.bring_in(arena, refs, news.comment.author)
 
 
 @on(Reindexed, facts.SetAside)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from arena.people.actions import IssuedLink
 from arena.people.models import User
-from arena.process.models import Arena, Contribution, Stage
+from arena.process.models import Arena, Comment, Contribution, Stage
 
 Handler = TypeVar("Handler", bound=Callable[..., None])
 
@@ -29,6 +29,13 @@ class Contributed:
     """An answer is in. A handler that refuses it undoes it."""
 
     contribution: Contribution
+
+
+@dataclass(frozen=True)
+class Remarked:
+    """A comment of any kind is in."""
+
+    comment: Comment
 
 
 @dataclass(frozen=True)

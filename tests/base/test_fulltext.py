@@ -5,7 +5,9 @@ from django.db import connection
 
 from arena.base import fulltext
 from arena.evidence.models import Source
-from arena.process.actions import remedies
+from arena.process.actions import comments, remedies
+from arena.process.models import Index
+from tests.process.test_api import Api
 
 TEXT = "Alzheimer’s β-amyloid, Sjögren and STRASSE: 10.1000/x_1 阿尔茨海默病"
 
@@ -45,7 +47,7 @@ def test_the_index_follows_changes_and_is_used(db):
 
 def test_a_text_past_the_limit_is_cut_and_still_stored(db):
     source = Source.objects.create(
-        search=fulltext.indexed(" ".join(map("é{}".format, range(10**6))))
+        search=fulltext.indexed(" ".join(map("é{}".format, range(2 * 10**5))))
     )
 
     assert found("e77777") == [source]
@@ -69,9 +71,73 @@ def test_an_erased_word_leaves_the_index_itself(people, debate):
 
     said = debate.play_to("theorist").argue("theorist", argument="Xylophone")
     connection.cursor().execute("SAVEPOINT flushed")
-    assert b"ylophone" in indexed()
+    assert b"ylophon" in indexed()
 
     officers = {"by": people.chair, "seconder": people.administrator}
     remedies.erase(debate.arena, said, ["argument"], "Private.", **officers)
 
-    assert b"ylophone" not in indexed()
+    assert b"ylophon" not in indexed()
+
+
+ALIKE = [
+    ("Aβ", "abeta", "A-beta"),
+    ("amyloid-β", "amyloid beta", "β-amyloid"),
+    ("IL-6", "IL6", "IL‐6"),
+    ("TNFα", "TNF-alpha", "tnfalpha"),
+    ("antibody", "antibodies"),
+    ("inhibits", "inhibition"),
+    ("Sørensen", "Sorensen"),
+    ("tumour", "tumor", "tumours"),
+    ("randomised", "randomized", "randomisation"),
+    ("Alzheimer’s", "Alzheimer's", "alzheimers"),
+    ("haemoglobin", "hemoglobin"),
+    ("oestrogen", "estrogen"),
+    ("centres", "center"),
+    ("analysis", "analyses", "analyzed"),
+    ("CO<sub>2</sub>", "CO₂", "CO2"),
+]
+
+
+def test_each_way_to_write_a_word_finds_the_others_and_no_more(db):
+    rows = [[Source.objects.create(search=fulltext.indexed(w)) for w in ways] for ways in ALIKE]
+
+    for ways, sources in zip(ALIKE, rows, strict=True):
+        for sought in (*ways, f"{ways[0]}?"):
+            assert set(found(sought)) == set(sources), sought
+            assert all(fulltext.matches(text, sought) for text in ways)
+
+
+@pytest.mark.parametrize(
+    ("sought", "matches"),
+    [
+        *[
+            (one, True)
+            for one in ('"tumor growth"', "“slowed tumours” il1", "growth tumour", "slowe")
+        ],
+        *[
+            (one, False)
+            for one in ('"growth tumour"', '"slowed growth"', "IL-6", '"grow"', "6 mo1")
+        ],
+    ],
+)
+def test_a_phrase_and_a_name_keep_their_order(db, sought, matches):
+    text = "IL-1 slowed tumour growth at 6 months"
+    source = Source.objects.create(search=fulltext.indexed(text))
+
+    assert found(sought) == [source] * matches and fulltext.matches(text, sought) == matches
+
+
+def test_a_correction_is_searched_and_so_is_what_an_earlier_release_indexed(people, debate):
+    def labels(sought):
+        reply = Api(people.chair).get(f"search?q={sought}")
+        return [(one["label"], one["count"]) for one in reply["results"]]
+
+    said = debate.play_to("theorist").argue("theorist")
+    debate.do(comments.correct, people.theorist, contribution=said.key, text="I meant tumours.")
+    assert labels("tumor") == [("Arenas", 1)]
+
+    Index.objects.update(search="i meant tumours")
+    source = Source.objects.create(title="Antibodies to Aβ", search="antibodies to aβ")
+    fulltext.index_earlier_rows()
+
+    assert labels('"meant tumor"') == [("Arenas", 1)] and found("abeta antibody") == [source]

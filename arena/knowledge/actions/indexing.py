@@ -4,18 +4,19 @@ from collections.abc import Collection
 from dataclasses import asdict
 
 from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, OuterRef, Q
 
 from arena.evidence import library
-from arena.evidence.citations import NOT_A_TEST, Citation, refs_in
+from arena.evidence.citations import NOT_A_TEST, Citation, refs_in, refs_in_comment
 from arena.evidence.claims import term
 from arena.evidence.models import Ask, Name, Source
 from arena.evidence.works import TROUBLED
 from arena.knowledge.access import known_sources
 from arena.knowledge.models import Cited, Edge, Inquiry
 from arena.people.models import User
-from arena.process.access import Floor
-from arena.process.models import Arena, Contribution
+from arena.process.access import Access, Floor
+from arena.process.models import Arena, Comment, Contribution
 from arena.process.procedure import Terms
 from arena.process.queries.answers import citations_by_turn, counted, revealed
 from arena.process.queries.claims import confirmed_in
@@ -42,6 +43,7 @@ def index_citations(arena: Arena) -> None:
     ]
     if any(field.type == "citations" for field in arena.procedure.places.values()):
         rows += _cited_in(arena, revealed(arena))
+    rows += _in_corrections(arena)
     arena.cited.all().delete()
     _keep(arena, rows)
 
@@ -52,6 +54,20 @@ def add_citations(arena: Arena, turn: Contribution) -> None:
         index_citations(arena)
     else:
         _keep(arena, _cited_in(arena, [turn]))
+
+
+def _in_corrections(arena: Arena) -> list[Cited]:
+    """They have no stance, so they count for neither side."""
+    given = arena.comments.filter(kind=Comment.Kind.CORRECTION).select_related("about__stage")
+    if not (citing := [comment for comment in given if refs_in(comment.text)]):
+        return []
+    spectator = Access(AnonymousUser(), arena)
+    return [
+        Cited(arena=arena, ref=ref, turn=one.about.key, where="A correction", cited_at=one.at)
+        for one in citing
+        if one.about and spectator.sees_comment(one) and spectator.sees_words(one)
+        for ref in refs_in_comment(one.text)
+    ]
 
 
 def _cited_in(arena: Arena, turns: list[Contribution]) -> list[Cited]:

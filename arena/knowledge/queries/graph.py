@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from django.db.models import F
 
-from arena.base import tables
+from arena.base import fulltext, tables
 from arena.evidence.citations import Citation, with_entries
-from arena.evidence.claims import NO_EFFECT, term
+from arena.evidence.claims import NO_EFFECT
 from arena.evidence.shelf import Shelf
 from arena.knowledge.access import open_to
 from arena.knowledge.models import Cited, Edge
@@ -70,8 +70,8 @@ def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> lis
     wanted = Edge.objects.filter(
         **({"inquiry__hypothesis__pk": max(min(hypothesis, 2**62), -1)} if hypothesis else {})
     )
-    for word in term(words[:200]).split():
-        wanted = wanted.filter(ends__contains=word)
+    if words.strip():
+        wanted = wanted.filter(pk__in=fulltext.among(visible, words, "cause", "effect"))
     rows = list(
         visible.filter(ends__in=wanted.values("ends")).annotate(
             hypothesis=F("inquiry__hypothesis"), arena=F("inquiry__arena")

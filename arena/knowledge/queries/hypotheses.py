@@ -8,6 +8,7 @@ from functools import cached_property
 from django.db.models import QuerySet
 from django.urls import reverse
 
+from arena.base import fulltext
 from arena.base.refusals import NotFound
 from arena.knowledge.access import visible_inquiries
 from arena.knowledge.models import Inquiry, Step, Tier
@@ -152,9 +153,9 @@ def search(
     viewer: Viewer, q: str = "", tier: str = "", status: str = "", order: str = ""
 ) -> list[Standing]:
     def matches(found: Standing) -> bool:
-        said = "\n".join(inquiry.arena.question for inquiry in found.inquiries).casefold()
+        said = "\n".join(inquiry.arena.question for inquiry in found.inquiries)
         fits = tier in ("", found.tier.label) and status in ("", found.status)
-        return fits and all(word in said for word in q.casefold().split())
+        return fits and (not q.strip() or fulltext.matches(said, q))
 
     def rank(found: Standing) -> tuple[float, ...]:
         first = found.figure(order) if order in ("probability", "composite") else 0

@@ -116,15 +116,17 @@ def search_for_audience(arena: Arena, words: str, most: int) -> list[Work]:
 def _search(
     found: QuerySet[Source], cited: QuerySet[Cited], words: str, only: str
 ) -> QuerySet[Source]:
-    words = plain(words)[:300].strip()
+    words = plain(words)[:300].strip().rstrip("?") or words.strip()
     if refs := [i.ref for i in find_in_entry(words) if not (i.kind == "pmid" and len(words) < 5)]:
         found = found.filter(pk__in=Name.objects.filter(ref__in=refs).values("source"))
-    sought = [word for word in words.split() if fulltext.words_in(word)] or words.split()
-    for word in [] if refs else sought[:8]:
-        typed = cited.filter(Q(title__icontains=word) | Q(label__icontains=word))
-        found = found.filter(
-            Q(pk__in=fulltext.holding(Source, word)) | Q(pk__in=_sources_of(typed))
-        )
+    if words and not refs:
+        sought = fulltext.terms(words)
+        named = set(cited.exclude(title="", label="").values_list("ref", "title", "label"))
+        found = found if sought else found.none()
+        for term in sought:
+            typed = {ref for ref, *said in named if fulltext.matches("\n".join(said), [term])}
+            as_cited = Name.objects.filter(ref__in=typed).values("source")
+            found = found.filter(Q(pk__in=fulltext.holding(Source, [term])) | Q(pk__in=as_cited))
     absent = Name.objects.filter(state=Name.State.ABSENT).values("source")
     narrowed = {
         "cited": Q(pk__in=_sources_of(cited)),

@@ -8,7 +8,7 @@ from arena.base.refusals import Invalid, Refusal
 from arena.base.text import checked, listing
 from arena.evidence.citations import NOT_A_TEST, VERDICTS
 from arena.people.models import User
-from arena.process import facts
+from arena.process import facts, reactions
 from arena.process.access import Access
 from arena.process.actions.acting import acting
 from arena.process.actions.indexing import reindex
@@ -59,11 +59,9 @@ def correct(
         text = checked(text, field="text", most=MOST_CHARACTERS, missing="Write the correction.")
         if sent := original.comments.filter(text=text, author=actor, source=not_a_test).first():
             return sent
-        if not not_a_test:
-            return append(actor, access, Comment.Kind.CORRECTION, text, original)
-        if all(citation.ref != not_a_test for citation in cited_by(access.arena, original)):
+        if not_a_test and all(c.ref != not_a_test for c in cited_by(access.arena, original)):
             raise Invalid("not_a_test", "That turn does not cite this.")
-        finding = {"source": not_a_test, "verdict": NOT_A_TEST}
+        finding = {"source": not_a_test, "verdict": NOT_A_TEST} if not_a_test else {}
         made = append(actor, access, Comment.Kind.CORRECTION, text, original, **finding)
         reindex(access.arena)
         return made
@@ -129,4 +127,5 @@ def append(
     fact = facts.Commented if open_to_all and not (about or made.alias) else facts.Confided
     what = "comment" if kind == Comment.Kind.DISCUSSION else str(kind)
     record(access.arena, fact(what, made.digest), by=actor)
+    reactions.tell(access.arena, reactions.Remarked(made))
     return made

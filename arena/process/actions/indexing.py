@@ -10,12 +10,16 @@ from arena.process.procedure import Phase, Reveal
 from arena.process.queries.reports import searchable_text, searchable_words
 
 
+def spectators_text(arena: Arena) -> str:
+    return searchable_text(Access(AnonymousUser(), arena))
+
+
 def reindex(arena: Arena) -> None:
     terms = arena.terms
     Index.objects.update_or_create(
         arena=arena,
         defaults={
-            "search": fulltext.indexed(searchable_text(Access(AnonymousUser(), arena))),
+            "search": fulltext.indexed(spectators_text(arena)),
             "subjects": "\n".join(terms.refs).casefold(),
             "rubric": "\n".join(dimension.label for dimension in terms.procedure.rubric).casefold(),
         },
@@ -40,5 +44,5 @@ def index_closed(arena: Arena, stage: Stage, answers: list[Contribution]) -> Non
         return
     spectator, index = Access(AnonymousUser(), arena), Index.objects.get(arena=arena)
     said = [words for answer in answers for words in searchable_words(spectator, answer)]
-    index.search = fulltext.indexed("\n".join([index.search, *said]))
+    index.search = fulltext.indexed("\n".join(said), after=index.search)
     index.save(update_fields=["search"])

@@ -9,6 +9,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.html import format_html
 
+from arena.base import fulltext
 from arena.base.paging import page_of
 from arena.base.templatetags.crux import when
 from arena.people.access import member
@@ -95,8 +96,12 @@ def page(request: HttpRequest, arena: int) -> HttpResponse:
 
 @site.page("arenas/<int:arena>/history/", "history")
 def history(request: HttpRequest, arena: int) -> HttpResponse:
-    access, words = in_office(request, arena), request.GET.get("q", "").casefold()
-    lines = [line for line in log(access) if words in f"{line.text} {line.reason}".casefold()]
+    access, words = in_office(request, arena), request.GET.get("q", "").strip()
+    lines = [
+        line
+        for line in log(access)
+        if not words or fulltext.matches(f"{line.text} {line.reason}", words)
+    ]
     page = page_of(request, lines[::-1], 200)
     return render(request, "admin/history.html", {"arena": access.arena, "page": page})
 

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from arena.base import pulse
+from arena.base import fulltext, pulse
 from arena.base.paging import page_of
 from arena.base.refusals import NotFound, Refusal
 from arena.base.text import count
@@ -21,6 +21,7 @@ from arena.process.access.scopes import run_by
 from arena.process.actions.clerking import Deadline, extend_deadlines
 from arena.process.admin.site import in_office, site
 from arena.process.forms.clerking import ExtensionForm
+from arena.process.models import Arena
 from arena.process.queries import catalogue
 from arena.process.queries.docket import STATES, described, docket
 
@@ -32,9 +33,12 @@ DEADLINE = re.compile(r"([0-9]{1,18})-([0-9]{1,9})-([0-9a-f]{32}|)")
 def index(request: HttpRequest) -> HttpResponse:
     person = member(request.user)
     state, words, slug = (request.GET.get(name, "")[:200] for name in ("state", "q", "mechanism"))
+    named = (
+        Q(pk__in=fulltext.among(Arena.objects.all(), words, "question")) if words.strip() else Q()
+    )
     rows = docket(
         person,
-        Q(question__icontains=words.strip()) & Q(**({"mechanism__slug": slug} if slug else {})),
+        named & Q(**({"mechanism__slug": slug} if slug else {})),
     )
     chosen = [row for row in rows if state in ("", row.state)]
     page = page_of(request, chosen, PAGE_SIZE)

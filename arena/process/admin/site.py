@@ -6,11 +6,14 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.views import redirect_to_login
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, URLResolver, path
 
+from arena.base import fulltext
 from arena.base.refusals import NotFound, Refusal
+from arena.base.text import plain
 from arena.process.access import Access
 from arena.process.access.scopes import has_admin
 from arena.process.queries.proceedings import open_arena
@@ -83,7 +86,15 @@ class Listing(admin.ModelAdmin):  # type: ignore[type-arg]
         return super().changelist_view(request, context)
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
-        return super().get_search_results(request, queryset, search_term[:200])
+        """A field that starts with = must be the whole of what is sought."""
+        if not (sought := plain(search_term)[:200].strip()):
+            return queryset, False
+        exact = [name[1:] for name in self.search_fields if name[0] == "="]
+        worded = [name for name in self.search_fields if name[0] != "="]
+        found = Q(pk__in=fulltext.among(queryset, sought, *worded))
+        for name in exact:
+            found |= Q(**{f"{name}__iexact": sought})
+        return queryset.filter(found), False
 
     @property
     def filter_parameters(self) -> list[str]:

@@ -4,9 +4,10 @@ from typing import Any
 
 import django_filters
 from django import forms
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.forms import BoundField
 
+from arena.base import fulltext
 from arena.base.forms import Form
 from arena.people.access import Viewer
 from arena.people.models import User
@@ -72,11 +73,13 @@ class ArenaFilter(django_filters.FilterSet):  # type: ignore[misc]
         return listing.involving(arenas, viewer) if isinstance(viewer, User) else arenas.none()
 
     def by_index(self, arenas: QuerySet[Arena], name: str, words: str) -> QuerySet[Arena]:
-        column = "subjects" if name == "subject" else name
-        return arenas.filter(**{f"index__{column}__contains": words.casefold()})
+        """A subject may be an identifier, which is also found as it was typed."""
+        column = "index__subjects" if name == "subject" else "index__rubric"
+        as_typed = Q(**{f"{column}__contains": words.casefold()})
+        return arenas.filter(as_typed | Q(pk__in=fulltext.among(arenas, words, column)))
 
     def by_holder(self, arenas: QuerySet[Arena], name: str, who: str) -> QuerySet[Arena]:
         return listing.with_holder(arenas, self.viewer, who, judging=name == "judge")
 
     def by_outcome(self, arenas: Any, name: str, words: str) -> Any:
-        return arenas.filter(decision__icontains=words)
+        return arenas.filter(pk__in=fulltext.among(arenas, words, "decision"))

@@ -71,7 +71,8 @@ def with_holder(
     found: QuerySet[Arena], viewer: Viewer, name: str, judging: bool
 ) -> QuerySet[Arena]:
     """A blind seat is found only by its own holder."""
-    named = Q(holder__name__icontains=name) | Q(holder__username=name.partition(":")[2] or name)
+    holders = fulltext.among(User.objects.all(), name, "name")
+    named = Q(holder__in=holders) | Q(holder__username=name.partition(":")[2] or name)
     known = Q(blind=False) | Q(holder=viewer.pk or 0)
     seats = Seat.objects.filter(named, known, accepted_version__isnull=False).exclude(role=AUDIENCE)
     if judging:

@@ -11,7 +11,7 @@ from functools import cached_property
 from django.contrib.auth.models import AnonymousUser
 
 from arena.base.refusals import NotFound
-from arena.evidence.citations import Citation, with_entries
+from arena.evidence.citations import Citation, refs_in_comment, with_entries
 from arena.people.access import Viewer
 from arena.process.access import Access, Floor, rows
 from arena.process.models import Comment, Contribution, Item, Request, Snapshot, Stage, Turn
@@ -88,6 +88,7 @@ class Proceedings(Floor):
         comments = defaultdict(list)
         for comment in rows.comments(self.arena):
             comments[comment.about_id].append(comment)
+            self.shelf.expect(refs_in_comment(comment.text))
         return comments
 
     @cached_property

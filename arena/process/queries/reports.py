@@ -39,8 +39,9 @@ SCORE_COLUMNS = ["phase", "round", "item", "judge", "dimension", "score", "scale
 
 
 def searchable_text(access: Access) -> str:
-    speeches = (entry for entry in transcript(access, whole=True) if isinstance(entry, Speech))
-    said = (part.text for speech in speeches for part in speech.parts)
+    speeches = [entry for entry in transcript(access, whole=True) if isinstance(entry, Speech)]
+    said = [part.text for speech in speeches for part in speech.parts]
+    said += [correction.text for speech in speeches for correction in speech.corrections]
     return "\n".join([access.terms.question, access.terms.background, *access.terms.items, *said])
 
 

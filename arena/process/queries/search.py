@@ -43,7 +43,7 @@ def sought(typed: str) -> str:
 
 
 def everything(viewer: Viewer, words: str) -> list[Found]:
-    if not fulltext.words_in(words):
+    if not fulltext.terms(words):
         return []
     each = (find(viewer, words) for find in (_arenas, *FINDERS, _mechanisms, _people))
     return [found for found in each if found.count]

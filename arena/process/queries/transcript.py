@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from django.conf import settings
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from arena.base.text import count, listing
-from arena.evidence.citations import render_cited
+from arena.evidence.citations import Citation, refs_in_comment, render_cited, with_entries
 from arena.process.access import Access
 from arena.process.access.sight import is_revealed
 from arena.process.fields import Context, answers
@@ -228,7 +229,9 @@ def remark(access: Access, comment: Comment) -> Remark:
     at = comment.at if named else None
     text = comment.text if access.sees_words(comment) else ""
     about = (comment.key, comment.arena_id, _tombstones(access, comment))
-    html = render_cited(text, troubled=access.floor.shelf.troubled)
+    # Its look-ups were made afresh for this arena, so their answers betray no other.
+    cited = map(Citation, refs_in_comment(text) if settings.LOOKUPS else ())
+    html = render_cited(text, with_entries(cited, access.floor.shelf), access.floor.shelf.troubled)
     return Remark(f"q-{comment.key}", comment.kind, author, at, text, html, *about)
 
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from django.db.models import Case, Count, F, Q, QuerySet, When
 from django.urls import reverse
 
+from arena.base import fulltext
 from arena.base.refusals import NotFound
 from arena.base.text import plain
 from arena.people.access import Viewer
@@ -26,13 +27,13 @@ def listed(viewer: Viewer, words: str = "", family: str = "") -> QuerySet[Skill]
     found = policy.visible_skills(viewer).filter(Q(family=plain(family)) if family else Q())
     found = found.select_related("owner").annotate(n=Count("versions__benchmarks", standing))
     by_credit = F("credit").desc(nulls_last=True)
-    if not (wanted := plain(words).casefold().split()[:MOST_WORDS]):
+    if not (wanted := plain(words).casefold().rstrip("? ").split()[:MOST_WORDS]):
         return found.order_by(by_credit, "name")
     found = found.exclude(state=Skill.State.QUARANTINED)
-    found = found.filter(*(Q(search__contains=word) for word in wanted))
+    found = found.filter(pk__in=fulltext.among(policy.visible_skills(viewer), words, "search"))
     fit = Case(
         When(name="-".join(wanted), then=0),
-        When(Q(*(Q(name__contains=word) for word in wanted)), then=1),
+        When(pk__in=fulltext.among(found, words, "name"), then=1),
         default=2,
     )
     # One that is unrated is not near zero, so it comes before those that are.
