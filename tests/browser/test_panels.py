@@ -145,6 +145,8 @@ def test_a_grant_round_runs_from_a_spreadsheet_to_its_letters(site, visit):
     chair.get_by_label("The files").set_input_files(
         [file("tau.pdf", "On tau."), file("2.pdf", "On sleep.")]
     )
+    press(chair, "Continue")
+    expect(chair.get_by_text("1. Tau. Matched by its title.")).to_be_visible()
     press(chair, "Fill in my draft")
     press(chair, "Submit for good")
     begin(chair)

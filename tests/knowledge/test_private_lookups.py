@@ -7,6 +7,7 @@ from django.urls import reverse
 from arena.evidence import imports
 from arena.evidence.shelf import Shelf
 from arena.knowledge.actions import artifacts
+from arena.process.actions import comments
 from tests.cast import Debate, cite, words
 from tests.process.test_api import Api
 from tests.services import article, crossref_work, settle
@@ -126,3 +127,21 @@ def test_an_arena_shows_nothing_sooner(own, people, clock, signed_in):
     assert TITLE not in shown() and "retracted" not in shown()
     settle(clock)
     assert TITLE in shown() and "retracted" in shown()
+
+
+@pytest.mark.parametrize("kind", ["correction", "discussion"])
+def test_what_a_comment_cites_is_looked_up_afresh_and_flagged(kind, own, people, clock, signed_in):
+    said, text = own.argue("theorist"), f"See PMIDs {TYPED[5:]} and {FRESH[5:]}."
+    if kind == "correction":
+        own.do(comments.correct, people.outsider, contribution=said.key, text=text)
+    else:
+        own.do(comments.comment, people.outsider, kind=kind, text=text)
+
+    def flagged():
+        page = words(signed_in(people.outsider).get(own.url("")))
+        return [f"PMID {ref[5:]} (retracted)" in page for ref in (TYPED, FRESH)]
+
+    assert flagged() == [False, False]
+    settle(clock)
+    assert flagged() == [True, True]
+    assert own.arena.cited.filter(ref=FRESH).exists() == (kind == "correction")
