@@ -129,7 +129,7 @@ def test_an_arena_shows_nothing_sooner(own, people, clock, signed_in):
     assert TITLE in shown() and "retracted" in shown()
 
 
-@pytest.mark.parametrize("kind", ["correction", "discussion"])
+@pytest.mark.parametrize("kind", ["correction", "question"])
 def test_what_a_comment_cites_is_looked_up_afresh_and_flagged(kind, own, people, clock, signed_in):
     said, text = own.argue("theorist"), f"See PMIDs {TYPED[5:]} and {FRESH[5:]}."
     if kind == "correction":
