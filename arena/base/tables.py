@@ -158,6 +158,8 @@ def _rows(
         cells = [_tidy(cell) for cell in written] + [""] * (len(names) - len(written))
         given = {column: cells[place] for column, place in places.items()}
         given |= {c: text.plain(written[places[c]]).strip() for c in prose if given.get(c)}
+        if re.fullmatch(r"```\w*", "".join(cells)):  # A chat program puts these round a table.
+            continue
         row = Row(line, dict.fromkeys(columns, "") | given)
         if UNCALCULATED in given.values():
             faults.add(

@@ -35,6 +35,7 @@ ANN, BO, CY = "ann@example.org", "bo@example.org", "cy@example.org"
         (f"Surname;Name;Work e-mail\nRoe;Ann;{ANN}", {ANN: "Ann Roe"}),
         (f"Timestamp,Email Address,What is your name?\n1,{ANN},Ann Roe", {ANN: "Ann Roe"}),
         (f"Your name,Name of institution,Your email\nAnn Roe,A lab,{ANN}", {ANN: "Ann Roe"}),
+        (f"```csv\nname,email\nAnn Roe,{ANN}\n```", {ANN: "Ann Roe"}),
         (f"Email\nAnn Roe <{ANN}>", {ANN: "Ann Roe"}),
         ("ann@exam\u200bple.org\u200d", {ANN: ""}),
         ("email\n\u202aann@exam\u00adple.org", {ANN: ""}),
@@ -74,7 +75,10 @@ def test_a_file_goes_to_its_own_application_or_to_none(name, item):
 @pytest.mark.parametrize(
     ("written", "stored"),
     [
-        *[(w, "12500.50") for w in ("12,500.50", "12.500,50 €", "CHF 12’500.5", 12500.5)],
+        *[
+            (w, "12500.50")
+            for w in ("12,500.50", "12.500,50 €", "CHF 12’500.5", 12500.5, "1.25005E+04")
+        ],
         *[(w, 120_000) for w in ("$120k", "1,20,000", "120 000,00", "0.12M", "EUR120.000,-")],
     ],
 )
@@ -82,7 +86,7 @@ def test_an_amount_is_read_as_people_write_it(written, stored):
     assert amounts.stored(written) == stored
 
 
-@pytest.mark.parametrize("written", ["1.250M", 1.234, "12,500,50", "10-20k", "-5"])
+@pytest.mark.parametrize("written", ["1.250M", 1.234, "12,500,50", "1.25E+05", "10-20k", "-5"])
 def test_an_unclear_amount_is_refused(written):
     with pytest.raises(FieldError):
         amounts.stored(written)

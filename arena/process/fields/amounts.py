@@ -21,12 +21,16 @@ AMOUNT = re.compile(
     \ ?(?P<times>[kK]|M|(?i:million|thousand))?\ ?(?P<after>{CURRENCY})""",
     re.VERBOSE,
 )
+# As a spreadsheet saves a narrow column. With few digits, it may have rounded the amount.
+EXPONENT = re.compile(r"[0-9][.,][0-9]{5,15}[eE]\+?[01]?[0-9]")
 TIMES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6}
 SYMBOLS = {"€": "EUR", "£": "GBP", "₹": "INR"}
 
 
 def hundredths(value: Any) -> int:
     """From 120000, $12,500.50, 12.500,50 € or 1.2M."""
+    if EXPONENT.fullmatch(str(value)):
+        value = float(str(value).replace(",", "."))
     found, written = _parts(value), shorten(str(value).strip())
     if found is None or (found["point"] and found["point"] == found["groups"]):
         raise FieldError(f"“{written}” is not an amount, such as 120000 or 12,500.50.")
