@@ -40,7 +40,7 @@ def minute(text: str, mandate: Mandate, person: User | None = None) -> None:
 
 def findings() -> list[str]:
     found, previous = [], ""
-    for line in Minute.objects.order_by("pk").iterator():
+    for line in Minute.objects.order_by("pk"):
         if (line.previous, line.digest) != (previous, line.computed_digest()):
             found.append(
                 f"Line {line.pk} of the Senate’s journal was altered, or one before it is gone."

@@ -94,7 +94,7 @@ def personal_data(person: User) -> dict[str, Any]:
             "amount",
             "balance",
         ),
-        "debts": rows(person.debts.all(), "payout__arena", "amount"),
+        "debts": rows(person.debts.all(), "payout__arena", "market", "amount"),
         "outside_payments": rows(
             person.outside_payments.all(), "amount", "reference", "memo", "at"
         ),
