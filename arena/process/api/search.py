@@ -23,11 +23,11 @@ class FoundOut(Schema):
     hits: list[HitOut] = Field(description="The first few. Each kind's own list takes `q` too.")
 
 
-class Results(Schema):
+class SearchOut(Schema):
     results: list[FoundOut]
 
 
-@operation(router, "GET /search", "search.all", Scope.READ, Results)
+@operation(router, "GET /search", "search.all", Scope.READ, SearchOut)
 def everything(request: HttpRequest, q: str = "") -> Any:
     """Search all that you may see. Words in quotation marks are a phrase."""
     return {"results": search.everything(viewer(request), search.sought(q))}
