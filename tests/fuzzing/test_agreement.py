@@ -12,6 +12,7 @@ from django.db import transaction
 from django.test import Client
 
 from arena.base import clock
+from arena.base.markdown_export import escaped
 from arena.base.refusals import Refusal
 from arena.ledger import books
 from arena.process.actions.acting import lock
@@ -21,7 +22,6 @@ from arena.process.audit.database import CHECKS, findings
 from arena.process.audit.exporting import export_of
 from arena.process.models import Arena
 from arena.process.queries.catalogue import mechanism
-from arena.process.queries.reports import inline
 from arena.process.queries.waiting import waiting_on
 from tests.cast import words
 from tests.conftest import START
@@ -85,7 +85,7 @@ def all_agree(table):
     outcome, record = arena.outcomes.last(), json.loads(record.text)
     if shown := told["outcome"]:
         assert (shown["decision"], shown["state"]) == (outcome.decision, outcome.state)
-        assert outcome.decision in words(page) and inline(outcome.decision) in report.text
+        assert outcome.decision in words(page) and escaped(outcome.decision) in report.text
         sealed = {row["digest"]: row.get("parts", {}) for row in record["results"]}
         stored = {result.digest: result.figures for result in outcome.results.all()}
         for digest, figures in stored.items():  # They are left out once some of them are erased.
