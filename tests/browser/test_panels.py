@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -95,8 +96,9 @@ def test_a_delphi_is_answered_on_phones_by_personal_links(site, visit):
     chair.get_by_label("Run another round").check()
     confirm(chair)
 
-    for link, mood in zip(links, "259", strict=True):
-        phone = visit(link, **PHONE)
+    for phone, link, mood in zip(phones, links, "259", strict=True):
+        phone.context.clear_cookies(name=re.compile("session"))
+        phone.goto(link)
         press(phone, "Go to my seat")
         expect(item(phone, "on a validated scale")).to_contain_text(f"You gave {mood}")
         expect(phone.get_by_role("img", name="1 gave 2, 1 gave 5, 1 gave 9")).to_be_visible()
