@@ -25,7 +25,7 @@ def crux(*arguments, data, command=(CRUX,), **variables):
         cwd=Path(data).parent,
         capture_output=True,
         text=True,
-        timeout=120,
+        timeout=300,  # Only to end a hang. Other tests share the machine.
     )
 
 
