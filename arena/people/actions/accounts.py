@@ -45,9 +45,13 @@ def sign_up(details: NewAccount) -> User:
 @transaction.atomic
 def register(details: NewAccount) -> User:
     """For someone who gives their own address. The caller has checked that they may join."""
+    return create_account(details, confirmed=_confirm_address(details))
+
+
+def _confirm_address(details: NewAccount) -> bool:
     if settings.SENDS_EMAIL:
         take_address(details.email.strip().lower(), details.code, claim=details.claim)
-    return create_account(details, confirmed=settings.SENDS_EMAIL)
+    return bool(settings.SENDS_EMAIL)
 
 
 def sign_up_by_link(*, secret: str, details: NewAccount) -> User:
@@ -57,12 +61,10 @@ def sign_up_by_link(*, secret: str, details: NewAccount) -> User:
 @transaction.atomic
 def sign_up_with(link: Link, details: NewAccount) -> User:
     """The first administrator confirms later, so that faulty email cannot keep them out."""
-    if link.purpose == Link.Purpose.FOUNDING:
-        account = create_account(details, administrator=True, confirmed=False)
-    else:
-        account = register(details)
+    founds = link.purpose == Link.Purpose.FOUNDING
+    confirmed = not founds and _confirm_address(details)  # A link's proof holds until it is used.
     use_up(link, Link.Purpose.FOUNDING, Link.Purpose.INVITATION)
-    return account
+    return create_account(details, administrator=founds, confirmed=confirmed)
 
 
 def create_agent(*, actor: User, name: str) -> User:
