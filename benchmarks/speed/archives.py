@@ -53,7 +53,7 @@ def _copy(original: Arena, rows: dict[Any, list[Any]], many: int) -> None:
         arena, index = copy(original), copy(original.index)
         arena.pk = index.pk = next(keys[Arena])
         arena.request_key, arena.due_at = random_key(), None
-        index.search = fulltext.indexed(f"{index.search} topic{arena.pk % TOPICS:02}")
+        index.search += " " + fulltext.indexed(f"topic{arena.pk % TOPICS:02}")
         renamed: dict[tuple[Any, Any], int] = {(Arena, original.pk): arena.pk}
         previous = ""
         for table, originals in rows.items():
