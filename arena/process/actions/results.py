@@ -207,7 +207,7 @@ def stage_to_rerun(arena: Arena) -> Stage | None:
 
 def hold_for_open_cases(arena: Arena) -> None:
     """An outcome waits for as long as a case is open about someone whose answer it counts."""
-    standing = arena.outcomes.filter(state__in=[Outcome.State.PROVISIONAL, Outcome.State.FINAL])
+    standing = arena.outcomes.filter(state__in=Outcome.STANDING)
     if not arena.decided_at or arena.procedure.convened or not standing.exists():
         return
     phases = [phase.key for phase in arena.procedure.phases if arena.procedure.is_counted(phase)]

@@ -19,6 +19,8 @@ class Outcome(models.Model):
         SUPERSEDED = "superseded", "Superseded"
         VOID = "void", "Void"
 
+    STANDING = (State.PROVISIONAL, State.FINAL)
+
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="outcomes")
     state = models.CharField(max_length=12, choices=State, default=State.PROVISIONAL)
     decision = models.TextField()
@@ -33,7 +35,7 @@ class Outcome(models.Model):
 
     @property
     def stands(self) -> bool:
-        return self.state in (self.State.PROVISIONAL, self.State.FINAL)
+        return self.state in self.STANDING
 
     @property
     def headline(self) -> str:

@@ -150,8 +150,9 @@ def reputation(viewer: Viewer, person: User) -> list[tuple[Arena, str, Outcome]]
     )
     seats = seats.exclude(role=AUDIENCE).exclude(duty=Seat.Duty.ALTERNATE)
     roles = {seat.arena_id: seat.role for seat in seats.exclude(arena__in=blinded_in(viewer))}
-    standing = [Outcome.State.PROVISIONAL, Outcome.State.FINAL]
-    outcomes = Outcome.objects.filter(arena__in=roles, state__in=standing).select_related("arena")
+    outcomes = Outcome.objects.filter(arena__in=roles, state__in=Outcome.STANDING).select_related(
+        "arena"
+    )
     return [
         (outcome.arena, outcome.arena.procedure.role(roles[outcome.arena_id]).label, outcome)
         for outcome in outcomes.order_by("-at")

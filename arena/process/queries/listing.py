@@ -37,8 +37,7 @@ class Listed:
 
 def arenas(viewer: Viewer) -> QuerySet[Arena]:
     stage = Stage.objects.filter(arena=OuterRef("pk"), closed_at=None)
-    standing = [Outcome.State.PROVISIONAL, Outcome.State.FINAL]
-    outcome = Outcome.objects.filter(arena=OuterRef("pk"), state__in=standing)
+    outcome = Outcome.objects.filter(arena=OuterRef("pk"), state__in=Outcome.STANDING)
     return (
         visible_arenas(viewer)
         .annotate(
