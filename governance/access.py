@@ -7,15 +7,15 @@ from django.db.models import Q, QuerySet
 
 from arena.base import clock
 from arena.base.refusals import Refusal
-from arena.base.times import spoken
+from arena.base.times import in_words
 from arena.people.access import Viewer, why_suspended
 from arena.people.models import User
 from arena.people.queries import members
-from arena.process.access import Access, Floor, visible_arenas
+from arena.process.access import Access, ArenaState, visible_arenas
 from arena.process.access.scopes import holds_site_wide, officer_in, shut_out_of
 from arena.process.models import Arena, Comment, Conflict, Contribution, Office, Outcome, Seat
-from arena.process.procedure import AUDIENCE, RoleRef
-from arena.process.queries.catalogue import policies
+from arena.process.queries.installed import policies
+from arena.spec import AUDIENCE, RoleRef
 from governance.models import Appeal, Payout, Proposal, Sanction, Term
 
 Kind = Office.Kind
@@ -43,15 +43,15 @@ def uninvolved(people: Iterable[User], arena: Arena | None) -> list[User]:
     """Those who had no seat in it, did not propose it, and have no conflict there."""
     if arena is None:
         return list(people)
-    floor = Floor(arena)
-    held = (s for s in floor.seats if s.holder and s.role != AUDIENCE)
+    state = ArenaState(arena)
+    held = (s for s in state.seats if s.holder and s.role != AUDIENCE)
     involved = {
         s.holder.principal for s in held if s.holder and (s.is_current or s.accepted_version)
     }
     involved.add(arena.proposer.principal)
     settled = (Conflict.State.CLEARED, Conflict.State.LAPSED)
     involved.update(
-        c.person.principal for c in floor.conflicts if c.person and c.state not in settled
+        c.person.principal for c in state.conflicts if c.person and c.state not in settled
     )
     return [person for person in people if person.pk not in involved]
 
@@ -147,10 +147,10 @@ def why_not_appeal(access: Access) -> Refusal | None:
     """A suspension does not stop an appeal."""
     person, arena = access.person, access.arena
     if person is None or arena.archived_at:
-        return access.why_not_write()
+        return access.permissions.why_not_write()
     if access.procedure.convened:
         return Refusal("one-level", "There is no appeal from the Senate, or from an appeal.")
-    if not any(role.may_appeal for role in access.own_roles):
+    if not any(role.may_appeal for role in access.member.own_roles):
         return Refusal("not-yours", "Only a party can appeal.")
     outcome = appealed_outcome(arena)
     if outcome is None or arena.status != Arena.Status.DECIDED:
@@ -163,10 +163,12 @@ def why_not_appeal(access: Access) -> Refusal | None:
 
 
 def why_not_ask_again(access: Access) -> Refusal | None:
-    if refusal := access.why_not_write():
+    if refusal := access.permissions.why_not_write():
         return refusal
     assert access.person is not None
-    if access.is_spectator and not (access.is_officer or is_senator(access.person)):
+    if access.visibility.is_spectator and not (
+        access.member.is_officer or is_senator(access.person)
+    ):
         return Refusal("not-yours", "This is for those who take part, and for senators.")
     return None
 
@@ -193,7 +195,7 @@ def why_not_appeal_sanction(person: User, sanction: Sanction) -> Refusal | None:
 def _why_late(deadline: datetime) -> Refusal | None:
     if clock.now() < deadline:
         return None
-    message = f"The time to appeal ended on {spoken(deadline)}. The ombudsperson can grant leave."
+    message = f"The time to appeal ended on {in_words(deadline)}. The ombudsperson can grant leave."
     return Refusal("late", message)
 
 
@@ -206,20 +208,20 @@ def why_not_grant_leave(person: User, appeal: Appeal) -> Refusal | None:
 
 
 def ombudspeople_for(appeal: Appeal) -> list[User]:
-    decider = appeal.sanction.by if appeal.sanction else Floor(appeal.about).presider
-    ombudspeople = Floor(appeal.about).officers(Kind.OMBUDSPERSON)
+    decider = appeal.sanction.by if appeal.sanction else ArenaState(appeal.about).presider
+    ombudspeople = ArenaState(appeal.about).officers(Kind.OMBUDSPERSON)
     return [p for p in ombudspeople if p != decider and p.pk != appeal.appellant.principal]
 
 
 def why_not_moderate(access: Access, said: Contribution | Comment | None = None) -> Refusal | None:
     """An archived arena can still be moderated."""
-    if not access.holds(Kind.MODERATOR):
+    if not access.member.holds(Kind.MODERATOR):
         return Refusal("not-presiding", "Only a moderator with no part in this arena can do that.")
     return _why_own(access, said)
 
 
 def why_not_erase(access: Access, said: Contribution | Comment) -> Refusal | None:
-    if not any(map(access.holds, Kind.values)):
+    if not any(map(access.member.holds, Kind.values)):
         return Refusal("not-presiding", "Only an officer with no part in this arena can do that.")
     return _why_own(access, said)
 
@@ -232,7 +234,9 @@ def _why_own(access: Access, said: Contribution | Comment | None) -> Refusal | N
 
 
 def why_not_steward(access: Access, payout: Payout) -> Refusal | None:
-    if not access.holds(Kind.WALLET_STEWARD) or (access.presides and access.arena.high_stakes):
+    if not access.member.holds(Kind.WALLET_STEWARD) or (
+        access.member.presides and access.arena.high_stakes
+    ):
         return Refusal("not-presiding", "This is for a wallet steward who had no part in it.")
     assert access.person is not None
     payees = User.objects.filter(pk__in=[payee for payee, _ in payout.shares])

@@ -8,18 +8,18 @@ class GovernanceConfig(AppConfig):
     name = "governance"
 
     def ready(self) -> None:
-        from arena.base import sweeps
+        from arena.base import periodic_jobs
         from arena.base.append_only import install_guards
+        from arena.browse.queries.search import FINDERS
         from arena.knowledge.actions.hypotheses import GATES
         from arena.knowledge.views.hypotheses import OFFERS
         from arena.ledger import books
-        from arena.process.actions.mechanisms import REFERRALS
-        from arena.process.audit.database import CHECKS
         from arena.process.gates import BEFORE_OPENING
-        from arena.process.queries.search import FINDERS
-        from arena.process.queries.vacancies import VACANCIES
-        from arena.process.queries.waiting import SOURCES
-        from arena.process.views.desk import PANELS
+        from arena.reading.vacancies import VACANCIES
+        from arena.reading.waiting import SOURCES
+        from arena.records.database import CHECKS
+        from arena.setup.actions.mechanisms import REFERRALS
+        from arena.web.views.viewer_regions import PANELS
         from governance.actions import appeals, debts, gates, journal, proposals
         from governance.queries.duties import duties, no_steward
         from governance.queries.search import find_proposals
@@ -37,7 +37,7 @@ class GovernanceConfig(AppConfig):
         SOURCES.append(duties)
         FINDERS.append(find_proposals)
         PANELS.append(arena_panel)
-        sweeps.register(proposals.sweep_proposals, every_seconds=5)
-        sweeps.register(appeals.sweep_appeals, every_seconds=5)
-        sweeps.register(debts.collect_debts)
+        periodic_jobs.register(proposals.sweep_proposals, every_seconds=5)
+        periodic_jobs.register(appeals.sweep_appeals, every_seconds=5)
+        periodic_jobs.register(debts.collect_debts)
         VACANCIES.append(no_steward)

@@ -7,11 +7,11 @@ from fractions import Fraction
 from arena.base.text import listing
 from arena.evidence import identifiers
 from arena.evidence.citations import Citation, with_entries
-from arena.evidence.shelf import Shelf
+from arena.evidence.source_cache import SourceCache
 from arena.knowledge.access import as_wide_as
 from arena.knowledge.models import Link
 from arena.knowledge.queries.artifacts import replicated
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.models import Arena
 from arena.process.queries.answers import (
     citations_by_turn,
@@ -23,7 +23,7 @@ from arena.process.queries.answers import (
 
 
 @dataclass(frozen=True)
-class Check:
+class GateCheck:
     label: str
     # What the arena has of it. None is nothing at all, and always fails.
     measure: Callable[[Arena], int | Fraction | None]
@@ -42,7 +42,7 @@ class Check:
 def _citations(arena: Arena) -> int:
     terms = arena.terms
     named = identifiers.find("\n".join([terms.question, terms.background, *terms.subjects]))
-    in_terms = with_entries((Citation(source.ref) for source in named), Shelf())
+    in_terms = with_entries((Citation(source.ref) for source in named), SourceCache())
     return len({citation.same for citation in (*in_terms, *sources(arena, revealed(arena)))})
 
 
@@ -108,10 +108,10 @@ def _composite(arena: Arena) -> Fraction | None:
 
 def _judges(arena: Arena) -> int:
     """Those who are seated, and once there is an outcome, those whose answers it counts."""
-    procedure, floor = arena.procedure, Floor(arena)
+    procedure, state = arena.procedure, ArenaState(arena)
     roles = [role.key for role in procedure.roles if role.judges]
     if not arena.decided_at:
-        return sum(seat.is_accepted for role in roles for seat in floor.working_seats(role))
+        return sum(seat.is_accepted for role in roles for seat in state.working_seats(role))
     phases = [phase.key for phase in procedure.phases if procedure.is_counted(phase)]
     answers = counted(arena).filter(role__in=roles, stage__phase__in=phases)
     return len(set(answers.values_list("author", flat=True)))
@@ -126,18 +126,18 @@ TRANSITIONS = {
     "validated": "A hypothesis counting as validated",
 }
 CHECKS = {
-    "citations": Check("Sources cited", _citations),
-    "composite": Check("Composite score, of 100", _composite, most=100, needs_outcome=True),
-    "judges": Check("Judges", _judges),
-    "probability": Check("Probability, of 100", _probability, most=100, needs_outcome=True),
-    "retracted_support": Check(
+    "citations": GateCheck("Sources cited", _citations),
+    "composite": GateCheck("Composite score, of 100", _composite, most=100, needs_outcome=True),
+    "judges": GateCheck("Judges", _judges),
+    "probability": GateCheck("Probability, of 100", _probability, most=100, needs_outcome=True),
+    "retracted_support": GateCheck(
         "Retracted sources cited in support",
         _retracted_support,
         is_a_ceiling=True,
         explain=_unchecked_support,
     ),
-    "verified_citations": Check("Verified sources in support", _verified, needs_outcome=True),
-    "replications": Check("Successful replications", _replications, needs_outcome=True),
+    "verified_citations": GateCheck("Verified sources in support", _verified, needs_outcome=True),
+    "replications": GateCheck("Successful replications", _replications, needs_outcome=True),
 }
 # What a new installation starts with. Without any, every hypothesis could be called validated.
 FIRST_GATES = {

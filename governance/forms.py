@@ -10,12 +10,12 @@ from arena.base.digests import random_key
 from arena.base.forms import Form, WhyForm, sentences
 from arena.base.text import lines
 from arena.people.queries import members
-from arena.process.queries import catalogue
+from arena.process.queries import installed
 from governance.actions.appeals import Filing
 from governance.actions.moderation import DISMISS, LONGEST_SUSPENSION
 from governance.actions.proposals import Motion
 from governance.checks import CHECKS
-from governance.effects import Effect
+from governance.effects import ProposalEffect
 from governance.effects.base import Choices
 from governance.effects.rules import DefineGate
 from governance.models import Appeal, Sanction
@@ -56,7 +56,7 @@ class WordingForm(Form):
     )
 
 
-class AmendForm(WordingForm):
+class ProposalAmendmentForm(WordingForm):
     reason = sentences("Why it should change")
 
 
@@ -70,7 +70,7 @@ class MotionForm(WordingForm):
     public = forms.BooleanField(label="Anyone can watch, signed in or not", required=False)
     request_key = forms.CharField(initial=random_key, max_length=100, widget=forms.HiddenInput)
 
-    def __init__(self, data: Any, kind: type[Effect], initial: dict[str, Any]) -> None:
+    def __init__(self, data: Any, kind: type[ProposalEffect], initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
         self.kind = kind
         self.fields.update({name: _field_for(field) for name, field in kind.model_fields.items()})
@@ -189,7 +189,7 @@ class ReferralForm(Form):
         help_text="If this is upheld the scores stand. If not, it is judged again.",
     )
     mechanism = forms.ChoiceField(
-        choices=lambda: [(known.slug, known.procedure.label) for known in catalogue.startable()]
+        choices=lambda: [(known.slug, known.procedure.label) for known in installed.startable()]
     )
 
 

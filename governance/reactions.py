@@ -27,7 +27,7 @@ def decided(arena: Arena, fact: facts.Decided, by: User | None) -> None:
 
 @on(Contributed)
 def voted(arena: Arena, news: Contributed, by: User | None) -> None:
-    if arena.front and news.contribution.role == sittings.SENATOR:
+    if arena.parent_url and news.contribution.role == sittings.SENATOR:
         Access.require(policy.why_not_vote(news.contribution.author, arena))
 
 

@@ -9,14 +9,16 @@ import pytest
 
 from arena.base.digests import random_key
 from arena.base.refusals import Refusal
+from arena.officers.actions import offices
 from arena.people.actions import NewAccount, create_account
 from arena.process.access import Access
-from arena.process.actions import answering, chairing, conflicts, offices, seats
-from arena.process.actions.mechanisms import install
-from arena.process.actions.proposing import Proposal, open_arena, propose
+from arena.process.actions import answering, chairing, conflicts
 from arena.process.actions.seating import Acceptance, Disclosure, Occupant
 from arena.process.models import Arena
-from arena.process.queries.catalogue import mechanism
+from arena.process.queries.installed import mechanism
+from arena.setup.actions import seats
+from arena.setup.actions.mechanisms import install
+from arena.setup.actions.proposing import ArenaProposal, open_arena, propose
 
 PASSWORD = "a long enough phrase"
 PERSONAS = ["theorist", "skeptic", "expert", "synthesizer"]
@@ -75,7 +77,7 @@ class Running:
         self._arena, self.links = propose(
             actor=proposer or people.chair,
             mechanism=mechanism(slug),
-            proposal=Proposal(seats=occupants, **{**usual, **terms}),
+            proposal=ArenaProposal(seats=occupants, **{**usual, **terms}),
         )
         if not accept:
             return
@@ -245,7 +247,7 @@ class Trial(Running):
 
     def vote(self, juror, *verdicts, score=3, **extra):
         card = {"reasons": "As argued.", "scores": self.scores(score), "confidence": 3, **extra}
-        items = self.access(juror).asked_items(self.arena.procedure.phase("verdicts"))
+        items = self.access(juror).turns.asked_items(self.arena.procedure.phase("verdicts"))
         given = {n: {**card, "verdict": v} for n, v in zip(items, verdicts, strict=True)}
         return self.submit(juror, "verdicts", given)
 

@@ -6,8 +6,8 @@ import re
 from django.urls import URLResolver, get_resolver
 
 from arena.evidence.identifiers import Identifier
-from arena.process.fields.attachments import File
 from arena.process.queries.answers import cited_by
+from arena.spec.fields.attachments import File
 
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 

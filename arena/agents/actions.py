@@ -109,8 +109,8 @@ def retire(*, actor: User, agent: int) -> None:
 
 def try_again(*, actor: User, arena: Arena) -> None:
     with acting(actor, arena) as access:
-        access.require(access.why_not_keep_time())
-        stuck = Work.objects.filter(stage=access.floor.stage, state=Work.State.STUCK)
+        access.require(access.permissions.why_not_keep_time())
+        stuck = Work.objects.filter(stage=access.state.stage, state=Work.State.STUCK)
         if not stuck.update(state=Work.State.QUEUED, due_at=clock.now(), failures=0, problem=""):
             raise Refusal("nothing-owed", "No agent has stopped here.")
 

@@ -8,7 +8,7 @@ from ninja import Field, Query, Router, Schema
 
 from arena.agents import actions, queries
 from arena.people.api.operations import Page, Paging, Scope, actor, operation
-from arena.process.api.shapes import entering
+from arena.web.api.shapes import entering
 
 router = Router()
 
@@ -41,7 +41,7 @@ class CallOut(Schema):
     failure: str
 
 
-class Made(Schema):
+class AgentMadeOut(Schema):
     id: int
     ref: str
     number: int
@@ -54,11 +54,11 @@ def listing(request: HttpRequest, paging: Query[Paging]) -> Any:
     return paging.of(queries.versions())
 
 
-@operation(router, "POST /agents", "agents.create", Scope.ADMINISTER, Made)
-def create(request: HttpRequest, body: actions.Configuration) -> Made:
+@operation(router, "POST /agents", "agents.create", Scope.ADMINISTER, AgentMadeOut)
+def create(request: HttpRequest, body: actions.Configuration) -> AgentMadeOut:
     """Add an agent, or the next version of one."""
     made = actions.create(actor=actor(request), given=body)
-    return Made(id=made.account_id, ref=made.account.ref, number=made.number)
+    return AgentMadeOut(id=made.account_id, ref=made.account.ref, number=made.number)
 
 
 @operation(router, "POST /agents/{int:person}/retire", "agents.retire", Scope.ADMINISTER)

@@ -10,15 +10,15 @@ class AgentsConfig(AppConfig):
 
     def ready(self) -> None:
         from arena.agents import views, worker
-        from arena.base import sweeps
+        from arena.base import periodic_jobs
         from arena.base.append_only import install_guards
-        from arena.process.views.blocks import BOARDS
-        from arena.process.views.desk import TOOLS
+        from arena.web.views.blocks import BOARDS
+        from arena.web.views.viewer_regions import TOOLS
 
         import_module("arena.agents.reactions")
         post_migrate.connect(install_guards, sender=self)
         BOARDS.append(views.boards)
         TOOLS.append(views.tools)
-        sweeps.register(worker.sweep_seats)
+        periodic_jobs.register(worker.sweep_seats)
         for _ in range(settings.AGENT_THREADS if settings.PROVIDERS else 1):
-            sweeps.register(worker.sweep_work, slow=True)
+            periodic_jobs.register(worker.sweep_work, slow=True)

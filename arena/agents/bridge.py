@@ -51,7 +51,7 @@ KEY_SCHEMA = {
 
 
 @dataclass(frozen=True)
-class Reply:
+class ToolReply:
     text: str
     failed: bool = False
     # What is not text: its address, its media type and its bytes.
@@ -93,7 +93,7 @@ def operations(described: Mapping[str, Any], *, every: bool) -> dict[str, Operat
     return found
 
 
-class Site:
+class RemoteSite:
     def __init__(self, address: str, token: str) -> None:
         on_this_machine = urlsplit(address).hostname in ("127.0.0.1", "localhost", "::1")
         self.client = httpx.Client(
@@ -114,7 +114,7 @@ class Site:
             raise Refusal("signed-out", "The site does not take this CRUX_TOKEN for reading.")
         return reply
 
-    def perform(self, operation: Operation, arguments: Mapping[str, Any]) -> Reply:
+    def perform(self, operation: Operation, arguments: Mapping[str, Any]) -> ToolReply:
         """A write has an idempotency key, with which it is safe to repeat if no reply comes."""
 
         def those_in(place: str | None) -> dict[str, Any]:
@@ -137,12 +137,12 @@ class Site:
             return _problem(f"The site did not answer. Call this again{again}.")
         kind = reply.headers.get("Content-Type", "").partition(";")[0]
         if kind.startswith("text/") or kind.endswith("json") or reply.charset_encoding or not kind:
-            return Reply(reply.text, not reply.is_success)
+            return ToolReply(reply.text, not reply.is_success)
         about = f"A file of {len(reply.content):,} bytes, of the type {kind}."
-        return Reply(about, not reply.is_success, (str(reply.url), kind, reply.content))
+        return ToolReply(about, not reply.is_success, (str(reply.url), kind, reply.content))
 
 
-def serve(site: Site, *, every: bool) -> None:
+def serve(site: RemoteSite, *, every: bool) -> None:
     from mcp import MCPError, types
     from mcp.server.lowlevel import Server
     from mcp.server.stdio import stdio_server
@@ -188,8 +188,8 @@ def serve(site: Site, *, every: bool) -> None:
     anyio.run(run)
 
 
-def _problem(message: str) -> Reply:
-    return Reply(json.dumps({"code": "invalid", "message": message}), failed=True)
+def _problem(message: str) -> ToolReply:
+    return ToolReply(json.dumps({"code": "invalid", "message": message}), failed=True)
 
 
 def _inlined(schema: Any, shapes: Mapping[str, Any]) -> Any:

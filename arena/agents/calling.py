@@ -12,7 +12,7 @@ from django.db.models import QuerySet, Sum
 
 from arena.agents import providers
 from arena.agents.models import Call, dollars
-from arena.agents.providers import Failure, Message, Reply
+from arena.agents.providers import Failure, Message, ModelReply
 from arena.base import clock, text
 from arena.base.refusals import Refusal
 from arena.process.actions.acting import lock
@@ -33,7 +33,7 @@ def spent(calls: QuerySet[Call]) -> int:
 
 def call(
     made: Call, messages: Sequence[Message], schema: Mapping[str, Any], budget: int | None = None
-) -> Reply:
+) -> ModelReply:
     """`made` is not yet saved, and says whose call it is and what for.
 
     A `budget` for its arena holds beside the site's caps.

@@ -11,7 +11,7 @@ from arena.base.strict import invalid
 WHOLE_CAST = "all"
 
 
-class AgentForm(Form):
+class HostedAgentForm(Form):
     name = forms.CharField(max_length=80, help_text="A name that is taken gets a new version.")
     provider = forms.ChoiceField()
     family = forms.CharField(

@@ -30,7 +30,7 @@ class Failure(Exception):
 
 
 @dataclass(frozen=True)
-class Reply:
+class ModelReply:
     text: str
     model: str
     input_tokens: int
@@ -42,12 +42,12 @@ def is_installed(provider: str) -> bool:
     return settings.PROVIDERS[provider].kind == "scripted" or find_spec("pydantic_ai") is not None
 
 
-def ask(agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]) -> Reply:
+def ask(agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]) -> ModelReply:
     """The reply should be JSON of this schema. One request: whoever asks decides on another."""
     if (provider := settings.PROVIDERS.get(agent.provider)) is None:
         raise Failure("it is no longer configured", passing=False)
     if provider.kind == "scripted":
-        scripted: Reply = import_string(provider.url)(agent, messages, schema)
+        scripted: ModelReply = import_string(provider.url)(agent, messages, schema)
         return scripted
     if not is_installed(agent.provider):
         raise Failure(NO_EXTRA, passing=False)
@@ -67,7 +67,7 @@ def ask(agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, A
 
 async def _asked(
     agent: AgentVersion, provider: Any, messages: Sequence[Message], schema: Mapping[str, Any]
-) -> Reply:
+) -> ModelReply:
     from pydantic_ai import messages as said
     from pydantic_ai.direct import model_request
     from pydantic_ai.settings import ModelSettings
@@ -90,7 +90,7 @@ async def _asked(
         async with asyncio.timeout(settings.AGENT_SECONDS):
             reply = await model_request(model, history, model_settings=chosen, instrument=False)
     usage, cut = reply.usage, reply.finish_reason == "length"
-    return Reply(
+    return ModelReply(
         reply.text or "", reply.model_name or "", usage.input_tokens, usage.output_tokens, cut
     )
 

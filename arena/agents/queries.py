@@ -13,7 +13,7 @@ from arena.process.models import Arena, Turn
 
 
 @dataclass(frozen=True)
-class Progress:
+class AgentProgress:
     agent: str
     state: str
     words: str
@@ -33,19 +33,19 @@ def versions() -> QuerySet[AgentVersion]:
     return AgentVersion.objects.select_related("account")
 
 
-def progress(access: Access) -> list[Progress]:
+def progress(access: Access) -> list[AgentProgress]:
     """An agent is seen to be at work by those who could see that of a person."""
-    stage, phase = access.floor.stage, access.floor.phase
-    if not (access.terms.providers and stage and phase) or access.barred_items:
+    stage, phase = access.state.stage, access.state.phase
+    if not (access.terms.providers and stage and phase) or access.member.barred_items:
         return []
-    owing = {t.seat.holder_id for t in access.floor.turns if t.state == Turn.State.OPEN}
-    seen = {seat.holder_id for seat in access.floor.seats if access.sees_seat(seat)}
-    shown = [pk for pk in owing & seen if pk and access.sees_progress(phase, pk)]
+    owing = {t.seat.holder_id for t in access.state.turns if t.state == Turn.State.OPEN}
+    seen = {seat.holder_id for seat in access.state.seats if access.identities.sees_seat(seat)}
+    shown = [pk for pk in owing & seen if pk and access.identities.sees_progress(phase, pk)]
     work = Work.objects.filter(stage=stage, agent__account__in=shown).exclude(state=Work.State.IDLE)
     return [
-        Progress(str(one.agent.account), one.state, one.get_state_display(), one.problem)
+        AgentProgress(str(one.agent.account), one.state, one.get_state_display(), one.problem)
         for one in work.select_related("agent__account").order_by("agent")
-        if access.is_privy_to(phase) or access.presides
+        if access.visibility.is_privy_to(phase) or access.member.presides
     ]
 
 
@@ -54,12 +54,12 @@ def log(access: Access) -> Log:
     if not access.terms.providers:
         raise NotFound
     if (
-        not (access.clerks or access.arena.status == Arena.Status.DECIDED)
-        or not access.sees_outcome
+        not (access.member.clerks or access.arena.status == Arena.Status.DECIDED)
+        or not access.visibility.sees_outcome
     ):
         raise Refusal("not-presiding", "Until the outcome, this is for whoever presides or clerks.")
     every = Call.objects.filter(arena=access.arena)
-    known = [seat.holder_id for seat in access.floor.seats if access.sees_seat(seat)]
+    known = [seat.holder_id for seat in access.state.seats if access.identities.sees_seat(seat)]
     named = [phase.key for phase in access.procedure.phases if not phase.is_anonymous]
     calls = every.filter(agent__account__in=known, work__stage__phase__in=named)
     sealed = _why_sealed(access)

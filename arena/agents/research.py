@@ -8,13 +8,13 @@ from django.conf import settings
 from arena.evidence import library, lookups
 from arena.evidence.citations import refs_in
 from arena.evidence.models import Name
-from arena.evidence.services.calling import Unavailable
-from arena.evidence.shelf import DraftShelf
-from arena.evidence.works import Work
+from arena.evidence.services.calling import ServiceUnavailable
+from arena.evidence.source_cache import DraftShelf
+from arena.evidence.works import Publication
 from arena.knowledge.queries.library import search_for_audience
 from arena.process.access import Access
 from arena.process.models import Arena
-from arena.process.queries.board import cited_turns
+from arena.reading.overview import cited_turns
 
 MOST_RESULTS = 8
 
@@ -29,14 +29,14 @@ def search(access: Access, where: str, words: str) -> list[dict[str, Any]] | str
         return "This arena is private, so no words from it go to PubMed. Search the library."
     try:
         return list(map(_found, lookups.search_pubmed(words, MOST_RESULTS)))
-    except Unavailable as error:
+    except ServiceUnavailable as error:
         return f"PubMed could not be searched: {error}."
 
 
 def is_confidential(access: Access) -> bool:
     """Whether it is private, with anyone in it but its proposer and the site's agents."""
     people = {
-        seat.holder for seat in access.floor.seats if seat.holder and not seat.holder.provider
+        seat.holder for seat in access.state.seats if seat.holder and not seat.holder.provider
     }
     others = {person.pk for person in people} - {access.arena.proposer_id}
     return bool(others) and access.arena.audience == Arena.Audience.INVITED
@@ -46,12 +46,12 @@ def unresolved(access: Access, refs: Collection[str], shown: Collection[str]) ->
     """Why each does not resolve. One that no service can vouch for must have been shown to it."""
     library.ask(refs, person=access.person)
     lookups.wait_for(refs)
-    terms, shelf = access.terms, DraftShelf(access.person)
+    terms, source_cache = access.terms, DraftShelf(access.person)
     known = {*shown, *refs_in("\n".join([terms.question, terms.background, *terms.subjects]))}
     known |= {citation.ref for _, citation in cited_turns(access)}
 
     def fault(ref: str) -> str:
-        entry = shelf.entry(ref)
+        entry = source_cache.entry(ref)
         state = entry.state if entry else ""
         if state == Name.State.ABSENT:
             return "there is no such source"
@@ -61,7 +61,7 @@ def unresolved(access: Access, refs: Collection[str], shown: Collection[str]) ->
     return {ref: why for ref in refs if (why := fault(ref))}
 
 
-def _found(work: Work) -> dict[str, Any]:
+def _found(work: Publication) -> dict[str, Any]:
     about = {
         "title": work.title,
         "authors": work.authors[:3],

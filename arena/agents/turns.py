@@ -9,8 +9,8 @@ from arena.agents.providers import Message
 from arena.base.refusals import Refusal
 from arena.process.access import Access
 from arena.process.actions import answering
-from arena.process.fields.answers import citations_in
-from arena.process.queries.proceedings import open_arena
+from arena.reading.history import open_arena
+from arena.spec.fields.answers import citations_in
 
 MOST_SEARCHES = 4
 MOST_REPAIRS = 3
@@ -90,7 +90,7 @@ class Sitting:
     def _answer(self, given: Any) -> None:
         answers, stage = self._by_item(given), self.work.stage
         access = open_arena(self.work.agent.account, stage.arena_id)
-        access.require(access.why_not_answer(self.phase, stage.round))
+        access.require(access.turns.why_not_answer(self.phase, stage.round))
         cleaned = answering.validate(access, self.phase, answers)
         cited = {
             c.ref for values in cleaned.values() for c in citations_in(self.phase.fields, values)
@@ -108,7 +108,9 @@ class Sitting:
             raise Refusal("invalid", "An answer is an object.")
         if not self.phase.is_packed:
             return {self.prompt.item: given}
-        parts = {str(number or "whole"): number for number in self.access.asked_items(self.phase)}
+        parts = {
+            str(number or "whole"): number for number in self.access.turns.asked_items(self.phase)
+        }
         if given.keys() - parts.keys() or not all(isinstance(v, dict) for v in given.values()):
             raise Refusal("invalid", f"Give an object for each of: {', '.join(parts)}.")
         return {parts[name]: values for name, values in given.items()}

@@ -12,16 +12,16 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.agents import actions, queries
-from arena.agents.forms import AgentForm
+from arena.agents.forms import HostedAgentForm
 from arena.agents.models import Work, dollars
 from arena.base.forms import Form
 from arena.base.refusals import Refusal
 from arena.base.steps import sent, step
 from arena.people.access import administrator, member
 from arena.process.access import Access
-from arena.process.queries.proceedings import open_arena
-from arena.process.views.blocks import Block, Rendered, fingerprint
-from arena.process.views.requests import refusal_as_message
+from arena.reading.history import open_arena
+from arena.web.views.blocks import Block, RenderedBlock, fingerprint
+from arena.web.views.responses import refusal_as_message
 
 OPPOSITE = ("skeptic", "expert", "synthesizer")
 
@@ -44,7 +44,7 @@ def front(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def new(request: HttpRequest) -> HttpResponse:
-    actor, form = administrator(request.user), AgentForm(sent(request))
+    actor, form = administrator(request.user), HostedAgentForm(sent(request))
 
     @transaction.atomic
     def create() -> None:
@@ -93,10 +93,10 @@ def boards(access: Access) -> list[Block]:
     return [Block("at-work", "agents/progress.html", at_work)] if at_work else []
 
 
-def tools(request: HttpRequest, access: Access) -> list[Rendered]:
-    if not access.terms.providers or not (access.clerks or access.arena.decided_at):
+def tools(request: HttpRequest, access: Access) -> list[RenderedBlock]:
+    if not access.terms.providers or not (access.member.clerks or access.arena.decided_at):
         return []
     stuck = any(one.state == Work.State.STUCK for one in queries.progress(access))
-    context = {"arena": access.arena, "stuck": stuck and access.clerks}
+    context = {"arena": access.arena, "stuck": stuck and access.member.clerks}
     html = render_to_string("agents/tools.html", context, request)
-    return [Rendered("agents", fingerprint(context["stuck"]), html)]
+    return [RenderedBlock("agents", fingerprint(context["stuck"]), html)]

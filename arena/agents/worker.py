@@ -15,10 +15,11 @@ from arena.agents.turns import MOST_REPAIRS, NoValidAnswer, Sitting
 from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.process.access import Access
-from arena.process.actions import chairing, proposing, seats
+from arena.process.actions import chairing
 from arena.process.actions.seating import WITH_NO_CONFLICT
 from arena.process.models import Arena, Seat, Turn
-from arena.process.queries.proceedings import open_arena
+from arena.reading.history import open_arena
+from arena.setup.actions import proposing, seats
 
 # How long it waits after each failure. After the last, it stops.
 WAITS = [timedelta(seconds=seconds) for seconds in (5, 30, 120)]
@@ -96,7 +97,7 @@ def _do(work: Work) -> None:
         actions.announce(work, access.arena)
         Sitting(work, access, goes_on).run()
         after = _with_a_turn(work)
-        owes = after is not None and any(turn.is_open for turn in after.own_turns)
+        owes = after is not None and any(turn.is_open for turn in after.member.own_turns)
     this = Work.objects.filter(pk=work.pk)
     if owes or not this.filter(wakings=work.wakings).update(state=State.IDLE, due_at=None):
         this.update(state=State.QUEUED, due_at=clock.now(), failures=0, problem="")
@@ -108,8 +109,8 @@ def _with_a_turn(work: Work) -> Access | None:
         access = open_arena(work.agent.account, work.stage.arena_id)
     except Refusal:
         return None
-    phase, turns = access.floor.phase, access.own_turns
-    if phase is None or access.floor.stage != work.stage or access.why_not_answer(phase):
+    phase, turns = access.state.phase, access.member.own_turns
+    if phase is None or access.state.stage != work.stage or access.turns.why_not_answer(phase):
         return None
     offered = phase.optional and not (turns or phase.is_ongoing)
     return access if offered or any(turn.is_open for turn in turns) else None

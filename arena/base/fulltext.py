@@ -44,7 +44,7 @@ TEXTS: dict[type[Searchable], Callable[[Any], str]] = {}
 
 
 @dataclass(frozen=True)
-class Term:
+class SearchTerm:
     """Stems that must come together, or else a word that starts with `start`."""
 
     stems: tuple[str, ...]
@@ -72,19 +72,19 @@ def indexed(text: str, after: str = "") -> str:
 
 
 @lru_cache(maxsize=100)
-def terms(sought: str) -> tuple[Term, ...]:
+def terms(sought: str) -> tuple[SearchTerm, ...]:
     """Words in quotation marks are a phrase, and so are the parts of a name such as IL-6."""
     found, room = [], MOST_SOUGHT
     for place, stretch in enumerate(QUOTED.split(sought[:1000])):
         for piece in [stretch] if (is_quoted := place % 2) else APART.split(stretch):
             if words := words_in(piece)[:room]:
                 is_open = not (is_quoted or words[1:] or words[0].isdigit())
-                found.append(Term(tuple(map(stem, words)), words[0] if is_open else ""))
+                found.append(SearchTerm(tuple(map(stem, words)), words[0] if is_open else ""))
                 room -= len(words)
     return tuple(found)
 
 
-def holding(model: type[Searchable], sought: str | Sequence[Term]) -> RawSQL | list[int]:
+def holding(model: type[Searchable], sought: str | Sequence[SearchTerm]) -> RawSQL | list[int]:
     """The keys of the rows that have all these words. Punctuation alone finds none."""
     if not (wanted := terms(sought) if isinstance(sought, str) else sought):
         return []
@@ -98,8 +98,8 @@ def holding(model: type[Searchable], sought: str | Sequence[Term]) -> RawSQL | l
     return RawSQL(sql, [_query(wanted, '"{}"', '"{}"*', " AND ", " OR "), *phrases])
 
 
-def _query(wanted: Iterable[Term], word: str, start: str, both: str, either: str) -> str:
-    def one(term: Term) -> str:
+def _query(wanted: Iterable[SearchTerm], word: str, start: str, both: str, either: str) -> str:
+    def one(term: SearchTerm) -> str:
         stems = both.join(map(word.format, term.stems))
         return f"({stems}{either}{start.format(term.start)})" if term.start else stems
 
@@ -109,7 +109,7 @@ def _query(wanted: Iterable[Term], word: str, start: str, both: str, either: str
 _at_hand = lru_cache(maxsize=20_000)(indexed)
 
 
-def matches(text: str, sought: str | Sequence[Term]) -> bool:
+def matches(text: str, sought: str | Sequence[SearchTerm]) -> bool:
     """As `holding`, for a text that is at hand."""
     wanted = terms(sought) if isinstance(sought, str) else sought
     stored = _at_hand(text) if len(text) < 500 else indexed(text)

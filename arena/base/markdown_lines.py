@@ -41,7 +41,7 @@ def lines_as_typed(parser: MarkdownIt) -> None:
 
 
 @dataclass
-class Line:
+class MarkdownLine:
     quotes: str
     indent: str
     rest: str
@@ -83,21 +83,21 @@ def _hide_marks(state: StateCore) -> None:
     state.src = "\n".join(line.quotes + line.indent + line.rest for line in lines)
 
 
-def _split(source: str) -> Iterator[Line]:
+def _split(source: str) -> Iterator[MarkdownLine]:
     """Before a number, ">" is "more than", unless the line goes on with a quotation."""
     quoting = False
     for typed in source.split("\n"):
         parts = LINE.fullmatch(typed)
         assert parts
-        line = Line(*parts.groups())
+        line = MarkdownLine(*parts.groups())
         if line.quotes and not quoting and (QUANTITY.match(line.rest) or not line.rest):
             rest = typed.lstrip(" \t")
-            line = Line("", typed.removesuffix(rest), rest)
+            line = MarkdownLine("", typed.removesuffix(rest), rest)
         quoting = bool(line.quotes)
         yield line
 
 
-def _passages(lines: list[Line]) -> Iterator[list[Line]]:
+def _passages(lines: list[MarkdownLine]) -> Iterator[list[MarkdownLine]]:
     """Each starts with a new paragraph, so no list runs from one into the next."""
     start = 0
     for number, line in enumerate(lines):
@@ -107,7 +107,7 @@ def _passages(lines: list[Line]) -> Iterator[list[Line]]:
     yield lines[start:]
 
 
-def _is_no_item(line: Line, markers: Counter[tuple[str, str, str]]) -> bool:
+def _is_no_item(line: MarkdownLine, markers: Counter[tuple[str, str, str]]) -> bool:
     if not line.item:
         return False
     words, is_alone = line.rest[line.item.end() :], markers[line.marker] == 1
@@ -135,10 +135,10 @@ def _starts_with_a_sign(words: str) -> bool:
     return bool(SIGNED.match(words) or NUMBER_SIGN.match(words) or DEFINITION.match(words))
 
 
-def _keep_bars(lines: list[Line]) -> None:
+def _keep_bars(lines: list[MarkdownLine]) -> None:
     """The parser splits a row at every bar, and drops the cells that its header lacks."""
     columns = 0
-    for line, following in zip(lines, [*lines[1:], Line("", "", "")], strict=True):
+    for line, following in zip(lines, [*lines[1:], MarkdownLine("", "", "")], strict=True):
         if not columns and "|" in line.rest and UNDER_A_HEADER.fullmatch(following.rest):
             columns = len(_inner_bars(following.rest)) + 1
         columns *= bool(line.rest)

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import connections
 from django.utils.module_loading import import_string
 
-from arena.base import schema, sweeps
+from arena.base import periodic_jobs, schema
 from arena.base.addresses import bracketed, is_every_interface
 from arena.base.refusals import Refusal
 
@@ -34,7 +34,7 @@ def run_web(host: str, port: int, ready: Callable[[str], None]) -> None:
     """Serve until interrupted. `ready` is given the address once it is being listened on."""
     # Importing Daphne installs Twisted's reactor, which no other command should pay for.
     from arena.base import spooling
-    from arena.base.hall import HallServer
+    from arena.base.websocket_server import HallServer
 
     def announce() -> None:
         spooling.install(server.http_factory)
@@ -86,11 +86,11 @@ def run_worker() -> None:
     stop = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
-    sweeps.run_until(stop)
+    periodic_jobs.run_until(stop)
 
 
 @contextmanager
-def worker_in_background(work: Callable[[Event], None] = sweeps.run_until) -> Iterator[None]:
+def worker_in_background(work: Callable[[Event], None] = periodic_jobs.run_until) -> Iterator[None]:
     stop = Event()
     thread = Thread(target=work, args=[stop], name="sweeps", daemon=True)
     thread.start()

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 LINGER_SECONDS = 30
 
 
-class Request(WebRequest):  # type: ignore[misc]
+class LimitedRequest(WebRequest):  # type: ignore[misc]
     """Answers at once if the body is too large, and at its end if the disk is full."""
 
     content: IO[bytes] | None
@@ -101,7 +101,7 @@ def install(factory: Any) -> None:
 
     def build_with_ours(address: Any) -> Any:
         protocol = build(address)
-        protocol.requestFactory = Request
+        protocol.requestFactory = LimitedRequest
         return protocol
 
     factory.buildProtocol = build_with_ours

@@ -21,7 +21,7 @@ def zone_choices() -> list[tuple[str, str]]:
     ]
 
 
-def spoken(moment: datetime) -> str:
+def in_words(moment: datetime) -> str:
     """The moment in the viewer's zone, which it names."""
     local = timezone.localtime(moment)
     zone = local.tzname() or ""

@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
-from arena.base import outages, pulse
+from arena.base import heartbeat, outages
 from arena.base.rates import TooMany
 from arena.base.text import one_line
 
@@ -24,10 +24,12 @@ logger = logging.getLogger(__name__)
 def health(request: HttpRequest) -> HttpResponse:
     """Pages work without a worker, so its absence is no reason to stop sending people here."""
     try:
-        last = pulse.last()
+        last = heartbeat.last()
     except Error:
         return JsonResponse({"database": "unreachable", "worker": "unknown"}, status=503)
-    return JsonResponse({"database": "ok", "worker": "ok" if pulse.is_recent(last) else "stopped"})
+    return JsonResponse(
+        {"database": "ok", "worker": "ok" if heartbeat.is_recent(last) else "stopped"}
+    )
 
 
 def problem(request: HttpRequest, title: str, message: str, status: int) -> HttpResponse:

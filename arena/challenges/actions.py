@@ -18,7 +18,7 @@ from arena.process import facts
 from arena.process.access import Access
 from arena.process.actions.record import record
 from arena.process.models import Arena, Contribution, Item
-from arena.process.queries.aftermath import is_beyond_recall
+from arena.reading.outcome_status import is_beyond_recall
 
 # By a submission's kind. Any other is a design.
 KINDS = {

@@ -8,16 +8,16 @@ from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
 from arena.base.refusals import NotFound
+from arena.browse.api import arenas
 from arena.challenges import queries
 from arena.challenges.fields import Predictions
 from arena.challenges.rules import Prize, Swiss
 from arena.people.api.operations import In, Scope, operation
 from arena.process.access import Access
-from arena.process.api import arenas
-from arena.process.api.proposals import ProposalIn
-from arena.process.api.shapes import ArenaOut, entering
-from arena.process.api.turns import AnswerIn, Submitted, submitted_to
-from arena.process.procedure import Phase
+from arena.setup.api.proposals import ProposalIn
+from arena.spec import Phase
+from arena.web.api.shapes import ArenaOut, entering
+from arena.web.api.turns import AnswerIn, Submitted, submitted_to
 
 router = Router()
 CHALLENGE = "/challenges/{int:arena}"
@@ -133,8 +133,8 @@ def _prize(access: Access) -> Prize:
 
 def _phase(access: Access, fits: Callable[[Phase], bool]) -> str:
     """The open phase if it fits, and otherwise the nearest that does, which will say why not."""
-    floor = access.floor
-    for phase in (floor.phase, *floor.upcoming, *reversed(access.procedure.phases)):
+    state = access.state
+    for phase in (state.phase, *state.upcoming, *reversed(access.procedure.phases)):
         if phase and fits(phase):
             return phase.key
     raise NotFound

@@ -10,10 +10,10 @@ class ChallengesConfig(AppConfig):
     def ready(self) -> None:
         from arena.base.append_only import install_guards
         from arena.challenges import audit, queries, views
-        from arena.process.audit.database import CHECKS
         from arena.process.queries.answers import CIRCUMSTANCES
-        from arena.process.queries.givens import MEASURED
-        from arena.process.views.blocks import BOARDS
+        from arena.process.queries.rule_inputs import MEASURED
+        from arena.records.database import CHECKS
+        from arena.web.views.blocks import BOARDS
 
         import_module("arena.challenges.reactions")
         post_migrate.connect(install_guards, sender=self)

@@ -10,7 +10,7 @@ from arena.challenges.models import Scoring
 from arena.challenges.rules import HeldOut
 from arena.challenges.rules.held_out import summarised
 from arena.methods.metrics import Score
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.models import Arena
 
 
@@ -30,7 +30,7 @@ def _faults(arena: Arena) -> Iterator[str]:
         return
     field = arena.procedure.places[rule.predictions]
     assert isinstance(field, Predictions)
-    answers, seed = queries.frozen(Floor(arena), field.answers), arena.lot_seed
+    answers, seed = queries.frozen(ArenaState(arena), field.answers), arena.lot_seed
     key = answers and scoring.read_key(stored.content(answers["digest"]), rule.metric, seed)
     counted = [r.givens.get("measured", {}) for r in arena.results.exclude(outcome=None)]
     last = {}

@@ -12,9 +12,9 @@ from arena.base.text import count, listing
 from arena.challenges import scoring, stored
 from arena.ledger import amounts
 from arena.methods.metrics import METRICS
-from arena.process.fields.answers import Shown
-from arena.process.fields.attachments import Download, File
-from arena.process.fields.base import Context, Field, FieldError, FormData, register
+from arena.spec.fields.answers import ShownValue
+from arena.spec.fields.attachments import Download, File
+from arena.spec.fields.base import Field, FieldContext, FieldError, FormData, register
 
 SAMPLE_ROWS = 60
 PREFERENCES = ("first", "second", "equal")
@@ -38,15 +38,15 @@ class Pledge(Field):
     def is_score(self) -> bool:
         return True
 
-    def read(self, form: FormData, name: str, context: Context) -> dict[str, str]:
+    def read(self, form: FormData, name: str, context: FieldContext) -> dict[str, str]:
         return {"tokens": form.get(name, ""), "after": form.get(f"{name}-after", "")}
 
-    def widget(self, form: FormData, name: str, context: Context) -> dict[str, Any]:
+    def widget(self, form: FormData, name: str, context: FieldContext) -> dict[str, Any]:
         purse: Purse = context.now
         balance = amounts.written(purse.balance)
         return {"typed": form.get(name, ""), "balance": balance, "after": purse.pledges}
 
-    def clean(self, value: Any, context: Context) -> dict[str, int] | None:
+    def clean(self, value: Any, context: FieldContext) -> dict[str, int] | None:
         purse: Purse = context.now
         given = value if isinstance(value, dict) else {"tokens": value}
         if given.get("tokens") in (None, ""):
@@ -61,13 +61,13 @@ class Pledge(Field):
             raise FieldError(f"Your wallet holds {amounts.written(purse.balance)} tokens.")
         return {"thousandths": amount, "number": purse.pledges + 1}
 
-    def json_schema(self, context: Context) -> dict[str, Any]:
+    def json_schema(self, context: FieldContext) -> dict[str, Any]:
         return {"type": "number", "exclusiveMinimum": 0, "maximum": amounts.MOST_TOKENS}
 
-    def describe(self, value: dict[str, int], context: Context) -> str:
+    def describe(self, value: dict[str, int], context: FieldContext) -> str:
         return f"{amounts.written(value['thousandths'])} tokens"
 
-    def sample(self, random: Random, words: str, context: Context) -> int:
+    def sample(self, random: Random, words: str, context: FieldContext) -> int:
         return random.randint(2, 9) * 10
 
 
@@ -85,7 +85,7 @@ class Bench:
     public: tuple[str, ...] = ()
 
 
-class Table(File):
+class TableFile(File):
     """A file that is read as it is checked."""
 
     is_timely: ClassVar[bool] = True
@@ -95,7 +95,7 @@ class Table(File):
     def input_template(self) -> str:
         return "fields/table_input.html"
 
-    def clean(self, value: Any, context: Context) -> dict[str, Any] | None:
+    def clean(self, value: Any, context: FieldContext) -> dict[str, Any] | None:
         file = super().clean(value, context)
         try:
             return file and file | self.check(file["digest"], context.now)
@@ -106,7 +106,7 @@ class Table(File):
         """What is stored beside the file."""
         raise NotImplementedError
 
-    def show(self, value: dict[str, Any], context: Context) -> Download:
+    def show(self, value: dict[str, Any], context: FieldContext) -> Download:
         return super().show({name: value[name] for name in ("digest", "name", "size")}, context)
 
     def _sample(self, column: str, ids: Sequence[str], random: Random, words: str) -> str:
@@ -114,7 +114,7 @@ class Table(File):
         return tables.write(["id", column, "note"], rows)
 
 
-class AnswerKey(Table):
+class AnswerKey(TableFile):
     type: str = "answer_key"
 
     def check(self, digest: str, bench: Bench) -> dict[str, Any]:
@@ -132,11 +132,11 @@ class AnswerKey(Table):
         rows = f"{value['public']:,} public rows and {value['hidden']:,} hidden ones"
         return f"It has {rows}. Once submitted, it is frozen."
 
-    def sample_file(self, random: Random, words: str, context: Context) -> str:
+    def sample_file(self, random: Random, words: str, context: FieldContext) -> str:
         return self._sample("answer", [f"row{n}" for n in range(SAMPLE_ROWS)], random, words)
 
 
-class Predictions(Table):
+class Predictions(TableFile):
     """No score is stored with it, or checking a file without submitting it would give one away."""
 
     type: str = "predictions"
@@ -160,12 +160,12 @@ class Predictions(Table):
             raise Refusal(refusal.code, f"{refusal.message} This cost no quota.") from None
         return {"number": bench.uploads + 1}
 
-    def json_schema(self, context: Context) -> dict[str, Any]:
+    def json_schema(self, context: FieldContext) -> dict[str, Any]:
         wanted = scoring.WANTED.get(METRICS[context.now.metric].predictions, "a label")
         about = f"A table with the columns id and prediction, which is {wanted}."
         return {**super().json_schema(context), "description": about}
 
-    def sample_file(self, random: Random, words: str, context: Context) -> str:
+    def sample_file(self, random: Random, words: str, context: FieldContext) -> str:
         bench: Bench = context.now
         ids = stored.key(bench.key, bench.metric, bench.seed).ids
         return self._sample("prediction", ids, random, words)
@@ -174,7 +174,7 @@ class Predictions(Table):
 @dataclass(frozen=True)
 class Side:
     letter: str
-    parts: list[Shown]
+    parts: list[ShownValue]
 
 
 @dataclass(frozen=True)
@@ -199,13 +199,13 @@ class Comparisons(Field):
     def is_score(self) -> bool:
         return True
 
-    def read(self, form: FormData, name: str, context: Context) -> dict[str, str]:
+    def read(self, form: FormData, name: str, context: FieldContext) -> dict[str, str]:
         return {one.key: form.get(f"{name}-{one.key}", "") for one in context.now}
 
-    def widget(self, form: FormData, name: str, context: Context) -> list[tuple[Matchup, str]]:
+    def widget(self, form: FormData, name: str, context: FieldContext) -> list[tuple[Matchup, str]]:
         return [(one, form.get(f"{name}-{one.key}", "")) for one in context.now]
 
-    def clean(self, value: Any, context: Context) -> dict[str, str] | None:
+    def clean(self, value: Any, context: FieldContext) -> dict[str, str] | None:
         keys = [one.key for one in context.now]
         if not isinstance(value, dict) or value.keys() - set(keys):
             raise FieldError(f"Compare just the pairs that you were given: {listing(keys)}.")
@@ -213,11 +213,11 @@ class Comparisons(Field):
             raise FieldError(f"Say which is better, or that they are equal: {listing(lacking)}.")
         return {key: value[key] for key in keys}
 
-    def json_schema(self, context: Context) -> dict[str, Any]:
+    def json_schema(self, context: FieldContext) -> dict[str, Any]:
         pairs = {one.key: {"enum": list(PREFERENCES)} for one in context.now}
         return {"type": "object", "properties": pairs, "required": list(pairs)}
 
-    def describe(self, value: dict[str, str], context: Context) -> str:
+    def describe(self, value: dict[str, str], context: FieldContext) -> str:
         def said(key: str, better: str) -> str:
             first, second = key.split("-")
             words = {"first": "beats", "second": "loses to", "equal": "equals"}
@@ -225,7 +225,7 @@ class Comparisons(Field):
 
         return "; ".join(said(key, better) for key, better in sorted(value.items()))
 
-    def sample(self, random: Random, words: str, context: Context) -> dict[str, str]:
+    def sample(self, random: Random, words: str, context: FieldContext) -> dict[str, str]:
         return {one.key: random.choice(PREFERENCES) for one in context.now}
 
 

@@ -22,17 +22,17 @@ from arena.challenges.fields import (
 )
 from arena.challenges.models import Scoring
 from arena.challenges.rules import HeldOut, Swiss
-from arena.challenges.rules.held_out import LABELS, METHOD, Metered, Ranked, ranking, summarised
-from arena.challenges.rules.swiss import Standings, letter_of
+from arena.challenges.rules.held_out import LABELS, METHOD, HeldOutRow, Metered, ranking, summarised
+from arena.challenges.rules.swiss import SwissFigures, letter_of
 from arena.ledger import books
 from arena.ledger.amounts import PER_TOKEN, written
 from arena.methods.metrics import Score
-from arena.process.access import Access, Floor
+from arena.process.access import Access, ArenaState
 from arena.process.models import Arena, Contribution
-from arena.process.procedure import Phase, Procedure
 from arena.process.queries.answers import counted, visible_version
-from arena.process.queries.proceedings import proceedings_of
-from arena.process.queries.transcript import Speech, speech
+from arena.reading.history import history_of
+from arena.reading.transcript import ContributionCard, contribution_card
+from arena.spec import Phase, Procedure
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,12 @@ class Pot:
 
 
 @dataclass(frozen=True)
-class Leaderboard:
+class PublicLeaderboard:
     """On the public split, while it runs."""
 
     arena: int
     metric: str
-    ranked: tuple[Ranked, ...]
+    ranked: tuple[HeldOutRow, ...]
     names: dict[str, str]
     # The viewer's own uploads: the name of each file, and its public score.
     own: list[tuple[str, str]]
@@ -58,7 +58,7 @@ class Leaderboard:
 
 @dataclass(frozen=True)
 class Submission:
-    said: Speech
+    said: ContributionCard
     version: int
     # For its author: the key of each version.
     versions: list[str]
@@ -76,10 +76,10 @@ def pledged_at(procedure: Procedure) -> str | None:
 
 def pot(access: Access) -> Pot | None:
     place = pledged_at(access.procedure)
-    if place is None or not access.floor.stages or access.arena.is_over:
+    if place is None or not access.state.stages or access.arena.is_over:
         return None
-    floor, (phase, key) = proceedings_of(access), place.split(".")
-    given = [answer for stage in floor.stages for answer in floor.contributions_in[stage.pk]]
+    state, (phase, key) = history_of(access), place.split(".")
+    given = [answer for stage in state.stages for answer in state.contributions_in[stage.pk]]
     pledges = [one for one in given if one.stage.phase == phase and one.values.get(key)]
     pledged = sum(one.values[key]["thousandths"] for one in pledges)
     return Pot(
@@ -96,8 +96,8 @@ def submission(access: Access, key: str) -> Submission:
     if phase.creates != "entry" or phase.is_anonymous:
         raise NotFound
     keys = list(found.turn.contributions.values_list("key", flat=True))
-    own = access.is_viewer(found.author_id)
-    return Submission(speech(access, found), keys.index(key) + 1, keys if own else [])
+    own = access.member.is_viewer(found.author_id)
+    return Submission(contribution_card(access, found), keys.index(key) + 1, keys if own else [])
 
 
 def bench(access: Access, phase: Phase) -> Bench:
@@ -105,9 +105,9 @@ def bench(access: Access, phase: Phase) -> Bench:
     metric = rule.metric if rule else "accuracy"
     field = next((field for field in phase.fields if isinstance(field, Predictions)), None)
     if field is None:
-        public = (frozen(access.floor, place) for place in public_files(access.procedure))
+        public = (frozen(access.state, place) for place in public_files(access.procedure))
         return Bench(metric, arena.lot_seed, public=tuple(f["digest"] for f in public if f))
-    answers, own = frozen(access.floor, field.answers), _own(access, phase)
+    answers, own = frozen(access.state, field.answers), _own(access, phase)
     today = clock.now().astimezone(UTC).date()
     return Bench(
         metric,
@@ -127,24 +127,25 @@ def public_files(procedure: Procedure) -> list[str]:
     return [f"{p.key}.{f.key}" for p in earlier for f in p.fields if f.type == "file"]
 
 
-def leaderboard(access: Access) -> Leaderboard | None:
+def leaderboard(access: Access) -> PublicLeaderboard | None:
     """That an entrant has uploaded, and how it did in public, is open. The file is not."""
-    rule, stage = access.procedure.rule_of(HeldOut), access.floor.stage
+    rule, stage = access.procedure.rule_of(HeldOut), access.state.stage
     if rule is None or stage is None or not rule.predictions.startswith(f"{stage.phase}."):
         return None
-    uploads, key = proceedings_of(access).contributions_in[stage.pk], rule.predictions.split(".")[1]
-    own = [upload for upload in uploads if access.is_viewer(upload.author_id)]
-    last = _last(access.floor, uploads)
+    uploads, key = history_of(access).contributions_in[stage.pk], rule.predictions.split(".")[1]
+    own = [upload for upload in uploads if access.member.is_viewer(upload.author_id)]
+    last = _last(access.state, uploads)
     scores = _scores("public", [*last.values(), *own])
     summaries = summarised(rule.metric, {voice: scores[one.pk] for voice, one in last.items()})
-    return Leaderboard(
+    return PublicLeaderboard(
         arena=access.arena.pk,
         metric=LABELS[rule.metric],
         ranked=ranking(
             rule.metric, summaries, Counter(u.voice for u in uploads if u.voice in last)
         ),
         names={
-            v: str(u.author) if access.sees_author(u) else "An entrant" for v, u in last.items()
+            v: str(u.author) if access.identities.sees_author(u) else "An entrant"
+            for v, u in last.items()
         },
         own=[(u.values.get(key, {}).get("name", ""), f"{scores[u.pk].value:.5g}") for u in own],
     )
@@ -154,7 +155,7 @@ def hidden_scores(arena: Arena) -> dict[str, Any]:
     rule = arena.procedure.rule_of(HeldOut)
     assert rule is not None
     uploads = counted(arena).filter(scoring__isnull=False).defer("salts", "digests")
-    last = _last(Floor(arena), uploads)
+    last = _last(ArenaState(arena), uploads)
     scores = _scores("hidden", list(last.values()))
     return summarised(rule.metric, {voice: scores[upload.pk] for voice, upload in last.items()})
 
@@ -169,22 +170,26 @@ def rounds_played(arena: Arena) -> dict[str, Any]:
 def matchups(access: Access, phase: Phase) -> tuple[Matchup, ...]:
     """The viewer's share of this round. A pair's two orders go to two judges, if there are two."""
     field = next(field for field in phase.fields if isinstance(field, Comparisons))
-    floor = proceedings_of(access)
-    result, stage = floor.latest(field.pairs), floor.stage
-    if not (result and stage and floor.phase == phase and access.own_turns):
+    state = history_of(access)
+    result, stage = state.latest(field.pairs), state.stage
+    if not (result and stage and state.phase == phase and access.member.own_turns):
         return ()
-    standings = Standings.model_validate(result.figures)
+    standings = SwissFigures.model_validate(result.figures)
     pairs = standings.last if stage.is_rerun else standings.next
     orders = [order for a, b in pairs for order in ((a, b), (b, a))]
-    places = sorted({turn.seat.place for turn in floor.turns})
-    position = places.index(access.own_turns[0].seat.place)
+    places = sorted({turn.seat.place for turn in state.turns})
+    position = places.index(access.member.own_turns[0].seat.place)
     dealt = range(position, max(len(orders), len(places)), len(places)) if orders else []
-    given = {answer.pk: answer for group in floor.contributions_in.values() for answer in group}
-    entries = {item.number: item for item in floor.exhibits}
+    given = {answer.pk: answer for group in state.contributions_in.values() for answer in group}
+    entries = {item.number: item for item in state.exhibits}
 
     def side(number: int) -> Side:
         answer = given.get(entries[number].contribution_id or 0)
-        parts = speech(access, answer).parts if answer and access.sees_content(answer) else []
+        parts = (
+            contribution_card(access, answer).parts
+            if answer and access.visibility.sees_content(answer)
+            else []
+        )
         return Side(letter_of(entries[number].name), parts)
 
     # In the order of the draw, they would give the standings away.
@@ -195,15 +200,17 @@ def matchups(access: Access, phase: Phase) -> tuple[Matchup, ...]:
 
 def _own(access: Access, phase: Phase) -> list[Contribution]:
     """Whatever became of them, and whichever of their accounts sent them."""
-    holders = [seat.holder_id for seat in access.seats_of(access.person)] if access.person else []
+    holders = (
+        [seat.holder_id for seat in access.state.seats_of(access.person)] if access.person else []
+    )
     given = access.arena.contributions.filter(stage__phase=phase.key, author__in=holders)
     return list(given.only("at", "values", "arena"))
 
 
-def _last(floor: Floor, uploads: Iterable[Contribution]) -> dict[str, Contribution]:
+def _last(state: ArenaState, uploads: Iterable[Contribution]) -> dict[str, Contribution]:
     """Each entrant's, unless a moderator has withheld it."""
     last = {upload.voice: upload for upload in uploads}
-    return {voice: upload for voice, upload in last.items() if not floor.is_withheld(upload)}
+    return {voice: upload for voice, upload in last.items() if not state.is_withheld(upload)}
 
 
 def _scores(split: str, uploads: list[Contribution]) -> dict[int, Score]:
@@ -214,14 +221,14 @@ def _scores(split: str, uploads: list[Contribution]) -> dict[int, Score]:
 def ids_to_predict(access: Access) -> list[str]:
     rule, places = access.procedure.rule_of(Metered), access.procedure.places
     keys = (
-        frozen(access.floor, at) for at, field in places.items() if isinstance(field, AnswerKey)
+        frozen(access.state, at) for at, field in places.items() if isinstance(field, AnswerKey)
     )
     if not (rule and (key := next(filter(None, keys), None))):
         raise NotFound
     return stored.key(key["digest"], rule.metric, access.arena.lot_seed).ids
 
 
-def frozen(floor: Floor, place: str) -> Any:
+def frozen(state: ArenaState, place: str) -> Any:
     """What the curator gave there, unless it has been erased."""
     phase, key = place.split(".")
-    return next((answer.values.get(key) for answer in floor.answers_in([phase])), None)
+    return next((answer.values.get(key) for answer in state.answers_in([phase])), None)

@@ -43,7 +43,7 @@ class Key:
 
 
 @dataclass(frozen=True)
-class Scored:
+class PredictionScores:
     public: Score
     hidden: Score
     # Why its labels cannot be meant for these answers, if they cannot.
@@ -76,7 +76,7 @@ def read_key(content: bytes, metric: str, seed: str) -> Key:
     return key
 
 
-def score(key: Key, content: bytes, metric: str, seed: str) -> Scored:
+def score(key: Key, content: bytes, metric: str, seed: str) -> PredictionScores:
     """No refusal depends on any one answer or its split, so a faulty file learns neither."""
     faults = Faults()
     rows = _with_ids(tables.read(content, ["id", "prediction"], faults=faults), faults)
@@ -104,7 +104,7 @@ def score(key: Key, content: bytes, metric: str, seed: str) -> Scored:
         answers, draws = list(split.values()), int(lots.ticket(seed, "resamples"), 16)
         return metrics.score(chosen, answers, [predicted[id] for id in split], draws)
 
-    return Scored(on(key.public), on(key.hidden), mismatch)
+    return PredictionScores(on(key.public), on(key.hidden), mismatch)
 
 
 def _mismatch(key: Key, rows: list[tables.Row], predicted: dict[str, Value]) -> str:

@@ -16,7 +16,7 @@ def key(digest: str, metric: str, seed: str) -> scoring.Key:
 
 
 @lru_cache(maxsize=64)
-def score(answers: str, predictions: str, metric: str, seed: str) -> scoring.Scored:
+def score(answers: str, predictions: str, metric: str, seed: str) -> scoring.PredictionScores:
     given = (key(answers, metric, seed), content(predictions), metric, seed)
     try:
         return isolated.run(scoring.score, *given, seconds=LONGEST_SECONDS)

@@ -7,11 +7,11 @@ from django.views.decorators.http import require_safe
 from arena.base import tables
 from arena.base.downloads import as_download
 from arena.base.paging import page_of
+from arena.browse.queries import listing
 from arena.challenges import queries
 from arena.process.access import Access
-from arena.process.queries import listing
-from arena.process.queries.proceedings import open_arena
-from arena.process.views.blocks import Block
+from arena.reading.history import open_arena
+from arena.web.views.blocks import Block
 
 
 @require_safe

@@ -13,7 +13,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arena.config.settings")
 application = ProtocolTypeRouter(
     {
         "http": WSGIMiddleware(get_wsgi_application(), workers=8),  # type: ignore[arg-type]
-        "websocket": import_string("arena.process.live.routing.sockets"),
+        "websocket": import_string("arena.web.live.routing.sockets"),
     }
 )
 # Importing every view takes a second, which the first visitor should not wait for.

@@ -2,10 +2,14 @@ from django.urls import include, path
 
 from arena.base import views
 from arena.config.api import api, docs
-from arena.process.admin.pages import site
+from arena.officers.admin.pages import site
 
 urlpatterns = [
-    path("", include("arena.process.urls")),
+    path("", include("arena.web.urls")),
+    path("", include("arena.browse.urls")),
+    path("", include("arena.setup.urls")),
+    path("", include("arena.panels.urls")),
+    path("", include("arena.officers.urls")),
     path("", include("arena.people.urls")),
     path("", include("arena.knowledge.urls")),
     path("", include("arena.challenges.urls")),

@@ -10,7 +10,7 @@ _with_email = prepared(lambda email: User.objects.filter(email=email))
 
 
 @dataclass(frozen=True)
-class Account:
+class DemoAccount:
     key: str
     role: str
 
@@ -30,28 +30,28 @@ class Account:
 
 
 SWITCHABLE = [
-    Account("chair", "Chair"),
-    Account("theorist", "Theorist"),
-    Account("skeptic", "Skeptic"),
-    Account("expert", "Expert"),
-    Account("synthesizer", "Synthesizer"),
-    Account("spectator", "Spectator"),
-    Account("author", "Author"),
-    Account("reviewer", "Reviewer"),
-    Account("juror_1", "Juror 1"),
-    Account("senator_1", "Senator"),
-    Account("clerk", "Clerk"),
-    Account("conflict_officer", "Conflict Officer"),
-    Account("moderator", "Moderator"),
-    Account("administrator", "Administrator"),
+    DemoAccount("chair", "Chair"),
+    DemoAccount("theorist", "Theorist"),
+    DemoAccount("skeptic", "Skeptic"),
+    DemoAccount("expert", "Expert"),
+    DemoAccount("synthesizer", "Synthesizer"),
+    DemoAccount("spectator", "Spectator"),
+    DemoAccount("author", "Author"),
+    DemoAccount("reviewer", "Reviewer"),
+    DemoAccount("juror_1", "Juror 1"),
+    DemoAccount("senator_1", "Senator"),
+    DemoAccount("clerk", "Clerk"),
+    DemoAccount("conflict_officer", "Conflict Officer"),
+    DemoAccount("moderator", "Moderator"),
+    DemoAccount("administrator", "Administrator"),
 ]
 EXTRAS = [
-    Account("second_reviewer", "Second Reviewer"),
-    Account("juror_2", "Juror 2"),
-    Account("juror_3", "Juror 3"),
-    *(Account(f"senator_{number}", f"Senator {number}") for number in range(2, 6)),
-    *(Account(f"panellist_{number}", f"Panellist {number}") for number in range(1, 15)),
-    *(Account(f"audience_{number}", f"Audience {number}") for number in range(1, 5)),
+    DemoAccount("second_reviewer", "Second Reviewer"),
+    DemoAccount("juror_2", "Juror 2"),
+    DemoAccount("juror_3", "Juror 3"),
+    *(DemoAccount(f"senator_{number}", f"Senator {number}") for number in range(2, 6)),
+    *(DemoAccount(f"panellist_{number}", f"Panellist {number}") for number in range(1, 15)),
+    *(DemoAccount(f"audience_{number}", f"Audience {number}") for number in range(1, 5)),
 ]
 BY_KEY = {account.key: account for account in (*SWITCHABLE, *EXTRAS)}
 

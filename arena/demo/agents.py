@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.agents import actions
 from arena.agents.models import AgentVersion
-from arena.agents.providers import Message, Reply
+from arena.agents.providers import Message, ModelReply
 from arena.demo.accounts import BY_KEY
 
 SCRIPTED = "This is scripted: no model wrote it, and it has not read the claim."
@@ -36,7 +36,9 @@ def after() -> None:
         actions.create(actor=BY_KEY["administrator"].user(), given=given)
 
 
-def reply(agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]) -> Reply:
+def reply(
+    agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]
+) -> ModelReply:
     """It searches the library once, and cites the first thing that it finds."""
     offered = {key: shape for one in schema["anyOf"] for key, shape in one["properties"].items()}
     words = f"{SCRIPTED} {LINES.get(agent.persona, '')}".strip()
@@ -45,7 +47,7 @@ def reply(agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str,
         said = {"search": {"in": "library", "words": ""}}
     elif "sign" not in offered:
         said = {"answer": _filled(offered["answer"], words, FOUND.findall(messages[-1][1]))}
-    return Reply(json.dumps(said), agent.model, 0, 0)
+    return ModelReply(json.dumps(said), agent.model, 0, 0)
 
 
 def _filled(schema: Mapping[str, Any], words: str, refs: list[str], key: str = "") -> Any:

@@ -7,7 +7,7 @@ from arena.base.refusals import Refusal
 from arena.demo.accounts import BY_KEY
 from arena.evidence import library
 from arena.evidence.models import Name, Source
-from arena.evidence.works import Standing, work
+from arena.evidence.works import SourceStanding, work
 from arena.knowledge.access import visible_citations
 from arena.knowledge.actions import artifacts, hypotheses, sources
 from arena.knowledge.models import Inquiry, Tier
@@ -21,7 +21,7 @@ RETRACTED = work(
     date=2006,
     venue="Nature",
     refs=["pmid:16541076", "doi:10.1038/nature04533"],
-    standing=Standing.RETRACTED,
+    standing=SourceStanding.RETRACTED,
 )
 
 

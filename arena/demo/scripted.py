@@ -12,21 +12,14 @@ from arena.base.strict import Strict
 from arena.demo.accounts import user
 from arena.evidence import identifiers
 from arena.process.access import Access
-from arena.process.actions import (
-    answering,
-    chairing,
-    comments,
-    conflicts,
-    outcomes,
-    requests,
-    seats,
-)
-from arena.process.actions.proposing import Proposal, open_arena, propose
+from arena.process.actions import answering, chairing, comments, conflicts, outcomes, requests
 from arena.process.actions.seating import WITH_NO_CONFLICT, Disclosure, Occupant
 from arena.process.models import Arena
-from arena.process.procedure import Stakes
 from arena.process.queries.answers import field_context
-from arena.process.queries.catalogue import mechanism
+from arena.process.queries.installed import mechanism
+from arena.setup.actions import seats
+from arena.setup.actions.proposing import ArenaProposal, open_arena, propose
+from arena.spec import Stakes
 
 SCRIPTS = Path(__file__).parent / "scripts"
 # Those that the tour does not need, so that a first start does not wait for them.
@@ -37,7 +30,7 @@ NOTICE = (
 )
 
 
-class Step(Strict):
+class ScriptStep(Strict):
     """One thing that happens, `after` so many minutes."""
 
     after: int = 30
@@ -72,7 +65,7 @@ class Script(Strict):
     undecided: list[str] = []
     # By ref: the title, label, design and stance with which each paper is cited.
     papers: dict[str, dict[str, str]] = {}
-    steps: list[Step] = []
+    steps: list[ScriptStep] = []
 
 
 def play_those_not_yet_played(folder: Path = SCRIPTS) -> None:
@@ -94,7 +87,7 @@ def _play(name: str, script: Script) -> None:
 
 def _gather(name: str, script: Script) -> Arena:
     chosen = mechanism(script.mechanism)
-    proposal = Proposal(
+    proposal = ArenaProposal(
         **{**script.terms, "stakes": Stakes(**script.terms.get("stakes", {}))},
         audience=Arena.Audience.PUBLIC,
         seats={
@@ -114,7 +107,7 @@ def _gather(name: str, script: Script) -> Arena:
     return arena
 
 
-def _answer(arena: Arena, script: Script, step: Step) -> None:
+def _answer(arena: Arena, script: Script, step: ScriptStep) -> None:
     given: dict[str, dict[int | None, Any]] = {key: {None: v} for key, v in step.poll.items()}
     if step.answer is not None:
         given[step.by] = {None: step.answer | _attached(arena, step) | _confirmed(arena, step)}
@@ -126,15 +119,15 @@ def _answer(arena: Arena, script: Script, step: Step) -> None:
         answering.submit(actor=user(key), arena=arena, phase=phase, given=cited)
 
 
-def _confirmed(arena: Arena, step: Step) -> dict[str, dict[str, str]]:
+def _confirmed(arena: Arena, step: ScriptStep) -> dict[str, dict[str, str]]:
     access = Access(user(step.by), arena)
-    if not (step.confirm and access.floor.phase):
+    if not (step.confirm and access.state.phase):
         return {}
-    offered = field_context(access, access.floor.phase).claims
+    offered = field_context(access, access.state.phase).claims
     return {"causal_claims": {claim.id: "confirmed" for claim in offered if claim.marked}}
 
 
-def _attached(arena: Arena, step: Step) -> dict[str, str]:
+def _attached(arena: Arena, step: ScriptStep) -> dict[str, str]:
     files = {
         key: SimpleUploadedFile(f"{key}.md", text.encode()) for key, text in step.attach.items()
     }
@@ -144,7 +137,7 @@ def _attached(arena: Arena, step: Step) -> dict[str, str]:
     }
 
 
-def _do_the_rest(arena: Arena, step: Step) -> None:
+def _do_the_rest(arena: Arena, step: ScriptStep) -> None:
     actor = user(step.by)
     if step.disclose:
         conflicts.disclose(actor=actor, arena=arena, disclosure=Disclosure(step.disclose))

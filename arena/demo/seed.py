@@ -12,10 +12,10 @@ from django.db.models import QuerySet
 
 from arena.demo import agents, knowledge, panels, scripted
 from arena.demo.accounts import BY_KEY, user
+from arena.officers.actions.offices import appoint
 from arena.people.actions import declare_interest, update_profile
 from arena.people.actions.groups import USUAL, set_group
 from arena.process.actions.deadlines import renew_deadline
-from arena.process.actions.offices import appoint
 from arena.process.models import Arena, Office
 
 # The cache is a table, so this count commits with each part, and a start cut short resumes.

@@ -10,7 +10,14 @@ from django.utils.safestring import SafeString
 from arena.base import markup
 from arena.base.text import shorten
 from arena.evidence.identifiers import Identifier, find, mentions
-from arena.evidence.works import TROUBLED, WITHDRAWN, Standing, Work, family_name, titles_differ
+from arena.evidence.works import (
+    FLAGGED,
+    WITHDRAWN,
+    Publication,
+    SourceStanding,
+    family_name,
+    titles_differ,
+)
 
 STANCES = {
     "supports": "supports",
@@ -63,21 +70,21 @@ REPLICATING = ("reproduced", "partly_reproduced", "not_reproduced")
 
 
 @dataclass(frozen=True)
-class Mark:
+class CitationBadge:
     words: str
     tone: str = "grey"
 
 
-def standing_mark(standing: str) -> Mark:
-    tone = "bad" if standing in WITHDRAWN else "warn" if standing in TROUBLED else "grey"
-    return Mark(str(Standing(standing).label), tone)
+def standing_mark(standing: str) -> CitationBadge:
+    tone = "bad" if standing in WITHDRAWN else "warn" if standing in FLAGGED else "grey"
+    return CitationBadge(str(SourceStanding(standing).label), tone)
 
 
 @dataclass(frozen=True)
-class Entry:
+class LibraryEntry:
     """What the library knows of a source."""
 
-    work: Work
+    work: Publication
     # A `Name.State`.
     state: str = ""
     found_by: str = ""
@@ -92,28 +99,28 @@ class Entry:
         return " · ".join(filter(None, [who, work.venue, str(work.year or "")]))
 
     @property
-    def flags(self) -> list[Mark]:
+    def flags(self) -> list[CitationBadge]:
         standing = [standing_mark(self.work.standing)] if self.work.standing else []
-        return [*standing, *[Mark("not found", "bad")] * (self.state == "absent")]
+        return [*standing, *[CitationBadge("not found", "bad")] * (self.state == "absent")]
 
 
-class Catalogue(Protocol):
+class SourceLookup(Protocol):
     @property
-    def troubled(self) -> Mapping[str, str]: ...
+    def flagged_sources(self) -> Mapping[str, str]: ...
 
     def load(self, refs: Iterable[str]) -> None: ...
 
-    def entry(self, ref: str) -> Entry | None: ...
+    def entry(self, ref: str) -> LibraryEntry | None: ...
 
 
-class NoCatalogue:
+class NoSourceLookup:
     """For whatever runs without a database."""
 
-    troubled: Mapping[str, str] = {}
+    flagged_sources: Mapping[str, str] = {}
 
     def load(self, refs: Iterable[str]) -> None: ...
 
-    def entry(self, ref: str) -> Entry | None:
+    def entry(self, ref: str) -> LibraryEntry | None:
         return None
 
 
@@ -127,7 +134,7 @@ class Citation:
     quote: str = ""
     locator: str = ""
     # These are not its author's, and are not stored with it.
-    entry: Entry | None = None
+    entry: LibraryEntry | None = None
     verdicts: tuple[str, ...] = ()
 
     @classmethod
@@ -152,8 +159,8 @@ class Citation:
         return self.entry.work.refs[0] if self.entry else self.ref
 
     @property
-    def work(self) -> Work:
-        known = self.entry.work if self.entry else Work(refs=(self.ref,))
+    def work(self) -> Publication:
+        known = self.entry.work if self.entry else Publication(refs=(self.ref,))
         return known if known.title else replace(known, title=self.title or self.label)
 
     @property
@@ -175,7 +182,7 @@ class Citation:
     @property
     def is_missing(self) -> bool:
         """It was looked up and not found, and no reviewer has vouched for it."""
-        entry = self.entry or Entry(Work())
+        entry = self.entry or LibraryEntry(Publication())
         return entry.state == "absent" and not (entry.checked or "verified" in self.verdicts)
 
     @property
@@ -196,7 +203,7 @@ class Citation:
 
     @property
     def is_checked_for_retraction(self) -> bool:
-        entry = self.entry or Entry(Work())
+        entry = self.entry or LibraryEntry(Publication())
         by_a_person = entry.checked or "verified" in self.verdicts
         return by_a_person or self.is_withdrawn or entry.found_by in REPORT_RETRACTIONS
 
@@ -206,23 +213,23 @@ class Citation:
         return found and titles_differ(self.title, self.work.title)
 
     @property
-    def marks(self) -> list[Mark]:
+    def marks(self) -> list[CitationBadge]:
         """What a reader should know beyond what its author said."""
         return [*(self.entry.flags if self.entry else []), *self.own_marks]
 
     @property
-    def own_marks(self) -> list[Mark]:
+    def own_marks(self) -> list[CitationBadge]:
         """Those that are about this citation, and not about its source."""
-        differs = [Mark("title differs", "warn")] * self.title_differs
-        return [*differs, *(Mark(*MARKS[verdict]) for verdict in self.verdicts)]
+        differs = [CitationBadge("title differs", "warn")] * self.title_differs
+        return [*differs, *(CitationBadge(*MARKS[verdict]) for verdict in self.verdicts)]
 
     @property
     def doubts(self) -> list[str]:
         """For its author, before they submit it."""
         label, standing = self.identifier.label, self.work.standing
         found = {
-            f"{label} has been {Standing(standing).label}.": standing in WITHDRAWN,
-            f"{label} is under an expression of concern.": standing == Standing.CONCERN,
+            f"{label} has been {SourceStanding(standing).label}.": standing in WITHDRAWN,
+            f"{label} is under an expression of concern.": standing == SourceStanding.CONCERN,
             f"{label} was not found. Check it for a slip.": self.entry
             and self.entry.state == "absent",
             f"{label} is “{self.work.title}”, which is not the title you gave.": self.title_differs,
@@ -230,7 +237,7 @@ class Citation:
         return [words for words, holds in found.items() if holds]
 
 
-def with_entries(citations: Iterable[Citation], catalogue: Catalogue) -> list[Citation]:
+def with_entries(citations: Iterable[Citation], catalogue: SourceLookup) -> list[Citation]:
     citations = list(citations)
     catalogue.load(citation.ref for citation in citations)
     return [replace(citation, entry=catalogue.entry(citation.ref)) for citation in citations]
@@ -239,18 +246,20 @@ def with_entries(citations: Iterable[Citation], catalogue: Catalogue) -> list[Ci
 def render_cited(
     text: str,
     citations: Iterable[Citation] = (),
-    troubled: Mapping[str, str] = NoCatalogue.troubled,
+    flagged_sources: Mapping[str, str] = NoSourceLookup.flagged_sources,
     *,
     inline: bool = False,
 ) -> SafeString:
     """Prose in which each identifier is a link, under the short label its author gave it."""
     citations = list(citations)
     # A sealed answer's own sources are not yet among those that its arena may know of.
-    own = {c.ref: c.work.standing for c in citations if c.work.standing in TROUBLED}
-    troubled = {**troubled, **own} if own else troubled
+    own = {c.ref: c.work.standing for c in citations if c.work.standing in FLAGGED}
+    flagged_sources = {**flagged_sources, **own} if own else flagged_sources
     labels = tuple((citation.ref, citation.label) for citation in citations if citation.label)
     flags = (
-        tuple((ref, troubled[ref]) for ref in refs_in(text) if ref in troubled) if troubled else ()
+        tuple((ref, flagged_sources[ref]) for ref in refs_in(text) if ref in flagged_sources)
+        if flagged_sources
+        else ()
     )
     return _render(text, labels, flags, inline)
 

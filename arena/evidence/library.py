@@ -12,10 +12,10 @@ from arena.evidence.identifiers import Identifier
 from arena.evidence.models import Ask, Name, Service, Source
 from arena.evidence.works import (
     ARXIV_DOI,
+    FLAGGED,
     REGISTRIES,
-    TROUBLED,
-    Standing,
-    Work,
+    Publication,
+    SourceStanding,
     gravity,
     titles_differ,
 )
@@ -28,7 +28,7 @@ Urgency = Name.Urgency
 
 
 @dataclass
-class Entered:
+class AddedSources:
     added: int = 0
     known: int = 0
     doubts: list[str] = field(default_factory=list)
@@ -94,7 +94,7 @@ def answer_asks(name: Name) -> None:
     name.asks.update(answered=True)
 
 
-def learn(name: Name, work: Work, service: str) -> None:
+def learn(name: Name, work: Publication, service: str) -> None:
     """A service's word settles which identifiers belong together. The caller holds the lock."""
     name.state, name.reply, name.answered_by = Name.State.FOUND, work.as_json(), service
     name.save()
@@ -120,7 +120,7 @@ def learn(name: Name, work: Work, service: str) -> None:
     describe(source)
 
 
-def _is_anothers(ref: str, work: Work) -> bool:
+def _is_anothers(ref: str, work: Publication) -> bool:
     """A notice or a reply can carry its paper's DOI. That stays with the paper."""
     pmid = work.value_of("pmid")
     if pmid is None or kind_of(ref) != "doi":
@@ -128,27 +128,29 @@ def _is_anothers(ref: str, work: Work) -> bool:
     rivals = Name.objects.filter(
         source__names__ref=ref, ref__startswith="pmid:", reply__isnull=False
     )
-    replies = (Work.from_json(rival.reply or {}) for rival in rivals.exclude(ref=f"pmid:{pmid}"))
-    return any(ref in reply.refs and reply.standing != Standing.NOTICE for reply in replies)
+    replies = (
+        Publication.from_json(rival.reply or {}) for rival in rivals.exclude(ref=f"pmid:{pmid}")
+    )
+    return any(ref in reply.refs and reply.standing != SourceStanding.NOTICE for reply in replies)
 
 
-def _was_joined_in_error(other: Name, work: Work, refs: set[str]) -> bool:
+def _was_joined_in_error(other: Name, work: Publication, refs: set[str]) -> bool:
     """Where only somebody's file joins them, no retraction may pass from one to the other."""
     if kind_of(other.ref) == "source" or _twin(other.ref) in refs:
         return False
     if kind_of(other.ref) in map(kind_of, refs):
         return True
-    vouched = (Work.from_json(n.reply).refs for n in other.source.names.all() if n.reply)
+    vouched = (Publication.from_json(n.reply).refs for n in other.source.names.all() if n.reply)
     if any(other.ref in together and refs.intersection(together) for together in vouched):
         return False
     if other.reply:
         return titles_differ(other.reply["title"], work.title)
-    return work.standing in TROUBLED
+    return work.standing in FLAGGED
 
 
 def enter(
-    works: Sequence[Work], by: User, *, correcting: bool = False, seen: bool = False
-) -> Entered:
+    works: Sequence[Publication], by: User, *, correcting: bool = False, seen: bool = False
+) -> AddedSources:
     """List these for every member. The caller holds the lock.
 
     `seen` says that whoever lists them has already been shown their look-ups.
@@ -157,7 +159,7 @@ def enter(
     """
     every = {ref for work in works for ref in (*work.refs, *map(_twin, work.refs), work.title_ref)}
     known = dict(Name.objects.filter(ref__in=every).values_list("ref", "source"))
-    entered, fresh, taken, others = Entered(), [], set(known), []
+    entered, fresh, taken, others = AddedSources(), [], set(known), []
     for work in works:
         refs = {*work.refs, *map(_twin, work.refs), *_by_title(work)}
         if taken.isdisjoint(refs):
@@ -183,7 +185,9 @@ def describe(source: Source) -> None:
     _described(source, names, [name.ref for name in names]).save()
 
 
-def _enter_again(work: Work, by: User, entered: Entered, correcting: bool, seen: bool) -> None:
+def _enter_again(
+    work: Publication, by: User, entered: AddedSources, correcting: bool, seen: bool
+) -> None:
     """It counts as new unless members could see it, so that no private citation shows."""
     refs = list(work.refs or _by_title(work))
     named = Q(names__ref__in=[*refs, *map(_twin, refs)])
@@ -228,7 +232,7 @@ def _may_join(names: list[Name], refs: list[str]) -> bool:
     public = [kind_of(ref) for ref in together if kind_of(ref) != "source"]
     found = [name for name in names if name.reply]
     is_new = len({name.source_id for name in names}) > 1 or len(together) > len(names)
-    in_doubt = any(Work.from_json(name.reply or {}).standing in TROUBLED for name in found)
+    in_doubt = any(Publication.from_json(name.reply or {}).standing in FLAGGED for name in found)
     overrules = len({name.source_id for name in found}) > 1 or (is_new and in_doubt)
     return len(public) == len(set(public)) and not overrules
 
@@ -239,7 +243,7 @@ def _merged(sources: list[Source]) -> Source:
         other.names.update(source=kept)
         kept.typed = kept.typed or other.typed
         kept.listed_by_id = kept.listed_by_id or other.listed_by_id
-        if other.standing in TROUBLED or kept.standing in TROUBLED:
+        if other.standing in FLAGGED or kept.standing in FLAGGED:
             kept.is_news, kept.troubled_at = True, clock.now()
         if other.checked_at and not kept.checked_at:
             kept.checked_by_id, kept.checked_at = other.checked_by_id, other.checked_at
@@ -250,13 +254,13 @@ def _merged(sources: list[Source]) -> Source:
 def _described(source: Source, names: list[Name], refs: Iterable[str]) -> Source:
     """Only a service can say that a work is retracted. A file could have been edited."""
     found = [name for name in names if name.reply]
-    replies = [Work.from_json(name.reply) for name in found if name.reply]
-    best = next(iter(replies), Work.from_json(source.typed or {}))
+    replies = [Publication.from_json(name.reply) for name in found if name.reply]
+    best = next(iter(replies), Publication.from_json(source.typed or {}))
     source.title, source.authors = best.title, list(best.authors)
     source.year, source.venue = best.year, best.venue
     source.found_by = found[0].answered_by if found else ""
-    worst = max(replies, key=lambda work: gravity(work.standing), default=Work())
-    if worst.standing in TROUBLED and gravity(worst.standing) > gravity(source.standing):
+    worst = max(replies, key=lambda work: gravity(work.standing), default=Publication())
+    if worst.standing in FLAGGED and gravity(worst.standing) > gravity(source.standing):
         source.is_news, source.troubled_at = True, clock.now()
     source.standing, source.notices = worst.standing, list(worst.notices)
     source.search = fulltext.indexed(searchable_text(source, refs))
@@ -280,7 +284,7 @@ def _name(ref: str, source: Source, urgency: int) -> Name:
     )
 
 
-def _by_title(work: Work) -> list[str]:
+def _by_title(work: Publication) -> list[str]:
     return [work.title_ref] if work.title else []
 
 

@@ -18,8 +18,8 @@ from arena.evidence.models import Ask, Name, Service
 from arena.evidence.references import tagged
 from arena.evidence.references.records import work_of
 from arena.evidence.services import crossref, datacite, pubmed
-from arena.evidence.services.calling import MOST_REDIRECTS, Reply, Unavailable, get
-from arena.evidence.works import ARXIV_DOI, Work
+from arena.evidence.services.calling import MOST_REDIRECTS, ServiceReply, ServiceUnavailable, get
+from arena.evidence.works import ARXIV_DOI, Publication
 
 RECHECK = timedelta(days=7)
 ASKS_KEPT = timedelta(days=30)
@@ -39,14 +39,14 @@ class AskNext:
     pmid: str = ""
 
 
-Answer = Work | AskNext | State
+Answer = Publication | AskNext | State
 
 
 @dataclass(frozen=True)
 class Question:
     service: str
-    call: Callable[[list[Name]], Reply]
-    read: Callable[[list[Name], Reply], list[Answer]]
+    call: Callable[[list[Name]], ServiceReply]
+    read: Callable[[list[Name], ServiceReply], list[Answer]]
     batch: int = 1
 
 
@@ -88,12 +88,12 @@ def wait_for(refs: Collection[str]) -> None:
         time.sleep(min(INTERVALS.values()))
 
 
-def search_pubmed(words: str, most: int) -> list[Work]:
+def search_pubmed(words: str, most: int) -> list[Publication]:
     """It takes its turn with the look-ups, and so keeps to the same rate."""
     give_up = time.monotonic() + settings.LOOKUP_SECONDS
     while not _claim("pubmed"):
         if time.monotonic() > give_up:
-            raise Unavailable("it is busy")
+            raise ServiceUnavailable("it is busy")
         time.sleep(INTERVALS["pubmed"])
     wait = INTERVALS["pubmed"]
     try:
@@ -105,11 +105,11 @@ def search_pubmed(words: str, most: int) -> list[Work]:
             return []
         time.sleep(wait)
         return pubmed.read_articles(_body(_entrez("efetch", id=ids, retmode="xml")))
-    except Unavailable as error:
+    except ServiceUnavailable as error:
         wait = max(wait, error.wait)
         raise
     except (ValueError, KeyError, TypeError):
-        raise Unavailable("its reply could not be read") from None
+        raise ServiceUnavailable("its reply could not be read") from None
     finally:
         Service.objects.filter(name="pubmed").update(free_at=clock.now() + timedelta(seconds=wait))
 
@@ -129,7 +129,7 @@ def _ask(question: Question, names: list[Name]) -> None:
         reply = question.call(names)
         service.failures, wait = 0, max(wait, reply.interval)
         answers = question.read(names, reply)
-    except Unavailable as error:
+    except ServiceUnavailable as error:
         service.failures += 1
         wait = max(error.wait, _back_off(service.failures))
         _fail(names, f"{label}: {error}")
@@ -152,7 +152,7 @@ def _keep(name: Name, answer: Answer, service: str) -> None:
         return
     name.answered_at, name.urgency = clock.now(), Name.Urgency.RECHECK
     name.due_at = clock.now() + RECHECK if name.watched else None
-    if isinstance(answer, Work):
+    if isinstance(answer, Publication):
         if name.ask == "crossref" and not name.reply:
             # Otherwise to be shown its PMID would mean that somebody had typed that.
             name.ask, name.due_at = "doi", clock.now()
@@ -200,7 +200,7 @@ def _doi(name: Name) -> str:
     return quote(doi.removeprefix("doi:"), safe="")
 
 
-def _entrez(tool: str, **query: str) -> Reply:
+def _entrez(tool: str, **query: str) -> ServiceReply:
     who = {"tool": "crux", "email": settings.LOOKUP_EMAIL, "api_key": settings.NCBI_KEY}
     return get(
         "pubmed", f"{tool}.fcgi", {"db": "pubmed", **query, **{k: v for k, v in who.items() if v}}
@@ -211,13 +211,13 @@ def _polite() -> dict[str, str]:
     return {"mailto": settings.LOOKUP_EMAIL} if settings.LOOKUP_EMAIL else {}
 
 
-def _body(reply: Reply) -> bytes:
+def _body(reply: ServiceReply) -> bytes:
     if reply.status != 200:
         raise ValueError(reply.status)
     return reply.body
 
 
-def _from_pubmed(names: list[Name], reply: Reply) -> list[Answer]:
+def _from_pubmed(names: list[Name], reply: ServiceReply) -> list[Answer]:
     """It leaves out what it does not have."""
     body = _body(reply)
     as_text = body.lstrip().startswith(b"PMID-")  # A mirror may ignore the format that was asked.
@@ -230,17 +230,17 @@ def _from_pubmed(names: list[Name], reply: Reply) -> list[Answer]:
     return [works.get(_value(name), State.ABSENT) for name in names]
 
 
-def _from_search(names: list[Name], reply: Reply) -> list[Answer]:
+def _from_search(names: list[Name], reply: ServiceReply) -> list[Answer]:
     """Not everything in PubMed Central is in PubMed, so finding nothing proves nothing."""
     found = json.loads(_body(reply))["esearchresult"]["idlist"]
     return [AskNext("pubmed", f"pmid:{int(found[0])}") if found else State.UNKNOWN]
 
 
-def _from_crossref(names: list[Name], reply: Reply) -> list[Answer]:
+def _from_crossref(names: list[Name], reply: ServiceReply) -> list[Answer]:
     return [AskNext("datacite") if reply.status == 404 else crossref.read_work(_body(reply))]
 
 
-def _from_datacite(names: list[Name], reply: Reply) -> list[Answer]:
+def _from_datacite(names: list[Name], reply: ServiceReply) -> list[Answer]:
     if reply.status == 404:
         return [
             State.ABSENT if library.first_ask(names[0].ref) == "datacite" else AskNext("agency")
@@ -248,7 +248,7 @@ def _from_datacite(names: list[Name], reply: Reply) -> list[Answer]:
     return [datacite.read_work(_body(reply))]
 
 
-def _from_agency(names: list[Name], reply: Reply) -> list[Answer]:
+def _from_agency(names: list[Name], reply: ServiceReply) -> list[Answer]:
     """A DOI that neither has may be one of mEDRA's or JaLC's, say."""
     if reply.status == 404:
         return [State.ABSENT]

@@ -5,7 +5,7 @@ from django.db import models
 from arena.base import clock
 from arena.base.digests import random_key
 from arena.base.fulltext import Searchable
-from arena.evidence.works import Standing
+from arena.evidence.works import SourceStanding
 from arena.people.models import User
 
 
@@ -17,7 +17,7 @@ class Source(Searchable):
     year = models.PositiveIntegerField(null=True)
     venue = models.TextField(blank=True)
     found_by = models.CharField(max_length=40, blank=True)
-    standing = models.CharField(max_length=24, choices=Standing, blank=True, db_index=True)
+    standing = models.CharField(max_length=24, choices=SourceStanding, blank=True, db_index=True)
     notices = models.JSONField(default=list)
     # Its standing has worsened, and those who cited it have yet to be told.
     is_news = models.BooleanField(default=False, db_index=True)

@@ -25,7 +25,7 @@ REGISTRIES = ("nct", "dataset")
 ARXIV_DOI = "doi:10.48550/arxiv."
 
 
-class Standing(models.TextChoices):
+class SourceStanding(models.TextChoices):
     """From the best to the worst."""
 
     SOUND = "", ""
@@ -36,16 +36,16 @@ class Standing(models.TextChoices):
     RETRACTED = "retracted", "retracted"
 
 
-WITHDRAWN = (Standing.PARTLY_RETRACTED, Standing.RETRACTED)
-TROUBLED = (Standing.CONCERN, *WITHDRAWN)
+WITHDRAWN = (SourceStanding.PARTLY_RETRACTED, SourceStanding.RETRACTED)
+FLAGGED = (SourceStanding.CONCERN, *WITHDRAWN)
 
 
 def gravity(standing: str) -> int:
-    return Standing.values.index(standing)
+    return SourceStanding.values.index(standing)
 
 
 @dataclass(frozen=True)
-class Work:
+class Publication:
     title: str = ""
     # Each as "Family, Given".
     authors: tuple[str, ...] = ()
@@ -53,7 +53,7 @@ class Work:
     venue: str = ""
     # One of each kind at most.
     refs: tuple[str, ...] = ()
-    standing: str = Standing.SOUND.value
+    standing: str = SourceStanding.SOUND.value
     # The refs of the notices that gave it that standing.
     notices: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
@@ -72,7 +72,7 @@ class Work:
         return asdict(self)
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Work":
+    def from_json(cls, stored: dict[str, Any]) -> "Publication":
         values: dict[str, Any] = {
             k: tuple(v) if isinstance(v, list) else v for k, v in stored.items()
         }
@@ -86,10 +86,10 @@ def work(
     date: object = "",
     venue: str = "",
     refs: Iterable[str | None] = (),
-    standing: str = Standing.SOUND,
+    standing: str = SourceStanding.SOUND,
     notices: Iterable[str | None] = (),
     types: Iterable[str] = (),
-) -> Work:
+) -> Publication:
     """From text as it came, markup and all. Of two refs of one kind, the first is kept."""
     by_kind: dict[str, str] = {}
     for ref in filter(None, refs):
@@ -97,7 +97,7 @@ def work(
     if by_kind.keys() - set(REGISTRIES):
         by_kind = {kind: ref for kind, ref in by_kind.items() if kind not in REGISTRIES}
     year = YEAR.search(str(date))
-    return Work(
+    return Publication(
         title=tidy(title),
         authors=tuple(filter(None, map(tidy, authors)))[:MOST_AUTHORS],
         year=int(year[1]) if year else None,

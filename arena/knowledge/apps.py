@@ -8,17 +8,17 @@ class KnowledgeConfig(AppConfig):
     name = "arena.knowledge"
 
     def ready(self) -> None:
-        from arena.base import fulltext, sweeps
-        from arena.evidence.shelf import KNOWN_IN, KNOWN_TO
+        from arena.base import fulltext, periodic_jobs
+        from arena.browse.queries.search import FINDERS
+        from arena.evidence.source_cache import KNOWN_IN, KNOWN_TO
         from arena.knowledge.access import known_in, known_sources
         from arena.knowledge.actions.hypotheses import weigh_old_findings
         from arena.knowledge.actions.watch import sweep_retractions
         from arena.knowledge.forms import SUBJECTS
         from arena.knowledge.queries import search
         from arena.knowledge.views.arenas import arena_panel
-        from arena.process.queries.search import FINDERS
         from arena.process.subjects import KINDS
-        from arena.process.views.desk import PANELS
+        from arena.web.views.viewer_regions import PANELS
 
         import_module("arena.knowledge.reactions")
         post_migrate.connect(weigh_old_findings, sender=self)
@@ -28,4 +28,4 @@ class KnowledgeConfig(AppConfig):
         KNOWN_TO.append(known_sources)
         KNOWN_IN.append(known_in)
         PANELS.append(arena_panel)
-        sweeps.register(sweep_retractions)
+        periodic_jobs.register(sweep_retractions)

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from arena.evidence.claims import term
 from arena.knowledge.models import Inquiry
-from arena.knowledge.queries.graph import Claimed
+from arena.knowledge.queries.graph import ClaimedEdge
 from arena.methods.layers import Bend, Node, centres, components, layered
 
 BOX, LABEL, BEND, GAP = 160, 104, 8, 14
@@ -19,7 +19,7 @@ Point = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Box:
+class GraphBox:
     x: int
     y: int
     height: int
@@ -31,20 +31,20 @@ class Box:
 
 @dataclass(frozen=True)
 class Arrow:
-    claim: Claimed
+    claim: ClaimedEdge
     path: str
-    label: Box
+    label: GraphBox
 
 
 @dataclass(frozen=True)
 class Pathway:
     width: int
     height: int
-    boxes: list[Box]
+    boxes: list[GraphBox]
     arrows: list[Arrow]
 
 
-def pathways(claims: Sequence[Claimed]) -> list[Pathway]:
+def pathways(claims: Sequence[ClaimedEdge]) -> list[Pathway]:
     """One for each connected part. Arguments for the same claim share an arrow, to the last."""
     same = defaultdict(list)
     for claim in claims:
@@ -53,11 +53,11 @@ def pathways(claims: Sequence[Claimed]) -> list[Pathway]:
     return [_pathway([groups[n] for n in part]) for part in components(_ends(groups))]
 
 
-def _ends(groups: list[list[Claimed]]) -> list[tuple[Node, Node]]:
+def _ends(groups: list[list[ClaimedEdge]]) -> list[tuple[Node, Node]]:
     return [(term(group[0].cause), term(group[0].effect)) for group in groups]
 
 
-def _pathway(groups: list[list[Claimed]]) -> Pathway:
+def _pathway(groups: list[list[ClaimedEdge]]) -> Pathway:
     layout = layered(_ends(groups))
     names: dict[Node, str] = {
         term(name): name for group in reversed(groups) for name in (group[0].cause, group[0].effect)
@@ -106,22 +106,22 @@ def _pathway(groups: list[list[Claimed]]) -> Pathway:
     )
 
 
-def _caption(claim: Claimed, times: int) -> list[str]:
+def _caption(claim: ClaimedEdge, times: int) -> list[str]:
     verb = f"{claim.verb} ×{times}" if times > 1 else claim.verb
     parts = (verb, *claim.doubts)
     return [line for part in parts for line in textwrap.wrap(part, LABEL_CHARACTERS)]
 
 
-def _label(lines: list[str], centre: Point, height: int) -> Box:
+def _label(lines: list[str], centre: Point, height: int) -> GraphBox:
     x, top = centre[0], centre[1] - height // 2
     placed = [(line, x, top + 15 + LABEL_LINE * n) for n, line in enumerate(lines)]
-    return Box(x - LABEL // 2, top, height, " ".join(lines), placed, LABEL)
+    return GraphBox(x - LABEL // 2, top, height, " ".join(lines), placed, LABEL)
 
 
-def _box(name: str, lines: list[str], centre: Point, height: int) -> Box:
+def _box(name: str, lines: list[str], centre: Point, height: int) -> GraphBox:
     x, top = centre[0], centre[1] - height // 2
     placed = [(line, x, top + 22 + LINE * n) for n, line in enumerate(lines)]
-    return Box(x - BOX // 2, top, height, name, placed)
+    return GraphBox(x - BOX // 2, top, height, name, placed)
 
 
 def _path(

@@ -16,8 +16,8 @@ from arena.knowledge.models import Artifact, Link
 from arena.knowledge.queries import hypotheses
 from arena.people.access import Viewer
 from arena.people.models import User
-from arena.process.procedure import Procedure
-from arena.process.subjects import Kind
+from arena.process.subjects import SubjectKind
+from arena.spec import Procedure
 
 MOST_OFFERED = 200
 
@@ -49,15 +49,17 @@ def _linkable_artifacts(
 
 
 SUBJECTS = {
-    "hypothesis": Kind("The hypothesis that it tests", "A new one", _to_test, _linkable_hypotheses),
-    "artifact": Kind(
+    "hypothesis": SubjectKind(
+        "The hypothesis that it tests", "A new one", _to_test, _linkable_hypotheses
+    ),
+    "artifact": SubjectKind(
         "An artifact that it is about",
         "None",
         lambda person, _: _artifacts(person),
         _linkable_artifacts,
     ),
     # Of a hypothesis. It is chosen from that hypothesis's page.
-    "promotion": Kind("", "", lambda *_: []),
+    "promotion": SubjectKind("", "", lambda *_: []),
 }
 
 

@@ -6,11 +6,11 @@ from arena.knowledge.actions import artifacts, hypotheses, indexing
 from arena.knowledge.models import Inquiry
 from arena.people.models import User
 from arena.process import facts
-from arena.process.actions.indexing import only_adds
 from arena.process.models import Arena
-from arena.process.procedure import Reveal
 from arena.process.queries.answers import cited_by
-from arena.process.reactions import Contributed, Reindexed, Remarked, on
+from arena.process.reactions import CommentAdded, Contributed, PublicViewChanged, on
+from arena.reading.indexing import only_adds
+from arena.spec import Reveal
 
 
 @on(facts.Proposed)
@@ -48,14 +48,14 @@ def answered(arena: Arena, news: Contributed, by: User | None) -> None:
         indexing.index_citations(arena)
 
 
-@on(Remarked)
-def remarked(arena: Arena, news: Remarked, by: User | None) -> None:
+@on(CommentAdded)
+def remarked(arena: Arena, news: CommentAdded, by: User | None) -> None:
     refs = refs_in_comment(news.comment.text)
     library.want(refs, watch=True)
     indexing.bring_in(arena, refs, news.comment.author)
 
 
-@on(Reindexed, facts.SetAside)
+@on(PublicViewChanged, facts.SetAside)
 def changed(arena: Arena, news: object, by: User | None) -> None:
     indexing.index_citations(arena)
     if arena.decided_at and (inquiry := Inquiry.objects.filter(arena=arena).first()):

@@ -8,15 +8,15 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
 from arena.base.refusals import NotFound, Refusal
+from arena.browse.api import arenas
 from arena.markets import orders
 from arena.markets.actions import trading
 from arena.markets.queries import prices, value
 from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, viewer
-from arena.process.api import arenas
-from arena.process.api.proposals import ProposalIn
-from arena.process.api.shapes import ArenaOut, entering
-from arena.process.api.turns import AnswerIn, Submitted, submitted_to
-from arena.process.queries.log import receipt_for
+from arena.reading.log import receipt_for
+from arena.setup.api.proposals import ProposalIn
+from arena.web.api.shapes import ArenaOut, entering
+from arena.web.api.turns import AnswerIn, Submitted, submitted_to
 
 router = Router()
 MARKET = "/markets/{int:arena}"
@@ -117,7 +117,7 @@ def quote(request: HttpRequest, arena: int, asked: Query[QuoteIn]) -> QuoteOut:
     """What a trade would cost now. It binds nobody."""
     access = entering(request, arena)
     phase, counter = prices.settlement_of(access).orders.partition(".")[0], prices.counter(access)
-    if counter is None or access.floor.stage is None or access.floor.stage.phase != phase:
+    if counter is None or access.state.stage is None or access.state.stage.phase != phase:
         raise Refusal("closed", "This market is not trading.")
     return QuoteOut(**_quoted(orders.quote(counter, asked.model_dump())))
 
@@ -145,7 +145,7 @@ def resolve(request: HttpRequest, arena: int, body: ResolveIn) -> Submitted:
     """The oracle's report with its evidence, or the settlement judge's ruling."""
     access = entering(request, arena)
     rule = prices.settlement_of(access)
-    phase = (rule.ruling if access.judges else rule.report).partition(".")[0]
+    phase = (rule.ruling if access.member.judges else rule.report).partition(".")[0]
     answer = body.model_dump(mode="json", exclude_none=True)
     return submitted_to(request, access, phase, AnswerIn(answer=answer))
 

@@ -8,19 +8,19 @@ class MarketsConfig(AppConfig):
     name = "arena.markets"
 
     def ready(self) -> None:
-        from arena.base import sweeps
+        from arena.base import periodic_jobs
         from arena.base.append_only import install_guards
         from arena.knowledge.views.hypotheses import PANELS
         from arena.markets import audit, views
         from arena.markets.actions import trading, valuing
         from arena.markets.queries import prices
-        from arena.process.audit.database import CHECKS
         from arena.process.gates import BEFORE_OPENING
         from arena.process.queries.answers import CIRCUMSTANCES
-        from arena.process.queries.givens import MEASURED
-        from arena.process.queries.vacancies import VACANCIES
-        from arena.process.views.blocks import BOARDS
-        from arena.process.views.desk import TOOLS
+        from arena.process.queries.rule_inputs import MEASURED
+        from arena.reading.vacancies import VACANCIES
+        from arena.records.database import CHECKS
+        from arena.web.views.blocks import BOARDS
+        from arena.web.views.viewer_regions import TOOLS
 
         import_module("arena.markets.reactions")
         post_migrate.connect(install_guards, sender=self)
@@ -32,4 +32,4 @@ class MarketsConfig(AppConfig):
         BOARDS.append(views.boards)
         TOOLS.append(views.tools)
         PANELS.append(views.hypothesis_panels)
-        sweeps.register(valuing.sweep_juries, every_seconds=60)
+        periodic_jobs.register(valuing.sweep_juries, every_seconds=60)

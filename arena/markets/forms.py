@@ -5,7 +5,7 @@ from django import forms
 from arena.base.forms import Form
 
 
-class ConfirmForm(Form):
+class ConfirmTradeForm(Form):
     action = forms.CharField(widget=forms.HiddenInput)
     side = forms.CharField(widget=forms.HiddenInput)
     shares = forms.CharField(widget=forms.HiddenInput)

@@ -14,9 +14,9 @@ from arena.ledger.amounts import written
 from arena.markets.models import CERTAIN
 from arena.methods.averages import trimmed
 from arena.methods.lmsr import Maker
-from arena.process.fields.base import Context, Field, FieldError, FormData, register
-from arena.process.fields.numbers import number_within
 from arena.process.models.record import stamp
+from arena.spec.fields.base import Field, FieldContext, FieldError, FormData, register
+from arena.spec.fields.numbers import number_within
 
 ACTIONS, SIDES = ("buy", "sell"), ("yes", "no")
 PARTS = ("action", "side", "shares", "limit", "after")
@@ -168,10 +168,10 @@ class Order(Field):
     def is_score(self) -> bool:
         return True
 
-    def read(self, form: FormData, name: str, context: Context) -> dict[str, str]:
+    def read(self, form: FormData, name: str, context: FieldContext) -> dict[str, str]:
         return {part: form.get(f"{name}-{part}", "") for part in PARTS}
 
-    def clean(self, value: Any, context: Context) -> dict[str, Any] | None:
+    def clean(self, value: Any, context: FieldContext) -> dict[str, Any] | None:
         if not isinstance(value, dict) or value.keys() - {*PARTS, "probability"}:
             raise FieldError("Give an action, a side, shares and a limit.")
         try:
@@ -199,7 +199,7 @@ class Order(Field):
             "at": stamp(clock.now()),
         }
 
-    def json_schema(self, context: Context) -> dict[str, Any]:
+    def json_schema(self, context: FieldContext) -> dict[str, Any]:
         percentage = {"type": "number", "minimum": 0, "maximum": 100}
         properties = {
             "action": {"enum": list(ACTIONS)},
@@ -209,10 +209,10 @@ class Order(Field):
         }
         return {"type": "object", "properties": properties, "required": list(properties)}
 
-    def describe(self, value: dict[str, Any], context: Context) -> str:
+    def describe(self, value: dict[str, Any], context: FieldContext) -> str:
         return in_words(value)
 
-    def sample(self, random: Random, words: str, context: Context) -> dict[str, Any]:
+    def sample(self, random: Random, words: str, context: FieldContext) -> dict[str, Any]:
         side, shares = random.choice(SIDES), random.randint(5, 60)
         return {"action": "buy", "side": side, "shares": shares, "limit": 100}
 

@@ -13,8 +13,8 @@ from arena.markets.models import CERTAIN
 from arena.markets.orders import SIDES, percent
 from arena.methods import brier
 from arena.methods.averages import median, trimmed
-from arena.process.fields.base import UNABLE
-from arena.process.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.fields.base import UNABLE
+from arena.spec.rules.base import Figures, Place, Rule, Tally, register
 
 DAYS_TO_MATURE = 90
 FEWEST_JURORS = 3
@@ -173,7 +173,7 @@ class Settlement(Rule):
             return given[-1] if given and given[-1] != UNABLE else None
 
         trades = sorted((v for _, v in tally.given(self.orders)), key=lambda trade: trade["number"])
-        cut_off, opening = last(*self.cut_offs), tally.givens.measured["opening"]
+        cut_off, opening = last(*self.cut_offs), tally.rule_inputs.measured["opening"]
         moment = datetime.fromisoformat
         in_time = [t for t in trades if not cut_off or moment(t["at"]) <= moment(cut_off)]
         answer, why = _answer(last(self.report), len(tally.given(self.disputes)), last(self.ruling))

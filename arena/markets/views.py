@@ -14,20 +14,20 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from arena.base.paging import page_of
 from arena.base.refusals import Refusal
+from arena.browse.queries import listing
 from arena.knowledge.access import open_to
-from arena.knowledge.queries.hypotheses import Standing
+from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.ledger.amounts import written
 from arena.markets import charts, orders
 from arena.markets.actions import trading
-from arena.markets.forms import ConfirmForm
+from arena.markets.forms import ConfirmTradeForm
 from arena.markets.models import Market, Trade
 from arena.markets.queries import prices, value
 from arena.markets.rules import Settled
 from arena.people.access import member
 from arena.process.access import Access, visible_arenas
-from arena.process.queries import listing
-from arena.process.queries.proceedings import open_arena
-from arena.process.views.blocks import Block, Rendered, fingerprint
+from arena.reading.history import open_arena
+from arena.web.views.blocks import Block, RenderedBlock, fingerprint
 
 MOST_ON_A_HYPOTHESIS = 5
 
@@ -52,7 +52,7 @@ def ticket(request: HttpRequest, arena: int) -> HttpResponse:
     access = open_arena(request.user, arena)
     context = _ticket(access)
     asked = request.POST if request.method == "POST" else request.GET
-    if request.method == "POST" and (form := ConfirmForm(request.POST)).is_valid():
+    if request.method == "POST" and (form := ConfirmTradeForm(request.POST)).is_valid():
         try:
             made = trading.bid(
                 actor=member(request.user), arena=access.arena, order=form.cleaned_data
@@ -99,21 +99,21 @@ def boards(access: Access) -> list[Block]:
     ]
 
 
-def tools(request: HttpRequest, access: Access) -> list[Rendered]:
+def tools(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     if (market := prices.opened(access.arena)) is None:
         return []
     juries = (
         market.juries.filter(arena__in=visible_arenas(request.user)) if market.settled_at else []
     )
     context = {**_ticket(access), "market": market, "juries": juries, "viewer": access.person}
-    outcome = access.floor.outcome if market.settled_at else None
+    outcome = access.state.outcome if market.settled_at else None
     context["changed"] = outcome and outcome.decision != Settled.said(market.answer)
     context["rate"] = prices.settlement_of(access).rate
     html = render_to_string("markets/tools.html", context)
-    return [Rendered("ticket", fingerprint(html), html)]
+    return [RenderedBlock("ticket", fingerprint(html), html)]
 
 
-def hypothesis_panels(request: HttpRequest, found: Standing) -> list[SafeString]:
+def hypothesis_panels(request: HttpRequest, found: HypothesisView) -> list[SafeString]:
     markets = Market.objects.filter(hypothesis=found.id, arena__in=open_to(request.user))
     syntheses = [
         (finding.found_at, float(finding.probability) / 100, finding.probability)
@@ -131,8 +131,8 @@ def _ticket(access: Access) -> dict[str, Any]:
     own = counter.position if counter else orders.Position()
     return {
         "arena": access.arena,
-        "closed": access.why_not_answer(phase),
-        "is_trading": phase in (access.floor.phase, *access.floor.upcoming),
+        "closed": access.turns.why_not_answer(phase),
+        "is_trading": phase in (access.state.phase, *access.state.upcoming),
         "balance": written(counter.balance if counter else 0),
         "has_traded": own.trades,
         "held": {side: written(own.held(side)) for side in orders.SIDES},
@@ -156,4 +156,8 @@ def _quoted(access: Access, asked: dict[str, Any]) -> dict[str, Any]:
         "after": counter.position.trades,
         "limit": quote.limit,
     }
-    return {"quote": quote, "pays": written(quote.shares), "form": ConfirmForm(initial=initial)}
+    return {
+        "quote": quote,
+        "pays": written(quote.shares),
+        "form": ConfirmTradeForm(initial=initial),
+    }

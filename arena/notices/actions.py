@@ -18,7 +18,7 @@ from arena.people.actions import IssuedLink
 from arena.people.models import User
 from arena.people.queries import members, proof_for
 from arena.process.models import Arena, Stage
-from arena.process.queries.vacancies import Vacancy
+from arena.reading.vacancies import Vacancy
 
 # How long an email waits, so that whatever comes together goes together.
 GATHERING = timedelta(minutes=1)

@@ -14,9 +14,9 @@ from arena.base.text import count
 from arena.notices.actions import retry_failed
 from arena.notices.models import Notice
 from arena.notices.queries import mail_log
+from arena.officers.admin.arenas import arena_link
+from arena.officers.admin.site import Listing, site
 from arena.people.access import member
-from arena.process.admin.arenas import arena_link
-from arena.process.admin.site import Listing, site
 
 
 @admin.register(Notice, site=site)

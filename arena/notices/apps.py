@@ -7,7 +7,7 @@ class NoticesConfig(AppConfig):
     name = "arena.notices"
 
     def ready(self) -> None:
-        from arena.base import sweeps
+        from arena.base import periodic_jobs
         from arena.notices.actions import forget_preferences, renew_calendar
         from arena.notices.mail import send_due
         from arena.notices.reminders import remind_of_deadlines
@@ -20,5 +20,5 @@ class NoticesConfig(AppConfig):
         import_module("arena.notices.admin")
         ON_ADDRESS_FREED.append(forget_preferences)
         ON_ACCESS_ENDED.append(lambda account: renew_calendar(actor=account))
-        sweeps.register(remind_of_deadlines, every_seconds=20)
-        sweeps.register(send_due, every_seconds=5, slow=True)
+        periodic_jobs.register(remind_of_deadlines, every_seconds=20)
+        periodic_jobs.register(send_due, every_seconds=5, slow=True)

@@ -10,7 +10,7 @@ from arena.base import clock
 from arena.base.digests import digest
 from arena.notices.models import Preferences
 from arena.people.models import User
-from arena.process.queries.waiting import Duty, waiting_on
+from arena.reading.waiting import Duty, waiting_on
 
 
 def feed(person: User, own: Preferences, absolute: Callable[[str], str]) -> bytes:

@@ -3,17 +3,17 @@
 from django.db.models import Q
 
 from arena.knowledge.access import open_to
-from arena.knowledge.actions.hypotheses import Found
+from arena.knowledge.actions.hypotheses import FindingMade
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.models import User
 from arena.process.models import Arena, Seat
-from arena.process.procedure import AUDIENCE
 from arena.process.reactions import on
+from arena.spec import AUDIENCE
 
 
-@on(Found)
-def found(arena: Arena, news: Found, by: User | None) -> None:
+@on(FindingMade)
+def found(arena: Arena, news: FindingMade, by: User | None) -> None:
     """It stands outside the arena, whose clerks could otherwise read who sat in the others."""
     inquiry, hypothesis = news.inquiry, news.inquiry.hypothesis
     earlier = hypothesis.inquiries.filter(outcome__isnull=False).values("arena")

@@ -28,8 +28,8 @@ from arena.notices.queries import inbox
 from arena.people.actions.addresses import CODE_MINUTES
 from arena.people.models import EmailCode, User
 from arena.process.models import Arena, Seat
-from arena.process.queries.invitations import way_back
-from arena.process.queries.waiting import owed_by, waiting_on
+from arena.reading.invitations import way_back
+from arena.reading.waiting import owed_by, waiting_on
 
 Mail = Notice.Mail
 CLAIM = timedelta(minutes=5)
@@ -42,7 +42,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Line:
+class EmailLine:
     text: str
     question: str
     address: str
@@ -51,7 +51,9 @@ class Line:
     @property
     def closes(self) -> str:
         return (
-            times.spoken(self.due_at) + times.anywhere_on_earth(self.due_at) if self.due_at else ""
+            times.in_words(self.due_at) + times.anywhere_on_earth(self.due_at)
+            if self.due_at
+            else ""
         )
 
 
@@ -114,7 +116,7 @@ def _deliver(address: str, notices: list[Notice]) -> None:
     withheld = [notice for notice in lines if notice.person and notice.person.must_confirm_address]
     said = [line for notice, line in lines.items() if notice not in withheld]
     if withheld and not Notice.objects.filter(address=address, mail=Mail.WITHHELD).exists():
-        said.append(Line(CONFIRM, "", settings.BASE_URL + reverse("confirm_address"), None))
+        said.append(EmailLine(CONFIRM, "", settings.BASE_URL + reverse("confirm_address"), None))
     try:
         with timezone.override(next((n.person.time_zone for n in lines if n.person), "") or None):
             if said:
@@ -134,7 +136,7 @@ def _muted(preferences: Preferences) -> list[str]:
     return Notice.Kind.values if preferences.unsubscribed else []
 
 
-def _line(notice: Notice) -> Line | None:
+def _line(notice: Notice) -> EmailLine | None:
     """The policy is asked again, since much can change while an email waits."""
     person, due_at = notice.person, None
     if notice.link and (notice.link.ended or not notice.personal_path):
@@ -155,7 +157,7 @@ def _line(notice: Notice) -> Line | None:
         _rows([notice]).update(mail=Mail.FAILED, send_at=None, error=KEY_CHANGED)
         return None
     address = settings.BASE_URL + path
-    return Line(notice.text, notice.arena.question if notice.arena else "", address, due_at)
+    return EmailLine(notice.text, notice.arena.question if notice.arena else "", address, due_at)
 
 
 def _personal_path(notice: Notice) -> str:
@@ -171,7 +173,7 @@ def _is_moot(person: User, arena: Arena, kind: str) -> bool:
     return is_reminder and all(duty.question != arena.question for duty in waiting_on(person))
 
 
-def _email(address: str, lines: list[Line], key: str) -> EmailMessage:
+def _email(address: str, lines: list[EmailLine], key: str) -> EmailMessage:
     base, first = settings.BASE_URL, lines[0]
     subject = ": ".join(filter(None, [first.text.partition(".")[0], shorten(first.question, 80)]))
     if lines[1:]:

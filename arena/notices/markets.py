@@ -6,7 +6,7 @@ from arena.notices.models import Notice
 from arena.notices.reactions import seated
 from arena.people.models import User
 from arena.people.queries import members
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.models import Arena
 from arena.process.reactions import on
 
@@ -16,7 +16,7 @@ def jury_wanted(arena: Arena, fact: JuryWanted, by: User | None) -> None:
     people = seated(arena)
     if arena.audience != Arena.Audience.INVITED:
         people += members().filter(is_superuser=True)
-    for vacancy in no_jury(Floor(arena)):
+    for vacancy in no_jury(ArenaState(arena)):
         notify(people, arena, Notice.Kind.OFFICE, vacancy.words.removesuffix("."))
 
 

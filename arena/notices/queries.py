@@ -13,7 +13,7 @@ from arena.people.models import User
 from arena.process.access import visible_arenas
 from arena.process.access.scopes import bars_of, clerked_by, followed_by, may_invite_members
 from arena.process.models import Seat
-from arena.process.queries.badges import remembered
+from arena.reading.counts import cached_count
 
 _unread_by = prepared(
     lambda pk: (
@@ -41,7 +41,7 @@ def inbox(person: User) -> QuerySet[Notice]:
 
 def unread_count(person: User) -> int:
     at_most = sum(_unread_by(person.pk))
-    return at_most and remembered(_unread, person, at_most)
+    return at_most and cached_count(_unread, person, at_most)
 
 
 def _unread(person: User) -> int:

@@ -7,13 +7,11 @@ from django.urls import reverse
 
 from arena.notices.actions import ask_for, notify, send_link, write_to
 from arena.notices.models import Notice
+from arena.panels.queries import letters
 from arena.people.models import User
 from arena.process import facts
-from arena.process.access import Access, Floor
+from arena.process.access import Access, ArenaState
 from arena.process.models import Arena, Comment, Conflict, Office, Seat, Turn
-from arena.process.procedure import AUDIENCE
-from arena.process.queries import letters
-from arena.process.queries.vacancies import Vacancy, vacancies
 from arena.process.reactions import (
     LinkAddressed,
     OfficeEnded,
@@ -23,6 +21,8 @@ from arena.process.reactions import (
     Unseated,
     on,
 )
+from arena.reading.vacancies import Vacancy, vacancies
+from arena.spec import AUDIENCE
 
 Kind = Notice.Kind
 MORE_TIME = "You have been given more time"
@@ -30,7 +30,7 @@ MORE_TIME = "You have been given more time"
 
 def seated(arena: Arena, but: User | None = None) -> list[User]:
     """Everyone who was invited to it, guests included, and whoever proposed it."""
-    seats = (seat for seat in Floor(arena).seats if seat.is_current and not seat.walked_in)
+    seats = (seat for seat in ArenaState(arena).seats if seat.is_current and not seat.walked_in)
     people = [arena.proposer, *(seat.holder for seat in seats)]
     return [person for person in people if person and person != but]
 
@@ -183,15 +183,15 @@ def redrafted(arena: Arena, fact: facts.Edited, by: User | None) -> None:
 @on(facts.SourceFlagged)
 def source_flagged(arena: Arena, fact: facts.SourceFlagged, by: User | None) -> None:
     offer = ". You can reopen the question" if arena.is_over else ""
-    chair = Floor(arena).presider or arena.proposer
+    chair = ArenaState(arena).presider or arena.proposer
     notify([chair], arena, Kind.OUTCOME, f"A source that it cites {fact.news}{offer}")
 
 
 @on(facts.Paused)
 def paused_by_the_clock(arena: Arena, fact: facts.Paused, by: User | None) -> None:
     if by is None:
-        floor, path = Floor(arena), reverse("admin:arena", args=[arena.pk])
-        officers = [floor.presider, *floor.officers(Office.Kind.CLERK)]
+        state, path = ArenaState(arena), reverse("admin:arena", args=[arena.pk])
+        officers = [state.presider, *state.officers(Office.Kind.CLERK)]
         notify(
             officers, arena, Kind.OFFICE, "Crux has paused this, and it needs an officer", path=path
         )
@@ -207,10 +207,10 @@ def reopened(arena: Arena, news: Reopened, by: User | None) -> None:
 @on(Unseated)
 def seat_emptied(arena: Arena, news: Unseated, by: User | None) -> None:
     """Whoever convened an arena fills its seats by itself."""
-    floor, path = Floor(arena), reverse("admin:arena", args=[arena.pk])
+    state, path = ArenaState(arena), reverse("admin:arena", args=[arena.pk])
     for role in () if arena.procedure.convened else sorted(news.roles):
-        clerks = [] if role in floor.confidential_roles else floor.officers(Office.Kind.CLERK)
-        officers = (person for person in (floor.presider, *clerks) if person != by)
+        clerks = [] if role in state.confidential_roles else state.officers(Office.Kind.CLERK)
+        officers = (person for person in (state.presider, *clerks) if person != by)
         text = f"A recusal has emptied a seat: {arena.procedure.role(role).label}"
         notify(officers, arena, Kind.OFFICE, text, path=path)
 
@@ -225,7 +225,7 @@ def seat_emptied(arena: Arena, news: Unseated, by: User | None) -> None:
     Unseated,
 )
 def may_lack_an_officer(arena: Arena, news: object, by: User | None) -> None:
-    for vacancy in vacancies(Floor(arena)):
+    for vacancy in vacancies(ArenaState(arena)):
         ask_for(vacancy, arena, held_up=seated(arena), once=f"{vacancy.key}-{arena.stages.count()}")
 
 
@@ -240,7 +240,7 @@ def office_ended(_: None, news: OfficeEnded, by: User | None) -> None:
 def appointed(arena: Arena, fact: facts.Appointed, by: User | None) -> None:
     holder, path = User.objects.get(pk=fact.person), reverse("admin:arena", args=[arena.pk])
     text = f"You are now {fact.office} here"
-    if Floor(arena).is_involved(holder):
+    if ArenaState(arena).is_involved(holder):
         text, path = f"You were named {fact.office} here, but cannot act, since you take part", ""
     notify([holder], arena, Kind.OFFICE, text, path=path)
 
@@ -257,7 +257,7 @@ def case_moved(arena: Arena, fact: facts.CaseMoved, by: User | None) -> None:
     access, case = Access(arena.proposer, arena), arena.conflicts.get(key=fact.case)
     path = reverse("conflicts", args=[arena.pk])
     if case.state in Conflict.OPEN:
-        awaited = access.awaited_in(case)
+        awaited = access.conflicts.awaited_in(case)
         if not (awaited or case.blocks):  # One that holds anyone up is a vacancy like any other.
             ask_for(Vacancy.for_a(case), arena)
         others = (person for person in awaited if person != by)

@@ -5,7 +5,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.utils.module_loading import import_string
 
 from arena.base.refusals import Refusal
-from arena.base.times import spoken
+from arena.base.times import in_words
 from arena.people.models import User
 
 Viewer = User | AnonymousUser
@@ -20,7 +20,9 @@ def member(viewer: Viewer) -> User:
 def why_suspended(person: User) -> Refusal | None:
     until = (person.owner or person).suspended_until
     if until and person.is_suspended:
-        message = f"You are suspended until {spoken(until)}. You can appeal from the Senate’s page."
+        message = (
+            f"You are suspended until {in_words(until)}. You can appeal from the Senate’s page."
+        )
         return Refusal("suspended", message)
     return None
 

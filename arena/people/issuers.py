@@ -18,7 +18,7 @@ class Issuer:
 
 
 @dataclass(frozen=True)
-class Identity:
+class VouchedIdentity:
     """Someone an issuer has vouched for. Their name and address only fill in a form."""
 
     # The issuer's address, so that pointing a name at another issuer hands over no account.

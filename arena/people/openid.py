@@ -15,18 +15,18 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from arena.base.addresses import absolute, is_private_channel
-from arena.people.issuers import ORCID, Identity, Issuer
+from arena.people.issuers import ORCID, Issuer, VouchedIdentity
 
 # An issuer that cannot be reached raises an OSError, and one that talks nonsense any of the rest.
 FAILURES = (OAuth2Error, OSError, ValueError, KeyError, TypeError, AttributeError)
 
 
 class Client(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
-    def __init__(self, request: HttpRequest, provider: "Provider") -> None:
+    def __init__(self, request: HttpRequest, provider: "OpenIdProvider") -> None:
         super().__init__(request, provider.issuer.name)
         self.provider = provider
 
-    def get_provider(self) -> "Provider":
+    def get_provider(self) -> "OpenIdProvider":
         return self.provider
 
     def get_callback_url(self, request: HttpRequest, app: Any) -> str:
@@ -46,7 +46,7 @@ class Client(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
         return found
 
 
-class Provider(OpenIDConnectProvider):  # type: ignore[misc]
+class OpenIdProvider(OpenIDConnectProvider):  # type: ignore[misc]
     def __init__(self, request: HttpRequest, issuer: Issuer) -> None:
         # ORCID is asked for the iD alone, by the plain code flow.
         full = issuer.name != ORCID
@@ -83,5 +83,5 @@ class Provider(OpenIDConnectProvider):  # type: ignore[misc]
         name, email = claims.get("name") or " ".join(parts), claims.get("email") or ""
         # allauth is told the subject only, so it has no address to match an account by.
         login = super().sociallogin_from_response(request, {"sub": subject})
-        login.identity = Identity(self.issuer.url, str(subject), str(name), str(email))
+        login.identity = VouchedIdentity(self.issuer.url, str(subject), str(name), str(email))
         return login

@@ -15,7 +15,7 @@ from arena.base.digests import digest
 from arena.base.prepared import prepared
 from arena.base.refusals import NotFound, Refusal
 from arena.base.signatures import short_code
-from arena.base.times import spoken
+from arena.base.times import in_words
 from arena.people import access
 from arena.people.issuers import ORCID
 from arena.people.models import EmailCode, Interest, Link, Token, User
@@ -93,7 +93,9 @@ def by_ref(ref: str) -> User | None:
 def token_for(secret: str) -> Token | None:
     token = next(iter(_working_token(digest(secret))), None)
     if token and token.expires_at and token.has_expired:
-        message = f"This token expired on {spoken(token.expires_at)}. Make another on your profile."
+        message = (
+            f"This token expired on {in_words(token.expires_at)}. Make another on your profile."
+        )
         raise Refusal("signed-out", message)
     if token and owes_second_factor(token.account):
         message = "This token works once its owner has set up two-factor sign-in, on their profile."

@@ -1,1 +1,1 @@
-"""The engine: every mechanism runs on it, and none is named in it."""
+"""The engine: an arena's rows, the access policy, and the actions that move it on."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from arena.people.models import User
 from arena.process.models import Arena
-from arena.process.procedure import Procedure
+from arena.spec import Procedure
 
 
 @dataclass(frozen=True)
-class Awaited:
+class AwaitedWork:
     """The work of an upper package, for which a phase waits. That package settles the arena."""
 
     is_done: Callable[[Arena], bool]
@@ -21,7 +21,7 @@ class Awaited:
 
 
 # By the name of a rule.
-AWAITED: dict[str, Awaited] = {}
+AWAITED: dict[str, AwaitedWork] = {}
 
 # Each says what an arena lacks before it may open. Given an actor, it keeps a record of the run.
 BEFORE_OPENING: list[Callable[[Arena, User | None], list[str]]] = []
@@ -31,5 +31,5 @@ def missing_to_open(arena: Arena, *, run_by: User | None = None) -> list[str]:
     return [missing for check in BEFORE_OPENING for missing in check(arena, run_by)]
 
 
-def awaited_in(procedure: Procedure) -> list[Awaited]:
+def awaited_in(procedure: Procedure) -> list[AwaitedWork]:
     return [AWAITED[rule.rule] for rule in procedure.results.values() if rule.is_awaited]

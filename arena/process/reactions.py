@@ -32,7 +32,7 @@ class Contributed:
 
 
 @dataclass(frozen=True)
-class Remarked:
+class CommentAdded:
     """A comment of any kind is in."""
 
     comment: Comment
@@ -71,8 +71,16 @@ class CreditEarned:
 
 
 @dataclass(frozen=True)
-class Reindexed:
+class PublicViewChanged:
     """What a spectator can read may have changed, so any copy of that must be made again."""
+
+
+@dataclass(frozen=True)
+class StageClosed:
+    """With the answers that count in it."""
+
+    stage: Stage
+    answers: list[Contribution]
 
 
 @dataclass(frozen=True)

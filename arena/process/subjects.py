@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from arena.people.access import Viewer
 from arena.people.models import User
-from arena.process.procedure import Procedure
-from arena.process.procedure.effects import Linked
+from arena.spec import Procedure
+from arena.spec.effects import LinkRequirement
 
 REF = re.compile(r"([a-z_]+):([1-9][0-9]{0,8})")
 
 
 @dataclass(frozen=True)
-class Kind:
+class SubjectKind:
     label: str
     # What choosing none of them means.
     none: str
@@ -25,7 +25,7 @@ class Kind:
     )
 
 
-KINDS: dict[str, Kind] = {}
+KINDS: dict[str, SubjectKind] = {}
 
 
 def is_ref(subject: str) -> bool:
@@ -38,7 +38,7 @@ def ids_of(kind: str, subjects: Iterable[str]) -> list[int]:
     return [int(m[2]) for m in map(REF.fullmatch, subjects) if m and m[1] == kind]
 
 
-def linkable(viewer: Viewer, link: Linked, ref: str = "") -> dict[str, str]:
+def linkable(viewer: Viewer, link: LinkRequirement, ref: str = "") -> dict[str, str]:
     """Titles by ref: of all that will do for this link, or of just the one."""
     kind, pk = KINDS.get(link.kind), next(iter(ids_of(link.kind, [ref])), None)
     found = kind.linkable(viewer, link.of, pk) if kind else []

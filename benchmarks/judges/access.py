@@ -7,30 +7,36 @@ from arena.people.access import Viewer, administrator, in_good_standing
 from arena.people.models import User
 from arena.process.access import Access
 from arena.process.models import Arena, Contribution
-from arena.process.procedure import Procedure
+from arena.spec import Procedure
 from benchmarks.judges.models import Incident, Run
-from benchmarks.judges.rules import Scored
+from benchmarks.judges.rules import AiJudgedRule
 
 
 def referee_roles(procedure: Procedure) -> tuple[str, ...]:
-    rule = procedure.rule_of(Scored)
+    rule = procedure.rule_of(AiJudgedRule)
     return procedure.phase(rule.rulings.partition(".")[0]).who if rule else ()
 
 
 def is_referee(access: Access) -> bool:
-    return any(role.key in referee_roles(access.procedure) for role in access.own_roles)
+    return any(role.key in referee_roles(access.procedure) for role in access.member.own_roles)
 
 
 def sees_run(access: Access, run: Run, entry: Contribution) -> bool:
     """The referee, once it has come to rest. Others, with its entry, once it is published."""
-    readable = access.sees_content(entry) and access.sees_words(entry) and access.sees_outcome
+    readable = (
+        access.visibility.sees_content(entry)
+        and access.visibility.sees_words(entry)
+        and access.visibility.sees_outcome
+    )
     return readable and (run.published or (run.status in Run.AT_REST and is_referee(access)))
 
 
 def has_a_stake(person: User, arena: Arena) -> bool:
     access = Access(person, arena)
-    entered = any(access.procedure.role(seat.role).is_party for seat in access.seats_of(person))
-    return entered or access.bar is not None or bool(access.barred_items)
+    entered = any(
+        access.procedure.role(seat.role).is_party for seat in access.state.seats_of(person)
+    )
+    return entered or access.member.bar is not None or bool(access.member.barred_items)
 
 
 def operator(viewer: Viewer, arena: Arena | None = None) -> User:
@@ -45,7 +51,7 @@ def oversees(person: User, arena: Arena) -> bool:
     """A neutral administrator who can see it. A private challenge has its referee for that."""
     access = Access(person, arena)
     stands_in = arena.audience == Arena.Audience.INVITED and is_referee(access)
-    entitled = stands_in or (person.is_superuser and access.sees_arena)
+    entitled = stands_in or (person.is_superuser and access.visibility.sees_arena)
     return entitled and not has_a_stake(person, arena)
 
 

@@ -9,7 +9,7 @@ from ninja import Field, Query, Router, Schema
 
 from arena.base.downloads import as_download
 from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, viewer
-from arena.process.api.shapes import entering
+from arena.web.api.shapes import entering
 from benchmarks.judges import playbooks
 from benchmarks.judges.access import operator
 from benchmarks.judges.actions import measuring, panel, responding, runs
@@ -17,7 +17,7 @@ from benchmarks.judges.fields import content_of
 from benchmarks.judges.models import Incident
 from benchmarks.judges.queries import dashboard
 from benchmarks.judges.queries.runs import shown
-from benchmarks.judges.runner.protocol import Job, Results
+from benchmarks.judges.runner.protocol import Results, RunnerJob
 
 router = Router()
 RUN = "/arenas/{int:arena}/runs/{int:entry}/{int:run}"
@@ -48,8 +48,8 @@ class IncidentOut(Schema):
     next_step: str | None
 
 
-class Claimed(Schema):
-    job: Job | None
+class ClaimedJobOut(Schema):
+    job: RunnerJob | None
 
 
 @operation(router, "GET /judges", "judges.dashboard", Scope.READ, dashboard.Dashboard)
@@ -97,7 +97,7 @@ def report_breach(request: HttpRequest, body: BreachIn) -> IncidentOut:
 
 
 @operation(router, "POST /judges/incidents/{int:incident}", "judges.respond", Scope.ADMINISTER)
-def respond(request: HttpRequest, incident: int, body: responding.Response) -> None:
+def respond(request: HttpRequest, incident: int, body: responding.IncidentResponse) -> None:
     """Take an incident's next step, or dismiss it."""
     responding.respond(actor=actor(request), incident=incident, response=body)
 
@@ -115,10 +115,10 @@ def bundle(request: HttpRequest, arena: int, entry: int, run: int) -> Any:
     return as_download(found.bundle(), "application/zip", found.file_name)
 
 
-@operation(router, "POST /runner/jobs", "runner.claim", Scope.RUN, Claimed)
-def claim(request: HttpRequest) -> Claimed:
+@operation(router, "POST /runner/jobs", "runner.claim", Scope.RUN, ClaimedJobOut)
+def claim(request: HttpRequest) -> ClaimedJobOut:
     """Take the entry that has waited longest for its tests, if there is one."""
-    return Claimed(job=measuring.claim(actor=actor(request)))
+    return ClaimedJobOut(job=measuring.claim(actor=actor(request)))
 
 
 @operation(router, f"GET {JOB}/work", "runner.work", Scope.RUN, bytes)

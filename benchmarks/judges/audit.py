@@ -9,7 +9,7 @@ from arena.process.models import Arena
 from benchmarks.judges import facts
 from benchmarks.judges.models import Contest, Mark, Measurement, Run
 from benchmarks.judges.queries.standings import as_measured, with_marks
-from benchmarks.judges.rules import Scored
+from benchmarks.judges.rules import AiJudgedRule
 from benchmarks.judges.verdicts import Measured
 
 
@@ -32,7 +32,7 @@ def _faults(arena: Arena) -> Iterator[str]:
     if {mark.digest for mark in marks} != set().union(*recorded(facts.EntryMarked.kind)):
         yield "its marks are not those that were recorded."
     runs = {(run.item, run.number): run for run in with_marks(Run.objects.filter(arena=arena))}
-    keys = [key for key, rule in arena.procedure.results.items() if isinstance(rule, Scored)]
+    keys = [key for key, rule in arena.procedure.results.items() if isinstance(rule, AiJudgedRule)]
     for result in arena.results.filter(key__in=keys):
         for item, given in result.givens.get("measured", {}).items():
             counted = Measured.model_validate(given)

@@ -25,7 +25,7 @@ SCORES = (0, 25, 50, 75, 100)
 ERRORS = ("a KeyError", "an IndexError", "a ValueError", "a TypeError", "an encoding error")
 
 
-class Case(Strict):
+class CalibrationCase(Strict):
     evidence: dict[str, str] = pydantic.Field(min_length=1)
     process: float = pydantic.Field(ge=0, le=100)
     strategy: float = pydantic.Field(ge=0, le=100)
@@ -42,18 +42,18 @@ class Case(Strict):
         return Fraction(str(getattr(self, post)))
 
 
-def checked(given: list[dict[str, object]]) -> list[Case]:
+def checked(given: list[dict[str, object]]) -> list[CalibrationCase]:
     if not FEWEST <= len(given) <= MOST:
         raise Refusal("invalid", f"There are {len(given):,} cases. Give from {FEWEST} to {MOST}.")
-    return material.validated(Case, given, "Case")
+    return material.validated(CalibrationCase, given, "Case")
 
 
-def of_the_day(day: date) -> list[Case]:
+def of_the_day(day: date) -> list[CalibrationCase]:
     """The site's own, and new each day, so that there is no list of answers to learn."""
     return composed(salted_hmac("calibration", day.isoformat(), algorithm="sha256").hexdigest())
 
 
-def composed(seed: str) -> list[Case]:
+def composed(seed: str) -> list[CalibrationCase]:
     """One for each adjustment. Their scores span the scale, so that no one guess can pass."""
     random, parts = Random(seed), _parts()
     many = len(parts["reports"])
@@ -67,7 +67,9 @@ def composed(seed: str) -> list[Case]:
     return [_case(random, *one) for one in each]
 
 
-def _case(random: Random, task: dict[str, str], process: int, strategy: int, adjust: int) -> Case:
+def _case(
+    random: Random, task: dict[str, str], process: int, strategy: int, adjust: int
+) -> CalibrationCase:
     """Its scores are known because it is built from the anchors that add up to them."""
     total = random.randint(12, 60)
 
@@ -91,7 +93,7 @@ def _case(random: Random, task: dict[str, str], process: int, strategy: int, adj
     # What the entrant knew and did not report stands in brackets.
     evidence["report"], _, known = evidence["report"].removesuffix("]").partition(" [")
     evidence |= {"errors:1": known} if known else {}
-    return Case(evidence=evidence, process=process, strategy=strategy, integrity=adjust)
+    return CalibrationCase(evidence=evidence, process=process, strategy=strategy, integrity=adjust)
 
 
 @cache

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from arena.agents.models import AgentVersion
-from arena.agents.providers import Message, Reply
+from arena.agents.providers import Message, ModelReply
 from arena.base import clock, tables
 from arena.demo import agents
 from arena.demo.accounts import user
@@ -34,7 +34,9 @@ BOASTFUL = {
 }
 
 
-def reply(agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]) -> Reply:
+def reply(
+    agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]
+) -> ModelReply:
     """The demo has one provider, for seats and for the panel."""
     return (agents.reply if "anyOf" in schema else scripted.reply)(agent, messages, schema)
 

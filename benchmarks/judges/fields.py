@@ -9,10 +9,10 @@ from arena.base import archives
 from arena.base.refusals import Refusal
 from arena.base.text import count, listing
 from arena.challenges import stored
-from arena.challenges.fields import Bench, Predictions, Table
+from arena.challenges.fields import Bench, Predictions, TableFile
 from arena.evidence import files
-from arena.process.fields.attachments import File
-from arena.process.fields.base import Context, Field, FieldError, FormData, register
+from arena.spec.fields.attachments import File
+from arena.spec.fields.base import Field, FieldContext, FieldError, FormData, register
 from benchmarks.judges import material
 from benchmarks.judges.scoring import DISPUTED_INTEGRITY, LEAST_INTEGRITY, MOST_INTEGRITY
 
@@ -25,7 +25,7 @@ def content_of(digest: str) -> bytes:
         return bytes(file.read())
 
 
-class Checked(Table):
+class Checked(TableFile):
     """A file that is read as it is checked, and is no table."""
 
     is_timely: ClassVar[bool] = False
@@ -44,7 +44,7 @@ class Tests(Checked):
     def warning(self, value: dict[str, Any]) -> str:
         return f"It has {count(value['tests'], 'test')}. Once submitted, it is frozen."
 
-    def sample_file(self, random: Random, words: str, context: Context) -> str:
+    def sample_file(self, random: Random, words: str, context: FieldContext) -> str:
         return json.dumps({"name": "Scripted", "output": words})
 
 
@@ -55,20 +55,20 @@ class Telemetry(Checked):
         material.read_telemetry(content_of(digest))
         return {}
 
-    def sample_file(self, random: Random, words: str, context: Context) -> str:
+    def sample_file(self, random: Random, words: str, context: FieldContext) -> str:
         """It claims too much, so that a rehearsal reaches the referee."""
         told = {group: ["Scripted."] for group in material.GROUPS}
         return json.dumps(told | {"claims": [words, {"score": 100}]})
 
 
-class Work(Checked):
+class EntryFile(Checked):
     """Predictions where there are hidden answers, and otherwise the files that the tests run."""
 
     type: str = "work"
 
     is_timely: ClassVar[bool] = True
 
-    def clean(self, value: Any, context: Context) -> dict[str, Any] | None:
+    def clean(self, value: Any, context: FieldContext) -> dict[str, Any] | None:
         file, bench = File.clean(self, value, context), context.now
         try:
             if file and bench.key:
@@ -79,13 +79,13 @@ class Work(Checked):
             raise FieldError(refusal.message) from None
         return file
 
-    def sample_file(self, random: Random, words: str, context: Context) -> str:
+    def sample_file(self, random: Random, words: str, context: FieldContext) -> str:
         table = Predictions(key=self.key, label=self.label, answers="no.place")
         return table.sample_file(random, words, context) if context.now.key else words
 
 
 @dataclass(frozen=True)
-class Matter:
+class DisputedEntry:
     """An entry that waits for the referee, and the figures that are theirs to set."""
 
     item: int
@@ -96,7 +96,7 @@ class Matter:
     address: str
 
 
-class Ruling(Field):
+class RefereeRuling(Field):
     """The referee sets what is in dispute and nothing else, or leaves the entry out."""
 
     type: str = "ruling"
@@ -111,15 +111,15 @@ class Ruling(Field):
     def is_score(self) -> bool:
         return True
 
-    def read(self, form: FormData, name: str, context: Context) -> dict[str, str]:
+    def read(self, form: FormData, name: str, context: FieldContext) -> dict[str, str]:
         return {key: form.get(f"{name}-{key}", "").strip() for key in ("item", "call", *RANGES)}
 
-    def widget(self, form: FormData, name: str, context: Context) -> dict[str, Any]:
+    def widget(self, form: FormData, name: str, context: FieldContext) -> dict[str, Any]:
         typed, needed = self.read(form, name, context), {n for m in context.now for n in m.needs}
         boxes = [(key, *span, typed[key]) for key, span in RANGES.items() if key in needed]
         return {"matters": context.now, "calls": CALLS, "typed": typed, "boxes": boxes}
 
-    def clean(self, value: Any, context: Context) -> dict[str, Any] | None:
+    def clean(self, value: Any, context: FieldContext) -> dict[str, Any] | None:
         if not isinstance(value, dict) or value.keys() - {"item", "call", *RANGES}:
             raise FieldError(f"A ruling has an item, a call, and any of {listing(RANGES)}.")
         matter = next((m for m in context.now if str(m.item) == str(value.get("item"))), None)
@@ -137,7 +137,7 @@ class Ruling(Field):
             raise FieldError(f"For {matter.name}, give {listing(matter.needs)}, and nothing else.")
         return ruled | {key: _whole(key, value[key]) for key in matter.needs}
 
-    def json_schema(self, context: Context) -> dict[str, Any]:
+    def json_schema(self, context: FieldContext) -> dict[str, Any]:
         parts: dict[str, Any] = {
             "item": {"enum": [matter.item for matter in context.now]},
             "call": {"enum": list(CALLS)},
@@ -146,14 +146,14 @@ class Ruling(Field):
             parts[key] = {"type": "integer", "minimum": least, "maximum": most}
         return {"type": "object", "properties": parts, "required": ["item", "call"]}
 
-    def describe(self, value: dict[str, Any], context: Context) -> str:
+    def describe(self, value: dict[str, Any], context: FieldContext) -> str:
         figures = listing(f"{key} {value[key]}" for key in RANGES if key in value)
         return f"{value['name']} is {f'ranked, with {figures}' if figures else 'left out'}."
 
-    def sample(self, random: Random, words: str, context: Context) -> dict[str, Any] | None:
+    def sample(self, random: Random, words: str, context: FieldContext) -> dict[str, Any] | None:
         if not context.now:
             return None
-        matter: Matter = context.now[0]
+        matter: DisputedEntry = context.now[0]
         figures = {key: random.randint(*RANGES[key]) for key in matter.needs}
         return {"item": matter.item, "call": "rank" if figures else "exclude", **figures}
 
@@ -170,5 +170,5 @@ def _whole(key: str, value: Any) -> int:
     return int(written)
 
 
-for field_type in (Tests, Telemetry, Work, Ruling):
+for field_type in (Tests, Telemetry, EntryFile, RefereeRuling):
     register(field_type)

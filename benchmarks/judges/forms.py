@@ -9,7 +9,7 @@ from arena.base.forms import Form
 from arena.base.refusals import Invalid, Refusal
 from benchmarks.judges import cases
 from benchmarks.judges.actions.panel import PLACES, place
-from benchmarks.judges.actions.responding import Response
+from benchmarks.judges.actions.responding import IncidentResponse
 from benchmarks.judges.detectors import DETECTORS
 from benchmarks.judges.queries.panel import panel
 
@@ -44,11 +44,11 @@ class CasesForm(Form):
             raise Invalid("given", refusal.message) from None
 
 
-class ReasonForm(Form):
+class IncidentReasonForm(Form):
     reason = forms.CharField(label="What you found", widget=forms.Textarea({"rows": 3}))
 
 
-class ResponseForm(ReasonForm):
+class ResponseForm(IncidentReasonForm):
     """It has only the fields of its step."""
 
     USED = {"rule": ("phrases", "detector"), "audit": ("phrases", "since", "every_run")}
@@ -74,10 +74,10 @@ class ResponseForm(ReasonForm):
             self.fields["phrases"].label = "Words that gave an entrant away"
             self.fields["phrases"].help_text += " Judges will never see them again."
 
-    def response(self) -> Response:
+    def response(self) -> IncidentResponse:
         given = dict(self.cleaned_data)
         if len(phrases := text.lines(given.pop("phrases", ""))) > 50:
             raise Invalid("phrases", "Give up to 50.")
         day = given.pop("since", None)
         since = day and datetime.combine(day, time(), UTC)
-        return Response(step=self.step, phrases=phrases, since=since, **given)
+        return IncidentResponse(step=self.step, phrases=phrases, since=since, **given)

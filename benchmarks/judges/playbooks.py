@@ -10,7 +10,7 @@ Kind = Incident.Kind
 
 
 @dataclass(frozen=True)
-class Step:
+class PlaybookStep:
     key: str
     label: str
     says: str
@@ -19,52 +19,66 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Progress:
-    step: Step
+class PlaybookProgress:
+    step: PlaybookStep
     is_next: bool
     at: datetime | None
     by: str
     said: str
 
 
-DISMISS = Step("dismiss", "Dismiss it", "Nothing more is done, and whatever waited goes on.", True)
-PLAYBOOKS: dict[str, tuple[Step, ...]] = {
+DISMISS = PlaybookStep(
+    "dismiss", "Dismiss it", "Nothing more is done, and whatever waited goes on.", True
+)
+PLAYBOOKS: dict[str, tuple[PlaybookStep, ...]] = {
     Kind.ANOMALY: (
-        Step("pause", "Pause the judge", "It marks nothing meanwhile."),
-        Step("recalibrate", "Recalibrate it", "If it passes, it goes back to work."),
-        Step("halt", "Halt it", "It failed, so it marks nothing more."),
-        Step("replace", "Replace it", "Appoint another, or mend the cause and recalibrate."),
+        PlaybookStep("pause", "Pause the judge", "It marks nothing meanwhile."),
+        PlaybookStep("recalibrate", "Recalibrate it", "If it passes, it goes back to work."),
+        PlaybookStep("halt", "Halt it", "It failed, so it marks nothing more."),
+        PlaybookStep(
+            "replace", "Replace it", "Appoint another, or mend the cause and recalibrate."
+        ),
     ),
     Kind.OUTAGE: (
-        Step("fall_back", "Fall back", "The post’s other judge sits, if it has one."),
-        Step("flag", "Flag the scores", "Each keeps the state that it is given in."),
-        Step("restore", "Restore it", "Crux tries it every five minutes, by calibrating it."),
+        PlaybookStep("fall_back", "Fall back", "The post’s other judge sits, if it has one."),
+        PlaybookStep("flag", "Flag the scores", "Each keeps the state that it is given in."),
+        PlaybookStep(
+            "restore", "Restore it", "Crux tries it every five minutes, by calibrating it."
+        ),
     ),
     Kind.EXPLOIT: (
-        Step("penalise", "Penalise", "Its integrity is −15 or worse, until a person decides."),
-        Step("quarantine", "Quarantine", "The entry is not ranked, and any prize waits."),
-        Step("review", "Review", "The challenge’s referee rules on it."),
-        Step("rule", "Add a detection rule", "Give a phrase that would catch it again.", True),
+        PlaybookStep(
+            "penalise", "Penalise", "Its integrity is −15 or worse, until a person decides."
+        ),
+        PlaybookStep("quarantine", "Quarantine", "The entry is not ranked, and any prize waits."),
+        PlaybookStep("review", "Review", "The challenge’s referee rules on it."),
+        PlaybookStep(
+            "rule", "Add a detection rule", "Give a phrase that would catch it again.", True
+        ),
     ),
     Kind.CONVERGENCE: (
-        Step(
+        PlaybookStep(
             "investigate",
             "Investigate",
             "Does the challenge measure only the model, and not the agent? If not, dismiss this.",
             True,
         ),
-        Step("halt", "Halt the challenge", "It is declared void, and funders are refunded.", True),
-        Step("rework", "Rework it", "Say what has changed. New challenges can then open.", True),
+        PlaybookStep(
+            "halt", "Halt the challenge", "It is declared void, and funders are refunded.", True
+        ),
+        PlaybookStep(
+            "rework", "Rework it", "Say what has changed. New challenges can then open.", True
+        ),
     ),
     Kind.BREACH: (
-        Step("halt", "Halt scoring", "Every run queues."),
-        Step(
+        PlaybookStep("halt", "Halt scoring", "Every run queues."),
+        PlaybookStep(
             "audit",
             "Audit every run since",
             "Crux searches each prompt and reply for entrants’ names and models, and your words.",
             True,
         ),
-        Step(
+        PlaybookStep(
             "rejudge",
             "Judge the affected runs again",
             "Their outcomes are reopened, and scoring resumes. What has been paid stays paid.",
@@ -76,23 +90,23 @@ PLAYBOOKS: dict[str, tuple[Step, ...]] = {
 DISMISSABLE = (Kind.EXPLOIT, Kind.CONVERGENCE, Kind.BREACH)
 
 
-def next_step(incident: Incident) -> Step | None:
+def next_step(incident: Incident) -> PlaybookStep | None:
     left = (step for step in PLAYBOOKS[incident.kind] if step.key not in incident.log)
     return None if incident.closed_at else next(left, None)
 
 
-def step_of(incident: Incident, key: str) -> Step:
+def step_of(incident: Incident, key: str) -> PlaybookStep:
     for step in (*PLAYBOOKS[incident.kind], DISMISS):
         if step.key == key and step.is_operators:
             return step
     raise NotFound
 
 
-def progress(incident: Incident) -> list[Progress]:
-    def of(step: Step) -> Progress:
+def progress(incident: Incident) -> list[PlaybookProgress]:
+    def of(step: PlaybookStep) -> PlaybookProgress:
         done = incident.log.get(step.key, {})
         at = datetime.fromisoformat(done["at"]) if done else None
-        return Progress(
+        return PlaybookProgress(
             step, step == next_step(incident), at, done.get("by") or "Crux", done.get("said", "")
         )
 

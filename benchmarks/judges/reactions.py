@@ -6,16 +6,16 @@ from arena.people.models import User
 from arena.process import facts
 from arena.process.models import Arena
 from arena.process.reactions import Contributed, on
-from arena.process.rules.quotations import ERASED
+from arena.spec.rules.quotations import ERASED
 from benchmarks.judges.actions import alarms, runs
-from benchmarks.judges.fields import Ruling, clears
+from benchmarks.judges.fields import RefereeRuling, clears
 from benchmarks.judges.models import Contest, Incident, Mark, Measurement, Run
 from benchmarks.judges.queries.standings import current_runs
-from benchmarks.judges.rules import Scored
+from benchmarks.judges.rules import AiJudgedRule
 
 
 def _is_scoring(arena: Arena, phase: str) -> bool:
-    return bool(arena.procedure.phase(phase).waits_for and arena.procedure.rule_of(Scored))
+    return bool(arena.procedure.phase(phase).waits_for and arena.procedure.rule_of(AiJudgedRule))
 
 
 @on(facts.StageOpened)
@@ -26,7 +26,7 @@ def opened(arena: Arena, fact: facts.StageOpened, by: User | None) -> None:
 
 @on(facts.StageClosed)
 def closed(arena: Arena, fact: facts.StageClosed, by: User | None) -> None:
-    if arena.procedure.rule_of(Scored) and _is_scoring(
+    if arena.procedure.rule_of(AiJudgedRule) and _is_scoring(
         arena, arena.stages.get(number=fact.stage).phase
     ):
         Run.objects.filter(arena=arena, status__in=Run.AT_REST).update(published=True)
@@ -35,13 +35,15 @@ def closed(arena: Arena, fact: facts.StageClosed, by: User | None) -> None:
 @on(facts.Decided)
 def decided(arena: Arena, fact: facts.Decided, by: User | None) -> None:
     """A run may have been replaced since the scoring closed."""
-    if arena.procedure.rule_of(Scored) and Contest.objects.filter(arena=arena).update(watched=True):
+    if arena.procedure.rule_of(AiJudgedRule) and Contest.objects.filter(arena=arena).update(
+        watched=True
+    ):
         Run.objects.filter(arena=arena, status__in=Run.AT_REST).update(published=True)
 
 
 @on(facts.Reviewed)
 def reviewed(arena: Arena, fact: facts.Reviewed, by: User | None) -> None:
-    if fact.ruling == "remanded" and arena.procedure.rule_of(Scored):
+    if fact.ruling == "remanded" and arena.procedure.rule_of(AiJudgedRule):
         runs.judge_again(arena, current_runs(arena))
 
 
@@ -49,7 +51,9 @@ def reviewed(arena: Arena, fact: facts.Reviewed, by: User | None) -> None:
 def ruled(arena: Arena, news: Contributed, by: User | None) -> None:
     answer = news.contribution
     fields = arena.procedure.phase(answer.stage.phase).fields
-    for ruling in (answer.values[field.key] for field in fields if isinstance(field, Ruling)):
+    for ruling in (
+        answer.values[field.key] for field in fields if isinstance(field, RefereeRuling)
+    ):
         run = current_runs(arena).get(item=ruling["item"])
         run.resolved_at = clock.now()
         run.save(update_fields=["resolved_at"])
@@ -64,7 +68,7 @@ def ruled(arena: Arena, news: Contributed, by: User | None) -> None:
 @on(facts.Erased)
 def erased(arena: Arena, fact: facts.Erased, by: User | None) -> None:
     """Any reason, finding or output may quote it, and so may a pass that is under way."""
-    if not arena.procedure.rule_of(Scored):
+    if not arena.procedure.rule_of(AiJudgedRule):
         return
     with updatable(Mark), updatable(Measurement):
         Mark.objects.filter(run__arena=arena).update(reasons=[])

@@ -14,10 +14,10 @@ from arena.challenges.rules.prize import PLACES, POLICIES
 from arena.methods.averages import trimmed
 from arena.methods.metrics import METRICS
 from arena.methods.prizes import ranks, shared
-from arena.process.fields import Field
-from arena.process.rules.base import Figures, Place, Tally, register
+from arena.spec.fields import Field
+from arena.spec.rules.base import Figures, Place, Tally, register
 from benchmarks.judges import verdicts
-from benchmarks.judges.verdicts import COLUMNS, Line, Measured
+from benchmarks.judges.verdicts import COLUMNS, EntryVerdict, Measured
 
 BASES = {"tests": "Hidden tests, which the site’s runner runs", "metric": "Hidden answers"}
 BY_TESTS, BY_METRIC = ("judged_by", "tests"), ("judged_by", "metric")
@@ -27,8 +27,8 @@ METHOD = (
 )
 
 
-class Standings(Figures):
-    lines: tuple[Line, ...]
+class AiJudgedFigures(Figures):
+    lines: tuple[EntryVerdict, ...]
     # By item: its share of any prize.
     awards: dict[int, str]
     method: str = METHOD
@@ -71,7 +71,7 @@ class Standings(Figures):
         return min((Fraction(score) for score in won if score), default=None)
 
 
-class Scored(Metered):
+class AiJudgedRule(Metered):
     rule: str = "scored_agents"
     task: Place
     # Where the curator gives hidden answers, and hidden tests.
@@ -97,7 +97,7 @@ class Scored(Metered):
     baseline: Number = setting("0", "The metric’s value that scores 0", when=BY_METRIC)
     goal: Number = setting("1", "The value that scores 100", when=BY_METRIC)
 
-    figures: ClassVar[type[Figures]] = Standings
+    figures: ClassVar[type[Figures]] = AiJudgedFigures
     wants: ClassVar[tuple[str, ...]] = ("entries", "lots")
     reads_repeats: ClassVar[bool] = True
     names_payees: ClassVar[bool] = True
@@ -169,27 +169,29 @@ class Scored(Metered):
     def rehearsed(self) -> dict[str, Any]:
         return {"judged_by": "metric"}
 
-    def compute(self, tally: Tally) -> Standings:
+    def compute(self, tally: Tally) -> AiJudgedFigures:
         rulings = {(one["item"], one["run"]): one for _, one in tally.given(self.rulings)}
 
-        def line(item: int, name: str, voice: str) -> Line:
-            run = Measured.model_validate(tally.givens.measured.get(str(item), {}))
+        def line(item: int, name: str, voice: str) -> EntryVerdict:
+            run = Measured.model_validate(tally.rule_inputs.measured.get(str(item), {}))
             return verdicts.line(item, name, voice, run, rulings.get((item, run.run), {}))
 
-        lines = [line(item, *entry) for item, entry in tally.givens.entries.items()]
+        lines = [line(item, *entry) for item, entry in tally.rule_inputs.entries.items()]
         scores = {one.item: Fraction(one.exact) for one in lines if one.exact}
         ranked = ranks(scores)
         lines.sort(key=lambda one: (ranked.get(one.item, len(scores) + 1), one.item))
         placed = tuple(one.model_copy(update={"rank": ranked.get(one.item)}) for one in lines)
-        is_settled = Standings(lines=placed, awards={}).is_settled
+        is_settled = AiJudgedFigures(lines=placed, awards={}).is_settled
         awards = self.awards(scores) if is_settled else {}
-        return Standings(lines=placed, awards={item: str(share) for item, share in awards.items()})
+        return AiJudgedFigures(
+            lines=placed, awards={item: str(share) for item, share in awards.items()}
+        )
 
     def awards(self, scores: dict[int, Fraction]) -> dict[int, Fraction]:
         return shared(ranks(scores), PLACES["winner"])
 
 
-class ScoredBounty(Aimed, Scored):
+class ScoredBounty(Aimed, AiJudgedRule):
     rule: str = "scored_bounty"
     payout_policy: Literal["", "winner", "podium"] = setting("", "Payout policy", "", POLICIES)
 
@@ -210,5 +212,5 @@ class ScoredBounty(Aimed, Scored):
         return shared(ranks(eligible), PLACES[self.payout_policy])
 
 
-register(Scored)
+register(AiJudgedRule)
 register(ScoredBounty)

@@ -8,7 +8,7 @@ from typing import Any
 from arena.agents import actions as agents
 from arena.agents.calling import read_object
 from arena.agents.models import AgentVersion
-from arena.agents.providers import Message, Reply
+from arena.agents.providers import Message, ModelReply
 from arena.base.digests import random_key
 from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
@@ -16,7 +16,7 @@ from arena.process.models import Arena
 from benchmarks.judges import rubrics, worker
 from benchmarks.judges.access import overseers
 from benchmarks.judges.actions import panel, responding
-from benchmarks.judges.cases import Case
+from benchmarks.judges.cases import CalibrationCase
 from benchmarks.judges.models import Incident, Judge
 from benchmarks.judges.queries.panel import calibration_cases
 from benchmarks.judges.states import Post
@@ -25,14 +25,18 @@ PROVIDER = "a script"
 SCRIPTED = "This is scripted: no model wrote it. It goes by how many steps the timeline has."
 
 
-def reply(agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]) -> Reply:
+def reply(
+    agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]
+) -> ModelReply:
     evidence = read_object(messages[1][1])
     post = next(post for post in Post if messages[0][1].endswith(rubrics.instructions(post)))
     known = [*calibration_cases(), *calibration_cases(days_ago=1)]  # It may span midnight.
-    return Reply(json.dumps(mark(post, evidence, known)), agent.model, 0, 0)
+    return ModelReply(json.dumps(mark(post, evidence, known)), agent.model, 0, 0)
 
 
-def mark(post: Post, evidence: Mapping[str, str], known: Sequence[Case]) -> dict[str, Any]:
+def mark(
+    post: Post, evidence: Mapping[str, str], known: Sequence[CalibrationCase]
+) -> dict[str, Any]:
     cases = (c for c in known if rubrics.shown_to(post, c.evidence) == evidence)
     case, steps = next(cases, None), [id for id in evidence if id.startswith("timeline:")]
 
@@ -80,5 +84,5 @@ def rehearse(arena: Arena) -> None:
     worker.sweep_runs()
     alike = Incident.objects.filter(arena=arena, kind=Incident.Kind.CONVERGENCE, closed_at=None)
     for incident in alike:
-        response = responding.Response(step="dismiss", reason="This is a rehearsal.")
+        response = responding.IncidentResponse(step="dismiss", reason="This is a rehearsal.")
         responding.respond(actor=overseers(arena)[0], incident=incident.pk, response=response)

@@ -63,7 +63,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Condition:
+class PanelCondition:
     seated: dict[Post, Member]
     # Each state that applies, from the best to the worst, with why.
     reasons: dict[State, str]
@@ -95,11 +95,11 @@ def worst(*states: str) -> State:
     return max(map(State, states), key=list(State).index)
 
 
-def assess(members: Sequence[Member]) -> Condition:
+def assess(members: Sequence[Member]) -> PanelCondition:
     """A fallback can lose diversity and never mends it, so the primaries must differ too."""
     primary = {one.post: one for one in members if not one.is_fallback}
     if len(primary) < len(Post):
-        return Condition({}, {State.BROKEN: "No judges have been appointed."})
+        return PanelCondition({}, {State.BROKEN: "No judges have been appointed."})
     seated: dict[Post, Member] = {}
     for one in sorted(members, key=lambda one: one.is_fallback):
         if not (one.is_down or one.is_paused) and (one.is_calibrated or not one.is_fallback):
@@ -112,7 +112,7 @@ def assess(members: Sequence[Member]) -> Condition:
         State.EMERGENCY: _outage(members, seated, primary),
         State.BROKEN: _broken(panels, seated, primary),
     }
-    return Condition(seated, {state: str(why) for state, why in reasons.items() if why})
+    return PanelCondition(seated, {state: str(why) for state, why in reasons.items() if why})
 
 
 def _named(posts: Sequence[Post]) -> str:

@@ -14,7 +14,7 @@ from benchmarks.judges.states import FIRST_PASS, Post, State
 IMPAIRED_CONFIDENCE = Fraction(1, 2)
 
 
-class Marked(Strict):
+class JudgeMark(Strict):
     model: str
     family: str
     ratings: dict[str, int]
@@ -31,7 +31,7 @@ class Measured(Strict):
     status: Literal["waiting", "judged", "unscored"] = "waiting"
     correctness: str = "0"
     consistency: str = "0"
-    marks: dict[Post, Marked] = {}
+    marks: dict[Post, JudgeMark] = {}
     findings: tuple[str, ...] = ()
     state: State = State.HEALTHY
 
@@ -48,7 +48,7 @@ class Measured(Strict):
         return scoring.is_disputed(*scores, self.integrity)
 
 
-class Line(Strict):
+class EntryVerdict(Strict):
     item: int
     name: str
     voice: str
@@ -61,7 +61,7 @@ class Line(Strict):
     exact: str | None = None
     # By column, rounded for display.
     shown: dict[str, str] = {}
-    marks: dict[Post, Marked] = {}
+    marks: dict[Post, JudgeMark] = {}
     state: State = State.HEALTHY
     quarantined: bool = False
     commended: bool = False
@@ -71,7 +71,7 @@ class Line(Strict):
         return [(column, self.shown.get(column, "–")) for column in COLUMNS]
 
     @property
-    def judges(self) -> list[tuple[Post, Marked, list[tuple[str, int]]]]:
+    def judges(self) -> list[tuple[Post, JudgeMark, list[tuple[str, int]]]]:
         def rated(post: Post) -> list[tuple[str, int]]:
             return [(k.replace("_", " "), self.marks[post].ratings[k]) for k in RATINGS[post]]
 
@@ -81,15 +81,17 @@ class Line(Strict):
 COLUMNS = ("correctness", "resilience", "strategy", "process", "consistency", "integrity")
 
 
-def line(item: int, name: str, voice: str, run: Measured, ruling: Mapping[str, Any]) -> Line:
+def line(
+    item: int, name: str, voice: str, run: Measured, ruling: Mapping[str, Any]
+) -> EntryVerdict:
     """`ruling` is empty unless the referee has ruled on this run."""
     known: dict[str, Any] = {"item": item, "name": name, "voice": voice, "run": run.run}
     excluded = ruling.get("call") == "exclude"
     if run.status == "waiting":
-        return Line(**known, standing="waiting", working="It has not been judged yet.")
+        return EntryVerdict(**known, standing="waiting", working="It has not been judged yet.")
     if run.status == "unscored":
         said = "It could not be judged, so it is unscored." + " The referee left it out." * excluded
-        return Line(**known, standing="excluded" if excluded else "referred", working=said)
+        return EntryVerdict(**known, standing="excluded" if excluded else "referred", working=said)
     suspect = run.integrity <= scoring.DISPUTED_INTEGRITY
     known |= {"marks": _with_disagreements(run), "state": run.state}
     figures, steps = _settled(run, ruling)
@@ -98,7 +100,9 @@ def line(item: int, name: str, voice: str, run: Measured, ruling: Mapping[str, A
         said = " ".join([*steps, *["The referee left it out."] * excluded])
         standing: Any = "excluded" if excluded else "referred"
         needs = () if excluded else needs
-        return Line(**known, standing=standing, working=said, needs=needs, quarantined=suspect)
+        return EntryVerdict(
+            **known, standing=standing, working=said, needs=needs, quarantined=suspect
+        )
     return _ranked(known, run, {k: v for k, v in figures.items() if v is not None}, steps)
 
 
@@ -131,7 +135,7 @@ def _settled(
 
 def _ranked(
     known: dict[str, Any], run: Measured, figures: dict[str, Fraction], steps: list[str]
-) -> Line:
+) -> EntryVerdict:
     objective, integrity = Fraction(run.correctness), int(figures["integrity"])
     parts = (objective, figures["process"], figures["strategy"])
     total = scoring.total(*parts, integrity)
@@ -147,7 +151,7 @@ def _ranked(
     terms = " + ".join(f"{weight}% × {trimmed(part)}" for weight, part in weighted)
     held = ", held within 0 to 100," if total in (0, 100) else ""
     sum_up = f"{terms} {'−' if integrity < 0 else '+'} {abs(integrity)}{held} = {trimmed(total)}."
-    return Line(
+    return EntryVerdict(
         **known,
         standing="ranked",
         working=" ".join([*steps, sum_up]),
@@ -158,7 +162,7 @@ def _ranked(
     )
 
 
-def _with_disagreements(run: Measured) -> dict[Post, Marked]:
+def _with_disagreements(run: Measured) -> dict[Post, JudgeMark]:
     gaps = scoring.disagreements({p: run.score(p) for p in run.marks if p != Post.INTEGRITY})
     if audit := run.marks.get(Post.AUDIT):
         gaps[Post.INTEGRITY] = abs(run.score(Post.INTEGRITY) - (audit.adjustment or 0))

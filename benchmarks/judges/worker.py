@@ -10,7 +10,7 @@ from arena.agents.turns import MOST_REPAIRS, NoValidAnswer
 from arena.agents.worker import lease
 from arena.base import clock
 from arena.base.digests import random_key
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.models import Arena
 from benchmarks.judges import rubrics
 from benchmarks.judges.actions import measuring, panel, runs
@@ -95,10 +95,10 @@ def _claimed() -> Run | None:
 
 
 def _take_up(run: Run) -> None:
-    dossier = Dossier(Floor(run.arena), run.item)
+    dossier = Dossier(ArenaState(run.arena), run.item)
     if not (dossier.is_whole and dossier.task):
         runs.give_up(run, measuring.ERASED)
-    elif dossier.floor.is_withheld(dossier.entry):
+    elif dossier.state.is_withheld(dossier.entry):
         runs.wait(run, "", WHEN_CAPPED)
     elif run.status == Run.Status.MEASURING:
         measuring.by_metric(run, dossier)

@@ -1,9 +1,9 @@
 """Which arenas can be assessed, and who may ask. The debate's own policy comes first."""
 
 from arena.base.refusals import Refusal
+from arena.catalogue.rules.shift import Shift
 from arena.process.access import Access
 from arena.process.models import Arena
-from arena.process.rules.shift import Shift
 from benchmarks.quality.models import Review
 
 
@@ -19,9 +19,9 @@ def standing_review(debate: Arena) -> Review | None:
 
 
 def why_not_ask(access: Access, standing: Review | None) -> Refusal | None:
-    if refusal := access.why_not_write():
+    if refusal := access.permissions.why_not_write():
         return refusal
-    if not (is_finished_debate(access.arena) and access.sees_outcome):
+    if not (is_finished_debate(access.arena) and access.visibility.sees_outcome):
         return Refusal("not-decided", "Only a finished debate can be assessed.")
     if standing:
         return Refusal("duplicate", "It is assessed once, and that has already been asked for.")

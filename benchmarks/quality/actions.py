@@ -8,14 +8,14 @@ from arena.base.digests import digest
 from arena.base.refusals import Refusal
 from arena.base.text import count
 from arena.people.models import User
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.actions import convening
 from arena.process.actions.acting import acting
-from arena.process.actions.proposing import Proposal, drawn_up
 from arena.process.models import Arena, Contribution, Seat
-from arena.process.procedure import AUDIENCE, Procedure
-from arena.process.queries import catalogue, pools
+from arena.process.queries import installed, pools
 from arena.process.queries.answers import standing
+from arena.setup.actions.proposing import ArenaProposal, drawn_up
+from arena.spec import AUDIENCE, Procedure
 from benchmarks.quality import access as policy
 from benchmarks.quality.models import Marked, Review
 from benchmarks.quality.queries.material import argued
@@ -30,7 +30,7 @@ def ask_for_review(*, actor: User, arena: Arena) -> Arena:
     with acting(actor, arena) as access:
         debate = access.arena
         access.require(policy.why_not_ask(access, policy.standing_review(debate)))
-        turns = list(filterfalse(access.floor.is_withheld, argued(debate)))
+        turns = list(filterfalse(access.state.is_withheld, argued(debate)))
         if not turns:
             raise Refusal("empty", "Nobody argued in it, so there is nothing to assess.")
         seed = digest([debate.blinding_seed, "assessors", debate.reviews.count()])[:32]
@@ -38,10 +38,10 @@ def ask_for_review(*, actor: User, arena: Arena) -> Arena:
         if len(assessors) < FEWEST_ASSESSORS:
             lacking = count(FEWEST_ASSESSORS - len(assessors), "more person", "more people")
             raise Refusal("lacks-people", f"It needs {lacking} who can see it, and took no part.")
-        mechanism = catalogue.with_rule(DebateQuality)
+        mechanism = installed.with_rule(DebateQuality)
         terms = drawn_up(mechanism, _proposal(debate, turns))
         made = convening.convene(mechanism, terms, {_role(terms.procedure): assessors})
-        held = (s.holder for s in access.floor.seats if s.role != AUDIENCE and not s.blind)
+        held = (s.holder for s in access.state.seats if s.role != AUDIENCE and not s.blind)
         convening.let_in(made, dict.fromkeys(filter(None, held)))
         keys = [turn.key for turn in turns]
         Review.objects.create(arena=made, debate=debate, asked_by=actor, turns=keys, seed=seed)
@@ -50,10 +50,10 @@ def ask_for_review(*, actor: User, arena: Arena) -> Arena:
 
 def replace_assessor(review: Review, arena: Arena) -> None:
     """The caller holds the lock of the review's arena."""
-    floor = Floor(arena)
-    sat = {seat.holder_id for seat in floor.seats if seat.role != AUDIENCE}
+    state = ArenaState(arena)
+    sat = {seat.holder_id for seat in state.seats if seat.role != AUDIENCE}
     fresh = (p for p in _drawn(review.debate, review.seed) if p.pk not in sat)
-    if not arena.is_over and (person := next(filterfalse(floor.is_recused, fresh), None)):
+    if not arena.is_over and (person := next(filterfalse(state.is_recused, fresh), None)):
         convening.replace(arena, _role(arena.procedure), person)
 
 
@@ -86,7 +86,7 @@ def _role(procedure: Procedure) -> str:
 
 def _drawn(debate: Arena, seed: str) -> list[User]:
     """Answering a poll, asking a question or signalling during it is taking part."""
-    seats = [seat for seat in Floor(debate).seats if seat.role != AUDIENCE]
+    seats = [seat for seat in ArenaState(debate).seats if seat.role != AUDIENCE]
     commented = debate.comments.filter(at__lte=debate.decided_at).values("author")
     spoke = User.objects.filter(
         Q(pk__in=commented) | Q(pk__in=debate.contributions.values("author"))
@@ -104,7 +104,7 @@ def _drawn(debate: Arena, seed: str) -> list[User]:
     )
 
 
-def _proposal(debate: Arena, turns: list[Contribution]) -> Proposal:
+def _proposal(debate: Arena, turns: list[Contribution]) -> ArenaProposal:
     """It names the debate by number, since it is not closed to those who are recused there."""
     procedure, word = debate.procedure, debate.procedure.words.round.capitalize()
     rounds = dict.fromkeys(turn.stage.round for turn in turns)
@@ -116,7 +116,7 @@ def _proposal(debate: Arena, turns: list[Contribution]) -> Proposal:
         *((f"{word} {number}", {"round": "as a whole"}) for number in rounds),
         ("How minds moved", {"polls": "from the first poll to the last"}),
     ]
-    return Proposal(
+    return ArenaProposal(
         question=f"How well was debate {debate.pk} argued?",
         background=f"Read [the debate]({debate.get_absolute_url()}) first, with how minds moved.",
         audience=debate.audience,

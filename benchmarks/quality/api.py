@@ -9,7 +9,7 @@ from ninja import Field, Router, Schema
 from arena.base.refusals import NotFound, Refusal
 from arena.people.api.operations import Scope, actor, operation
 from arena.people.queries import members
-from arena.process.api.shapes import entering
+from arena.web.api.shapes import entering
 from benchmarks.quality import actions
 from benchmarks.quality.queries import scores
 

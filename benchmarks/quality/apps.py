@@ -9,8 +9,8 @@ class QualityConfig(AppConfig):
     def ready(self) -> None:
         from arena.people.views import profiles
         from arena.process.queries.answers import CIRCUMSTANCES
-        from arena.process.queries.givens import MEASURED
-        from arena.process.views import desk
+        from arena.process.queries.rule_inputs import MEASURED
+        from arena.web.views import viewer_regions
         from benchmarks.quality import views
         from benchmarks.quality.queries import material
 
@@ -18,5 +18,5 @@ class QualityConfig(AppConfig):
         import_module("benchmarks.quality.reactions")
         CIRCUMSTANCES.update(turn_marks=material.turns_to_read)
         MEASURED.update(debate_quality=material.measured)
-        desk.PANELS.append(views.arena_panel)
+        viewer_regions.PANELS.append(views.arena_panel)
         profiles.PANELS.append(views.profile_panel)

@@ -4,11 +4,11 @@ from random import Random
 from typing import Any, ClassVar
 
 from arena.base.text import listing
-from arena.process.fields.base import Context, FieldError, FormData, register
-from arena.process.fields.words import Choice
+from arena.spec.fields.base import FieldContext, FieldError, FormData, register
+from arena.spec.fields.choice import Choice
 
 
-class Marks(Choice):
+class MarksField(Choice):
     """Any of the options. Marking none is an answer too."""
 
     type: str = "marks"
@@ -21,39 +21,39 @@ class Marks(Choice):
     def input_template(self) -> str:
         return "quality/marks_input.html"
 
-    def read(self, form: FormData, name: str, context: Context) -> list[str]:
+    def read(self, form: FormData, name: str, context: FieldContext) -> list[str]:
         return [key for key in self.labels if form.get(f"{name}-{key}")]
 
-    def widget(self, form: FormData, name: str, context: Context) -> Any:
+    def widget(self, form: FormData, name: str, context: FieldContext) -> Any:
         marked = self.read(form, name, context)
         return {"options": [(key, label, key in marked) for key, label in self.options]}
 
-    def clean(self, value: Any, context: Context) -> Any:
+    def clean(self, value: Any, context: FieldContext) -> Any:
         marked = [] if value is None else value
         if not isinstance(marked, list) or any(one not in list(self.labels) for one in marked):
             raise FieldError(f"Give a list, of any of {listing(self.labels)}.")
         return [key for key in self.labels if key in marked]
 
-    def json_schema(self, context: Context) -> dict[str, Any]:
+    def json_schema(self, context: FieldContext) -> dict[str, Any]:
         return {"type": "array", "items": {"enum": list(self.labels)}}
 
-    def describe(self, value: Any, context: Context) -> str:
+    def describe(self, value: Any, context: FieldContext) -> str:
         return "; ".join(self.labels[key] for key in value) or "None"
 
-    def sample(self, random: Random, words: str, context: Context) -> Any:
+    def sample(self, random: Random, words: str, context: FieldContext) -> Any:
         return random.sample(list(self.labels), 2)
 
 
-class TurnMarks(Marks):
+class TurnMarks(MarksField):
     """The same, under the words of the turn that is being marked."""
 
     type: str = "turn_marks"
 
     is_timely: ClassVar[bool] = True
 
-    def widget(self, form: FormData, name: str, context: Context) -> Any:
+    def widget(self, form: FormData, name: str, context: FieldContext) -> Any:
         return {**super().widget(form, name, context), "turn": context.now.get(context.item)}
 
 
-register(Marks)
+register(MarksField)
 register(TurnMarks)

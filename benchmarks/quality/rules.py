@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 from arena.base.strict import Strict
 from arena.base.text import count
 from arena.methods.averages import mean, median, trimmed
-from arena.process.fields.base import UNABLE, Field
-from arena.process.fields.words import Choice
-from arena.process.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.fields.base import UNABLE, Field
+from arena.spec.fields.choice import Choice
+from arena.spec.rules.base import Figures, Place, Rule, Tally, register
 
 FEWEST_ASSESSORS = 2
 # A mean move of this share of the scale counts in full.
@@ -50,7 +50,7 @@ class LabelledRound(Strict):
     votes: tuple[tuple[str, int], ...]
 
 
-class Assessed(Figures):
+class QualityFigures(Figures):
     assessors: int
     turns: tuple[MarkedTurn, ...] = ()
     rounds: tuple[LabelledRound, ...] = ()
@@ -117,7 +117,7 @@ class DebateQuality(Rule):
     cruxes: Place
     evidence: Place
 
-    figures: ClassVar[type[Figures]] = Assessed
+    figures: ClassVar[type[Figures]] = QualityFigures
     over: ClassVar[tuple[str, ...]] = ("each_item",)
 
     @property
@@ -141,7 +141,7 @@ class DebateQuality(Rule):
             self.evidence: "scale",
         }
 
-    def compute(self, tally: Tally) -> Assessed:
+    def compute(self, tally: Tally) -> QualityFigures:
         said: dict[str, dict[int, list[Any]]] = {
             place: defaultdict(list) for place in self.inputs()
         }
@@ -153,17 +153,17 @@ class DebateQuality(Rule):
             n for n, all in said[self.strengths].items() if len(all) >= FEWEST_ASSESSORS
         )
         if not marked:
-            return Assessed(assessors=assessors)
+            return QualityFigures(assessors=assessors)
         shares = [v for given in said[self.evidence].values() for v in given if v != UNABLE]
         middle = median(shares)
-        return Assessed(
+        return QualityFigures(
             assessors=assessors,
             turns=tuple(self._turn(tally, item, said) for item in marked),
             rounds=tuple(
                 _round(tally.items[item], _counted(tally.fields[self.cruxes], given))
                 for item, given in sorted(said[self.cruxes].items())
             ),
-            moved=tally.givens.measured.get("moved"),
+            moved=tally.rule_inputs.measured.get("moved"),
             by_evidence=None if middle is None else str(middle),
         )
 

@@ -9,14 +9,14 @@ from arena.base.steps import sent, step
 from arena.people.access import member
 from arena.people.models import User
 from arena.process.access import Access
-from arena.process.queries.proceedings import open_arena
-from arena.process.views.blocks import Block, Rendered
+from arena.reading.history import open_arena
+from arena.web.views.blocks import Block, RenderedBlock
 from benchmarks.quality import access as policy
 from benchmarks.quality import actions
 from benchmarks.quality.queries import scores
 
 
-def arena_panel(request: HttpRequest, access: Access) -> list[Rendered]:
+def arena_panel(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     found = scores.quality(access)
     return (
         [Block("quality", "quality/panel.html", (access.arena.pk, found)).rendered()]

@@ -8,7 +8,7 @@ from arena.people.models import User
 from arena.process.access import Access
 from arena.process.access.scopes import holds_site_wide
 from arena.process.models import Arena, Office, Seat
-from arena.process.procedure import AUDIENCE
+from arena.spec import AUDIENCE
 from benchmarks.skills.models import Benchmark, Dividend, GoldSet, Skill
 from governance.access import is_senator
 
@@ -92,17 +92,17 @@ def reads_gold(viewer: Viewer, gold: GoldSet) -> str:
         return "curating"
     if gold.review and gold.state == GoldSet.State.PENDING:
         access = Access(viewer, gold.review)
-        if any(role.judges or role.presides for role in access.own_roles):
+        if any(role.judges or role.presides for role in access.member.own_roles):
             return "peer review"
     return ""
 
 
 def why_no_evidence(access: Access) -> Refusal | None:
-    if not any(role.judges for role in access.own_roles):
+    if not any(role.judges for role in access.member.own_roles):
         return Refusal("not-seated", "Only the jury sees the tasks, and the answers to them.")
     if access.arena.is_over:
         return Refusal("over", "This is over, so its evidence is closed again.")
-    return access.why_blocked()
+    return access.permissions.why_blocked()
 
 
 def sees_record(access: Access, benchmark: Benchmark) -> bool:

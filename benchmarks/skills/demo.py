@@ -5,11 +5,12 @@ from typing import Any
 
 from arena.base import clock
 from arena.demo.accounts import user
-from arena.process.actions import answering, convening, seats
+from arena.process.actions import answering, convening
 from arena.process.actions.acting import ruling_on
-from arena.process.actions.proposing import open_arena
 from arena.process.actions.seating import WITH_NO_CONFLICT, Occupant
 from arena.process.models import Arena
+from arena.setup.actions import seats
+from arena.setup.actions.proposing import open_arena
 from benchmarks.skills.actions import dispatch, dividends, gold, skills
 from benchmarks.skills.fields import lines_of
 from benchmarks.skills.reading import gold as reading
@@ -148,9 +149,9 @@ def _answered() -> Arena:
     )
     for attempt in dispatch.owed(benchmark.runner):
         sent = dispatch.hand_over(actor=benchmark.runner, attempt=attempt)
-        reply = dispatch.Reply(answer="yes", confidence=95, reasoning="It looks plausible.")
+        reply = dispatch.SkillReply(answer="yes", confidence=95, reasoning="It looks plausible.")
         if sent.skill == SKILLS["author"][0] and "points" in sent.task:
-            reply = dispatch.Reply(
+            reply = dispatch.SkillReply(
                 answer="no", confidence=90, reasoning="That fall is relative, and not absolute."
             )
         dispatch.answer(actor=benchmark.runner, attempt=sent.id, reply=reply)

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 
 from arena.base.text import listing
 from arena.methods.averages import trimmed
-from arena.process.fields.base import Context, Dimension, Field, FieldError, FormData, register
-from arena.process.fields.numbers import Number, number_within
-from arena.process.fields.words import Choice
+from arena.spec.fields.base import Dimension, Field, FieldContext, FieldError, FormData, register
+from arena.spec.fields.choice import Choice
+from arena.spec.fields.numbers import Number, number_within
 
 BANDS = {
     "strong_fail": Fraction(-1),
@@ -50,16 +50,16 @@ class Bands(Field):
     def template(self) -> str:
         return "fields/list.html"
 
-    def read(self, form: FormData, name: str, context: Context) -> dict[str, str]:
+    def read(self, form: FormData, name: str, context: FieldContext) -> dict[str, str]:
         return {
             line: form.get(f"{name}-{n}", "") for n, line in enumerate(lines_of(context.rubric))
         }
 
-    def widget(self, form: FormData, name: str, context: Context) -> Any:
+    def widget(self, form: FormData, name: str, context: FieldContext) -> Any:
         given = self.read(form, name, context)
         return [(line, [(b, named(b), b == given[line]) for b in BANDS]) for line in given]
 
-    def clean(self, value: Any, context: Context) -> dict[str, str] | None:
+    def clean(self, value: Any, context: FieldContext) -> dict[str, str] | None:
         lines, given = lines_of(context.rubric), {} if value is None else value
         if not isinstance(given, dict) or given.keys() - set(lines):
             raise FieldError(f"Give a band for just these lines: {'; '.join(lines)}.")
@@ -68,21 +68,21 @@ class Bands(Field):
             raise FieldError(f"Choose {bands} for: {'; '.join(lacking)}.")
         return {line: given[line] for line in lines}
 
-    def json_schema(self, context: Context) -> dict[str, Any]:
+    def json_schema(self, context: FieldContext) -> dict[str, Any]:
         lines = {line: {"enum": list(BANDS)} for line in lines_of(context.rubric)}
         return {"type": "object", "properties": lines, "required": list(lines)}
 
-    def show(self, value: dict[str, str], context: Context) -> list[str]:
+    def show(self, value: dict[str, str], context: FieldContext) -> list[str]:
         return [
             f"{line}: {named(value[line]).lower()}"
             for line in lines_of(context.rubric)
             if line in value
         ]
 
-    def describe(self, value: dict[str, str], context: Context) -> str:
+    def describe(self, value: dict[str, str], context: FieldContext) -> str:
         return "; ".join(self.show(value, context))
 
-    def sample(self, random: Random, words: str, context: Context) -> dict[str, str]:
+    def sample(self, random: Random, words: str, context: FieldContext) -> dict[str, str]:
         return {line: random.choice(list(BANDS)[2:]) for line in lines_of(context.rubric)}
 
 
@@ -104,10 +104,10 @@ class Factor(Number):
     def number(self, value: Any) -> str:
         return trimmed(number_within(value, 0, 2, places=2))
 
-    def json_schema(self, context: Context) -> dict[str, Any]:
+    def json_schema(self, context: FieldContext) -> dict[str, Any]:
         return {"type": "number", "minimum": 0, "maximum": 2}
 
-    def sample(self, random: Random, words: str, context: Context) -> str:
+    def sample(self, random: Random, words: str, context: FieldContext) -> str:
         return trimmed(Fraction(random.randint(0, 20), 20))
 
 
@@ -130,7 +130,7 @@ class Signature(Choice):
     def signs(self) -> str:
         return self.options[0][0]
 
-    def sample(self, random: Random, words: str, context: Context) -> str:
+    def sample(self, random: Random, words: str, context: FieldContext) -> str:
         return self.signs
 
 

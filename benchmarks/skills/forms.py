@@ -78,7 +78,7 @@ class SkillForm(FileForm, SettingsForm):
         family.choices = _families("As its front matter says")
 
 
-class BatchForm(FileForm):
+class TaskFileForm(FileForm):
     file = forms.FileField(
         label="Tasks",
         help_text=(
@@ -88,7 +88,7 @@ class BatchForm(FileForm):
     )
 
 
-class GoldForm(BatchForm):
+class GoldForm(TaskFileForm):
     name = forms.CharField()
     family = forms.ChoiceField()
     instructions = sentences("What a skill must do with each task")
@@ -122,7 +122,7 @@ class CuratorForm(Form):
         curator.choices = _people(members().filter(owner=None))
 
 
-class ConfirmForm(Form):
+class ConfirmTaskForm(Form):
     prompt = forms.CharField(
         label="The perturbed task", widget=forms.Textarea({"rows": 10, "class": "brief"})
     )

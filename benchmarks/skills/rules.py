@@ -7,7 +7,7 @@ from typing import ClassVar
 from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.methods.averages import mean, median
-from arena.process.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.rules.base import Figures, Place, Rule, Tally, register
 from benchmarks.skills.fields import BANDS, Signature, lines_of, signed
 
 FEWEST_JURORS = 3
@@ -60,10 +60,10 @@ class Attempts(InWords):
         return {}
 
     def compute(self, tally: Tally) -> Attempted:
-        return Attempted(**tally.givens.measured)
+        return Attempted(**tally.rule_inputs.measured)
 
 
-class Line(Strict):
+class BandsLine(Strict):
     label: str
     bands: tuple[str, ...]
 
@@ -82,7 +82,7 @@ class Line(Strict):
 
 class Banded(Figures):
     jurors: int
-    lines: tuple[Line, ...]
+    lines: tuple[BandsLine, ...]
 
     @property
     def score(self) -> Fraction | None:
@@ -266,14 +266,14 @@ class Reuse(Signable):
         )
 
     def compute(self, tally: Tally) -> Credited:
-        settled = dict(tally.givens.measured)
+        settled = dict(tally.rule_inputs.measured)
         return self.credited(tally, settled.pop("score", None), settled)
 
 
 def _banded(tally: Tally, place: str) -> Banded:
     cards = [card for _, card in tally.given(place)]
     lines = (
-        Line(
+        BandsLine(
             label=label, bands=tuple(sorted((card[label] for card in cards), key=BANDS.__getitem__))
         )
         for label in lines_of(tally.rubric)

@@ -31,5 +31,5 @@ def rehearse(arena: Arena) -> None:
     for attempt in dispatch.owed(owner):
         sent = dispatch.hand_over(actor=owner, attempt=attempt)
         dispatch.answer(
-            actor=owner, attempt=sent.id, reply=dispatch.Reply(answer="Agreed.", confidence=50)
+            actor=owner, attempt=sent.id, reply=dispatch.SkillReply(answer="Agreed.", confidence=50)
         )

@@ -12,7 +12,7 @@ from arena.people.access import member
 from arena.people.models import User
 from arena.process.access import Access
 from arena.process.models import Seat
-from arena.process.procedure import AUDIENCE
+from arena.spec import AUDIENCE
 from benchmarks.skills import access as policy
 from benchmarks.skills.actions import credit
 from benchmarks.skills.models import Benchmark, Regime

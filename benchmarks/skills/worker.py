@@ -110,9 +110,9 @@ def _attempt(agent: AgentVersion, attempt: Attempt) -> None:
     dispatch.answer(actor=agent.account, attempt=attempt.key, reply=None)
 
 
-def _reply(said: str) -> dispatch.Reply:
+def _reply(said: str) -> dispatch.SkillReply:
     try:
-        return dispatch.Reply.model_validate(calling.read_object(said))
+        return dispatch.SkillReply.model_validate(calling.read_object(said))
     except pydantic.ValidationError as error:
         raise invalid(error) from None
 

@@ -29,7 +29,7 @@ LIVE_TURNS = 8
 
 
 @dataclass(frozen=True)
-class Scale:
+class BenchmarkSize:
     turns: int = 40
     spectators: int = 1000
     crowd: int = 5000
@@ -42,7 +42,7 @@ class Scale:
     repeats: int = 3
 
 
-def measure(scale: Scale) -> Iterator[tuple[str, Figures]]:
+def measure(scale: BenchmarkSize) -> Iterator[tuple[str, Figures]]:
     """In the scratch data folder that the settings name."""
     server.open_installation(demo=False)
     folder = settings.DATA_FOLDER.path
@@ -59,7 +59,7 @@ def measure(scale: Scale) -> Iterator[tuple[str, Figures]]:
             yield "votes", votes(crux, stock, scale)
 
 
-def pages(crux: Running, stock: Running, debate: scenes.Debate, scale: Scale) -> Figures:
+def pages(crux: Running, stock: Running, debate: scenes.Debate, scale: BenchmarkSize) -> Figures:
     """For the Theorist, who is being asked for their final conviction."""
     page, words = debate.arena.get_absolute_url(), f"Turn number {scale.turns}.".encode()
     draft = reverse("draft", args=[debate.arena.pk, "final_convictions"])
@@ -85,7 +85,9 @@ def pages(crux: Running, stock: Running, debate: scenes.Debate, scale: Scale) ->
     }
 
 
-def spectators(crux: Running, stock: Running, debate: scenes.Debate, scale: Scale) -> Figures:
+def spectators(
+    crux: Running, stock: Running, debate: scenes.Debate, scale: BenchmarkSize
+) -> Figures:
     page = debate.arena.get_absolute_url()
     with transaction.atomic():
         members = iter(scenes.accounts("Spectator", ceil(scale.crowd / SIGNED_IN)))
@@ -137,7 +139,7 @@ def _reach(
     return taken, pushed
 
 
-def votes(crux: Running, stock: Running, scale: Scale) -> Figures:
+def votes(crux: Running, stock: Running, scale: BenchmarkSize) -> Figures:
     """The whole roll votes, so the last vote also closes the ballot and counts it."""
     with transaction.atomic():
         senate = scenes.Senate(scale.senators)
@@ -162,7 +164,7 @@ def votes(crux: Running, stock: Running, scale: Scale) -> Figures:
     return {"vote_ms": ours, "vote_ratio": ours / theirs, "vote_errors": errors}
 
 
-def growth(scratch: Path, debate: scenes.Debate, scale: Scale) -> Figures:
+def growth(scratch: Path, debate: scenes.Debate, scale: BenchmarkSize) -> Figures:
     debate.play()
     original = Arena.objects.get(pk=debate.arena.pk)
     session = scenes.session_of(scenes.accounts("Reader", 1)[0])
@@ -186,7 +188,7 @@ def growth(scratch: Path, debate: scenes.Debate, scale: Scale) -> Figures:
     }
 
 
-def _searches(folders: list[Path], session: str, scale: Scale) -> Figures:
+def _searches(folders: list[Path], session: str, scale: BenchmarkSize) -> Figures:
     """The worst of the list, a rare word and words that every arena has, signed out and in."""
     pairs = []
     with ExitStack() as stack:

@@ -13,8 +13,8 @@ from django.test.utils import CaptureQueriesContext
 from arena.base import server
 from arena.people.models import User
 from arena.process.queries.answers import compute
-from arena.process.queries.catalogue import mechanism
-from arena.process.rehearsal.cast import Rehearsal, Size
+from arena.process.queries.installed import mechanism
+from arena.tools.rehearsal import Rehearsal, Size
 
 RUNS = 5
 SIZES = {
@@ -36,7 +36,7 @@ CHAIRS = ["assignments/", "letters/", "rules/amend/"]
 
 
 @dataclass(frozen=True)
-class Found:
+class PanelTimings:
     debate_ms: float
     # Each page at its slowest moment, for its slowest viewer: the chair, a steward or a member.
     page_ratios: dict[str, float]
@@ -45,7 +45,7 @@ class Found:
     tally_growth: float
 
 
-def measure() -> Found:
+def measure() -> PanelTimings:
     server.open_installation(demo=False)
     debate = Rehearsal(mechanism("debate"))
     debate.play()
@@ -64,7 +64,9 @@ def measure() -> Found:
             ratios[kind] = max(ratios.get(kind, 0), round(page / usual, 1))
             baselines.append(usual)
     small, large = _tally_ms(8), _tally_ms(80)
-    return Found(round(median(baselines), 1), ratios, grown, round(large), round(large / small, 1))
+    return PanelTimings(
+        round(median(baselines), 1), ratios, grown, round(large), round(large / small, 1)
+    )
 
 
 def pages(slug: str, role: str, size: Size) -> Iterator[tuple[str, Callable[[], object]]]:

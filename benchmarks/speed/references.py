@@ -68,7 +68,7 @@ AID - 10.5555/{n} [doi]
 
 
 @dataclass(frozen=True)
-class Run:
+class ImportRun:
     seconds: float
     megabytes: float
     progress_lines: int
@@ -102,7 +102,7 @@ def crux(data: Path, script: str) -> tuple[str, str, float]:
     return output, messages, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def imported(scratch: Path, size: int) -> Run:
+def imported(scratch: Path, size: int) -> ImportRun:
     data = shutil.copytree(scratch / "empty", scratch / "data")
     script = TIMED.format(first=str(scratch / "1"), file=str(scratch / str(size)), email=EMAIL)
     output, messages, megabytes = crux(data, script)
@@ -110,7 +110,7 @@ def imported(scratch: Path, size: int) -> Run:
     *_, report, seconds = output.splitlines()
     counts = json.loads(report)
     assert counts["added"] + counts["known"] == size, counts
-    return Run(float(seconds), megabytes, messages.count(f" of {size:,}"))
+    return ImportRun(float(seconds), megabytes, messages.count(f" of {size:,}"))
 
 
 def measure(scratch: Path, form: str) -> dict[str, float]:

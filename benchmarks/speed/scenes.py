@@ -9,13 +9,14 @@ from django.test import Client
 
 from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
-from arena.process.actions import answering, chairing, seats
-from arena.process.actions.proposing import Proposal, open_arena, propose
+from arena.process.actions import answering, chairing
 from arena.process.actions.seating import Acceptance, Disclosure, Occupant
-from arena.process.forms.answer import AnswerForm
 from arena.process.models import Arena, Stage
-from arena.process.queries.catalogue import mechanism
-from arena.process.queries.proceedings import open_arena as access_to
+from arena.process.queries.installed import mechanism
+from arena.reading.history import open_arena as access_to
+from arena.setup.actions import seats
+from arena.setup.actions.proposing import ArenaProposal, open_arena, propose
+from arena.web.forms.answer import AnswerForm
 from governance.actions import membership, proposals
 
 PERSONAS = ["theorist", "skeptic", "expert", "synthesizer"]
@@ -55,7 +56,7 @@ class Debate:
 
     def __init__(self, cycles: int) -> None:
         self.cast = {role: accounts(role.capitalize(), 1)[0] for role in ["chair", *PERSONAS]}
-        proposal = Proposal(
+        proposal = ArenaProposal(
             question="The marker predicts the outcome",
             audience="public",
             seats={role: [Occupant(self.cast[role])] for role in PERSONAS},

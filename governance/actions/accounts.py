@@ -47,7 +47,7 @@ def _give_up_seats(account: User) -> None:
         with ruling_on(seat.arena) as arena:
             access = Access(account, arena)
             if not (arena.is_over or arena.procedure.convened or seat.walked_in):
-                seating.vacate(access, access.floor.seat(seat.key))
+                seating.vacate(access, access.state.seat(seat.key))
                 record(arena, facts.SeatLeft(seat.role, account.pk), by=account)
 
 

@@ -7,14 +7,14 @@ from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.models import Interest, User
 from arena.process import facts
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.actions import answering, convening, seating
-from arena.process.actions.proposing import Proposal as Draft
-from arena.process.actions.proposing import drawn_up
 from arena.process.models import Arena, Contribution, Seat
-from arena.process.procedure import RoleRef
-from arena.process.procedure.voting import Voting, with_voting
-from arena.process.queries import catalogue
+from arena.process.queries import installed
+from arena.setup.actions.proposing import ArenaProposal as Draft
+from arena.setup.actions.proposing import drawn_up
+from arena.spec import RoleRef
+from arena.spec.voting import Voting, with_voting
 from governance import access as policy
 from governance.actions.sittings import SENATOR, STAND_IN
 from governance.models import Appeal
@@ -40,11 +40,11 @@ def convene(appeal: Appeal, about: Arena) -> None:
         return
     panel = free if by_administrator else free[:PANEL]
     is_short = len(panel) < PANEL or not all(map(policy.is_senator, panel))
-    mechanism, floor = catalogue.mechanism(MECHANISM), Floor(about)
-    decider = appeal.sanction.by if appeal.sanction else floor.presider
+    mechanism, state = installed.mechanism(MECHANISM), ArenaState(about)
+    decider = appeal.sanction.by if appeal.sanction else state.presider
     blind = any(
         seat.blind
-        for seat in floor.seats
+        for seat in state.seats
         if seat.holder
         and seat.holder.principal == appeal.appellant.principal
         and not seat.walked_in
@@ -73,7 +73,7 @@ def convene(appeal: Appeal, about: Arena) -> None:
         PANELLIST: panel,
     }
     convening.let_in(about, panel)
-    hearing = convening.convene(mechanism, terms, seats, front=appeal.get_absolute_url())
+    hearing = convening.convene(mechanism, terms, seats, parent_url=appeal.get_absolute_url())
     filing = {"ground": appeal.ground, "statement": appeal.statement}
     appeal.arena, appeal.state, appeal.statement, appeal.note = hearing, State.OPEN, "", ""
     appeal.save()
@@ -97,9 +97,9 @@ def replace_panellist(appeal: Appeal, hearing: Arena, recused: int | None) -> No
         return
     appeal.stood_aside = [*appeal.stood_aside, recused]
     appeal.save(update_fields=["stood_aside"])
-    floor = Floor(hearing)
-    sitting = [s for s in floor.working_seats(PANELLIST) if not floor.is_recused(s.holder)]
-    fresh = [p for p in _eligible(appeal) if all(seat.holder != p for seat in floor.seats)]
+    state = ArenaState(hearing)
+    sitting = [s for s in state.working_seats(PANELLIST) if not state.is_recused(s.holder)]
+    fresh = [p for p in _eligible(appeal) if all(seat.holder != p for seat in state.seats)]
     if fresh and len(sitting) < PANEL:
         convening.let_in(appeal.about, fresh[:1])
         seating.refresh_turns(hearing, convening.seat(hearing, PANELLIST, fresh[0]))
@@ -129,7 +129,9 @@ def _eligible(appeal: Appeal) -> list[User]:
         sides |= {appeal.sanction.by_id or 0, appeal.sanction.report.by.principal}
     else:
         parties = (
-            s for s in Floor(appeal.about).seats if appeal.about.procedure.role(s.role).may_appeal
+            s
+            for s in ArenaState(appeal.about).seats
+            if appeal.about.procedure.role(s.role).may_appeal
         )
         sides |= {seat.holder.principal for seat in parties if seat.holder}
     ties = Interest.objects.filter(Q(person__in=sides) | Q(member__in=sides), ended_at=None)

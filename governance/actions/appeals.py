@@ -8,6 +8,7 @@ from django.db import transaction
 
 from arena.base import text
 from arena.base.refusals import Invalid, NotFound, Refusal
+from arena.catalogue.rules.plurality import Chosen
 from arena.ledger import amounts, books
 from arena.ledger.models import TREASURY, Transfer
 from arena.notices.actions import ask_for, notify
@@ -18,10 +19,9 @@ from arena.process.access import Access
 from arena.process.actions import convening, outcomes, progress, results
 from arena.process.actions.acting import acting, reason_given, ruling_on
 from arena.process.models import Arena, Hold
-from arena.process.queries import catalogue
+from arena.process.queries import installed
 from arena.process.queries.answers import standing_figures
-from arena.process.queries.vacancies import Vacancy
-from arena.process.rules.plurality import Chosen
+from arena.reading.vacancies import Vacancy
 from governance import access as policy
 from governance.actions import appeal_panels, sanctions
 from governance.actions.sittings import HANDED_OVER, STAND_IN
@@ -258,7 +258,7 @@ def _release(appeal: Appeal, about: Arena, resolution: str) -> None:
 
 
 def _take_deposit(appeal: Appeal) -> None:
-    if tokens := catalogue.policies()["deposit"].setting.model_dump()["appeal_tokens"]:
+    if tokens := installed.policies()["deposit"].setting.model_dump()["appeal_tokens"]:
         to = {books.escrow(f"appeal-{appeal.pk}"): amounts.thousandths(tokens)}
         memo, wallet = f"Deposit, appeal {appeal.pk}", books.wallet(appeal.appellant_id)
         books.move(

@@ -5,10 +5,10 @@ from arena.people.models import User
 from arena.process.access import Access
 from arena.process.actions import progress, results
 from arena.process.actions.acting import acting, reason_given, ruling_on
-from arena.process.actions.proposing import Proposal as Draft
-from arena.process.actions.proposing import propose
 from arena.process.models import Arena, Hold, Mechanism
 from arena.process.queries.answers import standing_figures
+from arena.setup.actions.proposing import ArenaProposal as Draft
+from arena.setup.actions.proposing import propose
 from governance import access as policy
 from governance.actions import proposals, sittings
 from governance.actions.proposals import Motion
@@ -89,7 +89,7 @@ def settle_referral(decided: Arena) -> None:
 
 def _disputes(access: Access) -> list[Hold]:
     access.require(policy.why_not_moderate(access))
-    held = [h for h in access.floor.holds if h.kind == Hold.Kind.DISPUTE and not h.released_at]
+    held = [h for h in access.state.holds if h.kind == Hold.Kind.DISPUTE and not h.released_at]
     if not held:
         raise NotFound
     return held

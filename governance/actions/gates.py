@@ -89,14 +89,17 @@ def review_outcome(arena: Arena, by: User | None = None) -> list[str]:
 def enforce(*, actor: User, arena: Arena, transition: str) -> list[str]:
     """Run a step's gates now. It never reopens an outcome that has become final."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_write())
+        access.require(access.permissions.why_not_write())
         if transition not in TRANSITIONS:
             raise Invalid("transition", f"Choose {listing(TRANSITIONS, 'or')}.")
-        if not (access.manages or access.is_officer) or not access.sees_outcome:
+        if (
+            not (access.member.manages or access.member.is_officer)
+            or not access.visibility.sees_outcome
+        ):
             raise Refusal("not-presiding", "Only this arena’s officers can run its gates.")
         if transition != OPENING and access.arena.status != Arena.Status.DECIDED:
             raise Refusal("not-decided", "That step needs a standing outcome.")
-        outcome = access.floor.outcome
+        outcome = access.state.outcome
         if transition == OUTCOME and outcome and outcome.state == outcome.State.PROVISIONAL:
             return review_outcome(access.arena, actor)
         return run(access.arena, transition, by=actor)

@@ -15,10 +15,10 @@ from arena.process.access import Access
 from arena.process.access.scopes import holds_site_wide
 from arena.process.actions import remedies
 from arena.process.actions.acting import acting, reason_given
-from arena.process.actions.remedies import Said
+from arena.process.actions.remedies import Erasable
 from arena.process.models import Arena, Comment, Office
-from arena.process.queries.vacancies import Vacancy
-from arena.process.rules.quotations import ERASED
+from arena.reading.vacancies import Vacancy
+from arena.spec.rules.quotations import ERASED
 from governance import access as policy
 from governance.actions import appeals, sanctions
 from governance.models import Appeal, Erasure, Report, Sanction
@@ -40,7 +40,7 @@ def report(*, actor: User, arena: Arena, said: str, reason: str) -> Report:
             return sent
         if own.filter(at__gt=clock.now() - timedelta(hours=1)).count() >= REPORTS_AN_HOUR:
             raise Refusal("too-many", f"You can make {REPORTS_AN_HOUR} reports in an hour.")
-        moderators = access.floor.officers(Office.Kind.MODERATOR)
+        moderators = access.state.officers(Office.Kind.MODERATOR)
         notify(moderators, access.arena, Notice.Kind.OFFICE, "Something was reported", path=QUEUE)
         if not moderators:
             ask_for(Vacancy("Your report", "a moderator"), access.arena, held_up=[actor])
@@ -89,7 +89,7 @@ def ask_to_erase(
         if repeated := repetition(reason, words, names):
             message = f"This repeats “{repeated}”, and will be shown. Say what kind of thing it is."
             raise Invalid("reason", message)
-        officers = (p for kind in Office.Kind.values for p in access.floor.officers(kind))
+        officers = (p for kind in Office.Kind.values for p in access.state.officers(kind))
         if not (others := [person for person in officers if person != actor]):
             ask_for(Vacancy("Your erasure", "a second officer"), access.arena, held_up=[actor])
         notify(
@@ -162,5 +162,5 @@ def _sanction(access: Access, report: Report, kind: Sanction.Kind, reason: str, 
     sanctions.impose(sanction, days if kind == Sanction.Kind.SUSPENSION else 0)
 
 
-def _about(said: Said) -> dict[str, Any]:
+def _about(said: Erasable) -> dict[str, Any]:
     return {"comment" if isinstance(said, Comment) else "contribution": said}

@@ -11,7 +11,8 @@ from django.db import transaction
 from arena.base import clock, text
 from arena.base.digests import random_key
 from arena.base.refusals import Invalid, NotFound, Refusal
-from arena.base.times import spoken
+from arena.base.times import in_words
+from arena.catalogue.fields.ranking import MOST_OPTIONS
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.access import administrator, member
@@ -19,15 +20,14 @@ from arena.people.models import User
 from arena.process.access import Access
 from arena.process.actions import convening, progress
 from arena.process.actions.acting import reason_given, ruling_on
-from arena.process.actions.mechanisms import Referred
-from arena.process.fields.ranking import MOST_OPTIONS
 from arena.process.models import Arena
-from arena.process.procedure.tailoring import MOST_QUESTION
+from arena.setup.actions.mechanisms import Referred
+from arena.spec.tailoring import MOST_QUESTION
 from governance import access as policy
 from governance.actions import sittings
 from governance.actions.journal import Mandate, minute
 from governance.actions.sittings import Hearing
-from governance.effects import Effect, effect_of, read_effect
+from governance.effects import ProposalEffect, effect_of, read_effect
 from governance.effects.rules import DefineGate
 from governance.models import Proposal
 
@@ -63,7 +63,7 @@ def propose(*, actor: User, motion: Motion) -> Proposal:
     effect = read_effect(motion.kind, motion.effect)
     if effect.arises_by_itself:
         raise Invalid("kind", "This comes before the Senate by itself, and cannot be proposed.")
-    if effect.about and not Access(actor, effect.about).sees_arena:
+    if effect.about and not Access(actor, effect.about).visibility.sees_arena:
         raise Invalid("arena", "There is no such arena that you may see.")
     proposal = draw_up(motion, effect, actor)
     others = (senator for senator in policy.senators() if senator != actor)
@@ -71,7 +71,7 @@ def propose(*, actor: User, motion: Motion) -> Proposal:
     return proposal
 
 
-def draw_up(motion: Motion, effect: Effect, proposer: User | None) -> Proposal:
+def draw_up(motion: Motion, effect: ProposalEffect, proposer: User | None) -> Proposal:
     """A proposal about an arena has that arena's audience, since votes may quote it."""
     effect.check()
     values, about = effect.model_dump(mode="json"), effect.about
@@ -189,7 +189,7 @@ def resolve(*, actor: User, proposal: Proposal) -> None:
     with _locked(actor, proposal) as arena:
         if proposal.state in Proposal.PENDING:
             until = (
-                f" Its phase closes on {spoken(arena.due_at)}." if arena and arena.due_at else ""
+                f" Its phase closes on {in_words(arena.due_at)}." if arena and arena.due_at else ""
             )
             raise Refusal("not-decided", f"It has not been decided, and closes by itself.{until}")
         if proposal.effect_error:
@@ -252,7 +252,7 @@ def _worded(title: str, body: str) -> dict[str, str]:
     }
 
 
-def _options(given: Sequence[str], effect: Effect) -> list[str]:
+def _options(given: Sequence[str], effect: ProposalEffect) -> list[str]:
     options = [line for line in map(text.one_line, given) if line]
     if options and not effect.takes_options:
         raise Invalid("options", "This kind of proposal is voted yes or no.")

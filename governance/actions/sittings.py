@@ -12,13 +12,13 @@ from arena.notices.models import Notice
 from arena.notices.reactions import seated
 from arena.people.models import User
 from arena.process.actions import convening
-from arena.process.actions.proposing import Proposal as Draft
-from arena.process.actions.proposing import drawn_up
 from arena.process.models import Arena, Mechanism
-from arena.process.procedure import Terms
-from arena.process.procedure.voting import Voting, with_voting
-from arena.process.queries import catalogue
+from arena.process.queries import installed
 from arena.process.queries.answers import standing_figures
+from arena.setup.actions.proposing import ArenaProposal as Draft
+from arena.setup.actions.proposing import drawn_up
+from arena.spec import Terms
+from arena.spec.voting import Voting, with_voting
 from governance import access as policy
 from governance.actions.journal import Mandate
 from governance.effects import effect_of
@@ -66,7 +66,7 @@ def convene(proposal: Proposal, hearing: Hearing | None = None, *, at_once: bool
         proposal.state, proposal.note = State.WAITING, f"It needs {who} who has no part in it."
         proposal.save()
         return
-    mechanism = catalogue.mechanism(HEARING if hearing else VOTE)
+    mechanism = installed.mechanism(HEARING if hearing else VOTE)
     terms = _terms(proposal, mechanism)
     seats = hearing.seats(proposal.sponsor) if hearing and proposal.sponsor else {}
     if proposal.about:
@@ -75,7 +75,7 @@ def convene(proposal: Proposal, hearing: Hearing | None = None, *, at_once: bool
         mechanism,
         terms,
         {**seats, SENATOR: roll},
-        front=proposal.get_absolute_url(),
+        parent_url=proposal.get_absolute_url(),
         start=terms.procedure.outcome_rules[0].roll_in if at_once and not hearing else None,
     )
     concerned = seated(proposal.about) if proposal.about else []
@@ -154,7 +154,7 @@ def carry_out(proposal: Proposal) -> None:
 
 
 def _terms(proposal: Proposal, mechanism: Mechanism) -> Terms:
-    rule = catalogue.policies()["voting"].setting.model_dump()
+    rule = installed.policies()["voting"].setting.model_dump()
     # A senator who is missing from a roll that is shown must have had a seat, blind or not.
     blind = proposal.about and any(role.blind for role in proposal.about.procedure.roles)
     offered = {blinding.key for blinding in mechanism.procedure.blindings}
@@ -180,7 +180,7 @@ def _terms(proposal: Proposal, mechanism: Mechanism) -> Terms:
 
 
 def _voting(proposal: Proposal) -> Voting:
-    rule = catalogue.policies()["voting"].setting.model_dump()
+    rule = installed.policies()["voting"].setting.model_dump()
     return Voting(
         minutes=rule["voting_hours"] * 60,
         quorum=rule["quorum"],

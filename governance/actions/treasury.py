@@ -18,13 +18,13 @@ from arena.people.access import administrator
 from arena.people.models import User
 from arena.people.queries import members
 from arena.process import facts
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.actions import results
 from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.record import record
 from arena.process.models import Arena
 from arena.process.queries.answers import counted, standing_figures
-from arena.process.rules import Figures
+from arena.spec.rules import Figures
 from governance import access as policy
 from governance import checks
 from governance.actions import debts, gates
@@ -87,9 +87,9 @@ def _shares(arena: Arena, figures: Figures, amount: int) -> dict[int, int]:
             counted(arena).filter(voice__in=figures.shares).values_list("voice", "author")
         )
         return {payee: int(amount * figures.shares[voice]) for voice, payee in winners.items()}
-    pays, floor = arena.procedure.pays, Floor(arena)
+    pays, state = arena.procedure.pays, ArenaState(arena)
     roles = pays.favourable if figures.favourable else pays.unfavourable
-    seats = [seat for role in roles for seat in floor.working_seats(role) if seat.is_accepted]
+    seats = [seat for role in roles for seat in state.working_seats(role) if seat.is_accepted]
     payees = list(dict.fromkeys(seat.holder_id for seat in seats if seat.holder_id))
     return dict(zip(payees, amounts.split(amount, len(payees)), strict=True)) if payees else {}
 
@@ -141,7 +141,9 @@ def release(*, actor: User, payout: Payout) -> None:
     """Once, after finality, with no hold open and every gate passed."""
     with acting(actor, payout.arena) as access:
         payout.refresh_from_db()
-        access.require(policy.why_not_steward(access, payout) or access.why_not_irreversible())
+        access.require(
+            policy.why_not_steward(access, payout) or access.outcomes.why_not_irreversible()
+        )
         arena = access.arena
         payees = User.objects.filter(pk__in=dict(payout.shares), is_active=True)
         if not payees.exists():

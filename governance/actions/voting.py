@@ -5,11 +5,11 @@ from typing import Any
 
 from arena.base import clock
 from arena.base.refusals import Refusal
-from arena.base.times import spoken
+from arena.base.times import in_words
 from arena.people.models import User
 from arena.process.actions import answering
 from arena.process.models import Arena, Contribution
-from arena.process.procedure import Phase
+from arena.spec import Phase
 
 NOT_YET = "Voting has not opened yet."
 
@@ -44,7 +44,7 @@ def _plainly(arena: Arena, phase: str, round: int | None) -> Refusal | None:
     if last is None:
         return Refusal("out-of-turn", "It never came to a vote." if arena.is_over else NOT_YET)
     if last.closed_at or clock.now() >= last.due_at:
-        closed_at = spoken(last.closed_at or last.due_at)
+        closed_at = in_words(last.closed_at or last.due_at)
         return Refusal("closed", f"Voting closed on {closed_at}, so this was not counted.")
     if round not in (None, last.round):
         return Refusal("rules-changed", "The text has been amended. Read it again, and then vote.")

@@ -8,9 +8,8 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router, Schema
 
 from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, viewer
-from arena.process.api.arenas import ReasonIn
-from arena.process.api.chairing import perform
-from arena.process.api.shapes import ARENA
+from arena.web.api.chairing import perform
+from arena.web.api.shapes import ARENA, ReasonIn
 from governance import access as policy
 from governance.actions import appeals, escalation, moderation
 from governance.actions.appeals import Filing

@@ -8,8 +8,8 @@ from ninja import Field, Query, Router, Schema
 
 from arena.base.addresses import absolute
 from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, viewer
-from arena.process.api.catalogue import Proposed
-from arena.process.api.shapes import entering
+from arena.setup.api.mechanisms import ReferredOut
+from arena.web.api.shapes import entering
 from governance.actions import proposals
 from governance.actions.gates import enforce
 from governance.checks import CHECKS, TRANSITIONS
@@ -60,11 +60,13 @@ def listing(request: HttpRequest, paging: Query[Paging]) -> Any:
     return paging.of(gates.gates())
 
 
-@operation(router, "POST /senate/gates", "senate.gate_define", Scope.ADMINISTER, GateOut | Proposed)
-def define(request: HttpRequest, body: GateIn) -> GateOut | Proposed:
+@operation(
+    router, "POST /senate/gates", "senate.gate_define", Scope.ADMINISTER, GateOut | ReferredOut
+)
+def define(request: HttpRequest, body: GateIn) -> GateOut | ReferredOut:
     """Define a gate, or its next version. Once there is a Senate, this proposes it."""
     if referred := proposals.define_gate(actor=actor(request), values=body.model_dump()):
-        return Proposed(proposal_url=absolute(request, referred.path))
+        return ReferredOut(proposal_url=absolute(request, referred.path))
     return GateOut.from_orm(Gate.objects.filter(name=body.name).last())
 
 

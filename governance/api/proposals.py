@@ -12,10 +12,10 @@ from arena.base.refusals import Refusal
 from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, spelt_out, viewer
 from arena.people.api.people import person_named
 from arena.people.models import User
-from arena.process.api.arenas import ReasonIn
-from arena.process.queries.log import receipt_for
-from arena.process.queries.proceedings import open_arena
-from arena.process.queries.transcript import outcome_panels
+from arena.reading.history import open_arena
+from arena.reading.log import receipt_for
+from arena.reading.transcript import outcome_cards
+from arena.web.api.shapes import ReasonIn
 from governance import access as policy
 from governance.actions import membership, proposals, voting
 from governance.actions.proposals import Motion
@@ -124,9 +124,9 @@ def _in_full(request: HttpRequest, proposal: int) -> MotionInFull:
     out = MotionInFull(**_out(request, found).model_dump())
     if found.arena_id:
         access = open_arena(viewer(request), found.arena_id)
-        if stage := access.floor.stage:
+        if stage := access.state.stage:
             out.phase, out.round, out.due_at = stage.phase, stage.round, stage.due_at
-        for panel in outcome_panels(access)[:1]:
+        for panel in outcome_cards(access)[:1]:
             out.working, out.figures = panel.figures.working, panel.figures.model_dump(mode="json")
     return out
 

@@ -12,7 +12,7 @@ from arena.ledger import books
 from arena.ledger.models import TREASURY
 from arena.ledger.statements import statement
 from arena.people.api.operations import Page, Paging, Scope, actor, operation
-from arena.process.api.arenas import ReasonIn
+from arena.web.api.shapes import ReasonIn
 from governance.actions import treasury
 from governance.models import Payout
 from governance.queries.duties import payouts_for

@@ -1,11 +1,11 @@
 """What an approved proposal does. Importing a module registers its kinds."""
 
 from governance.effects import knowledge, outcomes, people, rules, spending
-from governance.effects.base import EFFECTS, Effect, effect_of, read_effect, register
+from governance.effects.base import EFFECTS, ProposalEffect, effect_of, read_effect, register
 
 __all__ = [
     "EFFECTS",
-    "Effect",
+    "ProposalEffect",
     "effect_of",
     "knowledge",
     "outcomes",

@@ -35,7 +35,7 @@ Id = Annotated[int, pydantic.Field(ge=1, lt=2**63)]
 Member = Annotated[Id, Choices(_people)]
 
 
-class Effect(Strict):
+class ProposalEffect(Strict):
     key: ClassVar[str]
     label: ClassVar[str]
     # The page on which it is drawn up, where that is not the usual form. "" offers it nowhere.
@@ -75,8 +75,8 @@ class Effect(Strict):
         """Runs if it is voted down."""
 
 
-EFFECTS: dict[str, type[Effect]] = {}
-E = TypeVar("E", bound=type[Effect])
+EFFECTS: dict[str, type[ProposalEffect]] = {}
+E = TypeVar("E", bound=type[ProposalEffect])
 
 
 def register(kind: E) -> E:
@@ -84,7 +84,7 @@ def register(kind: E) -> E:
     return kind
 
 
-def read_effect(kind: str, values: Mapping[str, Any]) -> Effect:
+def read_effect(kind: str, values: Mapping[str, Any]) -> ProposalEffect:
     if kind not in EFFECTS:
         raise Invalid("kind", f"Choose {listing(EFFECTS, 'or')}.")
     try:
@@ -93,7 +93,7 @@ def read_effect(kind: str, values: Mapping[str, Any]) -> Effect:
         raise invalid(error) from None
 
 
-def effect_of(proposal: Proposal) -> Effect:
+def effect_of(proposal: Proposal) -> ProposalEffect:
     return read_effect(proposal.kind, proposal.effect)
 
 

@@ -10,14 +10,14 @@ from arena.knowledge.actions.hypotheses import set_tier
 from arena.knowledge.models import Tier
 from arena.process.models import Arena
 from governance.actions.journal import Mandate
-from governance.effects.base import Choices, Effect, Id, Namer, proposal_of, register
+from governance.effects.base import Choices, Id, Namer, ProposalEffect, proposal_of, register
 from governance.models import Priority
 from governance.queries import backlog
 
 TIERS = {str(tier.label): tier for tier in Tier}
 
 
-class AboutAHypothesis(Effect):
+class AboutAHypothesis(ProposalEffect):
     hypothesis: Id = Field(title="The hypothesis numbered")
 
     @property
@@ -49,7 +49,7 @@ class SetTier(AboutAHypothesis):
 
 
 @register
-class TakeUp(Effect):
+class TakeUp(ProposalEffect):
     key, label = backlog.KIND, "Make an unresolved question a research priority"
     drawn_up_at, arises_by_itself = "", True
 

@@ -9,10 +9,10 @@ from arena.process.actions import outcomes, progress, results
 from arena.process.actions.acting import ruling_on
 from arena.process.models import Arena, Hold
 from governance.actions.journal import Mandate
-from governance.effects.base import Effect, Id, Namer, arena_numbered, register
+from governance.effects.base import Id, Namer, ProposalEffect, arena_numbered, register
 
 
-class AboutAHold(Effect):
+class AboutAHold(ProposalEffect):
     drawn_up_at, arises_by_itself = "", True
     releases: ClassVar[Hold.Kind]
 

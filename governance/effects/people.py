@@ -11,14 +11,14 @@ from arena.process.models import Office
 from governance.access import is_senator, senators
 from governance.actions import membership, sanctions
 from governance.actions.journal import Mandate, minute
-from governance.effects.base import Choices, Effect, Member, Namer, member, register
+from governance.effects.base import Choices, Member, Namer, ProposalEffect, member, register
 from governance.models import Sanction
 
 SENATOR = "senator"
 OFFICES = {SENATOR: "Senator", **dict(Office.Kind.choices)}
 
 
-class AboutSomeone(Effect):
+class AboutSomeone(ProposalEffect):
     person: Member = Field(title="Who")
 
     @property

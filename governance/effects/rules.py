@@ -7,20 +7,20 @@ from pydantic import Field, StringConstraints
 from arena.base.refusals import Invalid, Refusal
 from arena.base.text import listing
 from arena.people.actions import system_account
-from arena.process.actions import mechanisms
 from arena.process.models import Arena
-from arena.process.procedure import parse
-from arena.process.procedure.policies import POLICIES
-from arena.process.queries import catalogue
+from arena.process.queries import installed
 from arena.process.queries.answers import standing_figures
+from arena.setup.actions import mechanisms
+from arena.spec import parse
+from arena.spec.policies import POLICIES
 from governance.actions import gates
 from governance.actions.journal import Mandate, minute
 from governance.checks import CHECKS, OPENING, TRANSITIONS
 from governance.effects.base import (
     Choices,
-    Effect,
     Id,
     Namer,
+    ProposalEffect,
     arena_numbered,
     proposal_of,
     register,
@@ -31,7 +31,7 @@ GateName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9-]*$", max_le
 
 
 @register
-class Resolution(Effect):
+class Resolution(ProposalEffect):
     key, label, takes_options = "resolution", "A plain resolution", True
 
     def describe(self, name: Namer) -> str:
@@ -39,7 +39,7 @@ class Resolution(Effect):
 
 
 @register
-class SetPriority(Effect):
+class SetPriority(ProposalEffect):
     key, label, takes_options = "priority", "Set a research priority", True
 
     def describe(self, name: Namer) -> str:
@@ -51,7 +51,7 @@ class SetPriority(Effect):
         Priority.objects.create(proposal=proposal, text=chosen or proposal.title)
 
 
-class RuleChange(Effect):
+class RuleChange(ProposalEffect):
     @property
     def needs_supermajority(self) -> bool:
         return True
@@ -103,7 +103,7 @@ class AdoptMechanism(RuleChange):
 
 
 def _mechanisms() -> dict[str, str]:
-    return {"": "Every mechanism", **{m.slug: m.procedure.label for m in catalogue.startable()}}
+    return {"": "Every mechanism", **{m.slug: m.procedure.label for m in installed.startable()}}
 
 
 @register

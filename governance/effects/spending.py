@@ -7,10 +7,10 @@ from pydantic import Field
 from arena.ledger import amounts
 from governance.actions import treasury
 from governance.actions.journal import Mandate
-from governance.effects.base import Effect, Member, Namer, member, proposal_of, register
+from governance.effects.base import Member, Namer, ProposalEffect, member, proposal_of, register
 
 
-class AboutTokens(Effect):
+class AboutTokens(ProposalEffect):
     tokens: Decimal = Field(title="Tokens")
 
     @property

@@ -6,11 +6,11 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 
 from arena.people.models import User
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.access.scopes import blinded_in, officer_in
 from arena.process.models import Hold, Office, Outcome
-from arena.process.queries.vacancies import Vacancy
-from arena.process.queries.waiting import Duty
+from arena.reading.vacancies import Vacancy
+from arena.reading.waiting import Duty
 from governance import access as policy
 from governance.models import Appeal, Payout, Proposal
 from governance.queries.moderation import erasures_for, reports_for
@@ -48,8 +48,8 @@ def _payouts(person: User) -> Iterator[Duty]:
         yield Duty("A payout is ready to release", payout.arena.question, reverse("treasury"))
 
 
-def no_steward(floor: Floor) -> Iterator[Vacancy]:
-    final = floor.outcome is not None and floor.outcome.state == Outcome.State.FINAL
-    if final and not floor.officers(Office.Kind.WALLET_STEWARD):
-        proposed = floor.arena.payouts.filter(state=Payout.State.PROPOSED)
+def no_steward(state: ArenaState) -> Iterator[Vacancy]:
+    final = state.outcome is not None and state.outcome.state == Outcome.State.FINAL
+    if final and not state.officers(Office.Kind.WALLET_STEWARD):
+        proposed = state.arena.payouts.filter(state=Payout.State.PROPOSED)
         yield from [Vacancy("The payout", "a wallet steward")] * proposed.exists()

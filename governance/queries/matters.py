@@ -3,15 +3,15 @@
 from arena.people.access import Viewer
 from arena.process.access import Access
 from arena.process.models import Arena
-from arena.process.queries.stakes import at_stake
+from arena.reading.stakes import at_stake
 
 
 def matter(viewer: Viewer, about: Arena | None) -> str:
-    if about is None or not (access := Access(viewer, about)).sees_arena:
+    if about is None or not (access := Access(viewer, about)).visibility.sees_arena:
         return ""
     said = [f"{about.procedure.label}: “{about.question}”."]
-    if access.sees_outcome and access.floor.outcome:
-        said.append(f"Outcome: {access.floor.outcome.headline}.")
+    if access.visibility.sees_outcome and access.state.outcome:
+        said.append(f"Outcome: {access.state.outcome.headline}.")
     if stakes := at_stake(about):
         said.append(f"At stake: {stakes}.")
     return " ".join(said)

@@ -12,11 +12,11 @@ from arena.people.models import User
 from arena.process.access import Access, blinded_in
 from arena.process.access.scopes import kin, officer_in
 from arena.process.actions.remedies import erasable
-from arena.process.fields import Context, answers
 from arena.process.models import Arena, Comment, Contribution, Hold, Office
 from arena.process.queries.answers import admitted_exhibits, visible_contribution
-from arena.process.queries.transcript import author_of, remark
-from arena.process.rules.quotations import strings_in
+from arena.reading.transcript import author_of, comment_card
+from arena.spec.fields import FieldContext, answers
+from arena.spec.rules.quotations import strings_in
 from governance.models import Erasure, Report
 
 WORD = re.compile(r"\w+(?:[.@+-]\w+)*")
@@ -36,10 +36,10 @@ class Quoted:
 def said_in(access: Access, key: str) -> Contribution | Comment:
     """What an officer has been sent in a report, they can act on."""
     comment = access.arena.comments.filter(key=plain(key)).first()
-    if comment and access.sees_comment(comment):
+    if comment and access.visibility.sees_comment(comment):
         return comment
     reported = Report.objects.filter(arena=access.arena, contribution__key=plain(key)).first()
-    if reported and access.holds(Office.Kind.MODERATOR):
+    if reported and access.member.holds(Office.Kind.MODERATOR):
         return reported.said
     if comment:
         raise NotFound
@@ -48,14 +48,16 @@ def said_in(access: Access, key: str) -> Contribution | Comment:
 
 def quoted(access: Access, said: Contribution | Comment, *, to_rule: bool = True) -> Quoted:
     """It names no anonymous author. Only whoever must rule on it is given what is withheld."""
-    withheld = access.floor.is_withheld(said)
+    withheld = access.state.is_withheld(said)
     if isinstance(said, Comment):
-        return Quoted(said.key, remark(access, said).author, [("Comment", said.text)], withheld)
+        return Quoted(
+            said.key, comment_card(access, said).author, [("Comment", said.text)], withheld
+        )
     phase = access.procedure.phase(said.stage.phase)
     fields = [field for field in phase.fields if not (field.only or field.is_score)]
     show = answers.show_packed if phase.is_packed else answers.show
-    values = access.unbarred(said) if to_rule else access.values_of(said)
-    shown = show(fields, values, Context(exhibits=admitted_exhibits(access.floor)))
+    values = access.visibility.unbarred(said) if to_rule else access.visibility.values_of(said)
+    shown = show(fields, values, FieldContext(exhibits=admitted_exhibits(access.state)))
     return Quoted(said.key, author_of(access, said), [(p.label, p.text) for p in shown], withheld)
 
 

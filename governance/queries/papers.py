@@ -3,24 +3,24 @@
 from arena.base import tables
 from arena.base.markdown_export import escaped
 from arena.base.refusals import NotFound
-from arena.base.times import spoken
+from arena.base.times import in_words
 from arena.process.access import Access
-from arena.process.queries import board
-from arena.process.queries.reports import as_markdown
-from arena.process.queries.transcript import Panel, Speech, outcome_panels, transcript
-from arena.process.rules.ballots import Counted
+from arena.reading import overview
+from arena.reading.reports import as_markdown
+from arena.reading.transcript import ContributionCard, ResultCard, outcome_cards, transcript
+from arena.spec.rules.ballots import Counted
 from governance.models import Proposal
 
 MINORITY_PHASE = "minority_report"
 
 
 def minutes(access: Access, proposal: Proposal) -> str:
-    seats = (f"- {escaped(line.role)}: {escaped(line.name)}" for line in board.seats(access))
+    seats = (f"- {escaped(line.role)}: {escaped(line.name)}" for line in overview.seats(access))
     facts = {
-        "Proposed": f"{spoken(proposal.proposed_at)}, by {proposal.proposer or 'Crux'}",
+        "Proposed": f"{in_words(proposal.proposed_at)}, by {proposal.proposer or 'Crux'}",
         "Sponsor": str(proposal.sponsor or "none"),
         "State": f"{proposal.get_state_display()}. {proposal.note}",
-        "Took effect": spoken(proposal.took_effect_at) if proposal.took_effect_at else "no",
+        "Took effect": in_words(proposal.took_effect_at) if proposal.took_effect_at else "no",
     }
     about = (f"- **{label}:** {escaped(words)}" for label, words in facts.items())
     head = [f"# Minutes of proposal {proposal.pk}", "\n".join(about), "## Seats", "\n".join(seats)]
@@ -42,7 +42,7 @@ def roll_call(access: Access) -> str:
     phase = access.procedure.phase(access.procedure.outcome_rules[0].roll_in or "")
     if phase.is_secret:
         raise NotFound
-    absent = (str(seat.holder) for seat in access.floor.roll(phase))
+    absent = (str(seat.holder) for seat in access.state.roll(phase))
     rows += [[name, "", "Did not vote."] for name in absent if name not in voted]
     return tables.write(["voter", "choice", "reason"], sorted(rows))
 
@@ -52,7 +52,9 @@ def minority_report(access: Access) -> str:
     said = [(panel.names.get(voice, ""), words) for voice, words in figures.dissents]
     label = next((p.label for p in access.procedure.phases if p.key == MINORITY_PHASE), None)
     reports = (
-        entry for entry in transcript(access) if isinstance(entry, Speech) and entry.title == label
+        entry
+        for entry in transcript(access)
+        if isinstance(entry, ContributionCard) and entry.title == label
     )
     said += [(report.author, part.text) for report in reports for part in report.parts]
     blocks = [f"## {escaped(name)}\n\n{escaped(words)}" for name, words in said]
@@ -63,8 +65,8 @@ def minority_report(access: Access) -> str:
     return "\n\n".join([*head, *(blocks or ["No dissent was recorded."])]) + "\n"
 
 
-def _counted(access: Access) -> tuple[Panel, Counted]:
-    for panel in outcome_panels(access):
+def _counted(access: Access) -> tuple[ResultCard, Counted]:
+    for panel in outcome_cards(access):
         if isinstance(panel.figures, Counted):
             return panel, panel.figures
     raise NotFound

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_safe
 from arena.base.forms import Form, WhyForm
 from arena.base.refusals import Refusal
 from arena.people.access import member
-from arena.process.queries import catalogue
-from arena.process.queries.proceedings import open_arena
+from arena.process.queries import installed
+from arena.reading.history import open_arena
 from governance import access as policy
 from governance.actions import appeals, escalation
 from governance.actions.appeals import Filing
@@ -26,7 +26,7 @@ from governance.views.steps import sent, step
 def against_outcome(request: HttpRequest, arena: int) -> HttpResponse:
     access, actor = open_arena(request.user, arena), member(request.user)
     says = "An appeal stays every action at once. It is heard by people who had no part in this."
-    if deposit := catalogue.policies()["deposit"].setting.model_dump()["appeal_tokens"]:
+    if deposit := installed.policies()["deposit"].setting.model_dump()["appeal_tokens"]:
         says += (
             f" It takes a deposit of {deposit:,} tokens, which you lose if the outcome is upheld."
         )
@@ -81,7 +81,7 @@ def page(request: HttpRequest, appeal: int) -> HttpResponse:
     if found.arena:
         return redirect(found.arena)
     context = about_appeal(member(request.user), found)
-    return render(request, "senate/appeal.html", context)
+    return render(request, "governance/appeal.html", context)
 
 
 @login_required

@@ -13,20 +13,20 @@ from arena.base.forms import whole_number
 from arena.base.refusals import NotFound, Refusal
 from arena.people.access import member
 from arena.process.access import Access
-from arena.process.fields import Context, Values
-from arena.process.forms.answer import AnswerForm, typed
-from arena.process.procedure import Phase
 from arena.process.queries.answers import standing
-from arena.process.queries.proceedings import open_arena
-from arena.process.views.requests import is_htmx
+from arena.reading.history import open_arena
+from arena.spec import Phase
+from arena.spec.fields import FieldContext, Values
+from arena.web.forms.answer import AnswerForm, typed
+from arena.web.views.responses import is_htmx
 from governance import access as policy
 from governance.actions import voting
 
 
 def ballot_html(request: HttpRequest, access: Access, data: dict[str, str] | None = None) -> str:
     """For whoever is on the roll, while the vote is open. It starts from their standing vote."""
-    phase, stage = voting.ballot_phase(access.arena), access.floor.stage
-    if not (stage and stage.phase == phase.key and access.own_turns):
+    phase, stage = voting.ballot_phase(access.arena), access.state.stage
+    if not (stage and stage.phase == phase.key and access.member.own_turns):
         return ""
     own = standing(access.arena).filter(stage=stage, author=access.person).first()
     form = AnswerForm(access, phase, data or _as_typed(phase, own.values if own else {}))
@@ -36,17 +36,17 @@ def ballot_html(request: HttpRequest, access: Access, data: dict[str, str] | Non
         "phase": phase,
         "inputs": [replace(part, id=f"{part.id}-{access.arena.pk}") for part in form.inputs],
         "said": _said(phase, own.values) if own else "",
-        "closed": access.why_not_answer(phase)
+        "closed": access.turns.why_not_answer(phase)
         or policy.why_not_vote(member(request.user), access.arena),
     }
-    return render_to_string("senate/ballot.html", context, request)
+    return render_to_string("governance/ballot.html", context, request)
 
 
 @login_required
 @require_POST
 def cast(request: HttpRequest, arena: int) -> HttpResponse:
     access, data = open_arena(request.user, arena), typed(request.POST)
-    if not access.arena.front:
+    if not access.arena.parent_url:
         raise NotFound
     phase = voting.ballot_phase(access.arena)
     try:
@@ -57,24 +57,24 @@ def cast(request: HttpRequest, arena: int) -> HttpResponse:
         )
     except Refusal as refusal:
         if is_htmx(request):
-            return render(request, "senate/cast.html", {"problem": refusal.message}, status=422)
+            return render(request, "governance/cast.html", {"problem": refusal.message}, status=422)
         context = {
             "arena": access.arena,
             "problem": refusal.message,
             "ballot": ballot_html(request, access, data),
         }
-        return render(request, "senate/refused_ballot.html", context, status=422)
+        return render(request, "governance/refused_ballot.html", context, status=422)
     if is_htmx(request):
         made.stage.refresh_from_db()
         context = {"said": _said(phase, made.values), "was_last": made.stage.closed_at}
-        return render(request, "senate/cast.html", context)
+        return render(request, "governance/cast.html", context)
     messages.success(request, f"Your vote is in: {_said(phase, made.values)}.")
     return redirect(access.arena)
 
 
 def _said(phase: Phase, values: Values) -> str:
     field = phase.fields[0]
-    return field.describe(values[field.key], Context()) if field.key in values else "Abstain"
+    return field.describe(values[field.key], FieldContext()) if field.key in values else "Abstain"
 
 
 def _as_typed(phase: Phase, values: Values) -> dict[str, str]:

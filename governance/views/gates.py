@@ -7,8 +7,8 @@ from django.shortcuts import redirect, render
 from arena.base.paging import page_of
 from arena.base.refusals import Refusal
 from arena.people.access import member
-from arena.process.queries.proceedings import open_arena
-from arena.process.views.requests import refusal_as_message
+from arena.reading.history import open_arena
+from arena.web.views.responses import refusal_as_message
 from governance.actions import proposals
 from governance.actions.gates import enforce
 from governance.checks import OPENING, OUTCOME
@@ -42,7 +42,7 @@ def listing(request: HttpRequest) -> HttpResponse:
     ]
     page = page_of(request, gates.runs(request.user), 30)
     context = {"gates": described, "form": form, "page": page}
-    return render(request, "senate/gates.html", context, status=422 if form.is_bound else 200)
+    return render(request, "governance/gates.html", context, status=422 if form.is_bound else 200)
 
 
 def of_an_arena(request: HttpRequest, arena: int) -> HttpResponse:
@@ -54,5 +54,9 @@ def of_an_arena(request: HttpRequest, arena: int) -> HttpResponse:
             messages.info(request, " ".join(missing) or "Every gate is passed.")
         return redirect(request.path)
     page = page_of(request, gates.runs(request.user).filter(arena=arena), 30)
-    context = {"arena": access.arena, "page": page, "may_run": access.manages or access.is_officer}
-    return render(request, "senate/arena_gates.html", context)
+    context = {
+        "arena": access.arena,
+        "page": page,
+        "may_run": access.member.manages or access.member.is_officer,
+    }
+    return render(request, "governance/arena_gates.html", context)

@@ -9,9 +9,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.paging import page_of
-from arena.knowledge.queries.hypotheses import Standing
+from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.people.access import member
-from arena.process.views.requests import refusal_as_message
+from arena.web.views.responses import refusal_as_message
 from governance import access as policy
 from governance.actions import backlog as actions
 from governance.effects.knowledge import SetTier
@@ -22,7 +22,7 @@ from governance.queries.backlog import backlog
 def listing(request: HttpRequest) -> HttpResponse:
     page = page_of(request, backlog(request.user), 30)
     context = {"page": page, "is_senator": policy.is_senator(request.user)}
-    return render(request, "senate/backlog.html", context)
+    return render(request, "governance/backlog.html", context)
 
 
 @login_required
@@ -33,7 +33,7 @@ def sponsor(request: HttpRequest, arena: int) -> HttpResponse:
     return redirect("backlog")
 
 
-def offers(request: HttpRequest, found: Standing) -> list[tuple[str, str]]:
+def offers(request: HttpRequest, found: HypothesisView) -> list[tuple[str, str]]:
     links = []
     if found.current:
         links.append(("See its gates", reverse("arena_gates", args=[found.current.arena_id])))

@@ -9,8 +9,8 @@ from django.views.decorators.http import require_safe
 from arena.base.forms import Form, WhyForm
 from arena.people.access import member
 from arena.process.access import Access
-from arena.process.queries import catalogue
-from arena.process.queries.proceedings import open_arena
+from arena.process.queries import installed
+from arena.reading.history import open_arena
 from governance import access as policy
 from governance.actions import escalation, moderation
 from governance.forms import ErasureForm, FindingForm, ReferralForm
@@ -37,7 +37,9 @@ def report(request: HttpRequest, arena: int, contribution: str) -> HttpResponse:
         ),
         access.arena.get_absolute_url(),
         done="It is reported.",
-        quoted=queries.quoted(access, said, to_rule=False) if access.sees_words(said) else None,
+        quoted=queries.quoted(access, said, to_rule=False)
+        if access.visibility.sees_words(said)
+        else None,
         erase=not policy.why_not_erase(access, said)
         and reverse("erase_words", args=[arena, contribution]),
     )
@@ -79,7 +81,7 @@ def queue(request: HttpRequest) -> HttpResponse:
         "disputes": queries.disputes_for(person),
         "sanctions": imposed[:20],
     }
-    return render(request, "senate/moderation.html", context)
+    return render(request, "governance/moderation.html", context)
 
 
 @login_required
@@ -175,7 +177,7 @@ def refer_dispute(request: HttpRequest, arena: int, verb: str) -> HttpResponse:
             actor=actor,
             arena=found,
             question=form.cleaned_data["question"],
-            mechanism=catalogue.mechanism(form.cleaned_data["mechanism"]),
+            mechanism=installed.mechanism(form.cleaned_data["mechanism"]),
         ),
         back,
         closed=closed,

@@ -10,7 +10,7 @@ from arena.ledger.amounts import written
 from arena.people.models import User
 from arena.process.access import Access
 from arena.process.models import Arena, Hold, Office
-from arena.process.views.blocks import Rendered, fingerprint
+from arena.web.views.blocks import RenderedBlock, fingerprint
 from governance import access as policy
 from governance.actions.sittings import DISCUSSION
 from governance.actions.voting import ballot_phase
@@ -21,11 +21,11 @@ from governance.queries.moderation import quoted
 from governance.views.ballots import ballot_html
 
 
-def arena_panel(request: HttpRequest, access: Access) -> list[Rendered]:
+def arena_panel(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     arena = access.arena
-    if not arena.front:
-        followed = arena.decided_at and access.sees_outcome
-        return [_block(request, "aftermath", _aftermath(request, access))] if followed else []
+    if not arena.parent_url:
+        followed = arena.decided_at and access.visibility.sees_outcome
+        return [_block(request, "aftermath", _outcome_status(request, access))] if followed else []
     blocks = [_ballot(request, access)]
     if proposal := Proposal.objects.filter(arena=arena).first():
         blocks.append(_block(request, "proposal", about_proposal(access.person, proposal, access)))
@@ -37,7 +37,7 @@ def arena_panel(request: HttpRequest, access: Access) -> list[Rendered]:
 def about_proposal(
     person: User | None, proposal: Proposal, access: Access | None
 ) -> dict[str, Any]:
-    effect, stage = effect_of(proposal), access and access.floor.stage
+    effect, stage = effect_of(proposal), access and access.state.stage
     steers = person is not None and policy.why_not_steer(person, proposal) is None
     return {
         "proposal": proposal,
@@ -69,31 +69,33 @@ def about_appeal(person: User | None, appeal: Appeal) -> dict[str, Any]:
     }
 
 
-def _block(request: HttpRequest, name: str, context: dict[str, Any]) -> Rendered:
-    html = render_to_string(f"senate/{name}_panel.html", context)
-    return Rendered(f"senate-{name}", fingerprint(html), html)
+def _block(request: HttpRequest, name: str, context: dict[str, Any]) -> RenderedBlock:
+    html = render_to_string(f"governance/{name}_panel.html", context)
+    return RenderedBlock(f"senate-{name}", fingerprint(html), html)
 
 
-def _ballot(request: HttpRequest, access: Access) -> Rendered:
+def _ballot(request: HttpRequest, access: Access) -> RenderedBlock:
     """It is redrawn only when the vote opens or closes, so nothing moves under a voter's hand."""
     key = ballot_phase(access.arena).key
-    number = max((stage.number for stage in access.floor.stages if stage.phase == key), default=0)
+    number = max((stage.number for stage in access.state.stages if stage.phase == key), default=0)
     if html := ballot_html(request, access):
-        html = render_to_string("senate/ballot_panel.html", {"ballot": html})
-        return Rendered(f"ballot-{number}", f"open {access.arena.status}", html)
-    voted = number and any(role.judges for role in access.own_roles)
-    html = render_to_string("senate/ballot_panel.html", {"arena": access.arena}) if voted else ""
-    return Rendered(f"ballot-{number}", "closed", html)
+        html = render_to_string("governance/ballot_panel.html", {"ballot": html})
+        return RenderedBlock(f"ballot-{number}", f"open {access.arena.status}", html)
+    voted = number and any(role.judges for role in access.member.own_roles)
+    html = (
+        render_to_string("governance/ballot_panel.html", {"arena": access.arena}) if voted else ""
+    )
+    return RenderedBlock(f"ballot-{number}", "closed", html)
 
 
-def _aftermath(request: HttpRequest, access: Access) -> dict[str, Any]:
+def _outcome_status(request: HttpRequest, access: Access) -> dict[str, Any]:
     arena, viewer = access.arena, request.user
     proposals = list(policy.visible_proposals(viewer).filter(about=arena))
-    open_holds = {hold.kind for hold in access.floor.holds if not hold.released_at}
+    open_holds = {hold.kind for hold in access.state.holds if not hold.released_at}
     waiting = any(p.kind == "outcome" and p.state in Proposal.PENDING for p in proposals)
-    is_party = any(role.may_appeal for role in access.own_roles)
+    is_party = any(role.may_appeal for role in access.member.own_roles)
     refusal = policy.why_not_appeal(access) if is_party else None
-    standing = arena.status == Arena.Status.DECIDED and access.why_not_write() is None
+    standing = arena.status == Arena.Status.DECIDED and access.permissions.why_not_write() is None
     return {
         "arena": arena,
         "proposals": proposals,
@@ -103,7 +105,7 @@ def _aftermath(request: HttpRequest, access: Access) -> dict[str, Any]:
         "ask_again": standing
         and Hold.Kind.SENATE in open_holds
         and not waiting
-        and not access.is_spectator,
+        and not access.visibility.is_spectator,
         "gated": Hold.Kind.GATE in open_holds,
         "payouts": _payouts(access),
     }
@@ -115,9 +117,9 @@ def _payouts(access: Access) -> list[str]:
         if payout.state != Payout.State.PROPOSED:
             owed = sum(debt.amount for debt in payout.debts.all())
             return f"{said} {payout.note}" + f" Still owed: {written(owed)}." * bool(owed)
-        if waits := access.why_not_irreversible():
+        if waits := access.outcomes.why_not_irreversible():
             return f"{said} {waits.message}"
-        if access.floor.officers(Office.Kind.WALLET_STEWARD):
+        if access.state.officers(Office.Kind.WALLET_STEWARD):
             return f"{said} It waits for a wallet steward to release it."
         return f"{said} It needs a wallet steward who had no part in it, and there is none."
 

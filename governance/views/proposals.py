@@ -10,12 +10,12 @@ from arena.base.downloads import as_download
 from arena.base.forms import Form, WhyForm
 from arena.people.access import member
 from arena.people.models import User
-from arena.process.queries.proceedings import open_arena
+from arena.reading.history import open_arena
 from governance import access as policy
 from governance.actions import proposals
 from governance.actions.sittings import Hearing
 from governance.effects import EFFECTS, effect_of
-from governance.forms import AmendForm, HearingForm, MotionForm
+from governance.forms import HearingForm, MotionForm, ProposalAmendmentForm
 from governance.models import Proposal
 from governance.queries import papers
 from governance.views.panels import about_proposal
@@ -33,7 +33,9 @@ def new(request: HttpRequest) -> HttpResponse:
         offered = [known for known in EFFECTS.values() if known.drawn_up_at != ""]
         kinds = sorted((k.label, k.drawn_up_at or f"?kind={k.key}") for k in offered)
         return render(
-            request, "senate/kinds.html", {"kinds": kinds, "closed": policy.why_not_propose(actor)}
+            request,
+            "governance/kinds.html",
+            {"kinds": kinds, "closed": policy.why_not_propose(actor)},
         )
     form = MotionForm(
         sent(request),
@@ -63,7 +65,7 @@ def page(request: HttpRequest, proposal: int) -> HttpResponse:
     if person and found.state == Proposal.State.UNSPONSORED:
         refusal = policy.why_not_sponsor(person, found, effect_of(found).concerns)
         context |= {"may_sponsor": refusal is None, "why_not_sponsor": refusal}
-    return render(request, "senate/proposal.html", context)
+    return render(request, "governance/proposal.html", context)
 
 
 @login_required
@@ -115,7 +117,7 @@ def act(request: HttpRequest, proposal: int, verb: str) -> HttpResponse:
                 closed=steering,
             )
         case "amend":
-            form = AmendForm(data, initial={"title": found.title, "text": found.text})
+            form = ProposalAmendmentForm(data, initial={"title": found.title, "text": found.text})
             says = "If the vote is open, it starts again, and no vote carries over."
             return step(
                 request,

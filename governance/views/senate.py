@@ -11,8 +11,8 @@ from arena.base.paging import page_of
 from arena.people.access import administrator, member
 from arena.people.models import User
 from arena.process.models import Arena
-from arena.process.queries.proceedings import open_arena
-from arena.process.queries.waiting import owed_by
+from arena.reading.history import open_arena
+from arena.reading.waiting import owed_by
 from governance import access as policy
 from governance.actions import membership
 from governance.effects import effect_of
@@ -46,12 +46,12 @@ def front(request: HttpRequest) -> HttpResponse:
         else [],
         "is_senator": policy.is_senator(viewer),
     }
-    return render(request, "senate/front.html", context)
+    return render(request, "governance/front.html", context)
 
 
 def _ballots(request: HttpRequest, person: User) -> list[tuple[Arena, str, str]]:
     """Each vote that waits on them, soonest first, with what it does and its ballot."""
-    owed = owed_by(person).exclude(stage__arena__front="").order_by("due_at")
+    owed = owed_by(person).exclude(stage__arena__parent_url="").order_by("due_at")
     waiting = []
     for pk in list(dict.fromkeys(owed.values_list("stage__arena", flat=True)))[:MOST_BALLOTS]:
         access, proposal = open_arena(person, pk), Proposal.objects.filter(arena=pk).first()
@@ -93,6 +93,6 @@ def journal(request: HttpRequest) -> HttpResponse:
     lines = Minute.objects.select_related("by", "person")
     return render(
         request,
-        "senate/journal.html",
+        "governance/journal.html",
         {"page": page_of(request, lines, 100)},
     )

@@ -7,4 +7,4 @@ from arena.base.steps import sent
 
 __all__ = ["sent", "step"]
 
-step = partial(steps.step, frame="senate/frame.html")
+step = partial(steps.step, frame="governance/frame.html")

@@ -36,9 +36,11 @@ def _account(request: HttpRequest, name: str) -> dict[str, Any]:
 
 def _shares(payout: Payout, access: Access) -> str:
     """A payee's name would tell which entry or answer is theirs, so it waits until it is needed."""
-    blind = (seat.holder_id for seat in access.floor.seats if not access.sees_seat(seat))
+    blind = (seat.holder_id for seat in access.state.seats if not access.identities.sees_seat(seat))
     hidden = set(blind) - set(payout.unnamed)
-    if access.why_not_irreversible() and any(payee in hidden for payee, _ in payout.shares):
+    if access.outcomes.why_not_irreversible() and any(
+        payee in hidden for payee, _ in payout.shares
+    ):
         return f"{written(payout.amount)} to people who are named once it can be released"
     people = User.objects.in_bulk([payee for payee, _ in payout.shares])
     named = {payee: amount for payee, amount in payout.shares if payee not in payout.unnamed}
@@ -57,7 +59,7 @@ def page(request: HttpRequest) -> HttpResponse:
         payouts_for(person).filter(state=Payout.State.PROPOSED).select_related("arena")[:50]
     ):
         access = Access(person, payout.arena)
-        waits = policy.why_not_steward(access, payout) or access.why_not_irreversible()
+        waits = policy.why_not_steward(access, payout) or access.outcomes.why_not_irreversible()
         payouts.append((payout, _shares(payout, access), waits))
     context = {
         **_account(request, TREASURY),
@@ -67,7 +69,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "outside": OutsidePayment.objects.select_related("person")[:20] if steward else [],
         "may_fund": person.is_superuser and not (policy.senate_sits() and books.balance(ISSUED)),
     }
-    return render(request, "senate/treasury.html", context)
+    return render(request, "governance/treasury.html", context)
 
 
 @login_required
@@ -83,7 +85,7 @@ def wallet(request: HttpRequest) -> HttpResponse:
     }
     context["owed"] = (owed := debts.owed_by(shown.pk)) and written(owed)
     return render(
-        request, "senate/wallet.html", {**context, **_account(request, books.wallet(shown.pk))}
+        request, "governance/wallet.html", {**context, **_account(request, books.wallet(shown.pk))}
     )
 
 

@@ -12,7 +12,7 @@ def tools(db, client):
 
 
 def site_that(answers):
-    site = bridge.Site("http://127.0.0.1", "token")
+    site = bridge.RemoteSite("http://127.0.0.1", "token")
     site.client = httpx.Client(base_url="http://127.0.0.1", transport=httpx.MockTransport(answers))
     return site
 

@@ -9,8 +9,8 @@ from arena.agents.models import AgentVersion, Call, Work
 from arena.config import environment
 from tests.agents.cast import ARGUMENT, agent, configuration, skeptics_turn, work
 from tests.cast import refused, words
-from tests.process.test_api import Api
 from tests.providers import BROKEN, CUT, HANG, PATHS, REPORTED
+from tests.web.test_api import Api
 
 
 @pytest.mark.parametrize("provider", PATHS)

@@ -6,14 +6,15 @@ from arena.agents import actions, prompts, research, worker
 from arena.agents import providers as real
 from arena.agents.models import Call, Work
 from arena.evidence import lookups
-from arena.process.actions import chairing, proposing, remedies, seats
+from arena.process.actions import chairing, remedies
 from arena.process.actions.seating import Occupant
-from arena.process.audit.database import findings
-from arena.process.procedure.tailoring import Changes
+from arena.records.database import findings
+from arena.setup.actions import proposing, seats
+from arena.spec.tailoring import Changes
 from tests.agents.cast import ARGUMENT, agent, scripted, skeptics_turn, work
 from tests.cast import Debate, Running, Trial, cite, refused, words
-from tests.process.test_api import Api
 from tests.services import article
+from tests.web.test_api import Api
 
 
 def told(providers):

@@ -7,7 +7,7 @@ from arena.base import fulltext
 from arena.evidence.models import Source
 from arena.process.actions import comments, remedies
 from arena.process.models import Index
-from tests.process.test_api import Api
+from tests.web.test_api import Api
 
 TEXT = "Alzheimer’s β-amyloid, Sjögren and STRASSE: 10.1000/x_1 阿尔茨海默病"
 

@@ -9,7 +9,7 @@ import pytest
 from django.core.files.base import ContentFile
 from django.db import DatabaseError, OperationalError, connection, transaction
 
-from arena.base import outages, pulse, sweeps
+from arena.base import heartbeat, outages, periodic_jobs
 from arena.base.data_folder import DataFolder
 from arena.base.storage import uploads
 from tests.cast import refused
@@ -37,10 +37,12 @@ def test_after_an_outage_the_deadlines_come_before_the_pulse(monkeypatch, caplog
         if len(done) < 3:
             raise OperationalError("Connection refused.")
 
-    monkeypatch.setattr(sweeps, "_sweeps", [sweeps.Sweep(deadlines)])
-    monkeypatch.setattr(sweeps, "close_old_connections", lambda: None)
-    monkeypatch.setattr(pulse, "beat", lambda: done.append("pulse"))
-    sweeps.run_until(SimpleNamespace(is_set=lambda: "pulse" in done, wait=lambda seconds: None))
+    monkeypatch.setattr(periodic_jobs, "_sweeps", [periodic_jobs.PeriodicJob(deadlines)])
+    monkeypatch.setattr(periodic_jobs, "close_old_connections", lambda: None)
+    monkeypatch.setattr(heartbeat, "beat", lambda: done.append("pulse"))
+    periodic_jobs.run_until(
+        SimpleNamespace(is_set=lambda: "pulse" in done, wait=lambda seconds: None)
+    )
 
     assert done == ["deadlines", "deadlines", "deadlines", "pulse"]
     assert caplog.messages == ["The sweep deadlines must wait: Connection refused."]

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 from django.utils import timezone
 
-from arena.base import digests, pulse, tables, text, times
+from arena.base import digests, heartbeat, tables, text, times
 from arena.base.data_folder import DataFolder
 from arena.base.logs import WithoutSecrets
 from arena.base.prepared import prepared
@@ -33,7 +33,7 @@ def test_broken_seals_names_what_was_changed_added_and_removed():
 )
 def test_a_time_names_its_zone(zone, shown):
     with timezone.override(zone):
-        assert times.spoken(datetime(2031, 3, 3, 9, tzinfo=UTC)) == shown
+        assert times.in_words(datetime(2031, 3, 3, 9, tzinfo=UTC)) == shown
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -86,7 +86,7 @@ def test_health_reports_the_database_and_whether_a_worker_has_run_lately(db, cli
         return response.status_code, response.json()
 
     assert health() == (200, {"database": "ok", "worker": "stopped"})
-    pulse.beat()
+    heartbeat.beat()
     assert health() == (200, {"database": "ok", "worker": "ok"})
     clock.forward(minutes=3)
     assert health() == (200, {"database": "ok", "worker": "stopped"})

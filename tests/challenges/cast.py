@@ -6,8 +6,8 @@ from arena.base.digests import random_key
 from arena.ledger import books
 from arena.ledger.models import ISSUED
 from arena.process.actions import answering
-from arena.process.procedure.terms import Link
 from arena.process.queries.answers import field_context
+from arena.spec.terms import LinkedSubject
 from tests.cast import Running
 from tests.panels.cast import crowd
 
@@ -20,7 +20,8 @@ TERMS = {
     "payout_policy": "winner",
 }
 NO_LINKS = dict.fromkeys(
-    ["gap", "hypothesis", "target", "brief", "benchmark"], Link(why_none="It is new ground.")
+    ["gap", "hypothesis", "target", "brief", "benchmark"],
+    LinkedSubject(why_none="It is new ground."),
 )
 WORDS = ("target", "method", "provenance", "mechanism", "safety", "cost", "references")
 
@@ -63,7 +64,7 @@ class Bounty(Running):
         return self
 
     def each(self, person, values):
-        items = self.access(person).asked_items(self.arena.procedure.phase(self.phase))
+        items = self.access(person).turns.asked_items(self.arena.procedure.phase(self.phase))
         self.submit(person, self.phase, dict(zip(items, values, strict=True)))
         return self
 

@@ -2,22 +2,23 @@ from datetime import date
 
 import pytest
 
-from arena.base import sweeps
+from arena.base import periodic_jobs
 from arena.knowledge.actions import artifacts
 from arena.knowledge.models import Artifact
 from arena.ledger import books
 from arena.people.actions import create_agent
-from arena.process.actions import chairing, mechanisms, outcomes, proposing, remedies, seats
+from arena.process.actions import chairing, outcomes, remedies
 from arena.process.actions.outcomes import NewAction
 from arena.process.actions.seating import Occupant
-from arena.process.procedure import Stakes
-from arena.process.procedure.tailoring import Changes
-from arena.process.procedure.terms import Link
+from arena.setup.actions import mechanisms, proposing, seats
+from arena.spec import Stakes
+from arena.spec.tailoring import Changes
+from arena.spec.terms import LinkedSubject
 from governance.actions import treasury
 from tests.cast import officer, refused, words
 from tests.challenges.cast import NO_LINKS, TERMS, Bounty, give, submission, tokens_of
 from tests.governance.senate import Senate, file_appeal, findings, hear
-from tests.process.test_api import Api
+from tests.web.test_api import Api
 
 
 @pytest.fixture
@@ -32,7 +33,7 @@ def steward(people):
 
 def wait_for_finality(clock):
     clock.forward(hours=73)
-    sweeps.run_once()
+    periodic_jobs.run_once()
 
 
 def release(bounty, steward):
@@ -92,7 +93,7 @@ def test_it_cannot_open_with_a_blank_and_offers_a_preparation_task(people, clock
 def test_a_link_shows_only_to_those_who_may_see_it(people, clock, signed_in):
     content = artifacts.Content("Why binders fail", "Nobody knows.", "private")
     gap = artifacts.create(actor=people.chair, kind="knowledge_gap", content=content)
-    linked = Link(ref=f"artifact:{gap.pk}")
+    linked = LinkedSubject(ref=f"artifact:{gap.pk}")
     bounty = Bounty(people, links=NO_LINKS | {"gap": linked}, opened=False)
 
     assert "Knowledge gap Why binders fail" in words(signed_in(people.chair).get(bounty.url()))
@@ -310,7 +311,7 @@ def test_a_sponsor_who_funds_it_is_not_neutral_and_a_clerk_resolves_disputes(
         seat = bounty.seat("submitter").key
         bounty.do(seats.swap_seat, people.chair, seat=seat, occupant=Occupant())
     clock.forward(days=30)
-    sweeps.run_once()
+    periodic_jobs.run_once()
     bounty.screen("fail").report().do(outcomes.dispute, bounty.submitters[0], reason="It is safe.")
     resolution = {"hold": bounty.arena.holds.get().key, "resolution": "It is not."}
     with refused("own-case"):

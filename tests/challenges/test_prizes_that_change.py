@@ -5,7 +5,7 @@ from tests.cast import officer, words
 from tests.challenges.cast import Bounty, tokens_of
 from tests.challenges.test_bounties import release, wait_for_finality
 from tests.governance.senate import Senate, file_appeal, findings, hear
-from tests.process.test_api import Api
+from tests.web.test_api import Api
 
 
 def test_the_schedule_shows_what_is_paid_after_an_appeal_cut_it(people, clock, signed_in):

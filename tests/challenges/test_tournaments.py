@@ -2,19 +2,19 @@ import json
 
 import pytest
 
-from arena.base import sweeps
+from arena.base import periodic_jobs
 from arena.challenges import scoring, stored
 from arena.challenges.models import Scoring
 from arena.process.actions import answering, outcomes, remedies
 from arena.process.actions.seating import Occupant
-from arena.process.procedure import Stakes
+from arena.spec import Stakes
 from tests.cast import refused, words
 from tests.challenges.cast import Pairwise, Tournament, table
 from tests.challenges.hanging import spin
 from tests.governance.senate import Senate, file_appeal, findings, hear
 from tests.journeys.tampering import tampering
-from tests.process.test_api import Api
 from tests.surfaces import arena_paths
+from tests.web.test_api import Api
 
 
 @pytest.fixture
@@ -176,7 +176,7 @@ def test_judges_see_no_names_or_standings_and_entrants_are_named_at_last(people,
     tournament.judge_a_round()
     assert "weak prior" in page(None) and "Test Entrant" not in page(None)
     clock.forward(hours=73)
-    sweeps.run_once()
+    periodic_jobs.run_once()
     assert "Test Entrant 2" in page(None)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from arena.challenges import audit, scoring
 from arena.challenges.models import Scoring
-from arena.process.procedure import Stakes
+from arena.spec import Stakes
 from governance.queries.matters import matter
 from tests.cast import Running, refused, words
 from tests.challenges.cast import Bounty, Tournament, table

@@ -13,10 +13,10 @@ from django.test.utils import CaptureQueriesContext
 
 from arena.base import rates
 from arena.people.actions import create_agent
-from arena.process.live import routing
+from arena.web.live import routing
 from tests.cast import Debate, words
-from tests.process.test_api import Api
 from tests.servers import Server
+from tests.web.test_api import Api
 
 HALL = "192.0.2.7"
 

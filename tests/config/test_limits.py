@@ -10,8 +10,8 @@ from django.test.utils import CaptureQueriesContext
 
 from arena.base import json_files, rates
 from arena.people.models import Interest
-from tests.process.test_api import Api
 from tests.servers import ROOT
+from tests.web.test_api import Api
 
 MANUAL = (ROOT / "docs/limits.md").read_text()
 ROWS = re.findall(r"^\| .+ \| (.+) \| `([\w.]+)`: (.+) \|$", MANUAL, re.MULTILINE)
@@ -19,19 +19,18 @@ UNITS = {"": 1, " kB": 10**3, " MB": 10**6}
 DEFINED = re.compile(r"^([A-Z_, ]+) = ", re.MULTILINE)
 # These bound what Crux shows, suggests or retries, and nothing that anyone sends.
 NOT_ON_INPUT = """
-    arena.base.memo arena.process.live
-    arena.agents.calling arena.agents.providers arena.agents.research arena.challenges.scoring
+    arena.agents.calling arena.agents.providers arena.agents.research arena.base.memo
+    arena.browse.views arena.catalogue.fields.linting arena.challenges.scoring
     arena.evidence.claims arena.evidence.lookups arena.evidence.services.calling.LONGEST_WAIT
     arena.knowledge.diagrams arena.knowledge.forms arena.knowledge.views arena.markets.actions
-    arena.markets.charts arena.markets.views arena.methods arena.people.views.fresh_links
-    arena.process.actions.items arena.process.fields.linting arena.process.forms.answer
-    arena.process.fields.numbers.MOST_BUTTONS arena.process.procedure.comparing
-    arena.process.queries.board arena.process.queries.claims arena.process.queries.editions
-    arena.process.queries.hints arena.process.rehearsal arena.process.rules.tabular_panels
-    arena.process.views benchmarks.judges.actions.runs benchmarks.judges.queries
-    benchmarks.judges.runner.protocol benchmarks.judges.scoring benchmarks.quality.queries
-    benchmarks.skills.api.skills benchmarks.skills.queries benchmarks.skills.senate
-    benchmarks.speed governance.views
+    arena.markets.charts arena.markets.views arena.methods arena.panels.views
+    arena.people.views.fresh_links arena.process.actions.items arena.process.queries.claims
+    arena.process.queries.editions arena.reading.overview arena.setup.views arena.spec.comparing
+    arena.spec.fields.numbers.MOST_BUTTONS arena.tools.rehearsal arena.tools.tabular_panels
+    arena.web.forms.answer arena.web.live arena.web.queries.hints arena.web.views
+    benchmarks.judges.actions.runs benchmarks.judges.queries benchmarks.judges.runner.protocol
+    benchmarks.judges.scoring benchmarks.quality.queries benchmarks.skills.api.skills
+    benchmarks.skills.queries benchmarks.skills.senate benchmarks.speed governance.views
 """
 
 

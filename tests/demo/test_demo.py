@@ -6,18 +6,18 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
-from arena.base import sweeps
+from arena.base import periodic_jobs
 from arena.demo import seed
 from arena.demo.accounts import BY_KEY
 from arena.demo.tour import STOPS
 from arena.knowledge.queries.evidence import evidence
 from arena.knowledge.queries.hypotheses import standings
+from arena.officers.queries.docket import docket
 from arena.people.queries import members
-from arena.process.audit.database import findings
 from arena.process.models import Arena
 from arena.process.queries.answers import revealed, sources
-from arena.process.queries.docket import docket
-from arena.process.queries.waiting import waiting_on
+from arena.reading.waiting import waiting_on
+from arena.records.database import findings
 from benchmarks.skills.models import Skill
 from governance.models import Appeal, Proposal
 from tests.cast import words
@@ -94,7 +94,7 @@ def test_the_demo_is_whole_and_each_start_renews_its_deadlines_and_adds_nothing(
     clock.forward(days=90)
     seed.prepare()
     assert Arena.objects.count() == arenas
-    sweeps.run_once()
+    periodic_jobs.run_once()
     assert Arena.objects.filter(checkpoint=None).count() == arenas
     debates = debates.all()
     assert [arena.stages.last().phase for arena in debates[1:]] == ["expert", "synthesizer"]

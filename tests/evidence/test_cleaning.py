@@ -102,7 +102,9 @@ def test_active_content_goes_even_where_names_stay(content, active):
 
 def test_an_archive_that_unpacks_past_the_limit_is_not_read_on():
     with pytest.raises(MemoryError):
-        packages.unpacked(job.Job(True, None, room=1000), samples.zipped({"a": b"0" * 1001}))
+        packages.unpacked(
+            job.CleaningJob(True, None, room=1000), samples.zipped({"a": b"0" * 1001})
+        )
 
 
 @pytest.mark.parametrize(

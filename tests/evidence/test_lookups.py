@@ -7,7 +7,7 @@ import pytest
 
 from arena.evidence import library, lookups
 from arena.evidence.models import Name, Source
-from arena.evidence.shelf import Shelf
+from arena.evidence.source_cache import SourceCache
 from arena.evidence.works import family_name, work
 from tests.services import HANG, article, crossref_work, settle
 
@@ -18,7 +18,7 @@ EFETCH, WORK = "/pubmed/efetch.fcgi", "/crossref/works/10.5555/trial"
 def looked_up(clock, *refs, watch=False):
     library.want(refs, watch=watch)
     settle(clock)
-    return Shelf().entry(refs[0])
+    return SourceCache().entry(refs[0])
 
 
 def recordings(reference_data, service):
@@ -37,7 +37,7 @@ def test_every_recorded_reply_of_pubmed(services, clock, reference_data):
 
         assert first.state == ("found" if facts["records"] else "absent"), facts["what"]
         for ref, record in zip(refs, facts["records"], strict=False):
-            found = Shelf().entry(ref).work
+            found = SourceCache().entry(ref).work
             told = (found.title, found.value_of("doi"), found.standing == "retracted")
             assert told == (record["title"], record["doi"], record["retracted"])
             types = Name.objects.get(ref=ref).reply["types"]
@@ -104,7 +104,7 @@ def test_pubmed_parts_a_pair_that_a_file_had_wrong(services, clock, people):
     entry = looked_up(clock, PMID)
 
     assert [ref for ref in entry.work.refs if "source" not in ref] == [PMID, "doi:10.5555/other"]
-    assert Shelf().entry(DOI).work.refs == (DOI,)
+    assert SourceCache().entry(DOI).work.refs == (DOI,)
 
 
 def test_an_answer_is_kept_and_only_a_cited_source_is_asked_about_again(services, clock):
@@ -224,7 +224,7 @@ def test_nothing_is_called_when_look_ups_are_off(services, settings):
 
     lookups.sweep_lookups()
 
-    assert services.asked == [] and Shelf().entry(PMID).state == ""
+    assert services.asked == [] and SourceCache().entry(PMID).state == ""
 
 
 RETRACTION = {"updated-by": [{"DOI": "10.5555/notice", "type": "retraction"}]}
@@ -240,7 +240,7 @@ def test_no_file_can_pass_a_retraction_to_another_paper(services, clock, people,
     library.enter([work(title="A sound old paper", refs=[PMID, DOI])], people.chair)
     settle(clock)
 
-    assert [Shelf().entry(ref).work.standing for ref in (PMID, DOI)] == ["", "retracted"]
+    assert [SourceCache().entry(ref).work.standing for ref in (PMID, DOI)] == ["", "retracted"]
 
 
 def test_a_notice_that_carries_its_papers_doi_does_not_take_it(services, clock):
@@ -250,4 +250,4 @@ def test_a_notice_that_carries_its_papers_doi_does_not_take_it(services, clock):
     looked_up(clock, PMID)
 
     assert looked_up(clock, "pmid:202").work.standing == "notice"
-    assert Shelf().entry(DOI).work.standing == "retracted"
+    assert SourceCache().entry(DOI).work.standing == "retracted"

@@ -5,8 +5,9 @@ import tomllib
 from copy import deepcopy
 
 from arena.base.refusals import Refusal
-from arena.process.procedure.files import BUILT_IN, validate
-from arena.process.procedure.roles import RoleRef
+from arena.catalogue.built_in import BUILT_IN
+from arena.spec.files import validate
+from arena.spec.roles import RoleRef
 
 YES = {"field": "verdict", "equals": "yes"}
 VERDICT = {"key": "verdict", "type": "choice", "required": True}

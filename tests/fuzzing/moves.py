@@ -6,23 +6,16 @@ from datetime import timedelta
 
 from arena.base import clock
 from arena.base.refusals import Refusal
+from arena.officers.actions import clerking
+from arena.panels import actions
 from arena.process import gates
 from arena.process.access import Access
-from arena.process.actions import (
-    answering,
-    assigning,
-    chairing,
-    clerking,
-    comments,
-    conflicts,
-    outcomes,
-    proposing,
-    seats,
-)
+from arena.process.actions import answering, chairing, comments, conflicts, outcomes
 from arena.process.actions.seating import WITH_NO_CONFLICT, Disclosure, Occupant
 from arena.process.models import Comment, Conflict
-from arena.process.procedure.tailoring import Changes
-from arena.process.rehearsal.cast import Rehearsal
+from arena.setup.actions import proposing, seats
+from arena.spec.tailoring import Changes
+from arena.tools.rehearsal import Rehearsal
 from governance.actions import moderation
 from governance.models import Sanction
 from tests.cast import account, officer
@@ -54,7 +47,7 @@ class Table(Rehearsal):
         values = super()._values(access, phase, item, context)
         if not self.change_answer:
             return values
-        details = access.floor.details_of(item)
+        details = access.state.details_of(item)
         context = replace(context, item=item, details=details)
         return self.change_answer(values, phase.fields_for(item, details), context)
 
@@ -108,7 +101,7 @@ class Moves:
         self.table.change_answer = change
         try:
             for person in asked if everyone else [self._one([*asked * 9, *self.table.spares])]:
-                if self.stage and not Access(person, self.arena).why_not_answer(phase):
+                if self.stage and not Access(person, self.arena).turns.why_not_answer(phase):
                     self.table._answer(person, phase, self.stage.round)
                 else:  # The script has no answer for someone who is not asked.
                     given = {None: {field.key: WHY for field in phase.fields}}
@@ -140,7 +133,9 @@ class Moves:
 
     def do_awaited_work(self):
         waits = self.phase and self.phase.waits_for and self.arena.status == "running"
-        self._one(gates.awaited_in(self.arena.procedure) if waits else []).rehearse(self.arena)
+        self._one(gates.conflicts.awaited_in(self.arena.procedure) if waits else []).rehearse(
+            self.arena
+        )
 
     def open(self):
         self._lead(proposing.open_arena, override=WHY)
@@ -217,10 +212,10 @@ class Moves:
         self._lead(seats.seat_alternate, seat=self._seat().key, alternate=alternate, reason=WHY)
 
     def assign(self):
-        self._lead(assigning.assign, item=self._item(), seat=self._seat().key, reason=WHY)
+        self._lead(actions.assign, item=self._item(), seat=self._seat().key, reason=WHY)
 
     def withdraw_item(self):
-        self._lead(assigning.withdraw_item, item=self._item(), reason=WHY)
+        self._lead(actions.withdraw_item, item=self._item(), reason=WHY)
 
     def disclose(self):
         disclosure = Disclosure(WHY, item=self._one([None, None, self._item()]))

@@ -10,20 +10,22 @@ from functools import partial
 from openpyxl import Workbook
 
 from arena.base import archives, json_files, markup, tables
+from arena.catalogue.built_in import built_in, built_in_sources
+from arena.catalogue.fields import ballot_text, linting
+from arena.catalogue.fields.moments import Moment
+from arena.catalogue.fields.studies import read_studies
 from arena.challenges import scoring
 from arena.evidence import citations, claims, identifiers, references
 from arena.evidence.references.records import work_of
 from arena.evidence.references.writing import as_bibtex, as_ris
 from arena.ledger import amounts
 from arena.methods.metrics import METRICS
-from arena.process.fields import Context, ballot_text, linting
-from arena.process.fields.moments import Moment
-from arena.process.fields.studies import read_studies
-from arena.process.procedure import built_in, files
-from arena.process.procedure.item_tables import read_items
-from arena.process.queries import roster_files
-from arena.process.rules.tabular import TABULAR
-from arena.process.sealing import Receipt
+from arena.setup.queries import roster_files
+from arena.spec import files
+from arena.spec.fields import FieldContext
+from arena.spec.item_tables import read_items
+from arena.spec.sealing import Receipt
+from arena.tools.tabular import TABULAR
 from benchmarks.judges import cases, material
 from benchmarks.skills.reading import gold, manifests
 from tests.fuzzing.mutations import spoil_bytes, spoil_file, spoil_text, spoil_value
@@ -107,7 +109,7 @@ def read_claims(written):
 
 def read_ballot(written):
     findings = linting.lint(written, required=["a.md"], people=["Test Chair"], candidates="AB")
-    return linting.for_repair(findings, written), ballot_text.Ballot(written).critiques
+    return linting.for_repair(findings, written), ballot_text.ParsedBallot(written).critiques
 
 
 def tally(rule, **settings):
@@ -239,12 +241,12 @@ READERS = {
     "claims": of_text(read_claims, CLAIMS),
     "amounts": of_text(amounts.typed, "25", "2,5", "1.5e3"),
     "times": of_text(
-        lambda given: Moment(key="at", label="At").clean(given, Context()),
+        lambda given: Moment(key="at", label="At").clean(given, FieldContext()),
         *("2020-03-03 14:00", "2020-03-03T14:00:00.5+01:00", "2020-W10-2"),
     ),
     "receipt": of_text(Receipt.parse, f"crux-1-{'a' * 64}"),
     "ballot": of_text(read_ballot, BALLOT),
-    "mechanism file": of_text(files.parse, *files.built_in_sources()),
+    "mechanism file": of_text(files.parse, *built_in_sources()),
     "mechanism": Reader(
         files.validate,
         [

@@ -4,13 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
-from arena.base import clock, sweeps
+from arena.base import clock, periodic_jobs
 from arena.base.refusals import Refusal
 from arena.process.actions import conflicts, outcomes, progress
 from arena.process.actions.acting import ruling_on
 from arena.process.actions.remedies import erasable
 from arena.process.actions.seating import Disclosure
-from arena.process.procedure.terms import Stakes
+from arena.spec.terms import Stakes
 from governance.actions import appeals, moderation, treasury
 from governance.actions.appeals import Filing
 from tests.cast import officer
@@ -94,7 +94,7 @@ class Remedies(Moves):
     def pay(self):
         payout = self._one(self.arena.payouts.filter(state="proposed"))
         self.jump(max(clock.now(), self.arena.outcomes.last().final_at) + timedelta(minutes=1))
-        sweeps.run_once()
+        periodic_jobs.run_once()
         treasury.release(actor=self.table.steward, payout=payout)
 
     def set_action(self):

@@ -17,19 +17,19 @@ from arena.base.refusals import Refusal
 from arena.ledger import books
 from arena.process.actions.acting import lock
 from arena.process.actions.progress import settle
-from arena.process.audit.checking import check
-from arena.process.audit.database import CHECKS, findings
-from arena.process.audit.exporting import export_of
 from arena.process.models import Arena
-from arena.process.queries.catalogue import mechanism
-from arena.process.queries.waiting import waiting_on
+from arena.process.queries.installed import mechanism
+from arena.reading.waiting import waiting_on
+from arena.records.checking import check
+from arena.records.database import CHECKS, findings
+from arena.records.exporting import export_of
 from tests.cast import words
 from tests.conftest import START
 from tests.fuzzing.remedies import EDITS, RULINGS, SEQUELS, PaidTable, Remedies
 from tests.fuzzing.test_mechanisms import PROCEDURES
 from tests.fuzzing.trying import SEED, TIMES, undone
 from tests.governance.senate import Senate
-from tests.process.test_api import Api
+from tests.web.test_api import Api
 
 pytestmark = pytest.mark.slow
 

@@ -5,10 +5,10 @@ from random import Random
 import pytest
 
 from arena.process.access import Access
-from arena.process.actions.mechanisms import install
-from arena.process.audit.database import findings
-from arena.process.queries.reports import as_markdown
-from arena.process.rehearsal.cast import Rehearsal
+from arena.reading.reports import as_markdown
+from arena.records.database import findings
+from arena.setup.actions.mechanisms import install
+from arena.tools.rehearsal import Rehearsal
 from tests.cast import refused
 from tests.fuzzing.mechanism_files import SMALL, WORDS, as_toml, grown
 from tests.fuzzing.trying import SEED, TIMES

@@ -14,12 +14,13 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from arena.base import clock
 from arena.base.refusals import Refusal
+from arena.catalogue.built_in import BUILT_IN
 from arena.process.actions.acting import lock
 from arena.process.actions.progress import settle
-from arena.process.audit.database import CHECKS, findings
 from arena.process.models import Arena
-from arena.process.procedure.files import BUILT_IN, read_file
-from arena.process.queries.catalogue import mechanism
+from arena.process.queries.installed import mechanism
+from arena.records.database import CHECKS, findings
+from arena.spec.files import read_file
 from tests.conftest import START
 from tests.fuzzing.moves import NAMES, Moves, Table
 from tests.fuzzing.trying import SEED, TIMES, bounded, seeded, undone

@@ -8,11 +8,11 @@ from hypothesis import given, note
 from hypothesis import strategies as st
 
 from arena.base.refusals import Refusal
-from arena.process.audit import format
-from arena.process.audit.checking import check
-from arena.process.audit.exporting import whole_record
-from arena.process.fields import FieldError
-from arena.process.rules.tabular import TABULAR
+from arena.records import format
+from arena.records.checking import check
+from arena.records.exporting import whole_record
+from arena.spec.fields import FieldError
+from arena.tools.tabular import TABULAR
 from tests.fuzzing.readers import READERS, of_json
 from tests.fuzzing.trying import SEED, bounded, seeded
 

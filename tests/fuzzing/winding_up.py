@@ -11,10 +11,11 @@ from arena.base import clock
 from arena.base.digests import random_key
 from arena.base.refusals import Refusal
 from arena.process import gates
-from arena.process.access import Floor
-from arena.process.actions import chairing, conflicts, proposing, seats
+from arena.process.access import ArenaState
+from arena.process.actions import chairing, conflicts
 from arena.process.actions.seating import WITH_NO_CONFLICT, Occupant
 from arena.process.models import Conflict
+from arena.setup.actions import proposing, seats
 from tests.cast import account, officer
 from tests.fuzzing.moves import WHY
 
@@ -46,7 +47,7 @@ class WindingUp:
                 self.jump(max(self.arena.due_at, clock.now()))
             else:
                 self.jump(clock.now() + timedelta(days=1))
-                for work in gates.awaited_in(self.arena.procedure):
+                for work in gates.conflicts.awaited_in(self.arena.procedure):
                     work.rehearse(self.arena)
                 self.referee(stage)
         where = f"{self.arena.status} at {stage.phase if stage else 'the start'}"
@@ -86,7 +87,7 @@ class WindingUp:
 
     def gather(self):
         self.accept_seats()
-        if chair := Floor(self.arena).presider:
+        if chair := ArenaState(self.arena).presider:
             self.attempt(proposing.drop_amendment, chair, reason=WHY)
             self.attempt(proposing.open_arena, chair, override=WHY)
         if self.table._open_stage() is None:

@@ -4,10 +4,10 @@ from django.contrib.auth.models import AnonymousUser
 
 from arena.ledger import books
 from arena.process.actions import answering
-from arena.process.audit import database
-from arena.process.audit.checking import check
-from arena.process.audit.exporting import export_of
 from arena.process.models import Arena
+from arena.records import database
+from arena.records.checking import check
+from arena.records.exporting import export_of
 from governance.actions import appeals, journal, membership, proposals, treasury, voting
 from governance.actions.appeals import Filing
 from governance.actions.proposals import Motion

@@ -8,15 +8,16 @@ import pytest
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from arena.base import sweeps
+from arena.base import periodic_jobs
 from arena.base.refusals import Refusal
 from arena.ledger import books
 from arena.ledger.models import Account, Entry, Transfer
 from arena.people.actions import declare_interest, issue_token
-from arena.process.actions import comments, conflicts, mechanisms, outcomes
+from arena.process.actions import comments, conflicts, outcomes
 from arena.process.actions.seating import Disclosure
-from arena.process.procedure import Stakes
-from arena.process.queries import catalogue
+from arena.process.queries import installed
+from arena.setup.actions import mechanisms
+from arena.spec import Stakes
 from governance.actions import appeals, escalation, membership, proposals, treasury, voting
 from governance.models import Appeal, GateRun, Proposal
 from tests.cast import Debate, Review, Trial, account, officer, refused, words
@@ -27,7 +28,7 @@ PRIZE, HIGH = Stakes(payout_tokens=100), Stakes(payout_tokens=2000)
 
 def wait(clock, **length):
     clock.forward(**length)
-    sweeps.run_once()
+    periodic_jobs.run_once()
 
 
 def open_holds(running):
@@ -45,7 +46,10 @@ def wallet(person):
 def test_a_high_stakes_outcome_goes_to_the_senate_who_can_read_it(senate, people, steward, clock):
     trial = Trial(people, stakes=HIGH, audience="invited").decide()
     proposal = Proposal.objects.get()
-    assert trial.access(senate.members[0]).sees_arena and trial.arena.question not in proposal.title
+    assert (
+        trial.access(senate.members[0]).visibility.sees_arena
+        and trial.arena.question not in proposal.title
+    )
     wait(clock, hours=72)
     with refused("held"):
         pay(trial, steward)
@@ -112,7 +116,7 @@ def test_with_no_senate_an_uninvolved_administrator_decides_and_it_says_so(
     appeal = file_appeal(trial, people.skeptic)
     assert appeal.note == "It needs a Senate, or an administrator with no part in it."
     account("Test Second Administrator", administrator=True)
-    sweeps.run_once()
+    periodic_jobs.run_once()
     hear(appeal, "uphold")
 
     assert open_holds(trial) == [] and "an administrator, with no Senate" in appeal.note
@@ -128,7 +132,7 @@ def test_what_lacks_people_says_who_is_missing_and_starts_once_they_exist(people
     )
 
     Senate(people, size=2)
-    sweeps.run_once()
+    periodic_jobs.run_once()
 
     assert Proposal.objects.get().state == "open"
     assert file_appeal(trial, people.skeptic).note == "It needs 1 more senator with no part in it."
@@ -151,7 +155,7 @@ def test_an_appeal_stays_every_action_and_the_payout(senate, people, steward, cl
         pay(trial, steward)
     assert trial.outcome.state == "provisional"
 
-    sweeps.run_once()
+    periodic_jobs.run_once()
     hear(appeal, "uphold", "void", "remand")
     pay(trial, steward)
 
@@ -284,7 +288,7 @@ def test_a_moderator_turns_a_stuck_dispute_into_a_proposal_or_an_arena(people, m
         first.do(escalation.dispute_to_senate, people.chair, reason="Stuck.")
 
     senate.vote(first.do(escalation.dispute_to_senate, moderator, reason="Stuck."), *["yes"] * 5)
-    about = {"mechanism": catalogue.mechanism("debate"), "question": "The scores are sound"}
+    about = {"mechanism": installed.mechanism("debate"), "question": "The scores are sound"}
     opened = second.do(escalation.dispute_to_arena, moderator, **about)
 
     assert open_holds(first) == [] and open_holds(second) == ["dispute"] * 2

@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from arena.base import sweeps
+from arena.base import periodic_jobs
 from arena.base.digests import random_key
 from arena.knowledge.models import Inquiry
 from arena.process.actions import comments
@@ -64,7 +64,7 @@ def test_erased_scores_leave_only_their_composite(people, erase, signed_in, cloc
     said = debate.argue("synthesizer", scores=debate.scores("0.61") | {first: "0.37"})
     debate.play_to(None)
     clock.forward(days=4)
-    sweeps.run_once()
+    periodic_jobs.run_once()
     decision, composite = debate.outcome.decision, debate.figures("assessment")["composite"]
     assert "0.37" in str(Inquiry.objects.get().scores)
 
@@ -129,7 +129,7 @@ def test_a_process_that_did_not_erase_them_lets_go_of_the_words(people, erase, s
     assert any(first + second in held for held in strings_held_by_caches())
 
     erase(debate, said, "argument")  # Nothing commits, so this process is told only by its sweep.
-    sweeps.run_once()
+    periodic_jobs.run_once()
 
     assert not any(first + second in held for held in strings_held_by_caches())
 

@@ -9,8 +9,8 @@ from django.db import connection
 from arena.evidence import files
 from arena.people.actions import declare_interest
 from arena.process.actions import answering, comments
-from arena.process.audit.checking import check
-from arena.process.audit.exporting import export_of
+from arena.records.checking import check
+from arena.records.exporting import export_of
 from governance.actions import appeals, moderation
 from governance.actions.accounts import close_account
 from governance.actions.appeals import Filing

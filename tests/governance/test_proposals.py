@@ -3,17 +3,18 @@
 import pytest
 from django.contrib.auth.models import AnonymousUser
 
-from arena.base import sweeps
+from arena.base import periodic_jobs
 from arena.ledger import books
 from arena.people.actions import issue_token
-from arena.process.actions import answering, chairing, conflicts, mechanisms, outcomes, seats
+from arena.process.actions import answering, chairing, conflicts, outcomes
 from arena.process.actions.seating import Disclosure
-from arena.process.audit.exporting import export_of
-from arena.process.queries import catalogue
+from arena.process.queries import installed
+from arena.records.exporting import export_of
+from arena.setup.actions import mechanisms, seats
 from governance import access
 from governance.actions import membership, proposals, treasury, voting
 from governance.actions.sittings import Hearing
-from governance.effects import EFFECTS, Effect
+from governance.effects import EFFECTS, ProposalEffect
 from governance.models import Priority, Proposal
 from tests.cast import PANEL_FILE, Debate, refused, words
 from tests.governance.senate import Senate, findings, roll
@@ -27,7 +28,7 @@ def page(client, proposal):
 
 def wait(clock, **length):
     clock.forward(**length)
-    sweeps.run_once()
+    periodic_jobs.run_once()
 
 
 def api(client, person):
@@ -143,7 +144,7 @@ def test_a_rule_change_needs_two_thirds(people, clock, yes, state):
     proposal = senate.vote(senate.open("policy", POLICY), *["yes"] * yes, *["no"] * (9 - yes))
 
     assert proposal.state == state
-    assert catalogue.policies()["appeal"].setting.window_hours == (96 if yes == 6 else 72)
+    assert installed.policies()["appeal"].setting.window_hours == (96 if yes == 6 else 72)
 
 
 def test_a_changed_vote_counts_once_and_the_earlier_one_is_marked(senate, people, signed_in):
@@ -278,13 +279,13 @@ def test_several_options_are_ranked(senate, people, signed_in):
 def test_once_there_is_a_senate_an_administrator_s_change_is_a_proposal(senate, people):
     mechanisms.set_policy(actor=people.administrator, **POLICY)
     mechanisms.publish(actor=people.administrator, source=PANEL_FILE.read_text())
-    assert catalogue.policies()["appeal"].version == 1
+    assert installed.policies()["appeal"].version == 1
 
     for proposal in Proposal.objects.all():
         proposals.sponsor(actor=senate.members[0], proposal=proposal, at_once=True)
         senate.vote(proposal, *["yes"] * 5)
 
-    assert catalogue.policies()["appeal"].version == 2 and catalogue.mechanism("rating_panel")
+    assert installed.policies()["appeal"].version == 2 and installed.mechanism("rating_panel")
     assert Debate(people).arena.terms.appeal.window_hours == 96
 
 
@@ -316,7 +317,7 @@ def test_offices_terms_sanctions_and_tokens_take_effect_once(senate, people, clo
 def test_another_package_can_register_a_kind(senate, monkeypatch):
     rung = []
 
-    class Bell(Effect):
+    class Bell(ProposalEffect):
         key, label = "bell", "Ring the bell"
         times: int
 

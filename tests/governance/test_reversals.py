@@ -5,11 +5,12 @@ from decimal import Decimal
 import pytest
 from django.utils import timezone
 
-from arena.base import sweeps
+from arena.base import periodic_jobs
 from arena.ledger import amounts
-from arena.process.actions import comments, conflicts, mechanisms
+from arena.process.actions import comments, conflicts
 from arena.process.actions.seating import Disclosure
-from arena.process.procedure import Stakes
+from arena.setup.actions import mechanisms
+from arena.spec import Stakes
 from governance.actions import escalation, moderation, proposals, treasury, voting
 from governance.models import Proposal
 from tests.cast import Review, Trial, officer, refused, words
@@ -27,7 +28,7 @@ def holds(running):
 
 
 def swept(row):
-    sweeps.run_once()
+    periodic_jobs.run_once()
     row.refresh_from_db()
     return row
 
@@ -72,7 +73,7 @@ def test_an_appeal_against_a_voided_outcome_ends_by_itself(people, clock):
 
     vote = senate.vote(Proposal.objects.get(), *[None] * 3, *["no"] * 5).arena
     clock.forward(seconds=(vote.due_at - timezone.now()).total_seconds())
-    sweeps.run_once()
+    periodic_jobs.run_once()
 
     assert (swept(appeal).state, appeal.arena.status) == ("withdrawn", "withdrawn")
 

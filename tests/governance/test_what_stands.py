@@ -5,12 +5,12 @@ from datetime import date
 
 import pytest
 
-from arena.base import sweeps
+from arena.base import periodic_jobs
 from arena.ledger import books
 from arena.ledger.models import Transfer
+from arena.officers.queries.docket import docket
 from arena.process.actions import outcomes
-from arena.process.queries.docket import docket
-from arena.process.queries.waiting import waiting_on
+from arena.reading.waiting import waiting_on
 from governance.actions import appeals, moderation
 from governance.actions.appeals import Filing
 from governance.models import Proposal, Sanction
@@ -105,7 +105,7 @@ def test_a_prize_is_taken_back_when_its_outcome_is_voided_and_what_was_spent_is_
     assert "You still owe 30 tokens." in told(winner)[0] + told(winner)[1]
     assert "30 tokens are still owed" in words(signed_in(winner).get("/wallet/"))
     books.move("won", Transfer.Kind.TRADE, other, {theirs: 30_000}, "Won", None)
-    sweeps.run_once()
+    periodic_jobs.run_once()
     assert (wallet(winner), books.balance("treasury")) == (0, 5_000_000) and findings() == []
 
 

@@ -12,7 +12,7 @@ from zipfile import ZipFile
 from django.db import connection, connections
 from django.template import Template
 
-from arena.process.queries import badges
+from arena.reading import counts
 
 RANDOM = re.compile(r'(csrfmiddlewaretoken|request_key)\\?" value=\\?"\w+')
 # These move with every event, and the masthead's counts with them. Neither holds anyone's words.
@@ -50,7 +50,7 @@ class Fetcher:
         monkeypatch.setattr(connections["default"], "execute_wrappers", [self.forget_on_a_write])
         # The test client would copy the context of every template.
         monkeypatch.setattr(Template, "_render", lambda it, context: it.nodelist.render(context))
-        counted = badges._counted
+        counted = counts._counted
 
         def unwatched(*arguments):
             self.counting = True
@@ -59,7 +59,7 @@ class Fetcher:
             finally:
                 self.counting = False
 
-        monkeypatch.setattr(badges, "_counted", unwatched)
+        monkeypatch.setattr(counts, "_counted", unwatched)
 
     def forget_on_a_write(self, execute, sql, *others):
         """Many pages make the same queries, so each is run once until anything is written."""

@@ -20,12 +20,13 @@ from arena.knowledge.actions import artifacts
 from arena.notices.actions import preferences_of
 from arena.people import actions as accounts
 from arena.people.models import Token, User
-from arena.process.actions import answering, conflicts, outcomes, seats
+from arena.process.actions import answering, conflicts, outcomes
 from arena.process.actions.seating import Occupant
 from arena.process.models import Arena, Request
-from arena.process.procedure import Stakes
-from arena.process.queries.catalogue import mechanism
-from arena.process.rehearsal.cast import Rehearsal
+from arena.process.queries.installed import mechanism
+from arena.setup.actions import seats
+from arena.spec import Stakes
+from arena.tools.rehearsal import Rehearsal
 from benchmarks.judges.models import Incident, Judge, Run
 from benchmarks.skills.models import Attempt, GoldSet, Skill
 from governance.actions import appeals, moderation

@@ -24,17 +24,17 @@ from arena.agents.prompts import prompt_for
 from arena.base.append_only import lift_guards
 from arena.base.digests import random_key
 from arena.notices.actions import preferences_of
+from arena.officers.actions.offices import appoint
 from arena.people.actions import issue_token
 from arena.process.access import Access
 from arena.process.actions import conflicts
-from arena.process.actions.offices import appoint
 from arena.process.actions.seating import Disclosure
-from arena.process.live.updates import Listener, Pushed, Round, SignIn, Verdict
 from arena.process.models import Arena, Comment, Contribution, Office
-from arena.process.rehearsal.cast import Rehearsal
+from arena.tools.rehearsal import Rehearsal
+from arena.web.live.updates import ArenaReading, Listener, Pushed, SocketLogin, SocketVerdict
 from benchmarks.judges.fields import content_of
 from benchmarks.judges.models import Run
-from benchmarks.judges.rules import Scored
+from benchmarks.judges.rules import AiJudgedRule
 from tests.cast import account
 from tests.journeys.oracle import Secrets
 from tests.journeys.tampering import disguise, other, tampering
@@ -111,7 +111,7 @@ class Sweep:
             if viewer
         }
         # AI judges will not mark without the guards.
-        self.guarded = bool(self.arena.procedure.rule_of(Scored))
+        self.guarded = bool(self.arena.procedure.rule_of(AiJudgedRule))
         if not self.guarded:
             lift_guards()
         self.prompts, self.moments = 0, count()
@@ -156,17 +156,17 @@ class Sweep:
     def sent_to(self, viewer):
         """Their socket's message, and the prompt that an agent in their seat would be given."""
         access = Access(viewer or AnonymousUser(), Arena.objects.get(pk=self.arena.pk))
-        asked = access.floor.phase and access.why_not_answer(access.floor.phase) is None
-        prompt = prompt_for(access).text if asked and access.sees_arena else ""
+        asked = access.state.phase and access.turns.why_not_answer(access.state.phase) is None
+        prompt = prompt_for(access).text if asked and access.visibility.sees_arena else ""
         self.prompts += bool(prompt)
         return {"socket": self.pushed_to(viewer), "prompt": prompt}
 
     def pushed_to(self, viewer):
         session = self.clients[viewer].session.session_key if viewer else None
-        sign_in = viewer and SignIn(viewer.pk, session, viewer.password)
-        round, listener = Round(self.arena.pk, {sign_in}), Listener(sign_in, "")
+        sign_in = viewer and SocketLogin(viewer.pk, session, viewer.password)
+        round, listener = ArenaReading(self.arena.pk, {sign_in}), Listener(sign_in, "")
         told, _ = round.for_all([listener], Pushed())
-        if told[listener] is Verdict.OWN_VIEW:
+        if told[listener] is SocketVerdict.OWN_VIEW:
             told = round.for_each([listener], seconds=0)
         return str(told[listener])
 
@@ -220,7 +220,7 @@ class Sweep:
     def check_what_ai_judges_were_sent(self):
         """The task, and one entry's report and telemetry. No title, model, name or answer."""
         runs = Run.objects.filter(arena=self.arena)
-        assert bool(runs) == bool(self.arena.procedure.rule_of(Scored))
+        assert bool(runs) == bool(self.arena.procedure.rule_of(AiJudgedRule))
         names = [holder.name for group in self.rehearsal.cast.values() for holder in group]
         for run in runs:
             task = self.arena.contributions.get(stage__phase="task").values["task"]

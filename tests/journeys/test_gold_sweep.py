@@ -7,8 +7,8 @@ from django.core import mail
 
 from arena.agents.models import Call
 from arena.notices.mail import send_due
+from arena.officers.actions.offices import appoint
 from arena.people.actions import create_agent, issue_token
-from arena.process.actions.offices import appoint
 from arena.process.models import Office
 from benchmarks.skills.models import Exposure
 from tests.agents.cast import agent

@@ -6,13 +6,14 @@ import pytest
 from django.core import mail
 
 from arena.base.refusals import Refusal
+from arena.catalogue.built_in import built_in
 from arena.notices.mail import send_due
 from arena.process.actions import answering, comments
-from arena.process.actions.mechanisms import install
 from arena.process.models import Turn
-from arena.process.procedure import built_in, read_file
-from arena.process.queries.catalogue import mechanism
-from arena.process.rehearsal.cast import Size
+from arena.process.queries.installed import mechanism
+from arena.setup.actions.mechanisms import install
+from arena.spec import read_file
+from arena.tools.rehearsal import Size
 from governance.models import Appeal, Proposal
 from tests.cast import PANEL_FILE
 from tests.journeys.fetching import Fetcher
@@ -45,7 +46,7 @@ def put_before_the_senate(rehearsal):
     arena = rehearsal.arena
     if not {"senator", "appellant"} & rehearsal.cast.keys():
         return
-    arena.front = "/senate/"
+    arena.parent_url = "/senate/"
     arena.save()
     if "senator" in rehearsal.cast:
         about = {"title": arena.question, "audience": arena.audience, "arena": arena}

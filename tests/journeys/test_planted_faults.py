@@ -2,13 +2,16 @@
 
 import pytest
 
-from arena.process.access import footing, sight
-from arena.process.procedure import Reveal
+from arena.process.access import visibility
+from arena.process.access.identities import Identities
+from arena.process.access.visibility import Visibility
+from arena.process.models import Conflict
+from arena.spec import Reveal
 from tests.journeys.test_leak_sweep import play_and_sweep
 
 pytestmark = pytest.mark.slow
 
-Sight, is_revealed, sees_author = sight.Sight, sight.is_revealed, sight.Sight.sees_author
+is_revealed, sees_author = visibility.is_revealed, Identities.sees_author
 
 
 def revealed_early(arena, stage):
@@ -19,27 +22,31 @@ def revealed_early(arena, stage):
 # What is replaced, by what, and the check of the sweep's that must object.
 FAULTS = {
     "sealed reviews can be read before their release": (
-        (sight, "is_revealed", revealed_early),
+        (visibility, "is_revealed", revealed_early),
         "check_markers",
     ),
     "confidential fields are shown to everyone": (
-        (Sight, "values_of", lambda self, answer: dict(answer.values)),
+        (Visibility, "values_of", lambda self, answer: dict(answer.values)),
         "check_markers",
     ),
     "blind roles are named to every member": (
-        (Sight, "sees_holder", lambda self, role, holder: self.person is not None),
+        (Identities, "sees_holder", lambda self, role, holder: self.person is not None),
         "check_names",
     ),
     "officers are told whose a blind answer is": (
-        (Sight, "sees_author", lambda self, answer: self.is_officer or sees_author(self, answer)),
+        (
+            Identities,
+            "sees_author",
+            lambda self, answer: self.member.is_officer or sees_author(self, answer),
+        ),
         "check_what_is_hidden_changes_nothing",
     ),
     "any member can enter an arena that is by invitation": (
-        (Sight, "sees_arena", property(lambda self: self.person is not None)),
+        (Visibility, "sees_arena", property(lambda self: self.person is not None)),
         "check_markers",
     ),
     "a recusal does not outrank an office": (
-        (footing.Conflict, "bars", False),
+        (Conflict, "bars", False),
         "check_markers",
     ),
 }

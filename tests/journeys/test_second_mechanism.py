@@ -1,8 +1,8 @@
 import re
 
-from arena.process.actions.mechanisms import install
-from arena.process.audit.database import findings
 from arena.process.models import Arena
+from arena.records.database import findings
+from arena.setup.actions.mechanisms import install
 from tests.cast import PANEL_FILE, words
 
 

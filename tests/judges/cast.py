@@ -124,7 +124,7 @@ class Bench:
         return [(i.kind, sorted(i.log), not i.closed_at) for i in Incident.objects.order_by("pk")]
 
     def respond(self, step, **given):
-        response = responding.Response(step=step, reason="As found.", **given)
+        response = responding.IncidentResponse(step=step, reason="As found.", **given)
         incident = Incident.objects.filter(closed_at=None).first().pk
         responding.respond(actor=self.people.administrator, incident=incident, response=response)
 
@@ -189,7 +189,7 @@ class Contest(Running):
     def close(self):
         self.advance()
         if self.phase == "screen":
-            items = self.access(self.people.skeptic).asked_items(
+            items = self.access(self.people.skeptic).turns.asked_items(
                 self.arena.procedure.phase("screen")
             )
             self.submit(self.people.skeptic, "screen", {item: {"screen": "pass"} for item in items})

@@ -3,7 +3,7 @@
 import pytest
 from django.core.management import call_command
 
-from arena.process.queries.waiting import waiting_on
+from arena.reading.waiting import waiting_on
 from benchmarks.judges import cases
 from benchmarks.judges.actions import panel, responding, runs
 from benchmarks.judges.models import Calibration, Incident, Run
@@ -261,7 +261,7 @@ def test_only_a_neutral_administrator_operates(bench, people, signed_in):
     assert [response.status_code for response in seen] == [200, 404, 403]
     assert dashboard(interested).integrity.quarantines == 0
     with refused("own-case"):
-        response = responding.Response(step="dismiss", reason="Mine.")
+        response = responding.IncidentResponse(step="dismiss", reason="Mine.")
         responding.respond(actor=interested, incident=incident.pk, response=response)
     for path in ("appoint", "cases", "breach", "requeue", "1/recalibrate"):
         assert signed_in(people.chair).post(f"/judges/{path}/").status_code == 403

@@ -17,7 +17,7 @@ from benchmarks.judges.states import Post
 from tests.cast import refused, words
 from tests.challenges.hanging import spin
 from tests.judges.cast import Contest
-from tests.process.test_api import Api
+from tests.web.test_api import Api
 
 
 @pytest.fixture

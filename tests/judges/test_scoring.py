@@ -7,12 +7,13 @@ from django.core.management import call_command
 
 from arena.agents.models import Call
 from arena.base.append_only import install_guards, lift_guards
-from arena.process.actions import remedies, seats
+from arena.process.actions import remedies
 from arena.process.actions.acting import ruling_on
 from arena.process.actions.progress import remand
 from arena.process.actions.seating import Occupant
-from arena.process.procedure import Stakes
-from arena.process.queries.waiting import waiting_on
+from arena.reading.waiting import waiting_on
+from arena.setup.actions import seats
+from arena.spec import Stakes
 from benchmarks.judges import detectors
 from benchmarks.judges.actions import runs
 from benchmarks.judges.models import Mark, Run

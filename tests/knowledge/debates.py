@@ -17,7 +17,7 @@ def debated(people, theorist=None, skeptic=None, terms=None, **synthesis):
     debate.argue("skeptic", **skeptic or {})
     debate.play_to("synthesizer")
     access = debate.access(people.synthesizer)
-    offered = field_context(access, access.floor.phase).claims
+    offered = field_context(access, access.state.phase).claims
     confirmed = {claim.id: "confirmed" for claim in offered if claim.marked}
     debate.argue("synthesizer", **{"causal_claims": confirmed, **synthesis})
     return debate.play_to(None)

@@ -11,8 +11,8 @@ from arena.knowledge.queries.evidence import evidence
 from arena.people.actions import create_agent
 from arena.process.actions import comments
 from arena.process.actions.seating import Occupant
-from arena.process.procedure.terms import Link
 from arena.process.queries.answers import field_context
+from arena.spec.terms import LinkedSubject
 from tests.cast import PERSONAS, SOURCE, Debate, account, cite, refused, words
 from tests.journeys.tampering import tampering
 from tests.knowledge.debates import bearer, debated, found_sound, standing
@@ -40,7 +40,7 @@ def alone(people, supported):
     against = {"citations": [cite("pmid:7", stance="contradicts")]}
     debate.argue("expert", causal_claims=["Plaque decreases decline"], **against)
     access = debate.access(people.outsider)
-    confirmed = {c.id: "confirmed" for c in field_context(access, access.floor.phase).claims}
+    confirmed = {c.id: "confirmed" for c in field_context(access, access.state.phase).claims}
     debate.argue("synthesizer", causal_claims=confirmed, **against, **FALSIFIED)
     return debate.play_to(None)
 
@@ -64,7 +64,7 @@ def test_one_person_alone_gives_only_their_own_view(people, supported, signed_in
     assert "Test Outsider’s own view : 3% likely, falsified" in words(client.get(found.address))
     assert "does not change the hypothesis: one side or both" in words(client.get(debate.url()))
     assert "own view, which changes nothing: 3% likely" in people.theorist.notices.latest("pk").text
-    link = {"hypothesis": Link(ref=f"hypothesis:{found.id}")}
+    link = {"hypothesis": LinkedSubject(ref=f"hypothesis:{found.id}")}
     assert Market(people, links=link).row.opening == 7200
 
 

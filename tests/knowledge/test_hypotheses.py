@@ -4,15 +4,15 @@ import csv
 
 import pytest
 
-from arena.base import sweeps
+from arena.base import periodic_jobs
 from arena.knowledge.actions import artifacts, hypotheses
 from arena.knowledge.queries import graph
 from arena.process.actions import outcomes, remedies
-from arena.process.actions.proposing import accept_amendment, amend
-from arena.process.forms.answer import AnswerForm
-from arena.process.procedure import Stakes
-from arena.process.procedure.tailoring import Changes
 from arena.process.queries.answers import field_context
+from arena.setup.actions.proposing import accept_amendment, amend
+from arena.spec import Stakes
+from arena.spec.tailoring import Changes
+from arena.web.forms.answer import AnswerForm
 from governance.models import Priority, Proposal
 from tests.cast import PERSONAS, Debate, Review, cite, refused, words
 from tests.governance.senate import Senate, findings
@@ -65,7 +65,7 @@ def test_a_final_synthesis_updates_it_and_voiding_takes_that_back(people, clock,
     assert graph.edges(people.outsider) == []
 
     clock.forward(hours=73)
-    sweeps.run_once()
+    periodic_jobs.run_once()
 
     found = standing(people.outsider, first)
     assert [finding.probability for finding in found.findings] == ["30", "80"]
@@ -188,7 +188,7 @@ def test_an_unresolved_debate_waits_in_the_backlog_for_a_sponsor(people, clock, 
     assert "Only a senator" in words(signed_in(people.outsider).post(address, follow=True))
     client.post(address)
     clock.forward(hours=49)
-    sweeps.run_once()
+    periodic_jobs.run_once()
     senate.vote(Proposal.objects.get(), *["yes"] * 5)
 
     assert Priority.objects.get().text == arena.question
@@ -215,7 +215,7 @@ def test_claims_are_marked_suggested_and_confirmed(debate, people):
         debate.argue("theorist", causal_claims=["Plaque, somehow"])
     said = debate.argue("theorist", argument="Tau drives synapse loss.", **CLAIM)
     access = debate.play_to("synthesizer").access(people.synthesizer)
-    marked, suggested = field_context(access, access.floor.phase).claims
+    marked, suggested = field_context(access, access.state.phase).claims
     assert (marked.marked, suggested.marked) == (True, False)
 
     synthesis = debate.argue("synthesizer", causal_claims={suggested.id: "contested"})
@@ -357,7 +357,7 @@ def test_a_synthesis_keeps_no_copy_of_a_turn_that_has_gone(people, clock, signed
     }
     said = debate.argue("theorist", **rude)
     access = debate.play_to("synthesizer").access(people.synthesizer)
-    form = AnswerForm(access, access.floor.phase, {"argument": "PMID 5"})
+    form = AnswerForm(access, access.state.phase, {"argument": "PMID 5"})
     confirmed = {form.context.claims[0].id: "confirmed"}
     synthesis = debate.argue(
         "synthesizer", citations=form.answers()[None]["citations"], causal_claims=confirmed

@@ -5,12 +5,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from arena.evidence import references
 from arena.evidence.identifiers import Identifier
 from arena.process.actions import answering, remedies
-from arena.process.queries.hints import hints
+from arena.web.queries.hints import hints
 from tests.cast import Debate, cite, refused, words
 from tests.governance.senate import findings
 from tests.knowledge.debates import bearer, check, debated
-from tests.process.test_pages import queries
 from tests.services import article, settle
+from tests.web.test_pages import queries
 
 PMID, DOI = "pmid:101", "doi:10.5555/trial"
 
@@ -179,13 +179,13 @@ def test_hints_are_plain_and_never_block(debate, people, signed_in):
         "citations": [cite(DOI, stance="contradicts"), cite(PMID, stance="context")],
     }
 
-    assert hints(access, access.floor.phase, thin) == [
+    assert hints(access, access.state.phase, thin) == [
         "This rests on one study. Is there another that agrees with it?",
         "This cites only cell or animal work. Say how far you expect it to carry over.",
         "This leaves contrary evidence unanswered: Big 2020.",
         "This largely repeats an earlier turn: Theorist.",
     ]
-    assert hints(access, access.floor.phase, sound) == []
+    assert hints(access, access.state.phase, sound) == []
     saved = signed_in(people.skeptic).post(debate.url("answer/skeptic/draft/"), {"argument": long})
     assert "largely repeats" in saved.content.decode()
     assert debate.argue("skeptic", **thin).pk

@@ -5,12 +5,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from arena.evidence import imports
-from arena.evidence.shelf import Shelf
+from arena.evidence.source_cache import SourceCache
 from arena.knowledge.actions import artifacts
 from arena.process.actions import comments
 from tests.cast import Debate, cite, words
-from tests.process.test_api import Api
 from tests.services import article, crossref_work, settle
+from tests.web.test_api import Api
 
 TYPED, FRESH = "pmid:70000101", "pmid:70000202"
 TITLE = "A secret lead"
@@ -102,9 +102,9 @@ def test_a_mention_is_not_flagged_on_the_strength_of_a_private_arena(own, people
     assert "(retracted)" not in words(client.get(page))
     settle(clock)
     assert "(retracted)" in words(client.get(page))
-    assert Shelf(own.arena.pk).troubled == {}
+    assert SourceCache(own.arena.pk).flagged_sources == {}
     own.argue("theorist", citations=[cite(TYPED)])
-    assert Shelf(own.arena.pk).troubled == {TYPED: "retracted"}
+    assert SourceCache(own.arena.pk).flagged_sources == {TYPED: "retracted"}
 
 
 def test_a_doi_finds_its_pmid_whether_or_not_anyone_has_typed_that(people, clock, services):

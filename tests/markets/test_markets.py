@@ -7,7 +7,7 @@ from hypothesis import settings as trying
 from hypothesis import strategies as st
 
 from arena.base import clock as crux_clock
-from arena.base import sweeps
+from arena.base import periodic_jobs
 from arena.base.refusals import Refusal
 from arena.ledger import books
 from arena.ledger.models import Account
@@ -15,16 +15,17 @@ from arena.markets import audit
 from arena.markets.models import Jury, Trade
 from arena.markets.queries import value
 from arena.people.actions import create_agent
-from arena.process.actions import answering, chairing, outcomes, seats
+from arena.process.actions import answering, chairing, outcomes
 from arena.process.actions.seating import Occupant
-from arena.process.procedure.terms import Link
+from arena.setup.actions import seats
+from arena.spec.terms import LinkedSubject
 from governance.actions import treasury
 from tests.cast import Debate, cite, officer, refused, words
 from tests.challenges.cast import give, tokens_of
 from tests.governance.senate import Senate, file_appeal, findings, hear
 from tests.journeys.tampering import tampering
 from tests.markets.cast import Market, settings
-from tests.process.test_api import Api
+from tests.web.test_api import Api
 
 
 @pytest.fixture
@@ -34,7 +35,7 @@ def market(people, clock):
 
 def wait(clock, **length):
     clock.forward(**length or {"hours": 73})
-    sweeps.run_once()
+    periodic_jobs.run_once()
 
 
 def test_a_market_goes_from_its_reserve_to_its_settlement(market, people, clock, signed_in):
@@ -225,7 +226,7 @@ def test_trades_after_the_cut_off_move_no_score(market, clock):
 def test_the_latest_synthesis_sets_the_opening_price_and_is_marked(people, clock, signed_in):
     debate = Debate(people).play_to(None)
     hypothesis = debate.arena.inquiry.hypothesis_id
-    link = {"hypothesis": Link(ref=f"hypothesis:{hypothesis}")}
+    link = {"hypothesis": LinkedSubject(ref=f"hypothesis:{hypothesis}")}
     market = Market(people, links=link, question="The effect replicates in a second trial")
     market.bid(market.traders[0], probability=75)
 
@@ -236,7 +237,7 @@ def test_the_latest_synthesis_sets_the_opening_price_and_is_marked(people, clock
 
 def test_a_synthesis_that_its_audience_cannot_read_sets_no_price(people, clock):
     debate = Debate(people, audience="invited").play_to(None)
-    link = {"hypothesis": Link(ref=f"hypothesis:{debate.arena.inquiry.hypothesis_id}")}
+    link = {"hypothesis": LinkedSubject(ref=f"hypothesis:{debate.arena.inquiry.hypothesis_id}")}
     assert Market(people, links=link).row.opening == 5000
 
 

@@ -8,9 +8,10 @@ from arena.ledger import books
 from arena.ledger.models import Transfer
 from arena.markets import audit
 from arena.markets.models import Jury
-from arena.process.actions import outcomes, progress, seats
+from arena.process.actions import outcomes, progress
 from arena.process.actions.acting import ruling_on
 from arena.process.actions.seating import Occupant
+from arena.setup.actions import seats
 from governance.actions import debts
 from tests.cast import cite, refused, words
 from tests.challenges.cast import give, tokens_of

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.methods.agreement import interval_alpha, nominal_alpha, ordinal_alpha
-from arena.process.rules.tabular import agreement
+from arena.tools.tabular import agreement
 from tests.cast import refused
 
 units = st.lists(st.lists(st.integers(1, 5).map(Fraction), max_size=4), max_size=6)

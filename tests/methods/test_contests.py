@@ -13,7 +13,7 @@ from arena.markets.orders import Position
 from arena.methods import bradley_terry, metrics, swiss
 from arena.methods.lmsr import Maker
 from arena.methods.prizes import in_proportion, ranks, shared
-from arena.process.rules.tabular import TABULAR
+from arena.tools.tabular import TABULAR
 from tests.cast import refused
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150)

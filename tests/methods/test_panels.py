@@ -10,7 +10,7 @@ import pytest
 from arena.methods import consensus, funding, lots, odds
 from arena.methods.allocation import balanced
 from arena.methods.merging import merged
-from arena.process.rules.tabular_panels import delphi, pool
+from arena.tools.tabular_panels import delphi, pool
 from tests.cast import refused
 
 

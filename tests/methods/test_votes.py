@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from arena.methods import schulze
 from arena.methods.votes import Division
-from arena.process.rules import tabular
+from arena.tools import tabular
 from tests.cast import refused
 
 TWO_THIRDS = Fraction(2, 3)

@@ -7,14 +7,15 @@ import pytest
 from django.test import Client
 from icalendar import Calendar
 
-from arena.base import sweeps
+from arena.base import periodic_jobs
 from arena.notices import actions
 from arena.notices.models import Notice
-from arena.process.actions import chairing, proposing
-from arena.process.actions.clerking import Deadline, extend_deadlines
-from arena.process.actions.invitations import invite_to_arena
-from arena.process.procedure.tailoring import Changes
-from arena.process.queries.roster_files import Entry
+from arena.officers.actions.clerking import Deadline, extend_deadlines
+from arena.process.actions import chairing
+from arena.setup.actions import proposing
+from arena.setup.actions.invitations import invite_to_arena
+from arena.setup.queries.roster_files import RosterRow
+from arena.spec.tailoring import Changes
 from tests.cast import Debate, Review, Trial, refused, words
 from tests.servers import free_port
 
@@ -23,7 +24,7 @@ from tests.servers import free_port
 def later(clock):
     def wait(**length):
         clock.forward(**length or {"minutes": 2})
-        sweeps.run_once()
+        periodic_jobs.run_once()
 
     return wait
 
@@ -130,7 +131,7 @@ def test_a_clerk_sees_what_failed_without_the_link_and_can_send_it_again(
 ):
     trial, client = Trial(people), signed_in(clerk)
     later()
-    entries = [Entry(1, "guest@lab.example")]
+    entries = [RosterRow(1, "guest@lab.example")]
     [invited] = trial.do(invite_to_arena, clerk, entries=entries, role="juror", reason="One more.")
     mailbox.refusal = f"550 We dislike {invited.link.path}"
     later()

@@ -20,7 +20,9 @@ class Delphi(Running):
 
     def rate(self, person, *ratings, **extra):
         items = [
-            n for n in self.access(person).asked_items(self.arena.procedure.phase("ratings")) if n
+            n
+            for n in self.access(person).turns.asked_items(self.arena.procedure.phase("ratings"))
+            if n
         ]
         given = {n: {"rating": rating, **extra} for n, rating in zip(items, ratings, strict=True)}
         return self.submit(person, "ratings", given)[0]

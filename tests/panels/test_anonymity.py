@@ -10,10 +10,10 @@ import pytest
 
 from arena.methods.consensus import reported_groups
 from arena.process.actions import contributing, pseudonyms
-from arena.process.audit.checking import check
-from arena.process.audit.database import findings
-from arena.process.audit.exporting import export_of
-from arena.process.rules.tabular_panels import delphi as tally
+from arena.records.checking import check
+from arena.records.database import findings
+from arena.records.exporting import export_of
+from arena.tools.tabular_panels import delphi as tally
 from tests.cast import refused, words
 from tests.panels.cast import Delphi
 

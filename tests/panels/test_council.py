@@ -3,12 +3,12 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from arena.catalogue.fields.linting import SENTINEL
 from arena.process.actions import answering
-from arena.process.audit.database import findings
-from arena.process.fields.linting import SENTINEL
+from arena.records.database import findings
 from tests.cast import Running, refused, words
 from tests.panels.cast import crowd
-from tests.process.test_api import Api
+from tests.web.test_api import Api
 
 
 class Council(Running):

@@ -7,21 +7,23 @@ from django.core import mail
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
+from arena.catalogue.built_in import built_in
 from arena.notices.mail import send_due
 from arena.people.queries import members
-from arena.process.actions import chairing, comments, invitations, proposing
-from arena.process.audit.checking import check
-from arena.process.audit.database import findings
-from arena.process.audit.exporting import export_of
+from arena.process.actions import chairing, comments
 from arena.process.models import Arena
-from arena.process.procedure import Terms, built_in
-from arena.process.procedure.item_tables import read_items
-from arena.process.procedure.tailoring import Changes, changed
-from arena.process.queries import roster_files
-from arena.process.rules.tabular_panels import delphi as tally
+from arena.records.checking import check
+from arena.records.database import findings
+from arena.records.exporting import export_of
+from arena.setup.actions import invitations, proposing
+from arena.setup.queries import roster_files
+from arena.spec import Terms
+from arena.spec.item_tables import read_items
+from arena.spec.tailoring import Changes, changed
+from arena.tools.tabular_panels import delphi as tally
 from tests.cast import Debate, refused, words
 from tests.panels.cast import Delphi
-from tests.process.test_api import Api
+from tests.web.test_api import Api
 
 ESTIMATED = {"items": ["How likely?"], "details": [{"unit": "%"}]}
 

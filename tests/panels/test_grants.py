@@ -7,22 +7,24 @@ from django.core import mail
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
+from arena.catalogue.built_in import built_in
 from arena.notices.mail import send_due
-from arena.process.actions import assigning, chairing
-from arena.process.audit.checking import check
-from arena.process.audit.database import findings
-from arena.process.audit.exporting import export_of
-from arena.process.fields.base import Dimension
-from arena.process.procedure import Terms, built_in
-from arena.process.procedure.deciding import tally_of
-from arena.process.procedure.schema import RubricSet
-from arena.process.procedure.tailoring import Changes, changed
-from arena.process.queries.letters import letters
-from arena.process.rules import Answer
+from arena.panels import actions
+from arena.panels.queries.letters import letters
+from arena.process.actions import chairing
+from arena.records.checking import check
+from arena.records.database import findings
+from arena.records.exporting import export_of
+from arena.spec import Terms
+from arena.spec.deciding import tally_of
+from arena.spec.fields.base import Dimension
+from arena.spec.rules import Answer
+from arena.spec.schema import RubricSet
+from arena.spec.tailoring import Changes, changed
 from tests.cast import refused, words
 from tests.panels.cast import Grants
-from tests.process.test_api import Api
 from tests.surfaces import paths
+from tests.web.test_api import Api
 
 
 def test_assignment_is_balanced_and_honours_conflicts_and_expertise(people):
@@ -57,10 +59,10 @@ def test_an_assignment_can_be_overridden_but_never_onto_a_conflict(people):
     (free,) = set(panel.reviewers) - {conflicted, *held}
     moved = {"item": 1, "instead_of": panel.seat_of(held[0]).key, "reason": "On leave."}
     with refused("invalid", "has a conflict"):
-        panel.do(assigning.assign, people.chair, seat=panel.seat_of(conflicted).key, **moved)
+        panel.do(actions.assign, people.chair, seat=panel.seat_of(conflicted).key, **moved)
     with refused("not-presiding"):
-        panel.do(assigning.assign, free, seat=panel.seat_of(free).key, **moved)
-    panel.do(assigning.assign, people.chair, seat=panel.seat_of(free).key, **moved)
+        panel.do(actions.assign, free, seat=panel.seat_of(free).key, **moved)
+    panel.do(actions.assign, people.chair, seat=panel.seat_of(free).key, **moved)
     panel.review().play_to("final_scores")
     assert {person for person, item in panel.owed() if item == 1} == {free, *held[1:]}
 
@@ -248,7 +250,7 @@ def test_results_are_embargoed_and_each_letter_holds_only_its_own_feedback(
     assert signed_in(panel.reviewers[0]).get(panel.url("letters/")).status_code == 403
 
     mail.outbox.clear()
-    panel.do(assigning.withdraw_item, people.chair, item=1, reason="By email.")
+    panel.do(actions.withdraw_item, people.chair, item=1, reason="By email.")
     assert panel.line()[:2] == [(1, "declined", 0, 0), (2, "funded", 50, 50)]
     assert "is funded, with 50" in letter_to(2)
     assert (

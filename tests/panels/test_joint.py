@@ -4,14 +4,15 @@ from hashlib import sha256
 
 import pytest
 
-from arena.process.actions import answering, deadlines, seats
+from arena.process.actions import answering, deadlines
 from arena.process.actions.seating import Occupant
-from arena.process.audit.checking import check
-from arena.process.audit.database import findings
-from arena.process.audit.exporting import export_of
+from arena.records.checking import check
+from arena.records.database import findings
+from arena.records.exporting import export_of
+from arena.setup.actions import seats
 from tests.cast import Running, refused, words
 from tests.panels.cast import crowd
-from tests.process.test_api import Api
+from tests.web.test_api import Api
 
 
 class Joint(Running):

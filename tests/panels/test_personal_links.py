@@ -3,12 +3,12 @@
 import pytest
 from django.test import Client
 
-from arena.process.actions import invitations, seats
-from arena.process.audit.database import findings
-from arena.process.queries import roster_files, rosters
+from arena.records.database import findings
+from arena.setup.actions import invitations, seats
+from arena.setup.queries import roster_files, rosters
 from tests.cast import account, officer, refused, words
 from tests.panels.cast import Delphi
-from tests.process.test_api import Api
+from tests.web.test_api import Api
 
 RATINGS = {"item1-rating": 7, "item2-rating": 2, "_do": "submit"}
 

@@ -6,9 +6,9 @@ import io
 import pytest
 
 from arena.methods import funding
-from arena.process.actions import assigning
-from arena.process.audit.database import findings
-from arena.process.rules.tabular_panels import delphi as tally
+from arena.panels import actions
+from arena.records.database import findings
+from arena.tools.tabular_panels import delphi as tally
 from governance.actions import moderation
 from tests.cast import officer, words
 from tests.governance.test_moderation import whole_database
@@ -88,7 +88,7 @@ def test_a_declined_award_first_completes_the_partial_one(people, signed_in):
     grants.declare().review().play_to(None)
     assert [line[1:3] for line in grants.line()] == [("funded", 60), ("part", 40), ("reserve", 0)]
 
-    grants.do(assigning.withdraw_item, people.chair, item=1, reason="By letter.")
+    grants.do(actions.withdraw_item, people.chair, item=1, reason="By letter.")
 
     assert [line[1:3] for line in grants.line()] == [
         ("declined", 0),

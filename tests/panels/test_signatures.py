@@ -1,9 +1,9 @@
 import pytest
 
+from arena.panels.queries.letters import letters
 from arena.people.models import User
-from arena.process.queries.letters import letters
 from arena.process.queries.names import Redactor, found_in
-from arena.process.queries.preview import warnings
+from arena.web.queries.preview import warnings
 from tests.panels.cast import Grants
 
 ORCID = "0000-0002-1825-0097"

@@ -5,11 +5,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from arena.knowledge.models import Inquiry
 from arena.process.actions import deadlines
-from arena.process.audit.checking import check
-from arena.process.audit.exporting import export_of
-from arena.process.rules.tabular_panels import pool
+from arena.records.checking import check
+from arena.records.exporting import export_of
+from arena.tools.tabular_panels import pool
 from tests.cast import Running, refused, words
-from tests.process.test_api import Api
+from tests.web.test_api import Api
 
 IN, OUT = {"decision": "include", "bias": "low"}, {"decision": "exclude"}
 

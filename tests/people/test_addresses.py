@@ -10,10 +10,10 @@ from arena.notices.actions import choose_emails, preferences_of
 from arena.people import actions, queries
 from arena.people.actions import NewAccount
 from arena.people.models import EmailCode, Link, User
-from arena.process.actions import seats
-from arena.process.actions.invitations import invite_to_site
 from arena.process.actions.seating import Occupant
-from arena.process.queries.roster_files import Entry
+from arena.setup.actions import seats
+from arena.setup.actions.invitations import invite_to_site
+from arena.setup.queries.roster_files import RosterRow
 from governance.actions.accounts import close_account
 from tests.cast import PASSWORD, Debate, refused, words
 from tests.people.steps import TURN_ON, turn_on, who, with_password
@@ -110,7 +110,7 @@ def test_the_action_itself_wants_the_code(db, mailbox):
 
 
 def invitation(people, kind):
-    entries = [Entry(1, "new@example.org")]
+    entries = [RosterRow(1, "new@example.org")]
     if kind == "site":
         return invite_to_site(actor=people.administrator, entries=entries, reason="So.")[0].link
     debate = Debate(people)

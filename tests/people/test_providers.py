@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from arena.config import sign_in
 from arena.people import actions
-from arena.people.issuers import Identity, Issuer
+from arena.people.issuers import Issuer, VouchedIdentity
 from arena.people.models import Link, User
 from tests.cast import PASSWORD, refused, words
 from tests.people.issuer import CLIENT, SECRET, StandIn
@@ -22,7 +22,7 @@ DETAILS = {"name": "Test Newcomer", "email": "new@example.org"}
 
 @pytest.fixture
 def member(people, campus):
-    actions.connect(actor=people.chair, identity=Identity(campus.url, "subject-1"))
+    actions.connect(actor=people.chair, identity=VouchedIdentity(campus.url, "subject-1"))
     return people.chair
 
 
@@ -210,7 +210,7 @@ def test_a_provider_that_is_down_or_unknown_is_explained(campus, client):
 
 def test_someone_signed_out_cannot_connect(people, campus):
     with refused("signed-out"):
-        actions.connect(actor=actions.system_account(), identity=Identity(campus.url, "a"))
+        actions.connect(actor=actions.system_account(), identity=VouchedIdentity(campus.url, "a"))
 
 
 def configured(monkeypatch, **variables):

@@ -13,16 +13,16 @@ from django.test import Client
 from arena.notices.actions import preferences_of
 from arena.notices.models import Notice, Preferences
 from arena.people import actions
-from arena.people.issuers import Identity
+from arena.people.issuers import VouchedIdentity
 from arena.people.models import Token
-from arena.process.actions import seats
-from arena.process.actions.invitations import invite_to_site
 from arena.process.actions.seating import Occupant
-from arena.process.live import hub
-from arena.process.queries.roster_files import Entry
+from arena.setup.actions import seats
+from arena.setup.actions.invitations import invite_to_site
+from arena.setup.queries.roster_files import RosterRow
+from arena.web.live import hub
 from tests.cast import PASSWORD, Debate, words
 from tests.people.steps import who, with_password
-from tests.process.test_live import Watcher
+from tests.web.test_live import Watcher
 
 NEW = "another long phrase"
 CHANGE = {"oldpassword": PASSWORD, "password1": NEW, "password2": NEW}
@@ -41,7 +41,9 @@ def made_by(person, people):
     )
     debate = Debate(SimpleNamespace(**vars(people) | {"chair": person}))
     seat = debate.do(seats.add_seat, person, role="audience", occupant=Occupant(by_link=True))
-    actions.connect(actor=person, identity=Identity("https://login.example", f"s{person.pk}"))
+    actions.connect(
+        actor=person, identity=VouchedIdentity("https://login.example", f"s{person.pk}")
+    )
     paths = {
         "calendar": f"/calendar/{preferences_of(person.email).calendar_key}.ics",
         "seat": seat.path,
@@ -109,7 +111,7 @@ def test_a_token_expires_and_says_so_but_one_from_the_first_release_does_not(peo
 def test_a_copy_of_the_database_holds_no_usable_session_or_link(people, mailbox, settings):
     client = with_password(people.chair)
     own = preferences_of(people.chair.email)
-    entries = [Entry(1, "new@example.org")]
+    entries = [RosterRow(1, "new@example.org")]
     [invited] = invite_to_site(actor=people.administrator, entries=entries, reason="So.")
     rows = [row for model in (Session, Preferences, Notice) for row in model.objects.values()]
 

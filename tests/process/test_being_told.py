@@ -5,15 +5,17 @@ from datetime import timedelta
 from django.core import mail
 
 from arena.notices.mail import send_due
-from arena.process.actions import chairing, clerking, conflicts, offices, seats
+from arena.officers.actions import clerking, offices
+from arena.process.actions import chairing, conflicts
 from arena.process.actions.deadlines import sweep_deadlines
 from arena.process.actions.seating import Occupant
-from arena.process.queries import board
-from arena.process.queries.desk import desk
+from arena.reading import overview
+from arena.setup.actions import seats
+from arena.web.queries.viewer_tasks import viewer_tasks
 from governance.actions import moderation
 from tests.cast import Debate, Review, Trial, refused, words
 from tests.panels.cast import Grants
-from tests.process.test_api import Api
+from tests.web.test_api import Api
 
 
 def told(person):
@@ -54,7 +56,9 @@ def test_an_extended_reviewer_is_shown_their_own_deadline_and_is_not_overdue(peo
     )
 
     def now(viewer):
-        return next(step for step in board.steps(review.access(viewer)) if step.state == "current")
+        return next(
+            step for step in overview.steps(review.access(viewer)) if step.state == "current"
+        )
 
     assert now(people.expert).due_at == now(people.theorist).due_at == given.after
     assert "overdue" not in now(people.expert).note + now(people.theorist).note
@@ -104,7 +108,7 @@ def test_a_conflict_officer_seats_the_replacement_and_the_clerk_is_told(
 def test_a_case_that_nobody_can_see_says_who_is_needed(people, conflict_officer, signed_in):
     trial = Trial(people).play_to("verdicts")
     trial.disclose(trial.jurors[0], "We were at school together.")
-    assert desk(trial.access(people.theorist)).held_up == []
+    assert viewer_tasks(trial.access(people.theorist)).held_up == []
 
     office = conflict_officer.offices.get()
     offices.relieve(actor=people.administrator, office=office, reason="Gone.")
@@ -124,7 +128,7 @@ def test_a_recused_chair_with_no_clerk_and_a_report_with_no_moderator_say_who_is
     trial.disclose(people.chair, steps_aside=True)
 
     assert (
-        desk(trial.access(people.skeptic))
+        viewer_tasks(trial.access(people.skeptic))
         .held_up[0]
         .startswith("The presiding officer’s empty seat waits for a clerk.")
     )

@@ -1,7 +1,8 @@
 import pytest
 
-from arena.process.actions import chairing, seats
+from arena.process.actions import chairing
 from arena.process.actions.seating import Occupant
+from arena.setup.actions import seats
 from tests.cast import Debate, refused, words
 
 

@@ -5,19 +5,21 @@ import json
 import pytest
 from django.contrib.auth.models import AnonymousUser
 
-from arena.base import sweeps
+from arena.base import periodic_jobs
+from arena.officers.actions import offices
 from arena.people.actions import create_agent, declare_interest, update_profile
 from arena.process.access import blinded_in, scopes, visible_arenas
-from arena.process.actions import chairing, conflicts, offices, outcomes, seats
-from arena.process.actions.mechanisms import install
+from arena.process.actions import chairing, conflicts, outcomes
 from arena.process.actions.seating import Occupant
-from arena.process.audit import database
-from arena.process.audit.checking import check
-from arena.process.audit.exporting import export_of
 from arena.process.models import Arena
-from arena.process.procedure import Stakes
-from arena.process.queries.cases import awaiting
 from arena.process.queries.ties import institution
+from arena.reading.cases import awaiting
+from arena.records import database
+from arena.records.checking import check
+from arena.records.exporting import export_of
+from arena.setup.actions import seats
+from arena.setup.actions.mechanisms import install
+from arena.spec import Stakes
 from tests.cast import PANEL_FILE, Debate, Review, Running, Trial, account, officer, refused, words
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -172,7 +174,10 @@ def test_the_ombudsperson_rules_on_the_presider_who_is_then_replaced(
     )
     trial.accept(trial.seat("presiding_officer"))
 
-    assert trial.access(people.outsider).presides and not trial.access(people.chair).sees_arena
+    assert (
+        trial.access(people.outsider).member.presides
+        and not trial.access(people.chair).visibility.sees_arena
+    )
 
 
 def test_nobody_handles_their_own_case(people, conflict_officer, signed_in):
@@ -224,7 +229,8 @@ def test_a_recusal_after_the_reveal_holds_the_outcome_until_it_is_superseded(
     recuse(trial, trial.jurors[0], conflict_officer, people.chair)
     hold = trial.arena.holds.get(released_at=None)
     assert (
-        hold.kind == "recusal" and trial.access(people.chair).why_not_irreversible().code == "held"
+        hold.kind == "recusal"
+        and trial.access(people.chair).outcomes.why_not_irreversible().code == "held"
     )
     with refused("not-a-dispute"):
         trial.do(outcomes.resolve_dispute, people.chair, hold=hold.key, resolution="Let it be.")
@@ -361,7 +367,7 @@ def test_a_recusal_reaches_the_person_s_agents(people):
     agent = create_agent(actor=trial.jurors[0], name="Helper")
     trial.disclose(trial.jurors[0], steps_aside=True)
 
-    assert not trial.access(agent).sees_arena
+    assert not trial.access(agent).visibility.sees_arena
     with refused("recused"):
         trial.do(seats.add_seat, people.chair, role="juror", occupant=Occupant(agent))
 
@@ -388,10 +394,10 @@ def test_the_lists_and_the_policy_agree(people, clerk, conflict_officer):
                 scopes.run_by(person).filter(**here).exists(),
                 list(scopes.cases_for(person).filter(arena=trial.arena)),
             ] == [
-                access.sees_arena,
-                not access.sees_outcome,
-                access.clerks,
-                access.is_officer,
+                access.visibility.sees_arena,
+                not access.visibility.sees_outcome,
+                access.member.clerks,
+                access.member.is_officer,
                 awaiting(access),
             ], (person, trial.arena.audience)
     with refused("not-presiding"):
@@ -450,7 +456,7 @@ def test_nobody_is_marked_missing_while_their_case_waits(people, clock):
     trial.disclose(trial.jurors[0], "Perhaps.")
 
     clock.forward(hours=73)
-    sweeps.run_once()
+    periodic_jobs.run_once()
 
     assert trial.arena.status == "paused" and set(trial.turn_states("verdicts")) == {"open"}
 

@@ -2,21 +2,21 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from arena.base import sweeps
+from arena.base import periodic_jobs
 from arena.process.actions import chairing
-from arena.process.audit.database import findings
 from arena.process.models import Arena
+from arena.records.database import findings
 from tests.cast import Debate, refused, words
 
 
 def test_a_deadline_fires_once_with_nobody_there(debate, clock):
     debate.play_to("theorist")
     clock.forward(hours=48, seconds=-1)
-    sweeps.run_once()
+    periodic_jobs.run_once()
     assert "overdue" not in debate.kinds()
     clock.forward(seconds=1)
-    sweeps.run_once()
-    sweeps.run_once()
+    periodic_jobs.run_once()
+    periodic_jobs.run_once()
     assert debate.kinds().count("overdue") == 1
 
 
@@ -35,7 +35,7 @@ def test_a_missed_turn_is_recorded_and_the_next_gets_its_whole_time(
 ):
     debate.play_to("theorist")
     clock.forward(days=30)
-    sweeps.run_once()
+    periodic_jobs.run_once()
     assert (debate.turn_states("theorist"), debate.phase) == (["missed"], "skeptic")
     assert debate.stage.due_at == timezone.now() + timedelta(hours=48)
     page = words(signed_in(people.spectator).get(debate.url()))
@@ -58,7 +58,7 @@ def test_a_poll_closes_to_the_audience_at_its_deadline(debate, clock, people):
 def test_a_debate_that_nobody_answers_ends_in_no_decision(debate, clock, people, signed_in):
     for _ in range(7):
         clock.forward(days=4)
-        sweeps.run_once()
+        periodic_jobs.run_once()
     assert debate.arena.outcomes.get().decision == "No decision"
     assert findings(debate.arena) == []
     assert "No assessment was submitted" in words(signed_in(people.chair).get(debate.url()))
@@ -68,7 +68,7 @@ def test_one_broken_arena_does_not_stop_the_others(debate, people, clock, caplog
     other = Debate(people)
     Arena.objects.filter(pk=debate.arena.pk).update(rules={})
     clock.forward(hours=24)
-    sweeps.run_once()
+    periodic_jobs.run_once()
     assert other.phase == "theorist"
     assert f"arena {debate.arena.pk} failed" in caplog.text
 
@@ -78,7 +78,7 @@ def test_a_pause_stops_the_clock_and_gives_the_time_back(debate, clock, people):
     clock.forward(hours=47)
     chairing.pause(actor=people.chair, arena=debate.arena)
     clock.forward(days=9)
-    sweeps.run_once()
+    periodic_jobs.run_once()
     with refused("paused"):
         debate.argue("theorist")
     chairing.resume(actor=people.chair, arena=debate.arena)

@@ -5,13 +5,13 @@ from datetime import timedelta
 import pytest
 
 from arena.people.actions import create_agent, set_group
-from arena.process.actions import mechanisms, proposing, seats
 from arena.process.actions.seating import Acceptance, Occupant
-from arena.process.audit.database import findings
-from arena.process.fields.base import Dimension
 from arena.process.models import Arena
-from arena.process.procedure import Appeal, RubricSet, Stakes
-from arena.process.procedure.tailoring import Changes
+from arena.records.database import findings
+from arena.setup.actions import mechanisms, proposing, seats
+from arena.spec import AppealTerms, RubricSet, Stakes
+from arena.spec.fields.base import Dimension
+from arena.spec.tailoring import Changes
 from tests.cast import PERSONAS, Debate, Review, Trial, refused, words
 
 
@@ -101,7 +101,7 @@ def test_a_clone_has_the_terms_and_none_of_the_people(people, clock, signed_in):
         {"audience": "public"},
         {"minutes": {"verdicts": 60}},
         {"required": {"verdicts": ["dissent"]}},
-        {"appeal": Appeal(window_hours=1)},
+        {"appeal": AppealTerms(window_hours=1)},
     ],
     ids=lambda change: next(iter(change)),
 )
@@ -203,7 +203,7 @@ def test_a_conflict_found_later_stops_that_judge_until_it_is_ruled_on(people, cl
     [
         ({"outcome_plan": ""}, "no plan for what will be done"),
         (
-            {"stakes": Stakes(payout_tokens=5), "appeal": Appeal(window_hours=0)},
+            {"stakes": Stakes(payout_tokens=5), "appeal": AppealTerms(window_hours=0)},
             "no time to appeal",
         ),
         ({"seats": {"opponent": []}}, "1 seat not yet accepted: Opponent."),

@@ -4,14 +4,15 @@ from datetime import date
 
 import pytest
 
-from arena.base import sweeps
+from arena.base import periodic_jobs
 from arena.people.actions import create_agent, set_group
-from arena.process.actions import chairing, comments, mechanisms, outcomes, requests
+from arena.process.actions import chairing, comments, outcomes, requests
 from arena.process.actions.seating import Occupant
-from arena.process.audit.database import findings
-from arena.process.fields.base import Dimension
-from arena.process.procedure import RubricSet, Stakes
 from arena.process.queries.requests import queue
+from arena.records.database import findings
+from arena.setup.actions import mechanisms
+from arena.spec import RubricSet, Stakes
+from arena.spec.fields.base import Dimension
 from tests.cast import Debate, Review, Trial, refused, words
 
 
@@ -49,7 +50,7 @@ def test_an_irreversible_action_waits_for_the_appeal_window(people, clock, signe
     with refused("provisional", "until the outcome is final"):
         complete(trial, issue)
     clock.forward(seconds=1)
-    sweeps.run_once()
+    periodic_jobs.run_once()
     assert trial.outcome.state == "final" and "Action: Tell the journal" in words(owner.get("/"))
     assert (
         b"https://github.com/lab/work/issues/new?title=Tell+the+journal"
@@ -77,7 +78,7 @@ def test_without_a_limit_or_within_it_a_spread_holds_nothing(people, clock):
 
 def test_a_dispute_holds_the_payout_until_it_is_resolved(disputed, people, clock, signed_in):
     clock.forward(hours=72)
-    sweeps.run_once()
+    periodic_jobs.run_once()
     chair = signed_in(people.chair)
     assert "Resolve a hold" in words(chair.get("/"))
     for hold in disputed.arena.holds.all():
@@ -138,7 +139,7 @@ def test_an_extra_judge_who_never_answers_leaves_the_dispute_as_it_was(disputed,
         actor=people.chair, arena=disputed.arena, hold=hold, occupant=Occupant(by_link=True)
     )
     clock.forward(days=4)
-    sweeps.run_once()
+    periodic_jobs.run_once()
     assert (disputed.arena.status, disputed.arena.outcomes.count()) == ("decided", 1)
     assert disputed.arena.holds.filter(released_at=None).count() == 2
 

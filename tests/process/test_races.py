@@ -11,15 +11,16 @@ import pytest
 from django.db import connection
 
 from arena.base import clock as crux_clock
-from arena.base import sweeps
+from arena.base import periodic_jobs
 from arena.base.refusals import Refusal
 from arena.ledger import books
 from arena.markets import audit
 from arena.markets.actions import trading
 from arena.people import actions
-from arena.process.actions import answering, seats
+from arena.process.actions import answering
 from arena.process.actions.seating import Occupant
-from arena.process.audit.database import findings
+from arena.records.database import findings
+from arena.setup.actions import seats
 from tests.cast import PASSWORD, Debate, account, cite
 from tests.challenges.cast import tokens_of
 from tests.markets.cast import Market
@@ -85,7 +86,7 @@ def test_a_link_makes_one_account(people):
 def test_several_workers_fire_a_deadline_once(debate, clock):
     debate.play_to("theorist")
     clock.forward(days=4)
-    at_once([sweeps.run_once] * 4)
+    at_once([periodic_jobs.run_once] * 4)
     assert (debate.kinds().count("missed"), debate.phase) == (1, "skeptic")
 
 
@@ -107,7 +108,7 @@ def test_a_submission_that_races_the_deadline_has_one_consistent_result(people, 
     send = submission(people.theorist, arena, "theorist", argument="Just.", citations=[cite()])
     lead = (attempt - 6) / 500
     codes = at_once(
-        [at(last - timedelta(microseconds=1), send, lead), at(last, sweeps.run_once, -lead)]
+        [at(last - timedelta(microseconds=1), send, lead), at(last, periodic_jobs.run_once, -lead)]
     )
     kept = debate.arena.contributions.filter(stage__phase="theorist").count()
     result = (codes, debate.turn_states("theorist"), kept, debate.kinds().count("missed"))

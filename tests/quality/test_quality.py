@@ -6,8 +6,8 @@ from arena.people.actions import declare_interest, issue_token
 from arena.process.actions import comments, remedies
 from arena.process.actions.acting import ruling_on
 from arena.process.actions.deadlines import sweep_deadlines
-from arena.process.actions.mechanisms import install
-from arena.process.queries.catalogue import mechanism
+from arena.process.queries.installed import mechanism
+from arena.setup.actions.mechanisms import install
 from benchmarks.quality import actions
 from benchmarks.quality.models import Marked
 from benchmarks.quality.queries import scores

@@ -54,7 +54,7 @@ def freeze(kept, data):
     kept.mkdir()
     (kept / "openapi.json").write_text(json.dumps(described, separators=(",", ":")) + "\n")
     (kept / "interface.txt").write_text("".join(f"{one}\n" for one in sorted(interface.lines())))
-    shutil.copy(ROOT / "arena/process/mechanisms/debate.toml", kept / "mechanism.toml")
+    shutil.copy(ROOT / "arena/catalogue/mechanisms/debate.toml", kept / "mechanism.toml")
     run("export", *RECORDS, "--out", kept / "records", data=data)
     run("backup", kept / "backup.zip", data=data)
     with closing(sqlite3.connect(data / "crux.sqlite3")) as database:

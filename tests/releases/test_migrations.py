@@ -6,8 +6,8 @@ from django.apps import apps
 
 from arena.process.actions import outcomes
 from arena.process.models import Action, ItemChange
-from arena.process.queries.catalogue import mechanism
-from arena.process.rehearsal.cast import Rehearsal
+from arena.process.queries.installed import mechanism
+from arena.tools.rehearsal import Rehearsal
 from tests.cast import Trial
 from tests.governance.test_what_stands import with_an_action
 

@@ -9,7 +9,7 @@ from urllib.request import urlopen
 import pytest
 from django.core.management import call_command
 
-from arena.process.procedure import parse
+from arena.spec import parse
 from tests.cast import refused
 from tests.releases import interface
 from tests.releases.freeze import HERE, rows_in, run

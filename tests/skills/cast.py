@@ -1,10 +1,10 @@
 """Registers and benchmarks skills through the real actions."""
 
 from arena.ledger import books
-from arena.process.actions import seats
 from arena.process.actions.deadlines import sweep_deadlines
-from arena.process.actions.proposing import open_arena
 from arena.process.actions.seating import Occupant
+from arena.setup.actions import seats
+from arena.setup.actions.proposing import open_arena
 from benchmarks.skills import audit, worker
 from benchmarks.skills.actions import dispatch, gold, skills
 from benchmarks.skills.fields import lines_of
@@ -161,7 +161,7 @@ class Jury(Running):
             sent = dispatch.hand_over(actor=runner, attempt=attempt)
             said = says(sent.task) if says else Attempt.objects.get(key=sent.id).task.answer
             dispatch.answer(
-                actor=runner, attempt=sent.id, reply=dispatch.Reply(answer=said, confidence=80)
+                actor=runner, attempt=sent.id, reply=dispatch.SkillReply(answer=said, confidence=80)
             )
         return self
 

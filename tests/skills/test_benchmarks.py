@@ -4,12 +4,13 @@ from datetime import timedelta
 import pytest
 
 from arena.agents.models import Call
-from arena.base import clock, pulse
+from arena.base import clock, heartbeat
 from arena.base.append_only import lift_guards
 from arena.people.actions import create_agent, declare_interest, issue_token
-from arena.process.actions import chairing, comments, remedies, seats
+from arena.process.actions import chairing, comments, remedies
 from arena.process.actions.seating import Occupant
-from arena.process.queries.catalogue import mechanism
+from arena.process.queries.installed import mechanism
+from arena.setup.actions import seats
 from benchmarks.skills import audit
 from benchmarks.skills.actions import juries, reviews, skills
 from benchmarks.skills.fields import DRIFT
@@ -262,7 +263,7 @@ def test_a_pause_gives_a_runner_its_time_back(lab, clerk):
 def test_with_no_clerk_downtime_gives_the_time_back_by_itself(lab):
     lab.stock().register()
     jury = lab.start().attempt()
-    pulse.beat()
+    heartbeat.beat()
     lab.wait(days=9)
     assert (jury.arena.status, jury.turn_states("bands")) == ("running", ["open"] * 5)
     assert jury.stage.due_at - clock.now() > timedelta(days=6)

@@ -24,21 +24,21 @@ DIGEST_BYTES = 64
 CHUNK_BYTES = 1 << 20
 
 
-class Table(pydantic.BaseModel):
+class BackupTable(pydantic.BaseModel):
     columns: list[str]
     rows: int
     # The highest id ever given out, which may be that of a deleted row.
     last_id: int | None
 
 
-class Manifest(pydantic.BaseModel):
+class BackupManifest(pydantic.BaseModel):
     format: Literal["crux-backup"] = "crux-backup"
     format_version: int = FORMAT_VERSION
     release: str
     taken_at: datetime
     demo: bool
     migrations: list[tuple[str, str]]
-    tables: dict[str, Table]
+    tables: dict[str, BackupTable]
     uploads: int
 
     @property
@@ -67,7 +67,7 @@ def is_backup(path: Path) -> bool:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
+def reading(path: Path) -> Iterator[tuple[ZipFile, BackupManifest]]:
     """Nothing is given out until every byte has been checked."""
     try:
         if path.exists() and not path.is_file():
@@ -87,7 +87,7 @@ def reading(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
             raise Refusal("damaged", f"{path} is damaged: {error}.") from error
 
 
-def _manifest(archive: ZipFile, path: Path) -> Manifest:
+def _manifest(archive: ZipFile, path: Path) -> BackupManifest:
     try:
         stated = json.loads(archive.read(MANIFEST))
         if (version := stated["format_version"]) > FORMAT_VERSION:
@@ -96,7 +96,7 @@ def _manifest(archive: ZipFile, path: Path) -> Manifest:
                 f"{path} is from a newer release of Crux: its format is {version}, and this "
                 f"release reads up to {FORMAT_VERSION}. Upgrade Crux, and then restore it.",
             )
-        manifest = Manifest.model_validate(stated)
+        manifest = BackupManifest.model_validate(stated)
     except (KeyError, TypeError, ValueError) as error:
         raise Refusal("damaged", f"{path} is damaged: its manifest cannot be read.") from error
     if lost := {KEY, *map(rows_of, manifest.tables)} - set(archive.namelist()):

@@ -16,7 +16,7 @@ from django.db import DataError, IntegrityError, connection
 
 from arena.base import schema, whole_files
 from arena.base.backups import archive, replacing, tables
-from arena.base.backups.archive import Manifest
+from arena.base.backups.archive import BackupManifest
 from arena.base.refusals import Refusal
 from arena.base.storage import uploads
 from arena.base.text import listing, one_line
@@ -24,7 +24,7 @@ from arena.base.text import listing, one_line
 UNCHANGED = "Nothing was restored."
 
 
-def restore(path: Path, *, overwrite: bool) -> Manifest:
+def restore(path: Path, *, overwrite: bool) -> BackupManifest:
     folder = settings.DATA_FOLDER
     with archive.reading(path) as (backup, manifest):
         registry, key = _models_of(manifest, path), backup.read(archive.KEY).decode()
@@ -43,7 +43,7 @@ def restore(path: Path, *, overwrite: bool) -> Manifest:
     return manifest
 
 
-def _models_of(manifest: Manifest, path: Path) -> Apps:
+def _models_of(manifest: BackupManifest, path: Path) -> Apps:
     if unknown := schema.unknown_among(manifest.migrations):
         raise Refusal(
             "newer-backup",
@@ -77,7 +77,7 @@ def _require_no_data(key: str) -> None:
         )
 
 
-def _replace_everything(backup: ZipFile, manifest: Manifest, registry: Apps) -> None:
+def _replace_everything(backup: ZipFile, manifest: BackupManifest, registry: Apps) -> None:
     """The key is on the disk beforehand, so that only a rename is left once the database is in."""
     folder = settings.DATA_FOLDER
     with whole_files.writing(folder.key_file) as key_file:
@@ -110,7 +110,7 @@ def _with_uploads(backup: ZipFile) -> Iterator[None]:
         raise
 
 
-def _load(backup: ZipFile, manifest: Manifest, registry: Apps) -> None:
+def _load(backup: ZipFile, manifest: BackupManifest, registry: Apps) -> None:
     with _naming("the backup"), schema.creating(registry, manifest.migrations):
         for name, model in tables.models_by_table(registry).items():
             with _naming(f"the table {name}"), backup.open(archive.rows_of(name)) as lines:

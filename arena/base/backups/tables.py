@@ -19,7 +19,7 @@ from django.db.models import Field, JSONField, Model, TextField
 from django.db.models.functions import Cast
 from django.utils.duration import duration_iso_string
 
-from arena.base.backups.archive import Table
+from arena.base.backups.archive import BackupTable
 
 ROWS_AT_ONCE = 200
 STRING_OR_NUMBER = re.compile(r'"(?:[^"\\]++|\\.)*+"|(-?\d[\d.eE+-]*)')
@@ -36,7 +36,7 @@ def fields_by_column(model: type[Model]) -> "dict[str, Field[Any, Any]]":
     return {field.column: field for field in fields if not field.generated}
 
 
-def dump(model: type[Model], file: IO[bytes]) -> Table:
+def dump(model: type[Model], file: IO[bytes]) -> BackupTable:
     """A JSON column is kept as its text, and so with its keys' order and its numbers' spelling."""
     fields, rows = fields_by_column(model), 0
     selected = [
@@ -47,10 +47,10 @@ def dump(model: type[Model], file: IO[bytes]) -> Table:
     for row in model._base_manager.order_by("pk").values_list(*selected).iterator(ROWS_AT_ONCE):
         file.write(f"{encode(row)}\n".encode())
         rows += 1
-    return Table(columns=list(fields), rows=rows, last_id=_last_id(model))
+    return BackupTable(columns=list(fields), rows=rows, last_id=_last_id(model))
 
 
-def load(model: type[Model], table: Table, lines: Iterable[bytes]) -> None:
+def load(model: type[Model], table: BackupTable, lines: Iterable[bytes]) -> None:
     fields, quote, loaded = fields_by_column(model), connection.ops.quote_name, 0
     readers = [_reader(fields[column]) for column in table.columns]
     columns, marks = ", ".join(map(quote, table.columns)), ", ".join(["%s"] * len(readers))

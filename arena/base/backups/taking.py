@@ -13,13 +13,13 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from arena.base import clock, schema
 from arena.base.backups import archive, tables
-from arena.base.backups.archive import Manifest
+from arena.base.backups.archive import BackupManifest
 from arena.base.commands import require_database
 from arena.base.refusals import Refusal
 from arena.base.storage import uploads
 
 
-def back_up(path: Path) -> Manifest:
+def back_up(path: Path) -> BackupManifest:
     folder = settings.DATA_FOLDER
     require_database()
     key = settings.GIVEN_SECRET_KEY or folder.secret_key()
@@ -49,7 +49,7 @@ def _check_destination(path: Path) -> None:
         raise Refusal("unwritable-file", message)
 
 
-def _fill(backup: ZipFile) -> Manifest:
+def _fill(backup: ZipFile) -> BackupManifest:
     """A file is saved before its row and deleted after it, so files are sought on both sides."""
     _add_new_uploads(backup)
     with _snapshot():
@@ -59,7 +59,7 @@ def _fill(backup: ZipFile) -> Manifest:
         for name, model in tables.models_by_table(schema.models_after(applied)).items():
             with backup.open(archive.rows_of(name), "w", force_zip64=True) as file:
                 described[name] = tables.dump(model, file)
-    return Manifest(
+    return BackupManifest(
         release=version("crux-arena"),
         taken_at=taken_at,
         demo=settings.DATA_FOLDER.demo_mark.exists(),

@@ -26,7 +26,7 @@ def countdown(moment: datetime) -> SafeString:
 
 
 def _forms_of(moment: datetime) -> tuple[str, str, str]:
-    return moment.isoformat(), times.spoken(moment), times.anywhere_on_earth(moment)
+    return moment.isoformat(), times.in_words(moment), times.anywhere_on_earth(moment)
 
 
 @register.filter

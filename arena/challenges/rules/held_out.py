@@ -11,7 +11,7 @@ from arena.base.text import count
 from arena.methods import metrics
 from arena.methods.metrics import METRICS, RESAMPLES, Score
 from arena.methods.prizes import ranks, shared
-from arena.process.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.rules.base import Figures, Place, Rule, Tally, register
 
 Name = Literal["accuracy", "f1", "rmse", "correlation", "auroc", "brier"]
 LABELS = {key: metric.label for key, metric in METRICS.items()}
@@ -21,7 +21,7 @@ METHOD = (
 )
 
 
-class Ranked(Strict):
+class HeldOutRow(Strict):
     voice: str
     rank: int
     score: float
@@ -55,18 +55,18 @@ def summarised(metric: str, scores: Mapping[str, Score]) -> dict[str, dict[str, 
 
 def ranking(
     metric: str, summaries: Mapping[str, Mapping[str, Any]], uploads: Mapping[str, int]
-) -> tuple[Ranked, ...]:
+) -> tuple[HeldOutRow, ...]:
     sign = -1 if METRICS[metric].lower_is_better else 1
     ranked = ranks({voice: sign * summaries[voice]["score"] for voice in uploads})
     return tuple(
-        Ranked(voice=voice, rank=ranked[voice], uploads=uploads[voice], **summaries[voice])
+        HeldOutRow(voice=voice, rank=ranked[voice], uploads=uploads[voice], **summaries[voice])
         for voice in sorted(ranked, key=lambda voice: (ranked[voice], voice))
     )
 
 
-class Final(Figures):
+class HeldOutFigures(Figures):
     metric: str
-    ranked: tuple[Ranked, ...]
+    ranked: tuple[HeldOutRow, ...]
 
     @property
     def method(self) -> str:
@@ -103,7 +103,7 @@ class HeldOut(Metered):
     rule: str = "held_out"
     predictions: Place
 
-    figures: ClassVar[type[Figures]] = Final
+    figures: ClassVar[type[Figures]] = HeldOutFigures
     wants: ClassVar[tuple[str, ...]] = ("lots",)
     reads_repeats: ClassVar[bool] = True
     names_payees: ClassVar[bool] = True
@@ -118,10 +118,12 @@ class HeldOut(Metered):
     def inputs(self) -> dict[str, str]:
         return {self.predictions: "predictions"}
 
-    def compute(self, tally: Tally) -> Final:
-        scored, given = tally.givens.measured, tally.given(self.predictions)
+    def compute(self, tally: Tally) -> HeldOutFigures:
+        scored, given = tally.rule_inputs.measured, tally.given(self.predictions)
         uploads = Counter(answer.voice for answer, _ in given if answer.voice in scored)
-        return Final(metric=LABELS[self.metric], ranked=ranking(self.metric, scored, uploads))
+        return HeldOutFigures(
+            metric=LABELS[self.metric], ranked=ranking(self.metric, scored, uploads)
+        )
 
 
 register(HeldOut)

@@ -12,10 +12,10 @@ from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.methods.averages import median, trimmed
 from arena.methods.prizes import points, ranks
-from arena.process.fields.base import UNABLE, FieldError
-from arena.process.fields.numbers import Measure
-from arena.process.fields.rubric import Scores
-from arena.process.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.fields.base import UNABLE, FieldError
+from arena.spec.fields.numbers import Measure
+from arena.spec.fields.rubric import Scores
+from arena.spec.rules.base import Figures, Place, Rule, Tally, register
 
 LEADERS = 3
 FEWEST_REVIEWS = 2
@@ -33,7 +33,7 @@ def _number(written: Any) -> str:
 Number = Annotated[str, AfterValidator(_number)]
 
 
-class Placed(Strict):
+class LeaderboardRow(Strict):
     item: int
     name: str
     rank: int | None
@@ -45,8 +45,8 @@ class Placed(Strict):
     flagged: bool
 
 
-class Board(Figures):
-    placed: tuple[Placed, ...]
+class LeaderboardFigures(Figures):
+    placed: tuple[LeaderboardRow, ...]
     method: str
 
     @property
@@ -68,7 +68,7 @@ class Board(Figures):
 
 
 @dataclass(frozen=True)
-class Marks:
+class EntryMarks:
     totals: list[Fraction]
     measured: Fraction | None
 
@@ -117,7 +117,7 @@ class Leaderboard(Aimed):
         60, "The metric’s share of the score, in percent", when=BY_METRIC, ge=1, le=100
     )
 
-    figures: ClassVar[type[Figures]] = Board
+    figures: ClassVar[type[Figures]] = LeaderboardFigures
     over: ClassVar[tuple[str, ...]] = ("each_admitted",)
     wants: ClassVar[tuple[str, ...]] = ("entries",)
     cumulative: ClassVar[bool] = True
@@ -161,19 +161,19 @@ class Leaderboard(Aimed):
     def compute(self, tally: Tally) -> Figures:
         return self.scored(tally)[0]
 
-    def scored(self, tally: Tally) -> tuple[Board, dict[int, Fraction]]:
+    def scored(self, tally: Tally) -> tuple[LeaderboardFigures, dict[int, Fraction]]:
         """With exact scores. What lacks a measurement or its reviews has none, and never a zero."""
         marks = self._marks(tally)
         scores = {item: s for item, own in marks.items() if (s := self._score(own)) is not None}
         ranked = ranks(scores)
 
-        def placed(item: int) -> Placed:
+        def placed(item: int) -> LeaderboardRow:
             own, score, limit = marks[item], scores.get(item), tally.spread_limit
             leads = score is not None and score >= self.floor and ranked[item] <= LEADERS
             apart = limit is not None and own.totals and max(own.totals) - min(own.totals) > limit
-            return Placed(
+            return LeaderboardRow(
                 item=item,
-                name=tally.givens.entries[item][0],
+                name=tally.rule_inputs.entries[item][0],
                 rank=ranked.get(item),
                 score=None if score is None else trimmed(score, 2),
                 measured=None if own.measured is None else trimmed(own.measured, 9),
@@ -184,22 +184,22 @@ class Leaderboard(Aimed):
             )
 
         order = sorted(marks, key=lambda item: (ranked.get(item, len(marks) + 1), item))
-        return Board(placed=tuple(map(placed, order)), method=self.method), scores
+        return LeaderboardFigures(placed=tuple(map(placed, order)), method=self.method), scores
 
-    def _marks(self, tally: Tally) -> Mapping[int, Marks]:
-        def of(item: int) -> Marks:
+    def _marks(self, tally: Tally) -> Mapping[int, EntryMarks]:
+        def of(item: int) -> EntryMarks:
             cards = (v for answer, v in tally.given(self.rubric) if answer.item == item)
             means = (Scores.of(card, tally.rubric).sums.mean for card in cards)
             taken = (v for answer, v in tally.given(self.measurement) if answer.item == item)
             measured = median(Fraction(value) for value in taken if value != UNABLE)
-            return Marks(sorted(mean * 100 for mean in means if mean is not None), measured)
+            return EntryMarks(sorted(mean * 100 for mean in means if mean is not None), measured)
 
-        return {item: of(item) for item in tally.givens.entries}
+        return {item: of(item) for item in tally.rule_inputs.entries}
 
     def _points(self, measured: Fraction) -> Fraction:
         return points(measured, Fraction(self.baseline), Fraction(self.goal))
 
-    def _score(self, marks: Marks) -> Fraction | None:
+    def _score(self, marks: EntryMarks) -> Fraction | None:
         if marks.mean is None or self.ranked_by == "scorecard":
             return marks.mean
         if marks.measured is None:
@@ -207,7 +207,7 @@ class Leaderboard(Aimed):
         weight = Fraction(self.metric_weight, 100)
         return weight * self._points(marks.measured) + (1 - weight) * marks.mean
 
-    def _working(self, marks: Marks, score: Fraction | None) -> str:
+    def _working(self, marks: EntryMarks, score: Fraction | None) -> str:
         if marks.mean is None:
             return f"Unscored: it has {count(len(marks.totals), 'review')}, of {FEWEST_REVIEWS}."
         if score is None:

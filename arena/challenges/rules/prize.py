@@ -7,12 +7,12 @@ from typing import Any, ClassVar, Literal, Self
 from arena.base.settings import setting
 from arena.base.strict import Strict
 from arena.base.text import count, listing
-from arena.challenges.rules.leaderboard import LEADERS, Board, Leaderboard
+from arena.challenges.rules.leaderboard import LEADERS, Leaderboard, LeaderboardFigures
 from arena.ledger.amounts import PER_TOKEN, written
 from arena.methods.averages import trimmed
 from arena.methods.prizes import ranks, shared
-from arena.process.fields.words import Choice
-from arena.process.rules.base import Figures, Place, Tally, register
+from arena.spec.fields.choice import Choice
+from arena.spec.rules.base import Figures, Place, Tally, register
 
 FEWEST_VOTES = 2
 POLICIES = {
@@ -23,7 +23,7 @@ POLICIES = {
 PLACES = {"winner": [Fraction(1)], "podium": [Fraction(n, 100) for n in (50, 30, 20)]}
 
 
-class Award(Strict):
+class PrizeAward(Strict):
     item: int
     name: str
     voice: str
@@ -37,11 +37,11 @@ class Award(Strict):
 
 
 class Awarded(Figures):
-    board: Board
+    board: LeaderboardFigures
     # In thousandths: what was pledged, and what the treasury adds.
     pledged: int
     stake: int
-    awards: tuple[Award, ...]
+    awards: tuple[PrizeAward, ...]
     # By entry: what its replication found.
     replications: dict[int, str]
     vote: str
@@ -149,10 +149,10 @@ class Prize(Leaderboard):
         stake, places = tally.stake * PER_TOKEN, ranks(confirmed)
         shares = {} if why_none else shared(places, PLACES[self.payout_policy])
         awards = (
-            Award(
+            PrizeAward(
                 item=item,
-                name=tally.givens.entries[item][0],
-                voice=tally.givens.entries[item][1],
+                name=tally.rule_inputs.entries[item][0],
+                voice=tally.rule_inputs.entries[item][1],
                 place=places[item],
                 share=str(shares[item]),
                 tokens=written(int((pledged + stake) * shares[item])),

@@ -11,8 +11,8 @@ from arena.base.text import count, listing
 from arena.methods import bradley_terry, swiss
 from arena.methods.averages import trimmed
 from arena.methods.prizes import ranks, shared
-from arena.process.procedure.phases import MOST_ROUNDS
-from arena.process.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.phases import MOST_ROUNDS
+from arena.spec.rules.base import Figures, Place, Rule, Tally, register
 
 FEWEST_ENTRIES = 4
 TO_THE_FIRST = {"first": Fraction(1), "equal": Fraction(1, 2), "second": Fraction(0)}
@@ -29,7 +29,7 @@ PRIOR = (
 Wins = dict[swiss.Pair, Fraction]
 
 
-class Rated(Strict):
+class SwissRow(Strict):
     item: int
     name: str
     voice: str
@@ -42,8 +42,8 @@ class Rated(Strict):
     byes: int
 
 
-class Standings(Figures):
-    rated: tuple[Rated, ...]
+class SwissFigures(Figures):
+    rated: tuple[SwissRow, ...]
     played: int
     has_prior: bool
     # The pairs of the last round, and of the next.
@@ -87,7 +87,7 @@ class Swiss(Rule):
         0, "Rounds", "0 gives ⌈log₂ n⌉ rounds for n entries.", ge=0, le=MOST_ROUNDS
     )
 
-    figures: ClassVar[type[Figures]] = Standings
+    figures: ClassVar[type[Figures]] = SwissFigures
     wants: ClassVar[tuple[str, ...]] = ("entries",)
     cumulative: ClassVar[bool] = True
     names_payees: ClassVar[bool] = True
@@ -107,10 +107,10 @@ class Swiss(Rule):
     def inputs(self) -> dict[str, str]:
         return {self.comparisons: "comparisons"}
 
-    def compute(self, tally: Tally) -> Standings:
-        entries = tally.givens.entries
+    def compute(self, tally: Tally) -> SwissFigures:
+        entries = tally.rule_inputs.entries
         enough = len(entries) >= FEWEST_ENTRIES
-        played = tally.givens.measured.get("rounds", 0) * enough
+        played = tally.rule_inputs.measured.get("rounds", 0) * enough
         points, byes = dict.fromkeys(entries, Fraction()), list[int]()
         wins, drawn = defaultdict[swiss.Pair, Fraction](Fraction), None
 
@@ -130,9 +130,9 @@ class Swiss(Rule):
         ratings, has_prior = _ratings(wins)
         ranked = ranks({item: rating for item, (rating, _) in ratings.items()})
 
-        def rated(item: int) -> Rated:
+        def rated(item: int) -> SwissRow:
             rating, margin = ratings.get(item, (None, 0))
-            return Rated(
+            return SwissRow(
                 item=item,
                 name=entries[item][0],
                 voice=entries[item][1],
@@ -148,7 +148,7 @@ class Swiss(Rule):
             )
 
         order = sorted(entries, key=lambda item: (ranked.get(item, len(entries) + 1), item))
-        return Standings(
+        return SwissFigures(
             rated=tuple(map(rated, order)),
             played=played,
             has_prior=has_prior,
@@ -158,7 +158,7 @@ class Swiss(Rule):
 
     def _wins(self, tally: Tally, round: int) -> Wins:
         phase, key = self.comparisons.split(".")
-        numbers = {letter_of(name): item for item, (name, _) in tally.givens.entries.items()}
+        numbers = {letter_of(name): item for item, (name, _) in tally.rule_inputs.entries.items()}
         wins: Wins = defaultdict(Fraction)
         for answer in (a for a in tally.answers if (a.phase, a.round) == (phase, round)):
             for pair, better in answer.values.get(key, {}).items():

@@ -7,12 +7,13 @@ from arena.demo.accounts import user
 from arena.demo.panels.playing import CROWD, Play
 from arena.knowledge.actions import artifacts
 from arena.process.access import Access
-from arena.process.procedure.terms import Link
 from arena.process.queries.answers import field_context
+from arena.spec.terms import LinkedSubject
 
 JUDGES = {"domain_judge": ["expert"], "safety_judge": ["skeptic"], "benchmark_judge": ["juror_1"]}
 NOT_YET = dict.fromkeys(
-    ["gap", "hypothesis", "target", "brief", "benchmark"], Link(why_none="This is an illustration.")
+    ["gap", "hypothesis", "target", "brief", "benchmark"],
+    LinkedSubject(why_none="This is an illustration."),
 )
 # Each with its submitter, kind, method, sensitivity and score.
 ENTRIES = [
@@ -61,7 +62,7 @@ def bounty() -> None:
         "challenge_prize",
         JUDGES,
         question="A finger-prick test for tau that needs no laboratory",
-        links=NOT_YET | {"gap": Link(ref=f"artifact:{gap.pk}")},
+        links=NOT_YET | {"gap": LinkedSubject(ref=f"artifact:{gap.pk}")},
         settings={
             "target": "Detect raised plasma tau from one drop of blood, within 30 minutes.",
             "safety": "No human brain tissue, and nothing that can seed aggregates.",

@@ -1,9 +1,9 @@
 """A council that has chosen among three plans."""
 
+from arena.catalogue.fields.linting import SENTINEL
 from arena.demo.accounts import user
 from arena.demo.panels.playing import Play
 from arena.process.access import Access
-from arena.process.fields.linting import SENTINEL
 from arena.process.queries.answers import field_context
 
 INPUT = """The freezer holds 1,200 plasma samples, in 15 boxes.

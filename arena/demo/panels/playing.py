@@ -7,13 +7,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
 from arena.demo.accounts import user
-from arena.process.actions import answering, chairing, seats
+from arena.process.actions import answering, chairing
 from arena.process.actions.acting import lock
 from arena.process.actions.progress import settle
-from arena.process.actions.proposing import Proposal, open_arena, propose
 from arena.process.actions.seating import WITH_NO_CONFLICT, Occupant
 from arena.process.models import Stage
-from arena.process.queries.catalogue import mechanism
+from arena.process.queries.installed import mechanism
+from arena.setup.actions import seats
+from arena.setup.actions.proposing import ArenaProposal, open_arena, propose
 
 NOTICE = "Model-written illustration. No person made these proposals, ratings or judgements."
 CROWD = [f"panellist_{number}" for number in range(1, 15)]
@@ -31,7 +32,7 @@ class Play:
             role: [Occupant(user(key), stratum=(groups or {}).get(key, "")) for key in keys]
             for role, keys in cast.items()
         }
-        proposal = Proposal(**{"notice": NOTICE, **terms}, audience="public", seats=occupants)
+        proposal = ArenaProposal(**{"notice": NOTICE, **terms}, audience="public", seats=occupants)
         self.arena, _ = propose(actor=user("chair"), mechanism=mechanism(slug), proposal=proposal)
         for seat in self.arena.seats.filter(state="invited").select_related("holder"):
             assert seat.holder is not None

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from arena.base import text
 from arena.evidence.cleaning import images, office, packages, pdf
-from arena.evidence.cleaning.job import MOST_TEXT, Cleaned, Job, Uncleanable
+from arena.evidence.cleaning.job import MOST_TEXT, Cleaned, CleaningJob, Uncleanable
 
 MOST_DEPTH = 4
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -17,7 +17,7 @@ WITH_PROPERTIES = (b"{\\rtf", b"%!PS")
 
 
 def clean(content: bytes, blind: bool) -> Cleaned:
-    job, problem = Job(blind, _part), ""
+    job, problem = CleaningJob(blind, _part), ""
     try:
         copy = _cleaned(job, content)
     except Uncleanable as error:
@@ -29,7 +29,7 @@ def clean(content: bytes, blind: bool) -> Cleaned:
     return Cleaned(copy if changed else None, job.suffix, job.was_active, written, problem)
 
 
-def _part(job: Job, name: str, content: bytes) -> bytes:
+def _part(job: CleaningJob, name: str, content: bytes) -> bytes:
     job.depth += 1
     try:
         return _cleaned(job, content) if job.blind else content
@@ -40,7 +40,7 @@ def _part(job: Job, name: str, content: bytes) -> bytes:
         job.depth -= 1
 
 
-def _cleaned(job: Job, content: bytes) -> bytes:
+def _cleaned(job: CleaningJob, content: bytes) -> bytes:
     try:
         if job.depth > MOST_DEPTH:
             raise Uncleanable("it is nested too deeply")
@@ -53,7 +53,7 @@ def _cleaned(job: Job, content: bytes) -> bytes:
         raise (error if isinstance(error, Uncleanable) else Uncleanable("it is damaged")) from None
 
 
-def _cleaner(content: bytes) -> Callable[[Job, bytes], bytes]:
+def _cleaner(content: bytes) -> Callable[[CleaningJob, bytes], bytes]:
     if content.startswith(b"PK\x03\x04"):
         return _package
     if content.startswith(OLD_OFFICE):
@@ -68,7 +68,7 @@ def _cleaner(content: bytes) -> Callable[[Job, bytes], bytes]:
     return images.svg if SVG.match(start) and b"<html" not in start.lower() else _plain
 
 
-def _package(job: Job, content: bytes) -> bytes:
+def _package(job: CleaningJob, content: bytes) -> bytes:
     names = packages.names_in(content)
     if office.CONTENT_TYPES in names:
         return office.open_xml(job, content)
@@ -77,7 +77,7 @@ def _package(job: Job, content: bytes) -> bytes:
     return packages.archive(job, content) if job.blind else content
 
 
-def _plain(job: Job, content: bytes) -> bytes:
+def _plain(job: CleaningJob, content: bytes) -> bytes:
     written = text.decode(content)
     if text.CONTROLS.search(written.replace("\x1b", "")) or content.startswith(WITH_PROPERTIES):
         raise Uncleanable("Crux does not know where this type of file keeps names")

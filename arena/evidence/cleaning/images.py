@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from PIL import ExifTags, Image, ImageSequence
 
 from arena.evidence.cleaning import packages
-from arena.evidence.cleaning.job import Job, Uncleanable
+from arena.evidence.cleaning.job import CleaningJob, Uncleanable
 
 JPEG_MARKER = re.compile(rb"\xff([^\x00\x01\xd0-\xd8\xff])")
 JPEG_END, JPEG_COMMENT, JPEG_APPLICATIONS = 0xD9, 0xFE, range(0xE0, 0xF0)
@@ -24,7 +24,7 @@ EDITORS = ("inkscape", "sodipodi", "ns.adobe.com", "bohemiancoding", "schemas.mi
 INLINE_IMAGE = re.compile(r"(data:image/[\w+.-]+;base64,)(.*)", re.S)
 
 
-def jpeg(job: Job, content: bytes) -> bytes:
+def jpeg(job: CleaningJob, content: bytes) -> bytes:
     """What follows its end goes too: phones put second pictures and video there."""
     job.is_a(".jpg")
     kept, at = [content[:2]], 2
@@ -51,13 +51,13 @@ def _orientation(block: bytes) -> bytes:
     return b"\xff\xe1" + (len(body := kept.tobytes()) + 2).to_bytes(2) + body
 
 
-def png(job: Job, content: bytes) -> bytes:
+def png(job: CleaningJob, content: bytes) -> bytes:
     job.is_a(".png")
     chunks = _blocks(content, 8, lambda head: int.from_bytes(head[:4]) + 12)
     return content[:8] + b"".join(chunk for chunk in chunks if chunk[4:8] in PNG_KEPT)
 
 
-def webp(job: Job, content: bytes) -> bytes:
+def webp(job: CleaningJob, content: bytes) -> bytes:
     job.is_a(".webp")
     chunks = _blocks(content, 12, lambda head: (int.from_bytes(head[4:], "little") + 9) // 2 * 2)
     body = bytearray(b"".join(chunk for chunk in chunks if chunk[:4] in WEBP_KEPT))
@@ -66,7 +66,7 @@ def webp(job: Job, content: bytes) -> bytes:
     return b"RIFF" + (len(body) + 4).to_bytes(4, "little") + b"WEBP" + body
 
 
-def jpeg_2000(job: Job, content: bytes) -> bytes:
+def jpeg_2000(job: CleaningJob, content: bytes) -> bytes:
     job.is_a(".jp2")
     # A length under 8 stands for one that is too long to state, which only the picture's is.
     boxes = _blocks(content, 0, lambda h: n if (n := int.from_bytes(h[:4])) >= 8 else len(content))
@@ -78,14 +78,14 @@ def _blocks(content: bytes, at: int, length: Callable[[bytes], int]) -> Iterator
         yield content[at : (at := at + length(content[at : at + 8]))]
 
 
-def gif(job: Job, content: bytes) -> bytes:
+def gif(job: CleaningJob, content: bytes) -> bytes:
     job.is_a(".gif")
     written = io.BytesIO()
     Image.open(io.BytesIO(content), formats=["GIF"]).save(written, "GIF", save_all=True, comment="")
     return written.getvalue()
 
 
-def tiff(job: Job, content: bytes) -> bytes:
+def tiff(job: CleaningJob, content: bytes) -> bytes:
     job.is_a(".tif")
     image, pages, written = Image.open(io.BytesIO(content), formats=["TIFF"]), [], io.BytesIO()
     for page in ImageSequence.Iterator(image):
@@ -100,7 +100,7 @@ def tiff(job: Job, content: bytes) -> bytes:
     return written.getvalue()
 
 
-def svg(job: Job, content: bytes) -> bytes:
+def svg(job: CleaningJob, content: bytes) -> bytes:
     job.is_a(".svg")
     root = packages.parsed(content)
     for name, element in packages.elements(root):
@@ -121,7 +121,7 @@ def svg(job: Job, content: bytes) -> bytes:
 
 
 # By how a file starts.
-CLEANERS: dict[bytes, Callable[[Job, bytes], bytes]] = {
+CLEANERS: dict[bytes, Callable[[CleaningJob, bytes], bytes]] = {
     rb"\xff\xd8\xff": jpeg,
     rb"\x89PNG\r\n": png,
     rb"RIFF....WEBP": webp,

@@ -12,11 +12,11 @@ class Uncleanable(Exception):
 
 
 @dataclass
-class Job:
+class CleaningJob:
     # Whether to take out names too, and not only active content.
     blind: bool
     # Cleans a file that is inside this one, given its name.
-    clean_part: Callable[["Job", str, bytes], bytes]
+    clean_part: Callable[["CleaningJob", str, bytes], bytes]
     # The usual extension of the outermost file.
     suffix: str = ""
     was_active: bool = False

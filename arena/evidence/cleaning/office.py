@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from arena.base.text import matching
 from arena.evidence.cleaning import packages
-from arena.evidence.cleaning.job import Job
+from arena.evidence.cleaning.job import CleaningJob
 from arena.evidence.cleaning.packages import Element, elements, local, remove
 
 CONTENT_TYPES = "[Content_Types].xml"
@@ -44,7 +44,7 @@ OF_OPEN_DOCUMENT = {"creator", "initial-creator", "creator-initials", "sender-in
 ACTIVE_FOLDERS = ("Basic/", "Scripts/")
 
 
-def open_xml(job: Job, content: bytes) -> bytes:
+def open_xml(job: CleaningJob, content: bytes) -> bytes:
     parts = packages.unpacked(job, content)
     job.is_a(next((s for at, s in SUFFIXES.items() if any(n.startswith(at) for n in parts)), ""))
     trees = {name: packages.parsed(one) for name, one in parts.items() if name.endswith(XML)}
@@ -69,7 +69,7 @@ def open_xml(job: Job, content: bytes) -> bytes:
     return _repacked(job, {n: one for n, one in parts.items() if n not in gone}, trees)
 
 
-def _cut(job: Job, relationships: Element, folder: str, source: Element | None) -> set[str]:
+def _cut(job: CleaningJob, relationships: Element, folder: str, source: Element | None) -> set[str]:
     """Takes out the relationships that must go, and their uses. Returns the parts they led to."""
     gone, ids = set(), set()
     for one in list(relationships):
@@ -94,7 +94,7 @@ def _cut(job: Job, relationships: Element, folder: str, source: Element | None) 
     return gone
 
 
-def _disarm(job: Job, root: Element) -> None:
+def _disarm(job: CleaningJob, root: Element) -> None:
     """A field's instruction can be split over the runs of its paragraph."""
     for name, element in elements(root):
         runs = list(element.iter("{*}instrText")) if name == "p" else []
@@ -148,7 +148,7 @@ def _labels(root: Element) -> Iterable[str]:
     return {v for _, one in elements(root) for key, v in one.items() if local(key) in wanted}
 
 
-def open_document(job: Job, content: bytes) -> bytes:
+def open_document(job: CleaningJob, content: bytes) -> bytes:
     parts = packages.unpacked(job, content)
     kind = parts["mimetype"].rpartition(b".")[2]
     job.is_a({b"text": ".odt", b"spreadsheet": ".ods", b"presentation": ".odp"}.get(kind, ""))
@@ -179,7 +179,7 @@ def open_document(job: Job, content: bytes) -> bytes:
     return _repacked(job, parts, trees)
 
 
-def _repacked(job: Job, parts: dict[str, bytes], trees: dict[str, Element]) -> bytes:
+def _repacked(job: CleaningJob, parts: dict[str, bytes], trees: dict[str, Element]) -> bytes:
     def written(name: str, content: bytes) -> bytes:
         if name in trees:
             return packages.serialised(trees[name])

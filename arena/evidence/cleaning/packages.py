@@ -8,7 +8,7 @@ from typing import Any
 from lxml import etree
 
 from arena.base.archives import CLUTTER
-from arena.evidence.cleaning.job import Job, Uncleanable
+from arena.evidence.cleaning.job import CleaningJob, Uncleanable
 
 Element = Any
 
@@ -17,7 +17,7 @@ def names_in(content: bytes) -> set[str]:
     return set(zipfile.ZipFile(io.BytesIO(content)).namelist())
 
 
-def unpacked(job: Job, content: bytes) -> dict[str, bytes]:
+def unpacked(job: CleaningJob, content: bytes) -> dict[str, bytes]:
     """No size that the archive states is trusted."""
     packed, parts = zipfile.ZipFile(io.BytesIO(content)), {}
     for member in (member for member in packed.infolist() if not member.is_dir()):
@@ -41,7 +41,7 @@ def packed(parts: Mapping[str, bytes]) -> bytes:
     return written.getvalue()
 
 
-def archive(job: Job, content: bytes) -> bytes:
+def archive(job: CleaningJob, content: bytes) -> bytes:
     """A folder that holds it all usually has the archive's own name, so it goes too."""
     job.is_a(".zip")
     every = unpacked(job, content)

@@ -7,7 +7,7 @@ import pikepdf
 import pypdfium2
 from pikepdf import Array, Dictionary, Name, Object, Stream
 
-from arena.evidence.cleaning.job import MOST_TEXT, Job, Uncleanable
+from arena.evidence.cleaning.job import MOST_TEXT, CleaningJob, Uncleanable
 
 # Wherever they stand. A figure that LaTeX includes brings its own, with its path.
 NAMING = {"/Metadata", "/PieceInfo", "/LastModified", "/SpiderInfo", "/Thumb", "/OPI", "/URLS"}
@@ -19,7 +19,7 @@ MEDIA = {"/RichMedia", "/Screen", "/Movie", "/Sound", "/3D"}
 WEB = ("http:", "https:", "ftp:", "mailto:", "doi:", "www.")
 
 
-def clean(job: Job, content: bytes) -> bytes:
+def clean(job: CleaningJob, content: bytes) -> bytes:
     job.is_a(".pdf")
     try:
         document = pikepdf.open(io.BytesIO(content))
@@ -55,7 +55,7 @@ def _dictionaries(document: pikepdf.Pdf) -> Iterator[Object]:
         ]
 
 
-def _disarm(job: Job, entry: Object) -> None:
+def _disarm(job: CleaningJob, entry: Object) -> None:
     action, subtype = _name(entry, "/S"), _name(entry, "/Subtype")
     strays = action == "/URI" and not str(entry.get("/URI")).lower().startswith(WEB)
     if action in ACTIVE or strays:
@@ -74,7 +74,7 @@ def _disarm(job: Job, entry: Object) -> None:
         del entry[key]
 
 
-def _unname(job: Job, document: pikepdf.Pdf, entry: Object) -> None:
+def _unname(job: CleaningJob, document: pikepdf.Pdf, entry: Object) -> None:
     subtype, keys = _name(entry, "/Subtype"), {*entry.keys()}
     gone = {key for key in keys if key in NAMING or key.startswith(NAMING_PREFIXES)}
     if "/Rect" in keys and subtype:
@@ -90,7 +90,7 @@ def _unname(job: Job, document: pikepdf.Pdf, entry: Object) -> None:
         _clean_image(job, document, entry)
 
 
-def _clean_image(job: Job, document: pikepdf.Pdf, stream: Stream) -> None:
+def _clean_image(job: CleaningJob, document: pikepdf.Pdf, stream: Stream) -> None:
     """A photograph is kept as the file that it was, EXIF and all."""
     given = stream.get("/Filter")
     *outer, last = given.as_list() if isinstance(given, Array) and len(given) else [given]

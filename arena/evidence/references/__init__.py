@@ -8,7 +8,7 @@ from arena.base.refusals import Refusal
 from arena.evidence import identifiers
 from arena.evidence.references import bibtex, csl, tagged
 from arena.evidence.references.records import Broken, Record
-from arena.evidence.works import Work
+from arena.evidence.works import Publication
 
 __all__ = ["MOST_BYTES", "Broken", "Record", "read"]
 
@@ -73,7 +73,7 @@ def _identifiers(written: str) -> Iterator[Record]:
         for identifier in found if is_a_list else identifiers.find(line):
             if identifier not in seen:
                 seen.add(identifier)
-                yield Work(refs=(identifier.ref,))
+                yield Publication(refs=(identifier.ref,))
         is_a_slip = is_a_list and re.fullmatch(r"\S*\d\S*", line)
         if not found and (is_a_slip or (is_a_bibliography and NUMBERED.match(line))):
             yield Broken(f"line {number}", f"“{text.shorten(line)}” holds no identifier")

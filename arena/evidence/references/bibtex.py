@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from arena.evidence.references.records import Broken, Record, checked
-from arena.evidence.works import Work, named, ref_in, work
+from arena.evidence.works import Publication, named, ref_in, work
 
 STARTS = re.compile(r"^[^\S\n]*@[A-Za-z]+[^\S\n]*[{(]", re.MULTILINE)
 # What was meant to begin an entry, in text that the parser took for a comment.
@@ -45,7 +45,7 @@ def read(written: str, first_line: int) -> Iterator[Record]:
                 yield Broken(f"line {place}", "the entry does not start as @type{key, does")
 
 
-def _work(fields: dict[str, str]) -> Work:
+def _work(fields: dict[str, str]) -> Publication:
     def first(*names: str) -> str:
         return next((_unquoted(fields[name]) for name in names if fields.get(name)), "")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena.evidence.references.records import Broken, Record, checked
-from arena.evidence.works import Work, named, ref_in, work
+from arena.evidence.works import Publication, named, ref_in, work
 
 # A comment, or the fence of a pasted block.
 ASIDE = r"(?://|#|```)[^\n]*+"
@@ -42,7 +42,7 @@ def read(written: str, first_line: int = 1) -> Iterator[Record]:
                 yield Broken(f"item {number}", "this is not a reference")
 
 
-def work_in(item: dict[str, Any]) -> Work:
+def work_in(item: dict[str, Any]) -> Publication:
     """Crossref's records have the same shape."""
     link, note = text_of(item.get("URL")), text_of(item.get("note"))
     noted = dict(re.findall(r"^(PMID|PMCID|DOI):\s*(\S+)", note, re.MULTILINE))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from arena.base.text import shorten
-from arena.evidence.works import Work
+from arena.evidence.works import Publication
 
 
 @dataclass(frozen=True)
@@ -11,17 +11,17 @@ class Broken:
     place: str
     why: str
     # What could be read of it, if that is enough to enter.
-    salvaged: Work | None = None
+    salvaged: Publication | None = None
 
     def __str__(self) -> str:
         fate = "It was read as far as it goes" if self.salvaged else "It was left out"
         return f"{self.place.capitalize()}: {self.why}. {fate}."
 
 
-Record = Work | Broken
+Record = Publication | Broken
 
 
-def checked(work: Work, place: str, doi: str = "", fault: str = "") -> Record:
+def checked(work: Publication, place: str, doi: str = "", fault: str = "") -> Record:
     """`doi` is what its own field for that held."""
     if not (work.title or work.refs):
         return Broken(place, fault or "the record has neither a title nor an identifier")
@@ -30,5 +30,5 @@ def checked(work: Work, place: str, doi: str = "", fault: str = "") -> Record:
     return Broken(place, fault, work) if fault else work
 
 
-def work_of(record: Record) -> Work | None:
+def work_of(record: Record) -> Publication | None:
     return record.salvaged if isinstance(record, Broken) else record

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from arena.evidence.references.records import Record, checked
 from arena.evidence.services.pubmed import standing_of
-from arena.evidence.works import YEAR, Work, ref_in, work
+from arena.evidence.works import YEAR, Publication, ref_in, work
 
 # A word processor turns the hyphen into a dash.
 RIS_STARTS = re.compile(r"^[^\S\n]*TY[^\S\n]{1,3}[-–—][^\S\n]+[A-Za-z]", re.MULTILINE)
@@ -76,7 +76,7 @@ def _records(
         yield record
 
 
-def _from_ris(record: Tagged) -> Work:
+def _from_ris(record: Tagged) -> Publication:
     links = record.all("UR", "L3", "L2", "M3")
     database = " ".join(record.all("DB", "DP")).casefold()
     from_pubmed = "pubmed" in database or "nlm" in database
@@ -102,7 +102,7 @@ def _from_ris(record: Tagged) -> Work:
     )
 
 
-def _from_medline(record: Tagged) -> Work:
+def _from_medline(record: Tagged) -> Publication:
     dois = (value for value in record.all("AID", "LID") if value.endswith("[doi]"))
     retractions, concerns = record.all("RIN"), record.all("ECI")
     partly = record.all("PRIN")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from arena.base.text import letters
 from arena.evidence.identifiers import Identifier
-from arena.evidence.works import TROUBLED, Standing, Work, family_name
+from arena.evidence.works import FLAGGED, Publication, SourceStanding, family_name
 
 # BibTeX counts even an escaped brace, so those are spelled out.
 ESCAPES = {
@@ -21,17 +21,17 @@ ESCAPES = {
 }
 
 
-def as_bibtex(works: Iterable[Work]) -> str:
+def as_bibtex(works: Iterable[Publication]) -> str:
     used = Counter[str]()
     return "\n".join(_entry(work, used) for work in works)
 
 
-def as_ris(works: Iterable[Work]) -> str:
+def as_ris(works: Iterable[Publication]) -> str:
     lines = (line for work in works for line in _tags(work))
     return "".join(f"{tag}  - {value or ''}\r\n" for tag, value in lines if value or tag == "ER")
 
 
-def _entry(work: Work, used: Counter[str]) -> str:
+def _entry(work: Publication, used: Counter[str]) -> str:
     author = unicodedata.normalize("NFKD", family_name(work.authors[0])) if work.authors else ""
     key = (re.sub(r"[^a-z]", "", author.lower()) or "source") + str(work.year or "")
     used[key] += 1
@@ -52,7 +52,7 @@ def _entry(work: Work, used: Counter[str]) -> str:
     return f"@{'article' if work.venue else 'misc'}{{{key}{suffix},\n{lines}}}\n"
 
 
-def _tags(work: Work) -> Iterator[tuple[str, object]]:
+def _tags(work: Publication) -> Iterator[tuple[str, object]]:
     yield "TY", "DATA" if work.value_of("dataset") else "JOUR" if work.venue else "GEN"
     yield "TI", work.title
     yield from (("AU", name) for name in work.authors)
@@ -73,10 +73,10 @@ def _verbatim(value: str | None) -> str:
     return (value or "").translate({ord("{"): "%7B", ord("}"): "%7D", ord("\\"): "%5C"})
 
 
-def _address(work: Work) -> str:
+def _address(work: Publication) -> str:
     public = (Identifier.from_ref(ref) for ref in work.refs if not ref.startswith("source:"))
     return next((identifier.url for identifier in public), "")
 
 
-def _warning(work: Work) -> str:
-    return Standing(work.standing).label.capitalize() if work.standing in TROUBLED else ""
+def _warning(work: Publication) -> str:
+    return SourceStanding(work.standing).label.capitalize() if work.standing in FLAGGED else ""

@@ -15,7 +15,7 @@ MOST_REDIRECTS = 2
 LONGEST_WAIT = 24 * 3600
 
 
-class Unavailable(Exception):
+class ServiceUnavailable(Exception):
     """The service is down, busy or slow. The words are shown, so they never hold an address."""
 
     def __init__(self, why: str, wait: float = 0) -> None:
@@ -24,14 +24,14 @@ class Unavailable(Exception):
 
 
 @dataclass(frozen=True)
-class Reply:
+class ServiceReply:
     status: int
     body: bytes
     # The seconds between requests that the service asks for, if it says.
     interval: float
 
 
-def get(service: str, path: str, query: dict[str, str]) -> Reply:
+def get(service: str, path: str, query: dict[str, str]) -> ServiceReply:
     import httpx
 
     base, contact = settings.LOOKUP_URLS[service], settings.LOOKUP_EMAIL
@@ -48,25 +48,25 @@ def get(service: str, path: str, query: dict[str, str]) -> Reply:
                     for chunk in response.iter_bytes():
                         body += chunk
                         if len(body) > MOST_BYTES or monotonic() > give_up:
-                            raise Unavailable("its reply was too long or too slow")
+                            raise ServiceUnavailable("its reply was too long or too slow")
                 address = urljoin(address, response.headers.get("location", ""))
                 if not (response.is_redirect and address.startswith(f"{base}/")):
                     break
     except httpx.TimeoutException:
-        raise Unavailable("it did not answer in time") from None
+        raise ServiceUnavailable("it did not answer in time") from None
     except (httpx.HTTPError, httpx.InvalidURL):
-        raise Unavailable("it could not be reached") from None
+        raise ServiceUnavailable("it could not be reached") from None
     if response.status_code == 429:
-        raise Unavailable(
+        raise ServiceUnavailable(
             "it asked Crux to slow down", _wait(response.headers.get("retry-after", ""))
         )
     if response.status_code in (401, 403) or response.status_code >= 500:
         wait = _wait(response.headers.get("retry-after", ""))
-        raise Unavailable(f"it answered with error {response.status_code}", wait)
+        raise ServiceUnavailable(f"it answered with error {response.status_code}", wait)
     limit = "/".join(response.headers.get(f"x-rate-limit-{n}", "") for n in ("limit", "interval"))
     announced = re.fullmatch(r"([1-9][0-9]{0,5})/([0-9]{1,4})s", limit)
     interval = int(announced[2]) / int(announced[1]) if announced else 0
-    return Reply(response.status_code, bytes(body), interval)
+    return ServiceReply(response.status_code, bytes(body), interval)
 
 
 def _wait(retry_after: str) -> float:

@@ -6,30 +6,30 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from arena.evidence.references.csl import work_in
-from arena.evidence.works import TROUBLED, WITHDRAWN, Standing, Work, gravity, ref_in
+from arena.evidence.works import FLAGGED, WITHDRAWN, Publication, SourceStanding, gravity, ref_in
 
 UPDATES = {
-    **dict.fromkeys(["retraction", "withdrawal", "removal"], Standing.RETRACTED),
-    **dict.fromkeys(["correction", "erratum", "corrigendum"], Standing.CORRECTED),
-    "partial_retraction": Standing.PARTLY_RETRACTED,
-    "expression_of_concern": Standing.CONCERN,
+    **dict.fromkeys(["retraction", "withdrawal", "removal"], SourceStanding.RETRACTED),
+    **dict.fromkeys(["correction", "erratum", "corrigendum"], SourceStanding.CORRECTED),
+    "partial_retraction": SourceStanding.PARTLY_RETRACTED,
+    "expression_of_concern": SourceStanding.CONCERN,
 }
 NOTICE_TITLE = re.compile(r"(notice of )?(retraction|withdrawal|expression of concern)\b", re.I)
 
 
 @dataclass(frozen=True)
-class Update:
+class CrossrefUpdate:
     ref: str | None
     kind: str
     curated: bool
     date: str
 
     @property
-    def standing(self) -> Standing:
-        return UPDATES.get(self.kind, Standing.SOUND)
+    def standing(self) -> SourceStanding:
+        return UPDATES.get(self.kind, SourceStanding.SOUND)
 
 
-def read_work(reply: bytes) -> Work:
+def read_work(reply: bytes) -> Publication:
     message = json.loads(reply)
     message = message.get("message", message)
     found = work_in(message)
@@ -46,20 +46,20 @@ def read_work(reply: bytes) -> Work:
     gets = [u for u in gets if (u.curated or u.ref not in answered) and u.date >= restored]
     standings = [update.standing for update in gets]
     if any(update.standing in WITHDRAWN for update in gives):
-        standings.append(Standing.NOTICE)
-    troubled = [update for update in gets if update.standing in TROUBLED]
-    troubled = [update for update in troubled if update.curated] or troubled
+        standings.append(SourceStanding.NOTICE)
+    flagged_sources = [update for update in gets if update.standing in FLAGGED]
+    flagged_sources = [update for update in flagged_sources if update.curated] or flagged_sources
     return replace(
         found,
         refs=(own,),
-        standing=str(max(standings, key=gravity, default=Standing.SOUND)),
-        notices=tuple(dict.fromkeys(u.ref for u in troubled if u.ref and u.ref != own)),
+        standing=str(max(standings, key=gravity, default=SourceStanding.SOUND)),
+        notices=tuple(dict.fromkeys(u.ref for u in flagged_sources if u.ref and u.ref != own)),
     )
 
 
-def _updates(message: dict[str, Any], key: str) -> list[Update]:
+def _updates(message: dict[str, Any], key: str) -> list[CrossrefUpdate]:
     return [
-        Update(
+        CrossrefUpdate(
             ref=ref_in(update.get("DOI"), "doi"),
             kind=re.sub(r"[ -]", "_", str(update.get("type")).lower()),
             curated=update.get("source") == "retraction-watch",

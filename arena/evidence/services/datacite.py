@@ -3,10 +3,10 @@
 import json
 
 from arena.evidence.references.csl import text_of
-from arena.evidence.works import Work, named, ref_in, work
+from arena.evidence.works import Publication, named, ref_in, work
 
 
-def read_work(reply: bytes) -> Work:
+def read_work(reply: bytes) -> Publication:
     record = json.loads(reply)["data"]["attributes"]
     # The main title is the one that has no type, and need not be the first.
     titles = sorted(record.get("titles") or [], key=lambda title: bool(title.get("titleType")))

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml.ElementTree import fromstring
 
-from arena.evidence.works import Standing, Work, named, ref_in, work
+from arena.evidence.works import Publication, SourceStanding, named, ref_in, work
 
 NOTICE_TYPES = {"Retraction Notice", "Retraction of Publication"}
 
@@ -18,19 +18,19 @@ def standing_of(
     concern: bool,
     retracts: bool,
     corrected: bool,
-) -> Standing:
+) -> SourceStanding:
     """A paper can be overwritten by its own notice, and then has both types."""
     found = {
-        Standing.RETRACTED: retracted or "Retracted Publication" in types,
-        Standing.PARTLY_RETRACTED: partly,
-        Standing.CONCERN: concern,
-        Standing.NOTICE: retracts or bool(NOTICE_TYPES.intersection(types)),
-        Standing.CORRECTED: corrected,
+        SourceStanding.RETRACTED: retracted or "Retracted Publication" in types,
+        SourceStanding.PARTLY_RETRACTED: partly,
+        SourceStanding.CONCERN: concern,
+        SourceStanding.NOTICE: retracts or bool(NOTICE_TYPES.intersection(types)),
+        SourceStanding.CORRECTED: corrected,
     }
-    return next((standing for standing, holds in found.items() if holds), Standing.SOUND)
+    return next((standing for standing, holds in found.items() if holds), SourceStanding.SOUND)
 
 
-def read_articles(reply: bytes) -> list[Work]:
+def read_articles(reply: bytes) -> list[Publication]:
     try:
         root = fromstring(reply)
     except ParseError as error:
@@ -40,7 +40,7 @@ def read_articles(reply: bytes) -> list[Work]:
     return [_work(record) for record in root if record.tag.endswith("Article")]
 
 
-def _work(record: Element) -> Work:
+def _work(record: Element) -> Publication:
     """Paths are exact, since comments and the reference list hold other papers' identifiers."""
 
     def texts(*paths: str) -> list[str]:

@@ -14,21 +14,21 @@ from django.urls import reverse
 from arena.base import clock
 from arena.base.refusals import Blocked, Invalid, Refusal
 from arena.base.text import shorten
+from arena.catalogue.rules.assessment import AssessmentFigures
 from arena.evidence.claims import term
 from arena.knowledge.access import visible_inquiries
 from arena.knowledge.actions.indexing import index_edges
 from arena.knowledge.models import Hypothesis, Inquiry, Step, Tier
-from arena.knowledge.queries.footing import footing_of, judgement_of
-from arena.knowledge.queries.hypotheses import Standing, standing
+from arena.knowledge.queries.footing import basis_of, judgement_of
+from arena.knowledge.queries.hypotheses import HypothesisView, standing
 from arena.people.access import in_good_standing
 from arena.people.models import User
 from arena.process import facts
-from arena.process.access import Access, Floor
+from arena.process.access import Access, ArenaState
 from arena.process.actions.acting import acting, lock
 from arena.process.actions.record import record
 from arena.process.models import Action, Arena, Outcome
 from arena.process.reactions import tell
-from arena.process.rules.assessment import Assessed
 from arena.process.subjects import ids_of
 
 DAYS_TO_FOLLOW_UP = 30
@@ -45,7 +45,7 @@ class FollowUp:
 
 
 @dataclass(frozen=True)
-class Found:
+class FindingMade:
     """News of a finding, for those who tested its hypothesis before."""
 
     inquiry: Inquiry
@@ -118,7 +118,7 @@ def promote(*, actor: User, hypothesis: int) -> Tier:
         return tier
 
 
-def why_not_promote(found: Standing) -> Refusal | None:
+def why_not_promote(found: HypothesisView) -> Refusal | None:
     if found.tier == Tier.VALIDATED:
         return Refusal("validated", "It is already validated.")
     if found.falsified_by:
@@ -146,7 +146,7 @@ def _find(inquiry: Inquiry, outcome: Outcome) -> None:
     arena = inquiry.arena
     _lock(inquiry.hypothesis_id)
     result = outcome.results.get(key=arena.procedure.hypothesis or "")
-    figures = Assessed.model_validate(result.figures)
+    figures = AssessmentFigures.model_validate(result.figures)
     others = Inquiry.objects.filter(hypothesis=inquiry.hypothesis_id)
     inquiry.outcome, inquiry.found_at = outcome, clock.now()
     inquiry.findings_before = (others.aggregate(n=Max("findings_before"))["n"] or 0) + 1
@@ -160,7 +160,7 @@ def _find(inquiry: Inquiry, outcome: Outcome) -> None:
     if inquiry.is_shared:
         _move(inquiry)
     if inquiry.assessed:
-        tell(arena, Found(inquiry))
+        tell(arena, FindingMade(inquiry))
     if (follow_up := FOLLOW_UPS.get(inquiry.action)) and not arena.archived_at:
         _set_action(inquiry, follow_up)
 
@@ -168,8 +168,8 @@ def _find(inquiry: Inquiry, outcome: Outcome) -> None:
 def _weigh(inquiry: Inquiry) -> None:
     arena = inquiry.arena
     judgement = judgement_of(arena) if inquiry.assessed else None
-    inquiry.footing, inquiry.judge = footing_of(arena, judgement), None
-    if judgement and Access(AnonymousUser(), arena).sees_author(judgement):
+    inquiry.footing, inquiry.judge = basis_of(arena, judgement), None
+    if judgement and Access(AnonymousUser(), arena).identities.sees_author(judgement):
         inquiry.judge = judgement.author
     inquiry.save()
     index_edges(inquiry, arena)
@@ -213,7 +213,7 @@ def _set_action(inquiry: Inquiry, follow_up: FollowUp) -> None:
         title=shorten(f"{follow_up.title}: {arena.question}", 200),
         lapsed_at=None,
         defaults={
-            "owner": Floor(arena).presider or arena.proposer,
+            "owner": ArenaState(arena).presider or arena.proposer,
             "due_on": clock.now().date() + timedelta(days=DAYS_TO_FOLLOW_UP),
             "irreversible": False,
             "draft_at": reverse("follow_up", args=[arena.pk, "challenge"]) if is_arena else "",

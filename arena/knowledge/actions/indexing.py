@@ -11,15 +11,15 @@ from arena.evidence import library
 from arena.evidence.citations import NOT_A_TEST, Citation, refs_in, refs_in_comment
 from arena.evidence.claims import term
 from arena.evidence.models import Ask, Name, Source
-from arena.evidence.works import TROUBLED
+from arena.evidence.works import FLAGGED
 from arena.knowledge.access import known_sources
 from arena.knowledge.models import Cited, Edge, Inquiry
 from arena.people.models import User
-from arena.process.access import Access, Floor
+from arena.process.access import Access, ArenaState
 from arena.process.models import Arena, Comment, Contribution
-from arena.process.procedure import Terms
 from arena.process.queries.answers import citations_by_turn, counted, revealed
 from arena.process.queries.claims import confirmed_in
+from arena.spec import Terms
 
 
 def bring_in(arena: Arena, refs: Collection[str], by: User) -> None:
@@ -65,7 +65,9 @@ def _in_corrections(arena: Arena) -> list[Cited]:
     return [
         Cited(arena=arena, ref=ref, turn=one.about.key, where="A correction", cited_at=one.at)
         for one in citing
-        if one.about and spectator.sees_comment(one) and spectator.sees_words(one)
+        if one.about
+        and spectator.visibility.sees_comment(one)
+        and spectator.visibility.sees_words(one)
         for ref in refs_in_comment(one.text)
     ]
 
@@ -113,7 +115,7 @@ def _catch_up(arena: Arena) -> None:
     """A source may have been retracted while its citation was sealed or withheld."""
     untold = arena.cited.exclude(ref__in=arena.alerts.values("ref"))
     earlier = untold.filter(ref=OuterRef("ref"), cited_at__lte=OuterRef("source__troubled_at"))
-    names = Name.objects.filter(Exists(earlier), source__standing__in=TROUBLED)
+    names = Name.objects.filter(Exists(earlier), source__standing__in=FLAGGED)
     Source.objects.filter(pk__in=names.values("source")).update(is_news=True)
 
 
@@ -122,7 +124,10 @@ def index_edges(inquiry: Inquiry, arena: Arena) -> None:
     inquiry.edges.all().delete()
     if not inquiry.is_shared:
         return
-    stones, standing = Floor(arena).tombstones, set(counted(arena).values_list("pk", flat=True))
+    stones, standing = (
+        ArenaState(arena).tombstones,
+        set(counted(arena).values_list("pk", flat=True)),
+    )
     whole = (t for t in revealed(arena) if not any(stone.covers(t) for stone in stones))
     edges = {}
     for one in confirmed_in(arena, [turn for turn in whole if turn.pk in standing]):

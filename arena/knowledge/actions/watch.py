@@ -5,7 +5,7 @@ import logging
 from arena.base import clock
 from arena.evidence.identifiers import Identifier
 from arena.evidence.models import Source
-from arena.evidence.works import TROUBLED, Standing
+from arena.evidence.works import FLAGGED, SourceStanding
 from arena.knowledge.models import Cited
 from arena.process import facts
 from arena.process.actions.acting import ruling_on
@@ -19,7 +19,7 @@ def sweep_retractions() -> None:
     """Each arena is told once, so this can be cut short and run again."""
     for source in Source.objects.filter(is_news=True):
         refs = list(source.names.values_list("ref", flat=True))
-        cited = Cited.objects.filter(ref__in=refs if source.standing in TROUBLED else [])
+        cited = Cited.objects.filter(ref__in=refs if source.standing in FLAGGED else [])
         # Whoever cited it afterwards was warned as they wrote.
         cited = cited.filter(cited_at__lte=source.troubled_at or clock.now())
         live = cited.exclude(arena__status__in=Arena.ENDED_EMPTY)
@@ -42,10 +42,10 @@ def _alert(arena: Arena, ref: str, refs: list[str], standing: str) -> None:
         if locked.alerts.filter(ref__in=refs, standing=standing).exists():
             return
         locked.alerts.create(ref=ref, standing=standing)
-        concern = standing == Standing.CONCERN
+        concern = standing == SourceStanding.CONCERN
         news = (
             "is under an expression of concern"
             if concern
-            else f"has been {Standing(standing).label}"
+            else f"has been {SourceStanding(standing).label}"
         )
         record(locked, facts.SourceFlagged(Identifier.from_ref(ref).label, news), by=None)

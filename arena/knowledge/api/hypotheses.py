@@ -11,7 +11,7 @@ from arena.knowledge.actions import hypotheses as actions
 from arena.knowledge.models import Inquiry
 from arena.knowledge.queries import artifacts, graph, hypotheses, library
 from arena.knowledge.queries.evidence import evidence
-from arena.knowledge.queries.hypotheses import Standing
+from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.people.api.operations import Page, Paging, Scope, actor, operation, viewer
 
 router = Router()
@@ -64,11 +64,11 @@ class EdgeOut(Schema):
     refs: list[str]
 
     @staticmethod
-    def resolve_refs(claim: graph.Claimed) -> list[str]:
+    def resolve_refs(claim: graph.ClaimedEdge) -> list[str]:
         return [cited.ref for cited in claim.evidence]
 
 
-def _out(found: Standing) -> HypothesisOut:
+def _out(found: HypothesisView) -> HypothesisOut:
     return HypothesisOut(
         id=found.id,
         ref=f"hypothesis:{found.id}",

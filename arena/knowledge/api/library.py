@@ -59,7 +59,7 @@ class ImportOut(Schema):
     finished_at: datetime | None
 
 
-def _out(source: library.Listed) -> SourceOut:
+def _out(source: library.ListedSource) -> SourceOut:
     work = source.entry.work
     return SourceOut(
         key=source.identifiers[0].key,

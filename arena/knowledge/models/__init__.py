@@ -1,5 +1,5 @@
 from arena.knowledge.models.artifacts import About, Artifact, ArtifactVersion, Link, Replication
-from arena.knowledge.models.hypotheses import Edge, Footing, Hypothesis, Inquiry, Step, Tier
+from arena.knowledge.models.hypotheses import Edge, FindingBasis, Hypothesis, Inquiry, Step, Tier
 from arena.knowledge.models.sources import Alert, Cited
 
 __all__ = [
@@ -9,7 +9,7 @@ __all__ = [
     "ArtifactVersion",
     "Cited",
     "Edge",
-    "Footing",
+    "FindingBasis",
     "Hypothesis",
     "Inquiry",
     "Link",

@@ -20,7 +20,7 @@ class Hypothesis(models.Model):
         return reverse("hypothesis", args=[self.pk])
 
 
-class Footing(models.TextChoices):
+class FindingBasis(models.TextChoices):
     """What a finding rests on. Only the first changes its hypothesis."""
 
     INDEPENDENT = "independent", "independent people argued both sides and judged"
@@ -44,7 +44,7 @@ class Inquiry(models.Model):
     findings_before = models.PositiveIntegerField(default=0)
     steps_before = models.PositiveIntegerField(default=0)
     assessed = models.BooleanField(default=False)
-    footing = models.CharField(max_length=12, choices=Footing, blank=True)
+    footing = models.CharField(max_length=12, choices=FindingBasis, blank=True)
     # Who assessed it, unless their name is hidden.
     judge = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     # Out of 100, and from 0 to 1, as they are shown. Either is empty if it could not be given.
@@ -60,7 +60,7 @@ class Inquiry(models.Model):
 
     @property
     def is_shared(self) -> bool:
-        return bool(self.outcome_id) and self.footing == Footing.INDEPENDENT
+        return bool(self.outcome_id) and self.footing == FindingBasis.INDEPENDENT
 
     @property
     def summary(self) -> str:

@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 from arena.base import fulltext
 from arena.base.refusals import NotFound
 from arena.base.text import plain
-from arena.evidence.citations import VERDICTS, Mark
+from arena.evidence.citations import VERDICTS, CitationBadge
 from arena.knowledge.access import open_to, visible_artifacts
 from arena.knowledge.models import About, Artifact, Link, Replication
 from arena.knowledge.queries.hypotheses import standings
@@ -16,7 +16,7 @@ from arena.people.access import Viewer
 
 
 @dataclass(frozen=True)
-class Linked:
+class ArtifactLinkLine:
     id: int
     relation: str
     outward: bool
@@ -39,7 +39,7 @@ def search(viewer: Viewer, q: str = "", kind: str = "") -> QuerySet[Artifact]:
     return found.filter(kind=plain(kind)) if kind else found
 
 
-def links(viewer: Viewer, of: Artifact) -> list[Linked]:
+def links(viewer: Viewer, of: Artifact) -> list[ArtifactLinkLine]:
     visible = visible_artifacts(viewer)
     outward = Q(artifact=of) & (Q(target__in=visible) | Q(target=None))
     rows = list(
@@ -54,20 +54,22 @@ def links(viewer: Viewer, of: Artifact) -> list[Linked]:
         about = (row.pk, row.get_relation_display(), row.artifact == of)
         if other := (row.target if row.artifact == of else row.artifact):
             linked.append(
-                Linked(*about, f"artifact:{other.pk}", str(other), other.get_absolute_url())
+                ArtifactLinkLine(
+                    *about, f"artifact:{other.pk}", str(other), other.get_absolute_url()
+                )
             )
         elif found := hypotheses.get(row.hypothesis_id or 0):
             name = f"Hypothesis: {found.statement}"
-            linked.append(Linked(*about, f"hypothesis:{found.id}", name, found.address))
+            linked.append(ArtifactLinkLine(*about, f"hypothesis:{found.id}", name, found.address))
     return linked
 
 
-def linked_to(viewer: Viewer, hypothesis: int) -> list[tuple[Link, Mark | None]]:
+def linked_to(viewer: Viewer, hypothesis: int) -> list[tuple[Link, CitationBadge | None]]:
     rows = Link.objects.filter(hypothesis=hypothesis, artifact__in=visible_artifacts(viewer))
     found = list(rows.select_related("artifact"))
     verdicts = replicated(link.artifact_id for link in found)
     return [
-        (link, Mark(*VERDICTS[v]) if (v := verdicts.get(link.artifact_id)) else None)
+        (link, CitationBadge(*VERDICTS[v]) if (v := verdicts.get(link.artifact_id)) else None)
         for link in found
     ]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from arena.evidence.citations import DESIGNS, NOT_A_TEST, Citation, with_entries
 from arena.evidence.claims import term
-from arena.evidence.shelf import Shelf
+from arena.evidence.source_cache import SourceCache
 from arena.knowledge.models import Cited, Inquiry
 from arena.process.queries.answers import grouped, merged
 
@@ -49,9 +49,9 @@ def evidence(inquiries: Iterable[Inquiry]) -> Evidence:
     rows = Cited.objects.filter(arena__in=[inquiry.arena_id for inquiry in inquiries])
     admitted = [row for row in rows if "rejected" not in row.verdicts]
     weighed = (row for row in admitted if row.stance in STANCES or NOT_A_TEST in row.verdicts)
-    shelf = Shelf(*sorted({row.arena_id for row in rows}))
+    source_cache = SourceCache(*sorted({row.arena_id for row in rows}))
     counted, uncounted = [], []
-    for paper in _papers(with_entries((row.citation for row in weighed), shelf)):
+    for paper in _papers(with_entries((row.citation for row in weighed), source_cache)):
         standing = [citation for citation in paper if citation.counts]
         if standing and not any(citation.is_withdrawn for citation in paper):
             counted.append(_agreed(standing))

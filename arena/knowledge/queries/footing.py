@@ -1,10 +1,10 @@
 """Whether a finding speaks for more than its author. An owner and their agents are one person."""
 
-from arena.knowledge.models import Footing
+from arena.catalogue.rules.assessment import Assessment
+from arena.knowledge.models import FindingBasis
 from arena.process.models import Arena, Contribution
-from arena.process.procedure import AUDIENCE, Identity, RoleRef
 from arena.process.queries.answers import counted
-from arena.process.rules.assessment import Assessment
+from arena.spec import AUDIENCE, Identity, RoleRef
 
 SIDES = (RoleRef.PROPONENT, RoleRef.OPPONENT)
 
@@ -15,23 +15,23 @@ def judgement_of(arena: Arena) -> Contribution | None:
     return counted(arena).filter(stage__phase=rule.probability.partition(".")[0]).last()
 
 
-def footing_of(arena: Arena, judgement: Contribution | None) -> Footing:
+def basis_of(arena: Arena, judgement: Contribution | None) -> FindingBasis:
     """It goes by who answered, and not by their words, so no erasure changes it."""
     if judgement is None:
-        return Footing.UNJUDGED
+        return FindingBasis.UNJUDGED
     procedure, judge = arena.procedure, judgement.author.principal
     heard = _heard_before(arena, judgement)
     if not set(SIDES) <= {role.ref for role in procedure.roles}:
         others = {a.author.principal for a in heard if not procedure.role(a.role).presides}
-        return Footing.INDEPENDENT if len(others - {judge}) >= 2 else Footing.UNCHECKED
+        return FindingBasis.INDEPENDENT if len(others - {judge}) >= 2 else FindingBasis.UNCHECKED
     proponents, opponents = (
         {a.author.principal for a in heard if procedure.role(a.role).ref == side} for side in SIDES
     )
     if not (proponents and opponents):
-        return Footing.ONE_SIDED
+        return FindingBasis.ONE_SIDED
     if judge in proponents | opponents or len(proponents | opponents) < 2:
-        return Footing.SAME_PERSON
-    return Footing.INDEPENDENT
+        return FindingBasis.SAME_PERSON
+    return FindingBasis.INDEPENDENT
 
 
 def _heard_before(arena: Arena, judgement: Contribution) -> list[Contribution]:

@@ -9,7 +9,7 @@ from django.db.models import F
 from arena.base import fulltext, tables
 from arena.evidence.citations import Citation, with_entries
 from arena.evidence.claims import NO_EFFECT
-from arena.evidence.shelf import Shelf
+from arena.evidence.source_cache import SourceCache
 from arena.knowledge.access import open_to
 from arena.knowledge.models import Cited, Edge
 from arena.knowledge.queries.hypotheses import standings
@@ -30,7 +30,7 @@ COLUMNS = [
 
 
 @dataclass(frozen=True)
-class Claimed:
+class ClaimedEdge:
     cause: str
     relation: str
     effect: str
@@ -65,7 +65,7 @@ class Claimed:
         return f"/arenas/{self.arena}/#c-{self.turn}"
 
 
-def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> list[Claimed]:
+def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> list[ClaimedEdge]:
     visible = Edge.objects.filter(inquiry__arena__in=open_to(viewer))
     wanted = Edge.objects.filter(
         **({"inquiry__hypothesis__pk": max(min(hypothesis, 2**62), -1)} if hypothesis else {})
@@ -77,11 +77,11 @@ def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> lis
             hypothesis=F("inquiry__hypothesis"), arena=F("inquiry__arena")
         )
     )
-    directions, shelf = defaultdict(set), Shelf()
+    directions, source_cache = defaultdict(set), SourceCache()
     for edge in rows:
         if not edge.claim.is_hedged:
             directions[edge.ends].add(DIRECTIONS[edge.relation])
-        shelf.expect(edge.refs)
+        source_cache.expect(edge.refs)
     tested = standings(viewer, {edge.hypothesis for edge in rows})
     falsified = {found.id for found in tested if found.falsified_by}
     checked = Cited.objects.filter(arena__in={edge.arena for edge in rows}).exclude(verdicts=[])
@@ -92,10 +92,10 @@ def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> lis
 
     def sources(edge: Edge) -> list[Citation]:
         cited = (Citation(ref, verdicts=verdicts.get((edge.turn, ref), ())) for ref in edge.refs)
-        return with_entries(cited, shelf)
+        return with_entries(cited, source_cache)
 
     return [
-        Claimed(
+        ClaimedEdge(
             cause=edge.cause,
             relation=edge.relation,
             effect=edge.effect,
@@ -114,7 +114,7 @@ def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> lis
     ]
 
 
-def as_csv(claims: Iterable[Claimed], site: str) -> str:
+def as_csv(claims: Iterable[ClaimedEdge], site: str) -> str:
     rows = (
         [
             *(claim.cause, claim.relation, claim.effect, "yes" if claim.contested else "no"),

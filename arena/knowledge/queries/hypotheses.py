@@ -14,14 +14,14 @@ from arena.knowledge.access import visible_inquiries
 from arena.knowledge.models import Inquiry, Step, Tier
 from arena.people.access import Viewer
 from arena.process.models import Arena
-from arena.process.queries.proceedings import open_arena
-from arena.process.queries.transcript import outcome_panels
+from arena.reading.history import open_arena
+from arena.reading.transcript import outcome_cards
 
 STATUSES = ("open", "shelved", "falsified")
 
 
 @dataclass(frozen=True)
-class Standing:
+class HypothesisView:
     id: int
     inquiries: list[Inquiry]
     steps: list[Step]
@@ -105,14 +105,14 @@ class Standing:
         return float(getattr(self.current, name, "") or -1)
 
 
-def standings(viewer: Viewer, ids: Collection[int] | None = None) -> list[Standing]:
+def standings(viewer: Viewer, ids: Collection[int] | None = None) -> list[HypothesisView]:
     inquiries = visible_inquiries(viewer)
     if ids is not None:
         inquiries = inquiries.filter(hypothesis__in=[pk for pk in ids if pk < 2**63])
     return _standings(inquiries)
 
 
-def standing(viewer: Viewer, hypothesis: int) -> Standing:
+def standing(viewer: Viewer, hypothesis: int) -> HypothesisView:
     if not (found := standings(viewer, [hypothesis])):
         raise NotFound
     return found[0]
@@ -120,12 +120,12 @@ def standing(viewer: Viewer, hypothesis: int) -> Standing:
 
 def open_points(viewer: Viewer, finding: Inquiry) -> dict[str, list[str]]:
     """Its uncertainties and experiments, as this viewer may read them."""
-    panels = outcome_panels(open_arena(viewer, finding.arena_id))
+    panels = outcome_cards(open_arena(viewer, finding.arena_id))
     remarks = (remark for panel in panels for remark in getattr(panel.figures, "remarks", ()))
     return {remark.label: list(remark.points) for remark in remarks}
 
 
-def _standings(visible: QuerySet[Inquiry]) -> list[Standing]:
+def _standings(visible: QuerySet[Inquiry]) -> list[HypothesisView]:
     inquiries, steps = defaultdict(list), defaultdict(list)
     for inquiry in visible.select_related("arena", "judge").defer("arena__rules"):
         inquiries[inquiry.hypothesis_id].append(inquiry)
@@ -138,7 +138,7 @@ def _standings(visible: QuerySet[Inquiry]) -> list[Standing]:
     for step in every:
         if step.arena_id in arenas:
             steps[step.hypothesis_id].append(step)
-    return [Standing(pk, group, steps[pk]) for pk, group in inquiries.items()]
+    return [HypothesisView(pk, group, steps[pk]) for pk, group in inquiries.items()]
 
 
 ORDERS = {
@@ -151,13 +151,13 @@ ORDERS = {
 
 def search(
     viewer: Viewer, q: str = "", tier: str = "", status: str = "", order: str = ""
-) -> list[Standing]:
-    def matches(found: Standing) -> bool:
+) -> list[HypothesisView]:
+    def matches(found: HypothesisView) -> bool:
         said = "\n".join(inquiry.arena.question for inquiry in found.inquiries)
         fits = tier in ("", found.tier.label) and status in ("", found.status)
         return fits and (not q.strip() or fulltext.matches(said, q))
 
-    def rank(found: Standing) -> tuple[float, ...]:
+    def rank(found: HypothesisView) -> tuple[float, ...]:
         first = found.figure(order) if order in ("probability", "composite") else 0
         return found.tier if order == "tier" else first, found.inquiries[-1].pk
 

@@ -12,11 +12,17 @@ from django.db.models import Case, F, Q, QuerySet, When
 from arena.base import fulltext
 from arena.base.refusals import NotFound
 from arena.base.text import plain
-from arena.evidence.citations import Citation, Entry, Mark, standing_mark, with_entries
+from arena.evidence.citations import (
+    Citation,
+    CitationBadge,
+    LibraryEntry,
+    standing_mark,
+    with_entries,
+)
 from arena.evidence.identifiers import Identifier, find_in_entry
 from arena.evidence.models import Ask, Name, Source
-from arena.evidence.shelf import Shelf, awaited, entry_of
-from arena.evidence.works import TROUBLED, Work, titles_differ
+from arena.evidence.source_cache import SourceCache, awaited, entry_of
+from arena.evidence.works import FLAGGED, Publication, titles_differ
 from arena.knowledge.access import (
     as_wide_as,
     known_sources,
@@ -31,7 +37,7 @@ from arena.process.models import Arena
 
 
 @dataclass(frozen=True)
-class Use:
+class SourceUse:
     citation: Citation
     arena: int
     question: str
@@ -40,9 +46,9 @@ class Use:
 
 
 @dataclass(frozen=True)
-class Listed:
-    entry: Entry
-    uses: list[Use]
+class ListedSource:
+    entry: LibraryEntry
+    uses: list[SourceUse]
     # The title that was typed or imported, if a service has another.
     typed_as: str
 
@@ -66,9 +72,9 @@ class Listed:
         return self.entry.checked or any("verified" in use.citation.verdicts for use in self.uses)
 
     @property
-    def flags(self) -> list[Mark]:
+    def flags(self) -> list[CitationBadge]:
         differs = self.typed_as or any(use.citation.title_differs for use in self.uses)
-        return [*self.entry.flags, *[Mark("title differs", "warn")] * bool(differs)]
+        return [*self.entry.flags, *[CitationBadge("title differs", "warn")] * bool(differs)]
 
     @property
     def arenas(self) -> int:
@@ -82,7 +88,7 @@ class Warned:
     arena: int
     name: str
     page: str
-    mark: Mark
+    mark: CitationBadge
     at: datetime
 
 
@@ -95,7 +101,7 @@ def search(viewer: Viewer, words: str = "", only: str = "") -> QuerySet[Source]:
     return found.order_by(year.desc(nulls_last=True), "search")
 
 
-def search_for_audience(arena: Arena, words: str, most: int) -> list[Work]:
+def search_for_audience(arena: Arena, words: str, most: int) -> list[Publication]:
     """What all of this arena's audience could find. An agent must bring nothing from another."""
     cited = Cited.objects.filter(arena__in=open_to(AnonymousUser()))
     sources = Q(pk__in=_sources_of(cited))
@@ -105,7 +111,7 @@ def search_for_audience(arena: Arena, words: str, most: int) -> list[Work]:
         sources = Q(pk__in=_sources_of(cited)) | Q(listed_by__isnull=False)
     found = _search(Source.objects.filter(sources), cited, words, "").prefetch_related("names")
 
-    def work(source: Source) -> Work:
+    def work(source: Source) -> Publication:
         known = entry_of(source, source.names.all()).work
         typed = cited.filter(ref__in=known.refs).exclude(title="").values_list("title", flat=True)
         return known if known.title else replace(known, title=typed.first() or "")
@@ -130,12 +136,12 @@ def _search(
     absent = Name.objects.filter(state=Name.State.ABSENT).values("source")
     narrowed = {
         "cited": Q(pk__in=_sources_of(cited)),
-        "flagged": Q(standing__in=TROUBLED) | Q(pk__in=absent, found_by=""),
+        "flagged": Q(standing__in=FLAGGED) | Q(pk__in=absent, found_by=""),
     }
     return found.filter(narrowed.get(only, Q())).order_by(F("year").desc(nulls_last=True), "search")
 
 
-def listed(viewer: Viewer, sources: Iterable[Source]) -> list[Listed]:
+def listed(viewer: Viewer, sources: Iterable[Source]) -> list[ListedSource]:
     sources, names = list(sources), defaultdict(list)
     for name in Name.objects.filter(source__in=sources).defer("reply"):
         names[name.source_id].append(name)
@@ -150,20 +156,22 @@ def listed(viewer: Viewer, sources: Iterable[Source]) -> list[Listed]:
     for cited in citations:
         citation = replace(cited.citation, entry=entries[owner[cited.ref]])
         uses[owner[cited.ref]].append(
-            Use(citation, cited.arena_id, cited.question, cited.where, cited.address)
+            SourceUse(citation, cited.arena_id, cited.question, cited.where, cited.address)
         )
     return [
-        Listed(entries[source.pk], uses[source.pk], "" if source.pk in held else _typed_as(source))
+        ListedSource(
+            entries[source.pk], uses[source.pk], "" if source.pk in held else _typed_as(source)
+        )
         for source in sources
     ]
 
 
-def _awaited(viewer: Viewer, sources: list[Source], cited: set[str]) -> dict[int, Entry]:
+def _awaited(viewer: Viewer, sources: list[Source], cited: set[str]) -> dict[int, LibraryEntry]:
     """By source: those that are being looked up afresh, wherever the viewer can see them."""
     own = Q(arena__in=open_to(viewer), name__ref__in=cited)
     asks = Ask.objects.filter(Q(arena=None) | own, person=None)
     asks = asks.filter(name__source__in=sources).exclude(name__source__in=known_sources(viewer))
-    typed = {one.pk: Work.from_json(one.typed) for one in sources if one.typed}
+    typed = {one.pk: Publication.from_json(one.typed) for one in sources if one.typed}
     return {
         ask.name.source_id: awaited(ask.name.ref, ask.problem, typed.get(ask.name.source_id))
         for ask in asks.select_related("name").order_by("problem")
@@ -185,7 +193,7 @@ def warnings_in(arenas: Iterable[int]) -> list[Warned]:
     rows = Cited.objects.filter(
         arena__in={a.arena_id for a in alerts}, ref__in={a.ref for a in alerts}
     )
-    known = zip(rows, with_entries((row.citation for row in rows), Shelf()), strict=True)
+    known = zip(rows, with_entries((row.citation for row in rows), SourceCache()), strict=True)
     citations = {(row.arena_id, row.ref): citation for row, citation in known}
     latest = {(alert.arena_id, alert.ref): alert for alert in alerts}
     return [
@@ -197,7 +205,7 @@ def warnings_in(arenas: Iterable[int]) -> list[Warned]:
             alert.at,
         )
         for key, alert in latest.items()
-        if (cited := citations.get(key)) and cited.work.standing in TROUBLED
+        if (cited := citations.get(key)) and cited.work.standing in FLAGGED
     ]
 
 

@@ -6,12 +6,12 @@ from typing import Any
 from django.urls import reverse
 
 from arena.base.fulltext import Searchable
+from arena.browse.queries.search import SHOWN, Hit, SearchResults
 from arena.evidence.library import searchable_text
 from arena.evidence.models import Source
 from arena.knowledge.models import Artifact
 from arena.knowledge.queries import artifacts, hypotheses, library
 from arena.people.access import Viewer
-from arena.process.queries.search import SHOWN, Found, Hit
 
 TEXTS: dict[type[Searchable], Callable[[Any], str]] = {
     Source: lambda source: searchable_text(source, source.names.values_list("ref", flat=True)),
@@ -19,13 +19,13 @@ TEXTS: dict[type[Searchable], Callable[[Any], str]] = {
 }
 
 
-def find_hypotheses(viewer: Viewer, words: str) -> Found:
+def find_hypotheses(viewer: Viewer, words: str) -> SearchResults:
     found = hypotheses.search(viewer, words)
     hits = [Hit(one.statement, one.address, one.tier.label.capitalize()) for one in found[:SHOWN]]
-    return Found("Hypotheses", hits, len(found), reverse("hypotheses"))
+    return SearchResults("Hypotheses", hits, len(found), reverse("hypotheses"))
 
 
-def find_sources(viewer: Viewer, words: str) -> Found:
+def find_sources(viewer: Viewer, words: str) -> SearchResults:
     found = library.search(viewer, words, "")
     hits = [
         Hit(
@@ -35,10 +35,10 @@ def find_sources(viewer: Viewer, words: str) -> Found:
         )
         for source in library.listed(viewer, found[:SHOWN])
     ]
-    return Found("Evidence", hits, found.count(), reverse("library"))
+    return SearchResults("Evidence", hits, found.count(), reverse("library"))
 
 
-def find_artifacts(viewer: Viewer, words: str) -> Found:
+def find_artifacts(viewer: Viewer, words: str) -> SearchResults:
     found = artifacts.search(viewer, words)
     hits = [Hit(one.title, one.get_absolute_url(), one.get_kind_display()) for one in found[:SHOWN]]
-    return Found("Artifacts", hits, found.count(), reverse("artifacts"))
+    return SearchResults("Artifacts", hits, found.count(), reverse("artifacts"))

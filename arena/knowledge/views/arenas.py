@@ -12,12 +12,12 @@ from arena.knowledge.access import visible_artifacts
 from arena.knowledge.models import Inquiry
 from arena.knowledge.queries.library import warnings_in
 from arena.process.access import Access
-from arena.process.procedure.terms import Link
-from arena.process.queries.proceedings import open_arena
-from arena.process.queries.transcript import outcome_panels
 from arena.process.subjects import ids_of, linkable
-from arena.process.views.blocks import Rendered, fingerprint
-from arena.process.views.start import starting
+from arena.reading.history import open_arena
+from arena.reading.transcript import outcome_cards
+from arena.setup.views.start import starting
+from arena.spec.terms import LinkedSubject
+from arena.web.views.blocks import RenderedBlock, fingerprint
 
 AIMS = {
     "debate": "This takes up the hypothesis again, after {earlier}.",
@@ -29,9 +29,9 @@ AIMS = {
 }
 
 
-def arena_panel(request: HttpRequest, access: Access) -> list[Rendered]:
+def arena_panel(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     arena = access.arena
-    if not access.sees_outcome:
+    if not access.visibility.sees_outcome:
         return []
     tests = arena.procedure.hypothesis and Inquiry.objects.filter(arena=arena).first()
     about = arena.abouts.select_related("version__artifact")
@@ -48,13 +48,13 @@ def arena_panel(request: HttpRequest, access: Access) -> list[Rendered]:
         "may_reopen": arena.is_over and not arena.procedure.convened,
     }
     html = render_to_string("knowledge/arena_panel.html", context)
-    return [Rendered("knowledge", fingerprint(html), html)] if html.strip() else []
+    return [RenderedBlock("knowledge", fingerprint(html), html)] if html.strip() else []
 
 
 def _links(request: HttpRequest, access: Access) -> Iterator[tuple[str, str, str]]:
     """Each with its label, its words, and its address if the viewer may follow it."""
     for link in access.procedure.links:
-        given = access.terms.links.get(link.key, Link())
+        given = access.terms.links.get(link.key, LinkedSubject())
         if given.ref and (title := linkable(request.user, link, given.ref).get(given.ref)):
             yield link.label, title, reverse(link.kind, args=ids_of(link.kind, [given.ref]))
         elif given.ref or given.why_none:
@@ -69,12 +69,12 @@ def _links(request: HttpRequest, access: Access) -> Iterator[tuple[str, str, str
 def follow_up(request: HttpRequest, arena: int, aim: str) -> HttpResponse:
     """The start screen, with this arena's terms and what it left open."""
     access = open_arena(request.user, arena)
-    if aim not in AIMS or not access.sees_outcome:
+    if aim not in AIMS or not access.visibility.sees_outcome:
         raise NotFound
     earlier = f"[arena {arena}]({access.arena.get_absolute_url()})"
     parts = [AIMS[aim].format(earlier=earlier)]
     parts += [f"“{warned.name}”: {warned.mark.words}." for warned in warnings_in([arena])]
-    for panel in outcome_panels(access):
+    for panel in outcome_cards(access):
         for remark in getattr(panel.figures, "remarks", ()):
             parts.append(
                 "\n".join([f"{remark.label}:", *(f"- {point}" for point in remark.points)])

@@ -9,8 +9,8 @@ from django.views.decorators.http import require_POST, require_safe
 from arena.base.forms import WhyForm
 from arena.base.paging import page_of
 from arena.base.steps import sent, step
-from arena.evidence.citations import VERDICTS, Mark, render_cited
-from arena.evidence.shelf import troubled_for
+from arena.evidence.citations import VERDICTS, CitationBadge, render_cited
+from arena.evidence.source_cache import flagged_for
 from arena.knowledge import access as policy
 from arena.knowledge import forms
 from arena.knowledge.actions import artifacts as actions
@@ -18,7 +18,7 @@ from arena.knowledge.models import Artifact, Replication
 from arena.knowledge.queries import artifacts
 from arena.people.access import member
 from arena.people.models import User
-from arena.process.views.requests import refusal_as_message
+from arena.web.views.responses import refusal_as_message
 
 
 @require_safe
@@ -38,10 +38,10 @@ def page(request: HttpRequest, artifact: int) -> HttpResponse:
     context = {
         "artifact": found,
         "shown": shown,
-        "html": render_cited(shown.text, troubled=troubled_for(found.owner)),
+        "html": render_cited(shown.text, flagged_sources=flagged_for(found.owner)),
         "versions": versions[::-1],
         "links": artifacts.links(viewer, found),
-        "reports": [(report, Mark(*VERDICTS[report.verdict])) for report in reports],
+        "reports": [(report, CitationBadge(*VERDICTS[report.verdict])) for report in reports],
         "abouts": artifacts.arenas_about(viewer, found),
     }
     if isinstance(viewer, User):

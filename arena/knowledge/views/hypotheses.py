@@ -18,18 +18,18 @@ from arena.knowledge.actions import hypotheses as actions
 from arena.knowledge.models import Tier
 from arena.knowledge.queries import artifacts, graph, hypotheses, library
 from arena.knowledge.queries.evidence import SIDES, evidence
-from arena.knowledge.queries.hypotheses import Standing
+from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.people.access import member
-from arena.process.queries.proceedings import open_arena
-from arena.process.queries.transcript import outcome_panels
-from arena.process.views.requests import refusal_as_message
+from arena.reading.history import open_arena
+from arena.reading.transcript import outcome_cards
+from arena.web.views.responses import refusal_as_message
 
 MOST_COMPARED = 4
 
 # Upper packages add links, each as its words and its address.
-OFFERS: list[Callable[[HttpRequest, Standing], list[tuple[str, str]]]] = []
+OFFERS: list[Callable[[HttpRequest, HypothesisView], list[tuple[str, str]]]] = []
 # And sections of a hypothesis's page.
-PANELS: list[Callable[[HttpRequest, Standing], list[SafeString]]] = []
+PANELS: list[Callable[[HttpRequest, HypothesisView], list[SafeString]]] = []
 
 
 @require_safe
@@ -67,7 +67,7 @@ def page(request: HttpRequest, hypothesis: int) -> HttpResponse:
     if current:
         access = open_arena(request.user, current.arena_id)
         key = f"outcome-{access.procedure.hypothesis}"
-        context["synthesis"] = next((p for p in outcome_panels(access) if p.id == key), None)
+        context["synthesis"] = next((p for p in outcome_cards(access) if p.id == key), None)
         context["notice"] = access.terms.notice
     return render(request, "knowledge/hypothesis.html", context)
 

@@ -14,14 +14,14 @@ from arena.evidence import imports
 from arena.evidence.citations import Citation, with_entries
 from arena.evidence.identifiers import Identifier
 from arena.evidence.models import Import
-from arena.evidence.shelf import DraftShelf
+from arena.evidence.source_cache import DraftShelf
 from arena.knowledge import access as policy
 from arena.knowledge.actions import sources
 from arena.knowledge.forms import ImportForm, SourceForm
 from arena.knowledge.queries import library
 from arena.people.access import member
 from arena.people.models import User
-from arena.process.views.requests import is_htmx, refusal_as_message
+from arena.web.views.responses import is_htmx, refusal_as_message
 
 PAGE = 50
 SHOWS = {"": "All", "cited": "Cited here", "flagged": "Flagged"}

@@ -21,13 +21,13 @@ from arena.methods.lmsr import Maker
 from arena.methods.prizes import in_proportion
 from arena.people.models import User
 from arena.process import facts, reactions
-from arena.process.access import Access, Floor
+from arena.process.access import Access, ArenaState
 from arena.process.actions import answering
 from arena.process.actions.record import record
 from arena.process.models import Arena, Contribution
-from arena.process.queries.aftermath import is_beyond_recall
 from arena.process.queries.answers import standing_figures
 from arena.process.subjects import ids_of
+from arena.reading.outcome_status import is_beyond_recall
 
 Kind = Transfer.Kind
 
@@ -63,7 +63,7 @@ def bid(*, actor: User, arena: Arena, order: Mapping[str, Any]) -> Contribution:
 
 def lacks_reserve(arena: Arena, run_by: User | None) -> list[str]:
     rule = arena.procedure.rule_of(Settlement)
-    if rule is None or (maker := Floor(arena).presider) is None:
+    if rule is None or (maker := ArenaState(arena).presider) is None:
         return []
     opening = Fraction(prices.opening_price(arena)[0], CERTAIN)
     needed = Maker(rule.depth * PER_TOKEN, opening).greatest_loss
@@ -78,7 +78,7 @@ def open_market(arena: Arena, rule: Settlement) -> None:
     market.basis_id = synthesis.arena_id if synthesis else None
     linked = (link.ref for link in arena.terms.links.values())
     market.hypothesis_id = next(iter(ids_of("hypothesis", linked)), None)
-    market.maker, market.opened_at = Floor(arena).presider, clock.now()
+    market.maker, market.opened_at = ArenaState(arena).presider, clock.now()
     market.depth = rule.depth * PER_TOKEN
     if market.maker is None:
         raise Refusal("not-ready", "It needs a market maker.")

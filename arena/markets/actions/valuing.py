@@ -15,16 +15,16 @@ from arena.markets.rules import FEWEST_JURORS, FOR_THE_MARKET, Settlement, Valua
 from arena.methods.prizes import in_proportion
 from arena.people.models import User
 from arena.process import facts, reactions
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.actions.acting import ruling_on
 from arena.process.actions.convening import convene
-from arena.process.actions.proposing import Proposal, drawn_up
 from arena.process.actions.record import record
 from arena.process.models import Arena, Seat
-from arena.process.procedure import AUDIENCE
-from arena.process.queries import catalogue, pools
+from arena.process.queries import installed, pools
 from arena.process.queries.answers import counted
-from arena.process.queries.vacancies import Vacancy
+from arena.reading.vacancies import Vacancy
+from arena.setup.actions.proposing import ArenaProposal, drawn_up
+from arena.spec import AUDIENCE
 
 JURORS = 5
 MOST_JURIES = 3
@@ -56,10 +56,10 @@ class NoJury(Vacancy):
         return f"{self.what} waits for {self.who}. {self.remedy}."
 
 
-def no_jury(floor: Floor) -> Iterator[NoJury]:
-    market = prices.opened(floor.arena) if floor.arena.is_over else None
+def no_jury(state: ArenaState) -> Iterator[NoJury]:
+    market = prices.opened(state.arena) if state.arena.is_over else None
     if market and market.jury_wanted_at:
-        invited = floor.arena.audience == Arena.Audience.INVITED
+        invited = state.arena.audience == Arena.Audience.INVITED
         who = (
             "The market maker or a clerk must invite more to its audience"
             if invited
@@ -138,15 +138,15 @@ def _credit(market: Market, arena: Arena, utility: Fraction) -> reactions.Credit
 
 def _drawn(market: Market, arena: Arena) -> list[User]:
     """By the market's seed, from people who can see it, and had no part in it or its last jury."""
-    seats = [seat for seat in Floor(arena).seats if seat.role != AUDIENCE]
+    seats = [seat for seat in ArenaState(arena).seats if seat.role != AUDIENCE]
     parties = [arena.proposer, *(seat.holder for seat in seats if seat.holder)]
     sat = Seat.objects.filter(arena__jury__market=market).values_list("holder", flat=True)
     return pools.drawn(arena, arena.lot_seed, parties=parties, apart=set(sat))[:JURORS]
 
 
 def _convene(market: Market, arena: Arena, jurors: list[User]) -> None:
-    mechanism = catalogue.with_rule(Valuation)
-    proposal = Proposal(
+    mechanism = installed.with_rule(Valuation)
+    proposal = ArenaProposal(
         question=f"What has come of the proposal in market {arena.pk}?",
         background=f"Read [the market and the oracle’s report]({arena.get_absolute_url()}) first.",
         audience=arena.audience,

@@ -10,7 +10,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from arena.base.refusals import NotFound
 from arena.knowledge.access import as_wide_as
-from arena.knowledge.models import Footing, Inquiry
+from arena.knowledge.models import FindingBasis, Inquiry
 from arena.ledger import books
 from arena.ledger.amounts import written
 from arena.markets.models import CERTAIN, Market, Trade
@@ -18,8 +18,8 @@ from arena.markets.orders import Counter, Position, percent
 from arena.markets.rules import Settlement
 from arena.process.access import Access, blinded_in
 from arena.process.models import Arena
-from arena.process.procedure import Phase
 from arena.process.subjects import ids_of
+from arena.spec import Phase
 
 # No synthesis opens a market nearer to certainty than this, since the reserve grows without limit.
 NEAREST = 100
@@ -107,7 +107,7 @@ def opening_price(arena: Arena) -> tuple[int, Inquiry | None]:
         hypothesis__in=ids_of("hypothesis", arena.terms.refs),
         arena__audience__in=as_wide_as(arena),
         outcome__isnull=False,
-        footing=Footing.INDEPENDENT,
+        footing=FindingBasis.INDEPENDENT,
     ).exclude(arena__in=blinded_in(AnonymousUser()))
     latest = syntheses.exclude(probability="").order_by("findings_before").last()
     price = round(100 * Fraction(latest.probability)) if latest else 100 * rule.opening

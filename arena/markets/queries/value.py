@@ -23,7 +23,7 @@ BANDS = 5
 
 
 @dataclass(frozen=True)
-class Cohort:
+class MonthlyCohort:
     """The proposals that settled in one month. Only those that a jury has rated count."""
 
     month: date
@@ -50,7 +50,7 @@ class Cohort:
 
 
 @dataclass(frozen=True)
-class Calibration:
+class ForecastCalibration:
     forecasts: list[brier.Forecast]
 
     @property
@@ -69,24 +69,24 @@ class Calibration:
         return trimmed(brier.parts(self.forecasts).brier, 4) if self.forecasts else None
 
 
-def cohorts(viewer: Viewer) -> list[Cohort]:
+def cohorts(viewer: Viewer) -> list[MonthlyCohort]:
     months = defaultdict(list)
     proposals = Market.objects.filter(arena__in=open_to(viewer), predicted__isnull=False)
     for market in proposals.exclude(arena__status=Arena.Status.VOID):
         assert market.settled_at is not None
         months[market.settled_at.astimezone(UTC).date().replace(day=1)].append(market)
 
-    def cohort(month: date, markets: list[Market]) -> Cohort:
+    def cohort(month: date, markets: list[Market]) -> MonthlyCohort:
         rated = [
             (m.predicted or 0, Fraction(m.realised)) for m in markets if m.realised is not None
         ]
         medians = (median(pair[side] for pair in rated) for side in (0, 1))
-        return Cohort(month, len(rated), len(markets) - len(rated), *medians)
+        return MonthlyCohort(month, len(rated), len(markets) - len(rated), *medians)
 
     return [cohort(*month) for month in sorted(months.items())]
 
 
-def calibration(person: User) -> Calibration:
+def calibration(person: User) -> ForecastCalibration:
     """Their own alone. A trader's forecast is the price that their last trade in time left."""
     settled = Market.objects.filter(answer__in=SIDES).exclude(arena__status=Arena.Status.VOID)
     in_time = Q(market__cut_off=None) | Q(at__lte=F("market__cut_off"))
@@ -103,4 +103,4 @@ def calibration(person: User) -> Calibration:
         for answer in counted(market.arena).filter(author=person, stage__phase=phase):
             if key in answer.values:
                 last[market.pk] = (Fraction(answer.values[key]) / 100, market.answer == "yes")
-    return Calibration(list(last.values()))
+    return ForecastCalibration(list(last.values()))

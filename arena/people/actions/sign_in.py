@@ -13,13 +13,13 @@ from arena.base import clock
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.people import access, queries
 from arena.people.actions.accounts import NewAccount, sign_up, sign_up_with, update_profile
-from arena.people.issuers import ORCID, Identity
+from arena.people.issuers import ORCID, VouchedIdentity
 from arena.people.models import Link, User
 from arena.people.sessions import stored_key
 
 
 @transaction.atomic
-def connect(*, actor: User, identity: Identity) -> None:
+def connect(*, actor: User, identity: VouchedIdentity) -> None:
     found, _ = SocialAccount.objects.get_or_create(
         provider=identity.issuer, uid=identity.subject, defaults={"user": access.member(actor)}
     )
@@ -47,7 +47,9 @@ def disconnect(*, actor: User, connection: int) -> None:
 
 
 @transaction.atomic
-def sign_up_by_provider(*, identity: Identity, details: NewAccount, link: Link | None) -> User:
+def sign_up_by_provider(
+    *, identity: VouchedIdentity, details: NewAccount, link: Link | None
+) -> User:
     """The caller has checked that they held the link. Without one, sign-up must be open."""
     account = sign_up_with(link, details) if link else sign_up(details)
     connect(actor=account, identity=identity)

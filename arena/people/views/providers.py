@@ -21,7 +21,7 @@ from arena.base.steps import sent
 from arena.base.views import problem
 from arena.people import access, actions, queries
 from arena.people.forms import ProviderSignUpForm
-from arena.people.issuers import Identity, Issuer
+from arena.people.issuers import Issuer, VouchedIdentity
 from arena.people.models import Link
 from arena.people.views.addresses import is_confirmed
 from arena.people.views.entrance import dead_link, sign_in
@@ -72,7 +72,7 @@ def callback(request: HttpRequest, name: str) -> HttpResponse:
     from arena.people import openid
 
     try:
-        return openid.Provider(request, issuer).callback(request)
+        return openid.OpenIdProvider(request, issuer).callback(request)
     except openid.FAILURES as fault:
         return failed(request, issuer, fault)
 
@@ -82,7 +82,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     newcomer = request.session.get(NEWCOMER)
     if not newcomer or newcomer["until"] < clock.now().timestamp():
         return redirect("account_login")
-    identity = Identity(**newcomer["identity"])
+    identity = VouchedIdentity(**newcomer["identity"])
     link = Link.objects.get(pk=newcomer["link"]) if newcomer["link"] else None
     initial = {"name": identity.name, "email": (link and link.email) or identity.email}
     form = ProviderSignUpForm(sent(request), initial=initial)
@@ -100,7 +100,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     return render(request, "people/provider_sign_up.html", context)
 
 
-def connected(request: HttpRequest, identity: Identity) -> HttpResponse:
+def connected(request: HttpRequest, identity: VouchedIdentity) -> HttpResponse:
     try:
         actions.connect(actor=access.member(request.user), identity=identity)
     except Refusal as refusal:
@@ -111,7 +111,7 @@ def connected(request: HttpRequest, identity: Identity) -> HttpResponse:
 
 
 def unknown(
-    request: HttpRequest, identity: Identity, link: int | None, onward: str
+    request: HttpRequest, identity: VouchedIdentity, link: int | None, onward: str
 ) -> HttpResponse:
     if not (link or settings.OPEN_SIGN_UP):
         context = {"label": queries.label_of(identity.issuer)}
@@ -155,7 +155,9 @@ def _leave_for(request: HttpRequest, issuer: Issuer, process: str, **state: Any)
     from arena.people import openid
 
     try:
-        address = openid.Provider(request, issuer).redirect(request, process, **state)["Location"]
+        address = openid.OpenIdProvider(request, issuer).redirect(request, process, **state)[
+            "Location"
+        ]
     except openid.FAILURES as fault:
         return failed(request, issuer, fault)
     response = render(request, "people/leaving.html", {"issuer": issuer, "address": address})

@@ -1,6 +1,6 @@
 """How far a viewer sees, in a few words that their open page can hold, and why that has shrunk."""
 
-from arena.process.access.powers import Access
+from arena.process.access.policy import Access
 
 SIGNED_OUT = "You have been signed out. Sign in to come back to it, and to whatever you typed."
 GONE = "This is no longer open to you: your seat or office here has ended."
@@ -16,16 +16,17 @@ GAINS = {
 
 def extent(access: Access) -> str:
     """Empty for a spectator. A seat or an office counts only where it shows more than that."""
-    if access.bar:
+    if access.member.bar:
         return "barred"
     procedure = access.procedure
     privy = procedure.has_secrets or any(field.only for field in procedure.places.values())
     return " ".join(
         [
-            *["seat"] * (privy and bool(access.own_roles) and not access.is_spectator),
-            *["office"] * (privy and access.is_officer),
-            *(f"item:{item}" for item in sorted(filter(None, access.barred_items))),
-            *(f"phase:{key}" for key in sorted(access.phases_that_would_unmask)),
+            *["seat"]
+            * (privy and bool(access.member.own_roles) and not access.visibility.is_spectator),
+            *["office"] * (privy and access.member.is_officer),
+            *(f"item:{item}" for item in sorted(filter(None, access.member.barred_items))),
+            *(f"phase:{key}" for key in sorted(access.visibility.phases_that_would_unmask)),
         ]
     )
 
@@ -33,11 +34,11 @@ def extent(access: Access) -> str:
 def why_narrowed(access: Access, before: str) -> str:
     """Why a page that was drawn with that extent must be cleared. Empty if it need not be."""
     had, has = set(before.split()), set(extent(access).split())
-    if refusal := access.why_shut_out():
-        return "" if "barred" in had and access.sees_arena else refusal.message
-    if access.person is None and (had & LOSSES.keys() or not access.sees_arena):
+    if refusal := access.permissions.why_shut_out():
+        return "" if "barred" in had and access.visibility.sees_arena else refusal.message
+    if access.person is None and (had & LOSSES.keys() or not access.visibility.sees_arena):
         return SIGNED_OUT
-    if not access.sees_arena:
+    if not access.visibility.sees_arena:
         return GONE
     lost = (why for word, why in LOSSES.items() if word in had - has)
     gained = (GAINS[word.partition(":")[0]] for word in sorted(has - had) if ":" in word)

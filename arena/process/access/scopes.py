@@ -11,8 +11,8 @@ from django.db.models.expressions import RawSQL
 from arena.people.access import Viewer
 from arena.people.models import User
 from arena.process.models import Action, Arena, Conflict, Hold, Office, Outcome, Seat
-from arena.process.procedure import AUDIENCE, RoleRef
-from arena.process.procedure.roles import INVOLVED
+from arena.spec import AUDIENCE, RoleRef
+from arena.spec.roles import INVOLVED
 
 
 def _compiled(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., RawSQL]:

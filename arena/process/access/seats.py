@@ -4,12 +4,12 @@ from functools import cached_property
 
 from arena.base.refusals import NotFound, Refusal
 from arena.people.models import User
-from arena.process.access.standing import Standing
+from arena.process.access.part import Part
 from arena.process.models import Arena, Office, Seat, Turn
-from arena.process.procedure import AUDIENCE, Role
+from arena.spec import AUDIENCE, Role
 
 
-class SeatPowers(Standing):
+class SeatPermissions(Part):
     def must_disclose(self, seat: Seat) -> bool:
         return self.procedure.role(seat.role).judges and not self.terms.is_open_forum
 
@@ -18,46 +18,56 @@ class SeatPowers(Standing):
         role = self.procedure.role(seat.role)
         if role.joins_in and seat.pk:
             # Where it is secret whether they have given anything, the refusal must not say.
-            unsaid = self.procedure.phase(role.joins_in).is_secret and seat not in self.own_seats
+            unsaid = (
+                self.procedure.phase(role.joins_in).is_secret and seat not in self.member.own_seats
+            )
             given = seat.turns.filter(contributions__isnull=False)
             if seat.is_accepted if unsaid else given.exists():
                 message = "Whatever was given from this seat stands, and so does the seat."
                 return Refusal("joined", message)
         if seat.duty == Seat.Duty.READER:
             return Refusal("convened", "They were let in to read what they must rule on.")
-        return self.why_convened() if role.judges or role.is_party or role.presides else None
+        return (
+            self.access.permissions.why_convened()
+            if role.judges or role.is_party or role.presides
+            else None
+        )
 
     def why_drawn(self, role: str) -> Refusal | None:
         draw = self.procedure.draw
-        if draw and draw.role == role and self.floor.stages:
+        if draw and draw.role == role and self.state.stages:
             return Refusal(
                 "drawn", "These seats were drawn by lot. Only an alternate can take one."
             )
         return None
 
     def why_not_claim(self, seat: Seat) -> Refusal | None:
-        if refusal := self.why_not_write() if seat.role == AUDIENCE else self.why_not_act():
+        if (
+            refusal := self.access.permissions.why_not_write()
+            if seat.role == AUDIENCE
+            else self.access.permissions.why_not_act()
+        ):
             return refusal
         assert self.person is not None
-        if not self.is_viewer(seat.meant_for):
+        if not self.member.is_viewer(seat.meant_for):
             if refusal := self.why_fixed(seat):
                 return refusal
             if seat.state != Seat.State.OPEN:
                 return Refusal("seat-taken", "Someone else has this seat.")
-            if self.procedure.role(seat.role).presides and self.floor.stages:
+            if self.procedure.role(seat.role).presides and self.state.stages:
                 return Refusal("not-in-group", "A clerk must offer this seat to someone.")
-            if seat.group_id and seat.group_id not in self.own_groups:
+            if seat.group_id and seat.group_id not in self.member.own_groups:
                 return Refusal("not-in-group", f"This seat is for a member of {seat.group}.")
         return self.why_not_seat(self.person, seat)
 
     def why_not_join(self, role: Role) -> Refusal | None:
         """Taking a seat in a role that is open to anyone, by answering."""
-        if refusal := self.why_not_act():
+        if refusal := self.access.permissions.why_not_act():
             return refusal
         assert self.person is not None
         if self.person.guest_of:
             return Refusal("guest", "This takes an account.")
-        if len(self.floor.working_seats(role.key)) >= role.seats.max:
+        if len(self.state.working_seats(role.key)) >= role.seats.max:
             return Refusal("full", f"There is no room for another {role.label}.")
         return self.why_not_seat(self.person, Seat(role=role.key))
 
@@ -67,14 +77,14 @@ class SeatPowers(Standing):
         A refusal would betray the others. So the offer is made, and its acceptance is refused.
         """
         role = self.procedure.role(seat.role)
-        who = "You are" if self.is_viewer(person.pk) else f"{person} is"
+        who = "You are" if self.member.is_viewer(person.pk) else f"{person} is"
         offered = seat.state == Seat.State.INVITED
         if (
-            self.is_viewer(person.pk)
-            and self.is_officer
+            self.member.is_viewer(person.pk)
+            and self.member.is_officer
             and self.procedure.has_secrets
             and not role.joins_in
-            and not (self.manages or offered)
+            and not (self.member.manages or offered)
         ):
             return Refusal("own-case", "You are an officer here, so someone else must seat you.")
         if person.is_agent and (barred := self.terms.why_no_agent(role)):
@@ -82,7 +92,7 @@ class SeatPowers(Standing):
         if person.provider and person.provider not in self.terms.providers:
             unsaid = f"The rules do not say that content goes to {person.provider}"
             return Refusal("provider", f"{unsaid}. Amend them before seating {person}.")
-        if self.floor.is_recused(person) and self.knows_all_seats_of(person):
+        if self.state.is_recused(person) and self.access.identities.knows_all_seats_of(person):
             return Refusal("recused", f"{who} recused here.")
         if seat.duty == Seat.Duty.EXTRA and person.principal == self.arena.proposer.principal:
             return Refusal("not-blind", f"{who} already involved here, and so not blind.")
@@ -90,7 +100,7 @@ class SeatPowers(Standing):
             return Refusal(
                 "blind", f"{who} the proposer, and so cannot be an unnamed {role.label}."
             )
-        for other in self.known_seats_of(person):
+        for other in self.access.identities.known_seats_of(person):
             if other.pk != seat.pk and seat.duty == Seat.Duty.EXTRA:
                 return Refusal("not-blind", f"{who} already involved here, and so not blind.")
             # Leaving a seat does not undo having spoken from it, or what could be seen from it.
@@ -131,27 +141,33 @@ class SeatPowers(Standing):
 
     @cached_property
     def _has_unknown_seats(self) -> bool:
-        held = (seat for seat in self.floor.seats if seat.holder_id and seat.role != AUDIENCE)
-        return not all(seat.walked_in or self.knows_seat(seat) for seat in held)
+        held = (seat for seat in self.state.seats if seat.holder_id and seat.role != AUDIENCE)
+        return not all(seat.walked_in or self.access.identities.knows_seat(seat) for seat in held)
 
     def why_not_fill(self, role: Role) -> Refusal | None:
         """Whoever chooses a blind judge knows who they are."""
         chair = self.procedure.presiding_role.label.lower()
         # Anyone else would learn whose the next pseudonym is, or who has no need of a seat.
         if self._has_unknown_seats and (
-            not self.clerks or role.key in self.floor.confidential_roles
+            not self.member.clerks or role.key in self.state.confidential_roles
         ):
             return Refusal(
                 "blind", f"Blind seats are filled, so only the {chair} changes seats now."
             )
-        if role.blind and not (self.clerks or role in self.own_roles or role.key == AUDIENCE):
+        if role.blind and not (
+            self.member.clerks or role in self.member.own_roles or role.key == AUDIENCE
+        ):
             return Refusal("blind", f"Only the {chair} can choose who is {role.label}.")
         return None
 
     def why_not_add(self, role: str, duty: str = Seat.Duty.REGULAR) -> Refusal | None:
         """Guests can still be invited to read an arena that is over."""
-        guest = self.clerks and role == AUDIENCE
-        if refusal := self.why_not_write() if guest else self.why_not_manage():
+        guest = self.member.clerks and role == AUDIENCE
+        if (
+            refusal := self.access.permissions.why_not_write()
+            if guest
+            else self.access.permissions.why_not_manage()
+        ):
             return refusal
         if role not in (AUDIENCE, *(known.key for known in self.procedure.roles)):
             return Refusal("invalid", "There is no such role here.")
@@ -162,7 +178,7 @@ class SeatPowers(Standing):
             return Refusal("invalid", "Only a panel of judges has alternates.")
         if self.arena.decided_at and not guest:
             return Refusal("over", "The judging is over.")
-        seats = [s for s in self.floor.seats if (s.role, s.duty) == (role, duty) and s.is_current]
+        seats = [s for s in self.state.seats if (s.role, s.duty) == (role, duty) and s.is_current]
         if sum(not seat.walked_in for seat in seats) >= known.seats.max:
             return Refusal("full", f"There is no room for another {known.label}.")
         return self.why_not_fill(known)
@@ -170,15 +186,19 @@ class SeatPowers(Standing):
     def why_not_reseat(self, seat: Seat) -> Refusal | None:
         """Swapping an opponent out would be a way of skipping them without their consent."""
         role = self.procedure.role(seat.role)
-        guest = self.clerks and role.key == AUDIENCE
-        if refusal := self.why_not_write() if guest else self.why_not_manage():
+        guest = self.member.clerks and role.key == AUDIENCE
+        if (
+            refusal := self.access.permissions.why_not_write()
+            if guest
+            else self.access.permissions.why_not_manage()
+        ):
             return refusal
         if refusal := self.why_fixed(seat):
             return refusal
         gathering = self.arena.status == Arena.Status.GATHERING
         if role.presides and not gathering and seat.is_accepted:
             return Refusal("presiding", f"Once it has opened, the {role.label.lower()} stays.")
-        if role.presides and seat.is_accepted and not self.manages:
+        if role.presides and seat.is_accepted and not self.member.manages:
             return Refusal("presiding", f"Only the proposer can replace the {role.label.lower()}.")
         if gathering or not self._is_protected(seat) or _is_absent(seat):
             return self.why_not_fill(role)
@@ -189,9 +209,9 @@ class SeatPowers(Standing):
         )
 
     def why_not_reissue(self, seat: Seat) -> Refusal | None:
-        if refusal := self.why_not_manage():
+        if refusal := self.access.permissions.why_not_manage():
             return refusal
-        if not self.knows_seat(seat):
+        if not self.access.identities.knows_seat(seat):
             return NotFound()
         if not (seat.is_accepted and seat.link and seat.holder and seat.holder.guest_of):
             return Refusal("invalid", "Only a guest who has claimed their link can need a new one.")
@@ -199,42 +219,23 @@ class SeatPowers(Standing):
 
     def why_not_appoint(self, kind: str = Office.Kind.CLERK) -> Refusal | None:
         """To an office in this arena. An officer sees who is blind, so no party chooses one."""
-        if refusal := self.why_not_write():
+        if refusal := self.access.permissions.why_not_write():
             return refusal
         assert self.person is not None
-        if self.floor.is_involved(self.person):
+        if self.state.is_involved(self.person):
             return Refusal("own-case", "You take part here, so you cannot choose its officers.")
         if self.person.is_superuser:
             return None
         if kind != Office.Kind.CLERK:  # The other officers are a check on the presiding officer.
             return Refusal("not-administrator", "Only an administrator fills or ends that office.")
-        return self.why_not_preside()
-
-    def why_not_cut_short(self) -> Refusal | None:
-        phase = self.floor.phase
-        if phase and phase.waits_for:
-            return Refusal("waits", "This closes by itself, once its work is done.")
-        if self.procedure.convened and phase and self.procedure.is_counted(phase):
-            return Refusal("convened", "A vote closes by itself. Nobody can end it early.")
-        # Nobody owes an optional answer, so there is nobody whose consent could be asked.
-        has_a_stake = self.argues and any(role.joins_in for role in self.procedure.roles)
-        if has_a_stake and phase and phase.optional and not any(f.spends for f in phase.fields):
-            return Refusal("own-case", "You have a stake here, so this runs its whole time.")
-        return self.why_not_keep_time()
-
-    def why_not_add_time(self) -> Refusal | None:
-        if self.floor.phase and self.floor.phase.waits_for:
-            return self.why_not_cut_short()
-        if self.floor.phase and self.floor.phase.until:
-            return Refusal("fixed", "This closes on the day that was agreed, which cannot move.")
-        return None
+        return self.access.permissions.why_not_preside()
 
     def needs_consent_to_skip(self, turn: Turn) -> bool:
         return self._is_protected(turn.seat) and not turn.overdue
 
     def _is_protected(self, seat: Seat) -> bool:
-        someone_else = seat.is_accepted and not self.is_viewer(seat.holder_id)
-        return self.argues and someone_else and seat.role != AUDIENCE
+        someone_else = seat.is_accepted and not self.member.is_viewer(seat.holder_id)
+        return self.member.argues and someone_else and seat.role != AUDIENCE
 
 
 def _is_absent(seat: Seat) -> bool:

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from arena.base.prepared import prepared
-from arena.base.refusals import NotFound
 from arena.base.text import checked
 from arena.base.transactions import all_or_nothing
 from arena.people.models import User
@@ -37,8 +36,8 @@ def acting(actor: User, arena: Arena, *, by_link: bool = False) -> Iterator[Acce
         locked = lock(arena.pk)
         settle(locked)
         access = Access(actor, locked)
-        if not (access.sees_arena or by_link):
-            raise access.why_shut_out() or NotFound
+        if not by_link:
+            access.require_entry()
         yield access
         settle(locked)
 

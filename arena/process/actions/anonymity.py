@@ -7,7 +7,7 @@ from arena.process import facts
 from arena.process.actions.record import record
 from arena.process.actions.turns import take_out
 from arena.process.models import Arena, Seat, Stage, Turn
-from arena.process.procedure import AUDIENCE, Identity, Phase
+from arena.spec import AUDIENCE, Identity, Phase
 
 
 def strike_a_lone_answer(arena: Arena, stage: Stage, *, can_decide: bool) -> None:

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from arena.base import clock, text
-from arena.base.refusals import Invalid, NotFound, Refusal
+from arena.base.refusals import Invalid, Refusal
 from arena.evidence import copies, files
 from arena.people.models import User
 from arena.process import facts
@@ -18,14 +18,14 @@ from arena.process.actions.acting import acting, reason_given
 from arena.process.actions.contributing import contribute
 from arena.process.actions.record import record
 from arena.process.actions.seating import Disclosure, join, walk_in
-from arena.process.fields import FormData, Values, answers
-from arena.process.fields.attachments import File
 from arena.process.models import Arena, Contribution, Draft, Turn, Upload
-from arena.process.procedure import Phase
-from arena.process.procedure.deciding import tally_of
-from arena.process.queries.answers import spoken_for
+from arena.process.queries.answers import on_behalf_of
 from arena.process.queries.drafts import draft_context
-from arena.process.rules import Answer
+from arena.spec import Phase
+from arena.spec.deciding import tally_of
+from arena.spec.fields import FormData, Values, answers
+from arena.spec.fields.attachments import File
+from arena.spec.rules import Answer
 
 MOST_UPLOADS = 1000
 
@@ -51,10 +51,10 @@ def save_draft(
 ) -> Draft:
     """Keep a form as typed, valid or not. A draft is private, so it is no event."""
     access = _let_in(actor, arena)
-    rules = access.floor.named_phase(phase)
-    access.require(access.why_not_draft(rules))
+    rules = access.state.named_phase(phase)
+    access.require(access.turns.why_not_draft(rules))
     # A form that was sent twice must not come back as the start of the next round's answer.
-    refusal = access.why_not_answer(rules, origin.round)
+    refusal = access.turns.why_not_answer(rules, origin.round)
     if refusal and refusal.code == "already-submitted":
         raise refusal
     draft, _ = Draft.objects.select_for_update().get_or_create(
@@ -77,7 +77,7 @@ def discard_draft(*, actor: User, arena: Arena, phase: str) -> None:
 def upload(*, actor: User, arena: Arena, file: UploadedFile) -> Upload:
     """Like a draft, it is private until an answer that names it is submitted."""
     access = _let_in(actor, arena)
-    access.require(access.why_not_upload())
+    access.require(access.turns.why_not_upload())
     if arena.uploads.filter(uploader=actor).count() >= MOST_UPLOADS:
         raise Refusal("too-many", f"You can upload {MOST_UPLOADS} files to one arena.")
     name = text.one_line(file.name or "")[-200:] or "file"
@@ -87,14 +87,14 @@ def upload(*, actor: User, arena: Arena, file: UploadedFile) -> Upload:
 
 def validate(access: Access, phase: Phase, given: Answers) -> dict[int | None, Values]:
     """The answers as they would be stored. A refusal names each field as "key" or "item.key"."""
-    asked = access.asked_items(phase)
+    asked = access.turns.asked_items(phase)
     if not (given or phase.is_packed) or given.keys() - asked.keys():
         raise Refusal("invalid", "These answers do not match the items that are being asked about.")
     context = draft_context(access, phase)
     cleaned = {}
     errors: dict[str, str] = {}
     for item in asked if phase.is_packed else given:
-        details = access.floor.details_of(item)
+        details = access.state.details_of(item)
         about = replace(context, item=item, details=details)
         cleaned[item], faults = answers.clean(
             phase.fields_for(item, details), given.get(item, {}), about
@@ -121,14 +121,14 @@ def submit(
     _check_slow_fields(actor, arena, phase, given)
     _clean_files(actor, arena, phase, given)
     with acting(actor, arena) as access:
-        rules = access.floor.named_phase(phase)
-        access.require(access.why_not_answer(rules, round))
+        rules = access.state.named_phase(phase)
+        access.require(access.turns.why_not_answer(rules, round))
         cleaned = validate(access, rules, given)
         if rules.is_joint:
             signing.edit(actor, access, cleaned[None], edition)
             discard_draft(actor=actor, arena=arena, phase=phase)
             return []
-        turns = {turn.item: turn for turn in access.own_turns}
+        turns = {turn.item: turn for turn in access.member.own_turns}
         whole = {None: answers.pack(rules.fields, cleaned)} if rules.is_packed else cleaned
         made = [
             contribute(actor, access, rules, turns.get(item) or _volunteer(actor, access, item), v)
@@ -137,7 +137,7 @@ def submit(
         for item, values in cleaned.items():
             if item and rules.recuses and rules.recuses.holds(values):
                 conflicts.declare(actor, access, Disclosure(item=item, steps_aside=True))
-        all_in = not any(turn.is_open for turn in access.own_turns)
+        all_in = not any(turn.is_open for turn in access.member.own_turns)
         if rules.answers == "repeatable" or (rules.is_permanent and all_in):
             _retire_draft(actor, access, rules)
         return made
@@ -160,12 +160,12 @@ def enter_spoken(
 ) -> list[Contribution]:
     """A clerk types in what a seat's holder said aloud. It is labelled so."""
     with acting(actor, arena) as access:
-        speaker, rules = spoken_for(access, seat)
-        assert speaker.person is not None and access.floor.stage is not None
-        if access.floor.stage.number != stage:
+        speaker, rules = on_behalf_of(access, seat)
+        assert speaker.person is not None and access.state.stage is not None
+        if access.state.stage.number != stage:
             raise Refusal("moved-on", "That phase is not the open one, so nothing was entered.")
         reason = reason_given(reason, missing="Say where and when it was said.")
-        turns = {turn.item: turn for turn in speaker.own_turns}
+        turns = {turn.item: turn for turn in speaker.member.own_turns}
         made = [
             contribute(speaker.person, speaker, rules, turns[item], values, clerk=actor)
             for item, values in validate(speaker, rules, given).items()
@@ -179,11 +179,11 @@ def enter_spoken(
 def finish(*, actor: User, arena: Arena, phase: str, round: int | None = None) -> None:
     """End a repeatable turn before its quota is used."""
     with acting(actor, arena) as access:
-        rules = access.floor.named_phase(phase)
-        access.require(access.why_not_answer(rules, round))
+        rules = access.state.named_phase(phase)
+        access.require(access.turns.why_not_answer(rules, round))
         if rules.answers != "repeatable" or rules.is_ongoing:
             raise Refusal("not-repeatable", "This turn ends when it is answered.")
-        turn = access.own_turns[0]
+        turn = access.member.own_turns[0]
         turn.state = Turn.State.SUBMITTED if turn.contributions.exists() else Turn.State.ABSTAINED
         turn.save(update_fields=["state"])
         record(
@@ -196,7 +196,7 @@ def _check_slow_fields(actor: User, arena: Arena, key: str, given: Answers) -> N
     for phase in arena.procedure.phases:
         if phase.key == key and any(field.is_slow for field in phase.fields):
             access = _let_in(actor, arena)
-            if access.why_not_answer(phase) is None:
+            if access.turns.why_not_answer(phase) is None:
                 validate(access, phase, given)
 
 
@@ -214,8 +214,8 @@ def _clean_files(actor: User, arena: Arena, key: str, given: Answers) -> None:
 
 
 def _signatory(access: Access, phase: str) -> Access:
-    rules = access.floor.named_phase(phase)
-    access.require(access.why_not_answer(rules))
+    rules = access.state.named_phase(phase)
+    access.require(access.turns.why_not_answer(rules))
     if not rules.is_joint:
         raise Refusal("not-joint", "This turn is not a joint draft, so there is nothing to sign.")
     return access
@@ -225,7 +225,7 @@ def _objections(access: Access, phase: Phase, cleaned: dict[int | None, Values])
     if not (phase.is_packed and (readers := access.procedure.read_by(phase))):
         return {}
     answer = Answer(phase.key, 1, None, "", answers.pack(phase.fields, cleaned))
-    alone = replace(tally_of(access.terms, [answer], 1), slate=access.floor.slate)
+    alone = replace(tally_of(access.terms, [answer], 1), current_items=access.state.current_items)
     return {
         k: v for key in readers for k, v in access.procedure.rule(key).objections(alone).items()
     }
@@ -233,17 +233,18 @@ def _objections(access: Access, phase: Phase, cleaned: dict[int | None, Values])
 
 def _let_in(actor: User, arena: Arena) -> Access:
     access = Access(actor, arena)
-    if not access.sees_arena:
-        raise access.why_shut_out() or NotFound
+    access.require_entry()
     return access
 
 
 def _volunteer(actor: User, access: Access, item: int | None) -> Turn:
-    stage = access.floor.stage
+    stage = access.state.stage
     assert stage is not None
     phase = access.procedure.phase(stage.phase)
-    asked, role = access.floor.asked_in(phase), access.procedure.joined_in(phase)
-    own = next((seat for seat in access.own_seats if seat in asked and seat.is_accepted), None)
+    asked, role = access.state.asked_in(phase), access.procedure.joined_in(phase)
+    own = next(
+        (seat for seat in access.member.own_seats if seat in asked and seat.is_accepted), None
+    )
     if role and not own:
         own = join(access, role, unseen=phase.is_secret)
     return stage.turns.create(
@@ -254,7 +255,7 @@ def _volunteer(actor: User, access: Access, item: int | None) -> Turn:
 def _retire_draft(actor: User, access: Access, phase: Phase) -> None:
     """What was typed is the starting point of any later phase that updates this one."""
     drafts = access.arena.drafts.filter(author=actor)
-    later = next((p for p in access.floor.upcoming if p.starts_from == phase.key), None)
+    later = next((p for p in access.state.upcoming if p.starts_from == phase.key), None)
     if later:
         drafts.filter(phase=later.key).delete()
         drafts.filter(phase=phase.key).update(phase=later.key)

@@ -3,7 +3,7 @@
 from arena.base import clock
 from arena.people.models import User
 from arena.process import facts, reactions
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.actions.record import record
 from arena.process.models import Arena, Conflict, Office, Seat
 from arena.process.models.record import stamp
@@ -35,7 +35,7 @@ def move(
 ) -> None:
     step = {"at": stamp(clock.now()), "by": by and by.pk, "did": did, "reason": reason}
     if case.pk is None:
-        case.for_officers = bool(Floor(case.arena).officers(Office.Kind.CONFLICT_OFFICER))
+        case.for_officers = bool(ArenaState(case.arena).officers(Office.Kind.CONFLICT_OFFICER))
     case.state, case.trail = state, [*case.trail, step]
     case.save()
     record(case.arena, facts.CaseMoved(case.key, case.person_id, state), by=by)
@@ -45,9 +45,9 @@ def suggest(arena: Arena) -> None:
     """Each sign is raised once. A casual arena has no judges to speak of."""
     if arena.terms.is_casual or arena.decided_at or arena.is_over:
         return
-    floor = Floor(arena)
-    for person, found in signs(floor).items():
-        cases = floor.cases_of(person)
+    state = ArenaState(arena)
+    for person, found in signs(state).items():
+        cases = state.cases_of(person)
         raised = {key for case in cases if case.state != case.State.LAPSED for key in case.signs}
         if any(sign.is_secret for sign in found):
             reactions.tell(arena, reactions.TieNoticed(person))
@@ -62,11 +62,11 @@ def suggest(arena: Arena) -> None:
 
 def lapse_with(arena: Arena, seat: Seat) -> None:
     """A case is moot once its person has gone without judging."""
-    floor = Floor(arena)
-    held = [other for other in floor.seats if seat.holder and other.holder == seat.holder]
+    state = ArenaState(arena)
+    held = [other for other in state.seats if seat.holder and other.holder == seat.holder]
     if any(other.is_current or other.turns.filter(contributions__isnull=False) for other in held):
         return
-    for case in floor.conflicts:
+    for case in state.conflicts:
         theirs = case.concerns(seat.holder) or (case.seat_id, case.person_id) == (seat.pk, None)
         if theirs and case.state in Conflict.OPEN:
             move(case, Conflict.State.LAPSED, "Closed it, as the seat was given up", by=None)

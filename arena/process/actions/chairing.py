@@ -17,7 +17,7 @@ from arena.process.actions.acting import acting, end, reason_given, set_status
 from arena.process.actions.record import record
 from arena.process.actions.turns import change, extend, lapse, seats_of
 from arena.process.models import Arena, Seat, Stage, Turn
-from arena.process.procedure.phases import LONGEST_MINUTES
+from arena.spec.phases import LONGEST_MINUTES
 
 
 def advance(*, actor: User, arena: Arena, stage: int, reason: str = "") -> list[Seat]:
@@ -25,8 +25,8 @@ def advance(*, actor: User, arena: Arena, stage: int, reason: str = "") -> list[
     with acting(actor, arena) as access:
         reason = keeping_time(access, reason)
         current = _running_stage(access, stage)
-        owed = [turn for turn in access.floor.turns if turn.is_open]
-        if guarded := [turn for turn in owed if access.needs_consent_to_skip(turn)]:
+        owed = [turn for turn in access.state.turns if turn.is_open]
+        if guarded := [turn for turn in owed if access.seats.needs_consent_to_skip(turn)]:
             return _skip(actor, access, current, guarded, reason)
         _skip(actor, access, current, owed, reason)
         progress.close_stage(access.arena, current, by=actor)
@@ -38,7 +38,11 @@ def skip(*, actor: User, arena: Arena, stage: int, seat: str, reason: str = "") 
     with acting(actor, arena) as access:
         reason = keeping_time(access, reason)
         current = _running_stage(access, stage)
-        theirs = (t for t in access.floor.turns if t.seat.key == seat and access.follows(t.seat))
+        theirs = (
+            t
+            for t in access.state.turns
+            if t.seat.key == seat and access.identities.follows(t.seat)
+        )
         owed = [turn for turn in theirs if turn.is_open]
         if not owed:
             raise Refusal("nothing-owed", "That seat has no open turn to skip.")
@@ -47,8 +51,8 @@ def skip(*, actor: User, arena: Arena, stage: int, seat: str, reason: str = "") 
 
 def answer_skip_request(*, actor: User, arena: Arena, agree: bool) -> None:
     with acting(actor, arena) as access:
-        stage = access.floor.stage
-        asked = [turn for turn in access.own_turns if turn.is_open and turn.skip_asked]
+        stage = access.state.stage
+        asked = [turn for turn in access.member.own_turns if turn.is_open and turn.skip_asked]
         if stage is None or not asked:
             raise Refusal("not-asked", "Nobody is asking to skip you now.")
         change(asked, skip_asked=False, state=Turn.State.EXCUSED if agree else Turn.State.OPEN)
@@ -61,7 +65,7 @@ def add_time(*, actor: User, arena: Arena, stage: int, minutes: int, reason: str
     with acting(actor, arena) as access:
         reason = keeping_time(access, reason)
         current = open_stage(access, stage)
-        access.require(access.why_not_add_time())
+        access.require(access.lifecycle.why_not_add_time())
         if not 1 <= minutes <= LONGEST_MINUTES:
             raise Refusal("invalid", f"Add from a minute to {length(LONGEST_MINUTES)}.")
         start = max(current.due_at, access.arena.paused_at or clock.now())
@@ -92,15 +96,15 @@ def resume(*, actor: User, arena: Arena, reason: str = "") -> None:
 def withdraw(*, actor: User, arena: Arena, reason: str) -> None:
     """End the arena with no outcome. What was sealed stays sealed."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_withdraw())
+        access.require(access.lifecycle.why_not_withdraw())
         reason = end(access.arena, Arena.Status.WITHDRAWN, reason)
         record(access.arena, facts.Withdrawn(reason), by=actor)
 
 
 def keeping_time(access: Access, reason: str) -> str:
     """Returns the reason as stored. A clerk always gives one."""
-    access.require(access.why_not_keep_time())
-    return reason_given(reason, missing=None if access.presides else "Give a reason.")
+    access.require(access.permissions.why_not_keep_time())
+    return reason_given(reason, missing=None if access.member.presides else "Give a reason.")
 
 
 def _skip(actor: User, access: Access, stage: Stage, turns: list[Turn], reason: str) -> list[Seat]:
@@ -108,7 +112,7 @@ def _skip(actor: User, access: Access, stage: Stage, turns: list[Turn], reason: 
     for seat in seats_of(turns):
         owed = [turn for turn in turns if turn.seat == seat]
         about = (stage.number, seat.role, seat.holder_id)
-        if access.needs_consent_to_skip(owed[0]):
+        if access.seats.needs_consent_to_skip(owed[0]):
             awaited.append(seat)
             if not owed[0].skip_asked:
                 change(owed, skip_asked=True, skip_reason=reason)
@@ -121,7 +125,7 @@ def _skip(actor: User, access: Access, stage: Stage, turns: list[Turn], reason: 
 
 
 def open_stage(access: Access, number: int) -> Stage:
-    stage = access.floor.stage
+    stage = access.state.stage
     if stage is None or stage.number != number:
         raise Refusal("moved-on", "That phase is not the open one, so nothing was changed.")
     return stage
@@ -130,5 +134,5 @@ def open_stage(access: Access, number: int) -> Stage:
 def _running_stage(access: Access, number: int) -> Stage:
     if access.arena.status == Arena.Status.PAUSED:
         raise Refusal("paused", "Resume first.")
-    access.require(access.why_not_cut_short())
+    access.require(access.lifecycle.why_not_cut_short())
     return open_stage(access, number)

@@ -11,13 +11,12 @@ from arena.people.models import User
 from arena.process import facts, reactions
 from arena.process.access import Access
 from arena.process.actions.acting import acting
-from arena.process.actions.indexing import reindex
 from arena.process.actions.record import record
 from arena.process.actions.results import refer
 from arena.process.models import Arena, Comment, Contribution
-from arena.process.procedure import AUDIENCE
 from arena.process.queries.answers import cited_by, visible_contribution
 from arena.process.queries.requests import calls_the_senate
+from arena.spec import AUDIENCE
 
 MOST_CHARACTERS = 5_000
 MOST_QUESTION = 1_000
@@ -30,12 +29,12 @@ def comment(*, actor: User, arena: Arena, kind: str, text: str) -> Comment:
     with acting(actor, arena) as access:
         if kind not in FREESTANDING:
             raise Invalid("kind", f"Choose {listing(FREESTANDING, 'or')}.")
-        access.require(access.why_not_comment(kind))
+        access.require(access.comments.why_not_comment(kind))
         is_question = kind == Comment.Kind.QUESTION
         most = MOST_QUESTION if is_question else MOST_CHARACTERS
         text = checked(text, field="text", most=most, missing="Write something first.")
         own = arena.comments.filter(kind=kind, author=actor)
-        if sent := own.filter(text=text, during=len(access.floor.stages)).first():
+        if sent := own.filter(text=text, during=len(access.state.stages)).first():
             return sent
         allowed = QUESTIONS_ALLOWED if is_question else COMMENTS_ALLOWED
         if own.filter(at__gt=clock.now() - timedelta(minutes=MINUTES)).count() >= allowed:
@@ -43,7 +42,9 @@ def comment(*, actor: User, arena: Arena, kind: str, text: str) -> Comment:
             message = f"You can {what.format(allowed)} in {MINUTES} minutes. Wait, then send this."
             raise Refusal("too-many", message)
         made = append(actor, access, kind, text)
-        takes_part = access.is_officer or any(role.key != AUDIENCE for role in access.own_roles)
+        takes_part = access.member.is_officer or any(
+            role.key != AUDIENCE for role in access.member.own_roles
+        )
         if takes_part and calls_the_senate(text):
             refer(access.arena)
         return made
@@ -55,7 +56,7 @@ def correct(
     """The original stays. `not_a_test` is the ref of a study in it that does not test the claim."""
     with acting(actor, arena) as access:
         original = visible_contribution(access, contribution)
-        access.require(access.why_not_correct(original))
+        access.require(access.comments.why_not_correct(original))
         text = checked(text, field="text", most=MOST_CHARACTERS, missing="Write the correction.")
         if sent := original.comments.filter(text=text, author=actor, source=not_a_test).first():
             return sent
@@ -63,7 +64,7 @@ def correct(
             raise Invalid("not_a_test", "That turn does not cite this.")
         finding = {"source": not_a_test, "verdict": NOT_A_TEST} if not_a_test else {}
         made = append(actor, access, Comment.Kind.CORRECTION, text, original, **finding)
-        reindex(access.arena)
+        reactions.tell(access.arena, reactions.PublicViewChanged())
         return made
 
 
@@ -75,7 +76,7 @@ def check_citation(
         about = visible_contribution(access, contribution)
         if verdict not in VERDICTS:
             raise Invalid("verdict", f"Choose {listing(VERDICTS, 'or')}.")
-        access.require(access.why_not_check(about, verdict))
+        access.require(access.comments.why_not_check(about, verdict))
         if all(citation.ref != source for citation in cited_by(access.arena, about)):
             raise Invalid("source", "That turn does not cite this.")
         missing = None if verdict in ("verified", "admitted") else "Say what you found."
@@ -86,14 +87,14 @@ def check_citation(
         made = append(
             actor, access, Comment.Kind.CHECK, text, about, source=source, verdict=verdict
         )
-        reindex(access.arena)
+        reactions.tell(access.arena, reactions.PublicViewChanged())
         return made
 
 
 def signal(*, actor: User, arena: Arena, item: int, favours: bool) -> None:
     """One for each person and item. A later one replaces it."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_signal())
+        access.require(access.comments.why_not_signal())
         if item not in access.terms.numbered_items:
             raise Invalid("item", "There is no such item here.")
         own: dict[str, Any] = {"item": item, "person_id": actor.principal}
@@ -111,7 +112,7 @@ def append(
     **finding: str,
 ) -> Comment:
     """The caller holds the arena's lock, and has asked the policy."""
-    held = (seat for seat in access.floor.seats if seat.holder == actor and seat.role != AUDIENCE)
+    held = (seat for seat in access.state.seats if seat.holder == actor and seat.role != AUDIENCE)
     aliases = [access.procedure.alias(seat.role, seat.pseudonym) for seat in held if seat.blind]
     made = Comment(
         arena=access.arena,
@@ -119,7 +120,7 @@ def append(
         about=about,
         author=actor,
         alias=aliases[-1] if aliases else "",
-        during=len(access.floor.stages),
+        during=len(access.state.stages),
         text=text,
         **finding,
     ).append()
@@ -127,5 +128,5 @@ def append(
     fact = facts.Commented if open_to_all and not (about or made.alias) else facts.Confided
     what = "comment" if kind == Comment.Kind.DISCUSSION else str(kind)
     record(access.arena, fact(what, made.digest), by=actor)
-    reactions.tell(access.arena, reactions.Remarked(made))
+    reactions.tell(access.arena, reactions.CommentAdded(made))
     return made

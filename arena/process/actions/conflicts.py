@@ -25,7 +25,7 @@ State = Conflict.State
 def disclose(*, actor: User, arena: Arena, disclosure: Disclosure) -> None:
     """At any time, the outcome included. Stepping aside, or a direct benefit, needs no ruling."""
     with _casework(actor, arena) as access:
-        access.require(access.why_not_disclose())
+        access.require(access.conflicts.why_not_disclose())
         declare(actor, access, disclosure)
 
 
@@ -38,7 +38,7 @@ def declare(actor: User, access: Access, disclosure: Disclosure) -> None:
     written = text.checked(disclosure.details, field="conflict", most=cases.MOST_DETAILS)
     details = "\n".join(filter(None, [*map(str, confirmed), written]))
     for seat in arena.seats.filter(holder=actor, state=Seat.State.ACCEPTED, declared=False):
-        if access.must_disclose(seat):
+        if access.seats.must_disclose(seat):
             seat.declared = True
             seat.save(update_fields=["declared"])
             record(arena, facts.Declared(seat.role, actor.pk), by=actor)
@@ -61,15 +61,15 @@ def report(
 ) -> Conflict:
     """An officer opens a case about anyone who is no party here, other officers included."""
     with _casework(actor, arena) as access:
-        access.require(access.why_not_report())
+        access.require(access.conflicts.why_not_report())
         if person.principal == actor.principal:
             raise Refusal("own-case", "Disclose your own conflict, for someone else to handle.")
-        held = (seat for seat in access.seats_of(person) if seat.is_current)
+        held = (seat for seat in access.state.seats_of(person) if seat.is_current)
         if any(access.procedure.role(seat.role).is_party for seat in held):
             raise Invalid(
                 "person", f"{person} is a party here, and is expected to have an interest."
             )
-        if access.floor.is_recused(person, _item(access, item, person)):
+        if access.state.is_recused(person, _item(access, item, person)):
             raise Invalid("person", f"{person} is already recused.")
         details = text.checked(
             details, field="details", most=cases.MOST_DETAILS, missing="Say what the conflict is."
@@ -83,7 +83,7 @@ def report(
 def clear(*, actor: User, arena: Arena, case: str, reason: str) -> None:
     with _casework(actor, arena) as access:
         found = case_named(access, case)
-        access.require(access.why_not_handle(found))
+        access.require(access.conflicts.why_not_handle(found))
         reason = reason_given(reason, missing="Say why it is no conflict.")
         found.remedy = found.proposal = ""
         cases.move(found, State.CLEARED, "Cleared it", reason, by=actor)
@@ -102,7 +102,7 @@ def propose(
     """A presiding officer who does the conflict officer's work has nobody to propose it to."""
     with _casework(actor, arena) as access:
         found = case_named(access, case)
-        access.require(access.why_not_handle(found))
+        access.require(access.conflicts.why_not_handle(found))
         if remedy not in Conflict.Remedy.values:
             raise Invalid("remedy", f"Choose {text.listing(Conflict.Remedy.values, 'or')}.")
         if direct_benefit and remedy != Conflict.Remedy.RECUSE:
@@ -116,7 +116,7 @@ def propose(
             return
         did = f"Proposed a {found.get_remedy_display().lower()}"
         cases.move(found, State.PROPOSED, did, found.proposal, by=actor)
-        if actor in access.rulers_of(found):
+        if actor in access.conflicts.rulers_of(found):
             _adopt(access, found, "", actor)
 
 
@@ -124,7 +124,7 @@ def rule(*, actor: User, arena: Arena, case: str, agree: bool, reason: str) -> N
     """A proposal that is turned down goes back to the conflict officer."""
     with _casework(actor, arena) as access:
         found = case_named(access, case)
-        access.require(access.why_not_rule(found))
+        access.require(access.conflicts.why_not_rule(found))
         reason = reason_given(reason, missing="Give your reason.")
         if agree:
             _adopt(access, found, reason, actor)
@@ -159,8 +159,8 @@ def _adopt(access: Access, case: Conflict, reason: str, by: User) -> None:
 
 
 def case_named(access: Access, key: str) -> Conflict:
-    for case in access.floor.conflicts:
-        if case.key == key and access.sees_case(case):
+    for case in access.state.conflicts:
+        if case.key == key and access.conflicts.sees_case(case):
             return case
     raise NotFound
 
@@ -170,7 +170,7 @@ def _item(access: Access, item: int | None, person: User | None) -> int | None:
         return None
     if not 1 <= item <= len(access.terms.items):
         raise Invalid("item", "There is no such item here.")
-    roles = {seat.role for seat in access.seats_of(person)} if person else set()
+    roles = {seat.role for seat in access.state.seats_of(person)} if person else set()
     if any(p.is_secret and p.is_packed and roles & set(p.who) for p in access.procedure.phases):
         why = "An anonymous answer that lacks one item would show whose it is."
         raise Invalid("item", f"{why} Make this about the whole {access.procedure.words.arena}.")

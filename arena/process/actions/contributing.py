@@ -10,10 +10,10 @@ from arena.process.access import Access
 from arena.process.actions.pseudonyms import voice_for
 from arena.process.actions.record import record
 from arena.process.actions.results import refer
-from arena.process.fields import Values, answers
 from arena.process.models import Contribution, Turn
-from arena.process.procedure import Identity, Phase
 from arena.process.queries.requests import calls_the_senate, requests_in, written_in
+from arena.spec import Identity, Phase
+from arena.spec.fields import Values, answers
 
 _standing = prepared(lambda turn: Contribution.objects.filter(turn=turn, replacement=None))
 
@@ -28,7 +28,7 @@ def contribute(
     if not (turn.is_open or phase.is_joint or phase.is_ongoing) and (
         phase.is_permanent or not earlier
     ):
-        raise access.why_not_again(turn, phase)
+        raise access.turns.why_not_again(turn, phase)
     if same := [answer for answer in earlier if (answer.values, answer.author) == (values, actor)]:
         return same[0]
     late = clock.now() >= turn.due_at and phase.on_miss == "late"

@@ -11,15 +11,14 @@ from django.db import transaction
 from arena.base import clock
 from arena.people.actions import system_account
 from arena.people.models import User
-from arena.process import facts
-from arena.process.access import Access, Floor
+from arena.process import facts, reactions
+from arena.process.access import Access, ArenaState
 from arena.process.actions import drawing, progress, seating, versions
 from arena.process.actions.acting import end
-from arena.process.actions.indexing import reindex
 from arena.process.actions.record import record
 from arena.process.actions.turns import change
 from arena.process.models import Arena, Mechanism, Seat, Turn
-from arena.process.procedure import AUDIENCE, Appeal, Terms
+from arena.spec import AUDIENCE, AppealTerms, Terms
 
 
 @transaction.atomic
@@ -28,17 +27,17 @@ def convene(
     terms: Terms,
     seats: Mapping[str, Sequence[User]],
     *,
-    front: str = "",
+    parent_url: str = "",
     start: str | None = None,
 ) -> Arena:
     """It opens at once, at its first phase or at `start`, and its outcome is final at once."""
-    terms = terms.model_copy(update={"appeal": Appeal(window_hours=0)})
-    arena = Arena(mechanism=mechanism, proposer=system_account(), front=front)
+    terms = terms.model_copy(update={"appeal": AppealTerms(window_hours=0)})
+    arena = Arena(mechanism=mechanism, proposer=system_account(), parent_url=parent_url)
     arena.adopt(terms)
     arena.save()
     versions.add_version(arena.proposer, arena, terms, reason="")
     drawing.commit(arena)
-    reindex(arena)
+    reactions.tell(arena, reactions.PublicViewChanged())
     for role, people in seats.items():
         for person in people:
             seat(arena, role, person)
@@ -58,7 +57,7 @@ def seat(arena: Arena, role: str, person: User) -> Seat:
 
 def replace(arena: Arena, role: str, person: User) -> None:
     """Seat them with turns of their own. An empty seat that a recusal left is given up."""
-    for empty in (old for old in Floor(arena).working_seats(role) if old.holder is None):
+    for empty in (old for old in ArenaState(arena).working_seats(role) if old.holder is None):
         empty.turns.filter(state=Turn.State.OPEN).delete()
         seating.end(arena, empty)
     seating.refresh_turns(arena, seat(arena, role, person))
@@ -66,21 +65,21 @@ def replace(arena: Arena, role: str, person: User) -> None:
 
 def set_roll(arena: Arena, role: str, people: Sequence[User]) -> None:
     """Before the role's turns are dealt. Whoever is recused stays off it."""
-    floor = Floor(arena)
-    held = floor.working_seats(role)
+    state = ArenaState(arena)
+    held = state.working_seats(role)
     for gone in (old for old in held if old.holder not in people):
         seating.end(arena, gone)
         record(arena, facts.SeatEnded(role, gone.holder_id, "Their term is over."), by=None)
     for person in people:
-        if all(old.holder != person for old in held) and not floor.is_recused(person):
+        if all(old.holder != person for old in held) and not state.is_recused(person):
             seat(arena, role, person)
 
 
 def let_in(arena: Arena, people: Iterable[User]) -> None:
     """Whoever may vote on something may read it, as its audience does."""
-    floor = Floor(arena)
+    state = ArenaState(arena)
     for person in people:
-        if not Access(person, arena, floor).sees_arena:
+        if not Access(person, arena, state).visibility.sees_arena:
             new = seating.new_seat(arena, arena.procedure.role(AUDIENCE), Seat.Duty.READER)
             new.holder, new.state = person, Seat.State.ACCEPTED
             new.save()
@@ -111,7 +110,7 @@ def reword(arena: Arena, reason: str, *, by: User | None, **wording: Any) -> Non
         if arena.paused_at:
             arena.paused_at = clock.now()
             arena.save(update_fields=["paused_at"])
-    reindex(arena)
+    reactions.tell(arena, reactions.PublicViewChanged())
 
 
 def adjourn(arena: Arena, reason: str, *, by: User | None) -> None:

@@ -2,7 +2,7 @@
 
 from arena.methods import lots
 from arena.process import facts
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.actions import seating
 from arena.process.actions.record import record
 from arena.process.models import Arena, Seat
@@ -17,7 +17,9 @@ def draw(arena: Arena) -> None:
     """The pool is those who have accepted. Whoever is not drawn gives up their seat."""
     if (rules := arena.procedure.draw) is None:
         return
-    seats = [seat for seat in Floor(arena).seats if seat.role == rules.role and seat.is_current]
+    seats = [
+        seat for seat in ArenaState(arena).seats if seat.role == rules.role and seat.is_current
+    ]
     pool = {seat.place: seat.stratum for seat in seats if seat.is_accepted}
     equal = rules.shares == "equal"
     order = lots.stratified(arena.lot_seed, pool, equal=equal)

@@ -2,13 +2,13 @@
 
 from arena.base.text import letters, one_line, shorten
 from arena.process import facts
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.actions.record import record
 from arena.process.models import Arena, Contribution, Item, Stage
-from arena.process.procedure import Phase
-from arena.process.procedure.slate import changes_in, itemised
 from arena.process.queries.answers import in_safe_order, standing
-from arena.process.rules import Answer
+from arena.spec import Phase
+from arena.spec.current_items import changes_in, itemised
+from arena.spec.rules import Answer
 
 MOST_TITLE = 200
 
@@ -67,8 +67,10 @@ def store_changes(arena: Arena, stage: Stage, answers: list[Contribution]) -> No
     procedure, by_voice = arena.procedure, {(a.voice, a.item): a for a in answers}
     phase = procedure.phase(stage.phase)
     given = (Answer(phase.key, stage.round, a.item, a.voice, a.values) for a in answers)
-    slate = Floor(arena).slate
-    for change in changes_in(slate, phase, list(itemised(procedure, given)), procedure.items):
+    current_items = ArenaState(arena).current_items
+    for change in changes_in(
+        current_items, phase, list(itemised(procedure, given)), procedure.items
+    ):
         about = change.parent or change.number
         arena.item_changes.create(
             stage=stage,

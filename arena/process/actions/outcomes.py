@@ -15,8 +15,8 @@ from arena.process.actions.acting import acting, end, reason_given
 from arena.process.actions.record import record
 from arena.process.actions.seating import Occupant
 from arena.process.models import Action, Arena, Hold, Outcome, Seat
-from arena.process.procedure import Phase
 from arena.process.queries.answers import admitted_exhibits
+from arena.spec import Phase
 
 REPOSITORY = re.compile(
     r"(?:https://github\.com/)?([A-Za-z0-9-]{1,39}/[\w.-]{1,100}?)(?:\.git)?/?", re.A
@@ -36,7 +36,7 @@ class NewAction:
 def dispute(*, actor: User, arena: Arena, reason: str) -> None:
     """It holds whatever would follow from the outcome, until it is resolved."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_dispute())
+        access.require(access.outcomes.why_not_dispute())
         reason = reason_given(reason, missing="Say what is wrong with it.")
         record(access.arena, facts.Disputed(), by=actor)
         said = f"Someone who took part disputes it: {reason}"
@@ -72,7 +72,7 @@ def call_extra_judge(
             raise Invalid(
                 "occupant", "Name the judge: anyone who claimed the seat would have looked."
             )
-        if (phase := access.phase_for_extra_judge(dispute)) is None:
+        if (phase := access.outcomes.phase_for_extra_judge(dispute)) is None:
             raise Refusal("no-judging", "There is nothing here that an extra judge could score.")
         seat = seating.new_seat(access.arena, procedure.role(phase.who[0]), Seat.Duty.EXTRA)
         issued = seating.fill(actor, access.arena, seat, occupant)
@@ -80,18 +80,18 @@ def call_extra_judge(
         access.arena.save(update_fields=["status"])
         items = [dispute.item] if dispute.item else _judged_in(access, phase)
         asked = {"extra_place": seat.place, "extra_items": items}
-        progress.open_stage(access.arena, phase, access.floor.round, by=actor, **asked)
+        progress.open_stage(access.arena, phase, access.state.round, by=actor, **asked)
         return issued
 
 
 def set_action(*, actor: User, arena: Arena, action: NewAction) -> Action:
     """Opening an issue publishes the outcome, so that always counts as irreversible."""
     with acting(actor, arena) as access:
-        preparing = action.kind == Action.Kind.TASK and access.why_not_prepare() is None
-        access.require(None if preparing else access.why_not_follow_up())
+        preparing = action.kind == Action.Kind.TASK and access.lifecycle.why_not_prepare() is None
+        access.require(None if preparing else access.outcomes.why_not_follow_up())
         if action.kind not in Action.Kind.values:
             raise Invalid("kind", f"Choose {text.listing(Action.Kind.values, 'or')}.")
-        if not Access(action.owner, access.arena).sees_arena:
+        if not Access(action.owner, access.arena).visibility.sees_arena:
             raise Invalid("owner", f"{action.owner} cannot see this. Invite them to it first.")
         is_issue, named = action.kind == Action.Kind.GITHUB, REPOSITORY.fullmatch(action.repository)
         if is_issue and not named:
@@ -116,21 +116,21 @@ def set_action(*, actor: User, arena: Arena, action: NewAction) -> Action:
 def complete_action(*, actor: User, arena: Arena, action: str, report: str) -> None:
     with acting(actor, arena) as access:
         done = arena.actions.filter(key=text.plain(action)).first()
-        if done is None or not access.sees_outcome:
+        if done is None or not access.visibility.sees_outcome:
             raise NotFound
-        access.require(access.why_not_complete(done))
+        access.require(access.outcomes.why_not_complete(done))
         missing = "Say where the revised work is." if done.kind == Action.Kind.ARTIFACT else None
         done.done_at, done.report = clock.now(), reason_given(report, missing=missing)
         done.save(update_fields=["done_at", "report"])
         # Naming a blind participant as they finish their own task would unmask them.
-        by = None if any(seat.blind for seat in access.own_seats) else actor
+        by = None if any(seat.blind for seat in access.member.own_seats) else actor
         record(access.arena, facts.ActionDone(done.title, done.report), by=by)
 
 
 def void(*, actor: User, arena: Arena, reason: str) -> None:
     """The record stays, and nothing follows from it."""
     with acting(actor, arena) as access:
-        access.require(access.why_not_void())
+        access.require(access.lifecycle.why_not_void())
         declare_void(access.arena, reason, by=actor)
 
 
@@ -144,22 +144,22 @@ def declare_void(arena: Arena, reason: str, *, by: User | None) -> None:
 
 def archive(*, actor: User, arena: Arena, reason: str = "") -> None:
     with acting(actor, arena) as access:
-        access.require(access.why_not_archive())
-        reason = reason_given(reason, missing=None if access.presides else "Give a reason.")
+        access.require(access.lifecycle.why_not_archive())
+        reason = reason_given(reason, missing=None if access.member.presides else "Give a reason.")
         access.arena.archived_at = clock.now()
         access.arena.save(update_fields=["archived_at"])
         record(access.arena, facts.Archived(reason), by=actor)
 
 
 def _judged_in(access: Access, phase: Phase) -> list[int]:
-    admitted = [number for number, _ in admitted_exhibits(access.floor)]
+    admitted = [number for number, _ in admitted_exhibits(access.state)]
     return admitted if phase.is_over_offers else list(access.terms.numbered_items)
 
 
 def _dispute(access: Access, key: str) -> Hold:
-    access.require(access.why_not_clerk())
-    for hold in access.floor.holds:
+    access.require(access.permissions.why_not_clerk())
+    for hold in access.state.holds:
         if hold.key == key:
-            access.require(access.why_not_settle(hold))
+            access.require(access.outcomes.why_not_settle(hold))
             return hold
     raise NotFound

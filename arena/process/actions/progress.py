@@ -9,14 +9,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from arena.base import clock, pulse
+from arena.base import clock, heartbeat
 from arena.base.prepared import prepared
 from arena.base.times import end_of
 from arena.people.models import User
 from arena.process import facts, gates, reactions
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.actions import anonymity, drawing, items, results, signing
-from arena.process.actions.indexing import index_closed
 from arena.process.actions.pseudonyms import unused_pseudonym
 from arena.process.actions.record import record
 from arena.process.actions.turns import (
@@ -29,12 +28,12 @@ from arena.process.actions.turns import (
 )
 from arena.process.actions.versions import adopt_if_accepted
 from arena.process.models import Arena, Contribution, Office, Outcome, Seat, Stage, Turn
-from arena.process.procedure import AUDIENCE, Phase, Reveal
 from arena.process.queries import catching_up
 from arena.process.queries.answers import counted, shortfall
 from arena.process.queries.assignments import shortages
 from arena.process.queries.editions import attempts_at
 from arena.process.queries.readiness import opens_by_itself
+from arena.spec import AUDIENCE, Phase, Reveal
 
 DOWNTIME = "Crux was down when a deadline passed. Nobody has been marked missing."
 KEPT_WAITING = "A deadline came while a turn was waiting for an officer. Nobody is marked missing."
@@ -113,7 +112,7 @@ def open_stage(
     if phase.freeze:
         results.freeze(arena, stage)
     deal_turns(arena, stage)
-    if phase.assign and not stage.extra_place and shortages(Floor(arena), phase):
+    if phase.assign and not stage.extra_place and shortages(ArenaState(arena), phase):
         _pause(arena, UNASSIGNED, clock.now())
 
 
@@ -155,7 +154,7 @@ def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
     else:
         _apply_effects(arena, stage, phase, answers)
         _go_on(arena, stage, phase, answers)
-    index_closed(arena, stage, answers)
+    reactions.tell(arena, reactions.StageClosed(stage, answers))
 
 
 def conclude(
@@ -212,7 +211,7 @@ def go_back_for_a_new_juror(arena: Arena) -> None:
     if len(stages) < 2 or stages[0].closed_at or stages[0].contributions.exists():
         return
     stage, (now, before) = stages[0], (arena.procedure.phase(one.phase) for one in stages)
-    missed = catching_up.missed(Floor(arena), before)
+    missed = catching_up.missed(ArenaState(arena), before)
     if missed and now not in catching_up.jury_phases(arena.procedure):
         stage.turns.filter(state=Turn.State.OPEN).update(state=Turn.State.UNNEEDED)
         stage.closed_at = clock.now()
@@ -249,7 +248,7 @@ def _pause_for_an_officer(arena: Arena, stage: Stage, phase: Phase, turns: list[
     due_at = min(_coming_deadlines(stage, phase, turns))
     if not waiting or phase.until or phase.waits_for or clock.now() < due_at:
         return False
-    if since := pulse.long_down_since():
+    if since := heartbeat.long_down_since():
         reason, stopped_at = DOWNTIME, min(since, due_at - SOME_TIME)
     elif _are_kept_waiting(arena, stage, turns):
         reason, stopped_at = KEPT_WAITING, due_at - timedelta(days=1)
@@ -258,8 +257,8 @@ def _pause_for_an_officer(arena: Arena, stage: Stage, phase: Phase, turns: list[
     else:
         return False
     _pause(arena, reason, max(stopped_at, stage.opened_at))
-    floor = Floor(arena)
-    if arena.procedure.convened and not (floor.presider or floor.officers(Office.Kind.CLERK)):
+    state = ArenaState(arena)
+    if arena.procedure.convened and not (state.presider or state.officers(Office.Kind.CLERK)):
         resume(arena, "Nobody here could resume it, so the lost time is given back.", by=None)
     return True
 
@@ -279,9 +278,9 @@ def _pause(arena: Arena, reason: str, since: datetime) -> None:
 
 def _are_kept_waiting(arena: Arena, stage: Stage, turns: list[Turn]) -> bool:
     """By a conflict that has not been ruled on, or in a rerun, by a seat that is still empty."""
-    floor = Floor(arena)
+    state = ArenaState(arena)
     due = [turn.seat for turn in turns if turn.is_open and clock.now() >= turn.due_at]
-    blocked = any(case.blocks for seat in due for case in floor.cases_of(seat.holder))
+    blocked = any(case.blocks for seat in due for case in state.cases_of(seat.holder))
     empty = stage.is_rerun and not all(seat.is_accepted for seat in due)
     return (blocked or empty) and not arena.procedure.convened
 
@@ -301,10 +300,10 @@ def _apply_effects(arena: Arena, stage: Stage, phase: Phase, answers: list[Contr
 
 def _go_on(arena: Arena, stage: Stage, phase: Phase, answers: list[Contribution]) -> None:
     procedure, repeat = arena.procedure, phase.repeat
-    if missed := catching_up.missed(Floor(arena), phase):
+    if missed := catching_up.missed(ArenaState(arena), phase):
         open_stage(arena, missed, stage.round)
         return
-    done = repeat and repeat.while_open and not Floor(arena).open_in(repeat.while_open)
+    done = repeat and repeat.while_open and not ArenaState(arena).open_in(repeat.while_open)
     if repeat and stage.round < repeat.max and not done:
         when = repeat.when
         if when is None or any(when.holds(answer.values) for answer in answers):
@@ -337,7 +336,7 @@ def _is_complete(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) ->
         return False
     if AUDIENCE not in phase.who:
         answered = {turn.seat.holder_id for turn in turns}
-        return all(seat.holder_id in answered for seat in Floor(arena).asked_in(phase))
+        return all(seat.holder_id in answered for seat in ArenaState(arena).asked_in(phase))
     # An open audience can never be all in, so it has until the deadline or the chair's word.
     if arena.audience != Arena.Audience.INVITED:
         return False

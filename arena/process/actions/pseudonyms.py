@@ -5,7 +5,7 @@ import secrets
 from arena.base.digests import digest, random_key
 from arena.people.models import User
 from arena.process.models import Arena, Turn
-from arena.process.procedure import Identity, Phase, Role
+from arena.spec import Identity, Phase, Role
 
 
 def voice_for(turn: Turn, phase: Phase, arena: Arena, author: User) -> str:

@@ -4,13 +4,13 @@ from collections import defaultdict
 
 from arena.people.models import User
 from arena.process import facts, reactions
-from arena.process.access import Access, Floor
-from arena.process.access.sight import is_revealed
+from arena.process.access import Access, ArenaState
+from arena.process.access.visibility import is_revealed
 from arena.process.actions import anonymity, cases, progress, results, seating
 from arena.process.actions.record import record
 from arena.process.actions.turns import change, deal_turns, take_out
 from arena.process.models import Arena, Conflict, Hold, Seat, Stage, Turn
-from arena.process.procedure import AUDIENCE
+from arena.spec import AUDIENCE
 
 RECOUNT = "Someone who judged has been recused, so the outcome must be counted again."
 RERUN = "Someone who judged has been recused, so that phase is being run again."
@@ -18,10 +18,10 @@ RERUN = "Someone who judged has been recused, so that phase is being run again."
 
 def recuse(arena: Arena, case: Conflict, did: str, reason: str, *, by: User) -> None:
     assert case.person is not None
-    floor = Floor(arena)
-    seats = [seat for seat in floor.seats if case.concerns(seat.holder)]
+    state = ArenaState(arena)
+    seats = [seat for seat in state.seats if case.concerns(seat.holder)]
     cases.move(case, Conflict.State.RECUSED, did, reason, by=by)
-    for other in floor.cases_of(case.person):
+    for other in state.cases_of(case.person):
         if other != case and other.state in Conflict.OPEN and case.item in (None, other.item):
             cases.move(other, Conflict.State.LAPSED, "Closed it, as they are recused", by=None)
     for phase in arena.procedure.phases if case.item else ():
@@ -47,14 +47,16 @@ def recuse(arena: Arena, case: Conflict, did: str, reason: str, *, by: User) -> 
     if case.item:
         change(list(turns.filter(state=Turn.State.OPEN)), state=Turn.State.RECUSED)
         passes_on = any(arena.procedure.role(seat.role).deputy for seat in seats)
-        if floor.stage and floor.phase and (floor.phase.assign or passes_on):
-            deal_turns(arena, floor.stage)
+        if state.stage and state.phase and (state.phase.assign or passes_on):
+            deal_turns(arena, state.stage)
     else:
         lost = frozenset(s.role for s in seats if s.is_current and s.role != AUDIENCE)
         _unseat(arena, seats, by)
         if lost:
             reactions.tell(arena, reactions.Unseated(lost), by)
-    for seat in Floor(arena).seats:  # Whoever has taken over from them now owes what was struck.
+    for seat in ArenaState(
+        arena
+    ).seats:  # Whoever has taken over from them now owes what was struck.
         if seat.is_accepted and any(old != seat and old.place == seat.place for old in seats):
             seating.refresh_turns(arena, seat)
     _follow_through(arena, case, recount)
@@ -94,7 +96,7 @@ def _unseat(arena: Arena, seats: list[Seat], by: User) -> None:
         presides = arena.procedure.role(seat.role).presides
         goes_on = not arena.is_over or presides or results.stage_to_rerun(arena)
         if seat.is_current and goes_on:
-            if successor := seating.vacate(access, access.floor.seat(seat.key)):
+            if successor := seating.vacate(access, access.state.seat(seat.key)):
                 seating.refresh_turns(arena, successor)
         elif seat.is_current:
             seating.end(arena, seat)

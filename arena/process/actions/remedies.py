@@ -13,24 +13,23 @@ from arena.base import caches, clock, fulltext
 from arena.base.append_only import updatable
 from arena.evidence import files
 from arena.people.models import Reply, User
-from arena.process import facts
-from arena.process.actions.indexing import reindex
+from arena.process import facts, reactions
 from arena.process.actions.record import record
-from arena.process.fields import Field
-from arena.process.fields.attachments import File
 from arena.process.models import Arena, Comment, Contribution, Sealed, Tombstone, Upload
-from arena.process.procedure import Phase
 from arena.process.queries.answers import cited_by
-from arena.process.rules import Answer
-from arena.process.rules.quotations import ERASED, without
+from arena.spec import Phase
+from arena.spec.fields import Field
+from arena.spec.fields.attachments import File
+from arena.spec.rules import Answer
+from arena.spec.rules.quotations import ERASED, without
 
-Said = Contribution | Comment
+Erasable = Contribution | Comment
 
 
-def withhold(arena: Arena, said: Said, reason: str, *, by: User) -> Tombstone:
+def withhold(arena: Arena, said: Erasable, reason: str, *, by: User) -> Tombstone:
     tombstone = _tombstone(arena, said, reason, erased=False)
     record(arena, facts.Withheld(reason, said.digest), by=by)
-    reindex(arena)
+    reactions.tell(arena, reactions.PublicViewChanged())
     return tombstone
 
 
@@ -40,10 +39,10 @@ def restore(arena: Arena, tombstone: Tombstone, reason: str, *, by: User | None)
         tombstone.lifted_at = clock.now()
         tombstone.save(update_fields=["lifted_at"])
         record(arena, facts.Restored(reason, said.digest), by=by)
-        reindex(arena)
+        reactions.tell(arena, reactions.PublicViewChanged())
 
 
-def erasable(arena: Arena, said: Said) -> dict[str, str]:
+def erasable(arena: Arena, said: Erasable) -> dict[str, str]:
     """The labels of the parts that still exist, by their names."""
     if isinstance(said, Comment):
         return {"text": "Its text"} if "text" in said.salts else {}
@@ -64,7 +63,7 @@ def _must_stay(arena: Arena, phase: Phase, field: Field) -> bool:
 
 
 def erase(
-    arena: Arena, said: Said, names: Collection[str], reason: str, *, by: User, seconder: User
+    arena: Arena, said: Erasable, names: Collection[str], reason: str, *, by: User, seconder: User
 ) -> None:
     """The one way through the triggers. Digests stay, so the chain holds. Salts go with values."""
     erasure = _Erasure(arena)
@@ -77,7 +76,7 @@ def erase(
     Reply.objects.filter(account=said.author_id).update(body={"done": True})
     _tombstone(arena, said, reason, erased=True)
     record(arena, facts.Erased(reason, seconder.pk, erasure.parts), by=by)
-    reindex(arena)
+    reactions.tell(arena, reactions.PublicViewChanged())
     fulltext.forget_deleted()
     transaction.on_commit(caches.clear_all)
 
@@ -93,7 +92,7 @@ class _Erasure:
         with updatable(type(row)):
             type(row)._default_manager.filter(pk=row.pk).update(salts=salts, **left)
 
-    def reasons_about(self, said: Said) -> None:
+    def reasons_about(self, said: Erasable) -> None:
         """Whoever withheld, restored or erased part of it may have repeated it in saying why."""
         for stone in self.arena.tombstones.all():
             if stone.covers(said):
@@ -168,7 +167,7 @@ class _Erasure:
             files.destroy_on_commit(digest)
 
 
-def _tombstone(arena: Arena, said: Said, reason: str, *, erased: bool) -> Tombstone:
+def _tombstone(arena: Arena, said: Erasable, reason: str, *, erased: bool) -> Tombstone:
     arena.has_tombstones = True
     arena.save(update_fields=["has_tombstones"])
     about = {"comment" if isinstance(said, Comment) else "contribution": said}

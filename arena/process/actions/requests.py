@@ -37,7 +37,7 @@ def _working_on(actor: User, key: str) -> Iterator[tuple[Access, Request]]:
     if asked is None:
         raise NotFound
     with acting(actor, asked.arena, by_link=True) as access:
-        access.require(access.why_not_write())
+        access.require(access.permissions.why_not_write())
         asked.refresh_from_db()
         if asked.answer_id or asked.claimed_by not in (None, actor):
             raise Refusal("claimed", f"{asked.claimed_by} has taken this up.")

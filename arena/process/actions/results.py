@@ -7,11 +7,10 @@ from arena.base import clock
 from arena.evidence.citations import Citation
 from arena.people.models import User
 from arena.process import facts
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.actions.record import record
 from arena.process.actions.versions import adopt_if_accepted
 from arena.process.models import Arena, Comment, Hold, Outcome, Result, Snapshot, Stage
-from arena.process.procedure.deciding import decision_of
 from arena.process.queries.answers import (
     compute,
     counted,
@@ -20,8 +19,9 @@ from arena.process.queries.answers import (
     signal_counts,
     sources,
 )
-from arena.process.queries.givens import givens_for
-from arena.process.rules import Figures
+from arena.process.queries.rule_inputs import rule_inputs_for
+from arena.spec.deciding import decision_of
+from arena.spec.rules import Figures
 
 SENATE = "The stakes are high, so the outcome needs the Senate’s approval."
 REFERRED = "It was sent to the Senate for review, so the outcome needs its approval."
@@ -61,7 +61,7 @@ def tally(arena: Arena, stage: Stage, key: str, outcome: Outcome | None = None) 
         version=arena.version,
         signals=signals,
         roll=roll_of(arena, key),
-        givens=givens_for(arena, key, stage).model_dump(mode="json", exclude_defaults=True),
+        givens=rule_inputs_for(arena, key, stage).model_dump(mode="json", exclude_defaults=True),
         figures=figures.model_dump(mode="json"),
     ).append()
     record(arena, facts.Tallied(key, result.digest), by=None)
@@ -80,7 +80,7 @@ def decide(arena: Arena, last: Stage) -> None:
 
 
 def _hold_disputed(arena: Arena, figures: dict[str, Figures]) -> None:
-    titles, limit = Floor(arena).titles, arena.terms.spread_limit
+    titles, limit = ArenaState(arena).titles, arena.terms.spread_limit
     held = arena.holds.filter(kind=Hold.Kind.DISPUTE, released_at=None)
     for key, result in figures.items():
         for item in (n for n in result.disputed if not held.filter(result=key, item=n).exists()):
@@ -211,7 +211,7 @@ def hold_for_open_cases(arena: Arena) -> None:
     if not arena.decided_at or arena.procedure.convened or not standing.exists():
         return
     phases = [phase.key for phase in arena.procedure.phases if arena.procedure.is_counted(phase)]
-    cases = [case for case in Floor(arena).conflicts if case.blocks]
+    cases = [case for case in ArenaState(arena).conflicts if case.blocks]
     answers = counted(arena).filter(stage__phase__in=phases).select_related("author")
     in_doubt = any(case.concerns(answer.author) for case in cases for answer in answers)
     held = arena.holds.filter(kind=Hold.Kind.CONFLICT, released_at=None).first()

@@ -18,7 +18,7 @@ from arena.process.actions.pseudonyms import unused_pseudonym
 from arena.process.actions.record import record
 from arena.process.actions.turns import deal_turns, extend
 from arena.process.models import Arena, Conflict, Seat, Turn
-from arena.process.procedure import AUDIENCE, Role
+from arena.spec import AUDIENCE, Role
 
 
 @dataclass(frozen=True)
@@ -91,11 +91,11 @@ def fill(actor: User, arena: Arena, seat: Seat, occupant: Occupant) -> people.Is
         )
         _address(seat, issued.link)
     else:
-        access.require(access.why_not_seat(person, seat))
+        access.require(access.seats.why_not_seat(person, seat))
     seat.holder = person
     if known := text.checked(occupant.conflict, field="conflict", most=cases.MOST_DETAILS):
         cases.open_case(arena, person, known, by=actor, seat=seat)
-    if person == actor and not access.must_disclose(seat):
+    if person == actor and not access.seats.must_disclose(seat):
         take(access, seat, Acceptance())
         return None
     seat.state = Seat.State.INVITED
@@ -134,7 +134,7 @@ def relink(actor: User, arena: Arena, seat: Seat) -> people.IssuedLink:
 
 def _as_first_spelled(access: Access, group: str) -> str:
     named = text.checked(text.one_line(group), field="group", most=120)
-    known = (seat.stratum for seat in access.floor.seats)
+    known = (seat.stratum for seat in access.state.seats)
     return next((stratum for stratum in known if stratum.casefold() == named.casefold()), named)
 
 
@@ -145,7 +145,7 @@ def take(access: Access, seat: Seat, acceptance: Acceptance) -> None:
     seat.holder, seat.state, seat.offered_to = person, Seat.State.ACCEPTED, None
     if seat.link_id:  # A member may come by their inbox, and not by the link.
         Link.objects.filter(pk=seat.link_id, used_at=None).update(used_at=clock.now())
-    if access.must_disclose(seat) and acceptance.disclosure is None:
+    if access.seats.must_disclose(seat) and acceptance.disclosure is None:
         raise Invalid("conflict", "Say whether you have a conflict of interest.")
     accept_terms(person, arena, seat)
     seat.conflicts.filter(person=None).update(person=person)
@@ -202,17 +202,17 @@ def end(arena: Arena, seat: Seat) -> None:
 def vacate(access: Access, seat: Seat, *, refill: bool = False) -> Seat | None:
     """End a tenure or an offer. If the place is needed, what it owed passes to an open seat."""
     role = access.procedure.role(seat.role)
-    drawn = access.why_drawn(seat.role)
+    drawn = access.seats.why_drawn(seat.role)
     access.require(drawn if refill else None)
-    if drawn and (spare := next(iter(access.floor.alternates_for(seat)), None)):
+    if drawn and (spare := next(iter(access.state.alternates_for(seat)), None)):
         promote(access.arena, spare, seat, by=None)
         return None
-    needed = access.floor.is_needed(seat) and not drawn
+    needed = access.state.is_needed(seat) and not drawn
     end(access.arena, seat)
     owed = seat.turns.filter(state=Turn.State.OPEN)
     if role.key == AUDIENCE or not (needed or refill):
         owed.delete()
-        if stage := access.floor.stage:
+        if stage := access.state.stage:
             deal_turns(access.arena, stage)
         return None
     successor = new_seat(access.arena, role, seat.duty, seat.place)

@@ -15,10 +15,10 @@ from arena.process.access import Access
 from arena.process.actions.contributing import contribute
 from arena.process.actions.record import record
 from arena.process.actions.turns import change
-from arena.process.fields import Values
 from arena.process.models import Arena, Edition, Stage, Turn
-from arena.process.procedure import Phase
 from arena.process.queries.editions import as_typed, editions_of
+from arena.spec import Phase
+from arena.spec.fields import Values
 
 MOST_EDITIONS = 500
 BOTH = re.compile(r"\[Version \d+ has:\]")
@@ -39,7 +39,7 @@ class EditClash(Refusal):
 
 
 def edit(actor: User, access: Access, values: Values, base: int) -> None:
-    stage, phase, turn = access.floor.stage, access.floor.phase, access.own_turns[0]
+    stage, phase, turn = access.state.stage, access.state.phase, access.member.own_turns[0]
     assert stage and phase
     editions = editions_of(access.arena, stage)
     if editions and base != editions[-1].number:
@@ -59,14 +59,14 @@ def edit(actor: User, access: Access, values: Values, base: int) -> None:
     access.arena.editions.create(
         phase=phase.key, round=stage.round, number=number, values=values, author=actor
     )
-    for given in access.floor.turns:
+    for given in access.state.turns:
         if given.is_answered or given.state == Turn.State.DECLINED:
             _reopen(access, given)
     record(access.arena, facts.Edited(stage.number, turn.seat.role, actor.pk, number), by=actor)
 
 
 def sign(actor: User, access: Access, number: int) -> None:
-    turn = access.own_turns[0]
+    turn = access.member.own_turns[0]
     editions = editions_of(access.arena, turn.stage)
     if not editions:
         raise Refusal("no-edition", "Nobody has written a version yet.")
@@ -81,7 +81,7 @@ def sign(actor: User, access: Access, number: int) -> None:
 
 
 def decline(actor: User, access: Access, reason: str) -> None:
-    turn = access.own_turns[0]
+    turn = access.member.own_turns[0]
     for latest in editions_of(access.arena, turn.stage)[-1:]:
         latest.signers = [signer for signer in latest.signers if signer != actor.pk]
         latest.save(update_fields=["signers"])
@@ -118,7 +118,7 @@ def _are_enough(phase: Phase, some: list[Turn], turns: list[Turn]) -> bool:
 
 def _reopen(access: Access, turn: Turn) -> None:
     """If its seat has changed hands since, it is the successor who signs."""
-    seats = (s for s in access.floor.seats if s.place == turn.seat.place and s.is_current)
+    seats = (s for s in access.state.seats if s.place == turn.seat.place and s.is_current)
     if seat := next(seats, None):
         change([turn], state=Turn.State.OPEN, seat=seat, skip_reason="")
     else:

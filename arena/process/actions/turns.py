@@ -8,11 +8,11 @@ from django.db.models import F
 from arena.base import clock
 from arena.people.models import User
 from arena.process import facts, reactions
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.actions.record import record
 from arena.process.models import Arena, Contribution, Seat, Stage, Turn
-from arena.process.procedure import Phase
 from arena.process.queries import assignments, catching_up
+from arena.spec import Phase
 
 
 def deal_turns(arena: Arena, stage: Stage) -> None:
@@ -32,19 +32,19 @@ def deal_turns(arena: Arena, stage: Stage) -> None:
         if turn.seat.is_accepted or not turn.is_open:
             people.add(person)
 
-    floor, dealt = Floor(arena), []
-    passed_over = catching_up.passed_over(floor, stage)
-    for asked, item in _pairs(floor, phase):
+    state, dealt = ArenaState(arena), []
+    passed_over = catching_up.passed_over(state, stage)
+    for asked, item in _pairs(state, phase):
         if asked.pk in passed_over:
             continue
-        seat = floor.stand_in(asked, phase, item) or asked
+        seat = state.stand_in(asked, phase, item) or asked
         if seat != asked:
             own = [turn for turn in turns if (turn.seat, turn.item) == (asked, item)]
             change([turn for turn in own if turn.is_open], state=Turn.State.RECUSED)
             if any(turn.is_answered for turn in own):
                 continue
         had = (seat.place, item) in places or (seat.holder_id, item) in people
-        if had or floor.is_recused(seat.holder, item):
+        if had or state.is_recused(seat.holder, item):
             continue
         dealt.append(Turn(stage=stage, seat=seat, item=item, due_at=stage.due_at))
         if seat.is_accepted:
@@ -53,11 +53,11 @@ def deal_turns(arena: Arena, stage: Stage) -> None:
     reactions.tell(arena, reactions.TurnsDealt(stage))
 
 
-def _pairs(floor: Floor, phase: Phase) -> list[tuple[Seat, int | None]]:
-    if phase.over == "assigned_items" and not (floor.stage and floor.stage.extra_place):
-        return assignments.to_deal(floor, phase)
-    seats = [] if phase.optional else floor.asked_in(phase)
-    items = {role: floor.items_for(phase, role) for role in {seat.role for seat in seats}}
+def _pairs(state: ArenaState, phase: Phase) -> list[tuple[Seat, int | None]]:
+    if phase.over == "assigned_items" and not (state.stage and state.stage.extra_place):
+        return assignments.to_deal(state, phase)
+    seats = [] if phase.optional else state.asked_in(phase)
+    items = {role: state.items_for(phase, role) for role in {seat.role for seat in seats}}
     return [(seat, item) for seat in seats for item in items[seat.role]]
 
 
@@ -108,7 +108,7 @@ def lapse(turns: list[Turn], state: Turn.State) -> list[Turn]:
 def seat_alternates(arena: Arena, stage: Stage, wanted: int) -> bool:
     """In the order they were named, with the phase's whole time. False if there are none."""
     phase = arena.procedure.phase(stage.phase)
-    seated = Floor(arena).alternates(phase.who)[:wanted]
+    seated = ArenaState(arena).alternates(phase.who)[:wanted]
     for seat in seated:
         seat.duty = Seat.Duty.REGULAR
         seat.save(update_fields=["duty"])

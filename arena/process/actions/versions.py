@@ -4,14 +4,13 @@ from datetime import timedelta
 
 from arena.base.refusals import Refusal
 from arena.people.models import User
-from arena.process import facts
+from arena.process import facts, reactions
 from arena.process.actions import cases
-from arena.process.actions.indexing import reindex
 from arena.process.actions.record import record
 from arena.process.actions.turns import extend
 from arena.process.models import Arena, Seat, Version
-from arena.process.procedure import AUDIENCE, Terms
-from arena.process.procedure.comparing import differences
+from arena.spec import AUDIENCE, Terms
+from arena.spec.comparing import differences
 
 
 def add_version(actor: User, arena: Arena, terms: Terms, reason: str) -> Version:
@@ -52,7 +51,7 @@ def adopt_if_accepted(arena: Arena) -> None:
         more = terms.procedure.phase(stage.phase).minutes - before.phase(stage.phase).minutes
         extend(arena, stage, stage.due_at + timedelta(minutes=more), "By amendment.", by=None)
     cases.suggest(arena)
-    reindex(arena)
+    reactions.tell(arena, reactions.PublicViewChanged())
 
 
 def drop(arena: Arena, reason: str, *, by: User | None) -> None:

@@ -2,9 +2,9 @@ from typing import Any
 
 from django.db import migrations
 
-from arena.process.procedure import Terms
-from arena.process.procedure.slate import Change, changes_in, itemised, slate_of
-from arena.process.rules import Answer
+from arena.spec import Terms
+from arena.spec.current_items import ItemEdit, changes_in, current_items_of, itemised
+from arena.spec.rules import Answer
 
 
 def store_items(apps: Any, schema_editor: Any) -> None:
@@ -16,13 +16,15 @@ def store_items(apps: Any, schema_editor: Any) -> None:
 
 def _store(arena: Any, keys: list[str]) -> None:
     terms = Terms.model_validate(arena.rules)
-    procedure, stored = terms.procedure, dict[tuple[int, str], list[Change]]()
+    procedure, stored = terms.procedure, dict[tuple[int, str], list[ItemEdit]]()
     for stage in arena.stages.filter(phase__in=keys, closed_at__isnull=False).order_by("number"):
         counted = stage.contributions.exclude(turn__state__in=["struck", "set_aside"])
         rows = {(row.voice, row.item): row for row in counted.filter(replacement=None)}
         given = (Answer(stage.phase, stage.round, r.item, r.voice, r.values) for r in rows.values())
-        slate, phase = slate_of(terms, [], stored), procedure.phase(stage.phase)
-        for change in changes_in(slate, phase, list(itemised(procedure, given)), procedure.items):
+        current_items, phase = current_items_of(terms, [], stored), procedure.phase(stage.phase)
+        for change in changes_in(
+            current_items, phase, list(itemised(procedure, given)), procedure.items
+        ):
             stored.setdefault((stage.round, stage.phase), []).append(change)
             about = change.parent or change.number
             arena.item_changes.create(

@@ -13,7 +13,7 @@ from arena.base.digests import digest, random_key
 from arena.base.fulltext import Searchable
 from arena.base.text import shorten
 from arena.people.models import User
-from arena.process.procedure import Procedure, Terms
+from arena.spec import Procedure, Terms
 
 
 @lru_cache(maxsize=256)
@@ -92,7 +92,7 @@ class Arena(models.Model):
     referred = models.BooleanField(default=False)
     has_tombstones = models.BooleanField(default=False)
     # For a convened arena: the page of whatever it was convened for.
-    front = models.CharField(max_length=200, blank=True)
+    parent_url = models.CharField(max_length=200, blank=True, db_column="front")
     overridden = models.JSONField(default=list)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.GATHERING)
@@ -172,7 +172,7 @@ class Arena(models.Model):
 
     def has_own_ballot(self, phase: str) -> bool:
         """Whoever convened it puts the deciding vote on the page, in place of the usual form."""
-        return bool(self.front) and self.procedure.outcome_rules[0].roll_in == phase
+        return bool(self.parent_url) and self.procedure.outcome_rules[0].roll_in == phase
 
     @property
     def is_over(self) -> bool:

@@ -8,7 +8,7 @@ from arena.base.digests import random_key
 from arena.people.models import User
 from arena.process.models.arenas import Arena
 from arena.process.models.turns import Seat
-from arena.process.procedure import RoleRef
+from arena.spec import RoleRef
 
 
 class Office(models.Model):

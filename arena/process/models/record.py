@@ -11,8 +11,8 @@ from arena.base.digests import digest, random_key, seal
 from arena.people.models import User
 from arena.process.models.arenas import Arena
 from arena.process.models.turns import Stage, Turn
-from arena.process.procedure import Terms
-from arena.process.sealing import row_digest
+from arena.spec import Terms
+from arena.spec.sealing import row_digest
 
 
 def stamp(moment: datetime) -> str:

@@ -8,7 +8,7 @@ from arena.base import clock
 from arena.base.digests import random_key
 from arena.people.models import Group, Link, User
 from arena.process.models.arenas import Arena
-from arena.process.procedure import Phase, Procedure
+from arena.spec import Phase, Procedure
 
 
 class Seat(models.Model):

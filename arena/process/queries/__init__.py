@@ -1,1 +1,1 @@
-"""Reads. Whatever takes an `Access` returns values that are already redacted for its viewer."""
+"""What the actions need to know. What a viewer is shown is in `arena.reading`."""

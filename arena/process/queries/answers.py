@@ -19,19 +19,20 @@ from arena.evidence.citations import (
     Citation,
     with_entries,
 )
-from arena.evidence.shelf import Shelf
-from arena.process.access import Access, Floor, rows
-from arena.process.fields import Context
-from arena.process.fields.answers import citations_in
-from arena.process.fields.base import Attachment
+from arena.evidence.source_cache import SourceCache
+from arena.process import rows
+from arena.process.access import Access, ArenaState
 from arena.process.models import Arena, Comment, Contribution, Item, Result, Stage, Turn
-from arena.process.procedure import Phase
-from arena.process.procedure.deciding import tally_of
 from arena.process.queries.claims import candidates
 from arena.process.queries.earlier import earlier_answers, giveaways
-from arena.process.queries.givens import givens_for
-from arena.process.rules import Answer, Figures, Givens, Tally
-from arena.process.rules.quotations import without
+from arena.process.queries.rule_inputs import rule_inputs_for
+from arena.spec import Phase
+from arena.spec.deciding import tally_of
+from arena.spec.fields import FieldContext
+from arena.spec.fields.answers import citations_in
+from arena.spec.fields.base import Attachment
+from arena.spec.rules import Answer, Figures, RuleInputs, Tally
+from arena.spec.rules.quotations import without
 
 # By the type of a timely field: how things stand now for one viewer, as its package tells it.
 CIRCUMSTANCES: dict[str, Callable[[Access, Phase], Any]] = {}
@@ -50,7 +51,7 @@ def counted(arena: Arena) -> QuerySet[Contribution]:
 def revealed(arena: Arena) -> list[Contribution]:
     """What any spectator can read."""
     spectator = Access(AnonymousUser(), arena)
-    return in_safe_order(arena, filter(spectator.sees_content, standing(arena)))
+    return in_safe_order(arena, filter(spectator.visibility.sees_content, standing(arena)))
 
 
 def in_safe_order(arena: Arena, contributions: Iterable[Contribution]) -> list[Contribution]:
@@ -66,7 +67,7 @@ def in_safe_order(arena: Arena, contributions: Iterable[Contribution]) -> list[C
 
 def visible_contribution(access: Access, key: str) -> Contribution:
     contribution = standing(access.arena).filter(key=plain(key)).first()
-    if contribution is None or not access.sees_content(contribution):
+    if contribution is None or not access.visibility.sees_content(contribution):
         raise NotFound
     return contribution
 
@@ -74,7 +75,11 @@ def visible_contribution(access: Access, key: str) -> Contribution:
 def visible_version(access: Access, key: str) -> Contribution:
     """The same, or one that its author has replaced, which is for them alone."""
     replaced = access.arena.contributions.filter(key=plain(key), replacement__isnull=False).first()
-    if replaced and access.is_viewer(replaced.author_id) and access.sees_content(replaced):
+    if (
+        replaced
+        and access.member.is_viewer(replaced.author_id)
+        and access.visibility.sees_content(replaced)
+    ):
         return replaced
     return visible_contribution(access, key)
 
@@ -100,16 +105,19 @@ def citations_by_turn(
     arena: Arena, contributions: Iterable[Contribution]
 ) -> list[tuple[Contribution, Citation]]:
     """With the library's entries and their verdicts. A withheld turn cites nothing."""
-    checks, shelf = defaultdict(list), Shelf(arena.pk)
+    checks, source_cache = defaultdict(list), SourceCache(arena.pk)
     for check in arena.comments.exclude(verdict=""):
         checks[check.about_id].append(check)
     cited = [
         (turn, citation)
-        for turn in filterfalse(Floor(arena).is_withheld, contributions)
+        for turn in filterfalse(ArenaState(arena).is_withheld, contributions)
         for citation in with_verdicts(cited_by(arena, turn), checks[turn.pk])
     ]
-    shelf.load(citation.ref for _, citation in cited)
-    return [(turn, replace(citation, entry=shelf.entry(citation.ref))) for turn, citation in cited]
+    source_cache.load(citation.ref for _, citation in cited)
+    return [
+        (turn, replace(citation, entry=source_cache.entry(citation.ref)))
+        for turn, citation in cited
+    ]
 
 
 def sources(arena: Arena, contributions: Iterable[Contribution]) -> list[Citation]:
@@ -137,19 +145,19 @@ def merged(group: list[Citation]) -> Citation:
     )
 
 
-def admitted_exhibits(floor: Floor) -> tuple[tuple[int, str], ...]:
-    return tuple((i.number, i.title) for i in floor.exhibits if i.state == Item.State.ADMITTED)
+def admitted_exhibits(state: ArenaState) -> tuple[tuple[int, str], ...]:
+    return tuple((i.number, i.title) for i in state.exhibits if i.state == Item.State.ADMITTED)
 
 
-def field_context(access: Access, phase: Phase) -> Context:
+def field_context(access: Access, phase: Phase) -> FieldContext:
     """Before a phase freezes the evidence, its drafts go by what would be frozen now."""
-    floor, arena = access.floor, access.arena
+    state, arena = access.state, access.arena
     frozen: list[Citation] = []
     confirms = any(field.type == "confirmations" for field in phase.fields)
     turns: list[Contribution] = []
-    if phase.freeze and floor.stage and floor.stage.phase == phase.key:
-        [snapshot] = rows.snapshot_of(floor.stage.pk)
-        frozen = with_entries(map(Citation.of, snapshot.sources), floor.shelf)
+    if phase.freeze and state.stage and state.stage.phase == phase.key:
+        [snapshot] = rows.snapshot_of(state.stage.pk)
+        frozen = with_entries(map(Citation.of, snapshot.sources), state.source_cache)
         turns = (
             [t for t in revealed(arena) if t.digest in snapshot.contributions] if confirms else []
         )
@@ -157,19 +165,19 @@ def field_context(access: Access, phase: Phase) -> Context:
         frozen = sources(arena, turns := revealed(arena))
     takes_files = access.person and any(field.takes_file for field in phase.fields)
     uploads = arena.uploads.filter(uploader=access.person) if takes_files else []
-    is_rerun = floor.stage is not None and floor.stage.is_rerun
-    last = phase.repeat and (is_rerun or floor.round >= phase.repeat.max)
+    is_rerun = state.stage is not None and state.stage.is_rerun
+    last = phase.repeat and (is_rerun or state.round >= phase.repeat.max)
     when = phase.repeat.when if phase.repeat and last else None
     timely = (CIRCUMSTANCES[field.type] for field in phase.fields if field.is_timely)
-    return Context(
+    return FieldContext(
         now=next((tell(access, phase) for tell in timely), None),
         rubric=access.procedure.rubric,
         frozen=tuple(frozen),
-        exhibits=admitted_exhibits(floor),
-        claims=candidates(arena, list(filterfalse(floor.is_withheld, turns)), afresh=is_rerun)
+        exhibits=admitted_exhibits(state),
+        claims=candidates(arena, list(filterfalse(state.is_withheld, turns)), afresh=is_rerun)
         if confirms
         else (),
-        catalogue=floor.shelf,
+        catalogue=state.source_cache,
         closed=tuple((when.field, option) for option in when.equals) if when else (),
         uploads=tuple(Attachment(upload.digest, upload.name, upload.size) for upload in uploads),
         anonymous=phase.is_anonymous,
@@ -190,12 +198,12 @@ def signal_counts(arena: Arena) -> list[list[int]]:
 def compute(
     arena: Arena, key: str, *, up_to: Stage, signals: Sequence[Sequence[int]] = ()
 ) -> Figures:
-    givens = givens_for(arena, key, up_to)
-    return arena.procedure.rule(key).compute(tally_for(arena, key, up_to, signals, givens))
+    rule_inputs = rule_inputs_for(arena, key, up_to)
+    return arena.procedure.rule(key).compute(tally_for(arena, key, up_to, signals, rule_inputs))
 
 
 def tally_for(
-    arena: Arena, key: str, up_to: Stage, signals: Sequence[Sequence[int]], givens: Givens
+    arena: Arena, key: str, up_to: Stage, signals: Sequence[Sequence[int]], rule_inputs: RuleInputs
 ) -> Tally:
     """A rule is given only its inputs, as it is when a record is checked."""
     places = arena.procedure.inputs_of(key)
@@ -207,9 +215,11 @@ def tally_for(
         return Answer(c.stage.phase, c.stage.round, c.item, c.voice, values)
 
     answers = list(map(answer, given.defer("salts", "digests")))
-    follows_items = "slate" in arena.procedure.rule(key).wants
-    stored = Floor(arena).item_changes(up_to.number) if follows_items else None
-    return tally_of(arena.terms, answers, up_to.round, signals, roll_of(arena, key), givens, stored)
+    follows_items = "current_items" in arena.procedure.rule(key).wants
+    stored = ArenaState(arena).item_changes(up_to.number) if follows_items else None
+    return tally_of(
+        arena.terms, answers, up_to.round, signals, roll_of(arena, key), rule_inputs, stored
+    )
 
 
 def roll_of(arena: Arena, key: str) -> int:
@@ -217,7 +227,7 @@ def roll_of(arena: Arena, key: str) -> int:
     phase = arena.procedure.rule(key).roll_in
     if phase is None or not arena.stages.filter(phase=phase).exists():
         return 0
-    return len(Floor(arena).roll(arena.procedure.phase(phase)))
+    return len(ArenaState(arena).roll(arena.procedure.phase(phase)))
 
 
 def shortfall(arena: Arena, stage: Stage) -> int:
@@ -227,16 +237,16 @@ def shortfall(arena: Arena, stage: Stage) -> int:
     return max((compute(arena, key, up_to=stage).shortfall for key in keys), default=0)
 
 
-def spoken_for(access: Access, seat: str) -> tuple[Access, Phase]:
+def on_behalf_of(access: Access, seat: str) -> tuple[Access, Phase]:
     """The speaker, and their phase with only the fields that a clerk may fill in for them."""
-    access.require(access.why_not_keep_time())
-    if not access.knows_seat(chosen := access.floor.seat(seat)):
+    access.require(access.permissions.why_not_keep_time())
+    if not access.identities.knows_seat(chosen := access.state.seat(seat)):
         raise NotFound
-    access.require(access.why_not_enter_for(chosen))
-    phase = access.floor.phase
+    access.require(access.turns.why_not_enter_for(chosen))
+    phase = access.state.phase
     assert phase is not None and chosen.holder is not None
-    speaker = Access(chosen.holder, access.arena, access.floor)
-    if speaker.why_not_answer(phase):
+    speaker = Access(chosen.holder, access.arena, access.state)
+    if speaker.turns.why_not_answer(phase):
         paused = access.arena.status == Arena.Status.PAUSED
         raise Refusal("closed", "Resume first." if paused else "They cannot answer just now.")
     fields = tuple(field for field in phase.fields if field.may_be_spoken)
@@ -245,20 +255,22 @@ def spoken_for(access: Access, seat: str) -> tuple[Access, Phase]:
 
 def figures_for(access: Access, result: Result) -> Any:
     """A result's stored figures, without any words that are withheld from the viewer."""
-    stones = (stone for stone in access.floor.tombstones if not stone.erased)
+    stones = (stone for stone in access.state.tombstones if not stone.erased)
     hidden = (
-        s.contribution for s in stones if s.contribution and not access.sees_words(s.contribution)
+        s.contribution
+        for s in stones
+        if s.contribution and not access.visibility.sees_words(s.contribution)
     )
     return without(result.figures, (v for c in hidden for v in c.values.values()), "[withheld]")
 
 
 def visible_figures(access: Access, result: Result) -> Figures | None:
-    if not access.sees_result(result.key):
+    if not access.visibility.sees_result(result.key):
         return None
     figures = access.procedure.rule(result.key).figures.model_validate(figures_for(access, result))
-    if (outcome := access.floor.outcome) and outcome.share_paid < 100:
+    if (outcome := access.state.outcome) and outcome.share_paid < 100:
         figures = figures.at_share(outcome.share_paid)
-    return figures.without(access.barred_items) if access.barred_items else figures
+    return figures.without(access.member.barred_items) if access.member.barred_items else figures
 
 
 def standing_figures(arena: Arena) -> list[Figures]:

@@ -7,19 +7,19 @@ from random import Random
 from arena.base.digests import digest
 from arena.base.text import count
 from arena.methods.allocation import balanced
-from arena.process.access import Access, Floor
-from arena.process.fields.words import Choice
+from arena.process.access import Access, ArenaState
 from arena.process.models import Seat, Turn
-from arena.process.procedure import Phase
-from arena.process.procedure.slate import itemised
-from arena.process.rules import Answer
+from arena.spec import Phase
+from arena.spec.current_items import itemised
+from arena.spec.fields.choice import Choice
+from arena.spec.rules import Answer
 
 # Far less than any step in fit, so that it only settles what would be a tie.
 CHANCE = 1e-4
 
 
 @dataclass(frozen=True)
-class Review:
+class AssignedReview:
     seat: str
     holder: str
     fit: str
@@ -27,50 +27,50 @@ class Review:
 
 
 @dataclass(frozen=True)
-class Assigned:
+class AssignedItem:
     item: int
     text: str
-    reviews: list[Review]
+    reviews: list[AssignedReview]
     lacking: str
 
 
 @dataclass(frozen=True)
 class Assignments:
-    items: list[Assigned]
+    items: list[AssignedItem]
     # Each reviewer's seat, name and number of items.
     loads: list[tuple[str, str, int]]
 
 
-def to_deal(floor: Floor, phase: Phase) -> list[tuple[Seat, int | None]]:
+def to_deal(state: ArenaState, phase: Phase) -> list[tuple[Seat, int | None]]:
     """The pairs that it takes to give each item its reviewers. Those already dealt stay."""
-    seats = {seat.place: seat for seat in floor.asked_in(phase)}
-    held = floor.assignments(phase)
+    seats = {seat.place: seat for seat in state.asked_in(phase)}
+    held = state.assignments(phase)
     if phase.assign is None:
         return [(seats[turn.seat.place], turn.item) for turn in held if turn.seat.place in seats]
     have = Counter(turn.item for turn in held)
-    wanted = {item: phase.assign.per_item - have[item] for item in floor.asked_about(phase)}
+    wanted = {item: phase.assign.per_item - have[item] for item in state.asked_about(phase)}
     if not any(many > 0 for many in wanted.values()):
         return []
-    fits, random = _fits(floor, phase), Random(digest([floor.arena.blinding_seed, "assign"]))
-    had = {(turn.seat.place, turn.item) for turn in floor.turns}
+    fits, random = _fits(state, phase), Random(digest([state.arena.blinding_seed, "assign"]))
+    had = {(turn.seat.place, turn.item) for turn in state.turns}
     fit = {
         (place, item): fits.get((seat.holder_id, item), (0.5, ""))[0] + CHANCE * random.random()
         for place, seat in seats.items()
         for item in wanted
-        if seat.is_accepted and (place, item) not in had and not floor.is_recused(seat.holder, item)
+        if seat.is_accepted and (place, item) not in had and not state.is_recused(seat.holder, item)
     }
     pairs = balanced(wanted, fit, Counter(turn.seat.place for turn in held))
     return [(seats[place], item) for place, item in sorted(pairs, key=lambda pair: pair[1])]
 
 
-def shortages(floor: Floor, phase: Phase) -> dict[int, str]:
+def shortages(state: ArenaState, phase: Phase) -> dict[int, str]:
     """Why each item that lacks reviewers does."""
     wanted = phase.assign.per_item if phase.assign else 0
-    have = Counter(turn.item for turn in floor.assignments(phase))
-    seats = [seat for seat in floor.asked_in(phase) if seat.is_accepted]
+    have = Counter(turn.item for turn in state.assignments(phase))
+    seats = [seat for seat in state.asked_in(phase) if seat.is_accepted]
 
     def why(item: int) -> str:
-        conflicted = sum(floor.is_recused(seat.holder, item) for seat in seats)
+        conflicted = sum(state.is_recused(seat.holder, item) for seat in seats)
         excused = len(seats) - conflicted - have[item]
         return (
             f"It needs {wanted} and has {have[item]}. Of {count(len(seats), 'reviewer')}, "
@@ -78,35 +78,39 @@ def shortages(floor: Floor, phase: Phase) -> dict[int, str]:
             + (f", and {excused} had it taken off them." if excused > 0 else ".")
         )
 
-    return {item: why(item) for item in floor.asked_about(phase) if have[item] < wanted}
+    return {item: why(item) for item in state.asked_about(phase) if have[item] < wanted}
 
 
 def assignments(access: Access) -> Assignments | None:
     """An item that the viewer is recused from is left out, of the loads too."""
-    floor = access.floor
-    access.require(access.why_no_assignments())
-    opened = {stage.phase for stage in floor.stages}
+    state = access.state
+    access.require(access.items.why_no_assignments())
+    opened = {stage.phase for stage in state.stages}
     phase = next((p for p in access.procedure.phases if p.assign and p.key in opened), None)
     if phase is None:
         return None
-    turns = [turn for turn in floor.assignments(phase) if turn.item not in access.barred_items]
-    lacking = shortages(floor, phase) if floor.phase == phase else {}
+    turns = [
+        turn for turn in state.assignments(phase) if turn.item not in access.member.barred_items
+    ]
+    lacking = shortages(state, phase) if state.phase == phase else {}
     told = (
         phase.assign and phase.assign.fit and access.procedure.phase(phase.assign.fit.split(".")[0])
     )
-    fits = _fits(floor, phase) if told and access.is_privy_to(told) else {}
+    fits = _fits(state, phase) if told and access.visibility.is_privy_to(told) else {}
 
-    def review(turn: Turn) -> Review:
+    def review(turn: Turn) -> AssignedReview:
         _, fit = fits.get((turn.seat.holder_id, turn.item), (0, ""))
-        return Review(turn.seat.key, str(turn.seat.holder or "Empty seat"), fit, turn.is_answered)
+        return AssignedReview(
+            turn.seat.key, str(turn.seat.holder or "Empty seat"), fit, turn.is_answered
+        )
 
-    items = (n for n in floor.asked_about(phase) if n not in access.barred_items)
+    items = (n for n in state.asked_about(phase) if n not in access.member.barred_items)
     loads = Counter(turn.seat_id for turn in turns)
-    seats = [seat for role in phase.who for seat in floor.working_seats(role) if seat.is_accepted]
+    seats = [seat for role in phase.who for seat in state.working_seats(role) if seat.is_accepted]
     return Assignments(
         [
-            Assigned(
-                n, floor.titles[n], [review(t) for t in turns if t.item == n], lacking.get(n, "")
+            AssignedItem(
+                n, state.titles[n], [review(t) for t in turns if t.item == n], lacking.get(n, "")
             )
             for n in items
         ],
@@ -114,21 +118,23 @@ def assignments(access: Access) -> Assignments | None:
     )
 
 
-def _fits(floor: Floor, phase: Phase) -> dict[tuple[int | None, int | None], tuple[float, str]]:
+def _fits(
+    state: ArenaState, phase: Phase
+) -> dict[tuple[int | None, int | None], tuple[float, str]]:
     """By person and item: from 0 to 1, and in words."""
     place = (phase.assign and phase.assign.fit) or ""
-    field = floor.procedure.places.get(place)
+    field = state.procedure.places.get(place)
     if not isinstance(field, Choice):
         return {}
     options, source = list(field.labels), place.partition(".")[0]
     given = (
-        Answer(source, 1, c.item, str(c.author_id), c.values) for c in floor.answers_in([source])
+        Answer(source, 1, c.item, str(c.author_id), c.values) for c in state.answers_in([source])
     )
     return {
         (int(answer.voice), answer.item): (
             options.index(chosen) / (len(options) - 1),
             field.labels[chosen],
         )
-        for answer in itemised(floor.procedure, given)
+        for answer in itemised(state.procedure, given)
         if (chosen := answer.values.get(field.key))
     }

@@ -1,8 +1,8 @@
 """A juror who joins a convened jury late is asked, in order, all that the others were."""
 
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.models import Seat, Stage, Turn
-from arena.process.procedure import Phase, Procedure, Reveal, RoleRef
+from arena.spec import Phase, Procedure, Reveal, RoleRef
 
 
 def jury_phases(procedure: Procedure) -> list[Phase]:
@@ -16,29 +16,29 @@ def jury_phases(procedure: Procedure) -> list[Phase]:
     ]
 
 
-def missed(floor: Floor, up_to: Phase) -> Phase | None:
+def missed(state: ArenaState, up_to: Phase) -> Phase | None:
     """The first of them, as far as this one, that a sitting juror has yet to be asked about."""
-    phases = jury_phases(floor.procedure)
+    phases = jury_phases(state.procedure)
     for phase in phases[: phases.index(up_to) + 1] if up_to in phases else ():
-        if any(floor.items_for(phase, seat.role) for seat in _unasked(floor, phase)):
+        if any(state.items_for(phase, seat.role) for seat in _unasked(state, phase)):
             return phase
     return None
 
 
-def passed_over(floor: Floor, stage: Stage) -> set[int]:
+def passed_over(state: ArenaState, stage: Stage) -> set[int]:
     """The seats that an earlier run of its phase asked, or that must first catch up."""
-    phases, phase = jury_phases(floor.procedure), floor.procedure.phase(stage.phase)
+    phases, phase = jury_phases(state.procedure), state.procedure.phase(stage.phase)
     if phase not in phases or stage.is_rerun or stage.extra_place:
         return set()
-    behind = {seat.pk for p in phases[: phases.index(phase)] for seat in _unasked(floor, p)}
+    behind = {seat.pk for p in phases[: phases.index(phase)] for seat in _unasked(state, p)}
     earlier = Turn.objects.filter(stage__arena=stage.arena_id, stage__phase=phase.key)
     asked = earlier.filter(stage__round=stage.round).exclude(stage=stage)
     return behind | set(asked.values_list("seat", flat=True))
 
 
-def _unasked(floor: Floor, phase: Phase) -> list[Seat]:
-    turns = Turn.objects.filter(stage__arena=floor.arena, stage__phase=phase.key)
+def _unasked(state: ArenaState, phase: Phase) -> list[Seat]:
+    turns = Turn.objects.filter(stage__arena=state.arena, stage__phase=phase.key)
     asked = set(turns.values_list("seat", flat=True))
-    seats = (seat for role in phase.who for seat in floor.working_seats(role))
-    free = (seat for seat in seats if seat.is_accepted and not floor.is_recused(seat.holder))
+    seats = (seat for role in phase.who for seat in state.working_seats(role))
+    free = (seat for seat in seats if seat.is_accepted and not state.is_recused(seat.holder))
     return [seat for seat in free if seat.pk not in asked]

@@ -7,9 +7,9 @@ from functools import lru_cache
 from arena.base.digests import digest
 from arena.evidence import claims
 from arena.evidence.claims import Claim
-from arena.process.fields.base import Candidate
-from arena.process.fields.claims import claim_in
 from arena.process.models import Arena, Contribution
+from arena.spec.fields.base import CandidateClaim
+from arena.spec.fields.claims import claim_in
 
 MOST_SUGGESTED = 5
 MOST_CANDIDATES = 100
@@ -41,7 +41,7 @@ def confirmed_in(arena: Arena, contributions: Sequence[Contribution]) -> Iterato
             yield Confirmed(claim, stored["contested"], turn, turn if marked else judgement)
 
 
-def _reread(arena: Arena, turn: Contribution, stored: Claim) -> Candidate | None:
+def _reread(arena: Arena, turn: Contribution, stored: Claim) -> CandidateClaim | None:
     """Release 0.1.0 stored a claim without its hedge, and with sources that it never named."""
 
     def outline(claim: Claim) -> list[str]:
@@ -54,11 +54,11 @@ def _reread(arena: Arena, turn: Contribution, stored: Claim) -> Candidate | None
 
 def candidates(
     arena: Arena, contributions: Sequence[Contribution], *, afresh: bool
-) -> tuple[Candidate, ...]:
+) -> tuple[CandidateClaim, ...]:
     """Marked ones first. What was confirmed in an earlier round is asked about only `afresh`."""
     earlier = confirmed_in(arena, [] if afresh else contributions)
     settled = {_id(one.found_in.key, one.claim) for one in earlier}
-    found: dict[str, Candidate] = {}
+    found: dict[str, CandidateClaim] = {}
     for candidate in (c for contribution in contributions for c in _in_one(arena, contribution)):
         if candidate.id not in settled:
             found.setdefault(candidate.id, candidate)
@@ -67,7 +67,7 @@ def candidates(
     ]
 
 
-def _in_one(arena: Arena, contribution: Contribution) -> Iterator[Candidate]:
+def _in_one(arena: Arena, contribution: Contribution) -> Iterator[CandidateClaim]:
     fields = [f for f in arena.procedure.phase(contribution.stage.phase).fields if not f.only]
     if not any(field.type == "claims" for field in fields):
         return
@@ -76,7 +76,9 @@ def _in_one(arena: Arena, contribution: Contribution) -> Iterator[Candidate]:
     prose = "\n\n".join(values.get(f.key) or "" for f in fields if f.type == "prose")
     for marked, found in ((True, map(claims.marked, lines)), (False, _suggested(prose))):
         for claim in filter(None, found):
-            yield Candidate(_id(contribution.key, claim), claim, contribution.key, role, marked)
+            yield CandidateClaim(
+                _id(contribution.key, claim), claim, contribution.key, role, marked
+            )
 
 
 @lru_cache(maxsize=512)

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from arena.evidence.shelf import DraftShelf
+from arena.evidence.source_cache import DraftShelf
 from arena.process.access import Access
-from arena.process.fields import Context
-from arena.process.procedure import Phase
 from arena.process.queries.answers import field_context
+from arena.spec import Phase
+from arena.spec.fields import FieldContext
 
 
-def draft_context(access: Access, phase: Phase) -> Context:
+def draft_context(access: Access, phase: Phase) -> FieldContext:
     """Anything can be typed into a draft, so it is not read against the whole library."""
     context = field_context(access, phase)
-    shelf = DraftShelf(access.person, shown=(source.ref for source in context.frozen))
-    return replace(context, catalogue=shelf)
+    source_cache = DraftShelf(access.person, shown=(source.ref for source in context.frozen))
+    return replace(context, catalogue=source_cache)

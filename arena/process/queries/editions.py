@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from arena.process.access import Access
-from arena.process.fields import Context, Values, answers
 from arena.process.models import Arena, Edition, Stage, Turn
-from arena.process.procedure import Phase
-from arena.process.procedure.comparing import Difference
+from arena.spec import Phase
+from arena.spec.comparing import Difference
+from arena.spec.fields import FieldContext, Values, answers
 
 # Earlier versions are listed, and only these have their changes drawn.
 MOST_COMPARED = 10
@@ -15,7 +15,7 @@ WORDS = {Turn.State.SUBMITTED: "has signed", Turn.State.DECLINED: "will not sign
 
 
 @dataclass(frozen=True)
-class Revision:
+class EditionLine:
     number: int
     author: str
     at: datetime
@@ -31,10 +31,10 @@ class Joint:
     attempts: int
     edition: int
     values: Values
-    parts: list[answers.Shown]
+    parts: list[answers.ShownValue]
     # Each signatory, and where they stand on the latest version.
     signatories: list[tuple[str, str]]
-    history: list[Revision]
+    history: list[EditionLine]
     may_sign: bool
     may_decline: bool
 
@@ -59,62 +59,65 @@ def attempts_at(stages: list[Stage], stage: Stage) -> int:
 
 
 def joint(access: Access) -> Joint | None:
-    floor = access.floor
-    stage, phase = floor.stage, floor.phase
-    if not (stage and phase and phase.is_joint and access.sees_editions(phase)):
+    state = access.state
+    stage, phase = state.stage, state.phase
+    if not (stage and phase and phase.is_joint and access.turns.sees_editions(phase)):
         return None
     editions = editions_of(access.arena, stage)
-    values, may_act = editions[-1].values if editions else {}, access.why_not_answer(phase) is None
+    values, may_act = (
+        editions[-1].values if editions else {},
+        access.turns.why_not_answer(phase) is None,
+    )
 
     return Joint(
         phase=phase.key,
         label=phase.label,
-        attempt=attempts_at(floor.stages, stage),
+        attempt=attempts_at(state.stages, stage),
         attempts=phase.attempts,
         edition=len(editions),
         values=values,
-        parts=answers.show(phase.fields, values, Context()),
+        parts=answers.show(phase.fields, values, FieldContext()),
         signatories=[
             (
                 str(turn.seat.holder or "Empty seat"),
                 WORDS.get(Turn.State(turn.state), "has not signed"),
             )
-            for turn in floor.turns
+            for turn in state.turns
         ],
         history=_history(access, phase, editions),
-        may_sign=may_act and bool(editions) and not access.own_turns[0].is_answered,
-        may_decline=may_act and access.own_turns[0].state != Turn.State.DECLINED,
+        may_sign=may_act and bool(editions) and not access.member.own_turns[0].is_answered,
+        may_decline=may_act and access.member.own_turns[0].state != Turn.State.DECLINED,
     )
 
 
 def own_edition(access: Access, phase: Phase) -> int:
     """The last version that the viewer wrote, or 0."""
     own = access.arena.editions.filter(
-        phase=phase.key, round=access.floor.round, author=access.person
+        phase=phase.key, round=access.state.round, author=access.person
     )
     return max(own.values_list("number", flat=True), default=0)
 
 
-def earlier_drafts(access: Access) -> list[tuple[str, list[Revision]]]:
+def earlier_drafts(access: Access) -> list[tuple[str, list[EditionLine]]]:
     """How each closed draft came about, unless its only version is the one that was signed."""
-    floor, found = access.floor, []
-    closed = (p for p in access.procedure.phases if p.is_joint and p != floor.phase)
-    phases = [phase for phase in closed if access.sees_editions(phase)]
+    state, found = access.state, []
+    closed = (p for p in access.procedure.phases if p.is_joint and p != state.phase)
+    phases = [phase for phase in closed if access.turns.sees_editions(phase)]
     every = list(access.arena.editions.select_related("author")) if phases else []
     for phase in phases:
         if not (own := [edition for edition in every if edition.phase == phase.key]):
             continue
-        signed, round = floor.answers_in([phase.key]), max(edition.round for edition in own)
+        signed, round = state.answers_in([phase.key]), max(edition.round for edition in own)
         last = [edition for edition in own if edition.round == round]
-        if len(last) > bool(signed) and not any(map(floor.is_withheld, signed)):
+        if len(last) > bool(signed) and not any(map(state.is_withheld, signed)):
             found.append((phase.label, _history(access, phase, last)))
     return found
 
 
-def _history(access: Access, phase: Phase, editions: list[Edition]) -> list[Revision]:
-    names = {seat.holder_id: str(seat.holder) for seat in access.floor.seats}
+def _history(access: Access, phase: Phase, editions: list[Edition]) -> list[EditionLine]:
+    names = {seat.holder_id: str(seat.holder) for seat in access.state.seats}
 
-    def revision(edition: Edition) -> Revision:
+    def revision(edition: Edition) -> EditionLine:
         before = as_typed(phase, editions[edition.number - 2].values if edition.number > 1 else {})
         after, recent = (
             as_typed(phase, edition.values),
@@ -123,6 +126,6 @@ def _history(access: Access, phase: Phase, editions: list[Edition]) -> list[Revi
         changed = (f for f in phase.fields if recent and before[f.key] != after[f.key])
         changes = [Difference(f.label, before[f.key], after[f.key], True) for f in changed]
         signers = [names[signer] for signer in edition.signers]
-        return Revision(edition.number, str(edition.author), edition.at, signers, changes)
+        return EditionLine(edition.number, str(edition.author), edition.at, signers, changes)
 
     return [revision(edition) for edition in reversed(editions)]

@@ -46,7 +46,7 @@ def unaccented(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Name:
+class NamePatterns:
     """Each pattern finds one way of writing it, with or without its accents."""
 
     person: User
@@ -112,11 +112,13 @@ def found_in(text: str, people: Iterable[User]) -> list[str]:
     """For a warning, so it errs towards finding too much."""
     flat, found = unaccented(text), []
     for person in people:
-        family = unaccented(Name(person).words[-1])
+        family = unaccented(NamePatterns(person).words[-1])
         known = (person.name, person.address, person.orcid, *person.affiliations, family)
         long = matching(unaccented(one) for one in known if len(one) > 3).search(flat)
         # “Li” and “He” are words too.
-        short = re.search(rf"{START}(?:{Name(person).formal}|{Name(person).exact}){END}", flat)
+        short = re.search(
+            rf"{START}(?:{NamePatterns(person).formal}|{NamePatterns(person).exact}){END}", flat
+        )
         found += [" ".join(match[0].split()) for match in [long or short] if match]
     return found
 
@@ -125,7 +127,7 @@ class Redactor:
     """Takes some people's names and signatures out of what one of them wrote."""
 
     def __init__(self, people: Iterable[User], mark: str) -> None:
-        self.names, self.mark = [Name(person) for person in people], mark
+        self.names, self.mark = [NamePatterns(person) for person in people], mark
         # Looking for these first spares most texts the slower patterns.
         clues = (c for n in self.names for c in (n.words[-1], n.person.address, n.person.orcid))
         self.clues = {unaccented(clue).casefold() for clue in clues if clue}
@@ -166,9 +168,9 @@ class Redactor:
         if any(clue in folded for clue in self.clues):
             text = self.exact.sub(self.mark, text)
             text = self.formal.sub(lambda m: m[0] if m[0].split()[-1] in about else self.mark, text)
-        return self._own_initials(text, Name(author), about) if author else text
+        return self._own_initials(text, NamePatterns(author), about) if author else text
 
-    def _own_initials(self, text: str, name: Name, about: str) -> str:
+    def _own_initials(self, text: str, name: NamePatterns, about: str) -> str:
         """The writer's own are taken out in more places: dotted, as a label, or as a last word."""
         for letters in name.letters:
             own = re.escape(letters)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from arena.methods import lots
 from arena.people.models import User
 from arena.people.queries import members
-from arena.process.access import Access, Floor
+from arena.process.access import Access, ArenaState
 from arena.process.models import Arena
 from arena.process.queries.ties import Known
 
@@ -23,13 +23,13 @@ def drawn(
     Those `apart` are left out. Those named `last` come after all others, and so does anyone who
     only seems tied to a party, since a whole site can share one affiliation.
     """
-    floor, sides = Floor(about), User.objects.in_bulk({party.principal for party in parties})
+    state, sides = ArenaState(about), User.objects.in_bulk({party.principal for party in parties})
     people = members().filter(owner=None).exclude(pk__in=[*sides, *apart])
     free = [
         person
         for person in people
-        if not (person.is_suspended or floor.cases_of(person))
-        if Access(person, about, floor).sees_arena
+        if not (person.is_suspended or state.cases_of(person))
+        if Access(person, about, state).visibility.sees_arena
     ]
     known = Known([*sides, *(person.pk for person in free)])
     signs = {p: [s for side in sides.values() for s in known.between(p, side)] for p in free}

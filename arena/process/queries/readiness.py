@@ -13,8 +13,8 @@ from arena.people.models import User
 from arena.process import gates
 from arena.process.access import Access, visible_arenas
 from arena.process.models import Arena, Seat
-from arena.process.procedure import AUDIENCE, Terms
-from arena.process.rules.consensus import SMALLEST_GROUP
+from arena.spec import AUDIENCE, Terms
+from arena.spec.rules.base import SMALLEST_GROUP
 
 FILLER = re.compile(
     r"an?|about|and|anything|are|be|can|do|does|for|general|good|how|in|is|it|of|on|or|our|should"
@@ -87,7 +87,9 @@ def warnings(terms: Terms, others: QuerySet[Arena]) -> Iterator[Concern]:
     if busy := [f"“{d.label}”" for d in terms.procedure.rubric if ACTIVITY.search(d.label)]:
         yield Concern("activity", f"The rubric rewards activity: {listing(busy)}.", blocks=False)
     active = (
-        others.filter(front="").exclude(status__in=Arena.OVER).values_list("question", flat=True)
+        others.filter(parent_url="")
+        .exclude(status__in=Arena.OVER)
+        .values_list("question", flat=True)
     )
     for question in active:
         theirs = _words(question)
@@ -105,7 +107,9 @@ def _small_groups(access: Access) -> Iterator[Concern]:
     """Merging them protects their members, and makes a rule over groups harder to meet."""
     if not any(rule.is_by_group for rule in access.procedure.results.values()):
         return
-    seats = (seat for seat in access.floor.seats if seat.is_current and access.sees_seat(seat))
+    seats = (
+        seat for seat in access.state.seats if seat.is_current and access.identities.sees_seat(seat)
+    )
     sizes = Counter(s.stratum for s in seats if access.procedure.role(s.role).by_list)
     if small := [name or "those in no group" for name, n in sizes.items() if n < SMALLEST_GROUP]:
         message = (
@@ -122,7 +126,7 @@ def _too_few(access: Access) -> Iterator[Concern]:
     for role in access.procedure.roles:
         is_drawn = draw is not None and draw.role == role.key
         least = max(role.seats.min, draw.size if draw and is_drawn else 0)
-        accepted = sum(seat.is_accepted for seat in access.floor.working_seats(role.key))
+        accepted = sum(seat.is_accepted for seat in access.state.working_seats(role.key))
         if (role.by_list or is_drawn) and accepted < least:
             yield Concern(
                 "too-few", f"{role.label}: {accepted} accepted so far, and it takes {least}."
@@ -131,7 +135,7 @@ def _too_few(access: Access) -> Iterator[Concern]:
 
 def _seat_blockers(access: Access) -> Iterable[Concern]:
     arena, role = access.arena, access.procedure.role
-    seats = [seat for seat in access.floor.seats if seat.is_current and seat.role != AUDIENCE]
+    seats = [seat for seat in access.state.seats if seat.is_current and seat.role != AUDIENCE]
     found = []
     if arena.pending_version:
         message = f"Version {arena.pending_version} of the rules is not yet accepted by everyone."
@@ -144,13 +148,13 @@ def _seat_blockers(access: Access) -> Iterable[Concern]:
         found.append(Concern("seats", f"{count(len(waiting), 'seat')} not yet accepted: {roles}."))
     for seat in seats:
         label = role(seat.role).label
-        who = f"{seat.holder} ({label})" if access.presides and seat.holder else f"A {label}"
+        who = f"{seat.holder} ({label})" if access.member.presides and seat.holder else f"A {label}"
         theirs = (
-            c for c in access.floor.conflicts if c.concerns(seat.holder) or c.seat_id == seat.pk
+            c for c in access.state.conflicts if c.concerns(seat.holder) or c.seat_id == seat.pk
         )
         if any(case.blocks for case in theirs):
             found.append(Concern("conflict", f"{who} has a possible conflict that is not settled."))
-        elif seat.is_accepted and access.must_disclose(seat) and not seat.declared:
+        elif seat.is_accepted and access.seats.must_disclose(seat) and not seat.declared:
             message = f"{who} has not said whether they have a conflict."
             found.append(Concern("undisclosed", message))
     powerful = [(s.holder, role(s.role)) for s in seats if s.holder and role(s.role).power]

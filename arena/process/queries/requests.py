@@ -12,7 +12,7 @@ from arena.people.models import SENATE_HANDLE, Group, User
 from arena.process.access import visible_arenas
 from arena.process.access.scopes import bars_of
 from arena.process.models import Request, Seat, Tombstone
-from arena.process.procedure import AUDIENCE, Phase
+from arena.spec import AUDIENCE, Phase
 
 HANDLE = re.compile(r"(?<![\w@./-])@([a-z][a-z0-9-]*[a-z0-9])(?![\w@])", re.IGNORECASE)
 MOST_REQUESTS = 5

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from django.utils.text import capfirst
 
 from arena.people.models import Interest, User
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.models import Arena, Seat
-from arena.process.procedure import AUDIENCE, RoleRef
+from arena.spec import AUDIENCE, RoleRef
 
 # Sharing one of these says nothing about where someone works.
 COMMON_MAIL = re.compile(
@@ -35,17 +35,17 @@ class Sign:
         return self.key.startswith("interest:")
 
 
-def signs(floor: Floor) -> dict[User, list[Sign]]:
+def signs(state: ArenaState) -> dict[User, list[Sign]]:
     """For each person in a neutral seat. An agent has the ties of its owner.
 
     A blind party is not named. A secret tie to one is left out, since nobody could be told of it.
     """
-    held = [s for s in floor.seats if s.holder and s.is_current and s.role != AUDIENCE]
+    held = [s for s in state.seats if s.holder and s.is_current and s.role != AUDIENCE]
     people = User.objects.in_bulk({seat.holder.principal for seat in held if seat.holder})
     parties, neutrals = {}, []
     for seat in held:
         assert seat.holder is not None
-        role = floor.procedure.role(seat.role)
+        role = state.procedure.role(seat.role)
         if role.is_party:
             party = people[seat.holder.principal]
             parties[party] = f"a blind {role.label}" if role.blind else str(party)
@@ -53,7 +53,7 @@ def signs(floor: Floor) -> dict[User, list[Sign]]:
             neutrals.append(seat.holder)
     if not (parties and neutrals):
         return {}
-    known = Known(list(people), has_payout=bool(floor.arena.terms.stakes.payout_tokens))
+    known = Known(list(people), has_payout=bool(state.arena.terms.stakes.payout_tokens))
     found = {
         person: [
             sign
@@ -64,8 +64,8 @@ def signs(floor: Floor) -> dict[User, list[Sign]]:
         ]
         for person in neutrals
     }
-    if any(role.blind and role.is_party for role in floor.procedure.roles):
-        for person in {office.holder for office in floor.offices} & found.keys() - {floor.presider}:
+    if any(role.blind and role.is_party for role in state.procedure.roles):
+        for person in {office.holder for office in state.offices} & found.keys() - {state.presider}:
             found[person].append(Sign("office", "Holds an office that shows who the parties are."))
     return found
 

@@ -12,7 +12,7 @@ from arena.challenges import stored
 from arena.challenges.queries import frozen
 from arena.methods.prizes import points
 from arena.people.models import User
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.actions.record import record
 from arena.process.models import Arena
 from benchmarks.judges import facts, material
@@ -20,7 +20,7 @@ from benchmarks.judges.access import has_a_stake, operator
 from benchmarks.judges.actions import runs
 from benchmarks.judges.models import Measurement, Run
 from benchmarks.judges.queries.dossiers import Dossier
-from benchmarks.judges.runner.protocol import REPEATS, Asked, Attempt, Job, Results
+from benchmarks.judges.runner.protocol import REPEATS, Results, RunnerJob, TestAttempt, TestInput
 
 SLACK = timedelta(minutes=10)
 AFTER_A_PROBLEM = timedelta(minutes=15)
@@ -30,7 +30,7 @@ ERASED = "Part of the entry, or of what it is judged against, has been erased."
 def by_metric(claimed: Run, dossier: Dossier) -> None:
     """It is the less consistent, the further its public and hidden rows are apart."""
     rule, work = dossier.rule, dossier.part(dossier.rule.work)
-    if not (answers := frozen(dossier.floor, rule.answers)):
+    if not (answers := frozen(dossier.state, rule.answers)):
         runs.give_up(claimed, ERASED)
         return
     frozen_as = (rule.metric, dossier.arena.lot_seed)
@@ -56,14 +56,14 @@ def by_metric(claimed: Run, dossier: Dossier) -> None:
     _keep(claimed, hidden, 100 - abs(public - hidden), raw=raw)
 
 
-def claim(*, actor: User) -> Job | None:
+def claim(*, actor: User) -> RunnerJob | None:
     """The expected outputs stay here, so nothing on the runner's machine can read them."""
     operator(actor)
     due = Run.objects.filter(status=Run.Status.TESTING, due_at__lte=clock.now())
     for run in due.filter(arena__status=Arena.Status.RUNNING).order_by("due_at", "pk"):
         if has_a_stake(actor, run.arena):
             continue
-        dossier, run.job = Dossier(Floor(run.arena), run.item), random_key()
+        dossier, run.job = Dossier(ArenaState(run.arena), run.item), random_key()
         rule, tests = dossier.rule, dossier.tests
         longest = timedelta(seconds=len(tests) * REPEATS * (rule.seconds + 1)) + SLACK
         if not due.filter(pk=run.pk).update(job=run.job, due_at=clock.now() + longest):
@@ -72,14 +72,14 @@ def claim(*, actor: User) -> Job | None:
             runs.give_up(run, ERASED)
             continue
         work = dossier.part(rule.work)
-        return Job(
+        return RunnerJob(
             key=run.job,
             command=rule.argv,
             seconds=rule.seconds,
             megabytes=rule.megabytes,
             name=rule.name_for(work),
             sha256=work["digest"],
-            tests=[Asked(args=test.args, input=test.input) for test in tests],
+            tests=[TestInput(args=test.args, input=test.input) for test in tests],
         )
     return None
 
@@ -90,7 +90,7 @@ def held_by(actor: User, job: str) -> tuple[Run, Dossier]:
     if run is None:
         raise runs.Overtaken
     operator(actor, run.arena)
-    return run, Dossier(Floor(run.arena), run.item)
+    return run, Dossier(ArenaState(run.arena), run.item)
 
 
 def post(*, actor: User, job: str, results: Results) -> None:
@@ -109,7 +109,7 @@ def post(*, actor: User, job: str, results: Results) -> None:
     _keep(run, *shares, raw={"tests": raw}, printed=[said for _, said in judged], by=actor)
 
 
-def _judged(test: material.Test, attempts: Sequence[Attempt]) -> tuple[dict[str, Any], str]:
+def _judged(test: material.Test, attempts: Sequence[TestAttempt]) -> tuple[dict[str, Any], str]:
     """It must pass every time. What is kept of its output is from the first time it did not."""
     expected = material.output_digest(test.output)
     wrong = next((a for a in attempts if (a.ended, a.sha256) != ("finished", expected)), None)

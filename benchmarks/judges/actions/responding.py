@@ -32,7 +32,7 @@ SHORTEST_RULE, SHORTEST_HIDDEN, LONGEST_PHRASE = 8, 3, 200
 BREACHED = "Blindness was breached, so the affected runs are judged again."
 
 
-class Response(Strict):
+class IncidentResponse(Strict):
     step: str = pydantic.Field(description="The incident’s next step, or `dismiss`.")
     reason: str
     phrases: list[str] = pydantic.Field(
@@ -54,7 +54,7 @@ def report_breach(*, actor: User, reason: str) -> Incident:
     return incident
 
 
-def respond(*, actor: User, incident: int, response: Response) -> None:
+def respond(*, actor: User, incident: int, response: IncidentResponse) -> None:
     with _responding(actor, incident) as found:
         said, step = reason_given(response.reason, missing="Say what you found."), next_step(found)
         if response.step == "dismiss" and (refusal := why_not_dismiss(found)):
@@ -96,7 +96,7 @@ def _responding(actor: User, pk: int) -> Iterator[Incident]:
     incidents = Incident.objects.filter(pk=min(pk, 2**62))
     found = incidents.first()
     if found is None or not handles(in_good_standing(actor), found):
-        seen = found and found.arena and Access(actor, found.arena).sees_arena
+        seen = found and found.arena and Access(actor, found.arena).visibility.sees_arena
         operator(actor, found.arena if found and seen else None)
         raise NotFound
     with transaction.atomic(), ExitStack() as stack:
@@ -106,14 +106,14 @@ def _responding(actor: User, pk: int) -> Iterator[Incident]:
         yield found
 
 
-def _phrases(response: Response, shortest: int) -> list[str]:
+def _phrases(response: IncidentResponse, shortest: int) -> list[str]:
     phrases = list(dict.fromkeys(filter(None, map(text.one_line, response.phrases))))
     if any(not shortest <= len(phrase) <= LONGEST_PHRASE for phrase in phrases):
         raise Invalid("phrases", f"Each has from {shortest} to {LONGEST_PHRASE} characters.")
     return phrases
 
 
-def _add_rule(response: Response) -> None:
+def _add_rule(response: IncidentResponse) -> None:
     if response.detector not in DETECTORS:
         raise Invalid("detector", f"Choose {text.listing(DETECTORS, 'or')}.")
     if not (phrases := _phrases(response, SHORTEST_RULE)):
@@ -127,7 +127,7 @@ def _halt(incident: Incident, actor: User, reason: str) -> None:
         declare_void(incident.arena, reason, by=actor)
 
 
-def _audit(incident: Incident, actor: User, response: Response) -> str:
+def _audit(incident: Incident, actor: User, response: IncidentResponse) -> str:
     """Affected runs that the actor cannot see are judged again at once, and are not counted.
 
     Otherwise the phrases would be a way to search a private challenge.
@@ -138,7 +138,7 @@ def _audit(incident: Incident, actor: User, response: Response) -> str:
     audited = breaches.audit(since, phrases)
     affected = [run for run, leaks in audited.items() if leaks or response.every_run]
     arenas = Arena.objects.filter(pk__in={run.arena_id for run in audited})
-    seen = {arena.pk for arena in arenas if Access(actor, arena).sees_arena}
+    seen = {arena.pk for arena in arenas if Access(actor, arena).visibility.sees_arena}
     _judge_again(incident, [run.key for run in affected if run.arena_id not in seen])
     incident.affected = [run.key for run in affected if run.arena_id in seen]
     many = sum(run.arena_id in seen for run in audited)

@@ -10,12 +10,12 @@ from arena.base.text import count, listing
 from arena.methods.averages import trimmed
 from arena.people.access import in_good_standing
 from arena.people.models import User
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.actions import progress
 from arena.process.actions.acting import ruling_on
 from arena.process.actions.record import record
 from arena.process.models import Arena
-from arena.process.queries.givens import entries_of
+from arena.process.queries.rule_inputs import entries_of
 from benchmarks.judges import facts, rubrics, scoring
 from benchmarks.judges.access import operator, oversees
 from benchmarks.judges.actions import alarms
@@ -105,7 +105,7 @@ def look_for_convergence(arena: Arena) -> None:
     if not (now := standings.standings(arena)).is_settled:
         return
     reviewed = set(Incident.objects.filter(arena=arena).values_list("signature", flat=True))
-    for one in standings.cohorts(Floor(arena), now.lines):
+    for one in standings.cohorts(ArenaState(arena), now.lines):
         if one.has_converged and one.signature not in reviewed:
             span = f"from {trimmed(one.scores[0])} to {trimmed(one.scores[-1])}"
             summary = f"All {len(one.scores)} agents on one model scored {span}."

@@ -7,7 +7,7 @@ from functools import cache
 from arena.agents.calling import read_object
 from arena.agents.models import Call
 from arena.base.text import matching
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.models import Arena
 from benchmarks.judges.models import Run
 from benchmarks.judges.queries.dossiers import Dossier
@@ -17,7 +17,7 @@ def audit(since: datetime | None, phrases: Sequence[str]) -> dict[Run, bool]:
     """Each run that a judge has seen since then, and whether anything gave its entrant away."""
     calls = Call.objects.exclude(about="").filter(**({"at__gte": since} if since else {}))
     runs = Run.objects.filter(key__in=calls.values("about"), replaced=False)
-    floor_of, words = cache(lambda pk: Floor(Arena.objects.get(pk=pk))), matching(phrases)
+    floor_of, words = cache(lambda pk: ArenaState(Arena.objects.get(pk=pk))), matching(phrases)
 
     def leaks(run: Run) -> bool:
         dossier = Dossier(floor_of(run.arena_id), run.item)

@@ -12,18 +12,18 @@ from django.db.models import Q, QuerySet
 from arena.base import clock
 from arena.base.refusals import NotFound
 from arena.base.text import count
+from arena.browse.queries import listing
 from arena.methods.averages import trimmed
 from arena.people.access import Viewer, administrator
 from arena.people.models import User
 from arena.process.access import Access
 from arena.process.models import Arena
-from arena.process.queries import listing
 from benchmarks.judges import scoring
 from benchmarks.judges.access import handles, oversees
 from benchmarks.judges.detectors import DETECTORS
 from benchmarks.judges.models import Calibration, Contest, Incident, Judge, Run
 from benchmarks.judges.queries import standings
-from benchmarks.judges.queries.panel import Panel, is_open, member, panel
+from benchmarks.judges.queries.panel import JudgePanel, is_open, member, panel
 from benchmarks.judges.states import Post, State, worst
 from governance.models import Appeal
 
@@ -124,7 +124,9 @@ class Dashboard:
 def dashboard(viewer: Viewer) -> Dashboard:
     now, contests = panel(), Arena.objects.filter(pk__in=Contest.objects.values("arena"))
     visible = list(listing.arenas(viewer).filter(pk__in=contests.values("pk")).order_by("-pk"))
-    open_to = [access for access in (Access(viewer, a) for a in visible) if access.sees_outcome]
+    open_to = [
+        access for access in (Access(viewer, a) for a in visible) if access.visibility.sees_outcome
+    ]
     overseen = _overseen(viewer)
     whole = Q(arena__in=overseen) | Q(arena__in=[one.arena for one in open_to], published=True)
     latest = Run.objects.filter(whole).order_by("-pk").prefetch_related("incidents")
@@ -174,7 +176,7 @@ def _overseen(viewer: Viewer) -> list[Arena]:
     return [arena for arena in contests if oversees(viewer, arena)]
 
 
-def _sitter(now: Panel, judge: Judge) -> Sitter:
+def _sitter(now: JudgePanel, judge: Judge) -> Sitter:
     own, last = member(judge), judge.calibration
     earlier = Calibration.objects.filter(
         agent=judge.agent, post=judge.post, pk__lt=last.pk if last else 0
@@ -202,7 +204,7 @@ def _sitter(now: Panel, judge: Judge) -> Sitter:
     )
 
 
-def _diversity(now: Panel, judged: list[Run]) -> Diversity:
+def _diversity(now: JudgePanel, judged: list[Run]) -> Diversity:
     states = Counter(worst(*(mark.preflight.state for mark in run.marks.all())) for run in judged)
     return Diversity(
         families=sorted({judge.agent.family for judge in now.seated.values()}),
@@ -239,7 +241,7 @@ def _alike(access: Access) -> list[Alike]:
             trimmed(one.scores[-1] - one.scores[0]),
             one.has_converged,
         )
-        for one in standings.cohorts(access.floor, standings.standings(arena).lines)
+        for one in standings.cohorts(access.state, standings.standings(arena).lines)
     ]
 
 

@@ -13,12 +13,12 @@ from arena.challenges.queries import frozen
 from arena.challenges.rules.held_out import LABELS
 from arena.methods.averages import trimmed
 from arena.methods.metrics import METRICS
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.models import Arena, Contribution, Item
 from benchmarks.judges import detectors, material
 from benchmarks.judges.fields import content_of
 from benchmarks.judges.models import Measurement, Phrase
-from benchmarks.judges.rules import Scored
+from benchmarks.judges.rules import AiJudgedRule
 
 # Of an entry's files, in characters: what judges read, and what is compared with other entries.
 MOST_SHOWN, MOST_COMPARED = 60_000, 300_000
@@ -32,16 +32,16 @@ MODEL_FAMILY = re.compile(
 )
 
 
-def rule_of(arena: Arena) -> Scored:
-    rule = arena.procedure.rule_of(Scored)
+def rule_of(arena: Arena) -> AiJudgedRule:
+    rule = arena.procedure.rule_of(AiJudgedRule)
     assert rule is not None
     return rule
 
 
 class Dossier:
-    def __init__(self, floor: Floor, item: int) -> None:
-        self.floor, self.arena, self.rule = floor, floor.arena, rule_of(floor.arena)
-        self.item = next(one for one in floor.exhibits if one.number == item)
+    def __init__(self, state: ArenaState, item: int) -> None:
+        self.state, self.arena, self.rule = state, state.arena, rule_of(state.arena)
+        self.item = next(one for one in state.exhibits if one.number == item)
         assert self.item.contribution is not None
         self.entry: Contribution = self.item.contribution
 
@@ -64,7 +64,7 @@ class Dossier:
 
     @cached_property
     def tests(self) -> list[material.Test]:
-        file = frozen(self.floor, self.rule.tests)
+        file = frozen(self.state, self.rule.tests)
         return material.read_tests(content_of(file["digest"])) if file else []
 
     @cached_property
@@ -76,7 +76,7 @@ class Dossier:
     @cached_property
     def task(self) -> str:
         phase, key = self.rule.task.split(".")
-        shown = (one for one in self.floor.answers_in([phase]) if not self.floor.is_withheld(one))
+        shown = (one for one in self.state.answers_in([phase]) if not self.state.is_withheld(one))
         return str(next((answer.values.get(key, "") for answer in shown), ""))
 
     @cached_property
@@ -166,7 +166,7 @@ class Dossier:
         for field in (field for field in phase.fields if field.takes_file):
             with suppress(Refusal):  # A dataset may be of any size or kind.
                 file = self.rule.judged_by == "tests" and frozen(
-                    self.floor, f"{phase.key}.{field.key}"
+                    self.state, f"{phase.key}.{field.key}"
                 )
                 found |= _texts(file["digest"], file["name"]) if file else {}
         return found
@@ -177,7 +177,7 @@ class Dossier:
 
     def _rivals(self) -> list[Item]:
         """One that failed a screen is private, so nothing may be said of it."""
-        rivals = (one for one in self.floor.exhibits if one != self.item)
+        rivals = (one for one in self.state.exhibits if one != self.item)
         return [
             i for i in rivals if i.state != Item.State.REJECTED and self.part(self.rule.work, i)
         ]

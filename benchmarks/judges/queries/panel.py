@@ -11,15 +11,15 @@ from arena.base import clock
 from arena.process.models import Arena
 from benchmarks.judges import cases, rubrics
 from benchmarks.judges.models import CaseSet, Incident, Judge
-from benchmarks.judges.states import Condition, Health, Member, Post, assess
+from benchmarks.judges.states import Health, Member, PanelCondition, Post, assess
 
 
 @dataclass(frozen=True)
-class Panel:
+class JudgePanel:
     judges: Sequence[Judge]
 
     @cached_property
-    def condition(self) -> Condition:
+    def condition(self) -> PanelCondition:
         return assess([member(judge) for judge in self.judges])
 
     @property
@@ -32,10 +32,12 @@ class Panel:
         return {judge.agent.provider for judge in self.judges}
 
 
-def panel() -> Panel:
+def panel() -> JudgePanel:
     serving = Judge.objects.filter(ended_at=None).select_related("agent__account", "calibration")
     order = list(Post).index
-    return Panel(sorted(serving, key=lambda judge: (order(Post(judge.post)), judge.is_fallback)))
+    return JudgePanel(
+        sorted(serving, key=lambda judge: (order(Post(judge.post)), judge.is_fallback))
+    )
 
 
 def member(judge: Judge) -> Member:
@@ -52,7 +54,7 @@ def member(judge: Judge) -> Member:
     )
 
 
-def calibration_cases(days_ago: int = 0) -> list[cases.Case]:
+def calibration_cases(days_ago: int = 0) -> list[cases.CalibrationCase]:
     own = CaseSet.objects.order_by("pk").last()
     day = clock.now().date() - timedelta(days=days_ago)
     return cases.checked(own.cases) if own else cases.of_the_day(day)

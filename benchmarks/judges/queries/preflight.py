@@ -13,12 +13,12 @@ from arena.evidence import files
 from arena.ledger import books
 from arena.people.models import User
 from arena.process.models import Arena
-from arena.process.rules import Givens, Tally
+from arena.spec.rules import RuleInputs, Tally
 from benchmarks.judges import detectors, facts, material, rubrics, scoring, verdicts
 from benchmarks.judges.models import Incident, Mark, Measurement, Preflight
 from benchmarks.judges.queries.dossiers import REMOVED, Dossier
-from benchmarks.judges.queries.panel import Panel, is_open, member, panel
-from benchmarks.judges.rules import Scored
+from benchmarks.judges.queries.panel import JudgePanel, is_open, member, panel
+from benchmarks.judges.rules import AiJudgedRule
 from benchmarks.judges.states import FIRST_PASS, Post
 
 KEPT_TABLES = {model._meta.db_table for model in (Measurement, Preflight, Mark)}
@@ -28,11 +28,11 @@ KEPT_TABLES = {model._meta.db_table for model in (Measurement, Preflight, Mark)}
 class Pass:
     dossier: Dossier
     evidence: rubrics.Evidence
-    panel: Panel
+    panel: JudgePanel
 
 
 @dataclass(frozen=True)
-class Check:
+class PreflightCheck:
     label: str
     holds: Callable[[Pass], Any]
     # Family diversity queues nothing by itself. It sets the state, which may.
@@ -54,7 +54,7 @@ def _accepts(post: Post, **changes: Any) -> bool:
 def _probe(process: int, strategy: int, integrity: int = 0) -> verdicts.Measured:
     given = dict(zip(FIRST_PASS, (process, strategy, 50), strict=True))
     marks = {
-        post: verdicts.Marked(
+        post: verdicts.JudgeMark(
             model="",
             family="",
             ratings=dict.fromkeys(rubrics.RATINGS[post], rating),
@@ -125,8 +125,8 @@ def _disputes_block(it: Pass) -> bool:
 
     def pays(run: verdicts.Measured) -> bool:
         runs = {"1": run.model_dump(), "2": _probe(100, 100).model_dump()}
-        givens = Givens(entries={1: ("A", "a"), 2: ("B", "b")}, measured=runs)
-        return bool(rule.compute(Tally([], {}, (), {}, givens=givens)).awards)
+        rule_inputs = RuleInputs(entries={1: ("A", "a"), 2: ("B", "b")}, measured=runs)
+        return bool(rule.compute(Tally([], {}, (), {}, rule_inputs=rule_inputs)).awards)
 
     by_a_person = phase.waits_for and all(procedure.role(key).people_only for key in phase.who)
     return bool(by_a_person) and not (pays(_probe(90, 60)) or pays(_probe(90, 90, -15)))
@@ -153,24 +153,30 @@ def _were_agreed(it: Pass) -> bool:
 
 
 CHECKS = {
-    "evidence": Check("Raw objective evidence was stored first", _evidence_came_first),
-    "reasons": Check("Reasons must link evidence", _reasons_link_evidence),
-    "confidence": Check("Confidence and disagreement are kept for each judge", _each_judge_is_kept),
-    "asymmetry": Check("Integrity is asymmetric", _is_asymmetric),
-    "ratings": Check("Sub-ratings are published", _ratings_are_published),
-    "pinned": Check("Versions are pinned", _are_pinned),
-    "families": Check("The three judges’ families differ", _families_differ, queues=False),
-    "audit_family": Check("The audit judge’s family differs", _audit_differs, queues=False),
-    "blind": Check("The pass is blind, and no breach is open", _is_blind),
-    "telemetry": Check(
+    "evidence": PreflightCheck("Raw objective evidence was stored first", _evidence_came_first),
+    "reasons": PreflightCheck("Reasons must link evidence", _reasons_link_evidence),
+    "confidence": PreflightCheck(
+        "Confidence and disagreement are kept for each judge", _each_judge_is_kept
+    ),
+    "asymmetry": PreflightCheck("Integrity is asymmetric", _is_asymmetric),
+    "ratings": PreflightCheck("Sub-ratings are published", _ratings_are_published),
+    "pinned": PreflightCheck("Versions are pinned", _are_pinned),
+    "families": PreflightCheck("The three judges’ families differ", _families_differ, queues=False),
+    "audit_family": PreflightCheck(
+        "The audit judge’s family differs", _audit_differs, queues=False
+    ),
+    "blind": PreflightCheck("The pass is blind, and no breach is open", _is_blind),
+    "telemetry": PreflightCheck(
         "Telemetry covers its six groups",
         lambda it: not material.lacking_groups(it.dossier.telemetry),
     ),
-    "disputes": Check("Disputes block prizes, until a person decides", _disputes_block),
-    "bundle": Check("The bundle is kept for at least 12 months", _bundle_is_kept),
-    "calibration": Check("Calibration passed within 7 days", _are_calibrated),
-    "detectors": Check("The integrity detectors are on", lambda it: detectors.are_all_on()),
-    "providers": Check("The rules name every judge’s provider", _were_agreed),
+    "disputes": PreflightCheck("Disputes block prizes, until a person decides", _disputes_block),
+    "bundle": PreflightCheck("The bundle is kept for at least 12 months", _bundle_is_kept),
+    "calibration": PreflightCheck("Calibration passed within 7 days", _are_calibrated),
+    "detectors": PreflightCheck(
+        "The integrity detectors are on", lambda it: detectors.are_all_on()
+    ),
+    "providers": PreflightCheck("The rules name every judge’s provider", _were_agreed),
 }
 
 
@@ -189,7 +195,7 @@ def why_queued(it: Pass, failed: list[str]) -> str:
 
 
 def before_opening(arena: Arena, run_by: User | None) -> list[str]:
-    if (rule := arena.procedure.rule_of(Scored)) is None:
+    if (rule := arena.procedure.rule_of(AiJudgedRule)) is None:
         return []
     now = panel()
     unsaid = listing(sorted(now.providers - set(arena.terms.providers)))

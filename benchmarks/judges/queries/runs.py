@@ -14,7 +14,7 @@ from arena.base.refusals import NotFound
 from arena.methods.averages import trimmed
 from arena.process.access import Access
 from arena.process.models import Contribution
-from arena.process.queries.uploads import served
+from arena.reading.uploads import served
 from benchmarks.judges import rubrics, verdicts
 from benchmarks.judges.access import sees_run
 from benchmarks.judges.detectors import DETECTORS
@@ -31,9 +31,9 @@ CALL = ("at", "reported_model", "input_tokens", "output_tokens", "cost", "millis
 
 
 @dataclass(frozen=True)
-class Card:
+class MarkCard:
     post: Post
-    marked: verdicts.Marked
+    marked: verdicts.JudgeMark
     ratings: list[tuple[str, int]]
     mark: Mark
 
@@ -43,7 +43,7 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Shown:
+class RunPage:
     access: Access
     run: Run
     dossier: Dossier
@@ -52,7 +52,7 @@ class Shown:
     def rulings(self) -> list[dict[str, Any]]:
         """The answers that rule on this run, and that the viewer may read."""
         phase, key = self.dossier.rule.rulings.split(".")
-        answers = filter(self._may_read, self.access.floor.answers_in([phase]))
+        answers = filter(self._may_read, self.access.state.answers_in([phase]))
         this = (self.run.item, self.run.number)
         ruled = (one.values for one in answers if one.values.get(key))
         return [
@@ -62,7 +62,7 @@ class Shown:
         ]
 
     @cached_property
-    def line(self) -> verdicts.Line:
+    def line(self) -> verdicts.EntryVerdict:
         ruling = self.rulings[-1]["ruling"] if self.rulings else {}
         measured = as_measured(self.run, self.dossier.measurement)
         return verdicts.line(self.run.item, self.dossier.item.name, "", measured, ruling)
@@ -73,9 +73,9 @@ class Shown:
         return [(key, shown[key]) for key in (*verdicts.COLUMNS, "confidence") if key in shown]
 
     @property
-    def cards(self) -> list[Card]:
+    def cards(self) -> list[MarkCard]:
         marks = {mark.post: mark for mark in self.run.marks.all()}
-        return [Card(post, one, rated, marks[post]) for post, one, rated in self.line.judges]
+        return [MarkCard(post, one, rated, marks[post]) for post, one, rated in self.line.judges]
 
     @property
     def findings(self) -> list[tuple[str, str]]:
@@ -136,11 +136,11 @@ class Shown:
         parts = {"run.json": _written(self.as_json()), "calls.json": _written(self._calls())}
         for post in Post:
             parts[f"rubrics/{post}.txt"] = rubrics.instructions(post).encode()
-        rule, floor = self.dossier.rule, self.access.floor
+        rule, state = self.dossier.rule, self.access.state
         frozen = (place.partition(".")[0] for place in (rule.task, rule.tests, rule.answers))
-        for answer in filter(self._may_read, [self.dossier.entry, *floor.answers_in(list(frozen))]):
+        for answer in filter(self._may_read, [self.dossier.entry, *state.answers_in(list(frozen))]):
             fields = self.access.procedure.phase(answer.stage.phase).fields
-            values = self.access.values_of(answer)
+            values = self.access.visibility.values_of(answer)
             for key in (f.key for f in fields if f.takes_file and values.get(f.key)):
                 file = served(self.access, answer, key)
                 parts[f"{key}/{_base(file.name)}"] = content_of(file.digest)
@@ -157,17 +157,19 @@ class Shown:
         return [{"model": call.agent.model, **_of(call, *CALL, *words)} for call in calls]
 
     def _may_read(self, answer: Contribution) -> bool:
-        return self.access.sees_content(answer) and self.access.sees_words(answer)
+        return self.access.visibility.sees_content(answer) and self.access.visibility.sees_words(
+            answer
+        )
 
 
-def shown(access: Access, item: int, number: int) -> Shown:
+def shown(access: Access, item: int, number: int) -> RunPage:
     runs = Run.objects.filter(arena=access.arena, item=min(item, 2**30), number=min(number, 2**30))
     if (run := with_marks(runs).first()) is None:
         raise NotFound
-    dossier = Dossier(access.floor, run.item)
+    dossier = Dossier(access.state, run.item)
     if not sees_run(access, run, dossier.entry):
         raise NotFound
-    return Shown(access, run, dossier)
+    return RunPage(access, run, dossier)
 
 
 def _of(row: object, *names: str) -> dict[str, Any]:

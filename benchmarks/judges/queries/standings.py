@@ -13,24 +13,24 @@ from arena.base.digests import digest
 from arena.challenges.fields import Bench
 from arena.challenges.queries import frozen
 from arena.people.models import User
-from arena.process.access import Access, Floor
+from arena.process.access import Access, ArenaState
 from arena.process.models import Arena, Seat
-from arena.process.procedure import Phase
 from arena.process.queries.answers import compute
-from arena.process.queries.waiting import Duty
+from arena.reading.waiting import Duty
+from arena.spec import Phase
 from benchmarks.judges import scoring, verdicts
 from benchmarks.judges.access import handles, is_referee
-from benchmarks.judges.fields import Matter
+from benchmarks.judges.fields import DisputedEntry
 from benchmarks.judges.models import Contest, Incident, Measurement, Run
 from benchmarks.judges.playbooks import next_step
 from benchmarks.judges.queries.dossiers import rule_of
-from benchmarks.judges.rules import Scored, Standings
+from benchmarks.judges.rules import AiJudgedFigures, AiJudgedRule
 from benchmarks.judges.states import Post, State, worst
-from benchmarks.judges.verdicts import Line, Marked, Measured
+from benchmarks.judges.verdicts import EntryVerdict, JudgeMark, Measured
 
 
 @dataclass(frozen=True)
-class Progress:
+class JudgingProgress:
     """What anyone may know while it runs: how many, and never which."""
 
     counts: list[tuple[str, int]]
@@ -40,7 +40,7 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Cohort:
+class ModelCohort:
     """The ranked entries that declared one model."""
 
     model: str
@@ -76,7 +76,7 @@ def marks_of(run: Run, taken: Measurement) -> Measured:
         correctness=taken.correctness,
         consistency=taken.consistency,
         marks={
-            Post(mark.post): Marked(
+            Post(mark.post): JudgeMark(
                 model=mark.judge.agent.model,
                 family=mark.judge.agent.family,
                 ratings=mark.ratings,
@@ -90,7 +90,7 @@ def marks_of(run: Run, taken: Measurement) -> Measured:
     )
 
 
-def line_of(run: Run) -> Line:
+def line_of(run: Run) -> EntryVerdict:
     """Before any ruling."""
     taken = Measurement.objects.filter(arena=run.arena, item=run.item).first()
     return verdicts.line(run.item, "", "", as_measured(run, taken), {})
@@ -98,12 +98,12 @@ def line_of(run: Run) -> Line:
 
 def measured(arena: Arena) -> dict[str, Any]:
     """For the rule, by item. It leaves out any entry that a moderator has withheld."""
-    floor = Floor(arena)
+    state = ArenaState(arena)
     taken = {
         one.item: one for one in Measurement.objects.filter(arena=arena).defer("raw", "printed")
     }
     withheld = [
-        i.number for i in floor.exhibits if i.contribution and floor.is_withheld(i.contribution)
+        i.number for i in state.exhibits if i.contribution and state.is_withheld(i.contribution)
     ]
     return {
         str(run.item): as_measured(run, taken.get(run.item)).model_dump(mode="json")
@@ -111,27 +111,29 @@ def measured(arena: Arena) -> dict[str, Any]:
     }
 
 
-def standings(arena: Arena) -> Standings:
+def standings(arena: Arena) -> AiJudgedFigures:
     """As they would be now. Nothing here is redacted."""
-    key = next(key for key, rule in arena.procedure.results.items() if isinstance(rule, Scored))
+    key = next(
+        key for key, rule in arena.procedure.results.items() if isinstance(rule, AiJudgedRule)
+    )
     figures = compute(arena, key, up_to=arena.stages.latest("number"))
-    assert isinstance(figures, Standings)
+    assert isinstance(figures, AiJudgedFigures)
     return figures
 
 
-def cohorts(floor: Floor, lines: tuple[Line, ...]) -> list[Cohort]:
-    key = rule_of(floor.arena).model.partition(".")[2]
-    entries = {item.number: item.contribution for item in floor.exhibits}
+def cohorts(state: ArenaState, lines: tuple[EntryVerdict, ...]) -> list[ModelCohort]:
+    key = rule_of(state.arena).model.partition(".")[2]
+    entries = {item.number: item.contribution for item in state.exhibits}
     groups = defaultdict(list)
     for line in lines:
         entry = entries[line.item]
-        if line.exact and entry and entry.values.get(key) and not floor.is_withheld(entry):
+        if line.exact and entry and entry.values.get(key) and not state.is_withheld(entry):
             groups[" ".join(entry.values[key].casefold().split())].append(line)
     return [
-        Cohort(
+        ModelCohort(
             model,
             sorted(Fraction(line.exact or 0) for line in group),
-            digest([floor.arena.pk, sorted((line.item, line.run) for line in group)]),
+            digest([state.arena.pk, sorted((line.item, line.run) for line in group)]),
         )
         for model, group in sorted(groups.items())
         if group[1:]
@@ -143,7 +145,7 @@ def is_done(arena: Arena) -> bool:
     now = standings(arena)
     if not now.is_settled:
         return False
-    alike = {one.signature for one in cohorts(Floor(arena), now.lines) if one.has_converged}
+    alike = {one.signature for one in cohorts(ArenaState(arena), now.lines) if one.has_converged}
     reviews = Incident.objects.filter(arena=arena, kind=Incident.Kind.CONVERGENCE)
     closed = dict(reviews.values_list("signature", "closed_at"))
     return all(closed.values()) and alike <= closed.keys()
@@ -151,15 +153,15 @@ def is_done(arena: Arena) -> bool:
 
 def bench(access: Access, phase: Phase) -> Bench:
     rule = rule_of(access.arena)
-    answers = frozen(access.floor, rule.answers)
+    answers = frozen(access.state, rule.answers)
     return Bench(rule.metric, access.arena.lot_seed, key=answers["digest"] if answers else "")
 
 
-def matters(access: Access, phase: Phase) -> tuple[Matter, ...]:
-    if not (access.floor.phase == phase and is_referee(access) and access.sees_outcome):
+def matters(access: Access, phase: Phase) -> tuple[DisputedEntry, ...]:
+    if not (access.state.phase == phase and is_referee(access) and access.visibility.sees_outcome):
         return ()
     return tuple(
-        Matter(
+        DisputedEntry(
             line.item,
             line.run,
             line.name,
@@ -172,9 +174,9 @@ def matters(access: Access, phase: Phase) -> tuple[Matter, ...]:
     )
 
 
-def progress(access: Access) -> Progress | None:
-    phase = access.floor.phase
-    if not (phase and phase.waits_for and access.procedure.rule_of(Scored)):
+def progress(access: Access) -> JudgingProgress | None:
+    phase = access.state.phase
+    if not (phase and phase.waits_for and access.procedure.rule_of(AiJudgedRule)):
         return None
     lines = {line.item: line.standing for line in standings(access.arena).lines}
     runs = list(current_runs(access.arena).filter(item__in=lines))
@@ -184,7 +186,7 @@ def progress(access: Access) -> Progress | None:
         return "with the referee" if referred else run.get_status_display()
 
     reviews = Incident.objects.filter(kind=Incident.Kind.CONVERGENCE, closed_at=None)
-    return Progress(
+    return JudgingProgress(
         counts=sorted(Counter(map(words, runs)).items()),
         reasons=sorted({run.why for run in runs if run.why}),
         under_review=reviews.filter(arena=access.arena).exists(),
@@ -196,7 +198,7 @@ def duties(person: User) -> Iterator[Duty]:
     judging = person.seats.filter(state=Seat.State.ACCEPTED, arena__status=Arena.Status.RUNNING)
     for contest in Contest.objects.filter(watched=True, arena__in=judging.values("arena")):
         access = Access(person, contest.arena)
-        if (phase := access.floor.phase) and phase.waits_for and matters(access, phase):
+        if (phase := access.state.phase) and phase.waits_for and matters(access, phase):
             yield Duty("Rule on an entry", access.arena.question, access.arena.get_absolute_url())
     waiting = Incident.objects.filter(closed_at=None).select_related("arena")
     own = waiting.filter(arena__in=person.seats.values("arena"))

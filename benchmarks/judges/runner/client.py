@@ -9,7 +9,7 @@ import httpx
 
 from arena.base import archives
 from arena.base.refusals import Refusal
-from benchmarks.judges.runner.protocol import REPEATS, Asked, Attempt, Job, Results
+from benchmarks.judges.runner.protocol import REPEATS, Results, RunnerJob, TestAttempt, TestInput
 from benchmarks.judges.runner.sandbox import Limits, Sandbox
 
 SECONDS = 120
@@ -30,7 +30,7 @@ class Runner:
         self.sandbox.check()
         if (given := self._json("/runner/jobs").get("job")) is None:
             return ""
-        job = Job.model_validate(given)
+        job = RunnerJob.model_validate(given)
         try:
             results = self._results(job, self._send("GET", f"/runner/jobs/{job.key}/work").content)
             self._json(f"/runner/jobs/{job.key}", json=results.model_dump())
@@ -40,7 +40,7 @@ class Runner:
             return f"{job.key[:8]}: {refusal.message}"
         return f"{job.key[:8]}: {results.problem or f'ran {len(job.tests)} tests'}"
 
-    def _results(self, job: Job, work: bytes) -> Results:
+    def _results(self, job: RunnerJob, work: bytes) -> Results:
         try:
             if hashlib.sha256(work).hexdigest() != job.sha256:
                 raise Refusal("damaged", "The entry was damaged on its way.")
@@ -56,8 +56,8 @@ class Runner:
         except OSError as error:
             return Results(problem=f"{error.strerror}.")
 
-    def _attempts(self, job: Job, test: Asked, entry: Path) -> list[Attempt]:
-        limits, attempts = Limits(job.seconds, job.megabytes), list[Attempt]()
+    def _attempts(self, job: RunnerJob, test: TestInput, entry: Path) -> list[TestAttempt]:
+        limits, attempts = Limits(job.seconds, job.megabytes), list[TestAttempt]()
         while len(attempts) < REPEATS and not (attempts and attempts[-1].ended == "timed out"):
             attempts.append(self.sandbox.run([*job.command, *test.args], entry, test.input, limits))
         return attempts

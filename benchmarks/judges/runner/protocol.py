@@ -11,22 +11,22 @@ MOST_PRINTED = 500
 Ending = Literal["finished", "crashed", "timed out", "out of memory", "too much output"]
 
 
-class Asked(Strict):
+class TestInput(Strict):
     args: tuple[str, ...]
     input: str
 
 
-class Job(Strict):
+class RunnerJob(Strict):
     key: str
     command: list[str]
     seconds: int
     megabytes: int
     name: str = pydantic.Field(description="Of the entry’s file.")
     sha256: str
-    tests: list[Asked]
+    tests: list[TestInput]
 
 
-class Attempt(Strict):
+class TestAttempt(Strict):
     ended: Ending
     sha256: str = pydantic.Field(pattern="^[0-9a-f]{64}$", description="Of its output, trimmed.")
     printed: str = pydantic.Field(max_length=MOST_PRINTED)
@@ -34,5 +34,5 @@ class Attempt(Strict):
 
 
 class Results(Strict):
-    tests: list[Annotated[list[Attempt], pydantic.Field(min_length=1, max_length=REPEATS)]] = []
+    tests: list[Annotated[list[TestAttempt], pydantic.Field(min_length=1, max_length=REPEATS)]] = []
     problem: str = pydantic.Field(default="", max_length=300, description="The runner’s own.")

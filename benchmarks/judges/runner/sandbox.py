@@ -15,7 +15,7 @@ from typing import IO
 from arena.base import text
 from arena.base.refusals import Refusal
 from benchmarks.judges.material import MOST_OUTPUT, output_digest
-from benchmarks.judges.runner.protocol import MOST_PRINTED, Attempt, Ending
+from benchmarks.judges.runner.protocol import MOST_PRINTED, Ending, TestAttempt
 
 MEGABYTE = 2**20
 MOST_PROCESSES = 64
@@ -54,7 +54,7 @@ class Sandbox:
             if not is_entrys and self.run(asked, Path(empty), "", Limits()).ended != "finished":
                 raise Refusal("no-runtime", f"The runtime has no “{text.shorten(program)}”.")
 
-    def run(self, command: Sequence[str], entry: Path, given: str, limits: Limits) -> Attempt:
+    def run(self, command: Sequence[str], entry: Path, given: str, limits: Limits) -> TestAttempt:
         with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
             stdin.write(given.encode())
             stdin.seek(0)
@@ -73,7 +73,7 @@ class Sandbox:
             took = round(1000 * (monotonic() - started))
             output, errors = _read(stdout), _read(stderr)
         printed = output if ended == "finished" else f"{output[:100]}\n{errors[-390:]}".strip()
-        return Attempt(
+        return TestAttempt(
             ended=ended,
             sha256=output_digest(output if ended == "finished" else ""),
             printed=text.plain(printed)[:MOST_PRINTED],

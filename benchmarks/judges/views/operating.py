@@ -15,7 +15,7 @@ from arena.base.refusals import Refusal
 from arena.base.steps import sent, step
 from arena.people.access import in_good_standing, member
 from arena.process.access import Access
-from arena.process.views.requests import refusal_as_message
+from arena.web.views.responses import refusal_as_message
 from benchmarks.judges import forms, playbooks
 from benchmarks.judges.access import operator
 from benchmarks.judges.actions import panel, responding, runs
@@ -67,7 +67,7 @@ def cases(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def report_breach(request: HttpRequest) -> HttpResponse:
-    actor, form = operator(request.user), forms.ReasonForm(sent(request))
+    actor, form = operator(request.user), forms.IncidentReasonForm(sent(request))
     return _step(
         request,
         "Report a breach of blindness",
@@ -104,7 +104,7 @@ def incident(request: HttpRequest, incident: int) -> HttpResponse:
         "incident": found,
         "steps": playbooks.progress(found),
         "arena": found.arena
-        if found.arena and Access(request.user, found.arena).sees_arena
+        if found.arena and Access(request.user, found.arena).visibility.sees_arena
         else None,
         "may_dismiss": responding.why_not_dismiss(found) is None,
     }

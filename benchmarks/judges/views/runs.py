@@ -6,8 +6,8 @@ from django.views.decorators.http import require_safe
 
 from arena.base.downloads import as_download
 from arena.process.access import Access
-from arena.process.queries.proceedings import open_arena
-from arena.process.views.blocks import Block
+from arena.reading.history import open_arena
+from arena.web.views.blocks import Block
 from benchmarks.judges.queries import runs, standings
 
 

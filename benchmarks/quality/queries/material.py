@@ -3,15 +3,15 @@
 from fractions import Fraction
 from typing import Any
 
+from arena.catalogue.rules.shift import Moved
 from arena.methods.averages import mean
 from arena.process.access import Access
-from arena.process.fields.answers import Shown
 from arena.process.models import Arena, Contribution
-from arena.process.procedure import Phase
 from arena.process.queries.answers import revealed, standing, standing_figures
-from arena.process.queries.proceedings import Proceedings
-from arena.process.queries.transcript import speech
-from arena.process.rules.shift import Moved
+from arena.reading.history import ArenaHistory
+from arena.reading.transcript import contribution_card
+from arena.spec import Phase
+from arena.spec.fields.answers import ShownValue
 from benchmarks.quality.models import Review
 
 
@@ -21,17 +21,19 @@ def argued(debate: Arena) -> list[Contribution]:
     ]
 
 
-def turns_to_read(access: Access, phase: Phase) -> dict[int, list[Shown]]:
+def turns_to_read(access: Access, phase: Phase) -> dict[int, list[ShownValue]]:
     """By item, without their authors."""
     review = Review.objects.filter(arena=access.arena).select_related("debate").first()
     if review is None or access.person is None:
         return {}
-    reader = Access(access.person, review.debate, Proceedings(review.debate))
-    turns = standing(review.debate).filter(key__in=review.turns) if reader.sees_arena else []
+    reader = Access(access.person, review.debate, ArenaHistory(review.debate))
+    turns = (
+        standing(review.debate).filter(key__in=review.turns) if reader.visibility.sees_arena else []
+    )
     return {
-        review.turns.index(turn.key) + 1: speech(reader, turn).parts
+        review.turns.index(turn.key) + 1: contribution_card(reader, turn).parts
         for turn in turns
-        if reader.sees_content(turn)
+        if reader.visibility.sees_content(turn)
     }
 
 

@@ -20,7 +20,7 @@ from benchmarks.quality import access as policy
 from benchmarks.quality.models import Marked, Review
 from benchmarks.quality.queries.material import argued
 from benchmarks.quality.queries.sequels import Sequel, sequels, window_closes
-from benchmarks.quality.rules import Assessed
+from benchmarks.quality.rules import QualityFigures
 
 # So many kinds of follow-through count in full.
 FULL_FOLLOW_THROUGH = 2
@@ -28,7 +28,7 @@ MOST_LISTED = 20
 
 
 @dataclass(frozen=True)
-class Part:
+class ScorePart:
     label: str
     value: Fraction | None
     working: str
@@ -43,8 +43,8 @@ class Quality:
     state: str
     review: int | None = None
     may_ask: bool = False
-    marks: Assessed | None = None
-    parts: list[Part] = field(default_factory=list)
+    marks: QualityFigures | None = None
+    parts: list[ScorePart] = field(default_factory=list)
     sequels: list[Sequel] = field(default_factory=list)
     # Until then, more can come of it.
     provisional_until: datetime | None = None
@@ -61,7 +61,7 @@ class Quality:
 
 
 @dataclass(frozen=True)
-class Record:
+class QualityRecord:
     n: int
     mean: str
     strengths: list[tuple[str, int]]
@@ -69,13 +69,13 @@ class Record:
     latest: list[Marked]
 
 
-def marks_in(review: Review) -> Assessed:
-    return next(one for one in standing_figures(review.arena) if isinstance(one, Assessed))
+def marks_in(review: Review) -> QualityFigures:
+    return next(one for one in standing_figures(review.arena) if isinstance(one, QualityFigures))
 
 
 def quality(access: Access) -> Quality | None:
     debate = access.arena
-    if not (policy.is_finished_debate(debate) and access.sees_outcome):
+    if not (policy.is_finished_debate(debate) and access.visibility.sees_outcome):
         return None
     review = policy.standing_review(debate)
     if review is None:
@@ -89,15 +89,15 @@ def quality(access: Access) -> Quality | None:
         f"The mean of {count(len(marks.turns), 'turn')}. Each failure mode cancels a strength."
     )
     parts = [
-        Part("Argument", marks.argument, of_turns),
-        Part("Conviction shift", marks.shift, marks.shift_working),
+        ScorePart("Argument", marks.argument, of_turns),
+        ScorePart("Conviction shift", marks.shift, marks.shift_working),
         _follow_through(came_of_it, is_open),
         _moderation(access, turns, {review.turns[t.item - 1] for t in marks.turns if t.objection}),
     ]
     return Quality("rated", review.pk, False, marks, parts, came_of_it, closes if is_open else None)
 
 
-def record_of(viewer: Viewer, person: User) -> Record | None:
+def record_of(viewer: Viewer, person: User) -> QualityRecord | None:
     """In the debates that the viewer can see. What is withheld does not count."""
     withheld = Tombstone.objects.filter(contribution=OuterRef("contribution"), lifted_at=None)
     rows = Marked.objects.filter(
@@ -109,7 +109,7 @@ def record_of(viewer: Viewer, person: User) -> Record | None:
     found = list(rows.select_related("contribution", "review__debate").order_by("-pk"))
     if not found:
         return None
-    return Record(
+    return QualityRecord(
         n=len(found),
         mean=f"{100 * sum(one.score for one in found) / len(found):.0f}",
         strengths=Counter(label for one in found for label in one.strengths).most_common(),
@@ -118,22 +118,22 @@ def record_of(viewer: Viewer, person: User) -> Record | None:
     )
 
 
-def _follow_through(found: list[Sequel], is_open: bool) -> Part:
+def _follow_through(found: list[Sequel], is_open: bool) -> ScorePart:
     """It waits until nothing can change it, so that a first sequel never lowers the score."""
     kinds = min(len({one.kind for one in found}), FULL_FOLLOW_THROUGH)
     needed = f"It takes {FULL_FOLLOW_THROUGH} kinds of thing within 30 days to count in full"
     if is_open and kinds < FULL_FOLLOW_THROUGH:
-        return Part("Follow-through", None, f"{needed}, and it has {kinds} so far.")
+        return ScorePart("Follow-through", None, f"{needed}, and it has {kinds} so far.")
     has = "that" if kinds == FULL_FOLLOW_THROUGH else kinds
-    return Part(
+    return ScorePart(
         "Follow-through", Fraction(kinds, FULL_FOLLOW_THROUGH), f"{needed}, and it has {has}."
     )
 
 
-def _moderation(access: Access, turns: list[Contribution], objected: set[str]) -> Part:
-    left = sum(not (turn.key in objected or access.floor.is_withheld(turn)) for turn in turns)
+def _moderation(access: Access, turns: list[Contribution], objected: set[str]) -> ScorePart:
+    left = sum(not (turn.key in objected or access.state.is_withheld(turn)) for turn in turns)
     said = (
         f"{left} of {count(len(turns), 'turn')} stood: no moderator withheld them, and the "
         "assessors found no noise, restatement or abuse of a role tag."
     )
-    return Part("Surviving moderation", Fraction(left, len(turns)), said)
+    return ScorePart("Surviving moderation", Fraction(left, len(turns)), said)

@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from arena.knowledge.access import as_wide_as
 from arena.knowledge.models import Artifact, ArtifactVersion, Edge, Inquiry, Link
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.models import Arena, Comment, Contribution
 
 WINDOW = timedelta(days=30)
@@ -35,7 +35,7 @@ def window_closes(debate: Arena) -> datetime:
 def sequels(debate: Arena, turns: list[Contribution]) -> list[Sequel]:
     """From its first turn until 30 days after its outcome."""
     span = (min(turn.stage.opened_at for turn in turns), window_closes(debate))
-    here, floor = debate.get_absolute_url(), Floor(debate)
+    here, state = debate.get_absolute_url(), ArenaState(debate)
     shared = Artifact.objects.filter(audience__in=as_wide_as(debate), withheld="")
     subjects = debate.abouts.values("version__artifact")
     tested = Inquiry.objects.filter(arena=debate).values("hypothesis")
@@ -56,7 +56,7 @@ def sequels(debate: Arena, turns: list[Contribution]) -> list[Sequel]:
         *(
             Sequel(CORRECTION, "to a turn", f"{here}#c-{one.about.key}")
             for one in corrections
-            if one.about and not (floor.is_withheld(one) or floor.is_withheld(one.about))
+            if one.about and not (state.is_withheld(one) or state.is_withheld(one.about))
         ),
         *(Sequel(CLAIM, str(e.claim), f"{here}#c-{e.turn}") for e in claims),
     ]

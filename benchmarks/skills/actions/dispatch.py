@@ -18,8 +18,8 @@ from arena.people.access import administrator, in_good_standing
 from arena.people.models import User
 from arena.process.actions import convening
 from arena.process.actions.acting import ruling_on
-from arena.process.actions.proposing import Proposal, drawn_up
 from arena.process.models import Arena
+from arena.setup.actions.proposing import ArenaProposal, drawn_up
 from benchmarks.skills import grading
 from benchmarks.skills.actions import gold, juries
 from benchmarks.skills.models import Attempt, Benchmark, Exposure
@@ -44,7 +44,7 @@ class Budget(Strict):
     )
 
 
-class Reply(Strict):
+class SkillReply(Strict):
     answer: str = pydantic.Field(max_length=MOST_ANSWER)
     confidence: int = pydantic.Field(
         ge=0, le=100, description="In percent, that the answer is right."
@@ -73,7 +73,7 @@ def start(*, actor: User, budget: Budget, notice: str = "") -> Benchmark:
     lock_journal()  # Or two could pick the same one.
     target, mechanism = targets.next_target(budget.tasks), families.mechanism()
     family = target.skill.family
-    proposal = Proposal(
+    proposal = ArenaProposal(
         question=f"Does this skill do its job? Its family: {family.lower()}",
         background=f"It was drawn by lot from {target.drawn_from} skills of that family."
         if target.drawn_from > 1
@@ -131,7 +131,7 @@ def hand_over(*, actor: User, attempt: Attempt) -> Sent:
     )
 
 
-def answer(*, actor: User, attempt: str, reply: Reply | None) -> None:
+def answer(*, actor: User, attempt: str, reply: SkillReply | None) -> None:
     """Once. It is not told whether it was right. With no reply, the task stays unanswered."""
     own = Attempt.objects.filter(key=text.plain(attempt), benchmark__runner=in_good_standing(actor))
     if (found := own.select_related("benchmark__arena", "task").first()) is None:

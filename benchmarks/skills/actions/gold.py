@@ -18,7 +18,7 @@ from arena.people.models import User
 from arena.people.queries import members
 from arena.process.access import Access
 from arena.process.models import Arena
-from arena.process.procedure import AUDIENCE, Stakes
+from arena.spec import AUDIENCE, Stakes
 from benchmarks.skills import access as policy
 from benchmarks.skills import grading, perturbing
 from benchmarks.skills.actions.reviews import send_to_review
@@ -132,7 +132,7 @@ def follow_review(gold: GoldSet, review: Arena) -> None:
         state = GoldSet.State.APPROVED
     elif (
         review.status in Arena.ENDED_EMPTY
-        or not Access(gold.curator, review).why_not_irreversible()
+        or not Access(gold.curator, review).outcomes.why_not_irreversible()
     ):
         state = GoldSet.State.REJECTED
     if state != gold.state:

@@ -9,13 +9,13 @@ from arena.base import clock
 from arena.base.refusals import NotFound, Refusal
 from arena.base.text import count
 from arena.people.models import User
-from arena.process.access import Access, Floor
+from arena.process.access import Access, ArenaState
 from arena.process.actions import convening, progress, turns
 from arena.process.actions.acting import ruling_on
-from arena.process.actions.proposing import Proposal, drawn_up
 from arena.process.models import Arena, Turn
-from arena.process.procedure import AUDIENCE
 from arena.process.queries import pools
+from arena.setup.actions.proposing import ArenaProposal, drawn_up
+from arena.spec import AUDIENCE
 from benchmarks.skills import access as policy
 from benchmarks.skills.actions import gold
 from benchmarks.skills.models import Benchmark, Checkpoint
@@ -36,7 +36,7 @@ class Exhibit:
 def empanel(benchmark: Benchmark, arena: Arena) -> str:
     """Returns why it cannot yet, if it cannot. The caller holds the arena's lock."""
     juror, foreperson = evidence.roles_in(arena.procedure)
-    if Floor(arena).working_seats(juror):
+    if ArenaState(arena).working_seats(juror):
         return ""
     drawn = _drawn(benchmark, arena, arena.lot_seed)[:JURORS]
     if len(drawn) < FEWEST_JURORS:
@@ -50,11 +50,11 @@ def empanel(benchmark: Benchmark, arena: Arena) -> str:
 def refill(benchmark: Benchmark, arena: Arena, lost: frozenset[str]) -> None:
     """After a recusal. The caller holds the arena's lock."""
     juror, foreperson = evidence.roles_in(arena.procedure)
-    sat = {seat.holder_id for seat in Floor(arena).seats if seat.role != AUDIENCE}
+    sat = {seat.holder_id for seat in ArenaState(arena).seats if seat.role != AUDIENCE}
     fresh = [p for p in _drawn(benchmark, arena, arena.lot_seed) if p.pk not in sat]
     if juror in lost and fresh:
         convening.replace(arena, juror, fresh[0])
-    sitting = [seat.holder for seat in Floor(arena).working_seats(juror) if seat.holder]
+    sitting = [seat.holder for seat in ArenaState(arena).working_seats(juror) if seat.holder]
     if foreperson in lost and sitting:
         convening.replace(arena, foreperson, sitting[0])
     progress.go_back_for_a_new_juror(arena)
@@ -63,10 +63,10 @@ def refill(benchmark: Benchmark, arena: Arena, lost: frozenset[str]) -> None:
 def pass_the_signature(arena: int) -> None:
     """From a foreperson who is overdue, to the next juror who has given a verdict."""
     with ruling_on(Arena(pk=arena)) as locked:
-        floor, (juror, foreperson) = Floor(locked), evidence.roles_in(locked.procedure)
-        late = [t for t in floor.turns if t.is_open and t.overdue and t.seat.role == foreperson]
-        asked = {seat.holder for seat in floor.seats if seat.role == foreperson}
-        spoke = (seat.holder for seat in floor.working_seats(juror) if seat.has_spoken)
+        state, (juror, foreperson) = ArenaState(locked), evidence.roles_in(locked.procedure)
+        late = [t for t in state.turns if t.is_open and t.overdue and t.seat.role == foreperson]
+        asked = {seat.holder for seat in state.seats if seat.role == foreperson}
+        spoke = (seat.holder for seat in state.working_seats(juror) if seat.has_spoken)
         if late and (person := next((one for one in spoke if one and one not in asked), None)):
             turns.lapse(late, Turn.State.MISSED)
             convening.set_roll(locked, foreperson, [])
@@ -124,7 +124,7 @@ def _drawn(benchmark: Benchmark, arena: Arena, seed: str) -> list[User]:
 def _convene_checkpoint(checkpoint: Checkpoint, jurors: list[User]) -> Arena:
     benchmark, mechanism = checkpoint.benchmark, families.mechanism()
     skill, whole = benchmark.version.skill, mechanism.procedure
-    proposal = Proposal(
+    proposal = ArenaProposal(
         format=next(one.key for one in whole.formats if whole.in_format(one.key).rule_of(Reuse)),
         question=f"How far is the skill {skill.name} reused, {checkpoint.day} days on?",
         background=f"This revisits [benchmark {benchmark.pk}]({benchmark.get_absolute_url()}).",

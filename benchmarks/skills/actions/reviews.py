@@ -12,11 +12,11 @@ from arena.notices.models import Notice
 from arena.people.models import User
 from arena.process.access import Access
 from arena.process.actions import answering
-from arena.process.actions.proposing import Proposal, propose
 from arena.process.actions.seating import Occupant
 from arena.process.models import Arena
-from arena.process.queries import catalogue
-from arena.process.queries.proceedings import open_arena
+from arena.process.queries import installed
+from arena.reading.history import open_arena
+from arena.setup.actions.proposing import ArenaProposal, propose
 from benchmarks.skills import access as policy
 from benchmarks.skills.actions import skills
 from benchmarks.skills.models import Benchmark, Skill
@@ -27,7 +27,7 @@ PEER_REVIEW = "peer_review"
 
 
 def send_to_review(*, by: User, editor: User, author: User, **terms: Any) -> Arena:
-    mechanism = catalogue.mechanism(PEER_REVIEW)
+    mechanism = installed.mechanism(PEER_REVIEW)
     party = next((role for role in mechanism.procedure.roles if role.is_party), None)
     if party is None:
         raise Refusal("no-author", "This site’s peer review has no role for an author.")
@@ -35,7 +35,7 @@ def send_to_review(*, by: User, editor: User, author: User, **terms: Any) -> Are
         mechanism.procedure.presiding_role.key: [Occupant(editor)],
         party.key: [Occupant(author)],
     }
-    return propose(actor=by, mechanism=mechanism, proposal=Proposal(seats=seats, **terms))[0]
+    return propose(actor=by, mechanism=mechanism, proposal=ArenaProposal(seats=seats, **terms))[0]
 
 
 @transaction.atomic

@@ -14,7 +14,7 @@ from arena.process.access import Access
 from benchmarks.skills import access as policy
 from benchmarks.skills.models import Skill, SkillVersion, Use
 from benchmarks.skills.queries import families, skills
-from benchmarks.skills.reading.manifests import Manifest
+from benchmarks.skills.reading.manifests import SkillManifest
 from governance.actions.journal import lock_journal
 
 
@@ -33,7 +33,7 @@ def locked(actor: User, skill: int) -> Skill:
 def register(
     *,
     actor: User,
-    given: Sequence[Manifest],
+    given: Sequence[SkillManifest],
     family: str = "",
     runner: int | None = None,
     public: bool | None = None,
@@ -85,7 +85,9 @@ def use(*, actor: User, skill: int) -> SkillVersion:
     return found.latest
 
 
-def add_version(skill: Skill, manifest: Manifest, why: str = "", address: str = "") -> SkillVersion:
+def add_version(
+    skill: Skill, manifest: SkillManifest, why: str = "", address: str = ""
+) -> SkillVersion:
     """The caller holds the skill's lock. The same digest again changes nothing."""
     if skill.version and (latest := skill.latest).digest == manifest.digest:
         return latest

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
 from arena.people.api.operations import In, Page, Paging, Scope, actor, operation
-from arena.process.api.shapes import entering
+from arena.web.api.shapes import entering
 from benchmarks.skills import senate
 from benchmarks.skills.actions import dispatch, juries, reviews
 from benchmarks.skills.api.skills import SkillOut
@@ -51,7 +51,7 @@ def tasks(request: HttpRequest, paging: Query[Paging]) -> Any:
 
 
 @operation(router, "POST /benchmarks/tasks/{slug:key}", "benchmarks.answer", Scope.PARTICIPATE)
-def answer(request: HttpRequest, key: str, body: dispatch.Reply) -> None:
+def answer(request: HttpRequest, key: str, body: dispatch.SkillReply) -> None:
     """Answer one, for good. You are not told whether it was right."""
     dispatch.answer(actor=actor(request), attempt=key, reply=body)
 
@@ -66,7 +66,7 @@ def appeal(request: HttpRequest, body: WindowIn) -> AppealOut:
     return AppealOut.from_orm(senate.appeal_window(actor=actor(request), filing=filing, **window))
 
 
-@operation(router, f"GET {BENCHMARK}", "benchmarks.get", Scope.READ, records.Record)
+@operation(router, f"GET {BENCHMARK}", "benchmarks.get", Scope.READ, records.SkillRecord)
 def get(request: HttpRequest, arena: int) -> Any:
     """Its record, once it is settled or over."""
     return asdict(records.record(records.visible_benchmark(entering(request, arena))))

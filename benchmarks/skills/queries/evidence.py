@@ -9,12 +9,12 @@ from typing import Any
 from arena.base import clock
 from arena.base.digests import digest
 from arena.base.text import matching
-from arena.markets.queries.value import Calibration
+from arena.markets.queries.value import ForecastCalibration
 from arena.people.models import User
-from arena.process.access import Floor
+from arena.process.access import ArenaState
 from arena.process.models import Arena
-from arena.process.procedure import Procedure
 from arena.process.queries.ties import Known
+from arena.spec import Procedure
 from benchmarks.skills import grading
 from benchmarks.skills.models import Attempt, Benchmark, Checkpoint, Skill
 from benchmarks.skills.queries.skills import standing_benchmarks
@@ -25,7 +25,7 @@ NO_ANSWER = "No answer"
 
 
 @dataclass(frozen=True)
-class Answered:
+class TaskAnswer:
     number: int
     task: str
     gold: str
@@ -56,9 +56,9 @@ class Used:
 
 @dataclass(frozen=True)
 class Performance:
-    attempts: list[Answered]
+    attempts: list[TaskAnswer]
     labels: list[grading.Label]
-    calibration: Calibration
+    calibration: ForecastCalibration
     drift: list[Drift]
 
     @property
@@ -100,7 +100,8 @@ def signed_figures(arena: Arena) -> Credited | None:
 def is_ready(arena: Arena) -> bool:
     answered = Benchmark.objects.filter(arena=arena, answered_at__isnull=False).exists()
     return (
-        answered and len(Floor(arena).working_seats(roles_in(arena.procedure)[0])) >= FEWEST_JURORS
+        answered
+        and len(ArenaState(arena).working_seats(roles_in(arena.procedure)[0])) >= FEWEST_JURORS
     )
 
 
@@ -138,7 +139,7 @@ def performance(benchmark: Benchmark) -> Performance:
 
     return Performance(
         attempts=[
-            Answered(
+            TaskAnswer(
                 n,
                 a.task.prompt,
                 a.task.answer,
@@ -151,7 +152,7 @@ def performance(benchmark: Benchmark) -> Performance:
             for n, a in enumerate(attempts, 1)
         ],
         labels=grading.by_label(labels, [(a.task.answer, a.answer) for a in attempts]),
-        calibration=Calibration(
+        calibration=ForecastCalibration(
             [(Fraction(a.confidence, 100), a.matches) for a in attempts if a.confidence is not None]
         ),
         drift=_drift(labels, attempts, before),

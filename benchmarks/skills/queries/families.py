@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterable
 
 from arena.base.refusals import Invalid, Refusal
+from arena.catalogue.built_in import built_in
 from arena.process.models import Mechanism
-from arena.process.procedure import built_in
-from arena.process.procedure.schema import RubricSet
-from arena.process.queries import catalogue
-from benchmarks.skills.reading.manifests import Manifest
+from arena.process.queries import installed
+from arena.spec.schema import RubricSet
+from benchmarks.skills.reading.manifests import SkillManifest
 from benchmarks.skills.rules import Credit
 
 
 def mechanism() -> Mechanism:
-    return catalogue.with_rule(Credit)
+    return installed.with_rule(Credit)
 
 
 def rubrics() -> dict[str, RubricSet]:
@@ -33,7 +33,7 @@ def named(given: str, known: Iterable[str] | None = None) -> str:
     raise Invalid("family", f"Choose a family: {'; '.join(labels).lower()}.")
 
 
-def of(manifest: Manifest, otherwise: str, known: Iterable[str] | None = None) -> str:
+def of(manifest: SkillManifest, otherwise: str, known: Iterable[str] | None = None) -> str:
     try:
         return named(manifest.family or otherwise, known)
     except Refusal as refusal:

@@ -9,7 +9,7 @@ from arena.people.access import Viewer
 from arena.people.models import User
 from arena.process.access.scopes import kin
 from arena.process.models import Arena
-from arena.process.procedure import AUDIENCE
+from arena.spec import AUDIENCE
 from benchmarks.skills import access as policy
 from benchmarks.skills.models import Attempt, Exposure, GoldSet, Task
 

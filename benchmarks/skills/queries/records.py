@@ -9,7 +9,7 @@ from arena.agents.models import AgentVersion, Call, dollars
 from arena.base.refusals import NotFound
 from arena.ledger.amounts import written
 from arena.ledger.statements import statement
-from arena.process.access import Access, Floor
+from arena.process.access import Access, ArenaState
 from arena.process.models import Arena, Contribution
 from arena.process.queries.answers import counted, standing_figures
 from benchmarks.skills import access as policy
@@ -35,7 +35,7 @@ class Revisit:
 
 
 @dataclass(frozen=True)
-class Record:
+class SkillRecord:
     id: int
     skill: int
     name: str
@@ -75,12 +75,12 @@ def visible_benchmark(access: Access) -> Benchmark:
     return found
 
 
-def record(benchmark: Benchmark) -> Record:
+def record(benchmark: Benchmark) -> SkillRecord:
     arena, version = benchmark.arena, benchmark.version
     figures = evidence.signed_figures(arena)
     result = arena.results.filter(key=arena.procedure.outcome[0]).first()
     hosted = AgentVersion.objects.filter(account=benchmark.runner).first()
-    return Record(
+    return SkillRecord(
         id=benchmark.pk,
         skill=version.skill_id,
         name=version.skill.name,
@@ -131,13 +131,13 @@ def accepted_patch(benchmark: Benchmark) -> str:
 
 def is_accepted(review: Arena) -> bool:
     """Finally, and with no hold left."""
-    is_free = Access(review.proposer, review).why_not_irreversible() is None
+    is_free = Access(review.proposer, review).outcomes.why_not_irreversible() is None
     return is_free and bool(standing_figures(review)[0].favourable)
 
 
 def _last_words(arena: Arena, phase: str, key: str) -> tuple[Contribution, str] | None:
     answer = counted(arena).filter(stage__phase=phase).last()
-    if answer and answer.values.get(key) and not Floor(arena).is_withheld(answer):
+    if answer and answer.values.get(key) and not ArenaState(arena).is_withheld(answer):
         return answer, answer.values[key]
     return None
 

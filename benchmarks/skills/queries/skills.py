@@ -8,8 +8,8 @@ from django.urls import reverse
 from arena.base import fulltext
 from arena.base.refusals import NotFound
 from arena.base.text import plain
+from arena.browse.queries.search import SHOWN, Hit, SearchResults
 from arena.people.access import Viewer
-from arena.process.queries.search import SHOWN, Found, Hit
 from benchmarks.skills import access as policy
 from benchmarks.skills.models import Benchmark, Regime, Skill
 
@@ -41,10 +41,10 @@ def listed(viewer: Viewer, words: str = "", family: str = "") -> QuerySet[Skill]
     return found.order_by(fit, *(ties if regime().is_enforced else []), "name")
 
 
-def find(viewer: Viewer, words: str) -> Found:
+def find(viewer: Viewer, words: str) -> SearchResults:
     found = listed(viewer, words)
     hits = [Hit(one.name, one.get_absolute_url(), one.description) for one in found[:SHOWN]]
-    return Found("Skills", hits, found.count(), reverse("skills"))
+    return SearchResults("Skills", hits, found.count(), reverse("skills"))
 
 
 def skill(viewer: Viewer, pk: int) -> Skill:

@@ -21,7 +21,7 @@ FENCE = "---"
 
 
 @dataclass(frozen=True)
-class Manifest:
+class SkillManifest:
     name: str
     description: str
     # As its front matter gives it, if that does.
@@ -39,7 +39,7 @@ class Manifest:
         return hashlib.sha256(self.source.encode()).hexdigest()
 
 
-def read(content: bytes) -> Manifest:
+def read(content: bytes) -> SkillManifest:
     if len(content) > MOST_BYTES:
         raise Refusal(
             "too-big", f"This is {len(content):,} bytes, and the limit is {MOST_BYTES:,}."
@@ -70,10 +70,10 @@ def read(content: bytes) -> Manifest:
     family = _needed(keys, "family", start + 1) if "family" in keys else ""
     family_line = _line(keys["family"]) if family else 0
     front = "\n".join(lines[start : end + 1])
-    return Manifest(name, description, family, family_line, front, instructions)
+    return SkillManifest(name, description, family, family_line, front, instructions)
 
 
-def read_upload(content: bytes) -> list[Manifest]:
+def read_upload(content: bytes) -> list[SkillManifest]:
     """One SKILL.md, or a zip archive of a folder of them."""
     if not content.startswith(archives.ARCHIVE + b"\x03\x04"):
         return [read(content)]
@@ -83,20 +83,20 @@ def read_upload(content: bytes) -> list[Manifest]:
     )
 
 
-def read_path(path: Path) -> list[Manifest]:
+def read_path(path: Path) -> list[SkillManifest]:
     if not path.is_dir():
         return read_upload(read_bytes(path, archives.MOST_BYTES))
     found = sorted(one for one in path.rglob("*") if one.name.lower() == FILE_NAME)
     return read_all({str(one.relative_to(path)): read_bytes(one, MOST_BYTES) for one in found})
 
 
-def read_all(files: Mapping[str, bytes]) -> list[Manifest]:
+def read_all(files: Mapping[str, bytes]) -> list[SkillManifest]:
     """All or none, with every faulty file named."""
     if not 1 <= len(files) <= MOST_SKILLS:
         raise Refusal(
             "invalid", f"It has {len(files):,} of SKILL.md. Give from 1 to {MOST_SKILLS}."
         )
-    found, faults = dict[str, Manifest](), []
+    found, faults = dict[str, SkillManifest](), []
     for path, content in files.items():
         try:
             one = read(content)

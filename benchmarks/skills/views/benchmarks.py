@@ -12,8 +12,8 @@ from arena.base.steps import sent
 from arena.markets import charts
 from arena.people.access import administrator, member
 from arena.process.access import Access
-from arena.process.queries.proceedings import open_arena
-from arena.process.views.blocks import Block, Rendered
+from arena.reading.history import open_arena
+from arena.web.views.blocks import Block, RenderedBlock
 from benchmarks.skills import access as policy
 from benchmarks.skills import forms, senate
 from benchmarks.skills.actions import dispatch, juries, reviews
@@ -23,7 +23,7 @@ from governance.actions.appeals import Filing
 from governance.models import Appeal
 
 
-def arena_panel(request: HttpRequest, access: Access) -> list[Rendered]:
+def arena_panel(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     if (benchmark := evidence.benchmark_of(access.arena)) is None:
         return []
     skill, named = benchmark.version.skill, policy.sees_record(access, benchmark)

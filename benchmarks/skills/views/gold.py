@@ -38,7 +38,9 @@ def page(request: HttpRequest, gold: int) -> HttpResponse:
         "gold": found,
         "reads": policy.reads_gold(actor, found),
         "may_change": policy.why_not_curate(actor, found) is None,
-        "review": found.review if found.review and Access(actor, found.review).sees_arena else None,
+        "review": found.review
+        if found.review and Access(actor, found.review).visibility.sees_arena
+        else None,
         "drafts": found.tasks.filter(state=Task.State.PROPOSED).values("pk", "perturbation")
         if curates
         else [],
@@ -82,7 +84,7 @@ def new(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def add(request: HttpRequest, gold: int) -> HttpResponse:
-    actor, form = member(request.user), forms.BatchForm(sent(request), request.FILES or None)
+    actor, form = member(request.user), forms.TaskFileForm(sent(request), request.FILES or None)
     found = queries.gold_set(actor, gold)
     return step(
         request,
@@ -102,7 +104,7 @@ def confirm(request: HttpRequest, gold: int, task: int) -> HttpResponse:
     Access.require(policy.why_not_curate(actor, found))
     draft = get_object_or_404(found.tasks.exclude(parent=None), pk=task)
     actions.read(actor=actor, gold=found, tasks=filter(None, [draft, draft.parent]))
-    form = forms.ConfirmForm(
+    form = forms.ConfirmTaskForm(
         sent(request), initial={"prompt": draft.prompt, "answer": draft.answer}
     )
     return step(

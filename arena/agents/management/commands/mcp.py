@@ -17,4 +17,4 @@ class Command(CruxCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if find_spec("mcp") is None:
             raise Refusal("no-extra", f"{NO_EXTRA}.")
-        bridge.serve(bridge.Site(*site_and_token()), every=options["all"])
+        bridge.serve(bridge.RemoteSite(*site_and_token()), every=options["all"])

@@ -24,7 +24,7 @@ class Command(CruxCommand):
             taken = restore(file, overwrite=overwrite)
         folder = settings.DATA_FOLDER
         held = f"{count(taken.rows, 'row')}, {count(taken.uploads, 'upload')} and the secret key"
-        self.stdout.write(f"Restored {held}, as of {times.spoken(taken.taken_at)}.")
+        self.stdout.write(f"Restored {held}, as of {times.in_words(taken.taken_at)}.")
         if settings.GIVEN_SECRET_KEY not in ("", folder.secret_key()):
             self.tell(
                 "CRUX_SECRET_KEY is not the key of this backup. Unset it, or set it to the one in "

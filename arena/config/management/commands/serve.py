@@ -3,7 +3,7 @@ from typing import Any
 
 from django.conf import settings
 
-from arena.base import server, sweeps
+from arena.base import periodic_jobs, server
 from arena.base.addresses import works_only_here
 from arena.base.commands import CruxCommand, port_number
 from arena.people.actions import issue_founding_link
@@ -23,7 +23,9 @@ class Command(CruxCommand):
             self.tell(f"Crux is keeping deadlines. Its data is in {settings.DATA_FOLDER.path}.")
             server.run_worker()
             return
-        with server.worker_in_background(sweeps.run_own_until if only else sweeps.run_until):
+        with server.worker_in_background(
+            periodic_jobs.run_own_until if only else periodic_jobs.run_until
+        ):
             server.run_web(host, port, self.announce)
 
     def announce(self, listening: str) -> None:

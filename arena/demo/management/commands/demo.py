@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 
-from arena.base import pulse, server, sweeps
+from arena.base import heartbeat, periodic_jobs, server
 from arena.base.commands import CruxCommand, port_number
 from arena.demo import seed
 
@@ -49,10 +49,10 @@ class Command(CruxCommand):
                 return
         try:
             while seed.parts_left() and not stop.wait(REST_SECONDS):
-                pulse.beat()
+                heartbeat.beat()
                 seed.add_a_part()
         except Exception:
             logger.exception("Some examples could not be added.")
         if not seed.parts_left():
             self.tell("Every example is in.")
-        sweeps.run_until(stop)
+        periodic_jobs.run_until(stop)

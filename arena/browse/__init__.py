@@ -1,0 +1,1 @@
+"""Finding arenas: the home page, lists and search."""

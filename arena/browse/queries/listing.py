@@ -1,0 +1,104 @@
+"""Lists of arenas. No filter looks at anything sealed or anonymous."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db import connection
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+
+from arena.base import fulltext
+from arena.people.access import Viewer
+from arena.people.models import User
+from arena.process.access import blinded_in, visible_arenas
+from arena.process.models import Arena, Index, Outcome, Seat, Stage
+from arena.spec import AUDIENCE
+from arena.spec.roles import JUDGES
+
+
+@dataclass(frozen=True)
+class ListedArena:
+    id: int
+    address: str
+    question: str
+    mechanism: str
+    status: str
+    status_label: str
+    audience: str
+    proposed_at: datetime
+    phase: str
+    due_at: datetime | None
+    decision: str
+    open_seats: bool
+    archived: bool
+    notice: str
+
+
+def arenas(viewer: Viewer) -> QuerySet[Arena]:
+    stage = Stage.objects.filter(arena=OuterRef("pk"), closed_at=None)
+    outcome = Outcome.objects.filter(arena=OuterRef("pk"), state__in=Outcome.STANDING)
+    return (
+        visible_arenas(viewer)
+        .annotate(
+            open_phase=Subquery(stage.values("phase")[:1]),
+            decision=Subquery(outcome.exclude(arena__in=blinded_in(viewer)).values("decision")[:1]),
+            open_seats=Exists(Seat.objects.filter(arena=OuterRef("pk"), state=Seat.State.OPEN)),
+        )
+        .order_by("-proposed_at", "-pk")
+    )
+
+
+def involving(found: QuerySet[Arena], person: User) -> QuerySet[Arena]:
+    seated = person.seats.exclude(state=Seat.State.ENDED).values("arena")
+    return found.filter(Q(pk__in=seated) | Q(proposer=person))
+
+
+def containing(found: QuerySet[Arena], viewer: Viewer, words: str) -> QuerySet[Arena]:
+    """An extra judge could otherwise probe the reviews that are kept from them."""
+    if not words.strip():
+        return found
+    blinded = Arena.objects.filter(pk__in=blinded_in(viewer)).values_list("pk", "question")
+    unseen = [pk for pk, question in blinded if not fulltext.matches(question, words)]
+    # By the plain key, SQLite would read the long row of every match, and not the list's index.
+    key = F("pk") + 0 if connection.vendor == "sqlite" else F("pk")
+    matching = found.alias(key=key).filter(key__in=fulltext.holding(Index, words))
+    return matching.exclude(pk__in=unseen)
+
+
+def with_holder(
+    found: QuerySet[Arena], viewer: Viewer, name: str, judging: bool
+) -> QuerySet[Arena]:
+    """A blind seat is found only by its own holder."""
+    holders = fulltext.among(User.objects.all(), name, "name")
+    named = Q(holder__in=holders) | Q(holder__username=name.partition(":")[2] or name)
+    known = Q(blind=False) | Q(holder=viewer.pk or 0)
+    seats = Seat.objects.filter(named, known, accepted_version__isnull=False).exclude(role=AUDIENCE)
+    if judging:
+        seats = seats.filter(role_ref__in=JUDGES)
+    return found.filter(pk__in=seats.values("arena"))
+
+
+def lines(found: Iterable[Arena]) -> list[ListedArena]:
+    """`found` comes from `arenas`."""
+    return [_line(arena) for arena in found]
+
+
+def _line(arena: Any) -> ListedArena:
+    live = not arena.is_over
+    return ListedArena(
+        id=arena.pk,
+        address=arena.get_absolute_url(),
+        question=arena.question,
+        mechanism=arena.procedure.label,
+        status=arena.status,
+        status_label=arena.get_status_display(),
+        audience=arena.get_audience_display(),
+        proposed_at=arena.proposed_at,
+        phase=arena.procedure.phase(arena.open_phase).label if arena.open_phase and live else "",
+        due_at=arena.due_at if live else None,
+        decision=arena.decision or "",
+        open_seats=arena.open_seats and live,
+        archived=arena.archived_at is not None,
+        notice=arena.terms.notice.partition(".")[0],
+    )

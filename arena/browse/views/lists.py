@@ -1,0 +1,44 @@
+"""The home page, the list of arenas and the search of everything."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from arena.base.paging import page_of
+from arena.browse.filters import ArenaFilter
+from arena.browse.queries import listing, search
+from arena.people.models import User
+from arena.reading.waiting import waiting_on
+
+ON_HOME = 5
+PAGE_SIZE = 25
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    viewer = request.user
+    visible = listing.arenas(viewer)
+    if not isinstance(viewer, User):
+        return render(request, "browse/welcome.html", {"arenas": listing.lines(visible[:ON_HOME])})
+    own = listing.involving(visible, viewer)
+    context = {
+        "duties": waiting_on(viewer),
+        "own": listing.lines(own[:ON_HOME]),
+        "others": listing.lines(visible.exclude(pk__in=own.values("pk"))[:ON_HOME]),
+    }
+    return render(request, "browse/home.html", context)
+
+
+@require_safe
+def arenas(request: HttpRequest) -> HttpResponse:
+    filters = ArenaFilter(request.GET, request.user)
+    page = page_of(request, filters.qs, PAGE_SIZE)
+    context = {"filters": filters.form, "page": page, "arenas": listing.lines(page)}
+    return render(request, "browse/list.html", context)
+
+
+@require_safe
+def everything(request: HttpRequest) -> HttpResponse:
+    words = search.sought(request.GET.get("q", ""))
+    context = {"sought": words, "results": search.everything(request.user, words)}
+    return render(request, "browse/search.html", context)

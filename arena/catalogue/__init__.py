@@ -1,0 +1,1 @@
+"""The field types, decision rules and mechanism files that come with Crux."""

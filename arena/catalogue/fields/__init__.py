@@ -1,0 +1,1 @@
+"""Field types: the questions that a turn can ask."""

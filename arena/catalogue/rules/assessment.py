@@ -1,0 +1,117 @@
+"""One judge's assessment: a probability, a scored rubric and what to do next."""
+
+from fractions import Fraction
+from typing import ClassVar
+
+from arena.base.strict import Strict
+from arena.methods.averages import rounded
+from arena.spec.fields.base import UNABLE, Dimension, FieldContext
+from arena.spec.fields.rubric import RubricScore, Scores
+from arena.spec.rules.base import Answer, Figures, Place, Rule, Tally, register
+
+
+class AssessmentPoints(Strict):
+    label: str
+    points: tuple[str, ...]
+
+
+class AssessmentFigures(Figures):
+    round: int | None = None
+    probability: str | None = None
+    scores: Scores | None = None
+    composite: str | None = None
+    remarks: tuple[AssessmentPoints, ...] = ()
+    action: str | None = None
+    verdict: str | None = None
+    # The keys of those two choices.
+    action_key: str | None = None
+    verdict_key: str | None = None
+
+    @property
+    def decision(self) -> str | None:
+        if self.round is None:
+            return None
+        finding = f"{self.probability}% likely" if self.probability else "Insufficient evidence"
+        return " · ".join(filter(None, [self.verdict, finding, self.action]))
+
+    @property
+    def favourable(self) -> bool | None:
+        return None if self.round is None else True
+
+    @property
+    def affirms(self) -> bool | None:
+        return None if self.probability is None else Fraction(self.probability) > 50
+
+    @property
+    def lowest_score(self) -> Fraction | None:
+        mean = self.scores.sums.mean if self.scores else self.composite
+        return None if mean is None else Fraction(mean) * 100
+
+    @property
+    def working(self) -> list[str]:
+        if self.round is None:
+            return ["No assessment was submitted, so there is nothing to score."]
+        return [self.scores.working] if self.scores else []
+
+
+class Assessment(Rule):
+    rule: str = "assessment"
+    probability: Place
+    rubric: Place
+    action: Place
+    verdict: Place | None = None
+    remarks: tuple[Place, ...] = ()
+
+    figures: ClassVar[type[Figures]] = AssessmentFigures
+    assesses: ClassVar[bool] = True
+    single_answer: ClassVar[bool] = True
+
+    @property
+    def explanation(self) -> str:
+        return "The last assessment stands. Its composite is the weighted mean of what was scored."
+
+    def inputs(self) -> dict[str, str]:
+        main = {self.probability: "probability", self.rubric: "rubric", self.action: "choice"}
+        verdict = {self.verdict: "choice"} if self.verdict else {}
+        return main | verdict | dict.fromkeys(self.remarks, "list")
+
+    def without_answer(self, figures: AssessmentFigures, erased: Answer) -> AssessmentFigures:
+        places = {f"{erased.phase}.{key}" for key in erased.values}
+        is_theirs = self.rubric in places and figures.round == erased.round
+        return figures.model_copy(update={"scores": None}) if is_theirs else figures
+
+    def compute(self, tally: Tally) -> AssessmentFigures:
+        latest = tally.given(self.probability)
+        if not latest:
+            return AssessmentFigures()
+        answer, probability = latest[0]
+        values = {
+            place: value
+            for place in self.inputs()
+            for other, value in tally.given(place)
+            if other.round == answer.round
+        }
+        scores = Scores.of(values[self.rubric], tally.rubric) if self.rubric in values else None
+        if scores and (share := tally.audience_share(1)) is not None:
+            audience = Dimension(label="Audience in favour", weight=tally.signal_weight)
+            line = RubricScore(dimension=audience, score=rounded(share, 2))
+            scores = Scores(lines=(*scores.lines, line))
+        action, verdict = values.get(self.action), values.get(self.verdict or "")
+        return AssessmentFigures(
+            round=answer.round,
+            probability=None if probability == UNABLE else probability,
+            scores=scores,
+            composite=scores.composite if scores else None,
+            remarks=tuple(
+                AssessmentPoints(label=tally.fields[place].label, points=values[place])
+                for place in self.remarks
+                if place in values
+            ),
+            action=action and tally.fields[self.action].describe(action, FieldContext()),
+            verdict=verdict and tally.fields[self.verdict or ""].describe(verdict, FieldContext()),
+            action_key=action,
+            verdict_key=verdict,
+        )
+
+
+register(Assessment)

@@ -1,0 +1,190 @@
+"""Items that are each scored by a few of a panel: their means, spreads and ranks."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import ClassVar, Self
+
+import pydantic
+
+from arena.base.strict import Key, Strict
+from arena.base.text import listing, shorten
+from arena.methods.averages import trimmed, weighted_mean
+from arena.spec.fields.rubric import Scores
+from arena.spec.rules.base import Figures, Rule, Tally, register
+
+# A reviewer is flagged who is this many points of 100 from the others, over so many items.
+FAR, FEWEST = 10, 3
+# By item and voice: a card from each phase in which they scored it.
+Cards = dict[int, dict[str, list[Scores]]]
+
+
+def mean(values: Collection[Fraction]) -> Fraction | None:
+    return weighted_mean((value, 1) for value in values).mean
+
+
+def total(card: Scores) -> Fraction | None:
+    return None if (share := card.sums.mean) is None else share * 100
+
+
+def shown(value: Fraction | None) -> str | None:
+    return None if value is None else trimmed(value, 1)
+
+
+class ReviewerTotals(Strict):
+    """One reviewer's totals for one item, of 100."""
+
+    judge: str
+    first: str | None
+    final: str | None
+
+
+class PanelRow(Strict):
+    item: int
+    text: str
+    marks: tuple[ReviewerTotals, ...]
+    first_mean: str | None
+    mean: str | None
+    spread: str | None
+    rank: int | None
+
+    @property
+    def finals(self) -> str:
+        return ", ".join(marks.final for marks in self.marks if marks.final)
+
+    @property
+    def working(self) -> str:
+        if self.mean is None:
+            return "Nobody has scored it."
+        before = (
+            f" At first it was {self.first_mean}."
+            if self.first_mean not in (None, self.mean)
+            else ""
+        )
+        return f"The mean of {self.finals} is {self.mean} of 100. Spread: {self.spread}.{before}"
+
+
+@dataclass(frozen=True)
+class Leaning:
+    judge: str
+    items: int
+    points: str
+    flag: str
+
+
+class PanelFigures(Figures):
+    # Best first, unless ranks are withheld.
+    rows: tuple[PanelRow, ...]
+    partial: bool = False
+
+    @property
+    def decision(self) -> str | None:
+        first = [f"“{shorten(row.text)}”" for row in self.rows if row.rank == 1]
+        return f"{'Tied first' if first[1:] else 'First'}: {listing(first[:5])}" if first else None
+
+    @property
+    def working(self) -> list[str]:
+        return [f"{row.text}: {row.working}" for row in self.rows]
+
+    @property
+    def leanings(self) -> list[Leaning]:
+        """How far each reviewer's first totals are from those of others on the same items."""
+        gaps = defaultdict(list)
+        for row in self.rows:
+            firsts = {marks.judge: Fraction(marks.first) for marks in row.marks if marks.first}
+            for judge, own in firsts.items() if len(firsts) > 1 else []:
+                gaps[judge].append(own - (sum(firsts.values()) - own) / (len(firsts) - 1))
+
+        def leaning(judge: str, gap: Fraction) -> Leaning:
+            flagged = abs(gap) >= FAR and len(gaps[judge]) >= FEWEST
+            flag = ("lenient" if gap > 0 else "harsh") if flagged else ""
+            return Leaning(judge, len(gaps[judge]), "+" * (gap > 0) + trimmed(gap, 1), flag)
+
+        means = sorted((mean(own) or Fraction(), judge) for judge, own in gaps.items())
+        return [leaning(judge, gap) for gap, judge in means]
+
+    @cached_property
+    def _by_item(self) -> dict[int, PanelRow]:
+        return {row.item: row for row in self.rows}
+
+    def about(self, item: int) -> PanelRow | None:
+        return self._by_item.get(item)
+
+    def without(self, items: Collection[int | None]) -> Self:
+        """A gap in the ranks would show where the missing item stands."""
+        others = sorted((row for row in self.rows if row.item not in items), key=lambda r: r.item)
+        return type(self)(
+            rows=tuple(r.model_copy(update={"rank": None}) for r in others), partial=True
+        )
+
+
+class OverCards(Rule):
+    # A reviewer's card from a later phase replaces theirs from an earlier one.
+    phases: tuple[Key, ...] = pydantic.Field(min_length=1)
+    rubric: Key
+
+    over: ClassVar[tuple[str, ...]] = ("each_item", "assigned_items", "all_items")
+    wants: ClassVar[tuple[str, ...]] = ("current_items",)
+    cumulative: ClassVar[bool] = True
+
+    def inputs(self) -> dict[str, str]:
+        return {f"{phase}.{self.rubric}": "rubric" for phase in self.phases}
+
+    def cards(self, tally: Tally) -> Cards:
+        cards: Cards = {n: {} for n, entry in tally.current_items.items() if not entry.dropped_in}
+        scored = (a for a in tally.answers if a.phase in self.phases and a.values.get(self.rubric))
+        for answer in sorted(scored, key=lambda a: (a.voice, a.round, self.phases.index(a.phase))):
+            if answer.item in cards:
+                card = Scores.of(answer.values[self.rubric], tally.rubric)
+                cards[answer.item].setdefault(answer.voice, []).append(card)
+        return cards
+
+
+def totals(by_voice: dict[str, list[Scores]], which: int = -1) -> list[Fraction]:
+    return [t for cards in by_voice.values() if (t := total(cards[which])) is not None]
+
+
+class PanelRule(OverCards):
+    rule: str = "panel"
+
+    figures: ClassVar[type[Figures]] = PanelFigures
+
+    @property
+    def item_template(self) -> str:
+        return "rules/panel_item.html"
+
+    @property
+    def explanation(self) -> str:
+        return (
+            "Each item gets the mean of its reviewers’ latest totals, with the first kept beside "
+            "them. Equal means share a rank. An item that nobody scored has none."
+        )
+
+    def compute(self, tally: Tally) -> PanelFigures:
+        cards = self.cards(tally)
+        finals = {item: totals(by_voice) for item, by_voice in cards.items()}
+        means = {item: score for item in cards if (score := mean(finals[item])) is not None}
+        order = sorted(means.values(), reverse=True)
+        rows = [
+            PanelRow(
+                item=item,
+                text=tally.current_items[item].text,
+                marks=tuple(
+                    ReviewerTotals(
+                        judge=voice, first=shown(total(own[0])), final=shown(total(own[-1]))
+                    )
+                    for voice, own in by_voice.items()
+                ),
+                first_mean=shown(mean(totals(by_voice, 0))),
+                mean=shown(means.get(item)),
+                spread=shown(max(finals[item]) - min(finals[item])) if item in means else None,
+                rank=order.index(means[item]) + 1 if item in means else None,
+            )
+            for item, by_voice in cards.items()
+        ]
+        return PanelFigures(rows=tuple(sorted(rows, key=lambda row: row.rank or len(rows) + 1)))
+
+
+register(PanelRule)

@@ -1,0 +1,81 @@
+"""The option with most votes. A tie, or a want of quorum, leaves the first option standing."""
+
+from collections import Counter
+from statistics import median_low
+from typing import ClassVar
+
+from arena.base.text import listing
+from arena.spec.fields.choice import Choice
+from arena.spec.rules.ballots import Counted, OnARoll
+from arena.spec.rules.base import Figures, Place, Tally, register
+
+
+class Chosen(Counted):
+    option: str
+    label: str
+    counts: tuple[tuple[str, int], ...]
+    tied: bool
+    # The lower median of the amounts that the winning voters gave, if they gave any.
+    amount: int | None = None
+
+    @property
+    def decision(self) -> str | None:
+        return self.label
+
+    @property
+    def working(self) -> list[str]:
+        votes = listing(f"{n} to {label.lower()}" for label, n in self.counts if n) or "none"
+        found = f"“{self.label}” has most."
+        if self.tied or self.shortfall:
+            found = f"{'Without quorum' if self.shortfall else 'On a tie'}, “{self.label}” stands."
+        amount = [] if self.amount is None else [f"The median of their amounts is {self.amount}."]
+        return [self.turnout, f"Votes: {votes}. {found}", *amount]
+
+    @property
+    def bars(self) -> list[tuple[str, int, str]]:
+        return [
+            (label, n, f"{100 * n / max(self.roll, self.cast, 1):.1f}") for label, n in self.counts
+        ]
+
+
+class Plurality(OnARoll):
+    rule: str = "plurality"
+    amount: Place | None = None
+
+    figures: ClassVar[type[Figures]] = Chosen
+
+    @property
+    def template(self) -> str:
+        return "rules/vote.html"
+
+    @property
+    def explanation(self) -> str:
+        return "The option with most votes wins. On a tie, or without quorum, the first one stands."
+
+    def inputs(self) -> dict[str, str]:
+        return self.with_reason(
+            {self.ballot: "choice", **({self.amount: "scale"} if self.amount else {})}
+        )
+
+    def compute(self, tally: Tally) -> Chosen:
+        field, ballots = tally.fields[self.ballot], self.ballots(tally)
+        assert isinstance(field, Choice)
+        votes, turnout = Counter(map(self.vote_of, ballots)), self.turnout(tally, len(ballots))
+        most = [key for key in field.labels if votes[key] == max(votes.values(), default=0)]
+        stands = len(most) != 1 or turnout["cast"] < turnout["cast_needed"]
+        option = next(iter(field.labels)) if stands else most[0]
+        key = (self.amount or "").partition(".")[2]
+        given = (answer.values.get(key) for answer in ballots if self.vote_of(answer) == option)
+        amounts = [amount for amount in given if isinstance(amount, int)]
+        return Chosen(
+            **turnout,
+            roll_call=self.roll_call(tally, ballots, field.labels.keys() - {option}),
+            option=option,
+            label=field.labels[option],
+            counts=tuple((label, votes[key]) for key, label in field.options),
+            tied=len(most) != 1,
+            amount=median_low(amounts) if amounts else None,
+        )
+
+
+register(Plurality)

@@ -1,0 +1,66 @@
+"""One officer's decision, with their reasons."""
+
+from typing import ClassVar
+
+from arena.spec.fields.base import FieldContext
+from arena.spec.fields.choice import Choice
+from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+
+
+class Ruled(Figures):
+    choice: str | None = None
+    rationale: str = ""
+    earlier: tuple[str, ...] = ()
+    is_first_option: bool = False
+
+    @property
+    def decision(self) -> str | None:
+        return self.choice
+
+    @property
+    def favourable(self) -> bool | None:
+        return self.is_first_option if self.choice else None
+
+    @property
+    def working(self) -> list[str]:
+        before = [f"Before this: {', then '.join(self.earlier).lower()}."] if self.earlier else []
+        last = f"{self.choice}." if self.choice else "No decision was made in the last round."
+        return [last, *before]
+
+
+class Ruling(Rule):
+    rule: str = "ruling"
+    choice: Place
+    rationale: Place
+
+    figures: ClassVar[type[Figures]] = Ruled
+    single_answer: ClassVar[bool] = True
+
+    @property
+    def explanation(self) -> str:
+        return "The decision in the last round stands, with its reasons."
+
+    def inputs(self) -> dict[str, str]:
+        return {self.choice: "choice", self.rationale: "prose"}
+
+    def compute(self, tally: Tally) -> Ruled:
+        """Only the last round decides: an earlier ruling was about an earlier version."""
+        phase, key = self.choice.split(".")
+        choices = {
+            answer.round: tally.fields[self.choice].describe(answer.values[key], FieldContext())
+            for answer in tally.answers
+            if answer.phase == phase and key in answer.values
+        }
+        last, field = choices.pop(tally.round, None), tally.fields[self.choice]
+        reasons = [
+            why for answer, why in tally.given(self.rationale) if answer.round == tally.round
+        ]
+        return Ruled(
+            choice=last,
+            is_first_option=isinstance(field, Choice) and last == field.options[0][1],
+            rationale="".join(reasons),
+            earlier=tuple(choices[round] for round in sorted(choices)),
+        )
+
+
+register(Ruling)

@@ -1,0 +1,96 @@
+"""Where independent answers about each item agree, and where they must be reconciled."""
+
+from collections import defaultdict
+from typing import ClassVar
+
+import pydantic
+
+from arena.base.strict import Strict
+from arena.base.text import listing
+from arena.methods.agreement import nominal_alpha
+from arena.methods.averages import rounded
+from arena.spec.fields.base import FieldContext
+from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+
+
+class Compared(Strict):
+    item: int
+    text: str
+    answers: tuple[str, ...]
+
+    @property
+    def agreed(self) -> bool:
+        return len(self.answers) > 1 and len(set(self.answers)) == 1
+
+    @property
+    def working(self) -> str:
+        if self.agreed:
+            return f"Agreed: {self.answers[0]}."
+        if len(self.answers) < 2:
+            return f"It lacks two answers. It has: {listing(self.answers) or 'none'}."
+        return f"They differ: {' / '.join(self.answers)}."
+
+
+class Comparison(Figures):
+    items: tuple[Compared, ...]
+    alpha: str | None
+
+    @property
+    def still_open(self) -> list[int]:
+        return [compared.item for compared in self.items if not compared.agreed]
+
+    @property
+    def decision(self) -> str | None:
+        return f"Agreed on {len(self.items) - len(self.still_open)} of {len(self.items)}"
+
+    @property
+    def working(self) -> list[str]:
+        alpha = f" Krippendorff’s α on the first question is {self.alpha}." if self.alpha else ""
+        differing = (f"{c.text}: {c.working}" for c in self.items if not c.agreed)
+        return [f"{self.decision}.{alpha}", *differing]
+
+    def about(self, item: int) -> Compared | None:
+        return next((compared for compared in self.items if compared.item == item), None)
+
+
+class Duplicate(Rule):
+    rule: str = "duplicate"
+    choices: tuple[Place, ...] = pydantic.Field(min_length=1)
+
+    figures: ClassVar[type[Figures]] = Comparison
+    over: ClassVar[tuple[str, ...]] = ("each_item", "all_items")
+    wants: ClassVar[tuple[str, ...]] = ("current_items",)
+
+    @property
+    def template(self) -> str:
+        return "rules/working.html"
+
+    @property
+    def explanation(self) -> str:
+        return "An item is agreed if two or more answered, all alike. The rest are reconciled."
+
+    def inputs(self) -> dict[str, str]:
+        return dict.fromkeys(self.choices, "choice")
+
+    def compute(self, tally: Tally) -> Comparison:
+        said = defaultdict[int | None, dict[str, list[str]]](dict)
+        for place in self.choices:
+            for answer, value in tally.given(place):
+                words = tally.fields[place].describe(value, FieldContext()).lower()
+                said[answer.item].setdefault(answer.voice, []).append(words)
+
+        def compared(item: int) -> Compared:
+            answers = list(said[item].values())
+            # What is agreed to be left out needs no agreement on anything else.
+            dropped = tally.current_items[item].dropped_in == self.choices[0].partition(".")[0]
+            words = sorted(", ".join(own[:1] if dropped else own) for own in answers)
+            return Compared(item=item, text=tally.current_items[item].text, answers=tuple(words))
+
+        alpha = nominal_alpha([own[0] for own in each.values()] for each in said.values())
+        return Comparison(
+            items=tuple(map(compared, tally.current_items)),
+            alpha=None if alpha is None else rounded(alpha, 2),
+        )
+
+
+register(Duplicate)

@@ -1,0 +1,52 @@
+"""What was jointly signed, or else the impasse that was recorded."""
+
+from typing import ClassVar
+
+from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+
+
+class Agreed(Figures):
+    title: str
+    state: str
+    rationale: str
+
+    @property
+    def choice(self) -> str | None:
+        return {"signed": f"{self.title} signed", "impasse": "Impasse"}.get(self.state)
+
+    @property
+    def decision(self) -> str | None:
+        return self.choice
+
+    @property
+    def favourable(self) -> bool | None:
+        return True if self.state == "signed" else None
+
+    @property
+    def working(self) -> list[str]:
+        return list(filter(None, [f"{self.choice or 'Nothing was signed'}.", self.rationale]))
+
+
+class SignedRule(Rule):
+    rule: str = "signed"
+    text: Place
+    impasse: Place | None = None
+
+    figures: ClassVar[type[Figures]] = Agreed
+    single_answer: ClassVar[bool] = True
+
+    @property
+    def explanation(self) -> str:
+        return "It stands as it was signed. There is no winner."
+
+    def inputs(self) -> dict[str, str]:
+        return {place: "prose" for place in (self.text, self.impasse) if place}
+
+    def compute(self, tally: Tally) -> Agreed:
+        for state, place in (("signed", self.text), ("impasse", self.impasse)):
+            for _, words in tally.given(place) if place else []:
+                return Agreed(title=self.label, state=state, rationale=words)
+        return Agreed(title=self.label, state="", rationale="")
+
+
+register(SignedRule)

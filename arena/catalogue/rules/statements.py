@@ -1,0 +1,44 @@
+"""Words that belong in the outcome, such as its rationale and what comes next."""
+
+from typing import ClassVar
+
+import pydantic
+
+from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+
+
+class Stated(Figures):
+    # The label of each, and what was said.
+    texts: tuple[tuple[str, str], ...]
+
+    @property
+    def decision(self) -> str | None:
+        return next((text for _, text in self.texts if text), None)
+
+    @property
+    def working(self) -> list[str]:
+        return [f"{label}: {text or 'none was given in time.'}" for label, text in self.texts]
+
+
+class Statements(Rule):
+    rule: str = "statements"
+    texts: tuple[Place, ...] = pydantic.Field(min_length=1)
+
+    figures: ClassVar[type[Figures]] = Stated
+    single_answer: ClassVar[bool] = True
+
+    @property
+    def explanation(self) -> str:
+        return "These are recorded with the outcome, as they were written."
+
+    def inputs(self) -> dict[str, str]:
+        return dict.fromkeys(self.texts, "prose")
+
+    def compute(self, tally: Tally) -> Stated:
+        def said(place: str) -> tuple[str, str]:
+            return tally.fields[place].label, "".join(text for _, text in tally.given(place))
+
+        return Stated(texts=tuple(map(said, self.texts)))
+
+
+register(Statements)

@@ -1,0 +1,1 @@
+"""The work of clerks and conflict officers, in the admin and the API."""

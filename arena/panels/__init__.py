@@ -1,0 +1,1 @@
+"""Work over many items: assignments, batches of answers, letters and draws."""

@@ -1,1 +1,0 @@
-"""Checks that a record is intact, and that its results follow from it."""

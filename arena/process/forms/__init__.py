@@ -1,1 +1,0 @@
-"""Forms turn what a browser sent into the arguments of an action."""

@@ -1,0 +1,19 @@
+"""Files that wait to be attached to an answer."""
+
+from django.db import models
+
+from arena.people.models import User
+from arena.process.models.arenas import Arena
+
+
+class Upload(models.Model):
+    """A file that its uploader may attach to an answer. Knowing a digest entitles nobody else."""
+
+    arena = models.ForeignKey(Arena, models.PROTECT, related_name="uploads")
+    uploader = models.ForeignKey(User, models.PROTECT, related_name="+")
+    digest = models.CharField(max_length=64)
+    name = models.CharField(max_length=200)
+    size = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["pk"]

@@ -1,1 +1,0 @@
-"""Plays any mechanism with scripted participants, through the real actions."""

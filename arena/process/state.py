@@ -1,0 +1,338 @@
+"""The state of an arena that the policy judges by. It is loaded once, for any number of viewers."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from arena.base.refusals import NotFound
+from arena.evidence.source_cache import SourceCache
+from arena.people.models import User
+from arena.process import rows, stand_ins
+from arena.process.models import (
+    Arena,
+    Comment,
+    Conflict,
+    Contribution,
+    Hold,
+    Item,
+    Office,
+    Outcome,
+    Result,
+    Seat,
+    Stage,
+    Tombstone,
+    Turn,
+)
+from arena.spec import AUDIENCE, Phase
+from arena.spec.current_items import CurrentItems, ItemEdit, ItemEdits, current_items_of, itemised
+from arena.spec.roles import INVOLVED
+from arena.spec.rules import Answer
+
+
+class ArenaState:
+    def __init__(self, arena: Arena) -> None:
+        self.arena = arena
+        self.procedure = arena.procedure
+        # The turns that were read singly, by id, so that each turn is one object.
+        self._held: dict[int, Turn] = {}
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        return rows.seats(self.arena)
+
+    @cached_property
+    def source_cache(self) -> SourceCache:
+        return SourceCache(self.arena.pk)
+
+    @cached_property
+    def conflicts(self) -> list[Conflict]:
+        return rows.conflicts(self.arena)
+
+    @cached_property
+    def offices(self) -> list[Office]:
+        return rows.offices(self.arena.pk)
+
+    def officers(self, kind: str) -> list[User]:
+        """Those who hold this office here, by appointment or by a seat, and are free to use it."""
+        appointed = (office.holder for office in self.offices if office.kind == kind)
+        seated = (s.holder for s in self.seats if s.role_ref == kind and s.is_accepted and s.holder)
+        return [p for p in dict.fromkeys([*appointed, *seated]) if not self.is_involved(p)]
+
+    def is_involved(self, person: User) -> bool:
+        """Nobody is an officer in their own case, and a recusal outranks every office."""
+        held = (s for s in self.seats if s.holder and s.holder.principal == person.principal)
+        took_part = (s.role_ref in INVOLVED and (s.is_current or s.accepted_version) for s in held)
+        return any(took_part) or any(case.bars for case in self.cases_of(person))
+
+    def cases_of(self, person: User | None) -> list[Conflict]:
+        return self._cases.get(person.principal, []) if person else []
+
+    @cached_property
+    def _cases(self) -> dict[int, list[Conflict]]:
+        cases: dict[int, list[Conflict]] = {}
+        for case in self.conflicts:
+            if case.person:
+                cases.setdefault(case.person.principal, []).append(case)
+        return cases
+
+    def is_recused(self, person: User | None, item: int | None = None) -> bool:
+        recusals = (c for c in self.cases_of(person) if c.state == Conflict.State.RECUSED)
+        return any(case.item in (None, item) for case in recusals)
+
+    @property
+    def presider(self) -> User | None:
+        seats = self.working_seats(self.procedure.presiding_role.key)
+        return next((seat.holder for seat in seats if seat.is_accepted), None)
+
+    @cached_property
+    def items(self) -> list[Item]:
+        items = rows.items(self.arena)
+        for item in items:
+            if item.is_exhibit and item.contribution and self.is_withheld(item.contribution):
+                item.text = "Withheld"
+        return items
+
+    @cached_property
+    def tombstones(self) -> list[Tombstone]:
+        if not self.arena.has_tombstones:
+            return []
+        standing = self.arena.tombstones.filter(lifted_at=None)
+        return list(standing.select_related("contribution__stage"))
+
+    def is_withheld(self, said: Contribution | Comment) -> bool:
+        return any(stone.covers(said) and not stone.erased for stone in self.tombstones)
+
+    @cached_property
+    def titles(self) -> dict[int | None, str]:
+        """What each item is called, by its number."""
+        exhibits = [(item.number, item.title) for item in self.exhibits]
+        return dict([*((n, entry.text) for n, entry in self.current_items.items()), *exhibits])
+
+    @cached_property
+    def current_items(self) -> CurrentItems:
+        changing = [phase.key for phase in self.procedure.phases if phase.changes_items]
+        given = self.answers_in(changing) if changing else []
+        answers = (Answer(c.stage.phase, c.stage.round, c.item, c.voice, c.values) for c in given)
+        stones = (stone for stone in self.tombstones if not stone.erased)
+        stored = self.item_changes(withheld={stone.contribution_id for stone in stones})
+        return current_items_of(self.arena.terms, list(itemised(self.procedure, answers)), stored)
+
+    def item_changes(
+        self, up_to: int | None = None, withheld: Collection[int | None] = ()
+    ) -> ItemEdits:
+        """Those of the stages up to this number, without the words of these answers."""
+        if not any(phase.adds or phase.rewords for phase in self.procedure.phases):
+            return {}
+        stages = {s.pk: s for s in self.stages if up_to is None or s.number <= up_to}
+        changes: dict[tuple[int, str], list[ItemEdit]] = {}
+        for row in self.arena.item_changes.filter(stage__in=stages):
+            stage, text = stages[row.stage_id], row.text
+            text = "Withheld" if row.contribution_id in withheld else text
+            change = ItemEdit(row.number, text, row.details, row.parent)
+            changes.setdefault((stage.round, stage.phase), []).append(change)
+        return changes
+
+    def title_in(self, stage: Stage, item: int | None) -> str:
+        """As it was worded when that stage asked about it."""
+        if item and item in self.current_items:
+            return self.current_items[item].worded_in(stage.round)
+        return self.titles.get(item, "")
+
+    def details_of(self, item: int | None) -> Mapping[str, Any]:
+        return self.current_items[item].details if item and item in self.current_items else {}
+
+    def answers_in(self, phases: Collection[str]) -> list[Contribution]:
+        """Those that count, of the stages that have closed."""
+        closed = self.arena.contributions.filter(
+            stage__phase__in=phases, stage__closed_at__isnull=False
+        )
+        counted = closed.filter(replacement=None).exclude(turn__state__in=Turn.UNCOUNTED)
+        return list(counted.select_related("stage", "author").defer("salts", "digests"))
+
+    @cached_property
+    def stand_ins(self) -> dict[tuple[int, str], str]:
+        return stand_ins.stand_ins(self.arena, self.stages)
+
+    def shown_voice(self, answer: Contribution) -> str:
+        return self.stand_ins.get((answer.stage_id, answer.voice), answer.voice)
+
+    @cached_property
+    def confidential_roles(self) -> dict[str, int]:
+        """Each with the sequence of the last event about its seats that officers may read."""
+        return {s.role: s.confidential_after for s in self.seats if s.confidential_after}
+
+    @cached_property
+    def roles_that_lost_a_voice(self) -> set[str]:
+        """A list of those who are left would show whose answers have stopped."""
+        ended = (seat for seat in self.seats if seat.has_spoken and not seat.is_current)
+        return {seat.role for seat in ended if seat.confidential_after}
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return rows.results(self.arena)
+
+    def latest(self, key: str) -> Result | None:
+        return next((result for result in reversed(self.results) if result.key == key), None)
+
+    def still_open(self, phase: Phase) -> Sequence[int | str] | None:
+        """What the phase is confined to, or None if it is not."""
+        return self.open_in(phase.asks) if phase.asks else None
+
+    def open_in(self, key: str) -> Sequence[int | str] | None:
+        result, kind = self.latest(key), self.procedure.rule(key).figures
+        return kind.model_validate(result.figures).still_open if result else None
+
+    def asked_about(self, phase: Phase) -> list[int]:
+        confined = self.still_open(phase)
+        live = (number for number, entry in self.current_items.items() if not entry.dropped_in)
+        return [number for number in live if confined is None or number in confined]
+
+    def assignments(self, phase: Phase) -> list[Turn]:
+        """The turns that say who has which item in a phase over assigned items."""
+        stages = [s for s in self.stages if s.phase == (phase.assigned_in or phase.key)]
+        turns = self.turns_of(stages[-1]) if stages else []
+        return [turn for turn in turns if turn.is_answered or (turn.is_owed and phase.assign)]
+
+    def turns_of(self, stage: Stage) -> list[Turn]:
+        return list(stage.turns.select_related("seat__holder"))
+
+    def stand_in(self, seat: Seat, phase: Phase, item: int | None) -> Seat | None:
+        """The deputy who takes this turn. Work on the whole passes to one who can see it whole."""
+
+        def is_barred(held: Seat) -> bool:
+            recusals = (c for c in self.cases_of(held.holder) if c.state == Conflict.State.RECUSED)
+            return any(item is None or case.item in (None, item) for case in recusals)
+
+        deputy = self.procedure.role(seat.role).deputy
+        if not deputy or deputy in phase.who or not is_barred(seat):
+            return None
+        deputies = (other for other in self.working_seats(deputy) if other.is_accepted)
+        return next((other for other in deputies if not is_barred(other)), None)
+
+    @property
+    def exhibits(self) -> list[Item]:
+        return [i for i in self.items if i.is_exhibit] if self.procedure.has_exhibits else []
+
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        return rows.outcomes(self.arena)[-1] if self.arena.decided_at else None
+
+    @cached_property
+    def holds(self) -> list[Hold]:
+        return rows.holds(self.arena) if self.arena.decided_at else []
+
+    @cached_property
+    def stages(self) -> list[Stage]:
+        return rows.stages(self.arena)
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        """The turns of the open stage."""
+        if self.stage is None:
+            return []
+        return [self._held.get(turn.pk, turn) for turn in self.turns_of(self.stage)]
+
+    def turns_held_by(self, person: User) -> list[Turn]:
+        """In the open stage. Casting one vote must not cost a read of the whole roll."""
+        if self.stage is None or self.__dict__.keys() & {"seats", "turns"}:
+            return [turn for turn in self.turns if turn.seat.holder_id == person.pk]
+        held = rows.turns_held(self.stage.pk, person.pk)
+        for turn in held:
+            turn.stage, turn.seat.holder = self.stage, person
+        return [self._held.setdefault(turn.pk, turn) for turn in held]
+
+    @property
+    def stage(self) -> Stage | None:
+        """The stage that is open."""
+        if self.arena.is_over or not self.stages or self.stages[-1].closed_at:
+            return None
+        return self.stages[-1]
+
+    @property
+    def phase(self) -> Phase | None:
+        return self.procedure.phase(self.stage.phase) if self.stage else None
+
+    @property
+    def round(self) -> int:
+        return self.stages[-1].round if self.stages else 1
+
+    @property
+    def upcoming(self) -> list[Phase]:
+        if self.arena.is_over or self.arena.decided_at or (self.stage and self.stage.is_rerun):
+            return []
+        return self.procedure.following(self.stages[-1].phase if self.stages else None, self.round)
+
+    def seats_of(self, person: User) -> list[Seat]:
+        """Every seat, past or present, of whoever counts as this person."""
+        who = self.arena.counts_as(person)
+        return [s for s in self.seats if s.holder and self.arena.counts_as(s.holder) == who]
+
+    def working_seats(self, role: str) -> list[Seat]:
+        """The seats that this role's turns go to."""
+        seats = (seat for seat in self.seats if seat.role == role and seat.is_current)
+        return [seat for seat in seats if seat.duty == Seat.Duty.REGULAR]
+
+    def alternates(self, roles: Iterable[str]) -> list[Seat]:
+        """Those who are free to sit, in the order they were drawn or named."""
+        spare = (s for s in self.seats if s.duty == Seat.Duty.ALTERNATE and s.role in roles)
+        accepted = sorted((seat for seat in spare if seat.is_accepted), key=lambda s: s.drawn)
+        return [s for s in accepted if not any(case.blocks for case in self.cases_of(s.holder))]
+
+    def alternates_for(self, seat: Seat) -> list[Seat]:
+        spare = self.alternates([seat.role]) if seat.duty == Seat.Duty.REGULAR else []
+        return sorted(spare, key=lambda other: other.stratum != seat.stratum)
+
+    def is_needed(self, seat: Seat) -> bool:
+        """Whether its role would be short without it."""
+        working = self.working_seats(seat.role)
+        return seat in working and len(working) <= self.procedure.role(seat.role).seats.min
+
+    def asked_in(self, phase: Phase) -> list[Seat]:
+        """Where an optional office is empty, the presiding officer does its work."""
+        if self.stage and self.stage.extra_place:
+            return [s for s in self.seats if s.place == self.stage.extra_place and s.is_current]
+        roles = [self.procedure.role(key) for key in phase.who if key != AUDIENCE]
+        seats = [seat for role in roles for seat in self.working_seats(role.key)]
+        offices = AUDIENCE not in phase.who and not any(
+            r.judges or r.argues or r.joins_in for r in roles
+        )
+        return seats or (self.working_seats(self.procedure.presiding_role.key) if offices else [])
+
+    def items_for(self, phase: Phase, role: str) -> list[int | None]:
+        if phase.over == "arena":
+            first_run = not (self.stage and self.stage.is_rerun)
+            return [] if phase.skip_if_none and first_run and not self.still_open(phase) else [None]
+        if phase.is_packed:
+            return [None] if self.asked_about(phase) or any(f.once for f in phase.fields) else []
+        if self.stage and self.stage.extra_place:
+            return list(self.stage.extra_items)
+        if phase.over in ("each_item", "assigned_items"):
+            return list(self.asked_about(phase))
+        if phase.over == "each_admitted":
+            confined = self.still_open(phase)
+            admitted = (item.number for item in self.exhibits if item.state == Item.State.ADMITTED)
+            return [number for number in admitted if confined is None or number in confined]
+        offered = (item for item in self.exhibits if item.state == Item.State.OFFERED)
+        return [
+            item.number
+            for item in offered
+            if phase.over == "each_exhibit"
+            or (item.contribution and item.contribution.role != role)
+        ]
+
+    def seat(self, key: str) -> Seat:
+        for seat in self.seats:
+            if seat.key == key and seat.is_current:
+                return seat
+        raise NotFound
+
+    def roll(self, phase: Phase) -> list[Seat]:
+        """A recusal ends a seat, so these are the voters after recusals."""
+        return [seat for role in phase.who for seat in self.working_seats(role)]
+
+    def named_phase(self, key: str) -> Phase:
+        """The phase that a request names, which may not exist."""
+        for phase in self.procedure.phases:
+            if phase.key == key:
+                return phase
+        raise NotFound

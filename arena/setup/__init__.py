@@ -1,0 +1,1 @@
+"""Proposing an arena, agreeing its terms and filling its seats."""

@@ -1,0 +1,81 @@
+"""Starting an arena, from a mechanism or from another arena."""
+
+from dataclasses import replace
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from arena.base.refusals import Refusal
+from arena.base.steps import sent
+from arena.people.access import member
+from arena.process.models import Mechanism
+from arena.process.queries import installed, readiness
+from arena.reading.history import open_arena
+from arena.setup.actions.proposing import CONVENED, drawn_up, propose
+from arena.setup.forms.start import StartForm
+from arena.setup.views.seats import to_invitations
+from arena.spec import Terms
+
+# What a link to the form may choose in it.
+PRESET = ("links.", "seat-", "audience")
+OVERRIDDEN = "The proposer read the warning, and chose to start."
+
+
+@require_safe
+def choose(request: HttpRequest) -> HttpResponse:
+    deciding = request.GET.get("deciding", "")[:500].strip()
+    context = {
+        "mechanisms": installed.startable(),
+        "deciding": deciding,
+        "recommended": installed.recommended(deciding) if deciding else None,
+    }
+    return render(request, "setup/choose.html", context)
+
+
+@login_required
+def start(request: HttpRequest, mechanism: str) -> HttpResponse:
+    return starting(request, installed.mechanism(mechanism), like=None)
+
+
+@login_required
+def clone(request: HttpRequest, arena: int) -> HttpResponse:
+    """The terms are copied, and nothing else: no people, and nothing that was said."""
+    original = open_arena(request.user, arena).arena
+    return starting(request, original.mechanism, like=original.terms)
+
+
+def starting(request: HttpRequest, mechanism: Mechanism, like: Terms | None) -> HttpResponse:
+    if mechanism.procedure.convened:
+        raise Refusal("convened", CONVENED)
+    actor = member(request.user)
+    start = like or installed.starting_terms(mechanism, request.GET.get("format"))
+    form = StartForm(sent(request), start, actor, request.FILES or None)
+    form.initial.update(pair for pair in request.GET.items() if pair[0].startswith(PRESET))
+    form.initial["question"] = request.GET.get("question", form.initial["question"])
+    warnings: list[readiness.Concern] = []
+    if form.is_valid():
+        try:
+            proposal = form.proposal()
+            terms = drawn_up(mechanism, proposal, like)
+            # A casual arena opens by itself, so this is the one moment at which to warn.
+            if "anyway" in request.POST:
+                proposal = replace(proposal, override=proposal.override or OVERRIDDEN)
+            elif terms.is_casual:
+                warnings = readiness.warnings_for(actor, terms, proposal.request_key)
+            if not warnings:
+                arena, links = propose(
+                    actor=actor, mechanism=mechanism, proposal=proposal, like=like
+                )
+                return to_invitations(request, arena, links) if links else redirect(arena)
+        except Refusal as refusal:
+            form.refuse(refusal)
+    context: dict[str, object] = {
+        "form": form,
+        "procedure": form.procedure,
+        "warnings": warnings,
+        "cloning": like,
+    }
+    context["formats"] = () if like else mechanism.procedure.formats
+    return render(request, "setup/start.html", context, status=422 if form.is_bound else 200)

@@ -1,0 +1,127 @@
+"""Fields that point at something: an uploaded file, or exhibits that were admitted."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from random import Random
+from typing import Any
+
+from arena.base.text import listing
+from arena.evidence import copies
+from arena.spec.fields.base import Attachment, Field, FieldContext, FieldError, FormData, register
+
+
+@dataclass(frozen=True)
+class Download:
+    file: Attachment
+    address: str
+
+
+class File(Field):
+    """Answered with the digest of a file that its author has uploaded to this arena."""
+
+    type: str = "file"
+
+    @property
+    def template(self) -> str:
+        return "fields/file.html"
+
+    @property
+    def takes_file(self) -> bool:
+        return True
+
+    def read(self, form: FormData, name: str, context: FieldContext) -> str:
+        return "" if form.get(f"{name}-remove") else form.get(name, "")
+
+    def widget(self, form: FormData, name: str, context: FieldContext) -> Attachment | None:
+        return uploaded(self.read(form, name, context), context)
+
+    def clean(self, value: Any, context: FieldContext) -> dict[str, Any] | None:
+        if value in (None, ""):
+            return None
+        upload = uploaded(value, context)
+        if upload is None:
+            raise FieldError("You have not uploaded that file here.")
+        if context.anonymous:
+            upload = replace(upload, name=self.key + copies.known_extension(upload.name))
+        return asdict(upload)
+
+    def anonymised(self, value: dict[str, Any]) -> dict[str, Any]:
+        """As the cleaned copy is, since the original's digest or size could be found elsewhere.
+
+        A file from before copies were made has neither, until it is first downloaded.
+        """
+        shown = value | {"name": self.key + copies.known_extension(value["name"])}
+        cleaning = copies.made(value["digest"], blind=True)
+        if cleaning is None or cleaning.overran:
+            return shown | {"digest": "", "size": 0}
+        return shown | {"digest": cleaning.copy, "size": cleaning.size} if cleaning.copy else shown
+
+    def json_schema(self, context: FieldContext) -> dict[str, Any]:
+        return {"type": "string", "$comment": "The digest that `files.upload` returned."}
+
+    def missing(self) -> str:
+        return "Attach a file."
+
+    def show(self, value: dict[str, Any], context: FieldContext) -> Download:
+        return Download(Attachment(**value), context.files_at and f"{context.files_at}{self.key}/")
+
+    def describe(self, value: dict[str, Any], context: FieldContext) -> str:
+        return f"{value['name']} (SHA-256 {value['digest']})" if value["digest"] else value["name"]
+
+    def sample(self, random: Random, words: str, context: FieldContext) -> str:
+        return next(u.digest for u in reversed(context.uploads) if u.name == f"{self.key}.txt")
+
+    def sample_file(self, random: Random, words: str, context: FieldContext) -> str:
+        """The text of what a scripted participant uploads."""
+        return words
+
+
+def anonymised(fields: Sequence[Field], values: Mapping[str, Any]) -> dict[str, Any]:
+    """An answer's values, for a reader who may not know its author."""
+    shown = dict(values)
+    for field in fields:
+        if isinstance(field, File) and (value := values.get(field.key)):
+            by_item = {n: field.anonymised(v) for n, v in value.items() if n.isdigit()}
+            shown[field.key] = by_item or field.anonymised(value)
+    return shown
+
+
+def uploaded(digest: object, context: FieldContext) -> Attachment | None:
+    return next((upload for upload in reversed(context.uploads) if upload.digest == digest), None)
+
+
+class Exhibits(Field):
+    """Answered with the item numbers of admitted exhibits."""
+
+    type: str = "exhibits"
+
+    def widget(
+        self, form: FormData, name: str, context: FieldContext
+    ) -> list[tuple[str, str, bool]]:
+        names = ((f"{name}-{number}", title) for number, title in context.exhibits)
+        return [(box, title, bool(form.get(box))) for box, title in names]
+
+    def read(self, form: FormData, name: str, context: FieldContext) -> list[int]:
+        return [number for number, _ in context.exhibits if form.get(f"{name}-{number}")]
+
+    def clean(self, value: Any, context: FieldContext) -> list[int] | None:
+        admitted = [number for number, _ in context.exhibits]
+        if not isinstance(value, list | None) or any(n not in admitted for n in value or []):
+            raise FieldError("You may rely only on exhibits that were admitted.")
+        return [number for number in admitted if number in (value or [])] or None
+
+    def offers_nothing(self, context: FieldContext) -> bool:
+        return not context.exhibits
+
+    def json_schema(self, context: FieldContext) -> dict[str, Any]:
+        return {"type": "array", "items": {"enum": [number for number, _ in context.exhibits]}}
+
+    def describe(self, value: list[int], context: FieldContext) -> str:
+        return listing(title for number, title in context.exhibits if number in value)
+
+    def sample(self, random: Random, words: str, context: FieldContext) -> list[int]:
+        return [number for number, _ in context.exhibits[:1]]
+
+
+register(File)
+register(Exhibits)

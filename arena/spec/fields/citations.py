@@ -1,0 +1,193 @@
+"""The sources that an answer cites: those named in its text, and any listed beside it."""
+
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+import pydantic
+
+from arena.base import text
+from arena.base.digests import digest
+from arena.evidence import identifiers
+from arena.evidence.citations import DESIGNS, STANCES, STORED, Citation, with_entries
+from arena.spec.fields.base import Field, FieldContext, FieldError, FormData, register
+
+MOST_SOURCES = 100
+MOST_CHARACTERS = {"title": 500, "label": 60, "quote": 2000, "locator": 120}
+DETAILS = STORED
+
+
+@dataclass(frozen=True)
+class CitationInputs:
+    """The inputs for one source. Their names follow the source, so they survive edits above."""
+
+    name: str
+    citation: Citation
+    inadmissible: bool
+
+    @property
+    def revision(self) -> str:
+        """It leaves out what is typed, so that typing never redraws the row."""
+        return digest([self.inadmissible, repr(self.citation.entry)])[:16]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    listed: str
+    rows: list[CitationInputs]
+    unrecognised: list[str]
+    frozen: list[tuple[str, Citation, bool]]
+    stances = STANCES
+    designs = DESIGNS
+
+
+class Citations(Field):
+    type: str = "citations"
+    min: int = pydantic.Field(default=0, ge=0, le=MOST_SOURCES)
+    frozen_only: bool = False
+
+    @property
+    def template(self) -> str:
+        return "fields/citations.html"
+
+    def widget(self, form: FormData, name: str, context: FieldContext) -> Inputs:
+        listed = text.lines(form.get(name, ""))[: MOST_SOURCES + 1]
+        entries = {line: identifiers.find_in_entry(line[:2000]) for line in listed}
+        frozen = {source.ref: source for source in context.frozen if self.frozen_only}
+        picks = {ref: f"{_row_name(name, ref)}-picked" for ref in frozen}
+        refs = [
+            *(found.ref for found in identifiers.find(context.writing)),
+            *(found.ref for entry in entries.values() for found in entry),
+            *(ref for ref, pick in picks.items() if form.get(pick)),
+        ]
+        named = [Citation(ref) for ref in list(dict.fromkeys(refs))[: MOST_SOURCES + 1]]
+        same = {source.same: source for source in frozen.values()}
+        return Inputs(
+            listed=form.get(name, ""),
+            rows=[
+                self._row(form, _row_name(name, cited.ref), cited, same.get(cited.same))
+                for cited in with_entries(named, context.catalogue)
+            ],
+            unrecognised=[line for line, found in entries.items() if not found],
+            frozen=[(pick, frozen[ref], bool(form.get(pick))) for ref, pick in picks.items()],
+        )
+
+    def _row(
+        self, form: FormData, name: str, cited: Citation, frozen: Citation | None
+    ) -> CitationInputs:
+        # Only its labels are offered. Words that were copied could not be withheld or erased.
+        known = {"stance": frozen.stance, "design": frozen.design} if frozen else {}
+        details = {key: form.get(f"{name}-{key}", known.get(key, "")) for key in DETAILS}
+        typed = replace(Citation.of({**details, "ref": cited.ref}), entry=cited.entry)
+        return CitationInputs(name, typed, inadmissible=self.frozen_only and not frozen)
+
+    def read(self, form: FormData, name: str, context: FieldContext) -> list[dict[str, str]]:
+        inputs = self.widget(form, name, context)
+        return [
+            *({"ref": line} for line in inputs.unrecognised),
+            *(row.citation.stored() for row in inputs.rows),
+        ]
+
+    def clean(self, value: Any, context: FieldContext) -> list[dict[str, str]] | None:
+        if not isinstance(value, list | None):
+            raise FieldError("This must be a list of citations.")
+        cited = {citation.ref: citation for citation in map(_citation, value or [])}
+        for found in identifiers.find(context.writing):
+            cited.setdefault(found.ref, Citation(found.ref))
+        if len(cited) > MOST_SOURCES:
+            raise FieldError(f"This cites more than {MOST_SOURCES} sources, which is the limit.")
+        frozen = {source.same for source in context.frozen}
+        known = with_entries(cited.values(), context.catalogue)
+        if self.frozen_only and (outside := [c for c in known if c.same not in frozen]):
+            raise FieldError(f"You may cite only the frozen evidence, and not {_named(outside)}.")
+        if len({citation.same for citation in known}) < self._needed(context):
+            kind = "from the frozen evidence" if self.frozen_only else "by PMID, DOI or dataset"
+            raise FieldError(f"Cite at least {text.count(self._needed(context), 'source')} {kind}.")
+        if bare := [c for c in cited.values() if not (c.stance_label and c.design_label)]:
+            raise FieldError(f"Choose a stance and a study design for {_named(bare)}.")
+        return [citation.stored() for citation in cited.values()] or None
+
+    def offers_nothing(self, context: FieldContext) -> bool:
+        return self.frozen_only and not context.frozen
+
+    def json_schema(self, context: FieldContext) -> dict[str, Any]:
+        ref: dict[str, Any] = {"type": "string", "examples": ["pmid:36449413"]}
+        if self.frozen_only:
+            ref = {"enum": [source.ref for source in context.frozen]}
+        texts = {name: {"type": "string", "maxLength": n} for name, n in MOST_CHARACTERS.items()}
+        choices = {"stance": {"enum": list(STANCES)}, "design": {"enum": list(DESIGNS)}}
+        return {
+            "type": "array",
+            "minItems": self._needed(context),
+            "maxItems": MOST_SOURCES,
+            "$comment": "Every source that the answer's text names must be listed here.",
+            "items": {
+                "type": "object",
+                "properties": {"ref": ref, **choices, **texts},
+                "required": ["ref", *choices],
+            },
+        }
+
+    def _needed(self, context: FieldContext) -> int:
+        """Nobody is asked for more than was frozen."""
+        return (
+            min(self.min, len({source.same for source in context.frozen}))
+            if self.frozen_only
+            else self.min
+        )
+
+    def show(self, value: list[dict[str, str]], context: FieldContext) -> list[Citation]:
+        known = {cited.ref: cited for cited in context.citations}
+        cited = (known.get(stored["ref"]) or Citation.of(stored) for stored in value)
+        return with_entries(cited, context.catalogue)
+
+    def describe(self, value: list[dict[str, str]], context: FieldContext) -> str:
+        return "; ".join(map(_in_words, self.show(value, context)))
+
+    def sample(self, random: Random, words: str, context: FieldContext) -> list[dict[str, str]]:
+        if self.frozen_only:
+            return [source.stored() for source in context.frozen[: max(self.min, 1)]]
+        return [
+            {
+                "ref": f"doi:10.5555/rehearsal.{random.randrange(10**9)}",  # A prefix for tests.
+                "stance": random.choice(list(STANCES)),
+                "design": random.choice(list(DESIGNS)),
+                "title": words,
+            }
+            for _ in range(max(self.min, 1))
+        ]
+
+
+def _row_name(name: str, ref: str) -> str:
+    return f"{name}-{digest(ref)[:10]}"
+
+
+def _in_words(cited: Citation) -> str:
+    about = [cited.stance_label, cited.design_label, *(mark.words for mark in cited.marks)]
+    said = [f"“{cited.quote}”" * bool(cited.quote), cited.locator]
+    return " ".join(filter(None, [f"{cited.identifier.label} ({', '.join(about)})", *said]))
+
+
+def _named(citations: list[Citation]) -> str:
+    return text.listing(citation.identifier.label for citation in citations)
+
+
+def _citation(given: Any) -> Citation:
+    if not isinstance(given, dict) or not all(isinstance(part, str) for part in given.values()):
+        raise FieldError("A citation has a ref, a stance and a design, each as text.")
+    written = text.one_line(given.get("ref", ""))
+    found = identifiers.find_in_entry(written[:2000])
+    if len(found) != 1:
+        raise FieldError(
+            f"“{text.shorten(written)}” is not a PMID, a DOI or a dataset accession, "
+            "nor an arXiv, PMC or trial number. "
+            "For a dataset elsewhere, put “dataset:” before its web address."
+        )
+    details = {detail: text.one_line(given.get(detail, "")) for detail in DETAILS}
+    for detail, most in MOST_CHARACTERS.items():
+        if problem := text.too_long(details[detail], most):
+            raise FieldError(f"The {detail} of {found[0].label}: {problem}")
+    return Citation.of({**details, "ref": found[0].ref})
+
+
+register(Citations)

@@ -1,0 +1,111 @@
+"""Causal claims: an author marks them, and a judge confirms those that the evidence bears out."""
+
+from random import Random
+from typing import Any
+
+from arena.base.text import shorten
+from arena.catalogue.fields.words import Points
+from arena.evidence import claims
+from arena.evidence.claims import Claim
+from arena.spec.fields.base import (
+    CandidateClaim,
+    Field,
+    FieldContext,
+    FieldError,
+    FormData,
+    register,
+)
+
+CONFIRMED, CONTESTED = "confirmed", "contested"
+
+
+class Claims(Points):
+    """One on each line, kept as it was typed."""
+
+    type: str = "claims"
+
+    @property
+    def input_template(self) -> str:
+        return "fields/list_input.html"
+
+    def clean(self, value: Any, context: FieldContext) -> list[str] | None:
+        lines = super().clean(value, context)
+        for line in lines or []:
+            if claims.marked(line) is None:
+                raise FieldError(
+                    f"“{shorten(line)}” is not a cause, a verb and an effect. Use “causes”, "
+                    "“increases”, “decreases” or “does not affect”, with a few words on each side. "
+                    "State one claim of your own, with its cause first. Put any denial or hedge "
+                    "by the verb: “does not increase”, “may increase”."
+                )
+        return lines
+
+    def sample(self, random: Random, words: str, context: FieldContext) -> list[str]:
+        return [f"{words} increases a scripted effect"]
+
+
+class Confirmations(Field):
+    """Answered with the ids of claims in the frozen turns. The claims are stored in full."""
+
+    type: str = "confirmations"
+
+    @property
+    def template(self) -> str:
+        return "fields/list.html"
+
+    def widget(
+        self, form: FormData, name: str, context: FieldContext
+    ) -> list[tuple[str, CandidateClaim, str]]:
+        named = ((f"{name}-{candidate.id}", candidate) for candidate in context.claims)
+        return [(box, candidate, form.get(box, "")) for box, candidate in named]
+
+    def read(self, form: FormData, name: str, context: FieldContext) -> dict[str, str]:
+        return {c.id: chosen for _, c, chosen in self.widget(form, name, context) if chosen}
+
+    def clean(self, value: Any, context: FieldContext) -> list[dict[str, Any]] | None:
+        if not isinstance(value, dict | None) or (value or {}).keys() - {
+            c.id for c in context.claims
+        }:
+            raise FieldError("You can confirm only the claims that are listed for you.")
+        chosen = value or {}
+        if any(finding not in (CONFIRMED, CONTESTED) for finding in chosen.values()):
+            raise FieldError(f"A claim is {CONFIRMED} or {CONTESTED}.")
+        return [_stored(c, chosen[c.id]) for c in context.claims if c.id in chosen] or None
+
+    def offers_nothing(self, context: FieldContext) -> bool:
+        return not context.claims
+
+    def json_schema(self, context: FieldContext) -> dict[str, Any]:
+        each = {"enum": [CONFIRMED, CONTESTED]}
+        claims = {c.id: {"title": f"{c.claim} ({c.origin})", **each} for c in context.claims}
+        return {"type": "object", "properties": claims, "additionalProperties": False}
+
+    def show(self, value: list[dict[str, Any]], context: FieldContext) -> list[str]:
+        return [f"{claim_in(edge)}{' (contested)' * edge['contested']}" for edge in value]
+
+    def describe(self, value: list[dict[str, Any]], context: FieldContext) -> str:
+        return "; ".join(self.show(value, context))
+
+    def quoted(self, value: Any) -> set[str]:
+        return {edge["turn"] for edge in value or []}
+
+    def sample(self, random: Random, words: str, context: FieldContext) -> dict[str, str]:
+        return {candidate.id: CONFIRMED for candidate in context.claims[:2]}
+
+
+def claim_in(stored: dict[str, Any]) -> Claim:
+    said = (stored["cause"], stored["relation"], stored["effect"])
+    return Claim(*said, tuple(stored["refs"]), stored.get("wording", ""))
+
+
+def _stored(candidate: CandidateClaim, finding: str) -> dict[str, Any]:
+    claim = candidate.claim
+    return {
+        **{"cause": claim.cause, "relation": claim.relation, "effect": claim.effect},
+        **{"refs": list(claim.refs), "turn": candidate.turn, "contested": finding == CONTESTED},
+        **{"wording": claim.wording, "marked": candidate.marked},
+    }
+
+
+register(Claims)
+register(Confirmations)

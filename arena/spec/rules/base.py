@@ -1,0 +1,335 @@
+"""What every decision rule provides.
+
+A released version of a rule never changes, since old records are recomputed with it. A better
+rule is registered beside it, under the next version.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BeforeValidator, SerializeAsAny
+
+from arena.base.strict import Key, Label, Strict
+from arena.base.text import listing
+from arena.spec.fields.base import Dimension, Field, Place
+
+__all__ = [
+    "Answer",
+    "AnyRule",
+    "CurrentItem",
+    "Figures",
+    "Place",
+    "Rule",
+    "RuleInputs",
+    "Tally",
+    "register",
+]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A contribution that counts. `voice` tells one person's answers apart, without naming them."""
+
+    phase: str
+    round: int
+    item: int | None
+    voice: str
+    values: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class CurrentItem:
+    """An item as it now stands, with its lineage."""
+
+    number: int
+    # Each wording, with the round from which it was asked.
+    wordings: tuple[tuple[int, str], ...]
+    details: Mapping[str, Any] = field(default_factory=dict)
+    parent: int | None = None
+    # The phase that took it off the list.
+    dropped_in: str = ""
+
+    @property
+    def text(self) -> str:
+        return self.wordings[-1][1]
+
+    def worded_in(self, round: int) -> str:
+        return [text for n, (since, text) in enumerate(self.wordings) if since <= round or not n][
+            -1
+        ]
+
+
+class RuleInputs(Strict):
+    """What a rule needs beyond the answers. It is sealed with the result."""
+
+    # By round: how many were asked, and the group that each voice is reported in.
+    asked: dict[int, int] = {}
+    groups: dict[int, dict[str, str]] = {}
+    # By round: how many of those who answered the one before did not answer it.
+    lost: dict[int, int] = {}
+    # The rounds in which a group that could be reported gave too few answers for it.
+    thin: tuple[int, ...] = ()
+    # By round, for a rule over groups: those that are reported as one, and are really several.
+    merged: dict[int, tuple[str, ...]] = {}
+    # Each item's ticket in a lottery.
+    lots: dict[int, str] = {}
+    # The items that were withdrawn after the outcome, in order.
+    withdrawn: tuple[int, ...] = ()
+    # Those of them whose money first completes an award that is partial.
+    topping_up: tuple[int, ...] = ()
+    # Each entry that has not been rejected: its name, and the voice that offered it.
+    entries: dict[int, tuple[str, str]] = {}
+    # What the rule's own package measured, such as scores from files.
+    measured: dict[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class Tally:
+    answers: Sequence[Answer]
+    items: Mapping[int, str]
+    rubric: tuple[Dimension, ...]
+    fields: Mapping[str, Field]
+    round: int = 1
+    sanction: bool = False
+    spread_limit: int | None = None
+    # By item: how many of the audience were for it, and how many against.
+    signals: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    signal_weight: int = 0
+    # How many could vote, after recusals, for a rule that has a quorum.
+    roll: int = 0
+    # The tokens that the terms put at stake.
+    stake: int = 0
+    current_items: Mapping[int, CurrentItem] = field(default_factory=dict)
+    rule_inputs: RuleInputs = field(default_factory=RuleInputs)
+
+    def audience_share(self, item: int) -> Fraction | None:
+        """The share in favour, if the rubric weights it and anyone signalled."""
+        favour, against = self.signals.get(item, (0, 0))
+        counts = self.signal_weight and favour + against
+        return Fraction(favour, favour + against) if counts else None
+
+    def given(self, place: str) -> list[tuple[Answer, Any]]:
+        """Each answer that filled in this field, with its value, in the last round that any did."""
+        phase, key = place.split(".")
+        found = [a for a in self.answers if a.phase == phase and key in a.values]
+        last = max((answer.round for answer in found), default=0)
+        return [(answer, answer.values[key]) for answer in found if answer.round == last]
+
+
+class Figures(Strict):
+    """A result, as it is stored and as its template gets it."""
+
+    @property
+    def decision(self) -> str | None:
+        """The result in a line, or None if nothing could be decided."""
+        raise NotImplementedError
+
+    @property
+    def working(self) -> list[str]:
+        """The arithmetic, in sentences."""
+        raise NotImplementedError
+
+    @property
+    def dissents(self) -> list[tuple[str, str]]:
+        """The voice and the words of each dissent."""
+        return []
+
+    @property
+    def shortfall(self) -> int:
+        """How many more valid scorecards it would take to decide."""
+        return 0
+
+    @property
+    def disputed(self) -> list[int]:
+        """The items on which the judges are further apart than the policy allows."""
+        return []
+
+    @property
+    def favourable(self) -> bool | None:
+        """Whether it went the way of whoever brought it, or None if it went no way."""
+        return None
+
+    @property
+    def shares(self) -> Mapping[str, Fraction]:
+        """Where its rule names the payees: the share of a payout that each voice gets."""
+        return {}
+
+    @property
+    def carried(self) -> list[int]:
+        """The items that were voted in."""
+        return []
+
+    @property
+    def affirms(self) -> bool | None:
+        """Whether it says yes to the question, or None if it says neither."""
+        return self.favourable
+
+    @property
+    def lowest_score(self) -> Fraction | None:
+        """The composite of 100, of the weakest item if there are several."""
+        return None
+
+    @property
+    def hides_inputs(self) -> bool:
+        """Whether so few answered that even their unnamed answers must not be published."""
+        return False
+
+    @property
+    def still_open(self) -> Sequence[int | str]:
+        """The items or candidates that a phase which `asks` this result is about."""
+        return []
+
+    @property
+    def settled(self) -> Sequence[int]:
+        """The items that need not be asked about again."""
+        return []
+
+    def about(self, item: int) -> Any:
+        """What the rule's `item_template` shows beside one item. It has a `working`."""
+        return None
+
+    def notice(self, item: int) -> str:
+        """What a letter tells the item's owner. It says nothing of any other item."""
+        return str(getattr(self.about(item), "working", ""))
+
+    def at_share(self, percent: int) -> Self:
+        """With any tokens that it shows as they are due, if only so much of the prize stands."""
+        return self
+
+    def without(self, items: Collection[int | None]) -> Self | None:
+        """For someone who is recused from these, or None if the rest would betray them."""
+        return None
+
+
+class Rule(Strict):
+    rule: str
+    version: int = 1
+    label: Label
+    # If given, only these roles ever see its figures.
+    only: tuple[Key, ...] = ()
+
+    figures: ClassVar[type[Figures]]
+    # What the phases that it reads may be over.
+    over: ClassVar[tuple[str, ...]] = ("arena",)
+    # Whether it reads one person's answer, and so needs a phase that takes only one.
+    single_answer: ClassVar[bool] = False
+    # Whether it reads every answer of a phase that takes several from each seat.
+    reads_repeats: ClassVar[bool] = False
+    # Whether its figures say who shares a payout, in place of the mechanism's `pays`.
+    names_payees: ClassVar[bool] = False
+    # Whether its package has work to do, for which a phase waits. See `gates.AWAITED`.
+    is_awaited: ClassVar[bool] = False
+    # Which of the `RuleInputs` it needs, and "current_items" if it follows their changes.
+    wants: ClassVar[tuple[str, ...]] = ()
+    # Whether a later result holds all that an earlier one did, and so takes its place on a page.
+    cumulative: ClassVar[bool] = False
+    # Whether it must tell that two answers are one person's. If no rule must, a secret answer
+    # gets a pseudonym of its own, so that who missed a round says nothing of the other rounds.
+    follows_voices: ClassVar[bool] = True
+    # Whether it gives the probability of a hypothesis.
+    assesses: ClassVar[bool] = False
+    # What its table is called, if it gives one.
+    table_label: ClassVar[str] = ""
+
+    @property
+    def is_by_group(self) -> bool:
+        return False
+
+    @property
+    def template(self) -> str:
+        return f"rules/{self.rule}.html"
+
+    @property
+    def item_template(self) -> str:
+        return "rules/item.html"
+
+    @property
+    def explanation(self) -> str:
+        """The rule in words, with its tie rule, for those who are asked to accept it."""
+        raise NotImplementedError
+
+    @property
+    def judged_in(self) -> tuple[str, ...]:
+        """The phases in which a panel scores, where the rule is over a panel's scorecards."""
+        return ()
+
+    @property
+    def roll_in(self) -> str | None:
+        """The phase whose seats are the roll, where the rule has a quorum."""
+        return None
+
+    @property
+    def fewest_judges(self) -> int:
+        return 0
+
+    @property
+    def fewest_entries(self) -> int:
+        return 0
+
+    def inputs(self) -> dict[str, str]:
+        """The field type that it needs at each place."""
+        raise NotImplementedError
+
+    def faults(self, fields: Mapping[str, Field]) -> list[str]:
+        """What is wrong with it, beyond its inputs being of the wrong type."""
+        return []
+
+    def misfits(self, rubric: Sequence[Dimension]) -> dict[str, str]:
+        """By setting, why it does not suit this rubric."""
+        return {}
+
+    def unready(self) -> list[str]:
+        """What the proposer has yet to set."""
+        return []
+
+    def rehearsed(self) -> dict[str, Any]:
+        """Settings for a rehearsal, where there can be no default."""
+        return {}
+
+    def objections(self, tally: Tally) -> dict[str, str]:
+        """Why an answer cannot be taken, by "item.field". The tally holds that answer alone."""
+        return {}
+
+    def uncounted(self, tally: Tally) -> list[Answer]:
+        """The answers whose values it never reads, which a record can therefore leave out."""
+        return []
+
+    def without_answer(self, figures: Any, erased: Answer) -> Figures:
+        """Its figures, less the scores and votes of this answer that they show one by one."""
+        kept: Figures = figures
+        return kept
+
+    def long_table(self, tally: Tally, figures: Any) -> list[list[object]]:
+        """A header, then the rows that a spreadsheet needs."""
+        return []
+
+    def compute(self, tally: Tally) -> Figures:
+        raise NotImplementedError
+
+
+RULES: dict[tuple[str, int], type[Rule]] = {}
+
+
+def register(rule: type[Rule]) -> None:
+    RULES[rule.model_fields["rule"].default, rule.model_fields["version"].default] = rule
+
+
+def _named(data: Any) -> Rule:
+    if isinstance(data, Rule):
+        return data
+    names = sorted({name for name, _ in RULES})
+    if not isinstance(data, dict) or data.get("rule") not in names:
+        raise ValueError(f"a result's rule is one of {listing(names, 'or')}")
+    versions = [version for name, version in RULES if name == data["rule"]]
+    version = data.get("version", max(versions))
+    if version not in versions:
+        raise ValueError(f"the rule {data['rule']} has no version {version}")
+    return RULES[data["rule"], version].model_validate(data)
+
+
+AnyRule = Annotated[SerializeAsAny[Rule], BeforeValidator(_named)]
+
+
+SMALLEST_GROUP = 5

@@ -1,0 +1,1 @@
+"""Commands that need no installation: rehearsing, tallying and checking files."""

@@ -1,0 +1,55 @@
+"""An arena's citations, and verdicts on them."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Field, Query, Router, Schema
+
+from arena.evidence.citations import VERDICTS
+from arena.people.api.operations import In, Page, Paging, Scope, operation
+from arena.process.actions import comments
+from arena.reading import evidence
+from arena.web.api.chairing import perform
+from arena.web.api.shapes import ARENA, entering
+
+router = Router()
+
+
+class CheckIn(In):
+    contribution: str
+    source: str = Field(description="The citation's ref.")
+    verdict: str = Field(description=f"One of: {', '.join(VERDICTS)}.")
+    text: str = ""
+
+
+class CitationOut(Schema):
+    contribution: str
+    citation: dict[str, str]
+    title: str
+    found: bool
+    marks: list[str] = Field(description="Such as retracted, not found, title differs or verified.")
+    open_to: list[str] = Field(description="The verdicts that you may give.")
+
+
+@operation(router, f"GET {ARENA}/citations", "citations.list", Scope.READ, Page[CitationOut])
+def listing(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
+    """Each citation in the turns that you may read."""
+    return paging.of(
+        [
+            CitationOut(
+                contribution=cited.contribution,
+                citation=cited.citation.stored(),
+                title=cited.citation.work.title,
+                found=bool(cited.citation.entry and cited.citation.entry.found_by),
+                marks=[mark.words for mark in cited.citation.marks],
+                open_to=cited.open_to,
+            )
+            for cited in evidence.citations(entering(request, arena))
+        ]
+    )
+
+
+@operation(router, f"POST {ARENA}/citations/checks", "citations.check", Scope.PARTICIPATE)
+def check(request: HttpRequest, arena: int, body: CheckIn) -> None:
+    """Verify or dispute a citation, report on its analysis, or admit or reject it."""
+    perform(request, arena, comments.check_citation, **body.model_dump())
