@@ -7,7 +7,7 @@ import shlex
 import pytest
 from django.core.management import call_command
 
-from arena.config.route_rules import RULES
+from tests.journeys.route_rules import RULES
 from tests.releases import interface
 from tests.servers import ROOT
 

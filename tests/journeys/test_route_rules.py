@@ -8,7 +8,7 @@ import pytest
 from ninja.openapi.schema import OpenAPISchema
 
 from arena.config.api import api
-from arena.config.route_rules import RULES, Rule
+from tests.journeys.route_rules import RULES, Rule
 from tests.journeys.site import Site, all_routes
 from tests.journeys.visitors import Visitor
 
@@ -64,7 +64,7 @@ def is_promised(route, who, seen):
 def test_every_route_declares_its_rule_and_every_rule_has_its_route():
     names = {route.name for route in all_routes()}
 
-    assert sorted(names - RULES.keys()) == [], "Declare these in arena/config/route_rules.py."
+    assert sorted(names - RULES.keys()) == [], "Declare these in tests/journeys/route_rules.py."
     assert sorted(RULES.keys() - names) == []
 
 

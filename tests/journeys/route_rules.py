@@ -1,6 +1,6 @@
 """Who each route is for, by its name, or for the API by its operation's id.
 
-The views and actions enforce this. `tests/journeys/test_route_rules.py` holds them to it, and fails
+The views and actions enforce this. `test_route_rules.py` holds them to it, and fails
 on a route that is not here. Where a route does several things, its rule is the widest of them.
 """
 
