@@ -60,7 +60,7 @@ def measured(small: bool) -> dict[str, float]:
         os.environ.update(clean, DJANGO_SETTINGS_MODULE="arena.config.settings")
         django.setup()
         measures = import_module("benchmarks.speed.measures")  # It needs Django set up.
-        scale = measures.Scale(**SMALL, **ONCE) if small else measures.Scale()
+        scale = measures.BenchmarkSize(**SMALL, **ONCE) if small else measures.BenchmarkSize()
         if allow_many() < (needed := scale.crowd + scale.spectators + 100):
             raise Refusal("too-few-files", f"It needs {needed:,} open files: raise `ulimit -Hn`.")
         for name, found in measures.measure(scale):
