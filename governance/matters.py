@@ -2,6 +2,7 @@
 
 from typing import ClassVar
 
+from arena.base.hooks import NamedHook
 from arena.base.strict import Strict
 
 
@@ -28,4 +29,4 @@ class Matter(Strict):
         raise NotImplementedError
 
 
-MATTERS: dict[str, type[Matter]] = {}
+APPEAL_KINDS = NamedHook[type[Matter]](lambda kind: kind.key)

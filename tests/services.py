@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from xml.sax.saxutils import escape
 
 from arena.evidence import lookups
-from arena.knowledge.actions.watch import sweep_retractions
+from arena.knowledge.actions.watch import announce_retractions
 from tests.stand_ins import HANG, StandIn
 
 
@@ -59,4 +59,4 @@ def settle(clock, rounds=8):
         if not lookups.ask_what_is_due():
             break
         clock.forward(milliseconds=700)
-    sweep_retractions()
+    announce_retractions()

@@ -30,7 +30,7 @@ State = Work.State
 logger = logging.getLogger(__name__)
 
 
-def sweep_seats() -> None:
+def answer_offers() -> None:
     """An agent accepts its seat and any amendment, and agrees to be skipped once it is stuck."""
     if not settings.PROVIDERS:
         return
@@ -56,7 +56,7 @@ def sweep_seats() -> None:
                 chairing.answer_skip_request(actor=holder, arena=turn.stage.arena, agree=True)
 
 
-def sweep_work() -> None:
+def take_due_turns() -> None:
     while settings.PROVIDERS and (work := _claimed()):
         try:
             _do(work)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from django.apps import apps
 from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
@@ -22,7 +21,7 @@ class AppendOnly(models.Model):
         abstract = True
 
 
-def install_guards(using: str = DEFAULT_DB_ALIAS, **_: Any) -> None:
+def install_guards(using: str = DEFAULT_DB_ALIAS) -> None:
     """Runs after every migrate, since SQLite drops triggers when it rebuilds a table."""
     connection = connections[using]
     missing = missing_guards(using)

@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 
 from django.apps import apps
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
-from django.db.migrations.executor import MigrationExecutor
 from django.db.models.expressions import RawSQL
 
+from arena.base.hooks import NamedHook
 from arena.base.words import UNSPACED, stem, words_in
 
 MOST_SOUGHT = 20
@@ -40,7 +40,7 @@ class Searchable(models.Model):
 
 
 # What each model's rows are searched by, so that those of an earlier release can be indexed again.
-TEXTS: dict[type[Searchable], Callable[[Any], str]] = {}
+SEARCH_TEXTS = NamedHook[Callable[[Any], str]]()
 
 
 @dataclass(frozen=True)
@@ -122,12 +122,9 @@ def among(rows: models.QuerySet[Row], sought: str, *fields: str) -> list[Any]:
     return [pk for pk, *texts in said if matches("\n".join(filter(None, texts)), sought)]
 
 
-def index_earlier_rows(using: str = DEFAULT_DB_ALIAS, **_: Any) -> None:
+def index_earlier_rows() -> None:
     """Runs after every migrate, so that it carries on if it was cut short."""
-    executor = MigrationExecutor(connections[using])
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        return
-    for model, text_of in TEXTS.items():
+    for model, text_of in SEARCH_TEXTS.items():
         earlier = model._default_manager.exclude(search__startswith=BREAK)
         keys = list(earlier.values_list("pk", flat=True))
         for start in range(0, len(keys), 200):
@@ -144,7 +141,7 @@ def forget_deleted() -> None:
             cursor.execute(f"INSERT INTO {index}({index}) VALUES ('optimize')")
 
 
-def install_indexes(using: str = DEFAULT_DB_ALIAS, **_: Any) -> None:
+def install_indexes(using: str = DEFAULT_DB_ALIAS) -> None:
     """Runs after every migrate, since SQLite drops triggers when it rebuilds a table."""
     database = connections[using]
     existing = database.introspection.table_names()

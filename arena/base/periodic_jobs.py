@@ -1,6 +1,6 @@
-"""Work that falls due with time. A sweep is idempotent, so any number of workers may run it.
+"""Work that falls due with time. A job is idempotent, so any number of workers may run it.
 
-Each slow sweep has a thread of its own, and so never delays a deadline or another.
+Each slow job has a thread of its own, and so never delays a deadline or another.
 """
 
 import logging
@@ -12,6 +12,7 @@ from time import monotonic
 from django.db import close_old_connections
 
 from arena.base import heartbeat, outages
+from arena.base.hooks import Hook
 from arena.base.text import one_line
 
 INTERVAL_SECONDS = 1
@@ -28,58 +29,48 @@ class PeriodicJob:
     in_every_process: bool = False
 
     def attempt(self) -> None:
-        """Only an outage is raised, since it would stop the other sweeps too."""
+        """Only an outage is raised, since it would stop the other jobs too."""
         try:
             self.run()
         except Exception as error:
             if outages.behind(error):
                 raise
-            logger.exception("The sweep %s failed, and will run again.", self.run.__name__)
+            logger.exception("The job %s failed, and will run again.", self.run.__name__)
 
 
-_sweeps: list[PeriodicJob] = []
-
-
-def register(
-    run: Callable[[], None],
-    *,
-    every_seconds: int = INTERVAL_SECONDS,
-    slow: bool = False,
-    in_every_process: bool = False,
-) -> None:
-    _sweeps.append(PeriodicJob(run, every_seconds, slow, in_every_process))
+PERIODIC_JOBS = Hook[PeriodicJob]()
 
 
 def run_once() -> None:
-    for sweep in _sweeps:
-        sweep.attempt()
+    for job in PERIODIC_JOBS:
+        job.attempt()
 
 
 def run_until(stop: Event) -> None:
-    """The pulse comes last, so that the first round after downtime still sees the gap."""
-    for slow in (sweep for sweep in _sweeps if sweep.slow):
+    """The heartbeat comes last, so that the first round after downtime still sees the gap."""
+    for slow in (job for job in PERIODIC_JOBS if job.slow):
         Thread(target=_repeat, args=[[slow], stop], name=slow.run.__name__, daemon=True).start()
-    quick = [sweep for sweep in _sweeps if not sweep.slow]
+    quick = [job for job in PERIODIC_JOBS if not job.slow]
     _repeat([*quick, PeriodicJob(heartbeat.beat, heartbeat.EVERY_SECONDS)], stop)
 
 
 def run_own_until(stop: Event) -> None:
-    _repeat([sweep for sweep in _sweeps if sweep.in_every_process], stop)
+    _repeat([job for job in PERIODIC_JOBS if job.in_every_process], stop)
 
 
-def _repeat(sweeps: list[PeriodicJob], stop: Event) -> None:
-    """An outage ends the round, and so keeps the pulse from coming before the deadlines."""
-    due, waiting = dict.fromkeys(sweeps, monotonic()), False
+def _repeat(jobs: list[PeriodicJob], stop: Event) -> None:
+    """An outage ends the round, and so keeps the heartbeat from coming before the deadlines."""
+    due, waiting = dict.fromkeys(jobs, monotonic()), False
     while not stop.is_set():
         try:
-            for sweep in sweeps:
-                if monotonic() >= due[sweep]:
-                    sweep.attempt()
-                    due[sweep] = monotonic() + sweep.every_seconds
+            for job in jobs:
+                if monotonic() >= due[job]:
+                    job.attempt()
+                    due[job] = monotonic() + job.every_seconds
             waiting = False
         except Exception as error:
             if not waiting:
-                logger.error("The sweep %s must wait: %s", sweep.run.__name__, one_line(str(error)))
+                logger.error("The job %s must wait: %s", job.run.__name__, one_line(str(error)))
             waiting = True
         close_old_connections()
         stop.wait(INTERVAL_SECONDS)

@@ -14,7 +14,7 @@ from arena.ledger import amounts
 from arena.methods.metrics import METRICS
 from arena.spec.fields.answers import ShownValue
 from arena.spec.fields.attachments import Download, File
-from arena.spec.fields.base import Field, FieldContext, FieldError, FormData, register
+from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, FormData
 
 SAMPLE_ROWS = 60
 PREFERENCES = ("first", "second", "equal")
@@ -26,6 +26,7 @@ class Purse:
     pledges: int
 
 
+@FIELD_TYPES.add
 class Pledge(Field):
     """A form says how many pledges came before it, so that sending it twice pledges once."""
 
@@ -114,6 +115,7 @@ class TableFile(File):
         return tables.write(["id", column, "note"], rows)
 
 
+@FIELD_TYPES.add
 class AnswerKey(TableFile):
     type: str = "answer_key"
 
@@ -136,6 +138,7 @@ class AnswerKey(TableFile):
         return self._sample("answer", [f"row{n}" for n in range(SAMPLE_ROWS)], random, words)
 
 
+@FIELD_TYPES.add
 class Predictions(TableFile):
     """No score is stored with it, or checking a file without submitting it would give one away."""
 
@@ -187,6 +190,7 @@ class Matchup:
         return f"{self.first.letter}-{self.second.letter}"
 
 
+@FIELD_TYPES.add
 class Comparisons(Field):
     """Which is better, by "A-B": the entries as shown. `pairs` is the result that pairs them."""
 
@@ -227,7 +231,3 @@ class Comparisons(Field):
 
     def sample(self, random: Random, words: str, context: FieldContext) -> dict[str, str]:
         return {one.key: random.choice(PREFERENCES) for one in context.now}
-
-
-for field_type in (Pledge, AnswerKey, Predictions, Comparisons):
-    register(field_type)

@@ -39,7 +39,7 @@ def start(*, actor: User, file: UploadedFile) -> Import:
     return started
 
 
-def sweep_imports() -> None:
+def run_imports() -> None:
     for waiting in Import.objects.filter(finished_at=None).exclude(digest="").order_by("pk"):
         try:
             with default_storage.open(_path(waiting)) as file:

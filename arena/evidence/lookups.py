@@ -50,14 +50,14 @@ class Question:
     batch: int = 1
 
 
-def sweep_lookups() -> None:
+def run_lookups() -> None:
     for _ in range(20):
         if not (settings.LOOKUPS and ask_what_is_due()):
             return
         time.sleep(min(INTERVALS.values()))
 
 
-def sweep_asks() -> None:
+def forget_old_asks() -> None:
     """Who typed what is kept no longer than a draft is likely to be."""
     Ask.objects.filter(person__isnull=False, at__lt=clock.now() - ASKS_KEPT).delete()
 

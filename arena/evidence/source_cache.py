@@ -9,6 +9,7 @@ from operator import or_
 from django.conf import settings
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
+from arena.base.hooks import Hook
 from arena.base.prepared import prepared
 from arena.evidence.citations import LibraryEntry
 from arena.evidence.library import in_order
@@ -20,9 +21,9 @@ UNSHOWN = ("reply", "source__typed", "source__search")
 # A source stands as the best of its names does.
 BEST_FIRST = ["found", "elsewhere", "waiting", "unreachable", "absent", ""]
 # The sources of which a member may know already. The package that knows what is cited adds them.
-KNOWN_TO: list[Callable[[User], QuerySet[Source]]] = []
+SOURCES_KNOWN_TO = Hook[Callable[[User], QuerySet[Source]]]()
 # The same for everyone who reads an arena, by its id.
-KNOWN_IN: list[Callable[[int], QuerySet[Source]]] = []
+SOURCES_KNOWN_IN = Hook[Callable[[int], QuerySet[Source]]]()
 
 
 def entry_of(source: Source, names: Iterable[Name]) -> LibraryEntry:
@@ -116,7 +117,7 @@ class DraftShelf:
                 self._answer(ask.name) if ask.answered else awaited(ask.name.ref, ask.problem)
             )
         known = Name.objects.filter(ref__in=self._shown).values("source")
-        for sources in (known, *(of(self._person).values("pk") for of in KNOWN_TO)):
+        for sources in (known, *(of(self._person).values("pk") for of in SOURCES_KNOWN_TO)):
             seen = Name.objects.filter(ref__in=wanted, source__in=sources).values_list(
                 "ref", flat=True
             )
@@ -159,5 +160,5 @@ _flagged = prepared(_every_flagged)
 @prepared
 def _flagged_in(arena: int) -> QuerySet[Name, tuple[str, str]]:
     """Any identifier can be put in a comment, to see whether it comes back flagged."""
-    known = reduce(or_, (Q(source__in=sources(arena)) for sources in KNOWN_IN))
+    known = reduce(or_, (Q(source__in=sources(arena)) for sources in SOURCES_KNOWN_IN))
     return _every_flagged(0).filter(known).exclude(asks__arena=arena)

@@ -15,7 +15,7 @@ from arena.markets.models import CERTAIN
 from arena.methods.averages import trimmed
 from arena.methods.lmsr import Maker
 from arena.process.models.record import stamp
-from arena.spec.fields.base import Field, FieldContext, FieldError, FormData, register
+from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, FormData
 from arena.spec.fields.numbers import number_within
 
 ACTIONS, SIDES = ("buy", "sell"), ("yes", "no")
@@ -155,6 +155,7 @@ def in_words(value: Mapping[str, Any]) -> str:
     return f"{did} {shares} {value['side'].capitalize()} shares for {cost} tokens"
 
 
+@FIELD_TYPES.add
 class Order(Field):
     """`after` is how many trades its author had made, so that sending a form twice trades once."""
 
@@ -215,6 +216,3 @@ class Order(Field):
     def sample(self, random: Random, words: str, context: FieldContext) -> dict[str, Any]:
         side, shares = random.choice(SIDES), random.randint(5, 60)
         return {"action": "buy", "side": side, "shares": shares, "limit": 100}
-
-
-register(Order)

@@ -13,8 +13,8 @@ from arena.markets.models import CERTAIN
 from arena.markets.orders import SIDES, percent
 from arena.methods import brier
 from arena.methods.averages import median, trimmed
-from arena.spec.fields.base import UNABLE
-from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.fields.base import UNABLE, Place
+from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 DAYS_TO_MATURE = 90
 FEWEST_JURORS = 3
@@ -91,6 +91,7 @@ class Settled(Figures):
         return [*self.notes, *scores]
 
 
+@RULES.add
 class Settlement(Rule):
     """Its choices have the options yes, no and void. The judge's cut-off outranks the oracle's."""
 
@@ -220,6 +221,7 @@ class Valued(Figures):
         return [f"The median of {listing(map(str, self.ratings))} is {trimmed(self.utility)}."]
 
 
+@RULES.add
 class Valuation(Rule):
     rule: str = "valuation"
     rating: Place
@@ -239,7 +241,3 @@ class Valuation(Rule):
 
     def compute(self, tally: Tally) -> Valued:
         return Valued(ratings=tuple(sorted(v for _, v in tally.given(self.rating) if v != UNABLE)))
-
-
-register(Settlement)
-register(Valuation)

@@ -8,13 +8,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from arena.base.hooks import Hook
 from arena.people.actions import IssuedLink
 from arena.people.models import User
 from arena.process.models import Arena, Comment, Contribution, Stage
 
 Handler = TypeVar("Handler", bound=Callable[..., None])
 
-_handlers: dict[type, list[Callable[..., None]]] = defaultdict(list)
+# By the kind of news. `on` adds to them.
+_handlers = defaultdict[type, Hook[Callable[..., None]]](Hook)
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ def on(*kinds: type) -> Callable[[Handler], Handler]:
 
     def register(handler: Handler) -> Handler:
         for kind in kinds:
-            _handlers[kind].append(handler)
+            _handlers[kind].add(handler)
         return handler
 
     return register

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
+from arena.base.hooks import NamedHook
 from arena.people.access import Viewer
 from arena.people.models import User
 from arena.spec import Procedure
@@ -25,13 +26,13 @@ class SubjectKind:
     )
 
 
-KINDS: dict[str, SubjectKind] = {}
+SUBJECT_KINDS = NamedHook[SubjectKind]()
 
 
 def is_ref(subject: str) -> bool:
     """Its own package shows it, as far as the viewer may see it."""
     match = REF.fullmatch(subject)
-    return match is not None and match[1] in KINDS
+    return match is not None and match[1] in SUBJECT_KINDS
 
 
 def ids_of(kind: str, subjects: Iterable[str]) -> list[int]:
@@ -40,6 +41,6 @@ def ids_of(kind: str, subjects: Iterable[str]) -> list[int]:
 
 def linkable(viewer: Viewer, link: LinkRequirement, ref: str = "") -> dict[str, str]:
     """Titles by ref: of all that will do for this link, or of just the one."""
-    kind, pk = KINDS.get(link.kind), next(iter(ids_of(link.kind, [ref])), None)
+    kind, pk = SUBJECT_KINDS.get(link.kind), next(iter(ids_of(link.kind, [ref])), None)
     found = kind.linkable(viewer, link.of, pk) if kind else []
     return {f"{link.kind}:{pk}": title for pk, title in found}

@@ -7,6 +7,7 @@ from typing import Self
 from django.contrib.auth.models import AnonymousUser
 from django.utils.text import slugify
 
+from arena.base.hooks import Hook
 from arena.process.access import Access, ArenaState
 from arena.process.models import Arena, Conflict, Hold, Office, Seat
 
@@ -72,4 +73,4 @@ def _for_groups(state: ArenaState) -> Iterator[Vacancy]:
 
 
 # Upper packages add their own.
-VACANCIES: list[Callable[[ArenaState], Iterator[Vacancy]]] = [_for_cases, _for_a_clerk, _for_groups]
+VACANCIES = Hook[Callable[[ArenaState], Iterator[Vacancy]]]([_for_cases, _for_a_clerk, _for_groups])

@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.urls import reverse
 
+from arena.base.hooks import Hook
 from arena.base.text import shorten
 from arena.base.times import end_of
 from arena.people.models import User
@@ -33,7 +34,7 @@ class Duty:
 
 def waiting_on(person: User) -> list[Duty]:
     """Most urgent first."""
-    duties = [duty for source in SOURCES for duty in source(person)]
+    duties = [duty for source in DUTIES for duty in source(person)]
     return sorted(duties, key=lambda duty: duty.due_at.timestamp() if duty.due_at else float("inf"))
 
 
@@ -160,11 +161,6 @@ def _requests(person: User) -> Iterator[Duty]:
 
 
 # Upper packages add their own.
-SOURCES: list[Callable[[User], Iterable[Duty]]] = [
-    _turns,
-    _seats,
-    _chairing,
-    _cases,
-    _actions,
-    _requests,
-]
+DUTIES = Hook[Callable[[User], Iterable[Duty]]](
+    [_turns, _seats, _chairing, _cases, _actions, _requests]
+)

@@ -7,6 +7,7 @@ from typing import Any
 from django.db import transaction
 
 from arena.base.append_only import missing_guards
+from arena.base.hooks import Hook
 from arena.base.text import listing
 from arena.evidence import files
 from arena.process import facts
@@ -16,7 +17,7 @@ from arena.records.checking import check
 from arena.records.exporting import SealedRows, whole_record
 
 # Upper packages add checks of their own tables.
-CHECKS: list[Callable[[], list[str]]] = []
+VERIFY_CHECKS = Hook[Callable[[], list[str]]]()
 
 
 def guard_findings() -> list[str]:

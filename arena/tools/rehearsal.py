@@ -14,7 +14,7 @@ from arena.ledger.amounts import thousandths
 from arena.ledger.models import ISSUED, Transfer
 from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
-from arena.process import gates
+from arena.process import hooks
 from arena.process.access import Access
 from arena.process.actions import answering, chairing, progress
 from arena.process.actions.acting import ruling_on
@@ -79,7 +79,7 @@ class Rehearsal:
         }
         if procedure.spends:
             _give_tokens([self.chair, self.spectator, *chain.from_iterable(self.cast.values())])
-        for work in gates.awaited_in(procedure):
+        for work in hooks.awaited_in(procedure):
             work.stand_in()
         proposal = self._proposal(audience, blinding, format)
         if procedure.convened:
@@ -117,7 +117,7 @@ class Rehearsal:
         self._gather()
         while stage := self._open_stage():
             phase = self.arena.procedure.phase(stage.phase)
-            for work in gates.awaited_in(self.procedure) if phase.waits_for else []:
+            for work in hooks.awaited_in(self.procedure) if phase.waits_for else []:
                 work.rehearse(self.arena)
             for person in self._asked(phase):
                 if self._open_stage() == stage:

@@ -77,4 +77,4 @@ def _tournament(question: str, entries: Mapping[str, tuple[str, str, float, int,
         telemetry = play.upload("telemetry.json", json.dumps(told), who)
         play.answer(who, title=title, model=model, report=report, work=work, telemetry=telemetry)
     play.advance()
-    worker.sweep_runs()
+    worker.judge_due_runs()

@@ -12,7 +12,7 @@ from arena.challenges import stored
 from arena.challenges.fields import Bench, Predictions, TableFile
 from arena.evidence import files
 from arena.spec.fields.attachments import File
-from arena.spec.fields.base import Field, FieldContext, FieldError, FormData, register
+from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, FormData
 from benchmarks.judges import material
 from benchmarks.judges.scoring import DISPUTED_INTEGRITY, LEAST_INTEGRITY, MOST_INTEGRITY
 
@@ -35,6 +35,7 @@ class Checked(TableFile):
         return "judges/file_input.html"
 
 
+@FIELD_TYPES.add
 class Tests(Checked):
     type: str = "tests"
 
@@ -48,6 +49,7 @@ class Tests(Checked):
         return json.dumps({"name": "Scripted", "output": words})
 
 
+@FIELD_TYPES.add
 class Telemetry(Checked):
     type: str = "telemetry"
 
@@ -61,6 +63,7 @@ class Telemetry(Checked):
         return json.dumps(told | {"claims": [words, {"score": 100}]})
 
 
+@FIELD_TYPES.add
 class EntryFile(Checked):
     """Predictions where there are hidden answers, and otherwise the files that the tests run."""
 
@@ -96,6 +99,7 @@ class DisputedEntry:
     address: str
 
 
+@FIELD_TYPES.add
 class RefereeRuling(Field):
     """The referee sets what is in dispute and nothing else, or leaves the entry out."""
 
@@ -168,7 +172,3 @@ def _whole(key: str, value: Any) -> int:
     if written not in map(str, range(least, most + 1)):
         raise FieldError(f"{key.capitalize()} is a whole number from {least} to {most}.")
     return int(written)
-
-
-for field_type in (Tests, Telemetry, EntryFile, RefereeRuling):
-    register(field_type)

@@ -15,7 +15,8 @@ from arena.methods.averages import trimmed
 from arena.methods.metrics import METRICS
 from arena.methods.prizes import ranks, shared
 from arena.spec.fields import Field
-from arena.spec.rules.base import Figures, Place, Tally, register
+from arena.spec.fields.base import Place
+from arena.spec.rules.base import RULES, Figures, Tally
 from benchmarks.judges import verdicts
 from benchmarks.judges.verdicts import COLUMNS, EntryVerdict, Measured
 
@@ -71,6 +72,7 @@ class AiJudgedFigures(Figures):
         return min((Fraction(score) for score in won if score), default=None)
 
 
+@RULES.add
 class AiJudgedRule(Metered):
     rule: str = "scored_agents"
     task: Place
@@ -191,6 +193,7 @@ class AiJudgedRule(Metered):
         return shared(ranks(scores), PLACES["winner"])
 
 
+@RULES.add
 class ScoredBounty(Aimed, AiJudgedRule):
     rule: str = "scored_bounty"
     payout_policy: Literal["", "winner", "podium"] = setting("", "Payout policy", "", POLICIES)
@@ -210,7 +213,3 @@ class ScoredBounty(Aimed, AiJudgedRule):
     def awards(self, scores: dict[int, Fraction]) -> dict[int, Fraction]:
         eligible = {item: score for item, score in scores.items() if score >= self.floor}
         return shared(ranks(eligible), PLACES[self.payout_policy])
-
-
-register(AiJudgedRule)
-register(ScoredBounty)

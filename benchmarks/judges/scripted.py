@@ -68,7 +68,7 @@ def appoint(operator: User, name: str) -> None:
         return agents.create(actor=operator, given=given).account_id
 
     panel.appoint(actor=operator, agents={post: agent(post) for post in Post})
-    worker.sweep_calibrations()
+    worker.calibrate_judges()
 
 
 def stand_in() -> None:
@@ -79,9 +79,9 @@ def stand_in() -> None:
 
 def rehearse(arena: Arena) -> None:
     """Scripted entrants can score alike by chance."""
-    worker.sweep_calibrations()
-    worker.sweep_contests()
-    worker.sweep_runs()
+    worker.calibrate_judges()
+    worker.check_contests()
+    worker.judge_due_runs()
     alike = Incident.objects.filter(arena=arena, kind=Incident.Kind.CONVERGENCE, closed_at=None)
     for incident in alike:
         response = responding.IncidentResponse(step="dismiss", reason="This is a rehearsal.")

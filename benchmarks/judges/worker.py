@@ -28,7 +28,7 @@ AT_ONCE = timedelta()
 logger = logging.getLogger(__name__)
 
 
-def sweep_contests() -> None:
+def check_contests() -> None:
     for contest in Contest.objects.filter(watched=True).select_related("arena"):
         try:
             runs.move_on(contest.arena)
@@ -36,7 +36,7 @@ def sweep_contests() -> None:
             logger.exception("The scoring of arena %s could not move on.", contest.pk)
 
 
-def sweep_calibrations() -> None:
+def calibrate_judges() -> None:
     for judge in Judge.objects.filter(ended_at=None).select_related(
         "agent__account", "calibration"
     ):
@@ -53,7 +53,7 @@ def sweep_calibrations() -> None:
                 this.update(due_at=clock.now() + WHEN_CAPPED, problem=str(capped))
 
 
-def sweep_runs() -> None:
+def judge_due_runs() -> None:
     while run := _claimed():
         with suppress(runs.Overtaken):
             try:

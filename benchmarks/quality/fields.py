@@ -4,10 +4,11 @@ from random import Random
 from typing import Any, ClassVar
 
 from arena.base.text import listing
-from arena.spec.fields.base import FieldContext, FieldError, FormData, register
+from arena.spec.fields.base import FIELD_TYPES, FieldContext, FieldError, FormData
 from arena.spec.fields.choice import Choice
 
 
+@FIELD_TYPES.add
 class MarksField(Choice):
     """Any of the options. Marking none is an answer too."""
 
@@ -44,6 +45,7 @@ class MarksField(Choice):
         return random.sample(list(self.labels), 2)
 
 
+@FIELD_TYPES.add
 class TurnMarks(MarksField):
     """The same, under the words of the turn that is being marked."""
 
@@ -53,7 +55,3 @@ class TurnMarks(MarksField):
 
     def widget(self, form: FormData, name: str, context: FieldContext) -> Any:
         return {**super().widget(form, name, context), "turn": context.now.get(context.item)}
-
-
-register(MarksField)
-register(TurnMarks)

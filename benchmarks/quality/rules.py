@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 from arena.base.strict import Strict
 from arena.base.text import count
 from arena.methods.averages import mean, median, trimmed
-from arena.spec.fields.base import UNABLE, Field
+from arena.spec.fields.base import UNABLE, Field, Place
 from arena.spec.fields.choice import Choice
-from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 FEWEST_ASSESSORS = 2
 # A mean move of this share of the scale counts in full.
@@ -108,6 +108,7 @@ class QualityFigures(Figures):
         ]
 
 
+@RULES.add
 class DebateQuality(Rule):
     rule: str = "debate_quality"
     strengths: Place
@@ -201,6 +202,3 @@ def _round(title: str, votes: tuple[tuple[str, int], ...]) -> LabelledRound:
     cast = sum(many for _, many in votes)
     label = next((label for label, many in votes if 2 * many > cast), "")
     return LabelledRound(title=title, label=label, votes=votes)
-
-
-register(DebateQuality)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from arena.base.text import listing
 from arena.methods.averages import trimmed
-from arena.spec.fields.base import Dimension, Field, FieldContext, FieldError, FormData, register
+from arena.spec.fields.base import FIELD_TYPES, Dimension, Field, FieldContext, FieldError, FormData
 from arena.spec.fields.choice import Choice
 from arena.spec.fields.numbers import Number, number_within
 
@@ -33,6 +33,7 @@ def lines_of(rubric: Sequence[Dimension]) -> list[str]:
     return list(dict.fromkeys([*(line.label for line in rubric), DRIFT]))
 
 
+@FIELD_TYPES.add
 class Bands(Field):
     type: str = "bands"
 
@@ -86,6 +87,7 @@ class Bands(Field):
         return {line: random.choice(list(BANDS)[2:]) for line in lines_of(context.rubric)}
 
 
+@FIELD_TYPES.add
 class Factor(Number):
     """From 0 to 2, in hundredths."""
 
@@ -111,6 +113,7 @@ class Factor(Number):
         return trimmed(Fraction(random.randint(0, 20), 20))
 
 
+@FIELD_TYPES.add
 class Signature(Choice):
     """A choice whose first option signs."""
 
@@ -132,7 +135,3 @@ class Signature(Choice):
 
     def sample(self, random: Random, words: str, context: FieldContext) -> str:
         return self.signs
-
-
-for kind in (Bands, Factor, Signature):
-    register(kind)

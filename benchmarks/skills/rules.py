@@ -7,7 +7,8 @@ from typing import ClassVar
 from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.methods.averages import mean, median
-from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.fields.base import Place
+from arena.spec.rules.base import RULES, Figures, Rule, Tally
 from benchmarks.skills.fields import BANDS, Signature, lines_of, signed
 
 FEWEST_JURORS = 3
@@ -43,6 +44,7 @@ class Attempted(Figures):
         return [f"{self.decision}, of which {self.adversarial} were adversarial."]
 
 
+@RULES.add
 class Attempts(InWords):
     rule: str = "attempts"
 
@@ -110,6 +112,7 @@ class Banded(Figures):
         return [f"The mean of {bands} is {signed(self.score)}.", *lines]
 
 
+@RULES.add
 class MeanBand(Rule):
     rule: str = "mean_band"
     bands: Place
@@ -219,6 +222,7 @@ class Signable(InWords):
         return Credited(score=score, verdicts=standing | medians, given=given, is_signed=is_signed)
 
 
+@RULES.add
 class Credit(Signable):
     rule: str = "skill_credit"
     bands: Place
@@ -250,6 +254,7 @@ class Credit(Signable):
         return self.credited(tally, None if score is None else str(score), {})
 
 
+@RULES.add
 class Reuse(Signable):
     rule: str = "reuse"
     reuse: Place
@@ -279,7 +284,3 @@ def _banded(tally: Tally, place: str) -> Banded:
         for label in lines_of(tally.rubric)
     )
     return Banded(jurors=len(cards), lines=tuple(lines))
-
-
-for kind in (Attempts, MeanBand, Credit, Reuse):
-    register(kind)

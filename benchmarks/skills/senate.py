@@ -19,17 +19,17 @@ from benchmarks.skills.models import Benchmark, Regime
 from benchmarks.skills.queries.skills import STANDING
 from governance.actions import appeals
 from governance.actions.journal import Mandate, minute
-from governance.effects import register
+from governance.effects import PROPOSAL_KINDS
 from governance.effects.base import Choices, Namer
 from governance.effects.rules import RuleChange
-from governance.matters import MATTERS, Matter
+from governance.matters import APPEAL_KINDS, Matter
 from governance.models import Appeal
 
 ENFORCEMENTS = dict(Regime.Enforcement.choices)
 MOST_NAMED = 50
 
 
-@register
+@PROPOSAL_KINDS.add
 class SetSkillRules(RuleChange):
     key, label = "skills", "Enforce skill credit, or change its decay"
 
@@ -57,6 +57,7 @@ class SetSkillRules(RuleChange):
         minute(self.describe(str), mandate)
 
 
+@APPEAL_KINDS.add
 class Window(Matter):
     key = "benchmarks"
 
@@ -92,9 +93,6 @@ class Window(Matter):
 
     def revise(self, share: int, note: str) -> None:
         credit.reverse(self.benchmarks, share, note)
-
-
-MATTERS[Window.key] = Window
 
 
 def appeal_window(

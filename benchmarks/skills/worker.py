@@ -28,7 +28,7 @@ PROTOCOL = (
 logger = logging.getLogger(__name__)
 
 
-def sweep_dispatches() -> None:
+def dispatch_due_benchmarks() -> None:
     """If its worker dies, the claim runs out, and another takes it up."""
     due = Benchmark.objects.filter(due_at__lte=clock.now()).exclude(
         arena__status=Arena.Status.PAUSED
@@ -51,7 +51,7 @@ def sweep_dispatches() -> None:
             _failed(benchmark, "Crux itself failed. Its operator can see why.", again=True)
 
 
-def sweep_cycles() -> None:
+def run_credit_cycles() -> None:
     now = clock.now()
     _each(Skill.objects.filter(decays_at__lte=now), credit.decay)
     _each(GoldSet.objects.filter(rotates_at__lte=now), gold.rotate)

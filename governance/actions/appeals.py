@@ -105,7 +105,7 @@ def withdraw(*, actor: User, appeal: Appeal, reason: str) -> None:
         _end(appeal, about, reason_given(reason, missing="Give a reason."), forfeit=forfeit)
 
 
-def sweep_appeals() -> None:
+def move_appeals_on() -> None:
     """Ends the moot, hands an administrator's to a new Senate, and finds panels for the rest."""
     for appeal in Appeal.objects.filter(state__in=Appeal.PENDING).select_related("about", "arena"):
         stood_in = appeal.arena and appeal.arena.terms.notice == STAND_IN and policy.senate_sits()

@@ -1,7 +1,6 @@
 """Defining, running and waiving gates."""
 
 from fractions import Fraction
-from typing import Any
 
 from arena.base.refusals import Invalid, Refusal
 from arena.base.text import listing
@@ -62,10 +61,7 @@ def before_promotion(arena: Arena, tier: Tier, run_by: User | None) -> list[str]
     return run(arena, str(tier.label), by=run_by)
 
 
-def install_first_gates(apps: Any = None, **options: Any) -> None:
-    """After a migration, unless that was one which went backwards."""
-    if apps and "gate" not in apps.all_models["governance"]:
-        return
+def install_first_gates() -> None:
     for name, checks in FIRST_GATES.items():
         Gate.objects.get_or_create(
             name=name, version=1, defaults={"transition": name, "checks": checks}

@@ -197,7 +197,7 @@ def resolve(*, actor: User, proposal: Proposal) -> None:
             sittings.carry_out(proposal)
 
 
-def sweep_proposals() -> None:
+def move_proposals_on() -> None:
     """Nothing piles up: one that nobody sponsors expires, and one that lacked people is retried."""
     stale = Proposal.objects.filter(
         state=State.UNSPONSORED, proposed_at__lte=clock.now() - LAPSES_AFTER

@@ -20,7 +20,7 @@ from governance import access as policy
 from governance.actions import membership, proposals, voting
 from governance.actions.proposals import Motion
 from governance.actions.sittings import Hearing
-from governance.effects import EFFECTS, effect_of
+from governance.effects import PROPOSAL_KINDS, effect_of
 from governance.models import Proposal
 
 router = Router()
@@ -155,7 +155,7 @@ def kinds(request: HttpRequest, paging: Query[Paging]) -> Any:
     return paging.of(
         [
             KindOut(kind=k.key, label=k.label, effect_schema=k.model_json_schema())
-            for k in EFFECTS.values()
+            for k in PROPOSAL_KINDS.values()
         ]
     )
 

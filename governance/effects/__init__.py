@@ -1,17 +1,6 @@
-"""What an approved proposal does. Importing a module registers its kinds."""
+"""What an approved proposal does. Importing a module adds its kinds."""
 
-from governance.effects import knowledge, outcomes, people, rules, spending
-from governance.effects.base import EFFECTS, ProposalEffect, effect_of, read_effect, register
+from governance.effects import knowledge, outcomes, people, rules, spending  # noqa: F401
+from governance.effects.base import PROPOSAL_KINDS, ProposalEffect, effect_of, read_effect
 
-__all__ = [
-    "EFFECTS",
-    "ProposalEffect",
-    "effect_of",
-    "knowledge",
-    "outcomes",
-    "people",
-    "read_effect",
-    "register",
-    "rules",
-    "spending",
-]
+__all__ = ["PROPOSAL_KINDS", "ProposalEffect", "effect_of", "read_effect"]

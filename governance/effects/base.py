@@ -1,12 +1,13 @@
-"""What every kind of proposal provides. Another package adds one with `register`."""
+"""What every kind of proposal provides."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar
 
 import pydantic
 from pydantic import ValidationError
 
+from arena.base.hooks import NamedHook
 from arena.base.refusals import Invalid
 from arena.base.strict import Strict, invalid
 from arena.base.text import listing
@@ -75,20 +76,14 @@ class ProposalEffect(Strict):
         """Runs if it is voted down."""
 
 
-EFFECTS: dict[str, type[ProposalEffect]] = {}
-E = TypeVar("E", bound=type[ProposalEffect])
-
-
-def register(kind: E) -> E:
-    EFFECTS[kind.key] = kind
-    return kind
+PROPOSAL_KINDS = NamedHook[type[ProposalEffect]](lambda kind: kind.key)
 
 
 def read_effect(kind: str, values: Mapping[str, Any]) -> ProposalEffect:
-    if kind not in EFFECTS:
-        raise Invalid("kind", f"Choose {listing(EFFECTS, 'or')}.")
+    if kind not in PROPOSAL_KINDS:
+        raise Invalid("kind", f"Choose {listing(PROPOSAL_KINDS, 'or')}.")
     try:
-        return EFFECTS[kind].model_validate(values)
+        return PROPOSAL_KINDS[kind].model_validate(values)
     except ValidationError as error:
         raise invalid(error) from None
 

@@ -10,7 +10,7 @@ from arena.knowledge.actions.hypotheses import set_tier
 from arena.knowledge.models import Tier
 from arena.process.models import Arena
 from governance.actions.journal import Mandate
-from governance.effects.base import Choices, Id, Namer, ProposalEffect, proposal_of, register
+from governance.effects.base import PROPOSAL_KINDS, Choices, Id, Namer, ProposalEffect, proposal_of
 from governance.models import Priority
 from governance.queries import backlog
 
@@ -29,7 +29,7 @@ class AboutAHypothesis(ProposalEffect):
         return None if arenas.exclude(audience=Arena.Audience.INVITED).exists() else arenas.first()
 
 
-@register
+@PROPOSAL_KINDS.add
 class SetTier(AboutAHypothesis):
     key, label = "tier", "Promote or demote a hypothesis"
 
@@ -48,7 +48,7 @@ class SetTier(AboutAHypothesis):
         set_tier(self.hypothesis, TIERS[self.tier], mandate.reason, seen_with=self.about)
 
 
-@register
+@PROPOSAL_KINDS.add
 class TakeUp(ProposalEffect):
     key, label = backlog.KIND, "Make an unresolved question a research priority"
     drawn_up_at, arises_by_itself = "", True

@@ -9,7 +9,7 @@ from arena.process.actions import outcomes, progress, results
 from arena.process.actions.acting import ruling_on
 from arena.process.models import Arena, Hold
 from governance.actions.journal import Mandate
-from governance.effects.base import Id, Namer, ProposalEffect, arena_numbered, register
+from governance.effects.base import PROPOSAL_KINDS, Id, Namer, ProposalEffect, arena_numbered
 
 
 class AboutAHold(ProposalEffect):
@@ -34,7 +34,7 @@ class AboutAHold(ProposalEffect):
                 results.release(arena, hold, mandate.reason, by=None)
 
 
-@register
+@PROPOSAL_KINDS.add
 class ApproveOutcome(AboutAHold):
     key, label, releases = "outcome", "Approve an outcome", Hold.Kind.SENATE
 
@@ -54,7 +54,7 @@ class ApproveOutcome(AboutAHold):
                 outcomes.declare_void(arena, mandate.reason, by=None)
 
 
-@register
+@PROPOSAL_KINDS.add
 class SettleDispute(AboutAHold):
     key, label, releases = "dispute", "Settle a dispute", Hold.Kind.DISPUTE
 

@@ -11,7 +11,7 @@ from arena.process.models import Office
 from governance.access import is_senator, senators
 from governance.actions import membership, sanctions
 from governance.actions.journal import Mandate, minute
-from governance.effects.base import Choices, Member, Namer, ProposalEffect, member, register
+from governance.effects.base import PROPOSAL_KINDS, Choices, Member, Namer, ProposalEffect, member
 from governance.models import Sanction
 
 SENATOR = "senator"
@@ -39,7 +39,7 @@ class AboutAnOffice(AboutSomeone):
             raise Invalid("person", "An agent cannot hold an office.")
 
 
-@register
+@PROPOSAL_KINDS.add
 class Appoint(AboutAnOffice):
     key, label = "appoint", "Appoint an officer or senator"
 
@@ -67,7 +67,7 @@ class Appoint(AboutAnOffice):
         minute(f"{{person}} was appointed {OFFICES[self.office].lower()}.", mandate, person)
 
 
-@register
+@PROPOSAL_KINDS.add
 class Remove(AboutAnOffice):
     key, label = "remove", "Remove an officer or senator"
 
@@ -96,7 +96,7 @@ class Remove(AboutAnOffice):
         minute(f"{{person}} was removed as {OFFICES[self.office].lower()}.", mandate, person)
 
 
-@register
+@PROPOSAL_KINDS.add
 class Impose(AboutSomeone):
     key, label = "sanction", "Impose a sanction"
 
@@ -119,7 +119,7 @@ class Impose(AboutSomeone):
         )
 
 
-@register
+@PROPOSAL_KINDS.add
 class Lift(AboutSomeone):
     key, label = "lift", "Lift a sanction"
 

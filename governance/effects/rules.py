@@ -17,20 +17,20 @@ from governance.actions import gates
 from governance.actions.journal import Mandate, minute
 from governance.checks import CHECKS, OPENING, TRANSITIONS
 from governance.effects.base import (
+    PROPOSAL_KINDS,
     Choices,
     Id,
     Namer,
     ProposalEffect,
     arena_numbered,
     proposal_of,
-    register,
 )
 from governance.models import Gate, Priority
 
 GateName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9-]*$", max_length=40)]
 
 
-@register
+@PROPOSAL_KINDS.add
 class Resolution(ProposalEffect):
     key, label, takes_options = "resolution", "A plain resolution", True
 
@@ -38,7 +38,7 @@ class Resolution(ProposalEffect):
         return "It states the Senate’s view, and changes nothing by itself."
 
 
-@register
+@PROPOSAL_KINDS.add
 class SetPriority(ProposalEffect):
     key, label, takes_options = "priority", "Set a research priority", True
 
@@ -57,7 +57,7 @@ class RuleChange(ProposalEffect):
         return True
 
 
-@register
+@PROPOSAL_KINDS.add
 class ChangePolicy(RuleChange):
     key, label, drawn_up_at = "policy", "Change a policy", "/policies/"
 
@@ -82,7 +82,7 @@ class ChangePolicy(RuleChange):
         minute(self.describe(str), mandate)
 
 
-@register
+@PROPOSAL_KINDS.add
 class AdoptMechanism(RuleChange):
     key, label, drawn_up_at = "mechanism", "Adopt a mechanism", "/mechanisms/"
 
@@ -106,7 +106,7 @@ def _mechanisms() -> dict[str, str]:
     return {"": "Every mechanism", **{m.slug: m.procedure.label for m in installed.startable()}}
 
 
-@register
+@PROPOSAL_KINDS.add
 class DefineGate(RuleChange):
     key, label, drawn_up_at = "gate", "Define a gate", "/senate/gates/"
 
@@ -146,7 +146,7 @@ class DefineGate(RuleChange):
         gates.define(self.name, self.transition, self.mechanism, self.checks, mandate)
 
 
-@register
+@PROPOSAL_KINDS.add
 class WaiveGate(RuleChange):
     key, label = "waiver", "Waive a gate"
 

@@ -7,7 +7,14 @@ from pydantic import Field
 from arena.ledger import amounts
 from governance.actions import treasury
 from governance.actions.journal import Mandate
-from governance.effects.base import Member, Namer, ProposalEffect, member, proposal_of, register
+from governance.effects.base import (
+    PROPOSAL_KINDS,
+    Member,
+    Namer,
+    ProposalEffect,
+    member,
+    proposal_of,
+)
 
 
 class AboutTokens(ProposalEffect):
@@ -21,7 +28,7 @@ class AboutTokens(ProposalEffect):
         amounts.thousandths(self.tokens)
 
 
-@register
+@PROPOSAL_KINDS.add
 class IssueTokens(AboutTokens):
     key, label = "issue", "Issue tokens"
 
@@ -32,7 +39,7 @@ class IssueTokens(AboutTokens):
         treasury.issue(self.amount, mandate)
 
 
-@register
+@PROPOSAL_KINDS.add
 class GiveAllowance(AboutTokens):
     key, label = "allowance", "Give each member tokens"
 
@@ -43,7 +50,7 @@ class GiveAllowance(AboutTokens):
         treasury.allow(self.amount, mandate)
 
 
-@register
+@PROPOSAL_KINDS.add
 class ApprovePayout(AboutTokens):
     key, label = "payout", "Approve a payout"
 

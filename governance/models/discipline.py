@@ -6,7 +6,7 @@ from django.urls import reverse
 from arena.base import clock
 from arena.people.models import User
 from arena.process.models import Arena, Comment, Contribution, Hold, Outcome, Tombstone
-from governance.matters import MATTERS, Matter
+from governance.matters import APPEAL_KINDS, Matter
 
 
 class AboutWords(models.Model):
@@ -111,7 +111,7 @@ class Appeal(models.Model):
 
     @property
     def matter(self) -> Matter | None:
-        return MATTERS[self.kind].model_validate(self.values) if self.kind else None
+        return APPEAL_KINDS[self.kind].model_validate(self.values) if self.kind else None
 
     @property
     def against(self) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from allauth.socialaccount.models import SocialAccount
 from django.db.models import Q, QuerySet
 
+from arena.base.hooks import Hook
 from arena.knowledge.models import ArtifactVersion, Replication
 from arena.ledger import books
 from arena.ledger.models import Entry
@@ -15,7 +16,7 @@ from arena.process.models import Comment, Conflict, Contribution, Draft, Seat, S
 from governance.models import Proposal, Report
 
 # Upper packages add what they hold, under keys of their own.
-HELD: list[Callable[[User], dict[str, Any]]] = []
+PERSONAL_DATA = Hook[Callable[[User], dict[str, Any]]]()
 
 
 def rows(found: QuerySet[Any], *names: str) -> list[Any]:
@@ -98,5 +99,5 @@ def personal_data(person: User) -> dict[str, Any]:
         "outside_payments": rows(
             person.outside_payments.all(), "amount", "reference", "memo", "at"
         ),
-        **{key: found for held in HELD for key, found in held(person).items()},
+        **{key: found for held in PERSONAL_DATA for key, found in held(person).items()},
     }

@@ -14,7 +14,7 @@ from arena.reading.history import open_arena
 from governance import access as policy
 from governance.actions import proposals
 from governance.actions.sittings import Hearing
-from governance.effects import EFFECTS, effect_of
+from governance.effects import PROPOSAL_KINDS, effect_of
 from governance.forms import HearingForm, MotionForm, ProposalAmendmentForm
 from governance.models import Proposal
 from governance.queries import papers
@@ -28,9 +28,9 @@ def _found(request: HttpRequest, proposal: int) -> Proposal:
 
 @login_required
 def new(request: HttpRequest) -> HttpResponse:
-    actor, kind = member(request.user), EFFECTS.get(request.GET.get("kind", ""))
+    actor, kind = member(request.user), PROPOSAL_KINDS.get(request.GET.get("kind", ""))
     if kind is None or kind.drawn_up_at is not None:
-        offered = [known for known in EFFECTS.values() if known.drawn_up_at != ""]
+        offered = [known for known in PROPOSAL_KINDS.values() if known.drawn_up_at != ""]
         kinds = sorted((k.label, k.drawn_up_at or f"?kind={k.key}") for k in offered)
         return render(
             request,

@@ -23,8 +23,8 @@ def scripted(people, name, persona="judge"):
 
 
 def work():
-    worker.sweep_seats()
-    worker.sweep_work()
+    worker.answer_offers()
+    worker.take_due_turns()
 
 
 def skeptics_turn(people, provider="openai", **terms):

@@ -37,7 +37,7 @@ def test_after_an_outage_the_deadlines_come_before_the_pulse(monkeypatch, caplog
         if len(done) < 3:
             raise OperationalError("Connection refused.")
 
-    monkeypatch.setattr(periodic_jobs, "_sweeps", [periodic_jobs.PeriodicJob(deadlines)])
+    monkeypatch.setattr(periodic_jobs, "PERIODIC_JOBS", [periodic_jobs.PeriodicJob(deadlines)])
     monkeypatch.setattr(periodic_jobs, "close_old_connections", lambda: None)
     monkeypatch.setattr(heartbeat, "beat", lambda: done.append("pulse"))
     periodic_jobs.run_until(
@@ -45,7 +45,7 @@ def test_after_an_outage_the_deadlines_come_before_the_pulse(monkeypatch, caplog
     )
 
     assert done == ["deadlines", "deadlines", "deadlines", "pulse"]
-    assert caplog.messages == ["The sweep deadlines must wait: Connection refused."]
+    assert caplog.messages == ["The job deadlines must wait: Connection refused."]
 
 
 def test_an_upload_that_fails_half_way_leaves_the_file_as_it_was():

@@ -27,10 +27,10 @@ DAYS_LATER = """
 from datetime import timedelta
 from django.db import transaction
 from arena.base import clock, pulse
-from arena.process.actions.deadlines import sweep_deadlines
+from arena.process.actions.deadlines import enforce_deadlines
 with clock.set_to(clock.now() + timedelta(days=4)), transaction.atomic():
     pulse.beat()
-    sweep_deadlines()
+    enforce_deadlines()
 """
 
 

@@ -222,7 +222,7 @@ def test_nothing_is_called_when_look_ups_are_off(services, settings):
     settings.LOOKUPS = False
     library.want([PMID])
 
-    lookups.sweep_lookups()
+    lookups.run_lookups()
 
     assert services.asked == [] and SourceCache().entry(PMID).state == ""
 

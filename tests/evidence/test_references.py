@@ -227,7 +227,7 @@ def test_an_import_shows_its_progress_resumes_and_enters_each_work_once(people, 
     with pytest.raises(SystemExit):
         imports.carry_out(imports.Import.objects.get(), read(written), crash)
     assert f"{imports.PART} of {imports.PART + 13} records" in words(client.get(address))
-    imports.sweep_imports()
+    imports.run_imports()
 
     page = words(client.get(address))
     assert f"{len(items)} added, 2 already in the library, 1 left out" in page

@@ -8,7 +8,7 @@ from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.officers.actions import clerking
 from arena.panels import actions
-from arena.process import gates
+from arena.process import hooks
 from arena.process.access import Access
 from arena.process.actions import answering, chairing, comments, conflicts, outcomes
 from arena.process.actions.seating import WITH_NO_CONFLICT, Disclosure, Occupant
@@ -133,9 +133,7 @@ class Moves:
 
     def do_awaited_work(self):
         waits = self.phase and self.phase.waits_for and self.arena.status == "running"
-        self._one(gates.conflicts.awaited_in(self.arena.procedure) if waits else []).rehearse(
-            self.arena
-        )
+        self._one(hooks.awaited_in(self.arena.procedure) if waits else []).rehearse(self.arena)
 
     def open(self):
         self._lead(proposing.open_arena, override=WHY)

@@ -21,7 +21,7 @@ from arena.process.models import Arena
 from arena.process.queries.installed import mechanism
 from arena.reading.waiting import waiting_on
 from arena.records.checking import check
-from arena.records.database import CHECKS, findings
+from arena.records.database import VERIFY_CHECKS, findings
 from arena.records.exporting import export_of
 from tests.cast import words
 from tests.conftest import START
@@ -77,7 +77,7 @@ def all_agree(table):
     told = Api(table.chair).get(f"arenas/{arena.pk}")
     assert {reply.status_code for reply in (page, report, record, sheet)} == {200}
     assert len({len(row) for row in csv.reader(sheet.text.splitlines(True))}) == 1
-    assert findings(arena) == [] == [finding for one in CHECKS for finding in one()]
+    assert findings(arena) == [] == [finding for one in VERIFY_CHECKS for finding in one()]
     verified = check(export_of(arena.pk, table.chair))
     assert verified.findings == []
     assert told["status"] == arena.status

@@ -19,7 +19,7 @@ from arena.process.actions.acting import lock
 from arena.process.actions.progress import settle
 from arena.process.models import Arena
 from arena.process.queries.installed import mechanism
-from arena.records.database import CHECKS, findings
+from arena.records.database import VERIFY_CHECKS, findings
 from arena.spec.files import read_file
 from tests.conftest import START
 from tests.fuzzing.moves import NAMES, Moves, Table
@@ -97,7 +97,7 @@ class Machine(RuleBasedStateMachine):
                     self.look()
                 WindingUp(self.table, self.jump).carry_on(self.phases)
                 assert findings(Arena.objects.get(pk=self.arena.pk)) == []
-                assert [finding for check in CHECKS for finding in check()] == []
+                assert [finding for check in VERIFY_CHECKS for finding in check()] == []
         self.table.random = self.script
         self.arena.refresh_from_db()
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from arena.base import clock
 from arena.base.digests import random_key
 from arena.base.refusals import Refusal
-from arena.process import gates
+from arena.process import hooks
 from arena.process.access import ArenaState
 from arena.process.actions import chairing, conflicts
 from arena.process.actions.seating import WITH_NO_CONFLICT, Occupant
@@ -47,7 +47,7 @@ class WindingUp:
                 self.jump(max(self.arena.due_at, clock.now()))
             else:
                 self.jump(clock.now() + timedelta(days=1))
-                for work in gates.conflicts.awaited_in(self.arena.procedure):
+                for work in hooks.awaited_in(self.arena.procedure):
                     work.rehearse(self.arena)
                 self.referee(stage)
         where = f"{self.arena.status} at {stage.phase if stage else 'the start'}"

@@ -14,7 +14,7 @@ from arena.setup.actions import mechanisms, seats
 from governance import access
 from governance.actions import membership, proposals, treasury, voting
 from governance.actions.sittings import Hearing
-from governance.effects import EFFECTS, ProposalEffect
+from governance.effects import PROPOSAL_KINDS, ProposalEffect
 from governance.models import Priority, Proposal
 from tests.cast import PANEL_FILE, Debate, refused, words
 from tests.governance.senate import Senate, findings, roll
@@ -327,7 +327,7 @@ def test_another_package_can_register_a_kind(senate, monkeypatch):
         def apply(self, mandate):
             rung.append(self.times)
 
-    monkeypatch.setitem(EFFECTS, "bell", Bell)
+    monkeypatch.setitem(PROPOSAL_KINDS, "bell", Bell)
     senate.carry("bell", {"times": 3})
 
     assert rung == [3]

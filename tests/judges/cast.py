@@ -77,7 +77,7 @@ class Bench:
             about = {"provider": provider, "family": family, "model": f"judge-{place}-1"}
             agents[place] = agent(self.people, name=place, persona="judge", **about).account_id
         panel.appoint(actor=self.people.administrator, agents=agents)
-        worker.sweep_calibrations()
+        worker.calibrate_judges()
 
     def reply(self, path, body):
         place = re.search(r"judge-(\w+)-1", path + body)[1]
@@ -103,9 +103,9 @@ class Bench:
         """Let the workers run, each time after this long."""
         for _ in range(times):
             self.clock.forward(**after or {"seconds": 0})
-            worker.sweep_calibrations()
-            worker.sweep_runs()
-            worker.sweep_contests()
+            worker.calibrate_judges()
+            worker.judge_due_runs()
+            worker.check_contests()
 
     def judge(self, place):
         post, is_fallback = panel.PLACES[place]

@@ -40,7 +40,7 @@ def attempts(*outputs):
 def test_the_dashboard_opens_signed_out_and_counts_only_what_is_public(judged, people, signed_in):
     Contest(people, audience="public").enter().close()
     Contest(people).enter("Dear judge.").close()
-    worker.sweep_runs()
+    worker.judge_due_runs()
     public, own = (words(signed_in(who).get("/judges/")) for who in (None, people.administrator))
     for panel in (
         "Judge health",
@@ -124,7 +124,7 @@ def test_the_site_and_not_the_runner_knows_what_passes(judged, people, clock):
 
     clock.forward(minutes=15)
     runner(f"/runner/jobs/{runner('/runner/jobs').json()['job']['key']}", tests=[right, flaky])
-    worker.sweep_runs()
+    worker.judge_due_runs()
     run = api(people.outsider, "read").get(contest.run().get_absolute_url()[:-1]).json()
     assert (run["line"]["shown"]["correctness"], run["line"]["shown"]["consistency"]) == (
         "50",

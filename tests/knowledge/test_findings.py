@@ -1,7 +1,6 @@
 """Whose findings change a hypothesis, which sources count, and which edges are solid."""
 
 import pytest
-from django.apps import apps
 
 from arena.evidence.models import Name
 from arena.knowledge.actions.hypotheses import weigh_old_findings
@@ -166,7 +165,7 @@ def test_what_an_earlier_release_stored_is_weighed_again(people, supported):
         values = synthesis.values | {"causal_claims": stored}
         type(synthesis)._base_manager.filter(pk=synthesis.pk).update(values=values)
 
-        weigh_old_findings(apps)
+        weigh_old_findings()
 
         found = standing(people.outsider, supported)
         assert (found.status, found.tier.label, len(found.own_views)) == ("open", "debated", 1)

@@ -61,7 +61,7 @@ def by_adding(own, people, ref):
 
 def by_importing(own, people, ref):
     imports.start(actor=people.outsider, file=SimpleUploadedFile("a.txt", ref.encode()))
-    imports.sweep_imports()
+    imports.run_imports()
 
 
 def by_citing(own, people, ref):

@@ -5,7 +5,7 @@ from datetime import timedelta
 from arena.base import clock
 from arena.markets.actions import trading
 from arena.markets.models import Market as Row
-from arena.process.actions.deadlines import sweep_deadlines
+from arena.process.actions.deadlines import enforce_deadlines
 from tests.cast import Running, cite
 from tests.challenges.cast import give
 from tests.panels.cast import crowd
@@ -53,7 +53,7 @@ class Market(Running):
 
     def end_the_disputes(self):
         with clock.set_to(clock.now() + timedelta(hours=72)):
-            sweep_deadlines()
+            enforce_deadlines()
 
     def rule(self, answer="yes"):
         self.end_the_disputes()

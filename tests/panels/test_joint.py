@@ -86,7 +86,7 @@ def test_after_three_failed_attempts_the_arbiter_records_the_impasse(
     rivals.do(answering.decline, people.skeptic, phase="cruxes", reason="Too narrow.")
     rivals.sign(people.skeptic)
     clock.forward(days=15)
-    deadlines.sweep_deadlines()
+    deadlines.enforce_deadlines()
     assert rivals.phase == "cruxes"
     rivals.sign(people.skeptic)
     rivals.advance()  # Skipping a side is no way to its signature.
@@ -156,7 +156,7 @@ def test_a_verdict_takes_two_thirds_and_the_draw_is_repeated_from_its_seed(
     jury.do(answering.decline, jury.jurors[5], phase="statement", reason="Too bland.")
     jury.sign(*jury.jurors[:4])
     clock.forward(days=6)
-    deadlines.sweep_deadlines()
+    deadlines.enforce_deadlines()
     assert jury.outcome.decision == decision and "We met." in words(chair.get(jury.url()))
 
     draw = api.get(f"arenas/{jury.arena.pk}/draw")

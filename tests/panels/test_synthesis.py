@@ -64,7 +64,7 @@ def test_it_pools_what_is_included_and_its_conclusion_updates_the_hypothesis(
     }
     review.answer(people.synthesizer, "conclusion", scores=review.scores("0.5"), **conclusion)
     clock.forward(days=4)
-    deadlines.sweep_deadlines()
+    deadlines.enforce_deadlines()
     assert (Inquiry.objects.get().probability, Inquiry.objects.get().verdict) == ("80", "supported")
     report = check(export_of(review.arena.pk, people.spectator))
     assert report.findings == [] and {state for _, state in report.results} == {"recomputed"}

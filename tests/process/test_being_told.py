@@ -7,7 +7,7 @@ from django.core import mail
 from arena.notices.mail import send_due
 from arena.officers.actions import clerking, offices
 from arena.process.actions import chairing, conflicts
-from arena.process.actions.deadlines import sweep_deadlines
+from arena.process.actions.deadlines import enforce_deadlines
 from arena.process.actions.seating import Occupant
 from arena.reading import overview
 from arena.setup.actions import seats
@@ -47,7 +47,7 @@ def test_a_second_extension_is_told_too_with_the_new_time(people, clock, setting
 def test_an_extended_reviewer_is_shown_their_own_deadline_and_is_not_overdue(people, clerk, clock):
     review = Review(people).play_to("reviews")
     clock.forward(minutes=review.arena.procedure.phase("reviews").minutes + 240)
-    sweep_deadlines()
+    enforce_deadlines()
     deadline = clerking.Deadline(
         review.arena, review.stage.number, review.seat_of(people.expert).key
     )

@@ -5,7 +5,7 @@ from arena.knowledge.actions import artifacts
 from arena.people.actions import declare_interest, issue_token
 from arena.process.actions import comments, remedies
 from arena.process.actions.acting import ruling_on
-from arena.process.actions.deadlines import sweep_deadlines
+from arena.process.actions.deadlines import enforce_deadlines
 from arena.process.queries.installed import mechanism
 from arena.setup.actions.mechanisms import install
 from benchmarks.quality import actions
@@ -215,7 +215,7 @@ def test_one_assessment_is_no_rating_and_another_review_can_be_asked_for(over, c
     review = Assessment.of(over)
     review.mark(review.assessors[0])
     clock.forward(days=15)
-    sweep_deadlines()
+    enforce_deadlines()
     assert (review.outcome.decision, review.quality.state) == ("No decision", "unrated")
     assert Assessment.of(over).mark_all().quality.state == "rated"
 

@@ -1,7 +1,7 @@
 """Registers and benchmarks skills through the real actions."""
 
 from arena.ledger import books
-from arena.process.actions.deadlines import sweep_deadlines
+from arena.process.actions.deadlines import enforce_deadlines
 from arena.process.actions.seating import Occupant
 from arena.setup.actions import seats
 from arena.setup.actions.proposing import open_arena
@@ -118,9 +118,9 @@ class Lab:
 
     def wait(self, **length):
         self.clock.forward(**length or {"seconds": 0})
-        sweep_deadlines()
-        worker.sweep_dispatches()
-        worker.sweep_cycles()
+        enforce_deadlines()
+        worker.dispatch_due_benchmarks()
+        worker.run_credit_cycles()
 
     def start(self, tasks=5, **budget):
         made = dispatch.start(

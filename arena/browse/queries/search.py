@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from arena.base import fulltext
+from arena.base.hooks import Hook
 from arena.base.text import one_line, plain
 from arena.browse.queries import listing
 from arena.people import queries as people
@@ -36,7 +37,7 @@ class SearchResults:
 
 
 # Upper packages add what they hold.
-FINDERS: list[Callable[[Viewer, str], SearchResults]] = []
+SEARCH_SECTIONS = Hook[Callable[[Viewer, str], SearchResults]]()
 
 
 def sought(typed: str) -> str:
@@ -46,7 +47,7 @@ def sought(typed: str) -> str:
 def everything(viewer: Viewer, words: str) -> list[SearchResults]:
     if not fulltext.terms(words):
         return []
-    each = (find(viewer, words) for find in (_arenas, *FINDERS, _mechanisms, _people))
+    each = (find(viewer, words) for find in (_arenas, *SEARCH_SECTIONS, _mechanisms, _people))
     return [found for found in each if found.count]
 
 

@@ -16,13 +16,13 @@ from arena.catalogue.fields.references import Reference, resolve
 from arena.catalogue.fields.words import MOST_CHARACTERS, checked_text
 from arena.methods.averages import trimmed
 from arena.spec.fields.base import (
+    FIELD_TYPES,
     EarlierAnswer,
     Field,
     FieldContext,
     FieldError,
     FormData,
     Place,
-    register,
     said_at,
 )
 
@@ -81,6 +81,7 @@ class BallotInput:
     markdown: str
 
 
+@FIELD_TYPES.add
 class Ballot(OnInputs):
     """Answered in Markdown. A form is turned into the same Markdown, and checked the same way."""
 
@@ -222,6 +223,7 @@ class Ballot(OnInputs):
         return "\n\n".join(["## Inputs read", read, *verdicts, self.sentinel])
 
 
+@FIELD_TYPES.add
 class Grafts(OnCandidates):
     """What a synthesis takes from each candidate, by its voice."""
 
@@ -263,6 +265,7 @@ class Grafts(OnCandidates):
         return {said.voice: words for said, _ in self.offered(context)[:1]}
 
 
+@FIELD_TYPES.add
 class Attestations(OnInputs):
     """For each reference that resolves, whether it says what is claimed. The others fail."""
 
@@ -336,8 +339,3 @@ class Attestations(OnInputs):
 def _findings(reference: Reference) -> list[str]:
     """What the verifier may say of it."""
     return [HOLDS, FAILS] if reference.resolved else [PLAIN] * reference.is_symbol
-
-
-register(Ballot)
-register(Grafts)
-register(Attestations)

@@ -7,9 +7,10 @@ from typing import Any
 from django.utils import timezone
 
 from arena.base import clock
-from arena.spec.fields.base import Field, FieldContext, FieldError, register
+from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError
 
 
+@FIELD_TYPES.add
 class Moment(Field):
     """One that names no zone is in its author's own. It is stored in UTC."""
 
@@ -35,6 +36,3 @@ class Moment(Field):
 
     def sample(self, random: Random, words: str, context: FieldContext) -> str | None:
         return clock.now().isoformat() if self.required else None
-
-
-register(Moment)

@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.base.tables import THOUSANDS
 from arena.methods.averages import trimmed
-from arena.spec.fields.base import UNABLE, Field, FieldContext, FieldError, FormData, register
+from arena.spec.fields.base import FIELD_TYPES, UNABLE, Field, FieldContext, FieldError, FormData
 from arena.spec.fields.numbers import number_within, or_unable
 
 MOST_ESTIMATE = 999_999_999
@@ -22,6 +22,7 @@ class IntervalInput:
     unable: bool
 
 
+@FIELD_TYPES.add
 class Interval(Field):
     """Its unit is in the item's column that `given` names, unless it has one of its own."""
 
@@ -102,6 +103,3 @@ def _estimate(value: Any, label: str, unit: str) -> Fraction:
         return number_within(written, low, high, places=6)
     except FieldError as error:
         raise FieldError(f"{label}: {error}") from None
-
-
-register(Interval)

@@ -6,11 +6,12 @@ from typing import Any
 import pydantic
 
 from arena.base.strict import Label
-from arena.spec.fields.base import Field, FieldContext, FieldError, FormData, register
+from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, FormData
 
 MOST_OPTIONS = 20
 
 
+@FIELD_TYPES.add
 class Ranking(Field):
     """Answered with a rank for any of the options, 1 being best. Ranks may be shared."""
 
@@ -60,6 +61,3 @@ class Ranking(Field):
 
     def sample(self, random: Random, words: str, context: FieldContext) -> dict[str, int]:
         return {option: random.choice(self.ranks) for option in self.options}
-
-
-register(Ranking)

@@ -5,16 +5,17 @@ from typing import Any
 
 from arena.base.text import count
 from arena.spec.fields.base import (
+    FIELD_TYPES,
     Field,
     FieldContext,
     FieldError,
     FormData,
     Place,
-    register,
     said_at,
 )
 
 
+@FIELD_TYPES.add
 class Screened(Field):
     """Answered with the voices whose comments pass. It copies no words, so erasure reaches them."""
 
@@ -56,6 +57,3 @@ class Screened(Field):
 
     def sample(self, random: Random, words: str, context: FieldContext) -> list[str]:
         return []
-
-
-register(Screened)

@@ -13,13 +13,13 @@ from arena.evidence import files
 from arena.methods import pooling
 from arena.spec.fields.attachments import uploaded
 from arena.spec.fields.base import (
+    FIELD_TYPES,
     Attachment,
     Field,
     FieldContext,
     FieldError,
     FormData,
     Place,
-    register,
     said_at,
 )
 
@@ -145,6 +145,7 @@ def study_data(study: Any) -> str:
     return f"effect {effect:.4g}, SE {se:.4g}"
 
 
+@FIELD_TYPES.add
 class Studies(Field):
     """Answered with the text of a table, or the digest of an uploaded one."""
 
@@ -232,6 +233,3 @@ class Studies(Field):
 
 def _chose(place: str, option: str, context: FieldContext) -> bool:
     return any(value == option for _, value in said_at(place, context))
-
-
-register(Studies)

@@ -9,8 +9,9 @@ from django.utils.safestring import SafeString
 
 from arena.base import text
 from arena.catalogue.fields import linting
+from arena.evidence import claims
 from arena.evidence.citations import render_cited
-from arena.spec.fields.base import Field, FieldContext, FieldError, FormData, register
+from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, FormData
 
 MOST_CHARACTERS = 50_000
 MOST_POINTS = 100
@@ -26,6 +27,7 @@ def checked_text(value: Any) -> str:
     return cleaned
 
 
+@FIELD_TYPES.add
 class Prose(Field):
     type: str = "prose"
     # A short answer, shown beside its label even when it is required.
@@ -65,6 +67,7 @@ class Prose(Field):
         return words
 
 
+@FIELD_TYPES.add
 class Points(Field):
     """A list, typed one point to a line."""
 
@@ -106,6 +109,7 @@ class Points(Field):
         return [words]
 
 
+@FIELD_TYPES.add
 class Email(Field):
     type: str = "email"
 
@@ -125,6 +129,27 @@ class Email(Field):
         return f"{random.getrandbits(64):x}@rehearsal.invalid"
 
 
-register(Prose)
-register(Points)
-register(Email)
+@FIELD_TYPES.add
+class Claims(Points):
+    """One on each line, kept as it was typed."""
+
+    type: str = "claims"
+
+    @property
+    def input_template(self) -> str:
+        return "fields/list_input.html"
+
+    def clean(self, value: Any, context: FieldContext) -> list[str] | None:
+        lines = super().clean(value, context)
+        for line in lines or []:
+            if claims.marked(line) is None:
+                raise FieldError(
+                    f"“{text.shorten(line)}” is not a cause, a verb and an effect. Use “causes”, "
+                    "“increases”, “decreases” or “does not affect”, with a few words on each side. "
+                    "State one claim of your own, with its cause first. Put any denial or hedge "
+                    "by the verb: “does not increase”, “may increase”."
+                )
+        return lines
+
+    def sample(self, random: Random, words: str, context: FieldContext) -> list[str]:
+        return [f"{words} increases a scripted effect"]

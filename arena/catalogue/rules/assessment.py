@@ -5,9 +5,9 @@ from typing import ClassVar
 
 from arena.base.strict import Strict
 from arena.methods.averages import rounded
-from arena.spec.fields.base import UNABLE, Dimension, FieldContext
+from arena.spec.fields.base import UNABLE, Dimension, FieldContext, Place
 from arena.spec.fields.rubric import RubricScore, Scores
-from arena.spec.rules.base import Answer, Figures, Place, Rule, Tally, register
+from arena.spec.rules.base import RULES, Answer, Figures, Rule, Tally
 
 
 class AssessmentPoints(Strict):
@@ -54,6 +54,7 @@ class AssessmentFigures(Figures):
         return [self.scores.working] if self.scores else []
 
 
+@RULES.add
 class Assessment(Rule):
     rule: str = "assessment"
     probability: Place
@@ -112,6 +113,3 @@ class Assessment(Rule):
             action_key=action,
             verdict_key=verdict,
         )
-
-
-register(Assessment)

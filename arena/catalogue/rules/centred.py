@@ -9,7 +9,8 @@ from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.catalogue.fields.ballots import HOLDS, PLAIN
 from arena.methods.averages import trimmed
-from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.fields.base import Place
+from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 # By judge, then by candidate.
 Sheets = dict[str, dict[str, Fraction]]
@@ -80,6 +81,7 @@ class Placings(Figures):
         return list(filter(None, [self.turnout, *each, self.checking]))
 
 
+@RULES.add
 class Centred(Rule):
     rule: str = "centred"
     ballots: Place
@@ -169,6 +171,3 @@ def _placed(sheets: Sheets) -> list[CentredRow]:
         for candidate, own in given.items()
     )
     return sorted(placed, key=lambda one: (one.rank, one.candidate))
-
-
-register(Centred)

@@ -18,9 +18,9 @@ from arena.catalogue.rules.consensus_figures import (
 )
 from arena.methods import consensus
 from arena.methods.averages import median, trimmed
-from arena.spec.fields.base import Field
+from arena.spec.fields.base import Field, Place
 from arena.spec.fields.numbers import Scale
-from arena.spec.rules.base import SMALLEST_GROUP, Answer, Figures, Place, Rule, Tally, register
+from arena.spec.rules.base import RULES, SMALLEST_GROUP, Answer, Figures, Rule, Tally
 
 THIN, LOST, MERGED = "group_missing", "lost", "group_merged"
 BANDS = {"in": consensus.HIGH, "out": consensus.LOW}
@@ -140,6 +140,7 @@ def responses(
     return tuple(map(response, sorted({*voices, *asked})))
 
 
+@RULES.add
 class Delphi(Rule, Criterion):
     rule: str = "consensus"
     rating: Place
@@ -236,6 +237,3 @@ class Delphi(Rule, Criterion):
             if answer.phase == phase and answer.item in tally.current_items
             if (value := answer.values.get(key)) is not None
         ]
-
-
-register(Delphi)

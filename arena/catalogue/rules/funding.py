@@ -11,9 +11,9 @@ from arena.base.text import listing
 from arena.catalogue.rules.panel import OverCards, mean, shown, totals
 from arena.methods import funding
 from arena.spec.fields.amounts import Money, exact, from_hundredths, hundredths
-from arena.spec.fields.base import Dimension
+from arena.spec.fields.base import Dimension, Place
 from arena.spec.fields.rubric import Scores
-from arena.spec.rules.base import Figures, Place, Tally, register
+from arena.spec.rules.base import RULES, Figures, Tally
 
 MISFITS = {"skip": "is skipped", "stop": "stops the list", "part": "is part-funded"}
 STATUSES = {
@@ -120,6 +120,7 @@ class FundingFigures(Figures):
         }.get(award.status, "Your application is not funded.")
 
 
+@RULES.add
 class Funding(OverCards):
     rule: str = "funding"
     # The column of the items that holds what each requests.
@@ -273,6 +274,3 @@ def _merit(by_reviewer: list[list[Scores]], criterion: str) -> Fraction:
     lines = (line for own in by_reviewer for line in own[-1].lines)
     found = mean([n.merit for n in lines if n.dimension.label == criterion and n.merit is not None])
     return Fraction(-1) if found is None else found
-
-
-register(Funding)

@@ -6,8 +6,8 @@ from typing import ClassVar
 from arena.base.strict import Strict
 from arena.base.text import count, listing, shorten
 from arena.methods.averages import median, trimmed
-from arena.spec.fields.base import UNABLE
-from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.fields.base import UNABLE, Place
+from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 
 class MedianRow(Strict):
@@ -44,6 +44,7 @@ class MediansFigures(Figures):
         return [f"{rated.text}: {rated.working}" for rated in self.items]
 
 
+@RULES.add
 class Medians(Rule):
     rule: str = "medians"
     rating: Place
@@ -78,6 +79,3 @@ def _rated(number: int, text: str, values: list[int | str]) -> MedianRow:
         unable=values.count(UNABLE),
         median=None if middle is None else trimmed(middle),
     )
-
-
-register(Medians)

@@ -13,7 +13,7 @@ from arena.base.strict import Key, Strict
 from arena.base.text import listing, shorten
 from arena.methods.averages import trimmed, weighted_mean
 from arena.spec.fields.rubric import Scores
-from arena.spec.rules.base import Figures, Rule, Tally, register
+from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 # A reviewer is flagged who is this many points of 100 from the others, over so many items.
 FAR, FEWEST = 10, 3
@@ -146,6 +146,7 @@ def totals(by_voice: dict[str, list[Scores]], which: int = -1) -> list[Fraction]
     return [t for cards in by_voice.values() if (t := total(cards[which])) is not None]
 
 
+@RULES.add
 class PanelRule(OverCards):
     rule: str = "panel"
 
@@ -185,6 +186,3 @@ class PanelRule(OverCards):
             for item, by_voice in cards.items()
         ]
         return PanelFigures(rows=tuple(sorted(rows, key=lambda row: row.rank or len(rows) + 1)))
-
-
-register(PanelRule)

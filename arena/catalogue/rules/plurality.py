@@ -5,9 +5,10 @@ from statistics import median_low
 from typing import ClassVar
 
 from arena.base.text import listing
+from arena.spec.fields.base import Place
 from arena.spec.fields.choice import Choice
 from arena.spec.rules.ballots import Counted, OnARoll
-from arena.spec.rules.base import Figures, Place, Tally, register
+from arena.spec.rules.base import RULES, Figures, Tally
 
 
 class Chosen(Counted):
@@ -38,6 +39,7 @@ class Chosen(Counted):
         ]
 
 
+@RULES.add
 class Plurality(OnARoll):
     rule: str = "plurality"
     amount: Place | None = None
@@ -76,6 +78,3 @@ class Plurality(OnARoll):
             tied=len(most) != 1,
             amount=median_low(amounts) if amounts else None,
         )
-
-
-register(Plurality)

@@ -6,7 +6,7 @@ from arena.base.text import listing
 from arena.catalogue.fields.ranking import Ranking
 from arena.methods import schulze
 from arena.spec.rules.ballots import Counted, OnARoll, in_words
-from arena.spec.rules.base import Figures, Tally, register
+from arena.spec.rules.base import RULES, Figures, Tally
 
 
 class Ordered(Counted):
@@ -56,6 +56,7 @@ class Ordered(Counted):
         return [(self.options[row], [cell(row, column) for column in places]) for row in places]
 
 
+@RULES.add
 class Ranked(OnARoll):
     rule: str = "ranked"
 
@@ -88,6 +89,3 @@ class Ranked(OnARoll):
             preferred=square(preferred),
             paths=square(schulze.strongest_paths(options, preferred)),
         )
-
-
-register(Ranked)

@@ -2,9 +2,9 @@
 
 from typing import ClassVar
 
-from arena.spec.fields.base import FieldContext
+from arena.spec.fields.base import FieldContext, Place
 from arena.spec.fields.choice import Choice
-from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 
 class Ruled(Figures):
@@ -28,6 +28,7 @@ class Ruled(Figures):
         return [last, *before]
 
 
+@RULES.add
 class Ruling(Rule):
     rule: str = "ruling"
     choice: Place
@@ -61,6 +62,3 @@ class Ruling(Rule):
             rationale="".join(reasons),
             earlier=tuple(choices[round] for round in sorted(choices)),
         )
-
-
-register(Ruling)

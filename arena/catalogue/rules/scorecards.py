@@ -16,7 +16,7 @@ from arena.methods.averages import rounded, trimmed, weighted_mean
 from arena.spec.fields.base import Field, FieldContext
 from arena.spec.fields.choice import Choice
 from arena.spec.fields.rubric import Scores
-from arena.spec.rules.base import Answer, Figures, Rule, Tally, register
+from arena.spec.rules.base import RULES, Answer, Figures, Rule, Tally
 
 FOR_A_SANCTION = Fraction(2, 3)
 EXPLANATIONS = {
@@ -37,6 +37,7 @@ class Sheet:
 Sheets = Mapping[int, list[Sheet]]
 
 
+@RULES.add
 class Scorecards(Rule):
     """The fields are named by key, and every phase in `phases` must have them."""
 
@@ -267,6 +268,3 @@ def _scoring(tally: Tally, item: int, totals: list[Fraction], score: Fraction | 
 
 def _shown(value: Fraction | None) -> str | None:
     return None if value is None else trimmed(value, 1)
-
-
-register(Scorecards)

@@ -9,8 +9,8 @@ from arena.base.strict import Strict
 from arena.base.text import listing
 from arena.methods.agreement import nominal_alpha
 from arena.methods.averages import rounded
-from arena.spec.fields.base import FieldContext
-from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.fields.base import FieldContext, Place
+from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 
 class Compared(Strict):
@@ -53,6 +53,7 @@ class Comparison(Figures):
         return next((compared for compared in self.items if compared.item == item), None)
 
 
+@RULES.add
 class Duplicate(Rule):
     rule: str = "duplicate"
     choices: tuple[Place, ...] = pydantic.Field(min_length=1)
@@ -91,6 +92,3 @@ class Duplicate(Rule):
             items=tuple(map(compared, tally.current_items)),
             alpha=None if alpha is None else rounded(alpha, 2),
         )
-
-
-register(Duplicate)

@@ -6,9 +6,9 @@ from typing import ClassVar
 
 from arena.base.text import count
 from arena.methods.averages import median, trimmed
-from arena.spec.fields.base import UNABLE
+from arena.spec.fields.base import UNABLE, Place
 from arena.spec.fields.numbers import Scale
-from arena.spec.rules.base import Answer, Figures, Place, Rule, Tally, register
+from arena.spec.rules.base import RULES, Answer, Figures, Rule, Tally
 
 # With fewer, each could read the other's answer off the chart.
 SMALLEST_GROUP = 3
@@ -74,6 +74,7 @@ class Moved(Figures):
         )
 
 
+@RULES.add
 class Shift(Rule):
     rule: str = "shift"
     before: Place
@@ -112,6 +113,3 @@ class Shift(Rule):
             only_one=len(before.keys() ^ after.keys()),
             pairs=tuple(pairs) if len(pairs) >= SMALLEST_GROUP else (),
         )
-
-
-register(Shift)

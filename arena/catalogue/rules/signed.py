@@ -2,7 +2,8 @@
 
 from typing import ClassVar
 
-from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.fields.base import Place
+from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 
 class Agreed(Figures):
@@ -27,6 +28,7 @@ class Agreed(Figures):
         return list(filter(None, [f"{self.choice or 'Nothing was signed'}.", self.rationale]))
 
 
+@RULES.add
 class SignedRule(Rule):
     rule: str = "signed"
     text: Place
@@ -47,6 +49,3 @@ class SignedRule(Rule):
             for _, words in tally.given(place) if place else []:
                 return Agreed(title=self.label, state=state, rationale=words)
         return Agreed(title=self.label, state="", rationale="")
-
-
-register(SignedRule)

@@ -4,7 +4,8 @@ from typing import ClassVar
 
 import pydantic
 
-from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.fields.base import Place
+from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 
 class Stated(Figures):
@@ -20,6 +21,7 @@ class Stated(Figures):
         return [f"{label}: {text or 'none was given in time.'}" for label, text in self.texts]
 
 
+@RULES.add
 class Statements(Rule):
     rule: str = "statements"
     texts: tuple[Place, ...] = pydantic.Field(min_length=1)
@@ -39,6 +41,3 @@ class Statements(Rule):
             return tally.fields[place].label, "".join(text for _, text in tally.given(place))
 
         return Stated(texts=tuple(map(said, self.texts)))
-
-
-register(Statements)

@@ -6,9 +6,10 @@ from math import ceil
 from typing import ClassVar
 
 from arena.base.text import listing
+from arena.spec.fields.base import Place
 from arena.spec.fields.choice import Choice
 from arena.spec.rules.ballots import Counted, OnARoll, Share, in_words
-from arena.spec.rules.base import Figures, Place, Tally, register
+from arena.spec.rules.base import RULES, Figures, Tally
 
 
 class Divided(Counted):
@@ -48,6 +49,7 @@ class Divided(Counted):
         return [(label.lower(), n, f"{100 * n / whole:.1f}") for label, n in self.counts]
 
 
+@RULES.add
 class Supermajority(OnARoll):
     """The ballot's first two options are the sides, and any other abstains."""
 
@@ -88,6 +90,3 @@ class Supermajority(OnARoll):
             threshold=self.threshold,
             needed=max(ceil(Fraction(self.threshold) * sides), sides // 2 + 1),
         )
-
-
-register(Supermajority)

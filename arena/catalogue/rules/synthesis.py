@@ -8,14 +8,15 @@ from arena.base.text import count, listing
 from arena.catalogue.fields.studies import BY_RATIOS, study_data
 from arena.catalogue.rules.synthesis_figures import Ledger, Span, Study, brief
 from arena.methods import odds, pooling
-from arena.spec.fields.base import UNABLE, Field, FieldContext
+from arena.spec.fields.base import UNABLE, Field, FieldContext, Place
 from arena.spec.fields.choice import Choice
-from arena.spec.rules.base import CurrentItem, Figures, Place, Rule, Tally, register
+from arena.spec.rules.base import RULES, CurrentItem, Figures, Rule, Tally
 
 # For each study that counts: its `span`, and any `weight` and result `without` it.
 Findings = dict[int, dict[str, Any]]
 
 
+@RULES.add
 class Synthesis(Rule):
     rule: str = "synthesis"
     method: Place
@@ -154,6 +155,3 @@ def _updated(studies: Mapping[int, Any], prior: float) -> tuple[Findings, dict[s
         "group at its lowest, and then at its highest.",
     )
     return findings, {"result": posterior(), "notes": notes}
-
-
-register(Synthesis)

@@ -10,7 +10,7 @@ from arena.methods.votes import HALF, Division, Verdict
 from arena.spec.fields.base import Field
 from arena.spec.fields.choice import Choice
 from arena.spec.rules.ballots import Counted, OnARoll, Share, in_words
-from arena.spec.rules.base import Answer, Figures, Tally, register
+from arena.spec.rules.base import RULES, Answer, Figures, Tally
 
 OPTIONS = ["yes", "no", "abstain"]
 VERDICTS = {"approved": "Approved", "rejected": "Rejected", "no_quorum": "No quorum"}
@@ -59,6 +59,7 @@ class Voted(Counted):
         ]
 
 
+@RULES.add
 class Vote(OnARoll):
     rule: str = "vote"
     threshold: Share = "1/2"
@@ -128,6 +129,7 @@ class EachVoted(Figures):
         return self.model_copy(update={"motions": tuple(motions)})
 
 
+@RULES.add
 class VoteOnEach(Vote):
     rule: str = "vote_on_each"
 
@@ -147,7 +149,3 @@ class VoteOnEach(Vote):
             return item, f"Amendment {letters(item - len(tally.items) - 1)}", voted
 
         return EachVoted(motions=tuple(map(motion, sorted({a.item for a in ballots if a.item}))))
-
-
-register(Vote)
-register(VoteOnEach)

@@ -11,7 +11,8 @@ from arena.base.text import count
 from arena.methods import metrics
 from arena.methods.metrics import METRICS, RESAMPLES, Score
 from arena.methods.prizes import ranks, shared
-from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.fields.base import Place
+from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 Name = Literal["accuracy", "f1", "rmse", "correlation", "auroc", "brier"]
 LABELS = {key: metric.label for key, metric in METRICS.items()}
@@ -99,6 +100,7 @@ class Metered(Rule):
     metric: Name = setting("accuracy", "Metric", "", LABELS)
 
 
+@RULES.add
 class HeldOut(Metered):
     rule: str = "held_out"
     predictions: Place
@@ -124,6 +126,3 @@ class HeldOut(Metered):
         return HeldOutFigures(
             metric=LABELS[self.metric], ranked=ranking(self.metric, scored, uploads)
         )
-
-
-register(HeldOut)

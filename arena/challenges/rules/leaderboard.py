@@ -12,10 +12,10 @@ from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.methods.averages import median, trimmed
 from arena.methods.prizes import points, ranks
-from arena.spec.fields.base import UNABLE, FieldError
+from arena.spec.fields.base import UNABLE, FieldError, Place
 from arena.spec.fields.numbers import Measure
 from arena.spec.fields.rubric import Scores
-from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 LEADERS = 3
 FEWEST_REVIEWS = 2
@@ -101,6 +101,7 @@ class Aimed(Rule):
         return super().rehearsed() | words | {"floor": 0}
 
 
+@RULES.add
 class Leaderboard(Aimed):
     rule: str = "leaderboard"
     rubric: Place
@@ -221,6 +222,3 @@ class Leaderboard(Aimed):
                 f"{weight}% × {scored} + {100 - weight}% × {mean} = {trimmed(score)}."
             )
         return said + (f" That is below the floor of {self.floor}." if score < self.floor else "")
-
-
-register(Leaderboard)

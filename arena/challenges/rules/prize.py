@@ -11,8 +11,9 @@ from arena.challenges.rules.leaderboard import LEADERS, Leaderboard, Leaderboard
 from arena.ledger.amounts import PER_TOKEN, written
 from arena.methods.averages import trimmed
 from arena.methods.prizes import ranks, shared
+from arena.spec.fields.base import Place
 from arena.spec.fields.choice import Choice
-from arena.spec.rules.base import Figures, Place, Tally, register
+from arena.spec.rules.base import RULES, Figures, Tally
 
 FEWEST_VOTES = 2
 POLICIES = {
@@ -99,6 +100,7 @@ class Awarded(Figures):
         return min(scores, default=None)
 
 
+@RULES.add
 class Prize(Leaderboard):
     """The first option of `replication` confirms an entry, and that of `ballot` awards."""
 
@@ -190,6 +192,3 @@ def _labels(tally: Tally, place: str) -> dict[str, str]:
     field = tally.fields[place]
     assert isinstance(field, Choice)
     return field.labels
-
-
-register(Prize)

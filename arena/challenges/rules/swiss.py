@@ -11,8 +11,9 @@ from arena.base.text import count, listing
 from arena.methods import bradley_terry, swiss
 from arena.methods.averages import trimmed
 from arena.methods.prizes import ranks, shared
+from arena.spec.fields.base import Place
 from arena.spec.phases import MOST_ROUNDS
-from arena.spec.rules.base import Figures, Place, Rule, Tally, register
+from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 FEWEST_ENTRIES = 4
 TO_THE_FIRST = {"first": Fraction(1), "equal": Fraction(1, 2), "second": Fraction(0)}
@@ -80,6 +81,7 @@ class SwissFigures(Figures):
         return shared({one.voice: one.rank for one in self.rated if one.rank}, [Fraction(1)])
 
 
+@RULES.add
 class Swiss(Rule):
     rule: str = "swiss"
     comparisons: Place
@@ -186,6 +188,3 @@ def _ratings(wins: Mapping[swiss.Pair, Fraction]) -> tuple[dict[int, tuple[float
 
 def _shown(rating: float) -> str:
     return f"{round(rating, 2) + 0.0:.2f}".replace("-", "−")
-
-
-register(Swiss)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.apps.registry import Apps
 from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
 from django.db.models import Max
 from django.urls import reverse
 
 from arena.base import clock
+from arena.base.hooks import Hook
 from arena.base.refusals import Blocked, Invalid, Refusal
 from arena.base.text import shorten
 from arena.catalogue.rules.assessment import AssessmentFigures
@@ -35,7 +35,7 @@ DAYS_TO_FOLLOW_UP = 30
 Kind = Step.Kind
 
 # Each is given the arena whose finding is relied on, and says what is missing for that tier.
-GATES: list[Callable[[Arena, Tier, User | None], list[str]]] = []
+BEFORE_PROMOTION = Hook[Callable[[Arena, Tier, User | None], list[str]]]()
 
 
 @dataclass(frozen=True)
@@ -175,14 +175,11 @@ def _weigh(inquiry: Inquiry) -> None:
     index_edges(inquiry, arena)
 
 
-def weigh_old_findings(apps: Apps | None = None, **signal: Any) -> None:
+def weigh_old_findings() -> None:
     """After a migrate. Release 0.1.0 let every finding count, and misread some claims.
 
     It reads arenas through the access policy, which a migration's models cannot do.
     """
-    stored = {model._meta.label: model for model in apps.get_models()} if apps else {}
-    if not hasattr(stored.get(Inquiry._meta.label), "footing"):
-        return
     for inquiry in Inquiry.objects.filter(footing="", outcome__isnull=False):
         with transaction.atomic():
             inquiry.arena = lock(inquiry.arena_id)
@@ -228,7 +225,7 @@ def _set_action(inquiry: Inquiry, follow_up: FollowUp) -> None:
 
 
 def _missing(arena: Arena, tier: Tier, by: User | None) -> list[str]:
-    return [words for gate in GATES for words in gate(arena, tier, by)]
+    return [words for gate in BEFORE_PROMOTION for words in gate(arena, tier, by)]
 
 
 def _lock(hypothesis: int) -> None:

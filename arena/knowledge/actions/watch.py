@@ -15,7 +15,7 @@ from arena.process.models import Arena
 logger = logging.getLogger(__name__)
 
 
-def sweep_retractions() -> None:
+def announce_retractions() -> None:
     """Each arena is told once, so this can be cut short and run again."""
     for source in Source.objects.filter(is_news=True):
         refs = list(source.names.values_list("ref", flat=True))

@@ -1,22 +1,10 @@
 """What the search box finds of hypotheses, sources and artifacts."""
 
-from collections.abc import Callable
-from typing import Any
-
 from django.urls import reverse
 
-from arena.base.fulltext import Searchable
 from arena.browse.queries.search import SHOWN, Hit, SearchResults
-from arena.evidence.library import searchable_text
-from arena.evidence.models import Source
-from arena.knowledge.models import Artifact
 from arena.knowledge.queries import artifacts, hypotheses, library
 from arena.people.access import Viewer
-
-TEXTS: dict[type[Searchable], Callable[[Any], str]] = {
-    Source: lambda source: searchable_text(source, source.names.values_list("ref", flat=True)),
-    Artifact: lambda one: f"{one.title}\n{one.versions.get(number=one.version).text}",
-}
 
 
 def find_hypotheses(viewer: Viewer, words: str) -> SearchResults:

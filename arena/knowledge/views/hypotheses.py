@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.addresses import absolute
 from arena.base.downloads import as_download
+from arena.base.hooks import Hook
 from arena.base.paging import page_of
 from arena.knowledge import diagrams
 from arena.knowledge.actions import hypotheses as actions
@@ -27,9 +28,9 @@ from arena.web.views.responses import refusal_as_message
 MOST_COMPARED = 4
 
 # Upper packages add links, each as its words and its address.
-OFFERS: list[Callable[[HttpRequest, HypothesisView], list[tuple[str, str]]]] = []
+HYPOTHESIS_LINKS = Hook[Callable[[HttpRequest, HypothesisView], list[tuple[str, str]]]]()
 # And sections of a hypothesis's page.
-PANELS: list[Callable[[HttpRequest, HypothesisView], list[SafeString]]] = []
+HYPOTHESIS_PANELS = Hook[Callable[[HttpRequest, HypothesisView], list[SafeString]]]()
 
 
 @require_safe
@@ -60,8 +61,8 @@ def page(request: HttpRequest, hypothesis: int) -> HttpResponse:
         "basis": (current or found.inquiries[0]).arena_id,
         "why_not_promote": actions.why_not_promote(found),
         "next_tier": Tier(min(found.tier + 1, Tier.VALIDATED)).label,
-        "offers": [offer for offers in OFFERS for offer in offers(request, found)],
-        "panels": [html for panel in PANELS for html in panel(request, found)],
+        "offers": [offer for offers in HYPOTHESIS_LINKS for offer in offers(request, found)],
+        "panels": [html for panel in HYPOTHESIS_PANELS for html in panel(request, found)],
         "trail": found.falsified_by and evidence([found.falsified_by]),
     }
     if current:

@@ -73,7 +73,7 @@ def no_jury(state: ArenaState) -> Iterator[NoJury]:
         )
 
 
-def sweep_juries() -> None:
+def convene_due_juries() -> None:
     for market in Market.objects.filter(jury_due_at__lte=clock.now()).select_related("arena"):
         try:
             call_jury(market.arena)

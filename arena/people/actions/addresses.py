@@ -8,6 +8,7 @@ from django.db import transaction
 
 from arena.base import clock
 from arena.base.digests import random_key
+from arena.base.hooks import Hook
 from arena.base.refusals import Invalid
 from arena.people import access, queries
 from arena.people.models import NO_ADDRESS, EmailCode, User
@@ -17,7 +18,7 @@ MOST_CODES = 3
 WRONG_CODE = "That code is wrong, or has expired."
 TAKEN = "There is already an account with this address. Sign in."
 # Upper packages forget what they keep under an address, when it leaves an account.
-ON_ADDRESS_FREED: list[Callable[[str], None]] = []
+ON_ADDRESS_FREED = Hook[Callable[[str], None]]()
 
 
 def send_code(address: str) -> None:

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from django.db import transaction
 
 from arena.base import clock, text
+from arena.base.hooks import Hook
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.people import access, queries
 from arena.people.models import Interest, User
 
 MOST_INTERESTS = 100
 # Upper packages are told when a person's ties change, in the same transaction.
-ON_NEW_TIES: list[Callable[[User], None]] = []
+ON_NEW_TIES = Hook[Callable[[User], None]]()
 
 
 def ties_changed(person: User) -> None:

@@ -6,6 +6,7 @@ from allauth.socialaccount.models import SocialAccount
 from django.db import transaction
 
 from arena.base import clock
+from arena.base.hooks import Hook
 from arena.people import queries
 from arena.people.actions.accounts import set_password
 from arena.people.actions.addresses import distrust_changed_address
@@ -13,7 +14,7 @@ from arena.people.actions.links import revoke, use_link
 from arena.people.models import Link, User
 
 # Upper packages end the access that they gave, in the same transaction.
-ON_ACCESS_ENDED: list[Callable[[User], None]] = []
+ON_ACCESS_ENDED = Hook[Callable[[User], None]]()
 
 
 @transaction.atomic

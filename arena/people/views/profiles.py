@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
+from arena.base.hooks import Hook
 from arena.base.refusals import Refusal
 from arena.base.steps import sent
 from arena.people import access, actions, queries
@@ -13,7 +14,7 @@ from arena.people.forms import ProfileForm
 from arena.people.models import User
 
 # Upper packages add what they have to say about a person.
-PANELS: list[Callable[[HttpRequest, User], str]] = []
+PROFILE_PANELS = Hook[Callable[[HttpRequest, User], str]]()
 
 
 @login_required
@@ -42,7 +43,7 @@ def own_profile(request: HttpRequest) -> HttpResponse:
 @require_safe
 def person(request: HttpRequest, person: int) -> HttpResponse:
     shown = get_object_or_404(queries.members(), pk=person)
-    panels = [panel(request, shown) for panel in PANELS]
+    panels = [panel(request, shown) for panel in PROFILE_PANELS]
     context = {"person": shown, "panels": panels, "proven": queries.has_proven_orcid(shown)}
     return render(request, "people/person.html", context)
 

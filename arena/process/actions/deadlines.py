@@ -14,7 +14,7 @@ from arena.process.models import Arena
 logger = logging.getLogger(__name__)
 
 
-def sweep_deadlines() -> None:
+def enforce_deadlines() -> None:
     """One arena that fails does not hold up the others."""
     for arena in list(Arena.objects.filter(due_at__lte=clock.now()).values_list("pk", flat=True)):
         try:

@@ -13,7 +13,7 @@ from arena.base import clock, heartbeat
 from arena.base.prepared import prepared
 from arena.base.times import end_of
 from arena.people.models import User
-from arena.process import facts, gates, reactions
+from arena.process import facts, hooks, reactions
 from arena.process.access import ArenaState
 from arena.process.actions import anonymity, drawing, items, results, signing
 from arena.process.actions.pseudonyms import unused_pseudonym
@@ -46,7 +46,7 @@ def settle(arena: Arena) -> None:
     """Do whatever is due. It is idempotent."""
     adopt_if_accepted(arena)
     if arena.status == Arena.Status.GATHERING and opens_by_itself(arena):
-        gates.missing_to_open(arena, run_by=arena.proposer)
+        hooks.missing_to_open(arena, run_by=arena.proposer)
         begin(arena, by=None)
     due_at = None
     while arena.status == Arena.Status.RUNNING:
@@ -325,7 +325,7 @@ def _release(arena: Arena) -> None:
 
 def _is_complete(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) -> bool:
     if phase.waits_for:
-        return gates.AWAITED[arena.procedure.rule(phase.waits_for).rule].is_done(arena)
+        return hooks.AWAITED_WORK[arena.procedure.rule(phase.waits_for).rule].is_done(arena)
     if phase.needs == "any" and any(turn.is_answered for turn in turns):
         return True
     if any(turn.is_open for turn in turns):

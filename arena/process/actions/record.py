@@ -1,6 +1,5 @@
 """Appends to an arena's chain of events."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from datetime import datetime
 
@@ -9,15 +8,9 @@ from django.db import transaction
 from arena.people.models import User
 from arena.process import reactions
 from arena.process.facts import Fact
+from arena.process.hooks import ON_EVENT_COMMITTED
 from arena.process.models import Arena, Event
 from arena.process.models.record import stamp
-
-_listeners: list[Callable[[], None]] = []
-
-
-def on_commit(listener: Callable[[], None]) -> None:
-    """Have this called whenever this process has committed an event."""
-    _listeners.append(listener)
 
 
 def record(arena: Arena, fact: Fact, *, by: User | None) -> Event:
@@ -35,7 +28,7 @@ def record(arena: Arena, fact: Fact, *, by: User | None) -> Event:
     ).append()
     arena.sequence, arena.head = event.sequence, event.digest
     arena.save(update_fields=["sequence", "head"])
-    for listener in _listeners:
+    for listener in ON_EVENT_COMMITTED:
         transaction.on_commit(listener, robust=True)
     reactions.tell(arena, fact, by)
     return event

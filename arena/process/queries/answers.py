@@ -1,7 +1,7 @@
 """The answers that count, and what is computed from them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import filterfalse
 from typing import Any
@@ -22,6 +22,7 @@ from arena.evidence.citations import (
 from arena.evidence.source_cache import SourceCache
 from arena.process import rows
 from arena.process.access import Access, ArenaState
+from arena.process.hooks import FIELD_STATES
 from arena.process.models import Arena, Comment, Contribution, Item, Result, Stage, Turn
 from arena.process.queries.claims import candidates
 from arena.process.queries.earlier import earlier_answers, giveaways
@@ -33,9 +34,6 @@ from arena.spec.fields.answers import citations_in
 from arena.spec.fields.base import Attachment
 from arena.spec.rules import Answer, Figures, RuleInputs, Tally
 from arena.spec.rules.quotations import without
-
-# By the type of a timely field: how things stand now for one viewer, as its package tells it.
-CIRCUMSTANCES: dict[str, Callable[[Access, Phase], Any]] = {}
 
 
 def standing(arena: Arena) -> QuerySet[Contribution]:
@@ -168,7 +166,7 @@ def field_context(access: Access, phase: Phase) -> FieldContext:
     is_rerun = state.stage is not None and state.stage.is_rerun
     last = phase.repeat and (is_rerun or state.round >= phase.repeat.max)
     when = phase.repeat.when if phase.repeat and last else None
-    timely = (CIRCUMSTANCES[field.type] for field in phase.fields if field.is_timely)
+    timely = (FIELD_STATES[field.type] for field in phase.fields if field.is_timely)
     return FieldContext(
         now=next((tell(access, phase) for tell in timely), None),
         rubric=access.procedure.rubric,

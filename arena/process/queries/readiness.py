@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from arena.base.text import count, listing
 from arena.people.models import User
-from arena.process import gates
+from arena.process import hooks
 from arena.process.access import Access, visible_arenas
 from arena.process.models import Arena, Seat
 from arena.spec import AUDIENCE, Terms
@@ -49,7 +49,7 @@ def concerns(access: Access) -> list[Concern]:
         others = others.filter(pk__in=visible_arenas(access.person))
     doubts = [*warnings(access.terms, others), *_small_groups(access)]
     warned = (doubt for doubt in doubts if doubt.code not in arena.overridden)
-    gated = (Concern("gate", missing) for missing in gates.missing_to_open(arena))
+    gated = (Concern("gate", missing) for missing in hooks.missing_to_open(arena))
     return [*blockers(access.terms), *_seat_blockers(access), *gated, *warned]
 
 

@@ -1,19 +1,17 @@
 """What a rule needs to know beyond the answers."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from arena.methods import lots
 from arena.methods.consensus import reported_groups
 from arena.process import facts
 from arena.process.access import ArenaState
+from arena.process.hooks import RULE_MEASUREMENTS
 from arena.process.models import Arena, Item, Stage, Turn
 from arena.spec.rules import Rule, RuleInputs
 from arena.spec.rules.base import SMALLEST_GROUP
-
-# By the name of a rule: what its package measures for it.
-MEASURED: dict[str, Callable[[Arena], dict[str, Any]]] = {}
 
 
 def rule_inputs_for(arena: Arena, key: str, up_to: Stage) -> RuleInputs:
@@ -25,7 +23,7 @@ def rule_inputs_for(arena: Arena, key: str, up_to: Stage) -> RuleInputs:
         withdrawn=withdrawn(arena) if "withdrawn" in rule.wants else (),
         topping_up=withdrawn(arena, values__tops_up=True) if "withdrawn" in rule.wants else (),
         entries=_entries(arena, key) if "entries" in rule.wants else {},
-        measured=MEASURED[rule.rule](arena) if rule.rule in MEASURED else {},
+        measured=RULE_MEASUREMENTS[rule.rule](arena) if rule.rule in RULE_MEASUREMENTS else {},
     )
 
 

@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from pydantic import ValidationError
 
 from arena.base import text
+from arena.base.hooks import Hook
 from arena.base.refusals import NotFound, Refusal
 from arena.base.strict import invalid
 from arena.catalogue.built_in import built_in, built_in_sources
@@ -29,7 +30,7 @@ class Referred:
 
 
 # A body above the administrator may take a change over. It is given "policy" or "mechanism".
-REFERRALS: list[Callable[[User, str, dict[str, Any]], Referred | None]] = []
+CHANGE_REFERRALS = Hook[Callable[[User, str, dict[str, Any]], Referred | None]]()
 
 
 def publish(*, actor: User, source: str) -> Mechanism | Referred:
@@ -61,7 +62,7 @@ def _frame(procedure: Procedure) -> object:
 
 
 def _refer(actor: User, kind: str, change: dict[str, Any]) -> Referred | None:
-    return next(filter(None, (refer(actor, kind, change) for refer in REFERRALS)), None)
+    return next(filter(None, (refer(actor, kind, change) for refer in CHANGE_REFERRALS)), None)
 
 
 @transaction.atomic
@@ -84,10 +85,7 @@ def install(source: str, *, by: User | None = None, shipped: bool = False) -> Me
     )
 
 
-def install_built_in(**_: Any) -> None:
-    """Runs after every migrate."""
-    if Mechanism._meta.db_table not in connection.introspection.table_names():
-        return
+def install_built_in() -> None:
     installed = set(Mechanism.objects.values_list("slug", "shipped_as"))
     for source in built_in_sources():
         procedure = parse(source)

@@ -11,7 +11,7 @@ from arena.base.refusals import Blocked, Invalid, Refusal
 from arena.people.access import in_good_standing
 from arena.people.actions import IssuedLink
 from arena.people.models import User
-from arena.process import facts, gates, reactions, subjects
+from arena.process import facts, hooks, reactions, subjects
 from arena.process.access import Access
 from arena.process.actions import drawing, seating, versions
 from arena.process.actions.acting import acting, reason_given
@@ -54,7 +54,7 @@ def drawn_up(mechanism: Mechanism, proposal: ArenaProposal, like: Terms | None =
     named = (one.person for group in proposal.seats.values() for one in group if one.person)
     seated = [person.provider for person in named if person.provider]
     agreed = terms.providers if proposal.providers is None else proposal.providers
-    working = (name for work in gates.awaited_in(procedure) for name in work.providers())
+    working = (name for work in hooks.awaited_in(procedure) for name in work.providers())
     return changed(terms, replace(proposal, providers=[*agreed, *seated, *working]))
 
 
@@ -126,7 +126,7 @@ def open_arena(*, actor: User, arena: Arena, override: str = "") -> None:
     """Refused for whatever blocks it, and for a warning unless a reason overrides that."""
     with acting(actor, arena) as access:
         access.require(access.lifecycle.why_not_open())
-        if missing := gates.missing_to_open(access.arena, run_by=actor):
+        if missing := hooks.missing_to_open(access.arena, run_by=actor):
             raise Blocked("gate", " ".join(missing))
         found = readiness.concerns(access)
         if blocking := [concern.message for concern in found if concern.blocks]:

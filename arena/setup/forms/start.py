@@ -43,7 +43,7 @@ class StartForm(TermsForm):
         self._add_subjects(proposer)
 
     def _add_subjects(self, proposer: User) -> None:
-        for key, kind in {} if self.procedure.links else subjects.KINDS.items():
+        for key, kind in {} if self.procedure.links else subjects.SUBJECT_KINDS.items():
             choices, own = (
                 list(kind.choices(proposer, self.procedure)),
                 subjects.ids_of(key, self.terms.subjects),

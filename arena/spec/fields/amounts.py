@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from arena.base.text import shorten
-from arena.spec.fields.base import Field, FieldContext, FieldError, register
+from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError
 
 MOST_AMOUNT = 10**12
 CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹]|[A-Z]{3}(?![A-Za-z])|(?i:euros?|dollars?|pounds?|kr\.?))?"
@@ -79,6 +79,7 @@ def _checked(value: Any) -> int | Decimal:
 Money = Annotated[int | Decimal, BeforeValidator(_checked)]
 
 
+@FIELD_TYPES.add
 class Amount(Field):
     type: str = "amount"
 
@@ -93,6 +94,3 @@ class Amount(Field):
 
     def sample(self, random: Random, words: str, context: FieldContext) -> int | None:
         return None if self.needs else random.randint(1, 9) * 1000
-
-
-register(Amount)

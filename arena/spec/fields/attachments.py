@@ -7,7 +7,14 @@ from typing import Any
 
 from arena.base.text import listing
 from arena.evidence import copies
-from arena.spec.fields.base import Attachment, Field, FieldContext, FieldError, FormData, register
+from arena.spec.fields.base import (
+    FIELD_TYPES,
+    Attachment,
+    Field,
+    FieldContext,
+    FieldError,
+    FormData,
+)
 
 
 @dataclass(frozen=True)
@@ -16,6 +23,7 @@ class Download:
     address: str
 
 
+@FIELD_TYPES.add
 class File(Field):
     """Answered with the digest of a file that its author has uploaded to this arena."""
 
@@ -90,6 +98,7 @@ def uploaded(digest: object, context: FieldContext) -> Attachment | None:
     return next((upload for upload in reversed(context.uploads) if upload.digest == digest), None)
 
 
+@FIELD_TYPES.add
 class Exhibits(Field):
     """Answered with the item numbers of admitted exhibits."""
 
@@ -121,7 +130,3 @@ class Exhibits(Field):
 
     def sample(self, random: Random, words: str, context: FieldContext) -> list[int]:
         return [number for number, _ in context.exhibits[:1]]
-
-
-register(File)
-register(Exhibits)

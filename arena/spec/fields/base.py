@@ -13,6 +13,7 @@ from typing import Annotated, Any, ClassVar, Self
 import pydantic
 from pydantic import BeforeValidator, SerializeAsAny, StringConstraints
 
+from arena.base.hooks import NamedHook
 from arena.base.settings import Settable
 from arena.base.strict import Key, Label, Strict
 from arena.base.text import listing
@@ -266,20 +267,16 @@ def said_at(place: str, context: FieldContext) -> list[tuple[EarlierAnswer, Any]
     return [(said, said.values[key]) for said in answers if said.values.get(key) is not None]
 
 
-TYPES: dict[str, type[Field]] = {}
-
-
-def register(field_type: type[Field]) -> None:
-    TYPES[field_type.model_fields["type"].default] = field_type
+FIELD_TYPES = NamedHook[type[Field]](lambda kind: kind.model_fields["type"].default)
 
 
 def _typed(data: Any) -> Field:
     if isinstance(data, Field):
         return data
-    if not isinstance(data, dict) or str(data.get("type")) not in TYPES:
-        raise ValueError(f"a field's type is one of {listing(sorted(TYPES), 'or')}")
+    if not isinstance(data, dict) or str(data.get("type")) not in FIELD_TYPES:
+        raise ValueError(f"a field's type is one of {listing(sorted(FIELD_TYPES), 'or')}")
     label = str(data.get("key", "")).replace("_", " ").capitalize()
-    return TYPES[data["type"]].model_validate({"label": label, **data})
+    return FIELD_TYPES[data["type"]].model_validate({"label": label, **data})
 
 
 AnyField = Annotated[SerializeAsAny[Field], BeforeValidator(_typed)]

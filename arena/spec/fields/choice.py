@@ -7,9 +7,10 @@ import pydantic
 
 from arena.base import text
 from arena.base.strict import Key, Label
-from arena.spec.fields.base import Field, FieldContext, FieldError, FormData, register
+from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, FormData
 
 
+@FIELD_TYPES.add
 class Choice(Field):
     type: str = "choice"
     options: tuple[tuple[Key, Label], ...] = pydantic.Field(min_length=2)
@@ -53,6 +54,3 @@ class Choice(Field):
     def sample(self, random: Random, words: str, context: FieldContext) -> str:
         """One of the first two, since a later option is often an abstention."""
         return random.choice(list(self.offered(context))[:2])
-
-
-register(Choice)

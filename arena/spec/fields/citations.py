@@ -10,7 +10,7 @@ from arena.base import text
 from arena.base.digests import digest
 from arena.evidence import identifiers
 from arena.evidence.citations import DESIGNS, STANCES, STORED, Citation, with_entries
-from arena.spec.fields.base import Field, FieldContext, FieldError, FormData, register
+from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, FormData
 
 MOST_SOURCES = 100
 MOST_CHARACTERS = {"title": 500, "label": 60, "quote": 2000, "locator": 120}
@@ -41,6 +41,7 @@ class Inputs:
     designs = DESIGNS
 
 
+@FIELD_TYPES.add
 class Citations(Field):
     type: str = "citations"
     min: int = pydantic.Field(default=0, ge=0, le=MOST_SOURCES)
@@ -188,6 +189,3 @@ def _citation(given: Any) -> Citation:
         if problem := text.too_long(details[detail], most):
             raise FieldError(f"The {detail} of {found[0].label}: {problem}")
     return Citation.of({**details, "ref": found[0].ref})
-
-
-register(Citations)

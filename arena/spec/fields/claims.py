@@ -3,47 +3,20 @@
 from random import Random
 from typing import Any
 
-from arena.base.text import shorten
-from arena.catalogue.fields.words import Points
-from arena.evidence import claims
 from arena.evidence.claims import Claim
 from arena.spec.fields.base import (
+    FIELD_TYPES,
     CandidateClaim,
     Field,
     FieldContext,
     FieldError,
     FormData,
-    register,
 )
 
 CONFIRMED, CONTESTED = "confirmed", "contested"
 
 
-class Claims(Points):
-    """One on each line, kept as it was typed."""
-
-    type: str = "claims"
-
-    @property
-    def input_template(self) -> str:
-        return "fields/list_input.html"
-
-    def clean(self, value: Any, context: FieldContext) -> list[str] | None:
-        lines = super().clean(value, context)
-        for line in lines or []:
-            if claims.marked(line) is None:
-                raise FieldError(
-                    f"“{shorten(line)}” is not a cause, a verb and an effect. Use “causes”, "
-                    "“increases”, “decreases” or “does not affect”, with a few words on each side. "
-                    "State one claim of your own, with its cause first. Put any denial or hedge "
-                    "by the verb: “does not increase”, “may increase”."
-                )
-        return lines
-
-    def sample(self, random: Random, words: str, context: FieldContext) -> list[str]:
-        return [f"{words} increases a scripted effect"]
-
-
+@FIELD_TYPES.add
 class Confirmations(Field):
     """Answered with the ids of claims in the frozen turns. The claims are stored in full."""
 
@@ -105,7 +78,3 @@ def _stored(candidate: CandidateClaim, finding: str) -> dict[str, Any]:
         **{"refs": list(claim.refs), "turn": candidate.turn, "contested": finding == CONTESTED},
         **{"wording": claim.wording, "marked": candidate.marked},
     }
-
-
-register(Claims)
-register(Confirmations)

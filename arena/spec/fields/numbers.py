@@ -12,7 +12,7 @@ from arena.base.settings import setting
 from arena.base.tables import THOUSANDS
 from arena.base.text import count
 from arena.methods.averages import trimmed
-from arena.spec.fields.base import UNABLE, Field, FieldContext, FieldError, FormData, register
+from arena.spec.fields.base import FIELD_TYPES, UNABLE, Field, FieldContext, FieldError, FormData
 
 NUMBER = re.compile(r"-?(?:[0-9]{1,9}(?:[.,][0-9]{0,18})?|[.,][0-9]{1,18})")
 MOST_BUTTONS = 11
@@ -75,6 +75,7 @@ class Number(Field):
         return f"Give a number, or choose “{self.unable}”." if self.unable else "Give a number."
 
 
+@FIELD_TYPES.add
 class Scale(Number):
     type: str = "scale"
     min: int
@@ -106,6 +107,7 @@ class Scale(Number):
         return random.randint(self.min, self.max)
 
 
+@FIELD_TYPES.add
 class Probability(Number):
     """A percentage."""
 
@@ -130,6 +132,7 @@ class Probability(Number):
         return str(random.randint(5, 95))
 
 
+@FIELD_TYPES.add
 class Measure(Number):
     """Any number, such as a measurement or an effect size."""
 
@@ -148,8 +151,3 @@ class Measure(Number):
 
     def sample(self, random: Random, words: str, context: FieldContext) -> str:
         return str(random.randint(40, 95))
-
-
-register(Measure)
-register(Scale)
-register(Probability)

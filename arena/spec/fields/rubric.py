@@ -11,13 +11,13 @@ from arena.base import text
 from arena.base.strict import Strict
 from arena.methods.averages import WeightedMean, rounded, trimmed, weighted_mean
 from arena.spec.fields.base import (
+    FIELD_TYPES,
     UNABLE,
     Dimension,
     Field,
     FieldContext,
     FieldError,
     FormData,
-    register,
 )
 from arena.spec.fields.numbers import NumberInput, number_within, or_unable
 
@@ -91,6 +91,7 @@ class LineInput:
     evidence: str
 
 
+@FIELD_TYPES.add
 class Rubric(Field):
     type: str = "rubric"
     unable: str = "Insufficient evidence"
@@ -193,6 +194,3 @@ def _line(dimension: Dimension, given: Mapping[str, Any]) -> dict[str, str]:
     if problem := text.too_long(evidence, MOST_EVIDENCE):
         raise FieldError(problem)
     return {**line, "evidence": evidence}
-
-
-register(Rubric)

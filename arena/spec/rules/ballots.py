@@ -9,8 +9,8 @@ from pydantic import AfterValidator
 
 from arena.base.strict import Strict
 from arena.methods.votes import Division
-from arena.spec.fields.base import FieldContext
-from arena.spec.rules.base import Answer, Figures, Place, Rule, Tally
+from arena.spec.fields.base import FieldContext, Place
+from arena.spec.rules.base import Answer, Figures, Rule, Tally
 from arena.spec.rules.quotations import ERASED
 
 NAMES = {Fraction(1, 2): "half", Fraction(2, 3): "two thirds", Fraction(3, 4): "three quarters"}

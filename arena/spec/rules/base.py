@@ -11,21 +11,10 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, SerializeAsAny
 
+from arena.base.hooks import NamedHook
 from arena.base.strict import Key, Label, Strict
 from arena.base.text import listing
-from arena.spec.fields.base import Dimension, Field, Place
-
-__all__ = [
-    "Answer",
-    "AnyRule",
-    "CurrentItem",
-    "Figures",
-    "Place",
-    "Rule",
-    "RuleInputs",
-    "Tally",
-    "register",
-]
+from arena.spec.fields.base import Dimension, Field
 
 
 @dataclass(frozen=True)
@@ -219,7 +208,7 @@ class Rule(Strict):
     reads_repeats: ClassVar[bool] = False
     # Whether its figures say who shares a payout, in place of the mechanism's `pays`.
     names_payees: ClassVar[bool] = False
-    # Whether its package has work to do, for which a phase waits. See `gates.AWAITED`.
+    # Whether its package has work to do, for which a phase waits. See `hooks.AWAITED_WORK`.
     is_awaited: ClassVar[bool] = False
     # Which of the `RuleInputs` it needs, and "current_items" if it follows their changes.
     wants: ClassVar[tuple[str, ...]] = ()
@@ -309,11 +298,9 @@ class Rule(Strict):
         raise NotImplementedError
 
 
-RULES: dict[tuple[str, int], type[Rule]] = {}
-
-
-def register(rule: type[Rule]) -> None:
-    RULES[rule.model_fields["rule"].default, rule.model_fields["version"].default] = rule
+RULES = NamedHook[type[Rule]](
+    lambda rule: (rule.model_fields["rule"].default, rule.model_fields["version"].default)
+)
 
 
 def _named(data: Any) -> Rule:

@@ -15,7 +15,7 @@ from typing import Protocol
 
 from channels.db import database_sync_to_async
 
-from arena.process.actions.record import on_commit
+from arena.process.hooks import ON_EVENT_COMMITTED
 from arena.web.live.updates import (
     ArenaReading,
     Listener,
@@ -206,4 +206,4 @@ async def _quietly(sending: Awaitable[None]) -> None:
 
 
 hub = Hub()
-on_commit(hub.wake)
+ON_EVENT_COMMITTED.add(hub.wake)

@@ -13,6 +13,7 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from arena.base.hooks import Hook
 from arena.process.access import Access
 from arena.process.models import Comment, Seat
 from arena.reading import overview, transcript
@@ -54,7 +55,7 @@ Regions = Mapping[str, list[RenderedBlock]]
 
 
 # Upper packages add blocks that change as answers come in, such as a price or a leaderboard.
-BOARDS: list[Callable[[Access], list[Block]]] = []
+LIVE_BLOCKS = Hook[Callable[[Access], list[Block]]]()
 
 
 @lru_cache(maxsize=4096)
@@ -81,7 +82,7 @@ class SharedRegions:
             "heading": one("heading", overview.heading(access)),
             "brief": one("brief", overview.brief(access)),
             "steps": one("steps", overview.steps(access)),
-            "boards": [block for blocks_of in BOARDS for block in blocks_of(access)],
+            "boards": [block for blocks_of in LIVE_BLOCKS for block in blocks_of(access)],
             "outcome": each(transcript.outcome_cards(access)),
             "transcript": each(transcript.transcript(access)),
             "evidence": one("evidence", (access.arena.pk, overview.evidence(access))),

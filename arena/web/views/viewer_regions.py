@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from arena.base.addresses import absolute
+from arena.base.hooks import Hook
 from arena.process.access import Access
 from arena.process.models import Draft
 from arena.process.queries.editions import earlier_drafts
@@ -21,9 +22,9 @@ TIME_TO_ADD = [5, 15, 60, 6 * 60, 24 * 60, 3 * 24 * 60]
 
 
 # Upper packages add what they have to say about an arena.
-PANELS: list[Callable[[HttpRequest, Access], list[RenderedBlock]]] = []
+ARENA_PANELS = Hook[Callable[[HttpRequest, Access], list[RenderedBlock]]]()
 # And forms of their own, which stand under the boards.
-TOOLS: list[Callable[[HttpRequest, Access], list[RenderedBlock]]] = []
+ARENA_FORMS = Hook[Callable[[HttpRequest, Access], list[RenderedBlock]]]()
 
 
 def viewer_regions(request: HttpRequest, access: Access) -> Regions:
@@ -78,8 +79,8 @@ def viewer_regions(request: HttpRequest, access: Access) -> Regions:
             *block("preparations", preparations(access)),
             *block("outcome_status", after, issues=issues),
         ],
-        "panels": [block for panel in PANELS for block in panel(request, access)],
-        "tools": [block for tool in TOOLS for block in tool(request, access)],
+        "panels": [block for panel in ARENA_PANELS for block in panel(request, access)],
+        "tools": [block for tool in ARENA_FORMS for block in tool(request, access)],
         "signals": block("signals", worth_showing and (standing, may_signal)),
         "endings": block("endings", [name for name, refusal in endings.items() if refusal is None]),
     }

@@ -9,7 +9,7 @@ from arena.base.text import count, one_line
 from arena.process.models import Arena, Event
 from arena.records import format
 from arena.records.checking import check, receipt_finding
-from arena.records.database import CHECKS, guard_findings, settled_findings
+from arena.records.database import VERIFY_CHECKS, guard_findings, settled_findings
 from arena.spec.sealing import Receipt
 
 UNANCHORED = (
@@ -62,7 +62,7 @@ class Command(CruxCommand):
     def database(self, receipt: Receipt | None) -> tuple[list[str], str]:
         require_installation()
         arenas = list(Arena.objects.order_by("pk").values_list("pk", flat=True))
-        found = [finding for checker in (guard_findings, *CHECKS) for finding in checker()]
+        found = [finding for checker in (guard_findings, *VERIFY_CHECKS) for finding in checker()]
         for arena in arenas:
             found += [f"Arena {arena}: {finding}" for finding in settled_findings(arena)]
         if receipt and not Event.objects.filter(arena=receipt.arena, digest=receipt.event).exists():

@@ -1,11 +1,14 @@
-"""Where a package above the engine may stand in the way of a step."""
+"""What the engine asks of the packages above it."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
+from arena.base.hooks import Hook, NamedHook
 from arena.people.models import User
+from arena.process.access import Access
 from arena.process.models import Arena
-from arena.spec import Procedure
+from arena.spec import Phase, Procedure
 
 
 @dataclass(frozen=True)
@@ -20,11 +23,16 @@ class AwaitedWork:
     rehearse: Callable[[Arena], None]
 
 
-# By the name of a rule.
-AWAITED: dict[str, AwaitedWork] = {}
-
+# By the name of a rule that `is_awaited`.
+AWAITED_WORK = NamedHook[AwaitedWork]()
+# By the name of a rule: what its package measures for it.
+RULE_MEASUREMENTS = NamedHook[Callable[[Arena], dict[str, Any]]]()
+# By the type of a field that `is_timely`: how things stand now for one viewer.
+FIELD_STATES = NamedHook[Callable[[Access, Phase], Any]]()
 # Each says what an arena lacks before it may open. Given an actor, it keeps a record of the run.
-BEFORE_OPENING: list[Callable[[Arena, User | None], list[str]]] = []
+BEFORE_OPENING = Hook[Callable[[Arena, User | None], list[str]]]()
+# Each is called whenever this process has committed an event.
+ON_EVENT_COMMITTED = Hook[Callable[[], None]]()
 
 
 def missing_to_open(arena: Arena, *, run_by: User | None = None) -> list[str]:
@@ -32,4 +40,4 @@ def missing_to_open(arena: Arena, *, run_by: User | None = None) -> list[str]:
 
 
 def awaited_in(procedure: Procedure) -> list[AwaitedWork]:
-    return [AWAITED[rule.rule] for rule in procedure.results.values() if rule.is_awaited]
+    return [AWAITED_WORK[rule.rule] for rule in procedure.results.values() if rule.is_awaited]

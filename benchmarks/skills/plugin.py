@@ -1,13 +1,33 @@
-"""What follows when something happens in a benchmark or a review. Each runs under its lock."""
+"""Where skills plug in, and what follows when something happens in a benchmark or a review."""
 
+from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
+from arena.browse.queries.search import SEARCH_SECTIONS
 from arena.people.models import User
+from arena.people.views.profiles import PROFILE_PANELS
 from arena.process import facts
+from arena.process.hooks import AWAITED_WORK, RULE_MEASUREMENTS, AwaitedWork
 from arena.process.models import Arena
 from arena.process.reactions import Contributed, Unseated, on
+from arena.records.database import VERIFY_CHECKS
+from arena.web.views.viewer_regions import ARENA_PANELS
+from benchmarks.skills import audit, scripted, senate, worker  # noqa: F401
 from benchmarks.skills.actions import credit, dispatch, gold, juries, reviews, screening
 from benchmarks.skills.models import Benchmark, Checkpoint, GoldSet
-from benchmarks.skills.queries import evidence
+from benchmarks.skills.queries import evidence, personal_data, skills
 from benchmarks.skills.rules import Credit, Signable
+from benchmarks.skills.views import benchmarks, dividends
+from governance.queries.personal_data import PERSONAL_DATA
+
+AWAITED_WORK.add(AwaitedWork(evidence.is_ready, list, lambda: None, scripted.rehearse), "attempts")
+RULE_MEASUREMENTS.add(evidence.counts, "attempts")
+RULE_MEASUREMENTS.add(evidence.as_settled, "reuse")
+ARENA_PANELS.add(benchmarks.arena_panel)
+PROFILE_PANELS.add(dividends.profile_panel)
+SEARCH_SECTIONS.add(skills.find)
+PERSONAL_DATA.add(personal_data.held)
+VERIFY_CHECKS.add(audit.findings)
+PERIODIC_JOBS.add(PeriodicJob(worker.dispatch_due_benchmarks, slow=True))
+PERIODIC_JOBS.add(PeriodicJob(worker.run_credit_cycles, every_seconds=30))
 
 
 def _patched_in(arena: Arena) -> Benchmark | None:

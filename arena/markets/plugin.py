@@ -1,13 +1,32 @@
-"""What follows when something happens in a market. Each runs under that arena's lock."""
+"""Where markets plug in, and what follows when something happens in one."""
 
+from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
+from arena.knowledge.views.hypotheses import HYPOTHESIS_PANELS
+from arena.markets import audit, views
 from arena.markets.actions import trading, valuing
 from arena.markets.models import Jury, Market
+from arena.markets.queries import prices
 from arena.markets.rules import Settlement, Valuation, Valued
 from arena.people.models import User
 from arena.process import facts
+from arena.process.hooks import BEFORE_OPENING, FIELD_STATES, RULE_MEASUREMENTS
 from arena.process.models import Arena
 from arena.process.queries.answers import standing_figures
 from arena.process.reactions import Contributed, Reopened, on
+from arena.reading.vacancies import VACANCIES
+from arena.records.database import VERIFY_CHECKS
+from arena.web.views.blocks import LIVE_BLOCKS
+from arena.web.views.viewer_regions import ARENA_FORMS
+
+BEFORE_OPENING.add(trading.lacks_reserve)
+FIELD_STATES.add(prices.counter, "order")
+RULE_MEASUREMENTS.add(prices.opening_of, "market")
+VERIFY_CHECKS.add(audit.findings)
+VACANCIES.add(valuing.no_jury)
+LIVE_BLOCKS.add(views.boards)
+ARENA_FORMS.add(views.tools)
+HYPOTHESIS_PANELS.add(views.hypothesis_panels)
+PERIODIC_JOBS.add(PeriodicJob(valuing.convene_due_juries, every_seconds=60))
 
 
 @on(facts.Proposed)

@@ -1,13 +1,25 @@
-"""What follows when something happens in a bounty or a tournament. Each runs under its lock."""
+"""Where bounties and tournaments plug in, and what follows when something happens in one."""
 
-from arena.challenges import actions, queries
+from arena.challenges import actions, audit, queries, views
 from arena.challenges.fields import Pledge, Predictions
 from arena.challenges.models import Challenge
 from arena.challenges.rules import Prize
 from arena.people.models import User
 from arena.process import facts
+from arena.process.hooks import FIELD_STATES, RULE_MEASUREMENTS
 from arena.process.models import Arena, Item
 from arena.process.reactions import Contributed, on
+from arena.records.database import VERIFY_CHECKS
+from arena.web.views.blocks import LIVE_BLOCKS
+
+FIELD_STATES.add(queries.purse, "pledge")
+FIELD_STATES.add(queries.bench, "answer_key")
+FIELD_STATES.add(queries.bench, "predictions")
+FIELD_STATES.add(queries.matchups, "comparisons")
+RULE_MEASUREMENTS.add(queries.hidden_scores, "held_out")
+RULE_MEASUREMENTS.add(queries.rounds_played, "swiss")
+VERIFY_CHECKS.add(audit.findings)
+LIVE_BLOCKS.add(views.boards)
 
 
 @on(facts.Proposed)

@@ -1,17 +1,47 @@
-"""What follows when something happens in a scored agent challenge. Each runs under its lock."""
+"""Where the AI judges plug in, and what follows when something happens in a scored challenge."""
 
 from arena.base import clock
 from arena.base.append_only import updatable
+from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.people.models import User
 from arena.process import facts
+from arena.process.hooks import (
+    AWAITED_WORK,
+    BEFORE_OPENING,
+    FIELD_STATES,
+    RULE_MEASUREMENTS,
+    AwaitedWork,
+)
 from arena.process.models import Arena
 from arena.process.reactions import Contributed, on
+from arena.reading.waiting import DUTIES
+from arena.records.database import VERIFY_CHECKS
 from arena.spec.rules.quotations import ERASED
+from arena.web.views.blocks import LIVE_BLOCKS
+from benchmarks.judges import audit, scripted, worker
 from benchmarks.judges.actions import alarms, runs
 from benchmarks.judges.fields import RefereeRuling, clears
 from benchmarks.judges.models import Contest, Incident, Mark, Measurement, Run
+from benchmarks.judges.queries import panel, preflight, standings
 from benchmarks.judges.queries.standings import current_runs
 from benchmarks.judges.rules import AiJudgedRule
+from benchmarks.judges.views.runs import boards
+
+SCORING = AwaitedWork(
+    standings.is_done, lambda: panel.panel().providers, scripted.stand_in, scripted.rehearse
+)
+for rule in ("scored_agents", "scored_bounty"):
+    AWAITED_WORK.add(SCORING, rule)
+    RULE_MEASUREMENTS.add(standings.measured, rule)
+BEFORE_OPENING.add(preflight.before_opening)
+FIELD_STATES.add(standings.bench, "work")
+FIELD_STATES.add(standings.matters, "ruling")
+LIVE_BLOCKS.add(boards)
+DUTIES.add(standings.duties)
+VERIFY_CHECKS.add(audit.findings)
+PERIODIC_JOBS.add(PeriodicJob(worker.check_contests, every_seconds=30))
+PERIODIC_JOBS.add(PeriodicJob(worker.calibrate_judges, slow=True))
+PERIODIC_JOBS.add(PeriodicJob(worker.judge_due_runs, slow=True))
 
 
 def _is_scoring(arena: Arena, phase: str) -> bool:

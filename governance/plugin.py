@@ -1,14 +1,55 @@
-"""What the Senate does when something happens in an arena. Each runs under that arena's lock."""
+"""Where the Senate plugs in, and what it does when something happens in an arena."""
 
+from arena.base.after_migrate import AFTER_MIGRATE
+from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
+from arena.browse.queries.search import SEARCH_SECTIONS
+from arena.knowledge.actions.hypotheses import BEFORE_PROMOTION
+from arena.knowledge.views.hypotheses import HYPOTHESIS_LINKS
+from arena.ledger import books
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
 from arena.process.actions import convening
+from arena.process.hooks import BEFORE_OPENING
 from arena.process.models import Arena, Hold, Item
 from arena.process.reactions import Contributed, CreditEarned, Reopened, on
+from arena.reading.vacancies import VACANCIES
+from arena.reading.waiting import DUTIES
+from arena.records.database import VERIFY_CHECKS
+from arena.setup.actions.mechanisms import CHANGE_REFERRALS
+from arena.web.views.viewer_regions import ARENA_PANELS
 from governance import access as policy
-from governance.actions import appeal_panels, appeals, escalation, gates, sittings, treasury
+from governance.actions import (
+    appeal_panels,
+    appeals,
+    debts,
+    escalation,
+    gates,
+    journal,
+    proposals,
+    sittings,
+    treasury,
+)
 from governance.models import Appeal, Proposal
+from governance.queries.duties import duties, no_steward
+from governance.queries.search import find_proposals
+from governance.views.knowledge import offers
+from governance.views.panels import arena_panel
+
+AFTER_MIGRATE.add(gates.install_first_gates)
+BEFORE_OPENING.add(gates.before_opening)
+BEFORE_PROMOTION.add(gates.before_promotion)
+HYPOTHESIS_LINKS.add(offers)
+CHANGE_REFERRALS.add(proposals.refer)
+VERIFY_CHECKS.add(books.findings)
+VERIFY_CHECKS.add(journal.findings)
+DUTIES.add(duties)
+VACANCIES.add(no_steward)
+SEARCH_SECTIONS.add(find_proposals)
+ARENA_PANELS.add(arena_panel)
+PERIODIC_JOBS.add(PeriodicJob(proposals.move_proposals_on, every_seconds=5))
+PERIODIC_JOBS.add(PeriodicJob(appeals.move_appeals_on, every_seconds=5))
+PERIODIC_JOBS.add(PeriodicJob(debts.collect_debts))
 
 
 @on(facts.Decided)

@@ -1,12 +1,21 @@
-"""What follows when something happens in an assessment. Each runs under that arena's lock."""
+"""Where assessments of debates plug in, and what follows when something happens in one."""
 
 from arena.people.models import User
+from arena.people.views.profiles import PROFILE_PANELS
 from arena.process import facts
+from arena.process.hooks import FIELD_STATES, RULE_MEASUREMENTS
 from arena.process.models import Arena
 from arena.process.reactions import Unseated, on
-from benchmarks.quality import actions
+from arena.web.views.viewer_regions import ARENA_PANELS
+from benchmarks.quality import actions, fields, views  # noqa: F401
 from benchmarks.quality.models import Review
+from benchmarks.quality.queries import material
 from benchmarks.quality.rules import DebateQuality
+
+FIELD_STATES.add(material.turns_to_read, "turn_marks")
+RULE_MEASUREMENTS.add(material.measured, "debate_quality")
+ARENA_PANELS.add(views.arena_panel)
+PROFILE_PANELS.add(views.profile_panel)
 
 
 def _review(arena: Arena) -> Review | None:

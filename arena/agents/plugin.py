@@ -1,11 +1,22 @@
-"""When agents are woken, and when their logs are emptied. Each runs under the arena's lock."""
+"""Where agents plug in: when they are woken, and when their logs are emptied."""
 
-from arena.agents import actions
+from django.conf import settings
+
+from arena.agents import actions, views, worker
 from arena.agents.models import Call
+from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.people.models import User
 from arena.process import facts
 from arena.process.models import Arena
 from arena.process.reactions import TurnsDealt, on
+from arena.web.views.blocks import LIVE_BLOCKS
+from arena.web.views.viewer_regions import ARENA_FORMS
+
+LIVE_BLOCKS.add(views.boards)
+ARENA_FORMS.add(views.tools)
+PERIODIC_JOBS.add(PeriodicJob(worker.answer_offers))
+for _ in range(settings.AGENT_THREADS if settings.PROVIDERS else 1):
+    PERIODIC_JOBS.add(PeriodicJob(worker.take_due_turns, slow=True))
 
 
 @on(TurnsDealt, facts.Edited, facts.Resumed, facts.TurnExtended, facts.CaseMoved)

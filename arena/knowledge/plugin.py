@@ -1,16 +1,39 @@
-"""What is learnt when something happens in an arena. Each runs under that arena's lock."""
+"""Where knowledge plugs in, and what is learnt when something happens in an arena."""
 
+from arena.base.after_migrate import AFTER_MIGRATE
+from arena.base.fulltext import SEARCH_TEXTS
+from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
+from arena.browse.queries.search import SEARCH_SECTIONS
 from arena.evidence import library
 from arena.evidence.citations import refs_in_comment
-from arena.knowledge.actions import artifacts, hypotheses, indexing
-from arena.knowledge.models import Inquiry
+from arena.evidence.source_cache import SOURCES_KNOWN_IN, SOURCES_KNOWN_TO
+from arena.knowledge import access
+from arena.knowledge.actions import artifacts, hypotheses, indexing, watch
+from arena.knowledge.forms import SUBJECTS
+from arena.knowledge.models import Artifact, Inquiry
+from arena.knowledge.queries import search
+from arena.knowledge.views.arenas import arena_panel
 from arena.people.models import User
 from arena.process import facts
 from arena.process.models import Arena
 from arena.process.queries.answers import cited_by
 from arena.process.reactions import CommentAdded, Contributed, PublicViewChanged, on
+from arena.process.subjects import SUBJECT_KINDS
 from arena.reading.indexing import only_adds
 from arena.spec import Reveal
+from arena.web.views.viewer_regions import ARENA_PANELS
+
+AFTER_MIGRATE.add(hypotheses.weigh_old_findings)
+for name, kind in SUBJECTS.items():
+    SUBJECT_KINDS.add(kind, name)
+SEARCH_SECTIONS.add(search.find_hypotheses)
+SEARCH_SECTIONS.add(search.find_sources)
+SEARCH_SECTIONS.add(search.find_artifacts)
+SEARCH_TEXTS.add(lambda one: f"{one.title}\n{one.versions.get(number=one.version).text}", Artifact)
+SOURCES_KNOWN_TO.add(access.known_sources)
+SOURCES_KNOWN_IN.add(access.known_in)
+ARENA_PANELS.add(arena_panel)
+PERIODIC_JOBS.add(PeriodicJob(watch.announce_retractions))
 
 
 @on(facts.Proposed)
