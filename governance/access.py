@@ -8,14 +8,24 @@ from django.db.models import Q, QuerySet
 from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.base.times import in_words
+from arena.engine import (
+    AUDIENCE,
+    Access,
+    Arena,
+    ArenaState,
+    Comment,
+    Contribution,
+    Office,
+    Outcome,
+    Seat,
+    installed,
+    models,
+    scopes,
+    spec,
+)
 from arena.people.access import Viewer, why_suspended
 from arena.people.models import User
 from arena.people.queries import members
-from arena.process.access import Access, ArenaState, visible_arenas
-from arena.process.access.scopes import holds_site_wide, officer_in, shut_out_of
-from arena.process.models import Arena, Comment, Conflict, Contribution, Office, Outcome, Seat
-from arena.process.queries.installed import policies
-from arena.spec import AUDIENCE, RoleRef
 from governance.models import Appeal, Payout, Proposal, Sanction, Term
 
 Kind = Office.Kind
@@ -49,7 +59,7 @@ def uninvolved(people: Iterable[User], arena: Arena | None) -> list[User]:
         s.holder.principal for s in held if s.holder and (s.is_current or s.accepted_version)
     }
     involved.add(arena.proposer.principal)
-    settled = (Conflict.State.CLEARED, Conflict.State.LAPSED)
+    settled = (models.Conflict.State.CLEARED, models.Conflict.State.LAPSED)
     involved.update(
         c.person.principal for c in state.conflicts if c.person and c.state not in settled
     )
@@ -64,18 +74,20 @@ def visible_proposals(viewer: Viewer) -> QuerySet[Proposal]:
     """Once it is before the Senate, a proposal is seen with its arena."""
     unheard = Q(audience=Arena.Audience.PUBLIC)
     if isinstance(viewer, User):
-        unheard |= Q(audience=Arena.Audience.MEMBERS) | Q(about__in=visible_arenas(viewer))
+        unheard |= Q(audience=Arena.Audience.MEMBERS) | Q(about__in=scopes.visible_arenas(viewer))
         if viewer.is_superuser or is_senator(viewer):
-            unheard |= ~Q(about__in=shut_out_of(viewer))
-    return Proposal.objects.filter(Q(arena__in=visible_arenas(viewer)) | (unheard & Q(arena=None)))
+            unheard |= ~Q(about__in=scopes.shut_out_of(viewer))
+    return Proposal.objects.filter(
+        Q(arena__in=scopes.visible_arenas(viewer)) | (unheard & Q(arena=None))
+    )
 
 
 def visible_appeals(viewer: Viewer) -> QuerySet[Appeal]:
-    heard = Q(arena__in=visible_arenas(viewer))
+    heard = Q(arena__in=scopes.visible_arenas(viewer))
     if not isinstance(viewer, User):
         return Appeal.objects.filter(heard)
-    unheard = Q(about__in=officer_in(viewer, Kind.OMBUDSPERSON))
-    unheard |= Q(state=Appeal.State.WAITING, outcome__arena__in=visible_arenas(viewer))
+    unheard = Q(about__in=scopes.officer_in(viewer, Kind.OMBUDSPERSON))
+    unheard |= Q(state=Appeal.State.WAITING, outcome__arena__in=scopes.visible_arenas(viewer))
     return Appeal.objects.filter(heard | Q(appellant=viewer) | (unheard & Q(arena=None)))
 
 
@@ -100,7 +112,7 @@ def why_not_vote(person: User, sitting: Arena) -> Refusal | None:
     appeals = Appeal.objects.filter(
         about__proposals_about__arena=sitting, state=Appeal.State.OPEN, sanction=None
     )
-    hearing = person.seats.filter(role_ref=RoleRef.APPEALS_PANEL, state=Seat.State.ACCEPTED)
+    hearing = person.seats.filter(role_ref=spec.RoleRef.APPEALS_PANEL, state=Seat.State.ACCEPTED)
     if hearing.filter(arena__in=appeals.values("arena")).exists():
         return Refusal("own-case", "You are hearing an appeal on this. Vote once that is over.")
     return None
@@ -136,7 +148,7 @@ def is_moot(appeal: Appeal) -> bool:
 
 
 def why_not_strike(person: User, proposal: Proposal) -> Refusal | None:
-    if not holds_site_wide(person, Kind.MODERATOR) or person == proposal.proposer:
+    if not scopes.holds_site_wide(person, Kind.MODERATOR) or person == proposal.proposer:
         return Refusal("not-presiding", "Only a moderator of the whole site can do that.")
     if proposal.arena_id or proposal.sponsor_id or not proposal.proposer_id or proposal.withheld:
         return Refusal("moved-on", "Only a proposal that no senator has taken up can be withheld.")
@@ -174,7 +186,7 @@ def why_not_ask_again(access: Access) -> Refusal | None:
 
 
 def why_not_record_money(person: User) -> Refusal | None:
-    if not holds_site_wide(person, Kind.WALLET_STEWARD):
+    if not scopes.holds_site_wide(person, Kind.WALLET_STEWARD):
         return Refusal("not-presiding", "Only the site’s wallet steward records real money.")
     return why_suspended(person)
 
@@ -188,7 +200,7 @@ def why_not_appeal_sanction(person: User, sanction: Sanction) -> Refusal | None:
         )
     if sanction.lifted_at:
         return Refusal("over", "This has been lifted.")
-    hours = policies()["appeal"].setting.model_dump()["window_hours"]
+    hours = installed.policies()["appeal"].setting.model_dump()["window_hours"]
     return _why_late(sanction.at + timedelta(hours=hours))
 
 
@@ -242,7 +254,9 @@ def why_not_steward(access: Access, payout: Payout) -> Refusal | None:
     payees = User.objects.filter(pk__in=[payee for payee, _ in payout.shares])
     if any(payee.principal == access.person.principal for payee in payees):
         return Refusal("own-case", "You would be paid, so another steward must do this.")
-    heard = Seat.objects.filter(arena__appeal__about=access.arena, role_ref=RoleRef.APPEALS_PANEL)
+    heard = Seat.objects.filter(
+        arena__appeal__about=access.arena, role_ref=spec.RoleRef.APPEALS_PANEL
+    )
     if heard.filter(holder=access.person, has_spoken=True).exists():
         return Refusal("own-case", "You ruled on its appeal, so another steward must do this.")
     if payout.state != Payout.State.PROPOSED:

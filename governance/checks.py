@@ -5,21 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from arena.base.text import listing
+from arena.engine import Arena, ArenaState, answers
 from arena.evidence import identifiers
 from arena.evidence.citations import Citation, with_entries
 from arena.evidence.source_cache import SourceCache
 from arena.knowledge.access import as_wide_as
 from arena.knowledge.models import Link
 from arena.knowledge.queries.artifacts import replicated
-from arena.process.access import ArenaState
-from arena.process.models import Arena
-from arena.process.queries.answers import (
-    citations_by_turn,
-    counted,
-    revealed,
-    sources,
-    standing_figures,
-)
 
 
 @dataclass(frozen=True)
@@ -43,11 +35,16 @@ def _citations(arena: Arena) -> int:
     terms = arena.terms
     named = identifiers.find("\n".join([terms.question, terms.background, *terms.subjects]))
     in_terms = with_entries((Citation(source.ref) for source in named), SourceCache())
-    return len({citation.same for citation in (*in_terms, *sources(arena, revealed(arena)))})
+    return len(
+        {
+            citation.same
+            for citation in (*in_terms, *answers.sources(arena, answers.revealed(arena)))
+        }
+    )
 
 
 def _support(arena: Arena) -> list[Citation]:
-    cited = (citation for _, citation in citations_by_turn(arena, revealed(arena)))
+    cited = (citation for _, citation in answers.citations_by_turn(arena, answers.revealed(arena)))
     return [c for c in cited if c.stance == "supports" and "rejected" not in c.verdicts]
 
 
@@ -97,12 +94,12 @@ def _replications(arena: Arena) -> int:
 
 
 def _probability(arena: Arena) -> Fraction | None:
-    given = (getattr(figures, "probability", None) for figures in standing_figures(arena))
+    given = (getattr(figures, "probability", None) for figures in arena.outcome_figures())
     return next((Fraction(probability) for probability in given if probability), None)
 
 
 def _composite(arena: Arena) -> Fraction | None:
-    scores = (figures.lowest_score for figures in standing_figures(arena))
+    scores = (figures.lowest_score for figures in arena.outcome_figures())
     return next((score for score in scores if score is not None), None)
 
 
@@ -113,7 +110,7 @@ def _judges(arena: Arena) -> int:
     if not arena.decided_at:
         return sum(seat.is_accepted for role in roles for seat in state.working_seats(role))
     phases = [phase.key for phase in procedure.phases if procedure.is_counted(phase)]
-    answers = counted(arena).filter(role__in=roles, stage__phase__in=phases)
+    answers = arena.contributions.counted().filter(role__in=roles, stage__phase__in=phases)
     return len(set(answers.values_list("author", flat=True)))
 
 

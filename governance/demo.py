@@ -5,10 +5,9 @@ from typing import Any
 
 from arena.base import clock
 from arena.demo.accounts import user
+from arena.engine import Arena, Office, answering, chairing
 from arena.officers.actions.offices import appoint
 from arena.people.models import User
-from arena.process.actions import answering, chairing
-from arena.process.models import Arena, Office
 from governance.actions import appeals, membership, moderation, proposals, treasury, voting
 from governance.actions.appeals import Filing
 from governance.actions.proposals import Motion

@@ -9,8 +9,8 @@ from pydantic.fields import FieldInfo
 from arena.base.digests import random_key
 from arena.base.forms import Form, WhyForm, sentences
 from arena.base.text import lines
+from arena.engine import installed
 from arena.people.queries import members
-from arena.process.queries import installed
 from governance.actions.appeals import Filing
 from governance.actions.moderation import DISMISS, LONGEST_SUSPENSION
 from governance.actions.proposals import Motion

@@ -3,16 +3,11 @@
 from arena.base.after_migrate import AFTER_MIGRATE
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.browse.queries.search import SEARCH_SECTIONS
+from arena.engine import Access, Arena, Hold, Item, convening, facts, hooks, reactions
 from arena.knowledge.actions.hypotheses import BEFORE_PROMOTION
 from arena.knowledge.views.hypotheses import HYPOTHESIS_LINKS
 from arena.ledger import books
 from arena.people.models import User
-from arena.process import facts
-from arena.process.access import Access
-from arena.process.actions import convening
-from arena.process.hooks import BEFORE_OPENING
-from arena.process.models import Arena, Hold, Item
-from arena.process.reactions import Contributed, CreditEarned, Reopened, on
 from arena.reading.vacancies import VACANCIES
 from arena.reading.waiting import DUTIES
 from arena.records.database import VERIFY_CHECKS
@@ -37,7 +32,7 @@ from governance.views.knowledge import offers
 from governance.views.panels import arena_panel
 
 AFTER_MIGRATE.add(gates.install_first_gates)
-BEFORE_OPENING.add(gates.before_opening)
+hooks.BEFORE_OPENING.add(gates.before_opening)
 BEFORE_PROMOTION.add(gates.before_promotion)
 HYPOTHESIS_LINKS.add(offers)
 CHANGE_REFERRALS.add(proposals.refer)
@@ -52,7 +47,7 @@ PERIODIC_JOBS.add(PeriodicJob(appeals.move_appeals_on, every_seconds=5))
 PERIODIC_JOBS.add(PeriodicJob(debts.collect_debts))
 
 
-@on(facts.Decided)
+@reactions.on(facts.Decided)
 def decided(arena: Arena, fact: facts.Decided, by: User | None) -> None:
     if proposal := Proposal.objects.filter(arena=arena).first():
         sittings.conclude(proposal, arena)
@@ -66,42 +61,42 @@ def decided(arena: Arena, fact: facts.Decided, by: User | None) -> None:
         treasury.follow_outcome(arena)
 
 
-@on(Contributed)
-def voted(arena: Arena, news: Contributed, by: User | None) -> None:
+@reactions.on(reactions.Contributed)
+def voted(arena: Arena, news: reactions.Contributed, by: User | None) -> None:
     if arena.parent_url and news.contribution.role == sittings.SENATOR:
         Access.require(policy.why_not_vote(news.contribution.author, arena))
 
 
-@on(CreditEarned)
-def credited(arena: Arena, news: CreditEarned, by: User | None) -> None:
+@reactions.on(reactions.CreditEarned)
+def credited(arena: Arena, news: reactions.CreditEarned, by: User | None) -> None:
     treasury.cancel_proposed(arena, "The credit was worked out again.")
     treasury.propose_payout(arena, news.shares, unnamed=news.unnamed)
 
 
-@on(facts.Final)
+@reactions.on(facts.Final)
 def final(arena: Arena, fact: facts.Final, by: User | None) -> None:
     escalation.settle_referral(arena)
 
 
-@on(facts.Held)
+@reactions.on(facts.Held)
 def held(arena: Arena, fact: facts.Held, by: User | None) -> None:
     if fact.hold == Hold.Kind.SENATE:
         escalation.escalate(arena)
 
 
-@on(facts.Voided)
+@reactions.on(facts.Voided)
 def voided(arena: Arena, fact: facts.Voided, by: User | None) -> None:
     escalation.drop_pending(arena, "That outcome is void.")
     treasury.undo(arena, "The outcome is void.")
 
 
-@on(Reopened)
-def reopened(arena: Arena, news: Reopened, by: User | None) -> None:
+@reactions.on(reactions.Reopened)
+def reopened(arena: Arena, news: reactions.Reopened, by: User | None) -> None:
     escalation.drop_pending(arena, "That outcome is being judged again.")
     treasury.undo(arena, "It is being judged again.")
 
 
-@on(facts.StageOpened)
+@reactions.on(facts.StageOpened)
 def opened(arena: Arena, fact: facts.StageOpened, by: User | None) -> None:
     is_vote = arena.has_own_ballot(fact.phase)
     if (
@@ -112,7 +107,7 @@ def opened(arena: Arena, fact: facts.StageOpened, by: User | None) -> None:
         sittings.freeze_roll(proposal, arena)
 
 
-@on(facts.ItemRuled)
+@reactions.on(facts.ItemRuled)
 def amendment_adopted(arena: Arena, fact: facts.ItemRuled, by: User | None) -> None:
     """The text refers to it, and does not repeat it, so that it can still be withheld or erased."""
     proposal = Proposal.objects.filter(arena=arena).first()
@@ -124,7 +119,7 @@ def amendment_adopted(arena: Arena, fact: facts.ItemRuled, by: User | None) -> N
         convening.reword(arena, f"{fact.name} was adopted.", by=None, **sittings.wording(proposal))
 
 
-@on(facts.Recused)
+@reactions.on(facts.Recused)
 def recused(arena: Arena, fact: facts.Recused, by: User | None) -> None:
     if appeal := Appeal.objects.filter(arena=arena).first():
         appeal_panels.replace_panellist(appeal, arena, fact.person)

@@ -17,13 +17,10 @@ from arena.base import clock, text
 from arena.base.digests import random_key
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.base.strict import Strict
+from arena.engine import Arena, Seat, Stage, acting, facts, lock, record
 from arena.people.access import administrator
 from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
-from arena.process import facts
-from arena.process.actions.acting import acting, lock
-from arena.process.actions.record import record
-from arena.process.models import Arena, Seat, Stage
 
 PERSONAS = {
     "theorist": "Theorist",

@@ -15,7 +15,7 @@ from arena.agents.models import Call, dollars
 from arena.agents.providers import Failure, Message, ModelReply
 from arena.base import clock, text
 from arena.base.refusals import Refusal
-from arena.process.actions.acting import lock
+from arena.engine import lock
 
 # What a provider adds to each message, in tokens, with room to spare.
 OVERHEAD = 50

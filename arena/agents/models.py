@@ -5,8 +5,8 @@ from django.db import models
 from arena.base import clock
 from arena.base.append_only import AppendOnly
 from arena.base.digests import random_key
+from arena.engine import Arena, Stage
 from arena.people.models import User
-from arena.process.models import Arena, Stage
 
 PER_DOLLAR = 10**6
 

@@ -5,11 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.base.refusals import Refusal
-from arena.process.access import Access
-from arena.process.queries.answers import field_context
-from arena.process.queries.editions import editions_of, joint
-from arena.spec.comparing import described
-from arena.spec.fields import answers
+from arena.engine import Access, answers, editions, spec
 from arena.web.api.turns import turn_out
 
 PROTOCOL = """\
@@ -59,7 +55,7 @@ def schema_of(replies: dict[str, Any]) -> dict[str, Any]:
 
 def prompt_for(access: Access) -> Prompt:
     """The caller has checked that the viewer may answer the open phase."""
-    turn, phase, draft = turn_out(access), access.state.phase, joint(access)
+    turn, phase, draft = turn_out(access), access.state.phase, editions.joint(access)
     assert phase is not None and access.state.stage is not None
     owed = [t.item for t in access.member.own_turns if t.is_open and t.item]
     item = None if phase.is_packed else next(iter(owed), None)
@@ -68,7 +64,7 @@ def prompt_for(access: Access) -> Prompt:
         # One version each, or two agents could rewrite each other's for ever.
         if any(
             access.member.is_viewer(e.author_id)
-            for e in editions_of(access.arena, access.state.stage)
+            for e in editions.editions_of(access.arena, access.state.stage)
         ):
             replies = {}
         replies |= {"sign": {"const": True}, "decline": REASON}
@@ -77,7 +73,7 @@ def prompt_for(access: Access) -> Prompt:
     if any(field.type == "citations" for field in phase.fields) and not phase.freeze:
         replies["search"] = SEARCH
     data = {
-        "rules": {label: said for label, said in described(access.terms).items() if said},
+        "rules": {label: said for label, said in spec.described(access.terms).items() if said},
         **turn.context.model_dump(mode="json", exclude={"question", "background", "subjects"}),
         "asked_about": [one.model_dump() for one in turn.items if item in (None, one.number)],
     }
@@ -93,11 +89,11 @@ def _answer_schema(access: Access, item: int | None) -> dict[str, Any]:
     """An answer about all items has one part for each, by its number, and one called `whole`."""
     phase = access.state.phase
     assert phase is not None
-    context = field_context(access, phase)
+    context = answers.field_context(access, phase)
 
     def about(number: int | None) -> dict[str, Any]:
         fields = phase.fields_for(number, access.state.details_of(number))
-        schema = answers.json_schema([f for f in fields if not f.takes_file or f.required], context)
+        schema = spec.json_schema([f for f in fields if not f.takes_file or f.required], context)
         del schema["$schema"]
         # These fields are the ones that apply to this item, so none is conditional any more.
         needed = [

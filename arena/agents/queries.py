@@ -8,8 +8,7 @@ from django.db.models import QuerySet
 from arena.agents.calling import spent
 from arena.agents.models import AgentVersion, Call, Work, dollars
 from arena.base.refusals import NotFound, Refusal
-from arena.process.access import Access
-from arena.process.models import Arena, Turn
+from arena.engine import Access, Arena, Turn
 
 
 @dataclass(frozen=True)

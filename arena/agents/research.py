@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 
+from arena.engine import Access, Arena
 from arena.evidence import library, lookups
 from arena.evidence.citations import refs_in
 from arena.evidence.models import Name
@@ -12,8 +13,6 @@ from arena.evidence.services.calling import ServiceUnavailable
 from arena.evidence.source_cache import DraftShelf
 from arena.evidence.works import Publication
 from arena.knowledge.queries.library import search_for_audience
-from arena.process.access import Access
-from arena.process.models import Arena
 from arena.reading.overview import cited_turns
 
 MOST_RESULTS = 8

@@ -7,10 +7,8 @@ from arena.agents import calling, prompts, research
 from arena.agents.models import Call, Work
 from arena.agents.providers import Message
 from arena.base.refusals import Refusal
-from arena.process.access import Access
-from arena.process.actions import answering
+from arena.engine import Access, answering, spec
 from arena.reading.history import open_arena
-from arena.spec.fields.answers import citations_in
 
 MOST_SEARCHES = 4
 MOST_REPAIRS = 3
@@ -93,7 +91,9 @@ class Sitting:
         access.require(access.turns.why_not_answer(self.phase, stage.round))
         cleaned = answering.validate(access, self.phase, answers)
         cited = {
-            c.ref for values in cleaned.values() for c in citations_in(self.phase.fields, values)
+            c.ref
+            for values in cleaned.values()
+            for c in spec.citations_in(self.phase.fields, values)
         }
         if faults := research.unresolved(access, sorted(cited), self.shown):
             raise Refusal("invalid", "A citation does not resolve.", faults)

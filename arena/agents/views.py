@@ -17,8 +17,8 @@ from arena.agents.models import Work, dollars
 from arena.base.forms import Form
 from arena.base.refusals import Refusal
 from arena.base.steps import sent, step
+from arena.engine import Access
 from arena.people.access import administrator, member
-from arena.process.access import Access
 from arena.reading.history import open_arena
 from arena.web.views.blocks import Block, RenderedBlock, fingerprint
 from arena.web.views.responses import refusal_as_message

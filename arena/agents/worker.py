@@ -14,10 +14,7 @@ from arena.agents.providers import Failure
 from arena.agents.turns import MOST_REPAIRS, NoValidAnswer, Sitting
 from arena.base import clock
 from arena.base.refusals import Refusal
-from arena.process.access import Access
-from arena.process.actions import chairing
-from arena.process.actions.seating import WITH_NO_CONFLICT
-from arena.process.models import Arena, Seat, Turn
+from arena.engine import Access, Arena, Seat, Turn, chairing, seating
 from arena.reading.history import open_arena
 from arena.setup.actions import proposing, seats
 
@@ -40,7 +37,10 @@ def answer_offers() -> None:
         assert seat.holder is not None
         with suppress(Refusal):
             seats.take_seat(
-                actor=seat.holder, arena=seat.arena, seat=seat.key, acceptance=WITH_NO_CONFLICT
+                actor=seat.holder,
+                arena=seat.arena,
+                seat=seat.key,
+                acceptance=seating.WITH_NO_CONFLICT,
             )
     accepted = theirs.filter(state=Seat.State.ACCEPTED)
     for seat in accepted.filter(accepted_version__lt=F("arena__pending_version")):

@@ -80,3 +80,10 @@ def matching(names: Iterable[str]) -> re.Pattern[str]:
     longest_first = sorted(names, key=len, reverse=True)
     either = "|".join(r"\s+".join(map(re.escape, name.split())) for name in longest_first)
     return re.compile(rf"(?<![^\W_])(?:{either or '(?!)'})(?![^\W_])", re.IGNORECASE)
+
+
+MOST_REASON = 1000
+
+
+def reason_given(reason: str, *, missing: str | None = None) -> str:
+    return checked(reason, field="reason", most=MOST_REASON, missing=missing)

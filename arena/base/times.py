@@ -51,3 +51,7 @@ def length(minutes: int) -> str:
 def end_of(day: date) -> datetime:
     """When something that is due on a day falls due."""
     return datetime.combine(day, time(23, 59), UTC)
+
+
+def stamp(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="microseconds")

@@ -7,6 +7,7 @@ from django.urls import reverse
 from arena.base.refusals import Invalid
 from arena.challenges import queries, stored
 from arena.challenges.models import Scoring
+from arena.engine import Access, Arena, Contribution, Item, facts, record
 from arena.knowledge.actions import artifacts
 from arena.knowledge.models import Artifact
 from arena.ledger import books
@@ -14,10 +15,6 @@ from arena.ledger.amounts import written
 from arena.ledger.models import Transfer
 from arena.ledger.statements import paid_into
 from arena.methods.prizes import in_proportion
-from arena.process import facts
-from arena.process.access import Access
-from arena.process.actions.record import record
-from arena.process.models import Arena, Contribution, Item
 from arena.reading.outcome_status import is_beyond_recall
 
 # By a submission's kind. Any other is a design.

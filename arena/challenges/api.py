@@ -12,10 +12,9 @@ from arena.browse.api import arenas
 from arena.challenges import queries
 from arena.challenges.fields import Predictions
 from arena.challenges.rules import Prize, Swiss
+from arena.engine import Access, Phase
 from arena.people.api.operations import In, Scope, operation
-from arena.process.access import Access
 from arena.setup.api.proposals import ProposalIn
-from arena.spec import Phase
 from arena.web.api.shapes import ArenaOut, entering
 from arena.web.api.turns import AnswerIn, Submitted, submitted_to
 

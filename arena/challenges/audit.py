@@ -9,9 +9,8 @@ from arena.challenges.fields import Predictions
 from arena.challenges.models import Scoring
 from arena.challenges.rules import HeldOut
 from arena.challenges.rules.held_out import summarised
+from arena.engine import Arena, ArenaState
 from arena.methods.metrics import Score
-from arena.process.access import ArenaState
-from arena.process.models import Arena
 
 
 def findings() -> list[str]:

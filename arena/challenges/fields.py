@@ -10,11 +10,9 @@ from arena.base.refusals import Refusal
 from arena.base.settings import setting
 from arena.base.text import count, listing
 from arena.challenges import scoring, stored
+from arena.engine import Field, FieldContext, FieldError, FormData, spec
 from arena.ledger import amounts
 from arena.methods.metrics import METRICS
-from arena.spec.fields.answers import ShownValue
-from arena.spec.fields.attachments import Download, File
-from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, FormData
 
 SAMPLE_ROWS = 60
 PREFERENCES = ("first", "second", "equal")
@@ -26,7 +24,7 @@ class Purse:
     pledges: int
 
 
-@FIELD_TYPES.add
+@spec.FIELD_TYPES.add
 class Pledge(Field):
     """A form says how many pledges came before it, so that sending it twice pledges once."""
 
@@ -86,7 +84,7 @@ class Bench:
     public: tuple[str, ...] = ()
 
 
-class TableFile(File):
+class TableFile(spec.File):
     """A file that is read as it is checked."""
 
     is_timely: ClassVar[bool] = True
@@ -107,7 +105,7 @@ class TableFile(File):
         """What is stored beside the file."""
         raise NotImplementedError
 
-    def show(self, value: dict[str, Any], context: FieldContext) -> Download:
+    def show(self, value: dict[str, Any], context: FieldContext) -> spec.Download:
         return super().show({name: value[name] for name in ("digest", "name", "size")}, context)
 
     def _sample(self, column: str, ids: Sequence[str], random: Random, words: str) -> str:
@@ -115,7 +113,7 @@ class TableFile(File):
         return tables.write(["id", column, "note"], rows)
 
 
-@FIELD_TYPES.add
+@spec.FIELD_TYPES.add
 class AnswerKey(TableFile):
     type: str = "answer_key"
 
@@ -138,7 +136,7 @@ class AnswerKey(TableFile):
         return self._sample("answer", [f"row{n}" for n in range(SAMPLE_ROWS)], random, words)
 
 
-@FIELD_TYPES.add
+@spec.FIELD_TYPES.add
 class Predictions(TableFile):
     """No score is stored with it, or checking a file without submitting it would give one away."""
 
@@ -177,7 +175,7 @@ class Predictions(TableFile):
 @dataclass(frozen=True)
 class Side:
     letter: str
-    parts: list[ShownValue]
+    parts: list[spec.ShownValue]
 
 
 @dataclass(frozen=True)
@@ -190,7 +188,7 @@ class Matchup:
         return f"{self.first.letter}-{self.second.letter}"
 
 
-@FIELD_TYPES.add
+@spec.FIELD_TYPES.add
 class Comparisons(Field):
     """Which is better, by "A-B": the entries as shown. `pairs` is the result that pairs them."""
 

@@ -1,7 +1,7 @@
 from django.db import models
 
 from arena.base.append_only import AppendOnly
-from arena.process.models import Arena, Contribution
+from arena.engine import Arena, Contribution
 
 
 class Challenge(models.Model):

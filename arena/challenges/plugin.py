@@ -4,32 +4,29 @@ from arena.challenges import actions, audit, queries, views
 from arena.challenges.fields import Pledge, Predictions
 from arena.challenges.models import Challenge
 from arena.challenges.rules import Prize
+from arena.engine import Arena, Item, facts, hooks, reactions
 from arena.people.models import User
-from arena.process import facts
-from arena.process.hooks import FIELD_STATES, RULE_MEASUREMENTS
-from arena.process.models import Arena, Item
-from arena.process.reactions import Contributed, on
 from arena.records.database import VERIFY_CHECKS
 from arena.web.views.blocks import LIVE_BLOCKS
 
-FIELD_STATES.add(queries.purse, "pledge")
-FIELD_STATES.add(queries.bench, "answer_key")
-FIELD_STATES.add(queries.bench, "predictions")
-FIELD_STATES.add(queries.matchups, "comparisons")
-RULE_MEASUREMENTS.add(queries.hidden_scores, "held_out")
-RULE_MEASUREMENTS.add(queries.rounds_played, "swiss")
+hooks.FIELD_STATES.add(queries.purse, "pledge")
+hooks.FIELD_STATES.add(queries.bench, "answer_key")
+hooks.FIELD_STATES.add(queries.bench, "predictions")
+hooks.FIELD_STATES.add(queries.matchups, "comparisons")
+hooks.RULE_MEASUREMENTS.add(queries.hidden_scores, "held_out")
+hooks.RULE_MEASUREMENTS.add(queries.rounds_played, "swiss")
 VERIFY_CHECKS.add(audit.findings)
 LIVE_BLOCKS.add(views.boards)
 
 
-@on(facts.Proposed)
+@reactions.on(facts.Proposed)
 def proposed(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
     if arena.procedure.outcome_rules[0].names_payees:
         Challenge.objects.get_or_create(arena=arena)
 
 
-@on(Contributed)
-def contributed(arena: Arena, news: Contributed, by: User | None) -> None:
+@reactions.on(reactions.Contributed)
+def contributed(arena: Arena, news: reactions.Contributed, by: User | None) -> None:
     answer = news.contribution
     phase = arena.procedure.phase(answer.stage.phase)
     public = queries.public_files(arena.procedure)
@@ -44,13 +41,15 @@ def contributed(arena: Arena, news: Contributed, by: User | None) -> None:
         actions.file_submission(arena, answer)
 
 
-@on(facts.ItemRuled)
+@reactions.on(facts.ItemRuled)
 def screened(arena: Arena, fact: facts.ItemRuled, by: User | None) -> None:
     if fact.state == Item.State.ADMITTED and arena.procedure.rule_of(Prize):
         actions.publish_submission(arena, arena.items.get(number=fact.item))
 
 
-@on(facts.Final, facts.HoldReleased, facts.PayoutMoved, facts.Repaid, facts.Withdrawn, facts.Voided)
+@reactions.on(
+    facts.Final, facts.HoldReleased, facts.PayoutMoved, facts.Repaid, facts.Withdrawn, facts.Voided
+)
 def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
     if queries.pledged_at(arena.procedure):
         actions.refund_if_due(arena)

@@ -24,15 +24,12 @@ from arena.challenges.models import Scoring
 from arena.challenges.rules import HeldOut, Swiss
 from arena.challenges.rules.held_out import LABELS, METHOD, HeldOutRow, Metered, ranking, summarised
 from arena.challenges.rules.swiss import SwissFigures, letter_of
+from arena.engine import Access, Arena, ArenaState, Contribution, Phase, Procedure, answers
 from arena.ledger import books
 from arena.ledger.amounts import PER_TOKEN, written
 from arena.methods.metrics import Score
-from arena.process.access import Access, ArenaState
-from arena.process.models import Arena, Contribution
-from arena.process.queries.answers import counted, visible_version
 from arena.reading.history import history_of
 from arena.reading.transcript import ContributionCard, contribution_card
-from arena.spec import Phase, Procedure
 
 
 @dataclass(frozen=True)
@@ -91,7 +88,7 @@ def pot(access: Access) -> Pot | None:
 
 
 def submission(access: Access, key: str) -> Submission:
-    found = visible_version(access, key)
+    found = answers.visible_version(access, key)
     phase = access.procedure.phase(found.stage.phase)
     if phase.creates != "entry" or phase.is_anonymous:
         raise NotFound
@@ -154,7 +151,7 @@ def leaderboard(access: Access) -> PublicLeaderboard | None:
 def hidden_scores(arena: Arena) -> dict[str, Any]:
     rule = arena.procedure.rule_of(HeldOut)
     assert rule is not None
-    uploads = counted(arena).filter(scoring__isnull=False).defer("salts", "digests")
+    uploads = arena.contributions.counted().filter(scoring__isnull=False).defer("salts", "digests")
     last = _last(ArenaState(arena), uploads)
     scores = _scores("hidden", list(last.values()))
     return summarised(rule.metric, {voice: scores[upload.pk] for voice, upload in last.items()})

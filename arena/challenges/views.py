@@ -9,7 +9,7 @@ from arena.base.downloads import as_download
 from arena.base.paging import page_of
 from arena.browse.queries import listing
 from arena.challenges import queries
-from arena.process.access import Access
+from arena.engine import Access
 from arena.reading.history import open_arena
 from arena.web.views.blocks import Block
 

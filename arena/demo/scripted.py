@@ -10,16 +10,23 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from arena.base import clock
 from arena.base.strict import Strict
 from arena.demo.accounts import user
+from arena.engine import (
+    Access,
+    Arena,
+    answering,
+    answers,
+    chairing,
+    comments,
+    conflicts,
+    installed,
+    outcomes,
+    requests,
+    seating,
+    spec,
+)
 from arena.evidence import identifiers
-from arena.process.access import Access
-from arena.process.actions import answering, chairing, comments, conflicts, outcomes, requests
-from arena.process.actions.seating import WITH_NO_CONFLICT, Disclosure, Occupant
-from arena.process.models import Arena
-from arena.process.queries.answers import field_context
-from arena.process.queries.installed import mechanism
 from arena.setup.actions import seats
 from arena.setup.actions.proposing import ArenaProposal, open_arena, propose
-from arena.spec import Stakes
 
 SCRIPTS = Path(__file__).parent / "scripts"
 # Those that the tour does not need, so that a first start does not wait for them.
@@ -86,12 +93,12 @@ def _play(name: str, script: Script) -> None:
 
 
 def _gather(name: str, script: Script) -> Arena:
-    chosen = mechanism(script.mechanism)
+    chosen = installed.mechanism(script.mechanism)
     proposal = ArenaProposal(
-        **{**script.terms, "stakes": Stakes(**script.terms.get("stakes", {}))},
+        **{**script.terms, "stakes": spec.Stakes(**script.terms.get("stakes", {}))},
         audience=Arena.Audience.PUBLIC,
         seats={
-            role: [Occupant(user(key), alternate=key in script.alternates) for key in keys]
+            role: [seating.Occupant(user(key), alternate=key in script.alternates) for key in keys]
             for role, keys in script.seats.items()
         },
         rubric=chosen.procedure.rubrics[script.rubric],
@@ -101,7 +108,9 @@ def _gather(name: str, script: Script) -> Arena:
     arena, _ = propose(actor=user("chair"), mechanism=chosen, proposal=proposal)
     for seat in arena.seats.exclude(holder__in=map(user, script.undecided)):
         assert seat.holder is not None
-        seats.take_seat(actor=seat.holder, arena=arena, seat=seat.key, acceptance=WITH_NO_CONFLICT)
+        seats.take_seat(
+            actor=seat.holder, arena=arena, seat=seat.key, acceptance=seating.WITH_NO_CONFLICT
+        )
     if not (arena.terms.is_casual or script.undecided):
         open_arena(actor=user("chair"), arena=arena)
     return arena
@@ -113,8 +122,8 @@ def _answer(arena: Arena, script: Script, step: ScriptStep) -> None:
         given[step.by] = {None: step.answer | _attached(arena, step) | _confirmed(arena, step)}
     if step.answers:
         given[step.by] = dict(step.answers.items())
-    for key, answers in given.items():
-        cited = {item: _with_citations(values, script) for item, values in answers.items()}
+    for key, by_item in given.items():
+        cited = {item: _with_citations(values, script) for item, values in by_item.items()}
         phase = arena.stages.get(closed_at=None).phase
         answering.submit(actor=user(key), arena=arena, phase=phase, given=cited)
 
@@ -123,7 +132,7 @@ def _confirmed(arena: Arena, step: ScriptStep) -> dict[str, dict[str, str]]:
     access = Access(user(step.by), arena)
     if not (step.confirm and access.state.phase):
         return {}
-    offered = field_context(access, access.state.phase).claims
+    offered = answers.field_context(access, access.state.phase).claims
     return {"causal_claims": {claim.id: "confirmed" for claim in offered if claim.marked}}
 
 
@@ -140,7 +149,7 @@ def _attached(arena: Arena, step: ScriptStep) -> dict[str, str]:
 def _do_the_rest(arena: Arena, step: ScriptStep) -> None:
     actor = user(step.by)
     if step.disclose:
-        conflicts.disclose(actor=actor, arena=arena, disclosure=Disclosure(step.disclose))
+        conflicts.disclose(actor=actor, arena=arena, disclosure=seating.Disclosure(step.disclose))
     for kind, text in step.comment.items():
         comments.comment(actor=actor, arena=arena, kind=kind, text=text)
     for key, favours in step.signal.items():

@@ -12,11 +12,10 @@ from django.db.models import QuerySet
 
 from arena.demo import agents, knowledge, panels, scripted
 from arena.demo.accounts import BY_KEY, user
+from arena.engine import Arena, Office, chairing
 from arena.officers.actions.offices import appoint
 from arena.people.actions import declare_interest, update_profile
 from arena.people.actions.groups import USUAL, set_group
-from arena.process.actions.deadlines import renew_deadline
-from arena.process.models import Arena, Office
 
 # The cache is a table, so this count commits with each part, and a start cut short resumes.
 PARTS_LEFT = "demo-parts-left"
@@ -72,7 +71,7 @@ def _modules(setting: str) -> list[ModuleType]:
 
 def _renew(arenas: QuerySet[Arena]) -> None:
     for arena in arenas.filter(status=Arena.Status.RUNNING):
-        renew_deadline(arena=arena, reason="The demo was started.")
+        chairing.renew_deadline(arena=arena, reason="The demo was started.")
 
 
 def _gather_people() -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
-from arena.process.models import Arena
+from arena.engine import Arena
 
 
 @dataclass(frozen=True)

@@ -5,18 +5,16 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from arena.base.refusals import Refusal
+from arena.engine import Arena, Office, scopes
 from arena.evidence.models import Ask, Name, Source
 from arena.knowledge.models import Artifact, Cited, Inquiry
 from arena.people.access import Viewer, why_suspended
 from arena.people.models import CITATIONS_HANDLE, REPLICATION_HANDLE, User
-from arena.process.access import blinded_in, visible_arenas
-from arena.process.access.scopes import holds_site_wide
-from arena.process.models import Arena, Office
 
 
 def open_to(viewer: Viewer) -> QuerySet[Arena, Any]:
     """The arenas of which the viewer sees all that a spectator does."""
-    return visible_arenas(viewer).exclude(pk__in=blinded_in(viewer)).values("pk")
+    return scopes.visible_arenas(viewer).exclude(pk__in=scopes.blinded_in(viewer)).values("pk")
 
 
 def as_wide_as(arena: Arena) -> list[str]:
@@ -95,7 +93,7 @@ def why_not_replicate(person: User, artifact: Artifact) -> Refusal | None:
 
 
 def why_not_withhold(person: User) -> Refusal | None:
-    if not holds_site_wide(person, Office.Kind.MODERATOR):
+    if not scopes.holds_site_wide(person, Office.Kind.MODERATOR):
         return Refusal("not-presiding", "Only a moderator of the whole site can do that.")
     return why_suspended(person)
 

@@ -8,6 +8,7 @@ from django import forms
 from arena.base.digests import random_key
 from arena.base.forms import Form, sentences
 from arena.base.text import lines, shorten
+from arena.engine import Procedure, subjects
 from arena.evidence.citations import REPLICATING, VERDICTS
 from arena.knowledge.access import visible_artifacts
 from arena.knowledge.actions.artifacts import Content
@@ -16,8 +17,6 @@ from arena.knowledge.models import Artifact, Link
 from arena.knowledge.queries import hypotheses
 from arena.people.access import Viewer
 from arena.people.models import User
-from arena.process.subjects import SubjectKind
-from arena.spec import Procedure
 
 MOST_OFFERED = 200
 
@@ -49,17 +48,17 @@ def _linkable_artifacts(
 
 
 SUBJECTS = {
-    "hypothesis": SubjectKind(
+    "hypothesis": subjects.SubjectKind(
         "The hypothesis that it tests", "A new one", _to_test, _linkable_hypotheses
     ),
-    "artifact": SubjectKind(
+    "artifact": subjects.SubjectKind(
         "An artifact that it is about",
         "None",
         lambda person, _: _artifacts(person),
         _linkable_artifacts,
     ),
     # Of a hypothesis. It is chosen from that hypothesis's page.
-    "promotion": SubjectKind("", "", lambda *_: []),
+    "promotion": subjects.SubjectKind("", "", lambda *_: []),
 }
 
 

@@ -4,6 +4,7 @@ from arena.base.after_migrate import AFTER_MIGRATE
 from arena.base.fulltext import SEARCH_TEXTS
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.browse.queries.search import SEARCH_SECTIONS
+from arena.engine import Arena, answers, facts, reactions, spec, subjects
 from arena.evidence import library
 from arena.evidence.citations import refs_in_comment
 from arena.evidence.source_cache import SOURCES_KNOWN_IN, SOURCES_KNOWN_TO
@@ -14,18 +15,12 @@ from arena.knowledge.models import Artifact, Inquiry
 from arena.knowledge.queries import search
 from arena.knowledge.views.arenas import arena_panel
 from arena.people.models import User
-from arena.process import facts
-from arena.process.models import Arena
-from arena.process.queries.answers import cited_by
-from arena.process.reactions import CommentAdded, Contributed, PublicViewChanged, on
-from arena.process.subjects import SUBJECT_KINDS
 from arena.reading.indexing import only_adds
-from arena.spec import Reveal
 from arena.web.views.viewer_regions import ARENA_PANELS
 
 AFTER_MIGRATE.add(hypotheses.weigh_old_findings)
 for name, kind in SUBJECTS.items():
-    SUBJECT_KINDS.add(kind, name)
+    subjects.SUBJECT_KINDS.add(kind, name)
 SEARCH_SECTIONS.add(search.find_hypotheses)
 SEARCH_SECTIONS.add(search.find_sources)
 SEARCH_SECTIONS.add(search.find_artifacts)
@@ -36,7 +31,7 @@ ARENA_PANELS.add(arena_panel)
 PERIODIC_JOBS.add(PeriodicJob(watch.announce_retractions))
 
 
-@on(facts.Proposed)
+@reactions.on(facts.Proposed)
 def proposed(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
     version = arena.versions.get(number=fact.version)
     indexing.bring_in(arena, indexing.named_in(version.terms), version.author)
@@ -46,7 +41,7 @@ def proposed(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
             hypotheses.take_up(arena)
 
 
-@on(facts.InForce)
+@reactions.on(facts.InForce)
 def amended(arena: Arena, fact: facts.InForce, by: User | None) -> None:
     version = arena.versions.get(number=fact.version)
     if not arena.procedure.has_blind_parties:
@@ -57,13 +52,13 @@ def amended(arena: Arena, fact: facts.InForce, by: User | None) -> None:
             hypotheses.take_up(arena)
 
 
-@on(Contributed)
-def answered(arena: Arena, news: Contributed, by: User | None) -> None:
+@reactions.on(reactions.Contributed)
+def answered(arena: Arena, news: reactions.Contributed, by: User | None) -> None:
     """What is sealed is indexed when it is revealed."""
     phase = arena.procedure.phase(news.contribution.stage.phase)
-    cited = {citation.ref for citation in cited_by(arena, news.contribution)}
+    cited = {citation.ref for citation in answers.cited_by(arena, news.contribution)}
     indexing.bring_in(arena, cited, news.contribution.author)
-    if phase.reveal != Reveal.AT_ONCE or not any(f.type == "citations" for f in phase.fields):
+    if phase.reveal != spec.Reveal.AT_ONCE or not any(f.type == "citations" for f in phase.fields):
         return
     if only_adds(phase) and not (news.contribution.stage.is_rerun or arena.decided_at):
         indexing.add_citations(arena, news.contribution)
@@ -71,21 +66,21 @@ def answered(arena: Arena, news: Contributed, by: User | None) -> None:
         indexing.index_citations(arena)
 
 
-@on(CommentAdded)
-def remarked(arena: Arena, news: CommentAdded, by: User | None) -> None:
+@reactions.on(reactions.CommentAdded)
+def remarked(arena: Arena, news: reactions.CommentAdded, by: User | None) -> None:
     refs = refs_in_comment(news.comment.text)
     library.want(refs, watch=True)
     indexing.bring_in(arena, refs, news.comment.author)
 
 
-@on(PublicViewChanged, facts.SetAside)
+@reactions.on(reactions.PublicViewChanged, facts.SetAside)
 def changed(arena: Arena, news: object, by: User | None) -> None:
     indexing.index_citations(arena)
     if arena.decided_at and (inquiry := Inquiry.objects.filter(arena=arena).first()):
         indexing.index_edges(inquiry, arena)
 
 
-@on(facts.Erased)
+@reactions.on(facts.Erased)
 def erased(arena: Arena, fact: facts.Erased, by: User | None) -> None:
     """A finding keeps a copy of its assessment's scores."""
     for inquiry in Inquiry.objects.filter(arena=arena, outcome__isnull=False):
@@ -95,7 +90,9 @@ def erased(arena: Arena, fact: facts.Erased, by: User | None) -> None:
             inquiry.save(update_fields=["scores"])
 
 
-@on(facts.Final, facts.Decided, facts.HoldReleased, facts.Reviewed, facts.Voided, facts.StageOpened)
+@reactions.on(
+    facts.Final, facts.Decided, facts.HoldReleased, facts.Reviewed, facts.Voided, facts.StageOpened
+)
 def concluded(arena: Arena, fact: facts.Fact, by: User | None) -> None:
     if arena.procedure.hypothesis and arena.decided_at:
         hypotheses.follow_outcome(arena)

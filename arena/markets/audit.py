@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from django.db import transaction
 
+from arena.engine import lock
 from arena.ledger import books
 from arena.markets.actions import trading
 from arena.markets.models import Market
 from arena.markets.orders import price_of
 from arena.markets.rules import Settlement
-from arena.process.actions.acting import lock
 
 
 def findings() -> list[str]:

@@ -5,11 +5,11 @@ from fractions import Fraction
 from django.db import models
 
 from arena.base.append_only import AppendOnly
+from arena.engine import Arena
 from arena.knowledge.models import Hypothesis
 from arena.ledger import books
 from arena.methods.lmsr import Maker
 from arena.people.models import User
-from arena.process.models import Arena
 
 CERTAIN = 10_000
 

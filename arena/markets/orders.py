@@ -9,14 +9,13 @@ from typing import Any, ClassVar
 
 from arena.base import clock
 from arena.base.refusals import Invalid, Refusal
+from arena.base.times import stamp
+from arena.engine import Field, FieldContext, FieldError, FormData, spec
 from arena.ledger import amounts
 from arena.ledger.amounts import written
 from arena.markets.models import CERTAIN
 from arena.methods.averages import trimmed
 from arena.methods.lmsr import Maker
-from arena.process.models.record import stamp
-from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, FormData
-from arena.spec.fields.numbers import number_within
 
 ACTIONS, SIDES = ("buy", "sell"), ("yes", "no")
 PARTS = ("action", "side", "shares", "limit", "after")
@@ -144,7 +143,9 @@ def _to_reach(counter: Counter, percentage: Fraction) -> tuple[str, int]:
 
 def _percentage(asked: Mapping[str, Any], name: str) -> Fraction:
     try:
-        return number_within(str(asked.get(name, "")).strip().removesuffix("%"), 0, 100, places=2)
+        return spec.number_within(
+            str(asked.get(name, "")).strip().removesuffix("%"), 0, 100, places=2
+        )
     except FieldError as error:
         raise Invalid(name, f"{name.capitalize()}: {error}") from None
 
@@ -155,7 +156,7 @@ def in_words(value: Mapping[str, Any]) -> str:
     return f"{did} {shares} {value['side'].capitalize()} shares for {cost} tokens"
 
 
-@FIELD_TYPES.add
+@spec.FIELD_TYPES.add
 class Order(Field):
     """`after` is how many trades its author had made, so that sending a form twice trades once."""
 

@@ -1,6 +1,7 @@
 """Where markets plug in, and what follows when something happens in one."""
 
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
+from arena.engine import Arena, facts, hooks, reactions
 from arena.knowledge.views.hypotheses import HYPOTHESIS_PANELS
 from arena.markets import audit, views
 from arena.markets.actions import trading, valuing
@@ -8,19 +9,14 @@ from arena.markets.models import Jury, Market
 from arena.markets.queries import prices
 from arena.markets.rules import Settlement, Valuation, Valued
 from arena.people.models import User
-from arena.process import facts
-from arena.process.hooks import BEFORE_OPENING, FIELD_STATES, RULE_MEASUREMENTS
-from arena.process.models import Arena
-from arena.process.queries.answers import standing_figures
-from arena.process.reactions import Contributed, Reopened, on
 from arena.reading.vacancies import VACANCIES
 from arena.records.database import VERIFY_CHECKS
 from arena.web.views.blocks import LIVE_BLOCKS
 from arena.web.views.viewer_regions import ARENA_FORMS
 
-BEFORE_OPENING.add(trading.lacks_reserve)
-FIELD_STATES.add(prices.counter, "order")
-RULE_MEASUREMENTS.add(prices.opening_of, "market")
+hooks.BEFORE_OPENING.add(trading.lacks_reserve)
+hooks.FIELD_STATES.add(prices.counter, "order")
+hooks.RULE_MEASUREMENTS.add(prices.opening_of, "market")
 VERIFY_CHECKS.add(audit.findings)
 VACANCIES.add(valuing.no_jury)
 LIVE_BLOCKS.add(views.boards)
@@ -29,20 +25,20 @@ HYPOTHESIS_PANELS.add(views.hypothesis_panels)
 PERIODIC_JOBS.add(PeriodicJob(valuing.convene_due_juries, every_seconds=60))
 
 
-@on(facts.Proposed)
+@reactions.on(facts.Proposed)
 def proposed(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
     if arena.procedure.rule_of(Settlement):
         Market.objects.get_or_create(arena=arena)
 
 
-@on(facts.StageOpened)
+@reactions.on(facts.StageOpened)
 def opened(arena: Arena, fact: facts.StageOpened, by: User | None) -> None:
     if fact.stage == 1 and (rule := arena.procedure.rule_of(Settlement)):
         trading.open_market(arena, rule)
 
 
-@on(Contributed)
-def contributed(arena: Arena, news: Contributed, by: User | None) -> None:
+@reactions.on(reactions.Contributed)
+def contributed(arena: Arena, news: reactions.Contributed, by: User | None) -> None:
     rule, answer = arena.procedure.rule_of(Settlement), news.contribution
     phase, _, key = rule.orders.partition(".") if rule else ("", "", "")
     if answer.stage.phase == phase and key in answer.values:
@@ -51,18 +47,20 @@ def contributed(arena: Arena, news: Contributed, by: User | None) -> None:
         trading.check_cut_offs(arena, rule, answer)
 
 
-@on(facts.Final, facts.HoldReleased, facts.Withdrawn, facts.Voided, facts.Decided, facts.Repaid)
+@reactions.on(
+    facts.Final, facts.HoldReleased, facts.Withdrawn, facts.Voided, facts.Decided, facts.Repaid
+)
 def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
     trading.settle_if_due(arena)
 
 
-@on(Reopened)
-def reopened(arena: Arena, news: Reopened, by: User | None) -> None:
+@reactions.on(reactions.Reopened)
+def reopened(arena: Arena, news: reactions.Reopened, by: User | None) -> None:
     trading.settle_if_due(arena, reopened=True)
 
 
-@on(facts.Decided)
+@reactions.on(facts.Decided)
 def rated(arena: Arena, fact: facts.Decided, by: User | None) -> None:
     if arena.procedure.rule_of(Valuation) and (jury := Jury.objects.filter(arena=arena).first()):
-        figures = next(one for one in standing_figures(arena) if isinstance(one, Valued))
+        figures = next(one for one in arena.outcome_figures() if isinstance(one, Valued))
         valuing.conclude(jury, figures.utility)

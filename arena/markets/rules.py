@@ -9,12 +9,11 @@ from pydantic import AfterValidator
 from arena.base import clock
 from arena.base.settings import setting
 from arena.base.text import count, listing
+from arena.engine import Figures, Place, Rule, Tally, spec
 from arena.markets.models import CERTAIN
 from arena.markets.orders import SIDES, percent
 from arena.methods import brier
 from arena.methods.averages import median, trimmed
-from arena.spec.fields.base import UNABLE, Place
-from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 DAYS_TO_MATURE = 90
 FEWEST_JURORS = 3
@@ -91,7 +90,7 @@ class Settled(Figures):
         return [*self.notes, *scores]
 
 
-@RULES.add
+@spec.RULES.add
 class Settlement(Rule):
     """Its choices have the options yes, no and void. The judge's cut-off outranks the oracle's."""
 
@@ -171,7 +170,7 @@ class Settlement(Rule):
     def compute(self, tally: Tally) -> Settled:
         def last(*places: str) -> Any:
             given = [value for place in places for _, value in tally.given(place)]
-            return given[-1] if given and given[-1] != UNABLE else None
+            return given[-1] if given and given[-1] != spec.UNABLE else None
 
         trades = sorted((v for _, v in tally.given(self.orders)), key=lambda trade: trade["number"])
         cut_off, opening = last(*self.cut_offs), tally.rule_inputs.measured["opening"]
@@ -221,7 +220,7 @@ class Valued(Figures):
         return [f"The median of {listing(map(str, self.ratings))} is {trimmed(self.utility)}."]
 
 
-@RULES.add
+@spec.RULES.add
 class Valuation(Rule):
     rule: str = "valuation"
     rating: Place
@@ -240,4 +239,6 @@ class Valuation(Rule):
         return {self.rating: "scale"}
 
     def compute(self, tally: Tally) -> Valued:
-        return Valued(ratings=tuple(sorted(v for _, v in tally.given(self.rating) if v != UNABLE)))
+        return Valued(
+            ratings=tuple(sorted(v for _, v in tally.given(self.rating) if v != spec.UNABLE))
+        )

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from arena.base.paging import page_of
 from arena.base.refusals import Refusal
 from arena.browse.queries import listing
+from arena.engine import Access, scopes
 from arena.knowledge.access import open_to
 from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.ledger.amounts import written
@@ -25,7 +26,6 @@ from arena.markets.models import Market, Trade
 from arena.markets.queries import prices, value
 from arena.markets.rules import Settled
 from arena.people.access import member
-from arena.process.access import Access, visible_arenas
 from arena.reading.history import open_arena
 from arena.web.views.blocks import Block, RenderedBlock, fingerprint
 
@@ -103,7 +103,9 @@ def tools(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     if (market := prices.opened(access.arena)) is None:
         return []
     juries = (
-        market.juries.filter(arena__in=visible_arenas(request.user)) if market.settled_at else []
+        market.juries.filter(arena__in=scopes.visible_arenas(request.user))
+        if market.settled_at
+        else []
     )
     context = {**_ticket(access), "market": market, "juries": juries, "viewer": access.person}
     outcome = access.state.outcome if market.settled_at else None

@@ -12,12 +12,12 @@ from arena.base.digests import random_key
 from arena.base.refusals import Invalid, Refusal
 from arena.base.signatures import cipher
 from arena.base.text import listing
+from arena.engine import Arena, Stage
 from arena.notices.models import Notice, Preferences
 from arena.notices.queries import mail_log, preferences_behind
 from arena.people.actions import IssuedLink
 from arena.people.models import User
 from arena.people.queries import members, proof_for
-from arena.process.models import Arena, Stage
 from arena.reading.vacancies import Vacancy
 
 # How long an email waits, so that whatever comes together goes together.

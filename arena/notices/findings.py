@@ -2,17 +2,15 @@
 
 from django.db.models import Q
 
+from arena.engine import AUDIENCE, Arena, Seat, reactions
 from arena.knowledge.access import open_to
 from arena.knowledge.actions.hypotheses import FindingMade
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.models import User
-from arena.process.models import Arena, Seat
-from arena.process.reactions import on
-from arena.spec import AUDIENCE
 
 
-@on(FindingMade)
+@reactions.on(FindingMade)
 def found(arena: Arena, news: FindingMade, by: User | None) -> None:
     """It stands outside the arena, whose clerks could otherwise read who sat in the others."""
     inquiry, hypothesis = news.inquiry, news.inquiry.hypothesis

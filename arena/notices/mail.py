@@ -21,13 +21,13 @@ from django.utils import timezone
 from arena.base import clock, times
 from arena.base.signatures import cipher
 from arena.base.text import count, one_line, shorten
+from arena.engine import Arena, Seat
 from arena.notices.actions import preferences_of
 from arena.notices.mail_errors import explained, is_for_good
 from arena.notices.models import Notice, Preferences
 from arena.notices.queries import inbox
 from arena.people.actions.addresses import CODE_MINUTES
 from arena.people.models import EmailCode, User
-from arena.process.models import Arena, Seat
 from arena.reading.invitations import way_back
 from arena.reading.waiting import owed_by, waiting_on
 

@@ -4,8 +4,8 @@ from django.db.models import Q
 from arena.base import clock
 from arena.base.digests import random_key
 from arena.base.signatures import signed_key
+from arena.engine import Arena, Stage
 from arena.people.models import Link, User
-from arena.process.models import Arena, Stage
 
 
 class Notice(models.Model):

@@ -8,11 +8,9 @@ from arena.base.digests import digest
 from arena.base.prepared import prepared
 from arena.base.refusals import NotFound
 from arena.base.signatures import unsigned_key
+from arena.engine import Seat, scopes
 from arena.notices.models import Notice, Preferences
 from arena.people.models import User
-from arena.process.access import visible_arenas
-from arena.process.access.scopes import bars_of, clerked_by, followed_by, may_invite_members
-from arena.process.models import Seat
 from arena.reading.counts import cached_count
 
 _unread_by = prepared(
@@ -36,7 +34,7 @@ def preferences_behind(link: Literal["calendar", "unsubscribe"], secret: str) ->
 
 
 def inbox(person: User) -> QuerySet[Notice]:
-    return person.notices.filter(Q(arena=None) | Q(arena__in=visible_arenas(person)))
+    return person.notices.filter(Q(arena=None) | Q(arena__in=scopes.visible_arenas(person)))
 
 
 def unread_count(person: User) -> int:
@@ -50,12 +48,12 @@ def _unread(person: User) -> int:
 
 def mail_log(clerk: User) -> QuerySet[Notice]:
     """What went out in a clerk's arenas. Whom an office wrote to is no business of theirs."""
-    arenas = clerked_by(clerk).exclude(pk__in=bars_of(clerk).values("arena"))
+    arenas = scopes.clerked_by(clerk).exclude(pk__in=scopes.bars_of(clerk).values("arena"))
     theirs = Q(arena__in=arenas)
-    if may_invite_members(clerk):
+    if scopes.may_invite_members(clerk):
         theirs |= Q(arena=None, kind=Notice.Kind.INVITED)
     # Who stopped getting notices would show who was recused.
     held = Seat.objects.filter(arena=OuterRef("arena"), holder=OuterRef("person"))
-    confidential = Exists(held.exclude(pk__in=followed_by(clerk)))
+    confidential = Exists(held.exclude(pk__in=scopes.followed_by(clerk)))
     private = Q(kind=Notice.Kind.OFFICE) | Q(mail=Notice.Mail.UNLISTED)
     return Notice.objects.filter(theirs, ~confidential).exclude(private)

@@ -5,24 +5,24 @@ from collections import defaultdict
 from django.db.models import Q
 from django.urls import reverse
 
+from arena.engine import (
+    AUDIENCE,
+    Access,
+    Arena,
+    ArenaState,
+    Comment,
+    Office,
+    Seat,
+    Turn,
+    facts,
+    models,
+    reactions,
+)
 from arena.notices.actions import ask_for, notify, send_link, write_to
 from arena.notices.models import Notice
 from arena.panels.queries import letters
 from arena.people.models import User
-from arena.process import facts
-from arena.process.access import Access, ArenaState
-from arena.process.models import Arena, Comment, Conflict, Office, Seat, Turn
-from arena.process.reactions import (
-    LinkAddressed,
-    OfficeEnded,
-    Reopened,
-    TieNoticed,
-    TurnsDealt,
-    Unseated,
-    on,
-)
 from arena.reading.vacancies import Vacancy, vacancies
-from arena.spec import AUDIENCE
 
 Kind = Notice.Kind
 MORE_TIME = "You have been given more time"
@@ -35,7 +35,7 @@ def seated(arena: Arena, but: User | None = None) -> list[User]:
     return [person for person in people if person and person != but]
 
 
-@on(facts.SeatOffered)
+@reactions.on(facts.SeatOffered)
 def invited(arena: Arena, fact: facts.SeatOffered, by: User | None) -> None:
     if fact.person:
         notify(
@@ -43,8 +43,8 @@ def invited(arena: Arena, fact: facts.SeatOffered, by: User | None) -> None:
         )
 
 
-@on(LinkAddressed)
-def invited_by_link(arena: Arena | None, news: LinkAddressed, by: User | None) -> None:
+@reactions.on(reactions.LinkAddressed)
+def invited_by_link(arena: Arena | None, news: reactions.LinkAddressed, by: User | None) -> None:
     text = (
         _invitation(arena, news.issued.link.seat.role) if arena else "You are invited to join Crux"
     )
@@ -58,8 +58,8 @@ def _invitation(arena: Arena, role: str) -> str:
     return f"You are invited {as_what}"
 
 
-@on(TurnsDealt)
-def your_turn(arena: Arena, news: TurnsDealt, by: User | None) -> None:
+@reactions.on(reactions.TurnsDealt)
+def your_turn(arena: Arena, news: reactions.TurnsDealt, by: User | None) -> None:
     stage = news.stage
     owed = stage.turns.filter(state=Turn.State.OPEN, seat__state=Seat.State.ACCEPTED)
     notify(
@@ -73,7 +73,7 @@ def your_turn(arena: Arena, news: TurnsDealt, by: User | None) -> None:
     )
 
 
-@on(facts.StageOpened)
+@reactions.on(facts.StageOpened)
 def open_to_you(arena: Arena, fact: facts.StageOpened, by: User | None) -> None:
     """Nobody owes an optional answer, so no turn tells those who joined that it can be given."""
     phase = arena.procedure.phase(fact.phase)
@@ -91,20 +91,20 @@ def _tell_privately(arena: Arena, kind: Notice.Kind, text: str, **seats: object)
     notify(people, None, kind, text, path=arena.get_absolute_url())
 
 
-@on(facts.Reminded)
+@reactions.on(facts.Reminded)
 def reminded(arena: Arena, fact: facts.Reminded, by: User | None) -> None:
     owing = User.objects.filter(seats__key__in=fact.seats)
     notify(owing, arena, Kind.DEADLINE, "A reminder: this is still waiting on you")
 
 
-@on(facts.TurnExtended)
+@reactions.on(facts.TurnExtended)
 def more_time(arena: Arena, fact: facts.TurnExtended, by: User | None) -> None:
     stage = arena.stages.get(number=fact.stage)
     people = User.objects.filter(pk=fact.person or 0)
     notify(people, arena, Kind.DEADLINE, MORE_TIME, stage=stage, until=fact.until)
 
 
-@on(facts.TimeAdded, facts.Resumed)
+@reactions.on(facts.TimeAdded, facts.Resumed)
 def more_time_for_all(arena: Arena, fact: facts.Fact, by: User | None) -> None:
     """Each is given their own deadline, which may be later than the phase's."""
     owed = Turn.objects.filter(
@@ -117,7 +117,7 @@ def more_time_for_all(arena: Arena, fact: facts.Fact, by: User | None) -> None:
         notify(people, arena, Kind.DEADLINE, MORE_TIME, stage=stage, until=until)
 
 
-@on(facts.SeatEnded)
+@reactions.on(facts.SeatEnded)
 def replaced(arena: Arena, fact: facts.SeatEnded, by: User | None) -> None:
     """It stands outside the arena, which may now be closed to them."""
     text = f"You no longer hold your seat in arena {arena.pk}"
@@ -132,13 +132,13 @@ def replaced(arena: Arena, fact: facts.SeatEnded, by: User | None) -> None:
     )
 
 
-@on(facts.Entered)
+@reactions.on(facts.Entered)
 def entered(arena: Arena, fact: facts.Entered, by: User | None) -> None:
     text = "What you said aloud was entered for you. Check it, and correct it if need be"
     notify(User.objects.filter(pk=fact.person or 0), arena, Kind.TURN, text)
 
 
-@on(facts.Proposed)
+@reactions.on(facts.Proposed)
 def amended(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
     if fact.version > 1:
         path = reverse("rules", args=[arena.pk])
@@ -146,13 +146,13 @@ def amended(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
         notify(seated(arena, but=by), arena, Kind.RULES, text, path=path)
 
 
-@on(facts.Commented)
+@reactions.on(facts.Commented)
 def announced(arena: Arena, fact: facts.Commented, by: User | None) -> None:
     if fact.what in Comment.OFFICIAL:
         notify(seated(arena, but=by), arena, Kind.RULES, f"A {fact.what} was recorded")
 
 
-@on(facts.Decided, facts.Withdrawn, facts.Voided)
+@reactions.on(facts.Decided, facts.Withdrawn, facts.Voided)
 def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
     text = f"It was {fact.kind}"
     if isinstance(fact, facts.Decided):
@@ -166,13 +166,13 @@ def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
         _tell_privately(arena, Kind.OUTCOME, f"Arena {arena.pk}: {text.lower()}", walked_in=True)
 
 
-@on(facts.Decided)
+@reactions.on(facts.Decided)
 def letters_sent(arena: Arena, fact: facts.Decided, by: User | None) -> None:
     for address, path in letters.to_send(arena):
         write_to(address, arena, "There is a decision, and a letter for you", path)
 
 
-@on(facts.Edited)
+@reactions.on(facts.Edited)
 def redrafted(arena: Arena, fact: facts.Edited, by: User | None) -> None:
     stage = arena.stages.get(number=fact.stage)
     others = User.objects.filter(seats__turns__stage=stage).exclude(pk=fact.person or 0)
@@ -180,14 +180,14 @@ def redrafted(arena: Arena, fact: facts.Edited, by: User | None) -> None:
     notify(others, arena, Kind.TURN, text, path=arena.address_for(stage.phase), stage=stage)
 
 
-@on(facts.SourceFlagged)
+@reactions.on(facts.SourceFlagged)
 def source_flagged(arena: Arena, fact: facts.SourceFlagged, by: User | None) -> None:
     offer = ". You can reopen the question" if arena.is_over else ""
     chair = ArenaState(arena).presider or arena.proposer
     notify([chair], arena, Kind.OUTCOME, f"A source that it cites {fact.news}{offer}")
 
 
-@on(facts.Paused)
+@reactions.on(facts.Paused)
 def paused_by_the_clock(arena: Arena, fact: facts.Paused, by: User | None) -> None:
     if by is None:
         state, path = ArenaState(arena), reverse("admin:arena", args=[arena.pk])
@@ -197,15 +197,15 @@ def paused_by_the_clock(arena: Arena, fact: facts.Paused, by: User | None) -> No
         )
 
 
-@on(Reopened)
-def reopened(arena: Arena, news: Reopened, by: User | None) -> None:
+@reactions.on(reactions.Reopened)
+def reopened(arena: Arena, news: reactions.Reopened, by: User | None) -> None:
     text = "The outcome was sent back to be judged again, so its actions have lapsed"
     owners = [action.owner for action in arena.actions.filter(done_at=None, lapsed_at=None)]
     notify([*seated(arena), *owners], arena, Kind.OUTCOME, text)
 
 
-@on(Unseated)
-def seat_emptied(arena: Arena, news: Unseated, by: User | None) -> None:
+@reactions.on(reactions.Unseated)
+def seat_emptied(arena: Arena, news: reactions.Unseated, by: User | None) -> None:
     """Whoever convened an arena fills its seats by itself."""
     state, path = ArenaState(arena), reverse("admin:arena", args=[arena.pk])
     for role in () if arena.procedure.convened else sorted(news.roles):
@@ -215,28 +215,28 @@ def seat_emptied(arena: Arena, news: Unseated, by: User | None) -> None:
         notify(officers, arena, Kind.OFFICE, text, path=path)
 
 
-@on(
+@reactions.on(
     facts.CaseMoved,
     facts.Paused,
     facts.Held,
     facts.Relieved,
     facts.Final,
     facts.SeatOpened,
-    Unseated,
+    reactions.Unseated,
 )
 def may_lack_an_officer(arena: Arena, news: object, by: User | None) -> None:
     for vacancy in vacancies(ArenaState(arena)):
         ask_for(vacancy, arena, held_up=seated(arena), once=f"{vacancy.key}-{arena.stages.count()}")
 
 
-@on(OfficeEnded)
-def office_ended(_: None, news: OfficeEnded, by: User | None) -> None:
-    waiting = Q(conflicts__state__in=Conflict.OPEN) | Q(status=Arena.Status.PAUSED)
+@reactions.on(reactions.OfficeEnded)
+def office_ended(_: None, news: reactions.OfficeEnded, by: User | None) -> None:
+    waiting = Q(conflicts__state__in=models.Conflict.OPEN) | Q(status=Arena.Status.PAUSED)
     for arena in Arena.objects.filter(waiting, archived_at=None).distinct():
         may_lack_an_officer(arena, news, by)
 
 
-@on(facts.Appointed)
+@reactions.on(facts.Appointed)
 def appointed(arena: Arena, fact: facts.Appointed, by: User | None) -> None:
     holder, path = User.objects.get(pk=fact.person), reverse("admin:arena", args=[arena.pk])
     text = f"You are now {fact.office} here"
@@ -245,29 +245,29 @@ def appointed(arena: Arena, fact: facts.Appointed, by: User | None) -> None:
     notify([holder], arena, Kind.OFFICE, text, path=path)
 
 
-@on(TieNoticed)
-def tie_noticed(arena: Arena, news: TieNoticed, by: User | None) -> None:
+@reactions.on(reactions.TieNoticed)
+def tie_noticed(arena: Arena, news: reactions.TieNoticed, by: User | None) -> None:
     text = "You share work here with one of its parties. If that is a conflict, disclose it"
     path = reverse("conflicts", args=[arena.pk])
     notify([news.person], arena, Kind.OFFICE, text, path=path, once="tie")
 
 
-@on(facts.CaseMoved)
+@reactions.on(facts.CaseMoved)
 def case_moved(arena: Arena, fact: facts.CaseMoved, by: User | None) -> None:
     access, case = Access(arena.proposer, arena), arena.conflicts.get(key=fact.case)
     path = reverse("conflicts", args=[arena.pk])
-    if case.state in Conflict.OPEN:
+    if case.state in models.Conflict.OPEN:
         awaited = access.conflicts.awaited_in(case)
         if not (awaited or case.blocks):  # One that holds anyone up is a vacancy like any other.
             ask_for(Vacancy.for_a(case), arena)
         others = (person for person in awaited if person != by)
         notify(others, arena, Kind.OFFICE, "A conflict needs you", path=path)
-    elif case.state == Conflict.State.RECUSED and case.person != by:
+    elif case.state == models.Conflict.State.RECUSED and case.person != by:
         # It stands outside the arena, which is now closed to them.
         text = f"You are recused from {'an item of ' * bool(case.item)}arena {arena.pk}"
         notify([case.person], None, Kind.OFFICE, text, path=arena.get_absolute_url())
     elif (
-        case.state != Conflict.State.LAPSED
+        case.state != models.Conflict.State.LAPSED
         and case.person != by
         and case.source != case.Source.CRUX
     ):

@@ -4,9 +4,9 @@ from collections import defaultdict
 from datetime import timedelta
 
 from arena.base import clock
+from arena.engine import Arena, Seat, Turn
 from arena.notices.actions import notify
 from arena.notices.models import Notice
-from arena.process.models import Arena, Seat, Turn
 
 # Near is a day before, or for a shorter phase, its last quarter.
 DAY = timedelta(days=1)

@@ -1,10 +1,11 @@
 """What those who lead a panel do about single items: overriding an assignment, and withdrawals."""
 
 from arena.base.refusals import Invalid, Refusal
+from arena.base.text import reason_given
 from arena.people.models import User
 from arena.process import facts, reactions
 from arena.process.actions import results
-from arena.process.actions.acting import acting, reason_given
+from arena.process.actions.acting import acting
 from arena.process.actions.record import record
 from arena.process.actions.turns import change
 from arena.process.models import Arena, Turn

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
+from django.db.models import Q
 from django.utils.module_loading import import_string
 
 from arena.base.refusals import Refusal
@@ -46,3 +47,8 @@ def needs_second_factor(account: User) -> bool:
     is_officer = import_string(settings.IS_OFFICER)
     people = filter(None, [account, account.owner])
     return settings.TWO_FACTOR == "everyone" or any(map(is_officer, people))
+
+
+def kin(field: str, person: User) -> Q:
+    """An owner and their agents count as one person."""
+    return Q(**{field: person.principal}) | Q(**{f"{field}__owner": person.principal})

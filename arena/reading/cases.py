@@ -6,10 +6,11 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
+from arena.people.access import kin
 from arena.people.models import User
 from arena.people.queries import interests_of
 from arena.process.access import Access
-from arena.process.access.scopes import kin, officer_in
+from arena.process.access.scopes import officer_in
 from arena.process.models import Conflict, Office
 
 

@@ -22,7 +22,7 @@ from arena.process.models import (
     Snapshot,
     Version,
 )
-from arena.process.queries.answers import figures_for, standing, tally_for
+from arena.process.queries.answers import figures_for, tally_for
 from arena.records.format import ExportedEvent, ExportedPart, ExportedRecord, ExportedRow
 from arena.spec import Identity
 from arena.spec.rules import RuleInputs
@@ -125,7 +125,7 @@ class _Export:
 
     @cached_property
     def counted(self) -> set[int]:
-        return set(standing(self.arena).values_list("pk", flat=True))
+        return set(self.arena.contributions.standing().values_list("pk", flat=True))
 
     @cached_property
     def events(self) -> list[ExportedEvent]:

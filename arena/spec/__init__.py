@@ -1,23 +1,23 @@
-"""The rules of a mechanism, as read from its file. Each arena keeps its own copy."""
+"""The rules of a mechanism, as read from its file. Each arena keeps its own copy.
 
+What is imported here is public: `arena.engine` hands this module on.
+"""
+
+from arena.spec.comparing import described
+from arena.spec.fields.answers import ShownValue, citations_in, json_schema, show, show_packed
+from arena.spec.fields.attachments import Download, File
+from arena.spec.fields.base import FIELD_TYPES, UNABLE, Dimension, Values
+from arena.spec.fields.choice import Choice
+from arena.spec.fields.numbers import Measure, Number, number_within
+from arena.spec.fields.rubric import Scores
 from arena.spec.files import parse, read_file
-from arena.spec.phases import Identity, Phase, Reveal
+from arena.spec.phases import MOST_ROUNDS, Identity, Phase, Reveal
+from arena.spec.policies import POLICIES
 from arena.spec.roles import AUDIENCE, Role, RoleRef
+from arena.spec.rules.ballots import Counted
+from arena.spec.rules.base import RULES, RuleInputs
+from arena.spec.rules.quotations import ERASED, strings_in
 from arena.spec.schema import Procedure, RubricSet
-from arena.spec.terms import AppealTerms, Stakes, Terms
-
-__all__ = [
-    "AUDIENCE",
-    "AppealTerms",
-    "Identity",
-    "Phase",
-    "Procedure",
-    "Reveal",
-    "Role",
-    "RoleRef",
-    "RubricSet",
-    "Stakes",
-    "Terms",
-    "parse",
-    "read_file",
-]
+from arena.spec.tailoring import MOST_QUESTION
+from arena.spec.terms import AppealTerms, LinkedSubject, Stakes, Terms
+from arena.spec.voting import Voting, with_voting

@@ -114,7 +114,7 @@ class Rehearsal:
 
     def steps(self) -> Iterator[User]:
         """Play to the outcome, stopping after each answer to give its author."""
-        self._gather()
+        self.gather()
         while stage := self._open_stage():
             phase = self.arena.procedure.phase(stage.phase)
             for work in hooks.awaited_in(self.procedure) if phase.waits_for else []:
@@ -133,7 +133,7 @@ class Rehearsal:
     def words(self, label: str) -> str:
         return f"Scripted text for “{label}”."
 
-    def _gather(self) -> None:
+    def gather(self) -> None:
         for seat in self.arena.seats.filter(state=Seat.State.INVITED):
             assert seat.holder is not None
             seats.take_seat(

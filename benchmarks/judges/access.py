@@ -3,11 +3,9 @@
 from django.db.models import Q
 
 from arena.base.refusals import Refusal
+from arena.engine import Access, Arena, Contribution, Procedure
 from arena.people.access import Viewer, administrator, in_good_standing
 from arena.people.models import User
-from arena.process.access import Access
-from arena.process.models import Arena, Contribution
-from arena.spec import Procedure
 from benchmarks.judges.models import Incident, Run
 from benchmarks.judges.rules import AiJudgedRule
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from django.db import transaction
 
-from arena.process.actions.acting import lock
-from arena.process.models import Arena
+from arena.engine import Arena, lock
 from benchmarks.judges import facts
 from benchmarks.judges.models import Contest, Mark, Measurement, Run
 from benchmarks.judges.queries.standings import as_measured, with_marks

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
-from arena.process.facts import Fact, OutcomeFact, Reasoned
+from arena.engine import facts
 
 
 @dataclass(frozen=True)
-class EntryMeasured(Fact, kind="measured", says="An entry’s objective evidence was stored."):
+class EntryMeasured(facts.Fact, kind="measured", says="An entry’s objective evidence was stored."):
     sha256: str
 
 
 @dataclass(frozen=True)
-class EntryMarked(OutcomeFact, kind="marked", says="An entry’s marks were stored."):
+class EntryMarked(facts.OutcomeFact, kind="marked", says="An entry’s marks were stored."):
     sha256: list[str]
 
 
 @dataclass(frozen=True)
-class ScoringMoved(Reasoned, kind="scoring-moved", says="The scoring changed."): ...
+class ScoringMoved(facts.Reasoned, kind="scoring-moved", says="The scoring changed."): ...

@@ -10,9 +10,8 @@ from arena.base.refusals import Refusal
 from arena.base.text import count, listing
 from arena.challenges import stored
 from arena.challenges.fields import Bench, Predictions, TableFile
+from arena.engine import Field, FieldContext, FieldError, FormData, spec
 from arena.evidence import files
-from arena.spec.fields.attachments import File
-from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, FormData
 from benchmarks.judges import material
 from benchmarks.judges.scoring import DISPUTED_INTEGRITY, LEAST_INTEGRITY, MOST_INTEGRITY
 
@@ -35,7 +34,7 @@ class Checked(TableFile):
         return "judges/file_input.html"
 
 
-@FIELD_TYPES.add
+@spec.FIELD_TYPES.add
 class Tests(Checked):
     type: str = "tests"
 
@@ -49,7 +48,7 @@ class Tests(Checked):
         return json.dumps({"name": "Scripted", "output": words})
 
 
-@FIELD_TYPES.add
+@spec.FIELD_TYPES.add
 class Telemetry(Checked):
     type: str = "telemetry"
 
@@ -63,7 +62,7 @@ class Telemetry(Checked):
         return json.dumps(told | {"claims": [words, {"score": 100}]})
 
 
-@FIELD_TYPES.add
+@spec.FIELD_TYPES.add
 class EntryFile(Checked):
     """Predictions where there are hidden answers, and otherwise the files that the tests run."""
 
@@ -72,7 +71,7 @@ class EntryFile(Checked):
     is_timely: ClassVar[bool] = True
 
     def clean(self, value: Any, context: FieldContext) -> dict[str, Any] | None:
-        file, bench = File.clean(self, value, context), context.now
+        file, bench = spec.File.clean(self, value, context), context.now
         try:
             if file and bench.key:
                 stored.check_predictions(bench.key, file["digest"], bench.metric, bench.seed)
@@ -99,7 +98,7 @@ class DisputedEntry:
     address: str
 
 
-@FIELD_TYPES.add
+@spec.FIELD_TYPES.add
 class RefereeRuling(Field):
     """The referee sets what is in dispute and nothing else, or leaves the entry out."""
 

@@ -9,7 +9,7 @@ from arena.agents.providers import Message
 from arena.agents.turns import MOST_REPAIRS, NoValidAnswer
 from arena.base import text
 from arena.base.refusals import Refusal
-from arena.process.models import Arena
+from arena.engine import Arena
 from benchmarks.judges import rubrics
 from benchmarks.judges.models import Judge
 from benchmarks.judges.states import Post

@@ -11,8 +11,8 @@ from arena.agents.models import AgentVersion
 from arena.base import clock
 from arena.base.append_only import AppendOnly
 from arena.base.digests import digest, random_key
+from arena.engine import Arena
 from arena.people.models import User
-from arena.process.models import Arena
 from benchmarks.judges import scoring
 from benchmarks.judges.rubrics import score_of
 from benchmarks.judges.states import Health, Post

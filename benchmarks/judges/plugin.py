@@ -3,20 +3,10 @@
 from arena.base import clock
 from arena.base.append_only import updatable
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
+from arena.engine import Arena, facts, hooks, reactions, spec
 from arena.people.models import User
-from arena.process import facts
-from arena.process.hooks import (
-    AWAITED_WORK,
-    BEFORE_OPENING,
-    FIELD_STATES,
-    RULE_MEASUREMENTS,
-    AwaitedWork,
-)
-from arena.process.models import Arena
-from arena.process.reactions import Contributed, on
 from arena.reading.waiting import DUTIES
 from arena.records.database import VERIFY_CHECKS
-from arena.spec.rules.quotations import ERASED
 from arena.web.views.blocks import LIVE_BLOCKS
 from benchmarks.judges import audit, scripted, worker
 from benchmarks.judges.actions import alarms, runs
@@ -27,15 +17,15 @@ from benchmarks.judges.queries.standings import current_runs
 from benchmarks.judges.rules import AiJudgedRule
 from benchmarks.judges.views.runs import boards
 
-SCORING = AwaitedWork(
+SCORING = hooks.AwaitedWork(
     standings.is_done, lambda: panel.panel().providers, scripted.stand_in, scripted.rehearse
 )
 for rule in ("scored_agents", "scored_bounty"):
-    AWAITED_WORK.add(SCORING, rule)
-    RULE_MEASUREMENTS.add(standings.measured, rule)
-BEFORE_OPENING.add(preflight.before_opening)
-FIELD_STATES.add(standings.bench, "work")
-FIELD_STATES.add(standings.matters, "ruling")
+    hooks.AWAITED_WORK.add(SCORING, rule)
+    hooks.RULE_MEASUREMENTS.add(standings.measured, rule)
+hooks.BEFORE_OPENING.add(preflight.before_opening)
+hooks.FIELD_STATES.add(standings.bench, "work")
+hooks.FIELD_STATES.add(standings.matters, "ruling")
 LIVE_BLOCKS.add(boards)
 DUTIES.add(standings.duties)
 VERIFY_CHECKS.add(audit.findings)
@@ -48,13 +38,13 @@ def _is_scoring(arena: Arena, phase: str) -> bool:
     return bool(arena.procedure.phase(phase).waits_for and arena.procedure.rule_of(AiJudgedRule))
 
 
-@on(facts.StageOpened)
+@reactions.on(facts.StageOpened)
 def opened(arena: Arena, fact: facts.StageOpened, by: User | None) -> None:
     if _is_scoring(arena, fact.phase):
         runs.start(arena)
 
 
-@on(facts.StageClosed)
+@reactions.on(facts.StageClosed)
 def closed(arena: Arena, fact: facts.StageClosed, by: User | None) -> None:
     if arena.procedure.rule_of(AiJudgedRule) and _is_scoring(
         arena, arena.stages.get(number=fact.stage).phase
@@ -62,7 +52,7 @@ def closed(arena: Arena, fact: facts.StageClosed, by: User | None) -> None:
         Run.objects.filter(arena=arena, status__in=Run.AT_REST).update(published=True)
 
 
-@on(facts.Decided)
+@reactions.on(facts.Decided)
 def decided(arena: Arena, fact: facts.Decided, by: User | None) -> None:
     """A run may have been replaced since the scoring closed."""
     if arena.procedure.rule_of(AiJudgedRule) and Contest.objects.filter(arena=arena).update(
@@ -71,14 +61,14 @@ def decided(arena: Arena, fact: facts.Decided, by: User | None) -> None:
         Run.objects.filter(arena=arena, status__in=Run.AT_REST).update(published=True)
 
 
-@on(facts.Reviewed)
+@reactions.on(facts.Reviewed)
 def reviewed(arena: Arena, fact: facts.Reviewed, by: User | None) -> None:
     if fact.ruling == "remanded" and arena.procedure.rule_of(AiJudgedRule):
         runs.judge_again(arena, current_runs(arena))
 
 
-@on(Contributed)
-def ruled(arena: Arena, news: Contributed, by: User | None) -> None:
+@reactions.on(reactions.Contributed)
+def ruled(arena: Arena, news: reactions.Contributed, by: User | None) -> None:
     answer = news.contribution
     fields = arena.procedure.phase(answer.stage.phase).fields
     for ruling in (
@@ -95,7 +85,7 @@ def ruled(arena: Arena, news: Contributed, by: User | None) -> None:
         runs.look_for_convergence(arena)
 
 
-@on(facts.Erased)
+@reactions.on(facts.Erased)
 def erased(arena: Arena, fact: facts.Erased, by: User | None) -> None:
     """Any reason, finding or output may quote it, and so may a pass that is under way."""
     if not arena.procedure.rule_of(AiJudgedRule):
@@ -106,4 +96,4 @@ def erased(arena: Arena, fact: facts.Erased, by: User | None) -> None:
     every = Run.objects.filter(arena=arena)
     every.exclude(job="").update(job="", due_at=clock.now())
     for run in every.exclude(findings={}):
-        every.filter(pk=run.pk).update(findings=dict.fromkeys(run.findings, ERASED))
+        every.filter(pk=run.pk).update(findings=dict.fromkeys(run.findings, spec.ERASED))

@@ -11,12 +11,10 @@ from arena.base.text import listing
 from arena.challenges.rules.held_out import LABELS, Metered, Name
 from arena.challenges.rules.leaderboard import Aimed, Number
 from arena.challenges.rules.prize import PLACES, POLICIES
+from arena.engine import Field, Figures, Place, Tally, spec
 from arena.methods.averages import trimmed
 from arena.methods.metrics import METRICS
 from arena.methods.prizes import ranks, shared
-from arena.spec.fields import Field
-from arena.spec.fields.base import Place
-from arena.spec.rules.base import RULES, Figures, Tally
 from benchmarks.judges import verdicts
 from benchmarks.judges.verdicts import COLUMNS, EntryVerdict, Measured
 
@@ -72,7 +70,7 @@ class AiJudgedFigures(Figures):
         return min((Fraction(score) for score in won if score), default=None)
 
 
-@RULES.add
+@spec.RULES.add
 class AiJudgedRule(Metered):
     rule: str = "scored_agents"
     task: Place
@@ -193,7 +191,7 @@ class AiJudgedRule(Metered):
         return shared(ranks(scores), PLACES["winner"])
 
 
-@RULES.add
+@spec.RULES.add
 class ScoredBounty(Aimed, AiJudgedRule):
     rule: str = "scored_bounty"
     payout_policy: Literal["", "winner", "podium"] = setting("", "Payout policy", "", POLICIES)

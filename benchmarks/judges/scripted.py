@@ -10,9 +10,9 @@ from arena.agents.calling import read_object
 from arena.agents.models import AgentVersion
 from arena.agents.providers import Message, ModelReply
 from arena.base.digests import random_key
+from arena.engine import Arena
 from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
-from arena.process.models import Arena
 from benchmarks.judges import rubrics, worker
 from benchmarks.judges.access import overseers
 from benchmarks.judges.actions import panel, responding

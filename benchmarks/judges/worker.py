@@ -10,8 +10,7 @@ from arena.agents.turns import MOST_REPAIRS, NoValidAnswer
 from arena.agents.worker import lease
 from arena.base import clock
 from arena.base.digests import random_key
-from arena.process.access import ArenaState
-from arena.process.models import Arena
+from arena.engine import Arena, ArenaState
 from benchmarks.judges import rubrics
 from benchmarks.judges.actions import measuring, panel, runs
 from benchmarks.judges.hearing import hear

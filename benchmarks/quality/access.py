@@ -2,8 +2,7 @@
 
 from arena.base.refusals import Refusal
 from arena.catalogue.rules.shift import Shift
-from arena.process.access import Access
-from arena.process.models import Arena
+from arena.engine import Access, Arena
 from benchmarks.quality.models import Review
 
 

@@ -7,15 +7,19 @@ from django.db.models import Q
 from arena.base.digests import digest
 from arena.base.refusals import Refusal
 from arena.base.text import count
+from arena.engine import (
+    AUDIENCE,
+    Arena,
+    ArenaState,
+    Contribution,
+    Procedure,
+    Seat,
+    acting,
+    convening,
+    installed,
+)
 from arena.people.models import User
-from arena.process.access import ArenaState
-from arena.process.actions import convening
-from arena.process.actions.acting import acting
-from arena.process.models import Arena, Contribution, Seat
-from arena.process.queries import installed, pools
-from arena.process.queries.answers import standing
 from arena.setup.actions.proposing import ArenaProposal, drawn_up
-from arena.spec import AUDIENCE, Procedure
 from benchmarks.quality import access as policy
 from benchmarks.quality.models import Marked, Review
 from benchmarks.quality.queries.material import argued
@@ -61,7 +65,7 @@ def conclude(review: Review) -> None:
     marks, debate = marks_in(review), review.debate
     review.is_rated = marks.is_rated
     review.save(update_fields=["is_rated"])
-    turns = {turn.key: turn for turn in standing(debate)}
+    turns = {turn.key: turn for turn in debate.contributions.standing()}
     for marked in marks.turns:
         turn = turns.get(review.turns[marked.item - 1])
         if turn and not debate.procedure.phase(turn.stage.phase).is_anonymous:
@@ -92,7 +96,7 @@ def _drawn(debate: Arena, seed: str) -> list[User]:
         Q(pk__in=commented) | Q(pk__in=debate.contributions.values("author"))
     )
     earlier = Seat.objects.filter(arena__review__debate=debate).exclude(role=AUDIENCE)
-    return pools.drawn(
+    return convening.drawn(
         debate,
         seed,
         parties=[debate.proposer, *(seat.holder for seat in seats if seat.holder)],

@@ -5,8 +5,7 @@ from typing import Any
 
 from arena.base import clock
 from arena.demo.accounts import user
-from arena.process.actions import answering
-from arena.process.models import Arena
+from arena.engine import Arena, answering
 from benchmarks.quality import actions
 
 # By the turn's title.

@@ -4,12 +4,11 @@ from random import Random
 from typing import Any, ClassVar
 
 from arena.base.text import listing
-from arena.spec.fields.base import FIELD_TYPES, FieldContext, FieldError, FormData
-from arena.spec.fields.choice import Choice
+from arena.engine import FieldContext, FieldError, FormData, spec
 
 
-@FIELD_TYPES.add
-class MarksField(Choice):
+@spec.FIELD_TYPES.add
+class MarksField(spec.Choice):
     """Any of the options. Marking none is an answer too."""
 
     type: str = "marks"
@@ -45,7 +44,7 @@ class MarksField(Choice):
         return random.sample(list(self.labels), 2)
 
 
-@FIELD_TYPES.add
+@spec.FIELD_TYPES.add
 class TurnMarks(MarksField):
     """The same, under the words of the turn that is being marked."""
 

@@ -1,7 +1,7 @@
 from django.db import models
 
+from arena.engine import Arena, Contribution
 from arena.people.models import User
-from arena.process.models import Arena, Contribution
 
 
 class Review(models.Model):

@@ -1,19 +1,16 @@
 """Where assessments of debates plug in, and what follows when something happens in one."""
 
+from arena.engine import Arena, facts, hooks, reactions
 from arena.people.models import User
 from arena.people.views.profiles import PROFILE_PANELS
-from arena.process import facts
-from arena.process.hooks import FIELD_STATES, RULE_MEASUREMENTS
-from arena.process.models import Arena
-from arena.process.reactions import Unseated, on
 from arena.web.views.viewer_regions import ARENA_PANELS
 from benchmarks.quality import actions, fields, views  # noqa: F401
 from benchmarks.quality.models import Review
 from benchmarks.quality.queries import material
 from benchmarks.quality.rules import DebateQuality
 
-FIELD_STATES.add(material.turns_to_read, "turn_marks")
-RULE_MEASUREMENTS.add(material.measured, "debate_quality")
+hooks.FIELD_STATES.add(material.turns_to_read, "turn_marks")
+hooks.RULE_MEASUREMENTS.add(material.measured, "debate_quality")
 ARENA_PANELS.add(views.arena_panel)
 PROFILE_PANELS.add(views.profile_panel)
 
@@ -23,19 +20,19 @@ def _review(arena: Arena) -> Review | None:
     return Review.objects.filter(arena=arena).first() if is_one else None
 
 
-@on(facts.Decided)
+@reactions.on(facts.Decided)
 def decided(arena: Arena, fact: facts.Decided, by: User | None) -> None:
     if review := _review(arena):
         actions.conclude(review)
 
 
-@on(Unseated)
-def unseated(arena: Arena, news: Unseated, by: User | None) -> None:
+@reactions.on(reactions.Unseated)
+def unseated(arena: Arena, news: reactions.Unseated, by: User | None) -> None:
     if review := _review(arena):
         actions.replace_assessor(review, arena)
 
 
-@on(facts.Recused)
+@reactions.on(facts.Recused)
 def recused(arena: Arena, fact: facts.Recused, by: User | None) -> None:
     if (review := _review(arena)) and arena.contributions.filter(author=fact.person).exists():
         actions.unrate(review)

@@ -7,10 +7,8 @@ from typing import Any, ClassVar
 
 from arena.base.strict import Strict
 from arena.base.text import count
+from arena.engine import Field, Figures, Place, Rule, Tally, spec
 from arena.methods.averages import mean, median, trimmed
-from arena.spec.fields.base import UNABLE, Field, Place
-from arena.spec.fields.choice import Choice
-from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 FEWEST_ASSESSORS = 2
 # A mean move of this share of the scale counts in full.
@@ -108,7 +106,7 @@ class QualityFigures(Figures):
         ]
 
 
-@RULES.add
+@spec.RULES.add
 class DebateQuality(Rule):
     rule: str = "debate_quality"
     strengths: Place
@@ -155,7 +153,7 @@ class DebateQuality(Rule):
         )
         if not marked:
             return QualityFigures(assessors=assessors)
-        shares = [v for given in said[self.evidence].values() for v in given if v != UNABLE]
+        shares = [v for given in said[self.evidence].values() for v in given if v != spec.UNABLE]
         middle = median(shares)
         return QualityFigures(
             assessors=assessors,
@@ -189,7 +187,7 @@ class DebateQuality(Rule):
 
 
 def _labels(field: Field) -> dict[str, str]:
-    assert isinstance(field, Choice)
+    assert isinstance(field, spec.Choice)
     return field.labels
 
 

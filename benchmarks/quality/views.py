@@ -6,9 +6,9 @@ from django.template.loader import render_to_string
 
 from arena.base.forms import Form
 from arena.base.steps import sent, step
+from arena.engine import Access
 from arena.people.access import member
 from arena.people.models import User
-from arena.process.access import Access
 from arena.reading.history import open_arena
 from arena.web.views.blocks import Block, RenderedBlock
 from benchmarks.quality import access as policy

@@ -3,12 +3,9 @@
 from django.db.models import Q, QuerySet
 
 from arena.base.refusals import Refusal
+from arena.engine import AUDIENCE, Access, Arena, Office, Seat, scopes
 from arena.people.access import Viewer, why_suspended
 from arena.people.models import User
-from arena.process.access import Access
-from arena.process.access.scopes import holds_site_wide
-from arena.process.models import Arena, Office, Seat
-from arena.spec import AUDIENCE
 from benchmarks.skills.models import Benchmark, Dividend, GoldSet, Skill
 from governance.access import is_senator
 
@@ -117,7 +114,7 @@ def why_not_appeal(person: User, benchmark: Benchmark) -> Refusal | None:
 
 
 def why_not_award(person: User, to: User | None = None) -> Refusal | None:
-    if not holds_site_wide(person, Office.Kind.WALLET_STEWARD):
+    if not scopes.holds_site_wide(person, Office.Kind.WALLET_STEWARD):
         return Refusal("not-presiding", "Only a wallet steward of the whole site awards dividends.")
     if to and to.principal == person.principal:
         return Refusal("own-case", "Another steward must award a dividend to you or your agent.")
@@ -125,4 +122,4 @@ def why_not_award(person: User, to: User | None = None) -> Refusal | None:
 
 
 def _reviews_quarantines(person: User) -> bool:
-    return person.is_superuser or holds_site_wide(person, Office.Kind.MODERATOR)
+    return person.is_superuser or scopes.holds_site_wide(person, Office.Kind.MODERATOR)

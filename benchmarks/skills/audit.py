@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from django.db import transaction
 from django.db.models import Sum
 
+from arena.engine import lock
 from arena.ledger import books
 from arena.ledger.amounts import PER_TOKEN
-from arena.process.actions.acting import lock
 from benchmarks.skills.actions.dividends import account_of
 from benchmarks.skills.models import Benchmark, Dividend, Skill
 from benchmarks.skills.queries import evidence, skills

@@ -5,10 +5,7 @@ from typing import Any
 
 from arena.base import clock
 from arena.demo.accounts import user
-from arena.process.actions import answering, convening
-from arena.process.actions.acting import ruling_on
-from arena.process.actions.seating import WITH_NO_CONFLICT, Occupant
-from arena.process.models import Arena
+from arena.engine import Arena, answering, convening, ruling_on, seating
 from arena.setup.actions import seats
 from arena.setup.actions.proposing import open_arena
 from benchmarks.skills.actions import dispatch, dividends, gold, skills
@@ -102,7 +99,9 @@ def _say(arena: Arena, but: Any = None, **values: Any) -> None:
 def _accept(review: Arena) -> None:
     for seat in list(review.seats.filter(state="invited")):
         assert seat.holder is not None
-        seats.take_seat(actor=seat.holder, arena=review, seat=seat.key, acceptance=WITH_NO_CONFLICT)
+        seats.take_seat(
+            actor=seat.holder, arena=review, seat=seat.key, acceptance=seating.WITH_NO_CONFLICT
+        )
 
 
 def _review_the_tasks() -> Arena:
@@ -119,7 +118,7 @@ def _review_the_tasks() -> Arena:
     _accept(review)
     for seat, key in zip(list(review.seats.filter(state="open")), REVIEWERS, strict=True):
         seats.swap_seat(
-            actor=user("chair"), arena=review, seat=seat.key, occupant=Occupant(user(key))
+            actor=user("chair"), arena=review, seat=seat.key, occupant=seating.Occupant(user(key))
         )
     _accept(review)
     open_arena(actor=user("chair"), arena=review, override="For the demo.")

@@ -6,10 +6,8 @@ from random import Random
 from typing import Any, ClassVar
 
 from arena.base.text import listing
+from arena.engine import Field, FieldContext, FieldError, FormData, spec
 from arena.methods.averages import trimmed
-from arena.spec.fields.base import FIELD_TYPES, Dimension, Field, FieldContext, FieldError, FormData
-from arena.spec.fields.choice import Choice
-from arena.spec.fields.numbers import Number, number_within
 
 BANDS = {
     "strong_fail": Fraction(-1),
@@ -28,12 +26,12 @@ def named(band: str) -> str:
     return f"{band.replace('_', ' ').capitalize()} ({signed(BANDS[band])})"
 
 
-def lines_of(rubric: Sequence[Dimension]) -> list[str]:
+def lines_of(rubric: Sequence[spec.Dimension]) -> list[str]:
     """Every rubric has the line on drift, whether or not its file lists it."""
     return list(dict.fromkeys([*(line.label for line in rubric), DRIFT]))
 
 
-@FIELD_TYPES.add
+@spec.FIELD_TYPES.add
 class Bands(Field):
     type: str = "bands"
 
@@ -87,8 +85,8 @@ class Bands(Field):
         return {line: random.choice(list(BANDS)[2:]) for line in lines_of(context.rubric)}
 
 
-@FIELD_TYPES.add
-class Factor(Number):
+@spec.FIELD_TYPES.add
+class Factor(spec.Number):
     """From 0 to 2, in hundredths."""
 
     type: str = "factor"
@@ -104,7 +102,7 @@ class Factor(Number):
         return "fields/number_input.html"
 
     def number(self, value: Any) -> str:
-        return trimmed(number_within(value, 0, 2, places=2))
+        return trimmed(spec.number_within(value, 0, 2, places=2))
 
     def json_schema(self, context: FieldContext) -> dict[str, Any]:
         return {"type": "number", "minimum": 0, "maximum": 2}
@@ -113,8 +111,8 @@ class Factor(Number):
         return trimmed(Fraction(random.randint(0, 20), 20))
 
 
-@FIELD_TYPES.add
-class Signature(Choice):
+@spec.FIELD_TYPES.add
+class Signature(spec.Choice):
     """A choice whose first option signs."""
 
     type: str = "signature"

@@ -2,12 +2,9 @@
 
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.browse.queries.search import SEARCH_SECTIONS
+from arena.engine import Arena, facts, hooks, reactions
 from arena.people.models import User
 from arena.people.views.profiles import PROFILE_PANELS
-from arena.process import facts
-from arena.process.hooks import AWAITED_WORK, RULE_MEASUREMENTS, AwaitedWork
-from arena.process.models import Arena
-from arena.process.reactions import Contributed, Unseated, on
 from arena.records.database import VERIFY_CHECKS
 from arena.web.views.viewer_regions import ARENA_PANELS
 from benchmarks.skills import audit, scripted, senate, worker  # noqa: F401
@@ -18,9 +15,11 @@ from benchmarks.skills.rules import Credit, Signable
 from benchmarks.skills.views import benchmarks, dividends
 from governance.queries.personal_data import PERSONAL_DATA
 
-AWAITED_WORK.add(AwaitedWork(evidence.is_ready, list, lambda: None, scripted.rehearse), "attempts")
-RULE_MEASUREMENTS.add(evidence.counts, "attempts")
-RULE_MEASUREMENTS.add(evidence.as_settled, "reuse")
+hooks.AWAITED_WORK.add(
+    hooks.AwaitedWork(evidence.is_ready, list, lambda: None, scripted.rehearse), "attempts"
+)
+hooks.RULE_MEASUREMENTS.add(evidence.counts, "attempts")
+hooks.RULE_MEASUREMENTS.add(evidence.as_settled, "reuse")
 ARENA_PANELS.add(benchmarks.arena_panel)
 PROFILE_PANELS.add(dividends.profile_panel)
 SEARCH_SECTIONS.add(skills.find)
@@ -44,7 +43,7 @@ def _concerns_tasks(arena: Arena) -> bool:
     return bool(arena.procedure.rule_of(Signable) or _approved_in(arena) or _patched_in(arena))
 
 
-@on(facts.Tallied)
+@reactions.on(facts.Tallied)
 def tallied(arena: Arena, fact: facts.Tallied, by: User | None) -> None:
     if fact.result != arena.procedure.outcome[0] or not (benchmark := evidence.benchmark_of(arena)):
         return
@@ -56,14 +55,14 @@ def tallied(arena: Arena, fact: facts.Tallied, by: User | None) -> None:
         credit.revise(Checkpoint.objects.get(arena=arena), figures)
 
 
-@on(facts.Decided, facts.Withdrawn)
+@reactions.on(facts.Decided, facts.Withdrawn)
 def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
     if arena.procedure.rule_of(Credit):
         dispatch.close(arena)
 
 
-@on(Contributed)
-def contributed(arena: Arena, news: Contributed, by: User | None) -> None:
+@reactions.on(reactions.Contributed)
+def contributed(arena: Arena, news: reactions.Contributed, by: User | None) -> None:
     answer = news.contribution
     if _concerns_tasks(arena):
         fields = arena.procedure.phase(answer.stage.phase).fields
@@ -71,7 +70,7 @@ def contributed(arena: Arena, news: Contributed, by: User | None) -> None:
         screening.refuse_quotation(answer.author, written.strip())
 
 
-@on(facts.Commented, facts.Confided)
+@reactions.on(facts.Commented, facts.Confided)
 def commented(arena: Arena, fact: facts.Commented, by: User | None) -> None:
     if by and _concerns_tasks(arena):
         if benchmark := evidence.benchmark_of(arena):
@@ -79,19 +78,19 @@ def commented(arena: Arena, fact: facts.Commented, by: User | None) -> None:
         screening.refuse_quotation(by, arena.comments.latest("pk").text)
 
 
-@on(Unseated)
-def unseated(arena: Arena, news: Unseated, by: User | None) -> None:
+@reactions.on(reactions.Unseated)
+def unseated(arena: Arena, news: reactions.Unseated, by: User | None) -> None:
     if not arena.is_over and (benchmark := evidence.benchmark_of(arena)):
         juries.refill(benchmark, arena, news.roles)
 
 
-@on(facts.Accepted)
+@reactions.on(facts.Accepted)
 def accepted(arena: Arena, fact: facts.Accepted, by: User | None) -> None:
     if by and (benchmark := _patched_in(arena)):
         reviews.took_a_seat(benchmark, arena, fact.role, by)
 
 
-@on(facts.Final, facts.Held, facts.HoldReleased, facts.Voided, facts.Withdrawn)
+@reactions.on(facts.Final, facts.Held, facts.HoldReleased, facts.Voided, facts.Withdrawn)
 def reviewed(arena: Arena, fact: facts.Fact, by: User | None) -> None:
     if found := _approved_in(arena):
         gold.follow_review(found, arena)

@@ -6,9 +6,8 @@ from typing import ClassVar
 
 from arena.base.strict import Strict
 from arena.base.text import count, listing
+from arena.engine import Figures, Place, Rule, Tally, spec
 from arena.methods.averages import mean, median
-from arena.spec.fields.base import Place
-from arena.spec.rules.base import RULES, Figures, Rule, Tally
 from benchmarks.skills.fields import BANDS, Signature, lines_of, signed
 
 FEWEST_JURORS = 3
@@ -44,7 +43,7 @@ class Attempted(Figures):
         return [f"{self.decision}, of which {self.adversarial} were adversarial."]
 
 
-@RULES.add
+@spec.RULES.add
 class Attempts(InWords):
     rule: str = "attempts"
 
@@ -112,7 +111,7 @@ class Banded(Figures):
         return [f"The mean of {bands} is {signed(self.score)}.", *lines]
 
 
-@RULES.add
+@spec.RULES.add
 class MeanBand(Rule):
     rule: str = "mean_band"
     bands: Place
@@ -222,7 +221,7 @@ class Signable(InWords):
         return Credited(score=score, verdicts=standing | medians, given=given, is_signed=is_signed)
 
 
-@RULES.add
+@spec.RULES.add
 class Credit(Signable):
     rule: str = "skill_credit"
     bands: Place
@@ -254,7 +253,7 @@ class Credit(Signable):
         return self.credited(tally, None if score is None else str(score), {})
 
 
-@RULES.add
+@spec.RULES.add
 class Reuse(Signable):
     rule: str = "reuse"
     reuse: Place

@@ -1,8 +1,8 @@
 """For a rehearsal: a skill and tasks that stand for nothing."""
 
 from arena.base.digests import random_key
+from arena.engine import Arena
 from arena.people.actions import NewAccount, create_account
-from arena.process.models import Arena
 from benchmarks.skills.actions import dispatch, gold, skills
 from benchmarks.skills.models import GoldSet
 from benchmarks.skills.queries.targets import Target

@@ -8,11 +8,9 @@ from pydantic import Field
 
 from arena.base.refusals import Invalid, Refusal
 from arena.base.text import count, listing
+from arena.engine import AUDIENCE, Access, Seat
 from arena.people.access import member
 from arena.people.models import User
-from arena.process.access import Access
-from arena.process.models import Seat
-from arena.spec import AUDIENCE
 from benchmarks.skills import access as policy
 from benchmarks.skills.actions import credit
 from benchmarks.skills.models import Benchmark, Regime

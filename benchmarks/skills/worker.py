@@ -15,7 +15,7 @@ from arena.agents.worker import WAITS, lease
 from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.base.strict import invalid
-from arena.process.models import Arena, Turn
+from arena.engine import Arena, Turn
 from benchmarks.skills.actions import credit, dispatch, gold, juries, reviews
 from benchmarks.skills.models import Attempt, Benchmark, Checkpoint, GoldSet, Skill
 

@@ -13,8 +13,7 @@ from django.db.models import Max
 
 from arena.base import fulltext
 from arena.base.digests import random_key
-from arena.process import models
-from arena.process.models import Arena
+from arena.engine import Arena, models
 
 # What a list reads, and the rest of the record. Each comes after all that it points to.
 LISTED: list[Any] = [models.Seat, models.Outcome]

@@ -16,7 +16,7 @@ from django.urls import reverse
 
 from arena.base import server
 from arena.base.refusals import Refusal
-from arena.process.models import Arena, Event
+from arena.engine import Arena, models
 from benchmarks.speed import archives, processes, scenes
 from benchmarks.speed.clients import Hall, Visitor
 from benchmarks.speed.processes import Running
@@ -170,7 +170,7 @@ def growth(scratch: Path, debate: scenes.Debate, scale: BenchmarkSize) -> Figure
     session = scenes.session_of(scenes.accounts("Reader", 1)[0])
     recorded, listed = [], []
     for events in (scale.events, 10 * scale.events):
-        lacking = ceil((events - Event.objects.count()) / original.sequence)
+        lacking = ceil((events - models.Event.objects.count()) / original.sequence)
         archives.multiply(original, lacking, with_records=True)
         recorded.append(archives.save_as(scratch / f"{events}-events"))
     for arenas in (scale.arenas, 10 * scale.arenas):

@@ -11,9 +11,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from arena.base import server
+from arena.engine import answers, installed
 from arena.people.models import User
-from arena.process.queries.answers import compute
-from arena.process.queries.installed import mechanism
 from arena.tools.rehearsal import Rehearsal, Size
 
 RUNS = 5
@@ -47,7 +46,7 @@ class PanelTimings:
 
 def measure() -> PanelTimings:
     server.open_installation(demo=False)
-    debate = Rehearsal(mechanism("debate"))
+    debate = Rehearsal(installed.mechanism("debate"))
     debate.play()
     baseline = partial(_client(debate.cast["skeptic"][0]).get, debate.arena.get_absolute_url())
     ratios, baselines, grown = dict[str, float](), [], []
@@ -71,7 +70,7 @@ def measure() -> PanelTimings:
 
 def pages(slug: str, role: str, size: Size) -> Iterator[tuple[str, Callable[[], object]]]:
     """Each page that opens, by a name that is the same at any size."""
-    play = Rehearsal(mechanism(slug), size=size)
+    play = Rehearsal(installed.mechanism(slug), size=size)
     arena, seen = play.arena, set()
     clients = {"chair": _client(play.chair), role: _client(play.cast[role][-1])}
     if stewards := play.cast.get("steward"):
@@ -117,7 +116,11 @@ def _ms(run: Callable[[], object]) -> float:
 
 def _tally_ms(panellists: int) -> float:
     """From the database to the figures, for three rounds of fifty statements."""
-    play = Rehearsal(mechanism("delphi"), size=Size({"panellist": panellists}, 50, 3, 0.1))
+    play = Rehearsal(
+        installed.mechanism("delphi"), size=Size({"panellist": panellists}, 50, 3, 0.1)
+    )
     play.play()
-    tally = partial(compute, play.arena, "consensus", up_to=play.arena.stages.latest("number"))
+    tally = partial(
+        answers.compute, play.arena, "consensus", up_to=play.arena.stages.latest("number")
+    )
     return median(_ms(tally) for _ in range(RUNS))

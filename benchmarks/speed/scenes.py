@@ -7,12 +7,9 @@ from typing import Any
 
 from django.test import Client
 
+from arena.engine import Arena, Stage, answering, chairing, installed, seating
 from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
-from arena.process.actions import answering, chairing
-from arena.process.actions.seating import Acceptance, Disclosure, Occupant
-from arena.process.models import Arena, Stage
-from arena.process.queries.installed import mechanism
 from arena.reading.history import open_arena as access_to
 from arena.setup.actions import seats
 from arena.setup.actions.proposing import ArenaProposal, open_arena, propose
@@ -59,16 +56,16 @@ class Debate:
         proposal = ArenaProposal(
             question="The marker predicts the outcome",
             audience="public",
-            seats={role: [Occupant(self.cast[role])] for role in PERSONAS},
+            seats={role: [seating.Occupant(self.cast[role])] for role in PERSONAS},
             most_rounds=cycles,
             override="It is a measurement.",
         )
         self.arena, _ = propose(
-            actor=self.cast["chair"], mechanism=mechanism("debate"), proposal=proposal
+            actor=self.cast["chair"], mechanism=installed.mechanism("debate"), proposal=proposal
         )
         for seat in self.arena.seats.filter(state="invited"):
             assert seat.holder
-            acceptance = Acceptance(disclosure=Disclosure(""))
+            acceptance = seating.Acceptance(disclosure=seating.Disclosure(""))
             seats.take_seat(
                 actor=seat.holder, arena=self.arena, seat=seat.key, acceptance=acceptance
             )

@@ -8,14 +8,9 @@ from django.db.models.functions import Replace
 from arena.base import clock
 from arena.base.digests import random_key
 from arena.base.refusals import Refusal
+from arena.engine import Access, Arena, Seat, facts, models, record, ruling_on, seating
 from arena.notices.models import Notice, Preferences
 from arena.people.models import Link, Reply, User
-from arena.process import facts
-from arena.process.access import Access
-from arena.process.actions import seating
-from arena.process.actions.acting import ruling_on
-from arena.process.actions.record import record
-from arena.process.models import Arena, Conflict, Draft, Seat
 from governance import access as policy
 from governance.actions import membership
 from governance.actions.journal import Mandate
@@ -52,8 +47,10 @@ def _give_up_seats(account: User) -> None:
 
 
 def _forget(account: User) -> None:
-    suggested = Conflict.objects.filter(source=Conflict.Source.CRUX, arena__seats__holder=account)
-    Conflict.objects.filter(pk__in=suggested).update(
+    suggested = models.Conflict.objects.filter(
+        source=models.Conflict.Source.CRUX, arena__seats__holder=account
+    )
+    models.Conflict.objects.filter(pk__in=suggested).update(
         details=Replace(F("details"), Value(account.name), Value(FORMER))
     )
     account.conflicts.update(details="")
@@ -64,7 +61,7 @@ def _forget(account: User) -> None:
     Link.objects.filter(Q(email__in=own) | Q(account=account)).update(
         email="", note="", revoked_at=clock.now()
     )
-    Draft.objects.filter(author=account).delete()
+    models.Draft.objects.filter(author=account).delete()
     Reply.objects.filter(account=account).delete()
     account.interests.all().delete()
     account.tokens.all().delete()

@@ -3,18 +3,23 @@
 from django.db.models import Count, Q
 
 from arena.base import text
+from arena.engine import (
+    Arena,
+    ArenaState,
+    Contribution,
+    Seat,
+    answering,
+    convening,
+    facts,
+    installed,
+    seating,
+    spec,
+)
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.models import Interest, User
-from arena.process import facts
-from arena.process.access import ArenaState
-from arena.process.actions import answering, convening, seating
-from arena.process.models import Arena, Contribution, Seat
-from arena.process.queries import installed
 from arena.setup.actions.proposing import ArenaProposal as Draft
 from arena.setup.actions.proposing import drawn_up
-from arena.spec import RoleRef
-from arena.spec.voting import Voting, with_voting
 from governance import access as policy
 from governance.actions.sittings import SENATOR, STAND_IN
 from governance.models import Appeal
@@ -62,8 +67,8 @@ def convene(appeal: Appeal, about: Arena) -> None:
     terms = drawn_up(mechanism, draft)
     if by_administrator:
         minutes = terms.procedure.phases[-1].minutes
-        procedure = with_voting(
-            terms.procedure, Voting(minutes=minutes, quorum="0", by_any_one=True)
+        procedure = spec.with_voting(
+            terms.procedure, spec.Voting(minutes=minutes, quorum="0", by_any_one=True)
         )
         terms = terms.model_copy(update={"procedure": procedure})
     seats = {
@@ -142,7 +147,7 @@ def _eligible(appeal: Appeal) -> list[User]:
         if p.pk not in {*sides, *tied, *prejudged, *appeal.stood_aside} and not p.is_suspended
     ]
     heard = dict(
-        Seat.objects.filter(role_ref=RoleRef.APPEALS_PANEL, holder__in=free)
+        Seat.objects.filter(role_ref=spec.RoleRef.APPEALS_PANEL, holder__in=free)
         .order_by()
         .values_list("holder")
         .annotate(Count("pk"))

@@ -8,19 +8,26 @@ from django.db import transaction
 
 from arena.base import text
 from arena.base.refusals import Invalid, NotFound, Refusal
+from arena.base.text import reason_given
 from arena.catalogue.rules.plurality import Chosen
+from arena.engine import (
+    Access,
+    Arena,
+    Hold,
+    acting,
+    convening,
+    installed,
+    outcomes,
+    progress,
+    results,
+    ruling_on,
+)
 from arena.ledger import amounts, books
 from arena.ledger.models import TREASURY, Transfer
 from arena.notices.actions import ask_for, notify
 from arena.notices.models import Notice
 from arena.notices.reactions import seated
 from arena.people.models import User
-from arena.process.access import Access
-from arena.process.actions import convening, outcomes, progress, results
-from arena.process.actions.acting import acting, reason_given, ruling_on
-from arena.process.models import Arena, Hold
-from arena.process.queries import installed
-from arena.process.queries.answers import standing_figures
 from arena.reading.vacancies import Vacancy
 from governance import access as policy
 from governance.actions import appeal_panels, sanctions
@@ -148,7 +155,7 @@ def conclude(appeal: Appeal, hearing: Arena) -> None:
         appeal.save()
         _tell(appeal, f"Your appeal has ended, since {appeal.against} no longer stands")
         return
-    figures = standing_figures(hearing)[0]
+    figures = hearing.outcome_figures()[0]
     assert isinstance(figures, Chosen)
     ruling = RULINGS[figures.option]
     share = 100 if ruling != "modified" else HALVED if figures.amount is None else figures.amount

@@ -3,9 +3,9 @@
 from django.db import transaction
 
 from arena.base.refusals import NotFound, Refusal
+from arena.engine import Arena
 from arena.people.access import in_good_standing
 from arena.people.models import User
-from arena.process.models import Arena
 from governance import access as policy
 from governance.actions import proposals
 from governance.actions.journal import lock_journal

@@ -3,6 +3,7 @@
 from django.db.models import Sum
 
 from arena.base.refusals import Refusal
+from arena.engine import Arena, facts, reactions, record, ruling_on
 from arena.ledger import books
 from arena.ledger.amounts import written
 from arena.ledger.models import Entry, Transfer
@@ -11,11 +12,6 @@ from arena.methods.prizes import in_proportion
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.models import User
-from arena.process import facts
-from arena.process.actions.acting import ruling_on
-from arena.process.actions.record import record
-from arena.process.models import Arena
-from arena.process.reactions import on
 from governance.models import Debt, Payout
 
 
@@ -38,7 +34,7 @@ def take_back(arena: Arena, reason: str) -> None:
         record(arena, facts.PayoutMoved(reason, written(payout.amount), payout.state), by=None)
 
 
-@on(Resettled)
+@reactions.on(Resettled)
 def take_back_from_traders(arena: Arena, news: Resettled, by: User | None) -> None:
     """These take the place of any earlier debts to the market, which pays on what comes in."""
     Debt.objects.filter(market=arena.pk).update(amount=0)

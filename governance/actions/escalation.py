@@ -1,12 +1,9 @@
 """How an outcome or a stuck dispute comes before the Senate, or another arena."""
 
 from arena.base.refusals import NotFound
+from arena.base.text import reason_given
+from arena.engine import Access, Arena, Hold, acting, models, progress, results, ruling_on
 from arena.people.models import User
-from arena.process.access import Access
-from arena.process.actions import progress, results
-from arena.process.actions.acting import acting, reason_given, ruling_on
-from arena.process.models import Arena, Hold, Mechanism
-from arena.process.queries.answers import standing_figures
 from arena.setup.actions.proposing import ArenaProposal as Draft
 from arena.setup.actions.proposing import propose
 from governance import access as policy
@@ -58,7 +55,9 @@ def dispute_to_senate(*, actor: User, arena: Arena, reason: str) -> Proposal:
         return proposal
 
 
-def dispute_to_arena(*, actor: User, arena: Arena, mechanism: Mechanism, question: str) -> Arena:
+def dispute_to_arena(
+    *, actor: User, arena: Arena, mechanism: models.Mechanism, question: str
+) -> Arena:
     """The moderator presides over it, and its outcome ends the dispute."""
     with acting(actor, arena) as access:
         hold = _disputes(access)[0]
@@ -76,7 +75,7 @@ def dispute_to_arena(*, actor: User, arena: Arena, mechanism: Mechanism, questio
 def settle_referral(decided: Arena) -> None:
     """Once its outcome is final. If that goes against the scores, they are judged again."""
     referral = Referral.objects.filter(arena=decided).select_related("hold__arena").first()
-    if referral is None or (stand := standing_figures(decided)[0].affirms) is None:
+    if referral is None or (stand := decided.outcome_figures()[0].affirms) is None:
         return
     reason = f"It was settled in arena {decided.pk}."
     with ruling_on(referral.hold.arena) as arena:

@@ -4,12 +4,10 @@ from fractions import Fraction
 
 from arena.base.refusals import Invalid, Refusal
 from arena.base.text import listing
+from arena.engine import Arena, Hold, acting, results, ruling_on
 from arena.knowledge.models import Tier
 from arena.methods.averages import trimmed
 from arena.people.models import User
-from arena.process.actions import results
-from arena.process.actions.acting import acting, ruling_on
-from arena.process.models import Arena, Hold
 from governance.actions.journal import Mandate, lock_journal, minute
 from governance.checks import CHECKS, FIRST_GATES, OPENING, OUTCOME, TRANSITIONS
 from governance.models import Gate, GateRun, Proposal

@@ -7,11 +7,11 @@ from django.db import transaction
 
 from arena.base import clock
 from arena.base.refusals import Invalid, Refusal
+from arena.base.text import reason_given
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.access import administrator
 from arena.people.models import User
-from arena.process.actions.acting import reason_given
 from governance.access import senate_sits, sitting_terms
 from governance.actions.journal import Mandate, lock_journal, minute
 

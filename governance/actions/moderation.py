@@ -6,19 +6,13 @@ from typing import Any
 
 from arena.base import clock
 from arena.base.refusals import Invalid, Refusal
-from arena.base.text import listing
+from arena.base.text import listing, reason_given
+from arena.engine import Access, Arena, Comment, Office, acting, remedies, scopes, spec
 from arena.notices.actions import ask_for, notify
 from arena.notices.models import Notice
 from arena.people.access import in_good_standing
 from arena.people.models import User
-from arena.process.access import Access
-from arena.process.access.scopes import holds_site_wide
-from arena.process.actions import remedies
-from arena.process.actions.acting import acting, reason_given
-from arena.process.actions.remedies import Erasable
-from arena.process.models import Arena, Comment, Office
 from arena.reading.vacancies import Vacancy
-from arena.spec.rules.quotations import ERASED
 from governance import access as policy
 from governance.actions import appeals, sanctions
 from governance.models import Appeal, Erasure, Report, Sanction
@@ -129,15 +123,15 @@ def answer_erasure(*, actor: User, erasure: Erasure, agree: bool) -> None:
 
 def _erase_reasons(erasure: Erasure) -> None:
     """All of them, since whoever objects to words tends to repeat them, in any spelling."""
-    about, instead = _about(erasure.said), f"{ERASED} {erasure.reason}"
+    about, instead = _about(erasure.said), f"{spec.ERASED} {erasure.reason}"
     reports = Report.objects.filter(**about)
     reports.update(reason=instead)
     reports.exclude(finding="").update(finding=instead)
     sanctions = Sanction.objects.filter(report__in=reports)
     sanctions.update(reason=instead)
-    sanctions.exclude(note="").update(note=ERASED)
+    sanctions.exclude(note="").update(note=spec.ERASED)
     Erasure.objects.filter(**about).exclude(pk=erasure.pk).exclude(answered_by=None).update(
-        reason=ERASED
+        reason=spec.ERASED
     )
 
 
@@ -153,7 +147,7 @@ def _sanction(access: Access, report: Report, kind: Sanction.Kind, reason: str, 
     if kind == Sanction.Kind.WITHHOLDING:
         sanction.tombstone = remedies.withhold(access.arena, said, reason, by=actor)
     elif kind == Sanction.Kind.SUSPENSION:
-        if not holds_site_wide(actor, Office.Kind.MODERATOR):
+        if not scopes.holds_site_wide(actor, Office.Kind.MODERATOR):
             raise Refusal("not-presiding", "Only a moderator of the whole site can suspend.")
         if policy.is_senator(sanction.person):
             raise Refusal("senate", "Only the Senate can suspend a senator. Make a proposal.")
@@ -162,5 +156,5 @@ def _sanction(access: Access, report: Report, kind: Sanction.Kind, reason: str, 
     sanctions.impose(sanction, days if kind == Sanction.Kind.SUSPENSION else 0)
 
 
-def _about(said: Erasable) -> dict[str, Any]:
+def _about(said: remedies.Erasable) -> dict[str, Any]:
     return {"comment" if isinstance(said, Comment) else "contribution": said}

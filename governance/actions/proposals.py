@@ -11,18 +11,15 @@ from django.db import transaction
 from arena.base import clock, text
 from arena.base.digests import random_key
 from arena.base.refusals import Invalid, NotFound, Refusal
+from arena.base.text import reason_given
 from arena.base.times import in_words
 from arena.catalogue.fields.ranking import MOST_OPTIONS
+from arena.engine import Access, Arena, convening, progress, ruling_on, spec
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.access import administrator, member
 from arena.people.models import User
-from arena.process.access import Access
-from arena.process.actions import convening, progress
-from arena.process.actions.acting import reason_given, ruling_on
-from arena.process.models import Arena
 from arena.setup.actions.mechanisms import Referred
-from arena.spec.tailoring import MOST_QUESTION
 from governance import access as policy
 from governance.actions import sittings
 from governance.actions.journal import Mandate, minute
@@ -98,7 +95,7 @@ def refer(actor: User, kind: str, change: dict[str, Any]) -> Referred | None:
         return None
     effect = read_effect(kind, change)
     effect.check()
-    title = text.shorten(effect.describe(str).removesuffix("."), MOST_QUESTION)
+    title = text.shorten(effect.describe(str).removesuffix("."), spec.MOST_QUESTION)
     pending = Proposal.objects.filter(proposer=actor, kind=kind, state__in=Proposal.PENDING)
     same = next((one for one in pending if one.effect == effect.model_dump(mode="json")), None)
     made = same or propose(actor=actor, motion=Motion(title=title, kind=kind, effect=change))
@@ -246,7 +243,10 @@ def _locked(actor: User, proposal: Proposal) -> Iterator[Arena | None]:
 def _worded(title: str, body: str) -> dict[str, str]:
     return {
         "title": text.checked(
-            text.one_line(title), field="title", most=MOST_QUESTION, missing="Say what you propose."
+            text.one_line(title),
+            field="title",
+            most=spec.MOST_QUESTION,
+            missing="Say what you propose.",
         ),
         "text": text.checked(body, field="text", most=MOST_TEXT),
     }

@@ -5,11 +5,10 @@ from datetime import timedelta
 from django.db.models import Max
 
 from arena.base import clock
+from arena.engine import remedies, ruling_on
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.models import User
-from arena.process.actions import remedies
-from arena.process.actions.acting import ruling_on
 from governance.models import Sanction
 
 

@@ -7,18 +7,13 @@ from django.db import transaction
 
 from arena.base import clock
 from arena.base.refusals import Refusal
+from arena.engine import Arena, Terms, convening, installed, models, spec
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.notices.reactions import seated
 from arena.people.models import User
-from arena.process.actions import convening
-from arena.process.models import Arena, Mechanism
-from arena.process.queries import installed
-from arena.process.queries.answers import standing_figures
 from arena.setup.actions.proposing import ArenaProposal as Draft
 from arena.setup.actions.proposing import drawn_up
-from arena.spec import Terms
-from arena.spec.voting import Voting, with_voting
 from governance import access as policy
 from governance.actions.journal import Mandate
 from governance.effects import effect_of
@@ -99,7 +94,7 @@ def wording(proposal: Proposal) -> dict[str, str]:
 
 def freeze_roll(proposal: Proposal, arena: Arena) -> None:
     """As voting opens, the roll becomes the Senate of that moment, and the rule its policy's."""
-    procedure = with_voting(arena.procedure, _voting(proposal))
+    procedure = spec.with_voting(arena.procedure, _voting(proposal))
     if procedure.results != arena.procedure.results:
         convening.set_terms(arena, "The policy on votes has changed.", by=None, procedure=procedure)
     if roll := roll_for(proposal):
@@ -110,7 +105,7 @@ def freeze_roll(proposal: Proposal, arena: Arena) -> None:
 
 def conclude(proposal: Proposal, arena: Arena) -> None:
     """The caller holds the arena's lock."""
-    figures = standing_figures(arena)[0]
+    figures = arena.outcome_figures()[0]
     proposal.arena, proposal.note = arena, ""
     if figures.favourable is None and figures.decision:
         proposal.state, proposal.note = State.EXPIRED, "It never had quorum."
@@ -153,7 +148,7 @@ def carry_out(proposal: Proposal) -> None:
     proposal.save(update_fields=["took_effect_at", "effect_error"])
 
 
-def _terms(proposal: Proposal, mechanism: Mechanism) -> Terms:
+def _terms(proposal: Proposal, mechanism: models.Mechanism) -> Terms:
     rule = installed.policies()["voting"].setting.model_dump()
     # A senator who is missing from a roll that is shown must have had a seat, blind or not.
     blind = proposal.about and any(role.blind for role in proposal.about.procedure.roles)
@@ -175,13 +170,13 @@ def _terms(proposal: Proposal, mechanism: Mechanism) -> Terms:
         minutes={DISCUSSION: rule["discussion_hours"] * 60} if discussed else {},
     )
     terms = drawn_up(mechanism, draft)
-    procedure = with_voting(terms.procedure, _voting(proposal))
+    procedure = spec.with_voting(terms.procedure, _voting(proposal))
     return terms.model_copy(update={**words, "procedure": procedure})
 
 
-def _voting(proposal: Proposal) -> Voting:
+def _voting(proposal: Proposal) -> spec.Voting:
     rule = installed.policies()["voting"].setting.model_dump()
-    return Voting(
+    return spec.Voting(
         minutes=rule["voting_hours"] * 60,
         quorum=rule["quorum"],
         threshold=rule["supermajority" if effect_of(proposal).needs_supermajority else "threshold"],

@@ -9,6 +9,8 @@ from django.db import IntegrityError, transaction
 from arena.base import text
 from arena.base.digests import random_key
 from arena.base.refusals import Blocked, Invalid, Refusal
+from arena.base.text import reason_given
+from arena.engine import Arena, ArenaState, Figures, acting, facts, record, results
 from arena.ledger import amounts, books
 from arena.ledger.models import ISSUED, TREASURY, OutsidePayment, Transfer
 from arena.methods.prizes import in_proportion
@@ -17,14 +19,6 @@ from arena.notices.models import Notice
 from arena.people.access import administrator
 from arena.people.models import User
 from arena.people.queries import members
-from arena.process import facts
-from arena.process.access import ArenaState
-from arena.process.actions import results
-from arena.process.actions.acting import acting, reason_given
-from arena.process.actions.record import record
-from arena.process.models import Arena
-from arena.process.queries.answers import counted, standing_figures
-from arena.spec.rules import Figures
 from governance import access as policy
 from governance import checks
 from governance.actions import debts, gates
@@ -57,7 +51,7 @@ def follow_outcome(arena: Arena) -> None:
     cancel_proposed(arena, "The outcome was superseded.")
     if not _pays_as_before(arena):
         debts.take_back(arena, "The outcome was superseded.")
-    figures, pledged = standing_figures(arena), books.balance(books.pledges(arena.pk))
+    figures, pledged = arena.outcome_figures(), books.balance(books.pledges(arena.pk))
     stake = arena.terms.stakes.payout_tokens * amounts.PER_TOKEN
     if not stake + pledged or figures[0].favourable is None or any(f.shortfall for f in figures):
         return
@@ -84,7 +78,9 @@ def undo(arena: Arena, reason: str) -> None:
 def _shares(arena: Arena, figures: Figures, amount: int) -> dict[int, int]:
     if arena.procedure.outcome_rules[0].names_payees:
         winners = dict(
-            counted(arena).filter(voice__in=figures.shares).values_list("voice", "author")
+            arena.contributions.counted()
+            .filter(voice__in=figures.shares)
+            .values_list("voice", "author")
         )
         return {payee: int(amount * figures.shares[voice]) for voice, payee in winners.items()}
     pays, state = arena.procedure.pays, ArenaState(arena)

@@ -6,10 +6,8 @@ from typing import Any
 from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.base.times import in_words
+from arena.engine import Arena, Contribution, Phase, answering
 from arena.people.models import User
-from arena.process.actions import answering
-from arena.process.models import Arena, Contribution
-from arena.spec import Phase
 
 NOT_YET = "Voting has not opened yet."
 

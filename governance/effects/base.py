@@ -11,9 +11,9 @@ from arena.base.hooks import NamedHook
 from arena.base.refusals import Invalid
 from arena.base.strict import Strict, invalid
 from arena.base.text import listing
+from arena.engine import Arena
 from arena.people.models import User
 from arena.people.queries import members
-from arena.process.models import Arena
 from governance.actions.journal import Mandate
 from governance.models import Proposal
 

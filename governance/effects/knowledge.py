@@ -6,9 +6,9 @@ from pydantic import Field
 
 from arena.base.refusals import Invalid
 from arena.base.text import listing
+from arena.engine import Arena
 from arena.knowledge.actions.hypotheses import set_tier
 from arena.knowledge.models import Tier
-from arena.process.models import Arena
 from governance.actions.journal import Mandate
 from governance.effects.base import PROPOSAL_KINDS, Choices, Id, Namer, ProposalEffect, proposal_of
 from governance.models import Priority

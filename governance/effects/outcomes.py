@@ -5,9 +5,7 @@ from typing import ClassVar
 from pydantic import Field
 
 from arena.base.refusals import Refusal
-from arena.process.actions import outcomes, progress, results
-from arena.process.actions.acting import ruling_on
-from arena.process.models import Arena, Hold
+from arena.engine import Arena, Hold, outcomes, progress, results, ruling_on
 from governance.actions.journal import Mandate
 from governance.effects.base import PROPOSAL_KINDS, Id, Namer, ProposalEffect, arena_numbered
 

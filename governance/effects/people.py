@@ -7,7 +7,7 @@ from pydantic import Field
 from arena.base import clock
 from arena.base.refusals import Invalid
 from arena.base.text import count, listing
-from arena.process.models import Office
+from arena.engine import Office
 from governance.access import is_senator, senators
 from governance.actions import membership, sanctions
 from governance.actions.journal import Mandate, minute

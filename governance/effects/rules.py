@@ -6,13 +6,9 @@ from pydantic import Field, StringConstraints
 
 from arena.base.refusals import Invalid, Refusal
 from arena.base.text import listing
+from arena.engine import Arena, installed, spec
 from arena.people.actions import system_account
-from arena.process.models import Arena
-from arena.process.queries import installed
-from arena.process.queries.answers import standing_figures
 from arena.setup.actions import mechanisms
-from arena.spec import parse
-from arena.spec.policies import POLICIES
 from governance.actions import gates
 from governance.actions.journal import Mandate, minute
 from governance.checks import CHECKS, OPENING, TRANSITIONS
@@ -47,7 +43,7 @@ class SetPriority(ProposalEffect):
 
     def apply(self, mandate: Mandate) -> None:
         proposal = proposal_of(mandate)
-        chosen = proposal.arena and getattr(standing_figures(proposal.arena)[0], "winner", None)
+        chosen = proposal.arena and getattr(proposal.arena.outcome_figures()[0], "winner", None)
         Priority.objects.create(proposal=proposal, text=chosen or proposal.title)
 
 
@@ -65,12 +61,12 @@ class ChangePolicy(RuleChange):
     values: dict[str, Any] = Field(min_length=1)
 
     def check(self) -> None:
-        if self.name not in POLICIES:
-            raise Invalid("name", f"Choose {listing(POLICIES, 'or')}.")
+        if self.name not in spec.POLICIES:
+            raise Invalid("name", f"Choose {listing(spec.POLICIES, 'or')}.")
         mechanisms.policy_changes(self.name, self.values)
 
     def describe(self, name: Namer) -> str:
-        kind = POLICIES[self.name]
+        kind = spec.POLICIES[self.name]
         changes = (
             f"“{kind.model_fields[key].title}” becomes {'none' if value is None else value}"
             for key, value in self.values.items()
@@ -92,7 +88,7 @@ class AdoptMechanism(RuleChange):
         mechanisms.checked_source(self.source)
 
     def describe(self, name: Namer) -> str:
-        return f"The mechanism “{parse(self.source).label}” is installed, for new arenas."
+        return f"The mechanism “{spec.parse(self.source).label}” is installed, for new arenas."
 
     def attachment(self) -> str:
         return self.source

@@ -4,8 +4,8 @@ from django.db import models
 from django.urls import reverse
 
 from arena.base import clock
+from arena.engine import Arena, Comment, Contribution, Hold, Outcome
 from arena.people.models import User
-from arena.process.models import Arena, Comment, Contribution, Hold, Outcome, Tombstone
 from governance.matters import APPEAL_KINDS, Matter
 
 
@@ -56,7 +56,7 @@ class Sanction(models.Model):
     # With none, the Senate imposed it.
     report = models.ForeignKey(Report, models.PROTECT, null=True, related_name="sanctions")
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    tombstone = models.ForeignKey(Tombstone, models.PROTECT, null=True, related_name="+")
+    tombstone = models.ForeignKey("process.Tombstone", models.PROTECT, null=True, related_name="+")
     lifted_at = models.DateTimeField(null=True)
     # What has been done to it since.
     note = models.TextField(blank=True)

@@ -2,8 +2,8 @@ from django.db import models
 
 from arena.base import clock
 from arena.base.append_only import AppendOnly
+from arena.engine import Arena
 from arena.people.models import User
-from arena.process.models import Arena
 from governance.models.senate import Proposal
 
 

@@ -1,11 +1,11 @@
 from django.db import models
 
 from arena.base import clock
+from arena.engine import Arena
 from arena.ledger import books
 from arena.ledger.models import TREASURY
 from arena.markets.models import Market
 from arena.people.models import User
-from arena.process.models import Arena
 
 
 class Payout(models.Model):

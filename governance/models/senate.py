@@ -6,9 +6,9 @@ from django.urls import reverse
 from arena.base import clock
 from arena.base.append_only import AppendOnly
 from arena.base.digests import digest, random_key
+from arena.base.times import stamp
+from arena.engine import Arena, Hold
 from arena.people.models import User
-from arena.process.models import Arena, Hold
-from arena.process.models.record import stamp
 
 
 class Term(models.Model):

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
 
+from arena.engine import ArenaState, Hold, Office, Outcome, scopes
 from arena.people.models import User
-from arena.process.access import ArenaState
-from arena.process.access.scopes import blinded_in, officer_in
-from arena.process.models import Hold, Office, Outcome
 from arena.reading.vacancies import Vacancy
 from arena.reading.waiting import Duty
 from governance import access as policy
@@ -17,7 +15,9 @@ from governance.queries.moderation import erasures_for, reports_for
 
 
 def payouts_for(person: User) -> QuerySet[Payout]:
-    arenas = officer_in(person, Office.Kind.WALLET_STEWARD).exclude(pk__in=blinded_in(person))
+    arenas = scopes.officer_in(person, Office.Kind.WALLET_STEWARD).exclude(
+        pk__in=scopes.blinded_in(person)
+    )
     return Payout.objects.filter(arena__in=arenas)
 
 

@@ -1,8 +1,7 @@
 from django.db.models import Q, QuerySet
 
+from arena.engine import Arena, scopes
 from arena.people.access import Viewer
-from arena.process.access import blinded_in, visible_arenas
-from arena.process.models import Arena
 from governance.checks import OPENING
 from governance.models import Gate, GateRun
 
@@ -19,6 +18,6 @@ def gates_on(arena: Arena, transition: str) -> list[Gate]:
 
 def runs(viewer: Viewer) -> QuerySet[GateRun]:
     """A run can give away a score, so it is seen with the outcome."""
-    seen = GateRun.objects.filter(arena__in=visible_arenas(viewer))
-    hidden = Q(arena__in=blinded_in(viewer)) & ~Q(gate__transition=OPENING)
+    seen = GateRun.objects.filter(arena__in=scopes.visible_arenas(viewer))
+    hidden = Q(arena__in=scopes.blinded_in(viewer)) & ~Q(gate__transition=OPENING)
     return seen.exclude(hidden).select_related("gate", "arena")

@@ -1,8 +1,7 @@
 """What a vote or an appeal is about, in a line, so that a senator need not leave the ballot."""
 
+from arena.engine import Access, Arena
 from arena.people.access import Viewer
-from arena.process.access import Access
-from arena.process.models import Arena
 from arena.reading.stakes import at_stake
 
 

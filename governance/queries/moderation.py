@@ -8,15 +8,22 @@ from django.db.models import Q, QuerySet
 
 from arena.base.refusals import NotFound
 from arena.base.text import plain
+from arena.engine import (
+    Access,
+    Arena,
+    Comment,
+    Contribution,
+    FieldContext,
+    Hold,
+    Office,
+    answers,
+    remedies,
+    scopes,
+    spec,
+)
+from arena.people.access import kin
 from arena.people.models import User
-from arena.process.access import Access, blinded_in
-from arena.process.access.scopes import kin, officer_in
-from arena.process.actions.remedies import erasable
-from arena.process.models import Arena, Comment, Contribution, Hold, Office
-from arena.process.queries.answers import admitted_exhibits, visible_contribution
 from arena.reading.transcript import author_of, comment_card
-from arena.spec.fields import FieldContext, answers
-from arena.spec.rules.quotations import strings_in
 from governance.models import Erasure, Report
 
 WORD = re.compile(r"\w+(?:[.@+-]\w+)*")
@@ -43,7 +50,7 @@ def said_in(access: Access, key: str) -> Contribution | Comment:
         return reported.said
     if comment:
         raise NotFound
-    return visible_contribution(access, key)
+    return answers.visible_contribution(access, key)
 
 
 def quoted(access: Access, said: Contribution | Comment, *, to_rule: bool = True) -> Quoted:
@@ -55,9 +62,9 @@ def quoted(access: Access, said: Contribution | Comment, *, to_rule: bool = True
         )
     phase = access.procedure.phase(said.stage.phase)
     fields = [field for field in phase.fields if not (field.only or field.is_score)]
-    show = answers.show_packed if phase.is_packed else answers.show
+    show = spec.show_packed if phase.is_packed else spec.show
     values = access.visibility.unbarred(said) if to_rule else access.visibility.values_of(said)
-    shown = show(fields, values, FieldContext(exhibits=admitted_exhibits(access.state)))
+    shown = show(fields, values, FieldContext(exhibits=answers.admitted_exhibits(access.state)))
     return Quoted(said.key, author_of(access, said), [(p.label, p.text) for p in shown], withheld)
 
 
@@ -65,13 +72,15 @@ def erasable_of(arena: Arena, said: Contribution | Comment) -> dict[str, str]:
     """What was said about it always goes with it, and can go alone."""
     about = Q(comment=said) if isinstance(said, Comment) else Q(contribution=said)
     reasons = {"@reasons": "Only the reasons that were given in reporting and moderating it"}
-    return erasable(arena, said) | (reasons if Report.objects.filter(about).exists() else {})
+    return remedies.erasable(arena, said) | (
+        reasons if Report.objects.filter(about).exists() else {}
+    )
 
 
 def repetition(reason: str, said: Contribution | Comment, names: Collection[str]) -> str:
     """Words of the reason that are about to be erased: an address, a number, or a whole phrase."""
     values = {"text": said.text} if isinstance(said, Comment) else said.values
-    erased = " ".join(strings_in([values[name] for name in names if name in values]))
+    erased = " ".join(spec.strings_in([values[name] for name in names if name in values]))
     within, given = f" {' '.join(WORD.findall(erased.casefold()))} ", WORD.findall(reason)
     for length, telling in TELLING.items():
         for start in range(len(given) - length + 1):
@@ -82,7 +91,7 @@ def repetition(reason: str, said: Contribution | Comment, names: Collection[str]
 
 
 def reports_for(person: User) -> QuerySet[Report]:
-    theirs = Report.objects.filter(arena__in=officer_in(person, Office.Kind.MODERATOR))
+    theirs = Report.objects.filter(arena__in=scopes.officer_in(person, Office.Kind.MODERATOR))
     own = Report.objects.filter(
         kin("contribution__author", person) | kin("comment__author", person)
     )
@@ -91,7 +100,7 @@ def reports_for(person: User) -> QuerySet[Report]:
 
 def erasures_for(person: User) -> QuerySet[Erasure]:
     theirs = Erasure.objects.filter(
-        arena__in=officer_in(person, *Office.Kind.values), answered_by=None
+        arena__in=scopes.officer_in(person, *Office.Kind.values), answered_by=None
     )
     own = Erasure.objects.filter(
         kin("contribution__author", person) | kin("comment__author", person)
@@ -100,7 +109,9 @@ def erasures_for(person: User) -> QuerySet[Erasure]:
 
 
 def disputes_for(person: User) -> QuerySet[Hold]:
-    arenas = officer_in(person, Office.Kind.MODERATOR).exclude(pk__in=blinded_in(person))
+    arenas = scopes.officer_in(person, Office.Kind.MODERATOR).exclude(
+        pk__in=scopes.blinded_in(person)
+    )
     held = Hold.objects.filter(
         arena__in=arenas.filter(status=Arena.Status.DECIDED), kind=Hold.Kind.DISPUTE
     )

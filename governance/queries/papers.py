@@ -4,11 +4,10 @@ from arena.base import tables
 from arena.base.markdown_export import escaped
 from arena.base.refusals import NotFound
 from arena.base.times import in_words
-from arena.process.access import Access
+from arena.engine import Access, spec
 from arena.reading import overview
 from arena.reading.reports import as_markdown
 from arena.reading.transcript import ContributionCard, ResultCard, outcome_cards, transcript
-from arena.spec.rules.ballots import Counted
 from governance.models import Proposal
 
 MINORITY_PHASE = "minority_report"
@@ -65,8 +64,8 @@ def minority_report(access: Access) -> str:
     return "\n\n".join([*head, *(blocks or ["No dissent was recorded."])]) + "\n"
 
 
-def _counted(access: Access) -> tuple[ResultCard, Counted]:
+def _counted(access: Access) -> tuple[ResultCard, spec.Counted]:
     for panel in outcome_cards(access):
-        if isinstance(panel.figures, Counted):
+        if isinstance(panel.figures, spec.Counted):
             return panel, panel.figures
     raise NotFound

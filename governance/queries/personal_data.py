@@ -7,12 +7,12 @@ from allauth.socialaccount.models import SocialAccount
 from django.db.models import Q, QuerySet
 
 from arena.base.hooks import Hook
+from arena.engine import Comment, Contribution, Seat, models
 from arena.knowledge.models import ArtifactVersion, Replication
 from arena.ledger import books
 from arena.ledger.models import Entry
+from arena.people.access import kin
 from arena.people.models import User
-from arena.process.access.scopes import kin
-from arena.process.models import Comment, Conflict, Contribution, Draft, Seat, Signal, Upload
 from governance.models import Proposal, Report
 
 # Upper packages add what they hold, under keys of their own.
@@ -27,7 +27,9 @@ def personal_data(person: User) -> dict[str, Any]:
     """Other people's words are theirs, and are left out."""
     accounts = User.objects.filter(Q(pk=person.pk) | Q(owner=person))
     wallets = [books.wallet(account.pk) for account in accounts]
-    disclosed = Conflict.objects.filter(kin("person", person), source=Conflict.Source.SELF)
+    disclosed = models.Conflict.objects.filter(
+        kin("person", person), source=models.Conflict.Source.SELF
+    )
     return {
         "format": "crux-personal-data",
         "format_version": 1,
@@ -75,11 +77,13 @@ def personal_data(person: User) -> dict[str, Any]:
             "text",
             "at",
         ),
-        "drafts": rows(Draft.objects.filter(kin("author", person)), "arena", "phase", "form"),
-        "uploads": rows(
-            Upload.objects.filter(kin("uploader", person)), "arena", "name", "size", "digest"
+        "drafts": rows(
+            models.Draft.objects.filter(kin("author", person)), "arena", "phase", "form"
         ),
-        "signals": rows(Signal.objects.filter(person=person), "arena", "item", "favours"),
+        "uploads": rows(
+            models.Upload.objects.filter(kin("uploader", person)), "arena", "name", "size", "digest"
+        ),
+        "signals": rows(models.Signal.objects.filter(person=person), "arena", "item", "favours"),
         "disclosures": rows(disclosed, "arena", "item", "state", "details"),
         "proposals": rows(
             Proposal.objects.filter(kin("proposer", person)), "id", "title", "text", "state"

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_safe
 
 from arena.base.forms import Form, WhyForm
 from arena.base.refusals import Refusal
+from arena.engine import installed
 from arena.people.access import member
-from arena.process.queries import installed
 from arena.reading.history import open_arena
 from governance import access as policy
 from governance.actions import appeals, escalation

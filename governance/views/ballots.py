@@ -11,12 +11,9 @@ from django.views.decorators.http import require_POST
 
 from arena.base.forms import whole_number
 from arena.base.refusals import NotFound, Refusal
+from arena.engine import Access, FieldContext, Phase, spec
 from arena.people.access import member
-from arena.process.access import Access
-from arena.process.queries.answers import standing
 from arena.reading.history import open_arena
-from arena.spec import Phase
-from arena.spec.fields import FieldContext, Values
 from arena.web.forms.answer import AnswerForm, typed
 from arena.web.views.responses import is_htmx
 from governance import access as policy
@@ -28,7 +25,7 @@ def ballot_html(request: HttpRequest, access: Access, data: dict[str, str] | Non
     phase, stage = voting.ballot_phase(access.arena), access.state.stage
     if not (stage and stage.phase == phase.key and access.member.own_turns):
         return ""
-    own = standing(access.arena).filter(stage=stage, author=access.person).first()
+    own = access.arena.contributions.standing().filter(stage=stage, author=access.person).first()
     form = AnswerForm(access, phase, data or _as_typed(phase, own.values if own else {}))
     context = {
         "arena": access.arena,
@@ -72,12 +69,12 @@ def cast(request: HttpRequest, arena: int) -> HttpResponse:
     return redirect(access.arena)
 
 
-def _said(phase: Phase, values: Values) -> str:
+def _said(phase: Phase, values: spec.Values) -> str:
     field = phase.fields[0]
     return field.describe(values[field.key], FieldContext()) if field.key in values else "Abstain"
 
 
-def _as_typed(phase: Phase, values: Values) -> dict[str, str]:
+def _as_typed(phase: Phase, values: spec.Values) -> dict[str, str]:
     form: dict[str, str] = {}
     for field in (field for field in phase.fields if field.key in values):
         value = values[field.key]

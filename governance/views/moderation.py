@@ -7,9 +7,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from arena.base.forms import Form, WhyForm
+from arena.engine import Access, installed
 from arena.people.access import member
-from arena.process.access import Access
-from arena.process.queries import installed
 from arena.reading.history import open_arena
 from governance import access as policy
 from governance.actions import escalation, moderation

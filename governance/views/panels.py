@@ -6,10 +6,9 @@ from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
+from arena.engine import Access, Arena, Hold, Office
 from arena.ledger.amounts import written
 from arena.people.models import User
-from arena.process.access import Access
-from arena.process.models import Arena, Hold, Office
 from arena.web.views.blocks import RenderedBlock, fingerprint
 from governance import access as policy
 from governance.actions.sittings import DISCUSSION

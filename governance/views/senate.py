@@ -8,9 +8,9 @@ from django.views.decorators.http import require_safe
 
 from arena.base.forms import Form
 from arena.base.paging import page_of
+from arena.engine import Arena
 from arena.people.access import administrator, member
 from arena.people.models import User
-from arena.process.models import Arena
 from arena.reading.history import open_arena
 from arena.reading.waiting import owed_by
 from governance import access as policy

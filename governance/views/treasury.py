@@ -11,15 +11,13 @@ from django.views.decorators.http import require_safe
 from arena.base.forms import Form, WhyForm
 from arena.base.paging import page_of
 from arena.base.text import listing
+from arena.engine import Access, Office, scopes
 from arena.ledger import books
 from arena.ledger.amounts import written
 from arena.ledger.models import ISSUED, TREASURY, OutsidePayment
 from arena.ledger.statements import statement
 from arena.people.access import administrator, member
 from arena.people.models import User
-from arena.process.access import Access
-from arena.process.access.scopes import holds_site_wide
-from arena.process.models import Office
 from governance import access as policy
 from governance.actions import debts, treasury
 from governance.forms import FundingForm, OutsidePaymentForm
@@ -53,7 +51,7 @@ def _shares(payout: Payout, access: Access) -> str:
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
     person = member(request.user)
-    steward = holds_site_wide(person, Office.Kind.WALLET_STEWARD)
+    steward = scopes.holds_site_wide(person, Office.Kind.WALLET_STEWARD)
     payouts = []
     for payout in (
         payouts_for(person).filter(state=Payout.State.PROPOSED).select_related("arena")[:50]

@@ -112,7 +112,7 @@ def starts(table):
     """Play the script, and stop before it opens, as each phase first opens, and at the outcome."""
     seen = set()
     yield "the start"
-    table._gather()
+    table.gather()
     script = table.steps()
     while stage := table._open_stage():
         if stage.phase not in seen:
@@ -138,7 +138,7 @@ def _stopped_clock():
 @pytest.mark.parametrize("slug", [procedure.slug for procedure in PROCEDURES])
 def test_random_play_neither_crashes_nor_sticks_and_the_record_verifies(people, slug):
     table, done = Table(mechanism(slug), people), Counter()
-    table._gather()
+    table.gather()
     throw(table, "the opening", done, steps=4, phases=1)
     assert done
 

@@ -8,11 +8,10 @@ from typing import Any, ClassVar, Literal
 from arena.base.settings import setting
 from arena.base.strict import Strict
 from arena.base.text import count
+from arena.engine import Figures, Place, Rule, Tally, spec
 from arena.methods import metrics
 from arena.methods.metrics import METRICS, RESAMPLES, Score
 from arena.methods.prizes import ranks, shared
-from arena.spec.fields.base import Place
-from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 Name = Literal["accuracy", "f1", "rmse", "correlation", "auroc", "brier"]
 LABELS = {key: metric.label for key, metric in METRICS.items()}
@@ -100,7 +99,7 @@ class Metered(Rule):
     metric: Name = setting("accuracy", "Metric", "", LABELS)
 
 
-@RULES.add
+@spec.RULES.add
 class HeldOut(Metered):
     rule: str = "held_out"
     predictions: Place

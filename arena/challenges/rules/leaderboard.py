@@ -10,12 +10,9 @@ from pydantic import AfterValidator
 from arena.base.settings import setting
 from arena.base.strict import Strict
 from arena.base.text import count, listing
+from arena.engine import FieldError, Figures, Place, Rule, Tally, spec
 from arena.methods.averages import median, trimmed
 from arena.methods.prizes import points, ranks
-from arena.spec.fields.base import UNABLE, FieldError, Place
-from arena.spec.fields.numbers import Measure
-from arena.spec.fields.rubric import Scores
-from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 LEADERS = 3
 FEWEST_REVIEWS = 2
@@ -25,7 +22,7 @@ BASES = {"metric": "A frozen metric, with reviews", "scorecard": "The scorecard 
 
 def _number(written: Any) -> str:
     try:
-        return written and Measure(key="n", label="N").number(written)
+        return written and spec.Measure(key="n", label="N").number(written)
     except FieldError as error:
         raise ValueError(str(error).rstrip(".")) from None
 
@@ -101,7 +98,7 @@ class Aimed(Rule):
         return super().rehearsed() | words | {"floor": 0}
 
 
-@RULES.add
+@spec.RULES.add
 class Leaderboard(Aimed):
     rule: str = "leaderboard"
     rubric: Place
@@ -190,9 +187,9 @@ class Leaderboard(Aimed):
     def _marks(self, tally: Tally) -> Mapping[int, EntryMarks]:
         def of(item: int) -> EntryMarks:
             cards = (v for answer, v in tally.given(self.rubric) if answer.item == item)
-            means = (Scores.of(card, tally.rubric).sums.mean for card in cards)
+            means = (spec.Scores.of(card, tally.rubric).sums.mean for card in cards)
             taken = (v for answer, v in tally.given(self.measurement) if answer.item == item)
-            measured = median(Fraction(value) for value in taken if value != UNABLE)
+            measured = median(Fraction(value) for value in taken if value != spec.UNABLE)
             return EntryMarks(sorted(mean * 100 for mean in means if mean is not None), measured)
 
         return {item: of(item) for item in tally.rule_inputs.entries}

@@ -8,12 +8,10 @@ from arena.base.settings import setting
 from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.challenges.rules.leaderboard import LEADERS, Leaderboard, LeaderboardFigures
+from arena.engine import Figures, Place, Tally, spec
 from arena.ledger.amounts import PER_TOKEN, written
 from arena.methods.averages import trimmed
 from arena.methods.prizes import ranks, shared
-from arena.spec.fields.base import Place
-from arena.spec.fields.choice import Choice
-from arena.spec.rules.base import RULES, Figures, Tally
 
 FEWEST_VOTES = 2
 POLICIES = {
@@ -100,7 +98,7 @@ class Awarded(Figures):
         return min(scores, default=None)
 
 
-@RULES.add
+@spec.RULES.add
 class Prize(Leaderboard):
     """The first option of `replication` confirms an entry, and that of `ballot` awards."""
 
@@ -190,5 +188,5 @@ class Prize(Leaderboard):
 
 def _labels(tally: Tally, place: str) -> dict[str, str]:
     field = tally.fields[place]
-    assert isinstance(field, Choice)
+    assert isinstance(field, spec.Choice)
     return field.labels

@@ -8,12 +8,10 @@ from typing import ClassVar
 from arena.base.settings import setting
 from arena.base.strict import Strict
 from arena.base.text import count, listing
+from arena.engine import Figures, Place, Rule, Tally, spec
 from arena.methods import bradley_terry, swiss
 from arena.methods.averages import trimmed
 from arena.methods.prizes import ranks, shared
-from arena.spec.fields.base import Place
-from arena.spec.phases import MOST_ROUNDS
-from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 FEWEST_ENTRIES = 4
 TO_THE_FIRST = {"first": Fraction(1), "equal": Fraction(1, 2), "second": Fraction(0)}
@@ -81,12 +79,12 @@ class SwissFigures(Figures):
         return shared({one.voice: one.rank for one in self.rated if one.rank}, [Fraction(1)])
 
 
-@RULES.add
+@spec.RULES.add
 class Swiss(Rule):
     rule: str = "swiss"
     comparisons: Place
     rounds: int = setting(
-        0, "Rounds", "0 gives ⌈log₂ n⌉ rounds for n entries.", ge=0, le=MOST_ROUNDS
+        0, "Rounds", "0 gives ⌈log₂ n⌉ rounds for n entries.", ge=0, le=spec.MOST_ROUNDS
     )
 
     figures: ClassVar[type[Figures]] = SwissFigures

@@ -5,15 +5,13 @@ from random import Random
 from arena.base import tables
 from arena.demo.accounts import user
 from arena.demo.panels.playing import CROWD, Play
+from arena.engine import Access, answers, spec
 from arena.knowledge.actions import artifacts
-from arena.process.access import Access
-from arena.process.queries.answers import field_context
-from arena.spec.terms import LinkedSubject
 
 JUDGES = {"domain_judge": ["expert"], "safety_judge": ["skeptic"], "benchmark_judge": ["juror_1"]}
 NOT_YET = dict.fromkeys(
     ["gap", "hypothesis", "target", "brief", "benchmark"],
-    LinkedSubject(why_none="This is an illustration."),
+    spec.LinkedSubject(why_none="This is an illustration."),
 )
 # Each with its submitter, kind, method, sensitivity and score.
 ENTRIES = [
@@ -62,7 +60,7 @@ def bounty() -> None:
         "challenge_prize",
         JUDGES,
         question="A finger-prick test for tau that needs no laboratory",
-        links=NOT_YET | {"gap": LinkedSubject(ref=f"artifact:{gap.pk}")},
+        links=NOT_YET | {"gap": spec.LinkedSubject(ref=f"artifact:{gap.pk}")},
         settings={
             "target": "Detect raised plasma tau from one drop of blood, within 30 minutes.",
             "safety": "No human brain tissue, and nothing that can seed aggregates.",
@@ -165,7 +163,7 @@ def pairwise() -> None:
         for key in play.owing():
             play.arena.refresh_from_db()
             said = {}
-            for pair in field_context(Access(user(key), play.arena), phase).now:
+            for pair in answers.field_context(Access(user(key), play.arena), phase).now:
                 lead = merit[pair.first.parts[1].text] - merit[pair.second.parts[1].text]
                 said[pair.key] = "first" if lead > 0 else "second" if lead else "equal"
             play.answer(key, pairs=said)

@@ -3,8 +3,7 @@
 from arena.catalogue.fields.linting import SENTINEL
 from arena.demo.accounts import user
 from arena.demo.panels.playing import Play
-from arena.process.access import Access
-from arena.process.queries.answers import field_context
+from arena.engine import Access, answers
 
 INPUT = """The freezer holds 1,200 plasma samples, in 15 boxes.
 Each sample can be thawed twice.
@@ -50,7 +49,9 @@ def play() -> None:
     phase = council.arena.procedure.phase("ballots")
     for key in CANDIDATES:
         council.arena.refresh_from_db()
-        offered = field_context(Access(user(key), council.arena), phase).earlier["candidates"]
+        offered = answers.field_context(Access(user(key), council.arena), phase).earlier[
+            "candidates"
+        ]
         verdicts = (
             "## Candidate {}\n\nScore: {}\n\nStrengths: {}\n\nRisks: {}".format(
                 said.label, *judged[said.values["candidate"]]

@@ -8,14 +8,12 @@ from django.utils import timezone
 from arena.base import clock
 from arena.demo.accounts import user
 from arena.demo.panels.playing import Play
+from arena.engine import Access, answering, spec
 from arena.knowledge.models import Inquiry
 from arena.markets.actions import trading, valuing
 from arena.markets.models import Jury
 from arena.markets.orders import quote
 from arena.markets.queries import prices
-from arena.process.access import Access
-from arena.process.actions import answering
-from arena.spec.terms import LinkedSubject
 
 CAST = {"author": ["author"], "oracle": ["reviewer"], "judge": ["juror_1"]}
 TRADERS = ["theorist", "skeptic", "expert", "spectator"]
@@ -30,7 +28,7 @@ def open_market() -> None:
             "A trial before symptoms finds that clearing amyloid-β slows decline",
             "An imagined prevention trial. Yes means that it meets its primary endpoint.",
             days=80,
-            links={"hypothesis": LinkedSubject(ref=f"hypothesis:{synthesis.hypothesis_id}")},
+            links={"hypothesis": spec.LinkedSubject(ref=f"hypothesis:{synthesis.hypothesis_id}")},
         )
         play.answer("author", probability=65)
     _trade(play, synthesis.found_at, timezone.now(), [62, 48, 55, 66, 58, 61])

@@ -7,12 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
 from arena.demo.accounts import user
-from arena.process.actions import answering, chairing
-from arena.process.actions.acting import lock
-from arena.process.actions.progress import settle
-from arena.process.actions.seating import WITH_NO_CONFLICT, Occupant
-from arena.process.models import Stage
-from arena.process.queries.installed import mechanism
+from arena.engine import Stage, answering, chairing, installed, lock, progress, seating
 from arena.setup.actions import seats
 from arena.setup.actions.proposing import ArenaProposal, open_arena, propose
 
@@ -29,15 +24,20 @@ class Play:
         **terms: Any,
     ) -> None:
         occupants = {
-            role: [Occupant(user(key), stratum=(groups or {}).get(key, "")) for key in keys]
+            role: [seating.Occupant(user(key), stratum=(groups or {}).get(key, "")) for key in keys]
             for role, keys in cast.items()
         }
         proposal = ArenaProposal(**{"notice": NOTICE, **terms}, audience="public", seats=occupants)
-        self.arena, _ = propose(actor=user("chair"), mechanism=mechanism(slug), proposal=proposal)
+        self.arena, _ = propose(
+            actor=user("chair"), mechanism=installed.mechanism(slug), proposal=proposal
+        )
         for seat in self.arena.seats.filter(state="invited").select_related("holder"):
             assert seat.holder is not None
             seats.take_seat(
-                actor=seat.holder, arena=self.arena, seat=seat.key, acceptance=WITH_NO_CONFLICT
+                actor=seat.holder,
+                arena=self.arena,
+                seat=seat.key,
+                acceptance=seating.WITH_NO_CONFLICT,
             )
         open_arena(actor=user("chair"), arena=self.arena)
 
@@ -76,7 +76,7 @@ class Play:
     @transaction.atomic
     def catch_up(self) -> None:
         """Do what the clock would have done by now."""
-        settle(lock(self.arena.pk))
+        progress.settle(lock(self.arena.pk))
 
     def advance(self) -> None:
         chairing.advance(actor=user("chair"), arena=self.arena, stage=self.stage.number)

@@ -2,8 +2,7 @@
 
 from arena.demo.accounts import user
 from arena.demo.panels.playing import Play
-from arena.process.access import Access
-from arena.process.queries.answers import field_context
+from arena.engine import Access, answers
 
 TRIALS = """study,events,total,control_events,control_total
 Aronson 1948,4,123,11,139
@@ -66,7 +65,7 @@ def play() -> None:
     )
     review.arena.refresh_from_db()
     access = Access(user("synthesizer"), review.arena)
-    claims = field_context(access, review.arena.procedure.phase("conclusion")).claims
+    claims = answers.field_context(access, review.arena.procedure.phase("conclusion")).claims
     review.answer(
         "synthesizer",
         conclusion="On average the vaccine about halves the risk, and no single trial drives that.",

@@ -8,6 +8,8 @@ from django.db import transaction
 from arena.base import fulltext, text
 from arena.base.digests import random_key
 from arena.base.refusals import Invalid, NotFound, Refusal
+from arena.base.text import reason_given
+from arena.engine import Access, Arena, subjects
 from arena.evidence import library
 from arena.evidence.citations import REPLICATING, refs_in
 from arena.evidence.models import Name
@@ -17,10 +19,6 @@ from arena.knowledge.models import About, Artifact, Link, Replication
 from arena.knowledge.queries import artifacts
 from arena.people.access import in_good_standing
 from arena.people.models import User
-from arena.process.access import Access
-from arena.process.actions.acting import reason_given
-from arena.process.models import Arena
-from arena.process.subjects import ids_of
 
 MOST_TITLE, MOST_TEXT, MOST_REPORT = 300, 50_000, 5_000
 
@@ -64,9 +62,11 @@ def link(*, actor: User, artifact: int, relation: str, to: str) -> Link:
     if relation not in Link.Relation.values:
         raise Invalid("relation", f"Choose {text.listing(Link.Relation.values, 'or')}.")
     others = policy.visible_artifacts(actor).exclude(pk=found.pk)
-    target = others.filter(pk__in=ids_of("artifact", [to])).first()
+    target = others.filter(pk__in=subjects.ids_of("artifact", [to])).first()
     inquiry = (
-        policy.visible_inquiries(actor).filter(hypothesis__in=ids_of("hypothesis", [to])).first()
+        policy.visible_inquiries(actor)
+        .filter(hypothesis__in=subjects.ids_of("hypothesis", [to]))
+        .first()
     )
     if not (target or inquiry):
         raise Invalid("to", "Choose a hypothesis or another artifact that you may see.")
@@ -118,7 +118,7 @@ def keep(owner: User, key: str, kind: str, content: Content) -> None:
 
 def take_up(arena: Arena, by: User) -> None:
     """Note the artifacts that an arena's terms name. The caller holds its lock."""
-    named = ids_of("artifact", arena.terms.refs)
+    named = subjects.ids_of("artifact", arena.terms.refs)
     if named and arena.procedure.has_blind_parties:
         raise Invalid("subjects", "An artifact names its owner, so it would unmask a blind party.")
     arena.abouts.exclude(version__artifact__in=named).delete()

@@ -15,6 +15,19 @@ from arena.base.hooks import Hook
 from arena.base.refusals import Blocked, Invalid, Refusal
 from arena.base.text import shorten
 from arena.catalogue.rules.assessment import AssessmentFigures
+from arena.engine import (
+    Access,
+    Arena,
+    ArenaState,
+    Outcome,
+    acting,
+    facts,
+    lock,
+    models,
+    reactions,
+    record,
+    subjects,
+)
 from arena.evidence.claims import term
 from arena.knowledge.access import visible_inquiries
 from arena.knowledge.actions.indexing import index_edges
@@ -23,13 +36,6 @@ from arena.knowledge.queries.footing import basis_of, judgement_of
 from arena.knowledge.queries.hypotheses import HypothesisView, standing
 from arena.people.access import in_good_standing
 from arena.people.models import User
-from arena.process import facts
-from arena.process.access import Access, ArenaState
-from arena.process.actions.acting import acting, lock
-from arena.process.actions.record import record
-from arena.process.models import Action, Arena, Outcome
-from arena.process.reactions import tell
-from arena.process.subjects import ids_of
 
 DAYS_TO_FOLLOW_UP = 30
 Kind = Step.Kind
@@ -40,7 +46,7 @@ BEFORE_PROMOTION = Hook[Callable[[Arena, Tier, User | None], list[str]]]()
 
 @dataclass(frozen=True)
 class FollowUp:
-    kind: Action.Kind
+    kind: models.Action.Kind
     title: str
 
 
@@ -52,8 +58,8 @@ class FindingMade:
 
 
 FOLLOW_UPS = {
-    "validate": FollowUp(Action.Kind.TASK, "Validate the hypothesis"),
-    "challenge": FollowUp(Action.Kind.ARENA, "Challenge the hypothesis"),
+    "validate": FollowUp(models.Action.Kind.TASK, "Validate the hypothesis"),
+    "challenge": FollowUp(models.Action.Kind.ARENA, "Challenge the hypothesis"),
 }
 
 
@@ -62,9 +68,9 @@ def take_up(arena: Arena) -> None:
 
     This is done again when its question is amended, so that no finding lands on other words.
     """
-    subjects = arena.terms.subjects
-    contested = ids_of("promotion", subjects)
-    named = list(dict.fromkeys([*ids_of("hypothesis", subjects), *contested]))
+    refs = arena.terms.subjects
+    contested = subjects.ids_of("promotion", refs)
+    named = list(dict.fromkeys([*subjects.ids_of("hypothesis", refs), *contested]))
     own = Inquiry.objects.filter(arena=arena).first()
     if own and own.hypothesis_id in named:
         return
@@ -160,7 +166,7 @@ def _find(inquiry: Inquiry, outcome: Outcome) -> None:
     if inquiry.is_shared:
         _move(inquiry)
     if inquiry.assessed:
-        tell(arena, FindingMade(inquiry))
+        reactions.tell(arena, FindingMade(inquiry))
     if (follow_up := FOLLOW_UPS.get(inquiry.action)) and not arena.archived_at:
         _set_action(inquiry, follow_up)
 
@@ -204,7 +210,7 @@ def _move(inquiry: Inquiry) -> None:
 
 def _set_action(inquiry: Inquiry, follow_up: FollowUp) -> None:
     """It quotes nobody, since an action's title cannot be erased."""
-    arena, is_arena = inquiry.arena, follow_up.kind == Action.Kind.ARENA
+    arena, is_arena = inquiry.arena, follow_up.kind == models.Action.Kind.ARENA
     action, new = arena.actions.get_or_create(
         kind=follow_up.kind,
         title=shorten(f"{follow_up.title}: {arena.question}", 200),

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, OuterRef, Q
 
+from arena.engine import Access, Arena, ArenaState, Comment, Contribution, Terms, answers, claims
 from arena.evidence import library
 from arena.evidence.citations import NOT_A_TEST, Citation, refs_in, refs_in_comment
 from arena.evidence.claims import term
@@ -15,11 +16,6 @@ from arena.evidence.works import FLAGGED
 from arena.knowledge.access import known_sources
 from arena.knowledge.models import Cited, Edge, Inquiry
 from arena.people.models import User
-from arena.process.access import Access, ArenaState
-from arena.process.models import Arena, Comment, Contribution
-from arena.process.queries.answers import citations_by_turn, counted, revealed
-from arena.process.queries.claims import confirmed_in
-from arena.spec import Terms
 
 
 def bring_in(arena: Arena, refs: Collection[str], by: User) -> None:
@@ -42,7 +38,7 @@ def index_citations(arena: Arena) -> None:
         Cited(arena=arena, ref=ref, where="Its terms", cited_at=arena.proposed_at) for ref in named
     ]
     if any(field.type == "citations" for field in arena.procedure.places.values()):
-        rows += _cited_in(arena, revealed(arena))
+        rows += _cited_in(arena, answers.revealed(arena))
     rows += _in_corrections(arena)
     arena.cited.all().delete()
     _keep(arena, rows)
@@ -86,7 +82,9 @@ def _cited_in(arena: Arena, turns: list[Contribution]) -> list[Cited]:
             verdicts=list(citation.verdicts),
             **citation.stored(),
         )
-        for turn, citation in _corrected(arena, citations_by_turn(arena, filter(is_open, turns)))
+        for turn, citation in _corrected(
+            arena, answers.citations_by_turn(arena, filter(is_open, turns))
+        )
     ]
 
 
@@ -126,11 +124,11 @@ def index_edges(inquiry: Inquiry, arena: Arena) -> None:
         return
     stones, standing = (
         ArenaState(arena).tombstones,
-        set(counted(arena).values_list("pk", flat=True)),
+        set(arena.contributions.counted().values_list("pk", flat=True)),
     )
-    whole = (t for t in revealed(arena) if not any(stone.covers(t) for stone in stones))
+    whole = (t for t in answers.revealed(arena) if not any(stone.covers(t) for stone in stones))
     edges = {}
-    for one in confirmed_in(arena, [turn for turn in whole if turn.pk in standing]):
+    for one in claims.confirmed_in(arena, [turn for turn in whole if turn.pk in standing]):
         claim, turn = one.claim, one.made_in
         edges[turn.key, claim.gist] = Edge(
             inquiry=inquiry,

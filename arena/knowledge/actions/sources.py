@@ -6,6 +6,7 @@ from django.db import transaction
 
 from arena.base import clock, text
 from arena.base.refusals import Invalid, Refusal
+from arena.engine import Access
 from arena.evidence import identifiers, library
 from arena.evidence.identifiers import Identifier
 from arena.evidence.models import Name, Source
@@ -14,7 +15,6 @@ from arena.knowledge import access as policy
 from arena.knowledge.queries.library import source_at
 from arena.people.access import in_good_standing
 from arena.people.models import User
-from arena.process.access import Access
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,11 @@
 import logging
 
 from arena.base import clock
+from arena.engine import Arena, facts, record, ruling_on
 from arena.evidence.identifiers import Identifier
 from arena.evidence.models import Source
 from arena.evidence.works import FLAGGED, SourceStanding
 from arena.knowledge.models import Cited
-from arena.process import facts
-from arena.process.actions.acting import ruling_on
-from arena.process.actions.record import record
-from arena.process.models import Arena
 
 logger = logging.getLogger(__name__)
 

@@ -6,9 +6,9 @@ from django.urls import reverse
 from arena.base import clock
 from arena.base.digests import random_key
 from arena.base.fulltext import Searchable
+from arena.engine import Arena
 from arena.knowledge.models.hypotheses import Hypothesis
 from arena.people.models import User
-from arena.process.models import Arena
 
 
 class Artifact(Searchable):

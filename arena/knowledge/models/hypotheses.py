@@ -4,9 +4,9 @@ from django.db import models
 from django.urls import reverse
 
 from arena.base import clock
+from arena.engine import Arena, Outcome
 from arena.evidence.claims import Claim
 from arena.people.models import User
-from arena.process.models import Arena, Outcome
 
 
 class Tier(models.IntegerChoices):

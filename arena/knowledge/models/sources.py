@@ -1,8 +1,8 @@
 from django.db import models
 
 from arena.base import clock
+from arena.engine import Arena
 from arena.evidence.citations import Citation
-from arena.process.models import Arena
 
 
 class Cited(models.Model):

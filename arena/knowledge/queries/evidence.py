@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from arena.engine import answers
 from arena.evidence.citations import DESIGNS, NOT_A_TEST, Citation, with_entries
 from arena.evidence.claims import term
 from arena.evidence.source_cache import SourceCache
 from arena.knowledge.models import Cited, Inquiry
-from arena.process.queries.answers import grouped, merged
 
 MIXED = "mixed"
 STANCES = {"supports": "For", "contradicts": "Against", "null_result": "Found nothing"}
@@ -56,7 +56,7 @@ def evidence(inquiries: Iterable[Inquiry]) -> Evidence:
         if standing and not any(citation.is_withdrawn for citation in paper):
             counted.append(_agreed(standing))
         else:
-            uncounted.append(merged(sorted(paper, key=lambda c: not c.is_withdrawn)))
+            uncounted.append(answers.merged(sorted(paper, key=lambda c: not c.is_withdrawn)))
     counted.sort(key=lambda citation: list(ROWS).index(citation.design))
     return Evidence({side: [c for c in counted if c.stance == side] for side in SIDES}, uncounted)
 
@@ -65,8 +65,8 @@ def _papers(citations: list[Citation]) -> list[list[Citation]]:
     """Until a look-up joins a PMID with its DOI, their title does."""
     papers: list[list[Citation]] = []
     by_title: dict[str, list[Citation]] = {}
-    for group in grouped(citations):
-        title = term(merged(group).work.title)
+    for group in answers.grouped(citations):
+        title = term(answers.merged(group).work.title)
         twin = by_title.get(title)
         if twin and not _kinds(twin) & _kinds(group):
             twin += group
@@ -84,7 +84,7 @@ def _kinds(citations: list[Citation]) -> set[str]:
 def _agreed(citations: list[Citation]) -> Citation:
     stances, designs = {c.stance for c in citations}, {c.design for c in citations}
     return replace(
-        merged(citations),
+        answers.merged(citations),
         stance=stances.pop() if len(stances) == 1 else MIXED,
         design=designs.pop() if len(designs) == 1 else MIXED,
     )

@@ -1,18 +1,18 @@
 """Whether a finding speaks for more than its author. An owner and their agents are one person."""
 
 from arena.catalogue.rules.assessment import Assessment
+from arena.engine import AUDIENCE, Arena, Contribution, spec
 from arena.knowledge.models import FindingBasis
-from arena.process.models import Arena, Contribution
-from arena.process.queries.answers import counted
-from arena.spec import AUDIENCE, Identity, RoleRef
 
-SIDES = (RoleRef.PROPONENT, RoleRef.OPPONENT)
+SIDES = (spec.RoleRef.PROPONENT, spec.RoleRef.OPPONENT)
 
 
 def judgement_of(arena: Arena) -> Contribution | None:
     rule = arena.procedure.rule(arena.procedure.hypothesis or "")
     assert isinstance(rule, Assessment)
-    return counted(arena).filter(stage__phase=rule.probability.partition(".")[0]).last()
+    return (
+        arena.contributions.counted().filter(stage__phase=rule.probability.partition(".")[0]).last()
+    )
 
 
 def basis_of(arena: Arena, judgement: Contribution | None) -> FindingBasis:
@@ -39,9 +39,9 @@ def _heard_before(arena: Arena, judgement: Contribution) -> list[Contribution]:
     written = [
         phase.key
         for phase in arena.procedure.phases
-        if phase.identity != Identity.AGGREGATE and any(f.is_writing for f in phase.fields)
+        if phase.identity != spec.Identity.AGGREGATE and any(f.is_writing for f in phase.fields)
     ]
-    answers = counted(arena).filter(stage__phase__in=written, pk__lt=judgement.pk)
+    answers = arena.contributions.counted().filter(stage__phase__in=written, pk__lt=judgement.pk)
     return [
         answer
         for answer in answers.exclude(role=AUDIENCE).select_related("author", "entered_by")

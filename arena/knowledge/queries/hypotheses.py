@@ -10,10 +10,10 @@ from django.urls import reverse
 
 from arena.base import fulltext
 from arena.base.refusals import NotFound
+from arena.engine import Arena
 from arena.knowledge.access import visible_inquiries
 from arena.knowledge.models import Inquiry, Step, Tier
 from arena.people.access import Viewer
-from arena.process.models import Arena
 from arena.reading.history import open_arena
 from arena.reading.transcript import outcome_cards
 

@@ -12,6 +12,7 @@ from django.db.models import Case, F, Q, QuerySet, When
 from arena.base import fulltext
 from arena.base.refusals import NotFound
 from arena.base.text import plain
+from arena.engine import Arena, scopes
 from arena.evidence.citations import (
     Citation,
     CitationBadge,
@@ -32,8 +33,6 @@ from arena.knowledge.access import (
 )
 from arena.knowledge.models import Alert, Cited
 from arena.people.access import Viewer
-from arena.process.access import blinded_in
-from arena.process.models import Arena
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,7 @@ def search_for_audience(arena: Arena, words: str, most: int) -> list[Publication
     sources = Q(pk__in=_sources_of(cited))
     if arena.audience != Arena.Audience.PUBLIC:
         shared = Cited.objects.filter(arena__audience__in=as_wide_as(arena))
-        cited = shared.exclude(arena__in=blinded_in(AnonymousUser()))
+        cited = shared.exclude(arena__in=scopes.blinded_in(AnonymousUser()))
         sources = Q(pk__in=_sources_of(cited)) | Q(listed_by__isnull=False)
     found = _search(Source.objects.filter(sources), cited, words, "").prefetch_related("names")
 

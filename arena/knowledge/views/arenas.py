@@ -8,15 +8,13 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from arena.base.refusals import NotFound
+from arena.engine import Access, spec, subjects
 from arena.knowledge.access import visible_artifacts
 from arena.knowledge.models import Inquiry
 from arena.knowledge.queries.library import warnings_in
-from arena.process.access import Access
-from arena.process.subjects import ids_of, linkable
 from arena.reading.history import open_arena
 from arena.reading.transcript import outcome_cards
 from arena.setup.views.start import starting
-from arena.spec.terms import LinkedSubject
 from arena.web.views.blocks import RenderedBlock, fingerprint
 
 AIMS = {
@@ -35,11 +33,11 @@ def arena_panel(request: HttpRequest, access: Access) -> list[RenderedBlock]:
         return []
     tests = arena.procedure.hypothesis and Inquiry.objects.filter(arena=arena).first()
     about = arena.abouts.select_related("version__artifact")
-    has_artifacts = ids_of("artifact", access.terms.subjects)
+    has_artifacts = subjects.ids_of("artifact", access.terms.subjects)
     context = {
         "arena": arena,
         "inquiry": tests,
-        "concerns": [] if tests else ids_of("hypothesis", access.terms.subjects),
+        "concerns": [] if tests else subjects.ids_of("hypothesis", access.terms.subjects),
         "warnings": warnings_in([arena.pk]),
         "abouts": about.filter(version__artifact__in=visible_artifacts(request.user))
         if has_artifacts
@@ -54,9 +52,13 @@ def arena_panel(request: HttpRequest, access: Access) -> list[RenderedBlock]:
 def _links(request: HttpRequest, access: Access) -> Iterator[tuple[str, str, str]]:
     """Each with its label, its words, and its address if the viewer may follow it."""
     for link in access.procedure.links:
-        given = access.terms.links.get(link.key, LinkedSubject())
-        if given.ref and (title := linkable(request.user, link, given.ref).get(given.ref)):
-            yield link.label, title, reverse(link.kind, args=ids_of(link.kind, [given.ref]))
+        given = access.terms.links.get(link.key, spec.LinkedSubject())
+        if given.ref and (title := subjects.linkable(request.user, link, given.ref).get(given.ref)):
+            yield (
+                link.label,
+                title,
+                reverse(link.kind, args=subjects.ids_of(link.kind, [given.ref])),
+            )
         elif given.ref or given.why_none:
             yield (
                 link.label,

@@ -10,6 +10,17 @@ from django.db.models import Sum
 
 from arena.base import clock
 from arena.base.refusals import Invalid, Refusal
+from arena.engine import (
+    Access,
+    Arena,
+    ArenaState,
+    Contribution,
+    answering,
+    facts,
+    reactions,
+    record,
+    subjects,
+)
 from arena.ledger import books
 from arena.ledger.amounts import PER_TOKEN, written
 from arena.ledger.models import Entry, Transfer
@@ -20,13 +31,6 @@ from arena.markets.rules import DAYS_TO_MATURE, Settled, Settlement
 from arena.methods.lmsr import Maker
 from arena.methods.prizes import in_proportion
 from arena.people.models import User
-from arena.process import facts, reactions
-from arena.process.access import Access, ArenaState
-from arena.process.actions import answering
-from arena.process.actions.record import record
-from arena.process.models import Arena, Contribution
-from arena.process.queries.answers import standing_figures
-from arena.process.subjects import ids_of
 from arena.reading.outcome_status import is_beyond_recall
 
 Kind = Transfer.Kind
@@ -77,7 +81,7 @@ def open_market(arena: Arena, rule: Settlement) -> None:
     market.opening, synthesis = prices.opening_price(arena)
     market.basis_id = synthesis.arena_id if synthesis else None
     linked = (link.ref for link in arena.terms.links.values())
-    market.hypothesis_id = next(iter(ids_of("hypothesis", linked)), None)
+    market.hypothesis_id = next(iter(subjects.ids_of("hypothesis", linked)), None)
     market.maker, market.opened_at = ArenaState(arena).presider, clock.now()
     market.depth = rule.depth * PER_TOKEN
     if market.maker is None:
@@ -175,7 +179,7 @@ def pay_what_is_owed(market: Market) -> None:
 
 
 def _figures(arena: Arena) -> Settled:
-    return next(one for one in standing_figures(arena) if isinstance(one, Settled))
+    return next(one for one in arena.outcome_figures() if isinstance(one, Settled))
 
 
 def _note(market: Market, figures: Settled) -> None:

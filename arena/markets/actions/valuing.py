@@ -8,23 +8,26 @@ from datetime import timedelta
 from fractions import Fraction
 
 from arena.base import clock
+from arena.engine import (
+    AUDIENCE,
+    Arena,
+    ArenaState,
+    Seat,
+    convening,
+    facts,
+    installed,
+    reactions,
+    record,
+    ruling_on,
+)
 from arena.ledger.amounts import PER_TOKEN
 from arena.markets.models import Jury, Market
 from arena.markets.queries import prices
 from arena.markets.rules import FEWEST_JURORS, FOR_THE_MARKET, Settlement, Valuation
 from arena.methods.prizes import in_proportion
 from arena.people.models import User
-from arena.process import facts, reactions
-from arena.process.access import ArenaState
-from arena.process.actions.acting import ruling_on
-from arena.process.actions.convening import convene
-from arena.process.actions.record import record
-from arena.process.models import Arena, Seat
-from arena.process.queries import installed, pools
-from arena.process.queries.answers import counted
 from arena.reading.vacancies import Vacancy
 from arena.setup.actions.proposing import ArenaProposal, drawn_up
-from arena.spec import AUDIENCE
 
 JURORS = 5
 MOST_JURIES = 3
@@ -130,7 +133,7 @@ def _credit(market: Market, arena: Arena, utility: Fraction) -> reactions.Credit
     trades = market.trades.filter(at__lte=market.cut_off or clock.now())
     profits = {pk: max(p.profit(market.answer), 0) for pk, p in prices.positions(trades).items()}
     forecasters = in_proportion(half, profits) if any(profits.values()) else {}
-    authors = counted(arena).filter(stage__phase=rule.utility.partition(".")[0])
+    authors = arena.contributions.counted().filter(stage__phase=rule.utility.partition(".")[0])
     shares = Counter(forecasters) + Counter({market.maker_id: half})
     shares += Counter({answer.author_id: credit - 2 * half for answer in authors[:1]})
     return reactions.CreditEarned(shares, frozenset(forecasters))
@@ -141,7 +144,7 @@ def _drawn(market: Market, arena: Arena) -> list[User]:
     seats = [seat for seat in ArenaState(arena).seats if seat.role != AUDIENCE]
     parties = [arena.proposer, *(seat.holder for seat in seats if seat.holder)]
     sat = Seat.objects.filter(arena__jury__market=market).values_list("holder", flat=True)
-    return pools.drawn(arena, arena.lot_seed, parties=parties, apart=set(sat))[:JURORS]
+    return convening.drawn(arena, arena.lot_seed, parties=parties, apart=set(sat))[:JURORS]
 
 
 def _convene(market: Market, arena: Arena, jurors: list[User]) -> None:
@@ -153,5 +156,5 @@ def _convene(market: Market, arena: Arena, jurors: list[User]) -> None:
         notice=arena.terms.notice,
     )
     role = next(role for role in mechanism.procedure.roles if role.judges)
-    seated = convene(mechanism, drawn_up(mechanism, proposal), {role.key: jurors})
+    seated = convening.convene(mechanism, drawn_up(mechanism, proposal), {role.key: jurors})
     Jury.objects.create(arena=seated, market=market)

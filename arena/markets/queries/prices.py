@@ -9,6 +9,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, Q, QuerySet, Sum
 
 from arena.base.refusals import NotFound
+from arena.engine import Access, Arena, Phase, scopes, subjects
 from arena.knowledge.access import as_wide_as
 from arena.knowledge.models import FindingBasis, Inquiry
 from arena.ledger import books
@@ -16,10 +17,6 @@ from arena.ledger.amounts import written
 from arena.markets.models import CERTAIN, Market, Trade
 from arena.markets.orders import Counter, Position, percent
 from arena.markets.rules import Settlement
-from arena.process.access import Access, blinded_in
-from arena.process.models import Arena
-from arena.process.subjects import ids_of
-from arena.spec import Phase
 
 # No synthesis opens a market nearer to certainty than this, since the reserve grows without limit.
 NEAREST = 100
@@ -104,11 +101,11 @@ def opening_price(arena: Arena) -> tuple[int, Inquiry | None]:
     rule = arena.procedure.rule_of(Settlement)
     assert rule is not None
     syntheses = Inquiry.objects.filter(
-        hypothesis__in=ids_of("hypothesis", arena.terms.refs),
+        hypothesis__in=subjects.ids_of("hypothesis", arena.terms.refs),
         arena__audience__in=as_wide_as(arena),
         outcome__isnull=False,
         footing=FindingBasis.INDEPENDENT,
-    ).exclude(arena__in=blinded_in(AnonymousUser()))
+    ).exclude(arena__in=scopes.blinded_in(AnonymousUser()))
     latest = syntheses.exclude(probability="").order_by("findings_before").last()
     price = round(100 * Fraction(latest.probability)) if latest else 100 * rule.opening
     return min(max(price, NEAREST), CERTAIN - NEAREST), latest

@@ -8,6 +8,7 @@ from fractions import Fraction
 from django.db.models import F, Q
 
 from arena.base import clock
+from arena.engine import Arena
 from arena.knowledge.access import open_to
 from arena.markets.models import CERTAIN, Market, Trade
 from arena.markets.orders import SIDES
@@ -16,8 +17,6 @@ from arena.methods import brier
 from arena.methods.averages import median, trimmed
 from arena.people.access import Viewer
 from arena.people.models import User
-from arena.process.models import Arena
-from arena.process.queries.answers import counted
 
 BANDS = 5
 
@@ -100,7 +99,9 @@ def calibration(person: User) -> ForecastCalibration:
         rule = market.arena.procedure.rule_of(Settlement)
         assert rule is not None
         phase, key = rule.probability.split(".")
-        for answer in counted(market.arena).filter(author=person, stage__phase=phase):
+        for answer in market.arena.contributions.counted().filter(
+            author=person, stage__phase=phase
+        ):
             if key in answer.values:
                 last[market.pk] = (Fraction(answer.values[key]) / 100, market.answer == "yes")
     return ForecastCalibration(list(last.values()))

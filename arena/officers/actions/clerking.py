@@ -8,13 +8,13 @@ from django.db import transaction
 
 from arena.base import clock
 from arena.base.refusals import Invalid, NotFound, Refusal
-from arena.base.text import shorten
+from arena.base.text import reason_given, shorten
 from arena.base.times import in_words, length
 from arena.officers.queries.completion import owing
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
-from arena.process.actions.acting import acting, reason_given
+from arena.process.actions.acting import acting
 from arena.process.actions.chairing import keeping_time, open_stage
 from arena.process.actions.record import record
 from arena.process.actions.turns import change, extend, give_back_the_pause

@@ -7,12 +7,12 @@ from django.db import transaction
 
 from arena.base import clock
 from arena.base.refusals import Invalid, Refusal
-from arena.base.text import listing
+from arena.base.text import listing, reason_given
 from arena.people.access import administrator
 from arena.people.models import User
 from arena.process import facts, reactions
 from arena.process.access import Access
-from arena.process.actions.acting import acting, reason_given
+from arena.process.actions.acting import acting
 from arena.process.actions.record import record
 from arena.process.models import Arena, Office
 

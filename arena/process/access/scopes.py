@@ -8,7 +8,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
-from arena.people.access import Viewer
+from arena.people.access import Viewer, kin
 from arena.people.models import User
 from arena.process.models import Action, Arena, Conflict, Hold, Office, Outcome, Seat
 from arena.spec import AUDIENCE, RoleRef
@@ -28,11 +28,6 @@ def _compiled(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., RawSQL]
         return RawSQL(*sql(person or AnonymousUser(), person and person.principal, *more))
 
     return subquery
-
-
-def kin(field: str, person: User) -> Q:
-    """An owner and their agents count as one person."""
-    return Q(**{field: person.principal}) | Q(**{f"{field}__owner": person.principal})
 
 
 def bars_of(person: User) -> QuerySet[Conflict]:

@@ -6,15 +6,13 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from arena.base.prepared import prepared
-from arena.base.text import checked
+from arena.base.text import reason_given
 from arena.base.transactions import all_or_nothing
 from arena.people.models import User
 from arena.process.access import Access
 from arena.process.actions.progress import settle
 from arena.process.actions.results import lapse_actions
 from arena.process.models import Arena, Turn
-
-MOST_REASON = 1000
 
 _locked = prepared(lambda pk: Arena.objects.select_for_update().filter(pk=pk))
 
@@ -51,10 +49,6 @@ def ruling_on(arena: Arena, *, catch_up: bool = True) -> Iterator[Arena]:
             settle(locked)
         yield locked
         settle(locked)
-
-
-def reason_given(reason: str, *, missing: str | None = None) -> str:
-    return checked(reason, field="reason", most=MOST_REASON, missing=missing)
 
 
 def set_status(arena: Arena, status: Arena.Status, reason: str) -> None:

@@ -9,12 +9,13 @@ from django.db import transaction
 
 from arena.base import clock, text
 from arena.base.refusals import Invalid, Refusal
+from arena.base.text import reason_given
 from arena.evidence import copies, files
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
 from arena.process.actions import conflicts, signing
-from arena.process.actions.acting import acting, reason_given
+from arena.process.actions.acting import acting
 from arena.process.actions.contributing import contribute
 from arena.process.actions.record import record
 from arena.process.actions.seating import Disclosure, join, walk_in

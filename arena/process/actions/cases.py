@@ -1,12 +1,12 @@
 """Opens cases of conflict and moves them on. The caller holds the arena's lock."""
 
 from arena.base import clock
+from arena.base.times import stamp
 from arena.people.models import User
 from arena.process import facts, reactions
 from arena.process.access import ArenaState
 from arena.process.actions.record import record
 from arena.process.models import Arena, Conflict, Office, Seat
-from arena.process.models.record import stamp
 from arena.process.queries.ties import signs
 
 MOST_DETAILS = 2000

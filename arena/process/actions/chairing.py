@@ -6,14 +6,18 @@ moved on since, the action is refused, so a second click never skips a second pe
 
 from datetime import timedelta
 
+from django.db import transaction
+
 from arena.base import clock
 from arena.base.refusals import Refusal
+from arena.base.text import reason_given
 from arena.base.times import length
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
 from arena.process.actions import progress
-from arena.process.actions.acting import acting, end, reason_given, set_status
+from arena.process.actions.acting import acting, end, lock, set_status
+from arena.process.actions.progress import settle
 from arena.process.actions.record import record
 from arena.process.actions.turns import change, extend, lapse, seats_of
 from arena.process.models import Arena, Seat, Stage, Turn
@@ -136,3 +140,14 @@ def _running_stage(access: Access, number: int) -> Stage:
         raise Refusal("paused", "Resume first.")
     access.require(access.lifecycle.why_not_cut_short())
     return open_stage(access, number)
+
+
+@transaction.atomic
+def renew_deadline(*, arena: Arena, reason: str) -> None:
+    """Give the open phase its whole time again, before any deadline that has passed can fire."""
+    arena = lock(arena.pk)
+    if arena.status == Arena.Status.RUNNING:
+        stage = arena.stages.get(closed_at=None)
+        length = timedelta(minutes=arena.procedure.phase(stage.phase).minutes)
+        extend(arena, stage, clock.now() + length, reason, by=None)
+        settle(arena)

@@ -7,13 +7,14 @@ from django.db import transaction
 
 from arena.base import text
 from arena.base.refusals import Invalid, NotFound, Refusal
+from arena.base.text import reason_given
+from arena.people.access import kin
 from arena.people.models import User
 from arena.people.queries import interests_of
 from arena.process import facts
 from arena.process.access import Access
-from arena.process.access.scopes import kin
 from arena.process.actions import cases, results
-from arena.process.actions.acting import acting, lock, reason_given
+from arena.process.actions.acting import acting, lock
 from arena.process.actions.record import record
 from arena.process.actions.recusing import recuse
 from arena.process.actions.seating import Disclosure

@@ -1,16 +1,18 @@
 """What a standing body does with the arenas that it calls. It has asked its own policy.
 
-But for `convene`, the caller holds the arena's lock.
+But for `drawn` and `convene`, the caller holds the arena's lock.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
 
 from arena.base import clock
+from arena.methods import lots
 from arena.people.actions import system_account
 from arena.people.models import User
+from arena.people.queries import members
 from arena.process import facts, reactions
 from arena.process.access import Access, ArenaState
 from arena.process.actions import drawing, progress, seating, versions
@@ -18,6 +20,7 @@ from arena.process.actions.acting import end
 from arena.process.actions.record import record
 from arena.process.actions.turns import change
 from arena.process.models import Arena, Mechanism, Seat, Turn
+from arena.process.queries.ties import Known
 from arena.spec import AUDIENCE, AppealTerms, Terms
 
 
@@ -116,3 +119,32 @@ def reword(arena: Arena, reason: str, *, by: User | None, **wording: Any) -> Non
 def adjourn(arena: Arena, reason: str, *, by: User | None) -> None:
     if not arena.is_over:
         record(arena, facts.Withdrawn(end(arena, Arena.Status.WITHDRAWN, reason)), by=by)
+
+
+def drawn(
+    about: Arena,
+    seed: str,
+    *,
+    parties: Iterable[User],
+    apart: Collection[int] = (),
+    last: Collection[int] = (),
+) -> list[User]:
+    """People who can see the arena, and have no conflict there and no declared tie to a party.
+
+    Those `apart` are left out. Those named `last` come after all others, and so does anyone who
+    only seems tied to a party, since a whole site can share one affiliation.
+    """
+    state, sides = ArenaState(about), User.objects.in_bulk({party.principal for party in parties})
+    people = members().filter(owner=None).exclude(pk__in=[*sides, *apart])
+    free = [
+        person
+        for person in people
+        if not (person.is_suspended or state.cases_of(person))
+        if Access(person, about, state).visibility.sees_arena
+    ]
+    known = Known([*sides, *(person.pk for person in free)])
+    signs = {p: [s for side in sides.values() for s in known.between(p, side)] for p in free}
+    return sorted(
+        (person for person in free if not any(sign.is_declared for sign in signs[person])),
+        key=lambda person: (bool(signs[person]) or person.pk in last, lots.ticket(seed, person.pk)),
+    )

@@ -1,14 +1,12 @@
 """What the clock does when nobody is there."""
 
 import logging
-from datetime import timedelta
 
 from django.db import transaction
 
 from arena.base import clock
 from arena.process.actions.acting import lock
 from arena.process.actions.progress import settle
-from arena.process.actions.turns import extend
 from arena.process.models import Arena
 
 logger = logging.getLogger(__name__)
@@ -22,14 +20,3 @@ def enforce_deadlines() -> None:
                 settle(lock(arena))
         except Exception:
             logger.exception("The deadline of arena %s failed, and will be tried again.", arena)
-
-
-@transaction.atomic
-def renew_deadline(*, arena: Arena, reason: str) -> None:
-    """Give the open phase its whole time again, before any deadline that has passed can fire."""
-    arena = lock(arena.pk)
-    if arena.status == Arena.Status.RUNNING:
-        stage = arena.stages.get(closed_at=None)
-        length = timedelta(minutes=arena.procedure.phase(stage.phase).minutes)
-        extend(arena, stage, clock.now() + length, reason, by=None)
-        settle(arena)

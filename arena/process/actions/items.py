@@ -5,7 +5,7 @@ from arena.process import facts
 from arena.process.access import ArenaState
 from arena.process.actions.record import record
 from arena.process.models import Arena, Contribution, Item, Stage
-from arena.process.queries.answers import in_safe_order, standing
+from arena.process.queries.answers import in_safe_order
 from arena.spec import Phase
 from arena.spec.current_items import changes_in, itemised
 from arena.spec.rules import Answer
@@ -45,7 +45,9 @@ def rule_on_exhibits(arena: Arena, phase: Phase, rulings: list[Contribution]) ->
     ruled: dict[int | None, bool] = {}
     for ruling in rulings:
         ruled[ruling.item] = ruled.get(ruling.item, True) and phase.admits.holds(ruling.values)
-    opposed = {answer.item for answer in standing(arena) if any(answer.values.values())}
+    opposed = {
+        answer.item for answer in arena.contributions.standing() if any(answer.values.values())
+    }
     for exhibit in arena.items.filter(state=Item.State.OFFERED):
         unopposed = phase.unruled != "rejected" and exhibit.number not in opposed
         _rule(arena, exhibit, ruled.get(exhibit.number, unopposed))

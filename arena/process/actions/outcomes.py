@@ -6,12 +6,13 @@ from datetime import date
 
 from arena.base import clock, text
 from arena.base.refusals import Invalid, NotFound, Refusal
+from arena.base.text import reason_given
 from arena.people.actions import IssuedLink
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
 from arena.process.actions import progress, results, seating
-from arena.process.actions.acting import acting, end, reason_given
+from arena.process.actions.acting import acting, end
 from arena.process.actions.record import record
 from arena.process.actions.seating import Occupant
 from arena.process.models import Action, Arena, Hold, Outcome, Seat

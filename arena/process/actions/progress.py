@@ -29,7 +29,7 @@ from arena.process.actions.turns import (
 from arena.process.actions.versions import adopt_if_accepted
 from arena.process.models import Arena, Contribution, Office, Outcome, Seat, Stage, Turn
 from arena.process.queries import catching_up
-from arena.process.queries.answers import counted, shortfall
+from arena.process.queries.answers import shortfall
 from arena.process.queries.assignments import shortages
 from arena.process.queries.editions import attempts_at
 from arena.process.queries.readiness import opens_by_itself
@@ -136,7 +136,7 @@ def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
     anonymity.make_seats_confidential(arena, phase)
     stage.closed_at = clock.now()
     stage.save(update_fields=["closed_at"])
-    answers = list(counted(arena).filter(stage=stage))
+    answers = list(arena.contributions.counted().filter(stage=stage))
     record(arena, facts.StageClosed(stage.number, sorted(a.digest for a in answers)), by=by)
     if (phase.adds or phase.rewords) and not (stage.extra_place or stage.is_rerun):
         items.store_changes(arena, stage, answers)

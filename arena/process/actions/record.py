@@ -5,12 +5,12 @@ from datetime import datetime
 
 from django.db import transaction
 
+from arena.base.times import stamp
 from arena.people.models import User
 from arena.process import reactions
 from arena.process.facts import Fact
 from arena.process.hooks import ON_EVENT_COMMITTED
 from arena.process.models import Arena, Event
-from arena.process.models.record import stamp
 
 
 def record(arena: Arena, fact: Fact, *, by: User | None) -> Event:

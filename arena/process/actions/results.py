@@ -13,7 +13,6 @@ from arena.process.actions.versions import adopt_if_accepted
 from arena.process.models import Arena, Comment, Hold, Outcome, Result, Snapshot, Stage
 from arena.process.queries.answers import (
     compute,
-    counted,
     revealed,
     roll_of,
     signal_counts,
@@ -103,7 +102,7 @@ def taint_what_was_erased(arena: Arena) -> None:
     """Counting again without an erased score would let the erasure decide, so it is asked again."""
     procedure = arena.procedure
     read = {place for key in procedure.outcome for place in procedure.rule(key).inputs()}
-    for answer in counted(arena) if arena.has_tombstones else []:
+    for answer in arena.contributions.counted() if arena.has_tombstones else []:
         gone = {
             f"{answer.stage.phase}.{key}" for key in answer.digests.keys() - answer.salts.keys()
         }
@@ -212,7 +211,7 @@ def hold_for_open_cases(arena: Arena) -> None:
         return
     phases = [phase.key for phase in arena.procedure.phases if arena.procedure.is_counted(phase)]
     cases = [case for case in ArenaState(arena).conflicts if case.blocks]
-    answers = counted(arena).filter(stage__phase__in=phases).select_related("author")
+    answers = arena.contributions.counted().filter(stage__phase__in=phases).select_related("author")
     in_doubt = any(case.concerns(answer.author) for case in cases for answer in answers)
     held = arena.holds.filter(kind=Hold.Kind.CONFLICT, released_at=None).first()
     if in_doubt and not held:

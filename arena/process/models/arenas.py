@@ -14,6 +14,7 @@ from arena.base.fulltext import Searchable
 from arena.base.text import shorten
 from arena.people.models import User
 from arena.spec import Procedure, Terms
+from arena.spec.rules import Figures
 
 
 @lru_cache(maxsize=256)
@@ -161,6 +162,11 @@ class Arena(models.Model):
         """Whether it was convened, and its deciding vote has been counted. That count stands."""
         procedure = self.procedure
         return procedure.convened and self.results.filter(key=procedure.outcome[0]).exists()
+
+    def outcome_figures(self) -> list[Figures]:
+        """Those of the latest outcome, with the one that decides first."""
+        results = self.results.filter(outcome=self.outcomes.latest("pk"))
+        return [self.procedure.rule(r.key).figures.model_validate(r.figures) for r in results]
 
     def address_for(self, phase: str) -> str:
         """Where this phase is answered."""

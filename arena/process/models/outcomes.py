@@ -6,9 +6,10 @@ from django.db import models
 
 from arena.base import clock
 from arena.base.digests import random_key
+from arena.base.times import stamp
 from arena.people.models import User
 from arena.process.models.arenas import Arena
-from arena.process.models.record import Sealed, stamp
+from arena.process.models.record import Sealed
 from arena.process.models.turns import Stage
 
 

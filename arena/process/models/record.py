@@ -1,6 +1,5 @@
 """What is permanent: sealed rows, and the chain of events that commits to each of them."""
 
-from datetime import UTC, datetime
 from typing import Any, Self
 
 from django.db import models
@@ -8,15 +7,12 @@ from django.db import models
 from arena.base import clock
 from arena.base.append_only import AppendOnly
 from arena.base.digests import digest, random_key, seal
+from arena.base.times import stamp
 from arena.people.models import User
 from arena.process.models.arenas import Arena
 from arena.process.models.turns import Stage, Turn
 from arena.spec import Terms
 from arena.spec.sealing import row_digest
-
-
-def stamp(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat(timespec="microseconds")
 
 
 class Sealed(AppendOnly):
@@ -102,6 +98,16 @@ class Version(Sealed):
         }
 
 
+class Contributions(models.QuerySet["Contribution"]):
+    def standing(self) -> Self:
+        """Those, sealed or not, that their authors have not replaced, unless struck."""
+        kept = self.filter(replacement=None).exclude(turn__state=Turn.State.STRUCK)
+        return kept.select_related("stage")
+
+    def counted(self) -> Self:
+        return self.standing().exclude(turn__state=Turn.State.SET_ASIDE)
+
+
 class Contribution(Sealed):
     """The submitted answer to a turn."""
 
@@ -119,6 +125,8 @@ class Contribution(Sealed):
     late = models.BooleanField()
     values = models.JSONField()
     replaces = models.OneToOneField("self", models.PROTECT, null=True, related_name="replacement")
+
+    objects = Contributions.as_manager()
 
     class Meta:
         ordering = ["pk"]

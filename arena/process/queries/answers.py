@@ -7,7 +7,7 @@ from itertools import filterfalse
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q
 
 from arena.base.refusals import NotFound, Refusal
 from arena.base.text import plain
@@ -23,7 +23,7 @@ from arena.evidence.source_cache import SourceCache
 from arena.process import rows
 from arena.process.access import Access, ArenaState
 from arena.process.hooks import FIELD_STATES
-from arena.process.models import Arena, Comment, Contribution, Item, Result, Stage, Turn
+from arena.process.models import Arena, Comment, Contribution, Item, Result, Stage
 from arena.process.queries.claims import candidates
 from arena.process.queries.earlier import earlier_answers, giveaways
 from arena.process.queries.rule_inputs import rule_inputs_for
@@ -36,20 +36,12 @@ from arena.spec.rules import Answer, Figures, RuleInputs, Tally
 from arena.spec.rules.quotations import without
 
 
-def standing(arena: Arena) -> QuerySet[Contribution]:
-    """Every contribution, sealed or not, that its author has not replaced, unless struck."""
-    kept = arena.contributions.filter(replacement=None).exclude(turn__state=Turn.State.STRUCK)
-    return kept.select_related("stage")
-
-
-def counted(arena: Arena) -> QuerySet[Contribution]:
-    return standing(arena).exclude(turn__state=Turn.State.SET_ASIDE)
-
-
 def revealed(arena: Arena) -> list[Contribution]:
     """What any spectator can read."""
     spectator = Access(AnonymousUser(), arena)
-    return in_safe_order(arena, filter(spectator.visibility.sees_content, standing(arena)))
+    return in_safe_order(
+        arena, filter(spectator.visibility.sees_content, arena.contributions.standing())
+    )
 
 
 def in_safe_order(arena: Arena, contributions: Iterable[Contribution]) -> list[Contribution]:
@@ -64,7 +56,7 @@ def in_safe_order(arena: Arena, contributions: Iterable[Contribution]) -> list[C
 
 
 def visible_contribution(access: Access, key: str) -> Contribution:
-    contribution = standing(access.arena).filter(key=plain(key)).first()
+    contribution = access.arena.contributions.standing().filter(key=plain(key)).first()
     if contribution is None or not access.visibility.sees_content(contribution):
         raise NotFound
     return contribution
@@ -206,7 +198,9 @@ def tally_for(
     """A rule is given only its inputs, as it is when a record is checked."""
     places = arena.procedure.inputs_of(key)
     phases = {place.partition(".")[0] for place in places}
-    given = counted(arena).filter(stage__number__lte=up_to.number, stage__phase__in=phases)
+    given = arena.contributions.counted().filter(
+        stage__number__lte=up_to.number, stage__phase__in=phases
+    )
 
     def answer(c: Contribution) -> Answer:
         values = {k: v for k, v in c.values.items() if f"{c.stage.phase}.{k}" in places}
@@ -269,9 +263,3 @@ def visible_figures(access: Access, result: Result) -> Figures | None:
     if (outcome := access.state.outcome) and outcome.share_paid < 100:
         figures = figures.at_share(outcome.share_paid)
     return figures.without(access.member.barred_items) if access.member.barred_items else figures
-
-
-def standing_figures(arena: Arena) -> list[Figures]:
-    """Those of the latest outcome, with the one that decides first."""
-    results = arena.results.filter(outcome=arena.outcomes.latest("pk"))
-    return [arena.procedure.rule(r.key).figures.model_validate(r.figures) for r in results]

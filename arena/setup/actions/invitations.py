@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from arena.base.refusals import Refusal
-from arena.base.text import count
+from arena.base.text import count, reason_given
 from arena.people import actions as people
 from arena.people.models import Link, User
 from arena.process import reactions
 from arena.process.actions import seating
-from arena.process.actions.acting import acting, reason_given
+from arena.process.actions.acting import acting
 from arena.process.actions.record import record
 from arena.process.actions.seating import Occupant
 from arena.process.facts import Imported

@@ -8,13 +8,14 @@ from django.db import transaction
 from arena.base import text
 from arena.base.digests import random_key
 from arena.base.refusals import Blocked, Invalid, Refusal
+from arena.base.text import reason_given
 from arena.people.access import in_good_standing
 from arena.people.actions import IssuedLink
 from arena.people.models import User
 from arena.process import facts, hooks, reactions, subjects
 from arena.process.access import Access
 from arena.process.actions import drawing, seating, versions
-from arena.process.actions.acting import acting, reason_given
+from arena.process.actions.acting import acting
 from arena.process.actions.progress import begin, settle
 from arena.process.actions.record import record
 from arena.process.actions.seating import Occupant

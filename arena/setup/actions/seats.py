@@ -3,13 +3,14 @@
 from django.db import transaction
 
 from arena.base.refusals import Invalid, NotFound, Refusal
+from arena.base.text import reason_given
 from arena.people import actions as people
 from arena.people.models import Link, User
 from arena.process import facts
 from arena.process.access import Access
 from arena.process.access.visibility import is_revealed
 from arena.process.actions import conflicts, seating
-from arena.process.actions.acting import acting, reason_given
+from arena.process.actions.acting import acting
 from arena.process.actions.record import record
 from arena.process.actions.seating import Acceptance, Occupant
 from arena.process.models import Arena, Seat, Turn

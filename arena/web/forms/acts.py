@@ -7,10 +7,9 @@ from django import forms
 
 from arena.base import clock
 from arena.base.forms import Form, sentences
-from arena.base.text import shorten
+from arena.base.text import MOST_REASON, shorten
 from arena.people.queries import members
 from arena.process.access import Access
-from arena.process.actions.acting import MOST_REASON
 from arena.process.models import Action, Comment
 from arena.process.queries.assignments import assignments
 from arena.process.queries.readiness import blockers

@@ -6,10 +6,10 @@ from typing import Any
 from django.urls import reverse
 
 from arena.base import clock
+from arena.engine import Arena, Seat
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.models import User
-from arena.process.models import Arena, Seat
 from benchmarks.judges.access import handles, overseers, referee_roles
 from benchmarks.judges.models import Incident, Run
 

@@ -10,11 +10,9 @@ from arena.base.digests import random_key
 from arena.base.refusals import Invalid, Refusal
 from arena.challenges import stored
 from arena.challenges.queries import frozen
+from arena.engine import Arena, ArenaState, record
 from arena.methods.prizes import points
 from arena.people.models import User
-from arena.process.access import ArenaState
-from arena.process.actions.record import record
-from arena.process.models import Arena
 from benchmarks.judges import facts, material
 from benchmarks.judges.access import has_a_stake, operator
 from benchmarks.judges.actions import runs

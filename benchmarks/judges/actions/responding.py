@@ -10,14 +10,10 @@ from django.db import transaction
 from arena.base import text
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.base.strict import Strict
+from arena.base.text import reason_given
+from arena.engine import Access, Arena, outcomes, progress, record, ruling_on
 from arena.people.access import in_good_standing
 from arena.people.models import User
-from arena.process.access import Access
-from arena.process.actions import progress
-from arena.process.actions.acting import reason_given, ruling_on
-from arena.process.actions.outcomes import declare_void
-from arena.process.actions.record import record
-from arena.process.models import Arena
 from benchmarks.judges import facts
 from benchmarks.judges.access import handles, operator
 from benchmarks.judges.actions import alarms, runs
@@ -124,7 +120,7 @@ def _add_rule(response: IncidentResponse) -> None:
 def _halt(incident: Incident, actor: User, reason: str) -> None:
     assert incident.arena is not None
     if incident.arena.status not in Arena.ENDED_EMPTY:
-        declare_void(incident.arena, reason, by=actor)
+        outcomes.declare_void(incident.arena, reason, by=actor)
 
 
 def _audit(incident: Incident, actor: User, response: IncidentResponse) -> str:

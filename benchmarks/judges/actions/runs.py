@@ -7,15 +7,10 @@ from datetime import timedelta
 from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.base.text import count, listing
+from arena.engine import Arena, ArenaState, progress, record, rule_inputs, ruling_on
 from arena.methods.averages import trimmed
 from arena.people.access import in_good_standing
 from arena.people.models import User
-from arena.process.access import ArenaState
-from arena.process.actions import progress
-from arena.process.actions.acting import ruling_on
-from arena.process.actions.record import record
-from arena.process.models import Arena
-from arena.process.queries.rule_inputs import entries_of
 from benchmarks.judges import facts, rubrics, scoring
 from benchmarks.judges.access import operator, oversees
 from benchmarks.judges.actions import alarms
@@ -53,7 +48,7 @@ def start(arena: Arena) -> None:
     """A run for each entry that has none."""
     Contest.objects.update_or_create(arena=arena, defaults={"watched": True})
     begun = set(standings.current_runs(arena).values_list("item", flat=True))
-    for item in sorted(entries_of(arena).keys() - begun):
+    for item in sorted(rule_inputs.entries_of(arena).keys() - begun):
         _begin(arena, item, 1)
 
 

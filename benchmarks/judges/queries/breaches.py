@@ -7,8 +7,7 @@ from functools import cache
 from arena.agents.calling import read_object
 from arena.agents.models import Call
 from arena.base.text import matching
-from arena.process.access import ArenaState
-from arena.process.models import Arena
+from arena.engine import Arena, ArenaState
 from benchmarks.judges.models import Run
 from benchmarks.judges.queries.dossiers import Dossier
 

@@ -13,11 +13,10 @@ from arena.base import clock
 from arena.base.refusals import NotFound
 from arena.base.text import count
 from arena.browse.queries import listing
+from arena.engine import Access, Arena
 from arena.methods.averages import trimmed
 from arena.people.access import Viewer, administrator
 from arena.people.models import User
-from arena.process.access import Access
-from arena.process.models import Arena
 from benchmarks.judges import scoring
 from benchmarks.judges.access import handles, oversees
 from benchmarks.judges.detectors import DETECTORS

@@ -11,10 +11,9 @@ from arena.base import archives, text
 from arena.base.refusals import Refusal
 from arena.challenges.queries import frozen
 from arena.challenges.rules.held_out import LABELS
+from arena.engine import Arena, ArenaState, Contribution, Item
 from arena.methods.averages import trimmed
 from arena.methods.metrics import METRICS
-from arena.process.access import ArenaState
-from arena.process.models import Arena, Contribution, Item
 from benchmarks.judges import detectors, material
 from benchmarks.judges.fields import content_of
 from benchmarks.judges.models import Measurement, Phrase

@@ -8,7 +8,7 @@ from functools import cached_property
 from django.db.models import Q
 
 from arena.base import clock
-from arena.process.models import Arena
+from arena.engine import Arena
 from benchmarks.judges import cases, rubrics
 from benchmarks.judges.models import CaseSet, Incident, Judge
 from benchmarks.judges.states import Health, Member, PanelCondition, Post, assess

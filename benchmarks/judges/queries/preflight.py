@@ -9,11 +9,10 @@ from arena.agents.actions import ALIAS
 from arena.base.append_only import missing_guards
 from arena.base.refusals import Refusal
 from arena.base.text import listing
+from arena.engine import Arena, Tally, spec
 from arena.evidence import files
 from arena.ledger import books
 from arena.people.models import User
-from arena.process.models import Arena
-from arena.spec.rules import RuleInputs, Tally
 from benchmarks.judges import detectors, facts, material, rubrics, scoring, verdicts
 from benchmarks.judges.models import Incident, Mark, Measurement, Preflight
 from benchmarks.judges.queries.dossiers import REMOVED, Dossier
@@ -125,7 +124,7 @@ def _disputes_block(it: Pass) -> bool:
 
     def pays(run: verdicts.Measured) -> bool:
         runs = {"1": run.model_dump(), "2": _probe(100, 100).model_dump()}
-        rule_inputs = RuleInputs(entries={1: ("A", "a"), 2: ("B", "b")}, measured=runs)
+        rule_inputs = spec.RuleInputs(entries={1: ("A", "a"), 2: ("B", "b")}, measured=runs)
         return bool(rule.compute(Tally([], {}, (), {}, rule_inputs=rule_inputs)).awards)
 
     by_a_person = phase.waits_for and all(procedure.role(key).people_only for key in phase.who)

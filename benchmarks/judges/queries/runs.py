@@ -11,9 +11,8 @@ from django.core.serializers.json import DjangoJSONEncoder
 
 from arena.agents.models import AgentVersion, Call
 from arena.base.refusals import NotFound
+from arena.engine import Access, Contribution
 from arena.methods.averages import trimmed
-from arena.process.access import Access
-from arena.process.models import Contribution
 from arena.reading.uploads import served
 from benchmarks.judges import rubrics, verdicts
 from benchmarks.judges.access import sees_run

@@ -12,12 +12,9 @@ from django.urls import reverse
 from arena.base.digests import digest
 from arena.challenges.fields import Bench
 from arena.challenges.queries import frozen
+from arena.engine import Access, Arena, ArenaState, Phase, Seat, answers
 from arena.people.models import User
-from arena.process.access import Access, ArenaState
-from arena.process.models import Arena, Seat
-from arena.process.queries.answers import compute
 from arena.reading.waiting import Duty
-from arena.spec import Phase
 from benchmarks.judges import scoring, verdicts
 from benchmarks.judges.access import handles, is_referee
 from benchmarks.judges.fields import DisputedEntry
@@ -116,7 +113,7 @@ def standings(arena: Arena) -> AiJudgedFigures:
     key = next(
         key for key, rule in arena.procedure.results.items() if isinstance(rule, AiJudgedRule)
     )
-    figures = compute(arena, key, up_to=arena.stages.latest("number"))
+    figures = answers.compute(arena, key, up_to=arena.stages.latest("number"))
     assert isinstance(figures, AiJudgedFigures)
     return figures
 

@@ -13,8 +13,8 @@ from django.views.decorators.http import require_POST, require_safe
 from arena.base.forms import Form
 from arena.base.refusals import Refusal
 from arena.base.steps import sent, step
+from arena.engine import Access
 from arena.people.access import in_good_standing, member
-from arena.process.access import Access
 from arena.web.views.responses import refusal_as_message
 from benchmarks.judges import forms, playbooks
 from benchmarks.judges.access import operator

@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from arena.base.downloads import as_download
-from arena.process.access import Access
+from arena.engine import Access
 from arena.reading.history import open_arena
 from arena.web.views.blocks import Block
 from benchmarks.judges.queries import runs, standings

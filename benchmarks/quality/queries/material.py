@@ -4,31 +4,31 @@ from fractions import Fraction
 from typing import Any
 
 from arena.catalogue.rules.shift import Moved
+from arena.engine import Access, Arena, Contribution, Phase, answers, spec
 from arena.methods.averages import mean
-from arena.process.access import Access
-from arena.process.models import Arena, Contribution
-from arena.process.queries.answers import revealed, standing, standing_figures
 from arena.reading.history import ArenaHistory
 from arena.reading.transcript import contribution_card
-from arena.spec import Phase
-from arena.spec.fields.answers import ShownValue
 from benchmarks.quality.models import Review
 
 
 def argued(debate: Arena) -> list[Contribution]:
     return [
-        turn for turn in revealed(debate) if debate.procedure.phase(turn.stage.phase).takes_writing
+        turn
+        for turn in answers.revealed(debate)
+        if debate.procedure.phase(turn.stage.phase).takes_writing
     ]
 
 
-def turns_to_read(access: Access, phase: Phase) -> dict[int, list[ShownValue]]:
+def turns_to_read(access: Access, phase: Phase) -> dict[int, list[spec.ShownValue]]:
     """By item, without their authors."""
     review = Review.objects.filter(arena=access.arena).select_related("debate").first()
     if review is None or access.person is None:
         return {}
     reader = Access(access.person, review.debate, ArenaHistory(review.debate))
     turns = (
-        standing(review.debate).filter(key__in=review.turns) if reader.visibility.sees_arena else []
+        review.debate.contributions.standing().filter(key__in=review.turns)
+        if reader.visibility.sees_arena
+        else []
     )
     return {
         review.turns.index(turn.key) + 1: contribution_card(reader, turn).parts
@@ -39,7 +39,7 @@ def turns_to_read(access: Access, phase: Phase) -> dict[int, list[ShownValue]]:
 
 def measured(arena: Arena) -> dict[str, Any]:
     review = Review.objects.filter(arena=arena).first()
-    for polls in standing_figures(review.debate) if review else []:
+    for polls in review.debate.outcome_figures() if review else []:
         if isinstance(polls, Moved) and polls.pairs:
             moves = (Fraction(abs(b - a), polls.high - polls.low) for a, b in polls.pairs)
             return {"moved": str(mean(moves))}

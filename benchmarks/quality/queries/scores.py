@@ -9,13 +9,11 @@ from django.db.models import Exists, OuterRef
 
 from arena.base import clock
 from arena.base.text import count
+from arena.engine import Access, Arena, Contribution, models
 from arena.knowledge.access import open_to
 from arena.methods.averages import mean, trimmed
 from arena.people.access import Viewer
 from arena.people.models import User
-from arena.process.access import Access
-from arena.process.models import Arena, Contribution, Tombstone
-from arena.process.queries.answers import standing_figures
 from benchmarks.quality import access as policy
 from benchmarks.quality.models import Marked, Review
 from benchmarks.quality.queries.material import argued
@@ -70,7 +68,7 @@ class QualityRecord:
 
 
 def marks_in(review: Review) -> QualityFigures:
-    return next(one for one in standing_figures(review.arena) if isinstance(one, QualityFigures))
+    return next(one for one in review.arena.outcome_figures() if isinstance(one, QualityFigures))
 
 
 def quality(access: Access) -> Quality | None:
@@ -99,7 +97,9 @@ def quality(access: Access) -> Quality | None:
 
 def record_of(viewer: Viewer, person: User) -> QualityRecord | None:
     """In the debates that the viewer can see. What is withheld does not count."""
-    withheld = Tombstone.objects.filter(contribution=OuterRef("contribution"), lifted_at=None)
+    withheld = models.Tombstone.objects.filter(
+        contribution=OuterRef("contribution"), lifted_at=None
+    )
     rows = Marked.objects.filter(
         ~Exists(withheld),
         contribution__author=person,

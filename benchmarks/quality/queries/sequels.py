@@ -5,10 +5,9 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q
 
+from arena.engine import Arena, ArenaState, Comment, Contribution
 from arena.knowledge.access import as_wide_as
 from arena.knowledge.models import Artifact, ArtifactVersion, Edge, Inquiry, Link
-from arena.process.access import ArenaState
-from arena.process.models import Arena, Comment, Contribution
 
 WINDOW = timedelta(days=30)
 EDIT, EVIDENCE, CORRECTION, CLAIM, EXPERIMENT = (

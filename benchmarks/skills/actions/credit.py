@@ -12,15 +12,14 @@ from itertools import count, islice, pairwise
 from django.db import transaction
 
 from arena.base import clock
+from arena.base.text import reason_given
+from arena.engine import Access, convening, ruling_on
 from arena.ledger import books
 from arena.ledger.amounts import PER_TOKEN, written
 from arena.ledger.models import Transfer
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.models import User
-from arena.process.access import Access
-from arena.process.actions import convening
-from arena.process.actions.acting import reason_given, ruling_on
 from benchmarks.skills import access as policy
 from benchmarks.skills.actions import skills as registry
 from benchmarks.skills.models import CYCLE, Benchmark, Checkpoint, Regime, Skill

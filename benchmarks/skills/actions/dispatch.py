@@ -12,13 +12,11 @@ from arena.agents.models import PER_DOLLAR
 from arena.base import clock, text
 from arena.base.refusals import NotFound, Refusal
 from arena.base.strict import Strict
+from arena.engine import Arena, convening, ruling_on
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.access import administrator, in_good_standing
 from arena.people.models import User
-from arena.process.actions import convening
-from arena.process.actions.acting import ruling_on
-from arena.process.models import Arena
 from arena.setup.actions.proposing import ArenaProposal, drawn_up
 from benchmarks.skills import grading
 from benchmarks.skills.actions import gold, juries

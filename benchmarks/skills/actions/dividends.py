@@ -4,14 +4,14 @@ from django.db import transaction
 
 from arena.base.digests import digest, random_key
 from arena.base.refusals import Invalid, Refusal
+from arena.base.text import reason_given
+from arena.engine import Access
 from arena.ledger import amounts, books
 from arena.ledger.models import DIVIDENDS, Transfer
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.models import User
 from arena.people.queries import members
-from arena.process.access import Access
-from arena.process.actions.acting import reason_given
 from benchmarks.skills import access as policy
 from benchmarks.skills.models import Dividend
 from governance.actions.journal import Mandate, lock_journal, minute

@@ -11,14 +11,12 @@ from django.db.models import Q
 from arena.base import clock, text
 from arena.base.digests import digest, random_key
 from arena.base.refusals import Invalid, NotFound, Refusal
+from arena.engine import AUDIENCE, Access, Arena, spec
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.access import administrator, in_good_standing
 from arena.people.models import User
 from arena.people.queries import members
-from arena.process.access import Access
-from arena.process.models import Arena
-from arena.spec import AUDIENCE, Stakes
 from benchmarks.skills import access as policy
 from benchmarks.skills import grading, perturbing
 from benchmarks.skills.actions.reviews import send_to_review
@@ -83,7 +81,7 @@ def create(*, actor: User, given: NewSet, tasks: Sequence[Gold]) -> GoldSet:
             "That is logged, and no skill of theirs will be sent these tasks. Quote none of "
             "them here."
         ),
-        stakes=Stakes(requires_senate=True),
+        stakes=spec.Stakes(requires_senate=True),
         # Its log of exposures names whoever reads it.
         blinding="open",
     )

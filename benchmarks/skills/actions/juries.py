@@ -8,14 +8,19 @@ from django.db import transaction
 from arena.base import clock
 from arena.base.refusals import NotFound, Refusal
 from arena.base.text import count
+from arena.engine import (
+    AUDIENCE,
+    Access,
+    Arena,
+    ArenaState,
+    Turn,
+    convening,
+    progress,
+    ruling_on,
+    turns,
+)
 from arena.people.models import User
-from arena.process.access import Access, ArenaState
-from arena.process.actions import convening, progress, turns
-from arena.process.actions.acting import ruling_on
-from arena.process.models import Arena, Turn
-from arena.process.queries import pools
 from arena.setup.actions.proposing import ArenaProposal, drawn_up
-from arena.spec import AUDIENCE
 from benchmarks.skills import access as policy
 from benchmarks.skills.actions import gold
 from benchmarks.skills.models import Benchmark, Checkpoint
@@ -112,7 +117,7 @@ def exhibit(access: Access) -> Exhibit:
 
 def _drawn(benchmark: Benchmark, arena: Arena, seed: str) -> list[User]:
     """Senators come last, so that some are left to hear an appeal."""
-    return pools.drawn(
+    return convening.drawn(
         arena,
         seed,
         parties=[benchmark.version.skill.owner, benchmark.runner],

@@ -7,14 +7,10 @@ from django.db import transaction
 
 from arena.base import clock
 from arena.base.refusals import Refusal
+from arena.engine import Access, Arena, answering, installed, seating
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.models import User
-from arena.process.access import Access
-from arena.process.actions import answering
-from arena.process.actions.seating import Occupant
-from arena.process.models import Arena
-from arena.process.queries import installed
 from arena.reading.history import open_arena
 from arena.setup.actions.proposing import ArenaProposal, propose
 from benchmarks.skills import access as policy
@@ -32,8 +28,8 @@ def send_to_review(*, by: User, editor: User, author: User, **terms: Any) -> Are
     if party is None:
         raise Refusal("no-author", "This site’s peer review has no role for an author.")
     seats = {
-        mechanism.procedure.presiding_role.key: [Occupant(editor)],
-        party.key: [Occupant(author)],
+        mechanism.procedure.presiding_role.key: [seating.Occupant(editor)],
+        party.key: [seating.Occupant(author)],
     }
     return propose(actor=by, mechanism=mechanism, proposal=ArenaProposal(seats=seats, **terms))[0]
 

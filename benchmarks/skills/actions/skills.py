@@ -7,10 +7,10 @@ from django.db.models import Q
 
 from arena.base import clock
 from arena.base.refusals import Invalid, Refusal
+from arena.engine import Access
 from arena.people.access import in_good_standing
 from arena.people.models import User
 from arena.people.queries import members
-from arena.process.access import Access
 from benchmarks.skills import access as policy
 from benchmarks.skills.models import Skill, SkillVersion, Use
 from benchmarks.skills.queries import families, skills

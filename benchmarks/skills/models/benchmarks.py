@@ -7,9 +7,9 @@ from django.urls import reverse
 
 from arena.base import clock
 from arena.base.digests import random_key
+from arena.engine import Arena
 from arena.ledger.models import CREDIT
 from arena.people.models import User
-from arena.process.models import Arena
 from benchmarks.skills.models.gold import GoldSet, Task
 from benchmarks.skills.models.skills import SkillVersion
 

@@ -5,8 +5,8 @@ from django.urls import reverse
 
 from arena.base import clock
 from arena.base.append_only import AppendOnly
+from arena.engine import Arena
 from arena.people.models import User
-from arena.process.models import Arena
 from benchmarks.skills.models.skills import Skill
 
 

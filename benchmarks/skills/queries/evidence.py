@@ -9,12 +9,9 @@ from typing import Any
 from arena.base import clock
 from arena.base.digests import digest
 from arena.base.text import matching
+from arena.engine import Arena, ArenaState, Procedure, ties
 from arena.markets.queries.value import ForecastCalibration
 from arena.people.models import User
-from arena.process.access import ArenaState
-from arena.process.models import Arena
-from arena.process.queries.ties import Known
-from arena.spec import Procedure
 from benchmarks.skills import grading
 from benchmarks.skills.models import Attempt, Benchmark, Checkpoint, Skill
 from benchmarks.skills.queries.skills import standing_benchmarks
@@ -165,7 +162,7 @@ def reuse(skill: Skill) -> list[Used]:
         skill.uses.filter(day__gt=today - timedelta(days=max(SPANS))).select_related("person")
     )
     owner = User.objects.get(pk=skill.owner.principal)
-    known = Known([owner.pk, *(use.person_id for use in uses)])
+    known = ties.Known([owner.pk, *(use.person_id for use in uses)])
     near = {
         use.person
         for use in uses

@@ -5,18 +5,16 @@ from collections.abc import Iterable
 
 from arena.base.refusals import Invalid, Refusal
 from arena.catalogue.built_in import built_in
-from arena.process.models import Mechanism
-from arena.process.queries import installed
-from arena.spec.schema import RubricSet
+from arena.engine import installed, models, spec
 from benchmarks.skills.reading.manifests import SkillManifest
 from benchmarks.skills.rules import Credit
 
 
-def mechanism() -> Mechanism:
+def mechanism() -> models.Mechanism:
     return installed.with_rule(Credit)
 
 
-def rubrics() -> dict[str, RubricSet]:
+def rubrics() -> dict[str, spec.RubricSet]:
     return {rubric.label: rubric for rubric in mechanism().procedure.rubrics}
 
 

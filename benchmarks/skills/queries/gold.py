@@ -5,11 +5,9 @@ from typing import Any
 from django.db.models import Count, Max, Q, QuerySet
 
 from arena.base.refusals import NotFound, Refusal
-from arena.people.access import Viewer
+from arena.engine import AUDIENCE, Arena
+from arena.people.access import Viewer, kin
 from arena.people.models import User
-from arena.process.access.scopes import kin
-from arena.process.models import Arena
-from arena.spec import AUDIENCE
 from benchmarks.skills import access as policy
 from benchmarks.skills.models import Attempt, Exposure, GoldSet, Task
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from arena.people.access import kin
 from arena.people.models import User
-from arena.process.access.scopes import kin
 from benchmarks.skills.models import Dividend, Exposure, SkillVersion, Use
 from governance.queries.personal_data import rows
 

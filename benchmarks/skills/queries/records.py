@@ -7,11 +7,9 @@ from fractions import Fraction
 from arena.agents.calling import spent
 from arena.agents.models import AgentVersion, Call, dollars
 from arena.base.refusals import NotFound
+from arena.engine import Access, Arena, ArenaState, Contribution
 from arena.ledger.amounts import written
 from arena.ledger.statements import statement
-from arena.process.access import Access, ArenaState
-from arena.process.models import Arena, Contribution
-from arena.process.queries.answers import counted, standing_figures
 from benchmarks.skills import access as policy
 from benchmarks.skills.fields import signed
 from benchmarks.skills.models import Benchmark
@@ -132,11 +130,11 @@ def accepted_patch(benchmark: Benchmark) -> str:
 def is_accepted(review: Arena) -> bool:
     """Finally, and with no hold left."""
     is_free = Access(review.proposer, review).outcomes.why_not_irreversible() is None
-    return is_free and bool(standing_figures(review)[0].favourable)
+    return is_free and bool(review.outcome_figures()[0].favourable)
 
 
 def _last_words(arena: Arena, phase: str, key: str) -> tuple[Contribution, str] | None:
-    answer = counted(arena).filter(stage__phase=phase).last()
+    answer = arena.contributions.counted().filter(stage__phase=phase).last()
     if answer and answer.values.get(key) and not ArenaState(arena).is_withheld(answer):
         return answer, answer.values[key]
     return None

@@ -9,8 +9,8 @@ from django.db.models import F, Q
 
 from arena.base import clock
 from arena.base.refusals import Refusal
-from arena.process.access.scopes import kin
-from arena.process.models import Arena
+from arena.engine import Arena
+from arena.people.access import kin
 from benchmarks.skills.models import Benchmark, Exposure, GoldSet, Skill, Task
 from benchmarks.skills.queries import families
 from benchmarks.skills.reading.gold import fewest_adversarial

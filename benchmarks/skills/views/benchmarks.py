@@ -9,9 +9,9 @@ from django.views.decorators.http import require_safe
 from arena.base.addresses import absolute
 from arena.base.forms import Form
 from arena.base.steps import sent
+from arena.engine import Access
 from arena.markets import charts
 from arena.people.access import administrator, member
-from arena.process.access import Access
 from arena.reading.history import open_arena
 from arena.web.views.blocks import Block, RenderedBlock
 from benchmarks.skills import access as policy

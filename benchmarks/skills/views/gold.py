@@ -9,8 +9,8 @@ from django.views.decorators.http import require_safe
 from arena.base.forms import Form
 from arena.base.paging import page_of
 from arena.base.steps import sent
+from arena.engine import Access
 from arena.people.access import administrator, member
-from arena.process.access import Access
 from benchmarks.skills import access as policy
 from benchmarks.skills import forms
 from benchmarks.skills.actions import gold as actions
