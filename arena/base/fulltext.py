@@ -125,7 +125,7 @@ def among(rows: models.QuerySet[Row], sought: str, *fields: str) -> list[Any]:
 def index_earlier_rows() -> None:
     """Runs after every migrate, so that it carries on if it was cut short."""
     for model, text_of in SEARCH_TEXTS.items():
-        earlier = model._default_manager.exclude(search__startswith=BREAK)
+        earlier = models.QuerySet[Searchable](model).exclude(search__startswith=BREAK)
         keys = list(earlier.values_list("pk", flat=True))
         for start in range(0, len(keys), 200):
             with transaction.atomic():

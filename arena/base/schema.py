@@ -1,8 +1,4 @@
-"""Makes a new database's tables straight from the models, and brings an old one up to date.
-
-Replaying the migrations gives the same tables, but Django then takes time in proportion to the
-square of the number of models, which is most of a first start.
-"""
+"""Brings a database up to date, and tells what its tables were after earlier migrations."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -14,7 +10,6 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, connections
 from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
 
 # An app's label, and a migration's name.
 Migration = tuple[str, str]
@@ -24,30 +19,7 @@ MIGRATING = 0x63727578
 
 def bring_up_to_date() -> None:
     with _one_at_a_time():
-        create_if_empty()
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
-
-
-def create_if_empty() -> None:
-    if not connection.introspection.table_names():
-        with creating(apps, MigrationLoader(None).graph.nodes):
-            pass
-
-
-@contextmanager
-def creating(registry: Apps, applied: Iterable[Migration]) -> Iterator[None]:
-    """In one transaction. Inside, the tables exist, and foreign keys are not yet checked."""
-    recorder = MigrationRecorder(connection)
-    with connection.schema_editor() as editor:
-        for model in registry.get_models():
-            if model._meta.can_migrate(connection):
-                editor.create_model(model)
-        editor.create_model(recorder.Migration)
-        call_command("createcachetable", verbosity=0)
-        recorder.migration_qs.bulk_create(
-            recorder.Migration(app=app, name=name) for app, name in applied
-        )
-        yield
 
 
 def unknown_among(applied: Iterable[Migration]) -> list[Migration]:

@@ -1,5 +1,6 @@
 """Runs an installation: Daphne for pages and sockets, and a thread for the sweeps."""
 
+import gc
 import os
 import signal
 import socket
@@ -23,6 +24,7 @@ _until_exit = ExitStack()
 
 def open_installation(*, demo: bool) -> None:
     """Create the data folder and secret key if need be, and bring the database up to date."""
+    gc.set_threshold(50_000, 20, 20)  # Collecting less often is much quicker, for a little memory.
     settings.DATA_FOLDER.create(demo=demo)
     _until_exit.enter_context(settings.DATA_FOLDER.in_use())
     settings.DATA_FOLDER.prepare(demo=demo)
@@ -34,28 +36,22 @@ def run_web(host: str, port: int, ready: Callable[[str], None]) -> None:
     """Serve until interrupted. `ready` is given the address once it is being listened on."""
     # Importing Daphne installs Twisted's reactor, which no other command should pay for.
     from arena.base import spooling
-    from arena.base.websocket_server import HallServer
+    from arena.base.websocket_server import WebSocketServer
 
     def announce() -> None:
         spooling.install(server.http_factory)
         ready(f"http://{bracketed(host)}:{server.listening_addresses[0][1]}")
         connections.close_all()
 
-    def refuse(failure: Any) -> None:
-        failures.append(getattr(failure.value, "socketError", failure.value))
-        server.stop()
-
-    failures: list[Exception] = []
     application = import_string(settings.ASGI_APPLICATION)
     if not is_every_interface(host):
         settings.ALLOWED_HOSTS.append(bracketed(host))
     elif not settings.BASE_URL:
         application = _at_own_names_and_addresses(application)
-    server = HallServer(application, host, port, ready_callable=announce, server_name="crux")
-    server.listen_error = refuse
+    server = WebSocketServer(application, host, port, ready_callable=announce, server_name="crux")
     server.run()
-    if failures:
-        raise Refusal("cannot-listen", f"Cannot listen on {host}, port {port}: {failures[0]}.")
+    if server.failure:
+        raise Refusal("cannot-listen", f"Cannot listen on {host}, port {port}: {server.failure}.")
     _exit_soon_in_any_case()
 
 

@@ -1,4 +1,4 @@
-"""Daphne, fitted for a hall. Importing it installs Twisted's reactor."""
+"""Daphne, fitted for thousands of viewers. Importing it installs Twisted's reactor."""
 
 import gc
 from functools import lru_cache
@@ -16,7 +16,7 @@ BACKLOG = 2048
 MOST_UNREAD_CHARACTERS = 500_000
 
 
-class Unread:
+class UnreadData:
     """Twisted tells a producer when its connection's buffers are full, and when they drain."""
 
     def __init__(self) -> None:
@@ -32,8 +32,9 @@ class Unread:
         pass
 
 
-class HallServer(Server):  # type: ignore[misc]
+class WebSocketServer(Server):  # type: ignore[misc]
     def __init__(self, application: Any, host: str, port: int, **options: Any) -> None:
+        self.failure: Exception | None = None
         endpoints = build_endpoint_description_strings(host=host, port=port)
         super().__init__(
             application,
@@ -45,22 +46,25 @@ class HallServer(Server):  # type: ignore[misc]
         open_files.allow_many()
         # A full collection walks every socket's objects, and would halt a push for its length.
         gc.freeze()
-        gc.set_threshold(50_000, 20, 20)
         super().run()
+
+    def listen_error(self, failure: Any) -> None:
+        self.failure = getattr(failure.value, "socketError", failure.value)
+        self.stop()
 
     def protocol_connected(self, protocol: Any) -> None:
         super().protocol_connected(protocol)
         if isinstance(protocol, WebSocketProtocol):
-            self.connections[protocol]["unread"] = unread = Unread()
             protocol.transport.unregisterProducer()
-            protocol.transport.registerProducer(unread, True)
+            protocol.transport.registerProducer(UnreadData(), True)
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         """Daphne itself would queue without limit for a viewer who has stopped reading."""
-        unread, text = self.connections.get(protocol, {}).get("unread"), message.get("text")
-        if not (unread and text and protocol.state == protocol.STATE_OPEN):
+        text = message.get("text") if isinstance(protocol, WebSocketProtocol) else None
+        if not (text and protocol.state == protocol.STATE_OPEN):
             await super().handle_reply(protocol, message)
             return
+        unread = protocol.transport.producer
         if unread.is_behind:
             unread.characters += len(text)
         if unread.characters > MOST_UNREAD_CHARACTERS:
@@ -77,6 +81,6 @@ def _frame(factory: Any, text: str) -> bytes:
 
 def _write(transport: Any, data: bytes) -> None:
     """Twisted would first ask the loop whether the socket has room, at several times the cost."""
-    is_idle = not (transport.dataBuffer or transport._tempDataLen or transport.disconnecting)
-    sent = transport.writeSomeData(data) if is_idle and transport.connected else 0
+    is_idle = transport.connected and transport not in transport.reactor.getWriters()
+    sent = transport.writeSomeData(data) if is_idle else 0
     transport.write(data[sent:] if isinstance(sent, int) else data)

@@ -48,7 +48,7 @@ class Maker:
     def cost(self, side: str, shares: int) -> int:
         """Rounded up, so a sale's proceeds, which are below zero, are rounded down."""
         with localcontext(PRECISE):
-            change = self.after(side, shares)._cost() - self._cost()
+            change = self.after(side, shares).cost_function() - self.cost_function()
             return min(ceil(change + DOUBT), max(shares, 0))
 
     def lead_needed(self, price: Fraction) -> int:
@@ -63,7 +63,7 @@ class Maker:
             Decimal(self.no) / self.depth + _ln(1 - self.opening),
         )
 
-    def _cost(self) -> Decimal:
+    def cost_function(self) -> Decimal:
         """The larger exponent is taken out first, so that nothing can overflow."""
         low, high = sorted(self._exponents())
         return self.depth * (high + (1 + _small_exp(low - high)).ln())

@@ -75,7 +75,6 @@ def _unused_keys(table: Any) -> Iterator[int]:
 
 def _repoint(row: Any, renamed: dict[tuple[Any, Any], int]) -> None:
     row.pk = renamed[type(row), row.pk]
-    row._state.fields_cache.clear()
     for field in row._meta.concrete_fields:
         if (target := (field.related_model, getattr(row, field.attname))) and field.is_relation:
             setattr(row, field.attname, renamed.get(target, target[1]))

@@ -196,7 +196,7 @@ def test_a_script_finishes_a_debate_by_the_api_and_replaying_it_adds_nothing(
     assert not (tmp_path / "nowhere").exists()
 
 
-def test_a_new_database_is_the_same_as_the_migrations_would_make(tmp_path):
+def test_squashed_migrations_make_the_same_database_as_those_they_replace(tmp_path):
     describe = """
 from django.db import connection
 look, cursor = connection.introspection, connection.cursor()
@@ -209,7 +209,15 @@ print(cursor.execute("SELECT app, name FROM django_migrations ORDER BY 1, 2").fe
 print(cursor.execute("SELECT name FROM sqlite_master WHERE type = 'trigger' ORDER BY 1").fetchall())
 """
     start = "from arena.base import server; server.open_installation(demo=False)"
-    replay = "from arena.base import schema; schema.create_if_empty = lambda: None"
+    replay = """
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor, MigrationLoader
+settings.DATA_FOLDER.create(demo=False)
+executor = MigrationExecutor(connection)
+executor.loader = MigrationLoader(connection, replace_migrations=False)
+executor.migrate([squash.replaces[-1] for squash in executor.loader.replacements.values()])
+"""
     made, replayed = (
         crux("shell", "-v0", "-c", f"{first}\n{start}{describe}", data=tmp_path / name)
         for name, first in (("made", ""), ("replayed", replay))

@@ -13,6 +13,7 @@ from django.core.files import File
 from django.core.management import call_command
 from django.core.management.commands import migrate
 from django.db import DataError, IntegrityError, connection
+from django.db.migrations.recorder import MigrationRecorder
 
 from arena.base import schema, whole_files
 from arena.base.backups import archive, replacing, tables
@@ -111,7 +112,17 @@ def _with_uploads(backup: ZipFile) -> Iterator[None]:
 
 
 def _load(backup: ZipFile, manifest: BackupManifest, registry: Apps) -> None:
-    with _naming("the backup"), schema.creating(registry, manifest.migrations):
+    """The database as it was, with its list of migrations. Keys are checked once all is in."""
+    recorder = MigrationRecorder(connection)
+    with _naming("the backup"), connection.schema_editor() as editor:
+        for model in registry.get_models():
+            if model._meta.managed and not model._meta.proxy:
+                editor.create_model(model)
+        editor.create_model(recorder.Migration)
+        call_command("createcachetable", verbosity=0)
+        recorder.migration_qs.bulk_create(
+            recorder.Migration(app=app, name=name) for app, name in manifest.migrations
+        )
         for name, model in tables.models_by_table(registry).items():
             with _naming(f"the table {name}"), backup.open(archive.rows_of(name)) as lines:
                 tables.load(model, manifest.tables[name], lines)

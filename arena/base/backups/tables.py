@@ -15,7 +15,7 @@ from uuid import UUID
 
 from django.apps.registry import Apps
 from django.db import connection, connections
-from django.db.models import Field, JSONField, Model, TextField
+from django.db.models import AutoField, Field, JSONField, Model, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils.duration import duration_iso_string
 
@@ -28,12 +28,13 @@ MAY_BE_CHANGED_BY_JSONB = re.compile(r"\d[eE]\+|-0\.0")
 
 def models_by_table(registry: Apps) -> dict[str, type[Model]]:
     models = registry.get_models(include_auto_created=True)
-    return {model._meta.db_table: model for model in models if model._meta.can_migrate(connection)}
+    stored = (model for model in models if model._meta.managed and not model._meta.proxy)
+    return {model._meta.db_table: model for model in stored}
 
 
 def fields_by_column(model: type[Model]) -> "dict[str, Field[Any, Any]]":
-    fields = model._meta.local_concrete_fields
-    return {field.column: field for field in fields if not field.generated}
+    fields = (f for f in model._meta.get_fields(include_parents=False) if isinstance(f, Field))
+    return {f.column: f for f in fields if f.column and not (f.many_to_many or f.generated)}
 
 
 def dump(model: type[Model], file: IO[bytes]) -> BackupTable:
@@ -44,7 +45,7 @@ def dump(model: type[Model], file: IO[bytes]) -> BackupTable:
         for field in fields.values()
     ]
     encode = json.JSONEncoder(separators=(",", ":"), default=_as_text).encode
-    for row in model._base_manager.order_by("pk").values_list(*selected).iterator(ROWS_AT_ONCE):
+    for row in QuerySet(model).order_by("pk").values_list(*selected).iterator(ROWS_AT_ONCE):
         file.write(f"{encode(row)}\n".encode())
         rows += 1
     return BackupTable(columns=list(fields), rows=rows, last_id=_last_id(model))
@@ -104,8 +105,8 @@ def _reader(field: "Field[Any, Any]") -> Callable[[Any], Any]:
 
 
 def _last_id(model: type[Model]) -> int | None:
-    table, key = model._meta.db_table, model._meta.auto_field
-    if key is None:
+    table, key = model._meta.db_table, model._meta.pk
+    if not isinstance(key, AutoField):
         return None
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
@@ -117,7 +118,7 @@ def _last_id(model: type[Model]) -> int | None:
             cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [table])
         given = cursor.fetchone()[0]
     # A row that was given its id by hand does not move PostgreSQL's sequence.
-    highest = model._base_manager.order_by("-pk").values_list("pk", flat=True).first()
+    highest = QuerySet(model).order_by("-pk").values_list("pk", flat=True).first()
     return max(given or 0, highest or 0)
 
 

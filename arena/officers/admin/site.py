@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth.views import redirect_to_login
 from django.db.models import Q
@@ -55,7 +56,8 @@ class OfficersSite(admin.AdminSite):
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
         """None of the stock pages: they would show and edit rows without asking the policy."""
-        lists = [url for listing in self._registry.values() for url in listing.get_urls()]
+        listed = filter(self.is_registered, apps.get_models())
+        lists = [url for model in listed for url in self.get_model_admin(model).get_urls()]
         return [path("login/", _login, name="login"), *self.pages, *lists]
 
 

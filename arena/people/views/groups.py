@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -17,7 +18,7 @@ def page(request: HttpRequest) -> HttpResponse:
     initial = {}
     for group in groups:
         if group.handle == request.GET.get("edit"):
-            initial = {**vars(group), "members": group.members.all()}
+            initial = model_to_dict(group)
     form = GroupForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         try:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from arena.base import caches, clock, fulltext
 from arena.base.append_only import updatable
@@ -90,7 +90,7 @@ class _Erasure:
         self.parts[row.digest] = sorted({*self.parts.get(row.digest, []), *names})
         salts = {name: salt for name, salt in row.salts.items() if name not in names}
         with updatable(type(row)):
-            type(row)._default_manager.filter(pk=row.pk).update(salts=salts, **left)
+            QuerySet(type(row)).filter(pk=row.pk).update(salts=salts, **left)
 
     def reasons_about(self, said: Erasable) -> None:
         """Whoever withheld, restored or erased part of it may have repeated it in saying why."""

@@ -1,6 +1,7 @@
 """Mechanisms and policies, and the arenas that run under them."""
 
 import json
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -132,7 +133,8 @@ class Arena(models.Model):
         return reverse("arena", args=[self.pk])
 
     def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
-        self.__dict__.pop("terms", None)
+        with suppress(AttributeError):
+            del self.terms
         super().refresh_from_db(*args, **kwargs)
 
     @cached_property
@@ -142,7 +144,7 @@ class Arena(models.Model):
     def adopt(self, terms: Terms) -> None:
         self.rules, self.question, self.audience = terms.as_json(), terms.question, terms.audience
         self.high_stakes = terms.is_high_stakes
-        self.__dict__["terms"] = terms
+        self.terms = terms
 
     @property
     def procedure(self) -> Procedure:

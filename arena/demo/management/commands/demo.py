@@ -1,4 +1,3 @@
-import gc
 import logging
 from argparse import ArgumentParser
 from threading import Event
@@ -27,8 +26,6 @@ class Command(CruxCommand):
 
     def handle(self, *args: Any, port: int, **options: Any) -> None:
         started, self.serving = monotonic(), Event()
-        # Loading and playing make many objects that stay, so early collections find nothing.
-        gc.set_threshold(50_000, 20, 20)
         server.open_installation(demo=True)
         seed.begin()
         while monotonic() - started < PATIENCE_SECONDS and seed.add_a_part():

@@ -1,0 +1,17 @@
+from django.db import migrations
+
+from arena.base.squashing import CreateTables
+
+
+class Migration(migrations.Migration):
+    initial = True
+    replaces = [
+        ("notices", "0001_initial"),
+        ("notices", "0002_signed_links"),
+        ("notices", "0003_digest_keys"),
+        ("notices", "0004_offers"),
+        ("notices", "0005_new_deadline"),
+        ("notices", "0006_calendar_revisions"),
+    ]
+    dependencies = [("people", "0001_initial"), ("process", "0001_initial")]
+    operations = [CreateTables(replaces)]

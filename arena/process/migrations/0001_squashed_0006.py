@@ -1,0 +1,22 @@
+from django.db import migrations
+
+from arena.base.squashing import CreateTables
+
+
+class Migration(migrations.Migration):
+    initial = True
+    replaces = [
+        ("process", "0001_initial"),
+        ("process", "0002_confidential_seats"),
+        ("process", "0003_offers"),
+        ("process", "0004_item_changes_and_lapses"),
+        ("process", "0005_store_items_and_lapse_actions"),
+        ("process", "0006_parent_url"),
+    ]
+    # allauth's own are quick to apply only while few models are related to the user.
+    dependencies = [
+        ("mfa", "0003_authenticator_type_uniq"),
+        ("socialaccount", "0006_alter_socialaccount_extra_data"),
+        ("people", "0001_initial"),
+    ]
+    operations = [CreateTables(replaces)]

@@ -1,0 +1,18 @@
+from django.db import migrations
+
+from arena.base.squashing import CreateTables
+
+
+class Migration(migrations.Migration):
+    initial = True
+    replaces = [
+        ("governance", "0001_initial"),
+        ("governance", "0002_debts"),
+        ("governance", "0003_market_debts"),
+    ]
+    dependencies = [
+        ("markets", "0002_jury_wanted"),
+        ("people", "0001_initial"),
+        ("process", "0001_initial"),
+    ]
+    operations = [CreateTables(replaces)]
