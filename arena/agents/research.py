@@ -10,7 +10,7 @@ from arena.evidence import library, lookups
 from arena.evidence.citations import refs_in
 from arena.evidence.models import Name
 from arena.evidence.services.calling import ServiceUnavailable
-from arena.evidence.source_cache import DraftShelf
+from arena.evidence.source_cache import DraftSourceCache
 from arena.evidence.works import Publication
 from arena.knowledge.queries.library import search_for_audience
 from arena.reading.overview import cited_turns
@@ -45,7 +45,7 @@ def unresolved(access: Access, refs: Collection[str], shown: Collection[str]) ->
     """Why each does not resolve. One that no service can vouch for must have been shown to it."""
     library.ask(refs, person=access.person)
     lookups.wait_for(refs)
-    terms, source_cache = access.terms, DraftShelf(access.person)
+    terms, source_cache = access.terms, DraftSourceCache(access.person)
     known = {*shown, *refs_in("\n".join([terms.question, terms.background, *terms.subjects]))}
     known |= {citation.ref for _, citation in cited_turns(access)}
 

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import pairwise
+from secrets import token_hex
 from typing import Any
 
 import nh3
@@ -46,18 +46,8 @@ MATH_ATTRIBUTES = (
 )
 
 
-@dataclass(frozen=True)
-class Chip:
-    """A stretch of text to be shown as a small labelled link."""
-
-    start: int
-    end: int
-    href: str
-    label: str
-    tone: str = ""
-
-
-ChipFinder = Callable[[str], Iterable[Chip]]
+# Finds where each slot starts and ends in a stretch of text, and gives it a name.
+SlotFinder = Callable[[str], Iterable[tuple[int, int, str]]]
 
 
 def parse(text: str, *, inline: bool = False) -> list[Token]:
@@ -71,18 +61,35 @@ def parse(text: str, *, inline: bool = False) -> list[Token]:
     return tokens
 
 
-def render(text: str, find_chips: ChipFinder = lambda _: (), *, inline: bool = False) -> SafeString:
+def render(text: str, *, inline: bool = False) -> SafeString:
+    return mark_safe(render_with_slots(text, lambda _: (), inline=inline)[0])
+
+
+def render_with_slots(text: str, find_slots: SlotFinder, *, inline: bool = False) -> list[str]:
+    """Stretches of safe HTML, with the name of a slot between each two."""
     try:
         tokens = parse(text, inline=inline)
     except Refusal as refusal:
-        return _as_typed(text, refusal.message, inline)
+        return [_as_typed(text, refusal.message, inline)]
+    # It passes through the sanitiser as a word that no author could have typed.
+    boundary, names = token_hex(), list[str]()
+
+    def with_slots(words: str) -> str:
+        parts, position = [], 0
+        for start, end, name in find_slots(words):
+            parts += [_linked(words[position:start]), f"{boundary}{len(names)}{boundary}"]
+            names.append(name)
+            position = end
+        return "".join([*parts, _linked(words[position:])])
+
     _keep_list_marks(tokens)
     for token in tokens:
         if token.type in ("heading_open", "heading_close"):
             token.tag = "h3"  # The page owns the levels above.
         if token.children:
-            token.children = list(_with_links(token.children, find_chips))
-    return mark_safe(_cleaner.clean(_markdown.renderer.render(tokens, _markdown.options, {})))
+            token.children = list(_with_links(token.children, with_slots))
+    html = _cleaner.clean(_markdown.renderer.render(tokens, _markdown.options, {}))
+    return [names[int(piece)] if n % 2 else piece for n, piece in enumerate(html.split(boundary))]
 
 
 def _keep_list_marks(tokens: list[Token]) -> None:
@@ -129,24 +136,14 @@ def without_trailing_prose(address: str) -> str:
     return address.rstrip(".,;:!?'*_~([<")
 
 
-def _with_links(tokens: list[Token], find_chips: ChipFinder) -> Iterator[Token]:
+def _with_links(tokens: list[Token], as_html: Callable[[str], str]) -> Iterator[Token]:
     depth = 0
     for token in tokens:
         depth += {"link_open": 1, "link_close": -1}.get(token.type, 0)
         if token.type == "text" and not depth:
-            yield Token("html_inline", "", 0, content=_chipped(token.content, find_chips))
+            yield Token("html_inline", "", 0, content=as_html(token.content))
         else:
             yield token
-
-
-def _chipped(text: str, find_chips: ChipFinder) -> str:
-    parts, position = [], 0
-    for chip in find_chips(text):
-        parts.append(_linked(text[position : chip.start]))
-        classes = f"tag {chip.tone}".strip()
-        parts.append(format_html('<a class="{}" href="{}">{}</a>', classes, chip.href, chip.label))
-        position = chip.end
-    return "".join([*parts, _linked(text[position:])])
 
 
 def _linked(text: str) -> str:
@@ -208,7 +205,6 @@ _cleaner = nh3.Cleaner(
         **{tag: set(MATH_ATTRIBUTES.split()) for tag in MATH_TAGS.split()},
     },
     allowed_classes={
-        "a": {"tag", "bad", "warn"},
         "div": {"math", "footnote"},
         "ol": {"brackets"},
         "ul": {"dashes", "pluses"},

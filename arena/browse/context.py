@@ -2,14 +2,11 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from arena.base.prepared import prepared
+from arena.base import plain_sql
 from arena.people.models import User
-from arena.process.models import Office
 from arena.reading.waiting import waiting_count
 
-_offices = prepared(
-    lambda pk: Office.objects.filter(holder=pk, ended_at=None).values_list("pk")[:1]
-)
+OFFICES = "SELECT id FROM process_office WHERE holder_id = %s AND ended_at IS NULL"
 
 
 def waiting(request: HttpRequest) -> dict[str, Any]:
@@ -18,5 +15,5 @@ def waiting(request: HttpRequest) -> dict[str, Any]:
         return {}
     return {
         "waiting_count": lambda: waiting_count(viewer),
-        "holds_office": lambda: viewer.is_superuser or bool(_offices(viewer.pk)),
+        "holds_office": lambda: viewer.is_superuser or bool(plain_sql.column(OFFICES, viewer.pk)),
     }

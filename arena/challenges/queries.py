@@ -28,8 +28,8 @@ from arena.engine import Access, Arena, ArenaState, Contribution, Phase, Procedu
 from arena.ledger import books
 from arena.ledger.amounts import PER_TOKEN, written
 from arena.methods.metrics import Score
+from arena.reading.cards import ContributionCard, contribution_card
 from arena.reading.history import history_of
-from arena.reading.transcript import ContributionCard, contribution_card
 
 
 @dataclass(frozen=True)

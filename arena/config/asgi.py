@@ -4,7 +4,10 @@ import os
 
 from a2wsgi import WSGIMiddleware
 from channels.routing import ProtocolTypeRouter
+from pathlib import Path
+from django.template import engines
 from django.core.wsgi import get_wsgi_application
+from django.template.loader import get_template
 from django.urls import get_resolver
 from django.utils.module_loading import import_string
 
@@ -16,5 +19,9 @@ application = ProtocolTypeRouter(
         "websocket": import_string("arena.web.live.routing.sockets"),
     }
 )
-# Importing every view takes a second, which the first visitor should not wait for.
+# The first visitor should not wait for every view to be imported, or for templates to be compiled.
 get_resolver().url_patterns  # noqa: B018
+templates = Path(engines["django"].dirs[0])
+for folder in ("web", "reading", "fields", "evidence", "parts"):
+    for path in (templates / folder).rglob("*.html"):
+        get_template(path.relative_to(templates).as_posix())

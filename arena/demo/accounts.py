@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-from arena.base.prepared import prepared
+from arena.base import plain_sql
 from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
-
-_with_email = prepared(lambda email: User.objects.filter(email=email))
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,7 @@ class DemoAccount:
         return f"{self.key}@demo.invalid"
 
     def user(self) -> User:
-        if existing := _with_email(self.email):
+        if existing := plain_sql.rows(User, "email = %s", self.email):
             return existing[0]
         details = NewAccount(self.name, self.email, password=None)
         return create_account(details, administrator=self.key == "administrator")

@@ -1,15 +1,11 @@
 """A citation: a source, what it says about the claim, and what kind of study it is."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, Protocol
 
-from django.utils.safestring import SafeString
-
-from arena.base import markup
-from arena.base.text import shorten
-from arena.evidence.identifiers import Identifier, find, mentions
+from arena.evidence.identifiers import Identifier, find
 from arena.evidence.works import (
     FLAGGED,
     WITHDRAWN,
@@ -237,31 +233,10 @@ class Citation:
         return [words for words, holds in found.items() if holds]
 
 
-def with_entries(citations: Iterable[Citation], catalogue: SourceLookup) -> list[Citation]:
+def with_entries(citations: Iterable[Citation], library: SourceLookup) -> list[Citation]:
     citations = list(citations)
-    catalogue.load(citation.ref for citation in citations)
-    return [replace(citation, entry=catalogue.entry(citation.ref)) for citation in citations]
-
-
-def render_cited(
-    text: str,
-    citations: Iterable[Citation] = (),
-    flagged_sources: Mapping[str, str] = NoSourceLookup.flagged_sources,
-    *,
-    inline: bool = False,
-) -> SafeString:
-    """Prose in which each identifier is a link, under the short label its author gave it."""
-    citations = list(citations)
-    # A sealed answer's own sources are not yet among those that its arena may know of.
-    own = {c.ref: c.work.standing for c in citations if c.work.standing in FLAGGED}
-    flagged_sources = {**flagged_sources, **own} if own else flagged_sources
-    labels = tuple((citation.ref, citation.label) for citation in citations if citation.label)
-    flags = (
-        tuple((ref, flagged_sources[ref]) for ref in refs_in(text) if ref in flagged_sources)
-        if flagged_sources
-        else ()
-    )
-    return _render(text, labels, flags, inline)
+    library.load(citation.ref for citation in citations)
+    return [replace(citation, entry=library.entry(citation.ref)) for citation in citations]
 
 
 def refs_in_comment(text: str) -> tuple[str, ...]:
@@ -271,22 +246,3 @@ def refs_in_comment(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=2048)
 def refs_in(text: str) -> tuple[str, ...]:
     return tuple(identifier.ref for identifier in find(text))
-
-
-@lru_cache(maxsize=2048)
-def _render(
-    text: str, labels: tuple[tuple[str, str], ...], flags: tuple[tuple[str, str], ...], inline: bool
-) -> SafeString:
-    named, marks = dict(labels), {ref: standing_mark(standing) for ref, standing in flags}
-
-    def chips(stretch: str) -> Iterator[markup.Chip]:
-        for mention in mentions(stretch):
-            source, mark = mention.identifier, marks.get(mention.identifier.ref)
-            label = named.get(source.ref) or shorten(source.label)
-            if mark and mark.words not in label:
-                label = f"{label} ({mark.words})"
-            yield markup.Chip(
-                mention.start, mention.end, source.url, label, mark.tone if mark else ""
-            )
-
-    return markup.render(text, chips, inline=inline)

@@ -7,17 +7,16 @@ from functools import cached_property, reduce
 from operator import or_
 
 from django.conf import settings
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Q, QuerySet
 
+from arena.base import plain_sql
 from arena.base.hooks import Hook
-from arena.base.prepared import prepared
 from arena.evidence.citations import LibraryEntry
 from arena.evidence.library import in_order
 from arena.evidence.models import Ask, Name, Source
 from arena.evidence.works import FLAGGED, Publication
 from arena.people.models import User
 
-UNSHOWN = ("reply", "source__typed", "source__search")
 # A source stands as the best of its names does.
 BEST_FIRST = ["found", "elsewhere", "waiting", "unreachable", "absent", ""]
 # The sources of which a member may know already. The package that knows what is cited adds them.
@@ -74,17 +73,18 @@ class SourceCache:
             return
         wanted |= self._expected - self._entries.keys()
         self._entries |= dict.fromkeys(wanted)
-        sources = Name.objects.filter(ref__in=wanted).values("source")
-        names = Name.objects.filter(source__in=sources).select_related("source")
-        asks = Ask.objects.filter(name=OuterRef("pk"), arena__in=self._arenas)
-        held: dict[str, LibraryEntry] = {}
+        sources = f"SELECT source_id FROM evidence_name WHERE ref {plain_sql.one_of(wanted)}"
+        names = plain_sql.rows(Name, f"source_id IN ({sources})", *wanted, without=("reply",))
         groups = defaultdict(list)
-        for name in names.annotate(asked=Subquery(asks.values("problem")[:1])).defer(*UNSHOWN):
+        for name in names:
             groups[name.source_id].append(name)
-            held |= {} if name.asked is None else {name.ref: awaited(name.ref, name.asked)}
-        for group in groups.values():
-            self._entries |= dict.fromkeys((n.ref for n in group), entry_of(group[0].source, group))
-        self._entries |= held
+        unshown = ("typed", "search")
+        for source in plain_sql.rows(Source, f"id IN ({sources})", *wanted, without=unshown):
+            if group := groups[source.pk]:
+                self._entries |= dict.fromkeys((n.ref for n in group), entry_of(source, group))
+        asks = plain_sql.rows(Ask, f"arena {plain_sql.one_of(self._arenas)}", *self._arenas)
+        asked = {ask.name_id: ask.problem for ask in asks}
+        self._entries |= {n.ref: awaited(n.ref, asked[n.pk]) for n in names if n.pk in asked}
 
     def entry(self, ref: str) -> LibraryEntry | None:
         self.load([ref])
@@ -93,10 +93,17 @@ class SourceCache:
     @cached_property
     def flagged_sources(self) -> dict[str, str]:
         """The standing of everything that is retracted or in doubt, by ref. There are few."""
-        return dict(_flagged_in(self._arena) if self._arena else _flagged(0))
+        any_flagged = f"SELECT id FROM evidence_source WHERE standing {plain_sql.one_of(FLAGGED)}"
+        if not plain_sql.column(f"{any_flagged} LIMIT 1", *FLAGGED):
+            return {}
+        return dict(_flagged_in(self._arena) if self._arena else _flagged())
+
+    @property
+    def refs_read(self) -> list[str]:
+        return list(self._entries)
 
 
-class DraftShelf:
+class DraftSourceCache:
     """For what one person is typing: the sources that they could see anyway, and those that have
     been looked up for them. `shown` are the refs that their form offers."""
 
@@ -147,18 +154,14 @@ def flagged_for(person: User) -> dict[str, str]:
     """For what they have written outside any arena, without what is being looked up for them."""
     asks = Ask.objects.filter(person=person, answered=False)
     awaited_refs = set(asks.values_list("name__ref", flat=True))
-    return {ref: standing for ref, standing in _flagged(0) if ref not in awaited_refs}
+    return {ref: standing for ref, standing in _flagged() if ref not in awaited_refs}
 
 
-def _every_flagged(_: int) -> QuerySet[Name, tuple[str, str]]:
+def _flagged() -> QuerySet[Name, tuple[str, str]]:
     return Name.objects.filter(source__standing__in=FLAGGED).values_list("ref", "source__standing")
 
 
-_flagged = prepared(_every_flagged)
-
-
-@prepared
 def _flagged_in(arena: int) -> QuerySet[Name, tuple[str, str]]:
     """Any identifier can be put in a comment, to see whether it comes back flagged."""
     known = reduce(or_, (Q(source__in=sources(arena)) for sources in SOURCES_KNOWN_IN))
-    return _every_flagged(0).filter(known).exclude(asks__arena=arena)
+    return _flagged().filter(known).exclude(asks__arena=arena)

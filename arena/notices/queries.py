@@ -2,26 +2,18 @@
 
 from typing import Literal
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from arena.base import plain_sql
 from arena.base.digests import digest
-from arena.base.prepared import prepared
 from arena.base.refusals import NotFound
 from arena.base.signatures import unsigned_key
-from arena.engine import Seat, scopes
+from arena.engine import Arena, Seat, scopes
 from arena.notices.models import Notice, Preferences
 from arena.people.models import User
 from arena.reading.counts import cached_count
 
-_unread_by = prepared(
-    lambda pk: (
-        Notice.objects.filter(person=pk, read_at=None)
-        .order_by()
-        .values("person")
-        .annotate(n=Count("pk"))
-        .values_list("n", flat=True)
-    )
-)
+UNREAD = "SELECT arena_id FROM notices_notice WHERE person_id = %s AND read_at IS NULL"
 
 
 def preferences_behind(link: Literal["calendar", "unsubscribe"], secret: str) -> Preferences:
@@ -38,12 +30,17 @@ def inbox(person: User) -> QuerySet[Notice]:
 
 
 def unread_count(person: User) -> int:
-    at_most = sum(_unread_by(person.pk))
-    return at_most and cached_count(_unread, person, at_most)
+    about = plain_sql.column(UNREAD, person.pk)
+    arenas = frozenset(filter(None, about))
+    if arenas and cached_count(_hidden_arenas, person, arenas):
+        return inbox(person).filter(read_at=None).count()
+    return len(about)
 
 
-def _unread(person: User) -> int:
-    return inbox(person).filter(read_at=None).count()
+def _hidden_arenas(person: User) -> int:
+    """Those that an unread notice is about, and that they can no longer see."""
+    unread = person.notices.filter(read_at=None).values("arena")
+    return Arena.objects.filter(pk__in=unread).exclude(pk__in=scopes.visible_arenas(person)).count()
 
 
 def mail_log(clerk: User) -> QuerySet[Notice]:

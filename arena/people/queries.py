@@ -1,7 +1,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
 from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
@@ -10,9 +9,8 @@ from django.db.models import Q, QuerySet
 from django.utils.crypto import constant_time_compare
 from django.utils.text import slugify
 
-from arena.base import clock
+from arena.base import clock, plain_sql
 from arena.base.digests import digest
-from arena.base.prepared import prepared
 from arena.base.refusals import NotFound, Refusal
 from arena.base.signatures import short_code
 from arena.base.times import in_words
@@ -80,7 +78,7 @@ def recent_reset(account: User) -> Link | None:
 
     The notice cannot be dismissed, or whoever used the link could hide that they had.
     """
-    resets = _last_reset(account.pk)
+    resets = plain_sql.rows(Link, "account_id = %s ORDER BY issued_at DESC LIMIT 1", account.pk)
     return next((link for link in resets if link.issued_at > clock.now() - RESET_NOTICE), None)
 
 
@@ -91,7 +89,9 @@ def by_ref(ref: str) -> User | None:
 
 
 def token_for(secret: str) -> Token | None:
-    token = next(iter(_working_token(digest(secret))), None)
+    """An agent's tokens stop with its owner's account."""
+    tokens = Token.objects.filter(digest=digest(secret), revoked_at=None, account__is_active=True)
+    token = tokens.exclude(account__owner__is_active=False).select_related("account").first()
     if token and token.expires_at and token.has_expired:
         message = (
             f"This token expired on {in_words(token.expires_at)}. Make another on your profile."
@@ -101,18 +101,6 @@ def token_for(secret: str) -> Token | None:
         message = "This token works once its owner has set up two-factor sign-in, on their profile."
         raise Refusal("signed-out", message)
     return token
-
-
-@prepared
-def _working_token(digested: str) -> QuerySet[Token]:
-    """An agent's tokens stop with its owner's account."""
-    tokens = Token.objects.filter(digest=digested, revoked_at=None, account__is_active=True)
-    return tokens.exclude(account__owner__is_active=False).select_related("account")
-
-
-@prepared
-def _last_reset(account: int) -> QuerySet[Link]:
-    return reset_history(User(pk=account))[:1]
 
 
 def tokens_of(person: User) -> QuerySet[Token]:
@@ -133,19 +121,14 @@ def providers() -> list[str]:
 
 
 def has_second_factor(account: User) -> bool:
-    return bool(_second_factor(account.principal))
+    theirs = Authenticator.objects.filter(user=account.principal)
+    return bool(theirs.exclude(type=Authenticator.Type.RECOVERY_CODES).exists())
 
 
 def owes_second_factor(account: User) -> bool:
     if settings.TWO_FACTOR == "optional":
         return False
     return not has_second_factor(account) and access.needs_second_factor(account)
-
-
-@prepared
-def _second_factor(person: int) -> QuerySet[Any, Any]:
-    theirs: QuerySet[Any] = Authenticator.objects.filter(user=person)
-    return theirs.exclude(type=Authenticator.Type.RECOVERY_CODES).values_list("pk")
 
 
 def has_app(account: User) -> bool:

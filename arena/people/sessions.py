@@ -1,4 +1,4 @@
-"""Django's sessions and allauth's sign-in, with the two queries of every request prepared."""
+"""Django's sessions and allauth's sign-in, with the two queries of every request in plain SQL."""
 
 from typing import Any
 
@@ -7,12 +7,9 @@ from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from arena.base import plain_sql
 from arena.base.digests import digest
-from arena.base.prepared import prepared
 from arena.people.models import User
-
-_session = prepared(lambda key: Session.objects.filter(session_key=key))
-_account = prepared(lambda pk: User.objects.filter(pk=pk, is_active=True))
 
 
 def stored_key(cookie: str | None) -> str:
@@ -22,7 +19,7 @@ def stored_key(cookie: str | None) -> str:
 
 class SessionStore(db.SessionStore):
     def load(self) -> dict[str, Any]:
-        for found in _session(stored_key(self.session_key)):
+        for found in plain_sql.rows(Session, "session_key = %s", stored_key(self.session_key)):
             if found.expire_date > timezone.now():
                 return self.decode(found.session_data)
         self.flush()
@@ -42,4 +39,4 @@ class SessionStore(db.SessionStore):
 
 class Backend(AuthenticationBackend):  # type: ignore[misc]
     def get_user(self, user_id: int) -> User | None:
-        return next(iter(_account(user_id)), None)
+        return next(iter(plain_sql.rows(User, "id = %s AND is_active", user_id)), None)

@@ -1,62 +1,56 @@
-"""The rows of one arena that nearly every page reads."""
+"""The rows of one arena that nearly every page and action reads."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Collection
+from typing import Any
 
-from django.db.models import Model, Q, QuerySet
+from arena.base import plain_sql
+from arena.base.plain_sql import Row
+from arena.people.models import User
+from arena.process.models import Arena, Contribution, Office, Stage, Turn
 
-from arena.base.prepared import prepared
-from arena.process.models import Arena, Office, Snapshot, Turn
-
-M = TypeVar("M", bound=Model)
-UNREAD = ("salts", "digests")
+# What only the record needs of a sealed row.
+SEALS = ("salts", "digests")
 
 
-def _of_an_arena(build: Callable[[Arena], QuerySet[M]]) -> Callable[[Arena], list[M]]:
+def of(
+    arena: Arena, model: type[Row], order: str = "id", without: tuple[str, ...] = ()
+) -> list[Row]:
     """As from its related manager, each row knows its arena without another query."""
-    run = prepared(lambda pk: build(Arena(pk=pk)))
-
-    def rows(arena: Arena) -> list[M]:
-        found: list[Any] = run(arena.pk)
-        for row in found:
-            row.arena = arena
-        return found
-
-    return rows
+    found: list[Any] = plain_sql.rows(
+        model, f"arena_id = %s ORDER BY {order}", arena.pk, without=without
+    )
+    for row in found:
+        row.arena = arena
+    return found
 
 
-arena = prepared(lambda pk: Arena.objects.filter(pk=pk))
-seats = _of_an_arena(lambda of: of.seats.select_related("holder", "link", "group"))
-conflicts = _of_an_arena(lambda of: of.conflicts.select_related("person"))
-items = _of_an_arena(lambda of: of.items.select_related("contribution"))
-stages = _of_an_arena(lambda of: of.stages.all())
-results = _of_an_arena(lambda of: of.results.defer(*UNREAD))
-outcomes = _of_an_arena(lambda of: of.outcomes.all())
-holds = _of_an_arena(lambda of: of.holds.all())
-snapshots = _of_an_arena(lambda of: of.snapshots.all())
-requests = _of_an_arena(lambda of: of.requests.select_related("group"))
-turns = prepared(lambda pk: Turn.objects.filter(stage__arena=pk))
-snapshot_of = prepared(lambda stage: Snapshot.objects.filter(stage=stage).defer(*UNREAD))
+def people(ids: Collection[int]) -> list[User]:
+    return plain_sql.rows(User, f"id {plain_sql.one_of(ids)}", *ids) if ids else []
 
 
-@prepared
-def turns_held(stage: int, holder: int) -> QuerySet[Turn]:
-    return Turn.objects.filter(stage=stage, seat__holder=holder).select_related("seat")
+def offices(arena: Arena) -> list[Office]:
+    """Its own and those of the whole site, while they last."""
+    where = "(arena_id IS NULL OR arena_id = %s) AND ended_at IS NULL ORDER BY id DESC"
+    return plain_sql.rows(Office, where, arena.pk)
 
 
-@_of_an_arena
-def comments(of: Arena) -> QuerySet[Any]:
-    return of.comments.select_related("author", "about__stage").defer(*UNREAD)
+def turns(arena: Arena) -> list[Turn]:
+    where = "stage_id IN (SELECT id FROM process_stage WHERE arena_id = %s) ORDER BY id"
+    return plain_sql.rows(Turn, where, arena.pk)
 
 
-@_of_an_arena
-def contributions(of: Arena) -> QuerySet[Any]:
-    """Sealed or not, unless replaced or struck."""
-    kept = of.contributions.filter(replacement=None).exclude(turn__state=Turn.State.STRUCK)
-    return kept.select_related("entered_by").defer(*UNREAD)
+def first_owed(arena: Arena) -> list[Turn]:
+    """Of the open stage: one that is overdue, or else the one that is due first."""
+    for stage in plain_sql.rows(Stage, "arena_id = %s AND closed_at IS NULL", arena.pk):
+        where = "stage_id = %s AND state = %s ORDER BY overdue DESC, due_at LIMIT 1"
+        for turn in plain_sql.rows(Turn, where, stage.pk, Turn.State.OPEN):
+            turn.stage = stage
+            return [turn]
+    return []
 
 
-@prepared
-def offices(arena: int) -> QuerySet[Office]:
-    here = Office.objects.filter(Q(arena=None) | Q(arena=arena), ended_at=None)
-    return here.filter(holder__is_active=True).select_related("holder")
+def answers_to(turn: Turn) -> list[Contribution]:
+    """Those that their author has not replaced."""
+    given = plain_sql.rows(Contribution, "turn_id = %s ORDER BY id", turn.pk)
+    replaced = {answer.replaces_id for answer in given}
+    return [answer for answer in given if answer.pk not in replaced]

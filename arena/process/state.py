@@ -4,6 +4,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+from django.db.models import prefetch_related_objects
+
+from arena.base.plain_sql import Row
 from arena.base.refusals import NotFound
 from arena.evidence.source_cache import SourceCache
 from arena.people.models import User
@@ -35,10 +38,27 @@ class ArenaState:
         self.procedure = arena.procedure
         # The turns that were read singly, by id, so that each turn is one object.
         self._held: dict[int, Turn] = {}
+        self.people_read: dict[int, User] = {}
+
+    def read_people(self, ids: Iterable[int | None]) -> None:
+        wanted = set(filter(None, ids)) - self.people_read.keys()
+        self.people_read |= {person.pk: person for person in rows.people(wanted)}
+
+    def with_people(self, found: list[Row], field: str) -> list[Row]:
+        """Fills in a field that names a person. Nobody is read twice."""
+        ids = [getattr(row, f"{field}_id") for row in found]
+        self.read_people(ids)
+        for row, person in zip(found, ids, strict=True):
+            if person:
+                setattr(row, field, self.people_read[person])
+        return found
 
     @cached_property
     def seats(self) -> list[Seat]:
-        return rows.seats(self.arena)
+        seats = self.with_people(rows.of(self.arena, Seat, "place, id"), "holder")
+        prefetch_related_objects([seat for seat in seats if seat.link_id], "link")
+        prefetch_related_objects([seat for seat in seats if seat.group_id], "group")
+        return seats
 
     @cached_property
     def source_cache(self) -> SourceCache:
@@ -46,11 +66,12 @@ class ArenaState:
 
     @cached_property
     def conflicts(self) -> list[Conflict]:
-        return rows.conflicts(self.arena)
+        return self.with_people(rows.of(self.arena, Conflict), "person")
 
     @cached_property
     def offices(self) -> list[Office]:
-        return rows.offices(self.arena.pk)
+        offices = self.with_people(rows.offices(self.arena), "holder")
+        return [office for office in offices if office.holder.is_active]
 
     def officers(self, kind: str) -> list[User]:
         """Those who hold this office here, by appointment or by a seat, and are free to use it."""
@@ -86,7 +107,7 @@ class ArenaState:
 
     @cached_property
     def items(self) -> list[Item]:
-        items = rows.items(self.arena)
+        items = list(self.arena.items.select_related("contribution"))
         for item in items:
             if item.is_exhibit and item.contribution and self.is_withheld(item.contribution):
                 item.text = "Withheld"
@@ -169,7 +190,7 @@ class ArenaState:
 
     @cached_property
     def results(self) -> list[Result]:
-        return rows.results(self.arena)
+        return rows.of(self.arena, Result, without=rows.SEALS)
 
     def latest(self, key: str) -> Result | None:
         return next((result for result in reversed(self.results) if result.key == key), None)
@@ -215,15 +236,15 @@ class ArenaState:
 
     @cached_property
     def outcome(self) -> Outcome | None:
-        return rows.outcomes(self.arena)[-1] if self.arena.decided_at else None
+        return rows.of(self.arena, Outcome)[-1] if self.arena.decided_at else None
 
     @cached_property
     def holds(self) -> list[Hold]:
-        return rows.holds(self.arena) if self.arena.decided_at else []
+        return rows.of(self.arena, Hold) if self.arena.decided_at else []
 
     @cached_property
     def stages(self) -> list[Stage]:
-        return rows.stages(self.arena)
+        return rows.of(self.arena, Stage, "number")
 
     @cached_property
     def turns(self) -> list[Turn]:
@@ -236,9 +257,9 @@ class ArenaState:
         """In the open stage. Casting one vote must not cost a read of the whole roll."""
         if self.stage is None or self.__dict__.keys() & {"seats", "turns"}:
             return [turn for turn in self.turns if turn.seat.holder_id == person.pk]
-        held = rows.turns_held(self.stage.pk, person.pk)
+        held = list(self.stage.turns.filter(seat__holder=person).select_related("seat"))
         for turn in held:
-            turn.stage, turn.seat.holder = self.stage, person
+            turn.seat.holder = person
         return [self._held.setdefault(turn.pk, turn) for turn in held]
 
     @property

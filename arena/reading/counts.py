@@ -1,28 +1,35 @@
 """The counts in the masthead. Every page shows them, and they are slow to work out.
 
-So each is remembered until anything happens in any arena, and for half a minute at most, which
-covers changes to groups and offices. The pages that they lead to are never cached.
+So each is kept until something happens in any arena beyond the taking of turns, and for half a
+minute at most, which covers changes to groups and offices. The pages that they lead to are never
+cached.
 """
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from time import monotonic
 
-from arena.base.prepared import prepared
+from arena.base import plain_sql
 from arena.people.models import User
-from arena.process.models import Event
+from arena.process import facts
 
 SECONDS = 30
-
-_latest = prepared(lambda _: Event.objects.order_by("-pk").values_list("digest", flat=True)[:1])
+TAKING_TURNS = [
+    fact.kind for fact in (facts.Answered, facts.StageOpened, facts.StageClosed, facts.Frozen)
+]
 
 
 def cached_count(count: Callable[[User], int], person: User, also: Hashable = None) -> int:
     """`also` is anything else that the count depends on."""
-    latest = next(iter(_latest(0)), None)
+    latest = latest_event(f"kind NOT {plain_sql.one_of(TAKING_TURNS)}", *TAKING_TURNS)
     if latest is None:
         return count(person)
     return _counted(count, person, (latest, also, monotonic() // SECONDS))
+
+
+def latest_event(where: str = "true", *values: str) -> str | None:
+    sql = f"SELECT digest FROM process_event WHERE {where} ORDER BY id DESC LIMIT 1"
+    return next(iter(plain_sql.column(sql, *values)), None)
 
 
 @lru_cache(maxsize=4096)

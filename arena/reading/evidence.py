@@ -6,9 +6,10 @@ from datetime import datetime
 from arena.evidence.citations import MARKS, VERDICTS, Citation, CitationBadge
 from arena.process.access import Access
 from arena.process.models import Snapshot, Stage
+from arena.reading.cards import CommentCard, ContributionCard, comment_card
 from arena.reading.history import history_of
 from arena.reading.overview import cited_turns
-from arena.reading.transcript import CommentCard, ContributionCard, comment_card, transcript
+from arena.reading.transcript import transcript
 from arena.spec.fields.attachments import Download
 
 

@@ -4,19 +4,25 @@ Nothing here is redacted. It is loaded once, and read for each viewer through th
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import cast
 
 from django.contrib.auth.models import AnonymousUser
+from django.db.models import BigIntegerField, prefetch_related_objects
 
+from arena.base import plain_sql
+from arena.base.caches import MemoryCache
 from arena.base.refusals import NotFound
-from arena.evidence.citations import Citation, refs_in_comment, with_entries
+from arena.evidence.citations import Citation, refs_in_comment
+from arena.evidence.prose import RENDERER, Layouts
 from arena.people.access import Viewer
+from arena.people.models import User
 from arena.process import rows
 from arena.process.access import Access, ArenaState
-from arena.process.models import Comment, Contribution, Item, Request, Snapshot, Stage, Turn
+from arena.process.facts import Erased
+from arena.process.models import Arena, Comment, Contribution, Item, Request, Snapshot, Stage, Turn
 from arena.process.queries.answers import (
     cited_by,
     grouped,
@@ -24,11 +30,21 @@ from arena.process.queries.answers import (
     merged,
     with_verdicts,
 )
+from arena.reading.models import Rendering
+from arena.spec.fields.citations import Citations
+
+_cited = MemoryCache[tuple[Citation, ...]](50_000, lambda citations: 1 + len(citations))
+
+
+def find_arena(arena: int) -> Arena | None:
+    """Whoever may see it."""
+    found = plain_sql.rows(Arena, "id = %s", arena) if arena <= BigIntegerField.MAX_BIGINT else []
+    return found[0] if found else None
 
 
 def open_arena(viewer: Viewer, arena: int) -> Access:
     """The viewer's way in to an arena. One that they may not see does not exist."""
-    found = next(iter(rows.arena(arena)), None)
+    found = find_arena(arena)
     if found is None:
         raise NotFound
     access = Access(viewer, found, ArenaHistory(found))
@@ -43,13 +59,20 @@ def history_of(access: Access) -> "ArenaHistory":
 
 
 class ArenaHistory(ArenaState):
-    """Rows are grouped by the id of their stage."""
+    """Rows are grouped by the id of their stage. An answer's text is read only when asked for."""
+
+    def __init__(self, arena: Arena) -> None:
+        super().__init__(arena)
+        # What the policy has chosen for each viewer, by stage.
+        self.readable_by: dict[User | None, dict[int, list[Contribution]]] = {}
+        self._layouts: dict[int, Layouts] = {}
+        self._stored_citations: dict[int, tuple[Citation, ...]] = {}
+        self._citations: dict[int, tuple[Citation, ...]] = {}
 
     @cached_property
     def turns_in(self) -> dict[int, list[Turn]]:
-        turns, seats = defaultdict(list), {seat.pk: seat for seat in self.seats}
-        for turn in rows.turns(self.arena.pk):
-            turn.seat = seats.get(turn.seat_id) or turn.seat
+        turns = defaultdict(list)
+        for turn in self._with_seats(rows.turns(self.arena)):
             turns[turn.stage_id].append(turn)
         return turns
 
@@ -62,41 +85,81 @@ class ArenaHistory(ArenaState):
         return turns
 
     def turns_of(self, stage: Stage) -> list[Turn]:
-        return self.turns_in[stage.pk]
+        if "turns_in" in vars(self):
+            return self.turns_in[stage.pk]
+        return self._with_seats(plain_sql.rows(Turn, "stage_id = %s ORDER BY id", stage.pk))
+
+    def _with_seats(self, turns: list[Turn]) -> list[Turn]:
+        seats = {seat.pk: seat for seat in self.seats}
+        for turn in turns:
+            turn.seat = seats.get(turn.seat_id) or turn.seat
+        return turns
 
     def answers_in(self, phases: Collection[str]) -> list[Contribution]:
         stages = (stage for stage in self.stages if stage.phase in phases and stage.closed_at)
-        given = (answer for stage in stages for answer in self.contributions_in[stage.pk])
-        return [answer for answer in given if answer.turn_id not in self.set_aside]
+        given = (answer for stage in stages for answer in self.outlines_in[stage.pk])
+        return self.with_text([answer for answer in given if answer.turn_id not in self.set_aside])
+
+    @cached_property
+    def outlines_in(self) -> dict[int, list[Contribution]]:
+        """Without their text. Sealed or not, unless replaced or struck."""
+        stages = {stage.pk: stage for stage in self.stages}
+        found = rows.of(self.arena, Contribution, without=(*rows.SEALS, "values"))
+        replaced, struck = {one.replaces_id for one in found}, self._turns_that(Turn.State.STRUCK)
+        kept = [
+            one
+            for one in found
+            if one.stage_id in stages and one.pk not in replaced and one.turn_id not in struck
+        ]
+        for answer in self.with_people(self.with_people(kept, "author"), "entered_by"):
+            answer.stage = stages[answer.stage_id]
+        outlines = defaultdict(list)
+        for answer in in_safe_order(self.arena, kept):
+            outlines[answer.stage_id].append(answer)
+        return outlines
 
     @cached_property
     def contributions_in(self) -> dict[int, list[Contribution]]:
-        stages = {stage.pk: stage for stage in self.stages}
-        loaded = [one for one in rows.contributions(self.arena) if one.stage_id in stages]
-        holders = {seat.holder_id: seat.holder for seat in self.seats}
-        for contribution in loaded:
-            contribution.author = holders.get(contribution.author_id) or contribution.author
-            contribution.stage = stages[contribution.stage_id]
-        self.source_cache.expect(
-            cited.ref for each in loaded for cited in cited_by(self.arena, each)
-        )
-        contributions = defaultdict(list)
-        for contribution in in_safe_order(self.arena, loaded):
-            contributions[contribution.stage_id].append(contribution)
-        return contributions
+        """The same, with the text of all."""
+        self.with_text([answer for group in self.outlines_in.values() for answer in group])
+        return self.outlines_in
+
+    def with_text(self, answers: list[Contribution]) -> list[Contribution]:
+        if unread := {one.pk: one for one in answers if "values" in one.get_deferred_fields()}:
+            among = plain_sql.one_of(unread)
+            texts = plain_sql.rows(Contribution, f"id {among}", *unread, without=rows.SEALS)
+            for text in texts:
+                unread[text.pk].values = text.values
+            for stored in _renderings(f"contribution_id {among}", *unread):
+                self._layouts[stored.contribution_id or 0] = Layouts(stored.layouts)
+        return answers
+
+    def layouts_of(self, said: Contribution | Comment) -> Layouts | None:
+        of_its_kind = self._comment_layouts if isinstance(said, Comment) else self._layouts
+        return of_its_kind.get(said.pk)
+
+    @cached_property
+    def _comment_layouts(self) -> dict[int, Layouts]:
+        found = _renderings("arena_id = %s AND comment_id IS NOT NULL", self.arena.pk)
+        return {stored.comment_id or 0: Layouts(stored.layouts) for stored in found}
 
     @cached_property
     def comments_on(self) -> dict[int | None, list[Comment]]:
         """By the id of the contribution that they are about."""
+        found = self.with_people(rows.of(self.arena, Comment, without=rows.SEALS), "author")
+        groups = self.outlines_in.values() if any(one.about_id for one in found) else []
+        answers = {answer.pk: answer for group in groups for answer in group}
         comments = defaultdict(list)
-        for comment in rows.comments(self.arena):
+        for comment in found:
+            if comment.about_id in answers:
+                comment.about = answers[comment.about_id]
             comments[comment.about_id].append(comment)
             self.source_cache.expect(refs_in_comment(comment.text))
         return comments
 
     @cached_property
     def snapshots(self) -> dict[int, Snapshot]:
-        return {snapshot.stage_id: snapshot for snapshot in rows.snapshots(self.arena)}
+        return {one.stage_id: one for one in rows.of(self.arena, Snapshot, without=rows.SEALS)}
 
     @cached_property
     def created_by(self) -> dict[int | None, Item]:
@@ -106,48 +169,80 @@ class ArenaHistory(ArenaState):
     @cached_property
     def requests_in(self) -> dict[int, list[Request]]:
         """By the id of the contribution that asked."""
-        requests = defaultdict(list)
-        for request in rows.requests(self.arena):
+        requests, found = defaultdict(list), rows.of(self.arena, Request)
+        prefetch_related_objects(found, "group")
+        for request in found:
             requests[request.contribution_id].append(request)
         return requests
 
     @cached_property
     def set_aside(self) -> set[int]:
         """The ids of the turns whose answers can be read, and no longer count."""
-        turns = (turn for turns in self.turns_in.values() for turn in turns)
-        return {turn.pk for turn in turns if turn.state == Turn.State.SET_ASIDE}
+        return self._turns_that(Turn.State.SET_ASIDE)
 
-    def citations_of(self, contribution: Contribution) -> list[Citation]:
-        if (key := (contribution.pk, self.source_cache)) not in self._citations:
-            self._citations[key] = self._citations_of(contribution)
-        return self._citations[key]
+    def _turns_that(self, state: Turn.State) -> set[int]:
+        return {
+            turn.pk for turns in self.turns_in.values() for turn in turns if turn.state == state
+        }
 
     @cached_property
-    def _citations(self) -> dict[Hashable, list[Citation]]:
-        return {}
+    def last_erasure(self) -> str | None:
+        """Only an erasure changes an answer's text, so with this its key names that text."""
+        if not any(stone.erased for stone in self.tombstones):
+            return None
+        return self.arena.events.filter(kind=Erased.kind).values_list("digest", flat=True).last()
 
-    def _citations_of(self, contribution: Contribution) -> list[Citation]:
+    def read_citations(self, answers: Iterable[Contribution]) -> None:
+        """As their authors gave them. Only an answer that is new to this process is read."""
+        wanted = [answer for answer in answers if answer.pk not in self._stored_citations]
+        known = {
+            one.pk: _cited.get((one.key, self.last_erasure)) for one in wanted if self._cites(one)
+        }
+        for new in self.with_text([one for one in wanted if known.get(one.pk, ()) is None]):
+            known[new.pk] = _cited.put(
+                (new.key, self.last_erasure), tuple(cited_by(self.arena, new))
+            )
+        self._stored_citations |= {one.pk: known.get(one.pk) or () for one in wanted}
+        self.source_cache.expect(one.ref for group in known.values() for one in group or ())
+
+    def _cites(self, answer: Contribution) -> bool:
+        return answer.stage.phase in self._citing_phases
+
+    @cached_property
+    def _citing_phases(self) -> set[str]:
+        phases = self.procedure.phases
+        return {p.key for p in phases if any(isinstance(field, Citations) for field in p.fields)}
+
+    def citations_of(self, answer: Contribution) -> tuple[Citation, ...]:
         """One that has no title or label borrows those that anyone can read here."""
+        if answer.pk not in self._citations:
+            if answer.pk not in self._stored_citations:
+                self.read_citations([answer])
+            cited = [self._completed(own) for own in self._stored_citations[answer.pk]]
+            comments = self.comments_on.get(answer.pk) if cited else None
+            self._citations[answer.pk] = tuple(
+                with_verdicts(cited, comments) if comments else cited
+            )
+        return self._citations[answer.pk]
 
-        def named(own: Citation) -> Citation:
-            known = self._openly_cited.get(own.ref, own)
-            return replace(own, title=own.title or known.title, label=own.label or known.label)
-
-        cited = with_entries(map(named, cited_by(self.arena, contribution)), self.source_cache)
-        return with_verdicts(cited, self.comments_on.get(contribution.pk, [])) if cited else []
+    def _completed(self, own: Citation) -> Citation:
+        known = self._openly_cited.get(own.ref, own)
+        title, label = own.title or known.title, own.label or known.label
+        return replace(own, title=title, label=label, entry=self.source_cache.entry(own.ref))
 
     @cached_property
     def _openly_cited(self) -> dict[str, Citation]:
-        spectator = Access(AnonymousUser(), self.arena, self)
-        turns = (turn for group in self.contributions_in.values() for turn in group)
-        readable = (
-            t
-            for t in turns
-            if spectator.visibility.sees_content(t) and spectator.visibility.sees_words(t)
-        )
-        groups = grouped(cited for turn in readable for cited in cited_by(self.arena, turn))
+        spectator = Access(AnonymousUser(), self.arena, self).visibility
+        citing = filter(self._cites, (one for group in self.outlines_in.values() for one in group))
+        readable = [t for t in citing if spectator.sees_content(t) and spectator.sees_words(t)]
+        self.read_citations(readable)
+        groups = grouped(cited for turn in readable for cited in self._stored_citations[turn.pk])
         return {group[0].ref: merged(group) for group in groups}
 
     def is_corrected(self, contribution: Contribution) -> bool:
         comments = self.comments_on.get(contribution.pk, [])
         return any(comment.kind == Comment.Kind.CORRECTION for comment in comments)
+
+
+def _renderings(where: str, *values: object) -> list[Rendering]:
+    return plain_sql.rows(Rendering, f"renderer = %s AND {where}", RENDERER, *values)

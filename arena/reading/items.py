@@ -10,8 +10,8 @@ from arena.catalogue.fields.studies import study_data
 from arena.process.access import Access
 from arena.process.models import Contribution
 from arena.process.queries.answers import visible_figures
+from arena.reading.cards import ContributionCard, author_of, contribution_card
 from arena.reading.history import history_of
-from arena.reading.transcript import ContributionCard, author_of, contribution_card
 from arena.spec import Phase
 from arena.spec.fields import answers
 from arena.spec.rules import CurrentItem, Figures

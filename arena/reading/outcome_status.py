@@ -7,10 +7,11 @@ from urllib.parse import urlencode
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import QuerySet
 
+from arena.base import plain_sql
 from arena.people.access import Viewer
 from arena.people.models import User
 from arena.process.access import Access, blinded_in, visible_arenas
-from arena.process.models import Action, Arena, Hold, Outcome, Seat
+from arena.process.models import Action, Arena, Hold, Outcome, Seat, Signal
 from arena.process.queries.answers import signal_counts
 from arena.reading.stakes import tokens_at_stake
 from arena.spec import AUDIENCE
@@ -130,7 +131,8 @@ def signals(access: Access) -> list[Signals]:
         return []
     shown = access.visibility.sees_the_audience
     counts = {item: pair for item, *pair in signal_counts(access.arena)} if shown else {}
-    given = access.arena.signals.filter(person=access.person.principal) if access.person else []
+    where, person = "arena_id = %s AND person_id = %s", access.person
+    given = plain_sql.rows(Signal, where, access.arena.pk, person.principal) if person else []
     own = {signal.item: signal.favours for signal in given}
 
     def line(item: int, text: str) -> Signals:

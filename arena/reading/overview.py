@@ -6,7 +6,8 @@ from datetime import datetime
 from django.utils.safestring import SafeString
 
 from arena.base.text import count
-from arena.evidence.citations import Citation, render_cited
+from arena.evidence.citations import Citation
+from arena.evidence.prose import render_cited
 from arena.process.access import Access
 from arena.process.access.visibility import is_revealed
 from arena.process.models import Arena, Contribution, Seat, Stage, Turn
@@ -14,7 +15,7 @@ from arena.process.queries.answers import grouped, merged
 from arena.process.subjects import is_ref
 from arena.reading.history import history_of
 from arena.reading.stakes import at_stake
-from arena.reading.transcript import readable
+from arena.reading.transcript import readable_outlines
 from arena.spec import AUDIENCE, Identity, Phase, Reveal
 
 MOST_LISTED = 12
@@ -302,11 +303,10 @@ def _progress(access: Access, seat: Seat) -> str:
 
 
 def cited_turns(access: Access) -> list[tuple[Contribution, Citation]]:
-    turns = (turn for stage in access.state.stages for turn in readable(access, stage))
-    history = history_of(access)
-    return [
-        (t, c) for t in filter(access.visibility.sees_words, turns) for c in history.citations_of(t)
-    ]
+    history, given = history_of(access), readable_outlines(access).values()
+    turns = [turn for group in given for turn in group if access.visibility.sees_words(turn)]
+    history.read_citations(turns)
+    return [(turn, citation) for turn in turns for citation in history.citations_of(turn)]
 
 
 def evidence(access: Access) -> list[EvidenceLine]:

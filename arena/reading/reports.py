@@ -17,18 +17,10 @@ from arena.process.queries.answers import (
 )
 from arena.process.queries.rule_inputs import rule_inputs_for
 from arena.reading import overview
+from arena.reading.cards import Card, ContributionCard, NoteCard, ResultCard, author_of
 from arena.reading.history import history_of
 from arena.reading.outcome_status import outcome_status
-from arena.reading.transcript import (
-    Card,
-    ContributionCard,
-    NoteCard,
-    ResultCard,
-    author_of,
-    outcome_cards,
-    readable,
-    transcript,
-)
+from arena.reading.transcript import outcome_cards, readable, transcript
 from arena.spec.comparing import described
 from arena.spec.fields import Values, answers
 from arena.spec.fields.base import UNABLE, FieldContext
@@ -54,7 +46,7 @@ def searchable_words(access: Access, answer: Contribution) -> list[str]:
         rubric=access.procedure.rubric,
         exhibits=admitted_exhibits(access.state),
         citations=tuple(cited for _, cited in citations_by_turn(access.arena, [answer])),
-        catalogue=access.state.source_cache,
+        library=access.state.source_cache,
     )
     return [
         part.text for part in answers.show(fields, access.visibility.values_of(answer), context)

@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.urls import reverse
 
+from arena.base import plain_sql
 from arena.base.hooks import Hook
 from arena.base.text import shorten
 from arena.base.times import end_of
@@ -15,10 +16,12 @@ from arena.process.access import blinded_in, visible_arenas
 from arena.process.access.scopes import cases_for, live_actions, presided_by, shut_out_of
 from arena.process.models import Arena, Conflict, Hold, Seat, Stage, Turn
 from arena.process.queries.requests import open_requests
-from arena.reading.counts import cached_count
+from arena.reading.counts import cached_count, latest_event
 from arena.spec import AUDIENCE, RoleRef
 
 LIVE = [Arena.Status.GATHERING, Arena.Status.RUNNING, Arena.Status.PAUSED]
+STAGES_OWED = """SELECT DISTINCT stage_id FROM process_turn
+    WHERE seat_id IN (SELECT id FROM process_seat WHERE holder_id = %s) AND state = %s"""
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,25 @@ def waiting_on(person: User) -> list[Duty]:
 
 
 def waiting_count(person: User) -> int:
-    return cached_count(_count, person)
+    """When turns are taken, only what follows from them is counted again."""
+    owed = tuple(plain_sql.column(STAGES_OWED, person.pk, Turn.State.OPEN))
+    moment = latest_event() if cached_count(_follows_every_turn, person) else None
+    turns = cached_count(_count_turns, person, owed) if owed else 0
+    return turns + cached_count(_count_the_rest, person, moment)
 
 
-def _count(person: User) -> int:
-    return len(waiting_on(person))
+def _follows_every_turn(person: User) -> bool:
+    """Whoever presides may have to move on, and a group's member may be asked something."""
+    presiding = person.seats.filter(role_ref=RoleRef.PRESIDING_OFFICER, arena__status__in=LIVE)
+    return presiding.exists() or person.handles.exists()
+
+
+def _count_turns(person: User) -> int:
+    return owed_by(person).values("stage").distinct().count()
+
+
+def _count_the_rest(person: User) -> int:
+    return sum(1 for source in DUTIES if source is not _turns for _ in source(person))
 
 
 def owed_by(person: User) -> QuerySet[Turn]:

@@ -112,7 +112,10 @@ class Procedure(Strict):
         return AUDIENCE_ROLE if key == AUDIENCE else next(r for r in self.roles if r.key == key)
 
     def phase(self, key: str) -> Phase:
-        return next(phase for phase in self.phases if phase.key == key)
+        for phase in self.phases:
+            if phase.key == key:
+                return phase
+        raise KeyError(key)
 
     def position(self, key: str) -> int:
         return [phase.key for phase in self.phases].index(key)

@@ -18,6 +18,8 @@ from benchmarks.speed.processes import environment
 # The most that each may be, and the aim.
 LIMITS = {
     "page_ratio": (3, 1.5),
+    "changed_page_ratio": (4, 3),
+    "cold_page_ratio": (12, 8),
     "fanout_ratio": (0.33, 0.15),
     "fanout_rss_mb": (350, 250),
     "vote_ratio": (5, 2),

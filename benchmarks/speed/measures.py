@@ -1,7 +1,7 @@
 """Each measurement. What is compared is timed in turn, so the machine's moods touch both alike."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from http.client import HTTPException
@@ -52,37 +52,52 @@ def measure(scale: BenchmarkSize) -> Iterator[tuple[str, Figures]]:
         with processes.crux(folder) as crux:
             yield "spectators", spectators(crux, stock, long, scale)
         long.play(scale.turns)
-        with processes.crux(folder) as crux:
-            yield "pages", pages(crux, stock, long, scale)
+        yield "pages", pages(folder, stock, long, scale)
         yield "archives", growth(folder.parent, long, scale)
         with processes.crux(folder) as crux:
             yield "votes", votes(crux, stock, scale)
 
 
-def pages(crux: Running, stock: Running, debate: scenes.Debate, scale: BenchmarkSize) -> Figures:
+def pages(folder: Path, stock: Running, debate: scenes.Debate, scale: BenchmarkSize) -> Figures:
     """For the Theorist, who is being asked for their final conviction."""
-    page, words = debate.arena.get_absolute_url(), f"Turn number {scale.turns}.".encode()
-    draft = reverse("draft", args=[debate.arena.pk, "final_convictions"])
-    theorist, plain = Visitor(crux, scenes.session_of(debate.cast["theorist"])), Visitor(stock)
-    theorist.get("/arenas/")
-    plain.get("/")
-    first = theorist.milliseconds(page, words)
-    timed = [
-        (theorist.milliseconds(page, words), plain.milliseconds("/")) for _ in range(scale.views)
-    ]
+    plain, firsts = Visitor(stock), []
+    for _ in range(scale.repeats):
+        with processes.crux(folder) as crux:
+            view = _theorists_view(crux, debate)
+            firsts.append(view())
+    with processes.crux(folder) as crux:
+        view = _theorists_view(crux, debate)
+        timed = [(view(), plain.milliseconds("/")) for _ in range(scale.views)]
+        changed = [ms for _ in range(scale.repeats) for ms in _after_new_turns(crux, scale)]
     usual, baseline = map(median, zip(*timed, strict=True))
-    changed = []
-    for n in range(3 * scale.repeats):
-        theorist.post(draft, {"conviction": str(n)})
-        theorist.reply()
-        changed.append(theorist.milliseconds(page, words))
     return {
         "baseline_ms": baseline,
         "page_ms": usual,
         "page_ratio": usual / baseline,
         "page_changed_ms": median(changed),
-        "page_first_ms": first,
+        "changed_page_ratio": median(changed) / baseline,
+        "page_first_ms": median(firsts),
+        "cold_page_ratio": median(firsts) / baseline,
     }
+
+
+def _theorists_view(crux: Running, debate: scenes.Debate) -> Callable[[], float]:
+    """They come to it from the list of arenas. Each view must show the latest turn."""
+    theorist = Visitor(crux, scenes.session_of(debate.cast["theorist"]))
+    theorist.get("/arenas/")
+    page = debate.arena.get_absolute_url()
+    return lambda: theorist.milliseconds(page, f"Turn number {debate.turns}.".encode())
+
+
+def _after_new_turns(crux: Running, scale: BenchmarkSize) -> Iterator[float]:
+    """Each turn of a last cycle is written by this process, so the server has drawn none of it."""
+    debate = scenes.Debate(cycles=scale.turns // len(scenes.PERSONAS))
+    debate.play(scale.turns - len(scenes.PERSONAS))
+    view = _theorists_view(crux, debate)
+    view()
+    while debate.turns < scale.turns:
+        debate.play(debate.turns + 1)
+        yield view()
 
 
 def spectators(

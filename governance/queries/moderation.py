@@ -23,7 +23,7 @@ from arena.engine import (
 )
 from arena.people.access import kin
 from arena.people.models import User
-from arena.reading.transcript import author_of, comment_card
+from arena.reading.cards import author_of, comment_card
 from governance.models import Erasure, Report
 
 WORD = re.compile(r"\w+(?:[.@+-]\w+)*")

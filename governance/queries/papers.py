@@ -6,8 +6,9 @@ from arena.base.refusals import NotFound
 from arena.base.times import in_words
 from arena.engine import Access, spec
 from arena.reading import overview
+from arena.reading.cards import ContributionCard, ResultCard
 from arena.reading.reports import as_markdown
-from arena.reading.transcript import ContributionCard, ResultCard, outcome_cards, transcript
+from arena.reading.transcript import outcome_cards, transcript
 from governance.models import Proposal
 
 MINORITY_PHASE = "minority_report"

@@ -1,6 +1,6 @@
 // Keeps an arena's page current. The socket only listens, and resumes from what the page shows.
 
-import { reconcile } from "./regions.js";
+import { reconcile, shown } from "./regions.js";
 import { LONGEST_RETRY, listen } from "./socket.js";
 
 const PAUSE_EACH = 10;
@@ -9,17 +9,19 @@ const LONGEST_PAUSE = 10000;
 export function followArena(page) {
   const { address, extent } = page.dataset;
   const badge = document.getElementById("connection");
-  let { cursor, desk } = page.dataset;
+  let { cursor, own } = page.dataset;
   let pushes = 0;
   let watching = 0;
   let fetching = false;
   let wanted = null;
+  // A reply left out a block that the page no longer has.
+  let inDoubt = false;
 
   function show(text, tone) {
     Object.assign(badge, { textContent: text, className: `tag ${tone}`, hidden: false });
   }
 
-  /** Fetch "desk" or "all", one request at a time. */
+  /** Fetch "own" or "all", one request at a time. */
   async function refresh(part) {
     wanted = wanted === "all" ? wanted : part;
     if (fetching) return;
@@ -29,14 +31,15 @@ export function followArena(page) {
       const seen = pushes;
       wanted = null;
       try {
-        const response = await fetch(`${address}refresh/?only=${only}`);
+        const query = new URLSearchParams({ ...(inDoubt ? {} : shown(page)), only });
+        const response = await fetch(`${address}refresh/?${query}`);
         if ([403, 404].includes(response.status)) break;
         const update = await response.json();
-        reconcile(update.regions);
-        ({ cursor = cursor, desk } = update);
+        inDoubt = !reconcile(update.regions);
+        ({ cursor = cursor, own } = update);
         showWaiting(update.waiting);
         // A push that overtook this reply has just been undone by it.
-        if (only === "all" && seen !== pushes) wanted = "all";
+        if (inDoubt || (only === "all" && seen !== pushes)) wanted = "all";
       } catch {
         wanted = wanted === "all" ? wanted : only;
         await new Promise((resolve) => setTimeout(resolve, LONGEST_RETRY));
@@ -53,9 +56,9 @@ export function followArena(page) {
     pushes += 1;
     if (!reconcile(message.regions)) return refresh("all");
     cursor = message.cursor;
-    if (message.desk !== desk && document.body.dataset.person) {
-      // Spread out, so that a whole hall does not ask in the same instant.
-      setTimeout(refresh, Math.random() * Math.min(watching * PAUSE_EACH, LONGEST_PAUSE), "desk");
+    if (message.own !== own && document.body.dataset.person) {
+      // Spread out, so that a large audience does not ask in the same instant.
+      setTimeout(refresh, Math.random() * Math.min(watching * PAUSE_EACH, LONGEST_PAUSE), "own");
     }
   }
 

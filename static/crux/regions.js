@@ -1,5 +1,7 @@
 // Brings a region's blocks in line with the server's, touching only those that changed.
 
+// They go in an address, which a proxy limits.
+const MOST_TAGS = 300;
 const INPUTS = "input:not([type=hidden]), select, textarea";
 
 export function announce(text) {
@@ -31,6 +33,10 @@ function refill(element, content) {
   // Matched while they are still in the page, where an input knows its form.
   const holder = document.createElement("div");
   holder.append(content);
+  for (const unloaded of holder.querySelectorAll("select[hx-get]")) {
+    const loaded = inputs.find((input) => input.id === unloaded.id && input.options.length);
+    if (loaded) unloaded.replaceWith(loaded.cloneNode(true));
+  }
   const twins = new Map(inputs.map((input) => [input, twin(input, holder)]));
   element.replaceChildren(...holder.childNodes);
   for (const fold of folds) document.getElementById(fold.id)?.setAttribute("open", "");
@@ -59,7 +65,7 @@ function update(element, block) {
   } else {
     refill(element, content);
   }
-  element.dataset.revision = block.revision;
+  Object.assign(element.dataset, { revision: block.revision, tag: block.tag });
   element.toggleAttribute("data-keep", block.keep);
   window.htmx?.process(element);
   element.dispatchEvent(new Event("crux:added", { bubbles: true }));
@@ -74,7 +80,14 @@ function retire(element) {
     return;
   }
   element.querySelector("[data-closed]").hidden = false;
-  element.dataset.revision = "";
+  Object.assign(element.dataset, { revision: "", tag: "retired" });
+}
+
+/** The tags of the blocks that each region shows, so that the server can leave those out. */
+export function shown(page) {
+  const regions = [...page.querySelectorAll(".region:not(.region .region)")];
+  const tags = (region) => [...region.children].slice(-MOST_TAGS).map((block) => block.dataset.tag);
+  return Object.fromEntries(regions.map((region) => [region.id, tags(region).join(".")]));
 }
 
 /** Returns false if a block was left out that this page does not have. */

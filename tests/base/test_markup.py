@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arena.base.markup import render
-from arena.evidence.citations import Citation, render_cited
+from arena.evidence.citations import Citation
+from arena.evidence.prose import render_cited
 
 HOSTILE = [
     "<script>alert(1)</script>",

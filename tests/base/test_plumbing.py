@@ -7,8 +7,6 @@ from django.utils import timezone
 from arena.base import digests, heartbeat, tables, text, times
 from arena.base.data_folder import DataFolder
 from arena.base.logs import WithoutSecrets
-from arena.base.prepared import prepared
-from arena.people.models import User
 from tests.cast import refused
 
 
@@ -90,13 +88,3 @@ def test_health_reports_the_database_and_whether_a_worker_has_run_lately(db, cli
     assert health() == (200, {"database": "ok", "worker": "ok"})
     clock.forward(minutes=3)
     assert health() == (200, {"database": "ok", "worker": "stopped"})
-
-
-def test_a_prepared_query_gives_what_its_queryset_does_and_remembers_no_rows(people):
-    named = prepared(lambda name: User.objects.filter(name=name).select_related("owner"))
-    by_id = prepared(lambda pk: User.objects.filter(pk=pk).values_list("name", flat=True))
-
-    assert [named("Test Chair"), named("Test Expert")] == [[people.chair], [people.expert]]
-    assert [by_id(people.chair.pk), by_id(2**70), named("' OR 1=1 --")] == [["Test Chair"], [], []]
-    User.objects.filter(pk=people.chair.pk).update(name="Renamed")
-    assert [by_id(people.chair.pk), named("Test Chair")] == [["Renamed"], []]

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.evidence.citations import render_cited
 from arena.evidence.identifiers import Identifier, find, find_in_entry
+from arena.evidence.prose import render_cited
 
 
 def refs(text, finder=find):

@@ -15,7 +15,8 @@ from arena.catalogue.fields import ballot_text, linting
 from arena.catalogue.fields.moments import Moment
 from arena.catalogue.fields.studies import read_studies
 from arena.challenges import scoring
-from arena.evidence import citations, claims, identifiers, references
+from arena.evidence import claims, identifiers, references
+from arena.evidence.prose import render_cited
 from arena.evidence.references.records import work_of
 from arena.evidence.references.writing import as_bibtex, as_ris
 from arena.ledger import amounts
@@ -233,7 +234,7 @@ READERS = {
         read_references, [f"{RIS}\n{BIBTEX}\n{json.dumps([CSL])}\n{MEDLINE}", "1. pmid:1\n234\n"]
     ),
     "identifiers": of_text(read_identifiers, PROSE, "36449413, 2345678"),
-    "citations": of_text(citations.render_cited, PROSE),
+    "citations": of_text(render_cited, PROSE),
     "markup in a line": of_text(partial(markup.render, inline=True), PROSE),
     "maths": of_text(
         markup.render, r"$\left(\sqrt[3]{x_1^2}\right) \in [0, 1) \text{ if } \hat a$"

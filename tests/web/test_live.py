@@ -180,7 +180,7 @@ def test_a_spectator_fetches_what_is_too_long_to_push(people, signed_in, monkeyp
 def test_spectators_fetch_their_desks_only_for_a_phase_that_asks_them(people, signed_in):
     debate, client, desks = Debate(people), signed_in(people.spectator), []
     for phase in ("first_convictions", "theorist", "skeptic", "expert", "final_convictions"):
-        desks.append(client.get(debate.play_to(phase).url("refresh/")).json()["desk"])
+        desks.append(client.get(debate.play_to(phase).url("refresh/")).json()["own"])
 
     assert [desks.index(desk) for desk in desks] == [0, 1, 1, 1, 4]
 

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from arena.base import caches
 from arena.notices.actions import notify
 from arena.people.actions import update_profile
 from arena.process.actions import chairing, comments
@@ -177,7 +178,15 @@ def test_the_pages_query_count_does_not_grow_with_its_turns(people, clock, signe
     debate = Debate(people, audience="public", most_rounds=10).play_to("skeptic")
     client = signed_in(who and getattr(people, who))
     notify([people.chair], debate.arena, "rules", "With none unread, they are not counted")
-    few = queries(client, debate.url())
+    said = debate.arena.contributions.get(stage__phase="theorist")
+    comments.correct(actor=people.theorist, arena=debate.arena, contribution=said.key, text="x")
+    comments.comment(kind="question", actor=people.spectator, arena=debate.arena, text="Why?")
+
+    def first_and_second_views():
+        caches.clear_all()
+        return queries(client, debate.url()), queries(client, debate.url())
+
+    few = first_and_second_views()
     for cycle in range(9):
         argument = debate.play_to("expert").argue("expert", citations=[cite(f"pmid:{cycle + 1}")])
         comments.correct(
@@ -190,7 +199,7 @@ def test_the_pages_query_count_does_not_grow_with_its_turns(people, clock, signe
         debate.play_to("another_cycle").call("again")
     debate.play_to("skeptic")
     assert len(re.findall("<article", client.get(debate.url()).content.decode())) == 46
-    assert queries(client, debate.url()) == few
+    assert first_and_second_views() == few
 
 
 @pytest.mark.parametrize("path", ["/", "/arenas/"])

@@ -14,6 +14,7 @@ from arena.base.text import count, listing, one_line
 from arena.catalogue.fields import ballot_text, linting
 from arena.catalogue.fields.references import Reference, resolve
 from arena.catalogue.fields.words import MOST_CHARACTERS, checked_text
+from arena.evidence.prose import render_uncited
 from arena.methods.averages import trimmed
 from arena.spec.fields.base import (
     FIELD_TYPES,
@@ -191,7 +192,7 @@ class Ballot(OnInputs):
         return str(value.get("text", "")) if isinstance(value, dict) else ""
 
     def show(self, value: dict[str, Any], context: FieldContext) -> SafeString:
-        return markup.render(self.describe(value, context))
+        return render_uncited(self.describe(value, context), context.layouts)
 
     def describe(self, value: dict[str, Any], context: FieldContext) -> str:
         key = listing(f"{label} is no. {voice}" for label, voice in sorted(value["labels"].items()))

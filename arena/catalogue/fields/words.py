@@ -10,7 +10,6 @@ from django.utils.safestring import SafeString
 from arena.base import text
 from arena.catalogue.fields import linting
 from arena.evidence import claims
-from arena.evidence.citations import render_cited
 from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, FormData
 
 MOST_CHARACTERS = 50_000
@@ -58,7 +57,7 @@ class Prose(Field):
         return {"type": "string", "maxLength": MOST_CHARACTERS, "contentMediaType": "text/markdown"}
 
     def show(self, value: str, context: FieldContext) -> SafeString:
-        return render_cited(value, context.citations, context.catalogue.flagged_sources)
+        return context.as_html(value)
 
     def writing(self, value: Any) -> str:
         return value[: 4 * MOST_CHARACTERS] if isinstance(value, str) else ""
@@ -96,8 +95,7 @@ class Points(Field):
         return {"type": "array", "items": {"type": "string"}, "maxItems": MOST_POINTS}
 
     def show(self, value: list[str], context: FieldContext) -> list[SafeString]:
-        known = (context.citations, context.catalogue.flagged_sources)
-        return [render_cited(point, *known, inline=True) for point in value]
+        return [context.as_html(point, inline=True) for point in value]
 
     def describe(self, value: list[str], context: FieldContext) -> str:
         return "; ".join(value)

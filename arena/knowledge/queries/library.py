@@ -9,7 +9,7 @@ from typing import Any
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Case, F, Q, QuerySet, When
 
-from arena.base import fulltext
+from arena.base import fulltext, plain_sql
 from arena.base.refusals import NotFound
 from arena.base.text import plain
 from arena.engine import Arena, scopes
@@ -186,7 +186,10 @@ def source_at(viewer: Viewer, key: str) -> Source:
 
 def warnings_in(arenas: Iterable[int]) -> list[Warned]:
     """For arenas that the viewer may see. One stands while its source is cited, and in doubt."""
-    alerts = list(Alert.objects.filter(arena__in=list(arenas)))
+    ids = list(arenas)
+    alerts = (
+        plain_sql.rows(Alert, f"arena_id {plain_sql.one_of(ids)} ORDER BY id", *ids) if ids else []
+    )
     if not alerts:
         return []
     rows = Cited.objects.filter(

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 
 from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+from arena.base import plain_sql
 from arena.base.refusals import NotFound
-from arena.engine import Access, spec, subjects
+from arena.engine import Access, Arena, spec, subjects
 from arena.knowledge.access import visible_artifacts
-from arena.knowledge.models import Inquiry
+from arena.knowledge.models import About, Inquiry
 from arena.knowledge.queries.library import warnings_in
 from arena.reading.history import open_arena
 from arena.reading.transcript import outcome_cards
@@ -31,22 +33,25 @@ def arena_panel(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     arena = access.arena
     if not access.visibility.sees_outcome:
         return []
-    tests = arena.procedure.hypothesis and Inquiry.objects.filter(arena=arena).first()
-    about = arena.abouts.select_related("version__artifact")
+    found = plain_sql.rows(Inquiry, "arena_id = %s", arena.pk) if arena.procedure.hypothesis else []
+    tests = found[0] if found else None
     has_artifacts = subjects.ids_of("artifact", access.terms.subjects)
     context = {
         "arena": arena,
         "inquiry": tests,
         "concerns": [] if tests else subjects.ids_of("hypothesis", access.terms.subjects),
         "warnings": warnings_in([arena.pk]),
-        "abouts": about.filter(version__artifact__in=visible_artifacts(request.user))
-        if has_artifacts
-        else [],
+        "abouts": _abouts(request, arena) if has_artifacts else [],
         "links": list(_links(request, access)),
         "may_reopen": arena.is_over and not arena.procedure.convened,
     }
     html = render_to_string("knowledge/arena_panel.html", context)
     return [RenderedBlock("knowledge", fingerprint(html), html)] if html.strip() else []
+
+
+def _abouts(request: HttpRequest, arena: Arena) -> QuerySet[About]:
+    seen = arena.abouts.filter(version__artifact__in=visible_artifacts(request.user))
+    return seen.select_related("version__artifact")
 
 
 def _links(request: HttpRequest, access: Access) -> Iterator[tuple[str, str, str]]:

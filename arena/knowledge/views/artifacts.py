@@ -9,7 +9,8 @@ from django.views.decorators.http import require_POST, require_safe
 from arena.base.forms import WhyForm
 from arena.base.paging import page_of
 from arena.base.steps import sent, step
-from arena.evidence.citations import VERDICTS, CitationBadge, render_cited
+from arena.evidence.citations import VERDICTS, CitationBadge
+from arena.evidence.prose import render_cited
 from arena.evidence.source_cache import flagged_for
 from arena.knowledge import access as policy
 from arena.knowledge import forms

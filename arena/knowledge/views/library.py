@@ -14,7 +14,7 @@ from arena.evidence import imports
 from arena.evidence.citations import Citation, with_entries
 from arena.evidence.identifiers import Identifier
 from arena.evidence.models import Import
-from arena.evidence.source_cache import DraftShelf
+from arena.evidence.source_cache import DraftSourceCache
 from arena.knowledge import access as policy
 from arena.knowledge.actions import sources
 from arena.knowledge.forms import ImportForm, SourceForm
@@ -126,7 +126,7 @@ def status(request: HttpRequest) -> HttpResponse:
     if not citation.is_well_formed:
         raise NotFound
     context = {
-        "citation": with_entries([citation], DraftShelf(member(request.user)))[0],
+        "citation": with_entries([citation], DraftSourceCache(member(request.user)))[0],
         "tries": int(tries) if tries in map(str, range(MOST_TRIES)) else MOST_TRIES,
     }
     return render(request, "evidence/status.html", context)

@@ -4,6 +4,7 @@ An administrator has no special sight. What is kept from judges is kept from the
 since a judge can sign out.
 """
 
+from collections.abc import Hashable
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +28,21 @@ def is_revealed(arena: Arena, stage: Stage) -> bool:
 
 
 class Visibility(Part):
+    @property
+    def key(self) -> Hashable:
+        """Viewers with equal keys read the same of an arena, so long as nothing happens in it."""
+        member = self.member
+        seated = any(member.is_viewer(seat.meant_for) for seat in self.state.seats)
+        # Anyone may have asked a question, and what is withheld stays with its author.
+        is_apart = seated or self.arena.has_tombstones or not self.is_spectator
+        return (
+            self.person and (self.person.pk, self.person.is_suspended) if is_apart else None,
+            frozenset(member.barred_items),
+            frozenset(self.phases_that_would_unmask),
+            member.judges,
+            self.is_blinded,
+        )
+
     @cached_property
     def is_blinded(self) -> bool:
         """While an extra judge works, only those who were already seated see the judging."""
@@ -127,19 +143,24 @@ class Visibility(Part):
         early = to_release and self.member.presides and stage.closed_at is not None
         return early or is_revealed(self.arena, stage)
 
+    def fields_of(self, contribution: Contribution) -> list[Field]:
+        """Those that a viewer who sees its content may read. No text is needed to tell."""
+        own, readable = self.member.is_viewer(contribution.author_id), self.sees_words(contribution)
+        return [
+            field
+            for field in self.procedure.phase(contribution.stage.phase).fields
+            if readable or field.is_score
+            if own or not field.only or self.member.is_among(field.only)
+        ]
+
     def values_of(self, contribution: Contribution) -> dict[str, Any]:
-        """Its values without the confidential ones, for a viewer who sees its content."""
-        own = self.member.is_viewer(contribution.author_id)
-        readable = self.sees_words(contribution)
-        phase = self.procedure.phase(contribution.stage.phase)
+        own, readable = self.member.is_viewer(contribution.author_id), self.sees_words(contribution)
         values = self.unbarred(contribution)
         return {
             field.key: values[field.key] if readable else _without_words(values[field.key])
-            for field in phase.fields
+            for field in self.fields_of(contribution)
             if field.key in contribution.values
-            and (readable or field.is_score)
-            and (own or not field.only or self.member.is_among(field.only))
-            and (own or not self._quotes_withheld(field, contribution.values[field.key]))
+            if own or not self._quotes_withheld(field, contribution.values[field.key])
         }
 
     def unbarred(self, contribution: Contribution) -> dict[str, Any]:

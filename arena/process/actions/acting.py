@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from arena.base.prepared import prepared
 from arena.base.text import reason_given
 from arena.base.transactions import all_or_nothing
 from arena.people.models import User
@@ -14,14 +13,10 @@ from arena.process.actions.progress import settle
 from arena.process.actions.results import lapse_actions
 from arena.process.models import Arena, Turn
 
-_locked = prepared(lambda pk: Arena.objects.select_for_update().filter(pk=pk))
-
 
 def lock(arena: int) -> Arena:
     """SQLite has no row locks, but there a transaction already excludes every other writer."""
-    if not (found := _locked(arena)):
-        raise Arena.DoesNotExist
-    return found[0]
+    return Arena.objects.select_for_update().get(pk=arena)
 
 
 @contextmanager

@@ -1,11 +1,10 @@
 """Making an answer permanent. The caller holds the arena's lock, and has validated it."""
 
 from arena.base import clock
-from arena.base.prepared import prepared
 from arena.base.refusals import Refusal
 from arena.evidence import library
 from arena.people.models import User
-from arena.process import facts, reactions
+from arena.process import facts, reactions, rows
 from arena.process.access import Access
 from arena.process.actions.pseudonyms import voice_for
 from arena.process.actions.record import record
@@ -15,14 +14,12 @@ from arena.process.queries.requests import calls_the_senate, requests_in, writte
 from arena.spec import Identity, Phase
 from arena.spec.fields import Values, answers
 
-_standing = prepared(lambda turn: Contribution.objects.filter(turn=turn, replacement=None))
-
 
 def contribute(
     actor: User, access: Access, phase: Phase, turn: Turn, values: Values, clerk: User | None = None
 ) -> Contribution:
     arena, stage, seat = access.arena, turn.stage, turn.seat
-    earlier = _standing(turn.pk)
+    earlier = rows.answers_to(turn)
     if phase.is_ongoing and len(earlier) >= phase.quota:
         raise Refusal("quota", f"You have given all {phase.quota:,} answers that this allows.")
     if not (turn.is_open or phase.is_joint or phase.is_ongoing) and (

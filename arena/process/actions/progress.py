@@ -7,13 +7,10 @@ from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from django.db.models import QuerySet
-
 from arena.base import clock, heartbeat
-from arena.base.prepared import prepared
 from arena.base.times import end_of
 from arena.people.models import User
-from arena.process import facts, hooks, reactions
+from arena.process import facts, hooks, reactions, rows
 from arena.process.access import ArenaState
 from arena.process.actions import anonymity, drawing, items, results, signing
 from arena.process.actions.pseudonyms import unused_pseudonym
@@ -76,19 +73,14 @@ def _quiet_until(arena: Arena) -> datetime | None:
 
     So most actions do not read every turn of a stage, which may have hundreds.
     """
-    for key, closes_at, due_at, overdue in _first_owed(arena.pk):
-        phase = arena.procedure.phase(key)
+    for turn in rows.first_owed(arena):
+        phase = arena.procedure.phase(turn.stage.phase)
         ends_otherwise = phase.waits_for or phase.needs == "any" or phase.is_joint
-        if not (ends_otherwise or overdue) and clock.now() < min(closes_at, due_at):
-            return due_at
+        if not (ends_otherwise or turn.overdue) and clock.now() < min(
+            turn.stage.due_at, turn.due_at
+        ):
+            return turn.due_at
     return None
-
-
-@prepared
-def _first_owed(arena: int) -> QuerySet[Turn, tuple[str, datetime, datetime, bool]]:
-    owed = Turn.objects.filter(stage__arena=arena, stage__closed_at=None, state=Turn.State.OPEN)
-    columns = owed.values_list("stage__phase", "stage__due_at", "due_at", "overdue")
-    return columns.order_by("-overdue", "due_at")[:1]
 
 
 def begin(arena: Arena, *, by: User | None, at: Phase | None = None) -> None:

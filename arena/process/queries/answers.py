@@ -7,8 +7,8 @@ from itertools import filterfalse
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Count, Q
 
+from arena.base import plain_sql
 from arena.base.refusals import NotFound, Refusal
 from arena.base.text import plain
 from arena.evidence.citations import (
@@ -146,7 +146,7 @@ def field_context(access: Access, phase: Phase) -> FieldContext:
     confirms = any(field.type == "confirmations" for field in phase.fields)
     turns: list[Contribution] = []
     if phase.freeze and state.stage and state.stage.phase == phase.key:
-        [snapshot] = rows.snapshot_of(state.stage.pk)
+        snapshot = arena.snapshots.defer(*rows.SEALS).get(stage=state.stage)
         frozen = with_entries(map(Citation.of, snapshot.sources), state.source_cache)
         turns = (
             [t for t in revealed(arena) if t.digest in snapshot.contributions] if confirms else []
@@ -167,7 +167,7 @@ def field_context(access: Access, phase: Phase) -> FieldContext:
         claims=candidates(arena, list(filterfalse(state.is_withheld, turns)), afresh=is_rerun)
         if confirms
         else (),
-        catalogue=state.source_cache,
+        library=state.source_cache,
         closed=tuple((when.field, option) for option in when.equals) if when else (),
         uploads=tuple(Attachment(upload.digest, upload.name, upload.size) for upload in uploads),
         anonymous=phase.is_anonymous,
@@ -179,10 +179,9 @@ def field_context(access: Access, phase: Phase) -> FieldContext:
 
 def signal_counts(arena: Arena) -> list[list[int]]:
     """For each item that has any: [item, for, against]."""
-    counts = arena.signals.values("item").annotate(
-        favour=Count("pk", Q(favours=True)), against=Count("pk", Q(favours=False))
-    )
-    return [list(row) for row in counts.order_by("item").values_list("item", "favour", "against")]
+    counts = "COUNT(*) FILTER (WHERE favours), COUNT(*) FILTER (WHERE NOT favours)"
+    sql = f"SELECT item, {counts} FROM process_signal WHERE arena_id = %s GROUP BY 1 ORDER BY 1"
+    return [list(row) for row in plain_sql.tuples(sql, arena.pk)]
 
 
 def compute(

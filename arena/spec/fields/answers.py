@@ -1,7 +1,9 @@
 """An answer: the values of all the fields of one turn."""
 
-from collections.abc import Mapping, Sequence
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from arena.evidence.citations import Citation
@@ -16,9 +18,13 @@ class ShownValue:
     label: str
     template: str
     value: Any
-    text: str
     stands_alone: bool
     confidential: bool
+    describe: Callable[[], str] = dataclasses.field(repr=False, compare=False)
+
+    @property
+    def text(self) -> str:
+        return self.describe()
 
 
 def with_writing(
@@ -111,7 +117,7 @@ def show(
             label=field.label,
             template=field.template,
             value=field.show(values[field.key], context),
-            text=field.describe(values[field.key], context),
+            describe=partial(field.describe, values[field.key], context),
             stands_alone=field.stands_alone and not field.only,
             confidential=bool(field.only),
         )

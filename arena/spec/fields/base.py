@@ -11,6 +11,7 @@ from random import Random
 from typing import Annotated, Any, ClassVar, Self
 
 import pydantic
+from django.utils.safestring import SafeString
 from pydantic import BeforeValidator, SerializeAsAny, StringConstraints
 
 from arena.base.hooks import NamedHook
@@ -19,6 +20,7 @@ from arena.base.strict import Key, Label, Strict
 from arena.base.text import listing
 from arena.evidence.citations import Citation, NoSourceLookup, SourceLookup
 from arena.evidence.claims import Claim
+from arena.evidence.prose import Layouts, render_cited
 
 # "phase.field": where a rule or a field finds its input.
 Place = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*\.[a-z][a-z0-9_]*$")]
@@ -126,7 +128,13 @@ class FieldContext:
     files_at: str = ""
     # For a field that is timely: how things stand now, as its own package tells it.
     now: Any = field(default=None, repr=False, compare=False)
-    catalogue: SourceLookup = field(default=NoSourceLookup(), repr=False, compare=False)
+    library: SourceLookup = field(default=NoSourceLookup(), repr=False, compare=False)
+    # What was stored when the answer was written.
+    layouts: Layouts | None = field(default=None, repr=False, compare=False)
+
+    def as_html(self, prose: str, *, inline: bool = False) -> SafeString:
+        flagged = self.library.flagged_sources
+        return render_cited(prose, self.citations, flagged, inline=inline, layouts=self.layouts)
 
 
 class Field(Settable):

@@ -67,7 +67,7 @@ class Citations(Field):
             listed=form.get(name, ""),
             rows=[
                 self._row(form, _row_name(name, cited.ref), cited, same.get(cited.same))
-                for cited in with_entries(named, context.catalogue)
+                for cited in with_entries(named, context.library)
             ],
             unrecognised=[line for line, found in entries.items() if not found],
             frozen=[(pick, frozen[ref], bool(form.get(pick))) for ref, pick in picks.items()],
@@ -98,7 +98,7 @@ class Citations(Field):
         if len(cited) > MOST_SOURCES:
             raise FieldError(f"This cites more than {MOST_SOURCES} sources, which is the limit.")
         frozen = {source.same for source in context.frozen}
-        known = with_entries(cited.values(), context.catalogue)
+        known = with_entries(cited.values(), context.library)
         if self.frozen_only and (outside := [c for c in known if c.same not in frozen]):
             raise FieldError(f"You may cite only the frozen evidence, and not {_named(outside)}.")
         if len({citation.same for citation in known}) < self._needed(context):
@@ -140,7 +140,7 @@ class Citations(Field):
     def show(self, value: list[dict[str, str]], context: FieldContext) -> list[Citation]:
         known = {cited.ref: cited for cited in context.citations}
         cited = (known.get(stored["ref"]) or Citation.of(stored) for stored in value)
-        return with_entries(cited, context.catalogue)
+        return with_entries(cited, context.library)
 
     def describe(self, value: list[dict[str, str]], context: FieldContext) -> str:
         return "; ".join(map(_in_words, self.show(value, context)))

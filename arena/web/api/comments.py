@@ -9,8 +9,8 @@ from arena.people.api.operations import In, Page, Paging, Scope, actor, operatio
 from arena.process.actions import comments, requests
 from arena.process.models import Comment
 from arena.process.queries.requests import queue
+from arena.reading.cards import comment_card, comment_cards
 from arena.reading.outcome_status import signals
-from arena.reading.transcript import comment_card, comment_cards
 from arena.web.api.chairing import perform
 from arena.web.api.shapes import ARENA, RemarkOut, entering
 

@@ -14,6 +14,7 @@ from arena.process.access import Access
 from arena.process.models import Contribution
 from arena.process.queries import readiness
 from arena.reading import transcript
+from arena.reading.cards import contribution_card
 from arena.reading.history import open_arena
 from arena.reading.invitations import places
 from arena.reading.outcome_status import issue_address, outcome_status
@@ -155,18 +156,18 @@ def contributions_out(access: Access) -> list[ContributionOut]:
 
 
 def _contribution(access: Access, contribution: Contribution) -> ContributionOut:
-    speech = transcript.contribution_card(access, contribution, about=())
-    remarks = [*speech.corrections, *(asked.answer for asked in speech.requests if asked.answer)]
+    card = contribution_card(access, contribution, about=())
+    remarks = [*card.corrections, *(asked.answer for asked in card.requests if asked.answer)]
     return ContributionOut(
-        id=speech.key,
+        id=card.key,
         phase=contribution.stage.phase,
         round=contribution.stage.round,
         item=contribution.item,
-        title=speech.item or speech.title,
+        title=card.item or card.title,
         role=contribution.role,
-        author=speech.author,
-        at=speech.at,
-        late=speech.late,
+        author=card.author,
+        at=card.at,
+        late=card.late,
         values=access.visibility.values_of(contribution),
         comments=[RemarkOut.from_orm(remark) for remark in remarks],
     )

@@ -15,9 +15,9 @@ from arena.process.actions import answering, chairing
 from arena.process.models import Comment, Stage
 from arena.process.queries.answers import field_context
 from arena.process.queries.editions import joint
+from arena.reading.cards import comment_cards
 from arena.reading.items import Feedback
 from arena.reading.log import receipt_for
-from arena.reading.transcript import comment_cards
 from arena.reading.uploads import file_warnings, is_blind_for
 from arena.reading.waiting import owed_by
 from arena.records.downloads import attached_file

@@ -1,8 +1,8 @@
 """Works out what each socket on an arena should be told. This side talks to the database."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from time import monotonic
 
@@ -11,12 +11,12 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from arena.people.models import User
-from arena.process import rows
 from arena.process.access import Access
 from arena.process.access.extent import extent
 from arena.process.models import Arena
 from arena.reading.history import ArenaHistory
-from arena.web.views.blocks import SharedRegions, as_json
+from arena.web.views.blocks import as_json, tags_of
+from arena.web.views.shared_regions import SharedRegions
 
 CHANGED = json.dumps({"changed": True})
 # Daphne sends no message over a mebibyte, so a browser is told to fetch anything longer.
@@ -54,27 +54,26 @@ class Pushed:
     """What the spectators were last sent."""
 
     cursor: str = ""
-    blocks: frozenset[tuple[str, str]] = frozenset()
+    tags: Mapping[str, list[str]] = field(default_factory=dict)
 
 
 class Broadcast:
     """The spectators' view, rendered once however many of them there are."""
 
-    def __init__(self, board: SharedRegions, before: Pushed) -> None:
-        self.board, self.before = board, before
+    def __init__(self, view: SharedRegions, before: Pushed) -> None:
+        self.view, self.before = view, before
         self.texts: dict[bool, str] = {}
 
     @property
     def pushed(self) -> Pushed:
-        blocks = (block for group in self.board.blocks.values() for block in group)
-        return Pushed(self.board.cursor, frozenset((b.id, b.revision) for b in blocks))
+        return Pushed(self.view.cursor, tags_of(self.view.regions))
 
     def text_from(self, cursor: str) -> str:
         """Only what changed for those who are up to date, and everything for the others."""
         current = cursor == self.before.cursor
         if current not in self.texts:
-            regions = as_json(self.board.regions(), self.before.blocks if current else frozenset())
-            update = {"cursor": self.board.cursor, "desk": self.board.desk_revision}
+            regions = as_json(self.view.regions, self.before.tags if current else None)
+            update = {"cursor": self.view.cursor, "own": self.view.own_revision}
             text = json.dumps({**update, "regions": regions})
             self.texts[current] = text if len(text) <= MOST_PUSHED_BYTES else CHANGED
         return self.texts[current]
@@ -84,7 +83,7 @@ class ArenaReading:
     """One reading of an arena, from which any number of sockets are told."""
 
     def __init__(self, arena: int, sign_ins: set[SocketLogin | None]) -> None:
-        self.history = history = ArenaHistory(rows.arena(arena)[0])
+        self.history = history = ArenaHistory(Arena.objects.get(pk=arena))
         self.people = _still_signed_in(set(filter(None, sign_ins)))
         self.seated = {seat.holder.principal for seat in history.seats if seat.holder}
         self.seated.update(seat.offered_to_id for seat in history.seats if seat.offered_to_id)
@@ -131,9 +130,9 @@ class ArenaReading:
                 return SocketVerdict.SHUT_OUT
             if self.has_own_view(access):
                 return SocketVerdict.OWN_VIEW
-            current = listener.cursor == shared.board.cursor
+            current = listener.cursor == shared.view.cursor
             return SocketUpdate(
-                shared.board.cursor, None if current else shared.text_from(listener.cursor)
+                shared.view.cursor, None if current else shared.text_from(listener.cursor)
             )
 
         return {listener: update(listener) for listener in listeners}, shared.pushed

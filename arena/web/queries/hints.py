@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from arena.base.text import listing, shorten
 from arena.evidence.citations import PRECLINICAL, Citation, with_entries
-from arena.evidence.source_cache import DraftShelf
+from arena.evidence.source_cache import DraftSourceCache
 from arena.process.access import Access
 from arena.process.queries.requests import written_in
 from arena.reading.overview import cited_turns
@@ -25,7 +25,7 @@ PHRASE, FEWEST_PHRASES, MOST_NAMED = 4, 20, 3
 def cited_in(access: Access, phase: Phase, values: Values) -> list[Citation]:
     """A form that is half filled in holds lines that are no citation yet."""
     recognised = (c for c in citations_in(phase.fields, values) if c.is_well_formed)
-    return with_entries(recognised, DraftShelf(access.person))
+    return with_entries(recognised, DraftSourceCache(access.person))
 
 
 def hints(access: Access, phase: Phase, values: Values) -> list[str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from arena.base import plain_sql
 from arena.base.text import listing
 from arena.process.access import Access
 from arena.process.models import Arena, Contribution, Draft, Seat
@@ -136,7 +137,10 @@ def task(access: Access, phase: Phase) -> ViewerTask:
         due_at = None if phase.waits_for else state.stage.due_at
         if owed:
             due_at = owed[0].last_moment(phase) if owed[0].overdue else owed[0].due_at
-    refusal, own = access.turns.why_not_answer(phase), _own_answers(access) if is_open else []
+    refusal, own = (
+        access.turns.why_not_answer(phase),
+        _own_answers(access, phase) if is_open else [],
+    )
     # Their standing answer, where they can still change it.
     changeable, context = (
         [] if phase.is_permanent else own,
@@ -170,7 +174,8 @@ def task(access: Access, phase: Phase) -> ViewerTask:
 
 
 def own_drafts(access: Access) -> dict[str, Draft]:
-    drafts = access.arena.drafts.filter(author=access.person) if access.person else []
+    where, person = "arena_id = %s AND author_id = %s", access.person
+    drafts = plain_sql.rows(Draft, where, access.arena.pk, person.pk) if person else []
     return {draft.phase: draft for draft in drafts}
 
 
@@ -207,12 +212,13 @@ def _cannot_join(access: Access) -> str:
     return f"{phase.label}: {refusal.message}" if refusal else ""
 
 
-def _own_answers(access: Access) -> list[Contribution]:
+def _own_answers(access: Access, phase: Phase) -> list[Contribution]:
     assert access.state.stage is not None
-    answered = history_of(access).contributions_in[access.state.stage.pk]
-    return [
-        contribution for contribution in answered if access.member.is_viewer(contribution.author_id)
-    ]
+    if phase.quota == 1 and all(turn.is_open for turn in access.member.own_turns):
+        return []
+    history = history_of(access)
+    answered = history.outlines_in[access.state.stage.pk]
+    return history.with_text([one for one in answered if access.member.is_viewer(one.author_id)])
 
 
 def _offers(access: Access) -> list[SeatOffer]:

@@ -3,7 +3,7 @@ from collections.abc import Mapping
 from django import template
 from django.utils.safestring import SafeString
 
-from arena.evidence.citations import render_cited
+from arena.evidence.prose import render_cited
 
 register = template.Library()
 

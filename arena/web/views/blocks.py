@@ -1,28 +1,23 @@
-"""The arena page is regions of blocks, so that a live update replaces only what changed.
-
-The *board* has no forms and is rendered from redacted values alone. Its HTML is cached under a
-digest of those values, so no viewer can be served what was meant for another.
-"""
+"""An arena's page is regions of blocks, so that a live update replaces only what changed."""
 
 import hashlib
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
 
+from arena.base.caches import MemoryCache
 from arena.base.hooks import Hook
 from arena.process.access import Access
-from arena.process.models import Comment, Seat
-from arena.reading import overview, transcript
-from arena.reading.outcome_status import outcome_status, preparations, progress_of
-from arena.spec import AUDIENCE
-from arena.web.queries.viewer_tasks import viewer_tasks
 
 
 def fingerprint(value: Any) -> str:
+    """Of redacted values only, since the browser is sent it."""
     return hashlib.sha256(repr(value).encode()).hexdigest()[:24]
 
 
@@ -34,109 +29,65 @@ class RenderedBlock:
     # A form that is being typed in: only its marked parts may be replaced.
     keep: bool = False
 
+    @cached_property
+    def tag(self) -> str:
+        """What a browser says to show that it has this."""
+        return fingerprint([self.id, self.revision])[:8]
 
-@dataclass(frozen=True)
-class Block:
-    id: str
-    template: str
-    value: Any = field(compare=False)
-    revision: str = field(init=False)
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "revision", fingerprint(self.value))
-
-    def rendered(self) -> RenderedBlock:
-        return RenderedBlock(
-            self.id, self.revision, _html(self, str(timezone.get_current_timezone()))
-        )
+    @cached_property
+    def opening(self) -> str:
+        marks = f'data-revision="{escape(self.revision)}" data-tag="{self.tag}"'
+        return f'<div id="{escape(self.id)}" {marks}{" data-keep" * self.keep}>'
 
 
 Regions = Mapping[str, list[RenderedBlock]]
+_drawn = MemoryCache[RenderedBlock](4_000_000, lambda block: len(block.html) + 1)
+
+
+@dataclass(frozen=True)
+class Block:
+    """It has no form, and is drawn from its redacted value alone."""
+
+    id: str
+    template: str
+    value: Any
+
+    def rendered(self) -> RenderedBlock:
+        key = (self.id, self.template, fingerprint(self.value), timezone.get_current_timezone())
+        return _drawn.get(key) or _drawn.put(key, self.drawn(key[2]))
+
+    def drawn(self, revision: str) -> RenderedBlock:
+        return RenderedBlock(self.id, revision, render_to_string(self.template, {"it": self.value}))
 
 
 # Upper packages add blocks that change as answers come in, such as a price or a leaderboard.
 LIVE_BLOCKS = Hook[Callable[[Access], list[Block]]]()
 
 
-@lru_cache(maxsize=4096)
-def _html(block: Block, zone: str) -> str:
-    return render_to_string(block.template, {"it": block.value})
+def as_html(regions: Regions) -> dict[str, SafeString]:
+    def region(name: str, blocks: list[RenderedBlock]) -> SafeString:
+        inside = [piece for block in blocks for piece in (block.opening, block.html, "</div>")]
+        return mark_safe("".join([f'<div id="{name}" class="region">', *inside, "</div>"]))
+
+    return {name: region(name, blocks) for name, blocks in regions.items()}
 
 
-class SharedRegions:
-    def __init__(self, access: Access) -> None:
-        self.access = access
+def as_json(regions: Regions, shown: Mapping[str, Collection[str]] | None = None) -> dict[str, Any]:
+    """`shown` has the tags of each region's blocks in the browser, and those are left out."""
 
-    @cached_property
-    def blocks(self) -> dict[str, list[Block]]:
-        access = self.access
+    def entry(block: RenderedBlock, had: Collection[str]) -> dict[str, Any]:
+        drawn = (
+            {} if block.tag in had else {"html": block.html, "keep": block.keep, "tag": block.tag}
+        )
+        return {"id": block.id, "revision": block.revision, **drawn}
 
-        def each(entries: list[Any]) -> list[Block]:
-            return [Block(entry.id, entry.template, entry) for entry in entries]
-
-        def one(name: str, value: Any) -> list[Block]:
-            return [Block(f"{name}-block", f"web/{name}.html", value)]
-
-        return {
-            "status": one("status", overview.status(access)),
-            "heading": one("heading", overview.heading(access)),
-            "brief": one("brief", overview.brief(access)),
-            "steps": one("steps", overview.steps(access)),
-            "boards": [block for blocks_of in LIVE_BLOCKS for block in blocks_of(access)],
-            "outcome": each(transcript.outcome_cards(access)),
-            "transcript": each(transcript.transcript(access)),
-            "evidence": one("evidence", (access.arena.pk, overview.evidence(access))),
-            "seats": one("seats", overview.seats(access)),
-            "questions": each(transcript.comment_cards(access, Comment.Kind.QUESTION)),
-        }
-
-    def regions(self) -> Regions:
-        return {name: [block.rendered() for block in group] for name, group in self.blocks.items()}
-
-    @cached_property
-    def desk_revision(self) -> str:
-        """Changes when the viewer's forms and controls do. All spectators share one."""
-        access = self.access
-        arena = access.arena
-        # A retraction adds a notice to the desk.
-        standings = [cited.work.standing for _, cited in overview.cited_turns(access)]
-        shared = [
-            str(arena.status),
-            arena.archived_at,
-            arena.latest_version,
-            sorted(filter(None, standings)),
-        ]
-        if not access.visibility.is_spectator:
-            return fingerprint(
-                [shared, viewer_tasks(access), outcome_status(access), preparations(access)]
-            )
-        stage = access.state.stage
-        open_seats = [seat.key for seat in access.state.seats if seat.state == Seat.State.OPEN]
-        deadline = stage and _concerns_the_audience(access) and (stage.number, stage.due_at)
-        return fingerprint([shared, deadline, open_seats, progress_of(access)])
-
-    @cached_property
-    def cursor(self) -> str:
-        """Names what the viewer sees. Unlike a sequence number, it says nothing of the rest."""
-        revisions = [block.revision for group in self.blocks.values() for block in group]
-        return fingerprint([revisions, self.desk_revision])
+    shown = shown or {}
+    return {
+        name: [entry(block, shown.get(name, ())) for block in blocks]
+        for name, blocks in regions.items()
+        if shown.get(name) != [block.tag for block in blocks]
+    }
 
 
-def _concerns_the_audience(access: Access) -> bool:
-    """Otherwise a turn changes no spectator's desk, and a whole hall need not fetch theirs."""
-    state, procedure = access.state, access.procedure
-    if access.arena.parent_url or procedure.is_itemised or access.arena.decided_at:
-        return True
-    writable = (phase for phase in state.upcoming if phase.takes_writing)
-    phases = filter(None, (state.phase, *writable))
-    return any(AUDIENCE in phase.who or procedure.joined_in(phase) for phase in phases)
-
-
-def as_json(regions: Regions, known: frozenset[tuple[str, str]] = frozenset()) -> dict[str, Any]:
-    """The regions for the browser, without the HTML of blocks that it already has."""
-
-    def entry(block: RenderedBlock) -> dict[str, Any]:
-        html = {} if (block.id, block.revision) in known else {"html": block.html}
-        return {"id": block.id, "revision": block.revision, "keep": block.keep, **html}
-
-    return {name: [entry(block) for block in group] for name, group in regions.items()}
+def tags_of(regions: Regions) -> dict[str, list[str]]:
+    return {name: [block.tag for block in blocks] for name, blocks in regions.items()}

@@ -14,8 +14,8 @@ from arena.process.actions import comments, requests
 from arena.process.models import Comment
 from arena.process.queries.answers import cited_by, visible_contribution
 from arena.process.queries.requests import queue
+from arena.reading.cards import comment_cards, contribution_card
 from arena.reading.history import open_arena
-from arena.reading.transcript import comment_cards, contribution_card
 from arena.web.forms.acts import CommentForm
 from arena.web.views.responses import is_htmx, refusal_as_message
 

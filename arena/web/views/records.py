@@ -14,7 +14,8 @@ from arena.reading.log import log
 from arena.reading.outcome_status import outcome_status
 from arena.reading.reports import table_label
 from arena.records.downloads import attached_file, exported
-from arena.web.views.blocks import SharedRegions
+from arena.web.views.blocks import as_html
+from arena.web.views.shared_regions import SharedRegions
 
 
 @require_safe
@@ -35,7 +36,7 @@ def report(request: HttpRequest, arena: int) -> HttpResponse:
     access = _reader(request, arena)
     context = {
         "arena": access.arena,
-        "regions": SharedRegions(access).regions(),
+        "regions": as_html(SharedRegions(access).regions),
         "after": outcome_status(access),
         "issues": {},
         "seats": overview.seats(access),

@@ -15,7 +15,7 @@ from arena.reading.outcome_status import issue_address, outcome_status, preparat
 from arena.spec.fields.citations import Citations
 from arena.web.forms.answer import AnswerForm, Input
 from arena.web.forms.occupants import occupant_choices
-from arena.web.queries.viewer_tasks import ViewerTask, own_drafts, viewer_tasks
+from arena.web.queries.viewer_tasks import ViewerTask, ViewerTasks, own_drafts
 from arena.web.views.blocks import Regions, RenderedBlock, fingerprint
 
 TIME_TO_ADD = [5, 15, 60, 6 * 60, 24 * 60, 3 * 24 * 60]
@@ -27,7 +27,7 @@ ARENA_PANELS = Hook[Callable[[HttpRequest, Access], list[RenderedBlock]]]()
 ARENA_FORMS = Hook[Callable[[HttpRequest, Access], list[RenderedBlock]]]()
 
 
-def viewer_regions(request: HttpRequest, access: Access) -> Regions:
+def viewer_regions(request: HttpRequest, access: Access, own: ViewerTasks) -> Regions:
     def block(name: str, value: Any, **context: Any) -> list[RenderedBlock]:
         if not value:
             return []
@@ -35,7 +35,7 @@ def viewer_regions(request: HttpRequest, access: Access) -> Regions:
         html = render_to_string(f"web/{name}.html", context, request)
         return [RenderedBlock(f"{name}-block", fingerprint(value), html)]
 
-    own, drafts = viewer_tasks(access), own_drafts(access)
+    drafts = own_drafts(access)
 
     def shown_task(task: ViewerTask) -> RenderedBlock:
         """A form over many items has a page of its own."""
@@ -62,7 +62,9 @@ def viewer_regions(request: HttpRequest, access: Access) -> Regions:
     issues = {a.key: issue_address(a, access, here) for a in after.actions} if after else {}
     may_signal, standing = access.comments.why_not_signal() is None, signals(access)
     worth_showing = may_signal or any(item.favour or item.against for item in standing)
-    occupants = occupant_choices(access.person) if own.chair and access.person else []
+    # Listing every member is slow, so the page is asked for again when that control is opened.
+    swapping = own.chair and "swap" in request.GET
+    occupants = occupant_choices(access.person) if swapping and access.person else []
     endings = {
         "void": access.lifecycle.why_not_void(),
         "archive": access.lifecycle.why_not_archive(),

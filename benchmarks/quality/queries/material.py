@@ -6,8 +6,8 @@ from typing import Any
 from arena.catalogue.rules.shift import Moved
 from arena.engine import Access, Arena, Contribution, Phase, answers, spec
 from arena.methods.averages import mean
+from arena.reading.cards import contribution_card
 from arena.reading.history import ArenaHistory
-from arena.reading.transcript import contribution_card
 from benchmarks.quality.models import Review
 
 
