@@ -1,12 +1,12 @@
 """Pages run as WSGI on a thread pool, which keeps its connections. Sockets run on the loop."""
 
 import os
+from pathlib import Path
 
 from a2wsgi import WSGIMiddleware
 from channels.routing import ProtocolTypeRouter
-from pathlib import Path
-from django.template import engines
 from django.core.wsgi import get_wsgi_application
+from django.template import engines
 from django.template.loader import get_template
 from django.urls import get_resolver
 from django.utils.module_loading import import_string

@@ -5,7 +5,7 @@ from contextlib import ExitStack, suppress
 from itertools import product
 from random import Random
 
-import pytest
+import pytest, time
 from django.contrib.auth.models import AnonymousUser
 
 from arena.base import clock
@@ -89,7 +89,7 @@ def test_after_every_kind_of_action(people):
                         views.now()
                     getattr(kind(table, random, *jump), name)()
                     views.agree()
-                    done[kind, name] += 1
+                    done[kind, name] += 1; print("OK",name,table.procedure.slug,table.arena.stages.last().phase,attempt,round(time.process_time(),1))
                 table.arena.refresh_from_db()
         table.random = script
 

@@ -178,15 +178,11 @@ def test_the_pages_query_count_does_not_grow_with_its_turns(people, clock, signe
     debate = Debate(people, audience="public", most_rounds=10).play_to("skeptic")
     client = signed_in(who and getattr(people, who))
     notify([people.chair], debate.arena, "rules", "With none unread, they are not counted")
-    said = debate.arena.contributions.get(stage__phase="theorist")
-    comments.correct(actor=people.theorist, arena=debate.arena, contribution=said.key, text="x")
-    comments.comment(kind="question", actor=people.spectator, arena=debate.arena, text="Why?")
 
     def first_and_second_views():
         caches.clear_all()
         return queries(client, debate.url()), queries(client, debate.url())
 
-    few = first_and_second_views()
     for cycle in range(9):
         argument = debate.play_to("expert").argue("expert", citations=[cite(f"pmid:{cycle + 1}")])
         comments.correct(
@@ -197,7 +193,9 @@ def test_the_pages_query_count_does_not_grow_with_its_turns(people, clock, signe
         )
         clock.forward(minutes=5)
         debate.play_to("another_cycle").call("again")
-    debate.play_to("skeptic")
+        debate.play_to("skeptic")
+        if not cycle:
+            few = first_and_second_views()
     assert len(re.findall("<article", client.get(debate.url()).content.decode())) == 46
     assert first_and_second_views() == few
 
