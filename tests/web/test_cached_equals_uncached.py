@@ -1,64 +1,70 @@
 """After every kind of action, the caches give each viewer what is drawn without them."""
 
-from collections import Counter
-from contextlib import ExitStack, suppress
-from itertools import product
+from contextlib import ExitStack
 from random import Random
 
-import pytest, time
+import pytest
 from django.contrib.auth.models import AnonymousUser
+from django.db import transaction
 
 from arena.base import clock
 from arena.base.caches import MemoryCache
 from arena.base.refusals import Refusal
+from arena.evidence.models import Source
+from arena.people.actions import update_profile
 from arena.process.access import Access
+from arena.process.actions import chairing, comments, outcomes, remedies
+from arena.process.actions.seating import Occupant
 from arena.process.models import Arena
 from arena.process.queries.installed import mechanism
 from arena.reading import history
+from arena.setup.actions import mechanisms, seats
 from arena.web.views.shared_regions import SharedRegions
+from tests.cast import SOURCE, Debate, Trial, cite
 from tests.conftest import START
-from tests.fuzzing.moves import NAMES, Moves
+from tests.fuzzing.moves import NAMES, WHY
 from tests.fuzzing.remedies import PaidTable, Remedies
 from tests.fuzzing.test_agreement import Run
-from tests.fuzzing.trying import SEED, undone
+from tests.fuzzing.trying import undone
 from tests.governance.senate import Senate
 
 pytestmark = pytest.mark.slow
 
-REMEDIES = ["withhold", "erase", "recuse", "remand", "cut_the_prize", "void", "pay"]
-MOVES = [*((Moves, name) for name in NAMES), *((Remedies, name) for name in REMEDIES)]
-# What must be done first, for a move to have something to act on.
-AFTER = {
-    "all_accept_amendment": "amend",
-    "drop_amendment": "amend",
-    "answer_skip_request": "skip",
-    "take_seat": "replace_someone",
-    "seat_alternate": "add_seat",
-    "handle_conflict": "disclose",
-    "resolve_dispute": "dispute",
-    "call_extra_judge": "dispute",
-    "recount": "step_aside",
+# By mechanism and the phase that is open. Each chain of moves starts from there, and is undone.
+MOVES = {
+    "debate": {
+        "skeptic": "answer answer_wrongly all_answer advance skip add_time extend_one remind "
+        "pause_or_resume amend+drop_amendment amend+all_accept_amendment leave_seat "
+        "replace_someone+take_seat disclose+handle_conflict step_aside report_conflict "
+        "comment signal correct+withhold+erase end",
+        "over": "set_action cut_the_prize pay+void remand+judge_again",
+    },
+    "peer_review": {
+        "gathering": "take_seat+" * 6 + "open",
+        "reviews": "add_seat withhold recuse",
+        "over": "erase recuse+recount",
+    },
+    "adversarial_trial": {"exhibits": "finish withhold", "over": "erase"},
+    "adversarial_collaboration": {"cruxes": "decline_to_sign"},
+    "delphi": {"screening": "recuse withhold+erase"},
+    "grant_panel": {
+        "reviews": "add_an_assignee+take_seat+assign step_aside",
+        "over": "withdraw_item",
+    },
+    "challenge_prize": {"over": "dispute+resolve_dispute"},
 }
-ALWAYS = ["withhold", "erase", "recuse"]
-TRIES = 3
-MECHANISMS = [
-    "debate",
-    "peer_review",
-    "adversarial_trial",
-    "adversarial_collaboration",
-    "delphi",
-    "grant_panel",
-]
+# These need a cast of their own, below.
+SCRIPTED = ["answer_skip_request", "seat_alternate", "call_extra_judge"]
+TRIES = 60
 
 
 class Views:
-    def __init__(self, table):
-        self.table = table
-        firsts = [group[0] for group in table.cast.values() if group]
-        self.viewers = [AnonymousUser(), table.spectator, table.chair, table.clerk, *firsts]
+    def __init__(self, arena, *viewers):
+        self.arena, self.viewers = arena.pk, [AnonymousUser(), *viewers]
+        self.agree()
 
     def now(self):
-        state = history.ArenaHistory(Arena.objects.get(pk=self.table.arena.pk))
+        state = history.ArenaHistory(Arena.objects.get(pk=self.arena))
         readers = [Access(viewer, state.arena, state) for viewer in self.viewers]
         return [SharedRegions(one).regions for one in readers if one.visibility.sees_arena]
 
@@ -68,48 +74,103 @@ class Views:
             without.setattr(MemoryCache, "get", lambda *_: None)
             without.setattr(MemoryCache, "put", lambda _, key, value: value)
             without.setattr(history, "RENDERER", "none that was stored")
-            assert cached == self.now()
+            assert cached and cached == self.now()
 
 
-def test_after_every_kind_of_action(people):
-    done = Counter()
+class EveryMove(Remedies):
+    def _do(self, action, usual, /, **arguments):
+        return super()._do(action, usual or self.table.spectator, **arguments)
 
-    def try_what_is_left(table, views, wanted):
-        """Each from where the table is, with the caches filled there."""
-        script = table.random
-        for (kind, name), attempt in product(MOVES, range(TRIES)):
-            if wanted((kind, name), attempt):
-                random = Random(f"{SEED} {name} {table.arena.sequence} {attempt}")
-                with ExitStack() as frame, suppress(Refusal):
-                    frame.enter_context(undone())
-                    jump = [Run(table, random, frame).jump] if kind is Remedies else []
-                    if name in AFTER:
-                        getattr(Moves(table, random), AFTER[name])()
-                        table.arena.refresh_from_db()
-                        views.now()
-                    getattr(kind(table, random, *jump), name)()
+    def add_an_assignee(self):
+        self._lead(seats.add_seat, role=self.phase.who[0], occupant=Occupant(self.table.spares[0]))
+
+
+def make(table, name, frame):
+    why = set()
+    for attempt in range(TRIES):
+        random = Random(f"{name} {attempt}")
+        table.arena.refresh_from_db()
+        try:
+            with transaction.atomic():
+                return getattr(EveryMove(table, random, Run(table, random, frame).jump), name)()
+        except Refusal as refusal:
+            why.add(refusal.message)
+    pytest.fail(f"Nobody could {name}: {why}")
+
+
+@pytest.mark.parametrize("slug", MOVES)
+def test_after_each_move(people, slug):
+    def branch(where):
+        views, script = Views(table.arena, table.spectator, table.chair, *firsts), table.random
+        for chain in left.pop(where, "").split():
+            with ExitStack() as frame:
+                frame.enter_context(undone())
+                for name in chain.split("+"):
+                    make(table, name, frame)
                     views.agree()
-                    done[kind, name] += 1; print("OK",name,table.procedure.slug,table.arena.stages.last().phase,attempt,round(time.process_time(),1))
-                table.arena.refresh_from_db()
         table.random = script
+        table.arena.refresh_from_db()
 
     with clock.set_to(START):
         Senate(people)
-        for slug in MECHANISMS:
-            with undone():
-                table = PaidTable(mechanism(slug), people)
-                views, phases = Views(table), set()
-                for _ in table.steps():
-                    if (stage := table.arena.stages.last()).phase not in phases:
-                        phases.add(stage.phase)
-                        views.agree()
-                        try_what_is_left(table, views, lambda move, _: not done[move])
-                views.agree()
-                try_what_is_left(
-                    table,
-                    views,
-                    lambda move, attempt: not done[move] or (move[1] in ALWAYS and not attempt),
-                )
+        table, left, met = PaidTable(mechanism(slug), people), dict(MOVES[slug]), set()
+        firsts = [group[0] for group in table.cast.values() if group][:2]
+        if "gathering" in left:
+            branch("gathering")
+        for _ in table.steps():
+            if (phase := table.arena.stages.last().phase) not in met and left:
+                met.add(phase)
+                branch(phase)
+            if not left:
+                return
+        branch("over")
+    assert not left
 
-    print([name for kind, name in MOVES if not done[kind, name]])
-    assert [name for kind, name in MOVES if not done[kind, name]] == []
+
+def test_every_move_is_made():
+    chains = " ".join(moves for by_phase in MOVES.values() for moves in by_phase.values())
+
+    # That one is the AI judges' work, whose progress is drawn afresh for each request.
+    assert set(NAMES) - {*chains.replace("+", " ").split(), *SCRIPTED} == {"do_awaited_work"}
+
+
+def test_after_what_befalls_a_turn_later(people, clock):
+    debate = Debate(people, {"theorist": people.chair}, audience="public").play_to("skeptic")
+    views = Views(debate.arena, people.spectator, people.chair, people.skeptic)
+    said = debate.arena.contributions.get(stage__phase="theorist")
+    checker = people.outsider
+    checker.handles.add(checker.handles.model.objects.get(handle="citations"))
+    verdict = {"contribution": said.key, "source": SOURCE, "verdict": "disputed", "text": WHY}
+    unlisted = {"affiliations": "", "orcid": "", "time_zone": ""}
+
+    for step in (
+        lambda: debate.chair(chairing.skip, seat=debate.seat("skeptic").key, reason=WHY),
+        lambda: debate.do(chairing.answer_skip_request, people.skeptic, agree=True),
+        lambda: debate.argue("expert", citations=[cite(title="A title that others lacked")]),
+        lambda: debate.do(comments.check_citation, checker, **verdict),
+        lambda: debate.do(comments.comment, people.spectator, kind="question", text=SOURCE),
+        lambda: update_profile(actor=people.spectator, name="Renamed", **unlisted),
+        lambda: Source.objects.update(title="Looked up", standing="retracted"),
+        lambda: remedies.withhold(debate.arena, debate.arena.comments.last(), WHY, by=checker),
+        lambda: remedies.withhold(debate.arena, said, WHY, by=checker),
+        lambda: remedies.restore(debate.arena, debate.arena.tombstones.last(), WHY, by=checker),
+    ):
+        step()
+        views.agree()
+
+
+def test_after_a_jury_changes(people, clock):
+    mechanisms.set_policy(actor=people.administrator, name="dispute", values={"spread_limit": 20})
+    trial = Trial(people, alternates=1).play_to("verdicts")
+    views = Views(trial.arena, people.chair, people.theorist, people.outsider, trial.jurors[1])
+    spare, [first, *others] = trial.alternates[0], trial.jurors
+    swap = {"seat": trial.seat_of(first).key, "alternate": trial.seat_of(spare).key}
+
+    trial.do(seats.seat_alternate, people.chair, reason=WHY, **swap)
+    for juror, score in zip([spare, *others], (5, 4, 2), strict=True):
+        views.agree()
+        trial.vote(juror, "proven", "proven", score=score)
+    views.agree()
+    extra = {"hold": trial.arena.holds.first().key, "occupant": Occupant(people.outsider)}
+    trial.do(outcomes.call_extra_judge, people.chair, **extra)
+    views.agree()
