@@ -41,7 +41,7 @@ MOVES = {
     },
     "peer_review": {
         "gathering": "take_seat+" * 6 + "open",
-        "reviews": "add_seat withhold recuse",
+        "reviews": "add_seat withhold step_aside",
         "over": "erase recuse+recount",
     },
     "adversarial_trial": {"exhibits": "finish withhold", "over": "erase"},
