@@ -243,7 +243,7 @@ def _with_parts(
         exhibits=admitted_exhibits(history),
         citations=history.citations_of(contribution),
         library=history.source_cache,
-        files_at=f"{access.arena.get_absolute_url()}files/{contribution.key}/",
+        files_at=f"{history.address}files/{contribution.key}/",
         layouts=history.layouts_of(contribution),
     )
     return replace(card, parts=_parts(access, contribution, context, about))

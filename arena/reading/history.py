@@ -18,9 +18,9 @@ from arena.base.refusals import NotFound
 from arena.evidence.citations import Citation, refs_in_comment
 from arena.evidence.prose import RENDERER, Layouts
 from arena.people.access import Viewer
-from arena.people.models import User
 from arena.process import rows
 from arena.process.access import Access, ArenaState
+from arena.process.access.membership import Membership
 from arena.process.facts import Erased
 from arena.process.models import Arena, Comment, Contribution, Item, Request, Snapshot, Stage, Turn
 from arena.process.queries.answers import (
@@ -33,6 +33,7 @@ from arena.process.queries.answers import (
 from arena.reading.models import Rendering
 from arena.spec.fields.citations import Citations
 
+BUT_TEXT = tuple(f.name for f in Contribution._meta.fields if f.name not in ("id", "values"))
 _cited = MemoryCache[tuple[Citation, ...]](50_000, lambda citations: 1 + len(citations))
 
 
@@ -64,7 +65,7 @@ class ArenaHistory(ArenaState):
     def __init__(self, arena: Arena) -> None:
         super().__init__(arena)
         # What the policy has chosen for each viewer, by stage.
-        self.readable_by: dict[User | None, dict[int, list[Contribution]]] = {}
+        self.readable_by: dict[Membership, dict[int, list[Contribution]]] = {}
         self._layouts: dict[int, Layouts] = {}
         self._stored_citations: dict[int, tuple[Citation, ...]] = {}
         self._citations: dict[int, tuple[Citation, ...]] = {}
@@ -83,6 +84,10 @@ class ArenaHistory(ArenaState):
         for turn in (turn for group in list(self.turns_in.values()) for turn in group):
             turns[turn.stage_id, turn.seat.place].append(turn)
         return turns
+
+    @cached_property
+    def address(self) -> str:
+        return self.arena.get_absolute_url()
 
     def turns_of(self, stage: Stage) -> list[Turn]:
         if "turns_in" in vars(self):
@@ -127,7 +132,7 @@ class ArenaHistory(ArenaState):
     def with_text(self, answers: list[Contribution]) -> list[Contribution]:
         if unread := {one.pk: one for one in answers if "values" in one.get_deferred_fields()}:
             among = plain_sql.one_of(unread)
-            texts = plain_sql.rows(Contribution, f"id {among}", *unread, without=rows.SEALS)
+            texts = plain_sql.rows(Contribution, f"id {among}", *unread, without=BUT_TEXT)
             for text in texts:
                 unread[text.pk].values = text.values
             for stored in _renderings(f"contribution_id {among}", *unread):

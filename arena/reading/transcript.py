@@ -78,7 +78,7 @@ def readable(access: Access, stage: Stage) -> list[Contribution]:
 def readable_outlines(access: Access) -> dict[int, list[Contribution]]:
     """By the id of their stage, without their text."""
     history = history_of(access)
-    if (viewer := access.member.account) not in history.readable_by:
+    if (viewer := access.member) not in history.readable_by:
         history.readable_by[viewer] = {s.pk: _readable_in(access, s) for s in history.stages}
     return history.readable_by[viewer]
 
@@ -117,7 +117,7 @@ def _entries(access: Access, stage: Stage, whole: bool) -> Iterator[Card | Pendi
         yield NoteCard(f"extra-{stage.number}", "An extra judge", kind="round")
     elif stage.is_rerun:
         yield NoteCard(f"rerun-{stage.number}", stage.title(procedure), kind="round")
-    elif procedure.loop[:1] == (phase,) and history.round > 1:
+    elif history.round > 1 and procedure.loop and procedure.loop[0] is phase:
         yield NoteCard(f"round-{stage.round}", round, kind="round")
     if (snapshot := history.snapshots.get(stage.pk)) and snapshot.contributions:
         held = count(len(snapshot.contributions), "contribution")

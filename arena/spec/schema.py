@@ -109,7 +109,10 @@ class Procedure(Strict):
         return data
 
     def role(self, key: str) -> Role:
-        return AUDIENCE_ROLE if key == AUDIENCE else next(r for r in self.roles if r.key == key)
+        for role in (AUDIENCE_ROLE, *self.roles):
+            if role.key == key:
+                return role
+        raise KeyError(key)
 
     def phase(self, key: str) -> Phase:
         for phase in self.phases:

@@ -65,6 +65,9 @@ class LinkedSubject(Strict):
     why_none: str = Field(default="", max_length=500)
 
 
+NO_STAKES = Stakes()
+
+
 class Terms(Strict):
     question: str
     audience: str
@@ -93,7 +96,7 @@ class Terms(Strict):
     def is_casual(self) -> bool:
         """Then joining is acceptance, nobody discloses, and the outcome is final at once."""
         procedure = self.procedure
-        return procedure.casual and self.stakes == Stakes() and not procedure.spends
+        return procedure.casual and self.stakes == NO_STAKES and not procedure.spends
 
     @property
     def is_open_forum(self) -> bool:

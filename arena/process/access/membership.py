@@ -35,8 +35,12 @@ class Membership:
     def barred_items(self) -> set[int | None]:
         return {case.item for case in self.state.cases_of(self.person) if case.bars}
 
+    @cached_property
+    def _person_id(self) -> int | None:
+        return None if self.person is None else self.person.pk
+
     def is_viewer(self, person: int | None) -> bool:
-        return self.person is not None and self.person.pk == person
+        return person is not None and person == self._person_id
 
     @cached_property
     def own_seats(self) -> list[Seat]:
