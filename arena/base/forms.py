@@ -1,5 +1,7 @@
 """The base of Crux's forms."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -23,6 +25,14 @@ class Form(forms.Form):
         """Show an action's refusal by the fields it names, or else above the form."""
         for name, message in (refusal.fields or {"": refusal.message}).items():
             self.add_error(name if name in self.fields else None, message)
+
+    @contextmanager
+    def showing_refusal(self) -> Iterator[None]:
+        """A refusal ends the block, and is shown on the form."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.refuse(refusal)
 
 
 def whole_number(request: HttpRequest, name: str) -> int | None:

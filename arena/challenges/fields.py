@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, ClassVar
+from typing import Any
 
 from arena.base import tables
 from arena.base.refusals import Refusal
@@ -30,12 +30,9 @@ class Pledge(Field):
 
     type: str = "pledge"
 
-    is_timely: ClassVar[bool] = True
-    spends: ClassVar[bool] = True
-
-    @property
-    def is_score(self) -> bool:
-        return True
+    is_timely = True
+    spends = True
+    is_score = True
 
     def read(self, form: FormData, name: str, context: FieldContext) -> dict[str, str]:
         return {"tokens": form.get(name, ""), "after": form.get(f"{name}-after", "")}
@@ -87,12 +84,9 @@ class Bench:
 class TableFile(spec.File):
     """A file that is read as it is checked."""
 
-    is_timely: ClassVar[bool] = True
-    is_slow: ClassVar[bool] = True
-
-    @property
-    def input_template(self) -> str:
-        return "fields/table_input.html"
+    is_timely = True
+    is_slow = True
+    asked_with = "fields/table_input.html"
 
     def clean(self, value: Any, context: FieldContext) -> dict[str, Any] | None:
         file = super().clean(value, context)
@@ -195,11 +189,8 @@ class Comparisons(Field):
     type: str = "comparisons"
     pairs: str
 
-    is_timely: ClassVar[bool] = True
-
-    @property
-    def is_score(self) -> bool:
-        return True
+    is_timely = True
+    is_score = True
 
     def read(self, form: FormData, name: str, context: FieldContext) -> dict[str, str]:
         return {one.key: form.get(f"{name}-{one.key}", "") for one in context.now}

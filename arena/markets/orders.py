@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor
 from random import Random
-from typing import Any, ClassVar
+from typing import Any
 
 from arena.base import clock
 from arena.base.refusals import Invalid, Refusal
@@ -162,13 +162,10 @@ class Order(Field):
 
     type: str = "order"
 
-    is_timely: ClassVar[bool] = True
-    spends: ClassVar[bool] = True
-    has_own_page: ClassVar[bool] = True
-
-    @property
-    def is_score(self) -> bool:
-        return True
+    is_timely = True
+    spends = True
+    has_own_page = True
+    is_score = True
 
     def read(self, form: FormData, name: str, context: FieldContext) -> dict[str, str]:
         return {part: form.get(f"{name}-{part}", "") for part in PARTS}

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime, timedelta
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
@@ -132,9 +132,9 @@ class Settlement(Rule):
         le=10**4,
     )
 
-    figures: ClassVar[type[Figures]] = Settled
-    wants: ClassVar[tuple[str, ...]] = ("lots",)
-    reads_repeats: ClassVar[bool] = True
+    figures = Settled
+    wants = ("lots",)
+    reads_repeats = True
 
     @property
     def explanation(self) -> str:
@@ -225,11 +225,8 @@ class Valuation(Rule):
     rule: str = "valuation"
     rating: Place
 
-    figures: ClassVar[type[Figures]] = Valued
-
-    @property
-    def template(self) -> str:
-        return "rules/working.html"
+    figures = Valued
+    shown_with = "rules/working.html"
 
     @property
     def explanation(self) -> str:

@@ -10,6 +10,7 @@ from arena.spec.fields.base import FIELD_TYPES, UNABLE, Dimension, Values
 from arena.spec.fields.choice import Choice
 from arena.spec.fields.numbers import Measure, Number, number_within
 from arena.spec.fields.rubric import Scores
+from arena.spec.fields.shapes import Checkboxes, ShownAsList
 from arena.spec.files import parse, read_file
 from arena.spec.phases import MOST_ROUNDS, Identity, Phase, Reveal
 from arena.spec.policies import POLICIES

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 from random import Random
-from typing import Any, ClassVar
+from typing import Any
 
 from arena.base import archives
 from arena.base.refusals import Refusal
@@ -27,11 +27,8 @@ def content_of(digest: str) -> bytes:
 class Checked(TableFile):
     """A file that is read as it is checked, and is no table."""
 
-    is_timely: ClassVar[bool] = False
-
-    @property
-    def input_template(self) -> str:
-        return "judges/file_input.html"
+    is_timely = False
+    asked_with = "judges/file_input.html"
 
 
 @spec.FIELD_TYPES.add
@@ -68,7 +65,7 @@ class EntryFile(Checked):
 
     type: str = "work"
 
-    is_timely: ClassVar[bool] = True
+    is_timely = True
 
     def clean(self, value: Any, context: FieldContext) -> dict[str, Any] | None:
         file, bench = spec.File.clean(self, value, context), context.now
@@ -104,15 +101,9 @@ class RefereeRuling(Field):
 
     type: str = "ruling"
 
-    is_timely: ClassVar[bool] = True
-
-    @property
-    def input_template(self) -> str:
-        return "judges/ruling_input.html"
-
-    @property
-    def is_score(self) -> bool:
-        return True
+    is_timely = True
+    asked_with = "judges/ruling_input.html"
+    is_score = True
 
     def read(self, form: FormData, name: str, context: FieldContext) -> dict[str, str]:
         return {key: form.get(f"{name}-{key}", "").strip() for key in ("item", "call", *RANGES)}

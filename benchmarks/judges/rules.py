@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Literal
 from arena.base.settings import setting
 from arena.base.text import listing
 from arena.challenges.rules.held_out import LABELS, Metered, Name
-from arena.challenges.rules.leaderboard import Aimed, Number
-from arena.challenges.rules.prize import PLACES, POLICIES
+from arena.challenges.rules.leaderboard import Number
+from arena.challenges.rules.prize import PLACES, PaidBounty
 from arena.engine import Field, Figures, Place, Tally, spec
 from arena.methods.averages import trimmed
 from arena.methods.metrics import METRICS
@@ -97,17 +97,15 @@ class AiJudgedRule(Metered):
     baseline: Number = setting("0", "The metric’s value that scores 0", when=BY_METRIC)
     goal: Number = setting("1", "The value that scores 100", when=BY_METRIC)
 
-    figures: ClassVar[type[Figures]] = AiJudgedFigures
-    wants: ClassVar[tuple[str, ...]] = ("entries", "lots")
-    reads_repeats: ClassVar[bool] = True
-    names_payees: ClassVar[bool] = True
-    is_awaited: ClassVar[bool] = True
-    cumulative: ClassVar[bool] = True
+    figures = AiJudgedFigures
+    wants = ("entries", "lots")
+    reads_repeats = True
+    names_payees = True
+    is_awaited = True
+    cumulative = True
     is_tournament: ClassVar[bool] = True
 
-    @property
-    def template(self) -> str:
-        return "judges/standings.html"
+    shown_with = "judges/standings.html"
 
     @property
     def explanation(self) -> str:
@@ -192,21 +190,14 @@ class AiJudgedRule(Metered):
 
 
 @spec.RULES.add
-class ScoredBounty(Aimed, AiJudgedRule):
+class ScoredBounty(PaidBounty, AiJudgedRule):
     rule: str = "scored_bounty"
-    payout_policy: Literal["", "winner", "podium"] = setting("", "Payout policy", "", POLICIES)
 
     is_tournament: ClassVar[bool] = False
 
     @property
     def sharing(self) -> str:
         return f"It takes {self.floor} to win. Whatever is not awarded goes back to the funders."
-
-    def unready(self) -> list[str]:
-        return super().unready() + ([] if self.payout_policy else ["Its payout policy is blank."])
-
-    def rehearsed(self) -> dict[str, Any]:
-        return super().rehearsed() | {"payout_policy": "podium"}
 
     def awards(self, scores: dict[int, Fraction]) -> dict[int, Fraction]:
         eligible = {item: score for item, score in scores.items() if score >= self.floor}

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import Any
 
 from arena.base.strict import Strict
 from arena.base.text import count
@@ -116,12 +116,9 @@ class DebateQuality(Rule):
     cruxes: Place
     evidence: Place
 
-    figures: ClassVar[type[Figures]] = QualityFigures
-    over: ClassVar[tuple[str, ...]] = ("each_item",)
-
-    @property
-    def template(self) -> str:
-        return "quality/marks.html"
+    figures = QualityFigures
+    over = ("each_item",)
+    shown_with = "quality/marks.html"
 
     @property
     def explanation(self) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from random import Random
-from typing import Any, ClassVar
+from typing import Any
 
 from arena.base.text import listing
-from arena.engine import Field, FieldContext, FieldError, FormData, spec
+from arena.engine import FieldContext, FieldError, FormData, spec
 from arena.methods.averages import trimmed
 
 BANDS = {
@@ -32,22 +32,12 @@ def lines_of(rubric: Sequence[spec.Dimension]) -> list[str]:
 
 
 @spec.FIELD_TYPES.add
-class Bands(Field):
+class Bands(spec.ShownAsList):
     type: str = "bands"
 
-    is_lasting: ClassVar[bool] = True
-
-    @property
-    def is_score(self) -> bool:
-        return True
-
-    @property
-    def input_template(self) -> str:
-        return "skills/bands_input.html"
-
-    @property
-    def template(self) -> str:
-        return "fields/list.html"
+    is_lasting = True
+    is_score = True
+    asked_with = "skills/bands_input.html"
 
     def read(self, form: FormData, name: str, context: FieldContext) -> dict[str, str]:
         return {
@@ -78,9 +68,6 @@ class Bands(Field):
             if line in value
         ]
 
-    def describe(self, value: dict[str, str], context: FieldContext) -> str:
-        return "; ".join(self.show(value, context))
-
     def sample(self, random: Random, words: str, context: FieldContext) -> dict[str, str]:
         return {line: random.choice(list(BANDS)[2:]) for line in lines_of(context.rubric)}
 
@@ -91,15 +78,8 @@ class Factor(spec.Number):
 
     type: str = "factor"
 
-    is_lasting: ClassVar[bool] = True
-
-    @property
-    def is_score(self) -> bool:
-        return True
-
-    @property
-    def input_template(self) -> str:
-        return "fields/number_input.html"
+    is_lasting = True
+    asked_with = "fields/number_input.html"
 
     def number(self, value: Any) -> str:
         return trimmed(spec.number_within(value, 0, 2, places=2))
@@ -117,15 +97,8 @@ class Signature(spec.Choice):
 
     type: str = "signature"
 
-    is_lasting: ClassVar[bool] = True
-
-    @property
-    def is_score(self) -> bool:
-        return True
-
-    @property
-    def input_template(self) -> str:
-        return "fields/choice_input.html"
+    is_lasting = True
+    asked_with = "fields/choice_input.html"
 
     @property
     def signs(self) -> str:

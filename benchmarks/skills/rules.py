@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import ClassVar
 
 from arena.base.strict import Strict
 from arena.base.text import count, listing
@@ -47,8 +46,8 @@ class Attempted(Figures):
 class Attempts(InWords):
     rule: str = "attempts"
 
-    figures: ClassVar[type[Figures]] = Attempted
-    is_awaited: ClassVar[bool] = True
+    figures = Attempted
+    is_awaited = True
 
     @property
     def explanation(self) -> str:
@@ -116,7 +115,7 @@ class MeanBand(Rule):
     rule: str = "mean_band"
     bands: Place
 
-    figures: ClassVar[type[Figures]] = Banded
+    figures = Banded
 
     @property
     def explanation(self) -> str:
@@ -197,7 +196,7 @@ class Signable(InWords):
 
     signature: Place | None = None
 
-    figures: ClassVar[type[Figures]] = Credited
+    figures = Credited
 
     @property
     def verdicts(self) -> dict[str, str]:

@@ -24,11 +24,9 @@ def take_back(arena: Arena, reason: str) -> None:
         received = dict(paid.values_list("account__name", "amount"))
         for payee, _ in payout.shares:
             if amount := received.get(books.wallet(payee)):
-                debt = payout.debts.create(person_id=payee, amount=amount)
-                _collect(debt)
-                owed = f" You still owe {written(debt.amount)} tokens." * bool(debt.amount)
+                owed = _charge(Debt(payout=payout, person_id=payee, amount=amount))
                 text = f"Your payout from arena {arena.pk} was taken back. {reason}{owed}"
-                notify([debt.person], None, Notice.Kind.OUTCOME, text, path="/wallet/")
+                _tell(User.objects.get(pk=payee), text)
         payout.state, payout.note = Payout.State.TAKEN_BACK, reason
         payout.save(update_fields=["state", "note"])
         record(arena, facts.PayoutMoved(reason, written(payout.amount), payout.state), by=None)
@@ -40,14 +38,22 @@ def take_back_from_traders(arena: Arena, news: Resettled, by: User | None) -> No
     Debt.objects.filter(market=arena.pk).update(amount=0)
     for person in User.objects.filter(pk__in=[pk for pk, over in news.overpaid.items() if over]):
         if (amount := news.overpaid[person.pk]) > 0:
-            debt = Debt.objects.create(market_id=arena.pk, person=person, amount=amount)
-            _collect(debt)
-            owed = f" You still owe {written(debt.amount)} tokens." * bool(debt.amount)
+            owed = _charge(Debt(market_id=arena.pk, person=person, amount=amount))
             said = f"{written(amount)} tokens that it paid you are taken back.{owed}"
         else:
             said = f"You are due {written(-amount)} tokens, which are paid as it recovers them."
-        text = f"The outcome of market {arena.pk} has changed. {said}"
-        notify([person], None, Notice.Kind.OUTCOME, text, path="/wallet/")
+        _tell(person, f"The outcome of market {arena.pk} has changed. {said}")
+
+
+def _charge(debt: Debt) -> str:
+    """Store it, and collect what there is. Returns a sentence about any rest."""
+    debt.save()
+    _collect(debt)
+    return f" You still owe {written(debt.amount)} tokens." * bool(debt.amount)
+
+
+def _tell(person: User, text: str) -> None:
+    notify([person], None, Notice.Kind.OUTCOME, text, path="/wallet/")
 
 
 def collect_debts() -> None:

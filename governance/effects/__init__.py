@@ -1,6 +1,4 @@
 """What an approved proposal does. Importing a module adds its kinds."""
 
-from governance.effects import knowledge, outcomes, people, rules, spending  # noqa: F401
+from governance.effects import knowledge, outcomes, people, rules, spending
 from governance.effects.base import PROPOSAL_KINDS, ProposalEffect, effect_of, read_effect
-
-__all__ = ["PROPOSAL_KINDS", "ProposalEffect", "effect_of", "read_effect"]

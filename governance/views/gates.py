@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from arena.base.paging import page_of
-from arena.base.refusals import Refusal
 from arena.people.access import member
 from arena.reading.history import open_arena
 from arena.web.views.responses import refusal_as_message
@@ -21,11 +20,8 @@ from governance.views.steps import sent
 def listing(request: HttpRequest) -> HttpResponse:
     form = GateForm(sent(request))
     if form.is_valid():
-        try:
+        with form.showing_refusal():
             referred = proposals.define_gate(actor=member(request.user), values=form.values())
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             messages.success(request, "It is now a proposal." if referred else "It is defined.")
             return redirect(referred.path if referred else "gates")
     described = [

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from random import Random
-from typing import Any, ClassVar
+from typing import Any
 
 import pydantic
 from django.utils.safestring import SafeString
@@ -26,6 +26,7 @@ from arena.spec.fields.base import (
     Place,
     said_at,
 )
+from arena.spec.fields.shapes import ShownAsList
 
 VERDICT_PARTS = ("score", "strengths", "risks")
 HOLDS, FAILS = "holds", "fails"
@@ -92,7 +93,7 @@ class Ballot(OnInputs):
     sentinel: Label = setting(linting.SENTINEL, "The line that ends a ballot")
     engines: tuple[Label, ...] = pydantic.Field(default=linting.ENGINES, max_length=50)
 
-    is_writing: ClassVar[bool] = True
+    is_writing = True
 
     @property
     def stands_alone(self) -> bool:
@@ -225,14 +226,12 @@ class Ballot(OnInputs):
 
 
 @FIELD_TYPES.add
-class Grafts(OnCandidates):
+class Grafts(OnCandidates, ShownAsList):
     """What a synthesis takes from each candidate, by its voice."""
 
     type: str = "grafts"
 
-    @property
-    def template(self) -> str:
-        return "fields/list.html"
+    separator = " "
 
     def widget(
         self, form: FormData, name: str, context: FieldContext
@@ -259,24 +258,17 @@ class Grafts(OnCandidates):
     def show(self, value: dict[str, str], context: FieldContext) -> list[str]:
         return [f"From no. {voice}: {words}" for voice, words in sorted(value.items())]
 
-    def describe(self, value: dict[str, str], context: FieldContext) -> str:
-        return " ".join(self.show(value, context))
-
     def sample(self, random: Random, words: str, context: FieldContext) -> dict[str, str]:
         return {said.voice: words for said, _ in self.offered(context)[:1]}
 
 
 @FIELD_TYPES.add
-class Attestations(OnInputs):
+class Attestations(OnInputs, ShownAsList):
     """For each reference that resolves, whether it says what is claimed. The others fail."""
 
     type: str = "attestations"
     ballots: Place
     synthesis: Place
-
-    @property
-    def template(self) -> str:
-        return "fields/list.html"
 
     def reads(self) -> dict[str, str]:
         return {**super().reads(), self.ballots: "ballot", self.synthesis: "prose"}
@@ -329,9 +321,6 @@ class Attestations(OnInputs):
     def show(self, value: dict[str, Any], context: FieldContext) -> list[str]:
         found = (f"{c}: {FINDINGS.get(v, 'is not in the inputs')}" for c, v in value["checks"])
         return [f"{count(len(value['checks']), 'reference')} checked", *found]
-
-    def describe(self, value: dict[str, Any], context: FieldContext) -> str:
-        return "; ".join(self.show(value, context))
 
     def sample(self, random: Random, words: str, context: FieldContext) -> dict[str, str]:
         return {reference.cited: HOLDS for reference in self.cited(context)}

@@ -30,6 +30,8 @@ class Interval(Field):
     unit: str = ""
     unable: str = ""
 
+    is_score = True
+
     def unit_in(self, context: FieldContext) -> str:
         unit = str(context.details.get(self.given or "", self.unit))
         return "%" if unit.casefold() in ("percent", "per cent", "percentage") else unit

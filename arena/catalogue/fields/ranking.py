@@ -18,6 +18,8 @@ class Ranking(Field):
     type: str = "ranking"
     options: tuple[Label, ...] = pydantic.Field(min_length=2, max_length=MOST_OPTIONS)
 
+    is_score = True
+
     @pydantic.field_validator("options")
     @classmethod
     def _distinct(cls, options: tuple[str, ...]) -> tuple[str, ...]:

@@ -4,19 +4,12 @@ from random import Random
 from typing import Any
 
 from arena.base.text import count
-from arena.spec.fields.base import (
-    FIELD_TYPES,
-    Field,
-    FieldContext,
-    FieldError,
-    FormData,
-    Place,
-    said_at,
-)
+from arena.spec.fields.base import FIELD_TYPES, FieldContext, Place, said_at
+from arena.spec.fields.shapes import Checkboxes
 
 
 @FIELD_TYPES.add
-class Screened(Field):
+class Screened(Checkboxes):
     """Answered with the voices whose comments pass. It copies no words, so erasure reaches them."""
 
     type: str = "screened"
@@ -25,26 +18,14 @@ class Screened(Field):
     def reads(self) -> dict[str, str]:
         return {self.source: "prose"}
 
-    def comments(self, context: FieldContext) -> dict[str, str]:
+    def boxes(self, context: FieldContext) -> dict[str, str]:
         on_it = (
             (s, by_item.get(str(context.item))) for s, by_item in said_at(self.source, context)
         )
         return {said.voice: comment for said, comment in on_it if comment}
 
-    def widget(
-        self, form: FormData, name: str, context: FieldContext
-    ) -> list[tuple[str, str, bool]]:
-        boxes = ((f"{name}-{voice}", words) for voice, words in self.comments(context).items())
-        return [(box, words, bool(form.get(box))) for box, words in boxes]
-
-    def read(self, form: FormData, name: str, context: FieldContext) -> list[str]:
-        return [voice for voice in self.comments(context) if form.get(f"{name}-{voice}")]
-
-    def clean(self, value: Any, context: FieldContext) -> list[str] | None:
-        offered = list(self.comments(context)) if value else []
-        if not isinstance(value, list | None) or any(v not in offered for v in value or []):
-            raise FieldError("You can pass on only the comments that are listed for you.")
-        return [voice for voice in offered if voice in (value or [])] or None
+    def not_offered(self) -> str:
+        return "You can pass on only the comments that are listed for you."
 
     def json_schema(self, context: FieldContext) -> dict[str, Any]:
         return {

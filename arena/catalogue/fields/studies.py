@@ -154,13 +154,8 @@ class Studies(Field):
     method: Place
     measure: Place
 
-    @property
-    def template(self) -> str:
-        return "fields/list.html"
-
-    @property
-    def takes_file(self) -> bool:
-        return True
+    template = "fields/list.html"
+    takes_file = True
 
     def reads(self) -> dict[str, str]:
         return {self.method: "choice", self.measure: "choice"}

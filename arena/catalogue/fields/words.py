@@ -1,7 +1,7 @@
 """Fields that are answered in words."""
 
 from random import Random
-from typing import Any, ClassVar
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -34,7 +34,7 @@ class Prose(Field):
     # It is refused if it names anyone who takes part, or an engine.
     unsigned: bool = False
 
-    is_writing: ClassVar[bool] = True
+    is_writing = True
 
     @property
     def stands_alone(self) -> bool:
@@ -72,11 +72,8 @@ class Points(Field):
 
     type: str = "list"
 
-    is_writing: ClassVar[bool] = True
-
-    @property
-    def template(self) -> str:
-        return "fields/list.html"
+    is_writing = True
+    template = "fields/list.html"
 
     def read(self, form: FormData, name: str, context: FieldContext) -> list[str]:
         return [
@@ -133,9 +130,7 @@ class Claims(Points):
 
     type: str = "claims"
 
-    @property
-    def input_template(self) -> str:
-        return "fields/list_input.html"
+    asked_with = "fields/list_input.html"
 
     def clean(self, value: Any, context: FieldContext) -> list[str] | None:
         lines = super().clean(value, context)

@@ -1,7 +1,6 @@
 """One judge's assessment: a probability, a scored rubric and what to do next."""
 
 from fractions import Fraction
-from typing import ClassVar
 
 from arena.base.strict import Strict
 from arena.methods.averages import rounded
@@ -63,9 +62,9 @@ class Assessment(Rule):
     verdict: Place | None = None
     remarks: tuple[Place, ...] = ()
 
-    figures: ClassVar[type[Figures]] = AssessmentFigures
-    assesses: ClassVar[bool] = True
-    single_answer: ClassVar[bool] = True
+    figures = AssessmentFigures
+    assesses = True
+    single_answer = True
 
     @property
     def explanation(self) -> str:

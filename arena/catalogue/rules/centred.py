@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import Any
 
 from arena.base.settings import setting
 from arena.base.strict import Strict
@@ -88,7 +88,7 @@ class Centred(Rule):
     checks: Place | None = None
     tier: int = setting(3, "Candidates that go on to a next tier", ge=2, le=20)
 
-    figures: ClassVar[type[Figures]] = Placings
+    figures = Placings
 
     @property
     def roll_in(self) -> str:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from arena.base.settings import setting
 from arena.base.strict import Key, Strict
@@ -20,7 +20,7 @@ from arena.methods import consensus
 from arena.methods.averages import median, trimmed
 from arena.spec.fields.base import Field, Place
 from arena.spec.fields.numbers import Scale
-from arena.spec.rules.base import RULES, SMALLEST_GROUP, Answer, Figures, Rule, Tally
+from arena.spec.rules.base import RULES, SMALLEST_GROUP, Answer, Rule, Tally
 
 THIN, LOST, MERGED = "group_missing", "lost", "group_merged"
 BANDS = {"in": consensus.HIGH, "out": consensus.LOW}
@@ -147,20 +147,17 @@ class Delphi(Rule, Criterion):
     estimate: Place | None = None
     section: Key | None = None
 
-    figures: ClassVar[type[Figures]] = Consensus
-    over: ClassVar[tuple[str, ...]] = ("all_items",)
-    wants: ClassVar[tuple[str, ...]] = ("current_items", "groups")
-    cumulative: ClassVar[bool] = True
-    follows_voices: ClassVar[bool] = False
-    table_label: ClassVar[str] = "Every answer, as long-format CSV"
+    figures = Consensus
+    over = ("all_items",)
+    wants = ("current_items", "groups")
+    cumulative = True
+    follows_voices = False
+    table_label = "Every answer, as long-format CSV"
+    item_template = "rules/consensus_item.html"
 
     @property
     def is_by_group(self) -> bool:
         return self.method == "groups"
-
-    @property
-    def item_template(self) -> str:
-        return "rules/consensus_item.html"
 
     @property
     def explanation(self) -> str:

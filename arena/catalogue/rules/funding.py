@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import Any
 
 from arena.base.settings import setting
 from arena.base.strict import Key, Strict
@@ -137,9 +137,9 @@ class Funding(OverCards):
         "", "Criterion that breaks a tie", "Leave it empty for the heaviest.", max_length=120
     )
 
-    figures: ClassVar[type[Figures]] = FundingFigures
-    wants: ClassVar[tuple[str, ...]] = ("current_items", "lots", "withdrawn")
-    table_label: ClassVar[str] = "The funding line, as CSV"
+    figures = FundingFigures
+    wants = ("current_items", "lots", "withdrawn")
+    table_label = "The funding line, as CSV"
 
     @property
     def explanation(self) -> str:

@@ -1,7 +1,6 @@
 """The median rating of each item."""
 
 from fractions import Fraction
-from typing import ClassVar
 
 from arena.base.strict import Strict
 from arena.base.text import count, listing, shorten
@@ -49,9 +48,9 @@ class Medians(Rule):
     rule: str = "medians"
     rating: Place
 
-    figures: ClassVar[type[Figures]] = MediansFigures
-    over: ClassVar[tuple[str, ...]] = ("each_item",)
-    follows_voices: ClassVar[bool] = False
+    figures = MediansFigures
+    over = ("each_item",)
+    follows_voices = False
 
     @property
     def explanation(self) -> str:

@@ -125,9 +125,9 @@ class OverCards(Rule):
     phases: tuple[Key, ...] = pydantic.Field(min_length=1)
     rubric: Key
 
-    over: ClassVar[tuple[str, ...]] = ("each_item", "assigned_items", "all_items")
+    over = ("each_item", "assigned_items", "all_items")
     wants: ClassVar[tuple[str, ...]] = ("current_items",)
-    cumulative: ClassVar[bool] = True
+    cumulative = True
 
     def inputs(self) -> dict[str, str]:
         return {f"{phase}.{self.rubric}": "rubric" for phase in self.phases}
@@ -150,11 +150,8 @@ def totals(by_voice: dict[str, list[Scores]], which: int = -1) -> list[Fraction]
 class PanelRule(OverCards):
     rule: str = "panel"
 
-    figures: ClassVar[type[Figures]] = PanelFigures
-
-    @property
-    def item_template(self) -> str:
-        return "rules/panel_item.html"
+    figures = PanelFigures
+    item_template = "rules/panel_item.html"
 
     @property
     def explanation(self) -> str:

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from statistics import median_low
-from typing import ClassVar
 
 from arena.base.text import listing
 from arena.spec.fields.base import Place
 from arena.spec.fields.choice import Choice
 from arena.spec.rules.ballots import Counted, OnARoll
-from arena.spec.rules.base import RULES, Figures, Tally
+from arena.spec.rules.base import RULES, Tally
 
 
 class Chosen(Counted):
@@ -34,9 +33,7 @@ class Chosen(Counted):
 
     @property
     def bars(self) -> list[tuple[str, int, str]]:
-        return [
-            (label, n, f"{100 * n / max(self.roll, self.cast, 1):.1f}") for label, n in self.counts
-        ]
+        return self.as_bars(self.counts)
 
 
 @RULES.add
@@ -44,11 +41,8 @@ class Plurality(OnARoll):
     rule: str = "plurality"
     amount: Place | None = None
 
-    figures: ClassVar[type[Figures]] = Chosen
-
-    @property
-    def template(self) -> str:
-        return "rules/vote.html"
+    figures = Chosen
+    shown_with = "rules/vote.html"
 
     @property
     def explanation(self) -> str:

@@ -1,12 +1,10 @@
 """A choice among several options, counted by Schulze's method."""
 
-from typing import ClassVar
-
 from arena.base.text import listing
 from arena.catalogue.fields.ranking import Ranking
 from arena.methods import schulze
 from arena.spec.rules.ballots import Counted, OnARoll, in_words
-from arena.spec.rules.base import RULES, Figures, Tally
+from arena.spec.rules.base import RULES, Tally
 
 
 class Ordered(Counted):
@@ -60,7 +58,7 @@ class Ordered(Counted):
 class Ranked(OnARoll):
     rule: str = "ranked"
 
-    figures: ClassVar[type[Figures]] = Ordered
+    figures = Ordered
 
     @property
     def explanation(self) -> str:

@@ -1,7 +1,5 @@
 """One officer's decision, with their reasons."""
 
-from typing import ClassVar
-
 from arena.spec.fields.base import FieldContext, Place
 from arena.spec.fields.choice import Choice
 from arena.spec.rules.base import RULES, Figures, Rule, Tally
@@ -34,8 +32,8 @@ class Ruling(Rule):
     choice: Place
     rationale: Place
 
-    figures: ClassVar[type[Figures]] = Ruled
-    single_answer: ClassVar[bool] = True
+    figures = Ruled
+    single_answer = True
 
     @property
     def explanation(self) -> str:

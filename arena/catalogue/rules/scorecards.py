@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 import pydantic
 
@@ -16,7 +16,7 @@ from arena.methods.averages import rounded, trimmed, weighted_mean
 from arena.spec.fields.base import Field, FieldContext
 from arena.spec.fields.choice import Choice
 from arena.spec.fields.rubric import Scores
-from arena.spec.rules.base import RULES, Answer, Figures, Rule, Tally
+from arena.spec.rules.base import RULES, Answer, Rule, Tally
 
 FOR_A_SANCTION = Fraction(2, 3)
 EXPLANATIONS = {
@@ -52,8 +52,8 @@ class Scorecards(Rule):
     reasons: Key | None = None
     dissent: Key | None = None
 
-    figures: ClassVar[type[Figures]] = ScorecardFigures
-    over: ClassVar[tuple[str, ...]] = ("arena", "each_item")
+    figures = ScorecardFigures
+    over = ("arena", "each_item")
 
     @property
     def judged_in(self) -> tuple[str, ...]:

@@ -1,7 +1,6 @@
 """Where independent answers about each item agree, and where they must be reconciled."""
 
 from collections import defaultdict
-from typing import ClassVar
 
 import pydantic
 
@@ -58,13 +57,10 @@ class Duplicate(Rule):
     rule: str = "duplicate"
     choices: tuple[Place, ...] = pydantic.Field(min_length=1)
 
-    figures: ClassVar[type[Figures]] = Comparison
-    over: ClassVar[tuple[str, ...]] = ("each_item", "all_items")
-    wants: ClassVar[tuple[str, ...]] = ("current_items",)
-
-    @property
-    def template(self) -> str:
-        return "rules/working.html"
+    figures = Comparison
+    over = ("each_item", "all_items")
+    wants = ("current_items",)
+    shown_with = "rules/working.html"
 
     @property
     def explanation(self) -> str:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar
 
 from arena.base.text import count
 from arena.methods.averages import median, trimmed
@@ -80,7 +79,7 @@ class Shift(Rule):
     before: Place
     after: Place
 
-    figures: ClassVar[type[Figures]] = Moved
+    figures = Moved
 
     @property
     def explanation(self) -> str:

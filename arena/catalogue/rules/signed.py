@@ -1,7 +1,5 @@
 """What was jointly signed, or else the impasse that was recorded."""
 
-from typing import ClassVar
-
 from arena.spec.fields.base import Place
 from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
@@ -34,8 +32,8 @@ class SignedRule(Rule):
     text: Place
     impasse: Place | None = None
 
-    figures: ClassVar[type[Figures]] = Agreed
-    single_answer: ClassVar[bool] = True
+    figures = Agreed
+    single_answer = True
 
     @property
     def explanation(self) -> str:

@@ -1,7 +1,5 @@
 """Words that belong in the outcome, such as its rationale and what comes next."""
 
-from typing import ClassVar
-
 import pydantic
 
 from arena.spec.fields.base import Place
@@ -26,8 +24,8 @@ class Statements(Rule):
     rule: str = "statements"
     texts: tuple[Place, ...] = pydantic.Field(min_length=1)
 
-    figures: ClassVar[type[Figures]] = Stated
-    single_answer: ClassVar[bool] = True
+    figures = Stated
+    single_answer = True
 
     @property
     def explanation(self) -> str:

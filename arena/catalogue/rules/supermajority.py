@@ -3,13 +3,12 @@
 from collections import Counter
 from fractions import Fraction
 from math import ceil
-from typing import ClassVar
 
 from arena.base.text import listing
 from arena.spec.fields.base import Place
 from arena.spec.fields.choice import Choice
 from arena.spec.rules.ballots import Counted, OnARoll, Share, in_words
-from arena.spec.rules.base import RULES, Figures, Tally
+from arena.spec.rules.base import RULES, Tally
 
 
 class Divided(Counted):
@@ -45,8 +44,7 @@ class Divided(Counted):
 
     @property
     def bars(self) -> list[tuple[str, int, str]]:
-        whole = max(self.roll, self.cast, 1)
-        return [(label.lower(), n, f"{100 * n / whole:.1f}") for label, n in self.counts]
+        return self.as_bars((label.lower(), n) for label, n in self.counts)
 
 
 @RULES.add
@@ -57,12 +55,9 @@ class Supermajority(OnARoll):
     threshold: Share = "2/3"
     before: Place | None = None
 
-    figures: ClassVar[type[Figures]] = Divided
-    follows_voices: ClassVar[bool] = False
-
-    @property
-    def template(self) -> str:
-        return "rules/vote.html"
+    figures = Divided
+    follows_voices = False
+    shown_with = "rules/vote.html"
 
     @property
     def explanation(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 from arena.base.text import count, listing
 from arena.catalogue.fields.studies import BY_RATIOS, study_data
@@ -10,7 +10,7 @@ from arena.catalogue.rules.synthesis_figures import Ledger, Span, Study, brief
 from arena.methods import odds, pooling
 from arena.spec.fields.base import UNABLE, Field, FieldContext, Place
 from arena.spec.fields.choice import Choice
-from arena.spec.rules.base import RULES, CurrentItem, Figures, Rule, Tally
+from arena.spec.rules.base import RULES, CurrentItem, Rule, Tally
 
 # For each study that counts: its `span`, and any `weight` and result `without` it.
 Findings = dict[int, dict[str, Any]]
@@ -26,10 +26,10 @@ class Synthesis(Rule):
     # A later one's answer takes the place of an earlier one's.
     appraisals: tuple[Place, ...] = ()
 
-    figures: ClassVar[type[Figures]] = Ledger
-    over: ClassVar[tuple[str, ...]] = ("arena", "all_items")
-    wants: ClassVar[tuple[str, ...]] = ("current_items",)
-    cumulative: ClassVar[bool] = True
+    figures = Ledger
+    over = ("arena", "all_items")
+    wants = ("current_items",)
+    cumulative = True
 
     @property
     def explanation(self) -> str:

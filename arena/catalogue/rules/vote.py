@@ -16,6 +16,11 @@ OPTIONS = ["yes", "no", "abstain"]
 VERDICTS = {"approved": "Approved", "rejected": "Rejected", "no_quorum": "No quorum"}
 
 
+def _takes(threshold: str) -> str:
+    is_simple = Fraction(threshold) <= HALF
+    return "more yes than no" if is_simple else f"at least {in_words(threshold)} of yes plus no"
+
+
 class Voted(Counted):
     yes: int
     no: int
@@ -36,10 +41,7 @@ class Voted(Counted):
     def working(self) -> list[str]:
         if self.verdict == "no_quorum":
             return [self.turnout]
-        rule = "more yes than no"
-        if Fraction(self.threshold) > HALF:
-            rule = f"at least {in_words(self.threshold)} of yes plus no"
-        sides = self.yes + self.no
+        rule, sides = _takes(self.threshold), self.yes + self.no
         found = f"Approval takes {rule}: {self.yes_needed} of {sides}. It had {self.yes}."
         if not sides:
             found = "Everybody abstained, and a vote with no yes fails."
@@ -51,12 +53,9 @@ class Voted(Counted):
 
     @property
     def bars(self) -> list[tuple[str, int, str]]:
-        """Each part of the roll, with its number and its share in percent."""
         parts = {"yes": self.yes, "no": self.no, "abstain": self.abstain}
         parts["did not vote"] = max(self.roll - self.cast, 0)
-        return [
-            (name, n, f"{100 * n / max(self.roll, self.cast, 1):.1f}") for name, n in parts.items()
-        ]
+        return self.as_bars(parts.items())
 
 
 @RULES.add
@@ -68,9 +67,7 @@ class Vote(OnARoll):
 
     @property
     def explanation(self) -> str:
-        needs = "more yes than no"
-        if Fraction(self.threshold) > HALF:
-            needs = f"at least {in_words(self.threshold)} of yes plus no"
+        needs = _takes(self.threshold)
         return (
             f"Quorum is more than {in_words(self.quorum)} of the roll after recusals, abstentions "
             f"included. Approval takes {needs}. A tie fails, and so does a vote with no yes."
@@ -133,8 +130,8 @@ class EachVoted(Figures):
 class VoteOnEach(Vote):
     rule: str = "vote_on_each"
 
-    figures: ClassVar[type[Figures]] = EachVoted
-    over: ClassVar[tuple[str, ...]] = ("each_exhibit",)
+    figures = EachVoted
+    over = ("each_exhibit",)
 
     @property
     def judged_in(self) -> tuple[str, ...]:

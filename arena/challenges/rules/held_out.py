@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from arena.base.settings import setting
 from arena.base.strict import Strict
@@ -104,10 +104,10 @@ class HeldOut(Metered):
     rule: str = "held_out"
     predictions: Place
 
-    figures: ClassVar[type[Figures]] = HeldOutFigures
-    wants: ClassVar[tuple[str, ...]] = ("lots",)
-    reads_repeats: ClassVar[bool] = True
-    names_payees: ClassVar[bool] = True
+    figures = HeldOutFigures
+    wants = ("lots",)
+    reads_repeats = True
+    names_payees = True
 
     @property
     def explanation(self) -> str:

@@ -117,8 +117,8 @@ class Leaderboard(Aimed):
 
     figures: ClassVar[type[Figures]] = LeaderboardFigures
     over: ClassVar[tuple[str, ...]] = ("each_admitted",)
-    wants: ClassVar[tuple[str, ...]] = ("entries",)
-    cumulative: ClassVar[bool] = True
+    wants = ("entries",)
+    cumulative = True
 
     @property
     def judged_in(self) -> tuple[str, ...]:

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from fractions import Fraction
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, Literal, Self
 
 from arena.base.settings import setting
 from arena.base.strict import Strict
 from arena.base.text import count, listing
-from arena.challenges.rules.leaderboard import LEADERS, Leaderboard, LeaderboardFigures
+from arena.challenges.rules.leaderboard import LEADERS, Aimed, Leaderboard, LeaderboardFigures
 from arena.engine import Figures, Place, Tally, spec
 from arena.ledger.amounts import PER_TOKEN, written
 from arena.methods.averages import trimmed
@@ -98,21 +98,30 @@ class Awarded(Figures):
         return min(scores, default=None)
 
 
+class PaidBounty(Aimed):
+    payout_policy: Literal["", "winner", "podium"] = setting("", "Payout policy", "", POLICIES)
+
+    def unready(self) -> list[str]:
+        return super().unready() + ([] if self.payout_policy else ["Its payout policy is blank."])
+
+    def rehearsed(self) -> dict[str, Any]:
+        return super().rehearsed() | {"payout_policy": "podium"}
+
+
 @spec.RULES.add
-class Prize(Leaderboard):
+class Prize(PaidBounty, Leaderboard):
     """The first option of `replication` confirms an entry, and that of `ballot` awards."""
 
     rule: str = "prize"
     pledges: Place
     replication: Place
     ballot: Place
-    payout_policy: Literal["", "winner", "podium"] = setting("", "Payout policy", "", POLICIES)
 
-    figures: ClassVar[type[Figures]] = Awarded
-    over: ClassVar[tuple[str, ...]] = ("arena", "each_admitted")
-    reads_repeats: ClassVar[bool] = True
-    names_payees: ClassVar[bool] = True
-    cumulative: ClassVar[bool] = False
+    figures = Awarded
+    over = ("arena", "each_admitted")
+    reads_repeats = True
+    names_payees = True
+    cumulative = False
 
     @property
     def explanation(self) -> str:
@@ -126,12 +135,6 @@ class Prize(Leaderboard):
     def inputs(self) -> dict[str, str]:
         more = {self.pledges: "pledge", self.replication: "choice", self.ballot: "choice"}
         return super().inputs() | more
-
-    def unready(self) -> list[str]:
-        return super().unready() + ([] if self.payout_policy else ["Its payout policy is blank."])
-
-    def rehearsed(self) -> dict[str, Any]:
-        return super().rehearsed() | {"payout_policy": "podium"}
 
     def compute(self, tally: Tally) -> Awarded:
         board, scores = self.scored(tally)

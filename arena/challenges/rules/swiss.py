@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import ClassVar
 
 from arena.base.settings import setting
 from arena.base.strict import Strict
@@ -87,10 +86,10 @@ class Swiss(Rule):
         0, "Rounds", "0 gives ⌈log₂ n⌉ rounds for n entries.", ge=0, le=spec.MOST_ROUNDS
     )
 
-    figures: ClassVar[type[Figures]] = SwissFigures
-    wants: ClassVar[tuple[str, ...]] = ("entries",)
-    cumulative: ClassVar[bool] = True
-    names_payees: ClassVar[bool] = True
+    figures = SwissFigures
+    wants = ("entries",)
+    cumulative = True
+    names_payees = True
 
     @property
     def fewest_entries(self) -> int:

@@ -10,8 +10,6 @@ from arena.evidence.references import bibtex, csl, tagged
 from arena.evidence.references.records import Broken, Record
 from arena.evidence.works import Publication
 
-__all__ = ["MOST_BYTES", "Broken", "Record", "read"]
-
 MOST_BYTES = 50_000_000
 READERS = {
     bibtex.STARTS: bibtex.read,

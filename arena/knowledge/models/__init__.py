@@ -1,19 +1,3 @@
 from arena.knowledge.models.artifacts import About, Artifact, ArtifactVersion, Link, Replication
 from arena.knowledge.models.hypotheses import Edge, FindingBasis, Hypothesis, Inquiry, Step, Tier
 from arena.knowledge.models.sources import Alert, Cited
-
-__all__ = [
-    "About",
-    "Alert",
-    "Artifact",
-    "ArtifactVersion",
-    "Cited",
-    "Edge",
-    "FindingBasis",
-    "Hypothesis",
-    "Inquiry",
-    "Link",
-    "Replication",
-    "Step",
-    "Tier",
-]

@@ -11,7 +11,7 @@ from django.shortcuts import render
 
 from arena.base import tables
 from arena.base.addresses import absolute
-from arena.base.refusals import Invalid, Refusal
+from arena.base.refusals import Invalid
 from arena.officers.admin.site import in_office, site
 from arena.officers.forms.clerking import RosterForm
 from arena.people.access import member
@@ -35,7 +35,7 @@ def invite(request: HttpRequest, arena: int | None = None) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "arena": access and access.arena}
     if form.is_valid():
         role, reason = form.cleaned_data.get("role", ""), form.cleaned_data["reason"]
-        try:
+        with form.showing_refusal():
             entries, previewed = _entries(request, form)
             verdicts = _verdicts(request, access, entries, role)
             context |= {
@@ -48,8 +48,6 @@ def invite(request: HttpRequest, arena: int | None = None) -> HttpResponse:
             }
             if previewed and "confirm" in request.POST:
                 return _done(request, access, _invite(request, access, entries, role, reason))
-        except Refusal as refusal:
-            form.refuse(refusal)
     return render(request, "admin/invite.html", context, status=422 if form.errors else 200)
 
 

@@ -59,11 +59,8 @@ def appoint(request: HttpRequest) -> HttpResponse:
     form = OfficeForm(request.POST or None, arenas, site_wide=actor.is_superuser)
     form.initial["arena"] = request.GET.get("arena")
     if form.is_valid():
-        try:
+        with form.showing_refusal():
             office = offices.appoint(actor=actor, **form.cleaned_data)
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             messages.success(
                 request, f"{office.holder} is now {office.get_kind_display().lower()}."
             )
@@ -76,11 +73,8 @@ def relieve(request: HttpRequest, office: int) -> HttpResponse:
     actor, form = member(request.user), WhyForm(request.POST or None)
     found = get_object_or_404(visible_offices(actor), pk=office)
     if form.is_valid():
-        try:
+        with form.showing_refusal():
             offices.relieve(actor=actor, office=found, **form.cleaned_data)
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             messages.success(request, "The office has ended.")
             return redirect("home" if found.holder == actor else "admin:offices")
     return _form_page(

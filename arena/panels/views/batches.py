@@ -6,7 +6,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from arena.base.refusals import Refusal
 from arena.base.steps import Address, sent, step
 from arena.panels.forms.batches import BatchForm, MatchesForm, Pending
 from arena.panels.forms.file_names import Matcher
@@ -26,10 +25,8 @@ def batch(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
     if pending := Pending.of(request.POST.get("pending", "")):
         return _check(request, access, form, pending, is_sent=True)
     if form.is_valid() and form.cleaned_data.get("files"):
-        try:
+        with form.showing_refusal():
             return _check(request, access, form, _read(request, access, form), is_sent=False)
-        except Refusal as refusal:
-            form.refuse(refusal)
     return step(
         request,
         "Fill in many at once",

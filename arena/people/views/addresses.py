@@ -10,7 +10,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from arena.base import clock
-from arena.base.refusals import Refusal
 from arena.base.steps import sent
 from arena.people import access, actions, queries
 from arena.people.forms import AddressForm
@@ -49,11 +48,8 @@ def page(request: HttpRequest) -> HttpResponse:
     form = AddressForm(sent(request), initial={"email": actor.email if actor.has_address else ""})
     form.fields["email"].disabled = actor.email_confirmed
     if settings.SENDS_EMAIL and form.is_valid() and is_confirmed(request, form):
-        try:
+        with form.showing_refusal():
             actions.confirm_address(actor=actor, **form.cleaned_data)
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             messages.success(request, "Your address is confirmed.")
             return redirect(get_next_redirect_url(request) or "profile")
     return render(request, "people/address.html", {"form": form})

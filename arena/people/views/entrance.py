@@ -39,11 +39,8 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         return redirect("home")
     form = SignUpForm(sent(request))
     if settings.OPEN_SIGN_UP and form.is_valid() and is_confirmed(request, form):
-        try:
+        with form.showing_refusal():
             account = actions.sign_up(form.details())
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             onward = request.GET.get("next", "")
             safe = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
             return sign_in(request, account, onward if safe else "")
@@ -63,11 +60,8 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
         return _reset(request, link, secret)
     form = SignUpForm(sent(request), initial={"email": link.email})
     if form.is_valid() and (link.purpose == Link.Purpose.FOUNDING or is_confirmed(request, form)):
-        try:
+        with form.showing_refusal():
             account = actions.sign_up_by_link(secret=secret, details=form.details())
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             return sign_in(request, account)
     return render(request, "people/sign_up.html", {"form": form, "link": link, "secret": secret})
 
@@ -75,11 +69,8 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
 def _reset(request: HttpRequest, link: Link, secret: str) -> HttpResponse:
     form = ResetForm(sent(request))
     if form.is_valid():
-        try:
+        with form.showing_refusal():
             account = actions.reset_password(secret=secret, **form.cleaned_data)
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             messages.success(request, "Your password is changed.")
             return sign_in(request, account)
     return render(request, "people/reset.html", {"form": form, "link": link})

@@ -6,7 +6,6 @@ from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from arena.base.refusals import Refusal
 from arena.people import access, actions
 from arena.people.forms import GroupForm
 from arena.people.models import Group
@@ -21,11 +20,8 @@ def page(request: HttpRequest) -> HttpResponse:
             initial = model_to_dict(group)
     form = GroupForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
-        try:
+        with form.showing_refusal():
             saved = actions.set_group(actor=access.member(request.user), **form.cleaned_data)
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             messages.success(request, f"{saved} is saved.")
             return redirect("groups")
     return render(request, "people/groups.html", {"groups": groups, "form": form})

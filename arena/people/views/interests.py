@@ -6,7 +6,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from arena.base.forms import whole_number
-from arena.base.refusals import Refusal
 from arena.base.steps import sent
 from arena.people import access, actions, queries
 from arena.people.forms import InterestForm
@@ -20,11 +19,8 @@ def page(request: HttpRequest) -> HttpResponse:
         return redirect("interests")
     form = InterestForm(sent(request))
     if form.is_valid():
-        try:
+        with form.showing_refusal():
             actions.declare_interest(actor=actor, **form.cleaned_data)
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             messages.success(request, "It is declared.")
             return redirect("interests")
     context = {"form": form, "interests": queries.interests_of(actor)}

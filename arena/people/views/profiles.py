@@ -7,7 +7,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
 from arena.base.hooks import Hook
-from arena.base.refusals import Refusal
 from arena.base.steps import sent
 from arena.people import access, actions, queries
 from arena.people.forms import ProfileForm
@@ -28,11 +27,8 @@ def own_profile(request: HttpRequest) -> HttpResponse:
     }
     form = ProfileForm(sent(request), initial=initial)
     if form.is_valid():
-        try:
+        with form.showing_refusal():
             actions.update_profile(actor=actor, **form.cleaned_data)
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             messages.success(request, "Your profile is saved.")
             return redirect("profile")
     context = {"form": form, "resets": queries.reset_history(actor)}

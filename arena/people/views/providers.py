@@ -88,12 +88,9 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     form = ProviderSignUpForm(sent(request), initial=initial)
     is_founder = link is not None and link.purpose == Link.Purpose.FOUNDING
     if form.is_valid() and (is_founder or is_confirmed(request, form)):
-        try:
+        with form.showing_refusal():
             details = form.details()
             account = actions.sign_up_by_provider(identity=identity, details=details, link=link)
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             del request.session[NEWCOMER]
             return sign_in(request, account, newcomer["next"])
     context = {"form": form, "label": queries.label_of(identity.issuer)}

@@ -3,5 +3,3 @@
 from arena.process.access.policy import Access
 from arena.process.access.scopes import blinded_in, visible_arenas
 from arena.process.state import ArenaState
-
-__all__ = ["Access", "ArenaState", "blinded_in", "visible_arenas"]

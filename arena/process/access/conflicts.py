@@ -3,11 +3,7 @@
 from arena.base.refusals import Refusal
 from arena.people.models import User
 from arena.process.access.part import Part
-from arena.process.models import (
-    Conflict,
-    Office,
-    Seat,
-)
+from arena.process.models import Conflict, Office, Seat
 from arena.spec import AUDIENCE
 
 OWN_CASE = "Nobody handles their own case."

@@ -5,11 +5,7 @@ from arena.base.refusals import Refusal
 from arena.base.text import listing
 from arena.base.times import in_words
 from arena.process.access.part import Part
-from arena.process.models import (
-    Arena,
-    Seat,
-    Turn,
-)
+from arena.process.models import Arena, Seat, Turn
 from arena.spec import AUDIENCE, Phase
 
 DRAFT_KEPT = "Your draft is kept."

@@ -11,13 +11,7 @@ from arena.process.access import ArenaState
 from arena.process.actions.record import record
 from arena.process.actions.versions import adopt_if_accepted
 from arena.process.models import Arena, Comment, Hold, Outcome, Result, Snapshot, Stage
-from arena.process.queries.answers import (
-    compute,
-    revealed,
-    roll_of,
-    signal_counts,
-    sources,
-)
+from arena.process.queries.answers import compute, revealed, roll_of, signal_counts, sources
 from arena.process.queries.rule_inputs import rule_inputs_for
 from arena.spec.deciding import decision_of
 from arena.spec.rules import Figures
@@ -136,8 +130,8 @@ def supersede(
     old = arena.outcomes.latest("pk")
     arena.outcomes.exclude(state=Outcome.State.VOID).update(state=Outcome.State.SUPERSEDED)
     figures = _record_outcome(arena, last)
-    if not follows_on and arena.outcomes.latest("pk").decision != old.decision:
-        lapse_actions(arena)
+    if not follows_on:
+        _lapse_actions_if_changed(arena, old)
     held = arena.holds.filter(released_at=None)
     for dispute in held.filter(kind=Hold.Kind.DISPUTE, result__in=figures, item__isnull=False):
         if dispute.item not in figures[dispute.result].disputed:
@@ -168,6 +162,10 @@ def review(arena: Arena, ruling: str, share: int, reason: str) -> None:
     recused = arena.events.filter(kind=facts.SetAside.kind, sequence__gt=since.sequence).exists()
     last, given = arena.stages.latest("number"), {"on_appeal": words, "share": share}
     _record_outcome(arena, last, like=None if recused else old, final_at=old.final_at, **given)
+    _lapse_actions_if_changed(arena, old)
+
+
+def _lapse_actions_if_changed(arena: Arena, old: Outcome) -> None:
     if arena.outcomes.latest("pk").decision != old.decision:
         lapse_actions(arena)
 

@@ -18,33 +18,3 @@ from arena.process.models.signals import Signal
 from arena.process.models.tombstones import Tombstone
 from arena.process.models.turns import Draft, Edition, Seat, Stage, Turn
 from arena.process.models.uploads import Upload
-
-__all__ = [
-    "Action",
-    "Arena",
-    "Comment",
-    "Conflict",
-    "Contribution",
-    "Draft",
-    "Edition",
-    "Event",
-    "Hold",
-    "Index",
-    "Item",
-    "ItemChange",
-    "Mechanism",
-    "Office",
-    "Outcome",
-    "Policy",
-    "Request",
-    "Result",
-    "Sealed",
-    "Seat",
-    "Signal",
-    "Snapshot",
-    "Stage",
-    "Tombstone",
-    "Turn",
-    "Upload",
-    "Version",
-]

@@ -60,13 +60,10 @@ def policies(request: HttpRequest) -> HttpResponse:
         editing = request.POST.get("policy") == name
         form = PolicyForm(request.POST if editing else None, policy.setting, prefix=name)
         if form.is_valid():
-            try:
+            with form.showing_refusal():
                 referred = mechanisms.set_policy(
                     actor=member(request.user), name=name, values=form.cleaned_data
                 )
-            except Refusal as refusal:
-                form.refuse(refusal)
-            else:
                 if referred:
                     return _proposed(request, referred)
                 messages.success(request, "Saved. Arenas that exist keep the version they have.")

@@ -56,7 +56,7 @@ def starting(request: HttpRequest, mechanism: Mechanism, like: Terms | None) -> 
     form.initial["question"] = request.GET.get("question", form.initial["question"])
     warnings: list[readiness.Concern] = []
     if form.is_valid():
-        try:
+        with form.showing_refusal():
             proposal = form.proposal()
             terms = drawn_up(mechanism, proposal, like)
             # A casual arena opens by itself, so this is the one moment at which to warn.
@@ -69,8 +69,6 @@ def starting(request: HttpRequest, mechanism: Mechanism, like: Terms | None) -> 
                     actor=actor, mechanism=mechanism, proposal=proposal, like=like
                 )
                 return to_invitations(request, arena, links) if links else redirect(arena)
-        except Refusal as refusal:
-            form.refuse(refusal)
     context: dict[str, object] = {
         "form": form,
         "procedure": form.procedure,

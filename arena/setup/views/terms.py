@@ -7,7 +7,6 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.forms import whole_number
-from arena.base.refusals import Refusal
 from arena.base.steps import sent
 from arena.people.access import member
 from arena.reading.history import open_arena
@@ -40,7 +39,7 @@ def amend(request: HttpRequest, arena: int) -> HttpResponse:
     )
     form.initial["version"] = access.arena.latest_version
     if form.is_valid():
-        try:
+        with form.showing_refusal():
             proposing.amend(
                 actor=member(request.user),
                 arena=access.arena,
@@ -48,9 +47,6 @@ def amend(request: HttpRequest, arena: int) -> HttpResponse:
                 reason=form.cleaned_data["reason"],
                 version=form.cleaned_data["version"],
             )
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             return redirect("rules", arena)
     context = {"arena": access.arena, "form": form, "procedure": form.procedure}
     return render(request, "setup/amend.html", context, status=422 if form.is_bound else 200)

@@ -83,6 +83,8 @@ Money = Annotated[int | Decimal, BeforeValidator(_checked)]
 class Amount(Field):
     type: str = "amount"
 
+    is_score = True
+
     def clean(self, value: Any, context: FieldContext) -> int | str | None:
         return None if value in (None, "") else stored(value)
 

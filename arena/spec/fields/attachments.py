@@ -15,6 +15,7 @@ from arena.spec.fields.base import (
     FieldError,
     FormData,
 )
+from arena.spec.fields.shapes import Checkboxes
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,8 @@ class File(Field):
 
     type: str = "file"
 
-    @property
-    def template(self) -> str:
-        return "fields/file.html"
-
-    @property
-    def takes_file(self) -> bool:
-        return True
+    template = "fields/file.html"
+    takes_file = True
 
     def read(self, form: FormData, name: str, context: FieldContext) -> str:
         return "" if form.get(f"{name}-remove") else form.get(name, "")
@@ -99,31 +95,19 @@ def uploaded(digest: object, context: FieldContext) -> Attachment | None:
 
 
 @FIELD_TYPES.add
-class Exhibits(Field):
+class Exhibits(Checkboxes):
     """Answered with the item numbers of admitted exhibits."""
 
     type: str = "exhibits"
 
-    def widget(
-        self, form: FormData, name: str, context: FieldContext
-    ) -> list[tuple[str, str, bool]]:
-        names = ((f"{name}-{number}", title) for number, title in context.exhibits)
-        return [(box, title, bool(form.get(box))) for box, title in names]
+    def boxes(self, context: FieldContext) -> dict[int, str]:
+        return dict(context.exhibits)
 
-    def read(self, form: FormData, name: str, context: FieldContext) -> list[int]:
-        return [number for number, _ in context.exhibits if form.get(f"{name}-{number}")]
-
-    def clean(self, value: Any, context: FieldContext) -> list[int] | None:
-        admitted = [number for number, _ in context.exhibits]
-        if not isinstance(value, list | None) or any(n not in admitted for n in value or []):
-            raise FieldError("You may rely only on exhibits that were admitted.")
-        return [number for number in admitted if number in (value or [])] or None
+    def not_offered(self) -> str:
+        return "You may rely only on exhibits that were admitted."
 
     def offers_nothing(self, context: FieldContext) -> bool:
         return not context.exhibits
-
-    def json_schema(self, context: FieldContext) -> dict[str, Any]:
-        return {"type": "array", "items": {"enum": [number for number, _ in context.exhibits]}}
 
     def describe(self, value: list[int], context: FieldContext) -> str:
         return listing(title for number, title in context.exhibits if number in value)

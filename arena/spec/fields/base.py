@@ -168,33 +168,16 @@ class Field(Settable):
     is_lasting: ClassVar[bool] = False
     # Whether its package gives it a form, in place of the usual one on the arena's page.
     has_own_page: ClassVar[bool] = False
+    # Whether it is counted. Withholding an answer's words leaves these.
+    is_score: ClassVar[bool] = False
+    takes_file: ClassVar[bool] = False
+    # The template that shows a value, and that of its input, if it is not named after the type.
+    template: ClassVar[str] = "fields/text.html"
+    asked_with: ClassVar[str] = ""
 
     @property
     def input_template(self) -> str:
-        return f"fields/{self.type}_input.html"
-
-    @property
-    def template(self) -> str:
-        return "fields/text.html"
-
-    @property
-    def is_score(self) -> bool:
-        """Whether it is counted. Withholding an answer's words leaves these."""
-        counted = (
-            "amount",
-            "choice",
-            "interval",
-            "number",
-            "probability",
-            "ranking",
-            "rubric",
-            "scale",
-        )
-        return self.type in counted
-
-    @property
-    def takes_file(self) -> bool:
-        return False
+        return self.asked_with or f"fields/{self.type}_input.html"
 
     @property
     def checks_names(self) -> bool:

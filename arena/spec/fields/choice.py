@@ -15,6 +15,8 @@ class Choice(Field):
     type: str = "choice"
     options: tuple[tuple[Key, Label], ...] = pydantic.Field(min_length=2)
 
+    is_score = True
+
     @pydantic.field_validator("options", mode="before")
     @classmethod
     def _in_order(cls, options: Any) -> Any:

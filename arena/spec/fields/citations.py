@@ -47,9 +47,7 @@ class Citations(Field):
     min: int = pydantic.Field(default=0, ge=0, le=MOST_SOURCES)
     frozen_only: bool = False
 
-    @property
-    def template(self) -> str:
-        return "fields/citations.html"
+    template = "fields/citations.html"
 
     def widget(self, form: FormData, name: str, context: FieldContext) -> Inputs:
         listed = text.lines(form.get(name, ""))[: MOST_SOURCES + 1]

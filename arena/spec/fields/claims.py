@@ -4,27 +4,17 @@ from random import Random
 from typing import Any
 
 from arena.evidence.claims import Claim
-from arena.spec.fields.base import (
-    FIELD_TYPES,
-    CandidateClaim,
-    Field,
-    FieldContext,
-    FieldError,
-    FormData,
-)
+from arena.spec.fields.base import FIELD_TYPES, CandidateClaim, FieldContext, FieldError, FormData
+from arena.spec.fields.shapes import ShownAsList
 
 CONFIRMED, CONTESTED = "confirmed", "contested"
 
 
 @FIELD_TYPES.add
-class Confirmations(Field):
+class Confirmations(ShownAsList):
     """Answered with the ids of claims in the frozen turns. The claims are stored in full."""
 
     type: str = "confirmations"
-
-    @property
-    def template(self) -> str:
-        return "fields/list.html"
 
     def widget(
         self, form: FormData, name: str, context: FieldContext
@@ -55,9 +45,6 @@ class Confirmations(Field):
 
     def show(self, value: list[dict[str, Any]], context: FieldContext) -> list[str]:
         return [f"{claim_in(edge)}{' (contested)' * edge['contested']}" for edge in value]
-
-    def describe(self, value: list[dict[str, Any]], context: FieldContext) -> str:
-        return "; ".join(self.show(value, context))
 
     def quoted(self, value: Any) -> set[str]:
         return {edge["turn"] for edge in value or []}

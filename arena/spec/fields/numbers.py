@@ -57,6 +57,8 @@ class Number(Field):
 
     unable: str = ""
 
+    is_score = True
+
     def read(self, form: FormData, name: str, context: FieldContext) -> str:
         return NumberInput.read(form, name).answer
 

@@ -96,9 +96,8 @@ class Rubric(Field):
     type: str = "rubric"
     unable: str = "Insufficient evidence"
 
-    @property
-    def template(self) -> str:
-        return "fields/rubric.html"
+    is_score = True
+    template = "fields/rubric.html"
 
     @property
     def stands_alone(self) -> bool:

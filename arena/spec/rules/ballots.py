@@ -70,6 +70,10 @@ class Counted(Figures):
             (cast.voice, cast.reasons) for cast in self.roll_call if cast.outvoted and cast.reasons
         ]
 
+    def as_bars(self, parts: Iterable[tuple[str, int]]) -> list[tuple[str, int, str]]:
+        """Each part of the roll, with its number and its share in percent."""
+        return [(name, n, f"{100 * n / max(self.roll, self.cast, 1):.1f}") for name, n in parts]
+
     @property
     def turnout(self) -> str:
         if not self.roll:

@@ -221,6 +221,9 @@ class Rule(Strict):
     assesses: ClassVar[bool] = False
     # What its table is called, if it gives one.
     table_label: ClassVar[str] = ""
+    # The template of its figures, if it is not named after the rule, and that of one item's.
+    shown_with: ClassVar[str] = ""
+    item_template: ClassVar[str] = "rules/item.html"
 
     @property
     def is_by_group(self) -> bool:
@@ -228,11 +231,7 @@ class Rule(Strict):
 
     @property
     def template(self) -> str:
-        return f"rules/{self.rule}.html"
-
-    @property
-    def item_template(self) -> str:
-        return "rules/item.html"
+        return self.shown_with or f"rules/{self.rule}.html"
 
     @property
     def explanation(self) -> str:

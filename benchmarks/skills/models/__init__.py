@@ -9,19 +9,3 @@ from benchmarks.skills.models.skills import (
     SkillVersion,
     Use,
 )
-
-__all__ = [
-    "CYCLE",
-    "Attempt",
-    "Benchmark",
-    "Change",
-    "Checkpoint",
-    "Dividend",
-    "Exposure",
-    "GoldSet",
-    "Regime",
-    "Skill",
-    "SkillVersion",
-    "Task",
-    "Use",
-]
