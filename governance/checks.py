@@ -10,7 +10,7 @@ from arena.evidence import identifiers
 from arena.evidence.citations import Citation, with_entries
 from arena.evidence.source_cache import SourceCache
 from arena.knowledge.access import as_wide_as
-from arena.knowledge.models import Link
+from arena.knowledge.models import ArtifactLink
 from arena.knowledge.queries.artifacts import replicated
 
 
@@ -83,9 +83,9 @@ def _verified(arena: Arena) -> int:
 def _replications(arena: Arena) -> int:
     """Of what it cites in support, and of any supporting analysis that its audience can see."""
     cited = _found(arena, "reproduced")
-    links = Link.objects.filter(
+    links = ArtifactLink.objects.filter(
         hypothesis__inquiries__arena=arena,
-        relation=Link.Relation.SUPPORTS,
+        relation=ArtifactLink.Relation.SUPPORTS,
         artifact__audience__in=as_wide_as(arena),
         artifact__withheld="",
     )

@@ -13,7 +13,7 @@ from governance.views import (
 )
 
 in_the_senate = [
-    path("", senate.front, name="senate"),
+    path("", senate.index, name="senate"),
     path("found/", senate.found, name="found_senate"),
     path("resign/", senate.resign, name="resign"),
     path("journal/", senate.journal, name="journal"),

@@ -40,7 +40,7 @@ class AtWork(facts.TurnFact, kind="at-work", says="{stage}: {person} set to work
 
 
 @dataclass(frozen=True)
-class Faltered(facts.TurnFact, kind="faltered", says="{stage}: {person} could not answer."):
+class AgentFailed(facts.TurnFact, kind="faltered", says="{stage}: {person} could not answer."):
     reason: str
 
 
@@ -130,7 +130,7 @@ def announce(work: Work, arena: Arena, problem: str = "") -> None:
     roles = list(arena.seats.filter(holder=account).values_list("role", flat=True))
     asked = arena.procedure.phase(work.stage.phase).who
     about = (work.stage.number, next((r for r in roles if r in asked), roles[-1]), account.pk)
-    record(arena, Faltered(*about, problem) if problem else AtWork(*about), by=None)
+    record(arena, AgentFailed(*about, problem) if problem else AtWork(*about), by=None)
 
 
 def _check(given: Configuration, model: str) -> None:

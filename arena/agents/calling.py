@@ -12,7 +12,7 @@ from django.db.models import QuerySet, Sum
 
 from arena.agents import providers
 from arena.agents.models import Call, dollars
-from arena.agents.providers import Failure, Message, ModelReply
+from arena.agents.providers import Message, ModelReply, ProviderFailure
 from arena.base import clock, text
 from arena.base.refusals import Refusal
 from arena.engine import lock
@@ -23,7 +23,7 @@ MOST_TOKENS = 2**31 - 1
 MOST_MONEY = 2**63 - 1
 
 
-class Capped(Exception):
+class OverSpendingCap(Exception):
     """One more call could take spending past a cap."""
 
 
@@ -43,7 +43,7 @@ def call(
     logged = Call.objects.filter(pk=made.pk)
     try:
         reply = providers.ask(agent, messages, schema)
-    except Failure as failure:
+    except ProviderFailure as failure:
         cost = made.cost * failure.billed
         logged.update(failure=str(failure), cost=cost, milliseconds=_since(started))
         raise
@@ -61,7 +61,7 @@ def call(
     # An erasure may have emptied it meanwhile, and the reply could quote what was erased.
     logged.exclude(input=[]).update(output=text.plain(reply.text))
     if cut:
-        raise Failure(cut)
+        raise ProviderFailure(cut)
     return reply
 
 
@@ -91,7 +91,7 @@ def _reserve(made: Call, messages: Sequence[Message], budget: int | None) -> Non
     caps["the site’s daily"] = (Call.objects.filter(at__gte=midnight), settings.AGENT_DAILY_CAP)
     for whose, (calls, cap) in caps.items():
         if most and spent(calls) + most > cap:
-            raise Capped(f"Another call could pass {whose} cap of {dollars(cap)}.")
+            raise OverSpendingCap(f"Another call could pass {whose} cap of {dollars(cap)}.")
     made.input, made.cost = [[who, text.plain(words)] for who, words in messages], most
     made.save()
 

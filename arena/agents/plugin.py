@@ -10,8 +10,8 @@ from arena.people.models import User
 from arena.web.views.blocks import LIVE_BLOCKS
 from arena.web.views.viewer_regions import ARENA_FORMS
 
-LIVE_BLOCKS.add(views.boards)
-ARENA_FORMS.add(views.tools)
+LIVE_BLOCKS.add(views.live_blocks)
+ARENA_FORMS.add(views.arena_forms)
 PERIODIC_JOBS.add(PeriodicJob(worker.answer_offers))
 for _ in range(settings.AGENT_THREADS if settings.PROVIDERS else 1):
     PERIODIC_JOBS.add(PeriodicJob(worker.take_due_turns, slow=True))

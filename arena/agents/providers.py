@@ -21,7 +21,7 @@ MOST_ENFORCED_ITEMS = 10
 Message = tuple[Literal["system", "user", "assistant"], str]
 
 
-class Failure(Exception):
+class ProviderFailure(Exception):
     """The words are shown, so they never hold an address, a key or what the provider said."""
 
     def __init__(self, why: str, *, passing: bool = True, billed: bool = False) -> None:
@@ -45,24 +45,24 @@ def is_installed(provider: str) -> bool:
 def ask(agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]) -> ModelReply:
     """The reply should be JSON of this schema. One request: whoever asks decides on another."""
     if (provider := settings.PROVIDERS.get(agent.provider)) is None:
-        raise Failure("it is no longer configured", passing=False)
+        raise ProviderFailure("it is no longer configured", passing=False)
     if provider.kind == "scripted":
         scripted: ModelReply = import_string(provider.url)(agent, messages, schema)
         return scripted
     if not is_installed(agent.provider):
-        raise Failure(NO_EXTRA, passing=False)
+        raise ProviderFailure(NO_EXTRA, passing=False)
     from pydantic_ai.exceptions import ModelHTTPError, ModelTimeoutError
 
     try:
         return asyncio.run(_asked(agent, provider, messages, schema))
     except (TimeoutError, ModelTimeoutError):
-        raise Failure("it did not answer in time", billed=True) from None
+        raise ProviderFailure("it did not answer in time", billed=True) from None
     except ModelHTTPError as error:
         status = error.status_code
         why = "it asked Crux to slow down" if status == 429 else f"it answered with error {status}"
-        raise Failure(why, passing=status in (408, 409, 429) or status >= 500) from None
+        raise ProviderFailure(why, passing=status in (408, 409, 429) or status >= 500) from None
     except Exception:  # Each client has its own errors, for a connection or for a broken reply.
-        raise Failure("it could not be reached, or its reply could not be read") from None
+        raise ProviderFailure("it could not be reached, or its reply could not be read") from None
 
 
 async def _asked(

@@ -20,7 +20,7 @@ class AgentProgress:
 
 
 @dataclass(frozen=True)
-class Log:
+class CallLog:
     calls: list[Call]
     spent: str
     cap: str
@@ -48,7 +48,7 @@ def progress(access: Access) -> list[AgentProgress]:
     ]
 
 
-def log(access: Access) -> Log:
+def log(access: Access) -> CallLog:
     """Calls for anonymous answers are left out, since their lengths could be matched with them."""
     if not access.terms.providers:
         raise NotFound
@@ -65,7 +65,7 @@ def log(access: Access) -> Log:
     found = list(calls.select_related("work__stage", "agent__account"))
     for call in found if sealed else []:
         call.input, call.output = [], ""
-    return Log(found, dollars(spent(every)), dollars(settings.AGENT_ARENA_CAP), sealed)
+    return CallLog(found, dollars(spent(every)), dollars(settings.AGENT_ARENA_CAP), sealed)
 
 
 def _why_sealed(access: Access) -> str:

@@ -18,7 +18,7 @@ class NoValidAnswer(Exception):
     """It was told what was wrong as often as is allowed."""
 
 
-class Sitting:
+class AgentTurn:
     """`goes_on` is asked before each call, and says whether the turn is still there to answer."""
 
     def __init__(self, work: Work, access: Access, goes_on: Callable[[], bool]) -> None:

@@ -3,7 +3,7 @@ from django.urls import path
 from arena.agents import views
 
 urlpatterns = [
-    path("agents/", views.front, name="agents"),
+    path("agents/", views.index, name="agents"),
     path("agents/new/", views.new, name="new_agent"),
     path("agents/<int:person>/retire/", views.retire, name="retire_agent"),
     path("arenas/<int:arena>/calls/", views.calls, name="calls"),

@@ -28,7 +28,7 @@ OPPOSITE = ("skeptic", "expert", "synthesizer")
 
 @login_required
 @require_safe
-def front(request: HttpRequest) -> HttpResponse:
+def index(request: HttpRequest) -> HttpResponse:
     agents = list(queries.versions())
     active = sorted((one for one in agents if one.account.is_active), key=lambda one: one.pk)
     cast = {one.persona: one.account_id for one in active if one.persona in OPPOSITE}
@@ -88,12 +88,12 @@ def try_again(request: HttpRequest, arena: int) -> HttpResponse:
     return redirect(found)
 
 
-def boards(access: Access) -> list[Block]:
+def live_blocks(access: Access) -> list[Block]:
     at_work = queries.progress(access)
     return [Block("at-work", "agents/progress.html", at_work)] if at_work else []
 
 
-def tools(request: HttpRequest, access: Access) -> list[RenderedBlock]:
+def arena_forms(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     if not access.terms.providers or not (access.member.clerks or access.arena.decided_at):
         return []
     stuck = any(one.state == Work.State.STUCK for one in queries.progress(access))

@@ -8,10 +8,10 @@ from django.conf import settings
 from django.db.models import F
 
 from arena.agents import actions
-from arena.agents.calling import Capped
+from arena.agents.calling import OverSpendingCap
 from arena.agents.models import Work
-from arena.agents.providers import Failure
-from arena.agents.turns import MOST_REPAIRS, NoValidAnswer, Sitting
+from arena.agents.providers import ProviderFailure
+from arena.agents.turns import MOST_REPAIRS, AgentTurn, NoValidAnswer
 from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.engine import Access, Arena, Seat, Turn, chairing, seating
@@ -60,10 +60,10 @@ def take_due_turns() -> None:
     while settings.PROVIDERS and (work := _claimed()):
         try:
             _do(work)
-        except Failure as failure:
+        except ProviderFailure as failure:
             said = f"Its provider, {work.agent.provider}, failed: {failure}."
             _fail(work, said, again=failure.passing)
-        except Capped as capped:
+        except OverSpendingCap as capped:
             _fail(work, str(capped))
         except NoValidAnswer:
             _fail(work, f"It gave no valid answer, after {MOST_REPAIRS} chances to mend it.")
@@ -95,7 +95,7 @@ def _do(work: Work) -> None:
     owes = False
     if access := _with_a_turn(work):
         actions.announce(work, access.arena)
-        Sitting(work, access, goes_on).run()
+        AgentTurn(work, access, goes_on).run()
         after = _with_a_turn(work)
         owes = after is not None and any(turn.is_open for turn in after.member.own_turns)
     this = Work.objects.filter(pk=work.pk)

@@ -31,7 +31,7 @@ IDLE_SECONDS = 20
 SLACK = 3
 
 
-class Overran(Refusal):
+class LimitExceeded(Refusal):
     """The job used up its time or its memory, or crashed. It would do so again."""
 
     def __init__(self, seconds: float) -> None:
@@ -104,7 +104,7 @@ def _ask(worker: _Worker, job: tuple[Any, ...], seconds: float) -> tuple[str, An
         answer: tuple[str, Any] = worker.pipe.recv()
     except (EOFError, OSError):
         worker.end()
-        raise Overran(seconds) from None
+        raise LimitExceeded(seconds) from None
     worker.used_at = monotonic()
     _idle.append(worker)
     return answer

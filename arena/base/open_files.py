@@ -1,4 +1,4 @@
-"""Each socket is an open file, and the usual allowance of 1,024 is less than one hall."""
+"""Each socket is an open file, and the usual allowance of 1,024 is too few for a large audience."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""Runs an installation: Daphne for pages and sockets, and a thread for the sweeps."""
+"""Runs an installation: Daphne for pages and sockets, and a thread for the periodic jobs."""
 
 import gc
 import os
@@ -78,7 +78,7 @@ def _exit_soon_in_any_case() -> None:
 
 
 def run_worker() -> None:
-    """Run the sweeps until interrupted."""
+    """Run the periodic jobs until interrupted."""
     stop = Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
@@ -88,7 +88,7 @@ def run_worker() -> None:
 @contextmanager
 def worker_in_background(work: Callable[[Event], None] = periodic_jobs.run_until) -> Iterator[None]:
     stop = Event()
-    thread = Thread(target=work, args=[stop], name="sweeps", daemon=True)
+    thread = Thread(target=work, args=[stop], name="periodic jobs", daemon=True)
     thread.start()
     try:
         yield

@@ -63,7 +63,7 @@ def refuse_published_answers(key: str, digest: str) -> None:
 
 def keep_scores(arena: Arena, answer: Contribution, digest: str) -> None:
     phase = arena.procedure.phase(answer.stage.phase)
-    bench = queries.bench(Access(answer.author, arena), phase)
+    bench = queries.scoring_setup(Access(answer.author, arena), phase)
     scored = stored.score(bench.key, digest, bench.metric, bench.seed)
     public, hidden = ([one.value, *one.resampled] for one in (scored.public, scored.hidden))
     Scoring.objects.create(arena=arena, contribution=answer, public=public, hidden=hidden)

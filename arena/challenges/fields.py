@@ -19,7 +19,7 @@ PREFERENCES = ("first", "second", "equal")
 
 
 @dataclass(frozen=True)
-class Purse:
+class PledgerWallet:
     balance: int
     pledges: int
 
@@ -38,12 +38,12 @@ class Pledge(Field):
         return {"tokens": form.get(name, ""), "after": form.get(f"{name}-after", "")}
 
     def widget(self, form: FormData, name: str, context: FieldContext) -> dict[str, Any]:
-        purse: Purse = context.now
+        purse: PledgerWallet = context.now
         balance = amounts.written(purse.balance)
         return {"typed": form.get(name, ""), "balance": balance, "after": purse.pledges}
 
     def clean(self, value: Any, context: FieldContext) -> dict[str, int] | None:
-        purse: Purse = context.now
+        purse: PledgerWallet = context.now
         given = value if isinstance(value, dict) else {"tokens": value}
         if given.get("tokens") in (None, ""):
             return None
@@ -68,7 +68,7 @@ class Pledge(Field):
 
 
 @dataclass(frozen=True)
-class Bench:
+class ScoringSetup:
     """What is frozen, and what one entrant has sent so far. Files go by their digests."""
 
     metric: str
@@ -95,7 +95,7 @@ class TableFile(spec.File):
         except Refusal as refusal:
             raise FieldError(refusal.message) from None
 
-    def check(self, digest: str, bench: Bench) -> dict[str, Any]:
+    def check(self, digest: str, bench: ScoringSetup) -> dict[str, Any]:
         """What is stored beside the file."""
         raise NotImplementedError
 
@@ -111,7 +111,7 @@ class TableFile(spec.File):
 class AnswerKey(TableFile):
     type: str = "answer_key"
 
-    def check(self, digest: str, bench: Bench) -> dict[str, Any]:
+    def check(self, digest: str, bench: ScoringSetup) -> dict[str, Any]:
         key = stored.key(digest, bench.metric, bench.seed)
         for public in bench.public:
             if column := stored.leaking_column(digest, public, bench.metric, bench.seed):
@@ -141,7 +141,7 @@ class Predictions(TableFile):
     def reads(self) -> dict[str, str]:
         return {self.answers: "answer_key"}
 
-    def check(self, digest: str, bench: Bench) -> dict[str, Any]:
+    def check(self, digest: str, bench: ScoringSetup) -> dict[str, Any]:
         if not bench.key:
             raise Refusal("no-answers", "The curator has frozen no answers to score it against.")
         if digest == bench.last:
@@ -161,7 +161,7 @@ class Predictions(TableFile):
         return {**super().json_schema(context), "description": about}
 
     def sample_file(self, random: Random, words: str, context: FieldContext) -> str:
-        bench: Bench = context.now
+        bench: ScoringSetup = context.now
         ids = stored.key(bench.key, bench.metric, bench.seed).ids
         return self._sample("prediction", ids, random, words)
 

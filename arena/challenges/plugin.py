@@ -9,14 +9,14 @@ from arena.people.models import User
 from arena.records.database import VERIFY_CHECKS
 from arena.web.views.blocks import LIVE_BLOCKS
 
-hooks.FIELD_STATES.add(queries.purse, "pledge")
-hooks.FIELD_STATES.add(queries.bench, "answer_key")
-hooks.FIELD_STATES.add(queries.bench, "predictions")
+hooks.FIELD_STATES.add(queries.pledger_wallet, "pledge")
+hooks.FIELD_STATES.add(queries.scoring_setup, "answer_key")
+hooks.FIELD_STATES.add(queries.scoring_setup, "predictions")
 hooks.FIELD_STATES.add(queries.matchups, "comparisons")
 hooks.RULE_MEASUREMENTS.add(queries.hidden_scores, "held_out")
 hooks.RULE_MEASUREMENTS.add(queries.rounds_played, "swiss")
 VERIFY_CHECKS.add(audit.findings)
-LIVE_BLOCKS.add(views.boards)
+LIVE_BLOCKS.add(views.live_blocks)
 
 
 @reactions.on(facts.Proposed)

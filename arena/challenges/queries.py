@@ -12,17 +12,24 @@ from arena.base.refusals import NotFound
 from arena.challenges import stored
 from arena.challenges.fields import (
     AnswerKey,
-    Bench,
     Comparisons,
     Matchup,
     Pledge,
+    PledgerWallet,
     Predictions,
-    Purse,
+    ScoringSetup,
     Side,
 )
 from arena.challenges.models import Scoring
 from arena.challenges.rules import HeldOut, Swiss
-from arena.challenges.rules.held_out import LABELS, METHOD, HeldOutRow, Metered, ranking, summarised
+from arena.challenges.rules.held_out import (
+    LABELS,
+    METHOD,
+    HeldOutRow,
+    MetricRule,
+    ranking,
+    summarised,
+)
 from arena.challenges.rules.swiss import SwissFigures, letter_of
 from arena.engine import Access, Arena, ArenaState, Contribution, Phase, Procedure, answers
 from arena.ledger import books
@@ -33,7 +40,7 @@ from arena.reading.history import history_of
 
 
 @dataclass(frozen=True)
-class Pot:
+class PrizePool:
     total: str
     pledged: str
     funders: int
@@ -61,17 +68,17 @@ class Submission:
     versions: list[str]
 
 
-def purse(access: Access, phase: Phase) -> Purse:
+def pledger_wallet(access: Access, phase: Phase) -> PledgerWallet:
     if access.person is None:
-        return Purse(0, 0)
-    return Purse(books.balance(books.wallet(access.person.pk)), len(_own(access, phase)))
+        return PledgerWallet(0, 0)
+    return PledgerWallet(books.balance(books.wallet(access.person.pk)), len(_own(access, phase)))
 
 
 def pledged_at(procedure: Procedure) -> str | None:
     return next((at for at, field in procedure.places.items() if isinstance(field, Pledge)), None)
 
 
-def pot(access: Access) -> Pot | None:
+def pot(access: Access) -> PrizePool | None:
     place = pledged_at(access.procedure)
     if place is None or not access.state.stages or access.arena.is_over:
         return None
@@ -79,7 +86,7 @@ def pot(access: Access) -> Pot | None:
     given = [answer for stage in state.stages for answer in state.contributions_in[stage.pk]]
     pledges = [one for one in given if one.stage.phase == phase and one.values.get(key)]
     pledged = sum(one.values[key]["thousandths"] for one in pledges)
-    return Pot(
+    return PrizePool(
         total=written(pledged + access.terms.stakes.payout_tokens * PER_TOKEN),
         pledged=written(pledged),
         funders=len({one.author_id for one in pledges}),
@@ -97,16 +104,16 @@ def submission(access: Access, key: str) -> Submission:
     return Submission(contribution_card(access, found), keys.index(key) + 1, keys if own else [])
 
 
-def bench(access: Access, phase: Phase) -> Bench:
-    arena, rule = access.arena, access.procedure.rule_of(Metered)
+def scoring_setup(access: Access, phase: Phase) -> ScoringSetup:
+    arena, rule = access.arena, access.procedure.rule_of(MetricRule)
     metric = rule.metric if rule else "accuracy"
     field = next((field for field in phase.fields if isinstance(field, Predictions)), None)
     if field is None:
         public = (frozen(access.state, place) for place in public_files(access.procedure))
-        return Bench(metric, arena.lot_seed, public=tuple(f["digest"] for f in public if f))
+        return ScoringSetup(metric, arena.lot_seed, public=tuple(f["digest"] for f in public if f))
     answers, own = frozen(access.state, field.answers), _own(access, phase)
     today = clock.now().astimezone(UTC).date()
-    return Bench(
+    return ScoringSetup(
         metric,
         arena.lot_seed,
         key=answers["digest"] if answers else "",
@@ -216,7 +223,7 @@ def _scores(split: str, uploads: list[Contribution]) -> dict[int, Score]:
 
 
 def ids_to_predict(access: Access) -> list[str]:
-    rule, places = access.procedure.rule_of(Metered), access.procedure.places
+    rule, places = access.procedure.rule_of(MetricRule), access.procedure.places
     keys = (
         frozen(access.state, at) for at, field in places.items() if isinstance(field, AnswerKey)
     )

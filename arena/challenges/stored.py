@@ -20,7 +20,7 @@ def score(answers: str, predictions: str, metric: str, seed: str) -> scoring.Pre
     given = (key(answers, metric, seed), content(predictions), metric, seed)
     try:
         return isolated.run(scoring.score, *given, seconds=LONGEST_SECONDS)
-    except (isolated.Overran, isolated.Busy) as error:
+    except (isolated.LimitExceeded, isolated.Busy) as error:
         raise Refusal(error.code, f"{error.message} It is unscored, and ranks nowhere.") from None
 
 

@@ -3,7 +3,7 @@ from django.urls import path
 from arena.challenges import views
 
 urlpatterns = [
-    path("challenges/", views.front, name="challenges"),
+    path("challenges/", views.index, name="challenges"),
     path("challenges/<int:arena>/blank.csv", views.blank_predictions, name="blank_predictions"),
     path("challenges/<int:arena>/<slug:contribution>/", views.submission, name="submission"),
 ]

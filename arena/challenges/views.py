@@ -15,7 +15,7 @@ from arena.web.views.blocks import Block
 
 
 @require_safe
-def front(request: HttpRequest) -> HttpResponse:
+def index(request: HttpRequest) -> HttpResponse:
     found = listing.arenas(request.user).filter(challenge__isnull=False)
     page = page_of(request, found, 30)
     return render(request, "challenges/list.html", {"page": page, "arenas": listing.lines(page)})
@@ -35,6 +35,6 @@ def submission(request: HttpRequest, arena: int, contribution: str) -> HttpRespo
     return render(request, "challenges/submission.html", context)
 
 
-def boards(access: Access) -> list[Block]:
+def live_blocks(access: Access) -> list[Block]:
     found = {"pot": queries.pot(access), "leaderboard": queries.leaderboard(access)}
     return [Block(name, f"challenges/{name}.html", value) for name, value in found.items() if value]

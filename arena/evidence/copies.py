@@ -56,7 +56,7 @@ def cleaning_of(digest: str, *, blind: bool) -> Cleaning:
 def _cleaned(content: bytes, blind: bool) -> dict[str, Any]:
     try:
         found = isolated.run(cleaning.clean, content, blind, seconds=LONGEST_SECONDS)
-    except isolated.Overran as overran:
+    except isolated.LimitExceeded as overran:
         return {"overran": True, "problem": overran.message}
     copy = hashlib.sha256(found.content).hexdigest() if found.content else ""
     if found.content:

@@ -13,7 +13,7 @@ from arena.evidence.citations import REPLICATING, VERDICTS
 from arena.knowledge.access import visible_artifacts
 from arena.knowledge.actions.artifacts import Content
 from arena.knowledge.actions.sources import Details
-from arena.knowledge.models import Artifact, Link
+from arena.knowledge.models import Artifact, ArtifactLink
 from arena.knowledge.queries import hypotheses
 from arena.people.access import Viewer
 from arena.people.models import User
@@ -111,7 +111,7 @@ class RevisionForm(ArtifactForm):
 
 
 class LinkForm(Form):
-    relation = forms.ChoiceField(label="This one", choices=Link.Relation.choices)
+    relation = forms.ChoiceField(label="This one", choices=ArtifactLink.Relation.choices)
 
     def __init__(self, data: Any, person: User, artifact: Artifact) -> None:
         super().__init__(data)

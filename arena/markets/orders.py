@@ -60,7 +60,7 @@ class Position:
 
 
 @dataclass(frozen=True)
-class Counter:
+class TraderView:
     """The market, as one trader finds it."""
 
     maker: Maker
@@ -101,7 +101,7 @@ class Quote:
         )
 
 
-def quote(counter: Counter, asked: Mapping[str, Any]) -> Quote:
+def quote(counter: TraderView, asked: Mapping[str, Any]) -> Quote:
     """For a `probability` to move it to, or else an `action`, a `side` and some `shares`."""
     if asked.get("probability") not in (None, ""):
         if asked.get("side") or asked.get("shares"):
@@ -120,7 +120,7 @@ def quote(counter: Counter, asked: Mapping[str, Any]) -> Quote:
     return Quote(side, shares, maker.cost(side, shares), price_of(maker), after)
 
 
-def why_not_afford(counter: Counter, quoted: Quote) -> Refusal | None:
+def why_not_afford(counter: TraderView, quoted: Quote) -> Refusal | None:
     if (needed := counter.position.to_pay(quoted.cost)) <= counter.balance:
         return None
     message = (
@@ -129,7 +129,7 @@ def why_not_afford(counter: Counter, quoted: Quote) -> Refusal | None:
     return Refusal("insufficient", message)
 
 
-def _to_reach(counter: Counter, percentage: Fraction) -> tuple[str, int]:
+def _to_reach(counter: TraderView, percentage: Fraction) -> tuple[str, int]:
     """Selling the other side does it too, and comes first for someone who holds enough."""
     if percentage in (0, 100):
         raise Invalid("probability", "No number of shares reaches certainty. Give 0.01 to 99.99.")
@@ -178,7 +178,7 @@ class Order(Field):
         except Refusal as refusal:
             raise FieldError(refusal.message) from None
 
-    def _traded(self, asked: Mapping[str, Any], counter: Counter | None) -> dict[str, Any]:
+    def _traded(self, asked: Mapping[str, Any], counter: TraderView | None) -> dict[str, Any]:
         if counter is None:
             raise Refusal("closed", "The market has not opened.")
         if asked.get("after") not in (None, "", str(counter.position.trades)):

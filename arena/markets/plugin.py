@@ -7,7 +7,7 @@ from arena.markets import audit, views
 from arena.markets.actions import trading, valuing
 from arena.markets.models import Jury, Market
 from arena.markets.queries import prices
-from arena.markets.rules import Settlement, Valuation, Valued
+from arena.markets.rules import Settlement, Valuation, ValuationFigures
 from arena.people.models import User
 from arena.reading.vacancies import VACANCIES
 from arena.records.database import VERIFY_CHECKS
@@ -15,12 +15,12 @@ from arena.web.views.blocks import LIVE_BLOCKS
 from arena.web.views.viewer_regions import ARENA_FORMS
 
 hooks.BEFORE_OPENING.add(trading.lacks_reserve)
-hooks.FIELD_STATES.add(prices.counter, "order")
+hooks.FIELD_STATES.add(prices.trader_view, "order")
 hooks.RULE_MEASUREMENTS.add(prices.opening_of, "market")
 VERIFY_CHECKS.add(audit.findings)
 VACANCIES.add(valuing.no_jury)
-LIVE_BLOCKS.add(views.boards)
-ARENA_FORMS.add(views.tools)
+LIVE_BLOCKS.add(views.live_blocks)
+ARENA_FORMS.add(views.arena_forms)
 HYPOTHESIS_PANELS.add(views.hypothesis_panels)
 PERIODIC_JOBS.add(PeriodicJob(valuing.convene_due_juries, every_seconds=60))
 
@@ -62,5 +62,5 @@ def reopened(arena: Arena, news: reactions.Reopened, by: User | None) -> None:
 @reactions.on(facts.Decided)
 def rated(arena: Arena, fact: facts.Decided, by: User | None) -> None:
     if arena.procedure.rule_of(Valuation) and (jury := Jury.objects.filter(arena=arena).first()):
-        figures = next(one for one in arena.outcome_figures() if isinstance(one, Valued))
+        figures = next(one for one in arena.outcome_figures() if isinstance(one, ValuationFigures))
         valuing.conclude(jury, figures.utility)

@@ -31,7 +31,7 @@ def _day(written: str) -> str:
     return str(day)
 
 
-class Settled(Figures):
+class SettlementFigures(Figures):
     answer: str
     why: str
     # In hundredths of a percent.
@@ -132,7 +132,7 @@ class Settlement(Rule):
         le=10**4,
     )
 
-    figures = Settled
+    figures = SettlementFigures
     wants = ("lots",)
     reads_repeats = True
 
@@ -167,7 +167,7 @@ class Settlement(Rule):
     def rehearsed(self) -> dict[str, Any]:
         return {"source": "As scripted.", "closes_on": str(clock.now().date() + timedelta(days=30))}
 
-    def compute(self, tally: Tally) -> Settled:
+    def compute(self, tally: Tally) -> SettlementFigures:
         def last(*places: str) -> Any:
             given = [value for place in places for _, value in tally.given(place)]
             return given[-1] if given and given[-1] != spec.UNABLE else None
@@ -177,7 +177,7 @@ class Settlement(Rule):
         moment = datetime.fromisoformat
         in_time = [t for t in trades if not cut_off or moment(t["at"]) <= moment(cut_off)]
         answer, why = _answer(last(self.report), len(tally.given(self.disputes)), last(self.ruling))
-        return Settled(
+        return SettlementFigures(
             answer=answer,
             why=why,
             opening=opening,
@@ -202,7 +202,7 @@ def _answer(reported: str | None, disputes: int, ruled: str | None) -> tuple[str
     return "void", f"{said} With no ruling, it is void."
 
 
-class Valued(Figures):
+class ValuationFigures(Figures):
     ratings: tuple[int, ...]
 
     @property
@@ -225,7 +225,7 @@ class Valuation(Rule):
     rule: str = "valuation"
     rating: Place
 
-    figures = Valued
+    figures = ValuationFigures
     shown_with = "rules/working.html"
 
     @property
@@ -235,7 +235,7 @@ class Valuation(Rule):
     def inputs(self) -> dict[str, str]:
         return {self.rating: "scale"}
 
-    def compute(self, tally: Tally) -> Valued:
-        return Valued(
+    def compute(self, tally: Tally) -> ValuationFigures:
+        return ValuationFigures(
             ratings=tuple(sorted(v for _, v in tally.given(self.rating) if v != spec.UNABLE))
         )

@@ -24,7 +24,7 @@ from arena.markets.actions import trading
 from arena.markets.forms import ConfirmTradeForm
 from arena.markets.models import Market, Trade
 from arena.markets.queries import prices, value
-from arena.markets.rules import Settled
+from arena.markets.rules import SettlementFigures
 from arena.people.access import member
 from arena.reading.history import open_arena
 from arena.web.views.blocks import Block, RenderedBlock, fingerprint
@@ -33,7 +33,7 @@ MOST_ON_A_HYPOTHESIS = 5
 
 
 @require_safe
-def front(request: HttpRequest) -> HttpResponse:
+def index(request: HttpRequest) -> HttpResponse:
     last = Trade.objects.filter(market=OuterRef("pk")).order_by("-number").values("price")[:1]
     found = listing.arenas(request.user).filter(market__isnull=False)
     priced = found.annotate(
@@ -91,7 +91,7 @@ def calibration(request: HttpRequest) -> HttpResponse:
     return render(request, "markets/calibration.html", context)
 
 
-def boards(access: Access) -> list[Block]:
+def live_blocks(access: Access) -> list[Block]:
     if (market := prices.opened(access.arena)) is None:
         return []
     return [
@@ -99,7 +99,7 @@ def boards(access: Access) -> list[Block]:
     ]
 
 
-def tools(request: HttpRequest, access: Access) -> list[RenderedBlock]:
+def arena_forms(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     if (market := prices.opened(access.arena)) is None:
         return []
     juries = (
@@ -109,7 +109,7 @@ def tools(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     )
     context = {**_ticket(access), "market": market, "juries": juries, "viewer": access.person}
     outcome = access.state.outcome if market.settled_at else None
-    context["changed"] = outcome and outcome.decision != Settled.said(market.answer)
+    context["changed"] = outcome and outcome.decision != SettlementFigures.said(market.answer)
     context["rate"] = prices.settlement_of(access).rate
     html = render_to_string("markets/tools.html", context)
     return [RenderedBlock("ticket", fingerprint(html), html)]
@@ -129,7 +129,7 @@ def hypothesis_panels(request: HttpRequest, found: HypothesisView) -> list[SafeS
 
 def _ticket(access: Access) -> dict[str, Any]:
     phase = access.procedure.phase(prices.settlement_of(access).orders.partition(".")[0])
-    counter = prices.counter(access)
+    counter = prices.trader_view(access)
     own = counter.position if counter else orders.Position()
     return {
         "arena": access.arena,
@@ -144,7 +144,7 @@ def _ticket(access: Access) -> dict[str, Any]:
 
 
 def _quoted(access: Access, asked: dict[str, Any]) -> dict[str, Any]:
-    counter = prices.counter(access)
+    counter = prices.trader_view(access)
     assert counter is not None
     try:
         quote = orders.quote(counter, asked)

@@ -330,7 +330,7 @@ class Commented(Fact, kind="commented", says="{actor} added a {what}."):
     digest: str
 
 
-class Confided(Commented, kind="confided", says="{actor} added a {what}."):
+class CommentedPrivately(Commented, kind="confided", says="{actor} added a {what}."):
     """A comment that not everyone may read, or whose author not everyone may know."""
 
     seen = Seen.BY_ITS_ACTOR

@@ -78,7 +78,7 @@ class PublicViewChanged:
 
 
 @dataclass(frozen=True)
-class StageClosed:
+class StageCounted:
     """With the answers that count in it."""
 
     stage: Stage

@@ -35,8 +35,8 @@ def only_adds(phase: Phase) -> bool:
     return is_read and is_speech and not has_effects
 
 
-@reactions.on(reactions.StageClosed)
-def index_closed(arena: Arena, closed: reactions.StageClosed, _: object) -> None:
+@reactions.on(reactions.StageCounted)
+def index_closed(arena: Arena, closed: reactions.StageCounted, _: object) -> None:
     """A long transcript is not read again for each turn, while a hall waits to hear it."""
     stage, answers = closed.stage, closed.answers
     is_plain = only_adds(arena.procedure.phase(stage.phase)) and not stage.is_rerun

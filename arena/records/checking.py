@@ -19,7 +19,7 @@ from arena.spec.sealing import Receipt, row_digest
 TABLES: dict[str, list[type[facts.Fact]]] = {
     "versions": [facts.Proposed],
     "contributions": [facts.Answered],
-    "comments": [facts.Commented, facts.Confided],
+    "comments": [facts.Commented, facts.CommentedPrivately],
     "snapshots": [facts.Frozen],
     "results": [facts.Tallied],
 }

@@ -15,7 +15,7 @@ from arena.spec.files import parse, read_file
 from arena.spec.phases import MOST_ROUNDS, Identity, Phase, Reveal
 from arena.spec.policies import POLICIES
 from arena.spec.roles import AUDIENCE, Role, RoleRef
-from arena.spec.rules.ballots import Counted
+from arena.spec.rules.ballots import BallotFigures
 from arena.spec.rules.base import RULES, RuleInputs
 from arena.spec.rules.quotations import ERASED, strings_in
 from arena.spec.schema import Procedure, RubricSet

@@ -53,7 +53,7 @@ class ClaimedJobOut(Schema):
 
 
 @operation(router, "GET /judges", "judges.dashboard", Scope.READ, dashboard.Dashboard)
-def front(request: HttpRequest) -> Any:
+def overview(request: HttpRequest) -> Any:
     """The state of the judging, and the six panels of its dashboard."""
     return asdict(dashboard.dashboard(viewer(request)))
 

@@ -9,7 +9,7 @@ from benchmarks.judges import facts
 from benchmarks.judges.models import Contest, Mark, Measurement, Run
 from benchmarks.judges.queries.standings import as_measured, with_marks
 from benchmarks.judges.rules import AiJudgedRule
-from benchmarks.judges.verdicts import Measured
+from benchmarks.judges.verdicts import SealedRun
 
 
 def findings() -> list[str]:
@@ -34,7 +34,7 @@ def _faults(arena: Arena) -> Iterator[str]:
     keys = [key for key, rule in arena.procedure.results.items() if isinstance(rule, AiJudgedRule)]
     for result in arena.results.filter(key__in=keys):
         for item, given in result.givens.get("measured", {}).items():
-            counted = Measured.model_validate(given)
+            counted = SealedRun.model_validate(given)
             run = runs.get((int(item), counted.run))
             if counted.status == "judged" and not (
                 run and as_measured(run, taken.get(run.item)) == counted

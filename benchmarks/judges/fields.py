@@ -9,7 +9,7 @@ from arena.base import archives
 from arena.base.refusals import Refusal
 from arena.base.text import count, listing
 from arena.challenges import stored
-from arena.challenges.fields import Bench, Predictions, TableFile
+from arena.challenges.fields import Predictions, ScoringSetup, TableFile
 from arena.engine import Field, FieldContext, FieldError, FormData, spec
 from arena.evidence import files
 from benchmarks.judges import material
@@ -24,7 +24,7 @@ def content_of(digest: str) -> bytes:
         return bytes(file.read())
 
 
-class Checked(TableFile):
+class CheckedFile(TableFile):
     """A file that is read as it is checked, and is no table."""
 
     is_timely = False
@@ -32,10 +32,10 @@ class Checked(TableFile):
 
 
 @spec.FIELD_TYPES.add
-class Tests(Checked):
+class Tests(CheckedFile):
     type: str = "tests"
 
-    def check(self, digest: str, bench: Bench) -> dict[str, Any]:
+    def check(self, digest: str, bench: ScoringSetup) -> dict[str, Any]:
         return {"tests": len(material.read_tests(content_of(digest)))}
 
     def warning(self, value: dict[str, Any]) -> str:
@@ -46,10 +46,10 @@ class Tests(Checked):
 
 
 @spec.FIELD_TYPES.add
-class Telemetry(Checked):
+class Telemetry(CheckedFile):
     type: str = "telemetry"
 
-    def check(self, digest: str, bench: Bench) -> dict[str, Any]:
+    def check(self, digest: str, bench: ScoringSetup) -> dict[str, Any]:
         material.read_telemetry(content_of(digest))
         return {}
 
@@ -60,7 +60,7 @@ class Telemetry(Checked):
 
 
 @spec.FIELD_TYPES.add
-class EntryFile(Checked):
+class EntryFile(CheckedFile):
     """Predictions where there are hidden answers, and otherwise the files that the tests run."""
 
     type: str = "work"

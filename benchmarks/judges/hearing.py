@@ -16,7 +16,7 @@ from benchmarks.judges.states import Post
 
 
 @dataclass(frozen=True)
-class Heard:
+class JudgeReply:
     opinion: rubrics.Opinion
     reported_model: str
     # All that it said, with any reply that went back for repair.
@@ -29,7 +29,7 @@ def hear(
     about: str,
     arena: Arena | None,
     before_each_call: Callable[[], None],
-) -> Heard:
+) -> JudgeReply:
     """A persona's instructions are for a seat, so only an agent's own are sent with the rubric."""
     post, agent, said = Post(judge.post), judge.agent, list[str]()
     shown, own = rubrics.shown_to(post, evidence), "" if agent.persona else agent.instructions
@@ -48,5 +48,7 @@ def hear(
             messages += [("assistant", reply.text or "…"), ("user", prompts.for_repair(refusal))]
         else:
             points = (reason["point"] for reason in opinion.reasons)
-            return Heard(opinion, text.one_line(reply.model)[:200], "\n".join([*said, *points]))
+            return JudgeReply(
+                opinion, text.one_line(reply.model)[:200], "\n".join([*said, *points])
+            )
     raise NoValidAnswer

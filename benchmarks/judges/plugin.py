@@ -15,7 +15,7 @@ from benchmarks.judges.models import Contest, Incident, Mark, Measurement, Run
 from benchmarks.judges.queries import panel, preflight, standings
 from benchmarks.judges.queries.standings import current_runs
 from benchmarks.judges.rules import AiJudgedRule
-from benchmarks.judges.views.runs import boards
+from benchmarks.judges.views.runs import live_blocks
 
 SCORING = hooks.AwaitedWork(
     standings.is_done, lambda: panel.panel().providers, scripted.stand_in, scripted.rehearse
@@ -24,9 +24,9 @@ for rule in ("scored_agents", "scored_bounty"):
     hooks.AWAITED_WORK.add(SCORING, rule)
     hooks.RULE_MEASUREMENTS.add(standings.measured, rule)
 hooks.BEFORE_OPENING.add(preflight.before_opening)
-hooks.FIELD_STATES.add(standings.bench, "work")
+hooks.FIELD_STATES.add(standings.scoring_setup, "work")
 hooks.FIELD_STATES.add(standings.matters, "ruling")
-LIVE_BLOCKS.add(boards)
+LIVE_BLOCKS.add(live_blocks)
 DUTIES.add(standings.duties)
 VERIFY_CHECKS.add(audit.findings)
 PERIODIC_JOBS.add(PeriodicJob(worker.check_contests, every_seconds=30))

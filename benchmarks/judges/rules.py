@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 
 from arena.base.settings import setting
 from arena.base.text import listing
-from arena.challenges.rules.held_out import LABELS, Metered, Name
+from arena.challenges.rules.held_out import LABELS, MetricRule, Name
 from arena.challenges.rules.leaderboard import Number
 from arena.challenges.rules.prize import PLACES, PaidBounty
 from arena.engine import Field, Figures, Place, Tally, spec
@@ -16,7 +16,7 @@ from arena.methods.averages import trimmed
 from arena.methods.metrics import METRICS
 from arena.methods.prizes import ranks, shared
 from benchmarks.judges import verdicts
-from benchmarks.judges.verdicts import COLUMNS, EntryVerdict, Measured
+from benchmarks.judges.verdicts import COLUMNS, EntryVerdict, SealedRun
 
 BASES = {"tests": "Hidden tests, which the site’s runner runs", "metric": "Hidden answers"}
 BY_TESTS, BY_METRIC = ("judged_by", "tests"), ("judged_by", "metric")
@@ -71,7 +71,7 @@ class AiJudgedFigures(Figures):
 
 
 @spec.RULES.add
-class AiJudgedRule(Metered):
+class AiJudgedRule(MetricRule):
     rule: str = "scored_agents"
     task: Place
     # Where the curator gives hidden answers, and hidden tests.
@@ -171,7 +171,7 @@ class AiJudgedRule(Metered):
         rulings = {(one["item"], one["run"]): one for _, one in tally.given(self.rulings)}
 
         def line(item: int, name: str, voice: str) -> EntryVerdict:
-            run = Measured.model_validate(tally.rule_inputs.measured.get(str(item), {}))
+            run = SealedRun.model_validate(tally.rule_inputs.measured.get(str(item), {}))
             return verdicts.line(item, name, voice, run, rulings.get((item, run.run), {}))
 
         lines = [line(item, *entry) for item, entry in tally.rule_inputs.entries.items()]

@@ -5,7 +5,7 @@ from benchmarks.judges.views import operating, runs
 RUN = "arenas/<int:arena>/runs/<int:entry>/<int:run>/"
 
 urlpatterns = [
-    path("judges/", operating.front, name="judges"),
+    path("judges/", operating.index, name="judges"),
     path("judges/appoint/", operating.appoint, name="appoint_judges"),
     path("judges/cases/", operating.cases, name="calibration_cases"),
     path("judges/breach/", operating.report_breach, name="report_breach"),

@@ -24,7 +24,7 @@ class JudgeMark(Strict):
     disagreement: str | None = None
 
 
-class Measured(Strict):
+class SealedRun(Strict):
     """One run, as it is sealed with a result. Its fractions are exact."""
 
     run: int = 0
@@ -82,7 +82,7 @@ COLUMNS = ("correctness", "resilience", "strategy", "process", "consistency", "i
 
 
 def line(
-    item: int, name: str, voice: str, run: Measured, ruling: Mapping[str, Any]
+    item: int, name: str, voice: str, run: SealedRun, ruling: Mapping[str, Any]
 ) -> EntryVerdict:
     """`ruling` is empty unless the referee has ruled on this run."""
     known: dict[str, Any] = {"item": item, "name": name, "voice": voice, "run": run.run}
@@ -107,7 +107,7 @@ def line(
 
 
 def _settled(
-    run: Measured, ruling: Mapping[str, Any]
+    run: SealedRun, ruling: Mapping[str, Any]
 ) -> tuple[dict[str, Fraction | None], list[str]]:
     """Process, strategy and integrity, each None while a person must decide it, and how."""
     process, strategy, steps = run.score(Post.PROCESS), run.score(Post.STRATEGY), []
@@ -134,7 +134,7 @@ def _settled(
 
 
 def _ranked(
-    known: dict[str, Any], run: Measured, figures: dict[str, Fraction], steps: list[str]
+    known: dict[str, Any], run: SealedRun, figures: dict[str, Fraction], steps: list[str]
 ) -> EntryVerdict:
     objective, integrity = Fraction(run.correctness), int(figures["integrity"])
     parts = (objective, figures["process"], figures["strategy"])
@@ -162,7 +162,7 @@ def _ranked(
     )
 
 
-def _with_disagreements(run: Measured) -> dict[Post, JudgeMark]:
+def _with_disagreements(run: SealedRun) -> dict[Post, JudgeMark]:
     gaps = scoring.disagreements({p: run.score(p) for p in run.marks if p != Post.INTEGRITY})
     if audit := run.marks.get(Post.AUDIT):
         gaps[Post.INTEGRITY] = abs(run.score(Post.INTEGRITY) - (audit.adjustment or 0))

@@ -4,8 +4,8 @@ import logging
 from contextlib import suppress
 from datetime import timedelta
 
-from arena.agents.calling import Capped
-from arena.agents.providers import Failure
+from arena.agents.calling import OverSpendingCap
+from arena.agents.providers import ProviderFailure
 from arena.agents.turns import MOST_REPAIRS, NoValidAnswer
 from arena.agents.worker import lease
 from arena.base import clock
@@ -46,20 +46,20 @@ def calibrate_judges() -> None:
         if judge.agent.account.is_active and due.exists() and due.update(due_at=lease()):
             try:
                 _calibrate(judge)
-            except Failure as failure:
+            except ProviderFailure as failure:
                 this.update(due_at=clock.now() + panel.failed(judge, failure))
-            except Capped as capped:
+            except OverSpendingCap as capped:
                 this.update(due_at=clock.now() + WHEN_CAPPED, problem=str(capped))
 
 
 def judge_due_runs() -> None:
     while run := _claimed():
-        with suppress(runs.Overtaken):
+        with suppress(runs.RunTakenOver):
             try:
                 _take_up(run)
-            except runs.Overtaken:
+            except runs.RunTakenOver:
                 raise
-            except Capped as capped:
+            except OverSpendingCap as capped:
                 runs.wait(run, str(capped), WHEN_CAPPED)
             except Exception:
                 logger.exception("A run in arena %s failed.", run.arena_id)
@@ -108,7 +108,7 @@ def _take_up(run: Run) -> None:
 def _check_and_judge(run: Run, dossier: Dossier) -> None:
     is_audit = run.status == Run.Status.AUDITING
     findings = run.findings if is_audit else dossier.findings()
-    it = preflight.Pass(dossier, dossier.blind(findings), judges.panel())
+    it = preflight.PreflightInputs(dossier, dossier.blind(findings), judges.panel())
     faults, condition = preflight.faults(it), it.panel.condition
     why, unheard = preflight.why_queued(it, faults), is_audit and Post.AUDIT not in condition.seated
     checks = runs.keep_checks(run, faults, condition.state, goes_ahead=not (why or unheard))
@@ -128,19 +128,19 @@ def _check_and_judge(run: Run, dossier: Dossier) -> None:
 
 
 def _opinions(
-    run: Run, it: preflight.Pass, sitting: list[Judge]
+    run: Run, it: preflight.PreflightInputs, sitting: list[Judge]
 ) -> dict[Judge, rubrics.Opinion] | None:
     """All or none, so that a score has one state. One that has just failed is asked first."""
 
     def renew() -> None:
         if not Run.objects.filter(pk=run.pk, job=run.job).update(due_at=lease()):
-            raise runs.Overtaken
+            raise runs.RunTakenOver
 
     opinions = {}
     for judge in sorted(sitting, key=lambda judge: -judge.failures):
         try:
             heard = hear(judge, it.evidence, run.key, run.arena, renew)
-        except Failure as failure:
+        except ProviderFailure as failure:
             wait = panel.failed(judge, failure)
             why = f"The {judge}’s provider failed: {failure}."
             runs.falter(run, why, wait if wait in panel.WAITS else AT_ONCE)

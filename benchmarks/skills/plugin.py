@@ -70,7 +70,7 @@ def contributed(arena: Arena, news: reactions.Contributed, by: User | None) -> N
         screening.refuse_quotation(answer.author, written.strip())
 
 
-@reactions.on(facts.Commented, facts.Confided)
+@reactions.on(facts.Commented, facts.CommentedPrivately)
 def commented(arena: Arena, fact: facts.Commented, by: User | None) -> None:
     if by and _concerns_tasks(arena):
         if benchmark := evidence.benchmark_of(arena):

@@ -24,7 +24,7 @@ class InWords(Rule):
         return "rules/working.html"
 
 
-class Attempted(Figures):
+class AttemptsFigures(Figures):
     """Totals only, since the target could work gold answers out from anything finer."""
 
     tasks: int = 0
@@ -46,7 +46,7 @@ class Attempted(Figures):
 class Attempts(InWords):
     rule: str = "attempts"
 
-    figures = Attempted
+    figures = AttemptsFigures
     is_awaited = True
 
     @property
@@ -59,8 +59,8 @@ class Attempts(InWords):
     def inputs(self) -> dict[str, str]:
         return {}
 
-    def compute(self, tally: Tally) -> Attempted:
-        return Attempted(**tally.rule_inputs.measured)
+    def compute(self, tally: Tally) -> AttemptsFigures:
+        return AttemptsFigures(**tally.rule_inputs.measured)
 
 
 class BandsLine(Strict):
@@ -80,7 +80,7 @@ class BandsLine(Strict):
         return signed(mean(self.values) or Fraction())
 
 
-class Banded(Figures):
+class BandSummary(Figures):
     jurors: int
     lines: tuple[BandsLine, ...]
 
@@ -115,7 +115,7 @@ class MeanBand(Rule):
     rule: str = "mean_band"
     bands: Place
 
-    figures = Banded
+    figures = BandSummary
 
     @property
     def explanation(self) -> str:
@@ -127,11 +127,11 @@ class MeanBand(Rule):
     def inputs(self) -> dict[str, str]:
         return {self.bands: "bands"}
 
-    def compute(self, tally: Tally) -> Banded:
+    def compute(self, tally: Tally) -> BandSummary:
         return _banded(tally, self.bands)
 
 
-class Credited(Figures):
+class CreditFigures(Figures):
     # Exact fractions. A verdict is missing where too few jurors gave it.
     score: str | None
     verdicts: dict[str, str]
@@ -196,7 +196,7 @@ class Signable(InWords):
 
     signature: Place | None = None
 
-    figures = Credited
+    figures = CreditFigures
 
     @property
     def verdicts(self) -> dict[str, str]:
@@ -206,7 +206,7 @@ class Signable(InWords):
         signature = {self.signature: "signature"} if self.signature else {}
         return dict.fromkeys(self.verdicts.values(), "factor") | signature
 
-    def credited(self, tally: Tally, score: str | None, standing: dict[str, str]) -> Credited:
+    def credited(self, tally: Tally, score: str | None, standing: dict[str, str]) -> CreditFigures:
         given = {
             key: tuple(sorted((value for _, value in tally.given(place)), key=Fraction))
             for key, place in self.verdicts.items()
@@ -217,7 +217,9 @@ class Signable(InWords):
         is_signed = None
         if self.signature and isinstance(field := tally.fields[self.signature], Signature):
             is_signed = any(said == field.signs for _, said in tally.given(self.signature))
-        return Credited(score=score, verdicts=standing | medians, given=given, is_signed=is_signed)
+        return CreditFigures(
+            score=score, verdicts=standing | medians, given=given, is_signed=is_signed
+        )
 
 
 @spec.RULES.add
@@ -247,7 +249,7 @@ class Credit(Signable):
     def inputs(self) -> dict[str, str]:
         return {self.bands: "bands", **super().inputs()}
 
-    def compute(self, tally: Tally) -> Credited:
+    def compute(self, tally: Tally) -> CreditFigures:
         score = _banded(tally, self.bands).score
         return self.credited(tally, None if score is None else str(score), {})
 
@@ -268,12 +270,12 @@ class Reuse(Signable):
             "is signed."
         )
 
-    def compute(self, tally: Tally) -> Credited:
+    def compute(self, tally: Tally) -> CreditFigures:
         settled = dict(tally.rule_inputs.measured)
         return self.credited(tally, settled.pop("score", None), settled)
 
 
-def _banded(tally: Tally, place: str) -> Banded:
+def _banded(tally: Tally, place: str) -> BandSummary:
     cards = [card for _, card in tally.given(place)]
     lines = (
         BandsLine(
@@ -281,4 +283,4 @@ def _banded(tally: Tally, place: str) -> Banded:
         )
         for label in lines_of(tally.rubric)
     )
-    return Banded(jurors=len(cards), lines=tuple(lines))
+    return BandSummary(jurors=len(cards), lines=tuple(lines))

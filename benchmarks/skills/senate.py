@@ -13,7 +13,7 @@ from arena.people.access import member
 from arena.people.models import User
 from benchmarks.skills import access as policy
 from benchmarks.skills.actions import credit
-from benchmarks.skills.models import Benchmark, Regime
+from benchmarks.skills.models import Benchmark, CreditPolicy
 from benchmarks.skills.queries.skills import STANDING
 from governance.actions import appeals
 from governance.actions.journal import Mandate, minute
@@ -23,7 +23,7 @@ from governance.effects.rules import RuleChange
 from governance.matters import APPEAL_KINDS, Matter
 from governance.models import Appeal
 
-ENFORCEMENTS = dict(Regime.Enforcement.choices)
+ENFORCEMENTS = dict(CreditPolicy.Enforcement.choices)
 MOST_NAMED = 50
 
 
@@ -51,12 +51,12 @@ class SetSkillRules(RuleChange):
         )
 
     def apply(self, mandate: Mandate) -> None:
-        credit.set_regime(self.enforcement, self.decay)
+        credit.set_policy(self.enforcement, self.decay)
         minute(self.describe(str), mandate)
 
 
 @APPEAL_KINDS.add
-class Window(Matter):
+class BenchmarkPeriod(Matter):
     key = "benchmarks"
 
     first: date
@@ -108,11 +108,11 @@ def appeal_window(
         raise Invalid("last", "No standing benchmark was settled from the first day to the last.")
     allowed = [one for one in found if policy.why_not_appeal(member(actor), one) is None]
     Access.require(None if allowed else policy.why_not_appeal(actor, found[0]))
-    heard = actor.appeals.filter(kind=Window.key, state=Appeal.State.DECIDED)
+    heard = actor.appeals.filter(kind=BenchmarkPeriod.key, state=Appeal.State.DECIDED)
     appealed = {pk for one in heard for pk in one.values["benchmarks"]}
     if not (allowed := [one for one in allowed if one.pk not in appealed]):
         raise Refusal(
             "one-level", "You have already appealed against these, and there is one level."
         )
-    window = Window(first=first, last=last, benchmarks=tuple(one.pk for one in allowed))
+    window = BenchmarkPeriod(first=first, last=last, benchmarks=tuple(one.pk for one in allowed))
     return appeals.appeal_matter(actor=actor, matter=window, about=allowed[-1].arena, filing=filing)

@@ -6,14 +6,14 @@ SKILL, GOLD = "skills/<int:skill>/", "skills/gold/<int:gold>/"
 BENCHMARK = "skills/benchmarks/<int:arena>/"
 
 urlpatterns = [
-    path("skills/", skills.front, name="skills"),
+    path("skills/", skills.index, name="skills"),
     path("skills/new/", skills.register, name="register_skill"),
     path(SKILL, skills.page, name="skill"),
     path(f"{SKILL}revise/", skills.revise, name="revise_skill"),
     path(f"{SKILL}settings/", skills.configure, name="configure_skill"),
     path(f"{SKILL}use/", skills.use, name="use_skill"),
     path(f"{SKILL}review/", skills.review, name="review_skill"),
-    path("skills/gold/", gold.front, name="gold_sets"),
+    path("skills/gold/", gold.index, name="gold_sets"),
     path("skills/gold/new/", gold.new, name="new_gold_set"),
     path(GOLD, gold.page, name="gold_set"),
     path(f"{GOLD}add/", gold.add, name="add_batch"),
@@ -26,6 +26,6 @@ urlpatterns = [
     path(BENCHMARK, benchmarks.record, name="benchmark"),
     path(f"{BENCHMARK}adopt/", benchmarks.adopt, name="adopt_patch"),
     path("arenas/<int:arena>/attempts/", benchmarks.exhibit, name="attempts"),
-    path("skills/dividends/", dividends.front, name="dividends"),
+    path("skills/dividends/", dividends.index, name="dividends"),
     path("skills/dividends/award/", dividends.award, name="award_dividend"),
 ]

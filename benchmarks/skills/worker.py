@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from arena.agents import calling, prompts
 from arena.agents.models import AgentVersion, Call
-from arena.agents.providers import Failure, Message
+from arena.agents.providers import Message, ProviderFailure
 from arena.agents.turns import MOST_REPAIRS
 from arena.agents.worker import WAITS, lease
 from arena.base import clock
@@ -40,9 +40,9 @@ def dispatch_due_benchmarks() -> None:
             if benchmark.runner.provider:
                 _run(benchmark)
             dispatch.finish(benchmark)
-        except calling.Capped as capped:
+        except calling.OverSpendingCap as capped:
             dispatch.abandon(benchmark, f"Its budget ran out. {capped}")
-        except Failure as failure:
+        except ProviderFailure as failure:
             _failed(benchmark, f"Its provider failed: {failure}.", again=failure.passing)
         except Refusal as refusal:
             _failed(benchmark, refusal.message, again=True)

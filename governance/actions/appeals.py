@@ -9,7 +9,7 @@ from django.db import transaction
 from arena.base import text
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.base.text import reason_given
-from arena.catalogue.rules.plurality import Chosen
+from arena.catalogue.rules.plurality import PluralityFigures
 from arena.engine import (
     Access,
     Arena,
@@ -156,7 +156,7 @@ def conclude(appeal: Appeal, hearing: Arena) -> None:
         _tell(appeal, f"Your appeal has ended, since {appeal.against} no longer stands")
         return
     figures = hearing.outcome_figures()[0]
-    assert isinstance(figures, Chosen)
+    assert isinstance(figures, PluralityFigures)
     ruling = RULINGS[figures.option]
     share = 100 if ruling != "modified" else HALVED if figures.amount is None else figures.amount
     who = "an administrator, with no Senate" if hearing.terms.notice == STAND_IN else "the panel"

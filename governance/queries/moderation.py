@@ -32,7 +32,7 @@ TELLING = {1: re.compile(r"@|[0-9-]{6}"), 3: re.compile(r"[0-9]"), 6: re.compile
 
 
 @dataclass(frozen=True)
-class Quoted:
+class ReportedContent:
     key: str
     author: str
     # Each part's label and text.
@@ -53,11 +53,13 @@ def said_in(access: Access, key: str) -> Contribution | Comment:
     return answers.visible_contribution(access, key)
 
 
-def quoted(access: Access, said: Contribution | Comment, *, to_rule: bool = True) -> Quoted:
+def quoted(
+    access: Access, said: Contribution | Comment, *, to_rule: bool = True
+) -> ReportedContent:
     """It names no anonymous author. Only whoever must rule on it is given what is withheld."""
     withheld = access.state.is_withheld(said)
     if isinstance(said, Comment):
-        return Quoted(
+        return ReportedContent(
             said.key, comment_card(access, said).author, [("Comment", said.text)], withheld
         )
     phase = access.procedure.phase(said.stage.phase)
@@ -65,7 +67,9 @@ def quoted(access: Access, said: Contribution | Comment, *, to_rule: bool = True
     show = spec.show_packed if phase.is_packed else spec.show
     values = access.visibility.unbarred(said) if to_rule else access.visibility.values_of(said)
     shown = show(fields, values, FieldContext(exhibits=answers.admitted_exhibits(access.state)))
-    return Quoted(said.key, author_of(access, said), [(p.label, p.text) for p in shown], withheld)
+    return ReportedContent(
+        said.key, author_of(access, said), [(p.label, p.text) for p in shown], withheld
+    )
 
 
 def erasable_of(arena: Arena, said: Contribution | Comment) -> dict[str, str]:

@@ -65,8 +65,8 @@ def minority_report(access: Access) -> str:
     return "\n\n".join([*head, *(blocks or ["No dissent was recorded."])]) + "\n"
 
 
-def _counted(access: Access) -> tuple[ResultCard, spec.Counted]:
+def _counted(access: Access) -> tuple[ResultCard, spec.BallotFigures]:
     for panel in outcome_cards(access):
-        if isinstance(panel.figures, spec.Counted):
+        if isinstance(panel.figures, spec.BallotFigures):
             return panel, panel.figures
     raise NotFound

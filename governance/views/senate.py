@@ -26,7 +26,7 @@ MOST_BALLOTS = 10
 
 
 @require_safe
-def front(request: HttpRequest) -> HttpResponse:
+def index(request: HttpRequest) -> HttpResponse:
     viewer = request.user
     person = viewer if isinstance(viewer, User) else None
     proposals = policy.visible_proposals(viewer).select_related("arena").defer("arena__rules")

@@ -89,7 +89,7 @@ def test_a_file_too_heavy_to_clean_is_refused_and_never_served_as_it_is(
     review, people, signed_in, monkeypatch
 ):
     def overrun(*arguments, seconds):
-        raise isolated.Overran(seconds)
+        raise isolated.LimitExceeded(seconds)
 
     monkeypatch.setattr(copies.isolated, "run", overrun)
     with refused("invalid", "more than 30 seconds"):

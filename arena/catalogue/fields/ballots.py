@@ -104,7 +104,7 @@ class Ballot(OnInputs):
         return True
 
     @property
-    def may_be_spoken(self) -> bool:
+    def clerk_may_enter(self) -> bool:
         return False
 
     def widget(self, form: FormData, name: str, context: FieldContext) -> BallotInput:

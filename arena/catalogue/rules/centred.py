@@ -30,7 +30,7 @@ class CentredRow(Strict):
         return f"{sums} Their mean is {self.score}. {self.tie}".strip()
 
 
-class Placings(Figures):
+class CentredFigures(Figures):
     placed: tuple[CentredRow, ...]
     ballots: int
     members: int
@@ -88,7 +88,7 @@ class Centred(Rule):
     checks: Place | None = None
     tier: int = setting(3, "Candidates that go on to a next tier", ge=2, le=20)
 
-    figures = Placings
+    figures = CentredFigures
 
     @property
     def roll_in(self) -> str:
@@ -105,7 +105,7 @@ class Centred(Rule):
     def inputs(self) -> dict[str, str]:
         return {self.ballots: "ballot", **({self.checks: "attestations"} if self.checks else {})}
 
-    def compute(self, tally: Tally) -> Placings:
+    def compute(self, tally: Tally) -> CentredFigures:
         sheets = {
             answer.voice: {
                 c: Fraction(s) for c, s in ballot["scores"].items() if c not in ballot["own"]
@@ -118,7 +118,7 @@ class Centred(Rule):
             [value for _, value in tally.given(self.checks)] if self.checks else []
         )
         checks = [check for value in attested for check in value["checks"]]
-        return Placings(
+        return CentredFigures(
             placed=tuple(_placed(sheets)),
             ballots=len(sheets),
             members=tally.roll,

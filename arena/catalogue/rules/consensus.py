@@ -10,10 +10,10 @@ from arena.base.strict import Key, Strict
 from arena.catalogue.fields.quantities import PARTS
 from arena.catalogue.rules.consensus_figures import (
     Consensus,
-    Estimated,
+    EstimateSummary,
     ItemRatings,
+    RatingSpread,
     ResponseRate,
-    Spread,
     Statement,
 )
 from arena.methods import consensus
@@ -53,7 +53,7 @@ class Criterion(Strict):
             f"rate it 1–3, and out in the mirror case.{within}"
         )
 
-    def spread(self, ratings: Sequence[int], group: str = "") -> Spread:
+    def spread(self, ratings: Sequence[int], group: str = "") -> RatingSpread:
         middle, test = median(ratings), consensus.rand(ratings) if self.method == "rand" else None
         verdict = test.verdict if test else consensus.by_shares(ratings, self.agree, self.oppose)
         high, low = (
@@ -66,7 +66,7 @@ class Criterion(Strict):
                 f" The percentile range is {trimmed(test.spread)}, "
                 f"{'over' if test.disagree else 'within'} the {trimmed(test.allowed, 3)} allowed."
             )
-        return Spread(
+        return RatingSpread(
             group=group,
             counts=tuple(map(ratings.count, consensus.POINTS)),
             median=None if middle is None else trimmed(middle),
@@ -107,12 +107,12 @@ class Criterion(Strict):
         )
 
 
-def _estimated(estimates: Sequence[Mapping[str, str]]) -> Estimated:
+def _estimated(estimates: Sequence[Mapping[str, str]]) -> EstimateSummary:
     def part(name: str, share: Fraction = Fraction(1, 2)) -> str:
         return trimmed(consensus.percentile(sorted(Fraction(e[name]) for e in estimates), share), 6)
 
     bests = sorted(Fraction(estimate["best"]) for estimate in estimates)
-    return Estimated(
+    return EstimateSummary(
         unit=estimates[0]["unit"],
         bests=tuple(trimmed(best, 6) for best in bests),
         mean=trimmed(sum(bests, Fraction()) / len(bests), 4 if abs(bests[-1]) >= 1 else 6),

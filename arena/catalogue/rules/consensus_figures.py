@@ -15,7 +15,7 @@ VERDICTS = {"in": "In", "out": "Out", "no_consensus": "No consensus", "": "Estim
 BAR, HEIGHT, WIDTH = 20, 36, 180
 
 
-class Spread(Strict):
+class RatingSpread(Strict):
     """How one group rated one item. `counts` are of 1 to 9."""
 
     group: str = ""
@@ -39,7 +39,7 @@ class Spread(Strict):
         return ", ".join(f"{many} gave {n}" for n, many in enumerate(self.counts, 1) if many)
 
 
-class Estimated(Strict):
+class EstimateSummary(Strict):
     unit: str
     # Everyone's best estimate, in order of size.
     bests: tuple[str, ...]
@@ -86,9 +86,9 @@ class ItemRatings(Strict):
     round: int
     text: str
     unable: int
-    panel: Spread | None = None
-    groups: tuple[Spread, ...] = ()
-    estimate: Estimated | None = None
+    panel: RatingSpread | None = None
+    groups: tuple[RatingSpread, ...] = ()
+    estimate: EstimateSummary | None = None
     verdict: str = ""
     # The rule asks for every group, and not every group could be counted.
     untested: bool = False
@@ -114,7 +114,7 @@ class ItemRatings(Strict):
 
 
 @dataclass(frozen=True)
-class Own:
+class PreviousAnswer:
     """A panellist's last answer, and where it is marked on the chart."""
 
     words: str
@@ -131,13 +131,13 @@ class Statement(Strict):
     def last(self) -> ItemRatings:
         return self.rounds[-1]
 
-    def marked(self, answer: Any) -> Own:
+    def marked(self, answer: Any) -> PreviousAnswer:
         if isinstance(answer, int):
-            return Own(str(answer), BAR * answer - BAR // 2)
+            return PreviousAnswer(str(answer), BAR * answer - BAR // 2)
         if isinstance(answer, dict) and (estimate := self.last.estimate):
             words = in_words(answer)
-            return Own(words, min(max(estimate.place(answer["best"]), 5), WIDTH - 5))
-        return Own("", None)
+            return PreviousAnswer(words, min(max(estimate.place(answer["best"]), 5), WIDTH - 5))
+        return PreviousAnswer("", None)
 
     @property
     def working(self) -> str:

@@ -24,7 +24,7 @@ class JudgeScores(Strict):
         return "\n\n".join(filter(None, [self.reasons if self.outvoted else "", self.dissent]))
 
 
-class Judged(Strict):
+class JudgedItem(Strict):
     item: int
     text: str
     cards: tuple[JudgeScores, ...]
@@ -47,7 +47,7 @@ class Judged(Strict):
 
 
 class ScorecardFigures(Figures):
-    items: tuple[Judged, ...]
+    items: tuple[JudgedItem, ...]
     summary: str | None
     minimum: int
     spread_limit: int | None
@@ -106,7 +106,7 @@ class ScorecardFigures(Figures):
 
     @property
     def working(self) -> list[str]:
-        def about(judged: Judged) -> str:
+        def about(judged: JudgedItem) -> str:
             spread = f"Spread: {judged.spread}." if judged.spread else ""
             flag = f"That is past the limit of {self.spread_limit}." if judged.flagged else ""
             said = " ".join(filter(None, [judged.count, judged.scoring, spread, flag]))

@@ -6,11 +6,11 @@ from statistics import median_low
 from arena.base.text import listing
 from arena.spec.fields.base import Place
 from arena.spec.fields.choice import Choice
-from arena.spec.rules.ballots import Counted, OnARoll
+from arena.spec.rules.ballots import BallotFigures, OnARoll
 from arena.spec.rules.base import RULES, Tally
 
 
-class Chosen(Counted):
+class PluralityFigures(BallotFigures):
     option: str
     label: str
     counts: tuple[tuple[str, int], ...]
@@ -41,7 +41,7 @@ class Plurality(OnARoll):
     rule: str = "plurality"
     amount: Place | None = None
 
-    figures = Chosen
+    figures = PluralityFigures
     shown_with = "rules/vote.html"
 
     @property
@@ -53,7 +53,7 @@ class Plurality(OnARoll):
             {self.ballot: "choice", **({self.amount: "scale"} if self.amount else {})}
         )
 
-    def compute(self, tally: Tally) -> Chosen:
+    def compute(self, tally: Tally) -> PluralityFigures:
         field, ballots = tally.fields[self.ballot], self.ballots(tally)
         assert isinstance(field, Choice)
         votes, turnout = Counter(map(self.vote_of, ballots)), self.turnout(tally, len(ballots))
@@ -63,7 +63,7 @@ class Plurality(OnARoll):
         key = (self.amount or "").partition(".")[2]
         given = (answer.values.get(key) for answer in ballots if self.vote_of(answer) == option)
         amounts = [amount for amount in given if isinstance(amount, int)]
-        return Chosen(
+        return PluralityFigures(
             **turnout,
             roll_call=self.roll_call(tally, ballots, field.labels.keys() - {option}),
             option=option,

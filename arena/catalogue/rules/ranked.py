@@ -3,11 +3,11 @@
 from arena.base.text import listing
 from arena.catalogue.fields.ranking import Ranking
 from arena.methods import schulze
-from arena.spec.rules.ballots import Counted, OnARoll, in_words
+from arena.spec.rules.ballots import BallotFigures, OnARoll, in_words
 from arena.spec.rules.base import RULES, Tally
 
 
-class Ordered(Counted):
+class RankedFigures(BallotFigures):
     options: tuple[str, ...]
     ranking: tuple[tuple[str, ...], ...]
     # By row and column, in the order of the options.
@@ -58,7 +58,7 @@ class Ordered(Counted):
 class Ranked(OnARoll):
     rule: str = "ranked"
 
-    figures = Ordered
+    figures = RankedFigures
 
     @property
     def explanation(self) -> str:
@@ -70,7 +70,7 @@ class Ranked(OnARoll):
     def inputs(self) -> dict[str, str]:
         return self.with_reason({self.ballot: "ranking"})
 
-    def compute(self, tally: Tally) -> Ordered:
+    def compute(self, tally: Tally) -> RankedFigures:
         field, ballots = tally.fields[self.ballot], self.ballots(tally)
         assert isinstance(field, Ranking)
         options = field.options
@@ -79,7 +79,7 @@ class Ranked(OnARoll):
         def square(pairs: schulze.Pairs) -> tuple[tuple[int, ...], ...]:
             return tuple(tuple(pairs.get((a, b), 0) for b in options) for a in options)
 
-        return Ordered(
+        return RankedFigures(
             **self.turnout(tally, len(ballots)),
             roll_call=self.roll_call(tally, ballots),
             options=options,

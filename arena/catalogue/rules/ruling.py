@@ -5,7 +5,7 @@ from arena.spec.fields.choice import Choice
 from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 
-class Ruled(Figures):
+class RulingFigures(Figures):
     choice: str | None = None
     rationale: str = ""
     earlier: tuple[str, ...] = ()
@@ -32,7 +32,7 @@ class Ruling(Rule):
     choice: Place
     rationale: Place
 
-    figures = Ruled
+    figures = RulingFigures
     single_answer = True
 
     @property
@@ -42,7 +42,7 @@ class Ruling(Rule):
     def inputs(self) -> dict[str, str]:
         return {self.choice: "choice", self.rationale: "prose"}
 
-    def compute(self, tally: Tally) -> Ruled:
+    def compute(self, tally: Tally) -> RulingFigures:
         """Only the last round decides: an earlier ruling was about an earlier version."""
         phase, key = self.choice.split(".")
         choices = {
@@ -54,7 +54,7 @@ class Ruling(Rule):
         reasons = [
             why for answer, why in tally.given(self.rationale) if answer.round == tally.round
         ]
-        return Ruled(
+        return RulingFigures(
             choice=last,
             is_first_option=isinstance(field, Choice) and last == field.options[0][1],
             rationale="".join(reasons),

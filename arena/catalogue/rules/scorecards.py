@@ -10,7 +10,7 @@ import pydantic
 
 from arena.base.strict import Key
 from arena.base.text import count, listing
-from arena.catalogue.rules.panel_figures import Judged, JudgeScores, ScorecardFigures, summary
+from arena.catalogue.rules.panel_figures import JudgedItem, JudgeScores, ScorecardFigures, summary
 from arena.methods.agreement import interval_alpha, nominal_alpha
 from arena.methods.averages import rounded, trimmed, weighted_mean
 from arena.spec.fields.base import Field, FieldContext
@@ -27,14 +27,14 @@ EXPLANATIONS = {
 
 
 @dataclass(frozen=True)
-class Sheet:
+class JudgeTotal:
     judge: str
     total: Fraction | None
     vote: str | None
     values: Mapping[str, Any]
 
 
-Sheets = Mapping[int, list[Sheet]]
+Sheets = Mapping[int, list[JudgeTotal]]
 
 
 @RULES.add
@@ -118,7 +118,7 @@ class Scorecards(Rule):
         }
         gone = {k: v for key in erased.values for k, v in blanks.get(key, {}).items()}
 
-        def kept(item: Judged) -> Judged:
+        def kept(item: JudgedItem) -> JudgedItem:
             about = erased.phase in self.phases and item.item == (erased.item or 1)
             cards = (
                 card.model_copy(update=gone) if about and card.judge == erased.voice else card
@@ -138,16 +138,16 @@ class Scorecards(Rule):
             (answer.item or 1, answer.voice): answer.values
             for answer in sorted(cards, key=lambda answer: self.phases.index(answer.phase))
         }
-        sheets: dict[int, list[Sheet]] = {number: [] for number in tally.items}
+        sheets: dict[int, list[JudgeTotal]] = {number: [] for number in tally.items}
         for item, judge in sorted(latest):
             values = latest[item, judge]
             scores = values.get(self.rubric)
             mean = Scores.of(scores, tally.rubric).sums.mean if scores else None
             total = None if mean is None else mean * 100
-            sheets[item].append(Sheet(judge, total, values.get(self.vote or ""), values))
+            sheets[item].append(JudgeTotal(judge, total, values.get(self.vote or ""), values))
         return sheets
 
-    def _votes(self, tally: Tally, group: list[Sheet]) -> list[str]:
+    def _votes(self, tally: Tally, group: list[JudgeTotal]) -> list[str]:
         """In the order of the options. A majority has two sides, and any other option abstains."""
         options = list(self._options(tally.fields))[: 2 if self.decide == "majority" else None]
         return sorted((s.vote for s in group if s.vote and s.vote in options), key=options.index)
@@ -165,7 +165,7 @@ class Scorecards(Rule):
             for n, score in scores.items()
         }
 
-    def _voted(self, tally: Tally, group: list[Sheet]) -> str | None:
+    def _voted(self, tally: Tally, group: list[JudgeTotal]) -> str | None:
         if not any(sheet.vote for sheet in group):
             return None
         options, votes = self._options(tally.fields), self._votes(tally, group)
@@ -191,7 +191,9 @@ class Scorecards(Rule):
             + (f" A tie is “{fails.lower()}”." if tied else "")
         )
 
-    def _judged(self, tally: Tally, item: int, group: list[Sheet], finding: str | None) -> Judged:
+    def _judged(
+        self, tally: Tally, item: int, group: list[JudgeTotal], finding: str | None
+    ) -> JudgedItem:
         votes, totals = self._votes(tally, group), _totals(group)
         # An abstention is a valid scorecard that is on neither side.
         valid = sum(bool(sheet.vote) for sheet in group) if self.by_vote else len(totals)
@@ -201,7 +203,7 @@ class Scorecards(Rule):
         if valid < self.minimum:
             finding, counted = None, f"{count(valid, 'valid scorecard')}; {self.minimum} needed."
         score, spread = _score(tally, item, group), max(totals) - min(totals) if totals else None
-        return Judged(
+        return JudgedItem(
             item=item,
             text=tally.items[item],
             cards=tuple(self._card(tally, sheet, finding) for sheet in group),
@@ -214,7 +216,7 @@ class Scorecards(Rule):
             flagged=tally.spread_limit is not None and (spread or 0) > tally.spread_limit,
         )
 
-    def _card(self, tally: Tally, sheet: Sheet, finding: str | None) -> JudgeScores:
+    def _card(self, tally: Tally, sheet: JudgeTotal, finding: str | None) -> JudgeScores:
         vote = self._options(tally.fields).get(sheet.vote or "")
         confidence = sheet.values.get(self.confidence or "")
         if confidence is not None:
@@ -239,11 +241,11 @@ class Scorecards(Rule):
         return interval_alpha(_totals(group) for group in sheets.values())
 
 
-def _totals(group: list[Sheet]) -> list[Fraction]:
+def _totals(group: list[JudgeTotal]) -> list[Fraction]:
     return [sheet.total for sheet in group if sheet.total is not None]
 
 
-def _score(tally: Tally, item: int, group: list[Sheet]) -> Fraction | None:
+def _score(tally: Tally, item: int, group: list[JudgeTotal]) -> Fraction | None:
     judges = weighted_mean((total, 1) for total in _totals(group)).mean
     share = tally.audience_share(item)
     if judges is None or share is None:

@@ -12,7 +12,7 @@ from arena.spec.fields.base import FieldContext, Place
 from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 
-class Compared(Strict):
+class ComparedItem(Strict):
     item: int
     text: str
     answers: tuple[str, ...]
@@ -30,8 +30,8 @@ class Compared(Strict):
         return f"They differ: {' / '.join(self.answers)}."
 
 
-class Comparison(Figures):
-    items: tuple[Compared, ...]
+class AgreementFigures(Figures):
+    items: tuple[ComparedItem, ...]
     alpha: str | None
 
     @property
@@ -48,7 +48,7 @@ class Comparison(Figures):
         differing = (f"{c.text}: {c.working}" for c in self.items if not c.agreed)
         return [f"{self.decision}.{alpha}", *differing]
 
-    def about(self, item: int) -> Compared | None:
+    def about(self, item: int) -> ComparedItem | None:
         return next((compared for compared in self.items if compared.item == item), None)
 
 
@@ -57,7 +57,7 @@ class Duplicate(Rule):
     rule: str = "duplicate"
     choices: tuple[Place, ...] = pydantic.Field(min_length=1)
 
-    figures = Comparison
+    figures = AgreementFigures
     over = ("each_item", "all_items")
     wants = ("current_items",)
     shown_with = "rules/working.html"
@@ -69,22 +69,24 @@ class Duplicate(Rule):
     def inputs(self) -> dict[str, str]:
         return dict.fromkeys(self.choices, "choice")
 
-    def compute(self, tally: Tally) -> Comparison:
+    def compute(self, tally: Tally) -> AgreementFigures:
         said = defaultdict[int | None, dict[str, list[str]]](dict)
         for place in self.choices:
             for answer, value in tally.given(place):
                 words = tally.fields[place].describe(value, FieldContext()).lower()
                 said[answer.item].setdefault(answer.voice, []).append(words)
 
-        def compared(item: int) -> Compared:
+        def compared(item: int) -> ComparedItem:
             answers = list(said[item].values())
             # What is agreed to be left out needs no agreement on anything else.
             dropped = tally.current_items[item].dropped_in == self.choices[0].partition(".")[0]
             words = sorted(", ".join(own[:1] if dropped else own) for own in answers)
-            return Compared(item=item, text=tally.current_items[item].text, answers=tuple(words))
+            return ComparedItem(
+                item=item, text=tally.current_items[item].text, answers=tuple(words)
+            )
 
         alpha = nominal_alpha([own[0] for own in each.values()] for each in said.values())
-        return Comparison(
+        return AgreementFigures(
             items=tuple(map(compared, tally.current_items)),
             alpha=None if alpha is None else rounded(alpha, 2),
         )

@@ -21,7 +21,7 @@ class Chart:
     height: int
 
 
-class Moved(Figures):
+class ShiftFigures(Figures):
     low: int
     high: int
     both: int
@@ -79,7 +79,7 @@ class Shift(Rule):
     before: Place
     after: Place
 
-    figures = Moved
+    figures = ShiftFigures
 
     @property
     def explanation(self) -> str:
@@ -96,7 +96,7 @@ class Shift(Rule):
         before, after = ({answer.voice: answer for answer, _ in tally.given(p)} for p in places)
         return [(before | after)[voice] for voice in before.keys() ^ after.keys()]
 
-    def compute(self, tally: Tally) -> Moved:
+    def compute(self, tally: Tally) -> ShiftFigures:
         before, after = (
             {answer.voice: value for answer, value in tally.given(place) if value != UNABLE}
             for place in (self.before, self.after)
@@ -105,7 +105,7 @@ class Shift(Rule):
         pairs = sorted((before[voice], after[voice]) for voice in before.keys() & after.keys())
         scale = tally.fields[self.before]
         assert isinstance(scale, Scale)
-        return Moved(
+        return ShiftFigures(
             low=scale.min,
             high=scale.max,
             both=len(pairs),

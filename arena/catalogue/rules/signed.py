@@ -4,7 +4,7 @@ from arena.spec.fields.base import Place
 from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 
-class Agreed(Figures):
+class SignedFigures(Figures):
     title: str
     state: str
     rationale: str
@@ -32,7 +32,7 @@ class SignedRule(Rule):
     text: Place
     impasse: Place | None = None
 
-    figures = Agreed
+    figures = SignedFigures
     single_answer = True
 
     @property
@@ -42,8 +42,8 @@ class SignedRule(Rule):
     def inputs(self) -> dict[str, str]:
         return {place: "prose" for place in (self.text, self.impasse) if place}
 
-    def compute(self, tally: Tally) -> Agreed:
+    def compute(self, tally: Tally) -> SignedFigures:
         for state, place in (("signed", self.text), ("impasse", self.impasse)):
             for _, words in tally.given(place) if place else []:
-                return Agreed(title=self.label, state=state, rationale=words)
-        return Agreed(title=self.label, state="", rationale="")
+                return SignedFigures(title=self.label, state=state, rationale=words)
+        return SignedFigures(title=self.label, state="", rationale="")

@@ -6,7 +6,7 @@ from arena.spec.fields.base import Place
 from arena.spec.rules.base import RULES, Figures, Rule, Tally
 
 
-class Stated(Figures):
+class StatementsFigures(Figures):
     # The label of each, and what was said.
     texts: tuple[tuple[str, str], ...]
 
@@ -24,7 +24,7 @@ class Statements(Rule):
     rule: str = "statements"
     texts: tuple[Place, ...] = pydantic.Field(min_length=1)
 
-    figures = Stated
+    figures = StatementsFigures
     single_answer = True
 
     @property
@@ -34,8 +34,8 @@ class Statements(Rule):
     def inputs(self) -> dict[str, str]:
         return dict.fromkeys(self.texts, "prose")
 
-    def compute(self, tally: Tally) -> Stated:
+    def compute(self, tally: Tally) -> StatementsFigures:
         def said(place: str) -> tuple[str, str]:
             return tally.fields[place].label, "".join(text for _, text in tally.given(place))
 
-        return Stated(texts=tuple(map(said, self.texts)))
+        return StatementsFigures(texts=tuple(map(said, self.texts)))

@@ -7,11 +7,11 @@ from math import ceil
 from arena.base.text import listing
 from arena.spec.fields.base import Place
 from arena.spec.fields.choice import Choice
-from arena.spec.rules.ballots import Counted, OnARoll, Share, in_words
+from arena.spec.rules.ballots import BallotFigures, OnARoll, Share, in_words
 from arena.spec.rules.base import RULES, Tally
 
 
-class Divided(Counted):
+class SupermajorityFigures(BallotFigures):
     counts: tuple[tuple[str, int], ...]
     first_views: tuple[tuple[str, int], ...]
     threshold: str
@@ -55,7 +55,7 @@ class Supermajority(OnARoll):
     threshold: Share = "2/3"
     before: Place | None = None
 
-    figures = Divided
+    figures = SupermajorityFigures
     follows_voices = False
     shown_with = "rules/vote.html"
 
@@ -69,7 +69,7 @@ class Supermajority(OnARoll):
     def inputs(self) -> dict[str, str]:
         return self.with_reason({place: "choice" for place in (self.ballot, self.before) if place})
 
-    def compute(self, tally: Tally) -> Divided:
+    def compute(self, tally: Tally) -> SupermajorityFigures:
         def counted(place: str | None) -> tuple[tuple[str, int], ...]:
             field = tally.fields.get(place or "")
             votes = Counter(value for _, value in tally.given(place)) if place else Counter()
@@ -78,7 +78,7 @@ class Supermajority(OnARoll):
 
         ballots, counts, before = self.ballots(tally), counted(self.ballot), counted(self.before)
         sides = counts[0][1] + counts[1][1]
-        return Divided(
+        return SupermajorityFigures(
             **self.turnout(tally, len(ballots)),
             counts=counts,
             first_views=before if any(n for _, n in before) else (),

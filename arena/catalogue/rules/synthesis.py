@@ -6,7 +6,7 @@ from typing import Any
 
 from arena.base.text import count, listing
 from arena.catalogue.fields.studies import BY_RATIOS, study_data
-from arena.catalogue.rules.synthesis_figures import Ledger, Span, Study, brief
+from arena.catalogue.rules.synthesis_figures import Span, Study, SynthesisFigures, brief
 from arena.methods import odds, pooling
 from arena.spec.fields.base import UNABLE, Field, FieldContext, Place
 from arena.spec.fields.choice import Choice
@@ -26,7 +26,7 @@ class Synthesis(Rule):
     # A later one's answer takes the place of an earlier one's.
     appraisals: tuple[Place, ...] = ()
 
-    figures = Ledger
+    figures = SynthesisFigures
     over = ("arena", "all_items")
     wants = ("current_items",)
     cumulative = True
@@ -47,7 +47,7 @@ class Synthesis(Rule):
         usable = not isinstance(field, Choice) or field.labels.keys() <= set(known)
         return [] if usable else [f"the options of {self.method} must be among {listing(known)}"]
 
-    def compute(self, tally: Tally) -> Ledger:
+    def compute(self, tally: Tally) -> SynthesisFigures:
         method, measure, prior = (
             next((value for _, value in tally.given(place)), "")
             for place in (self.method, self.measure, self.prior)
@@ -77,7 +77,7 @@ class Synthesis(Rule):
             _study(entry, " or ".join(sorted(appraised.get(n, ()))), findings.get(n))
             for n, entry in tally.current_items.items()
         )
-        return Ledger(
+        return SynthesisFigures(
             method=label(self.method, method),
             measure="Likelihood ratio" if by_ratios else label(self.measure, measure),
             is_ratio=by_ratios or logs,

@@ -47,7 +47,7 @@ class Study(Strict):
 
 
 @dataclass(frozen=True)
-class Plotted:
+class ForestRow:
     study: Study | None
     left: float
     middle: float
@@ -57,13 +57,13 @@ class Plotted:
 
 @dataclass(frozen=True)
 class Forest:
-    rows: list[Plotted]
-    whole: Plotted | None
+    rows: list[ForestRow]
+    whole: ForestRow | None
     null: float
     ticks: list[tuple[float, str]]
 
 
-class Ledger(Figures):
+class SynthesisFigures(Figures):
     method: str
     measure: str
     is_ratio: bool
@@ -109,9 +109,9 @@ class Ledger(Figures):
             share = (scale(value) - scale(low)) / (scale(high) - scale(low)) if high > low else 0.5
             return round(MARGIN + (WIDTH - 2 * MARGIN) * share, 1)
 
-        def plotted(study: Study | None, span: Span) -> Plotted:
+        def plotted(study: Study | None, span: Span) -> ForestRow:
             radius = round(2 + 0.7 * ((study and study.weight) or 10) ** 0.5, 1)
-            return Plotted(study, place(span.low), place(span.best), place(span.high), radius)
+            return ForestRow(study, place(span.low), place(span.best), place(span.high), radius)
 
         ends = (end for end in (low, high) if abs(place(end) - place(null)) > 2.5 * MARGIN)
         return Forest(

@@ -9,7 +9,7 @@ from arena.base.text import letters
 from arena.methods.votes import HALF, Division, Verdict
 from arena.spec.fields.base import Field
 from arena.spec.fields.choice import Choice
-from arena.spec.rules.ballots import Counted, OnARoll, Share, in_words
+from arena.spec.rules.ballots import BallotFigures, OnARoll, Share, in_words
 from arena.spec.rules.base import RULES, Answer, Figures, Tally
 
 OPTIONS = ["yes", "no", "abstain"]
@@ -21,7 +21,7 @@ def _takes(threshold: str) -> str:
     return "more yes than no" if is_simple else f"at least {in_words(threshold)} of yes plus no"
 
 
-class Voted(Counted):
+class VoteFigures(BallotFigures):
     yes: int
     no: int
     abstain: int
@@ -63,7 +63,7 @@ class Vote(OnARoll):
     rule: str = "vote"
     threshold: Share = "1/2"
 
-    figures: ClassVar[type[Figures]] = Voted
+    figures: ClassVar[type[Figures]] = VoteFigures
 
     @property
     def explanation(self) -> str:
@@ -84,13 +84,13 @@ class Vote(OnARoll):
     def compute(self, tally: Tally) -> Figures:
         return self.divided(tally, self.ballots(tally))
 
-    def divided(self, tally: Tally, ballots: list[Answer]) -> Voted:
+    def divided(self, tally: Tally, ballots: list[Answer]) -> VoteFigures:
         votes = Counter(self.vote_of(answer) or "abstain" for answer in ballots)
         yes, no, abstain = (votes[option] for option in OPTIONS)
         shares = Fraction(self.quorum), Fraction(self.threshold)
         division = Division(yes, no, abstain, tally.roll, *shares)
         losing = {"approved": ["no"], "rejected": ["yes"]}.get(division.verdict, [])
-        return Voted(
+        return VoteFigures(
             **self.turnout(tally, division.cast),
             roll_call=self.roll_call(tally, ballots, losing),
             yes=yes,
@@ -102,9 +102,9 @@ class Vote(OnARoll):
         )
 
 
-class EachVoted(Figures):
+class VoteOnEachFigures(Figures):
     # Each amendment's item number, name and vote.
-    motions: tuple[tuple[int, str, Voted], ...]
+    motions: tuple[tuple[int, str, VoteFigures], ...]
 
     @property
     def decision(self) -> str | None:
@@ -130,7 +130,7 @@ class EachVoted(Figures):
 class VoteOnEach(Vote):
     rule: str = "vote_on_each"
 
-    figures = EachVoted
+    figures = VoteOnEachFigures
     over = ("each_exhibit",)
 
     @property
@@ -141,8 +141,10 @@ class VoteOnEach(Vote):
     def compute(self, tally: Tally) -> Figures:
         ballots = self.ballots(tally)
 
-        def motion(item: int) -> tuple[int, str, Voted]:
+        def motion(item: int) -> tuple[int, str, VoteFigures]:
             voted = self.divided(tally, [answer for answer in ballots if answer.item == item])
             return item, f"Amendment {letters(item - len(tally.items) - 1)}", voted
 
-        return EachVoted(motions=tuple(map(motion, sorted({a.item for a in ballots if a.item}))))
+        return VoteOnEachFigures(
+            motions=tuple(map(motion, sorted({a.item for a in ballots if a.item})))
+        )

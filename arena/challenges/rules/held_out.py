@@ -93,14 +93,14 @@ class HeldOutFigures(Figures):
         return shared({one.voice: one.rank for one in self.ranked}, [Fraction(1)])
 
 
-class Metered(Rule):
+class MetricRule(Rule):
     """A rule by which predictions are scored against hidden answers."""
 
     metric: Name = setting("accuracy", "Metric", "", LABELS)
 
 
 @spec.RULES.add
-class HeldOut(Metered):
+class HeldOut(MetricRule):
     rule: str = "held_out"
     predictions: Place
 

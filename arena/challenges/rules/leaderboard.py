@@ -75,7 +75,7 @@ class EntryMarks:
         return sum(self.totals, Fraction()) / len(self.totals) if enough else None
 
 
-class Aimed(Rule):
+class BountyRule(Rule):
     """What every bounty must state before it opens."""
 
     target: str = setting("", "Target", "What an entry must do.", kind="text", max_length=2000)
@@ -99,7 +99,7 @@ class Aimed(Rule):
 
 
 @spec.RULES.add
-class Leaderboard(Aimed):
+class Leaderboard(BountyRule):
     rule: str = "leaderboard"
     rubric: Place
     measurement: Place

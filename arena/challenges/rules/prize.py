@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 from arena.base.settings import setting
 from arena.base.strict import Strict
 from arena.base.text import count, listing
-from arena.challenges.rules.leaderboard import LEADERS, Aimed, Leaderboard, LeaderboardFigures
+from arena.challenges.rules.leaderboard import LEADERS, BountyRule, Leaderboard, LeaderboardFigures
 from arena.engine import Figures, Place, Tally, spec
 from arena.ledger.amounts import PER_TOKEN, written
 from arena.methods.averages import trimmed
@@ -35,7 +35,7 @@ class PrizeAward(Strict):
         return trimmed(Fraction(self.share) * 100)
 
 
-class Awarded(Figures):
+class PrizeFigures(Figures):
     board: LeaderboardFigures
     # In thousandths: what was pledged, and what the treasury adds.
     pledged: int
@@ -98,7 +98,7 @@ class Awarded(Figures):
         return min(scores, default=None)
 
 
-class PaidBounty(Aimed):
+class PaidBounty(BountyRule):
     payout_policy: Literal["", "winner", "podium"] = setting("", "Payout policy", "", POLICIES)
 
     def unready(self) -> list[str]:
@@ -117,7 +117,7 @@ class Prize(PaidBounty, Leaderboard):
     replication: Place
     ballot: Place
 
-    figures = Awarded
+    figures = PrizeFigures
     over = ("arena", "each_admitted")
     reads_repeats = True
     names_payees = True
@@ -136,7 +136,7 @@ class Prize(PaidBounty, Leaderboard):
         more = {self.pledges: "pledge", self.replication: "choice", self.ballot: "choice"}
         return super().inputs() | more
 
-    def compute(self, tally: Tally) -> Awarded:
+    def compute(self, tally: Tally) -> PrizeFigures:
         board, scores = self.scored(tally)
         found = self._replications(tally, board.still_open)
         confirmed = {item: scores[item] for item, (holds, _) in found.items() if holds}
@@ -162,7 +162,7 @@ class Prize(PaidBounty, Leaderboard):
             )
             for item in sorted(shares, key=lambda item: (places[item], item))
         )
-        return Awarded(
+        return PrizeFigures(
             board=board,
             pledged=pledged,
             stake=stake,

@@ -72,7 +72,7 @@ def _trade(play: Play, start: datetime, end: datetime, aims: list[int]) -> None:
     for n, price in enumerate(aims):
         trader = user(TRADERS[n % len(TRADERS)])
         with clock.set_to(start + (end - start) * (n + 1) / (len(aims) + 1)):
-            counter = prices.counter(Access(trader, play.arena))
+            counter = prices.trader_view(Access(trader, play.arena))
             assert counter is not None
             order = {"probability": price}
             limit = quote(counter, order).limit

@@ -15,7 +15,7 @@ from arena.evidence.citations import REPLICATING, refs_in
 from arena.evidence.models import Name
 from arena.knowledge import access as policy
 from arena.knowledge.access import known_sources
-from arena.knowledge.models import About, Artifact, Link, Replication
+from arena.knowledge.models import About, Artifact, ArtifactLink, Replication
 from arena.knowledge.queries import artifacts
 from arena.people.access import in_good_standing
 from arena.people.models import User
@@ -56,11 +56,11 @@ def revise(*, actor: User, artifact: int, content: Content, note: str, version: 
 
 
 @transaction.atomic
-def link(*, actor: User, artifact: int, relation: str, to: str) -> Link:
+def link(*, actor: User, artifact: int, relation: str, to: str) -> ArtifactLink:
     found = _locked(actor, artifact)
     Access.require(policy.why_not_revise(actor, found))
-    if relation not in Link.Relation.values:
-        raise Invalid("relation", f"Choose {text.listing(Link.Relation.values, 'or')}.")
+    if relation not in ArtifactLink.Relation.values:
+        raise Invalid("relation", f"Choose {text.listing(ArtifactLink.Relation.values, 'or')}.")
     others = policy.visible_artifacts(actor).exclude(pk=found.pk)
     target = others.filter(pk__in=subjects.ids_of("artifact", [to])).first()
     inquiry = (

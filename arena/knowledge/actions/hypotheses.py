@@ -32,7 +32,7 @@ from arena.evidence.claims import term
 from arena.knowledge.access import visible_inquiries
 from arena.knowledge.actions.indexing import index_edges
 from arena.knowledge.models import Hypothesis, Inquiry, Step, Tier
-from arena.knowledge.queries.footing import basis_of, judgement_of
+from arena.knowledge.queries.finding_basis import basis_of, judgement_of
 from arena.knowledge.queries.hypotheses import HypothesisView, standing
 from arena.people.access import in_good_standing
 from arena.people.models import User

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
 from arena.knowledge.actions import artifacts as actions
-from arena.knowledge.models import Artifact, Link
+from arena.knowledge.models import Artifact, ArtifactLink
 from arena.knowledge.queries import artifacts
 from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, viewer
 
@@ -35,7 +35,7 @@ class RevisionIn(ContentIn):
 
 
 class LinkIn(In):
-    relation: str = Field(description=f"One of: {', '.join(Link.Relation.values)}.")
+    relation: str = Field(description=f"One of: {', '.join(ArtifactLink.Relation.values)}.")
     to: str = Field(description="Such as artifact:4 or hypothesis:12.")
 
 

@@ -1,3 +1,9 @@
-from arena.knowledge.models.artifacts import About, Artifact, ArtifactVersion, Link, Replication
+from arena.knowledge.models.artifacts import (
+    About,
+    Artifact,
+    ArtifactLink,
+    ArtifactVersion,
+    Replication,
+)
 from arena.knowledge.models.hypotheses import Edge, FindingBasis, Hypothesis, Inquiry, Step, Tier
 from arena.knowledge.models.sources import Alert, Cited

@@ -62,7 +62,7 @@ class ArtifactVersion(models.Model):
         constraints = [models.UniqueConstraint(fields=["artifact", "number"], name="one_revision")]
 
 
-class Link(models.Model):
+class ArtifactLink(models.Model):
     """From an artifact to another, or to a hypothesis. It shows to those who can see both."""
 
     class Relation(models.TextChoices):
@@ -80,6 +80,7 @@ class Link(models.Model):
     at = models.DateTimeField(default=clock.now)
 
     class Meta:
+        db_table = "knowledge_link"
         ordering = ["pk"]
 
 

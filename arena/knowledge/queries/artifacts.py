@@ -10,7 +10,7 @@ from arena.base.refusals import NotFound
 from arena.base.text import plain
 from arena.evidence.citations import VERDICTS, CitationBadge
 from arena.knowledge.access import open_to, visible_artifacts
-from arena.knowledge.models import About, Artifact, Link, Replication
+from arena.knowledge.models import About, Artifact, ArtifactLink, Replication
 from arena.knowledge.queries.hypotheses import standings
 from arena.people.access import Viewer
 
@@ -43,7 +43,7 @@ def links(viewer: Viewer, of: Artifact) -> list[ArtifactLinkLine]:
     visible = visible_artifacts(viewer)
     outward = Q(artifact=of) & (Q(target__in=visible) | Q(target=None))
     rows = list(
-        Link.objects.filter(outward | Q(target=of, artifact__in=visible)).select_related(
+        ArtifactLink.objects.filter(outward | Q(target=of, artifact__in=visible)).select_related(
             "artifact", "target"
         )
     )
@@ -64,8 +64,10 @@ def links(viewer: Viewer, of: Artifact) -> list[ArtifactLinkLine]:
     return linked
 
 
-def linked_to(viewer: Viewer, hypothesis: int) -> list[tuple[Link, CitationBadge | None]]:
-    rows = Link.objects.filter(hypothesis=hypothesis, artifact__in=visible_artifacts(viewer))
+def linked_to(viewer: Viewer, hypothesis: int) -> list[tuple[ArtifactLink, CitationBadge | None]]:
+    rows = ArtifactLink.objects.filter(
+        hypothesis=hypothesis, artifact__in=visible_artifacts(viewer)
+    )
     found = list(rows.select_related("artifact"))
     verdicts = replicated(link.artifact_id for link in found)
     return [

@@ -81,7 +81,7 @@ class ListedSource:
 
 
 @dataclass(frozen=True)
-class Warned:
+class RetractionWarning:
     """An alert, in words."""
 
     arena: int
@@ -184,7 +184,7 @@ def source_at(viewer: Viewer, key: str) -> Source:
     return source
 
 
-def warnings_in(arenas: Iterable[int]) -> list[Warned]:
+def warnings_in(arenas: Iterable[int]) -> list[RetractionWarning]:
     """For arenas that the viewer may see. One stands while its source is cited, and in doubt."""
     ids = list(arenas)
     alerts = (
@@ -199,7 +199,7 @@ def warnings_in(arenas: Iterable[int]) -> list[Warned]:
     citations = {(row.arena_id, row.ref): citation for row, citation in known}
     latest = {(alert.arena_id, alert.ref): alert for alert in alerts}
     return [
-        Warned(
+        RetractionWarning(
             alert.arena_id,
             cited.name,
             cited.identifier.page,

@@ -27,7 +27,7 @@ from arena.ledger.models import Entry, Transfer
 from arena.markets.models import CERTAIN, Market
 from arena.markets.orders import SIDES, percent
 from arena.markets.queries import prices
-from arena.markets.rules import DAYS_TO_MATURE, Settled, Settlement
+from arena.markets.rules import DAYS_TO_MATURE, Settlement, SettlementFigures
 from arena.methods.lmsr import Maker
 from arena.methods.prizes import in_proportion
 from arena.people.models import User
@@ -178,11 +178,11 @@ def pay_what_is_owed(market: Market) -> None:
         books.move(key, Kind.SETTLEMENT, market.escrow, to, memo, None)
 
 
-def _figures(arena: Arena) -> Settled:
-    return next(one for one in arena.outcome_figures() if isinstance(one, Settled))
+def _figures(arena: Arena) -> SettlementFigures:
+    return next(one for one in arena.outcome_figures() if isinstance(one, SettlementFigures))
 
 
-def _note(market: Market, figures: Settled) -> None:
+def _note(market: Market, figures: SettlementFigures) -> None:
     market.answer = figures.answer
     market.cut_off = datetime.fromisoformat(figures.cut_off) if figures.cut_off else None
     if figures.answer in SIDES and figures.cost is not None and figures.utility is not None:

@@ -15,7 +15,7 @@ from arena.knowledge.models import FindingBasis, Inquiry
 from arena.ledger import books
 from arena.ledger.amounts import written
 from arena.markets.models import CERTAIN, Market, Trade
-from arena.markets.orders import Counter, Position, percent
+from arena.markets.orders import Position, TraderView, percent
 from arena.markets.rules import Settlement
 
 # No synthesis opens a market nearer to certainty than this, since the reserve grows without limit.
@@ -86,12 +86,12 @@ def own_position(access: Access, market: Market) -> Position:
     return next(iter(own.values()), Position())
 
 
-def counter(access: Access, phase: Phase | None = None) -> Counter | None:
+def trader_view(access: Access, phase: Phase | None = None) -> TraderView | None:
     if (market := opened(access.arena)) is None:
         return None
     last = market.trades.last()
     balance = books.balance(books.wallet(access.person.pk)) if access.person else 0
-    return Counter(
+    return TraderView(
         market.at(last), last.number if last else 0, own_position(access, market), balance
     )
 

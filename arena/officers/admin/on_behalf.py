@@ -15,7 +15,7 @@ from arena.web.queries.preview import preview
 
 
 @site.page("arenas/<int:arena>/spoken/", "spoken")
-def spoken(request: HttpRequest, arena: int) -> HttpResponse:
+def enter_on_behalf(request: HttpRequest, arena: int) -> HttpResponse:
     access, seat = in_office(request, arena), request.GET.get("on", "")
     data, reason = typed(request.POST), request.POST.get("_reason", "")
     context = {"arena": access.arena, "reason": reason, "typed": data}

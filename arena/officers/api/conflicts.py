@@ -47,17 +47,17 @@ class CaseOut(Schema):
     waits_for: str
 
 
-class FindingIn(In):
+class ConflictFindingIn(In):
     item: int | None = None
     direct_benefit: bool = Field(default=False, description="Recuses them at once.")
 
 
-class CaseIn(FindingIn):
+class CaseIn(ConflictFindingIn):
     actor_ref: str
     details: str
 
 
-class RemedyIn(FindingIn):
+class RemedyIn(ConflictFindingIn):
     remedy: Conflict.Remedy
     reason: str
 

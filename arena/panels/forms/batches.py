@@ -128,7 +128,7 @@ class BatchForm(Form):
 
 
 @dataclass(frozen=True)
-class Pending:
+class PendingBatch:
     """What waits while the matches are checked, since a browser sends a file only once."""
 
     # The inputs that the table fills, by item.
@@ -140,7 +140,7 @@ class Pending:
         return signing.dumps(asdict(self), salt=SALT, compress=True)
 
     @classmethod
-    def of(cls, signed: str) -> "Pending | None":
+    def of(cls, signed: str) -> "PendingBatch | None":
         try:
             return cls(**signing.loads(signed, salt=SALT))
         except signing.BadSignature:
@@ -152,7 +152,7 @@ class MatchesForm(Form):
 
     pending = forms.CharField(widget=forms.HiddenInput)
 
-    def __init__(self, data: Any, pending: Pending, asked: Mapping[int | None, str]) -> None:
+    def __init__(self, data: Any, pending: PendingBatch, asked: Mapping[int | None, str]) -> None:
         super().__init__(data, initial={"pending": pending.signed()})
         self.waiting, self.asked = pending, asked
         for place, (name, _, item, why) in enumerate(pending.files):

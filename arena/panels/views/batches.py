@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from arena.base.steps import Address, sent, step
-from arena.panels.forms.batches import BatchForm, MatchesForm, Pending
+from arena.panels.forms.batches import BatchForm, MatchesForm, PendingBatch
 from arena.panels.forms.file_names import Matcher
 from arena.people.access import member
 from arena.process.access import Access
@@ -22,7 +22,7 @@ def batch(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
     access = open_arena(request.user, arena)
     rules = access.state.named_phase(phase)
     form = BatchForm(sent(request), request.FILES or None, rules, access.procedure.rubric)
-    if pending := Pending.of(request.POST.get("pending", "")):
+    if pending := PendingBatch.of(request.POST.get("pending", "")):
         return _check(request, access, form, pending, is_sent=True)
     if form.is_valid() and form.cleaned_data.get("files"):
         with form.showing_refusal():
@@ -41,7 +41,7 @@ def batch(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
 
 
 def _check(
-    request: HttpRequest, access: Access, given: BatchForm, pending: Pending, *, is_sent: bool
+    request: HttpRequest, access: Access, given: BatchForm, pending: PendingBatch, *, is_sent: bool
 ) -> HttpResponse:
     access.require(access.turns.why_not_answer(given.phase))
     form = MatchesForm(
@@ -60,7 +60,7 @@ def _check(
     )
 
 
-def _read(request: HttpRequest, access: Access, form: BatchForm) -> Pending:
+def _read(request: HttpRequest, access: Access, form: BatchForm) -> PendingBatch:
     access.require(access.turns.why_not_answer(form.phase))
     titles = {
         n: t for n, t in access.state.titles.items() if n and n not in access.member.barred_items
@@ -74,7 +74,7 @@ def _read(request: HttpRequest, access: Access, form: BatchForm) -> Pending:
         for file in form.cleaned_data.get("files", [])
     )
     matched = zip(uploads, form.matches(rows, Matcher(titles, owners)), strict=True)
-    return Pending(
+    return PendingBatch(
         list(filled.items()), [(file.name, file.digest, to.item, to.why) for file, to in matched]
     )
 

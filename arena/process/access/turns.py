@@ -132,7 +132,7 @@ class TurnPermissions(Part):
         if self.member.argues:
             return Refusal("own-case", "You argue here, so you cannot speak for anyone else.")
         judged = self.procedure.role(seat.role).judges or self.procedure.is_counted(phase)
-        if judged or any(field.required and not field.may_be_spoken for field in phase.fields):
+        if judged or any(field.required and not field.clerk_may_enter for field in phase.fields):
             return Refusal("not-spoken", "Nobody enters a vote or a score for someone else.")
         if phase.is_joint or phase.is_itemised:
             return Refusal(

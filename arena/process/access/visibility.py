@@ -1,6 +1,6 @@
 """What the viewer may read. Who wrote it is a separate question: see `identities`.
 
-An administrator has no special sight. What is kept from judges is kept from the signed-out too,
+An administrator sees nothing special. What is kept from judges is kept from the signed-out too,
 since a judge can sign out.
 """
 

@@ -23,7 +23,7 @@ def lock(arena: int) -> Arena:
 def acting(actor: User, arena: Arena, *, by_link: bool = False) -> Iterator[Access]:
     """Lock the arena and bring it up to the clock; afterwards, move it on as far as it can go.
 
-    So an action never depends on the sweep having run. Use `access.arena`, the locked row.
+    So an action never depends on the worker having run. Use `access.arena`, the locked row.
     """
     with all_or_nothing():
         locked = lock(arena.pk)

@@ -125,7 +125,9 @@ def append(
         **finding,
     ).append()
     open_to_all = kind not in Comment.DISCUSSED or access.terms.is_open_forum or not made.during
-    fact = facts.Commented if open_to_all and not (about or made.alias) else facts.Confided
+    fact = (
+        facts.Commented if open_to_all and not (about or made.alias) else facts.CommentedPrivately
+    )
     what = "comment" if kind == Comment.Kind.DISCUSSION else str(kind)
     record(access.arena, fact(what, made.digest), by=actor)
     reactions.tell(access.arena, reactions.CommentAdded(made))

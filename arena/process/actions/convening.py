@@ -20,7 +20,7 @@ from arena.process.actions.acting import end
 from arena.process.actions.record import record
 from arena.process.actions.turns import change
 from arena.process.models import Arena, Mechanism, Seat, Turn
-from arena.process.queries.ties import Known
+from arena.process.queries.ties import KnownTies
 from arena.spec import AUDIENCE, AppealTerms, Terms
 
 
@@ -142,7 +142,7 @@ def drawn(
         if not (person.is_suspended or state.cases_of(person))
         if Access(person, about, state).visibility.sees_arena
     ]
-    known = Known([*sides, *(person.pk for person in free)])
+    known = KnownTies([*sides, *(person.pk for person in free)])
     signs = {p: [s for side in sides.values() for s in known.between(p, side)] for p in free}
     return sorted(
         (person for person in free if not any(sign.is_declared for sign in signs[person])),

@@ -146,7 +146,7 @@ def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
     else:
         _apply_effects(arena, stage, phase, answers)
         _go_on(arena, stage, phase, answers)
-    reactions.tell(arena, reactions.StageClosed(stage, answers))
+    reactions.tell(arena, reactions.StageCounted(stage, answers))
 
 
 def conclude(

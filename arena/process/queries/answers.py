@@ -240,7 +240,7 @@ def on_behalf_of(access: Access, seat: str) -> tuple[Access, Phase]:
     if speaker.turns.why_not_answer(phase):
         paused = access.arena.status == Arena.Status.PAUSED
         raise Refusal("closed", "Resume first." if paused else "They cannot answer just now.")
-    fields = tuple(field for field in phase.fields if field.may_be_spoken)
+    fields = tuple(field for field in phase.fields if field.clerk_may_enter)
     return speaker, phase.model_copy(update={"fields": fields})
 
 

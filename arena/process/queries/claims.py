@@ -16,7 +16,7 @@ MOST_CANDIDATES = 100
 
 
 @dataclass(frozen=True)
-class Confirmed:
+class ConfirmedClaim:
     claim: Claim
     contested: bool
     found_in: Contribution
@@ -24,7 +24,7 @@ class Confirmed:
     made_in: Contribution
 
 
-def confirmed_in(arena: Arena, contributions: Sequence[Contribution]) -> Iterator[Confirmed]:
+def confirmed_in(arena: Arena, contributions: Sequence[Contribution]) -> Iterator[ConfirmedClaim]:
     """Those whose own turn is among these too."""
     turns = {turn.key: turn for turn in contributions}
     for judgement in contributions:
@@ -38,7 +38,7 @@ def confirmed_in(arena: Arena, contributions: Sequence[Contribution]) -> Iterato
                 if (reread := _reread(arena, turn, claim)) is None:
                     continue
                 claim, marked = reread.claim, reread.marked
-            yield Confirmed(claim, stored["contested"], turn, turn if marked else judgement)
+            yield ConfirmedClaim(claim, stored["contested"], turn, turn if marked else judgement)
 
 
 def _reread(arena: Arena, turn: Contribution, stored: Claim) -> CandidateClaim | None:

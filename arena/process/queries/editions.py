@@ -24,7 +24,7 @@ class EditionLine:
 
 
 @dataclass(frozen=True)
-class Joint:
+class JointDraft:
     phase: str
     label: str
     attempt: int
@@ -58,7 +58,7 @@ def attempts_at(stages: list[Stage], stage: Stage) -> int:
     )
 
 
-def joint(access: Access) -> Joint | None:
+def joint(access: Access) -> JointDraft | None:
     state = access.state
     stage, phase = state.stage, state.phase
     if not (stage and phase and phase.is_joint and access.turns.sees_editions(phase)):
@@ -69,7 +69,7 @@ def joint(access: Access) -> Joint | None:
         access.turns.why_not_answer(phase) is None,
     )
 
-    return Joint(
+    return JointDraft(
         phase=phase.key,
         label=phase.label,
         attempt=attempts_at(state.stages, stage),

@@ -20,7 +20,7 @@ MOST_CHARACTERS = 2000
 
 
 @dataclass(frozen=True)
-class Queued:
+class QueuedRequest:
     key: str
     handle: str
     text: str
@@ -70,12 +70,12 @@ def open_requests(person: User) -> QuerySet[Request]:
     )
 
 
-def queue(person: User) -> list[Queued]:
+def queue(person: User) -> list[QueuedRequest]:
     requests = list(open_requests(person))
     arenas = visible_arenas(person).filter(pk__in={request.arena_id for request in requests})
     visible = set(arenas.values_list("pk", flat=True))
     return [
-        Queued(
+        QueuedRequest(
             key=request.key,
             handle=str(request.group),
             text=request.text,

@@ -24,7 +24,7 @@ AUTHORSHIP = ["holder", "arena", "blind", "arena__audience"]
 
 
 @dataclass(frozen=True)
-class Sign:
+class TieSign:
     key: str
     words: str
     # It rests on a blind or private item elsewhere, so only the two whom it ties may know of it.
@@ -35,7 +35,7 @@ class Sign:
         return self.key.startswith("interest:")
 
 
-def signs(state: ArenaState) -> dict[User, list[Sign]]:
+def signs(state: ArenaState) -> dict[User, list[TieSign]]:
     """For each person in a neutral seat. An agent has the ties of its owner.
 
     A blind party is not named. A secret tie to one is left out, since nobody could be told of it.
@@ -53,7 +53,7 @@ def signs(state: ArenaState) -> dict[User, list[Sign]]:
             neutrals.append(seat.holder)
     if not (parties and neutrals):
         return {}
-    known = Known(list(people), has_payout=bool(state.arena.terms.stakes.payout_tokens))
+    known = KnownTies(list(people), has_payout=bool(state.arena.terms.stakes.payout_tokens))
     found = {
         person: [
             sign
@@ -66,11 +66,13 @@ def signs(state: ArenaState) -> dict[User, list[Sign]]:
     }
     if any(role.blind and role.is_party for role in state.procedure.roles):
         for person in {office.holder for office in state.offices} & found.keys() - {state.presider}:
-            found[person].append(Sign("office", "Holds an office that shows who the parties are."))
+            found[person].append(
+                TieSign("office", "Holds an office that shows who the parties are.")
+            )
     return found
 
 
-class Known:
+class KnownTies:
     def __init__(self, people: list[int], *, has_payout: bool = False) -> None:
         self.has_payout = has_payout
         self.interests = defaultdict[int, list[Interest]](list)
@@ -90,9 +92,9 @@ class Known:
             if blind or audience == Arena.Audience.INVITED:
                 self.secret.add(arena)
 
-    def between(self, person: User, party: User, name: str = "") -> Iterator[Sign]:
-        def sign(kind: str, words: str, is_secret: bool = False) -> Sign:
-            return Sign(f"{kind}:{party.pk}", words, is_secret)
+    def between(self, person: User, party: User, name: str = "") -> Iterator[TieSign]:
+        def sign(kind: str, words: str, is_secret: bool = False) -> TieSign:
+            return TieSign(f"{kind}:{party.pk}", words, is_secret)
 
         places = {_folded(place) for place in party.affiliations}
         for place in person.affiliations:

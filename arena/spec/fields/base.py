@@ -191,7 +191,7 @@ class Field(Settable):
         return (not self.given or self.given in details) and self.unless not in details
 
     @property
-    def may_be_spoken(self) -> bool:
+    def clerk_may_enter(self) -> bool:
         """Whether a clerk may type it in for its author."""
         return (self.is_writing or self.type in ("citations", "exhibits")) and not self.only
 

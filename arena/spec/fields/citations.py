@@ -32,7 +32,7 @@ class CitationInputs:
 
 
 @dataclass(frozen=True)
-class Inputs:
+class CitationsInput:
     listed: str
     rows: list[CitationInputs]
     unrecognised: list[str]
@@ -49,7 +49,7 @@ class Citations(Field):
 
     template = "fields/citations.html"
 
-    def widget(self, form: FormData, name: str, context: FieldContext) -> Inputs:
+    def widget(self, form: FormData, name: str, context: FieldContext) -> CitationsInput:
         listed = text.lines(form.get(name, ""))[: MOST_SOURCES + 1]
         entries = {line: identifiers.find_in_entry(line[:2000]) for line in listed}
         frozen = {source.ref: source for source in context.frozen if self.frozen_only}
@@ -61,7 +61,7 @@ class Citations(Field):
         ]
         named = [Citation(ref) for ref in list(dict.fromkeys(refs))[: MOST_SOURCES + 1]]
         same = {source.same: source for source in frozen.values()}
-        return Inputs(
+        return CitationsInput(
             listed=form.get(name, ""),
             rows=[
                 self._row(form, _row_name(name, cited.ref), cited, same.get(cited.same))

@@ -37,7 +37,7 @@ def in_words(written: str) -> str:
     return NAMES.get(Fraction(written), written)
 
 
-class Cast(Strict):
+class RollCallLine(Strict):
     """One line of a roll call."""
 
     voice: str
@@ -46,13 +46,13 @@ class Cast(Strict):
     outvoted: bool = False
 
 
-class Counted(Figures):
+class BallotFigures(Figures):
     roll: int
     cast: int
     cast_needed: int
     quorum: str
     # Empty for a secret ballot.
-    roll_call: tuple[Cast, ...] = ()
+    roll_call: tuple[RollCallLine, ...] = ()
 
     @property
     def shortfall(self) -> int:
@@ -119,10 +119,10 @@ class OnARoll(Rule):
 
     def roll_call(
         self, tally: Tally, ballots: Iterable[Answer], losing: Iterable[str] = ()
-    ) -> tuple[Cast, ...]:
+    ) -> tuple[RollCallLine, ...]:
         field, losers = tally.fields[self.ballot], list(losing)
         return tuple(
-            Cast(
+            RollCallLine(
                 voice=answer.voice,
                 vote=field.describe(vote, FieldContext())
                 if (vote := self.vote_of(answer))

@@ -9,7 +9,7 @@ from arena.process.access import Access
 from arena.process.models import Arena, Contribution, Draft, Seat
 from arena.process.queries import readiness
 from arena.process.queries.answers import field_context
-from arena.process.queries.editions import Joint, joint
+from arena.process.queries.editions import JointDraft, joint
 from arena.reading.cases import awaiting
 from arena.reading.history import history_of
 from arena.reading.items import ItemInHand, step
@@ -91,7 +91,7 @@ class ViewerTasks:
     replaced: str = ""
     cases: int = 0
     chair: ChairControls | None = None
-    joint: Joint | None = None
+    joint: JointDraft | None = None
     step: ItemInHand | None = None
     # Why the viewer cannot answer a phase that is open to anyone.
     cannot_join: str = ""

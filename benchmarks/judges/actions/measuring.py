@@ -86,7 +86,7 @@ def held_by(actor: User, job: str) -> tuple[Run, Dossier]:
     operator(actor)
     run = Run.objects.filter(status=Run.Status.TESTING, job=text.plain(job)).exclude(job="").first()
     if run is None:
-        raise runs.Overtaken
+        raise runs.RunTakenOver
     operator(actor, run.arena)
     return run, Dossier(ArenaState(run.arena), run.item)
 

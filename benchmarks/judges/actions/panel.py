@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 
 from arena.agents.models import AgentVersion
-from arena.agents.providers import Failure
+from arena.agents.providers import ProviderFailure
 from arena.base import clock
 from arena.base.refusals import Invalid, NotFound
 from arena.methods.averages import trimmed
@@ -105,7 +105,7 @@ def calibrated(judge: Judge, key: str, pairs: list[list[str]], reported_model: s
 
 
 @transaction.atomic
-def failed(judge: Judge, failure: Failure) -> timedelta:
+def failed(judge: Judge, failure: ProviderFailure) -> timedelta:
     """Returns how long to wait before asking it again."""
     judge = _locked(judge)
     judge.failures += 1

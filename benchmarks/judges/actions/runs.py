@@ -25,7 +25,7 @@ LONGEST_STALL = timedelta(hours=4)
 MOST_FAILURES = 10
 
 
-class Overtaken(Refusal):
+class RunTakenOver(Refusal):
     def __init__(self) -> None:
         super().__init__("overtaken", "This job is over, or has been given to another.")
 
@@ -36,7 +36,7 @@ def holding(claimed: Run) -> Iterator[Run]:
     with ruling_on(claimed.arena, catch_up=False) as arena:
         run = Run.objects.filter(pk=claimed.pk, job=claimed.job).exclude(job="").first()
         if run is None:
-            raise Overtaken
+            raise RunTakenOver
         run.arena, run.job = arena, ""
         yield run
         run.save()

@@ -16,10 +16,10 @@ def audit(since: datetime | None, phrases: Sequence[str]) -> dict[Run, bool]:
     """Each run that a judge has seen since then, and whether anything gave its entrant away."""
     calls = Call.objects.exclude(about="").filter(**({"at__gte": since} if since else {}))
     runs = Run.objects.filter(key__in=calls.values("about"), replaced=False)
-    floor_of, words = cache(lambda pk: ArenaState(Arena.objects.get(pk=pk))), matching(phrases)
+    state_of, words = cache(lambda pk: ArenaState(Arena.objects.get(pk=pk))), matching(phrases)
 
     def leaks(run: Run) -> bool:
-        dossier = Dossier(floor_of(run.arena_id), run.item)
+        dossier = Dossier(state_of(run.arena_id), run.item)
         said = (one for call in calls.filter(about=run.key) for one in _passed(call))
         return any(words.search(one) or dossier.names_the_entrant(one) for one in said)
 

@@ -24,7 +24,7 @@ KEPT_TABLES = {model._meta.db_table for model in (Measurement, Preflight, Mark)}
 
 
 @dataclass(frozen=True)
-class Pass:
+class PreflightInputs:
     dossier: Dossier
     evidence: rubrics.Evidence
     panel: JudgePanel
@@ -33,7 +33,7 @@ class Pass:
 @dataclass(frozen=True)
 class PreflightCheck:
     label: str
-    holds: Callable[[Pass], Any]
+    holds: Callable[[PreflightInputs], Any]
     # Family diversity queues nothing by itself. It sets the state, which may.
     queues: bool = True
 
@@ -50,7 +50,7 @@ def _accepts(post: Post, **changes: Any) -> bool:
     return True
 
 
-def _probe(process: int, strategy: int, integrity: int = 0) -> verdicts.Measured:
+def _probe(process: int, strategy: int, integrity: int = 0) -> verdicts.SealedRun:
     given = dict(zip(FIRST_PASS, (process, strategy, 50), strict=True))
     marks = {
         post: verdicts.JudgeMark(
@@ -62,67 +62,67 @@ def _probe(process: int, strategy: int, integrity: int = 0) -> verdicts.Measured
         )
         for post, rating in given.items()
     }
-    return verdicts.Measured(run=1, status="judged", correctness="100", marks=marks)
+    return verdicts.SealedRun(run=1, status="judged", correctness="100", marks=marks)
 
 
-def _evidence_came_first(it: Pass) -> bool:
+def _evidence_came_first(it: PreflightInputs) -> bool:
     stored = it.dossier.arena.events.filter(kind=facts.EntryMeasured.kind)
     taken = it.dossier.measurement
     return taken is not None and stored.filter(values__sha256=taken.digest).exists()
 
 
-def _reasons_link_evidence(it: Pass) -> bool:
+def _reasons_link_evidence(it: PreflightInputs) -> bool:
     unlinked = ([{"point": "A probe.", "evidence": ids}] for ids in ([], ["nothing"]))
     return _accepts(Post.PROCESS) and not any(_accepts(Post.PROCESS, reasons=r) for r in unlinked)
 
 
-def _each_judge_is_kept(it: Pass) -> bool:
+def _each_judge_is_kept(it: PreflightInputs) -> bool:
     marks = verdicts.line(1, "", "", _probe(60, 50), {}).marks
     kept = marks[Post.PROCESS].disagreement == marks[Post.STRATEGY].disagreement == "10"
     return kept and not any(_accepts(post, confidence=None) for post in Post)
 
 
-def _is_asymmetric(it: Pass) -> bool:
+def _is_asymmetric(it: PreflightInputs) -> bool:
     taken = [n for n in (-26, -25, 10, 11) if _accepts(Post.INTEGRITY, adjustment=n)]
     half = Fraction(50)
     return taken == [-25, 10] and [scoring.total(half, half, half, n) for n in taken] == [25, 60]
 
 
-def _ratings_are_published(it: Pass) -> bool:
+def _ratings_are_published(it: PreflightInputs) -> bool:
     procedure = it.dossier.arena.procedure
     return not it.dossier.rule.only and it.dossier.rule in procedure.outcome_rules
 
 
-def _are_pinned(it: Pass) -> bool:
+def _are_pinned(it: PreflightInputs) -> bool:
     agents = (judge.agent for judge in it.panel.seated.values())
     return all(agent.account.is_active and not ALIAS.search(agent.model) for agent in agents)
 
 
-def _families(it: Pass, *posts: Post) -> list[list[str]]:
+def _families(it: PreflightInputs, *posts: Post) -> list[list[str]]:
     """As they were appointed, and as they now sit."""
     primary = {Post(judge.post): judge for judge in it.panel.judges if not judge.is_fallback}
     panels = (primary, primary | it.panel.seated)
     return [[panel[post].agent.family for post in posts if post in panel] for panel in panels]
 
 
-def _families_differ(it: Pass) -> bool:
+def _families_differ(it: PreflightInputs) -> bool:
     return all(len(set(panel)) == len(FIRST_PASS) for panel in _families(it, *FIRST_PASS))
 
 
-def _audit_differs(it: Pass) -> bool:
+def _audit_differs(it: PreflightInputs) -> bool:
     return all(panel and panel[-1] not in panel[:-1] for panel in _families(it, *Post))
 
 
-def _is_blind(it: Pass) -> bool:
+def _is_blind(it: PreflightInputs) -> bool:
     told = (said.replace(REMOVED, "\x00") for id, said in it.evidence.items() if id != "task")
     return not (is_open(Incident.Kind.BREACH) or any(map(it.dossier.giveaways.search, told)))
 
 
-def _disputes_block(it: Pass) -> bool:
+def _disputes_block(it: PreflightInputs) -> bool:
     procedure, rule = it.dossier.arena.procedure, it.dossier.rule
     phase = procedure.phase(rule.rulings.partition(".")[0])
 
-    def pays(run: verdicts.Measured) -> bool:
+    def pays(run: verdicts.SealedRun) -> bool:
         runs = {"1": run.model_dump(), "2": _probe(100, 100).model_dump()}
         rule_inputs = spec.RuleInputs(entries={1: ("A", "a"), 2: ("B", "b")}, measured=runs)
         return bool(rule.compute(Tally([], {}, (), {}, rule_inputs=rule_inputs)).awards)
@@ -131,7 +131,7 @@ def _disputes_block(it: Pass) -> bool:
     return bool(by_a_person) and not (pays(_probe(90, 60)) or pays(_probe(90, 90, -15)))
 
 
-def _bundle_is_kept(it: Pass) -> bool:
+def _bundle_is_kept(it: PreflightInputs) -> bool:
     """Crux deletes no bundle. So this asks that its rows cannot go, and its files are there."""
     dossier = it.dossier
     parts = map(dossier.part, (dossier.rule.work, dossier.rule.telemetry))
@@ -139,14 +139,14 @@ def _bundle_is_kept(it: Pass) -> bool:
     return not unguarded and all(files.is_intact(file["digest"]) for file in parts)
 
 
-def _are_calibrated(it: Pass) -> bool:
+def _are_calibrated(it: PreflightInputs) -> bool:
     seated = it.panel.seated
     return seated.keys() >= set(FIRST_PASS) and all(
         member(j).is_calibrated for j in seated.values()
     )
 
 
-def _were_agreed(it: Pass) -> bool:
+def _were_agreed(it: PreflightInputs) -> bool:
     providers = {judge.agent.provider for judge in it.panel.seated.values()}
     return providers <= set(it.dossier.arena.terms.providers)
 
@@ -179,12 +179,12 @@ CHECKS = {
 }
 
 
-def faults(it: Pass) -> list[str]:
+def faults(it: PreflightInputs) -> list[str]:
     """The keys of the checks that fail."""
     return [key for key, check in CHECKS.items() if not check.holds(it)]
 
 
-def why_queued(it: Pass, failed: list[str]) -> str:
+def why_queued(it: PreflightInputs, failed: list[str]) -> str:
     arena = it.dossier.arena
     prize = bool(arena.terms.stakes.payout_tokens or _was_pledged(arena))
     condition = it.panel.condition

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from arena.base.digests import digest
-from arena.challenges.fields import Bench
+from arena.challenges.fields import ScoringSetup
 from arena.challenges.queries import frozen
 from arena.engine import Access, Arena, ArenaState, Phase, Seat, answers
 from arena.people.models import User
@@ -23,7 +23,7 @@ from benchmarks.judges.playbooks import next_step
 from benchmarks.judges.queries.dossiers import rule_of
 from benchmarks.judges.rules import AiJudgedFigures, AiJudgedRule
 from benchmarks.judges.states import Post, State, worst
-from benchmarks.judges.verdicts import EntryVerdict, JudgeMark, Measured
+from benchmarks.judges.verdicts import EntryVerdict, JudgeMark, SealedRun
 
 
 @dataclass(frozen=True)
@@ -57,17 +57,17 @@ def with_marks(runs: QuerySet[Run]) -> QuerySet[Run]:
     return runs.prefetch_related("marks__judge__agent", "marks__preflight")
 
 
-def as_measured(run: Run, taken: Measurement | None) -> Measured:
+def as_measured(run: Run, taken: Measurement | None) -> SealedRun:
     if run.status != Run.Status.JUDGED or taken is None:
-        return Measured(
+        return SealedRun(
             run=run.number, status="unscored" if run.status in Run.AT_REST else "waiting"
         )
     return marks_of(run, taken)
 
 
-def marks_of(run: Run, taken: Measurement) -> Measured:
+def marks_of(run: Run, taken: Measurement) -> SealedRun:
     marks = list(run.marks.all())
-    return Measured(
+    return SealedRun(
         run=run.number,
         status="judged",
         correctness=taken.correctness,
@@ -148,10 +148,12 @@ def is_done(arena: Arena) -> bool:
     return all(closed.values()) and alike <= closed.keys()
 
 
-def bench(access: Access, phase: Phase) -> Bench:
+def scoring_setup(access: Access, phase: Phase) -> ScoringSetup:
     rule = rule_of(access.arena)
     answers = frozen(access.state, rule.answers)
-    return Bench(rule.metric, access.arena.lot_seed, key=answers["digest"] if answers else "")
+    return ScoringSetup(
+        rule.metric, access.arena.lot_seed, key=answers["digest"] if answers else ""
+    )
 
 
 def matters(access: Access, phase: Phase) -> tuple[DisputedEntry, ...]:

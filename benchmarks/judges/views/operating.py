@@ -23,7 +23,7 @@ from benchmarks.judges.queries import dashboard
 
 
 @require_safe
-def front(request: HttpRequest) -> HttpResponse:
+def index(request: HttpRequest) -> HttpResponse:
     viewer = request.user
     context = {
         "it": dashboard.dashboard(viewer),

@@ -24,6 +24,6 @@ def bundle(request: HttpRequest, arena: int, entry: int, run: int) -> HttpRespon
     return as_download(found.bundle(), "application/zip", found.file_name)
 
 
-def boards(access: Access) -> list[Block]:
+def live_blocks(access: Access) -> list[Block]:
     progress = standings.progress(access)
     return [Block("scoring", "judges/progress.html", progress)] if progress else []

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from arena.catalogue.rules.shift import Moved
+from arena.catalogue.rules.shift import ShiftFigures
 from arena.engine import Access, Arena, Contribution, Phase, answers, spec
 from arena.methods.averages import mean
 from arena.reading.cards import contribution_card
@@ -40,7 +40,7 @@ def turns_to_read(access: Access, phase: Phase) -> dict[int, list[spec.ShownValu
 def measured(arena: Arena) -> dict[str, Any]:
     review = Review.objects.filter(arena=arena).first()
     for polls in review.debate.outcome_figures() if review else []:
-        if isinstance(polls, Moved) and polls.pairs:
+        if isinstance(polls, ShiftFigures) and polls.pairs:
             moves = (Fraction(abs(b - a), polls.high - polls.low) for a, b in polls.pairs)
             return {"moved": str(mean(moves))}
     return {}

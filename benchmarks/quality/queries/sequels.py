@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from arena.engine import Arena, ArenaState, Comment, Contribution
 from arena.knowledge.access import as_wide_as
-from arena.knowledge.models import Artifact, ArtifactVersion, Edge, Inquiry, Link
+from arena.knowledge.models import Artifact, ArtifactLink, ArtifactVersion, Edge, Inquiry
 
 WINDOW = timedelta(days=30)
 EDIT, EVIDENCE, CORRECTION, CLAIM, EXPERIMENT = (
@@ -39,7 +39,7 @@ def sequels(debate: Arena, turns: list[Contribution]) -> list[Sequel]:
     subjects = debate.abouts.values("version__artifact")
     tested = Inquiry.objects.filter(arena=debate).values("hypothesis")
     edits = ArtifactVersion.objects.filter(artifact__in=shared, number__gt=1, at__range=span)
-    links = Link.objects.filter(artifact__in=shared, at__range=span).filter(
+    links = ArtifactLink.objects.filter(artifact__in=shared, at__range=span).filter(
         Q(hypothesis__in=tested) | Q(target__in=shared.filter(pk__in=subjects))
     )
     corrections = debate.comments.filter(
@@ -62,8 +62,8 @@ def sequels(debate: Arena, turns: list[Contribution]) -> list[Sequel]:
     return list(dict.fromkeys(found))
 
 
-def _kind_of(link: Link) -> str:
-    if link.relation == Link.Relation.TESTS or link.artifact.kind == Artifact.Kind.PROTOCOL:
+def _kind_of(link: ArtifactLink) -> str:
+    if link.relation == ArtifactLink.Relation.TESTS or link.artifact.kind == Artifact.Kind.PROTOCOL:
         return EXPERIMENT
     return CLAIM if link.artifact.kind == Artifact.Kind.CLAIM else EVIDENCE
 

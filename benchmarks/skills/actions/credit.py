@@ -22,10 +22,10 @@ from arena.notices.models import Notice
 from arena.people.models import User
 from benchmarks.skills import access as policy
 from benchmarks.skills.actions import skills as registry
-from benchmarks.skills.models import CYCLE, Benchmark, Checkpoint, Regime, Skill
+from benchmarks.skills.models import CYCLE, Benchmark, Checkpoint, CreditPolicy, Skill
 from benchmarks.skills.queries import skills
 from benchmarks.skills.queries.evidence import SPANS
-from benchmarks.skills.rules import Credited
+from benchmarks.skills.rules import CreditFigures
 from governance.access import administrators
 from governance.actions.journal import lock_journal
 
@@ -34,7 +34,7 @@ NEAR_ZERO = 100
 Kind, State = Transfer.Kind, Skill.State
 
 
-def settle(benchmark: Benchmark, figures: Credited) -> None:
+def settle(benchmark: Benchmark, figures: CreditFigures) -> None:
     skill = _caught_up(benchmark.version.skill_id)
     benchmark.refresh_from_db()
     if benchmark.settled_at or figures.credit is None or figures.score is None:
@@ -57,7 +57,7 @@ def settle(benchmark: Benchmark, figures: Credited) -> None:
     )
 
 
-def revise(checkpoint: Checkpoint, figures: Credited) -> None:
+def revise(checkpoint: Checkpoint, figures: CreditFigures) -> None:
     skill = _caught_up(checkpoint.benchmark.version.skill_id)
     benchmark = Benchmark.objects.get(pk=checkpoint.benchmark_id)
     if benchmark.stands and figures.credit is not None:
@@ -95,8 +95,8 @@ def reverse(benchmarks: Iterable[int], share: int, note: str) -> None:
             decay(benchmark.version.skill_id)
 
 
-def set_regime(enforcement: str, percent: int) -> None:
-    Regime.objects.create(enforcement=enforcement, decay=percent)
+def set_policy(enforcement: str, percent: int) -> None:
+    CreditPolicy.objects.create(enforcement=enforcement, decay=percent)
     for skill in Skill.objects.exclude(credit=None).order_by("pk").values_list("pk", flat=True):
         decay(skill)
 
@@ -121,7 +121,7 @@ def _caught_up(skill: int) -> Skill:
         for due_at in islice(_cycles(benchmark, standing), benchmark.decays, None):
             if due_at > clock.now():
                 break
-            percent = skills.regime(due_at).decay
+            percent = skills.credit_policy(due_at).decay
             benchmark.decays += 1
             benchmark.retained = str(Fraction(benchmark.retained) * (100 - percent) / 100)
             said = f"The credit of benchmark {benchmark.pk} decayed by {percent}%"
@@ -151,14 +151,18 @@ def _post(benchmark: Benchmark, key: str, kind: Transfer.Kind, said: str, note: 
 
 
 def _restate(skill: Skill) -> None:
-    standing, regime, was = list(skills.standing_benchmarks(skill)), skills.regime(), skill.state
+    standing, in_force, was = (
+        list(skills.standing_benchmarks(skill)),
+        skills.credit_policy(),
+        skill.state,
+    )
     skill.credit = sum(one.balance for one in standing) if standing else None
     skill.benchmarked_at = standing[-1].settled_at if standing else None
     coming = (next(islice(_cycles(one, standing), one.decays, None)) for one in standing)
     skill.decays_at = min(coming, default=None)
-    if not regime.is_enforced or skill.credit is None or skill.credit > NEAR_ZERO:
+    if not in_force.is_enforced or skill.credit is None or skill.credit > NEAR_ZERO:
         skill.state, skill.reviewed = State.ACTIVE, False
-    elif regime.enforcement == Regime.Enforcement.QUARANTINE and not skill.reviewed:
+    elif in_force.enforcement == CreditPolicy.Enforcement.QUARANTINE and not skill.reviewed:
         skill.state = State.QUARANTINED
     else:
         skill.state = State.READ_ONLY

@@ -35,7 +35,7 @@ JURORS = 5
 class Exhibit:
     performance: evidence.Performance | None
     # Not until the bands are in, since the amount of use could tell which skill it is.
-    reuse: list[evidence.Used]
+    reuse: list[evidence.SkillUse]
 
 
 def empanel(benchmark: Benchmark, arena: Arena) -> str:

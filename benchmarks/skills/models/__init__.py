@@ -3,8 +3,8 @@ from benchmarks.skills.models.gold import Exposure, GoldSet, Task
 from benchmarks.skills.models.skills import (
     CYCLE,
     Change,
+    CreditPolicy,
     Dividend,
-    Regime,
     Skill,
     SkillVersion,
     Use,

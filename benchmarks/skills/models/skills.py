@@ -93,7 +93,7 @@ class Use(models.Model):
         constraints = [models.UniqueConstraint(fields=["skill", "person", "day"], name="one_use")]
 
 
-class Regime(AppendOnly):
+class CreditPolicy(AppendOnly):
     """What the Senate has set. Until it has, the defaults hold."""
 
     class Enforcement(models.TextChoices):
@@ -105,6 +105,9 @@ class Regime(AppendOnly):
     # In percent, for each cycle without revalidation.
     decay = models.PositiveSmallIntegerField(default=15)
     at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        db_table = "skills_regime"
 
     @property
     def is_enforced(self) -> bool:

@@ -15,7 +15,7 @@ from arena.people.models import User
 from benchmarks.skills import grading
 from benchmarks.skills.models import Attempt, Benchmark, Checkpoint, Skill
 from benchmarks.skills.queries.skills import standing_benchmarks
-from benchmarks.skills.rules import FEWEST_JURORS, Credit, Credited, Signable
+from benchmarks.skills.rules import FEWEST_JURORS, Credit, CreditFigures, Signable
 
 SPANS = (30, 60, 90)
 NO_ANSWER = "No answer"
@@ -43,7 +43,7 @@ class Drift:
 
 
 @dataclass(frozen=True)
-class Used:
+class SkillUse:
     days: int
     # People, and days of use: by those with no tie to the owner, and by the owner and those with.
     others: int
@@ -89,9 +89,9 @@ def roles_in(procedure: Procedure) -> tuple[str, str]:
     return jurors.who[0], signs.who[0]
 
 
-def signed_figures(arena: Arena) -> Credited | None:
+def signed_figures(arena: Arena) -> CreditFigures | None:
     result = arena.results.filter(key=arena.procedure.outcome[0]).last()
-    return Credited.model_validate(result.figures) if result else None
+    return CreditFigures.model_validate(result.figures) if result else None
 
 
 def is_ready(arena: Arena) -> bool:
@@ -156,23 +156,23 @@ def performance(benchmark: Benchmark) -> Performance:
     )
 
 
-def reuse(skill: Skill) -> list[Used]:
+def reuse(skill: Skill) -> list[SkillUse]:
     today = clock.now().date()
     uses = list(
         skill.uses.filter(day__gt=today - timedelta(days=max(SPANS))).select_related("person")
     )
     owner = User.objects.get(pk=skill.owner.principal)
-    known = ties.Known([owner.pk, *(use.person_id for use in uses)])
+    known = ties.KnownTies([owner.pk, *(use.person_id for use in uses)])
     near = {
         use.person
         for use in uses
         if use.person == owner or any(sign.is_declared for sign in known.between(use.person, owner))
     }
 
-    def within(days: int) -> Used:
+    def within(days: int) -> SkillUse:
         people = [use.person for use in uses if (today - use.day).days < days]
         others = [person for person in people if person not in near]
-        return Used(days, len(set(others)), len(others), len(people) - len(others))
+        return SkillUse(days, len(set(others)), len(others), len(people) - len(others))
 
     return [within(days) for days in SPANS]
 

@@ -11,14 +11,17 @@ from arena.base.text import plain
 from arena.browse.queries.search import SHOWN, Hit, SearchResults
 from arena.people.access import Viewer
 from benchmarks.skills import access as policy
-from benchmarks.skills.models import Benchmark, Regime, Skill
+from benchmarks.skills.models import Benchmark, CreditPolicy, Skill
 
 MOST_WORDS = 10
 STANDING = Q(settled_at__isnull=False, share__gt=0)
 
 
-def regime(at: datetime | None = None) -> Regime:
-    return Regime.objects.filter(Q(at__lte=at) if at else Q()).order_by("pk").last() or Regime()
+def credit_policy(at: datetime | None = None) -> CreditPolicy:
+    return (
+        CreditPolicy.objects.filter(Q(at__lte=at) if at else Q()).order_by("pk").last()
+        or CreditPolicy()
+    )
 
 
 def listed(viewer: Viewer, words: str = "", family: str = "") -> QuerySet[Skill]:
@@ -38,7 +41,7 @@ def listed(viewer: Viewer, words: str = "", family: str = "") -> QuerySet[Skill]
     )
     # One that is unrated is not near zero, so it comes before those that are.
     ties = [Case(When(state=Skill.State.ACTIVE, then=0), default=1), by_credit]
-    return found.order_by(fit, *(ties if regime().is_enforced else []), "name")
+    return found.order_by(fit, *(ties if credit_policy().is_enforced else []), "name")
 
 
 def find(viewer: Viewer, words: str) -> SearchResults:

@@ -30,7 +30,7 @@ def profile_panel(request: HttpRequest, person: User) -> str:
 
 @login_required
 @require_safe
-def front(request: HttpRequest) -> HttpResponse:
+def index(request: HttpRequest) -> HttpResponse:
     context = {
         "page": page_of(request, policy.visible_dividends(request.user)),
         "may_award": policy.why_not_award(member(request.user)) is None,

@@ -22,7 +22,7 @@ from benchmarks.skills.views.steps import step
 
 @login_required
 @require_safe
-def front(request: HttpRequest) -> HttpResponse:
+def index(request: HttpRequest) -> HttpResponse:
     return render(
         request, "skills/gold_sets.html", {"page": page_of(request, queries.sets(request.user))}
     )

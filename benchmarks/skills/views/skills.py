@@ -23,14 +23,14 @@ from benchmarks.skills.views.steps import step
 
 
 @require_safe
-def front(request: HttpRequest) -> HttpResponse:
+def index(request: HttpRequest) -> HttpResponse:
     words, family = request.GET.get("q", ""), request.GET.get("family", "")
     context = {
         "page": page_of(request, queries.listed(request.user, words, family)),
         "words": words,
         "family": family,
         "families": families.rubrics(),
-        "regime": queries.regime(),
+        "in_force": queries.credit_policy(),
     }
     return render(request, "skills/list.html", context)
 

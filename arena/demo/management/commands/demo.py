@@ -30,7 +30,7 @@ class Command(CruxCommand):
         seed.begin()
         while monotonic() - started < PATIENCE_SECONDS and seed.add_a_part():
             pass
-        with server.worker_in_background(self.finish_and_sweep):
+        with server.worker_in_background(self.finish_then_work):
             server.run_web("127.0.0.1", port, self.announce)
 
     def announce(self, address: str) -> None:
@@ -39,8 +39,8 @@ class Command(CruxCommand):
         self.stdout.flush()
         self.serving.set()
 
-    def finish_and_sweep(self, stop: Event) -> None:
-        """Sweeps wait, since an arena that they convened would renumber the examples."""
+    def finish_then_work(self, stop: Event) -> None:
+        """Periodic jobs wait, since an arena that they convened would renumber the examples."""
         while not self.serving.wait(REST_SECONDS):
             if stop.is_set():
                 return
