@@ -1,6 +1,9 @@
 """The one way an action fails."""
 
 from collections.abc import Mapping
+from typing import TypeVar
+
+Found = TypeVar("Found")
 
 
 class Refusal(Exception):
@@ -32,3 +35,9 @@ class Invalid(Refusal):
 
 class Blocked(Refusal):
     """The one refusal that leaves something behind: the record of the check that failed."""
+
+
+def or_not_found(found: Found | None) -> Found:
+    if found is None:
+        raise NotFound
+    return found

@@ -7,7 +7,7 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Field, Router, Schema
 
-from arena.base.refusals import NotFound
+from arena.base.refusals import NotFound, or_not_found
 from arena.browse.api import arenas
 from arena.challenges import queries
 from arena.challenges.fields import Predictions
@@ -70,8 +70,7 @@ def create(request: HttpRequest, body: ChallengeIn) -> Any:
 def fund(request: HttpRequest, arena: int, body: FundIn) -> Submitted:
     """Pledge tokens into escrow. They come back if there is no award."""
     access = entering(request, arena)
-    if (place := queries.pledged_at(access.procedure)) is None:
-        raise NotFound
+    place = or_not_found(queries.pledged_at(access.procedure))
     phase, key = place.split(".")
     return submitted_to(request, access, phase, AnswerIn(answer={key: str(body.tokens)}))
 
@@ -118,16 +117,13 @@ def award(request: HttpRequest, arena: int, body: AwardIn) -> Submitted:
 )
 def leaderboard(request: HttpRequest, arena: int) -> Any:
     """The public split, while predictions are taken. `arenas.get` has every final result."""
-    if (board := queries.leaderboard(entering(request, arena))) is None:
-        raise NotFound
+    board = or_not_found(queries.leaderboard(entering(request, arena)))
     entrants = [{"entrant": board.names[one.voice], **one.model_dump()} for one in board.ranked]
     return {"metric": board.metric, "entrants": entrants}
 
 
 def _prize(access: Access) -> Prize:
-    if (rule := access.procedure.rule_of(Prize)) is None:
-        raise NotFound
-    return rule
+    return or_not_found(access.procedure.rule_of(Prize))
 
 
 def _phase(access: Access, fits: Callable[[Phase], bool]) -> str:

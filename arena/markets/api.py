@@ -7,7 +7,7 @@ from typing import Any, Literal
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
-from arena.base.refusals import NotFound, Refusal
+from arena.base.refusals import Refusal, or_not_found
 from arena.browse.api import arenas
 from arena.markets import orders
 from arena.markets.actions import trading
@@ -105,8 +105,7 @@ def open_market(request: HttpRequest, body: MarketIn) -> Any:
 def get(request: HttpRequest, arena: int) -> Any:
     """Its price and history, and your own position."""
     access = entering(request, arena)
-    if (market := prices.opened(access.arena)) is None:
-        raise NotFound
+    market = or_not_found(prices.opened(access.arena))
     points = [(at, price / 100) for at, price in prices.history(market, access.arena).points]
     own = prices.own_position(access, market)
     return {"price": points[-1][1], "history": points, "position": own, "paid_as": market.answer}

@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from arena.base import plain_sql
 from arena.base.digests import digest
-from arena.base.refusals import NotFound
+from arena.base.refusals import or_not_found
 from arena.base.signatures import unsigned_key
 from arena.engine import Arena, Seat, scopes
 from arena.notices.models import Notice, Preferences
@@ -19,10 +19,7 @@ UNREAD = "SELECT arena_id FROM notices_notice WHERE person_id = %s AND read_at I
 def preferences_behind(link: Literal["calendar", "unsubscribe"], secret: str) -> Preferences:
     """A link that 0.1.0 gave out has no signature, and its digest is the seed."""
     seed = unsigned_key(link, secret) or digest(secret)[:32]
-    found = Preferences.objects.filter(**{f"{link}_seed": seed}).first()
-    if found is None:
-        raise NotFound
-    return found
+    return or_not_found(Preferences.objects.filter(**{f"{link}_seed": seed}).first())
 
 
 def inbox(person: User) -> QuerySet[Notice]:

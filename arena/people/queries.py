@@ -11,7 +11,7 @@ from django.utils.text import slugify
 
 from arena.base import clock, plain_sql
 from arena.base.digests import digest
-from arena.base.refusals import NotFound, Refusal
+from arena.base.refusals import Refusal, or_not_found
 from arena.base.signatures import short_code
 from arena.base.times import in_words
 from arena.people import access
@@ -57,9 +57,9 @@ def confirms(address: str, code: str) -> bool:
 
 
 def working_link(secret: str) -> Link:
-    link = Link.objects.filter(digest=digest(secret)).select_related("issued_by").first()
-    if link is None:
-        raise NotFound
+    link = or_not_found(
+        Link.objects.filter(digest=digest(secret)).select_related("issued_by").first()
+    )
     if link.ended:
         raise Refusal(f"link-{link.ended}", ENDINGS[link.ended])
     return link

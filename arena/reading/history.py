@@ -23,13 +23,7 @@ from arena.process.access import Access, ArenaState
 from arena.process.access.membership import Membership
 from arena.process.facts import Erased
 from arena.process.models import Arena, Comment, Contribution, Item, Request, Snapshot, Stage, Turn
-from arena.process.queries.answers import (
-    cited_by,
-    grouped,
-    in_safe_order,
-    merged,
-    with_verdicts,
-)
+from arena.process.queries.answers import cited_by, grouped, in_safe_order, merged, with_verdicts
 from arena.reading.models import Rendering
 from arena.spec.fields.citations import Citations
 

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from arena.base.refusals import NotFound, Refusal
+from arena.base.refusals import Refusal, or_not_found
 from arena.engine import Arena
 from arena.people.access import in_good_standing
 from arena.people.models import User
@@ -21,9 +21,9 @@ def sponsor(*, actor: User, arena: int) -> Proposal:
     if not policy.is_senator(in_good_standing(actor)):
         raise Refusal("not-senator", "Only a senator can sponsor a proposal.")
     lock_journal()
-    inquiry = next((found for found in backlog(actor) if found.arena_id == arena), None)
-    if inquiry is None:
-        raise NotFound
+    inquiry = or_not_found(
+        next((found for found in backlog(actor) if found.arena_id == arena), None)
+    )
     debate = inquiry.arena
     motion = Motion(
         title=debate.question,

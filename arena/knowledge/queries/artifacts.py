@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import F, Q, QuerySet
 
 from arena.base import fulltext
-from arena.base.refusals import NotFound
+from arena.base.refusals import or_not_found
 from arena.base.text import plain
 from arena.evidence.citations import VERDICTS, CitationBadge
 from arena.knowledge.access import open_to, visible_artifacts
@@ -26,10 +26,7 @@ class ArtifactLinkLine:
 
 
 def artifact(viewer: Viewer, pk: int) -> Artifact:
-    found = visible_artifacts(viewer).select_related("owner").filter(pk=pk).first()
-    if found is None:
-        raise NotFound
-    return found
+    return or_not_found(visible_artifacts(viewer).select_related("owner").filter(pk=pk).first())
 
 
 def search(viewer: Viewer, q: str = "", kind: str = "") -> QuerySet[Artifact]:

@@ -10,7 +10,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Case, F, Q, QuerySet, When
 
 from arena.base import fulltext, plain_sql
-from arena.base.refusals import NotFound
+from arena.base.refusals import or_not_found
 from arena.base.text import plain
 from arena.engine import Arena, scopes
 from arena.evidence.citations import (
@@ -178,10 +178,7 @@ def _awaited(viewer: Viewer, sources: list[Source], cited: set[str]) -> dict[int
 
 
 def source_at(viewer: Viewer, key: str) -> Source:
-    source = visible_sources(viewer).filter(names__key=plain(key)).first()
-    if source is None:
-        raise NotFound
-    return source
+    return or_not_found(visible_sources(viewer).filter(names__key=plain(key)).first())
 
 
 def warnings_in(arenas: Iterable[int]) -> list[RetractionWarning]:

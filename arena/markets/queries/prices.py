@@ -8,7 +8,7 @@ from typing import Any
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, Q, QuerySet, Sum
 
-from arena.base.refusals import NotFound
+from arena.base.refusals import or_not_found
 from arena.engine import Access, Arena, Phase, scopes, subjects
 from arena.knowledge.access import as_wide_as
 from arena.knowledge.models import FindingBasis, Inquiry
@@ -49,9 +49,7 @@ class History:
 
 
 def settlement_of(access: Access) -> Settlement:
-    if (rule := access.procedure.rule_of(Settlement)) is None:
-        raise NotFound
-    return rule
+    return or_not_found(access.procedure.rule_of(Settlement))
 
 
 def opened(arena: Arena) -> Market | None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from arena.base.refusals import NotFound
+from arena.base.refusals import or_not_found
 from arena.methods import lots
 from arena.process import facts
 from arena.process.access import Access
@@ -33,8 +33,7 @@ class Drawing:
 
 
 def drawing(access: Access) -> Drawing:
-    if (rules := access.procedure.draw) is None:
-        raise NotFound
+    rules = or_not_found(access.procedure.draw)
     kinds = [facts.SeedCommitted.kind, facts.Drawn.kind, facts.SeedPublished.kind]
     events = dict(access.arena.events.filter(kind__in=kinds).values_list("kind", "values"))
     committed, drawn, published = (events.get(kind, {}) for kind in kinds)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from arena.base.refusals import NotFound, Refusal
+from arena.base.refusals import Refusal, or_not_found
 from arena.base.text import checked, plain
 from arena.people.models import User
 from arena.process import facts
@@ -33,9 +33,7 @@ def answer(*, actor: User, request: str, text: str) -> None:
 @contextmanager
 def _working_on(actor: User, key: str) -> Iterator[tuple[Access, Request]]:
     """Being in the group is what lets the actor in, even where the arena is private."""
-    asked = open_requests(actor).filter(key=plain(key)).first()
-    if asked is None:
-        raise NotFound
+    asked = or_not_found(open_requests(actor).filter(key=plain(key)).first())
     with acting(actor, asked.arena, by_link=True) as access:
         access.require(access.permissions.why_not_write())
         asked.refresh_from_db()

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from arena.base.refusals import NotFound
+from arena.base.refusals import or_not_found
 from arena.process.models import Arena, Mechanism, Policy
 from arena.spec import AppealTerms, Terms
 from arena.spec.policies import POLICIES, PolicyValues
@@ -38,10 +38,7 @@ def with_rule(kind: type[Rule]) -> Mechanism:
 
 def mechanism(slug: str, version: int | None = None) -> Mechanism:
     versions = Mechanism.objects.filter(slug=slug).order_by("version")
-    found = (versions.filter(version=version) if version else versions).last()
-    if found is None:
-        raise NotFound
-    return found
+    return or_not_found((versions.filter(version=version) if version else versions).last())
 
 
 def recommended(deciding: str) -> Mechanism:

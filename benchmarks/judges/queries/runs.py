@@ -10,7 +10,7 @@ from typing import Any
 from django.core.serializers.json import DjangoJSONEncoder
 
 from arena.agents.models import AgentVersion, Call
-from arena.base.refusals import NotFound
+from arena.base.refusals import NotFound, or_not_found
 from arena.engine import Access, Contribution
 from arena.methods.averages import trimmed
 from arena.reading.uploads import served
@@ -163,8 +163,7 @@ class RunPage:
 
 def shown(access: Access, item: int, number: int) -> RunPage:
     runs = Run.objects.filter(arena=access.arena, item=min(item, 2**30), number=min(number, 2**30))
-    if (run := with_marks(runs).first()) is None:
-        raise NotFound
+    run = or_not_found(with_marks(runs).first())
     dossier = Dossier(access.state, run.item)
     if not sees_run(access, run, dossier.entry):
         raise NotFound

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from arena.agents.models import PER_DOLLAR
 from arena.base import clock, text
-from arena.base.refusals import NotFound, Refusal
+from arena.base.refusals import Refusal, or_not_found
 from arena.base.strict import Strict
 from arena.engine import Arena, convening, ruling_on
 from arena.notices.actions import notify
@@ -132,8 +132,7 @@ def hand_over(*, actor: User, attempt: Attempt) -> Sent:
 def answer(*, actor: User, attempt: str, reply: SkillReply | None) -> None:
     """Once. It is not told whether it was right. With no reply, the task stays unanswered."""
     own = Attempt.objects.filter(key=text.plain(attempt), benchmark__runner=in_good_standing(actor))
-    if (found := own.select_related("benchmark__arena", "task").first()) is None:
-        raise NotFound
+    found = or_not_found(own.select_related("benchmark__arena", "task").first())
     with ruling_on(found.benchmark.arena) as arena:
         if not owed(actor).filter(pk=found.pk).exists():
             raise Refusal("already-submitted", "This task has been answered, or has closed.")

@@ -10,7 +10,7 @@ from django.db.models import Q
 
 from arena.base import clock, text
 from arena.base.digests import digest, random_key
-from arena.base.refusals import Invalid, NotFound, Refusal
+from arena.base.refusals import Invalid, Refusal, or_not_found
 from arena.engine import AUDIENCE, Access, Arena, spec
 from arena.notices.actions import notify
 from arena.notices.models import Notice
@@ -253,9 +253,7 @@ def _curated(actor: User, gold: int) -> GoldSet:
 
 
 def _task(gold: GoldSet, task: int) -> Task:
-    if (found := gold.tasks.filter(pk=task).first()) is None:
-        raise NotFound
-    return found
+    return or_not_found(gold.tasks.filter(pk=task).first())
 
 
 def put_in(gold: GoldSet, tasks: Sequence[Gold]) -> None:

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db import transaction
 
 from arena.base import clock
-from arena.base.refusals import NotFound, Refusal
+from arena.base.refusals import Refusal, or_not_found
 from arena.base.text import count
 from arena.engine import (
     AUDIENCE,
@@ -97,8 +97,7 @@ def call_checkpoint(checkpoint: int) -> None:
 
 def exhibit(access: Access) -> Exhibit:
     """The one way in which a task's answer reaches a juror."""
-    if (benchmark := evidence.benchmark_of(access.arena)) is None:
-        raise NotFound
+    benchmark = or_not_found(evidence.benchmark_of(access.arena))
     access.require(policy.why_no_evidence(access))
     assert access.person is not None
     used, rule = evidence.reuse(benchmark.version.skill), access.procedure.rule_of(Credit)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Count, Max, Q, QuerySet
 
-from arena.base.refusals import NotFound, Refusal
+from arena.base.refusals import Refusal, or_not_found
 from arena.engine import AUDIENCE, Arena
 from arena.people.access import Viewer, kin
 from arena.people.models import User
@@ -23,9 +23,7 @@ def sets(viewer: Viewer) -> QuerySet[GoldSet]:
 
 
 def gold_set(viewer: Viewer, pk: int) -> GoldSet:
-    if (found := sets(viewer).filter(pk=pk).first()) is None:
-        raise NotFound
-    return found
+    return or_not_found(sets(viewer).filter(pk=pk).first())
 
 
 def exposures(viewer: User, gold: GoldSet) -> QuerySet[Exposure, Any]:

@@ -6,7 +6,7 @@ from django.db.models import Case, Count, F, Q, QuerySet, When
 from django.urls import reverse
 
 from arena.base import fulltext
-from arena.base.refusals import NotFound
+from arena.base.refusals import or_not_found
 from arena.base.text import plain
 from arena.browse.queries.search import SHOWN, Hit, SearchResults
 from arena.people.access import Viewer
@@ -51,10 +51,9 @@ def find(viewer: Viewer, words: str) -> SearchResults:
 
 
 def skill(viewer: Viewer, pk: int) -> Skill:
-    found = policy.visible_skills(viewer).filter(pk=pk).select_related("owner", "runner").first()
-    if found is None:
-        raise NotFound
-    return found
+    return or_not_found(
+        policy.visible_skills(viewer).filter(pk=pk).select_related("owner", "runner").first()
+    )
 
 
 def standing_benchmarks(of: Skill) -> QuerySet[Benchmark]:
