@@ -4,13 +4,13 @@ from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
 from arena.agents import actions, queries
-from arena.people.api.operations import Page, Paging, Scope, actor, operation
+from arena.people.api.operations import Operations, Page, Paging, Scope, actor
 from arena.web.api.shapes import entering
 
-router = Router()
+operation = Operations()
 
 
 class AgentOut(Schema):
@@ -47,33 +47,33 @@ class AgentMadeOut(Schema):
     number: int
 
 
-@operation(router, "GET /agents", "agents.list", Scope.READ, Page[AgentOut])
+@operation("GET /agents", "agents.list", Scope.READ, Page[AgentOut])
 def listing(request: HttpRequest, paging: Query[Paging]) -> Any:
     """Every version of the agents that this site runs."""
     actor(request)
     return paging.of(queries.versions())
 
 
-@operation(router, "POST /agents", "agents.create", Scope.ADMINISTER, AgentMadeOut)
+@operation("POST /agents", "agents.create", Scope.ADMINISTER, AgentMadeOut)
 def create(request: HttpRequest, body: actions.Configuration) -> AgentMadeOut:
     """Add an agent, or the next version of one."""
     made = actions.create(actor=actor(request), given=body)
     return AgentMadeOut(id=made.account_id, ref=made.account.ref, number=made.number)
 
 
-@operation(router, "POST /agents/{int:person}/retire", "agents.retire", Scope.ADMINISTER)
+@operation("POST /agents/{int:person}/retire", "agents.retire", Scope.ADMINISTER)
 def retire(request: HttpRequest, person: int) -> None:
     """It answers nothing more."""
     actions.retire(actor=actor(request), agent=person)
 
 
-@operation(router, "GET /arenas/{int:arena}/calls", "agents.calls", Scope.READ, Page[CallOut])
+@operation("GET /arenas/{int:arena}/calls", "agents.calls", Scope.READ, Page[CallOut])
 def calls(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
     """An arena's calls to models, as far as you may see them."""
     return paging.of(queries.log(entering(request, arena)).calls)
 
 
-@operation(router, "POST /arenas/{int:arena}/calls/again", "agents.try_again", Scope.MANAGE)
+@operation("POST /arenas/{int:arena}/calls/again", "agents.try_again", Scope.MANAGE)
 def try_again(request: HttpRequest, arena: int) -> None:
     """Start again whichever agents have stopped in the open phase."""
     actions.try_again(actor=actor(request), arena=entering(request, arena).arena)

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
-from django.apps import apps
 from django.apps.registry import Apps
 from django.conf import settings
 from django.core.management import call_command
@@ -36,8 +35,6 @@ def models_after(applied: Iterable[Migration]) -> Apps:
     done |= {key for key, replaced in squashes.items() if replaced <= done}
     if any(key not in done and replaced & done for key, replaced in squashes.items()):
         loader = MigrationLoader(None, replace_migrations=False)
-    if done >= loader.graph.nodes.keys():
-        return apps
     return loader.project_state(sorted(done & loader.graph.nodes.keys())).apps
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Field, Router, Schema
+from ninja import Field, Schema
 
 from arena.base.refusals import NotFound, or_not_found
 from arena.browse.api import arenas
@@ -13,12 +13,12 @@ from arena.challenges import queries
 from arena.challenges.fields import Predictions
 from arena.challenges.rules import Prize, Swiss
 from arena.engine import Access, Phase
-from arena.people.api.operations import In, Scope, operation
+from arena.people.api.operations import In, Operations, Scope
 from arena.setup.api.proposals import ProposalIn
 from arena.web.api.shapes import ArenaOut, entering
 from arena.web.api.turns import AnswerIn, Submitted, submitted_to
 
-router = Router()
+operation = Operations()
 CHALLENGE = "/challenges/{int:arena}"
 
 
@@ -60,13 +60,13 @@ class LeaderboardOut(Schema):
     entrants: list[RankedOut]
 
 
-@operation(router, "POST /challenges", "challenges.create", Scope.MANAGE, ArenaOut)
+@operation("POST /challenges", "challenges.create", Scope.MANAGE, ArenaOut)
 def create(request: HttpRequest, body: ChallengeIn) -> Any:
     """Propose a bounty or a tournament. It opens by `arenas.open`, once it is ready."""
     return arenas.proposed(request, body)
 
 
-@operation(router, f"POST {CHALLENGE}/fund", "challenges.fund", Scope.PARTICIPATE, Submitted)
+@operation(f"POST {CHALLENGE}/fund", "challenges.fund", Scope.PARTICIPATE, Submitted)
 def fund(request: HttpRequest, arena: int, body: FundIn) -> Submitted:
     """Pledge tokens into escrow. They come back if there is no award."""
     access = entering(request, arena)
@@ -75,7 +75,7 @@ def fund(request: HttpRequest, arena: int, body: FundIn) -> Submitted:
     return submitted_to(request, access, phase, AnswerIn(answer={key: str(body.tokens)}))
 
 
-@operation(router, f"POST {CHALLENGE}/submit", "challenges.submit", Scope.PARTICIPATE, Submitted)
+@operation(f"POST {CHALLENGE}/submit", "challenges.submit", Scope.PARTICIPATE, Submitted)
 def submit(request: HttpRequest, arena: int, body: SubmissionIn) -> Submitted:
     """Submit an entry or a new version of it, or predictions that `files.upload` has taken."""
     access = entering(request, arena)
@@ -85,9 +85,7 @@ def submit(request: HttpRequest, arena: int, body: SubmissionIn) -> Submitted:
     return submitted_to(request, access, phase, AnswerIn(answer=body.answer))
 
 
-@operation(
-    router, f"POST {CHALLENGE}/judge", "challenges.judge_submission", Scope.PARTICIPATE, Submitted
-)
+@operation(f"POST {CHALLENGE}/judge", "challenges.judge_submission", Scope.PARTICIPATE, Submitted)
 def judge(request: HttpRequest, arena: int, body: JudgementIn) -> Submitted:
     """Screen, measure, score or replicate one entry, as the open phase asks, or compare pairs."""
     access = entering(request, arena)
@@ -101,7 +99,7 @@ def judge(request: HttpRequest, arena: int, body: JudgementIn) -> Submitted:
     return submitted_to(request, access, phase, given)
 
 
-@operation(router, f"POST {CHALLENGE}/award", "challenges.award", Scope.PARTICIPATE, Submitted)
+@operation(f"POST {CHALLENGE}/award", "challenges.award", Scope.PARTICIPATE, Submitted)
 def award(request: HttpRequest, arena: int, body: AwardIn) -> Submitted:
     """A judge's vote on whether to award the prize. The rule says to whom."""
     access = entering(request, arena)
@@ -112,9 +110,7 @@ def award(request: HttpRequest, arena: int, body: AwardIn) -> Submitted:
     return submitted_to(request, access, phase, AnswerIn(answer=answer))
 
 
-@operation(
-    router, f"GET {CHALLENGE}/leaderboard", "challenges.leaderboard", Scope.READ, LeaderboardOut
-)
+@operation(f"GET {CHALLENGE}/leaderboard", "challenges.leaderboard", Scope.READ, LeaderboardOut)
 def leaderboard(request: HttpRequest, arena: int) -> Any:
     """The public split, while predictions are taken. `arenas.get` has every final result."""
     board = or_not_found(queries.leaderboard(entering(request, arena)))

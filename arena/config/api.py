@@ -13,38 +13,38 @@ from arena.people.api.bodies import Bodies, explain_faults
 from arena.people.api.operations import Bearer, nobody
 
 ROUTERS = [
-    "arena.browse.api.arenas.router",
-    "arena.browse.api.search.router",
-    "arena.setup.api.seats.router",
-    "arena.web.api.turns.router",
-    "arena.panels.api.items.router",
-    "arena.panels.api.reviews.router",
-    "arena.web.api.chairing.router",
-    "arena.officers.api.clerking.router",
-    "arena.officers.api.conflicts.router",
-    "arena.officers.api.offices.router",
-    "arena.notices.api.router",
-    "arena.web.api.comments.router",
-    "arena.web.api.evidence.router",
-    "arena.web.api.outcomes.router",
-    "arena.setup.api.mechanisms.router",
-    "arena.people.api.people.router",
-    "arena.knowledge.api.library.router",
-    "arena.knowledge.api.hypotheses.router",
-    "arena.knowledge.api.artifacts.router",
-    "arena.challenges.api.router",
-    "arena.markets.api.router",
-    "arena.agents.api.router",
-    "governance.api.proposals.router",
-    "governance.api.backlog.router",
-    "governance.api.gates.router",
-    "governance.api.discipline.router",
-    "governance.api.treasury.router",
-    "benchmarks.judges.api.router",
-    "benchmarks.quality.api.router",
-    "benchmarks.skills.api.skills.router",
-    "benchmarks.skills.api.tasks.router",
-    "benchmarks.skills.api.benchmarks.router",
+    "arena.browse.api.arenas",
+    "arena.browse.api.search",
+    "arena.setup.api.seats",
+    "arena.web.api.turns",
+    "arena.panels.api.items",
+    "arena.panels.api.reviews",
+    "arena.web.api.chairing",
+    "arena.officers.api.clerking",
+    "arena.officers.api.conflicts",
+    "arena.officers.api.offices",
+    "arena.notices.api",
+    "arena.web.api.comments",
+    "arena.web.api.evidence",
+    "arena.web.api.outcomes",
+    "arena.setup.api.mechanisms",
+    "arena.people.api.people",
+    "arena.knowledge.api.library",
+    "arena.knowledge.api.hypotheses",
+    "arena.knowledge.api.artifacts",
+    "arena.challenges.api",
+    "arena.markets.api",
+    "arena.agents.api",
+    "governance.api.proposals",
+    "governance.api.backlog",
+    "governance.api.gates",
+    "governance.api.discipline",
+    "governance.api.treasury",
+    "benchmarks.judges.api",
+    "benchmarks.quality.api",
+    "benchmarks.skills.api.skills",
+    "benchmarks.skills.api.tasks",
+    "benchmarks.skills.api.benchmarks",
 ]
 
 
@@ -68,8 +68,8 @@ api = Api(
 )
 errors.install(api)
 explain_faults(api)
-for router in ROUTERS:
-    api.add_router("", router)
+for module in ROUTERS:
+    api.add_router("", f"{module}.operation")
 
 
 @require_safe

@@ -5,20 +5,20 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
 from arena.base.refusals import Refusal, or_not_found
 from arena.browse.api import arenas
 from arena.markets import orders
 from arena.markets.actions import trading
 from arena.markets.queries import prices, value
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, viewer
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, viewer
 from arena.reading.log import receipt_for
 from arena.setup.api.proposals import ProposalIn
 from arena.web.api.shapes import ArenaOut, entering
 from arena.web.api.turns import AnswerIn, Submitted, submitted_to
 
-router = Router()
+operation = Operations()
 MARKET = "/markets/{int:arena}"
 
 
@@ -95,13 +95,13 @@ class CalibrationOut(Schema):
     groups: list[ForecastsOut]
 
 
-@operation(router, "POST /markets", "markets.open", Scope.MANAGE, ArenaOut)
+@operation("POST /markets", "markets.open", Scope.MANAGE, ArenaOut)
 def open_market(request: HttpRequest, body: MarketIn) -> Any:
     """Propose a market, as its maker. Once its seats are accepted, `arenas.open` opens it."""
     return arenas.proposed(request, body)
 
 
-@operation(router, f"GET {MARKET}", "markets.get", Scope.READ, MarketOut)
+@operation(f"GET {MARKET}", "markets.get", Scope.READ, MarketOut)
 def get(request: HttpRequest, arena: int) -> Any:
     """Its price and history, and your own position."""
     access = entering(request, arena)
@@ -111,7 +111,7 @@ def get(request: HttpRequest, arena: int) -> Any:
     return {"price": points[-1][1], "history": points, "position": own, "paid_as": market.answer}
 
 
-@operation(router, f"GET {MARKET}/quote", "markets.quote", Scope.READ, QuoteOut)
+@operation(f"GET {MARKET}/quote", "markets.quote", Scope.READ, QuoteOut)
 def quote(request: HttpRequest, arena: int, asked: Query[QuoteIn]) -> QuoteOut:
     """What a trade would cost now. It binds nobody."""
     access = entering(request, arena)
@@ -124,7 +124,7 @@ def quote(request: HttpRequest, arena: int, asked: Query[QuoteIn]) -> QuoteOut:
     return QuoteOut(**_quoted(orders.quote(counter, asked.model_dump())))
 
 
-@operation(router, f"POST {MARKET}/bid", "markets.bid", Scope.PARTICIPATE, TradeOut)
+@operation(f"POST {MARKET}/bid", "markets.bid", Scope.PARTICIPATE, TradeOut)
 def bid(request: HttpRequest, arena: int, body: BidIn) -> TradeOut:
     """Buy or sell, all or nothing, within a price limit."""
     access = entering(request, arena)
@@ -134,7 +134,7 @@ def bid(request: HttpRequest, arena: int, body: BidIn) -> TradeOut:
     return TradeOut(**_quoted(quoted), receipt=receipt_for(made))
 
 
-@operation(router, f"POST {MARKET}/dispute", "markets.dispute", Scope.PARTICIPATE, Submitted)
+@operation(f"POST {MARKET}/dispute", "markets.dispute", Scope.PARTICIPATE, Submitted)
 def dispute(request: HttpRequest, arena: int, body: DisputeIn) -> Submitted:
     """A trader or the author disputes the oracle's report, saying how it should settle."""
     access = entering(request, arena)
@@ -142,7 +142,7 @@ def dispute(request: HttpRequest, arena: int, body: DisputeIn) -> Submitted:
     return submitted_to(request, access, phase, AnswerIn(answer=body.model_dump()))
 
 
-@operation(router, f"POST {MARKET}/resolve", "markets.resolve", Scope.PARTICIPATE, Submitted)
+@operation(f"POST {MARKET}/resolve", "markets.resolve", Scope.PARTICIPATE, Submitted)
 def resolve(request: HttpRequest, arena: int, body: ResolveIn) -> Submitted:
     """The oracle's report with its evidence, or the settlement judge's ruling."""
     access = entering(request, arena)
@@ -152,13 +152,13 @@ def resolve(request: HttpRequest, arena: int, body: ResolveIn) -> Submitted:
     return submitted_to(request, access, phase, AnswerIn(answer=answer))
 
 
-@operation(router, "GET /markets/value", "markets.value_gap", Scope.READ, Page[CohortOut])
+@operation("GET /markets/value", "markets.value_gap", Scope.READ, Page[CohortOut])
 def value_gap(request: HttpRequest, paging: Query[Paging]) -> Any:
     """Each month's proposals, of the markets that you may see."""
     return paging.of(value.cohorts(viewer(request)))
 
 
-@operation(router, "GET /markets/calibration", "markets.calibration", Scope.READ, CalibrationOut)
+@operation("GET /markets/calibration", "markets.calibration", Scope.READ, CalibrationOut)
 def calibration(request: HttpRequest) -> Any:
     """How your own forecasts have done. Here probabilities are from 0 to 1."""
     return value.calibration(actor(request))

@@ -4,14 +4,14 @@ from datetime import datetime
 from typing import Annotated, Any
 
 from django.http import HttpRequest
-from ninja import Query, Router, Schema
+from ninja import Query, Schema
 
 from arena.base.addresses import absolute
 from arena.notices import actions, queries
 from arena.notices.models import Notice
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, spelt_out
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, spelt_out
 
-router = Router()
+operation = Operations()
 
 
 class NoticeOut(Schema):
@@ -28,7 +28,7 @@ class EmailsIn(In):
     kinds: list[Annotated[Notice.Kind, spelt_out(Notice.Kind)]]
 
 
-@operation(router, "GET /notices", "notices.list", Scope.READ, Page[NoticeOut])
+@operation("GET /notices", "notices.list", Scope.READ, Page[NoticeOut])
 def listing(request: HttpRequest, paging: Query[Paging]) -> Any:
     """Your inbox, newest first."""
 
@@ -41,13 +41,13 @@ def listing(request: HttpRequest, paging: Query[Paging]) -> Any:
     return paging.of(queries.inbox(actor(request)), lambda page: [*map(out, page)])
 
 
-@operation(router, "POST /notices/read", "notices.read", Scope.PARTICIPATE)
+@operation("POST /notices/read", "notices.read", Scope.PARTICIPATE)
 def read(request: HttpRequest) -> None:
     """Mark everything in your inbox as read."""
     actions.mark_read(actor=actor(request))
 
 
-@operation(router, "PUT /notices/emails", "notices.choose_emails", Scope.PARTICIPATE)
+@operation("PUT /notices/emails", "notices.choose_emails", Scope.PARTICIPATE)
 def choose_emails(request: HttpRequest, body: EmailsIn) -> None:
     """Choose the kinds of notice that you also get by email."""
     actions.choose_emails(actor=actor(request), kinds=body.kinds)

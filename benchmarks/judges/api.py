@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
 from arena.base.downloads import as_download
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, viewer
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, viewer
 from arena.web.api.shapes import entering
 from benchmarks.judges import playbooks
 from benchmarks.judges.access import operator
@@ -19,7 +19,7 @@ from benchmarks.judges.queries import dashboard
 from benchmarks.judges.queries.runs import shown
 from benchmarks.judges.runner.protocol import Results, RunnerJob
 
-router = Router()
+operation = Operations()
 RUN = "/arenas/{int:arena}/runs/{int:entry}/{int:run}"
 JOB = "/runner/jobs/{slug:key}"
 
@@ -52,37 +52,37 @@ class ClaimedJobOut(Schema):
     job: RunnerJob | None
 
 
-@operation(router, "GET /judges", "judges.dashboard", Scope.READ, dashboard.Dashboard)
+@operation("GET /judges", "judges.dashboard", Scope.READ, dashboard.Dashboard)
 def overview(request: HttpRequest) -> Any:
     """The state of the judging, and the six panels of its dashboard."""
     return asdict(dashboard.dashboard(viewer(request)))
 
 
-@operation(router, "POST /judges", "judges.appoint", Scope.ADMINISTER)
+@operation("POST /judges", "judges.appoint", Scope.ADMINISTER)
 def appoint(request: HttpRequest, body: PanelIn) -> None:
     """Put agents in the places that are named. Each is calibrated before it marks."""
     panel.appoint(actor=actor(request), agents=body.agents)
 
 
-@operation(router, "POST /judges/{int:judge}/recalibrate", "judges.recalibrate", Scope.ADMINISTER)
+@operation("POST /judges/{int:judge}/recalibrate", "judges.recalibrate", Scope.ADMINISTER)
 def recalibrate(request: HttpRequest, judge: int) -> None:
     """Calibrate a judge now."""
     panel.recalibrate(actor=actor(request), judge=judge)
 
 
-@operation(router, "POST /judges/cases", "judges.set_cases", Scope.ADMINISTER)
+@operation("POST /judges/cases", "judges.set_cases", Scope.ADMINISTER)
 def set_cases(request: HttpRequest, body: CasesIn) -> None:
     """Replace the calibration cases, and calibrate every judge on them."""
     panel.set_cases(actor=actor(request), given=body.cases)
 
 
-@operation(router, "POST /judges/requeue", "judges.requeue", Scope.ADMINISTER)
+@operation("POST /judges/requeue", "judges.requeue", Scope.ADMINISTER)
 def requeue(request: HttpRequest) -> None:
     """Queue the unscored runs again."""
     runs.requeue(actor=actor(request))
 
 
-@operation(router, "GET /judges/incidents", "judges.incidents", Scope.READ, Page[IncidentOut])
+@operation("GET /judges/incidents", "judges.incidents", Scope.READ, Page[IncidentOut])
 def incidents(request: HttpRequest, paging: Query[Paging]) -> Any:
     """For an administrator, or a private challenge's referee: the open ones, then the latest."""
     if not (found := dashboard.incidents(actor(request))):
@@ -90,38 +90,38 @@ def incidents(request: HttpRequest, paging: Query[Paging]) -> Any:
     return paging.of([_out(one) for one in found])
 
 
-@operation(router, "POST /judges/incidents", "judges.report_breach", Scope.ADMINISTER, IncidentOut)
+@operation("POST /judges/incidents", "judges.report_breach", Scope.ADMINISTER, IncidentOut)
 def report_breach(request: HttpRequest, body: BreachIn) -> IncidentOut:
     """Report a breach of blindness. All scoring halts."""
     return _out(responding.report_breach(actor=actor(request), reason=body.reason))
 
 
-@operation(router, "POST /judges/incidents/{int:incident}", "judges.respond", Scope.ADMINISTER)
+@operation("POST /judges/incidents/{int:incident}", "judges.respond", Scope.ADMINISTER)
 def respond(request: HttpRequest, incident: int, body: responding.IncidentResponse) -> None:
     """Take an incident's next step, or dismiss it."""
     responding.respond(actor=actor(request), incident=incident, response=body)
 
 
-@operation(router, f"GET {RUN}", "judges.run", Scope.READ, dict[str, Any])
+@operation(f"GET {RUN}", "judges.run", Scope.READ, dict[str, Any])
 def run(request: HttpRequest, arena: int, entry: int, run: int) -> Any:
     """One run's evidence, checks and marks. A result's lines give `item` and `run`."""
     return shown(entering(request, arena), entry, run).as_json()
 
 
-@operation(router, f"GET {RUN}/bundle", "judges.bundle", Scope.READ, bytes)
+@operation(f"GET {RUN}/bundle", "judges.bundle", Scope.READ, bytes)
 def bundle(request: HttpRequest, arena: int, entry: int, run: int) -> Any:
     """The same as a zip archive, with its files and every call to a model."""
     found = shown(entering(request, arena), entry, run)
     return as_download(found.bundle(), "application/zip", found.file_name)
 
 
-@operation(router, "POST /runner/jobs", "runner.claim", Scope.RUN, ClaimedJobOut)
+@operation("POST /runner/jobs", "runner.claim", Scope.RUN, ClaimedJobOut)
 def claim(request: HttpRequest) -> ClaimedJobOut:
     """Take the entry that has waited longest for its tests, if there is one."""
     return ClaimedJobOut(job=measuring.claim(actor=actor(request)))
 
 
-@operation(router, f"GET {JOB}/work", "runner.work", Scope.RUN, bytes)
+@operation(f"GET {JOB}/work", "runner.work", Scope.RUN, bytes)
 def work(request: HttpRequest, key: str) -> Any:
     """The file of a job's entry."""
     _, dossier = measuring.held_by(actor(request), key)
@@ -129,7 +129,7 @@ def work(request: HttpRequest, key: str) -> Any:
     return as_download(content, "application/octet-stream", "work")
 
 
-@operation(router, f"POST {JOB}", "runner.post", Scope.RUN)
+@operation(f"POST {JOB}", "runner.post", Scope.RUN)
 def post(request: HttpRequest, key: str, body: Results) -> None:
     """What each test did. The site decides which passed."""
     measuring.post(actor=actor(request), job=key, results=body)

@@ -4,16 +4,16 @@ from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Field, Router, Schema
+from ninja import Field, Schema
 
 from arena.base.refusals import NotFound, Refusal
-from arena.people.api.operations import Scope, actor, operation
+from arena.people.api.operations import Operations, Scope, actor
 from arena.people.queries import members
 from arena.web.api.shapes import entering
 from benchmarks.quality import actions
 from benchmarks.quality.queries import scores
 
-router = Router()
+operation = Operations()
 
 
 class PartOut(Schema):
@@ -45,7 +45,7 @@ class AssessedOut(Schema):
     failings: dict[str, int] = {}
 
 
-@operation(router, "GET /arenas/{int:arena}/quality", "quality.get", Scope.READ, QualityOut)
+@operation("GET /arenas/{int:arena}/quality", "quality.get", Scope.READ, QualityOut)
 def get(request: HttpRequest, arena: int) -> QualityOut:
     """A finished debate's score, and its working."""
     if (found := scores.quality(entering(request, arena))) is None:
@@ -53,14 +53,14 @@ def get(request: HttpRequest, arena: int) -> QualityOut:
     return QualityOut.from_orm(found)
 
 
-@operation(router, "POST /arenas/{int:arena}/quality", "quality.ask", Scope.PARTICIPATE, QualityOut)
+@operation("POST /arenas/{int:arena}/quality", "quality.ask", Scope.PARTICIPATE, QualityOut)
 def ask(request: HttpRequest, arena: int) -> Any:
     """Have assessors drawn."""
     made = actions.ask_for_review(actor=actor(request), arena=entering(request, arena).arena)
     return QualityOut.from_orm(scores.Quality("being assessed", made.pk))
 
 
-@operation(router, "GET /people/{int:person}/quality", "quality.of", Scope.READ, AssessedOut)
+@operation("GET /people/{int:person}/quality", "quality.of", Scope.READ, AssessedOut)
 def of(request: HttpRequest, person: int) -> AssessedOut:
     """Someone's assessed turns, in the debates that you can see. Anonymous ones never count."""
     reader, shown = actor(request), members().filter(pk=person).first()

@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Query, Router, Schema
+from ninja import Query, Schema
 
-from arena.people.api.operations import Page, Paging, Scope, actor, operation, viewer
+from arena.people.api.operations import Operations, Page, Paging, Scope, actor, viewer
 from governance.actions import backlog as actions
 from governance.queries.backlog import backlog
 
-router = Router()
+operation = Operations()
 
 
 class UnresolvedOut(Schema):
@@ -22,7 +22,7 @@ class SponsoredOut(Schema):
     proposal: int
 
 
-@operation(router, "GET /senate/backlog", "senate.backlog_list", Scope.READ, Page[UnresolvedOut])
+@operation("GET /senate/backlog", "senate.backlog_list", Scope.READ, Page[UnresolvedOut])
 def listing(request: HttpRequest, paging: Query[Paging]) -> Any:
     """The debates that ended unresolved, and that the Senate has not taken up."""
     return paging.of(
@@ -34,7 +34,6 @@ def listing(request: HttpRequest, paging: Query[Paging]) -> Any:
 
 
 @operation(
-    router,
     "POST /senate/backlog/{int:arena}/sponsor",
     "senate.backlog_sponsor",
     Scope.PARTICIPATE,

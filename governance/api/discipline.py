@@ -5,9 +5,9 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, viewer
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, viewer
 from arena.web.api.chairing import perform
 from arena.web.api.shapes import ARENA, ReasonIn
 from governance import access as policy
@@ -16,7 +16,7 @@ from governance.actions.appeals import Filing
 from governance.models import Appeal, Sanction
 from governance.queries.moderation import erasures_for, reports_for
 
-router = Router()
+operation = Operations()
 
 
 class FilingIn(In):
@@ -75,13 +75,13 @@ def _appeal(request: HttpRequest, appeal: int) -> Appeal:
     return get_object_or_404(policy.visible_appeals(viewer(request)), pk=appeal)
 
 
-@operation(router, "GET /senate/appeals", "appeals.list", Scope.READ, Page[AppealOut])
+@operation("GET /senate/appeals", "appeals.list", Scope.READ, Page[AppealOut])
 def listing(request: HttpRequest, paging: Query[Paging]) -> Any:
     """The appeals that you may see."""
     return paging.of(policy.visible_appeals(viewer(request)))
 
 
-@operation(router, f"POST {ARENA}/appeals", "appeals.file", Scope.PARTICIPATE, AppealOut)
+@operation(f"POST {ARENA}/appeals", "appeals.file", Scope.PARTICIPATE, AppealOut)
 def file(request: HttpRequest, arena: int, body: FilingIn) -> AppealOut:
     """As a party, appeal against the outcome. That stays every action."""
     return AppealOut.from_orm(
@@ -90,7 +90,6 @@ def file(request: HttpRequest, arena: int, body: FilingIn) -> AppealOut:
 
 
 @operation(
-    router,
     "POST /senate/sanctions/{int:sanction}/appeal",
     "appeals.file_on_sanction",
     Scope.PARTICIPATE,
@@ -107,7 +106,7 @@ def file_on_sanction(request: HttpRequest, sanction: int, body: FilingIn) -> App
     )
 
 
-@operation(router, "POST /senate/appeals/{int:appeal}/leave", "appeals.rule_on_leave", Scope.MANAGE)
+@operation("POST /senate/appeals/{int:appeal}/leave", "appeals.rule_on_leave", Scope.MANAGE)
 def leave(request: HttpRequest, appeal: int, body: LeaveIn) -> None:
     """As the ombudsperson, grant or refuse leave for a late appeal."""
     appeals.rule_on_leave(
@@ -115,62 +114,58 @@ def leave(request: HttpRequest, appeal: int, body: LeaveIn) -> None:
     )
 
 
-@operation(
-    router, "POST /senate/appeals/{int:appeal}/withdraw", "appeals.withdraw", Scope.PARTICIPATE
-)
+@operation("POST /senate/appeals/{int:appeal}/withdraw", "appeals.withdraw", Scope.PARTICIPATE)
 def withdraw(request: HttpRequest, appeal: int, body: ReasonIn) -> None:
     """Give up your appeal."""
     appeals.withdraw(actor=actor(request), appeal=_appeal(request, appeal), reason=body.reason)
 
 
-@operation(router, f"POST {ARENA}/ask-the-senate", "senate.ask_again", Scope.PARTICIPATE)
+@operation(f"POST {ARENA}/ask-the-senate", "senate.ask_again", Scope.PARTICIPATE)
 def ask_again(request: HttpRequest, arena: int) -> None:
     """Put a held outcome to the Senate again, after its vote expired."""
     perform(request, arena, escalation.ask_again)
 
 
-@operation(router, f"POST {ARENA}/dispute-to-senate", "moderation.refer_dispute", Scope.MANAGE)
+@operation(f"POST {ARENA}/dispute-to-senate", "moderation.refer_dispute", Scope.MANAGE)
 def refer_dispute(request: HttpRequest, arena: int, body: ReasonIn) -> None:
     """As a moderator, send a stuck dispute to the Senate."""
     perform(request, arena, escalation.dispute_to_senate, reason=body.reason)
 
 
-@operation(router, f"POST {ARENA}/said/{{key}}/report", "moderation.report", Scope.PARTICIPATE)
+@operation(f"POST {ARENA}/said/{{key}}/report", "moderation.report", Scope.PARTICIPATE)
 def report(request: HttpRequest, arena: int, key: str, body: ReasonIn) -> None:
     """Report a contribution or a comment."""
     perform(request, arena, moderation.report, said=key.removeprefix("q-"), reason=body.reason)
 
 
-@operation(router, "GET /senate/reports", "moderation.reports", Scope.READ, Page[ReportedOut])
+@operation("GET /senate/reports", "moderation.reports", Scope.READ, Page[ReportedOut])
 def reports(request: HttpRequest, paging: Query[Paging]) -> Any:
     """The reports that are waiting for you as a moderator."""
     waiting = reports_for(actor(request)).filter(closed_by=None)
     return paging.of(waiting, lambda page: [*map(ReportedOut.of, page)])
 
 
-@operation(router, "POST /senate/reports/{int:report}", "moderation.decide", Scope.MANAGE)
+@operation("POST /senate/reports/{int:report}", "moderation.decide", Scope.MANAGE)
 def decide(request: HttpRequest, report: int, body: FindingIn) -> None:
     """Dismiss a report, or warn, withhold or suspend."""
     found = get_object_or_404(reports_for(actor(request)), pk=report)
     moderation.decide(actor=actor(request), report=found, **body.model_dump())
 
 
-@operation(router, "GET /senate/sanctions", "moderation.sanctions", Scope.READ, Page[SanctionOut])
+@operation("GET /senate/sanctions", "moderation.sanctions", Scope.READ, Page[SanctionOut])
 def sanctions(request: HttpRequest, paging: Query[Paging]) -> Any:
     """The decisions that have been made about you."""
     return paging.of(actor(request).sanctions.all())
 
 
-@operation(router, "POST /senate/sanctions/{int:sanction}/lift", "moderation.lift", Scope.MANAGE)
+@operation("POST /senate/sanctions/{int:sanction}/lift", "moderation.lift", Scope.MANAGE)
 def lift(request: HttpRequest, sanction: int, body: ReasonIn) -> None:
     """As a moderator, undo a warning, a withholding or a suspension."""
     found = get_object_or_404(Sanction, pk=sanction, report__in=reports_for(actor(request)))
     moderation.lift(actor=actor(request), sanction=found, reason=body.reason)
 
 
-@operation(
-    router, f"POST {ARENA}/said/{{key}}/erase", "moderation.ask_to_erase", Scope.MANAGE, ReportedOut
-)
+@operation(f"POST {ARENA}/said/{{key}}/erase", "moderation.ask_to_erase", Scope.MANAGE, ReportedOut)
 def ask_to_erase(request: HttpRequest, arena: int, key: str, body: ErasureIn) -> ReportedOut:
     """As an officer, ask for words to be destroyed. A second must agree."""
     return ReportedOut.of(
@@ -184,7 +179,7 @@ def ask_to_erase(request: HttpRequest, arena: int, key: str, body: ErasureIn) ->
     )
 
 
-@operation(router, "POST /senate/erasures/{int:erasure}", "moderation.answer_erasure", Scope.MANAGE)
+@operation("POST /senate/erasures/{int:erasure}", "moderation.answer_erasure", Scope.MANAGE)
 def answer_erasure(request: HttpRequest, erasure: int, body: AgreementIn) -> None:
     """As the second officer, destroy them, or call it off."""
     found = get_object_or_404(erasures_for(actor(request)), pk=erasure)

@@ -4,10 +4,10 @@ from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
 from arena.base.addresses import absolute
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, viewer
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, viewer
 from arena.setup.api.mechanisms import ReferredOut
 from arena.web.api.shapes import entering
 from governance.actions import proposals
@@ -16,7 +16,7 @@ from governance.checks import CHECKS, TRANSITIONS
 from governance.models import Gate
 from governance.queries import gates
 
-router = Router()
+operation = Operations()
 
 
 class GateIn(In):
@@ -54,15 +54,13 @@ class RunOut(Schema):
     missing: list[str]
 
 
-@operation(router, "GET /senate/gates", "senate.gate_list", Scope.READ, Page[GateOut])
+@operation("GET /senate/gates", "senate.gate_list", Scope.READ, Page[GateOut])
 def listing(request: HttpRequest, paging: Query[Paging]) -> Any:
     """The latest version of each gate that is in force."""
     return paging.of(gates.gates())
 
 
-@operation(
-    router, "POST /senate/gates", "senate.gate_define", Scope.ADMINISTER, GateOut | ReferredOut
-)
+@operation("POST /senate/gates", "senate.gate_define", Scope.ADMINISTER, GateOut | ReferredOut)
 def define(request: HttpRequest, body: GateIn) -> GateOut | ReferredOut:
     """Define a gate, or its next version. Once there is a Senate, this proposes it."""
     if referred := proposals.define_gate(actor=actor(request), values=body.model_dump()):
@@ -70,7 +68,7 @@ def define(request: HttpRequest, body: GateIn) -> GateOut | ReferredOut:
     return GateOut.from_orm(Gate.objects.filter(name=body.name).last())
 
 
-@operation(router, "POST /senate/gates/enforce", "senate.gate_enforce", Scope.MANAGE, EnforcedOut)
+@operation("POST /senate/gates/enforce", "senate.gate_enforce", Scope.MANAGE, EnforcedOut)
 def run(request: HttpRequest, body: EnforceIn) -> EnforcedOut:
     """Run an arena through a step's gates now. The run is kept, and a hold follows its result."""
     found = entering(request, body.arena).arena
@@ -78,7 +76,7 @@ def run(request: HttpRequest, body: EnforceIn) -> EnforcedOut:
     return EnforcedOut(passed=not missing, missing=missing)
 
 
-@operation(router, "GET /senate/gates/history", "senate.gate_history", Scope.READ, Page[RunOut])
+@operation("GET /senate/gates/history", "senate.gate_history", Scope.READ, Page[RunOut])
 def history(
     request: HttpRequest, paging: Query[Paging], arena: int | None = None, name: str = ""
 ) -> Any:

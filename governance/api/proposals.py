@@ -5,11 +5,20 @@ from typing import Annotated, Any, Literal
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
 from arena.base.addresses import absolute
 from arena.base.refusals import Refusal
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, spelt_out, viewer
+from arena.people.api.operations import (
+    In,
+    Operations,
+    Page,
+    Paging,
+    Scope,
+    actor,
+    spelt_out,
+    viewer,
+)
 from arena.people.api.people import person_named
 from arena.people.models import User
 from arena.reading.history import open_arena
@@ -23,7 +32,7 @@ from governance.actions.sittings import Hearing
 from governance.effects import PROPOSAL_KINDS, effect_of
 from governance.models import Proposal
 
-router = Router()
+operation = Operations()
 ONE = "/senate/proposals/{int:proposal}"
 
 
@@ -131,7 +140,7 @@ def _in_full(request: HttpRequest, proposal: int) -> MotionInFull:
     return out
 
 
-@operation(router, "GET /senate/members", "senate.member_list", Scope.READ, Page[SenatorOut])
+@operation("GET /senate/members", "senate.member_list", Scope.READ, Page[SenatorOut])
 def members(request: HttpRequest, paging: Query[Paging]) -> Any:
     """Who sits, and until when."""
     terms = policy.sitting_terms().select_related("person")
@@ -140,7 +149,7 @@ def members(request: HttpRequest, paging: Query[Paging]) -> Any:
     )
 
 
-@operation(router, "POST /senate/members", "senate.found", Scope.ADMINISTER)
+@operation("POST /senate/members", "senate.found", Scope.ADMINISTER)
 def found(request: HttpRequest, body: FoundingIn) -> None:
     """Appoint the first Senate."""
     people = [person_named(ref, f"member_refs.{n}") for n, ref in enumerate(body.member_refs)]
@@ -149,7 +158,7 @@ def found(request: HttpRequest, body: FoundingIn) -> None:
     )
 
 
-@operation(router, "GET /senate/kinds", "senate.kind_list", Scope.READ, Page[KindOut])
+@operation("GET /senate/kinds", "senate.kind_list", Scope.READ, Page[KindOut])
 def kinds(request: HttpRequest, paging: Query[Paging]) -> Any:
     """What a proposal can do, with a JSON Schema for each kind's `effect`."""
     return paging.of(
@@ -160,7 +169,7 @@ def kinds(request: HttpRequest, paging: Query[Paging]) -> Any:
     )
 
 
-@operation(router, "GET /senate/proposals", "senate.proposal_list", Scope.READ, Page[MotionOut])
+@operation("GET /senate/proposals", "senate.proposal_list", Scope.READ, Page[MotionOut])
 def listing(
     request: HttpRequest,
     paging: Query[Paging],
@@ -171,9 +180,7 @@ def listing(
     return paging.of(seen, lambda page: [_out(request, proposal) for proposal in page])
 
 
-@operation(
-    router, "POST /senate/proposals", "senate.proposal_create", Scope.PARTICIPATE, MotionInFull
-)
+@operation("POST /senate/proposals", "senate.proposal_create", Scope.PARTICIPATE, MotionInFull)
 def create(request: HttpRequest, body: MotionIn) -> MotionInFull:
     """Propose something. The clock starts when a senator sponsors it."""
     if isinstance(ref := body.effect.get("person"), str):
@@ -182,15 +189,13 @@ def create(request: HttpRequest, body: MotionIn) -> MotionInFull:
     return _in_full(request, made.pk)
 
 
-@operation(router, f"GET {ONE}", "senate.proposal_get", Scope.READ, MotionInFull)
+@operation(f"GET {ONE}", "senate.proposal_get", Scope.READ, MotionInFull)
 def get(request: HttpRequest, proposal: int) -> MotionInFull:
     """A proposal, and its result once there is one."""
     return _in_full(request, proposal)
 
 
-@operation(
-    router, f"POST {ONE}/sponsor", "senate.proposal_sponsor", Scope.PARTICIPATE, MotionInFull
-)
+@operation(f"POST {ONE}/sponsor", "senate.proposal_sponsor", Scope.PARTICIPATE, MotionInFull)
 def sponsor(request: HttpRequest, proposal: int, body: SponsorIn) -> MotionInFull:
     """As a senator, start its clock."""
     chair = person_named(body.chair_ref, "chair_ref") if body.chair_ref else actor(request)
@@ -205,27 +210,27 @@ def sponsor(request: HttpRequest, proposal: int, body: SponsorIn) -> MotionInFul
     return _in_full(request, proposal)
 
 
-@operation(router, f"POST {ONE}/call", "senate.proposal_call", Scope.PARTICIPATE, MotionInFull)
+@operation(f"POST {ONE}/call", "senate.proposal_call", Scope.PARTICIPATE, MotionInFull)
 def call(request: HttpRequest, proposal: int) -> MotionInFull:
     """As its sponsor, end the discussion and open the vote."""
     proposals.call_the_vote(actor=actor(request), proposal=_found(request, proposal))
     return _in_full(request, proposal)
 
 
-@operation(router, f"POST {ONE}/amend", "senate.proposal_amend", Scope.PARTICIPATE, MotionInFull)
+@operation(f"POST {ONE}/amend", "senate.proposal_amend", Scope.PARTICIPATE, MotionInFull)
 def amend(request: HttpRequest, proposal: int, body: RewordIn) -> MotionInFull:
     """Change its text. An open vote starts again."""
     proposals.amend(actor=actor(request), proposal=_found(request, proposal), **body.model_dump())
     return _in_full(request, proposal)
 
 
-@operation(router, f"POST {ONE}/withdraw", "senate.proposal_withdraw", Scope.PARTICIPATE)
+@operation(f"POST {ONE}/withdraw", "senate.proposal_withdraw", Scope.PARTICIPATE)
 def withdraw(request: HttpRequest, proposal: int, body: ReasonIn) -> None:
     """End it with no decision."""
     proposals.withdraw(actor=actor(request), proposal=_found(request, proposal), reason=body.reason)
 
 
-@operation(router, f"POST {ONE}/vote", "senate.proposal_vote", Scope.PARTICIPATE, BallotOut)
+@operation(f"POST {ONE}/vote", "senate.proposal_vote", Scope.PARTICIPATE, BallotOut)
 def vote(request: HttpRequest, proposal: int, body: BallotIn) -> BallotOut:
     """Cast your vote, or change it until the close. A secret ballot takes no reason."""
     found = _found(request, proposal)
@@ -239,9 +244,7 @@ def vote(request: HttpRequest, proposal: int, body: BallotIn) -> BallotOut:
     return BallotOut(receipt=receipt_for(made))
 
 
-@operation(
-    router, f"POST {ONE}/resolve", "senate.proposal_resolve", Scope.PARTICIPATE, MotionInFull
-)
+@operation(f"POST {ONE}/resolve", "senate.proposal_resolve", Scope.PARTICIPATE, MotionInFull)
 def resolve(request: HttpRequest, proposal: int) -> MotionInFull:
     """Close a vote whose time is up, and retry an effect that failed. It never ends one early."""
     proposals.resolve(actor=actor(request), proposal=_found(request, proposal))

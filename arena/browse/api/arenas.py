@@ -4,12 +4,12 @@ from datetime import datetime
 from typing import Any, Literal
 
 from django.http import HttpRequest, HttpResponse
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
 from arena.base.refusals import Refusal
 from arena.browse.filters import ArenaFilter
 from arena.browse.queries import listing
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, viewer
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, viewer
 from arena.process.queries import installed
 from arena.reading.log import log
 from arena.reading.versions import history, latest_terms
@@ -26,7 +26,7 @@ from arena.web.api.shapes import (
     entering,
 )
 
-router = Router()
+operation = Operations()
 
 
 class Search(Paging):
@@ -102,7 +102,7 @@ class Following(Schema):
     limit: int = Field(default=100, ge=1, le=200)
 
 
-@operation(router, "POST /arenas", "arenas.create", Scope.MANAGE, ArenaOut)
+@operation("POST /arenas", "arenas.create", Scope.MANAGE, ArenaOut)
 def create(request: HttpRequest, body: ProposalIn) -> ArenaOut:
     """Propose an arena. A casual one opens by itself once its seats are taken."""
     return proposed(request, body)
@@ -133,7 +133,7 @@ def proposed(request: HttpRequest, body: ProposalIn) -> ArenaOut:
     return arena_out(request, arena.pk, *links)
 
 
-@operation(router, "GET /arenas", "arenas.list", Scope.READ, Page[ListedArenaOut])
+@operation("GET /arenas", "arenas.list", Scope.READ, Page[ListedArenaOut])
 def search(request: HttpRequest, search: Query[Search]) -> Any:
     """Search the arenas that you may see, archived ones included."""
     found = ArenaFilter(search.model_dump(), viewer(request))
@@ -143,25 +143,21 @@ def search(request: HttpRequest, search: Query[Search]) -> Any:
     return search.of(found.qs, listing.lines)
 
 
-@operation(router, "GET /arenas/{int:arena}", "arenas.get", Scope.READ, ArenaOut)
+@operation("GET /arenas/{int:arena}", "arenas.get", Scope.READ, ArenaOut)
 def get(request: HttpRequest, arena: int) -> ArenaOut:
     """Its terms, seats, open stage and outcome."""
     return arena_out(request, arena)
 
 
 @operation(
-    router,
-    "GET /arenas/{int:arena}/transcript",
-    "arenas.transcript",
-    Scope.READ,
-    Page[ContributionOut],
+    "GET /arenas/{int:arena}/transcript", "arenas.transcript", Scope.READ, Page[ContributionOut]
 )
 def transcript(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
     """The contributions that you may read."""
     return paging.of(contributions_out(entering(request, arena)))
 
 
-@operation(router, "GET /arenas/{int:arena}/events", "events.list", Scope.READ, Events)
+@operation("GET /arenas/{int:arena}/events", "events.list", Scope.READ, Events)
 def events(request: HttpRequest, arena: int, following: Query[Following]) -> Any:
     """Follow what happens, from the start or from a cursor."""
     lines = log(entering(request, arena), after=following.cursor)
@@ -170,7 +166,7 @@ def events(request: HttpRequest, arena: int, following: Query[Following]) -> Any
     return {"items": page, "cursor": cursor, "more": len(lines) > len(page)}
 
 
-@operation(router, "GET /arenas/{int:arena}/export", "arenas.export", Scope.READ, dict[str, Any])
+@operation("GET /arenas/{int:arena}/export", "arenas.export", Scope.READ, dict[str, Any])
 def export(
     request: HttpRequest, arena: int, format: Literal["json", "md", "csv", "long.csv"] = "json"
 ) -> HttpResponse:
@@ -178,15 +174,13 @@ def export(
     return exported(entering(request, arena), format)
 
 
-@operation(
-    router, "GET /arenas/{int:arena}/versions", "arenas.versions", Scope.READ, Page[VersionOut]
-)
+@operation("GET /arenas/{int:arena}/versions", "arenas.versions", Scope.READ, Page[VersionOut])
 def versions(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
     """Each version of the terms, newest first, with what it changed."""
     return paging.of(history(entering(request, arena)))
 
 
-@operation(router, "POST /arenas/{int:arena}/amendment", "arenas.amend", Scope.MANAGE, ArenaOut)
+@operation("POST /arenas/{int:arena}/amendment", "arenas.amend", Scope.MANAGE, ArenaOut)
 def amend(request: HttpRequest, arena: int, body: AmendmentIn) -> ArenaOut:
     """Propose a new version. A material one comes into force when everyone has accepted it."""
     access = entering(request, arena)
@@ -206,10 +200,7 @@ def amend(request: HttpRequest, arena: int, body: AmendmentIn) -> ArenaOut:
 
 
 @operation(
-    router,
-    "POST /arenas/{int:arena}/amendment/accept",
-    "arenas.accept_amendment",
-    Scope.PARTICIPATE,
+    "POST /arenas/{int:arena}/amendment/accept", "arenas.accept_amendment", Scope.PARTICIPATE
 )
 def accept_amendment(request: HttpRequest, arena: int, body: VersionIn) -> None:
     """Accept the amendment that is waiting."""
@@ -217,14 +208,14 @@ def accept_amendment(request: HttpRequest, arena: int, body: VersionIn) -> None:
     proposing.accept_amendment(actor=actor(request), arena=found, version=body.version)
 
 
-@operation(router, "POST /arenas/{int:arena}/amendment/drop", "arenas.drop_amendment", Scope.MANAGE)
+@operation("POST /arenas/{int:arena}/amendment/drop", "arenas.drop_amendment", Scope.MANAGE)
 def drop_amendment(request: HttpRequest, arena: int, body: ReasonIn) -> None:
     """Take back the amendment that is waiting."""
     found = entering(request, arena).arena
     proposing.drop_amendment(actor=actor(request), arena=found, reason=body.reason)
 
 
-@operation(router, "POST /arenas/{int:arena}/open", "arenas.open", Scope.MANAGE, ArenaOut)
+@operation("POST /arenas/{int:arena}/open", "arenas.open", Scope.MANAGE, ArenaOut)
 def open_arena(request: HttpRequest, arena: int, body: OpenIn) -> ArenaOut:
     """Start the first phase, if the arena is ready."""
     found = entering(request, arena).arena

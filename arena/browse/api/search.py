@@ -3,12 +3,12 @@
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Field, Router, Schema
+from ninja import Field, Schema
 
 from arena.browse.queries import search
-from arena.people.api.operations import Scope, operation, viewer
+from arena.people.api.operations import Operations, Scope, viewer
 
-router = Router()
+operation = Operations()
 
 
 class HitOut(Schema):
@@ -27,7 +27,7 @@ class SearchOut(Schema):
     results: list[FoundOut]
 
 
-@operation(router, "GET /search", "search.all", Scope.READ, SearchOut)
+@operation("GET /search", "search.all", Scope.READ, SearchOut)
 def everything(request: HttpRequest, q: str = "") -> Any:
     """Search all that you may see. Words in quotation marks are a phrase."""
     return {"results": search.everything(viewer(request), search.sought(q))}

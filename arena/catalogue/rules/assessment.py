@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from arena.base.strict import Strict
 from arena.methods.averages import rounded
-from arena.spec.fields.base import UNABLE, Dimension, FieldContext, Place
+from arena.spec.fields.base import UNABLE, Dimension, FieldContext
 from arena.spec.fields.rubric import RubricScore, Scores
-from arena.spec.rules.base import RULES, Answer, Figures, Rule, Tally
+from arena.spec.rules import RULES, Answer, Figures, Place, Rule, Tally
 
 
 class AssessmentPoints(Strict):

@@ -9,8 +9,7 @@ from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.catalogue.fields.ballots import HOLDS, PLAIN
 from arena.methods.averages import trimmed
-from arena.spec.fields.base import Place
-from arena.spec.rules.base import RULES, Figures, Rule, Tally
+from arena.spec.rules import RULES, Figures, Place, Rule, Tally
 
 # By judge, then by candidate.
 Sheets = dict[str, dict[str, Fraction]]

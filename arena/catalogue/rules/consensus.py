@@ -18,9 +18,10 @@ from arena.catalogue.rules.consensus_figures import (
 )
 from arena.methods import consensus
 from arena.methods.averages import median, trimmed
-from arena.spec.fields.base import Field, Place
+from arena.spec.fields.base import Field
 from arena.spec.fields.numbers import Scale
-from arena.spec.rules.base import RULES, SMALLEST_GROUP, Answer, Rule, Tally
+from arena.spec.rules import RULES, Answer, Place, Rule, Tally
+from arena.spec.rules.base import SMALLEST_GROUP
 
 THIN, LOST, MERGED = "group_missing", "lost", "group_merged"
 BANDS = {"in": consensus.HIGH, "out": consensus.LOW}

@@ -9,7 +9,7 @@ from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.catalogue.fields.quantities import in_words, with_unit
 from arena.methods.averages import trimmed
-from arena.spec.rules.base import Figures
+from arena.spec.rules import Figures
 
 VERDICTS = {"in": "In", "out": "Out", "no_consensus": "No consensus", "": "Estimated"}
 BAR, HEIGHT, WIDTH = 20, 36, 180

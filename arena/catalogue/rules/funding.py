@@ -11,9 +11,9 @@ from arena.base.text import listing
 from arena.catalogue.rules.panel import OverCards, mean, shown, totals
 from arena.methods import funding
 from arena.spec.fields.amounts import Money, exact, from_hundredths, hundredths
-from arena.spec.fields.base import Dimension, Place
+from arena.spec.fields.base import Dimension
 from arena.spec.fields.rubric import Scores
-from arena.spec.rules.base import RULES, Figures, Tally
+from arena.spec.rules import RULES, Figures, Place, Tally
 
 MISFITS = {"skip": "is skipped", "stop": "stops the list", "part": "is part-funded"}
 STATUSES = {

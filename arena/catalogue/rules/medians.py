@@ -5,8 +5,8 @@ from fractions import Fraction
 from arena.base.strict import Strict
 from arena.base.text import count, listing, shorten
 from arena.methods.averages import median, trimmed
-from arena.spec.fields.base import UNABLE, Place
-from arena.spec.rules.base import RULES, Figures, Rule, Tally
+from arena.spec.fields.base import UNABLE
+from arena.spec.rules import RULES, Figures, Place, Rule, Tally
 
 
 class MedianRow(Strict):

@@ -13,7 +13,7 @@ from arena.base.strict import Key, Strict
 from arena.base.text import listing, shorten
 from arena.methods.averages import trimmed, weighted_mean
 from arena.spec.fields.rubric import Scores
-from arena.spec.rules.base import RULES, Figures, Rule, Tally
+from arena.spec.rules import RULES, Figures, Rule, Tally
 
 # A reviewer is flagged who is this many points of 100 from the others, over so many items.
 FAR, FEWEST = 10, 3
@@ -23,10 +23,6 @@ Cards = dict[int, dict[str, list[Scores]]]
 
 def mean(values: Collection[Fraction]) -> Fraction | None:
     return weighted_mean((value, 1) for value in values).mean
-
-
-def total(card: Scores) -> Fraction | None:
-    return None if (share := card.sums.mean) is None else share * 100
 
 
 def shown(value: Fraction | None) -> str | None:
@@ -143,7 +139,7 @@ class OverCards(Rule):
 
 
 def totals(by_voice: dict[str, list[Scores]], which: int = -1) -> list[Fraction]:
-    return [t for cards in by_voice.values() if (t := total(cards[which])) is not None]
+    return [t for cards in by_voice.values() if (t := cards[which].total) is not None]
 
 
 @RULES.add
@@ -171,7 +167,7 @@ class PanelRule(OverCards):
                 text=tally.current_items[item].text,
                 marks=tuple(
                     ReviewerTotals(
-                        judge=voice, first=shown(total(own[0])), final=shown(total(own[-1]))
+                        judge=voice, first=shown(own[0].total), final=shown(own[-1].total)
                     )
                     for voice, own in by_voice.items()
                 ),

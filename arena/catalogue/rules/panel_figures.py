@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from arena.base.strict import Strict
 from arena.base.text import count, listing
-from arena.spec.rules.base import Figures
+from arena.spec.rules import Figures
 
 
 class JudgeScores(Strict):

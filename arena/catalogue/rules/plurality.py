@@ -4,10 +4,9 @@ from collections import Counter
 from statistics import median_low
 
 from arena.base.text import listing
-from arena.spec.fields.base import Place
 from arena.spec.fields.choice import Choice
+from arena.spec.rules import RULES, Place, Tally
 from arena.spec.rules.ballots import BallotFigures, OnARoll
-from arena.spec.rules.base import RULES, Tally
 
 
 class PluralityFigures(BallotFigures):

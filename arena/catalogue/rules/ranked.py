@@ -3,8 +3,8 @@
 from arena.base.text import listing
 from arena.catalogue.fields.ranking import Ranking
 from arena.methods import schulze
+from arena.spec.rules import RULES, Tally
 from arena.spec.rules.ballots import BallotFigures, OnARoll, in_words
-from arena.spec.rules.base import RULES, Tally
 
 
 class RankedFigures(BallotFigures):

@@ -1,8 +1,8 @@
 """One officer's decision, with their reasons."""
 
-from arena.spec.fields.base import FieldContext, Place
+from arena.spec.fields.base import FieldContext
 from arena.spec.fields.choice import Choice
-from arena.spec.rules.base import RULES, Figures, Rule, Tally
+from arena.spec.rules import RULES, Figures, Place, Rule, Tally
 
 
 class RulingFigures(Figures):

@@ -10,13 +10,14 @@ import pydantic
 
 from arena.base.strict import Key
 from arena.base.text import count, listing
+from arena.catalogue.rules.panel import mean, shown
 from arena.catalogue.rules.panel_figures import JudgedItem, JudgeScores, ScorecardFigures, summary
 from arena.methods.agreement import interval_alpha, nominal_alpha
 from arena.methods.averages import rounded, trimmed, weighted_mean
 from arena.spec.fields.base import Field, FieldContext
 from arena.spec.fields.choice import Choice
 from arena.spec.fields.rubric import Scores
-from arena.spec.rules.base import RULES, Answer, Rule, Tally
+from arena.spec.rules import RULES, Answer, Rule, Tally
 
 FOR_A_SANCTION = Fraction(2, 3)
 EXPLANATIONS = {
@@ -142,8 +143,7 @@ class Scorecards(Rule):
         for item, judge in sorted(latest):
             values = latest[item, judge]
             scores = values.get(self.rubric)
-            mean = Scores.of(scores, tally.rubric).sums.mean if scores else None
-            total = None if mean is None else mean * 100
+            total = Scores.of(scores, tally.rubric).total if scores else None
             sheets[item].append(JudgeTotal(judge, total, values.get(self.vote or ""), values))
         return sheets
 
@@ -210,9 +210,9 @@ class Scorecards(Rule):
             valid=valid,
             finding=finding,
             count=counted,
-            score=_shown(score),
+            score=shown(score),
             scoring=_scoring(tally, item, totals, score),
-            spread=_shown(spread),
+            spread=shown(spread),
             flagged=tally.spread_limit is not None and (spread or 0) > tally.spread_limit,
         )
 
@@ -225,7 +225,7 @@ class Scorecards(Rule):
         took_a_side = self.decide == "majority" and bool(self._votes(tally, [sheet]))
         return JudgeScores(
             judge=sheet.judge,
-            total=_shown(sheet.total),
+            total=shown(sheet.total),
             vote=vote,
             confidence=confidence,
             reasons=sheet.values.get(self.reasons or "", ""),
@@ -246,7 +246,7 @@ def _totals(group: list[JudgeTotal]) -> list[Fraction]:
 
 
 def _score(tally: Tally, item: int, group: list[JudgeTotal]) -> Fraction | None:
-    judges = weighted_mean((total, 1) for total in _totals(group)).mean
+    judges = mean(_totals(group))
     share = tally.audience_share(item)
     if judges is None or share is None:
         return judges
@@ -257,16 +257,11 @@ def _score(tally: Tally, item: int, group: list[JudgeTotal]) -> Fraction | None:
 def _scoring(tally: Tally, item: int, totals: list[Fraction], score: Fraction | None) -> str:
     if score is None:
         return ""
-    mean = _shown(sum(totals, Fraction()) / len(totals))
-    said = f"The mean of {listing(trimmed(total, 1) for total in totals)} is {mean}."
+    said = f"The mean of {listing(trimmed(total, 1) for total in totals)} is {shown(mean(totals))}."
     if (share := tally.audience_share(item)) is None:
         return said
     weight = sum(dimension.weight for dimension in tally.rubric)
     return (
-        f"{said} At weight {weight}, with {_shown(share * 100)}% of the audience in favour at "
-        f"weight {tally.signal_weight}, that makes {_shown(score)}."
+        f"{said} At weight {weight}, with {shown(share * 100)}% of the audience in favour at "
+        f"weight {tally.signal_weight}, that makes {shown(score)}."
     )
-
-
-def _shown(value: Fraction | None) -> str | None:
-    return None if value is None else trimmed(value, 1)

@@ -8,8 +8,8 @@ from arena.base.strict import Strict
 from arena.base.text import listing
 from arena.methods.agreement import nominal_alpha
 from arena.methods.averages import rounded
-from arena.spec.fields.base import FieldContext, Place
-from arena.spec.rules.base import RULES, Figures, Rule, Tally
+from arena.spec.fields.base import FieldContext
+from arena.spec.rules import RULES, Figures, Place, Rule, Tally
 
 
 class ComparedItem(Strict):

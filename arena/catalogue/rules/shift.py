@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from arena.base.text import count
 from arena.methods.averages import median, trimmed
-from arena.spec.fields.base import UNABLE, Place
+from arena.spec.fields.base import UNABLE
 from arena.spec.fields.numbers import Scale
-from arena.spec.rules.base import RULES, Answer, Figures, Rule, Tally
+from arena.spec.rules import RULES, Answer, Figures, Place, Rule, Tally
 
 # With fewer, each could read the other's answer off the chart.
 SMALLEST_GROUP = 3

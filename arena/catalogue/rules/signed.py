@@ -1,7 +1,6 @@
 """What was jointly signed, or else the impasse that was recorded."""
 
-from arena.spec.fields.base import Place
-from arena.spec.rules.base import RULES, Figures, Rule, Tally
+from arena.spec.rules import RULES, Figures, Place, Rule, Tally
 
 
 class SignedFigures(Figures):

@@ -2,8 +2,7 @@
 
 import pydantic
 
-from arena.spec.fields.base import Place
-from arena.spec.rules.base import RULES, Figures, Rule, Tally
+from arena.spec.rules import RULES, Figures, Place, Rule, Tally
 
 
 class StatementsFigures(Figures):

@@ -5,10 +5,9 @@ from fractions import Fraction
 from math import ceil
 
 from arena.base.text import listing
-from arena.spec.fields.base import Place
 from arena.spec.fields.choice import Choice
+from arena.spec.rules import RULES, Place, Tally
 from arena.spec.rules.ballots import BallotFigures, OnARoll, Share, in_words
-from arena.spec.rules.base import RULES, Tally
 
 
 class SupermajorityFigures(BallotFigures):

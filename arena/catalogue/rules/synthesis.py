@@ -8,9 +8,9 @@ from arena.base.text import count, listing
 from arena.catalogue.fields.studies import BY_RATIOS, study_data
 from arena.catalogue.rules.synthesis_figures import Span, Study, SynthesisFigures, brief
 from arena.methods import odds, pooling
-from arena.spec.fields.base import UNABLE, Field, FieldContext, Place
+from arena.spec.fields.base import UNABLE, Field, FieldContext
 from arena.spec.fields.choice import Choice
-from arena.spec.rules.base import RULES, CurrentItem, Rule, Tally
+from arena.spec.rules import RULES, CurrentItem, Place, Rule, Tally
 
 # For each study that counts: its `span`, and any `weight` and result `without` it.
 Findings = dict[int, dict[str, Any]]

@@ -5,7 +5,7 @@ from math import exp, log
 
 from arena.base.strict import Strict
 from arena.base.text import count
-from arena.spec.rules.base import Figures
+from arena.spec.rules import Figures
 
 WIDTH, MARGIN = 240, 14
 

@@ -9,8 +9,8 @@ from arena.base.text import letters
 from arena.methods.votes import HALF, Division, Verdict
 from arena.spec.fields.base import Field
 from arena.spec.fields.choice import Choice
+from arena.spec.rules import RULES, Answer, Figures, Tally
 from arena.spec.rules.ballots import BallotFigures, OnARoll, Share, in_words
-from arena.spec.rules.base import RULES, Answer, Figures, Tally
 
 OPTIONS = ["yes", "no", "abstain"]
 VERDICTS = {"approved": "Approved", "rejected": "Rejected", "no_quorum": "No quorum"}

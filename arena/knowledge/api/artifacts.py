@@ -4,14 +4,14 @@ from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
 from arena.knowledge.actions import artifacts as actions
 from arena.knowledge.models import Artifact, ArtifactLink
 from arena.knowledge.queries import artifacts
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, viewer
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, viewer
 
-router = Router()
+operation = Operations()
 ARTIFACT = "/artifacts/{int:artifact}"
 
 
@@ -75,13 +75,13 @@ class WholeArtifactOut(ArtifactOut):
     replication: str = Field(description="The last verdict on its latest version, if any.")
 
 
-@operation(router, "GET /artifacts", "artifacts.list", Scope.READ, Page[ArtifactOut])
+@operation("GET /artifacts", "artifacts.list", Scope.READ, Page[ArtifactOut])
 def listing(request: HttpRequest, paging: Query[Paging], q: str = "", kind: str = "") -> Any:
     """Search them."""
     return paging.of(artifacts.search(viewer(request), q, kind))
 
 
-@operation(router, "POST /artifacts", "artifacts.create", Scope.PARTICIPATE, ArtifactOut)
+@operation("POST /artifacts", "artifacts.create", Scope.PARTICIPATE, ArtifactOut)
 def create(request: HttpRequest, body: ArtifactIn) -> ArtifactOut:
     """Make one."""
     return ArtifactOut.from_orm(
@@ -89,7 +89,7 @@ def create(request: HttpRequest, body: ArtifactIn) -> ArtifactOut:
     )
 
 
-@operation(router, f"GET {ARTIFACT}", "artifacts.get", Scope.READ, WholeArtifactOut)
+@operation(f"GET {ARTIFACT}", "artifacts.get", Scope.READ, WholeArtifactOut)
 def get(request: HttpRequest, artifact: int) -> dict[str, Any]:
     """One, with its versions and the links whose other end you may see."""
     found = artifacts.artifact(viewer(request), artifact)
@@ -102,28 +102,26 @@ def get(request: HttpRequest, artifact: int) -> dict[str, Any]:
     }
 
 
-@operation(router, f"POST {ARTIFACT}/versions", "artifacts.revise", Scope.PARTICIPATE, ArtifactOut)
+@operation(f"POST {ARTIFACT}/versions", "artifacts.revise", Scope.PARTICIPATE, ArtifactOut)
 def revise(request: HttpRequest, artifact: int, body: RevisionIn) -> ArtifactOut:
     """Add a version to one of yours."""
     given: dict[str, Any] = {"content": body.content(), "note": body.note, "version": body.version}
     return ArtifactOut.from_orm(actions.revise(actor=actor(request), artifact=artifact, **given))
 
 
-@operation(router, f"POST {ARTIFACT}/links", "artifacts.link", Scope.PARTICIPATE)
+@operation(f"POST {ARTIFACT}/links", "artifacts.link", Scope.PARTICIPATE)
 def link(request: HttpRequest, artifact: int, body: LinkIn) -> None:
     """Link one of yours to another artifact, or to a hypothesis."""
     actions.link(actor=actor(request), artifact=artifact, **body.model_dump())
 
 
-@operation(
-    router, f"POST {ARTIFACT}/links/{{int:link}}/remove", "artifacts.unlink", Scope.PARTICIPATE
-)
+@operation(f"POST {ARTIFACT}/links/{{int:link}}/remove", "artifacts.unlink", Scope.PARTICIPATE)
 def unlink(request: HttpRequest, artifact: int, link: int) -> None:
     """Remove a link from one of yours."""
     actions.unlink(actor=actor(request), artifact=artifact, link=link)
 
 
-@operation(router, f"POST {ARTIFACT}/replications", "artifacts.replicate", Scope.PARTICIPATE)
+@operation(f"POST {ARTIFACT}/replications", "artifacts.replicate", Scope.PARTICIPATE)
 def replicate(request: HttpRequest, artifact: int, body: ReplicationIn) -> None:
     """As a replication reviewer, report on an analysis."""
     actions.report_replication(actor=actor(request), artifact=artifact, **body.model_dump())

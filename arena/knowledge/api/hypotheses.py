@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
 from arena.evidence.citations import Citation
 from arena.knowledge.actions import hypotheses as actions
@@ -12,9 +12,9 @@ from arena.knowledge.models import Inquiry
 from arena.knowledge.queries import artifacts, graph, hypotheses, library
 from arena.knowledge.queries.evidence import evidence
 from arena.knowledge.queries.hypotheses import HypothesisView
-from arena.people.api.operations import Page, Paging, Scope, actor, operation, viewer
+from arena.people.api.operations import Operations, Page, Paging, Scope, actor, viewer
 
-router = Router()
+operation = Operations()
 
 
 class FindingOut(Schema):
@@ -100,7 +100,7 @@ def _source(cited: Citation) -> dict[str, str]:
     return {**cited.stored(), "title": cited.name, "standing": cited.work.standing}
 
 
-@operation(router, "GET /hypotheses", "hypotheses.list", Scope.READ, Page[HypothesisOut])
+@operation("GET /hypotheses", "hypotheses.list", Scope.READ, Page[HypothesisOut])
 def listing(
     request: HttpRequest,
     paging: Query[Paging],
@@ -114,7 +114,7 @@ def listing(
     return paging.of(found, lambda part: list(map(_out, part)))
 
 
-@operation(router, "GET /hypotheses/{int:hypothesis}", "hypotheses.get", Scope.READ, WholeOut)
+@operation("GET /hypotheses/{int:hypothesis}", "hypotheses.get", Scope.READ, WholeOut)
 def get(request: HttpRequest, hypothesis: int) -> WholeOut:
     """All that the arenas which you may see have found."""
     who = viewer(request)
@@ -136,7 +136,6 @@ def get(request: HttpRequest, hypothesis: int) -> WholeOut:
 
 
 @operation(
-    router,
     "POST /hypotheses/{int:hypothesis}/promote",
     "hypotheses.promote",
     Scope.PARTICIPATE,
@@ -148,7 +147,7 @@ def promote(request: HttpRequest, hypothesis: int) -> HypothesisOut:
     return _out(hypotheses.standing(actor(request), hypothesis))
 
 
-@operation(router, "GET /graph", "graph.edges", Scope.READ, Page[EdgeOut])
+@operation("GET /graph", "graph.edges", Scope.READ, Page[EdgeOut])
 def edges(
     request: HttpRequest, paging: Query[Paging], q: str = "", hypothesis: int | None = None
 ) -> Any:

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Field, File, Query, Router, Schema, UploadedFile
+from ninja import Field, File, Query, Schema, UploadedFile
 
 from arena.base.refusals import NotFound
 from arena.base.text import plain
@@ -12,9 +12,9 @@ from arena.evidence import imports
 from arena.evidence.models import Import
 from arena.knowledge.actions import sources
 from arena.knowledge.queries import library
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, viewer
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, viewer
 
-router = Router()
+operation = Operations()
 
 
 class SourceIn(In):
@@ -90,7 +90,7 @@ def _one(request: HttpRequest, key: str) -> SourceOut:
     return _out(library.listed(viewer(request), [library.source_at(viewer(request), key)])[0])
 
 
-@operation(router, "GET /evidence", "evidence.list", Scope.READ, Page[SourceOut])
+@operation("GET /evidence", "evidence.list", Scope.READ, Page[SourceOut])
 def listing(request: HttpRequest, paging: Query[Paging], q: str = "", only: str = "") -> Any:
     """Search by words or an identifier. `only` is `cited` or `flagged`."""
     who = viewer(request)
@@ -99,7 +99,7 @@ def listing(request: HttpRequest, paging: Query[Paging], q: str = "", only: str 
     )
 
 
-@operation(router, "POST /evidence", "evidence.add", Scope.PARTICIPATE, SourceOut)
+@operation("POST /evidence", "evidence.add", Scope.PARTICIPATE, SourceOut)
 def add(request: HttpRequest, body: SourceIn) -> SourceOut:
     """List a source for every member, by identifier or by hand. It is looked up afterwards."""
     return _one(
@@ -107,13 +107,13 @@ def add(request: HttpRequest, body: SourceIn) -> SourceOut:
     )
 
 
-@operation(router, "POST /evidence/imports", "evidence.import", Scope.PARTICIPATE, ImportOut)
+@operation("POST /evidence/imports", "evidence.import", Scope.PARTICIPATE, ImportOut)
 def start_import(request: HttpRequest, file: File[UploadedFile]) -> ImportOut:
     """Import a file of references, in the background."""
     return ImportOut.from_orm(imports.start(actor=actor(request), file=file))
 
 
-@operation(router, "GET /evidence/imports/{key}", "evidence.import_status", Scope.READ, ImportOut)
+@operation("GET /evidence/imports/{key}", "evidence.import_status", Scope.READ, ImportOut)
 def progress(request: HttpRequest, key: str) -> Any:
     """How far an import of yours has come, and each record that it could not read."""
     if job := Import.objects.filter(by=actor(request), key=plain(key)).first():
@@ -121,19 +121,19 @@ def progress(request: HttpRequest, key: str) -> Any:
     raise NotFound
 
 
-@operation(router, "GET /evidence/{source}", "evidence.get", Scope.READ, SourceOut)
+@operation("GET /evidence/{source}", "evidence.get", Scope.READ, SourceOut)
 def get(request: HttpRequest, source: str) -> SourceOut:
     """One source, by its key, with where you may see it cited."""
     return _one(request, source)
 
 
-@operation(router, "POST /evidence/{source}/check", "evidence.vouch", Scope.PARTICIPATE)
+@operation("POST /evidence/{source}/check", "evidence.vouch", Scope.PARTICIPATE)
 def vouch(request: HttpRequest, source: str) -> None:
     """As a citation reviewer, mark it as checked by a person."""
     sources.vouch(actor=actor(request), key=source)
 
 
-@operation(router, "POST /evidence/{source}/lookup", "evidence.look_again", Scope.PARTICIPATE)
+@operation("POST /evidence/{source}/lookup", "evidence.look_again", Scope.PARTICIPATE)
 def look_again(request: HttpRequest, source: str) -> None:
     """Have it looked up again soon."""
     sources.look_again(actor=actor(request), key=source)

@@ -5,13 +5,13 @@ from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 from pydantic import AwareDatetime
 
 from arena.base.addresses import absolute
 from arena.officers.actions import clerking
 from arena.officers.queries import completion, docket
-from arena.people.api.operations import Page, Paging, Scope, actor, operation
+from arena.people.api.operations import Operations, Page, Paging, Scope, actor
 from arena.process.actions import answering, comments, outcomes
 from arena.process.models import Comment
 from arena.setup.actions import invitations
@@ -21,7 +21,7 @@ from arena.web.api.chairing import StageIn, perform
 from arena.web.api.comments import TextIn
 from arena.web.api.shapes import ARENA, ReasonIn, entering
 
-router = Router()
+operation = Operations()
 
 
 class DocketOut(Schema):
@@ -87,19 +87,19 @@ class RosterOut(Schema):
     links: dict[str, str] = Field(default={}, description="By address. They are given only once.")
 
 
-@operation(router, "GET /docket", "docket.list", Scope.READ, Page[DocketOut])
+@operation("GET /docket", "docket.list", Scope.READ, Page[DocketOut])
 def listing(request: HttpRequest, paging: Query[Paging]) -> Any:
     """What is due, overdue, blocked or awaiting acceptance, where you hold an office."""
     return paging.of(docket.docket(actor(request)), docket.described)
 
 
-@operation(router, f"GET {ARENA}/completion", "arenas.completion", Scope.READ, GridOut)
+@operation(f"GET {ARENA}/completion", "arenas.completion", Scope.READ, GridOut)
 def grid(request: HttpRequest, arena: int) -> Any:
     """Who still owes what, and never what they said."""
     return completion.grid(entering(request, arena))
 
 
-@operation(router, f"POST {ARENA}/extend", "arenas.extend", Scope.MANAGE, ExtensionOut)
+@operation(f"POST {ARENA}/extend", "arenas.extend", Scope.MANAGE, ExtensionOut)
 def extend(request: HttpRequest, arena: int, body: ExtendIn) -> ExtensionOut:
     """Move one seat's deadline or the phase's, and see the dates that follow."""
     [extension] = clerking.extend_deadlines(
@@ -112,26 +112,26 @@ def extend(request: HttpRequest, arena: int, body: ExtendIn) -> ExtensionOut:
     return ExtensionOut(**asdict(extension))
 
 
-@operation(router, f"POST {ARENA}/remind", "arenas.remind", Scope.MANAGE)
+@operation(f"POST {ARENA}/remind", "arenas.remind", Scope.MANAGE)
 def remind(request: HttpRequest, arena: int, body: ReasonIn) -> None:
     """Remind those who still owe something."""
     perform(request, arena, clerking.remind, reason=body.reason)
 
 
-@operation(router, f"POST {ARENA}/notices", "arenas.record_notice", Scope.MANAGE)
+@operation(f"POST {ARENA}/notices", "arenas.record_notice", Scope.MANAGE)
 def record_notice(request: HttpRequest, arena: int, body: TextIn) -> None:
     """Put a notice in the transcript, and tell everyone who is seated."""
     perform(request, arena, comments.comment, kind=Comment.Kind.NOTICE, text=body.text)
 
 
-@operation(router, f"POST {ARENA}/spoken", "turns.enter_spoken", Scope.MANAGE)
+@operation(f"POST {ARENA}/spoken", "turns.enter_spoken", Scope.MANAGE)
 def enter_spoken(request: HttpRequest, arena: int, body: SpokenIn) -> None:
     """Enter what a seat's holder said aloud. Never a vote or a score."""
     about = body.model_dump(include={"stage", "seat", "reason"})
     perform(request, arena, answering.enter_spoken, given={body.item: body.values}, **about)
 
 
-@operation(router, f"POST {ARENA}/invitations", "seats.invite_many", Scope.MANAGE, RosterOut)
+@operation(f"POST {ARENA}/invitations", "seats.invite_many", Scope.MANAGE, RosterOut)
 def invite_many(request: HttpRequest, arena: int, body: RosterIn) -> RosterOut:
     """Invite a list of people: all of them, or none."""
     entries = roster_files.read(body.people.encode(errors="replace"))
@@ -147,7 +147,7 @@ def invite_many(request: HttpRequest, arena: int, body: RosterIn) -> RosterOut:
     return RosterOut(verdicts=verdicts, links=links)
 
 
-@operation(router, f"POST {ARENA}/holds/{{hold}}/recount", "outcomes.recount", Scope.MANAGE)
+@operation(f"POST {ARENA}/holds/{{hold}}/recount", "outcomes.recount", Scope.MANAGE)
 def recount(request: HttpRequest, arena: int, hold: str, body: ReasonIn) -> None:
     """After a recusal, supersede the outcome with one from the answers that are left."""
     perform(request, arena, outcomes.recount, hold=hold, reason=body.reason)

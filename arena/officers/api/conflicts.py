@@ -3,10 +3,10 @@
 from typing import Annotated, Any
 
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
 from arena.people import actions as people
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, spelt_out
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, spelt_out
 from arena.people.api.people import person_named
 from arena.people.models import Interest
 from arena.people.queries import interests_of
@@ -16,7 +16,7 @@ from arena.reading.cases import cases
 from arena.web.api.chairing import perform
 from arena.web.api.shapes import ARENA, CASE, ReasonIn, entering
 
-router = Router()
+operation = Operations()
 
 
 class InterestIn(In):
@@ -66,13 +66,13 @@ class CaseRulingIn(ReasonIn):
     agree: bool
 
 
-@operation(router, "GET /interests", "interests.list", Scope.READ, Page[InterestOut])
+@operation("GET /interests", "interests.list", Scope.READ, Page[InterestOut])
 def interests(request: HttpRequest, paging: Query[Paging]) -> Any:
     """The interests that you have declared."""
     return paging.of(interests_of(actor(request)), lambda page: [*map(InterestOut.of, page)])
 
 
-@operation(router, "POST /interests", "interests.declare", Scope.PARTICIPATE, InterestOut)
+@operation("POST /interests", "interests.declare", Scope.PARTICIPATE, InterestOut)
 def declare(request: HttpRequest, body: InterestIn) -> InterestOut:
     """Declare an interest once, to confirm it wherever you judge."""
     member = person_named(body.member_ref, "member_ref") if body.member_ref else None
@@ -80,19 +80,19 @@ def declare(request: HttpRequest, body: InterestIn) -> InterestOut:
     return InterestOut.of(people.declare_interest(actor=actor(request), member=member, **given))
 
 
-@operation(router, "POST /interests/{int:interest}/end", "interests.end", Scope.PARTICIPATE)
+@operation("POST /interests/{int:interest}/end", "interests.end", Scope.PARTICIPATE)
 def end(request: HttpRequest, interest: int) -> None:
     """Say that an interest no longer holds."""
     people.end_interest(actor=actor(request), interest=interest)
 
 
-@operation(router, f"GET {ARENA}/conflicts", "conflicts.list", Scope.READ, Page[CaseOut])
+@operation(f"GET {ARENA}/conflicts", "conflicts.list", Scope.READ, Page[CaseOut])
 def listing(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
     """The cases that you handle, rule on or are the subject of."""
     return paging.of(cases(entering(request, arena)))
 
 
-@operation(router, f"POST {ARENA}/conflicts", "conflicts.report", Scope.MANAGE)
+@operation(f"POST {ARENA}/conflicts", "conflicts.report", Scope.MANAGE)
 def report(request: HttpRequest, arena: int, body: CaseIn) -> None:
     """As a conflict officer, open a case about someone."""
     person, given = (
@@ -102,19 +102,19 @@ def report(request: HttpRequest, arena: int, body: CaseIn) -> None:
     perform(request, arena, conflicts.report, person=person, **given)
 
 
-@operation(router, f"POST {CASE}/clear", "conflicts.clear", Scope.MANAGE)
+@operation(f"POST {CASE}/clear", "conflicts.clear", Scope.MANAGE)
 def clear(request: HttpRequest, arena: int, key: str, body: ReasonIn) -> None:
     """Find that it is no conflict."""
     perform(request, arena, conflicts.clear, case=key, reason=body.reason)
 
 
-@operation(router, f"POST {CASE}/propose", "conflicts.propose", Scope.MANAGE)
+@operation(f"POST {CASE}/propose", "conflicts.propose", Scope.MANAGE)
 def propose(request: HttpRequest, arena: int, key: str, body: RemedyIn) -> None:
     """Propose a mitigation or a recusal."""
     perform(request, arena, conflicts.propose, case=key, **body.model_dump())
 
 
-@operation(router, f"POST {CASE}/rule", "conflicts.rule", Scope.MANAGE)
+@operation(f"POST {CASE}/rule", "conflicts.rule", Scope.MANAGE)
 def rule(request: HttpRequest, arena: int, key: str, body: CaseRulingIn) -> None:
     """As the presiding officer or ombudsperson, adopt a proposal or send it back."""
     perform(request, arena, conflicts.rule, case=key, **body.model_dump())

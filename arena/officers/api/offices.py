@@ -4,16 +4,16 @@ from typing import Annotated, Any
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
 from arena.officers.actions import offices
-from arena.people.api.operations import Page, Paging, Scope, actor, operation, spelt_out
+from arena.people.api.operations import Operations, Page, Paging, Scope, actor, spelt_out
 from arena.people.api.people import person_named
 from arena.process.access.scopes import visible_offices
 from arena.process.models import Office
 from arena.web.api.shapes import ReasonIn, entering
 
-router = Router()
+operation = Operations()
 
 
 class OfficeIn(ReasonIn):
@@ -35,14 +35,14 @@ class OfficeOut(Schema):
         return cls(id=held.pk, actor_ref=held.holder.ref, role_ref=held.kind, arena=held.arena_id)
 
 
-@operation(router, "GET /offices", "offices.list", Scope.READ, Page[OfficeOut])
+@operation("GET /offices", "offices.list", Scope.READ, Page[OfficeOut])
 def listing(request: HttpRequest, paging: Query[Paging]) -> Any:
     """Who holds which office."""
     held = visible_offices(actor(request)).filter(ended_at=None).select_related("holder")
     return paging.of(held, lambda page: [*map(OfficeOut.of, page)])
 
 
-@operation(router, "POST /offices", "offices.appoint", Scope.ADMINISTER, OfficeOut)
+@operation("POST /offices", "offices.appoint", Scope.ADMINISTER, OfficeOut)
 def appoint(request: HttpRequest, body: OfficeIn) -> OfficeOut:
     """Appoint an officer."""
     office = offices.appoint(
@@ -55,7 +55,7 @@ def appoint(request: HttpRequest, body: OfficeIn) -> OfficeOut:
     return OfficeOut.of(office)
 
 
-@operation(router, "POST /offices/{int:office}/end", "offices.relieve", Scope.ADMINISTER)
+@operation("POST /offices/{int:office}/end", "offices.relieve", Scope.ADMINISTER)
 def relieve(request: HttpRequest, office: int, body: ReasonIn) -> None:
     """End an office."""
     found = get_object_or_404(visible_offices(actor(request)), pk=office)

@@ -3,17 +3,17 @@
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
 from arena.base.addresses import absolute
 from arena.panels import actions
 from arena.panels.queries import draws, letters
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor
 from arena.process.queries import assignments
 from arena.reading import items
 from arena.web.api.shapes import ARENA, entering
 
-router = Router()
+operation = Operations()
 
 
 class ListedItem(Schema):
@@ -75,7 +75,7 @@ class DrawOut(Schema):
     entrants: list[EntrantOut]
 
 
-@operation(router, f"GET {ARENA}/items", "items.list", Scope.READ, Page[ListedItem])
+@operation(f"GET {ARENA}/items", "items.list", Scope.READ, Page[ListedItem])
 def listing(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
     """Its items as they stand, with their lineage and latest results."""
     access = entering(request, arena)
@@ -92,35 +92,35 @@ def listing(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
     return paging.of(lines, lambda page: [*map(listed, page)])
 
 
-@operation(router, f"GET {ARENA}/assignments", "items.assignments", Scope.READ, Page[AssignedOut])
+@operation(f"GET {ARENA}/assignments", "items.assignments", Scope.READ, Page[AssignedOut])
 def assigned(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
     """Who reviews which item."""
     found = assignments.assignments(entering(request, arena))
     return paging.of(found.items if found else [])
 
 
-@operation(router, f"POST {ARENA}/items/{{int:item}}/assign", "items.assign", Scope.MANAGE)
+@operation(f"POST {ARENA}/items/{{int:item}}/assign", "items.assign", Scope.MANAGE)
 def assign(request: HttpRequest, arena: int, item: int, body: AssignIn) -> None:
     """Override the assignment of one item."""
     found = entering(request, arena).arena
     actions.assign(actor=actor(request), arena=found, item=item, **body.model_dump())
 
 
-@operation(router, f"POST {ARENA}/items/{{int:item}}/withdraw", "items.withdraw", Scope.MANAGE)
+@operation(f"POST {ARENA}/items/{{int:item}}/withdraw", "items.withdraw", Scope.MANAGE)
 def withdraw(request: HttpRequest, arena: int, item: int, body: WithdrawalIn) -> None:
     """Record that an award was declined. The reserves move up."""
     found = entering(request, arena).arena
     actions.withdraw_item(actor=actor(request), arena=found, item=item, reason=body.reason)
 
 
-@operation(router, f"GET {ARENA}/letters", "items.letters", Scope.READ, Page[LetterOut])
+@operation(f"GET {ARENA}/letters", "items.letters", Scope.READ, Page[LetterOut])
 def all_letters(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
     """Each applicant's letter, once the results are released."""
     written = letters.letters(entering(request, arena))
     return paging.of([vars(one) | {"link": absolute(request, one.path)} for one in written])
 
 
-@operation(router, f"GET {ARENA}/draw", "arenas.draw", Scope.READ, DrawOut)
+@operation(f"GET {ARENA}/draw", "arenas.draw", Scope.READ, DrawOut)
 def draw(request: HttpRequest, arena: int) -> Any:
     """The pool in the order that it was drawn, and what it takes to repeat that."""
     return draws.drawing(entering(request, arena))

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from django.http import HttpRequest
-from ninja import Field, Router
+from ninja import Field
 
 from arena.base.refusals import Refusal
-from arena.people.api.operations import In, Scope, actor, operation
+from arena.people.api.operations import In, Operations, Scope, actor
 from arena.process.access import Access
 from arena.setup.actions import seats
 from arena.setup.api.proposals import role_named
@@ -16,7 +16,7 @@ from arena.web.api.occupants import occupant_named
 from arena.web.api.shapes import ArenaOut, arena_out, entering
 from arena.web.api.turns import AnswerIn, Submitted, submitted
 
-router = Router()
+operation = Operations()
 REVIEWS = "/arenas/{int:arena}/reviews"
 
 
@@ -25,7 +25,7 @@ class ReviewerIn(In):
     alternate: bool = False
 
 
-@operation(router, f"POST {REVIEWS}/invite", "reviews.invite", Scope.MANAGE, ArenaOut)
+@operation(f"POST {REVIEWS}/invite", "reviews.invite", Scope.MANAGE, ArenaOut)
 def invite(request: HttpRequest, arena: int, body: ReviewerIn) -> ArenaOut:
     """Invite a reviewer, who accepts with `seats.accept`."""
     access = entering(request, arena)
@@ -35,7 +35,7 @@ def invite(request: HttpRequest, arena: int, body: ReviewerIn) -> ArenaOut:
     return arena_out(request, arena, link)
 
 
-@operation(router, f"POST {REVIEWS}/decline", "reviews.decline", Scope.PARTICIPATE)
+@operation(f"POST {REVIEWS}/decline", "reviews.decline", Scope.PARTICIPATE)
 def decline(request: HttpRequest, arena: int) -> None:
     """Decline to review."""
     access = entering(request, arena)
@@ -45,7 +45,7 @@ def decline(request: HttpRequest, arena: int) -> None:
     seats.leave_seat(actor=actor(request), arena=access.arena, seat=seat.key)
 
 
-@operation(router, f"POST {REVIEWS}/submit", "reviews.submit", Scope.PARTICIPATE, Submitted)
+@operation(f"POST {REVIEWS}/submit", "reviews.submit", Scope.PARTICIPATE, Submitted)
 def submit(request: HttpRequest, arena: int, body: AnswerIn) -> Submitted:
     """Submit your review. `turns.list` gives its schema."""
 
@@ -55,7 +55,7 @@ def submit(request: HttpRequest, arena: int, body: AnswerIn) -> Submitted:
     return _answer(request, arena, body, "a first review", is_a_review)
 
 
-@operation(router, f"POST {REVIEWS}/revise", "reviews.revise", Scope.PARTICIPATE, Submitted)
+@operation(f"POST {REVIEWS}/revise", "reviews.revise", Scope.PARTICIPATE, Submitted)
 def revise(request: HttpRequest, arena: int, body: AnswerIn) -> Submitted:
     """As a reviewer, update your review. As an author, submit the revised work."""
 
@@ -65,9 +65,7 @@ def revise(request: HttpRequest, arena: int, body: AnswerIn) -> Submitted:
     return _answer(request, arena, body, "a revision", is_a_revision)
 
 
-@operation(
-    router, f"POST {REVIEWS}/decision", "reviews.editorial_decision", Scope.MANAGE, Submitted
-)
+@operation(f"POST {REVIEWS}/decision", "reviews.editorial_decision", Scope.MANAGE, Submitted)
 def decide(request: HttpRequest, arena: int, body: AnswerIn) -> Submitted:
     """As the editor, give `decision` and `rationale`."""
 

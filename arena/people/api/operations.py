@@ -102,39 +102,44 @@ def actor(request: HttpRequest) -> User:
     return token.account
 
 
-def operation(
-    router: Router, route: str, id: str, scope: Token.Scope, response: Any = Done
-) -> Callable[[Handler], Handler]:
-    """`route` is a method and a path. The handler's docstring describes it."""
-    method, path = route.split()
-    writes = method != "GET"
+class Operations(Router):
+    """A router that is also the decorator for its operations."""
 
-    def declare(handler: Handler) -> Handler:
-        @wraps(handler)
-        def run(request: HttpRequest, **arguments: Any) -> Any:
-            token = _token(request)
-            if token and scope not in token.scopes:
-                raise Refusal("scope", f"This needs a token with the scope “{scope}”.")
-            if not writes:
-                if token:
-                    rates.count_read(token.account.principal)
-                return handler(request, **arguments)
-            rates.count_write(actor(request).pk)
-            return _once(request, actor(request), lambda: handler(request, **arguments) or Done())
+    def __call__(
+        self, route: str, id: str, scope: Token.Scope, response: Any = Done
+    ) -> Callable[[Handler], Handler]:
+        """`route` is a method and a path. The handler's docstring describes it."""
+        method, path = route.split()
+        writes = method != "GET"
 
-        extra = {"x-scope": str(scope), **({"parameters": [IDEMPOTENCY_KEY]} if writes else {})}
-        return router.api_operation(
-            [method],
-            path,
-            operation_id=id,
-            url_name=id,
-            summary=id,
-            tags=[id.partition(".")[0]],
-            response={200: response, frozenset({401, 403, 404, 409, 422, 429}): Problem},
-            openapi_extra=extra,
-        )(run)
+        def declare(handler: Handler) -> Handler:
+            @wraps(handler)
+            def run(request: HttpRequest, **arguments: Any) -> Any:
+                token = _token(request)
+                if token and scope not in token.scopes:
+                    raise Refusal("scope", f"This needs a token with the scope “{scope}”.")
+                if not writes:
+                    if token:
+                        rates.count_read(token.account.principal)
+                    return handler(request, **arguments)
+                rates.count_write(actor(request).pk)
+                return _once(
+                    request, actor(request), lambda: handler(request, **arguments) or Done()
+                )
 
-    return declare
+            extra = {"x-scope": str(scope), **({"parameters": [IDEMPOTENCY_KEY]} if writes else {})}
+            return self.api_operation(
+                [method],
+                path,
+                operation_id=id,
+                url_name=id,
+                summary=id,
+                tags=[id.partition(".")[0]],
+                response={200: response, frozenset({401, 403, 404, 409, 422, 429}): Problem},
+                openapi_extra=extra,
+            )(run)
+
+        return declare
 
 
 def _token(request: HttpRequest) -> Token | None:

@@ -3,14 +3,14 @@
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Query, Router, Schema
+from ninja import Query, Schema
 
 from arena.base.refusals import Invalid
 from arena.people import actions, queries
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor
 from arena.people.models import Group, User
 
-router = Router()
+operation = Operations()
 
 
 class Person(Schema):
@@ -41,13 +41,13 @@ def person_named(ref: str, field: str) -> User:
     return found
 
 
-@operation(router, "GET /me", "people.me", Scope.READ, Person)
+@operation("GET /me", "people.me", Scope.READ, Person)
 def me(request: HttpRequest) -> Person:
     """The account that the token acts as."""
     return Person.of(actor(request))
 
 
-@operation(router, "GET /people", "people.list", Scope.READ, Page[Person])
+@operation("GET /people", "people.list", Scope.READ, Page[Person])
 def people(request: HttpRequest, paging: Query[Paging]) -> Any:
     """Every member and agent."""
     actor(request)
@@ -56,14 +56,14 @@ def people(request: HttpRequest, paging: Query[Paging]) -> Any:
     )
 
 
-@operation(router, "GET /groups", "groups.list", Scope.READ, Page[GroupOut])
+@operation("GET /groups", "groups.list", Scope.READ, Page[GroupOut])
 def groups(request: HttpRequest, paging: Query[Paging]) -> Any:
     """The groups that handles such as @citations lead to."""
     actor(request)
     return paging.of(Group.objects.prefetch_related("members"), lambda page: [*map(_group, page)])
 
 
-@operation(router, "PUT /groups/{handle}", "groups.set", Scope.ADMINISTER, GroupOut)
+@operation("PUT /groups/{handle}", "groups.set", Scope.ADMINISTER, GroupOut)
 def set_group(request: HttpRequest, handle: str, body: GroupIn) -> GroupOut:
     """Create a group, or replace its members."""
     members = [person_named(ref, f"member_refs.{n}") for n, ref in enumerate(body.member_refs)]

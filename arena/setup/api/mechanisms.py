@@ -3,14 +3,14 @@
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
 from arena.base.addresses import absolute
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor
 from arena.process.queries import installed
 from arena.setup.actions import mechanisms
 
-router = Router()
+operation = Operations()
 
 
 class MechanismOut(Schema):
@@ -38,21 +38,19 @@ class PolicyIn(In):
     values: dict[str, Any]
 
 
-@operation(router, "GET /mechanisms", "mechanisms.list", Scope.READ, Page[MechanismOut])
+@operation("GET /mechanisms", "mechanisms.list", Scope.READ, Page[MechanismOut])
 def listing(request: HttpRequest, paging: Query[Paging]) -> Any:
     """The latest version of each mechanism."""
     return paging.of(installed.mechanisms())
 
 
-@operation(router, "GET /mechanisms/recommended", "mechanisms.recommend", Scope.READ, MechanismOut)
+@operation("GET /mechanisms/recommended", "mechanisms.recommend", Scope.READ, MechanismOut)
 def recommend(request: HttpRequest, deciding: str) -> Any:
     """The mechanism that fits what you say you are deciding."""
     return installed.recommended(deciding)
 
 
-@operation(
-    router, "POST /mechanisms", "mechanisms.publish", Scope.ADMINISTER, MechanismOut | ReferredOut
-)
+@operation("POST /mechanisms", "mechanisms.publish", Scope.ADMINISTER, MechanismOut | ReferredOut)
 def publish(request: HttpRequest, body: MechanismIn) -> MechanismOut | ReferredOut:
     """Add a mechanism, or a new version of one. Running arenas keep theirs."""
     made = mechanisms.publish(actor=actor(request), source=body.source)
@@ -61,15 +59,13 @@ def publish(request: HttpRequest, body: MechanismIn) -> MechanismOut | ReferredO
     return MechanismOut.from_orm(made)
 
 
-@operation(router, "GET /policies", "policies.list", Scope.READ, Page[PolicyOut])
+@operation("GET /policies", "policies.list", Scope.READ, Page[PolicyOut])
 def policies(request: HttpRequest, paging: Query[Paging]) -> Any:
     """Each named policy as it stands."""
     return paging.of([_policy(policy) for policy in installed.policies().values()])
 
 
-@operation(
-    router, "PUT /policies/{name}", "policies.set", Scope.ADMINISTER, PolicyOut | ReferredOut
-)
+@operation("PUT /policies/{name}", "policies.set", Scope.ADMINISTER, PolicyOut | ReferredOut)
 def set_policy(request: HttpRequest, name: str, body: PolicyIn) -> PolicyOut | ReferredOut:
     """Make a new version of a policy. Running arenas keep theirs."""
     if referred := mechanisms.set_policy(actor=actor(request), name=name, values=body.values):

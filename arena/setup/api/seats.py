@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from django.http import HttpRequest
-from ninja import Field, Router
+from ninja import Field
 
 from arena.base.refusals import Invalid, Refusal
-from arena.people.api.operations import Done, In, Scope, actor, operation
+from arena.people.api.operations import Done, In, Operations, Scope, actor
 from arena.process.access import Access
 from arena.process.actions import conflicts
 from arena.process.actions.seating import Acceptance, Disclosure
@@ -16,7 +16,7 @@ from arena.spec import AUDIENCE, RoleRef
 from arena.web.api.occupants import occupant_named
 from arena.web.api.shapes import CASE, ArenaOut, ReasonIn, arena_out, entering
 
-router = Router()
+operation = Operations()
 SEAT = "/arenas/{int:arena}/seats/{seat}"
 
 
@@ -59,7 +59,7 @@ class SwapIn(In):
     reason: str = ""
 
 
-@operation(router, f"POST {SEAT}/accept", "seats.accept", Scope.PARTICIPATE, ArenaOut | Done)
+@operation(f"POST {SEAT}/accept", "seats.accept", Scope.PARTICIPATE, ArenaOut | Done)
 def accept(request: HttpRequest, arena: int, seat: str, body: AcceptIn) -> ArenaOut | Done:
     """Accept a seat, and with it the terms. If a disclosure shuts you out, you get `done`."""
     found, agreed = entering(request, arena).arena, Acceptance(body.version, body.disclosure())
@@ -70,13 +70,13 @@ def accept(request: HttpRequest, arena: int, seat: str, body: AcceptIn) -> Arena
     return Done() if Access(actor(request), found).member.bar else arena_out(request, arena)
 
 
-@operation(router, f"POST {SEAT}/leave", "seats.leave", Scope.PARTICIPATE)
+@operation(f"POST {SEAT}/leave", "seats.leave", Scope.PARTICIPATE)
 def leave(request: HttpRequest, arena: int, seat: str) -> None:
     """Decline an invitation, or give a seat up."""
     seats.leave_seat(actor=actor(request), arena=entering(request, arena).arena, seat=seat)
 
 
-@operation(router, "POST /arenas/{int:arena}/disclosure", "seats.disclose", Scope.PARTICIPATE)
+@operation("POST /arenas/{int:arena}/disclosure", "seats.disclose", Scope.PARTICIPATE)
 def disclose(request: HttpRequest, arena: int, body: ConflictIn) -> None:
     """Disclose a conflict, or that you have none, or recuse yourself."""
     if (said := body.disclosure()) is None:
@@ -84,7 +84,7 @@ def disclose(request: HttpRequest, arena: int, body: ConflictIn) -> None:
     conflicts.disclose(actor=actor(request), arena=entering(request, arena).arena, disclosure=said)
 
 
-@operation(router, "POST /arenas/{int:arena}/seats", "seats.invite", Scope.MANAGE, ArenaOut)
+@operation("POST /arenas/{int:arena}/seats", "seats.invite", Scope.MANAGE, ArenaOut)
 def invite(request: HttpRequest, arena: int, body: InviteIn) -> ArenaOut:
     """Invite someone to a role, or with `role:audience` to watch."""
     access, role = entering(request, arena), AUDIENCE
@@ -95,7 +95,7 @@ def invite(request: HttpRequest, arena: int, body: InviteIn) -> ArenaOut:
     return arena_out(request, arena, link)
 
 
-@operation(router, f"POST {SEAT}/swap", "seats.swap", Scope.MANAGE, ArenaOut)
+@operation(f"POST {SEAT}/swap", "seats.swap", Scope.MANAGE, ArenaOut)
 def swap(request: HttpRequest, arena: int, seat: str, body: SwapIn) -> ArenaOut:
     """Offer a seat to someone else, or empty it."""
     found, who = entering(request, arena).arena, occupant_named(body.actor_ref, "actor_ref")
@@ -105,7 +105,7 @@ def swap(request: HttpRequest, arena: int, seat: str, body: SwapIn) -> ArenaOut:
     return arena_out(request, arena, link)
 
 
-@operation(router, f"POST {SEAT}/reassign", "seats.reassign", Scope.MANAGE, ArenaOut)
+@operation(f"POST {SEAT}/reassign", "seats.reassign", Scope.MANAGE, ArenaOut)
 def reassign(request: HttpRequest, arena: int, seat: str, body: SwapIn) -> ArenaOut:
     """Hand a seat's unfinished work to someone else. What it has given still counts."""
     found, who = entering(request, arena).arena, occupant_named(body.actor_ref, "actor_ref")
@@ -115,7 +115,7 @@ def reassign(request: HttpRequest, arena: int, seat: str, body: SwapIn) -> Arena
     return arena_out(request, arena, link)
 
 
-@operation(router, f"POST {CASE}/replace", "conflicts.replace", Scope.MANAGE, ArenaOut)
+@operation(f"POST {CASE}/replace", "conflicts.replace", Scope.MANAGE, ArenaOut)
 def replace_recused(request: HttpRequest, arena: int, key: str, body: SwapIn) -> ArenaOut:
     """As a conflict officer, fill the place that this recusal left."""
     found, who = entering(request, arena).arena, occupant_named(body.actor_ref, "actor_ref")
@@ -125,7 +125,7 @@ def replace_recused(request: HttpRequest, arena: int, key: str, body: SwapIn) ->
     return arena_out(request, arena, link)
 
 
-@operation(router, f"POST {SEAT}/reissue", "seats.reissue_link", Scope.MANAGE, ArenaOut)
+@operation(f"POST {SEAT}/reissue", "seats.reissue_link", Scope.MANAGE, ArenaOut)
 def reissue_link(request: HttpRequest, arena: int, seat: str, body: ReissueIn) -> ArenaOut:
     """Give a guest a new link, which shows no earlier answers. It goes on the record."""
     found = entering(request, arena).arena
@@ -133,7 +133,7 @@ def reissue_link(request: HttpRequest, arena: int, seat: str, body: ReissueIn) -
     return arena_out(request, arena, link)
 
 
-@operation(router, f"POST {SEAT}/alternate", "seats.seat_alternate", Scope.MANAGE)
+@operation(f"POST {SEAT}/alternate", "seats.seat_alternate", Scope.MANAGE)
 def seat_alternate(request: HttpRequest, arena: int, seat: str, body: AlternateIn) -> None:
     """Put an alternate in this seat's place."""
     found = entering(request, arena).arena

@@ -66,6 +66,11 @@ class Scores(Strict):
         return _sums(self.lines)
 
     @property
+    def total(self) -> Fraction | None:
+        """Of 100."""
+        return None if (share := self.sums.mean) is None else share * 100
+
+    @property
     def composite(self) -> str | None:
         return None if (mean := self.sums.mean) is None else rounded(mean, 2)
 

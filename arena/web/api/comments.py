@@ -3,9 +3,9 @@
 from typing import Any, Literal
 
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor
 from arena.process.actions import comments, requests
 from arena.process.models import Comment
 from arena.process.queries.requests import queue
@@ -14,7 +14,7 @@ from arena.reading.outcome_status import signals
 from arena.web.api.chairing import perform
 from arena.web.api.shapes import ARENA, RemarkOut, entering
 
-router = Router()
+operation = Operations()
 
 
 class TextIn(In):
@@ -56,19 +56,19 @@ def _said(request: HttpRequest, arena: int, comment: Comment) -> RemarkOut:
     return RemarkOut.from_orm(comment_card(entering(request, arena), comment))
 
 
-@operation(router, f"POST {ARENA}/comments", "comments.create", Scope.PARTICIPATE, RemarkOut)
+@operation(f"POST {ARENA}/comments", "comments.create", Scope.PARTICIPATE, RemarkOut)
 def create(request: HttpRequest, arena: int, body: CommentIn) -> RemarkOut:
     """Add to the discussion, or ask a question from the audience."""
     return _said(request, arena, perform(request, arena, comments.comment, **body.model_dump()))
 
 
-@operation(router, f"GET {ARENA}/comments", "comments.list", Scope.READ, Page[RemarkOut])
+@operation(f"GET {ARENA}/comments", "comments.list", Scope.READ, Page[RemarkOut])
 def listing(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
     """The discussion, questions and rulings that you may read."""
     return paging.of(comment_cards(entering(request, arena), *comments.FREESTANDING))
 
 
-@operation(router, f"POST {ARENA}/rulings", "rulings.create", Scope.MANAGE, RemarkOut)
+@operation(f"POST {ARENA}/rulings", "rulings.create", Scope.MANAGE, RemarkOut)
 def rule(request: HttpRequest, arena: int, body: TextIn) -> RemarkOut:
     """Record a procedural ruling."""
     made = perform(request, arena, comments.comment, kind=Comment.Kind.RULING, text=body.text)
@@ -76,11 +76,7 @@ def rule(request: HttpRequest, arena: int, body: TextIn) -> RemarkOut:
 
 
 @operation(
-    router,
-    f"POST {ARENA}/corrections/{{contribution}}",
-    "turns.correct",
-    Scope.PARTICIPATE,
-    RemarkOut,
+    f"POST {ARENA}/corrections/{{contribution}}", "turns.correct", Scope.PARTICIPATE, RemarkOut
 )
 def correct(request: HttpRequest, arena: int, contribution: str, body: CorrectionIn) -> RemarkOut:
     """Add a correction to your own contribution."""
@@ -88,31 +84,31 @@ def correct(request: HttpRequest, arena: int, contribution: str, body: Correctio
     return _said(request, arena, made)
 
 
-@operation(router, f"POST {ARENA}/signals", "signals.create", Scope.PARTICIPATE)
+@operation(f"POST {ARENA}/signals", "signals.create", Scope.PARTICIPATE)
 def signal(request: HttpRequest, arena: int, body: SignalIn) -> None:
     """Say whether you are for or against. A later signal replaces it."""
     perform(request, arena, comments.signal, **body.model_dump())
 
 
-@operation(router, f"GET {ARENA}/signals", "signals.stats", Scope.READ, Page[SignalsOut])
+@operation(f"GET {ARENA}/signals", "signals.stats", Scope.READ, Page[SignalsOut])
 def stats(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
     """How many are for and against each item. Judges see that only with the outcome."""
     return paging.of(signals(entering(request, arena)))
 
 
-@operation(router, "GET /requests", "requests.list", Scope.READ, Page[RequestOut])
+@operation("GET /requests", "requests.list", Scope.READ, Page[RequestOut])
 def waiting(request: HttpRequest, paging: Query[Paging]) -> Any:
     """Unanswered requests to your groups."""
     return paging.of(queue(actor(request)))
 
 
-@operation(router, "POST /requests/{key}/claim", "requests.claim", Scope.PARTICIPATE)
+@operation("POST /requests/{key}/claim", "requests.claim", Scope.PARTICIPATE)
 def claim(request: HttpRequest, key: str) -> None:
     """Take a request up, so that nobody else in the group does."""
     requests.claim(actor=actor(request), request=key)
 
 
-@operation(router, "POST /requests/{key}/answer", "requests.answer", Scope.PARTICIPATE)
+@operation("POST /requests/{key}/answer", "requests.answer", Scope.PARTICIPATE)
 def answer(request: HttpRequest, key: str, body: TextIn) -> None:
     """Answer it. The answer is shown with the turn that asked."""
     requests.answer(actor=actor(request), request=key, text=body.text)

@@ -3,16 +3,16 @@
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
 from arena.evidence.citations import VERDICTS
-from arena.people.api.operations import In, Page, Paging, Scope, operation
+from arena.people.api.operations import In, Operations, Page, Paging, Scope
 from arena.process.actions import comments
 from arena.reading import evidence
 from arena.web.api.chairing import perform
 from arena.web.api.shapes import ARENA, entering
 
-router = Router()
+operation = Operations()
 
 
 class CheckIn(In):
@@ -31,7 +31,7 @@ class CitationOut(Schema):
     open_to: list[str] = Field(description="The verdicts that you may give.")
 
 
-@operation(router, f"GET {ARENA}/citations", "citations.list", Scope.READ, Page[CitationOut])
+@operation(f"GET {ARENA}/citations", "citations.list", Scope.READ, Page[CitationOut])
 def listing(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
     """Each citation in the turns that you may read."""
     return paging.of(
@@ -49,7 +49,7 @@ def listing(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
     )
 
 
-@operation(router, f"POST {ARENA}/citations/checks", "citations.check", Scope.PARTICIPATE)
+@operation(f"POST {ARENA}/citations/checks", "citations.check", Scope.PARTICIPATE)
 def check(request: HttpRequest, arena: int, body: CheckIn) -> None:
     """Verify or dispute a citation, report on its analysis, or admit or reject it."""
     perform(request, arena, comments.check_citation, **body.model_dump())

@@ -5,11 +5,11 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from ninja import Field, File, Query, Router, Schema, UploadedFile
+from ninja import Field, File, Query, Schema, UploadedFile
 
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.catalogue.fields.ballots import OnCandidates
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor
 from arena.process.access import Access
 from arena.process.actions import answering, chairing
 from arena.process.models import Comment, Stage
@@ -26,7 +26,7 @@ from arena.web.api.shapes import ContributionOut, RemarkOut, contributions_out, 
 from arena.web.queries.preview import warnings
 from arena.web.queries.viewer_tasks import task
 
-router = Router()
+operation = Operations()
 TURN = "/turns/{int:arena}.{int:stage}"
 
 
@@ -134,7 +134,7 @@ class Which(Paging):
     arena: int | None = Field(default=None, description="One arena, with any poll of its audience.")
 
 
-@operation(router, "GET /turns", "turns.list", Scope.READ, Page[TurnOut])
+@operation("GET /turns", "turns.list", Scope.READ, Page[TurnOut])
 def turns(request: HttpRequest, which: Query[Which]) -> Any:
     """Your open turns, each with its instructions, what you may read, and a schema."""
     owed = owed_by(actor(request)).order_by("due_at").values_list("stage__arena", flat=True)
@@ -145,7 +145,7 @@ def turns(request: HttpRequest, which: Query[Which]) -> Any:
     return which.of(asked, lambda page: [*map(turn_out, page)])
 
 
-@operation(router, f"POST {TURN}/validate", "turns.validate", Scope.READ, ValidationOut)
+@operation(f"POST {TURN}/validate", "turns.validate", Scope.READ, ValidationOut)
 def validate(request: HttpRequest, arena: int, stage: int, body: AnswerIn) -> ValidationOut:
     """Check an answer without submitting it."""
     access = entering(request, arena)
@@ -161,14 +161,14 @@ def validate(request: HttpRequest, arena: int, stage: int, body: AnswerIn) -> Va
     return ValidationOut(valid=True, fields={}, warnings=warnings(access, phase, cleaned))
 
 
-@operation(router, f"POST {TURN}/submit", "turns.submit", Scope.PARTICIPATE, Submitted)
+@operation(f"POST {TURN}/submit", "turns.submit", Scope.PARTICIPATE, Submitted)
 def submit(request: HttpRequest, arena: int, stage: int, body: AnswerIn) -> Submitted:
     """Submit an answer. It is permanent, unless the turn is a poll."""
     access = entering(request, arena)
     return submitted(request, access, _stage(access, stage), body)
 
 
-@operation(router, f"POST {TURN}/finish", "turns.finish", Scope.PARTICIPATE)
+@operation(f"POST {TURN}/finish", "turns.finish", Scope.PARTICIPATE)
 def finish(request: HttpRequest, arena: int, stage: int) -> None:
     """Say that you have no more to add to a turn that takes several answers."""
     access = entering(request, arena)
@@ -176,7 +176,7 @@ def finish(request: HttpRequest, arena: int, stage: int) -> None:
     answering.finish(actor=actor(request), arena=access.arena, phase=asked.phase, round=asked.round)
 
 
-@operation(router, f"POST {TURN}/sign", "turns.sign", Scope.PARTICIPATE)
+@operation(f"POST {TURN}/sign", "turns.sign", Scope.PARTICIPATE)
 def sign(request: HttpRequest, arena: int, stage: int, body: SignatureIn) -> None:
     """Sign the latest version of a joint draft. Submitting edits it, which clears signatures."""
     access = entering(request, arena)
@@ -184,7 +184,7 @@ def sign(request: HttpRequest, arena: int, stage: int, body: SignatureIn) -> Non
     answering.sign(actor=actor(request), arena=access.arena, phase=phase, edition=body.edition)
 
 
-@operation(router, f"POST {TURN}/decline", "turns.decline", Scope.PARTICIPATE)
+@operation(f"POST {TURN}/decline", "turns.decline", Scope.PARTICIPATE)
 def decline(request: HttpRequest, arena: int, stage: int, body: DeclineIn) -> None:
     """Refuse to sign a joint draft."""
     access = entering(request, arena)
@@ -192,14 +192,14 @@ def decline(request: HttpRequest, arena: int, stage: int, body: DeclineIn) -> No
     answering.decline(actor=actor(request), arena=access.arena, phase=phase, reason=body.reason)
 
 
-@operation(router, "POST /arenas/{int:arena}/consent", "turns.answer_skip", Scope.PARTICIPATE)
+@operation("POST /arenas/{int:arena}/consent", "turns.answer_skip", Scope.PARTICIPATE)
 def consent(request: HttpRequest, arena: int, body: ConsentIn) -> None:
     """Agree to be skipped, or keep your turn."""
     found = entering(request, arena).arena
     chairing.answer_skip_request(actor=actor(request), arena=found, agree=body.agree)
 
 
-@operation(router, "POST /arenas/{int:arena}/files", "files.upload", Scope.PARTICIPATE, Uploaded)
+@operation("POST /arenas/{int:arena}/files", "files.upload", Scope.PARTICIPATE, Uploaded)
 def upload(request: HttpRequest, arena: int, file: File[UploadedFile]) -> Uploaded:
     """Upload a file of up to 50 MB, then give its digest in an answer."""
     access = entering(request, arena)
@@ -209,11 +209,7 @@ def upload(request: HttpRequest, arena: int, file: File[UploadedFile]) -> Upload
 
 
 @operation(
-    router,
-    "GET /arenas/{int:arena}/files/{contribution}/{field}",
-    "files.download",
-    Scope.READ,
-    None,
+    "GET /arenas/{int:arena}/files/{contribution}/{field}", "files.download", Scope.READ, None
 )
 def download(request: HttpRequest, arena: int, contribution: str, field: str) -> HttpResponseBase:
     """A file that is attached to a contribution which you may read."""

@@ -4,16 +4,16 @@ from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation, viewer
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, viewer
 from benchmarks.skills import access as policy
 from benchmarks.skills.actions import credit, dividends, skills
 from benchmarks.skills.models import Skill
 from benchmarks.skills.queries import skills as queries
 from benchmarks.skills.reading import manifests
 
-router = Router()
+operation = Operations()
 SKILL = "/skills/{int:skill}"
 MOST_HISTORY = 200
 
@@ -88,13 +88,13 @@ def _out(skill: Skill) -> SkillOut:
     return SkillOut.from_orm(skill)
 
 
-@operation(router, "GET /skills", "skills.list", Scope.READ, Page[SkillOut])
+@operation("GET /skills", "skills.list", Scope.READ, Page[SkillOut])
 def listed(request: HttpRequest, paging: Query[Paging], q: str = "", family: str = "") -> Any:
     """The leaderboard. With `q`, a search, in which credit breaks ties once it is enforced."""
     return paging.of(queries.listed(viewer(request), q, family))
 
 
-@operation(router, "POST /skills", "skills.register", Scope.MANAGE, Registered)
+@operation("POST /skills", "skills.register", Scope.MANAGE, Registered)
 def register(request: HttpRequest, body: RegisterIn) -> Registered:
     """Register skills, all or none. A name that is yours gets its next version."""
     given = manifests.read_all(
@@ -104,7 +104,7 @@ def register(request: HttpRequest, body: RegisterIn) -> Registered:
     return Registered(skills=list(map(_out, made)))
 
 
-@operation(router, f"GET {SKILL}", "skills.get", Scope.READ, WholeSkillOut)
+@operation(f"GET {SKILL}", "skills.get", Scope.READ, WholeSkillOut)
 def get(request: HttpRequest, skill: int) -> Any:
     """One skill, with its history."""
     found = queries.skill(viewer(request), skill)
@@ -114,31 +114,31 @@ def get(request: HttpRequest, skill: int) -> Any:
     return {"skill": found, "latest": latest, "history": list(found.changes.all()[:MOST_HISTORY])}
 
 
-@operation(router, f"POST {SKILL}", "skills.configure", Scope.MANAGE, SkillOut)
+@operation(f"POST {SKILL}", "skills.configure", Scope.MANAGE, SkillOut)
 def configure(request: HttpRequest, skill: int, body: SettingsIn) -> SkillOut:
     """Change who runs it, or who sees it."""
     return _out(skills.configure(actor=actor(request), skill=skill, **body.dict()))
 
 
-@operation(router, f"POST {SKILL}/use", "skills.use", Scope.PARTICIPATE, SkillVersionOut)
+@operation(f"POST {SKILL}/use", "skills.use", Scope.PARTICIPATE, SkillVersionOut)
 def use(request: HttpRequest, skill: int) -> SkillVersionOut:
     """Take its latest version, to run. This counts as reuse, and is refused if it is not active."""
     return SkillVersionOut.from_orm(skills.use(actor=actor(request), skill=skill))
 
 
-@operation(router, f"POST {SKILL}/review", "skills.end_quarantine", Scope.MANAGE)
+@operation(f"POST {SKILL}/review", "skills.end_quarantine", Scope.MANAGE)
 def review(request: HttpRequest, skill: int, body: ReviewIn) -> None:
     """As an administrator or moderator, let it out to be benchmarked again."""
     credit.end_quarantine(actor=actor(request), skill=skill, reason=body.reason)
 
 
-@operation(router, "GET /dividends", "dividends.list", Scope.READ, Page[DividendOut])
+@operation("GET /dividends", "dividends.list", Scope.READ, Page[DividendOut])
 def awarded(request: HttpRequest, paging: Query[Paging]) -> Any:
     """The dividends that have been awarded, newest first."""
     return paging.of(policy.visible_dividends(actor(request)))
 
 
-@operation(router, "POST /dividends", "dividends.award", Scope.MANAGE, DividendOut)
+@operation("POST /dividends", "dividends.award", Scope.MANAGE, DividendOut)
 def award(request: HttpRequest, body: DividendIn) -> DividendOut:
     """As a wallet steward, award one to a person or an agent."""
     return DividendOut.from_orm(dividends.award(actor=actor(request), **body.dict()))

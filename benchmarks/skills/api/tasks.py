@@ -4,15 +4,15 @@ from datetime import date
 from typing import Any, Literal
 
 from django.http import HttpRequest
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
-from arena.people.api.operations import In, Page, Paging, Scope, actor, operation
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor
 from benchmarks.skills.actions import gold as actions
 from benchmarks.skills.models import GoldSet
 from benchmarks.skills.queries import gold as queries
 from benchmarks.skills.reading import gold as reading
 
-router = Router()
+operation = Operations()
 GOLD = "/gold/{int:gold}"
 
 
@@ -75,20 +75,20 @@ def _out(gold: GoldSet) -> GoldOut:
     return GoldOut.from_orm(queries.gold_set(gold.curator, gold.pk))
 
 
-@operation(router, "GET /gold", "gold.list", Scope.READ, Page[GoldOut])
+@operation("GET /gold", "gold.list", Scope.READ, Page[GoldOut])
 def listed(request: HttpRequest, paging: Query[Paging]) -> Any:
     """The gold sets, without their tasks."""
     return paging.of(queries.sets(actor(request)))
 
 
-@operation(router, "POST /gold", "gold.create", Scope.MANAGE, GoldOut)
+@operation("POST /gold", "gold.create", Scope.MANAGE, GoldOut)
 def create(request: HttpRequest, body: GoldIn) -> GoldOut:
     """Import a first batch. It needs a peer review and a Senate vote."""
     given = actions.NewSet(**body.dict(exclude={"tasks"}))
     return _out(actions.create(actor=actor(request), given=given, tasks=body.checked()))
 
 
-@operation(router, f"GET {GOLD}/tasks", "gold.tasks", Scope.READ, Page[GoldTaskOut])
+@operation(f"GET {GOLD}/tasks", "gold.tasks", Scope.READ, Page[GoldTaskOut])
 def tasks(
     request: HttpRequest,
     gold: int,
@@ -103,31 +103,31 @@ def tasks(
     )
 
 
-@operation(router, f"POST {GOLD}/tasks", "gold.add", Scope.MANAGE, GoldOut)
+@operation(f"POST {GOLD}/tasks", "gold.add", Scope.MANAGE, GoldOut)
 def add(request: HttpRequest, gold: int, body: BatchIn) -> GoldOut:
     """Add a batch to an approved set."""
     return _out(actions.add_batch(actor=actor(request), gold=gold, tasks=body.checked()))
 
 
-@operation(router, f"POST {GOLD}/tasks/{{int:task}}/confirm", "gold.confirm", Scope.MANAGE)
+@operation(f"POST {GOLD}/tasks/{{int:task}}/confirm", "gold.confirm", Scope.MANAGE)
 def confirm(request: HttpRequest, gold: int, task: int, body: ConfirmIn) -> None:
     """Put a perturbed version in its original's place, with any mending."""
     actions.confirm(actor=actor(request), gold=gold, task=task, **body.dict())
 
 
-@operation(router, f"POST {GOLD}/tasks/{{int:task}}/retire", "gold.retire", Scope.MANAGE)
+@operation(f"POST {GOLD}/tasks/{{int:task}}/retire", "gold.retire", Scope.MANAGE)
 def retire(request: HttpRequest, gold: int, task: int) -> None:
     """Take a task out of use, or turn a perturbed version down."""
     actions.retire(actor=actor(request), gold=gold, task=task)
 
 
-@operation(router, f"GET {GOLD}/exposures", "gold.exposures", Scope.READ, Page[ExposureOut])
+@operation(f"GET {GOLD}/exposures", "gold.exposures", Scope.READ, Page[ExposureOut])
 def exposures(request: HttpRequest, gold: int, paging: Query[Paging]) -> Any:
     """For the curator: who has seen how many tasks, and why."""
     return paging.of(queries.exposures(actor(request), queries.gold_set(actor(request), gold)))
 
 
-@operation(router, f"POST {GOLD}/curator", "gold.change_curator", Scope.ADMINISTER)
+@operation(f"POST {GOLD}/curator", "gold.change_curator", Scope.ADMINISTER)
 def change_curator(request: HttpRequest, gold: int, body: CuratorIn) -> None:
     """Give a set to another curator."""
     actions.change_curator(actor=actor(request), gold=gold, curator=body.curator)
