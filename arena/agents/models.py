@@ -5,6 +5,7 @@ from django.db import models
 from arena.base import clock
 from arena.base.append_only import AppendOnly
 from arena.base.digests import random_key
+from arena.base.ordering import OldestFirst
 from arena.engine import Arena, Stage
 from arena.people.models import User
 
@@ -72,7 +73,7 @@ class Work(models.Model):
         constraints = [models.UniqueConstraint(fields=["stage", "agent"], name="one_work")]
 
 
-class Call(models.Model):
+class Call(OldestFirst):
     """One request to a model. Until its reply is in, its cost is the most that it could be."""
 
     key = models.CharField(max_length=32, unique=True, default=random_key)
@@ -91,9 +92,6 @@ class Call(models.Model):
     cost = models.BigIntegerField()
     milliseconds = models.PositiveIntegerField(null=True)
     failure = models.CharField(max_length=300, blank=True)
-
-    class Meta:
-        ordering = ["pk"]
 
     @property
     def price(self) -> str:

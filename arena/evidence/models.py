@@ -5,6 +5,7 @@ from django.db import models
 from arena.base import clock
 from arena.base.digests import random_key
 from arena.base.fulltext import Searchable
+from arena.base.ordering import NewestFirst
 from arena.evidence.works import SourceStanding
 from arena.people.models import User
 
@@ -75,7 +76,7 @@ class Service(models.Model):
     failures = models.PositiveIntegerField(default=0)
 
 
-class Import(models.Model):
+class Import(NewestFirst):
     """A reference file on its way in. It is entered in parts, so a crash loses none of it."""
 
     key = models.CharField(max_length=32, unique=True, default=random_key)
@@ -90,9 +91,6 @@ class Import(models.Model):
     known = models.PositiveIntegerField(default=0)
     faults = models.JSONField(default=list)
     finished_at = models.DateTimeField(null=True)
-
-    class Meta:
-        ordering = ["-pk"]
 
     def get_absolute_url(self) -> str:
         return f"/evidence/imports/{self.key}/"

@@ -3,6 +3,7 @@ from django.db.models import Q
 
 from arena.base import clock
 from arena.base.append_only import AppendOnly
+from arena.base.ordering import NewestFirst
 from arena.people.models import User
 
 # All tokens come out of the first, so it stands at minus the number in existence.
@@ -58,18 +59,15 @@ class Transfer(AppendOnly):
     at = models.DateTimeField(default=clock.now)
 
 
-class Entry(AppendOnly):
+class Entry(NewestFirst, AppendOnly):
     transfer = models.ForeignKey(Transfer, models.PROTECT, related_name="entries")
     account = models.ForeignKey(Account, models.PROTECT, related_name="entries")
     amount = models.BigIntegerField()
     # The account's balance afterwards.
     balance = models.BigIntegerField()
 
-    class Meta:
-        ordering = ["-pk"]
 
-
-class OutsidePayment(AppendOnly):
+class OutsidePayment(NewestFirst, AppendOnly):
     """Real money, which changed hands somewhere else. It moves no balance."""
 
     person = models.ForeignKey(User, models.PROTECT, related_name="outside_payments")
@@ -78,6 +76,3 @@ class OutsidePayment(AppendOnly):
     memo = models.TextField()
     by = models.ForeignKey(User, models.PROTECT, related_name="+")
     at = models.DateTimeField(default=clock.now)
-
-    class Meta:
-        ordering = ["-pk"]

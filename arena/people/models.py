@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from arena.base import clock
 from arena.base.digests import random_key
+from arena.base.ordering import OldestFirst
 from arena.base.signatures import short_code
 
 # Naming it in an arena holds the outcome for the Senate.
@@ -179,7 +180,7 @@ class Group(models.Model):
         return f"@{self.handle}"
 
 
-class Interest(models.Model):
+class Interest(OldestFirst):
     """Something that could sway a person. Only they and conflict officers read it."""
 
     class Kind(models.TextChoices):
@@ -195,9 +196,6 @@ class Interest(models.Model):
     details = models.TextField()
     declared_at = models.DateTimeField(default=clock.now)
     ended_at = models.DateTimeField(null=True)
-
-    class Meta:
-        ordering = ["pk"]
 
     def __str__(self) -> str:
         between = ", ".join(filter(None, [str(self.member or ""), self.organisation]))

@@ -11,6 +11,7 @@ from arena.agents.models import AgentVersion
 from arena.base import clock
 from arena.base.append_only import AppendOnly
 from arena.base.digests import digest, random_key
+from arena.base.ordering import NewestFirst, OldestFirst
 from arena.engine import Arena
 from arena.people.models import User
 from benchmarks.judges import scoring
@@ -152,7 +153,7 @@ class Run(models.Model):
         return reverse("run", args=[self.arena_id, self.item, self.number])
 
 
-class Preflight(AppendOnly):
+class Preflight(OldestFirst, AppendOnly):
     """The checks before a pass, each with why it failed. One that only repeats is not kept."""
 
     run = models.ForeignKey(Run, models.PROTECT, related_name="preflights")
@@ -160,9 +161,6 @@ class Preflight(AppendOnly):
     is_audit = models.BooleanField()
     state = models.CharField(max_length=10)
     faults = models.JSONField()
-
-    class Meta:
-        ordering = ["pk"]
 
 
 class Mark(AppendOnly):
@@ -202,7 +200,7 @@ class Phrase(AppendOnly):
     use = models.CharField(max_length=20)
 
 
-class Incident(models.Model):
+class Incident(NewestFirst):
     class Kind(models.TextChoices):
         ANOMALY = "anomaly", "Anomalous scores"
         OUTAGE = "outage", "Outage"
@@ -224,9 +222,6 @@ class Incident(models.Model):
     closed_at = models.DateTimeField(null=True, db_index=True)
     # By step: when it was done, by whom, and what they said.
     log: "models.JSONField[Any]" = models.JSONField(default=dict)
-
-    class Meta:
-        ordering = ["-pk"]
 
     def get_absolute_url(self) -> str:
         return reverse("incident", args=[self.pk])

@@ -1,10 +1,11 @@
 from django.db import models
 
+from arena.base.ordering import OldestFirst
 from arena.engine import Arena, Contribution
 from arena.people.models import User
 
 
-class Review(models.Model):
+class Review(OldestFirst):
     """The arena in which a debate is assessed. One that reaches no score can be asked for again."""
 
     arena = models.OneToOneField(Arena, models.PROTECT, primary_key=True, related_name="review")
@@ -14,9 +15,6 @@ class Review(models.Model):
     turns = models.JSONField()
     seed = models.CharField(max_length=32)
     is_rated = models.BooleanField(default=False)
-
-    class Meta:
-        ordering = ["pk"]
 
 
 class Marked(models.Model):

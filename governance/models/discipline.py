@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from arena.base import clock
+from arena.base.ordering import NewestFirst
 from arena.engine import Arena, Comment, Contribution, Hold, Outcome
 from arena.people.models import User
 from governance.matters import APPEAL_KINDS, Matter
@@ -42,7 +43,7 @@ class Erasure(AboutWords):
     answered_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
 
-class Sanction(models.Model):
+class Sanction(NewestFirst):
     class Kind(models.TextChoices):
         WARNING = "warning", "A warning"
         WITHHOLDING = "withholding", "Words withheld"
@@ -60,9 +61,6 @@ class Sanction(models.Model):
     lifted_at = models.DateTimeField(null=True)
     # What has been done to it since.
     note = models.TextField(blank=True)
-
-    class Meta:
-        ordering = ["-pk"]
 
 
 class Appeal(models.Model):

@@ -2,6 +2,7 @@ from django.db import models
 
 from arena.base import clock
 from arena.base.append_only import AppendOnly
+from arena.base.ordering import NewestFirst
 from arena.engine import Arena
 from arena.people.models import User
 from governance.models.senate import Proposal
@@ -30,16 +31,13 @@ class Waiver(AppendOnly):
     proposal = models.OneToOneField(Proposal, models.PROTECT, related_name="+")
 
 
-class GateRun(AppendOnly):
+class GateRun(NewestFirst, AppendOnly):
     gate = models.ForeignKey(Gate, models.PROTECT, related_name="runs")
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="gate_runs")
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(default=clock.now)
     missing = models.JSONField()
     waived = models.BooleanField()
-
-    class Meta:
-        ordering = ["-pk"]
 
     @property
     def result(self) -> str:

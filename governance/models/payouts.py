@@ -1,6 +1,7 @@
 from django.db import models
 
 from arena.base import clock
+from arena.base.ordering import NewestFirst, OldestFirst
 from arena.engine import Arena
 from arena.ledger import books
 from arena.ledger.models import TREASURY
@@ -8,7 +9,7 @@ from arena.markets.models import Market
 from arena.people.models import User
 
 
-class Payout(models.Model):
+class Payout(NewestFirst):
     """What an arena's outcome proposes should be paid. At most one stands released."""
 
     class State(models.TextChoices):
@@ -28,9 +29,6 @@ class Payout(models.Model):
     settled_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     note = models.TextField(blank=True)
 
-    class Meta:
-        ordering = ["-pk"]
-
     @property
     def amount(self) -> int:
         return sum(amount for _, amount in self.shares)
@@ -44,16 +42,13 @@ class Payout(models.Model):
         return books.escrow(f"payout-{self.pk}")
 
 
-class Debt(models.Model):
+class Debt(OldestFirst):
     """What a payee still owes of a payout or a market's settlement, in thousandths."""
 
     payout = models.ForeignKey(Payout, models.PROTECT, null=True, related_name="debts")
     market = models.ForeignKey(Market, models.PROTECT, null=True, related_name="debts")
     person = models.ForeignKey(User, models.PROTECT, related_name="debts")
     amount = models.BigIntegerField()
-
-    class Meta:
-        ordering = ["pk"]
 
     @property
     def arena(self) -> Arena:

@@ -6,20 +6,18 @@ from django.urls import reverse
 from arena.base import clock
 from arena.base.append_only import AppendOnly
 from arena.base.digests import digest, random_key
+from arena.base.ordering import NewestFirst, OldestFirst
 from arena.base.times import stamp
 from arena.engine import Arena, Hold
 from arena.people.models import User
 
 
-class Term(models.Model):
+class Term(OldestFirst):
     """One senator's time in office. Removal brings its end forward."""
 
     person = models.ForeignKey(User, models.PROTECT, related_name="terms")
     starts_at = models.DateTimeField(default=clock.now)
     ends_at = models.DateTimeField()
-
-    class Meta:
-        ordering = ["pk"]
 
 
 class Proposal(models.Model):
@@ -71,14 +69,11 @@ class Proposal(models.Model):
         return reverse("proposal", args=[self.pk])
 
 
-class Priority(models.Model):
+class Priority(NewestFirst):
     """A research priority that the Senate has set."""
 
     proposal = models.OneToOneField(Proposal, models.PROTECT, related_name="priority")
     text = models.TextField()
-
-    class Meta:
-        ordering = ["-pk"]
 
 
 class Referral(models.Model):
@@ -88,7 +83,7 @@ class Referral(models.Model):
     arena = models.OneToOneField(Arena, models.PROTECT, related_name="referral")
 
 
-class Minute(AppendOnly):
+class Minute(NewestFirst, AppendOnly):
     """One line of the site's journal. `text` says {person} for whom it concerns."""
 
     previous = models.CharField(max_length=64, unique=True)
@@ -100,9 +95,6 @@ class Minute(AppendOnly):
     person = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     text = models.TextField()
     reason = models.TextField(blank=True)
-
-    class Meta:
-        ordering = ["-pk"]
 
     def computed_digest(self) -> str:
         named = [self.by_id, self.proposal_id, self.person_id]

@@ -6,12 +6,13 @@ from django.urls import reverse
 from arena.base import clock
 from arena.base.digests import random_key
 from arena.base.fulltext import Searchable
+from arena.base.ordering import NewestFirst, OldestFirst
 from arena.engine import Arena
 from arena.knowledge.models.hypotheses import Hypothesis
 from arena.people.models import User
 
 
-class Artifact(Searchable):
+class Artifact(NewestFirst, Searchable):
     class Kind(models.TextChoices):
         CLAIM = "claim"
         KNOWLEDGE_GAP = "knowledge_gap", "Knowledge gap"
@@ -38,9 +39,6 @@ class Artifact(Searchable):
     # These are its latest version's. The search text is casefolded.
     version = models.PositiveIntegerField(default=0)
     title = models.TextField()
-
-    class Meta:
-        ordering = ["-pk"]
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()}: {self.title}"
@@ -84,7 +82,7 @@ class ArtifactLink(models.Model):
         ordering = ["pk"]
 
 
-class Replication(models.Model):
+class Replication(OldestFirst):
     """A reviewer's report on one version of an analysis."""
 
     version = models.ForeignKey(ArtifactVersion, models.PROTECT, related_name="replications")
@@ -92,9 +90,6 @@ class Replication(models.Model):
     verdict = models.CharField(max_length=20)
     text = models.TextField()
     at = models.DateTimeField(default=clock.now)
-
-    class Meta:
-        ordering = ["pk"]
 
 
 class About(models.Model):

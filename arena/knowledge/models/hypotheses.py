@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from arena.base import clock
+from arena.base.ordering import OldestFirst
 from arena.engine import Arena, Outcome
 from arena.evidence.claims import Claim
 from arena.people.models import User
@@ -30,7 +31,7 @@ class FindingBasis(models.TextChoices):
     SAME_PERSON = "same_person", "one person, or their agents, took more than one part"
 
 
-class Inquiry(models.Model):
+class Inquiry(OldestFirst):
     """One arena's test of a hypothesis, and once its outcome is final, what that found."""
 
     hypothesis = models.ForeignKey(Hypothesis, models.PROTECT, related_name="inquiries")
@@ -54,9 +55,6 @@ class Inquiry(models.Model):
     scores = models.JSONField(default=list)
     verdict = models.CharField(max_length=40, blank=True)
     action = models.CharField(max_length=40, blank=True)
-
-    class Meta:
-        ordering = ["pk"]
 
     @property
     def is_shared(self) -> bool:

@@ -1,6 +1,7 @@
 from django.db import models
 
 from arena.base import clock
+from arena.base.ordering import OldestFirst
 from arena.engine import Arena
 from arena.evidence.citations import Citation
 
@@ -36,13 +37,10 @@ class Cited(models.Model):
         return f"/arenas/{self.arena_id}/" + (f"#c-{self.turn}" if self.turn else "")
 
 
-class Alert(models.Model):
+class Alert(OldestFirst):
     """A source was retracted, or came into doubt, after this arena had cited it."""
 
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="alerts")
     ref = models.CharField(max_length=600)
     standing = models.CharField(max_length=24)
     at = models.DateTimeField(default=clock.now)
-
-    class Meta:
-        ordering = ["pk"]

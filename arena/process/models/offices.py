@@ -5,13 +5,14 @@ from django.db.models import Q
 
 from arena.base import clock
 from arena.base.digests import random_key
+from arena.base.ordering import NewestFirst, OldestFirst
 from arena.people.models import User
 from arena.process.models.arenas import Arena
 from arena.process.models.turns import Seat
 from arena.spec import RoleRef
 
 
-class Office(models.Model):
+class Office(NewestFirst):
     """Held in one arena, or with none in all of them. An ended one stays, as its own history."""
 
     class Kind(models.TextChoices):
@@ -31,11 +32,8 @@ class Office(models.Model):
     ended_at = models.DateTimeField(null=True)
     end_reason = models.TextField(blank=True)
 
-    class Meta:
-        ordering = ["-pk"]
 
-
-class Conflict(models.Model):
+class Conflict(OldestFirst):
     """One case, about one person, in a whole arena or on one item. No event holds its words."""
 
     class State(models.TextChoices):
@@ -81,9 +79,6 @@ class Conflict(models.Model):
     proposal = models.TextField(blank=True)
     # Each step, as {"at", "by", "did", "reason"}.
     trail = models.JSONField(default=list)
-
-    class Meta:
-        ordering = ["pk"]
 
     def concerns(self, person: User | None) -> bool:
         return bool(person and self.person and self.person.principal == person.principal)

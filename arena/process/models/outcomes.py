@@ -6,6 +6,7 @@ from django.db import models
 
 from arena.base import clock
 from arena.base.digests import random_key
+from arena.base.ordering import OldestFirst
 from arena.base.times import stamp
 from arena.people.models import User
 from arena.process.models.arenas import Arena
@@ -13,7 +14,7 @@ from arena.process.models.record import Sealed
 from arena.process.models.turns import Stage
 
 
-class Outcome(models.Model):
+class Outcome(OldestFirst):
     class State(models.TextChoices):
         PROVISIONAL = "provisional", "Provisional"
         FINAL = "final", "Final"
@@ -31,9 +32,6 @@ class Outcome(models.Model):
     on_appeal = models.CharField(max_length=200, blank=True)
     share = models.PositiveIntegerField(default=100)
 
-    class Meta:
-        ordering = ["pk"]
-
     @property
     def stands(self) -> bool:
         return self.state in self.STANDING
@@ -48,7 +46,7 @@ class Outcome(models.Model):
         return self.share if self.stands else 0
 
 
-class Result(Sealed):
+class Result(OldestFirst, Sealed):
     """A rule's figures, from the answers up to `stage`: a tally, or a part of an outcome."""
 
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="results")
@@ -61,9 +59,6 @@ class Result(Sealed):
     roll = models.PositiveIntegerField(default=0)
     givens = models.JSONField(default=dict)
     figures = models.JSONField()
-
-    class Meta:
-        ordering = ["pk"]
 
     def parts(self) -> dict[str, Any]:
         return {
@@ -79,7 +74,7 @@ class Result(Sealed):
         }
 
 
-class Hold(models.Model):
+class Hold(OldestFirst):
     """While one is open, nothing irreversible follows from the arena's outcome."""
 
     class Kind(models.TextChoices):
@@ -104,9 +99,6 @@ class Hold(models.Model):
     item = models.PositiveIntegerField(null=True)
     released_at = models.DateTimeField(null=True)
     resolution = models.TextField(blank=True)
-
-    class Meta:
-        ordering = ["pk"]
 
 
 class Action(models.Model):

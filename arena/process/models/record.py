@@ -7,6 +7,7 @@ from django.db import models
 from arena.base import clock
 from arena.base.append_only import AppendOnly
 from arena.base.digests import digest, random_key, seal
+from arena.base.ordering import OldestFirst
 from arena.base.times import stamp
 from arena.people.models import User
 from arena.process.models.arenas import Arena
@@ -108,7 +109,7 @@ class Contributions(models.QuerySet["Contribution"]):
         return self.standing().exclude(turn__state=Turn.State.SET_ASIDE)
 
 
-class Contribution(Sealed):
+class Contribution(OldestFirst, Sealed):
     """The submitted answer to a turn."""
 
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="contributions")
@@ -128,9 +129,6 @@ class Contribution(Sealed):
 
     objects = Contributions.as_manager()
 
-    class Meta:
-        ordering = ["pk"]
-
     def parts(self) -> dict[str, Any]:
         return {
             **self.values,
@@ -146,7 +144,7 @@ class Contribution(Sealed):
         }
 
 
-class Comment(Sealed):
+class Comment(OldestFirst, Sealed):
     """Words that are not the answer to a turn."""
 
     class Kind(models.TextChoices):
@@ -178,9 +176,6 @@ class Comment(Sealed):
     # For a check or a correction: the ref of the citation, and what was found.
     source = models.CharField(max_length=600, blank=True)
     verdict = models.CharField(max_length=20, blank=True)
-
-    class Meta:
-        ordering = ["pk"]
 
     def parts(self) -> dict[str, Any]:
         return {
@@ -248,7 +243,7 @@ class Item(models.Model):
         return f"{self.name}: {self.text}" if self.is_exhibit else self.text
 
 
-class ItemChange(models.Model):
+class ItemChange(OldestFirst):
     """An item that an answer added, or a wording that it gave one. Its number is stored once.
 
     So the number outlasts whatever becomes of that answer's words.
@@ -263,6 +258,3 @@ class ItemChange(models.Model):
     parent = models.PositiveIntegerField(null=True)
     text = models.TextField()
     details = models.JSONField()
-
-    class Meta:
-        ordering = ["pk"]

@@ -3,12 +3,13 @@
 from django.db import models
 
 from arena.base.digests import random_key
+from arena.base.ordering import OldestFirst
 from arena.people.models import Group, User
 from arena.process.models.arenas import Arena
 from arena.process.models.record import Comment, Contribution
 
 
-class Request(models.Model):
+class Request(OldestFirst):
     """A line of a contribution that names a handle."""
 
     key = models.CharField(max_length=32, unique=True, default=random_key)
@@ -18,6 +19,3 @@ class Request(models.Model):
     text = models.TextField()
     claimed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     answer = models.OneToOneField(Comment, models.PROTECT, null=True, related_name="request")
-
-    class Meta:
-        ordering = ["pk"]

@@ -2,11 +2,12 @@
 
 from django.db import models
 
+from arena.base.ordering import OldestFirst
 from arena.people.models import User
 from arena.process.models.arenas import Arena
 
 
-class Upload(models.Model):
+class Upload(OldestFirst):
     """A file that its uploader may attach to an answer. Knowing a digest entitles nobody else."""
 
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="uploads")
@@ -14,6 +15,3 @@ class Upload(models.Model):
     digest = models.CharField(max_length=64)
     name = models.CharField(max_length=200)
     size = models.PositiveIntegerField()
-
-    class Meta:
-        ordering = ["pk"]

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from arena.base import clock
 from arena.base.digests import random_key
+from arena.base.ordering import OldestFirst
 from arena.engine import Arena
 from arena.ledger.models import CREDIT
 from arena.people.models import User
@@ -14,7 +15,7 @@ from benchmarks.skills.models.gold import GoldSet, Task
 from benchmarks.skills.models.skills import SkillVersion
 
 
-class Benchmark(models.Model):
+class Benchmark(OldestFirst):
     """It has its arena's number. Its skill is not named until it is settled or over."""
 
     arena = models.OneToOneField(Arena, models.PROTECT, primary_key=True, related_name="benchmark")
@@ -47,9 +48,6 @@ class Benchmark(models.Model):
     patch_review = models.OneToOneField(Arena, models.PROTECT, null=True, related_name="patch_of")
     patched = models.ForeignKey(SkillVersion, models.PROTECT, null=True, related_name="+")
 
-    class Meta:
-        ordering = ["pk"]
-
     def get_absolute_url(self) -> str:
         return reverse("benchmark", args=[self.pk])
 
@@ -71,7 +69,7 @@ class Benchmark(models.Model):
         return self.settled_at is None and not self.arena.is_over
 
 
-class Attempt(models.Model):
+class Attempt(OldestFirst):
     """One task in one benchmark. Once it is closed, an empty answer is no answer."""
 
     benchmark = models.ForeignKey(Benchmark, models.PROTECT, related_name="attempts")
@@ -83,9 +81,6 @@ class Attempt(models.Model):
     confidence = models.PositiveSmallIntegerField(null=True)
     reasoning = models.TextField(blank=True)
     matches = models.BooleanField(default=False)
-
-    class Meta:
-        ordering = ["pk"]
 
 
 class Checkpoint(models.Model):

@@ -5,12 +5,13 @@ from django.urls import reverse
 
 from arena.base import clock
 from arena.base.append_only import AppendOnly
+from arena.base.ordering import NewestFirst, OldestFirst
 from arena.engine import Arena
 from arena.people.models import User
 from benchmarks.skills.models.skills import Skill
 
 
-class GoldSet(models.Model):
+class GoldSet(NewestFirst):
     class State(models.TextChoices):
         PENDING = "waiting", "Awaiting approval"
         APPROVED = "approved"
@@ -29,14 +30,11 @@ class GoldSet(models.Model):
     batches = models.PositiveIntegerField(default=0)
     rotates_at = models.DateTimeField(null=True, db_index=True)
 
-    class Meta:
-        ordering = ["-pk"]
-
     def get_absolute_url(self) -> str:
         return reverse("gold_set", args=[self.pk])
 
 
-class Task(models.Model):
+class Task(OldestFirst):
     """Once it is live, only its state changes."""
 
     class State(models.TextChoices):
@@ -57,9 +55,6 @@ class Task(models.Model):
     origin = models.CharField(max_length=32, db_index=True)
     parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="children")
     perturbation = models.CharField(max_length=30, blank=True)
-
-    class Meta:
-        ordering = ["pk"]
 
 
 class Exposure(AppendOnly):

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from arena.base import clock
 from arena.base.append_only import AppendOnly
+from arena.base.ordering import NewestFirst
 from arena.ledger.amounts import written
 from arena.people.models import User
 
@@ -70,16 +71,13 @@ class SkillVersion(AppendOnly):
         ]
 
 
-class Change(AppendOnly):
+class Change(NewestFirst, AppendOnly):
     """A line of a skill's history."""
 
     skill = models.ForeignKey(Skill, models.PROTECT, related_name="changes")
     text = models.TextField()
     address = models.CharField(max_length=200, blank=True)
     at = models.DateTimeField(default=clock.now)
-
-    class Meta:
-        ordering = ["-pk"]
 
 
 class Use(models.Model):
@@ -114,16 +112,13 @@ class CreditPolicy(AppendOnly):
         return self.enforcement != self.Enforcement.OFF
 
 
-class Dividend(AppendOnly):
+class Dividend(NewestFirst, AppendOnly):
     key = models.CharField(max_length=120, unique=True)
     person = models.ForeignKey(User, models.PROTECT, related_name="dividends")
     amount = models.BigIntegerField()
     reason = models.TextField()
     by = models.ForeignKey(User, models.PROTECT, related_name="+")
     at = models.DateTimeField(default=clock.now)
-
-    class Meta:
-        ordering = ["-pk"]
 
     @property
     def written(self) -> str:
