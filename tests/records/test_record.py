@@ -20,6 +20,7 @@ from arena.process.models import (
     Version,
 )
 from arena.process.queries.answers import compute
+from arena.reading.models import Rendering
 
 
 @pytest.fixture
@@ -87,7 +88,10 @@ FORGERIES = {
     "was altered: author.": lambda: argument().update(author=Arena.objects.get().proposer),
     "altered so that it cannot be read": lambda: argument().update(values=[1]),
     "is not in the chain.": lambda: reseal(argument().get(), values={"argument": "Forged."}),
-    "names 1 contribution that the record lacks": lambda: delete(argument()),
+    "names 1 contribution that the record lacks": lambda: (
+        Rendering.objects.all().delete(),
+        delete(argument()),
+    ),
     "was altered: text.": lambda: Comment.objects.update(text="Forged."),
     "was altered: sources.": lambda: Snapshot.objects.update(sources=[]),
     "Event 5 was altered: actor.": lambda: Event.objects.filter(sequence=5).update(actor=None),
