@@ -216,11 +216,13 @@ from django.db.migrations.executor import MigrationExecutor, MigrationLoader
 settings.DATA_FOLDER.create(demo=False)
 executor = MigrationExecutor(connection)
 executor.loader = MigrationLoader(connection, replace_migrations=False)
-executor.migrate([squash.replaces[-1] for squash in executor.loader.replacements.values()])
+squashes, graph = executor.loader.replacements, executor.loader.graph
+allauth = [*graph.leaf_nodes("mfa"), *graph.leaf_nodes("socialaccount")]
+executor.migrate([*allauth, *(squash.replaces[-1] for squash in squashes.values())])
 """
     made, replayed = (
         crux("shell", "-v0", "-c", f"{first}\n{start}{describe}", data=tmp_path / name)
         for name, first in (("made", ""), ("replayed", replay))
     )
     assert "process_event_no_update" in made.stdout, made.stderr
-    assert made.stdout.splitlines() == replayed.stdout.splitlines()
+    assert made.stdout.splitlines() == replayed.stdout.splitlines(), replayed.stderr

@@ -26,9 +26,16 @@ def contents(site):
     for (index,) in site.sql("SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL%'"):
         ours = {name for name in ours if not name.startswith(index)}
     with closing(sqlite3.connect(site.data / "crux.sqlite3")) as database:
-        rows = {t: database.execute(f'SELECT * FROM "{t}" ORDER BY 1').fetchall() for t in ours}
+        rows = {table: rows_of(database, table) for table in ours}
     last_ids = site.sql("SELECT name, seq FROM sqlite_sequence WHERE seq > 0")
     return rows | {"ids": sorted(last for last in last_ids if last[0] in ours)}
+
+
+def rows_of(database, table):
+    """By the key, and then the columns' names. SQLite moves a column that a migration alters."""
+    described = "SELECT name FROM pragma_table_info(?) ORDER BY pk DESC, name"
+    columns = ", ".join(f'"{name}"' for (name,) in database.execute(described, [table]))
+    return database.execute(f'SELECT {columns} FROM "{table}" ORDER BY 1').fetchall()
 
 
 def with_keys_sorted(tables):
