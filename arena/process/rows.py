@@ -15,13 +15,8 @@ SEALS = ("salts", "digests")
 def of(
     arena: Arena, model: type[Row], order: str = "id", without: tuple[str, ...] = ()
 ) -> list[Row]:
-    """As from its related manager, each row knows its arena without another query."""
-    found: list[Any] = plain_sql.rows(
-        model, f"arena_id = %s ORDER BY {order}", arena.pk, without=without
-    )
-    for row in found:
-        row.arena = arena
-    return found
+    where = f"arena_id = %s ORDER BY {order}"
+    return _knowing(arena, plain_sql.rows(model, where, arena.pk, without=without))
 
 
 def people(ids: Collection[int]) -> list[User]:
@@ -34,9 +29,16 @@ def offices(arena: Arena) -> list[Office]:
     return plain_sql.rows(Office, where, arena.pk)
 
 
-def turns(arena: Arena) -> list[Turn]:
-    where = "stage_id IN (SELECT id FROM process_stage WHERE arena_id = %s) ORDER BY id"
-    return plain_sql.rows(Turn, where, arena.pk)
+def after(arena: Arena, model: type[Row], stage: int, without: tuple[str, ...]) -> list[Row]:
+    """Those of the stages that follow the one with this id."""
+    where = "arena_id = %s AND stage_id > %s ORDER BY id"
+    return _knowing(arena, plain_sql.rows(model, where, arena.pk, stage, without=without))
+
+
+def turns(arena: Arena, after: int, round: int) -> list[Turn]:
+    """Those of the stages that follow the one with this id, of this round and of the first."""
+    stages = "SELECT id FROM process_stage WHERE arena_id = %s AND (id > %s OR round IN (1, %s))"
+    return plain_sql.rows(Turn, f"stage_id IN ({stages}) ORDER BY id", arena.pk, after, round)
 
 
 def first_owed(arena: Arena) -> list[Turn]:
@@ -54,3 +56,10 @@ def answers_to(turn: Turn) -> list[Contribution]:
     given = plain_sql.rows(Contribution, "turn_id = %s ORDER BY id", turn.pk)
     replaced = {answer.replaces_id for answer in given}
     return [answer for answer in given if answer.pk not in replaced]
+
+
+def _knowing(arena: Arena, found: list[Any]) -> list[Any]:
+    """As from its related manager, each row knows its arena without another query."""
+    for row in found:
+        row.arena = arena
+    return found

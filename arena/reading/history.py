@@ -58,16 +58,27 @@ class ArenaHistory(ArenaState):
 
     def __init__(self, arena: Arena) -> None:
         super().__init__(arena)
+        # See `since`.
+        self.after, self.cited_before = 0, list[Citation]()
         # What the policy has chosen for each viewer, by stage.
         self.readable_by: dict[Membership, dict[int, list[Contribution]]] = {}
         self._layouts: dict[int, Layouts] = {}
         self._stored_citations: dict[int, tuple[Citation, ...]] = {}
         self._citations: dict[int, tuple[Citation, ...]] = {}
 
+    def since(self, stage: int, openly_cited: Iterable[Citation]) -> "ArenaHistory":
+        """Without the answers up to the stage with this id, for one who has read them already."""
+        recent = ArenaHistory(self.arena)
+        recent.after, recent.cited_before = stage, list(openly_cited)
+        recent.seats, recent.conflicts, recent.stages = self.seats, self.conflicts, self.stages
+        recent.results = self.results
+        recent.people_read, recent.source_cache = self.people_read, self.source_cache
+        return recent
+
     @cached_property
     def turns_in(self) -> dict[int, list[Turn]]:
         turns = defaultdict(list)
-        for turn in self._with_seats(rows.turns(self.arena)):
+        for turn in self._with_seats(rows.turns(self.arena, self.after, self.round)):
             turns[turn.stage_id].append(turn)
         return turns
 
@@ -103,7 +114,7 @@ class ArenaHistory(ArenaState):
     def outlines_in(self) -> dict[int, list[Contribution]]:
         """Without their text. Sealed or not, unless replaced or struck."""
         stages = {stage.pk: stage for stage in self.stages}
-        found = rows.of(self.arena, Contribution, without=(*rows.SEALS, "values"))
+        found = rows.after(self.arena, Contribution, self.after, (*rows.SEALS, "values"))
         replaced, struck = {one.replaces_id for one in found}, self._turns_that(Turn.State.STRUCK)
         kept = [
             one
@@ -158,7 +169,8 @@ class ArenaHistory(ArenaState):
 
     @cached_property
     def snapshots(self) -> dict[int, Snapshot]:
-        return {one.stage_id: one for one in rows.of(self.arena, Snapshot, without=rows.SEALS)}
+        found = rows.after(self.arena, Snapshot, self.after, rows.SEALS)
+        return {snapshot.stage_id: snapshot for snapshot in found}
 
     @cached_property
     def created_by(self) -> dict[int | None, Item]:
@@ -225,17 +237,18 @@ class ArenaHistory(ArenaState):
         return self._citations[answer.pk]
 
     def _completed(self, own: Citation) -> Citation:
-        known = self._openly_cited.get(own.ref, own)
+        known = self.openly_cited.get(own.ref, own)
         title, label = own.title or known.title, own.label or known.label
         return replace(own, title=title, label=label, entry=self.source_cache.entry(own.ref))
 
     @cached_property
-    def _openly_cited(self) -> dict[str, Citation]:
+    def openly_cited(self) -> dict[str, Citation]:
         spectator = Access(AnonymousUser(), self.arena, self).visibility
         citing = filter(self._cites, (one for group in self.outlines_in.values() for one in group))
         readable = [t for t in citing if spectator.sees_content(t) and spectator.sees_words(t)]
         self.read_citations(readable)
-        groups = grouped(cited for turn in readable for cited in self._stored_citations[turn.pk])
+        cited = (one for turn in readable for one in self._stored_citations[turn.pk])
+        groups = grouped([*self.cited_before, *cited])
         return {group[0].ref: merged(group) for group in groups}
 
     def is_corrected(self, contribution: Contribution) -> bool:

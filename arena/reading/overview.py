@@ -310,9 +310,16 @@ def cited_turns(access: Access) -> list[tuple[Contribution, Citation]]:
 
 
 def evidence(access: Access) -> list[EvidenceLine]:
+    return evidence_in([(role_of(access, turn), cited) for turn, cited in cited_turns(access)])
+
+
+def role_of(access: Access, turn: Contribution) -> str:
+    return access.procedure.role(turn.role).label
+
+
+def evidence_in(cited: list[tuple[str, Citation]]) -> list[EvidenceLine]:
     """Each source once. Where those who cite it disagree about it, every reading shows."""
-    cited = cited_turns(access)
-    roles = dict.fromkeys((c.same, access.procedure.role(turn.role).label) for turn, c in cited)
+    roles = dict.fromkeys((citation.same, role) for role, citation in cited)
     return [
         EvidenceLine(
             citation=merged(group),

@@ -32,23 +32,30 @@ ABSENCES = {
     Turn.State.ABSTAINED: "added nothing",
     Turn.State.DECLINED: "would not sign",
 }
+Outline = list[Card | PendingCard]
 
 
 def transcript(access: Access, *, whole: bool = False) -> list[Card]:
     """Answers that are read on each item's page are left to those pages, unless it is `whole`."""
-    return list(filter(None, built(access, outline(access, whole=whole))))
+    cards = [card for part in outline(access, whole=whole) for card in part]
+    return list(filter(None, built(access, cards)))
 
 
-def outline(access: Access, *, whole: bool = False) -> list[Card | PendingCard]:
-    """The same, decided without reading the text of any answer that this process has met."""
+def outline(access: Access, *, whole: bool = False) -> tuple[Outline, Outline]:
+    """The same, decided without reading the text of any answer that this process has met.
+
+    The first part is of the stages that have closed, and the second is the rest.
+    """
     history, given = history_of(access), readable_outlines(access)
     history.read_citations(answer for group in given.values() for answer in group)
-    cards: list[Card | PendingCard] = [*_rulings(access, 0)]
-    for stage in history.stages:
-        cards += [*_entries(access, stage, whole), *_rulings(access, stage.number)]
+    closed: Outline = [] if history.after else [*_rulings(access, 0)]
+    rest: Outline = []
+    for stage in (stage for stage in history.stages if stage.pk in given):
+        part = closed if stage.closed_at and not rest else rest
+        part += [*_entries(access, stage, whole), *_rulings(access, stage.number)]
     if (outcome := history.outcome) and access.visibility.sees_outcome:
-        cards.append(NoteCard("decided", outcome.headline, outcome.at, kind="outcome"))
-    return cards
+        rest.append(NoteCard("decided", outcome.headline, outcome.at, kind="outcome"))
+    return closed, rest
 
 
 def outcome_cards(access: Access) -> list[ResultCard]:
@@ -79,7 +86,8 @@ def readable_outlines(access: Access) -> dict[int, list[Contribution]]:
     """By the id of their stage, without their text."""
     history = history_of(access)
     if (viewer := access.member) not in history.readable_by:
-        history.readable_by[viewer] = {s.pk: _readable_in(access, s) for s in history.stages}
+        stages = (stage for stage in history.stages if stage.pk > history.after)
+        history.readable_by[viewer] = {stage.pk: _readable_in(access, stage) for stage in stages}
     return history.readable_by[viewer]
 
 

@@ -20,7 +20,7 @@ from arena.process.queries.installed import mechanism
 from arena.reading import history
 from arena.setup.actions import mechanisms, seats
 from arena.web.views.shared_regions import SharedRegions
-from tests.cast import SOURCE, Debate, Trial, cite
+from tests.cast import PERSONAS, SOURCE, Debate, Trial, cite
 from tests.conftest import START
 from tests.fuzzing.moves import NAMES, WHY
 from tests.fuzzing.remedies import PaidTable, Remedies
@@ -157,6 +157,26 @@ def test_after_what_befalls_a_turn_later(people, clock):
     ):
         step()
         views.agree()
+
+
+def test_after_each_turn_of_a_long_debate(people, clock):
+    debate = Debate(people, audience="public", most_rounds=3)
+    views = Views(debate.arena, people.spectator, people.chair, people.skeptic)
+    for cycle, title in enumerate(["", "A title that earlier turns lacked", ""], 1):
+        for role in PERSONAS:
+            debate.play_to(role)
+            views.agree()
+            argument = f"Cycle {cycle}.\n@citations check this."
+            debate.argue(
+                role, argument=argument, citations=[cite(title=title), cite(f"pmid:{cycle}")]
+            )
+            views.agree()
+        if debate.phase == "another_cycle":
+            debate.call("again")
+    debate.convince(people.spectator, 10)
+    views.agree()
+    debate.play_to(None)
+    views.agree()
 
 
 def test_after_a_jury_changes(people, clock):

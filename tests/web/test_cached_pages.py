@@ -5,6 +5,7 @@ import re
 
 import pytest
 from django.db import connection
+from django.db.models.signals import post_init
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
@@ -13,6 +14,7 @@ from arena.evidence import prose
 from arena.evidence.models import Source
 from arena.people.actions import update_profile
 from arena.process.actions import comments, remedies
+from arena.process.models import Contribution
 from arena.reading import renderings
 from arena.reading.models import Rendering
 from tests.cast import SOURCE, Debate, Trial, cite, words
@@ -56,6 +58,20 @@ def test_a_new_turn_draws_one_card_and_reads_one_answer(people, argued, signed_i
 
     said = argued.argue("synthesizer")
     assert answers_read(view) == {said.pk}
+
+
+def test_a_new_turn_loads_no_earlier_answer(people, argued, signed_in):
+    view, loaded = remembering(signed_in(people.theorist), argued), set()
+    said = argued.argue("expert")
+
+    def note(instance, **_):
+        loaded.add(instance.pk)
+
+    post_init.connect(note, Contribution)
+    view()
+    post_init.disconnect(note, Contribution)
+
+    assert loaded == {said.pk}
 
 
 def test_viewers_who_see_the_same_card_share_it(people, argued, signed_in):

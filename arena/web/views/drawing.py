@@ -1,0 +1,156 @@
+"""Draws the regions of an arena's page that have no forms, doing nothing twice.
+
+Each card is kept under what it is made of, so a new turn draws one card. The last drawing is kept
+under the viewer's visibility, which the policy works out afresh for each request. It serves again
+if nothing has happened since, and its closed stages do if turns have only been added.
+"""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+from django.contrib.auth.models import AnonymousUser
+from django.utils import timezone
+
+from arena.base import plain_sql
+from arena.base.caches import MemoryCache
+from arena.evidence.citations import Citation
+from arena.process.access import Access
+from arena.process.models import Comment
+from arena.reading import cards, overview, transcript
+from arena.reading.cards import Card, PendingCard
+from arena.reading.counts import TAKING_TURNS
+from arena.reading.history import history_of
+from arena.reading.indexing import only_adds
+from arena.spec import Identity
+from arena.web.views.blocks import Block, Regions, RenderedBlock, fingerprint
+
+EVENTS_FROM = "SELECT digest, kind FROM process_event WHERE arena_id = %s AND sequence >= %s"
+
+
+@dataclass(frozen=True)
+class ClosedStages:
+    # The id of the last of them.
+    last: int = 0
+    blocks: Sequence[RenderedBlock] = ()
+    # Each with the role that cited it.
+    citations: Sequence[tuple[str, Citation]] = ()
+
+
+@dataclass(frozen=True)
+class Drawing:
+    regions: Regions
+    # Of the sources that it cites. A retraction adds a notice to each viewer's own regions.
+    standings: list[str]
+    closed: ClosedStages
+    openly_cited: dict[str, Citation]
+    # Where the arena was.
+    sequence: int
+    head: str
+    round: int
+    # Names and the library change with no event, so these are read again before it is reused.
+    people: list[int]
+    refs: list[str]
+    as_they_were: object
+
+
+def _size(regions: Regions) -> int:
+    return 200 + sum(len(block.html) for blocks in regions.values() for block in blocks)
+
+
+# A card that shows nothing is kept as no block.
+_cards = MemoryCache[list[RenderedBlock]](16_000_000, lambda blocks: _size({"": blocks}))
+_drawings = MemoryCache[Drawing](16_000_000, lambda drawing: _size(drawing.regions))
+
+
+def drawing_for(access: Access) -> Drawing:
+    key = (access.arena.blinding_seed, access.visibility.key, timezone.get_current_timezone())
+    kept = _drawings.get(key)
+    if kept and kept.as_they_were == _names_and_sources(access, kept.people, kept.refs):
+        if kept.head == access.arena.head:
+            return kept
+        if _turns_were_only_added(access, kept):
+            recent = history_of(access).since(kept.closed.last, kept.openly_cited.values())
+            drawing = _draw(
+                Access(access.member.account or AnonymousUser(), access.arena, recent), kept.closed
+            )
+            # Unless a new citation has lent its title to an old one.
+            if kept.openly_cited.items() <= drawing.openly_cited.items():
+                return _drawings.put(key, drawing)
+    return _drawings.put(key, _draw(access, ClosedStages()))
+
+
+def _turns_were_only_added(access: Access, kept: Drawing) -> bool:
+    """A result or a changing list of items follows from earlier answers too."""
+    history, procedure = history_of(access), access.procedure
+    events = dict(plain_sql.tuples(EVENTS_FROM, access.arena.pk, kept.sequence))
+    if not (events.pop(kept.head, None) and set(events.values()) <= set(TAKING_TURNS)):
+        return False
+    if procedure.changes_items or history.results or kept.round == 1 < history.round:
+        return False
+    phases = ((s, procedure.phase(s.phase)) for s in history.stages if s.pk > kept.closed.last)
+    return all(
+        only_adds(phase) or (phase.identity == Identity.AGGREGATE and not stage.closed_at)
+        for stage, phase in phases
+    )
+
+
+def _draw(access: Access, before: ClosedStages) -> Drawing:
+    def one(name: str, value: object) -> list[RenderedBlock]:
+        return [Block(f"{name}-block", f"web/{name}.html", value).rendered()]
+
+    arena, history = access.arena, history_of(access)
+    newly_closed, rest = transcript.outline(access)
+    cited = [(t.stage, overview.role_of(access, t), c) for t, c in overview.cited_turns(access)]
+    closed = ClosedStages(
+        max((stage.pk for stage in history.stages if stage.closed_at), default=0),
+        [*before.blocks, *_blocks(access, newly_closed)],
+        [*before.citations, *((role, one) for stage, role, one in cited if stage.closed_at)],
+    )
+    sources = overview.evidence_in([*before.citations, *((role, one) for _, role, one in cited)])
+    regions = {
+        "status": one("status", overview.status(access)),
+        "heading": one("heading", overview.heading(access)),
+        "brief": one("brief", overview.brief(access)),
+        "steps": one("steps", overview.steps(access)),
+        "transcript": [*closed.blocks, *_blocks(access, rest)],
+        "outcome": _blocks(access, transcript.outcome_outline(access)),
+        "evidence": one("evidence", (arena.pk, sources)),
+        "seats": one("seats", overview.seats(access)),
+        "questions": _blocks(access, cards.comment_cards(access, Comment.Kind.QUESTION)),
+    }
+    people, refs = list(history.people_read), history.source_cache.refs_read
+    return Drawing(
+        regions=regions,
+        standings=sorted(filter(None, (source.citation.work.standing for source in sources))),
+        closed=closed,
+        openly_cited=history.openly_cited,
+        sequence=arena.sequence,
+        head=arena.head,
+        round=history.round,
+        people=people,
+        refs=refs,
+        as_they_were=_names_and_sources(access, people, refs),
+    )
+
+
+def _names_and_sources(access: Access, people: list[int], refs: list[str]) -> object:
+    state, library = access.state, access.state.source_cache
+    state.read_people(people)
+    library.load(refs)
+    names = [str(state.people_read[person]) for person in people]
+    return names, [library.entry(ref) for ref in refs], cards.changed_without_an_event(access)
+
+
+def _blocks(access: Access, outline: Sequence[Card | PendingCard]) -> list[RenderedBlock]:
+    if not outline:
+        return []
+    around = (cards.circumstances(access), timezone.get_current_timezone())
+    keys: list[Hashable] = [
+        (around, card.made_of if isinstance(card, PendingCard) else card) for card in outline
+    ]
+    found = [_cards.get(key) for key in keys]
+    missing = [n for n, blocks in enumerate(found) if blocks is None]
+    for n, card in zip(missing, cards.built(access, [outline[n] for n in missing]), strict=True):
+        drawn = [Block(card.id, card.template, card).drawn(fingerprint(card))] if card else []
+        found[n] = _cards.put(keys[n], drawn)
+    return [block for blocks in found for block in blocks or ()]
