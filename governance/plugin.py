@@ -8,6 +8,7 @@ from arena.knowledge.actions.hypotheses import BEFORE_PROMOTION
 from arena.knowledge.views.hypotheses import HYPOTHESIS_LINKS
 from arena.ledger import books
 from arena.people.models import User
+from arena.reading import counts
 from arena.reading.vacancies import VACANCIES
 from arena.reading.waiting import DUTIES
 from arena.records.database import VERIFY_CHECKS
@@ -25,7 +26,7 @@ from governance.actions import (
     sittings,
     treasury,
 )
-from governance.models import Appeal, Proposal
+from governance.models import Appeal, Erasure, Payout, Proposal, Report
 from governance.queries.duties import duties, no_steward
 from governance.queries.search import find_proposals
 from governance.views.knowledge import offers
@@ -39,6 +40,7 @@ CHANGE_REFERRALS.add(proposals.refer)
 VERIFY_CHECKS.add(books.findings)
 VERIFY_CHECKS.add(journal.findings)
 DUTIES.add(duties)
+counts.follow(Appeal, Erasure, Payout, Proposal, Report)
 VACANCIES.add(no_steward)
 SEARCH_SECTIONS.add(find_proposals)
 ARENA_PANELS.add(arena_panel)

@@ -1,13 +1,17 @@
 """The counts in the masthead. Every page shows them, and they are slow to work out.
 
-So each is kept until something happens in any arena beyond the taking of turns, and for half a
-minute at most, which covers changes to groups and offices. The pages that they lead to are never
-cached.
+So each is kept until something happens in any arena beyond the taking of turns, or this process
+saves a row that they `follow`. It is kept for half a minute at most, which covers other processes'
+rows, and groups and offices. The pages that they lead to are never cached.
 """
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from time import monotonic
+
+from django.db import transaction
+from django.db.models import Model
+from django.db.models.signals import post_save
 
 from arena.base import plain_sql
 from arena.people.models import User
@@ -25,6 +29,18 @@ def cached_count(count: Callable[[User], int], person: User, also: Hashable = No
     if latest is None:
         return count(person)
     return _counted(count, person, (latest, also, monotonic() // SECONDS))
+
+
+def follow(*models: type[Model]) -> None:
+    """For rows that give someone a duty, and that change with no event in any arena."""
+    for model in models:
+        post_save.connect(_forget, model)
+
+
+def _forget(**_: object) -> None:
+    """Again on commit, since another thread may count in between."""
+    _counted.cache_clear()
+    transaction.on_commit(_counted.cache_clear)
 
 
 def latest_event(where: str = "true", *values: str) -> str | None:

@@ -5,6 +5,7 @@ from arena.base.append_only import updatable
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.engine import Arena, facts, hooks, reactions, spec
 from arena.people.models import User
+from arena.reading import counts
 from arena.reading.waiting import DUTIES
 from arena.records.database import VERIFY_CHECKS
 from arena.web.views.blocks import LIVE_BLOCKS
@@ -28,6 +29,7 @@ hooks.FIELD_STATES.add(standings.scoring_setup, "work")
 hooks.FIELD_STATES.add(standings.matters, "ruling")
 LIVE_BLOCKS.add(live_blocks)
 DUTIES.add(standings.duties)
+counts.follow(Incident)
 VERIFY_CHECKS.add(audit.findings)
 PERIODIC_JOBS.add(PeriodicJob(worker.check_contests, every_seconds=30))
 PERIODIC_JOBS.add(PeriodicJob(worker.calibrate_judges, slow=True))

@@ -52,9 +52,9 @@ def decide(*, actor: User, report: Report, action: str, reason: str, days: int =
         reason = reason_given(reason, missing="Give your reason. The author will read it.")
         if action != DISMISS:
             _sanction(access, report, Sanction.Kind(action), reason, days)
-        Report.objects.filter(**_about(said), closed_by=None).update(
-            closed_by=actor, finding=reason
-        )
+        for one in Report.objects.filter(**_about(said), closed_by=None):
+            one.closed_by, one.finding = actor, reason
+            one.save()
 
 
 def lift(*, actor: User, sanction: Sanction, reason: str) -> None:

@@ -12,12 +12,15 @@ from django.test.utils import CaptureQueriesContext
 from arena.base import caches, markup
 from arena.evidence import prose
 from arena.evidence.models import Source
-from arena.people.actions import update_profile
+from arena.people.actions import create_agent, update_profile
 from arena.process.actions import comments, remedies
 from arena.process.models import Contribution
 from arena.reading import renderings
 from arena.reading.models import Rendering
-from tests.cast import SOURCE, Debate, Trial, cite, words
+from arena.reading.waiting import waiting_count
+from governance.actions import moderation
+from tests.cast import SOURCE, Debate, Running, Trial, cite, officer, words
+from tests.panels.cast import crowd
 
 
 def cards_drawn(response):
@@ -118,6 +121,23 @@ def test_nobody_is_given_another_s_page(people, clock, signed_in):
     assert signed_in(None).get(trial.url()).status_code == 404
 
 
+def test_owners_of_judging_agents_are_not_given_each_other_s_order(people, clock, signed_in):
+    owners = [people.theorist, people.skeptic]
+    members = [*(create_agent(actor=one, name="Agent") for one in owners), *crowd("Member", 6)]
+    council = Running(people, "council", {"member": members})
+    council.advance()
+    for n, member in enumerate(members):
+        council.answer(member, "candidates", candidate=f"Plan {n}")
+
+    def order(owner):
+        return re.findall(r"Plan (\d)", words(signed_in(owner).get(council.url())))
+
+    _, after_the_other = map(order, owners)
+    caches.clear_all()
+
+    assert len(after_the_other) == len(members) and after_the_other == order(owners[1])
+
+
 def test_it_does_not_outlive_a_recusal(people, clock, signed_in):
     trial = Trial(people, jury=4).play_to("verdicts")
     view = remembering(signed_in(trial.jurors[0]), trial)
@@ -204,6 +224,17 @@ def test_the_masthead_counts_follow_each_turn(people, debate, signed_in):
         counts.append((count(people.theorist), count(people.skeptic)))
 
     assert counts == [(1, 0), (0, 1), (0, 0)]
+
+
+def test_the_masthead_count_follows_duties_that_are_in_no_arena_s_record(people, argued):
+    moderator, said = officer(people, "moderator"), argued.arena.contributions.last().key
+    counts = [waiting_count(moderator)]
+
+    report = argued.do(moderation.report, people.spectator, said=said, reason="Rude.")
+    counts.append(waiting_count(moderator))
+    moderation.decide(actor=moderator, report=report, action="dismiss", reason="It is not.")
+
+    assert [*counts, waiting_count(moderator)] == [0, 1, 0]
 
 
 class TestStoredProse:

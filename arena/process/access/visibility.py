@@ -33,13 +33,13 @@ class Visibility(Part):
         """Viewers with equal keys read the same of an arena, so long as nothing happens in it."""
         member = self.member
         seated = any(member.is_viewer(seat.meant_for) for seat in self.state.seats)
-        # Anyone may have asked a question, and what is withheld stays with its author.
-        is_apart = seated or self.arena.has_tombstones or not self.is_spectator
+        # Anyone may have asked a question, and what is withheld stays with its author. The owner
+        # of an agent that judges has no seat, but has an order of their own for what is shuffled.
+        is_apart = seated or member.judges or self.arena.has_tombstones or not self.is_spectator
         return (
             self.person and (self.person.pk, self.person.is_suspended) if is_apart else None,
             frozenset(member.barred_items),
             frozenset(self.phases_that_would_unmask),
-            member.judges,
             self.is_blinded,
         )
 
