@@ -15,6 +15,7 @@ from django.utils.module_loading import import_string
 
 from arena.base import periodic_jobs, schema
 from arena.base.addresses import bracketed, is_every_interface
+from arena.base.loading import loading
 from arena.base.refusals import Refusal
 
 GRACE_SECONDS = 5
@@ -35,15 +36,17 @@ def open_installation(*, demo: bool) -> None:
 def run_web(host: str, port: int, ready: Callable[[str], None]) -> None:
     """Serve until interrupted. `ready` is given the address once it is being listened on."""
     # Importing Daphne installs Twisted's reactor, which no other command should pay for.
-    from arena.base import spooling
-    from arena.base.websocket_server import WebSocketServer
+    with loading():
+        from arena.base import spooling
+        from arena.base.websocket_server import WebSocketServer
+
+        application = import_string(settings.ASGI_APPLICATION)
 
     def announce() -> None:
         spooling.install(server.http_factory)
         ready(f"http://{bracketed(host)}:{server.listening_addresses[0][1]}")
         connections.close_all()
 
-    application = import_string(settings.ASGI_APPLICATION)
     if not is_every_interface(host):
         settings.ALLOWED_HOSTS.append(bracketed(host))
     elif not settings.BASE_URL:

@@ -7,8 +7,11 @@ from importlib import import_module
 from importlib.metadata import version
 from tempfile import TemporaryDirectory
 
+import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+
+from arena.base.loading import loading
 
 USAGE = """\
 Usage: crux COMMAND [OPTIONS]
@@ -58,7 +61,9 @@ def main() -> None:
             os.environ["CRUX_SCRATCH_DIR"] = os.environ["CRUX_DATA_DIR"]
             os.environ.pop("CRUX_DATABASE_URL", None)
         try:
-            import_module(module)
+            with loading():
+                import_module(module)
+                django.setup()
         except ImproperlyConfigured as error:
             sys.stderr.write(f"{error}\n")
             sys.exit(2)

@@ -54,11 +54,13 @@ def notify(
     told = set(theirs.filter(once=once).values_list("person", flat=True)) if once else set()
     unread = theirs.filter(text=text, path=path, read_at=None, at__gt=now - 10 * GATHERING)
     unread = unread.exclude(person__in=list(told))
-    # Its email is not put off, or a stream of changes would keep it back for ever.
-    waiting = unread.filter(Q(mail=Notice.Mail.OFF) | Q(mail=Notice.Mail.QUEUED, send_at__gt=now))
-    told.update(waiting.values_list("person", flat=True))
-    waiting.update(at=now, stage=stage, until=until, once=once or F("once"))
-    unread.exclude(person__in=told).update(read_at=now)
+    if unread.exists():
+        # Its email is not put off, or a stream of changes would keep it back for ever.
+        unsent = Q(mail=Notice.Mail.OFF) | Q(mail=Notice.Mail.QUEUED, send_at__gt=now)
+        waiting = unread.filter(unsent)
+        told.update(waiting.values_list("person", flat=True))
+        waiting.update(at=now, stage=stage, until=until, once=once or F("once"))
+        unread.exclude(person__in=told).update(read_at=now)
     mail = Notice.Mail.QUEUED if settings.SENDS_EMAIL else Notice.Mail.OFF
     notices = (
         Notice(

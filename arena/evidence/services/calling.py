@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
+from functools import cache
+from ssl import SSLContext
 from time import monotonic
 from urllib.parse import urljoin, urlsplit
 
@@ -31,16 +33,24 @@ class ServiceReply:
     interval: float
 
 
+@cache
+def _trusted(trust_env: bool) -> SSLContext:
+    """Reading the certificates takes longer than most look-ups."""
+    import httpx
+
+    return httpx.create_ssl_context(trust_env=trust_env)
+
+
 def get(service: str, path: str, query: dict[str, str]) -> ServiceReply:
     import httpx
 
     base, contact = settings.LOOKUP_URLS[service], settings.LOOKUP_EMAIL
     address, seconds = f"{base}/{path}", settings.LOOKUP_SECONDS
     headers = {"User-Agent": f"Crux (mailto:{contact})" if contact else "Crux"}
-    on_this_machine = urlsplit(base).hostname in ("127.0.0.1", "localhost", "::1")
+    trust_env = urlsplit(base).hostname not in ("127.0.0.1", "localhost", "::1")
     try:
         with httpx.Client(
-            headers=headers, timeout=seconds, trust_env=not on_this_machine
+            headers=headers, timeout=seconds, trust_env=trust_env, verify=_trusted(trust_env)
         ) as client:
             for _ in range(MOST_REDIRECTS + 1):
                 give_up, body = monotonic() + seconds, bytearray()
