@@ -1,5 +1,6 @@
 PYTHON ?= python3
 PORT ?= 8000
+SLOW ?= slow
 
 # Use the machine's uv, or fetch one into the checkout.
 UV := $(or $(shell command -v uv),.uv/bin/uv)
@@ -19,10 +20,11 @@ setup: $(UV)
 	$(UV) sync --quiet --frozen --all-extras
 
 test: setup
-	$(BIN)/pytest -n auto --maxprocesses 4 -m "not slow"
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal -m "not slow"
 
+# Browsers and servers often wait, so three processes keep two cores busy.
 test-slow: setup
-	UV=$(abspath $(UV)) $(BIN)/pytest -n 2 --dist worksteal -m slow
+	UV=$(abspath $(UV)) $(BIN)/pytest -n 3 --dist loadgroup -m "$(SLOW)"
 
 lint: setup
 	$(BIN)/ruff check

@@ -4,6 +4,7 @@ import html
 import re
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -19,6 +20,7 @@ from arena.process.queries.installed import mechanism
 from arena.setup.actions import seats
 from arena.setup.actions.mechanisms import install
 from arena.setup.actions.proposing import ArenaProposal, open_arena, propose
+from tests.replaying import step
 
 PASSWORD = "a long enough phrase"
 PERSONAS = ["theorist", "skeptic", "expert", "synthesizer"]
@@ -26,12 +28,21 @@ PANEL_FILE = Path(__file__).parent / "mechanisms" / "rating_panel.toml"
 SOURCE = "pmid:36449413"
 
 
+@step
 def account(name, administrator=False, email=None):
     # Each has a domain of their own, since a shared one suggests a conflict.
     email = email or f"me@{name.lower().replace(' ', '-')}.example"
     return create_account(NewAccount(name, email, PASSWORD), administrator=administrator)
 
 
+@step
+def usual_people():
+    roles = ["chair", *PERSONAS, "spectator", "outsider"]
+    cast = {role: account(f"Test {role.capitalize()}") for role in roles}
+    return SimpleNamespace(**cast, administrator=account("Test Administrator", administrator=True))
+
+
+@step
 def officer(people, kind, arena=None, holder=None):
     holder = holder or account(f"Test {kind.replace('-', ' ').title()}")
     offices.appoint(
@@ -63,6 +74,7 @@ def refused(code, saying=""):
 
 
 class Running:
+    @step
     def __init__(self, people, slug, seating, accept=True, opened=True, proposer=None, **terms):
         self.people = people
         occupants = {
@@ -97,23 +109,25 @@ class Running:
             self.accept(seat)
         return self
 
+    @step
     def accept(self, seat, conflict="", **more):
         acceptance = Acceptance(disclosure=Disclosure(conflict, **more))
         seats.take_seat(actor=seat.holder, arena=self.arena, seat=seat.key, acceptance=acceptance)
 
     def disclose(self, person, details="", **more):
         conflicts.disclose(actor=person, arena=self.arena, disclosure=Disclosure(details, **more))
-        return self.arena.conflicts.filter(person=person).last()
+        return self._arena.conflicts.filter(person=person).last()
 
     def do(self, action, actor, /, **arguments):
         return action(actor=actor, arena=self.arena, **arguments)
 
     def seat_of(self, person):
-        return self.arena.seats.filter(holder=person).last()
+        return self._arena.seats.filter(holder=person).last()
 
     def admin(self, rest=""):
         return f"/admin/arenas/{self._arena.pk}/{rest}"
 
+    @step
     def open(self, override=""):
         open_arena(actor=self.people.chair, arena=self.arena, override=override)
         return self
@@ -127,11 +141,11 @@ class Running:
         return dict(zip(labels, values if values[1:] else values * len(labels), strict=True))
 
     def figures(self, key):
-        return self.arena.results.filter(key=key).last().figures
+        return self._arena.results.filter(key=key).last().figures
 
     @property
     def outcome(self):
-        return self.arena.outcomes.last()
+        return self._arena.outcomes.last()
 
     @property
     def arena(self):
@@ -140,35 +154,39 @@ class Running:
 
     @property
     def stage(self):
-        return self.arena.stages.filter(closed_at=None).first()
+        return self._arena.stages.filter(closed_at=None).first()
 
     @property
     def phase(self):
-        return self.stage and self.stage.phase
+        return (stage := self.stage) and stage.phase
 
     def url(self, rest=""):
         return f"/arenas/{self._arena.pk}/{rest}"
 
     def seat(self, role):
-        return self.arena.seats.exclude(state="ended").filter(role=role).first()
+        return self._arena.seats.exclude(state="ended").filter(role=role).first()
 
     def access(self, person):
         return Access(person, self.arena)
 
     def turn_states(self, phase):
-        return [turn.state for s in self.arena.stages.filter(phase=phase) for turn in s.turns.all()]
+        return [
+            turn.state for s in self._arena.stages.filter(phase=phase) for turn in s.turns.all()
+        ]
 
     def kinds(self):
-        return list(self.arena.events.values_list("kind", flat=True))
+        return list(self._arena.events.values_list("kind", flat=True))
 
+    @step
     def submit(self, person, phase, given, round=None):
         return answering.submit(
             actor=person, arena=self.arena, phase=phase, given=given, round=round
         )
 
+    @step
     def chair(self, action, **arguments):
         """Act as the chair on the open stage."""
-        stage = self.stage.number if self.stage else 0
+        stage = stage.number if (stage := self.stage) else 0
         return action(actor=self.people.chair, arena=self.arena, stage=stage, **arguments)
 
     def advance(self):
@@ -176,6 +194,7 @@ class Running:
 
 
 class Debate(Running):
+    @step
     def __init__(self, people, seats=None, **terms):
         seated = {role: getattr(people, role) for role in PERSONAS} | (seats or {})
         super().__init__(people, "debate", {role: [who] for role, who in seated.items()}, **terms)
@@ -183,6 +202,7 @@ class Debate(Running):
     def convince(self, person, conviction):
         return self.answer(person, self.phase, conviction=conviction)
 
+    @step
     def argue(self, role, **values):
         usual = {"argument": f"The case of the {role}.", "citations": [cite()]}
         if role == "synthesizer":
@@ -193,6 +213,7 @@ class Debate(Running):
     def call(self, choice):
         return self.answer(self.seat("synthesizer").holder, "another_cycle", call=choice)
 
+    @step
     def play_to(self, phase):
         """Answer plainly until this phase is open, or to the outcome if it is None."""
         while self.phase != phase:
@@ -209,8 +230,13 @@ class Debate(Running):
         return self
 
 
-def start_panel(people, **terms):
+@step
+def install_panel():
     install(PANEL_FILE.read_text())
+
+
+def start_panel(people, **terms):
+    install_panel()
     raters = [people.theorist, people.skeptic, people.expert]
     panel = Running(
         people, "rating_panel", {"rater": raters}, items=["Alpha", "Beta", "Gamma"], **terms
@@ -225,6 +251,7 @@ def start_panel(people, **terms):
 class Trial(Running):
     """The Theorist brings two charges, the Skeptic answers, and the Expert rules on exhibits."""
 
+    @step
     def __init__(self, people, jury=3, alternates=0, seats=None, **terms):
         named = [account(f"Test Juror {random_key()[:6]}") for _ in range(jury + alternates)]
         self.jurors, self.alternates = named[:jury], named[jury:]
@@ -237,6 +264,7 @@ class Trial(Running):
         terms = {"items": ["Data were invented", "Credit was withheld"], **terms}
         super().__init__(people, "adversarial_trial", seating | (seats or {}), **terms)
 
+    @step
     def play_to(self, phase):
         while self.phase != phase:
             self.advance()
@@ -245,12 +273,14 @@ class Trial(Running):
     def exhibit(self, person, title, **values):
         return self.answer(person, "exhibits", title=title, description="It shows.", **values)
 
+    @step
     def vote(self, juror, *verdicts, score=3, **extra):
         card = {"reasons": "As argued.", "scores": self.scores(score), "confidence": 3, **extra}
         items = self.access(juror).turns.asked_items(self.arena.procedure.phase("verdicts"))
         given = {n: {**card, "verdict": v} for n, v in zip(items, verdicts, strict=True)}
         return self.submit(juror, "verdicts", given)
 
+    @step
     def decide(self, *scores):
         """Everyone finds both charges proven."""
         self.play_to("verdicts")
@@ -262,6 +292,7 @@ class Trial(Running):
 class Review(Running):
     """The Theorist is the author, and the Skeptic and the Expert review."""
 
+    @step
     def __init__(self, people, seats=None, **terms):
         self.reviewers = [people.skeptic, people.expert]
         seating = {"author": [people.theorist], "reviewer": self.reviewers}
@@ -274,6 +305,7 @@ class Review(Running):
     def rule(self, decision):
         return self.answer(self.people.chair, "decision", decision=decision, rationale="So be it.")
 
+    @step
     def play_to(self, phase):
         while self.phase != phase:
             if self.phase == "submission":

@@ -1,28 +1,36 @@
 import gc
 import os
 import shutil
+from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
 import certifi
 import pytest
 import time_machine
+from django.core.files import locks
+from django.db import connection
 from django.test import Client
 
 from arena.base.append_only import lift_guards
 from arena.people.issuers import Issuer
-from tests.cast import Debate, account, officer, start_panel
+from tests import caches
+from tests.cast import Debate, officer, start_panel, usual_people
+from tests.journeys.site import Site
 from tests.mailbox import Mailbox
 from tests.people.issuer import CLIENT, SECRET, StandIn
 from tests.providers import Providers
-from tests.servers import Server, until
+from tests.replaying import ends_replaying, replaying
+from tests.servers import Server, shell, until
 from tests.services import Services
 
 pytest.register_assert_rewrite("tests.journeys.sweep")
-# Collecting less often takes a tenth off the run, for a little memory.
-gc.set_threshold(50_000, 20, 20)
 END_OF_CERTIFICATE = "-----END CERTIFICATE-----\n"
+# A test with one of these fixtures takes every step for real.
+WATCHERS = {"caplog", "django_capture_on_commit_callbacks"}
+JOINED = datetime(2025, 1, 6, 9, 0, tzinfo=UTC)
 START = datetime(2031, 3, 3, 9, 0, tzinfo=UTC)
 
 
@@ -32,6 +40,23 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "db" in item.fixturenames and not item.get_closest_marker("django_db"):
             item.add_marker(pytest.mark.django_db)
+
+
+def pytest_collection_finish(session):
+    # All that has been imported stays, so the collector need not search it again.
+    gc.freeze()
+    for item in session.items:
+        item.setup = partial(on_a_large_stack, item.setup)
+        item.runtest = partial(on_a_large_stack, item.runtest)
+
+
+def on_a_large_stack(function):
+    """CPython maps and unmaps memory whenever calls cross the end of a 16 kB block of frames, which
+    takes a tenth of the time. This frame asks for a megabyte, and so gets a block of two."""
+    return function()
+
+
+on_a_large_stack.__code__ = on_a_large_stack.__code__.replace(co_stacksize=2**17)
 
 
 @pytest.fixture(autouse=True)
@@ -47,6 +72,28 @@ def _flushable(request):
 
 
 @pytest.fixture(autouse=True)
+def _replayed(request, _uploads):
+    """Replayed steps give two tests the same digests, so no cache may last from one to the next."""
+    marker = request.node.get_closest_marker("django_db")
+    if not marker:
+        yield
+        return
+    request.getfixturevalue("db")
+    caches.forget()
+    as_usual = not (marker.kwargs.get("transaction") or WATCHERS & set(request.fixturenames))
+    with replaying() if as_usual and connection.vendor == "sqlite" else nullcontext():
+        yield
+
+
+@pytest.fixture
+def monkeypatch(monkeypatch):
+    """Once anything is patched, a step may no longer do what it did before."""
+    for name in ("setattr", "delattr", "setitem", "delitem"):
+        setattr(monkeypatch, name, ends_replaying(getattr(monkeypatch, name)))
+    return monkeypatch
+
+
+@pytest.fixture(autouse=True)
 def _uploads(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "uploads"
 
@@ -59,9 +106,8 @@ def clock():
 
 @pytest.fixture
 def people(db):
-    roles = ["chair", "theorist", "skeptic", "expert", "synthesizer", "spectator", "outsider"]
-    cast = {role: account(f"Test {role.capitalize()}") for role in roles}
-    return SimpleNamespace(**cast, administrator=account("Test Administrator", administrator=True))
+    with time_machine.travel(JOINED, tick=False):
+        return usual_people()
 
 
 @pytest.fixture
@@ -138,17 +184,52 @@ def reference_data():
 
 
 @pytest.fixture(scope="session")
-def played_demo(tmp_path_factory):
-    data = tmp_path_factory.mktemp("played") / "data"
-    with Server("demo", data=data) as server:
-        until(lambda: "Every example is in." in server.output, seconds=240)
-        return data
+def made_once(tmp_path_factory):
+    """Gives a folder that is filled once in a run, however many processes share the run."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+
+    def folder(name, fill):
+        with (shared / f"{name}.lock").open("a") as lock:
+            locks.lock(lock, locks.LOCK_EX)
+            if not (shared / name).exists():
+                fill(begun := tmp_path_factory.mktemp(name))
+                begun.rename(shared / name)
+        return shared / name
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def played_demo(made_once):
+    def play(folder):
+        with Server("demo", data=folder / "data") as server:
+            until(lambda: "Every example is in." in server.output, seconds=240)
+
+    return made_once("demo", play) / "data"
+
+
+@pytest.fixture
+def new_data(made_once, tmp_path):
+    """The data folder of an installation that has only just been started."""
+
+    def start(folder):
+        script = "from arena.base import server; server.open_installation(demo=False)"
+        shell(script, data=folder / "data")
+
+    return shutil.copytree(made_once("new", start) / "data", tmp_path / "data")
 
 
 @pytest.fixture
 def demo_data(played_demo, tmp_path):
     """Copying the demo is much quicker than playing it again."""
     return shutil.copytree(played_demo, tmp_path / "data")
+
+
+@pytest.fixture
+def whole_site(db, clock):
+    """The tests that ask for it first, and are in the group "site", share one playing of it."""
+    return Site()
 
 
 @pytest.fixture

@@ -12,10 +12,19 @@ ROOT = Path(__file__).parent.parent
 CRUX = str(Path(sys.executable).with_name("crux"))
 
 
+# Hashing a password is meant to be slow, and all of a test's accounts have the same one.
+HASH_ONCE = """
+import functools
+from django.contrib.auth import base_user
+base_user.make_password = functools.cache(base_user.make_password)
+"""
+
+
 def environment(data, **variables):
-    ours = ("CRUX_", "DJANGO_", "PYTHONPATH", "VIRTUAL_ENV")
+    ours = ("CRUX_", "DJANGO_", "VIRTUAL_ENV")
     clean = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
-    return {**clean, "CRUX_DATA_DIR": str(data), "CRUX_LOOKUPS": "off", **variables}
+    usual = {"CRUX_DATA_DIR": str(data), "CRUX_LOOKUPS": "off", "PYTHONPATH": str(ROOT)}
+    return clean | usual | variables
 
 
 def crux(*arguments, data, command=(CRUX,), **variables):
@@ -27,6 +36,13 @@ def crux(*arguments, data, command=(CRUX,), **variables):
         text=True,
         timeout=300,  # Only to end a hang. Other tests share the machine.
     )
+
+
+def shell(script, *, data, **variables):
+    """What a script prints, run inside an installation. It can import the tests' casts."""
+    done = crux("shell", "--no-imports", "-c", HASH_ONCE + script, data=data, **variables)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
 
 
 def free_port():

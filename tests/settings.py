@@ -1,8 +1,12 @@
 """Tests never touch a real installation, whatever the environment says."""
 
+import gc
 import os
 import tempfile
 from pathlib import Path
+
+# Collecting less often takes a tenth off the run, for a little memory.
+gc.set_threshold(50_000, 20, 20)
 
 for name in ("CRUX_BASE_URL", "CRUX_SIGN_UP", "CRUX_PROXIES", "CRUX_SECRET_KEY", "CRUX_SMTP_URL"):
     os.environ.pop(name, None)

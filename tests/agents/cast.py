@@ -2,6 +2,7 @@
 
 from arena.agents import actions, worker
 from tests.cast import Debate, cite
+from tests.replaying import step
 
 ARGUMENT = {"answer": {"argument": "The effect is too small.", "citations": [cite()]}}
 
@@ -12,6 +13,7 @@ def configuration(**given):
     return usual | prices | given
 
 
+@step
 def agent(people, **given):
     chosen = actions.Configuration(**configuration(**given))
     return actions.create(actor=people.administrator, given=chosen)

@@ -7,7 +7,7 @@ import pytest
 from mcp import ClientSession, MCPError, StdioServerParameters, stdio_client
 
 from tests.cast import cite
-from tests.servers import CRUX, ROOT, Server, crux, environment
+from tests.servers import CRUX, Server, crux, environment, shell
 
 pytestmark = pytest.mark.slow
 
@@ -54,10 +54,10 @@ async def take_a_turn(variables):
         return (await call("arenas_transcript", arena=arena))[1]
 
 
-def test_the_official_client_completes_a_turn(tmp_path):
-    data, elsewhere = tmp_path / "data", tmp_path / "no-data"
+def test_the_official_client_completes_a_turn(new_data, tmp_path):
+    data, elsewhere = new_data, tmp_path / "no-data"
     with Server("serve", data=data) as site:
-        token = crux("shell", "-v0", "-c", GATHER, data=data, PYTHONPATH=str(ROOT)).stdout.strip()
+        token = shell(GATHER, data=data)
         variables = environment(elsewhere, CRUX_BASE_URL=site.url, CRUX_TOKEN=token)
 
         transcript = json.dumps(anyio.run(take_a_turn, variables))

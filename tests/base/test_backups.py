@@ -13,6 +13,8 @@ from arena.base.backups.tables import for_jsonb
 from arena.base.data_folder import DataFolder
 from tests.cast import refused
 
+pytestmark = pytest.mark.postgres
+
 ODD_TABLE = {
     "tables": {"odd": {"columns": ["id"], "rows": 0, "last_id": None}},
     "members": ["secret.key", "tables/odd.jsonl"],

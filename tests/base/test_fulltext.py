@@ -9,6 +9,8 @@ from arena.process.actions import comments, remedies
 from arena.process.models import Index
 from tests.web.test_api import Api
 
+pytestmark = pytest.mark.postgres
+
 TEXT = "Alzheimer’s β-amyloid, Sjögren and STRASSE: 10.1000/x_1 阿尔茨海默病"
 
 

@@ -11,6 +11,8 @@ from arena.people import actions
 from tests.servers import environment
 from tests.surfaces import PARAMETER, routes
 
+pytestmark = pytest.mark.postgres
+
 SECRET = "s3cr-et_Value0"
 
 

@@ -14,6 +14,8 @@ from arena.base.data_folder import DataFolder
 from arena.base.storage import uploads
 from tests.cast import refused
 
+pytestmark = pytest.mark.postgres
+
 
 def test_a_faulty_query_is_not_taken_for_an_outage(db):
     with pytest.raises(DatabaseError) as caught, transaction.atomic():

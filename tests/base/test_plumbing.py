@@ -9,6 +9,8 @@ from arena.base.data_folder import DataFolder
 from arena.base.logs import WithoutSecrets
 from tests.cast import refused
 
+pytestmark = pytest.mark.postgres
+
 
 def test_equal_values_get_different_digests():
     assert digests.seal({"score": 3})[1] != digests.seal({"score": 3})[1]

@@ -3,6 +3,8 @@ from django.db import connection
 
 from arena.base import schema
 
+pytestmark = pytest.mark.postgres
+
 HOLDERS = """
     SELECT state FROM pg_locks JOIN pg_stat_activity USING (pid)
     WHERE locktype = 'advisory' AND datname = current_database()

@@ -7,6 +7,8 @@ from openpyxl import Workbook
 from arena.base import tables
 from tests.cast import refused
 
+pytestmark = pytest.mark.postgres
+
 CLEAN = "item,score\nÉtude,1.5\nb,2\n"
 
 

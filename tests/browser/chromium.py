@@ -7,24 +7,38 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 LOOKS = [("light", 1280), ("dark", 360)]
+SERIOUS = """async () => {
+    const {violations} = await axe.run({resultTypes: ["violations"], selectors: false});
+    const serious = violations.filter(one => ["serious", "critical"].includes(one.impact));
+    return serious.map(one => `${one.id}: ${one.nodes[0].html}`);
+}"""
 
 
 @contextmanager
 def launched():
-    names = [os.environ.get("CRUX_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    # The shell draws no window around each visitor's page, and so takes far less time.
+    first = os.environ.get("CRUX_CHROMIUM", "chromium-headless-shell")
+    names = [first, "chromium", "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("Chromium is not on the PATH. Install it, or set CRUX_CHROMIUM.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+def with_axe(page):
+    """Every address that it then opens can be checked for `barriers`."""
+    page.add_init_script(Axe().axe_script)
+    return page
 
 
 def barriers(page):
-    """What axe finds serious, with every fold open, and any sideways scrolling."""
+    """In each look, what axe finds serious with every fold open, and any sideways scrolling."""
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
-    if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:
-        yield "scrolls sideways"
-    for found in Axe().run(page).response["violations"]:
-        if found["impact"] in ("serious", "critical"):
-            yield f"{found['id']}: {found['nodes'][0]['html']}"
+    for scheme, width in LOOKS:
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size({"width": width, "height": 800})
+        if page.evaluate("document.documentElement.scrollWidth") > width:
+            yield f"{scheme}: scrolls sideways"
+        yield from (f"{scheme}: {found}" for found in page.evaluate(SERIOUS))

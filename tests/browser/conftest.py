@@ -38,8 +38,8 @@ def visit(browser):
 
 
 @pytest.fixture
-def site(tmp_path):
-    with Server("serve", data=tmp_path / "data") as server:
+def site(new_data):
+    with Server("serve", data=new_data) as server:
         yield server
 
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import accept_seat, is_live, press, score, signed_in, submit
-from tests.servers import ROOT, Server, crux
+from tests.servers import Server, crux, shell
 
 pytestmark = pytest.mark.slow
 
@@ -35,17 +35,15 @@ with clock.set_to(clock.now() + timedelta(days=4)), transaction.atomic():
 
 
 @pytest.fixture
-def run(tmp_path):
-    data = tmp_path / "data"
-    with Server("serve", data=data) as site:
+def run(new_data):
+    with Server("serve", data=new_data) as site:
 
         def in_a_shell(script):
-            made = crux("shell", "-v0", "-c", script, data=data, PYTHONPATH=str(ROOT))
-            assert made.returncode == 0, made.stderr
+            shell(script, data=new_data)
             return site
 
         yield in_a_shell
-    assert crux("verify", data=data).returncode == 0
+    assert crux("verify", data=new_data).returncode == 0
 
 
 def cast(visit, site, *roles):

@@ -3,7 +3,7 @@
 import pytest
 
 from arena.evidence.identifiers import Identifier
-from tests.browser.chromium import LOOKS, barriers
+from tests.browser.chromium import barriers, with_axe
 from tests.browser.steps import become
 
 pytestmark = pytest.mark.slow
@@ -128,9 +128,8 @@ PAGES = {
 }
 
 
-@pytest.mark.parametrize(("scheme", "width"), LOOKS)
-def test_no_serious_barrier_and_no_sideways_scrolling(demo, visit, scheme, width):
-    page = visit(demo.url, color_scheme=scheme, viewport={"width": width, "height": 800})
+def test_no_serious_barrier_and_no_sideways_scrolling(demo, visit):
+    page = with_axe(visit(demo.url))
     faults = []
     for role, paths in PAGES.items():
         if role:

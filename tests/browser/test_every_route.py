@@ -8,10 +8,10 @@ import pytest
 from django.contrib.staticfiles import finders
 from django.urls import resolve
 
-from tests.browser.chromium import LOOKS, barriers, launched
+from tests.browser.chromium import barriers, launched, with_axe
 from tests.browser.test_every_page import PAGES
 from tests.fuzzing.trying import undone
-from tests.journeys.site import Site, all_routes
+from tests.journeys.site import all_routes
 from tests.journeys.visitors import Visitor
 
 # A slug, a ref, JSON, a traceback, or a Python object. "doi:" is how papers write theirs.
@@ -57,12 +57,11 @@ def barriers_in(pages):
             route.fulfill(status=404)
 
     with launched() as browser:
-        for scheme, width in LOOKS:
-            page = browser.new_page(color_scheme=scheme, viewport={"width": width, "height": 800})
-            page.route("**", serve)
-            for kind in pages:
-                page.goto(f"http://127.0.0.1/{kind}")
-                yield from ((kind, scheme, found) for found in barriers(page))
+        page = with_axe(browser.new_page())
+        page.route("**", serve)
+        for kind in pages:
+            page.goto(f"http://127.0.0.1/{kind}")
+            yield from ((kind, found) for found in barriers(page))
 
 
 def test_what_is_raw_or_a_dead_end_is_noticed():
@@ -71,8 +70,20 @@ def test_what_is_raw_or_a_dead_end_is_noticed():
 
 
 @pytest.mark.slow
-def test_every_page_is_plain_and_accessible(db, clock, campus):
-    pages = list(drawn(Site()))
+def test_a_barrier_in_either_look_is_noticed():
+    page = """<!doctype html><html lang="en"><title>A test</title>
+    <style>@media (prefers-color-scheme: dark) { p { color: #ddd } }</style>
+    <p style="width: 400px">Faint in the dark, and too wide for a phone.</p>"""
+
+    found = [found.partition(": <")[0] for _, found in barriers_in({"faulty": page})]
+
+    assert found == ["dark: scrolls sideways", "dark: color-contrast"]
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("site")
+def test_every_page_is_plain_and_accessible(whole_site, campus):
+    pages = list(drawn(whole_site))
     paths = (urlsplit(path).path for some in PAGES.values() for path in some if path != "/absent/")
     in_the_demo = {resolve(path).view_name for path in paths}
     seen = {kind for name, kind, _ in pages if name in in_the_demo}

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import press, signed_in
-from tests.servers import ROOT, Server, crux
+from tests.servers import Server, crux, shell
 from tests.services import Services, article
 
 pytestmark = pytest.mark.slow
@@ -27,16 +27,13 @@ Name.objects.update(due_at=F("due_at") - timedelta(days=7))
 PMID = "36449413"
 
 
-def test_a_retraction_from_its_discovery_to_the_notice_on_an_old_outcome(visit, tmp_path):
-    data = tmp_path / "data"
-
+def test_a_retraction_from_its_discovery_to_the_notice_on_an_old_outcome(visit, new_data):
     def run(script):
-        done = crux("shell", "-v0", "-c", script, data=data, PYTHONPATH=str(ROOT))
-        assert done.returncode == 0, done.stderr
+        shell(script, data=new_data)
 
     with Services() as services:
         services.articles |= {PMID: article(PMID, "The pivotal trial"), "7": article(7, "Another")}
-        with Server("serve", data=data, CRUX_LOOKUPS="on", **services.variables) as site:
+        with Server("serve", data=new_data, CRUX_LOOKUPS="on", **services.variables) as site:
             run(GATHER)
             writer = signed_in(visit, site, "Test Theorist")
             writer.goto(f"{site.url}/arenas/2/")
@@ -78,4 +75,4 @@ def test_a_retraction_from_its_discovery_to_the_notice_on_an_old_outcome(visit, 
             press(chair, "Import")
             expect(chair.locator("#progress")).to_contain_text("1 added")
 
-    assert crux("verify", data=data).returncode == 0
+    assert crux("verify", data=new_data).returncode == 0

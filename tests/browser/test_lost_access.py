@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import is_live, press, signed_in
-from tests.servers import ROOT, crux
+from tests.servers import shell
 
 pytestmark = pytest.mark.slow
 
@@ -24,8 +24,7 @@ Delphi(people, audience="invited")
 
 @pytest.fixture
 def juror(site):
-    made = crux("shell", "-v0", "-c", GATHER, data=site.data, PYTHONPATH=str(ROOT))
-    return made.stdout.strip()
+    return shell(GATHER, data=site.data)
 
 
 def test_a_recusal_clears_every_open_tab_and_a_link_is_one_browsers(site, visit, juror):

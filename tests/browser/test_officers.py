@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.steps import press, signed_in
 from tests.cast import PASSWORD
 from tests.mailbox import Mailbox
-from tests.servers import ROOT, Server, crux, until
+from tests.servers import Server, crux, shell, until
 
 pytestmark = pytest.mark.slow
 
@@ -46,16 +46,15 @@ def vote(page, site, verdict):
     expect(page.get_by_text("your answer is in")).to_be_visible()
 
 
-def test_an_extension_a_no_show_a_replacement_and_a_late_recusal(visit, tmp_path):
-    data = tmp_path / "data"
+def test_an_extension_a_no_show_a_replacement_and_a_late_recusal(visit, new_data):
     with Mailbox() as mailbox:
         email = {
             "CRUX_SMTP_URL": f"smtp://127.0.0.1:{mailbox.port}",
             "CRUX_BASE_URL": "http://crux.example",
         }
-        with Server("serve", data=data, **email) as site:
-            made = crux("shell", "-v0", "-c", GATHER, data=data, PYTHONPATH=str(ROOT))
-            first, slow, absent, leaving, spare = json.loads(made.stdout)
+        with Server("serve", data=new_data, **email) as site:
+            made = shell(GATHER, data=new_data)
+            first, slow, absent, leaving, spare = json.loads(made)
             clerk = signed_in(visit, site, "Test Clerk")
             clerk.get_by_role("link", name="Admin").click()
             expect(clerk.get_by_text("No worker has run")).to_be_hidden()
@@ -117,4 +116,4 @@ def test_an_extension_a_no_show_a_replacement_and_a_late_recusal(visit, tmp_path
             expect(clerk.get_by_text(f"{first} was recused.")).to_be_visible()
             expect(clerk.get_by_text("Supervised the proponent.")).to_be_hidden()
 
-    assert crux("verify", data=data).returncode == 0
+    assert crux("verify", data=new_data).returncode == 0

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import accept_seat, press, score, signed_in
-from tests.servers import ROOT, crux
+from tests.servers import crux, shell
 
 pytestmark = pytest.mark.slow
 
@@ -18,7 +18,7 @@ REVIEWERS = ["Test Ash", "Test Birch", "Test Cedar"]
 
 def accounts(site, *names):
     script = f"from tests.cast import account; [account(name) for name in {names!r}]"
-    assert crux("shell", "-c", script, data=site.data, PYTHONPATH=str(ROOT)).returncode == 0
+    shell(script, data=site.data)
 
 
 def file(name, text):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import is_live, press, signed_in
-from tests.servers import ROOT, Server, crux
+from tests.servers import Server, crux, shell
 
 pytestmark = pytest.mark.slow
 
@@ -26,17 +26,15 @@ PRIZE = "Trial(people, stakes=Stakes(payout_tokens=100)).decide()"
 
 
 @pytest.fixture
-def gather(tmp_path):
-    data = tmp_path / "data"
-    with Server("serve", data=data) as site:
+def gather(new_data):
+    with Server("serve", data=new_data) as site:
 
         def run(more=""):
-            made = crux("shell", "-v0", "-c", GATHER + more, data=data, PYTHONPATH=str(ROOT))
-            assert made.returncode == 0, made.stderr
+            shell(GATHER + more, data=new_data)
             return site
 
         yield run
-    assert crux("verify", data=data).returncode == 0
+    assert crux("verify", data=new_data).returncode == 0
 
 
 def test_a_vote_with_a_recusal_and_live_turnout(visit, gather):

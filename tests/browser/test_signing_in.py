@@ -28,11 +28,11 @@ def follow(page, name):
     page.get_by_role("link", name=name, exact=True).click()
 
 
-def test_the_first_administrator_comes_by_orcid_and_must_add_a_second_factor(tmp_path, visit):
+def test_the_first_administrator_comes_by_orcid_and_must_add_a_second_factor(new_data, visit):
     policy = {"CRUX_TWO_FACTOR": "officers", "CRUX_LOG_REQUESTS": "on"}
     with (
         StandIn() as orcid,
-        Server("serve", data=tmp_path / "data", **policy, **orcid.variables("ORCID")) as site,
+        Server("serve", data=new_data, **policy, **orcid.variables("ORCID")) as site,
     ):
         page = visit(
             site.founding_link, color_scheme="dark", viewport={"width": 360, "height": 800}
@@ -63,13 +63,13 @@ def test_the_first_administrator_comes_by_orcid_and_must_add_a_second_factor(tmp
     assert orcid.asked["state"] not in site.output
 
 
-def test_a_newcomer_confirms_their_address_adds_a_passkey_and_signs_in_with_it(tmp_path, visit):
+def test_a_newcomer_confirms_their_address_adds_a_passkey_and_signs_in_with_it(new_data, visit):
     port, mailbox = free_port(), Mailbox()
     base = f"http://localhost:{port}"
     variables = {"CRUX_SMTP_URL": f"smtp://127.0.0.1:{mailbox.port}", "CRUX_SIGN_UP": "open"}
     with (
         mailbox,
-        Server("serve", data=tmp_path / "data", port=port, CRUX_BASE_URL=base, **variables),
+        Server("serve", data=new_data, port=port, CRUX_BASE_URL=base, **variables),
     ):
         page = visit(f"{base}/accounts/signup/", viewport={"width": 360, "height": 800})
         devices = page.context.new_cdp_session(page)

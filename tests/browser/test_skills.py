@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import press, signed_in, submit
-from tests.servers import ROOT, crux
+from tests.servers import shell
 from tests.skills.cast import source
 
 pytestmark = pytest.mark.slow
@@ -28,9 +28,7 @@ VERDICTS = {
 
 
 def run(site, script):
-    done = crux("shell", "-v0", "-c", script, data=site.data, PYTHONPATH=str(ROOT))
-    assert done.returncode == 0, done.stderr
-    return done.stdout.strip()
+    return shell(script, data=site.data)
 
 
 def test_an_owner_registers_a_skill_and_a_juror_scores_it(site, visit):

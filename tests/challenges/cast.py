@@ -10,6 +10,7 @@ from arena.process.queries.answers import field_context
 from arena.spec.terms import LinkedSubject
 from tests.cast import Running
 from tests.panels.cast import crowd
+from tests.replaying import step
 
 TERMS = {
     "target": "Bind the receptor below 10 nM.",
@@ -26,6 +27,7 @@ NO_LINKS = dict.fromkeys(
 WORDS = ("target", "method", "provenance", "mechanism", "safety", "cost", "references")
 
 
+@step
 def give(people, tokens=1000):
     wallets = {books.wallet(person.pk): tokens * 1000 for person in people}
     books.move(random_key(), "issue", ISSUED, wallets, "A test.", None)
@@ -42,6 +44,7 @@ def submission(title):
 class Bounty(Running):
     """The Theorist, the Skeptic and the Expert judge the domain, safety and the benchmark."""
 
+    @step
     def __init__(self, people, settings=None, **terms):
         self.judges = [people.theorist, people.skeptic, people.expert]
         self.funders, self.submitters = crowd("Funder", 2), crowd("Submitter", 3)
@@ -94,6 +97,7 @@ class Bounty(Running):
         self.answer(self.people.chair, "report", **words)
         return self
 
+    @step
     def award(self, *cards):
         """Entry A wins."""
         self.fund().enter(2).screen("pass", "pass").score([80, 50], *(cards or [[5, 3]]))
@@ -111,6 +115,7 @@ class Tournament(Running):
 
     ANSWERS = [n % 2 for n in range(20)]
 
+    @step
     def __init__(self, people, **terms):
         super().__init__(people, "benchmark_tournament", {}, **terms)
         self.entrants = crowd("Entrant", 3)
@@ -131,6 +136,7 @@ class Tournament(Running):
 
 
 class Pairwise(Running):
+    @step
     def __init__(self, people, entrants=5, **terms):
         self.judges, self.entrants = [people.theorist, people.skeptic], crowd("Entrant", entrants)
         seats = {"judge": self.judges}

@@ -140,10 +140,10 @@ def test_both_commands_work_outside_the_checkout(tmp_path, source):
     shutil.rmtree(copy)
 
     command = str(tmp_path / "installed/bin/crux")
-    with Server("demo", data=tmp_path / "demo", command=command) as demo:
+    with Server("demo", data=tmp_path / "demo", command=command, PYTHONPATH="") as demo:
         assert "How minds moved" in fetch(f"{demo.url}/arenas/1/")[1]
         assert "--paper" in fetch(f"{demo.url}/static/crux/base.css")[1]
-    with Server("serve", data=tmp_path / "real", command=command) as real:
+    with Server("serve", data=tmp_path / "real", command=command, PYTHONPATH="") as real:
         assert "first administrator" in fetch(real.founding_link)[1]
 
 

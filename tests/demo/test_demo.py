@@ -22,6 +22,8 @@ from benchmarks.skills.models import Skill
 from governance.models import Appeal, Proposal
 from tests.cast import words
 
+pytestmark = pytest.mark.postgres
+
 
 @pytest.fixture
 def debates(db, clock):

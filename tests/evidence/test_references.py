@@ -20,6 +20,8 @@ from arena.evidence.works import work
 from tests.cast import refused, words
 from tests.servers import crux
 
+pytestmark = pytest.mark.postgres
+
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 phrases = st.text("abcXYZ019 éß中α.,:-()@%$#_{}\\~^", min_size=1, max_size=30).filter(
     lambda s: s.strip()

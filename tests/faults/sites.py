@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import httpx
 from websockets.sync.client import connect
 
-from tests.servers import ROOT, Server, crux, until
+from tests.servers import Server, crux, until
 
 PATIENCE = 120
 
@@ -34,7 +34,7 @@ class Site:
         return run.stderr
 
     def play(self, scene):
-        script = f"import sys; sys.path.append({str(ROOT)!r}); from tests.faults import scenes"
+        script = "from tests.faults import scenes"
         said = self.does("shell", "-v0", "-c", f"{script}; scenes.play({scene!r})")
         self.scene = SimpleNamespace(**json.loads(said))
         return self

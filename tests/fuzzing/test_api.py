@@ -21,10 +21,15 @@ from schemathesis.checks import not_a_server_error
 from tests.fuzzing.mutations import spoil_value
 from tests.fuzzing.trying import SEED, TIMES, bounded, seeded, undone
 from tests.journeys.bodies import body_for, query_for
-from tests.journeys.site import Site, all_routes
+from tests.journeys.site import all_routes
 from tests.journeys.visitors import Visitor
 
 pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(autouse=True)
+def _repeatable(whole_site, _repeatable):
+    """The site comes before anything is patched, so that it need not be played again."""
 
 
 @pytest.fixture
@@ -106,8 +111,9 @@ def spoilt(route, visitor, target, statuses):
         assert response.status_code < 500, path
 
 
-def test_no_request_gives_a_server_error(application, clock):
-    site, statuses, failures = Site(), Counter(), []
+@pytest.mark.xdist_group("site")
+def test_no_request_gives_a_server_error(whole_site, application):
+    site, statuses, failures = whole_site, Counter(), []
     insiders = [Visitor(site, person) for person in site.insiders]
     schema = schemathesis.openapi.from_dict(without_addresses_or_tokens())
     schema.app = application

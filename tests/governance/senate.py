@@ -12,9 +12,11 @@ from governance.actions import appeals, journal, membership, proposals, treasury
 from governance.actions.appeals import Filing
 from governance.actions.proposals import Motion
 from tests.cast import account
+from tests.replaying import step
 
 
 class Senate:
+    @step
     def __init__(self, people, size=5, tokens=5000):
         self.people = people
         self.members = [account(f"Test Senator {n + 1}") for n in range(size)]
@@ -23,10 +25,12 @@ class Senate:
             actor=people.administrator, people=self.members, months=12, reason="To begin."
         )
 
+    @step
     def propose(self, kind="resolution", effect=None, **more):
         motion = Motion(**{"title": "We should", "kind": kind, "effect": effect or {}, **more})
         return proposals.propose(actor=self.people.outsider, motion=motion)
 
+    @step
     def open(self, *arguments, **more):
         proposal = self.propose(*arguments, **more)
         proposals.sponsor(actor=self.members[-1], proposal=proposal, at_once=True)
@@ -41,6 +45,7 @@ class Senate:
         proposal.refresh_from_db()
         return proposal
 
+    @step
     def carry(self, *arguments, **more):
         return self.vote(self.open(*arguments, **more), *["yes"] * len(self.members))
 
@@ -49,6 +54,7 @@ def roll(arena, role="senator"):
     return [seat.holder for seat in arena.seats.filter(role=role, state="accepted")]
 
 
+@step
 def file_appeal(running, person, **more):
     filing = Filing("procedure", "The rules were not followed.", **more)
     return running.do(appeals.appeal_outcome, person, filing=filing)

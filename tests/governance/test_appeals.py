@@ -43,6 +43,7 @@ def wallet(person):
     return books.balance(books.wallet(person.pk))
 
 
+@pytest.mark.postgres
 def test_a_high_stakes_outcome_goes_to_the_senate_who_can_read_it(senate, people, steward, clock):
     trial = Trial(people, stakes=HIGH, audience="invited").decide()
     proposal = Proposal.objects.get()
@@ -190,6 +191,7 @@ def test_the_panel_leaves_out_whoever_decided_or_has_a_tie_and_replaces_the_recu
     assert roll(hearing, "panellist") == free[1:]
 
 
+@pytest.mark.postgres
 def test_modifying_lessens_the_payout_and_voiding_cancels_it(senate, people, steward, clock):
     lessened, voided = (Trial(people, stakes=PRIZE).decide() for _ in range(2))
 
@@ -234,6 +236,7 @@ def test_a_late_appeal_is_refused_with_its_deadline_unless_leave_is_granted(sena
     assert open_holds(trial) == ["appeal"] and hear(appeal, *["uphold"] * 3).state == "decided"
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize(("ruling", "left"), [("uphold", 5_000), ("void", 10_000)])
 def test_a_deposit_is_forfeited_or_returned_through_the_books(
     senate, people, steward, ruling, left

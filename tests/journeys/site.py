@@ -32,6 +32,7 @@ from benchmarks.skills.models import Attempt, GoldSet, Skill
 from governance.actions import appeals, moderation
 from governance.models import Payout, Proposal, Sanction
 from tests.cast import Debate, Trial, account, cite, officer
+from tests.replaying import step
 from tests.surfaces import PARAMETER
 
 # It is in everything that is private.
@@ -110,6 +111,7 @@ class Target:
 class Site:
     """In both trials a juror is recused, and the proponent is suspended."""
 
+    @step
     def __init__(self):
         seed.prepare()
         demo = {key: one.user() for key, one in BY_KEY.items()}

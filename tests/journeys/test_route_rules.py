@@ -9,7 +9,7 @@ from ninja.openapi.schema import OpenAPISchema
 
 from arena.config.api import api
 from tests.journeys.route_rules import RULES, Rule
-from tests.journeys.site import Site, all_routes
+from tests.journeys.site import all_routes
 from tests.journeys.visitors import Visitor
 
 STRANGER, OUTSIDER, RECUSED, SUSPENDED = WALKERS = ("stranger", "outsider", "recused", "suspended")
@@ -83,8 +83,9 @@ def test_no_two_shapes_in_the_description_of_the_api_share_a_name():
 
 
 @pytest.mark.slow
-def test_every_route_keeps_to_its_rule(db, clock, campus):
-    site = Site()
+@pytest.mark.xdist_group("site")
+def test_every_route_keeps_to_its_rule(whole_site, campus):
+    site = whole_site
     people = [None, site.people.outsider, site.people.judge, site.people.theorist]
     walkers = {who: Visitor(site, person) for who, person in zip(WALKERS, people, strict=True)}
     insiders = [Visitor(site, person) for person in site.insiders]

@@ -11,7 +11,7 @@ import pytest
 
 from benchmarks.judges.runner.sandbox import Limits, Sandbox
 from tests.cast import refused
-from tests.servers import ROOT, Server, crux, until
+from tests.servers import Server, crux, shell, until
 
 pytestmark = [
     pytest.mark.slow,
@@ -109,13 +109,12 @@ def test_without_a_working_sandbox_it_refuses(tmp_path):
     assert "Install bubblewrap" in absent.stderr and "here: No namespaces." in broken.stderr
 
 
-def test_it_scores_a_real_suite_and_stops_a_hanging_entry(tmp_path):
-    data, elsewhere = tmp_path / "data", tmp_path / "no-data"
+def test_it_scores_a_real_suite_and_stops_a_hanging_entry(new_data, tmp_path):
+    data, elsewhere = new_data, tmp_path / "no-data"
     scripts = {"CRUX_SCRATCH_DIR": str(data)}
     with Server("serve", data=data, **scripts) as site:
-        made = crux("shell", "-v0", "-c", GATHER, data=data, PYTHONPATH=str(ROOT), **scripts)
-        assert made.returncode == 0, made.stderr
-        given = {"CRUX_BASE_URL": site.url, "CRUX_TOKEN": made.stdout.strip()}
+        made = shell(GATHER, data=data, **scripts)
+        given = {"CRUX_BASE_URL": site.url, "CRUX_TOKEN": made}
         done = crux("runner", "--once", data=elsewhere, **given)
         assert (done.returncode, done.stdout.count("ran 3 tests")) == (0, 3), done.stderr
         addresses = [f"{site.url}/api/v1/arenas/1/runs/{item}/1" for item in (2, 3, 4)]

@@ -8,8 +8,10 @@ from arena.people.actions import issue_token
 from arena.process.actions import comments
 from arena.process.queries.answers import field_context
 from tests.cast import Debate, cite
+from tests.replaying import step
 
 
+@step
 def debated(people, theorist=None, skeptic=None, terms=None, **synthesis):
     """The Synthesizer confirms every claim that was marked."""
     debate = Debate(people, **terms or {}).play_to("theorist")
@@ -23,6 +25,7 @@ def debated(people, theorist=None, skeptic=None, terms=None, **synthesis):
     return debate.play_to(None)
 
 
+@step
 def found_sound(*refs):
     """As PubMed would say of each."""
     library.want(refs)

@@ -9,6 +9,7 @@ from arena.process.actions.deadlines import enforce_deadlines
 from tests.cast import Running, cite
 from tests.challenges.cast import give
 from tests.panels.cast import crowd
+from tests.replaying import step
 
 PROPOSAL = {"probability": 80, "effect": "0.4", "cost": 20, "utility": 70}
 
@@ -21,6 +22,7 @@ def settings(**more):
 class Market(Running):
     """The Theorist is its author, the Expert its oracle and the Skeptic its judge."""
 
+    @step
     def __init__(self, people, traders=2, forecast=PROPOSAL, chosen=None, maker_has=1000, **terms):
         self.traders = crowd("Trader", traders)
         give(self.traders)

@@ -38,6 +38,7 @@ def wait(clock, **length):
     periodic_jobs.run_once()
 
 
+@pytest.mark.postgres
 def test_a_market_goes_from_its_reserve_to_its_settlement(market, people, clock, signed_in):
     bull, bear = market.traders
     assert tokens_of(people.chair) == [930.685]
@@ -122,6 +123,7 @@ def test_a_position_is_its_traders_alone(market, people, signed_in, clock):
     assert len(set(voices)) == 3
 
 
+@pytest.mark.postgres
 def test_a_void_market_refunds_even_after_someone_has_sold_at_a_gain(market, people, clock):
     early, late = market.traders
     market.bid(early, shares=100)
@@ -241,6 +243,7 @@ def test_a_synthesis_that_its_audience_cannot_read_sets_no_price(people, clock):
     assert Market(people, links=link).row.opening == 5000
 
 
+@pytest.mark.postgres
 def test_ninety_days_later_a_jury_rates_it_and_credit_is_proposed(people, clock, signed_in):
     market = Market(people, chosen={"rate": 4})
     steward = officer(people, "wallet-steward")
@@ -287,6 +290,7 @@ def test_ninety_days_later_a_jury_rates_it_and_credit_is_proposed(people, clock,
     assert [*findings(), *audit.findings()] == []
 
 
+@pytest.mark.postgres
 def test_verify_finds_a_trade_that_was_altered(market):
     market.bid(market.traders[0], shares=10)
     with tampering():
@@ -294,6 +298,7 @@ def test_verify_finds_a_trade_that_was_altered(market):
         assert len(audit.findings()) == 3
 
 
+@pytest.mark.postgres
 def test_a_market_runs_through_the_api(people, clock):
     maker, trader, oracle = map(Api, (people.chair, people.outsider, people.expert))
     give([people.chair, people.outsider])

@@ -2,13 +2,16 @@
 
 from arena.process.actions.seating import Occupant
 from tests.cast import Running, account
+from tests.replaying import step
 
 
+@step
 def crowd(label, many):
     return [account(f"Test {label} {number}") for number in range(1, many + 1)]
 
 
 class Delphi(Running):
+    @step
     def __init__(self, people, groups=("",) * 3, **terms):
         self.panel = crowd("Panellist", len(groups))
         seats = [
@@ -18,6 +21,7 @@ class Delphi(Running):
             people, "delphi", {"panellist": seats}, **{"items": ["Alpha", "Beta"], **terms}
         )
 
+    @step
     def rate(self, person, *ratings, **extra):
         items = [
             n
@@ -36,6 +40,7 @@ class Delphi(Running):
 class Grants(Running):
     """The Synthesizer is the deputy."""
 
+    @step
     def __init__(self, people, amounts=(60, 50, 30), reviewers=4, settings=None, **terms):
         self.reviewers, self.deputy = crowd("Reviewer", reviewers), people.synthesizer
         super().__init__(
@@ -52,6 +57,7 @@ class Grants(Running):
         turns = self.stage.turns.filter(state="open").order_by("item", "pk")
         return [(turn.seat.holder, turn.item) for turn in turns]
 
+    @step
     def declare(self, fits=None):
         """`fits` gives each person's answers by item."""
         while self.phase != "declarations":
@@ -69,6 +75,7 @@ class Grants(Running):
             )
         return self
 
+    @step
     def play_to(self, phase):
         while self.phase != phase:
             self.advance()

@@ -372,6 +372,7 @@ def test_a_recusal_reaches_the_person_s_agents(people):
         trial.do(seats.add_seat, people.chair, role="juror", occupant=Occupant(agent))
 
 
+@pytest.mark.postgres
 def test_the_lists_and_the_policy_agree(people, clerk, conflict_officer):
     ombudsperson = officer(people, "ombudsperson")
     officer(people, "clerk", holder=people.theorist)

@@ -259,6 +259,7 @@ def test_an_archived_arena_is_frozen(people, clock):
             attempt()
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize(
     ("query", "expected"),
     [

@@ -26,6 +26,7 @@ from tests.challenges.cast import tokens_of
 from tests.markets.cast import Market
 
 pytestmark = [
+    pytest.mark.postgres,
     pytest.mark.django_db(transaction=True),
     pytest.mark.skipif(connection.vendor != "postgresql", reason="needs PostgreSQL"),
 ]

@@ -7,6 +7,8 @@ from arena.process.queries.installed import mechanism
 from arena.reading.indexing import reindex
 from arena.tools.rehearsal import Rehearsal
 
+pytestmark = pytest.mark.postgres
+
 
 def copies(arena):
     cited = arena.cited.order_by("pk").values_list("turn", "ref", "where", "title", "verdicts")

@@ -58,6 +58,7 @@ def reseal(row, **changes):
     row.append()
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize("model", [Contribution, Event, Comment, Snapshot, Result, Version])
 def test_the_database_refuses_to_change_or_delete_history(finished, model):
     for statement in ("UPDATE {} SET digest = 'x'", "DELETE FROM {}"):
@@ -70,6 +71,7 @@ def test_the_chain_holds_digests_and_never_an_answer(finished):
     assert "The case of" not in str(list(Event.objects.values()))
 
 
+@pytest.mark.postgres
 def test_verify_notices_missing_guards_and_migrate_restores_them(finished):
     lift_guards()
     code, out = verify()
@@ -118,6 +120,7 @@ def test_verify_names_what_was_forced(finished, finding):
     assert "Forged" not in out
 
 
+@pytest.mark.postgres
 def test_verify_recomputes_a_result_that_was_sealed_wrong(debate, monkeypatch):
     def generous(arena, key, **scope):
         figures = compute(arena, key, **scope)

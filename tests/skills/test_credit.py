@@ -83,6 +83,7 @@ def test_a_fact_checker_goes_through_the_whole_loop_on_pubmedqa(
     assert books.balance("credit/issued") == 0 and findings() == []
 
 
+@pytest.mark.postgres
 def test_credit_decays_only_without_revalidation_and_at_the_senates_rate(lab, people):
     senate = Senate(people, size=3)
     lab.stock(tasks(rows(40))).register()
@@ -180,6 +181,7 @@ def test_a_quarantine_lasts_until_it_is_reviewed_and_a_benchmark_then_restores_t
     assert (jury.skill.state, jury.skill.credit) == ("active", 500)
 
 
+@pytest.mark.postgres
 def test_a_steward_awards_dividends_and_nothing_moves_between_the_ledgers(lab, people, signed_in):
     steward, helper = (
         officer(people, "wallet-steward"),
@@ -204,6 +206,7 @@ def test_a_steward_awards_dividends_and_nothing_moves_between_the_ledgers(lab, p
     assert findings() == []
 
 
+@pytest.mark.postgres
 def test_the_leaderboard_makes_as_many_queries_for_one_skill_as_for_many(lab, client):
     counts = []
     for many in (1, 8):

@@ -73,6 +73,7 @@ def test_an_edited_file_gets_a_new_version_and_running_arenas_keep_theirs(panel,
     assert mechanism("rating_panel").procedure.phases[0].minutes == 60
 
 
+@pytest.mark.postgres
 @pytest.mark.parametrize("slug", EVERY)
 @pytest.mark.slow
 def test_every_mechanism_rehearses_to_a_decision_that_verifies(db, slug):

@@ -11,6 +11,8 @@ from arena.process.models import Arena, Conflict
 from tests.cast import Debate, Review, Trial, cite, words
 from tests.servers import ROOT
 
+pytestmark = pytest.mark.postgres
+
 
 class Api:
     def __init__(self, person, scopes=Token.Scope.values):

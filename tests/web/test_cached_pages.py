@@ -22,6 +22,8 @@ from governance.actions import moderation
 from tests.cast import SOURCE, Debate, Running, Trial, cite, officer, words
 from tests.panels.cast import crowd
 
+pytestmark = pytest.mark.postgres
+
 
 def cards_drawn(response):
     return [template.name for template in response.templates].count(
