@@ -1,39 +1,24 @@
-"""Fetches pages for the leak sweep, and draws one again only if anything that it read has changed.
-
-A page follows from the rows that its queries return. Running those queries again is many times
-quicker than building them and rendering it, and most pages do not change from one step to the next.
-"""
+"""Fetches pages for the sweeps, and notes which tables each of them reads."""
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from io import BytesIO
 from zipfile import ZipFile
 
-from django.db import connection, connections
+from django.db import connection
 from django.template import Template
 
 from arena.reading import counts
 
 RANDOM = re.compile(r'(csrfmiddlewaretoken|request_key)\\?" value=\\?"\w+')
-# These move with every event, and the masthead's counts with them. Neither holds anyone's words.
-COUNTERS = {"sequence", "head", "due_at"}
 
 
-@dataclass
+@dataclass(frozen=True)
 class Fetched:
     status: int
     body: str
-    queries: list
-    rows: list
-
-
-def rows_of(sql, parameters):
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        names = [column[0] for column in cursor.description]
-        skipped = COUNTERS if "blinding_seed" in names else ()
-        kept = [n for n, name in enumerate(names) if name not in skipped]
-        return [[row[n] for n in kept] for row in cursor.fetchall()]
+    tables: set[str]
 
 
 def text_of(response):
@@ -44,10 +29,16 @@ def text_of(response):
     return RANDOM.sub("", body.decode())
 
 
+@cache
+def tables_in(sql):
+    return frozenset(re.findall(r'(?:FROM|JOIN) "?(\w+)', sql))
+
+
 class Fetcher:
+    """The masthead's counts hold nobody's words, so what they read is left out."""
+
     def __init__(self, monkeypatch):
-        self.fetched, self.counting, self.rows = {}, False, {}
-        monkeypatch.setattr(connections["default"], "execute_wrappers", [self.forget_on_a_write])
+        self.counting = False
         # The test client would copy the context of every template.
         monkeypatch.setattr(Template, "_render", lambda it, context: it.nodelist.render(context))
         counted = counts._counted
@@ -61,32 +52,14 @@ class Fetcher:
 
         monkeypatch.setattr(counts, "_counted", unwatched)
 
-    def forget_on_a_write(self, execute, sql, *others):
-        """Many pages make the same queries, so each is run once until anything is written."""
-        if not sql.lstrip("( ").startswith("SELECT"):
-            self.rows.clear()
-        return execute(sql, *others)
+    def get(self, client, path, headers):
+        tables = set()
 
-    def rows_of(self, queries):
-        for query in queries:
-            if query not in self.rows:
-                self.rows[query] = rows_of(*query)
-        return [self.rows[query] for query in queries]
-
-    def get(self, client, path, headers, *, afresh=False):
-        known = self.fetched.get((client, path))
-        if known and not afresh and self.rows_of(known.queries) == known.rows:
-            return known
-        queries = []
-
-        def watch(execute, sql, parameters, *others):
-            is_badge = self.counting or sql.startswith('SELECT "process_event"."digest" AS')
-            if sql.lstrip("( ").startswith("SELECT") and not is_badge:
-                queries.append((sql, tuple(parameters or ())))
-            return execute(sql, parameters, *others)
+        def watch(execute, sql, *others):
+            if not self.counting:
+                tables.update(tables_in(sql))
+            return execute(sql, *others)
 
         with connection.execute_wrapper(watch):
             response = client.get(path, headers=headers)
-        found = Fetched(response.status_code, text_of(response), queries, self.rows_of(queries))
-        self.fetched[client, path] = found
-        return found
+            return Fetched(response.status_code, text_of(response), tables)

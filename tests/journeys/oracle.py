@@ -1,5 +1,7 @@
 """Who should see what, worked out from the mechanism file and never by the access policy."""
 
+from functools import cached_property
+
 
 class Secrets:
     def __init__(self, rehearsal, officer):
@@ -9,8 +11,26 @@ class Secrets:
         self.roles = {person: role for role, group in rehearsal.cast.items() for person in group}
         self.roles[self.chair] = self.procedure.presiding_role.key
         self.answers = list(self.arena.contributions.select_related("stage", "author"))
+        self.answered = {answer.stage.phase for answer in self.answers}
         self.closed = list(self.arena.stages.exclude(closed_at=None))
         self.exhibits = dict(self.arena.items.values_list("contribution", "number"))
+        self.stage = self.arena.stages.filter(closed_at=None).first()
+        self.turns = list(self.stage.turns.select_related("seat")) if self.stage else []
+        drafts = self.arena.editions.filter(phase=self.stage.phase) if self.stage else []
+        self.joint_drafts = [draft.values for draft in drafts]
+
+    @cached_property
+    def waits_for_several(self):
+        """Whether the open phase will still be open after the next answer."""
+        owing = {turn.seat_id for turn in self.turns if turn.is_open}
+        return len(owing) > 1 and self.procedure.phase(self.stage.phase).needs == "each"
+
+    def is_asked(self, viewer):
+        """Whether they may yet answer in the open phase."""
+        phase = self.procedure.phase(self.stage.phase)
+        owing = {turn.seat.holder_id for turn in self.turns if turn.is_open}
+        may = phase.optional and self.roles.get(viewer) in phase.who
+        return may or (viewer is not None and viewer.pk in owing)
 
     def phase(self, answer):
         return self.procedure.phase(answer.stage.phase)
@@ -36,12 +56,10 @@ class Secrets:
     def public_values(self, answer):
         return self.values_for(None, answer) if self._is_open_to(None, answer) else {}
 
-    def joint_drafts_for(self, viewer):
-        """Until one is signed, it is for its signatories and the chair."""
-        stage = self.arena.stages.filter(closed_at=None).first()
-        drafts = self.arena.editions.filter(phase=stage.phase) if stage else []
-        readers = {self.chair, *(turn.seat.holder for turn in (stage.turns.all() if stage else []))}
-        return [draft.values for draft in drafts if viewer in readers]
+    def may_read_drafts(self, viewer):
+        """Until a joint draft is signed, it is for its signatories and the chair."""
+        signs = viewer is not None and any(turn.seat.holder_id == viewer.pk for turn in self.turns)
+        return signs or viewer == self.chair
 
     def may_know(self, viewer, role):
         """Who holds this role."""

@@ -10,7 +10,11 @@ from arena.base.append_only import lift_guards
 from arena.challenges.models import Scoring
 from arena.markets.models import Trade
 from arena.process.models import Comment, Contribution, Item
+from tests import caches
 from tests.cast import account
+
+# A page that reads none of these tables cannot change when they are tampered with.
+TAMPERED = {"process_contribution", "process_comment", "process_item", "markets_trade"}
 
 
 def other(field, value):
@@ -39,14 +43,40 @@ def other(field, value):
     return value
 
 
+def change_numbers(phase, answer):
+    """Whether it had any."""
+    changes = other_numbers(phase, answer)
+    if changes:
+        Contribution.objects.filter(pk=answer.pk).update(values=answer.values | changes)
+    return bool(changes)
+
+
+def other_numbers(phase, answer):
+    changes = {}
+    for field in phase.fields:
+        value = answer.values.get(field.key)
+        if phase.is_packed and not field.once:
+            changed = {item: other(field, one) for item, one in value.items()}
+        else:
+            changed = other(field, value)
+        if changed != value:
+            changes[field.key] = changed
+    return changes
+
+
 @contextmanager
 def tampering(*, guarded=True):
-    """Lifting the guards makes SQLite prepare each query anew, so the sweep does that once."""
+    """No cache knows of these changes, so none may carry a page across them, either way.
+
+    Lifting the guards makes SQLite prepare each query anew, so the sweep does that once.
+    """
+    caches.forget()
     with transaction.atomic():
         if guarded:
             lift_guards()
         yield
         transaction.set_rollback(True)
+    caches.forget()
 
 
 def disguise(answers):
@@ -61,4 +91,3 @@ def disguise(answers):
     Contribution.objects.filter(pk__in=keys).update(author=stranger, at=later, id=-F("id"))
     for answer in answers:
         Trade.objects.filter(market=answer.arena_id, trader=answer.author).update(trader=stranger)
-    return True

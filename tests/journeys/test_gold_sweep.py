@@ -55,7 +55,7 @@ def test_no_surface_shows_a_task_or_an_answer_unlogged_or_to_the_wrong_person(
         client, headers = clients[viewer]
         own = {"skill": [skill.pk], "gold": [lab.gold.pk], "task": [lab.gold.tasks.first().pk]}
         every = paths(jury.arena, jury.arena.contributions.all()[:1], [lab.owner], **own)
-        seen = {path: fetcher.get(client, path, headers) for path in every}
+        seen = {path: fetcher.get(client, path, headers) for path in dict.fromkeys(every)}
         assert max(page.status for page in seen.values()) < 500
         email = "".join(str(m.message()) for m in mail.outbox if viewer and viewer.email in m.to)
         return {"email": email, **{path: page.body for path, page in seen.items()}}

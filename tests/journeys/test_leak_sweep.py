@@ -1,126 +1,97 @@
 """Plays each mechanism, and sweeps it for leaks as it goes. `sweep.py` says how."""
 
-from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from django.core import mail
 
-from arena.base.refusals import Refusal
 from arena.catalogue.built_in import built_in
-from arena.notices.mail import send_due
-from arena.process.actions import answering, comments
-from arena.process.models import Turn
-from arena.process.queries.installed import mechanism
-from arena.setup.actions.mechanisms import install
-from arena.spec import read_file
-from arena.tools.rehearsal import Size
-from governance.models import Appeal, Proposal
+from arena.spec import Phase, read_file
 from tests.cast import PANEL_FILE
-from tests.journeys.fetching import Fetcher
-from tests.journeys.sweep import Marked, Sweep
-
-pytestmark = pytest.mark.slow
+from tests.journeys.situations import VISIBILITY, WORDS_AND_TIMING, parts, visibility
+from tests.journeys.sweep import Marked, Walked
 
 MECHANISMS = {**built_in(), "rating_panel": read_file(PANEL_FILE)}
+# The script never reaches these. A test below holds them to having nothing of their own.
+NEVER_ANSWERED = {
+    "adversarial_collaboration": {"impasse"},
+    "citizen_jury": {"impasse"},
+    "benchmark_tournament": {"hidden_tests"},
+    "challenge_prize": {"hidden_tests"},
+    "skill_benchmark": {"dispatch"},
+}
 
 
-def plant_asides(rehearsal, author):
-    """A correction of the latest answer, and a draft for each phase that its author writes in."""
-    arena, latest = rehearsal.arena, rehearsal.arena.contributions.last()
-    for phase in arena.procedure.phases:
-        text = next((f for f in phase.fields if f.type == "prose"), None)
-        if text is None or latest is None or latest.role not in phase.who:
-            continue
-        if phase.key == latest.stage.phase and latest.author == author:
-            words = rehearsal.words("")
-            comments.correct(actor=author, arena=arena, contribution=latest.key, text=words)
-        if not phase.is_over_offers and phase.pace == "together" and not phase.asks:
-            name = f"item1-{text.key}" if phase.over != "arena" and not text.once else text.key
-            with suppress(Refusal):  # There is no drafting a turn that has been submitted.
-                form = {name: rehearsal.words("")}
-                answering.save_draft(actor=author, arena=arena, phase=phase.key, form=form)
-
-
-def put_before_the_senate(rehearsal):
-    """So that the Senate's own pages, papers and ballot are about this arena."""
-    arena = rehearsal.arena
-    if not {"senator", "appellant"} & rehearsal.cast.keys():
-        return
-    arena.parent_url = "/senate/"
-    arena.save()
-    if "senator" in rehearsal.cast:
-        about = {"title": arena.question, "audience": arena.audience, "arena": arena}
-        Proposal.objects.create(kind="resolution", effect={}, state="open", **about)
-    else:
-        about = {"appellant": rehearsal.cast["appellant"][0], "about": arena, "arena": arena}
-        Appeal.objects.create(ground="procedure", state="decided", **about)
-
-
-def waits_for_several(arena):
-    return arena.stages.latest("number").turns.filter(state=Turn.State.OPEN).count() > 1
+def blindest(procedure):
+    blindings = sorted(procedure.blindings, key=lambda one: -len(one.blind + one.secret))
+    return [one.key for one in blindings] or [None]
 
 
 def cases():
-    """Each mechanism is swept throughout in public at its blindest, and otherwise at its end."""
+    """Each mechanism is played in public at its blindest, and in private at its most open."""
+    public, private = [], []
     for slug, procedure in MECHANISMS.items():
-        keys = [
-            b.key for b in sorted(procedure.blindings, key=lambda b: -len(b.blind + b.secret))
-        ] or [None]
+        keys = blindest(procedure)
         for format in [one.key for one in procedure.formats] or [None]:
-            yield slug, format, keys[0], "public", True
-            yield slug, format, keys[-1], "invited", False
-            yield from ((slug, format, key, "public", False) for key in keys[1:-1])
+            public += [(slug, format, key, "public") for key in keys[:-1] or keys]
+            private.append((slug, format, keys[-1], "invited"))
+    return public + private
 
 
-@pytest.mark.parametrize(("slug", "format", "blinding", "audience", "throughout"), list(cases()))
+@pytest.fixture(scope="module")
+def walked():
+    """A case that is run alone starts from nothing, and so walks more."""
+    return Walked()
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("sweep")
+@pytest.mark.parametrize(("slug", "format", "blinding", "audience"), cases())
 def test_nothing_sealed_or_anonymous_shows_anywhere(
-    db, clock, signed_in, settings, monkeypatch, slug, format, blinding, audience, throughout
+    play_and_sweep, walked, slug, format, blinding, audience
 ):
-    case = (slug, format, blinding, audience, throughout)
-    play_and_sweep(clock, signed_in, settings, monkeypatch, *case)
+    sweep = play_and_sweep(walked, slug, format, blinding, audience)
 
-
-def play_and_sweep(
-    clock, signed_in, settings, monkeypatch, slug, format, blinding, audience, throughout
-):
-    """Throughout means each phase while it is open, and once it has closed.
-
-    A phase that hides nothing from anyone is walked by its author, an officer and a stranger.
-    Where the next phase waits for several answers, one walk after the first of them serves both.
-    """
-    install(PANEL_FILE.read_text())
-    settings.SENDS_EMAIL = True
-    rehearsal = Marked(mechanism(slug), audience, blinding, Size(drawn=5), format)
-    if rehearsal.arena.procedure.convened:
-        put_before_the_senate(rehearsal)
-    sweep, swept = Sweep(rehearsal, signed_in, Fetcher(monkeypatch)), set()
-    put_off = set()
-    for author in rehearsal.steps():
-        plant_asides(rehearsal, author)
-        clock.forward(minutes=1)
-        send_due()
-        stage = rehearsal.arena.stages.get(number=rehearsal.answered_in)
-        is_open = stage.closed_at is None
-        moment = (stage.phase, is_open, stage.round if is_open else 1)
-        viewers, put_off = put_off, set()
-        if not throughout or rehearsal.arena.is_over:
-            continue
-        if moment not in swept:
-            swept.add(moment)
-            phase = rehearsal.arena.procedure.phase(stage.phase)
-            hides = phase.reveal != "at_once" or phase.only or any(f.only for f in phase.fields)
-            few = {None, sweep.officer, author} & sweep.clients.keys()
-            due = sweep.at_work_in(phase) if hides or (phase.is_joint and is_open) else few
-            if not is_open and not viewers and waits_for_several(rehearsal.arena):
-                sweep.glance(put_off := due)
-            else:
-                viewers |= due
-        if viewers:
-            sweep.check(viewers)
-    clock.forward(minutes=1)
-    send_due()
-    sweep.check(everything=throughout)
-    sweep.check_the_recused_superuser()
     sweep.check_what_ai_judges_were_sent()
-    assert rehearsal.arena.status == "decided" and mail.outbox
-    assert sweep.prompts or not throughout
+    assert sweep.arena.status == "decided" and mail.outbox
+    assert sweep.met <= walked.situations
+    assert sweep.prompts or audience == "invited" or blinding != blindest(MECHANISMS[slug])[0]
+    unanswered = {phase.key for phase in sweep.arena.procedure.phases} - sweep.secrets.answered
+    assert unanswered <= NEVER_ANSWERED.get(slug, set())
+
+
+class JudgedByTests(Marked):
+    def _proposal(self, *arguments):
+        proposal = super()._proposal(*arguments)
+        return replace(proposal, settings=proposal.settings | {"judged_by": "tests"})
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("sweep")
+def test_nor_do_hidden_tests(play_and_sweep, walked):
+    """Only a runner could take this contest further."""
+    case = ("benchmark_tournament", "agents", None, "public")
+
+    sweep = play_and_sweep(walked, *case, script=JudgedByTests, until="hidden_tests")
+
+    assert {one for one in sweep.met if "field tests" in one.details[:1]} & walked.situations
+
+
+def test_a_phase_that_is_never_answered_is_like_some_that_are():
+    answered, unanswered = set(), set()
+    for slug, procedure in MECHANISMS.items():
+        for phase in procedure.phases:
+            features = {visibility(phase), *parts(procedure, phase)}
+            (unanswered if phase.key in NEVER_ANSWERED.get(slug, ()) else answered).update(features)
+
+    assert unanswered - answered == {"field tests"}  # Which has the test above.
+
+
+def test_every_phase_is_in_some_case():
+    for slug, procedure in MECHANISMS.items():
+        for phase in procedure.phases if procedure.formats else []:
+            assert any(phase.key not in one.without for one in procedure.formats), (slug, phase.key)
+
+
+def test_the_keys_that_situations_set_aside_are_keys_of_a_phase():
+    assert Phase.model_fields.keys() >= VISIBILITY | WORDS_AND_TIMING

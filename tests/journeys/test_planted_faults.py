@@ -7,7 +7,8 @@ from arena.process.access.identities import Identities
 from arena.process.access.visibility import Visibility
 from arena.process.models import Conflict
 from arena.spec import Reveal
-from tests.journeys.test_leak_sweep import play_and_sweep
+from tests.journeys.situations import Situations
+from tests.journeys.sweep import Sweep, Walked
 
 pytestmark = pytest.mark.slow
 
@@ -52,20 +53,27 @@ FAULTS = {
 }
 
 
-@pytest.mark.parametrize("fault", FAULTS)
-def test_the_sweep_catches(db, clock, signed_in, settings, monkeypatch, fault):
-    planted, check = FAULTS[fault]
-    monkeypatch.setattr(*planted)
-    private = "invitation" in fault or "recusal" in fault
-
+def objection(play_and_sweep, monkeypatch, fault):
+    """The name of the check that fails."""
+    monkeypatch.setattr(*FAULTS[fault][0])
+    audience = "invited" if "invitation" in fault or "recusal" in fault else "public"
+    if audience == "public":
+        # As if other mechanisms had been first into every situation that is not about an answer.
+        monkeypatch.setattr(Situations, "of_viewer", lambda self, viewer: set())
     with pytest.raises(AssertionError) as caught:
-        case = (
-            "peer_review",
-            None,
-            "double_blind",
-            "invited" if private else "public",
-            not private,
-        )
-        play_and_sweep(clock, signed_in, settings, monkeypatch, *case)
+        play_and_sweep(Walked(), "peer_review", None, "double_blind", audience)
+    return caught.traceback[-1].name
 
-    assert caught.traceback[-1].name == check
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_walks_catch(play_and_sweep, monkeypatch, fault):
+    monkeypatch.setattr(Sweep, "check_the_policy", lambda self, viewer: None)
+
+    assert objection(play_and_sweep, monkeypatch, fault) == FAULTS[fault][1]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_where_no_walk_is_due_the_sweep_still_catches(play_and_sweep, monkeypatch, fault):
+    monkeypatch.setattr(Sweep, "walk", lambda self, *arguments: None)
+
+    assert objection(play_and_sweep, monkeypatch, fault) == "check_the_policy"
