@@ -22,14 +22,14 @@ people = SimpleNamespace(
 officer(people, "wallet-steward")
 give([people.chair, people.outsider])
 """
-# With a pulse, or the days that were skipped would count as downtime.
+# With a heartbeat, or the days that were skipped would count as downtime.
 DAYS_LATER = """
 from datetime import timedelta
 from django.db import transaction
-from arena.base import clock, pulse
+from arena.base import clock, heartbeat
 from arena.process.actions.deadlines import enforce_deadlines
 with clock.set_to(clock.now() + timedelta(days=4)), transaction.atomic():
-    pulse.beat()
+    heartbeat.beat()
     enforce_deadlines()
 """
 

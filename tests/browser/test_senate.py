@@ -11,7 +11,7 @@ pytestmark = pytest.mark.slow
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 GATHER = """
 from types import SimpleNamespace
-from arena.process.procedure.terms import Stakes
+from arena.spec import Stakes
 from tests.cast import Trial, account, officer
 from tests.governance.senate import Senate
 roles = ["chair", "theorist", "skeptic", "expert", "outsider"]
