@@ -6,8 +6,7 @@ from typing import Any
 from django import forms
 from pydantic.fields import FieldInfo
 
-from arena.base.digests import random_key
-from arena.base.forms import Form, WhyForm, sentences
+from arena.base.forms import Form, WhyForm, request_key_field, sentences, yes_or_no
 from arena.base.text import lines
 from arena.engine import installed
 from arena.people.queries import members
@@ -68,7 +67,7 @@ class MotionForm(WordingForm):
     )
     secret = forms.BooleanField(label="A secret ballot, which carries no reasons", required=False)
     public = forms.BooleanField(label="Anyone can watch, signed in or not", required=False)
-    request_key = forms.CharField(initial=random_key, max_length=100, widget=forms.HiddenInput)
+    request_key = request_key_field()
 
     def __init__(self, data: Any, kind: type[ProposalEffect], initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
@@ -142,12 +141,7 @@ class FilingForm(Form):
 
 
 class LeaveForm(WhyForm):
-    grant = forms.TypedChoiceField(
-        label="Leave to appeal",
-        choices=[("yes", "Grant it"), ("no", "Refuse it")],
-        coerce=lambda choice: choice == "yes",
-        widget=forms.RadioSelect,
-    )
+    grant = yes_or_no("Leave to appeal", "Grant it", "Refuse it")
 
     field_order = ["grant"]
 
@@ -177,8 +171,7 @@ class ErasureForm(Form):
 
     def __init__(self, data: Any, erasable: dict[str, str]) -> None:
         super().__init__(data)
-        field: Any = self.fields["names"]
-        field.choices = list(erasable.items())
+        self.choose_from("names", list(erasable.items()))
 
 
 class ReferralForm(Form):

@@ -1,7 +1,6 @@
 """Making and retiring agents, and waking them for their turns."""
 
 import re
-from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated
@@ -39,7 +38,6 @@ Price = Annotated[Decimal, pydantic.Field(ge=0, le=10_000, decimal_places=6)]
 class AtWork(facts.TurnFact, kind="at-work", says="{stage}: {person} set to work."): ...
 
 
-@dataclass(frozen=True)
 class AgentFailed(facts.TurnFact, kind="faltered", says="{stage}: {person} could not answer."):
     reason: str
 

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import forms
 from django.conf import settings
 from pydantic import ValidationError
@@ -13,7 +11,9 @@ WHOLE_CAST = "all"
 
 class HostedAgentForm(Form):
     name = forms.CharField(max_length=80, help_text="A name that is taken gets a new version.")
-    provider = forms.ChoiceField()
+    provider = forms.ChoiceField(
+        choices=lambda: [(name, name) for name in settings.PROVIDERS],
+    )
     family = forms.CharField(
         label="Model family", help_text="Who trained it, such as claude, gpt, gemini or llama."
     )
@@ -37,11 +37,6 @@ class HostedAgentForm(Form):
     output_price = forms.DecimalField(label="Dollars for a million tokens out")
     max_tokens = forms.IntegerField(label="Most tokens in a reply", initial=4000)
     temperature = forms.FloatField(required=False, help_text="Empty leaves it to the provider.")
-
-    def __init__(self, data: Any) -> None:
-        super().__init__(data)
-        field: Any = self.fields["provider"]
-        field.choices = [(name, name) for name in settings.PROVIDERS]
 
     def configurations(self) -> list[Configuration]:
         data = self.cleaned_data

@@ -9,8 +9,8 @@ from django.shortcuts import redirect, render
 
 from arena.base import clock
 from arena.base.digests import digest
-from arena.base.forms import Form
-from arena.base.refusals import NotFound, Refusal
+from arena.base.forms import GONE, Form
+from arena.base.refusals import Refusal
 
 NOT_TYPED = ("csrfmiddlewaretoken", "request_key", "anyway")
 SAME_SECONDS, REMEMBERED = 30 * 60, 20
@@ -59,13 +59,8 @@ def step(
 ) -> HttpResponse:
     """If `run` returns something that has a page, that is where it leads."""
     if form.is_valid():
-        try:
+        with form.showing_refusal(gone=GONE):
             made = run()
-        except NotFound:
-            form.add_error(None, "That is no longer here. Go back and look again.")
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             messages.success(request, done)
             leads_on = hasattr(made, "get_absolute_url") or isinstance(made, Address)
             return redirect(made if leads_on else back)

@@ -1,7 +1,5 @@
 """Escrow, scores and artifacts. The caller holds the arena's lock, and has asked the policy."""
 
-from dataclasses import dataclass
-
 from django.urls import reverse
 
 from arena.base.refusals import Invalid
@@ -26,7 +24,6 @@ KINDS = {
 }
 
 
-@dataclass(frozen=True)
 class Refunded(facts.Fact, kind="refunded", says="{tokens} tokens went back to the funders."):
     tokens: str
 
@@ -63,8 +60,8 @@ def refuse_published_answers(key: str, digest: str) -> None:
 
 def keep_scores(arena: Arena, answer: Contribution, digest: str) -> None:
     phase = arena.procedure.phase(answer.stage.phase)
-    bench = queries.scoring_setup(Access(answer.author, arena), phase)
-    scored = stored.score(bench.key, digest, bench.metric, bench.seed)
+    setup = queries.scoring_setup(Access(answer.author, arena), phase)
+    scored = stored.score(setup.key, digest, setup.metric, setup.seed)
     public, hidden = ([one.value, *one.resampled] for one in (scored.public, scored.hidden))
     Scoring.objects.create(arena=arena, contribution=answer, public=public, hidden=hidden)
 

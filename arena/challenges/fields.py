@@ -95,7 +95,7 @@ class TableFile(spec.File):
         except Refusal as refusal:
             raise FieldError(refusal.message) from None
 
-    def check(self, digest: str, bench: ScoringSetup) -> dict[str, Any]:
+    def check(self, digest: str, setup: ScoringSetup) -> dict[str, Any]:
         """What is stored beside the file."""
         raise NotImplementedError
 
@@ -111,10 +111,10 @@ class TableFile(spec.File):
 class AnswerKey(TableFile):
     type: str = "answer_key"
 
-    def check(self, digest: str, bench: ScoringSetup) -> dict[str, Any]:
-        key = stored.key(digest, bench.metric, bench.seed)
-        for public in bench.public:
-            if column := stored.leaking_column(digest, public, bench.metric, bench.seed):
+    def check(self, digest: str, setup: ScoringSetup) -> dict[str, Any]:
+        key = stored.key(digest, setup.metric, setup.seed)
+        for public in setup.public:
+            if column := stored.leaking_column(digest, public, setup.metric, setup.seed):
                 raise Refusal(
                     "answers-public",
                     f"The public dataset gives these answers away, in its column “{column}”. "
@@ -141,19 +141,19 @@ class Predictions(TableFile):
     def reads(self) -> dict[str, str]:
         return {self.answers: "answer_key"}
 
-    def check(self, digest: str, bench: ScoringSetup) -> dict[str, Any]:
-        if not bench.key:
+    def check(self, digest: str, setup: ScoringSetup) -> dict[str, Any]:
+        if not setup.key:
             raise Refusal("no-answers", "The curator has frozen no answers to score it against.")
-        if digest == bench.last:
+        if digest == setup.last:
             raise Refusal("same", "This is the file that you uploaded last, and it still counts.")
-        if bench.today >= self.daily:
+        if setup.today >= self.daily:
             used = f"You have used today’s {count(self.daily, 'upload')}"
             raise Refusal("quota", f"{used}. The quota starts again at midnight, UTC.")
         try:
-            stored.check_predictions(bench.key, digest, bench.metric, bench.seed)
+            stored.check_predictions(setup.key, digest, setup.metric, setup.seed)
         except Refusal as refusal:
             raise Refusal(refusal.code, f"{refusal.message} This cost no quota.") from None
-        return {"number": bench.uploads + 1}
+        return {"number": setup.uploads + 1}
 
     def json_schema(self, context: FieldContext) -> dict[str, Any]:
         wanted = scoring.WANTED.get(METRICS[context.now.metric].predictions, "a label")
@@ -161,8 +161,8 @@ class Predictions(TableFile):
         return {**super().json_schema(context), "description": about}
 
     def sample_file(self, random: Random, words: str, context: FieldContext) -> str:
-        bench: ScoringSetup = context.now
-        ids = stored.key(bench.key, bench.metric, bench.seed).ids
+        setup: ScoringSetup = context.now
+        ids = stored.key(setup.key, setup.metric, setup.seed).ids
         return self._sample("prediction", ids, random, words)
 
 

@@ -25,8 +25,8 @@ from arena.engine import (
     spec,
 )
 from arena.evidence import identifiers
-from arena.setup.actions import seats
 from arena.setup.actions.proposing import ArenaProposal, open_arena, propose
+from arena.tools.rehearsal import accept_all
 
 SCRIPTS = Path(__file__).parent / "scripts"
 # Those that the tour does not need, so that a first start does not wait for them.
@@ -106,11 +106,7 @@ def _gather(name: str, script: Script) -> Arena:
         request_key=name,
     )
     arena, _ = propose(actor=user("chair"), mechanism=chosen, proposal=proposal)
-    for seat in arena.seats.exclude(holder__in=map(user, script.undecided)):
-        assert seat.holder is not None
-        seats.take_seat(
-            actor=seat.holder, arena=arena, seat=seat.key, acceptance=seating.WITH_NO_CONFLICT
-        )
+    accept_all(arena, but=map(user, script.undecided))
     if not (arena.terms.is_casual or script.undecided):
         open_arena(actor=user("chair"), arena=arena)
     return arena

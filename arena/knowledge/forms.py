@@ -5,8 +5,7 @@ from typing import Any
 
 from django import forms
 
-from arena.base.digests import random_key
-from arena.base.forms import Form, sentences
+from arena.base.forms import Form, request_key_field, sentences
 from arena.base.text import lines, shorten
 from arena.engine import Procedure, subjects
 from arena.evidence.citations import REPLICATING, VERDICTS
@@ -100,7 +99,7 @@ class ArtifactForm(Form):
 
 class NewArtifactForm(ArtifactForm):
     kind = forms.ChoiceField(choices=Artifact.Kind.choices)
-    request_key = forms.CharField(initial=random_key, max_length=100, widget=forms.HiddenInput)
+    request_key = request_key_field()
 
     field_order = ["kind"]
 

@@ -115,10 +115,8 @@ def get(request: HttpRequest, arena: int) -> Any:
 def quote(request: HttpRequest, arena: int, asked: Query[QuoteIn]) -> QuoteOut:
     """What a trade would cost now. It binds nobody."""
     access = entering(request, arena)
-    phase, counter = (
-        prices.settlement_of(access).orders.partition(".")[0],
-        prices.trader_view(access),
-    )
+    phase = prices.settlement_of(access).orders.partition(".")[0]
+    counter = prices.trader_view(access)
     if counter is None or access.state.stage is None or access.state.stage.phase != phase:
         raise Refusal("closed", "This market is not trading.")
     return QuoteOut(**_quoted(orders.quote(counter, asked.model_dump())))

@@ -133,6 +133,17 @@ class Settlement(Rule):
     )
 
     figures = SettlementFigures
+    reads = {
+        "orders": "order",
+        "probability": "probability",
+        "effect": "number",
+        "cost": "scale",
+        "utility": "scale",
+        "report": "choice",
+        "disputes": "choice",
+        "ruling": "choice",
+        "cut_offs": "moment",
+    }
     wants = ("lots",)
     reads_repeats = True
 
@@ -145,16 +156,6 @@ class Settlement(Rule):
             f"{DAYS_TO_MATURE} days later, and {FOR_THE_MARKET}% of the credit goes to the market "
             "maker and the forecasters."
         )
-
-    def inputs(self) -> dict[str, str]:
-        return {
-            self.orders: "order",
-            self.probability: "probability",
-            self.effect: "number",
-            **dict.fromkeys([self.cost, self.utility], "scale"),
-            **dict.fromkeys([self.report, self.disputes, self.ruling], "choice"),
-            **dict.fromkeys(self.cut_offs, "moment"),
-        }
 
     def unready(self) -> list[str]:
         lacks = {
@@ -226,14 +227,12 @@ class Valuation(Rule):
     rating: Place
 
     figures = ValuationFigures
+    reads = {"rating": "scale"}
     shown_with = "rules/working.html"
 
     @property
     def explanation(self) -> str:
         return f"The median rating stands. It takes {FEWEST_JURORS}, or another jury is drawn."
-
-    def inputs(self) -> dict[str, str]:
-        return {self.rating: "scale"}
 
     def compute(self, tally: Tally) -> ValuationFigures:
         return ValuationFigures(

@@ -84,10 +84,8 @@ def notify(
 
 def ask_for(vacancy: Vacancy, arena: Arena, held_up: Iterable[User] = (), once: str = "") -> None:
     """Tells the administrators whom to appoint, and those who are held up why they are."""
-    administrators, text = (
-        members().filter(is_superuser=True),
-        f"Arena {arena.pk} needs {vacancy.who}",
-    )
+    administrators = members().filter(is_superuser=True)
+    text = f"Arena {arena.pk} needs {vacancy.who}"
     path = reverse("groups" if vacancy.is_group else "admin:appoint")
     notify(
         administrators,

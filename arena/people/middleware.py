@@ -4,6 +4,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
 
 from arena.base import rates
 from arena.base.views import problem, too_many
@@ -49,14 +50,8 @@ def limit_rates(get_response: Handler) -> Handler:
     return middleware
 
 
-class SecondFactorMiddleware:
+class SecondFactorMiddleware(MiddlewareMixin):
     """Someone who must have a second factor can do nothing else until they have set it up."""
-
-    def __init__(self, get_response: Handler) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        return self.get_response(request)
 
     def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
         if not (isinstance(request.user, User) and queries.owes_second_factor(request.user)):

@@ -6,7 +6,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, auto
-from typing import ClassVar
+from typing import ClassVar, dataclass_transform
 
 KINDS: dict[str, type["Fact"]] = {}
 
@@ -25,19 +25,22 @@ class Seen(Enum):
 NOT_DRAWN = "Not drawn."
 
 
+@dataclass_transform(frozen_default=True)
 @dataclass(frozen=True)
 class Fact:
+    """Each kind is a frozen dataclass, without having to say so."""
+
     kind: ClassVar[str]
     says: ClassVar[str]
     seen: ClassVar[Seen] = Seen.BY_ALL
 
     def __init_subclass__(cls, kind: str = "", says: str = "") -> None:
+        dataclass(frozen=True)(cls)
         if kind:
             cls.kind, cls.says = kind, says
             KINDS[kind] = cls
 
 
-@dataclass(frozen=True)
 class Reasoned(Fact):
     reason: str
 
@@ -45,23 +48,19 @@ class Reasoned(Fact):
 # The terms
 
 
-@dataclass(frozen=True)
 class Proposed(Fact, kind="proposed", says="{actor} proposed version {version} of the rules."):
     version: int
     digest: str
 
 
-@dataclass(frozen=True)
 class InForce(Fact, kind="in-force", says="Version {version} of the rules came into force."):
     version: int
 
 
-@dataclass(frozen=True)
 class Dropped(Reasoned, kind="dropped", says="{actor} dropped version {version} of the rules."):
     version: int
 
 
-@dataclass(frozen=True)
 class Overridden(Reasoned, kind="overridden", says="{actor} overrode a warning: {warnings}."):
     warnings: str
 
@@ -69,7 +68,6 @@ class Overridden(Reasoned, kind="overridden", says="{actor} overrode a warning: 
 # Seats
 
 
-@dataclass(frozen=True)
 class SeatFact(Fact):
     role: str
     person: int | None
@@ -96,22 +94,18 @@ class Imported(Reasoned, kind="imported", says="{actor} invited a list of people
 class Seated(SeatFact, kind="seated", says="{person} was seated: {role}."): ...
 
 
-@dataclass(frozen=True)
 class Accepted(SeatFact, kind="accepted", says="{actor} accepted version {version} as {role}."):
     version: int
 
 
-@dataclass(frozen=True)
 class SeatEnded(SeatFact, kind="seat-ended", says="{actor} took a seat from {person}: {role}."):
     reason: str
 
 
-@dataclass(frozen=True)
 class LinkRevoked(SeatFact, kind="link-revoked", says="{actor} revoked the link of {person}."):
     reason: str
 
 
-@dataclass(frozen=True)
 class LinkReissued(
     Fact, kind="link-reissued", says="{actor} issued a new personal link for one seat: {seat}."
 ):
@@ -123,7 +117,6 @@ class LinkReissued(
 # Offices and conflicts. What a conflict is never enters the record.
 
 
-@dataclass(frozen=True)
 class OfficeFact(Reasoned):
     office: str
     person: int
@@ -138,7 +131,6 @@ class Relieved(OfficeFact, kind="relieved", says="{actor} relieved {person} as {
 class Declared(SeatFact, kind="declared", says="{person} answered the question on conflicts."): ...
 
 
-@dataclass(frozen=True)
 class CaseMoved(Fact, kind="case-moved", says="{actor} marked a case about {person} as {state}."):
     case: str
     person: int | None
@@ -146,23 +138,19 @@ class CaseMoved(Fact, kind="case-moved", says="{actor} marked a case about {pers
     seen = Seen.BY_CONFLICT_OFFICERS
 
 
-@dataclass(frozen=True)
 class Recused(SeatFact, kind="recused", says="{person} was recused{on_item}."):
     item: int | None
 
 
-@dataclass(frozen=True)
 class Replaced(SeatFact, kind="replaced", says="{actor} filled the place of {person}: {role}."):
     reason: str
 
 
-@dataclass(frozen=True)
 class SetAside(Fact, kind="set-aside", says="{stage}: answers were taken out of the count."):
     stage: int
     batch: list[str]
 
 
-@dataclass(frozen=True)
 class AnsweredAlone(
     Fact,
     kind="answered-alone",
@@ -174,7 +162,6 @@ class AnsweredAlone(
 # Stages and turns
 
 
-@dataclass(frozen=True)
 class StageOpened(Fact, kind="phase-opened", says="{stage} opened, until {until}."):
     stage: int
     phase: str
@@ -182,7 +169,6 @@ class StageOpened(Fact, kind="phase-opened", says="{stage} opened, until {until}
     until: datetime
 
 
-@dataclass(frozen=True)
 class StageClosed(Fact, kind="phase-closed", says="{stage} closed."):
     """`batch` holds the digests of the answers that count, sorted so as to hide their order."""
 
@@ -190,25 +176,21 @@ class StageClosed(Fact, kind="phase-closed", says="{stage} closed."):
     batch: list[str]
 
 
-@dataclass(frozen=True)
 class Released(Fact, kind="released", says="{stage}: the answers were released."):
     stage: int
 
 
-@dataclass(frozen=True)
 class Restarted(
     Reasoned, kind="restarted", says="{stage} was stopped, and no answer in it counts."
 ):
     stage: int
 
 
-@dataclass(frozen=True)
 class TimeAdded(Reasoned, kind="time-added", says="{actor} extended {stage} until {until}."):
     stage: int
     until: datetime
 
 
-@dataclass(frozen=True)
 class TurnFact(Fact):
     stage: int
     role: str
@@ -234,12 +216,10 @@ class SkipAgreed(TurnFact, kind="skip-agreed", says="{stage}: {actor} agreed to 
 class SkipRefused(TurnFact, kind="skip-refused", says="{stage}: {actor} kept the turn."): ...
 
 
-@dataclass(frozen=True)
 class TurnSkipped(TurnFact, kind="skipped", says="{stage}: {actor} skipped the {role}."):
     reason: str
 
 
-@dataclass(frozen=True)
 class TurnExtended(
     TurnFact, kind="turn-extended", says="{stage}: {actor} gave {person} until {until}."
 ):
@@ -247,24 +227,20 @@ class TurnExtended(
     reason: str
 
 
-@dataclass(frozen=True)
 class Entered(TurnFact, kind="entered", says="{stage}: {actor} entered what {person} said aloud."):
     reason: str
 
 
-@dataclass(frozen=True)
 class Reminded(Reasoned, kind="reminded", says="{actor} reminded those who still owe something."):
     seats: list[str]
     seen = Seen.BY_CLERKS
 
 
-@dataclass(frozen=True)
 class Answered(TurnFact, kind="answered", says="{stage}: {person} answered{late}."):
     digest: str
     late: bool
 
 
-@dataclass(frozen=True)
 class EditionFact(TurnFact):
     edition: int
 
@@ -275,31 +251,26 @@ class Edited(EditionFact, kind="edited", says="{stage}: {actor} wrote version {e
 class Signed(EditionFact, kind="signed", says="{stage}: {actor} signed version {edition}."): ...
 
 
-@dataclass(frozen=True)
 class Declined(TurnFact, kind="declined", says="{stage}: {actor} would not sign."):
     reason: str
 
 
-@dataclass(frozen=True)
 class Assigned(Reasoned, kind="assigned", says="{actor} assigned item {item} to {person}."):
     item: int
     person: int | None
     seen = Seen.WITH_THE_ASSIGNMENTS
 
 
-@dataclass(frozen=True)
 class SeedCommitted(
     Fact, kind="seed-committed", says="The seed for lots was fixed. Its SHA-256 is {sha256}."
 ):
     sha256: str
 
 
-@dataclass(frozen=True)
 class SeedPublished(Fact, kind="seed-published", says="The seed for lots was published: {seed}."):
     seed: str
 
 
-@dataclass(frozen=True)
 class Drawn(Fact, kind="drawn", says="The seats were drawn by lot."):
     """`pool` holds each entrant's number and group, and `order` their numbers as drawn."""
 
@@ -308,13 +279,11 @@ class Drawn(Fact, kind="drawn", says="The seats were drawn by lot."):
     order: list[int]
 
 
-@dataclass(frozen=True)
 class Frozen(Fact, kind="frozen", says="The evidence was frozen for {stage}."):
     stage: int
     digest: str
 
 
-@dataclass(frozen=True)
 class ItemRuled(Fact, kind="item-ruled", says="{name} was {state}."):
     item: int
     name: str
@@ -324,7 +293,6 @@ class ItemRuled(Fact, kind="item-ruled", says="{name} was {state}."):
 # Beside the transcript
 
 
-@dataclass(frozen=True)
 class Commented(Fact, kind="commented", says="{actor} added a {what}."):
     what: str
     digest: str
@@ -336,20 +304,17 @@ class CommentedPrivately(Commented, kind="confided", says="{actor} added a {what
     seen = Seen.BY_ITS_ACTOR
 
 
-@dataclass(frozen=True)
 class Claimed(Fact, kind="claimed", says="{actor} took up a request to @{handle}."):
     handle: str
     seen = Seen.BY_ITS_ACTOR
 
 
-@dataclass(frozen=True)
 class Signalled(Fact, kind="signalled", says="{actor} signalled."):
     item: int
     favours: bool
     seen = Seen.BY_ITS_ACTOR
 
 
-@dataclass(frozen=True)
 class Remedy(Reasoned):
     """`of` is the digest of the row concerned."""
 
@@ -362,7 +327,6 @@ class Withheld(Remedy, kind="withheld", says="{actor} withheld something that wa
 class Restored(Remedy, kind="restored", says="{actor} restored what had been withheld."): ...
 
 
-@dataclass(frozen=True)
 class Erased(Reasoned, kind="erased", says="{actor} and {person} erased something that was said."):
     """`parts` names what was destroyed, by the digest of each row."""
 
@@ -373,30 +337,25 @@ class Erased(Reasoned, kind="erased", says="{actor} and {person} erased somethin
 # Results and what follows
 
 
-@dataclass(frozen=True)
 class OutcomeFact(Fact):
     seen = Seen.WITH_THE_OUTCOME
 
 
-@dataclass(frozen=True)
 class Tallied(OutcomeFact, kind="tallied", says="A result was computed: {result}."):
     result: str
     digest: str
 
 
-@dataclass(frozen=True)
 class Decided(OutcomeFact, kind="decided", says="The outcome was recorded: {decision}."):
     decision: str
 
 
-@dataclass(frozen=True)
 class Reviewed(OutcomeFact, kind="reviewed", says="The outcome was {ruling} on appeal."):
     ruling: str
     share: int
     reason: str
 
 
-@dataclass(frozen=True)
 class ItemWithdrawn(
     OutcomeFact, kind="item-withdrawn", says="{actor} recorded that item {item} was withdrawn."
 ):
@@ -414,30 +373,25 @@ class Disputed(Fact, kind="disputed", says="{actor} disputed the outcome."):
 class Final(OutcomeFact, kind="final", says="The outcome became final."): ...
 
 
-@dataclass(frozen=True)
 class Held(OutcomeFact, kind="held", says="A hold was placed."):
     hold: str
     reason: str
 
 
-@dataclass(frozen=True)
 class HoldReleased(OutcomeFact, kind="hold-released", says="{actor} released a hold."):
     reason: str
 
 
-@dataclass(frozen=True)
 class PayoutMoved(Reasoned, kind="payout", says="A payout of {tokens} tokens was {state}."):
     tokens: str
     state: str
     seen = Seen.WITH_THE_OUTCOME
 
 
-@dataclass(frozen=True)
 class Repaid(OutcomeFact, kind="repaid", says="{tokens} tokens that were owed were repaid."):
     tokens: str
 
 
-@dataclass(frozen=True)
 class ActionSet(OutcomeFact, kind="action-set", says="{actor} set an action: {title}."):
     title: str
     owner: int
@@ -445,13 +399,11 @@ class ActionSet(OutcomeFact, kind="action-set", says="{actor} set an action: {ti
     irreversible: bool
 
 
-@dataclass(frozen=True)
 class ActionDone(OutcomeFact, kind="action-done", says="{actor} completed an action: {title}."):
     title: str
     reason: str
 
 
-@dataclass(frozen=True)
 class SourceFlagged(OutcomeFact, kind="source-flagged", says="A cited source, {source}, {news}."):
     source: str
     news: str

@@ -252,10 +252,8 @@ def _with_parts(
 def _parts(
     access: Access, contribution: Contribution, context: FieldContext, about: Collection[int] | None
 ) -> list[answers.ShownValue]:
-    phase, values = (
-        access.procedure.phase(contribution.stage.phase),
-        access.visibility.values_of(contribution),
-    )
+    phase = access.procedure.phase(contribution.stage.phase)
+    values = access.visibility.values_of(contribution)
     if not phase.is_packed:
         return answers.show(phase.fields, values, context)
     if about is None:

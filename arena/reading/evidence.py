@@ -53,10 +53,10 @@ def citations(access: Access) -> list[CitationUse]:
 
 
 def files(access: Access) -> list[tuple[str, Download]]:
-    speeches = (
+    cards = (
         entry for entry in transcript(access, whole=True) if isinstance(entry, ContributionCard)
     )
-    parts = ((speech.title, part.value) for speech in speeches for part in speech.parts)
+    parts = ((card.title, part.value) for card in cards for part in card.parts)
     return [(title, value) for title, value in parts if isinstance(value, Download)]
 
 

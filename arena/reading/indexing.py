@@ -28,11 +28,11 @@ def reindex(arena: Arena, *_: object) -> None:
 
 
 def only_adds(phase: Phase) -> bool:
-    """Each answer is read by all as it is given, for good, and changes the sight of no other."""
+    """Each answer is read by all as it is given, for good, and changes who may read no other."""
     is_read = phase.reveal == Reveal.AT_ONCE and not (phase.only or phase.is_anonymous)
     has_effects = phase.creates or phase.admits or phase.carries or phase.releases
-    is_speech = phase.is_permanent and not (phase.is_joint or phase.is_itemised)
-    return is_read and is_speech and not has_effects
+    is_own_words = phase.is_permanent and not (phase.is_joint or phase.is_itemised)
+    return is_read and is_own_words and not has_effects
 
 
 @reactions.on(reactions.StageCounted)

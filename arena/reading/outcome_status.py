@@ -170,10 +170,8 @@ def _payout(access: Access, outcome: Outcome) -> str:
 
 
 def _held(access: Access, hold: Hold) -> HoldLine:
-    released, may_settle = (
-        hold.released_at is not None,
-        access.outcomes.why_not_settle(hold) is None,
-    )
+    released = hold.released_at is not None
+    may_settle = access.outcomes.why_not_settle(hold) is None
     judged = bool(may_settle and hold.result and access.outcomes.phase_for_extra_judge(hold))
     return HoldLine(hold.key, hold.kind, hold.reason, released, hold.resolution, may_settle, judged)
 

@@ -31,11 +31,11 @@ SCORE_COLUMNS = ["phase", "round", "item", "judge", "dimension", "score", "scale
 
 
 def searchable_text(access: Access) -> str:
-    speeches = [
+    cards = [
         entry for entry in transcript(access, whole=True) if isinstance(entry, ContributionCard)
     ]
-    said = [part.text for speech in speeches for part in speech.parts]
-    said += [correction.text for speech in speeches for correction in speech.corrections]
+    said = [part.text for card in cards for part in card.parts]
+    said += [correction.text for card in cards for correction in card.corrections]
     return "\n".join([access.terms.question, access.terms.background, *access.terms.items, *said])
 
 
@@ -145,10 +145,8 @@ def _under_stand_ins(access: Access, result: Result, tally: Tally) -> Tally:
 
 
 def _by_item(access: Access, contribution: Contribution) -> dict[int | None, Values]:
-    phase, values = (
-        access.procedure.phase(contribution.stage.phase),
-        access.visibility.values_of(contribution),
-    )
+    phase = access.procedure.phase(contribution.stage.phase)
+    values = access.visibility.values_of(contribution)
     return answers.unpack(phase.fields, values) if phase.is_packed else {contribution.item: values}
 
 

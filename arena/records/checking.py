@@ -179,11 +179,9 @@ class _Checker:
         return {event.get("stage"): event for event in self.events(facts.StageOpened)}
 
     def _recomputed(self, result: ExportedRow, label: str) -> Iterator[str]:
-        terms, key, last = (
-            self.terms[result.get("@version")],
-            result.get("@result"),
-            result.get("@stage"),
-        )
+        terms = self.terms[result.get("@version")]
+        key = result.get("@result")
+        last = result.get("@stage")
         name = f"{label} ({'outcome' if result.get('@of_outcome') else f'after stage {last}'})"
         try:
             tally = self._tally(result, terms)

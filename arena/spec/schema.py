@@ -128,10 +128,8 @@ class Procedure(Strict):
 
     def alias(self, role: str, pseudonym: int) -> str:
         """For what whoever presides can put a name to. The number would unmask secret answers."""
-        label, secret = (
-            self.role(role).label,
-            any(p.is_secret and role in p.who for p in self.phases),
-        )
+        label = self.role(role).label
+        secret = any(p.is_secret and role in p.who for p in self.phases)
         return f"A {label.lower()}" if secret and role != AUDIENCE else f"{label} {pseudonym}"
 
     def rule(self, key: str) -> Rule:

@@ -1,6 +1,6 @@
 """The scripted participants."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from random import Random
@@ -134,11 +134,7 @@ class Rehearsal:
         return f"Scripted text for “{label}”."
 
     def gather(self) -> None:
-        for seat in self.arena.seats.filter(state=Seat.State.INVITED):
-            assert seat.holder is not None
-            seats.take_seat(
-                actor=seat.holder, arena=self.arena, seat=seat.key, acceptance=WITH_NO_CONFLICT
-            )
+        accept_all(self.arena)
         if self._open_stage() is None and self.arena.status == Arena.Status.GATHERING:
             open_arena(actor=self.chair, arena=self.arena, override=REHEARSING)
 
@@ -178,10 +174,8 @@ class Rehearsal:
         self, access: Access, phase: Phase, item: int | None, context: FieldContext
     ) -> Values:
         details = access.state.details_of(item)
-        context, fields = (
-            replace(context, item=item, details=details),
-            phase.fields_for(item, details),
-        )
+        context = replace(context, item=item, details=details)
+        fields = phase.fields_for(item, details)
         if phase.is_packed and self.random.random() >= self.size.comments:
             fields = tuple(asked for asked in fields if not asked.may_fold)
         values = {f.key: f.sample(self.random, self.words(f.label), context) for f in fields}
@@ -212,6 +206,13 @@ class Rehearsal:
     def _open_stage(self) -> Stage | None:
         self.arena.refresh_from_db()
         return self.arena.stages.filter(closed_at=None).first()
+
+
+def accept_all(arena: Arena, but: Iterable[User] = ()) -> None:
+    """Everyone who is invited takes their seat, and has no conflict."""
+    for seat in arena.seats.filter(state=Seat.State.INVITED).exclude(holder__in=list(but)):
+        assert seat.holder is not None
+        seats.take_seat(actor=seat.holder, arena=arena, seat=seat.key, acceptance=WITH_NO_CONFLICT)
 
 
 def _wanted(procedure: Procedure, role: Role, size: Size) -> int:

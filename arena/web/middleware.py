@@ -1,10 +1,10 @@
 """A guest's link opens their own seat. On any other page they are signed out."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
+from django.utils.deprecation import MiddlewareMixin
 
 IN_THEIR_ARENA = {
     *("arena", "refresh", "rules", "accept_amendment", "record", "report", "export", "long_table"),
@@ -13,13 +13,7 @@ IN_THEIR_ARENA = {
 }
 
 
-class GuestMiddleware:
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        return self.get_response(request)
-
+class GuestMiddleware(MiddlewareMixin):
     def process_view(self, request: HttpRequest, view: Any, args: Any, kwargs: Any) -> None:
         if arena := getattr(request.user, "guest_of", None):
             page = request.resolver_match and request.resolver_match.view_name

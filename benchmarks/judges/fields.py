@@ -35,7 +35,7 @@ class CheckedFile(TableFile):
 class Tests(CheckedFile):
     type: str = "tests"
 
-    def check(self, digest: str, bench: ScoringSetup) -> dict[str, Any]:
+    def check(self, digest: str, setup: ScoringSetup) -> dict[str, Any]:
         return {"tests": len(material.read_tests(content_of(digest)))}
 
     def warning(self, value: dict[str, Any]) -> str:
@@ -49,7 +49,7 @@ class Tests(CheckedFile):
 class Telemetry(CheckedFile):
     type: str = "telemetry"
 
-    def check(self, digest: str, bench: ScoringSetup) -> dict[str, Any]:
+    def check(self, digest: str, setup: ScoringSetup) -> dict[str, Any]:
         material.read_telemetry(content_of(digest))
         return {}
 
@@ -68,10 +68,10 @@ class EntryFile(CheckedFile):
     is_timely = True
 
     def clean(self, value: Any, context: FieldContext) -> dict[str, Any] | None:
-        file, bench = spec.File.clean(self, value, context), context.now
+        file, setup = spec.File.clean(self, value, context), context.now
         try:
-            if file and bench.key:
-                stored.check_predictions(bench.key, file["digest"], bench.metric, bench.seed)
+            if file and setup.key:
+                stored.check_predictions(setup.key, file["digest"], setup.metric, setup.seed)
             elif file:
                 archives.files_in(content_of(file["digest"]), file["name"])
         except Refusal as refusal:

@@ -98,6 +98,7 @@ class AiJudgedRule(MetricRule):
     goal: Number = setting("1", "The value that scores 100", when=BY_METRIC)
 
     figures = AiJudgedFigures
+    reads = {"rulings": "ruling"}
     wants = ("entries", "lots")
     reads_repeats = True
     names_payees = True
@@ -138,9 +139,6 @@ class AiJudgedRule(MetricRule):
         any_kind = (word.name for word in words[1:] if word.suffix[1:].isalpha() and not kind)
         own = (word.removeprefix("./") for word in self.argv[:1] if word.startswith("./"))
         return next(run, None) or next(own, None) or next(any_kind, str(work["name"]))
-
-    def inputs(self) -> dict[str, str]:
-        return {self.rulings: "ruling"}
 
     def faults(self, fields: Mapping[str, Field]) -> list[str]:
         given = {self.answers: "answer_key", self.tests: "tests"}

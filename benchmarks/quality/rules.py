@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.base.strict import Strict
 from arena.base.text import count
-from arena.engine import Field, Figures, Place, Rule, Tally, spec
+from arena.engine import Figures, Place, Rule, Tally, spec
 from arena.methods.averages import mean, median, trimmed
 
 FEWEST_ASSESSORS = 2
@@ -117,6 +117,13 @@ class DebateQuality(Rule):
     evidence: Place
 
     figures = QualityFigures
+    reads = {
+        "strengths": "turn_marks",
+        "failings": "marks",
+        "moderation": "choice",
+        "cruxes": "choice",
+        "evidence": "scale",
+    }
     over = ("each_item",)
     shown_with = "quality/marks.html"
 
@@ -127,15 +134,6 @@ class DebateQuality(Rule):
             "cancels one. It takes more than half of the assessors to find that a turn should not "
             f"stand, or to label a round. It takes {FEWEST_ASSESSORS} assessments."
         )
-
-    def inputs(self) -> dict[str, str]:
-        return {
-            self.strengths: "turn_marks",
-            self.failings: "marks",
-            self.moderation: "choice",
-            self.cruxes: "choice",
-            self.evidence: "scale",
-        }
 
     def compute(self, tally: Tally) -> QualityFigures:
         said: dict[str, dict[int, list[Any]]] = {
@@ -156,7 +154,7 @@ class DebateQuality(Rule):
             assessors=assessors,
             turns=tuple(self._turn(tally, item, said) for item in marked),
             rounds=tuple(
-                _round(tally.items[item], _counted(tally.fields[self.cruxes], given))
+                _round(tally.items[item], _counted(tally.options(self.cruxes), given))
                 for item, given in sorted(said[self.cruxes].items())
             ),
             moved=tally.rule_inputs.measured.get("moved"),
@@ -167,30 +165,25 @@ class DebateQuality(Rule):
         self, tally: Tally, item: int, said: Mapping[str, Mapping[int, list[Any]]]
     ) -> MarkedTurn:
         def marks(place: str) -> tuple[tuple[str, int], ...]:
-            return _counted(tally.fields[place], (k for one in said[place][item] for k in one))
+            return _counted(tally.options(place), (k for one in said[place][item] for k in one))
 
-        findings, field = said[self.moderation][item], tally.fields[self.moderation]
-        against = [key for key in findings if key != next(iter(_labels(field)))]
-        commonest = max(_counted(field, against), key=lambda pair: pair[1], default=("", 0))
+        findings, options = said[self.moderation][item], tally.options(self.moderation)
+        against = [key for key in findings if key != next(iter(options))]
+        commonest = max(_counted(options, against), key=lambda pair: pair[1], default=("", 0))
         return MarkedTurn(
             item=item,
             title=tally.items[item],
             assessors=len(said[self.strengths][item]),
             strengths=marks(self.strengths),
             failings=marks(self.failings),
-            possible=len(_labels(tally.fields[self.strengths])),
+            possible=len(tally.options(self.strengths)),
             objection=commonest[0] if 2 * len(against) > len(findings) else "",
         )
 
 
-def _labels(field: Field) -> dict[str, str]:
-    assert isinstance(field, spec.Choice)
-    return field.labels
-
-
-def _counted(field: Field, keys: Iterable[str]) -> tuple[tuple[str, int], ...]:
+def _counted(options: Mapping[str, str], keys: Iterable[str]) -> tuple[tuple[str, int], ...]:
     counts = Counter(keys)
-    return tuple((label, counts[key]) for key, label in _labels(field).items() if counts[key])
+    return tuple((label, counts[key]) for key, label in options.items() if counts[key])
 
 
 def _round(title: str, votes: tuple[tuple[str, int], ...]) -> LabelledRound:

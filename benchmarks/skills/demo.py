@@ -8,6 +8,7 @@ from arena.demo.accounts import user
 from arena.engine import Arena, answering, convening, ruling_on, seating
 from arena.setup.actions import seats
 from arena.setup.actions.proposing import open_arena
+from arena.tools.rehearsal import accept_all
 from benchmarks.skills.actions import dispatch, dividends, gold, skills
 from benchmarks.skills.fields import lines_of
 from benchmarks.skills.reading import gold as reading
@@ -96,14 +97,6 @@ def _say(arena: Arena, but: Any = None, **values: Any) -> None:
         )
 
 
-def _accept(review: Arena) -> None:
-    for seat in list(review.seats.filter(state="invited")):
-        assert seat.holder is not None
-        seats.take_seat(
-            actor=seat.holder, arena=review, seat=seat.key, acceptance=seating.WITH_NO_CONFLICT
-        )
-
-
 def _review_the_tasks() -> Arena:
     given = gold.NewSet(
         name="Risks in made-up trials",
@@ -115,12 +108,12 @@ def _review_the_tasks() -> Arena:
     tasks = reading.checked({f"Task {n}": _task(n) for n in range(15)})
     review = gold.create(actor=user("expert"), given=given, tasks=tasks).review
     assert review is not None
-    _accept(review)
+    accept_all(review)
     for seat, key in zip(list(review.seats.filter(state="open")), REVIEWERS, strict=True):
         seats.swap_seat(
             actor=user("chair"), arena=review, seat=seat.key, occupant=seating.Occupant(user(key))
         )
-    _accept(review)
+    accept_all(review)
     open_arena(actor=user("chair"), arena=review, override="For the demo.")
     card = {
         "review": "Scripted: each answer follows from its counts.",

@@ -6,8 +6,7 @@ from typing import Any, TypeVar
 from django import forms
 
 from arena.base import archives, text
-from arena.base.digests import random_key
-from arena.base.forms import Form, sentences
+from arena.base.forms import Form, request_key_field, sentences
 from arena.base.refusals import Invalid, Refusal
 from arena.people.models import User
 from arena.people.queries import members
@@ -18,10 +17,6 @@ from benchmarks.skills.reading.gold import FEWEST
 from governance.forms import FilingForm
 
 T = TypeVar("T")
-
-
-def _key() -> forms.CharField:
-    return forms.CharField(initial=random_key, max_length=100, widget=forms.HiddenInput)
 
 
 def _families(blank: str) -> list[tuple[str, str]]:
@@ -68,14 +63,11 @@ class VersionForm(FileForm):
 class SkillForm(FileForm, SettingsForm):
     file = forms.FileField(label="SKILL.md, or a zip archive of a folder of them")
     family = forms.ChoiceField(
-        required=False, help_text="It decides the rubric, and cannot change."
+        choices=lambda: _families("As its front matter says"),
+        required=False,
+        help_text="It decides the rubric, and cannot change.",
     )
     field_order = ["file", "family"]
-
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
-        family: Any = self.fields["family"]
-        family.choices = _families("As its front matter says")
 
 
 class TaskFileForm(FileForm):
@@ -90,7 +82,7 @@ class TaskFileForm(FileForm):
 
 class GoldForm(TaskFileForm):
     name = forms.CharField()
-    family = forms.ChoiceField()
+    family = forms.ChoiceField(choices=lambda: _families("Choose…"))
     instructions = sentences("What a skill must do with each task")
     labels = sentences(
         "The possible answers",
@@ -99,14 +91,12 @@ class GoldForm(TaskFileForm):
         required=False,
     )
     editor = forms.TypedChoiceField(label="The editor of its peer review", coerce=int)
-    request_key = _key()
+    request_key = request_key_field()
     field_order = ["name", "family", "instructions", "labels", "file"]
 
     def __init__(self, data: Any, files: Any, curator: User) -> None:
         super().__init__(data, files)
-        fields: Any = self.fields
-        fields["family"].choices = _families("Choose…")
-        fields["editor"].choices = _people(members().filter(owner=None).exclude(pk=curator.pk))
+        self.choose_from("editor", _people(members().filter(owner=None).exclude(pk=curator.pk)))
 
     def new_set(self) -> gold.NewSet:
         given = {name: value for name, value in self.cleaned_data.items() if name != "file"}
@@ -114,12 +104,9 @@ class GoldForm(TaskFileForm):
 
 
 class CuratorForm(Form):
-    curator = forms.TypedChoiceField(coerce=int)
-
-    def __init__(self, data: Any) -> None:
-        super().__init__(data)
-        curator: Any = self.fields["curator"]
-        curator.choices = _people(members().filter(owner=None))
+    curator = forms.TypedChoiceField(
+        choices=lambda: _people(members().filter(owner=None)), coerce=int
+    )
 
 
 class ConfirmTaskForm(Form):
@@ -152,18 +139,12 @@ class WindowForm(FilingForm):
 
     def __init__(self, data: Any, viewer: User) -> None:
         super().__init__(data)
-        skill: Any = self.fields["skill"]
         rated = policy.visible_skills(viewer).exclude(credit=None)
-        skill.choices = [("", "Every skill"), *rated.values_list("pk", "name")]
+        self.choose_from("skill", [("", "Every skill"), *rated.values_list("pk", "name")])
 
 
 class DividendForm(Form):
-    person = forms.TypedChoiceField(label="To", coerce=int)
+    person = forms.TypedChoiceField(label="To", choices=lambda: _people(members()), coerce=int)
     amount = forms.CharField()
     reason = sentences("For what lasting contribution", "Every member can read this.")
-    request_key = _key()
-
-    def __init__(self, data: Any) -> None:
-        super().__init__(data)
-        person: Any = self.fields["person"]
-        person.choices = _people(members())
+    request_key = request_key_field()

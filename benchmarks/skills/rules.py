@@ -18,12 +18,6 @@ VERDICTS = {
 }
 
 
-class InWords(Rule):
-    @property
-    def template(self) -> str:
-        return "rules/working.html"
-
-
 class AttemptsFigures(Figures):
     """Totals only, since the target could work gold answers out from anything finer."""
 
@@ -43,11 +37,12 @@ class AttemptsFigures(Figures):
 
 
 @spec.RULES.add
-class Attempts(InWords):
+class Attempts(Rule):
     rule: str = "attempts"
 
     figures = AttemptsFigures
     is_awaited = True
+    shown_with = "rules/working.html"
 
     @property
     def explanation(self) -> str:
@@ -55,9 +50,6 @@ class Attempts(InWords):
             "The skill is sent tasks that neither it nor its owner has seen. Only the jury reads "
             "its answers."
         )
-
-    def inputs(self) -> dict[str, str]:
-        return {}
 
     def compute(self, tally: Tally) -> AttemptsFigures:
         return AttemptsFigures(**tally.rule_inputs.measured)
@@ -116,6 +108,7 @@ class MeanBand(Rule):
     bands: Place
 
     figures = BandSummary
+    reads = {"bands": "bands"}
 
     @property
     def explanation(self) -> str:
@@ -123,9 +116,6 @@ class MeanBand(Rule):
             "Each line gets strong fail (−1), fail (−0.5), pass (0.5) or strong pass (1). "
             f"The rubric score is the mean band, and takes {FEWEST_JURORS} jurors."
         )
-
-    def inputs(self) -> dict[str, str]:
-        return {self.bands: "bands"}
 
     def compute(self, tally: Tally) -> BandSummary:
         return _banded(tally, self.bands)
@@ -191,20 +181,17 @@ class CreditFigures(Figures):
         return [f"Credit = {self.arithmetic}", *negative, *medians, *signature[self.is_signed]]
 
 
-class Signable(InWords):
+class Signable(Rule):
     """Without a `signature`, it is the arithmetic that the foreperson is shown."""
 
     signature: Place | None = None
 
     figures = CreditFigures
+    shown_with = "rules/working.html"
 
     @property
     def verdicts(self) -> dict[str, str]:
-        raise NotImplementedError
-
-    def inputs(self) -> dict[str, str]:
-        signature = {self.signature: "signature"} if self.signature else {}
-        return dict.fromkeys(self.verdicts.values(), "factor") | signature
+        return {key: getattr(self, key) for key in VERDICTS if key in self.reads}
 
     def credited(self, tally: Tally, score: str | None, standing: dict[str, str]) -> CreditFigures:
         given = {
@@ -233,9 +220,7 @@ class Credit(Signable):
     # Where new instructions may be proposed. They are no part of the arithmetic.
     patch: Place | None = None
 
-    @property
-    def verdicts(self) -> dict[str, str]:
-        return {key: getattr(self, key) for key in VERDICTS}
+    reads = {"bands": "bands", **dict.fromkeys(VERDICTS, "factor"), "signature": "signature"}
 
     @property
     def explanation(self) -> str:
@@ -245,9 +230,6 @@ class Credit(Signable):
             "verdicts. "
             "Multipliers never apply to a negative score, and nothing counts unsigned."
         )
-
-    def inputs(self) -> dict[str, str]:
-        return {self.bands: "bands", **super().inputs()}
 
     def compute(self, tally: Tally) -> CreditFigures:
         score = _banded(tally, self.bands).score
@@ -259,9 +241,7 @@ class Reuse(Signable):
     rule: str = "reuse"
     reuse: Place
 
-    @property
-    def verdicts(self) -> dict[str, str]:
-        return {"reuse": self.reuse}
+    reads = {"reuse": "factor", "signature": "signature"}
 
     @property
     def explanation(self) -> str:

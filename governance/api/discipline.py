@@ -97,10 +97,8 @@ def file(request: HttpRequest, arena: int, body: FilingIn) -> AppealOut:
 )
 def file_on_sanction(request: HttpRequest, sanction: int, body: FilingIn) -> AppealOut:
     """Appeal against a moderator's decision about you."""
-    found, filing = (
-        get_object_or_404(actor(request).sanctions, pk=sanction),
-        Filing(**body.model_dump()),
-    )
+    found = get_object_or_404(actor(request).sanctions, pk=sanction)
+    filing = Filing(**body.model_dump())
     return AppealOut.from_orm(
         appeals.appeal_sanction(actor=actor(request), sanction=found, filing=filing)
     )

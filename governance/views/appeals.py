@@ -90,10 +90,8 @@ def act(request: HttpRequest, appeal: int, verb: str) -> HttpResponse:
     found = get_object_or_404(policy.visible_appeals(actor), pk=appeal)
     form: Form
     if verb == "leave":
-        form, says = (
-            LeaveForm(sent(request)),
-            "With leave it is heard, and stays every action that is left.",
-        )
+        form = LeaveForm(sent(request))
+        says = "With leave it is heard, and stays every action that is left."
         return step(
             request,
             "Rule on leave",

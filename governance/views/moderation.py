@@ -20,11 +20,9 @@ from governance.views.steps import sent, step
 
 @login_required
 def report(request: HttpRequest, arena: int, contribution: str) -> HttpResponse:
-    access, actor, form = (
-        open_arena(request.user, arena),
-        member(request.user),
-        WhyForm(sent(request)),
-    )
+    access = open_arena(request.user, arena)
+    actor = member(request.user)
+    form = WhyForm(sent(request))
     said = queries.said_in(access, contribution)
     return step(
         request,
@@ -141,18 +139,14 @@ def lift(request: HttpRequest, sanction: int) -> HttpResponse:
 
 @login_required
 def refer_dispute(request: HttpRequest, arena: int, verb: str) -> HttpResponse:
-    access, actor, back = (
-        open_arena(request.user, arena),
-        member(request.user),
-        reverse("moderation"),
-    )
+    access = open_arena(request.user, arena)
+    actor = member(request.user)
+    back = reverse("moderation")
     closed, found = policy.why_not_moderate(access), access.arena
     form: Form
     if verb == "senate":
-        form, says = (
-            WhyForm(sent(request)),
-            "The Senate votes on whether the disputed scores stand.",
-        )
+        form = WhyForm(sent(request))
+        says = "The Senate votes on whether the disputed scores stand."
         return step(
             request,
             "Send it to the Senate",

@@ -24,7 +24,7 @@ def arena_panel(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     arena = access.arena
     if not arena.parent_url:
         followed = arena.decided_at and access.visibility.sees_outcome
-        return [_block(request, "aftermath", _outcome_status(request, access))] if followed else []
+        return [_block(request, "outcome", _outcome_status(request, access))] if followed else []
     blocks = [_ballot(request, access)]
     if proposal := Proposal.objects.filter(arena=arena).first():
         blocks.append(_block(request, "proposal", about_proposal(access.person, proposal, access)))

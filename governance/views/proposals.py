@@ -86,10 +86,8 @@ def act(request: HttpRequest, proposal: int, verb: str) -> HttpResponse:
                 done="You are its sponsor.",
             )
         case "hearing":
-            form, says = (
-                HearingForm(data, initial={"chair": actor}),
-                "Testimony, questions and amendments come before the vote.",
-            )
+            form = HearingForm(data, initial={"chair": actor})
+            says = "Testimony, questions and amendments come before the vote."
             return step(
                 request,
                 "Sponsor a hearing",

@@ -134,10 +134,8 @@ def act(request: HttpRequest, payout: int, verb: str) -> HttpResponse:
         )
     if verb != "decline":
         raise Http404
-    form, says = (
-        WhyForm(sent(request)),
-        "What was reserved goes back. The Senate can still approve a payout.",
-    )
+    form = WhyForm(sent(request))
+    says = "What was reserved goes back. The Senate can still approve a payout."
     return step(
         request,
         "Decline the payout",

@@ -17,6 +17,7 @@ from arena.records.downloads import exported
 from arena.setup.actions import proposing
 from arena.setup.api.proposals import ChangesIn, ProposalIn, renamed
 from arena.spec.tailoring import Changes
+from arena.web.api.chairing import perform
 from arena.web.api.shapes import (
     ArenaOut,
     ContributionOut,
@@ -204,20 +205,17 @@ def amend(request: HttpRequest, arena: int, body: AmendmentIn) -> ArenaOut:
 )
 def accept_amendment(request: HttpRequest, arena: int, body: VersionIn) -> None:
     """Accept the amendment that is waiting."""
-    found = entering(request, arena).arena
-    proposing.accept_amendment(actor=actor(request), arena=found, version=body.version)
+    perform(request, arena, proposing.accept_amendment, version=body.version)
 
 
 @operation("POST /arenas/{int:arena}/amendment/drop", "arenas.drop_amendment", Scope.MANAGE)
 def drop_amendment(request: HttpRequest, arena: int, body: ReasonIn) -> None:
     """Take back the amendment that is waiting."""
-    found = entering(request, arena).arena
-    proposing.drop_amendment(actor=actor(request), arena=found, reason=body.reason)
+    perform(request, arena, proposing.drop_amendment, reason=body.reason)
 
 
 @operation("POST /arenas/{int:arena}/open", "arenas.open", Scope.MANAGE, ArenaOut)
 def open_arena(request: HttpRequest, arena: int, body: OpenIn) -> ArenaOut:
     """Start the first phase, if the arena is ready."""
-    found = entering(request, arena).arena
-    proposing.open_arena(actor=actor(request), arena=found, override=body.override)
+    perform(request, arena, proposing.open_arena, override=body.override)
     return arena_out(request, arena)

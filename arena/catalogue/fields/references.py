@@ -47,10 +47,8 @@ def _matching(path: str, inputs: Mapping[str, str]) -> list[str]:
 
 
 def _lines(path: str, first: int, last: int, inputs: Mapping[str, str]) -> Reference:
-    cited, known = (
-        f"{path}:{first}" + (f"-{last}" if last != first else ""),
-        _matching(path, inputs),
-    )
+    cited = f"{path}:{first}" + (f"-{last}" if last != first else "")
+    known = _matching(path, inputs)
     if len(known) != 1:
         return Reference(
             cited, False, "Several inputs have that name." if known else "There is no such input."

@@ -176,10 +176,8 @@ class Studies(Field):
         if uploaded(value, context):
             with files.fetch(str(value)) as file:
                 content = file.read(tables.MOST_BYTES + 1)
-        odds, ratios = (
-            _chose(self.measure, BY_ODDS, context),
-            _chose(self.method, BY_RATIOS, context),
-        )
+        odds = _chose(self.measure, BY_ODDS, context)
+        ratios = _chose(self.method, BY_RATIOS, context)
         try:
             studies = read_studies(content, odds=odds, ratios=ratios)
         except Refusal as refusal:

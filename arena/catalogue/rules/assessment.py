@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from arena.base.strict import Strict
 from arena.methods.averages import rounded
-from arena.spec.fields.base import UNABLE, Dimension, FieldContext
+from arena.spec.fields.base import UNABLE, Dimension
 from arena.spec.fields.rubric import RubricScore, Scores
 from arena.spec.rules import RULES, Answer, Figures, Place, Rule, Tally
 
@@ -63,17 +63,19 @@ class Assessment(Rule):
     remarks: tuple[Place, ...] = ()
 
     figures = AssessmentFigures
+    reads = {
+        "probability": "probability",
+        "rubric": "rubric",
+        "action": "choice",
+        "verdict": "choice",
+        "remarks": "list",
+    }
     assesses = True
     single_answer = True
 
     @property
     def explanation(self) -> str:
         return "The last assessment stands. Its composite is the weighted mean of what was scored."
-
-    def inputs(self) -> dict[str, str]:
-        main = {self.probability: "probability", self.rubric: "rubric", self.action: "choice"}
-        verdict = {self.verdict: "choice"} if self.verdict else {}
-        return main | verdict | dict.fromkeys(self.remarks, "list")
 
     def without_answer(self, figures: AssessmentFigures, erased: Answer) -> AssessmentFigures:
         places = {f"{erased.phase}.{key}" for key in erased.values}
@@ -107,8 +109,8 @@ class Assessment(Rule):
                 for place in self.remarks
                 if place in values
             ),
-            action=action and tally.fields[self.action].describe(action, FieldContext()),
-            verdict=verdict and tally.fields[self.verdict or ""].describe(verdict, FieldContext()),
+            action=action and tally.describe(self.action, action),
+            verdict=verdict and tally.describe(self.verdict or "", verdict),
             action_key=action,
             verdict_key=verdict,
         )

@@ -88,6 +88,7 @@ class Centred(Rule):
     tier: int = setting(3, "Candidates that go on to a next tier", ge=2, le=20)
 
     figures = CentredFigures
+    reads = {"ballots": "ballot", "checks": "attestations"}
 
     @property
     def roll_in(self) -> str:
@@ -100,9 +101,6 @@ class Centred(Rule):
             "other scores, and candidates rank by the mean of what is left. A tie goes to the one "
             "that more judges put above the other, and is then shared. The last tier stands."
         )
-
-    def inputs(self) -> dict[str, str]:
-        return {self.ballots: "ballot", **({self.checks: "attestations"} if self.checks else {})}
 
     def compute(self, tally: Tally) -> CentredFigures:
         sheets = {

@@ -149,6 +149,7 @@ class Delphi(Rule, Criterion):
     section: Key | None = None
 
     figures = Consensus
+    reads = {"rating": "scale", "estimate": "interval"}
     over = ("all_items",)
     wants = ("current_items", "groups")
     cumulative = True
@@ -166,9 +167,6 @@ class Delphi(Rule, Criterion):
             f"{self.in_words} Whoever is unable to rate is left out. A group of fewer than "
             f"{SMALLEST_GROUP} is never reported on its own. Each statement’s last round stands."
         )
-
-    def inputs(self) -> dict[str, str]:
-        return {self.rating: "scale", **({self.estimate: "interval"} if self.estimate else {})}
 
     def faults(self, fields: Mapping[str, Field]) -> list[str]:
         scale = fields.get(self.rating)

@@ -8,8 +8,9 @@ from typing import Any
 from arena.base.settings import setting
 from arena.base.strict import Key, Strict
 from arena.base.text import listing
-from arena.catalogue.rules.panel import OverCards, mean, shown, totals
+from arena.catalogue.rules.panel import OverCards, shown, totals
 from arena.methods import funding
+from arena.methods.averages import mean
 from arena.spec.fields.amounts import Money, exact, from_hundredths, hundredths
 from arena.spec.fields.base import Dimension
 from arena.spec.fields.rubric import Scores
@@ -138,6 +139,7 @@ class Funding(OverCards):
     )
 
     figures = FundingFigures
+    reads = {"override": "amount", "reason": "prose"}
     wants = ("current_items", "lots", "withdrawn")
     table_label = "The funding line, as CSV"
 
@@ -150,10 +152,6 @@ class Funding(OverCards):
             "override needs a reason, and is met first. A declined award completes one that is "
             "partial, and then goes to the reserves."
         )
-
-    def inputs(self) -> dict[str, str]:
-        extra = {self.override: "amount", self.reason: "prose"}
-        return super().inputs() | {place: kind for place, kind in extra.items() if place}
 
     def misfits(self, rubric: Sequence[Dimension]) -> dict[str, str]:
         known = listing((dimension.label for dimension in rubric), "or")

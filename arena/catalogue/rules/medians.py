@@ -49,15 +49,13 @@ class Medians(Rule):
     rating: Place
 
     figures = MediansFigures
+    reads = {"rating": "scale"}
     over = ("each_item",)
     follows_voices = False
 
     @property
     def explanation(self) -> str:
         return "Each item gets the median of its ratings. A tie for the highest is shared."
-
-    def inputs(self) -> dict[str, str]:
-        return {self.rating: "scale"}
 
     def compute(self, tally: Tally) -> MediansFigures:
         given: dict[int | None, list[int | str]] = {number: [] for number in tally.items}

@@ -11,7 +11,7 @@ import pydantic
 
 from arena.base.strict import Key, Strict
 from arena.base.text import listing, shorten
-from arena.methods.averages import trimmed, weighted_mean
+from arena.methods.averages import mean, trimmed
 from arena.spec.fields.rubric import Scores
 from arena.spec.rules import RULES, Figures, Rule, Tally
 
@@ -19,10 +19,6 @@ from arena.spec.rules import RULES, Figures, Rule, Tally
 FAR, FEWEST = 10, 3
 # By item and voice: a card from each phase in which they scored it.
 Cards = dict[int, dict[str, list[Scores]]]
-
-
-def mean(values: Collection[Fraction]) -> Fraction | None:
-    return weighted_mean((value, 1) for value in values).mean
 
 
 def shown(value: Fraction | None) -> str | None:
@@ -126,7 +122,7 @@ class OverCards(Rule):
     cumulative = True
 
     def inputs(self) -> dict[str, str]:
-        return {f"{phase}.{self.rubric}": "rubric" for phase in self.phases}
+        return {f"{phase}.{self.rubric}": "rubric" for phase in self.phases} | super().inputs()
 
     def cards(self, tally: Tally) -> Cards:
         cards: Cards = {n: {} for n, entry in tally.current_items.items() if not entry.dropped_in}

@@ -4,7 +4,6 @@ from collections import Counter
 from statistics import median_low
 
 from arena.base.text import listing
-from arena.spec.fields.choice import Choice
 from arena.spec.rules import RULES, Place, Tally
 from arena.spec.rules.ballots import BallotFigures, OnARoll
 
@@ -41,33 +40,28 @@ class Plurality(OnARoll):
     amount: Place | None = None
 
     figures = PluralityFigures
+    reads = {"ballot": "choice", "amount": "scale", "reason": "prose"}
     shown_with = "rules/vote.html"
 
     @property
     def explanation(self) -> str:
         return "The option with most votes wins. On a tie, or without quorum, the first one stands."
 
-    def inputs(self) -> dict[str, str]:
-        return self.with_reason(
-            {self.ballot: "choice", **({self.amount: "scale"} if self.amount else {})}
-        )
-
     def compute(self, tally: Tally) -> PluralityFigures:
-        field, ballots = tally.fields[self.ballot], self.ballots(tally)
-        assert isinstance(field, Choice)
+        options, ballots = tally.options(self.ballot), self.ballots(tally)
         votes, turnout = Counter(map(self.vote_of, ballots)), self.turnout(tally, len(ballots))
-        most = [key for key in field.labels if votes[key] == max(votes.values(), default=0)]
+        most = [key for key in options if votes[key] == max(votes.values(), default=0)]
         stands = len(most) != 1 or turnout["cast"] < turnout["cast_needed"]
-        option = next(iter(field.labels)) if stands else most[0]
+        option = next(iter(options)) if stands else most[0]
         key = (self.amount or "").partition(".")[2]
         given = (answer.values.get(key) for answer in ballots if self.vote_of(answer) == option)
         amounts = [amount for amount in given if isinstance(amount, int)]
         return PluralityFigures(
             **turnout,
-            roll_call=self.roll_call(tally, ballots, field.labels.keys() - {option}),
+            roll_call=self.roll_call(tally, ballots, options.keys() - {option}),
             option=option,
-            label=field.labels[option],
-            counts=tuple((label, votes[key]) for key, label in field.options),
+            label=options[option],
+            counts=tuple((label, votes[key]) for key, label in options.items()),
             tied=len(most) != 1,
             amount=median_low(amounts) if amounts else None,
         )

@@ -59,6 +59,7 @@ class Ranked(OnARoll):
     rule: str = "ranked"
 
     figures = RankedFigures
+    reads = {"ballot": "ranking", "reason": "prose"}
 
     @property
     def explanation(self) -> str:
@@ -66,9 +67,6 @@ class Ranked(OnARoll):
             f"Quorum is more than {in_words(self.quorum)} of the roll after recusals. Rankings are "
             "counted by Schulze’s method, on winning votes. A tie for first place fails."
         )
-
-    def inputs(self) -> dict[str, str]:
-        return self.with_reason({self.ballot: "ranking"})
 
     def compute(self, tally: Tally) -> RankedFigures:
         field, ballots = tally.fields[self.ballot], self.ballots(tally)

@@ -1,7 +1,5 @@
 """One officer's decision, with their reasons."""
 
-from arena.spec.fields.base import FieldContext
-from arena.spec.fields.choice import Choice
 from arena.spec.rules import RULES, Figures, Place, Rule, Tally
 
 
@@ -33,30 +31,28 @@ class Ruling(Rule):
     rationale: Place
 
     figures = RulingFigures
+    reads = {"choice": "choice", "rationale": "prose"}
     single_answer = True
 
     @property
     def explanation(self) -> str:
         return "The decision in the last round stands, with its reasons."
 
-    def inputs(self) -> dict[str, str]:
-        return {self.choice: "choice", self.rationale: "prose"}
-
     def compute(self, tally: Tally) -> RulingFigures:
         """Only the last round decides: an earlier ruling was about an earlier version."""
         phase, key = self.choice.split(".")
         choices = {
-            answer.round: tally.fields[self.choice].describe(answer.values[key], FieldContext())
+            answer.round: tally.describe(self.choice, answer.values[key])
             for answer in tally.answers
             if answer.phase == phase and key in answer.values
         }
-        last, field = choices.pop(tally.round, None), tally.fields[self.choice]
+        last = choices.pop(tally.round, None)
         reasons = [
             why for answer, why in tally.given(self.rationale) if answer.round == tally.round
         ]
         return RulingFigures(
             choice=last,
-            is_first_option=isinstance(field, Choice) and last == field.options[0][1],
+            is_first_option=last == next(iter(tally.options(self.choice).values())),
             rationale="".join(reasons),
             earlier=tuple(choices[round] for round in sorted(choices)),
         )

@@ -10,11 +10,11 @@ import pydantic
 
 from arena.base.strict import Key
 from arena.base.text import count, listing
-from arena.catalogue.rules.panel import mean, shown
+from arena.catalogue.rules.panel import shown
 from arena.catalogue.rules.panel_figures import JudgedItem, JudgeScores, ScorecardFigures, summary
 from arena.methods.agreement import interval_alpha, nominal_alpha
-from arena.methods.averages import rounded, trimmed, weighted_mean
-from arena.spec.fields.base import Field, FieldContext
+from arena.methods.averages import mean, rounded, trimmed, weighted_mean
+from arena.spec.fields.base import Field
 from arena.spec.fields.choice import Choice
 from arena.spec.fields.rubric import Scores
 from arena.spec.rules import RULES, Answer, Rule, Tally
@@ -220,8 +220,7 @@ class Scorecards(Rule):
         vote = self._options(tally.fields).get(sheet.vote or "")
         confidence = sheet.values.get(self.confidence or "")
         if confidence is not None:
-            scale = tally.fields[f"{self.phases[0]}.{self.confidence}"]
-            confidence = scale.describe(confidence, FieldContext())
+            confidence = tally.describe(f"{self.phases[0]}.{self.confidence}", confidence)
         took_a_side = self.decide == "majority" and bool(self._votes(tally, [sheet]))
         return JudgeScores(
             judge=sheet.judge,

@@ -8,7 +8,6 @@ from arena.base.strict import Strict
 from arena.base.text import listing
 from arena.methods.agreement import nominal_alpha
 from arena.methods.averages import rounded
-from arena.spec.fields.base import FieldContext
 from arena.spec.rules import RULES, Figures, Place, Rule, Tally
 
 
@@ -58,6 +57,7 @@ class Duplicate(Rule):
     choices: tuple[Place, ...] = pydantic.Field(min_length=1)
 
     figures = AgreementFigures
+    reads = {"choices": "choice"}
     over = ("each_item", "all_items")
     wants = ("current_items",)
     shown_with = "rules/working.html"
@@ -66,14 +66,11 @@ class Duplicate(Rule):
     def explanation(self) -> str:
         return "An item is agreed if two or more answered, all alike. The rest are reconciled."
 
-    def inputs(self) -> dict[str, str]:
-        return dict.fromkeys(self.choices, "choice")
-
     def compute(self, tally: Tally) -> AgreementFigures:
         said = defaultdict[int | None, dict[str, list[str]]](dict)
         for place in self.choices:
             for answer, value in tally.given(place):
-                words = tally.fields[place].describe(value, FieldContext()).lower()
+                words = tally.describe(place, value).lower()
                 said[answer.item].setdefault(answer.voice, []).append(words)
 
         def compared(item: int) -> ComparedItem:

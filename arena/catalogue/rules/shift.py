@@ -80,13 +80,11 @@ class Shift(Rule):
     after: Place
 
     figures = ShiftFigures
+    reads = {"before": "scale", "after": "scale"}
 
     @property
     def explanation(self) -> str:
         return "Each person’s two answers are drawn, without names, if at least three gave both."
-
-    def inputs(self) -> dict[str, str]:
-        return {self.before: "scale", self.after: "scale"}
 
     def uncounted(self, tally: Tally) -> list[Answer]:
         """Whoever presides knows who answered only one poll, so that answer stays out of sight."""

@@ -32,14 +32,12 @@ class SignedRule(Rule):
     impasse: Place | None = None
 
     figures = SignedFigures
+    reads = {"text": "prose", "impasse": "prose"}
     single_answer = True
 
     @property
     def explanation(self) -> str:
         return "It stands as it was signed. There is no winner."
-
-    def inputs(self) -> dict[str, str]:
-        return {place: "prose" for place in (self.text, self.impasse) if place}
 
     def compute(self, tally: Tally) -> SignedFigures:
         for state, place in (("signed", self.text), ("impasse", self.impasse)):

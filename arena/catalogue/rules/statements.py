@@ -24,14 +24,12 @@ class Statements(Rule):
     texts: tuple[Place, ...] = pydantic.Field(min_length=1)
 
     figures = StatementsFigures
+    reads = {"texts": "prose"}
     single_answer = True
 
     @property
     def explanation(self) -> str:
         return "These are recorded with the outcome, as they were written."
-
-    def inputs(self) -> dict[str, str]:
-        return dict.fromkeys(self.texts, "prose")
 
     def compute(self, tally: Tally) -> StatementsFigures:
         def said(place: str) -> tuple[str, str]:

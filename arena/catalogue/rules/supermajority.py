@@ -5,7 +5,6 @@ from fractions import Fraction
 from math import ceil
 
 from arena.base.text import listing
-from arena.spec.fields.choice import Choice
 from arena.spec.rules import RULES, Place, Tally
 from arena.spec.rules.ballots import BallotFigures, OnARoll, Share, in_words
 
@@ -55,6 +54,7 @@ class Supermajority(OnARoll):
     before: Place | None = None
 
     figures = SupermajorityFigures
+    reads = {"ballot": "choice", "before": "choice", "reason": "prose"}
     follows_voices = False
     shown_with = "rules/vote.html"
 
@@ -65,15 +65,10 @@ class Supermajority(OnARoll):
             "the split is reported. Without quorum, alternates sit."
         )
 
-    def inputs(self) -> dict[str, str]:
-        return self.with_reason({place: "choice" for place in (self.ballot, self.before) if place})
-
     def compute(self, tally: Tally) -> SupermajorityFigures:
         def counted(place: str | None) -> tuple[tuple[str, int], ...]:
-            field = tally.fields.get(place or "")
             votes = Counter(value for _, value in tally.given(place)) if place else Counter()
-            options = field.options if isinstance(field, Choice) else ()
-            return tuple((label, votes[key]) for key, label in options)
+            return tuple((label, votes[key]) for key, label in tally.options(place).items())
 
         ballots, counts, before = self.ballots(tally), counted(self.ballot), counted(self.before)
         sides = counts[0][1] + counts[1][1]

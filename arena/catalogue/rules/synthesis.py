@@ -8,7 +8,7 @@ from arena.base.text import count, listing
 from arena.catalogue.fields.studies import BY_RATIOS, study_data
 from arena.catalogue.rules.synthesis_figures import Span, Study, SynthesisFigures, brief
 from arena.methods import odds, pooling
-from arena.spec.fields.base import UNABLE, Field, FieldContext
+from arena.spec.fields.base import UNABLE, Field
 from arena.spec.fields.choice import Choice
 from arena.spec.rules import RULES, CurrentItem, Place, Rule, Tally
 
@@ -27,6 +27,12 @@ class Synthesis(Rule):
     appraisals: tuple[Place, ...] = ()
 
     figures = SynthesisFigures
+    reads = {
+        "method": "choice",
+        "measure": "choice",
+        "appraisals": "choice",
+        "prior": "probability",
+    }
     over = ("arena", "all_items")
     wants = ("current_items",)
     cumulative = True
@@ -37,10 +43,6 @@ class Synthesis(Rule):
             "The included studies are combined as the protocol says: by inverse variance, or "
             "as likelihood ratios, of which each group of dependent studies gives one."
         )
-
-    def inputs(self) -> dict[str, str]:
-        choices = dict.fromkeys((self.method, self.measure, *self.appraisals), "choice")
-        return {**choices, self.prior: "probability"}
 
     def faults(self, fields: Mapping[str, Field]) -> list[str]:
         field, known = fields.get(self.method), [*pooling.MODELS, BY_RATIOS]
@@ -65,7 +67,7 @@ class Synthesis(Rule):
             findings, whole = _pooled(usable, method, logs)
 
         def label(place: str, key: str) -> str:
-            return tally.fields[place].describe(key, FieldContext()) if key else ""
+            return tally.describe(place, key) if key else ""
 
         appraised: dict[int | None, set[str]] = {}
         for place in self.appraisals:

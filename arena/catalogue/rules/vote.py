@@ -64,6 +64,7 @@ class Vote(OnARoll):
     threshold: Share = "1/2"
 
     figures: ClassVar[type[Figures]] = VoteFigures
+    reads = {"ballot": "choice", "reason": "prose"}
 
     @property
     def explanation(self) -> str:
@@ -72,9 +73,6 @@ class Vote(OnARoll):
             f"Quorum is more than {in_words(self.quorum)} of the roll after recusals, abstentions "
             f"included. Approval takes {needs}. A tie fails, and so does a vote with no yes."
         )
-
-    def inputs(self) -> dict[str, str]:
-        return self.with_reason({self.ballot: "choice"})
 
     def faults(self, fields: Mapping[str, Field]) -> list[str]:
         field = fields.get(self.ballot)

@@ -105,6 +105,7 @@ class HeldOut(MetricRule):
     predictions: Place
 
     figures = HeldOutFigures
+    reads = {"predictions": "predictions"}
     wants = ("lots",)
     reads_repeats = True
     names_payees = True
@@ -115,9 +116,6 @@ class HeldOut(MetricRule):
             f"Each entrant’s last upload is scored on the hidden split, by {LABELS[self.metric]}. "
             f"{METHOD} The first take any prize, and split it if they tie."
         )
-
-    def inputs(self) -> dict[str, str]:
-        return {self.predictions: "predictions"}
 
     def compute(self, tally: Tally) -> HeldOutFigures:
         scored, given = tally.rule_inputs.measured, tally.given(self.predictions)

@@ -11,7 +11,7 @@ from arena.base.settings import setting
 from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.engine import FieldError, Figures, Place, Rule, Tally, spec
-from arena.methods.averages import median, trimmed
+from arena.methods.averages import mean, median, trimmed
 from arena.methods.prizes import points, ranks
 
 LEADERS = 3
@@ -71,8 +71,7 @@ class EntryMarks:
 
     @property
     def mean(self) -> Fraction | None:
-        enough = len(self.totals) >= FEWEST_REVIEWS
-        return sum(self.totals, Fraction()) / len(self.totals) if enough else None
+        return mean(self.totals) if len(self.totals) >= FEWEST_REVIEWS else None
 
 
 class BountyRule(Rule):
@@ -116,6 +115,7 @@ class Leaderboard(BountyRule):
     )
 
     figures: ClassVar[type[Figures]] = LeaderboardFigures
+    reads = {"rubric": "rubric", "measurement": "number"}
     over: ClassVar[tuple[str, ...]] = ("each_admitted",)
     wants = ("entries",)
     cumulative = True
@@ -138,9 +138,6 @@ class Leaderboard(BountyRule):
             f"{self.baseline or 'the baseline'} scores 0 and {self.goal or 'the goal'} scores 100. "
             f"The rest is {reviews}. Equal scores share a rank."
         )
-
-    def inputs(self) -> dict[str, str]:
-        return {self.rubric: "rubric", self.measurement: "number"}
 
     def unready(self) -> list[str]:
         by_metric = self.ranked_by == "metric"

@@ -118,6 +118,7 @@ class Prize(PaidBounty, Leaderboard):
     ballot: Place
 
     figures = PrizeFigures
+    reads = Leaderboard.reads | {"pledges": "pledge", "replication": "choice", "ballot": "choice"}
     over = ("arena", "each_admitted")
     reads_repeats = True
     names_payees = True
@@ -131,10 +132,6 @@ class Prize(PaidBounty, Leaderboard):
             f"and {FEWEST_VOTES} votes. Those who tie split the places that they cover. With no "
             "award, the funders are refunded."
         )
-
-    def inputs(self) -> dict[str, str]:
-        more = {self.pledges: "pledge", self.replication: "choice", self.ballot: "choice"}
-        return super().inputs() | more
 
     def compute(self, tally: Tally) -> PrizeFigures:
         board, scores = self.scored(tally)
@@ -174,7 +171,7 @@ class Prize(PaidBounty, Leaderboard):
 
     def _replications(self, tally: Tally, leaders: list[int]) -> dict[int, tuple[bool, str]]:
         """Every report on an entry must confirm it."""
-        labels, found = _labels(tally, self.replication), {}
+        labels, found = tally.options(self.replication), {}
         for item in leaders:
             said = {value for answer, value in tally.given(self.replication) if answer.item == item}
             words = listing(label.lower() for key, label in labels.items() if key in said)
@@ -183,13 +180,7 @@ class Prize(PaidBounty, Leaderboard):
 
     def _vote(self, tally: Tally) -> tuple[str, bool]:
         votes = Counter(value for _, value in tally.given(self.ballot))
-        cast, favour = votes.total(), votes[next(iter(_labels(tally, self.ballot)))]
+        cast, favour = votes.total(), votes[next(iter(tally.options(self.ballot)))]
         needed = max(cast // 2 + 1, FEWEST_VOTES)
         said = f"{favour} of {count(cast, 'judge')} voted for an award, which takes {needed}."
         return said, favour >= needed
-
-
-def _labels(tally: Tally, place: str) -> dict[str, str]:
-    field = tally.fields[place]
-    assert isinstance(field, spec.Choice)
-    return field.labels

@@ -87,6 +87,7 @@ class Swiss(Rule):
     )
 
     figures = SwissFigures
+    reads = {"comparisons": "comparisons"}
     wants = ("entries",)
     cumulative = True
     names_payees = True
@@ -102,9 +103,6 @@ class Swiss(Rule):
             "out has a bye, worth a point and no rating. Every pair is judged in both orders. It "
             f"ends early if only rematches are left. {METHOD} The first take any prize."
         )
-
-    def inputs(self) -> dict[str, str]:
-        return {self.comparisons: "comparisons"}
 
     def compute(self, tally: Tally) -> SwissFigures:
         entries = tally.rule_inputs.entries

@@ -5,7 +5,7 @@ from random import Random
 from arena.base import tables
 from arena.demo.accounts import user
 from arena.demo.panels.playing import CROWD, Play
-from arena.engine import Access, answers, spec
+from arena.engine import spec
 from arena.knowledge.actions import artifacts
 
 JUDGES = {"domain_judge": ["expert"], "safety_judge": ["skeptic"], "benchmark_judge": ["juror_1"]}
@@ -158,12 +158,10 @@ def pairwise() -> None:
         play.answer(key, title=f"Summary {n}", entry=summary)
     play.advance()
     merit = dict(zip(SUMMARIES, (3, 4, 0, 1, 3), strict=True))
-    phase = play.arena.procedure.phase("comparisons")
     for _ in range(3):
         for key in play.owing():
-            play.arena.refresh_from_db()
             said = {}
-            for pair in answers.field_context(Access(user(key), play.arena), phase).now:
+            for pair in play.context(key).now:
                 lead = merit[pair.first.parts[1].text] - merit[pair.second.parts[1].text]
                 said[pair.key] = "first" if lead > 0 else "second" if lead else "equal"
             play.answer(key, pairs=said)

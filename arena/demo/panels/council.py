@@ -3,7 +3,6 @@
 from arena.catalogue.fields.linting import SENTINEL
 from arena.demo.accounts import user
 from arena.demo.panels.playing import Play
-from arena.engine import Access, answers
 
 INPUT = """The freezer holds 1,200 plasma samples, in 15 boxes.
 Each sample can be thawed twice.
@@ -46,12 +45,8 @@ def play() -> None:
     for key, (candidate, *_) in CANDIDATES.items():
         council.answer(key, candidate=candidate)
     judged = {candidate: rest for candidate, *rest in CANDIDATES.values()}
-    phase = council.arena.procedure.phase("ballots")
     for key in CANDIDATES:
-        council.arena.refresh_from_db()
-        offered = answers.field_context(Access(user(key), council.arena), phase).earlier[
-            "candidates"
-        ]
+        offered = council.context(key).earlier["candidates"]
         verdicts = (
             "## Candidate {}\n\nScore: {}\n\nStrengths: {}\n\nRisks: {}".format(
                 said.label, *judged[said.values["candidate"]]

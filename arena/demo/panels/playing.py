@@ -7,9 +7,20 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
 from arena.demo.accounts import user
-from arena.engine import Stage, answering, chairing, installed, lock, progress, seating
-from arena.setup.actions import seats
+from arena.engine import (
+    Access,
+    FieldContext,
+    Stage,
+    answering,
+    answers,
+    chairing,
+    installed,
+    lock,
+    progress,
+    seating,
+)
 from arena.setup.actions.proposing import ArenaProposal, open_arena, propose
+from arena.tools.rehearsal import accept_all
 
 NOTICE = "Model-written illustration. No person made these proposals, ratings or judgements."
 CROWD = [f"panellist_{number}" for number in range(1, 15)]
@@ -31,14 +42,7 @@ class Play:
         self.arena, _ = propose(
             actor=user("chair"), mechanism=installed.mechanism(slug), proposal=proposal
         )
-        for seat in self.arena.seats.filter(state="invited").select_related("holder"):
-            assert seat.holder is not None
-            seats.take_seat(
-                actor=seat.holder,
-                arena=self.arena,
-                seat=seat.key,
-                acceptance=seating.WITH_NO_CONFLICT,
-            )
+        accept_all(self.arena)
         open_arena(actor=user("chair"), arena=self.arena)
 
     @property
@@ -53,6 +57,12 @@ class Play:
         ):
             owed.setdefault(str(email).partition("@")[0], []).append(item)
         return owed
+
+    def context(self, key: str) -> FieldContext:
+        """What this account's form draws on in the open phase."""
+        self.arena.refresh_from_db()
+        phase = self.arena.procedure.phase(self.stage.phase)
+        return answers.field_context(Access(user(key), self.arena), phase)
 
     def answer(self, key: str, items: Mapping[int, Any] | None = None, **values: Any) -> None:
         given: dict[int | None, Any] = dict((items or {}).items())

@@ -1,8 +1,6 @@
 """A meta-analysis of the BCG trials. The counts are those of Colditz et al., JAMA 1994."""
 
-from arena.demo.accounts import user
 from arena.demo.panels.playing import Play
-from arena.engine import Access, answers
 
 TRIALS = """study,events,total,control_events,control_total
 Aronson 1948,4,123,11,139
@@ -63,22 +61,20 @@ def play() -> None:
         "any one place.",
         finding="caveats",
     )
-    review.arena.refresh_from_db()
-    access = Access(user("synthesizer"), review.arena)
-    claims = answers.field_context(access, review.arena.procedure.phase("conclusion")).claims
+    context = review.context("synthesizer")
     review.answer(
         "synthesizer",
         conclusion="On average the vaccine about halves the risk, and no single trial drives that.",
         probability=95,
         scores=dict(
             zip(
-                (d.label for d in access.procedure.rubric),
+                (d.label for d in context.rubric),
                 ("0.6", "0.3", "0.9", "0.8", "0.7"),
                 strict=True,
             )
         ),
         verdict="supported",
         next_action="challenge",
-        causal_claims={claim.id: "confirmed" for claim in claims if claim.marked},
+        causal_claims={claim.id: "confirmed" for claim in context.claims if claim.marked},
         limits=["The largest trial found no effect"],
     )

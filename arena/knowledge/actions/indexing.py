@@ -122,10 +122,8 @@ def index_edges(inquiry: Inquiry, arena: Arena) -> None:
     inquiry.edges.all().delete()
     if not inquiry.is_shared:
         return
-    stones, standing = (
-        ArenaState(arena).tombstones,
-        set(arena.contributions.counted().values_list("pk", flat=True)),
-    )
+    stones = ArenaState(arena).tombstones
+    standing = set(arena.contributions.counted().values_list("pk", flat=True))
     whole = (t for t in answers.revealed(arena) if not any(stone.covers(t) for stone in stones))
     edges = {}
     for one in claims.confirmed_in(arena, [turn for turn in whole if turn.pk in standing]):

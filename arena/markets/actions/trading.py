@@ -36,18 +36,15 @@ from arena.reading.outcome_status import is_beyond_recall
 Kind = Transfer.Kind
 
 
-@dataclass(frozen=True)
 class Opened(facts.Fact, kind="market-opened", says="It opened at {price}%, with {tokens} tokens."):
     price: str
     tokens: str
 
 
-@dataclass(frozen=True)
 class Paid(facts.Fact, kind="market-paid", says="The market paid out, as {answer}."):
     answer: str
 
 
-@dataclass(frozen=True)
 class Unpaid(facts.Fact, kind="market-unpaid", says="The market’s payout as {answer} is undone."):
     answer: str
 

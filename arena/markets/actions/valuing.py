@@ -36,14 +36,12 @@ DAYS_TO_FIND_A_JURY = 90
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
 class JuryWanted(
     facts.Fact, kind="jury-wanted", says="Too few people are free to sit as its jury."
 ):
     pass
 
 
-@dataclass(frozen=True)
 class Unrated(
     facts.Fact, kind="unrated", says="No jury rated the proposal, so it earns no credit."
 ):

@@ -12,7 +12,6 @@ from django.urls import reverse
 
 from arena.base import fulltext, heartbeat
 from arena.base.paging import page_of
-from arena.base.refusals import NotFound, Refusal
 from arena.base.text import count
 from arena.base.views import problem
 from arena.officers.actions.clerking import Deadline, extend_deadlines
@@ -74,7 +73,7 @@ def extend(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         data, confirmed = form.cleaned_data, "confirm" in request.POST
         wanted = [replace(d, seat="") if data.get("whole_phase") else d for d in deadlines]
-        try:
+        with form.showing_refusal(gone="A seat has changed hands. Go back and look again."):
             extensions = extend_deadlines(
                 actor=member(request.user),
                 deadlines=wanted,
@@ -82,11 +81,6 @@ def extend(request: HttpRequest) -> HttpResponse:
                 reason=data["reason"],
                 preview=not confirmed,
             )
-        except NotFound:
-            form.add_error(None, "A seat has changed hands. Go back and look again.")
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             if confirmed:
                 messages.success(request, f"{count(len(extensions), 'deadline')} extended.")
                 return redirect(back)

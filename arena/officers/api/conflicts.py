@@ -95,10 +95,8 @@ def listing(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
 @operation(f"POST {ARENA}/conflicts", "conflicts.report", Scope.MANAGE)
 def report(request: HttpRequest, arena: int, body: CaseIn) -> None:
     """As a conflict officer, open a case about someone."""
-    person, given = (
-        person_named(body.actor_ref, "actor_ref"),
-        body.model_dump(exclude={"actor_ref"}),
-    )
+    person = person_named(body.actor_ref, "actor_ref")
+    given = body.model_dump(exclude={"actor_ref"})
     perform(request, arena, conflicts.report, person=person, **given)
 
 

@@ -139,8 +139,7 @@ class RosterForm(Form):
         super().__init__(
             data, files, initial={"role": next((r.key for r in roles if r.by_list), AUDIENCE)}
         )
-        field: Any = self.fields["role"]
-        field.choices = [(role.key, role.label) for role in roles]
+        self.choose_from("role", [(role.key, role.label) for role in roles])
         if not roles:
             del self.fields["role"]
 

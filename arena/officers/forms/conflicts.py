@@ -2,7 +2,7 @@
 
 from django import forms
 
-from arena.base.forms import sentences
+from arena.base.forms import sentences, yes_or_no
 from arena.people.queries import members
 from arena.process.models import Conflict
 from arena.setup.forms.disclosure import ItemForm
@@ -43,10 +43,5 @@ class ProposalForm(ItemForm):
 
 
 class ConflictRulingForm(ActForm):
-    agree = forms.TypedChoiceField(
-        label="Your ruling",
-        choices=[("yes", "Adopt the proposal"), ("no", "Send it back")],
-        coerce=lambda choice: choice == "yes",
-        widget=forms.RadioSelect,
-    )
+    agree = yes_or_no("Your ruling", "Adopt the proposal", "Send it back")
     reason = sentences("Reason", "Only conflict officers see this.")

@@ -8,9 +8,10 @@ from ninja import Field, Query, Schema
 from arena.base.addresses import absolute
 from arena.panels import actions
 from arena.panels.queries import draws, letters
-from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor
+from arena.people.api.operations import In, Operations, Page, Paging, Scope
 from arena.process.queries import assignments
 from arena.reading import items
+from arena.web.api.chairing import perform
 from arena.web.api.shapes import ARENA, entering
 
 operation = Operations()
@@ -102,15 +103,13 @@ def assigned(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
 @operation(f"POST {ARENA}/items/{{int:item}}/assign", "items.assign", Scope.MANAGE)
 def assign(request: HttpRequest, arena: int, item: int, body: AssignIn) -> None:
     """Override the assignment of one item."""
-    found = entering(request, arena).arena
-    actions.assign(actor=actor(request), arena=found, item=item, **body.model_dump())
+    perform(request, arena, actions.assign, item=item, **body.model_dump())
 
 
 @operation(f"POST {ARENA}/items/{{int:item}}/withdraw", "items.withdraw", Scope.MANAGE)
 def withdraw(request: HttpRequest, arena: int, item: int, body: WithdrawalIn) -> None:
     """Record that an award was declined. The reserves move up."""
-    found = entering(request, arena).arena
-    actions.withdraw_item(actor=actor(request), arena=found, item=item, reason=body.reason)
+    perform(request, arena, actions.withdraw_item, item=item, reason=body.reason)
 
 
 @operation(f"GET {ARENA}/letters", "items.letters", Scope.READ, Page[LetterOut])

@@ -56,9 +56,7 @@ def drawing(access: Access) -> Drawing:
         )
 
     entrants = [entrant(position, number) for position, number in enumerate(drawn.get("order", []))]
-    sizes, seated = (
-        Counter(e.group for e in entrants),
-        Counter(e.group for e in entrants[: rules.size]),
-    )
+    sizes = Counter(e.group for e in entrants)
+    seated = Counter(e.group for e in entrants[: rules.size])
     groups = [(group, size, seated[group]) for group, size in sorted(sizes.items())]
     return Drawing(committed["sha256"], seed, rules.shares == "equal", entrants, groups)

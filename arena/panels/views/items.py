@@ -53,7 +53,7 @@ def item(request: HttpRequest, arena: int, item: int) -> HttpResponse:
         "later": next(iter(numbers[place + 1 :]), None),
         "beside": feedback.beside(item),
         "comments": feedback.comments.get(item, []),
-        "speeches": items.said_about(access, item),
+        "cards": items.said_about(access, item),
         "form": form,
     }
     return render(request, "panels/item.html", context)

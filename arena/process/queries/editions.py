@@ -64,10 +64,8 @@ def joint(access: Access) -> JointDraft | None:
     if not (stage and phase and phase.is_joint and access.turns.sees_editions(phase)):
         return None
     editions = editions_of(access.arena, stage)
-    values, may_act = (
-        editions[-1].values if editions else {},
-        access.turns.why_not_answer(phase) is None,
-    )
+    values = editions[-1].values if editions else {}
+    may_act = access.turns.why_not_answer(phase) is None
 
     return JointDraft(
         phase=phase.key,
@@ -119,10 +117,8 @@ def _history(access: Access, phase: Phase, editions: list[Edition]) -> list[Edit
 
     def revision(edition: Edition) -> EditionLine:
         before = as_typed(phase, editions[edition.number - 2].values if edition.number > 1 else {})
-        after, recent = (
-            as_typed(phase, edition.values),
-            edition.number > len(editions) - MOST_COMPARED,
-        )
+        after = as_typed(phase, edition.values)
+        recent = edition.number > len(editions) - MOST_COMPARED
         changed = (f for f in phase.fields if recent and before[f.key] != after[f.key])
         changes = [Difference(f.label, before[f.key], after[f.key], True) for f in changed]
         signers = [names[signer] for signer in edition.signers]

@@ -1,6 +1,8 @@
 """Seats: accepting, leaving, offering, and conflicts."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from django.http import HttpRequest
 from ninja import Field
@@ -13,6 +15,7 @@ from arena.process.actions.seating import Acceptance, Disclosure
 from arena.setup.actions import seats
 from arena.setup.api.proposals import Assignment, conflict_in, renamed, role_named
 from arena.spec import AUDIENCE, RoleRef
+from arena.web.api.chairing import perform
 from arena.web.api.occupants import occupant_named
 from arena.web.api.shapes import CASE, ArenaOut, ReasonIn, arena_out, entering
 
@@ -98,43 +101,37 @@ def invite(request: HttpRequest, arena: int, body: InviteIn) -> ArenaOut:
 @operation(f"POST {SEAT}/swap", "seats.swap", Scope.MANAGE, ArenaOut)
 def swap(request: HttpRequest, arena: int, seat: str, body: SwapIn) -> ArenaOut:
     """Offer a seat to someone else, or empty it."""
-    found, who = entering(request, arena).arena, occupant_named(body.actor_ref, "actor_ref")
-    link = seats.swap_seat(
-        actor=actor(request), arena=found, seat=seat, occupant=who, reason=body.reason
-    )
-    return arena_out(request, arena, link)
+    return _hand_over(request, arena, seats.swap_seat, body, seat=seat)
 
 
 @operation(f"POST {SEAT}/reassign", "seats.reassign", Scope.MANAGE, ArenaOut)
 def reassign(request: HttpRequest, arena: int, seat: str, body: SwapIn) -> ArenaOut:
     """Hand a seat's unfinished work to someone else. What it has given still counts."""
-    found, who = entering(request, arena).arena, occupant_named(body.actor_ref, "actor_ref")
-    link = seats.reassign(
-        actor=actor(request), arena=found, seat=seat, occupant=who, reason=body.reason
-    )
-    return arena_out(request, arena, link)
+    return _hand_over(request, arena, seats.reassign, body, seat=seat)
 
 
 @operation(f"POST {CASE}/replace", "conflicts.replace", Scope.MANAGE, ArenaOut)
 def replace_recused(request: HttpRequest, arena: int, key: str, body: SwapIn) -> ArenaOut:
     """As a conflict officer, fill the place that this recusal left."""
-    found, who = entering(request, arena).arena, occupant_named(body.actor_ref, "actor_ref")
-    link = seats.replace_recused(
-        actor=actor(request), arena=found, case=key, occupant=who, reason=body.reason
-    )
-    return arena_out(request, arena, link)
+    return _hand_over(request, arena, seats.replace_recused, body, case=key)
 
 
 @operation(f"POST {SEAT}/reissue", "seats.reissue_link", Scope.MANAGE, ArenaOut)
 def reissue_link(request: HttpRequest, arena: int, seat: str, body: ReissueIn) -> ArenaOut:
     """Give a guest a new link, which shows no earlier answers. It goes on the record."""
-    found = entering(request, arena).arena
-    link = seats.reissue_link(actor=actor(request), arena=found, seat=seat, **body.model_dump())
+    link = perform(request, arena, seats.reissue_link, seat=seat, **body.model_dump())
     return arena_out(request, arena, link)
 
 
 @operation(f"POST {SEAT}/alternate", "seats.seat_alternate", Scope.MANAGE)
 def seat_alternate(request: HttpRequest, arena: int, seat: str, body: AlternateIn) -> None:
     """Put an alternate in this seat's place."""
-    found = entering(request, arena).arena
-    seats.seat_alternate(actor=actor(request), arena=found, seat=seat, **body.model_dump())
+    perform(request, arena, seats.seat_alternate, seat=seat, **body.model_dump())
+
+
+def _hand_over(
+    request: HttpRequest, arena: int, action: Callable[..., Any], body: SwapIn, **which: str
+) -> ArenaOut:
+    found, who = entering(request, arena).arena, occupant_named(body.actor_ref, "actor_ref")
+    link = action(actor=actor(request), arena=found, occupant=who, reason=body.reason, **which)
+    return arena_out(request, arena, link)

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.forms import BoundField
 
-from arena.base.digests import random_key
+from arena.base.forms import request_key_field
 from arena.base.refusals import Refusal
 from arena.base.text import shorten
 from arena.people.models import User
@@ -20,7 +20,7 @@ SPARE_SEATS = 1
 
 
 class StartForm(TermsForm):
-    request_key = forms.CharField(max_length=100, initial=random_key, widget=forms.HiddenInput)
+    request_key = request_key_field()
     override = forms.CharField(label="Why it should go ahead", max_length=1000, required=False)
 
     def __init__(self, data: Any, terms: Terms, proposer: User, files: Any = None) -> None:
@@ -44,10 +44,8 @@ class StartForm(TermsForm):
 
     def _add_subjects(self, proposer: User) -> None:
         for key, kind in {} if self.procedure.links else subjects.SUBJECT_KINDS.items():
-            choices, own = (
-                list(kind.choices(proposer, self.procedure)),
-                subjects.ids_of(key, self.terms.subjects),
-            )
+            choices = list(kind.choices(proposer, self.procedure))
+            own = subjects.ids_of(key, self.terms.subjects)
             # One that it came with, and that is not on offer, is kept as it is.
             if choices and set(own) <= {pk for pk, _ in choices} and len(own) <= 1:
                 self.fields[f"about-{key}"] = forms.ChoiceField(

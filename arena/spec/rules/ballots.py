@@ -9,7 +9,7 @@ from pydantic import AfterValidator
 
 from arena.base.strict import Strict
 from arena.methods.votes import Division
-from arena.spec.fields.base import FieldContext, Place
+from arena.spec.fields.base import Place
 from arena.spec.rules.base import Answer, Figures, Rule, Tally
 from arena.spec.rules.quotations import ERASED
 
@@ -120,11 +120,11 @@ class OnARoll(Rule):
     def roll_call(
         self, tally: Tally, ballots: Iterable[Answer], losing: Iterable[str] = ()
     ) -> tuple[RollCallLine, ...]:
-        field, losers = tally.fields[self.ballot], list(losing)
+        losers = list(losing)
         return tuple(
             RollCallLine(
                 voice=answer.voice,
-                vote=field.describe(vote, FieldContext())
+                vote=tally.describe(self.ballot, vote)
                 if (vote := self.vote_of(answer))
                 else "Abstain",
                 reasons=answer.values.get((self.reason or "").partition(".")[2], ""),
@@ -132,6 +132,3 @@ class OnARoll(Rule):
             )
             for answer in ([] if self.secret else ballots)
         )
-
-    def with_reason(self, inputs: dict[str, str]) -> dict[str, str]:
-        return {**inputs, self.reason: "prose"} if self.reason else inputs

@@ -14,7 +14,8 @@ from pydantic import BeforeValidator, SerializeAsAny
 from arena.base.hooks import NamedHook
 from arena.base.strict import Key, Label, Strict
 from arena.base.text import listing
-from arena.spec.fields.base import Dimension, Field
+from arena.spec.fields.base import Dimension, Field, FieldContext
+from arena.spec.fields.choice import Choice
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,14 @@ class Tally:
         favour, against = self.signals.get(item, (0, 0))
         counts = self.signal_weight and favour + against
         return Fraction(favour, favour + against) if counts else None
+
+    def options(self, place: str | None) -> dict[str, str]:
+        """The label of each option of the choice that is there, by its key."""
+        choice = self.fields.get(place or "")
+        return choice.labels if isinstance(choice, Choice) else {}
+
+    def describe(self, place: str, value: Any) -> str:
+        return self.fields[place].describe(value, FieldContext())
 
     def given(self, place: str) -> list[tuple[Answer, Any]]:
         """Each answer that filled in this field, with its value, in the last round that any did."""
@@ -200,6 +209,8 @@ class Rule(Strict):
     only: tuple[Key, ...] = ()
 
     figures: ClassVar[type[Figures]]
+    # The field type that it needs, by each of its keys that names a place, or several.
+    reads: ClassVar[dict[str, str]] = {}
     # What the phases that it reads may be over.
     over: ClassVar[tuple[str, ...]] = ("arena",)
     # Whether it reads one person's answer, and so needs a phase that takes only one.
@@ -258,7 +269,11 @@ class Rule(Strict):
 
     def inputs(self) -> dict[str, str]:
         """The field type that it needs at each place."""
-        raise NotImplementedError
+        inputs: dict[str, str] = {}
+        for key, kind in self.reads.items():
+            named = getattr(self, key) or ()
+            inputs |= dict.fromkeys([named] if isinstance(named, str) else named, kind)
+        return inputs
 
     def faults(self, fields: Mapping[str, Field]) -> list[str]:
         """What is wrong with it, beyond its inputs being of the wrong type."""

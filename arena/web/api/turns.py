@@ -22,6 +22,7 @@ from arena.reading.uploads import file_warnings, is_blind_for
 from arena.reading.waiting import owed_by
 from arena.records.downloads import attached_file
 from arena.spec.fields import answers
+from arena.web.api.chairing import perform
 from arena.web.api.shapes import ContributionOut, RemarkOut, contributions_out, entering
 from arena.web.queries.preview import warnings
 from arena.web.queries.viewer_tasks import task
@@ -195,8 +196,7 @@ def decline(request: HttpRequest, arena: int, stage: int, body: DeclineIn) -> No
 @operation("POST /arenas/{int:arena}/consent", "turns.answer_skip", Scope.PARTICIPATE)
 def consent(request: HttpRequest, arena: int, body: ConsentIn) -> None:
     """Agree to be skipped, or keep your turn."""
-    found = entering(request, arena).arena
-    chairing.answer_skip_request(actor=actor(request), arena=found, agree=body.agree)
+    perform(request, arena, chairing.answer_skip_request, agree=body.agree)
 
 
 @operation("POST /arenas/{int:arena}/files", "files.upload", Scope.PARTICIPATE, Uploaded)

@@ -27,10 +27,6 @@ class ActForm(Form):
     def prepare(self) -> None:
         """Fit the fields to the arena."""
 
-    def choose_from(self, name: str, choices: Any) -> None:
-        field: Any = self.fields[name]
-        field.choices = choices
-
 
 class ReasonForm(ActForm):
     reason = sentences("Reason", f"It goes on the record. Up to {MOST_REASON:,} characters.")
@@ -113,10 +109,8 @@ class WithdrawItemForm(ActForm):
     reason = sentences("When and how they told you", "It goes on the record.")
 
     def prepare(self) -> None:
-        current_items, barred = (
-            self.access.state.current_items.items(),
-            self.access.member.barred_items,
-        )
+        current_items = self.access.state.current_items.items()
+        barred = self.access.member.barred_items
         open_to = [(n, shorten(entry.text, 90)) for n, entry in current_items if n not in barred]
         self.choose_from("item", [("", "Choose…"), *open_to])
         self.initial["item"] = self.on

@@ -137,15 +137,11 @@ def task(access: Access, phase: Phase) -> ViewerTask:
         due_at = None if phase.waits_for else state.stage.due_at
         if owed:
             due_at = owed[0].last_moment(phase) if owed[0].overdue else owed[0].due_at
-    refusal, own = (
-        access.turns.why_not_answer(phase),
-        _own_answers(access, phase) if is_open else [],
-    )
+    refusal = access.turns.why_not_answer(phase)
+    own = _own_answers(access, phase) if is_open else []
     # Their standing answer, where they can still change it.
-    changeable, context = (
-        [] if phase.is_permanent else own,
-        FieldContext(rubric=access.procedure.rubric),
-    )
+    changeable = [] if phase.is_permanent else own
+    context = FieldContext(rubric=access.procedure.rubric)
     show = answers.show_packed if phase.is_packed else answers.show
     return ViewerTask(
         phase=phase.key,

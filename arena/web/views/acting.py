@@ -8,7 +8,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from arena.base.refusals import NotFound, Refusal
+from arena.base.forms import GONE
+from arena.base.refusals import Refusal
 from arena.people.access import member
 from arena.people.actions import IssuedLink
 from arena.people.models import User
@@ -51,15 +52,10 @@ def perform(
     on, in_admin = request.GET.get("on", ""), frame != "base.html"
     form = act.form(request.POST if request.method == "POST" else None, access, on)
     if form.is_valid():
-        try:
+        with form.showing_refusal(gone=GONE):
             done = act.run(
                 FormSubmission(member(request.user), access.arena, on, form.cleaned_data)
             )
-        except NotFound:
-            form.add_error(None, "That is no longer here. Go back and look again.")
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             messages.success(request, act.done(done))
             if not isinstance(done, IssuedLink):
                 return back_unless_shut_out(request, access.arena, back)

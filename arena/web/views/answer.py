@@ -233,10 +233,8 @@ def _form_page(
         context["previews"] = preview(access, form.phase, form.answers())
     if is_htmx(request):
         return render(request, "web/answer/preview.html", context)
-    saved, warned = (
-        own_drafts(access).get(form.phase.key),
-        bool(refusal and refusal.code == "unsent"),
-    )
+    saved = own_drafts(access).get(form.phase.key)
+    warned = bool(refusal and refusal.code == "unsent")
     context["task_block"] = task_block(
         request, access, task(access, form.phase), saved, form, warned
     )

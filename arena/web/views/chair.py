@@ -1,5 +1,7 @@
 """The presiding officer's controls."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -20,21 +22,18 @@ from arena.web.views.responses import refusal_as_message
 def control(request: HttpRequest, arena: int, verb: str) -> HttpResponse:
     actor, found = member(request.user), open_arena(request.user, arena).arena
     stage, reason = whole_number(request, "stage") or 0, request.POST.get("reason", "")
+    on_stage: dict[str, Any] = {"actor": actor, "arena": found, "stage": stage, "reason": reason}
     awaited: list[Seat] = []
     with refusal_as_message(request):
         match verb:
             case "advance":
-                awaited = chairing.advance(actor=actor, arena=found, stage=stage, reason=reason)
+                awaited = chairing.advance(**on_stage)
             case "skip":
                 seat = request.POST.get("seat", "")
-                awaited = chairing.skip(
-                    actor=actor, arena=found, stage=stage, seat=seat, reason=reason
-                )
+                awaited = chairing.skip(seat=seat, **on_stage)
             case "add-time":
                 minutes = whole_number(request, "minutes") or 0
-                chairing.add_time(
-                    actor=actor, arena=found, stage=stage, minutes=minutes, reason=reason
-                )
+                chairing.add_time(minutes=minutes, **on_stage)
             case "pause":
                 chairing.pause(actor=actor, arena=found, reason=reason)
             case "resume":

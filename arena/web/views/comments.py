@@ -63,13 +63,10 @@ def ask(request: HttpRequest, arena: int) -> HttpResponse:
 def discussion(request: HttpRequest, arena: int) -> HttpResponse:
     access, form = open_arena(request.user, arena), CommentForm(sent(request))
     if form.is_valid():
-        try:
+        with form.showing_refusal():
             made = comments.comment(
                 actor=member(request.user), arena=access.arena, **form.cleaned_data
             )
-        except Refusal as refusal:
-            form.refuse(refusal)
-        else:
             return redirect(f"{request.path}#q-{made.key}")
     context = {
         "arena": access.arena,

@@ -23,10 +23,8 @@ def raise_incident(kind: str, summary: str, done: Iterable[str] = (), **about: A
         *User.objects.filter(is_superuser=True),
         *(overseers(incident.arena) if incident.arena else []),
     }
-    words, path = (
-        f"An incident has opened among the AI judges: {label}.",
-        incident.get_absolute_url(),
-    )
+    words = f"An incident has opened among the AI judges: {label}."
+    path = incident.get_absolute_url()
     notify(
         (one for one in people if handles(one, incident)),
         None,

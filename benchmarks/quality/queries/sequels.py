@@ -10,13 +10,11 @@ from arena.knowledge.access import as_wide_as
 from arena.knowledge.models import Artifact, ArtifactLink, ArtifactVersion, Edge, Inquiry
 
 WINDOW = timedelta(days=30)
-EDIT, EVIDENCE, CORRECTION, CLAIM, EXPERIMENT = (
-    "An edit",
-    "An evidence link",
-    "A correction",
-    "A claim",
-    "An experiment",
-)
+EDIT = "An edit"
+EVIDENCE = "An evidence link"
+CORRECTION = "A correction"
+CLAIM = "A claim"
+EXPERIMENT = "An experiment"
 
 
 @dataclass(frozen=True)

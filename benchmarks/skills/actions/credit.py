@@ -151,11 +151,9 @@ def _post(benchmark: Benchmark, key: str, kind: Transfer.Kind, said: str, note: 
 
 
 def _restate(skill: Skill) -> None:
-    standing, in_force, was = (
-        list(skills.standing_benchmarks(skill)),
-        skills.credit_policy(),
-        skill.state,
-    )
+    standing = list(skills.standing_benchmarks(skill))
+    in_force = skills.credit_policy()
+    was = skill.state
     skill.credit = sum(one.balance for one in standing) if standing else None
     skill.benchmarked_at = standing[-1].settled_at if standing else None
     coming = (next(islice(_cycles(one, standing), one.decays, None)) for one in standing)

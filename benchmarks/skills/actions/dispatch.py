@@ -142,10 +142,8 @@ def answer(*, actor: User, attempt: str, reply: SkillReply | None) -> None:
             said = text.checked(
                 reply.answer, field="answer", most=MOST_ANSWER, missing="Give an answer."
             )
-            found.answer, found.confidence = (
-                gold.as_label(found.benchmark.gold, said),
-                reply.confidence,
-            )
+            found.answer = gold.as_label(found.benchmark.gold, said)
+            found.confidence = reply.confidence
             found.reasoning = text.plain(reply.reasoning).strip()
             found.matches = grading.folded(said) == grading.folded(found.task.answer)
         found.closed_at = clock.now()

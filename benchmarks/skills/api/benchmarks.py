@@ -57,10 +57,8 @@ def answer(request: HttpRequest, key: str, body: dispatch.SkillReply) -> None:
 @operation("POST /benchmarks/appeals", "benchmarks.appeal", Scope.PARTICIPATE, AppealOut)
 def appeal(request: HttpRequest, body: WindowIn) -> AppealOut:
     """Ask the Senate to invalidate the benchmarks that were settled in a window of days."""
-    window, filing = (
-        body.dict(include={"first", "last", "skill"}),
-        Filing(body.ground, body.statement),
-    )
+    window = body.dict(include={"first", "last", "skill"})
+    filing = Filing(body.ground, body.statement)
     return AppealOut.from_orm(senate.appeal_window(actor=actor(request), filing=filing, **window))
 
 

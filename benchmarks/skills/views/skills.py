@@ -91,10 +91,8 @@ def revise(request: HttpRequest, skill: int) -> HttpResponse:
             raise Invalid("file", f"This is named {given.name}, and not {found.name}.")
         skills.register(actor=actor, given=[given])
 
-    says, closed = (
-        "Its earlier versions, and its credit, stay.",
-        policy.why_not_change(actor, found),
-    )
+    says = "Its earlier versions, and its credit, stay."
+    closed = policy.why_not_change(actor, found)
     return step(request, "Add a version", says, form, run, found.get_absolute_url(), closed=closed)
 
 
