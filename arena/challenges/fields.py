@@ -49,10 +49,7 @@ class Pledge(Field):
             return None
         if given.get("after") not in (None, "", str(purse.pledges)):
             raise FieldError("You have made this pledge already. To add another, submit again.")
-        try:
-            amount = amounts.typed(given["tokens"])
-        except Refusal as refusal:
-            raise FieldError(refusal.message) from None
+        amount = amounts.typed(given["tokens"])
         if amount > purse.balance:
             raise FieldError(f"Your wallet holds {amounts.written(purse.balance)} tokens.")
         return {"thousandths": amount, "number": purse.pledges + 1}
@@ -90,10 +87,7 @@ class TableFile(spec.File):
 
     def clean(self, value: Any, context: FieldContext) -> dict[str, Any] | None:
         file = super().clean(value, context)
-        try:
-            return file and file | self.check(file["digest"], context.now)
-        except Refusal as refusal:
-            raise FieldError(refusal.message) from None
+        return file and file | self.check(file["digest"], context.now)
 
     def check(self, digest: str, setup: ScoringSetup) -> dict[str, Any]:
         """What is stored beside the file."""

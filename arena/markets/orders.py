@@ -173,17 +173,12 @@ class Order(Field):
     def clean(self, value: Any, context: FieldContext) -> dict[str, Any] | None:
         if not isinstance(value, dict) or value.keys() - {*PARTS, "probability"}:
             raise FieldError("Give an action, a side, shares and a limit.")
-        try:
-            return self._traded(value, context.now)
-        except Refusal as refusal:
-            raise FieldError(refusal.message) from None
-
-    def _traded(self, asked: Mapping[str, Any], counter: TraderView | None) -> dict[str, Any]:
+        counter: TraderView | None = context.now
         if counter is None:
             raise Refusal("closed", "The market has not opened.")
-        if asked.get("after") not in (None, "", str(counter.position.trades)):
+        if value.get("after") not in (None, "", str(counter.position.trades)):
             raise Refusal("sent", "You have traded since this quote, so nothing more was done.")
-        quoted, limit = quote(counter, asked), _percentage(asked, "limit")
+        quoted, limit = quote(counter, value), _percentage(value, "limit")
         if (quoted.average - limit) * quoted.shares > 0:
             now = f"Each share is now at {trimmed(quoted.average)}%"
             raise Refusal("limit", f"{now}, past your limit of {trimmed(limit)}%. Nothing traded.")

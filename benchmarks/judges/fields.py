@@ -6,7 +6,6 @@ from random import Random
 from typing import Any
 
 from arena.base import archives
-from arena.base.refusals import Refusal
 from arena.base.text import count, listing
 from arena.challenges import stored
 from arena.challenges.fields import Predictions, ScoringSetup, TableFile
@@ -69,13 +68,10 @@ class EntryFile(CheckedFile):
 
     def clean(self, value: Any, context: FieldContext) -> dict[str, Any] | None:
         file, setup = spec.File.clean(self, value, context), context.now
-        try:
-            if file and setup.key:
-                stored.check_predictions(setup.key, file["digest"], setup.metric, setup.seed)
-            elif file:
-                archives.files_in(content_of(file["digest"]), file["name"])
-        except Refusal as refusal:
-            raise FieldError(refusal.message) from None
+        if file and setup.key:
+            stored.check_predictions(setup.key, file["digest"], setup.metric, setup.seed)
+        elif file:
+            archives.files_in(content_of(file["digest"]), file["name"])
         return file
 
     def sample_file(self, random: Random, words: str, context: FieldContext) -> str:

@@ -178,10 +178,7 @@ class Studies(Field):
                 content = file.read(tables.MOST_BYTES + 1)
         odds = _chose(self.measure, BY_ODDS, context)
         ratios = _chose(self.method, BY_RATIOS, context)
-        try:
-            studies = read_studies(content, odds=odds, ratios=ratios)
-        except Refusal as refusal:
-            raise FieldError(refusal.message) from None
+        studies = read_studies(content, odds=odds, ratios=ratios)
         counted = any(_chose(self.measure, option, context) for option in FROM_COUNTS)
         if not counted and any("counts" in study for study in studies):
             raise FieldError("Counts give a risk or odds ratio, which the protocol did not choose.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from arena.base.refusals import Refusal
 from arena.evidence.citations import Citation
 from arena.spec.fields.base import Field, FieldContext, FieldError, FormData, Values
 from arena.spec.fields.citations import Citations
@@ -59,7 +60,7 @@ def clean(
     for field in fields:
         try:
             value = field.clean(values.get(field.key), context)
-        except FieldError as error:
+        except (FieldError, Refusal) as error:
             errors[field.key] = str(error)
             continue
         if value is not None:

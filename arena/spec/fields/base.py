@@ -209,7 +209,7 @@ class Field(Settable):
         return form.get(name, "")
 
     def clean(self, value: Any, context: FieldContext) -> Any:
-        """The value to store, or None if it was left empty."""
+        """The value to store, or None if it was left empty. A `Refusal` is a `FieldError` here."""
         raise NotImplementedError
 
     def json_schema(self, context: FieldContext) -> dict[str, Any]:
