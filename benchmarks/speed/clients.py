@@ -60,7 +60,7 @@ class Visitor:
         return taken
 
 
-class Hall:
+class Spectators:
     """Spectators, each on a WebSocket of their own."""
 
     def __init__(self, server: Running, path: str) -> None:

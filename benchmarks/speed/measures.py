@@ -18,7 +18,7 @@ from arena.base import server
 from arena.base.refusals import Refusal
 from arena.engine import Arena, models
 from benchmarks.speed import archives, processes, scenes
-from benchmarks.speed.clients import Hall, Visitor
+from benchmarks.speed.clients import Spectators, Visitor
 from benchmarks.speed.processes import Running
 
 Figures = dict[str, float]
@@ -111,26 +111,28 @@ def spectators(
         ]
     turns = debate.to_argue()
 
-    def argue(hall: Hall) -> tuple[float, bytes]:
+    def argue(watchers: Spectators) -> tuple[float, bytes]:
         while (role := next(turns)) == "synthesizer":
             debate.conclude_cycle()
         speaker = Visitor(crux, scenes.session_of(debate.cast[role]))
         path = reverse("answer", args=[debate.arena.pk, role])
-        return _reach(hall, speaker, path, debate.form(role), f"Turn number {debate.turns}.")
+        return _reach(watchers, speaker, path, debate.form(role), f"Turn number {debate.turns}.")
 
     cursor = re.findall(r'data-cursor="(\w+)"', Visitor(crux).get(page).decode())[0]
-    with Hall(crux, f"{page}live/?cursor={cursor}") as hall:
-        hall.admit(sessions[: scale.spectators])
+    with Spectators(crux, f"{page}live/?cursor={cursor}") as watchers:
+        watchers.admit(sessions[: scale.spectators])
         timed = []
-        with Hall(stock, "/") as stock_hall:
-            stock_hall.admit([""] * scale.spectators)
+        with Spectators(stock, "/") as stock_watchers:
+            stock_watchers.admit([""] * scale.spectators)
             for _ in range(scale.pushes):
-                stock_hall.listen(0)
-                ours, pushed = argue(hall)
-                theirs, _ = _reach(stock_hall, Visitor(stock), "/publish/", pushed, "Turn number")
+                stock_watchers.listen(0)
+                ours, pushed = argue(watchers)
+                theirs, _ = _reach(
+                    stock_watchers, Visitor(stock), "/publish/", pushed, "Turn number"
+                )
                 timed.append((ours, theirs))
-        hall.admit(sessions[scale.spectators :])
-        crowd_ms, _ = argue(hall)
+        watchers.admit(sessions[scale.spectators :])
+        crowd_ms, _ = argue(watchers)
         megabytes = crux.megabytes
     ours, theirs = map(median, zip(*timed, strict=True))
     return {
@@ -143,12 +145,12 @@ def spectators(
 
 
 def _reach(
-    hall: Hall, speaker: Visitor, path: str, form: dict[str, str] | bytes, words: str
+    watchers: Spectators, speaker: Visitor, path: str, form: dict[str, str] | bytes, words: str
 ) -> tuple[float, bytes]:
-    hall.settle()
+    watchers.settle()
     started = perf_counter()
     speaker.post(path, form)
-    pushed = hall.wait_for(words.encode())
+    pushed = watchers.wait_for(words.encode())
     taken = 1000 * (perf_counter() - started)
     speaker.reply()
     return taken, pushed
