@@ -39,7 +39,7 @@ NO_ARENA = _any_of(
     "/skills(?!/benchmarks)|/gold|/dividends|/benchmarks/tasks",
 )
 TURNS = _any_of(
-    r"/$|/docket|/calendar/|/arenas/?$|/arenas/\d+/(completion|assignments|draw|signals)",
+    r"/$|/docket|/calendar/|/arenas/?$|/arenas/\d+/(completion|draw|signals)",
     r"/admin/($|arenas/$|arenas/\d+/($|spoken)|conflicts|notices/retry)",
 )
 ARENA = _any_of(
