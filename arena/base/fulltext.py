@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from django.apps import apps
@@ -23,6 +24,8 @@ MOST_BYTES = 900_000
 VECTOR = "array_to_tsvector(string_to_array(search, ' '))"
 # It is no word, so no phrase runs across it. Release 0.1.0's texts do not start with it.
 BREAK = "_"
+# It ends a text that had no room for all its words, which may then lack its names.
+CUT = "·"
 QUOTED = re.compile(r'["“”„«»]([^"“”„«»]*)["“”«»]')
 APART = re.compile(
     rf"\s+|(?<=[{UNSPACED}])|(?:(?<=[^\W\d]{{3}})|(?<=[α-ω]))[-‐‑–—/,;](?=[^\W\d]{{3}}|[α-ω])"
@@ -54,8 +57,18 @@ class SearchTerm:
     def phrase(self) -> str:
         return f" {' '.join(self.stems)} "
 
+    @property
+    def name(self) -> str:
+        """One such as IL-6 is a word of the index. Any other phrase means reading each match."""
+        return "".join(_numbered(self.stems)) if len(self.stems) == 2 else ""
+
     def is_in(self, stored: str) -> bool:
         return self.phrase in stored or bool(self.start and f" {self.start}" in stored)
+
+
+def _numbered(stems: Sequence[str]) -> tuple[str, ...]:
+    """Each number, joined to the word before it."""
+    return tuple(dict.fromkeys(f"{a}·{b}" for a, b in pairwise(stems) if b.isdigit()))
 
 
 def indexed(text: str, after: str = "") -> str:
@@ -63,12 +76,12 @@ def indexed(text: str, after: str = "") -> str:
     words = words_in(text)
     stems = list(map(stem, words))
     whole = dict.fromkeys(w for w, s in zip(words, stems, strict=True) if not s.startswith(w))
-    stored = [*(after.split() or [BREAK]), *stems, BREAK, *whole, BREAK]
+    stored = [*(after.split() or [BREAK]), *stems, BREAK, *whole, *_numbered(stems), BREAK]
     room, kept = MOST_BYTES, set()
     for word in dict.fromkeys(stored):
         if (room := room - len(word.encode()) - 1) >= 0:
             kept.add(word)
-    return " ".join(word for word in stored if word in kept)
+    return " ".join([*(word for word in stored if word in kept), *[CUT] * (room < 0)])
 
 
 @lru_cache(maxsize=100)
@@ -89,7 +102,7 @@ def holding(model: type[Searchable], sought: str | Sequence[SearchTerm]) -> RawS
     if not (wanted := terms(sought) if isinstance(sought, str) else sought):
         return []
     table, key = model._meta.db_table, model._meta.pk.column
-    phrases = [f"%{term.phrase}%" for term in wanted if term.stems[1:]]
+    phrases = [f"%{term.phrase}%" for term in wanted if term.stems[1:] and not term.name]
     in_order = " AND search LIKE %s" * len(phrases)
     if connection.vendor == "postgresql":
         sql = f"SELECT {key} FROM {table} WHERE {VECTOR} @@ %s::tsquery{in_order}"
@@ -101,6 +114,8 @@ def holding(model: type[Searchable], sought: str | Sequence[SearchTerm]) -> RawS
 def _query(wanted: Iterable[SearchTerm], word: str, start: str, both: str, either: str) -> str:
     def one(term: SearchTerm) -> str:
         stems = both.join(map(word.format, term.stems))
+        if term.name:
+            return f"({word.format(term.name)}{either}({word.format(CUT)}{both}{stems}))"
         return f"({stems}{either}{start.format(term.start)})" if term.start else stems
 
     return both.join(map(one, wanted))

@@ -47,6 +47,13 @@ def test_the_index_follows_changes_and_is_used(db):
     assert "evidence_source_words" in plan
 
 
+def test_a_name_is_found_without_reading_the_texts(db):
+    source = Source.objects.create(search=fulltext.indexed("Raised IL-6"))
+    Source.objects.create(search=fulltext.indexed("IL-10 in 6 patients"))
+
+    assert found("IL6") == [source] and "LIKE" not in fulltext.holding(Source, "IL6").sql
+
+
 def test_a_text_past_the_limit_is_cut_and_still_stored(db):
     source = Source.objects.create(
         search=fulltext.indexed(" ".join(map("é{}".format, range(2 * 10**5))))
