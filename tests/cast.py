@@ -114,10 +114,12 @@ class Running:
         acceptance = Acceptance(disclosure=Disclosure(conflict, **more))
         seats.take_seat(actor=seat.holder, arena=self.arena, seat=seat.key, acceptance=acceptance)
 
+    @step
     def disclose(self, person, details="", **more):
         conflicts.disclose(actor=person, arena=self.arena, disclosure=Disclosure(details, **more))
         return self._arena.conflicts.filter(person=person).last()
 
+    @step
     def do(self, action, actor, /, **arguments):
         return action(actor=actor, arena=self.arena, **arguments)
 

@@ -5,7 +5,6 @@ from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 
 import certifi
 import pytest
@@ -98,10 +97,18 @@ def _uploads(settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path / "uploads"
 
 
+class Clock:
+    """It keeps nothing of its own, so a step that is given one can be replayed."""
+
+    def forward(self, **length):
+        self.traveller.shift(timedelta(**length))
+
+
 @pytest.fixture
 def clock():
     with time_machine.travel(START, tick=False) as traveller:
-        yield SimpleNamespace(forward=lambda **length: traveller.shift(timedelta(**length)))
+        Clock.traveller = traveller
+        yield Clock()
 
 
 @pytest.fixture

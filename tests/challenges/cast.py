@@ -123,6 +123,7 @@ class Tournament(Running):
         key = table("answer", self.ANSWERS, splits=["public"] * 8 + ["hidden"] * 12)
         self.key = self.answer(people.chair, "answers", answers=self.file(people.chair, key))
 
+    @step
     def file(self, person, text):
         sent = SimpleUploadedFile("file.csv", text.encode())
         return answering.upload(actor=person, arena=self.arena, file=sent).digest

@@ -36,6 +36,7 @@ class Senate:
         proposals.sponsor(actor=self.members[-1], proposal=proposal, at_once=True)
         return proposal
 
+    @step
     def vote(self, proposal, *choices, **more):
         """Those on the roll, in order. None stays away."""
         proposal.refresh_from_db()
@@ -60,6 +61,7 @@ def file_appeal(running, person, **more):
     return running.do(appeals.appeal_outcome, person, filing=filing)
 
 
+@step
 def hear(appeal, *choices, **more):
     """Everyone has their say, and the panel rules."""
     appeal.refresh_from_db()

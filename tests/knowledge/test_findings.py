@@ -16,6 +16,7 @@ from tests.cast import PERSONAS, SOURCE, Debate, account, cite, refused, words
 from tests.journeys.tampering import tampering
 from tests.knowledge.debates import bearer, debated, found_sound, standing
 from tests.markets.cast import Market
+from tests.replaying import step
 
 FALSIFIED = {"verdict": "falsified", "probability": "3"}
 SOURCED = {"causal_claims": ["Plaque increases decline (PMID 36449413)"]}
@@ -23,6 +24,7 @@ TITLE = "A trial of plaque removal in early disease"
 
 
 @pytest.fixture
+@step
 def supported(people, clock):
     found_sound(SOURCE)
     return debated(people, SOURCED, verdict="supported", probability="72", uncertainties=["Dose"])

@@ -38,6 +38,7 @@ class Market(Running):
     def row(self):
         return Row.objects.get(arena=self.arena)
 
+    @step
     def bid(self, trader, **order):
         usual = {
             "action": "buy",

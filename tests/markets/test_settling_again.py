@@ -18,9 +18,11 @@ from tests.challenges.cast import give, tokens_of
 from tests.governance.senate import findings
 from tests.markets.cast import Market
 from tests.markets.test_markets import wait
+from tests.replaying import step
 
 
 @pytest.fixture
+@step
 def paid(people, clock):
     market = Market(people)
     market.bid(market.traders[0], probability=70)

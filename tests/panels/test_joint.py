@@ -12,6 +12,7 @@ from arena.records.exporting import export_of
 from arena.setup.actions import seats
 from tests.cast import Running, refused, words
 from tests.panels.cast import crowd
+from tests.replaying import step
 from tests.web.test_api import Api
 
 
@@ -26,6 +27,7 @@ class Joint(Running):
 
 
 @pytest.fixture
+@step
 def rivals(people, clock):
     seats = {"side": [people.theorist, people.skeptic], "methodologist": [people.expert]}
     rivals = Joint(people, "adversarial_collaboration", seats)
@@ -100,6 +102,7 @@ def test_after_three_failed_attempts_the_arbiter_records_the_impasse(
 
 
 @pytest.fixture
+@step
 def jury(people, clock):
     pool = [
         Occupant(who, stratum="North" if n < 6 else "South")

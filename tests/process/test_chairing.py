@@ -4,9 +4,11 @@ from arena.process.actions import chairing
 from arena.process.actions.seating import Occupant
 from arena.setup.actions import seats
 from tests.cast import Debate, refused, words
+from tests.replaying import step
 
 
 @pytest.fixture
+@step
 def partisan(people, clock):
     """The chair is also the Theorist, and it is the Skeptic's turn."""
     return Debate(people, seats={"theorist": people.chair}).play_to("skeptic")

@@ -14,6 +14,7 @@ from arena.setup.actions import mechanisms
 from arena.spec import RubricSet, Stakes
 from arena.spec.fields.base import Dimension
 from tests.cast import Debate, Review, Trial, refused, words
+from tests.replaying import step
 
 
 def set_action(trial, kind="task", **details):
@@ -34,6 +35,7 @@ def signal(running, person, favours, item=1):
 
 
 @pytest.fixture
+@step
 def disputed(people, clock):
     mechanisms.set_policy(actor=people.administrator, name="dispute", values={"spread_limit": 20})
     return Trial(people, items=["One", "Two"], stakes=Stakes(payout_tokens=10)).decide(5, 4, 2)

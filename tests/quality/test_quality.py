@@ -13,6 +13,7 @@ from benchmarks.quality.models import Marked
 from benchmarks.quality.queries import scores
 from tests.cast import PERSONAS, Debate, Running, account, refused, words
 from tests.governance.senate import findings, roll
+from tests.replaying import step
 
 SIX = [
     "citations",
@@ -65,6 +66,7 @@ class Assessment(Running):
 
 
 @pytest.fixture
+@step
 def over(people, clock):
     return finished(people)
 

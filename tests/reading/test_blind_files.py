@@ -12,10 +12,12 @@ from arena.records.database import findings
 from tests.cast import Review, refused, words
 from tests.evidence import samples
 from tests.evidence.samples import NAME, laid_open
+from tests.replaying import step
 from tests.web.test_api import Api
 
 
 @pytest.fixture
+@step
 def review(people, clock):
     return Review(people, blinding="double_blind")
 

@@ -12,6 +12,7 @@ from arena.process.actions import comments
 from arena.reading.log import receipt_for
 from arena.spec.sealing import row_digest
 from tests.cast import Debate, Review, Trial, cite, words
+from tests.replaying import step
 
 
 @pytest.fixture
@@ -30,6 +31,7 @@ def verify(tmp_path, django_assert_num_queries):
 
 
 @pytest.fixture
+@step
 def trial(people, clock):
     return Trial(people, audience="public").decide(5, 4, 3)
 

@@ -21,9 +21,11 @@ from arena.process.models import (
 )
 from arena.process.queries.answers import compute
 from arena.reading.models import Rendering
+from tests.replaying import step
 
 
 @pytest.fixture
+@step
 def finished(debate, people):
     debate.play_to("skeptic")
     comments.comment(kind="question", actor=people.spectator, arena=debate.arena, text="Why?")

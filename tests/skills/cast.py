@@ -15,6 +15,7 @@ from governance.actions import voting
 from tests.cast import Review, Running, account
 from tests.governance import senate
 from tests.governance.senate import roll
+from tests.replaying import step
 
 LABELS = ["yes", "no", "maybe"]
 
@@ -76,6 +77,7 @@ class Lab:
         self.people, self.clock = people, clock
         self.owner, self.curator = account("Test Owner"), account("Test Curator")
 
+    @step
     def register(self, name="check-facts", owner=None, **more):
         written = {key: more.pop(key) for key in ("description", "instructions") if key in more}
         given = [manifests.read(source(name, **written).encode())]
@@ -83,6 +85,7 @@ class Lab:
             actor=owner or self.owner, given=given, **{"family": "fact checker", **more}
         )[0]
 
+    @step
     def propose_gold(self, given=None, labels=LABELS):
         new = gold.NewSet(
             name="Questions",
@@ -103,6 +106,7 @@ class Lab:
         self.gold.refresh_from_db()
         return self.gold
 
+    @step
     def stock(self, given=None, labels=LABELS):
         """A set that skips its approval, for tests that are not about that."""
         self.gold = GoldSet.objects.create(
@@ -122,12 +126,14 @@ class Lab:
         worker.dispatch_due_benchmarks()
         worker.run_credit_cycles()
 
+    @step
     def start(self, tasks=5, **budget):
         made = dispatch.start(
             actor=self.people.administrator, budget=dispatch.Budget(tasks=tasks, **budget)
         )
         return Jury.found(self.people, made.pk)
 
+    @step
     def benchmark(self, band="pass", **verdicts):
         """The next one, from start to finish."""
         return self.start().attempt().bands(band).verdicts(**verdicts).sign().reflect()
@@ -154,6 +160,7 @@ class Jury(Running):
     def balance(self):
         return books.balance(self.benchmark.account)
 
+    @step
     def attempt(self, says=None):
         """Rightly, unless `says` makes an answer from a task."""
         runner = self.benchmark.runner
