@@ -22,7 +22,7 @@ class Entrant:
 
 
 @dataclass(frozen=True)
-class Drawing:
+class SeatDraw:
     commitment: str
     # Empty until the outcome.
     seed: str
@@ -32,7 +32,7 @@ class Drawing:
     groups: list[tuple[str, int, int]]
 
 
-def drawing(access: Access) -> Drawing:
+def drawing(access: Access) -> SeatDraw:
     rules = or_not_found(access.procedure.draw)
     kinds = [facts.SeedCommitted.kind, facts.Drawn.kind, facts.SeedPublished.kind]
     events = dict(access.arena.events.filter(kind__in=kinds).values_list("kind", "values"))
@@ -59,4 +59,4 @@ def drawing(access: Access) -> Drawing:
     sizes = Counter(e.group for e in entrants)
     seated = Counter(e.group for e in entrants[: rules.size])
     groups = [(group, size, seated[group]) for group, size in sorted(sizes.items())]
-    return Drawing(committed["sha256"], seed, rules.shares == "equal", entrants, groups)
+    return SeatDraw(committed["sha256"], seed, rules.shares == "equal", entrants, groups)
