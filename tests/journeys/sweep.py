@@ -290,9 +290,6 @@ class Sweep:
         anonymous = [one for one in secrets.answers if not secrets.may_attribute(viewer, one)]
         if {*hidden, *anonymous} & {*(only_for or secrets.answers)}:
             again = {p: seen[p] for p in seen.keys() & {*self.read_answers, "socket", "prompt"}}
-            # Whoever may preview a form is told which items are left, though not why.
-            if any(secrets.phase(answer).drops for answer in hidden):
-                again = {path: again[path] for path in again if not path.endswith("/preview/")}
             assert self.changed(viewer, again, hidden, anonymous) == [], viewer
 
     def changed(self, viewer, seen, hidden, anonymous=None):

@@ -64,7 +64,7 @@ def item(request: HttpRequest, arena: int, item: int) -> HttpResponse:
 def preview(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
     """The form as those who are asked will get it. Nothing typed in it is kept."""
     access = open_arena(request.user, arena)
-    access.require(None if access.member.manages else access.items.why_not_lead())
+    access.require(access.items.why_no_preview())
     rules = access.state.named_phase(phase)
     roles = [access.procedure.role(key) for key in rules.who]
     context = {"arena": access.arena, "form": AnswerForm(access, rules, {}), "roles": roles}

@@ -28,6 +28,17 @@ class ItemPermissions(Part):
         chair = self.procedure.presiding_role.label.lower()
         return Refusal("not-presiding", f"Assignments are for the {chair} or a deputy.")
 
+    def why_no_preview(self) -> Refusal | None:
+        """A form, too, shows which items are still in."""
+        dropping = (phase for phase in self.procedure.phases if phase.drops)
+        if self.member.manages:
+            return None
+        if self.member.leads and not all(map(self.access.visibility.is_privy_to, dropping)):
+            return Refusal(
+                "not-presiding", "Previews are for those who lead this panel from inside it."
+            )
+        return self.why_not_lead()
+
     def why_not_assign(self) -> Refusal | None:
         if refusal := self.access.permissions.why_not_act() or self.why_no_assignments():
             return refusal
