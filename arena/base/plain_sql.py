@@ -4,20 +4,30 @@ Django takes about four times as long to build a small query as it takes to run 
 out. The SQL is the same on both databases, and values always go in as parameters.
 """
 
-from collections.abc import Collection
+import json
+from collections.abc import Callable, Collection
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any, TypeVar
 
-from django.db import connection
-from django.db.models import Model
+from django.db import DEFAULT_DB_ALIAS, connection
+from django.db.models import DateTimeField, JSONField, Model
 
 Row = TypeVar("Row", bound=Model)
+Conversions = list[tuple[int, Callable[[Any], Any]]]
 
 
 def rows(model: type[Row], where: str, *values: Any, without: tuple[str, ...] = ()) -> list[Row]:
     """Fields that it is `without` are deferred."""
-    manager: Any = model.objects  # type: ignore[attr-defined]
-    return list(manager.raw(f"{_select(model, without)} WHERE {where}", values))
+    select, names, conversions = _reading(model, without)
+    found = []
+    for stored in tuples(f"{select} WHERE {where}", *values):
+        row = list(stored)
+        for place, convert in conversions:
+            if row[place] is not None:
+                row[place] = convert(row[place])
+        found.append(model.from_db(DEFAULT_DB_ALIAS, names, row))
+    return found
 
 
 def tuples(sql: str, *values: Any) -> list[tuple[Any, ...]]:
@@ -36,7 +46,19 @@ def one_of(values: Collection[Any]) -> str:
 
 
 @cache
-def _select(model: type[Model], without: tuple[str, ...]) -> str:
-    fields = (field for field in model._meta.fields if field.name not in without)
+def _reading(model: type[Model], without: tuple[str, ...]) -> tuple[str, list[str], Conversions]:
+    """Either database's driver gives every other type of ours as the model holds it."""
+    fields = [field for field in model._meta.fields if field.name not in without]
     columns = ", ".join(f'"{field.column}"' for field in fields)
-    return f"SELECT {columns} FROM {model._meta.db_table}"
+    conversions: Conversions = [
+        (place, convert)
+        for place, field in enumerate(fields)
+        for kind, convert in ((JSONField, json.loads), (DateTimeField, _in_utc))
+        if isinstance(field, kind)
+    ]
+    names = [field.attname for field in fields]
+    return f"SELECT {columns} FROM {model._meta.db_table}", names, conversions
+
+
+def _in_utc(moment: datetime) -> datetime:
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

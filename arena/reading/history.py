@@ -23,6 +23,7 @@ from arena.process.access import Access, ArenaState
 from arena.process.access.membership import Membership
 from arena.process.facts import Erased
 from arena.process.models import Arena, Comment, Contribution, Item, Request, Snapshot, Stage, Turn
+from arena.process.models.arenas import terms_in
 from arena.process.queries.answers import cited_by, grouped, in_safe_order, merged, with_verdicts
 from arena.reading.models import Rendering
 from arena.spec.fields.citations import Citations
@@ -33,8 +34,14 @@ _cited = MemoryCache[tuple[Citation, ...]](50_000, lambda citations: 1 + len(cit
 
 def find_arena(arena: int) -> Arena | None:
     """Whoever may see it."""
-    found = plain_sql.rows(Arena, "id = %s", arena) if arena <= BigIntegerField.MAX_BIGINT else []
-    return found[0] if found else None
+    if arena > BigIntegerField.MAX_BIGINT:
+        return None
+    for found in plain_sql.rows(Arena, "id = %s", arena, without=("rules",)):
+        # As text, which need not be parsed if it has been met before.
+        [rules] = plain_sql.column("SELECT rules FROM process_arena WHERE id = %s", arena)
+        found.terms = terms_in(rules)
+        return found
+    return None
 
 
 def open_arena(viewer: Viewer, arena: int) -> Access:

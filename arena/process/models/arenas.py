@@ -19,7 +19,7 @@ from arena.spec.rules import Figures
 
 
 @lru_cache(maxsize=256)
-def _terms(stored: str) -> Terms:
+def terms_in(stored: str) -> Terms:
     """Every request reads them, and they are slow to validate and immutable."""
     return Terms.model_validate(json.loads(stored))
 
@@ -139,7 +139,7 @@ class Arena(models.Model):
 
     @cached_property
     def terms(self) -> Terms:
-        return _terms(json.dumps(self.rules))
+        return terms_in(json.dumps(self.rules))
 
     def adopt(self, terms: Terms) -> None:
         self.rules, self.question, self.audience = terms.as_json(), terms.question, terms.audience

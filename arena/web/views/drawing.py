@@ -107,6 +107,7 @@ def _draw(access: Access, before: ClosedStages) -> Drawing:
         [*before.citations, *((role, one) for stage, role, one in cited if stage.closed_at)],
     )
     sources = overview.evidence_in([*before.citations, *((role, one) for _, role, one in cited)])
+    lines = [Block("", "web/evidence_line.html", source).rendered().html for source in sources]
     regions = {
         "status": one("status", overview.status(access)),
         "heading": one("heading", overview.heading(access)),
@@ -114,7 +115,7 @@ def _draw(access: Access, before: ClosedStages) -> Drawing:
         "steps": one("steps", overview.steps(access)),
         "transcript": [*closed.blocks, *_blocks(access, rest)],
         "outcome": _blocks(access, transcript.outcome_outline(access)),
-        "evidence": one("evidence", (arena.pk, sources)),
+        "evidence": one("evidence", (arena.pk, lines)),
         "seats": one("seats", overview.seats(access)),
         "questions": _blocks(access, cards.comment_cards(access, Comment.Kind.QUESTION)),
     }
