@@ -7,9 +7,9 @@ from arena.base.caches import PACKAGES
 
 # Each of these is slow to fill, and follows from its arguments alone, with no row of the database.
 PURE = {
-    *("built_in", "_terms", "zone_choices", "stem", "_parts", "_converter", "_trusted"),
+    *("built_in", "terms_in", "zone_choices", "stem", "_parts", "_converter", "_trusted"),
     *("_shape", "instructions", "_sums", "refs_in", "_suggested", "_phrases", "_opens", "_plain"),
-    *("_select", "_laid_out", "_at_hand"),
+    *("_reading", "_laid_out", "_at_hand"),
 }
 
 

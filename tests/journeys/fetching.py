@@ -50,6 +50,7 @@ class Fetcher:
             finally:
                 self.counting = False
 
+        unwatched.cache_clear = counted.cache_clear
         monkeypatch.setattr(counts, "_counted", unwatched)
 
     def get(self, client, path, headers):
