@@ -67,6 +67,11 @@ class Marked(Rehearsal):
     def words(self, label):
         return f"MARK{random_key()}"
 
+    def _asked(self, phase):
+        """In private, the audience is those who have a seat."""
+        seated = [person for group in self.cast.values() for person in group]
+        return super()._asked(phase) or (seated[:1] if phase.who == (AUDIENCE,) else [])
+
 
 class Walked:
     """What the sweep has done so far, in this arena and in earlier ones."""
