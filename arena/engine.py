@@ -31,7 +31,7 @@ from arena.process.models import (
     Stage,
     Turn,
 )
-from arena.process.queries import answers, claims, editions, installed, rule_inputs, ties
+from arena.process.queries import answers, claims, editions, installed, rule_inputs, speakers, ties
 from arena.spec import AUDIENCE, Phase, Procedure, Terms
 from arena.spec.fields.base import Field, FieldContext, FieldError, FormData, Place
 from arena.spec.rules import Figures, Rule, Tally
@@ -44,7 +44,8 @@ __all__ = [  # noqa: RUF022
     # Who may see and do what: in one arena, and as filters for many.
     "Access", "scopes",
     # Reading, unredacted.
-    "ArenaState", "answers", "claims", "editions", "installed", "rule_inputs", "subjects", "ties",
+    "ArenaState", "answers", "claims", "editions", "installed", "rule_inputs", "speakers",
+    "subjects", "ties",
     # The frame of an action.
     "acting", "ruling_on", "lock", "record",
     # What people do in an arena.

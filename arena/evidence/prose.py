@@ -13,6 +13,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from arena.base import markup
+from arena.base.point_marks import PLACE
 from arena.base.text import shorten
 from arena.evidence.citations import Citation, NoSourceLookup, standing_mark
 from arena.evidence.identifiers import Identifier, mentions
@@ -31,10 +32,13 @@ class Layouts:
     def __init__(self, stored: Mapping[str, Sequence[str]] | None = None) -> None:
         self.by_digest = dict(stored or {})
 
-    def of(self, text: str, *, inline: bool = False, with_slots: bool = True) -> Sequence[str]:
-        key = hashlib.sha256(f"{inline:d}{with_slots:d}{text}".encode(errors="replace")).hexdigest()
+    def of(
+        self, text: str, *, inline: bool = False, with_slots: bool = True, is_frame: bool = False
+    ) -> Sequence[str]:
+        how = f"{'frame' * is_frame}{inline:d}{with_slots:d}"
+        key = hashlib.sha256(f"{how}{text}".encode(errors="replace")).hexdigest()
         if key not in self.by_digest:
-            self.by_digest[key] = _laid_out(text, inline, with_slots)
+            self.by_digest[key] = _laid_out(text, inline, with_slots, is_frame)
         return self.by_digest[key]
 
 
@@ -45,10 +49,17 @@ def render_cited(
     *,
     inline: bool = False,
     layouts: Layouts | None = None,
+    points: Mapping[str, SafeString] | None = None,
 ) -> SafeString:
-    pieces = list((layouts or Layouts()).of(text, inline=inline))
-    cited = {citation.ref: citation for citation in citations}
-    pieces[1::2] = [_link(ref, cited.get(ref), flagged_sources) for ref in pieces[1::2]]
+    """With `points`, the text is a frame, and these go in its places."""
+    pieces = list((layouts or Layouts()).of(text, inline=inline, is_frame=points is not None))
+    cited, points = {citation.ref: citation for citation in citations}, points or {}
+    pieces[1::2] = [
+        _link(name, cited.get(name), flagged_sources)
+        if ":" in name
+        else points.get(name, f"=={name}==")
+        for name in pieces[1::2]
+    ]
     return mark_safe("".join(pieces))
 
 
@@ -57,9 +68,13 @@ def render_uncited(text: str, layouts: Layouts | None = None) -> SafeString:
 
 
 @lru_cache(maxsize=512)
-def _laid_out(text: str, inline: bool, with_slots: bool) -> tuple[str, ...]:
+def _laid_out(text: str, inline: bool, with_slots: bool, is_frame: bool) -> tuple[str, ...]:
     def slots(stretch: str) -> list[tuple[int, int, str]]:
-        return [(m.start, m.end, m.identifier.ref) for m in mentions(stretch)] if with_slots else []
+        places = [(m.start(), m.end(), m[1]) for m in PLACE.finditer(stretch) if is_frame]
+        # So that no identifier runs on into a place.
+        rest = PLACE.sub(lambda place: " " * len(place[0]), stretch) if places else stretch
+        cited = [(m.start, m.end, m.identifier.ref) for m in mentions(rest)] if with_slots else []
+        return sorted([*places, *cited])
 
     return tuple(markup.render_with_slots(text, slots, inline=inline)) if text else ("",)
 

@@ -121,7 +121,10 @@ class ArenaState:
         return list(standing.select_related("contribution__stage"))
 
     def is_withheld(self, said: Contribution | Comment) -> bool:
-        return any(stone.covers(said) and not stone.erased for stone in self.tombstones)
+        return any(s.covers(said) and not (s.erased or s.point) for s in self.tombstones)
+
+    def withheld_points(self, answer: Contribution) -> set[str]:
+        return {s.point for s in self.tombstones if s.covers(answer) and s.point and not s.erased}
 
     @cached_property
     def titles(self) -> dict[int | None, str]:

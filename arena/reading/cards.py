@@ -1,9 +1,9 @@
 """An answer, a comment, a note or a result, as one viewer may read it."""
 
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.utils.safestring import SafeString
@@ -12,6 +12,7 @@ from arena.base.text import listing
 from arena.evidence.citations import Citation, refs_in_comment, with_entries
 from arena.evidence.models import Cleaning
 from arena.evidence.prose import render_cited
+from arena.methods.arguments import Move, Threads
 from arena.process.access import Access
 from arena.process.access.visibility import is_revealed
 from arena.process.models import Comment, Contribution, Item, Request
@@ -19,7 +20,18 @@ from arena.process.queries.answers import admitted_exhibits
 from arena.process.queries.earlier import own_labels
 from arena.reading.history import history_of
 from arena.spec.fields import FieldContext, answers
+from arena.spec.replies import has_points
 from arena.spec.rules import Figures
+
+DEEDS: dict[str, str] = {
+    Move.REBUT: "rebuts",
+    Move.UNDERCUT: "undercuts",
+    Move.CONCEDE: "concedes",
+    Move.ASK: "asks",
+    Move.ANSWER: "answers",
+    Move.NARROW: "narrows",
+    Move.WITHDRAW: "withdraws",
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +47,11 @@ class CommentCard:
     key: str
     arena: int
     tombstones: tuple[str, ...]
+    # In an argument: its own label, that of what it answers, and "Skeptic rebuts".
+    label: str = ""
+    to: str = ""
+    deed: str = ""
+    colour: str = "grey"
     template = "reading/comment_card.html"
 
 
@@ -66,6 +83,9 @@ class ContributionCard:
     correctable: bool
     corrections: tuple[CommentCard, ...]
     requests: tuple[RequestCard, ...]
+    replies: tuple[CommentCard, ...]
+    # Whether its sentences can be answered.
+    takes_replies: bool
     parts: list[answers.ShownValue] = field(default_factory=list, hash=False)
     template = "reading/contribution_card.html"
 
@@ -120,7 +140,7 @@ class PendingCard(NamedTuple):
 def circumstances(access: Access) -> Hashable:
     """What any of an arena's cards may follow from, beside its own `made_of`."""
     history = history_of(access)
-    withheld = tuple(s.contribution_id for s in history.tombstones if not s.erased)
+    withheld = tuple((s.contribution_id, s.point) for s in history.tombstones if not s.erased)
     return (
         access.arena.blinding_seed,
         access.arena.version,
@@ -220,6 +240,8 @@ def _without_parts(access: Access, contribution: Contribution) -> ContributionCa
             comment_card(access, c) for c in comments if c.kind == Comment.Kind.CORRECTION
         ),
         requests=tuple(_asked(access, r, comments) for r in requests),
+        replies=tuple(comment_card(access, c) for c in comments if c.link),
+        takes_replies=readable and has_points(phase),
     )
 
 
@@ -245,6 +267,8 @@ def _with_parts(
         library=history.source_cache,
         files_at=f"{history.address}files/{contribution.key}/",
         layouts=history.layouts_of(contribution),
+        points_at=f"{history.address}points/",
+        threads=threads_of(history.comments_on.get(contribution.pk, [])),
     )
     return replace(card, parts=_parts(access, contribution, context, about))
 
@@ -273,12 +297,33 @@ def comment_card(access: Access, comment: Comment) -> CommentCard:
     text = comment.text if access.visibility.sees_words(comment) else ""
     about = (comment.key, comment.arena_id, _tombstones(access, comment))
     # Its look-ups were made afresh for this arena, so their answers betray no other.
-    cited = map(Citation, refs_in_comment(text) if settings.LOOKUPS else ())
+    refs = refs_in_comment(text)
+    labelled = history_of(access).openly_cited if refs and comment.link else {}
+    cited = (
+        labelled.get(ref, Citation(ref)) for ref in refs if settings.LOOKUPS or ref in labelled
+    )
     library, layouts = access.state.source_cache, history_of(access).layouts_of(comment)
     html = render_cited(
         text, with_entries(cited, library), library.flagged_sources, layouts=layouts
     )
-    return CommentCard(f"q-{comment.key}", comment.kind, author, at, text, html, *about)
+    card = CommentCard(f"q-{comment.key}", comment.kind, author, at, text, html, *about)
+    return _in_its_thread(access, card, comment.thread) if comment.thread else card
+
+
+def _in_its_thread(access: Access, card: CommentCard, thread: dict[str, Any]) -> CommentCard:
+    card = replace(card, label=thread.get("label", ""), to=thread.get("to", ""))
+    known = history_of(access).speakers
+    if speaker := known.get(thread.get("speaker", "")):
+        return replace(card, deed=f"{speaker.name} {DEEDS[card.kind]}", colour=speaker.role.colour)
+    if asked := known.get(thread.get("for", "")):
+        return replace(
+            card, deed=f"{access.procedure.presiding_role.label} puts to the {asked.name}"
+        )
+    return replace(card, deed="The audience asks" if card.label else "")
+
+
+def threads_of(comments: Iterable[Comment]) -> Threads:
+    return Threads([link for comment in comments if (link := comment.link)])
 
 
 def _tombstones(access: Access, said: Contribution | Comment) -> tuple[str, ...]:

@@ -25,6 +25,7 @@ from arena.process.facts import Erased
 from arena.process.models import Arena, Comment, Contribution, Item, Request, Snapshot, Stage, Turn
 from arena.process.models.arenas import terms_in
 from arena.process.queries.answers import cited_by, grouped, in_safe_order, merged, with_verdicts
+from arena.process.queries.speakers import Speaker, speakers
 from arena.reading.models import Rendering
 from arena.spec.fields.citations import Citations
 
@@ -173,6 +174,15 @@ class ArenaHistory(ArenaState):
             comments[comment.about_id].append(comment)
             self.source_cache.expect(refs_in_comment(comment.text))
         return comments
+
+    @cached_property
+    def speakers(self) -> dict[str, Speaker]:
+        return speakers(self)
+
+    @property
+    def has_replies(self) -> bool:
+        on_turns = (group for about, group in self.comments_on.items() if about)
+        return bool(self.procedure.replies) and any(c.link for group in on_turns for c in group)
 
     @cached_property
     def snapshots(self) -> dict[int, Snapshot]:

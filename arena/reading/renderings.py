@@ -7,6 +7,7 @@ from arena.process import facts, reactions
 from arena.process.models import Arena, Comment, Contribution
 from arena.reading.models import Rendering
 from arena.spec.fields import FieldContext, answers
+from arena.spec.fields.argument import joined
 
 
 @reactions.on(reactions.Contributed)
@@ -47,7 +48,7 @@ def _store(arena: Arena, said: Contribution | Comment) -> None:
         phase = arena.procedure.phase(said.stage.phase)
         show = answers.show_packed if phase.is_packed else answers.show
         written = [field for field in phase.fields if field.is_writing]
-        show(written, said.values, FieldContext(layouts=layouts))
+        show(written, joined(written, said.values), FieldContext(layouts=layouts))
     if layouts.by_digest:
         about = {"comment" if isinstance(said, Comment) else "contribution": said}
         Rendering.objects.create(arena=arena, renderer=RENDERER, layouts=layouts.by_digest, **about)

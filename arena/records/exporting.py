@@ -172,7 +172,7 @@ class _Export:
     def contribution(self, contribution: Contribution) -> ExportedRow | None:
         access, phase = self.access, self.access.procedure.phase(contribution.stage.phase)
         # A part is shown whole, or not at all.
-        seen = access.visibility.values_of(contribution).items()
+        seen = access.visibility.parts_of(contribution).items()
         whole = (key for key, value in seen if value == contribution.values[key])
         shown = {"@stage", "@item", "@voice", *whole}
         if phase.is_packed and access.member.barred_items:

@@ -5,6 +5,7 @@ What is imported here is public: `arena.engine` hands this module on.
 
 from arena.spec.comparing import described
 from arena.spec.fields.answers import ShownValue, citations_in, json_schema, show, show_packed
+from arena.spec.fields.argument import GONE, Argument, joined, kind_name, point_in, unmarked
 from arena.spec.fields.attachments import Download, File
 from arena.spec.fields.base import FIELD_TYPES, UNABLE, Dimension, Values
 from arena.spec.fields.choice import Choice
@@ -14,9 +15,10 @@ from arena.spec.fields.shapes import Checkboxes, ShownAsList
 from arena.spec.files import parse, read_file
 from arena.spec.phases import MOST_ROUNDS, Identity, Phase, Reveal
 from arena.spec.policies import POLICIES
+from arena.spec.replies import has_points
 from arena.spec.roles import AUDIENCE, Role, RoleRef
 from arena.spec.rules.ballots import BallotFigures
-from arena.spec.rules.base import RULES, RuleInputs
+from arena.spec.rules.base import RULES, Answer, RuleInputs
 from arena.spec.rules.quotations import ERASED, strings_in
 from arena.spec.schema import Procedure, RubricSet
 from arena.spec.tailoring import MOST_QUESTION

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from arena.base.text import listing
-from arena.spec import contest_checks, panel_checks
+from arena.spec import contest_checks, panel_checks, replies
 from arena.spec.effects import Condition
 from arena.spec.fields.choice import Choice
 from arena.spec.fields.citations import Citations
@@ -34,6 +34,7 @@ def faults(procedure: Procedure) -> Iterator[str]:
             yield from (f"phases.{phase.key}: {fault}" for fault in check(procedure, phase))
     yield from panel_checks.mechanism_faults(procedure)
     yield from contest_checks.faults(procedure)
+    yield from replies.faults(procedure)
     for key, rule in procedure.results.items():
         yield from (f"results.{key}: {fault}" for fault in _rule_faults(procedure, rule))
     for key in procedure.outcome:

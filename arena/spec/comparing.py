@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from arena.base import times
 from arena.base.text import count, listing
 from arena.spec.fields.base import Dimension
+from arena.spec.schema import Procedure
 from arena.spec.terms import Terms
 
 # Changing these asks nothing new of anyone.
@@ -67,6 +68,7 @@ def described(terms: Terms) -> dict[str, str]:
         "Outcome plan": terms.outcome_plan,
         "Basis": terms.basis,
         f"Most {procedure.words.round}s": str(procedure.most_rounds),
+        "Replies": _replies(procedure),
         "Weight of audience signals": str(procedure.signal_weight),
         "Rubric": "\n".join(map(_dimension, procedure.rubric)),
         **{
@@ -80,6 +82,14 @@ def described(terms: Terms) -> dict[str, str]:
             for n, phase in enumerate(procedure.phases, 1)
         },
     }
+
+
+def _replies(procedure: Procedure) -> str:
+    if procedure.replies is None:
+        return ""
+    who = listing(procedure.role(key).label for key in procedure.replies.who)
+    each = f" in each {procedure.words.round}" * (procedure.most_rounds > 1)
+    return f"{who}: {procedure.replies.quota} for each seat{each}, until the evidence freezes."
 
 
 def _dimension(dimension: Dimension) -> str:

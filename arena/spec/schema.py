@@ -13,6 +13,7 @@ from arena.spec.effects import Draw, Format, Items, Letters, LinkRequirement
 from arena.spec.fields import Field
 from arena.spec.fields.base import Dimension
 from arena.spec.phases import Phase, labelled
+from arena.spec.replies import Replies
 from arena.spec.roles import AUDIENCE, AUDIENCE_ROLE, Colour, Role
 from arena.spec.rules import AnyRule, Rule
 
@@ -88,6 +89,7 @@ class Procedure(Strict):
     items: Items | None = None
     draw: Draw | None = None
     letters: Letters | None = None
+    replies: Replies | None = None
     roles: tuple[Role, ...]
     rubrics: tuple[RubricSet, ...] = ()
     phases: tuple[Phase, ...] = pydantic.Field(min_length=1)

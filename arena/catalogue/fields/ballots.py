@@ -13,7 +13,6 @@ from arena.base.strict import Label
 from arena.base.text import count, listing, one_line
 from arena.catalogue.fields import ballot_text, linting
 from arena.catalogue.fields.references import Reference, resolve
-from arena.catalogue.fields.words import MOST_CHARACTERS, checked_text
 from arena.evidence.prose import render_uncited
 from arena.methods.averages import trimmed
 from arena.spec.fields.base import (
@@ -27,6 +26,7 @@ from arena.spec.fields.base import (
     said_at,
 )
 from arena.spec.fields.shapes import ShownAsList
+from arena.spec.fields.writing import MOST_CHARACTERS, checked_text
 
 VERDICT_PARTS = ("score", "strengths", "risks")
 HOLDS, FAILS = "holds", "fails"

@@ -11,19 +11,10 @@ from arena.base import text
 from arena.catalogue.fields import linting
 from arena.evidence import claims
 from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, FormData
+from arena.spec.fields.writing import MOST_CHARACTERS, checked_text
 
-MOST_CHARACTERS = 50_000
 MOST_POINTS = 100
 MOST_ADDRESS = 254
-
-
-def checked_text(value: Any) -> str:
-    if not isinstance(value, str | None):
-        raise FieldError("This must be text.")
-    cleaned = text.plain(value or "").strip()
-    if problem := text.too_long(cleaned, MOST_CHARACTERS):
-        raise FieldError(problem)
-    return cleaned
 
 
 @FIELD_TYPES.add

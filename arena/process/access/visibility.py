@@ -12,6 +12,7 @@ from arena.process.access.part import Part
 from arena.process.models import Arena, Comment, Conflict, Contribution, Item, Seat, Snapshot, Stage
 from arena.spec import AUDIENCE, Identity, Phase, Reveal
 from arena.spec.fields import Field
+from arena.spec.fields.argument import joined, point_in
 from arena.spec.fields.attachments import anonymised
 
 
@@ -154,9 +155,23 @@ class Visibility(Part):
         ]
 
     def values_of(self, contribution: Contribution) -> dict[str, Any]:
+        fields = self.procedure.phase(contribution.stage.phase).fields
+        return joined(fields, self.parts_of(contribution), self.unseen_points(contribution))
+
+    def unseen_points(self, contribution: Contribution) -> set[str]:
+        own = self.member.is_viewer(contribution.author_id)
+        return set() if own else self.state.withheld_points(contribution)
+
+    def parts_of(self, contribution: Contribution) -> dict[str, Any]:
+        """The same as it is sealed, with each point apart."""
         own, readable = self.member.is_viewer(contribution.author_id), self.sees_words(contribution)
-        values = self.unbarred(contribution)
-        return {
+        values, unseen = self._unbarred(contribution), self.unseen_points(contribution)
+        points = {
+            name: value
+            for name, value in values.items()
+            if readable and point_in(name) and point_in(name) not in unseen
+        }
+        return points | {
             field.key: values[field.key] if readable else _without_words(values[field.key])
             for field in self.fields_of(contribution)
             if field.key in contribution.values
@@ -165,6 +180,10 @@ class Visibility(Part):
 
     def unbarred(self, contribution: Contribution) -> dict[str, Any]:
         """Without the items from which the viewer is recused, or a file's trace of its author."""
+        fields = self.procedure.phase(contribution.stage.phase).fields
+        return joined(fields, self._unbarred(contribution))
+
+    def _unbarred(self, contribution: Contribution) -> dict[str, Any]:
         phase, values = self.procedure.phase(contribution.stage.phase), contribution.values
         if not self.access.identities.sees_author(contribution):
             values = anonymised(phase.fields, values)
@@ -188,7 +207,7 @@ class Visibility(Part):
 
     def sees_frozen_words(self, snapshot: Snapshot) -> bool:
         """Its sources have the titles that their citers typed."""
-        withheld = (stone.contribution for stone in self.state.tombstones if not stone.erased)
+        withheld = (s.contribution for s in self.state.tombstones if not (s.erased or s.point))
         return not any(said and said.digest in snapshot.contributions for said in withheld)
 
     def sees_item(self, item: Item) -> bool:
@@ -201,7 +220,7 @@ class Visibility(Part):
             # Whoever answers a request may never have been shown the turn that made it.
             shown = self.sees_content(comment.about) and self.sees_words(comment.about)
             return shown or self.member.is_viewer(comment.author_id)
-        if comment.kind in (Comment.Kind.QUESTION, *Comment.OFFICIAL):
+        if comment.kind in (Comment.Kind.QUESTION, *Comment.OFFICIAL) or comment.thread:
             return True
         free = self.terms.is_open_forum or not comment.during
         return free or self.member.is_viewer(comment.author_id) or self.sees_the_audience

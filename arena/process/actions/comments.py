@@ -17,6 +17,7 @@ from arena.process.models import Arena, Comment, Contribution
 from arena.process.queries.answers import cited_by, visible_contribution
 from arena.process.queries.requests import calls_the_senate
 from arena.spec import AUDIENCE
+from arena.spec.fields.argument import point_in
 
 MOST_CHARACTERS = 5_000
 MOST_QUESTION = 1_000
@@ -36,12 +37,12 @@ def comment(*, actor: User, arena: Arena, kind: str, text: str) -> Comment:
         own = arena.comments.filter(kind=kind, author=actor)
         if sent := own.filter(text=text, during=len(access.state.stages)).first():
             return sent
-        allowed = QUESTIONS_ALLOWED if is_question else COMMENTS_ALLOWED
-        if own.filter(at__gt=clock.now() - timedelta(minutes=MINUTES)).count() >= allowed:
-            what = "ask {} questions" if is_question else "post {} of these"
-            message = f"You can {what.format(allowed)} in {MINUTES} minutes. Wait, then send this."
-            raise Refusal("too-many", message)
-        made = append(actor, access, kind, text)
+        require_patience(actor, arena, kind)
+        numbered = is_question and access.procedure.replies
+        asked = arena.comments.filter(kind=kind, about=None).count() if numbered else 0
+        made = append(
+            actor, access, kind, text, thread={"label": f"Q{asked + 1}"} if numbered else {}
+        )
         takes_part = access.member.is_officer or any(
             role.key != AUDIENCE for role in access.member.own_roles
         )
@@ -50,10 +51,29 @@ def comment(*, actor: User, arena: Arena, kind: str, text: str) -> Comment:
         return made
 
 
+def require_patience(actor: User, arena: Arena, kind: str) -> None:
+    is_question = kind == Comment.Kind.QUESTION
+    allowed = QUESTIONS_ALLOWED if is_question else COMMENTS_ALLOWED
+    since = clock.now() - timedelta(minutes=MINUTES)
+    if arena.comments.filter(kind=kind, author=actor, at__gt=since).count() >= allowed:
+        what = "ask {} questions" if is_question else "post {} of these"
+        message = f"You can {what.format(allowed)} in {MINUTES} minutes. Wait, then send this."
+        raise Refusal("too-many", message)
+
+
 def correct(
-    *, actor: User, arena: Arena, contribution: str, text: str, not_a_test: str = ""
+    *,
+    actor: User,
+    arena: Arena,
+    contribution: str,
+    text: str,
+    not_a_test: str = "",
+    point: str = "",
 ) -> Comment:
-    """The original stays. `not_a_test` is the ref of a study in it that does not test the claim."""
+    """The original stays. `not_a_test` is the ref of a study in it that does not test the claim.
+
+    `point` is the label of the one point that it corrects.
+    """
     with acting(actor, arena) as access:
         original = visible_contribution(access, contribution)
         access.require(access.comments.why_not_correct(original))
@@ -62,7 +82,12 @@ def correct(
             return sent
         if not_a_test and all(c.ref != not_a_test for c in cited_by(access.arena, original)):
             raise Invalid("not_a_test", "That turn does not cite this.")
-        finding = {"source": not_a_test, "verdict": NOT_A_TEST} if not_a_test else {}
+        if point and point not in map(point_in, original.values):
+            raise Invalid("point", "That turn has no such point.")
+        finding: dict[str, Any] = (
+            {"source": not_a_test, "verdict": NOT_A_TEST} if not_a_test else {}
+        )
+        finding["thread"] = {"to": point} if point else {}
         made = append(actor, access, Comment.Kind.CORRECTION, text, original, **finding)
         reactions.tell(access.arena, reactions.PublicViewChanged())
         return made
@@ -109,7 +134,7 @@ def append(
     kind: str,
     text: str,
     about: Contribution | None = None,
-    **finding: str,
+    **finding: Any,
 ) -> Comment:
     """The caller holds the arena's lock, and has asked the policy."""
     held = (seat for seat in access.state.seats if seat.holder == actor and seat.role != AUDIENCE)
@@ -129,6 +154,7 @@ def append(
         facts.Commented if open_to_all and not (about or made.alias) else facts.CommentedPrivately
     )
     what = "comment" if kind == Comment.Kind.DISCUSSION else str(kind)
+    what = "reply" if made.link and kind != Comment.Kind.QUESTION else what
     record(access.arena, fact(what, made.digest), by=actor)
     reactions.tell(access.arena, reactions.CommentAdded(made))
     return made

@@ -11,8 +11,9 @@ from arena.process.actions.record import record
 from arena.process.actions.results import refer
 from arena.process.models import Contribution, Turn
 from arena.process.queries.requests import calls_the_senate, requests_in, written_in
+from arena.process.queries.speakers import next_labels
 from arena.spec import Identity, Phase
-from arena.spec.fields import Values, answers
+from arena.spec.fields import Values, answers, argument
 
 
 def contribute(
@@ -26,7 +27,8 @@ def contribute(
         phase.is_permanent or not earlier
     ):
         raise access.turns.why_not_again(turn, phase)
-    if same := [answer for answer in earlier if (answer.values, answer.author) == (values, actor)]:
+    own = (answer for answer in earlier if answer.author == actor)
+    if same := [one for one in own if argument.as_typed(phase.fields, one.values) == values]:
         return same[0]
     late = clock.now() >= turn.due_at and phase.on_miss == "late"
     contribution = Contribution(
@@ -39,7 +41,7 @@ def contribute(
         entered_by=clerk,
         voice=voice_for(turn, phase, arena, actor),
         late=late,
-        values=values,
+        values=argument.split(phase.fields, values, next_labels(access.state, seat)),
         replaces=earlier[0] if earlier and not phase.is_permanent else None,
     ).append()
     if phase.is_ongoing or len(earlier) + 1 >= phase.quota:

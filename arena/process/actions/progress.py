@@ -324,6 +324,8 @@ def _is_complete(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) ->
         return phase.is_joint and signing.is_out_of_reach(phase, turns)
     if not phase.is_voluntary or clock.now() >= stage.due_at:
         return True
+    if phase.skip_if_none and not turns and not ArenaState(arena).still_open(phase):
+        return True
     if phase.is_ongoing or arena.procedure.joined_in(phase):
         return False
     if AUDIENCE not in phase.who:

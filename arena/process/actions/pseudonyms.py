@@ -12,11 +12,12 @@ def voice_for(turn: Turn, phase: Phase, arena: Arena, author: User) -> str:
     stage, seat, procedure = turn.stage, turn.seat, arena.procedure
     if not phase.is_anonymous:  # It must not give away the pseudonym that its seat uses elsewhere.
         return digest(seat.key)[:12]
+    rules = [procedure.rule(key) for key in procedure.read_by(phase)]
     if phase.identity == Identity.AGGREGATE:
         if phase.is_ongoing:  # Knowing one of someone's answers must not give the rest.
             return random_key()[:24]
-        return arena.voice(author, stage.number * stage.is_rerun)
-    rules = map(procedure.rule, procedure.read_by(phase))
+        is_apart = stage.is_rerun or (rules and not any(rule.follows_voices for rule in rules))
+        return arena.voice(author, stage.number if is_apart else 0)
     if not phase.is_secret or any(rule.follows_voices for rule in rules):
         return str(seat.pseudonym)
     # Whoever presides knows who missed which turn, and a lasting pseudonym would show the same gap.

@@ -19,6 +19,7 @@ from arena.process.models import Arena, Comment, Contribution, Sealed, Tombstone
 from arena.process.queries.answers import cited_by
 from arena.spec import Phase
 from arena.spec.fields import Field
+from arena.spec.fields.argument import point_in
 from arena.spec.fields.attachments import File
 from arena.spec.rules import Answer
 from arena.spec.rules.quotations import ERASED, without
@@ -26,8 +27,9 @@ from arena.spec.rules.quotations import ERASED, without
 Erasable = Contribution | Comment
 
 
-def withhold(arena: Arena, said: Erasable, reason: str, *, by: User) -> Tombstone:
-    tombstone = _tombstone(arena, said, reason, erased=False)
+def withhold(arena: Arena, said: Erasable, reason: str, *, by: User, point: str = "") -> Tombstone:
+    """All of its words, or those of the point with this label."""
+    tombstone = _tombstone(arena, said, reason, erased=False, point=point)
     record(arena, facts.Withheld(reason, said.digest), by=by)
     reactions.tell(arena, reactions.PublicViewChanged())
     return tombstone
@@ -48,7 +50,8 @@ def erasable(arena: Arena, said: Erasable) -> dict[str, str]:
         return {"text": "Its text"} if "text" in said.salts else {}
     phase = arena.procedure.phase(said.stage.phase)
     wanted = (field for field in phase.fields if not _must_stay(arena, phase, field))
-    return {field.key: field.label for field in wanted if field.key in said.salts}
+    points = {name: f"Only point {point_in(name)}" for name in sorted(said.salts) if point_in(name)}
+    return {field.key: field.label for field in wanted if field.key in said.salts} | points
 
 
 def _must_stay(arena: Arena, phase: Phase, field: Field) -> bool:
@@ -108,7 +111,11 @@ class _Erasure:
         arena = self.arena
         fields = arena.procedure.phase(answer.stage.phase).fields
         named = [field for field in fields if field.key in names and field.key in answer.values]
-        gone = {field.key: answer.values[field.key] for field in named}
+        gone = {
+            name: value
+            for name, value in answer.values.items()
+            if name in names or name.partition(".")[0] in names
+        }
         if any(field.type == "citations" for field in named):
             self.sources(answer)
         self.blank(answer, gone, values={k: v for k, v in answer.values.items() if k not in gone})
@@ -121,6 +128,7 @@ class _Erasure:
         self.items(answer, gone)
         if any(field.is_writing for field in named):
             self.copies(answer, titled=fields[0] in named)
+        self.copies_of_points(answer, {point_in(name) for name in gone} - {""})
 
     def figures(self, answer: Contribution, gone: dict[str, Any]) -> None:
         """What was decided stays, with its totals. What a result repeats of this one goes."""
@@ -152,6 +160,16 @@ class _Erasure:
                     other, keys, values={k: v for k, v in other.values.items() if k not in keys}
                 )
 
+    def copies_of_points(self, answer: Contribution, labels: set[str]) -> None:
+        """Correcting or narrowing a point says it again, and a request may be part of one."""
+        if labels:
+            answer.requests.update(text=ERASED)
+        for again in answer.comments.filter(
+            kind__in=[Comment.Kind.CORRECTION, Comment.Kind.NARROW]
+        ):
+            if again.thread.get("to") in labels:
+                self.blank(again, ["text"], text="")
+
     def sources(self, answer: Contribution) -> None:
         """A snapshot keeps each source's identifier, and loses what its citer wrote of it."""
         theirs = {citation.ref for citation in cited_by(self.arena, answer)}
@@ -167,8 +185,10 @@ class _Erasure:
             files.destroy_on_commit(digest)
 
 
-def _tombstone(arena: Arena, said: Erasable, reason: str, *, erased: bool) -> Tombstone:
+def _tombstone(
+    arena: Arena, said: Erasable, reason: str, *, erased: bool, point: str = ""
+) -> Tombstone:
     arena.has_tombstones = True
     arena.save(update_fields=["has_tombstones"])
     about = {"comment" if isinstance(said, Comment) else "contribution": said}
-    return arena.tombstones.create(reason=reason, erased=erased, **about)
+    return arena.tombstones.create(reason=reason, erased=erased, point=point, **about)

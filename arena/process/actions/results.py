@@ -11,7 +11,14 @@ from arena.process.access import ArenaState
 from arena.process.actions.record import record
 from arena.process.actions.versions import adopt_if_accepted
 from arena.process.models import Arena, Comment, Hold, Outcome, Result, Snapshot, Stage
-from arena.process.queries.answers import compute, revealed, roll_of, signal_counts, sources
+from arena.process.queries.answers import (
+    compute,
+    replies_to,
+    revealed,
+    roll_of,
+    signal_counts,
+    sources,
+)
 from arena.process.queries.rule_inputs import rule_inputs_for
 from arena.spec.deciding import decision_of
 from arena.spec.rules import Figures
@@ -25,11 +32,13 @@ def freeze(arena: Arena, stage: Stage) -> None:
     """Only what any spectator can read is evidence. Questions and discussion stay outside."""
     contributions = revealed(arena)
     corrections = arena.comments.filter(kind=Comment.Kind.CORRECTION, about__in=contributions)
+    replies = replies_to(arena, contributions)
     snapshot = Snapshot(
         arena=arena,
         stage=stage,
         contributions=sorted(contribution.digest for contribution in contributions),
         corrections=sorted(correction.digest for correction in corrections),
+        replies=sorted(reply.digest for reply in replies),
         sources=[_as_seen(source) for source in sources(arena, contributions)],
     ).append()
     record(arena, facts.Frozen(stage.number, snapshot.digest), by=None)

@@ -9,6 +9,7 @@ from arena.base.append_only import AppendOnly
 from arena.base.digests import digest, random_key, seal
 from arena.base.ordering import OldestFirst
 from arena.base.times import stamp
+from arena.methods.arguments import ReplyLink
 from arena.people.models import User
 from arena.process.models.arenas import Arena
 from arena.process.models.turns import Stage, Turn
@@ -158,6 +159,15 @@ class Comment(OldestFirst, Sealed):
         CHECK = "check"
         CORRECTION = "correction"
         REPLY = "reply"
+        # These answer a point, or one another. A question can be on a point too.
+        REBUT = "rebut"
+        UNDERCUT = "undercut"
+        CONCEDE = "concede"
+        ASK = "ask"
+        ANSWER = "answer"
+        NARROW = "narrow"
+        WITHDRAW = "withdraw"
+        PUT = "put"
 
     # These stand in the transcript.
     OFFICIAL = (Kind.RULING, Kind.NOTICE)
@@ -176,11 +186,23 @@ class Comment(OldestFirst, Sealed):
     # For a check or a correction: the ref of the citation, and what was found.
     source = models.CharField(max_length=600, blank=True)
     verdict = models.CharField(max_length=20, blank=True)
+    # Its place in an argument: its `label`, what it is `to`, and its `speaker`. The first reply to
+    # an unmarked sentence has that `sentence`, as [field, start, end]. A question is put `for` a
+    # speaker. A correction of one point has only `to`.
+    thread = models.JSONField(default=dict)
+
+    @property
+    def link(self) -> ReplyLink | None:
+        if "label" not in self.thread:
+            return None
+        label, to, speaker = (self.thread.get(name, "") for name in ("label", "to", "speaker"))
+        return ReplyLink(label, to, speaker, self.kind)
 
     def parts(self) -> dict[str, Any]:
         return {
             "text": self.text,
             **({"source": self.source, "verdict": self.verdict} if self.verdict else {}),
+            **({"@thread": self.thread} if self.thread else {}),
             "@kind": self.kind,
             "@alias": self.alias,
             "@during": self.during,
@@ -191,18 +213,20 @@ class Comment(OldestFirst, Sealed):
 
 
 class Snapshot(Sealed):
-    """What a stage's judges may rely on: contributions and corrections by digest, and sources."""
+    """What a stage's judges may rely on: what was said, by digest, and its sources."""
 
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="snapshots")
     stage = models.OneToOneField(Stage, models.PROTECT, related_name="snapshot")
     contributions = models.JSONField()
     corrections = models.JSONField()
+    replies = models.JSONField(default=list)
     sources = models.JSONField()
 
     def parts(self) -> dict[str, Any]:
         return {
             "contributions": self.contributions,
             "corrections": self.corrections,
+            **({"replies": self.replies} if self.replies else {}),
             "sources": self.sources,
             "@stage": self.stage.number,
             "@at": stamp(self.at),

@@ -12,6 +12,8 @@ class Tombstone(models.Model):
     arena = models.ForeignKey(Arena, models.PROTECT, related_name="tombstones")
     contribution = models.ForeignKey(Contribution, models.PROTECT, null=True, related_name="+")
     comment = models.ForeignKey(Comment, models.PROTECT, null=True, related_name="+")
+    # The label of the one point of the contribution that is withheld, if it is not all of it.
+    point = models.CharField(max_length=8, blank=True)
     erased = models.BooleanField(default=False)
     reason = models.TextField()
     lifted_at = models.DateTimeField(null=True)
@@ -22,4 +24,4 @@ class Tombstone(models.Model):
     @property
     def words(self) -> str:
         what = "Erased, in whole or part" if self.erased else "Withheld by a moderator"
-        return f"{what}: {self.reason}"
+        return f"{self.point} · " * bool(self.point) + f"{what}: {self.reason}"

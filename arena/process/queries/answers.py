@@ -17,6 +17,7 @@ from arena.evidence.citations import (
     REPLICATING,
     RULING,
     Citation,
+    refs_in_comment,
     with_entries,
 )
 from arena.evidence.source_cache import SourceCache
@@ -27,7 +28,7 @@ from arena.process.models import Arena, Comment, Contribution, Item, Result, Sta
 from arena.process.queries.claims import candidates
 from arena.process.queries.earlier import earlier_answers, giveaways
 from arena.process.queries.rule_inputs import rule_inputs_for
-from arena.spec import Phase
+from arena.spec import Phase, Procedure
 from arena.spec.deciding import tally_of
 from arena.spec.fields import FieldContext
 from arena.spec.fields.answers import citations_in
@@ -110,9 +111,29 @@ def citations_by_turn(
     ]
 
 
-def sources(arena: Arena, contributions: Iterable[Contribution]) -> list[Citation]:
+def replies_to(arena: Arena, contributions: Sequence[Contribution]) -> list[Comment]:
+    """Those of the speakers. The audience's questions are not evidence."""
+    if arena.procedure.replies is None:
+        return []
+    about = arena.comments.filter(about__in=contributions).select_related("about__stage")
+    return [comment for comment in about if "speaker" in comment.thread]
+
+
+def refs_in_reply(procedure: Procedure, reply: Comment) -> tuple[str, ...]:
+    """A reply brings evidence in only where the turn that it answers could."""
+    fields = procedure.phase(reply.about.stage.phase).fields if reply.about else ()
+    cites = "speaker" in reply.thread and any(field.type == "citations" for field in fields)
+    return refs_in_comment(reply.text) if cites else ()
+
+
+def sources(arena: Arena, contributions: Sequence[Contribution]) -> list[Citation]:
     """Each source once, as it was first cited, unless every citation of it was rejected."""
-    cited = (citation for _, citation in citations_by_turn(arena, contributions))
+    cited = [citation for _, citation in citations_by_turn(arena, contributions)]
+    state, in_turns = ArenaState(arena), {citation.same for citation in cited}
+    replies = replies_to(arena, list(filterfalse(state.is_withheld, contributions)))
+    shown = filterfalse(state.is_withheld, replies)
+    named = (Citation(ref) for reply in shown for ref in refs_in_reply(arena.procedure, reply))
+    cited += [c for c in with_entries(named, state.source_cache) if c.same not in in_turns]
     return [merged(group) for group in grouped(c for c in cited if "rejected" not in c.verdicts)]
 
 
@@ -158,7 +179,7 @@ def field_context(access: Access, phase: Phase) -> FieldContext:
     is_rerun = state.stage is not None and state.stage.is_rerun
     last = phase.repeat and (is_rerun or state.round >= phase.repeat.max)
     when = phase.repeat.when if phase.repeat and last else None
-    timely = (FIELD_STATES[field.type] for field in phase.fields if field.is_timely)
+    timely = (FIELD_STATES[f.type] for f in phase.fields if f.is_timely or f.follows_state)
     return FieldContext(
         now=next((tell(access, phase) for tell in timely), None),
         rubric=access.procedure.rubric,
@@ -246,7 +267,7 @@ def on_behalf_of(access: Access, seat: str) -> tuple[Access, Phase]:
 
 def figures_for(access: Access, result: Result) -> Any:
     """A result's stored figures, without any words that are withheld from the viewer."""
-    stones = (stone for stone in access.state.tombstones if not stone.erased)
+    stones = (stone for stone in access.state.tombstones if not (stone.erased or stone.point))
     hidden = (
         s.contribution
         for s in stones

@@ -8,6 +8,8 @@ from arena.base.digests import digest
 from arena.evidence import claims
 from arena.evidence.claims import Claim
 from arena.process.models import Arena, Contribution
+from arena.process.state import ArenaState
+from arena.spec.fields.argument import joined
 from arena.spec.fields.base import CandidateClaim
 from arena.spec.fields.claims import claim_in
 
@@ -73,7 +75,10 @@ def _in_one(arena: Arena, contribution: Contribution) -> Iterator[CandidateClaim
         return
     values, role = contribution.values, arena.procedure.role(contribution.role).label
     lines = (line for f in fields if f.type == "claims" for line in values.get(f.key) or [])
-    prose = "\n\n".join(values.get(f.key) or "" for f in fields if f.type == "prose")
+    whole = joined(fields, values, ArenaState(arena).withheld_points(contribution))
+    prose = "\n\n".join(
+        f.writing(whole.get(f.key)) for f in fields if f.type in ("prose", "argument")
+    )
     for marked, found in ((True, map(claims.marked, lines)), (False, _suggested(prose))):
         for claim in filter(None, found):
             yield CandidateClaim(

@@ -21,6 +21,7 @@ from arena.base.text import listing
 from arena.evidence.citations import Citation, NoSourceLookup, SourceLookup
 from arena.evidence.claims import Claim
 from arena.evidence.prose import Layouts, render_cited
+from arena.methods.arguments import Threads
 
 # "phase.field": where a rule or a field finds its input.
 Place = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*\.[a-z][a-z0-9_]*$")]
@@ -126,15 +127,22 @@ class FieldContext:
     writing: str = ""
     citations: tuple[Citation, ...] = ()
     files_at: str = ""
+    # The address that a point's label follows, and the replies to this answer.
+    points_at: str = ""
+    threads: Threads | None = field(default=None, repr=False, compare=False)
     # For a field that is timely: how things stand now, as its own package tells it.
     now: Any = field(default=None, repr=False, compare=False)
     library: SourceLookup = field(default=NoSourceLookup(), repr=False, compare=False)
     # What was stored when the answer was written.
     layouts: Layouts | None = field(default=None, repr=False, compare=False)
 
-    def as_html(self, prose: str, *, inline: bool = False) -> SafeString:
-        flagged = self.library.flagged_sources
-        return render_cited(prose, self.citations, flagged, inline=inline, layouts=self.layouts)
+    def as_html(
+        self, prose: str, *, inline: bool = False, points: Mapping[str, SafeString] | None = None
+    ) -> SafeString:
+        flagged, layouts = self.library.flagged_sources, self.layouts
+        return render_cited(
+            prose, self.citations, flagged, inline=inline, layouts=layouts, points=points
+        )
 
 
 class Field(Settable):
@@ -160,6 +168,8 @@ class Field(Settable):
     is_writing: ClassVar[bool] = False
     # Whether what is valid depends on how things stand, so that it needs `Context.now`.
     is_timely: ClassVar[bool] = False
+    # Whether it is given `Context.now` too, but can be drafted before its phase opens.
+    follows_state: ClassVar[bool] = False
     # Whether checking it is slow. It is then checked once before the lock is taken, and remembers.
     is_slow: ClassVar[bool] = False
     # Whether it takes tokens from its author's wallet.

@@ -228,6 +228,8 @@ class Rule(Strict):
     # Whether it must tell that two answers are one person's. If no rule must, a secret answer
     # gets a pseudonym of its own, so that who missed a round says nothing of the other rounds.
     follows_voices: ClassVar[bool] = True
+    # Whether its package draws it on an arena's page, which then has no card for it.
+    is_drawn_apart: ClassVar[bool] = False
     # Whether it gives the probability of a hypothesis.
     assesses: ClassVar[bool] = False
     # What its table is called, if it gives one.
