@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from threading import Lock
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from cachetools import LRUCache
 
@@ -37,11 +37,15 @@ class MemoryCache(Generic[Value]):
             self._kept.clear()
 
 
-def clear_all() -> None:
-    """Every cache in any of our modules, so that a new one cannot be forgotten."""
+def all_caches() -> list[tuple[str, Any]]:
+    """Every cache in any of our modules, with its name, so that a new one cannot be forgotten."""
     ours = (module for name, module in list(sys.modules.items()) if name.split(".")[0] in PACKAGES)
-    for value in [value for module in ours for value in vars(module).values()]:
-        # Asked of the type, since asking a lazy object would wake it.
-        if hasattr(type(value), "cache_clear"):
-            value.cache_clear()
+    named = (entry for module in ours for entry in list(vars(module).items()))
+    # Asked of the type, since asking a lazy object would wake it.
+    return [(name, value) for name, value in named if hasattr(type(value), "cache_clear")]
+
+
+def clear_all() -> None:
+    for _, cache in all_caches():
+        cache.cache_clear()
     re.purge()

@@ -25,17 +25,18 @@ def in_words(moment: datetime) -> str:
     """The moment in the viewer's zone, which it names."""
     local = timezone.localtime(moment)
     zone = local.tzname() or ""
-    if str(timezone.get_current_timezone()) == ANYWHERE_ON_EARTH:
+    if str(local.tzinfo) == ANYWHERE_ON_EARTH:
         zone = "AoE"
     elif zone.startswith(("+", "-")):
         zone = f"UTC{zone}"
-    return f"{local:%a} {local.day} {local:%b %Y, %H:%M} {zone}"
+    weekday, month, day, clock, year = local.ctime().split()
+    return f"{weekday} {day} {month} {year}, {clock[:5]} {zone}"
 
 
 def anywhere_on_earth(moment: datetime) -> str:
     """The end of a day Anywhere on Earth, named so for a viewer who is in another zone."""
-    elsewhere = str(timezone.get_current_timezone()) != ANYWHERE_ON_EARTH
-    if moment.astimezone(UTC).time() != time(11, 59) or not elsewhere:
+    ends_a_day = moment.astimezone(UTC).time() == time(11, 59)
+    if not ends_a_day or str(timezone.get_current_timezone()) == ANYWHERE_ON_EARTH:
         return ""
     day = moment.astimezone(ZoneInfo(ANYWHERE_ON_EARTH))
     return f" (end of {day.day} {day:%b}, Anywhere on Earth)"

@@ -137,7 +137,7 @@ TEMPLATES = [
         "DIRS": [_assets / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["arena.base.templatetags.crux"],
+            "builtins": ["arena.base.templatetags.crux", "arena.web.templatetags.answers"],
             "context_processors": CONTEXT_PROCESSORS,
         },
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Protocol
 
 from arena.evidence.identifiers import Identifier, find
@@ -154,7 +154,7 @@ class Citation:
         """Equal for every citation of one source, by whichever identifier."""
         return self.entry.work.refs[0] if self.entry else self.ref
 
-    @property
+    @cached_property
     def work(self) -> Publication:
         known = self.entry.work if self.entry else Publication(refs=(self.ref,))
         return known if known.title else replace(known, title=self.title or self.label)
@@ -236,7 +236,8 @@ class Citation:
 def with_entries(citations: Iterable[Citation], library: SourceLookup) -> list[Citation]:
     citations = list(citations)
     library.load(citation.ref for citation in citations)
-    return [replace(citation, entry=library.entry(citation.ref)) for citation in citations]
+    found = ((citation, library.entry(citation.ref)) for citation in citations)
+    return [one if one.entry is entry else replace(one, entry=entry) for one, entry in found]
 
 
 def refs_in_comment(text: str) -> tuple[str, ...]:

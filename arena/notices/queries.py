@@ -11,7 +11,7 @@ from arena.base.signatures import unsigned_key
 from arena.engine import Arena, Seat, scopes
 from arena.notices.models import Notice, Preferences
 from arena.people.models import User
-from arena.reading.counts import cached_count
+from arena.reading.counts import CachedCounts
 
 UNREAD = "SELECT arena_id FROM notices_notice WHERE person_id = %s AND read_at IS NULL"
 
@@ -29,7 +29,7 @@ def inbox(person: User) -> QuerySet[Notice]:
 def unread_count(person: User) -> int:
     about = plain_sql.column(UNREAD, person.pk)
     arenas = frozenset(filter(None, about))
-    if arenas and cached_count(_hidden_arenas, person, arenas):
+    if arenas and CachedCounts(person).of(_hidden_arenas, arenas):
         return inbox(person).filter(read_at=None).count()
     return len(about)
 

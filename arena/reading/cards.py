@@ -3,9 +3,11 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from arena.base.text import listing
@@ -34,6 +36,15 @@ DEEDS: dict[str, str] = {
 }
 
 
+ANY_KEY = "any-key"
+
+
+@lru_cache(maxsize=256)
+def _address(route: str, arena: int) -> str:
+    """Reversing it for each card would take as long as drawing the card."""
+    return reverse(route, args=[arena, ANY_KEY])
+
+
 @dataclass(frozen=True)
 class CommentCard:
     """A comment of any kind."""
@@ -53,6 +64,10 @@ class CommentCard:
     deed: str = ""
     colour: str = "grey"
     template = "reading/comment_card.html"
+
+    @property
+    def report_url(self) -> str:
+        return _address("report_words", self.arena).replace(ANY_KEY, self.key)
 
 
 @dataclass(frozen=True)
@@ -93,6 +108,23 @@ class ContributionCard:
     def marks(self) -> list[str]:
         spoken = [f"spoken aloud, entered by {self.entered_by}"] if self.entered_by else []
         return [*spoken, *["not counted"] * self.set_aside]
+
+    @property
+    def tags(self) -> list[tuple[str, str]]:
+        """The tone and the words of each, for its header."""
+        closed = "still sealed from others" if self.sealed else "not open to everyone"
+        warnings = [closed] * (self.sealed or self.restricted) + self.marks
+        tags = [("", self.role), (self.state, self.state), ("bad", "late" * self.late)]
+        tags += [("warn", words) for words in (*warnings, "corrected" * bool(self.corrections))]
+        return [(tone, words) for tone, words in tags if words]
+
+    @property
+    def report_url(self) -> str:
+        return _address("report_words", self.arena).replace(ANY_KEY, self.key)
+
+    @property
+    def correct_url(self) -> str:
+        return _address("correct", self.arena).replace(ANY_KEY, self.key)
 
 
 @dataclass(frozen=True)
@@ -278,10 +310,8 @@ def _parts(
 ) -> list[answers.ShownValue]:
     phase = access.procedure.phase(contribution.stage.phase)
     values = access.visibility.values_of(contribution)
-    if not phase.is_packed:
-        return answers.show(phase.fields, values, context)
-    if about is None:
-        return answers.show_packed(phase.fields, values, context)
+    if about is None or not phase.is_packed:
+        return phase.show(values, context)
     by_item = answers.unpack(phase.fields, values) if about else {}
     return [
         replace(part, stands_alone=False)

@@ -15,20 +15,23 @@ from django.db.models.signals import post_save
 
 from arena.base import plain_sql
 from arena.people.models import User
-from arena.process import facts
+from arena.process.facts import TAKING_TURNS
 
 SECONDS = 30
-TAKING_TURNS = [
-    fact.kind for fact in (facts.Answered, facts.StageOpened, facts.StageClosed, facts.Frozen)
-]
 
 
-def cached_count(count: Callable[[User], int], person: User, also: Hashable = None) -> int:
-    """`also` is anything else that the count depends on."""
-    latest = latest_event(f"kind NOT {plain_sql.one_of(TAKING_TURNS)}", *TAKING_TURNS)
-    if latest is None:
-        return count(person)
-    return _counted(count, person, (latest, also, monotonic() // SECONDS))
+class CachedCounts:
+    """One person's, as they stand now."""
+
+    def __init__(self, person: User) -> None:
+        self.person = person
+        self.latest = latest_event(f"kind NOT {plain_sql.one_of(TAKING_TURNS)}", *TAKING_TURNS)
+
+    def of(self, count: Callable[[User], int], also: Hashable = None) -> int:
+        """`also` is anything else that the count depends on."""
+        if self.latest is None:
+            return count(self.person)
+        return _counted(count, self.person, (self.latest, also, monotonic() // SECONDS))
 
 
 def follow(*models: type[Model]) -> None:

@@ -3,6 +3,7 @@
 Nothing here is redacted. It is loaded once, and read for each viewer through their `Access`.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -29,7 +30,11 @@ from arena.process.queries.speakers import Speaker, speakers
 from arena.reading.models import Rendering
 from arena.spec.fields.citations import Citations
 
-BUT_TEXT = tuple(f.name for f in Contribution._meta.fields if f.name not in ("id", "values"))
+TEXTS = """
+    SELECT answer.id, answer."values", stored.layouts FROM process_contribution answer
+    LEFT JOIN reading_rendering stored ON stored.contribution_id = answer.id AND renderer = %s
+"""
+
 _cited = MemoryCache[tuple[Citation, ...]](50_000, lambda citations: 1 + len(citations))
 
 
@@ -144,12 +149,11 @@ class ArenaHistory(ArenaState):
 
     def with_text(self, answers: list[Contribution]) -> list[Contribution]:
         if unread := {one.pk: one for one in answers if "values" in one.get_deferred_fields()}:
-            among = plain_sql.one_of(unread)
-            texts = plain_sql.rows(Contribution, f"id {among}", *unread, without=BUT_TEXT)
-            for text in texts:
-                unread[text.pk].values = text.values
-            for stored in _renderings(f"contribution_id {among}", *unread):
-                self._layouts[stored.contribution_id or 0] = Layouts(stored.layouts)
+            for answer, values, layouts in plain_sql.tuples(
+                f"{TEXTS} WHERE answer.id {plain_sql.one_of(unread)}", RENDERER, *unread
+            ):
+                unread[answer].values = json.loads(values)
+                self._layouts[answer] = Layouts(layouts and json.loads(layouts))
         return answers
 
     def layouts_of(self, said: Contribution | Comment) -> Layouts | None:
@@ -158,7 +162,8 @@ class ArenaHistory(ArenaState):
 
     @cached_property
     def _comment_layouts(self) -> dict[int, Layouts]:
-        found = _renderings("arena_id = %s AND comment_id IS NOT NULL", self.arena.pk)
+        where = "arena_id = %s AND renderer = %s AND comment_id IS NOT NULL"
+        found = plain_sql.rows(Rendering, where, self.arena.pk, RENDERER)
         return {stored.comment_id or 0: Layouts(stored.layouts) for stored in found}
 
     @cached_property
@@ -271,7 +276,3 @@ class ArenaHistory(ArenaState):
     def is_corrected(self, contribution: Contribution) -> bool:
         comments = self.comments_on.get(contribution.pk, [])
         return any(comment.kind == Comment.Kind.CORRECTION for comment in comments)
-
-
-def _renderings(where: str, *values: object) -> list[Rendering]:
-    return plain_sql.rows(Rendering, f"renderer = %s AND {where}", RENDERER, *values)

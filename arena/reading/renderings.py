@@ -1,4 +1,4 @@
-"""Lays prose out once, when it is written, so that no reader waits for it."""
+"""Lays prose and scorecards out once, when they are written, so that no reader waits for it."""
 
 from django.db import transaction
 
@@ -6,8 +6,9 @@ from arena.evidence.prose import RENDERER, Layouts
 from arena.process import facts, reactions
 from arena.process.models import Arena, Comment, Contribution
 from arena.reading.models import Rendering
-from arena.spec.fields import FieldContext, answers
+from arena.spec.fields import FieldContext
 from arena.spec.fields.argument import joined
+from arena.spec.fields.rubric import Rubric
 
 
 @reactions.on(reactions.Contributed)
@@ -30,14 +31,19 @@ def store_again(arena: Arena, *_: object) -> None:
         _store(arena, comment)
 
 
+@transaction.atomic
 def bring_up_to_date() -> None:
-    """After an upgrade. Until then, what is missing or old is laid out as it is read."""
-    arenas = Arena.objects.all()
+    """After an upgrade. Until then, what is missing or old is laid out as it is read.
+
+    Any row shows that the first upgrade was finished, so a site with no prose gets an empty one.
+    """
+    arenas = Arena.objects.select_for_update()
     if Rendering.objects.exists():
         arenas = arenas.filter(pk__in=Rendering.objects.exclude(renderer=RENDERER).values("arena"))
-    for arena in list(arenas.values_list("pk", flat=True)):
-        with transaction.atomic():
-            store_again(Arena.objects.select_for_update().get(pk=arena))
+    for arena in arenas.order_by("pk").iterator(100):
+        store_again(arena)
+    if not Rendering.objects.exists() and (first := Arena.objects.first()):
+        Rendering.objects.create(arena=first, renderer=RENDERER, layouts={})
 
 
 def _store(arena: Arena, said: Contribution | Comment) -> None:
@@ -46,9 +52,10 @@ def _store(arena: Arena, said: Contribution | Comment) -> None:
         layouts.of(said.text)
     else:
         phase = arena.procedure.phase(said.stage.phase)
-        show = answers.show_packed if phase.is_packed else answers.show
-        written = [field for field in phase.fields if field.is_writing]
-        show(written, joined(written, said.values), FieldContext(layouts=layouts))
+        values = joined(phase.fields, said.values)
+        slow = (one.key for one in phase.fields if one.is_writing or isinstance(one, Rubric))
+        context = FieldContext(rubric=arena.procedure.rubric, layouts=layouts)
+        phase.show({key: values.get(key) for key in slow}, context)
     if layouts.by_digest:
         about = {"comment" if isinstance(said, Comment) else "contribution": said}
         Rendering.objects.create(arena=arena, renderer=RENDERER, layouts=layouts.by_digest, **about)

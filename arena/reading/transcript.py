@@ -131,7 +131,7 @@ def _entries(access: Access, stage: Stage, whole: bool) -> Iterator[Card | Pendi
         held = count(len(snapshot.contributions), "contribution")
         if snapshot.sources:
             held = f"{count(len(snapshot.sources), 'source')} in {held}"
-        link = f"{reverse('arena_evidence', args=[access.arena.pk])}#frozen-{stage.number}"
+        link = f"{history.address}evidence/#frozen-{stage.number}"
         said = f"The evidence is frozen: {held}."
         yield NoteCard(
             f"frozen-{stage.number}", said, snapshot.at, link=link * bool(snapshot.sources)

@@ -16,7 +16,7 @@ from arena.process.access import blinded_in, visible_arenas
 from arena.process.access.scopes import cases_for, live_actions, presided_by, shut_out_of
 from arena.process.models import Arena, Conflict, Hold, Seat, Stage, Turn
 from arena.process.queries.requests import open_requests
-from arena.reading.counts import cached_count, latest_event
+from arena.reading.counts import CachedCounts, latest_event
 from arena.spec import AUDIENCE, RoleRef
 
 LIVE = [Arena.Status.GATHERING, Arena.Status.RUNNING, Arena.Status.PAUSED]
@@ -44,9 +44,10 @@ def waiting_on(person: User) -> list[Duty]:
 def waiting_count(person: User) -> int:
     """When turns are taken, only what follows from them is counted again."""
     owed = tuple(plain_sql.column(STAGES_OWED, person.pk, Turn.State.OPEN))
-    moment = latest_event() if cached_count(_follows_every_turn, person) else None
-    turns = cached_count(_count_turns, person, owed) if owed else 0
-    return turns + cached_count(_count_the_rest, person, moment)
+    counts = CachedCounts(person)
+    moment = latest_event() if counts.of(_follows_every_turn) else None
+    turns = counts.of(_count_turns, owed) if owed else 0
+    return turns + counts.of(_count_the_rest, moment)
 
 
 def _follows_every_turn(person: User) -> bool:

@@ -9,7 +9,8 @@ from pydantic import model_validator
 
 from arena.base.strict import Key, Label, Strict
 from arena.spec.effects import Assign, Condition, Drop
-from arena.spec.fields import AnyField, Field
+from arena.spec.fields import AnyField, Field, FieldContext
+from arena.spec.fields.answers import ShownValue, show, show_packed
 from arena.spec.roles import AUDIENCE
 from arena.spec.rules.ballots import Share
 
@@ -139,6 +140,10 @@ class Phase(Strict):
     def is_packed(self) -> bool:
         """Whether one contribution holds a seat's answers about all the items."""
         return self.over == "all_items"
+
+    def show(self, values: Mapping[str, Any], context: FieldContext) -> list[ShownValue]:
+        """One answer to it. What `values` lacks is left out."""
+        return (show_packed if self.is_packed else show)(self.fields, values, context)
 
     @property
     def is_itemised(self) -> bool:

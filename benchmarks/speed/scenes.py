@@ -60,9 +60,8 @@ class Debate:
             most_rounds=cycles,
             override="It is a measurement.",
         )
-        self.arena, _ = propose(
-            actor=self.cast["chair"], mechanism=installed.mechanism("debate"), proposal=proposal
-        )
+        first = installed.mechanism("debate", version=1)
+        self.arena, _ = propose(actor=self.cast["chair"], mechanism=first, proposal=proposal)
         for seat in self.arena.seats.filter(state="invited"):
             assert seat.holder
             acceptance = seating.Acceptance(disclosure=seating.Disclosure(""))

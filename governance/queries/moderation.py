@@ -63,10 +63,10 @@ def quoted(
             said.key, comment_card(access, said).author, [("Comment", said.text)], withheld
         )
     phase = access.procedure.phase(said.stage.phase)
-    fields = [field for field in phase.fields if not (field.only or field.is_score)]
-    show = spec.show_packed if phase.is_packed else spec.show
+    keys = [field.key for field in phase.fields if not (field.only or field.is_score)]
     values = access.visibility.unbarred(said) if to_rule else access.visibility.values_of(said)
-    shown = show(fields, values, FieldContext(exhibits=answers.admitted_exhibits(access.state)))
+    context = FieldContext(exhibits=answers.admitted_exhibits(access.state))
+    shown = phase.show({key: values.get(key) for key in keys}, context)
     return ReportedContent(
         said.key, author_of(access, said), [(p.label, p.text) for p in shown], withheld
     )

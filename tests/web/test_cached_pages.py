@@ -2,12 +2,14 @@
 
 import hashlib
 import re
+from functools import partial
 
 import pytest
 from django.db import connection
 from django.db.models.signals import post_init
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from arena.base import caches, markup
 from arena.evidence import prose
@@ -16,8 +18,11 @@ from arena.people.actions import create_agent, update_profile
 from arena.process.actions import comments, remedies
 from arena.process.models import Contribution
 from arena.reading import renderings
+from arena.reading.history import open_arena
 from arena.reading.models import Rendering
 from arena.reading.waiting import waiting_count
+from arena.web import first_use
+from arena.web.views.shared_regions import SharedRegions
 from governance.actions import moderation
 from tests.cast import SOURCE, Debate, Running, Trial, cite, officer, words
 from tests.panels.cast import crowd
@@ -239,6 +244,31 @@ def test_the_masthead_count_follows_duties_that_are_in_no_arena_s_record(people,
     assert [*counts, waiting_count(moderator)] == [0, 1, 0]
 
 
+def test_a_card_has_one_revision_in_every_time_zone(people, argued):
+    def drawn(zone):
+        with timezone.override(zone):
+            return SharedRegions(open_arena(people.spectator, argued.arena.pk)).regions[
+                "transcript"
+            ]
+
+    here, there = drawn("UTC"), drawn("Asia/Tokyo")
+
+    assert [block.html for block in here] != [block.html for block in there]
+    assert [block.revision for block in here] == [block.revision for block in there]
+
+
+def test_a_new_server_prepares_itself_without_reading_any_arena(argued):
+    first_use.compile_templates()
+
+    assert answers_read(first_use.prepare_thread) == set()
+
+
+def only_for(arena, store, visited):
+    if visited != arena:
+        raise KeyboardInterrupt
+    store(visited)
+
+
 class TestStoredProse:
     @pytest.fixture
     def laid_out(self, monkeypatch):
@@ -271,6 +301,38 @@ class TestStoredProse:
         renderings.bring_up_to_date()
 
         assert list(Rendering.objects.order_by("pk").values_list("renderer", "layouts")) == before
+
+    def test_an_upgrade_that_is_interrupted_is_made_again(self, people, asked, monkeypatch):
+        Debate(people).play_to("skeptic")
+        stored = Rendering.objects.count()
+        Rendering.objects.all().delete()
+        store = renderings.store_again
+
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(renderings, "store_again", partial(only_for, asked.arena, store))
+            renderings.bring_up_to_date()
+        renderings.bring_up_to_date()
+
+        assert Rendering.objects.count() == stored
+
+    def test_a_site_without_prose_is_gone_through_only_once(self, debate, monkeypatch):
+        visited = []
+        monkeypatch.setattr(renderings, "store_again", visited.append)
+
+        renderings.bring_up_to_date()
+        renderings.bring_up_to_date()
+
+        assert visited == [debate.arena]
+
+    def test_no_reader_draws_a_scorecard(self, people, debate, signed_in):
+        debate.play_to("another_cycle")
+        caches.clear_all()
+
+        page = signed_in(people.spectator).get(debate.url())
+
+        card = re.search(r'<article.*?class="scores".*?</article>', page.text, re.DOTALL)
+        drawn = [template.name for template in page.templates]
+        assert card and drawn.count("fields/rubric.html") == drawn.count("rules/assessment.html")
 
     def test_an_erasure_deletes_it(self, people, asked):
         said = asked.arena.contributions.get(stage__phase="skeptic")

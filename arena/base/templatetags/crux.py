@@ -1,13 +1,16 @@
 """Filters that every template has."""
 
+import re
 from collections.abc import Mapping
 from datetime import datetime
 
 from django import template
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from arena.base import markup, times
+
+# What follows a time's opening tag, which is all that the viewer's zone changes in a page.
+IN_A_ZONE = re.compile(r"(<time [^>]*>)[^<]*</time>(?: \(end of [^)]*\))?")
 
 register = template.Library()
 register.filter("length_of_time", times.length)
@@ -16,17 +19,19 @@ register.filter("length_of_time", times.length)
 @register.filter
 def when(moment: datetime) -> SafeString:
     """A time that the browser rewrites in the viewer's zone."""
-    return format_html('<time datetime="{}">{}</time>{}', *_forms_of(moment))
+    return _time(moment)
 
 
 @register.filter
 def countdown(moment: datetime) -> SafeString:
     """A deadline that the browser shows as the time left."""
-    return format_html('<time datetime="{}" data-countdown>{}</time>{}', *_forms_of(moment))
+    return _time(moment, " data-countdown")
 
 
-def _forms_of(moment: datetime) -> tuple[str, str, str]:
-    return moment.isoformat(), times.in_words(moment), times.anywhere_on_earth(moment)
+def _time(moment: datetime, marks: str = "") -> SafeString:
+    """None of it is a user's text."""
+    words, beside = times.in_words(moment), times.anywhere_on_earth(moment)
+    return SafeString(f'<time datetime="{moment.isoformat()}"{marks}>{words}</time>{beside}')
 
 
 @register.filter

@@ -112,7 +112,8 @@ def citations_in(fields: Sequence[Field], values: Mapping[str, Any]) -> list[Cit
 def show(
     fields: Sequence[Field], values: Mapping[str, Any], context: FieldContext
 ) -> list[ShownValue]:
-    context = replace(context, citations=context.citations or tuple(citations_in(fields, values)))
+    if not context.citations and (cited := citations_in(fields, values)):
+        context = replace(context, citations=tuple(cited))
     return [
         ShownValue(
             label=field.label,

@@ -62,6 +62,8 @@ class Dimension(Strict):
 
     def merit(self, score: Fraction) -> Fraction:
         """The score on a scale from 0, the worst, to 1, the best."""
+        if self.is_unit:
+            return score
         share = (score - self.low) / (self.high - self.low)
         return 1 - share if self.lower_is_better else share
 

@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from hashlib import sha256
 from random import Random
 from typing import Any, Self
 
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
 from arena.base import text
 from arena.base.strict import Strict
+from arena.evidence.prose import Layouts
 from arena.methods.averages import WeightedMean, rounded, trimmed, weighted_mean
 from arena.spec.fields.base import (
     FIELD_TYPES,
@@ -41,12 +45,6 @@ class RubricScore(Strict):
         return int((self.merit or 0) * 100)
 
 
-@lru_cache(maxsize=1024)
-def _sums(lines: tuple[RubricScore, ...]) -> WeightedMean:
-    """Exact fractions are slow, and every view of a transcript asks again."""
-    return weighted_mean((line.merit, line.dimension.weight) for line in lines)
-
-
 class Scores(Strict):
     """A filled-in rubric, with its composite and the arithmetic behind it."""
 
@@ -63,7 +61,7 @@ class Scores(Strict):
 
     @property
     def sums(self) -> WeightedMean:
-        return _sums(self.lines)
+        return weighted_mean((line.merit, line.dimension.weight) for line in self.lines)
 
     @property
     def total(self) -> Fraction | None:
@@ -102,7 +100,6 @@ class Rubric(Field):
     unable: str = "Insufficient evidence"
 
     is_score = True
-    template = "fields/rubric.html"
 
     @property
     def stands_alone(self) -> bool:
@@ -165,15 +162,21 @@ class Rubric(Field):
         notes = (str(line.get("evidence", "")) for line in lines if isinstance(line, dict))
         return "\n".join(note[:MOST_EVIDENCE] for note in notes)
 
-    def show(self, value: Value, context: FieldContext) -> Scores:
-        return Scores.of(value, context.rubric)
+    def show(self, value: Value, context: FieldContext) -> SafeString:
+        """It is slow to draw, so it is stored beside the answer's prose."""
+        stored = (context.layouts or Layouts()).by_digest
+        made_of = repr([[vars(line), sorted(value[line.label].items())] for line in context.rubric])
+        if (key := sha256(made_of.encode()).hexdigest()) not in stored:
+            scores = Scores.of(value, context.rubric)
+            stored[key] = [render_to_string("fields/rubric.html", {"value": scores})]
+        return SafeString(stored[key][0])
 
     def describe(self, value: Value, context: FieldContext) -> str:
         def said(line: RubricScore) -> str:
             why = f" ({line.evidence})" if line.evidence else ""
             return f"{line.dimension.label} {line.score or self.unable.lower()}{why}"
 
-        scores = self.show(value, context)
+        scores = Scores.of(value, context.rubric)
         return f"{'; '.join(map(said, scores.lines))}. {scores.working}"
 
     def sample(self, random: Random, words: str, context: FieldContext) -> Value:

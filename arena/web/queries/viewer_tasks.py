@@ -16,7 +16,7 @@ from arena.reading.items import ItemInHand, step
 from arena.reading.overview import SeatLine, seat_line
 from arena.reading.vacancies import vacancies
 from arena.spec import AUDIENCE, Phase
-from arena.spec.fields import FieldContext, answers
+from arena.spec.fields import FieldContext
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,6 @@ def task(access: Access, phase: Phase) -> ViewerTask:
     # Their standing answer, where they can still change it.
     changeable = [] if phase.is_permanent else own
     context = FieldContext(rubric=access.procedure.rubric)
-    show = answers.show_packed if phase.is_packed else answers.show
     return ViewerTask(
         phase=phase.key,
         label=phase.label,
@@ -155,9 +154,7 @@ def task(access: Access, phase: Phase) -> ViewerTask:
         overdue=any(turn.overdue for turn in owed),
         why_not=refusal.message if refusal else "",
         given=listing(
-            p.text
-            for c in changeable
-            for p in show(phase.fields, access.visibility.unbarred(c), context)
+            p.text for c in changeable for p in phase.show(access.visibility.unbarred(c), context)
         ),
         given_at=max((contribution.at for contribution in changeable), default=None),
         used=len(own),

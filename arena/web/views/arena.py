@@ -1,7 +1,8 @@
 """Reading an arena."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from arena.people.models import User
@@ -14,21 +15,24 @@ from arena.web.views.blocks import as_html, as_json
 from arena.web.views.shared_regions import SharedRegions
 from arena.web.views.viewer_regions import viewer_regions
 
+# It is put in last, since each level of a template would copy all of it twice.
+TRANSCRIPT = SafeString("<!-- transcript -->")
+
 
 @require_safe
 def page(request: HttpRequest, arena: int) -> HttpResponse:
     access = open_arena(request.user, arena)
     shared = SharedRegions(access)
+    regions = as_html({**shared.regions, **viewer_regions(request, access, shared.viewer_tasks)})
     context = {
         "arena": access.arena,
         "shared": shared,
         "extent": extent(access),
-        "regions": as_html(
-            {**shared.regions, **viewer_regions(request, access, shared.viewer_tasks)}
-        ),
+        "regions": {**regions, "transcript": TRANSCRIPT},
         "why_not_ask": access.comments.why_not_comment(Comment.Kind.QUESTION),
     }
-    return render(request, "web/page.html", context)
+    before, _, after = render_to_string("web/page.html", context, request).partition(TRANSCRIPT)
+    return HttpResponse([before, regions["transcript"], after])
 
 
 @require_safe

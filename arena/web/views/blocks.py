@@ -4,21 +4,26 @@ import hashlib
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from html import escape
 from typing import Any
 
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from arena.base.caches import MemoryCache
 from arena.base.hooks import Hook
+from arena.base.templatetags.crux import IN_A_ZONE
 from arena.process.access import Access
 
 
 def fingerprint(value: Any) -> str:
     """Of redacted values only, since the browser is sent it."""
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:24]
+    return _digest(repr(value))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:24]
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class RenderedBlock:
     @cached_property
     def tag(self) -> str:
         """What a browser says to show that it has this."""
-        return fingerprint([self.id, self.revision])[:8]
+        return _digest(f"{self.id} {self.revision}")[:8]
 
     @cached_property
     def opening(self) -> str:
@@ -56,8 +61,10 @@ class Block:
         key = (self.id, self.template, fingerprint(self.value), timezone.get_current_timezone())
         return _drawn.get(key) or _drawn.put(key, self.drawn(key[2]))
 
-    def drawn(self, revision: str) -> RenderedBlock:
-        return RenderedBlock(self.id, revision, render_to_string(self.template, {"it": self.value}))
+    def drawn(self, revision: str = "") -> RenderedBlock:
+        """By default its revision follows its HTML, and is the same in every time zone."""
+        html = render_to_string(self.template, {"it": self.value})
+        return RenderedBlock(self.id, revision or _digest("".join(IN_A_ZONE.split(html))), html)
 
 
 # Upper packages add blocks that change as answers come in, such as a price or a leaderboard.

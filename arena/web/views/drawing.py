@@ -5,9 +5,10 @@ under the viewer's visibility, which the policy works out afresh for each reques
 if nothing has happened since, and its closed stages do if turns have only been added.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cachetools.keys import hashkey
 from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
@@ -15,14 +16,14 @@ from arena.base import plain_sql
 from arena.base.caches import MemoryCache
 from arena.evidence.citations import Citation
 from arena.process.access import Access
+from arena.process.facts import TAKING_TURNS
 from arena.process.models import Comment
 from arena.reading import cards, overview, transcript
 from arena.reading.cards import Card, PendingCard
-from arena.reading.counts import TAKING_TURNS
 from arena.reading.history import history_of
 from arena.reading.indexing import only_adds
 from arena.spec import Identity
-from arena.web.views.blocks import Block, Regions, RenderedBlock, fingerprint
+from arena.web.views.blocks import Block, Regions, RenderedBlock
 
 EVENTS_FROM = "SELECT digest, kind FROM process_event WHERE arena_id = %s AND sequence >= %s"
 
@@ -146,12 +147,11 @@ def _blocks(access: Access, outline: Sequence[Card | PendingCard]) -> list[Rende
     if not outline:
         return []
     around = (cards.circumstances(access), timezone.get_current_timezone())
-    keys: list[Hashable] = [
-        (around, card.made_of if isinstance(card, PendingCard) else card) for card in outline
-    ]
+    # Such a key works its hash out once, and the cache asks for it several times.
+    keys = [hashkey(around, c.made_of if isinstance(c, PendingCard) else c) for c in outline]
     found = [_cards.get(key) for key in keys]
     missing = [n for n, blocks in enumerate(found) if blocks is None]
     for n, card in zip(missing, cards.built(access, [outline[n] for n in missing]), strict=True):
-        drawn = [Block(card.id, card.template, card).drawn(fingerprint(card))] if card else []
+        drawn = [Block(card.id, card.template, card).drawn()] if card else []
         found[n] = _cards.put(keys[n], drawn)
     return [block for blocks in found for block in blocks or ()]
