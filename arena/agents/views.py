@@ -1,5 +1,6 @@
 """The site's agents, and what they add to an arena's page."""
 
+from functools import partial
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -8,7 +9,6 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.agents import actions, queries
@@ -16,7 +16,7 @@ from arena.agents.forms import HostedAgentForm
 from arena.agents.models import Work, dollars
 from arena.base.forms import Form
 from arena.base.refusals import Refusal
-from arena.base.steps import sent, step
+from arena.base.steps import action_step, sent, step
 from arena.engine import Access
 from arena.people.access import administrator, member
 from arena.reading.history import open_arena
@@ -54,21 +54,16 @@ def new(request: HttpRequest) -> HttpResponse:
     none = Refusal("no-providers", "The operator must first set up a provider, in the settings.")
     says = "None of this can be changed afterwards. Any member can then seat it."
     closed = None if settings.PROVIDERS else none
-    return step(request, "Add an agent", says, form, create, reverse("agents"), closed=closed)
+    return step(request, "Add an agent", says, form, create, "agents", closed=closed)
 
 
 @login_required
 def retire(request: HttpRequest, person: int) -> HttpResponse:
     actor = administrator(request.user)
     found = get_object_or_404(queries.versions(), account=person)
-    return step(
-        request,
-        f"Retire {found.account}",
-        "It answers nothing more, even where it is seated now. What it has said stays.",
-        Form(sent(request)),
-        lambda: actions.retire(actor=actor, agent=person),
-        reverse("agents"),
-    )
+    says = "It answers nothing more, even where it is seated now. What it has said stays."
+    run = partial(actions.retire, actor=actor, agent=person)
+    return action_step(request, f"Retire {found.account}", says, Form, run, "agents")
 
 
 @require_safe

@@ -6,7 +6,7 @@ from typing import Any
 
 from arena.base import text
 from arena.base.faults import Faults
-from arena.base.refusals import Refusal
+from arena.base.refusals import Refusal, refuse_over
 
 MOST_DEPTH = 40
 
@@ -65,6 +65,5 @@ def _check_depth(value: Any, depth: int = 1) -> None:
 
 
 def _decoded(content: bytes, most: int) -> str:
-    if len(content) > most:
-        raise Refusal("too-big", f"This is {len(content):,} bytes, and the limit is {most:,}.")
+    refuse_over(content, most)
     return text.with_newlines(text.decode(content))

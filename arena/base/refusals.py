@@ -41,3 +41,8 @@ def or_not_found(found: Found | None) -> Found:
     if found is None:
         raise NotFound
     return found
+
+
+def refuse_over(content: bytes, most: int) -> None:
+    if len(content) > most:
+        raise Refusal("too-big", f"This is {len(content):,} bytes, and the limit is {most:,}.")

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect, render, resolve_url
 
 from arena.base import clock
 from arena.base.digests import digest
@@ -51,13 +52,14 @@ def step(
     says: str,
     form: Form,
     run: Callable[[], Any],
-    back: str,
+    back: Model | str,
     *,
     done: str = "That is done.",
     closed: Refusal | None = None,
     **context: Any,
 ) -> HttpResponse:
-    """If `run` returns something that has a page, that is where it leads."""
+    """If `run` returns something that has a page, it leads there, and otherwise `back`."""
+    back = resolve_url(back)
     if form.is_valid():
         with form.showing_refusal(gone=GONE):
             made = run()
@@ -66,3 +68,17 @@ def step(
             return redirect(made if leads_on else back)
     context |= {"title": title, "says": says, "form": form, "back": back, "closed": closed}
     return render(request, "step.html", context, status=422 if form.is_bound else 200)
+
+
+def action_step(
+    request: HttpRequest,
+    title: str,
+    says: str,
+    asks: Callable[[Any], Form],
+    action: Callable[..., Any],
+    back: Model | str,
+    **more: Any,
+) -> HttpResponse:
+    """A step whose form's fields are the arguments that its action still lacks."""
+    form = asks(sent(request))
+    return step(request, title, says, form, lambda: action(**form.cleaned_data), back, **more)

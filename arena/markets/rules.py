@@ -146,16 +146,13 @@ class Settlement(Rule):
     }
     wants = ("lots",)
     reads_repeats = True
-
-    @property
-    def explanation(self) -> str:
-        return (
-            "The settlement judge decides. Without a ruling, the oracle’s report stands unless it "
-            "is disputed, and otherwise it is void. Once that is final, a winning share pays one "
-            f"token, and a void market refunds. For a proposal, a jury rates its utility "
-            f"{DAYS_TO_MATURE} days later, and {FOR_THE_MARKET}% of the credit goes to the market "
-            "maker and the forecasters."
-        )
+    in_words = (
+        "The settlement judge decides. Without a ruling, the oracle’s report stands unless it "
+        "is disputed, and otherwise it is void. Once that is final, a winning share pays one "
+        f"token, and a void market refunds. For a proposal, a jury rates its utility "
+        f"{DAYS_TO_MATURE} days later, and {FOR_THE_MARKET}% of the credit goes to the market "
+        "maker and the forecasters."
+    )
 
     def unready(self) -> list[str]:
         lacks = {
@@ -170,10 +167,10 @@ class Settlement(Rule):
 
     def compute(self, tally: Tally) -> SettlementFigures:
         def last(*places: str) -> Any:
-            given = [value for place in places for _, value in tally.given(place)]
+            given = [value for place in places for value in tally.values(place)]
             return given[-1] if given and given[-1] != spec.UNABLE else None
 
-        trades = sorted((v for _, v in tally.given(self.orders)), key=lambda trade: trade["number"])
+        trades = sorted(tally.values(self.orders), key=lambda trade: trade["number"])
         cut_off, opening = last(*self.cut_offs), tally.rule_inputs.measured["opening"]
         moment = datetime.fromisoformat
         in_time = [t for t in trades if not cut_off or moment(t["at"]) <= moment(cut_off)]
@@ -229,12 +226,8 @@ class Valuation(Rule):
     figures = ValuationFigures
     reads = {"rating": "scale"}
     shown_with = "rules/working.html"
-
-    @property
-    def explanation(self) -> str:
-        return f"The median rating stands. It takes {FEWEST_JURORS}, or another jury is drawn."
+    in_words = f"The median rating stands. It takes {FEWEST_JURORS}, or another jury is drawn."
 
     def compute(self, tally: Tally) -> ValuationFigures:
-        return ValuationFigures(
-            ratings=tuple(sorted(v for _, v in tally.given(self.rating) if v != spec.UNABLE))
-        )
+        ratings = (rating for rating in tally.values(self.rating) if rating != spec.UNABLE)
+        return ValuationFigures(ratings=tuple(sorted(ratings)))

@@ -166,7 +166,7 @@ class AiJudgedRule(MetricRule):
         return {"judged_by": "metric"}
 
     def compute(self, tally: Tally) -> AiJudgedFigures:
-        rulings = {(one["item"], one["run"]): one for _, one in tally.given(self.rulings)}
+        rulings = {(one["item"], one["run"]): one for one in tally.values(self.rulings)}
 
         def line(item: int, name: str, voice: str) -> EntryVerdict:
             run = SealedRun.model_validate(tally.rule_inputs.measured.get(str(item), {}))

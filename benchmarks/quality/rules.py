@@ -1,6 +1,6 @@
 """What the assessors of a debate found, together."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -126,14 +126,11 @@ class DebateQuality(Rule):
     }
     over = ("each_item",)
     shown_with = "quality/marks.html"
-
-    @property
-    def explanation(self) -> str:
-        return (
-            "A turn scores the share of the strengths that are marked, and each failure mode "
-            "cancels one. It takes more than half of the assessors to find that a turn should not "
-            f"stand, or to label a round. It takes {FEWEST_ASSESSORS} assessments."
-        )
+    in_words = (
+        "A turn scores the share of the strengths that are marked, and each failure mode "
+        "cancels one. It takes more than half of the assessors to find that a turn should not "
+        f"stand, or to label a round. It takes {FEWEST_ASSESSORS} assessments."
+    )
 
     def compute(self, tally: Tally) -> QualityFigures:
         said: dict[str, dict[int, list[Any]]] = {
@@ -154,7 +151,7 @@ class DebateQuality(Rule):
             assessors=assessors,
             turns=tuple(self._turn(tally, item, said) for item in marked),
             rounds=tuple(
-                _round(tally.items[item], _counted(tally.options(self.cruxes), given))
+                _round(tally.items[item], _counted(tally, self.cruxes, given))
                 for item, given in sorted(said[self.cruxes].items())
             ),
             moved=tally.rule_inputs.measured.get("moved"),
@@ -165,11 +162,11 @@ class DebateQuality(Rule):
         self, tally: Tally, item: int, said: Mapping[str, Mapping[int, list[Any]]]
     ) -> MarkedTurn:
         def marks(place: str) -> tuple[tuple[str, int], ...]:
-            return _counted(tally.options(place), (k for one in said[place][item] for k in one))
+            return _counted(tally, place, (k for one in said[place][item] for k in one))
 
         findings, options = said[self.moderation][item], tally.options(self.moderation)
         against = [key for key in findings if key != next(iter(options))]
-        commonest = max(_counted(options, against), key=lambda pair: pair[1], default=("", 0))
+        commonest, _ = max(tally.counts(self.moderation, against), key=lambda pair: pair[1])
         return MarkedTurn(
             item=item,
             title=tally.items[item],
@@ -177,13 +174,12 @@ class DebateQuality(Rule):
             strengths=marks(self.strengths),
             failings=marks(self.failings),
             possible=len(tally.options(self.strengths)),
-            objection=commonest[0] if 2 * len(against) > len(findings) else "",
+            objection=commonest if 2 * len(against) > len(findings) else "",
         )
 
 
-def _counted(options: Mapping[str, str], keys: Iterable[str]) -> tuple[tuple[str, int], ...]:
-    counts = Counter(keys)
-    return tuple((label, counts[key]) for key, label in options.items() if counts[key])
+def _counted(tally: Tally, place: str, keys: Iterable[str]) -> tuple[tuple[str, int], ...]:
+    return tuple((label, many) for label, many in tally.counts(place, keys) if many)
 
 
 def _round(title: str, votes: tuple[tuple[str, int], ...]) -> LabelledRound:

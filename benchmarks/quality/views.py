@@ -39,7 +39,7 @@ def ask(request: HttpRequest, arena: int) -> HttpResponse:
         "The score is then shown with the debate, and on its speakers’ profiles, for good.",
         Form(sent(request)),
         lambda: actions.ask_for_review(actor=member(request.user), arena=access.arena),
-        access.arena.get_absolute_url(),
+        access.arena,
         done="The assessors have been drawn, and asked.",
         closed=policy.why_not_ask(access, policy.standing_review(access.arena)),
     )

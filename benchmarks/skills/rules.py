@@ -43,13 +43,10 @@ class Attempts(Rule):
     figures = AttemptsFigures
     is_awaited = True
     shown_with = "rules/working.html"
-
-    @property
-    def explanation(self) -> str:
-        return (
-            "The skill is sent tasks that neither it nor its owner has seen. Only the jury reads "
-            "its answers."
-        )
+    in_words = (
+        "The skill is sent tasks that neither it nor its owner has seen. Only the jury reads "
+        "its answers."
+    )
 
     def compute(self, tally: Tally) -> AttemptsFigures:
         return AttemptsFigures(**tally.rule_inputs.measured)
@@ -109,13 +106,10 @@ class MeanBand(Rule):
 
     figures = BandSummary
     reads = {"bands": "bands"}
-
-    @property
-    def explanation(self) -> str:
-        return (
-            "Each line gets strong fail (−1), fail (−0.5), pass (0.5) or strong pass (1). "
-            f"The rubric score is the mean band, and takes {FEWEST_JURORS} jurors."
-        )
+    in_words = (
+        "Each line gets strong fail (−1), fail (−0.5), pass (0.5) or strong pass (1). "
+        f"The rubric score is the mean band, and takes {FEWEST_JURORS} jurors."
+    )
 
     def compute(self, tally: Tally) -> BandSummary:
         return _banded(tally, self.bands)
@@ -195,7 +189,7 @@ class Signable(Rule):
 
     def credited(self, tally: Tally, score: str | None, standing: dict[str, str]) -> CreditFigures:
         given = {
-            key: tuple(sorted((value for _, value in tally.given(place)), key=Fraction))
+            key: tuple(sorted(tally.values(place), key=Fraction))
             for key, place in self.verdicts.items()
         }
         medians = {
@@ -203,7 +197,7 @@ class Signable(Rule):
         }
         is_signed = None
         if self.signature and isinstance(field := tally.fields[self.signature], Signature):
-            is_signed = any(said == field.signs for _, said in tally.given(self.signature))
+            is_signed = field.signs in tally.values(self.signature)
         return CreditFigures(
             score=score, verdicts=standing | medians, given=given, is_signed=is_signed
         )
@@ -221,15 +215,12 @@ class Credit(Signable):
     patch: Place | None = None
 
     reads = {"bands": "bands", **dict.fromkeys(VERDICTS, "factor"), "signature": "signature"}
-
-    @property
-    def explanation(self) -> str:
-        return (
-            "Credit is the rubric score × the calibration multiplier × the reuse multiplier − the "
-            "gaming penalty − the self-dealing penalty. Each is the median of the jurors’ "
-            "verdicts. "
-            "Multipliers never apply to a negative score, and nothing counts unsigned."
-        )
+    in_words = (
+        "Credit is the rubric score × the calibration multiplier × the reuse multiplier − the "
+        "gaming penalty − the self-dealing penalty. Each is the median of the jurors’ "
+        "verdicts. "
+        "Multipliers never apply to a negative score, and nothing counts unsigned."
+    )
 
     def compute(self, tally: Tally) -> CreditFigures:
         score = _banded(tally, self.bands).score
@@ -242,13 +233,9 @@ class Reuse(Signable):
     reuse: Place
 
     reads = {"reuse": "factor", "signature": "signature"}
-
-    @property
-    def explanation(self) -> str:
-        return (
-            "The median verdict takes the place of the benchmark’s reuse multiplier, once it "
-            "is signed."
-        )
+    in_words = (
+        "The median verdict takes the place of the benchmark’s reuse multiplier, once it is signed."
+    )
 
     def compute(self, tally: Tally) -> CreditFigures:
         settled = dict(tally.rule_inputs.measured)
@@ -256,7 +243,7 @@ class Reuse(Signable):
 
 
 def _banded(tally: Tally, place: str) -> BandSummary:
-    cards = [card for _, card in tally.given(place)]
+    cards = tally.values(place)
     lines = (
         BandsLine(
             label=label, bands=tuple(sorted((card[label] for card in cards), key=BANDS.__getitem__))

@@ -1,19 +1,14 @@
 """`crux speed`. Exit 1 means that a figure is past its limit."""
 
 import json
-import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Mapping
 from importlib import import_module
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
-import django
 
 from arena.base.open_files import allow_many
 from arena.base.refusals import Refusal
-from benchmarks.speed.processes import environment
+from benchmarks.speed.processes import scratch_installation
 
 # The most that each may be, and the aim.
 LIMITS = {
@@ -56,11 +51,7 @@ def main(arguments: list[str]) -> int:
 
 def measured(small: bool) -> dict[str, float]:
     figures: dict[str, float] = {}
-    with TemporaryDirectory(prefix="crux-") as scratch:
-        clean = environment(Path(scratch) / "data")
-        os.environ.clear()
-        os.environ.update(clean, DJANGO_SETTINGS_MODULE="arena.config.settings")
-        django.setup()
+    with scratch_installation():
         measures = import_module("benchmarks.speed.measures")  # It needs Django set up.
         scale = measures.BenchmarkSize(**SMALL, **ONCE) if small else measures.BenchmarkSize()
         if allow_many() < (needed := scale.crowd + scale.spectators + 100):

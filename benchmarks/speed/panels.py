@@ -6,24 +6,17 @@ It prints JSON, and exits 1 if a figure is past its limit.
 """
 
 import json
-import os
 import sys
 from dataclasses import asdict
 from importlib import import_module
-from tempfile import TemporaryDirectory
 
-import django
+from benchmarks.speed.processes import scratch_installation
 
 MOST_PAGE_RATIO, MOST_TALLY_GROWTH = 10, 12
 
 
 def main() -> int:
-    with TemporaryDirectory(prefix="crux-") as folder:
-        for name in [name for name in os.environ if name.startswith("CRUX_")]:
-            del os.environ[name]
-        os.environ |= {"CRUX_DATA_DIR": folder, "CRUX_LOOKUPS": "off"}
-        os.environ["DJANGO_SETTINGS_MODULE"] = "arena.config.settings"
-        django.setup()
+    with scratch_installation():
         found = import_module("benchmarks.speed.panel_pages").measure()  # It needs Django set up.
     sys.stdout.write(json.dumps(asdict(found), indent=2) + "\n")
     slow = max(found.page_ratios.values()) > MOST_PAGE_RATIO

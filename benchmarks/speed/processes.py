@@ -8,7 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import monotonic, perf_counter, sleep
+
+import django
 
 from arena.base.refusals import Refusal
 
@@ -33,6 +36,17 @@ class Running:
 def environment(folder: Path) -> dict[str, str]:
     others = {k: v for k, v in os.environ.items() if not k.startswith(("CRUX_", "DJANGO_"))}
     return others | {"CRUX_DATA_DIR": str(folder), "CRUX_LOOKUPS": "off"}
+
+
+@contextmanager
+def scratch_installation() -> Iterator[None]:
+    """Sets Django up in this process, on data that is deleted afterwards."""
+    with TemporaryDirectory(prefix="crux-") as scratch:
+        clean = environment(Path(scratch) / "data")
+        os.environ.clear()
+        os.environ.update(clean, DJANGO_SETTINGS_MODULE="arena.config.settings")
+        django.setup()
+        yield
 
 
 @contextmanager

@@ -16,6 +16,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from benchmarks.speed.processes import CRUX, environment
+
 SMALL, LARGE, RUNS = 1_000, 10_000, 5
 MOST_GROWTH, MOST_MEGABYTES = 12, 300
 EMAIL = "importer@benchmark.invalid"
@@ -89,11 +91,9 @@ def written(form: str, size: int) -> str:
 
 def crux(data: Path, script: str) -> tuple[str, str, float]:
     """Its output, its messages, and its peak memory in megabytes."""
-    ours = {name: value for name, value in os.environ.items() if not name.startswith("CRUX_")}
-    environment = {**ours, "CRUX_DATA_DIR": str(data), "CRUX_LOOKUPS": "off"}
-    command = [sys.executable, "-c", "from arena.config.cli import main; main()", "shell", "-c"]
+    command = [*CRUX, "shell", "-c", script]
     pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([*command, script], env=environment, **pipes) as process:
+    with subprocess.Popen(command, env=environment(data), **pipes) as process:
         assert process.stdout and process.stderr
         messages, output = process.stderr.read(), process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)

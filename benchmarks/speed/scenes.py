@@ -11,8 +11,8 @@ from arena.engine import Arena, Stage, answering, chairing, installed, seating
 from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
 from arena.reading.history import open_arena as access_to
-from arena.setup.actions import seats
 from arena.setup.actions.proposing import ArenaProposal, open_arena, propose
+from arena.tools.rehearsal import accept_all
 from arena.web.forms.answer import AnswerForm
 from governance.actions import membership, proposals
 
@@ -62,12 +62,7 @@ class Debate:
         )
         first = installed.mechanism("debate", version=1)
         self.arena, _ = propose(actor=self.cast["chair"], mechanism=first, proposal=proposal)
-        for seat in self.arena.seats.filter(state="invited"):
-            assert seat.holder
-            acceptance = seating.Acceptance(disclosure=seating.Disclosure(""))
-            seats.take_seat(
-                actor=seat.holder, arena=self.arena, seat=seat.key, acceptance=acceptance
-            )
+        accept_all(self.arena)
         if not self.arena.stages.exists():
             open_arena(actor=self.cast["chair"], arena=self.arena, override=proposal.override)
         self.turns = 0

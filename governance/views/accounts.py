@@ -6,7 +6,6 @@ from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from arena.base.downloads import as_download
@@ -41,11 +40,5 @@ def close(request: HttpRequest) -> HttpResponse:
         "Download your data first, from your profile."
     )
     return step(
-        request,
-        "Close your account",
-        says,
-        form,
-        run,
-        reverse("home"),
-        done="Your account is closed.",
+        request, "Close your account", says, form, run, "home", done="Your account is closed."
     )

@@ -1,6 +1,7 @@
 """Filing an appeal, and its page until it has a panel."""
 
 from collections.abc import Callable
+from functools import partial
 
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
@@ -19,7 +20,7 @@ from governance.actions.appeals import Filing
 from governance.forms import FilingForm, LeaveForm
 from governance.models import Appeal
 from governance.views.panels import about_appeal
-from governance.views.steps import sent, step
+from governance.views.steps import action_step, sent, step
 
 
 @login_required
@@ -88,29 +89,15 @@ def page(request: HttpRequest, appeal: int) -> HttpResponse:
 def act(request: HttpRequest, appeal: int, verb: str) -> HttpResponse:
     actor = member(request.user)
     found = get_object_or_404(policy.visible_appeals(actor), pk=appeal)
-    form: Form
     if verb == "leave":
-        form = LeaveForm(sent(request))
         says = "With leave it is heard, and stays every action that is left."
-        return step(
-            request,
-            "Rule on leave",
-            says,
-            form,
-            lambda: appeals.rule_on_leave(actor=actor, appeal=found, **form.cleaned_data),
-            reverse("senate"),
-            closed=policy.why_not_grant_leave(actor, found),
-        )
+        run = partial(appeals.rule_on_leave, actor=actor, appeal=found)
+        closed = policy.why_not_grant_leave(actor, found)
+        return action_step(request, "Rule on leave", says, LeaveForm, run, "senate", closed=closed)
     if verb == "withdraw":
-        form, says = WhyForm(sent(request)), "The decision stands, and you cannot appeal again."
-        return step(
-            request,
-            "Withdraw the appeal",
-            says,
-            form,
-            lambda: appeals.withdraw(actor=actor, appeal=found, **form.cleaned_data),
-            found.get_absolute_url(),
-        )
+        says = "The decision stands, and you cannot appeal again."
+        run = partial(appeals.withdraw, actor=actor, appeal=found)
+        return action_step(request, "Withdraw the appeal", says, WhyForm, run, found)
     raise Http404
 
 
@@ -118,12 +105,7 @@ def act(request: HttpRequest, appeal: int, verb: str) -> HttpResponse:
 def ask_again(request: HttpRequest, arena: int) -> HttpResponse:
     access, actor = open_arena(request.user, arena), member(request.user)
     found = access.arena
-    return step(
-        request,
-        "Put it to the Senate again",
-        "The last vote ended with no decision.",
-        Form(sent(request)),
-        lambda: escalation.ask_again(actor=actor, arena=found),
-        found.get_absolute_url(),
-        closed=policy.why_not_ask_again(access),
-    )
+    says = "The last vote ended with no decision."
+    run = partial(escalation.ask_again, actor=actor, arena=found)
+    closed = policy.why_not_ask_again(access)
+    return action_step(request, "Put it to the Senate again", says, Form, run, found, closed=closed)

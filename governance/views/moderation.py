@@ -1,5 +1,7 @@
 """Reporting, the moderators' queue, and erasure."""
 
+from functools import partial
+
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -15,7 +17,7 @@ from governance.actions import escalation, moderation
 from governance.forms import ErasureForm, FindingForm, ReferralForm
 from governance.models import Sanction
 from governance.queries import moderation as queries
-from governance.views.steps import sent, step
+from governance.views.steps import action_step, sent, step
 
 
 @login_required
@@ -32,7 +34,7 @@ def report(request: HttpRequest, arena: int, contribution: str) -> HttpResponse:
         lambda: moderation.report(
             actor=actor, arena=access.arena, said=contribution, **form.cleaned_data
         ),
-        access.arena.get_absolute_url(),
+        access.arena,
         done="It is reported.",
         quoted=queries.quoted(access, said, to_rule=False)
         if access.visibility.sees_words(said)
@@ -58,7 +60,7 @@ def erase(request: HttpRequest, arena: int, contribution: str) -> HttpResponse:
         lambda: moderation.ask_to_erase(
             actor=actor, arena=access.arena, said=contribution, **form.cleaned_data
         ),
-        reverse("moderation"),
+        "moderation",
         done="It waits for a second officer.",
         quoted=queries.quoted(access, said),
     )
@@ -96,7 +98,7 @@ def decide(request: HttpRequest, report: int) -> HttpResponse:
         f"It was reported because: “{found.reason}” Whatever you do, the author can appeal.",
         form,
         run,
-        reverse("moderation"),
+        "moderation",
         button="Decide",
         quoted=queries.quoted(Access(actor, found.arena), found.said),
         erase=reverse("erase_words", args=[found.arena_id, found.said.key]),
@@ -117,7 +119,7 @@ def answer_erasure(request: HttpRequest, erasure: int) -> HttpResponse:
         lambda: moderation.answer_erasure(
             actor=actor, erasure=found, agree="decline" not in request.POST
         ),
-        reverse("moderation"),
+        "moderation",
         quoted=queries.quoted(Access(actor, found.arena), found.said),
         decline="Call it off",
     )
@@ -125,16 +127,11 @@ def answer_erasure(request: HttpRequest, erasure: int) -> HttpResponse:
 
 @login_required
 def lift(request: HttpRequest, sanction: int) -> HttpResponse:
-    actor, form = member(request.user), WhyForm(sent(request))
+    actor = member(request.user)
     found = get_object_or_404(Sanction, pk=sanction, report__in=queries.reports_for(actor))
-    return step(
-        request,
-        "Lift it",
-        "Withheld words come back, and a suspension ends.",
-        form,
-        lambda: moderation.lift(actor=actor, sanction=found, **form.cleaned_data),
-        reverse("moderation"),
-    )
+    says = "Withheld words come back, and a suspension ends."
+    run = partial(moderation.lift, actor=actor, sanction=found)
+    return action_step(request, "Lift it", says, WhyForm, run, "moderation")
 
 
 @login_required
@@ -143,18 +140,11 @@ def refer_dispute(request: HttpRequest, arena: int, verb: str) -> HttpResponse:
     actor = member(request.user)
     back = reverse("moderation")
     closed, found = policy.why_not_moderate(access), access.arena
-    form: Form
     if verb == "senate":
-        form = WhyForm(sent(request))
         says = "The Senate votes on whether the disputed scores stand."
-        return step(
-            request,
-            "Send it to the Senate",
-            says,
-            form,
-            lambda: escalation.dispute_to_senate(actor=actor, arena=found, **form.cleaned_data),
-            back,
-            closed=closed,
+        run = partial(escalation.dispute_to_senate, actor=actor, arena=found)
+        return action_step(
+            request, "Send it to the Senate", says, WhyForm, run, back, closed=closed
         )
     if verb != "arena":
         raise Http404

@@ -1,9 +1,11 @@
 """A proposal: making one, its page until it is before the Senate, its steps and its papers."""
 
+from functools import partial
+from typing import Any
+
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from arena.base.downloads import as_download
@@ -19,7 +21,7 @@ from governance.forms import HearingForm, MotionForm, ProposalAmendmentForm
 from governance.models import Proposal
 from governance.queries import papers
 from governance.views.panels import about_proposal
-from governance.views.steps import sent, step
+from governance.views.steps import action_step, sent, step
 
 
 def _found(request: HttpRequest, proposal: int) -> Proposal:
@@ -48,7 +50,7 @@ def new(request: HttpRequest) -> HttpResponse:
         "Once a senator sponsors it, it is discussed and then voted on.",
         form,
         lambda: proposals.propose(actor=actor, motion=form.motion()),
-        reverse("propose"),
+        "propose",
         done="It is proposed, and needs a senator to sponsor it.",
         closed=policy.why_not_propose(actor),
         button="Propose it",
@@ -70,96 +72,47 @@ def page(request: HttpRequest, proposal: int) -> HttpResponse:
 
 @login_required
 def act(request: HttpRequest, proposal: int, verb: str) -> HttpResponse:
-    found, actor, data = _found(request, proposal), member(request.user), sent(request)
-    back, steering = found.get_absolute_url(), policy.why_not_steer(actor, found)
-    form: Form
+    found, actor = _found(request, proposal), member(request.user)
+    steering = policy.why_not_steer(actor, found)
+
+    def ask(title: str, says: str, form: Any, action: Any, **more: Any) -> HttpResponse:
+        run = partial(action, actor=actor, proposal=found)
+        return action_step(request, title, says, form, run, found, **more)
+
     match verb:
         case "sponsor":
-            says, at_once = "This starts the clock.", "at_once" in request.POST
-            return step(
-                request,
-                "Sponsor it",
-                says,
-                Form(data),
-                lambda: proposals.sponsor(actor=actor, proposal=found, at_once=at_once),
-                back,
-                done="You are its sponsor.",
-            )
+            sponsor = partial(proposals.sponsor, at_once="at_once" in request.POST)
+            says = "This starts the clock."
+            return ask("Sponsor it", says, Form, sponsor, done="You are its sponsor.")
         case "hearing":
-            form = HearingForm(data, initial={"chair": actor})
+            form: Any = partial(HearingForm, initial={"chair": actor})
             says = "Testimony, questions and amendments come before the vote."
-            return step(
-                request,
-                "Sponsor a hearing",
-                says,
-                form,
-                lambda: proposals.sponsor(
-                    actor=actor,
-                    proposal=found,
-                    hearing=Hearing(
-                        **{**form.cleaned_data, "witnesses": list(form.cleaned_data["witnesses"])}
-                    ),
-                ),
-                back,
-                done="The hearing has opened.",
-            )
+            return ask("Sponsor a hearing", says, form, _hear, done="The hearing has opened.")
         case "call":
             says = "The discussion ends, and the text, roll and rule freeze."
-            return step(
-                request,
-                "Open the vote now",
-                says,
-                Form(data),
-                lambda: proposals.call_the_vote(actor=actor, proposal=found),
-                back,
-                closed=steering,
-            )
+            return ask("Open the vote now", says, Form, proposals.call_the_vote, closed=steering)
         case "amend":
-            form = ProposalAmendmentForm(data, initial={"title": found.title, "text": found.text})
+            form = partial(
+                ProposalAmendmentForm, initial={"title": found.title, "text": found.text}
+            )
             says = "If the vote is open, it starts again, and no vote carries over."
-            return step(
-                request,
-                "Amend the text",
-                says,
-                form,
-                lambda: proposals.amend(actor=actor, proposal=found, **form.cleaned_data),
-                back,
-                closed=steering,
-            )
+            return ask("Amend the text", says, form, proposals.amend, closed=steering)
         case "withdraw":
-            form, says = WhyForm(data), "This ends it for good. Any votes stay sealed."
-            return step(
-                request,
-                "Withdraw it",
-                says,
-                form,
-                lambda: proposals.withdraw(actor=actor, proposal=found, **form.cleaned_data),
-                back,
-                closed=steering,
-            )
+            says = "This ends it for good. Any votes stay sealed."
+            return ask("Withdraw it", says, WhyForm, proposals.withdraw, closed=steering)
         case "strike":
-            form, says = WhyForm(data), "This ends it, and your reason stands in its place."
-            return step(
-                request,
-                "Withhold its words",
-                says,
-                form,
-                lambda: proposals.strike(actor=actor, proposal=found, **form.cleaned_data),
-                back,
-                closed=policy.why_not_strike(actor, found),
-            )
+            says = "This ends it, and your reason stands in its place."
+            closed = policy.why_not_strike(actor, found)
+            return ask("Withhold its words", says, WhyForm, proposals.strike, closed=closed)
         case "resolve":
             says = "It was approved, and could not be carried out then."
-            return step(
-                request,
-                "Try again",
-                says,
-                Form(data),
-                lambda: proposals.resolve(actor=actor, proposal=found),
-                back,
-                done="It was tried again.",
-            )
+            return ask("Try again", says, Form, proposals.resolve, done="It was tried again.")
     raise Http404
+
+
+def _hear(*, actor: User, proposal: Proposal, witnesses: Any, **terms: Any) -> None:
+    hearing = Hearing(witnesses=list(witnesses), **terms)
+    proposals.sponsor(actor=actor, proposal=proposal, hearing=hearing)
 
 
 @require_safe

@@ -75,7 +75,7 @@ def found(request: HttpRequest) -> HttpResponse:
         "three senators with no part in the case, so five or more is a good size.",
         form,
         lambda: membership.found_senate(actor=actor, **form.cleaned_data),
-        reverse("senate"),
+        "senate",
         done="The Senate sits.",
     )
 

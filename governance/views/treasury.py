@@ -1,5 +1,6 @@
 """The treasury, payouts, and each person's wallet."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -23,7 +24,7 @@ from governance.actions import debts, treasury
 from governance.forms import FundingForm, OutsidePaymentForm
 from governance.models import Payout
 from governance.queries.duties import payouts_for
-from governance.views.steps import sent, step
+from governance.views.steps import action_step
 
 
 def _account(request: HttpRequest, name: str) -> dict[str, Any]:
@@ -89,30 +90,20 @@ def wallet(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def fund(request: HttpRequest) -> HttpResponse:
-    actor, form = administrator(request.user), FundingForm(sent(request))
+    actor = administrator(request.user)
     says = "Tokens are not money. Once there is a Senate, only it can issue more."
-    return step(
-        request,
-        "Fund the treasury",
-        says,
-        form,
-        lambda: treasury.fund(actor=actor, **form.cleaned_data),
-        reverse("treasury"),
-    )
+    run = partial(treasury.fund, actor=actor)
+    return action_step(request, "Fund the treasury", says, FundingForm, run, "treasury")
 
 
 @login_required
 def outside(request: HttpRequest) -> HttpResponse:
-    actor, form = member(request.user), OutsidePaymentForm(sent(request))
+    actor = member(request.user)
     says = "For money that was paid elsewhere. Crux keeps the reference, and moves nothing."
-    return step(
-        request,
-        "Record real money",
-        says,
-        form,
-        lambda: treasury.record_outside_payment(actor=actor, **form.cleaned_data),
-        reverse("treasury"),
-        closed=policy.why_not_record_money(actor),
+    run = partial(treasury.record_outside_payment, actor=actor)
+    closed = policy.why_not_record_money(actor)
+    return action_step(
+        request, "Record real money", says, OutsidePaymentForm, run, "treasury", closed=closed
     )
 
 
@@ -123,24 +114,10 @@ def act(request: HttpRequest, payout: int, verb: str) -> HttpResponse:
     if verb == "release":
         paid = _shares(found, Access(actor, found.arena))
         says = f"It pays {paid}. That is taken back only if the outcome ceases to stand."
-        return step(
-            request,
-            "Release the payout",
-            says,
-            Form(sent(request)),
-            lambda: treasury.release(actor=actor, payout=found),
-            back,
-            done="It is paid.",
-        )
+        run = partial(treasury.release, actor=actor, payout=found)
+        return action_step(request, "Release the payout", says, Form, run, back, done="It is paid.")
     if verb != "decline":
         raise Http404
-    form = WhyForm(sent(request))
     says = "What was reserved goes back. The Senate can still approve a payout."
-    return step(
-        request,
-        "Decline the payout",
-        says,
-        form,
-        lambda: treasury.decline(actor=actor, payout=found, **form.cleaned_data),
-        back,
-    )
+    run = partial(treasury.decline, actor=actor, payout=found)
+    return action_step(request, "Decline the payout", says, WhyForm, run, back)

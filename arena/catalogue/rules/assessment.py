@@ -72,10 +72,7 @@ class Assessment(Rule):
     }
     assesses = True
     single_answer = True
-
-    @property
-    def explanation(self) -> str:
-        return "The last assessment stands. Its composite is the weighted mean of what was scored."
+    in_words = "The last assessment stands. Its composite is the weighted mean of what was scored."
 
     def without_answer(self, figures: AssessmentFigures, erased: Answer) -> AssessmentFigures:
         places = {f"{erased.phase}.{key}" for key in erased.values}

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from fractions import Fraction
-from typing import Any
 
 from arena.base.settings import setting
 from arena.base.strict import Strict
@@ -89,31 +88,25 @@ class Centred(Rule):
 
     figures = CentredFigures
     reads = {"ballots": "ballot", "checks": "attestations"}
+    in_words = (
+        "Nobody’s score for their own candidate counts. Each judge’s mean is taken off their "
+        "other scores, and candidates rank by the mean of what is left. A tie goes to the one "
+        "that more judges put above the other, and is then shared. The last tier stands."
+    )
 
     @property
     def roll_in(self) -> str:
         return self.ballots.partition(".")[0]
 
-    @property
-    def explanation(self) -> str:
-        return (
-            "Nobody’s score for their own candidate counts. Each judge’s mean is taken off their "
-            "other scores, and candidates rank by the mean of what is left. A tie goes to the one "
-            "that more judges put above the other, and is then shared. The last tier stands."
-        )
-
     def compute(self, tally: Tally) -> CentredFigures:
+        ballots = sorted(tally.given(self.ballots), key=lambda given: given[0].voice)
         sheets = {
             answer.voice: {
                 c: Fraction(s) for c, s in ballot["scores"].items() if c not in ballot["own"]
             }
-            for answer, ballot in sorted(
-                tally.given(self.ballots), key=lambda given: given[0].voice
-            )
+            for answer, ballot in ballots
         }
-        attested: list[Any] = (
-            [value for _, value in tally.given(self.checks)] if self.checks else []
-        )
+        attested = tally.values(self.checks)
         checks = [check for value in attested for check in value["checks"]]
         return CentredFigures(
             placed=tuple(_placed(sheets)),

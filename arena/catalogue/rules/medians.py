@@ -52,10 +52,7 @@ class Medians(Rule):
     reads = {"rating": "scale"}
     over = ("each_item",)
     follows_voices = False
-
-    @property
-    def explanation(self) -> str:
-        return "Each item gets the median of its ratings. A tie for the highest is shared."
+    in_words = "Each item gets the median of its ratings. A tie for the highest is shared."
 
     def compute(self, tally: Tally) -> MediansFigures:
         given: dict[int | None, list[int | str]] = {number: [] for number in tally.items}

@@ -12,6 +12,7 @@ import pydantic
 from arena.base.strict import Key, Strict
 from arena.base.text import listing, shorten
 from arena.methods.averages import mean, trimmed
+from arena.methods.prizes import ranks
 from arena.spec.fields.rubric import Scores
 from arena.spec.rules import RULES, Figures, Rule, Tally
 
@@ -144,19 +145,16 @@ class PanelRule(OverCards):
 
     figures = PanelFigures
     item_template = "rules/panel_item.html"
-
-    @property
-    def explanation(self) -> str:
-        return (
-            "Each item gets the mean of its reviewers’ latest totals, with the first kept beside "
-            "them. Equal means share a rank. An item that nobody scored has none."
-        )
+    in_words = (
+        "Each item gets the mean of its reviewers’ latest totals, with the first kept beside "
+        "them. Equal means share a rank. An item that nobody scored has none."
+    )
 
     def compute(self, tally: Tally) -> PanelFigures:
         cards = self.cards(tally)
         finals = {item: totals(by_voice) for item, by_voice in cards.items()}
         means = {item: score for item in cards if (score := mean(finals[item])) is not None}
-        order = sorted(means.values(), reverse=True)
+        ranked = ranks(means)
         rows = [
             PanelRow(
                 item=item,
@@ -170,7 +168,7 @@ class PanelRule(OverCards):
                 first_mean=shown(mean(totals(by_voice, 0))),
                 mean=shown(means.get(item)),
                 spread=shown(max(finals[item]) - min(finals[item])) if item in means else None,
-                rank=order.index(means[item]) + 1 if item in means else None,
+                rank=ranked.get(item),
             )
             for item, by_voice in cards.items()
         ]

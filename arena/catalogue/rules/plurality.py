@@ -42,10 +42,7 @@ class Plurality(OnARoll):
     figures = PluralityFigures
     reads = {"ballot": "choice", "amount": "scale", "reason": "prose"}
     shown_with = "rules/vote.html"
-
-    @property
-    def explanation(self) -> str:
-        return "The option with most votes wins. On a tie, or without quorum, the first one stands."
+    in_words = "The option with most votes wins. On a tie, or without quorum, the first one stands."
 
     def compute(self, tally: Tally) -> PluralityFigures:
         options, ballots = tally.options(self.ballot), self.ballots(tally)
@@ -61,7 +58,7 @@ class Plurality(OnARoll):
             roll_call=self.roll_call(tally, ballots, options.keys() - {option}),
             option=option,
             label=options[option],
-            counts=tuple((label, votes[key]) for key, label in options.items()),
+            counts=tally.counts(self.ballot, votes.elements()),
             tied=len(most) != 1,
             amount=median_low(amounts) if amounts else None,
         )

@@ -33,10 +33,7 @@ class Ruling(Rule):
     figures = RulingFigures
     reads = {"choice": "choice", "rationale": "prose"}
     single_answer = True
-
-    @property
-    def explanation(self) -> str:
-        return "The decision in the last round stands, with its reasons."
+    in_words = "The decision in the last round stands, with its reasons."
 
     def compute(self, tally: Tally) -> RulingFigures:
         """Only the last round decides: an earlier ruling was about an earlier version."""

@@ -14,6 +14,7 @@ from arena.catalogue.rules.panel import shown
 from arena.catalogue.rules.panel_figures import JudgedItem, JudgeScores, ScorecardFigures, summary
 from arena.methods.agreement import interval_alpha, nominal_alpha
 from arena.methods.averages import mean, rounded, trimmed, weighted_mean
+from arena.methods.prizes import ranks
 from arena.spec.fields.base import Field
 from arena.spec.fields.choice import Choice
 from arena.spec.fields.rubric import Scores
@@ -159,11 +160,8 @@ class Scorecards(Rule):
         if self.by_vote:
             return {n: self._voted(tally, group) for n, group in sheets.items()}
         scores = {n: _score(tally, n, group) for n, group in sheets.items()}
-        given = [score for score in scores.values() if score is not None]
-        return {
-            n: None if score is None else f"Rank {1 + sum(other > score for other in given)}"
-            for n, score in scores.items()
-        }
+        ranked = ranks({n: score for n, score in scores.items() if score is not None})
+        return {n: f"Rank {ranked[n]}" if n in ranked else None for n in scores}
 
     def _voted(self, tally: Tally, group: list[JudgeTotal]) -> str | None:
         if not any(sheet.vote for sheet in group):

@@ -61,10 +61,7 @@ class Duplicate(Rule):
     over = ("each_item", "all_items")
     wants = ("current_items",)
     shown_with = "rules/working.html"
-
-    @property
-    def explanation(self) -> str:
-        return "An item is agreed if two or more answered, all alike. The rest are reconciled."
+    in_words = "An item is agreed if two or more answered, all alike. The rest are reconciled."
 
     def compute(self, tally: Tally) -> AgreementFigures:
         said = defaultdict[int | None, dict[str, list[str]]](dict)

@@ -34,13 +34,10 @@ class SignedRule(Rule):
     figures = SignedFigures
     reads = {"text": "prose", "impasse": "prose"}
     single_answer = True
-
-    @property
-    def explanation(self) -> str:
-        return "It stands as it was signed. There is no winner."
+    in_words = "It stands as it was signed. There is no winner."
 
     def compute(self, tally: Tally) -> SignedFigures:
         for state, place in (("signed", self.text), ("impasse", self.impasse)):
-            for _, words in tally.given(place) if place else []:
+            for words in tally.values(place):
                 return SignedFigures(title=self.label, state=state, rationale=words)
         return SignedFigures(title=self.label, state="", rationale="")

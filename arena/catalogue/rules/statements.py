@@ -26,13 +26,10 @@ class Statements(Rule):
     figures = StatementsFigures
     reads = {"texts": "prose"}
     single_answer = True
-
-    @property
-    def explanation(self) -> str:
-        return "These are recorded with the outcome, as they were written."
+    in_words = "These are recorded with the outcome, as they were written."
 
     def compute(self, tally: Tally) -> StatementsFigures:
         def said(place: str) -> tuple[str, str]:
-            return tally.fields[place].label, "".join(text for _, text in tally.given(place))
+            return tally.fields[place].label, "".join(tally.values(place))
 
         return StatementsFigures(texts=tuple(map(said, self.texts)))

@@ -1,6 +1,5 @@
 """A verdict either way by a large majority. Short of that, the split is the result."""
 
-from collections import Counter
 from fractions import Fraction
 from math import ceil
 
@@ -66,11 +65,8 @@ class Supermajority(OnARoll):
         )
 
     def compute(self, tally: Tally) -> SupermajorityFigures:
-        def counted(place: str | None) -> tuple[tuple[str, int], ...]:
-            votes = Counter(value for _, value in tally.given(place)) if place else Counter()
-            return tuple((label, votes[key]) for key, label in tally.options(place).items())
-
-        ballots, counts, before = self.ballots(tally), counted(self.ballot), counted(self.before)
+        ballots = self.ballots(tally)
+        counts, before = (tally.counts(at, tally.values(at)) for at in (self.ballot, self.before))
         sides = counts[0][1] + counts[1][1]
         return SupermajorityFigures(
             **self.turnout(tally, len(ballots)),

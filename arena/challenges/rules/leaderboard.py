@@ -183,9 +183,9 @@ class Leaderboard(BountyRule):
 
     def _marks(self, tally: Tally) -> Mapping[int, EntryMarks]:
         def of(item: int) -> EntryMarks:
-            cards = (v for answer, v in tally.given(self.rubric) if answer.item == item)
+            cards = tally.values(self.rubric, item)
             means = (spec.Scores.of(card, tally.rubric).sums.mean for card in cards)
-            taken = (v for answer, v in tally.given(self.measurement) if answer.item == item)
+            taken = tally.values(self.measurement, item)
             measured = median(Fraction(value) for value in taken if value != spec.UNABLE)
             return EntryMarks(sorted(mean * 100 for mean in means if mean is not None), measured)
 

@@ -145,7 +145,7 @@ class Prize(PaidBounty, Leaderboard):
             "The judges did not vote for an award.": not carried,
         }
         why_none = next((reason for reason, applies in reasons.items() if applies), "")
-        pledged = sum(pledge["thousandths"] for _, pledge in tally.given(self.pledges))
+        pledged = sum(pledge["thousandths"] for pledge in tally.values(self.pledges))
         stake, places = tally.stake * PER_TOKEN, ranks(confirmed)
         shares = {} if why_none else shared(places, PLACES[self.payout_policy])
         awards = (
@@ -173,13 +173,13 @@ class Prize(PaidBounty, Leaderboard):
         """Every report on an entry must confirm it."""
         labels, found = tally.options(self.replication), {}
         for item in leaders:
-            said = {value for answer, value in tally.given(self.replication) if answer.item == item}
+            said = set(tally.values(self.replication, item))
             words = listing(label.lower() for key, label in labels.items() if key in said)
             found[item] = (said == {next(iter(labels))}, words or "not reported on")
         return found
 
     def _vote(self, tally: Tally) -> tuple[str, bool]:
-        votes = Counter(value for _, value in tally.given(self.ballot))
+        votes = Counter(tally.values(self.ballot))
         cast, favour = votes.total(), votes[next(iter(tally.options(self.ballot)))]
         needed = max(cast // 2 + 1, FEWEST_VOTES)
         said = f"{favour} of {count(cast, 'judge')} voted for an award, which takes {needed}."

@@ -91,18 +91,15 @@ class Swiss(Rule):
     wants = ("entries",)
     cumulative = True
     names_payees = True
+    in_words = (
+        "Each round pairs entries with like points, and none meets another twice. An odd one "
+        "out has a bye, worth a point and no rating. Every pair is judged in both orders. It "
+        f"ends early if only rematches are left. {METHOD} The first take any prize."
+    )
 
     @property
     def fewest_entries(self) -> int:
         return FEWEST_ENTRIES + 1
-
-    @property
-    def explanation(self) -> str:
-        return (
-            "Each round pairs entries with like points, and none meets another twice. An odd one "
-            "out has a bye, worth a point and no rating. Every pair is judged in both orders. It "
-            f"ends early if only rematches are left. {METHOD} The first take any prize."
-        )
 
     def compute(self, tally: Tally) -> SwissFigures:
         entries = tally.rule_inputs.entries

@@ -1,5 +1,7 @@
 """Artifacts: their list, one of them, and each change to it."""
 
+from functools import partial
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -8,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.forms import WhyForm
 from arena.base.paging import page_of
-from arena.base.steps import sent, step
+from arena.base.steps import action_step, sent, step
 from arena.evidence.citations import VERDICTS, CitationBadge
 from arena.evidence.prose import render_cited
 from arena.evidence.source_cache import flagged_for
@@ -79,7 +81,7 @@ def revise(request: HttpRequest, artifact: int) -> HttpResponse:
         return actions.revise(actor=actor, artifact=artifact, content=form.content(), **given)
 
     says, closed = "The earlier versions stay.", policy.why_not_revise(actor, found)
-    return step(request, "Revise it", says, form, run, found.get_absolute_url(), closed=closed)
+    return step(request, "Revise it", says, form, run, found, closed=closed)
 
 
 @login_required
@@ -92,7 +94,7 @@ def link(request: HttpRequest, artifact: int) -> HttpResponse:
         f"From “{found.title}”. It shows to those who can see both ends.",
         form,
         lambda: actions.link(actor=actor, artifact=artifact, **form.cleaned_data),
-        found.get_absolute_url(),
+        found,
         closed=policy.why_not_revise(actor, found),
     )
 
@@ -115,7 +117,7 @@ def replicate(request: HttpRequest, artifact: int) -> HttpResponse:
         f"Of version {found.version} of “{found.title}”. It is shown under your name.",
         form,
         lambda: actions.report_replication(actor=actor, artifact=artifact, **form.cleaned_data),
-        found.get_absolute_url(),
+        found,
         closed=policy.why_not_replicate(actor, found),
         button="Record it",
     )
@@ -123,14 +125,9 @@ def replicate(request: HttpRequest, artifact: int) -> HttpResponse:
 
 @login_required
 def withhold(request: HttpRequest, artifact: int) -> HttpResponse:
-    actor, form = member(request.user), WhyForm(sent(request))
+    actor = member(request.user)
     artifacts.artifact(actor, artifact)
-    return step(
-        request,
-        "Withhold it",
-        "Only its owner will be able to see it.",
-        form,
-        lambda: actions.withhold(actor=actor, artifact=artifact, **form.cleaned_data),
-        reverse("artifacts"),
-        closed=policy.why_not_withhold(actor),
-    )
+    says = "Only its owner will be able to see it."
+    run = partial(actions.withhold, actor=actor, artifact=artifact)
+    closed = policy.why_not_withhold(actor)
+    return action_step(request, "Withhold it", says, WhyForm, run, "artifacts", closed=closed)

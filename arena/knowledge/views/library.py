@@ -4,7 +4,6 @@ from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.paging import page_of
@@ -88,7 +87,7 @@ def add(request: HttpRequest) -> HttpResponse:
         "Every member can see what you add, and so can anyone who sees it cited.",
         form,
         lambda: Address(sources.add(actor=member(request.user), details=form.details()).page),
-        reverse("library"),
+        "library",
         done="It is in the library.",
         button="Save it",
     )
@@ -104,7 +103,7 @@ def start_import(request: HttpRequest) -> HttpResponse:
         "Every member can see what you import.",
         form,
         lambda: imports.start(actor=member(request.user), file=form.cleaned_data["file"]),
-        reverse("library"),
+        "library",
         done="The file has arrived.",
         button="Import",
     )

@@ -33,7 +33,7 @@ def batch(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
         "This fills in your draft. You see all of it before anything is submitted.",
         form,
         lambda: _save(request, access, rules, dict(_read(request, access, form).filled)),
-        access.arena.get_absolute_url(),
+        access.arena,
         done="Your draft is filled in.",
         closed=access.turns.why_not_answer(rules),
         button="Continue" if form.file_key else "Fill in my draft",

@@ -163,11 +163,8 @@ class SeatPermissions(Part):
     def why_not_add(self, role: str, duty: str = Seat.Duty.REGULAR) -> Refusal | None:
         """Guests can still be invited to read an arena that is over."""
         guest = self.member.clerks and role == AUDIENCE
-        if (
-            refusal := self.access.permissions.why_not_write()
-            if guest
-            else self.access.permissions.why_not_manage()
-        ):
+        may = self.access.permissions
+        if refusal := may.why_not_write() if guest else may.why_not_manage():
             return refusal
         if role not in (AUDIENCE, *(known.key for known in self.procedure.roles)):
             return Refusal("invalid", "There is no such role here.")
@@ -187,11 +184,8 @@ class SeatPermissions(Part):
         """Swapping an opponent out would be a way of skipping them without their consent."""
         role = self.procedure.role(seat.role)
         guest = self.member.clerks and role.key == AUDIENCE
-        if (
-            refusal := self.access.permissions.why_not_write()
-            if guest
-            else self.access.permissions.why_not_manage()
-        ):
+        may = self.access.permissions
+        if refusal := may.why_not_write() if guest else may.why_not_manage():
             return refusal
         if refusal := self.why_fixed(seat):
             return refusal

@@ -4,7 +4,8 @@ A released version of a rule never changes, since old records are recomputed wit
 rule is registered beside it, under the next version.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Annotated, Any, ClassVar, Self
@@ -115,6 +116,16 @@ class Tally:
         last = max((answer.round for answer in found), default=0)
         return [(answer, answer.values[key]) for answer in found if answer.round == last]
 
+    def values(self, place: str | None, item: int | None = None) -> list[Any]:
+        """Only the values of those: all of them, or the ones about an item."""
+        given = self.given(place) if place else []
+        return [value for answer, value in given if item in (None, answer.item)]
+
+    def counts(self, place: str | None, keys: Iterable[str]) -> tuple[tuple[str, int], ...]:
+        """The label of each option of the choice that is there, and how often it is in `keys`."""
+        votes = Counter(keys)
+        return tuple((label, votes[key]) for key, label in self.options(place).items())
+
 
 class Figures(Strict):
     """A result, as it is stored and as its template gets it."""
@@ -209,6 +220,8 @@ class Rule(Strict):
     only: tuple[Key, ...] = ()
 
     figures: ClassVar[type[Figures]]
+    # Its `explanation`, unless that depends on its keys.
+    in_words: ClassVar[str]
     # The field type that it needs, by each of its keys that names a place, or several.
     reads: ClassVar[dict[str, str]] = {}
     # What the phases that it reads may be over.
@@ -249,7 +262,7 @@ class Rule(Strict):
     @property
     def explanation(self) -> str:
         """The rule in words, with its tie rule, for those who are asked to accept it."""
-        raise NotImplementedError
+        return self.in_words
 
     @property
     def judged_in(self) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from typing import Any
 from arena.base import json_files, tables, text
 from arena.base.digests import digest
 from arena.base.faults import Faults
-from arena.base.refusals import Refusal
+from arena.base.refusals import Refusal, refuse_over
 
 MOST_BYTES = 10_000_000
 FEWEST, MOST = 5, 5000
@@ -51,10 +51,7 @@ def fingerprint(prompt: str) -> str:
 
 
 def read(content: bytes) -> list[Gold]:
-    if len(content) > MOST_BYTES:
-        raise Refusal(
-            "too-big", f"This is {len(content):,} bytes, and the limit is {MOST_BYTES:,}."
-        )
+    refuse_over(content, MOST_BYTES)
     if not tables.is_workbook(content) and JSON.match(text.decode(content)):
         return checked(json_files.placed_objects(content, MOST_BYTES, "Task"))
     faults = Faults()

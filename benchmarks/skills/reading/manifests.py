@@ -10,7 +10,7 @@ import yaml
 
 from arena.base import archives, text
 from arena.base.files import read_bytes
-from arena.base.refusals import Refusal
+from arena.base.refusals import Refusal, refuse_over
 
 FILE_NAME = "skill.md"
 MOST_BYTES = 100_000
@@ -40,10 +40,7 @@ class SkillManifest:
 
 
 def read(content: bytes) -> SkillManifest:
-    if len(content) > MOST_BYTES:
-        raise Refusal(
-            "too-big", f"This is {len(content):,} bytes, and the limit is {MOST_BYTES:,}."
-        )
+    refuse_over(content, MOST_BYTES)
     lines = text.plain(text.decode(content)).split("\n")
     start = next((n for n, line in enumerate(lines) if line.strip()), 0)
     if lines[start].rstrip() != FENCE:

@@ -3,7 +3,6 @@
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from arena.base.addresses import absolute
@@ -48,7 +47,7 @@ def start(request: HttpRequest) -> HttpResponse:
         "Crux draws one of those that have gone longest unvalidated, and does not say which.",
         form,
         lambda: dispatch.start(actor=actor, budget=dispatch.Budget(**form.cleaned_data)).arena,
-        reverse("skills"),
+        "skills",
         done="Its tasks are on their way.",
     )
 
@@ -86,7 +85,7 @@ def adopt(request: HttpRequest, arena: int) -> HttpResponse:
         "These become its instructions, in a new version. Its front matter stays.",
         Form(sent(request)),
         lambda: reviews.adopt_patch(actor=actor, benchmark=arena),
-        found.get_absolute_url(),
+        found,
         above="skills/source.html",
         source=records.accepted_patch(found),
     )
@@ -112,6 +111,6 @@ def appeal(request: HttpRequest) -> HttpResponse:
         says,
         form,
         run,
-        reverse("skills"),
+        "skills",
         done="Your appeal is filed.",
     )

@@ -1,14 +1,14 @@
 """The ledger of dividends, and what a profile shows of it and of skills."""
 
+from functools import partial
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from arena.base.paging import page_of
-from arena.base.steps import sent
 from arena.ledger import books
 from arena.ledger.amounts import written
 from arena.people.access import member
@@ -16,7 +16,7 @@ from arena.people.models import User
 from benchmarks.skills import access as policy
 from benchmarks.skills import forms
 from benchmarks.skills.actions import dividends
-from benchmarks.skills.views.steps import step
+from benchmarks.skills.views.steps import action_step
 
 
 def profile_panel(request: HttpRequest, person: User) -> str:
@@ -40,13 +40,10 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def award(request: HttpRequest) -> HttpResponse:
-    actor, form = member(request.user), forms.DividendForm(sent(request))
-    return step(
-        request,
-        "Award a dividend",
-        "It goes in the Senate’s journal, and cannot be taken back.",
-        form,
-        lambda: dividends.award(actor=actor, **form.cleaned_data),
-        reverse("dividends"),
-        closed=policy.why_not_award(actor),
+    actor = member(request.user)
+    says = "It goes in the Senate’s journal, and cannot be taken back."
+    run = partial(dividends.award, actor=actor)
+    closed = policy.why_not_award(actor)
+    return action_step(
+        request, "Award a dividend", says, forms.DividendForm, run, "dividends", closed=closed
     )

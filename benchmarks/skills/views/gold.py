@@ -1,9 +1,10 @@
 """Gold sets. Only a page that says so shows a task, since each exposure is logged."""
 
+from functools import partial
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from arena.base.forms import Form
@@ -17,7 +18,7 @@ from benchmarks.skills.actions import gold as actions
 from benchmarks.skills.models import Task
 from benchmarks.skills.queries import gold as queries
 from benchmarks.skills.reading import gold as reading
-from benchmarks.skills.views.steps import step
+from benchmarks.skills.views.steps import action_step, step
 
 
 @login_required
@@ -77,7 +78,7 @@ def new(request: HttpRequest) -> HttpResponse:
         "review and a Senate vote.",
         form,
         lambda: actions.create(actor=actor, given=form.new_set(), tasks=form.read(reading.read)),
-        reverse("gold_sets"),
+        "gold_sets",
         done="They are imported. Take your seat in their peer review.",
     )
 
@@ -92,7 +93,7 @@ def add(request: HttpRequest, gold: int) -> HttpResponse:
         "It can be sent to skills at once.",
         form,
         lambda: actions.add_batch(actor=actor, gold=gold, tasks=form.read(reading.read)),
-        found.get_absolute_url(),
+        found,
         closed=policy.why_not_curate(actor, found),
     )
 
@@ -114,7 +115,7 @@ def confirm(request: HttpRequest, gold: int, task: int) -> HttpResponse:
         "original’s place.",
         form,
         lambda: actions.confirm(actor=actor, gold=gold, task=task, **form.cleaned_data),
-        found.get_absolute_url(),
+        found,
         above="skills/task.html",
         task=draft.parent,
     )
@@ -124,25 +125,17 @@ def confirm(request: HttpRequest, gold: int, task: int) -> HttpResponse:
 def retire(request: HttpRequest, gold: int, task: int) -> HttpResponse:
     actor = member(request.user)
     found = queries.gold_set(actor, gold)
-    return step(
-        request,
-        f"Retire task {task}",
-        "No skill will be sent it. That cannot be undone.",
-        Form(sent(request)),
-        lambda: actions.retire(actor=actor, gold=gold, task=task),
-        found.get_absolute_url(),
-        closed=policy.why_not_curate(actor, found),
-    )
+    says = "No skill will be sent it. That cannot be undone."
+    run = partial(actions.retire, actor=actor, gold=gold, task=task)
+    closed = policy.why_not_curate(actor, found)
+    return action_step(request, f"Retire task {task}", says, Form, run, found, closed=closed)
 
 
 @login_required
 def change_curator(request: HttpRequest, gold: int) -> HttpResponse:
-    actor, form = administrator(request.user), forms.CuratorForm(sent(request))
-    return step(
-        request,
-        "Change its curator",
-        "No skill of theirs will be sent its tasks. This goes in the Senate’s journal.",
-        form,
-        lambda: actions.change_curator(actor=actor, gold=gold, **form.cleaned_data),
-        queries.gold_set(actor, gold).get_absolute_url(),
+    actor = administrator(request.user)
+    says = "No skill of theirs will be sent its tasks. This goes in the Senate’s journal."
+    run = partial(actions.change_curator, actor=actor, gold=gold)
+    return action_step(
+        request, "Change its curator", says, forms.CuratorForm, run, queries.gold_set(actor, gold)
     )

@@ -1,9 +1,10 @@
 """The leaderboard, and a skill's page."""
 
+from functools import partial
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.downloads import as_download
@@ -19,7 +20,7 @@ from benchmarks.skills.models import Skill
 from benchmarks.skills.queries import families
 from benchmarks.skills.queries import skills as queries
 from benchmarks.skills.reading import manifests
-from benchmarks.skills.views.steps import step
+from benchmarks.skills.views.steps import action_step, step
 
 
 @require_safe
@@ -76,9 +77,7 @@ def register(request: HttpRequest) -> HttpResponse:
         "A SKILL.md starts with front matter that has a name and a description, and goes on with "
         "its instructions. A name that is already yours gets its next version."
     )
-    return step(
-        request, "Register a skill", says, form, run, reverse("skills"), done="That is registered."
-    )
+    return step(request, "Register a skill", says, form, run, "skills", done="That is registered.")
 
 
 @login_required
@@ -93,7 +92,7 @@ def revise(request: HttpRequest, skill: int) -> HttpResponse:
 
     says = "Its earlier versions, and its credit, stay."
     closed = policy.why_not_change(actor, found)
-    return step(request, "Add a version", says, form, run, found.get_absolute_url(), closed=closed)
+    return step(request, "Add a version", says, form, run, found, closed=closed)
 
 
 @login_required
@@ -108,7 +107,7 @@ def configure(request: HttpRequest, skill: int) -> HttpResponse:
         "A benchmark that has begun keeps its runner and its audience.",
         form,
         lambda: skills.configure(actor=actor, skill=skill, **form.cleaned_data),
-        found.get_absolute_url(),
+        found,
         closed=policy.why_not_change(actor, found),
     )
 
@@ -122,15 +121,12 @@ def use(request: HttpRequest, skill: int) -> HttpResponse:
 
 @login_required
 def review(request: HttpRequest, skill: int) -> HttpResponse:
-    actor, form = member(request.user), WhyForm(sent(request))
+    actor = member(request.user)
     found = queries.skill(actor, skill)
-    return step(
-        request,
-        "End its quarantine",
+    says = (
         "It is then read-only until a benchmark restores its credit. Your reason goes in its "
-        "history.",
-        form,
-        lambda: credit.end_quarantine(actor=actor, skill=skill, **form.cleaned_data),
-        found.get_absolute_url(),
-        closed=policy.why_not_review(actor, found),
+        "history."
     )
+    run = partial(credit.end_quarantine, actor=actor, skill=skill)
+    closed = policy.why_not_review(actor, found)
+    return action_step(request, "End its quarantine", says, WhyForm, run, found, closed=closed)

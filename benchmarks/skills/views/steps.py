@@ -5,3 +5,4 @@ from functools import partial
 from arena.base import steps
 
 step = partial(steps.step, frame="skills/frame.html")
+action_step = partial(steps.action_step, frame="skills/frame.html")
