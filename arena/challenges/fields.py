@@ -33,6 +33,7 @@ class Pledge(Field):
     is_timely = True
     spends = True
     is_score = True
+    takes = {"type": "number", "exclusiveMinimum": 0, "maximum": amounts.MOST_TOKENS}
 
     def read(self, form: FormData, name: str, context: FieldContext) -> dict[str, str]:
         return {"tokens": form.get(name, ""), "after": form.get(f"{name}-after", "")}
@@ -53,9 +54,6 @@ class Pledge(Field):
         if amount > purse.balance:
             raise FieldError(f"Your wallet holds {amounts.written(purse.balance)} tokens.")
         return {"thousandths": amount, "number": purse.pledges + 1}
-
-    def json_schema(self, context: FieldContext) -> dict[str, Any]:
-        return {"type": "number", "exclusiveMinimum": 0, "maximum": amounts.MOST_TOKENS}
 
     def describe(self, value: dict[str, int], context: FieldContext) -> str:
         return f"{amounts.written(value['thousandths'])} tokens"
@@ -132,8 +130,7 @@ class Predictions(TableFile):
     answers: str
     daily: int = setting(5, "Uploads a day, for each entrant", ge=1, le=100)
 
-    def reads(self) -> dict[str, str]:
-        return {self.answers: "answer_key"}
+    draws_on = {"answers": "answer_key"}
 
     def check(self, digest: str, setup: ScoringSetup) -> dict[str, Any]:
         if not setup.key:

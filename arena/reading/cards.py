@@ -3,11 +3,9 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from arena.base.text import listing
@@ -36,15 +34,6 @@ DEEDS: dict[str, str] = {
 }
 
 
-ANY_KEY = "any-key"
-
-
-@lru_cache(maxsize=256)
-def _address(route: str, arena: int) -> str:
-    """Reversing it for each card would take as long as drawing the card."""
-    return reverse(route, args=[arena, ANY_KEY])
-
-
 @dataclass(frozen=True)
 class CommentCard:
     """A comment of any kind."""
@@ -64,10 +53,6 @@ class CommentCard:
     deed: str = ""
     colour: str = "grey"
     template = "reading/comment_card.html"
-
-    @property
-    def report_url(self) -> str:
-        return _address("report_words", self.arena).replace(ANY_KEY, self.key)
 
 
 @dataclass(frozen=True)
@@ -117,14 +102,6 @@ class ContributionCard:
         tags = [("", self.role), (self.state, self.state), ("bad", "late" * self.late)]
         tags += [("warn", words) for words in (*warnings, "corrected" * bool(self.corrections))]
         return [(tone, words) for tone, words in tags if words]
-
-    @property
-    def report_url(self) -> str:
-        return _address("report_words", self.arena).replace(ANY_KEY, self.key)
-
-    @property
-    def correct_url(self) -> str:
-        return _address("correct", self.arena).replace(ANY_KEY, self.key)
 
 
 @dataclass(frozen=True)

@@ -74,18 +74,11 @@ class Bands(spec.ShownAsList):
 
 @spec.FIELD_TYPES.add
 class Factor(spec.Number):
-    """From 0 to 2, in hundredths."""
-
     type: str = "factor"
 
     is_lasting = True
     asked_with = "fields/number_input.html"
-
-    def number(self, value: Any) -> str:
-        return trimmed(spec.number_within(value, 0, 2, places=2))
-
-    def json_schema(self, context: FieldContext) -> dict[str, Any]:
-        return {"type": "number", "minimum": 0, "maximum": 2}
+    span = (0, 2)
 
     def sample(self, random: Random, words: str, context: FieldContext) -> str:
         return trimmed(Fraction(random.randint(0, 20), 20))

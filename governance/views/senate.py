@@ -1,9 +1,10 @@
 """The Senate's front page, its founding, and its journal."""
 
+from functools import partial
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from arena.base.forms import Form
@@ -20,7 +21,7 @@ from governance.forms import FoundingForm
 from governance.models import Appeal, Minute, Priority, Proposal
 from governance.queries.matters import matter
 from governance.views.ballots import ballot_html
-from governance.views.steps import sent, step
+from governance.views.steps import action_step
 
 MOST_BALLOTS = 10
 
@@ -67,24 +68,20 @@ def _ballots(request: HttpRequest, person: User) -> list[tuple[Arena, str, str]]
 
 @login_required
 def found(request: HttpRequest) -> HttpResponse:
-    actor, form = administrator(request.user), FoundingForm(sent(request))
-    return step(
-        request,
-        "Appoint the first Senate",
+    says = (
         "From then on it decides policy, and only it can change who sits in it. An appeal needs "
-        "three senators with no part in the case, so five or more is a good size.",
-        form,
-        lambda: membership.found_senate(actor=actor, **form.cleaned_data),
-        "senate",
-        done="The Senate sits.",
+        "three senators with no part in the case, so five or more is a good size."
     )
+    run = partial(membership.found_senate, actor=administrator(request.user))
+    title, done = "Appoint the first Senate", "The Senate sits."
+    return action_step(request, title, says, FoundingForm, run, "senate", done=done)
 
 
 @login_required
 def resign(request: HttpRequest) -> HttpResponse:
-    actor, says = member(request.user), "You stay on the roll of any vote that is already open."
-    run, back = (lambda: membership.resign(actor=actor)), reverse("senate")
-    return step(request, "Resign from the Senate", says, Form(sent(request)), run, back)
+    says = "You stay on the roll of any vote that is already open."
+    run = partial(membership.resign, actor=member(request.user))
+    return action_step(request, "Resign from the Senate", says, Form, run, "senate")
 
 
 @login_required

@@ -42,8 +42,7 @@ FINDINGS = {
 class OnCandidates(Field):
     candidates: Place
 
-    def reads(self) -> dict[str, str]:
-        return {self.candidates: "prose"}
+    draws_on = {"candidates": "prose"}
 
     def offered(self, context: FieldContext) -> list[tuple[EarlierAnswer, str]]:
         return said_at(self.candidates, context)
@@ -55,8 +54,7 @@ class OnInputs(OnCandidates):
     path: Place
     file: Place
 
-    def reads(self) -> dict[str, str]:
-        return {**super().reads(), self.path: "prose", self.file: "file"}
+    draws_on = OnCandidates.draws_on | {"path": "prose", "file": "file"}
 
     def inputs(self, context: FieldContext) -> dict[str, str]:
         key = self.path.partition(".")[2]
@@ -270,8 +268,7 @@ class Attestations(OnInputs, ShownAsList):
     ballots: Place
     synthesis: Place
 
-    def reads(self) -> dict[str, str]:
-        return {**super().reads(), self.ballots: "ballot", self.synthesis: "prose"}
+    draws_on = OnInputs.draws_on | {"ballots": "ballot", "synthesis": "prose"}
 
     def writings(self, context: FieldContext) -> list[str]:
         ballots = (

@@ -16,6 +16,8 @@ class Moment(Field):
 
     type: str = "moment"
 
+    takes = {"type": "string", "format": "date-time"}
+
     def clean(self, value: Any, context: FieldContext) -> str | None:
         if value in (None, ""):
             return None
@@ -27,9 +29,6 @@ class Moment(Field):
         if moment > clock.now():
             raise FieldError("That is still to come.")
         return moment.isoformat(timespec="seconds")
-
-    def json_schema(self, context: FieldContext) -> dict[str, Any]:
-        return {"type": "string", "format": "date-time"}
 
     def describe(self, value: str, context: FieldContext) -> str:
         return f"{value[:10]} at {value[11:16]} UTC"

@@ -15,8 +15,7 @@ class Screened(Checkboxes):
     type: str = "screened"
     source: Place
 
-    def reads(self) -> dict[str, str]:
-        return {self.source: "prose"}
+    draws_on = {"source": "prose"}
 
     def boxes(self, context: FieldContext) -> dict[str, str]:
         on_it = (
@@ -28,10 +27,8 @@ class Screened(Checkboxes):
         return "You can pass on only the comments that are listed for you."
 
     def json_schema(self, context: FieldContext) -> dict[str, Any]:
-        return {
-            "type": "array",
-            "items": {"type": "string", "description": "A panellist's number."},
-        }
+        number = {"type": "string", "description": "A panellist's number."}
+        return {"type": "array", "items": number}
 
     def describe(self, value: list[str], context: FieldContext) -> str:
         return count(len(value), "comment")

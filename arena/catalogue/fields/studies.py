@@ -156,9 +156,8 @@ class Studies(Field):
 
     template = "fields/list.html"
     takes_file = True
-
-    def reads(self) -> dict[str, str]:
-        return {self.method: "choice", self.measure: "choice"}
+    draws_on = {"method": "choice", "measure": "choice"}
+    if_missing = "Paste a table, or attach one."
 
     def widget(self, form: FormData, name: str, context: FieldContext) -> Attachment | None:
         return None if form.get(f"{name}-remove") else uploaded(form.get(name), context)
@@ -206,9 +205,6 @@ class Studies(Field):
             "Each effect is read as the logarithm of a ratio, and all are above 0. If they are the "
             "ratios themselves, use the columns ratio, lower and upper."
         )
-
-    def missing(self) -> str:
-        return "Paste a table, or attach one."
 
     def show(self, value: list[dict[str, Any]], context: FieldContext) -> list[str]:
         return [f"{study['text']}: {study_data(study)}" for study in value]

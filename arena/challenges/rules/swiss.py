@@ -96,10 +96,7 @@ class Swiss(Rule):
         "out has a bye, worth a point and no rating. Every pair is judged in both orders. It "
         f"ends early if only rematches are left. {METHOD} The first take any prize."
     )
-
-    @property
-    def fewest_entries(self) -> int:
-        return FEWEST_ENTRIES + 1
+    fewest_entries = FEWEST_ENTRIES + 1
 
     def compute(self, tally: Tally) -> SwissFigures:
         entries = tally.rule_inputs.entries

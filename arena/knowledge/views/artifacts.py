@@ -110,17 +110,11 @@ def unlink(request: HttpRequest, artifact: int, link: int) -> HttpResponse:
 @login_required
 def replicate(request: HttpRequest, artifact: int) -> HttpResponse:
     actor, found = member(request.user), artifacts.artifact(request.user, artifact)
-    form = forms.ReplicationForm(sent(request), initial={"version": found.version})
-    return step(
-        request,
-        "Report on a replication",
-        f"Of version {found.version} of “{found.title}”. It is shown under your name.",
-        form,
-        lambda: actions.report_replication(actor=actor, artifact=artifact, **form.cleaned_data),
-        found,
-        closed=policy.why_not_replicate(actor, found),
-        button="Record it",
-    )
+    form = partial(forms.ReplicationForm, initial={"version": found.version})
+    says = f"Of version {found.version} of “{found.title}”. It is shown under your name."
+    run = partial(actions.report_replication, actor=actor, artifact=artifact)
+    more = {"closed": policy.why_not_replicate(actor, found), "button": "Record it"}
+    return action_step(request, "Report on a replication", says, form, run, found, **more)
 
 
 @login_required

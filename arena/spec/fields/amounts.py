@@ -84,12 +84,10 @@ class Amount(Field):
     type: str = "amount"
 
     is_score = True
+    takes = {"type": "number", "minimum": 0, "maximum": MOST_AMOUNT}
 
     def clean(self, value: Any, context: FieldContext) -> int | str | None:
         return None if value in (None, "") else stored(value)
-
-    def json_schema(self, context: FieldContext) -> dict[str, Any]:
-        return {"type": "number", "minimum": 0, "maximum": MOST_AMOUNT}
 
     def describe(self, value: int | str, context: FieldContext) -> str:
         return f"{exact(value):,}"

@@ -32,6 +32,8 @@ class File(Field):
 
     template = "fields/file.html"
     takes_file = True
+    if_missing = "Attach a file."
+    takes = {"type": "string", "$comment": "The digest that `files.upload` returned."}
 
     def read(self, form: FormData, name: str, context: FieldContext) -> str:
         return "" if form.get(f"{name}-remove") else form.get(name, "")
@@ -59,12 +61,6 @@ class File(Field):
         if cleaning is None or cleaning.overran:
             return shown | {"digest": "", "size": 0}
         return shown | {"digest": cleaning.copy, "size": cleaning.size} if cleaning.copy else shown
-
-    def json_schema(self, context: FieldContext) -> dict[str, Any]:
-        return {"type": "string", "$comment": "The digest that `files.upload` returned."}
-
-    def missing(self) -> str:
-        return "Attach a file."
 
     def show(self, value: dict[str, Any], context: FieldContext) -> Download:
         return Download(Attachment(**value), context.files_at and f"{context.files_at}{self.key}/")

@@ -186,6 +186,10 @@ class Field(Settable):
     # The template that shows a value, and that of its input, if it is not named after the type.
     template: ClassVar[str] = "fields/text.html"
     asked_with: ClassVar[str] = ""
+    # Its `reads`, by each of its keys that names a place; its `json_schema`; and its `missing`.
+    draws_on: ClassVar[dict[str, str]] = {}
+    takes: ClassVar[dict[str, Any]]
+    if_missing: ClassVar[str] = "This is needed."
 
     @property
     def input_template(self) -> str:
@@ -197,7 +201,7 @@ class Field(Settable):
 
     def reads(self) -> dict[str, str]:
         """The type of each field of an earlier phase that it draws on, by "phase.field"."""
-        return {}
+        return {getattr(self, key): kind for key, kind in self.draws_on.items()}
 
     def applies(self, details: Mapping[str, Any]) -> bool:
         return (not self.given or self.given in details) and self.unless not in details
@@ -226,14 +230,14 @@ class Field(Settable):
 
     def json_schema(self, context: FieldContext) -> dict[str, Any]:
         """What `clean` takes from a program."""
-        raise NotImplementedError
+        return self.takes
 
     def offers_nothing(self, context: FieldContext) -> bool:
         """Whether there is nothing to choose from, which excuses it though it is required."""
         return False
 
     def missing(self) -> str:
-        return "This is needed."
+        return self.if_missing
 
     def warning(self, value: Any) -> str | None:
         """A doubt about a valid value, shown before it is submitted."""

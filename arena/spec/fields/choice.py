@@ -16,6 +16,7 @@ class Choice(Field):
     options: tuple[tuple[Key, Label], ...] = pydantic.Field(min_length=2)
 
     is_score = True
+    if_missing = "Choose one."
 
     @pydantic.field_validator("options", mode="before")
     @classmethod
@@ -41,9 +42,6 @@ class Choice(Field):
 
     def json_schema(self, context: FieldContext) -> dict[str, Any]:
         return {"type": "string", "enum": list(self.offered(context))}
-
-    def missing(self) -> str:
-        return "Choose one."
 
     def widget(
         self, form: FormData, name: str, context: FieldContext

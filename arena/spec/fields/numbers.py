@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 from random import Random
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import model_validator
 
@@ -58,6 +58,9 @@ class Number(Field):
     unable: str = ""
 
     is_score = True
+    # Unless its type says otherwise, it is a number of hundredths within this span.
+    span: ClassVar[tuple[int, int]]
+    unit: ClassVar[str] = ""
 
     def read(self, form: FormData, name: str, context: FieldContext) -> str:
         return NumberInput.read(form, name).answer
@@ -71,7 +74,14 @@ class Number(Field):
         return UNABLE if self.unable and value == UNABLE else self.number(value)
 
     def number(self, value: Any) -> Any:
-        raise NotImplementedError
+        return trimmed(number_within(str(value).removesuffix(self.unit), *self.span, places=2))
+
+    def json_schema(self, context: FieldContext) -> dict[str, Any]:
+        least, most = self.span
+        return or_unable({"type": "number", "minimum": least, "maximum": most}, self.unable)
+
+    def describe(self, value: Any, context: FieldContext) -> str:
+        return self.unable if value == UNABLE else f"{value}{self.unit}"
 
     def missing(self) -> str:
         return f"Give a number, or choose “{self.unable}”." if self.unable else "Give a number."
@@ -115,20 +125,13 @@ class Probability(Number):
 
     type: str = "probability"
 
-    def number(self, value: Any) -> str:
-        return trimmed(number_within(str(value).removesuffix("%"), 0, 100, places=2))
-
-    def json_schema(self, context: FieldContext) -> dict[str, Any]:
-        return or_unable({"type": "number", "minimum": 0, "maximum": 100}, self.unable)
+    span, unit = (0, 100), "%"
 
     def warning(self, value: str) -> str | None:
         if value != UNABLE and 0 < Fraction(value) < 1:
             meant = trimmed(Fraction(value) * 100)
             return f"{self.label}: you gave {value}%. If you meant {meant}%, type {meant}."
         return None
-
-    def describe(self, value: str, context: FieldContext) -> str:
-        return self.unable if value == UNABLE else f"{value}%"
 
     def sample(self, random: Random, words: str, context: FieldContext) -> str:
         return str(random.randint(5, 95))
@@ -147,9 +150,6 @@ class Measure(Number):
 
     def json_schema(self, context: FieldContext) -> dict[str, Any]:
         return or_unable({"type": "number"}, self.unable)
-
-    def describe(self, value: str, context: FieldContext) -> str:
-        return self.unable if value == UNABLE else value
 
     def sample(self, random: Random, words: str, context: FieldContext) -> str:
         return str(random.randint(40, 95))

@@ -250,6 +250,7 @@ class Rule(Strict):
     # The template of its figures, if it is not named after the rule, and that of one item's.
     shown_with: ClassVar[str] = ""
     item_template: ClassVar[str] = "rules/item.html"
+    fewest_entries: ClassVar[int] = 0
 
     @property
     def is_by_group(self) -> bool:
@@ -276,10 +277,6 @@ class Rule(Strict):
 
     @property
     def fewest_judges(self) -> int:
-        return 0
-
-    @property
-    def fewest_entries(self) -> int:
         return 0
 
     def inputs(self) -> dict[str, str]:

@@ -1,17 +1,31 @@
-"""The fields of an answer. A long transcript has hundreds, and a template is slow to loop."""
+"""The parts of a card that a template would be slow to draw, since a transcript has hundreds."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from django import template
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString
 
+from arena.reading.cards import CommentCard, ContributionCard
 from arena.spec.fields import Field
 from arena.spec.fields.answers import ShownValue
 
 register = template.Library()
 CONFIDENTIAL = ' <span class="tag warn">confidential</span>'
+ANY_KEY = "any-key"
+
+
+@register.filter
+def address(card: ContributionCard | CommentCard, route: str) -> str:
+    return _for_any_card(route, card.arena).replace(ANY_KEY, card.key)
+
+
+@lru_cache(maxsize=256)
+def _for_any_card(route: str, arena: int) -> str:
+    return reverse(route, args=[arena, ANY_KEY])
 
 
 @register.filter
