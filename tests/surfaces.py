@@ -38,6 +38,7 @@ def paths(arena, contributions, people, **known):
         "stage": [1],
         "item": sorted({turn.item or 1 for turn in contributions}) or [1],
         **{name: ["unknown"] for name in ("seat", "hold", "action", "key", "handle", "name")},
+        "figure": arena.uploads.exclude(made_from="").values_list("digest", flat=True) or ["none"],
         **{
             name: [1]
             for name in ("link", "office", "interest", "sanction", "report", "erasure", "payout")

@@ -36,6 +36,7 @@ CARETS = re.compile(
     r"\^([-+−]?[^\W_]{1,20}(?:[.,]\d{1,9}){0,9}[-+−]?|[-+−](?:/[-+−])?)\^(?![-+−]?\d|[({])"
 )
 FOOTNOTE = re.compile(r"\[\^[^\s\]]{1,40}\]")
+CODE_OR_FOOTNOTE = re.compile(rf"`[^`]*`|\\\[|{FOOTNOTE.pattern}")
 
 _maths_by_digits = math_inline_dollar(allow_space=False, allow_digits=True)
 
@@ -45,6 +46,16 @@ def words_as_typed(parser: MarkdownIt) -> None:
     for rule in (_signs, _symbol_by_a_digit, _latex, _backslash, _raised_or_lowered):
         parser.inline.ruler.before("math_inline", rule.__name__, rule)
     parser.inline.ruler.at("footnote_ref", _footnote)
+
+
+def with_footnote_marks(part: str, whole: str) -> str:
+    """A part that is laid out alone cannot see the notes of the whole, so its marks are raised."""
+
+    def raised(found: re.Match[str]) -> str:
+        is_noted = found[0].startswith("[^") and f"\n{found[0]}:" in f"\n{whole}"
+        return f"<sup>[{found[0][2:]}</sup>" if is_noted else found[0]
+
+    return CODE_OR_FOOTNOTE.sub(raised, part) if "[^" in part else part
 
 
 def _keep(state: StateInline, silent: bool, found: re.Match[str] | None) -> bool:

@@ -60,7 +60,10 @@ def render_cited(
         else points.get(name, f"=={name}==")
         for name in pieces[1::2]
     ]
-    return mark_safe("".join(pieces))
+    html = "".join(pieces)
+    if points:  # A figure's place was laid out as a paragraph, which cannot hold one.
+        html = html.replace("<p><figure>", "<figure>").replace("</figure></p>", "</figure>")
+    return mark_safe(html)
 
 
 def render_uncited(text: str, layouts: Layouts | None = None) -> SafeString:

@@ -275,6 +275,7 @@ def _with_parts(
         citations=history.citations_of(contribution),
         library=history.source_cache,
         files_at=f"{history.address}files/{contribution.key}/",
+        figures_at=f"{history.address}figures/",
         layouts=history.layouts_of(contribution),
         points_at=f"{history.address}points/",
         threads=threads_of(history.comments_on.get(contribution.pk, [])),

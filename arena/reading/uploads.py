@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from arena.base.figure_marks import figures_in
 from arena.base.refusals import NotFound, Refusal
-from arena.base.text import listing, shorten
+from arena.base.text import listing, plain, shorten
 from arena.evidence import copies
 from arena.people.models import User
 from arena.process.access import Access
@@ -37,6 +38,25 @@ def served(access: Access, answer: Contribution, field: str) -> Served:
         raise Refusal("overran", f"Its author’s name cannot be taken out of it. {cleaning.problem}")
     bare = blind and not PurePosixPath(name).suffix
     return Served(cleaning.copy or original, name + cleaning.suffix * bare)
+
+
+def sees_figure(access: Access, digest: str) -> bool:
+    """Its uploader does, and whoever may read the words of an answer that shows it."""
+    made = access.arena.uploads.filter(digest=plain(digest)).exclude(made_from="")
+    uploaders = set(made.values_list("uploader", flat=True))
+    if any(map(access.member.is_viewer, uploaders)):
+        return True
+    phases = [phase.key for phase in access.procedure.phases if phase.takes_figures]
+    theirs = access.arena.contributions.standing().filter(
+        author__in=uploaders, stage__phase__in=phases
+    )
+    return any(
+        figure.digest == digest
+        for answer in filter(access.visibility.sees_content, theirs)
+        for field in access.visibility.fields_of(answer)
+        if field.takes_figures
+        for figure in figures_in(answer.values.get(field.key) or "")
+    )
 
 
 def is_blind_for(access: Access) -> bool:

@@ -5,14 +5,14 @@ from django.http import FileResponse, HttpResponse
 
 from arena.base.downloads import as_download
 from arena.base.refusals import NotFound
-from arena.evidence import files
+from arena.evidence import figures, files
 from arena.evidence.references.writing import as_bibtex, as_ris
 from arena.evidence.works import Publication
 from arena.process.access import Access
 from arena.process.queries.answers import visible_version
 from arena.reading import overview
 from arena.reading.reports import as_markdown, long_table, scores_table
-from arena.reading.uploads import served
+from arena.reading.uploads import sees_figure, served
 from arena.records.exporting import export_of
 
 
@@ -48,4 +48,19 @@ def attached_file(access: Access, contribution: str, field: str) -> FileResponse
         as_attachment=True,
         filename=file.name,
         content_type="application/octet-stream",
+    )
+
+
+def shown_figure(access: Access, digest: str) -> FileResponse:
+    """It is safe to show in a page, since Crux encoded it."""
+    if not sees_figure(access, digest):
+        raise NotFound
+    file = files.fetch(digest)
+    kind = figures.format_of(file.read(4))
+    file.seek(0)
+    return FileResponse(
+        file,
+        filename=f"figure.{kind}",
+        content_type=f"image/{kind}",
+        headers={"Cross-Origin-Resource-Policy": "same-origin"},
     )

@@ -203,6 +203,15 @@ class Phase(Strict):
         return min(self.minutes, LONGEST_LATE_MINUTES) if self.on_miss == "late" else 0
 
     @property
+    def takes_figures(self) -> bool:
+        """An upload is its uploader's alone, so a joint draft can name none."""
+        return not self.is_joint and any(field.takes_figures for field in self.fields)
+
+    @property
+    def takes_uploads(self) -> bool:
+        return self.takes_figures or any(field.takes_file for field in self.fields)
+
+    @property
     def takes_writing(self) -> bool:
         return any(field.is_writing and field.required for field in self.fields)
 

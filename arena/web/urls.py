@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from arena.web.views import answer, arena, chair, comments, evidence, records, signing
+from arena.web.views import answer, arena, chair, comments, evidence, figures, records, signing
 
 in_an_arena = [
     path("", arena.page, name="arena"),
@@ -11,6 +11,8 @@ in_an_arena = [
     path("answers.csv", records.export, {"form": "long.csv"}, name="long_table"),
     path("answer/<slug:phase>/sign/", signing.sign, name="sign"),
     path("files/<slug:contribution>/<slug:field>/", records.download, name="download"),
+    path("figures/", figures.add, name="add_figure"),
+    path("figures/<slug:figure>/", figures.show, name="figure"),
     path("answer/<slug:phase>/", answer.answer, name="answer"),
     path("answer/<slug:phase>/draft/", answer.draft, name="draft"),
     path("answer/<slug:phase>/discard/", answer.discard, name="discard"),

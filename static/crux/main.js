@@ -1,4 +1,4 @@
-// Everything works without these scripts. They add live updates, saved drafts and local times.
+// Everything works without these scripts. They add live updates, saved drafts, local times and the editor.
 
 import { enhance } from "./controls.js";
 import { keepDrafts } from "./drafts.js";
@@ -12,6 +12,7 @@ function prepare(root) {
   enhance(root);
   keepDrafts(root);
   keepTyping(root);
+  for (const field of root.querySelectorAll("[data-editor]")) import("./editor/editor.js").then(({ edit }) => edit(field));
 }
 
 prepare(document.body);

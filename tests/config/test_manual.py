@@ -33,7 +33,7 @@ def anchors(text):
 def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
     broken = []
     for path, text in PAGES.items():
-        for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        for name, anchor in re.findall(r"\]\((?!https?:|figure:)([^)#]*)#?([^)]*)\)", text):
             target = (path.parent / name).resolve() if name else path
             if not target.exists() or (anchor and anchor not in anchors(PAGES[target])):
                 broken.append((path.name, name, anchor))

@@ -34,6 +34,7 @@ from governance.models import Payout, Proposal, Sanction
 from tests.cast import Debate, Trial, account, cite, officer
 from tests.replaying import step
 from tests.surfaces import PARAMETER
+from tests.web.illustrating import exchange, figure
 
 # It is in everything that is private.
 MARKER = "zzprivate"
@@ -126,6 +127,7 @@ class Site:
         self.public.exhibit(people.skeptic, "A log", request="@citations Is it real?")
         self.private = self._decided_trial()
         self.debate = self._debate()
+        self.illustrated = self._illustrated()
         self.others = {slug: self._rehearsed(slug) for slug in REHEARSED}
         self._possessions()
         self._discipline()
@@ -160,6 +162,12 @@ class Site:
         source = cite(PRIVATE_SOURCE, title=MARKER)
         debate.play_to("theorist").argue("theorist", argument=MARKER, citations=[source])
         return debate.play_to(None)
+
+    def _illustrated(self):
+        run = exchange(self.people, question=f"A chart of {MARKER}", audience="invited")
+        self.figure = figure(run, self.people.theorist, MARKER)
+        run.answer(self.people.theorist, "theorist", argument=str(self.figure))
+        return run
 
     def _rehearsed(self, slug):
         """A private arena beside the demo's public one. The judge is recused from both."""
@@ -245,6 +253,8 @@ class Site:
             return [Run.objects.filter(published=True).first().arena]
         if name in ("calls", "agents.calls"):
             return [self.private.arena, Call.objects.filter(arena__status="decided").first().arena]
+        if name in ("figure", "figures.download"):
+            return [self.illustrated.arena]
         if name in ("follow_up", "check_citation", "citations.check"):
             return [self.debate.arena, _demo("debate")]
         for start, slug in MECHANISMS.items():
@@ -275,6 +285,7 @@ class Site:
             "item": lambda: 1,
             "contribution": lambda: said.first().key,
             "field": lambda: "file",
+            "figure": lambda: self.figure.digest,
             "seat": lambda: arena.seats.filter(role="opponent").get().key,
             "hold": lambda: anywhere.holds.first().key,
             "action": lambda: anywhere.actions.get().key,

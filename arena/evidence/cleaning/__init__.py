@@ -10,3 +10,9 @@ def clean(content: bytes, blind: bool) -> Cleaned:
     from arena.evidence.cleaning import formats  # The server itself never loads the parsers.
 
     return formats.clean(content, blind)
+
+
+def redraw(content: bytes, most_pixels: int, longest_side: int) -> bytes:
+    from arena.evidence.cleaning import figures
+
+    return figures.redrawn(content, most_pixels, longest_side)

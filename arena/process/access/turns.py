@@ -145,7 +145,7 @@ class TurnPermissions(Part):
         return None
 
     def why_not_upload(self) -> Refusal | None:
-        asking = (p for p in self.procedure.phases if any(f.takes_file for f in p.fields))
+        asking = (p for p in self.procedure.phases if p.takes_uploads)
         if self.person and not any(self.takes_part_in(phase) for phase in asking):
             return Refusal("no-uploads", "None of your turns here takes a file.")
         return self.access.permissions.why_not_act()

@@ -10,7 +10,7 @@ from django.db import transaction
 from arena.base import clock, text
 from arena.base.refusals import Invalid, Refusal
 from arena.base.text import reason_given
-from arena.evidence import copies, files
+from arena.evidence import copies, figures, files
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
@@ -76,14 +76,30 @@ def discard_draft(*, actor: User, arena: Arena, phase: str) -> None:
 
 
 def upload(*, actor: User, arena: Arena, file: UploadedFile) -> Upload:
-    """Like a draft, it is private until an answer that names it is submitted."""
-    access = _let_in(actor, arena)
-    access.require(access.turns.why_not_upload())
-    if arena.uploads.filter(uploader=actor).count() >= MOST_UPLOADS:
-        raise Refusal("too-many", f"You can upload {MOST_UPLOADS} files to one arena.")
-    name = text.one_line(file.name or "")[-200:] or "file"
-    kept = {"uploader": actor, "digest": files.store(file), "name": name, "size": file.size}
-    return arena.uploads.filter(**kept).first() or arena.uploads.create(**kept)
+    """Like a draft, it is private until an answer that names it is submitted.
+
+    An image is also made into a figure, in case that is how it is named.
+    """
+    access = _uploading(actor, arena)
+    wanted = (p for p in access.procedure.phases if p.takes_figures)
+    figure = None
+    if any(map(access.turns.takes_part_in, wanted)) and figures.looks_like_one(file):
+        try:
+            figure = figures.re_encoded(file)
+        except Refusal as refusal:  # What can be no figure can still be attached as a file.
+            if refusal.code == "busy":
+                raise
+    kept = _keep(actor, arena, file)
+    if figure:
+        _keep(actor, arena, figure, made_from=kept.digest)
+    return kept
+
+
+def upload_figure(*, actor: User, arena: Arena, file: UploadedFile) -> Upload:
+    """Only the re-encoded image is kept. Name it in an argument with a `FigureMark`."""
+    _uploading(actor, arena)
+    original = files.checked_digest(file)
+    return _keep(actor, arena, figures.re_encoded(file), made_from=original)
 
 
 def validate(access: Access, phase: Phase, given: Answers) -> dict[int | None, Values]:
@@ -190,6 +206,21 @@ def finish(*, actor: User, arena: Arena, phase: str, round: int | None = None) -
         record(
             access.arena, facts.TurnFinished(turn.stage.number, turn.seat.role, actor.pk), by=actor
         )
+
+
+def _uploading(actor: User, arena: Arena) -> Access:
+    access = _let_in(actor, arena)
+    access.require(access.turns.why_not_upload())
+    if arena.uploads.filter(uploader=actor).count() >= MOST_UPLOADS:
+        raise Refusal("too-many", f"You can upload {MOST_UPLOADS} files to one arena.")
+    return access
+
+
+def _keep(actor: User, arena: Arena, file: UploadedFile, made_from: str = "") -> Upload:
+    name = text.one_line(file.name or "")[-200:] or "file"
+    kept = {"uploader": actor, "digest": files.store(file), "name": name, "size": file.size}
+    kept["made_from"] = made_from
+    return arena.uploads.filter(**kept).first() or arena.uploads.create(**kept)
 
 
 def _check_slow_fields(actor: User, arena: Arena, key: str, given: Answers) -> None:

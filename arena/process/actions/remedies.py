@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet
 
 from arena.base import caches, clock, fulltext
 from arena.base.append_only import updatable
+from arena.base.figure_marks import figures_in
 from arena.evidence import files
 from arena.people.models import Reply, User
 from arena.process import facts, reactions
@@ -122,6 +123,9 @@ class _Erasure:
         for field in named:
             if isinstance(field, File) and gone[field.key]:
                 self.file(answer, gone[field.key]["digest"])
+                self.images(answer, {gone[field.key]["digest"]})
+            elif field.takes_figures and gone[field.key]:
+                self.images(answer, {figure.digest for figure in figures_in(gone[field.key])})
         arena.drafts.filter(author=answer.author).delete()
         arena.editions.filter(phase=answer.stage.phase).delete()
         self.figures(answer, gone)
@@ -183,6 +187,15 @@ class _Erasure:
         self.arena.uploads.filter(uploader=answer.author, digest=digest).delete()
         if not Upload.objects.filter(digest=digest).exists():
             files.destroy_on_commit(digest)
+
+    def images(self, answer: Contribution, digests: set[str]) -> None:
+        """Figures and their originals, unless another of the author's answers still holds one."""
+        own = self.arena.uploads.filter(uploader=answer.author).exclude(made_from="")
+        pairs = own.filter(Q(digest__in=digests) | Q(made_from__in=digests))
+        left = self.arena.contributions.filter(author=answer.author).values_list("values")
+        for digest in {one for pair in pairs.values_list("digest", "made_from") for one in pair}:
+            if not any(digest in str(values) for values in left):
+                self.file(answer, digest)
 
 
 def _tombstone(

@@ -15,3 +15,5 @@ class Upload(OldestFirst):
     digest = models.CharField(max_length=64)
     name = models.CharField(max_length=200)
     size = models.PositiveIntegerField()
+    # For a figure, which Crux has encoded itself: the digest of the image that was sent.
+    made_from = models.CharField(max_length=64, blank=True, default="")

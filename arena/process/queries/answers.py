@@ -174,8 +174,9 @@ def field_context(access: Access, phase: Phase) -> FieldContext:
         )
     elif phase.freeze:
         frozen = sources(arena, turns := revealed(arena))
-    takes_files = access.person and any(field.takes_file for field in phase.fields)
-    uploads = arena.uploads.filter(uploader=access.person) if takes_files else []
+    takes_uploads = access.person and phase.takes_uploads
+    uploads = arena.uploads.filter(uploader=access.person) if takes_uploads else []
+    figures = {name: u.digest for u in uploads if u.made_from for name in (u.digest, u.made_from)}
     is_rerun = state.stage is not None and state.stage.is_rerun
     last = phase.repeat and (is_rerun or state.round >= phase.repeat.max)
     when = phase.repeat.when if phase.repeat and last else None
@@ -192,6 +193,8 @@ def field_context(access: Access, phase: Phase) -> FieldContext:
         closed=tuple((when.field, option) for option in when.equals) if when else (),
         uploads=tuple(Attachment(upload.digest, upload.name, upload.size) for upload in uploads),
         anonymous=phase.is_anonymous,
+        figures=figures if phase.takes_figures else None,
+        figures_at=f"{arena.get_absolute_url()}figures/" if phase.takes_figures else "",
         earlier=earlier_answers(access, phase),
         names=giveaways(access) if any(field.checks_names for field in phase.fields) else (),
         topic=f"{access.terms.question} {access.terms.background}",

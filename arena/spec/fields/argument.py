@@ -15,10 +15,13 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from arena.base import text
+from arena.base.figure_marks import figures_in
+from arena.base.markdown_words import with_footnote_marks
 from arena.base.point_marks import Mark, marks_in, with_marks_as, written
 from arena.evidence import identifiers
 from arena.evidence.prose import Layouts
 from arena.methods.arguments import Move, PointStatus
+from arena.spec.fields import figures
 from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, Values
 from arena.spec.fields.writing import MOST_CHARACTERS, checked_text
 
@@ -51,6 +54,7 @@ class Argument(Field):
     prompts: tuple[PointKind, ...] = ()
 
     is_writing = True
+    takes_figures = True
 
     @property
     def stands_alone(self) -> bool:
@@ -64,7 +68,8 @@ class Argument(Field):
 
     def clean(self, value: Any, context: FieldContext) -> str | None:
         prose = checked_text(value)
-        marks = marks_in(prose)
+        figures.check(prose, context)
+        marks, shown = marks_in(prose), len(figures_in(prose))
         if marks and not self.points:
             raise FieldError("Nobody can reply to this turn, so take the == marks out.")
         if len(marks) > self.points:
@@ -72,7 +77,10 @@ class Argument(Field):
                 f"This marks {len(marks)} points, and the limit is {self.points}. "
                 "Keep those that you stand on."
             )
-        placed = Layouts().of(_numbered(prose), is_frame=True)[1::2] if marks else []
+        placed = Layouts().of(_frame(prose), is_frame=True)[1::2] if marks or shown else []
+        for number in range(1, shown + 1):
+            if figures.place(number) not in placed:
+                raise FieldError(f"Figure {number} is inside a formula or code. Put it outside.")
         for number, mark in enumerate(marks):
             named = f"The point “{text.shorten(mark.text)}”"
             if problem := text.too_long(mark.text, MOST_IN_A_POINT):
@@ -83,7 +91,7 @@ class Argument(Field):
             if unknown:
                 kinds = text.listing(POINT_KINDS, "or")
                 raise FieldError(f"{named} is called “{unknown[0]}”. A point’s kind is {kinds}.")
-        return _without_labels(prose) or None
+        return figures.with_whole_digests(_without_labels(prose), context) or None
 
     def warning(self, value: str) -> str | None:
         if self.points and not marks_in(value):
@@ -101,17 +109,20 @@ class Argument(Field):
             "each with its sources inside or straight after it. A kind may follow, "
             f"==like this=={{boundary}}: {text.listing(POINT_KINDS, 'or')}."
         )
-        return schema | ({"$comment": how} if self.points else {})
+        said = [how] * bool(self.points) + [figures.HOW] * (context.figures is not None)
+        return schema | ({"$comment": " ".join(said)} if said else {})
 
     def show(self, value: str, context: FieldContext) -> SafeString:
-        points = {str(n): _drawn(mark, context) for n, mark in enumerate(marks_in(value))}
-        return context.as_html(_numbered(value), points=points)
+        points = {str(n): _drawn(mark, value, context) for n, mark in enumerate(marks_in(value))}
+        return context.as_html(_frame(value), points=points | figures.drawn(value, context))
 
     def describe(self, value: str, context: FieldContext) -> str:
-        return with_marks_as(value, lambda m: f"[{_label(m)}] {m.text}" if _label(m) else m.text)
+        prose = figures.in_words(value)
+        return with_marks_as(prose, lambda m: f"[{_label(m)}] {m.text}" if _label(m) else m.text)
 
     def writing(self, value: Any) -> str:
-        return unmarked(value[: 4 * MOST_CHARACTERS]) if isinstance(value, str) else ""
+        prose = value[: 4 * MOST_CHARACTERS] if isinstance(value, str) else ""
+        return unmarked(figures.own_words(text.with_newlines(prose)))
 
     def sample(self, random: Random, words: str, context: FieldContext) -> str:
         kinds = ["", *self.prompts[:1]][: self.points]
@@ -189,9 +200,10 @@ def _sources(mark: Mark, prose: str) -> list[str]:
     return list(dict.fromkeys(refs))
 
 
-def _numbered(prose: str) -> str:
+def _frame(prose: str) -> str:
+    """With a place for each point, by its number, and for each figure."""
     numbers = count()
-    return with_marks_as(prose, lambda _: written(str(next(numbers))))
+    return figures.with_places(with_marks_as(prose, lambda _: written(str(next(numbers)))))
 
 
 def _is_label(note: str) -> bool:
@@ -206,8 +218,9 @@ def _kind(mark: Mark) -> str:
     return next((note.lower() for note in mark.notes if note.lower() in POINT_KINDS), "")
 
 
-def _drawn(mark: Mark, context: FieldContext) -> SafeString:
-    label, words = _label(mark), context.as_html(mark.text, inline=True)
+def _drawn(mark: Mark, prose: str, context: FieldContext) -> SafeString:
+    label = _label(mark)
+    words = context.as_html(with_footnote_marks(mark.text, prose), inline=True)
     kind = (
         format_html(' <span class="kind">{}</span>', kind_name(_kind(mark))) if _kind(mark) else ""
     )

@@ -117,6 +117,9 @@ class FieldContext:
     # The author's uploads, and whether their file names would unmask them.
     uploads: tuple[Attachment, ...] = ()
     anonymous: bool = False
+    # The digest of each of the author's figures, by that or by its original's. With None, this is
+    # no draft that can hold any.
+    figures: Mapping[str, str] | None = None
     # The answers in each phase that a field reads.
     earlier: Mapping[str, tuple[EarlierAnswer, ...]] = field(default_factory=dict, repr=False)
     # What would give an author away, and the question, whose own words never do.
@@ -129,6 +132,7 @@ class FieldContext:
     writing: str = ""
     citations: tuple[Citation, ...] = ()
     files_at: str = ""
+    figures_at: str = ""
     # The address that a point's label follows, and the replies to this answer.
     points_at: str = ""
     threads: Threads | None = field(default=None, repr=False, compare=False)
@@ -183,6 +187,7 @@ class Field(Settable):
     # Whether it is counted. Withholding an answer's words leaves these.
     is_score: ClassVar[bool] = False
     takes_file: ClassVar[bool] = False
+    takes_figures: ClassVar[bool] = False
     # The template that shows a value, and that of its input, if it is not named after the type.
     template: ClassVar[str] = "fields/text.html"
     asked_with: ClassVar[str] = ""

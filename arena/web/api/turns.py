@@ -20,7 +20,7 @@ from arena.reading.items import Feedback
 from arena.reading.log import receipt_for
 from arena.reading.uploads import file_warnings, is_blind_for
 from arena.reading.waiting import owed_by
-from arena.records.downloads import attached_file
+from arena.records.downloads import attached_file, shown_figure
 from arena.spec.fields import answers
 from arena.web.api.chairing import perform
 from arena.web.api.shapes import ContributionOut, RemarkOut, contributions_out, entering
@@ -214,6 +214,12 @@ def upload(request: HttpRequest, arena: int, file: File[UploadedFile]) -> Upload
 def download(request: HttpRequest, arena: int, contribution: str, field: str) -> HttpResponseBase:
     """A file that is attached to a contribution which you may read."""
     return attached_file(entering(request, arena), contribution, field)
+
+
+@operation("GET /arenas/{int:arena}/figures/{figure}", "figures.download", Scope.READ, None)
+def download_figure(request: HttpRequest, arena: int, figure: str) -> HttpResponseBase:
+    """The image of a figure, by the digest that an argument which you may read names."""
+    return shown_figure(entering(request, arena), figure)
 
 
 def submitted(request: HttpRequest, access: Access, stage: Stage, body: AnswerIn) -> Submitted:

@@ -5,16 +5,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from arena.base.figure_marks import FigureMark
 from arena.process.access import Access
 from arena.process.queries.drafts import draft_context
 from arena.process.queries.editions import as_typed, joint, own_edition
 from arena.reading.items import Beside, Feedback, details_of
 from arena.spec import Phase
 from arena.spec.fields import Field, FieldContext, FormData, Values, answers
+from arena.spec.fields.argument import Argument
 from arena.spec.fields.base import said_at
 from arena.spec.fields.citations import DETAILS, MOST_SOURCES, Citations
+from arena.spec.fields.figures import SHORT_DIGEST
 from arena.spec.item_tables import SECTION
 from arena.web.queries.hints import hints
+from arena.web.queries.preview import LivePreview, live_preview
 
 # With more optional fields than this, they fold away.
 MOST_UNFOLDED = 1
@@ -28,6 +32,7 @@ class Input:
     id: str
     widget: Any
     error: str
+    preview: LivePreview | None = None
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,13 @@ def typed(post: Mapping[str, Any]) -> dict[str, str]:
     """The answer's inputs, without the form's own controls."""
     own = (name for name in post if not name.startswith("_") and name != "csrfmiddlewaretoken")
     return {name: str(post[name]) for name in own}
+
+
+def add_figure(data: dict[str, str], name: str, digest: str) -> None:
+    """Without a script, a figure goes at the end of the text, for its author to move."""
+    alt, caption = data.pop(f"{name}-alt", ""), data.pop(f"{name}-caption", "")
+    line = FigureMark(digest[:SHORT_DIGEST], alt, caption)
+    data[name] = f"{data.get(name, '').rstrip()}\n\n{line}".lstrip()
 
 
 class AnswerForm:
@@ -142,6 +154,7 @@ class AnswerForm:
                 id=f"in-{self.phase.key}-{prefix}{field.key}",
                 widget=field.widget(self.data, prefix + field.key, context),
                 error=self.errors.get(f"{number}.{field.key}" if number else field.key, ""),
+                preview=self._preview(field, number) if isinstance(field, Argument) else None,
             )
             for field in fields
         ]
@@ -152,6 +165,12 @@ class AnswerForm:
             extra = []
         main = [part for part in inputs if not any(part is folded for folded in extra)]
         return ItemInputs(text, main, extra, number)
+
+    def _preview(self, field: Argument, number: int | None) -> LivePreview:
+        fields, context = self._fields(number), self._context(number)
+        values = answers.read(fields, self.data, prefix_of(number), context)
+        cited = tuple(answers.citations_in(fields, values))
+        return live_preview(field, values[field.key], replace(context, citations=cited))
 
     def _informed(self, group: ItemInputs, number: int) -> ItemInputs:
         details = [pair for pair in details_of(self.access, number) if pair[0].lower() != SECTION]

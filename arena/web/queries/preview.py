@@ -3,16 +3,25 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from arena.base.text import shorten
+from arena.base.figure_marks import figures_in
+from arena.base.point_marks import marks_in
+from arena.base.refusals import Refusal
+from arena.base.text import plain, shorten
 from arena.process.access import Access
 from arena.process.queries.drafts import draft_context
 from arena.process.queries.names import Redactor, found_in
 from arena.process.queries.requests import calls_the_senate, requests_in, written_in
 from arena.reading.uploads import behind, file_warnings
 from arena.spec import Identity, Phase
-from arena.spec.fields import Values, answers
+from arena.spec.fields import FieldContext, Values, answers
+from arena.spec.fields.argument import Argument
 from arena.spec.fields.attachments import File
+from arena.spec.fields.base import FieldError
+from arena.spec.fields.writing import MOST_CHARACTERS
 from arena.web.queries.hints import cited_in
+
+# Each point and caption is laid out apart, and a faulty draft could hold thousands.
+MOST_APART = 100
 
 
 @dataclass(frozen=True)
@@ -21,6 +30,23 @@ class Preview:
     colour: str
     parts: list[answers.ShownValue]
     problems: list[str]
+
+
+@dataclass(frozen=True)
+class LivePreview:
+    html: str
+    problem: str
+
+
+def live_preview(field: Argument, typed: str, context: FieldContext) -> LivePreview:
+    """An argument as it stands. A fault does not hide the rest, since it is still being written."""
+    try:
+        return LivePreview(field.show(field.clean(typed, context) or "", context), "")
+    except (FieldError, Refusal) as error:
+        prose = plain(typed).strip()
+        if len(prose) > MOST_CHARACTERS or len([*marks_in(prose), *figures_in(prose)]) > MOST_APART:
+            return LivePreview("", str(error))
+        return LivePreview(field.show(prose, context), str(error))
 
 
 def preview(access: Access, phase: Phase, given: Mapping[int | None, Values]) -> list[Preview]:

@@ -26,7 +26,7 @@ from arena.reading.waiting import next_item
 from arena.spec import Phase
 from arena.spec.fields import FormData
 from arena.web.forms.acts import item_in
-from arena.web.forms.answer import AnswerForm, prefix_of, typed
+from arena.web.forms.answer import AnswerForm, add_figure, prefix_of, typed
 from arena.web.queries.preview import preview, warnings
 from arena.web.queries.viewer_tasks import own_drafts, task
 from arena.web.views.blocks import as_json
@@ -108,9 +108,13 @@ def _save(request: HttpRequest, access: Access, phase: Phase, data: dict[str, st
     for name in request.FILES:
         try:
             file: Any = request.FILES[name]
-            upload = answering.upload(actor=actor, arena=access.arena, file=file)
-            data[name.removeprefix("_file-")] = upload.digest
-            data.pop(f"{name.removeprefix('_file-')}-remove", None)
+            if name.startswith("_figure-"):
+                upload = answering.upload_figure(actor=actor, arena=access.arena, file=file)
+                add_figure(data, name.removeprefix("_figure-"), upload.digest)
+            else:
+                upload = answering.upload(actor=actor, arena=access.arena, file=file)
+                data[name.removeprefix("_file-")] = upload.digest
+                data.pop(f"{name.removeprefix('_file-')}-remove", None)
         except Refusal as error:
             refusal = Refusal("bad-file", error.message)
     # Details of a source outlive its row, so cutting and pasting a paragraph loses nothing.

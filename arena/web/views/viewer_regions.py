@@ -135,6 +135,13 @@ def input_regions(form: AnswerForm) -> Regions:
             regions[f"{part.id}-rows"] = [
                 row(part, cited.name, cited.revision, "citation_row", row=cited) for cited in rows
             ]
+        elif shown := part.preview:
+            regions[f"{part.id}-preview"] = [
+                row(part, "shown", fingerprint(shown.html), "argument_preview")
+            ]
+            regions[f"{part.id}-problems"] = [
+                row(part, "problem", fingerprint(shown.problem), "argument_problem")
+            ]
         elif part.field.takes_file:
             file = part.widget
             regions[f"{part.id}-rows"] = [row(part, file.digest, "", "file_row")] if file else []
