@@ -12,6 +12,7 @@ CODE = r"^```(?s:.*?)^```|`[^`\n]*`"
 MARK = r"(?<![\w=\\])==(?![\s=])((?:[^=\n]|=(?!=))+)(?<!\s)==(?![\w=])(?:\{([\w -]{1,60})\})?"
 CODE_OR_MARK = re.compile(f"{CODE}|{MARK}", re.MULTILINE)
 PLACE = re.compile(r"==([A-Z]*[0-9]+)==")
+FIGURE_LINE = re.compile(r"^[ \t]*!\[.*\]\(figure:.*", re.MULTILINE)
 ABBREVIATIONS = ("e.g", "i.e", "vs", "cf", "al", "Fig", "Dr", "no", "approx")
 NOT_ABBREVIATED = "".join(rf"(?<!\b{re.escape(short)})" for short in ABBREVIATIONS)
 SENTENCE_END = re.compile(rf"{NOT_ABBREVIATED}[.!?…][\"'”’)\]*_]{{0,3}}(?= +[^a-z ])|(?=\n)|\Z")
@@ -39,7 +40,8 @@ def written(text: str, *notes: str) -> str:
 
 
 def sentences(frame: str) -> list[tuple[int, int]]:
-    """Where each one starts and ends. A line break ends one too."""
+    """Where each one starts and ends. A line break ends one too, and a figure is none."""
+    frame = FIGURE_LINE.sub(lambda line: " " * len(line[0]), frame)
     found, start = [], 0
     for end in SENTENCE_END.finditer(frame):
         stretch = frame[start : end.end()]

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.test import Client
 from PIL import ExifTags, Image, PngImagePlugin
 
+from arena.base.point_marks import sentences
 from arena.base.refusals import Refusal
 from arena.base.storage import uploads
 from arena.evidence import figures, files
@@ -92,6 +93,11 @@ def test_a_figure_is_shown_between_paragraphs_and_its_words_stay_text():
 def test_a_faulty_figure_is_named(typed, complaint):
     with pytest.raises(FieldError, match=complaint):
         FIELD.clean(typed, DRAFT)
+
+
+def test_a_figures_line_is_no_sentence_to_answer():
+    frame = f'One.\n![Bars. Three](figure:{OWN} "By dose. In mice")\nTwo.'
+    assert [frame[start:end] for start, end in sentences(frame)] == ["One.", "Two."]
 
 
 def test_no_other_image_is_loaded():
