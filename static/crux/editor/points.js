@@ -36,7 +36,7 @@ export class PointBar {
       editor.say("That is no longer a point.");
     } else {
       text.box.focus({ preventScroll: true });
-      editor.say(this.mark() ?? `Marked: ${this.counted}. It can have a kind, beside the button.`);
+      editor.say(this.mark() ?? `Marked, which makes ${this.counted}. Choose its kind beside the button, if it has one.`);
     }
     this.show();
   }
@@ -65,7 +65,7 @@ export class PointBar {
   }
 
   get counted() {
-    return `${pointsIn(this.text.value).length} of ${this.most} points`;
+    return `${pointsIn(this.text.value).length} of ${this.most}`;
   }
 
   show() {
@@ -74,7 +74,7 @@ export class PointBar {
     this.button.ariaPressed = String(Boolean(current));
     this.kinds.disabled = !current;
     this.kinds.value = current?.kind ?? "";
-    this.count.textContent = this.counted;
+    this.count.replaceChildren(this.counted, element("span", {}, " points"));
     this.count.classList.toggle("error", points.length > this.most);
     for (const hint of this.editor.field.querySelectorAll("[data-kind]")) {
       const isMade = hint.classList.toggle("made", points.some(({ kind }) => kind === hint.dataset.kind));
