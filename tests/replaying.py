@@ -26,6 +26,7 @@ from django.utils import timezone
 from pydantic import BaseModel
 
 from arena.base import clock
+from arena.base.strict import Strict
 
 PLAIN = (str, bytes, int, float, Decimal, date, timedelta, BaseModel, type(None))
 
@@ -38,7 +39,7 @@ class Taken:
     # Every upload that there then was, by its path.
     files: dict
     # What the step returned, and the attributes of the objects that it was given.
-    objects: bytes
+    objects: tuple
     # If it only took other steps, the state that the last of them left.
     state: object
 
@@ -174,15 +175,34 @@ def described(value, given):
 
 
 def pickled(value, given):
-    """The objects that were given are kept by their place, so that they stay the caller's own."""
-    places = {id(one): place for place, one in enumerate(given)}
-    pickler = pickle.Pickler(file := BytesIO())
-    pickler.persistent_id = lambda one: places.get(id(one))
-    pickler.dump(value)
-    return file.getvalue()
+    """The objects that were given are kept by their place, so that they stay the caller's own.
+
+    Terms and the like never change, and are slow to pickle, so they are kept as they are.
+    """
+    places, unchanging = {id(one): place for place, one in enumerate(given)}, []
+
+    class Pickler(pickle.Pickler):
+        def reducer_override(self, one):
+            if id(one) not in places and isinstance(one, Strict):
+                places[id(one)] = len(given) + len(unchanging)
+                unchanging.append(one)
+            return (kept_at, (places[id(one)],)) if id(one) in places else NotImplemented
+
+    Pickler(file := BytesIO()).dump(value)
+    return file.getvalue(), unchanging
 
 
-def unpickled(content, given):
-    unpickler = pickle.Unpickler(BytesIO(content))
-    unpickler.persistent_load = given.__getitem__
-    return unpickler.load()
+def kept_at(place):
+    raise NotImplementedError("`unpickled` takes its place.")
+
+
+def unpickled(objects, given):
+    content, unchanging = objects
+
+    class Unpickler(pickle.Unpickler):
+        def find_class(self, module, name):
+            if name == kept_at.__name__:
+                return [*given, *unchanging].__getitem__
+            return super().find_class(module, name)
+
+    return Unpickler(BytesIO(content)).load()

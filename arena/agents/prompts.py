@@ -6,7 +6,6 @@ from typing import Any
 
 from arena.base.refusals import Refusal
 from arena.engine import Access, answers, editions, spec
-from arena.web.api.turns import turn_out
 
 PROTOCOL = """\
 You hold a seat in Crux, which takes a question through an agreed procedure to a decision.
@@ -55,6 +54,8 @@ def schema_of(replies: dict[str, Any]) -> dict[str, Any]:
 
 def prompt_for(access: Access) -> Prompt:
     """The caller has checked that the viewer may answer the open phase."""
+    from arena.web.api.turns import turn_out  # No command should wait for the API to load.
+
     turn, phase, draft = turn_out(access), access.state.phase, editions.joint(access)
     assert phase is not None and access.state.stage is not None
     owed = [t.item for t in access.member.own_turns if t.is_open and t.item]

@@ -25,6 +25,13 @@ ENDINGS = {
     "expired": "This link has expired. Ask whoever sent it for a new one.",
 }
 
+WORKING_TOKEN = """
+    digest = %s AND revoked_at IS NULL AND account_id IN (
+        SELECT own.id FROM people_user own LEFT JOIN people_user owner ON owner.id = own.owner_id
+        WHERE own.id = account_id AND own.is_active AND COALESCE(owner.is_active, true)
+    )
+"""
+
 
 def members() -> QuerySet[User]:
     return User.objects.filter(is_active=True, guest_of=None).order_by("name", "pk")
@@ -90,8 +97,9 @@ def by_ref(ref: str) -> User | None:
 
 def token_for(secret: str) -> Token | None:
     """An agent's tokens stop with its owner's account."""
-    tokens = Token.objects.filter(digest=digest(secret), revoked_at=None, account__is_active=True)
-    token = tokens.exclude(account__owner__is_active=False).select_related("account").first()
+    token = next(iter(plain_sql.rows(Token, WORKING_TOKEN, digest(secret))), None)
+    if token:
+        [token.account] = plain_sql.rows(User, "id = %s", token.account_id)
     if token and token.expires_at and token.has_expired:
         message = (
             f"This token expired on {in_words(token.expires_at)}. Make another on your profile."

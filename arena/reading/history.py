@@ -24,7 +24,6 @@ from arena.process.access import Access, ArenaState
 from arena.process.access.membership import Membership
 from arena.process.facts import Erased
 from arena.process.models import Arena, Comment, Contribution, Item, Request, Snapshot, Stage, Turn
-from arena.process.models.arenas import terms_in
 from arena.process.queries.answers import cited_by, grouped, in_safe_order, merged, with_verdicts
 from arena.process.queries.speakers import Speaker, speakers
 from arena.reading.models import Rendering
@@ -43,9 +42,7 @@ def find_arena(arena: int) -> Arena | None:
     if arena > BigIntegerField.MAX_BIGINT:
         return None
     for found in plain_sql.rows(Arena, "id = %s", arena, without=("rules",)):
-        # As text, which need not be parsed if it has been met before.
-        [rules] = plain_sql.column("SELECT rules FROM process_arena WHERE id = %s", arena)
-        found.terms = terms_in(rules)
+        found.terms = found.stored_terms()
         return found
     return None
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
+from http.client import responses
 from typing import Any, Generic, TypeVar
 
 from django.contrib.auth.models import AnonymousUser
@@ -32,6 +33,14 @@ IDEMPOTENCY_KEY = {
     "required": False,
     "schema": {"type": "string"},
     "description": "Sending the same request again with the same key does nothing more.",
+}
+# Ninja would build a model for each status of each operation, which slows every start.
+OTHER_PROBLEMS = {
+    status: {
+        "description": responses[status],
+        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}},
+    }
+    for status in (403, 404, 422, 409, 429)
 }
 
 
@@ -135,8 +144,8 @@ class Operations(Router):
                 url_name=id,
                 summary=id,
                 tags=[id.partition(".")[0]],
-                response={200: response, frozenset({401, 403, 404, 409, 422, 429}): Problem},
-                openapi_extra=extra,
+                response={200: response, 401: Problem},
+                openapi_extra={"responses": OTHER_PROBLEMS, **extra},
             )(run)
 
         return declare

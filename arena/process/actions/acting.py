@@ -16,7 +16,7 @@ from arena.process.models import Arena, Turn
 
 def lock(arena: int) -> Arena:
     """SQLite has no row locks, but there a transaction already excludes every other writer."""
-    return Arena.objects.select_for_update().get(pk=arena)
+    return Arena.objects.select_for_update().defer("rules").get(pk=arena)
 
 
 @contextmanager

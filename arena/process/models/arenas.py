@@ -1,14 +1,13 @@
 """Mechanisms and policies, and the arenas that run under them."""
 
 import json
-from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any
 
 from django.db import models
 from django.urls import reverse
 
-from arena.base import clock
+from arena.base import clock, plain_sql
 from arena.base.append_only import AppendOnly
 from arena.base.digests import digest, random_key
 from arena.base.fulltext import Searchable
@@ -22,6 +21,11 @@ from arena.spec.rules import Figures
 def terms_in(stored: str) -> Terms:
     """Every request reads them, and they are slow to validate and immutable."""
     return Terms.model_validate(json.loads(stored))
+
+
+@lru_cache(maxsize=64)
+def _procedure_in(stored: str) -> Procedure:
+    return Procedure.model_validate(json.loads(stored))
 
 
 class Mechanism(AppendOnly):
@@ -39,7 +43,7 @@ class Mechanism(AppendOnly):
 
     @cached_property
     def procedure(self) -> Procedure:
-        return Procedure.model_validate(self.rules)
+        return _procedure_in(json.dumps(self.rules))
 
     @property
     def ref(self) -> str:
@@ -133,13 +137,20 @@ class Arena(models.Model):
         return reverse("arena", args=[self.pk])
 
     def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
-        with suppress(AttributeError):
-            del self.terms
+        """The rules are long, so they are left until they are asked for."""
+        vars(self).pop("terms", None)
+        if not (args or kwargs):
+            vars(self).pop("rules", None)
         super().refresh_from_db(*args, **kwargs)
 
     @cached_property
     def terms(self) -> Terms:
-        return terms_in(json.dumps(self.rules))
+        return terms_in(json.dumps(self.rules)) if "rules" in vars(self) else self.stored_terms()
+
+    def stored_terms(self) -> Terms:
+        """They are read as text, which need not be parsed if it has been met before."""
+        [rules] = plain_sql.column("SELECT rules FROM process_arena WHERE id = %s", self.pk)
+        return terms_in(rules)
 
     def adopt(self, terms: Terms) -> None:
         self.rules, self.question, self.audience = terms.as_json(), terms.question, terms.audience
