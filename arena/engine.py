@@ -31,7 +31,8 @@ from arena.process.models import (
     Stage,
     Turn,
 )
-from arena.process.queries import answers, claims, editions, installed, rule_inputs, speakers, ties
+from arena.process.queries import answers, claims, editions, installed, rule_inputs, ties
+from arena.process.queries.speakers import Speaker, speakers
 from arena.spec import AUDIENCE, Phase, Procedure, Terms
 from arena.spec.fields.base import Field, FieldContext, FieldError, FormData, Place
 from arena.spec.rules import Figures, Rule, Tally
@@ -45,7 +46,7 @@ __all__ = [  # noqa: RUF022
     "Access", "scopes",
     # Reading, unredacted.
     "ArenaState", "answers", "claims", "editions", "installed", "rule_inputs", "speakers",
-    "subjects", "ties",
+    "Speaker", "subjects", "ties",
     # The frame of an action.
     "acting", "ruling_on", "lock", "record",
     # What people do in an arena.

@@ -224,6 +224,8 @@ class Debate(Running):
                 self.argue(now.phase)
             elif now.phase == "another_cycle":
                 self.call("conclude")
+            elif now.phase in ("nominations", "crux_ratings"):
+                self.advance()
             else:
                 for turn in now.turns.filter(state="open", seat__state="accepted"):
                     self.convince(turn.seat.holder, 50)

@@ -7,6 +7,7 @@ from django.urls import URLResolver, get_resolver
 
 from arena.evidence.identifiers import Identifier
 from arena.process.queries.answers import cited_by
+from arena.spec import point_in
 from arena.spec.fields.attachments import File
 
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
@@ -28,6 +29,8 @@ def paths(arena, contributions, people, **known):
         "arena": [arena.pk],
         "phase": [phase.key for phase in arena.procedure.phases],
         "contribution": [contribution.key for contribution in contributions],
+        "label": [label for turn in contributions for label in _points(turn)[:1]] or ["T1"],
+        "crux": ["C1"],
         "person": [person.pk for person in people],
         "mechanism": [arena.procedure.slug],
         "verb": ["advance"],
@@ -59,6 +62,10 @@ def paths(arena, contributions, people, **known):
     for route in routes():
         for chosen in itertools.product(*(values[name] for name in PARAMETER.findall(route))):
             yield PARAMETER.sub("{}", route).format(*chosen)
+
+
+def _points(turn):
+    return sorted(filter(None, map(point_in, turn.values)))
 
 
 def arena_paths(arena):

@@ -34,6 +34,7 @@ ROUTERS = [
     "arena.knowledge.api.artifacts",
     "arena.challenges.api",
     "arena.markets.api",
+    "arena.arguments.api",
     "arena.agents.api",
     "governance.api.proposals",
     "governance.api.backlog",

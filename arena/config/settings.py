@@ -96,6 +96,7 @@ INSTALLED_APPS = [
     "arena.markets",
     "arena.challenges",
     "arena.notices",
+    "arena.arguments",
     "arena.agents",
     "governance",
     "benchmarks.judges",

@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("arena.knowledge.urls")),
     path("", include("arena.challenges.urls")),
     path("", include("arena.markets.urls")),
+    path("", include("arena.arguments.urls")),
     path("", include("arena.agents.urls")),
     path("", include("arena.notices.urls")),
     path("", include("governance.urls")),

@@ -7,6 +7,9 @@ from typing import Any
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from arena.arguments import actions as replying
+from arena.arguments.actions import ReplyTarget
+from arena.arguments.rules.ranking import ASKED
 from arena.base import clock
 from arena.base.strict import Strict
 from arena.demo.accounts import user
@@ -48,6 +51,14 @@ class ScriptStep(Strict):
     answers: dict[int, dict[str, Any]] = {}
     # The text of a file to attach, by the field that takes it.
     attach: dict[str, str] = {}
+    # The name of a drawing, which goes where the argument says FIGURE.
+    figure: str = ""
+    # By person and crux: how likely it is, and the claim if it holds and if it fails.
+    ratings: dict[str, dict[str, tuple[int, int, int]]] = {}
+    # A reply to a point; who votes for each question; and the chair's putting one to a speaker.
+    says: dict[str, str] = {}
+    votes: dict[str, list[str]] = {}
+    puts: dict[str, str] = {}
     comment: dict[str, str] = {}
     # The answer confirms every causal claim that was marked.
     confirm: bool = False
@@ -114,6 +125,9 @@ def _gather(name: str, script: Script) -> Arena:
 
 def _answer(arena: Arena, script: Script, step: ScriptStep) -> None:
     given: dict[str, dict[int | None, Any]] = {key: {None: v} for key, v in step.poll.items()}
+    for key, cruxes in step.ratings.items():
+        rated = {label: dict(zip(ASKED, three, strict=True)) for label, three in cruxes.items()}
+        given[key] = {None: {"ratings": rated}}
     if step.answer is not None:
         given[step.by] = {None: step.answer | _attached(arena, step) | _confirmed(arena, step)}
     if step.answers:
@@ -148,6 +162,14 @@ def _do_the_rest(arena: Arena, step: ScriptStep) -> None:
         conflicts.disclose(actor=actor, arena=arena, disclosure=seating.Disclosure(step.disclose))
     for kind, text in step.comment.items():
         comments.comment(actor=actor, arena=arena, kind=kind, text=text)
+    if step.says:
+        to, move, words = ReplyTarget(step.says["to"]), step.says["move"], step.says.get("text", "")
+        replying.reply(actor=actor, arena=arena, to=to, move=move, text=words)
+    for question, voters in step.votes.items():
+        for key in voters:
+            replying.vote(actor=user(key), arena=arena, question=question)
+    if step.puts:
+        replying.put(actor=actor, arena=arena, **step.puts)
     for key, favours in step.signal.items():
         comments.signal(actor=user(key), arena=arena, item=1, favours=favours)
     if step.check:

@@ -24,7 +24,7 @@ class Stop:
 STOPS = [
     Stop(
         "spectator",
-        "This debate is over. Read the verdict, then the cited turns that led to it.",
+        "This debate is over. Read its crux, then choose T1 to see the exchange that led to it.",
         {"request_key": "1_amyloid"},
     ),
     Stop(

@@ -59,6 +59,10 @@ class SettlementFigures(Figures):
         return self.answer == "yes" if self.answer in SIDES else None
 
     @property
+    def settles(self) -> bool | None:
+        return self.favourable
+
+    @property
     def scores(self) -> list[tuple[str, str, str]]:
         """Whose forecast, what it was, and its Brier score with the arithmetic."""
         forecasts = {"The closing price": Fraction(self.closing, CERTAIN)}

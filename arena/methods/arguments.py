@@ -9,10 +9,11 @@ A status says what was answered, and never what is true.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from string import ascii_lowercase, digits
+from typing import Any, Self
 
 
 class Move(StrEnum):
@@ -52,6 +53,17 @@ class ReplyLink:
     speaker: str
     move: str
 
+    @classmethod
+    def of(cls, thread: Mapping[str, Any], move: str) -> Self | None:
+        """From a comment's sealed `thread`. One with no label is no reply."""
+        label, to, speaker = (thread.get(name, "") for name in ("label", "to", "speaker"))
+        return cls(label, to, speaker, str(move)) if label else None
+
+
+def speaker_of_point(label: str) -> str:
+    """Its label begins with their capitals."""
+    return label.rstrip(digits + ascii_lowercase)
+
 
 class Threads:
     """The replies to some points, in the order in which they were made."""
@@ -70,9 +82,8 @@ class Threads:
         return self._under.get(label, [])
 
     def speaker(self, label: str) -> str:
-        """A point's label begins with its speaker's capitals."""
         reply = self.replies.get(label)
-        return reply.speaker if reply else label.rstrip(digits + ascii_lowercase)
+        return reply.speaker if reply else speaker_of_point(label)
 
     def status(self, label: str) -> PointStatus:
         if label not in self._statuses:

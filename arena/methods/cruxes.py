@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations
 from statistics import median
 
@@ -22,7 +23,7 @@ class CruxRating:
     if_true: Fraction
     if_false: Fraction
 
-    @property
+    @cached_property
     def belief(self) -> Fraction:
         """In the claim, as the three imply it."""
         return self.likely * self.if_true + (1 - self.likely) * self.if_false

@@ -325,7 +325,7 @@ def _in_its_thread(access: Access, card: CommentCard, thread: dict[str, Any]) ->
         return replace(card, deed=f"{speaker.name} {DEEDS[card.kind]}", colour=speaker.role.colour)
     if asked := known.get(thread.get("for", "")):
         return replace(
-            card, deed=f"{access.procedure.presiding_role.label} puts to the {asked.name}"
+            card, deed=f"{access.procedure.presiding_role.label} asks the {asked.name} to answer"
         )
     return replace(card, deed="The audience asks" if card.label else "")
 

@@ -6,12 +6,12 @@ from datetime import datetime
 from django.utils.safestring import SafeString
 
 from arena.base.text import count
-from arena.evidence.citations import Citation
+from arena.evidence.citations import Citation, with_entries
 from arena.evidence.prose import render_cited
 from arena.process.access import Access
 from arena.process.access.visibility import is_revealed
 from arena.process.models import Arena, Contribution, Seat, Stage, Turn
-from arena.process.queries.answers import grouped, merged
+from arena.process.queries.answers import grouped, merged, refs_in_reply
 from arena.process.subjects import is_ref
 from arena.reading.history import history_of
 from arena.reading.stakes import at_stake
@@ -310,7 +310,21 @@ def cited_turns(access: Access) -> list[tuple[Contribution, Citation]]:
 
 
 def evidence(access: Access) -> list[EvidenceLine]:
-    return evidence_in([(role_of(access, turn), cited) for turn, cited in cited_turns(access)])
+    in_turns = [(role_of(access, turn), cited) for turn, cited in cited_turns(access)]
+    return evidence_in([*in_turns, *cited_in_replies(access)])
+
+
+def cited_in_replies(access: Access) -> list[tuple[str, Citation]]:
+    """They have no stance or design."""
+    history = history_of(access)
+    groups = history.comments_on.values() if history.has_replies else []
+    citing = [(c, refs_in_reply(access.procedure, c)) for group in groups for c in group if c.link]
+    return [
+        (history.speakers[reply.thread["speaker"]].role.label, citation)
+        for reply, refs in citing
+        if refs and access.visibility.sees_comment(reply) and access.visibility.sees_words(reply)
+        for citation in with_entries(map(Citation, refs), history.source_cache)
+    ]
 
 
 def role_of(access: Access, turn: Contribution) -> str:
@@ -323,8 +337,10 @@ def evidence_in(cited: list[tuple[str, Citation]]) -> list[EvidenceLine]:
     return [
         EvidenceLine(
             citation=merged(group),
-            stances=list({citation.stance: citation for citation in group}.values()),
-            designs=list(dict.fromkeys(c.design_label for c in group if not c.is_missing)),
+            stances=list({one.stance: one for one in group if one.stance}.values()),
+            designs=list(
+                dict.fromkeys(c.design_label for c in group if c.design and not c.is_missing)
+            ),
             cited_by=[role for same, role in roles if same == group[0].same],
         )
         for group in grouped(citation for _, citation in cited)

@@ -1,9 +1,10 @@
 """An arena as text, Markdown and a table of scores, each as far as its viewer may read."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from arena.base import tables
+from arena.base.hooks import Hook
 from arena.base.markdown_export import escaped, standard
 from arena.base.refusals import NotFound
 from arena.evidence.citations import Citation
@@ -30,12 +31,16 @@ from arena.spec.rules import RuleInputs, Tally
 SCORE_COLUMNS = ["phase", "round", "item", "judge", "dimension", "score", "scale", "weight", "note"]
 
 
+# Upper packages add blocks of Markdown, which stand before the rules.
+REPORT_SECTIONS = Hook[Callable[[Access], Iterable[str]]]()
+
+
 def searchable_text(access: Access) -> str:
     cards = [
         entry for entry in transcript(access, whole=True) if isinstance(entry, ContributionCard)
     ]
     said = [part.text for card in cards for part in card.parts]
-    said += [correction.text for card in cards for correction in card.corrections]
+    said += [comment.text for card in cards for comment in (*card.corrections, *card.replies)]
     return "\n".join([access.terms.question, access.terms.background, *access.terms.items, *said])
 
 
@@ -60,6 +65,7 @@ def as_markdown(access: Access) -> str:
         f"# {escaped(arena.question)}",
         escaped(f"{arena.procedure.label}. {arena.terms.notice}"),
     ]
+    blocks += [block for section in REPORT_SECTIONS for block in section(access)]
     blocks += [f"## Rules, version {arena.version}"]
     rules = [(label, text) for label, text in described(access.terms).items() if text]
     blocks.append("\n".join(f"- **{escaped(label)}:** {escaped(text)}" for label, text in rules))
@@ -209,7 +215,12 @@ def _blocks(entry: Card) -> Iterator[str]:
             yield _quoted(part.text) if part.stands_alone else _labelled(label, part.text)
         yield from (f"*{escaped(words)}*" for words in entry.tombstones)
         for correction in entry.corrections:
-            yield _labelled("Correction", correction.text)
+            yield _labelled(
+                "Correction" + f" of {correction.to}" * bool(correction.to), correction.text
+            )
+        for reply in entry.replies:
+            said = " ".join([reply.text, *reply.tombstones]).strip()
+            yield _labelled(escaped(f"[{reply.label}] {reply.deed} {reply.to}"), said)
         for asked in entry.requests:
             if asked.answer:
                 yield _labelled(f"{asked.handle} answered", asked.answer.text)

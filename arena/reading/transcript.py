@@ -59,10 +59,11 @@ def outline(access: Access, *, whole: bool = False) -> tuple[Outline, Outline]:
 
 
 def outcome_cards(access: Access) -> list[ResultCard]:
-    return [card for card in built(access, outcome_outline(access)) if isinstance(card, ResultCard)]
+    cards = built(access, outcome_outline(access, whole=True))
+    return [card for card in cards if isinstance(card, ResultCard)]
 
 
-def outcome_outline(access: Access) -> list[PendingCard]:
+def outcome_outline(access: Access, *, whole: bool = False) -> list[PendingCard]:
     outcome = access.state.outcome
     if outcome is None:
         return []
@@ -71,6 +72,7 @@ def outcome_outline(access: Access) -> list[PendingCard]:
         _result(access, result, f"outcome-{result.key}", "" if n else outcome.get_state_display())
         for n, result in enumerate(results)
         if access.visibility.sees_result(result.key)
+        if whole or not access.procedure.rule(result.key).is_drawn_apart
     ]
 
 
@@ -155,7 +157,8 @@ def _entries(access: Access, stage: Stage, whole: bool) -> Iterator[Card | Pendi
     for key, result in {result.key: result for result in tallies}.items():
         tag = round if procedure.repeats(phase) else ""
         replaced = procedure.rule(key).cumulative and result != history.latest(key)
-        if not replaced and access.visibility.sees_result(key):
+        is_shown = not (replaced or procedure.rule(key).is_drawn_apart)
+        if is_shown and access.visibility.sees_result(key):
             yield _result(access, result, f"result-{stage.number}-{key}", tag)
 
 

@@ -1,11 +1,12 @@
 """Checks a record, with no database. Findings never quote what is sealed."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from arena.base.digests import broken_seals, digest
+from arena.base.hooks import Hook
 from arena.base.text import count, listing
 from arena.methods import lots
 from arena.process import facts
@@ -29,6 +30,10 @@ UNDOING: dict[type[facts.Fact], str] = {
 }
 
 
+# Upper packages check that what their rules were given is what the record holds.
+RECORD_CHECKS = Hook[Callable[[ExportedRecord], Iterable[str]]]()
+
+
 class InputUnavailable(Exception):
     """A result's input is "withheld" or "erased"."""
 
@@ -44,7 +49,8 @@ class VerificationReport:
 
 def check(record: ExportedRecord) -> VerificationReport:
     checker = _Checker(record)
-    for step in (checker.chain, checker.rows, checker.results, checker.lots, checker.headline):
+    steps = (checker.chain, checker.rows, checker.results, checker.inputs, checker.lots)
+    for step in (*steps, checker.headline):
         try:
             checker.report.findings.extend(step())
         except Exception as error:  # An altered record can hold anything.
@@ -139,6 +145,10 @@ class _Checker:
                 self.report.results.append(
                     (event.get("result"), "erased" if erased else "withheld")
                 )
+
+    def inputs(self) -> Iterator[str]:
+        for findings in RECORD_CHECKS:
+            yield from findings(self.record)
 
     def lots(self) -> Iterator[str]:
         """Once the seed is published, every draw and lottery is repeated from it."""

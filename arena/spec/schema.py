@@ -269,7 +269,8 @@ class Procedure(Strict):
 
     def is_counted(self, phase: Phase) -> bool:
         """Whether it takes the votes or scores of those who judge. A poll of everyone does not."""
-        return AUDIENCE not in phase.who and bool(self.read_by(phase))
+        deciding = (self.rule(key).decides for key in self.read_by(phase))
+        return AUDIENCE not in phase.who and any(deciding)
 
     def repeats(self, phase: Phase) -> bool:
         return any(phase.key == member.key for member in self.loop)

@@ -1,6 +1,6 @@
 """The scripted participants."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from random import Random
@@ -9,6 +9,7 @@ from typing import Any
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from arena.base.digests import random_key
+from arena.base.hooks import Hook
 from arena.ledger import books
 from arena.ledger.amounts import thousandths
 from arena.ledger.models import ISSUED, Transfer
@@ -50,6 +51,8 @@ class Size:
 
 
 SMALL = Size()
+# Upper packages add what a scripted participant does between turns.
+AFTER_EACH_ANSWER = Hook[Callable[["Rehearsal", User], None]]()
 
 
 class Rehearsal:
@@ -125,6 +128,8 @@ class Rehearsal:
                     self._answer(person, phase, stage.round)
                     self.arena.refresh_from_db()
                     self.answered_in = stage.number
+                    for follow in AFTER_EACH_ANSWER:
+                        follow(self, person)
                     yield person
             if self._open_stage() == stage and not phase.waits_for:
                 self._resume()

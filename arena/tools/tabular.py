@@ -12,6 +12,7 @@ from arena.methods import schulze
 from arena.methods.agreement import interval_alpha, nominal_alpha, ordinal_alpha
 from arena.methods.votes import HALF, Division
 from arena.tools.tabular_contests import brier_parts, pairwise
+from arena.tools.tabular_cruxes import cruxes
 from arena.tools.tabular_panels import delphi, pool
 
 MOST_OPTIONS = 100
@@ -136,6 +137,7 @@ def _ranks(row: tables.Row, names: dict[str, str]) -> dict[str, int]:
 TABULAR: dict[str, Callable[..., dict[str, Any]]] = {
     "agreement": agreement,
     "brier": brier_parts,
+    "cruxes": cruxes,
     "delphi": delphi,
     "pairwise": pairwise,
     "pool": pool,

@@ -2,13 +2,16 @@
 
 from itertools import filterfalse
 
+from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q
 
+from arena.arguments.queries.rounds import by_round
 from arena.base.digests import digest
 from arena.base.refusals import Refusal
 from arena.base.text import count
 from arena.engine import (
     AUDIENCE,
+    Access,
     Arena,
     ArenaState,
     Contribution,
@@ -112,12 +115,16 @@ def _proposal(debate: Arena, turns: list[Contribution]) -> ArenaProposal:
     """It names the debate by number, since it is not closed to those who are recused there."""
     procedure, word = debate.procedure, debate.procedure.words.round.capitalize()
     rounds = dict.fromkeys(turn.stage.round for turn in turns)
+    narrowing = by_round(Access(AnonymousUser(), debate))
     items = [
         *(
             (f"{word} {t.stage.round}: {procedure.phase(t.stage.phase).label}", {"turn": "a turn"})
             for t in turns
         ),
-        *((f"{word} {number}", {"round": "as a whole"}) for number in rounds),
+        *(
+            (f"{word} {number}", {"round": narrowing.get(number, "as a whole")})
+            for number in rounds
+        ),
         ("How minds moved", {"polls": "from the first poll to the last"}),
     ]
     return ArenaProposal(

@@ -4,6 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
+from arena.arguments.queries.rounds import by_round
 from arena.base.forms import Form
 from arena.base.steps import sent, step
 from arena.engine import Access
@@ -18,11 +19,10 @@ from benchmarks.quality.queries import scores
 
 def arena_panel(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     found = scores.quality(access)
-    return (
-        [Block("quality", "quality/panel.html", (access.arena.pk, found)).rendered()]
-        if found
-        else []
-    )
+    if not found:
+        return []
+    rounds = (access.procedure.words.round.capitalize(), by_round(access) if found.score else {})
+    return [Block("quality", "quality/panel.html", (access.arena.pk, found, rounds)).rendered()]
 
 
 def profile_panel(request: HttpRequest, person: User) -> str:

@@ -60,8 +60,8 @@ class Debate:
             most_rounds=cycles,
             override="It is a measurement.",
         )
-        first = installed.mechanism("debate", version=1)
-        self.arena, _ = propose(actor=self.cast["chair"], mechanism=first, proposal=proposal)
+        debate = installed.mechanism("debate")
+        self.arena, _ = propose(actor=self.cast["chair"], mechanism=debate, proposal=proposal)
         accept_all(self.arena)
         if not self.arena.stages.exists():
             open_arena(actor=self.cast["chair"], arena=self.arena, override=proposal.override)
@@ -109,6 +109,10 @@ class Debate:
     def _pass(self, stage: Stage) -> None:
         if stage.phase == "another_cycle":
             self._submit("chair", stage.phase, {"call": "again"})
+            return
+        if stage.phase == "nominations":
+            for role in self.arena.procedure.phase(stage.phase).who:
+                self._submit(role, stage.phase, {})
             return
         for role in PERSONAS:
             self._submit(role, stage.phase, {"conviction": 50})

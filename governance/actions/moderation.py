@@ -16,7 +16,7 @@ from arena.reading.vacancies import Vacancy
 from governance import access as policy
 from governance.actions import appeals, sanctions
 from governance.models import Appeal, Erasure, Report, Sanction
-from governance.queries.moderation import erasable_of, repetition, said_in
+from governance.queries.moderation import erasable_of, points_in, repetition, said_in
 
 LONGEST_SUSPENSION = 90
 REPORTS_AN_HOUR = 20
@@ -24,10 +24,13 @@ DISMISS = "dismiss"
 QUEUE = "/senate/moderation/"
 
 
-def report(*, actor: User, arena: Arena, said: str, reason: str) -> Report:
+def report(*, actor: User, arena: Arena, said: str, reason: str, point: str = "") -> Report:
     """The author is never told who reported them."""
     with acting(in_good_standing(actor), arena) as access:
-        about = _about(said_in(access, said))
+        words = said_in(access, said)
+        if point and point not in points_in(words):
+            raise Invalid("point", "It has no such point.")
+        about = _about(words) | {"point": point}
         reason = reason_given(reason, missing="Say what is wrong with it.")
         own = Report.objects.filter(by=actor)
         if sent := own.filter(**about, closed_by=None).first():
@@ -52,7 +55,7 @@ def decide(*, actor: User, report: Report, action: str, reason: str, days: int =
         reason = reason_given(reason, missing="Give your reason. The author will read it.")
         if action != DISMISS:
             _sanction(access, report, Sanction.Kind(action), reason, days)
-        for one in Report.objects.filter(**_about(said), closed_by=None):
+        for one in Report.objects.filter(**_about(said), point=report.point, closed_by=None):
             one.closed_by, one.finding = actor, reason
             one.save()
 
@@ -138,14 +141,17 @@ def _erase_reasons(erasure: Erasure) -> None:
 def _sanction(access: Access, report: Report, kind: Sanction.Kind, reason: str, days: int) -> None:
     actor, said = access.person, report.said
     assert actor is not None
-    given = Sanction.objects.filter(report__in=Report.objects.filter(**_about(said)), kind=kind)
+    same = Report.objects.filter(**_about(said), point=report.point)
+    given = Sanction.objects.filter(report__in=same, kind=kind)
     if given.filter(lifted_at=None).exists():
         raise Refusal("settled", "That has already been done for these words.")
     sanction = Sanction(
         person_id=said.author.principal, kind=kind, reason=reason, report=report, by=actor
     )
     if kind == Sanction.Kind.WITHHOLDING:
-        sanction.tombstone = remedies.withhold(access.arena, said, reason, by=actor)
+        sanction.tombstone = remedies.withhold(
+            access.arena, said, reason, by=actor, point=report.point
+        )
     elif kind == Sanction.Kind.SUSPENSION:
         if not scopes.holds_site_wide(actor, Office.Kind.MODERATOR):
             raise Refusal("not-presiding", "Only a moderator of the whole site can suspend.")

@@ -50,6 +50,10 @@ class ReportedOut(Schema):
         return cls(id=about.pk, arena_id=about.arena_id, said=about.said.key, reason=about.reason)
 
 
+class ReportIn(ReasonIn):
+    point: str = Field("", description="The label of one point, which can be withheld alone.")
+
+
 class FindingIn(ReasonIn):
     action: str = Field(description="`dismiss`, `warning`, `withholding` or `suspension`.")
     days: int = 0
@@ -131,9 +135,9 @@ def refer_dispute(request: HttpRequest, arena: int, body: ReasonIn) -> None:
 
 
 @operation(f"POST {ARENA}/said/{{key}}/report", "moderation.report", Scope.PARTICIPATE)
-def report(request: HttpRequest, arena: int, key: str, body: ReasonIn) -> None:
-    """Report a contribution or a comment."""
-    perform(request, arena, moderation.report, said=key.removeprefix("q-"), reason=body.reason)
+def report(request: HttpRequest, arena: int, key: str, body: ReportIn) -> None:
+    """Report a contribution, one of its points, or a comment."""
+    perform(request, arena, moderation.report, said=key.removeprefix("q-"), **body.model_dump())
 
 
 @operation("GET /senate/reports", "moderation.reports", Scope.READ, Page[ReportedOut])

@@ -32,6 +32,8 @@ class AboutWords(models.Model):
 
 
 class Report(AboutWords):
+    # The label of the one point that it is about, if it is not about the whole.
+    point = models.CharField(max_length=8, blank=True)
     closed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     finding = models.TextField(blank=True)
 

@@ -53,8 +53,12 @@ def said_in(access: Access, key: str) -> Contribution | Comment:
     return answers.visible_contribution(access, key)
 
 
+def points_in(said: Contribution | Comment) -> set[str]:
+    return set() if isinstance(said, Comment) else set(map(spec.point_in, said.values)) - {""}
+
+
 def quoted(
-    access: Access, said: Contribution | Comment, *, to_rule: bool = True
+    access: Access, said: Contribution | Comment, *, to_rule: bool = True, point: str = ""
 ) -> ReportedContent:
     """It names no anonymous author. Only whoever must rule on it is given what is withheld."""
     withheld = access.state.is_withheld(said)
@@ -62,6 +66,13 @@ def quoted(
         return ReportedContent(
             said.key, comment_card(access, said).author, [("Comment", said.text)], withheld
         )
+    if point in points_in(said):
+        parts = said.values if to_rule else access.visibility.parts_of(said)
+        words = [
+            (f"Point {point}", v["text"]) for n, v in parts.items() if spec.point_in(n) == point
+        ]
+        withheld = withheld or point in access.state.withheld_points(said)
+        return ReportedContent(said.key, author_of(access, said), words, withheld)
     phase = access.procedure.phase(said.stage.phase)
     keys = [field.key for field in phase.fields if not (field.only or field.is_score)]
     values = access.visibility.unbarred(said) if to_rule else access.visibility.values_of(said)
@@ -84,7 +95,9 @@ def erasable_of(arena: Arena, said: Contribution | Comment) -> dict[str, str]:
 def repetition(reason: str, said: Contribution | Comment, names: Collection[str]) -> str:
     """Words of the reason that are about to be erased: an address, a number, or a whole phrase."""
     values = {"text": said.text} if isinstance(said, Comment) else said.values
-    erased = " ".join(spec.strings_in([values[name] for name in names if name in values]))
+    erased = " ".join(
+        spec.strings_in([v for n, v in values.items() if {n, n.partition(".")[0]} & {*names}])
+    )
     within, given = f" {' '.join(WORD.findall(erased.casefold()))} ", WORD.findall(reason)
     for length, telling in TELLING.items():
         for start in range(len(given) - length + 1):

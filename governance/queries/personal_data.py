@@ -6,6 +6,7 @@ from typing import Any
 from allauth.socialaccount.models import SocialAccount
 from django.db.models import Q, QuerySet
 
+from arena.arguments.models import Upvote
 from arena.base.hooks import Hook
 from arena.engine import Comment, Contribution, Seat, models
 from arena.knowledge.models import ArtifactVersion, Replication
@@ -64,7 +65,10 @@ def personal_data(person: User) -> dict[str, Any]:
             "values",
         ),
         "comments": rows(
-            Comment.objects.filter(kin("author", person)), "arena", "kind", "at", "text"
+            Comment.objects.filter(kin("author", person)), "arena", "kind", "at", "text", "thread"
+        ),
+        "votes_for_questions": rows(
+            Upvote.objects.filter(person=person), "question__arena", "question__thread"
         ),
         "artifacts": rows(
             ArtifactVersion.objects.filter(kin("artifact__owner", person)),

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from arena.arguments.queries.consequences import open_cruxes
 from arena.base.paging import page_of
 from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.people.access import member
@@ -17,11 +18,14 @@ from governance.actions import backlog as actions
 from governance.effects.knowledge import SetTier
 from governance.queries.backlog import backlog
 
+MOST_CRUXES = 10
+
 
 @require_safe
 def listing(request: HttpRequest) -> HttpResponse:
     page = page_of(request, backlog(request.user), 30)
-    context = {"page": page, "is_senator": policy.is_senator(request.user)}
+    cruxes = open_cruxes(request.user, None, MOST_CRUXES)
+    context = {"page": page, "cruxes": cruxes, "is_senator": policy.is_senator(request.user)}
     return render(request, "governance/backlog.html", context)
 
 

@@ -25,18 +25,18 @@ def report(request: HttpRequest, arena: int, contribution: str) -> HttpResponse:
     access = open_arena(request.user, arena)
     actor = member(request.user)
     form = WhyForm(sent(request))
-    said = queries.said_in(access, contribution)
+    said, point = queries.said_in(access, contribution), request.GET.get("point", "")
     return step(
         request,
         "Report this",
         "A moderator will look at it. Its author is not told who reported it.",
         form,
         lambda: moderation.report(
-            actor=actor, arena=access.arena, said=contribution, **form.cleaned_data
+            actor=actor, arena=access.arena, said=contribution, point=point, **form.cleaned_data
         ),
         access.arena,
         done="It is reported.",
-        quoted=queries.quoted(access, said, to_rule=False)
+        quoted=queries.quoted(access, said, to_rule=False, point=point)
         if access.visibility.sees_words(said)
         else None,
         erase=not policy.why_not_erase(access, said)
@@ -100,7 +100,7 @@ def decide(request: HttpRequest, report: int) -> HttpResponse:
         run,
         "moderation",
         button="Decide",
-        quoted=queries.quoted(Access(actor, found.arena), found.said),
+        quoted=queries.quoted(Access(actor, found.arena), found.said, point=found.point),
         erase=reverse("erase_words", args=[found.arena_id, found.said.key]),
     )
 

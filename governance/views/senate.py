@@ -18,8 +18,9 @@ from governance import access as policy
 from governance.actions import membership
 from governance.effects import effect_of
 from governance.forms import FoundingForm
-from governance.models import Appeal, Minute, Priority, Proposal
+from governance.models import Appeal, Minute, Proposal
 from governance.queries.matters import matter
+from governance.queries.priorities import priorities
 from governance.views.ballots import ballot_html
 from governance.views.steps import action_step
 
@@ -39,7 +40,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "page": page_of(request, proposals.exclude(state__in=Proposal.PENDING), 20),
         "appeals": policy.visible_appeals(viewer)[:10],
         "terms": list(policy.sitting_terms().select_related("person")),
-        "priorities": Priority.objects.filter(proposal__in=policy.visible_proposals(viewer))[:10],
+        "priorities": priorities(viewer)[:10],
         "sanctions": [
             (s, policy.why_not_appeal_sanction(person, s)) for s in person.sanctions.all()
         ]

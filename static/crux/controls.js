@@ -71,6 +71,7 @@ for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   document.addEventListener(failure, ({ target }) => {
     if (target.matches("[hx-get]")) return; // It asks again by itself.
     const form = target.closest("form");
+    if (!form) return announce("That did not reach Crux. Try again.");
     form.querySelector("[data-failure]")?.remove();
     const note = Object.assign(document.createElement("p"), { className: "error", role: "alert" });
     note.dataset.failure = "";
@@ -79,7 +80,7 @@ for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   });
 }
 document.addEventListener("htmx:beforeRequest", ({ target }) => {
-  if (!target.matches("[hx-get]")) target.closest("form").querySelector("[data-failure]")?.remove();
+  if (!target.matches("[hx-get]")) target.closest("form")?.querySelector("[data-failure]")?.remove();
 });
 
 document.addEventListener("click", async ({ target }) => {

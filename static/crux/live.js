@@ -6,6 +6,20 @@ import { LONGEST_RETRY, listen } from "./socket.js";
 const PAUSE_EACH = 10;
 const LONGEST_PAUSE = 10000;
 
+/** Parts of a page that fetch themselves listen for this. */
+function sayChanged() {
+  document.body.dispatchEvent(new Event("crux:changed"));
+}
+
+/** For another page of the arena, which has no regions. */
+export function followChanges(address, cursor) {
+  function received(message) {
+    cursor = message.cursor ?? cursor;
+    if (message.changed || message.regions) sayChanged();
+  }
+  listen(address, { cursor: () => cursor, received });
+}
+
 export function followArena(page) {
   const { address, extent } = page.dataset;
   const badge = document.getElementById("connection");
@@ -51,6 +65,7 @@ export function followArena(page) {
   function receive(message) {
     watching = message.watching ?? watching;
     if (message.watching) show(`● Live · ${watching} watching`, "good");
+    if (message.changed || message.regions) sayChanged();
     if (message.changed) refresh("all");
     if (!message.regions) return;
     pushes += 1;

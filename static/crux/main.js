@@ -2,7 +2,8 @@
 
 import { enhance } from "./controls.js";
 import { keepDrafts } from "./drafts.js";
-import { followArena } from "./live.js";
+import { followArena, followChanges } from "./live.js";
+import "./points.js";
 import { listen } from "./socket.js";
 import { showTimes } from "./times.js";
 import { keepTyping } from "./typing.js";
@@ -20,5 +21,7 @@ document.addEventListener("crux:added", (event) => prepare(event.target));
 document.addEventListener("htmx:afterSettle", (event) => prepare(event.target));
 
 const arena = document.getElementById("arena");
+const follower = document.querySelector("[data-follows]");
 if (arena) followArena(arena);
+else if (follower) followChanges(document.body.dataset.arena ?? location.pathname.match(/^\/arenas\/\d+\//)[0], follower.dataset.follows);
 else if (document.body.dataset.arena) listen(document.body.dataset.arena, { cursor: () => "access" });

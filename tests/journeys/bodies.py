@@ -40,6 +40,8 @@ SPECIAL = {
     "new_artifact": {"kind": "analysis", "request_key": "a"},
     "interests": {"kind": "other"},
     "seats.disclose": {"conflict_disclosure": WHY},
+    "points.reply": {"move": "question", "to": "T1", "text": WHY},
+    "points.put": {"speaker": "T"},
     "ask": {"kind": "question"},
     "seats.invite": {"role_ref": "role:juror"},
     "skills.register": {

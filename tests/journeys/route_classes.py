@@ -29,6 +29,7 @@ MAIN = re.compile(r"/arenas/\d+/(export\.json|items/\d+/)?$|/api/v1/turns\?")
 OF_THE_ARENA = re.compile(r"(/api/v1|/admin)?/arenas/\d")
 FORM = re.compile(r"/arenas/\d+/answer/(\w+)/(preview/|many/)?$")
 CITATIONS = _any_of(r"/evidence|/arenas/\d+/(check|citations|export\.(bib|ris))")
+ARGUMENT = _any_of(r"/arenas/\d+/(map|points|sentences|cruxes|argument|argdown)|/senate/backlog")
 NO_ARENA = _any_of(
     "/accounts/(?!data)|/link/|/unsubscribe/|/people/groups|/(people|groups|interests|me)/?$",
     "/arenas/new/|/mechanisms|/policies|/agents|/docs|/openapi|/healthz",
@@ -47,7 +48,7 @@ ARENA = _any_of(
     r"/arenas/\d+/(gates/|dispute/|assess/)",
     r"/admin/(login|offices|invite|extend|arenas/\d+/(do|invite))|/offices",
     "/(join|letter|calendar)/unknown|/search/?$",
-    "/senate/(sanctions|reports|erasures|moderation|treasury|payouts|gates|backlog)",
+    "/senate/(sanctions|reports|erasures|moderation|treasury|payouts|gates)",
 )
 
 
@@ -57,6 +58,7 @@ def _has_field(*types):
 
 # These show answers only in some mechanisms.
 ANSWERS_IF = {
+    ARGUMENT: lambda one: one.replies,
     CITATIONS: _has_field("citations", "studies"),
     _any_of("/hypotheses|/graph", r"/arenas/\d+/follow-up/"): lambda one: one.hypothesis,
     _any_of("/markets"): _has_field("order"),
@@ -82,4 +84,4 @@ def shows(path, procedure):
         return Shows.ANSWERS
     if not holds(procedure):
         return Shows.ARENA
-    return Shows.ANSWERS if CITATIONS.match(path) else Shows.MAIN
+    return Shows.ANSWERS if CITATIONS.match(path) or ARGUMENT.match(path) else Shows.MAIN

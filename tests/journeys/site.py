@@ -10,6 +10,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import URLResolver, get_resolver
 
 from arena.agents.models import Call
+from arena.arguments import actions as replying
+from arena.arguments.actions import ReplyTarget
 from arena.base.signatures import signed_key
 from arena.config.api import api
 from arena.demo import seed
@@ -58,6 +60,7 @@ MECHANISMS = {
     "cast": "senate_vote",
 }
 REHEARSED = ["challenge_prize", "prediction_market_review", "grant_panel"]
+ARGUING = re.compile("map|argdown|point|sentences|upvote|take_up_crux|cruxes")
 PRIVATE_SOURCE = "doi:10.1000/private"
 QUERIES = {
     "source_status": "?ref=pmid:7654321",
@@ -160,7 +163,16 @@ class Site:
     def _debate(self):
         debate = Debate(self.people, question=f"Plaque of {MARKER} grows", audience="invited")
         source = cite(PRIVATE_SOURCE, title=MARKER)
-        debate.play_to("theorist").argue("theorist", argument=MARKER, citations=[source])
+        argument = f"=={MARKER}== This is all {MARKER}."
+        debate.play_to("theorist").argue("theorist", argument=argument, citations=[source])
+        asked = {"to": ReplyTarget("T1"), "move": "question", "text": MARKER}
+        debate.do(replying.reply, self.people.synthesizer, **asked)
+        debate.play_to("nominations")
+        debate.answer(self.people.skeptic, "nominations", cruxes=[{"text": MARKER}])
+        debate.play_to("crux_ratings")
+        for person, likely in ((self.people.theorist, 80), (self.people.skeptic, 20)):
+            rated = {"C1": {"likely": likely, "if_true": 90, "if_false": 10}}
+            debate.answer(person, "crux_ratings", ratings=rated)
         return debate.play_to(None)
 
     def _illustrated(self):
@@ -255,7 +267,7 @@ class Site:
             return [self.private.arena, Call.objects.filter(arena__status="decided").first().arena]
         if name in ("figure", "figures.download"):
             return [self.illustrated.arena]
-        if name in ("follow_up", "check_citation", "citations.check"):
+        if name in ("follow_up", "check_citation", "citations.check") or ARGUING.match(name):
             return [self.debate.arena, _demo("debate")]
         for start, slug in MECHANISMS.items():
             if re.match(start, name):
@@ -266,7 +278,7 @@ class Site:
         name, anywhere = route.name, self.private.arena
         run, stage = Run.objects.filter(published=True), arena.stages.last()
         said = arena.contributions.order_by("pk")
-        if name == "check_citation":
+        if name in ("check_citation", "sentences"):
             said = said.filter(stage__phase="theorist")
         if name == "submission":
             entering = [phase.key for phase in arena.procedure.phases if phase.creates == "entry"]
@@ -283,6 +295,8 @@ class Site:
             "stage": lambda: stage.number,
             "phase": lambda: stage.phase,
             "item": lambda: 1,
+            "label": lambda: "T1" if name == "point" else "T1.1",
+            "crux": lambda: "C1",
             "contribution": lambda: said.first().key,
             "field": lambda: "file",
             "figure": lambda: self.figure.digest,

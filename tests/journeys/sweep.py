@@ -38,7 +38,7 @@ from tests.journeys.tampering import TAMPERED, change_numbers, disguise, other_n
 MARKER = re.compile(r"MARK[0-9a-f]{32}")
 # Who is a member is no secret. Who sits in a blind role is.
 DIRECTORIES = re.compile(
-    r"/(api/v1/)?people|/arenas/new|.*/(clone|follow-up)/|.*/do/(set-action|report)/|/admin/offices/appoint"
+    r"/(api/v1/)?people|/arenas/new|.*/(clone|follow-up|cruxes)/|.*/do/(set-action|report)/|/admin/offices/appoint"
     r"|/skills/(gold/(new|1/curator)|dividends/award)"
     r"|/senate/(found|treasury/outside)|/accounts/interests|.*\?(q|participant|judge)="
 )
@@ -277,8 +277,8 @@ class Sweep:
             return json.loads(listed.body)["count"] > 0
 
         enters, public = self.secrets.may_enter(viewer), self.secrets.public_values(answer)
-        for key, value in answer.values.items():
-            if isinstance(value, str) and MARKER.fullmatch(value):
+        for key, written in answer.values.items():
+            for value in markers(written) if isinstance(written, str) else []:
                 if key not in public or not enters:
                     assert not finds(q=value), (viewer, key)
                 elif answer.stage.closed_at:

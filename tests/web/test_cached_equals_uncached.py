@@ -7,6 +7,8 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
 
+from arena.arguments import actions as replying
+from arena.arguments.actions import ReplyTarget
 from arena.base import clock
 from arena.base.caches import MemoryCache
 from arena.base.refusals import Refusal
@@ -20,6 +22,7 @@ from arena.process.queries.installed import mechanism
 from arena.reading import history
 from arena.setup.actions import mechanisms, seats
 from arena.web.views.shared_regions import SharedRegions
+from tests.arguments.cast import Argued
 from tests.cast import PERSONAS, SOURCE, Debate, Trial, cite
 from tests.conftest import START
 from tests.fuzzing.moves import NAMES, WHY
@@ -177,6 +180,33 @@ def test_after_each_turn_of_a_long_debate(people, clock):
     views.agree()
     debate.play_to(None)
     views.agree()
+
+
+def test_after_each_reply_and_each_step_to_a_crux(people, clock):
+    debate = Argued(people, audience="public")
+    views = Views(debate.arena, people.spectator, people.chair, people.skeptic)
+    turn, moderator = debate.turn("theorist"), people.outsider
+    erased = {"by": moderator, "seconder": people.chair}
+
+    for step in (
+        lambda: debate.say("spectator", "question", "T1"),
+        lambda: debate.do(replying.vote, people.outsider, question="T1.1"),
+        lambda: debate.do(replying.put, people.chair, question="T1.1", speaker="S"),
+        lambda: debate.say("skeptic", "rebut", "T1", "See PMID:7654321."),
+        lambda: debate.say(
+            "skeptic", "concede", ReplyTarget(turn=turn.key, words="rival sponsors")
+        ),
+        lambda: debate.argue("expert", argument="==Both are right=="),
+        lambda: debate.nominate(skeptic=[{"text": "It replicates"}, {"crux": "T2"}]),
+        lambda: debate.rate("theorist", C1=(70, 90, 30), T2=(60, 80, 60)),
+        lambda: debate.rate("skeptic", C1=(20, 70, 10), T2=(10, 40, 20)),
+        lambda: debate.advance(),
+        lambda: remedies.withhold(debate.arena, turn, WHY, by=moderator, point="T2"),
+        lambda: debate.play_to(None),
+        lambda: remedies.erase(debate.arena, turn, ["argument.T1"], WHY, **erased),
+    ):
+        step()
+        views.agree()
 
 
 def test_after_a_jury_changes(people, clock):

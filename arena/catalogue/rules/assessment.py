@@ -42,6 +42,10 @@ class AssessmentFigures(Figures):
         return None if self.probability is None else Fraction(self.probability) > 50
 
     @property
+    def settles(self) -> bool | None:
+        return {"supported": True, "falsified": False}.get(self.verdict_key or "")
+
+    @property
     def lowest_score(self) -> Fraction | None:
         mean = self.scores.sums.mean if self.scores else self.composite
         return None if mean is None else Fraction(mean) * 100

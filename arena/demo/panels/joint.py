@@ -60,14 +60,19 @@ def collaboration() -> None:
     )
     play.answer(
         "theorist",
-        position="Lost sleep weakens the forming of memories, however well one attends.",
+        position="==Lost sleep weakens the forming of memories, however well one attends.==",
         would_change="No loss of recall among words that were plainly attended to.",
     )
     play.answer(
         "skeptic",
-        position="Tired people have lapses, and forget what they never took in.",
+        position="==Tired people have lapses, and forget what they never took in.==",
         would_change="A loss of recall that remains when lapses are left out.",
     )
+    crux = "Recall falls even for words that were studied during no lapse"
+    play.answer("skeptic", cruxes=[{"text": crux, "about": "A1"}])
+    play.answer("theorist", cruxes=[{"crux": "C1"}])
+    play.answer("theorist", ratings={"C1": {"likely": 80, "if_true": 95, "if_false": 25}})
+    play.answer("skeptic", ratings={"C1": {"likely": 25, "if_true": 80, "if_false": 5}})
     play.answer("skeptic", cruxes=["Whether recall falls for words studied during no lapse"])
     play.sign("theorist", "skeptic")
     play.answer(

@@ -39,7 +39,7 @@ def index_citations(arena: Arena) -> None:
     ]
     if any(field.type == "citations" for field in arena.procedure.places.values()):
         rows += _cited_in(arena, answers.revealed(arena))
-    rows += _in_corrections(arena)
+    rows += _in_comments(arena)
     arena.cited.all().delete()
     _keep(arena, rows)
 
@@ -52,14 +52,21 @@ def add_citations(arena: Arena, turn: Contribution) -> None:
         _keep(arena, _cited_in(arena, [turn]))
 
 
-def _in_corrections(arena: Arena) -> list[Cited]:
-    """They have no stance, so they count for neither side."""
-    given = arena.comments.filter(kind=Comment.Kind.CORRECTION).select_related("about__stage")
+def _in_comments(arena: Arena) -> list[Cited]:
+    """Those in corrections and replies have no stance, so they count for neither side."""
+    kinds = Q(kind=Comment.Kind.CORRECTION) | Q(thread__has_key="speaker")
+    given = arena.comments.filter(kinds).select_related("about__stage")
     if not (citing := [comment for comment in given if refs_in(comment.text)]):
         return []
     spectator = Access(AnonymousUser(), arena)
     return [
-        Cited(arena=arena, ref=ref, turn=one.about.key, where="A correction", cited_at=one.at)
+        Cited(
+            arena=arena,
+            ref=ref,
+            turn=one.about.key,
+            where="A reply" if one.link else "A correction",
+            cited_at=one.at,
+        )
         for one in citing
         if one.about
         and spectator.visibility.sees_comment(one)

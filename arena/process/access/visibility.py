@@ -144,6 +144,10 @@ class Visibility(Part):
         early = to_release and self.member.presides and stage.closed_at is not None
         return early or is_revealed(self.arena, stage)
 
+    def is_sealed(self, contribution: Contribution) -> bool:
+        """From others, whether or not the viewer may read it."""
+        return not is_revealed(self.arena, contribution.stage)
+
     def fields_of(self, contribution: Contribution) -> list[Field]:
         """Those that a viewer who sees its content may read. No text is needed to tell."""
         own, readable = self.member.is_viewer(contribution.author_id), self.sees_words(contribution)

@@ -104,7 +104,7 @@ def lapse_actions(arena: Arena) -> None:
 def taint_what_was_erased(arena: Arena) -> None:
     """Counting again without an erased score would let the erasure decide, so it is asked again."""
     procedure = arena.procedure
-    read = {place for key in procedure.outcome for place in procedure.rule(key).inputs()}
+    read = {place for rule in procedure.outcome_rules if rule.decides for place in rule.inputs()}
     for answer in arena.contributions.counted() if arena.has_tombstones else []:
         gone = {
             f"{answer.stage.phase}.{key}" for key in answer.digests.keys() - answer.salts.keys()

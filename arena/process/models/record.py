@@ -193,10 +193,7 @@ class Comment(OldestFirst, Sealed):
 
     @property
     def link(self) -> ReplyLink | None:
-        if "label" not in self.thread:
-            return None
-        label, to, speaker = (self.thread.get(name, "") for name in ("label", "to", "speaker"))
-        return ReplyLink(label, to, speaker, self.kind)
+        return ReplyLink.of(self.thread, self.kind)
 
     def parts(self) -> dict[str, Any]:
         return {

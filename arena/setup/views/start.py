@@ -46,12 +46,18 @@ def clone(request: HttpRequest, arena: int) -> HttpResponse:
     return starting(request, original.mechanism, like=original.terms)
 
 
-def starting(request: HttpRequest, mechanism: Mechanism, like: Terms | None) -> HttpResponse:
+def starting(
+    request: HttpRequest,
+    mechanism: Mechanism,
+    like: Terms | None,
+    preset: dict[str, int] | None = None,
+) -> HttpResponse:
     if mechanism.procedure.convened:
         raise Refusal("convened", CONVENED)
     actor = member(request.user)
     start = like or installed.starting_terms(mechanism, request.GET.get("format"))
     form = StartForm(sent(request), start, actor, request.FILES or None)
+    form.initial.update(preset or {})
     form.initial.update(pair for pair in request.GET.items() if pair[0].startswith(PRESET))
     form.initial["question"] = request.GET.get("question", form.initial["question"])
     warnings: list[readiness.Concern] = []

@@ -176,6 +176,11 @@ class Figures(Strict):
         return self.favourable
 
     @property
+    def settles(self) -> bool | None:
+        """Whether it shows the question true or false, where it does more than lean one way."""
+        return None
+
+    @property
     def lowest_score(self) -> Fraction | None:
         """The composite of 100, of the weakest item if there are several."""
         return None
@@ -241,6 +246,8 @@ class Rule(Strict):
     # Whether it must tell that two answers are one person's. If no rule must, a secret answer
     # gets a pseudonym of its own, so that who missed a round says nothing of the other rounds.
     follows_voices: ClassVar[bool] = True
+    # Whether what it reads are the answers of those who judge. If not, it only informs.
+    decides: ClassVar[bool] = True
     # Whether its package draws it on an arena's page, which then has no card for it.
     is_drawn_apart: ClassVar[bool] = False
     # Whether it gives the probability of a hypothesis.

@@ -25,6 +25,7 @@ class CorrectionIn(TextIn):
     not_a_test: str = Field(
         "", description="The ref of a study that it cites, and that does not test the claim."
     )
+    point: str = Field("", description="The label of the one point that it corrects.")
 
 
 class CommentIn(TextIn):

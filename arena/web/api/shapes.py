@@ -105,6 +105,8 @@ class RemarkOut(Schema):
     author: str
     at: datetime | None
     text: str
+    label: str = Field("", description="In an argument: its own, and that of what it is `to`.")
+    to: str = ""
 
 
 class ContributionOut(Schema):
@@ -118,7 +120,9 @@ class ContributionOut(Schema):
     at: datetime | None
     late: bool
     values: dict[str, Any]
-    comments: list[RemarkOut] = Field(description="Corrections, and answers to its requests.")
+    comments: list[RemarkOut] = Field(
+        description="Corrections, answers to its requests, and replies."
+    )
 
 
 def entering(request: HttpRequest, arena: int) -> Access:
@@ -169,7 +173,7 @@ def _contribution(access: Access, contribution: Contribution) -> ContributionOut
         at=card.at,
         late=card.late,
         values=access.visibility.values_of(contribution),
-        comments=[RemarkOut.from_orm(remark) for remark in remarks],
+        comments=[RemarkOut.from_orm(remark) for remark in (*remarks, *card.replies)],
     )
 
 

@@ -16,6 +16,7 @@ from arena.process.queries.answers import cited_by, visible_contribution
 from arena.process.queries.requests import queue
 from arena.reading.cards import comment_cards, contribution_card
 from arena.reading.history import open_arena
+from arena.spec import point_in
 from arena.web.forms.acts import CommentForm
 from arena.web.views.responses import is_htmx, refusal_as_message
 
@@ -26,7 +27,8 @@ def correct(request: HttpRequest, arena: int, contribution: str) -> HttpResponse
     original = visible_contribution(access, contribution)
     access.require(access.comments.why_not_correct(original))
     text, problem = request.POST.get("text", ""), None
-    said = {"text": text, "not_a_test": request.POST.get("not_a_test", "")}
+    point = request.POST.get("point", request.GET.get("point", ""))
+    said = {"text": text, "not_a_test": request.POST.get("not_a_test", ""), "point": point}
     if request.method == "POST":
         try:
             actor = member(request.user)
@@ -39,6 +41,7 @@ def correct(request: HttpRequest, arena: int, contribution: str) -> HttpResponse
         "arena": access.arena,
         "it": contribution_card(access, original),
         "studies": [c for c in cited_by(access.arena, original) if c.stance != "context"],
+        "points": sorted(filter(None, map(point_in, original.values)), key=lambda n: (len(n), n)),
         "problem": problem,
         **said,
     }

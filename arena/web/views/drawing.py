@@ -5,7 +5,7 @@ under the viewer's visibility, which the policy works out afresh for each reques
 if nothing has happened since, and its closed stages do if turns have only been added.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from cachetools.keys import hashkey
@@ -14,9 +14,10 @@ from django.utils import timezone
 
 from arena.base import plain_sql
 from arena.base.caches import MemoryCache
+from arena.base.hooks import Hook
 from arena.evidence.citations import Citation
 from arena.process.access import Access
-from arena.process.facts import TAKING_TURNS
+from arena.process.facts import TAKING_TURNS, Tallied
 from arena.process.models import Comment
 from arena.reading import cards, overview, transcript
 from arena.reading.cards import Card, PendingCard
@@ -26,6 +27,10 @@ from arena.spec import Identity
 from arena.web.views.blocks import Block, Regions, RenderedBlock
 
 EVENTS_FROM = "SELECT digest, kind FROM process_event WHERE arena_id = %s AND sequence >= %s"
+
+
+# Upper packages add regions, or draw one otherwise. They are drawn again after any event.
+SHARED_REGIONS = Hook[Callable[[Access], Regions]]()
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,8 @@ class Drawing:
     sequence: int
     head: str
     round: int
+    # Replies are drawn with the turns that they answer, however old those are.
+    has_replies: bool
     # Names and the library change with no event, so these are read again before it is reused.
     people: list[int]
     refs: list[str]
@@ -69,7 +76,7 @@ def drawing_for(access: Access) -> Drawing:
     if kept and kept.as_they_were == _names_and_sources(access, kept.people, kept.refs):
         if kept.head == access.arena.head:
             return kept
-        if _turns_were_only_added(access, kept):
+        if not kept.has_replies and _turns_were_only_added(access, kept):
             recent = history_of(access).since(kept.closed.last, kept.openly_cited.values())
             drawing = _draw(
                 Access(access.member.account or AnonymousUser(), access.arena, recent), kept.closed
@@ -81,18 +88,16 @@ def drawing_for(access: Access) -> Drawing:
 
 
 def _turns_were_only_added(access: Access, kept: Drawing) -> bool:
-    """A result or a changing list of items follows from earlier answers too."""
+    """A result's card, or a changing list of items, follows from earlier answers too."""
     history, procedure = history_of(access), access.procedure
     events = dict(plain_sql.tuples(EVENTS_FROM, access.arena.pk, kept.sequence))
-    if not (events.pop(kept.head, None) and set(events.values()) <= set(TAKING_TURNS)):
+    if not (events.pop(kept.head, None) and set(events.values()) <= {*TAKING_TURNS, Tallied.kind}):
         return False
-    if procedure.changes_items or history.results or kept.round == 1 < history.round:
+    has_cards = not all(procedure.rule(result.key).is_drawn_apart for result in history.results)
+    if procedure.changes_items or has_cards or kept.round == 1 < history.round:
         return False
-    phases = ((s, procedure.phase(s.phase)) for s in history.stages if s.pk > kept.closed.last)
-    return all(
-        only_adds(phase) or (phase.identity == Identity.AGGREGATE and not stage.closed_at)
-        for stage, phase in phases
-    )
+    phases = (procedure.phase(s.phase) for s in history.stages if s.pk > kept.closed.last)
+    return all(only_adds(phase) or phase.identity == Identity.AGGREGATE for phase in phases)
 
 
 def _draw(access: Access, before: ClosedStages) -> Drawing:
@@ -107,7 +112,8 @@ def _draw(access: Access, before: ClosedStages) -> Drawing:
         [*before.blocks, *_blocks(access, newly_closed)],
         [*before.citations, *((role, one) for stage, role, one in cited if stage.closed_at)],
     )
-    sources = overview.evidence_in([*before.citations, *((role, one) for _, role, one in cited)])
+    in_turns = [*before.citations, *((role, one) for _, role, one in cited)]
+    sources = overview.evidence_in([*in_turns, *overview.cited_in_replies(access)])
     lines = [Block("", "web/evidence_line.html", source).rendered().html for source in sources]
     regions = {
         "status": one("status", overview.status(access)),
@@ -120,6 +126,8 @@ def _draw(access: Access, before: ClosedStages) -> Drawing:
         "seats": one("seats", overview.seats(access)),
         "questions": _blocks(access, cards.comment_cards(access, Comment.Kind.QUESTION)),
     }
+    for regions_of in SHARED_REGIONS:
+        regions |= regions_of(access)
     people, refs = list(history.people_read), history.source_cache.refs_read
     return Drawing(
         regions=regions,
@@ -129,6 +137,7 @@ def _draw(access: Access, before: ClosedStages) -> Drawing:
         sequence=arena.sequence,
         head=arena.head,
         round=history.round,
+        has_replies=history.has_replies,
         people=people,
         refs=refs,
         as_they_were=_names_and_sources(access, people, refs),

@@ -25,6 +25,8 @@ TIME_TO_ADD = [5, 15, 60, 6 * 60, 24 * 60, 3 * 24 * 60]
 ARENA_PANELS = Hook[Callable[[HttpRequest, Access], list[RenderedBlock]]]()
 # And forms of their own, which stand under the boards.
 ARENA_FORMS = Hook[Callable[[HttpRequest, Access], list[RenderedBlock]]]()
+# And regions of their own, each of which has its place in the page’s template.
+VIEWER_REGIONS = Hook[Callable[[HttpRequest, Access], Regions]]()
 
 
 def viewer_regions(request: HttpRequest, access: Access, own: ViewerTasks) -> Regions:
@@ -70,7 +72,9 @@ def viewer_regions(request: HttpRequest, access: Access, own: ViewerTasks) -> Re
         "archive": access.lifecycle.why_not_archive(),
         "disclose": access.conflicts.why_not_disclose(),
     }
+    added = (regions_of(request, access) for regions_of in VIEWER_REGIONS)
     return {
+        **{name: blocks for regions in added for name, blocks in regions.items()},
         "prompts": block("prompts", own),
         "joint": [*block("earlier_drafts", earlier_drafts(access)), *block("joint", own.joint)],
         "step": block("step", own.step),

@@ -1,0 +1,1 @@
+"""Where each thing goes in the map and the chart, and the argument as files."""

@@ -1,0 +1,1 @@
+"""The fields in which cruxes are nominated and rated, and scores are linked to points."""

@@ -1,0 +1,1 @@
+"""An argument, as one viewer may read it."""

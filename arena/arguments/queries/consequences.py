@@ -1,0 +1,169 @@
+"""What has happened since: a crux was tested elsewhere, or a source under a point was retracted."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from django.contrib.auth.models import AnonymousUser
+
+from arena.arguments.fields.choices import OfferedStatement
+from arena.arguments.models import Crux
+from arena.arguments.queries.findings import WordedCrux, crux_report
+from arena.arguments.queries.offering import offered
+from arena.arguments.queries.statements import ArgumentView, Statement, argument_of
+from arena.engine import Access, Arena, Outcome, scopes
+from arena.evidence.identifiers import Identifier
+from arena.evidence.works import WITHDRAWN, SourceStanding
+from arena.methods.arguments import OBJECTIONS, PointStatus
+from arena.people.access import Viewer
+from arena.reading.history import open_arena
+
+
+@dataclass(frozen=True)
+class CruxTest:
+    arena: int
+    kind: str
+    question: str
+    # None until it is final, and then if it did not say.
+    holds: bool | None
+    decision: str
+
+
+@dataclass(frozen=True)
+class Consequence:
+    # What happened, and where.
+    news: str
+    test: CruxTest | None
+    falls: tuple[OfferedStatement, ...]
+    # Those that lose some of their sources, and keep others.
+    weakened: tuple[OfferedStatement, ...]
+    # What each side said that it would then believe.
+    beliefs: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class OpenCrux:
+    id: int
+    arena: int
+    claim: str
+    crux: WordedCrux
+    tests: tuple[CruxTest, ...]
+
+    @property
+    def ref(self) -> str:
+        return f"crux:{self.id}"
+
+    @property
+    def is_settled(self) -> bool:
+        return any(test.holds is not None for test in self.tests)
+
+
+def tested_by(arena: Arena) -> CruxTest:
+    outcome = arena.outcomes.last() if arena.decided_at else None
+    is_final = outcome is not None and outcome.state == Outcome.State.FINAL
+    settled = (figures.settles for figures in arena.outcome_figures()) if is_final else ()
+    return CruxTest(
+        arena=arena.pk,
+        kind=arena.procedure.words.arena,
+        question=arena.question,
+        holds=next((holds for holds in settled if holds is not None), None),
+        decision=outcome.decision if outcome and is_final else "",
+    )
+
+
+def cruxes_of(access: Access) -> list[OpenCrux]:
+    """In their rank, each with the arenas that test it and that the viewer may see."""
+    ranked = Crux.objects.filter(arena=access.arena) if access.arena.decided_at else []
+    rows = {row.label: row for row in ranked}
+    if not rows or not (report := crux_report(access)):
+        return []
+    viewer = access.member.account or AnonymousUser()
+    seen = scopes.visible_arenas(viewer).exclude(pk__in=scopes.blinded_in(viewer))
+    tested = Crux.tested_in.through.objects.filter(crux__arena=access.arena, arena__in=seen)
+    links = list(
+        tested.exclude(arena__status__in=Arena.ENDED_EMPTY).select_related("arena").order_by("pk")
+    )
+    return [
+        OpenCrux(
+            row.pk,
+            access.arena.pk,
+            access.arena.question,
+            crux,
+            tuple(tested_by(link.arena) for link in links if link.crux_id == row.pk),
+        )
+        for crux in report.ranked
+        if (row := rows.get(crux.label))
+    ]
+
+
+def open_cruxes(viewer: Viewer, arenas: Iterable[int] | None, most: int) -> list[OpenCrux]:
+    """Of the standing outcomes of these arenas, or of all: the unsettled ones that close most."""
+    rows = Crux.objects.filter(closes__isnull=False).order_by("-closes", "pk")
+    if not (rows := rows if arenas is None else rows.filter(arena__in=arenas)).exists():
+        return []
+    seen = scopes.visible_arenas(viewer).exclude(pk__in=scopes.blinded_in(viewer))
+    rows = rows.filter(arena__in=seen.filter(outcomes__state__in=Outcome.STANDING))
+    found: list[OpenCrux] = []
+    by_arena: dict[int, dict[int, OpenCrux]] = {}
+    for row in rows.iterator():
+        if row.arena_id not in by_arena:
+            by_arena[row.arena_id] = {
+                one.id: one for one in cruxes_of(open_arena(viewer, row.arena_id))
+            }
+        if (crux := by_arena[row.arena_id].get(row.pk)) and not crux.is_settled:
+            found.append(crux)
+        if len(found) == most:
+            break
+    return found
+
+
+def consequences(access: Access, cruxes: list[OpenCrux]) -> list[Consequence]:
+    return [*_of_tests(access, cruxes), *_of_retractions(access)]
+
+
+def _of_tests(access: Access, cruxes: list[OpenCrux]) -> Iterator[Consequence]:
+    argument = argument_of(access)
+    for crux, test in ((one.crux, test) for one in cruxes for test in one.tests):
+        if test.holds is None:
+            continue
+        point = argument.statements.get(crux.about)
+        falls = _falling(argument, point, test.holds) if point else []
+        way = "shown" if test.holds else "refuted"
+        yield Consequence(
+            news=f"A crux has been {way}: “{crux.said.words}”",
+            test=test,
+            falls=tuple(offered(access, one) for one in falls),
+            weakened=(),
+            beliefs=tuple(filter(None, [crux.would(test.holds)])),
+        )
+
+
+def _falling(argument: ArgumentView, point: Statement, holds: bool) -> list[Statement]:
+    """If it fails, it falls. If it holds, so does its objection, and those made to it fall."""
+    against = [reply for reply in argument.under(point.label) if reply.move in OBJECTIONS]
+    target = [argument.statements[point.to]] if point.move in OBJECTIONS else []
+    falling = [*target, *against] if holds else [point]
+    return [one for one in falling if one.status != PointStatus.WITHDRAWN]
+
+
+def _of_retractions(access: Access) -> Iterator[Consequence]:
+    claims = [one for one in argument_of(access).claims if one.status != PointStatus.WITHDRAWN]
+    if not any(one.sources for one in claims):
+        return
+    flagged = access.state.source_cache.flagged_sources
+    gone = {ref for one in claims for ref in one.sources if flagged.get(ref) in WITHDRAWN}
+    report = crux_report(access) if gone else None
+    for ref in sorted(gone):
+        resting = [one for one in claims if ref in one.sources]
+        falls = [one for one in resting if gone >= set(one.sources)]
+        cruxes = report.ranked if report else ()
+        # A crux that only tests the point is not refuted by the loss of its source.
+        rated = (crux for crux in cruxes if crux.label in {one.label for one in falls})
+        yield Consequence(
+            news=f"{Identifier.from_ref(ref).label} has been {SourceStanding(flagged[ref]).label}",
+            test=None,
+            falls=tuple(offered(access, one) for one in falls),
+            weakened=tuple(offered(access, one) for one in resting if one not in falls),
+            beliefs=tuple(
+                f"if {c.label} failed, {said}" for c in rated if (said := c.would(False))
+            ),
+        )

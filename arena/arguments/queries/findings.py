@@ -1,0 +1,150 @@
+"""Where an argument has got to: the crux, what is accepted, and what is not."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from arena.arguments.fields.choices import OfferedStatement
+from arena.arguments.queries.offering import cruxes_called, observations, offered
+from arena.arguments.queries.statements import POINT, SENTENCE, ArgumentView, Statement, argument_of
+from arena.arguments.rules.ranking import CruxFigures, CruxRanking, RankedCrux, RaterFigures
+from arena.arguments.rules.shortlist import Shortlist, ShortlistFigures
+from arena.base.text import listing
+from arena.engine import Access, Figures, Rule, answers, speakers
+from arena.methods.arguments import OBJECTIONS, Move, PointStatus
+
+NONE_NOMINATED = "Nobody named anything that would change their mind, so no crux was found."
+
+
+@dataclass(frozen=True)
+class WordedCrux:
+    said: OfferedStatement
+    figures: RankedCrux
+    # The point that falls if it fails.
+    about: str
+
+    @property
+    def label(self) -> str:
+        return self.said.label
+
+    def would(self, holds: bool, *, only_furthest: bool = False) -> str:
+        """Such as "the Skeptic would go from 20% to 65%"."""
+
+        def then(rater: RaterFigures) -> str:
+            return rater.if_true if holds else rater.if_false
+
+        def goes(rater: RaterFigures) -> str:
+            if then(rater) == rater.belief:
+                return f"{called(rater)} would stay at {rater.belief}%"
+            return f"{called(rater)} would go from {rater.belief}% to {then(rater)}%"
+
+        sides = [rater for rater in self.figures.raters if rater.is_side]
+        sides.sort(key=lambda rater: -abs(Fraction(then(rater)) - Fraction(rater.belief)))
+        return listing(map(goes, sides[:1] if only_furthest else sides))
+
+    @property
+    def in_words(self) -> str:
+        if not self.would(True):
+            return ""
+        holds, fails = (self.would(way, only_furthest=True) for way in (True, False))
+        return f"If this were shown, {holds}. If it were refuted, {fails}."
+
+
+@dataclass(frozen=True)
+class CruxReport:
+    summary: str
+    best: WordedCrux | None = None
+    ranked: tuple[WordedCrux, ...] = ()
+    cut: tuple[OfferedStatement, ...] = ()
+    about_the_audience: str = ""
+    state: str = "too_few"
+
+    @property
+    def others(self) -> list[WordedCrux]:
+        return [crux for crux in self.ranked if crux is not self.best]
+
+
+@dataclass(frozen=True)
+class AgreementLine:
+    said: OfferedStatement
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Agreement:
+    accepted: tuple[AgreementLine, ...]
+    # Conceded by someone, or given up, but not by both sides.
+    given_way: tuple[AgreementLine, ...]
+    disputed: tuple[AgreementLine, ...]
+    unanswered: tuple[AgreementLine, ...]
+
+
+def called(rater: RaterFigures) -> str:
+    """One of several seats has a letter, which is name enough."""
+    return rater.name if len(rater.name.rpartition(" ")[2]) == 1 else f"the {rater.name}"
+
+
+def latest_figures(access: Access, kind: type[Rule]) -> Figures | None:
+    keys = (key for key, rule in access.procedure.results.items() if isinstance(rule, kind))
+    result = next(filter(None, map(access.state.latest, keys)), None)
+    return answers.visible_figures(access, result) if result else None
+
+
+def crux_report(access: Access) -> CruxReport | None:
+    """None until the ratings have closed."""
+    figures, shortlist = latest_figures(access, CruxRanking), latest_figures(access, Shortlist)
+    if not isinstance(figures, CruxFigures) or not access.visibility.sees_outcome:
+        return None
+    listed = shortlist if isinstance(shortlist, ShortlistFigures) else None
+    if not (figures.cruxes or (listed and listed.kept)):
+        return CruxReport(NONE_NOMINATED, state="none_nominated")
+    observed, rated = observations(access), {crux.crux: crux for crux in figures.cruxes}
+    ranked = {
+        one.label: WordedCrux(one, rated[one.label], observed.get(one.label, ("", one.label))[1])
+        for one in cruxes_called(access, rated)
+    }
+    unrated = [n for n in (*listed.kept, *listed.cut) if n not in rated] if listed else []
+    return CruxReport(
+        summary=figures.summary,
+        best=ranked[figures.best.crux] if figures.best else None,
+        ranked=tuple(ranked.values()),
+        cut=tuple(cruxes_called(access, unrated)),
+        about_the_audience=figures.about_the_audience,
+        state=figures.state,
+    )
+
+
+def agreement(access: Access) -> Agreement:
+    argument, known = argument_of(access), speakers(access.state)
+    parties = {letter for letter, speaker in known.items() if speaker.role.is_party}
+    sides = parties or {letter for letter, speaker in known.items() if speaker.seat.has_spoken}
+    accepted, given_way, disputed, unanswered = (list[AgreementLine]() for _ in range(4))
+
+    def line(statement: Statement, note: str = "") -> AgreementLine:
+        return AgreementLine(offered(access, statement), note)
+
+    for point in (one for one in argument.points if not one.is_sealed):
+        for _, one in argument.walk(point):
+            if one.is_gone:
+                continue
+            conceded = argument.threads.conceded_by(one.label)
+            who = listing(f"the {known[letter].name}" for letter in conceded)
+            if one.status == PointStatus.CONCEDED:
+                group = accepted if sides <= {one.speaker, *conceded} else given_way
+                group.append(line(one, f"conceded by {who}"))
+            elif one.status == PointStatus.WITHDRAWN and one is point:
+                given_way.append(line(one, "withdrawn"))
+            elif one.status == PointStatus.CONTESTED and one is point:
+                against = (known[o.speaker].name for o in argument.threads.objections(one.label))
+                by = listing(f"the {name}" for name in dict.fromkeys(against))
+                disputed.append(line(one, f"contested by {by}"))
+            elif one.status == PointStatus.UNANSWERED and _wanted_an_answer(argument, one):
+                unanswered.append(line(one, "" if one is point else f"in reply to {one.to}"))
+    return Agreement(*map(tuple, (accepted, given_way, disputed, unanswered)))
+
+
+def _wanted_an_answer(argument: ArgumentView, statement: Statement) -> bool:
+    if statement.move == Move.QUESTION:
+        return any(reply.put_to for reply in argument.under(statement.label))
+    if statement.to and argument.statements[statement.to].status == PointStatus.WITHDRAWN:
+        return False
+    return statement.move in (POINT, SENTENCE, *OBJECTIONS, Move.ASK)

@@ -1,0 +1,82 @@
+"""What the fields of this package offer one viewer."""
+
+from collections.abc import Iterable, Iterator
+
+from arena.arguments.fields.choices import OfferedStatement, OnOffer
+from arena.arguments.queries.measuring import name_of
+from arena.arguments.queries.statements import Statement, argument_of, plain_words, reading
+from arena.engine import AUDIENCE, Access, Phase
+from arena.methods.arguments import Move, PointStatus
+from arena.reading.history import history_of
+from arena.reading.transcript import readable_outlines
+
+
+def to_nominate(access: Access, phase: Phase) -> OnOffer:
+    """What is in dispute comes first."""
+    standing = (one for one in _claims(access) if one.status != PointStatus.WITHDRAWN)
+    ordered = sorted(standing, key=lambda one: one.status != PointStatus.CONTESTED)
+    phases = [p.key for p in _nominating(access)]
+    return OnOffer(
+        statements=tuple(offered(access, one) for one in ordered),
+        observations=tuple(one for one, _ in observations(access).values()),
+        answers_before=access.arena.contributions.filter(stage__phase__in=phases).count(),
+    )
+
+
+def to_rate(access: Access, phase: Phase) -> OnOffer:
+    seats = (turn.seat for turn in access.member.own_turns if turn.seat.role != AUDIENCE)
+    return OnOffer(
+        statements=tuple(cruxes_called(access, map(str, access.state.still_open(phase) or ()))),
+        named_as=next((name_of(access.state, seat) for seat in seats), ""),
+    )
+
+
+def to_link(access: Access, phase: Phase) -> OnOffer:
+    return OnOffer(statements=tuple(offered(access, one) for one in _claims(access)))
+
+
+def cruxes_called(access: Access, labels: Iterable[str]) -> Iterator[OfferedStatement]:
+    """One whose words have been withheld or erased keeps its place."""
+    said, observed = argument_of(access).statements, observations(access)
+    for label in labels:
+        if label in said:
+            yield offered(access, said[label])
+        elif label in observed:
+            yield observed[label][0]
+        else:
+            yield OfferedStatement(label, "Its words were withheld or erased", "", "grey")
+
+
+def offered(access: Access, statement: Statement) -> OfferedStatement:
+    """In its latest wording."""
+    under = argument_of(access).under(statement.label)
+    latest = [statement, *(one for one in under if one.move == Move.NARROW and not one.is_gone)][-1]
+    words = statement.words if statement.is_gone else latest.words
+    return OfferedStatement(
+        statement.label, words, statement.by, statement.colour, statement.standing
+    )
+
+
+def observations(access: Access) -> dict[str, tuple[OfferedStatement, str]]:
+    """Each with the label of the point that falls if it fails."""
+    if not (phases := {phase.key: phase for phase in _nominating(access)}):
+        return {}
+    access, found = reading(access), {}
+    given = (answer for group in readable_outlines(access).values() for answer in group)
+    for answer in history_of(access).with_text([a for a in given if a.stage.phase in phases]):
+        role, values = access.procedure.role(answer.role), access.visibility.values_of(answer)
+        keys = (one.key for one in phases[answer.stage.phase].fields if one.type == "nominations")
+        for entry in (entry for key in keys for entry in values.get(key) or [] if "text" in entry):
+            one = OfferedStatement(
+                entry["crux"], plain_words(entry["text"]), role.label, role.colour
+            )
+            found[one.label] = (one, entry.get("about", ""))
+    return found
+
+
+def _nominating(access: Access) -> list[Phase]:
+    return [p for p in access.procedure.phases if any(f.type == "nominations" for f in p.fields)]
+
+
+def _claims(access: Access) -> Iterator[Statement]:
+    return (one for one in argument_of(access).claims if not (one.is_gone or one.is_sealed))

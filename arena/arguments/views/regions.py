@@ -1,0 +1,133 @@
+"""What is added to the pages of an arena and of a hypothesis."""
+
+from dataclasses import dataclass
+
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from arena.arguments.access import ReplyPermissions
+from arena.arguments.drawing.chart import chart_of
+from arena.arguments.queries.awaiting import awaiting
+from arena.arguments.queries.consequences import consequences, cruxes_of, open_cruxes
+from arena.arguments.queries.findings import agreement, crux_report
+from arena.arguments.queries.statements import argument_of
+from arena.arguments.rules.ranking import CruxRanking
+from arena.arguments.views.maps import map_of
+from arena.engine import Access, Comment
+from arena.knowledge.models import Inquiry
+from arena.knowledge.queries.hypotheses import HypothesisView
+from arena.methods.arguments import Move
+from arena.reading.cards import CommentCard, comment_card
+from arena.reading.history import history_of
+from arena.web.views.blocks import Block, Regions, RenderedBlock, fingerprint
+
+MOST_LATEST, MOST_AWAITED, MOST_ON_THE_OUTCOME, MOST_ON_A_HYPOTHESIS = 4, 6, 12, 5
+
+
+@dataclass(frozen=True)
+class RankedQuestion:
+    card: CommentCard
+    votes: int
+    standing: str
+    put_to: tuple[str, ...]
+
+
+def shared_regions(access: Access) -> Regions:
+    """Nothing here reads the points while there is neither a reply nor a result."""
+    history, arena = history_of(access), access.arena
+    regions = dict(_lead(access)) if history.results else {"lead": [], "outcome_map": []}
+    if access.procedure.replies is None:
+        return regions
+    said = argument_of(access).statements.values() if history.has_replies else []
+    order = {c.key: c.pk for group in history.comments_on.values() for c in group}
+    replies = sorted(
+        (one for one in said if one.key and one.speaker), key=lambda one: -order[one.key]
+    )
+    latest = [(one, one.words) for one in replies[:MOST_LATEST]]
+    return regions | {
+        "latest": [Block("latest-block", "arguments/latest.html", (arena.pk, latest)).rendered()],
+        "questions": [
+            Block(one.card.id, "arguments/question.html", one).rendered()
+            for one in _questions(access)
+        ],
+    }
+
+
+def _lead(access: Access) -> Regions:
+    """The crux once it is rated, and with the outcome, what is and is not agreed."""
+    arena, lead, below = access.arena, list[Block](), list[Block]()
+    outcome = access.state.outcome if access.visibility.sees_outcome else None
+    report, points = crux_report(access), argument_of(access).points if outcome else []
+    if outcome and (report or points):
+        lead.append(Block("decision", "arguments/decision.html", outcome.headline))
+    if report and (report.ranked or outcome):
+        charts = {crux.label: chart_of(crux.figures) for crux in report.ranked}
+        value = {
+            "arena": arena.pk,
+            "report": report,
+            "chart": report.best and charts[report.best.label],
+            "others": [(crux, charts[crux.label]) for crux in report.others],
+            "is_decided": outcome is not None,
+        }
+        lead.append(Block("crux", "arguments/crux.html", value))
+    if points:
+        lead.append(Block("agreement", "arguments/agreement.html", (arena.pk, agreement(access))))
+        # What was argued over comes first, if there is not room for all.
+        argued = sorted(points, key=lambda point: not argument_of(access).under(point.label))
+        shown = [point for point in points if point in argued[:MOST_ON_THE_OUTCOME]]
+        drawn = {"arena": arena.pk, "map": map_of(access, shown), "more": len(points) - len(shown)}
+        below.append(Block("outcome-map", "arguments/outcome_map.html", drawn))
+    return {"lead": [b.rendered() for b in lead], "outcome_map": [b.rendered() for b in below]}
+
+
+def _questions(access: Access) -> list[RankedQuestion]:
+    """Those with most votes first."""
+    history = history_of(access)
+    every = (comment for group in history.comments_on.values() for comment in group)
+    asked = [c for c in every if c.kind == Comment.Kind.QUESTION and c.link]
+    argument, questions = argument_of(access) if asked else None, []
+    for comment in sorted(asked, key=lambda comment: comment.pk):
+        if argument and (said := argument.statements.get(comment.thread["label"])):
+            put = (one.put_to for one in argument.under(said.label) if one.move == Move.PUT)
+            names = tuple(history.speakers[letter].name for letter in put)
+            questions.append(
+                RankedQuestion(comment_card(access, comment), said.votes, said.standing, names)
+            )
+    return sorted(questions, key=lambda question: -question.votes)
+
+
+def viewer_regions(request: HttpRequest, access: Access) -> Regions:
+    def block(name: str, shown: object, **context: object) -> list[RenderedBlock]:
+        if not shown:
+            return []
+        html = render_to_string(f"arguments/{name}.html", {"arena": access.arena, **context})
+        return [RenderedBlock(f"{name}-block", fingerprint(html), html)]
+
+    if access.procedure.replies is None and not access.arena.decided_at:
+        return {}
+    seated = any(
+        role.key in getattr(access.procedure.replies, "who", ()) for role in access.member.own_roles
+    )
+    owed = awaiting(ReplyPermissions(access)) if seated and not access.arena.is_over else None
+    listed = owed.all if owed else ()
+    cruxes = cruxes_of(access) if access.procedure.rule_of(CruxRanking) else []
+    flagged = access.procedure.replies and access.state.source_cache.flagged_sources
+    since = (
+        consequences(access, cruxes)
+        if (cruxes or flagged) and access.visibility.sees_outcome
+        else []
+    )
+    tests = [(one.crux, test) for one in cruxes for test in one.tests if test.holds is None]
+    more = len(listed[MOST_AWAITED:])
+    return {
+        "since": block("since", since or tests, since=since, tests=tests),
+        "awaits": block("awaits", listed, owed=owed),
+        "awaited": block("awaited", listed, owed=owed, listed=listed[:MOST_AWAITED], more=more),
+    }
+
+
+def hypothesis_panels(request: HttpRequest, found: HypothesisView) -> list[SafeString]:
+    arenas = Inquiry.objects.filter(hypothesis=found.id).values_list("arena", flat=True)
+    cruxes = open_cruxes(request.user, arenas, MOST_ON_A_HYPOTHESIS)
+    return [render_to_string("arguments/open_cruxes.html", {"cruxes": cruxes})] if cruxes else []
