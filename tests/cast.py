@@ -75,7 +75,9 @@ def refused(code, saying=""):
 
 class Running:
     @step
-    def __init__(self, people, slug, seating, accept=True, opened=True, proposer=None, **terms):
+    def __init__(
+        self, people, slug, seating, accept=True, opened=True, proposer=None, version=None, **terms
+    ):
         self.people = people
         occupants = {
             role: [who if isinstance(who, Occupant) else Occupant(who) for who in group]
@@ -88,7 +90,7 @@ class Running:
         }
         self._arena, self.links = propose(
             actor=proposer or people.chair,
-            mechanism=mechanism(slug),
+            mechanism=mechanism(slug, version),
             proposal=ArenaProposal(seats=occupants, **{**usual, **terms}),
         )
         if not accept:

@@ -89,6 +89,8 @@ def test_four_people_debate_while_a_spectator_watches(site, visit):
     cite(form, "Dataset GSE1297", "context", "dataset")
     submit(expert, form)
     expect(transcript).to_contain_text(f"{HALF_TYPED} plaque")
+    expect(now).to_contain_text("Nominate cruxes")
+    press(theorist, "Advance")
     expect(transcript).to_contain_text("The evidence is frozen: 3 sources in 3 contributions.")
 
     skeptic.get_by_label("Ask a question").fill("Was the blind kept?")

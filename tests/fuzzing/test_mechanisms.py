@@ -28,7 +28,7 @@ from tests.fuzzing.winding_up import MOST_ROUNDS, WindingUp
 
 pytestmark = pytest.mark.slow
 
-PROCEDURES = [read_file(path) for path in sorted(BUILT_IN.iterdir())]
+PROCEDURES = [read_file(path) for path in sorted(BUILT_IN.glob("*.toml"))]
 EVERY = [(p.slug, format) for p in PROCEDURES for format in [f.key for f in p.formats] or [None]]
 DICE = st.integers(0, 2**32)
 MINUTES = [1, 60, 24 * 60, 8 * 24 * 60, 400 * 24 * 60]
