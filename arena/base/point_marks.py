@@ -19,18 +19,18 @@ SENTENCE_END = re.compile(rf"{NOT_ABBREVIATED}[.!?…][\"'”’)\]*_]{{0,3}}(?=
 
 
 @dataclass(frozen=True)
-class Mark:
+class PointMark:
     text: str
     notes: tuple[str, ...]
     # Where it ends in the prose.
     end: int
 
 
-def marks_in(prose: str) -> list[Mark]:
+def marks_in(prose: str) -> list[PointMark]:
     return [_mark(match) for match in CODE_OR_MARK.finditer(prose) if match[1]]
 
 
-def with_marks_as(prose: str, instead: Callable[[Mark], str]) -> str:
+def with_marks_as(prose: str, instead: Callable[[PointMark], str]) -> str:
     return CODE_OR_MARK.sub(lambda match: instead(_mark(match)) if match[1] else match[0], prose)
 
 
@@ -51,5 +51,5 @@ def sentences(frame: str) -> list[tuple[int, int]]:
     return found
 
 
-def _mark(match: re.Match[str]) -> Mark:
-    return Mark(match[1], tuple((match[2] or "").split()), match.end())
+def _mark(match: re.Match[str]) -> PointMark:
+    return PointMark(match[1], tuple((match[2] or "").split()), match.end())

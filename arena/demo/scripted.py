@@ -11,7 +11,9 @@ from arena.arguments import actions as replying
 from arena.arguments.actions import ReplyTarget
 from arena.arguments.rules.ranking import ASKED
 from arena.base import clock
+from arena.base.figure_marks import FigureMark
 from arena.base.strict import Strict
+from arena.demo import drawing
 from arena.demo.accounts import user
 from arena.engine import (
     Access,
@@ -51,8 +53,8 @@ class ScriptStep(Strict):
     answers: dict[int, dict[str, Any]] = {}
     # The text of a file to attach, by the field that takes it.
     attach: dict[str, str] = {}
-    # The name of a drawing, which goes where the argument says FIGURE.
-    figure: str = ""
+    # Whether the drawing goes where its argument says FIGURE.
+    figure: bool = False
     # By person and crux: how likely it is, and the claim if it holds and if it fails.
     ratings: dict[str, dict[str, tuple[int, int, int]]] = {}
     # A reply to a point; who votes for each question; and the chair's putting one to a speaker.
@@ -129,7 +131,8 @@ def _answer(arena: Arena, script: Script, step: ScriptStep) -> None:
         rated = {label: dict(zip(ASKED, three, strict=True)) for label, three in cruxes.items()}
         given[key] = {None: {"ratings": rated}}
     if step.answer is not None:
-        given[step.by] = {None: step.answer | _attached(arena, step) | _confirmed(arena, step)}
+        more = _attached(arena, step) | _illustrated(arena, step)
+        given[step.by] = {None: step.answer | more | _confirmed(arena, step)}
     if step.answers:
         given[step.by] = dict(step.answers.items())
     for key, by_item in given.items():
@@ -154,6 +157,15 @@ def _attached(arena: Arena, step: ScriptStep) -> dict[str, str]:
     return {
         key: answering.upload(actor=actor, arena=arena, file=f).digest for key, f in files.items()
     }
+
+
+def _illustrated(arena: Arena, step: ScriptStep) -> dict[str, str]:
+    if not (step.figure and step.answer):
+        return {}
+    file = SimpleUploadedFile("differences.png", drawing.differences())
+    digest = answering.upload_figure(actor=user(step.by), arena=arena, file=file).digest
+    figure = FigureMark(digest, drawing.ALT, drawing.CAPTION)
+    return {"argument": step.answer["argument"].replace("FIGURE", str(figure))}
 
 
 def _do_the_rest(arena: Arena, step: ScriptStep) -> None:

@@ -15,7 +15,7 @@ from arena.process.models import Conflict, Office
 
 
 @dataclass(frozen=True)
-class Move:
+class CaseMove:
     at: datetime
     by: str
     did: str
@@ -35,7 +35,7 @@ class ConflictCase:
     # The next three are for conflict officers. People read back only their own words.
     details: list[str]
     interests: list[str]
-    trail: list[Move]
+    trail: list[CaseMove]
     remedy: str
     proposal: str
     effect: str
@@ -94,7 +94,7 @@ def _case(access: Access, case: Conflict, people: dict[int, User]) -> ConflictCa
         details=case.details.splitlines() if handles or wrote_it else [],
         interests=list(map(str, interests_of(case.person))) if appointed and case.person else [],
         trail=[
-            Move(
+            CaseMove(
                 datetime.fromisoformat(s["at"]),
                 str(people.get(s["by"], "Crux")),
                 s["did"],

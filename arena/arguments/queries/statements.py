@@ -12,6 +12,7 @@ from django.utils.html import strip_tags
 
 from arena.arguments.models import Upvote
 from arena.base.caches import MemoryCache
+from arena.base.markdown_words import with_footnote_marks
 from arena.base.refusals import or_not_found
 from arena.base.text import one_line
 from arena.engine import Access, Comment, Contribution, Speaker, spec
@@ -200,8 +201,11 @@ class _Reader:
     def _points(self, turn: Contribution, parts: dict[str, Any]) -> Iterator[Statement]:
         unseen = self.access.visibility.unseen_points(turn)
         labelled = {spec.point_in(name): part for name, part in parts.items() if "." in name}
+        frames = "\n".join(part for part in parts.values() if isinstance(part, str))
         for label in sorted(labelled, key=lambda label: (len(label), label)):
             part = None if label in unseen else labelled[label]
+            if part and "[^" in part["text"]:
+                part = part | {"text": with_footnote_marks(part["text"], frames)}
             gone = spec.GONE["withheld" if label in unseen else "erased"]
             yield self._in_turn(turn, label, POINT, part, gone)
 

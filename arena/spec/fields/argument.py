@@ -17,7 +17,7 @@ from django.utils.safestring import SafeString
 from arena.base import text
 from arena.base.figure_marks import figures_in
 from arena.base.markdown_words import with_footnote_marks
-from arena.base.point_marks import Mark, marks_in, with_marks_as, written
+from arena.base.point_marks import PointMark, marks_in, with_marks_as, written
 from arena.evidence import identifiers
 from arena.evidence.prose import Layouts
 from arena.methods.arguments import Move, PointStatus
@@ -147,7 +147,7 @@ def split(fields: Sequence[Field], values: Values, labels: Iterator[str]) -> Val
     stored = dict(values)
     for key in (f.key for f in fields if isinstance(f, Argument) and f.key in values):
 
-        def place(mark: Mark, key: str = key) -> str:
+        def place(mark: PointMark, key: str = key) -> str:
             label, sources = next(labels), _sources(mark, values[key])
             stored[f"{key}.{label}"] = {"text": mark.text, "kind": _kind(mark), "sources": sources}
             return written(label)
@@ -163,7 +163,7 @@ def joined(
     values = {name: value for name, value in stored.items() if not point_in(name)}
     for key in (f.key for f in fields if isinstance(f, Argument) and f.key in values):
 
-        def point(place: Mark, key: str = key) -> str:
+        def point(place: PointMark, key: str = key) -> str:
             label = place.text
             if label not in withheld and (part := stored.get(f"{key}.{label}")):
                 return written(part["text"], label, part["kind"])
@@ -188,7 +188,7 @@ def _without_labels(prose: str) -> str:
     return with_marks_as(prose, lambda mark: written(mark.text, _kind(mark)))
 
 
-def _sources(mark: Mark, prose: str) -> list[str]:
+def _sources(mark: PointMark, prose: str) -> list[str]:
     """Those that it names, and those that follow with no words in between."""
     refs = [found.ref for found in identifiers.find(mark.text)]
     after, position = prose[mark.end : mark.end + 2000].partition("\n")[0].partition("==")[0], 0
@@ -210,15 +210,15 @@ def _is_label(note: str) -> bool:
     return LABEL.fullmatch(note) is not None
 
 
-def _label(mark: Mark) -> str:
+def _label(mark: PointMark) -> str:
     return next(filter(_is_label, mark.notes), "")
 
 
-def _kind(mark: Mark) -> str:
+def _kind(mark: PointMark) -> str:
     return next((note.lower() for note in mark.notes if note.lower() in POINT_KINDS), "")
 
 
-def _drawn(mark: Mark, prose: str, context: FieldContext) -> SafeString:
+def _drawn(mark: PointMark, prose: str, context: FieldContext) -> SafeString:
     label = _label(mark)
     words = context.as_html(with_footnote_marks(mark.text, prose), inline=True)
     kind = (
