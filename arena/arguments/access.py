@@ -2,7 +2,8 @@
 
 from functools import cached_property
 
-from arena.arguments.queries.statements import CLAIMS, Statement, argument_of
+from arena.arguments.queries.reading import argument_of
+from arena.arguments.queries.statements import CLAIMS, ArgumentStatement
 from arena.base.refusals import Refusal
 from arena.engine import Access, Arena, Comment, Speaker, speakers
 from arena.methods.arguments import OBJECTIONS, QUESTIONS, Move, PointStatus
@@ -47,7 +48,7 @@ class ReplyPermissions:
         used = sum(one.move in RATIONED and one.round == round for one in said)
         return max(0, replies.quota - used) if replies else 0
 
-    def speaker_for(self, target: Statement, move: str, role: str = "") -> Speaker:
+    def speaker_for(self, target: ArgumentStatement, move: str, role: str = "") -> Speaker:
         """The first of the viewer's seats that may make the move."""
         self.access.require(self.why_closed())
         seats = [speaker for speaker in self.own if role in ("", speaker.role.key)]
@@ -57,7 +58,7 @@ class ReplyPermissions:
         only = "Only those who argue can reply. You can ask a question."
         raise next(filter(None, refusals), Refusal("not-a-speaker", only))
 
-    def moves(self, target: Statement) -> list[Move]:
+    def moves(self, target: ArgumentStatement) -> list[Move]:
         """Those that fit, whether or not the quota allows."""
         return [
             move
@@ -65,7 +66,7 @@ class ReplyPermissions:
             if any(self._why_unfit(one.letter, target, move) is None for one in self.own)
         ]
 
-    def why_not(self, speaker: Speaker, target: Statement, move: str) -> Refusal | None:
+    def why_not(self, speaker: Speaker, target: ArgumentStatement, move: str) -> Refusal | None:
         if unfit := self._why_unfit(speaker.letter, target, move):
             return Refusal("unfit-move", unfit)
         if move in RATIONED and not self.left(speaker):
@@ -73,7 +74,7 @@ class ReplyPermissions:
             return Refusal("quota", f"You have used all your replies for now. {free}")
         return None
 
-    def why_not_ask(self, target: Statement) -> Refusal | None:
+    def why_not_ask(self, target: ArgumentStatement) -> Refusal | None:
         if refusal := self.access.comments.why_not_comment(Comment.Kind.QUESTION):
             return refusal
         if self.own:
@@ -82,7 +83,7 @@ class ReplyPermissions:
             return Refusal("unfit-move", "A question is about a point, or a reply that makes one.")
         return None
 
-    def why_not_vote(self, question: Statement) -> Refusal | None:
+    def why_not_vote(self, question: ArgumentStatement) -> Refusal | None:
         if question.move != Move.QUESTION or question.is_gone:
             return Refusal("unfit-move", "Only the audience’s questions are voted on.")
         kindred = {seat.pk for seat in self.access.member.kindred_seats}
@@ -90,12 +91,12 @@ class ReplyPermissions:
             return Refusal("seated", "Those who argue do not vote on the audience’s questions.")
         return self.access.permissions.why_not_act()
 
-    def why_not_put(self, question: Statement) -> Refusal | None:
+    def why_not_put(self, question: ArgumentStatement) -> Refusal | None:
         if question.move != Move.QUESTION or question.is_gone:
             return Refusal("unfit-move", "Only a question from the audience can be put.")
         return self.access.permissions.why_not_chair() or self.why_closed()
 
-    def owes_answer(self, letter: str, question: Statement) -> bool:
+    def owes_answer(self, letter: str, question: ArgumentStatement) -> bool:
         under = self.argument.under(question.label)
         if question.status == PointStatus.WITHDRAWN or question.is_gone:
             return False
@@ -105,7 +106,7 @@ class ReplyPermissions:
             return self.argument.threads.speaker(question.to) == letter
         return any(one.put_to == letter for one in under)
 
-    def _why_unfit(self, letter: str, target: Statement, move: str) -> str | None:
+    def _why_unfit(self, letter: str, target: ArgumentStatement, move: str) -> str | None:
         if target.is_sealed:
             return "That turn is still sealed."
         if target.status in (None, PointStatus.WITHDRAWN):
@@ -128,7 +129,7 @@ class ReplyPermissions:
             return "You have conceded that."
         return None
 
-    def _why_not_answer(self, letter: str, question: Statement) -> str | None:
+    def _why_not_answer(self, letter: str, question: ArgumentStatement) -> str | None:
         if question.move not in QUESTIONS:
             return "That is not a question. Rebut it, undercut it or concede it."
         under = self.argument.under(question.label)

@@ -7,7 +7,7 @@ from arena.arguments.access import SPEAKERS_MOVES, ReplyPermissions
 from arena.arguments.models import Upvote
 from arena.arguments.queries import sentences
 from arena.arguments.queries.sentences import UnmarkedSentence
-from arena.arguments.queries.statements import SENTENCE, Statement
+from arena.arguments.queries.statements import SENTENCE, ArgumentStatement
 from arena.base.refusals import Invalid, NotFound
 from arena.base.text import checked, letters, listing
 from arena.engine import Arena, Comment, acting, comments, facts, reactions, record
@@ -88,7 +88,7 @@ def put(*, actor: User, arena: Arena, question: str, speaker: str) -> Comment:
         return _append(actor, policy, asked, Move.PUT, "", {"for": speaker})
 
 
-def resolved(policy: ReplyPermissions, to: ReplyTarget) -> tuple[Statement, dict[str, Any]]:
+def resolved(policy: ReplyPermissions, to: ReplyTarget) -> tuple[ArgumentStatement, dict[str, Any]]:
     """With where it is, if it is a sentence that nobody has answered yet."""
     access, argument = policy.access, policy.argument
     if bool(to.label) == bool(to.turn):
@@ -96,20 +96,20 @@ def resolved(policy: ReplyPermissions, to: ReplyTarget) -> tuple[Statement, dict
     if to.label:
         return argument.find(to.label), {}
     turn = sentences.answerable_turn(access, to.turn)
-    found: Statement | UnmarkedSentence | None
+    found: ArgumentStatement | UnmarkedSentence | None
     if to.place:
         found = next((s for s in sentences.sentences_in(access, turn) if s.place == to.place), None)
     else:
         found = sentences.closest(access, turn, to.words)
     if found is None:
         raise NotFound
-    if isinstance(found, Statement) or found.label:
+    if isinstance(found, ArgumentStatement) or found.label:
         return argument.find(found.label), {}
     speaker = next(s for s in policy.speakers.values() if s.seat.place == turn.turn.seat.place)
     # Counted among all, since one under a turn that is withheld has its label still.
     threads = access.arena.comments.exclude(about=None).values_list("thread", flat=True)
     taken = [t for t in threads if "sentence" in t and speaker_of_point(t["to"]) == speaker.letter]
-    sentence = Statement(
+    sentence = ArgumentStatement(
         label=speaker.letter + letters(len(taken)).lower(),
         to="",
         move=SENTENCE,
@@ -128,7 +128,7 @@ def resolved(policy: ReplyPermissions, to: ReplyTarget) -> tuple[Statement, dict
 def _append(
     actor: User,
     policy: ReplyPermissions,
-    target: Statement,
+    target: ArgumentStatement,
     move: str,
     text: str,
     place: dict[str, Any],

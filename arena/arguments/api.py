@@ -10,7 +10,7 @@ from arena.arguments.access import ReplyPermissions
 from arena.arguments.queries.awaiting import awaiting
 from arena.arguments.queries.consequences import OpenCrux, consequences, cruxes_of
 from arena.arguments.queries.findings import WordedCrux, agreement, crux_report
-from arena.arguments.queries.statements import argument_of
+from arena.arguments.queries.reading import argument_of
 from arena.arguments.views.maps import argdown_file
 from arena.engine import Comment
 from arena.people.api.operations import In, Operations, Scope

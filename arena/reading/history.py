@@ -22,7 +22,7 @@ from arena.people.access import Viewer
 from arena.process import rows
 from arena.process.access import Access, ArenaState
 from arena.process.access.membership import Membership
-from arena.process.facts import Erased
+from arena.process.facts import TAKING_TURNS, Erased, Tallied
 from arena.process.models import Arena, Comment, Contribution, Item, Request, Snapshot, Stage, Turn
 from arena.process.queries.answers import cited_by, grouped, in_safe_order, merged, with_verdicts
 from arena.process.queries.speakers import Speaker, speakers
@@ -33,6 +33,8 @@ TEXTS = """
     SELECT answer.id, answer."values", stored.layouts FROM process_contribution answer
     LEFT JOIN reading_rendering stored ON stored.contribution_id = answer.id AND renderer = %s
 """
+
+EVENTS_FROM = "SELECT digest, kind FROM process_event WHERE arena_id = %s AND sequence >= %s"
 
 _cited = MemoryCache[tuple[Citation, ...]](50_000, lambda citations: 1 + len(citations))
 
@@ -84,6 +86,11 @@ class ArenaHistory(ArenaState):
         recent.results = self.results
         recent.people_read, recent.source_cache = self.people_read, self.source_cache
         return recent
+
+    def took_only_turns_since(self, sequence: int, head: str) -> bool:
+        """Since the event with this number and digest, if that is still in its chain."""
+        events = dict(plain_sql.tuples(EVENTS_FROM, self.arena.pk, sequence))
+        return bool(events.pop(head, None)) and {*events.values()} <= {*TAKING_TURNS, Tallied.kind}
 
     @cached_property
     def turns_in(self) -> dict[int, list[Turn]]:

@@ -50,7 +50,7 @@ class ReportedOut(Schema):
         return cls(id=about.pk, arena_id=about.arena_id, said=about.said.key, reason=about.reason)
 
 
-class ReportIn(ReasonIn):
+class ReportWordsIn(ReasonIn):
     point: str = Field("", description="The label of one point, which can be withheld alone.")
 
 
@@ -135,7 +135,7 @@ def refer_dispute(request: HttpRequest, arena: int, body: ReasonIn) -> None:
 
 
 @operation(f"POST {ARENA}/said/{{key}}/report", "moderation.report", Scope.PARTICIPATE)
-def report(request: HttpRequest, arena: int, key: str, body: ReportIn) -> None:
+def report(request: HttpRequest, arena: int, key: str, body: ReportWordsIn) -> None:
     """Report a contribution, one of its points, or a comment."""
     perform(request, arena, moderation.report, said=key.removeprefix("q-"), **body.model_dump())
 

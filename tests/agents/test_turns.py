@@ -42,6 +42,11 @@ def test_one_scientist_and_three_agents_reach_a_cited_outcome(people, clock, sig
         signed_in(people.outsider).get(debate.url())
     )
     work()
+    debate.answer(people.chair, "nominations", cruxes=[{"text": "It replicates"}])
+    work()
+    assert debate.turn_states("crux_ratings").count("submitted") == 2
+    debate.advance()
+    work()
     debate.convince(people.chair, 60)
     debate.advance()
     cited = [

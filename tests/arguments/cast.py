@@ -2,7 +2,7 @@
 
 from arena.arguments import actions
 from arena.arguments.actions import ReplyTarget
-from arena.arguments.queries.statements import argument_of
+from arena.arguments.queries.reading import argument_of
 from arena.arguments.rules.ranking import ASKED
 from tests.cast import SOURCE, Debate, cite
 from tests.replaying import step

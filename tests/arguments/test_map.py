@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from arena.arguments.drawing import map as argument_map
-from arena.arguments.queries.statements import ArgumentView, Statement
+from arena.arguments.queries.statements import ArgumentStatement, ArgumentView
 from arena.methods.arguments import ReplyLink, Threads
 from tests import caches
 from tests.cast import words
@@ -61,7 +61,7 @@ def test_no_two_boxes_overlap_among_a_hundred_points_with_their_replies():
         (r.label, r.to, r.move) for r in links
     ]
     statements = {
-        one[0]: Statement(*one, "T", "Theorist", "grey", None, "x", False) for one in said
+        one[0]: ArgumentStatement(*one, "T", "Theorist", "grey", None, "x", False) for one in said
     }
     argument = ArgumentView(statements, Threads(links))
     drawn = argument_map.drawn(argument, "A claim", argument.points)

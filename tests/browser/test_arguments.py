@@ -13,7 +13,8 @@ SELECT = """(prose, words) => {
     const texts = document.createTreeWalker(prose, NodeFilter.SHOW_TEXT);
     while (!texts.nextNode().data.includes(words));
     const start = texts.currentNode.data.indexOf(words);
-    getSelection().setBaseAndExtent(texts.currentNode, start, texts.currentNode, start + words.length);
+    const node = texts.currentNode;
+    getSelection().setBaseAndExtent(node, start, node, start + words.length);
 }"""
 
 

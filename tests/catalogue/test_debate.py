@@ -21,7 +21,8 @@ def figures(debate, key):
 
 def test_phases_run_in_order_to_a_final_outcome(debate):
     debate.play_to(None)
-    order = ["first_convictions", *PERSONAS, "another_cycle", "final_convictions"]
+    order = ["first_convictions", *PERSONAS[:3], "nominations", "crux_ratings", "synthesizer"]
+    order += ["another_cycle", "final_convictions"]
     assert [stage.phase for stage in debate.arena.stages.all()] == order
     outcome = debate.arena.outcomes.get()
     assert (outcome.state, outcome.decision) == ("final", "60% likely · Validate")

@@ -287,6 +287,10 @@ READERS = {
     ),
     "agreement": Reader(tally("agreement"), ["item,judge,score\nA,x,1\nA,y,2\nB,x,3\nB,y,3\n"]),
     "brier": Reader(tally("brier"), ["forecast,outcome\n0.2,0\n70%,yes\n"]),
+    "cruxes": Reader(
+        tally("cruxes"),
+        ["person,side,crux,p_crux,p_if_true,p_if_false\nA,for,X,0.7,90%,0.3\nB,no,X,0.2,0.7,0\n"],
+    ),
     "delphi": Reader(tally("delphi"), RATINGS),
     "pairwise": Reader(tally("pairwise"), ["a,b,a_wins,b_wins\nX,Y,3,1\nY,Z,2,0.5\n"]),
     "pool": Reader(tally("pool"), STUDIES),

@@ -164,9 +164,8 @@ def test_erasure_takes_two_officers_destroys_every_copy_and_leaves_the_chain_val
     assert "Erased, in whole or part: Private." in everything(signed_in(people.outsider), trial)
     rude.refresh_from_db()
     assert rude.values["verdict"] == "proven"
-    assert [state for _, state in check(export_of(trial.arena.pk, people.outsider)).results] == [
-        "erased"
-    ]
+    results = check(export_of(trial.arena.pk, people.outsider)).results
+    assert [one for one in results if one[1] != "recomputed"] == [("verdicts", "erased")]
 
 
 def test_an_erased_file_is_destroyed(

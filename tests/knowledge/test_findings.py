@@ -40,7 +40,7 @@ def alone(people, supported):
         debate.advance()
     against = {"citations": [cite("pmid:7", stance="contradicts")]}
     debate.argue("expert", causal_claims=["Plaque decreases decline"], **against)
-    access = debate.access(people.outsider)
+    access = debate.play_to("synthesizer").access(people.outsider)
     confirmed = {c.id: "confirmed" for c in field_context(access, access.state.phase).claims}
     debate.argue("synthesizer", causal_claims=confirmed, **against, **FALSIFIED)
     return debate.play_to(None)

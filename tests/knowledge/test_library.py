@@ -153,8 +153,8 @@ def test_an_arenas_references_export_and_its_files_go_to_its_audience(people, cl
     file = debate.do(
         answering.upload, people.theorist, file=SimpleUploadedFile("plot.svg", b"<svg/>")
     )
-    said = debate.argue("theorist", figure=file.digest, citations=[cite(DOI, title="50% & more")])
-    client, address = signed_in(people.skeptic), debate.url(f"files/{said.key}/figure/")
+    said = debate.argue("theorist", data=file.digest, citations=[cite(DOI, title="50% & more")])
+    client, address = signed_in(people.skeptic), debate.url(f"files/{said.key}/data/")
 
     for form in ("bib", "ris"):
         [read] = references.read(client.get(debate.url(f"export.{form}")).content)

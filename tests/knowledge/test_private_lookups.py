@@ -43,7 +43,7 @@ def test_a_draft_waits_for_a_look_up_of_its_own(own, people, clock, services, si
         return words(client.post(own.url("answer/theorist/"), form))
 
     def checked(ref):
-        answer = {"answer": {"argument": "A.", "citations": [cite(ref)]}}
+        answer = {"answer": {"argument": "==A.==", "citations": [cite(ref)]}}
         turn = f"turns/{own.arena.pk}.{own.stage.number}/validate"
         return Api(people.outsider).post(turn, answer)["warnings"]
 

@@ -31,7 +31,8 @@ class Joint(Running):
 def rivals(people, clock):
     seats = {"side": [people.theorist, people.skeptic], "methodologist": [people.expert]}
     rivals = Joint(people, "adversarial_collaboration", seats)
-    rivals.advance()
+    while rivals.phase != "cruxes":
+        rivals.advance()
     return rivals
 
 
@@ -46,7 +47,7 @@ def test_an_edit_clears_the_signatures_and_only_the_latest_can_be_signed(rivals,
     assert "Test Theorist has not signed Test Skeptic has signed" in page
     assert "Signed by Test Skeptic." in page and "Signed by Test Theorist." in page
     assert "Timing" not in words(signed_in(people.expert).get(rivals.url()))
-    Api(people.theorist).post(f"turns/{rivals.arena.pk}.2/sign", {"edition": 2})
+    Api(people.theorist).post(f"turns/{rivals.arena.pk}.4/sign", {"edition": 2})
     page = words(signed_in(people.spectator).get(rivals.url()))
     assert (
         rivals.phase == "protocol"

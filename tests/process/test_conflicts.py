@@ -213,7 +213,7 @@ def test_a_recusal_before_the_reveal_takes_the_vote_out_and_keeps_it(people, how
     assert trial.figures("verdicts")["judges"] == 3 and not trial.arena.holds.exists()
     assert trial.arena.contributions.filter(author=trial.jurors[0]).count() == 2
     assert "Struck words." not in words(signed_in(people.chair).get(trial.url("export.json")))
-    assert verifies(trial) == ["recomputed"]
+    assert verifies(trial) == ["recomputed"] * 5  # Two on the way, and the outcome's three.
     with refused("recused"):
         trial.do(seats.add_seat, trial.jurors[0], role="audience", occupant=Occupant(by_link=True))
 
@@ -240,7 +240,7 @@ def test_a_recusal_after_the_reveal_holds_the_outcome_until_it_is_superseded(
     assert "Not proven" in trial.outcome.decision and "Not proven" not in first.decision
     assert not trial.arena.holds.filter(released_at=None).exists()
     assert "not counted" in words(signed_in(people.spectator).get(trial.url()))
-    assert verifies(trial) == ["recomputed", "recomputed"]
+    assert verifies(trial) == ["recomputed"] * 8  # Two on the way, and three for each outcome.
 
 
 def test_an_extra_judge_can_take_a_recused_one_s_place_in_the_count(people):

@@ -56,7 +56,7 @@ def test_a_poll_closes_to_the_audience_at_its_deadline(debate, clock, people):
 
 
 def test_a_debate_that_nobody_answers_ends_in_no_decision(debate, clock, people, signed_in):
-    for _ in range(7):
+    for _ in range(8):
         clock.forward(days=4)
         periodic_jobs.run_once()
     assert debate.arena.outcomes.get().decision == "No decision"

@@ -203,7 +203,7 @@ def test_a_profile_shows_assessed_turns_with_n_and_not_the_withheld(over, people
 
 
 def test_an_anonymous_turn_never_counts_on_a_profile(people, clock):
-    source = mechanism("debate").source.replace(
+    source = mechanism("debate", version=1).source.replace(
         'who = ["skeptic"]', 'who = ["skeptic"]\nidentity = "pseudonym"\nreveal = "at_close"'
     )
     install(source)

@@ -54,7 +54,7 @@ def part(row, name, value):
 
 
 ALTERATIONS = {
-    "(stage 8, verdicts) was altered: verdict.": lambda r: part(
+    "(stage 10, verdicts) was altered: verdict.": lambda r: part(
         r["contributions"][0], "verdict", "x"
     ),
     "was altered: author.": lambda r: part(r["contributions"][0], "@author", 999),

@@ -36,6 +36,7 @@ class Api:
         return response.json()
 
 
+FIRST_DEBATE = "process_template:debate@v1"
 TRIAL = {
     "question": "The assay's data were fabricated",
     "subject_refs": ["pmid:36449413"],
@@ -83,10 +84,16 @@ def test_the_named_operations_are_described(db, client):
     assert all(name in page for name in described) and "judges[].conflict_disclosure" in page
 
 
+def test_the_first_version_of_the_debate_can_still_be_asked_for(people, clock):
+    proposal = {"question": "Plaque removal slows decline", "template_ref": FIRST_DEBATE}
+    assert Api(people.chair).post("arenas", proposal)["template_ref"] == FIRST_DEBATE
+    assert "theorist.weakest_point" in Arena.objects.get().procedure.places
+
+
 def test_create_takes_every_key_of_a_proposal(people, clock):
     made = Api(people.chair).post("arenas", TRIAL)
     terms = Arena.objects.get().terms
-    assert made["template_ref"] == "process_template:adversarial_trial@v1"
+    assert made["template_ref"] == "process_template:adversarial_trial@v2"
     assert (terms.subjects, terms.basis) == (("pmid:36449413",), "jury trial; peer review")
     assert [(d.label, d.weight, d.scale) for d in terms.procedure.rubric] == [
         ("Evidence quality", 65, "0 to 5"),

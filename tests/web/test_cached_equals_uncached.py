@@ -169,7 +169,8 @@ def test_after_each_turn_of_a_long_debate(people, clock):
         for role in PERSONAS:
             debate.play_to(role)
             views.agree()
-            argument = f"Cycle {cycle}.\n@citations check this."
+            point = "==A point.== " * (role != "synthesizer")
+            argument = f"{point}Cycle {cycle}.\n@citations check this."
             debate.argue(
                 role, argument=argument, citations=[cite(title=title), cite(f"pmid:{cycle}")]
             )

@@ -66,13 +66,16 @@ def test_a_new_turn_draws_one_card_and_reads_one_answer(people, argued, signed_i
     page = view()
     assert "The case of the expert." in words(page) and cards_drawn(page) == 1
 
+    argued.play_to("synthesizer")
+    view()
     said = argued.argue("synthesizer")
     assert answers_read(view) == {said.pk}
 
 
 def test_a_new_turn_loads_no_earlier_answer(people, argued, signed_in):
+    argued.play_to("another_cycle").call("again")
     view, loaded = remembering(signed_in(people.theorist), argued), set()
-    said = argued.argue("expert")
+    said = argued.argue("theorist", argument="==A point==")
 
     def note(instance, **_):
         loaded.add(instance.pk)
@@ -199,11 +202,12 @@ def test_a_refresh_sends_only_what_the_page_lacks(people, argued, signed_in):
 
     regions = client.get(argued.url("refresh/"), shown).json()["regions"]
     sent = [block["id"] for blocks in regions.values() for block in blocks if "html" in block]
-    assert len(regions["transcript"]) == 4 and "heading" not in regions
+    assert len(regions["transcript"]) == 3 and "heading" not in regions
     assert sorted(sent) == sorted(
         [
             f"c-{said.key}",
-            "frozen-5",
+            "prompts-block",
+            "task-nominations",
             "evidence-block",
             "seats-block",
             "status-block",

@@ -68,7 +68,17 @@ def test_the_proposer_can_edit_the_neutral_set_cycles_and_one_turn(people, clock
     weights = {dimension.label: dimension.weight for dimension in procedure.rubric}
     assert (weights["Evidence strength"], weights["Cost"], len(weights)) == (40, 2, 10)
     assert "Theoretical plausibility" not in weights and "Druggability" not in weights
-    assert [phase.minutes // 60 for phase in procedure.phases] == [24, 168, 168, 1, 168, 24, 24]
+    assert [phase.minutes // 60 for phase in procedure.phases] == [
+        24,
+        168,
+        168,
+        1,
+        24,
+        24,
+        168,
+        24,
+        24,
+    ]
     assert procedure.most_rounds == 1
 
 

@@ -54,11 +54,11 @@ def test_review_shows_the_answer_and_only_the_confirmation_submits(debate, theor
             {"argument": "PMID:36449413 " + "x" * 49_987},
             "50,001 characters long, and the limit is 50,000",
         ),
-        ({"assumptions": "a\n" * 101}, "101 lines"),
+        ({"causal_claims": "a\n" * 101}, "101 lines"),
     ],
 )
 def test_bad_input_is_named_and_the_draft_is_intact(debate, theorist, change, message):
-    form = GOOD | {"weakest_point": "Kept as typed."} | change
+    form = GOOD | {"request": "Kept as typed."} | change
     response = send(theorist, debate, form)
     assert response.status_code == 422
     assert message in words(response) and "Kept as typed." in words(response)
@@ -98,7 +98,7 @@ def test_sent_twice_adds_nothing_even_in_the_next_cycle(debate, theorist):
 
 
 def test_a_draft_comes_back_whole_and_only_for_its_author(debate, theorist, people, signed_in):
-    saved = theorist.post(debate.url("answer/theorist/draft/"), GOOD | {"assumptions": "One\x00"})
+    saved = theorist.post(debate.url("answer/theorist/draft/"), GOOD | {"request": "One\x00"})
     [row] = saved.json()["regions"]["in-theorist-citations-rows"]
     assert "PMID 36449413" in row["html"]
     page = signed_in(people.theorist).get(debate.url()).content.decode()

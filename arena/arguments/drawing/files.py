@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 
 from arena.arguments.queries.findings import AgreementLine, agreement, crux_report
-from arena.arguments.queries.statements import ArgumentView, Statement, argument_of
+from arena.arguments.queries.reading import argument_of
+from arena.arguments.queries.statements import ArgumentStatement, ArgumentView
 from arena.base.markdown_export import escaped
 from arena.engine import Access
 from arena.methods.arguments import Move
@@ -29,7 +30,7 @@ def as_argdown(access: Access) -> str:
     return "\n\n".join("\n".join(lines) for lines in blocks) + "\n"
 
 
-def _tree(argument: ArgumentView, point: Statement, indent: int) -> Iterator[str]:
+def _tree(argument: ArgumentView, point: ArgumentStatement, indent: int) -> Iterator[str]:
     drawn = {point.label}
     for depth, said in argument.walk(point):
         margin = "  " * (indent + depth)

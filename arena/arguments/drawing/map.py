@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from arena.arguments.queries.statements import ArgumentView, Statement
+from arena.arguments.queries.statements import ArgumentStatement, ArgumentView
 from arena.methods.arguments import OBJECTIONS, Move
 
 WIDTH, HEIGHT, ACROSS, DOWN = 246, 78, 26, 12
@@ -15,7 +15,7 @@ UNDRAWN = (Move.CONCEDE, Move.WITHDRAW, Move.PUT)
 
 @dataclass(frozen=True)
 class MapBox:
-    said: Statement
+    said: ArgumentStatement
     depth: int
     x: int
     y: int
@@ -47,12 +47,15 @@ class ArgumentMap:
         return max(box.y for box in self.boxes if not box.depth) + HEIGHT // 2
 
 
-def relation_of(said: Statement) -> str:
+def relation_of(said: ArgumentStatement) -> str:
     return "against" if said.move in OBJECTIONS else said.leaning
 
 
 def drawn(
-    argument: ArgumentView, claim: str, points: Sequence[Statement], cruxes: Collection[str] = ()
+    argument: ArgumentView,
+    claim: str,
+    points: Sequence[ArgumentStatement],
+    cruxes: Collection[str] = (),
 ) -> ArgumentMap:
     boxes: dict[str, MapBox] = {}
     row, last_depth = -1, 0

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from arena.arguments.access import ReplyPermissions
-from arena.arguments.queries.statements import POINT, Statement
+from arena.arguments.queries.statements import POINT, ArgumentStatement
 from arena.base.text import count, listing
 from arena.engine import Arena, Comment, Seat, scopes
 from arena.methods.arguments import OBJECTIONS, QUESTIONS, Move, PointStatus
@@ -14,14 +14,14 @@ from arena.reading.waiting import Duty
 
 
 @dataclass(frozen=True)
-class Awaiting:
-    questions: tuple[Statement, ...] = ()
-    objections: tuple[Statement, ...] = ()
+class AwaitingReplies:
+    questions: tuple[ArgumentStatement, ...] = ()
+    objections: tuple[ArgumentStatement, ...] = ()
     # The other side's, which nobody has answered.
-    points: tuple[Statement, ...] = ()
+    points: tuple[ArgumentStatement, ...] = ()
 
     @property
-    def all(self) -> tuple[Statement, ...]:
+    def all(self) -> tuple[ArgumentStatement, ...]:
         return (*self.questions, *self.objections, *self.points)
 
     @property
@@ -31,13 +31,13 @@ class Awaiting:
         return f"{said} {'await' if len(self.all) > 1 else 'awaits'} your answer"
 
 
-def awaiting(policy: ReplyPermissions) -> Awaiting:
+def awaiting(policy: ReplyPermissions) -> AwaitingReplies:
     if not policy.own or policy.why_closed():
-        return Awaiting()
+        return AwaitingReplies()
     argument, own = policy.argument, {speaker.letter for speaker in policy.own}
     said = [one for one in argument.statements.values() if not (one.is_gone or one.is_sealed)]
 
-    def is_aimed_at_them(objection: Statement) -> bool:
+    def is_aimed_at_them(objection: ArgumentStatement) -> bool:
         target = argument.statements[objection.to]
         is_live = target.status != PointStatus.WITHDRAWN and any(
             held.label == objection.label for held in argument.threads.objections(target.label)
@@ -45,13 +45,13 @@ def awaiting(policy: ReplyPermissions) -> Awaiting:
         met = any(reply.speaker in own for reply in argument.under(objection.label))
         return target.speaker in own and is_live and not met
 
-    def is_opposed(point: Statement) -> bool:
+    def is_opposed(point: ArgumentStatement) -> bool:
         roles = (policy.speakers[point.speaker].role, *(speaker.role for speaker in policy.own))
         are_sides = all(role.is_party for role in roles) or len({role.key for role in roles}) == 1
         return are_sides and point.speaker not in own and point.status == PointStatus.UNANSWERED
 
     asked = (one for one in said if one.move in QUESTIONS)
-    return Awaiting(
+    return AwaitingReplies(
         tuple(one for one in asked if any(policy.owes_answer(letter, one) for letter in own)),
         tuple(one for one in said if one.move in OBJECTIONS and is_aimed_at_them(one)),
         tuple(one for one in said if one.move == POINT and is_opposed(one)),
@@ -67,6 +67,6 @@ def duties(person: User) -> Iterator[Duty]:
     for arena in sorted(set(arenas)):
         access = open_arena(person, arena)
         found = awaiting(ReplyPermissions(access))
-        if (owed := Awaiting(found.questions, found.objections)).all:
+        if (owed := AwaitingReplies(found.questions, found.objections)).all:
             address = f"{access.arena.get_absolute_url()}#awaited"
             yield Duty(owed.summary, access.arena.question, address)

@@ -9,7 +9,8 @@ from arena.arguments.fields.choices import OfferedStatement
 from arena.arguments.models import Crux
 from arena.arguments.queries.findings import WordedCrux, crux_report
 from arena.arguments.queries.offering import offered
-from arena.arguments.queries.statements import ArgumentView, Statement, argument_of
+from arena.arguments.queries.reading import argument_of
+from arena.arguments.queries.statements import ArgumentStatement, ArgumentView
 from arena.engine import Access, Arena, Outcome, scopes
 from arena.evidence.identifiers import Identifier
 from arena.evidence.works import WITHDRAWN, SourceStanding
@@ -137,7 +138,9 @@ def _of_tests(access: Access, cruxes: list[OpenCrux]) -> Iterator[Consequence]:
         )
 
 
-def _falling(argument: ArgumentView, point: Statement, holds: bool) -> list[Statement]:
+def _falling(
+    argument: ArgumentView, point: ArgumentStatement, holds: bool
+) -> list[ArgumentStatement]:
     """If it fails, it falls. If it holds, so does its objection, and those made to it fall."""
     against = [reply for reply in argument.under(point.label) if reply.move in OBJECTIONS]
     target = [argument.statements[point.to]] if point.move in OBJECTIONS else []

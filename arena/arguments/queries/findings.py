@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from arena.arguments.fields.choices import OfferedStatement
 from arena.arguments.queries.offering import cruxes_called, observations, offered
-from arena.arguments.queries.statements import POINT, SENTENCE, ArgumentView, Statement, argument_of
+from arena.arguments.queries.reading import argument_of
+from arena.arguments.queries.statements import POINT, SENTENCE, ArgumentStatement, ArgumentView
 from arena.arguments.rules.ranking import CruxFigures, CruxRanking, RankedCrux, RaterFigures
 from arena.arguments.rules.shortlist import Shortlist, ShortlistFigures
 from arena.base.text import listing
@@ -119,7 +120,7 @@ def agreement(access: Access) -> Agreement:
     sides = parties or {letter for letter, speaker in known.items() if speaker.seat.has_spoken}
     accepted, given_way, disputed, unanswered = (list[AgreementLine]() for _ in range(4))
 
-    def line(statement: Statement, note: str = "") -> AgreementLine:
+    def line(statement: ArgumentStatement, note: str = "") -> AgreementLine:
         return AgreementLine(offered(access, statement), note)
 
     for point in (one for one in argument.points if not one.is_sealed):
@@ -142,7 +143,7 @@ def agreement(access: Access) -> Agreement:
     return Agreement(*map(tuple, (accepted, given_way, disputed, unanswered)))
 
 
-def _wanted_an_answer(argument: ArgumentView, statement: Statement) -> bool:
+def _wanted_an_answer(argument: ArgumentView, statement: ArgumentStatement) -> bool:
     if statement.move == Move.QUESTION:
         return any(reply.put_to for reply in argument.under(statement.label))
     if statement.to and argument.statements[statement.to].status == PointStatus.WITHDRAWN:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from arena.arguments.fields.choices import OfferedStatement, OnOffer
 from arena.arguments.queries.measuring import name_of
-from arena.arguments.queries.statements import Statement, argument_of, plain_words, reading
+from arena.arguments.queries.reading import argument_of, reading
+from arena.arguments.queries.statements import ArgumentStatement, plain_words
 from arena.engine import AUDIENCE, Access, Phase
 from arena.methods.arguments import Move, PointStatus
 from arena.reading.history import history_of
@@ -47,7 +48,7 @@ def cruxes_called(access: Access, labels: Iterable[str]) -> Iterator[OfferedStat
             yield OfferedStatement(label, "Its words were withheld or erased", "", "grey")
 
 
-def offered(access: Access, statement: Statement) -> OfferedStatement:
+def offered(access: Access, statement: ArgumentStatement) -> OfferedStatement:
     """In its latest wording."""
     under = argument_of(access).under(statement.label)
     latest = [statement, *(one for one in under if one.move == Move.NARROW and not one.is_gone)][-1]
@@ -78,5 +79,5 @@ def _nominating(access: Access) -> list[Phase]:
     return [p for p in access.procedure.phases if any(f.type == "nominations" for f in p.fields)]
 
 
-def _claims(access: Access) -> Iterator[Statement]:
+def _claims(access: Access) -> Iterator[ArgumentStatement]:
     return (one for one in argument_of(access).claims if not (one.is_gone or one.is_sealed))

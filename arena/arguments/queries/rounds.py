@@ -1,6 +1,6 @@
 """What each round did to the disagreement, in figures. It holds nobody's words."""
 
-from arena.arguments.queries.statements import argument_of
+from arena.arguments.queries.reading import argument_of
 from arena.arguments.rules.ranking import CruxFigures, CruxRanking
 from arena.base.text import count
 from arena.engine import Access, answers

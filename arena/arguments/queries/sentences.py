@@ -5,14 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from arena.arguments.queries.statements import (
-    POINT,
-    Statement,
-    argument_of,
-    plain_words,
-    reading,
-    sealed_parts,
-)
+from arena.arguments.queries.reading import argument_of, reading, sealed_parts
+from arena.arguments.queries.statements import POINT, ArgumentStatement, plain_words
 from arena.base import point_marks
 from arena.base.refusals import Invalid, NotFound
 from arena.engine import Access, Contribution, answers, spec
@@ -53,21 +47,21 @@ def sentences_in(access: Access, turn: Contribution) -> list[UnmarkedSentence]:
     return [
         UnmarkedSentence(key, start, end, frame[start:end], labels.get((turn.key, key, start), ""))
         for key, frame in sorted(parts.items())
-        if frame and not spec.point_in(key)
+        if isinstance(frame, str)
         for start, end in _stretches(frame)
     ]
 
 
-def closest(access: Access, turn: Contribution, words: str) -> Statement | UnmarkedSentence:
+def closest(access: Access, turn: Contribution, words: str) -> ArgumentStatement | UnmarkedSentence:
     """What was selected on a page has labels and badges in it, and may begin mid-sentence."""
     wanted = _counted(words[:MOST_QUOTED])
     points = (one for one in argument_of(access).points if one.turn == turn.key)
-    candidates: list[Statement | UnmarkedSentence] = [
+    candidates: list[ArgumentStatement | UnmarkedSentence] = [
         *(point for point in points if point.move == POINT and not point.is_gone),
         *sentences_in(access, turn),
     ]
 
-    def fit(candidate: Statement | UnmarkedSentence) -> tuple[float, float]:
+    def fit(candidate: ArgumentStatement | UnmarkedSentence) -> tuple[float, float]:
         own = _counted(plain_words(candidate.text))
         shared = (own & wanted).total()
         return shared / (wanted.total() or 1), shared / (own.total() or 1)

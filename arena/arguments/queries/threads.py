@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 
 from arena.arguments.access import RATIONED, ReplyPermissions
 from arena.arguments.models import Upvote
-from arena.arguments.queries.statements import POINT, Statement
+from arena.arguments.queries.statements import POINT, ArgumentStatement
 from arena.base.text import listing
 from arena.engine import Access, Comment, Contribution
 from arena.evidence.citations import Citation, with_entries
@@ -32,7 +32,7 @@ DEEPEST_INDENT = 3
 
 @dataclass(frozen=True)
 class ThreadLine:
-    said: Statement
+    said: ArgumentStatement
     depth: int
     html: SafeString
     # For a question from the audience.
@@ -55,7 +55,7 @@ class ThreadView:
     replies: list[ThreadLine]
     sources: list[Citation]
     corrections: list[CommentCard]
-    chosen: Statement
+    chosen: ArgumentStatement
     moves: list[MoveChoice]
     # "4 of your 6 replies left".
     allowance: str
@@ -75,7 +75,7 @@ class ThreadView:
         return listing(design if n == 1 else f"{design} ×{n}" for design, n in designs.items())
 
 
-def thread_view(access: Access, chosen: Statement) -> ThreadView:
+def thread_view(access: Access, chosen: ArgumentStatement) -> ThreadView:
     policy, history = ReplyPermissions(access), history_of(access)
     argument = policy.argument
     root = argument.root_of(chosen) if chosen.label in argument.statements else chosen
@@ -83,7 +83,7 @@ def thread_view(access: Access, chosen: Statement) -> ThreadView:
     comments = {c.key: c for c in history.comments_on.get(turn.pk if turn else None, [])}
     cited = {c.ref: c for c in history.citations_of(turn)} if turn else {}
 
-    def line(depth: int, said: Statement) -> ThreadLine:
+    def line(depth: int, said: ArgumentStatement) -> ThreadLine:
         if said.key:
             card = comment_card(access, comments[said.key])
             author = card.author if said.move == Move.QUESTION else ""

@@ -9,7 +9,8 @@ from django.views.decorators.http import require_safe
 from arena.arguments.drawing import files
 from arena.arguments.drawing import map as argument_map
 from arena.arguments.queries.findings import crux_report
-from arena.arguments.queries.statements import Statement, argument_of
+from arena.arguments.queries.reading import argument_of
+from arena.arguments.queries.statements import ArgumentStatement
 from arena.base.downloads import as_download
 from arena.base.refusals import NotFound
 from arena.engine import Access
@@ -56,7 +57,7 @@ def arguing(access: Access) -> Access:
     return access
 
 
-def map_of(access: Access, points: list[Statement]) -> argument_map.ArgumentMap:
+def map_of(access: Access, points: list[ArgumentStatement]) -> argument_map.ArgumentMap:
     report = crux_report(access)
     cruxes = [report.best.label, report.best.about] if report and report.best else []
     return argument_map.drawn(argument_of(access), access.arena.question, points, cruxes)

@@ -11,7 +11,7 @@ from arena.arguments.drawing.chart import chart_of
 from arena.arguments.queries.awaiting import awaiting
 from arena.arguments.queries.consequences import consequences, cruxes_of, open_cruxes
 from arena.arguments.queries.findings import agreement, crux_report
-from arena.arguments.queries.statements import argument_of
+from arena.arguments.queries.reading import argument_of
 from arena.arguments.rules.ranking import CruxRanking
 from arena.arguments.views.maps import map_of
 from arena.engine import Access, Comment

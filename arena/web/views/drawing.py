@@ -12,12 +12,10 @@ from cachetools.keys import hashkey
 from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
-from arena.base import plain_sql
 from arena.base.caches import MemoryCache
 from arena.base.hooks import Hook
 from arena.evidence.citations import Citation
 from arena.process.access import Access
-from arena.process.facts import TAKING_TURNS, Tallied
 from arena.process.models import Comment
 from arena.reading import cards, overview, transcript
 from arena.reading.cards import Card, PendingCard
@@ -25,9 +23,6 @@ from arena.reading.history import history_of
 from arena.reading.indexing import only_adds
 from arena.spec import Identity
 from arena.web.views.blocks import Block, Regions, RenderedBlock
-
-EVENTS_FROM = "SELECT digest, kind FROM process_event WHERE arena_id = %s AND sequence >= %s"
-
 
 # Upper packages add regions, or draw one otherwise. They are drawn again after any event.
 SHARED_REGIONS = Hook[Callable[[Access], Regions]]()
@@ -90,8 +85,7 @@ def drawing_for(access: Access) -> Drawing:
 def _turns_were_only_added(access: Access, kept: Drawing) -> bool:
     """A result's card, or a changing list of items, follows from earlier answers too."""
     history, procedure = history_of(access), access.procedure
-    events = dict(plain_sql.tuples(EVENTS_FROM, access.arena.pk, kept.sequence))
-    if not (events.pop(kept.head, None) and set(events.values()) <= {*TAKING_TURNS, Tallied.kind}):
+    if not history.took_only_turns_since(kept.sequence, kept.head):
         return False
     has_cards = not all(procedure.rule(result.key).is_drawn_apart for result in history.results)
     if procedure.changes_items or has_cards or kept.round == 1 < history.round:
