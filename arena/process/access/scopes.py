@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, Exists, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from arena.people.access import Viewer, kin
@@ -185,11 +185,9 @@ def _presided(person: User) -> Q:
 
 
 def _in_office(person: User, kinds: list[str]) -> Q:
-    held = (
-        Q(Exists(person.offices.filter(kind__in=kinds, ended_at=None, arena=None)))
-        | Q(pk__in=_appointed_as(person, *kinds))
-        | Q(pk__in=_seated_as(person, *kinds))
-    )
+    offices = _site_wide(person, *kinds)
+    held = Q(RawSQL(f"EXISTS ({offices.sql})", offices.params, BooleanField()))
+    held |= Q(pk__in=_appointed_as(person, *kinds)) | Q(pk__in=_seated_as(person, *kinds))
     return held & ~(Q(pk__in=_took_part(person)) | Q(pk__in=_barred(person)))
 
 
@@ -207,6 +205,11 @@ def _offered(person: User) -> QuerySet[Seat, Any]:
 @_compiled
 def _seated_as(person: User, *refs: str) -> QuerySet[Seat, Any]:
     return person.seats.filter(role_ref__in=refs, state=Seat.State.ACCEPTED).values("arena")
+
+
+@_compiled
+def _site_wide(person: User, *kinds: str) -> QuerySet[Office, Any]:
+    return person.offices.filter(kind__in=kinds, ended_at=None, arena=None).values("pk")
 
 
 @_compiled
