@@ -94,15 +94,6 @@ class ContributionCard:
         spoken = [f"spoken aloud, entered by {self.entered_by}"] if self.entered_by else []
         return [*spoken, *["not counted"] * self.set_aside]
 
-    @property
-    def tags(self) -> list[tuple[str, str]]:
-        """The tone and the words of each, for its header."""
-        closed = "still sealed from others" if self.sealed else "not open to everyone"
-        warnings = [closed] * (self.sealed or self.restricted) + self.marks
-        tags = [("", self.role), (self.state, self.state), ("bad", "late" * self.late)]
-        tags += [("warn", words) for words in (*warnings, "corrected" * bool(self.corrections))]
-        return [(tone, words) for tone, words in tags if words]
-
 
 @dataclass(frozen=True)
 class NoteCard:

@@ -7,6 +7,7 @@ from jsonschema import Draft202012Validator
 
 from arena.people.actions import create_agent, issue_token, set_group
 from arena.people.models import Reply, Token
+from arena.people.queries import token_for
 from arena.process.models import Arena, Conflict
 from tests.cast import Debate, Review, Trial, cite, words
 from tests.servers import ROOT
@@ -182,6 +183,17 @@ def test_an_agent_is_made_on_a_page_and_marked_wherever_it_is_named(people, cloc
         page = words(client.get(path))
         assert page.count("Test Bot") == page.count("Test Bot (AI)") > 0, path
     assert "Responsible owner Test Spectator" in words(client.get(agent.get_absolute_url()))
+
+
+def test_an_agents_token_stops_with_its_owners_account(people):
+    agent = create_agent(actor=people.spectator, name="Test Bot")
+    secret = issue_token(actor=people.spectator, account=agent, label="Test", scopes=["read"])
+    assert token_for(secret).account == agent
+
+    people.spectator.is_active = False
+    people.spectator.save()
+
+    assert token_for(secret) is None
 
 
 def test_a_turn_has_instructions_context_and_a_schema_and_can_be_validated(people, clock):

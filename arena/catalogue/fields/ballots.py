@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 
 import pydantic
 from django.utils.safestring import SafeString
@@ -92,18 +92,9 @@ class Ballot(OnInputs):
     engines: tuple[Label, ...] = pydantic.Field(default=linting.ENGINES, max_length=50)
 
     is_writing = True
-
-    @property
-    def stands_alone(self) -> bool:
-        return True
-
-    @property
-    def checks_names(self) -> bool:
-        return True
-
-    @property
-    def clerk_may_enter(self) -> bool:
-        return False
+    stands_alone: ClassVar[bool] = True
+    checks_names: ClassVar[bool] = True
+    clerk_may_enter: ClassVar[bool] = False
 
     def widget(self, form: FormData, name: str, context: FieldContext) -> BallotInput:
         boxes = ((f"{name}-read-{n}", path) for n, path in enumerate(self.inputs(context)))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 from arena.base.strict import Strict
@@ -174,6 +173,8 @@ class Consensus(Figures):
     statements: tuple[Statement, ...]
     responses: tuple[ResponseRate, ...]
 
+    item_rows = "statements"
+
     @property
     def decision(self) -> str | None:
         labels = [statement.last.label for statement in self.statements]
@@ -219,10 +220,3 @@ class Consensus(Figures):
     @property
     def working(self) -> list[str]:
         return [self.methods, *(f"{s.item}. {s.last.text} {s.working}" for s in self.statements)]
-
-    @cached_property
-    def _by_item(self) -> dict[int, Statement]:
-        return {statement.item: statement for statement in self.statements}
-
-    def about(self, item: int) -> Statement | None:
-        return self._by_item.get(item)

@@ -69,6 +69,8 @@ class FundingFigures(Figures):
     floor: int
     awards: tuple[GrantAward, ...]
 
+    item_rows = "awards"
+
     @property
     def spent(self) -> int | Decimal:
         return exact(sum(award.award for award in self.awards))
@@ -104,9 +106,6 @@ class FundingFigures(Figures):
     @property
     def working(self) -> list[str]:
         return [self.total, *(f"{award.text}: {award.working}" for award in self.awards)]
-
-    def about(self, item: int) -> GrantAward | None:
-        return next((award for award in self.awards if award.item == item), None)
 
     def notice(self, item: int) -> str:
         award = self.about(item)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import ClassVar, Self
 
 import pydantic
@@ -72,6 +71,8 @@ class PanelFigures(Figures):
     rows: tuple[PanelRow, ...]
     partial: bool = False
 
+    item_rows = "rows"
+
     @property
     def decision(self) -> str | None:
         first = [f"“{shorten(row.text)}”" for row in self.rows if row.rank == 1]
@@ -97,13 +98,6 @@ class PanelFigures(Figures):
 
         means = sorted((mean(own) or Fraction(), judge) for judge, own in gaps.items())
         return [leaning(judge, gap) for gap, judge in means]
-
-    @cached_property
-    def _by_item(self) -> dict[int, PanelRow]:
-        return {row.item: row for row in self.rows}
-
-    def about(self, item: int) -> PanelRow | None:
-        return self._by_item.get(item)
 
     def without(self, items: Collection[int | None]) -> Self:
         """A gap in the ranks would show where the missing item stands."""

@@ -33,6 +33,8 @@ class AgreementFigures(Figures):
     items: tuple[ComparedItem, ...]
     alpha: str | None
 
+    item_rows = "items"
+
     @property
     def still_open(self) -> list[int]:
         return [compared.item for compared in self.items if not compared.agreed]
@@ -46,9 +48,6 @@ class AgreementFigures(Figures):
         alpha = f" Krippendorff’s α on the first question is {self.alpha}." if self.alpha else ""
         differing = (f"{c.text}: {c.working}" for c in self.items if not c.agreed)
         return [f"{self.decision}.{alpha}", *differing]
-
-    def about(self, item: int) -> ComparedItem | None:
-        return next((compared for compared in self.items if compared.item == item), None)
 
 
 @RULES.add

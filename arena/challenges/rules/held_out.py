@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from arena.base.settings import setting
 from arena.base.strict import Strict
@@ -68,9 +68,7 @@ class HeldOutFigures(Figures):
     metric: str
     ranked: tuple[HeldOutRow, ...]
 
-    @property
-    def method(self) -> str:
-        return METHOD
+    method: ClassVar[str] = METHOD
 
     @property
     def decision(self) -> str | None:

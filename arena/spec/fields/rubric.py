@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from hashlib import sha256
 from random import Random
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
@@ -100,10 +100,7 @@ class Rubric(Field):
     unable: str = "Insufficient evidence"
 
     is_score = True
-
-    @property
-    def stands_alone(self) -> bool:
-        return True
+    stands_alone: ClassVar[bool] = True
 
     def widget(self, form: FormData, name: str, context: FieldContext) -> list[LineInput]:
         lines = ((dimension, f"{name}-{n}") for n, dimension in enumerate(context.rubric))

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, SerializeAsAny
@@ -130,6 +131,9 @@ class Tally:
 class Figures(Strict):
     """A result, as it is stored and as its template gets it."""
 
+    # The key of its rows, if each is `about` an `item`.
+    item_rows: ClassVar[str] = ""
+
     @property
     def decision(self) -> str | None:
         """The result in a line, or None if nothing could be decided."""
@@ -202,7 +206,11 @@ class Figures(Strict):
 
     def about(self, item: int) -> Any:
         """What the rule's `item_template` shows beside one item. It has a `working`."""
-        return None
+        return self._by_item.get(item) if self.item_rows else None
+
+    @cached_property
+    def _by_item(self) -> dict[int, Any]:
+        return {row.item: row for row in getattr(self, self.item_rows)}
 
     def notice(self, item: int) -> str:
         """What a letter tells the item's owner. It says nothing of any other item."""
