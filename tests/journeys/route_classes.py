@@ -73,6 +73,8 @@ ANSWERS_IF = {
 def shows(path, procedure):
     if MAIN.match(path):
         return Shows.MAIN
+    if procedure.hypothesis and path == f"/arenas/new/{procedure.slug}/":
+        return Shows.ARENA  # It offers the hypotheses of other arenas.
     if NO_ARENA.match(path):
         return Shows.NO_ARENA
     if ARENA.match(path):
