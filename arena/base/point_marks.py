@@ -27,10 +27,13 @@ class PointMark:
 
 
 def marks_in(prose: str) -> list[PointMark]:
-    return [_mark(match) for match in CODE_OR_MARK.finditer(prose) if match[1]]
+    found = CODE_OR_MARK.finditer(prose) if "==" in prose else ()
+    return [_mark(match) for match in found if match[1]]
 
 
 def with_marks_as(prose: str, instead: Callable[[PointMark], str]) -> str:
+    if "==" not in prose:
+        return prose
     return CODE_OR_MARK.sub(lambda match: instead(_mark(match)) if match[1] else match[0], prose)
 
 

@@ -201,7 +201,7 @@ def pending_contribution(access: Access, contribution: Contribution) -> PendingC
     shown = tuple(one.key for one in access.visibility.fields_of(contribution))
 
     def build() -> ContributionCard | None:
-        whole = _with_parts(access, contribution, card, None)
+        whole = _with_parts(access, contribution, card, None) if contribution.values else card
         return whole if whole.parts or whole.tombstones else None
 
     return PendingCard(

@@ -18,7 +18,7 @@ TEMPLATES = ("*", "web/**/*", "reading/*", "fields/*", "evidence/*", "parts/*", 
 
 def compile_templates() -> None:
     folder = Path(engines["django"].dirs[0])
-    for pattern in (*TEMPLATES, "knowledge/warnings"):
+    for pattern in (*TEMPLATES, "knowledge/warnings", "arguments/latest", "arguments/tabs"):
         for path in folder.glob(f"{pattern}.html"):
             get_template(path.relative_to(folder).as_posix())
 
