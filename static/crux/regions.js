@@ -106,8 +106,11 @@ export function reconcile(regions) {
         complete = false;
         continue;
       }
-      if (!element) {
-        element = Object.assign(document.createElement("div"), { id: block.id, className: "arrived" });
+      const isNew = !element;
+      element ??= Object.assign(document.createElement("div"), { id: block.id, className: "arrived" });
+      // Questions change places as they get votes. A form stays put, or it would lose the focus.
+      const isMisplaced = element.previousElementSibling !== previous && !block.keep;
+      if (isNew || isMisplaced) {
         if (previous) previous.after(element);
         else region.prepend(element);
       }

@@ -32,7 +32,7 @@ CITATIONS = _any_of(r"/evidence|/arenas/\d+/(check|citations|export\.(bib|ris))"
 ARGUMENT = _any_of(r"/arenas/\d+/(map|points|sentences|cruxes|argument|argdown)|/senate/backlog")
 NO_ARENA = _any_of(
     "/accounts/(?!data)|/link/|/unsubscribe/|/people/groups|/(people|groups|interests|me)/?$",
-    "/arenas/new/|/mechanisms|/policies|/agents|/docs|/openapi|/healthz",
+    "/arenas/new/$|/mechanisms|/policies|/agents|/docs|/openapi|/healthz",
     "/evidence/(add|imports|status)|/artifacts|/wallet",
     "/senate/(found|resign|journal|kinds|members|proposals/new|treasury/(fund|outside))",
     "/judges/(appoint|cases|breach)",
@@ -47,7 +47,7 @@ ARENA = _any_of(
     r"/arenas/\d+/(rules/|clone/|do/|versions|seats/take/|conflicts|appeal/|ask-the-senate/)",
     r"/arenas/\d+/(gates/|dispute/|assess/)",
     r"/admin/(login|offices|invite|extend|arenas/\d+/(do|invite))|/offices",
-    "/(join|letter|calendar)/unknown|/search/?$",
+    "/(join|letter|calendar)/unknown|/search/?$|/arenas/new/",
     "/senate/(sanctions|reports|erasures|moderation|treasury|payouts|gates)",
 )
 
