@@ -6,10 +6,8 @@ from arena.arguments.queries.reading import argument_of
 from arena.arguments.queries.statements import CLAIMS, ArgumentStatement
 from arena.base.refusals import Refusal
 from arena.engine import Access, Arena, Comment, Speaker, speakers
-from arena.methods.arguments import OBJECTIONS, QUESTIONS, Move, PointStatus
+from arena.methods.arguments import OBJECTIONS, QUESTIONS, RATIONED, Move, PointStatus
 
-# What the quota counts. Conceding, withdrawing and answering a question are free.
-RATIONED = (*OBJECTIONS, Move.ASK, Move.NARROW)
 SPEAKERS_MOVES = (*OBJECTIONS, Move.CONCEDE, Move.ASK, Move.ANSWER, Move.NARROW, Move.WITHDRAW)
 
 
@@ -44,8 +42,7 @@ class ReplyPermissions:
 
     def left(self, speaker: Speaker) -> int:
         replies, round = self.access.procedure.replies, self.access.state.round
-        said = (one for one in self.argument.statements.values() if one.speaker == speaker.letter)
-        used = sum(one.move in RATIONED and one.round == round for one in said)
+        used = self.argument.used[speaker.letter, round]
         return max(0, replies.quota - used) if replies else 0
 
     def speaker_for(self, target: ArgumentStatement, move: str, role: str = "") -> Speaker:
@@ -111,6 +108,8 @@ class ReplyPermissions:
             return "That turn is still sealed."
         if target.status in (None, PointStatus.WITHDRAWN):
             return "That is withdrawn." if target.status else "That takes no reply."
+        if target.is_gone and move != Move.WITHDRAW:
+            return "Its words are gone, so there is nothing to answer."
         if move == Move.ANSWER:
             return self._why_not_answer(letter, target)
         if move in (Move.NARROW, Move.WITHDRAW):

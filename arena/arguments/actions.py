@@ -51,8 +51,7 @@ def reply(
         target, place = resolved(policy, to)
         most = comments.MOST_QUESTION if move == Move.QUESTION else MOST_CHARACTERS
         text = checked(text, field="text", most=most, missing=MISSING.get(Move(move)))
-        own = arena.comments.filter(author=actor, kind=move, text=text)
-        if sent := next((one for one in own if one.thread.get("to") == target.label), None):
+        if sent := _already_sent(actor, policy, target, move, text, role):
             return sent
         if move == Move.QUESTION:
             access.require(policy.why_not_ask(target))
@@ -123,6 +122,25 @@ def resolved(policy: ReplyPermissions, to: ReplyTarget) -> tuple[ArgumentStateme
         is_sealed=access.visibility.is_sealed(turn),
     )
     return sentence, {"sentence": [found.field, found.start, found.end]}
+
+
+def _already_sent(
+    actor: User,
+    policy: ReplyPermissions,
+    target: ArgumentStatement,
+    move: str,
+    text: str,
+    role: str,
+) -> Comment | None:
+    """The same words again add nothing, unless they come from another seat or answer a narrowing."""
+    seats = {"", *(speaker.letter for speaker in policy.own if role in ("", speaker.role.key))}
+    for earlier in reversed(policy.argument.under(target.label)):
+        if (earlier.move, earlier.text) == (move, text) and earlier.speaker in seats:
+            if sent := policy.access.arena.comments.filter(key=earlier.key, author=actor).first():
+                return sent
+        elif earlier.move == Move.NARROW:
+            break
+    return None
 
 
 def _append(

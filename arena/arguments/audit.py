@@ -25,11 +25,12 @@ def record_findings(record: ExportedRecord) -> Iterator[str]:
             listed = [one for one in given["replies"] if is_whole or one in held]
             if listed != held:
                 yield f"The result “{name}” was not given the replies that the record holds."
-            points = {spec.point_in(part) for row in record.contributions for part in row.digests}
-            is_shown = all(row.digests for row in record.contributions)
-            if (points - {""}) - set(given["points"]) or (
-                is_shown and set(given["points"]) - points
-            ):
+            closed = (e for e in record.events if e.sequence < sequence[result.digest])
+            counted = {digest for event in closed for digest in event.get("batch") or []}
+            turns = [row for row in record.contributions if row.digest in counted]
+            points = {spec.point_in(part) for row in turns for part in row.digests} - {""}
+            lacking = set(given["points"]) - points if all(row.digests for row in turns) else set()
+            if lacking or points - set(given["points"]):
                 yield f"The result “{name}” was not given the points that the record holds."
         for row in record.contributions:
             rater = given.get("raters", {}).get(row.get("@voice"))

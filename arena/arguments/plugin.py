@@ -8,6 +8,7 @@ from arena.arguments.fields import ratings as ratings
 from arena.arguments.fields import score_links as score_links
 from arena.arguments.queries import awaiting, measuring, offering
 from arena.arguments.rules import finding as finding
+from arena.arguments.rules import shift as shift
 from arena.arguments.rules import statuses as statuses
 from arena.arguments.views import regions
 from arena.engine import hooks, subjects
@@ -24,6 +25,7 @@ hooks.FIELD_STATES.add(offering.to_nominate, "nominations")
 hooks.FIELD_STATES.add(offering.to_rate, "crux_ratings")
 hooks.FIELD_STATES.add(offering.to_link, "score_links")
 hooks.RULE_MEASUREMENTS.add(measuring.points_and_replies, "point_statuses")
+hooks.RULE_MEASUREMENTS.add(measuring.out_of_the_running, "shortlist")
 hooks.RULE_MEASUREMENTS.add(measuring.named_raters, "cruxes")
 hooks.RULE_MEASUREMENTS.add(measuring.beliefs_named, "shift")
 subjects.SUBJECT_KINDS.add(subjects.SubjectKind("Crux", "None", lambda *_: []), "crux")

@@ -7,37 +7,57 @@ from django.urls import reverse
 
 from arena.arguments.models import Crux
 from arena.arguments.queries.consequences import consequences, tested_by
+from arena.arguments.queries.findings import crux_report
 from arena.arguments.rules.ranking import CruxFigures, CruxRanking
 from arena.base.refusals import Invalid
-from arena.engine import AUDIENCE, Access, Arena, ArenaState, facts, reactions, speakers, subjects
+from arena.engine import (
+    AUDIENCE,
+    Access,
+    Arena,
+    ArenaState,
+    Comment,
+    facts,
+    reactions,
+    speakers,
+    subjects,
+)
 from arena.methods.arguments import Move, speaker_of_point
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.models import User
 from arena.reading.cards import DEEDS
 
+PUT_TO_YOU = "A question was put to you"
+
 
 @reactions.on(reactions.CommentAdded)
 def replied(arena: Arena, news: reactions.CommentAdded, _: object) -> None:
+    """It tells whoever is answered, or of a narrowing or withdrawal, those who had replied."""
     reply, link = news.comment, news.comment.link
-    if link is None or link.move in (Move.QUESTION, Move.NARROW, Move.WITHDRAW):
+    if link is None or link.move == Move.QUESTION:
         return
-    known, path = (
-        speakers(ArenaState(arena)),
-        reverse("point", args=[arena.pk, link.label]),
-    )
-    if link.move == Move.PUT:
-        told, text = known[reply.thread["for"]].seat.holder, "A question was put to you"
-        path = reverse("point", args=[arena.pk, link.to])
-    else:
-        answered = next(
-            (c for c in arena.comments.exclude(thread={}) if c.thread.get("label") == link.to), None
+    state, threaded = ArenaState(arena), list(arena.comments.exclude(thread={}))
+    known, label = speakers(state), link.label
+
+    def voice_of(said: Comment) -> User | None:
+        return (
+            known[said.thread["speaker"]].seat.holder if "speaker" in said.thread else said.author
         )
-        letter = answered.thread.get("speaker") if answered else speaker_of_point(link.to)
-        told = known[letter].seat.holder if letter else answered.author if answered else None
+
+    if link.move == Move.PUT:
+        told, text, label = [known[reply.thread["for"]].seat.holder], PUT_TO_YOU, link.to
+    else:
         text = f"{known[link.speaker].name} {DEEDS[link.move]} {link.to}"
-    if told and told != reply.author and Access(told, arena).visibility.sees_arena:
-        notify([told], arena, Notice.Kind.TURN, text, path=path)
+        if link.move in (Move.NARROW, Move.WITHDRAW):
+            told = [voice_of(c) for c in threaded if c.link and c.link.to == link.to]
+            label = link.to
+        elif answered := [c for c in threaded if c.thread.get("label") == link.to]:
+            told = [voice_of(answered[0])]
+        else:
+            told = [known[speaker_of_point(link.to)].seat.holder]
+    others = (one for one in told if one and one != reply.author)
+    people = [one for one in others if Access(one, arena, state).visibility.sees_arena]
+    notify(people, arena, Notice.Kind.TURN, text, path=reverse("point", args=[arena.pk, label]))
 
 
 @reactions.on(facts.Decided)
@@ -84,22 +104,20 @@ def settled(arena: Arena, fact: facts.Final, by: User | None) -> None:
     """The first arena's people are told, if they may see this one."""
     if not subjects.ids_of("crux", arena.terms.subjects):
         return
-    holds = tested_by(arena).holds
-    way = "has been tested" if holds is None else f"has been {'shown' if holds else 'refuted'}"
     for crux in Crux.objects.filter(tested_in=arena).select_related("arena"):
+        report = crux_report(Access(AnonymousUser(), crux.arena))
+        worded = (one.said for one in (report.ranked if report else ()) if one.label == crux.label)
+        holds = next((tested_by(arena, said).holds for said in worded), None)
+        way = "tested" if holds is None else "shown" if holds else "refuted"
         people = (one for one in _people(crux.arena) if Access(one, arena).visibility.sees_arena)
-        _tell(
-            people,
-            crux.arena,
-            f"One of its cruxes {way}. See what follows",
-            f"crux-{crux.pk}-{arena.pk}-{holds}",
-        )
+        text = f"One of its cruxes has been {way}. See what follows"
+        _tell(people, crux.arena, text, f"crux-{crux.pk}-{arena.pk}-{way}")
 
 
 @reactions.on(facts.SourceFlagged)
 def source_flagged(arena: Arena, fact: facts.SourceFlagged, by: User | None) -> None:
     access = Access(AnonymousUser(), arena)
-    if any(one.news.startswith(f"{fact.source} ") for one in consequences(access, [])):
+    if any(one.source == fact.source for one in consequences(access, [])):
         _tell(_people(arena), arena, f"A source under one of its points {fact.news}", "")
 
 

@@ -17,7 +17,8 @@ ALT = (
 )
 CAPTION = (
     "Difference from placebo in CDR-SB, with 95% intervals, at 18 months for the first two and "
-    "116 weeks for the others. Drawn for this example from the three papers."
+    "116 weeks for the others. For donanemab it was a secondary endpoint, here in the whole "
+    "population. Drawn for this example from the three papers."
 )
 INK, GREY, TEAL = "#1d2129", "#565d69", "#0b6b63"
 WIDTH, HEIGHT, ZERO, PER_POINT, EACH, AXIS = 1280, 460, 1080, 560, 74, 350

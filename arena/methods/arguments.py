@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import takewhile
 from string import ascii_lowercase, digits
 from typing import Any, Self
 
@@ -38,6 +39,8 @@ class PointStatus(StrEnum):
 
 
 OBJECTIONS = (Move.REBUT, Move.UNDERCUT)
+# What a quota counts. Conceding, withdrawing and answering a question are free.
+RATIONED = (*OBJECTIONS, Move.ASK, Move.NARROW)
 QUESTIONS = (Move.ASK, Move.QUESTION)
 # The replies that say something, and so have a status of their own.
 STATEMENTS = (*OBJECTIONS, *QUESTIONS, Move.ANSWER)
@@ -100,7 +103,9 @@ class Threads:
         ]
 
     def conceded_by(self, label: str) -> list[str]:
-        return [reply.speaker for reply in self.under(label) if reply.move == Move.CONCEDE]
+        """As it is now worded. Narrowing it undoes what was conceded before."""
+        since = takewhile(lambda reply: reply.move != Move.NARROW, reversed(self.under(label)))
+        return [reply.speaker for reply in since if reply.move == Move.CONCEDE][::-1]
 
     def _worked_out(self, label: str) -> PointStatus:
         against, moves = self.objections(label), {reply.move for reply in self.under(label)}
@@ -109,7 +114,7 @@ class Threads:
             return PointStatus.WITHDRAWN
         if against:
             return PointStatus.CONTESTED
-        if Move.CONCEDE in moves:
+        if self.conceded_by(label):
             return PointStatus.CONCEDED
         return PointStatus.STANDING if moves & set(RESPONSES) else PointStatus.UNANSWERED
 

@@ -121,7 +121,12 @@ class ArenaState:
         return list(standing.select_related("contribution__stage"))
 
     def is_withheld(self, said: Contribution | Comment) -> bool:
-        return any(s.covers(said) and not (s.erased or s.point) for s in self.tombstones)
+        """Correcting or narrowing something says it again, so those go with it."""
+        withheld = [stone for stone in self.tombstones if not stone.erased]
+        if any(stone.covers(said) and not stone.point for stone in withheld):
+            return True
+        restates = said.restates if isinstance(said, Comment) else ""
+        return bool(restates) and any(restates == stone.label for stone in withheld)
 
     def withheld_points(self, answer: Contribution) -> set[str]:
         return {s.point for s in self.tombstones if s.covers(answer) and s.point and not s.erased}

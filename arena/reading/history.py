@@ -190,8 +190,8 @@ class ArenaHistory(ArenaState):
 
     @property
     def has_replies(self) -> bool:
-        on_turns = (group for about, group in self.comments_on.items() if about)
-        return bool(self.procedure.replies) and any(c.link for group in on_turns for c in group)
+        every = (c for group in self.comments_on.values() for c in group)
+        return bool(self.procedure.replies) and any(c.link and c.link.to for c in every)
 
     @cached_property
     def snapshots(self) -> dict[int, Snapshot]:

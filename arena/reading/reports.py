@@ -18,7 +18,7 @@ from arena.process.queries.answers import (
 )
 from arena.process.queries.rule_inputs import rule_inputs_for
 from arena.reading import overview
-from arena.reading.cards import Card, ContributionCard, NoteCard, ResultCard, author_of
+from arena.reading.cards import Card, CommentCard, ContributionCard, NoteCard, ResultCard, author_of
 from arena.reading.history import history_of
 from arena.reading.outcome_status import outcome_status
 from arena.reading.transcript import outcome_cards, readable, transcript
@@ -36,10 +36,10 @@ REPORT_SECTIONS = Hook[Callable[[Access], Iterable[str]]]()
 
 
 def searchable_text(access: Access) -> str:
-    cards = [
-        entry for entry in transcript(access, whole=True) if isinstance(entry, ContributionCard)
-    ]
+    entries = transcript(access, whole=True)
+    cards = [entry for entry in entries if isinstance(entry, ContributionCard)]
     said = [part.text for card in cards for part in card.parts]
+    said += [entry.text for entry in entries if isinstance(entry, CommentCard) and entry.to]
     said += [comment.text for card in cards for comment in (*card.corrections, *card.replies)]
     return "\n".join([access.terms.question, access.terms.background, *access.terms.items, *said])
 
@@ -224,6 +224,8 @@ def _blocks(entry: Card) -> Iterator[str]:
         for asked in entry.requests:
             if asked.answer:
                 yield _labelled(f"{asked.handle} answered", asked.answer.text)
+    elif entry.to:
+        yield _labelled(escaped(f"[{entry.label}] {entry.deed} {entry.to}"), entry.text)
     else:
         yield _labelled(f"{entry.kind.capitalize()} by {escaped(entry.author)}", entry.text)
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 
 from django.urls import reverse
 
@@ -111,10 +112,16 @@ def _readable_in(access: Access, stage: Stage) -> list[Contribution]:
 
 
 def _rulings(access: Access, during: int) -> list[CommentCard]:
-    loose = history_of(access).comments_on.get(None, [])
-    return [
-        comment_card(access, c) for c in loose if c.kind in Comment.OFFICIAL and c.during == during
-    ]
+    """With any question on the whole that was put to a speaker, and the replies under it."""
+    loose, cards = history_of(access).comments_on.get(None, []), []
+    for comment in (comment for comment in loose if comment.during == during):
+        if comment.kind == Comment.Kind.PUT:
+            put = comment_card(access, comment)
+            asked = next(one for one in loose if one.thread.get("label") == put.to)
+            cards.append(replace(comment_card(access, asked), id=put.id, deed=put.deed, to=put.to))
+        elif comment.kind in Comment.OFFICIAL or comment.thread.get("to"):
+            cards.append(comment_card(access, comment))
+    return cards
 
 
 def _entries(access: Access, stage: Stage, whole: bool) -> Iterator[Card | PendingCard]:

@@ -91,6 +91,7 @@ def _answer_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
     if phase.needs == "any" and (phase.over != "arena" or AUDIENCE in phase.who):
         yield '`needs = "any"` takes one answer about the whole arena, from a seated role'
     for field in phase.fields:
+        yield from field.faults_in(procedure, phase)
         if isinstance(field, Rubric) and not procedure.rubrics:
             yield f"{field.key} is a rubric, but the mechanism has no `rubrics`"
         if isinstance(field, Citations) and field.frozen_only and not phase.freeze:
@@ -211,4 +212,4 @@ def _rule_faults(procedure: Procedure, rule: Rule) -> Iterator[str]:
     room = sum(role.seats.max for role in procedure.roles if role.key in panel)
     if panel and AUDIENCE not in panel and rule.fewest_judges > room:
         yield f"it needs {rule.fewest_judges} scorecards, and there is room for {room} judges"
-    yield from rule.faults(procedure.places)
+    yield from (*rule.faults(procedure.places), *rule.faults_in(procedure))

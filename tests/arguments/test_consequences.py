@@ -13,7 +13,7 @@ def crux_ref(debate):
 
 
 def settle(debate, verdict, **terms):
-    test = Debate(debate.people, question=BLIND_TRIAL, subjects=[crux_ref(debate)], **terms)
+    test = Debate(debate.people, subjects=[crux_ref(debate)], **{"question": BLIND_TRIAL, **terms})
     test.play_to("synthesizer").argue("synthesizer", verdict=verdict)
     return test.play_to(None)
 
@@ -52,10 +52,12 @@ def test_a_refuted_crux_fells_its_point_and_calls_in_what_each_side_said(
     assert [crux.crux.label for crux in open_cruxes(people.spectator, None, 5)] == ["T2"]
 
 
-def test_a_crux_that_is_shown_fells_the_objections_to_its_point(concluded, people, signed_in):
+def test_a_crux_that_is_shown_casts_doubt_on_the_objections_to_its_point(
+    concluded, people, signed_in
+):
     settle(concluded, "supported")
     page = words(signed_in(people.spectator).get(concluded.url()))
-    assert "Points that fall They were unblinded. T1.1" in page
+    assert "Now in doubt They were unblinded. T1.1" in page
 
 
 def test_a_debate_without_a_verdict_settles_nothing(concluded, people, signed_in):
@@ -92,7 +94,7 @@ def test_a_retraction_fells_the_points_that_rest_on_it_alone(people, services, s
     page = words(signed_in(people.spectator).get(concluded.url()))
     assert (
         "Points that fall It holds at every stage T2 "
-        "Lose a source Two antibodies slowed decline T1 "
+        "Now in doubt Two antibodies slowed decline T1 "
         "What they said If T2 failed, the Theorist would go from 72% to 60%"
     ) in page
     assert people.skeptic.notices.filter(
@@ -103,3 +105,20 @@ def test_a_retraction_fells_the_points_that_rest_on_it_alone(people, services, s
 def test_open_cruxes_show_on_the_hypothesis(concluded, people, signed_in):
     address = f"/hypotheses/{concluded.arena.inquiry.hypothesis_id}/"
     assert f"What would settle it {BLIND_TRIAL}" in words(signed_in(people.spectator).get(address))
+
+
+def test_a_test_of_other_words_settles_nothing(concluded, people, signed_in):
+    settle(concluded, "supported", question="The benefit vanishes in a properly blinded trial")
+    page = words(signed_in(people.spectator).get(concluded.url()))
+    assert "cannot settle it, is asked in this debate: The benefit vanishes" in page
+    assert "Since then" not in page and len(open_cruxes(people.spectator, None, 5)) == 2
+
+
+def test_saying_that_a_paper_was_retracted_fells_nothing(people, services, signed_in, clock):
+    services.articles["777777"] = article("777777", retracted=True)
+    debate = Argued(people)
+    debate.say("skeptic", "undercut", "T1", "It leans on PMID:777777.")
+    look_up(clock)
+    look_up(clock)
+    page = words(signed_in(people.spectator).get(debate.url()))
+    assert "777777 (retracted)" in page and "Points that fall" not in page

@@ -6,9 +6,14 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 
 from arena.arguments.queries.findings import crux_report
+from arena.catalogue.built_in import BUILT_IN
+from arena.process.actions.seating import Occupant
 from arena.records.checking import check
 from arena.records.database import findings
 from arena.records.exporting import export_of
+from arena.setup.actions import seats
+from arena.setup.actions.mechanisms import install
+from arena.spec import parse
 from arena.tools.tabular_cruxes import cruxes as tally_cruxes
 from tests.arguments.cast import BLIND_TRIAL, Argued
 from tests.cast import account, refused, words
@@ -134,7 +139,7 @@ def test_neither_ratings_nor_convictions_unmask_the_other(people, clock, watchin
             for role in (
                 ["theorist", "skeptic", *watchers] if self.phase == "first_convictions" else []
             ):
-                self.convince(getattr(people, role), 61)
+                self.convince(getattr(people, role), 61 if role in watchers else 97)
             if self.phase == "first_convictions":
                 self.advance()
             return super().play_to(phase)
@@ -152,7 +157,7 @@ def test_neither_ratings_nor_convictions_unmask_the_other(people, clock, watchin
     is_shown = watching >= 3
     [crux] = debate.figures("cruxes")["cruxes"]
     assert [(r["name"], r["likely"]) for r in crux["raters"][2:]] == [("Audience", "42")] * is_shown
-    assert len(debate.figures("shift")["pairs"]) == 5 * is_shown
+    assert debate.figures("shift")["pairs"] == [[61, 62]] * 3 * is_shown
 
     given = debate.arena.contributions
     rated, polled = (
@@ -163,7 +168,9 @@ def test_neither_ratings_nor_convictions_unmask_the_other(people, clock, watchin
     record = export_of(debate.arena.pk, AnonymousUser())
     exported = json.dumps(json.loads(record.as_text()))
     assert ('"if_true": 83' in exported, '"value": 61' in exported) == (is_shown, is_shown)
+    assert '"value": 97' not in exported
     report = check(record)
+    assert is_shown == (("How minds moved (outcome)", "recomputed") in report.results)
     assert report.findings == [] and ("The crux (outcome)", "recomputed") in report.results
 
 
@@ -178,3 +185,74 @@ def test_verify_recomputes_the_statuses_from_the_records_own_replies(concluded, 
         "The result “points” was not given the replies that the record holds."
         in check(record).findings
     )
+
+
+def test_a_cycle_in_which_one_side_is_silent_undoes_no_finding(argued, people, signed_in):
+    argued.nominate(skeptic=ONE).rate("theorist", C1=(70, 90, 30))
+    argued.rate("skeptic", C1=(20, 70, 10))
+    argued.play_to("another_cycle").call("again")
+    argued.play_to("crux_ratings").rate("theorist", C1=(1, 2, 3))
+    page = words(signed_in(people.spectator).get(argued.play_to(None).url()))
+    assert "should close 30 of them. As rated in cycle 1" in page and findings(argued.arena) == []
+
+
+def test_a_crux_keeps_the_words_in_which_it_was_rated_and_what_is_withdrawn_drops_out(
+    argued, people
+):
+    argued.play_to("nominations")
+    argued.answer(people.skeptic, "nominations", cruxes=[{"crux": "T2"}, {"crux": "S1"}])
+    argued.say("skeptic", "withdraw", "S1")
+    argued.play_to("crux_ratings").rate("theorist", T2=(70, 90, 30))
+    argued.rate("skeptic", T2=(20, 70, 10))
+    argued.say("theorist", "narrow", "T2", "It holds in mice.")
+    report = crux_report(argued.play_to(None).access(people.spectator))
+    assert [crux.said.words for crux in report.ranked] == ["it holds at every stage"]
+
+
+def test_after_a_swap_a_seat_has_one_rating(argued, people):
+    argued.nominate(skeptic=ONE).rate("theorist", C1=(70, 90, 30))
+    argued.rate("skeptic", C1=(90, 99, 50))
+    seat = argued.seat("skeptic").key
+    argued.do(
+        seats.swap_seat, people.chair, seat=seat, occupant=Occupant(people.outsider), reason="Ill."
+    )
+    argued.accept_all().rate("outsider", C1=(20, 70, 10))
+    [crux] = argued.play_to(None).figures("cruxes")["cruxes"]
+    assert [(one["name"], one["likely"]) for one in crux["raters"]] == [
+        ("Theorist", "70"),
+        ("Skeptic", "20"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "saying"),
+    [
+        ('sides = ["theorist", "skeptic"]', 'sides = ["theorist", "sceptic"]', "`sides` names"),
+        ('asks = "shortlist"', 'asks = "points"', "to name a shortlist"),
+        ('reveal = "at_close"\nidentity = "aggregate"', 'reveal = "at_close"', "aggregate"),
+        (
+            'tally = ["shortlist"]',
+            'tally = ["shortlist"]\nreveal = "at_close"',
+            "read by all at once",
+        ),
+        ('rule = "shift"\nversion = 2', 'rule = "shift"\nversion = 1', "would unmask"),
+        (
+            'who = ["theorist", "skeptic", "expert"], quota',
+            'who = ["theorist"], quota',
+            "`replies`",
+        ),
+        ('colour = "rust"', "blind = true", "would name its author"),
+    ],
+)
+def test_a_file_that_misuses_them_is_refused_with_the_reason(old, new, saying):
+    source = (BUILT_IN / "debate.toml").read_text()
+    with refused("faulty-mechanism", saying):
+        parse(source.replace(old, new))
+
+
+def test_statuses_that_are_tallied_early_still_verify(people, clock):
+    source = (BUILT_IN / "debate.toml").read_text()
+    install(source.replace('key = "skeptic"\n', 'key = "skeptic"\ntally = ["points"]\n'))
+    debate = Argued(people)
+    debate.argue("expert", argument="==A later point==")
+    assert findings(debate.play_to(None).arena) == []

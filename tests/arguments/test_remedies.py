@@ -38,8 +38,10 @@ def test_a_correction_stands_with_its_point(argued, people, signed_in):
 
 
 def test_a_withheld_point_shows_only_to_its_author_until_it_is_restored(
-    concluded, people, signed_in, moderator
+    argued, people, signed_in, moderator
 ):
+    argued.say("theorist", "narrow", "T2", f"In mice, {POINT}.")
+    concluded = argued.find_a_crux()
     client, said = signed_in(people.spectator), concluded.turn("theorist").key
     assert showing(client, concluded, POINT) == [*PAGES, "search"]
     report = concluded.do(moderation.report, people.skeptic, said=said, point="T2", reason="Rude.")
@@ -86,3 +88,4 @@ def test_a_withheld_reply_or_nomination_shows_nowhere(concluded, people, signed_
         assert showing(client, concluded, text) == []
         assert text not in words(client.get("/senate/backlog/")).lower()
     assert concluded.statuses()["T1"] == "contested"
+    assert client.get(concluded.url("cruxes/C1/debate/")).status_code == 404

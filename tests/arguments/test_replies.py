@@ -7,7 +7,8 @@ from arena.arguments import actions
 from arena.arguments.access import ReplyPermissions
 from arena.arguments.actions import ReplyTarget
 from arena.arguments.queries.awaiting import awaiting
-from arena.process.actions import chairing
+from arena.arguments.queries.findings import agreement
+from arena.process.actions import chairing, comments
 from arena.reading import overview
 from arena.reading.waiting import waiting_on
 from arena.records.database import findings
@@ -217,3 +218,32 @@ def test_each_side_of_a_collaboration_has_a_letter_of_its_own(people, clock):
         ("D1", "Side D", "Test Third"),
     ]
     assert sorted(awaits(run, people.theorist)) == ["B1", "D1"]
+
+
+def test_narrowing_puts_no_words_in_the_mouth_of_whoever_had_conceded(argued, people):
+    argued.say("skeptic", "concede", "T1", "")
+    argued.say("theorist", "narrow", "T1", "Amyloid is the sole cause.")
+    assert people.skeptic.notices.filter(text="Theorist narrows T1").exists()
+    assert agreement(argued.access(people.spectator)).accepted == ()
+    assert argued.say("skeptic", "concede", "T1", "") == "T1.3"
+    [line] = agreement(argued.access(people.spectator)).accepted
+    assert (line.said.words, line.said.status) == (
+        "Amyloid is the sole cause.",
+        "conceded, narrowed",
+    )
+
+
+def test_a_question_on_the_whole_joins_the_argument_once_it_is_put(argued, people, signed_in):
+    for text in ("Who paid?", "How long?"):
+        asked = argued.do(comments.comment, people.spectator, kind="question", text=text)
+        argued.do(actions.put, people.chair, question=asked.thread["label"], speaker="T")
+    answer = argued.say("theorist", "answer", "Q1", "The makers, PMID:7654321.")
+    argued.say("skeptic", "undercut", answer, "That worries me.")
+
+    snapshot = argued.play_to(None).arena.snapshots.get()
+    assert len(snapshot.replies) == 2 and snapshot.sources[-1]["ref"] == "pmid:7654321"
+    client = signed_in(people.spectator)
+    for page in ("", "map/", "map.argdown", "export.md", "report/"):
+        assert "That worries me." in client.get(argued.url(page)).content.decode(), page
+    never = agreement(argued.access(people.spectator)).unanswered
+    assert {"Q2", "Q1.3"} <= {line.said.label for line in never} and findings(argued.arena) == []

@@ -31,6 +31,7 @@ def threads(*replies):
         (["S rebut T1", "E undercut T1", "T rebut T1.1"], "contested"),
         (["S rebut T1", "S withdraw T1.1"], "standing"),
         (["S concede T1"], "conceded"),
+        (["S concede T1", "T narrow T1"], "standing"),
         (["S rebut T1", "S concede T1"], "conceded"),
         (["S rebut T1", "E concede T1"], "contested"),
         (["S rebut T1", "T withdraw T1"], "withdrawn"),

@@ -18,7 +18,7 @@ RELATIONS = {"for": "+", "against": "-", Move.REBUT: "-", Move.UNDERCUT: "_"}
 def as_argdown(access: Access) -> str:
     """Points and objections are arguments. What neither supports nor attacks is a comment."""
     argument, claim = argument_of(access), access.arena.question
-    points = [point for point in argument.points if not point.is_sealed]
+    points = [point for point in argument.roots if not point.is_sealed]
     leaning = [point for point in points if point.leaning]
     blocks = [
         [
@@ -31,17 +31,17 @@ def as_argdown(access: Access) -> str:
 
 
 def _tree(argument: ArgumentView, point: ArgumentStatement, indent: int) -> Iterator[str]:
-    drawn = {point.label}
+    drawn = set() if point.key else {point.label}
     for depth, said in argument.walk(point):
         margin = "  " * (indent + depth)
-        if said is point or (said.to in drawn and said.move in RELATIONS):
+        if said.label in drawn or (said.to in drawn and said.move in RELATIONS):
             drawn.add(said.label)
             sign = RELATIONS.get(said.leaning or said.move)
             about = json.dumps({"speaker": said.by, "sources": list(said.sources)})
             named = f"<{said.label}>: {_inert(said.words)} #{said.status} {about}"
             yield f"{margin}{sign} {named}" if sign else named
         else:
-            yield f"{margin}// {said.label}, on {said.to}. {said.deed}: {said.words}".removesuffix(
+            yield f"{margin}// {said.label}, on {said.to or 'the claim'}. {said.deed}: {said.words}".removesuffix(
                 ": "
             )
 
@@ -65,7 +65,7 @@ def report_sections(access: Access) -> Iterator[str]:
                 f"{rank}. **{escaped(said)}** {escaped(f'{crux.figures.working} {crux.in_words}')}"
             )
             yield "\n".join([heading, *raters])
-    if argument_of(access).points:
+    if argument_of(access).roots:
         found = agreement(access)
         yield from _listed("Both sides accept", found.accepted)
         yield from _listed("Also conceded or withdrawn", found.given_way)

@@ -1,6 +1,6 @@
 """The map: a tree for each point, hung from the claim. It grows downward, and is never shrunk."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from arena.arguments.queries.statements import ArgumentStatement, ArgumentView
@@ -22,7 +22,8 @@ class MapBox:
     # The line that joins it to what it answers, and "for", "against" or "".
     path: str
     relation: str
-    is_crux: bool
+    # What it has to do with the crux, if anything.
+    crux: str
 
     @property
     def indent(self) -> int:
@@ -55,7 +56,7 @@ def drawn(
     argument: ArgumentView,
     claim: str,
     points: Sequence[ArgumentStatement],
-    cruxes: Collection[str] = (),
+    cruxes: Mapping[str, str] | None = None,
 ) -> ArgumentMap:
     boxes: dict[str, MapBox] = {}
     row, last_depth = -1, 0
@@ -73,7 +74,7 @@ def drawn(
                 y=y,
                 path=_path(boxes.get(said.to), x, y + HEIGHT // 2),
                 relation=relation_of(said),
-                is_crux=said.label in cruxes,
+                crux=(cruxes or {}).get(said.label, ""),
             )
             last_depth = depth
     deepest = max((box.depth for box in boxes.values()), default=0)

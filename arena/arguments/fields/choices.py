@@ -17,6 +17,7 @@ class OfferedStatement:
     by: str
     colour: str
     status: str = ""
+    is_gone: bool = False
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class OnOffer:
     answers_before: int = 0
     # For ratings: what the viewer's will be shown as, unless they are pooled.
     named_as: str = ""
+    question: str = ""
 
 
 def on_offer(context: FieldContext) -> OnOffer:

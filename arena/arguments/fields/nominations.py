@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 
 from arena.arguments.fields.choices import OfferedStatement, link_to, on_offer
 from arena.base import text
-from arena.engine import Field, FieldContext, FieldError, FormData, spec
+from arena.engine import Field, FieldContext, FieldError, FormData, Phase, Procedure, spec
 
 MOST_NOMINATIONS = 3
 MOST_CHARACTERS = 300
@@ -38,6 +38,13 @@ class Nominations(Field):
     @property
     def clerk_may_enter(self) -> bool:
         return False
+
+    def faults_in(self, procedure: Procedure, phase: Phase) -> list[str]:
+        is_open = phase.reveal == spec.Reveal.AT_ONCE and not (phase.only or self.only)
+        is_plain = is_open and phase.over == "arena" and not (phase.is_anonymous or phase.is_joint)
+        return (
+            [] if is_plain else ["nominations are named, about the whole, and read by all at once"]
+        )
 
     def widget(self, form: FormData, name: str, context: FieldContext) -> NominationInputs:
         def boxes(offered: tuple[OfferedStatement, ...]) -> list[Any]:

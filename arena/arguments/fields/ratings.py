@@ -5,10 +5,13 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
+import pydantic
+
 from arena.arguments.fields.choices import OfferedStatement, on_offer
 from arena.arguments.rules.ranking import ASKED
+from arena.arguments.rules.shortlist import Shortlist
 from arena.base.text import listing, shorten
-from arena.engine import FieldContext, FieldError, FormData, spec
+from arena.engine import FieldContext, FieldError, FormData, Phase, Procedure, spec
 from arena.methods.averages import rounded
 from arena.methods.cruxes import CruxRating
 
@@ -34,9 +37,25 @@ class CruxRatings(spec.ShownAsList):
     """Whole percentages, by the label of each crux that the phase `asks` about."""
 
     type: str = "crux_ratings"
+    # What people say how likely is, where the question is not itself a claim.
+    claim: str = pydantic.Field(default="", max_length=200)
 
     is_timely = True
     is_score = True
+
+    def faults_in(self, procedure: Procedure, phase: Phase) -> list[str]:
+        hidden = {key for blinding in procedure.blindings for key in blinding.blind}
+        hidden |= {role.key for role in procedure.roles if role.blind}
+        is_sealed = phase.identity == spec.Identity.AGGREGATE and phase.over == "arena"
+        faults = {
+            "ratings of cruxes need `asks` to name a shortlist": not isinstance(
+                procedure.results.get(phase.asks or ""), Shortlist
+            ),
+            'ratings of cruxes need `identity = "aggregate"`, over the arena': not is_sealed,
+            "a seat’s ratings are named, so no role that can be blind gives any": hidden
+            & set(phase.who),
+        }
+        return [fault for fault, is_so in faults.items() if is_so]
 
     def widget(self, form: FormData, name: str, context: FieldContext) -> dict[str, Any]:
         def inputs(crux: OfferedStatement) -> CruxInputs:
@@ -49,7 +68,8 @@ class CruxRatings(spec.ShownAsList):
             return CruxInputs(crux, [(names[a], QUESTIONS[a], typed[a]) for a in ASKED], belief)
 
         now = on_offer(context)
-        return {"cruxes": list(map(inputs, now.statements)), "named_as": now.named_as}
+        cruxes, claim = list(map(inputs, now.statements)), self.claim or now.question
+        return {"cruxes": cruxes, "named_as": now.named_as, "claim": claim}
 
     def read(self, form: FormData, name: str, context: FieldContext) -> dict[str, Any]:
         return {
@@ -87,7 +107,12 @@ class CruxRatings(spec.ShownAsList):
         told = (
             f"They are shown as those of: {now.named_as}." if now.named_as else "They are pooled."
         )
-        return {"type": "object", "properties": each, "required": list(each), "$comment": told}
+        return {
+            "type": "object",
+            "properties": each,
+            "required": list(each),
+            "$comment": f"The claim: {self.claim or now.question}. {told}",
+        }
 
     def show(self, value: dict[str, dict[str, int]], context: FieldContext) -> list[str]:
         return [f"{n}: the claim at {rounded(_belief(value[n]), 0)}%" for n in sorted(value)]

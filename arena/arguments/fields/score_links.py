@@ -24,7 +24,7 @@ class ScoreLinks(Field):
     def widget(self, form: FormData, name: str, context: FieldContext) -> dict[str, Any]:
         named = ((f"{name}-{one.label}", one) for one in on_offer(context).statements)
         rows = [(select, one, form.get(select, "")) for select, one in named]
-        never = [row for row in rows if row[1].status == PointStatus.UNANSWERED]
+        never = [row for row in rows if row[1].status.startswith(PointStatus.UNANSWERED)]
         groups = {"Never answered": never, "Answered": [row for row in rows if row not in never]}
         return {
             "groups": [group for group in groups.items() if group[1]],
@@ -54,7 +54,7 @@ class ScoreLinks(Field):
 
     def json_schema(self, context: FieldContext) -> dict[str, Any]:
         offered = on_offer(context).statements
-        never = [one.label for one in offered if one.status == PointStatus.UNANSWERED]
+        never = [one.label for one in offered if one.status.startswith(PointStatus.UNANSWERED)]
         points = {"type": "array", "items": {"enum": [one.label for one in offered]}}
         return {
             "type": "object",

@@ -11,9 +11,11 @@ from arena.arguments.queries.findings import WordedCrux, crux_report
 from arena.arguments.queries.offering import offered
 from arena.arguments.queries.reading import argument_of
 from arena.arguments.queries.statements import ArgumentStatement, ArgumentView
-from arena.engine import Access, Arena, Outcome, scopes
+from arena.base.text import one_line, shorten
+from arena.engine import Access, Arena, Outcome, scopes, spec
 from arena.evidence.identifiers import Identifier
 from arena.evidence.works import WITHDRAWN, SourceStanding
+from arena.knowledge.models import Alert
 from arena.methods.arguments import OBJECTIONS, PointStatus
 from arena.people.access import Viewer
 from arena.reading.history import open_arena
@@ -27,6 +29,8 @@ class CruxTest:
     # None until it is final, and then if it did not say.
     holds: bool | None
     decision: str
+    # Whether it asks the crux in its own words.
+    is_the_same: bool
 
 
 @dataclass(frozen=True)
@@ -35,10 +39,12 @@ class Consequence:
     news: str
     test: CruxTest | None
     falls: tuple[OfferedStatement, ...]
-    # Those that lose some of their sources, and keep others.
+    # Those that keep other sources, or that it bears on without deciding them.
     weakened: tuple[OfferedStatement, ...]
     # What each side said that it would then believe.
     beliefs: tuple[str, ...]
+    # The identifier of a source that was retracted.
+    source: str = ""
 
 
 @dataclass(frozen=True)
@@ -58,17 +64,26 @@ class OpenCrux:
         return any(test.holds is not None for test in self.tests)
 
 
-def tested_by(arena: Arena) -> CruxTest:
+def tested_by(arena: Arena, crux: OfferedStatement) -> CruxTest:
+    """Only an arena that asks the crux's own words can settle it. Others might mean the opposite."""
+    is_the_same = _gist(arena.question) == _gist(shorten(crux.words, spec.MOST_QUESTION))
     outcome = arena.outcomes.last() if arena.decided_at else None
     is_final = outcome is not None and outcome.state == Outcome.State.FINAL
-    settled = (figures.settles for figures in arena.outcome_figures()) if is_final else ()
+    settled = (
+        (figures.settles for figures in arena.outcome_figures()) if is_final and is_the_same else ()
+    )
     return CruxTest(
         arena=arena.pk,
         kind=arena.procedure.words.arena,
         question=arena.question,
         holds=next((holds for holds in settled if holds is not None), None),
         decision=outcome.decision if outcome and is_final else "",
+        is_the_same=is_the_same,
     )
+
+
+def _gist(words: str) -> str:
+    return one_line(words).casefold().rstrip(".?")
 
 
 def cruxes_of(access: Access) -> list[OpenCrux]:
@@ -89,10 +104,10 @@ def cruxes_of(access: Access) -> list[OpenCrux]:
             access.arena.pk,
             access.arena.question,
             crux,
-            tuple(tested_by(link.arena) for link in links if link.crux_id == row.pk),
+            tuple(tested_by(link.arena, crux.said) for link in links if link.crux_id == row.pk),
         )
         for crux in report.ranked
-        if (row := rows.get(crux.label))
+        if (row := rows.get(crux.label)) and not crux.said.is_gone
     ]
 
 
@@ -127,21 +142,24 @@ def _of_tests(access: Access, cruxes: list[OpenCrux]) -> Iterator[Consequence]:
         if test.holds is None:
             continue
         point = argument.statements.get(crux.about)
-        falls = _falling(argument, point, test.holds) if point else []
+        touched = _touched(argument, point, test.holds) if point else []
+        # An observation was only said to fell its point by failing.
+        is_decisive = crux.about == crux.label or not test.holds
+        said = tuple(offered(access, one) for one in touched)
         way = "shown" if test.holds else "refuted"
         yield Consequence(
             news=f"A crux has been {way}: “{crux.said.words}”",
             test=test,
-            falls=tuple(offered(access, one) for one in falls),
-            weakened=(),
+            falls=said if is_decisive else (),
+            weakened=() if is_decisive else said,
             beliefs=tuple(filter(None, [crux.would(test.holds)])),
         )
 
 
-def _falling(
+def _touched(
     argument: ArgumentView, point: ArgumentStatement, holds: bool
 ) -> list[ArgumentStatement]:
-    """If it fails, it falls. If it holds, so does its objection, and those made to it fall."""
+    """Itself if it fails. If it holds, what it objects to and what objects to it."""
     against = [reply for reply in argument.under(point.label) if reply.move in OBJECTIONS]
     target = [argument.statements[point.to]] if point.move in OBJECTIONS else []
     falling = [*target, *against] if holds else [point]
@@ -149,24 +167,31 @@ def _falling(
 
 
 def _of_retractions(access: Access) -> Iterator[Consequence]:
+    """Only what was said before the news. Afterwards, people cite a paper for being retracted."""
     claims = [one for one in argument_of(access).claims if one.status != PointStatus.WITHDRAWN]
-    if not any(one.sources for one in claims):
+    flagged = access.state.source_cache.flagged_sources if any(c.sources for c in claims) else {}
+    if not (
+        gone := {ref for one in claims for ref in one.sources if flagged.get(ref) in WITHDRAWN}
+    ):
         return
-    flagged = access.state.source_cache.flagged_sources
-    gone = {ref for one in claims for ref in one.sources if flagged.get(ref) in WITHDRAWN}
-    report = crux_report(access) if gone else None
-    for ref in sorted(gone):
-        resting = [one for one in claims if ref in one.sources]
+    report, names = crux_report(access), {r: n for one in claims for r, n in one.source_names}
+    alerts = Alert.objects.filter(arena=access.arena, standing__in=WITHDRAWN)
+    for alert in {alert.ref: alert for alert in alerts.reverse()}.values():
+        entry = access.state.source_cache.entry(alert.ref)
+        same = gone & {alert.ref, *(entry.work.refs if entry else ())}
+        if not (resting := [c for c in claims if same & {*c.sources} and c.at < alert.at]):
+            continue
         falls = [one for one in resting if gone >= set(one.sources)]
-        cruxes = report.ranked if report else ()
         # A crux that only tests the point is not refuted by the loss of its source.
-        rated = (crux for crux in cruxes if crux.label in {one.label for one in falls})
+        rated = (
+            c for c in (report.ranked if report else ()) if c.label in [f.label for f in falls]
+        )
+        source = Identifier.from_ref(alert.ref).label
         yield Consequence(
-            news=f"{Identifier.from_ref(ref).label} has been {SourceStanding(flagged[ref]).label}",
+            news=f"{names.get(alert.ref, source)} has been {SourceStanding(alert.standing).label}",
             test=None,
             falls=tuple(offered(access, one) for one in falls),
             weakened=tuple(offered(access, one) for one in resting if one not in falls),
-            beliefs=tuple(
-                f"if {c.label} failed, {said}" for c in rated if (said := c.would(False))
-            ),
+            beliefs=tuple(f"if {c.label} failed, {s}" for c in rated if (s := c.would(False))),
+            source=source,
         )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from arena.arguments.fields.choices import OfferedStatement
+from arena.arguments.fields.ratings import CruxRatings
 from arena.arguments.queries.offering import cruxes_called, observations, offered
 from arena.arguments.queries.reading import argument_of
 from arena.arguments.queries.statements import POINT, SENTENCE, ArgumentStatement, ArgumentView
@@ -58,6 +59,8 @@ class CruxReport:
     cut: tuple[OfferedStatement, ...] = ()
     about_the_audience: str = ""
     state: str = "too_few"
+    # What the claim was, if not the question, and when they were rated, if not last.
+    notes: str = ""
 
     @property
     def others(self) -> list[WordedCrux]:
@@ -101,17 +104,31 @@ def crux_report(access: Access) -> CruxReport | None:
     observed, rated = observations(access), {crux.crux: crux for crux in figures.cruxes}
     ranked = {
         one.label: WordedCrux(one, rated[one.label], observed.get(one.label, ("", one.label))[1])
-        for one in cruxes_called(access, rated)
+        for one in cruxes_called(access, rated, figures.round)
     }
     unrated = [n for n in (*listed.kept, *listed.cut) if n not in rated] if listed else []
     return CruxReport(
         summary=figures.summary,
         best=ranked[figures.best.crux] if figures.best else None,
         ranked=tuple(ranked.values()),
-        cut=tuple(cruxes_called(access, unrated)),
+        cut=tuple(cruxes_called(access, unrated, access.state.round)),
         about_the_audience=figures.about_the_audience,
         state=figures.state,
+        notes=_notes(access, figures),
     )
+
+
+def _notes(access: Access, figures: CruxFigures) -> str:
+    fields = (field for field in access.procedure.places.values() if isinstance(field, CruxRatings))
+    notes = [f"The claim: {field.claim}." for field in fields if field.claim]
+    rated = [
+        s.round for s in access.state.stages if access.procedure.phase(s.phase).asks and s.closed_at
+    ]
+    if figures.round < max(rated, default=0):
+        notes.append(
+            f"As rated in {access.procedure.words.round} {figures.round}, the last with two sides."
+        )
+    return " ".join(notes)
 
 
 def agreement(access: Access) -> Agreement:
@@ -123,7 +140,7 @@ def agreement(access: Access) -> Agreement:
     def line(statement: ArgumentStatement, note: str = "") -> AgreementLine:
         return AgreementLine(offered(access, statement), note)
 
-    for point in (one for one in argument.points if not one.is_sealed):
+    for point in (one for one in argument.roots if not one.is_sealed):
         for _, one in argument.walk(point):
             if one.is_gone:
                 continue
@@ -139,7 +156,8 @@ def agreement(access: Access) -> Agreement:
                 by = listing(f"the {name}" for name in dict.fromkeys(against))
                 disputed.append(line(one, f"contested by {by}"))
             elif one.status == PointStatus.UNANSWERED and _wanted_an_answer(argument, one):
-                unanswered.append(line(one, "" if one is point else f"in reply to {one.to}"))
+                unanswered.append(line(one, "" if not one.to else f"in reply to {one.to}"))
+    unanswered.sort(key=lambda one: "." in one.said.label)
     return Agreement(*map(tuple, (accepted, given_way, disputed, unanswered)))
 
 

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from arena.arguments.fields.choices import OfferedStatement, OnOffer
-from arena.arguments.queries.measuring import name_of
 from arena.arguments.queries.reading import argument_of, reading
 from arena.arguments.queries.statements import ArgumentStatement, plain_words
-from arena.engine import AUDIENCE, Access, Phase
+from arena.engine import AUDIENCE, Access, ArenaState, Phase, Seat, speakers
 from arena.methods.arguments import Move, PointStatus
 from arena.reading.history import history_of
 from arena.reading.transcript import readable_outlines
@@ -16,7 +15,7 @@ def to_nominate(access: Access, phase: Phase) -> OnOffer:
     """What is in dispute comes first."""
     standing = (one for one in _claims(access) if one.status != PointStatus.WITHDRAWN)
     ordered = sorted(standing, key=lambda one: one.status != PointStatus.CONTESTED)
-    phases = [p.key for p in _nominating(access)]
+    phases = [p.key for p in nominating(access)]
     return OnOffer(
         statements=tuple(offered(access, one) for one in ordered),
         observations=tuple(one for one, _ in observations(access).values()),
@@ -26,9 +25,13 @@ def to_nominate(access: Access, phase: Phase) -> OnOffer:
 
 def to_rate(access: Access, phase: Phase) -> OnOffer:
     seats = (turn.seat for turn in access.member.own_turns if turn.seat.role != AUDIENCE)
+    listed = cruxes_called(
+        access, map(str, access.state.still_open(phase) or ()), access.state.round
+    )
     return OnOffer(
-        statements=tuple(cruxes_called(access, map(str, access.state.still_open(phase) or ()))),
+        statements=tuple(crux for crux in listed if not crux.is_gone),
         named_as=next((name_of(access.state, seat) for seat in seats), ""),
+        question=access.arena.question,
     )
 
 
@@ -36,31 +39,36 @@ def to_link(access: Access, phase: Phase) -> OnOffer:
     return OnOffer(statements=tuple(offered(access, one) for one in _claims(access)))
 
 
-def cruxes_called(access: Access, labels: Iterable[str]) -> Iterator[OfferedStatement]:
-    """One whose words have been withheld or erased keeps its place."""
+def cruxes_called(access: Access, labels: Iterable[str], round: int) -> Iterator[OfferedStatement]:
+    """As they were worded when that round's ratings opened, whatever was narrowed since."""
     said, observed = argument_of(access).statements, observations(access)
+    rating = (s for s in access.state.stages if access.procedure.phase(s.phase).asks)
+    opened = next((stage.number for stage in rating if stage.round == round), None)
     for label in labels:
         if label in said:
-            yield offered(access, said[label])
+            yield offered(access, said[label], before=opened)
         elif label in observed:
             yield observed[label][0]
         else:
-            yield OfferedStatement(label, "Its words were withheld or erased", "", "grey")
+            yield OfferedStatement(label, "Withheld or erased", "", "grey", is_gone=True)
 
 
-def offered(access: Access, statement: ArgumentStatement) -> OfferedStatement:
-    """In its latest wording."""
-    under = argument_of(access).under(statement.label)
-    latest = [statement, *(one for one in under if one.move == Move.NARROW and not one.is_gone)][-1]
-    words = statement.words if statement.is_gone else latest.words
-    return OfferedStatement(
-        statement.label, words, statement.by, statement.colour, statement.standing
-    )
+def offered(access: Access, said: ArgumentStatement, before: int | None = None) -> OfferedStatement:
+    """In its latest wording, or the last that it had before the stage with this number."""
+    narrowed = [
+        one
+        for one in argument_of(access).under(said.label)
+        if one.move == Move.NARROW and not (one.is_gone or said.is_gone)
+        if before is None or one.during < before
+    ]
+    status = ", ".join(filter(None, [said.standing, "narrowed" * bool(narrowed)]))
+    words = [said, *narrowed][-1].words
+    return OfferedStatement(said.label, words, said.by, said.colour, status, said.is_gone)
 
 
 def observations(access: Access) -> dict[str, tuple[OfferedStatement, str]]:
     """Each with the label of the point that falls if it fails."""
-    if not (phases := {phase.key: phase for phase in _nominating(access)}):
+    if not (phases := {phase.key: phase for phase in nominating(access)}):
         return {}
     access, found = reading(access), {}
     given = (answer for group in readable_outlines(access).values() for answer in group)
@@ -75,9 +83,17 @@ def observations(access: Access) -> dict[str, tuple[OfferedStatement, str]]:
     return found
 
 
-def _nominating(access: Access) -> list[Phase]:
+def nominating(access: Access) -> list[Phase]:
     return [p for p in access.procedure.phases if any(f.type == "nominations" for f in p.fields)]
 
 
 def _claims(access: Access) -> Iterator[ArgumentStatement]:
     return (one for one in argument_of(access).claims if not (one.is_gone or one.is_sealed))
+
+
+def name_of(state: ArenaState, seat: Seat) -> str:
+    role = state.procedure.role(seat.role)
+    for speaker in speakers(state).values():
+        if speaker.seat.place == seat.place:
+            return speaker.name
+    return role.label if role.seats.max == 1 else f"{role.label} {seat.place}"

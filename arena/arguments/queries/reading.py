@@ -13,7 +13,7 @@ from arena.base.caches import MemoryCache
 from arena.base.markdown_words import with_footnote_marks
 from arena.engine import Access, Comment, Contribution, Speaker, answers, spec
 from arena.evidence.citations import refs_in_comment
-from arena.methods.arguments import STATEMENTS, Move
+from arena.methods.arguments import RATIONED, STATEMENTS, Move
 from arena.reading.cards import threads_of
 from arena.reading.history import ArenaHistory, history_of
 from arena.reading.transcript import readable_outlines
@@ -122,7 +122,10 @@ class _Reader:
             found += [*self._points(turn, parts[turn.pk]), *self._sentences(turn, parts[turn.pk])]
             found += [self._reply(reply, turn.key) for reply in self.replies[turn.pk]]
         found += [self._reply(reply, "") for reply in self.replies[None]]
-        return ArgumentView({one.label: one for one in found}, self.threads, self.sentences)
+        every = (comment for group in self.history.comments_on.values() for comment in group)
+        rationed = (comment for comment in every if comment.kind in RATIONED)
+        used = Counter((c.thread["speaker"], self.rounds[c.during]) for c in rationed)
+        return ArgumentView({one.label: one for one in found}, self.threads, self.sentences, used)
 
     def _points(self, turn: Contribution, parts: dict[str, Any]) -> Iterator[ArgumentStatement]:
         unseen = self.access.visibility.unseen_points(turn)
@@ -164,6 +167,7 @@ class _Reader:
             sources=tuple(part["sources"]) if part else (),
             source_names=tuple(sorted(part["names"].items())) if part and part["sources"] else (),
             turn=turn.key,
+            at=turn.at,
             kind=kind,
             leaning=LEANINGS.get(speaker.role.ref, "") if is_argued else "",
             is_sealed=self.access.visibility.is_sealed(turn),
@@ -192,6 +196,8 @@ class _Reader:
             turn=turn,
             key=reply.key,
             round=self.rounds.get(reply.during, 1),
+            during=reply.during,
+            at=reply.at,
             put_to=thread.get("for", ""),
             votes=self.votes[reply.pk],
         )

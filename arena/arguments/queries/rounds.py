@@ -23,7 +23,11 @@ def by_round(access: Access) -> dict[int, str]:
         settled = statuses.count(PointStatus.CONCEDED) + statuses.count(PointStatus.WITHDRAWN)
         disputed = count(statuses.count(PointStatus.CONTESTED), "point")
         found[round] = f"{disputed} in dispute, and {settled} conceded or withdrawn."
-        if isinstance(figures := rated.get(round), CruxFigures) and figures.cruxes:
+        if (
+            isinstance(figures := rated.get(round), CruxFigures)
+            and figures.cruxes
+            and figures.round == round
+        ):
             left = count(
                 sum(crux.brings_closer for crux in figures.cruxes), "open crux", "open cruxes"
             )

@@ -1,7 +1,9 @@
 """Points and replies, with how each stands."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cached_property
 from html import unescape
 
@@ -17,6 +19,7 @@ from arena.reading.cards import DEEDS
 
 # The moves of what is not a reply: a marked point, and a sentence that someone has answered.
 POINT, SENTENCE = "point", "sentence"
+NEVER = datetime.max.replace(tzinfo=UTC)
 CLAIMS = (POINT, SENTENCE, *OBJECTIONS, Move.ANSWER)
 
 
@@ -38,12 +41,15 @@ class ArgumentStatement:
     # The key of the turn that it is in or under, and for a reply its own.
     turn: str = ""
     key: str = ""
+    at: datetime = NEVER
     # Of a point.
     kind: str = ""
     leaning: str = ""
     is_sealed: bool = False
-    # Of a reply: its round, and any speaker to whom it puts a question.
+    # Of a reply: its round, the number of the last stage that had opened, and any
+    # speaker to whom it puts a question.
     round: int = 0
+    during: int = 0
     put_to: str = ""
     votes: int = 0
 
@@ -83,6 +89,8 @@ class ArgumentView:
     threads: Threads = field(default_factory=lambda: Threads([]))
     # The label of each sentence that has been answered, by its turn, its field and its start.
     sentences: dict[tuple[str, str, int], str] = field(default_factory=dict)
+    # How much of the quota each speaker has used in each round, under any turn.
+    used: Counter[tuple[str, int]] = field(default_factory=Counter)
 
     def find(self, label: str) -> ArgumentStatement:
         return or_not_found(self.statements.get(label))
@@ -106,9 +114,15 @@ class ArgumentView:
         return [one for one in self.statements.values() if one.move in (POINT, SENTENCE)]
 
     @property
+    def roots(self) -> list[ArgumentStatement]:
+        """The points, and the questions on the whole that have been put to a speaker."""
+        loose = (one for one in self.statements.values() if one.key and not one.to)
+        return [*self.points, *(one for one in loose if self.threads.under(one.label))]
+
+    @property
     def claims(self) -> list[ArgumentStatement]:
         """The points, each with the replies under it that assert something."""
-        return [one for point in self.points for _, one in self.walk(point) if one.move in CLAIMS]
+        return [one for point in self.roots for _, one in self.walk(point) if one.move in CLAIMS]
 
 
 def plain_words(text: str) -> str:

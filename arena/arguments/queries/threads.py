@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from django.utils.safestring import SafeString
 
-from arena.arguments.access import RATIONED, ReplyPermissions
+from arena.arguments.access import ReplyPermissions
 from arena.arguments.models import Upvote
 from arena.arguments.queries.statements import POINT, ArgumentStatement
 from arena.base.text import listing
 from arena.engine import Access, Comment, Contribution
 from arena.evidence.citations import Citation, with_entries
 from arena.evidence.prose import render_cited
-from arena.methods.arguments import Move
+from arena.methods.arguments import RATIONED, Move
 from arena.reading.cards import CommentCard, comment_card
 from arena.reading.history import history_of
 from arena.reading.transcript import readable_outlines

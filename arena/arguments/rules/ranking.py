@@ -8,7 +8,7 @@ from typing import Any
 
 from arena.base.strict import Key, Strict
 from arena.base.text import count
-from arena.engine import Figures, Place, Rule, Tally, spec
+from arena.engine import Figures, Place, Procedure, Rule, Tally, spec
 from arena.methods import cruxes
 from arena.methods.averages import rounded, trimmed
 
@@ -71,6 +71,8 @@ class RankedCrux(Strict):
 
 class CruxFigures(Figures):
     cruxes: tuple[RankedCrux, ...] = ()
+    # The round in which they were rated.
+    round: int = 1
     # How many of the audience rated them, pooled or not.
     audience: int = 0
 
@@ -123,7 +125,7 @@ class CruxFigures(Figures):
 
 @spec.RULES.add
 class CruxRanking(Rule):
-    """It is given `raters`: by each seat holder’s voice, their `name`, `colour` and `role`."""
+    """It is given `raters`: by each seat holder’s voice, their `name`, `role` and so on."""
 
     rule: str = "cruxes"
     ratings: Place
@@ -173,11 +175,30 @@ class CruxRanking(Rule):
         ]
         return [["person", "side", "crux", "p_crux", "p_if_true", "p_if_false"], *rows]
 
+    def faults_in(self, procedure: Procedure) -> list[str]:
+        asked = (p.who for p in procedure.phases if p.key == self.ratings.split(".")[0])
+        raters = {role for who in asked for role in who}
+        sides = [role for role in procedure.roles if role.key in raters.intersection(self.sides)]
+        found = []
+        if len(sides) < len(set(self.sides)) or sum(role.seats.max for role in sides) < 2:
+            found.append("`sides` names roles that rate the cruxes, with two seats or more in all")
+        if any((rule.rule, rule.version) == ("shift", 1) for rule in procedure.results.values()):
+            found.append("named ratings would unmask version 1 of the rule shift, so use version 2")
+        return found
+
     def compute(self, tally: Tally) -> CruxFigures:
-        known, given = tally.rule_inputs.measured.get("raters", {}), tally.given(self.ratings)
+        """The last round in which two sides rated, so that silence undoes no finding."""
+        rounds = sorted({answer.round for answer in tally.answers}, reverse=True)
+        each = [self._in_round(tally, round) for round in rounds]
+        compared = (figures for figures in each if figures.state != CruxFinding.TOO_FEW)
+        return next(compared, each[0] if each else CruxFigures())
+
+    def _in_round(self, tally: Tally, round: int) -> CruxFigures:
+        known, key = tally.rule_inputs.measured.get("raters", {}), self.ratings.split(".")[1]
+        given = [(a, a.values[key]) for a in tally.answers if a.round == round and key in a.values]
+        seated = ((known[answer.voice], value) for answer, value in given if answer.voice in known)
         named = sorted(
-            ((known[answer.voice], value) for answer, value in given if answer.voice in known),
-            key=lambda one: one[0]["place"],
+            (one for one in seated if not one[0]["is_replaced"]), key=lambda one: one[0]["place"]
         )
         audience = [value for answer, value in given if answer.voice not in known]
         pooled = audience if len(audience) >= SMALLEST_POOL else []
@@ -198,6 +219,7 @@ class CruxRanking(Rule):
                 )
                 for label, value in cruxes.ranked(sides).items()
             ),
+            round=round,
             audience=len(audience),
         )
 

@@ -30,6 +30,8 @@ class ShortlistFigures(Figures):
 
 @spec.RULES.add
 class Shortlist(Rule):
+    """It is given `out`, the labels of what has been withdrawn, withheld or erased."""
+
     rule: str = "shortlist"
     nominations: Place
     most: int = pydantic.Field(default=MOST_CRUXES, ge=1, le=MOST_CRUXES)
@@ -58,5 +60,7 @@ class Shortlist(Rule):
             rounds, voices, positions = zip(*named[crux], strict=True)
             return -max(rounds), -len(set(voices)), min(positions), len(crux), crux
 
-        ordered = tuple(sorted(named, key=order))
+        ordered = tuple(
+            sorted(named.keys() - {*tally.rule_inputs.measured.get("out", [])}, key=order)
+        )
         return ShortlistFigures(kept=ordered[: self.most], cut=ordered[self.most :])

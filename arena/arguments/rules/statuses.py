@@ -17,7 +17,9 @@ class StatusFigures(Figures):
 
     @property
     def working(self) -> list[str]:
-        points = Counter(status for label, status in self.statuses if "." not in label)
+        points = Counter(
+            status for label, status in self.statuses if "." not in label and label[0] != "Q"
+        )
         if not points:
             return ["No points were marked."]
         each = listing(f"{points[status]} {status}" for status in PointStatus if points[status])
@@ -45,8 +47,8 @@ class PointStatuses(Rule):
     def compute(self, tally: Tally) -> StatusFigures:
         given = tally.rule_inputs.measured
         replies = [ReplyLink(*reply) for reply in given.get("replies", [])]
-        on_points = [reply for reply in replies if not reply.label.startswith("Q")]
-        sentences = (reply.to for reply in on_points if "." not in reply.to)
-        stated = (reply.label for reply in on_points if reply.move in STATEMENTS)
+        answered = (reply.to for reply in replies if reply.to and "." not in reply.to)
+        sentences = (label for label in answered if not label.startswith("Q"))
+        stated = (reply.label for reply in replies if reply.move in STATEMENTS)
         threads, labels = Threads(replies), [*given.get("points", []), *sentences, *stated]
         return StatusFigures(statuses=tuple({n: threads.status(n) for n in labels}.items()))

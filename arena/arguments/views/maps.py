@@ -22,7 +22,7 @@ from arena.web.views.shared_regions import SharedRegions
 @require_safe
 def page(request: HttpRequest, arena: int) -> HttpResponse:
     access = arguing(open_arena(request.user, arena))
-    points = argument_of(access).points
+    points = argument_of(access).roots
     status, speaker = request.GET.get("status", ""), request.GET.get("speaker", "")
     theirs = [point for point in points if speaker in ("", point.speaker)]
     counts = Counter(point.status for point in theirs)
@@ -31,7 +31,7 @@ def page(request: HttpRequest, arena: int) -> HttpResponse:
         "arena": access.arena,
         "map": map_of(access, shown),
         "statuses": [(one.value, counts[one]) for one in PointStatus],
-        "speakers": {point.speaker: point.by for point in points}.items(),
+        "speakers": {point.speaker: point.by for point in points if point.speaker}.items(),
         "status": status,
         "speaker": speaker,
         "shown": len(shown),
@@ -59,5 +59,9 @@ def arguing(access: Access) -> Access:
 
 def map_of(access: Access, points: list[ArgumentStatement]) -> argument_map.ArgumentMap:
     report = crux_report(access)
-    cruxes = [report.best.label, report.best.about] if report and report.best else []
+    cruxes = (
+        {report.best.about: "tested by the crux", report.best.label: "the crux"}
+        if report and report.best
+        else {}
+    )
     return argument_map.drawn(argument_of(access), access.arena.question, points, cruxes)

@@ -58,7 +58,7 @@ def _lead(access: Access) -> Regions:
     """The crux once it is rated, and with the outcome, what is and is not agreed."""
     arena, lead, below = access.arena, list[Block](), list[Block]()
     outcome = access.state.outcome if access.visibility.sees_outcome else None
-    report, points = crux_report(access), argument_of(access).points if outcome else []
+    report, points = crux_report(access), argument_of(access).roots if outcome else []
     if outcome and (report or points):
         lead.append(Block("decision", "arguments/decision.html", outcome.headline))
     if report and (report.ranked or outcome):

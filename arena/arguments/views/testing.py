@@ -20,7 +20,8 @@ def take_up(request: HttpRequest, arena: int, crux: str, mechanism: str) -> Http
     earlier = f"[{escaped(access.arena.question)}]({access.arena.get_absolute_url()})"
     changes = {
         "question": shorten(found.crux.said.words, spec.MOST_QUESTION),
-        "background": f"This tests a crux of {earlier}. {found.crux.in_words}",
+        "background": f"This tests a crux of {earlier}, which it settles only if it asks the "
+        f"same words. {found.crux.in_words}",
         "subjects": (found.ref,),
         "audience": access.terms.audience,
     }

@@ -39,11 +39,6 @@ class ShiftFigures(Figures):
     @property
     def working(self) -> list[str]:
         answered = f"{count(self.both, 'person', 'people')} answered both polls."
-        if not self.pairs and self.both >= SMALLEST_GROUP:
-            return [
-                f"{answered} Some have rated the cruxes by name, which could be matched with their "
-                f"lines. So the chart needs {SMALLEST_GROUP} others, and is not shown."
-            ]
         if not self.pairs:
             return [f"{answered} With fewer than {SMALLEST_GROUP}, a chart would expose them."]
         before, after = (max(poll) - min(poll) for poll in zip(*self.pairs, strict=True))
@@ -108,12 +103,10 @@ class Shift(Rule):
         pairs = sorted((before[voice], after[voice]) for voice in before.keys() & after.keys())
         scale = tally.fields[self.before]
         assert isinstance(scale, Scale)
-        # Those whose beliefs are known from elsewhere hide nobody.
-        unknown = len(pairs) - tally.rule_inputs.measured.get("named", 0)
         return ShiftFigures(
             low=scale.min,
             high=scale.max,
             both=len(pairs),
             only_one=len(before.keys() ^ after.keys()),
-            pairs=tuple(pairs) if unknown >= SMALLEST_GROUP else (),
+            pairs=tuple(pairs) if len(pairs) >= SMALLEST_GROUP else (),
         )

@@ -63,14 +63,12 @@ def _in_comments(arena: Arena) -> list[Cited]:
         Cited(
             arena=arena,
             ref=ref,
-            turn=one.about.key,
+            turn=one.about.key if one.about else "",
             where="A reply" if one.link else "A correction",
             cited_at=one.at,
         )
         for one in citing
-        if one.about
-        and spectator.visibility.sees_comment(one)
-        and spectator.visibility.sees_words(one)
+        if spectator.visibility.sees_comment(one) and spectator.visibility.sees_words(one)
         for ref in refs_in_comment(one.text)
     ]
 

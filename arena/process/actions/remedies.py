@@ -76,6 +76,7 @@ def erase(
             erasure.contribution(version, names)
     elif "text" in names:
         erasure.blank(said, ["text"], text="")
+        erasure.restated([said.link.label] if said.link else [])
     erasure.reasons_about(said)
     Reply.objects.filter(account=said.author_id).update(body={"done": True})
     _tombstone(arena, said, reason, erased=True)
@@ -132,7 +133,7 @@ class _Erasure:
         self.items(answer, gone)
         if any(field.is_writing for field in named):
             self.copies(answer, titled=fields[0] in named)
-        self.copies_of_points(answer, {point_in(name) for name in gone} - {""})
+        self.copies_of_points(answer, gone)
 
     def figures(self, answer: Contribution, gone: dict[str, Any]) -> None:
         """What was decided stays, with its totals. What a result repeats of this one goes."""
@@ -164,14 +165,18 @@ class _Erasure:
                     other, keys, values={k: v for k, v in other.values.items() if k not in keys}
                 )
 
-    def copies_of_points(self, answer: Contribution, labels: set[str]) -> None:
-        """Correcting or narrowing a point says it again, and a request may be part of one."""
+    def copies_of_points(self, answer: Contribution, gone: Collection[str]) -> None:
+        """A request may be part of a point. Without its frame, its sentences are gone too."""
+        labels = set(map(point_in, gone)) - {""}
         if labels:
             answer.requests.update(text=ERASED)
-        for again in answer.comments.filter(
-            kind__in=[Comment.Kind.CORRECTION, Comment.Kind.NARROW]
-        ):
-            if again.thread.get("to") in labels:
+        threads = answer.comments.values_list("thread", flat=True)
+        self.restated(labels | {t["to"] for t in threads if t.get("sentence", [""])[0] in gone})
+
+    def restated(self, labels: Collection[str]) -> None:
+        """Correcting or narrowing something says it again."""
+        for again in self.arena.comments.exclude(thread={}) if labels else []:
+            if again.restates and again.restates in labels:
                 self.blank(again, ["text"], text="")
 
     def sources(self, answer: Contribution) -> None:

@@ -192,6 +192,12 @@ class Comment(OldestFirst, Sealed):
     thread = models.JSONField(default=dict)
 
     @property
+    def restates(self) -> str:
+        """The label of what it corrects or narrows."""
+        is_again = self.kind in (self.Kind.CORRECTION, self.Kind.NARROW)
+        return str(self.thread.get("to", "")) if is_again else ""
+
+    @property
     def link(self) -> ReplyLink | None:
         return ReplyLink.of(self.thread, self.kind)
 

@@ -22,6 +22,11 @@ class Tombstone(models.Model):
         return said.pk == (self.comment_id if isinstance(said, Comment) else self.contribution_id)
 
     @property
+    def label(self) -> str:
+        """Of the point or reply that it stands for, if it is one."""
+        return str(self.comment.thread.get("label", "")) if self.comment else self.point
+
+    @property
     def words(self) -> str:
         what = "Erased, in whole or part" if self.erased else "Withheld by a moderator"
         return f"{self.point} · " * bool(self.point) + f"{what}: {self.reason}"

@@ -7,6 +7,7 @@ from itertools import filterfalse
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
+from django.db.models import Q
 
 from arena.base import plain_sql
 from arena.base.refusals import NotFound, Refusal
@@ -28,7 +29,7 @@ from arena.process.models import Arena, Comment, Contribution, Item, Result, Sta
 from arena.process.queries.claims import candidates
 from arena.process.queries.earlier import earlier_answers, giveaways
 from arena.process.queries.rule_inputs import rule_inputs_for
-from arena.spec import Phase, Procedure
+from arena.spec import Phase, Procedure, has_points
 from arena.spec.deciding import tally_of
 from arena.spec.fields import FieldContext
 from arena.spec.fields.answers import citations_in
@@ -115,13 +116,15 @@ def replies_to(arena: Arena, contributions: Sequence[Contribution]) -> list[Comm
     """Those of the speakers. The audience's questions are not evidence."""
     if arena.procedure.replies is None:
         return []
-    about = arena.comments.filter(about__in=contributions).select_related("about__stage")
+    on_these = Q(about__in=contributions) | Q(about=None)
+    about = arena.comments.filter(on_these).select_related("about__stage")
     return [comment for comment in about if "speaker" in comment.thread]
 
 
 def refs_in_reply(procedure: Procedure, reply: Comment) -> tuple[str, ...]:
-    """A reply brings evidence in only where the turn that it answers could."""
-    fields = procedure.phase(reply.about.stage.phase).fields if reply.about else ()
+    """A reply brings evidence in only where a turn with points could."""
+    phases = [procedure.phase(reply.about.stage.phase)] if reply.about else procedure.phases
+    fields = (field for phase in phases if has_points(phase) for field in phase.fields)
     cites = "speaker" in reply.thread and any(field.type == "citations" for field in fields)
     return refs_in_comment(reply.text) if cites else ()
 

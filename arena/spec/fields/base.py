@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from random import Random
-from typing import Annotated, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 import pydantic
 from django.utils.safestring import SafeString
@@ -23,6 +23,9 @@ from arena.evidence.claims import Claim
 from arena.evidence.prose import Layouts, render_cited
 from arena.methods.arguments import Threads
 
+if TYPE_CHECKING:
+    from arena.spec.phases import Phase
+    from arena.spec.schema import Procedure
 # "phase.field": where a rule or a field finds its input.
 Place = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*\.[a-z][a-z0-9_]*$")]
 FormData = Mapping[str, str]
@@ -207,6 +210,10 @@ class Field(Settable):
     def reads(self) -> dict[str, str]:
         """The type of each field of an earlier phase that it draws on, by "phase.field"."""
         return {getattr(self, key): kind for key, kind in self.draws_on.items()}
+
+    def faults_in(self, procedure: "Procedure", phase: "Phase") -> list[str]:
+        """Why this phase of this mechanism cannot have it."""
+        return []
 
     def applies(self, details: Mapping[str, Any]) -> bool:
         return (not self.given or self.given in details) and self.unless not in details

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, SerializeAsAny
 
@@ -18,6 +18,9 @@ from arena.base.strict import Key, Label, Strict
 from arena.base.text import listing
 from arena.spec.fields.base import Dimension, Field, FieldContext
 from arena.spec.fields.choice import Choice
+
+if TYPE_CHECKING:
+    from arena.spec.schema import Procedure
 
 
 @dataclass(frozen=True)
@@ -304,6 +307,10 @@ class Rule(Strict):
 
     def faults(self, fields: Mapping[str, Field]) -> list[str]:
         """What is wrong with it, beyond its inputs being of the wrong type."""
+        return []
+
+    def faults_in(self, procedure: "Procedure") -> list[str]:
+        """What is wrong with it, given the rest of its mechanism."""
         return []
 
     def misfits(self, rubric: Sequence[Dimension]) -> dict[str, str]:
