@@ -8,8 +8,9 @@ from arena.arguments.models import Upvote
 from arena.arguments.queries import sentences
 from arena.arguments.queries.sentences import UnmarkedSentence
 from arena.arguments.queries.statements import SENTENCE, ArgumentStatement
+from arena.base.markdown_plain import plain_words
 from arena.base.refusals import Invalid, NotFound
-from arena.base.text import checked, letters, listing
+from arena.base.text import checked, letters, listing, visible
 from arena.engine import Arena, Comment, acting, comments, facts, reactions, record
 from arena.methods.arguments import Move, PointStatus, speaker_of_point
 from arena.people.models import User
@@ -51,6 +52,8 @@ def reply(
         target, place = resolved(policy, to)
         most = comments.MOST_QUESTION if move == Move.QUESTION else MOST_CHARACTERS
         text = checked(text, field="text", most=most, missing=MISSING.get(Move(move)))
+        if Move(move) in MISSING and not visible(plain_words(text)).strip():
+            raise Invalid("text", MISSING[Move(move)])
         if sent := _already_sent(actor, policy, target, move, text, role):
             return sent
         if move == Move.QUESTION:
@@ -132,7 +135,7 @@ def _already_sent(
     text: str,
     role: str,
 ) -> Comment | None:
-    """The same words again add nothing, unless they come from another seat or answer a narrowing."""
+    """The same words again add nothing, unless from another seat or after a narrowing."""
     seats = {"", *(speaker.letter for speaker in policy.own if role in ("", speaker.role.key))}
     for earlier in reversed(policy.argument.under(target.label)):
         if (earlier.move, earlier.text) == (move, text) and earlier.speaker in seats:

@@ -84,7 +84,9 @@ def test_a_private_debates_crux_can_be_neither_named_nor_listed_by_others(people
 def test_a_retraction_fells_the_points_that_rest_on_it_alone(people, services, signed_in, clock):
     pmid = SOURCE.removeprefix("pmid:")
     services.articles[pmid] = article(pmid)
-    concluded = Argued(people).find_a_crux()
+    debate = Argued(people)
+    debate.say("skeptic", "undercut", "T1", f"{SOURCE} was unblinded by its side effects.")
+    concluded = debate.find_a_crux()
     look_up(clock)
     services.articles[pmid] = article(pmid, retracted=True)
     clock.forward(days=7)
@@ -117,7 +119,7 @@ def test_a_test_of_other_words_settles_nothing(concluded, people, signed_in):
 def test_saying_that_a_paper_was_retracted_fells_nothing(people, services, signed_in, clock):
     services.articles["777777"] = article("777777", retracted=True)
     debate = Argued(people)
-    debate.say("skeptic", "undercut", "T1", "It leans on PMID:777777.")
+    debate.say("skeptic", "undercut", "T1", "It leans on a retracted paper, PMID:777777.")
     look_up(clock)
     look_up(clock)
     page = words(signed_in(people.spectator).get(debate.url()))

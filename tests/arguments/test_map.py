@@ -57,6 +57,9 @@ def test_no_two_boxes_overlap_among_a_hundred_points_with_their_replies():
         for n in range(1, 101)
         for m in range(1, n % 6)
     ]
+    links += [
+        ReplyLink(f"T6.{m}", f"T6.{m - 1}".removesuffix(".0"), "S", "rebut") for m in range(1, 37)
+    ]
     said = [(f"T{n}", "", "point") for n in range(1, 101)] + [
         (r.label, r.to, r.move) for r in links
     ]
@@ -67,6 +70,7 @@ def test_no_two_boxes_overlap_among_a_hundred_points_with_their_replies():
     drawn = argument_map.drawn(argument, "A claim", argument.points)
 
     assert len(drawn.boxes) == len(statements) and drawn.width < 1120
+    assert argument_map.drawn(ArgumentView(statements), "A claim", argument.points).height < 2400
     for one, other in combinations(drawn.boxes, 2):
         assert (
             abs(one.x - other.x) > argument_map.WIDTH or abs(one.y - other.y) > argument_map.HEIGHT

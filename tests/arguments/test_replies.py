@@ -8,6 +8,7 @@ from arena.arguments.access import ReplyPermissions
 from arena.arguments.actions import ReplyTarget
 from arena.arguments.queries.awaiting import awaiting
 from arena.arguments.queries.findings import agreement
+from arena.base.refusals import Invalid
 from arena.process.actions import chairing, comments
 from arena.reading import overview
 from arena.reading.waiting import waiting_on
@@ -247,3 +248,16 @@ def test_a_question_on_the_whole_joins_the_argument_once_it_is_put(argued, peopl
         assert "That worries me." in client.get(argued.url(page)).content.decode(), page
     never = agreement(argued.access(people.spectator)).unanswered
     assert {"Q2", "Q1.3"} <= {line.said.label for line in never} and findings(argued.arena) == []
+
+
+def test_an_allys_concession_does_not_hide_that_the_other_side_said_nothing(argued, people):
+    argued.say("expert", "concede", "S1", "")
+    ignored = agreement(argued.access(people.spectator)).unanswered
+    assert ("S1", "conceded by the Domain Expert") in [(i.said.label, i.note) for i in ignored]
+    assert "S1" in awaits(argued, people.theorist)
+
+
+@pytest.mark.parametrize("nothing", ["\u200b", "---"])
+def test_a_reply_that_would_show_nothing_is_refused(argued, nothing):
+    with pytest.raises(Invalid):
+        argued.say("skeptic", "rebut", "T1", nothing)

@@ -61,3 +61,14 @@ def signed_in(visit, site, name, **options):
     press(page, "Sign in")
     expect(page.get_by_role("link", name=name)).to_be_visible()
     return page
+
+
+def advance(chair, phase):
+    expect(chair.locator("[aria-current=step]")).to_contain_text(phase)
+    chair.get_by_text("Skip or advance").click()
+    press(chair, f"Advance: close “{phase}” now")
+
+
+def nominate_nothing(*pages):
+    for page in pages:
+        submit(page, page.locator("#task-nominations"))

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import become, cite, is_live, press, submit
+from tests.browser.steps import become, cite, is_live, nominate_nothing, press, submit
 
 pytestmark = pytest.mark.slow
 
@@ -28,6 +28,7 @@ def test_a_scientist_alone_gets_a_cited_debate_from_three_agents(demo, visit):
     form.get_by_label("Argument").fill("Clearance rises in sleep (PMID:24136970).")
     cite(form, "PMID 24136970", "supports", "animal study")
     submit(page, form)
+    nominate_nothing(page)
 
     expect(page.locator("#transcript")).to_contain_text("A real Synthesizer would say")
     convince(page, "final_convictions")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chromium import barriers, with_axe
-from tests.browser.steps import become, cite, is_live, press, submit
+from tests.browser.steps import advance, become, cite, is_live, press, submit
 
 pytestmark = pytest.mark.slow
 
@@ -84,7 +84,7 @@ def test_an_exchange_leads_to_a_crux_that_everyone_sees_live(demo, visit):
     form.get_by_label("Observation 1", exact=True).fill(CRUX)
     submit(skeptic, form)
     expect(chair.locator("#transcript")).to_contain_text(CRUX)
-    press(chair, "Advance")
+    advance(chair, "Nominate cruxes")
 
     form = rate(theorist, 70, 90, 30)
     expect(form).to_contain_text("That puts the claim at 72% today.")
@@ -93,7 +93,7 @@ def test_an_exchange_leads_to_a_crux_that_everyone_sees_live(demo, visit):
     press(form, "Submit")
     press(rate(skeptic, 20, 70, 10), "Submit")
     expect(chair.locator("#steps")).to_contain_text("2 in, sealed")
-    press(chair, "Advance")
+    advance(chair, "Rate the cruxes")
     expect(phone.locator("#lead")).to_contain_text("the Skeptic would go from 22% to 70%")
 
     with_axe(theorist).reload()

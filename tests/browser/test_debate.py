@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import cite, is_live, press, score, sign_up, submit
+from tests.browser.steps import cite, is_live, nominate_nothing, press, score, sign_up, submit
 from tests.servers import crux
 
 pytestmark = pytest.mark.slow
@@ -90,7 +90,7 @@ def test_four_people_debate_while_a_spectator_watches(site, visit):
     submit(expert, form)
     expect(transcript).to_contain_text(f"{HALF_TYPED} plaque")
     expect(now).to_contain_text("Nominate cruxes")
-    press(theorist, "Advance")
+    nominate_nothing(theorist, skeptic, expert)
     expect(transcript).to_contain_text("The evidence is frozen: 3 sources in 3 contributions.")
 
     skeptic.get_by_label("Ask a question").fill("Was the blind kept?")

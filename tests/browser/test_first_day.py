@@ -6,7 +6,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import cite, is_live, press, score, sign_up, submit
+from tests.browser.steps import cite, is_live, nominate_nothing, press, score, sign_up, submit
 from tests.servers import ROOT, crux
 
 pytestmark = pytest.mark.slow
@@ -81,6 +81,7 @@ def test_a_chair_replaces_an_absent_expert_and_exports_the_report(visit, founder
     stand_in = join(visit, link_for(founder, "Domain Expert"), "Test Replacement")
     follow(founder, "Go to the debate")
     argue(stand_in, "expert", "The field is divided.")
+    nominate_nothing(pages["theorist"], pages["skeptic"], stand_in)
 
     synthesizer = pages["synthesizer"]
     form = synthesizer.locator("#task-synthesizer")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import accept_seat, become, press, score, submit
+from tests.browser.steps import accept_seat, advance, become, press, score, submit
 from tests.servers import crux
 
 pytestmark = pytest.mark.slow
@@ -30,12 +30,6 @@ def turn(page, phase):
     form = page.locator(f"#task-{phase}")
     expect(form).to_contain_text("Your turn")
     return form
-
-
-def advance(chair, phase):
-    expect(chair.locator("[aria-current=step]")).to_contain_text(phase)
-    chair.get_by_text("Skip or advance").click()
-    press(chair, f"Advance: close “{phase}” now")
 
 
 def test_a_double_blind_review_with_a_revision(demo, visit, tmp_path):
@@ -133,7 +127,7 @@ def test_a_trial_with_a_rejected_exhibit_and_a_dissent(demo, visit, tmp_path):
         exhibit.get_by_label(ruling).check()
         exhibit.get_by_label("Reason").fill("As the rules require.")
     submit(master, form)
-    for phase in ("Cross-examination", "Answers", "Closings"):
+    for phase in ("Cross-examination", "Answers", "Nominate cruxes", "Closings"):
         advance(chair, phase)
 
     for juror, verdict in zip(jurors, ("Proven", "Proven", "Not proven"), strict=True):

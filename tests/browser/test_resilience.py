@@ -90,7 +90,7 @@ def test_the_chairs_half_filled_controls_survive_an_update(demo, visit):
     reason.fill("Away this week")
     expert = become(visit(f"{demo.url}/arenas/2/"), "Expert")
     submit(expert, write(expert))
-    expect(chair.locator("#chair")).to_contain_text("Waiting for Demo Synthesizer")
+    expect(chair.locator("#chair")).to_contain_text("Waiting for Demo Theorist")
     expect(reason).to_have_value("Away this week")
     expect(reason).to_be_focused()
 

@@ -41,9 +41,8 @@ def _tree(argument: ArgumentView, point: ArgumentStatement, indent: int) -> Iter
             named = f"<{said.label}>: {_inert(said.words)} #{said.status} {about}"
             yield f"{margin}{sign} {named}" if sign else named
         else:
-            yield f"{margin}// {said.label}, on {said.to or 'the claim'}. {said.deed}: {said.words}".removesuffix(
-                ": "
-            )
+            words = f"{said.deed}: {said.words}" if said.words else said.deed
+            yield f"{margin}// {said.label}, on {said.to or 'the claim'}. {words}"
 
 
 def _inert(words: str) -> str:

@@ -9,6 +9,8 @@ from arena.methods.arguments import OBJECTIONS, Move
 WIDTH, HEIGHT, ACROSS, DOWN = 246, 78, 26, 12
 LEFT, TOP = 34, 92
 DEEPEST_INDENT = 3
+# With more points than this, those that have no replies share rows.
+MOST_IN_ONE_COLUMN = 12
 # These show in a status, and are no box of their own.
 UNDRAWN = (Move.CONCEDE, Move.WITHDRAW, Move.PUT)
 
@@ -31,8 +33,10 @@ class MapBox:
 
     @property
     def verb(self) -> str:
-        """A box has room for the last word of its speaker's name."""
-        return " ".join(self.said.deed.split()[-2:])
+        """There is room for the last word of a name, or for the target if it is not beside."""
+        words = self.said.deed.split()
+        is_stacked = self.depth > DEEPEST_INDENT
+        return " ".join([words[-1], self.said.to] if is_stacked else words[-2:])
 
 
 @dataclass(frozen=True)
@@ -59,36 +63,43 @@ def drawn(
     cruxes: Mapping[str, str] | None = None,
 ) -> ArgumentMap:
     boxes: dict[str, MapBox] = {}
-    row, last_depth = -1, 0
+    row, last_column, is_sharing = -1, 0, False
     for point in points:
-        for depth, said in argument.walk(point):
-            if said.move in UNDRAWN:
-                continue
-            # A first reply stands beside its target, and any other starts a row.
-            row += depth <= last_depth
-            x, y = LEFT + depth * (WIDTH + ACROSS), TOP + row * (HEIGHT + DOWN)
+        tree = [(depth, said) for depth, said in argument.walk(point) if said.move not in UNDRAWN]
+        shares = len(points) > MOST_IN_ONE_COLUMN and len(tree) == 1
+        start = (last_column + 1) % (DEEPEST_INDENT + 1) if shares and is_sharing else 0
+        for depth, said in tree:
+            # A first reply stands beside its target while there is room. Any other starts a row.
+            column = start + min(depth, DEEPEST_INDENT)
+            row += column <= last_column
+            x, y = LEFT + column * (WIDTH + ACROSS), TOP + row * (HEIGHT + DOWN)
             boxes[said.label] = MapBox(
                 said=said,
                 depth=depth,
                 x=x,
                 y=y,
-                path=_path(boxes.get(said.to), x, y + HEIGHT // 2),
+                path=_path(boxes.get(said.to), x, y),
                 relation=relation_of(said),
                 crux=(cruxes or {}).get(said.label, ""),
             )
-            last_depth = depth
-    deepest = max((box.depth for box in boxes.values()), default=0)
+            last_column = column
+        is_sharing = shares
+    furthest = max([LEFT + WIDTH + ACROSS, *(box.x for box in boxes.values())])
     return ArgumentMap(
         claim=claim,
         boxes=list(boxes.values()),
-        width=LEFT + (max(deepest, 1) + 1) * (WIDTH + ACROSS) - ACROSS + 4,
+        width=furthest + WIDTH + 4,
         height=TOP + (row + 1) * (HEIGHT + DOWN),
     )
 
 
-def _path(target: MapBox | None, x: int, y: int) -> str:
+def _path(target: MapBox | None, x: int, top: int) -> str:
+    y = top + HEIGHT // 2
     if target is None:
-        return f"M12 {y}H{x}"
+        # It passes over the points to its left.
+        return f"M12 {y}H{x}" if x == LEFT else f"M12 {top - DOWN // 2}H{x - ACROSS // 2}V{y}H{x}"
+    if target.x == x:
+        return f"M{x} {target.y + HEIGHT - DOWN}h-{ACROSS // 4}V{y}H{x}"
     start = target.y + HEIGHT // 2
     bend = "" if start == y else f"h{ACROSS // 2}V{y}"
     return f"M{target.x + WIDTH} {start}{bend}H{x}"

@@ -17,7 +17,7 @@ from arena.reading.waiting import Duty
 class AwaitingReplies:
     questions: tuple[ArgumentStatement, ...] = ()
     objections: tuple[ArgumentStatement, ...] = ()
-    # The other side's, which nobody has answered.
+    # The other side's, which nobody has disputed and they have not answered.
     points: tuple[ArgumentStatement, ...] = ()
 
     @property
@@ -48,7 +48,9 @@ def awaiting(policy: ReplyPermissions) -> AwaitingReplies:
     def is_opposed(point: ArgumentStatement) -> bool:
         roles = (policy.speakers[point.speaker].role, *(speaker.role for speaker in policy.own))
         are_sides = all(role.is_party for role in roles) or len({role.key for role in roles}) == 1
-        return are_sides and point.speaker not in own and point.status == PointStatus.UNANSWERED
+        is_open = point.status in (PointStatus.UNANSWERED, PointStatus.CONCEDED)
+        met = any(reply.speaker in own for reply in argument.under(point.label))
+        return are_sides and point.speaker not in own and is_open and not met
 
     asked = (one for one in said if one.move in QUESTIONS)
     return AwaitingReplies(

@@ -65,7 +65,7 @@ class OpenCrux:
 
 
 def tested_by(arena: Arena, crux: OfferedStatement) -> CruxTest:
-    """Only an arena that asks the crux's own words can settle it. Others might mean the opposite."""
+    """Only the crux's own words can settle it. Others might mean the opposite."""
     is_the_same = _gist(arena.question) == _gist(shorten(crux.words, spec.MOST_QUESTION))
     outcome = arena.outcomes.last() if arena.decided_at else None
     is_final = outcome is not None and outcome.state == Outcome.State.FINAL
@@ -168,7 +168,8 @@ def _touched(
 
 def _of_retractions(access: Access) -> Iterator[Consequence]:
     """Only what was said before the news. Afterwards, people cite a paper for being retracted."""
-    claims = [one for one in argument_of(access).claims if one.status != PointStatus.WITHDRAWN]
+    argument = argument_of(access)
+    claims = [one for one in argument.claims if one.status != PointStatus.WITHDRAWN]
     flagged = access.state.source_cache.flagged_sources if any(c.sources for c in claims) else {}
     if not (
         gone := {ref for one in claims for ref in one.sources if flagged.get(ref) in WITHDRAWN}
@@ -179,7 +180,8 @@ def _of_retractions(access: Access) -> Iterator[Consequence]:
     for alert in {alert.ref: alert for alert in alerts.reverse()}.values():
         entry = access.state.source_cache.entry(alert.ref)
         same = gone & {alert.ref, *(entry.work.refs if entry else ())}
-        if not (resting := [c for c in claims if same & {*c.sources} and c.at < alert.at]):
+        earlier = (one for one in claims if one.at < alert.at)
+        if not (resting := [one for one in earlier if _rests_on(argument, one, same)]):
             continue
         falls = [one for one in resting if gone >= set(one.sources)]
         # A crux that only tests the point is not refuted by the loss of its source.
@@ -195,3 +197,9 @@ def _of_retractions(access: Access) -> Iterator[Consequence]:
             beliefs=tuple(f"if {c.label} failed, {s}" for c in rated if (s := c.would(False))),
             source=source,
         )
+
+
+def _rests_on(argument: ArgumentView, said: ArgumentStatement, refs: set[str]) -> bool:
+    """Not if it names the work to find fault with it."""
+    is_its_target = said.move in OBJECTIONS and refs & {*argument.statements[said.to].sources}
+    return bool(refs & {*said.sources}) and not is_its_target and "retract" not in said.text.lower()

@@ -148,6 +148,10 @@ def agreement(access: Access) -> Agreement:
             who = listing(f"the {known[letter].name}" for letter in conceded)
             if one.status == PointStatus.CONCEDED:
                 group = accepted if sides <= {one.speaker, *conceded} else given_way
+                heard = {reply.speaker for reply in argument.under(one.label)} - {one.speaker}
+                # An ally's agreement does not hide that the other side said nothing.
+                if group is given_way and one.speaker in sides and not heard & sides:
+                    group = unanswered
                 group.append(line(one, f"conceded by {who}"))
             elif one.status == PointStatus.WITHDRAWN and one is point:
                 given_way.append(line(one, "withdrawn"))

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from arena.arguments.fields.choices import OfferedStatement, OnOffer
 from arena.arguments.queries.reading import argument_of, reading
-from arena.arguments.queries.statements import ArgumentStatement, plain_words
+from arena.arguments.queries.statements import ArgumentStatement
+from arena.base.markdown_plain import plain_words
 from arena.engine import AUDIENCE, Access, ArenaState, Phase, Seat, speakers
 from arena.methods.arguments import Move, PointStatus
 from arena.reading.history import history_of

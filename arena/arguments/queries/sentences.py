@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from arena.arguments.queries.reading import argument_of, reading, sealed_parts
-from arena.arguments.queries.statements import POINT, ArgumentStatement, plain_words
+from arena.arguments.queries.statements import POINT, ArgumentStatement
 from arena.base import point_marks
+from arena.base.markdown_plain import plain_words
 from arena.base.refusals import Invalid, NotFound
 from arena.engine import Access, Contribution, answers, spec
 from arena.evidence.identifiers import mentions

@@ -5,15 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
-from html import unescape
 
-from django.utils.html import strip_tags
-
+from arena.base.markdown_plain import plain_words
 from arena.base.refusals import or_not_found
-from arena.base.text import one_line
 from arena.engine import spec
 from arena.evidence.identifiers import mentions
-from arena.evidence.prose import render_uncited
 from arena.methods.arguments import OBJECTIONS, QUESTIONS, Move, PointStatus, Threads
 from arena.reading.cards import DEEDS
 
@@ -123,7 +119,3 @@ class ArgumentView:
     def claims(self) -> list[ArgumentStatement]:
         """The points, each with the replies under it that assert something."""
         return [one for point in self.roots for _, one in self.walk(point) if one.move in CLAIMS]
-
-
-def plain_words(text: str) -> str:
-    return one_line(unescape(strip_tags(render_uncited(text).replace("<br>", " "))))

@@ -14,8 +14,8 @@ from arena.arguments import actions
 from arena.arguments.access import ReplyPermissions
 from arena.arguments.actions import ReplyTarget
 from arena.arguments.queries import sentences
-from arena.arguments.queries.statements import plain_words
 from arena.arguments.queries.threads import thread_view
+from arena.base.markdown_plain import plain_words
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.engine import Access
 from arena.people.access import member

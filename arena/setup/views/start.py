@@ -80,6 +80,7 @@ def starting(
         "procedure": form.procedure,
         "warnings": warnings,
         "cloning": like,
+        "testing": preset is not None,
     }
     context["formats"] = () if like else mechanism.procedure.formats
     return render(request, "setup/start.html", context, status=422 if form.is_bound else 200)
