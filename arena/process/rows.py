@@ -35,6 +35,15 @@ def after(arena: Arena, model: type[Row], stage: int, without: tuple[str, ...]) 
     return _knowing(arena, plain_sql.rows(model, where, arena.pk, stage, without=without))
 
 
+def given_in(arena: Arena, stages: Collection[int]) -> list[Contribution]:
+    """With their text, unless struck."""
+    among = f"stage_id {plain_sql.one_of(stages)}"
+    struck = f"SELECT id FROM process_turn WHERE {among} AND state = %s"
+    where = f"{among} AND turn_id NOT IN ({struck}) ORDER BY id"
+    found = plain_sql.rows(Contribution, where, *stages, *stages, Turn.State.STRUCK, without=SEALS)
+    return _knowing(arena, found)
+
+
 def turns(arena: Arena, after: int, round: int) -> list[Turn]:
     """Those of the stages that follow the one with this id, of this round and of the first."""
     stages = "SELECT id FROM process_stage WHERE arena_id = %s AND (id > %s OR round IN (1, %s))"

@@ -127,6 +127,15 @@ class ArenaHistory(ArenaState):
         given = (answer for stage in stages for answer in self.outlines_in[stage.pk])
         return self.with_text([answer for answer in given if answer.turn_id not in self.set_aside])
 
+    def given_in(self, phases: Collection[str]) -> list[Contribution]:
+        """Sealed or not, unless replaced or struck. No other phase's answers are read."""
+        stages = {stage.pk: stage for stage in self.stages if stage.phase in phases}
+        found = rows.given_in(self.arena, stages) if stages else []
+        replaced = {one.replaces_id for one in found}
+        for answer in found:
+            answer.stage = stages[answer.stage_id]
+        return [answer for answer in found if answer.pk not in replaced]
+
     @cached_property
     def outlines_in(self) -> dict[int, list[Contribution]]:
         """Without their text. Sealed or not, unless replaced or struck."""

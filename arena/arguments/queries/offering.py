@@ -9,7 +9,6 @@ from arena.base.markdown_plain import plain_words
 from arena.engine import AUDIENCE, Access, ArenaState, Phase, Seat, speakers
 from arena.methods.arguments import Move, PointStatus
 from arena.reading.history import history_of
-from arena.reading.transcript import readable_outlines
 
 
 def to_nominate(access: Access, phase: Phase) -> OnOffer:
@@ -17,10 +16,11 @@ def to_nominate(access: Access, phase: Phase) -> OnOffer:
     standing = (one for one in _claims(access) if one.status != PointStatus.WITHDRAWN)
     ordered = sorted(standing, key=lambda one: one.status != PointStatus.CONTESTED)
     phases = [p.key for p in nominating(access)]
+    stages = [stage.pk for stage in access.state.stages if stage.phase in phases]
     return OnOffer(
         statements=tuple(offered(access, one) for one in ordered),
         observations=tuple(one for one, _ in observations(access).values()),
-        answers_before=access.arena.contributions.filter(stage__phase__in=phases).count(),
+        answers_before=access.arena.contributions.filter(stage__in=stages).count(),
     )
 
 
@@ -72,8 +72,7 @@ def observations(access: Access) -> dict[str, tuple[OfferedStatement, str]]:
     if not (phases := {phase.key: phase for phase in nominating(access)}):
         return {}
     access, found = reading(access), {}
-    given = (answer for group in readable_outlines(access).values() for answer in group)
-    for answer in history_of(access).with_text([a for a in given if a.stage.phase in phases]):
+    for answer in filter(access.visibility.sees_content, history_of(access).given_in(phases)):
         role, values = access.procedure.role(answer.role), access.visibility.values_of(answer)
         keys = (one.key for one in phases[answer.stage.phase].fields if one.type == "nominations")
         for entry in (entry for key in keys for entry in values.get(key) or [] if "text" in entry):
