@@ -84,6 +84,7 @@ def test_an_exchange_leads_to_a_crux_that_everyone_sees_live(demo, visit):
     form.get_by_label("Observation 1", exact=True).fill(CRUX)
     submit(skeptic, form)
     expect(chair.locator("#transcript")).to_contain_text(CRUX)
+    chair.locator("#thread-close").click()
     advance(chair, "Nominate cruxes")
 
     form = rate(theorist, 70, 90, 30)

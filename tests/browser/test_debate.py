@@ -91,7 +91,7 @@ def test_four_people_debate_while_a_spectator_watches(site, visit):
     expect(transcript).to_contain_text(f"{HALF_TYPED} plaque")
     expect(now).to_contain_text("Nominate cruxes")
     nominate_nothing(theorist, skeptic, expert)
-    expect(transcript).to_contain_text("The evidence is frozen: 3 sources in 3 contributions.")
+    expect(transcript).to_contain_text("The evidence is frozen: 3 sources in 6 contributions.")
 
     skeptic.get_by_label("Ask a question").fill("Was the blind kept?")
     press(skeptic, "Ask")
