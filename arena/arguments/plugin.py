@@ -6,7 +6,7 @@ from arena.arguments.drawing import files
 from arena.arguments.fields import nominations as nominations
 from arena.arguments.fields import ratings as ratings
 from arena.arguments.fields import score_links as score_links
-from arena.arguments.queries import awaiting, measuring, offering
+from arena.arguments.queries import awaiting, findings, measuring, offering
 from arena.arguments.rules import finding as finding
 from arena.arguments.rules import shift as shift
 from arena.arguments.rules import statuses as statuses
@@ -23,7 +23,7 @@ from arena.web.views.viewer_regions import VIEWER_REGIONS
 
 hooks.FIELD_STATES.add(offering.to_nominate, "nominations")
 hooks.FIELD_STATES.add(offering.to_rate, "crux_ratings")
-hooks.FIELD_STATES.add(offering.to_link, "score_links")
+hooks.FIELD_STATES.add(findings.to_link, "score_links")
 hooks.RULE_MEASUREMENTS.add(measuring.points_and_replies, "point_statuses")
 hooks.RULE_MEASUREMENTS.add(measuring.out_of_the_running, "shortlist")
 hooks.RULE_MEASUREMENTS.add(measuring.named_raters, "cruxes")

@@ -166,7 +166,7 @@ def test_the_synthesizer_is_shown_what_was_never_answered_and_links_scores(
 ):
     argued.say("skeptic", "rebut", "T1")
     page = words(signed_in(people.synthesizer).get(argued.play_to("synthesizer").url()))
-    assert "Never answered: 3 T1.1 Because." in page and "Answered: 1 T1 Two antibodies" in page
+    assert "Never answered: 3 T1.1 Because." in page and "The rest: 1 T1 Two antibodies" in page
     with refused("invalid", "not a point here"):
         argued.argue("synthesizer", score_links={"Impact": ["S9"]})
     argued.argue("synthesizer", score_links={"Impact": ["S1", "T1"]})

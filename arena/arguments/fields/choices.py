@@ -29,6 +29,8 @@ class OnOffer:
     # For ratings: what the viewer's will be shown as, unless they are pooled.
     named_as: str = ""
     question: str = ""
+    # For links from scores: the labels of what was never answered.
+    ignored: tuple[str, ...] = ()
 
 
 def on_offer(context: FieldContext) -> OnOffer:

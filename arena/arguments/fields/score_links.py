@@ -9,7 +9,6 @@ from django.utils.safestring import SafeString
 from arena.arguments.fields.choices import link_to, on_offer
 from arena.base.text import one_line, shorten
 from arena.engine import Field, FieldContext, FieldError, FormData, spec
-from arena.methods.arguments import PointStatus
 
 
 @spec.FIELD_TYPES.add
@@ -24,8 +23,8 @@ class ScoreLinks(Field):
     def widget(self, form: FormData, name: str, context: FieldContext) -> dict[str, Any]:
         named = ((f"{name}-{one.label}", one) for one in on_offer(context).statements)
         rows = [(select, one, form.get(select, "")) for select, one in named]
-        never = [row for row in rows if row[1].status.startswith(PointStatus.UNANSWERED)]
-        groups = {"Never answered": never, "Answered": [row for row in rows if row not in never]}
+        never = [row for row in rows if row[1].label in on_offer(context).ignored]
+        groups = {"Never answered": never, "The rest": [row for row in rows if row not in never]}
         return {
             "groups": [group for group in groups.items() if group[1]],
             "dimensions": [dimension.label for dimension in context.rubric],
@@ -54,7 +53,7 @@ class ScoreLinks(Field):
 
     def json_schema(self, context: FieldContext) -> dict[str, Any]:
         offered = on_offer(context).statements
-        never = [one.label for one in offered if one.status.startswith(PointStatus.UNANSWERED)]
+        never = [one.label for one in offered if one.label in on_offer(context).ignored]
         points = {"type": "array", "items": {"enum": [one.label for one in offered]}}
         return {
             "type": "object",

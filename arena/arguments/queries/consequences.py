@@ -15,7 +15,7 @@ from arena.base.text import one_line, shorten
 from arena.engine import Access, Arena, Outcome, scopes, spec
 from arena.evidence.identifiers import Identifier
 from arena.evidence.works import WITHDRAWN, SourceStanding
-from arena.knowledge.models import Alert
+from arena.knowledge.models import Alert, Inquiry
 from arena.methods.arguments import OBJECTIONS, PointStatus
 from arena.people.access import Viewer
 from arena.reading.history import open_arena
@@ -112,9 +112,10 @@ def cruxes_of(access: Access) -> list[OpenCrux]:
 
 
 def open_cruxes(viewer: Viewer, arenas: Iterable[int] | None, most: int) -> list[OpenCrux]:
-    """Of the standing outcomes of these arenas, or of all: the unsettled ones that close most."""
+    """The unsettled ones that close most: of these arenas, or of all that are on a hypothesis."""
     rows = Crux.objects.filter(closes__isnull=False).order_by("-closes", "pk")
-    if not (rows := rows if arenas is None else rows.filter(arena__in=arenas)).exists():
+    among = Inquiry.objects.values("arena") if arenas is None else arenas
+    if not (rows := rows.filter(arena__in=among)).exists():
         return []
     seen = scopes.visible_arenas(viewer).exclude(pk__in=scopes.blinded_in(viewer))
     rows = rows.filter(arena__in=seen.filter(outcomes__state__in=Outcome.STANDING))

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from arena.arguments.fields.choices import OfferedStatement
+from arena.arguments.fields.choices import OfferedStatement, OnOffer
 from arena.arguments.fields.ratings import CruxRatings
-from arena.arguments.queries.offering import cruxes_called, observations, offered
+from arena.arguments.queries.offering import cruxes_called, observations, offered, readable_claims
 from arena.arguments.queries.reading import argument_of
 from arena.arguments.queries.statements import POINT, SENTENCE, ArgumentStatement, ArgumentView
 from arena.arguments.rules.ranking import CruxFigures, CruxRanking, RankedCrux, RaterFigures
 from arena.arguments.rules.shortlist import Shortlist, ShortlistFigures
 from arena.base.text import listing
-from arena.engine import Access, Figures, Rule, answers, speakers
+from arena.engine import Access, Figures, Phase, Rule, answers, speakers
 from arena.methods.arguments import OBJECTIONS, Move, PointStatus
 
 NONE_NOMINATED = "Nobody named anything that would change their mind, so no crux was found."
@@ -163,6 +163,14 @@ def agreement(access: Access) -> Agreement:
                 unanswered.append(line(one, "" if not one.to else f"in reply to {one.to}"))
     unanswered.sort(key=lambda one: "." in one.said.label)
     return Agreement(*map(tuple, (accepted, given_way, disputed, unanswered)))
+
+
+def to_link(access: Access, phase: Phase) -> OnOffer:
+    """What a judge may link scores to."""
+    return OnOffer(
+        statements=tuple(offered(access, one) for one in readable_claims(access)),
+        ignored=tuple(line.said.label for line in agreement(access).unanswered),
+    )
 
 
 def _wanted_an_answer(argument: ArgumentView, statement: ArgumentStatement) -> bool:

@@ -13,7 +13,7 @@ from arena.reading.history import history_of
 
 def to_nominate(access: Access, phase: Phase) -> OnOffer:
     """What is in dispute comes first."""
-    standing = (one for one in _claims(access) if one.status != PointStatus.WITHDRAWN)
+    standing = (one for one in readable_claims(access) if one.status != PointStatus.WITHDRAWN)
     ordered = sorted(standing, key=lambda one: one.status != PointStatus.CONTESTED)
     phases = [p.key for p in nominating(access)]
     stages = [stage.pk for stage in access.state.stages if stage.phase in phases]
@@ -34,10 +34,6 @@ def to_rate(access: Access, phase: Phase) -> OnOffer:
         named_as=next((name_of(access.state, seat) for seat in seats), ""),
         question=access.arena.question,
     )
-
-
-def to_link(access: Access, phase: Phase) -> OnOffer:
-    return OnOffer(statements=tuple(offered(access, one) for one in _claims(access)))
 
 
 def cruxes_called(access: Access, labels: Iterable[str], round: int) -> Iterator[OfferedStatement]:
@@ -87,7 +83,7 @@ def nominating(access: Access) -> list[Phase]:
     return [p for p in access.procedure.phases if any(f.type == "nominations" for f in p.fields)]
 
 
-def _claims(access: Access) -> Iterator[ArgumentStatement]:
+def readable_claims(access: Access) -> Iterator[ArgumentStatement]:
     return (one for one in argument_of(access).claims if not (one.is_gone or one.is_sealed))
 
 
