@@ -7,10 +7,6 @@ from importlib import import_module
 from importlib.metadata import version
 from tempfile import TemporaryDirectory
 
-import django
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
-
 from arena.base.loading import loading
 
 USAGE = """\
@@ -24,6 +20,7 @@ Usage: crux COMMAND [OPTIONS]
   verify       check a record, or the whole database, and recompute its results
   tally        run a decision rule on a table
   refs         read a file of references, or import it into the library
+  passages     check quotations against a paper, and find passages in it
   lint-ballot  check a council's ballot
   skills       check a SKILL.md or a folder of them, or register them
   gold         check a file of gold tasks
@@ -53,6 +50,17 @@ def main() -> None:
     command = arguments[0].replace("-", "_")
     if command == "speed":  # It makes an installation of its own.
         sys.exit(import_module("benchmarks.speed.command").main(arguments[1:]))
+    if command == "passages":
+        sys.exit(import_module("arena.evidence.papers.command").main(arguments[1:]))
+    _hand_over(command, arguments[1:])
+
+
+def _hand_over(command: str, arguments: list[str]) -> None:
+    # Imported here, since the commands that need no Django should not wait for it.
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
     module = "arena.config.demo_settings" if command == "demo" else "arena.config.settings"
     os.environ["DJANGO_SETTINGS_MODULE"] = module
     with ExitStack() as stack:
@@ -67,4 +75,4 @@ def main() -> None:
         except ImproperlyConfigured as error:
             sys.stderr.write(f"{error}\n")
             sys.exit(2)
-        execute_from_command_line(["crux", command, *arguments[1:]])
+        execute_from_command_line(["crux", command, *arguments])

@@ -7,6 +7,7 @@ from argparse import SUPPRESS
 from importlib import import_module
 
 from arena import methods
+from arena.evidence.papers.command import parser as passages_parser
 from benchmarks.speed.command import parser as speed_parser
 from tests.journeys.site import all_routes
 from tests.servers import ROOT
@@ -16,7 +17,7 @@ PACKAGES = ("arena", "governance", "benchmarks")
 
 def parsers():
     """By the name of each command."""
-    found = {"speed": speed_parser()}
+    found = {"speed": speed_parser(), "passages": passages_parser()}
     for package in PACKAGES:
         for path in ROOT.glob(f"{package}/*/management/commands/[!_]*.py"):
             module = import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
