@@ -19,8 +19,8 @@ UNITS = {"": 1, " kB": 10**3, " MB": 10**6}
 DEFINED = re.compile(r"^([A-Z_, ]+) = ", re.MULTILINE)
 # These bound what Crux shows, suggests or retries, and nothing that anyone sends.
 NOT_ON_INPUT = """
-    arena.agents.calling arena.agents.providers arena.agents.research arena.base.memo
-    arena.arguments.views governance.queries.priorities
+    arena.agents.calling arena.agents.providers arena.agents.research
+    arena.arguments.drawing arena.arguments.views governance.queries.priorities
     arena.browse.views arena.catalogue.fields.linting arena.challenges.scoring
     arena.evidence.claims arena.evidence.lookups arena.evidence.services.calling.LONGEST_WAIT
     arena.knowledge.diagrams arena.knowledge.forms arena.knowledge.views arena.markets.actions

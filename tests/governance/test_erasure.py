@@ -110,7 +110,9 @@ def test_withholding_takes_the_evidence_of_a_scorecard_and_leaves_its_scores(
 
 def strings_held_by_caches():
     """Whatever can be reached from a cache, without going through a module or a class."""
+    gc.unfreeze()  # What was frozen at the start is not listed, and most caches are that old.
     seen, waiting = set(), [one for one in gc.get_objects() if hasattr(type(one), "cache_clear")]
+    gc.freeze()
     while waiting:
         if id(one := waiting.pop()) not in seen:
             seen.add(id(one))
