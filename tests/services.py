@@ -1,4 +1,4 @@
-"""Stands in for PubMed, Crossref and DataCite, on loopback."""
+"""Stands in for PubMed, Crossref, DataCite and doi.org, on loopback."""
 
 import json
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -9,18 +9,23 @@ from arena.knowledge.actions.watch import announce_retractions
 from tests.stand_ins import HANG, StandIn
 
 
-def article(pmid, title="A trial of plaque removal", doi=None, retracted=False, pmc=None):
+def article(
+    pmid, title="A trial of plaque removal", doi=None, retracted=False, pmc=None, link=None
+):
+    """`link` is how it is related to PMID 909."""
     ids = {"doi": doi, "pmc": pmc}
     listed = "".join(
         f'<ArticleId IdType="{k}">{escape(v)}</ArticleId>' for k, v in ids.items() if v
     )
     kind = "Retracted Publication" if retracted else "Journal Article"
+    related = f'<CommentsCorrections RefType="{link}"><PMID>909</PMID></CommentsCorrections>'
+    links = f"<CommentsCorrectionsList>{related}</CommentsCorrectionsList>" if link else ""
     return f"""<PubmedArticle><MedlineCitation><PMID>{pmid}</PMID><Article>
         <Journal><JournalIssue><PubDate><Year>2020</Year></PubDate></JournalIssue>
         <Title>Test Journal</Title></Journal><ArticleTitle>{escape(title)}</ArticleTitle>
         <AuthorList><Author><CollectiveName>The Test Group</CollectiveName></Author></AuthorList>
         <PublicationTypeList><PublicationType>{kind}</PublicationType></PublicationTypeList>
-        </Article></MedlineCitation>
+        </Article>{links}</MedlineCitation>
         <PubmedData><ArticleIdList>{listed}</ArticleIdList></PubmedData></PubmedArticle>"""
 
 

@@ -27,7 +27,7 @@ PROVIDERS = {"a script": Provider("scripted", "benchmarks.judges.demo.reply")}
 DEMO_EXTENSIONS = ["governance.demo"]
 DEMO_ENDINGS = [f"benchmarks.{app}.demo" for app in ("judges", "quality", "skills")]
 # Nothing listens here, so a test that forgets its stand-in still calls no service.
-LOOKUP_URLS = dict.fromkeys(["pubmed", "crossref", "datacite"], "http://127.0.0.1:9")
+LOOKUP_URLS = dict.fromkeys(["pubmed", "crossref", "datacite", "doi"], "http://127.0.0.1:9")
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True
 # Tests ask far faster than people, and often while the clock stands still.

@@ -37,6 +37,7 @@ LOOKUP_URLS = {
     ),
     "crossref": environment.address("CRUX_CROSSREF_URL", "https://api.crossref.org"),
     "datacite": environment.address("CRUX_DATACITE_URL", "https://api.datacite.org"),
+    "doi": environment.address("CRUX_DOI_URL", "https://doi.org"),
 }
 LOOKUP_EMAIL = environment.email("CRUX_LOOKUP_EMAIL")
 LOOKUP_SECONDS = 10

@@ -99,7 +99,7 @@ def learn(name: Name, work: Publication, service: str) -> None:
     name.state, name.reply, name.answered_by = Name.State.FOUND, work.as_json(), service
     name.save()
     answer_asks(name)
-    refs = {name.ref, *(ref for ref in work.refs if not _is_anothers(ref, work))}
+    refs = _with_aliases({name.ref, *(ref for ref in work.refs if not _is_anothers(ref, work))})
     source = _merged(list(Source.objects.filter(names__ref__in=refs).distinct().order_by("pk")))
     names = list(source.names.all())
     for other in (other for other in names if other.ref not in refs):
@@ -120,6 +120,23 @@ def learn(name: Name, work: Publication, service: str) -> None:
     describe(source)
 
 
+def _primes(names: Iterable[Name]) -> dict[str, str]:
+    """Asked for an alias DOI, Crossref answers with the record of the DOI that replaced it."""
+    return {
+        name.ref: ref
+        for name in names
+        if name.reply and kind_of(name.ref) == "doi"
+        for ref in name.reply["refs"]
+        if kind_of(ref) == "doi"
+    }
+
+
+def _with_aliases(refs: set[str]) -> set[str]:
+    primes = _primes(Name.objects.filter(source__names__ref__in=refs))
+    meant = {primes.get(ref, ref) for ref in refs}
+    return refs | meant | {alias for alias, prime in primes.items() if prime in meant}
+
+
 def _is_anothers(ref: str, work: Publication) -> bool:
     """A notice or a reply can carry its paper's DOI. That stays with the paper."""
     pmid = work.value_of("pmid")
@@ -131,7 +148,8 @@ def _is_anothers(ref: str, work: Publication) -> bool:
     replies = (
         Publication.from_json(rival.reply or {}) for rival in rivals.exclude(ref=f"pmid:{pmid}")
     )
-    return any(ref in reply.refs and reply.standing != SourceStanding.NOTICE for reply in replies)
+    papers = (reply for reply in replies if reply.standing != SourceStanding.NOTICE)
+    return any(_with_aliases({ref}).intersection(paper.refs) for paper in papers)
 
 
 def _was_joined_in_error(other: Name, work: Publication, refs: set[str]) -> bool:
@@ -229,7 +247,9 @@ def _enter_again(
 def _may_join(names: list[Name], refs: list[str]) -> bool:
     """No file joins what the services have apart, or spreads a retraction to another identifier."""
     together = {*refs, *(name.ref for name in names)}
-    public = [kind_of(ref) for ref in together if kind_of(ref) != "source"]
+    primes = _primes(names)
+    distinct = {primes.get(ref, ref) for ref in together}
+    public = [kind_of(ref) for ref in distinct if kind_of(ref) != "source"]
     found = [name for name in names if name.reply]
     is_new = len({name.source_id for name in names}) > 1 or len(together) > len(names)
     in_doubt = any(Publication.from_json(name.reply or {}).standing in FLAGGED for name in found)

@@ -1,6 +1,7 @@
 """Asks the services about whatever is due, within their limits. Nothing ever waits for this."""
 
 import json
+import math
 import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from urllib.parse import quote
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from arena.base import clock
 from arena.base.text import one_line
@@ -25,10 +26,17 @@ RECHECK = timedelta(days=7)
 ASKS_KEPT = timedelta(days=30)
 FIRST_WAIT, LONGEST_WAIT = 5, 3600
 MOST_FAILURES = 10
-LABELS = {"pubmed": "PubMed", "crossref": "Crossref", "datacite": "DataCite"}
-# Each a little under its limit for callers without a key: 3 and 5 a second, and 500 in 5 minutes.
-INTERVALS = {"pubmed": 0.4, "crossref": 0.25, "datacite": 0.7}
+# How often a batch is tried whole, before one of its members is suspected of spoiling it.
+WHOLE_TRIES = 3
+LABELS = {"pubmed": "PubMed", "crossref": "Crossref", "datacite": "DataCite", "doi": "doi.org"}
+# The first three are a little under their limits for callers without a key: 3 and 5 a second, and
+# 500 in 5 minutes.
+INTERVALS = {"pubmed": 0.4, "crossref": 0.25, "datacite": 0.7, "doi": 0.7}
 State = Name.State
+
+
+class RequestRefused(ServiceUnavailable):
+    """The service is up, and objects to this one request."""
 
 
 @dataclass(frozen=True)
@@ -72,10 +80,17 @@ def ask_what_is_due() -> bool:
             busy = True
             if _claim(service):
                 question = QUESTIONS[first.ask]
-                # After a failure it is asked about alone, in case it is what spoils the batch.
-                batch = due.filter(ask=first.ask, failures=0)[: question.batch]
-                _ask(question, [first] if first.failures else list(batch) or [first])
+                _ask(question, _batch(due, first, question.batch))
     return busy
+
+
+def _batch(due: QuerySet[Name], first: Name, most: int) -> list[Name]:
+    """One that keeps failing is quartered each time, until whatever spoils it is alone."""
+    alike = due.filter(ask=first.ask)
+    if first.failures < WHOLE_TRIES:
+        return list(alike.filter(failures__lt=WHOLE_TRIES)[:most]) or [first]
+    size = math.ceil(most / 4 ** (first.failures - WHOLE_TRIES + 1)) or 1
+    return list(alike.filter(failures=first.failures)[:size]) or [first]
 
 
 def wait_for(refs: Collection[str]) -> None:
@@ -129,6 +144,8 @@ def _ask(question: Question, names: list[Name]) -> None:
         reply = question.call(names)
         service.failures, wait = 0, max(wait, reply.interval)
         answers = question.read(names, reply)
+    except RequestRefused as error:
+        _fail(names, f"{label}: {error}")
     except ServiceUnavailable as error:
         service.failures += 1
         wait = max(error.wait, _back_off(service.failures))
@@ -171,9 +188,10 @@ def _keep(name: Name, answer: Answer, service: str) -> None:
 
 
 def _fail(names: list[Name], problem: str) -> None:
+    now = clock.now()  # So that a batch falls due again all at once.
     for name in names:
         failures, soon = name.failures + 1, timedelta(seconds=_back_off(name.failures + 1))
-        later = clock.now() + RECHECK if name.watched else None
+        later = now + RECHECK if name.watched else None
         name.asks.filter(answered=False).update(problem=problem)
         # PubMed's silence about a DOI must not keep Crossref from being asked again.
         given_up = name.ask == "doi" and failures >= MOST_FAILURES
@@ -181,7 +199,7 @@ def _fail(names: list[Name], problem: str) -> None:
             ask="crossref" if given_up else name.ask,
             failures=failures,
             problem=problem,
-            due_at=clock.now() + soon if failures < MOST_FAILURES else later,
+            due_at=now + soon if failures < MOST_FAILURES else later,
             state=State.UNREACHABLE if name.state == State.WAITING else name.state,
         )
 
@@ -202,9 +220,15 @@ def _doi(name: Name) -> str:
 
 def _entrez(tool: str, **query: str) -> ServiceReply:
     who = {"tool": "crux", "email": settings.LOOKUP_EMAIL, "api_key": settings.NCBI_KEY}
-    return get(
+    reply = get(
         "pubmed", f"{tool}.fcgi", {"db": "pubmed", **query, **{k: v for k, v in who.items() if v}}
     )
+    # Its reply quotes the key, so none of that is shown.
+    if reply.status == 400 and b"api key" in reply.body.lower():
+        raise ServiceUnavailable(
+            "it refused this site’s key, so ask the operator to check CRUX_NCBI_KEY"
+        )
+    return reply
 
 
 def _polite() -> dict[str, str]:
@@ -212,6 +236,8 @@ def _polite() -> dict[str, str]:
 
 
 def _body(reply: ServiceReply) -> bytes:
+    if reply.status >= 400:
+        raise RequestRefused(f"it answered with error {reply.status}")
     if reply.status != 200:
         raise ValueError(reply.status)
     return reply.body
@@ -249,11 +275,22 @@ def _from_datacite(names: list[Name], reply: ServiceReply) -> list[Answer]:
 
 
 def _from_agency(names: list[Name], reply: ServiceReply) -> list[Answer]:
-    """A DOI that neither has may be one of mEDRA's or JaLC's, say."""
+    """A DOI that neither has may be one of mEDRA's or JaLC's, say.
+
+    This route goes by the prefix alone, so it cannot say that the DOI exists.
+    """
     if reply.status == 404:
         return [State.ABSENT]
     agency = json.loads(_body(reply))["message"]["agency"]["id"]
-    return [State.ABSENT if agency in LABELS else State.ELSEWHERE]
+    return [State.ABSENT if agency in LABELS else AskNext("handle")]
+
+
+def _from_handle(names: list[Name], reply: ServiceReply) -> list[Answer]:
+    """Every agency's DOIs are in the handle system. Its codes 1 and 200 mean that this one is."""
+    if reply.status == 404:
+        return [State.ABSENT]
+    known = {1: State.ELSEWHERE, 200: State.ELSEWHERE, 100: State.ABSENT}
+    return [known[json.loads(_body(reply))["responseCode"]]]
 
 
 QUESTIONS = {
@@ -287,5 +324,8 @@ QUESTIONS = {
         "crossref",
         lambda names: get("crossref", f"works/{_doi(names[0])}/agency", _polite()),
         _from_agency,
+    ),
+    "handle": Question(
+        "doi", lambda names: get("doi", f"api/handles/{_doi(names[0])}", {}), _from_handle
     ),
 }

@@ -23,6 +23,14 @@ LITTLE_WORDS = {"a", "an", "and", "for", "in", "of", "on", "the", "to", "with", 
 # A paper may link to one of these, and is not identified by it.
 REGISTRIES = ("nct", "dataset")
 ARXIV_DOI = "doi:10.48550/arxiv."
+# How publishers mark a paper in its own title. "Retracted papers are still cited" is no such mark.
+RETRACTED_TITLE = re.compile(
+    r"""^\[?(?:(?i:(?:article\ )?(?:retracted|withdrawn)(?:\ (?:article|chapter|paper|manuscript))?)
+    |REMOVED)(?:\ ?[:\]—–]|\ -\ |\.?$)
+    |^(?:RETRACTED|WITHDRAWN)(?:\ ARTICLE)?\ [A-Z]?[a-z]
+    |[\[(](?i:retracted|withdrawn)[\])]\.?$""",
+    re.VERBOSE,
+)
 
 
 class SourceStanding(models.TextChoices):
@@ -112,6 +120,18 @@ def work(
 def tidy(text: str) -> str:
     plain = one_line(INLINE_TAG.sub("", html.unescape(text[: 4 * MOST_CHARACTERS])))
     return shorten(unicodedata.normalize("NFC", plain), MOST_CHARACTERS)
+
+
+def is_marked_retracted(title: str) -> bool:
+    return bool(RETRACTED_TITLE.search(tidy(title)))
+
+
+def with_subtitle(title: str, subtitle: str) -> str:
+    """Some publishers give the subtitle in both places."""
+    title, subtitle = tidy(title), tidy(subtitle)
+    if f" {' '.join(_words(subtitle))} " in f" {' '.join(_words(title))} " or not _words(subtitle):
+        return title
+    return f"{title}{'' if title[-1:] in ':.?!' else ':'} {subtitle}".strip()
 
 
 def ref_in(text: object, kind: str) -> str | None:

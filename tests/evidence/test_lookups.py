@@ -1,12 +1,16 @@
-"""Looking identifiers up, against a stand-in for the three services."""
+"""Looking identifiers up, against a stand-in for the services."""
 
 import html
 import json
 
 import pytest
 
+from arena.base.clock import now
 from arena.evidence import library, lookups
 from arena.evidence.models import Name, Source
+from arena.evidence.references import tagged
+from arena.evidence.services import crossref, datacite, pubmed
+from arena.evidence.services.calling import ServiceUnavailable
 from arena.evidence.source_cache import SourceCache
 from arena.evidence.works import family_name, work
 from tests.services import HANG, article, crossref_work, settle
@@ -143,6 +147,7 @@ def test_a_429_stops_every_call_to_that_service_for_as_long_as_it_asks(services,
     [
         (HANG, "it did not answer in time"),
         ((503, "", {}), "it answered with error 503"),
+        ((400, "", {}), "it answered with error 400"),
         ("<html>Sign in to the network</html>", "its reply could not be read"),
         ("<PubmedArticleSet><PubmedArt", "its reply could not be read"),
         ('<!DOCTYPE x [<!ENTITY a "b">]><PubmedArticleSet/>', "its reply could not be read"),
@@ -197,12 +202,23 @@ def test_a_redirect_is_followed_only_within_the_service(services, clock):
     assert "/elsewhere" not in [path for path, _ in services.asked]
 
 
-def test_a_doi_of_another_agency_is_not_flagged(services, clock):
+@pytest.mark.parametrize(
+    ("handle", "state", "flagged"),
+    [
+        ((200, '{"responseCode": 1}', {}), "elsewhere", False),
+        ((404, '{"responseCode": 100}', {}), "absent", True),
+        ((500, '{"responseCode": 2}', {}), "unreachable", False),
+    ],
+)
+def test_a_doi_with_another_agencys_prefix_passes_only_if_it_exists(
+    services, clock, handle, state, flagged
+):
     services.replies[f"{WORK}/agency"] = json.dumps({"message": {"agency": {"id": "medra"}}})
+    services.replies["/doi/api/handles/10.5555/trial"] = handle
 
     entry = looked_up(clock, DOI)
 
-    assert (entry.state, entry.flags) == ("elsewhere", [])
+    assert (entry.state, bool(entry.flags)) == (state, flagged)
 
 
 def test_pmc_and_arxiv_numbers_are_looked_up_too(services, clock):
@@ -251,3 +267,142 @@ def test_a_notice_that_carries_its_papers_doi_does_not_take_it(services, clock):
 
     assert looked_up(clock, "pmid:202").work.standing == "notice"
     assert SourceCache().entry(DOI).work.standing == "retracted"
+
+
+@pytest.mark.parametrize("in_pubmed", ["10.5555/trial", "10.5555/prime"])
+def test_an_alias_doi_stays_with_its_work_and_keeps_its_check(services, clock, people, in_pubmed):
+    services.replies[WORK] = 301, "", {"Location": "/crossref/works/10.5555/prime"}
+    services.replies["/crossref/works/10.5555/prime"] = crossref_work("10.5555/prime")
+    services.replies["/pubmed/esearch.fcgi"] = json.dumps({"esearchresult": {"idlist": ["101"]}})
+    services.articles["101"] = article(101, doi=in_pubmed)
+    looked_up(clock, DOI, watch=True)
+    Source.objects.update(checked_by=people.chair, checked_at=now())
+    source = Source.objects.get()
+
+    for _ in range(2):
+        clock.forward(days=8)
+        services.asked.clear()
+        entry = looked_up(clock, DOI)
+        assert {WORK, EFETCH} <= {path for path, _ in services.asked}
+        assert (Source.objects.get(), entry.checked) == (source, True)
+
+    assert entry.work.refs == (PMID, "doi:10.5555/prime", DOI)
+    assert library.enter([work(refs=[PMID, DOI])], people.chair).doubts == []
+
+
+@pytest.mark.parametrize(
+    ("title", "standing"),
+    [
+        ("RETRACTED: A trial", "retracted"),
+        ("WITHDRAWN: A trial", "retracted"),
+        ("RETRACTED ARTICLE: A trial", "retracted"),
+        ("Retracted: A trial", "retracted"),
+        ("[Retracted] A trial", "retracted"),
+        ("A trial [RETRACTED].", "retracted"),
+        ("<b>WITHDRAWN</b>—A trial", "retracted"),
+        ("REMOVED: A trial", "retracted"),
+        ("Retracted papers are still cited", ""),
+        ("RETRACTED PAPERS ARE STILL CITED", ""),
+        ("Withdrawn-depressed children: a trial", ""),
+        ("Why drugs are withdrawn: a review", ""),
+    ],
+)
+def test_a_title_can_say_that_its_paper_is_retracted(title, standing):
+    record = {"doi": "10.5555/trial", "titles": [{"title": title}]}
+    read = [
+        crossref.read_work(crossref_work("10.5555/trial", title)),
+        datacite.read_work(json.dumps({"data": {"attributes": record}})),
+        *pubmed.read_articles(f"<PubmedArticleSet>{article(101, title)}</PubmedArticleSet>"),
+        *tagged.read_medline(f"PMID- 101\nTI  - {title}", 1),
+    ]
+
+    assert [found.standing for found in read] == [standing] * 4
+
+
+@pytest.mark.parametrize(("of", "standing"), [("paper", "notice"), ("trial", "retracted")])
+def test_a_notice_is_not_retracted_by_its_title_unless_it_replaced_the_paper(of, standing):
+    update = {"update-to": [{"DOI": f"10.5555/{of}", "type": "withdrawal"}]}
+
+    found = crossref.read_work(crossref_work("10.5555/trial", "Retracted: A trial", **update))
+
+    assert found.standing == standing
+
+
+@pytest.mark.parametrize(
+    ("title", "link", "tag", "standing", "notices"),
+    [
+        ("A trial", "RetractedandRepublishedIn", "RRI", "retracted", ("pmid:909",)),
+        ("A trial", "RetractedandRepublishedFrom", "RRF", "", ()),
+        ("A trial", "CorrectedandRepublishedIn", "CRI", "corrected", ()),
+        ("Retracted: A trial", "RetractionOf", "ROF", "notice", ()),
+    ],
+)
+def test_pubmeds_links_are_read_in_their_direction(title, link, tag, standing, notices):
+    as_xml = f"<PubmedArticleSet>{article(101, title, link=link)}</PubmedArticleSet>"
+    as_text = f"PMID- 101\nTI  - {title}\n{tag} - Test Journal. 2021. PMID: 909"
+
+    read = [*pubmed.read_articles(as_xml), *tagged.read_medline(as_text, 1)]
+
+    assert [(found.standing, found.notices) for found in read] == [(standing, notices)] * 2
+
+
+@pytest.mark.parametrize(
+    ("title", "whole"),
+    [
+        ("Sleep", "Sleep: A trial"),
+        ("Does sleep help?", "Does sleep help? A trial"),
+        ("Sleep: a trial", "Sleep: a trial"),
+    ],
+)
+def test_a_subtitle_is_part_of_the_title(title, whole):
+    titles = [{"title": "A trial", "titleType": "Subtitle"}, {"title": title}]
+    record = {"data": {"attributes": {"doi": "10.5555/trial", "titles": titles}}}
+
+    assert (
+        crossref.read_work(crossref_work("10.5555/a", title, subtitle=["A trial"])).title == whole
+    )
+    assert datacite.read_work(json.dumps(record)).title == whole
+
+
+def test_a_bad_key_is_named_and_never_shown(services, clock, settings):
+    settings.NCBI_KEY = "mistyped"
+    refusal = {"error": "API key invalid", "api-key": "mistyped", "type": "invalid"}
+    services.replies |= dict.fromkeys(
+        [EFETCH, "/pubmed/esearch.fcgi"], (400, json.dumps(refusal), {})
+    )
+    why = "it refused this site’s key, so ask the operator to check CRUX_NCBI_KEY"
+
+    entry = looked_up(clock, PMID)
+    clock.forward(seconds=5)
+
+    assert (entry.state, entry.problem) == ("unreachable", f"PubMed: {why}")
+    with pytest.raises(ServiceUnavailable, match=f"^{why}$"):
+        lookups.search_pubmed("sleep", 5)
+
+
+def batch_sizes(services):
+    return [len(query["id"].split(",")) for _, query in services.asked]
+
+
+def test_a_batch_that_met_an_outage_is_asked_again_whole(services, clock):
+    services.replies[EFETCH] = 502, "Bad Gateway", {}
+    looked_up(clock, *(f"pmid:{n}" for n in range(1, 51)))
+    services.replies.clear()
+    clock.forward(seconds=5)
+
+    settle(clock)
+
+    assert batch_sizes(services) == [50, 50]
+    assert {name.state for name in Name.objects.all()} == {"absent"}
+
+
+def test_a_record_that_spoils_its_batch_ends_up_alone(services, clock):
+    services.articles = {str(n): article(n) for n in range(1, 21)} | {"7": "<PubmedArt"}
+    library.want([f"pmid:{n}" for n in services.articles])
+
+    for _ in range(6):
+        settle(clock)
+        clock.forward(hours=1)
+
+    assert [name.ref for name in Name.objects.exclude(state="found")] == ["pmid:7"]
+    assert batch_sizes(services)[:3] == [20] * 3 and len(services.asked) <= 13

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena.evidence.references.records import Broken, Record, checked
-from arena.evidence.works import Publication, named, ref_in, work
+from arena.evidence.works import Publication, named, ref_in, with_subtitle, work
 
 # A comment, or the fence of a pasted block.
 ASIDE = r"(?://|#|```)[^\n]*+"
@@ -47,8 +47,9 @@ def work_in(item: dict[str, Any]) -> Publication:
     link, note = text_of(item.get("URL")), text_of(item.get("note"))
     noted = dict(re.findall(r"^(PMID|PMCID|DOI):\s*(\S+)", note, re.MULTILINE))
     people = item.get("author") or item.get("editor")
+    title, subtitle = text_of(item.get("title")), text_of(item.get("subtitle"))
     return work(
-        title=text_of(item.get("title")),
+        title=with_subtitle(title, subtitle) if subtitle else title,
         authors=map(_name, people if isinstance(people, list) else []),
         date=item.get("issued") or item.get("published") or "",
         venue=text_of(item.get("container-title")) or text_of(item.get("publisher")),

@@ -104,7 +104,7 @@ def _from_ris(record: Tagged) -> Publication:
 
 def _from_medline(record: Tagged) -> Publication:
     dois = (value for value in record.all("AID", "LID") if value.endswith("[doi]"))
-    retractions, concerns = record.all("RIN"), record.all("ECI")
+    retractions, concerns = record.all("RIN", "RRI"), record.all("ECI")
     partly = record.all("PRIN")
     short_names = (re.sub(r" (?=[A-Z]{1,4}$)", ", ", name) for name in record.all("AU"))
     return work(
@@ -119,11 +119,12 @@ def _from_medline(record: Tagged) -> Publication:
         ],
         standing=standing_of(
             record.all("PT"),
+            title=record.first("TI", "BTI"),
             retracted=bool(retractions),
             partly=bool(partly),
             concern=bool(concerns),
             retracts=bool(record.all("ROF")),
-            corrected=bool(record.all("EIN")),
+            corrected=bool(record.all("EIN", "CRI")),
         ),
         notices=(ref_in(notice, "pmid") for notice in (*retractions, *partly, *concerns)),
         types=record.all("PT"),

@@ -1,1 +1,1 @@
-"""PubMed, Crossref and DataCite: how to call each, and how to read its replies."""
+"""How to call the services, and how to read the records of PubMed, Crossref and DataCite."""

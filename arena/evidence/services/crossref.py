@@ -6,7 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from arena.evidence.references.csl import work_in
-from arena.evidence.works import FLAGGED, WITHDRAWN, Publication, SourceStanding, gravity, ref_in
+from arena.evidence.works import (
+    FLAGGED,
+    WITHDRAWN,
+    Publication,
+    SourceStanding,
+    gravity,
+    is_marked_retracted,
+    ref_in,
+)
 
 UPDATES = {
     **dict.fromkeys(["retraction", "withdrawal", "removal"], SourceStanding.RETRACTED),
@@ -47,6 +55,10 @@ def read_work(reply: bytes) -> Publication:
     standings = [update.standing for update in gets]
     if any(update.standing in WITHDRAWN for update in gives):
         standings.append(SourceStanding.NOTICE)
+    # Some give a notice the title "Retracted: …" too.
+    retracts_another = any(u.standing in WITHDRAWN and u.ref != own for u in gives)
+    if is_marked_retracted(found.title) and not (retracts_another or restored):
+        standings.append(SourceStanding.RETRACTED)
     flagged_sources = [update for update in gets if update.standing in FLAGGED]
     flagged_sources = [update for update in flagged_sources if update.curated] or flagged_sources
     return replace(

@@ -1,9 +1,17 @@
-"""Reads DataCite's replies. It knows nothing of retractions."""
+"""Reads DataCite's replies. It has no field for retractions, so only a title can tell."""
 
 import json
 
 from arena.evidence.references.csl import text_of
-from arena.evidence.works import Publication, named, ref_in, work
+from arena.evidence.works import (
+    Publication,
+    SourceStanding,
+    is_marked_retracted,
+    named,
+    ref_in,
+    with_subtitle,
+    work,
+)
 
 
 def read_work(reply: bytes) -> Publication:
@@ -11,8 +19,11 @@ def read_work(reply: bytes) -> Publication:
     # The main title is the one that has no type, and need not be the first.
     titles = sorted(record.get("titles") or [], key=lambda title: bool(title.get("titleType")))
     publisher = record.get("publisher")
+    title = text_of(titles[0].get("title")) if titles else ""
+    subtitles = [one.get("title") for one in titles if one.get("titleType") == "Subtitle"]
     return work(
-        title=text_of(titles[0].get("title")) if titles else "",
+        title=with_subtitle(title, text_of(subtitles)),
+        standing=SourceStanding.RETRACTED if is_marked_retracted(title) else SourceStanding.SOUND,
         authors=(
             text_of(who.get("name")) or named(who.get("familyName"), who.get("givenName"))
             for who in record.get("creators") or []

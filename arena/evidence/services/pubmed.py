@@ -5,7 +5,14 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml.ElementTree import fromstring
 
-from arena.evidence.works import Publication, SourceStanding, named, ref_in, work
+from arena.evidence.works import (
+    Publication,
+    SourceStanding,
+    is_marked_retracted,
+    named,
+    ref_in,
+    work,
+)
 
 NOTICE_TYPES = {"Retraction Notice", "Retraction of Publication"}
 
@@ -13,6 +20,7 @@ NOTICE_TYPES = {"Retraction Notice", "Retraction of Publication"}
 def standing_of(
     types: Collection[str],
     *,
+    title: str,
     retracted: bool,
     partly: bool,
     concern: bool,
@@ -20,8 +28,10 @@ def standing_of(
     corrected: bool,
 ) -> SourceStanding:
     """A paper can be overwritten by its own notice, and then has both types."""
+    # Some publishers give a notice the title "Retracted: …" too.
+    marked = is_marked_retracted(title) and not retracts
     found = {
-        SourceStanding.RETRACTED: retracted or "Retracted Publication" in types,
+        SourceStanding.RETRACTED: retracted or marked or "Retracted Publication" in types,
         SourceStanding.PARTLY_RETRACTED: partly,
         SourceStanding.CONCERN: concern,
         SourceStanding.NOTICE: retracts or bool(NOTICE_TYPES.intersection(types)),
@@ -49,8 +59,9 @@ def _work(record: Element) -> Publication:
     def first(*paths: str) -> str:
         return next(filter(None, texts(*paths)), "")
 
-    def linked(relation: str) -> list[Element]:
-        return record.findall(f"*/CommentsCorrectionsList/*[@RefType='{relation}']")
+    def linked(*relations: str) -> list[Element]:
+        links = record.iterfind("*/CommentsCorrectionsList/*")
+        return [link for link in links if link.get("RefType") in relations]
 
     def own(kind: str) -> str:
         return first(
@@ -59,14 +70,16 @@ def _work(record: Element) -> Publication:
 
     authors = record.findall("*/Article/AuthorList/Author") or record.findall("*/AuthorList/Author")
     types = texts("*/Article/PublicationTypeList/*", "*/PublicationType")
-    notices = [linked(r) for r in ("RetractionIn", "PartialRetractionIn", "ExpressionOfConcernIn")]
+    notices = [
+        linked("RetractionIn", "RetractedandRepublishedIn"),
+        linked("PartialRetractionIn"),
+        linked("ExpressionOfConcernIn"),
+    ]
+    title = first(
+        "*/Article/ArticleTitle", "*/ArticleTitle", "*/Article/VernacularTitle", "*/Book/BookTitle"
+    )
     return work(
-        title=first(
-            "*/Article/ArticleTitle",
-            "*/ArticleTitle",
-            "*/Article/VernacularTitle",
-            "*/Book/BookTitle",
-        ),
+        title=title,
         authors=map(_name, authors),
         date=first(
             "*/Article/Journal/JournalIssue/PubDate/*",
@@ -81,11 +94,12 @@ def _work(record: Element) -> Publication:
         ],
         standing=standing_of(
             types,
+            title=title,
             retracted=bool(notices[0]),
             partly=bool(notices[1]),
             concern=bool(notices[2]),
             retracts=bool(linked("RetractionOf")),
-            corrected=bool(linked("ErratumIn")),
+            corrected=bool(linked("ErratumIn", "CorrectedandRepublishedIn")),
         ),
         notices=(ref_in(notice.findtext("PMID"), "pmid") for group in notices for notice in group),
         types=types,
