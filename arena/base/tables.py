@@ -83,13 +83,8 @@ def read(
     A cell is made one tidy line, unless its column is named in `prose`. `naming` gives a header's
     columns their names. A caller that passes `faults` finds the unreadable rows there.
     """
-    if len(content) > MOST_BYTES:
-        raise _too_big()
     workbook, unread = is_workbook(content), faults or Faults()
-    tables = (
-        _table(lines, columns, optional, prose, naming, unread)
-        for lines in (_sheets if workbook else _delimited)(content)
-    )
+    tables = (_table(lines, columns, optional, prose, naming, unread) for lines in grids(content))
     found = (rows for rows in tables if rows is not None)
     if (rows := next(found, None)) is not None:
         if workbook and any(found):
@@ -99,6 +94,13 @@ def read(
         return rows
     named = f"the column{'s' * (len(columns) > 1)} {text.listing(columns)}"
     raise Refusal("no-header", f"No row names {named}.")
+
+
+def grids(content: bytes) -> Iterator[Lines]:
+    """Numbered rows of cells, as they were saved: for each sheet, or else for each delimiter."""
+    if len(content) > MOST_BYTES:
+        raise too_big()
+    return (_sheets if is_workbook(content) else _delimited)(content)
 
 
 def is_workbook(content: bytes) -> bool:
@@ -154,7 +156,7 @@ def _rows(
     named = max(place for place, name in enumerate(names, 1) if name)
     for count, (line, written) in enumerate(lines, 1):
         if count > MOST_ROWS:
-            raise _too_big()
+            raise too_big()
         cells = [_tidy(cell) for cell in written] + [""] * (len(names) - len(written))
         given = {column: cells[place] for column, place in places.items()}
         given |= {c: text.plain(written[places[c]]).strip() for c in prose if given.get(c)}
@@ -185,7 +187,7 @@ def _delimited(content: bytes) -> Iterator[Lines]:
     if "\x00" in decoded:
         raise Refusal("not-text", "This is not a text file. Save it as CSV, in UTF-8.")
     if decoded.count("\n") > MOST_ROWS + HEADER_WITHIN:
-        raise _too_big()
+        raise too_big()
 
     def lines(delimiter: str) -> Lines:
         reader = csv.reader(
@@ -229,7 +231,7 @@ def _sheets(content: bytes) -> Iterator[Lines]:
     except Exception as error:  # A damaged workbook can fail in any of its parsers.
         raise _not_excel() from error
     if unpacked > MOST_BYTES:
-        raise _too_big()
+        raise too_big()
     return map(lines, *(book.worksheets for book in books))
 
 
@@ -244,6 +246,6 @@ def _not_excel() -> Refusal:
     return Refusal("not-a-table", "This cannot be read as an Excel workbook. Save it as CSV.")
 
 
-def _too_big() -> Refusal:
+def too_big() -> Refusal:
     limit = f"{MOST_BYTES // 1_000_000} MB, unpacked, and {MOST_ROWS:,} rows"
     return Refusal("too-big", f"A table can be up to {limit}.")

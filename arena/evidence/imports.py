@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
-from arena.base import clock, text
+from arena.base import clock, tables, text
 from arena.base.refusals import Invalid, Refusal
 from arena.evidence import files, library, references
 from arena.evidence.models import Import
@@ -31,8 +31,9 @@ def start(*, actor: User, file: UploadedFile) -> Import:
     if sent := waiting.filter(digest=digest).first():
         return sent
     file.seek(0)
-    if "\x00" in text.decode(file.read()):
-        raise Invalid("file", "This is not a text file. Save it as UTF-8.")
+    content = file.read()
+    if not tables.is_workbook(content) and "\x00" in text.decode(content):
+        raise Invalid("file", references.NOT_TEXT)
     started = Import(by=actor, name=name, digest=digest)
     default_storage.save(_path(started), file)
     started.save()

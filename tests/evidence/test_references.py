@@ -284,7 +284,11 @@ def test_fields_are_read_as_their_programs_mean_them(written, read_as):
 
 def test_another_programs_format_is_refused_by_name():
     with refused("other-format", "Export it as RIS"):
-        read("%0 Journal Article\n%T One\n%R 10.5555/a\n\n%0 Book\n%T Two")
+        read("RT Journal Article\nT1 One\nDO 10.5555/a")
+    with refused("other-format", "Export it as RIS"):
+        read('<?xml version="1.0"?><mods><identifier>10.5555/a</identifier></mods>')
+    with refused("not-text", "Save an older .xls as .xlsx"):
+        references.read(references.OLD_OFFICE + b" 10.5555/a")
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,7 @@ from arena.spec.sealing import Receipt
 from arena.tools.tabular import TABULAR
 from benchmarks.judges import cases, material
 from benchmarks.skills.reading import gold, manifests
+from tests.evidence import exports
 from tests.fuzzing.mutations import spoil_bytes, spoil_file, spoil_text, spoil_value
 
 
@@ -84,9 +85,9 @@ def zipped(contents):
     return out.getvalue()
 
 
-def workbook():
+def workbook(header=("item", "judge", "score")):
     book, out = Workbook(), io.BytesIO()
-    for row in (["item", "judge", "score"], ["A", "one", 1], ["A", "two", 2.5]):
+    for row in (header, ["A", "one", 1], ["A", "two", 2.5]):
         book.active.append(row)
     book.save(out)
     with zipfile.ZipFile(out) as archive:
@@ -233,6 +234,9 @@ READERS = {
     "joined references": Reader(
         read_references, [f"{RIS}\n{BIBTEX}\n{json.dumps([CSL])}\n{MEDLINE}", "1. pmid:1\n234\n"]
     ),
+    "reference tables": Reader(read_references, list(exports.TABLES.values())),
+    "reference workbook": of_archive(read_references, workbook(["Title", "Authors", "PMID"])),
+    "other exports": Reader(read_references, [*exports.OTHERS.values(), exports.ABSTRACTS]),
     "identifiers": of_text(read_identifiers, PROSE, "36449413, 2345678"),
     "citations": of_text(render_cited, PROSE),
     "markup in a line": of_text(partial(markup.render, inline=True), PROSE),

@@ -3,75 +3,70 @@
 import re
 from collections.abc import Iterator
 
-from arena.base import text
+from arena.base import tables, text
 from arena.base.refusals import Refusal
-from arena.evidence import identifiers
-from arena.evidence.references import bibtex, csl, tagged
-from arena.evidence.references.records import Broken, Record
-from arena.evidence.works import Publication
+from arena.evidence.references import bibtex, csl, plain, sheets, tagged, xml_files
+from arena.evidence.references.records import Record
 
 MOST_BYTES = 50_000_000
+FORMATS = (
+    "BibTeX, RIS, CSL-JSON, a table as CSV or Excel, "
+    "a file from PubMed, EndNote or Web of Science, or plain text with identifiers"
+)
 READERS = {
     bibtex.STARTS: bibtex.read,
     csl.FOLLOWS: csl.read,
     tagged.RIS_STARTS: tagged.read_ris,
     tagged.MEDLINE_STARTS: tagged.read_medline,
+    tagged.ENDNOTE_STARTS: tagged.read_endnote,
+    tagged.WOS_STARTS: tagged.read_web_of_science,
 }
-NUMBERED = re.compile(r"\[?\d{1,4}[.)\]]\s")
-OTHER_FORMATS = re.compile(r"^(?:%0 [A-Z]|PT [JBS]$|RT (?:Journal|Book))|\A\s*<\?xml", re.MULTILINE)
+OTHER_FORMATS = re.compile(r"^RT (?:Journal|Book)|\A\s*<\?xml", re.MULTILINE)
 OTHER_FORMAT = (
-    "This is XML, or EndNote’s, RefWorks’ or Web of Science’s own text, which Crux cannot read. "
+    "This is RefWorks’ own text, or XML that is not EndNote’s or PubMed’s, which Crux cannot read. "
     "Export it as RIS or BibTeX."
 )
-NOT_REFERENCES = (
-    "This holds no references. Give BibTeX, RIS, PubMed’s MEDLINE text, CSL-JSON, "
-    "or plain text with identifiers."
+OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+NOT_TEXT = (
+    "This is not a text file or an .xlsx workbook. Save an older .xls as .xlsx, and text as UTF-8."
 )
 
 
 def read(content: bytes) -> list[Record]:
-    # Files that were joined together have a byte order mark at each seam.
-    written = text.with_newlines(text.decode(content)).replace("\ufeff", "")
-    if OTHER_FORMATS.search(written[:2000]):
-        raise Refusal("other-format", OTHER_FORMAT)
-    if csl.STARTS.match(written) and not any(
-        s.search(written) for s in READERS if s is not csl.FOLLOWS
-    ):
-        records = list(csl.read(written))
-    elif any(starts.search(written) for starts in READERS):
-        records = list(_by_format(written))
+    if content.startswith(OLD_OFFICE):
+        raise Refusal("not-text", NOT_TEXT)
+    if tables.is_workbook(content):
+        records = list(sheets.read_workbook(content))
     else:
-        records = list(_identifiers(written))
+        # Files that were joined together have a byte order mark at each seam.
+        records = _from_text(text.with_newlines(text.decode(content)).replace("\ufeff", ""))
     if not records:
-        raise Refusal("no-references", NOT_REFERENCES)
+        raise Refusal("no-references", f"This holds no references. Give {FORMATS}.")
     return records
 
 
-def _by_format(written: str) -> Iterator[Record]:
-    """A file may be several exports joined, so each run of one format goes to its own reader."""
+def _from_text(written: str) -> list[Record]:
+    if xml_files.STARTS.match(written) and xml_files.SETS.search(written[:2000]):
+        return list(xml_files.read(written))
+    if OTHER_FORMATS.search(written[:2000]):
+        raise Refusal("other-format", OTHER_FORMAT)
     starts = sorted(
         ((m.start(), pattern) for pattern in READERS for m in pattern.finditer(written)),
         key=lambda start: start[0],
     )
+    if csl.STARTS.match(written) and all(pattern is csl.FOLLOWS for _, pattern in starts):
+        return list(csl.read(written))
+    # A table comes first, since its cells can hold anything.
+    rows = sheets.read_text(written, before=starts[0][0] if starts else len(written))
+    if rows is not None:
+        return rows
+    return list(_by_format(written, starts) if starts else plain.read(written))
+
+
+def _by_format(written: str, starts: list[tuple[int, re.Pattern[str]]]) -> Iterator[Record]:
+    """A file may be several exports joined, so each run of one format goes to its own reader."""
     runs = [s for n, s in enumerate(starts) if not n or s[1] is not starts[n - 1][1]]
     edges, line = [0, *(position for position, _ in runs[1:]), len(written)], 1
     for (_, pattern), start, end in zip(runs, edges, edges[1:], strict=False):
         yield from READERS[pattern](written[start:end], line)
         line += written.count("\n", start, end)
-
-
-def _identifiers(written: str) -> Iterator[Record]:
-    """A bare number is a PMID only in a list of identifiers. In prose it could be anything."""
-    lines = [(n, line.strip()) for n, line in enumerate(written.split("\n"), 1) if line.strip()]
-    entries = [(n, line, identifiers.find_in_entry(line)) for n, line in lines]
-    is_a_list = 2 * sum(bool(found) for *_, found in entries) >= len(entries)
-    is_a_bibliography = any(found and NUMBERED.match(line) for _, line, found in entries)
-    seen = set()
-    for number, line, found in entries:
-        for identifier in found if is_a_list else identifiers.find(line):
-            if identifier not in seen:
-                seen.add(identifier)
-                yield Publication(refs=(identifier.ref,))
-        is_a_slip = is_a_list and re.fullmatch(r"\S*\d\S*", line)
-        if not found and (is_a_slip or (is_a_bibliography and NUMBERED.match(line))):
-            yield Broken(f"line {number}", f"“{text.shorten(line)}” holds no identifier")

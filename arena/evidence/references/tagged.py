@@ -1,4 +1,4 @@
-"""RIS and MEDLINE, which are both lines of tags and values.
+"""RIS, MEDLINE, and the text of EndNote and Web of Science, which are all lines of tags and values.
 
 They are read here, since the libraries for them drop a record that has no end, and give no lines.
 """
@@ -17,10 +17,21 @@ RIS_STARTS = re.compile(r"^[^\S\n]*TY[^\S\n]{1,3}[-–—][^\S\n]+[A-Za-z]", re.
 RIS_LINE = re.compile(r"\s*([A-Z][A-Z0-9])\s{1,3}[-–—](?:\s+(.*)|$)")
 MEDLINE_STARTS = re.compile(r"^[^\S\n]*PMID[-–—][^\S\n]", re.MULTILINE)
 MEDLINE_LINE = re.compile(r"\s{0,4}([A-Z]{2,4})\s{0,3}[-–—](?:\s+(.*)|$)")
+ENDNOTE_STARTS = re.compile(r"^[^\S\n]*%0[^\S\n]++[A-Za-z].*+\s++%\S\s", re.MULTILINE)
+ENDNOTE_LINE = re.compile(r"\s*(%\S)(?:\s+(.*)|$)")
+# EndNote's tags, by the one that each field has in RIS.
+ENDNOTE_TAGS = {
+    **{"TY": "%0", "TI": "%T", "AU": "%A", "PY": "%D", "DA": "%8", "JF": "%J", "T2": "%B"},
+    **{"PB": "%I", "DO": "%R", "AN": "%M", "DB": "%~", "DP": "%W", "UR": "%U", "C2": "%2"},
+    "C3": "%3",
+}
+WOS_STARTS = re.compile(r"^PT [A-Z]\s*\n[A-Z][A-Z0-9] ", re.MULTILINE)
+WOS_LINE = re.compile(r"([A-Z][A-Z0-9])(?:\s+(.*)|$)")
 # A second one of these, further down, belongs to a record that has lost its first line.
 ONCE = {"TI", "T1", "STAT"}
 RIS_HEADER = {"ER", "EF", "FN", "VR"}
-IN_PUBMED = re.compile(r"\bPUBMED:?\s?(\d+)", re.IGNORECASE)
+ARTICLES = {"JOUR", "EJOUR", "Journal Article", "Electronic Article", ""}
+IN_PUBMED = re.compile(r"\b(?:PUBMED|MEDLINE):?\s?(\d+)", re.IGNORECASE)
 
 
 @dataclass
@@ -39,7 +50,7 @@ def read_ris(written: str, first_line: int) -> Iterator[Record]:
     for record in _records(written, first_line, RIS_LINE, "TY", "ER"):
         lacks = [tag for tag in ("TY", "ER") if tag not in record.values]
         fault = f"the record has no {' or '.join(lacks)} line" if lacks else ""
-        yield checked(_from_ris(record), f"line {record.line}", record.first("DO"), fault)
+        yield checked(from_ris(record), f"line {record.line}", record.first("DO"), fault)
 
 
 def read_medline(written: str, first_line: int) -> Iterator[Record]:
@@ -48,6 +59,31 @@ def read_medline(written: str, first_line: int) -> Iterator[Record]:
         fault = "" if found.value_of("pmid") else "the record has no PMID"
         fault = fault or ("" if found.title else "the record has no title")
         yield checked(found, f"line {record.line}", fault=fault)
+
+
+def read_endnote(written: str, first_line: int) -> Iterator[Record]:
+    for record in _records(written, first_line, ENDNOTE_LINE, "%0", None):
+        as_ris = Tagged(record.line, {tag: record.all(own) for tag, own in ENDNOTE_TAGS.items()})
+        fault = "" if "%0" in record.values else "the record has no %0 line"
+        yield checked(from_ris(as_ris), f"line {record.line}", as_ris.first("DO"), fault)
+
+
+def read_web_of_science(written: str, first_line: int) -> Iterator[Record]:
+    for record in _records(written, first_line, WOS_LINE, "PT", "ER"):
+        lacks = [tag for tag in ("PT", "ER") if tag not in record.values]
+        fault = f"the record has no {' or '.join(lacks)} line" if lacks else ""
+        in_medline = IN_PUBMED.match(record.first("UT"))
+        found = work(
+            title=record.first("TI"),
+            authors=record.first("AF", "AU", "CA").split("\n"),
+            date=record.first("PY", "EA", "PD"),
+            venue=record.first("SO"),
+            refs=[
+                ref_in(record.first("PM") or (in_medline and in_medline[1]), "pmid"),
+                ref_in(record.first("DI").replace("\n", ""), "doi"),
+            ],
+        )
+        yield checked(found, f"line {record.line}", record.first("DI"), fault)
 
 
 def _records(
@@ -61,6 +97,8 @@ def _records(
             continue
         tag = match[1]
         again = record and tag in ONCE and record.values.get(tag, last) is not last
+        # Some programs give a title two lines of RIS. EndNote never does.
+        again = again or (record and tag == "%T" and tag in record.values)
         if record and (tag == begins or again):
             yield record
             record = None
@@ -76,15 +114,19 @@ def _records(
         yield record
 
 
-def _from_ris(record: Tagged) -> Publication:
+def from_ris(record: Tagged) -> Publication:
     links = record.all("UR", "L3", "L2", "M3")
     database = " ".join(record.all("DB", "DP")).casefold()
-    from_pubmed = "pubmed" in database or "nlm" in database
+    in_medline = "medline" in database and "embase" not in database
+    from_pubmed = "pubmed" in database or "nlm" in database or in_medline
     # Scopus puts an article's PMID in C2. Elsewhere that holds a year or a PMC number.
-    is_article = record.first("TY") in ("JOUR", "EJOUR", "") and not from_pubmed
+    is_article = record.first("TY") in ARTICLES and not from_pubmed
     pmids = [
         *record.all("PM", *["AN"] * from_pubmed),
         *(value for value in record.all("C2") if is_article and not YEAR.fullmatch(value)),
+        # Embase puts it in C5, which others leave for the user.
+        *(value for value in record.all("C5") if re.fullmatch(r"\d{5,8}", value)),
+        *record.all("C5") * ("embase" in database),
         *(m[1] for value in record.all("C3", "AN") if (m := IN_PUBMED.search(value))),
     ]
     return work(

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from arena.base.paging import page_of
 from arena.base.refusals import NotFound
 from arena.base.steps import Address, sent, step
-from arena.evidence import imports
+from arena.evidence import imports, references
 from arena.evidence.citations import Citation, with_entries
 from arena.evidence.identifiers import Identifier
 from arena.evidence.models import Import
@@ -99,8 +99,7 @@ def start_import(request: HttpRequest) -> HttpResponse:
     return step(
         request,
         "Import references",
-        "BibTeX, RIS, PubMed’s MEDLINE text, CSL-JSON, or a list of identifiers. "
-        "Every member can see what you import.",
+        f"{references.FORMATS}. Every member can see what you import.",
         form,
         lambda: imports.start(actor=member(request.user), file=form.cleaned_data["file"]),
         "library",

@@ -14,9 +14,7 @@ from arena.evidence.references.records import Broken, Record, work_of
 
 
 class Command(CruxCommand):
-    help = (
-        "Read BibTeX, RIS, MEDLINE, CSL-JSON or plain text, and print a JSON line for each record."
-    )
+    help = "Read a file of references, and print a JSON line for each record."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
