@@ -65,6 +65,9 @@ class Publication:
     # The refs of the notices that gave it that standing.
     notices: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
+    # Its paragraphs, and whose they are. Only a service's reply keeps them: they are not exported.
+    abstract: tuple[str, ...] = ()
+    abstract_rights: str = ""
 
     def value_of(self, kind: str) -> str | None:
         named = (ref.partition(":") for ref in self.refs)

@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml.ElementTree import fromstring
 
+from arena.evidence.services.abstracts import with_abstract
 from arena.evidence.works import (
     Publication,
     SourceStanding,
@@ -47,7 +48,8 @@ def read_articles(reply: bytes) -> list[Publication]:
         raise ValueError("not XML") from error
     if root.tag != "PubmedArticleSet":
         raise ValueError("not a set of articles")
-    return [_work(record) for record in root if record.tag.endswith("Article")]
+    records = (record for record in root if record.tag.endswith("Article"))
+    return [with_abstract(_work(record), record) for record in records]
 
 
 def _work(record: Element) -> Publication:

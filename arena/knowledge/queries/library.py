@@ -177,6 +177,16 @@ def _awaited(viewer: Viewer, sources: list[Source], cited: set[str]) -> dict[int
     }
 
 
+def abstracted(viewer: Viewer, source: ListedSource) -> Publication | None:
+    """PubMed's reply, if it has an abstract. That may be under copyright, so only members read it,
+    and like all else it is held back while the source is being looked up for them."""
+    if not (viewer.is_authenticated and source.entry.found_by):
+        return None
+    names = Name.objects.filter(ref__in=source.entry.work.refs, reply__isnull=False)
+    replies = (Publication.from_json(name.reply or {}) for name in names)
+    return next((reply for reply in replies if reply.abstract), None)
+
+
 def source_at(viewer: Viewer, key: str) -> Source:
     return or_not_found(visible_sources(viewer).filter(names__key=plain(key)).first())
 

@@ -49,6 +49,7 @@ def source(request: HttpRequest, source: str) -> HttpResponse:
     context = {
         "source": shown,
         "key": source,
+        "abstracted": library.abstracted(viewer, shown),
         "notices": list(map(Identifier.from_ref, shown.entry.work.notices)),
         "checked": shown.entry.checked and (found.checked_by, found.checked_at),
         "names": [(Identifier.from_ref(name.ref), name) for name in asked],
