@@ -187,7 +187,7 @@ def test_a_script_finishes_a_debate_by_the_api_and_replaying_it_adds_nothing(
         for request in writes:
             with urlopen(request, timeout=20) as response:
                 assert response.status == 200
-        assert len(writes) == 20 and counts() == before
+        assert len(writes) == 23 and counts() == before
     assert sql(data, "SELECT decision FROM process_outcome") == [("100% likely · Validate",)]
 
     [record] = crux("export", "--out", tmp_path / "out", data=data).stdout.split()
