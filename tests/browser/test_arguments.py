@@ -29,6 +29,7 @@ def reply(page, move, words=""):
 
 def rate(page, *percentages):
     form = page.locator("#task-crux_ratings")
+    expect(form.locator(".number")).to_have_count(len(percentages))
     for box, percent in zip(form.locator(".number").all(), percentages, strict=True):
         box.fill(str(percent))
     return form
