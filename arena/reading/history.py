@@ -72,6 +72,8 @@ class ArenaHistory(ArenaState):
         super().__init__(arena)
         # See `since`.
         self.after, self.cited_before = 0, list[Citation]()
+        self.recent: dict[int, ArenaHistory] = {}
+        self._only_turns: dict[str, bool] = {}
         # What the policy has chosen for each viewer, by stage.
         self.readable_by: dict[Membership, dict[int, list[Contribution]]] = {}
         self._layouts: dict[int, Layouts] = {}
@@ -80,7 +82,7 @@ class ArenaHistory(ArenaState):
 
     def since(self, stage: int, openly_cited: Iterable[Citation]) -> "ArenaHistory":
         """Without the answers up to the stage with this id, for one who has read them already."""
-        recent = ArenaHistory(self.arena)
+        recent = self.recent[stage] = ArenaHistory(self.arena)
         recent.after, recent.cited_before = stage, list(openly_cited)
         recent.seats, recent.conflicts, recent.stages = self.seats, self.conflicts, self.stages
         recent.results = self.results
@@ -89,8 +91,11 @@ class ArenaHistory(ArenaState):
 
     def took_only_turns_since(self, sequence: int, head: str) -> bool:
         """Since the event with this number and digest, if that is still in its chain."""
-        events = dict(plain_sql.tuples(EVENTS_FROM, self.arena.pk, sequence))
-        return bool(events.pop(head, None)) and {*events.values()} <= {*TAKING_TURNS, Tallied.kind}
+        if head not in self._only_turns:
+            events = dict(plain_sql.tuples(EVENTS_FROM, self.arena.pk, sequence))
+            is_in_chain, kinds = bool(events.pop(head, None)), {*events.values()}
+            self._only_turns[head] = is_in_chain and kinds <= {*TAKING_TURNS, Tallied.kind}
+        return self._only_turns[head]
 
     @cached_property
     def turns_in(self) -> dict[int, list[Turn]]:
@@ -135,6 +140,14 @@ class ArenaHistory(ArenaState):
         for answer in found:
             answer.stage = stages[answer.stage_id]
         return [answer for answer in found if answer.pk not in replaced]
+
+    def count_in(self, phases: Collection[str]) -> int:
+        """Every answer that they were ever given."""
+        stages = [stage.pk for stage in self.stages if stage.phase in phases]
+        counting = (
+            f"SELECT count(*) FROM process_contribution WHERE stage_id {plain_sql.one_of(stages)}"
+        )
+        return plain_sql.column(counting, *stages)[0] if stages else 0
 
     @cached_property
     def outlines_in(self) -> dict[int, list[Contribution]]:

@@ -15,12 +15,10 @@ def to_nominate(access: Access, phase: Phase) -> OnOffer:
     """What is in dispute comes first."""
     standing = (one for one in readable_claims(access) if one.status != PointStatus.WITHDRAWN)
     ordered = sorted(standing, key=lambda one: one.status != PointStatus.CONTESTED)
-    phases = [p.key for p in nominating(access)]
-    stages = [stage.pk for stage in access.state.stages if stage.phase in phases]
     return OnOffer(
         statements=tuple(offered(access, one) for one in ordered),
         observations=tuple(one for one, _ in observations(access).values()),
-        answers_before=access.arena.contributions.filter(stage__in=stages).count(),
+        answers_before=history_of(reading(access)).count_in([p.key for p in nominating(access)]),
     )
 
 

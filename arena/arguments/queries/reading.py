@@ -53,7 +53,8 @@ def argument_of(access: Access) -> ArgumentView:
     is_plain = kept and not kept.view.threads.replies
     if kept and is_plain and history.took_only_turns_since(kept.sequence, kept.head):
         viewer, before = access.member.account or AnonymousUser(), kept.closed_points
-        access = Access(viewer, arena, history.since(kept.closed, []))
+        recent = history.recent.get(kept.closed) or history.since(kept.closed, [])
+        access = Access(viewer, arena, recent)
     reader = _Reader(access)
     view, still_open = (
         reader.argument(before),
