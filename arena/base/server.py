@@ -25,7 +25,9 @@ _until_exit = ExitStack()
 
 def open_installation(*, demo: bool) -> None:
     """Create the data folder and secret key if need be, and bring the database up to date."""
-    gc.set_threshold(50_000, 20, 20)  # Collecting less often is much quicker, for a little memory.
+    # Collecting less often is much quicker. But it counts objects, not bytes, and a few hundred
+    # that are left by one view can hold all of an arena's text.
+    gc.set_threshold(10_000, 20, 20)
     settings.DATA_FOLDER.create(demo=demo)
     _until_exit.enter_context(settings.DATA_FOLDER.in_use())
     settings.DATA_FOLDER.prepare(demo=demo)

@@ -74,6 +74,7 @@ def test_an_exchange_leads_to_a_crux_that_everyone_sees_live(demo, visit):
     press(chair, "Put it to them")
     press(chair, "Close")
     skeptic.get_by_role("link", name="Go to S1.1").click()
+    expect(skeptic.locator("#thread")).to_contain_text("Your reply to S1.1")
     reply(skeptic, "", "A minority were.")
     expect(phone.locator("#questions")).to_contain_text("answered")
 

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from arena.arguments.actions import ReplyTarget, reply
 from arena.base import caches
 from arena.notices.actions import notify
 from arena.people.actions import update_profile
@@ -164,7 +165,8 @@ def test_markup_in_any_field_stays_text(people, clock, signed_in):
     rubric = RubricSet(label=evil, dimensions=(Dimension(label=evil, weight=1),))
     debate = Debate(people, question=evil, background=evil, rubric=rubric).play_to("theorist")
     cited = [cite(title=evil, label=evil)]
-    argument = debate.argue("theorist", argument=evil, assumptions=[evil], citations=cited)
+    argument = debate.argue("theorist", argument=f"{evil}\n\n=={evil}==", citations=cited)
+    reply(actor=people.skeptic, arena=debate.arena, to=ReplyTarget("T1"), move="rebut", text=evil)
     comments.correct(
         actor=people.theorist, arena=debate.arena, contribution=argument.key, text=evil
     )
@@ -174,7 +176,8 @@ def test_markup_in_any_field_stays_text(people, clock, signed_in):
         debate.play_to(phase)
         for person in (people.chair, people.synthesizer):
             client = signed_in(person)
-            for path in ("/", "/arenas/", "/people/", START, *arena_paths(debate.arena)):
+            argued = map(debate.url, ("map/", "points/T1/"))
+            for path in ("/", "/arenas/", "/people/", START, *arena_paths(debate.arena), *argued):
                 response = client.get(path)
                 if not response.get("Content-Disposition", "").startswith("attachment"):
                     assert "<i onclick" not in response.content.decode(), path
