@@ -29,6 +29,8 @@ LONGEST_WAIT_SECONDS = 10
 IDLE_SECONDS = 20
 # The limit is on processor time. On a busy machine the clock may run this many times as far.
 SLACK = 3
+# And this much further, since a new process must first start and import its function.
+STARTING_SECONDS = 3
 
 
 class LimitExceeded(Refusal):
@@ -98,7 +100,7 @@ def _free_worker() -> _Worker:
 def _ask(worker: _Worker, job: tuple[Any, ...], seconds: float) -> tuple[str, Any]:
     try:
         worker.pipe.send((*job, seconds))
-        if not worker.pipe.poll(SLACK * seconds):
+        if not worker.pipe.poll(STARTING_SECONDS + SLACK * seconds):
             worker.end()
             raise Busy
         answer: tuple[str, Any] = worker.pipe.recv()
