@@ -3,12 +3,14 @@ from itertools import chain
 
 import pytest
 
+from arena.base.append_only import install_guards, lift_guards
 from arena.base.refusals import Refusal
 from arena.notices.mail import send_due
 from arena.process.actions import answering, comments
-from arena.process.queries.installed import mechanism
+from arena.process.queries.installed import mechanism, starting_terms
 from arena.setup.actions.mechanisms import install
 from arena.tools.rehearsal import Size
+from benchmarks.judges.rules import AiJudgedRule
 from governance.models import Appeal, Proposal
 from tests.cast import PANEL_FILE
 from tests.journeys.fetching import Fetcher
@@ -48,16 +50,28 @@ def put_before_the_senate(rehearsal):
         Appeal.objects.create(ground="procedure", state="decided", **about)
 
 
+@pytest.fixture(scope="module")
+def unguarded(django_db_setup, django_db_blocker):
+    """Once a transaction has changed the schema, SQLite reads it again after every rollback."""
+    with django_db_blocker.unblock():
+        lift_guards()
+    yield
+    with django_db_blocker.unblock():
+        install_guards()
+
+
 @pytest.fixture
-def play_and_sweep(db, clock, signed_in, settings, monkeypatch):
-    def play(walked, slug, format, blinding, audience, script=Marked, until=None):
-        """To the outcome, or to the first answer in some phase."""
+def play(unguarded, db, clock, signed_in, settings, monkeypatch):
+    def to_the_end(walked, slug, format, blinding, audience, script=Marked, until=None):
+        """To the outcome, or to the first answer in some phase. It gives the sweep."""
         install(PANEL_FILE.read_text())
         settings.SENDS_EMAIL = True
+        if starting_terms(mechanism(slug), format).procedure.rule_of(AiJudgedRule):
+            install_guards()
         rehearsal = script(mechanism(slug), audience, blinding, Size(drawn=5), format)
         if rehearsal.arena.procedure.convened:
             put_before_the_senate(rehearsal)
-        sweep = Sweep(rehearsal, Viewers(rehearsal, signed_in, Fetcher(monkeypatch)), walked)
+        sweep = Sweep(rehearsal, Viewers(rehearsal, signed_in, Fetcher(monkeypatch)), walked, clock)
         for author in chain(rehearsal.steps(), [None]):
             if author:
                 plant_asides(rehearsal, author)
@@ -66,7 +80,6 @@ def play_and_sweep(db, clock, signed_in, settings, monkeypatch):
             sweep.check()
             if until in sweep.secrets.answered:
                 break
-        sweep.check_the_recused_superuser()
         return sweep
 
-    return play
+    return to_the_end

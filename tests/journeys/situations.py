@@ -4,7 +4,7 @@ The sweep walks a viewer's pages when they are in a situation in which nobody ha
 So mechanisms that are alike share their walks. Nothing here asks the access policy.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
 
 from arena.spec import AUDIENCE, Phase
@@ -42,8 +42,6 @@ class Walk(Enum):
 class Situation:
     walk: Walk
     details: tuple
-    # It will still hold after the next answer, so a later walk may do for it too.
-    can_wait: bool = field(default=False, compare=False)
 
 
 def visibility(phase):
@@ -108,13 +106,12 @@ class Situations:
         whole = len(secrets.values_for(viewer, answer)) == len(phase.fields)
         known = (reads, secrets.may_learn(viewer, answer), attributes, whole)
         moment, own_parts = (visibility(phase), is_open, known), self.parts[phase.key]
-        can_wait = not is_open and (reads or secrets.waits_for_several)
         if reads and attributes and whole:
             reader = "author" if answer.author == viewer else viewer in self.onlookers
             return {
-                Situation(Walk.MAIN, (moment, layout(phase), reader), can_wait),
-                Situation(Walk.ANSWERS, (moment,), can_wait),
-                *(Situation(Walk.ANSWERS, (part,), can_wait=True) for part in own_parts),
+                Situation(Walk.MAIN, (moment, layout(phase), reader)),
+                Situation(Walk.ANSWERS, (moment,)),
+                *(Situation(Walk.ANSWERS, (part,)) for part in own_parts),
             }
         # The policy treats the chair apart in some phases, and every kind of viewer alike in all.
         found = [
@@ -126,7 +123,7 @@ class Situations:
             found.append((Walk.ANSWERS, (part, reads, reads and attributes)))
             if kind in REACH_EVERY_PAGE:
                 found.append((Walk.MAIN, (part, reads, reads and attributes, kind)))
-        return {Situation(walk, details, can_wait) for walk, details in found}
+        return {Situation(walk, details) for walk, details in found}
 
     def of_viewer(self, viewer):
         if self.arena.is_over:
@@ -144,11 +141,10 @@ class Situations:
         # A joint draft is no answer until it is signed.
         if secrets.joint_drafts:
             found.add(Situation(Walk.ANSWERS, ("draft", kind, secrets.may_read_drafts(viewer))))
-        # A list of who has yet to answer could name or unmask someone.
+        # A list of who has yet to answer could name or unmask someone, above all the last.
         knows = all(secrets.may_know(viewer, role) for role in phase.who)
-        if phase.is_anonymous or not knows:
-            details = (str(phase.identity), knows, kind)
-            found.add(Situation(Walk.TURNS, details, secrets.waits_for_several))
+        if (phase.is_anonymous or not knows) and not secrets.waits_for_several:
+            found.add(Situation(Walk.TURNS, (str(phase.identity), knows, kind)))
         return found
 
     def _of_membership(self, viewer):

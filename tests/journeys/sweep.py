@@ -9,8 +9,9 @@ should, so none can pass by seeing nothing.
   changed in the database, and none of their surfaces may change with it.
 - The authors, order and times of anonymous answers are changed in the same way.
 
-A viewer is walked when their situation is new (`situations.py`), over the addresses that can
-depend on it (`route_classes.py`). Otherwise the policy itself, and their email, are still checked.
+The policy itself and each viewer's email are checked as the play goes on. Then it is rolled back to
+a few moments (`planning.py`), at which some viewer is in each new situation (`situations.py`). They
+are walked over the addresses that can depend on it (`route_classes.py`).
 """
 
 import json
@@ -18,9 +19,10 @@ import re
 from urllib.parse import urlencode
 
 from django.contrib.auth.models import AnonymousUser
+from django.db import transaction
+from django.utils import timezone
 
 from arena.agents.models import Call
-from arena.base.append_only import lift_guards
 from arena.base.digests import random_key
 from arena.process.access import Access
 from arena.process.models import Arena, Comment
@@ -30,7 +32,9 @@ from arena.tools.rehearsal import Rehearsal
 from benchmarks.judges.fields import content_of
 from benchmarks.judges.models import Run
 from benchmarks.judges.rules import AiJudgedRule
+from tests import caches
 from tests.journeys.oracle import Secrets
+from tests.journeys.planning import Visit, plan
 from tests.journeys.route_classes import CITATIONS, FORM, OF_THE_ARENA, Shows, shows
 from tests.journeys.situations import Situations, Walk
 from tests.journeys.tampering import TAMPERED, change_numbers, disguise, other_numbers, tampering
@@ -81,32 +85,55 @@ class Walked:
 
 
 class Sweep:
-    def __init__(self, rehearsal, viewers, walked):
+    def __init__(self, rehearsal, viewers, walked, clock):
         self.rehearsal, self.arena = rehearsal, rehearsal.arena
-        self.viewers, self.walked = viewers, walked
+        self.viewers, self.walked, self.clock = viewers, walked, clock
         # AI judges will not mark without the guards.
         self.guarded = bool(self.arena.procedure.rule_of(AiJudgedRule))
-        if not self.guarded:
-            lift_guards()
         self.met, self.was, self.read_answers, self.emails_checked = set(), {}, set(), {}
-        self.prompts = 0
+        self.moments, self.visits, self.prompts = [], [], 0
+
+    def look(self):
+        self.secrets = Secrets(self.rehearsal, self.viewers.officer)
+        self.situations = Situations(self.secrets, self.viewers.onlookers)
+
+    def situations_of(self, viewer):
+        """All of them, and those of each answer."""
+        by_answer = {one: self.situations.of_answer(viewer, one) for one in self.secrets.answers}
+        return frozenset(self.situations.of_viewer(viewer).union(*by_answer.values())), by_answer
 
     def check(self):
-        """Walk whoever is in a new situation."""
-        self.secrets = Secrets(self.rehearsal, self.viewers.officer)
-        situations = Situations(self.secrets, self.viewers.onlookers)
+        """Check the policy and the email, and keep this moment so as to come back to it."""
+        self.look()
         for viewer in self.viewers.all:
-            by_answer = {one: situations.of_answer(viewer, one) for one in self.secrets.answers}
-            now = situations.of_viewer(viewer).union(*by_answer.values())
-            new = now - self.walked.situations
-            if any(self.arena.is_over or not situation.can_wait for situation in new):
-                self.walk(viewer, new, by_answer)
-                self.walked.situations |= new
+            now, _ = self.situations_of(viewer)
             if now != self.was.get(viewer):
                 self.check_the_policy(viewer)
+                self.visits.append(Visit(len(self.moments), viewer, now))
             self.check_email(viewer)
             self.met |= now
             self.was[viewer] = now
+        self.moments.append((transaction.savepoint(), timezone.now()))
+
+    def walk_back(self):
+        """Only when the play is over can the moments be chosen that do for the most situations."""
+        chosen = plan(self.visits, self.met - self.walked.situations)
+        for moment in sorted({visit.moment for visit in chosen}, reverse=True):
+            self.go_back_to(moment)
+            for visit in (one for one in chosen if one.moment == moment):
+                now, by_answer = self.situations_of(visit.viewer)
+                assert visit.situations <= now, "It is not as it was."
+                self.walk(visit.viewer, visit.situations, by_answer)
+                self.walked.situations |= visit.situations
+
+    def go_back_to(self, moment):
+        savepoint, then = self.moments[moment]
+        transaction.savepoint_rollback(savepoint)
+        self.clock.forward(seconds=(then - timezone.now()).total_seconds())
+        caches.forget()
+        self.viewers.logins.clear()
+        self.arena.refresh_from_db()
+        self.look()
 
     def walk(self, viewer, new, by_answer):
         """The addresses that name an answer are walked for the examples, or else for the latest."""

@@ -47,17 +47,19 @@ def walked():
 @pytest.mark.slow
 @pytest.mark.xdist_group("sweep")
 @pytest.mark.parametrize(("slug", "format", "blinding", "audience"), cases())
-def test_nothing_sealed_or_anonymous_shows_anywhere(
-    play_and_sweep, walked, slug, format, blinding, audience
-):
-    sweep = play_and_sweep(walked, slug, format, blinding, audience)
+def test_nothing_sealed_or_anonymous_shows_anywhere(play, walked, slug, format, blinding, audience):
+    sweep = play(walked, slug, format, blinding, audience)
 
+    sweep.check_the_recused_superuser()
     sweep.check_what_ai_judges_were_sent()
     assert sweep.arena.status == "decided" and mail.outbox
-    assert sweep.met <= walked.situations
-    assert sweep.prompts or audience == "invited" or blinding != blindest(MECHANISMS[slug])[0]
     unanswered = {phase.key for phase in sweep.arena.procedure.phases} - sweep.secrets.answered
     assert unanswered <= NEVER_ANSWERED.get(slug, set())
+
+    sweep.walk_back()
+
+    assert sweep.met <= walked.situations
+    assert sweep.prompts or audience == "invited" or blinding != blindest(MECHANISMS[slug])[0]
 
 
 class JudgedByTests(Marked):
@@ -68,11 +70,13 @@ class JudgedByTests(Marked):
 
 @pytest.mark.slow
 @pytest.mark.xdist_group("sweep")
-def test_nor_do_hidden_tests(play_and_sweep, walked):
+def test_nor_do_hidden_tests(play, walked):
     """Only a runner could take this contest further."""
     case = ("benchmark_tournament", "agents", None, "public")
 
-    sweep = play_and_sweep(walked, *case, script=JudgedByTests, until="hidden_tests")
+    sweep = play(walked, *case, script=JudgedByTests, until="hidden_tests")
+    sweep.check_the_recused_superuser()
+    sweep.walk_back()
 
     assert {one for one in sweep.met if "field tests" in one.details[:1]} & walked.situations
 
