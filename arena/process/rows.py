@@ -35,13 +35,21 @@ def after(arena: Arena, model: type[Row], stage: int, without: tuple[str, ...]) 
     return _knowing(arena, plain_sql.rows(model, where, arena.pk, stage, without=without))
 
 
-def given_in(arena: Arena, stages: Collection[int]) -> list[Contribution]:
-    """With their text, unless struck."""
-    among = f"stage_id {plain_sql.one_of(stages)}"
-    struck = f"SELECT id FROM process_turn WHERE {among} AND state = %s"
-    where = f"{among} AND turn_id NOT IN ({struck}) ORDER BY id"
-    found = plain_sql.rows(Contribution, where, *stages, *stages, Turn.State.STRUCK, without=SEALS)
-    return _knowing(arena, found)
+def said_in(arena: Arena, stages: Collection[int]) -> list[Contribution]:
+    """With their text, unless empty, replaced or struck."""
+    where = f"""stage_id {plain_sql.one_of(stages)} AND "values" <> '{{}}'
+        AND (SELECT state FROM process_turn WHERE id = process_contribution.turn_id) <> %s
+        AND NOT EXISTS (SELECT 1 FROM process_contribution later
+            WHERE later.replaces_id = process_contribution.id) ORDER BY id"""
+    return _knowing(
+        arena, plain_sql.rows(Contribution, where, *stages, Turn.State.STRUCK, without=SEALS)
+    )
+
+
+def answer_count(stages: Collection[int]) -> int:
+    """Of every answer that they were ever given."""
+    sql = f"SELECT count(*) FROM process_contribution WHERE stage_id {plain_sql.one_of(stages)}"
+    return plain_sql.column(sql, *stages)[0] if stages else 0
 
 
 def turns(arena: Arena, after: int, round: int) -> list[Turn]:

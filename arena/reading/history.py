@@ -22,7 +22,7 @@ from arena.people.access import Viewer
 from arena.process import rows
 from arena.process.access import Access, ArenaState
 from arena.process.access.membership import Membership
-from arena.process.facts import TAKING_TURNS, Erased, Tallied
+from arena.process.facts import TAKING_TURNS, Erased
 from arena.process.models import Arena, Comment, Contribution, Item, Request, Snapshot, Stage, Turn
 from arena.process.queries.answers import cited_by, grouped, in_safe_order, merged, with_verdicts
 from arena.process.queries.speakers import Speaker, speakers
@@ -94,7 +94,7 @@ class ArenaHistory(ArenaState):
         if head not in self._only_turns:
             events = dict(plain_sql.tuples(EVENTS_FROM, self.arena.pk, sequence))
             is_in_chain, kinds = bool(events.pop(head, None)), {*events.values()}
-            self._only_turns[head] = is_in_chain and kinds <= {*TAKING_TURNS, Tallied.kind}
+            self._only_turns[head] = is_in_chain and kinds <= {*TAKING_TURNS}
         return self._only_turns[head]
 
     @cached_property
@@ -132,22 +132,16 @@ class ArenaHistory(ArenaState):
         given = (answer for stage in stages for answer in self.outlines_in[stage.pk])
         return self.with_text([answer for answer in given if answer.turn_id not in self.set_aside])
 
-    def given_in(self, phases: Collection[str]) -> list[Contribution]:
-        """Sealed or not, unless replaced or struck. No other phase's answers are read."""
+    def said_in(self, phases: Collection[str]) -> list[Contribution]:
+        """Sealed or not, unless empty, replaced or struck. No other phase's answers are read."""
         stages = {stage.pk: stage for stage in self.stages if stage.phase in phases}
-        found = rows.given_in(self.arena, stages) if stages else []
-        replaced = {one.replaces_id for one in found}
+        found = rows.said_in(self.arena, stages) if stages else []
         for answer in found:
             answer.stage = stages[answer.stage_id]
-        return [answer for answer in found if answer.pk not in replaced]
+        return found
 
     def count_in(self, phases: Collection[str]) -> int:
-        """Every answer that they were ever given."""
-        stages = [stage.pk for stage in self.stages if stage.phase in phases]
-        counting = (
-            f"SELECT count(*) FROM process_contribution WHERE stage_id {plain_sql.one_of(stages)}"
-        )
-        return plain_sql.column(counting, *stages)[0] if stages else 0
+        return rows.answer_count([stage.pk for stage in self.stages if stage.phase in phases])
 
     @cached_property
     def outlines_in(self) -> dict[int, list[Contribution]]:

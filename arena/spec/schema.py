@@ -226,7 +226,7 @@ class Procedure(Strict):
         """One name sets the key of that name wherever it is."""
         return grouped(s for part, _ in self.settable_parts() for s in settings_of(part))
 
-    @property
+    @cached_property
     def settings_in_force(self) -> list[Setting]:
         return in_force(self.settings)
 

@@ -66,7 +66,7 @@ def observations(access: Access) -> dict[str, tuple[OfferedStatement, str]]:
     if not (phases := {phase.key: phase for phase in nominating(access)}):
         return {}
     access, found = reading(access), {}
-    for answer in filter(access.visibility.sees_content, history_of(access).given_in(phases)):
+    for answer in filter(access.visibility.sees_content, history_of(access).said_in(phases)):
         role, values = access.procedure.role(answer.role), access.visibility.values_of(answer)
         keys = (one.key for one in phases[answer.stage.phase].fields if one.type == "nominations")
         for entry in (entry for key in keys for entry in values.get(key) or [] if "text" in entry):

@@ -113,9 +113,10 @@ class _Reader:
         self.replies = {pk: [c for c in on.get(pk, []) if c.link] for pk in about}
         in_order = sorted((c for group in self.replies.values() for c in group), key=lambda c: c.pk)
         self.threads, self.sentences = threads_of(in_order), dict[tuple[str, str, int], str]()
-        questions = [c.pk for c in in_order if c.kind == Move.QUESTION]
-        voted = Upvote.objects.filter(question__in=questions).values_list("question", flat=True)
-        self.votes = Counter(voted if questions else [])
+        self.votes = Counter[int]()
+        if questions := [c.pk for c in in_order if c.kind == Move.QUESTION]:
+            voted = Upvote.objects.filter(question__in=questions)
+            self.votes.update(voted.values_list("question", flat=True))
 
     def argument(self, before: Iterable[ArgumentStatement]) -> ArgumentView:
         parts, found = sealed_parts(self.access, self.turns), list(before)

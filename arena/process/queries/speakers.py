@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from string import ascii_uppercase, digits
 
 from arena.process.models import Seat
@@ -35,7 +35,7 @@ def speakers(state: ArenaState) -> dict[str, Speaker]:
     owners = {key[0].upper(): key for key in single if key[0].upper() in LETTERS}
     initials = {key: letter for letter, key in owners.items()}
     spare = [letter for letter in LETTERS if letter not in owners]
-    free = iter([*spare, *(first + second for first in LETTERS for second in LETTERS)])
+    free = chain(spare, (first + second for first in LETTERS for second in LETTERS))
     # They are in the order of their places, and a later holder of a place comes after.
     seats = {seat.place: seat for seat in state.seats if seat.role in roles}
     found = {}
