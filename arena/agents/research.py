@@ -9,7 +9,9 @@ from arena.engine import Access, Arena
 from arena.evidence import library, lookups
 from arena.evidence.citations import refs_in
 from arena.evidence.models import Name
+from arena.evidence.services import searching
 from arena.evidence.services.calling import ServiceUnavailable
+from arena.evidence.services.queries import LiteratureQuery
 from arena.evidence.source_cache import DraftSourceCache
 from arena.evidence.works import Publication
 from arena.knowledge.queries.library import search_for_audience
@@ -27,7 +29,11 @@ def search(access: Access, where: str, words: str) -> list[dict[str, Any]] | str
     if is_confidential(access):
         return "This arena is private, so no words from it go to PubMed. Search the library."
     try:
-        return list(map(_found, lookups.search_pubmed(words, MOST_RESULTS)))
+        return list(
+            map(
+                _found, searching.search("pubmed", LiteratureQuery(words[:300]), MOST_RESULTS).works
+            )
+        )
     except ServiceUnavailable as error:
         return f"PubMed could not be searched: {error}."
 

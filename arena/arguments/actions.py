@@ -10,8 +10,9 @@ from arena.arguments.queries.sentences import UnmarkedSentence
 from arena.arguments.queries.statements import SENTENCE, ArgumentStatement
 from arena.base.markdown_plain import plain_words
 from arena.base.refusals import Invalid, NotFound
-from arena.base.text import checked, letters, listing, visible
-from arena.engine import Arena, Comment, acting, comments, facts, reactions, record
+from arena.base.text import checked, letters, listing, plain, visible
+from arena.engine import Access, Arena, Comment, acting, comments, facts, hooks, reactions, record
+from arena.evidence.quotations import QuotationResult, quotations_in
 from arena.methods.arguments import Move, PointStatus, speaker_of_point
 from arena.people.models import User
 
@@ -45,6 +46,7 @@ def reply(
     *, actor: User, arena: Arena, to: ReplyTarget, move: str, text: str = "", role: str = ""
 ) -> Comment:
     """`role` chooses among the actor's seats. The move "question" is the audience's."""
+    checks = [check.stored() for check in checks_of(Access(actor, arena), text)]
     with acting(actor, arena) as access:
         if move not in (*SPEAKERS_MOVES, Move.QUESTION):
             raise Invalid("move", f"Choose {listing([*SPEAKERS_MOVES, Move.QUESTION], 'or')}.")
@@ -61,7 +63,16 @@ def reply(
             comments.require_patience(actor, arena, move)
         else:
             place["speaker"] = policy.speaker_for(target, move, role).letter
-        return _append(actor, policy, target, move, text, place)
+        return _append(
+            actor, policy, target, move, text, place | ({"checks": checks} if checks else {})
+        )
+
+
+def checks_of(access: Access, text: str) -> list[QuotationResult]:
+    """Of a reply's quotations. It is slow, so no lock is held."""
+    quoted = quotations_in(plain(text[: 2 * MOST_CHARACTERS]))
+    check = hooks.quotation_test(access)
+    return [check(one.ref, one.words) for one in quoted]
 
 
 def vote(*, actor: User, arena: Arena, question: str) -> None:

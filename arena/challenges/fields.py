@@ -1,6 +1,6 @@
 """What a bounty or a tournament asks for: pledges, answers, predictions and comparisons."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -80,8 +80,10 @@ class TableFile(spec.File):
     """A file that is read as it is checked."""
 
     is_timely = True
-    is_slow = True
     asked_with = "fields/table_input.html"
+
+    def is_slow(self, answer: Mapping[str, Any]) -> bool:
+        return True
 
     def clean(self, value: Any, context: FieldContext) -> dict[str, Any] | None:
         file = super().clean(value, context)

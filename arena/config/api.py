@@ -29,6 +29,7 @@ ROUTERS = [
     "arena.web.api.outcomes",
     "arena.setup.api.mechanisms",
     "arena.people.api.people",
+    "arena.literature.api",
     "arena.knowledge.api.library",
     "arena.knowledge.api.hypotheses",
     "arena.knowledge.api.artifacts",

@@ -35,6 +35,9 @@ LOOKUP_URLS = {
     "pubmed": environment.address(
         "CRUX_PUBMED_URL", "https://eutils.ncbi.nlm.nih.gov/entrez/eutils", NCBI_KEY
     ),
+    "europepmc": environment.address(
+        "CRUX_EUROPEPMC_URL", "https://www.ebi.ac.uk/europepmc/webservices/rest"
+    ),
     "crossref": environment.address("CRUX_CROSSREF_URL", "https://api.crossref.org"),
     "datacite": environment.address("CRUX_DATACITE_URL", "https://api.datacite.org"),
     "doi": environment.address("CRUX_DOI_URL", "https://doi.org"),
@@ -94,6 +97,7 @@ INSTALLED_APPS = [
     "arena.browse",
     "arena.tools",
     "arena.knowledge",
+    "arena.literature",
     "arena.markets",
     "arena.challenges",
     "arena.notices",

@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("arena.officers.urls")),
     path("", include("arena.people.urls")),
     path("", include("arena.knowledge.urls")),
+    path("", include("arena.literature.urls")),
     path("", include("arena.challenges.urls")),
     path("", include("arena.markets.urls")),
     path("", include("arena.arguments.urls")),

@@ -5,7 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, Protocol
 
+from arena.base.text import count
+from arena.evidence.designs import DESIGNS
 from arena.evidence.identifiers import Identifier, find
+from arena.evidence.papers.checking import QuotationStatus
+from arena.evidence.quotations import NEVER_CHECKED, QuotationResult, key_of, result_among
 from arena.evidence.works import (
     FLAGGED,
     WITHDRAWN,
@@ -21,29 +25,7 @@ STANCES = {
     "null_result": "null result",
     "context": "context",
 }
-DESIGNS = {
-    "meta_analysis": "meta-analysis",
-    "systematic_review": "systematic review",
-    "randomised_trial": "randomised trial",
-    "secondary_analysis": "secondary analysis",
-    "replication": "replication",
-    "experiment": "laboratory experiment",
-    "cohort": "cohort study",
-    "case_control": "case-control study",
-    "cross_sectional": "cross-sectional study",
-    "case_series": "case report or series",
-    "genetic": "genetic study",
-    "animal": "animal study",
-    "in_vitro": "in vitro study",
-    "computational": "model or simulation",
-    "dataset": "dataset",
-    "review": "review or opinion",
-    "other": "other design",
-}
-
-
 MOST_IN_A_COMMENT = 50
-PRECLINICAL = {"animal", "in_vitro"}
 # DataCite does not.
 REPORT_RETRACTIONS = ("PubMed", "Crossref")
 STORED = ("stance", "design", "title", "label", "quote", "locator")
@@ -132,10 +114,28 @@ class Citation:
     # These are not its author's, and are not stored with it.
     entry: LibraryEntry | None = None
     verdicts: tuple[str, ...] = ()
+    # Of its own quotation and of those in its answer's text. They are sealed beside it.
+    checks: tuple[QuotationResult, ...] = ()
+    # The address that a quotation's key follows, once its answer is submitted.
+    quoted_at: str = ""
 
     @classmethod
     def of(cls, stored: Mapping[str, Any]) -> "Citation":
-        return cls(stored["ref"], **{name: stored.get(name, "") for name in STORED})
+        checks = tuple(map(QuotationResult.of, stored.get("checks", ())))
+        return cls(stored["ref"], **{name: stored.get(name, "") for name in STORED}, checks=checks)
+
+    def sealed(self) -> dict[str, Any]:
+        checks = [check.stored() for check in self.checks]
+        return self.stored() | ({"checks": checks} if checks else {})
+
+    def check_of(self, words: str) -> QuotationResult:
+        key = key_of(self.ref, words)
+        found = result_among(self.checks, key) or replace(NEVER_CHECKED, key=key)
+        return replace(found, address=f"{self.quoted_at}{key}/") if self.quoted_at else found
+
+    @property
+    def quote_check(self) -> QuotationResult:
+        return self.check_of(self.quote)
 
     def stored(self) -> dict[str, str]:
         details = {name: getattr(self, name) for name in ("ref", *STORED)}
@@ -162,6 +162,10 @@ class Citation:
     @property
     def name(self) -> str:
         return self.title or self.work.title or self.identifier.label
+
+    @property
+    def short_name(self) -> str:
+        return self.label or self.work.short_name
 
     @property
     def byline(self) -> str:
@@ -230,6 +234,11 @@ class Citation:
             and self.entry.state == "absent",
             f"{label} is “{self.work.title}”, which is not the title you gave.": self.title_differs,
         }
+        missing = sum(check.status == QuotationStatus.NOT_FOUND for check in self.checks)
+        said = (
+            f"{count(missing, 'quotation')} of {self.short_name or label} could not be found in it."
+        )
+        found[f"{said} Readers will be told so."] = missing > 0
         return [words for words, holds in found.items() if holds]
 
 

@@ -278,6 +278,9 @@ def _described(source: Source, names: list[Name], refs: Iterable[str]) -> Source
     best = next(iter(replies), Publication.from_json(source.typed or {}))
     source.title, source.authors = best.title, list(best.authors)
     source.year, source.venue = best.year, best.venue
+    source.design = next((reply.design for reply in replies if reply.design), "")
+    source.is_preprint = best.preprint
+    source.trials = sorted({number for reply in replies for number in reply.trials})
     source.found_by = found[0].answered_by if found else ""
     worst = max(replies, key=lambda work: gravity(work.standing), default=Publication())
     if worst.standing in FLAGGED and gravity(worst.standing) > gravity(source.standing):

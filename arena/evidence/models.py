@@ -17,6 +17,9 @@ class Source(Searchable):
     authors = models.JSONField(default=list)
     year = models.PositiveIntegerField(null=True)
     venue = models.TextField(blank=True)
+    design = models.CharField(max_length=30, blank=True, default="")
+    is_preprint = models.BooleanField(default=False)
+    trials = models.JSONField(default=list)
     found_by = models.CharField(max_length=40, blank=True)
     standing = models.CharField(max_length=24, choices=SourceStanding, blank=True, db_index=True)
     notices = models.JSONField(default=list)
@@ -136,3 +139,36 @@ class Ask(models.Model):
     answered = models.BooleanField(default=False)
     # The last failure since it was asked.
     problem = models.CharField(max_length=200, blank=True)
+
+
+class OpenText(models.Model):
+    """A paper's full text. Only one whose licence lets anyone copy it is kept."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    pmc = models.CharField(max_length=20)
+    # A `Paper`, which is kept as it was read so that its digest lasts.
+    paper = models.JSONField()
+    # Its copyright line, as it gives it.
+    credit = models.TextField(blank=True)
+    at = models.DateTimeField(default=clock.now)
+
+
+class TextAsk(models.Model):
+    """A source's full text is wanted by one person, or in one arena, with the answer.
+
+    Like an `Ask`, each is answered afresh, so that nobody can tell what is read elsewhere.
+    """
+
+    ref = models.CharField(max_length=600, db_index=True)
+    person = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    arena = models.PositiveIntegerField(null=True)
+    at = models.DateTimeField(default=clock.now)
+    due_at = models.DateTimeField(null=True, db_index=True)
+    failures = models.PositiveIntegerField(default=0)
+    problem = models.CharField(max_length=200, blank=True)
+    text = models.ForeignKey(OpenText, models.PROTECT, null=True, related_name="asks")
+    # Where it can be read, and under which licence, whether or not it may be kept.
+    pmc = models.CharField(max_length=20, blank=True)
+    licence = models.CharField(max_length=40, blank=True)
+    # It is answered, and the arena's unchecked quotations have yet to be tried against it.
+    is_news = models.BooleanField(default=False, db_index=True)

@@ -5,6 +5,7 @@ look-ups and retractions change them.
 """
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from importlib.metadata import version
@@ -17,13 +18,16 @@ from arena.base.point_marks import PLACE
 from arena.base.text import shorten
 from arena.evidence.citations import Citation, NoSourceLookup, standing_mark
 from arena.evidence.identifiers import Identifier, mentions
+from arena.evidence.quotations import QuotationResult, quotations_in
 from arena.evidence.works import FLAGGED
 
 # Raise it with any change to the HTML that some text gives, so that what is stored is made again.
 LAYOUT_VERSION = 1
 LIBRARIES = ("markdown-it-py", "mdit-py-plugins", "math-core", "nh3")
 RENDERER = " ".join([str(LAYOUT_VERSION), *map(version, LIBRARIES)])
-LINK = '<a class="{}" href="{}" rel="nofollow noopener noreferrer">{}</a>'
+LINK = '<a class="{}" href="{}" rel="nofollow noopener noreferrer" data-source="{}">{}</a>'
+# For each time that a source is named in a text: where, its ref, and the marks that follow it.
+QuotationMarks = list[tuple[int, str, str]]
 
 
 class Layouts:
@@ -50,12 +54,19 @@ def render_cited(
     inline: bool = False,
     layouts: Layouts | None = None,
     points: Mapping[str, SafeString] | None = None,
+    marks: QuotationMarks | None = None,
 ) -> SafeString:
-    """With `points`, the text is a frame, and these go in its places."""
+    """With `points`, the text is a frame, and these go in its places.
+
+    `marks` are for a text that is part of a longer one, in which its quotations were found.
+    """
     pieces = list((layouts or Layouts()).of(text, inline=inline, is_frame=points is not None))
     cited, points = {citation.ref: citation for citation in citations}, points or {}
+    waiting = defaultdict(list)
+    for _, ref, mark in reversed(quotation_marks(text, cited.values()) if marks is None else marks):
+        waiting[ref].append(mark)
     pieces[1::2] = [
-        _link(name, cited.get(name), flagged_sources)
+        _link(name, cited.get(name), flagged_sources) + (waiting[name] or [""]).pop()
         if ":" in name
         else points.get(name, f"=={name}==")
         for name in pieces[1::2]
@@ -64,6 +75,24 @@ def render_cited(
     if points:  # A figure's place was laid out as a paragraph, which cannot hold one.
         html = html.replace("<p><figure>", "<figure>").replace("</figure></p>", "</figure>")
     return mark_safe(html)
+
+
+def quotation_marks(text: str, citations: Iterable[Citation]) -> QuotationMarks:
+    """What was written before quotations were checked has none, and is not searched."""
+    checked = {citation.ref: citation for citation in citations if citation.checks}
+    after: dict[int, str] = defaultdict(str)
+    for quoted in quotations_in(text) if checked else ():
+        if quoted.ref in checked:
+            after[quoted.named_at] += " " + mark_of(checked[quoted.ref].check_of(quoted.words))
+    return [(m.start, m.identifier.ref, after[m.start]) for m in mentions(text)] if after else []
+
+
+def mark_of(result: QuotationResult) -> SafeString:
+    said = (result.tone, result.reason or result.place, result.verdict)
+    if not result.address:
+        return format_html('<span class="tag checked {}" title="{}">quotation {}</span>', *said)
+    link = '<a href="{}" class="tag checked {}" title="{}" data-reader>quotation {}</a>'
+    return format_html(link, result.address, *said)
 
 
 def render_uncited(text: str, layouts: Layouts | None = None) -> SafeString:
@@ -84,11 +113,11 @@ def _laid_out(text: str, inline: bool, with_slots: bool, is_frame: bool) -> tupl
 
 def _link(ref: str, cited: Citation | None, flagged_sources: Mapping[str, str]) -> str:
     source = Identifier.from_ref(ref)
-    label, classes = (cited and cited.label) or shorten(source.label), "tag"
+    label, classes = (cited and cited.short_name) or shorten(source.label), "tag"
     # A sealed answer's own sources are not yet among those that its arena may know of.
     own = cited.work.standing if cited and cited.work.standing in FLAGGED else ""
     if standing := own or flagged_sources.get(ref):
         mark = standing_mark(standing)
         label = label if mark.words in label else f"{label} ({mark.words})"
         classes = f"tag {mark.tone}"
-    return format_html(LINK, classes, source.url, label)
+    return format_html(LINK, classes, source.url, ref, label)

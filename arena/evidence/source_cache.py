@@ -38,6 +38,9 @@ def entry_of(source: Source, names: Iterable[Name]) -> LibraryEntry:
             refs=tuple(name.ref for name in ordered),
             standing=source.standing,
             notices=tuple(source.notices),
+            design=source.design,
+            preprint=source.is_preprint,
+            trials=tuple(source.trials),
         ),
         state="" if waits and not settings.LOOKUPS else best.state,
         found_by=source.found_by,
@@ -136,7 +139,7 @@ class DraftSourceCache:
         if not (entry and name.reply):
             return entry and replace(entry, checked=False)
         own = Publication.from_json(name.reply)
-        work = replace(own, refs=entry.work.refs, standing=entry.work.standing)
+        work = replace(own, refs=entry.work.refs, standing=entry.work.standing, abstract=())
         return LibraryEntry(work, Name.State.FOUND, name.answered_by)
 
     def entry(self, ref: str) -> LibraryEntry | None:

@@ -23,6 +23,9 @@ LITTLE_WORDS = {"a", "an", "and", "for", "in", "of", "on", "the", "to", "with", 
 # A paper may link to one of these, and is not identified by it.
 REGISTRIES = ("nct", "dataset")
 ARXIV_DOI = "doi:10.48550/arxiv."
+# arXiv, bioRxiv and medRxiv, Research Square, Preprints.org, ChemRxiv and PsyArXiv. Journals share
+# the prefix 10.1101, and have letters after it.
+PREPRINT = re.compile(r"arxiv:|doi:10\.(?:48550/|1101/\d|64898/|21203/rs|20944/|26434/|31234/)")
 # How publishers mark a paper in its own title. "Retracted papers are still cited" is no such mark.
 RETRACTED_TITLE = re.compile(
     r"""^\[?(?:(?i:(?:article\ )?(?:retracted|withdrawn)(?:\ (?:article|chapter|paper|manuscript))?)
@@ -68,6 +71,25 @@ class Publication:
     # Its paragraphs, and whose they are. Only a service's reply keeps them: they are not exported.
     abstract: tuple[str, ...] = ()
     abstract_rights: str = ""
+    # The study design that its types and subject headings suggest.
+    design: str = ""
+    preprint: bool = False
+    # The numbers under which it was registered, such as NCT03887455.
+    trials: tuple[str, ...] = ()
+    # "open" if it may be reused, or "free" if it may only be read.
+    access: str = ""
+
+    @property
+    def short_name(self) -> str:
+        """Such as "Braak 2003"."""
+        first = shorten(family_name(self.authors[0]), 30) if self.authors else ""
+        return f"{first} {self.year}" if first and self.year else ""
+
+    @property
+    def is_preprint(self) -> bool:
+        """A preprint server's identifier tells even where nothing is looked up."""
+        dois = [ref for ref in self.refs if ref.startswith("doi:")]
+        return self.preprint or any(map(PREPRINT.match, dois or self.refs))
 
     def value_of(self, kind: str) -> str | None:
         named = (ref.partition(":") for ref in self.refs)

@@ -1,1 +1,1 @@
-"""What arenas add up to: the library's pages, hypotheses, artifacts and the causal graph."""
+"""What arenas add up to: where each source is cited, hypotheses, artifacts and the causal graph."""

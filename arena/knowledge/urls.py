@@ -3,12 +3,10 @@ from django.urls import include, path
 from arena.knowledge.views import arenas, artifacts, hypotheses, library
 
 in_the_library = [
-    path("", library.listing, name="library"),
     path("add/", library.add, name="add_source"),
     path("status/", library.status, name="source_status"),
     path("imports/", library.start_import, name="import_references"),
     path("imports/<slug:key>/", library.progress, name="import"),
-    path("<slug:source>/", library.source, name="source"),
     path("<slug:source>/<slug:verb>/", library.act, name="source_act"),
 ]
 

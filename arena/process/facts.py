@@ -409,6 +409,18 @@ class SourceFlagged(OutcomeFact, kind="source-flagged", says="A cited source, {s
     news: str
 
 
+class QuotationChecked(
+    OutcomeFact,
+    kind="quotation-checked",
+    says="A quotation of {source} was checked once its text had come: {verdict}.",
+):
+    # The key of the answer or reply, and a `QuotationResult`.
+    said: str
+    check: dict[str, str]
+    source: str
+    verdict: str
+
+
 # The arena as a whole
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.base.hooks import Hook, NamedHook
+from arena.evidence.quotations import QuotationTest, never_checks
 from arena.people.models import User
 from arena.process.access import Access
 from arena.process.models import Arena
@@ -29,10 +30,16 @@ AWAITED_WORK = NamedHook[AwaitedWork]()
 RULE_MEASUREMENTS = NamedHook[Callable[[Arena], dict[str, Any]]]()
 # By the type of a field that `is_timely`: how things stand now for one viewer.
 FIELD_STATES = NamedHook[Callable[[Access, Phase], Any]]()
+# It gives the means of checking one viewer's quotations, against what they may read.
+QUOTATION_TESTS = Hook[Callable[[Access], QuotationTest]]()
 # Each says what an arena lacks before it may open. Given an actor, it keeps a record of the run.
 BEFORE_OPENING = Hook[Callable[[Arena, User | None], list[str]]]()
 # Each is called whenever this process has committed an event.
 ON_EVENT_COMMITTED = Hook[Callable[[], None]]()
+
+
+def quotation_test(access: Access) -> QuotationTest:
+    return next((test_for(access) for test_for in QUOTATION_TESTS), never_checks)
 
 
 def missing_to_open(arena: Arena, *, run_by: User | None = None) -> list[str]:

@@ -1,6 +1,7 @@
 """The state of an arena that the policy judges by. It is loaded once, for any number of viewers."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -8,9 +9,12 @@ from django.db.models import prefetch_related_objects
 
 from arena.base.plain_sql import Row
 from arena.base.refusals import NotFound
+from arena.evidence.citations import Citation
+from arena.evidence.quotations import QuotationResult, quotations_at, with_later
 from arena.evidence.source_cache import SourceCache
 from arena.people.models import User
 from arena.process import rows, stand_ins
+from arena.process.facts import QuotationChecked
 from arena.process.models import (
     Arena,
     Comment,
@@ -130,6 +134,29 @@ class ArenaState:
 
     def withheld_points(self, answer: Contribution) -> set[str]:
         return {s.point for s in self.tombstones if s.covers(answer) and s.point and not s.erased}
+
+    def checks_in(
+        self, said: str, sealed: Sequence[QuotationResult]
+    ) -> tuple[QuotationResult, ...]:
+        """Those that were sealed with the answer or reply of this key, with any made since."""
+        keys = {check.key for check in sealed if check.is_unchecked}
+        since = self._later_checks.get(said, []) if keys else []
+        return with_later(sealed, (check for check in since if check.key in keys))
+
+    def as_checked(self, said: str, cited: Citation) -> Citation:
+        """With where its quotations open in their papers."""
+        if not (cited.checks or cited.quote):
+            return cited
+        checks = self.checks_in(said, cited.checks or [cited.quote_check])
+        return replace(cited, checks=checks, quoted_at=quotations_at(self.arena.pk, said))
+
+    @cached_property
+    def _later_checks(self) -> dict[str, list[QuotationResult]]:
+        found: dict[str, list[QuotationResult]] = {}
+        for event in self.arena.events.filter(kind=QuotationChecked.kind).only("arena", "values"):
+            result = QuotationResult.of(event.values["check"])
+            found.setdefault(event.values["said"], []).append(result)
+        return found
 
     @cached_property
     def titles(self) -> dict[int | None, str]:

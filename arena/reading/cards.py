@@ -12,6 +12,7 @@ from arena.base.text import listing
 from arena.evidence.citations import Citation, refs_in_comment, with_entries
 from arena.evidence.models import Cleaning
 from arena.evidence.prose import render_cited
+from arena.evidence.quotations import QuotationResult
 from arena.methods.arguments import Move, Threads
 from arena.process.access import Access
 from arena.process.access.visibility import is_revealed
@@ -204,9 +205,9 @@ def pending_contribution(access: Access, contribution: Contribution) -> PendingC
         whole = _with_parts(access, contribution, card, None) if contribution.values else card
         return whole if whole.parts or whole.tombstones else None
 
-    return PendingCard(
-        (card, shown, history_of(access).citations_of(contribution)), build, contribution
-    )
+    history = history_of(access)
+    cited = (history.citations_of(contribution), history.sources_named_in(contribution))
+    return PendingCard((card, shown, cited), build, contribution)
 
 
 def _without_parts(access: Access, contribution: Contribution) -> ContributionCard:
@@ -264,6 +265,7 @@ def _with_parts(
         rubric=access.procedure.rubric,
         exhibits=admitted_exhibits(history),
         citations=history.citations_of(contribution),
+        open_sources=history.sources_named_in(contribution),
         library=history.source_cache,
         files_at=f"{history.address}files/{contribution.key}/",
         figures_at=f"{history.address}figures/",
@@ -301,6 +303,9 @@ def comment_card(access: Access, comment: Comment) -> CommentCard:
     cited = (
         labelled.get(ref, Citation(ref)) for ref in refs if settings.LOOKUPS or ref in labelled
     )
+    if sealed := tuple(map(QuotationResult.of, comment.thread.get("checks", ()))):
+        quoting = (replace(labelled.get(ref, Citation(ref)), checks=sealed) for ref in refs)
+        cited = (access.state.as_checked(comment.key, citation) for citation in quoting)
     library, layouts = access.state.source_cache, history_of(access).layouts_of(comment)
     html = render_cited(
         text, with_entries(cited, library), library.flagged_sources, layouts=layouts

@@ -16,7 +16,7 @@ from django.db.models import BigIntegerField, prefetch_related_objects
 from arena.base import plain_sql
 from arena.base.caches import MemoryCache
 from arena.base.refusals import NotFound
-from arena.evidence.citations import Citation, refs_in_comment
+from arena.evidence.citations import Citation, refs_in_comment, with_entries
 from arena.evidence.prose import RENDERER, Layouts
 from arena.people.access import Viewer
 from arena.process import rows
@@ -271,7 +271,8 @@ class ArenaHistory(ArenaState):
         if answer.pk not in self._citations:
             if answer.pk not in self._stored_citations:
                 self.read_citations([answer])
-            cited = [self._completed(own) for own in self._stored_citations[answer.pk]]
+            stored = self._stored_citations[answer.pk]
+            cited = [self.as_checked(answer.key, self._completed(own)) for own in stored]
             comments = self.comments_on.get(answer.pk) if cited else None
             self._citations[answer.pk] = tuple(
                 with_verdicts(cited, comments) if comments else cited
@@ -292,6 +293,14 @@ class ArenaHistory(ArenaState):
         cited = (one for turn in readable for one in self._stored_citations[turn.pk])
         groups = grouped([*self.cited_before, *cited])
         return {group[0].ref: merged(group) for group in groups}
+
+    def sources_named_in(self, answer: Contribution) -> tuple[Citation, ...]:
+        fields = self.procedure.phase(answer.stage.phase).fields
+        return self._open_sources if any(field.names_sources for field in fields) else ()
+
+    @cached_property
+    def _open_sources(self) -> tuple[Citation, ...]:
+        return tuple(with_entries(self.openly_cited.values(), self.source_cache))
 
     def is_corrected(self, contribution: Contribution) -> bool:
         comments = self.comments_on.get(contribution.pk, [])

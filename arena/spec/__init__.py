@@ -9,6 +9,7 @@ from arena.spec.fields.argument import GONE, Argument, joined, kind_name, point_
 from arena.spec.fields.attachments import Download, File
 from arena.spec.fields.base import FIELD_TYPES, UNABLE, Dimension, Values
 from arena.spec.fields.choice import Choice
+from arena.spec.fields.citations import MOST_IN_A_CITATION, Citations, row_name
 from arena.spec.fields.numbers import Measure, Number, number_within
 from arena.spec.fields.rubric import Scores
 from arena.spec.fields.shapes import Checkboxes, ShownAsList

@@ -9,9 +9,11 @@ from django.db.models import Q, QuerySet
 from arena.arguments.models import Upvote
 from arena.base.hooks import Hook
 from arena.engine import Comment, Contribution, Seat, models
+from arena.evidence.models import TextAsk
 from arena.knowledge.models import ArtifactVersion, Replication
 from arena.ledger import books
 from arena.ledger.models import Entry
+from arena.literature.models import AttachedPaper, OutsideSearch
 from arena.people.access import kin
 from arena.people.models import User
 from governance.models import Proposal, Report
@@ -87,6 +89,11 @@ def personal_data(person: User) -> dict[str, Any]:
         "uploads": rows(
             models.Upload.objects.filter(kin("uploader", person)), "arena", "name", "size", "digest"
         ),
+        "attached_papers": rows(
+            AttachedPaper.objects.filter(kin("upload__uploader", person)), "upload__arena", "ref"
+        ),
+        "searches": rows(OutsideSearch.objects.filter(kin("person", person)), "at", "query"),
+        "texts_asked_for": rows(TextAsk.objects.filter(kin("person", person)), "at", "ref"),
         "signals": rows(models.Signal.objects.filter(person=person), "arena", "item", "favours"),
         "disclosures": rows(disclosed, "arena", "item", "state", "details"),
         "proposals": rows(

@@ -7,7 +7,7 @@ export function csrfToken() {
 }
 
 export function enhance(root) {
-  for (const control of root.querySelectorAll("[data-copy], [data-slides], [data-print]")) control.hidden = false;
+  for (const control of root.querySelectorAll("[data-copy], [data-slides], [data-print], [data-scripted]")) control.hidden = false;
   for (const slider of root.querySelectorAll("[data-slides]")) {
     const typed = document.getElementById(slider.dataset.slides).value;
     if (typed) slider.value = typed;
@@ -57,7 +57,7 @@ document.addEventListener("submit", (event) => {
     event.stopPropagation();
     return;
   }
-  if (form.method === "post" && !form.hasAttribute("hx-post")) sentAt = performance.now();
+  if (form.method === "post" && !form.matches("[hx-post], #library-panel *")) sentAt = performance.now();
   // Signing in again, in any tab, changes the token that this page was given.
   const token = form.elements.csrfmiddlewaretoken;
   if (token) token.value = csrfToken() ?? token.value;

@@ -9,6 +9,8 @@ import { showTimes } from "./times.js";
 const PAUSE = 500;
 const LONGEST_WAIT = 3000;
 const RETRY = 4000;
+const ASKING = 1500;
+const MOST_ASKINGS = 20;
 const MOST_BYTES = 50_000_000;
 const watched = new WeakSet();
 
@@ -18,6 +20,7 @@ class Draft {
     this.address = form.dataset.draft;
     this.status = form.querySelector("[data-saved]");
     this.edits = 0;
+    this.askedAgain = 0;
     // Values of citation rows that the server has yet to draw again.
     this.waiting = {};
     tabStore.set("tab", tabStore.get("tab") ?? String(Math.random()));
@@ -27,6 +30,7 @@ class Draft {
       if (target === form.parentElement && form.querySelector(".source .error")) this.later(0);
     });
     form.addEventListener("input", () => this.edited());
+    form.addEventListener("crux:fill", ({ detail }) => this.fill(detail));
     form.addEventListener("submit", () => this.sent());
     this.restore();
   }
@@ -62,7 +66,17 @@ class Draft {
     this.edited();
   }
 
+  /** The row that a value belongs in may not have been drawn yet. */
+  fill(values) {
+    for (const [name, value] of Object.entries(values)) {
+      if (this.form.elements[name]) this.form.elements[name].value = value;
+      else this.waiting[name] = value;
+    }
+    this.edited();
+  }
+
   edited() {
+    this.askedAgain = 0;
     this.edits += 1;
     this.form.dataset.touched = "";
     tabStore.set(this.address, this.values());
@@ -141,9 +155,15 @@ class Draft {
   saved(reply, edits) {
     this.form.elements._revision.value = reply.revision;
     reconcile(reply.regions);
-    this.waiting = {};
     this.confirmed = edits;
-    if (edits !== this.edits) return;
+    if (edits !== this.edits) {
+      const drawn = Object.entries(this.waiting).filter(([name]) => this.form.elements[name]?.value === "");
+      for (const [name, value] of drawn) this.form.elements[name].value = value;
+      return;
+    }
+    this.waiting = {};
+    // A look-up brings a study's design, and a paper's text the result of checking a quotation.
+    if (this.form.querySelector("[data-awaited]") && this.askedAgain++ < MOST_ASKINGS) this.later(ASKING);
     tabStore.remove(this.address);
     this.say("");
     this.status.innerHTML = reply.saved;

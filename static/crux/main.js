@@ -2,6 +2,8 @@
 
 import { enhance } from "./controls.js";
 import { keepDrafts } from "./drafts.js";
+import "./literature/citing.js";
+import "./literature/summaries.js";
 import { followArena, followChanges } from "./live.js";
 import "./points.js";
 import { listen } from "./socket.js";

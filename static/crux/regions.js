@@ -42,7 +42,7 @@ function refill(element, content) {
   for (const fold of folds) document.getElementById(fold.id)?.setAttribute("open", "");
   for (const [old, fresh] of twins) {
     if (["checkbox", "radio"].includes(fresh?.type)) fresh.checked = old.checked;
-    else if (fresh) fresh.value = old.value;
+    else if (fresh && (old.value || !("suggested" in fresh.dataset))) fresh.value = old.value;
   }
   const successor = twins.get(focused) ?? (focused?.id && document.getElementById(focused.id));
   if (!successor) return;

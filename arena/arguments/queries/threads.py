@@ -1,6 +1,5 @@
 """One point with all that answers it, and what the viewer can do about one part of it."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from django.utils.safestring import SafeString
@@ -8,10 +7,16 @@ from django.utils.safestring import SafeString
 from arena.arguments.access import ReplyPermissions
 from arena.arguments.models import Upvote
 from arena.arguments.queries.statements import POINT, ArgumentStatement
-from arena.base.text import listing
+from arena.base.markdown_plain import plain_words
+from arena.base.text import one_line
 from arena.engine import Access, Comment, Contribution
-from arena.evidence.citations import Citation, with_entries
+from arena.evidence.citations import Citation
+from arena.evidence.identifiers import mentions
 from arena.evidence.prose import render_cited
+from arena.evidence.support import Support, support_of
+from arena.literature.fields import Appraisal
+from arena.literature.queries.appraisals import appraisals_of
+from arena.literature.queries.finding import key_words
 from arena.methods.arguments import RATIONED, Move
 from arena.reading.cards import CommentCard, comment_card
 from arena.reading.history import history_of
@@ -54,6 +59,8 @@ class ThreadView:
     point: ThreadLine
     replies: list[ThreadLine]
     sources: list[Citation]
+    # By ref, with the role that gave it.
+    appraisals: dict[str, tuple[str, Appraisal]]
     corrections: list[CommentCard]
     chosen: ArgumentStatement
     moves: list[MoveChoice]
@@ -70,9 +77,20 @@ class ThreadView:
     why_not: str
 
     @property
-    def rests_on(self) -> str:
-        designs = Counter(source.design_label.lower() or "source" for source in self.sources)
-        return listing(design if n == 1 else f"{design} ×{n}" for design, n in designs.items())
+    def support(self) -> Support:
+        return support_of(self.sources)
+
+    @property
+    def key_words(self) -> str:
+        return key_words(self.claim)
+
+    @property
+    def claim(self) -> str:
+        """The point's words, without its sources."""
+        words = plain_words(self.point.said.text)
+        for mention in reversed(list(mentions(words))):
+            words = words[: mention.start] + words[mention.end :]
+        return one_line(words)
 
 
 def thread_view(access: Access, chosen: ArgumentStatement) -> ThreadView:
@@ -92,7 +110,7 @@ def thread_view(access: Access, chosen: ArgumentStatement) -> ThreadView:
         return ThreadLine(said, 0, html, "", ())
 
     point, *replies = (line(depth, said) for depth, said in argument.walk(root))
-    sources = [cited.get(ref, Citation(ref)) for ref in root.sources if turn]
+    sources = [cited[ref] for ref in root.sources if ref in cited]
     corrections = (c for c in comments.values() if c.kind == Comment.Kind.CORRECTION)
     closed, left = policy.why_closed(), max(map(policy.left, policy.own), default=0)
     moves = [] if closed else policy.moves(chosen)
@@ -101,7 +119,8 @@ def thread_view(access: Access, chosen: ArgumentStatement) -> ThreadView:
     return ThreadView(
         point=point,
         replies=replies,
-        sources=[c for c in with_entries(sources, history.source_cache) if c.ref in cited],
+        sources=sources,
+        appraisals=appraisals_of(access, sources),
         corrections=[
             comment_card(access, c)
             for c in corrections

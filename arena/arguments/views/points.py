@@ -18,8 +18,11 @@ from arena.arguments.queries.threads import thread_view
 from arena.base.markdown_plain import plain_words
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.engine import Access
+from arena.evidence import library, texts
+from arena.evidence.citations import refs_in_comment
 from arena.people.access import member
 from arena.reading.history import open_arena
+from arena.web.views.blocks import fingerprint
 from arena.web.views.responses import is_htmx, refusal_as_message
 from arena.web.views.shared_regions import SharedRegions
 
@@ -63,18 +66,34 @@ def _answering(request: HttpRequest, access: Access, target: ReplyTarget) -> Htt
     if place:
         field, start, _ = place["sentence"]
         context = {"action": f"{request.path}?place={field}-{start}", "is_new": True}
-    if request.method == "POST":
+    typed = {name: request.POST.get(name, "") for name in ("move", "text")}
+    if doubts := _unseen_checks(request, access):
+        context |= {**doubts, **typed}
+    elif request.method == "POST":
         try:
             label = _act(request, access, target, chosen.label)
         except NotFound:
             raise
         except Refusal as refusal:
-            typed = {name: request.POST.get(name, "") for name in ("move", "text")}
             context |= {"problem": refusal.message, **typed}
         else:
             return redirect("point", access.arena.pk, label)
     context["thread"] = thread_view(access, chosen)
     return _shown(request, access, "arguments/thread.html", context)
+
+
+def _unseen_checks(request: HttpRequest, access: Access) -> dict[str, Any]:
+    """A reply has no review page, so one with a doubtful quotation is shown once more."""
+    text = request.POST.get("text", "")
+    checks = actions.checks_of(access, text) if access.person else []
+    seen = fingerprint([check.stored() for check in checks])
+    if all(check.is_found for check in checks) or request.POST.get("checks_seen") == seen:
+        return {}
+    assert access.person is not None
+    library.ask(refs := refs_in_comment(text), person=access.person)
+    texts.want(refs, access.person)
+    problem = "This is not sent yet. Look at its quotations, then send it again."
+    return {"problem": problem, "checks": checks, "checks_seen": seen}
 
 
 def _act(request: HttpRequest, access: Access, target: ReplyTarget, label: str) -> str:

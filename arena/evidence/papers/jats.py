@@ -47,6 +47,17 @@ def read(text: str) -> Paper:
     return Paper(tuple(reader.paragraphs), Coverage.FULL if has_body else Coverage.ABSTRACT)
 
 
+def permissions(text: str) -> tuple[str, str]:
+    """The article's own licence with any addresses in it, and its copyright line."""
+    meta = _article(text).find("front/article-meta")
+    licences = [] if meta is None else _all(meta, "permissions/license", "license")
+    linked = (value for one in licences for part in one.iter("*") for value in part.values())
+    lines = (
+        [] if meta is None else _all(meta, "permissions/copyright-statement", "copyright-statement")
+    )
+    return " ".join([*map(str, linked), *map(_words, licences)]), " ".join(map(_words, lines))
+
+
 def _article(text: str) -> Element:
     if re.match(r"\s*<(?:!doctype )?html", text, re.IGNORECASE):
         raise Refusal("not-a-paper", "This is a web page. Give the paper as JATS, PDF or text.")
@@ -111,7 +122,7 @@ class _JatsReader:
             self.add(element, replace(like, kind=ParagraphKind.CAPTION, label=label))
         elif tag == "tr":
             self.finish(like)
-            self.add(element, replace(like, kind=ParagraphKind.ROW))
+            self.add(element, _row_like(element, like))
         elif tag in BLOCKS:
             self.finish(like)
             self.add(element, like)
@@ -147,6 +158,17 @@ class _JatsReader:
             length += len(part)
         if (text := "".join(parts)).strip():
             self.paragraphs.append(replace(like, text=text, marks=tuple(marks)))
+
+
+def _row_like(row: Element, like: Paragraph) -> Paragraph:
+    def span(cell: Element, name: str) -> int:
+        given = cell.get(name, "")
+        return max(int(given), 1) if re.fullmatch(r"[0-9]{1,3}", given) else 1
+
+    cells = [cell for cell in row if cell.tag in ("td", "th")]
+    spans = tuple((span(cell, "colspan"), span(cell, "rowspan")) for cell in cells)
+    is_head = any(True for _ in row.iterancestors("thead")) or {c.tag for c in cells} == {"th"}
+    return replace(like, kind=ParagraphKind.ROW, spans=spans, is_head=is_head)
 
 
 def _all(article: Element, *paths: str) -> list[Element]:

@@ -1,13 +1,15 @@
 """A paper as it is read, whatever file it came from."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from functools import cached_property
-from itertools import accumulate, takewhile
+from itertools import accumulate, groupby
+from typing import Any
 from unicodedata import normalize
 
 from arena.base.digests import digest
+from arena.base.text import shorten
 
 Range = tuple[int, int]
 
@@ -43,6 +45,9 @@ class Paragraph:
     page: int | None = None
     # Where the file itself says that there are reference marks.
     marks: tuple[Range, ...] = ()
+    # For a row: how many columns and rows each cell covers, and whether it heads its table.
+    spans: tuple[tuple[int, int], ...] = ()
+    is_head: bool = False
 
     @property
     def section(self) -> str:
@@ -60,11 +65,37 @@ class Excerpt:
     # As a citation would give it: "Table 2", "p. 4" or "paragraph 3", counted within the section.
     place: str
 
+    @property
+    def locator(self) -> str:
+        """Such as "Results > Sleep, paragraph 2". A page or a table needs no section."""
+        is_in_section = self.place.startswith("paragraph")
+        return f"{shorten(self.section, 100)}, {self.place}" if is_in_section else self.place[:100]
+
 
 @dataclass(frozen=True)
 class Paper:
     paragraphs: tuple[Paragraph, ...]
     coverage: Coverage = Coverage.FULL
+
+    def as_json(self) -> dict[str, Any]:
+        return {"coverage": self.coverage, "paragraphs": list(map(asdict, self.paragraphs))}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Paper":
+        paragraphs = (
+            Paragraph(
+                one["text"],
+                tuple(one["headings"]),
+                ParagraphKind(one["kind"]),
+                one["label"],
+                one["page"],
+                tuple((start, end) for start, end in one["marks"]),
+                tuple((columns, rows) for columns, rows in one["spans"]),
+                one["is_head"],
+            )
+            for one in stored["paragraphs"]
+        )
+        return cls(tuple(paragraphs), Coverage(stored["coverage"]))
 
     @cached_property
     def text(self) -> str:
@@ -85,11 +116,17 @@ class Paper:
         section = self.paragraphs[index].section
         return Excerpt(self.text[start:end], start, end, section, self._place(index))
 
+    @cached_property
+    def _numbers(self) -> list[int]:
+        """Of each paragraph of prose, within its section."""
+        sections = (list(run) for _, run in groupby(self.paragraphs, lambda one: one.headings))
+        counted = (accumulate(one.kind == ParagraphKind.PROSE for one in run) for run in sections)
+        return [int(number) for numbers in counted for number in numbers]
+
     def _place(self, index: int) -> str:
         own = self.paragraphs[index]
         if own.page:
             return f"p. {own.page}"
         if own.kind != ParagraphKind.PROSE:
             return own.label or own.kind.value
-        section = takewhile(lambda one: one.headings == own.headings, self.paragraphs[index::-1])
-        return f"paragraph {sum(one.kind == ParagraphKind.PROSE for one in section)}"
+        return f"paragraph {self._numbers[index]}"

@@ -1,1 +1,1 @@
-"""How to call the services, and how to read the records of PubMed, Crossref and DataCite."""
+"""How to call PubMed, Europe PMC, Crossref and DataCite, and how to read their replies."""

@@ -25,6 +25,10 @@ class ServiceUnavailable(Exception):
         self.wait = wait
 
 
+class RequestRefused(ServiceUnavailable):
+    """The service is up, and objects to this one request."""
+
+
 @dataclass(frozen=True)
 class ServiceReply:
     status: int
@@ -77,6 +81,31 @@ def get(service: str, path: str, query: dict[str, str]) -> ServiceReply:
     announced = re.fullmatch(r"([1-9][0-9]{0,5})/([0-9]{1,4})s", limit)
     interval = int(announced[2]) / int(announced[1]) if announced else 0
     return ServiceReply(response.status_code, bytes(body), interval)
+
+
+def entrez(tool: str, **query: str) -> ServiceReply:
+    who = {"tool": "crux", "email": settings.LOOKUP_EMAIL, "api_key": settings.NCBI_KEY}
+    reply = get(
+        "pubmed", f"{tool}.fcgi", {"db": "pubmed", **query, **{k: v for k, v in who.items() if v}}
+    )
+    # Its reply quotes the key, so none of that is shown.
+    if reply.status == 400 and b"api key" in reply.body.lower():
+        raise ServiceUnavailable(
+            "it refused this site’s key, so ask the operator to check CRUX_NCBI_KEY"
+        )
+    return reply
+
+
+def polite() -> dict[str, str]:
+    return {"mailto": settings.LOOKUP_EMAIL} if settings.LOOKUP_EMAIL else {}
+
+
+def body_of(reply: ServiceReply) -> bytes:
+    if reply.status >= 400:
+        raise RequestRefused(f"it answered with error {reply.status}")
+    if reply.status != 200:
+        raise ValueError(reply.status)
+    return reply.body
 
 
 def _wait(retry_after: str) -> float:

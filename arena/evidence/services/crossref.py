@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from arena.evidence.references.csl import work_in
+from arena.evidence.services.abstracts import from_markup, trials_in
 from arena.evidence.works import (
     FLAGGED,
     WITHDRAWN,
@@ -22,6 +23,13 @@ UPDATES = {
     "partial_retraction": SourceStanding.PARTLY_RETRACTED,
     "expression_of_concern": SourceStanding.CONCERN,
 }
+# These have DOIs, and are parts of a paper or of its review.
+PARTS = ("component", "peer-review", "grant", "journal", "journal-issue")
+# All that `read_list` reads. Whole records are twenty times as long.
+SELECTED = (
+    "DOI,title,subtitle,author,issued,container-title,publisher,type,abstract,license,"
+    "update-to,updated-by"
+)
 NOTICE_TITLE = re.compile(r"(notice of )?(retraction|withdrawal|expression of concern)\b", re.I)
 
 
@@ -39,7 +47,18 @@ class CrossrefUpdate:
 
 def read_work(reply: bytes) -> Publication:
     message = json.loads(reply)
-    message = message.get("message", message)
+    return _work(message.get("message", message))
+
+
+def read_list(reply: bytes) -> tuple[int, list[Publication]]:
+    """How many match, and the first of them. One with no title is of no use in a list."""
+    message = json.loads(reply)["message"]
+    items = (item for item in message["items"] if item.get("type") not in PARTS)
+    found = (_work(item) for item in items if ref_in(item.get("DOI"), "doi"))
+    return int(message["total-results"]), [work for work in found if work.title]
+
+
+def _work(message: dict[str, Any]) -> Publication:
     found = work_in(message)
     if not found.value_of("doi"):
         raise ValueError("no DOI")
@@ -61,8 +80,16 @@ def read_work(reply: bytes) -> Publication:
         standings.append(SourceStanding.RETRACTED)
     flagged_sources = [update for update in gets if update.standing in FLAGGED]
     flagged_sources = [update for update in flagged_sources if update.curated] or flagged_sources
+    abstract = from_markup(message.get("abstract"))
+    numbers = (one.get("clinical-trial-number") for one in message.get("clinical-trial-number", []))
+    addresses = (str(licence.get("URL")) for licence in message.get("license") or [])
     return replace(
         found,
+        abstract=abstract,
+        design="dataset" if message.get("type") == "dataset" else "",
+        preprint=message.get("type") == "posted-content",
+        trials=trials_in([*map(str, numbers), *abstract]),
+        access="open" if any("creativecommons.org/" in one for one in addresses) else "",
         refs=(own,),
         standing=str(max(standings, key=gravity, default=SourceStanding.SOUND)),
         notices=tuple(dict.fromkeys(u.ref for u in flagged_sources if u.ref and u.ref != own)),

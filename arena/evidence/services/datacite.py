@@ -1,8 +1,11 @@
 """Reads DataCite's replies. It has no field for retractions, so only a title can tell."""
 
 import json
+from dataclasses import replace
 
+from arena.evidence.designs import suggested_design
 from arena.evidence.references.csl import text_of
+from arena.evidence.services.abstracts import from_markup
 from arena.evidence.works import (
     Publication,
     SourceStanding,
@@ -21,7 +24,7 @@ def read_work(reply: bytes) -> Publication:
     publisher = record.get("publisher")
     title = text_of(titles[0].get("title")) if titles else ""
     subtitles = [one.get("title") for one in titles if one.get("titleType") == "Subtitle"]
-    return work(
+    found = work(
         title=with_subtitle(title, text_of(subtitles)),
         standing=SourceStanding.RETRACTED if is_marked_retracted(title) else SourceStanding.SOUND,
         authors=(
@@ -33,4 +36,14 @@ def read_work(reply: bytes) -> Publication:
         or text_of(publisher.get("name") if isinstance(publisher, dict) else publisher),
         refs=[ref_in(record["doi"], "doi")],
         types=filter(None, [text_of((record.get("types") or {}).get("resourceTypeGeneral"))]),
+    )
+    described = record.get("descriptions") or []
+    abstracts = [
+        one.get("description") for one in described if one.get("descriptionType") == "Abstract"
+    ]
+    return replace(
+        found,
+        abstract=from_markup(text_of(abstracts)),
+        design=suggested_design(found.types),
+        preprint="Preprint" in found.types,
     )

@@ -1,11 +1,13 @@
 """Reads PubMed's replies."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml.ElementTree import fromstring
 
-from arena.evidence.services.abstracts import with_abstract
+from arena.evidence.designs import suggested_design
+from arena.evidence.services.abstracts import trials_in, with_abstract
 from arena.evidence.works import (
     Publication,
     SourceStanding,
@@ -49,7 +51,31 @@ def read_articles(reply: bytes) -> list[Publication]:
     if root.tag != "PubmedArticleSet":
         raise ValueError("not a set of articles")
     records = (record for record in root if record.tag.endswith("Article"))
-    return [with_abstract(_work(record), record) for record in records]
+    return [_described(with_abstract(_work(record), record), record) for record in records]
+
+
+def read_links(reply: bytes, relation: str) -> list[str]:
+    """The PMIDs of one set in a reply from ELink. With no such set there are none."""
+    try:
+        root = fromstring(reply)
+    except ParseError as error:
+        raise ValueError("not XML") from error
+    if root.tag != "eLinkResult" or root.find("ERROR") is not None:
+        raise ValueError("not a set of links")
+    sets = (one for one in root.iter("LinkSetDb") if one.findtext("LinkName") == relation)
+    return [str(int(pmid.text or "")) for one in sets for pmid in one.iterfind("Link/Id")]
+
+
+def _described(found: Publication, record: Element) -> Publication:
+    headings = (one.text or "" for one in record.iterfind("*/MeshHeadingList/*/DescriptorName"))
+    numbers = (one.text or "" for one in record.iterfind("*/Article/DataBankList//AccessionNumber"))
+    return replace(
+        found,
+        design=suggested_design(found.types, headings),
+        preprint="Preprint" in found.types,
+        trials=trials_in([*numbers, *found.abstract]),
+        access="free" if found.value_of("pmc") else "",
+    )
 
 
 def _work(record: Element) -> Publication:

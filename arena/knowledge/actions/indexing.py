@@ -8,7 +8,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, OuterRef, Q
 
 from arena.engine import Access, Arena, ArenaState, Comment, Contribution, Terms, answers, claims
-from arena.evidence import library
+from arena.evidence import library, texts
 from arena.evidence.citations import NOT_A_TEST, Citation, refs_in, refs_in_comment
 from arena.evidence.claims import term
 from arena.evidence.models import Ask, Name, Source
@@ -22,6 +22,7 @@ def bring_in(arena: Arena, refs: Collection[str], by: User) -> None:
     """What is new to whoever brings it is looked up afresh for the arena."""
     if not (refs and settings.LOOKUPS):
         return
+    texts.want_in(arena.pk, refs, by)
     answered = Ask.objects.filter(person=by, answered=True).values("name")
     known = Name.objects.filter(Q(source__in=known_sources(by)) | Q(pk__in=answered), ref__in=refs)
     library.ask(set(refs) - set(known.values_list("ref", flat=True)), arena=arena.pk)
@@ -85,7 +86,7 @@ def _cited_in(arena: Arena, turns: list[Contribution]) -> list[Cited]:
             where=_where(arena, turn),
             cited_at=turn.at,
             verdicts=list(citation.verdicts),
-            **citation.stored(),
+            **citation.sealed(),
         )
         for turn, citation in _corrected(
             arena, answers.citations_by_turn(arena, filter(is_open, turns))

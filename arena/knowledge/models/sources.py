@@ -4,6 +4,7 @@ from arena.base import clock
 from arena.base.ordering import OldestFirst
 from arena.engine import Arena
 from arena.evidence.citations import Citation
+from arena.evidence.quotations import QuotationResult, quotations_at
 
 
 class Cited(models.Model):
@@ -21,6 +22,7 @@ class Cited(models.Model):
     quote = models.TextField(blank=True)
     locator = models.TextField(blank=True)
     verdicts = models.JSONField(default=list)
+    checks = models.JSONField(default=list)
     # Never shown, since the turn may be anonymous.
     cited_at = models.DateTimeField()
 
@@ -30,7 +32,13 @@ class Cited(models.Model):
     @property
     def citation(self) -> Citation:
         said = (self.stance, self.design, self.title, self.label, self.quote, self.locator)
-        return Citation(self.ref, *said, verdicts=tuple(self.verdicts))
+        return Citation(
+            self.ref,
+            *said,
+            verdicts=tuple(self.verdicts),
+            checks=tuple(map(QuotationResult.of, self.checks)),
+            quoted_at=quotations_at(self.arena_id, self.turn) if self.quote else "",
+        )
 
     @property
     def address(self) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from arena.engine import answers
-from arena.evidence.citations import DESIGNS, NOT_A_TEST, Citation, with_entries
+from arena.evidence.citations import NOT_A_TEST, Citation, with_entries
 from arena.evidence.claims import term
+from arena.evidence.designs import DESIGNS
 from arena.evidence.source_cache import SourceCache
 from arena.knowledge.models import Cited, Inquiry
 

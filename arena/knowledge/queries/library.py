@@ -1,5 +1,6 @@
 """The library, as far as the viewer may know of it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -22,6 +23,7 @@ from arena.evidence.citations import (
 )
 from arena.evidence.identifiers import Identifier, find_in_entry
 from arena.evidence.models import Ask, Name, Source
+from arena.evidence.services.queries import LiteratureQuery
 from arena.evidence.source_cache import SourceCache, awaited, entry_of
 from arena.evidence.works import FLAGGED, Publication, titles_differ
 from arena.knowledge.access import (
@@ -33,6 +35,8 @@ from arena.knowledge.access import (
 )
 from arena.knowledge.models import Alert, Cited
 from arena.people.access import Viewer
+
+ET_AL = re.compile(r" et al\b\.?")
 
 
 @dataclass(frozen=True)
@@ -91,12 +95,23 @@ class RetractionWarning:
     at: datetime
 
 
-def search(viewer: Viewer, words: str = "", only: str = "") -> QuerySet[Source]:
+def search(
+    viewer: Viewer, words: str = "", only: str = "", filters: LiteratureQuery | None = None
+) -> QuerySet[Source]:
     """What is still being looked up for the viewer is found only by its identifier."""
-    by_details = only == "flagged" or (words.strip() and not find_in_entry(plain(words)[:300]))
-    sources = known_sources(viewer) if by_details else visible_sources(viewer)
-    found = _search(sources, visible_citations(viewer), words, only)
-    year = Case(When(pk__in=known_sources(viewer), then="year"))
+    cited, known, filters = (
+        visible_citations(viewer),
+        known_sources(viewer),
+        filters or LiteratureQuery(),
+    )
+    by_words = words.strip() and not find_in_entry(plain(words)[:300])
+    by_details = only == "flagged" or by_words or filters.years or filters.design
+    found = _search(known if by_details else visible_sources(viewer), cited, words, only)
+    if filters.years:
+        found = found.filter(year__range=filters.years)
+    if design := filters.design:
+        found = found.filter(Q(design=design) | Q(pk__in=_sources_of(cited.filter(design=design))))
+    year = F("year") if by_details else Case(When(pk__in=known, then="year"))
     return found.order_by(year.desc(nulls_last=True), "search")
 
 
@@ -121,7 +136,7 @@ def search_for_audience(arena: Arena, words: str, most: int) -> list[Publication
 def _search(
     found: QuerySet[Source], cited: QuerySet[Cited], words: str, only: str
 ) -> QuerySet[Source]:
-    words = plain(words)[:300].strip().rstrip("?") or words.strip()
+    words = ET_AL.sub("", plain(words)[:300]).strip().rstrip("?") or words.strip()
     if refs := [i.ref for i in find_in_entry(words) if not (i.kind == "pmid" and len(words) < 5)]:
         found = found.filter(pk__in=Name.objects.filter(ref__in=refs).values("source"))
     if words and not refs:
@@ -177,14 +192,12 @@ def _awaited(viewer: Viewer, sources: list[Source], cited: set[str]) -> dict[int
     }
 
 
-def abstracted(viewer: Viewer, source: ListedSource) -> Publication | None:
-    """PubMed's reply, if it has an abstract. That may be under copyright, so only members read it,
-    and like all else it is held back while the source is being looked up for them."""
-    if not (viewer.is_authenticated and source.entry.found_by):
-        return None
-    names = Name.objects.filter(ref__in=source.entry.work.refs, reply__isnull=False)
-    replies = (Publication.from_json(name.reply or {}) for name in names)
-    return next((reply for reply in replies if reply.abstract), None)
+def cited_in(viewer: Viewer, sources: QuerySet[Source], arena: int) -> QuerySet[Source]:
+    return sources.filter(pk__in=_sources_of(visible_citations(viewer).filter(arena=arena)))
+
+
+def known_among(viewer: Viewer, refs: Iterable[str]) -> QuerySet[Source]:
+    return known_sources(viewer).filter(pk__in=Name.objects.filter(ref__in=refs).values("source"))
 
 
 def source_at(viewer: Viewer, key: str) -> Source:

@@ -1,65 +1,23 @@
-"""The library: its list, one source, and adding to it."""
+"""Adding to the library, and vouching for what is in it."""
 
-from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from arena.base.paging import page_of
 from arena.base.refusals import NotFound
 from arena.base.steps import Address, sent, step
 from arena.evidence import imports, references
 from arena.evidence.citations import Citation, with_entries
-from arena.evidence.identifiers import Identifier
 from arena.evidence.models import Import
 from arena.evidence.source_cache import DraftSourceCache
-from arena.knowledge import access as policy
 from arena.knowledge.actions import sources
 from arena.knowledge.forms import ImportForm, SourceForm
 from arena.knowledge.queries import library
 from arena.people.access import member
-from arena.people.models import User
 from arena.web.views.responses import is_htmx, refusal_as_message
 
-PAGE = 50
-SHOWS = {"": "All", "cited": "Cited here", "flagged": "Flagged"}
 MOST_TRIES = 30
-
-
-@require_safe
-def listing(request: HttpRequest) -> HttpResponse:
-    words, only = request.GET.get("q", ""), request.GET.get("only", "")
-    page = page_of(request, library.search(request.user, words, only), PAGE)
-    own = Import.objects.filter(by=request.user.pk or 0).defer("faults")
-    context = {
-        "page": page,
-        "sources": library.listed(request.user, page),
-        **{"words": words, "only": only, "shows": SHOWS, "imports": own[:3]},
-    }
-    return render(request, "evidence/library.html", context)
-
-
-@require_safe
-def source(request: HttpRequest, source: str) -> HttpResponse:
-    found, viewer = library.source_at(request.user, source), request.user
-    shown = library.listed(viewer, [found])[0]
-    names = found.names.filter(ref__in=shown.entry.work.refs)
-    asked = [name for name in names if name.ask or name.answered_at]
-    context = {
-        "source": shown,
-        "key": source,
-        "abstracted": library.abstracted(viewer, shown),
-        "notices": list(map(Identifier.from_ref, shown.entry.work.notices)),
-        "checked": shown.entry.checked and (found.checked_by, found.checked_at),
-        "names": [(Identifier.from_ref(name.ref), name) for name in asked],
-        "looks_up": settings.LOOKUPS,
-    }
-    if isinstance(viewer, User):
-        context["may_vouch"] = not shown.entry.checked and not policy.why_not_vouch(viewer)
-        waits = found.found_by and not shown.entry.found_by
-        context["may_describe"] = waits or not policy.why_not_describe(viewer, found)
-    return render(request, "evidence/source.html", context)
 
 
 @login_required

@@ -226,7 +226,8 @@ def _keep(actor: User, arena: Arena, file: UploadedFile, made_from: str = "") ->
 def _check_slow_fields(actor: User, arena: Arena, key: str, given: Answers) -> None:
     """Before the lock is taken, so that nobody else waits for it."""
     for phase in arena.procedure.phases:
-        if phase.key == key and any(field.is_slow for field in phase.fields):
+        slow = (field.is_slow(answer) for field in phase.fields for answer in given.values())
+        if phase.key == key and any(slow):
             access = _let_in(actor, arena)
             if access.turns.why_not_answer(phase) is None:
                 validate(access, phase, given)

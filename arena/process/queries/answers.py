@@ -100,9 +100,10 @@ def citations_by_turn(
     checks, source_cache = defaultdict(list), SourceCache(arena.pk)
     for check in arena.comments.exclude(verdict=""):
         checks[check.about_id].append(check)
+    state = ArenaState(arena)
     cited = [
-        (turn, citation)
-        for turn in filterfalse(ArenaState(arena).is_withheld, contributions)
+        (turn, state.as_checked(turn.key, citation))
+        for turn in filterfalse(state.is_withheld, contributions)
         for citation in with_verdicts(cited_by(arena, turn), checks[turn.pk])
     ]
     source_cache.load(citation.ref for _, citation in cited)
@@ -155,6 +156,8 @@ def merged(group: list[Citation]) -> Citation:
         label=next((citation.label for citation in group if citation.label), ""),
         quote="",
         locator="",
+        checks=(),
+        quoted_at="",
         verdicts=tuple(dict.fromkeys(v for citation in group for v in citation.verdicts)),
     )
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from arena.base.refusals import Refusal
-from arena.evidence.citations import Citation
+from arena.evidence.citations import Citation, with_entries
 from arena.spec.fields.base import Field, FieldContext, FieldError, FormData, Values
 from arena.spec.fields.citations import Citations
 
@@ -113,7 +113,7 @@ def show(
     fields: Sequence[Field], values: Mapping[str, Any], context: FieldContext
 ) -> list[ShownValue]:
     if not context.citations and (cited := citations_in(fields, values)):
-        context = replace(context, citations=tuple(cited))
+        context = replace(context, citations=tuple(with_entries(cited, context.library)))
     return [
         ShownValue(
             label=field.label,

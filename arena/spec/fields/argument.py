@@ -11,7 +11,7 @@ from random import Random
 from typing import Any, Literal
 
 import pydantic
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from arena.base import text
@@ -19,7 +19,8 @@ from arena.base.figure_marks import figures_in
 from arena.base.markdown_words import with_footnote_marks
 from arena.base.point_marks import PointMark, marks_in, with_marks_as, written
 from arena.evidence import identifiers
-from arena.evidence.prose import Layouts
+from arena.evidence.prose import Layouts, QuotationMarks, quotation_marks
+from arena.evidence.support import support_of
 from arena.methods.arguments import Move, PointStatus
 from arena.spec.fields import figures
 from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, Values
@@ -113,8 +114,14 @@ class Argument(Field):
         return schema | ({"$comment": " ".join(said)} if said else {})
 
     def show(self, value: str, context: FieldContext) -> SafeString:
-        points = {str(n): _drawn(mark, value, context) for n, mark in enumerate(marks_in(value))}
-        return context.as_html(_frame(value), points=points | figures.drawn(value, context))
+        quoted, points = quotation_marks(value, context.citations), {}
+        for number, mark in enumerate(marks_in(value)):
+            start = value.rfind(mark.text, 0, mark.end)
+            inside = [one for one in quoted if start <= one[0] < mark.end]
+            quoted = [one for one in quoted if one not in inside]
+            points[str(number)] = _drawn(mark, value, inside, context)
+        places = points | figures.drawn(value, context)
+        return context.as_html(_frame(value), points=places, marks=quoted)
 
     def describe(self, value: str, context: FieldContext) -> str:
         prose = figures.in_words(value)
@@ -218,20 +225,33 @@ def _kind(mark: PointMark) -> str:
     return next((note.lower() for note in mark.notes if note.lower() in POINT_KINDS), "")
 
 
-def _drawn(mark: PointMark, prose: str, context: FieldContext) -> SafeString:
-    label = _label(mark)
-    words = context.as_html(with_footnote_marks(mark.text, prose), inline=True)
+def _rests_on(mark: PointMark, prose: str, context: FieldContext) -> str:
+    refs = _sources(mark, prose) if context.citations else []
+    support = support_of(cited for cited in context.citations if cited.ref in refs)
+    if not support.summary:
+        return ""
+    cautions = format_html_join("", " · <b>{}</b>", ([one] for one in support.cautions))
+    return format_html(' <span class="rests">{}{}</span>', support.summary, cautions)
+
+
+def _drawn(
+    mark: PointMark, prose: str, quoted: QuotationMarks, context: FieldContext
+) -> SafeString:
+    label, rests_on = _label(mark), _rests_on(mark, prose, context)
+    words = context.as_html(with_footnote_marks(mark.text, prose), inline=True, marks=quoted)
     kind = (
         format_html(' <span class="kind">{}</span>', kind_name(_kind(mark))) if _kind(mark) else ""
     )
     if not (label and context.threads):
-        return format_html('<span class="marked"><mark>{}</mark>{}</span>', words, kind)
+        return format_html('<span class="marked"><mark>{}</mark>{}{}</span>', words, kind, rests_on)
     status, moves = context.threads.status(label), [r.move for r in context.threads.under(label)]
     gone = " gone" * bool(GONE.keys() & mark.notes)
     return format_html(
         '<span class="marked {status}{gone}" id="{label}" data-point="{label}">'
         '<a class="label" href="{at}{label}/" aria-label="Point {label}, {status}">{label}</a>'
-        '<mark>{words}</mark>{kind} <span class="tag {tone}">{status}{narrowed}</span></span>',
+        '<mark>{words}</mark>{kind} <span class="tag {tone}">{status}{narrowed}</span>'
+        "{rests_on}</span>",
+        rests_on=rests_on,
         status=status,
         gone=gone,
         label=label,

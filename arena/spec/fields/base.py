@@ -20,7 +20,8 @@ from arena.base.strict import Key, Label, Strict
 from arena.base.text import listing
 from arena.evidence.citations import Citation, NoSourceLookup, SourceLookup
 from arena.evidence.claims import Claim
-from arena.evidence.prose import Layouts, render_cited
+from arena.evidence.prose import Layouts, QuotationMarks, render_cited
+from arena.evidence.quotations import QuotationTest, never_checks
 from arena.methods.arguments import Threads
 
 if TYPE_CHECKING:
@@ -134,6 +135,8 @@ class FieldContext:
     # From the rest of the same answer.
     writing: str = ""
     citations: tuple[Citation, ...] = ()
+    # For a field that `names_sources`: all that anyone can see cited in the arena.
+    open_sources: tuple[Citation, ...] = ()
     files_at: str = ""
     figures_at: str = ""
     # The address that a point's label follows, and the replies to this answer.
@@ -142,15 +145,27 @@ class FieldContext:
     # For a field that is timely: how things stand now, as its own package tells it.
     now: Any = field(default=None, repr=False, compare=False)
     library: SourceLookup = field(default=NoSourceLookup(), repr=False, compare=False)
+    check_quotation: QuotationTest = field(default=never_checks, repr=False, compare=False)
     # What was stored when the answer was written.
     layouts: Layouts | None = field(default=None, repr=False, compare=False)
 
     def as_html(
-        self, prose: str, *, inline: bool = False, points: Mapping[str, SafeString] | None = None
+        self,
+        prose: str,
+        *,
+        inline: bool = False,
+        points: Mapping[str, SafeString] | None = None,
+        marks: QuotationMarks | None = None,
     ) -> SafeString:
         flagged, layouts = self.library.flagged_sources, self.layouts
         return render_cited(
-            prose, self.citations, flagged, inline=inline, layouts=layouts, points=points
+            prose,
+            self.citations,
+            flagged,
+            inline=inline,
+            layouts=layouts,
+            points=points,
+            marks=marks,
         )
 
 
@@ -179,8 +194,6 @@ class Field(Settable):
     is_timely: ClassVar[bool] = False
     # Whether it is given `Context.now` too, but can be drafted before its phase opens.
     follows_state: ClassVar[bool] = False
-    # Whether checking it is slow. It is then checked once before the lock is taken, and remembers.
-    is_slow: ClassVar[bool] = False
     # Whether it takes tokens from its author's wallet.
     spends: ClassVar[bool] = False
     # Whether it holds no words, and something is posted on the strength of it. It is never erased.
@@ -189,6 +202,8 @@ class Field(Settable):
     has_own_page: ClassVar[bool] = False
     # Whether it is counted. Withholding an answer's words leaves these.
     is_score: ClassVar[bool] = False
+    # Whether it is about sources that other answers cite.
+    names_sources: ClassVar[bool] = False
     takes_file: ClassVar[bool] = False
     takes_figures: ClassVar[bool] = False
     # The template that shows a value, and that of its input, if it is not named after the type.
@@ -205,6 +220,10 @@ class Field(Settable):
 
     @property
     def checks_names(self) -> bool:
+        return False
+
+    def is_slow(self, answer: Mapping[str, Any]) -> bool:
+        """If so, it is first checked before the lock is taken, and remembers the result."""
         return False
 
     def reads(self) -> dict[str, str]:

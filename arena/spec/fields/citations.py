@@ -1,5 +1,6 @@
 """The sources that an answer cites: those named in its text, and any listed beside it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
@@ -9,11 +10,14 @@ import pydantic
 from arena.base import text
 from arena.base.digests import digest
 from arena.evidence import identifiers
-from arena.evidence.citations import DESIGNS, STANCES, STORED, Citation, with_entries
+from arena.evidence.citations import STANCES, STORED, Citation, with_entries
+from arena.evidence.designs import DESIGNS
+from arena.evidence.quotations import MOST_IN_A_TEXT, quotations_in
+from arena.spec.fields import writing
 from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, FormData
 
 MOST_SOURCES = 100
-MOST_CHARACTERS = {"title": 500, "label": 60, "quote": 2000, "locator": 120}
+MOST_IN_A_CITATION = {"title": 500, "label": 60, "quote": 2000, "locator": 120}
 DETAILS = STORED
 
 
@@ -29,6 +33,12 @@ class CitationInputs:
     def revision(self) -> str:
         """It leaves out what is typed, so that typing never redraws the row."""
         return digest([self.inadmissible, repr(self.citation.entry)])[:16]
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether more will soon be known of it."""
+        is_looked_up = self.citation.entry and self.citation.entry.state == "waiting"
+        return bool(is_looked_up) or any(check.is_awaited for check in self.citation.checks)
 
 
 @dataclass(frozen=True)
@@ -53,7 +63,7 @@ class Citations(Field):
         listed = text.lines(form.get(name, ""))[: MOST_SOURCES + 1]
         entries = {line: identifiers.find_in_entry(line[:2000]) for line in listed}
         frozen = {source.ref: source for source in context.frozen if self.frozen_only}
-        picks = {ref: f"{_row_name(name, ref)}-picked" for ref in frozen}
+        picks = {ref: f"{row_name(name, ref)}-picked" for ref in frozen}
         refs = [
             *(found.ref for found in identifiers.find(context.writing)),
             *(found.ref for entry in entries.values() for found in entry),
@@ -64,7 +74,7 @@ class Citations(Field):
         return CitationsInput(
             listed=form.get(name, ""),
             rows=[
-                self._row(form, _row_name(name, cited.ref), cited, same.get(cited.same))
+                self._row(form, row_name(name, cited.ref), cited, same.get(cited.same), context)
                 for cited in with_entries(named, context.library)
             ],
             unrecognised=[line for line, found in entries.items() if not found],
@@ -72,22 +82,39 @@ class Citations(Field):
         )
 
     def _row(
-        self, form: FormData, name: str, cited: Citation, frozen: Citation | None
+        self,
+        form: FormData,
+        name: str,
+        cited: Citation,
+        frozen: Citation | None,
+        context: FieldContext,
     ) -> CitationInputs:
         # Only its labels are offered. Words that were copied could not be withheld or erased.
         known = {"stance": frozen.stance, "design": frozen.design} if frozen else {}
         details = {key: form.get(f"{name}-{key}", known.get(key, "")) for key in DETAILS}
+        details["design"] = details["design"] or cited.work.design
         typed = replace(Citation.of({**details, "ref": cited.ref}), entry=cited.entry)
-        return CitationInputs(name, typed, inadmissible=self.frozen_only and not frozen)
+        inadmissible = self.frozen_only and not frozen
+        return CitationInputs(name, _checked(typed, context), inadmissible)
+
+    def is_slow(self, answer: Mapping[str, Any]) -> bool:
+        """A paper is prepared for its first quotation."""
+        given = answer.get(self.key)
+        listed = given[: MOST_SOURCES + 1] if isinstance(given, list) else []
+        written = (
+            one[: writing.MOST_CHARACTERS] for one in answer.values() if isinstance(one, str)
+        )
+        quoting = (isinstance(one, dict) and one.get("quote") for one in listed)
+        return any(quoting) or any(map(quotations_in, written))
 
     def read(self, form: FormData, name: str, context: FieldContext) -> list[dict[str, str]]:
         inputs = self.widget(form, name, context)
         return [
             *({"ref": line} for line in inputs.unrecognised),
-            *(row.citation.stored() for row in inputs.rows),
+            *(replace(r.citation, label=r.citation.short_name).stored() for r in inputs.rows),
         ]
 
-    def clean(self, value: Any, context: FieldContext) -> list[dict[str, str]] | None:
+    def clean(self, value: Any, context: FieldContext) -> list[dict[str, Any]] | None:
         if not isinstance(value, list | None):
             raise FieldError("This must be a list of citations.")
         cited = {citation.ref: citation for citation in map(_citation, value or [])}
@@ -104,7 +131,9 @@ class Citations(Field):
             raise FieldError(f"Cite at least {text.count(self._needed(context), 'source')} {kind}.")
         if bare := [c for c in cited.values() if not (c.stance_label and c.design_label)]:
             raise FieldError(f"Choose a stance and a study design for {_named(bare)}.")
-        return [citation.stored() for citation in cited.values()] or None
+        if len(quotations_in(context.writing)) > MOST_IN_A_TEXT:
+            raise FieldError(f"This has more than {MOST_IN_A_TEXT} quotations, which is the limit.")
+        return [_checked(citation, context).sealed() for citation in cited.values()] or None
 
     def offers_nothing(self, context: FieldContext) -> bool:
         return self.frozen_only and not context.frozen
@@ -113,7 +142,7 @@ class Citations(Field):
         ref: dict[str, Any] = {"type": "string", "examples": ["pmid:36449413"]}
         if self.frozen_only:
             ref = {"enum": [source.ref for source in context.frozen]}
-        texts = {name: {"type": "string", "maxLength": n} for name, n in MOST_CHARACTERS.items()}
+        texts = {name: {"type": "string", "maxLength": n} for name, n in MOST_IN_A_CITATION.items()}
         choices = {"stance": {"enum": list(STANCES)}, "design": {"enum": list(DESIGNS)}}
         return {
             "type": "array",
@@ -157,13 +186,22 @@ class Citations(Field):
         ]
 
 
-def _row_name(name: str, ref: str) -> str:
+def row_name(name: str, ref: str) -> str:
     return f"{name}-{digest(ref)[:10]}"
+
+
+def _checked(cited: Citation, context: FieldContext) -> Citation:
+    in_text = (one.words for one in quotations_in(context.writing) if one.ref == cited.ref)
+    quoted = dict.fromkeys(filter(None, [text.one_line(cited.quote), *in_text]))
+    checks = tuple(context.check_quotation(cited.ref, words) for words in quoted)
+    return replace(cited, checks=checks) if checks else cited
 
 
 def _in_words(cited: Citation) -> str:
     about = [cited.stance_label, cited.design_label, *(mark.words for mark in cited.marks)]
     said = [f"“{cited.quote}”" * bool(cited.quote), cited.locator]
+    checks = cited.checks or [cited.quote_check] * bool(cited.quote)
+    said += [f"[quotation {check.verdict}]" for check in checks]
     return " ".join(filter(None, [f"{cited.identifier.label} ({', '.join(about)})", *said]))
 
 
@@ -172,6 +210,8 @@ def _named(citations: list[Citation]) -> str:
 
 
 def _citation(given: Any) -> Citation:
+    """A program may send a stored one again. Its checks are made afresh."""
+    given = given | {"checks": ""} if isinstance(given, dict) else given
     if not isinstance(given, dict) or not all(isinstance(part, str) for part in given.values()):
         raise FieldError("A citation has a ref, a stance and a design, each as text.")
     written = text.one_line(given.get("ref", ""))
@@ -183,7 +223,7 @@ def _citation(given: Any) -> Citation:
             "For a dataset elsewhere, put “dataset:” before its web address."
         )
     details = {detail: text.one_line(given.get(detail, "")) for detail in DETAILS}
-    for detail, most in MOST_CHARACTERS.items():
+    for detail, most in MOST_IN_A_CITATION.items():
         if problem := text.too_long(details[detail], most):
             raise FieldError(f"The {detail} of {found[0].label}: {problem}")
     return Citation.of({**details, "ref": found[0].ref})

@@ -28,6 +28,9 @@ class CitationOut(Schema):
     title: str
     found: bool
     marks: list[str] = Field(description="Such as retracted, not found, title differs or verified.")
+    quotations: list[dict[str, str]] = Field(
+        description="The check of its `quote`, if any, then of those in the turn’s text."
+    )
     open_to: list[str] = Field(description="The verdicts that you may give.")
 
 
@@ -42,6 +45,7 @@ def listing(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
                 title=cited.citation.work.title,
                 found=bool(cited.citation.entry and cited.citation.entry.found_by),
                 marks=[mark.words for mark in cited.citation.marks],
+                quotations=[check.stored() for check in cited.citation.checks],
                 open_to=cited.open_to,
             )
             for cited in evidence.citations(entering(request, arena))

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from arena.base.figure_marks import FigureMark
+from arena.evidence.quotations import QuotationResult
 from arena.process.access import Access
 from arena.process.queries.drafts import draft_context
 from arena.process.queries.editions import as_typed, joint, own_edition
@@ -127,11 +128,21 @@ class AnswerForm:
             dict.fromkeys(h for values in answered for h in hints(self.access, self.phase, values))
         )
 
-    @property
+    @cached_property
     def refs(self) -> set[str]:
         answered = self.answers().values()
         cited = (c for values in answered for c in answers.citations_in(self.phase.fields, values))
         return {citation.ref for citation in cited if citation.is_well_formed}
+
+    @property
+    def checks(self) -> list[QuotationResult]:
+        rows = (
+            row
+            for one in self.inputs
+            if isinstance(one.field, Citations)
+            for row in one.widget.rows
+        )
+        return [check for row in rows for check in row.citation.checks]
 
     @property
     def inputs(self) -> list[Input]:
@@ -167,10 +178,14 @@ class AnswerForm:
         return ItemInputs(text, main, extra, number)
 
     def _preview(self, field: Argument, number: int | None) -> LivePreview:
-        fields, context = self._fields(number), self._context(number)
-        values = answers.read(fields, self.data, prefix_of(number), context)
-        cited = tuple(answers.citations_in(fields, values))
-        return live_preview(field, values[field.key], replace(context, citations=cited))
+        fields, prefix = self._fields(number), prefix_of(number)
+        context = answers.typed_context(fields, self.data, prefix, self._context(number))
+        citing = (one for one in fields if isinstance(one, Citations))
+        rows = (
+            row for one in citing for row in one.widget(self.data, prefix + one.key, context).rows
+        )
+        context = replace(context, citations=tuple(row.citation for row in rows))
+        return live_preview(field, field.read(self.data, prefix + field.key, context), context)
 
     def _informed(self, group: ItemInputs, number: int) -> ItemInputs:
         details = [pair for pair in details_of(self.access, number) if pair[0].lower() != SECTION]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from arena.base.text import listing, shorten
-from arena.evidence.citations import PRECLINICAL, Citation, with_entries
+from arena.evidence.citations import Citation, with_entries
+from arena.evidence.designs import POOLED, PRECLINICAL
 from arena.evidence.source_cache import DraftSourceCache
 from arena.process.access import Access
 from arena.process.queries.requests import written_in
@@ -18,7 +19,6 @@ from arena.spec.fields.citations import Citations
 
 AGAINST = {"supports": ("contradicts", "null_result"), "contradicts": ("supports",)}
 AGAINST["null_result"] = AGAINST["contradicts"]
-POOLED = ("meta_analysis", "systematic_review")
 PHRASE, FEWEST_PHRASES, MOST_NAMED = 4, 20, 3
 
 

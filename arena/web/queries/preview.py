@@ -7,6 +7,7 @@ from arena.base.figure_marks import figures_in
 from arena.base.point_marks import marks_in
 from arena.base.refusals import Refusal
 from arena.base.text import plain, shorten
+from arena.evidence.citations import with_entries
 from arena.process.access import Access
 from arena.process.queries.drafts import draft_context
 from arena.process.queries.names import Redactor, found_in
@@ -60,7 +61,8 @@ def preview(access: Access, phase: Phase, given: Mapping[int | None, Values]) ->
         cleaned, errors = answers.clean(phase.fields_for(item, details), values, about)
         if phase.is_packed and not (errors or any(v is not None for v in cleaned.values())):
             continue
-        cited = replace(context, citations=tuple(answers.citations_in(phase.fields, values)))
+        named = answers.citations_in(phase.fields, values | cleaned)
+        cited = replace(context, citations=tuple(with_entries(named, context.library)))
         previews.append(
             Preview(
                 item=items.get(item, ""),

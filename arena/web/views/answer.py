@@ -15,7 +15,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from arena.base.forms import whole_number
 from arena.base.refusals import Refusal
-from arena.evidence import library
+from arena.evidence import library, texts
 from arena.people.access import member
 from arena.process.access import Access
 from arena.process.actions import answering
@@ -133,6 +133,7 @@ def _save(request: HttpRequest, access: Access, phase: Phase, data: dict[str, st
         actor=actor, arena=access.arena, phase=phase.key, form=details | data, origin=origin
     )
     library.ask(form.refs, person=actor)
+    texts.want(form.refs, actor)
     access.require(refusal)
     return saved
 
@@ -176,6 +177,7 @@ def _review(request: HttpRequest, access: Access, form: AnswerForm) -> HttpRespo
             if pair[0].startswith(tuple(map(prefix_of, form.items)))
         ],
         "previews": preview(access, form.phase, given),
+        "doubtful": [check for check in form.checks if not check.is_found],
         "warnings": warnings(access, form.phase, cleaned),
     }
     return render(request, "web/answer/review.html", context)

@@ -124,7 +124,9 @@ def input_regions(form: AnswerForm) -> Regions:
     def row(
         part: Input, name: str, revision: object, template: str, **context: Any
     ) -> RenderedBlock:
-        html = render_to_string(f"fields/{template}.html", {"input": part, **context})
+        html = render_to_string(
+            f"fields/{template}.html", {"input": part, "arena": form.access.arena, **context}
+        )
         return RenderedBlock(f"{part.id}-{name}", str(revision), html)
 
     hints = render_to_string("web/answer/hints.html", {"form": form})
@@ -139,6 +141,12 @@ def input_regions(form: AnswerForm) -> Regions:
             regions[f"{part.id}-rows"] = [
                 row(part, cited.name, cited.revision, "citation_row", row=cited) for cited in rows
             ]
+            for cited in rows:
+                html = render_to_string("fields/citation_checks.html", {"row": cited})
+                name = f"{part.id}-{cited.name}"
+                regions[f"{name}-checks"] = [
+                    RenderedBlock(f"{name}-checked", fingerprint(html), html)
+                ]
         elif shown := part.preview:
             regions[f"{part.id}-preview"] = [
                 row(part, "shown", fingerprint(shown.html), "argument_preview")

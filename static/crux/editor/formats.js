@@ -1,11 +1,10 @@
 // What the toolbar's buttons do to the text, where the toolbar's library does not.
 
+import { openBeside } from "../literature/citing.js";
 import { ask, element, labelled } from "./elements.js";
-import { pointAt } from "./marks.js";
 
 const TABLE = "| Heading | Heading |\n| --- | --- |\n|  |  |\n|  |  |";
 const ITEM = /^( *)(?:([-*+>])|(\d{1,3})([.)])) +/;
-const SOURCES = ".source legend a, [id$=-frozen] .pick .muted";
 
 /** Typing on after a marked word steps out of its marks. Returns whether it did. */
 export function stepOver(text, closing) {
@@ -72,18 +71,8 @@ export function asLink(words, address) {
 }
 
 /** A point's source goes straight after it, where it counts as that point's own. */
-export async function cite({ text, box }) {
-  const source = element("input", { autofocus: true, autocomplete: "off" });
-  const known = new Set([...(box.form?.querySelectorAll(SOURCES) ?? [])].map((one) => one.textContent.trim()));
-  const list = element("datalist", { id: "known-sources" }, ...[...known].map((value) => element("option", { value })));
-  source.setAttribute("list", list.id);
-  const parts = [labelled("Source", source, "A DOI, a PMID, a trial or dataset number, or its address."), list];
-  const fault = () => (/\d/.test(source.value) ? null : [source, "Give its identifier, such as a DOI or a PMID."]);
-  if (!(await ask(text, { title: "Cite a source", parts, confirm: "Cite it", fault }))) return;
-  const at = pointAt(text.value, ...text.selection)?.end ?? text.inWholeWords(...text.selection)[1];
-  const lead = /[^\s(]/.test(text.value[at - 1] ?? "") ? " " : "";
-  const tail = /[\p{L}\p{N}=]/u.test(text.value[at] ?? "") ? " " : "";
-  text.replace([at, at], lead + source.value.trim().replace(/^(?=\d+$)/, "PMID:") + tail);
+export function cite({ field, box }) {
+  openBeside(field.dataset.finder, box);
 }
 
 /** Enter starts the next item of a list, or ends the list after an empty one. Returns whether it did. */

@@ -25,7 +25,7 @@ const GROUPS = [
     { name: "Footnote", keys: "Mod+Alt+F", run: footnote, outline: "M3 7h8M3 11h14M3 16h5M14 3.5l1.5-1V7.5" },
     { name: "Formula", keys: "Mod+Alt+E", run: formula, outline: "M15 6V4H5l5 6-5 6h10v-2" },
     { name: "Figure", keys: "Mod+Alt+P", run: addFigure, needs: "figures", outline: "M3 4h14v12H3zm0 10 4.5-5 4 4.5 2-2L17 15M13 7.5h.5" },
-    { name: "Cite", keys: "Mod+Alt+R", run: cite },
+    { name: "Cite", keys: "Mod+Alt+R", run: cite, needs: "finder" },
   ],
 ];
 

@@ -1,0 +1,1 @@
+"""Finding papers, reading them, checking what is quoted from them, and appraising them."""

@@ -1,0 +1,1 @@
+"""Searching, attaching a copy, citing, and checking a quotation once its text has come."""

@@ -1,0 +1,45 @@
+"""Puts a source, or a passage of it, into someone's draft."""
+
+import re
+
+from arena.base.refusals import Refusal
+from arena.base.text import checked, one_line
+from arena.engine import Access, Arena, Phase, answering, spec
+from arena.evidence import library, texts
+from arena.evidence.citations import refs_in
+from arena.evidence.identifiers import Identifier
+from arena.literature.access import phase_to_cite_in
+from arena.people.models import User
+
+MARKDOWN = re.compile(r"[\\*_`$\[\]<>=~^|]")
+
+
+def cite(*, actor: User, arena: Arena, ref: str, quote: str = "", locator: str = "") -> Phase:
+    """A source has one quotation of its own, so any other goes at the end of the text."""
+    access = Access(actor, arena)
+    access.require_entry()
+    access.require(access.permissions.why_not_act())
+    if (phase := phase_to_cite_in(access)) is None:
+        raise Refusal("no-turn", "None of your turns here takes citations.")
+    limits = spec.MOST_IN_A_CITATION
+    quote = checked(one_line(quote), field="quote", most=limits["quote"])
+    locator = checked(one_line(locator), field="locator", most=limits["locator"])
+    draft = arena.drafts.filter(author=actor, phase=phase.key).first()
+    form: dict[str, str] = dict(draft.form) if draft else {}
+    citing = next(one for one in phase.fields if isinstance(one, spec.Citations))
+    row, label = spec.row_name(citing.key, ref), Identifier.from_ref(ref).label
+    if citing.frozen_only:
+        form[f"{row}-picked"] = "on"
+    elif ref not in refs_in(listed := form.get(citing.key, "")):
+        form[citing.key] = f"{listed.rstrip()}\n{ref}".lstrip()
+    writing = next((one.key for one in phase.fields if one.stands_alone and not one.only), "")
+    if quote and form.get(f"{row}-quote", "").strip() not in ("", quote) and writing:
+        words = MARKDOWN.sub(r"\\\g<0>", re.sub("[“”]", "'", quote))
+        said = f"“{words}” {label}{f' ({locator})' * bool(locator)}"
+        form[writing] = f"{form.get(writing, '').rstrip()}\n\n{said}".lstrip()
+    elif quote:
+        form |= {f"{row}-quote": quote, f"{row}-locator": locator}
+    answering.save_draft(actor=actor, arena=arena, phase=phase.key, form=form)
+    library.ask([ref], person=actor)
+    texts.want([ref], actor)
+    return phase

@@ -1,0 +1,1 @@
+"""What one viewer can find and read."""

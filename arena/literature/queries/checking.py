@@ -1,0 +1,111 @@
+"""Checks quotations against whatever can be read of their sources."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from django.contrib.auth.models import AnonymousUser
+
+from arena.base.refusals import NotFound
+from arena.base.text import one_line
+from arena.engine import Access, Comment, Contribution, answers, spec
+from arena.evidence.papers.checking import CANNOT_REFUTE, QuotationCheck, QuotationStatus
+from arena.evidence.papers.paper import Coverage
+from arena.evidence.quotations import (
+    NEVER_CHECKED,
+    QuotationResult,
+    QuotationTest,
+    QuotedWords,
+    key_of,
+    quotations_in,
+    result_among,
+)
+from arena.literature.queries.sources import ReadableSource, SourceText
+
+
+def best_check(texts: Iterable[SourceText], words: str) -> tuple[SourceText, QuotationCheck] | None:
+    """The first text that has the words, or else one that refutes them, or else the nearest."""
+    tried = []
+    for text in texts:
+        tried.append((text, check := text.prepared.check(words)))
+        if check.status == QuotationStatus.FOUND:
+            return text, check
+    return min(
+        tried,
+        key=lambda one: (one[1].status != QuotationStatus.NOT_FOUND, one[1].passage is None),
+        default=None,
+    )
+
+
+def result_of(ref: str, words: str, text: SourceText, check: QuotationCheck) -> QuotationResult:
+    is_found = check.status == QuotationStatus.FOUND
+    return QuotationResult(
+        key=key_of(ref, words),
+        status=check.status.value,
+        basis=text.basis.value,
+        digest=check.digest,
+        place=check.passage.locator if check.passage and is_found else "",
+        reason=check.reason,
+        words=words,
+        details=check,
+    )
+
+
+def checked(source: ReadableSource, words: str) -> QuotationResult:
+    words = one_line(words)
+    best = best_check(source.to_check_against(), words)
+    if best is None:
+        reason, key = source.why_no_full_text, key_of(source.ref, words)
+        return QuotationResult(key, reason=reason, is_awaited=source.is_awaited, words=words)
+    result, (text, check) = result_of(source.ref, words, *best), best
+    if passage := check.passage:
+        result = replace(result, address=source.address_of(text, passage.start, passage.end))
+    if check.reason == CANNOT_REFUTE[Coverage.ABSTRACT] and not source.full_text:
+        reason = f"It is not in the abstract. {source.why_no_full_text}"
+        return replace(result, reason=reason, is_awaited=source.is_awaited)
+    return result
+
+
+def quotation_test(access: Access) -> QuotationTest:
+    """A form asks about each of its quotations several times."""
+    sources: dict[str, ReadableSource] = {}
+
+    def test(ref: str, words: str) -> QuotationResult:
+        if ref not in sources:
+            sources[ref] = ReadableSource(access.person or AnonymousUser(), ref, access)
+        return checked(sources[ref], words)
+
+    return test
+
+
+def quoted_in(access: Access, said: Contribution | Comment) -> list[QuotedWords]:
+    """As far as the viewer may read it."""
+    if isinstance(said, Comment):
+        is_seen = access.visibility.sees_comment(said) and access.visibility.sees_words(said)
+        return list(quotations_in(said.text)) if is_seen else []
+    fields = access.procedure.phase(said.stage.phase).fields
+    values = access.visibility.values_of(said) if access.visibility.sees_content(said) else {}
+    cited = spec.citations_in(fields, values)
+    written = "\n".join(field.writing(values.get(field.key)) for field in fields if not field.only)
+    return [
+        *(QuotedWords(one.ref, one.quote, 0) for one in cited if one.quote),
+        *(quotations_in(written) if cited else ()),
+    ]
+
+
+def recorded_in(access: Access, said: Contribution | Comment) -> list[QuotationResult]:
+    """With any checks that were made later."""
+    if isinstance(said, Comment):
+        sealed = list(map(QuotationResult.of, said.thread.get("checks", ())))
+        return list(access.state.checks_in(said.key, sealed))
+    cited = answers.cited_by(access.arena, said)
+    return [check for one in cited for check in access.state.as_checked(said.key, one).checks]
+
+
+def quotation_at(access: Access, said: str, key: str) -> tuple[QuotedWords, QuotationResult]:
+    """With what the record has of it."""
+    turns = access.arena.contributions.standing()
+    found = turns.filter(key=said).first() or access.arena.comments.filter(key=said).first()
+    for quoted in quoted_in(access, found) if found else ():
+        if found and key_of(quoted.ref, quoted.words) == key:
+            return quoted, result_among(recorded_in(access, found), key) or NEVER_CHECKED
+    raise NotFound
