@@ -1,4 +1,4 @@
-"""Stands in for PubMed, Crossref, DataCite and doi.org, on loopback."""
+"""Stands in for PubMed, Europe PMC, Crossref, DataCite and doi.org, on loopback."""
 
 import json
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -34,7 +34,8 @@ def crossref_work(doi, title="A trial of plaque removal", **more):
 
 
 class Services(StandIn):
-    """`articles` is by PMID. `replies` is by path: a body, or (status, body, headers), or HANG."""
+    """`articles` is by PMID. `replies` is by path: a body, or (status, body, headers), or HANG,
+    or a function that gives one of those for a query."""
 
     def __init__(self):
         super().__init__()
@@ -51,7 +52,7 @@ class Services(StandIn):
 
     def reply(self, path, query):
         if path in self.replies:
-            return self.replies[path]
+            return self.replies[path](query) if callable(self.replies[path]) else self.replies[path]
         if path == "/pubmed/efetch.fcgi":
             known = (self.articles.get(pmid, "") for pmid in query["id"].split(","))
             return f"<PubmedArticleSet>{''.join(known)}</PubmedArticleSet>"

@@ -13,7 +13,7 @@ from arena.arguments.rules.ranking import ASKED
 from arena.base import clock
 from arena.base.figure_marks import FigureMark
 from arena.base.strict import Strict
-from arena.demo import drawing
+from arena.demo import drawing, paper
 from arena.demo.accounts import user
 from arena.engine import (
     Access,
@@ -37,8 +37,8 @@ SCRIPTS = Path(__file__).parent / "scripts"
 # Those that the tour does not need, so that a first start does not wait for them.
 LATER = SCRIPTS / "later"
 NOTICE = (
-    "Model-written illustration. The papers are real, but no person made these arguments, "
-    "scores or judgements."
+    "Model-written illustration. The published papers are real, but no person made these "
+    "arguments, scores or judgements."
 )
 
 
@@ -103,6 +103,7 @@ def _play(name: str, script: Script) -> None:
         with clock.set_to(moment):
             _answer(arena, script, step)
             _do_the_rest(arena, step)
+    paper.open_where_cited()
 
 
 def _gather(name: str, script: Script) -> Arena:

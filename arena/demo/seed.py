@@ -10,7 +10,7 @@ from django.core.cache import cache
 from django.db import transaction
 from django.db.models import QuerySet
 
-from arena.demo import agents, knowledge, panels, scripted
+from arena.demo import agents, knowledge, panels, paper, scripted
 from arena.demo.accounts import BY_KEY, user
 from arena.engine import Arena, Office, chairing
 from arena.officers.actions.offices import appoint
@@ -81,6 +81,7 @@ def _gather_people() -> None:
         about = {"handle": handle, "purpose": purpose}
         set_group(actor=user("administrator"), members=[user("spectator")], **about)
     knowledge.before()
+    paper.install()
     _appoint_officers()
 
 

@@ -26,7 +26,7 @@ from arena.evidence.services.calling import (
     get,
     polite,
 )
-from arena.evidence.services.pacing import INTERVALS, LABELS, Claim, back_off, claim_if_free
+from arena.evidence.services.pacing import INTERVALS, LABELS, ServiceTurn, back_off, claim_if_free
 from arena.evidence.works import ARXIV_DOI, Publication
 
 RECHECK = timedelta(days=7)
@@ -104,7 +104,7 @@ def wait_for(refs: Collection[str]) -> None:
 def _ask(question: Question, names: list[Name]) -> None:
     label, answers = LABELS[question.service], []
     try:
-        with Claim(question.service) as claim:
+        with ServiceTurn(question.service) as claim:
             answers = question.read(names, claim.noted(question.call(names)))
     except ServiceUnavailable as error:
         _fail(names, f"{label}: {error}")

@@ -20,7 +20,7 @@ from arena.evidence.papers.licences import COPYABLE, licence_in
 from arena.evidence.papers.paper import Coverage, Paper
 from arena.evidence.services import europepmc
 from arena.evidence.services.calling import ServiceUnavailable, body_of, get
-from arena.evidence.services.pacing import INTERVALS, Claim, back_off, claim_if_free
+from arena.evidence.services.pacing import INTERVALS, ServiceTurn, back_off, claim_if_free
 from arena.evidence.services.queries import europepmc_record
 from arena.people.models import User
 
@@ -95,7 +95,7 @@ def fetch_what_is_due() -> bool:
         pk__in=list(due.filter(ref=first.ref).values_list("pk", flat=True))
     )
     try:
-        with Claim("europepmc") as claim:
+        with ServiceTurn("europepmc") as claim:
             fetched = _fetch(claim, first.ref)
     except ServiceUnavailable as error:
         failures = first.failures + 1
@@ -113,7 +113,7 @@ def fetch_what_is_due() -> bool:
     return True
 
 
-def _fetch(claim: Claim, ref: str) -> FetchedText:
+def _fetch(claim: ServiceTurn, ref: str) -> FetchedText:
     asked = {"query": europepmc_record(Identifier.from_ref(ref)), "resultType": "core"}
     reply = claim.noted(get("europepmc", "search", {**asked, "format": "json"}))
     there = europepmc.read_availability(body_of(reply), ref)

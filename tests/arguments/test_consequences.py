@@ -123,4 +123,4 @@ def test_saying_that_a_paper_was_retracted_fells_nothing(people, services, signe
     look_up(clock)
     look_up(clock)
     page = words(signed_in(people.spectator).get(debate.url()))
-    assert "777777 (retracted)" in page and "Points that fall" not in page
+    assert "paper, The Test Group 2020 (retracted)" in page and "Points that fall" not in page

@@ -23,6 +23,7 @@ NOT_ON_INPUT = """
     arena.arguments.drawing arena.arguments.views governance.queries.priorities
     arena.browse.views arena.catalogue.fields.linting arena.challenges.scoring
     arena.evidence.claims arena.evidence.lookups arena.evidence.services.calling.LONGEST_WAIT
+    arena.evidence.services.pacing arena.literature.queries.finding
     arena.knowledge.diagrams arena.knowledge.forms arena.knowledge.views arena.markets.actions
     arena.markets.charts arena.markets.views arena.methods arena.panels.views
     arena.people.views.fresh_links arena.process.actions.items arena.process.queries.claims

@@ -9,8 +9,9 @@ from arena.base.clock import now
 from arena.evidence import library, lookups
 from arena.evidence.models import Name, Source
 from arena.evidence.references import tagged
-from arena.evidence.services import crossref, datacite, pubmed
+from arena.evidence.services import crossref, datacite, pubmed, searching
 from arena.evidence.services.calling import ServiceUnavailable
+from arena.evidence.services.queries import LiteratureQuery
 from arena.evidence.source_cache import SourceCache
 from arena.evidence.works import family_name, work
 from tests.services import HANG, article, crossref_work, settle
@@ -377,7 +378,7 @@ def test_a_bad_key_is_named_and_never_shown(services, clock, settings):
 
     assert (entry.state, entry.problem) == ("unreachable", f"PubMed: {why}")
     with pytest.raises(ServiceUnavailable, match=f"^{why}$"):
-        lookups.search_pubmed("sleep", 5)
+        searching.search("pubmed", LiteratureQuery("sleep"))
 
 
 def batch_sizes(services):

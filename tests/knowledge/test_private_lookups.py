@@ -1,5 +1,7 @@
 """Whatever a member does with an identifier, they cannot tell that it was typed elsewhere."""
 
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -138,10 +140,10 @@ def test_what_a_comment_cites_is_looked_up_afresh_and_flagged(kind, own, people,
         own.do(comments.comment, people.outsider, kind=kind, text=text)
 
     def flagged():
-        page = words(signed_in(people.outsider).get(own.url("")))
-        return [f"PMID {ref[5:]} (retracted)" in page for ref in (TYPED, FRESH)]
+        page = signed_in(people.outsider).get(own.url("")).text
+        return [ref for ref in (TYPED, FRESH) if re.search(rf'"{ref}">[^<]*\(retracted\)', page)]
 
-    assert flagged() == [False, False]
+    assert flagged() == []
     settle(clock)
-    assert flagged() == [True, True]
+    assert flagged() == [TYPED, FRESH]
     assert own.arena.cited.filter(ref=FRESH).exists() == (kind == "correction")

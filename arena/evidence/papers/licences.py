@@ -6,7 +6,7 @@ import re
 COPYABLE = ("CC BY", "CC0")
 ATTRIBUTION = re.compile(r"/licenses/by\b|\bcc[ -]by\b|creative commons attribution", re.I)
 CONDITIONS = {
-    "NC": re.compile(r"\bby-nc\b|\bnon-?\s?commercial", re.I),
+    "NC": re.compile(r"\bby-nc\b|\b(?:non-?\s?|not (?:\w+ ){0,3})commercial", re.I),
     "ND": re.compile(r"\bby(?:-nc)?-nd\b|\bno[ -]?deriv", re.I),
     "SA": re.compile(r"\bby(?:-nc)?-sa\b|\bshare[ -]?alike", re.I),
 }

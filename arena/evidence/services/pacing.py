@@ -55,7 +55,7 @@ def claim_soon(service: str) -> None:
         time.sleep(INTERVALS[service] / 4)
 
 
-class Claim:
+class ServiceTurn:
     """Round the requests that a claim was made for. It frees the service, or backs off from it.
 
     A reply that cannot be read leaves it as a `RequestRefused`.

@@ -8,7 +8,7 @@ from typing import Any
 from arena.base.text import listing, one_line, shorten
 from arena.evidence.services import crossref, europepmc, pubmed
 from arena.evidence.services.calling import RequestRefused, body_of, entrez, get, polite
-from arena.evidence.services.pacing import Claim, claim_soon
+from arena.evidence.services.pacing import ServiceTurn, claim_soon
 from arena.evidence.services.queries import LiteratureQuery, SearchKind
 from arena.evidence.works import Publication
 
@@ -35,11 +35,11 @@ def search(service: str, query: LiteratureQuery, most: int = MOST_RESULTS) -> Se
     if not (query.terms or query.pmid):
         return ServiceResults()
     claim_soon(service)
-    with Claim(service) as claim:
+    with ServiceTurn(service) as claim:
         return SEARCHES[service](claim, query.narrowed(), most)
 
 
-def _pubmed(claim: Claim, query: LiteratureQuery, most: int) -> ServiceResults:
+def _pubmed(claim: ServiceTurn, query: LiteratureQuery, most: int) -> ServiceResults:
     if query.pmid:
         total, ids, note = *_linked(claim, query), ""
     else:
@@ -53,7 +53,7 @@ def _pubmed(claim: Claim, query: LiteratureQuery, most: int) -> ServiceResults:
     return ServiceResults(total, [by_id[pmid] for pmid in ids if pmid in by_id], note)
 
 
-def _linked(claim: Claim, query: LiteratureQuery) -> tuple[int, list[str]]:
+def _linked(claim: ServiceTurn, query: LiteratureQuery) -> tuple[int, list[str]]:
     """The first of those that are like a paper is the paper itself."""
     relation = LINKS[query.kind]
     reply = entrez("elink", dbfrom="pubmed", id=query.pmid, linkname=relation)
@@ -65,7 +65,7 @@ def _linked(claim: Claim, query: LiteratureQuery) -> tuple[int, list[str]]:
     return len(ids), [pmid for pmid in ids if pmid in allowed]
 
 
-def _esearch(claim: Claim, term: str, most: int) -> dict[str, Any]:
+def _esearch(claim: ServiceTurn, term: str, most: int) -> dict[str, Any]:
     reply = entrez("esearch", term=term, retmax=str(most), sort="relevance", retmode="json")
     # Its report of a failure can hold a raw newline.
     found: dict[str, Any] = json.loads(body_of(claim.noted(reply)), strict=False)["esearchresult"]
@@ -88,7 +88,7 @@ def _dropped(found: dict[str, Any]) -> str:
     return f"PubMed does not know {named}, and searched for the rest: {rest}"
 
 
-def _europepmc(claim: Claim, query: LiteratureQuery, most: int) -> ServiceResults:
+def _europepmc(claim: ServiceTurn, query: LiteratureQuery, most: int) -> ServiceResults:
     """Its list of citations has no filter, so more are asked for where one is to be applied."""
     if not query.pmid:
         asked = {"query": query.for_europepmc(), "resultType": "core", "pageSize": str(most)}
@@ -102,13 +102,13 @@ def _europepmc(claim: Claim, query: LiteratureQuery, most: int) -> ServiceResult
     return ServiceResults(total, list(filter(query.allows, works) if query.pmid else works)[:most])
 
 
-def _crossref(claim: Claim, query: LiteratureQuery, most: int) -> ServiceResults:
+def _crossref(claim: ServiceTurn, query: LiteratureQuery, most: int) -> ServiceResults:
     asked = {**query.for_crossref(), "rows": str(most), "select": crossref.SELECTED, **polite()}
     total, works = crossref.read_list(body_of(claim.noted(get("crossref", "works", asked))))
     return ServiceResults(total, works[:most])
 
 
-SEARCHES: dict[str, Callable[[Claim, LiteratureQuery, int], ServiceResults]] = {
+SEARCHES: dict[str, Callable[[ServiceTurn, LiteratureQuery, int], ServiceResults]] = {
     "pubmed": _pubmed,
     "europepmc": _europepmc,
     "crossref": _crossref,

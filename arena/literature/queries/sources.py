@@ -16,14 +16,15 @@ from arena.engine import Access, answers
 from arena.evidence import texts
 from arena.evidence.citations import Citation, LibraryEntry
 from arena.evidence.identifiers import find_in_entry
-from arena.evidence.models import Name, OpenText, TextAsk
+from arena.evidence.models import Name, OpenText, Source, TextAsk
 from arena.evidence.papers.licences import COPYABLE
 from arena.evidence.papers.paper import Paper
 from arena.evidence.quotations import TextBasis
 from arena.evidence.source_cache import DraftSourceCache, SourceCache
 from arena.evidence.works import Publication
-from arena.knowledge.access import known_sources, visible_citations
+from arena.knowledge.access import known_sources, visible_citations, visible_sources
 from arena.knowledge.models import Cited
+from arena.knowledge.queries.library import listed
 from arena.literature.access import readable_papers
 from arena.literature.models import AttachedPaper
 from arena.literature.queries.papers import PreparedPaper, abstract_of, prepared
@@ -124,8 +125,16 @@ class ReadableSource:
         return known_sources(self.viewer).filter(names__ref=self.ref).exists()
 
     @cached_property
+    def is_listed(self) -> bool:
+        """Whether the library shows it to the viewer, if only as being looked up."""
+        return self.is_known or self._visible is not None
+
+    @cached_property
     def entry(self) -> LibraryEntry | None:
-        return (SourceCache() if self.is_known else DraftSourceCache(self.person)).entry(self.ref)
+        if self.is_known:
+            return SourceCache().entry(self.ref)
+        own = DraftSourceCache(self.person).entry(self.ref)
+        return own or (listed(self.viewer, [self._visible])[0].entry if self._visible else None)
 
     @cached_property
     def refs(self) -> tuple[str, ...]:
@@ -238,3 +247,7 @@ class ReadableSource:
     @cached_property
     def _cited(self) -> list[Cited]:
         return list(visible_citations(self.viewer).filter(ref__in=self.refs))
+
+    @cached_property
+    def _visible(self) -> Source | None:
+        return visible_sources(self.viewer).filter(names__ref=self.ref).first()
