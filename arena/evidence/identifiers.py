@@ -132,6 +132,12 @@ def find(text: str) -> list[Identifier]:
     return list(dict.fromkeys(mention.identifier for mention in mentions(text)))
 
 
+def without_mentions(text: str) -> str:
+    for mention in reversed(list(mentions(text))):
+        text = text[: mention.start] + text[mention.end :]
+    return " ".join(text.split())
+
+
 def find_in_entry(line: str) -> list[Identifier]:
     """Like `find`, for a line that is meant to hold identifiers: a bare number is a PMID."""
     words = [word for word in re.split(r"[\s,;]+", line) if word]

@@ -3,7 +3,7 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from arena.config.api import api
-from tests.journeys.site import WHY
+from tests.journeys.site import PRIVATE_SOURCE, WHY
 
 USUAL = {
     "reason": WHY,
@@ -15,6 +15,8 @@ USUAL = {
     "question": "Sleep loss harms memory",
     "mechanism_kind": "debate",
     "identifier": "pmid:7654321",
+    "ref": PRIVATE_SOURCE,
+    "about": WHY,
     "audience": "members",
     "actor_ref": "user:test-synthesizer",
     "owner_ref": "user:test-chair",
@@ -42,6 +44,7 @@ SPECIAL = {
     "seats.disclose": {"conflict_disclosure": WHY},
     "points.reply": {"move": "question", "to": "T1", "text": WHY},
     "points.put": {"speaker": "T"},
+    "literature.attach": {"ref": PRIVATE_SOURCE},
     "ask": {"kind": "question"},
     "seats.invite": {"role_ref": "role:juror"},
     "skills.register": {
@@ -68,7 +71,7 @@ def body_for(route, known):
     """Only what the operation requires. A file is sent as a form."""
     content = route.operation.get("requestBody", {}).get("content", {})
     if "multipart/form-data" in content:
-        return {"file": _file()}
+        return {"file": _file(), **SPECIAL.get(route.name, {})}
     least = _least(content["application/json"]["schema"], "", known) if content else {}
     return least | SPECIAL.get(route.name, {})
 

@@ -28,12 +28,14 @@ def _any_of(*patterns):
 MAIN = re.compile(r"/arenas/\d+/(export\.json|items/\d+/)?$|/api/v1/turns\?")
 OF_THE_ARENA = re.compile(r"(/api/v1|/admin)?/arenas/\d")
 FORM = re.compile(r"/arenas/\d+/answer/(\w+)/(preview/|many/)?$")
-CITATIONS = _any_of(r"/evidence|/arenas/\d+/(check|citations|export\.(bib|ris))")
+CITATIONS = _any_of(
+    r"/evidence|/arenas/\d+/(check|citations|export\.(bib|ris)|find|read|quotations)"
+)
 ARGUMENT = _any_of(r"/arenas/\d+/(map|points|sentences|cruxes|argument|argdown)|/senate/backlog")
 NO_ARENA = _any_of(
     "/accounts/(?!data)|/link/|/unsubscribe/|/people/groups|/(people|groups|interests|me)/?$",
     "/arenas/new/$|/mechanisms|/policies|/agents|/docs|/openapi|/healthz",
-    "/evidence/(add|imports|status)|/artifacts|/wallet",
+    "/evidence/(add|imports|status|searches|fetch)|/literature/(searches|texts|checks)|/artifacts|/wallet",
     "/senate/(found|resign|journal|kinds|members|proposals/new|treasury/(fund|outside))",
     "/judges/(appoint|cases|breach)",
     # These have a sweep of their own.
@@ -45,7 +47,7 @@ TURNS = _any_of(
 )
 ARENA = _any_of(
     r"/arenas/\d+/(rules/|clone/|do/|versions|seats/take/|conflicts|appeal/|ask-the-senate/)",
-    r"/arenas/\d+/(gates/|dispute/|assess/)",
+    r"/arenas/\d+/(gates/|dispute/|assess/|cite/|papers)",
     r"/admin/(login|offices|invite|extend|arenas/\d+/(do|invite))|/offices",
     "/(join|letter|calendar)/unknown|/search/?$|/arenas/new/",
     "/senate/(sanctions|reports|erasures|moderation|treasury|payouts|gates)",

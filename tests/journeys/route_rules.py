@@ -141,7 +141,7 @@ RULES = {
     "quotation": Rule.READER,
     "cite": Rule.HOLDER,
     "attach_paper": Rule.PARTICIPANT,
-    "attached_paper": Rule.CONCERNED,
+    "attached_paper": Rule.HOLDER,
     "remove_paper": Rule.HOLDER,
     "hypotheses": Rule.ANYONE,
     "compare": Rule.ANYONE,

@@ -18,7 +18,9 @@ from arena.demo import seed
 from arena.demo.accounts import BY_KEY
 from arena.evidence import imports
 from arena.evidence.identifiers import Identifier
+from arena.evidence.quotations import key_of
 from arena.knowledge.actions import artifacts
+from arena.literature.models import OutsideSearch
 from arena.notices.actions import preferences_of
 from arena.people import actions as accounts
 from arena.people.models import Token, User
@@ -34,6 +36,7 @@ from benchmarks.skills.models import Attempt, GoldSet, Skill
 from governance.actions import appeals, moderation
 from governance.models import Payout, Proposal, Sanction
 from tests.cast import Debate, Trial, account, cite, officer
+from tests.literature.cast import attach, own_pdf
 from tests.replaying import step
 from tests.surfaces import PARAMETER
 from tests.web.illustrating import exchange, figure
@@ -61,11 +64,13 @@ MECHANISMS = {
 }
 REHEARSED = ["challenge_prize", "prediction_market_review", "grant_panel"]
 ARGUING = re.compile("map|argdown|point|sentences|upvote|take_up_crux|cruxes")
+READING = re.compile(r"(find|read)_in_arena|quotation|cite|\w+_paper|literature")
 PRIVATE_SOURCE = "doi:10.1000/private"
 QUERIES = {
     "source_status": "?ref=pmid:7654321",
     "check_citation": f"?source={PRIVATE_SOURCE}",
     "markets.quote": "?probability=0.5",
+    **dict.fromkeys(["read", "read_in_arena", "source_summary"], f"?ref={PRIVATE_SOURCE}"),
 }
 
 
@@ -162,9 +167,10 @@ class Site:
 
     def _debate(self):
         debate = Debate(self.people, question=f"Plaque of {MARKER} grows", audience="invited")
-        source = cite(PRIVATE_SOURCE, title=MARKER)
+        source = cite(PRIVATE_SOURCE, title=MARKER, quote=MARKER)
         argument = f"=={MARKER}== This is all {MARKER}."
         debate.play_to("theorist").argue("theorist", argument=argument, citations=[source])
+        self.paper = attach(debate, self.people.theorist, PRIVATE_SOURCE, own_pdf(MARKER))
         asked = {"to": ReplyTarget("T1"), "move": "question", "text": MARKER}
         debate.do(replying.reply, self.people.synthesizer, **asked)
         debate.play_to("nominations")
@@ -199,6 +205,9 @@ class Site:
         )
         self.interest = accounts.declare_interest(actor=owner, kind="other", details=MARKER)
         file = SimpleUploadedFile(f"{MARKER}.txt", b"pmid:1234567")
+        self.search = OutsideSearch.objects.create(
+            person=self.people.chair, query={"words": MARKER}
+        )
         self.imported = imports.start(actor=owner, file=file)
 
     def _discipline(self):
@@ -267,7 +276,11 @@ class Site:
             return [self.private.arena, Call.objects.filter(arena__status="decided").first().arena]
         if name in ("figure", "figures.download"):
             return [self.illustrated.arena]
-        if name in ("follow_up", "check_citation", "citations.check") or ARGUING.match(name):
+        if (
+            name in ("follow_up", "check_citation", "citations.check")
+            or ARGUING.match(name)
+            or READING.match(name)
+        ):
             return [self.debate.arena, _demo("debate")]
         for start, slug in MECHANISMS.items():
             if re.match(start, name):
@@ -278,7 +291,7 @@ class Site:
         name, anywhere = route.name, self.private.arena
         run, stage = Run.objects.filter(published=True), arena.stages.last()
         said = arena.contributions.order_by("pk")
-        if name in ("check_citation", "sentences"):
+        if name in ("check_citation", "sentences", "quotation"):
             said = said.filter(stage__phase="theorist")
         if name == "submission":
             entering = [phase.key for phase in arena.procedure.phases if phase.creates == "entry"]
@@ -287,6 +300,9 @@ class Site:
             "conflicts": lambda: arena.conflicts.first().key,
             "requests": lambda: Request.objects.last().key,
             "moderation": lambda: said.first().key,
+            "quotation": lambda: key_of(PRIVATE_SOURCE, MARKER),
+            "literature": lambda: (self.search if name.endswith("results") else self.paper).key,
+            **dict.fromkeys(["attached_paper", "remove_paper"], lambda: self.paper.key),
             "runner": lambda: run.first().key,
             "benchmarks": lambda: Attempt.objects.last().key,
         }

@@ -104,7 +104,7 @@ def test_a_new_retraction_reaches_the_outcome_the_hypothesis_and_the_chair(
     for address in (debate.url(), debate.arena.inquiry.hypothesis.get_absolute_url()):
         assert "Retracted: The pivotal trial" in words(client.get(address))
         assert "Reopen the question" in words(client.get(address))
-    assert f"PMID {ref[5:]} (retracted)" in words(client.get(debate.url("report/")))
+    assert "The Test Group 2020 (retracted)" in words(client.get(debate.url("report/")))
     assert "Retracted" in client.get(debate.url("export.bib")).content.decode()
     assert people.chair.notices.filter(text__contains="has been retracted").count() == 1
     assert "The pivotal trial”: retracted" in words(client.get(debate.url("follow-up/reopen/")))

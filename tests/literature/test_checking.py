@@ -96,7 +96,11 @@ def test_the_record_keeps_the_result_and_the_digest_and_the_link_opens_the_passa
     record = client.get(debate.url("export.json")).json()
     [link] = re.findall(r'href="([^"]*/quotations/[^"]*)"', client.get(debate.url()).text)
 
-    [sealed] = [parts["citations"]["value"] for row in record["contributions"] if (parts := row.get("parts"))]
+    [sealed] = [
+        parts["citations"]["value"]
+        for row in record["contributions"]
+        if (parts := row.get("parts"))
+    ]
     assert sealed[0]["checks"] == [
         {
             "key": key_of(OPEN, quote),

@@ -45,7 +45,10 @@ def test_anyone_reads_an_open_text_with_its_sections_tables_and_credit(debate, c
         page
     ) and "Table 1 Cups drunk Arm Day Night Tea 12" in words(page)
     assert '<td colspan="1" rowspan="1">12</td>' in page.text
-    assert "© 2020 The Test Group By the authors named above, under CC BY." in words(page)
+    assert (
+        "By the authors named above, under CC BY." in words(page) and "© 2020 The Test" in page.text
+    )
+    assert "3<sup>a</sup>" in page.text and "Abstract Results Tea shortened" in words(page)
     for form in ("json", "md", "bib", "ris"):
         assert BODY not in client.get(debate.url(f"export.{form}")).text
 

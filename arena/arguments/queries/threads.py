@@ -8,10 +8,9 @@ from arena.arguments.access import ReplyPermissions
 from arena.arguments.models import Upvote
 from arena.arguments.queries.statements import POINT, ArgumentStatement
 from arena.base.markdown_plain import plain_words
-from arena.base.text import one_line
 from arena.engine import Access, Comment, Contribution
 from arena.evidence.citations import Citation
-from arena.evidence.identifiers import mentions
+from arena.evidence.identifiers import without_mentions
 from arena.evidence.prose import render_cited
 from arena.evidence.support import Support, support_of
 from arena.literature.fields import Appraisal
@@ -87,10 +86,7 @@ class ThreadView:
     @property
     def claim(self) -> str:
         """The point's words, without its sources."""
-        words = plain_words(self.point.said.text)
-        for mention in reversed(list(mentions(words))):
-            words = words[: mention.start] + words[mention.end :]
-        return one_line(words)
+        return without_mentions(plain_words(self.point.said.text))
 
 
 def thread_view(access: Access, chosen: ArgumentStatement) -> ThreadView:

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
@@ -13,7 +13,7 @@ from arena.base.forms import whole_number
 from arena.base.refusals import Invalid, NotFound
 from arena.base.text import one_line
 from arena.engine import spec
-from arena.evidence.identifiers import Identifier
+from arena.evidence.identifiers import Identifier, without_mentions
 from arena.evidence.papers import suggesting
 from arena.evidence.papers.paper import Range
 from arena.evidence.quotations import TextBasis
@@ -141,8 +141,8 @@ def reader(
     }
 
 
-def _about(asked: Any) -> str:
-    return one_line(asked.get("about", "")[: suggesting.MOST_CHARACTERS])
+def _about(asked: QueryDict) -> str:
+    return without_mentions(one_line(asked.get("about", "")[: suggesting.MOST_CHARACTERS]))
 
 
 def _named(written: str) -> str:
