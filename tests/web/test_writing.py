@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from arena.spec.fields.citations import _row_name
+from arena.spec.fields.citations import row_name
 from tests.cast import PASSWORD, SOURCE, cite, refused, words
 
-ROW = _row_name("citations", SOURCE)
+ROW = row_name("citations", SOURCE)
 GOOD = {
     "_round": 1,
     "argument": "It holds, as PMID:36449413 shows.",
