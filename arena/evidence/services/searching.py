@@ -44,7 +44,8 @@ def _pubmed(claim: ServiceTurn, query: LiteratureQuery, most: int) -> ServiceRes
         total, ids, note = *_linked(claim, query), ""
     else:
         found = _esearch(claim, query.for_pubmed(), most)
-        total, ids, note = int(found["count"]), _ids(found), _dropped(found)
+        ids, note = _ids(found), _dropped(found)
+        total = int(found.get("count", len(ids)))
     if not (ids := ids[:most]):
         return ServiceResults(total, [], note)
     claim.pause()
