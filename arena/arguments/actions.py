@@ -12,7 +12,8 @@ from arena.base.markdown_plain import plain_words
 from arena.base.refusals import Invalid, NotFound
 from arena.base.text import checked, letters, listing, plain, visible
 from arena.engine import Access, Arena, Comment, acting, comments, facts, hooks, reactions, record
-from arena.evidence.quotations import QuotationResult, quotations_in
+from arena.evidence.quotations import QuotationResult
+from arena.evidence.quoting import quotations_in
 from arena.methods.arguments import Move, PointStatus, speaker_of_point
 from arena.people.models import User
 
@@ -72,7 +73,7 @@ def checks_of(access: Access, text: str) -> list[QuotationResult]:
     """Of a reply's quotations. It is slow, so no lock is held."""
     quoted = quotations_in(plain(text[: 2 * MOST_CHARACTERS]))
     check = hooks.quotation_test(access)
-    return [check(one.ref, one.words) for one in quoted]
+    return [one.checked(check) for one in quoted]
 
 
 def vote(*, actor: User, arena: Arena, question: str) -> None:

@@ -221,6 +221,9 @@ class Citation:
     def own_marks(self) -> list[CitationBadge]:
         """Those that are about this citation, and not about its source."""
         differs = [CitationBadge("title differs", "warn")] * self.title_differs
+        in_text = self.checks[bool(self.quote) :]
+        missing = any(check.status == QuotationStatus.NOT_FOUND for check in in_text)
+        differs += [CitationBadge("a quotation in the text was not found", "bad")] * missing
         return [*differs, *(CitationBadge(*MARKS[verdict]) for verdict in self.verdicts)]
 
     @property

@@ -29,10 +29,9 @@ PRECLINICAL = {"animal", "in_vitro"}
 TYPES = {
     "meta_analysis": ("Meta-Analysis", "Network Meta-Analysis"),
     "systematic_review": ("Systematic Review",),
-    "review": ("Review", "Review Article", "Scoping Review", "Editorial", "Comment"),
     "randomised_trial": ("Randomized Controlled Trial",),
     "case_series": ("Case Reports", "Case Report"),
-    "genetic": ("Twin Study",),
+    "review": ("Review", "Review Article", "Scoping Review", "Editorial", "Comment"),
     "dataset": ("Dataset",),
 }
 HEADINGS = {
@@ -40,11 +39,21 @@ HEADINGS = {
     "case_control": ("Case-Control Studies",),
     "cohort": ("Cohort Studies", "Prospective Studies", "Longitudinal Studies"),
     "cross_sectional": ("Cross-Sectional Studies",),
-    "in_vitro": ("In Vitro Techniques", "Cells, Cultured", "Cell Line", "Cell Line, Tumor"),
+    "in_vitro": (
+        "In Vitro Techniques",
+        "Cells, Cultured",
+        "Cell Line",
+        "Cell Line, Tumor",
+        "HeLa Cells",
+        "HEK293 Cells",
+    ),
     "computational": ("Computer Simulation",),
 }
 # Headings that every study of people has one of, and that work on their cells seldom has.
 AGES = ("Infant", "Child", "Adolescent", "Adult", "Middle Aged", "Aged")
+
+
+IN_ANIMALS = ("Disease Models, Animal", "Mice, Transgenic", "Mice, Knockout")
 
 
 def suggested_design(types: Iterable[str], headings: Iterable[str] = ()) -> str:
@@ -54,10 +63,15 @@ def suggested_design(types: Iterable[str], headings: Iterable[str] = ()) -> str:
         return found[0]
     if "clinical trial protocol" in kinds:  # It is indexed as a trial, and has no result.
         return ""
+    in_people, in_cells = topics & _folded(AGES), topics & _folded(HEADINGS["in_vitro"])
+    if topics & _folded(IN_ANIMALS) and not in_people:
+        return "animal"
     if "animals" in topics and "humans" not in topics:
-        return "in_vitro" if topics & _folded(HEADINGS["in_vitro"]) else "animal"
+        return "in_vitro" if in_cells else "animal"
+    if any("clinical trial" in kind for kind in kinds):  # Every trial is also "prospective".
+        return next(iter(found), "")
     found += [design for design, names in HEADINGS.items() if topics & _folded(names)]
-    is_mixed = "animals" in topics or topics & _folded(AGES)
+    is_mixed = "animals" in topics or in_people
     return next((design for design in found if not (design == "in_vitro" and is_mixed)), "")
 
 

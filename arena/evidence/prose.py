@@ -18,7 +18,8 @@ from arena.base.point_marks import PLACE
 from arena.base.text import shorten
 from arena.evidence.citations import Citation, NoSourceLookup, standing_mark
 from arena.evidence.identifiers import Identifier, mentions
-from arena.evidence.quotations import QuotationResult, quotations_in
+from arena.evidence.quotations import QuotationResult
+from arena.evidence.quoting import quotations_in
 from arena.evidence.works import FLAGGED
 
 # Raise it with any change to the HTML that some text gives, so that what is stored is made again.

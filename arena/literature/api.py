@@ -11,7 +11,8 @@ from arena.base.text import checked
 from arena.evidence.papers import checking as limits
 from arena.evidence.papers import suggesting
 from arena.evidence.papers.paper import Excerpt
-from arena.evidence.quotations import MOST_IN_A_TEXT, QuotationResult
+from arena.evidence.quotations import QuotationResult
+from arena.evidence.quoting import MOST_IN_A_TEXT
 from arena.evidence.services.queries import LiteratureQuery, SearchKind
 from arena.literature.actions import attaching, searching
 from arena.literature.queries import checking, finding

@@ -412,7 +412,7 @@ class SourceFlagged(OutcomeFact, kind="source-flagged", says="A cited source, {s
 class QuotationChecked(
     OutcomeFact,
     kind="quotation-checked",
-    says="A quotation of {source} was checked once its text had come: {verdict}.",
+    says="A quotation of {source} was checked again: {verdict}.",
 ):
     # The key of the answer or reply, and a `QuotationResult`.
     said: str

@@ -139,9 +139,8 @@ class ArenaState:
         self, said: str, sealed: Sequence[QuotationResult]
     ) -> tuple[QuotationResult, ...]:
         """Those that were sealed with the answer or reply of this key, with any made since."""
-        keys = {check.key for check in sealed if check.is_unchecked}
-        since = self._later_checks.get(said, []) if keys else []
-        return with_later(sealed, (check for check in since if check.key in keys))
+        may_change = any(check.may_change for check in sealed)
+        return with_later(sealed, self._later_checks.get(said, []) if may_change else [])
 
     def as_checked(self, said: str, cited: Citation) -> Citation:
         """With where its quotations open in their papers."""

@@ -5,8 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.chromium import barriers, with_axe
 from tests.browser.steps import press, signed_in, submit
-from tests.evidence.papers import pdf
-from tests.literature.cast import ABSTRACT, IN_THE_PDF, stock
+from tests.literature.cast import ABSTRACT, IN_THE_PDF, stock, whole_pdf
 from tests.servers import Server, shell
 from tests.services import Services
 
@@ -82,7 +81,7 @@ def find_and_quote(page, services):
     expect(other.get_by_label("Study design")).to_have_value("randomised_trial")
     other.get_by_role("link", name="Read it").click()
     file = {"name": "a.pdf", "mimeType": "application/pdf"}
-    mine = pdf(["Coffee and waking at night", "Results", IN_THE_PDF])
+    mine = whole_pdf()
     panel.get_by_label("Your own PDF of it").set_input_files({**file, "buffer": mine})
     press(panel, "Attach it")
     expect(panel).to_contain_text(IN_THE_PDF)

@@ -26,6 +26,7 @@ TRUE = """
     The median stay was 13 [12–15] days in both arms
     Tea 12 3
     he median stay was
+    [t]he dose was harmless [sic]
     (p = 0.01). No difference in headaches
 """
 ALTERED = """
@@ -106,6 +107,13 @@ def test_a_quotation_is_found_with_its_place(quotation, section, place):
     assert (check.passage.section, check.passage.place) == (section, place)
     assert CHECKER.paper.text[check.passage.start : check.passage.end] == check.passage.text
     assert check.digest == CHECKER.paper.digest
+
+
+@pytest.mark.parametrize("quotation", ["differences were seen", "given 10 m", "0.42 in all"])
+def test_a_cut_drops_no_negation_unit_or_spaced_sign(quotation):
+    text = "No significant differences were seen. They were given 10 mg, and r = - 0.42 in all."
+
+    assert QuotationChecker(reading.read(text.encode())).check(quotation).status == "not_found"
 
 
 def test_what_an_ellipsis_leaves_out_is_given():

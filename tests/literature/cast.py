@@ -100,8 +100,15 @@ def fetched(clock, person, *refs):
     work(clock)
 
 
-def own_pdf(*lines, title=TITLES[CLOSED]):
-    return SimpleUploadedFile("mine.pdf", pdf([title, "Results", *(lines or [IN_THE_PDF])]))
+def whole_pdf(*lines, title=TITLES[CLOSED]):
+    rest = [
+        f"Volunteer {n} drank what they were given, and went to bed as usual." for n in range(150)
+    ]
+    return pdf([title, "Results", *(lines or [IN_THE_PDF])], rest[:50], rest[50:100], rest[100:])
+
+
+def own_pdf(*lines, **more):
+    return SimpleUploadedFile("mine.pdf", whole_pdf(*lines, **more))
 
 
 def attach(debate, person, ref=CLOSED, file=None):

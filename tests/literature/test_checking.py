@@ -5,14 +5,21 @@ import re
 from itertools import count
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from arena.arguments import actions as replying
 from arena.arguments.actions import ReplyTarget
 from arena.evidence.models import OpenText
-from arena.evidence.quotations import MOST_IN_A_TEXT, key_of, quotations_in
+from arena.evidence.papers import reading
+from arena.evidence.papers.folding import fold
+from arena.evidence.papers.sentences import sentences
+from arena.evidence.quotations import key_of
+from arena.evidence.quoting import MOST_IN_A_TEXT, as_prose, quotations_in
+from arena.literature.actions import attaching
 from arena.spec import row_name
 from governance.actions import moderation
 from tests.cast import Debate, cite, officer, refused, words
+from tests.evidence.papers import pdf
 from tests.literature.cast import (
     ALTERED,
     CLOSED,
@@ -43,15 +50,68 @@ FOUR = "one two three four"
         ("> one two\n> three four\n> — PMID:1", [FOUR]),
         (f"> “{FOUR}”\n\n(PMID:1)", [FOUR]),
         (f"As PMID:1 says:\n\n> {FOUR}\n\nSo.", [FOUR]),
-        (f"You say “{FOUR}”, but PMID:1 disagrees.", []),
-        (f"You say “{FOUR}”. PMID:1 shows otherwise.", []),
-        (f"> {FOUR}\n\nPMID:1 shows otherwise.", []),
-        (f"PMID:1 contradicts “{FOUR}”.", []),
-        ("The “amyloid cascade” PMID:1.", []),
+        (f"“{FOUR}” (Braak 2003, PMID 1)", [FOUR]),
+        (f"‘it’s {FOUR}’ (see PMID 1)", [f"it’s {FOUR}"]),
+        (f"According to PMID 1, „{FOUR}“.", [FOUR]),
+        (f"PMID 1 showed that «{FOUR}».", [FOUR]),
+        (f"“{FOUR}”[^a]\n\n[^a]: Braak, PMID 1", [FOUR]),
+        (f"“{FOUR}” [Braak](https://pubmed.ncbi.nlm.nih.gov/1/)", [FOUR]),
+        (f"“{FOUR}” and “fell 90%” (PMID 1)", [FOUR, "fell 90%"]),
+        (f"> In NCT00000042 {FOUR}\n\nPMID:1", [f"In NCT00000042 {FOUR}"]),
     ],
 )
-def test_what_counts_as_a_quotation_from_a_source(written, quoted):
-    assert [one.words for one in quotations_in(written)] == quoted
+def test_a_quotation_with_a_source_beside_it_is_attributed(written, quoted):
+    found = [(one.words, one.refs, one.is_attributed) for one in quotations_in(written)]
+
+    assert found == [(words, ("pmid:1",), True) for words in quoted]
+
+
+@pytest.mark.parametrize(
+    ("written", "marked"),
+    [
+        (f"You say “{FOUR}”, but PMID:1 disagrees.", 1),
+        (f"You say “{FOUR}”. PMID:1 shows otherwise.", 1),
+        (f"You said “{FOUR}”; PMID 1 says otherwise.", 1),
+        (f"PMID:1 contradicts “{FOUR}”.", 1),
+        (f"> {FOUR}\n\nPMID:1, a large trial, shows otherwise.", 0),
+        ("The “amyloid cascade” PMID:1.", 0),
+        ("The patients' sleep and their carers' too, PMID:1.", 0),
+    ],
+)
+def test_what_may_be_the_other_sides_words_is_not(written, marked):
+    assert [one.is_attributed for one in quotations_in(written)] == [False] * marked
+
+
+def test_any_real_sentence_is_read_back_as_it_was_quoted(reference_data):
+    """Covers the first eight of papers/*.xml."""
+    papers = (reading.read(p.read_bytes()) for p in sorted(reference_data.glob("papers/*.xml"))[:8])
+    lines = (one.text for paper in papers for one in paper.paragraphs if one.kind == "prose")
+    quoted = (line[start:end] for line in lines for start, end in sentences(line, 600))
+    with_signs = [one for one in quoted if re.search(r"[=<\[*_$~^|]", one) and one.count(" ") > 3]
+
+    def read_back(words):
+        return [fold(one.words).text for one in quotations_in(as_prose(words, "PMID 1", "p. 2"))]
+
+    assert len(with_signs) > 200
+    assert [one for one in with_signs if read_back(one) != [fold(one).text]] == []
+
+
+def test_one_that_is_not_attributed_is_sought_and_never_refuted(debate, people, clock, client):
+    fetched(clock, people.theorist, OPEN, CLOSED)
+    argument = (
+        f"You say “{ALTERED}”, but PMID:70000201 differs.\n\n"
+        "So “Tea was … coffee kept people awake” (PMID:70000203; PMID:70000201)."
+    )
+
+    turn = debate.argue("theorist", argument=argument, citations=[cite(OPEN), cite(CLOSED)])
+
+    assert [(c["status"], c.get("source")) for c in sealed_checks(turn)] == [
+        ("unchecked", None),
+        ("found", OPEN),
+    ]
+    assert "quotation found in the full text, with words left out" in words(
+        client.get(debate.url())
+    )
 
 
 @pytest.mark.parametrize(
@@ -186,7 +246,7 @@ def test_one_that_was_sent_before_the_text_came_is_checked_when_it_does(
     assert "found in" not in before and "quotation unchecked" in before
     assert "week” not found in the full text" in page and "quotation found in the full text" in page
     assert debate.kinds().count("quotation-checked") == 2
-    assert "A quotation of PMID 70000201 was checked once its text had come: not found" in log
+    assert "A quotation of PMID 70000201 was checked again: not found" in log
 
 
 def test_a_reply_with_a_doubtful_quotation_is_shown_once_more(debate, people, clock, signed_in):
@@ -224,6 +284,43 @@ def test_an_attached_copy_checks_what_no_open_text_can(debate, people, clock, si
     assert "12%" not in client.get(link).text and "for the people who take part" in words(
         client.get(link)
     )
+
+
+def test_no_copy_has_the_last_word(debate, people, clock, client):
+    def mark():
+        return Api(people.chair).get(f"arenas/{debate.arena.pk}/citations")["items"][0][
+            "quotations"
+        ][0]
+
+    quoting(debate, "theorist", CLOSED, IN_THE_PDF)
+    preview = SimpleUploadedFile("a.pdf", pdf(["Coffee and waking at night", "Buy this article."]))
+    marks = [attach(debate, people.skeptic, file=preview) and mark()]
+    forged = attach(debate, people.skeptic, file=own_pdf("Nothing happened."))
+    marks.append(mark())
+    true = attach(debate, people.theorist)
+    marks.append(mark())
+    for paper in (forged, true):
+        attaching.remove(actor=people.chair, arena=debate.arena, key=paper.key)
+        marks.append(mark())
+
+    assert [one["status"] for one in marks] == [
+        "unchecked",
+        "not_found",
+        "unchecked",
+        "found",
+        "unchecked",
+    ]
+    assert "in one attached copy and not in another" in marks[2]["reason"]
+
+
+def test_a_point_keeps_the_sources_that_follow_its_quotations(debate):
+    argument = f"==It works.== “{FOUR}” PMID 70000201 (Results, p. 1) PMID 70000203. So PMID 5"
+
+    turn = debate.argue(
+        "theorist", argument=argument, citations=list(map(cite, (OPEN, CLOSED, "pmid:5")))
+    )
+
+    assert turn.values["argument.T1"]["sources"] == [OPEN, CLOSED]
 
 
 def test_a_forged_copy_does_not_overrule_the_open_text(debate, people, clock):
@@ -266,8 +363,7 @@ def test_a_second_passage_goes_into_the_text_and_is_checked_too(debate, people, 
 
     turn = debate.arena.contributions.last()
     assert (
-        turn.values["argument"]
-        == r"“The median stay was 13 \[12–15\] days” PMID 70000201 (Results)"
+        turn.values["argument"] == "“The median stay was 13 [12–15] days” PMID 70000201 (Results)"
     )
     assert [check["status"] for check in sealed_checks(turn)] == ["found", "found"]
 

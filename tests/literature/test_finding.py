@@ -15,7 +15,7 @@ from arena.literature.models import OutsideSearch
 from arena.literature.queries.finding import FoundWork, key_words, merged, outcome_of
 from tests.cast import Debate, cite, refused, words
 from tests.literature import cast
-from tests.literature.cast import CLOSED, OPEN, RESTRICTED, TITLES, listing, record, work
+from tests.literature.cast import CLOSED, OPEN, RESTRICTED, TITLES, esearch, listing, record, work
 from tests.services import article
 from tests.web.test_api import Api
 
@@ -90,29 +90,35 @@ def test_a_row_with_both_identifiers_joins_two_and_a_notice_stays_apart():
     assert [one.identifier.ref for one in with_notice] == ["pmid:1", "pmid:2"]
 
 
-@pytest.mark.parametrize("typed", ["Braak 2003", "braak et al. (2003)", "Braak, 2003a"])
+@pytest.mark.parametrize("typed", ["Braak 2003", "braak et al. (2003)", "Braak & Braak, 2003a"])
 def test_an_author_and_a_year_ask_for_that_year(typed, people, clock, literature):
     theirs = record("pmid:70000301", authorString="Braak H, Del Tredici K.", pubYear="2003")
     literature.replies["/europepmc/search"] = listing(record(OPEN), theirs)
 
     outcome = found(clock, people.outsider, typed)
 
-    assert [row.work.short_name for row in outcome.works] == ["Braak 2003"]
-    assert sent_to(literature, ESEARCH)[0]["term"].lower() == "(braak) and (2003:2003[dp])"
-    assert "from-pub-date:2003" in sent_to(literature, "/crossref/works")[0]["filter"]
+    assert outcome.works[0].work.short_name == "Braak 2003"
+    assert sent_to(literature, ESEARCH)[0]["term"].startswith("(braak[au] AND 2003[dp]) OR")
+    assert 'AUTH:"braak" AND PUB_YEAR:2003' in sent_to(literature, "/europepmc/search")[0]["query"]
+
+
+def test_a_year_among_words_is_only_a_word():
+    assert LiteratureQuery("coronavirus disease 2019").for_pubmed() == "coronavirus disease 2019"
 
 
 def test_a_whole_title_comes_first(people, clock, literature):
     assert refs(found(clock, people.outsider, "Coffee and waking at night."))[0] == CLOSED
 
 
-def test_filters_go_to_the_services_and_hold_for_what_comes_back(people, clock, literature):
-    literature.articles[CLOSED[5:]] = article(CLOSED[5:])
-
+def test_filters_go_to_the_services_that_can_apply_them(people, clock, literature):
     trials = found(clock, people.outsider, design="randomised_trial", first_year=2019)
     old = found(clock, people.outsider, last_year=2010)
 
-    assert (refs(trials), refs(old)) == ([OPEN, RESTRICTED], [])
+    cohorts = found(clock, people.outsider, design="cohort")
+
+    assert (refs(trials), refs(old)) == (list(TITLES), [])
+    assert [len(one.services) for one in (old, trials, cohorts)] == [3, 2, 1]
+    assert 'PUB_TYPE:"Randomized' in sent_to(literature, "/europepmc/search")[0]["query"]
     asked = sent_to(literature, ESEARCH)[0]["term"]
     assert asked == '(sleep) AND (2019:2199[dp]) AND ("Randomized Controlled Trial"[pt])'
 
@@ -143,6 +149,7 @@ def test_the_library_is_filtered_too_and_needs_no_service(people, clock, signed_
         ({"q": "tea", "from": "03"}, "four digits"),
         ({"q": "tea", "from": "2020", "to": "2010"}, "before the first"),
         ({"q": "tea", "design": "best"}, "Choose meta_analysis"),
+        ({"q": "tea", "design": "replication"}, "do not index that design"),
         ({"q": "[*]"}, "Type some words"),
         ({"q": "a" * 301}, "300"),
         ({"kind": "citing", "ref": "doi:10.5555/a"}, "Only a source that PubMed has"),
@@ -232,12 +239,19 @@ def test_from_a_source_to_what_cites_it_and_what_is_like_it(people, clock, liter
 
 
 def test_a_point_offers_a_search_against_it(debate, people, clock, literature, signed_in):
-    debate.argue("theorist", argument="==Green tea reduces insomnia in adults== PMID:36449413")
+    debate.argue(
+        "theorist",
+        argument="==Green tea reduces insomnia in adults== PMID:36449413",
+        citations=[cite(title="Tea for insomnia")],
+    )
     client = signed_in(people.skeptic)
 
     offered = client.get(debate.url("points/T1/")).text
-    found(clock, people.skeptic, "tea insomnia", kind="against")
+    literature.replies |= {ESEARCH: esearch(), "/europepmc/search": listing()}
+    against = found(clock, people.skeptic, "tea insomnia", kind="against")
 
+    assert against.works == []
+    assert key_words("5-HT depletion substantially lowers mood") == "5-HT depletion mood"
     assert "find/?kind=against&amp;q=Green%20tea%20insomnia%20adults" in offered
     assert sent_to(literature, ESEARCH)[0]["term"].startswith(
         '(tea insomnia) AND ("no effect"[tiab] OR'
@@ -295,6 +309,10 @@ def test_a_program_searches(people, clock, literature):
         (["Journal Article"], ["Humans", "Cell Line"], "in_vitro"),
         (["Journal Article"], ["Humans", "Aged", "Cell Line"], ""),
         (["Observational Study"], ["Humans", "Cohort Studies"], "cohort"),
+        (["Case Reports", "Review"], ["Humans"], "case_series"),
+        (["Comment", "Randomized Controlled Trial"], [], "randomised_trial"),
+        (["Clinical Trial, Phase I"], ["Humans", "Prospective Studies"], ""),
+        ([], ["Animals", "Humans", "Mice, Transgenic", "Cells, Cultured"], "animal"),
         (["Journal Article"], [], ""),
     ],
 )

@@ -79,6 +79,7 @@ def test_a_text_that_may_not_be_copied_is_not_kept(debate, people, clock, signed
             "CC BY-NC",
         ),
         (["https://creativecommons.org/licenses/by-nc/4.0/"], "CC BY-NC"),
+        (["CC BY NC ND 4.0"], "CC BY-NC-ND"),
         (["cc by-sa"], "CC BY-SA"),
         (["cc0"], "CC0"),
         (["This article is free to read."], ""),

@@ -20,6 +20,7 @@ from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.engine import Access
 from arena.evidence import library, texts
 from arena.evidence.citations import refs_in_comment
+from arena.evidence.quoting import NO_SOURCE
 from arena.people.access import member
 from arena.reading.history import open_arena
 from arena.web.views.blocks import fingerprint
@@ -87,7 +88,8 @@ def _unseen_checks(request: HttpRequest, access: Access) -> dict[str, Any]:
     text = request.POST.get("text", "")
     checks = actions.checks_of(access, text) if access.person else []
     seen = fingerprint([check.stored() for check in checks])
-    if all(check.is_found for check in checks) or request.POST.get("checks_seen") == seen:
+    is_sound = all(check.is_found or check.reason == NO_SOURCE for check in checks)
+    if is_sound or request.POST.get("checks_seen") == seen:
         return {}
     assert access.person is not None
     library.ask(refs := refs_in_comment(text), person=access.person)

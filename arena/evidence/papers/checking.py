@@ -22,12 +22,15 @@ CUT_STEPS = 100
 
 DOTS = r"(?:…|⋯|\.(?:\s?\.){2,3}(?!(?<=\s\.)\d))"
 ELLIPSIS = re.compile(rf"\[\s?{DOTS}\s?\]|\(\s?{DOTS}\s?\)|{DOTS}")
+# "[T]he" changes only case. Other words in brackets could change the sense, and are not excused.
+EDITORIAL = re.compile(r"(?<!\S)\[([A-Za-z])\](?=[a-z]{2})| ?\[sic\]")
 # People put their own quotation marks and stops round what they quote. But .05 is a number.
 OPENING = re.compile(r"(?:[\s\"'“”‘’«»„,;:]|\.(?!\d))*")
 CLOSING = " \"'“”‘’«».,;:"
 CANNOT_REFUTE = {
     Coverage.ABSTRACT: "It is not in the abstract, and the full text is not at hand.",
     Coverage.PART: "It is not on the pages that have text, and the others are scanned.",
+    Coverage.EXTRACT: "It is not in the attached copy, which is too short to be the whole paper.",
 }
 
 
@@ -77,7 +80,7 @@ class QuotationChecker:
         unchecked = QuotationCheck(QuotationStatus.UNCHECKED, self.paper.digest)
         if problem := too_long(quotation, MOST_CHARACTERS):
             return replace(unchecked, reason=problem)
-        quotation = " ".join(plain(quotation).split())
+        quotation = EDITORIAL.sub(r"\1", " ".join(plain(quotation).split()))
         parts = [part for part in map(_bare, ELLIPSIS.split(quotation)) if fold(part).text]
         if not any(character.isalnum() for part in parts for character in part):
             return replace(unchecked, reason="The quotation has no words.")

@@ -44,14 +44,18 @@ IN_A_NUMBER = (
 BAD_START = _patterns(
     *IN_A_NUMBER,
     rf"(?<!\w)(?:{DASH}|[+<>≤≥⩽⩾±]=?|− )¦\.?\d",
+    rf"(?<== ){DASH} ¦\.?\d",
     rf"\b(?:{PREFIXES})(?:{DASH} ?)?¦[^\W\d]",
 )
 # With a space after it, a sign belongs to a number only if little else was left out.
-LOOSE_START = _patterns(r"[<>≤≥⩽⩾]=? ¦\.?\d", rf"{NEGATION} (?:\w+ly |an? |be |been )?¦")
+LOOSE_START = _patterns(
+    r"[<>≤≥⩽⩾]=? ¦\.?\d", rf"{NEGATION} (?:\w+ly )?(?:significant |an? |be |been )?¦"
+)
 BAD_END = _patterns(
     *IN_A_NUMBER,
     rf"\w¦(?:n['’]t|not|less\w*|teen|ty|{DASH}free)\b",
     r"n¦['’]t\b",
+    r"\d ?[kcdmµμnp]¦(?:g|l|m|mol)\b",
     r"\b(?:no|not|non|nor)¦[^\W\d]+",
     rf"\b(?:{TENS})¦{DASH}(?:{UNITS})\b",
     r"\w¦[+−⁺⁻](?![\w/])",

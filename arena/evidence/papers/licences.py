@@ -6,9 +6,9 @@ import re
 COPYABLE = ("CC BY", "CC0")
 ATTRIBUTION = re.compile(r"/licenses/by\b|\bcc[ -]by\b|creative commons attribution", re.I)
 CONDITIONS = {
-    "NC": re.compile(r"\bby-nc\b|\b(?:non-?\s?|not (?:\w+ ){0,3})commercial", re.I),
-    "ND": re.compile(r"\bby(?:-nc)?-nd\b|\bno[ -]?deriv", re.I),
-    "SA": re.compile(r"\bby(?:-nc)?-sa\b|\bshare[ -]?alike", re.I),
+    "NC": re.compile(r"\bby[ -]nc\b|\b(?:non-?\s?|not (?:\w+ ){0,3})commercial", re.I),
+    "ND": re.compile(r"\bby(?:[ -]nc)?[ -]nd\b|\bno[ -]?deriv", re.I),
+    "SA": re.compile(r"\bby(?:[ -]nc)?[ -]sa\b|\bshare[ -]?alike", re.I),
 }
 WAIVER = re.compile(r"/publicdomain/zero|\bcc0\b", re.I)
 

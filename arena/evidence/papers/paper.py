@@ -32,6 +32,7 @@ class Coverage(StrEnum):
     FULL = "full"
     ABSTRACT = "abstract"
     PART = "part"
+    EXTRACT = "extract"
 
 
 @dataclass(frozen=True)

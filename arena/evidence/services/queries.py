@@ -4,7 +4,7 @@ What was typed is only ever words. None of it can be an operator, a field or a w
 """
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from arena.base.text import one_line
@@ -15,8 +15,9 @@ from arena.evidence.works import YEAR, Publication
 MOST_CHARACTERS = 300
 WORD = re.compile(r"[^\W_]+(?:[.'’-][^\W_]+)*")
 OPERATORS = {"and", "or", "not"}
+NAME = r"(?:(?:van|von|de|del|der|den|di|da|le|la) ){0,2}[^\W\d_][\w'’-]*"
 AUTHOR_AND_YEAR = re.compile(
-    rf"((?:[^\W\d_][\w'’-]* ){{0,2}}?[^\W\d_][\w'’-]*)(?: et al\.?)?,? \(?{YEAR.pattern}[a-z]?\)?"
+    rf"({NAME})(?: et al\.?| (?:&|and) {NAME})?,? \(?{YEAR.pattern}[a-z]?\)?", re.IGNORECASE
 )
 # How abstracts say that they found nothing, or not what others had.
 CONTRARY = (
@@ -57,11 +58,11 @@ class LiteratureQuery:
         is_known = len(found) == 1 and found[0].kind in ("pmid", "doi", "pmc")
         return found[0] if is_known and not self.pmid else None
 
-    def narrowed(self) -> "LiteratureQuery":
-        """The year of "Braak 2003" is a filter, and not a word."""
-        if self.pmid or not (found := AUTHOR_AND_YEAR.fullmatch(one_line(self.words))):
-            return self
-        return replace(self, words=found[1], first_year=int(found[2]), last_year=int(found[2]))
+    @property
+    def author_and_year(self) -> tuple[str, str] | None:
+        """Such as "Braak 2003". It could also be "influenza 1918", so titles are searched too."""
+        found = None if self.pmid else AUTHOR_AND_YEAR.fullmatch(one_line(self.words))
+        return (" ".join(WORD.findall(found[1])).lower(), found[2]) if found else None
 
     @property
     def terms(self) -> list[str]:
@@ -72,15 +73,23 @@ class LiteratureQuery:
         wanted = self.first_year or self.last_year
         return (self.first_year or EARLIEST, self.last_year or LATEST) if wanted else None
 
+    @property
+    def is_indexed(self) -> bool:
+        """Whether the services can filter by its design."""
+        return self.design in ("", "animal", *TYPES, *HEADINGS)
+
     def allows(self, work: Publication) -> bool:
-        """By its filters. What has no known year or design passes no filter on that."""
-        in_years = not self.years or self.years[0] <= (work.year or 0) <= self.years[1]
-        return in_years and self.design in ("", work.design)
+        """By its years. One with no known year passes no such filter."""
+        return not self.years or self.years[0] <= (work.year or 0) <= self.years[1]
+
+    def _sought(self, by_author: str) -> str:
+        return by_author.format(*named) if (named := self.author_and_year) else " ".join(self.terms)
 
     def for_pubmed(self, among: list[str] | None = None) -> str:
         if one := self.identifier:
             return {"pmid": "{}[pmid]", "doi": '"{}"[doi]', "pmc": "{}"}[one.kind].format(one.value)
-        sought = " OR ".join(f"{pmid}[pmid]" for pmid in among) if among else " ".join(self.terms)
+        sought = " OR ".join(f"{pmid}[pmid]" for pmid in among) if among else ""
+        sought = sought or self._sought("({0}[au] AND {1}[dp]) OR ({0}[ti] AND {1}[ti])")
         designs = [f'"{name}"[pt]' for name in TYPES.get(self.design, ())[:1]]
         designs += [f'"{name}"[mh]' for name in HEADINGS.get(self.design, ())]
         return _all_of(
@@ -94,7 +103,7 @@ class LiteratureQuery:
         if one := self.identifier:
             return europepmc_record(one)
         return _all_of(
-            " ".join(self.terms),
+            self._sought('(AUTH:"{0}" AND PUB_YEAR:{1}) OR (TITLE:"{0}" AND TITLE:{1})'),
             " OR ".join(f'ABSTRACT:"{phrase}"' for phrase in self._contrary),
             "PUB_YEAR:[{} TO {}]".format(*self.years) if self.years else "",
             " OR ".join(f'PUB_TYPE:"{name}"' for name in TYPES.get(self.design, ())[:1]),
@@ -109,8 +118,9 @@ class LiteratureQuery:
     @property
     def services(self) -> tuple[str, ...]:
         """Crossref matches any of the words, so it cannot look for what is contrary. It knows no
-        designs, and no PMIDs."""
-        if self.kind == SearchKind.SIMILAR and self.pmid:
+        designs, and no PMIDs. Europe PMC filters only by publication type, and only a search."""
+        filters_design = self.design in TYPES and not self.pmid
+        if (self.kind == SearchKind.SIMILAR and self.pmid) or (self.design and not filters_design):
             return ("pubmed",)
         by_number = self.pmid or (self.identifier and self.identifier.kind != "doi")
         is_plain = not (by_number or self.design or self.kind == SearchKind.AGAINST)

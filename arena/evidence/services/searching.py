@@ -36,12 +36,14 @@ def search(service: str, query: LiteratureQuery, most: int = MOST_RESULTS) -> Se
         return ServiceResults()
     claim_soon(service)
     with ServiceTurn(service) as claim:
-        return SEARCHES[service](claim, query.narrowed(), most)
+        return SEARCHES[service](claim, query, most)
 
 
 def _pubmed(claim: ServiceTurn, query: LiteratureQuery, most: int) -> ServiceResults:
     if query.pmid:
-        total, ids, note = *_linked(claim, query), ""
+        total, ids = _linked(claim, query)
+        is_cut = total > MOST_LINKS and (query.years or query.design)
+        note = f"Only PubMed’s first {MOST_LINKS} were tried against the filter." if is_cut else ""
     else:
         found = _esearch(claim, query.for_pubmed(), most)
         ids, note = _ids(found), _dropped(found)
@@ -95,7 +97,7 @@ def _europepmc(claim: ServiceTurn, query: LiteratureQuery, most: int) -> Service
         asked = {"query": query.for_europepmc(), "resultType": "core", "pageSize": str(most)}
         reply = get("europepmc", "search", {**asked, "format": "json"})
     else:
-        size = MOST_LINKS if query.years or query.design else most
+        size = MOST_LINKS if query.years else most
         asked = {"format": "json", "pageSize": str(size)}
         if (reply := get("europepmc", f"MED/{query.pmid}/citations", asked)).status == 404:
             return ServiceResults()

@@ -1,5 +1,7 @@
 """Attaching one's own copy of a paper to an arena."""
 
+from dataclasses import replace
+
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
@@ -8,9 +10,9 @@ from arena.base.refusals import Invalid, Refusal, or_not_found
 from arena.base.text import plain
 from arena.base.words import words_in
 from arena.engine import Access, Arena, lock, models
-from arena.evidence import files
+from arena.evidence import copies, files
 from arena.evidence.papers import reading
-from arena.evidence.papers.paper import Paper
+from arena.evidence.papers.paper import Coverage, Paper
 from arena.evidence.works import LITTLE_WORDS, Publication
 from arena.literature import access as policy
 from arena.literature.actions.rechecking import check_again
@@ -21,6 +23,8 @@ from arena.people.models import User
 MOST_PAPERS = 100
 # A paper's title is within so many characters of its start, even behind a cover sheet.
 OPENING = 10_000
+# In characters. Less is a publisher's preview, or a page or two of the paper.
+SHORTEST_PAPER = 8_000
 
 
 def attach(*, actor: User, arena: Arena, ref: str, file: UploadedFile) -> AttachedPaper:
@@ -39,6 +43,7 @@ def attach(*, actor: User, arena: Arena, ref: str, file: UploadedFile) -> Attach
         )
         raise Invalid("file", message)
     key, digest = random_key(), files.store(file)
+    copies.cleaning_of(digest, blind=False)
     with transaction.atomic():
         made = AttachedPaper.objects.create(
             key=key,
@@ -55,9 +60,15 @@ def attach(*, actor: User, arena: Arena, ref: str, file: UploadedFile) -> Attach
     return made
 
 
-@transaction.atomic
 def remove(*, actor: User, arena: Arena, key: str) -> str:
-    """Results that it gave stay in the record. Returns the ref of its source."""
+    """Returns the ref of its source."""
+    ref = _remove(actor, arena, key)
+    check_again(arena)
+    return ref
+
+
+@transaction.atomic
+def _remove(actor: User, arena: Arena, key: str) -> str:
     access = _let_in(actor, lock(arena.pk))
     paper = or_not_found(policy.readable_papers(access).filter(key=plain(key)).first())
     access.require(policy.why_not_remove(access, paper))
@@ -82,9 +93,10 @@ def _read(file: UploadedFile) -> Paper:
     if not reading.PDF.search(content[:1024]):
         raise Invalid("file", "This file is not a PDF.")
     try:
-        return reading.read(content)
+        paper = reading.read(content)
     except Refusal as refusal:
         raise Refusal(refusal.code, refusal.message, {"file": refusal.message}) from None
+    return paper if len(paper.text) >= SHORTEST_PAPER else replace(paper, coverage=Coverage.EXTRACT)
 
 
 def _is_of(paper: Paper, work: Publication) -> bool:

@@ -1,17 +1,14 @@
 """Puts a source, or a passage of it, into someone's draft."""
 
-import re
-
 from arena.base.refusals import Refusal
 from arena.base.text import checked, one_line
 from arena.engine import Access, Arena, Phase, answering, spec
 from arena.evidence import library, texts
 from arena.evidence.citations import refs_in
 from arena.evidence.identifiers import Identifier
+from arena.evidence.quoting import as_prose
 from arena.literature.access import phase_to_cite_in
 from arena.people.models import User
-
-MARKDOWN = re.compile(r"[\\*_`$\[\]<>=~^|]")
 
 
 def cite(*, actor: User, arena: Arena, ref: str, quote: str = "", locator: str = "") -> Phase:
@@ -34,8 +31,7 @@ def cite(*, actor: User, arena: Arena, ref: str, quote: str = "", locator: str =
         form[citing.key] = f"{listed.rstrip()}\n{ref}".lstrip()
     writing = next((one.key for one in phase.fields if one.stands_alone and not one.only), "")
     if quote and form.get(f"{row}-quote", "").strip() not in ("", quote) and writing:
-        words = MARKDOWN.sub(r"\\\g<0>", re.sub("[“”]", "'", quote))
-        said = f"“{words}” {label}{f' ({locator})' * bool(locator)}"
+        said = as_prose(quote, label, locator)
         form[writing] = f"{form.get(writing, '').rstrip()}\n\n{said}".lstrip()
     elif quote:
         form |= {f"{row}-quote": quote, f"{row}-locator": locator}

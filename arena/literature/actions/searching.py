@@ -59,6 +59,8 @@ def start(*, actor: User, query: LiteratureQuery, ref: str = "") -> OutsideSearc
         query = _about(ReadableSource(actor, ref), query)
     elif not query.terms:
         raise Invalid("q", "Type some words, a title, or an author and a year.")
+    if not query.is_indexed:
+        raise Invalid("design", "The services do not index that design. Search without it.")
     own = OutsideSearch.objects.filter(person=actor)
     if own.filter(at__gt=clock.now() - timedelta(minutes=MINUTES)).count() >= MOST_SEARCHES:
         message = f"You can make {MOST_SEARCHES} outside searches in {MINUTES} minutes."

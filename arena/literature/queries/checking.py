@@ -14,12 +14,13 @@ from arena.evidence.quotations import (
     NEVER_CHECKED,
     QuotationResult,
     QuotationTest,
-    QuotedWords,
     key_of,
-    quotations_in,
     result_among,
 )
+from arena.evidence.quoting import QuotedWords, quotations_in
 from arena.literature.queries.sources import ReadableSource, SourceText
+
+DISAGREE = "It is in one attached copy and not in another, so a person must compare them."
 
 
 def best_check(texts: Iterable[SourceText], words: str) -> tuple[SourceText, QuotationCheck] | None:
@@ -27,13 +28,13 @@ def best_check(texts: Iterable[SourceText], words: str) -> tuple[SourceText, Quo
     tried = []
     for text in texts:
         tried.append((text, check := text.prepared.check(words)))
-        if check.status == QuotationStatus.FOUND:
+        if check.status == QuotationStatus.FOUND and not text.attached:
             return text, check
-    return min(
-        tried,
-        key=lambda one: (one[1].status != QuotationStatus.NOT_FOUND, one[1].passage is None),
-        default=None,
-    )
+    order = [QuotationStatus.FOUND, QuotationStatus.NOT_FOUND, QuotationStatus.UNCHECKED]
+    tried.sort(key=lambda one: (order.index(one[1].status), one[1].passage is None))
+    if {check.status for _, check in tried} >= set(order[:2]):
+        return tried[0][0], replace(tried[0][1], status=QuotationStatus.UNCHECKED, reason=DISAGREE)
+    return next(iter(tried), None)
 
 
 def result_of(ref: str, words: str, text: SourceText, check: QuotationCheck) -> QuotationResult:
@@ -45,6 +46,7 @@ def result_of(ref: str, words: str, text: SourceText, check: QuotationCheck) -> 
         digest=check.digest,
         place=check.passage.locator if check.passage and is_found else "",
         reason=check.reason,
+        gaps=str(len(check.left_out) or "") * is_found,
         words=words,
         details=check,
     )
@@ -87,7 +89,7 @@ def quoted_in(access: Access, said: Contribution | Comment) -> list[QuotedWords]
     cited = spec.citations_in(fields, values)
     written = "\n".join(field.writing(values.get(field.key)) for field in fields if not field.only)
     return [
-        *(QuotedWords(one.ref, one.quote, 0) for one in cited if one.quote),
+        *(QuotedWords(one.quote, (one.ref,)) for one in cited if one.quote),
         *(quotations_in(written) if cited else ()),
     ]
 
@@ -106,6 +108,6 @@ def quotation_at(access: Access, said: str, key: str) -> tuple[QuotedWords, Quot
     turns = access.arena.contributions.standing()
     found = turns.filter(key=said).first() or access.arena.comments.filter(key=said).first()
     for quoted in quoted_in(access, found) if found else ():
-        if found and key_of(quoted.ref, quoted.words) == key:
+        if found and quoted.key == key:
             return quoted, result_among(recorded_in(access, found), key) or NEVER_CHECKED
     raise NotFound

@@ -1,5 +1,6 @@
 """What the library and the services have found, with each work in one row."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -15,7 +16,7 @@ from arena.evidence.identifiers import Identifier
 from arena.evidence.library import KINDS, kind_of
 from arena.evidence.papers.suggesting import COMMON
 from arena.evidence.services.pacing import LABELS
-from arena.evidence.services.queries import LiteratureQuery
+from arena.evidence.services.queries import LiteratureQuery, SearchKind
 from arena.evidence.works import Publication, gravity
 from arena.knowledge.queries import library
 from arena.literature.models import OutsideSearch, ServiceAnswer
@@ -24,7 +25,9 @@ from arena.people.access import Viewer
 # After this a service that has not answered is given up on.
 PATIENCE = timedelta(seconds=45)
 MOST_FROM_LIBRARY = 20
-MOST_KEY_WORDS = 4
+# From each end of a point.
+KEY_WORDS = 2
+ADVERB = re.compile(r"(?:al|ing|ent|ant|ed|ous|ive|ct|ab|ib|ng|ar|te|ge)ly$")
 # In reciprocal rank fusion, how little a high place in one list counts against being in several.
 DAMPING = 10
 # A search for what tells against a point must not ask for the point's own direction.
@@ -35,7 +38,8 @@ UNTELLING = COMMON | set(
         "over under after before about because if we our show shows shown showed cause causes "
         "caused increase increases increased reduce reduces reduced decrease decreases decreased "
         "improve improves improved prevent prevents lower lowers higher slow slows slowed raise "
-        "raises hold holds lies make makes remove removes little much many"
+        "raises hold holds lies make makes remove removes little much many regardless "
+        "outperform outperforms demonstrated found seen days weeks months years people"
     )
 )
 
@@ -111,15 +115,14 @@ def outcome_of(viewer: Viewer, key: str) -> SearchOutcome:
         [FoundWork(Publication.from_json(work), (LABELS[one.service],)) for work in one.works]
         for one in answers
     ]
-    matching = (
-        [] if query.pmid else library.search(viewer, query.words, "", query)[:MOST_FROM_LIBRARY]
-    )
-    own = in_library(viewer, matching)
+    # The library cannot tell what cites a paper, or what is against a point.
+    is_plain = not query.pmid and query.kind != SearchKind.AGAINST
+    matching = library.search(viewer, query.words, "", query) if is_plain else []
+    own = in_library(viewer, matching[:MOST_FROM_LIBRARY])
     refs = {ref for works in given for found in works for ref in found.work.refs}
     also = in_library(viewer, library.known_among(viewer, refs)) if refs else []
     rows = merged([own, *given], also)
-    allowed = query.narrowed().allows
-    rows = [row for row in rows if allowed(row.work) or any(row.listed == o.listed for o in own)]
+    rows = [row for row in rows if query.allows(row.work)]
     is_late = clock.now() > search.at + PATIENCE
     return SearchOutcome(
         search.key,
@@ -144,10 +147,11 @@ def merged(lists: Sequence[Sequence[FoundWork]], also: Sequence[FoundWork] = ())
 
 def key_words(point: str) -> str:
     """The services want all of the words, so a sentence would find nothing."""
-    words = [w for w in LiteratureQuery(point).terms if not w[0].isdigit() and len(w) > 2]
-    telling = list(dict.fromkeys(w for w in words if not UNTELLING.issuperset(words_in(w))))
-    longest = sorted(telling, key=lambda word: (not word[1:].isupper(), -len(word)))
-    return " ".join(word for word in telling if word in longest[:MOST_KEY_WORDS])
+    words = [w for w in LiteratureQuery(point).terms if len(w) > 1 and any(map(str.isalpha, w))]
+    plain = (w for w in words if not UNTELLING.issuperset(words_in(w)) and not ADVERB.search(w))
+    telling = list(dict.fromkeys(plain))
+    # A claim begins with its cause, and ends with its effect.
+    return " ".join(dict.fromkeys([*telling[:KEY_WORDS], *telling[-KEY_WORDS:]]))
 
 
 def _status(answer: ServiceAnswer, is_late: bool) -> ServiceStatus:
@@ -192,5 +196,5 @@ def _joined(first: FoundWork, second: FoundWork) -> FoundWork:
 
 def _is_named(work: Publication, query: LiteratureQuery) -> bool:
     """By its whole title, or by its first author and year."""
-    sought = [word for word in words_in(query.words) if word not in ("et", "al")]
+    sought = words_in(" ".join(query.author_and_year or [query.words]))
     return not query.pmid and sought in (words_in(work.title), words_in(work.short_name))

@@ -1,7 +1,6 @@
 """Finding a source, in the library and then outside it, and citing it."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -28,18 +27,14 @@ from arena.knowledge.queries import library
 from arena.literature.actions import citing, searching
 from arena.literature.queries import finding
 from arena.literature.queries.sources import ref_of
-from arena.literature.views.frames import access_to, citing_in, shown
+from arena.literature.views.frames import access_to, citing_in, shown, writing_in
 from arena.people.access import member
-from arena.people.models import User
 from arena.reading.history import open_arena
-from arena.reading.waiting import owed_by
 from arena.web.views.blocks import fingerprint
 from arena.web.views.responses import refusal_as_message
 
 PAGE = 50
 SHOWS = {"": "All", "cited": "Cited here", "flagged": "Flagged"}
-# Of someone's open turns, so many are looked at for one that takes citations.
-TURNS_TRIED = 3
 
 
 @require_safe
@@ -89,7 +84,7 @@ def _finder(
         problem = problem or refusal.message
     query = context.get("query", LiteratureQuery())
     context |= {
-        **citing_in(access or _writing_in(request)),
+        **citing_in(access or writing_in(request)),
         "title": "Find evidence" if access else "Evidence",
         "arena": access and access.arena,
         "address": _address(access),
@@ -155,15 +150,3 @@ def _query(asked: QueryDict) -> LiteratureQuery:
 
 def _address(access: Access | None) -> str:
     return reverse("find_in_arena", args=[access.arena.pk]) if access else reverse("library")
-
-
-def _writing_in(request: HttpRequest) -> Access | None:
-    """The arena of the viewer's most urgent turn that takes citations."""
-    if not isinstance(request.user, User):
-        return None
-    owed = owed_by(request.user).order_by("due_at").values_list("stage__arena", flat=True)
-    for arena in dict.fromkeys(owed[:TURNS_TRIED]):
-        with suppress(Refusal):
-            if citing_in(access := open_arena(request.user, arena)):
-                return access
-    return None

@@ -1,5 +1,6 @@
 """What the finder and the reader share: each is a page, or a panel beside the editor."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -7,10 +8,16 @@ from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
 from django_htmx.http import reswap
 
+from arena.base.refusals import Refusal
 from arena.engine import Access, spec
 from arena.literature.access import phase_to_cite_in
+from arena.people.models import User
 from arena.reading.history import open_arena
+from arena.reading.waiting import owed_by
 from arena.web.views.responses import is_htmx
+
+# Of someone's open turns, so many are looked at for one that takes citations.
+TURNS_TRIED = 3
 
 
 def access_to(request: HttpRequest, arena: int | None) -> Access | None:
@@ -40,3 +47,15 @@ def shown(
         )
     patch_vary_headers(response, ["HX-Request"])
     return response
+
+
+def writing_in(request: HttpRequest) -> Access | None:
+    """The arena of the viewer's most urgent turn that takes citations."""
+    if not isinstance(request.user, User):
+        return None
+    owed = owed_by(request.user).order_by("due_at").values_list("stage__arena", flat=True)
+    for arena in dict.fromkeys(owed[:TURNS_TRIED]):
+        with suppress(Refusal):
+            if citing_in(access := open_arena(request.user, arena)):
+                return access
+    return None

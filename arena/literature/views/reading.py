@@ -24,7 +24,7 @@ from arena.literature.actions import searching
 from arena.literature.queries import checking
 from arena.literature.queries.layout import laid_out
 from arena.literature.queries.sources import ReadableSource, SourceText, ref_of
-from arena.literature.views.frames import access_to, citing_in, shown
+from arena.literature.views.frames import access_to, citing_in, shown, writing_in
 from arena.people.access import member
 from arena.people.models import User
 from arena.reading.history import open_arena
@@ -66,7 +66,7 @@ def quotation(request: HttpRequest, arena: int, contribution: str, key: str) -> 
     """What the record has of it, above the paper as this reader can open it."""
     access = open_arena(request.user, arena)
     quoted, recorded = checking.quotation_at(access, contribution, key)
-    found = ReadableSource(request.user, quoted.ref, access)
+    found = ReadableSource(request.user, recorded.source or quoted.ref, access)
     texts = sorted(found.to_check_against(), key=lambda text: text.digest != recorded.digest)
     text, check = checking.best_check(texts, quoted.words) or (None, None)
     passage = (check.passage.start, check.passage.end) if check and check.passage else (0, 0)
@@ -113,10 +113,10 @@ def reader(
     texts, access, wanted = found.texts, found.access, request.GET.get("text", "")
     named = next((one for one in texts if one.short_digest == wanted), None)
     if named and (at := PASSAGE.fullmatch(request.GET.get("at", ""))):
-        passage = (int(at[1]), int(at[2]))
+        passage = (int(at[1]), max(int(at[1]), int(at[2])))
     text, about = text or named or next(iter(texts), None), _about(request.GET)
     passages = text.prepared.finder.about(about) if text and about else []
-    citing = citing_in(access)
+    citing = citing_in(access or writing_in(request))
     return {
         **citing,
         "title": found.citation.name,

@@ -43,7 +43,9 @@ LABEL = re.compile(r"[A-Z]{1,2}[0-9]{1,4}")
 # What stands in a point's place, by the note that says why.
 GONE = {"withheld": "Withheld by a moderator", "erased": "Erased"}
 TONES = {PointStatus.CONTESTED: "warn", PointStatus.CONCEDED: "good"}
-BETWEEN_SOURCES = re.compile(r"[\s.,;()\[\]]*+(?:(?:and|see) )?")
+BETWEEN_SOURCES = re.compile(
+    r"""(?>(?:\([^()]{0,125}\)|“[^“”]*”|"[^"]*"|[\s.,;()\[\]]|(?:and|see) )*)"""
+)
 
 
 @FIELD_TYPES.add
@@ -196,9 +198,9 @@ def _without_labels(prose: str) -> str:
 
 
 def _sources(mark: PointMark, prose: str) -> list[str]:
-    """Those that it names, and those that follow with no words in between."""
+    """Those that it names, and those that follow with only quotations and asides in between."""
     refs = [found.ref for found in identifiers.find(mark.text)]
-    after, position = prose[mark.end : mark.end + 2000].partition("\n")[0].partition("==")[0], 0
+    after, position = prose[mark.end : mark.end + 8000].partition("\n")[0].partition("==")[0], 0
     for mention in identifiers.mentions(after):
         if not BETWEEN_SOURCES.fullmatch(after, position, mention.start):
             break

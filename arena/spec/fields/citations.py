@@ -12,7 +12,7 @@ from arena.base.digests import digest
 from arena.evidence import identifiers
 from arena.evidence.citations import STANCES, STORED, Citation, with_entries
 from arena.evidence.designs import DESIGNS
-from arena.evidence.quotations import MOST_IN_A_TEXT, quotations_in
+from arena.evidence.quoting import MOST_IN_A_TEXT, QuotedWords, quotations_in
 from arena.spec.fields import writing
 from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, FormData
 
@@ -191,9 +191,10 @@ def row_name(name: str, ref: str) -> str:
 
 
 def _checked(cited: Citation, context: FieldContext) -> Citation:
-    in_text = (one.words for one in quotations_in(context.writing) if one.ref == cited.ref)
-    quoted = dict.fromkeys(filter(None, [text.one_line(cited.quote), *in_text]))
-    checks = tuple(context.check_quotation(cited.ref, words) for words in quoted)
+    own = [QuotedWords(text.one_line(cited.quote), (cited.ref,))] if cited.quote.strip() else []
+    in_text = (one for one in quotations_in(context.writing) if one.ref == cited.ref)
+    quoted = dict.fromkeys(replace(one, named_at=0) for one in (*own, *in_text))
+    checks = tuple(one.checked(context.check_quotation) for one in quoted)
     return replace(cited, checks=checks) if checks else cited
 
 

@@ -61,7 +61,7 @@ function cite({ dataset: { label, row }, elements: { quote, locator } }) {
   const takesIt = row && box.form.dataset.draft && ["", quote.value].includes(own?.value.trim() ?? "");
   if (!quote.value) return insert(label);
   if (!takesIt) {
-    const words = quote.value.replace(/[“”]/g, "'").replace(/[\\*_`$[\]<>=~^|]/g, "\\$&");
+    const words = quote.value.replace(/[“”]/g, "'").replace(/[*_`$^]|~(?=~)/g, "\\$&");
     return insert(`“${words}” ${label}${locator.value ? ` (${locator.value})` : ""}`);
   }
   if (!own) insert(label);
