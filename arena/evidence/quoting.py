@@ -1,6 +1,7 @@
 """Finds the quotations in what people write, and the sources that each could be from."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -12,6 +13,8 @@ from arena.evidence.identifiers import Mention, mentions
 from arena.evidence.quotations import QuotationResult, QuotationTest, key_of
 
 MOST_IN_A_TEXT = 50
+# With or without a source.
+MOST_IN_MARKS = 300
 # Of the sources beside a quotation, so many are tried.
 MOST_TRIED = 5
 # Fewer are a term in quotation marks, unless they hold a number.
@@ -86,30 +89,36 @@ def as_prose(words: str, label: str, locator: str) -> str:
 @lru_cache(maxsize=256)
 def quotations_in(text: str) -> tuple[QuotedWords, ...]:
     """Words in quotation marks, or set off as a block, in or beside a paragraph that cites."""
-    spans = dict(sorted(_quoted(text)))
-    every = list(mentions(text)) if spans else []
-    inside = {one for one in every for start, end in spans if start < one.start < end}
-    named, found = [one for one in every if one not in inside], []
-    ordered = list(spans) if named else []
-    for number, span in enumerate(ordered):
-        own = _after(text, _end_of_run(text, ordered[number:]), named) or _before(
-            text, span[0], named
-        )
+    spans = dict(sorted(islice(_quoted(text), MOST_IN_MARKS)))
+    every, ordered, found = list(mentions(text)) if spans else [], list(spans), []
+    inside = {one for start, end in spans for one in _between(every, start + 1, end)}
+    named = [one for one in every if one not in inside]
+    for number, span in enumerate(ordered if named else []):
+        own = _after(text, _end_of_run(text, ordered[number:]), named)
+        own = own or _before(text, span[0], named)
         sources = (own or _in_paragraph(text, span, named))[:MOST_TRIED]
         words = one_line(plain_words(POINT_MARK.sub("", spans[span]))) if sources else ""
-        has_number = bool(own) and " " in words and any(map(str.isdigit, words))
+        has_number = bool(own) and any(map(str.isdigit, words))
         if has_number or len(words.split()) >= FEWEST_WORDS:
             refs = tuple(dict.fromkeys(one.identifier.ref for one in sources))
             found.append(QuotedWords(words, refs, sources[-1 if own else 0].start, bool(own)))
-        if len(found) > MOST_IN_A_TEXT:
-            break
-    return tuple(found)
+    return tuple(found[: MOST_IN_A_TEXT + 1])
+
+
+def why_too_many(text: str) -> str | None:
+    """So that none can hide behind the rest."""
+    if len(list(islice(_quoted(text), MOST_IN_MARKS + 1))) > MOST_IN_MARKS:
+        return f"This has more than {MOST_IN_MARKS} phrases in quotation marks, which is the limit."
+    if len(quotations_in(text)) > MOST_IN_A_TEXT:
+        return f"This has more than {MOST_IN_A_TEXT} quotations, which is the limit."
+    return None
 
 
 def _quoted(text: str) -> Iterator[tuple[Span, str]]:
-    in_marks = [m for m in IN_MARKS.finditer(text) if "\n\n" not in m[0]][: 10 * MOST_IN_A_TEXT]
+    phrases = (m for m in IN_MARKS.finditer(text) if "\n\n" not in m[0] and len(m[0].split()) > 1)
+    in_marks = list(islice(phrases, MOST_IN_MARKS + 1))
     yield from ((m.span(), m[m.lastindex or 0]) for m in in_marks)
-    for block in islice(IN_A_BLOCK.finditer(text), 10 * MOST_IN_A_TEXT):
+    for block in IN_A_BLOCK.finditer(text):
         start, end = block.span()
         # Its source often ends it, where a trial's number would be among its words.
         for last in list(mentions(block[0]))[-1:]:
@@ -119,6 +128,11 @@ def _quoted(text: str) -> Iterator[tuple[Span, str]]:
         inside = (len(m[0]) for m in in_marks if start <= m.start() < end)
         if max(inside, default=0) < len(written) - 4:  # Or it is in marks too, and was just given.
             yield (start, end), written
+
+
+def _between(named: list[Mention], start: int, end: int) -> list[Mention]:
+    low, high = (bisect_left(named, edge, key=lambda one: one.start) for edge in (start, end))
+    return named[low:high]
 
 
 def _end_of_run(text: str, spans: list[Span]) -> int:
@@ -135,7 +149,7 @@ def _after(text: str, end: int, named: list[Mention]) -> list[Mention]:
     if noted := NOTED.match(text, end):
         return _in_note(text, noted[1], named)
     group: list[Mention] = []
-    for one in (one for one in named if one.start >= end):
+    for one in _between(named, end, len(text))[:MOST_TRIED]:
         if group and not BETWEEN_SOURCES.fullmatch(text, group[-1].end, one.start):
             break
         group.append(one)
@@ -148,7 +162,7 @@ def _after(text: str, end: int, named: list[Mention]) -> list[Mention]:
 
 
 def _before(text: str, start: int, named: list[Mention]) -> list[Mention]:
-    for one in [one for one in named if one.end <= start][-1:]:
+    for one in _between(named, 0, start)[-1:]:
         is_led = ACCORDING_TO.search(text[max(one.start - 20, 0) : one.start])
         if SAYS.fullmatch(text, one.end, start) or (is_led and start - one.end <= 6):
             return [one]
@@ -157,11 +171,12 @@ def _before(text: str, start: int, named: list[Mention]) -> list[Mention]:
 
 def _in_note(text: str, mark: str, named: list[Mention]) -> list[Mention]:
     note = re.search(rf"^{re.escape(mark)}:.*", text, re.MULTILINE)
-    return [one for one in named if note and note.start() <= one.start < note.end()]
+    return _between(named, *note.span()) if note else []
 
 
 def _in_paragraph(text: str, span: Span, named: list[Mention]) -> list[Mention]:
     """The nearest first."""
     start, end = text.rfind("\n\n", 0, span[0]), text.find("\n\n", span[1] - 1)
-    within = (one for one in named if start < one.start and (end < 0 or one.start < end))
+    within = _between(named, start + 1, span[0])[-MOST_TRIED:]
+    within += _between(named, span[1], len(text) if end < 0 else end)[:MOST_TRIED]
     return sorted(within, key=lambda one: min(abs(one.start - edge) for edge in span))

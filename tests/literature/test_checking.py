@@ -394,3 +394,5 @@ def test_too_many_quotations_are_refused(people, clock):
 
     with refused("invalid", "more than 50 quotations"):
         debate.argue("theorist", argument=argument)
+    with refused("invalid", "more than 300 phrases"):
+        debate.argue("theorist", argument="“a b” " * 301 + f"“{FOUR}” PMID:36449413")

@@ -117,8 +117,8 @@ def outcome_of(viewer: Viewer, key: str) -> SearchOutcome:
     ]
     # The library cannot tell what cites a paper, or what is against a point.
     is_plain = not query.pmid and query.kind != SearchKind.AGAINST
-    matching = library.search(viewer, query.words, "", query) if is_plain else []
-    own = in_library(viewer, matching[:MOST_FROM_LIBRARY])
+    matching = library.search(viewer, query.words, "", query)[:MOST_FROM_LIBRARY]
+    own = in_library(viewer, matching) if is_plain else []
     refs = {ref for works in given for found in works for ref in found.work.refs}
     also = in_library(viewer, library.known_among(viewer, refs)) if refs else []
     rows = merged([own, *given], also)

@@ -12,7 +12,7 @@ from arena.base.digests import digest
 from arena.evidence import identifiers
 from arena.evidence.citations import STANCES, STORED, Citation, with_entries
 from arena.evidence.designs import DESIGNS
-from arena.evidence.quoting import MOST_IN_A_TEXT, QuotedWords, quotations_in
+from arena.evidence.quoting import QuotedWords, quotations_in, why_too_many
 from arena.spec.fields import writing
 from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError, FormData
 
@@ -131,8 +131,8 @@ class Citations(Field):
             raise FieldError(f"Cite at least {text.count(self._needed(context), 'source')} {kind}.")
         if bare := [c for c in cited.values() if not (c.stance_label and c.design_label)]:
             raise FieldError(f"Choose a stance and a study design for {_named(bare)}.")
-        if len(quotations_in(context.writing)) > MOST_IN_A_TEXT:
-            raise FieldError(f"This has more than {MOST_IN_A_TEXT} quotations, which is the limit.")
+        if problem := why_too_many(context.writing):
+            raise FieldError(problem)
         return [_checked(citation, context).sealed() for citation in cited.values()] or None
 
     def offers_nothing(self, context: FieldContext) -> bool:
