@@ -38,6 +38,9 @@ async def take_a_turn(variables):
         with pytest.raises(MCPError, match="Unknown tool: arenas_void") as unknown:
             await call("arenas_void")
         assert unknown.value.code == -32602
+        _, checked = await call("literature_check", ref="pmid:1", quotes=["It works well"])
+        assert "Look-ups are off" in checked["results"][0]["reason"]
+        assert {"literature_search", "literature_read", "literature_passages"} <= tools
         _, turns = await call("turns_list")
         arena, stage = map(int, turns["items"][0]["id"].split("."))
         turn, answer = (

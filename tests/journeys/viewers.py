@@ -11,6 +11,7 @@ from arena.process.access import Access
 from arena.process.actions import conflicts
 from arena.process.actions.seating import Disclosure
 from arena.process.models import Arena, Office
+from arena.process.queries.answers import cited_by
 from arena.web.live.updates import ArenaReading, Listener, Pushed, SocketLogin, SocketVerdict
 from tests.cast import account
 from tests.surfaces import paths
@@ -53,6 +54,8 @@ class Viewers:
         """Those that name an answer, an author, an item or a source name these answers'."""
         authors = [answer.author for answer in answers]
         every = [*paths(self.arena, answers, authors), f"/api/v1/turns?arena={self.arena.pk}"]
+        cited = [one.ref for answer in answers for one in cited_by(self.arena, answer)]
+        every += [f"{self.arena.get_absolute_url()}read/?ref={ref}" for ref in cited[:1]]
         if viewer:
             every.append(f"/calendar/{preferences_of(viewer.email).calendar_key}.ics")
         return list(dict.fromkeys(every))

@@ -18,7 +18,7 @@ from arena.evidence.quoting import MOST_IN_A_TEXT, as_prose, quotations_in
 from arena.literature.actions import attaching
 from arena.spec import row_name
 from governance.actions import moderation
-from tests.cast import Debate, cite, officer, refused, words
+from tests.cast import Debate, Running, cite, officer, refused, words
 from tests.evidence.papers import pdf
 from tests.literature.cast import (
     ALTERED,
@@ -396,3 +396,31 @@ def test_too_many_quotations_are_refused(people, clock):
         debate.argue("theorist", argument=argument)
     with refused("invalid", "more than 300 phrases"):
         debate.argue("theorist", argument="“a b” " * 301 + f"“{FOUR}” PMID:36449413")
+
+
+def test_a_sealed_quotation_shows_nothing_until_it_is_revealed(
+    people, clock, literature, signed_in
+):
+    sides = Running(
+        people,
+        "adversarial_collaboration",
+        {"side": [people.theorist, people.skeptic], "methodologist": [people.expert]},
+    )
+    stated = {"position": "It works.", "would_change": "A trial."}
+    turn = sides.answer(
+        people.theorist, "positions", citations=[cite(OPEN, quote=ALTERED)], **stated
+    )
+    other, link = (
+        signed_in(people.skeptic),
+        sides.url(f"quotations/{turn.key}/{key_of(OPEN, ALTERED)}/"),
+    )
+    work(clock)
+    sealed = other.get(link), other.get(sides.url(f"read/?ref={OPEN}")), sides.kinds()
+
+    sides.answer(people.skeptic, "positions", **stated)
+    work(clock)
+
+    assert sealed[0].status_code == 404 and "Tea for sleep" not in sealed[1].text
+    assert "quotation-checked" not in sealed[2]
+    assert "not found in the full text" in words(other.get(sides.url()))
+    assert "leaves out <ins>not</ins>" in other.get(link).text

@@ -9,7 +9,8 @@ from arena.reading.history import history_of
 
 def to_appraise(access: Access, phase: Phase) -> SourcesToAppraise:
     """Each source once, of those that anyone can see cited."""
-    rows = Cited.objects.filter(arena=access.arena) if access.visibility.sees_outcome else []
+    here = Cited.objects.filter(arena=access.arena).exclude(turn="")
+    rows = here if access.visibility.sees_outcome else []
     cited = with_entries((row.citation for row in rows), access.state.source_cache)
     groups = (sorted(group, key=lambda one: not one.design) for group in answers.grouped(cited))
     return SourcesToAppraise(tuple(map(answers.merged, groups)))
