@@ -53,7 +53,8 @@ def test_an_exchange_leads_to_a_crux_that_everyone_sees_live(demo, visit):
     reply(theorist, "Rebut", "It was a planned analysis.")
     expect(skeptic.locator("#thread")).to_contain_text("It was a planned analysis.")
     expect(half_typed).to_have_value("And besides")
-    expect(phone.locator("#T2")).to_contain_text("standing")
+    for page in (phone, skeptic):
+        expect(page.locator("#T2")).to_contain_text("standing")
     expect(watcher.locator(".map")).to_contain_text("It was a planned analysis.")
 
     skeptic.locator("#transcript .prose").first.evaluate(SELECT, "advanced cancer was not")

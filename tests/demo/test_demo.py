@@ -7,7 +7,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
 from arena.base import periodic_jobs
-from arena.demo import seed
+from arena.demo import paper, seed
 from arena.demo.accounts import BY_KEY
 from arena.demo.tour import STOPS
 from arena.knowledge.queries.evidence import evidence
@@ -109,13 +109,15 @@ def check_the_real_papers_are_cited(debates, reference_data):
     disputes = json.loads((reference_data / "claims.json").read_text())["debates"]
     for arena, dispute in zip(debates, disputes, strict=True):
         papers = {
-            f"{kind}:{paper[kind]}": f"{paper['first_author']} {paper['year']}"
-            for paper in dispute["papers"]
+            f"{kind}:{real[kind]}": f"{real['first_author']} {real['year']}"
+            for real in dispute["papers"]
             for kind in ("doi", "pmid")
         }
-        cited = sources(arena, revealed(arena))
+        cited = [one for one in sources(arena, revealed(arena)) if one.ref != paper.WORK.title_ref]
         assert len(cited) >= 6
         assert all(source.label.startswith(papers[source.ref]) for source in cited)
+    checks = [check["status"] for row in debates[0].cited.all() for check in row.checks]
+    assert checks == ["found", "found"]
 
 
 @pytest.mark.urls("arena.config.demo_urls")

@@ -6,6 +6,7 @@ import { announce } from "../regions.js";
 import { close, open, panel } from "./panel.js";
 
 const BOXES = "[data-editor] textarea, #reply-text";
+const IDENTIFIER = /^(?:(?:PMID:? ?|PMC|NCT)\d+|\d{5,9}|\S*10\.\d{4,9}\/\S+)$/i;
 const LONGEST_QUOTATION = 2000;
 let box = null;
 
@@ -69,6 +70,15 @@ function cite({ dataset: { label, row }, elements: { quote, locator } }) {
   const detail = { [`${row}-quote`]: quote.value, [`${row}-locator`]: locator.value };
   box.form.dispatchEvent(new CustomEvent("crux:fill", { detail }));
 }
+
+// Whoever knows the identifier types it and presses Enter. This comes before the panel would search.
+panel.addEventListener("submit", (event) => {
+  const typed = event.target.matches(".sought") && event.target.elements.q?.value.trim();
+  if (!(box && typed && IDENTIFIER.test(typed))) return;
+  event.preventDefault();
+  close();
+  insert(typed.replace(/^(?=\d+$)/, "PMID:"));
+}, true);
 
 panel.addEventListener("submit", (event) => {
   const form = event.target;

@@ -17,6 +17,7 @@ let latest = 0;
 export async function open(address, from, request = {}) {
   const mine = ++latest;
   const isInside = panel.contains(from);
+  const early = !isInside && new URL(address, location).href.endsWith("/find/") ? startTyping(from) : null;
   panel.ariaBusy = "true";
   try {
     const response = await fetch(address, { ...request, headers: { "HX-Request": "true", "X-CSRFToken": csrfToken() ?? "" } });
@@ -28,18 +29,35 @@ export async function open(address, from, request = {}) {
   } finally {
     panel.ariaBusy = null;
   }
-  if (!isInside) opener = from;
-  if (!panel.isConnected) {
-    document.body.append(panel);
-    from?.scrollIntoView({ block: "nearest" }); // The page has just become narrower.
-  }
+  if (!isInside) attach(from);
   window.htmx.process(content);
   content.dispatchEvent(new Event("crux:added", { bubbles: true }));
   panel.scrollTop = 0;
-  (content.querySelector("[data-first]") ?? content.querySelector("h1"))?.focus({ preventScroll: true });
+  const words = content.querySelector("[data-first]");
+  (words ?? content.querySelector("h1"))?.focus({ preventScroll: true });
+  if (words && early?.value) {
+    words.value = early.value;
+    words.dispatchEvent(new Event("input", { bubbles: true }));
+  }
   // A quotation that was not found has its differences at the top.
   if (!content.querySelector(".nearest")) content.querySelector("#passage")?.scrollIntoView();
   content.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
+}
+
+function attach(from) {
+  opener = from;
+  if (panel.isConnected) return;
+  document.body.append(panel);
+  from.scrollIntoView({ block: "nearest" }); // The page has just become narrower.
+}
+
+/** A search box stands in at once, or what is typed next would go into the argument. */
+function startTyping(from) {
+  const words = element("input", { type: "search", name: "q", className: "words", ariaLabel: "Search the library" });
+  show(element("form", { className: "sought", action: "" }, words), false);
+  attach(from);
+  words.focus();
+  return words;
 }
 
 /** A whole page comes instead when it is refused, or its reader has been signed out. */
@@ -90,6 +108,7 @@ panel.addEventListener("submit", (event) => {
   const form = event.target;
   if (event.defaultPrevented || form.matches(".citing, [hx-post]")) return;
   event.preventDefault();
+  if (!form.getAttribute("action")) return; // The finder has yet to come.
   const body = new FormData(form, event.submitter);
   if (form.querySelector("[type=file]")) announce("Reading the PDF…");
   if (form.method === "post") open(form.getAttribute("action"), form, { method: "POST", body });
