@@ -2,7 +2,7 @@
 // browser's undo, spelling check, dictation and screen reading.
 
 import "../../vendor/markdown-toolbar-element-2.2.3/index.js";
-import { element } from "./elements.js";
+import { element } from "../element.js";
 import { takeFigures } from "./figures.js";
 import { continueList } from "./formats.js";
 import { highlight } from "./highlighting.js";

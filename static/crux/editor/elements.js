@@ -1,12 +1,8 @@
-// Building elements. What is given as a string is always text.
+// The editor's icons, labelled inputs and dialogs.
+
+import { element } from "../element.js";
 
 const SVG = "http://www.w3.org/2000/svg";
-
-export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
 
 /** From the outline of a drawing that is 20 units square. */
 export function icon(outline) {

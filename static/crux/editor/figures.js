@@ -1,7 +1,8 @@
 // Adding a figure: from the toolbar, from the clipboard, or by dropping a file on the text.
 
 import { csrfToken } from "../controls.js";
-import { ask, element, labelled } from "./elements.js";
+import { element } from "../element.js";
+import { ask, labelled } from "./elements.js";
 
 const MOST_BYTES = 10_000_000;
 

@@ -1,7 +1,8 @@
 // What the toolbar's buttons do to the text, where the toolbar's library does not.
 
 import { openBeside } from "../literature/citing.js";
-import { ask, element, labelled } from "./elements.js";
+import { element } from "../element.js";
+import { ask, labelled } from "./elements.js";
 
 const TABLE = "| Heading | Heading |\n| --- | --- |\n|  |  |\n|  |  |";
 const ITEM = /^( *)(?:([-*+>])|(\d{1,3})([.)])) +/;

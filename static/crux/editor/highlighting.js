@@ -1,7 +1,7 @@
 // Shows points and formatting while they are typed. The textarea's own letters are clear, and a
 // coloured copy lies exactly beneath them. So nothing here may change a letter's width.
 
-import { element } from "./elements.js";
+import { element } from "../element.js";
 import { FIGURE, POINT } from "./marks.js";
 
 const span = (className, ...children) => element("span", { className }, ...children);

@@ -1,6 +1,6 @@
 // Marking a point and choosing its kind, with the count and the guiding questions that follow from them.
 
-import { element } from "./elements.js";
+import { element } from "../element.js";
 import { FIGURE, asPoint, firstWord, pointAt, pointsIn, sentenceAt } from "./marks.js";
 import { addShortcut } from "./toolbar.js";
 

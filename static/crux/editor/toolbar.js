@@ -1,7 +1,8 @@
 // The buttons and their shortcuts. Those with a `style` are carried out by <markdown-toolbar>, which
 // also makes all of them one stop for the Tab key, with arrows between them.
 
-import { element, icon } from "./elements.js";
+import { element } from "../element.js";
+import { icon } from "./elements.js";
 import { addFigure } from "./figures.js";
 import { cite, footnote, formula, link, stepOver, surround, table } from "./formats.js";
 

@@ -1,7 +1,5 @@
 // Opens sources beside the text, and puts what is cited into the box that was being written in.
 
-import { pointAt } from "../editor/marks.js";
-import { EditedText } from "../editor/text.js";
 import { announce } from "../regions.js";
 import { close, open, panel } from "./panel.js";
 
@@ -47,7 +45,8 @@ document.addEventListener("click", (event) => {
   openBeside(source ? `${arena}read/?${new URLSearchParams({ ref: source })}` : link.getAttribute("href") + about, link);
 });
 
-function insert(words) {
+async function insert(words) {
+  const [{ pointAt }, { EditedText }] = await Promise.all([import("../editor/marks.js"), import("../editor/text.js")]);
   const text = new EditedText(box);
   if (box.closest(".listed-sources")) return text.replace([text.value.length, text.value.length], `${text.value.trim() ? "\n" : ""}${words}`);
   const at = pointAt(text.value, ...text.selection)?.end ?? text.inWholeWords(...text.selection)[1];
@@ -57,7 +56,7 @@ function insert(words) {
 }
 
 /** A source in a turn has one quotation of its own. Any other, and a reply's, goes in the text. */
-function cite({ dataset: { label, row }, elements: { quote, locator } }) {
+async function cite({ dataset: { label, row }, elements: { quote, locator } }) {
   const own = box.form.elements[`${row}-quote`];
   const takesIt = row && box.form.dataset.draft && ["", quote.value].includes(own?.value.trim() ?? "");
   if (!quote.value) return insert(label);
@@ -65,7 +64,7 @@ function cite({ dataset: { label, row }, elements: { quote, locator } }) {
     const words = quote.value.replace(/[“”]/g, "'").replace(/[*_`$^]|~(?=~)/g, "\\$&");
     return insert(`“${words}” ${label}${locator.value ? ` (${locator.value})` : ""}`);
   }
-  if (!own) insert(label);
+  if (!own) await insert(label);
   own?.closest("details").setAttribute("open", "");
   const detail = { [`${row}-quote`]: quote.value, [`${row}-locator`]: locator.value };
   box.form.dispatchEvent(new CustomEvent("crux:fill", { detail }));
@@ -80,13 +79,13 @@ panel.addEventListener("submit", (event) => {
   insert(typed.replace(/^(?=\d+$)/, "PMID:"));
 }, true);
 
-panel.addEventListener("submit", (event) => {
+panel.addEventListener("submit", async (event) => {
   const form = event.target;
   // A reply's box is drawn again when its point is.
   if (box?.id && !box.isConnected) box = document.getElementById(box.id);
   if (!form.matches(".citing") || !box) return;
   event.preventDefault();
-  cite(form);
+  await cite(form);
   announce(`${form.dataset.label} is cited.`);
   if (form.matches(".of-a-selection")) form.hidden = true;
   else form.querySelector("button").textContent = "✓ Cited";

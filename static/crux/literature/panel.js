@@ -1,7 +1,7 @@
 // The panel in which sources are found and read, beside whatever is being written.
 
 import { csrfToken } from "../controls.js";
-import { element } from "../editor/elements.js";
+import { element } from "../element.js";
 import { announce } from "../regions.js";
 
 const content = element("div");

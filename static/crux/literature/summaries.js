@@ -1,6 +1,6 @@
 // Shows a source's abstract while its citation is pointed at, or has the focus.
 
-import { element } from "../editor/elements.js";
+import { element } from "../element.js";
 
 const DELAY = 250;
 const KEPT_FOR = 30_000;
