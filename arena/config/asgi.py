@@ -8,7 +8,6 @@ from threading import Barrier
 from a2wsgi import WSGIMiddleware
 from channels.routing import ProtocolTypeRouter
 from django.core.wsgi import get_wsgi_application
-from django.urls import get_resolver
 from django.utils.module_loading import import_string
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arena.config.settings")
@@ -23,7 +22,7 @@ application = ProtocolTypeRouter(
 
 # It needs Django set up. Waiting for the others gives each a thread of its own.
 first_use, together = import_module("arena.web.first_use"), Barrier(READY_THREADS)
-get_resolver().url_patterns  # noqa: B018
+first_use.compile_addresses()
 first_use.compile_templates()
 wait(
     pages.executor.submit(lambda: (together.wait(), first_use.prepare_thread()))

@@ -157,7 +157,8 @@ class Citation:
     @cached_property
     def work(self) -> Publication:
         known = self.entry.work if self.entry else Publication(refs=(self.ref,))
-        return known if known.title else replace(known, title=self.title or self.label)
+        given = self.title or self.label
+        return replace(known, title=given) if given and not known.title else known
 
     @property
     def name(self) -> str:
@@ -165,7 +166,7 @@ class Citation:
 
     @property
     def short_name(self) -> str:
-        return self.label or self.work.short_name
+        return self.label or (self.entry.work.short_name if self.entry else "")
 
     @property
     def byline(self) -> str:

@@ -46,6 +46,14 @@ def said_in(arena: Arena, stages: Collection[int]) -> list[Contribution]:
     )
 
 
+def empty_answers(arena: Arena, after: int) -> set[int]:
+    """Their ids, in the stages that follow the one with this id."""
+    where = """arena_id = %s AND stage_id > %s AND "values" = '{}'"""
+    return set(
+        plain_sql.column(f"SELECT id FROM process_contribution WHERE {where}", arena.pk, after)
+    )
+
+
 def answer_count(stages: Collection[int]) -> int:
     """Of every answer that they were ever given."""
     sql = f"SELECT count(*) FROM process_contribution WHERE stage_id {plain_sql.one_of(stages)}"

@@ -95,6 +95,16 @@ class ContributionCard:
         spoken = [f"spoken aloud, entered by {self.entered_by}"] if self.entered_by else []
         return [*spoken, *["not counted"] * self.set_aside]
 
+    @property
+    def tags(self) -> list[tuple[str, str]]:
+        """Each with its colour."""
+        hidden = (
+            "still sealed from others" if self.sealed else "not open to everyone" * self.restricted
+        )
+        doubts = [hidden, *self.marks, "corrected" * bool(self.corrections)]
+        tags = [("", self.role), (self.state, self.state), ("bad", "late" * self.late)]
+        return [tag for tag in (*tags, *(("warn", words) for words in doubts)) if tag[1]]
+
 
 @dataclass(frozen=True)
 class NoteCard:

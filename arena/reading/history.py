@@ -167,6 +167,16 @@ class ArenaHistory(ArenaState):
         self.with_text([answer for group in self.outlines_in.values() for answer in group])
         return self.outlines_in
 
+    def says_nothing(self, answer: Contribution) -> bool:
+        """Without reading it. One that was erased still has that to say."""
+        fields = self.procedure.phase(answer.stage.phase).fields
+        may_be_empty = not (self.tombstones or any(field.required for field in fields))
+        return may_be_empty and answer.pk in self._empty
+
+    @cached_property
+    def _empty(self) -> set[int]:
+        return rows.empty_answers(self.arena, self.after)
+
     def with_text(self, answers: list[Contribution]) -> list[Contribution]:
         if unread := {one.pk: one for one in answers if "values" in one.get_deferred_fields()}:
             for answer, values, layouts in plain_sql.tuples(

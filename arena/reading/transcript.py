@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import filterfalse
 
 from django.urls import reverse
 
@@ -148,7 +149,8 @@ def _entries(access: Access, stage: Stage, whole: bool) -> Iterator[Card | Pendi
     given = readable_outlines(access)[stage.pk]
     # A panel's thousands of ratings are for its table, and not for a transcript.
     if not phase.is_itemised or (whole and not (phase.is_packed and phase.is_anonymous)):
-        yield from (pending_contribution(access, contribution) for contribution in given)
+        saying = filterfalse(history.says_nothing, given)
+        yield from (pending_contribution(access, contribution) for contribution in saying)
     elif given:
         said = f"{stage.title(procedure)}: {count(len(given), 'answer')} that you may read."
         yield NoteCard(f"items-{stage.number}", said, link=reverse("items", args=[access.arena.pk]))

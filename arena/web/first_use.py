@@ -5,6 +5,7 @@ from pathlib import Path
 from django.contrib.auth.models import AnonymousUser
 from django.template import engines
 from django.template.loader import get_template
+from django.urls import reverse
 
 from arena.process.access import Access
 from arena.process.models import Arena, Mechanism
@@ -14,13 +15,31 @@ from arena.web.views.shared_regions import SharedRegions
 
 # Those of an arena's page.
 TEMPLATES = ("*", "web/**/*", "reading/*", "fields/*", "evidence/*", "parts/*", "*/arena_panel")
+# The routes that it links to, with one argument and with two.
+OF_THE_PAGE = ("arena", "arena_evidence", "map", "ask", "hypothesis")
+OF_ITS_PARTS = ("report_words", "sentences", "correct", "answer", "draft")
 
 
 def compile_templates() -> None:
     folder = Path(engines["django"].dirs[0])
-    for pattern in (*TEMPLATES, "knowledge/warnings", "arguments/latest", "arguments/tabs"):
+    for pattern in (
+        *TEMPLATES,
+        "knowledge/warnings",
+        "arguments/awaited",
+        "arguments/awaits",
+        "arguments/latest",
+        "arguments/tabs",
+    ):
         for path in folder.glob(f"{pattern}.html"):
             get_template(path.relative_to(folder).as_posix())
+
+
+def compile_addresses() -> None:
+    """Django compiles a route's pattern the first time that it is reversed."""
+    for route in OF_THE_PAGE:
+        reverse(route, args=[1])
+    for route in OF_ITS_PARTS:
+        reverse(route, args=[1, "any"])
 
 
 def prepare_thread() -> str:

@@ -134,7 +134,7 @@ class Arena(models.Model):
         return shorten(self.question, 90)
 
     def get_absolute_url(self) -> str:
-        return reverse("arena", args=[self.pk])
+        return f"/arenas/{self.pk}/"
 
     def refresh_from_db(self, *args: Any, **kwargs: Any) -> None:
         """The rules are long, so they are left until they are asked for."""
