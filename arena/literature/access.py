@@ -16,7 +16,10 @@ def is_participant(access: Access) -> bool:
 
 
 def is_blind(access: Access) -> bool:
-    return any(seat.blind for seat in access.member.own_seats if seat.role != AUDIENCE)
+    """Whether they could quote a copy in an answer that appears without their name."""
+    unnamed = (phase for phase in access.procedure.phases if phase.is_anonymous and _cites(phase))
+    is_seated = any(seat.blind for seat in access.member.own_seats if seat.role != AUDIENCE)
+    return is_seated or any(map(access.turns.takes_part_in, unnamed))
 
 
 def readable_papers(access: Access) -> QuerySet[AttachedPaper]:
@@ -49,6 +52,9 @@ def why_not_remove(access: Access, paper: AttachedPaper) -> Refusal | None:
 def phase_to_cite_in(access: Access) -> Phase | None:
     """The next of the viewer's turns that takes citations."""
     phases = filter(None, [access.state.phase, *access.state.upcoming]) if access.person else ()
-    citing = (p for p in phases if any(isinstance(one, spec.Citations) for one in p.fields))
-    whole = (phase for phase in citing if phase.over == "arena" and not phase.is_joint)
+    whole = (p for p in phases if _cites(p) and p.over == "arena" and not p.is_joint)
     return next((phase for phase in whole if access.turns.why_not_draft(phase) is None), None)
+
+
+def _cites(phase: Phase) -> bool:
+    return any(isinstance(field, spec.Citations) for field in phase.fields)

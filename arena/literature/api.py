@@ -166,8 +166,10 @@ def passages(request: HttpRequest, ref: str, about: str, arena: int | None = Non
 def check(request: HttpRequest, body: QuotationsIn) -> QuotationsOut:
     """Check quotations against a source, as submitting them would. Nothing is kept."""
     source = _source(request, body.ref, body.arena)
-    found = [_quotation_out(checking.checked(source, words)) for words in body.quotes]
-    return QuotationsOut(waiting=source.is_awaited, results=found)
+    test = checking.QuotationTests(source.viewer, source.access)
+    found = [test(source.ref, words) for words in body.quotes]
+    waiting = any(result.is_awaited for result in found)
+    return QuotationsOut(waiting=waiting, results=list(map(_quotation_out, found)))
 
 
 @operation("POST /arenas/{int:arena}/papers", "literature.attach", Scope.PARTICIPATE, AttachedOut)

@@ -16,6 +16,7 @@ from arena.evidence.papers.sentences import sentences
 from arena.evidence.quotations import key_of
 from arena.evidence.quoting import MOST_IN_A_TEXT, as_prose, quotations_in
 from arena.literature.actions import attaching
+from arena.literature.queries import checking
 from arena.spec import row_name
 from governance.actions import moderation
 from tests.cast import Debate, Running, cite, officer, refused, words
@@ -424,3 +425,15 @@ def test_a_sealed_quotation_shows_nothing_until_it_is_revealed(
     assert "quotation-checked" not in sealed[2]
     assert "not found in the full text" in words(other.get(sides.url()))
     assert "leaves out <ins>not</ins>" in other.get(link).text
+
+
+def test_past_its_time_a_request_leaves_the_rest_for_the_next(
+    people, clock, literature, monkeypatch
+):
+    fetched(clock, people.outsider, OPEN)
+    monkeypatch.setattr(checking, "thread_time", count(step=checking.LONGEST_SECONDS).__next__)
+
+    reply = Api(people.outsider).post("literature/checks", {"ref": OPEN, "quotes": [ALTERED] * 2})
+
+    assert [one["status"] for one in reply["results"]] == ["not_found", "unchecked"]
+    assert reply["waiting"] and "too many" in reply["results"][1]["reason"]

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
+from time import thread_time
 
 from django.contrib.auth.models import AnonymousUser
 
@@ -19,7 +21,11 @@ from arena.evidence.quotations import (
 )
 from arena.evidence.quoting import QuotedWords, quotations_in
 from arena.literature.queries.sources import ReadableSource, SourceText
+from arena.people.access import Viewer
 
+# Of processor time. What was done is remembered, so the next request gets further.
+LONGEST_SECONDS = 5
+TOO_SLOW = "There were too many quotations to check at once."
 DISAGREE = "It is in one attached copy and not in another, so a person must compare them."
 
 
@@ -67,16 +73,25 @@ def checked(source: ReadableSource, words: str) -> QuotationResult:
     return result
 
 
+class QuotationTests:
+    """Of one request's quotations. A form asks about each several times."""
+
+    def __init__(self, viewer: Viewer, access: Access | None) -> None:
+        self.source = cache(lambda ref: ReadableSource(viewer, ref, access))
+        self.spent = 0.0
+
+    def __call__(self, ref: str, words: str) -> QuotationResult:
+        if self.spent >= LONGEST_SECONDS:
+            return QuotationResult(
+                key_of(ref, words), reason=TOO_SLOW, is_awaited=True, words=words
+            )
+        started, result = thread_time(), checked(self.source(ref), words)
+        self.spent += thread_time() - started
+        return result
+
+
 def quotation_test(access: Access) -> QuotationTest:
-    """A form asks about each of its quotations several times."""
-    sources: dict[str, ReadableSource] = {}
-
-    def test(ref: str, words: str) -> QuotationResult:
-        if ref not in sources:
-            sources[ref] = ReadableSource(access.person or AnonymousUser(), ref, access)
-        return checked(sources[ref], words)
-
-    return test
+    return QuotationTests(access.person or AnonymousUser(), access)
 
 
 def quoted_in(access: Access, said: Contribution | Comment) -> list[QuotedWords]:
