@@ -1,17 +1,16 @@
 import os
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 LOOKS = [("light", 1280), ("dark", 360)]
-SERIOUS = """async () => {
-    const {violations} = await axe.run({resultTypes: ["violations"], selectors: false});
-    const serious = violations.filter(one => ["serious", "critical"].includes(one.impact));
-    return serious.map(one => `${one.id}: ${one.nodes[0].html}`);
-}"""
+SERIOUS = Path(__file__).with_name("serious.js").read_text()
+
+_sound_paints = {scheme: [] for scheme, _ in LOOKS}
 
 
 @contextmanager
@@ -41,4 +40,6 @@ def barriers(page):
         page.set_viewport_size({"width": width, "height": 800})
         if page.evaluate("document.documentElement.scrollWidth") > width:
             yield f"{scheme}: scrolls sideways"
-        yield from (f"{scheme}: {found}" for found in page.evaluate(SERIOUS))
+        found = page.evaluate(SERIOUS, _sound_paints[scheme])
+        _sound_paints[scheme] += found["passed"]
+        yield from (f"{scheme}: {one}" for one in found["serious"])

@@ -81,6 +81,18 @@ def test_a_barrier_in_either_look_is_noticed():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("faulty", ['style="background: #222"', 'style="opacity: 0.2"'])
+def test_text_that_passes_does_not_stand_for_text_that_is_painted_otherwise(faulty):
+    start = '<!doctype html><html lang="en"><title>A test</title><style>html { background: #fff }</style>'
+    text = "<div><p>Some words.</p></div>"
+    pages = {"sound": start + text, "faulty": f"{start}{text}<div {faulty}>{text}</div>"}
+
+    found = [(kind, found.partition(": <")[0]) for kind, found in barriers_in(pages)]
+
+    assert found == [("faulty", "light: color-contrast"), ("faulty", "dark: color-contrast")]
+
+
+@pytest.mark.slow
 @pytest.mark.xdist_group("site")
 def test_every_page_is_plain_and_accessible(whole_site, campus):
     pages = list(drawn(whole_site))
