@@ -1,13 +1,13 @@
 """Queues notices, and keeps people's preferences."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db.models import F, Q
 from django.urls import reverse
 
-from arena.base import clock
+from arena.base import clock, plain_sql
 from arena.base.digests import random_key
 from arena.base.refusals import Invalid, Refusal
 from arena.base.signatures import cipher
@@ -50,17 +50,19 @@ def notify(
         return
     now = clock.now()
     path = path or (arena.get_absolute_url() if arena else "/")
-    theirs = Notice.objects.filter(arena=arena, person__in=humans)
-    told = set(theirs.filter(once=once).values_list("person", flat=True)) if once else set()
-    unread = theirs.filter(text=text, path=path, read_at=None, at__gt=now - 10 * GATHERING)
-    unread = unread.exclude(person__in=list(told))
-    if unread.exists():
-        # Its email is not put off, or a stream of changes would keep it back for ever.
-        unsent = Q(mail=Notice.Mail.OFF) | Q(mail=Notice.Mail.QUEUED, send_at__gt=now)
-        waiting = unread.filter(unsent)
-        told.update(waiting.values_list("person", flat=True))
-        waiting.update(at=now, stage=stage, until=until, once=once or F("once"))
-        unread.exclude(person__in=told).update(read_at=now)
+    told: set[int] = set()
+    if _may_have_heard(humans, arena, text, once):
+        theirs = Notice.objects.filter(arena=arena, person__in=humans)
+        told.update(theirs.filter(once=once).values_list("person", flat=True) if once else ())
+        unread = theirs.filter(text=text, path=path, read_at=None, at__gt=now - 10 * GATHERING)
+        unread = unread.exclude(person__in=list(told))
+        if unread.exists():
+            # Its email is not put off, or a stream of changes would keep it back for ever.
+            unsent = Q(mail=Notice.Mail.OFF) | Q(mail=Notice.Mail.QUEUED, send_at__gt=now)
+            waiting = unread.filter(unsent)
+            told.update(waiting.values_list("person", flat=True))
+            waiting.update(at=now, stage=stage, until=until, once=once or F("once"))
+            unread.exclude(person__in=told).update(read_at=now)
     mail = Notice.Mail.QUEUED if settings.SENDS_EMAIL else Notice.Mail.OFF
     notices = (
         Notice(
@@ -80,6 +82,14 @@ def notify(
         if pk not in told and (person.guest_address or not person.guest_of)
     )
     Notice.objects.bulk_create(notices, ignore_conflicts=True)
+
+
+def _may_have_heard(people: Collection[int], arena: Arena | None, text: str, once: str) -> bool:
+    """Most notices are news to everyone, and this one query shows it."""
+    about = f"COALESCE(arena_id, 0) = %s AND person_id {plain_sql.one_of(people)}"
+    alike = "text = %s AND read_at IS NULL OR once = NULLIF(%s, '')"
+    query = f"SELECT 1 FROM notices_notice WHERE {about} AND ({alike}) LIMIT 1"
+    return bool(plain_sql.column(query, arena.pk if arena else 0, *people, text, once))
 
 
 def ask_for(vacancy: Vacancy, arena: Arena, held_up: Iterable[User] = (), once: str = "") -> None:

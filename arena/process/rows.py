@@ -3,13 +3,24 @@
 from collections.abc import Collection
 from typing import Any
 
+from django.db import connection
+
 from arena.base import plain_sql
 from arena.base.plain_sql import Row
 from arena.people.models import User
-from arena.process.models import Arena, Contribution, Office, Stage, Turn
+from arena.process.models import Arena, Contribution, Office, Seat, Stage, Turn
 
 # What only the record needs of a sealed row.
 SEALS = ("salts", "digests")
+
+
+def locked_arena(arena: int) -> Arena:
+    """SQLite has no row locks, but there a transaction already excludes every other writer."""
+    assert connection.in_atomic_block, "A lock lasts only as long as its transaction."
+    where = "id = %s FOR UPDATE" if connection.features.has_select_for_update else "id = %s"
+    for found in plain_sql.rows(Arena, where, arena, without=("rules",)):
+        return found
+    raise Arena.DoesNotExist
 
 
 def of(
@@ -64,6 +75,19 @@ def turns(arena: Arena, after: int, round: int) -> list[Turn]:
     """Those of the stages that follow the one with this id, of this round and of the first."""
     stages = "SELECT id FROM process_stage WHERE arena_id = %s AND (id > %s OR round IN (1, %s))"
     return plain_sql.rows(Turn, f"stage_id IN ({stages}) ORDER BY id", arena.pk, after, round)
+
+
+def held_by(person: User, stage: Stage) -> list[Turn]:
+    """Each with its seat."""
+    theirs = plain_sql.rows(Seat, "arena_id = %s AND holder_id = %s", stage.arena_id, person.pk)
+    if not (seats := {seat.pk: seat for seat in theirs}):
+        return []
+    where = f"stage_id = %s AND seat_id {plain_sql.one_of(seats)} ORDER BY id"
+    held = plain_sql.rows(Turn, where, stage.pk, *seats)
+    for turn in held:
+        turn.stage, turn.seat = stage, seats[turn.seat_id]
+        turn.seat.holder = person
+    return held
 
 
 def first_owed(arena: Arena) -> list[Turn]:

@@ -291,10 +291,7 @@ class ArenaState:
         """In the open stage. Casting one vote must not cost a read of the whole roll."""
         if self.stage is None or self.__dict__.keys() & {"seats", "turns"}:
             return [turn for turn in self.turns if turn.seat.holder_id == person.pk]
-        held = list(self.stage.turns.filter(seat__holder=person).select_related("seat"))
-        for turn in held:
-            turn.seat.holder = person
-        return [self._held.setdefault(turn.pk, turn) for turn in held]
+        return [self._held.setdefault(turn.pk, turn) for turn in rows.held_by(person, self.stage)]
 
     @property
     def stage(self) -> Stage | None:

@@ -8,6 +8,7 @@ from django.db import transaction
 from arena.base.text import reason_given
 from arena.base.transactions import all_or_nothing
 from arena.people.models import User
+from arena.process import rows
 from arena.process.access import Access
 from arena.process.actions.progress import settle
 from arena.process.actions.results import lapse_actions
@@ -15,8 +16,7 @@ from arena.process.models import Arena, Turn
 
 
 def lock(arena: int) -> Arena:
-    """SQLite has no row locks, but there a transaction already excludes every other writer."""
-    return Arena.objects.select_for_update().defer("rules").get(pk=arena)
+    return rows.locked_arena(arena)
 
 
 @contextmanager

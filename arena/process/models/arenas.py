@@ -43,7 +43,8 @@ class Mechanism(AppendOnly):
 
     @cached_property
     def procedure(self) -> Procedure:
-        return _procedure_in(json.dumps(self.rules))
+        """A query for many can add the rules as `stored_rules`, text that is seldom new."""
+        return _procedure_in(vars(self).get("stored_rules") or json.dumps(self.rules))
 
     @property
     def ref(self) -> str:

@@ -3,6 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
 from arena.base.refusals import or_not_found
 from arena.process.models import Arena, Mechanism, Policy
 from arena.spec import AppealTerms, Terms
@@ -20,7 +23,8 @@ class PolicyInForce:
 
 def mechanisms() -> list[Mechanism]:
     """The latest version of each, the lightest procedures first."""
-    latest = {m.slug: m for m in Mechanism.objects.order_by("version")}
+    unparsed = Mechanism.objects.defer("rules").annotate(stored_rules=Cast("rules", TextField()))
+    latest: dict[str, Mechanism] = {m.slug: m for m in unparsed.order_by("version")}
     return sorted(
         latest.values(),
         key=lambda m: (not m.procedure.casual, m.procedure.convened, m.procedure.label),
