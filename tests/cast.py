@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from arena.base import plain_sql
 from arena.base.digests import random_key
 from arena.base.refusals import Refusal
 from arena.officers.actions import offices
@@ -15,7 +16,7 @@ from arena.people.actions import NewAccount, create_account
 from arena.process.access import Access
 from arena.process.actions import answering, chairing, conflicts
 from arena.process.actions.seating import Acceptance, Disclosure, Occupant
-from arena.process.models import Arena
+from arena.process.models import Arena, Stage
 from arena.process.queries.installed import mechanism
 from arena.setup.actions import seats
 from arena.setup.actions.mechanisms import install
@@ -153,12 +154,19 @@ class Running:
 
     @property
     def arena(self):
-        self._arena.refresh_from_db()
+        """As `refresh_from_db`, which took a fiftieth of the tests' time here."""
+        [fresh] = plain_sql.rows(Arena, "id = %s", self._arena.pk, without=("rules",))
+        vars(self._arena).clear()
+        vars(self._arena).update(vars(fresh))
         return self._arena
 
     @property
     def stage(self):
-        return self._arena.stages.filter(closed_at=None).first()
+        where = "arena_id = %s AND closed_at IS NULL"
+        for stage in plain_sql.rows(Stage, where, self._arena.pk):
+            stage.arena = self._arena
+            return stage
+        return None
 
     @property
     def phase(self):

@@ -33,15 +33,26 @@ JOINED = datetime(2025, 1, 6, 9, 0, tzinfo=UTC)
 START = datetime(2031, 3, 3, 9, 0, tzinfo=UTC)
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     """Mark what uses the database, so that it can be picked out to run on PostgreSQL."""
     for item in items:
         if "db" in item.fixturenames and not item.get_closest_marker("django_db"):
             item.add_marker(pytest.mark.django_db)
+    yield
+    # Those with real processes are the longest, and no core should wait for one at the end.
+    items.sort(key=lambda item: not has_own_processes(item))
+
+
+def has_own_processes(item):
+    return item.get_closest_marker("slow") and not item.get_closest_marker("django_db")
 
 
 def pytest_collection_finish(session):
+    # The Makefile's allocator is for this process. Those that it starts run as a user's would.
+    if "mimalloc" in os.environ.get("LD_PRELOAD", ""):
+        for name in ("LD_PRELOAD", "PYTHONMALLOC"):
+            os.environ.pop(name, None)
     # All that has been imported stays, so the collector need not search it again.
     gc.freeze()
     for item in session.items:

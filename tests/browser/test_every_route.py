@@ -83,7 +83,8 @@ def test_a_barrier_in_either_look_is_noticed():
 @pytest.mark.slow
 @pytest.mark.parametrize("faulty", ['style="background: #222"', 'style="opacity: 0.2"'])
 def test_text_that_passes_does_not_stand_for_text_that_is_painted_otherwise(faulty):
-    start = '<!doctype html><html lang="en"><title>A test</title><style>html { background: #fff }</style>'
+    start = '<!doctype html><html lang="en"><title>A test</title>'
+    start += "<style>html { background: #fff }</style>"
     text = "<div><p>Some words.</p></div>"
     pages = {"sound": start + text, "faulty": f"{start}{text}<div {faulty}>{text}</div>"}
 

@@ -1,4 +1,5 @@
 import errno
+import json
 import shutil
 import subprocess
 import tempfile
@@ -20,15 +21,21 @@ def postgres():
 
 
 @pytest.fixture(scope="session")
-def played_site(tmp_path_factory):
-    return Site(tmp_path_factory.mktemp("usual") / "data").play("usual")
+def played_site(made_once):
+    def play(folder):
+        site = Site(folder / "data").play("usual")
+        site.does("backup", folder / "crux.zip")
+        (folder / "scene.json").write_text(json.dumps(vars(site.scene)))
+
+    folder = made_once("usual", play)
+    site = Site(folder / "data")
+    site.scene = SimpleNamespace(**json.loads((folder / "scene.json").read_text()))
+    return site
 
 
 @pytest.fixture(scope="session")
 def played_backup(played_site):
-    path = played_site.data.with_name("crux.zip")
-    played_site.does("backup", path)
-    return SimpleNamespace(path=path, scene=played_site.scene)
+    return SimpleNamespace(path=played_site.data.with_name("crux.zip"), scene=played_site.scene)
 
 
 @pytest.fixture

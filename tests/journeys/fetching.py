@@ -8,6 +8,7 @@ from zipfile import ZipFile
 
 from django.db import connection
 from django.template import Template
+from django.urls import get_resolver
 
 from arena.reading import counts
 
@@ -41,6 +42,8 @@ class Fetcher:
         self.counting = False
         # The test client would copy the context of every template.
         monkeypatch.setattr(Template, "_render", lambda it, context: it.nodelist.render(context))
+        # The same addresses come again and again, and each is tried against hundreds of routes.
+        monkeypatch.setattr(get_resolver(), "resolve", cache(get_resolver().resolve))
         counted = counts._counted
 
         def unwatched(*arguments):

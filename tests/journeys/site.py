@@ -123,6 +123,7 @@ class Site:
     @step
     def __init__(self):
         seed.prepare()
+        self.found = {}
         demo = {key: one.user() for key, one in BY_KEY.items()}
         roles = ["chair", "theorist", "skeptic", "expert", "synthesizer", "outsider", "judge"]
         self.people = people = SimpleNamespace(
@@ -243,6 +244,12 @@ class Site:
         return accounts.issue_token(actor=person, account=person, label="Test", scopes=scopes)
 
     def targets(self, route):
+        """Every visit is undone, so they stay the same."""
+        if (key := (route.name, route.pattern)) not in self.found:
+            self.found[key] = list(self._targets(route))
+        return self.found[key]
+
+    def _targets(self, route):
         """A new kind of parameter fails here until it is given something real."""
         names = PARAMETER.findall(route.pattern)
         for arena in self._arenas(route.name) if "arena" in names else [None]:

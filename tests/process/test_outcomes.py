@@ -262,28 +262,24 @@ def test_an_archived_arena_is_frozen(people, clock):
 
 
 @pytest.mark.postgres
-@pytest.mark.parametrize(
-    ("query", "expected"),
-    [
-        ("q=ÉTUDE", ["Trial"]),
-        ("q=as+argued", ["Trial"]),
-        ("q=sound", []),
-        ("subject=gse1297", ["Review"]),
-        ("participant=skeptic", ["Trial"]),
-        ("participant=user:test-theorist", ["Review", "Trial"]),
-        ("judge=juror", ["Trial"]),
-        ("judge=skeptic", []),
-        ("rubric=novelty", ["Review"]),
-        ("status=archived", ["Trial"]),
-        ("outcome=proven", ["Trial"]),
-    ],
-)
-def test_the_archive_is_searched_by_what_is_revealed_and_named(
-    people, clock, signed_in, query, expected
-):
+def test_the_archive_is_searched_by_what_is_revealed_and_named(people, clock, signed_in):
+    expected = {
+        "q=ÉTUDE": ["Trial"],
+        "q=as+argued": ["Trial"],
+        "q=sound": [],
+        "subject=gse1297": ["Review"],
+        "participant=skeptic": ["Trial"],
+        "participant=user:test-theorist": ["Review", "Trial"],
+        "judge=juror": ["Trial"],
+        "judge=skeptic": [],
+        "rubric=novelty": ["Review"],
+        "status=archived": ["Trial"],
+        "outcome=proven": ["Trial"],
+    }
     trial = Trial(people, question="Trial", background="Une étude").decide()
     clock.forward(hours=72)
     outcomes.archive(actor=people.chair, arena=trial.arena)
     Review(people, question="Review", subjects=["GSE1297"]).play_to("release")
-    found = signed_in(people.spectator).get(f"/arenas/?{query}").context["arenas"]
-    assert [line.question for line in found] == expected
+    client = signed_in(people.spectator)
+    found = {query: client.get(f"/arenas/?{query}").context["arenas"] for query in expected}
+    assert {query: [line.question for line in found[query]] for query in found} == expected

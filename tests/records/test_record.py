@@ -61,11 +61,11 @@ def reseal(row, **changes):
 
 
 @pytest.mark.postgres
-@pytest.mark.parametrize("model", [Contribution, Event, Comment, Snapshot, Result, Version])
-def test_the_database_refuses_to_change_or_delete_history(finished, model):
-    for statement in ("UPDATE {} SET digest = 'x'", "DELETE FROM {}"):
-        with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
-            connection.cursor().execute(statement.format(model._meta.db_table))
+def test_the_database_refuses_to_change_or_delete_history(finished):
+    for model in (Contribution, Event, Comment, Snapshot, Result, Version):
+        for statement in ("UPDATE {} SET digest = 'x'", "DELETE FROM {}"):
+            with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
+                connection.cursor().execute(statement.format(model._meta.db_table))
     assert verify() == (0, "Verified 1 arena: every record is intact.\n")
 
 
