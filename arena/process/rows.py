@@ -1,6 +1,6 @@
 """The rows of one arena that nearly every page and action reads."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db import connection
@@ -28,6 +28,14 @@ def of(
 ) -> list[Row]:
     where = f"arena_id = %s ORDER BY {order}"
     return _knowing(arena, plain_sql.rows(model, where, arena.pk, without=without))
+
+
+def continued(
+    arena: Arena, model: type[Row], known: Sequence[Row], without: tuple[str, ...] = ()
+) -> list[Row]:
+    """The first of them are `known`, and are not read again."""
+    where, last = "arena_id = %s AND id > %s ORDER BY id", known[-1].pk if known else 0
+    return [*known, *_knowing(arena, plain_sql.rows(model, where, arena.pk, last, without=without))]
 
 
 def people(ids: Collection[int]) -> list[User]:

@@ -5,7 +5,7 @@ Nothing here is redacted. It is loaded once, and read for each viewer through th
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import cast
@@ -23,7 +23,17 @@ from arena.process import rows
 from arena.process.access import Access, ArenaState
 from arena.process.access.membership import Membership
 from arena.process.facts import TAKING_TURNS, Erased
-from arena.process.models import Arena, Comment, Contribution, Item, Request, Snapshot, Stage, Turn
+from arena.process.models import (
+    Arena,
+    Comment,
+    Contribution,
+    Item,
+    Request,
+    Result,
+    Snapshot,
+    Stage,
+    Turn,
+)
 from arena.process.queries.answers import cited_by, grouped, in_safe_order, merged, with_verdicts
 from arena.process.queries.speakers import Speaker, speakers
 from arena.reading.models import Rendering
@@ -73,12 +83,25 @@ class ArenaHistory(ArenaState):
         # See `since`.
         self.after, self.cited_before = 0, list[Citation]()
         self.recent: dict[int, ArenaHistory] = {}
+        self._read_before: tuple[Sequence[Stage], Sequence[Result]] = (), ()
         self._only_turns: dict[str, bool] = {}
         # What the policy has chosen for each viewer, by stage.
         self.readable_by: dict[Membership, dict[int, list[Contribution]]] = {}
         self._layouts: dict[int, Layouts] = {}
         self._stored_citations: dict[int, tuple[Citation, ...]] = {}
         self._citations: dict[int, tuple[Citation, ...]] = {}
+
+    def begin_with(self, stages: Sequence[Stage], results: Sequence[Result]) -> None:
+        """Closed stages and results that were read before. Only later ones are then read."""
+        self._read_before = stages, results
+
+    @cached_property
+    def stages(self) -> list[Stage]:
+        return rows.continued(self.arena, Stage, self._read_before[0])
+
+    @cached_property
+    def results(self) -> list[Result]:
+        return rows.continued(self.arena, Result, self._read_before[1], rows.SEALS)
 
     def since(self, stage: int, openly_cited: Iterable[Citation]) -> "ArenaHistory":
         """Without the answers up to the stage with this id, for one who has read them already."""

@@ -7,6 +7,7 @@ if nothing has happened since, and its closed stages do if turns have only been 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from cachetools.keys import hashkey
 from django.contrib.auth.models import AnonymousUser
@@ -16,7 +17,7 @@ from arena.base.caches import MemoryCache
 from arena.base.hooks import Hook
 from arena.evidence.citations import Citation
 from arena.process.access import Access
-from arena.process.models import Comment
+from arena.process.models import Comment, Result, Stage
 from arena.reading import cards, overview, transcript
 from arena.reading.cards import Card, PendingCard
 from arena.reading.history import history_of
@@ -30,11 +31,17 @@ SHARED_REGIONS = Hook[Callable[[Access], Regions]]()
 
 @dataclass(frozen=True)
 class ClosedStages:
-    # The id of the last of them.
-    last: int = 0
+    # They and their results are shared between requests, which only read them.
+    stages: Sequence[Stage] = ()
+    results: Sequence[Result] = ()
     blocks: Sequence[RenderedBlock] = ()
     # Each with the role that cited it.
     citations: Sequence[tuple[str, Citation]] = ()
+
+    @property
+    def last(self) -> int:
+        """The id of the last of them."""
+        return max((stage.pk for stage in self.stages[-1:]), default=0)
 
 
 @dataclass(frozen=True)
@@ -69,10 +76,13 @@ def drawing_for(access: Access) -> Drawing:
     key = (access.arena.blinding_seed, access.visibility.key, timezone.get_current_timezone())
     kept = _drawings.get(key)
     if kept and kept.as_they_were == _names_and_sources(access, kept.people, kept.refs):
-        if kept.head == access.arena.head:
+        history, is_same = history_of(access), kept.head == access.arena.head
+        if is_same or history.took_only_turns_since(kept.sequence, kept.head):
+            history.begin_with(kept.closed.stages, kept.closed.results)
+        if is_same:
             return kept
         if not kept.has_replies and _turns_were_only_added(access, kept):
-            recent = history_of(access).since(kept.closed.last, kept.openly_cited.values())
+            recent = history.since(kept.closed.last, kept.openly_cited.values())
             drawing = _draw(
                 Access(access.member.account or AnonymousUser(), access.arena, recent), kept.closed
             )
@@ -102,7 +112,8 @@ def _draw(access: Access, before: ClosedStages) -> Drawing:
     newly_closed, rest = transcript.outline(access)
     cited = [(t.stage, overview.role_of(access, t), c) for t, c in overview.cited_turns(access)]
     closed = ClosedStages(
-        max((stage.pk for stage in history.stages if stage.closed_at), default=0),
+        list(takewhile(lambda stage: stage.closed_at, history.stages)),
+        history.results,
         [*before.blocks, *_blocks(access, newly_closed)],
         [*before.citations, *((role, one) for stage, role, one in cited if stage.closed_at)],
     )

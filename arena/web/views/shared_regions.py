@@ -17,8 +17,9 @@ class SharedRegions:
 
     @cached_property
     def regions(self) -> Regions:
+        drawn = self._drawn.regions  # First, since it spares the rest from reading closed stages.
         live = [block.rendered() for blocks_of in LIVE_BLOCKS for block in blocks_of(self.access)]
-        return {**self._drawn.regions, "boards": live}
+        return {**drawn, "boards": live}
 
     @cached_property
     def viewer_tasks(self) -> ViewerTasks:
