@@ -17,7 +17,7 @@ from arena.process.actions import (
     seating,
     turns,
 )
-from arena.process.actions.acting import acting, lock, ruling_on
+from arena.process.actions.acting import acting, let_in, lock, ruling_on
 from arena.process.actions.record import record
 from arena.process.models import (
     Arena,
@@ -48,7 +48,7 @@ __all__ = [  # noqa: RUF022
     "ArenaState", "answers", "claims", "editions", "installed", "rule_inputs", "speakers",
     "Speaker", "subjects", "ties",
     # The frame of an action.
-    "acting", "ruling_on", "lock", "record",
+    "acting", "ruling_on", "let_in", "lock", "record",
     # What people do in an arena.
     "answering", "chairing", "comments", "conflicts", "outcomes", "requests", "seating",
     # What a body above an arena does to it.

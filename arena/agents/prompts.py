@@ -71,7 +71,7 @@ def prompt_for(access: Access) -> Prompt:
         replies |= {"sign": {"const": True}, "decline": REASON}
     if not turn.required and not draft:
         replies["pass"] = REASON
-    if any(field.type == "citations" for field in phase.fields) and not phase.freeze:
+    if phase.citations_field and not phase.freeze:
         replies["search"] = SEARCH
     data = {
         "rules": {label: said for label, said in spec.described(access.terms).items() if said},

@@ -21,10 +21,9 @@ from arena.evidence.papers.paper import Coverage, Paper
 from arena.evidence.services import europepmc
 from arena.evidence.services.calling import ServiceUnavailable, body_of, get
 from arena.evidence.services.pacing import INTERVALS, ServiceTurn, back_off, claim_if_free
-from arena.evidence.services.queries import europepmc_record
+from arena.evidence.services.queries import PAPER_KINDS, europepmc_record
 from arena.people.models import User
 
-KINDS = ("pmid", "doi", "pmc")
 ANSWER = ("text_id", "pmc", "licence")
 
 
@@ -37,7 +36,7 @@ class FetchedText:
 
 
 def can_be_asked(ref: str) -> bool:
-    return settings.LOOKUPS and library.kind_of(ref) in KINDS
+    return settings.LOOKUPS and library.kind_of(ref) in PAPER_KINDS
 
 
 def want(refs: Collection[str], person: User) -> None:

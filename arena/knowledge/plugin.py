@@ -58,7 +58,7 @@ def answered(arena: Arena, news: reactions.Contributed, by: User | None) -> None
     phase = arena.procedure.phase(news.contribution.stage.phase)
     cited = {citation.ref for citation in answers.cited_by(arena, news.contribution)}
     indexing.bring_in(arena, cited, news.contribution.author)
-    if phase.reveal != spec.Reveal.AT_ONCE or not any(f.type == "citations" for f in phase.fields):
+    if phase.reveal != spec.Reveal.AT_ONCE or not phase.citations_field:
         return
     if only_adds(phase) and not (news.contribution.stage.is_rerun or arena.decided_at):
         indexing.add_citations(arena, news.contribution)

@@ -3,7 +3,7 @@
 from django.db.models import Q, QuerySet
 
 from arena.base.refusals import Refusal
-from arena.engine import AUDIENCE, Access, Phase, spec
+from arena.engine import AUDIENCE, Access, Phase
 from arena.evidence.models import Name
 from arena.knowledge.models import Cited
 from arena.literature.models import AttachedPaper
@@ -17,7 +17,7 @@ def is_participant(access: Access) -> bool:
 
 def is_blind(access: Access) -> bool:
     """Whether they could quote a copy in an answer that appears without their name."""
-    unnamed = (phase for phase in access.procedure.phases if phase.is_anonymous and _cites(phase))
+    unnamed = (p for p in access.procedure.phases if p.is_anonymous and p.citations_field)
     is_seated = any(seat.blind for seat in access.member.own_seats if seat.role != AUDIENCE)
     return is_seated or any(map(access.turns.takes_part_in, unnamed))
 
@@ -52,9 +52,5 @@ def why_not_remove(access: Access, paper: AttachedPaper) -> Refusal | None:
 def phase_to_cite_in(access: Access) -> Phase | None:
     """The next of the viewer's turns that takes citations."""
     phases = filter(None, [access.state.phase, *access.state.upcoming]) if access.person else ()
-    whole = (p for p in phases if _cites(p) and p.over == "arena" and not p.is_joint)
+    whole = (p for p in phases if p.citations_field and p.over == "arena" and not p.is_joint)
     return next((phase for phase in whole if access.turns.why_not_draft(phase) is None), None)
-
-
-def _cites(phase: Phase) -> bool:
-    return any(isinstance(field, spec.Citations) for field in phase.fields)

@@ -37,7 +37,6 @@ from arena.process.models import (
 from arena.process.queries.answers import cited_by, grouped, in_safe_order, merged, with_verdicts
 from arena.process.queries.speakers import Speaker, speakers
 from arena.reading.models import Rendering
-from arena.spec.fields.citations import Citations
 
 TEXTS = """
     SELECT answer.id, answer."values", stored.layouts FROM process_contribution answer
@@ -297,7 +296,7 @@ class ArenaHistory(ArenaState):
     @cached_property
     def _citing_phases(self) -> set[str]:
         phases = self.procedure.phases
-        return {p.key for p in phases if any(isinstance(field, Citations) for field in p.fields)}
+        return {p.key for p in phases if p.citations_field}
 
     def citations_of(self, answer: Contribution) -> tuple[Citation, ...]:
         """One that has no title or label borrows those that anyone can read here."""

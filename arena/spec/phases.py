@@ -11,6 +11,7 @@ from arena.base.strict import Key, Label, Strict
 from arena.spec.effects import Assign, Condition, Drop
 from arena.spec.fields import AnyField, Field, FieldContext
 from arena.spec.fields.answers import ShownValue, show, show_packed
+from arena.spec.fields.citations import Citations
 from arena.spec.roles import AUDIENCE
 from arena.spec.rules.ballots import Share
 
@@ -127,6 +128,10 @@ class Phase(Strict):
                 raise ValueError("give `hours` or `minutes`, up to 90 days, or it might never end")
             data["minutes"] = round(hours * 60)
         return data
+
+    @property
+    def citations_field(self) -> Citations | None:
+        return next((field for field in self.fields if isinstance(field, Citations)), None)
 
     @property
     def is_anonymous(self) -> bool:

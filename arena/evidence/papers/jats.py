@@ -49,12 +49,11 @@ def read(text: str) -> Paper:
 
 def permissions(text: str) -> tuple[str, str]:
     """The article's own licence with any addresses in it, and its copyright line."""
-    meta = _article(text).find("front/article-meta")
-    licences = [] if meta is None else _all(meta, "permissions/license", "license")
+    if (meta := _article(text).find("front/article-meta")) is None:
+        return "", ""
+    licences = _all(meta, "permissions/license", "license")
     linked = (value for one in licences for part in one.iter("*") for value in part.values())
-    lines = (
-        [] if meta is None else _all(meta, "permissions/copyright-statement", "copyright-statement")
-    )
+    lines = _all(meta, "permissions/copyright-statement", "copyright-statement")
     return " ".join([*map(str, linked), *map(_words, licences)]), " ".join(map(_words, lines))
 
 

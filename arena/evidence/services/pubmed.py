@@ -44,10 +44,7 @@ def standing_of(
 
 
 def read_articles(reply: bytes) -> list[Publication]:
-    try:
-        root = fromstring(reply)
-    except ParseError as error:
-        raise ValueError("not XML") from error
+    root = _parsed(reply)
     if root.tag != "PubmedArticleSet":
         raise ValueError("not a set of articles")
     records = (record for record in root if record.tag.endswith("Article"))
@@ -56,14 +53,19 @@ def read_articles(reply: bytes) -> list[Publication]:
 
 def read_links(reply: bytes, relation: str) -> list[str]:
     """The PMIDs of one set in a reply from ELink. With no such set there are none."""
-    try:
-        root = fromstring(reply)
-    except ParseError as error:
-        raise ValueError("not XML") from error
+    root = _parsed(reply)
     if root.tag != "eLinkResult" or root.find("ERROR") is not None:
         raise ValueError("not a set of links")
     sets = (one for one in root.iter("LinkSetDb") if one.findtext("LinkName") == relation)
     return [str(int(pmid.text or "")) for one in sets for pmid in one.iterfind("Link/Id")]
+
+
+def _parsed(reply: bytes) -> Element:
+    try:
+        root: Element = fromstring(reply)
+    except ParseError as error:
+        raise ValueError("not XML") from error
+    return root
 
 
 def _described(found: Publication, record: Element) -> Publication:

@@ -31,6 +31,8 @@ CONTRARY = (
     "contrary to",
 )
 EARLIEST, LATEST = 1500, 2199
+# The identifiers by which the services can be asked for one paper.
+PAPER_KINDS = ("pmid", "doi", "pmc")
 
 
 class SearchKind(StrEnum):
@@ -55,7 +57,7 @@ class LiteratureQuery:
     def identifier(self) -> Identifier | None:
         """A short number is more likely a year."""
         found = find_in_entry(self.words) if len(self.words) > 4 else []
-        is_known = len(found) == 1 and found[0].kind in ("pmid", "doi", "pmc")
+        is_known = len(found) == 1 and found[0].kind in PAPER_KINDS
         return found[0] if is_known and not self.pmid else None
 
     @property

@@ -9,7 +9,7 @@ from arena.base.digests import random_key
 from arena.base.refusals import Invalid, Refusal, or_not_found
 from arena.base.text import plain
 from arena.base.words import words_in
-from arena.engine import Access, Arena, lock, models
+from arena.engine import Arena, let_in, lock, models
 from arena.evidence import copies, files
 from arena.evidence.papers import reading
 from arena.evidence.papers.paper import Coverage, Paper
@@ -29,7 +29,7 @@ SHORTEST_PAPER = 8_000
 
 def attach(*, actor: User, arena: Arena, ref: str, file: UploadedFile) -> AttachedPaper:
     """The file is read before anything is locked."""
-    access = _let_in(actor, arena)
+    access = let_in(actor, arena)
     access.require(policy.why_not_attach(access))
     own = AttachedPaper.objects.filter(upload__arena=arena, upload__uploader=actor)
     if same := own.filter(ref=ref, upload__digest=files.checked_digest(file)).first():
@@ -69,7 +69,7 @@ def remove(*, actor: User, arena: Arena, key: str) -> str:
 
 @transaction.atomic
 def _remove(actor: User, arena: Arena, key: str) -> str:
-    access = _let_in(actor, lock(arena.pk))
+    access = let_in(actor, lock(arena.pk))
     paper = or_not_found(policy.readable_papers(access).filter(key=plain(key)).first())
     access.require(policy.why_not_remove(access, paper))
     upload = paper.upload
@@ -80,12 +80,6 @@ def _remove(actor: User, arena: Arena, key: str) -> str:
         if not models.Upload.objects.filter(digest=upload.digest).exists():
             files.destroy_on_commit(upload.digest)
     return paper.ref
-
-
-def _let_in(actor: User, arena: Arena) -> Access:
-    access = Access(actor, arena)
-    access.require_entry()
-    return access
 
 
 def _read(file: UploadedFile) -> Paper:

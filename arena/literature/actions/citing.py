@@ -2,7 +2,7 @@
 
 from arena.base.refusals import Refusal
 from arena.base.text import checked, one_line
-from arena.engine import Access, Arena, Phase, answering, spec
+from arena.engine import Arena, Phase, answering, let_in, spec
 from arena.evidence import library, texts
 from arena.evidence.citations import refs_in
 from arena.evidence.identifiers import Identifier
@@ -13,17 +13,15 @@ from arena.people.models import User
 
 def cite(*, actor: User, arena: Arena, ref: str, quote: str = "", locator: str = "") -> Phase:
     """A source has one quotation of its own, so any other goes at the end of the text."""
-    access = Access(actor, arena)
-    access.require_entry()
+    access = let_in(actor, arena)
     access.require(access.permissions.why_not_act())
-    if (phase := phase_to_cite_in(access)) is None:
+    if (phase := phase_to_cite_in(access)) is None or (citing := phase.citations_field) is None:
         raise Refusal("no-turn", "None of your turns here takes citations.")
     limits = spec.MOST_IN_A_CITATION
     quote = checked(one_line(quote), field="quote", most=limits["quote"])
     locator = checked(one_line(locator), field="locator", most=limits["locator"])
     draft = arena.drafts.filter(author=actor, phase=phase.key).first()
     form: dict[str, str] = dict(draft.form) if draft else {}
-    citing = next(one for one in phase.fields if isinstance(one, spec.Citations))
     row, label = spec.row_name(citing.key, ref), Identifier.from_ref(ref).label
     if citing.frozen_only:
         form[f"{row}-picked"] = "on"

@@ -51,9 +51,7 @@ def valid(query: LiteratureQuery) -> LiteratureQuery:
 @transaction.atomic
 def start(*, actor: User, query: LiteratureQuery, ref: str = "") -> OutsideSearch:
     """`ref` is the source that others are to cite, or to be like."""
-    in_good_standing(actor)
-    if not settings.LOOKUPS:
-        raise Refusal("lookups-off", OFF)
+    _require_lookups(actor)
     query = valid(query)
     if query.kind in (SearchKind.CITING, SearchKind.SIMILAR):
         query = _about(ReadableSource(actor, ref), query)
@@ -74,9 +72,7 @@ def start(*, actor: User, query: LiteratureQuery, ref: str = "") -> OutsideSearc
 
 def fetch(*, actor: User, ref: str) -> None:
     """Have a source looked up for the actor, and its full text fetched if that is open."""
-    in_good_standing(actor)
-    if not settings.LOOKUPS:
-        raise Refusal("lookups-off", OFF)
+    _require_lookups(actor)
     if not ReadableSource(actor, ref).is_known:
         library.ask([ref], person=actor)
     texts.want_again(ref, actor)
@@ -109,6 +105,12 @@ def answer_next(service: str) -> bool:
 
 def forget_old_searches() -> None:
     OutsideSearch.objects.filter(at__lt=clock.now() - KEPT).delete()
+
+
+def _require_lookups(actor: User) -> None:
+    in_good_standing(actor)
+    if not settings.LOOKUPS:
+        raise Refusal("lookups-off", OFF)
 
 
 def _about(source: ReadableSource, query: LiteratureQuery) -> LiteratureQuery:

@@ -9,7 +9,7 @@ from django.utils.cache import patch_vary_headers
 from django_htmx.http import reswap
 
 from arena.base.refusals import Refusal
-from arena.engine import Access, spec
+from arena.engine import Access
 from arena.literature.access import phase_to_cite_in
 from arena.people.models import User
 from arena.reading.history import open_arena
@@ -27,10 +27,9 @@ def access_to(request: HttpRequest, arena: int | None) -> Access | None:
 def citing_in(access: Access | None) -> dict[str, Any]:
     """Where "Cite" puts a source, for a viewer who has a turn to write."""
     phase = phase_to_cite_in(access) if access else None
-    if not (access and phase):
+    if not (access and phase and phase.citations_field):
         return {}
-    field = next(one for one in phase.fields if isinstance(one, spec.Citations))
-    return {"cites_in": access.arena, "cites_with": field.key}
+    return {"cites_in": access.arena, "cites_with": phase.citations_field.key}
 
 
 def shown(

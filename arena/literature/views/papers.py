@@ -11,7 +11,7 @@ from arena.base.refusals import Invalid, NotFound, Refusal, or_not_found
 from arena.evidence import copies, files
 from arena.literature.access import readable_papers
 from arena.literature.actions import attaching
-from arena.literature.queries.sources import ReadableSource, ref_of
+from arena.literature.queries.sources import ReadableSource, attached_text, ref_of
 from arena.literature.views.frames import shown
 from arena.literature.views.reading import reader
 from arena.people.access import member
@@ -33,7 +33,8 @@ def attach(request: HttpRequest, arena: int) -> HttpResponse:
     except Refusal as refusal:
         context = reader(request, ReadableSource(request.user, ref, access))
         return shown(request, "literature/reader.html", context | {"problem": refusal.message}, 422)
-    return redirect(ReadableSource(request.user, ref, access).address(text=made.digest[:12]))
+    text = attached_text(made).short_digest
+    return redirect(ReadableSource(request.user, ref, access).address(text=text))
 
 
 @require_safe

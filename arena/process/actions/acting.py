@@ -19,6 +19,13 @@ def lock(arena: int) -> Arena:
     return rows.locked_arena(arena)
 
 
+def let_in(actor: User, arena: Arena) -> Access:
+    """For an action that takes no lock, or takes its own."""
+    access = Access(actor, arena)
+    access.require_entry()
+    return access
+
+
 @contextmanager
 def acting(actor: User, arena: Arena, *, by_link: bool = False) -> Iterator[Access]:
     """Lock the arena and bring it up to the clock; afterwards, move it on as far as it can go.
@@ -28,10 +35,7 @@ def acting(actor: User, arena: Arena, *, by_link: bool = False) -> Iterator[Acce
     with all_or_nothing():
         locked = lock(arena.pk)
         settle(locked)
-        access = Access(actor, locked)
-        if not by_link:
-            access.require_entry()
-        yield access
+        yield Access(actor, locked) if by_link else let_in(actor, locked)
         settle(locked)
 
 

@@ -15,7 +15,7 @@ from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
 from arena.process.actions import conflicts, signing
-from arena.process.actions.acting import acting
+from arena.process.actions.acting import acting, let_in
 from arena.process.actions.contributing import contribute
 from arena.process.actions.record import record
 from arena.process.actions.seating import Disclosure, join, walk_in
@@ -51,7 +51,7 @@ def save_draft(
     *, actor: User, arena: Arena, phase: str, form: FormData, origin: Origin = ANYWHERE
 ) -> Draft:
     """Keep a form as typed, valid or not. A draft is private, so it is no event."""
-    access = _let_in(actor, arena)
+    access = let_in(actor, arena)
     rules = access.state.named_phase(phase)
     access.require(access.turns.why_not_draft(rules))
     # A form that was sent twice must not come back as the start of the next round's answer.
@@ -209,7 +209,7 @@ def finish(*, actor: User, arena: Arena, phase: str, round: int | None = None) -
 
 
 def _uploading(actor: User, arena: Arena) -> Access:
-    access = _let_in(actor, arena)
+    access = let_in(actor, arena)
     access.require(access.turns.why_not_upload())
     if arena.uploads.filter(uploader=actor).count() >= MOST_UPLOADS:
         raise Refusal("too-many", f"You can upload {MOST_UPLOADS} files to one arena.")
@@ -228,7 +228,7 @@ def _check_slow_fields(actor: User, arena: Arena, key: str, given: Answers) -> N
     for phase in arena.procedure.phases:
         slow = (field.is_slow(answer) for field in phase.fields for answer in given.values())
         if phase.key == key and any(slow):
-            access = _let_in(actor, arena)
+            access = let_in(actor, arena)
             if access.turns.why_not_answer(phase) is None:
                 validate(access, phase, given)
 
@@ -262,12 +262,6 @@ def _objections(access: Access, phase: Phase, cleaned: dict[int | None, Values])
     return {
         k: v for key in readers for k, v in access.procedure.rule(key).objections(alone).items()
     }
-
-
-def _let_in(actor: User, arena: Arena) -> Access:
-    access = Access(actor, arena)
-    access.require_entry()
-    return access
 
 
 def _volunteer(actor: User, access: Access, item: int | None) -> Turn:

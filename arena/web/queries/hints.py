@@ -15,7 +15,6 @@ from arena.reading.transcript import readable
 from arena.spec import Phase
 from arena.spec.fields import Values
 from arena.spec.fields.answers import citations_in
-from arena.spec.fields.citations import Citations
 
 AGAINST = {"supports": ("contradicts", "null_result"), "contradicts": ("supports",)}
 AGAINST["null_result"] = AGAINST["contradicts"]
@@ -29,7 +28,7 @@ def cited_in(access: Access, phase: Phase, values: Values) -> list[Citation]:
 
 
 def hints(access: Access, phase: Phase, values: Values) -> list[str]:
-    if not any(isinstance(field, Citations) for field in phase.fields):
+    if not phase.citations_field:
         return []
     own = cited_in(access, phase, values)
     return [*_thin(own), *_unanswered(access, own), *_repeated(access, written_in(phase, values))]
