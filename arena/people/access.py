@@ -1,13 +1,13 @@
-"""Who may manage accounts."""
+"""Who may manage accounts, and who is in which lab."""
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.module_loading import import_string
 
 from arena.base.refusals import Refusal
 from arena.base.times import in_words
-from arena.people.models import User
+from arena.people.models import Lab, LabMember, User
 
 Viewer = User | AnonymousUser
 
@@ -52,3 +52,11 @@ def needs_second_factor(account: User) -> bool:
 def kin(field: str, person: User) -> Q:
     """An owner and their agents count as one person."""
     return Q(**{field: person.principal}) | Q(**{f"{field}__owner": person.principal})
+
+
+def labs_of(viewer: Viewer) -> QuerySet[Lab]:
+    """Those of which the viewer is a member now. An agent is not one through its owner."""
+    if not isinstance(viewer, User) or not viewer.is_active or viewer.guest_of:
+        return Lab.objects.none()
+    joined = LabMember.objects.filter(LabMember.CURRENT, person=viewer)
+    return Lab.objects.filter(pk__in=joined.values("lab"))

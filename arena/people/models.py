@@ -200,3 +200,41 @@ class Interest(OldestFirst):
     def __str__(self) -> str:
         between = ", ".join(filter(None, [str(self.member or ""), self.organisation]))
         return f"{self.details} ({between})" if between else self.details
+
+
+class Lab(models.Model):
+    """A standing private group. Only its members, and those invited, know that it exists."""
+
+    name = models.CharField(max_length=120)
+    purpose = models.TextField(blank=True)
+    founded_at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        ordering = ["name", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class LabMember(OldestFirst):
+    """One spell in a lab, from the invitation on. Someone who comes back has a new row."""
+
+    CURRENT = models.Q(joined_at__isnull=False, ended_at=None)
+    INVITED = models.Q(joined_at=None, ended_at=None)
+
+    lab = models.ForeignKey(Lab, models.PROTECT, related_name="members")
+    person = models.ForeignKey(User, models.PROTECT, related_name="lab_memberships")
+    # A lead invites and removes members.
+    is_lead = models.BooleanField(default=False)
+    invited_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    invited_at = models.DateTimeField(default=clock.now)
+    joined_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+    ended_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+    class Meta(OldestFirst.Meta):
+        constraints = [
+            models.UniqueConstraint(
+                fields=["lab", "person"], condition=models.Q(ended_at=None), name="once_in_a_lab"
+            )
+        ]
