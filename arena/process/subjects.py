@@ -44,3 +44,10 @@ def linkable(viewer: Viewer, link: LinkRequirement, ref: str = "") -> dict[str, 
     kind, pk = SUBJECT_KINDS.get(link.kind), next(iter(ids_of(link.kind, [ref])), None)
     found = kind.linkable(viewer, link.of, pk) if kind else []
     return {f"{link.kind}:{pk}": title for pk, title in found}
+
+
+def pickable(viewer: Viewer, kinds: Iterable[str], ref: str = "") -> dict[str, str]:
+    """Titles by ref: of all of these kinds that the viewer may see, or of just the one."""
+    wanted = (kind for kind in kinds if not ref or ids_of(kind, [ref]))
+    links = (LinkRequirement(key=kind, label=kind, kind=kind) for kind in wanted)
+    return {one: title for link in links for one, title in linkable(viewer, link, ref).items()}

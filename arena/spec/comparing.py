@@ -59,6 +59,7 @@ def described(terms: Terms) -> dict[str, str]:
         "Subjects": "; ".join(terms.subjects),
         **terms.listed_links,
         "To be judged": "\n".join(f"{n}. {item}" for n, item in enumerate(terms.listed_items, 1)),
+        "What they stand for": "; ".join(f"{n}. {ref}" for n, ref in terms.picked.items()),
         **{setting.label: setting.shown for setting in procedure.settings.values()},
         "Who can watch": terms.audience_label,
         "AI agents": terms.disclosure,

@@ -1,7 +1,7 @@
 """The keys of a mechanism file that say how items and people are shared out, and told."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import pydantic
 
@@ -11,6 +11,8 @@ from arena.spec.fields.amounts import exact
 from arena.spec.fields.base import Place
 from arena.spec.roles import Range
 
+# Among the details of an item that was picked: the ref of what it stands for.
+SUBJECT = "subject"
 SHARES = {"pool": "In proportion to the pool", "equal": "Equally"}
 
 
@@ -50,6 +52,14 @@ class Items(Range):
     label: Label = "Items"
     help: str = ""
     columns: tuple[Column, ...] = ()
+    # The kinds of subject, such as hypotheses, that the proposer may pick as items.
+    picks: tuple[Key, ...] = pydantic.Field(default=(), exclude_if=lambda kinds: not kinds)
+
+    @pydantic.model_validator(mode="after")
+    def _picked_or_tabled(self) -> Self:
+        if self.picks and self.columns:
+            raise ValueError("items have either `picks` or `columns`")
+        return self
 
 
 class Assign(Strict):

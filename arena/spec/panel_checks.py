@@ -91,7 +91,7 @@ def _field_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
             yield f"{field.key} reads a phase that does not come before it"
         if field.once and not phase.is_packed:
             yield f"{field.key} is asked `once`, which is for a phase over all items"
-        if phase.is_packed and field.type not in PACKABLE:
+        if phase.is_packed and not (field.type in PACKABLE or field.packs):
             yield f"{field.key} is a {field.type} field, which cannot be asked over all items"
         if field.type == "screened":
             source = earlier.get(next(iter(field.reads())).partition(".")[0])

@@ -13,6 +13,7 @@ from arena.base.refusals import Invalid, Refusal
 from arena.base.settings import settings_of
 from arena.base.strict import invalid
 from arena.spec import item_tables
+from arena.spec.effects import SUBJECT
 from arena.spec.files import validate
 from arena.spec.phases import Identity
 from arena.spec.schema import Procedure, RubricSet
@@ -126,14 +127,27 @@ def _details(terms: Terms, changes: Changes, items: int) -> tuple[dict[str, Any]
     kept = terms.details if changes.items is None else [{}] * items
     given = kept if changes.details is None else changes.details
     known = {column.key for column in listed.columns} if listed else set()
+    known |= {SUBJECT} if listed and listed.picks else set()
     if unknown := {key for details in given for key in details} - known:
         raise Invalid("items", f"The items have no column called {text.listing(sorted(unknown))}.")
     if not (listed and known):
         return ()
     if len(given) != items:
         raise Invalid("items", f"There are {items} items, and details of {len(given)}.")
+    if listed.picks:
+        return _picked([details.get(SUBJECT) for details in given], listed.picks)
     placed = enumerate(given, 1)
     return tuple(read_all(lambda at: item_tables.checked(at[1], listed, f"Item {at[0]}"), placed))
+
+
+def _picked(refs: Sequence[Any], kinds: Sequence[str]) -> tuple[dict[str, Any], ...]:
+    for number, ref in enumerate(refs, 1):
+        if ref and not re.fullmatch(rf"({'|'.join(kinds)}):[1-9][0-9]{{0,8}}", str(ref)):
+            wanted = text.listing((f"{kind}:ID" for kind in kinds), "or")
+            raise Invalid("items", f"Item {number}: give its {SUBJECT} as {wanted}.")
+        if ref and ref in refs[: number - 1]:
+            raise Invalid("items", f"Item {number} is the same as item {refs.index(ref) + 1}.")
+    return tuple({SUBJECT: ref} if ref else {} for ref in refs)
 
 
 def _set(procedure: Procedure, rules: dict[str, Any], settings: Mapping[str, Any]) -> None:

@@ -7,6 +7,7 @@ from pydantic import Field
 from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.ledger.amounts import MOST_TOKENS
+from arena.spec.effects import SUBJECT
 from arena.spec.fields.base import Dimension
 from arena.spec.roles import Role
 from arena.spec.schema import Procedure
@@ -167,8 +168,16 @@ class Terms(Strict):
 
     @property
     def refs(self) -> tuple[str, ...]:
-        """Its subjects, with whatever it is linked to."""
-        return (*self.subjects, *(link.ref for link in self.links.values() if link.ref))
+        """Its subjects, with whatever it is linked to, or its items stand for."""
+        linked = (link.ref for link in self.links.values() if link.ref)
+        return (*self.subjects, *linked, *self.picked.values())
+
+    @property
+    def picked(self) -> dict[int, str]:
+        """By item, the ref of what it stands for. One that is only words has none."""
+        items = self.procedure.items
+        details = enumerate(self.details if items and items.picks else (), 1)
+        return {number: own[SUBJECT] for number, own in details if SUBJECT in own}
 
     @property
     def listed_links(self) -> dict[str, str]:

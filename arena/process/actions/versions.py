@@ -76,7 +76,8 @@ def why_too_late(arena: Arena, terms: Terms) -> Refusal | None:
         return None
     if new.settings != old.settings or terms.links != arena.terms.links:
         return Refusal("too-late", "Once it has opened, the settings of its rule are fixed.")
-    if terms.listed_items != arena.terms.listed_items or terms.is_casual != arena.terms.is_casual:
+    fixed = [(one.listed_items, one.picked, one.is_casual) for one in (terms, arena.terms)]
+    if fixed[0] != fixed[1]:
         return Refusal(
             "too-late", "Once it has opened, its items and whether it has stakes are fixed."
         )

@@ -46,11 +46,16 @@ def mechanism(slug: str, version: int | None = None) -> Mechanism:
 
 
 def recommended(deciding: str) -> Mechanism:
-    """The mechanism whose keywords begin most of these words. With none, the lightest."""
+    """The mechanism whose keywords begin most of these words. With none, the lightest.
+
+    A keyword of several words counts twice.
+    """
     words = re.findall(r"\w+", deciding.casefold())
 
     def fit(candidate: Mechanism) -> int:
-        return sum(word.startswith(candidate.procedure.keywords) for word in words)
+        keywords = candidate.procedure.keywords
+        phrases = sum(" " in one and f" {one}" in f" {' '.join(words)}" for one in keywords)
+        return sum(word.startswith(keywords) for word in words) + 2 * phrases
 
     return max(startable(), key=fit)
 

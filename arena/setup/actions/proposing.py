@@ -146,6 +146,11 @@ def _check_links(actor: User, terms: Terms, before: Terms | None) -> None:
         is_new = not before or given != before.links.get(link.key)
         if given and given.ref and is_new and not subjects.linkable(actor, link, given.ref):
             raise Invalid(f"links.{link.key}", f"That is no {link.label.lower()} that you may see.")
+    kinds = terms.procedure.items.picks if terms.procedure.items else ()
+    for number, ref in terms.picked.items():
+        is_new = not before or ref not in before.picked.values()
+        if is_new and not subjects.pickable(actor, kinds, ref):
+            raise Invalid("items", f"Item {number} stands for nothing that you may see.")
 
 
 def _override(actor: User, access: Access, reason: str) -> None:

@@ -1,5 +1,6 @@
 """The one screen that starts an arena: its terms, and who sits where."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
@@ -23,8 +24,17 @@ class StartForm(TermsForm):
     request_key = request_key_field()
     override = forms.CharField(label="Why it should go ahead", max_length=1000, required=False)
 
-    def __init__(self, data: Any, terms: Terms, proposer: User, files: Any = None) -> None:
+    def __init__(
+        self,
+        data: Any,
+        terms: Terms,
+        proposer: User,
+        files: Any = None,
+        linked: Collection[str] = (),
+    ) -> None:
+        """`linked` has the names of the fields that the link to the form fills in."""
         super().__init__(data, terms, proposer, files)
+        self.linked = linked
         if len(self.procedure.blindings) > 1:
             self.fields["blinding"] = forms.ChoiceField(
                 label="Who is named",
@@ -66,7 +76,8 @@ class StartForm(TermsForm):
         return [*kept, *(f"{kind}:{pk}" for kind, pk in chosen.items() if pk)]
 
     def _add_seats(self, role: Role, choices: list[Any], proposer: User) -> None:
-        seats = min(role.seats.max, role.seats.min + SPARE_SEATS)
+        named = sum(name.startswith(f"seat-{role.key}-") for name in self.linked)
+        seats = min(role.seats.max, max(role.seats.min, named) + SPARE_SEATS)
         for number in range(1, seats + 1):
             self.fields[f"seat-{role.key}-{number}"] = forms.ChoiceField(
                 label=f"{role.label} {number}" if seats > 1 else role.label,

@@ -12,9 +12,10 @@ from arena.base.text import lines, shorten
 from arena.ledger.amounts import MOST_TOKENS
 from arena.people.models import User
 from arena.people.queries import providers
-from arena.process.subjects import is_ref, linkable
+from arena.process.subjects import is_ref, linkable, pickable
 from arena.setup.forms.rubric_editor import RubricEditor
 from arena.spec import AppealTerms, Stakes, Terms, item_tables
+from arena.spec.effects import SUBJECT, Items
 from arena.spec.phases import MOST_ROUNDS
 from arena.spec.tailoring import MOST_QUESTION
 from arena.spec.terms import LONGEST_APPEAL_HOURS, LinkedSubject
@@ -81,6 +82,9 @@ class TermsForm(Form):
                 items.label, items.help or "One on each line.", 6 if items.columns else 3
             )
             self.initial["items"] = item_tables.as_text(terms.items, terms.details, items)
+        self.on_offer: dict[str, str] = {}
+        if items and items.picks:
+            self._add_picks(items, person)
         if items and items.columns:
             self.fields["items_file"] = forms.FileField(
                 label="Or a CSV or Excel file", required=False
@@ -102,6 +106,30 @@ class TermsForm(Form):
     def lengths(self) -> list[tuple[Any, str]]:
         own = (phase.minutes for phase in self.procedure.phases)
         return [(minutes, times.length(minutes)) for minutes in sorted({*LENGTHS, *own})]
+
+    def _add_picks(self, items: Items, person: User) -> None:
+        """Those that it has come first, in their order and with their words."""
+        picked, numbered = self.terms.picked, list(enumerate(self.terms.items, 1))
+        own = {picked[number]: words for number, words in numbered if number in picked}
+        others = pickable(person, items.picks).items()
+        self.on_offer = own | {
+            ref: shorten(title, item_tables.MOST_LINE) for ref, title in others if ref not in own
+        }
+        self.initial["option"] = list(own)
+        self.initial["items"] = "\n".join(words for n, words in numbered if n not in picked)
+        if not self.on_offer:
+            return
+        self.fields["items"].label = "And any others, in words"
+        self.fields["option"] = forms.MultipleChoiceField(
+            label=items.label,
+            help_text="Everyone who can watch will read the titles of those that you tick.",
+            choices=[
+                (ref, f"{ref.partition(':')[0].capitalize()}: {shorten(title, 160)}")
+                for ref, title in self.on_offer.items()
+            ],
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+        )
 
     def _add_settings(self) -> None:
         for name, setting in self.procedure.settings.items():
@@ -160,6 +188,10 @@ class TermsForm(Form):
         """A file's items move into the box, where they stay if anything else is refused."""
         data, items = self.cleaned_data, self.procedure.items
         self.listed: tuple[list[str], list[Any] | None] = (lines(data.get("items", "")), None)
+        if items and items.picks:
+            refs, typed = list(dict.fromkeys(data.get("option", []))), self.listed[0]
+            details = [*({SUBJECT: ref} for ref in refs), *({} for _ in typed)]
+            self.listed = ([*(self.on_offer[ref] for ref in refs), *typed], details)
         if items and items.columns:
             file = data.get("items_file")
             try:

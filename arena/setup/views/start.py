@@ -9,14 +9,19 @@ from django.views.decorators.http import require_safe
 
 from arena.base.refusals import Refusal
 from arena.base.steps import sent
+from arena.base.text import shorten
 from arena.people.access import member
+from arena.people.models import User
 from arena.process.models import Mechanism
 from arena.process.queries import installed, readiness
+from arena.process.subjects import pickable
 from arena.reading.history import open_arena
 from arena.setup.actions.proposing import CONVENED, drawn_up, propose
 from arena.setup.forms.start import StartForm
 from arena.setup.views.seats import to_invitations
 from arena.spec import Terms
+from arena.spec.effects import SUBJECT
+from arena.spec.item_tables import MOST_LINE
 
 # What a link to the form may choose in it.
 PRESET = ("links.", "seat-", "audience")
@@ -56,7 +61,8 @@ def starting(
         raise Refusal("convened", CONVENED)
     actor = member(request.user)
     start = like or installed.starting_terms(mechanism, request.GET.get("format"))
-    form = StartForm(sent(request), start, actor, request.FILES or None)
+    start = _with_options(start, actor, request.GET.getlist("option"))
+    form = StartForm(sent(request), start, actor, request.FILES or None, linked=request.GET)
     form.initial.update(preset or {})
     form.initial.update(pair for pair in request.GET.items() if pair[0].startswith(PRESET))
     form.initial["question"] = request.GET.get("question", form.initial["question"])
@@ -84,3 +90,14 @@ def starting(
     }
     context["formats"] = () if like else mechanism.procedure.formats
     return render(request, "setup/start.html", context, status=422 if form.is_bound else 200)
+
+
+def _with_options(terms: Terms, actor: User, refs: list[str]) -> Terms:
+    """With the items that the link to the form picks, of those that the proposer may see."""
+    items = terms.procedure.items
+    if not (items and items.picks and refs):
+        return terms
+    found = (pickable(actor, items.picks, ref) for ref in filter(None, refs[: items.max]))
+    titles = {ref: shorten(title, MOST_LINE) for one in found for ref, title in one.items()}
+    details = tuple({SUBJECT: ref} for ref in titles)
+    return terms.model_copy(update={"items": tuple(titles.values()), "details": details})

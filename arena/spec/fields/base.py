@@ -204,6 +204,8 @@ class Field(Settable):
     is_score: ClassVar[bool] = False
     # Whether it is about sources that other answers cite.
     names_sources: ClassVar[bool] = False
+    # For a type that an upper package adds: whether it can be asked over all items.
+    packs: ClassVar[bool] = False
     takes_file: ClassVar[bool] = False
     takes_figures: ClassVar[bool] = False
     # The template that shows a value, and that of its input, if it is not named after the type.
