@@ -49,7 +49,7 @@ def paths(arena, contributions, people, **known):
         "proposal": [getattr(arena, "proposal", arena).pk],
         "appeal": [getattr(arena, "appeal", arena).pk],
         "hypothesis": [arena.inquiry.hypothesis_id if arena.procedure.hypothesis else 1],
-        "artifact": [1],
+        **{name: [1] for name in ("artifact", "experiment", "result", "relation", "revision")},
         "entry": arena.items.exclude(contribution=None).values_list("number", flat=True)[:1] or [1],
         **{name: [1] for name in ("run", "judge", "incident", "skill", "gold", "task")},
         "step": ["dismiss"],

@@ -12,7 +12,6 @@ from arena.arguments.rules import shift as shift
 from arena.arguments.rules import statuses as statuses
 from arena.arguments.views import regions
 from arena.engine import hooks, subjects
-from arena.knowledge.views.hypotheses import HYPOTHESIS_PANELS
 from arena.reading.reports import REPORT_SECTIONS
 from arena.reading.waiting import DUTIES
 from arena.records.checking import RECORD_CHECKS
@@ -31,7 +30,6 @@ hooks.RULE_MEASUREMENTS.add(measuring.beliefs_named, "shift")
 subjects.SUBJECT_KINDS.add(subjects.SubjectKind("Crux", "None", lambda *_: []), "crux")
 SHARED_REGIONS.add(regions.shared_regions)
 VIEWER_REGIONS.add(regions.viewer_regions)
-HYPOTHESIS_PANELS.add(regions.hypothesis_panels)
 REPORT_SECTIONS.add(files.report_sections)
 DUTIES.add(awaiting.duties)
 RECORD_CHECKS.add(audit.record_findings)

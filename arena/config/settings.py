@@ -102,6 +102,8 @@ INSTALLED_APPS = [
     "arena.challenges",
     "arena.notices",
     "arena.arguments",
+    "arena.experiments",
+    "arena.briefs",
     "arena.agents",
     "governance",
     "benchmarks.judges",

@@ -16,6 +16,8 @@ urlpatterns = [
     path("", include("arena.challenges.urls")),
     path("", include("arena.markets.urls")),
     path("", include("arena.arguments.urls")),
+    path("", include("arena.experiments.urls")),
+    path("", include("arena.briefs.urls")),
     path("", include("arena.agents.urls")),
     path("", include("arena.notices.urls")),
     path("", include("governance.urls")),

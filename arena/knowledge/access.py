@@ -7,9 +7,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from arena.base.refusals import Refusal
 from arena.engine import Arena, Office, scopes
 from arena.evidence.models import Ask, Name, Source
-from arena.knowledge.models import Artifact, Cited, Inquiry
-from arena.people.access import Viewer, why_suspended
-from arena.people.models import CITATIONS_HANDLE, REPLICATION_HANDLE, User
+from arena.knowledge.models import Artifact, Cited, Hypothesis, Inquiry, Shared
+from arena.people.access import Viewer, labs_of, why_suspended
+from arena.people.models import CITATIONS_HANDLE, REPLICATION_HANDLE, LabMember, User
 
 
 def open_to(viewer: Viewer) -> QuerySet[Arena, Any]:
@@ -57,11 +57,42 @@ def visible_inquiries(viewer: Viewer) -> QuerySet[Inquiry]:
     return Inquiry.objects.filter(arena__in=open_to(viewer))
 
 
-def visible_artifacts(viewer: Viewer) -> QuerySet[Artifact]:
+def shared_with(viewer: Viewer) -> Q:
+    """For a `Shared` row. What is a lab's stays there when its owner leaves."""
     if not (isinstance(viewer, User) and viewer.is_active):
-        return Artifact.objects.filter(audience=Artifact.Audience.PUBLIC, withheld="")
-    shared = ~Q(audience=Artifact.Audience.PRIVATE) & Q(withheld="")
-    return Artifact.objects.filter(shared | Q(owner=viewer) | Q(owner__owner=viewer))
+        return Q(audience=Shared.Audience.PUBLIC, withheld="")
+    labs = Q(lab__in=labs_of(viewer))
+    shared = Q(audience__in=[Shared.Audience.PUBLIC, Shared.Audience.MEMBERS]) | labs
+    own = Q(owner=viewer) | Q(owner__owner=viewer)
+    return shared & Q(withheld="") | own & (Q(lab=None) | labs)
+
+
+def visible_artifacts(viewer: Viewer) -> QuerySet[Artifact]:
+    return Artifact.objects.filter(shared_with(viewer))
+
+
+def written_for(viewer: Viewer) -> QuerySet[Hypothesis]:
+    """The hypotheses that were written down, and whose own words the viewer may read."""
+    return Hypothesis.objects.filter(shared_with(viewer))
+
+
+def audiences_for(person: User) -> dict[str, str]:
+    """What each is called, by the key that forms and the API take."""
+    private, _, *wider = Shared.Audience.choices
+    labs = [(f"lab:{lab.pk}", f"The members of {lab.name}") for lab in labs_of(person)]
+    return {key: str(label) for key, label in (private, *labs, *wider)}
+
+
+def leads(person: User, lab: int | None) -> bool:
+    return LabMember.objects.filter(
+        LabMember.CURRENT, person=person, lab=lab or 0, is_lead=True
+    ).exists()
+
+
+def why_not_change(person: User, row: Shared, owner: User) -> Refusal | None:
+    if person.pk not in (owner.pk, owner.principal) and not leads(person, row.lab_id):
+        return Refusal("not-yours", "Only its owner can change it.")
+    return why_suspended(person)
 
 
 def why_not_vouch(person: User) -> Refusal | None:
@@ -79,9 +110,7 @@ def why_not_describe(person: User, source: Source) -> Refusal | None:
 
 
 def why_not_revise(person: User, artifact: Artifact) -> Refusal | None:
-    if person.pk not in (artifact.owner_id, artifact.owner.principal):
-        return Refusal("not-yours", "Only its owner can change it.")
-    return why_suspended(person)
+    return why_not_change(person, artifact, artifact.owner)
 
 
 def why_not_replicate(person: User, artifact: Artifact) -> Refusal | None:

@@ -9,11 +9,12 @@ from arena.base.forms import Form, request_key_field, sentences
 from arena.base.text import lines, shorten
 from arena.engine import Procedure, subjects
 from arena.evidence.citations import REPLICATING, VERDICTS
-from arena.knowledge.access import visible_artifacts
+from arena.knowledge.access import audiences_for, visible_artifacts
 from arena.knowledge.actions.artifacts import Content
 from arena.knowledge.actions.sources import Details
+from arena.knowledge.actions.writing import RELATIONS, Wording
 from arena.knowledge.models import Artifact, ArtifactLink
-from arena.knowledge.queries import hypotheses
+from arena.knowledge.queries import hypotheses, suggesting
 from arena.people.access import Viewer
 from arena.people.models import User
 
@@ -29,14 +30,20 @@ def _artifacts(person: User) -> list[tuple[int, str]]:
 
 
 def _to_test(person: User, procedure: Procedure) -> list[tuple[int, str]]:
-    return _hypotheses(person) if procedure.hypothesis else []
+    return [] if procedure.convened else _hypotheses(person)
+
+
+def _what_linking_does(procedure: Procedure) -> str:
+    if procedure.hypothesis:
+        return "Its finding becomes that hypothesis’s. With none, it starts a new one."
+    return "It is then listed on that question’s brief. You can also link it later."
 
 
 def _linkable_hypotheses(
     viewer: Viewer, of: Collection[str], pk: int | None
 ) -> list[tuple[int, str]]:
     found = hypotheses.standings(viewer, [pk]) if pk else hypotheses.search(viewer)
-    return [(one.id, one.statement) for one in found[:MOST_OFFERED]]
+    return [(pk or one.id, one.statement) for one in found[:MOST_OFFERED]]
 
 
 def _linkable_artifacts(
@@ -48,7 +55,12 @@ def _linkable_artifacts(
 
 SUBJECTS = {
     "hypothesis": subjects.SubjectKind(
-        "The hypothesis that it tests", "A new one", _to_test, _linkable_hypotheses
+        "The question that it belongs to",
+        "None yet",
+        _to_test,
+        _linkable_hypotheses,
+        suggested_at="suggest_hypotheses",
+        help=_what_linking_does,
     ),
     "artifact": subjects.SubjectKind(
         "An artifact that it is about",
@@ -79,18 +91,66 @@ class ImportForm(Form):
     file = forms.FileField(help_text="Up to 50 MB.")
 
 
-class ArtifactForm(Form):
+class SharedForm(Form):
+    """It offers the audiences that this person can choose from."""
+
+    audience = forms.ChoiceField(
+        label="Who can see it", initial="members", widget=forms.RadioSelect
+    )
+
+    def __init__(self, data: Any, person: User, *more: Any, **options: Any) -> None:
+        super().__init__(data, *more, **options)
+        self.choose_from("audience", audiences_for(person).items())
+        self.fields["audience"] = self.fields.pop("audience")
+
+
+class HypothesisForm(SharedForm):
+    statement = sentences("The claim", "One sentence that could be proved wrong.")
+    background = sentences(
+        "Background",
+        "Where it comes from, and why it matters. Markdown. Identifiers become links.",
+        required=False,
+    )
+
+    def wording(self) -> Wording:
+        return Wording(*(self.cleaned_data[n] for n in ("statement", "background", "audience")))
+
+
+class NewHypothesisForm(HypothesisForm):
+    request_key = request_key_field()
+
+
+class OtherHypothesisForm(Form):
+    """Those most like some words come first."""
+
+    other = forms.TypedChoiceField(label="Which hypothesis", coerce=int)
+
+    def __init__(self, data: Any, person: User, like: str, but: Collection[int] = ()) -> None:
+        super().__init__(data)
+        ranked = [pair for pair in suggesting.ranked(person, like) if pair[1].id not in but]
+        groups: dict[str, list[tuple[int, str]]] = {}
+        for likeness, found in ranked[:MOST_OFFERED]:
+            label = "Most alike" if likeness >= suggesting.LEAST_ALIKE else "Others"
+            groups.setdefault(label, []).append((found.id, shorten(found.statement, 90)))
+        self.choose_from("other", [("", "Choose…"), *groups.items()])
+
+
+class RelationForm(OtherHypothesisForm):
+    kind = forms.ChoiceField(
+        label="That one is", choices=list(RELATIONS.items()), widget=forms.RadioSelect
+    )
+
+
+class MergeForm(OtherHypothesisForm):
+    reason = sentences("Why they are the same claim")
+
+
+class ArtifactForm(SharedForm):
     title = forms.CharField()
     text = forms.CharField(
         label="Description",
         help_text="Markdown. Identifiers become links.",
         widget=forms.Textarea({"rows": 10}),
-    )
-    audience = forms.ChoiceField(
-        label="Who can see it, in every version",
-        choices=Artifact.Audience.choices,
-        initial=Artifact.Audience.MEMBERS,
-        widget=forms.RadioSelect,
     )
 
     def content(self) -> Content:
@@ -105,7 +165,7 @@ class NewArtifactForm(ArtifactForm):
 
 
 class RevisionForm(ArtifactForm):
-    note = forms.CharField(label="What changed", required=False)
+    note = forms.CharField(label="What changed, and why", required=False)
     version = forms.IntegerField(widget=forms.HiddenInput)
 
 

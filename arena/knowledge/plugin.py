@@ -9,9 +9,10 @@ from arena.evidence import library
 from arena.evidence.citations import refs_in_comment
 from arena.evidence.source_cache import SOURCES_KNOWN_IN, SOURCES_KNOWN_TO
 from arena.knowledge import access
-from arena.knowledge.actions import artifacts, hypotheses, indexing, watch
+from arena.knowledge.actions import artifacts, hypotheses, indexing, watch, writing
 from arena.knowledge.forms import SUBJECTS
 from arena.knowledge.models import Artifact, Inquiry
+from arena.knowledge.news import HYPOTHESIS_USES
 from arena.knowledge.queries import search
 from arena.knowledge.views.arenas import arena_panel
 from arena.people.models import User
@@ -27,6 +28,7 @@ SEARCH_SECTIONS.add(search.find_artifacts)
 SEARCH_TEXTS.add(lambda one: f"{one.title}\n{one.versions.get(number=one.version).text}", Artifact)
 SOURCES_KNOWN_TO.add(access.known_sources)
 SOURCES_KNOWN_IN.add(access.known_in)
+HYPOTHESIS_USES.add(hypotheses.is_used)
 ARENA_PANELS.add(arena_panel)
 PERIODIC_JOBS.add(PeriodicJob(watch.announce_retractions))
 
@@ -37,6 +39,7 @@ def proposed(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
     indexing.bring_in(arena, indexing.named_in(version.terms), version.author)
     if fact.version == 1:
         artifacts.take_up(arena, arena.proposer)
+        writing.index_subjects(arena, arena.proposer)
         if arena.procedure.hypothesis:
             hypotheses.take_up(arena)
 
@@ -46,10 +49,10 @@ def amended(arena: Arena, fact: facts.InForce, by: User | None) -> None:
     version = arena.versions.get(number=fact.version)
     if not arena.procedure.has_blind_parties:
         artifacts.take_up(arena, version.author)
-    if arena.procedure.hypothesis:
-        before = arena.versions.get(number=version.amends or 1).terms
-        if before.question != arena.question:
-            hypotheses.take_up(arena)
+    before = arena.versions.get(number=version.amends or 1).terms
+    writing.index_subjects(arena, version.author, before)
+    if arena.procedure.hypothesis and before.question != arena.question:
+        hypotheses.take_up(arena)
 
 
 @reactions.on(reactions.Contributed)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from arena.knowledge.views import arenas, artifacts, hypotheses, library
+from arena.knowledge.views import arenas, artifacts, hypotheses, library, writing
 
 in_the_library = [
     path("add/", library.add, name="add_source"),
@@ -15,7 +15,14 @@ of_hypotheses = [
     path("compare/", hypotheses.compare, name="compare"),
     path("graph/", hypotheses.whole_graph, name="graph"),
     path("graph.csv", hypotheses.graph_table, name="graph_table"),
-    path("<int:hypothesis>/", hypotheses.page, name="hypothesis"),
+    path("new/", writing.write_down, name="new_hypothesis"),
+    path("suggest/", writing.suggest, name="suggest_hypotheses"),
+    path("<int:hypothesis>/edit/", writing.reword, name="reword_hypothesis"),
+    path("<int:hypothesis>/withhold/", writing.withhold, name="withhold_hypothesis"),
+    path("<int:hypothesis>/relate/", writing.relate, name="relate_hypothesis"),
+    path("<int:hypothesis>/merge/", writing.merge, name="merge_hypothesis"),
+    path("<int:hypothesis>/undo/<int:relation>/", writing.undo, name="undo_relation"),
+    path("<int:hypothesis>/follow/", writing.follow, name="follow_hypothesis"),
     path("<int:hypothesis>/promote/", hypotheses.promote, name="promote"),
     path("<int:hypothesis>/graph.csv", hypotheses.graph_table, name="graph_table"),
 ]
@@ -36,4 +43,10 @@ urlpatterns = [
     path("hypotheses/", include(of_hypotheses)),
     path("artifacts/", include(of_artifacts)),
     path("arenas/<int:arena>/follow-up/<slug:aim>/", arenas.follow_up, name="follow_up"),
+    path("arenas/<int:arena>/questions/", writing.link_arena, name="link_question"),
+    path(
+        "arenas/<int:arena>/questions/<int:hypothesis>/remove/",
+        writing.unlink_arena,
+        name="unlink_question",
+    ),
 ]

@@ -1,10 +1,15 @@
-"""Those who tested a hypothesis are told what is later found of it."""
+"""Those who tested a hypothesis, or follow it, are told what is later found of it."""
 
 from django.db.models import Q
 
+from arena.base.text import shorten
 from arena.engine import AUDIENCE, Arena, Seat, reactions
-from arena.knowledge.access import open_to
+from arena.knowledge.access import open_to, visible_artifacts
 from arena.knowledge.actions.hypotheses import FindingMade
+from arena.knowledge.models import Artifact, Inquiry
+from arena.knowledge.news import QuestionMoved
+from arena.knowledge.queries.hypotheses import same_for_anyone, standing
+from arena.knowledge.queries.relations import followers
 from arena.notices.actions import notify
 from arena.notices.models import Notice
 from arena.people.models import User
@@ -14,7 +19,8 @@ from arena.people.models import User
 def found(arena: Arena, news: FindingMade, by: User | None) -> None:
     """It stands outside the arena, whose clerks could otherwise read who sat in the others."""
     inquiry, hypothesis = news.inquiry, news.inquiry.hypothesis
-    earlier = hypothesis.inquiries.filter(outcome__isnull=False).values("arena")
+    same = Inquiry.objects.filter(hypothesis__in=same_for_anyone(hypothesis.pk))
+    earlier = same.filter(outcome__isnull=False).values("arena")
     sat = Seat.objects.exclude(role=AUDIENCE).filter(
         Q(state=Seat.State.ACCEPTED) | Q(has_spoken=True)
     )
@@ -32,3 +38,18 @@ def found(arena: Arena, news: FindingMade, by: User | None) -> None:
         path=hypothesis.get_absolute_url(),
         once=f"finding-{inquiry.outcome_id}",
     )
+
+
+def tell_followers(moved: QuestionMoved) -> None:
+    """Each has it in the words that they know it by."""
+    for person in followers(moved.hypothesis, same_for_anyone(moved.hypothesis)):
+        if moved.is_seen_by(person):
+            known = standing(person, moved.hypothesis)
+            text = f"{moved.words}. You follow “{shorten(known.statement, 120)}”"
+            notify([person], None, Notice.Kind.FOLLOWED, text, path=known.address, once=moved.key)
+
+
+def tell_owner(artifact: Artifact) -> None:
+    text = f"An outcome’s report-writer has revised your “{shorten(artifact.title, 120)}”"
+    if visible_artifacts(artifact.owner).filter(pk=artifact.pk).exists():
+        notify([artifact.owner], None, Notice.Kind.OUTCOME, text, path=artifact.get_absolute_url())

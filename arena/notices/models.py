@@ -17,6 +17,7 @@ class Notice(models.Model):
         DEADLINE = "deadline", "A deadline is near, or a reminder"
         RULES = "rules", "Rules changed, and notices from the clerk"
         OUTCOME = "outcome", "Outcomes"
+        FOLLOWED = "followed", "Questions that you follow, and experiments"
         APPEAL = "appeal", "Appeals"
         OFFICE = "office", "Conflicts, and other work of an office"
 

@@ -24,6 +24,10 @@ class SubjectKind:
     linkable: Callable[[Viewer, Collection[str], int | None], Iterable[tuple[int, str]]] = (
         lambda *_: []
     )
+    # The name of an address that suggests some, given a start screen's `question` and `field`.
+    suggested_at: str = ""
+    # What choosing one means under this procedure.
+    help: Callable[[Procedure], str] = lambda _: ""
 
 
 SUBJECT_KINDS = NamedHook[SubjectKind]()

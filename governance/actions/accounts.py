@@ -64,6 +64,7 @@ def _forget(account: User) -> None:
     models.Draft.objects.filter(author=account).delete()
     Reply.objects.filter(account=account).delete()
     account.interests.all().delete()
+    account.followed.all().delete()
     account.tokens.all().delete()
     account.handles.clear()
     account.emailaddress_set.all().delete()  # type: ignore[attr-defined]

@@ -10,7 +10,9 @@ from arena.arguments.models import Upvote
 from arena.base.hooks import Hook
 from arena.engine import Comment, Contribution, Seat, models
 from arena.evidence.models import TextAsk
-from arena.knowledge.models import ArtifactVersion, Replication
+from arena.briefs.models import SummaryRevision
+from arena.experiments.models import Experiment, ExperimentResult, LaterBelief
+from arena.knowledge.models import Hypothesis, HypothesisRelation, ArtifactVersion, Replication
 from arena.ledger import books
 from arena.ledger.models import Entry
 from arena.literature.models import AttachedPaper, OutsideSearch
@@ -24,6 +26,34 @@ PERSONAL_DATA = Hook[Callable[[User], dict[str, Any]]]()
 
 def rows(found: QuerySet[Any], *names: str) -> list[Any]:
     return list(found.order_by("pk").values(*names))
+
+
+def _on_questions(person: User) -> dict[str, Any]:
+    plan = ("title", "design", "positive", "favours", "earlier_designs", "cost", "currency", "weeks")
+    committed = ("side", "would_change", "likely", "if_positive", "if_negative", "at")
+    return {
+        "hypotheses": rows(
+            Hypothesis.objects.filter(kin("owner", person)), "id", "statement", "background"
+        ),
+        "relations": rows(
+            HypothesisRelation.objects.filter(kin("by", person)),
+            *("hypothesis", "kind", "other", "reason", "at"),
+        ),
+        "followed": rows(person.followed.all(), "hypothesis"),
+        "summaries": rows(
+            SummaryRevision.objects.filter(kin("by", person)), "hypothesis", "text", "reason", "at"
+        ),
+        "experiments": rows(Experiment.objects.filter(kin("owner", person)), "id", *plan, "state"),
+        "results": rows(
+            ExperimentResult.objects.filter(kin("by", person)),
+            *("experiment", "finding", "summary", "file_name", "data_at", "reason", "at"),
+        ),
+        "commitments": rows(person.commitments.all(), "experiment", *committed),
+        "later_beliefs": rows(
+            LaterBelief.objects.filter(commitment__person=person),
+            *("commitment__experiment", "belief", "reason", "at"),
+        ),
+    }
 
 
 def personal_data(person: User) -> dict[str, Any]:
@@ -73,9 +103,12 @@ def personal_data(person: User) -> dict[str, Any]:
             Upvote.objects.filter(person=person), "question__arena", "question__thread"
         ),
         "artifacts": rows(
-            ArtifactVersion.objects.filter(kin("artifact__owner", person)),
+            ArtifactVersion.objects.filter(
+                kin("artifact__owner", person) & Q(by=None) | kin("by", person)
+            ),
             *("artifact", "artifact__kind", "number", "title", "text", "at"),
         ),
+        **_on_questions(person),
         "replications": rows(
             Replication.objects.filter(kin("by", person)),
             "version__artifact",

@@ -96,3 +96,13 @@ document.addEventListener("click", async ({ target }) => {
 });
 
 setTimeout(() => document.querySelector(".messages")?.classList.remove("messages"), 8000);
+
+// A suggestion fills in the list that it was made for.
+document.addEventListener("click", ({ target }) => {
+  const list = target.dataset.chooses && target.form.elements[target.dataset.chooses];
+  if (!list) return;
+  if (![...list.options].some(({ value }) => value === target.value)) list.add(new Option(target.dataset.words, target.value));
+  list.value = target.value;
+  for (const button of target.closest(".suggested").querySelectorAll("button")) button.textContent = button === target ? "Linked" : "Link it";
+  announce(`It will be linked to: ${target.dataset.words}`);
+});

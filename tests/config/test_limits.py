@@ -21,6 +21,7 @@ DEFINED = re.compile(r"^([A-Z_, ]+) = ", re.MULTILINE)
 NOT_ON_INPUT = """
     arena.agents.calling arena.agents.providers arena.agents.research
     arena.arguments.drawing arena.arguments.views governance.queries.priorities
+    arena.briefs.queries arena.knowledge.queries.suggesting
     arena.browse.views arena.catalogue.fields.linting arena.challenges.scoring
     arena.evidence.claims arena.evidence.lookups arena.evidence.services.calling.LONGEST_WAIT
     arena.evidence.services.pacing arena.literature.queries.finding

@@ -93,7 +93,9 @@ def test_a_later_finding_keeps_the_earlier_and_tells_those_who_may_see_it(
     found = standing(people.theorist, supported)
     page = words(signed_in(people.theorist).get(found.address))
     assert told.get().text.endswith("has a new finding: 3% likely, falsified")
-    assert "findings differ" in page and "72% likely, supported Open uncertainties Dose" in page
+    assert "findings differ" in page and "2 syntheses disagree, from 3% to 72% likely" in page
+    assert "Supported, 72% likely Judged by Test Synthesizer" in page
+    assert "Dose the debate left open by its judge" in page
     assert [(e.doubts, e.is_solid) for e in graph.edges(people.theorist)] == [
         (["hypothesis falsified"], False)
     ]

@@ -100,7 +100,7 @@ def test_only_a_verdict_falsifies_and_only_a_later_one_reverses_it(people, clock
     debated(people, probability="90")
 
     found = standing(people.chair, debate)
-    trail = words(signed_in(people.chair).get(found.address)).partition("gave this verdict")[2]
+    trail = words(signed_in(people.chair).get(found.address)).partition("that falsified it")[2]
     assert found.status == "falsified" and "Against The decisive trial" in trail
     with refused("falsified"):
         hypotheses.promote(actor=people.chair, hypothesis=found.id)

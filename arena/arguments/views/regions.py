@@ -1,28 +1,25 @@
-"""What is added to the pages of an arena and of a hypothesis."""
+"""What is added to an arena's page."""
 
 from dataclasses import dataclass
 
 from django.http import HttpRequest
 from django.template.loader import render_to_string
-from django.utils.safestring import SafeString
 
 from arena.arguments.access import ReplyPermissions
 from arena.arguments.drawing.chart import chart_of
 from arena.arguments.queries.awaiting import awaiting
-from arena.arguments.queries.consequences import consequences, cruxes_of, open_cruxes
+from arena.arguments.queries.consequences import consequences, cruxes_of
 from arena.arguments.queries.findings import agreement, crux_report
 from arena.arguments.queries.reading import argument_of
 from arena.arguments.rules.ranking import CruxRanking
 from arena.arguments.views.maps import map_of
 from arena.engine import Access, Comment
-from arena.knowledge.models import Inquiry
-from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.methods.arguments import Move
 from arena.reading.cards import CommentCard, comment_card
 from arena.reading.history import history_of
 from arena.web.views.blocks import Block, Regions, RenderedBlock, fingerprint
 
-MOST_LATEST, MOST_AWAITED, MOST_ON_THE_OUTCOME, MOST_ON_A_HYPOTHESIS = 4, 6, 12, 5
+MOST_LATEST, MOST_AWAITED, MOST_ON_THE_OUTCOME = 4, 6, 12
 
 
 @dataclass(frozen=True)
@@ -125,9 +122,3 @@ def viewer_regions(request: HttpRequest, access: Access) -> Regions:
         "awaits": block("awaits", listed, owed=owed),
         "awaited": block("awaited", listed, owed=owed, listed=listed[:MOST_AWAITED], more=more),
     }
-
-
-def hypothesis_panels(request: HttpRequest, found: HypothesisView) -> list[SafeString]:
-    arenas = Inquiry.objects.filter(hypothesis=found.id).values_list("arena", flat=True)
-    cruxes = open_cruxes(request.user, arenas, MOST_ON_A_HYPOTHESIS)
-    return [render_to_string("arguments/open_cruxes.html", {"cruxes": cruxes})] if cruxes else []

@@ -1,5 +1,6 @@
 """Making, revising, linking and replicating artifacts."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -7,20 +8,22 @@ from django.db import transaction
 
 from arena.base import fulltext, text
 from arena.base.digests import random_key
+from arena.base.hooks import Hook
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.base.text import reason_given
 from arena.engine import Access, Arena, subjects
-from arena.evidence import library
-from arena.evidence.citations import REPLICATING, refs_in
-from arena.evidence.models import Name
+from arena.evidence.citations import REPLICATING
 from arena.knowledge import access as policy
-from arena.knowledge.access import known_sources
+from arena.knowledge.actions import sharing
 from arena.knowledge.models import About, Artifact, ArtifactLink, Replication
 from arena.knowledge.queries import artifacts
+from arena.knowledge.queries.hypotheses import standings
 from arena.people.access import in_good_standing
 from arena.people.models import User
 
 MOST_TITLE, MOST_TEXT, MOST_REPORT = 300, 50_000, 5_000
+# Each is given an artifact that an outcome's report-writer has just revised.
+ON_REVISED_FOR_OWNER = Hook[Callable[[Artifact], None]]()
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ def create(*, actor: User, kind: str, content: Content, request_key: str = "") -
         owner=actor, request_key=key, defaults={"kind": kind}
     )
     if new:
-        _write(made, content, "")
+        _write(actor, made, content, "")
     return made
 
 
@@ -48,10 +51,21 @@ def create(*, actor: User, kind: str, content: Content, request_key: str = "") -
 def revise(*, actor: User, artifact: int, content: Content, note: str, version: int) -> Artifact:
     """`version` is the one that was edited. Its audience sees every version."""
     found = _locked(actor, artifact)
-    Access.require(policy.why_not_revise(actor, found))
+    by: dict[str, object] = {}
+    if refusal := policy.why_not_revise(actor, found):
+        if (arena := artifacts.reported_on_by(actor, found)) is None:
+            raise refusal
+        if content.audience != found.audience_key:
+            raise Invalid("audience", "Only its owner can change who sees it.")
+        if not note.strip():
+            raise Invalid("note", "Say why it is revised. That is kept with the version.")
+        by = {"arena": arena, "by": actor}
     if version != found.version:
         raise Refusal("stale", f"It is now at version {found.version}. Look at that first.")
-    _write(found, content, reason_given(note))
+    _write(actor, found, content, reason_given(note), **by)
+    if by:
+        for tell in ON_REVISED_FOR_OWNER:
+            tell(found)
     return found
 
 
@@ -63,15 +77,11 @@ def link(*, actor: User, artifact: int, relation: str, to: str) -> ArtifactLink:
         raise Invalid("relation", f"Choose {text.listing(ArtifactLink.Relation.values, 'or')}.")
     others = policy.visible_artifacts(actor).exclude(pk=found.pk)
     target = others.filter(pk__in=subjects.ids_of("artifact", [to])).first()
-    inquiry = (
-        policy.visible_inquiries(actor)
-        .filter(hypothesis__in=subjects.ids_of("hypothesis", [to]))
-        .first()
-    )
-    if not (target or inquiry):
+    named = subjects.ids_of("hypothesis", [to])
+    hypothesis = next((one.id for one in standings(actor, named)), None)
+    if not (target or hypothesis):
         raise Invalid("to", "Choose a hypothesis or another artifact that you may see.")
-    hypothesis = inquiry.hypothesis if inquiry else None
-    return found.links.get_or_create(relation=relation, target=target, hypothesis=hypothesis)[0]
+    return found.links.get_or_create(relation=relation, target=target, hypothesis_id=hypothesis)[0]
 
 
 @transaction.atomic
@@ -101,11 +111,7 @@ def report_replication(
 
 @transaction.atomic
 def withhold(*, actor: User, artifact: int, reason: str) -> None:
-    """Only its owner can see it afterwards, with the reason."""
-    found = _locked(actor, artifact)
-    Access.require(policy.why_not_withhold(actor))
-    found.withheld = reason_given(reason, missing="Give your reason. Its owner will read it.")
-    found.save(update_fields=["withheld"])
+    sharing.withhold(actor, _locked(actor, artifact), reason)
 
 
 def keep(owner: User, key: str, kind: str, content: Content) -> None:
@@ -113,7 +119,7 @@ def keep(owner: User, key: str, kind: str, content: Content) -> None:
     kept = Artifact.objects.get_or_create(owner=owner, request_key=key, defaults={"kind": kind})[0]
     kept.kind = kind
     with suppress(Refusal):  # Its owner may have made it say the same already.
-        _write(kept, content, "")
+        _write(owner, kept, content, "")
 
 
 def take_up(arena: Arena, by: User) -> None:
@@ -132,21 +138,18 @@ def _locked(actor: User, artifact: int) -> Artifact:
     return artifacts.artifact(in_good_standing(actor), artifact)
 
 
-def _write(artifact: Artifact, content: Content, note: str) -> None:
-    if content.audience not in Artifact.Audience.values:
-        raise Invalid("audience", f"Choose {text.listing(Artifact.Audience.values, 'or')}.")
+def _write(actor: User, artifact: Artifact, content: Content, note: str, **by: object) -> None:
+    before = artifact.audience_key
+    sharing.set_audience(actor, artifact, content.audience)
     title = text.checked(
         text.one_line(content.title), field="title", most=MOST_TITLE, missing="Name it."
     )
     body = text.checked(content.text, field="text", most=MOST_TEXT, missing="Describe it.")
     if not artifact.versions.filter(number=artifact.version, title=title, text=body).exists():
         artifact.version += 1
-        artifact.versions.create(number=artifact.version, title=title, text=body, note=note)
-    elif content.audience == artifact.audience:
+        artifact.versions.create(number=artifact.version, title=title, text=body, note=note, **by)
+    elif content.audience == before:
         raise Refusal("unchanged", "That changes nothing.")
-    artifact.title, artifact.audience = title, content.audience
-    artifact.search = fulltext.indexed(f"{title}\n{body}")
+    artifact.title, artifact.search = title, fulltext.indexed(f"{title}\n{body}")
     artifact.save()
-    library.want(refs := set(refs_in(body)[:100]), watch=True)
-    known = Name.objects.filter(ref__in=refs, source__in=known_sources(artifact.owner))
-    library.ask(refs - set(known.values_list("ref", flat=True)), person=artifact.owner)
+    sharing.look_up_sources(body, actor)

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.urls import reverse
 
 from arena.base import clock
@@ -29,11 +30,20 @@ from arena.engine import (
     subjects,
 )
 from arena.evidence.claims import term
-from arena.knowledge.access import visible_inquiries
+from arena.knowledge import news
+from arena.knowledge.access import open_to, visible_inquiries, written_for
 from arena.knowledge.actions.indexing import index_edges
-from arena.knowledge.models import Hypothesis, Inquiry, Step, Tier
-from arena.knowledge.queries.finding_basis import basis_of, judgement_of
-from arena.knowledge.queries.hypotheses import HypothesisView, standing
+from arena.knowledge.models import (
+    ArenaSubject,
+    ArtifactLink,
+    Hypothesis,
+    HypothesisRelation,
+    Inquiry,
+    Step,
+    Tier,
+)
+from arena.knowledge.queries.finding_basis import basis_of, is_independent, judgement_of
+from arena.knowledge.queries.hypotheses import HypothesisView, same_as, standing, standings
 from arena.people.access import in_good_standing
 from arena.people.models import User
 
@@ -48,6 +58,8 @@ BEFORE_PROMOTION = Hook[Callable[[Arena, Tier, User | None], list[str]]]()
 class FollowUp:
     kind: models.Action.Kind
     title: str
+    # The address of its form, given the arena's id.
+    draft_at: Callable[[int], str]
 
 
 @dataclass(frozen=True)
@@ -58,8 +70,16 @@ class FindingMade:
 
 
 FOLLOW_UPS = {
-    "validate": FollowUp(models.Action.Kind.TASK, "Validate the hypothesis"),
-    "challenge": FollowUp(models.Action.Kind.ARENA, "Challenge the hypothesis"),
+    "validate": FollowUp(
+        models.Action.Kind.TASK,
+        "Validate the hypothesis",
+        lambda arena: f"{reverse('plan_experiment')}?arena={arena}",
+    ),
+    "challenge": FollowUp(
+        models.Action.Kind.ARENA,
+        "Challenge the hypothesis",
+        lambda arena: reverse("follow_up", args=[arena, "challenge"]),
+    ),
 }
 
 
@@ -72,26 +92,62 @@ def take_up(arena: Arena) -> None:
     contested = subjects.ids_of("promotion", refs)
     named = list(dict.fromkeys([*subjects.ids_of("hypothesis", refs), *contested]))
     own = Inquiry.objects.filter(arena=arena).first()
-    if own and own.hypothesis_id in named:
+    if own and named and own.hypothesis_id in {*named, *same_as(arena.proposer, named[0])}:
         return
     if own:
         named = []
     if len(named) > 1:
         raise Invalid("subjects", "An arena tests one hypothesis.")
-    visible = visible_inquiries(arena.proposer).exclude(arena=arena)
     if named:
-        known = visible.filter(hypothesis=named[0]).first()
+        known = next((found.id for found in standings(arena.proposer, named)), None)
         if known is None:
             raise Invalid("subjects", f"There is no hypothesis {named[0]} that you may see.")
     else:
-        longest = max(term(arena.question).split(), key=len, default="")
-        alike = visible.filter(arena__question__icontains=longest).select_related("arena")
-        known = next((i for i in alike if term(i.arena.question) == term(arena.question)), None)
-    if own and not known and own.hypothesis.inquiries.count() == 1:
+        known = _with_the_same_words(arena)
+    if own and not known and not own.hypothesis.owner_id and own.hypothesis.inquiries.count() == 1:
         return
-    hypothesis = known.hypothesis if known else Hypothesis.objects.create()
-    tested = {"hypothesis": hypothesis, "contests": bool(named and contested)}
+    tested = {
+        "hypothesis_id": known or Hypothesis.objects.create().pk,
+        "contests": bool(named and contested),
+    }
     Inquiry.objects.update_or_create(arena=arena, defaults=tested)
+
+
+def _with_the_same_words(arena: Arena) -> int | None:
+    said = term(arena.question)
+    longest = max(said.split(), key=len, default="")
+    asked = visible_inquiries(arena.proposer).exclude(arena=arena)
+    alike = (
+        *written_for(arena.proposer)
+        .filter(statement__icontains=longest)
+        .values_list("pk", "statement"),
+        *asked.filter(arena__question__icontains=longest).values_list(
+            "hypothesis", "arena__question"
+        ),
+    )
+    return next((pk for pk, words in alike if term(words) == said), None)
+
+
+def is_used(hypothesis: int) -> bool:
+    """By an arena, an artifact, or another hypothesis."""
+    ends = Q(hypothesis=hypothesis) | Q(other=hypothesis)
+    uses = (
+        Inquiry.objects.filter(hypothesis=hypothesis),
+        ArenaSubject.objects.filter(ref=f"hypothesis:{hypothesis}"),
+        ArtifactLink.objects.filter(hypothesis=hypothesis),
+        HypothesisRelation.objects.filter(ends, kind="duplicate_of", undone_at=None),
+    )
+    return any(rows.exists() for rows in uses)
+
+
+def tell_of(arena: Arena, kind: news.MoveKind, words: str, key: str) -> None:
+    """To whoever follows the hypothesis that this arena tests, and may see the arena."""
+    for hypothesis in Inquiry.objects.filter(arena=arena).values_list("hypothesis", flat=True):
+        news.tell(news.QuestionMoved(hypothesis, kind, words, key, partial(sees, arena.pk)))
+
+
+def sees(arena: int, person: User) -> bool:
+    return open_to(person).filter(pk=arena).exists()
 
 
 def follow_outcome(arena: Arena) -> None:
@@ -101,12 +157,17 @@ def follow_outcome(arena: Arena) -> None:
         return
     inquiry.arena, final = arena, outcome.state == Outcome.State.FINAL
     if inquiry.outcome_id and not (final and inquiry.outcome_id == outcome.pk):
+        if inquiry.is_shared:
+            key = f"lapsed-{inquiry.outcome_id}"
+            tell_of(arena, "finding", "A finding no longer stands", key)
         inquiry.outcome = inquiry.found_at = None
         inquiry.save()
         inquiry.hypothesis.steps.filter(arena=arena).exclude(kind=Kind.EXACTLY).delete()
         index_edges(inquiry, arena)
     if final and not inquiry.outcome_id and not arena.holds.filter(released_at=None).exists():
         _find(inquiry, outcome)
+    elif outcome.state == Outcome.State.PROVISIONAL and is_independent(arena):
+        tell_of(arena, "provisional", "A provisional synthesis", f"provisional-{outcome.pk}")
 
 
 def promote(*, actor: User, hypothesis: int) -> Tier:
@@ -115,7 +176,7 @@ def promote(*, actor: User, hypothesis: int) -> Tier:
     Access.require(why_not_promote(found))
     assert found.current is not None
     with acting(actor, found.current.arena) as access:
-        _lock(hypothesis)
+        _lock(hypothesis := found.current.hypothesis_id)
         Access.require(why_not_promote(found := standing(actor, hypothesis)))
         tier = Tier(found.tier + 1)
         if missing := _missing(access.arena, tier, actor):
@@ -134,12 +195,18 @@ def why_not_promote(found: HypothesisView) -> Refusal | None:
             "not-decided",
             "It needs a final synthesis first, of a debate between independent people.",
         )
-    since = (step for step in found.steps if step.number > found.current.steps_before)
-    if any(step.kind != Kind.AT_LEAST for step in since):
+    if any(step.kind != Kind.AT_LEAST and _follows(step, found.current) for step in found.steps):
         return Refusal("demoted", "Its tier was set after its last debate, so it needs another.")
     if found.tier == Tier.DEBATED and found.current.verdict == "unresolved":
         return Refusal("unresolved", "Its last debate left it unresolved, so it needs another.")
     return None
+
+
+def _follows(step: Step, finding: Inquiry) -> bool:
+    """Only the steps of one hypothesis are numbered together, and not those of its duplicates."""
+    if step.hypothesis_id == finding.hypothesis_id:
+        return step.number > finding.steps_before
+    return finding.found_at is not None and step.at > finding.found_at
 
 
 def set_tier(hypothesis: int, tier: Tier, reason: str, seen_with: Arena | None) -> None:
@@ -167,6 +234,8 @@ def _find(inquiry: Inquiry, outcome: Outcome) -> None:
         _move(inquiry)
     if inquiry.assessed:
         reactions.tell(arena, FindingMade(inquiry))
+    if inquiry.is_shared:
+        tell_of(arena, "finding", f"A new finding: {inquiry.summary}", f"finding-{outcome.pk}")
     if (follow_up := FOLLOW_UPS.get(inquiry.action)) and not arena.archived_at:
         _set_action(inquiry, follow_up)
 
@@ -210,7 +279,7 @@ def _move(inquiry: Inquiry) -> None:
 
 def _set_action(inquiry: Inquiry, follow_up: FollowUp) -> None:
     """It quotes nobody, since an action's title cannot be erased."""
-    arena, is_arena = inquiry.arena, follow_up.kind == models.Action.Kind.ARENA
+    arena = inquiry.arena
     action, new = arena.actions.get_or_create(
         kind=follow_up.kind,
         title=shorten(f"{follow_up.title}: {arena.question}", 200),
@@ -219,7 +288,7 @@ def _set_action(inquiry: Inquiry, follow_up: FollowUp) -> None:
             "owner": ArenaState(arena).presider or arena.proposer,
             "due_on": clock.now().date() + timedelta(days=DAYS_TO_FOLLOW_UP),
             "irreversible": False,
-            "draft_at": reverse("follow_up", args=[arena.pk, "challenge"]) if is_arena else "",
+            "draft_at": follow_up.draft_at(arena.pk),
         },
     )
     if new:

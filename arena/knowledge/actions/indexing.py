@@ -40,7 +40,9 @@ def index_citations(arena: Arena) -> None:
     ]
     if any(field.type == "citations" for field in arena.procedure.places.values()):
         rows += _cited_in(arena, answers.revealed(arena))
-    rows += _in_comments(arena)
+    rows += _in_comments(arena) + _studies_in(
+        arena, answers.revealed(arena) if _has_studies(arena) else []
+    )
     arena.cited.all().delete()
     _keep(arena, rows)
 
@@ -50,7 +52,26 @@ def add_citations(arena: Arena, turn: Contribution) -> None:
     if arena.comments.filter(verdict=NOT_A_TEST).exists():
         index_citations(arena)
     else:
-        _keep(arena, _cited_in(arena, [turn]))
+        _keep(arena, _cited_in(arena, [turn]) + _studies_in(arena, [turn]))
+
+
+def _has_studies(arena: Arena) -> bool:
+    return any(field.type == "studies" for field in arena.procedure.places.values())
+
+
+def _studies_in(arena: Arena, turns: list[Contribution]) -> list[Cited]:
+    """The sources in a table of studies. They have no stance, and are watched for retractions."""
+    rows = [
+        Cited(arena=arena, ref=ref, turn=turn.key, where="Its studies", cited_at=turn.at)
+        for turn in turns
+        for field in arena.procedure.phase(turn.stage.phase).fields
+        if field.type == "studies" and not field.only
+        for study in turn.values.get(field.key) or ()
+        for ref in refs_in(study.get("source", ""))[:1]
+    ]
+    if refs := {row.ref for row in rows}:
+        library.want(refs, watch=True)
+    return rows
 
 
 def _in_comments(arena: Arena) -> list[Cited]:

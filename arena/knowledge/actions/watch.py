@@ -7,6 +7,7 @@ from arena.engine import Arena, facts, record, ruling_on
 from arena.evidence.identifiers import Identifier
 from arena.evidence.models import Source
 from arena.evidence.works import FLAGGED, SourceStanding
+from arena.knowledge.actions.hypotheses import tell_of
 from arena.knowledge.models import Cited
 
 logger = logging.getLogger(__name__)
@@ -46,3 +47,5 @@ def _alert(arena: Arena, ref: str, refs: list[str], standing: str) -> None:
             else f"has been {SourceStanding(standing).label}"
         )
         record(locked, facts.SourceFlagged(Identifier.from_ref(ref).label, news), by=None)
+        key = f"alert-{locked.alerts.latest('pk').pk}"
+        tell_of(locked, "retraction", f"A source that it relied on {news}", key)

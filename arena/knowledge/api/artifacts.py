@@ -12,13 +12,14 @@ from arena.knowledge.queries import artifacts
 from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, viewer
 
 operation = Operations()
+AUDIENCES = "`private`, `members`, `public`, or one of your labs, such as `lab:3`."
 ARTIFACT = "/artifacts/{int:artifact}"
 
 
 class ContentIn(In):
     title: str
     text: str
-    audience: str = Field(default="members", description="private, members or public.")
+    audience: str = Field(default="members", description=AUDIENCES)
 
     def content(self) -> actions.Content:
         return actions.Content(self.title, self.text, self.audience)
@@ -50,7 +51,7 @@ class ArtifactOut(Schema):
     kind: str
     title: str
     version: int
-    audience: str
+    audience: str = Field(validation_alias="audience_key")
 
 
 class ArtifactVersionOut(Schema):
@@ -95,6 +96,7 @@ def get(request: HttpRequest, artifact: int) -> dict[str, Any]:
     found = artifacts.artifact(viewer(request), artifact)
     return {
         **dict(ArtifactOut.from_orm(found)),
+        "audience_key": found.audience_key,
         "owner": str(found.owner),
         "versions": list(found.versions.all()),
         "links": artifacts.links(viewer(request), found),
@@ -104,7 +106,7 @@ def get(request: HttpRequest, artifact: int) -> dict[str, Any]:
 
 @operation(f"POST {ARTIFACT}/versions", "artifacts.revise", Scope.PARTICIPATE, ArtifactOut)
 def revise(request: HttpRequest, artifact: int, body: RevisionIn) -> ArtifactOut:
-    """Add a version to one of yours."""
+    """Add a version to one of yours, or as the report-writer of an outcome about it."""
     given: dict[str, Any] = {"content": body.content(), "note": body.note, "version": body.version}
     return ArtifactOut.from_orm(actions.revise(actor=actor(request), artifact=artifact, **given))
 

@@ -37,6 +37,7 @@ class HypothesisOut(Schema):
     status: str
     contested: bool
     arenas: list[int]
+    duplicates: list[int] = Field(description="The ids of those that were merged into it.")
     history: list[FindingOut] = Field(description="The last is the current one.")
     own_views: list[FindingOut] = Field(description="Findings that change nothing else here.")
 
@@ -68,7 +69,7 @@ class EdgeOut(Schema):
         return [cited.ref for cited in claim.evidence]
 
 
-def _out(found: HypothesisView) -> HypothesisOut:
+def hypothesis_out(found: HypothesisView) -> HypothesisOut:
     return HypothesisOut(
         id=found.id,
         ref=f"hypothesis:{found.id}",
@@ -77,6 +78,7 @@ def _out(found: HypothesisView) -> HypothesisOut:
         status=found.status,
         contested=found.is_contested,
         arenas=[inquiry.arena_id for inquiry in found.inquiries],
+        duplicates=found.ids[1:],
         history=list(map(_finding, found.findings)),
         own_views=list(map(_finding, found.own_views)),
     )
@@ -108,10 +110,11 @@ def listing(
     tier: str = "",
     status: str = "",
     order: str = "",
+    followed: bool = False,
 ) -> Any:
     """Search them. `order` is `recent`, `probability`, `composite` or `tier`."""
-    found = hypotheses.search(viewer(request), q, tier, status, order)
-    return paging.of(found, lambda part: list(map(_out, part)))
+    found = hypotheses.search(viewer(request), q, tier, status, order, followed)
+    return paging.of(found, lambda part: list(map(hypothesis_out, part)))
 
 
 @operation("GET /hypotheses/{int:hypothesis}", "hypotheses.get", Scope.READ, WholeOut)
@@ -123,13 +126,13 @@ def get(request: HttpRequest, hypothesis: int) -> WholeOut:
     warnings = library.warnings_in(inquiry.arena_id for inquiry in found.weighed)
     weighed = evidence(found.weighed)
     return WholeOut(
-        **dict(_out(found)),
+        **dict(hypothesis_out(found)),
         evidence={stance: list(map(_source, cited)) for stance, cited in weighed.sides.items()},
         uncounted=list(map(_source, weighed.uncounted)),
         open_points=points.pop(found.current.arena_id) if found.current else {},
         earlier_open_points=points,
         artifacts=[
-            f"artifact:{link.artifact_id}" for link, _ in artifacts.linked_to(who, hypothesis)
+            f"artifact:{link.artifact_id}" for link, _ in artifacts.linked_to(who, found.ids)
         ],
         notices=[f"{warned.name}: {warned.mark.words}" for warned in warnings],
     )
@@ -144,7 +147,7 @@ def get(request: HttpRequest, hypothesis: int) -> WholeOut:
 def promote(request: HttpRequest, hypothesis: int) -> HypothesisOut:
     """Run the gates of its next tier. A refusal says what is missing."""
     actions.promote(actor=actor(request), hypothesis=hypothesis)
-    return _out(hypotheses.standing(actor(request), hypothesis))
+    return hypothesis_out(hypotheses.standing(actor(request), hypothesis))
 
 
 @operation("GET /graph", "graph.edges", Scope.READ, Page[EdgeOut])

@@ -9,10 +9,11 @@ from arena.base.fulltext import Searchable
 from arena.base.ordering import NewestFirst, OldestFirst
 from arena.engine import Arena
 from arena.knowledge.models.hypotheses import Hypothesis
+from arena.knowledge.models.sharing import Shared
 from arena.people.models import User
 
 
-class Artifact(NewestFirst, Searchable):
+class Artifact(NewestFirst, Searchable, Shared):
     class Kind(models.TextChoices):
         CLAIM = "claim"
         KNOWLEDGE_GAP = "knowledge_gap", "Knowledge gap"
@@ -25,17 +26,9 @@ class Artifact(NewestFirst, Searchable):
         PROTOCOL = "protocol"
         DESIGN = "design"
 
-    class Audience(models.TextChoices):
-        PRIVATE = "private", "Only me"
-        MEMBERS = "members", "Every member of this site"
-        PUBLIC = "public", "Anyone, signed in or not"
-
     kind = models.CharField(max_length=20, choices=Kind)
     owner = models.ForeignKey(User, models.PROTECT, related_name="artifacts")
     request_key = models.CharField(max_length=100, default=random_key)
-    audience = models.CharField(max_length=10, choices=Audience)
-    # A moderator's reason for keeping it to its owner.
-    withheld = models.TextField(blank=True)
     # These are its latest version's. The search text is casefolded.
     version = models.PositiveIntegerField(default=0)
     title = models.TextField()
@@ -53,6 +46,9 @@ class ArtifactVersion(models.Model):
     title = models.TextField()
     text = models.TextField()
     note = models.TextField(blank=True)
+    # If the report-writer of an arena's outcome wrote it: which arena, and who that is.
+    arena = models.ForeignKey(Arena, models.PROTECT, null=True, related_name="+")
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(default=clock.now)
 
     class Meta:

@@ -1,4 +1,4 @@
-"""A hypothesis stores no words or state. Each viewer's come from the arenas that they may see."""
+"""A hypothesis stores no state. Each viewer's comes from the arenas that they may see."""
 
 from django.db import models
 from django.urls import reverse
@@ -7,6 +7,7 @@ from arena.base import clock
 from arena.base.ordering import OldestFirst
 from arena.engine import Arena, Outcome
 from arena.evidence.claims import Claim
+from arena.knowledge.models.sharing import Shared
 from arena.people.models import User
 
 
@@ -16,7 +17,15 @@ class Tier(models.IntegerChoices):
     VALIDATED = 2, "validated"
 
 
-class Hypothesis(models.Model):
+class Hypothesis(Shared):
+    """One that began with an arena has no owner, audience or words: it has that arena's."""
+
+    owner = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    request_key = models.CharField(max_length=100, blank=True)
+    statement = models.TextField(blank=True)
+    background = models.TextField(blank=True)
+    written_at = models.DateTimeField(null=True)
+
     def get_absolute_url(self) -> str:
         return reverse("hypothesis", args=[self.pk])
 

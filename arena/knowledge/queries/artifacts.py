@@ -1,6 +1,6 @@
 """Artifacts, their links and their replications."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from django.db.models import F, Q, QuerySet
@@ -8,11 +8,13 @@ from django.db.models import F, Q, QuerySet
 from arena.base import fulltext
 from arena.base.refusals import or_not_found
 from arena.base.text import plain
+from arena.engine import Access, Arena
 from arena.evidence.citations import VERDICTS, CitationBadge
 from arena.knowledge.access import open_to, visible_artifacts
 from arena.knowledge.models import About, Artifact, ArtifactLink, Replication
 from arena.knowledge.queries.hypotheses import standings
 from arena.people.access import Viewer
+from arena.people.models import User
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def links(viewer: Viewer, of: Artifact) -> list[ArtifactLinkLine]:
         )
     )
     wanted = [row.hypothesis_id for row in rows if row.hypothesis_id]
-    hypotheses = {found.id: found for found in standings(viewer, wanted)} if wanted else {}
+    hypotheses = {pk: one for one in standings(viewer, wanted) for pk in one.ids}
     linked = []
     for row in rows:
         about = (row.pk, row.get_relation_display(), row.artifact == of)
@@ -61,9 +63,11 @@ def links(viewer: Viewer, of: Artifact) -> list[ArtifactLinkLine]:
     return linked
 
 
-def linked_to(viewer: Viewer, hypothesis: int) -> list[tuple[ArtifactLink, CitationBadge | None]]:
+def linked_to(
+    viewer: Viewer, hypotheses: Collection[int]
+) -> list[tuple[ArtifactLink, CitationBadge | None]]:
     rows = ArtifactLink.objects.filter(
-        hypothesis=hypothesis, artifact__in=visible_artifacts(viewer)
+        hypothesis__in=hypotheses, artifact__in=visible_artifacts(viewer)
     )
     found = list(rows.select_related("artifact"))
     verdicts = replicated(link.artifact_id for link in found)
@@ -85,3 +89,17 @@ def arenas_about(viewer: Viewer, of: Artifact) -> QuerySet[About]:
     return About.objects.filter(version__artifact=of, arena__in=open_to(viewer)).select_related(
         "arena", "version"
     )
+
+
+def reported_on_by(person: User, of: Artifact) -> Arena | None:
+    """An arena about it whose report this person writes, and that its owner took part in.
+
+    Without that last, anyone could rewrite an artifact by starting an arena about it.
+    """
+    for about in arenas_about(person, of).filter(arena__decided_at__isnull=False):
+        access = Access(person, about.arena)
+        seated = any(seat.is_accepted for seat in access.identities.known_seats_of(of.owner))
+        took_part = seated or about.arena.proposer.principal == of.owner.principal
+        if took_part and not access.outcomes.why_not_report():
+            return about.arena
+    return None

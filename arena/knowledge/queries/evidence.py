@@ -25,6 +25,8 @@ class Evidence:
     sides: dict[str, list[Citation]]
     # Retracted, not found, or taken back by a correction.
     uncounted: list[Citation]
+    # By ref: the row in which it was first cited with a stance.
+    cited_in: dict[str, Cited]
 
     @property
     def by_side(self) -> list[tuple[str, list[Citation]]]:
@@ -49,7 +51,7 @@ class Evidence:
 def evidence(inquiries: Iterable[Inquiry]) -> Evidence:
     rows = Cited.objects.filter(arena__in=[inquiry.arena_id for inquiry in inquiries])
     admitted = [row for row in rows if "rejected" not in row.verdicts]
-    weighed = (row for row in admitted if row.stance in STANCES or NOT_A_TEST in row.verdicts)
+    weighed = [row for row in admitted if row.stance in STANCES or NOT_A_TEST in row.verdicts]
     source_cache = SourceCache(*sorted({row.arena_id for row in rows}))
     counted, uncounted = [], []
     for paper in _papers(with_entries((row.citation for row in weighed), source_cache)):
@@ -59,7 +61,8 @@ def evidence(inquiries: Iterable[Inquiry]) -> Evidence:
         else:
             uncounted.append(answers.merged(sorted(paper, key=lambda c: not c.is_withdrawn)))
     counted.sort(key=lambda citation: list(ROWS).index(citation.design))
-    return Evidence({side: [c for c in counted if c.stance == side] for side in SIDES}, uncounted)
+    sides = {side: [c for c in counted if c.stance == side] for side in SIDES}
+    return Evidence(sides, uncounted, {row.ref: row for row in reversed(weighed)})
 
 
 def _papers(citations: list[Citation]) -> list[list[Citation]]:

@@ -34,6 +34,10 @@ def basis_of(arena: Arena, judgement: Contribution | None) -> FindingBasis:
     return FindingBasis.INDEPENDENT
 
 
+def is_independent(arena: Arena) -> bool:
+    return basis_of(arena, judgement_of(arena)) == FindingBasis.INDEPENDENT
+
+
 def _heard_before(arena: Arena, judgement: Contribution) -> list[Contribution]:
     """A poll's answer is no argument, and nor is what the judge entered for someone else."""
     written = [

@@ -12,7 +12,7 @@ from arena.evidence.claims import NO_EFFECT
 from arena.evidence.source_cache import SourceCache
 from arena.knowledge.access import open_to
 from arena.knowledge.models import Cited, Edge
-from arena.knowledge.queries.hypotheses import standings
+from arena.knowledge.queries.hypotheses import same_as, standings
 from arena.people.access import Viewer
 
 # Which ways each relation lets the effect go.
@@ -67,9 +67,8 @@ class ClaimedEdge:
 
 def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> list[ClaimedEdge]:
     visible = Edge.objects.filter(inquiry__arena__in=open_to(viewer))
-    wanted = Edge.objects.filter(
-        **({"inquiry__hypothesis__pk": max(min(hypothesis, 2**62), -1)} if hypothesis else {})
-    )
+    same = same_as(viewer, hypothesis) if hypothesis else []
+    wanted = Edge.objects.filter(**({"inquiry__hypothesis__in": same} if hypothesis else {}))
     if words.strip():
         wanted = wanted.filter(pk__in=fulltext.among(visible, words, "cause", "effect"))
     rows = list(
@@ -83,7 +82,7 @@ def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> lis
             directions[edge.ends].add(DIRECTIONS[edge.relation])
         source_cache.expect(edge.refs)
     tested = standings(viewer, {edge.hypothesis for edge in rows})
-    falsified = {found.id for found in tested if found.falsified_by}
+    falsified = {pk for found in tested if found.falsified_by for pk in found.ids}
     checked = Cited.objects.filter(arena__in={edge.arena for edge in rows}).exclude(verdicts=[])
     verdicts = {(row.turn, row.ref): tuple(row.verdicts) for row in checked}
 
@@ -110,7 +109,7 @@ def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> lis
             falsified=edge.hypothesis in falsified,
         )
         for edge in rows
-        if not hypothesis or edge.hypothesis == hypothesis
+        if not hypothesis or edge.hypothesis in same
     ]
 
 

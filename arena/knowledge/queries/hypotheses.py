@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 
 from django.db.models import QuerySet
@@ -11,8 +12,8 @@ from django.urls import reverse
 from arena.base import fulltext
 from arena.base.refusals import NotFound
 from arena.engine import Arena
-from arena.knowledge.access import visible_inquiries
-from arena.knowledge.models import Inquiry, Step, Tier
+from arena.knowledge.access import visible_inquiries, written_for
+from arena.knowledge.models import Follower, Hypothesis, HypothesisRelation, Inquiry, Step, Tier
 from arena.people.access import Viewer
 from arena.reading.history import open_arena
 from arena.reading.transcript import outcome_cards
@@ -22,9 +23,19 @@ STATUSES = ("open", "shelved", "falsified")
 
 @dataclass(frozen=True)
 class HypothesisView:
+    """It takes in the duplicates that were merged into it."""
+
     id: int
     inquiries: list[Inquiry]
     steps: list[Step]
+    # As it was written down, if it was and the viewer may read that.
+    written: Hypothesis | None = None
+    duplicates: list["HypothesisView"] = field(default_factory=list)
+    merges: list[HypothesisRelation] = field(default_factory=list)
+
+    @property
+    def ids(self) -> list[int]:
+        return [self.id, *(duplicate.id for duplicate in self.duplicates)]
 
     @property
     def address(self) -> str:
@@ -33,12 +44,36 @@ class HypothesisView:
     @property
     def statement(self) -> str:
         """A finding fixes it, since a question that has been scored cannot be amended."""
-        return (self.findings or self.inquiries)[0].arena.question
+        if self.written:
+            return self.written.statement
+        own = (i for i in (*self.findings, *self.inquiries) if i.hypothesis_id == self.id)
+        return next(own).arena.question
+
+    @property
+    def wordings(self) -> list[str]:
+        """Every way in which it has been put."""
+        others = [duplicate.statement for duplicate in self.duplicates]
+        asked = (inquiry.arena.question for inquiry in self.inquiries)
+        return list(dict.fromkeys([self.statement, *others, *asked]))
+
+    @property
+    def keeper(self) -> int | None:
+        """Whoever wrote it down, or else opened its first debate."""
+        if self.written:
+            return self.written.owner_id
+        return next(i for i in self.inquiries if i.hypothesis_id == self.id).arena.proposer_id
+
+    @property
+    def last_taken_up(self) -> datetime:
+        written = [self.written.written_at] if self.written and self.written.written_at else []
+        return max([*written, *(inquiry.arena.proposed_at for inquiry in self.inquiries)])
 
     @cached_property
     def findings(self) -> list[Inquiry]:
         """Those that independent people reached. Nothing else changes where it stands."""
         found = (inquiry for inquiry in self.inquiries if inquiry.is_shared)
+        if self.duplicates:
+            return sorted(found, key=lambda inquiry: (inquiry.found_at, inquiry.findings_before))
         return sorted(found, key=lambda inquiry: inquiry.findings_before)
 
     @property
@@ -106,10 +141,26 @@ class HypothesisView:
 
 
 def standings(viewer: Viewer, ids: Collection[int] | None = None) -> list[HypothesisView]:
-    inquiries = visible_inquiries(viewer)
-    if ids is not None:
-        inquiries = inquiries.filter(hypothesis__in=[pk for pk in ids if pk < 2**63])
-    return _standings(inquiries)
+    """Given a duplicate's id, it has the hypothesis that took that in."""
+    wanted = None if ids is None else {pk for pk in ids if 0 < pk < 2**63}
+    if wanted is not None and not wanted:
+        return []
+    merges, inquiries, written = _merges(), visible_inquiries(viewer), written_for(viewer)
+    if wanted is not None:
+        joined = _joined(wanted, merges)
+        inquiries, written = inquiries.filter(hypothesis__in=joined), written.filter(pk__in=joined)
+    found = _merged(_apart(inquiries, written), merges)
+    return [one for one in found if wanted is None or not wanted.isdisjoint(one.ids)]
+
+
+def same_as(viewer: Viewer, hypothesis: int) -> list[int]:
+    """Its id and its duplicates', or none if the viewer may not see it."""
+    return [pk for found in standings(viewer, [hypothesis]) for pk in found.ids]
+
+
+def same_for_anyone(hypothesis: int) -> set[int]:
+    """Every id that some viewer might have merged with this one."""
+    return _joined({hypothesis}, _merges())
 
 
 def standing(viewer: Viewer, hypothesis: int) -> HypothesisView:
@@ -125,20 +176,50 @@ def open_points(viewer: Viewer, finding: Inquiry) -> dict[str, list[str]]:
     return {remark.label: list(remark.points) for remark in remarks}
 
 
-def _standings(visible: QuerySet[Inquiry]) -> list[HypothesisView]:
+def _apart(visible: QuerySet[Inquiry], written: QuerySet[Hypothesis]) -> dict[int, HypothesisView]:
     inquiries, steps = defaultdict(list), defaultdict(list)
     for inquiry in visible.select_related("arena", "judge").defer("arena__rules"):
         inquiries[inquiry.hypothesis_id].append(inquiry)
+    words = {row.pk: row for row in written.select_related("owner", "lab")}
+    ids = [*inquiries, *words.keys() - inquiries.keys()]
     arenas = {None, *(inquiry.arena_id for group in inquiries.values() for inquiry in group)}
-    every = (
-        Step.objects.filter(hypothesis__in=inquiries)
-        if len(inquiries) < 500
-        else Step.objects.all()
-    )
-    for step in every:
+    for step in Step.objects.filter(hypothesis__in=ids) if len(ids) < 500 else Step.objects.all():
         if step.arena_id in arenas:
             steps[step.hypothesis_id].append(step)
-    return [HypothesisView(pk, group, steps[pk]) for pk, group in inquiries.items()]
+    return {pk: HypothesisView(pk, inquiries[pk], steps[pk], words.get(pk)) for pk in ids}
+
+
+def _merges() -> list[HypothesisRelation]:
+    kind = HypothesisRelation.Kind.DUPLICATE
+    return list(HypothesisRelation.objects.filter(kind=kind, undone_at=None))
+
+
+def _joined(ids: set[int], merges: list[HypothesisRelation]) -> set[int]:
+    pairs = [{merge.hypothesis_id, merge.other_id} for merge in merges]
+    while more := {pk for pair in pairs if pair & ids for pk in pair} - ids:
+        ids = ids | more
+    return ids
+
+
+def _merged(
+    apart: dict[int, HypothesisView], merges: list[HypothesisRelation]
+) -> list[HypothesisView]:
+    """A merge holds only for someone who sees both its ends. So it gives nothing away."""
+    whole, taken_by = dict(apart), {pk: pk for pk in apart}
+    for merge in merges:
+        gone, kept = taken_by.get(merge.hypothesis_id), taken_by.get(merge.other_id)
+        if gone is None or kept is None or gone == kept:
+            continue
+        duplicate, target = whole.pop(gone), whole[kept]
+        taken_by |= dict.fromkeys(duplicate.ids, kept)
+        whole[kept] = replace(
+            target,
+            inquiries=sorted([*target.inquiries, *duplicate.inquiries], key=lambda one: one.pk),
+            steps=sorted([*target.steps, *duplicate.steps], key=lambda one: (one.at, one.number)),
+            duplicates=[*target.duplicates, *(apart[pk] for pk in duplicate.ids)],
+            merges=[*target.merges, *duplicate.merges, merge],
+        )
+    return list(whole.values())
 
 
 ORDERS = {
@@ -150,15 +231,23 @@ ORDERS = {
 
 
 def search(
-    viewer: Viewer, q: str = "", tier: str = "", status: str = "", order: str = ""
+    viewer: Viewer,
+    q: str = "",
+    tier: str = "",
+    status: str = "",
+    order: str = "",
+    followed: bool = False,
 ) -> list[HypothesisView]:
     def matches(found: HypothesisView) -> bool:
-        said = "\n".join(inquiry.arena.question for inquiry in found.inquiries)
+        said = "\n".join(found.wordings)
         fits = tier in ("", found.tier.label) and status in ("", found.status)
         return fits and (not q.strip() or fulltext.matches(said, q))
 
     def rank(found: HypothesisView) -> tuple[float, ...]:
         first = found.figure(order) if order in ("probability", "composite") else 0
-        return found.tier if order == "tier" else first, found.inquiries[-1].pk
+        recent = (found.last_taken_up.timestamp(), found.id)
+        return found.tier if order == "tier" else first, *recent
 
-    return sorted(filter(matches, standings(viewer)), key=rank, reverse=True)
+    own = Follower.objects.filter(person=viewer.pk or 0).values_list("hypothesis", flat=True)
+    among = standings(viewer, list(own) if followed else None)
+    return sorted(filter(matches, among), key=rank, reverse=True)

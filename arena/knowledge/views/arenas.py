@@ -13,6 +13,8 @@ from arena.base.refusals import NotFound
 from arena.engine import Access, Arena, spec, subjects
 from arena.knowledge.access import visible_artifacts
 from arena.knowledge.models import About, Inquiry
+from arena.knowledge.queries import relations
+from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.knowledge.queries.library import warnings_in
 from arena.reading.history import open_arena
 from arena.reading.transcript import outcome_cards
@@ -39,7 +41,8 @@ def arena_panel(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     context = {
         "arena": arena,
         "inquiry": tests,
-        "concerns": [] if tests else subjects.ids_of("hypothesis", access.terms.subjects),
+        "concerns": _concerns(request, access, tests),
+        "may_link": not (tests or arena.procedure.convened or relations.why_not_link(access)),
         "warnings": warnings_in([arena.pk]),
         "abouts": _abouts(request, arena) if has_artifacts else [],
         "links": list(_links(request, access)),
@@ -47,6 +50,15 @@ def arena_panel(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     }
     html = render_to_string("knowledge/arena_panel.html", context)
     return [RenderedBlock("knowledge", fingerprint(html), html)] if html.strip() else []
+
+
+def _concerns(request: HttpRequest, access: Access, tests: Inquiry | None) -> list[HypothesisView]:
+    """The questions that it belongs to, but for those that the page names elsewhere."""
+    if tests:
+        return []
+    named = subjects.ids_of("hypothesis", (link.ref for link in access.terms.links.values()))
+    linked = relations.questions_of(request.user, access.arena.pk)
+    return [found for found in linked if set(named).isdisjoint(found.ids)]
 
 
 def _abouts(request: HttpRequest, arena: Arena) -> QuerySet[About]:

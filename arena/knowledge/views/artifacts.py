@@ -35,7 +35,7 @@ def listing(request: HttpRequest) -> HttpResponse:
 @require_safe
 def page(request: HttpRequest, artifact: int) -> HttpResponse:
     viewer, found = request.user, artifacts.artifact(request.user, artifact)
-    versions = list(found.versions.all())
+    versions = list(found.versions.select_related("by"))
     shown = next((v for v in versions if str(v.number) == request.GET.get("version")), versions[-1])
     reports = Replication.objects.filter(version__artifact=found).select_related("by", "version")
     context = {
@@ -49,6 +49,7 @@ def page(request: HttpRequest, artifact: int) -> HttpResponse:
     }
     if isinstance(viewer, User):
         context["owns"] = not policy.why_not_revise(viewer, found)
+        context["revises"] = context["owns"] or artifacts.reported_on_by(viewer, found)
         context["why_not_replicate"] = policy.why_not_replicate(viewer, found)
         context["may_withhold"] = not (found.withheld or policy.why_not_withhold(viewer))
     return render(request, "knowledge/artifact.html", context)
@@ -56,7 +57,7 @@ def page(request: HttpRequest, artifact: int) -> HttpResponse:
 
 @login_required
 def new(request: HttpRequest) -> HttpResponse:
-    form = forms.NewArtifactForm(sent(request), initial={"kind": request.GET.get("kind")})
+    form = forms.NewArtifactForm(sent(request), member(request.user), initial=request.GET.dict())
 
     def create() -> Artifact:
         given = {name: form.cleaned_data[name] for name in ("kind", "request_key")}
@@ -73,14 +74,20 @@ def new(request: HttpRequest) -> HttpResponse:
 def revise(request: HttpRequest, artifact: int) -> HttpResponse:
     actor, found = member(request.user), artifacts.artifact(request.user, artifact)
     latest = found.versions.get(number=found.version)
-    initial = {"title": latest.title, "text": latest.text, "audience": found.audience}
-    form = forms.RevisionForm(sent(request), initial={**initial, "version": found.version})
+    initial = {"title": latest.title, "text": latest.text, "audience": found.audience_key}
+    form = forms.RevisionForm(sent(request), actor, initial={**initial, "version": found.version})
+    says, closed = (
+        "The earlier versions stay, for the same audience.",
+        policy.why_not_revise(actor, found),
+    )
+    if closed and (arena := artifacts.reported_on_by(actor, found)):
+        says, closed = f"You write the report of “{arena.question}”. {says}", None
+        form.fields["audience"].disabled = form.fields["note"].required = True
 
     def run() -> Artifact:
         given = {name: form.cleaned_data[name] for name in ("note", "version")}
         return actions.revise(actor=actor, artifact=artifact, content=form.content(), **given)
 
-    says, closed = "The earlier versions stay.", policy.why_not_revise(actor, found)
     return step(request, "Revise it", says, form, run, found, closed=closed)
 
 

@@ -1,7 +1,6 @@
-"""Hypotheses: finding, reading, comparing and promoting them, and their graph."""
+"""Hypotheses: finding, comparing and promoting them, and their graph."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -17,12 +16,10 @@ from arena.base.paging import page_of
 from arena.knowledge import diagrams
 from arena.knowledge.actions import hypotheses as actions
 from arena.knowledge.models import Tier
-from arena.knowledge.queries import artifacts, graph, hypotheses, library
+from arena.knowledge.queries import graph, hypotheses
 from arena.knowledge.queries.evidence import SIDES, evidence
 from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.people.access import member
-from arena.reading.history import open_arena
-from arena.reading.transcript import outcome_cards
 from arena.web.views.responses import refusal_as_message
 
 MOST_COMPARED = 4
@@ -36,8 +33,9 @@ HYPOTHESIS_PANELS = Hook[Callable[[HttpRequest, HypothesisView], list[SafeString
 @require_safe
 def listing(request: HttpRequest) -> HttpResponse:
     asked = {name: request.GET.get(name, "")[:200] for name in ("q", "tier", "status", "order")}
+    followed = bool(request.GET.get("followed"))
     context = {
-        "page": page_of(request, hypotheses.search(request.user, **asked), 30),
+        "page": page_of(request, hypotheses.search(request.user, followed=followed, **asked), 30),
         **{"asked": asked, "tiers": Tier.labels},
         **{"statuses": hypotheses.STATUSES, "orders": hypotheses.ORDERS},
     }
@@ -45,41 +43,11 @@ def listing(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def page(request: HttpRequest, hypothesis: int) -> HttpResponse:
-    found = hypotheses.standing(request.user, hypothesis)
-    claims, current = graph.edges(request.user, hypothesis), found.current
-    context: dict[str, Any] = {
-        "it": found,
-        "evidence": evidence(found.weighed),
-        "sides": SIDES.values(),
-        "warnings": library.warnings_in(inquiry.arena_id for inquiry in found.weighed),
-        "earlier": [(f, hypotheses.open_points(request.user, f)) for f in found.findings[-2::-1]],
-        "history": diagrams.history(found.findings),
-        "claims": claims,
-        "pathways": diagrams.pathways(claims),
-        "links": artifacts.linked_to(request.user, hypothesis),
-        "basis": (current or found.inquiries[0]).arena_id,
-        "why_not_promote": actions.why_not_promote(found),
-        "next_tier": Tier(min(found.tier + 1, Tier.VALIDATED)).label,
-        "offers": [offer for offers in HYPOTHESIS_LINKS for offer in offers(request, found)],
-        "panels": [html for panel in HYPOTHESIS_PANELS for html in panel(request, found)],
-        "trail": found.falsified_by and evidence([found.falsified_by]),
-    }
-    if current:
-        access = open_arena(request.user, current.arena_id)
-        key = f"outcome-{access.procedure.hypothesis}"
-        context["synthesis"] = next((p for p in outcome_cards(access) if p.id == key), None)
-        context["notice"] = access.terms.notice
-    return render(request, "knowledge/hypothesis.html", context)
-
-
-@require_safe
 def compare(request: HttpRequest) -> HttpResponse:
     given = (h for h in request.GET.getlist("h") if h.isascii() and h.isdigit() and len(h) < 10)
     ids = list(dict.fromkeys(map(int, given)))
-    found = sorted(
-        hypotheses.standings(request.user, ids[:MOST_COMPARED]), key=lambda s: ids.index(s.id)
-    )
+    found = hypotheses.standings(request.user, ids[:MOST_COMPARED])
+    found.sort(key=lambda one: min(ids.index(pk) for pk in one.ids if pk in ids))
     scores = [dict(standing.current.scores) if standing.current else {} for standing in found]
     totals = [evidence(standing.weighed).totals for standing in found]
     context = {

@@ -7,7 +7,7 @@ from arena.process import facts
 from arena.process.access.membership import Membership
 from arena.process.access.part import Part
 from arena.process.models import Action, Arena, Hold, Outcome
-from arena.spec import AUDIENCE, Phase
+from arena.spec import AUDIENCE, Phase, RoleRef
 
 
 class OutcomePermissions(Part):
@@ -21,6 +21,37 @@ class OutcomePermissions(Part):
                 "not-decided", "That needs a standing outcome, with no judging under way."
             )
         return None
+
+    def why_not_report(self) -> Refusal | None:
+        """To write, under one's name, in other people's pages what follows from the outcome.
+
+        That is for its report-writer. Without one, it is for whoever assessed its hypothesis, or
+        else for whoever presides. Two other people must have been heard.
+        """
+        if refusal := self.access.permissions.why_not_write() or self._why_undecided():
+            return refusal
+        writers = self._report_writers()
+        if not any(role.key in writers for role in self.member.own_roles):
+            who = listing((self.procedure.role(key).label for key in writers), "or")
+            return Refusal("not-report-writer", f"That is for this outcome’s {who}.")
+        own = [seat for seat in self.member.own_seats if seat.role != AUDIENCE]
+        if self.member.argues or any(seat.blind for seat in own):
+            return Refusal("own-case", "A report’s writer is neutral, and is named.")
+        spoke = (s for s in self.state.seats if s.has_spoken and s.role != AUDIENCE)
+        heard = {seat.holder.principal for seat in spoke if seat.holder}
+        if len(heard - {self.person and self.person.principal}) < 2:
+            return Refusal("unheard", "This outcome heard fewer than two people besides you.")
+        return None
+
+    def _report_writers(self) -> list[str]:
+        procedure = self.procedure
+        roles = {role.key for role in procedure.roles if role.ref == RoleRef.REPORT_WRITER}
+        if seated := {s.role for s in self.state.seats if s.is_accepted and s.role in roles}:
+            return sorted(seated)
+        if procedure.hypothesis:
+            place = min(procedure.rule(procedure.hypothesis).inputs())
+            return list(procedure.phase(place.partition(".")[0]).who)
+        return [procedure.presiding_role.key]
 
     def why_not_dispute(self) -> Refusal | None:
         if refusal := self.access.permissions.why_not_write():

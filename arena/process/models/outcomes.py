@@ -118,7 +118,7 @@ class Action(models.Model):
     due_on = models.DateField()
     irreversible = models.BooleanField()
     repository = models.CharField(max_length=140, blank=True)
-    # For a follow-up arena: where its draft is, if it is more than a clone.
+    # Where its form is filled in: a follow-up arena that is more than a clone, or an experiment.
     draft_at = models.CharField(max_length=200, blank=True)
     done_at = models.DateTimeField(null=True)
     report = models.TextField(blank=True)

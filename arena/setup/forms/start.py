@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.forms import BoundField
+from django.urls import reverse
 
 from arena.base.forms import request_key_field
 from arena.base.refusals import Refusal
@@ -56,14 +58,33 @@ class StartForm(TermsForm):
         for key, kind in {} if self.procedure.links else subjects.SUBJECT_KINDS.items():
             choices = list(kind.choices(proposer, self.procedure))
             own = subjects.ids_of(key, self.terms.subjects)
+            # One that was suggested, or that a link chose, need not be among those listed.
+            for pk in subjects.ids_of(key, [f"{key}:{self.data.get(f'about-{key}')}"]):
+                choices = (
+                    list((dict(kind.linkable(proposer, (), pk)) | dict(choices)).items())
+                    if choices
+                    else []
+                )
             # One that it came with, and that is not on offer, is kept as it is.
             if choices and set(own) <= {pk for pk, _ in choices} and len(own) <= 1:
                 self.fields[f"about-{key}"] = forms.ChoiceField(
                     label=kind.label,
+                    help_text=kind.help(self.procedure),
                     choices=[("", kind.none), *((pk, shorten(name, 90)) for pk, name in choices)],
                     initial=next(iter(own), None),
                     required=False,
                 )
+
+    def suggestions(self) -> list[str]:
+        """The addresses that suggest a subject as the question is typed."""
+        kinds = {f"about-{key}": key for key in subjects.SUBJECT_KINDS}
+        kinds |= {f"links.{link.key}": link.kind for link in self.procedure.links}
+        return [
+            f"{reverse(kind.suggested_at)}?{urlencode({'field': name})}"
+            for name, key in kinds.items()
+            if name in self.fields and (kind := subjects.SUBJECT_KINDS.get(key))
+            if kind.suggested_at
+        ]
 
     def subject_fields(self) -> list[BoundField]:
         return [field for field in self if field.name.startswith("about-")]

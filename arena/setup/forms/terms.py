@@ -163,6 +163,8 @@ class TermsForm(Form):
         for link in self.procedure.links:
             own = self.terms.links.get(link.key, LinkedSubject())
             offered = {ref: shorten(title, 90) for ref, title in linkable(person, link).items()}
+            if chosen := self.data.get(f"links.{link.key}"):
+                offered = linkable(person, link, chosen) | offered
             kept = {own.ref: "As it is"} if own.ref else {}
             self.fields[f"links.{link.key}"] = forms.ChoiceField(
                 label=link.label,

@@ -24,7 +24,7 @@ from arena.spec.effects import SUBJECT
 from arena.spec.item_tables import MOST_LINE
 
 # What a link to the form may choose in it.
-PRESET = ("links.", "seat-", "audience")
+PRESET = ("links.", "about-", "seat-", "audience")
 OVERRIDDEN = "The proposer read the warning, and chose to start."
 
 

@@ -1,0 +1,1 @@
+"""A hypothesis's brief: what all the work on a question adds up to, for one viewer."""

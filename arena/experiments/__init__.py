@@ -1,0 +1,1 @@
+"""Experiments: what would settle a question, what each side stakes on it, and its result."""
