@@ -190,7 +190,9 @@ def get(request: HttpRequest, hypothesis: int) -> BriefOut:
             for one in brief.suggestions
         ],
         changes=list(map(BriefChangeOut.from_orm, brief.changes)),
-        work=[RelatedWorkOut(**vars(one.work), provisional=one.is_provisional) for one in brief.work],
+        work=[
+            RelatedWorkOut(**vars(one.work), provisional=one.is_provisional) for one in brief.work
+        ],
         related=_related(brief),
     )
 

@@ -197,7 +197,9 @@ def drop(request: HttpRequest, experiment: int, body: DroppingIn) -> None:
 def commit(request: HttpRequest, experiment: int, body: CommitmentIn) -> None:
     """Before it runs, say what result would change your mind, and how far."""
     commitment = results.NewCommitment(**body.model_dump(exclude={"version"}))
-    results.commit(actor=actor(request), experiment=experiment, version=body.version, commitment=commitment)
+    results.commit(
+        actor=actor(request), experiment=experiment, version=body.version, commitment=commitment
+    )
 
 
 @operation(f"POST {ONE}/commitments/show", "experiments.show_commitment", Scope.PARTICIPATE)

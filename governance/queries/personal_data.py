@@ -8,11 +8,11 @@ from django.db.models import Q, QuerySet
 
 from arena.arguments.models import Upvote
 from arena.base.hooks import Hook
+from arena.briefs.models import SummaryRevision
 from arena.engine import Comment, Contribution, Seat, models
 from arena.evidence.models import TextAsk
-from arena.briefs.models import SummaryRevision
 from arena.experiments.models import Experiment, ExperimentResult, LaterBelief
-from arena.knowledge.models import Hypothesis, HypothesisRelation, ArtifactVersion, Replication
+from arena.knowledge.models import ArtifactVersion, Hypothesis, HypothesisRelation, Replication
 from arena.ledger import books
 from arena.ledger.models import Entry
 from arena.literature.models import AttachedPaper, OutsideSearch
@@ -29,7 +29,16 @@ def rows(found: QuerySet[Any], *names: str) -> list[Any]:
 
 
 def _on_questions(person: User) -> dict[str, Any]:
-    plan = ("title", "design", "positive", "favours", "earlier_designs", "cost", "currency", "weeks")
+    plan = (
+        "title",
+        "design",
+        "positive",
+        "favours",
+        "earlier_designs",
+        "cost",
+        "currency",
+        "weeks",
+    )
     committed = ("side", "would_change", "likely", "if_positive", "if_negative", "at")
     return {
         "hypotheses": rows(

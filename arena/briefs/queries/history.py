@@ -24,7 +24,9 @@ def of_hypothesis(found: HypothesisView) -> Iterator[QuestionChange]:
     if (written := found.written) and written.written_at:
         yield QuestionChange(written.written_at, f"{written.owner} wrote it down", found.address)
     for step, tier in found.changes:
-        yield QuestionChange(step.at, f"It became {tier.label}", f"{found.address}#scrutiny", step.reason)
+        yield QuestionChange(
+            step.at, f"It became {tier.label}", f"{found.address}#scrutiny", step.reason
+        )
     words = {one.id: one.statement for one in found.duplicates}
     for merge in found.merges:
         said = f"{merge.by} merged “{words.get(merge.hypothesis_id, found.statement)}” into it"
@@ -85,16 +87,24 @@ def of_experiment(found: ExperimentView) -> Iterator[QuestionChange]:
     for number, result in enumerate(found.results):
         verb = "was corrected to" if number else "came out"
         said = f"“{row.title}” {verb} {result.finding}"
-        yield QuestionChange(result.at, said, found.address, _short(result.reason or result.summary))
+        yield QuestionChange(
+            result.at, said, found.address, _short(result.reason or result.summary)
+        )
     if row.dropped_at:
-        yield QuestionChange(row.dropped_at, f"“{row.title}” was dropped", found.address, row.why_dropped)
+        yield QuestionChange(
+            row.dropped_at, f"“{row.title}” was dropped", found.address, row.why_dropped
+        )
     for one in found.commitments:
         if one.answer:
             said = f"{one.row.person} {one.in_words}"
-            yield QuestionChange(one.answer.at, said, f"{found.address}#commitments", one.answer.reason)
+            yield QuestionChange(
+                one.answer.at, said, f"{found.address}#commitments", one.answer.reason
+            )
 
 
-def of_summaries(found: HypothesisView, revisions: list[SummaryRevision]) -> Iterator[QuestionChange]:
+def of_summaries(
+    found: HypothesisView, revisions: list[SummaryRevision]
+) -> Iterator[QuestionChange]:
     for number, one in enumerate(revisions):
         if not one.withheld:
             said = f"{one.by} {'revised' if number else 'wrote'} the summary"

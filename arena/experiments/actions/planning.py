@@ -39,7 +39,9 @@ class Plan:
     weeks: int | None = None
 
 
-def propose(*, actor: User, origin: ExperimentOrigin, plan: Plan, request_key: str = "") -> Experiment:
+def propose(
+    *, actor: User, origin: ExperimentOrigin, plan: Plan, request_key: str = ""
+) -> Experiment:
     """Its planner owns it. Planning one from an arena does that arena's task, to validate."""
     made = _create(actor, origin, plan, text.one_line(request_key)[:100] or random_key())
     if made.arena:
