@@ -50,7 +50,7 @@ def is_senator(viewer: Viewer) -> bool:
 
 
 def uninvolved(people: Iterable[User], arena: Arena | None) -> list[User]:
-    """Those who had no seat in it, did not propose it, and have no conflict there."""
+    """Those who had no seat in it, did not propose it, and are not shut out or in conflict."""
     if arena is None:
         return list(people)
     state = ArenaState(arena)
@@ -63,7 +63,7 @@ def uninvolved(people: Iterable[User], arena: Arena | None) -> list[User]:
     involved.update(
         c.person.principal for c in state.conflicts if c.person and c.state not in settled
     )
-    return [person for person in people if person.pk not in involved]
+    return [p for p in people if p.pk not in involved and not state.has_left_lab(p)]
 
 
 def administrators() -> list[User]:

@@ -39,12 +39,13 @@ def search(access: Access, where: str, words: str) -> list[dict[str, Any]] | str
 
 
 def is_confidential(access: Access) -> bool:
-    """Whether it is private, with anyone in it but its proposer and the site's agents."""
+    """Whether it is a lab's, or private with anyone but its proposer and the site's agents."""
     people = {
         seat.holder for seat in access.state.seats if seat.holder and not seat.holder.provider
     }
     others = {person.pk for person in people} - {access.arena.proposer_id}
-    return bool(others) and access.arena.audience == Arena.Audience.INVITED
+    is_a_labs = access.arena.audience == Arena.Audience.LAB
+    return is_a_labs or (bool(others) and access.arena.is_private)
 
 
 def unresolved(access: Access, refs: Collection[str], shown: Collection[str]) -> dict[str, str]:

@@ -76,11 +76,10 @@ def file_submission(arena: Arena, answer: Contribution) -> None:
 def publish_submission(arena: Arena, entry: Item) -> None:
     answer = entry.contribution
     assert answer is not None
-    invited = arena.audience == Arena.Audience.INVITED
     content = artifacts.Content(
         f"{entry.name} of bounty {arena.pk}",
         f"{_pointer(arena, answer)} It passed the safety screen.",
-        Artifact.Audience.PRIVATE if invited else arena.audience,
+        Artifact.Audience.PRIVATE if arena.is_private else arena.audience,
     )
     _keep(answer, content)
 

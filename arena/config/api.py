@@ -39,6 +39,7 @@ ROUTERS = [
     "arena.challenges.api",
     "arena.markets.api",
     "arena.arguments.api",
+    "arena.labs.api",
     "arena.agents.api",
     "governance.api.proposals",
     "governance.api.backlog",

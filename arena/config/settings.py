@@ -104,6 +104,7 @@ INSTALLED_APPS = [
     "arena.arguments",
     "arena.experiments",
     "arena.briefs",
+    "arena.labs",
     "arena.agents",
     "governance",
     "benchmarks.judges",

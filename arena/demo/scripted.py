@@ -88,10 +88,11 @@ class Script(Strict):
     steps: list[ScriptStep] = []
 
 
-def play_those_not_yet_played(folder: Path = SCRIPTS) -> None:
+def play_those_not_yet_played(folder: Path = SCRIPTS, **terms: Any) -> None:
     for path in sorted(folder.glob("*.toml")):
         if not Arena.objects.filter(request_key=path.stem).exists():
-            _play(path.stem, Script.model_validate(tomllib.loads(path.read_text("utf-8"))))
+            script = Script.model_validate(tomllib.loads(path.read_text("utf-8")))
+            _play(path.stem, script.model_copy(update={"terms": script.terms | terms}))
 
 
 def _play(name: str, script: Script) -> None:
@@ -108,9 +109,9 @@ def _play(name: str, script: Script) -> None:
 
 def _gather(name: str, script: Script) -> Arena:
     chosen = installed.mechanism(script.mechanism)
+    terms = {"audience": Arena.Audience.PUBLIC, **script.terms}
     proposal = ArenaProposal(
-        **{**script.terms, "stakes": spec.Stakes(**script.terms.get("stakes", {}))},
-        audience=Arena.Audience.PUBLIC,
+        **{**terms, "stakes": spec.Stakes(**script.terms.get("stakes", {}))},
         seats={
             role: [seating.Occupant(user(key), alternate=key in script.alternates) for key in keys]
             for role, keys in script.seats.items()

@@ -40,7 +40,7 @@ def known_sources(viewer: Viewer) -> QuerySet[Source]:
 
 def known_in(arena: int) -> QuerySet[Source]:
     """Those that it cites, and those that are no secret from any member."""
-    shared = Q(arena=arena) | ~Q(arena__audience=Arena.Audience.INVITED)
+    shared = Q(arena=arena) | ~Q(arena__audience__in=Arena.PRIVATE)
     return _known(Cited.objects.filter(shared), with_listed=True)
 
 

@@ -12,7 +12,7 @@ from arena.people.queries import members
 @reactions.on(JuryWanted)
 def jury_wanted(arena: Arena, fact: JuryWanted, by: User | None) -> None:
     people = seated(arena)
-    if arena.audience != Arena.Audience.INVITED:
+    if not arena.is_private:
         people += members().filter(is_superuser=True)
     for vacancy in no_jury(ArenaState(arena)):
         notify(people, arena, Notice.Kind.OFFICE, vacancy.words.removesuffix("."))

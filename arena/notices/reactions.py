@@ -140,7 +140,7 @@ def entered(arena: Arena, fact: facts.Entered, by: User | None) -> None:
 
 @reactions.on(facts.Proposed)
 def amended(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
-    if fact.version > 1:
+    if fact.version > 1 and not arena.is_over:
         path = reverse("rules", args=[arena.pk])
         text = "It was amended. See what changed, and whether it needs anything of you"
         notify(seated(arena, but=by), arena, Kind.RULES, text, path=path)

@@ -215,12 +215,16 @@ class Lab(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("lab", args=[self.pk])
+
 
 class LabMember(OldestFirst):
-    """One spell in a lab, from the invitation on. Someone who comes back has a new row."""
+    """One spell in a lab, from the invitation on. Joining again replaces the earlier spell."""
 
     CURRENT = models.Q(joined_at__isnull=False, ended_at=None)
     INVITED = models.Q(joined_at=None, ended_at=None)
+    FORMER = models.Q(joined_at__isnull=False, ended_at__isnull=False)
 
     lab = models.ForeignKey(Lab, models.PROTECT, related_name="members")
     person = models.ForeignKey(User, models.PROTECT, related_name="lab_memberships")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,7 @@ from arena.base.refusals import NotFound
 from arena.evidence.citations import Citation
 from arena.evidence.quotations import QuotationResult, quotations_at, with_later
 from arena.evidence.source_cache import SourceCache
-from arena.people.models import User
+from arena.people.models import LabMember, User
 from arena.process import rows, stand_ins
 from arena.process.facts import QuotationChecked
 from arena.process.models import (
@@ -77,6 +78,22 @@ class ArenaState:
         offices = self.with_people(rows.offices(self.arena), "holder")
         return [office for office in offices if office.holder.is_active]
 
+    @cached_property
+    def _lab_members(self) -> dict[int, datetime | None]:
+        """While it is a lab's own: everyone who has joined that lab, and when they left."""
+        if self.arena.audience != Arena.Audience.LAB or self.arena.lab_id is None:
+            return {}
+        joined = LabMember.objects.filter(lab=self.arena.lab_id, joined_at__isnull=False)
+        return dict(joined.values_list("person", "ended_at"))
+
+    def is_in_lab(self, person: User | None) -> bool:
+        members = self._lab_members
+        return person is not None and person.pk in members and members[person.pk] is None
+
+    def has_left_lab(self, person: User | None) -> bool:
+        """Their agents leave with them."""
+        return person is not None and self._lab_members.get(person.principal) is not None
+
     def officers(self, kind: str) -> list[User]:
         """Those who hold this office here, by appointment or by a seat, and are free to use it."""
         appointed = (office.holder for office in self.offices if office.kind == kind)
@@ -87,7 +104,8 @@ class ArenaState:
         """Nobody is an officer in their own case, and a recusal outranks every office."""
         held = (s for s in self.seats if s.holder and s.holder.principal == person.principal)
         took_part = (s.role_ref in INVOLVED and (s.is_current or s.accepted_version) for s in held)
-        return any(took_part) or any(case.bars for case in self.cases_of(person))
+        barred = any(case.bars for case in self.cases_of(person)) or self.has_left_lab(person)
+        return any(took_part) or barred
 
     def cases_of(self, person: User | None) -> list[Conflict]:
         return self._cases.get(person.principal, []) if person else []

@@ -71,6 +71,8 @@ def _state(arena: Arena, rows: SealedRows) -> Iterator[str]:
     agreed = arena.versions.get(number=in_force).rules
     if (arena.version, arena.rules, arena.audience) != (in_force, agreed, agreed["audience"]):
         yield "The arena's rules are not those that were agreed."
+    if arena.lab_id != (agreed.get("lab") or {}).get("id"):
+        yield "The arena's lab is not the one that was agreed."
     stages = {stage.number: (stage.phase, stage.round) for stage in arena.stages.all()}
     for opened in _values(rows, facts.StageOpened):
         if stages.get(opened["stage"]) != (opened["phase"], opened["round"]):

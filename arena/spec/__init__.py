@@ -23,5 +23,5 @@ from arena.spec.rules.base import RULES, Answer, RuleInputs
 from arena.spec.rules.quotations import ERASED, strings_in
 from arena.spec.schema import Procedure, RubricSet
 from arena.spec.tailoring import MOST_QUESTION
-from arena.spec.terms import AppealTerms, LinkedSubject, Stakes, Terms
+from arena.spec.terms import AppealTerms, LabTerms, LinkedSubject, Stakes, Terms
 from arena.spec.voting import Voting, with_voting

@@ -17,7 +17,7 @@ from arena.spec.effects import SUBJECT
 from arena.spec.files import validate
 from arena.spec.phases import Identity
 from arena.spec.schema import Procedure, RubricSet
-from arena.spec.terms import AUDIENCES, AppealTerms, LinkedSubject, Stakes, Terms
+from arena.spec.terms import AUDIENCES, AppealTerms, LabTerms, LinkedSubject, Stakes, Terms
 
 MOST_QUESTION = 500
 MOST_SUBJECTS = 20
@@ -30,6 +30,7 @@ class Changes:
 
     question: str | None = None
     audience: str | None = None
+    lab: LabTerms | None = None
     background: str | None = None
     subjects: Sequence[str] | None = None
     links: Mapping[str, LinkedSubject] = field(default_factory=dict)
@@ -57,6 +58,9 @@ def changed(terms: Terms, changes: Changes) -> Terms:
     procedure = _procedure(terms.procedure, changes)
     if values["audience"] not in AUDIENCES:
         raise Invalid("audience", f"Choose {text.listing(AUDIENCES, 'or')}.")
+    values["lab"] = (changes.lab or terms.lab) if values["audience"] == "lab" else None
+    if values["audience"] == "lab" and not values["lab"]:
+        raise Invalid("lab", "Say which lab it is for.")
     for name, most in LONGEST.items():
         values[name] = text.checked(values[name], field=name, most=most)
     values["question"] = text.checked(

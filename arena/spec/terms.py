@@ -12,7 +12,7 @@ from arena.spec.fields.base import Dimension
 from arena.spec.roles import Role
 from arena.spec.schema import Procedure
 
-AUDIENCES = {"invited": "Invited people", "members": "Members", "public": "Public"}
+AUDIENCES = {"invited": "Invited people", "lab": "A lab", "members": "Members", "public": "Public"}
 LONGEST_APPEAL_HOURS = 90 * 24
 
 # What the rubric editor offers beside a mechanism's own dimensions.
@@ -66,6 +66,13 @@ class LinkedSubject(Strict):
     why_none: str = Field(default="", max_length=500)
 
 
+class LabTerms(Strict):
+    """A lab, with its name when the terms were agreed."""
+
+    id: int
+    name: str = ""
+
+
 NO_STAKES = Stakes()
 
 
@@ -73,6 +80,8 @@ class Terms(Strict):
     question: str
     audience: str
     procedure: Procedure
+    # Whose work it is, where the audience is a lab or was one until the lab published it.
+    lab: LabTerms | None = None
     background: str = ""
     notice: str = ""
     subjects: tuple[str, ...] = ()
@@ -216,6 +225,8 @@ class Terms(Strict):
 
     @property
     def audience_label(self) -> str:
+        if self.audience == "lab" and self.lab:
+            return f"Lab: {self.lab.name}"
         return AUDIENCES[self.audience]
 
     def as_json(self) -> dict[str, Any]:

@@ -10,6 +10,7 @@ IN_THEIR_ARENA = {
     *("arena", "refresh", "rules", "accept_amendment", "record", "report", "export", "long_table"),
     *("answer", "draft", "discard", "sign", "skip_request", "correct", "items", "item"),
     *("seats", "leave_seat", "discussion", "arena_evidence", "download", "figure", "add_figure"),
+    "publication",
 }
 
 

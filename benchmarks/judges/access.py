@@ -48,7 +48,7 @@ def operator(viewer: Viewer, arena: Arena | None = None) -> User:
 def oversees(person: User, arena: Arena) -> bool:
     """A neutral administrator who can see it. A private challenge has its referee for that."""
     access = Access(person, arena)
-    stands_in = arena.audience == Arena.Audience.INVITED and is_referee(access)
+    stands_in = arena.is_private and is_referee(access)
     entitled = stands_in or (person.is_superuser and access.visibility.sees_arena)
     return entitled and not has_a_stake(person, arena)
 

@@ -131,6 +131,7 @@ def _proposal(debate: Arena, turns: list[Contribution]) -> ArenaProposal:
         question=f"How well was debate {debate.pk} argued?",
         background=f"Read [the debate]({debate.get_absolute_url()}) first, with how minds moved.",
         audience=debate.audience,
+        lab=debate.terms.lab,
         notice=debate.terms.notice,
         items=[text for text, _ in items],
         details=[details for _, details in items],

@@ -9,6 +9,7 @@ from arena.base import clock
 from arena.base.digests import random_key
 from arena.base.refusals import Refusal
 from arena.engine import Access, Arena, Seat, facts, models, record, ruling_on, seating
+from arena.labs.actions.members import leave_all
 from arena.notices.models import Notice, Preferences
 from arena.people.models import Link, Reply, User
 from governance import access as policy
@@ -30,6 +31,7 @@ def close_account(*, actor: User) -> None:
     actor.offices.filter(ended_at=None).update(
         ended_at=clock.now(), ended_by=actor, end_reason=REASON
     )
+    leave_all(actor)
     for account in (*actor.agents.all(), actor):
         _give_up_seats(account)
         _forget(account)

@@ -61,6 +61,7 @@ def convene(appeal: Appeal, about: Arena) -> None:
         question=appeal.title,
         background=appeal.matter.explanation if appeal.matter else None,
         audience=about.audience if appeal.outcome else audience.value,
+        lab=about.terms.lab,
         blinding="unnamed" if blind else "unnamed_panel" if has_blind_roles else None,
         notice=STAND_IN if by_administrator else MADE_UP if is_short else "",
     )

@@ -63,7 +63,7 @@ def dispute_to_arena(
         hold = _disputes(access)[0]
         draft = Draft(
             question=question,
-            audience=access.arena.audience,
+            audience=Arena.Audience.INVITED.value if arena.is_private else arena.audience,
             background=f"It settles a dispute in [arena {arena.pk}]({arena.get_absolute_url()}).",
             items=[question] if mechanism.procedure.items else None,
         )

@@ -165,6 +165,7 @@ def _terms(proposal: Proposal, mechanism: models.Mechanism) -> Terms:
     draft = Draft(
         question=words["question"],
         audience=proposal.audience,
+        lab=proposal.about.terms.lab if proposal.about else None,
         blinding=blinding,
         notice=STAND_IN if proposal.by_administrator else "",
         minutes={DISCUSSION: rule["discussion_hours"] * 60} if discussed else {},

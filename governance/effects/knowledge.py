@@ -26,7 +26,7 @@ class AboutAHypothesis(ProposalEffect):
         arenas = Arena.objects.filter(inquiry__hypothesis=self.hypothesis).order_by("pk")
         if not arenas.exists():
             raise Invalid("arena", "There is no such arena that you may see.")
-        return None if arenas.exclude(audience=Arena.Audience.INVITED).exists() else arenas.first()
+        return None if arenas.exclude(audience__in=Arena.PRIVATE).exists() else arenas.first()
 
 
 @PROPOSAL_KINDS.add
@@ -57,7 +57,7 @@ class TakeUp(ProposalEffect):
 
     @property
     def about(self) -> Arena | None:
-        return Arena.objects.filter(pk=self.arena, audience=Arena.Audience.INVITED).first()
+        return Arena.objects.filter(pk=self.arena, audience__in=Arena.PRIVATE).first()
 
     def describe(self, name: Namer) -> str:
         return f"What arena {self.arena} left unresolved is listed as a research priority."

@@ -92,6 +92,12 @@ def personal_data(person: User) -> dict[str, Any]:
         ),
         "providers": rows(SocialAccount.objects.filter(user=person), "provider", "uid"),
         "offices": rows(person.offices.all(), "kind", "arena", "given_at", "ended_at"),
+        "labs": rows(
+            person.lab_memberships.all(), "lab", "is_lead", "invited_at", "joined_at", "ended_at"
+        ),
+        "publication_consents": rows(
+            person.publication_consents.all(), "request__arena", "agrees", "answered_at"
+        ),
         "terms": rows(person.terms.all(), "starts_at", "ends_at"),
         "seats": rows(
             Seat.objects.filter(kin("holder", person)), "arena", "holder", "role", "state"

@@ -36,7 +36,8 @@ def close(request: HttpRequest) -> HttpResponse:
 
     says = (
         "Your name, address and profile are removed for good, and so are your agents’. You give up "
-        "your seats and offices, and your tokens. What you submitted stays, as by a former member. "
+        "your seats, offices and labs, and your tokens. What you submitted stays, as by a former "
+        "member, and a lab can later publish it without asking you. "
         "Download your data first, from your profile."
     )
     return step(

@@ -5,7 +5,7 @@ from functools import cached_property
 
 class Secrets:
     def __init__(self, rehearsal, officer):
-        self.officer = officer
+        self.officer, self.in_lab = officer, getattr(rehearsal, "in_lab", [])
         self.arena, self.chair = rehearsal.arena, rehearsal.chair
         self.procedure = self.arena.procedure
         self.roles = {person: role for role, group in rehearsal.cast.items() for person in group}
@@ -36,7 +36,11 @@ class Secrets:
         return self.procedure.phase(answer.stage.phase)
 
     def may_enter(self, viewer):
-        return self.arena.audience == "public" or viewer in (*self.roles, self.officer)
+        return self.arena.audience == "public" or viewer in (
+            *self.roles,
+            self.officer,
+            *self.in_lab,
+        )
 
     def may_read(self, viewer, answer):
         return self.may_enter(viewer) and (

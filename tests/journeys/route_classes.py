@@ -37,7 +37,7 @@ NO_ARENA = _any_of(
     "/arenas/new/$|/mechanisms|/policies|/agents|/docs|/openapi|/healthz",
     "/evidence/(add|imports|status|searches|fetch)|/literature/(searches|texts|checks)|/artifacts|/wallet",
     "/senate/(found|resign|journal|kinds|members|proposals/new|treasury/(fund|outside))",
-    "/judges/(appoint|cases|breach)",
+    r"/judges/(appoint|cases|breach)|/labs(/?$|/new|/\d+/\w)",
     # These have a sweep of their own.
     "/skills(?!/benchmarks)|/gold|/dividends|/benchmarks/tasks",
 )
@@ -47,7 +47,7 @@ TURNS = _any_of(
 )
 ARENA = _any_of(
     r"/arenas/\d+/(rules/|clone/|do/|versions|seats/take/|conflicts|appeal/|ask-the-senate/)",
-    r"/arenas/\d+/(gates/|dispute/|assess/|cite/|papers)",
+    r"/arenas/\d+/(gates/|dispute/|assess/|cite/|papers|publication)|/labs/",
     r"/admin/(login|offices|invite|extend|arenas/\d+/(do|invite))|/offices",
     "/(join|letter|calendar)/unknown|/search/?$|/arenas/new/",
     "/senate/(sanctions|reports|erasures|moderation|treasury|payouts|gates)",

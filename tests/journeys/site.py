@@ -20,6 +20,8 @@ from arena.evidence import imports
 from arena.evidence.identifiers import Identifier
 from arena.evidence.quotations import key_of
 from arena.knowledge.actions import artifacts
+from arena.labs.actions import members as labs
+from arena.labs.actions import publishing
 from arena.literature.models import OutsideSearch
 from arena.notices.actions import preferences_of
 from arena.people import actions as accounts
@@ -36,6 +38,7 @@ from benchmarks.skills.models import Attempt, GoldSet, Skill
 from governance.actions import appeals, moderation
 from governance.models import Payout, Proposal, Sanction
 from tests.cast import Debate, Trial, account, cite, officer
+from tests.labs.cast import join, lab_debate, leave
 from tests.literature.cast import attach, own_pdf
 from tests.replaying import step
 from tests.surfaces import PARAMETER
@@ -138,6 +141,7 @@ class Site:
         self.debate = self._debate()
         self.illustrated = self._illustrated()
         self.others = {slug: self._rehearsed(slug) for slug in REHEARSED}
+        self._lab()
         self._possessions()
         self._discipline()
         self._links()
@@ -196,6 +200,19 @@ class Site:
         for arena in (rehearsal.arena, _demo(slug)):
             conflicts.report(actor=self.officer, arena=arena, **about)
         return rehearsal.arena
+
+    def _lab(self):
+        """The judge has left it, and those who took part in its debate are asked to publish."""
+        people = self.people
+        self.lab = labs.found(actor=people.chair, name=MARKER, purpose=MARKER)
+        for person in (people.theorist, people.judge):
+            join(self.lab, people.chair, person)
+        labs.invite(actor=people.chair, lab=self.lab.pk, person=people.skeptic)
+        self.labs_own = lab_debate(people, self.lab, question=f"{MARKER} thaws").play_to("theorist")
+        self.labs_own.argue("theorist", citations=[cite(PRIVATE_SOURCE)])  # The demo's gate.
+        self.labs_own.play_to(None)
+        self.labs_own.do(publishing.ask_to_publish, people.chair, audience="public")
+        leave(self.lab, people.judge)
 
     def _possessions(self):
         owner = self.people.theorist
@@ -272,15 +289,17 @@ class Site:
 
     def _is_private(self, names, arena):
         if arena:
-            return arena.audience == "invited"
+            return arena.is_private
         private = {"source", "hypothesis", "artifact", "interest", "appeal", "proposal"}
-        return bool(set(names) & {*private, "sanction", "report", "erasure", "payout"})
+        return bool(set(names) & {*private, "sanction", "report", "erasure", "payout", "lab"})
 
     def _arenas(self, name):
         if name in ("run", "bundle", "judges.run", "judges.bundle"):
             return [Run.objects.filter(published=True).first().arena]
         if name in ("calls", "agents.calls"):
             return [self.private.arena, Call.objects.filter(arena__status="decided").first().arena]
+        if name.startswith("publication"):
+            return [self.labs_own.arena]
         if name in ("figure", "figures.download"):
             return [self.illustrated.arena]
         if (
@@ -318,6 +337,7 @@ class Site:
             "stage": lambda: stage.number,
             "phase": lambda: stage.phase,
             "item": lambda: 1,
+            "lab": lambda: self.lab.pk,
             "label": lambda: "T1" if name == "point" else "T1.1",
             "crux": lambda: "C1",
             "contribution": lambda: said.first().key,

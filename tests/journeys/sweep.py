@@ -44,7 +44,7 @@ MARKER = re.compile(r"MARK[0-9a-f]{32}")
 DIRECTORIES = re.compile(
     r"/(api/v1/)?people|/arenas/new|.*/(clone|follow-up|cruxes)/|.*/do/(set-action|report)/|/admin/offices/appoint"
     r"|/skills/(gold/(new|1/curator)|dividends/award)"
-    r"|/senate/(found|treasury/outside)|/accounts/interests|.*\?(q|participant|judge)="
+    r"|/senate/(found|treasury/outside)|/accounts/interests|/labs/\d+/invite|.*\?(q|participant|judge)="
 )
 
 

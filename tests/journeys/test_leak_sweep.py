@@ -6,10 +6,16 @@ import pytest
 from django.core import mail
 
 from arena.catalogue.built_in import built_in
-from arena.spec import Phase, read_file
-from tests.cast import PANEL_FILE
+from arena.labs.actions import members as labs
+from arena.officers.actions.offices import appoint
+from arena.process.actions.seating import Occupant
+from arena.process.models import Office
+from arena.setup.actions import seats
+from arena.spec import AUDIENCE, Phase, read_file
+from tests.cast import PANEL_FILE, account
 from tests.journeys.situations import VISIBILITY, WORDS_AND_TIMING, parts, visibility
 from tests.journeys.sweep import Marked, Walked
+from tests.labs.cast import join, leave, of
 
 MECHANISMS = {**built_in(), "rating_panel": read_file(PANEL_FILE)}
 # The script never reaches these. A test below holds them to having nothing of their own.
@@ -60,6 +66,40 @@ def test_nothing_sealed_or_anonymous_shows_anywhere(play, walked, slug, format, 
 
     assert sweep.met <= walked.situations
     assert sweep.prompts or audience == "invited" or blinding != blindest(MECHANISMS[slug])[0]
+
+
+class InALab(Marked):
+    """The cast are guests of the chair's lab. Whoever has left it had a seat, and every office."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        member, former = account("Test Lab Member"), account("Test Former Member")
+        for person in (member, former):
+            join(self.lab, self.chair, person)
+        seats.add_seat(actor=self.chair, arena=self.arena, role=AUDIENCE, occupant=Occupant(former))
+        administrator = account("Test Appointer", administrator=True)
+        for kind in Office.Kind.values:
+            appoint(actor=administrator, holder=former, kind=kind, reason="A test.")
+        leave(self.lab, former)
+        outsider = account("Test Other Lab")
+        labs.found(actor=outsider, name="Another lab")
+        self.in_lab = [member]
+        self.onlookers = {member: "lab member", former: "former member", outsider: "other lab"}
+
+    def _proposal(self, *arguments):
+        self.lab = labs.found(actor=self.chair, name="Swept lab")
+        return replace(super()._proposal(*arguments), **of(self.lab))
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("sweep")
+def test_nor_does_a_labs_work_show_outside_it(play, walked):
+    sweep = play(walked, "debate", None, None, "lab", script=InALab)
+
+    sweep.walk_back()
+
+    met = {one.details[:2] for one in sweep.met & walked.situations}
+    assert met >= {("lab member", True), ("former member", False), ("other lab", False)}
 
 
 class JudgedByTests(Marked):

@@ -7,6 +7,7 @@ from arena.agents.prompts import prompt_for
 from arena.notices.actions import preferences_of
 from arena.officers.actions.offices import appoint
 from arena.people.actions import issue_token
+from arena.people.sessions import stored_key
 from arena.process.access import Access
 from arena.process.actions import conflicts
 from arena.process.actions.seating import Disclosure
@@ -35,6 +36,7 @@ class Viewers:
             None: "stranger",
             self.recused: "recused",
             administrator: "administrator",
+            **getattr(rehearsal, "onlookers", {}),
         }
         # The last and first of each role: one has yet to answer while the other has.
         holders = [person for group in rehearsal.cast.values() for person in group[-1:] + group[:1]]
@@ -79,7 +81,7 @@ class Viewers:
 
     def pushed_to(self, viewer):
         session = self.login(viewer)[0].session.session_key if viewer else None
-        sign_in = viewer and SocketLogin(viewer.pk, session, viewer.password)
+        sign_in = viewer and SocketLogin(viewer.pk, stored_key(session), viewer.password)
         round, listener = ArenaReading(self.arena.pk, {sign_in}), Listener(sign_in, "")
         told, _ = round.for_all([listener], Pushed())
         if told[listener] is SocketVerdict.OWN_VIEW:

@@ -24,6 +24,7 @@ def take_up(request: HttpRequest, arena: int, crux: str, mechanism: str) -> Http
         f"same words. {found.crux.in_words}",
         "subjects": (found.ref,),
         "audience": access.terms.audience,
+        "lab": access.terms.lab,
     }
     like = installed.starting_terms(chosen).model_copy(update=changes)
     return starting(request, chosen, like, preset=_seats(access, chosen.procedure))

@@ -93,7 +93,7 @@ def _line(arena: Any) -> ListedArena:
         mechanism=arena.procedure.label,
         status=arena.status,
         status_label=arena.get_status_display(),
-        audience=arena.get_audience_display(),
+        audience=arena.terms.audience_label,
         proposed_at=arena.proposed_at,
         phase=arena.procedure.phase(arena.open_phase).label if arena.open_phase and live else "",
         due_at=arena.due_at if live else None,

@@ -60,10 +60,9 @@ class NoJury(Vacancy):
 def no_jury(state: ArenaState) -> Iterator[NoJury]:
     market = prices.opened(state.arena) if state.arena.is_over else None
     if market and market.jury_wanted_at:
-        invited = state.arena.audience == Arena.Audience.INVITED
         who = (
             "The market maker or a clerk must invite more to its audience"
-            if invited
+            if state.arena.is_private
             else "An administrator must invite more to the site"
         )
         last_day = (market.jury_wanted_at + timedelta(days=DAYS_TO_FIND_A_JURY)).date()
@@ -151,6 +150,7 @@ def _convene(market: Market, arena: Arena, jurors: list[User]) -> None:
         question=f"What has come of the proposal in market {arena.pk}?",
         background=f"Read [the market and the oracle’s report]({arena.get_absolute_url()}) first.",
         audience=arena.audience,
+        lab=arena.terms.lab,
         notice=arena.terms.notice,
     )
     role = next(role for role in mechanism.procedure.roles if role.judges)

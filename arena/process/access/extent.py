@@ -4,6 +4,7 @@ from arena.process.access.policy import Access
 
 SIGNED_OUT = "You have been signed out. Sign in to come back to it, and to whatever you typed."
 GONE = "This is no longer open to you: your seat or office here has ended."
+GONE_WITH_THE_LAB = "This is no longer open to you: you are no longer in its lab."
 LOSSES = {
     "seat": "You no longer hold the seat that this page was for.",
     "office": "You no longer hold the office that this page was for.",
@@ -36,6 +37,8 @@ def why_narrowed(access: Access, before: str) -> str:
     had, has = set(before.split()), set(extent(access).split())
     if refusal := access.permissions.why_shut_out():
         return "" if "barred" in had and access.visibility.sees_arena else refusal.message
+    if access.member.has_left_lab:
+        return GONE_WITH_THE_LAB
     if access.person is None and (had & LOSSES.keys() or not access.visibility.sees_arena):
         return SIGNED_OUT
     if not access.visibility.sees_arena:

@@ -29,7 +29,11 @@ class Membership:
     @cached_property
     def person(self) -> User | None:
         """Someone who is shut out has what the signed-out have, whatever else they hold."""
-        return None if self.bar else self.account
+        return None if self.bar or self.has_left_lab else self.account
+
+    @property
+    def has_left_lab(self) -> bool:
+        return self.state.has_left_lab(self.account)
 
     @cached_property
     def barred_items(self) -> set[int | None]:

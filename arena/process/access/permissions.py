@@ -9,6 +9,7 @@ from arena.process.access.part import Part
 from arena.process.models import Conflict
 
 SIGN_IN = "Sign in to take part."
+LEFT_THE_LAB = "You are no longer in the lab whose work this is, so it is closed to you."
 
 
 class Permissions(Part):
@@ -32,6 +33,8 @@ class Permissions(Part):
         )
 
     def why_not_write(self) -> Refusal | None:
+        if self.member.has_left_lab:
+            return Refusal("left-lab", LEFT_THE_LAB)
         if self.person is None:
             return self.why_shut_out() or Refusal("signed-out", SIGN_IN)
         if self.arena.archived_at:

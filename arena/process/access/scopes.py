@@ -9,7 +9,7 @@ from django.db.models import BooleanField, Exists, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from arena.people.access import Viewer, kin
-from arena.people.models import User
+from arena.people.models import LabMember, User
 from arena.process.models import Action, Arena, Conflict, Hold, Office, Outcome, Seat
 from arena.spec import AUDIENCE, RoleRef
 from arena.spec.roles import INVOLVED
@@ -36,7 +36,9 @@ def bars_of(person: User) -> QuerySet[Conflict]:
 
 @_compiled
 def shut_out_of(person: User) -> QuerySet[Conflict, Any]:
-    return bars_of(person).filter(item=None).values("arena")
+    """By a conflict, or by having left the lab whose work it is."""
+    barred = bars_of(person).filter(item=None).order_by().values("arena")
+    return barred.union(_work_of(LabMember.FORMER & Q(person=person.principal)))
 
 
 def visible_arenas(viewer: Viewer) -> QuerySet[Arena]:
@@ -50,6 +52,7 @@ def visible_arenas(viewer: Viewer) -> QuerySet[Arena]:
     let_in = (
         Q(audience=Arena.Audience.MEMBERS)
         | Q(proposer=viewer)
+        | Q(pk__in=_in_their_labs(viewer))
         | Q(pk__in=_seated(viewer))
         | Q(pk__in=_offered(viewer))
         | _in_office(viewer, Office.Kind.values)
@@ -138,6 +141,7 @@ def cases_for(person: User) -> QuerySet[Conflict]:
     proposed = Q(state=Conflict.State.PROPOSED)
     theirs = Conflict.objects.filter((new & handles) | (proposed & (presides | stands_in)))
     own = Conflict.objects.filter(kin("person", person))
+    theirs = theirs.exclude(arena__in=shut_out_of(person))
     return theirs.filter(arena__archived_at=None).exclude(pk__in=own)
 
 
@@ -150,7 +154,10 @@ def _free(holder: str) -> Q:
     bars = Conflict.objects.filter(
         Q(person=person) | Q(person__owner=person), Conflict.BARRING, arena=arena
     )
-    return Q(~Exists(seats), ~Exists(bars))
+    left = LabMember.objects.filter(
+        LabMember.FORMER, person=person, lab__arenas=arena, lab__arenas__audience=Arena.Audience.LAB
+    )
+    return Q(~Exists(seats), ~Exists(bars), ~Exists(left))
 
 
 def free_to_see(person: User) -> QuerySet[Arena]:
@@ -191,6 +198,17 @@ def _in_office(person: User, kinds: list[str]) -> Q:
     return held & ~(Q(pk__in=_took_part(person)) | Q(pk__in=_barred(person)))
 
 
+def _work_of(membership: Q) -> QuerySet[Arena, Any]:
+    """The unpublished arenas of the labs in which there is such a membership."""
+    labs = LabMember.objects.filter(membership).values("lab")
+    return Arena.objects.filter(audience=Arena.Audience.LAB, lab__in=labs).values("pk")
+
+
+@_compiled
+def _in_their_labs(person: User) -> QuerySet[Arena, Any]:
+    return _work_of(LabMember.CURRENT & Q(person=person))
+
+
 @_compiled
 def _seated(person: User) -> QuerySet[Seat, Any]:
     theirs = Q(holder=person, walked_in=False) | Q(offered_to=person, holder=None)
@@ -225,4 +243,5 @@ def _took_part(person: User) -> QuerySet[Seat, Any]:
 
 @_compiled
 def _barred(person: User) -> QuerySet[Conflict, Any]:
-    return bars_of(person).values("arena")
+    barred = bars_of(person).order_by().values("arena")
+    return barred.union(_work_of(LabMember.FORMER & Q(person=person.principal)))

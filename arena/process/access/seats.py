@@ -94,6 +94,8 @@ class SeatPermissions(Part):
             return Refusal("provider", f"{unsaid}. Amend them before seating {person}.")
         if self.state.is_recused(person) and self.access.identities.knows_all_seats_of(person):
             return Refusal("recused", f"{who} recused here.")
+        if self.state.has_left_lab(person):
+            return Refusal("left-lab", f"{who} no longer in this lab, so its work is closed.")
         if seat.duty == Seat.Duty.EXTRA and person.principal == self.arena.proposer.principal:
             return Refusal("not-blind", f"{who} already involved here, and so not blind.")
         if role.blind and role.judges and person.pk == self.arena.proposer_id:

@@ -62,6 +62,8 @@ class Visibility(Part):
             return bool(self.member.own_seats)
         if self.arena.audience == Arena.Audience.MEMBERS:
             return self.person is not None
+        if self.state.is_in_lab(self.person):
+            return True
         if self.member.is_viewer(self.arena.proposer_id) or any(
             not s.walked_in for s in self.member.own_seats
         ):

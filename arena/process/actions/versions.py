@@ -66,6 +66,9 @@ def why_too_late(arena: Arena, terms: Terms) -> Refusal | None:
     old, new = arena.procedure, terms.procedure
     if arena.is_over or arena.decided_at:
         return Refusal("too-late", "The proceedings ended first.")
+    if arena.audience == Arena.Audience.LAB and terms.lab != arena.terms.lab:
+        message = "It is a lab’s work, and leaves the lab only when the lab publishes it."
+        return Refusal("lab", message, {"audience": message})
     seated = arena.seats.exclude(state=Seat.State.ENDED).filter(holder__provider__gt="")
     if arena.terms.providers and seated.exclude(holder__provider__in=terms.providers).exists():
         return Refusal("too-late", "An agent of that provider is seated. Swap it out first.")

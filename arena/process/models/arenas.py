@@ -12,7 +12,7 @@ from arena.base.append_only import AppendOnly
 from arena.base.digests import digest, random_key
 from arena.base.fulltext import Searchable
 from arena.base.text import shorten
-from arena.people.models import User
+from arena.people.models import Lab, User
 from arena.spec import Procedure, Terms
 from arena.spec.rules import Figures
 
@@ -67,6 +67,7 @@ class Policy(AppendOnly):
 class Arena(models.Model):
     class Audience(models.TextChoices):
         INVITED = "invited", "Invited people"
+        LAB = "lab", "A lab"
         MEMBERS = "members", "Members"
         PUBLIC = "public", "Public"
 
@@ -78,6 +79,8 @@ class Arena(models.Model):
         WITHDRAWN = "withdrawn", "Withdrawn"
         VOID = "void", "Void"
 
+    # The audiences that leave members at large out.
+    PRIVATE = (Audience.INVITED, Audience.LAB)
     ENDED_EMPTY = (Status.WITHDRAWN, Status.VOID)
     OVER = (Status.DECIDED, *ENDED_EMPTY)
 
@@ -92,6 +95,7 @@ class Arena(models.Model):
     rules = models.JSONField()
     question = models.TextField()
     audience = models.CharField(max_length=10, choices=Audience)
+    lab = models.ForeignKey(Lab, models.PROTECT, null=True, related_name="arenas")
     high_stakes = models.BooleanField(default=False)
     # An amendment that is waiting for everyone to accept it.
     pending_version = models.PositiveIntegerField(null=True)
@@ -155,6 +159,7 @@ class Arena(models.Model):
 
     def adopt(self, terms: Terms) -> None:
         self.rules, self.question, self.audience = terms.as_json(), terms.question, terms.audience
+        self.lab_id = terms.lab.id if terms.lab else None
         self.high_stakes = terms.is_high_stakes
         self.terms = terms
 
@@ -193,6 +198,10 @@ class Arena(models.Model):
     def has_own_ballot(self, phase: str) -> bool:
         """Whoever convened it puts the deciding vote on the page, in place of the usual form."""
         return bool(self.parent_url) and self.procedure.outcome_rules[0].roll_in == phase
+
+    @property
+    def is_private(self) -> bool:
+        return self.audience in self.PRIVATE
 
     @property
     def is_over(self) -> bool:

@@ -89,7 +89,7 @@ class KnownTies:
         self.secret = set[int]()
         for person, arena, blind, audience in authors.values_list(*AUTHORSHIP):
             self.wrote[person].add(arena)
-            if blind or audience == Arena.Audience.INVITED:
+            if blind or audience in Arena.PRIVATE:
                 self.secret.add(arena)
 
     def between(self, person: User, party: User, name: str = "") -> Iterator[TieSign]:

@@ -9,7 +9,7 @@ from arena.base import text
 from arena.base.digests import random_key
 from arena.base.refusals import Blocked, Invalid, Refusal
 from arena.base.text import reason_given
-from arena.people.access import in_good_standing
+from arena.people.access import in_good_standing, labs_of
 from arena.people.actions import IssuedLink
 from arena.people.models import User
 from arena.process import facts, hooks, reactions, subjects
@@ -22,7 +22,7 @@ from arena.process.actions.seating import Occupant
 from arena.process.models import Arena, Mechanism, Seat, Version
 from arena.process.queries import readiness
 from arena.process.queries.installed import starting_terms
-from arena.spec import AUDIENCE, Role, Terms
+from arena.spec import AUDIENCE, LabTerms, Role, Terms
 from arena.spec.comparing import differences
 from arena.spec.tailoring import Changes, blinded, changed
 
@@ -69,7 +69,7 @@ def propose(
         raise Refusal("convened", CONVENED)
     if sent := Arena.objects.filter(proposer=actor, request_key=proposal.request_key).first():
         return sent, []
-    terms = drawn_up(mechanism, proposal, like)
+    terms = _with_lab(actor, drawn_up(mechanism, proposal, like), None)
     _check_links(actor, terms, like)
     arena = Arena(mechanism=mechanism, proposer=actor, request_key=proposal.request_key)
     arena.adopt(terms)
@@ -91,7 +91,7 @@ def amend(*, actor: User, arena: Arena, changes: Changes, reason: str, version: 
         arena = access.arena
         seating.require_latest(arena, version)
         latest = arena.versions.get(number=arena.latest_version).terms
-        terms = changed(latest, changes)
+        terms = _with_lab(actor, changed(latest, changes), latest.lab)
         _check_links(actor, terms, latest)
         if not differences(latest, terms):
             raise Refusal("unchanged", "That changes nothing.")
@@ -137,6 +137,18 @@ def open_arena(*, actor: User, arena: Arena, override: str = "") -> None:
             raise Refusal("warned", message, {"override": f"{message} Say why it should open."})
         _override(actor, access, override)
         begin(access.arena, by=actor)
+
+
+def _with_lab(actor: User, terms: Terms, before: LabTerms | None) -> Terms:
+    """Only its members give a lab work."""
+    if terms.lab is None:
+        return terms
+    if before and before.id == terms.lab.id:
+        return terms.model_copy(update={"lab": before})
+    lab = next((lab for lab in labs_of(actor) if lab.pk == terms.lab.id), None)
+    if lab is None:
+        raise Invalid("lab", "That is no lab of which you are a member.")
+    return terms.model_copy(update={"lab": LabTerms(id=lab.pk, name=lab.name)})
 
 
 def _check_links(actor: User, terms: Terms, before: Terms | None) -> None:

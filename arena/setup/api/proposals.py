@@ -21,7 +21,7 @@ from arena.spec import AppealTerms, Procedure, Role, RubricSet, Stakes
 from arena.spec.phases import MOST_ROUNDS
 from arena.spec.roles import JUDGES
 from arena.spec.schema import MOST_DIMENSIONS
-from arena.spec.terms import LONGEST_APPEAL_HOURS, LinkedSubject
+from arena.spec.terms import LONGEST_APPEAL_HOURS, LabTerms, LinkedSubject
 from arena.web.api.occupants import occupant_named
 
 GENERIC_TEMPLATE = "challenge_arena"
@@ -75,7 +75,10 @@ class AppealIn(In):
 
 class ChangesIn(In):
     question: str | None = None
-    audience: str | None = Field(default=None, description="`invited`, `members` or `public`.")
+    audience: str | None = Field(
+        default=None, description="`invited`, `lab`, `members` or `public`."
+    )
+    lab: int | None = Field(default=None, description="With the audience `lab`: one of yours.")
     background: str | None = None
     subject_refs: list[str] | None = None
     links: dict[str, LinkedSubject] = Field(
@@ -104,6 +107,8 @@ class ChangesIn(In):
     def choices(self, procedure: Procedure, appeal: AppealTerms) -> dict[str, Any]:
         """The arguments of `Changes`."""
         same = ("question", "audience", "background", "items", "exit_criteria", "outcome_plan")
+        if self.lab is not None and self.audience not in (None, "lab"):
+            raise Invalid("lab", "A lab goes with the audience `lab`.")
         basis, policy = self.mechanism_basis, self.appeal_policy
         rounds = {
             _phase(procedure, r.name, f"rounds.{n}.name"): r for n, r in enumerate(self.rounds)
@@ -113,6 +118,7 @@ class ChangesIn(In):
                 name: getattr(self, name)
                 for name in (*same, "most_rounds", "settings", "links", "providers")
             },
+            **({} if self.lab is None else {"audience": "lab", "lab": LabTerms(id=self.lab)}),
             "details": self.item_details,
             "subjects": self.subject_refs,
             "basis": "; ".join(basis) if isinstance(basis, list) else basis,

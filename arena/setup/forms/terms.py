@@ -10,6 +10,7 @@ from arena.base.forms import Form
 from arena.base.refusals import Refusal
 from arena.base.text import lines, shorten
 from arena.ledger.amounts import MOST_TOKENS
+from arena.people.access import labs_of
 from arena.people.models import User
 from arena.people.queries import providers
 from arena.process.subjects import is_ref, linkable, pickable
@@ -18,7 +19,7 @@ from arena.spec import AppealTerms, Stakes, Terms, item_tables
 from arena.spec.effects import SUBJECT, Items
 from arena.spec.phases import MOST_ROUNDS
 from arena.spec.tailoring import MOST_QUESTION
-from arena.spec.terms import LONGEST_APPEAL_HOURS, LinkedSubject
+from arena.spec.terms import LONGEST_APPEAL_HOURS, LabTerms, LinkedSubject
 
 HOUR, DAY = 60, 24 * 60
 LENGTHS = [
@@ -76,6 +77,7 @@ class TermsForm(Form):
             **terms.stakes.model_dump(),
             **terms.appeal.model_dump(),
         }
+        self._add_labs(person)
         self.fields["question"].label = self.procedure.words.question
         if items := self.procedure.items:
             self.fields["items"] = text_field(
@@ -130,6 +132,12 @@ class TermsForm(Form):
             required=False,
             widget=forms.CheckboxSelectMultiple,
         )
+
+    def _add_labs(self, person: User) -> None:
+        labs = [(f"lab:{lab.pk}", f"My lab: {lab.name}") for lab in labs_of(person)]
+        self.choose_from("audience", [AUDIENCES[0], *labs, *AUDIENCES[1:]])
+        if self.terms.audience == "lab" and self.terms.lab:
+            self.initial["audience"] = f"lab:{self.terms.lab.id}"
 
     def _add_settings(self) -> None:
         for name, setting in self.procedure.settings.items():
@@ -248,9 +256,11 @@ class TermsForm(Form):
         """The arguments of `Changes`."""
         data, appeal = self.cleaned_data, self.terms.appeal
         hours = appeal.window_hours if data["window_hours"] is None else data["window_hours"]
+        audience, _, lab = data["audience"].partition(":")
         return {
             "question": data["question"],
-            "audience": data["audience"],
+            "audience": audience,
+            "lab": LabTerms(id=int(lab)) if lab else None,
             **{name: data[name] for name in TEXTS if name in self.data},
             "subjects": [*lines(data["subjects"]), *self.refs()],
             "links": {
@@ -279,3 +289,9 @@ class TermsForm(Form):
 class AmendForm(TermsForm):
     reason = forms.CharField(label="Why it should change", max_length=1000)
     version = forms.IntegerField(widget=forms.HiddenInput)
+
+    def _add_labs(self, person: User) -> None:
+        """A lab's work stays in it, even if whoever presides is from outside."""
+        super()._add_labs(person)
+        if self.terms.lab:
+            self.choose_from("audience", [(self.initial["audience"], self.terms.audience_label)])

@@ -62,5 +62,5 @@ def calibration_cases(days_ago: int = 0) -> list[cases.CalibrationCase]:
 
 def is_open(kind: Incident.Kind) -> bool:
     """For the whole site. A private challenge's convergence holds up only that challenge."""
-    private = Q(kind=Incident.Kind.CONVERGENCE, arena__audience=Arena.Audience.INVITED)
+    private = Q(kind=Incident.Kind.CONVERGENCE, arena__audience__in=Arena.PRIVATE)
     return Incident.objects.filter(kind=kind, closed_at=None).exclude(private).exists()

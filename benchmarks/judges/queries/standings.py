@@ -189,7 +189,7 @@ def progress(access: Access) -> JudgingProgress | None:
         counts=sorted(Counter(map(words, runs)).items()),
         reasons=sorted({run.why for run in runs if run.why}),
         under_review=reviews.filter(arena=access.arena).exists(),
-        is_private=access.arena.audience == Arena.Audience.INVITED,
+        is_private=access.arena.is_private,
     )
 
 

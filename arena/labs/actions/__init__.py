@@ -1,0 +1,1 @@
+"""Every change to a lab, its members, or who may see its work."""
