@@ -71,11 +71,11 @@ def page(request: HttpRequest, hypothesis: int) -> HttpResponse:
 
 def _first_debate(found: HypothesisView) -> str:
     """The start screen, for no wider an audience than the words have."""
-    audience = found.written.audience if found.written else ""
+    audience = found.written.audience_key if found.written else "private"
     chosen = {
         "question": found.statement,
         "about-hypothesis": str(found.id),
-        "audience": audience if audience in ("public", "members") else "invited",
+        "audience": "invited" if audience == "private" else audience,
     }
     return f"{reverse('start', args=['debate'])}?{urlencode(chosen)}"
 

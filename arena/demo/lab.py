@@ -3,10 +3,19 @@
 from arena.demo import scripted
 from arena.demo.accounts import user
 from arena.engine import Arena, spec
+from arena.knowledge.actions import artifacts
 from arena.labs.actions import members
 
 MEMBERS = ("theorist", "skeptic", "expert", "synthesizer")
 PURPOSE = "Blood biomarkers of Alzheimer’s disease. The lab and its data are invented."
+DATA = {
+    "Six split tubes, thawed once or twice": """Invented data, in pg/ml.
+
+| Tube | 1 | 2 | 3 | 4 | 5 | 6 |
+|---|---|---|---|---|---|---|
+| Thawed once | 2.0 | 3.1 | 2.6 | 4.0 | 1.8 | 3.5 |
+| Thawed twice | 1.8 | 2.7 | 2.4 | 3.5 | 1.6 | 3.1 |""",
+}
 
 
 def play() -> None:
@@ -16,6 +25,9 @@ def play() -> None:
         members.invite(actor=lead, lab=lab.pk, person=person)
         members.answer_invitation(actor=person, lab=lab.pk, joins=True)
     members.invite(actor=lead, lab=lab.pk, person=user("author"))
+    for title, text in DATA.items():
+        content = artifacts.Content(title, text, f"lab:{lab.pk}")
+        artifacts.create(actor=user("theorist"), kind="dataset", content=content)
     scripted.play_those_not_yet_played(
         scripted.SCRIPTS / "lab", audience=Arena.Audience.LAB, lab=spec.LabTerms(id=lab.pk)
     )

@@ -61,6 +61,8 @@ class LabOut(ListedLabOut):
     members: list[LabMemberOut]
     arenas: list[int]
     hypotheses: list[int]
+    experiments: list[int]
+    artifacts: list[int]
 
 
 class PublicationOut(Schema):
@@ -89,6 +91,8 @@ def _lab(person: User, lab: Lab) -> LabOut:
         members=roster,
         arenas=list(queries.arenas_of(person, lab).values_list("pk", flat=True)),
         hypotheses=[found.id for found in queries.questions_of(person, lab)],
+        experiments=[found.row.pk for found in queries.experiments_of(person, lab)],
+        artifacts=list(queries.artifacts_of(person, lab).values_list("pk", flat=True)),
     )
 
 

@@ -9,6 +9,10 @@ from django.urls import reverse
 from arena.base.refusals import NotFound, or_not_found
 from arena.browse.queries import listing
 from arena.engine import AUDIENCE, Access, Arena, ArenaState, scopes
+from arena.experiments.access import visible_experiments
+from arena.experiments.queries.reading import ExperimentView, described
+from arena.knowledge.access import visible_artifacts, written_for
+from arena.knowledge.models import Artifact
 from arena.knowledge.queries.hypotheses import HypothesisView, standings
 from arena.labs.access import LARGEST_ID
 from arena.labs.models import PublicationConsent, PublicationRequest
@@ -40,10 +44,21 @@ def arenas_of(viewer: Viewer, lab: Lab) -> QuerySet[Arena]:
 
 
 def questions_of(viewer: Viewer, lab: Lab) -> list[HypothesisView]:
-    """The hypotheses that its arenas test, the newest first."""
+    """The hypotheses that it has written down, or that its arenas test. The newest is first."""
     tested = scopes.visible_arenas(viewer).filter(lab=lab).exclude(inquiry=None)
-    found = standings(viewer, set(tested.values_list("inquiry__hypothesis", flat=True)))
-    return sorted(found, key=lambda one: -one.id)
+    ids = {
+        *tested.values_list("inquiry__hypothesis", flat=True),
+        *written_for(viewer).filter(lab=lab).values_list("pk", flat=True),
+    }
+    return sorted(standings(viewer, ids), key=lambda one: -one.id)
+
+
+def experiments_of(viewer: Viewer, lab: Lab) -> list[ExperimentView]:
+    return described(viewer, visible_experiments(viewer).filter(lab=lab))
+
+
+def artifacts_of(viewer: Viewer, lab: Lab) -> QuerySet[Artifact]:
+    return visible_artifacts(viewer).filter(lab=lab).select_related("owner").order_by("-pk")
 
 
 def participants(arena: Arena) -> QuerySet[User]:

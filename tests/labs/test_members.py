@@ -1,6 +1,7 @@
 import pytest
 from django.contrib.auth.models import AnonymousUser
 
+from arena.knowledge.actions import artifacts, writing
 from arena.labs import queries
 from arena.labs.actions import members
 from arena.people.access import labs_of
@@ -28,6 +29,24 @@ def test_an_invitation_shows_nothing_until_it_is_accepted(people, lab, signed_in
     assert all(QUESTION in words(newcomer.get(page)) for page in pages)
     assert waiting_on(people.outsider) == []
     assert [row["lab"] for row in personal_data(people.outsider)["labs"]] == [lab.pk]
+
+
+def test_its_page_lists_its_questions_and_data_which_stay_when_their_owner_leaves(
+    people, lab, signed_in
+):
+    owner, audience = people.theorist, f"lab:{lab.pk}"
+    wording = writing.Wording("The new lot reads low", "", audience)
+    writing.write_down(actor=owner, wording=wording, request_key="a")
+    content = artifacts.Content("Plate 7", "Readings.", audience)
+    data = artifacts.create(actor=owner, kind="dataset", content=content)
+    lab_debate(people, lab).play_to(None)
+
+    leave(lab, owner)
+
+    page = words(signed_in(people.spectator).get(lab.get_absolute_url()))
+    assert "The new lot reads low proposed No finding yet" in page and "Plate 7 Dataset" in page
+    assert "60% likely, as judged by Test Synthesizer" in page
+    assert signed_in(owner).get(data.get_absolute_url()).status_code == 404
 
 
 @pytest.mark.parametrize("ended_by", ["declining", "the lead"])

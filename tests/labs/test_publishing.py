@@ -1,6 +1,7 @@
 import pytest
 from django.contrib.auth.models import AnonymousUser
 
+from arena.knowledge.actions import writing
 from arena.knowledge.queries.hypotheses import standings
 from arena.labs import queries
 from arena.labs.actions import publishing
@@ -36,6 +37,26 @@ def test_the_finding_is_shared_when_the_last_participant_agrees(people, asked, c
     assert "With the consent of everyone who took part, the lab opened this to anyone." in record
     assert "held in private by Assay Lab" in words(client.get(asked.url()))
     assert findings(asked.arena) == []
+
+
+def test_those_who_follow_the_question_hear_of_the_finding_only_then_and_once(people, lab):
+    wording = writing.Wording(QUESTION, "", "public")
+    question = writing.write_down(actor=people.outsider, wording=wording, request_key="a")
+    followers = (people.outsider, people.spectator)
+    for person in followers:
+        writing.follow(actor=person, hypothesis=question.pk)
+
+    def heard():
+        told = (p.notices.filter(text__startswith="A new finding") for p in followers)
+        return [notices.count() for notices in told]
+
+    debate = lab_debate(people, lab).play_to(None)
+    assert heard() == [0, 1] and standings(people.outsider)[0].current is None
+
+    debate.do(publishing.ask_to_publish, people.chair, audience="members")
+    agree(debate, *(getattr(people, role) for role in PERSONAS))
+
+    assert heard() == [1, 1] and standings(people.outsider)[0].current.probability == "60"
 
 
 def test_one_refusal_keeps_it_in_the_lab_and_names_nobody(people, asked, signed_in):

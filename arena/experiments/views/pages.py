@@ -91,7 +91,8 @@ def debate(request: HttpRequest, experiment: int) -> HttpResponse:
         "question": shorten(claim, spec.MOST_QUESTION),
         "background": shorten(background, 4000),
         "subjects": (*[f"hypothesis:{one.id}" for one in [question] if one], row.ref),
-        "audience": row.audience if row.audience in ("public", "members") else "invited",
+        "audience": row.audience if row.audience in ("public", "members", "lab") else "invited",
+        "lab": spec.LabTerms(id=row.lab_id) if row.lab_id else None,
     }
     like = installed.starting_terms(mechanism).model_copy(update=changes)
     return starting(request, mechanism, like)

@@ -80,6 +80,8 @@ def _as_narrow_as(person: User, found: origins.FoundOrigin) -> str:
 
 
 def audience_key(arena: Arena) -> str:
+    if arena.audience == Arena.Audience.LAB:
+        return f"lab:{arena.lab_id}"
     return WITH_ITS_ARENA if arena.audience == Arena.Audience.INVITED else arena.audience
 
 

@@ -146,6 +146,15 @@ def tell_of(arena: Arena, kind: news.MoveKind, words: str, key: str) -> None:
         news.tell(news.QuestionMoved(hypothesis, kind, words, key, partial(sees, arena.pk)))
 
 
+def announce(inquiry: Inquiry) -> None:
+    """It is done again when a lab publishes the finding, and nobody hears it twice."""
+    if inquiry.assessed:
+        reactions.tell(inquiry.arena, FindingMade(inquiry))
+    if inquiry.is_shared:
+        words, key = f"A new finding: {inquiry.summary}", f"finding-{inquiry.outcome_id}"
+        tell_of(inquiry.arena, "finding", words, key)
+
+
 def sees(arena: int, person: User) -> bool:
     return open_to(person).filter(pk=arena).exists()
 
@@ -232,10 +241,7 @@ def _find(inquiry: Inquiry, outcome: Outcome) -> None:
     _weigh(inquiry)
     if inquiry.is_shared:
         _move(inquiry)
-    if inquiry.assessed:
-        reactions.tell(arena, FindingMade(inquiry))
-    if inquiry.is_shared:
-        tell_of(arena, "finding", f"A new finding: {inquiry.summary}", f"finding-{outcome.pk}")
+    announce(inquiry)
     if (follow_up := FOLLOW_UPS.get(inquiry.action)) and not arena.archived_at:
         _set_action(inquiry, follow_up)
 

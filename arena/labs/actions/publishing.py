@@ -6,6 +6,8 @@ from django.urls import reverse
 from arena.base import clock
 from arena.base.refusals import Invalid, Refusal
 from arena.engine import Access, Arena, ArenaState, acting, convening, reactions, record, ruling_on
+from arena.knowledge.actions.hypotheses import announce
+from arena.knowledge.models import Inquiry
 from arena.labs import access as policy
 from arena.labs import facts, queries
 from arena.labs.models import PublicationRequest
@@ -87,6 +89,8 @@ def _publish(arena: Arena, request: PublicationRequest) -> None:
     convening.set_terms(arena, reason, by=request.asked_by, audience=request.audience)
     record(arena, facts.LabPublished(request.readers), by=None)
     reactions.tell(arena, reactions.PublicViewChanged())
+    for inquiry in Inquiry.objects.filter(arena=arena, outcome__isnull=False):
+        announce(inquiry)
     _tell_everyone(request, f"Arena {arena.pk} is published, and is open to {request.readers}")
 
 

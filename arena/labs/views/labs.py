@@ -52,6 +52,8 @@ def lab(request: HttpRequest, lab: int) -> HttpResponse:
         "page": page,
         "arenas": listing.lines(page),
         "questions": queries.questions_of(person, shown),
+        "experiments": queries.experiments_of(person, shown),
+        "artifacts": queries.artifacts_of(person, shown),
         "roster": queries.roster(shown),
         "leads": policy.why_not_lead(person, shown) is None,
     }
