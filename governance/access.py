@@ -26,7 +26,7 @@ from arena.engine import (
 from arena.people.access import Viewer, why_suspended
 from arena.people.models import User
 from arena.people.queries import members
-from governance.models import Appeal, Payout, Proposal, Sanction, Term
+from governance.models import Appeal, Payout, Priority, Proposal, Sanction, Term
 
 Kind = Office.Kind
 
@@ -80,6 +80,30 @@ def visible_proposals(viewer: Viewer) -> QuerySet[Proposal]:
     return Proposal.objects.filter(
         Q(arena__in=scopes.visible_arenas(viewer)) | (unheard & Q(arena=None))
     )
+
+
+def visible_priorities(viewer: Viewer) -> QuerySet[Priority]:
+    return Priority.objects.filter(proposal__in=visible_proposals(viewer))
+
+
+def why_not_close(person: User, priority: Priority) -> Refusal | None:
+    if not is_senator(person):
+        return Refusal("not-senator", "Only a senator can close a priority.")
+    if priority.closed_at:
+        return Refusal("closed", "This priority is closed.")
+    return why_suspended(person)
+
+
+def why_not_offer_bounty(person: User, priority: Priority) -> Refusal | None:
+    if not (is_senator(person) or person.pk == priority.proposal.proposer_id):
+        return Refusal("not-senator", "A senator, or whoever proposed it, can make it a bounty.")
+    if priority.closed_at:
+        return Refusal("closed", "This priority is closed.")
+    if priority.experiment_id is None:
+        return Refusal("no-experiment", "This priority names no experiment yet.")
+    if priority.live_bounty:
+        return Refusal("has-bounty", "This priority already has a bounty.")
+    return why_suspended(person)
 
 
 def visible_appeals(viewer: Viewer) -> QuerySet[Appeal]:

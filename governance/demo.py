@@ -38,9 +38,6 @@ def after() -> None:
     with clock.set_to(clock.now() - timedelta(minutes=40)):
         _open_vote()
         _appeal()
-        _propose(
-            "spectator", "Make replication of ego depletion a research priority", kind="priority"
-        )
         debate = Arena.objects.get(request_key="2_vitamin_d")
         said = debate.contributions.filter(role="skeptic").latest("pk").key
         moderation.report(

@@ -3,8 +3,11 @@
 from arena.base.after_migrate import AFTER_MIGRATE
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.browse.queries.search import SEARCH_SECTIONS
-from arena.engine import Access, Arena, Hold, Item, convening, facts, hooks, reactions
+from arena.engine import Access, Arena, Hold, Item, convening, facts, hooks, reactions, subjects
+from arena.experiments.actions.results import ON_RESULT
+from arena.experiments.views.pages import EXPERIMENT_PANELS
 from arena.knowledge.actions.hypotheses import BEFORE_PROMOTION
+from arena.knowledge.news import HYPOTHESIS_WORK
 from arena.knowledge.views.hypotheses import HYPOTHESIS_LINKS
 from arena.ledger import books
 from arena.people.models import User
@@ -22,20 +25,28 @@ from governance.actions import (
     escalation,
     gates,
     journal,
+    priorities,
     proposals,
     sittings,
     treasury,
 )
 from governance.models import Appeal, Erasure, Payout, Proposal, Report
 from governance.queries.duties import duties, no_steward
+from governance.queries.priorities import work_on
 from governance.queries.search import find_proposals
 from governance.views.knowledge import offers
 from governance.views.panels import arena_panel
+from governance.views.priorities import experiment_panels
 
 AFTER_MIGRATE.add(gates.install_first_gates)
 hooks.BEFORE_OPENING.add(gates.before_opening)
 BEFORE_PROMOTION.add(gates.before_promotion)
 HYPOTHESIS_LINKS.add(offers)
+HYPOTHESIS_WORK.add(work_on)
+EXPERIMENT_PANELS.add(experiment_panels)
+ON_RESULT.add(priorities.close_on_result)
+# The one that a bounty is for. It is chosen from the list of priorities.
+subjects.SUBJECT_KINDS.add(subjects.SubjectKind("", "", lambda *_: [], is_copied=False), "priority")
 CHANGE_REFERRALS.add(proposals.refer)
 VERIFY_CHECKS.add(books.findings)
 VERIFY_CHECKS.add(journal.findings)
@@ -47,6 +58,12 @@ ARENA_PANELS.add(arena_panel)
 PERIODIC_JOBS.add(PeriodicJob(proposals.move_proposals_on, every_seconds=5))
 PERIODIC_JOBS.add(PeriodicJob(appeals.move_appeals_on, every_seconds=5))
 PERIODIC_JOBS.add(PeriodicJob(debts.collect_debts))
+
+
+@reactions.on(facts.Proposed)
+def proposed(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
+    if arena.procedure.outcome_rules[0].names_payees:
+        priorities.follow_bounty(arena, arena.versions.get(number=fact.version))
 
 
 @reactions.on(facts.Decided)

@@ -25,7 +25,10 @@ if not os.environ["CRUX_DATABASE_URL"]:
     DATABASES["default"]["NAME"] = ":memory:"
 PROVIDERS = {"a script": Provider("scripted", "benchmarks.judges.demo.reply")}
 DEMO_EXTENSIONS = ["governance.demo"]
-DEMO_ENDINGS = [f"benchmarks.{app}.demo" for app in ("judges", "quality", "skills")]
+DEMO_ENDINGS = [
+    "governance.demo_priorities",
+    *(f"benchmarks.{app}.demo" for app in ("judges", "quality", "skills")),
+]
 # Nothing listens here, so a test that forgets its stand-in still calls no service.
 LOOKUP_URLS = dict.fromkeys(["pubmed", "crossref", "datacite", "doi"], "http://127.0.0.1:9")
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

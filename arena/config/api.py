@@ -35,6 +35,7 @@ ROUTERS = [
     "arena.knowledge.api.writing",
     "arena.knowledge.api.artifacts",
     "arena.briefs.api",
+    "arena.decisions.api",
     "arena.experiments.api",
     "arena.challenges.api",
     "arena.markets.api",

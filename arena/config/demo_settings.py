@@ -27,6 +27,9 @@ INSTALLED_APPS = [*settings.INSTALLED_APPS, "arena.demo"]
 # Modules of upper packages, each with a `before` and an `after` for the example arenas.
 DEMO_EXTENSIONS = ["governance.demo"]
 # Those with only an `after`, which comes last.
-DEMO_ENDINGS = [f"benchmarks.{app}.demo" for app in ("judges", "quality", "skills")]
+DEMO_ENDINGS = [
+    "governance.demo_priorities",
+    *(f"benchmarks.{app}.demo" for app in ("judges", "quality", "skills")),
+]
 ROOT_URLCONF = "arena.config.demo_urls"
 settings.CONTEXT_PROCESSORS.append("arena.demo.views.switch_bar")

@@ -104,6 +104,7 @@ INSTALLED_APPS = [
     "arena.arguments",
     "arena.experiments",
     "arena.briefs",
+    "arena.decisions",
     "arena.labs",
     "arena.agents",
     "governance",

@@ -18,6 +18,7 @@ urlpatterns = [
     path("", include("arena.arguments.urls")),
     path("", include("arena.experiments.urls")),
     path("", include("arena.briefs.urls")),
+    path("", include("arena.decisions.urls")),
     path("", include("arena.labs.urls")),
     path("", include("arena.agents.urls")),
     path("", include("arena.notices.urls")),

@@ -11,7 +11,7 @@ from arena.base.refusals import Refusal, or_not_found
 from arena.browse.api import arenas
 from arena.markets import orders
 from arena.markets.actions import trading
-from arena.markets.queries import prices, value
+from arena.markets.queries import claims, prices, value
 from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, viewer
 from arena.reading.log import receipt_for
 from arena.setup.api.proposals import ProposalIn
@@ -56,11 +56,19 @@ class PositionOut(Schema):
     spent: int
 
 
+class MarketSynthesisOut(Schema):
+    arena: int
+    probability: float
+    found_at: datetime
+
+
 class MarketOut(Schema):
     price: float
     history: list[tuple[datetime, float]]
     position: PositionOut = Field(description="Your own.")
     paid_as: str = Field(description="Once it has paid out: yes, no or void.")
+    hypothesis: int | None = Field(description="The one on whose very claim it is.")
+    syntheses: list[MarketSynthesisOut] = Field(description="Of that claim, oldest first.")
 
 
 class DisputeIn(In):
@@ -108,7 +116,18 @@ def get(request: HttpRequest, arena: int) -> Any:
     market = or_not_found(prices.opened(access.arena))
     points = [(at, price / 100) for at, price in prices.history(market, access.arena).points]
     own = prices.own_position(access, market)
-    return {"price": points[-1][1], "history": points, "position": own, "paid_as": market.answer}
+    claim = claims.claim_of(viewer(request), access.arena)
+    return {
+        "price": points[-1][1],
+        "history": points,
+        "position": own,
+        "paid_as": market.answer,
+        "hypothesis": claim and claim.id,
+        "syntheses": [
+            {"arena": one.arena_id, "probability": one.probability, "found_at": one.found_at}
+            for one in claims.syntheses_of(claim)
+        ],
+    }
 
 
 @operation(f"GET {MARKET}/quote", "markets.quote", Scope.READ, QuoteOut)

@@ -2,11 +2,12 @@
 
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.engine import Arena, facts, hooks, reactions
-from arena.knowledge.views.hypotheses import HYPOTHESIS_PANELS
+from arena.knowledge.news import HYPOTHESIS_CHANGES
+from arena.knowledge.views.hypotheses import HYPOTHESIS_LINKS, HYPOTHESIS_PANELS
 from arena.markets import audit, views
 from arena.markets.actions import trading, valuing
 from arena.markets.models import Jury, Market
-from arena.markets.queries import prices
+from arena.markets.queries import claims, prices
 from arena.markets.rules import Settlement, Valuation, ValuationFigures
 from arena.people.models import User
 from arena.reading.vacancies import VACANCIES
@@ -21,6 +22,9 @@ VERIFY_CHECKS.add(audit.findings)
 VACANCIES.add(valuing.no_jury)
 LIVE_BLOCKS.add(views.live_blocks)
 ARENA_FORMS.add(views.arena_forms)
+ARENA_FORMS.add(views.hypothesis_card)
+HYPOTHESIS_LINKS.add(views.hypothesis_links)
+HYPOTHESIS_CHANGES.add(claims.settlements)
 HYPOTHESIS_PANELS.add(views.hypothesis_panels)
 PERIODIC_JOBS.add(PeriodicJob(valuing.convene_due_juries, every_seconds=60))
 

@@ -1,6 +1,8 @@
 """The list of markets, the ticket, the dashboards, and what markets add to other pages."""
 
+from datetime import datetime
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -9,6 +11,7 @@ from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -16,20 +19,21 @@ from arena.base.paging import page_of
 from arena.base.refusals import Refusal
 from arena.browse.queries import listing
 from arena.engine import Access, scopes
-from arena.knowledge.access import open_to
+from arena.knowledge.models import Inquiry
 from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.ledger.amounts import written
 from arena.markets import charts, orders
 from arena.markets.actions import trading
 from arena.markets.forms import ConfirmTradeForm
 from arena.markets.models import Market, Trade
-from arena.markets.queries import prices, value
-from arena.markets.rules import SettlementFigures
+from arena.markets.queries import claims, prices, value
+from arena.markets.rules import Settlement, SettlementFigures
 from arena.people.access import member
 from arena.reading.history import open_arena
 from arena.web.views.blocks import Block, RenderedBlock, fingerprint
 
-MOST_ON_A_HYPOTHESIS = 5
+MOST_ON_A_HYPOTHESIS = 3
+MOST_SYNTHESES = 5
 
 
 @require_safe
@@ -94,9 +98,30 @@ def calibration(request: HttpRequest) -> HttpResponse:
 def live_blocks(access: Access) -> list[Block]:
     if (market := prices.opened(access.arena)) is None:
         return []
+    since = [one for one in claims.shared_syntheses(access.arena) if _is_since(one, market)]
+    chart = charts.prices(prices.history(market, access.arena), _marks(since))
+    return [Block("price", "markets/price.html", chart)]
+
+
+def _is_since(synthesis: Inquiry, market: Market) -> bool:
+    return bool(synthesis.found_at and market.opened_at and synthesis.found_at > market.opened_at)
+
+
+def _marks(syntheses: list[Inquiry]) -> list[tuple[datetime, float, str]]:
     return [
-        Block("price", "markets/price.html", charts.prices(prices.history(market, access.arena)))
+        (s.found_at, float(s.probability) / 100, s.probability) for s in syntheses if s.found_at
     ]
+
+
+def hypothesis_card(request: HttpRequest, access: Access) -> list[RenderedBlock]:
+    if access.procedure.rule_of(Settlement) is None:
+        return []
+    if (link := claims.link_of(request.user, access.arena)) is None:
+        return []
+    market, found = prices.opened(access.arena), claims.syntheses_of(link.hypothesis)
+    latest = [(one, market and _is_since(one, market)) for one in found[::-1][:MOST_SYNTHESES]]
+    html = render_to_string("markets/syntheses.html", {"link": link, "syntheses": latest})
+    return [RenderedBlock("syntheses", fingerprint(html), html)]
 
 
 def arena_forms(request: HttpRequest, access: Access) -> list[RenderedBlock]:
@@ -116,15 +141,18 @@ def arena_forms(request: HttpRequest, access: Access) -> list[RenderedBlock]:
 
 
 def hypothesis_panels(request: HttpRequest, found: HypothesisView) -> list[SafeString]:
-    markets = Market.objects.filter(hypothesis=found.id, arena__in=open_to(request.user))
-    syntheses = [
-        (finding.found_at, float(finding.probability) / 100, finding.probability)
-        for finding in found.findings
-        if finding.found_at and finding.probability
-    ]
-    latest = markets.select_related("arena").order_by("-pk")[:MOST_ON_A_HYPOTHESIS]
-    drawn = [charts.prices(prices.history(market, market.arena), syntheses) for market in latest]
-    return [render_to_string("markets/hypothesis.html", {"charts": drawn, "hypothesis": found.id})]
+    """Only markets on its very claim. Any other is listed with the rest of the work on it."""
+    if not (markets := claims.markets_on(request.user, found)[:MOST_ON_A_HYPOTHESIS]):
+        return []
+    marks = _marks(claims.syntheses_of(found))
+    drawn = [(one, charts.prices(prices.history(one, one.arena), marks)) for one in markets]
+    return [render_to_string("markets/hypothesis.html", {"markets": drawn})]
+
+
+def hypothesis_links(request: HttpRequest, found: HypothesisView) -> list[tuple[str, str]]:
+    chosen = {"links.hypothesis": f"hypothesis:{found.id}", "question": found.statement}
+    address = reverse("start", args=["prediction_market_review"])
+    return [("Open a market on it", f"{address}?{urlencode(chosen)}")]
 
 
 def _ticket(access: Access) -> dict[str, Any]:

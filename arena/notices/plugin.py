@@ -11,6 +11,7 @@ from arena.people.actions.addresses import ON_ADDRESS_FREED
 from arena.people.actions.passwords import ON_ACCESS_ENDED
 
 ON_QUESTION_MOVED.add(findings.tell_followers)
+ON_QUESTION_MOVED.add(markets.tell_traders)
 ON_REVISED_FOR_OWNER.add(findings.tell_owner)
 ON_ADDRESS_FREED.add(forget_preferences)
 ON_ACCESS_ENDED.add(lambda account: renew_calendar(actor=account))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from arena.base.hooks import NamedHook
 from arena.people.access import Viewer
 from arena.people.models import User
-from arena.spec import Procedure
+from arena.spec import Procedure, Terms
 from arena.spec.effects import LinkRequirement
 
 REF = re.compile(r"([a-z_]+):([1-9][0-9]{0,8})")
@@ -28,6 +28,8 @@ class SubjectKind:
     suggested_at: str = ""
     # What choosing one means under this procedure.
     help: Callable[[Procedure], str] = lambda _: ""
+    # Whether a copy of an arena is about it too. If not, naming it takes it up.
+    is_copied: bool = True
 
 
 SUBJECT_KINDS = NamedHook[SubjectKind]()
@@ -37,6 +39,11 @@ def is_ref(subject: str) -> bool:
     """Its own package shows it, as far as the viewer may see it."""
     match = REF.fullmatch(subject)
     return match is not None and match[1] in SUBJECT_KINDS
+
+
+def for_a_copy(terms: Terms) -> Terms:
+    kept = (s for s in terms.subjects if not is_ref(s) or SUBJECT_KINDS[s.split(":")[0]].is_copied)
+    return terms.model_copy(update={"subjects": tuple(kept)})
 
 
 def ids_of(kind: str, subjects: Iterable[str]) -> list[int]:

@@ -61,7 +61,7 @@ def propose(*, actor: User, motion: Motion) -> Proposal:
     if effect.arises_by_itself:
         raise Invalid("kind", "This comes before the Senate by itself, and cannot be proposed.")
     if effect.about and not Access(actor, effect.about).visibility.sees_arena:
-        raise Invalid("arena", "There is no such arena that you may see.")
+        raise Invalid(*effect.unseen)
     proposal = draw_up(motion, effect, actor)
     others = (senator for senator in policy.senators() if senator != actor)
     notify(others, None, Notice.Kind.OFFICE, "A proposal needs a sponsor", path="/senate/")
@@ -254,7 +254,7 @@ def _worded(title: str, body: str) -> dict[str, str]:
 
 def _options(given: Sequence[str], effect: ProposalEffect) -> list[str]:
     options = [line for line in map(text.one_line, given) if line]
-    if options and not effect.takes_options:
+    if options and not effect.offers_options:
         raise Invalid("options", "This kind of proposal is voted yes or no.")
     if (
         options

@@ -43,6 +43,13 @@ class ProposalEffect(Strict):
     drawn_up_at: ClassVar[str | None] = None
     arises_by_itself: ClassVar[bool] = False
     takes_options: ClassVar[bool] = False
+    # The field and the words of the refusal, if its proposer may not see what it is `about`.
+    unseen: ClassVar[tuple[str, str]] = ("arena", "There is no such arena that you may see.")
+
+    @property
+    def offers_options(self) -> bool:
+        """Whether this one, as it is filled in, can be a choice among options."""
+        return self.takes_options
 
     @property
     def needs_supermajority(self) -> bool:

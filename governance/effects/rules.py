@@ -21,7 +21,7 @@ from governance.effects.base import (
     arena_numbered,
     proposal_of,
 )
-from governance.models import Gate, Priority
+from governance.models import Gate
 
 GateName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9-]*$", max_length=40)]
 
@@ -32,19 +32,6 @@ class Resolution(ProposalEffect):
 
     def describe(self, name: Namer) -> str:
         return "It states the Senate’s view, and changes nothing by itself."
-
-
-@PROPOSAL_KINDS.add
-class SetPriority(ProposalEffect):
-    key, label, takes_options = "priority", "Set a research priority", True
-
-    def describe(self, name: Namer) -> str:
-        return "It is listed as a research priority."
-
-    def apply(self, mandate: Mandate) -> None:
-        proposal = proposal_of(mandate)
-        chosen = proposal.arena and getattr(proposal.arena.outcome_figures()[0], "winner", None)
-        Priority.objects.create(proposal=proposal, text=chosen or proposal.title)
 
 
 class RuleChange(ProposalEffect):

@@ -9,6 +9,7 @@ from arena.base.digests import digest, random_key
 from arena.base.ordering import NewestFirst, OldestFirst
 from arena.base.times import stamp
 from arena.engine import Arena, Hold
+from arena.experiments.models import Experiment
 from arena.people.models import User
 
 
@@ -70,10 +71,26 @@ class Proposal(models.Model):
 
 
 class Priority(NewestFirst):
-    """A research priority that the Senate has set."""
+    """A research priority that the Senate has set. With no experiment, it is only its words."""
 
     proposal = models.OneToOneField(Proposal, models.PROTECT, related_name="priority")
     text = models.TextField()
+    experiment = models.ForeignKey(Experiment, models.PROTECT, null=True, related_name="+")
+    # In whole tokens: the most that its bounty may take from the treasury.
+    budget = models.PositiveBigIntegerField(default=0)
+    # Among the open ones that have an experiment, the lowest comes first.
+    position = models.PositiveIntegerField(null=True)
+    bounty = models.ForeignKey(Arena, models.PROTECT, null=True, related_name="+")
+    closed_at = models.DateTimeField(null=True)
+    why_closed = models.TextField(blank=True)
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('priorities')}#priority-{self.pk}"
+
+    @property
+    def live_bounty(self) -> Arena | None:
+        """One that was withdrawn, or is void, leaves the budget free for another."""
+        return self.bounty if self.bounty and self.bounty.status not in Arena.ENDED_EMPTY else None
 
 
 class Referral(models.Model):

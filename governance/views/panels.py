@@ -7,6 +7,8 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from arena.engine import Access, Arena, Hold, Office
+from arena.experiments.access import visible_experiments
+from arena.experiments.models import Experiment
 from arena.ledger.amounts import written
 from arena.people.models import User
 from arena.web.views.blocks import RenderedBlock, fingerprint
@@ -44,6 +46,7 @@ def about_proposal(
         "does": effect.describe(lambda pk: str(User.objects.get(pk=pk))),
         "matter": matter(person or AnonymousUser(), proposal.about),
         "hypothesis": getattr(effect, "hypothesis", None),
+        "experiment": _experiment(person, getattr(effect, "experiment", None)),
         "attachment": effect.attachment(),
         "rule": access and access.procedure.outcome_rules[0].explanation,
         "has_roll_call": access and not ballot_phase(access.arena).is_secret,
@@ -54,6 +57,10 @@ def about_proposal(
         "may_call": steers and person == proposal.sponsor and stage and stage.phase == DISCUSSION,
         "payouts": _payouts(access) if access and access.arena.decided_at else [],
     }
+
+
+def _experiment(person: User | None, pk: int | None) -> Experiment | None:
+    return visible_experiments(person or AnonymousUser()).filter(pk=pk).first() if pk else None
 
 
 def about_appeal(person: User | None, appeal: Appeal) -> dict[str, Any]:

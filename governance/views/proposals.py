@@ -42,7 +42,7 @@ def new(request: HttpRequest) -> HttpResponse:
     form = MotionForm(
         sent(request),
         kind,
-        {name: request.GET[name] for name in kind.model_fields if name in request.GET},
+        {name: request.GET[name] for name in ("title", *kind.model_fields) if name in request.GET},
     )
     return step(
         request,

@@ -22,6 +22,7 @@ NOT_ON_INPUT = """
     arena.agents.calling arena.agents.providers arena.agents.research
     arena.arguments.drawing arena.arguments.views governance.queries.priorities
     arena.briefs.queries arena.knowledge.queries.suggesting
+    arena.decisions.queries arena.decisions.rules governance.effects.knowledge
     arena.browse.views arena.catalogue.fields.linting arena.challenges.scoring
     arena.evidence.claims arena.evidence.lookups arena.evidence.services.calling.LONGEST_WAIT
     arena.evidence.services.pacing arena.literature.queries.finding

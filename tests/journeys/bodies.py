@@ -21,6 +21,7 @@ USUAL = {
     "actor_ref": "user:test-synthesizer",
     "owner_ref": "user:test-chair",
     "due_on": "2040-01-01",
+    "review_on": "2033-01-01",
     "until": "2031-04-01T00:00:00Z",
     "tokens": "1",
     "amount": "1",

@@ -63,6 +63,7 @@ ANSWERS_IF = {
     ARGUMENT: lambda one: one.replies,
     CITATIONS: _has_field("citations", "studies"),
     _any_of("/hypotheses|/graph", r"/arenas/\d+/follow-up/"): lambda one: one.hypothesis,
+    _any_of(r"/arenas/\d+/decision"): _has_field("criteria"),
     _any_of("/markets"): _has_field("order"),
     _any_of("/challenges"): lambda one: one.slug in ("challenge_prize", "benchmark_tournament"),
     _any_of("/judges|/runner", r"/arenas/\d+/(runs|calls)"): lambda one: one.rule_of(AiJudgedRule),

@@ -36,7 +36,7 @@ from arena.tools.rehearsal import Rehearsal
 from benchmarks.judges.models import Incident, Judge, Run
 from benchmarks.skills.models import Attempt, GoldSet, Skill
 from governance.actions import appeals, moderation
-from governance.models import Payout, Proposal, Sanction
+from governance.models import Payout, Priority, Proposal, Sanction
 from tests.cast import Debate, Trial, account, cite, officer
 from tests.labs.cast import join, lab_debate, leave
 from tests.literature.cast import attach, own_pdf
@@ -64,8 +64,9 @@ MECHANISMS = {
     r"draw|arenas\.draw": "citizen_jury",
     r"benchmark|adopt_patch|attempts": "skill_benchmark",
     "cast": "senate_vote",
+    r"decisions\.|\w+_decision": "choose",
 }
-REHEARSED = ["challenge_prize", "prediction_market_review", "grant_panel"]
+REHEARSED = ["challenge_prize", "prediction_market_review", "grant_panel", "choose"]
 ARGUING = re.compile("map|argdown|point|sentences|upvote|take_up_crux|cruxes")
 READING = re.compile(r"(find|read)_in_arena|quotation|cite|\w+_paper|literature")
 PRIVATE_SOURCE = "doi:10.1000/private"
@@ -362,6 +363,7 @@ class Site:
             "hypothesis": lambda: self.debate.arena.inquiry.hypothesis_id,
             "artifact": lambda: self.artifact.pk,
             "proposal": lambda: Proposal.objects.filter(arena__audience="invited").last().pk,
+            "priority": lambda: Priority.objects.earliest("pk").pk,
             "paper": lambda: "minutes.md",
             "appeal": lambda: self.appeal.pk,
             "sanction": lambda: Sanction.objects.get().pk,

@@ -33,6 +33,8 @@ def other(field, value):
             return {**value, "lowest": "1", "best": "2"}
         case "rubric":
             return {label: {"score": "0"} for label in value}
+        case "criterion_scores":
+            return {name: 1 if score != 1 else 5 for name, score in value.items()}
         case "crux_ratings":
             return {crux: {"likely": 1, "if_true": 2, "if_false": 3} for crux in value}
         case "ballot":

@@ -18,9 +18,8 @@ from arena.people.actions import create_agent
 from arena.process.actions import answering, chairing, outcomes
 from arena.process.actions.seating import Occupant
 from arena.setup.actions import seats
-from arena.spec.terms import LinkedSubject
 from governance.actions import treasury
-from tests.cast import Debate, cite, officer, refused, words
+from tests.cast import cite, officer, refused, words
 from tests.challenges.cast import give, tokens_of
 from tests.governance.senate import Senate, file_appeal, findings, hear
 from tests.journeys.tampering import tampering
@@ -223,24 +222,6 @@ def test_trades_after_the_cut_off_move_no_score(market, clock):
     figures = market.figures("settlement")
     assert (figures["closing"], figures["too_late"]) == (6000, 2)
     assert (value.calibration(honest).brier, value.calibration(late).brier) == ("0.16", None)
-
-
-def test_the_latest_synthesis_sets_the_opening_price_and_is_marked(people, clock, signed_in):
-    debate = Debate(people).play_to(None)
-    hypothesis = debate.arena.inquiry.hypothesis_id
-    link = {"hypothesis": LinkedSubject(ref=f"hypothesis:{hypothesis}")}
-    market = Market(people, links=link, question="The effect replicates in a second trial")
-    market.bid(market.traders[0], probability=75)
-
-    assert market.row.opening == 6000
-    page = words(signed_in(people.outsider).get(f"/hypotheses/{hypothesis}/"))
-    assert "second trial : 75%" in page and "Each ◆ is a synthesis: 60%." in page
-
-
-def test_a_synthesis_that_its_audience_cannot_read_sets_no_price(people, clock):
-    debate = Debate(people, audience="invited").play_to(None)
-    link = {"hypothesis": LinkedSubject(ref=f"hypothesis:{debate.arena.inquiry.hypothesis_id}")}
-    assert Market(people, links=link).row.opening == 5000
 
 
 @pytest.mark.postgres

@@ -11,6 +11,7 @@ from arena.browse.filters import ArenaFilter
 from arena.browse.queries import listing
 from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, viewer
 from arena.process.queries import installed
+from arena.process.subjects import for_a_copy
 from arena.reading.log import log
 from arena.reading.versions import history, latest_terms
 from arena.records.downloads import exported
@@ -112,7 +113,8 @@ def create(request: HttpRequest, body: ProposalIn) -> ArenaOut:
 def proposed(request: HttpRequest, body: ProposalIn) -> ArenaOut:
     original = entering(request, body.clone_of).arena if body.clone_of else None
     mechanism = original.mechanism if original else body.mechanism()
-    start = original.terms if original else installed.starting_terms(mechanism, body.format)
+    copied = for_a_copy(original.terms) if original else None
+    start = copied or installed.starting_terms(mechanism, body.format)
     choices, (seats, origins) = (
         body.choices(start.procedure, start.appeal),
         body.seats(start.procedure),
@@ -127,7 +129,7 @@ def proposed(request: HttpRequest, body: ProposalIn) -> ArenaOut:
             actor=actor(request),
             mechanism=mechanism,
             proposal=proposal,
-            like=start if original else None,
+            like=copied,
         )
     except Refusal as refusal:
         raise renamed(refusal, origins) from refusal

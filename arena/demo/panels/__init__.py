@@ -6,7 +6,16 @@ from functools import partial
 
 from arena.base import clock
 from arena.demo.accounts import SWITCHABLE
-from arena.demo.panels import challenges, council, delphi, grants, joint, markets, synthesis
+from arena.demo.panels import (
+    challenges,
+    council,
+    decision,
+    delphi,
+    grants,
+    joint,
+    markets,
+    synthesis,
+)
 from arena.ledger import books
 from arena.ledger.amounts import thousandths
 from arena.ledger.models import ISSUED, Transfer
@@ -14,7 +23,7 @@ from arena.ledger.models import ISSUED, Transfer
 PLAYS = [
     *(delphi.play, grants.play, council.play, joint.jury, joint.collaboration, synthesis.play),
     *(challenges.bounty, challenges.open_bounty, challenges.predictions, challenges.pairwise),
-    *(markets.open_market, markets.settled_market),
+    *(markets.open_market, markets.settled_market, decision.play),
 ]
 
 

@@ -20,13 +20,13 @@ TRADERS = ["theorist", "skeptic", "expert", "spectator"]
 
 
 def open_market() -> None:
-    """It opens at the synthesis that gives its price."""
+    """It is on a hypothesis's very claim, and opens at the synthesis that gives its price."""
     synthesis = Inquiry.objects.filter(found_at__isnull=False).earliest("pk")
     assert synthesis.found_at is not None
     with clock.set_to(synthesis.found_at):
         play = _opened(
-            "A trial before symptoms finds that clearing amyloid-β slows decline",
-            "An imagined prevention trial. Yes means that it meets its primary endpoint.",
+            synthesis.arena.question,
+            "An imagined independent review of every trial. Yes means that it upholds the claim.",
             days=80,
             links={"hypothesis": spec.LinkedSubject(ref=f"hypothesis:{synthesis.hypothesis_id}")},
         )

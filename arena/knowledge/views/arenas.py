@@ -98,11 +98,12 @@ def follow_up(request: HttpRequest, arena: int, aim: str) -> HttpResponse:
             parts.append(
                 "\n".join([f"{remark.label}:", *(f"- {point}" for point in remark.points)])
             )
-    subjects = [s for s in access.terms.subjects if not s.startswith(("hypothesis:", "promotion:"))]
+    copied = subjects.for_a_copy(access.terms).subjects
+    named = [s for s in copied if not s.startswith(("hypothesis:", "promotion:"))]
     if inquiry := Inquiry.objects.filter(arena=arena).first():
         kinds = ["hypothesis", *["promotion"] * (aim == "contest")]
-        subjects += [f"{kind}:{inquiry.hypothesis_id}" for kind in kinds]
+        named += [f"{kind}:{inquiry.hypothesis_id}" for kind in kinds]
     like = access.terms.model_copy(
-        update={"background": "\n\n".join(parts), "subjects": tuple(subjects)}
+        update={"background": "\n\n".join(parts), "subjects": tuple(named)}
     )
     return starting(request, access.arena.mechanism, like=like)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from django.db.models import Sum
@@ -21,12 +22,13 @@ from arena.engine import (
     record,
     subjects,
 )
+from arena.knowledge import news
 from arena.ledger import books
 from arena.ledger.amounts import PER_TOKEN, written
 from arena.ledger.models import Entry, Transfer
 from arena.markets.models import CERTAIN, Market
 from arena.markets.orders import SIDES, percent
-from arena.markets.queries import prices
+from arena.markets.queries import claims, prices
 from arena.markets.rules import DAYS_TO_MATURE, Settlement, SettlementFigures
 from arena.methods.lmsr import Maker
 from arena.methods.prizes import in_proportion
@@ -132,15 +134,26 @@ def settle_if_due(arena: Arena, *, reopened: bool = False) -> None:
         market.jury_due_at = market.jury_wanted_at = None
         market.save()
         record(arena, Unpaid(was), by=None)
+        if was in SIDES:
+            _tell_its_hypothesis(arena, "A market’s settlement no longer stands")
     if not market.answer and not reopened and (ended_empty or is_beyond_recall(arena)):
         market.settled_at, market.answer = clock.now(), "void"
         if not ended_empty:
             _note(market, _figures(arena))
         market.save()
         record(arena, Paid(market.answer), by=None)
+        if market.answer in SIDES:
+            _tell_its_hypothesis(arena, f"A market on this claim settled as {market.answer}")
     if market.answer != was and arena.events.filter(kind=Unpaid.kind).exists():
         reactions.tell(arena, Resettled(overpaid(market)))
     pay_what_is_owed(market)
+
+
+def _tell_its_hypothesis(arena: Arena, words: str) -> None:
+    key = f"market-{arena.pk}-{arena.events.count()}"
+    for pk in claims.linked_ids(arena):
+        is_seen_by = partial(claims.is_known_to_be_on, arena, pk)
+        news.tell(news.QuestionMoved(pk, "settlement", words, key, is_seen_by))
 
 
 def overpaid(market: Market) -> dict[int, int]:

@@ -5,17 +5,16 @@ from datetime import datetime
 from fractions import Fraction
 from typing import Any
 
-from django.contrib.auth.models import AnonymousUser
 from django.db.models import Count, Q, QuerySet, Sum
 
 from arena.base.refusals import or_not_found
-from arena.engine import Access, Arena, Phase, scopes, subjects
-from arena.knowledge.access import as_wide_as
-from arena.knowledge.models import FindingBasis, Inquiry
+from arena.engine import Access, Arena, Phase
+from arena.knowledge.models import Inquiry
 from arena.ledger import books
 from arena.ledger.amounts import written
 from arena.markets.models import CERTAIN, Market, Trade
 from arena.markets.orders import Position, TraderView, percent
+from arena.markets.queries.claims import shared_syntheses
 from arena.markets.rules import Settlement
 
 # No synthesis opens a market nearer to certainty than this, since the reserve grows without limit.
@@ -95,16 +94,10 @@ def trader_view(access: Access, phase: Phase | None = None) -> TraderView | None
 
 
 def opening_price(arena: Arena) -> tuple[int, Inquiry | None]:
-    """From the latest synthesis that all of the market's audience can read, if there is one."""
+    """From the latest synthesis of its very claim that all its audience can read, if any."""
     rule = arena.procedure.rule_of(Settlement)
     assert rule is not None
-    syntheses = Inquiry.objects.filter(
-        hypothesis__in=subjects.ids_of("hypothesis", arena.terms.refs),
-        arena__audience__in=as_wide_as(arena),
-        outcome__isnull=False,
-        footing=FindingBasis.INDEPENDENT,
-    ).exclude(arena__in=scopes.blinded_in(AnonymousUser()))
-    latest = syntheses.exclude(probability="").order_by("findings_before").last()
+    latest = next(reversed(shared_syntheses(arena)), None)
     price = round(100 * Fraction(latest.probability)) if latest else 100 * rule.opening
     return min(max(price, NEAREST), CERTAIN - NEAREST), latest
 

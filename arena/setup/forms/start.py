@@ -55,7 +55,8 @@ class StartForm(TermsForm):
         self._add_subjects(proposer)
 
     def _add_subjects(self, proposer: User) -> None:
-        for key, kind in {} if self.procedure.links else subjects.SUBJECT_KINDS.items():
+        has_own = self.procedure.links or (self.procedure.items and self.procedure.items.picks)
+        for key, kind in {} if has_own else subjects.SUBJECT_KINDS.items():
             choices = list(kind.choices(proposer, self.procedure))
             own = subjects.ids_of(key, self.terms.subjects)
             # One that was suggested, or that a link chose, need not be among those listed.

@@ -14,7 +14,7 @@ from arena.people.access import member
 from arena.people.models import User
 from arena.process.models import Mechanism
 from arena.process.queries import installed, readiness
-from arena.process.subjects import pickable
+from arena.process.subjects import for_a_copy, pickable
 from arena.reading.history import open_arena
 from arena.setup.actions.proposing import CONVENED, drawn_up, propose
 from arena.setup.forms.start import StartForm
@@ -48,7 +48,7 @@ def start(request: HttpRequest, mechanism: str) -> HttpResponse:
 def clone(request: HttpRequest, arena: int) -> HttpResponse:
     """The terms are copied, and nothing else: no people, and nothing that was said."""
     original = open_arena(request.user, arena).arena
-    return starting(request, original.mechanism, like=original.terms)
+    return starting(request, original.mechanism, like=for_a_copy(original.terms))
 
 
 def starting(
@@ -56,7 +56,9 @@ def starting(
     mechanism: Mechanism,
     like: Terms | None,
     preset: dict[str, int] | None = None,
+    says: str = "",
 ) -> HttpResponse:
+    """`says` tells the proposer where the terms come from, if not from another arena."""
     if mechanism.procedure.convened:
         raise Refusal("convened", CONVENED)
     actor = member(request.user)
@@ -86,6 +88,7 @@ def starting(
         "procedure": form.procedure,
         "warnings": warnings,
         "cloning": like,
+        "says": says,
         "testing": preset is not None,
     }
     context["formats"] = () if like else mechanism.procedure.formats

@@ -1,0 +1,1 @@
+"""Deciding among options: criteria, scores, the decision, and its review."""
