@@ -38,13 +38,11 @@ def page(request: HttpRequest, hypothesis: int) -> HttpResponse:
     if found.id != hypothesis:
         return redirect(found.address)
     basis = found.current or next(iter(found.inquiries), None)
-    writer = brief.summary.by if brief.summary else found.written and found.written.owner
     context: dict[str, Any] = {
         "brief": brief,
         "it": found,
         "warnings": brief.warnings,
         "columns": SIDES.values(),
-        "flagged": flagged_for(writer) if writer else {},
         "history": diagrams.history(found.findings),
         "claims": brief.claims,
         "pathways": diagrams.pathways(brief.claims),

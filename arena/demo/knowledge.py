@@ -31,7 +31,7 @@ def before() -> None:
     Source.objects.update(troubled_at=datetime(2024, 7, 1, tzinfo=UTC))  # Before the debates.
 
 
-def _clear_sources() -> None:
+def clear_sources() -> None:
     """The demo cannot wait for look-ups, so its citation reviewer stands in for them."""
     reviewer = BY_KEY["spectator"].user()
     for inquiry in Inquiry.objects.exclude(outcome=None):
@@ -44,7 +44,7 @@ def _clear_sources() -> None:
 
 
 def after() -> None:
-    _clear_sources()
+    clear_sources()
     expert, hypothesis = BY_KEY["expert"].user(), Inquiry.objects.earliest("pk").hypothesis_id
 
     def make(kind: str, title: str, text: str) -> int:

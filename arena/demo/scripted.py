@@ -79,6 +79,8 @@ class Script(Strict):
     # Any further arguments of the proposal.
     terms: dict[str, Any]
     rubric: int = 0
+    # How long ago its last step was, beyond an hour.
+    days_ago: int = 0
     seats: dict[str, list[str]]
     alternates: list[str] = []
     # Those who have yet to accept, so that it has not opened.
@@ -96,7 +98,8 @@ def play_those_not_yet_played(folder: Path = SCRIPTS, **terms: Any) -> None:
 
 
 def _play(name: str, script: Script) -> None:
-    moment = clock.now() - timedelta(minutes=60 + sum(step.after for step in script.steps))
+    minutes = 60 + sum(step.after for step in script.steps)
+    moment = clock.now() - timedelta(days=script.days_ago, minutes=minutes)
     with clock.set_to(moment):
         arena = _gather(name, script)
     for step in script.steps:

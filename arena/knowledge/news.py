@@ -34,6 +34,8 @@ class QuestionChange:
     words: str
     address: str
     why: str = ""
+    # It does not bear on whether the claim is true, so it gives way to those that do.
+    is_minor: bool = False
 
 
 @dataclass(frozen=True)

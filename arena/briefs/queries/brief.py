@@ -3,7 +3,12 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import zip_longest
+from itertools import chain, zip_longest
+
+from django.utils.safestring import SafeString
+from arena.evidence.citations import Citation
+from arena.evidence.prose import render_cited
+from arena.evidence.source_cache import flagged_for
 
 from arena.base.text import count, one_line
 from arena.briefs.models import SummaryRevision
@@ -20,7 +25,7 @@ from arena.knowledge.queries.hypotheses import HypothesisView, standing, standin
 from arena.people.access import Viewer
 from arena.reading.history import open_arena
 
-MOST_SIDE_BY_SIDE, MOST_CRUXES = 4, 3
+MOST_SIDE_BY_SIDE, MOST_CRUXES, MOST_CHANGES = 4, 3, 4
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,11 @@ class QuestionBrief:
         return [one for one in reversed(self.judgements) if one.inquiry not in shown]
 
     @property
+    def is_disagreed(self) -> bool:
+        final = [one for one in self.judgements if not one.is_provisional]
+        return any(one.disagrees_with(final[-1]) for one in final)
+
+    @property
     def headline(self) -> str:
         if (latest := self.latest) is None:
             return (
@@ -82,9 +92,9 @@ class QuestionBrief:
             )
         if latest.is_provisional:
             return f"Provisionally {latest.in_words.lower()}"
-        final = [one for one in self.judgements if not one.is_provisional]
-        if not any(one.disagrees_with(latest) for one in final):
+        if not self.is_disagreed:
             return latest.in_words
+        final = [one for one in self.judgements if not one.is_provisional]
         given = sorted(
             (one.figures.probability for one in final if one.figures.probability), key=float
         )
@@ -107,7 +117,8 @@ class QuestionBrief:
 
     @cached_property
     def _lines(self) -> list[tuple[list[BriefLine], list[BriefLine]]]:
-        return list(map(points.agreed_and_disputed, self._argued))
+        is_one = len(self._argued) == 1
+        return [points.agreed_and_disputed(one, dated=not is_one) for one in self._argued]
 
     @cached_property
     def claims(self) -> list[graph.ClaimedEdge]:
@@ -198,6 +209,20 @@ class QuestionBrief:
         return summaries.current(self.revisions)
 
     @property
+    def opening(self) -> SafeString | None:
+        """Its summary, or until it has one, the background that it was written down with."""
+        written = self.question.written
+        if self.summary:
+            text, writer = self.summary.text, self.summary.by
+        elif written and written.owner and written.background:
+            text, writer = written.background, written.owner
+        else:
+            return None
+        cited = [*chain(*self.evidence.sides.values()), *self.evidence.uncounted]
+        named = [Citation(one.ref, label=one.short_name, entry=one.entry) for one in cited]
+        return render_cited(text, named, flagged_for(writer))
+
+    @property
     def is_summary_old(self) -> bool:
         """Whether something has been judged, found or retracted since it was written."""
         since = [
@@ -220,6 +245,10 @@ class QuestionBrief:
             *(one for source in HYPOTHESIS_CHANGES for one in source(self.viewer, self.question)),
         ]
         return sorted(every, key=lambda change: change.at)[::-1]
+
+    @property
+    def main_changes(self) -> list[QuestionChange]:
+        return ([one for one in self.changes if not one.is_minor] or self.changes)[:MOST_CHANGES]
 
     @cached_property
     def related(self) -> list[relations.RelatedHypothesis]:

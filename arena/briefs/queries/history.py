@@ -11,6 +11,7 @@ from arena.briefs.queries.judgements import Judgement
 from arena.briefs.queries.points import ranked_cruxes
 from arena.engine import Access, Comment, Outcome
 from arena.experiments.queries import ExperimentView
+from arena.knowledge.models import Tier
 from arena.knowledge.news import QuestionChange
 from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.knowledge.queries.library import RetractionWarning
@@ -22,11 +23,10 @@ MOST_WHY = 240
 
 def of_hypothesis(found: HypothesisView) -> Iterator[QuestionChange]:
     if (written := found.written) and written.written_at:
-        yield QuestionChange(written.written_at, f"{written.owner} wrote it down", found.address)
+        yield QuestionChange(written.written_at, f"{written.owner} wrote it down", found.address, is_minor=True)
     for step, tier in found.changes:
-        yield QuestionChange(
-            step.at, f"It became {tier.label}", f"{found.address}#scrutiny", step.reason
-        )
+        said, address = f"It became {tier.label}", f"{found.address}#scrutiny"
+        yield QuestionChange(step.at, said, address, step.reason, is_minor=tier != Tier.VALIDATED)
     words = {one.id: one.statement for one in found.duplicates}
     for merge in found.merges:
         said = f"{merge.by} merged “{words.get(merge.hypothesis_id, found.statement)}” into it"
@@ -50,7 +50,7 @@ def of_arena(access: Access) -> Iterator[QuestionChange]:
     """Its corrections, any outcome that fell, and what has become of its cruxes."""
     arena, address = access.arena, access.arena.get_absolute_url()
     kind = access.procedure.words.arena
-    yield QuestionChange(arena.proposed_at, f"A {kind} was opened", address)
+    yield QuestionChange(arena.proposed_at, f"A {kind} was opened", address, is_minor=True)
     for comment in (one for group in history_of(access).comments_on.values() for one in group):
         if comment.kind == Comment.Kind.CORRECTION and comment.about and _is_open(access, comment):
             card = comment_card(access, comment)
@@ -95,11 +95,9 @@ def of_experiment(found: ExperimentView) -> Iterator[QuestionChange]:
             row.dropped_at, f"“{row.title}” was dropped", found.address, row.why_dropped
         )
     for one in found.commitments:
-        if one.answer:
-            said = f"{one.row.person} {one.in_words}"
-            yield QuestionChange(
-                one.answer.at, said, f"{found.address}#commitments", one.answer.reason
-            )
+        if answer := one.answer:
+            said, address = f"{one.row.person} {one.in_words}", f"{found.address}#commitments"
+            yield QuestionChange(answer.at, said, address, answer.reason, is_minor=True)
 
 
 def of_summaries(
@@ -108,9 +106,8 @@ def of_summaries(
     for number, one in enumerate(revisions):
         if not one.withheld:
             said = f"{one.by} {'revised' if number else 'wrote'} the summary"
-            yield QuestionChange(
-                one.at, said, f"{reverse('summaries', args=[found.id])}#r{one.pk}", one.reason
-            )
+            address = f"{reverse('summaries', args=[found.id])}#r{one.pk}"
+            yield QuestionChange(one.at, said, address, one.reason, is_minor=True)
 
 
 def _short(markdown: str) -> str:

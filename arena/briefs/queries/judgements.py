@@ -24,7 +24,7 @@ from arena.reading.history import history_of
 from arena.reading.transcript import outcome_cards
 
 # Of a judge's reasoning, in characters. It is cut at the end of a sentence.
-MOST_REASONING = 520
+MOST_REASONING = 330
 # Two probabilities this many points apart disagree, whatever the verdicts.
 APART = 20
 LEFT, WIDTH = 14, 272

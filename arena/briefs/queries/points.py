@@ -46,20 +46,22 @@ def provisional(access: Access) -> tuple[str, ...]:
     return () if is_final else ("provisional",)
 
 
-def agreed_and_disputed(access: Access) -> tuple[list[BriefLine], list[BriefLine]]:
+def agreed_and_disputed(access: Access, *, dated: bool) -> tuple[list[BriefLine], list[BriefLine]]:
     """What was merely given up is neither."""
     if access.procedure.replies is None:
         return [], []
     found = agreement(access)
     conceded = (line for line in found.given_way if line.note != "withdrawn")
     unanswered = (line for line in found.unanswered if "." not in line.said.label)
+    ended = access.arena.decided_at
+    when = f", {ended:%b %Y}" if dated and ended else ""
     return (
-        [_line(access, line) for line in (*found.accepted, *conceded)],
-        [_line(access, line) for line in (*found.disputed, *unanswered)],
+        [_line(access, line, when) for line in (*found.accepted, *conceded)],
+        [_line(access, line, when) for line in (*found.disputed, *unanswered)],
     )
 
 
-def _line(access: Access, line: AgreementLine) -> BriefLine:
+def _line(access: Access, line: AgreementLine, when: str = "") -> BriefLine:
     said, history = line.said, history_of(access)
     statement = argument_of(access).statements[said.label]
     flagged = history.source_cache.flagged_sources
@@ -78,7 +80,7 @@ def _line(access: Access, line: AgreementLine) -> BriefLine:
         reverse("point", args=[access.arena.pk, said.label]),
         said.label,
         said.colour,
-        f"{said.by}, {line.note or 'never answered'}",
+        f"{line.note or 'never answered'}{when}",
         (*provisional(access), *(words for words, holds in doubts.items() if holds)),
     )
 

@@ -100,6 +100,8 @@ def sides_of(
                 row = evidence.cited_in[citation.ref]
                 access = arenas.get(row.arena_id)
                 point = point_citing(access, citation.work.refs) if access else None
+                if point in (one.point for one in sides[stance].cited):
+                    point = None  # It has been said once.
                 sides[stance].cited.append(CitedStudy(citation, row.address, row.where, point))
     return [
         one

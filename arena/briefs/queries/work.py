@@ -37,16 +37,18 @@ def work_on(
     }
     return [
         *(
-            _line(arena, outcomes.get(arena.pk), arena.pk in removable)
+            _line(arena, outcomes.get(arena.pk), found.statement, arena.pk in removable)
             for arena in Arena.objects.filter(pk__in=ids).order_by("-proposed_at")
         ),
         *map(WorkLine, others),
     ]
 
 
-def _line(arena: Arena, outcome: Outcome | None, may_unlink: bool) -> WorkLine:
+def _line(arena: Arena, outcome: Outcome | None, statement: str, may_unlink: bool) -> WorkLine:
     outcome = outcome if arena.status == Arena.Status.DECIDED else None
     state = outcome.headline if outcome else arena.get_status_display()
     kind, address = arena.procedure.words.arena, arena.get_absolute_url()
-    work = RelatedWork(kind, arena.question, address, state, arena.pk)
+    is_the_claim = arena.question == statement
+    title = f"On this claim, from {arena.proposed_at:%b %Y}" if is_the_claim else arena.question
+    work = RelatedWork(kind, title, address, state, arena.pk)
     return WorkLine(work, bool(outcome and outcome.state == Outcome.State.PROVISIONAL), may_unlink)

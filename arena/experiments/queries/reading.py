@@ -59,6 +59,15 @@ class CommitmentView:
         return str(self.answer.belief) if self.answer else self.belief
 
     @property
+    def rises(self) -> bool:
+        return self.row.if_positive >= self.row.if_negative
+
+    @property
+    def is_close(self) -> bool:
+        """Whether the labels of its two beliefs would overlap, if each were centred."""
+        return abs(self.row.if_positive - self.row.if_negative) < 25
+
+    @property
     def promised(self) -> int | None:
         """Where they said that this result would leave them."""
         said: dict[str, int] = {
