@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from urllib.parse import urlencode
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -31,7 +33,10 @@ OVERRIDDEN = "The proposer read the warning, and chose to start."
 @require_safe
 def choose(request: HttpRequest) -> HttpResponse:
     deciding = request.GET.get("deciding", "")[:500].strip()
+    preset = {name: value for name, value in request.GET.items() if name.startswith(PRESET)}
     context = {
+        "preset": preset,
+        "chosen": urlencode(preset),
         "mechanisms": installed.startable(),
         "deciding": deciding,
         "recommended": installed.recommended(deciding) if deciding else None,
