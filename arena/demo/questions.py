@@ -29,7 +29,7 @@ SUMMARIES = {
     "preregistered test in 23 laboratories PMID:27474142. Its defenders now say that the tasks "
     "were too short. A third debate awaits its synthesis.",
     BCG: "Across thirteen trials the vaccine about halves the risk. The trials differ far more "
-    "than chance allows, and the largest found nothing, so the mean says little about any one place.",
+    "than chance allows, and the largest found nothing, so the mean says little of one place.",
 }
 RELATED = [
     (AMYLOID, "has_part", "The benefit of clearing plaque keeps growing after 18 months"),
@@ -59,12 +59,14 @@ def plan_experiments() -> None:
         ExperimentOrigin(crux=crux),
         "An antibody trial against an active placebo",
         "Randomise 1,600 people with early disease for 18 months. The placebo mimics infusion "
-        "reactions, and sham pauses mimic those for brain swelling. Ask everyone to guess their arm.",
+        "reactions, and sham pauses mimic those for brain swelling. Everyone guesses their arm.",
         "Decline on the CDR-SB is at least 20% slower, and guesses are no better than chance.",
         cost=90_000_000,
         weeks=160,
     )
-    _commit("theorist", blinded, "for", "No gap between the arms, with the blind intact.", 85, 94, 35)
+    _commit(
+        "theorist", blinded, "for", "No gap between the arms, with the blind intact.", 85, 94, 35
+    )
     _commit("skeptic", blinded, "against", "The same gap when nobody can tell.", 35, 80, 15)
     with clock.set_to(clock.now() - timedelta(days=140)):
         deficient = _plan(
@@ -78,7 +80,9 @@ def plan_experiments() -> None:
             weeks=310,
         )
         _commit("theorist", deficient, "for", "A null result even in deficiency.", 55, 75, 10)
-        _commit("skeptic", deficient, "against", "Fewer cancers, as the primary outcome.", 12, 55, 3)
+        _commit(
+            "skeptic", deficient, "against", "Fewer cancers, as the primary outcome.", 12, 55, 3
+        )
     _long_first_task()
 
 
@@ -98,7 +102,9 @@ def _long_first_task() -> None:
         _commit("skeptic", longer, "against", "An effect above 0.2 across sites.", 10, 50, 4)
         planning.start(actor=user("chair"), experiment=longer)
     with clock.set_to(clock.now() - timedelta(days=12)):
-        invented = b"site,n,d\n" + b"".join(b"%d,150,0.%02d\n" % (n, 3 + n % 10) for n in range(1, 21))
+        invented = b"site,n,d\n" + b"".join(
+            b"%d,150,0.%02d\n" % (n, 3 + n % 10) for n in range(1, 21)
+        )
         found = results.ReportedResult(
             "negative",
             "These figures are invented. The pooled effect was d = 0.08 (0.00 to 0.15).",
@@ -132,7 +138,9 @@ def fill_briefs() -> None:
         for phrase in phrases:
             for arena in Arena.objects.filter(question__contains=phrase, proposer=user("chair")):
                 if not (arena.procedure.hypothesis or arena.procedure.convened):
-                    writing.link_arena(actor=user("chair"), arena=arena, hypothesis=hypothesis(start))
+                    writing.link_arena(
+                        actor=user("chair"), arena=arena, hypothesis=hypothesis(start)
+                    )
     for start, summary in SUMMARIES.items():
         latest = brief_of(expert, hypothesis(start)).latest
         revise_summary(
@@ -151,9 +159,17 @@ def _suggested(start: str) -> ExperimentOrigin:
 
 
 def _plan(
-    owner: str, origin: ExperimentOrigin, title: str, design: str, positive: str, cost: int, weeks: int
+    owner: str,
+    origin: ExperimentOrigin,
+    title: str,
+    design: str,
+    positive: str,
+    cost: int,
+    weeks: int,
 ) -> int:
-    plan = planning.Plan(title, design + LABEL, positive, "public", True, Decimal(cost), "USD", weeks)
+    plan = planning.Plan(
+        title, design + LABEL, positive, "public", True, Decimal(cost), "USD", weeks
+    )
     return planning.propose(actor=user(owner), origin=origin, plan=plan).pk
 
 

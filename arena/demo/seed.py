@@ -63,7 +63,7 @@ def _parts() -> list[Callable[[], None]]:
     endings = (one.after for one in (agents, *_modules("DEMO_ENDINGS")))
     # First, since a start that was cut short counts the parts that are left from the end.
     later = partial(scripted.play_those_not_yet_played, scripted.LATER)
-    before = [lab.play, later, questions.plan_experiments]
+    before: list[Callable[[], None]] = [lab.play, later, questions.plan_experiments]
     return [*before, *panels.parts(), questions.fill_briefs, *endings]
 
 

@@ -41,6 +41,8 @@ SPECIAL = {
     "evidence.add": {"identifier": USUAL["identifier"]},
     "artifacts.create": {"kind": "analysis", "audience": "members"},
     "new_artifact": {"kind": "analysis", "request_key": "a"},
+    "new_hypothesis": {"statement": "Naps help", "request_key": "a"},
+    "hypotheses.create": {"statement": "Naps help"},
     "interests": {"kind": "other"},
     "seats.disclose": {"conflict_disclosure": WHY},
     "points.reply": {"move": "question", "to": "T1", "text": WHY},

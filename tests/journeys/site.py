@@ -19,7 +19,13 @@ from arena.demo.accounts import BY_KEY
 from arena.evidence import imports
 from arena.evidence.identifiers import Identifier
 from arena.evidence.quotations import key_of
-from arena.knowledge.actions import artifacts
+from arena.briefs.actions import revise_summary
+from arena.briefs.models import SummaryRevision
+from arena.experiments.actions import planning
+from arena.experiments.queries.origins import ExperimentOrigin
+from tests.briefs.cast import written
+from tests.experiments.cast import commit, plan, report
+from arena.knowledge.actions import artifacts, writing
 from arena.labs.actions import members as labs
 from arena.labs.actions import publishing
 from arena.literature.models import OutsideSearch
@@ -222,12 +228,25 @@ class Site:
         self.artifact_link = artifacts.link(
             actor=owner, artifact=self.artifact.pk, relation="derives_from", to="artifact:1"
         )
+        self._on_the_question()
         self.interest = accounts.declare_interest(actor=owner, kind="other", details=MARKER)
         file = SimpleUploadedFile(f"{MARKER}.txt", b"pmid:1234567")
         self.search = OutsideSearch.objects.create(
             person=self.people.chair, query={"words": MARKER}
         )
         self.imported = imports.start(actor=owner, file=file)
+
+    def _on_the_question(self):
+        people, pk = self.people, self.debate.arena.inquiry.hypothesis_id
+        rival = written(people.chair, f"A rival of {MARKER}", "private")
+        self.relation = writing.relate(actor=people.chair, hypothesis=pk, kind="rival_of", other=rival)
+        self.private.do(writing.link_arena, people.chair, hypothesis=pk)
+        revise_summary(actor=people.synthesizer, hypothesis=pk, summary=MARKER, reason=MARKER)
+        origin = ExperimentOrigin(arena=self.debate.arena.pk)
+        private = plan(title=MARKER, audience="arena")
+        self.experiment = planning.propose(actor=people.chair, origin=origin, plan=private)
+        commit(people.theorist, self.experiment.pk, "for", 70, 90, 30)
+        report(people.chair, self.experiment.pk, file=SimpleUploadedFile("a.txt", MARKER.encode()))
 
     def _discipline(self):
         people, trial = self.people, self.private
@@ -291,7 +310,7 @@ class Site:
     def _is_private(self, names, arena):
         if arena:
             return arena.is_private
-        private = {"source", "hypothesis", "artifact", "interest", "appeal", "proposal"}
+        private = {"experiment", "source", "hypothesis", "artifact", "interest", "appeal", "proposal"}
         return bool(set(names) & {*private, "sanction", "report", "erasure", "payout", "lab"})
 
     def _arenas(self, name):
@@ -362,6 +381,10 @@ class Site:
             "source": lambda: Identifier.from_ref(PRIVATE_SOURCE).key,
             "hypothesis": lambda: self.debate.arena.inquiry.hypothesis_id,
             "artifact": lambda: self.artifact.pk,
+            "experiment": lambda: self.experiment.pk,
+            "result": lambda: 1,
+            "relation": lambda: self.relation.pk,
+            "revision": lambda: SummaryRevision.objects.last().pk,
             "proposal": lambda: Proposal.objects.filter(arena__audience="invited").last().pk,
             "priority": lambda: Priority.objects.earliest("pk").pk,
             "paper": lambda: "minutes.md",

@@ -6,9 +6,6 @@ from functools import cached_property
 from itertools import chain, zip_longest
 
 from django.utils.safestring import SafeString
-from arena.evidence.citations import Citation
-from arena.evidence.prose import render_cited
-from arena.evidence.source_cache import flagged_for
 
 from arena.base.text import count, one_line
 from arena.briefs.models import SummaryRevision
@@ -16,6 +13,9 @@ from arena.briefs.queries import history, points, studies, summaries, work
 from arena.briefs.queries.judgements import Judgement, judgement_in
 from arena.briefs.queries.points import BriefCrux, BriefLine
 from arena.engine import Access, Arena
+from arena.evidence.citations import Citation
+from arena.evidence.prose import render_cited
+from arena.evidence.source_cache import flagged_for
 from arena.experiments.queries import origins, reading
 from arena.knowledge.news import HYPOTHESIS_CHANGES, QuestionChange
 from arena.knowledge.queries import graph, library, relations

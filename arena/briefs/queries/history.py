@@ -23,7 +23,9 @@ MOST_WHY = 240
 
 def of_hypothesis(found: HypothesisView) -> Iterator[QuestionChange]:
     if (written := found.written) and written.written_at:
-        yield QuestionChange(written.written_at, f"{written.owner} wrote it down", found.address, is_minor=True)
+        yield QuestionChange(
+            written.written_at, f"{written.owner} wrote it down", found.address, is_minor=True
+        )
     for step, tier in found.changes:
         said, address = f"It became {tier.label}", f"{found.address}#scrutiny"
         yield QuestionChange(step.at, said, address, step.reason, is_minor=tier != Tier.VALIDATED)

@@ -175,7 +175,7 @@ def follow_outcome(arena: Arena) -> None:
         index_edges(inquiry, arena)
     if final and not inquiry.outcome_id and not arena.holds.filter(released_at=None).exists():
         _find(inquiry, outcome)
-    elif outcome.state == Outcome.State.PROVISIONAL and is_independent(arena):
+    elif outcome.stands and outcome.final_at > clock.now() and is_independent(arena):
         tell_of(arena, "provisional", "A provisional synthesis", f"provisional-{outcome.pk}")
 
 

@@ -8,13 +8,21 @@ from ninja import Field, Query, Schema
 
 from arena.evidence.citations import Citation
 from arena.knowledge.actions import hypotheses as actions
+from arena.knowledge.actions import writing
+from arena.knowledge.api.artifacts import AUDIENCES
 from arena.knowledge.models import Inquiry
 from arena.knowledge.queries import artifacts, graph, hypotheses, library
 from arena.knowledge.queries.evidence import evidence
 from arena.knowledge.queries.hypotheses import HypothesisView
-from arena.people.api.operations import Operations, Page, Paging, Scope, actor, viewer
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, viewer
 
 operation = Operations()
+
+
+class WordingIn(In):
+    statement: str
+    background: str = ""
+    audience: str = Field(default="members", description=AUDIENCES)
 
 
 class FindingOut(Schema):
@@ -115,6 +123,13 @@ def listing(
     """Search them. `order` is `recent`, `probability`, `composite` or `tier`."""
     found = hypotheses.search(viewer(request), q, tier, status, order, followed)
     return paging.of(found, lambda part: list(map(hypothesis_out, part)))
+
+
+@operation("POST /hypotheses", "hypotheses.create", Scope.PARTICIPATE, HypothesisOut)
+def create(request: HttpRequest, body: WordingIn) -> HypothesisOut:
+    """Write one down, with no debate."""
+    made = writing.write_down(actor=actor(request), wording=writing.Wording(**body.model_dump()))
+    return hypothesis_out(hypotheses.standing(actor(request), made.pk))
 
 
 @operation("GET /hypotheses/{int:hypothesis}", "hypotheses.get", Scope.READ, WholeOut)

@@ -7,7 +7,7 @@ from ninja import Field, Schema
 
 from arena.knowledge.actions import writing as actions
 from arena.knowledge.api.artifacts import AUDIENCES
-from arena.knowledge.api.hypotheses import HypothesisOut, hypothesis_out
+from arena.knowledge.api.hypotheses import HypothesisOut, WordingIn, hypothesis_out
 from arena.knowledge.queries import suggesting
 from arena.knowledge.queries.hypotheses import standing
 from arena.people.api.operations import In, Operations, Scope, actor, viewer
@@ -15,12 +15,6 @@ from arena.reading.history import open_arena
 
 operation = Operations()
 ONE = "/hypotheses/{int:hypothesis}"
-
-
-class WordingIn(In):
-    statement: str
-    background: str = ""
-    audience: str = Field(default="members", description=AUDIENCES)
 
 
 class RewordingIn(WordingIn):
@@ -52,13 +46,6 @@ class RelationOut(Schema):
 
 class SuggestedOut(Schema):
     items: list[HypothesisOut]
-
-
-@operation("POST /hypotheses", "hypotheses.create", Scope.PARTICIPATE, HypothesisOut)
-def create(request: HttpRequest, body: WordingIn) -> HypothesisOut:
-    """Write one down, with no debate."""
-    made = actions.write_down(actor=actor(request), wording=actions.Wording(**body.model_dump()))
-    return hypothesis_out(standing(actor(request), made.pk))
 
 
 @operation("GET /hypotheses/suggestions", "hypotheses.suggest", Scope.READ, SuggestedOut)

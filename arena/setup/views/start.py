@@ -1,7 +1,6 @@
 """Starting an arena, from a mechanism or from another arena."""
 
 from dataclasses import replace
-
 from urllib.parse import urlencode
 
 from django.contrib.auth.decorators import login_required
