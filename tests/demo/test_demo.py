@@ -7,8 +7,10 @@ from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
 from arena.base import periodic_jobs
-from arena.demo import paper, seed
+from arena.briefs.queries import brief_of
+from arena.demo import paper, questions, seed
 from arena.demo.accounts import BY_KEY
+from arena.demo.scripted import SCRIPTS
 from arena.demo.tour import STOPS
 from arena.knowledge.queries.evidence import evidence
 from arena.knowledge.queries.hypotheses import standings
@@ -31,7 +33,7 @@ def debates(db, clock):
     assert seed.parts_left() and all(stop.address for stop in STOPS[:-1])
     seed.add_a_part(), seed.add_a_part()
     seed.prepare()  # As after a start that was cut short.
-    toured = Arena.objects.exclude(request_key="beta_carotene")
+    toured = Arena.objects.filter(request_key__in=[one.stem for one in SCRIPTS.glob("*.toml")])
     return toured.filter(mechanism__slug="debate").order_by("pk")
 
 
@@ -56,6 +58,21 @@ def check_one_hypothesis_is_supported_and_one_falsified():
     assert falsified.current.summary == "2% likely, falsified"
     assert "pmid:37458272" in [citation.ref for citation in evidence(amyloid.weighed).uncounted]
     assert [found.own_views for found in (amyloid, *others) if found.own_views] == []
+
+
+def check_four_questions_have_a_full_brief():
+    briefs = [brief_of(AnonymousUser(), questions.hypothesis(one)) for one in questions.SUMMARIES]
+
+    assert [brief.headline for brief in briefs] == [
+        "Supported, 72% likely",
+        "14% likely",
+        "2 syntheses disagree, from 22% to 78% likely",
+        "Supported, 95% likely",
+    ]
+    for brief in briefs:
+        parts = (brief.summary, brief.agreed, brief.disputed, brief.sides[0].count, brief.related)
+        assert all(parts) and brief.experiments, brief.question.statement
+    assert {"debate", "trial", "bounty", "market"} <= {one.work.kind for one in briefs[2].work}
 
 
 def check_both_officers_have_work_waiting():
@@ -88,6 +105,7 @@ def test_the_demo_is_whole_and_each_start_renews_its_deadlines_and_adds_nothing(
     """One test, since playing the demo takes longer than all that is asked of it."""
     check_the_arenas(debates, client)
     check_one_hypothesis_is_supported_and_one_falsified()
+    check_four_questions_have_a_full_brief()
     check_both_officers_have_work_waiting()
     check_a_debate_is_rated_and_a_skill_is_before_its_jury(debates, client)
     check_the_senate_has_an_open_vote_a_decided_hearing_and_an_appeal()

@@ -43,6 +43,7 @@ SPECIAL = {
     "new_artifact": {"kind": "analysis", "request_key": "a"},
     "new_hypothesis": {"statement": "Naps help", "request_key": "a"},
     "hypotheses.create": {"statement": "Naps help"},
+    "experiments.report_with_file": {"finding": "positive", "summary": WHY},
     "interests": {"kind": "other"},
     "seats.disclose": {"conflict_disclosure": WHY},
     "points.reply": {"move": "question", "to": "T1", "text": WHY},

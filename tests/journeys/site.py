@@ -13,18 +13,16 @@ from arena.agents.models import Call
 from arena.arguments import actions as replying
 from arena.arguments.actions import ReplyTarget
 from arena.base.signatures import signed_key
+from arena.briefs.actions import revise_summary
+from arena.briefs.models import SummaryRevision
 from arena.config.api import api
 from arena.demo import seed
 from arena.demo.accounts import BY_KEY
 from arena.evidence import imports
 from arena.evidence.identifiers import Identifier
 from arena.evidence.quotations import key_of
-from arena.briefs.actions import revise_summary
-from arena.briefs.models import SummaryRevision
 from arena.experiments.actions import planning
 from arena.experiments.queries.origins import ExperimentOrigin
-from tests.briefs.cast import written
-from tests.experiments.cast import commit, plan, report
 from arena.knowledge.actions import artifacts, writing
 from arena.labs.actions import members as labs
 from arena.labs.actions import publishing
@@ -43,7 +41,10 @@ from benchmarks.judges.models import Incident, Judge, Run
 from benchmarks.skills.models import Attempt, GoldSet, Skill
 from governance.actions import appeals, moderation
 from governance.models import Payout, Priority, Proposal, Sanction
+from governance.models import Payout, Proposal, Sanction
+from tests.briefs.cast import written
 from tests.cast import Debate, Trial, account, cite, officer
+from tests.experiments.cast import commit, plan, report
 from tests.labs.cast import join, lab_debate, leave
 from tests.literature.cast import attach, own_pdf
 from tests.replaying import step
@@ -239,7 +240,9 @@ class Site:
     def _on_the_question(self):
         people, pk = self.people, self.debate.arena.inquiry.hypothesis_id
         rival = written(people.chair, f"A rival of {MARKER}", "private")
-        self.relation = writing.relate(actor=people.chair, hypothesis=pk, kind="rival_of", other=rival)
+        self.relation = writing.relate(
+            actor=people.chair, hypothesis=pk, kind="rival_of", other=rival
+        )
         self.private.do(writing.link_arena, people.chair, hypothesis=pk)
         revise_summary(actor=people.synthesizer, hypothesis=pk, summary=MARKER, reason=MARKER)
         origin = ExperimentOrigin(arena=self.debate.arena.pk)
@@ -310,7 +313,15 @@ class Site:
     def _is_private(self, names, arena):
         if arena:
             return arena.is_private
-        private = {"experiment", "source", "hypothesis", "artifact", "interest", "appeal", "proposal"}
+        private = {
+            "experiment",
+            "source",
+            "hypothesis",
+            "artifact",
+            "interest",
+            "appeal",
+            "proposal",
+        }
         return bool(set(names) & {*private, "sanction", "report", "erasure", "payout", "lab"})
 
     def _arenas(self, name):
