@@ -41,7 +41,6 @@ from benchmarks.judges.models import Incident, Judge, Run
 from benchmarks.skills.models import Attempt, GoldSet, Skill
 from governance.actions import appeals, moderation
 from governance.models import Payout, Priority, Proposal, Sanction
-from governance.models import Payout, Proposal, Sanction
 from tests.briefs.cast import written
 from tests.cast import Debate, Trial, account, cite, officer
 from tests.experiments.cast import commit, plan, report
