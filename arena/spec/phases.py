@@ -157,8 +157,9 @@ class Phase(Strict):
 
     @property
     def may_be_drafted(self) -> bool:
-        """Whether its form is known before it opens."""
-        waits = self.is_joint or self.is_itemised or any(field.reads() for field in self.fields)
+        """Whether its form, and any result that it is about, are known before it opens."""
+        waits = self.is_joint or self.is_itemised or bool(self.shows)
+        waits = waits or any(field.reads() for field in self.fields)
         return not (waits or self.is_over_offers or any(f.is_timely for f in self.fields))
 
     @property

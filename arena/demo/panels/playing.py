@@ -43,7 +43,8 @@ class Play:
             actor=user("chair"), mechanism=installed.mechanism(slug), proposal=proposal
         )
         accept_all(self.arena)
-        open_arena(actor=user("chair"), arena=self.arena)
+        if not self.arena.terms.is_casual:  # Which opens by itself.
+            open_arena(actor=user("chair"), arena=self.arena)
 
     @property
     def stage(self) -> Stage:

@@ -56,7 +56,8 @@ def _concerns(request: HttpRequest, access: Access, tests: Inquiry | None) -> li
     """The questions that it belongs to, but for those that the page names elsewhere."""
     if tests:
         return []
-    named = subjects.ids_of("hypothesis", (link.ref for link in access.terms.links.values()))
+    refs = [*(link.ref for link in access.terms.links.values()), *access.terms.picked.values()]
+    named = subjects.ids_of("hypothesis", refs)
     linked = relations.questions_of(request.user, access.arena.pk)
     return [found for found in linked if set(named).isdisjoint(found.ids)]
 

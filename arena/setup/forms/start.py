@@ -20,6 +20,8 @@ from arena.spec import Role, Terms
 from arena.web.forms.occupants import occupant, occupant_choices
 
 SPARE_SEATS = 1
+# A casual arena opens as soon as its seats are taken, so a group must be named all at once.
+SPARE_IN_A_GROUP = 6
 
 
 class StartForm(TermsForm):
@@ -99,7 +101,8 @@ class StartForm(TermsForm):
 
     def _add_seats(self, role: Role, choices: list[Any], proposer: User) -> None:
         named = sum(name.startswith(f"seat-{role.key}-") for name in self.linked)
-        seats = min(role.seats.max, max(role.seats.min, named) + SPARE_SEATS)
+        spare = SPARE_IN_A_GROUP if self.procedure.casual and role.judges else SPARE_SEATS
+        seats = min(role.seats.max, max(role.seats.min + spare, named + SPARE_SEATS))
         for number in range(1, seats + 1):
             self.fields[f"seat-{role.key}-{number}"] = forms.ChoiceField(
                 label=f"{role.label} {number}" if seats > 1 else role.label,
