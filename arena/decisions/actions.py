@@ -5,7 +5,6 @@ from datetime import date
 from typing import cast
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from arena.base import clock
 from arena.base.refusals import Invalid, or_not_found
@@ -59,7 +58,7 @@ def take_up(arena: Arena) -> None:
     Decision.objects.create(arena=arena, reviews=named.order_by("pk").last())
 
 
-def set_review_date(arena: Arena) -> None:
+def await_review(arena: Arena) -> None:
     """An outcome that is only counted again keeps a date that has since been moved on."""
     figures = (one for one in arena.outcome_figures() if isinstance(one, RecordedDecision))
     day, decision = (
@@ -68,7 +67,8 @@ def set_review_date(arena: Arena) -> None:
     )
     if day != decision.review_on and not arena.events.filter(kind=Reaffirmed.kind).exists():
         decision.review_on = decision.to_call_on = day
-        decision.save()
+    decision.options = list(arena.terms.picked.values())
+    decision.save()
 
 
 def reaffirm(*, actor: User, arena: Arena, reason: str, review_on: date) -> None:
@@ -106,7 +106,7 @@ def call_if_touched(moved: QuestionMoved) -> None:
 
     if moved.kind in (ReviewCall.Cause.RESULT, ReviewCall.Cause.RETRACTION):
         key = _result_key(moved.experiment) if moved.experiment else moved.key
-        _call_each(reviews.about(same_for_anyone(moved.hypothesis)), moved.kind, key, bears_on)
+        _call_each(reviews.refs_of(same_for_anyone(moved.hypothesis)), moved.kind, key, bears_on)
 
 
 def call_if_reported(experiment: Experiment) -> None:
@@ -116,7 +116,7 @@ def call_if_reported(experiment: Experiment) -> None:
         return option.experiment is not None and option.experiment.id == experiment.pk
 
     key = _result_key(experiment.pk)
-    _call_each(reviews.naming([experiment.ref]), ReviewCall.Cause.RESULT, key, is_it)
+    _call_each([experiment.ref], ReviewCall.Cause.RESULT, key, is_it)
 
 
 def _result_key(experiment: int) -> str:
@@ -124,13 +124,13 @@ def _result_key(experiment: int) -> str:
 
 
 def _call_each(
-    named: QuerySet[Decision],
+    refs: list[str],
     cause: str,
     key: str,
     is_touched: Callable[[options.OptionView, User], bool],
 ) -> None:
     """Each person hears only of news that they may see, about an option that they may see."""
-    for decision in named.filter(pk__in=reviews.standing_decisions()):
+    for decision in reviews.standing_among(refs):
         arena = decision.arena
         people, readers = _watching(arena), cast(list[User], readers_of(arena.terms))
         touched = {

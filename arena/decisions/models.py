@@ -11,6 +11,8 @@ class Decision(models.Model):
     arena = models.OneToOneField(Arena, models.PROTECT, primary_key=True, related_name="+")
     # The earlier decision that this one was started to review, by that one's chair.
     reviews = models.ForeignKey("self", models.PROTECT, null=True, related_name="rounds")
+    # The refs of its options, once it is decided. Unlinking it from a brief does not change them.
+    options = models.JSONField(default=list)
     review_on = models.DateField(null=True)
     # The same day, until the call for its review has gone out.
     to_call_on = models.DateField(null=True, db_index=True)

@@ -39,4 +39,4 @@ def proposed(arena: Arena, fact: facts.Proposed, by: User | None) -> None:
 @reactions.on(facts.Decided)
 def decided(arena: Arena, fact: facts.Decided, by: User | None) -> None:
     if arena.procedure.rule_of(DecisionRule):
-        actions.set_review_date(arena)
+        actions.await_review(arena)

@@ -6,7 +6,6 @@ from django.db import models
 
 from arena.base.append_only import AppendOnly
 from arena.engine import Arena
-from arena.knowledge.models import Hypothesis
 from arena.ledger import books
 from arena.methods.lmsr import Maker
 from arena.people.models import User
@@ -20,7 +19,6 @@ class Market(models.Model):
     # These are set as it opens.
     opened_at = models.DateTimeField(null=True)
     maker = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    hypothesis = models.ForeignKey(Hypothesis, models.PROTECT, null=True, related_name="markets")
     # The debate whose synthesis gave the opening price.
     basis = models.ForeignKey(Arena, models.PROTECT, null=True, related_name="+")
     opening = models.PositiveIntegerField(default=0)

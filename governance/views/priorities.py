@@ -87,6 +87,8 @@ def _bounty_terms(row: Priority, planned: ExperimentView) -> Terms:
         "Run the experiment as it is designed, and report its data, whatever they show. "
         f"A positive result is: {planned.row.positive}"
     )
+    # Ranked by a metric, the prize would go to the most welcome result.
+    settings = {"target": target, "ranked_by": "scorecard", "payout_policy": "winner"}
     filled = ArenaProposal(
         question=planned.row.title,
         audience="public"
@@ -96,7 +98,7 @@ def _bounty_terms(row: Priority, planned: ExperimentView) -> Terms:
         + shorten(planned.row.design, 9000),
         subjects=[planned.row.ref, f"priority:{row.pk}"],
         links={link.key: asked if link.kind == "hypothesis" else none for link in procedure.links},
-        settings={"target": target} if "target" in procedure.settings else {},
+        settings={name: one for name, one in settings.items() if name in procedure.settings},
         stakes=spec.Stakes(payout_tokens=row.budget),
     )
     return drawn_up(mechanism, filled)

@@ -210,7 +210,7 @@ def test_learning_for_the_cost_is_ranked_within_a_currency_and_sealed(people, cl
     ]
     chair = signed_in(people.chair)
     page = words(chair.get(run.url()))
-    assert "3,000 EUR ÷ 20 points = 150 EUR a point." in page and "are not compared" in page
+    assert "EUR 3,000 ÷ 20 points = EUR 150 a point." in page and "are not compared" in page
     assert "Unknown: nobody has said how far its result would move them." in page
     export = chair.get(run.url("export.json")).content.decode()
     assert "Dear" in export and "zzsecret" not in export and "Too late" not in export

@@ -7,6 +7,7 @@ import pytest
 
 from arena.base import periodic_jobs
 from arena.decisions import actions
+from arena.knowledge.actions import writing
 from arena.process.models import Arena
 from arena.reading.waiting import waiting_on
 from tests.cast import cite, refused, words
@@ -79,6 +80,14 @@ def test_a_result_on_an_option_that_was_left_brings_it_back(run, claims, people,
     assert "A result bears on “Beta”." in words(client.get(run.url()))
     [due] = Api(people.outsider).get(f"arenas/{run.arena.pk}/decision")["due_for_review"]
     assert (due["cause"], due["item"]) == ("result", 2) and is_waiting_on(people.chair)
+
+
+def test_unlinking_it_from_a_brief_does_not_stop_its_review(run, claims, people, signed_in):
+    run.do(writing.unlink_arena, people.expert, hypothesis=claims[0])
+    report(people.expert, planned(people.expert, claims[0]))
+
+    assert calls_to(people.chair) == ["A result bears on “Alpha”"]
+    assert "taken on" not in words(signed_in(people.chair).get(f"/hypotheses/{claims[0]}/"))
 
 
 def test_an_experiment_that_is_an_option_calls_once(claims, people):

@@ -124,6 +124,15 @@ def test_its_settlement_returns_to_the_brief_and_its_followers(people, claim, cl
     assert len(heard_by(people.outsider, "A market on this claim settled as yes")) == 1
 
 
+def test_it_follows_a_link_that_is_made_or_undone_later(people, claim, signed_in):
+    market, client = Market(people, question=SAME), signed_in(people.outsider)
+    for change, is_shown in ((writing.link_arena, True), (writing.unlink_arena, False)):
+        market.do(change, people.chair, hypothesis=claim)
+
+        assert ("Priced at 50%" in words(client.get(f"/hypotheses/{claim}/"))) == is_shown
+        assert ("Syntheses of this claim" in words(client.get(market.url()))) == is_shown
+
+
 def test_a_private_market_s_settlement_stays_private(people, claim, clock, signed_in):
     writing.follow(actor=people.outsider, hypothesis=claim)
     link = {"hypothesis": LinkedSubject(ref=f"hypothesis:{claim}")}

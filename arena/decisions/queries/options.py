@@ -8,6 +8,7 @@ from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 
+from arena.base.markdown_plain import plain_words
 from arena.briefs.queries import QuestionBrief, in_short
 from arena.decisions.fields import Criteria, OptionsInHand
 from arena.decisions.rules.ranking import WeightedScores
@@ -43,6 +44,10 @@ class OptionView:
 class OptionBrief:
     option: OptionView
     in_short: QuestionBrief | None
+
+    @property
+    def design(self) -> str:
+        return plain_words(self.option.experiment.row.design) if self.option.experiment else ""
 
 
 def options(viewer: Viewer, terms: Terms) -> list[OptionView]:

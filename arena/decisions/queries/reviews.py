@@ -1,6 +1,6 @@
 """Which decisions are due for review, for one viewer, and what each says of a hypothesis."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -55,16 +55,17 @@ def standing_decisions() -> QuerySet[Decision]:
     return Decision.objects.filter(arena__status=Arena.Status.DECIDED, arena__archived_at=None)
 
 
-def about(hypotheses: list[int] | set[int]) -> QuerySet[Decision]:
-    """Those that name one of these, or an experiment on one. Not all are open to any viewer."""
+def refs_of(hypotheses: Collection[int]) -> list[str]:
+    """Theirs, and those of their experiments. Not all are open to any viewer."""
     planned = Experiment.objects.filter(hypothesis__in=hypotheses).values_list("pk", flat=True)
-    refs = [*(f"hypothesis:{pk}" for pk in hypotheses), *(f"experiment:{pk}" for pk in planned)]
-    return naming(refs)
+    return [*(f"hypothesis:{pk}" for pk in hypotheses), *(f"experiment:{pk}" for pk in planned)]
 
 
-def naming(refs: list[str]) -> QuerySet[Decision]:
-    arenas = ArenaSubject.objects.filter(ref__in=refs).values("arena")
-    return Decision.objects.filter(arena__in=arenas).select_related("arena")
+def standing_among(refs: Collection[str]) -> QuerySet[Decision]:
+    """Those that had one of these as an option."""
+    wanted, every = set(refs), standing_decisions().values_list("pk", "options")
+    named = [pk for pk, own in every if not wanted.isdisjoint(own)]
+    return Decision.objects.filter(pk__in=named).select_related("arena")
 
 
 def later_round(viewer: Viewer, decision: Decision) -> Arena | None:
@@ -122,7 +123,10 @@ def recorded(access: Access) -> RecordedDecision | None:
 
 
 def changes(viewer: Viewer, found: HypothesisView) -> Iterator[QuestionChange]:
-    decided = about(found.ids).filter(arena__in=open_to(viewer), arena__status=Arena.Status.DECIDED)
+    linked = ArenaSubject.objects.filter(ref__in=refs_of(found.ids), arena__in=open_to(viewer))
+    decided = Decision.objects.filter(
+        arena__in=linked.values("arena"), arena__status=Arena.Status.DECIDED
+    )
     for decision in decided.order_by("-pk")[:MOST_ON_A_BRIEF]:
         access = open_arena(viewer, decision.pk)
         figures, at = recorded(access), access.arena.decided_at

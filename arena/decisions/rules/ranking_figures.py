@@ -94,7 +94,7 @@ class LearningForCost(Strict):
 
     @property
     def shown_cost(self) -> str:
-        return f"{_grouped(self.cost)} {self.currency}".strip() if self.cost else ""
+        return f"{self.currency} {_grouped(self.cost)}".strip() if self.cost else ""
 
     @property
     def working(self) -> str:
@@ -108,7 +108,7 @@ class LearningForCost(Strict):
             return f"{moves}. Its cost is unknown."
         if self.per_point is None:
             return f"{moves}, so nothing is learnt for {self.shown_cost}."
-        each = f"{_grouped(self.per_point)} {self.currency}".strip()
+        each = f"{self.currency} {_grouped(self.per_point)}".strip()
         return f"{self.shown_cost} ÷ {self.points} points = {each} a point."
 
 

@@ -23,12 +23,12 @@ from arena.ledger.models import ISSUED, Transfer
 PLAYS = [
     *(delphi.play, grants.play, council.play, joint.jury, joint.collaboration, synthesis.play),
     *(challenges.bounty, challenges.open_bounty, challenges.predictions, challenges.pairwise),
-    *(markets.open_market, markets.settled_market, decision.play),
+    *(markets.open_market, markets.settled_market),
 ]
 
 
 def parts() -> list[Callable[[], None]]:
-    return [_fill_wallets, *(partial(_days_ago, play) for play in PLAYS)]
+    return [_fill_wallets, *(partial(_days_ago, play) for play in PLAYS), decision.play]
 
 
 def _fill_wallets() -> None:

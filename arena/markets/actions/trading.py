@@ -20,7 +20,6 @@ from arena.engine import (
     facts,
     reactions,
     record,
-    subjects,
 )
 from arena.knowledge import news
 from arena.ledger import books
@@ -79,8 +78,6 @@ def open_market(arena: Arena, rule: Settlement) -> None:
     market = Market.objects.get(arena=arena)
     market.opening, synthesis = prices.opening_price(arena)
     market.basis_id = synthesis.arena_id if synthesis else None
-    linked = (link.ref for link in arena.terms.links.values())
-    market.hypothesis_id = next(iter(subjects.ids_of("hypothesis", linked)), None)
     market.maker, market.opened_at = ArenaState(arena).presider, clock.now()
     market.depth = rule.depth * PER_TOKEN
     if market.maker is None:

@@ -7,7 +7,7 @@ on one trial's result, say, may be linked too, but its price is the chance of so
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from arena.engine import Arena, subjects
 from arena.evidence.claims import term
@@ -28,9 +28,9 @@ class MarketLink:
 
 
 def linked_ids(arena: Arena) -> list[int]:
-    """By its terms, or since."""
-    later = ArenaSubject.objects.filter(arena=arena).values_list("ref", flat=True)
-    return subjects.ids_of("hypothesis", {*arena.terms.refs, *later})
+    """By its terms or since, unless it has been unlinked."""
+    refs = ArenaSubject.objects.filter(arena=arena).values_list("ref", flat=True)
+    return subjects.ids_of("hypothesis", refs)
 
 
 def is_very_claim(arena: Arena, found: HypothesisView) -> bool:
@@ -67,7 +67,7 @@ def shared_syntheses(arena: Arena) -> list[Inquiry]:
 def linked_to(hypotheses: Collection[int]) -> QuerySet[Market]:
     """Those that have opened, newest first. Not all are open to any viewer."""
     refs = ArenaSubject.objects.filter(ref__in=[f"hypothesis:{pk}" for pk in hypotheses])
-    linked = Market.objects.filter(Q(hypothesis__in=hypotheses) | Q(pk__in=refs.values("arena")))
+    linked = Market.objects.filter(pk__in=refs.values("arena"))
     return linked.exclude(opened_at=None).select_related("arena").order_by("-pk")
 
 
