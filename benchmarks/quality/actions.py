@@ -1,9 +1,12 @@
 """Calling a debate's assessors, and keeping what they found."""
 
+import logging
+from datetime import timedelta
 from itertools import filterfalse
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q
+from django.utils import timezone
 
 from arena.arguments.queries.rounds import by_round
 from arena.base.digests import digest
@@ -20,39 +23,96 @@ from arena.engine import (
     acting,
     convening,
     installed,
+    ruling_on,
 )
+from arena.people.actions import system_account
 from arena.people.models import User
 from arena.setup.actions.proposing import ArenaProposal, drawn_up
 from benchmarks.quality import access as policy
-from benchmarks.quality.models import Marked, Review
+from benchmarks.quality.models import Marked, Review, WantedReview
 from benchmarks.quality.queries.material import argued
+from benchmarks.quality.queries.remarks import DebateRemark, to_assess
 from benchmarks.quality.queries.scores import marks_in
-from benchmarks.quality.rules import FEWEST_ASSESSORS, DebateQuality
+from benchmarks.quality.rules import FEWEST_ASSESSORS, DebateQuality, RemarkQuality
 
 ASSESSORS = 3
+# Time for a last comment, before the assessors' items are fixed.
+GRACE = timedelta(minutes=5)
+DAYS_TO_FIND_ASSESSORS = 30
+
+logger = logging.getLogger(__name__)
 
 
 def ask_for_review(*, actor: User, arena: Arena) -> Arena:
-    """Whoever asks chooses nothing, and asking again after a refusal draws the same people."""
+    """Whoever asks chooses nothing."""
     with acting(actor, arena) as access:
-        debate = access.arena
-        access.require(policy.why_not_ask(access, policy.standing_review(debate)))
-        turns = list(filterfalse(access.state.is_withheld, argued(debate)))
-        if not turns:
-            raise Refusal("empty", "Nobody argued in it, so there is nothing to assess.")
-        seed = digest([debate.blinding_seed, "assessors", debate.reviews.count()])[:32]
-        assessors = _drawn(debate, seed)[:ASSESSORS]
-        if len(assessors) < FEWEST_ASSESSORS:
-            lacking = count(FEWEST_ASSESSORS - len(assessors), "more person", "more people")
-            raise Refusal("lacks-people", f"It needs {lacking} who can see it, and took no part.")
-        mechanism = installed.with_rule(DebateQuality)
-        terms = drawn_up(mechanism, _proposal(debate, turns))
-        made = convening.convene(mechanism, terms, {_role(terms.procedure): assessors})
-        held = (s.holder for s in access.state.seats if s.role != AUDIENCE and not s.blind)
-        convening.let_in(made, dict.fromkeys(filter(None, held)))
-        keys = [turn.key for turn in turns]
-        Review.objects.create(arena=made, debate=debate, asked_by=actor, turns=keys, seed=seed)
-        return made
+        access.require(policy.why_not_ask(access, policy.standing_review(access.arena)))
+        return _convene(access.arena, actor)
+
+
+def want_review(debate: Arena) -> None:
+    """The caller holds the debate's lock. Drawing is slow, so it is left to the worker.
+
+    The worker goes by the real time, even where a script has set the clock back.
+    """
+    WantedReview.objects.update_or_create(
+        debate=debate, defaults={"due_at": timezone.now() + GRACE}
+    )
+
+
+def call_wanted_reviews() -> None:
+    for wanted in WantedReview.objects.filter(due_at__lte=timezone.now()).select_related("debate"):
+        try:
+            _call(wanted.debate)
+        except Exception:
+            logger.exception("No assessors could be called for debate %s.", wanted.pk)
+
+
+def _call(arena: Arena) -> None:
+    """With too few people free to assess it, it is tried again each day, for a time."""
+    with ruling_on(arena) as debate:
+        wanted = WantedReview.objects.filter(debate=debate, due_at__lte=timezone.now()).first()
+        if wanted is None:
+            return
+        try:
+            is_due = policy.is_finished_debate(debate) and not debate.archived_at
+            if is_due and not policy.standing_review(debate):
+                _convene(debate, system_account())
+        except Refusal as refusal:
+            if refusal.code == "lacks-people" and wanted.attempts < DAYS_TO_FIND_ASSESSORS:
+                wanted.attempts += 1
+                wanted.due_at = timezone.now() + timedelta(days=1)
+                wanted.save()
+                return
+        WantedReview.objects.filter(debate=debate).delete()
+
+
+def _convene(debate: Arena, asked_by: User) -> Arena:
+    state = ArenaState(debate)
+    turns = list(filterfalse(state.is_withheld, argued(debate)))
+    if not turns:
+        raise Refusal("empty", "Nobody argued in it, so there is nothing to assess.")
+    seed = digest([debate.blinding_seed, "assessors", debate.reviews.count()])[:32]
+    assessors = _drawn(debate, seed)[:ASSESSORS]
+    if len(assessors) < FEWEST_ASSESSORS:
+        lacking = count(FEWEST_ASSESSORS - len(assessors), "more person", "more people")
+        raise Refusal("lacks-people", f"It needs {lacking} who can see it, and took no part.")
+    mechanism = installed.with_rule(DebateQuality)
+    remarks = to_assess(debate, seed) if mechanism.procedure.rule_of(RemarkQuality) else []
+    terms = drawn_up(mechanism, _proposal(debate, turns, remarks))
+    made = convening.convene(mechanism, terms, {_role(terms.procedure): assessors})
+    held = (s.holder for s in state.seats if s.role != AUDIENCE and not s.blind)
+    convening.let_in(made, dict.fromkeys(filter(None, held)))
+    Review.objects.create(
+        arena=made,
+        debate=debate,
+        asked_by=asked_by,
+        turns=[turn.key for turn in turns],
+        remarks=[remark.key for remark in remarks],
+        seed=seed,
+    )
+    WantedReview.objects.filter(debate=debate).delete()
+    return made
 
 
 def replace_assessor(review: Review, arena: Arena) -> None:
@@ -92,13 +152,15 @@ def _role(procedure: Procedure) -> str:
 
 
 def _drawn(debate: Arena, seed: str) -> list[User]:
-    """Answering a poll, asking a question or signalling during it is taking part."""
+    """Answering a poll, signalling or saying anything that is to be assessed is taking part."""
     seats = [seat for seat in ArenaState(debate).seats if seat.role != AUDIENCE]
-    commented = debate.comments.filter(at__lte=debate.decided_at).values("author")
+    commented = debate.comments.values("author")
     spoke = User.objects.filter(
         Q(pk__in=commented) | Q(pk__in=debate.contributions.values("author"))
     )
-    earlier = Seat.objects.filter(arena__review__debate=debate).exclude(role=AUDIENCE)
+    # Whoever has assessed it before comes last, and so does anyone with an assessment to do.
+    busy = Q(arena__review__isnull=False, arena__status=Arena.Status.RUNNING, has_spoken=False)
+    earlier = Seat.objects.filter(Q(arena__review__debate=debate) | busy).exclude(role=AUDIENCE)
     return convening.drawn(
         debate,
         seed,
@@ -111,7 +173,9 @@ def _drawn(debate: Arena, seed: str) -> list[User]:
     )
 
 
-def _proposal(debate: Arena, turns: list[Contribution]) -> ArenaProposal:
+def _proposal(
+    debate: Arena, turns: list[Contribution], remarks: list[DebateRemark]
+) -> ArenaProposal:
     """It names the debate by number, since it is not closed to those who are recused there."""
     procedure, word = debate.procedure, debate.procedure.words.round.capitalize()
     rounds = dict.fromkeys(turn.stage.round for turn in turns)
@@ -126,6 +190,7 @@ def _proposal(debate: Arena, turns: list[Contribution]) -> ArenaProposal:
             for number in rounds
         ),
         ("How minds moved", {"polls": "from the first poll to the last"}),
+        *((remark.title, {"remark": "on its own"}) for remark in remarks),
     ]
     return ArenaProposal(
         question=f"How well was debate {debate.pk} argued?",

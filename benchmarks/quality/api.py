@@ -20,6 +20,15 @@ class PartOut(Schema):
     label: str
     percent: str | None = Field(description="Null where it is left out of the mean.")
     working: str
+    only_lowers: bool = Field(description="It is not in the mean, and multiplies it.")
+
+
+class RemarkScoreOut(Schema):
+    title: str = Field(validation_alias="said.title")
+    address: str = Field(validation_alias="said.address")
+    score: str
+    working: str
+    parts: list[PartOut]
 
 
 class SequelOut(Schema):
@@ -36,6 +45,7 @@ class QualityOut(Schema):
     parts: list[PartOut]
     sequels: list[SequelOut]
     provisional_until: datetime | None
+    remarks: list[RemarkScoreOut] = Field(description="Its points and comments, the best first.")
 
 
 class AssessedOut(Schema):

@@ -5,8 +5,11 @@ from typing import Any
 
 from arena.base import clock
 from arena.demo.accounts import user
-from arena.engine import Arena, answering
+from arena.engine import Access, Arena, answering
 from benchmarks.quality import actions
+from benchmarks.quality.access import standing_review
+from benchmarks.quality.models import WantedReview
+from benchmarks.quality.queries.remarks import DebateRemark, remarks_in
 
 # By the turn's title.
 STRENGTHS = {
@@ -24,16 +27,29 @@ STRENGTHS = {
 
 
 def after() -> None:
+    """The demo's other finished debates are left unrated, for a visitor to ask about."""
+    WantedReview.objects.all().delete()
+    debate = Arena.objects.get(request_key="1_amyloid")
     with clock.set_to(clock.now() - timedelta(minutes=20)):
-        debate = Arena.objects.get(request_key="1_amyloid")
-        review = actions.ask_for_review(actor=user("spectator"), arena=debate)
-        for number, seat in enumerate(review.seats.filter(turns__isnull=False).distinct()):
+        if not standing_review(debate):  # The worker has been first, if the demo was interrupted.
+            actions.ask_for_review(actor=user("spectator"), arena=debate)
+        review = debate.reviews.get()
+        said, arena = remarks_in(Access(user("spectator"), debate)), review.arena
+        for number, seat in enumerate(arena.seats.filter(turns__isnull=False).distinct()):
             assert seat.holder is not None
             given: dict[int | None, Any] = {
-                item: _marks(title, review.terms.details_of(item), number)
-                for item, title in review.terms.numbered_items.items()
+                item: _sway(said[key], number)
+                if (key := review.remarks_by_item.get(item))
+                else _marks(title, arena.terms.details_of(item), number)
+                for item, title in arena.terms.numbered_items.items()
             }
-            answering.submit(actor=seat.holder, arena=review, phase="marks", given=given)
+            answering.submit(actor=seat.holder, arena=arena, phase="marks", given=given)
+
+
+def _sway(remark: DebateRemark, assessor: int) -> dict[str, Any]:
+    """The scripted assessors go by how it was answered, and the second is harder to please."""
+    level = {"conceded": 2, "standing": 2, "contested": 1}.get(remark.standing, 0)
+    return {"sway": ("nothing", "sharpened", "moved")[max(level - (assessor == 1), 0)]}
 
 
 def _marks(title: str, details: dict[str, Any], assessor: int) -> dict[str, Any]:

@@ -44,3 +44,19 @@ class TurnMarks(MarksField):
 
     def widget(self, form: FormData, name: str, context: FieldContext) -> Any:
         return {**super().widget(form, name, context), "turn": context.now.get(context.item)}
+
+
+@spec.FIELD_TYPES.add
+class SwayField(spec.Choice):
+    """From least to most, under the words of the point or comment that is being marked.
+
+    Those come with the turns, from its phase's `turn_marks`.
+    """
+
+    type: str = "sway"
+
+    asked_with = "quality/sway_input.html"
+
+    def widget(self, form: FormData, name: str, context: FieldContext) -> Any:
+        options = super().widget(form, name, context)
+        return {"options": options, "remark": (context.now or {}).get(context.item)}

@@ -13,8 +13,23 @@ class Review(OldestFirst):
     asked_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     # The keys of the debate's contributions, in the order of its first items.
     turns = models.JSONField()
+    # The labels of its points and replies, and the keys of its comments, which are its last items.
+    remarks = models.JSONField(default=list)
     seed = models.CharField(max_length=32)
     is_rated = models.BooleanField(default=False)
+
+    @property
+    def remarks_by_item(self) -> dict[int, str]:
+        first = len(self.arena.terms.items) - len(self.remarks) + 1
+        return dict(enumerate(self.remarks, first))
+
+
+class WantedReview(models.Model):
+    """A public debate has ended, and its assessors have yet to be drawn."""
+
+    debate = models.OneToOneField(Arena, models.PROTECT, primary_key=True, related_name="+")
+    due_at = models.DateTimeField(db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
 
 
 class Marked(models.Model):

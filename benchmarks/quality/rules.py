@@ -1,6 +1,6 @@
 """What the assessors of a debate found, together."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
@@ -175,6 +175,60 @@ class DebateQuality(Rule):
             failings=marks(self.failings),
             possible=len(tally.options(self.strengths)),
             objection=commonest if 2 * len(against) > len(findings) else "",
+        )
+
+
+class MarkedRemark(Strict):
+    item: int
+    title: str
+    # Each option that anyone chose, with how many did.
+    votes: tuple[tuple[str, int], ...]
+    # From 0 to 1: the mean of the options' places, from the first to the last.
+    sway: str
+    objection: str = ""
+
+    @property
+    def in_words(self) -> str:
+        return "; ".join(f"{label.lower()}: {many}" for label, many in self.votes)
+
+
+class RemarkFigures(QualityFigures):
+    remarks: tuple[MarkedRemark, ...] = ()
+
+    @property
+    def working(self) -> list[str]:
+        return [*super().working, *(f"{one.title}: {one.in_words}." for one in self.remarks)]
+
+
+@spec.RULES.add
+class RemarkQuality(DebateQuality):
+    """It also marks points, replies and comments, one by one."""
+
+    version: int = 2
+    sway: Place
+    objection: Place
+
+    figures = RemarkFigures
+    reads = DebateQuality.reads | {"sway": "sway", "objection": "choice"}
+    in_words = f"{DebateQuality.in_words} A point or comment gets the mean of what they say it did."
+
+    def compute(self, tally: Tally) -> RemarkFigures:
+        figures = super().compute(tally)
+        given = Counter(answer.item or 0 for answer, _ in tally.given(self.sway))
+        marked = sorted(item for item, many in given.items() if many >= FEWEST_ASSESSORS)
+        remarks = tuple(self._remark(tally, item) for item in marked if figures.is_rated)
+        return RemarkFigures(**dict(figures), remarks=remarks)
+
+    def _remark(self, tally: Tally, item: int) -> MarkedRemark:
+        chosen, order = tally.values(self.sway, item), list(tally.options(self.sway))
+        against = tally.values(self.objection, item)
+        commonest, _ = max(tally.counts(self.objection, against), key=lambda pair: pair[1])
+        return MarkedRemark(
+            item=item,
+            title=tally.items[item],
+            votes=_counted(tally, self.sway, chosen),
+            sway=str(mean(Fraction(order.index(key), len(order) - 1) for key in chosen)),
+            objection=commonest if 2 * len(against) > len(chosen) else "",
         )
 
 

@@ -35,8 +35,9 @@ def ask(request: HttpRequest, arena: int) -> HttpResponse:
     return step(
         request,
         "Ask for an assessment",
-        f"Up to {actions.ASSESSORS} people who took no part are drawn by lot, and mark each turn. "
-        "The score is then shown with the debate, and on its speakers’ profiles, for good.",
+        f"Up to {actions.ASSESSORS} people who took no part are drawn by lot, and mark each turn, "
+        "point and comment. The score is then shown with the debate, "
+        "and on its speakers’ profiles, for good.",
         Form(sent(request)),
         lambda: actions.ask_for_review(actor=member(request.user), arena=access.arena),
         access.arena,

@@ -120,7 +120,7 @@ def test_assessors_rate_a_debate_on_their_phones(site, visit):
         submit(page, form)
 
     theorist.goto(f"{site.url}/arenas/1/")
-    theorist.get_by_text("The working: (12.5 + 100) ÷ 2 = 56").click()
+    theorist.get_by_text("The working: (12.5 + 0) ÷ 2 × 100% = 6").click()
     expect(theorist.locator("#quality")).to_contain_text("Cycle 1 Narrowing the cruxes")
     theorist.get_by_role("link", name="People").click()
     theorist.get_by_role("main").get_by_role("link", name="Test Theorist").click()

@@ -1,7 +1,6 @@
 import pytest
 from django.contrib.auth.models import AnonymousUser
 
-from arena.knowledge.actions import artifacts
 from arena.people.actions import declare_interest, issue_token
 from arena.process.actions import comments, remedies
 from arena.process.actions.acting import ruling_on
@@ -91,11 +90,11 @@ def test_a_debate_is_unrated_until_assessed_and_then_shows_its_score_and_working
     assert review.parts == {
         "Argument": "52.8",
         "Conviction shift": "36",
-        "Follow-through": None,
+        "Follow-through": "0",
         "Surviving moderation": "75",
     }
     page = words(client.get(over.url()))
-    assert "55 of 100" in page and "(52.8 + 36 + 75) ÷ 3 = 55" in page
+    assert "22 of 100" in page and "(52.8 + 36 + 0) ÷ 3 × 75% = 22" in page
     assert "Cycle 1: Skeptic Restatement 28 of 100" in page
     assert "Cycle 1 Narrowing the cruxes narrowing the cruxes: 2, multiplying the cruxes: 1" in page
     assert not any(one.name in words(client.get(review.url())) for one in review.assessors)
@@ -127,30 +126,6 @@ def test_a_private_debate_is_not_opened_to_assessors(people, clock):
         debate.do(actions.ask_for_review, people.outsider)
 
 
-def test_follow_through_counts_kinds_of_thing_that_all_can_see_within_30_days(over, people, clock):
-    review = Assessment.of(over).mark_all()
-    hypothesis = f"hypothesis:{over.arena.inquiry.hypothesis_id}"
-
-    def link(kind, relation, audience="members"):
-        content = artifacts.Content(f"A {kind}", "Text.", audience)
-        made = artifacts.create(actor=people.expert, kind=kind, content=content)
-        artifacts.link(actor=people.expert, artifact=made.pk, relation=relation, to=hypothesis)
-
-    link("claim", "supports", "private")
-    assert review.parts["Follow-through"] is None
-    link("dataset", "supports")
-    link("analysis", "contradicts")
-    assert review.parts["Follow-through"] is None and review.quality.provisional_until
-    clock.forward(days=29)
-    link("protocol", "tests")
-    clock.forward(days=2)
-    link("claim", "supports")
-    assert review.parts["Follow-through"] == "100" and not review.quality.provisional_until
-    assert [one.kind for one in review.quality.sequels] == ["An evidence link"] * 2 + [
-        "An experiment"
-    ]
-
-
 def test_nothing_in_30_days_is_zero_and_comments_count_for_nothing(over, people, clock):
     review = Assessment.of(over).mark_all()
     clock.forward(days=1)
@@ -162,18 +137,6 @@ def test_nothing_in_30_days_is_zero_and_comments_count_for_nothing(over, people,
         "Follow-through": "0",
         "Surviving moderation": "100",
     }
-
-
-def test_one_kind_of_sequel_counts_for_half_once_the_30_days_are_up(over, people, clock):
-    review, said = (
-        Assessment.of(over).mark_all(),
-        over.arena.contributions.get(stage__phase="expert"),
-    )
-    before = review.quality.score
-    over.do(comments.correct, people.expert, contribution=said.key, text="I meant 2019.")
-    assert review.quality.score == before
-    clock.forward(days=30)
-    assert review.parts["Follow-through"] == "50"
 
 
 def test_a_debate_is_unrated_again_if_one_who_marked_it_is_recused(over):
@@ -241,6 +204,6 @@ def test_the_api_asks_and_gives_the_score(over, people, client):
     with refused("invalid", "of any of citations"):
         review.mark(review.assessors[0], expert={"strengths": ["charm"]})
     review.mark_all()
-    assert client.get(path, **asking).json()["working"] == "(50 + 20 + 100) ÷ 3 = 57"
+    assert client.get(path, **asking).json()["working"] == "(50 + 20 + 0) ÷ 3 × 100% = 23"
     assert client.get(f"/api/v1/people/{people.expert.pk}/quality", **asking).json()["n"] == 1
     assert client.get(path).status_code == 404

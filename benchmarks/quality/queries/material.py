@@ -9,6 +9,7 @@ from arena.methods.averages import mean
 from arena.reading.cards import contribution_card
 from arena.reading.history import ArenaHistory
 from benchmarks.quality.models import Review
+from benchmarks.quality.queries.remarks import DebateRemark, remarks_in
 
 
 def argued(debate: Arena) -> list[Contribution]:
@@ -19,21 +20,23 @@ def argued(debate: Arena) -> list[Contribution]:
     ]
 
 
-def turns_to_read(access: Access, phase: Phase) -> dict[int, list[spec.ShownValue]]:
-    """By item, without their authors."""
+def to_read(access: Access, phase: Phase) -> dict[int, list[spec.ShownValue] | DebateRemark]:
+    """The turns and remarks, by item, without their authors."""
     review = Review.objects.filter(arena=access.arena).select_related("debate").first()
     if review is None or access.person is None:
         return {}
     reader = Access(access.person, review.debate, ArenaHistory(review.debate))
-    turns = (
-        review.debate.contributions.standing().filter(key__in=review.turns)
-        if reader.visibility.sees_arena
-        else []
-    )
+    if not reader.visibility.sees_arena:
+        return {}
+    turns = review.debate.contributions.standing().filter(key__in=review.turns)
+    said = remarks_in(reader) if review.remarks else {}
     return {
-        review.turns.index(turn.key) + 1: contribution_card(reader, turn).parts
-        for turn in turns
-        if reader.visibility.sees_content(turn)
+        **{
+            review.turns.index(turn.key) + 1: contribution_card(reader, turn).parts
+            for turn in turns
+            if reader.visibility.sees_content(turn)
+        },
+        **{item: said[key] for item, key in review.remarks_by_item.items() if key in said},
     }
 
 
