@@ -189,15 +189,15 @@ class MarkedRemark(Strict):
 
     @property
     def in_words(self) -> str:
-        return "; ".join(f"{label.lower()}: {many}" for label, many in self.votes)
+        return ", ".join(f"{many} said “{label.lower()}”" for label, many in self.votes)
 
 
 class RemarkFigures(QualityFigures):
-    remarks: tuple[MarkedRemark, ...] = ()
+    singly: tuple[MarkedRemark, ...] = ()
 
     @property
     def working(self) -> list[str]:
-        return [*super().working, *(f"{one.title}: {one.in_words}." for one in self.remarks)]
+        return [*super().working, *(f"{one.title}: {one.in_words}." for one in self.singly)]
 
 
 @spec.RULES.add
@@ -217,7 +217,7 @@ class RemarkQuality(DebateQuality):
         given = Counter(answer.item or 0 for answer, _ in tally.given(self.sway))
         marked = sorted(item for item, many in given.items() if many >= FEWEST_ASSESSORS)
         remarks = tuple(self._remark(tally, item) for item in marked if figures.is_rated)
-        return RemarkFigures(**dict(figures), remarks=remarks)
+        return RemarkFigures(**dict(figures), singly=remarks)
 
     def _remark(self, tally: Tally, item: int) -> MarkedRemark:
         chosen, order = tally.values(self.sway, item), list(tally.options(self.sway))

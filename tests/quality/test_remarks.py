@@ -90,4 +90,4 @@ def test_an_assessment_under_the_first_version_still_gives_its_marks(argued, mon
     review = Assessment.of(argued).mark_all()
 
     assert (review.parts["Argument"], review.quality.remarks) == ("50", [])
-    assert "remarks" not in review.figures("quality") and findings() == []
+    assert "singly" not in review.figures("quality") and findings() == []

@@ -142,7 +142,7 @@ def _remarks(
     access: Access, review: Review, marks: QualityFigures, found: list[Sequel]
 ) -> list[RemarkScore]:
     """The best first. One that has since been withheld or erased is left out."""
-    if not (isinstance(marks, RemarkFigures) and marks.remarks):
+    if not (isinstance(marks, RemarkFigures) and marks.singly):
         return []
     said, keys = remarks_in(access), review.remarks_by_item
     report = crux_report(access) if found else None
@@ -154,11 +154,13 @@ def _remarks(
         followed = f"“{shorten(first.title)}” took it up." if first else "Nothing has taken it up."
         stands = Fraction(not marked.objection)
         parts = [
-            ScorePart("Conviction shift", Fraction(marked.sway), f"Assessors: {marked.in_words}."),
+            ScorePart(
+                "Conviction shift", Fraction(marked.sway), f"Of the assessors, {marked.in_words}."
+            ),
             ScorePart("Follow-through", Fraction(first is not None), followed),
             ScorePart("Surviving moderation", stands, "", only_lowers=True),
         ]
         return RemarkScore(remark, parts, marked.objection)
 
-    scored = (score(one, said[keys[one.item]]) for one in marks.remarks if keys[one.item] in said)
+    scored = (score(one, said[keys[one.item]]) for one in marks.singly if keys[one.item] in said)
     return sorted(scored, key=lambda one: -(one.value or 0))
