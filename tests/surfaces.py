@@ -51,6 +51,7 @@ def paths(arena, contributions, people, **known):
         "hypothesis": [arena.inquiry.hypothesis_id if arena.procedure.hypothesis else 1],
         **{name: [1] for name in ("artifact", "experiment", "result", "relation", "revision")},
         "priority": [1],
+        "merge": [1],
         "lab": [arena.lab_id or 1],
         "entry": arena.items.exclude(contribution=None).values_list("number", flat=True)[:1] or [1],
         **{name: [1] for name in ("run", "judge", "incident", "skill", "gold", "task")},

@@ -18,7 +18,7 @@ from arena.briefs import actions
 from arena.briefs.queries import brief_of, summaries
 from arena.engine import Arena
 from arena.evidence.source_cache import flagged_for
-from arena.knowledge import diagrams
+from arena.knowledge import diagrams, pathways
 from arena.knowledge.access import why_not_withhold
 from arena.knowledge.actions.hypotheses import why_not_promote
 from arena.knowledge.actions.writing import why_not_reword
@@ -45,7 +45,7 @@ def page(request: HttpRequest, hypothesis: int) -> HttpResponse:
         "columns": SIDES.values(),
         "history": diagrams.history(found.findings),
         "claims": brief.claims,
-        "pathways": diagrams.pathways(brief.claims),
+        "pathways": pathways.pathways(brief.claims),
         "links": artifacts.linked_to(viewer, found.ids),
         "basis": basis and basis.arena_id,
         "first_debate": _first_debate(found),

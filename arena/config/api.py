@@ -33,6 +33,7 @@ ROUTERS = [
     "arena.knowledge.api.library",
     "arena.knowledge.api.hypotheses",
     "arena.knowledge.api.writing",
+    "arena.knowledge.api.graph",
     "arena.knowledge.api.artifacts",
     "arena.briefs.api",
     "arena.decisions.api",

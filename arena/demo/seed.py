@@ -10,7 +10,7 @@ from django.core.cache import cache
 from django.db import transaction
 from django.db.models import QuerySet
 
-from arena.demo import agents, knowledge, lab, panels, paper, questions, scripted
+from arena.demo import agents, graph, knowledge, lab, panels, paper, questions, scripted
 from arena.demo.accounts import BY_KEY, user
 from arena.engine import Arena, Office, chairing
 from arena.officers.actions.offices import appoint
@@ -37,7 +37,7 @@ def begin() -> None:
             extension.before()
     scripted.play_those_not_yet_played()
     if fresh:
-        for extension in (knowledge, *extensions):
+        for extension in (knowledge, graph, *extensions):
             extension.after()
         cache.set(PARTS_LEFT, len(_parts()), timeout=None)
     _renew(Arena.objects.all())

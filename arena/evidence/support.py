@@ -25,7 +25,7 @@ def support_of(citations: Iterable[Citation]) -> Support:
     if not counted:
         return Support("nothing that stands" if cited else "", ())
     own_data = [one for one in counted if one.design not in (*POOLED, "review")]
-    shared = Counter(number for one in own_data for number in _trials(one))
+    shared = Counter(number for one in own_data for number in trials_of(one))
     cautions = {
         "one study": len(counted) == len(own_data) == 1,
         "only preprints": all(one.work.is_preprint for one in counted),
@@ -44,7 +44,7 @@ def support_of(citations: Iterable[Citation]) -> Support:
     )
 
 
-def _trials(citation: Citation) -> set[str]:
+def trials_of(citation: Citation) -> set[str]:
     """The trial's own registration can be cited too."""
     return {*citation.work.trials, *filter(None, [citation.work.value_of("nct")])}
 

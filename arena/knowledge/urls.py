@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from arena.knowledge.views import arenas, artifacts, hypotheses, library, writing
+from arena.knowledge.views import arenas, artifacts, graph, hypotheses, library, writing
 
 in_the_library = [
     path("add/", library.add, name="add_source"),
@@ -13,8 +13,10 @@ in_the_library = [
 of_hypotheses = [
     path("", hypotheses.listing, name="hypotheses"),
     path("compare/", hypotheses.compare, name="compare"),
-    path("graph/", hypotheses.whole_graph, name="graph"),
-    path("graph.csv", hypotheses.graph_table, name="graph_table"),
+    path("graph/", graph.whole, name="graph"),
+    path("graph/merge/", graph.merge, name="merge_names"),
+    path("graph/merges/<int:merge>/undo/", graph.undo, name="unmerge_names"),
+    path("graph.csv", graph.table, name="graph_table"),
     path("new/", writing.write_down, name="new_hypothesis"),
     path("suggest/", writing.suggest, name="suggest_hypotheses"),
     path("<int:hypothesis>/edit/", writing.reword, name="reword_hypothesis"),
@@ -24,7 +26,7 @@ of_hypotheses = [
     path("<int:hypothesis>/undo/<int:relation>/", writing.undo, name="undo_relation"),
     path("<int:hypothesis>/follow/", writing.follow, name="follow_hypothesis"),
     path("<int:hypothesis>/promote/", hypotheses.promote, name="promote"),
-    path("<int:hypothesis>/graph.csv", hypotheses.graph_table, name="graph_table"),
+    path("<int:hypothesis>/graph.csv", graph.table, name="graph_table"),
 ]
 
 of_artifacts = [

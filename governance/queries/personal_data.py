@@ -12,7 +12,13 @@ from arena.briefs.models import SummaryRevision
 from arena.engine import Comment, Contribution, Seat, models
 from arena.evidence.models import TextAsk
 from arena.experiments.models import Experiment, ExperimentResult, LaterBelief
-from arena.knowledge.models import ArtifactVersion, Hypothesis, HypothesisRelation, Replication
+from arena.knowledge.models import (
+    ArtifactVersion,
+    Hypothesis,
+    HypothesisRelation,
+    NameMerge,
+    Replication,
+)
 from arena.ledger import books
 from arena.ledger.models import Entry
 from arena.literature.models import AttachedPaper, OutsideSearch
@@ -130,6 +136,10 @@ def personal_data(person: User) -> dict[str, Any]:
             "verdict",
             "text",
             "at",
+        ),
+        "names_merged": rows(NameMerge.objects.filter(kin("by", person)), "at", "reason"),
+        "name_merges_undone": rows(
+            NameMerge.objects.filter(kin("undone_by", person)), "undone_at", "why_undone"
         ),
         "drafts": rows(
             models.Draft.objects.filter(kin("author", person)), "arena", "phase", "form"

@@ -26,7 +26,7 @@ NOT_ON_INPUT = """
     arena.browse.views arena.catalogue.fields.linting arena.challenges.scoring
     arena.evidence.claims arena.evidence.lookups arena.evidence.services.calling.LONGEST_WAIT
     arena.evidence.services.pacing arena.literature.queries.finding
-    arena.knowledge.diagrams arena.knowledge.forms arena.knowledge.views arena.markets.actions
+    arena.knowledge.pathways arena.knowledge.forms arena.knowledge.views arena.markets.actions
     arena.markets.charts arena.markets.views arena.methods arena.panels.views
     arena.people.views.fresh_links arena.process.actions.items arena.process.queries.claims
     arena.process.queries.editions arena.reading.overview arena.setup.views arena.spec.comparing

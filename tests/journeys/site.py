@@ -24,6 +24,7 @@ from arena.evidence.quotations import key_of
 from arena.experiments.actions import planning
 from arena.experiments.queries.origins import ExperimentOrigin
 from arena.knowledge.actions import artifacts, writing
+from arena.knowledge.models import NameMerge
 from arena.labs.actions import members as labs
 from arena.labs.actions import publishing
 from arena.literature.models import OutsideSearch
@@ -367,6 +368,7 @@ class Site:
             "stage": lambda: stage.number,
             "phase": lambda: stage.phase,
             "item": lambda: 1,
+            "merge": lambda: NameMerge.objects.get().pk,
             "lab": lambda: self.lab.pk,
             "label": lambda: "T1" if name == "point" else "T1.1",
             "crux": lambda: "C1",

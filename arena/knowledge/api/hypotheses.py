@@ -1,4 +1,4 @@
-"""Hypotheses, and the causal graph."""
+"""Hypotheses."""
 
 from datetime import datetime
 from typing import Any
@@ -11,7 +11,7 @@ from arena.knowledge.actions import hypotheses as actions
 from arena.knowledge.actions import writing
 from arena.knowledge.api.artifacts import AUDIENCES
 from arena.knowledge.models import Inquiry
-from arena.knowledge.queries import artifacts, graph, hypotheses, library
+from arena.knowledge.queries import artifacts, hypotheses, library
 from arena.knowledge.queries.evidence import evidence
 from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, viewer
@@ -57,24 +57,6 @@ class WholeOut(HypothesisOut):
     earlier_open_points: dict[int, dict[str, list[str]]] = Field(description="By arena.")
     artifacts: list[str]
     notices: list[str]
-
-
-class EdgeOut(Schema):
-    cause: str
-    relation: str
-    effect: str
-    verb: str = Field(description="As it was typed, with any negation and hedge.")
-    hedged: bool
-    doubts: list[str] = Field(description="`contested`, `hypothesis falsified`, `no source`.")
-    contested: bool
-    hypothesis: int
-    arena: int
-    turn: str
-    refs: list[str]
-
-    @staticmethod
-    def resolve_refs(claim: graph.ClaimedEdge) -> list[str]:
-        return [cited.ref for cited in claim.evidence]
 
 
 def hypothesis_out(found: HypothesisView) -> HypothesisOut:
@@ -163,11 +145,3 @@ def promote(request: HttpRequest, hypothesis: int) -> HypothesisOut:
     """Run the gates of its next tier. A refusal says what is missing."""
     actions.promote(actor=actor(request), hypothesis=hypothesis)
     return hypothesis_out(hypotheses.standing(actor(request), hypothesis))
-
-
-@operation("GET /graph", "graph.edges", Scope.READ, Page[EdgeOut])
-def edges(
-    request: HttpRequest, paging: Query[Paging], q: str = "", hypothesis: int | None = None
-) -> Any:
-    """The confirmed causal claims, of one hypothesis or of all."""
-    return paging.of(graph.edges(viewer(request), hypothesis, q))

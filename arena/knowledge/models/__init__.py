@@ -6,6 +6,7 @@ from arena.knowledge.models.artifacts import (
     Replication,
 )
 from arena.knowledge.models.hypotheses import Edge, FindingBasis, Hypothesis, Inquiry, Step, Tier
+from arena.knowledge.models.names import NameMerge
 from arena.knowledge.models.relations import ArenaSubject, Follower, HypothesisRelation
 from arena.knowledge.models.sharing import Shared
 from arena.knowledge.models.sources import Alert, Cited

@@ -54,7 +54,7 @@ def evidence(inquiries: Iterable[Inquiry]) -> Evidence:
     weighed = [row for row in admitted if row.stance in STANCES or NOT_A_TEST in row.verdicts]
     source_cache = SourceCache(*sorted({row.arena_id for row in rows}))
     counted, uncounted = [], []
-    for paper in _papers(with_entries((row.citation for row in weighed), source_cache)):
+    for paper in papers_in(with_entries((row.citation for row in weighed), source_cache)):
         standing = [citation for citation in paper if citation.counts]
         if standing and not any(citation.is_withdrawn for citation in paper):
             counted.append(_agreed(standing))
@@ -65,7 +65,7 @@ def evidence(inquiries: Iterable[Inquiry]) -> Evidence:
     return Evidence(sides, uncounted, {row.ref: row for row in reversed(weighed)})
 
 
-def _papers(citations: list[Citation]) -> list[list[Citation]]:
+def papers_in(citations: list[Citation]) -> list[list[Citation]]:
     """Until a look-up joins a PMID with its DOI, their title does."""
     papers: list[list[Citation]] = []
     by_title: dict[str, list[Citation]] = {}

@@ -3,16 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 
 from arena.base import fulltext, tables
 from arena.evidence.citations import Citation, with_entries
-from arena.evidence.claims import NO_EFFECT
+from arena.evidence.claims import NO_EFFECT, term
 from arena.evidence.source_cache import SourceCache
-from arena.knowledge.access import open_to
 from arena.knowledge.models import Cited, Edge
 from arena.knowledge.queries.hypotheses import same_as, standings
+from arena.knowledge.queries.names import Synonyms, merges, visible_edges
+from arena.knowledge.queries.strength import EdgeStrength
 from arena.people.access import Viewer
 
 # Which ways each relation lets the effect go.
@@ -26,7 +29,9 @@ DIRECTIONS = {
 COLUMNS = [
     *("cause", "relation", "effect", "contested", "hypothesis", "arena", "turn"),
     *("evidence", "retracted_evidence", "argument", "verb", "hedged", "doubts"),
+    *("cause_node", "effect_node", "strength", "rests_on"),
 ]
+NO_SOURCE = "no source"
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,13 @@ class ClaimedEdge:
     hedged: bool
     # Its hypothesis is, for this viewer.
     falsified: bool
+    # What its ends are drawn as, once names are merged.
+    cause_node: str
+    effect_node: str
+
+    @cached_property
+    def strength(self) -> EdgeStrength:
+        return EdgeStrength.of(self.evidence, allows_no_effect=0 in DIRECTIONS[self.relation])
 
     @property
     def doubts(self) -> list[str]:
@@ -52,7 +64,7 @@ class ClaimedEdge:
         held = {
             "contested": self.contested,
             "hypothesis falsified": self.falsified,
-            "no source": unsourced,
+            NO_SOURCE: unsourced,
         }
         return [doubt for doubt, holds in held.items() if holds]
 
@@ -66,32 +78,35 @@ class ClaimedEdge:
 
 
 def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> list[ClaimedEdge]:
-    visible = Edge.objects.filter(inquiry__arena__in=open_to(viewer))
-    same = same_as(viewer, hypothesis) if hypothesis else []
-    wanted = Edge.objects.filter(**({"inquiry__hypothesis__in": same} if hypothesis else {}))
+    """Others between the same two things are read too, since they may contest these."""
+    same = same_as(viewer, hypothesis) if hypothesis else None
+    visible, synonyms = visible_edges(viewer), Synonyms(merges(viewer))
+    wanted = visible if same is None else visible.filter(inquiry__hypothesis__in=same)
     if words.strip():
-        wanted = wanted.filter(pk__in=fulltext.among(visible, words, "cause", "effect"))
-    rows = list(
-        visible.filter(ends__in=wanted.values("ends")).annotate(
-            hypothesis=F("inquiry__hypothesis"), arena=F("inquiry__arena")
-        )
-    )
+        wanted = wanted.filter(_mentioning(visible, words, synonyms))
+    if wanted is not visible:
+        pairs = (ends.split("\n") for ends in set(wanted.values_list("ends", flat=True)))
+        alike = (product(*map(synonyms.alike, pair)) for pair in pairs)
+        visible = visible.filter(ends__in={"\n".join(pair) for some in alike for pair in some})
+    rows = list(visible.annotate(hypothesis=F("inquiry__hypothesis"), arena=F("inquiry__arena")))
+    nodes = {edge.pk: synonyms.ends(edge) for edge in rows}
+    joins = {pk: tuple(map(term, ends)) for pk, ends in nodes.items()}
     directions, source_cache = defaultdict(set), SourceCache()
     for edge in rows:
         if not edge.claim.is_hedged:
-            directions[edge.ends].add(DIRECTIONS[edge.relation])
+            directions[joins[edge.pk]].add(DIRECTIONS[edge.relation])
         source_cache.expect(edge.refs)
     tested = standings(viewer, {edge.hypothesis for edge in rows})
     falsified = {pk for found in tested if found.falsified_by for pk in found.ids}
-    checked = Cited.objects.filter(arena__in={edge.arena for edge in rows}).exclude(verdicts=[])
-    verdicts = {(row.turn, row.ref): tuple(row.verdicts) for row in checked}
+    in_turns = Cited.objects.filter(arena__in={edge.arena for edge in rows})
+    cited = {(row.turn, row.ref): row for row in in_turns.filter(turn__in={e.turn for e in rows})}
 
     def is_opposed(edge: Edge) -> bool:
-        return any(not DIRECTIONS[edge.relation] & other for other in directions[edge.ends])
+        return any(not DIRECTIONS[edge.relation] & other for other in directions[joins[edge.pk]])
 
     def sources(edge: Edge) -> list[Citation]:
-        cited = (Citation(ref, verdicts=verdicts.get((edge.turn, ref), ())) for ref in edge.refs)
-        return with_entries(cited, source_cache)
+        given = ((ref, cited.get((edge.turn, ref))) for ref in edge.refs)
+        return with_entries((r.citation if r else Citation(ref) for ref, r in given), source_cache)
 
     return [
         ClaimedEdge(
@@ -107,10 +122,21 @@ def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> lis
             verb=edge.claim.verb,
             hedged=edge.claim.is_hedged,
             falsified=edge.hypothesis in falsified,
+            cause_node=nodes[edge.pk][0],
+            effect_node=nodes[edge.pk][1],
         )
         for edge in rows
-        if not hypothesis or edge.hypothesis in same
+        if same is None or edge.hypothesis in same
     ]
+
+
+def _mentioning(visible: QuerySet[Edge], words: str, synonyms: Synonyms) -> Q:
+    """By any name of a thing."""
+    found = Q(pk__in=fulltext.among(visible, words, "cause", "effect"))
+    for group in synonyms.groups.values():
+        for name in group if any(fulltext.matches(name, words) for name in group) else ():
+            found |= Q(ends__startswith=f"{name}\n") | Q(ends__endswith=f"\n{name}")
+    return found
 
 
 def as_csv(claims: Iterable[ClaimedEdge], site: str) -> str:
@@ -122,6 +148,7 @@ def as_csv(claims: Iterable[ClaimedEdge], site: str) -> str:
             " ".join(cited.ref for cited in claim.evidence if cited.is_withdrawn),
             site + claim.address,
             *(claim.verb, "yes" if claim.hedged else "no", "; ".join(claim.doubts)),
+            *(claim.cause_node, claim.effect_node, claim.strength.name, claim.strength.working),
         ]
         for claim in claims
     )

@@ -1,4 +1,4 @@
-"""Hypotheses: finding, comparing and promoting them, and their graph."""
+"""Hypotheses: finding, comparing and promoting them."""
 
 from collections.abc import Callable
 
@@ -9,14 +9,11 @@ from django.shortcuts import redirect, render
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST, require_safe
 
-from arena.base.addresses import absolute
-from arena.base.downloads import as_download
 from arena.base.hooks import Hook
 from arena.base.paging import page_of
-from arena.knowledge import diagrams
 from arena.knowledge.actions import hypotheses as actions
 from arena.knowledge.models import Tier
-from arena.knowledge.queries import graph, hypotheses
+from arena.knowledge.queries import hypotheses
 from arena.knowledge.queries.evidence import SIDES, evidence
 from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.people.access import member
@@ -69,26 +66,3 @@ def promote(request: HttpRequest, hypothesis: int) -> HttpResponse:
         tier = actions.promote(actor=member(request.user), hypothesis=hypothesis)
         messages.success(request, f"It passed the gates, and is now {tier.label}.")
     return redirect("hypothesis", hypothesis)
-
-
-@require_safe
-def whole_graph(request: HttpRequest) -> HttpResponse:
-    words = request.GET.get("q", "")
-    claims = graph.edges(request.user, words=words)
-    page = page_of(request, claims, diagrams.MOST_EDGES)
-    context = {
-        "page": page,
-        "claims": page,
-        "pathways": diagrams.pathways(list(page)),
-        "words": words,
-    }
-    return render(request, "knowledge/graph.html", context)
-
-
-@require_safe
-def graph_table(request: HttpRequest, hypothesis: int | None = None) -> HttpResponse:
-    if hypothesis is not None:
-        hypotheses.standing(request.user, hypothesis)
-    claims = graph.edges(request.user, hypothesis, request.GET.get("q", ""))
-    table = graph.as_csv(claims, absolute(request, "/").rstrip("/"))
-    return as_download(table, "text/csv", "graph.csv")
