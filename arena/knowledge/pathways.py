@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from arena.evidence.claims import term
-from arena.knowledge.queries.graph import NO_SOURCE, ClaimedEdge
+from arena.knowledge.queries.graph import ClaimedEdge
 from arena.knowledge.queries.strength import EdgeStrength
 from arena.methods.layers import Bend, Node, centres, components, layered
 
-BOX, LABEL, BEND, GAP = 160, 124, 8, 14
+BOX, LABEL, BEND, GAP = 160, 132, 8, 14
 LINE, CHARACTERS, MOST_LINES, ROW_GAP = 17, 21, 4, 26
 LABEL_LINE, LABEL_CHARACTERS = 14, 17
 MOST_EDGES = 60
@@ -77,8 +77,7 @@ def _pathway(groups: list[list[ClaimedEdge]]) -> Pathway:
 
     # Of the arguments for one claim: one that is contested, or else the best founded.
     shown = [
-        min(group[::-1], key=lambda c: (not c.contested, len(c.doubts), -c.strength.level))
-        for group in groups
+        min(group[::-1], key=lambda c: (not c.contested, -c.strength.level)) for group in groups
     ]
     strengths = [EdgeStrength.together(claim.strength for claim in group) for group in groups]
     captions = {
@@ -121,7 +120,7 @@ def _pathway(groups: list[list[ClaimedEdge]]) -> Pathway:
 
 def _caption(claim: ClaimedEdge, times: int, strength: EdgeStrength) -> list[str]:
     verb = f"{claim.verb} ×{times}" if times > 1 else claim.verb
-    parts = (verb, strength.in_words, *(doubt for doubt in claim.doubts if doubt != NO_SOURCE))
+    parts = (verb, strength.in_words, *["contested"] * claim.contested)
     return [line for part in parts for line in textwrap.wrap(part, LABEL_CHARACTERS)]
 
 

@@ -97,7 +97,7 @@ def test_a_later_finding_keeps_the_earlier_and_tells_those_who_may_see_it(
     assert "Supported, 72% likely Judged by Test Synthesizer" in page
     assert "Dose the debate left open by its judge" in page
     assert [(e.doubts, e.is_solid) for e in graph.edges(people.theorist)] == [
-        (["hypothesis falsified"], False)
+        (["hypothesis falsified"], True)
     ]
 
 

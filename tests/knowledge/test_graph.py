@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from arena.arguments import actions as replying
 from arena.evidence.citations import Citation, LibraryEntry
 from arena.evidence.works import Publication
 from arena.knowledge import pathways
@@ -12,7 +13,8 @@ from arena.knowledge.actions import names as actions
 from arena.knowledge.queries import graph, names
 from arena.knowledge.queries.strength import EdgeStrength
 from arena.process.actions import remedies
-from tests.cast import cite, refused, words
+from arena.process.queries.answers import field_context
+from tests.cast import Debate, cite, refused, words
 from tests.knowledge.test_hypotheses import debated
 from tests.web.test_api import Api
 
@@ -47,7 +49,8 @@ def study(number, design=TRIAL, stance="supports", verdicts=(), **known):
         ([study(n, trials=("NCT03887455",)) for n in (1, 2)], "moderate"),
         ([study(1), study(2, standing="retracted")], "moderate"),
         ([study(1, standing="expression_of_concern"), study(2, verdicts=("disputed",))], "weak"),
-        ([study(1, stance="context"), study(2, stance="null_result")], "none"),
+        ([study(1, stance="context")], "none"),
+        ([study(n, stance="null_result") for n in (1, 2)], "weak"),
         ([study(1), study(2), study(3, stance="null_result")], "moderate"),
         ([study(1), study(2, stance="contradicts")], "moderate"),
         ([study(n, stance="contradicts") for n in (1, 2)], "strong"),
@@ -76,6 +79,19 @@ def test_an_edge_is_drawn_by_its_own_line_whatever_its_hypothesis_comes_to(
     assert [edge["strength"] for edge in edges] == ["strong", "weak", "none"]
     assert 'data-strength="strong" aria-label="A increases B, strong evidence' in page.text
     assert "B causes C Weak evidence : in vitro study." in words(page)
+
+
+def test_a_reply_that_cites_the_same_paper_does_not_hide_its_design(people, clock):
+    debate = Debate(people).play_to("theorist")
+    debate.argue("theorist", argument="==It rises==.", **RAISES)
+    objection = {"to": replying.ReplyTarget("T1"), "move": "undercut", "text": "PMID:5 was small."}
+    debate.do(replying.reply, people.skeptic, **objection)
+    access = debate.play_to("synthesizer").access(people.synthesizer)
+    [claim] = field_context(access, access.state.phase).claims
+    debate.argue("synthesizer", causal_claims={claim.id: "confirmed"})
+    debate.play_to(None)
+
+    assert [edge.strength.working for edge in graph.edges(people.chair)] == ["randomised trial"]
 
 
 def test_merged_names_conflict_in_the_drawing_the_table_and_the_api_until_undone(

@@ -31,7 +31,6 @@ COLUMNS = [
     *("evidence", "retracted_evidence", "argument", "verb", "hedged", "doubts"),
     *("cause_node", "effect_node", "strength", "rests_on"),
 ]
-NO_SOURCE = "no source"
 
 
 @dataclass(frozen=True)
@@ -64,13 +63,14 @@ class ClaimedEdge:
         held = {
             "contested": self.contested,
             "hypothesis falsified": self.falsified,
-            NO_SOURCE: unsourced,
+            "no source": unsourced,
         }
         return [doubt for doubt, holds in held.items() if holds]
 
     @property
     def is_solid(self) -> bool:
-        return not (self.doubts or self.hedged)
+        """What became of its hypothesis plays no part: a claim may be what falsified it."""
+        return bool(self.strength.level) and not (self.contested or self.hedged)
 
     @property
     def address(self) -> str:
@@ -99,7 +99,9 @@ def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> lis
     tested = standings(viewer, {edge.hypothesis for edge in rows})
     falsified = {pk for found in tested if found.falsified_by for pk in found.ids}
     in_turns = Cited.objects.filter(arena__in={edge.arena for edge in rows})
-    cited = {(row.turn, row.ref): row for row in in_turns.filter(turn__in={e.turn for e in rows})}
+    # A turn's own citation comes before those of the replies under it, which give no design.
+    in_turns = in_turns.filter(turn__in={edge.turn for edge in rows}).order_by("-pk")
+    cited = {(row.turn, row.ref): row for row in in_turns}
 
     def is_opposed(edge: Edge) -> bool:
         return any(not DIRECTIONS[edge.relation] & other for other in directions[joins[edge.pk]])

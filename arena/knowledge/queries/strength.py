@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from arena.base.text import listing
 from arena.evidence.citations import Citation
@@ -16,12 +16,13 @@ LEVELS = ("none", "weak", "moderate", "strong")
 TRIALS = {"randomised_trial", "replication"}
 # Two of these are moderate.
 COMPARISONS = {"experiment", "cohort", "case_control", "genetic", "secondary_analysis"}
+AGAINST = {"contradicts", "null_result"}
 DOUBTED = {"disputed", "not_reproduced"}
 
 
 @dataclass(frozen=True)
 class EdgeStrength:
-    # The citations that bear the claim out. Several may be of one study.
+    # The citations that count. Several may be of one study.
     cited: tuple[Citation, ...]
     # Whether another source on its line points the other way.
     is_mixed: bool
@@ -29,11 +30,11 @@ class EdgeStrength:
     @classmethod
     def of(cls, line: Iterable[Citation], *, allows_no_effect: bool) -> "EdgeStrength":
         """A stance is to the debate's hypothesis, so either side's can bear an edge out."""
-        weighed = [one for one in line if one.counts and one.stance != "context"]
-        cited = [one for one in weighed if allows_no_effect or one.stance != "null_result"]
-        stances = {one.stance for one in weighed}
-        disagree = "supports" in stances and bool(stances & {"contradicts", "null_result"})
-        return cls(tuple(cited), disagree or len(cited) < len(weighed))
+        cited = [one for one in line if one.counts and one.stance != "context"]
+        stances = {one.stance for one in cited}
+        if allows_no_effect:  # Then a null result is just what it claims.
+            cited = [replace(one, stance="") for one in cited]
+        return cls(tuple(cited), "supports" in stances and bool(stances & AGAINST))
 
     @classmethod
     def together(cls, each: Iterable["EdgeStrength"]) -> "EdgeStrength":
@@ -84,6 +85,7 @@ class EdgeStrength:
 def _caveat(study: Citation) -> str:
     held = {
         "in doubt": study.work.standing in FLAGGED or bool(DOUBTED & {*study.verdicts}),
+        "cited as a null result": study.stance == "null_result",
         "a preprint": study.work.is_preprint,
         "in animals": study.work.design == "animal" and study.design != "animal",
     }
