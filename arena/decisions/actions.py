@@ -139,9 +139,11 @@ def _call_each(
         }
         for item in sorted(set().union(*touched.values())):
             told = [person for person in people if item in touched[person]]
-            is_open = all(item in touched[who] for who in readers)
-            known_to = None if is_open else [person.pk for person in told]
-            if is_open or told:
+            knowing = [who.pk for who in touched if who.pk and item in touched[who]]
+            # A lab may publish its decision, and what only the lab knew must not go with it.
+            is_open = arena.audience != Arena.Audience.LAB and item in touched[readers[0]]
+            known_to = None if is_open else knowing
+            if is_open or knowing:
                 call = ReviewCall(cause=cause, item=item, key=key, known_to=known_to)
                 _call(decision, call, told)
 

@@ -8,13 +8,14 @@ import pytest
 from arena.base import periodic_jobs
 from arena.decisions import actions
 from arena.knowledge.actions import writing
+from arena.labs.actions import publishing
 from arena.process.models import Arena
 from arena.reading.waiting import waiting_on
 from tests.cast import cite, refused, words
 from tests.decisions.cast import Choosing, as_it_stands, in_days, planned, report, written
 from tests.governance.senate import findings
 from tests.knowledge.debates import debated
-from tests.labs.cast import leave, of, usual_lab
+from tests.labs.cast import agree, leave, of, usual_lab
 from tests.services import article, settle
 from tests.web.test_api import Api
 
@@ -115,6 +116,23 @@ def test_someone_who_has_left_the_lab_hears_nothing(claims, people):
     report(people.expert, planned(people.expert, claims[0]))
 
     assert len(calls_to(people.theorist)) == 1 and calls_to(people.skeptic) == []
+
+
+def test_a_lab_publishes_a_decision_without_what_is_still_its_own(claims, people, client):
+    lab, refs = usual_lab(people), [f"hypothesis:{claims[0]}"]
+    run = Choosing(people, refs, **of(lab)).play()
+    trial = planned(people.expert, claims[0], "Our own assay", f"lab:{lab.pk}")
+    weighing_it = Choosing(people, refs, question="And after that?", **of(lab)).play()
+    with refused("too-private", "It names “Our own assay”"):
+        weighing_it.do(publishing.ask_to_publish, people.chair, audience="public")
+    report(people.expert, trial)
+
+    run.do(publishing.ask_to_publish, people.chair, audience="public")
+    agree(run, *run.members)
+
+    page = words(client.get(run.url()))
+    assert "Take on “Alpha”" in page and "due for review" not in page
+    assert is_waiting_on(people.chair)
 
 
 def test_a_retraction_brings_it_back(people, services, clock):

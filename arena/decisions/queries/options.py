@@ -9,6 +9,8 @@ from typing import Any
 from django.contrib.auth.models import AnonymousUser
 
 from arena.base.markdown_plain import plain_words
+from arena.base.refusals import Refusal
+from arena.base.text import listing, shorten
 from arena.briefs.queries import QuestionBrief, in_short
 from arena.decisions.fields import Criteria, OptionsInHand
 from arena.decisions.rules.ranking import WeightedScores
@@ -102,6 +104,30 @@ def too_private(terms: Terms, author: User) -> list[OptionView]:
         for one in options(author, terms)
         if one.is_picked and one.item in hidden and not (by_invitation and _is_own(one, author))
     ]
+
+
+def why_not_publish(arena: Arena, audience: str) -> Refusal | None:
+    """Its record names its options, and the experiments whose figures are sealed with it."""
+    if not arena.terms.picked:
+        return None
+    [reader] = readers_of(arena.terms.model_copy(update={"audience": audience}))
+    hidden = [
+        one.words for one in options(reader, arena.terms) if one.is_picked and not one.address
+    ]
+    measured = (
+        givens.get("measured", {}) for givens in arena.results.values_list("givens", flat=True)
+    )
+    sealed = {
+        one["experiment"]: one["title"] for own in measured for one in own.get("experiments", ())
+    }
+    seen = {one.id for one in experiments(reader, sealed)}
+    hidden += [title for pk, title in sealed.items() if pk not in seen]
+    named = listing(f"“{shorten(words)}”" for words in dict.fromkeys(hidden))
+    return (
+        Refusal("too-private", f"It names {named}, which must be shared as widely first.")
+        if hidden
+        else None
+    )
 
 
 def _is_own(option: OptionView, person: User) -> bool:

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from arena.base import clock
 from arena.base.refusals import Invalid, Refusal
+from arena.decisions.queries import options
 from arena.engine import Access, Arena, ArenaState, acting, convening, reactions, record, ruling_on
 from arena.knowledge.actions.hypotheses import announce
 from arena.knowledge.models import Inquiry
@@ -25,6 +26,7 @@ def ask_to_publish(*, actor: User, arena: Arena, audience: str) -> None:
         access.require(policy.why_not_publish(access))
         if audience not in WIDER:
             raise Invalid("audience", "Choose members or public.")
+        access.require(options.why_not_publish(access.arena, audience))
         if queries.open_request(access.arena):
             raise Refusal("moved-on", "Those who took part have already been asked.")
         request = access.arena.publication_requests.create(audience=audience, asked_by=actor)
@@ -73,6 +75,9 @@ def _go_on(arena: Arena, request: PublicationRequest) -> None:
     """Whoever has commented since the request was made is asked too."""
     if refusal := policy.why_unpublishable(ArenaState(arena)):
         drop(arena, request, State.WITHDRAWN, refusal.message)
+        return
+    if options.why_not_publish(arena, request.audience):
+        drop(arena, request, State.WITHDRAWN, "It names something that has been made private.")
         return
     new = list(queries.participants(arena).exclude(pk__in=request.consents.values("person")))
     for person in new:
