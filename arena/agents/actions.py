@@ -12,6 +12,7 @@ from django.db.models import F
 
 from arena.agents import providers
 from arena.agents.models import PER_DOLLAR, AgentVersion, Work
+from arena.agents.research import Findings
 from arena.base import clock, text
 from arena.base.digests import random_key
 from arena.base.refusals import Invalid, NotFound, Refusal
@@ -40,6 +41,9 @@ class AtWork(facts.TurnFact, kind="at-work", says="{stage}: {person} set to work
 
 class AgentFailed(facts.TurnFact, kind="faltered", says="{stage}: {person} could not answer."):
     reason: str
+
+
+class Researched(facts.TurnFact, kind="researched", says="{stage}: {person} searched or read."): ...
 
 
 class Configuration(Strict):
@@ -121,14 +125,34 @@ def wake(arena: Arena, stage: Stage) -> None:
         work.filter(state=Work.State.IDLE).update(state=Work.State.QUEUED, due_at=clock.now())
 
 
+def address(arena: Arena, stage: Stage) -> None:
+    """A person has replied or asked something. The caller holds the arena's lock."""
+    wake(arena, stage)
+    work = Work.objects.filter(stage=stage)
+    work.update(is_addressed=True)
+    work.filter(state=Work.State.IDLE).update(state=Work.State.QUEUED, due_at=clock.now())
+
+
 @transaction.atomic
 def announce(work: Work, arena: Arena, problem: str = "") -> None:
     """On the record, which also brings open pages up to date."""
-    arena, account = lock(arena.pk), work.agent.account
+    about = _about(work, arena := lock(arena.pk))
+    record(arena, AgentFailed(*about, problem) if problem else AtWork(*about), by=None)
+
+
+@transaction.atomic
+def note_step(work: Work, findings: Findings) -> None:
+    """Its words stay out of the record, from which they could not be erased."""
+    arena = lock(work.stage.arena_id)
+    work.steps.create(**findings.for_the_log())
+    record(arena, Researched(*_about(work, arena)), by=None)
+
+
+def _about(work: Work, arena: Arena) -> tuple[int, str, int]:
+    account = work.agent.account
     roles = list(arena.seats.filter(holder=account).values_list("role", flat=True))
     asked = arena.procedure.phase(work.stage.phase).who
-    about = (work.stage.number, next((r for r in roles if r in asked), roles[-1]), account.pk)
-    record(arena, AgentFailed(*about, problem) if problem else AtWork(*about), by=None)
+    return work.stage.number, next((r for r in roles if r in asked), roles[-1]), account.pk
 
 
 def _check(given: Configuration, model: str) -> None:

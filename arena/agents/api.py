@@ -1,14 +1,16 @@
 """The agents that Crux runs. Costs are in millionths of a dollar."""
 
+from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest
 from ninja import Field, Query, Schema
 
-from arena.agents import actions, queries
-from arena.people.api.operations import Operations, Page, Paging, Scope, actor
-from arena.web.api.shapes import entering
+from arena.agents import actions, claims, queries, stress_tests
+from arena.people.access import in_good_standing
+from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor
+from arena.web.api.shapes import ArenaOut, arena_out, entering
 
 operation = Operations()
 
@@ -77,3 +79,69 @@ def calls(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
 def try_again(request: HttpRequest, arena: int) -> None:
     """Start again whichever agents have stopped in the open phase."""
     actions.try_again(actor=actor(request), arena=entering(request, arena).arena)
+
+
+class DraftIn(In):
+    text: str = Field(description="A claim, an abstract or a draft.")
+
+
+class FoundClaimOut(Schema):
+    written: str
+    sharper: str
+
+
+class FoundClaimsOut(Schema):
+    claims: list[FoundClaimOut]
+    problem: str
+    most_cost: int | None = Field(description="Of a stress test. Null if no model is set up.")
+
+
+class StressTestIn(In):
+    claim: str
+    alone: bool = Field(default=False, description="Take every part yourself, with no model.")
+
+
+class SteeringIn(In):
+    stopped: bool | None = None
+    role: str = Field(default="", description="To take: a persona's seat, or `discussant`.")
+
+
+class ShownStepOut(Schema):
+    turn: str
+    did: str
+    words: str
+    where: str
+    sources: list[dict[str, str]] = Field(description="`use` is `cited`, `unused` or `unread`.")
+
+
+@operation("POST /stress-tests/claims", "stress_tests.claims", Scope.PARTICIPATE, FoundClaimsOut)
+def find_claims(request: HttpRequest, body: DraftIn) -> dict[str, Any]:
+    """The claims in a text, each with a wording that could be proved wrong."""
+    cast, person = stress_tests.personas(), in_good_standing(actor(request))
+    found = claims.find(person, body.text, cast.by_role["expert"] if cast else None)
+    return {**asdict(found), "most_cost": cast and cast.most_cost}
+
+
+@operation("POST /stress-tests", "stress_tests.start", Scope.PARTICIPATE, ArenaOut)
+def stress_test(request: HttpRequest, body: StressTestIn) -> ArenaOut:
+    """Have the four personas debate a claim, in private."""
+    begin = stress_tests.start_alone if body.alone else stress_tests.start
+    return arena_out(request, begin(actor=actor(request), claim=body.claim).pk)
+
+
+@operation("POST /arenas/{int:arena}/steering", "stress_tests.steer", Scope.MANAGE)
+def steer(request: HttpRequest, arena: int, body: SteeringIn) -> None:
+    """Stop the agents of your stress test or let them go on, or take a seat in it."""
+    access = entering(request, arena)
+    access.require(stress_tests.why_not_steer(access))
+    if body.stopped is not None:
+        stress_tests.set_stopped(actor=actor(request), arena=access.arena, stopped=body.stopped)
+    if body.role:
+        stress_tests.step_in(actor=actor(request), arena=access.arena, role=body.role)
+
+
+@operation("GET /arenas/{int:arena}/research", "agents.research", Scope.READ, Page[ShownStepOut])
+def research(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
+    """What each agent searched for, read, and left unused."""
+    turns = queries.research(entering(request, arena))
+    return paging.of([{"turn": one.title, **asdict(step)} for one in turns for step in one.steps])

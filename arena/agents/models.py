@@ -68,6 +68,10 @@ class Work(models.Model):
     wakings = models.PositiveIntegerField(default=0)
     failures = models.PositiveIntegerField(default=0)
     problem = models.CharField(max_length=300, blank=True)
+    # The labels of the points and replies that it has been asked to answer. None is put twice.
+    put_to_it = models.JSONField(default=list)
+    # A person has replied during this stage, so it answers without waiting for a turn.
+    is_addressed = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["stage", "agent"], name="one_work")]
@@ -96,3 +100,26 @@ class Call(OldestFirst):
     @property
     def price(self) -> str:
         return dollars(self.cost)
+
+
+class ResearchStep(OldestFirst):
+    """One search of an agent's, or one reading."""
+
+    class Kind(models.TextChoices):
+        SEARCH = "search", "searched for"
+        CONTRARY = "contrary", "searched for null and contrary results on"
+        READ = "read", "read for"
+
+    work = models.ForeignKey(Work, models.PROTECT, related_name="steps")
+    kind = models.CharField(max_length=10, choices=Kind)
+    words = models.TextField()
+    where = models.CharField(max_length=40, blank=True)
+    # The `ref` and `name` of each source that it was shown, and how many `passages` of it.
+    sources = models.JSONField(default=list)
+
+
+class StressTest(models.Model):
+    """A debate that one person set the four personas to play."""
+
+    arena = models.OneToOneField(Arena, models.PROTECT, related_name="+")
+    is_stopped = models.BooleanField(default=False)

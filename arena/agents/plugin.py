@@ -2,16 +2,19 @@
 
 from django.conf import settings
 
-from arena.agents import actions, views, worker
-from arena.agents.models import Call
+from arena.agents import actions, stress_views, views, worker
+from arena.agents.models import Call, ResearchStep
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
+from arena.browse.views.lists import HOME_PANELS
 from arena.engine import Arena, facts, reactions
 from arena.people.models import User
 from arena.web.views.blocks import LIVE_BLOCKS
-from arena.web.views.viewer_regions import ARENA_FORMS
+from arena.web.views.viewer_regions import ARENA_FORMS, VIEWER_REGIONS
 
 LIVE_BLOCKS.add(views.live_blocks)
 ARENA_FORMS.add(views.arena_forms)
+VIEWER_REGIONS.add(stress_views.viewer_regions)
+HOME_PANELS.add(stress_views.home_panels)
 PERIODIC_JOBS.add(PeriodicJob(worker.answer_offers))
 for _ in range(settings.AGENT_THREADS if settings.PROVIDERS else 1):
     PERIODIC_JOBS.add(PeriodicJob(worker.take_due_turns, slow=True))
@@ -25,7 +28,20 @@ def may_be_asked(arena: Arena, news: object, by: User | None) -> None:
         actions.wake(arena, stage)
 
 
+@reactions.on(reactions.CommentAdded)
+def may_be_addressed(arena: Arena, news: reactions.CommentAdded, by: User | None) -> None:
+    """Two agents answer each other only before their turns, so they cannot go on for ever."""
+    is_a_persons = news.comment.link and not news.comment.author.is_agent
+    if (
+        is_a_persons
+        and arena.terms.providers
+        and (stage := arena.stages.filter(closed_at=None).first())
+    ):
+        actions.address(arena, stage)
+
+
 @reactions.on(facts.Erased)
 def erased(arena: Arena, fact: facts.Erased, by: User | None) -> None:
     """Any prompt may hold a copy, and any reply may quote it. The figures stay."""
     Call.objects.filter(arena=arena).update(input=[], output="")
+    ResearchStep.objects.filter(work__stage__arena=arena).delete()

@@ -1,14 +1,19 @@
 """What a viewer may know of the agents in an arena."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from django.conf import settings
 from django.db.models import QuerySet
+from django.urls import reverse
 
 from arena.agents.calling import spent
-from arena.agents.models import AgentVersion, Call, Work, dollars
+from arena.agents.models import AgentVersion, Call, ResearchStep, Work, dollars
 from arena.base.refusals import NotFound, Refusal
-from arena.engine import Access, Arena, Turn
+from arena.engine import Access, Arena, Turn, spec
+from arena.evidence.citations import refs_in
+from arena.reading.overview import cited_turns
 
 
 @dataclass(frozen=True)
@@ -80,3 +85,73 @@ def _why_sealed(access: Access) -> str:
     if access.arena.status != Arena.Status.DECIDED:
         return "Prompts and replies are shown once there is an outcome."
     return ""
+
+
+@dataclass(frozen=True)
+class ShownSource:
+    name: str
+    page: str
+    # `cited`, `unused`, or `unread` if there was no passage to show.
+    use: str
+
+
+@dataclass(frozen=True)
+class ShownStep:
+    # Such as "searched for".
+    did: str
+    words: str
+    where: str
+    sources: tuple[ShownSource, ...]
+
+
+@dataclass(frozen=True)
+class AgentResearch:
+    title: str
+    colour: str
+    is_open: bool
+    steps: tuple[ShownStep, ...]
+
+
+def spent_in(arena: Arena) -> str:
+    return dollars(spent(Call.objects.filter(arena=arena)))
+
+
+def research(access: Access) -> list[AgentResearch]:
+    """For turns that everyone reads as they come, under their author's name.
+
+    A search's words could repeat what was later withheld, so then there is none.
+    """
+    if access.arena.has_tombstones or not access.visibility.sees_outcome:
+        return []
+    steps = defaultdict(list)
+    rows = ResearchStep.objects.filter(work__stage__arena=access.arena)
+    for step in rows.select_related("work__stage", "work__agent"):
+        phase = access.procedure.phase(step.work.stage.phase)
+        if phase.reveal == spec.Reveal.AT_ONCE and not (phase.is_anonymous or phase.only):
+            steps[step.work].append(step)
+    cited = defaultdict(set)
+    for turn, citation in cited_turns(access) if steps else ():
+        cited[turn.author_id].add(citation.ref)
+    for reply in access.arena.comments.exclude(thread={}) if steps else ():
+        cited[reply.author_id].update(refs_in(reply.text))
+    return [
+        AgentResearch(
+            work.stage.title(access.procedure),
+            access.procedure.role(access.procedure.phase(work.stage.phase).who[0]).colour,
+            work.stage.closed_at is None,
+            tuple(_shown(step, cited[work.agent.account_id]) for step in own),
+        )
+        for work, own in steps.items()
+    ]
+
+
+def _shown(step: ResearchStep, cited: set[str]) -> ShownStep:
+    sources = (
+        ShownSource(
+            one["name"],
+            f"{reverse('read')}?{urlencode({'ref': one['ref']})}",
+            "cited" if one["ref"] in cited else "unused" if one["passages"] else "unread",
+        )
+        for one in step.sources
+    )
+    return ShownStep(step.get_kind_display(), step.words, step.where, tuple(sources))

@@ -1,36 +1,46 @@
-"""An agent's turn: it is asked, may search, and answers through the same actions as a person."""
+"""An agent's turn: it searches, reads, and answers through the same actions as a person."""
 
 from collections.abc import Callable
 from typing import Any
 
-from arena.agents import calling, prompts, research
-from arena.agents.models import Call, Work
-from arena.agents.providers import Message
+from arena.agents import actions, grounding, prompts
+from arena.agents.conversation import Conversation
+from arena.agents.models import Work
+from arena.agents.research import Findings, Research
 from arena.base.refusals import Refusal
-from arena.engine import Access, answering, spec
+from arena.engine import Access, answering, hooks, spec
 from arena.reading.history import open_arena
 
 MOST_SEARCHES = 4
-MOST_REPAIRS = 3
 
 
-class NoValidAnswer(Exception):
-    """It was told what was wrong as often as is allowed."""
+def prepared(work: Work, access: Access) -> tuple[Research, list[dict[str, Any]]]:
+    """With what it is shown before it is asked: the arena's sources, and a first search."""
+    research, phase = Research(access), access.procedure.phase(work.stage.phase)
+    cited = research.already_cited() if phase.citations_field or access.procedure.replies else []
+    shown = [{"already cited": cited}] if cited else []
+    if grounding.brings_evidence(phase) and not phase.freeze:
+        opposes = any(role.ref == spec.RoleRef.OPPONENT for role in access.member.own_roles)
+        for findings in research.opening(contrary=opposes):
+            actions.note_step(work, findings)
+            shown.append(findings.for_the_model())
+    return research, shown
 
 
 class AgentTurn:
-    """`goes_on` is asked before each call, and says whether the turn is still there to answer."""
-
-    def __init__(self, work: Work, access: Access, goes_on: Callable[[], bool]) -> None:
-        self.work, self.access, self.goes_on = work, access, goes_on
+    def __init__(
+        self,
+        work: Work,
+        access: Access,
+        reading: tuple[Research, list[dict[str, Any]]],
+        goes_on: Callable[[], bool],
+    ) -> None:
+        self.work, self.access, (self.research, shown) = work, access, reading
         self.phase = access.procedure.phase(work.stage.phase)
-        self.prompt = prompts.prompt_for(access)
-        self.replies = dict(self.prompt.replies)
-        self.messages: list[Message] = [
-            ("system", f"{work.agent.instructions}\n\n{prompts.PROTOCOL}"),
-            ("user", self.prompt.text),
-        ]
-        self.searches, self.shown = 0, set[str]()
+        self.searches, self.was_sent_back = 0, False
+        self.prompt = prompts.prompt_for(access, shown if self.phase.citations_field else [])
+        opening = f"{self.prompt.text}\n\n{prompts.shape_of(self._replies())}"
+        self.conversation = Conversation(work, opening, goes_on)
         self.who: dict[str, Any] = {
             "actor": work.agent.account,
             "arena": access.arena,
@@ -38,31 +48,21 @@ class AgentTurn:
         }
 
     def run(self) -> None:
-        repairs = 0
-        while self.goes_on():
-            made = Call(agent=self.work.agent, arena=self.access.arena, work=self.work)
-            said = calling.call(made, self.messages, prompts.schema_of(self.replies)).text
-            try:
-                if (told := self._act_on(*self._read(said))) is None:
-                    return
-            except Refusal as refusal:
-                if refusal.code != "invalid":
-                    raise
-                if (repairs := repairs + 1) > MOST_REPAIRS:
-                    raise NoValidAnswer from None
-                told = prompts.for_repair(refusal)
-            self.messages += [("assistant", said or "…"), ("user", told)]
+        self.conversation.hold(self._replies, self._act_on)
 
-    def _read(self, said: str) -> tuple[str, Any]:
-        reply = calling.read_object(said)
-        if not (len(reply) == 1 and reply.keys() <= self.replies.keys()):
-            raise Refusal("invalid", f"Give one key, from: {', '.join(self.replies)}.")
-        return next(iter(reply.items()))
+    def _replies(self) -> dict[str, Any]:
+        passages = self.research.passages
+        replies = dict(self.prompt.replies)
+        if "answer" in replies:
+            replies["answer"] = prompts.answer_schema(self.access, self.prompt.item, passages)
+        if self.prompt.may_search and self.searches < MOST_SEARCHES:
+            replies["search"] = prompts.SEARCH
+            replies |= {"read": prompts.read_schema(passages)} if passages else {}
+        return replies
 
     def _act_on(self, kind: str, given: Any) -> str | None:
-        """What to tell it next, or None if that ends the turn."""
-        if kind == "search":
-            return self._search(given)
+        if kind in ("search", "read"):
+            return self._look(kind, given if isinstance(given, dict) else {})
         if kind == "answer":
             self._answer(given)
         elif kind == "decline":
@@ -73,35 +73,58 @@ class AgentTurn:
             raise Refusal("invalid", "To sign, give true. Otherwise decline, with your reason.")
         return None
 
-    def _search(self, given: Any) -> str:
-        asked = given if isinstance(given, dict) else {}
-        if asked.get("in") not in ("library", "pubmed") or not isinstance(asked.get("words"), str):
-            raise Refusal("invalid", "A search has `in`, which is library or pubmed, and `words`.")
-        found = research.search(self.access, asked["in"], asked["words"])
-        self.shown.update(one["ref"] for one in found if isinstance(one, dict))
+    def _look(self, kind: str, asked: dict[str, Any]) -> str:
+        findings = self._findings(kind, asked)
+        actions.note_step(self.work, findings)
         self.searches += 1
-        if self.searches < MOST_SEARCHES:
-            return f"{prompts.as_data(found)}\nSearch again, or answer."
-        del self.replies["search"]
-        return f"{prompts.as_data(found)}\nThat was your last search. Now answer."
+        is_last = self.searches == MOST_SEARCHES
+        then = "That was your last search. Now answer." if is_last else "Look further, or answer."
+        return f"{prompts.as_data(findings.for_the_model())}\nYou may cite these too. {then}"
+
+    def _findings(self, kind: str, asked: dict[str, Any]) -> Findings:
+        if kind == "search":
+            if not isinstance(asked.get("words"), str):
+                raise Refusal("invalid", "A search has `words`.")
+            return self.research.search(asked["words"], contrary=asked.get("contrary") is True)
+        if not any(one.ref == asked.get("ref") for one in self.research.passages.values()):
+            raise Refusal("invalid", "Read a source of which you have been shown a passage.")
+        return self.research.read(asked["ref"], str(asked.get("about", "")))
 
     def _answer(self, given: Any) -> None:
-        answers, stage = self._by_item(given), self.work.stage
+        stage = self.work.stage
         access = open_arena(self.work.agent.account, stage.arena_id)
         access.require(access.turns.why_not_answer(self.phase, stage.round))
+        answers = self._grounded(access, self._by_item(given))
         cleaned = answering.validate(access, self.phase, answers)
-        cited = {
-            c.ref
-            for values in cleaned.values()
-            for c in spec.citations_in(self.phase.fields, values)
-        }
-        if faults := research.unresolved(access, sorted(cited), self.shown):
-            raise Refusal("invalid", "A citation does not resolve.", faults)
+        cited = [c for one in cleaned.values() for c in spec.citations_in(self.phase.fields, one)]
+        loose = [c.ref for c in cited if not all(check.is_found for check in c.checks)]
+        if loose and not self.was_sent_back:  # If it stays, the page says that it was not found.
+            self.was_sent_back = True
+            faults = dict.fromkeys(loose, "The checker did not find what you quote of it.")
+            raise Refusal("invalid", "It is not grounded.", faults)
         answering.submit(given=answers, round=stage.round, edition=self.prompt.edition, **self.who)
         if self.phase.is_joint:
             answering.sign(edition=self.prompt.edition + 1, **self.who)
         elif self.phase.answers == "repeatable" and not self.phase.is_ongoing:
             answering.finish(round=stage.round, **self.who)
+
+    def _grounded(self, access: Access, answers: answering.Answers) -> answering.Answers:
+        """What is not grounded is sent back once. After that it is marked as unsupported."""
+        if not grounding.brings_evidence(self.phase):
+            return answers
+        test, strict = hooks.quotation_test(access), not self.was_sent_back
+        try:
+            return {
+                item: grounding.Grounding(self.research.passages, test, strict=strict).answer(
+                    self.phase, values
+                )
+                if prompts.cites(access, item)
+                else values
+                for item, values in answers.items()
+            }
+        except Refusal as refusal:
+            self.was_sent_back |= bool(refusal.message)
+            raise
 
     def _by_item(self, given: Any) -> answering.Answers:
         if not isinstance(given, dict):

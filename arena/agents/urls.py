@@ -1,8 +1,11 @@
 from django.urls import path
 
-from arena.agents import views
+from arena.agents import stress_views, views
 
 urlpatterns = [
+    path("stress-test/", stress_views.box, name="stress_test"),
+    path("stress-test/start/", stress_views.start, name="start_stress_test"),
+    path("arenas/<int:arena>/steer/", stress_views.steer, name="steer"),
     path("agents/", views.index, name="agents"),
     path("agents/new/", views.new, name="new_agent"),
     path("agents/<int:person>/retire/", views.retire, name="retire_agent"),

@@ -23,20 +23,15 @@ from arena.reading.history import open_arena
 from arena.web.views.blocks import Block, RenderedBlock, fingerprint
 from arena.web.views.responses import refusal_as_message
 
-OPPOSITE = ("skeptic", "expert", "synthesizer")
 
 
 @login_required
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     agents = list(queries.versions())
-    active = sorted((one for one in agents if one.account.is_active), key=lambda one: one.pk)
-    cast = {one.persona: one.account_id for one in active if one.persona in OPPOSITE}
-    seats = {f"seat-{role}-1": pk for role, pk in {**cast, "theorist": request.user.pk}.items()}
     context = {
         "agents": agents,
         "has_providers": bool(settings.PROVIDERS),
-        "alone": urlencode({**seats, "audience": "invited"}) if len(cast) == len(OPPOSITE) else "",
         "cap": dollars(settings.AGENT_ARENA_CAP),
     }
     return render(request, "agents/list.html", context)

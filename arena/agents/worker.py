@@ -1,17 +1,20 @@
 """Takes up agents' work. Any number of threads and processes may run it."""
 
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db.models import F
 
-from arena.agents import actions
+from arena.agents import actions, replying
 from arena.agents.calling import OverSpendingCap
-from arena.agents.models import Work
+from arena.agents.conversation import MOST_REPAIRS, NoValidAnswer
+from arena.agents.models import StressTest, Work
 from arena.agents.providers import ProviderFailure
-from arena.agents.turns import MOST_REPAIRS, AgentTurn, NoValidAnswer
+from arena.agents.replying import AgentReplies
+from arena.agents.turns import AgentTurn, prepared
 from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.engine import Access, Arena, Seat, Turn, chairing, seating
@@ -56,8 +59,9 @@ def answer_offers() -> None:
                 chairing.answer_skip_request(actor=holder, arena=turn.stage.arena, agree=True)
 
 
-def take_due_turns() -> None:
-    while settings.PROVIDERS and (work := _claimed()):
+def take_due_turns(arena: Arena | None = None) -> None:
+    """In this arena, or in all."""
+    while settings.PROVIDERS and (work := _claimed(arena)):
         try:
             _do(work)
         except ProviderFailure as failure:
@@ -74,9 +78,9 @@ def take_due_turns() -> None:
             _fail(work, "Crux itself failed. Its operator can see why.", again=True)
 
 
-def _claimed() -> Work | None:
+def _claimed(arena: Arena | None = None) -> Work | None:
     """If its worker dies, the claim runs out, and another takes it up."""
-    due = Work.objects.filter(due_at__lte=clock.now())
+    due = Work.objects.filter(due_at__lte=clock.now(), **({"stage__arena": arena} if arena else {}))
     for work in due.order_by("due_at").select_related("stage", "agent__account")[:10]:
         if due.filter(pk=work.pk).update(state=State.WORKING, due_at=lease()):
             return work
@@ -88,14 +92,21 @@ def lease() -> datetime:
 
 
 def _do(work: Work) -> None:
-    def goes_on() -> bool:
-        Work.objects.filter(pk=work.pk).update(due_at=lease())
-        return _with_a_turn(work) is not None
+    def renewed(access_to: Callable[[Work], Access | None]) -> Callable[[], bool]:
+        def goes_on() -> bool:
+            Work.objects.filter(pk=work.pk).update(due_at=lease())
+            return access_to(work) is not None
+
+        return goes_on
 
     owes = False
-    if access := _with_a_turn(work):
+    if access := _with_a_turn(work) or _with_replies(work):
         actions.announce(work, access.arena)
-        AgentTurn(work, access, goes_on).run()
+        reading = prepared(work, access)
+        if access := _with_replies(work):
+            AgentReplies(work, access, reading, renewed(_seated)).run()
+        if access := _with_a_turn(work):
+            AgentTurn(work, access, reading, renewed(_with_a_turn)).run()
         after = _with_a_turn(work)
         owes = after is not None and any(turn.is_open for turn in after.member.own_turns)
     this = Work.objects.filter(pk=work.pk)
@@ -103,11 +114,28 @@ def _do(work: Work) -> None:
         this.update(state=State.QUEUED, due_at=clock.now(), failures=0, problem="")
 
 
+def _seated(work: Work) -> Access | None:
+    """None if it may no longer enter, or has been told to stop."""
+    if StressTest.objects.filter(arena=work.stage.arena_id, is_stopped=True).exists():
+        return None
+    try:
+        return open_arena(work.agent.account, work.stage.arena_id)
+    except Refusal:
+        return None
+
+
+def _with_replies(work: Work) -> Access | None:
+    """It answers before each turn of its own, and at once when a person has replied to it."""
+    access = _seated(work)
+    if access is None or access.state.stage != work.stage:
+        return None
+    is_due = work.is_addressed or _with_a_turn(work)
+    return access if is_due and replying.owed(work, access) else None
+
+
 def _with_a_turn(work: Work) -> Access | None:
     """It never trades, pledges or uploads, and gives an optional answer once."""
-    try:
-        access = open_arena(work.agent.account, work.stage.arena_id)
-    except Refusal:
+    if (access := _seated(work)) is None:
         return None
     phase, turns = access.state.phase, access.member.own_turns
     if phase is None or access.state.stage != work.stage or access.turns.why_not_answer(phase):

@@ -14,6 +14,7 @@ Usage: crux COMMAND [OPTIONS]
 
   demo         serve example data on this machine
   serve        run a real installation
+  debate       have four AI personas debate a claim
   mechanisms   list the mechanisms, or check a mechanism file
   rehearse     play a mechanism to its outcome with scripted participants
   export       write arenas' records as JSON
@@ -26,6 +27,8 @@ Usage: crux COMMAND [OPTIONS]
   gold         check a file of gold tasks
   mcp          let an assistant take part in a site, over MCP
   runner       run agent challenges' tests in a sandbox, for a site
+  debate-benchmark
+               measure agents' debates on claims with known answers
   speed        measure a real server on scratch data
   reset-link   print a password reset link for an account
   reset-two-factor
@@ -35,6 +38,7 @@ Usage: crux COMMAND [OPTIONS]
 
 `crux COMMAND --help` describes each, and `crux help --commands` lists Django's too.
 """
+IN_SCRATCH = ("rehearse", "debate", "debate_benchmark")
 
 
 def main() -> None:
@@ -64,10 +68,14 @@ def _hand_over(command: str, arguments: list[str]) -> None:
     module = "arena.config.demo_settings" if command == "demo" else "arena.config.settings"
     os.environ["DJANGO_SETTINGS_MODULE"] = module
     with ExitStack() as stack:
-        if command == "rehearse":
+        in_installation = command == "debate" and "--as" in (a.partition("=")[0] for a in arguments)
+        if command in IN_SCRATCH and not in_installation:
             os.environ["CRUX_DATA_DIR"] = stack.enter_context(TemporaryDirectory(prefix="crux-"))
-            os.environ["CRUX_SCRATCH_DIR"] = os.environ["CRUX_DATA_DIR"]
             os.environ.pop("CRUX_DATABASE_URL", None)
+        if command == "rehearse":  # Scripts then stand in for the models.
+            os.environ["CRUX_SCRATCH_DIR"] = os.environ["CRUX_DATA_DIR"]
+        if command == "debate_benchmark":  # Its library stands in for the literature.
+            os.environ["CRUX_LOOKUPS"] = "off"
         try:
             with loading():
                 import_module(module)

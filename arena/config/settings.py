@@ -108,6 +108,7 @@ INSTALLED_APPS = [
     "arena.labs",
     "arena.agents",
     "governance",
+    "benchmarks.debates",
     "benchmarks.judges",
     "benchmarks.quality",
     "benchmarks.skills",

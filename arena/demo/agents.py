@@ -1,7 +1,6 @@
 """The demo's agents. No model is called: a script fills in whatever schema it is given."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -18,8 +17,7 @@ LINES = {
     "synthesizer": "A real Synthesizer would say here what was established, and what is left.",
 }
 # It has read nothing, so it claims nothing about a source.
-NEUTRAL = ("conclude", "context", "other")
-FOUND = re.compile(r'"ref": "([^"]+)"')
+NEUTRAL = ("conclude", "context", "other", "assumption")
 
 
 def after() -> None:
@@ -39,30 +37,34 @@ def after() -> None:
 def reply(
     agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]
 ) -> ModelReply:
-    """It searches the library once, and cites the first thing that it finds."""
+    """It searches the library once. It has read nothing, so it quotes nothing."""
     offered = {key: shape for one in schema["anyOf"] for key, shape in one["properties"].items()}
     words = f"{SCRIPTED} {LINES.get(agent.persona, '')}".strip()
     said: dict[str, Any] = {"sign": True}
     if "search" in offered and len(messages) == 2:
-        said = {"search": {"in": "library", "words": ""}}
+        said = {"search": {"words": "", "contrary": False}}
     elif "sign" not in offered:
-        said = {"answer": _filled(offered["answer"], words, FOUND.findall(messages[-1][1]))}
+        kind = next(iter(offered))
+        said = {kind: _filled(offered[kind], words)}
     return ModelReply(json.dumps(said), agent.model, 0, 0)
 
 
-def _filled(schema: Mapping[str, Any], words: str, refs: list[str], key: str = "") -> Any:
+def _filled(schema: Mapping[str, Any], words: str) -> Any:
     if "anyOf" in schema:
-        return _filled(schema["anyOf"][0], words, refs, key)
+        return _filled(schema["anyOf"][0], words)
     if "enum" in schema:
         return next((one for one in NEUTRAL if one in schema["enum"]), schema["enum"][0])
     match schema.get("type"):
         case "object":
             parts = ((name, schema["properties"][name]) for name in schema.get("required", []))
-            return {name: _filled(part, words, refs, name) for name, part in parts}
+            return {name: _filled(part, words) for name, part in parts}
         case "array":
-            return [_filled(schema["items"], words, refs)]
+            one = schema["items"]
+            return (
+                [_filled(one, words)] if one and "passage" not in one.get("properties", ()) else []
+            )
         case "integer":
             return (schema.get("minimum", 0) + schema.get("maximum", 0)) // 2
         case "number":
             return (schema.get("minimum", 0) + schema.get("maximum", 0)) / 2
-    return refs[0] if key == "ref" and refs else words
+    return words

@@ -199,3 +199,7 @@ class ReplicationForm(Form):
     )
     report = sentences("What you ran, and what you found")
     version = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class AdoptionForm(Form):
+    reason = sentences("What you checked")

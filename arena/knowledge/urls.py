@@ -45,6 +45,8 @@ urlpatterns = [
     path("hypotheses/", include(of_hypotheses)),
     path("artifacts/", include(of_artifacts)),
     path("arenas/<int:arena>/follow-up/<slug:aim>/", arenas.follow_up, name="follow_up"),
+    path("arenas/<int:arena>/adopt/", arenas.adopt, name="adopt_finding"),
+    path("arenas/<int:arena>/disown/", arenas.disown, name="disown_finding"),
     path("arenas/<int:arena>/questions/", writing.link_arena, name="link_question"),
     path(
         "arenas/<int:arena>/questions/<int:hypothesis>/remove/",

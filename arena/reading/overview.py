@@ -110,7 +110,7 @@ def heading(access: Access) -> Heading:
         audience=terms.audience_label,
         stakes=at_stake(arena),
         high_stakes=terms.is_high_stakes,
-        notice=terms.notice,
+        notice=arena.notice,
         disclosure=terms.disclosure,
         items=items_label(access) if access.procedure.is_itemised else "",
         has_draw=access.procedure.draw is not None,

@@ -63,7 +63,7 @@ def as_markdown(access: Access) -> str:
     arena, after = access.arena, outcome_status(access)
     blocks = [
         f"# {escaped(arena.question)}",
-        escaped(f"{arena.procedure.label}. {arena.terms.notice}"),
+        escaped(f"{arena.procedure.label}. {arena.notice}"),
     ]
     blocks += [block for section in REPORT_SECTIONS for block in section(access)]
     blocks += [f"## Rules, version {arena.version}"]

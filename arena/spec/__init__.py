@@ -5,11 +5,19 @@ What is imported here is public: `arena.engine` hands this module on.
 
 from arena.spec.comparing import described
 from arena.spec.fields.answers import ShownValue, citations_in, json_schema, show, show_packed
-from arena.spec.fields.argument import GONE, Argument, joined, kind_name, point_in, unmarked
+from arena.spec.fields.argument import (
+    GONE,
+    POINT_KINDS,
+    Argument,
+    joined,
+    kind_name,
+    point_in,
+    unmarked,
+)
 from arena.spec.fields.attachments import Download, File
 from arena.spec.fields.base import FIELD_TYPES, UNABLE, Dimension, Values, said_at
 from arena.spec.fields.choice import Choice
-from arena.spec.fields.citations import MOST_IN_A_CITATION, Citations, row_name
+from arena.spec.fields.citations import MOST_IN_A_CITATION, UNSUPPORTED, Citations, row_name
 from arena.spec.fields.numbers import Measure, Number, number_within
 from arena.spec.fields.rubric import Scores
 from arena.spec.fields.shapes import Checkboxes, ShownAsList

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from arena.agents import calling, prompts
+from arena.agents.conversation import MOST_REPAIRS, NoValidAnswer
 from arena.agents.models import Call
 from arena.agents.providers import Message
-from arena.agents.turns import MOST_REPAIRS, NoValidAnswer
 from arena.base import text
 from arena.base.refusals import Refusal
 from arena.engine import Arena

@@ -5,8 +5,8 @@ from contextlib import suppress
 from datetime import timedelta
 
 from arena.agents.calling import OverSpendingCap
+from arena.agents.conversation import MOST_REPAIRS, NoValidAnswer
 from arena.agents.providers import ProviderFailure
-from arena.agents.turns import MOST_REPAIRS, NoValidAnswer
 from arena.agents.worker import lease
 from arena.base import clock
 from arena.base.digests import random_key

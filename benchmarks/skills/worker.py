@@ -8,9 +8,9 @@ import pydantic
 from django.db.models import Q, QuerySet
 
 from arena.agents import calling, prompts
+from arena.agents.conversation import MOST_REPAIRS
 from arena.agents.models import AgentVersion, Call
 from arena.agents.providers import Message, ProviderFailure
-from arena.agents.turns import MOST_REPAIRS
 from arena.agents.worker import WAITS, lease
 from arena.base import clock
 from arena.base.refusals import Refusal

@@ -104,7 +104,7 @@ def test_only_an_administrator_adds_agents_and_never_with_an_address(people, pro
 
     listed = Api(people.chair).get("agents")["items"]
     assert len({one["instructions"] for one in listed}) == 6 and "key-of" not in str(listed)
-    assert "Debate a claim with agents" in words(signed_in(people.chair).get("/agents/"))
+    assert "Stress-test a claim" in words(signed_in(people.chair).get("/agents/"))
 
 
 def test_providers_come_from_the_settings(monkeypatch):

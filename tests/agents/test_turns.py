@@ -2,31 +2,20 @@ import json
 
 import pytest
 
-from arena.agents import actions, prompts, research, worker
+from arena.agents import actions, prompts, worker
 from arena.agents import providers as real
 from arena.agents.models import Call, Work
-from arena.evidence import lookups
 from arena.process.actions import chairing, remedies
 from arena.process.actions.seating import Occupant
 from arena.records.database import findings
 from arena.setup.actions import proposing, seats
 from arena.spec.tailoring import Changes
-from tests.agents.cast import ARGUMENT, agent, scripted, skeptics_turn, work
-from tests.cast import Debate, Running, Trial, cite, refused, words
-from tests.services import article
+from tests.agents.cast import ARGUMENT, agent, scripted, skeptics_turn, told, work
+from tests.cast import Debate, Running, Trial, refused, words
 from tests.web.test_api import Api
 
 
-def told(providers):
-    """The last thing that the model was sent."""
-    return json.loads(providers.asked[-1][2])["messages"][-1]["content"]
-
-
-def citing(ref):
-    return {"answer": {"argument": "It is so.", "citations": [cite(ref)]}}
-
-
-def test_one_scientist_and_three_agents_reach_a_cited_outcome(people, clock, signed_in):
+def test_one_scientist_and_three_agents_reach_an_outcome(people, clock, signed_in):
     Debate(people, question="An earlier claim about plaque").play_to("skeptic")
     cast = {
         role: scripted(people, f"Test {role}", role)
@@ -49,11 +38,9 @@ def test_one_scientist_and_three_agents_reach_a_cited_outcome(people, clock, sig
     work()
     debate.convince(people.chair, 60)
     debate.advance()
-    cited = [
-        answer.values["citations"][0]["ref"]
-        for answer in debate.arena.contributions.filter(stage__phase__in=cast)
-    ]
-    assert cited == [cite()["ref"]] * 3
+    answers = debate.arena.contributions.filter(stage__phase__in=cast)
+    # They have read nothing, so only the Synthesizer cites, and only what was frozen.
+    assert [len(answer.values.get("citations", ())) for answer in answers] == [0, 0, 1]
     assert debate.outcome.decision.startswith("50%") and findings(debate.arena) == []
 
 
@@ -90,55 +77,21 @@ def test_an_invalid_answer_goes_back_for_repair(people, clock, providers):
     providers.replies = ["I agree.", {"answer": {"argument": "No source."}}, fenced]
     work()
 
-    assert "Cite at least 1 source" in told(providers)
+    assert "Give a list of points" in told(providers)
     assert (debate.phase, Call.objects.count()) == ("expert", 3)
 
 
 def test_repairs_are_bounded_and_a_stuck_agent_agrees_to_be_skipped(people, clock, providers):
     cast = {"skeptic": agent(people).account, "theorist": people.chair}
     debate = Debate(people, cast).play_to("skeptic")
-    providers.replies = [citing("pmid:1")] * 9
+    providers.replies = ["I agree."] * 9
     debate.chair(chairing.advance)
     work()
 
-    assert "could not be confirmed" in told(providers) and len(providers.asked) == 4
+    assert "not a JSON object" in told(providers) and len(providers.asked) == 4
     assert debate.phase == "skeptic"
     work()
     assert (debate.turn_states("skeptic"), debate.phase) == (["excused"], "expert")
-
-
-def test_it_searches_pubmed_and_mends_a_citation_that_does_not_exist(
-    people, providers, services, monkeypatch
-):
-    monkeypatch.setitem(lookups.INTERVALS, "pubmed", 0.01)
-    services.articles["777"] = article("777", "A null trial")
-    services.replies["/pubmed/esearch.fcgi"] = json.dumps({"esearchresult": {"idlist": ["777"]}})
-    debate = skeptics_turn(people)
-    search = {"search": {"in": "pubmed", "words": "plaque null"}}
-    providers.replies = [citing("pmid:999"), search, citing("pmid:777")]
-    work()
-
-    sent = [json.loads(body)["messages"][-1]["content"] for *_, body in providers.asked]
-    assert '"pmid:999": "there is no such source"' in sent[1] and "A null trial" in sent[2]
-    assert debate.arena.contributions.last().values["citations"][0]["ref"] == "pmid:777"
-
-
-def test_no_words_go_to_pubmed_from_a_private_arena_of_people(people, clock, services):
-    private = Debate(people, audience="invited")
-    said = research.search(private.access(people.skeptic), "pubmed", "our secret lead")
-    assert said.startswith("This arena is private") and services.asked == []
-
-
-def test_searches_are_bounded_and_bring_nothing_from_a_private_arena(people, clock, providers):
-    account = agent(people).account
-    private = Debate(people, {"expert": account}, audience="invited", question="A secret of ours")
-    private.play_to("theorist").argue("theorist", citations=[cite("pmid:4242", title="Secret")])
-    debate = Debate(people, {"skeptic": account}).play_to("skeptic")
-    providers.replies = [{"search": {"in": "library", "words": ""}}] * 5 + [ARGUMENT]
-    work()
-
-    assert "4242" not in str(providers.asked) and cite()["ref"] in providers.asked[1][2]
-    assert "Give one key, from: answer" in told(providers) and debate.phase == "expert"
 
 
 @pytest.mark.parametrize("cap", ["AGENT_ARENA_CAP", "AGENT_DAILY_CAP"])

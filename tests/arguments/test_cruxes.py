@@ -237,7 +237,7 @@ def test_after_a_swap_a_seat_has_one_rating(argued, people):
         ),
         ('rule = "shift"\nversion = 2', 'rule = "shift"\nversion = 1', "would unmask"),
         (
-            'who = ["theorist", "skeptic", "expert"], quota',
+            'who = ["theorist", "skeptic", "expert", "discussant"], quota',
             'who = ["theorist"], quota',
             "`replies`",
         ),

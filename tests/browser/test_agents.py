@@ -1,38 +1,32 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import become, cite, is_live, nominate_nothing, press, submit
+from tests.browser.chromium import barriers, with_axe
+from tests.browser.steps import become, press
 
 pytestmark = pytest.mark.slow
 
-
-def convince(page, phase):
-    form = page.locator(f"#task-{phase}")
-    form.get_by_label("How convinced").fill("70")
-    press(form, "Submit")
+ABSTRACT = "We imaged mice. Sleep increases the clearance of metabolites from the brain."
 
 
-def test_a_scientist_alone_gets_a_cited_debate_from_three_agents(demo, visit):
-    page = become(visit(demo.url), "Theorist")
-    page.goto(f"{demo.url}/agents/")
-    page.get_by_role("link", name="Debate a claim with agents").click()
-    page.get_by_label("Claim").first.fill("Sleep clears metabolites from the brain")
+def test_a_scientist_alone_watches_four_agents_test_a_claim(demo, visit):
+    page = become(with_axe(visit(demo.url)), "Author")
+    page.get_by_label("A claim, or an abstract").fill(ABSTRACT)
+    press(page, "Stress-test it")
+    expect(page.get_by_label("Sleep increases the clearance")).to_be_checked()
+    expect(page.get_by_text("It costs nothing")).to_be_visible()
+    assert list(barriers(page)) == []
+
     press(page, "Start the debate")
-    is_live(page)
-    expect(page.get_by_text("Whatever one can read is sent to a script")).to_be_visible()
 
-    expect(page.locator("#steps [aria-current]")).to_contain_text("First convictions")
-    convince(page, "first_convictions")
-    expect(page.get_by_role("link", name="Your turn: Theorist")).to_be_visible()
-    form = page.locator("#task-theorist")
-    form.get_by_label("Argument").fill("Clearance rises in sleep (PMID:24136970).")
-    cite(form, "PMID 24136970", "supports", "animal study")
-    submit(page, form)
-    nominate_nothing(page)
-
-    expect(page.locator("#transcript")).to_contain_text("A real Synthesizer would say")
-    convince(page, "final_convictions")
-    expect(page.locator("#outcome")).to_contain_text("50%")
+    expect(page.get_by_text("Among AI agents. No person argued or judged it.")).to_be_visible()
+    expect(page.locator("#research")).to_contain_text("null and contrary results")
+    expect(page.locator("#outcome")).to_contain_text("50%", timeout=60_000)
     expect(page.locator("#transcript")).to_contain_text("This is scripted: no model wrote it")
+    assert list(barriers(page)) == []
+    page.get_by_role("link", name="Adopt it").click()
+    page.get_by_label("What you checked").fill("Nothing: it is a script.")
+    press(page, "Adopt the finding")
+    expect(page.locator("#known")).to_contain_text("Demo Author adopted this finding")
     page.get_by_role("link", name="The agents’ calls").click()
     expect(page.get_by_text("The provider says that it ran script-1").first).to_be_visible()

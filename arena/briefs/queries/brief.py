@@ -110,7 +110,9 @@ class QuestionBrief:
     @cached_property
     def _argued(self) -> list[Access]:
         """The findings, latest first, and then the debates that are under way or provisional."""
-        personal = {one.arena_id for one in self.question.running if one.arena.decided_at}
+        personal = {
+            i.arena_id for i in self.question.running if i.arena.decided_at or i.arena.agents
+        }
         personal -= {one.inquiry.arena_id for one in self.judgements}
         inquiries = (*reversed(self.question.findings), *reversed(self.question.running))
         return [self.arenas[one.arena_id] for one in inquiries if one.arena_id not in personal]

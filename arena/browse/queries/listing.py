@@ -100,5 +100,5 @@ def _line(arena: Any) -> ListedArena:
         decision=arena.decision or "",
         open_seats=arena.open_seats and live,
         archived=arena.archived_at is not None,
-        notice=arena.terms.notice.partition(".")[0],
+        notice=arena.notice.partition(".")[0],
     )

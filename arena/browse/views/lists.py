@@ -1,9 +1,13 @@
 """The home page, the list of arenas and the search of everything."""
 
+from collections.abc import Callable
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
+from arena.base.hooks import Hook
 from arena.base.paging import page_of
 from arena.browse.filters import ArenaFilter
 from arena.browse.queries import listing, search
@@ -12,17 +16,22 @@ from arena.reading.waiting import waiting_on
 
 ON_HOME = 5
 PAGE_SIZE = 25
+# Upper packages add ways in.
+HOME_PANELS = Hook[Callable[[HttpRequest], list[SafeString]]]()
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     viewer = request.user
     visible = listing.arenas(viewer)
+    panels = [html for panel in HOME_PANELS for html in panel(request)]
     if not isinstance(viewer, User):
-        return render(request, "browse/welcome.html", {"arenas": listing.lines(visible[:ON_HOME])})
+        public = listing.lines(visible[:ON_HOME])
+        return render(request, "browse/welcome.html", {"arenas": public, "panels": panels})
     own = listing.involving(visible, viewer)
     context = {
         "duties": waiting_on(viewer),
+        "panels": panels,
         "own": listing.lines(own[:ON_HOME]),
         "others": listing.lines(visible.exclude(pk__in=own.values("pk"))[:ON_HOME]),
     }

@@ -14,7 +14,7 @@ from django.urls import reverse
 from arena.base import clock
 from arena.base.hooks import Hook
 from arena.base.refusals import Blocked, Invalid, Refusal
-from arena.base.text import shorten
+from arena.base.text import reason_given, shorten
 from arena.catalogue.rules.assessment import AssessmentFigures
 from arena.engine import (
     Access,
@@ -36,6 +36,7 @@ from arena.knowledge.actions.indexing import index_edges
 from arena.knowledge.models import (
     ArenaSubject,
     ArtifactLink,
+    FindingBasis,
     Hypothesis,
     HypothesisRelation,
     Inquiry,
@@ -242,7 +243,8 @@ def _find(inquiry: Inquiry, outcome: Outcome) -> None:
     if inquiry.is_shared:
         _move(inquiry)
     announce(inquiry)
-    if (follow_up := FOLLOW_UPS.get(inquiry.action)) and not arena.archived_at:
+    is_aside = arena.archived_at or inquiry.footing == FindingBasis.AGENTS
+    if (follow_up := FOLLOW_UPS.get(inquiry.action)) and not is_aside:
         _set_action(inquiry, follow_up)
 
 
@@ -250,10 +252,66 @@ def _weigh(inquiry: Inquiry) -> None:
     arena = inquiry.arena
     judgement = judgement_of(arena) if inquiry.assessed else None
     inquiry.footing, inquiry.judge = basis_of(arena, judgement), None
+    inquiry.adopted_by, inquiry.adopted_because = None, ""
     if judgement and Access(AnonymousUser(), arena).identities.sees_author(judgement):
         inquiry.judge = judgement.author
     inquiry.save()
     index_edges(inquiry, arena)
+
+
+class Adopted(facts.Fact, kind="adopted", says="{actor} adopted the agents’ finding."): ...
+
+
+class Disowned(facts.Fact, kind="disowned", says="{actor} took back their adoption."): ...
+
+
+def adopt(*, actor: User, arena: Arena, reason: str) -> None:
+    """The finding then counts as people's would, under the adopter's name."""
+    with acting(actor, arena) as access:
+        access.require(why_not_adopt(access))
+        inquiry = Inquiry.objects.get(arena=arena)
+        inquiry.arena, inquiry.footing, inquiry.adopted_by = (
+            access.arena,
+            FindingBasis.ADOPTED,
+            actor,
+        )
+        missing = "Say what you checked. It is shown beside the finding."
+        inquiry.adopted_because = reason_given(reason, missing=missing)
+        _lock(inquiry.hypothesis_id)
+        inquiry.steps_before = _steps(inquiry.hypothesis_id)
+        inquiry.save()
+        index_edges(inquiry, access.arena)
+        _move(inquiry)
+        record(access.arena, Adopted(), by=actor)
+        announce(inquiry)
+
+
+def disown(*, actor: User, arena: Arena) -> None:
+    with acting(actor, arena) as access:
+        access.require(access.permissions.why_not_write())
+        inquiry = Inquiry.objects.filter(arena=arena, adopted_by=actor).first()
+        if inquiry is None:
+            raise Refusal("not-yours", "You have not adopted it.")
+        tell_of(arena, "finding", "A finding no longer stands", f"disowned-{access.arena.sequence}")
+        inquiry.footing, inquiry.adopted_by, inquiry.adopted_because = FindingBasis.AGENTS, None, ""
+        inquiry.save()
+        Step.objects.filter(arena=arena).exclude(kind=Kind.EXACTLY).delete()
+        index_edges(inquiry, access.arena)
+        record(access.arena, Disowned(), by=actor)
+
+
+def why_not_adopt(access: Access) -> Refusal | None:
+    if refusal := access.permissions.why_not_write():
+        return refusal
+    waiting = Inquiry.objects.filter(arena=access.arena, footing=FindingBasis.AGENTS)
+    if not (access.visibility.sees_outcome and waiting.exclude(outcome=None).exists()):
+        return Refusal("nothing-to-adopt", "There is no final finding of agents here to adopt.")
+    if access.person is None or access.person.is_agent or access.person.guest_of:
+        return Refusal("agent", "A person with an account adopts a finding.")
+    roles = [access.procedure.role(seat.role) for seat in access.state.seats_of(access.person)]
+    if any(role.is_party for role in roles):
+        return Refusal("own-case", "You argued a side here, so someone else must adopt it.")
+    return None
 
 
 def weigh_old_findings() -> None:

@@ -34,7 +34,7 @@ class FindingOut(Schema):
     verdict: str
     action: str
     judge: str | None = Field(description="Null if their name is hidden.")
-    footing: str = Field(description="`independent`, or why it is only its judge's own view.")
+    footing: str = Field(description="`independent` or `adopted`, or else why it changes nothing.")
 
 
 class HypothesisOut(Schema):

@@ -5,6 +5,7 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Field, Schema
 
+from arena.knowledge.actions import hypotheses
 from arena.knowledge.actions import writing as actions
 from arena.knowledge.api.artifacts import AUDIENCES
 from arena.knowledge.api.hypotheses import HypothesisOut, WordingIn, hypothesis_out
@@ -38,6 +39,10 @@ class FollowingIn(In):
 
 class QuestionIn(In):
     hypothesis: int
+
+
+class AdoptionIn(In):
+    reason: str = Field(description="What you checked.")
 
 
 class RelationOut(Schema):
@@ -104,3 +109,16 @@ def unlink(request: HttpRequest, arena: int, hypothesis: int) -> None:
     """Take it off that brief."""
     found = open_arena(actor(request), arena).arena
     actions.unlink_arena(actor=actor(request), arena=found, hypothesis=hypothesis)
+
+
+@operation("POST /arenas/{int:arena}/adoption", "findings.adopt", Scope.PARTICIPATE)
+def adopt(request: HttpRequest, arena: int, body: AdoptionIn) -> None:
+    """Vouch for what AI agents found, so that it counts on its hypothesis."""
+    found = open_arena(actor(request), arena).arena
+    hypotheses.adopt(actor=actor(request), arena=found, reason=body.reason)
+
+
+@operation("POST /arenas/{int:arena}/adoption/undo", "findings.disown", Scope.PARTICIPATE)
+def disown(request: HttpRequest, arena: int) -> None:
+    """Take your adoption back."""
+    hypotheses.disown(actor=actor(request), arena=open_arena(actor(request), arena).arena)

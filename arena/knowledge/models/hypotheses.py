@@ -31,13 +31,18 @@ class Hypothesis(Shared):
 
 
 class FindingBasis(models.TextChoices):
-    """What a finding rests on. Only the first changes its hypothesis."""
+    """What a finding rests on. Only an independent or an adopted one changes its hypothesis."""
 
     INDEPENDENT = "independent", "independent people argued both sides and judged"
     UNJUDGED = "unjudged", "nobody judged it"
     ONE_SIDED = "one_sided", "one side or both went unargued"
     UNCHECKED = "unchecked", "it was not appraised by two other people"
+    AGENTS = "agents", "AI agents argued a side or judged, and no person has adopted it"
+    ADOPTED = "adopted", "AI agents argued a side or judged, and a person adopted it"
     SAME_PERSON = "same_person", "one person, or their agents, took more than one part"
+
+
+SHARED = (FindingBasis.INDEPENDENT, FindingBasis.ADOPTED)
 
 
 class Inquiry(OldestFirst):
@@ -57,6 +62,9 @@ class Inquiry(OldestFirst):
     footing = models.CharField(max_length=12, choices=FindingBasis, blank=True)
     # Who assessed it, unless their name is hidden.
     judge = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    # Who vouches for what agents found, and why.
+    adopted_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    adopted_because = models.TextField(blank=True)
     # Out of 100, and from 0 to 1, as they are shown. Either is empty if it could not be given.
     probability = models.CharField(max_length=20, blank=True)
     composite = models.CharField(max_length=20, blank=True)
@@ -67,7 +75,7 @@ class Inquiry(OldestFirst):
 
     @property
     def is_shared(self) -> bool:
-        return bool(self.outcome_id) and self.footing == FindingBasis.INDEPENDENT
+        return bool(self.outcome_id) and self.footing in SHARED
 
     @property
     def summary(self) -> str:

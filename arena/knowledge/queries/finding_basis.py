@@ -23,7 +23,11 @@ def basis_of(arena: Arena, judgement: Contribution | None) -> FindingBasis:
     heard = _heard_before(arena, judgement)
     if not set(SIDES) <= {role.ref for role in procedure.roles}:
         others = {a.author.principal for a in heard if not procedure.role(a.role).presides}
-        return FindingBasis.INDEPENDENT if len(others - {judge}) >= 2 else FindingBasis.UNCHECKED
+        if len(others - {judge}) < 2:
+            return FindingBasis.UNCHECKED
+        people = {a.author.principal for a in heard if not a.author.is_agent} & others
+        by_people = len(people - {judge}) >= 2 and not judgement.author.is_agent
+        return FindingBasis.INDEPENDENT if by_people else FindingBasis.AGENTS
     proponents, opponents = (
         {a.author.principal for a in heard if procedure.role(a.role).ref == side} for side in SIDES
     )
@@ -31,7 +35,9 @@ def basis_of(arena: Arena, judgement: Contribution | None) -> FindingBasis:
         return FindingBasis.ONE_SIDED
     if judge in proponents | opponents or len(proponents | opponents) < 2:
         return FindingBasis.SAME_PERSON
-    return FindingBasis.INDEPENDENT
+    argued = {procedure.role(a.role).ref for a in heard if not a.author.is_agent}
+    by_people = set(SIDES) <= argued and not judgement.author.is_agent
+    return FindingBasis.INDEPENDENT if by_people else FindingBasis.AGENTS
 
 
 def is_independent(arena: Arena) -> bool:

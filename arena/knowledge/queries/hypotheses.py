@@ -83,7 +83,7 @@ class HypothesisView:
     @property
     def weighed(self) -> list[Inquiry]:
         """Whose sources are counted. Until there is a finding, those of debates under way."""
-        return self.findings or self.running
+        return self.findings or [one for one in self.running if not one.arena.agents]
 
     @property
     def findings_differ(self) -> bool:
@@ -178,7 +178,7 @@ def open_points(viewer: Viewer, finding: Inquiry) -> dict[str, list[str]]:
 
 def _apart(visible: QuerySet[Inquiry], written: QuerySet[Hypothesis]) -> dict[int, HypothesisView]:
     inquiries, steps = defaultdict(list), defaultdict(list)
-    for inquiry in visible.select_related("arena", "judge").defer("arena__rules"):
+    for inquiry in visible.select_related("arena", "judge", "adopted_by").defer("arena__rules"):
         inquiries[inquiry.hypothesis_id].append(inquiry)
     words = {row.pk: row for row in written.select_related("owner", "lab")}
     ids = [*inquiries, *words.keys() - inquiries.keys()]

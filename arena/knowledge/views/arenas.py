@@ -1,6 +1,7 @@
 """What is added to an arena's page, and the drafts of the arenas that follow from it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from django.contrib.auth.decorators import login_required
 from django.db.models import QuerySet
@@ -9,13 +10,18 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from arena.base import plain_sql
-from arena.base.refusals import NotFound
+from arena.base.forms import Form
+from arena.base.refusals import NotFound, Refusal
+from arena.base.steps import action_step
 from arena.engine import Access, Arena, spec, subjects
 from arena.knowledge.access import visible_artifacts
+from arena.knowledge.actions import hypotheses
+from arena.knowledge.forms import AdoptionForm
 from arena.knowledge.models import About, Inquiry
 from arena.knowledge.queries import relations
 from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.knowledge.queries.library import warnings_in
+from arena.people.access import member
 from arena.reading.history import open_arena
 from arena.reading.transcript import outcome_cards
 from arena.setup.views.start import starting
@@ -41,6 +47,8 @@ def arena_panel(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     context = {
         "arena": arena,
         "inquiry": tests,
+        "may_adopt": tests and tests.footing == "agents" and not hypotheses.why_not_adopt(access),
+        "has_adopted": tests and access.member.is_viewer(tests.adopted_by_id),
         "concerns": _concerns(request, access, tests),
         "may_link": not (tests or arena.procedure.convened or relations.why_not_link(access)),
         "warnings": warnings_in([arena.pk]),
@@ -108,3 +116,29 @@ def follow_up(request: HttpRequest, arena: int, aim: str) -> HttpResponse:
         update={"background": "\n\n".join(parts), "subjects": tuple(named)}
     )
     return starting(request, access.arena.mechanism, like=like)
+
+
+@login_required
+def adopt(request: HttpRequest, arena: int) -> HttpResponse:
+    access = open_arena(request.user, arena)
+    return action_step(
+        request,
+        "Adopt the finding",
+        "Read the passages first. It will then count on the hypothesis’s brief, under your name, "
+        "for those who can see this debate.",
+        AdoptionForm,
+        partial(hypotheses.adopt, actor=member(request.user), arena=access.arena),
+        access.arena,
+        closed=hypotheses.why_not_adopt(access),
+        done="It is adopted.",
+    )
+
+
+@login_required
+def disown(request: HttpRequest, arena: int) -> HttpResponse:
+    actor, found = member(request.user), open_arena(request.user, arena).arena
+    is_theirs = Inquiry.objects.filter(arena=arena, adopted_by=actor).exists()
+    closed = None if is_theirs else Refusal("not-yours", "You have not adopted it.")
+    run = partial(hypotheses.disown, actor=actor, arena=found)
+    says = "The finding, its edges and any tier that it earned leave the hypothesis."
+    return action_step(request, "Take your adoption back", says, Form, run, found, closed=closed)

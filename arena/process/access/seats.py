@@ -231,7 +231,10 @@ class SeatPermissions(Part):
 
     def _is_protected(self, seat: Seat) -> bool:
         someone_else = seat.is_accepted and not self.member.is_viewer(seat.holder_id)
-        return self.member.argues and someone_else and seat.role != AUDIENCE
+        others = (s.holder for s in self.state.seats if s.holder and s.is_current)
+        # Someone who is alone with the site's agents can wrong nobody.
+        is_alone = all(one.provider or self.member.is_viewer(one.pk) for one in others)
+        return self.member.argues and someone_else and seat.role != AUDIENCE and not is_alone
 
 
 def _is_absent(seat: Seat) -> bool:

@@ -336,6 +336,8 @@ def _is_complete(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) ->
         return False
     invited = arena.seats.filter(walked_in=False).exclude(state=Seat.State.ENDED)
     invited = invited.exclude(duty=Seat.Duty.READER)
+    if arena.agents == Arena.Agents.ALL:  # Whoever watches agents should not hold them up.
+        invited = invited.filter(role__in=phase.who).exclude(role=AUDIENCE)
     settled = {turn.seat.holder_id for turn in turns}
     return all(seat.holder_id in settled for seat in invited)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from arena.base import clock, text
 from arena.base.refusals import Invalid, Refusal
@@ -159,7 +159,22 @@ def take(access: Access, seat: Seat, acceptance: Acceptance) -> None:
 def accept_terms(person: User, arena: Arena, seat: Seat) -> None:
     seat.accepted_version = arena.latest_version
     seat.save()
+    if arena.procedure.hypothesis:
+        note_agents(arena)
     record(arena, facts.Accepted(seat.role, person.pk, arena.latest_version), by=person)
+
+
+def note_agents(arena: Arena) -> None:
+    """By those who sit now, and those who spoke before they left. A seat with no turn is aside."""
+    procedure = arena.procedure
+    asked = {role for phase in procedure.phases if phase.takes_writing for role in phase.who}
+    roles = [r.key for r in procedure.roles if r.key in asked and not (r.presides or r.blind)]
+    held = arena.seats.filter(Q(state=Seat.State.ACCEPTED) | Q(has_spoken=True), role__in=roles)
+    kinds = {bool(seat.holder and seat.holder.is_agent) for seat in held.select_related("holder")}
+    part = "" if True not in kinds else Arena.Agents.SOME if False in kinds else Arena.Agents.ALL
+    if part != arena.agents:
+        arena.agents = part
+        arena.save(update_fields=["agents"])
 
 
 def require_latest(arena: Arena, version: int | None) -> None:

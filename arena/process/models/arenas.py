@@ -79,6 +79,12 @@ class Arena(models.Model):
         WITHDRAWN = "withdrawn", "Withdrawn"
         VOID = "void", "Void"
 
+    class Agents(models.TextChoices):
+        """Which of the seats that argue or judge AI agents have held."""
+
+        SOME = "some", "With AI agents. Some of its seats are held by models."
+        ALL = "all", "Among AI agents. No person argued or judged it."
+
     # The audiences that leave members at large out.
     PRIVATE = (Audience.INVITED, Audience.LAB)
     ENDED_EMPTY = (Status.WITHDRAWN, Status.VOID)
@@ -97,6 +103,8 @@ class Arena(models.Model):
     audience = models.CharField(max_length=10, choices=Audience)
     lab = models.ForeignKey(Lab, models.PROTECT, null=True, related_name="arenas")
     high_stakes = models.BooleanField(default=False)
+    # Kept only where it tests a hypothesis.
+    agents = models.CharField(max_length=4, choices=Agents, blank=True)
     # An amendment that is waiting for everyone to accept it.
     pending_version = models.PositiveIntegerField(null=True)
     # Someone sent it to the Senate. This is not shown, since their turn may be sealed.
@@ -198,6 +206,11 @@ class Arena(models.Model):
     def has_own_ballot(self, phase: str) -> bool:
         """Whoever convened it puts the deciding vote on the page, in place of the usual form."""
         return bool(self.parent_url) and self.procedure.outcome_rules[0].roll_in == phase
+
+    @property
+    def notice(self) -> str:
+        """What a reader should know before anything else. It is shown wherever the arena is."""
+        return " ".join(filter(None, [self.get_agents_display(), self.terms.notice]))
 
     @property
     def is_private(self) -> bool:

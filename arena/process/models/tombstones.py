@@ -19,7 +19,8 @@ class Tombstone(models.Model):
     lifted_at = models.DateTimeField(null=True)
 
     def covers(self, said: Contribution | Comment) -> bool:
-        return said.pk == (self.comment_id if isinstance(said, Comment) else self.contribution_id)
+        covered = self.comment_id if isinstance(said, Comment) else self.contribution_id
+        return bool(said.pk == covered)
 
     @property
     def label(self) -> str:

@@ -19,6 +19,7 @@ from arena.spec.fields.base import FIELD_TYPES, Field, FieldContext, FieldError,
 MOST_SOURCES = 100
 MOST_IN_A_CITATION = {"title": 500, "label": 60, "quote": 2000, "locator": 120}
 DETAILS = STORED
+UNSUPPORTED = "(unsupported)"
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Citations(Field):
     type: str = "citations"
     min: int = pydantic.Field(default=0, ge=0, le=MOST_SOURCES)
     frozen_only: bool = False
+    # An answer that marks something as `UNSUPPORTED` may then cite fewer.
+    unless_unsupported: bool = False
 
     template = "fields/citations.html"
 
@@ -158,6 +161,8 @@ class Citations(Field):
 
     def _needed(self, context: FieldContext) -> int:
         """Nobody is asked for more than was frozen."""
+        if self.unless_unsupported and UNSUPPORTED in context.writing:
+            return 0
         return (
             min(self.min, len({source.same for source in context.frozen}))
             if self.frozen_only

@@ -90,6 +90,7 @@ class ArenaOut(Schema):
     template_ref: str
     status: str
     archived: bool
+    agents: str = Field(description="In a debate: `all` or `some` if AI agents argue or judge.")
     version: int = Field(description="Of the terms in force.")
     latest_version: int = Field(description="Higher while an amendment awaits acceptance.")
     terms: dict[str, Any]
@@ -141,6 +142,7 @@ def arena_out(request: HttpRequest, arena: int, *issued: IssuedLink | None) -> A
         template_ref=found.mechanism.ref,
         status=found.status,
         archived=found.archived_at is not None,
+        agents=found.agents,
         version=found.version,
         latest_version=found.latest_version,
         terms=found.rules,

@@ -1,0 +1,88 @@
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.db.models import Sum
+
+from arena.agents import actions, playing, queries, stress_tests
+from arena.agents.models import Call, ResearchStep
+from arena.base.commands import FINDING, CruxCommand, member_at, tidily_stoppable
+from arena.base.refusals import Refusal
+from arena.base.text import count
+from arena.engine import Access, Arena, reactions
+from arena.people.models import User
+from arena.reading.cards import DEEDS
+from arena.reading.reports import as_markdown
+from arena.records.exporting import export_of
+
+NAMES = ("report.md", "record.json")
+
+
+class Command(CruxCommand):
+    help = "Have four AI personas debate a claim, and write the report and the record."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("claim", metavar="CLAIM")
+        parser.add_argument("--out", required=True, type=Path, metavar="DIR")
+        playing.add_model_arguments(parser)
+        parser.add_argument(
+            "--as",
+            dest="email",
+            help="play it in your installation, as this account, with its own model",
+        )
+
+    def handle(self, *args: Any, claim: str, out: Path, email: str | None, **options: Any) -> None:
+        if taken := [name for name in NAMES if (out / name).exists()]:
+            raise Refusal("exists", f"{out / taken[0]} exists. Choose another folder.")
+        person = member_at(email) if email else playing.scratch_site(options)
+        try:
+            out.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise Refusal("unwritable", f"Cannot write to {out}: {error.strerror}.") from error
+        arena, cast = stress_tests.start(actor=person, claim=claim), stress_tests.personas()
+        self.tell(
+            f"It costs {cast and cast.cost_in_words}. Ctrl+C stops it, and keeps what was said."
+        )
+        self._follow()
+        try:
+            with tidily_stoppable():
+                problem = playing.play(arena)
+        finally:
+            self._write(person, Arena.objects.get(pk=arena.pk), out)
+        if problem:
+            self.tell(problem)
+            sys.exit(FINDING)
+
+    def _follow(self) -> None:
+        @reactions.on(actions.Researched)
+        def looked(arena: Arena, *_: object) -> None:
+            step = ResearchStep.objects.filter(work__stage__arena=arena).latest("pk")
+            found = count(len(step.sources), "source")
+            self.tell(f"{step.work.agent.name} {step.get_kind_display()} “{step.words}”: {found}")
+
+        @reactions.on(reactions.Contributed)
+        def answered(arena: Arena, news: reactions.Contributed, _: object) -> None:
+            turn = news.contribution
+            phase, role = arena.procedure.phase(turn.stage.phase), arena.procedure.role(turn.role)
+            self.tell(f"{role.label} has answered: {phase.label}")
+
+        @reactions.on(reactions.CommentAdded)
+        def replied(arena: Arena, news: reactions.CommentAdded, _: object) -> None:
+            if link := news.comment.link:
+                self.tell(f"{news.comment.author} {DEEDS.get(link.move, 'asks about')} {link.to}")
+
+        @reactions.on(actions.AgentFailed)
+        def failed(arena: Arena, fact: actions.AgentFailed, _: object) -> None:
+            self.tell(fact.reason)
+
+    def _write(self, person: User, arena: Arena, out: Path) -> None:
+        texts = (as_markdown(Access(person, arena)), export_of(arena.pk, person).as_text())
+        for name, text in zip(NAMES, texts, strict=True):
+            (out / name).write_text(text, encoding="utf-8")
+            self.stdout.write(str(out / name))
+        used = Call.objects.filter(arena=arena).aggregate(
+            tokens=Sum("input_tokens", default=0) + Sum("output_tokens", default=0)
+        )
+        decision = f"{outcome.decision}. " if (outcome := arena.outcomes.last()) else ""
+        self.tell(f"{decision}It took {used['tokens']:,} tokens, and {queries.spent_in(arena)}.")

@@ -1,0 +1,103 @@
+"""A stress test played to its end in this process, for the commands that need no server."""
+
+import time
+from argparse import ArgumentParser
+from decimal import Decimal
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.db import connection
+from pydantic import ValidationError
+
+from arena.agents import actions, stress_tests, worker
+from arena.agents.models import Work
+from arena.base import server
+from arena.base.addresses import is_loopback
+from arena.base.refusals import Refusal
+from arena.base.strict import invalid
+from arena.base.text import listing
+from arena.engine import Arena
+from arena.people.actions import NewAccount, create_account
+from arena.people.models import User
+
+# In dollars for a million tokens. The cap on spending goes by these until real prices are given.
+ASSUMED_PRICES = (Decimal(5), Decimal(25))
+
+
+def add_model_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--provider", help="one of the CRUX_PROVIDER_ variables, if there are several"
+    )
+    parser.add_argument("--model", metavar="ID", help="its exact id")
+    assumed = "{} and {} are assumed, or 0 on this machine".format(*ASSUMED_PRICES)
+    parser.add_argument(
+        "--prices",
+        nargs=2,
+        type=float,
+        metavar=("IN", "OUT"),
+        help=f"dollars for a million tokens: {assumed}",
+    )
+    parser.add_argument("--max-tokens", type=int, default=4000, metavar="N", help="in one reply")
+
+
+def scratch_site(options: dict[str, Any]) -> User:
+    """Makes its database, its four personas, and the one person who is in it."""
+    if connection.vendor != "sqlite" or settings.DATA_FOLDER.database.exists():
+        raise Refusal(
+            "not-scratch", "Run this through `crux`, which makes it a database of its own."
+        )
+    provider = _provider(options["provider"])
+    if not options["model"]:
+        raise Refusal("no-model", "Give the model’s exact id, with --model.")
+    is_local = is_loopback(urlsplit(settings.PROVIDERS[provider].url).hostname or "")
+    prices = options["prices"] or ((0, 0) if is_local else ASSUMED_PRICES)
+    server.open_installation(demo=False)
+    person = create_account(NewAccount("You", "you@scratch.invalid", None), administrator=True)
+    for persona in stress_tests.ROLES:
+        try:
+            given = actions.Configuration(
+                name=actions.PERSONAS[persona],
+                provider=provider,
+                family=provider,
+                model=options["model"],
+                persona=persona,
+                max_tokens=options["max_tokens"],
+                input_price=Decimal(str(prices[0])),
+                output_price=Decimal(str(prices[1])),
+            )
+        except ValidationError as error:
+            raise invalid(error) from None
+        actions.create(actor=person, given=given)
+    return person
+
+
+def _provider(named: str | None) -> str:
+    known = [name for name, one in settings.PROVIDERS.items() if one.kind != "scripted"]
+    if not known:
+        raise Refusal(
+            "no-model",
+            "No provider is set. Set CRUX_PROVIDER_ANTHROPIC_KEY, _OPENAI_KEY or _GOOGLE_KEY, or "
+            "CRUX_PROVIDER_LOCAL_URL for a server of your own.",
+        )
+    if (chosen := (named or "").lower() or (known[0] if len(known) == 1 else "")) not in known:
+        raise Refusal("no-model", f"Give --provider: {listing(known, 'or')}.")
+    return chosen
+
+
+def play(arena: Arena) -> str:
+    """Until it has an outcome. If it cannot get there, this says why."""
+    while True:
+        worker.take_due_turns(arena)
+        arena.refresh_from_db()
+        if arena.is_over:
+            return ""
+        work = Work.objects.filter(stage__arena=arena, stage__closed_at=None)
+        if not work.exclude(due_at=None).exists():
+            stuck = work.filter(state=Work.State.STUCK).select_related("agent").first()
+            return (
+                f"{stuck.agent.name} has stopped. {stuck.problem}"
+                if stuck
+                else "It waits for a person."
+            )
+        time.sleep(0.2)

@@ -1,0 +1,1 @@
+"""How well agents' debates answer claims whose answers are known."""

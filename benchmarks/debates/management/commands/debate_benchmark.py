@@ -1,0 +1,53 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+
+from arena.agents import playing, stress_tests
+from arena.base.commands import CruxCommand
+from arena.base.files import read_bytes
+from arena.base.refusals import Refusal
+from benchmarks.debates import measuring, questions
+
+
+class Command(CruxCommand):
+    help = "Debate claims with known answers, and compare that with asking the same model directly."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "file", type=Path, metavar="FILE", help="PubMedQA's questions, as JSON lines"
+        )
+        parser.add_argument(
+            "--first", type=int, metavar="N", help="only the first N that are yes or no"
+        )
+        playing.add_model_arguments(parser)
+
+    def handle(self, *args: Any, file: Path, first: int | None, **options: Any) -> None:
+        every = questions.read(read_bytes(file, questions.MOST_BYTES))
+        chosen = [one for one in every if one.answer is not None][:first]
+        if not chosen or (first is not None and first < 1):
+            raise Refusal("empty", "That leaves no question whose answer is yes or no.")
+        person = playing.scratch_site(options)
+        with transaction.atomic():
+            questions.stock_library(every, person)
+        cast = stress_tests.personas()
+        assert cast is not None
+        direct, debates = [], []
+        for number, one in enumerate(chosen, 1):
+            direct.append(measuring.asked_directly(cast.by_role["synthesizer"], one))
+            debates.append(last := measuring.debated(person, one))
+            self.tell(
+                f"{number} of {len(chosen)}: {'yes' if one.answer else 'no'}. Directly "
+                f"{direct[-1].probability}, by debate {last.probability} in {last.seconds:.0f} s. "
+                f"{last.problem}"
+            )
+        figures = {
+            "model": cast.models,
+            "questions": len(chosen),
+            "yes": sum(bool(one.answer) for one in chosen),
+            "direct": measuring.summary(direct),
+            "debate": measuring.summary(debates) | measuring.grounding(debates),
+        }
+        self.stdout.write(json.dumps(figures, indent=2))

@@ -1,0 +1,237 @@
+"""One person has a claim stress-tested, from the box, the API or a terminal."""
+
+import json
+from io import BytesIO
+
+import docx
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from arena.agents import stress_tests
+from arena.agents.models import Call
+from arena.arguments import actions as replying
+from arena.arguments.actions import ReplyTarget
+from arena.briefs.queries import brief_of
+from arena.knowledge.actions import hypotheses
+from arena.records.database import findings
+from tests.agents import personas
+from tests.agents.cast import NULL, TRIAL, agent, stock, told, work
+from tests.briefs.cast import CLAIM, id_of, written
+from tests.cast import PERSONAS, Debate, Running, refused, words
+from tests.providers import Providers
+from tests.replaying import step
+from tests.servers import crux
+from tests.web.test_api import Api
+
+ABSTRACT = (
+    "Naps are common. We studied 40 students. Sleep loss was associated with errors.\n\n"
+    "We conclude that a nap improves\nrecall. More work is needed."
+)
+
+
+@step
+def set_up(people):
+    for role in PERSONAS:
+        agent(people, name=f"Test {role}", persona=role)
+    stock(people, "pmid:776", TRIAL, NULL)
+
+
+@pytest.fixture
+def model(people, clock, providers):
+    set_up(people)
+    providers.otherwise = personas.play
+    return providers
+
+
+def started(people):
+    return Debate.found(people, stress_tests.start(actor=people.chair, claim=CLAIM).pk)
+
+
+def test_from_the_box_to_an_outcome_with_points_replies_and_a_crux(model, people, signed_in):
+    client, sharper = signed_in(people.chair), "Plaque removal slows decline by 18 months"
+    assert "Stress-test a claim" in words(client.get("/"))
+    model.replies = [{"claims": [{"written": "whatever", "sharper": sharper}]}]
+
+    page = words(client.post("/stress-test/", {"claim": "plaque matters"}))
+    assert f"{sharper} sharper, by a model plaque matters as you wrote it" in page
+    assert "It costs at most $5.00" in page
+    assert list(Call.objects.values_list("input", "output")) == [([], "")]
+
+    address = client.post("/stress-test/start/", {"chosen": sharper, "request_key": "a"}).url
+    work()
+
+    debate, page = Running.found(people, int(address.split("/")[2])), words(client.get(address))
+    assert (debate.arena.question, debate.outcome.decision[:10]) == (sharper, "35% likely")
+    assert "Among AI agents. No person argued or judged it." in page
+    assert "The crux" in page and "Skeptic rebuts" in page and "Carry on with colleagues" in page
+    assert "(unsupported)" not in page and findings(debate.arena) == []
+    assert signed_in(people.outsider).get(address).status_code == 404
+    for labelled in ("/arenas/", f"{address}report/", f"{address}export.md"):
+        assert "Among AI agents" in client.get(labelled).text
+
+
+def test_it_changes_no_hypothesis_until_a_person_adopts_it(model, people):
+    question, debate = written(people.outsider), started(people)
+    assert brief_of(people.chair, question).work[0].work.kind == "debate among AI agents"
+    work()
+    before = brief_of(people.chair, question)
+    assert (before.headline, before.has_evidence, before.disputed) == ("Not yet judged", False, [])
+
+    Api(people.chair).post(f"arenas/{debate.arena.pk}/adoption", {"reason": "I read both trials."})
+
+    found = brief_of(people.chair, id_of(debate))
+    assert (found.headline, found.latest.inquiry.adopted_by) == ("35% likely", people.chair)
+    assert brief_of(people.outsider, question).headline == "Not yet judged"
+    debate.do(hypotheses.disown, people.chair)
+    assert brief_of(people.chair, question).headline == "Not yet judged"
+    assert findings(debate.arena) == []
+
+
+def test_the_person_stops_it_answers_a_point_takes_a_seat_and_lets_it_go_on(model, people):
+    debate, api = started(people), Api(people.chair)
+    steering = f"arenas/{debate.arena.pk}/steering"
+    api.post(steering, {"role": "skeptic"})
+    debate.convince(people.chair, 20)
+    work()
+    assert (debate.phase, debate.arena.agents) == ("skeptic", "some")
+
+    api.post(steering, {"stopped": True})
+    calls = len(model.asked)
+    debate.do(replying.reply, people.chair, to=ReplyTarget("T1"), move="rebut", text="No zzgap.")
+    work()
+    assert len(model.asked) == calls
+
+    api.post(steering, {"stopped": False})
+    work()
+    assert "No zzgap." in told(model) and debate.arena.comments.last().kind == "concede"
+    Api(people.outsider).post(steering, {"stopped": True}, expect=404)
+
+
+def test_a_discussant_answers_points_and_holds_up_no_poll(model, people):
+    debate = started(people)
+
+    debate.do(stress_tests.step_in, people.chair, role="discussant")
+    work()
+
+    assert (debate.arena.status, debate.arena.agents) == ("decided", "all")
+
+
+def test_whoever_argued_a_side_cannot_adopt_it(model, people):
+    debate = started(people)
+    debate.do(stress_tests.step_in, people.chair, role="theorist")
+    debate.convince(people.chair, 80)
+    work()
+    debate.answer(people.chair, "theorist", argument="==It works (unsupported)==.")
+    while debate.phase:
+        work()
+        debate.advance()
+
+    with refused("own-case"):
+        debate.do(hypotheses.adopt, people.chair, reason="I agree with myself.")
+
+
+def as_word(text):
+    document, file = docx.Document(), BytesIO()
+    for paragraph in text.split("\n\n"):
+        document.add_paragraph(paragraph)
+    document.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content", [ABSTRACT.encode("utf-16"), as_word(ABSTRACT)], ids=["text", "word"]
+)
+def test_with_no_model_the_claims_are_found_by_their_verbs(people, signed_in, content):
+    client = signed_in(people.chair)
+    assert "an administrator must set up a model" in words(client.get("/"))
+
+    found = client.post("/stress-test/", {"file": SimpleUploadedFile("a", content)}).context[
+        "found"
+    ]
+
+    assert [claim.written for claim in found.claims] == [
+        "We conclude that a nap improves recall.",
+        "Sleep loss was associated with errors.",
+    ]
+
+
+@pytest.mark.parametrize("reply", [500, {"claims": [{"written": "Made up.", "sharper": "So."}]}])
+def test_a_model_that_fails_or_invents_leaves_the_claims_as_written(model, people, reply):
+    model.replies = [reply]
+
+    found = Api(people.chair).post("stress-tests/claims", {"text": ABSTRACT})
+
+    assert found["problem"].startswith("The model gave no sharper wording")
+    assert [claim["sharper"] for claim in found["claims"]] == ["", ""]
+
+
+@pytest.mark.parametrize(
+    ("given", "saying"),
+    [({"claim": " "}, "Type a claim"), ({"claim": "Hello. Goodbye."}, "No claim was found")],
+)
+def test_a_text_with_no_claim_says_so(people, signed_in, given, saying):
+    assert saying in words(signed_in(people.chair).post("/stress-test/", given))
+
+
+def test_one_person_works_through_it_alone(people, clock):
+    made = Api(people.chair).post("stress-tests", {"claim": CLAIM, "alone": True})
+    debate = Running.found(people, made["id"])
+
+    debate.answer(people.chair, "theorist", argument="==It clears plaque==.")
+    debate.do(replying.reply, people.chair, to=ReplyTarget("T1"), move="undercut", text="So what?")
+    for phase in ("skeptic", "expert"):
+        debate.answer(people.chair, phase, argument="==It is small==.")
+    weighed = {"probability": 40, "scores": debate.scores("0.5"), "next_action": "archive"}
+    debate.answer(people.chair, "synthesizer", argument="Unclear.", **weighed)
+
+    found = brief_of(people.chair, id_of(debate)).question
+    assert (found.current, found.own_views[0].summary) == (None, "40% likely")
+    with refused("no-model"):
+        stress_tests.start(actor=people.chair, claim=CLAIM)
+
+
+@pytest.fixture
+def terminal(tmp_path):
+    with Providers() as stand_in:
+        stand_in.otherwise = personas.play
+        address = {"CRUX_PROVIDER_LOCAL_URL": stand_in.urls["local"]}
+        yield stand_in, lambda *said: crux(*said, "--model", "m-1", data=tmp_path, **address)
+
+
+@pytest.mark.slow
+def test_a_terminal_gets_progress_the_report_and_a_record_that_verifies(terminal, tmp_path):
+    stand_in, run = terminal
+    out = tmp_path / "out"
+
+    done = run("debate", CLAIM, "--out", str(out))
+
+    assert done.stdout.split() == [str(out / "report.md"), str(out / "record.json")], done.stderr
+    assert "Skeptic searched for null and contrary results" in done.stderr
+    report = (out / "report.md").read_text()
+    assert "35% likely" in report and "unsupported" in report
+    assert crux("verify", str(out / "record.json"), data=tmp_path).returncode == 0
+    assert run("debate", CLAIM, "--out", str(out)).returncode == 2
+
+    stand_in.otherwise = lambda *_: 401
+    failed = run("debate", CLAIM, "--out", str(tmp_path / "other"))
+    assert (failed.returncode, "has stopped" in failed.stderr) == (1, True)
+
+
+@pytest.mark.slow
+def test_the_benchmark_scores_a_debate_beside_a_direct_question(terminal, tmp_path):
+    rows = [
+        (776, "Does plaque removal slow decline?", NULL, "No"),
+        (7, "Is it so?", "So.", "maybe"),
+    ]
+    keys = ("pmid", "question", "evidence", "label")
+    file = tmp_path / "questions.jsonl"
+    file.write_text("\n\n".join(json.dumps(dict(zip(keys, row, strict=True))) for row in rows))
+
+    done = terminal[1]("debate-benchmark", str(file))
+
+    figures = json.loads(done.stdout or "{}")
+    assert figures.get("questions") == 1, done.stderr
+    for way in ("direct", "debate"):  # It says 35%, and the answer is no.
+        assert (figures[way]["accuracy"], figures[way]["brier"]) == (1, round(0.35**2, 3))
+    assert (figures["debate"]["share_found"], figures["debate"]["cited_its_paper"]) == (1, 1)
+    assert figures["debate"]["tokens"] > 10 * figures["direct"]["tokens"]
