@@ -1,7 +1,6 @@
 """The site's agents, and what they add to an arena's page."""
 
 from functools import partial
-from urllib.parse import urlencode
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
@@ -22,7 +21,6 @@ from arena.people.access import administrator, member
 from arena.reading.history import open_arena
 from arena.web.views.blocks import Block, RenderedBlock, fingerprint
 from arena.web.views.responses import refusal_as_message
-
 
 
 @login_required
