@@ -67,7 +67,7 @@ def check_four_questions_have_a_full_brief():
         "Supported, 72% likely",
         "14% likely",
         "2 syntheses disagree, from 22% to 78% likely",
-        "Provisionally supported, 95% likely",
+        "Supported, 95% likely",
     ]
     for brief in briefs:
         parts = (brief.summary, brief.agreed, brief.disputed, brief.sides[0].count, brief.related)

@@ -1,5 +1,8 @@
 """A meta-analysis of the BCG trials. The counts are those of Colditz et al., JAMA 1994."""
 
+from datetime import timedelta
+
+from arena.base import clock
 from arena.demo.panels.playing import Play
 
 TRIALS = """study,events,total,control_events,control_total
@@ -20,6 +23,13 @@ Comstock 1976,27,16913,29,17854
 
 
 def play() -> None:
+    """Long enough ago to be final, under the longer time to appeal that the Senate has set."""
+    with clock.set_to(clock.now() - timedelta(days=3)):
+        review = _played()
+    review.catch_up()
+
+
+def _played() -> Play:
     cast = {
         "methodologist": ["synthesizer"],
         "expert": ["expert", "reviewer"],
@@ -78,3 +88,4 @@ def play() -> None:
         causal_claims={claim.id: "confirmed" for claim in context.claims if claim.marked},
         limits=["The largest trial found no effect"],
     )
+    return review

@@ -130,10 +130,9 @@ def follow(request: HttpRequest, hypothesis: int) -> HttpResponse:
 def suggest(request: HttpRequest) -> HttpResponse:
     """For a form on which a question is being typed."""
     words = request.GET.get("question") or request.GET.get("statement", "")
-    context = {
-        "found": suggesting.suggested(request.user, words),
-        "field": request.GET.get("field", ""),
-    }
+    field = request.GET.get("field", "")
+    is_chosen = bool(request.GET.get(field))
+    context = {"found": [] if is_chosen else suggesting.suggested(request.user, words), "field": field}
     return render(request, "knowledge/suggested.html", context)
 
 
