@@ -2,7 +2,7 @@
 
 import json
 
-from arena.config.environment import Provider
+from arena.base.model_providers import Provider
 from tests.stand_ins import HANG, StandIn
 
 CUT, BROKEN = "cut", "broken"
@@ -35,7 +35,8 @@ def reply_of(provider, text, cut):
 
 
 class Providers(StandIn):
-    """`replies` is a queue: each an object, some text, a status, HANG, CUT or BROKEN.
+    """`replies` is a queue: each an object, some text, a status, HANG, CUT or BROKEN, or a tuple
+    of a status, a whole body and any headers. `models` is what each lists, or a status.
 
     Once it is empty, `otherwise` is given the path and body of each request.
     """
@@ -43,6 +44,7 @@ class Providers(StandIn):
     def __init__(self):
         super().__init__()
         self.replies, self.otherwise = [], lambda path, body: 400
+        self.models, self.listed = ["model-2031"], []
         self.urls = {name: f"{self.address}/{name}{path}" for name, path in PATHS.items()}
         self.configured = {
             name: Provider("compatible" if name == "local" else name, url, f"key-of-{name}")
@@ -50,13 +52,30 @@ class Providers(StandIn):
         }
 
     def respond(self, request):
+        if request.command == "GET":
+            return self.listing(request)
         body = request.rfile.read(int(request.headers["Content-Length"])).decode()
         self.asked.append((request.path, str(request.headers), body))
         reply = self.replies.pop(0) if self.replies else self.otherwise(request.path, body)
         if reply == HANG:
             return HANG
+        if isinstance(reply, tuple):
+            status, whole, *headers = reply
+            return status, json.dumps(whole), {"Content-Type": "application/json"} | dict(*headers)
         status, text = self.answer(request.path.split("/")[1], reply)
         return status, text, {"Content-Type": "application/json"}
+
+    def listing(self, request):
+        self.listed.append((request.path, str(request.headers)))
+        provider, headers = request.path.split("/")[1], {"Content-Type": "application/json"}
+        if isinstance(self.models, int):
+            return *self.answer(provider, self.models), headers
+        if provider == "google":
+            chats = {"supportedGenerationMethods": ["generateContent"]}
+            rows = [{"name": f"models/{name}", **chats} for name in self.models]
+            return 200, json.dumps({"models": rows}), headers
+        rows = [one if isinstance(one, dict) else {"id": one} for one in self.models]
+        return 200, json.dumps({"data": rows}), headers
 
     def answer(self, provider, reply):
         if isinstance(reply, int):

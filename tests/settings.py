@@ -17,13 +17,14 @@ os.environ["CRUX_LOOKUPS"] = "off"
 os.environ["CRUX_DATA_DIR"] = str(Path(tempfile.gettempdir()) / "crux-tests-never-created")
 os.environ["CRUX_DATABASE_URL"] = os.environ.get("CRUX_TEST_DATABASE_URL", "")
 
-from arena.config.environment import Provider  # noqa: E402
+from arena.base.model_providers import Provider  # noqa: E402
 from arena.config.settings import *  # noqa: E402, F403
 from arena.config.settings import DATABASES  # noqa: E402
 
 if not os.environ["CRUX_DATABASE_URL"]:
     DATABASES["default"]["NAME"] = ":memory:"
 PROVIDERS = {"a script": Provider("scripted", "benchmarks.judges.demo.reply")}
+STORES_PROVIDERS = False
 DEMO_EXTENSIONS = ["governance.demo"]
 DEMO_ENDINGS = [
     "governance.demo_priorities",

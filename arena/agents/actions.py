@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Annotated
 
 import pydantic
-from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 
-from arena.agents import providers
+from arena.agents import provider_store, providers
 from arena.agents.models import PER_DOLLAR, AgentVersion, Work
 from arena.agents.research import Findings
 from arena.base import clock, text
 from arena.base.digests import random_key
+from arena.base.model_providers import Provider
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.base.strict import Strict
 from arena.engine import Arena, Seat, Stage, acting, facts, lock, record
@@ -155,17 +155,28 @@ def _about(work: Work, arena: Arena) -> tuple[int, str, int]:
     return work.stage.number, next((r for r in roles if r in asked), roles[-1]), account.pk
 
 
-def _check(given: Configuration, model: str) -> None:
-    if given.provider not in settings.PROVIDERS:
-        known = text.listing(settings.PROVIDERS, "or")
-        raise Invalid("provider", f"Choose {known}." if known else "The operator has set up none.")
-    if not providers.is_installed(given.provider):
-        raise Invalid("provider", f"{providers.NO_EXTRA}.")
+def why_not_pinned(model: str, provider: Provider) -> str:
+    """A server of one's own may name a model by its file. Google's protocol puts it in the path."""
     if alias := ALIAS.search(model):
-        message = f"“{alias[0]}” makes this an alias, which can change. Give an exact model id."
-        raise Invalid("model", message)
-    if not re.fullmatch(r"[\w][\w.:/@+-]*", model, re.ASCII) or ".." in model:
-        raise Invalid("model", "A model id has letters, digits and punctuation, and no spaces.")
+        return f"“{alias[0]}” makes this an alias, which can change. Give an exact model id."
+    name = model.removeprefix(".").removeprefix("/") if provider.kind == "compatible" else model
+    if not re.fullmatch(r"[\w][\w.:/@+-]*", name, re.ASCII) or ".." in model:
+        return "A model id has letters, digits and punctuation, and no spaces."
+    return ""
+
+
+def usable_provider(name: str) -> Provider:
+    if (provider := provider_store.named(name)) is None:
+        known = text.listing(provider_store.available(), "or")
+        raise Invalid("provider", f"Choose {known}." if known else "None is set up.")
+    if not providers.is_installed(provider):
+        raise Invalid("provider", f"{providers.NO_EXTRA}.")
+    return provider
+
+
+def _check(given: Configuration, model: str) -> None:
+    if fault := why_not_pinned(model, usable_provider(given.provider)):
+        raise Invalid("model", fault)
     if given.persona not in ("", *PERSONAS) or bool(given.persona) == bool(
         given.instructions.strip()
     ):

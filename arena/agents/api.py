@@ -7,7 +7,8 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Field, Query, Schema
 
-from arena.agents import actions, claims, queries, stress_tests
+from arena.agents import actions, claims, model_setup, providers, queries, stress_tests
+from arena.agents.models import AgentVersion
 from arena.people.access import in_good_standing
 from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor
 from arena.web.api.shapes import ArenaOut, arena_out, entering
@@ -25,8 +26,13 @@ class AgentOut(Schema):
     family: str
     model: str
     instructions: str
-    temperature: float | None
+    temperature: float | None = Field(description="Null if none is sent, as to Claude.")
     max_tokens: int
+
+    @staticmethod
+    def resolve_temperature(agent: AgentVersion) -> float | None:
+        is_sent = agent.temperature is not None and providers.takes_temperature(agent)
+        return agent.temperature if is_sent else None
 
 
 class CallOut(Schema):
@@ -38,6 +44,7 @@ class CallOut(Schema):
     reported_model: str
     input_tokens: int
     output_tokens: int
+    reasoning_tokens: int = Field(description="Those of the output that went on reasoning.")
     cost: int = Field(description="In millionths of a dollar.")
     milliseconds: int | None
     failure: str
@@ -79,6 +86,63 @@ def calls(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
 def try_again(request: HttpRequest, arena: int) -> None:
     """Start again whichever agents have stopped in the open phase."""
     actions.try_again(actor=actor(request), arena=entering(request, arena).arena)
+
+
+class ProviderOut(Schema):
+    name: str
+    url: str = Field(description="Empty for one that the operator’s variables set.")
+    is_stored: bool
+    has_key: bool
+    problem: str
+
+
+class ConnectedOut(Schema):
+    name: str
+
+
+class ListedModelOut(Schema):
+    id: str
+    input_price: float | None = Field(description="In dollars for a million tokens, if listed.")
+    output_price: float | None
+
+
+class PersonasOut(Schema):
+    agents: list[AgentMadeOut]
+
+
+@operation("GET /providers", "providers.list", Scope.ADMINISTER, Page[ProviderOut])
+def provider_list(request: HttpRequest, paging: Query[Paging]) -> Any:
+    """The model providers that this site has, without their keys."""
+    return paging.of(model_setup.shown(actor(request)))
+
+
+@operation("POST /providers", "providers.connect", Scope.ADMINISTER, ConnectedOut)
+def connect(request: HttpRequest, body: model_setup.ProviderChoice) -> ConnectedOut:
+    """Store a provider, or change its key or address. A new address never gets the old key."""
+    return ConnectedOut(name=model_setup.connect(actor=actor(request), given=body))
+
+
+@operation(
+    "GET /providers/{name}/models", "providers.models", Scope.ADMINISTER, Page[ListedModelOut]
+)
+def provider_models(request: HttpRequest, name: str, paging: Query[Paging]) -> Any:
+    """The provider's own list, without its aliases."""
+    return paging.of(list(model_setup.models(actor=actor(request), name=name).models))
+
+
+@operation("POST /providers/{name}/test", "providers.test", Scope.ADMINISTER, PersonasOut)
+def try_model(request: HttpRequest, name: str, body: model_setup.ModelChoice) -> PersonasOut:
+    """Make one short call to a model and, if it answers, the four personas."""
+    made = model_setup.test_and_use(actor=actor(request), name=name, given=body)
+    return PersonasOut(
+        agents=[AgentMadeOut(id=a.account_id, ref=a.account.ref, number=a.number) for a in made]
+    )
+
+
+@operation("POST /providers/{name}/remove", "providers.remove", Scope.ADMINISTER)
+def remove_provider(request: HttpRequest, name: str) -> None:
+    """Its key is deleted, and its agents stop."""
+    model_setup.remove(actor=actor(request), name=name)
 
 
 class DraftIn(In):

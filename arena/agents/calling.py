@@ -1,8 +1,8 @@
 """Calls a model within the caps on spending, and logs the call."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from time import monotonic
 from typing import Any
 
@@ -21,6 +21,13 @@ from arena.engine import lock
 OVERHEAD = 50
 MOST_TOKENS = 2**31 - 1
 MOST_MONEY = 2**63 - 1
+# Where an object starts, and how the families of models mark their reasoning.
+LANDMARKS = re.compile(
+    r"""(?P<object>\{\s*["}])
+    |(?P<opens><(?:think|thinking|thought|reasoning)>|\[THINK\]|<\|channel\|>analysis)
+    |</(?:think|thinking|thought|reasoning)>|\[/THINK\]|<\|channel\|>final""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 class OverSpendingCap(Exception):
@@ -48,30 +55,63 @@ def call(
         logged.update(failure=str(failure), cost=cost, milliseconds=_since(started))
         raise
     tokens = [min(max(n, 0), MOST_TOKENS) for n in (reply.input_tokens, reply.output_tokens)]
-    cut = "its reply was cut short" if reply.truncated else ""
+    unusable = reply.refusal
+    if reply.truncated and not unusable:
+        spent_thinking = reply.reasoning_tokens and not reply.text.strip()
+        why = ", since reasoning took all the tokens that it is allowed" * bool(spent_thinking)
+        unusable = ProviderFailure(f"its reply was cut short{why}")
     logged.update(
         reported_model=text.one_line(reply.model)[:200],
         input_tokens=tokens[0],
         output_tokens=tokens[1],
+        reasoning_tokens=min(max(reply.reasoning_tokens, 0), tokens[1]),
         # A server that counts no tokens is charged the most that it could have used.
         cost=agent.cost(*tokens) if any(tokens) else made.cost,
         milliseconds=_since(started),
-        failure=cut,
+        failure=str(unusable or ""),
     )
     # An erasure may have emptied it meanwhile, and the reply could quote what was erased.
     logged.exclude(input=[]).update(output=text.plain(reply.text))
-    if cut:
-        raise ProviderFailure(cut)
+    if unusable:
+        raise unusable
     return reply
 
 
 def read_object(said: str) -> dict[str, Any]:
-    """Models often put words or a code fence round their JSON."""
-    with suppress(ValueError, RecursionError):
-        found, _ = json.JSONDecoder().raw_decode(said, max(said.find("{"), 0))
-        if isinstance(found, dict):
-            return found
-    raise Refusal("invalid", "That is not a JSON object.")
+    """Models put words or a code fence round their JSON, and drafts of it in their reasoning.
+
+    A server's template may have opened the reasoning, so its closing mark can stand alone. A mark
+    inside one of the object's own strings is only text.
+    """
+    found: list[dict[str, Any] | None] = []
+    at, is_reasoning = 0, False
+    while mark := LANDMARKS.search(said, at):
+        at = mark.end()
+        if not mark["object"]:
+            is_reasoning = bool(mark["opens"])
+            found = found if is_reasoning else []
+            continue
+        try:
+            one, at = json.JSONDecoder().raw_decode(said, mark.start())
+        except json.JSONDecodeError as error:
+            one, at = None, max(at, error.pos)
+        except (ValueError, RecursionError):
+            found = [None]
+            break
+        if not is_reasoning:
+            found.append(one)
+    whole = [one for one in found if one] or [one for one in found if one is not None]
+    if not whole or None in found:  # A part of a broken object is no answer.
+        raise Refusal("invalid", "That is not a JSON object.")
+    if any(one != whole[0] for one in whole):
+        raise Refusal("invalid", "That is several JSON objects. Give only your answer.")
+    return whole[0]
+
+
+def read_data(prompt: str) -> dict[str, Any]:
+    """The object that one of Crux's own prompts opens with."""
+    found: dict[str, Any] = json.JSONDecoder().raw_decode(prompt, prompt.index("{"))[0]
+    return found
 
 
 @transaction.atomic

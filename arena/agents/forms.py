@@ -1,7 +1,7 @@
 from django import forms
-from django.conf import settings
 from pydantic import ValidationError
 
+from arena.agents import provider_store
 from arena.agents.actions import PERSONAS, Configuration
 from arena.base.forms import Form
 from arena.base.strict import invalid
@@ -12,7 +12,7 @@ WHOLE_CAST = "all"
 class HostedAgentForm(Form):
     name = forms.CharField(max_length=80, help_text="A name that is taken gets a new version.")
     provider = forms.ChoiceField(
-        choices=lambda: [(name, name) for name in settings.PROVIDERS],
+        choices=lambda: [(name, name) for name in provider_store.available()],
     )
     family = forms.CharField(
         label="Model family", help_text="Who trained it, such as claude, gpt, gemini or llama."
@@ -36,7 +36,10 @@ class HostedAgentForm(Form):
     )
     output_price = forms.DecimalField(label="Dollars for a million tokens out")
     max_tokens = forms.IntegerField(label="Most tokens in a reply", initial=4000)
-    temperature = forms.FloatField(required=False, help_text="Empty leaves it to the provider.")
+    temperature = forms.FloatField(
+        required=False,
+        help_text="Empty leaves it to the provider. Claude and reasoning models take none.",
+    )
 
     def configurations(self) -> list[Configuration]:
         data = self.cleaned_data

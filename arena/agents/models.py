@@ -16,6 +16,15 @@ def dollars(amount: int) -> str:
     return f"${amount / PER_DOLLAR:,.{4 if 0 < amount < PER_DOLLAR else 2}f}"
 
 
+class StoredProvider(models.Model):
+    """One that an administrator set up on the page."""
+
+    name = models.CharField(max_length=40, unique=True)
+    url = models.CharField(max_length=300)
+    # Encrypted together with the address that it was given for.
+    encrypted_key = models.TextField(blank=True)
+
+
 class AgentVersion(AppendOnly):
     """It has an account of its own, so a seat and every answer name one exact version."""
 
@@ -93,6 +102,8 @@ class Call(OldestFirst):
     reported_model = models.CharField(max_length=200, blank=True)
     input_tokens = models.PositiveIntegerField(default=0)
     output_tokens = models.PositiveIntegerField(default=0)
+    # Those of the output that went on reasoning, where the provider says.
+    reasoning_tokens = models.PositiveIntegerField(default=0)
     cost = models.BigIntegerField()
     milliseconds = models.PositiveIntegerField(null=True)
     failure = models.CharField(max_length=300, blank=True)

@@ -10,7 +10,8 @@ from django.conf import settings
 from django.db import connection
 from pydantic import ValidationError
 
-from arena.agents import actions, stress_tests, worker
+from arena.agents import model_lists, model_setup, worker
+from arena.agents.failures import ProviderFailure
 from arena.agents.models import Work
 from arena.base import server
 from arena.base.addresses import is_loopback
@@ -23,13 +24,14 @@ from arena.people.models import User
 
 # In dollars for a million tokens. The cap on spending goes by these until real prices are given.
 ASSUMED_PRICES = (Decimal(5), Decimal(25))
+MOST_NAMED = 12
 
 
 def add_model_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--provider", help="one of the CRUX_PROVIDER_ variables, if there are several"
     )
-    parser.add_argument("--model", metavar="ID", help="its exact id")
+    parser.add_argument("--model", metavar="ID", help="its exact id, if the provider has several")
     assumed = "{} and {} are assumed, or 0 on this machine".format(*ASSUMED_PRICES)
     parser.add_argument(
         "--prices",
@@ -48,28 +50,32 @@ def scratch_site(options: dict[str, Any]) -> User:
             "not-scratch", "Run this through `crux`, which makes it a database of its own."
         )
     provider = _provider(options["provider"])
-    if not options["model"]:
-        raise Refusal("no-model", "Give the model’s exact id, with --model.")
+    model = options["model"] or _only_model(provider)
     is_local = is_loopback(urlsplit(settings.PROVIDERS[provider].url).hostname or "")
     prices = options["prices"] or ((0, 0) if is_local else ASSUMED_PRICES)
     server.open_installation(demo=False)
     person = create_account(NewAccount("You", "you@scratch.invalid", None), administrator=True)
-    for persona in stress_tests.ROLES:
-        try:
-            given = actions.Configuration(
-                name=actions.PERSONAS[persona],
-                provider=provider,
-                family=provider,
-                model=options["model"],
-                persona=persona,
-                max_tokens=options["max_tokens"],
-                input_price=Decimal(str(prices[0])),
-                output_price=Decimal(str(prices[1])),
-            )
-        except ValidationError as error:
-            raise invalid(error) from None
-        actions.create(actor=person, given=given)
+    in_and_out = Decimal(str(prices[0])), Decimal(str(prices[1]))
+    try:
+        model_setup.make_personas(person, provider, model, in_and_out, options["max_tokens"])
+    except ValidationError as error:
+        raise invalid(error) from None
     return person
+
+
+def _only_model(provider: str) -> str:
+    ask = "Give the model’s exact id, with --model."
+    try:
+        listed = [
+            one.id for one in model_lists.models_of(provider, settings.PROVIDERS[provider]).models
+        ]
+    except ProviderFailure as failure:
+        raise Refusal("no-model", f"{ask} {provider} gave no list: {failure}.") from None
+    if len(listed) == 1:
+        return listed[0]
+    more = f", of {len(listed)} in all" if len(listed) > MOST_NAMED else ""
+    some = f" {provider} has {listing(listed[:MOST_NAMED])}{more}." if listed else ""
+    raise Refusal("no-model", ask + some)
 
 
 def _provider(named: str | None) -> str:

@@ -16,7 +16,7 @@ ARENA_FORMS.add(views.arena_forms)
 VIEWER_REGIONS.add(stress_views.viewer_regions)
 HOME_PANELS.add(stress_views.home_panels)
 PERIODIC_JOBS.add(PeriodicJob(worker.answer_offers))
-for _ in range(settings.AGENT_THREADS if settings.PROVIDERS else 1):
+for _ in range(settings.AGENT_THREADS):
     PERIODIC_JOBS.add(PeriodicJob(worker.take_due_turns, slow=True))
 
 

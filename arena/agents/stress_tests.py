@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.db import transaction
 
-from arena.agents import actions
+from arena.agents import actions, provider_store
 from arena.agents.models import AgentVersion, StressTest, Work, dollars
 from arena.base import clock
 from arena.base.digests import random_key
@@ -55,7 +55,7 @@ class Personas:
 def personas() -> Personas | None:
     """The newest agent of each persona, if there are all four."""
     usable = AgentVersion.objects.filter(
-        persona__in=ROLES, account__is_active=True, provider__in=list(settings.PROVIDERS)
+        persona__in=ROLES, account__is_active=True, provider__in=list(provider_store.available())
     )
     newest = {one.persona: one for one in usable.select_related("account").order_by("pk")}
     return Personas(newest) if len(newest) == len(ROLES) else None

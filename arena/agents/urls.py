@@ -1,12 +1,14 @@
 from django.urls import path
 
-from arena.agents import stress_views, views
+from arena.agents import setup_views, stress_views, views
 
 urlpatterns = [
     path("stress-test/", stress_views.box, name="stress_test"),
     path("stress-test/start/", stress_views.start, name="start_stress_test"),
     path("arenas/<int:arena>/steer/", stress_views.steer, name="steer"),
     path("agents/", views.index, name="agents"),
+    path("agents/setup/", setup_views.page, name="model_setup"),
+    path("agents/setup/<str:name>/remove/", setup_views.remove, name="remove_provider"),
     path("agents/new/", views.new, name="new_agent"),
     path("agents/<int:person>/retire/", views.retire, name="retire_agent"),
     path("arenas/<int:arena>/calls/", views.calls, name="calls"),

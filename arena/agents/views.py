@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST, require_safe
 
-from arena.agents import actions, queries
+from arena.agents import actions, provider_store, providers, queries
 from arena.agents.forms import HostedAgentForm
 from arena.agents.models import Work, dollars
 from arena.base.forms import Form
@@ -26,10 +26,12 @@ from arena.web.views.responses import refusal_as_message
 @login_required
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    agents = list(queries.versions())
+    agents = [
+        (one, one.temperature is not None and providers.takes_temperature(one))
+        for one in queries.versions()
+    ]
     context = {
         "agents": agents,
-        "has_providers": bool(settings.PROVIDERS),
         "cap": dollars(settings.AGENT_ARENA_CAP),
     }
     return render(request, "agents/list.html", context)
@@ -44,9 +46,9 @@ def new(request: HttpRequest) -> HttpResponse:
         for given in form.configurations():
             actions.create(actor=actor, given=given)
 
-    none = Refusal("no-providers", "The operator must first set up a provider, in the settings.")
+    none = Refusal("no-providers", "First connect a provider, under “Set up a model”.")
     says = "None of this can be changed afterwards. Any member can then seat it."
-    closed = None if settings.PROVIDERS else none
+    closed = None if provider_store.available() else none
     return step(request, "Add an agent", says, form, create, "agents", closed=closed)
 
 

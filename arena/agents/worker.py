@@ -11,7 +11,7 @@ from django.db.models import F
 from arena.agents import actions, replying
 from arena.agents.calling import OverSpendingCap
 from arena.agents.conversation import MOST_REPAIRS, NoValidAnswer
-from arena.agents.models import StressTest, Work
+from arena.agents.models import AgentVersion, StressTest, Work
 from arena.agents.providers import ProviderFailure
 from arena.agents.replying import AgentReplies
 from arena.agents.turns import AgentTurn, prepared
@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 def answer_offers() -> None:
     """An agent accepts its seat and any amendment, and agrees to be skipped once it is stuck."""
-    if not settings.PROVIDERS:
+    if not AgentVersion.objects.exists():
         return
     theirs = Seat.objects.filter(holder__provider__gt="", holder__is_active=True)
     theirs = theirs.exclude(arena__status__in=Arena.OVER).select_related("arena", "holder")
@@ -61,12 +61,12 @@ def answer_offers() -> None:
 
 def take_due_turns(arena: Arena | None = None) -> None:
     """In this arena, or in all."""
-    while settings.PROVIDERS and (work := _claimed(arena)):
+    while work := _claimed(arena):
         try:
             _do(work)
         except ProviderFailure as failure:
             said = f"Its provider, {work.agent.provider}, failed: {failure}."
-            _fail(work, said, again=failure.passing)
+            _fail(work, said, again=failure.passing, at_least=failure.wait(WAITS[0]))
         except OverSpendingCap as capped:
             _fail(work, str(capped))
         except NoValidAnswer:
@@ -144,8 +144,15 @@ def _with_a_turn(work: Work) -> Access | None:
     return access if offered or any(turn.is_open for turn in turns) else None
 
 
-def _fail(work: Work, problem: str, *, again: bool = False, quietly: bool = False) -> None:
-    wait = WAITS[work.failures] if again and work.failures < len(WAITS) else None
+def _fail(
+    work: Work,
+    problem: str,
+    *,
+    again: bool = False,
+    quietly: bool = False,
+    at_least: timedelta = timedelta(),
+) -> None:
+    wait = max(WAITS[work.failures], at_least) if again and work.failures < len(WAITS) else None
     Work.objects.filter(pk=work.pk).update(
         state=State.RETRYING if wait else State.STUCK,
         due_at=clock.now() + wait if wait else None,

@@ -4,6 +4,7 @@ The demo never touches a shared database, calls a model or answers at a public a
 environment says.
 """
 
+from arena.base.model_providers import Provider
 from arena.config import environment, settings
 from arena.config.settings import *  # noqa: F403
 
@@ -13,7 +14,8 @@ MEDIA_ROOT = DATA_FOLDER.uploads
 GIVEN_SECRET_KEY = ""
 BASE_URL = ""
 SENDS_EMAIL = False
-PROVIDERS = {"a script": environment.Provider("scripted", "benchmarks.judges.demo.reply")}
+PROVIDERS = {"a script": Provider("scripted", "benchmarks.judges.demo.reply")}
+STORES_PROVIDERS = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1"]
 SESSION_COOKIE_NAME = "crux_demo_session"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = False

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -15,6 +14,7 @@ from platformdirs import user_data_path
 
 from arena.base.addresses import is_loopback, is_private_channel, works_only_here
 from arena.base.data_folder import DataFolder
+from arena.base.model_providers import PROVIDER_URLS, Provider, kind_of
 
 env: Any = environ.Env()
 
@@ -27,11 +27,6 @@ POSTGRES_OPTIONS = {
     "keepalives_interval": 5,
     "keepalives_count": 4,
     "tcp_user_timeout": 30_000,
-}
-PROVIDER_URLS = {
-    "anthropic": "https://api.anthropic.com",
-    "google": "https://generativelanguage.googleapis.com",
-    "openai": "https://api.openai.com/v1",
 }
 
 
@@ -94,13 +89,6 @@ def choice(name: str, *options: str) -> str:
     return value
 
 
-@dataclass(frozen=True)
-class Provider:
-    kind: str
-    url: str
-    key: str = field(default="", repr=False)
-
-
 def providers() -> dict[str, Provider]:
     """From CRUX_PROVIDER_NAME_KEY and _URL. Any name but the three is OpenAI-compatible."""
     found = {}
@@ -116,7 +104,7 @@ def providers() -> dict[str, Provider]:
         if not env.str(lacking, "").strip():
             raise ImproperlyConfigured(f"{variable} is set, so {lacking} is needed too.")
         url = address(f"{named[1]}_URL", PROVIDER_URLS.get(name, "http://127.0.0.1:8081/v1"), key)
-        found[name] = Provider(name if name in PROVIDER_URLS else "compatible", url, key)
+        found[name] = Provider(kind_of(name), url, key)
     return found
 
 

@@ -8,6 +8,7 @@ import django_stubs_ext
 from csp.constants import NONE, SELF
 
 from arena.base.addresses import bracketed
+from arena.base.model_providers import Provider
 from arena.config import environment, mail_server, sign_in
 
 django_stubs_ext.monkeypatch()
@@ -46,8 +47,11 @@ LOOKUP_EMAIL = environment.email("CRUX_LOOKUP_EMAIL")
 LOOKUP_SECONDS = 10
 
 PROVIDERS = environment.providers()
+# Whether an administrator can add more, on a page.
+STORES_PROVIDERS = True
 if environment.env.str("CRUX_SCRATCH_DIR", ""):  # A rehearsal calls no model.
-    PROVIDERS = {"a script": environment.Provider("scripted", "benchmarks.judges.scripted.reply")}
+    PROVIDERS = {"a script": Provider("scripted", "benchmarks.judges.scripted.reply")}
+    STORES_PROVIDERS = False
 # In millionths of a dollar.
 AGENT_ARENA_CAP = round(10**6 * environment.number("CRUX_AGENT_ARENA_DOLLARS", 5, 10**6))
 AGENT_DAILY_CAP = round(10**6 * environment.number("CRUX_AGENT_DAILY_DOLLARS", 50, 10**6))

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from arena.agents import actions as agents
-from arena.agents.calling import read_object
+from arena.agents.calling import read_data
 from arena.agents.models import AgentVersion
 from arena.agents.providers import Message, ModelReply
 from arena.base.digests import random_key
@@ -28,7 +28,7 @@ SCRIPTED = "This is scripted: no model wrote it. It goes by how many steps the t
 def reply(
     agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]
 ) -> ModelReply:
-    evidence = read_object(messages[1][1])
+    evidence = read_data(messages[1][1])
     post = next(post for post in Post if messages[0][1].endswith(rubrics.instructions(post)))
     known = [*calibration_cases(), *calibration_cases(days_ago=1)]  # It may span midnight.
     return ModelReply(json.dumps(mark(post, evidence, known)), agent.model, 0, 0)

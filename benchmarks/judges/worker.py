@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from arena.agents.calling import OverSpendingCap
 from arena.agents.conversation import MOST_REPAIRS, NoValidAnswer
-from arena.agents.providers import ProviderFailure
+from arena.agents.providers import ModelRefused, ProviderFailure
 from arena.agents.worker import lease
 from arena.base import clock
 from arena.base.digests import random_key
@@ -47,7 +47,7 @@ def calibrate_judges() -> None:
             try:
                 _calibrate(judge)
             except ProviderFailure as failure:
-                this.update(due_at=clock.now() + panel.failed(judge, failure))
+                this.update(due_at=clock.now() + failure.wait(panel.failed(judge, failure)))
             except OverSpendingCap as capped:
                 this.update(due_at=clock.now() + WHEN_CAPPED, problem=str(capped))
 
@@ -77,7 +77,7 @@ def _calibrate(judge: Judge) -> None:
             given = rubrics.score_of(post, heard.opinion.ratings, heard.opinion.adjustment)
             pairs.append([str(given), str(case.known(post))])
             reported = heard.reported_model
-    except NoValidAnswer:
+    except (NoValidAnswer, ModelRefused):
         pairs = []
     panel.calibrated(judge, key, pairs, reported)
 
@@ -140,10 +140,13 @@ def _opinions(
     for judge in sorted(sitting, key=lambda judge: -judge.failures):
         try:
             heard = hear(judge, it.evidence, run.key, run.arena, renew)
+        except ModelRefused:  # One entry's words must not take a judge down for all.
+            runs.give_up(run, f"The {judge} declined to mark it.")
+            return None
         except ProviderFailure as failure:
             wait = panel.failed(judge, failure)
             why = f"The {judge}’s provider failed: {failure}."
-            runs.falter(run, why, wait if wait in panel.WAITS else AT_ONCE)
+            runs.falter(run, why, failure.wait(wait) if wait in panel.WAITS else AT_ONCE)
             return None
         except NoValidAnswer:
             runs.give_up(run, f"The {judge} gave no valid mark, after {MOST_REPAIRS} repairs.")

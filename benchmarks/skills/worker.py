@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from datetime import timedelta
 from typing import Any
 
 import pydantic
@@ -10,7 +11,7 @@ from django.db.models import Q, QuerySet
 from arena.agents import calling, prompts
 from arena.agents.conversation import MOST_REPAIRS
 from arena.agents.models import AgentVersion, Call
-from arena.agents.providers import Message, ProviderFailure
+from arena.agents.providers import Message, ModelRefused, ProviderFailure
 from arena.agents.worker import WAITS, lease
 from arena.base import clock
 from arena.base.refusals import Refusal
@@ -43,7 +44,8 @@ def dispatch_due_benchmarks() -> None:
         except calling.OverSpendingCap as capped:
             dispatch.abandon(benchmark, f"Its budget ran out. {capped}")
         except ProviderFailure as failure:
-            _failed(benchmark, f"Its provider failed: {failure}.", again=failure.passing)
+            why = f"Its provider failed: {failure}."
+            _failed(benchmark, why, again=failure.passing, at_least=failure.wait(WAITS[0]))
         except Refusal as refusal:
             _failed(benchmark, refusal.message, again=True)
         except Exception:
@@ -98,7 +100,10 @@ def _attempt(agent: AgentVersion, attempt: Attempt) -> None:
     for _ in range(MOST_REPAIRS + 1):
         Benchmark.objects.filter(pk=benchmark.pk).update(due_at=lease())
         made = Call(agent=agent, arena=benchmark.arena, about=attempt.key)
-        said = calling.call(made, messages, schema, benchmark.budget).text
+        try:
+            said = calling.call(made, messages, schema, benchmark.budget).text
+        except ModelRefused:  # That is one task unanswered, and no failure of the provider.
+            break
         try:
             dispatch.answer(actor=agent.account, attempt=attempt.key, reply=_reply(said))
         except Refusal as refusal:
@@ -117,11 +122,13 @@ def _reply(said: str) -> dispatch.SkillReply:
         raise invalid(error) from None
 
 
-def _failed(benchmark: Benchmark, problem: str, *, again: bool) -> None:
+def _failed(
+    benchmark: Benchmark, problem: str, *, again: bool, at_least: timedelta = WAITS[0]
+) -> None:
     if not again or benchmark.failures >= len(WAITS):
         dispatch.abandon(benchmark, problem)
         return
-    wait = WAITS[benchmark.failures]
+    wait = max(WAITS[benchmark.failures], at_least)
     Benchmark.objects.filter(pk=benchmark.pk).update(
         due_at=clock.now() + wait, failures=benchmark.failures + 1, problem=problem[:300]
     )

@@ -8,7 +8,7 @@ from collections import defaultdict
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from arena.agents.calling import read_object
+from arena.agents.calling import read_data
 from arena.base.clock import now
 from arena.process.actions import answering
 from benchmarks.judges import cases, rubrics, scripted, worker
@@ -82,7 +82,7 @@ class Bench:
     def reply(self, path, body):
         place = re.search(r"judge-(\w+)-1", path + body)[1]
         post = Post(place.removesuffix("_fallback"))
-        evidence = read_object(next(s for s in strings(json.loads(body)) if s.startswith("<data>")))
+        evidence = read_data(next(s for s in strings(json.loads(body)) if s.startswith("<data>")))
         if self.troubles[place]:
             return self.troubles[place].pop(0)
         if place in self.stuck:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
 
-from arena.agents.calling import read_object
+from arena.agents.calling import read_data
 from arena.agents.models import Call
 from arena.base.text import matching
 from arena.engine import Arena, ArenaState
@@ -30,5 +30,5 @@ def _passed(call: Call) -> list[str]:
     """The reply, and the evidence apart from the task."""
     if not call.input:
         return []
-    evidence = read_object(call.input[1][1])
+    evidence = read_data(call.input[1][1])
     return [call.output, *(said for id, said in evidence.items() if id != "task")]

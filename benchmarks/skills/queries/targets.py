@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from random import SystemRandom
 
-from django.conf import settings
 from django.db.models import F, Q
 
+from arena.agents import provider_store
 from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.engine import Arena
@@ -76,7 +76,7 @@ def _why_not_now(skill: Skill) -> str:
         return "quarantined"
     hosted = skill.runner.provider
     if not (skill.owner.is_active and skill.runner.is_active) or (
-        hosted and hosted not in settings.PROVIDERS
+        hosted and not provider_store.named(hosted)
     ):
         return "without an agent that can run"
     now = clock.now()

@@ -1,0 +1,21 @@
+"""Where a model is reached."""
+
+from dataclasses import dataclass, field
+
+# Those that have a protocol of their own. Any other is OpenAI-compatible.
+PROVIDER_URLS = {
+    "anthropic": "https://api.anthropic.com",
+    "google": "https://generativelanguage.googleapis.com",
+    "openai": "https://api.openai.com/v1",
+}
+
+
+@dataclass(frozen=True)
+class Provider:
+    kind: str
+    url: str
+    key: str = field(default="", repr=False)
+
+
+def kind_of(name: str) -> str:
+    return name if name in PROVIDER_URLS else "compatible"
