@@ -7,9 +7,9 @@ from typing import Annotated
 
 import pydantic
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
-from arena.agents import provider_store, providers
+from arena.agents import provider_store, providers, stopping
 from arena.agents.models import PER_DOLLAR, AgentVersion, Work
 from arena.agents.research import Findings
 from arena.base import clock, text
@@ -98,20 +98,47 @@ def create(*, actor: User, given: Configuration) -> AgentVersion:
     )
 
 
+@transaction.atomic
 def retire(*, actor: User, agent: int) -> None:
     """It is offered no more, and answers nothing more. What it has said stays."""
     administrator(actor)
     accounts = AgentVersion.objects.filter(account=min(agent, 2**62)).values("account")
     if not User.objects.filter(pk__in=accounts).update(is_active=False):
         raise NotFound
+    stop_where_seated(AgentVersion.objects.filter(account=agent))
+
+
+@transaction.atomic
+def stop_where_seated(agents: QuerySet[AgentVersion]) -> None:
+    """Each that can answer no more says so now, and not when its turn comes."""
+    for agent in agents.select_related("account"):
+        if not (why := stopping.why_gone(agent)):
+            continue
+        seats = Seat.objects.filter(holder=agent.account, state=Seat.State.ACCEPTED)
+        running = Arena.objects.filter(pk__in=seats.values("arena")).exclude(status__in=Arena.OVER)
+        for pk in running.order_by("pk").values_list("pk", flat=True):
+            arena = lock(pk)
+            if stage := arena.stages.filter(closed_at=None).first():
+                stopped = {"state": Work.State.STUCK, "due_at": None, "problem": why}
+                work, _ = Work.objects.update_or_create(stage=stage, agent=agent, defaults=stopped)
+                announce(work, arena, why)
+                stopping.tell_officers(arena)
+
+
+def start_again(provider: str) -> None:
+    """Its key or address has been mended, so whichever of its agents had stopped go on."""
+    theirs = Work.objects.filter(agent__provider=provider, agent__account__is_active=True)
+    stuck = theirs.filter(stage__closed_at=None, state=Work.State.STUCK)
+    stuck.update(state=Work.State.QUEUED, due_at=clock.now(), failures=0, problem="")
 
 
 def try_again(*, actor: User, arena: Arena) -> None:
     with acting(actor, arena) as access:
         access.require(access.permissions.why_not_keep_time())
         stuck = Work.objects.filter(stage=access.state.stage, state=Work.State.STUCK)
+        stuck = stuck.filter(agent__account__is_active=True)
         if not stuck.update(state=Work.State.QUEUED, due_at=clock.now(), failures=0, problem=""):
-            raise Refusal("nothing-owed", "No agent has stopped here.")
+            raise Refusal("nothing-owed", "No agent that can go on has stopped here.")
 
 
 def wake(arena: Arena, stage: Stage) -> None:

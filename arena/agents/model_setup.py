@@ -103,6 +103,7 @@ def connect(*, actor: User, given: ProviderChoice) -> str:
         raise Invalid("provider", f"{providers.NO_EXTRA}.")
     _listed(name, provider)
     provider_store.store(name, provider)
+    actions.start_again(name)
     return name
 
 
@@ -112,6 +113,7 @@ def remove(*, actor: User, name: str) -> None:
     _require_open(actor)
     if not StoredProvider.objects.filter(name=name).delete()[0]:
         raise NotFound
+    actions.stop_where_seated(AgentVersion.objects.filter(provider=name, account__is_active=True))
 
 
 def models(*, actor: User, name: str) -> ModelList:

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from arena.agents.calling import spent
 from arena.agents.models import AgentVersion, Call, ResearchStep, Work, dollars
+from arena.agents.stopping import why_gone
 from arena.base.refusals import NotFound, Refusal
 from arena.engine import Access, Arena, Turn, spec
 from arena.evidence.citations import refs_in
@@ -22,6 +23,8 @@ class AgentProgress:
     state: str
     words: str
     problem: str
+    has_turn: bool = True
+    can_go_on: bool = True
 
 
 @dataclass(frozen=True)
@@ -45,12 +48,22 @@ def progress(access: Access) -> list[AgentProgress]:
     owing = {t.seat.holder_id for t in access.state.turns if t.state == Turn.State.OPEN}
     seen = {seat.holder_id for seat in access.state.seats if access.identities.sees_seat(seat)}
     shown = [pk for pk in owing & seen if pk and access.identities.sees_progress(phase, pk)]
-    work = Work.objects.filter(stage=stage, agent__account__in=shown).exclude(state=Work.State.IDLE)
-    return [
-        AgentProgress(str(one.agent.account), one.state, one.get_state_display(), one.problem)
-        for one in work.select_related("agent__account").order_by("agent")
-        if access.visibility.is_privy_to(phase) or access.member.presides
-    ]
+    if not (access.visibility.is_privy_to(phase) or access.member.presides):
+        shown = []
+    seated = {seat.holder_id for seat in access.state.seats if seat.is_accepted}
+    work = {one.agent_id: one for one in Work.objects.filter(stage=stage)}
+    lines, stuck = [], Work.State.STUCK
+    for agent in versions().filter(account__in=seated).order_by("pk"):
+        own, name, has_turn = work.get(agent.pk), str(agent.account), agent.account_id in shown
+        if agent.account_id in seen and (gone := why_gone(agent)):
+            lines.append(AgentProgress(name, stuck, stuck.label, gone, has_turn, False))
+        elif own and has_turn and own.state != Work.State.IDLE:
+            lines.append(AgentProgress(name, own.state, own.get_state_display(), own.problem))
+        elif own and own.state == stuck and access.member.clerks:
+            # They can mend it, without knowing who has yet to answer.
+            unnamed = AgentProgress("An agent", stuck, stuck.label, "", False)
+            lines += [unnamed] * (unnamed not in lines)
+    return lines
 
 
 def log(access: Access) -> CallLog:

@@ -86,7 +86,8 @@ def live_blocks(access: Access) -> list[Block]:
 def arena_forms(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     if not access.terms.providers or not (access.member.clerks or access.arena.decided_at):
         return []
-    stuck = any(one.state == Work.State.STUCK for one in queries.progress(access))
-    context = {"arena": access.arena, "stuck": stuck and access.member.clerks}
+    shown = queries.progress(access) if access.member.clerks else []
+    stuck = [one.can_go_on for one in shown if one.state == Work.State.STUCK]
+    context = {"arena": access.arena, "stuck": bool(stuck), "can_go_on": any(stuck)}
     html = render_to_string("agents/tools.html", context, request)
-    return [RenderedBlock("agents", fingerprint(context["stuck"]), html)]
+    return [RenderedBlock("agents", fingerprint(stuck), html)]

@@ -6,18 +6,19 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import F
 
-from arena.agents import actions, replying
+from arena.agents import actions, replying, stopping
 from arena.agents.calling import OverSpendingCap
 from arena.agents.conversation import MOST_REPAIRS, NoValidAnswer
 from arena.agents.models import AgentVersion, StressTest, Work
-from arena.agents.providers import ProviderFailure
+from arena.agents.providers import ModelRefused, ProviderFailure
 from arena.agents.replying import AgentReplies
 from arena.agents.turns import AgentTurn, prepared
 from arena.base import clock
 from arena.base.refusals import Refusal
-from arena.engine import Access, Arena, Seat, Turn, chairing, seating
+from arena.engine import Access, Arena, Seat, Turn, chairing, lock, seating
 from arena.reading.history import open_arena
 from arena.setup.actions import proposing, seats
 
@@ -66,9 +67,12 @@ def take_due_turns(arena: Arena | None = None) -> None:
             _do(work)
         except ProviderFailure as failure:
             said = f"Its provider, {work.agent.provider}, failed: {failure}."
-            _fail(work, said, again=failure.passing, at_least=failure.wait(WAITS[0]))
+            stopped = _fail(work, said, again=failure.passing, at_least=failure.wait(WAITS[0]))
+            if stopped and not isinstance(failure, ModelRefused):
+                stopping.tell_administrators(work.agent.provider, said)
         except OverSpendingCap as capped:
             _fail(work, str(capped))
+            stopping.tell_administrators(work.agent.provider, "It has met a cap on spending.")
         except NoValidAnswer:
             _fail(work, f"It gave no valid answer, after {MOST_REPAIRS} chances to mend it.")
         except Refusal as refusal:  # Things moved on while it worked, so it looks again.
@@ -99,8 +103,13 @@ def _do(work: Work) -> None:
 
         return goes_on
 
+    if (gone := stopping.why_gone(work.agent)) and _is_waited_for(work):
+        _fail(work, gone)
+        if gone != stopping.RETIRED:
+            stopping.tell_administrators(work.agent.provider, gone)
+        return
     owes = False
-    if access := _with_a_turn(work) or _with_replies(work):
+    if not gone and (access := _with_a_turn(work) or _with_replies(work)):
         actions.announce(work, access.arena)
         reading = prepared(work, access)
         if access := _with_replies(work):
@@ -110,13 +119,28 @@ def _do(work: Work) -> None:
         after = _with_a_turn(work)
         owes = after is not None and any(turn.is_open for turn in after.member.own_turns)
     this = Work.objects.filter(pk=work.pk)
+    this = this.exclude(state=State.STUCK)  # It may have been retired while it worked.
     if owes or not this.filter(wakings=work.wakings).update(state=State.IDLE, due_at=None):
         this.update(state=State.QUEUED, due_at=clock.now(), failures=0, problem="")
+
+
+def _is_waited_for(work: Work) -> bool:
+    """Read without its own access, which a retired agent has lost."""
+    stage, arena = work.stage, work.stage.arena
+    seats = arena.seats.filter(holder=work.agent.account, state=Seat.State.ACCEPTED)
+    turns, phase = stage.turns.filter(seat__in=seats), arena.procedure.phase(stage.phase)
+    if stage.closed_at or arena.is_over:
+        return False
+    if phase.optional:
+        return seats.filter(role__in=phase.who).exists() and not turns.exists()
+    return turns.filter(state=Turn.State.OPEN).exists()
 
 
 def _seated(work: Work) -> Access | None:
     """None if it may no longer enter, or has been told to stop."""
     if StressTest.objects.filter(arena=work.stage.arena_id, is_stopped=True).exists():
+        return None
+    if not AgentVersion.objects.filter(pk=work.agent_id, account__is_active=True).exists():
         return None
     try:
         return open_arena(work.agent.account, work.stage.arena_id)
@@ -144,6 +168,7 @@ def _with_a_turn(work: Work) -> Access | None:
     return access if offered or any(turn.is_open for turn in turns) else None
 
 
+@transaction.atomic
 def _fail(
     work: Work,
     problem: str,
@@ -151,7 +176,9 @@ def _fail(
     again: bool = False,
     quietly: bool = False,
     at_least: timedelta = timedelta(),
-) -> None:
+) -> bool:
+    """Returns whether it has stopped."""
+    arena = lock(work.stage.arena_id)
     wait = max(WAITS[work.failures], at_least) if again and work.failures < len(WAITS) else None
     Work.objects.filter(pk=work.pk).update(
         state=State.RETRYING if wait else State.STUCK,
@@ -160,4 +187,7 @@ def _fail(
         problem="" if quietly and wait else problem[:300],
     )
     if not (quietly and wait):
-        actions.announce(work, work.stage.arena, problem[:300])
+        actions.announce(work, arena, problem[:300])
+    if not wait and arena.stages.filter(pk=work.stage_id, closed_at=None).exists():
+        stopping.tell_officers(arena)
+    return not wait

@@ -8,6 +8,7 @@ from arena.base.hooks import Hook, NamedHook
 from arena.evidence.quotations import QuotationTest, never_checks
 from arena.people.models import User
 from arena.process.access import Access
+from arena.process.access.seats import STOPPED_AGENTS as STOPPED_AGENTS
 from arena.process.models import Arena
 from arena.spec import Phase, Procedure
 

@@ -132,7 +132,10 @@ def suggest(request: HttpRequest) -> HttpResponse:
     words = request.GET.get("question") or request.GET.get("statement", "")
     field = request.GET.get("field", "")
     is_chosen = bool(request.GET.get(field))
-    context = {"found": [] if is_chosen else suggesting.suggested(request.user, words), "field": field}
+    context = {
+        "found": [] if is_chosen else suggesting.suggested(request.user, words),
+        "field": field,
+    }
     return render(request, "knowledge/suggested.html", context)
 
 

@@ -1,12 +1,17 @@
 """Who may sit where, and who may say so."""
 
+from collections.abc import Callable
 from functools import cached_property
 
+from arena.base.hooks import Hook
 from arena.base.refusals import NotFound, Refusal
 from arena.people.models import User
 from arena.process.access.part import Part
 from arena.process.models import Arena, Office, Seat, Turn
 from arena.spec import AUDIENCE, Role
+
+# Each says whether the agent in a seat has stopped, and will not answer unless someone mends it.
+STOPPED_AGENTS = Hook[Callable[[Seat], bool]]()
 
 
 class SeatPermissions(Part):
@@ -234,7 +239,15 @@ class SeatPermissions(Part):
         others = (s.holder for s in self.state.seats if s.holder and s.is_current)
         # Someone who is alone with the site's agents can wrong nobody.
         is_alone = all(one.provider or self.member.is_viewer(one.pk) for one in others)
-        return self.member.argues and someone_else and seat.role != AUDIENCE and not is_alone
+        is_opposed = self.member.argues and someone_else and seat.role != AUDIENCE
+        return is_opposed and not is_alone and not _has_stopped(seat)
+
+
+def _has_stopped(seat: Seat) -> bool:
+    """Such an agent could neither agree to be skipped, nor be wronged by it."""
+    if not (seat.holder and seat.holder.is_agent):
+        return False
+    return not seat.holder.is_active or any(says(seat) for says in STOPPED_AGENTS)
 
 
 def _is_absent(seat: Seat) -> bool:

@@ -243,6 +243,7 @@ def _chair(access: Access) -> ChairControls:
     known = [seat for seat in seats if access.identities.sees_seat(seat)]
     gathering = arena.status == Arena.Status.GATHERING
     open_to_all = any(seat.state == Seat.State.OPEN and not seat.group_id for seat in seats)
+    asked = (t for t in owed if t.skip_asked and access.seats.needs_consent_to_skip(t))
     return ChairControls(
         title=access.procedure.presiding_role.label if access.member.presides else "proposer",
         presides=access.member.presides,
@@ -250,7 +251,7 @@ def _chair(access: Access) -> ChairControls:
         status=arena.status,
         phase=state.phase.label if state.phase else "",
         owing=[seat_line(access, seat) for seat in dict.fromkeys(turn.seat for turn in owed)],
-        asked=list(dict.fromkeys(turn.seat.key for turn in owed if turn.skip_asked)),
+        asked=list(dict.fromkeys(turn.seat.key for turn in asked)),
         instead=instead,
         all_in=state.stage is not None and not owed,
         is_optional=state.phase is not None and state.phase.optional and not owed,
