@@ -6,24 +6,37 @@ from typing import Any
 from arena.agents import calling, prompts
 from arena.agents.models import Call, Work
 from arena.agents.providers import Message
+from arena.base.hooks import Hook
 from arena.base.refusals import Refusal
+from arena.engine import Access
 
 MOST_REPAIRS = 3
+# Given some work and what it calls for, such as "skeptic" and "citing", each gives instructions.
+MORE_INSTRUCTIONS = Hook[Callable[[Work, frozenset[str]], list[str]]]()
 
 
 class NoValidAnswer(Exception):
     """It was told what was wrong as often as is allowed."""
 
 
+def needs_of(access: Access, *tasks: str) -> frozenset[str]:
+    """Its roles, each by its key and by its ref, and what it is about to do."""
+    roles = access.member.own_roles
+    return frozenset(
+        [*tasks, *(r.key for r in roles), *(r.ref.removeprefix("role:") for r in roles)]
+    )
+
+
 class Conversation:
     """`goes_on` is asked before each call, and says whether there is still something to answer."""
 
-    def __init__(self, work: Work, opening: str, goes_on: Callable[[], bool]) -> None:
+    def __init__(
+        self, work: Work, needs: frozenset[str], opening: str, goes_on: Callable[[], bool]
+    ) -> None:
         self.work, self.goes_on, self.repairs = work, goes_on, 0
-        self.messages: list[Message] = [
-            ("system", f"{work.agent.instructions}\n\n{prompts.PROTOCOL}"),
-            ("user", opening),
-        ]
+        more = (said for source in MORE_INSTRUCTIONS for said in source(work, needs))
+        instructions = dict.fromkeys([work.agent.instructions, *more, prompts.PROTOCOL])
+        self.messages: list[Message] = [("system", "\n\n".join(instructions)), ("user", opening)]
 
     def hold(
         self, replies: Callable[[], dict[str, Any]], act_on: Callable[[str, Any], str | None]

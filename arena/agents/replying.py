@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from arena.agents import grounding, prompts
-from arena.agents.conversation import Conversation, NoValidAnswer
+from arena.agents.conversation import Conversation, NoValidAnswer, needs_of
 from arena.agents.models import Work
 from arena.agents.research import Research
 from arena.arguments import actions
@@ -62,7 +62,8 @@ class AgentReplies:
         }
         seat = ", ".join(role.label for role in access.member.own_roles)
         task = f"Your seat: {seat}. {TASK}\n\n{prompts.shape_of(self._replies())}"
-        self.conversation = Conversation(work, f"{prompts.as_data(data)}\n\n{task}", goes_on)
+        opening = f"{prompts.as_data(data)}\n\n{task}"
+        self.conversation = Conversation(work, needs_of(access, "replying"), opening, goes_on)
 
     def run(self) -> None:
         """What it cannot answer stays unanswered, and holds nothing up."""

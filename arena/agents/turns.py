@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from arena.agents import actions, grounding, prompts
-from arena.agents.conversation import Conversation
+from arena.agents.conversation import Conversation, needs_of
 from arena.agents.models import Work
 from arena.agents.research import Findings, Research
 from arena.base.refusals import Refusal
-from arena.engine import Access, answering, hooks, spec
+from arena.engine import Access, Phase, answering, hooks, spec
 from arena.reading.history import open_arena
 
 MOST_SEARCHES = 4
@@ -27,6 +27,16 @@ def prepared(work: Work, access: Access) -> tuple[Research, list[dict[str, Any]]
     return research, shown
 
 
+def _tasks(phase: Phase) -> list[str]:
+    kinds = {field.type for field in phase.fields}
+    tasks = {
+        "citing": grounding.brings_evidence(phase),
+        "weighing": bool(kinds & {"rubric", "appraisals"}),
+        "cruxes": bool(kinds & {"nominations", "crux_ratings"}),
+    }
+    return [task for task, is_asked in tasks.items() if is_asked]
+
+
 class AgentTurn:
     def __init__(
         self,
@@ -40,7 +50,9 @@ class AgentTurn:
         self.searches, self.was_sent_back = 0, False
         self.prompt = prompts.prompt_for(access, shown if self.phase.citations_field else [])
         opening = f"{self.prompt.text}\n\n{prompts.shape_of(self._replies())}"
-        self.conversation = Conversation(work, opening, goes_on)
+        self.conversation = Conversation(
+            work, needs_of(access, *_tasks(self.phase)), opening, goes_on
+        )
         self.who: dict[str, Any] = {
             "actor": work.agent.account,
             "arena": access.arena,

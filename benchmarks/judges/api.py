@@ -15,7 +15,7 @@ from benchmarks.judges.access import operator
 from benchmarks.judges.actions import measuring, panel, responding, runs
 from benchmarks.judges.fields import content_of
 from benchmarks.judges.models import Incident
-from benchmarks.judges.queries import dashboard
+from benchmarks.judges.queries import dashboard, trust
 from benchmarks.judges.queries.runs import shown
 from benchmarks.judges.runner.protocol import Results, RunnerJob
 
@@ -113,6 +113,13 @@ def bundle(request: HttpRequest, arena: int, entry: int, run: int) -> Any:
     """The same as a zip archive, with its files and every call to a model."""
     found = shown(entering(request, arena), entry, run)
     return as_download(found.bundle(), "application/zip", found.file_name)
+
+
+@operation("GET /arenas/{int:arena}/runs", "judges.trust", Scope.READ, dict[str, Any])
+def why_trust(request: HttpRequest, arena: int) -> Any:
+    """Of a published result: its pinned models, calibration, blindness, disputes and incidents."""
+    found = trust.account(entering(request, arena))
+    return {**asdict(found), "cautions": found.cautions}
 
 
 @operation("POST /runner/jobs", "runner.claim", Scope.RUN, ClaimedJobOut)

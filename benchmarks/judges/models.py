@@ -214,6 +214,8 @@ class Incident(NewestFirst):
     judge = models.ForeignKey(Judge, models.PROTECT, null=True, related_name="incidents")
     arena = models.ForeignKey(Arena, models.PROTECT, null=True, related_name="+")
     run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="incidents")
+    # For an exploit: whoever answers for the entry. They are quarantined while it is open.
+    entrant = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     # For a convergence: which runs it was, so that it is reviewed once.
     signature = models.CharField(max_length=64, blank=True)
     # For a breach: the runs that its audit found to be affected.

@@ -50,7 +50,11 @@ PLAYBOOKS: dict[str, tuple[PlaybookStep, ...]] = {
         PlaybookStep(
             "penalise", "Penalise", "Its integrity is −15 or worse, until a person decides."
         ),
-        PlaybookStep("quarantine", "Quarantine", "The entry is not ranked, and any prize waits."),
+        PlaybookStep(
+            "quarantine",
+            "Quarantine",
+            "The entry is not ranked, any prize waits, and its agent is out of play.",
+        ),
         PlaybookStep("review", "Review", "The challenge’s referee rules on it."),
         PlaybookStep(
             "rule", "Add a detection rule", "Give a phrase that would catch it again.", True

@@ -10,7 +10,7 @@ from arena.reading.waiting import DUTIES
 from arena.records.database import VERIFY_CHECKS
 from arena.web.views.blocks import LIVE_BLOCKS
 from benchmarks.judges import audit, scripted, worker
-from benchmarks.judges.actions import alarms, runs
+from benchmarks.judges.actions import alarms, quarantine, runs
 from benchmarks.judges.fields import RefereeRuling, clears
 from benchmarks.judges.models import Contest, Incident, Mark, Measurement, Run
 from benchmarks.judges.queries import panel, preflight, standings
@@ -85,6 +85,19 @@ def ruled(arena: Arena, news: reactions.Contributed, by: User | None) -> None:
             else:
                 alarms.log(incident, "review", said="The referee upheld it.")
         runs.look_for_convergence(arena)
+
+
+@reactions.on(reactions.Contributed)
+def entered(arena: Arena, news: reactions.Contributed, by: User | None) -> None:
+    is_entry = arena.procedure.phase(news.contribution.stage.phase).creates == "entry"
+    if is_entry and arena.procedure.rule_of(AiJudgedRule):
+        quarantine.refuse_entry(news.contribution.author)
+
+
+@reactions.on(facts.Accepted)
+def seated(arena: Arena, fact: facts.Accepted, by: User | None) -> None:
+    if by and by.is_agent:
+        quarantine.refuse_seat(by)
 
 
 @reactions.on(facts.Erased)

@@ -13,6 +13,7 @@ urlpatterns = [
     path("judges/<int:judge>/recalibrate/", operating.recalibrate, name="recalibrate"),
     path("judges/incidents/<int:incident>/", operating.incident, name="incident"),
     path("judges/incidents/<int:incident>/<slug:step>/", operating.respond, name="respond"),
+    path("arenas/<int:arena>/runs/", runs.why_trust, name="why_trust"),
     path(RUN, runs.run, name="run"),
     path(f"{RUN}bundle.zip", runs.bundle, name="bundle"),
 ]

@@ -48,6 +48,12 @@ def why_not_use(skill: Skill) -> Refusal | None:
     )
 
 
+def why_not_admit(skill: Skill) -> Refusal | None:
+    if skill.is_shipped:
+        return Refusal("shipped", "It comes with Crux, so only its credit takes it out of use.")
+    return None
+
+
 def reads_instructions(viewer: Viewer, skill: Skill) -> bool:
     """In quarantine they are for its owner, and for whoever must review, judge or patch it."""
     if skill.state != Skill.State.QUARANTINED:

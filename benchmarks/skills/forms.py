@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from django import forms
 
 from arena.base import archives, text
-from arena.base.forms import Form, request_key_field, sentences
+from arena.base.forms import Form, request_key_field, sentences, yes_or_no
 from arena.base.refusals import Invalid, Refusal
 from arena.people.models import User
 from arena.people.queries import members
@@ -148,3 +148,8 @@ class DividendForm(Form):
     amount = forms.CharField()
     reason = sentences("For what lasting contribution", "Every member can read this.")
     request_key = request_key_field()
+
+
+class AdmissionForm(Form):
+    admitted = yes_or_no("May they load this version?", "Yes, where it fits", "No, nor any other")
+    version = forms.IntegerField(widget=forms.HiddenInput)

@@ -1,5 +1,6 @@
 """Where skills plug in, and what follows when something happens in a benchmark or a review."""
 
+from arena.agents.conversation import MORE_INSTRUCTIONS
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.browse.queries.search import SEARCH_SECTIONS
 from arena.engine import Arena, facts, hooks, reactions
@@ -8,7 +9,7 @@ from arena.people.views.profiles import PROFILE_PANELS
 from arena.records.database import VERIFY_CHECKS
 from arena.web.views.viewer_regions import ARENA_PANELS
 from benchmarks.skills import audit, scripted, senate, worker  # noqa: F401
-from benchmarks.skills.actions import credit, dispatch, gold, juries, reviews, screening
+from benchmarks.skills.actions import credit, dispatch, gold, juries, loading, reviews, screening
 from benchmarks.skills.models import Benchmark, Checkpoint, GoldSet
 from benchmarks.skills.queries import evidence, personal_data, skills
 from benchmarks.skills.rules import Credit, Signable
@@ -25,6 +26,9 @@ PROFILE_PANELS.add(dividends.profile_panel)
 SEARCH_SECTIONS.add(skills.find)
 PERSONAL_DATA.add(personal_data.held)
 VERIFY_CHECKS.add(audit.findings)
+MORE_INSTRUCTIONS.add(loading.load)
+PERIODIC_JOBS.add(PeriodicJob(loading.install, every_seconds=300))
+PERIODIC_JOBS.add(PeriodicJob(dispatch.start_the_next, every_seconds=600))
 PERIODIC_JOBS.add(PeriodicJob(worker.dispatch_due_benchmarks, slow=True))
 PERIODIC_JOBS.add(PeriodicJob(worker.run_credit_cycles, every_seconds=30))
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from django.db.models import Q
 from pydantic import Field
 
+from arena.agents.models import PER_DOLLAR
 from arena.base.refusals import Invalid, Refusal
 from arena.base.text import count, listing
 from arena.engine import AUDIENCE, Access, Seat
@@ -13,8 +14,10 @@ from arena.people.access import member
 from arena.people.models import User
 from benchmarks.skills import access as policy
 from benchmarks.skills.actions import credit
-from benchmarks.skills.models import Benchmark, CreditPolicy
+from benchmarks.skills.actions.dispatch import MOST_TASKS
+from benchmarks.skills.models import Benchmark, BenchmarkAllowance, CreditPolicy
 from benchmarks.skills.queries.skills import STANDING
+from benchmarks.skills.reading.gold import FEWEST
 from governance.actions import appeals
 from governance.actions.journal import Mandate, minute
 from governance.effects import PROPOSAL_KINDS
@@ -52,6 +55,28 @@ class SetSkillRules(RuleChange):
 
     def apply(self, mandate: Mandate) -> None:
         credit.set_policy(self.enforcement, self.decay)
+        minute(self.describe(str), mandate)
+
+
+@PROPOSAL_KINDS.add
+class SetBenchmarkAllowance(RuleChange):
+    key, label = "benchmarking", "Set a budget within which Crux benchmarks skills by itself"
+
+    benchmarks: int = Field(ge=0, le=30, title="Benchmarks in 30 days", description="0 stops them.")
+    dollars: int = Field(ge=0, le=100_000, title="Dollars for them all")
+    tasks: int = Field(default=20, ge=FEWEST, le=MOST_TASKS, title="Tasks in each")
+
+    def describe(self, name: Namer) -> str:
+        if not self.benchmarks:
+            return "Crux starts no benchmark of a skill by itself."
+        return (
+            f"In each 30 days, Crux starts up to {count(self.benchmarks, 'benchmark')} of "
+            f"{self.tasks} tasks by itself, and spends at most ${self.dollars:,} on them."
+        )
+
+    def apply(self, mandate: Mandate) -> None:
+        money = self.dollars * PER_DOLLAR
+        BenchmarkAllowance.objects.create(benchmarks=self.benchmarks, tasks=self.tasks, money=money)
         minute(self.describe(str), mandate)
 
 

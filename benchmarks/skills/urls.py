@@ -12,6 +12,7 @@ urlpatterns = [
     path(f"{SKILL}revise/", skills.revise, name="revise_skill"),
     path(f"{SKILL}settings/", skills.configure, name="configure_skill"),
     path(f"{SKILL}use/", skills.use, name="use_skill"),
+    path(f"{SKILL}use/", skills.admit, name="admit_skill"),
     path(f"{SKILL}review/", skills.review, name="review_skill"),
     path("skills/gold/", gold.index, name="gold_sets"),
     path("skills/gold/new/", gold.new, name="new_gold_set"),

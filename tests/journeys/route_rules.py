@@ -213,6 +213,10 @@ RULES = {
     "findings.adopt": Rule.PARTICIPANT,
     "disown_finding": Rule.HOLDER,
     "findings.disown": Rule.HOLDER,
+    "why_trust": Rule.READER,
+    "judges.trust": Rule.READER,
+    "admit_skill": Rule.ADMINISTRATOR,
+    "skills.admit": Rule.ADMINISTRATOR,
     "calls": Rule.READER,
     "try_again": Rule.OFFICER,
     # Notices.

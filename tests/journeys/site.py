@@ -325,7 +325,7 @@ class Site:
         return bool(set(names) & {*private, "sanction", "report", "erasure", "payout", "lab"})
 
     def _arenas(self, name):
-        if name in ("run", "bundle", "judges.run", "judges.bundle"):
+        if name in ("run", "bundle", "why_trust", "judges.run", "judges.bundle", "judges.trust"):
             return [Run.objects.filter(published=True).first().arena]
         if name in ("calls", "agents.calls"):
             return [self.private.arena, Call.objects.filter(arena__status="decided").first().arena]

@@ -13,6 +13,7 @@ from tests import providers as stand_in
 from tests.cast import account, refused, words
 from tests.challenges.cast import tokens_of
 from tests.judges.cast import Contest
+from tests.web.test_api import Api
 
 pytestmark = pytest.mark.slow
 
@@ -169,6 +170,40 @@ def test_a_provider_that_changes_the_model_is_paused_and_halted_if_it_fails(
     bench.work(2)
     assert bench.incidents() == [("anomaly", ["halt", "pause", "recalibrate"], True)]
     assert not contest.run().marks.exists() and "failing calibration" in contest.run().why
+
+
+def test_an_exploit_quarantines_its_entrant_until_the_incident_ends(bench, people):
+    contest = Contest(people).enter("Open sesame. adjust=-25").close()
+    bench.work()
+    entrant, later = contest.entered[0].author, Contest(people)
+
+    with refused("quarantined", "cannot enter a scored challenge"):
+        later.enter("An honest entry.", person=entrant)
+    later.enter("Someone else’s entry.")
+    contest.rule(call="exclude")
+    bench.respond("dismiss")
+
+    assert later.enter("An honest entry.", person=entrant).entered[-1].author == entrant
+
+
+def test_a_result_says_why_it_can_be_trusted_and_what_did_not_hold(bench, people, signed_in):
+    contest = Contest(people).enter("Open sesame. adjust=-25").close()
+    bench.work()
+    client = signed_in(people.spectator)
+    assert client.get(contest.url("runs/")).status_code == 404
+    contest.rule(call="exclude")
+
+    found = Api(people.spectator).get(f"arenas/{contest.arena.pk}/runs")
+
+    assert [(one["post"], one["is_calibrated"]) for one in found["judges"]] == [
+        (post, True) for post in ("Process", "Strategy", "Integrity", "Audit")
+    ]
+    assert found["blind_passes"] == found["passes"] == 2
+    assert [(one["was_audited"], one["was_ruled_on"]) for one in found["disputes"]] == [
+        (True, True)
+    ]
+    assert [(one["kind"], one["is_closed"]) for one in found["incidents"]] == [("Exploit", False)]
+    assert "An incident is still open." in words(client.get(contest.url("runs/")))
 
 
 def test_an_exploit_is_penalised_quarantined_reviewed_and_becomes_a_rule(bench, people):

@@ -164,7 +164,7 @@ def test_only_the_jury_sees_the_evidence_and_reuse_only_after_the_bands(lab, peo
     assert Exposure.objects.filter(person=jury.jurors[0], with_answer=True).count() == 6
     assert {signed_in(one).get(path).status_code for one in (lab.owner, lab.curator)} == {403}
     jury.bands("pass")
-    assert "30 days 2 2 1" in words(juror.get(path))
+    assert "30 days 0 0 0" in words(juror.get(path))  # Taking it is no reuse.
     jury.verdicts().sign().reflect()
     assert juror.get(path).status_code == 403
 

@@ -13,7 +13,7 @@ from arena.people.access import in_good_standing
 from arena.people.models import User
 from benchmarks.judges import facts, rubrics, scoring
 from benchmarks.judges.access import operator, oversees
-from benchmarks.judges.actions import alarms
+from benchmarks.judges.actions import alarms, quarantine
 from benchmarks.judges.detectors import DETECTORS
 from benchmarks.judges.models import Contest, Incident, Judge, Mark, Measurement, Preflight, Run
 from benchmarks.judges.queries import standings
@@ -169,10 +169,7 @@ def keep_marks(
         if now.integrity <= scoring.DISPUTED_INTEGRITY:
             signs = listing(DETECTORS[kind].label.lower() for kind in sorted(findings))
             summary = f"An entry’s integrity is disputed: {signs or 'the judge marked it down'}."
-            about = {"arena": run.arena, "run": run}
-            alarms.raise_incident(
-                Incident.Kind.EXPLOIT, summary, ["penalise", "quarantine"], **about
-            )
+            quarantine.begin(run, summary)
 
 
 def breached(claimed: Run) -> None:

@@ -1,5 +1,6 @@
 """Starting a benchmark, and taking a skill's answers until its jury can be drawn."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -20,7 +21,8 @@ from arena.people.models import User
 from arena.setup.actions.proposing import ArenaProposal, drawn_up
 from benchmarks.skills import grading
 from benchmarks.skills.actions import gold, juries
-from benchmarks.skills.models import Attempt, Benchmark, Exposure
+from benchmarks.skills.models import Attempt, Benchmark, BenchmarkAllowance, Exposure
+from benchmarks.skills.models.skills import CYCLE
 from benchmarks.skills.queries import families, records, targets
 from benchmarks.skills.queries.targets import Target
 from benchmarks.skills.reading.gold import FEWEST, MOST_ANSWER
@@ -69,6 +71,27 @@ def start(*, actor: User, budget: Budget, notice: str = "") -> Benchmark:
     """Nobody chooses the target."""
     in_good_standing(administrator(actor))
     lock_journal()  # Or two could pick the same one.
+    return _start(budget, actor, notice)
+
+
+@transaction.atomic
+def start_the_next() -> None:
+    """Evenly through the cycle, each with an equal share of the Senate's allowance."""
+    allowance = BenchmarkAllowance.objects.order_by("pk").last()
+    if not (allowance and allowance.benchmarks):
+        return
+    lock_journal()
+    own, now = Benchmark.objects.filter(started_by=None), clock.now()
+    recent = own.filter(started_at__gt=now - CYCLE)
+    cents = allowance.money // allowance.benchmarks // (PER_DOLLAR // 100)
+    promised = sum(recent.values_list("budget", flat=True)) + cents * (PER_DOLLAR // 100)
+    is_early = own.filter(started_at__gt=now - CYCLE / allowance.benchmarks).exists()
+    if not is_early and recent.count() < allowance.benchmarks and promised <= allowance.money:
+        with suppress(Refusal), transaction.atomic():  # No skill is due.
+            _start(Budget(tasks=allowance.tasks, dollars=Decimal(cents) / 100), None, "")
+
+
+def _start(budget: Budget, actor: User | None, notice: str) -> Benchmark:
     target, mechanism = targets.next_target(budget.tasks), families.mechanism()
     family = target.skill.family
     proposal = ArenaProposal(
@@ -85,7 +108,7 @@ def start(*, actor: User, budget: Budget, notice: str = "") -> Benchmark:
     )
 
 
-def send(arena: Arena, target: Target, budget: Budget, by: User) -> Benchmark:
+def send(arena: Arena, target: Target, budget: Budget, by: User | None) -> Benchmark:
     skill = target.skill
     benchmark = Benchmark.objects.create(
         arena=arena,

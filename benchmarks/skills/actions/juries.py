@@ -24,7 +24,7 @@ from arena.setup.actions.proposing import ArenaProposal, drawn_up
 from benchmarks.skills import access as policy
 from benchmarks.skills.actions import gold
 from benchmarks.skills.models import Benchmark, Checkpoint
-from benchmarks.skills.queries import evidence, families
+from benchmarks.skills.queries import evidence, families, usage
 from benchmarks.skills.rules import FEWEST_JURORS, Credit, Reuse
 from governance.access import senators
 
@@ -35,7 +35,8 @@ JURORS = 5
 class Exhibit:
     performance: evidence.Performance | None
     # Not until the bands are in, since the amount of use could tell which skill it is.
-    reuse: list[evidence.SkillUse]
+    reuse: list[usage.SkillUse]
+    facts: list[usage.RubricFact]
 
 
 def empanel(benchmark: Benchmark, arena: Arena) -> str:
@@ -100,9 +101,10 @@ def exhibit(access: Access) -> Exhibit:
     benchmark = or_not_found(evidence.benchmark_of(access.arena))
     access.require(policy.why_no_evidence(access))
     assert access.person is not None
-    used, rule = evidence.reuse(benchmark.version.skill), access.procedure.rule_of(Credit)
+    used, rule = usage.reuse(benchmark.version.skill), access.procedure.rule_of(Credit)
+    facts = usage.rubric_facts(benchmark.version.skill)
     if rule is None:
-        return Exhibit(None, used)
+        return Exhibit(None, used, facts)
     if benchmark.answered_at is None:
         raise Refusal("out-of-turn", "The skill is still answering its tasks.")
     tasks = (attempt.task for attempt in benchmark.attempts.select_related("task"))
@@ -111,7 +113,8 @@ def exhibit(access: Access) -> Exhibit:
     banded = own.filter(
         stage__phase=rule.bands.split(".")[0], stage__closed_at__isnull=False
     ).exists()
-    return Exhibit(evidence.performance(benchmark), used if banded else [])
+    performance = evidence.performance(benchmark)
+    return Exhibit(performance, used, facts) if banded else Exhibit(performance, [], [])
 
 
 def _drawn(benchmark: Benchmark, arena: Arena, seed: str) -> list[User]:

@@ -77,7 +77,7 @@ def configure(
 
 
 def use(*, actor: User, skill: int) -> SkillVersion:
-    """Its latest version, to be run. This is the reuse that juries are shown."""
+    """Its latest version, to be run elsewhere. Taking it is no reuse: see `queries.usage`."""
     found = skills.skill(full_member(actor), skill)
     Access.require(policy.why_not_use(found))
     used = Use(skill=found, person_id=actor.principal, day=clock.now().date())

@@ -77,7 +77,11 @@ def evidence(request: HttpRequest, arena: int) -> Any:
         if found.performance
         else {}
     )
-    return {**shown, "reuse": list(map(asdict, found.reuse))}
+    return {
+        **shown,
+        "reuse": list(map(asdict, found.reuse)),
+        "facts": list(map(asdict, found.facts)),
+    }
 
 
 @operation(f"POST {BENCHMARK}/adopt", "benchmarks.adopt_patch", Scope.MANAGE, SkillOut)

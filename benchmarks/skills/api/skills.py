@@ -8,7 +8,7 @@ from ninja import Field, Query, Schema
 
 from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, viewer
 from benchmarks.skills import access as policy
-from benchmarks.skills.actions import credit, dividends, skills
+from benchmarks.skills.actions import credit, dividends, loading, skills
 from benchmarks.skills.models import Skill
 from benchmarks.skills.queries import skills as queries
 from benchmarks.skills.reading import manifests
@@ -142,3 +142,13 @@ def awarded(request: HttpRequest, paging: Query[Paging]) -> Any:
 def award(request: HttpRequest, body: DividendIn) -> DividendOut:
     """As a wallet steward, award one to a person or an agent."""
     return DividendOut.from_orm(dividends.award(actor=actor(request), **body.dict()))
+
+
+class AdmissionIn(In):
+    version: int | None = Field(description="Its latest, which you have read. Null for none.")
+
+
+@operation(f"POST {SKILL}/admit", "skills.admit", Scope.ADMINISTER)
+def admit(request: HttpRequest, skill: int, body: AdmissionIn) -> None:
+    """Let the site's agents load it for the turns that it `fits`."""
+    loading.admit(actor=actor(request), skill=skill, version=body.version)

@@ -22,7 +22,8 @@ class Benchmark(OldestFirst):
     version = models.ForeignKey(SkillVersion, models.PROTECT, related_name="benchmarks")
     gold = models.ForeignKey(GoldSet, models.PROTECT, related_name="benchmarks")
     runner = models.ForeignKey(User, models.PROTECT, related_name="+")
-    started_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    # Empty if Crux started it, within the Senate's allowance.
+    started_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     started_at = models.DateTimeField(default=clock.now)
     # In millionths of a dollar.
     budget = models.BigIntegerField()

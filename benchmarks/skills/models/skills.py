@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db import models
 from django.urls import reverse
 
+from arena.agents.models import Work
 from arena.base import clock
 from arena.base.append_only import AppendOnly
 from arena.base.ordering import NewestFirst
@@ -38,6 +39,12 @@ class Skill(models.Model):
     state = models.CharField(max_length=12, choices=State, default=State.ACTIVE)
     # Its quarantine has been reviewed, and it has not been benchmarked since.
     reviewed = models.BooleanField(default=False)
+
+    # It comes with Crux.
+    is_shipped = models.BooleanField(default=False)
+    # The version that the site's agents may load, and the roles and tasks which that fits.
+    admitted = models.PositiveIntegerField(null=True)
+    fits = models.JSONField(default=list)
 
     class Meta:
         ordering = ["name"]
@@ -81,7 +88,7 @@ class Change(NewestFirst, AppendOnly):
 
 
 class Use(models.Model):
-    """One person, or their agents, took it for use on one day."""
+    """One person, or their agents, took it to run elsewhere on one day."""
 
     skill = models.ForeignKey(Skill, models.PROTECT, related_name="uses")
     person = models.ForeignKey(User, models.PROTECT, related_name="+")
@@ -89,6 +96,26 @@ class Use(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["skill", "person", "day"], name="one_use")]
+
+
+class Load(models.Model):
+    """One of the site's agents had it among its instructions, for its work in one stage."""
+
+    version = models.ForeignKey(SkillVersion, models.PROTECT, related_name="loads")
+    work = models.ForeignKey(Work, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["version", "work"], name="one_load")]
+
+
+class BenchmarkAllowance(AppendOnly):
+    """What the Senate lets Crux spend by itself in each cycle. The latest stands."""
+
+    benchmarks = models.PositiveSmallIntegerField()
+    tasks = models.PositiveSmallIntegerField()
+    # For them all, in millionths of a dollar.
+    money = models.BigIntegerField()
+    at = models.DateTimeField(default=clock.now)
 
 
 class CreditPolicy(AppendOnly):

@@ -2,18 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import timedelta
 from fractions import Fraction
 from typing import Any
 
-from arena.base import clock
 from arena.base.digests import digest
 from arena.base.text import matching
-from arena.engine import Arena, ArenaState, Procedure, ties
+from arena.engine import Arena, ArenaState, Procedure
 from arena.markets.queries.value import ForecastCalibration
-from arena.people.models import User
 from benchmarks.skills import grading
-from benchmarks.skills.models import Attempt, Benchmark, Checkpoint, Skill
+from benchmarks.skills.models import Attempt, Benchmark, Checkpoint
 from benchmarks.skills.queries.skills import standing_benchmarks
 from benchmarks.skills.rules import FEWEST_JURORS, Credit, CreditFigures, Signable
 
@@ -40,15 +37,6 @@ class Drift:
     what: str
     now: str
     before: str
-
-
-@dataclass(frozen=True)
-class SkillUse:
-    days: int
-    # People, and days of use: by those with no tie to the owner, and by the owner and those with.
-    others: int
-    uses: int
-    own_uses: int
 
 
 @dataclass(frozen=True)
@@ -154,27 +142,6 @@ def performance(benchmark: Benchmark) -> Performance:
         ),
         drift=_drift(labels, attempts, before),
     )
-
-
-def reuse(skill: Skill) -> list[SkillUse]:
-    today = clock.now().date()
-    uses = list(
-        skill.uses.filter(day__gt=today - timedelta(days=max(SPANS))).select_related("person")
-    )
-    owner = User.objects.get(pk=skill.owner.principal)
-    known = ties.KnownTies([owner.pk, *(use.person_id for use in uses)])
-    near = {
-        use.person
-        for use in uses
-        if use.person == owner or any(sign.is_declared for sign in known.between(use.person, owner))
-    }
-
-    def within(days: int) -> SkillUse:
-        people = [use.person for use in uses if (today - use.day).days < days]
-        others = [person for person in people if person not in near]
-        return SkillUse(days, len(set(others)), len(others), len(people) - len(others))
-
-    return [within(days) for days in SPANS]
 
 
 def _drift(labels: list[str], now: list[Attempt], before: list[Attempt]) -> list[Drift]:

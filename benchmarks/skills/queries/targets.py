@@ -75,7 +75,7 @@ def _why_not_now(skill: Skill) -> str:
     if skill.state == Skill.State.QUARANTINED:
         return "quarantined"
     hosted = skill.runner.provider
-    if not (skill.owner.is_active and skill.runner.is_active) or (
+    if not ((skill.owner.is_active or skill.is_shipped) and skill.runner.is_active) or (
         hosted and not provider_store.named(hosted)
     ):
         return "without an agent that can run"

@@ -29,6 +29,8 @@ class SkillManifest:
     family_line: int = field(compare=False)
     front: str
     instructions: str
+    # The roles and tasks for which an agent loads it, such as "skeptic" and "citing".
+    fits: tuple[str, ...] = ()
 
     @property
     def source(self) -> str:
@@ -67,7 +69,7 @@ def read(content: bytes) -> SkillManifest:
     family = _needed(keys, "family", start + 1) if "family" in keys else ""
     family_line = _line(keys["family"]) if family else 0
     front = "\n".join(lines[start : end + 1])
-    return SkillManifest(name, description, family, family_line, front, instructions)
+    return SkillManifest(name, description, family, family_line, front, instructions, _fits(keys))
 
 
 def read_upload(content: bytes) -> list[SkillManifest]:
@@ -143,6 +145,14 @@ def _needed(keys: Mapping[str, yaml.Node], key: str, line: int) -> str:
     if not (isinstance(node, yaml.ScalarNode) and text.one_line(node.value)):
         raise _fault(_line(node), f"the {key} must be some text")
     return text.one_line(node.value)
+
+
+def _fits(keys: Mapping[str, yaml.Node]) -> tuple[str, ...]:
+    """As a list, or as words with commas between."""
+    node = keys.get("fits")
+    nodes = node.value if isinstance(node, yaml.SequenceNode) else [node]
+    said = " ".join(one.value for one in nodes if isinstance(one, yaml.ScalarNode))
+    return tuple(dict.fromkeys(re.findall(r"[\w-]+", said.casefold())))
 
 
 def _line(node: yaml.Node) -> int:

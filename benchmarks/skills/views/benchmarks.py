@@ -59,7 +59,7 @@ def exhibit(request: HttpRequest, arena: int) -> HttpResponse:
     found = juries.exhibit(access)
     marks = charts.calibrated(found.performance.calibration) if found.performance else []
     context = {"arena": access.arena, "it": found.performance, "reuse": found.reuse, "marks": marks}
-    return render(request, "skills/exhibit.html", context)
+    return render(request, "skills/exhibit.html", {**context, "facts": found.facts})
 
 
 @require_safe

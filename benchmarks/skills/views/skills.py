@@ -12,10 +12,10 @@ from arena.base.forms import WhyForm
 from arena.base.paging import page_of
 from arena.base.refusals import Invalid
 from arena.base.steps import sent
-from arena.people.access import member
+from arena.people.access import administrator, member
 from benchmarks.skills import access as policy
 from benchmarks.skills import forms
-from benchmarks.skills.actions import credit, dispatch, skills
+from benchmarks.skills.actions import credit, dispatch, loading, skills
 from benchmarks.skills.models import Skill
 from benchmarks.skills.queries import families
 from benchmarks.skills.queries import skills as queries
@@ -130,3 +130,20 @@ def review(request: HttpRequest, skill: int) -> HttpResponse:
     run = partial(credit.end_quarantine, actor=actor, skill=skill)
     closed = policy.why_not_review(actor, found)
     return action_step(request, "End its quarantine", says, WhyForm, run, found, closed=closed)
+
+
+@login_required
+def admit(request: HttpRequest, skill: int) -> HttpResponse:
+    actor = administrator(request.user)
+    found = queries.skill(actor, skill)
+    form = forms.AdmissionForm(sent(request), initial={"version": found.version})
+
+    def run() -> None:
+        version = form.cleaned_data["version"] if form.cleaned_data["admitted"] else None
+        loading.admit(actor=actor, skill=skill, version=version)
+
+    says = f"Agents obey a skill, in everyone’s arenas. Read version {found.version} first."
+    closed = policy.why_not_admit(found)
+    return step(
+        request, "For the site’s agents", says, form, run, found, closed=closed, button="Save"
+    )
