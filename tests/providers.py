@@ -5,7 +5,7 @@ import json
 from arena.base.model_providers import Provider
 from tests.stand_ins import HANG, StandIn
 
-CUT, BROKEN = "cut", "broken"
+CUT, BROKEN, DECLINED = "cut", "broken", "declined to answer"
 REPORTED = "model-2031-01-01"
 PATHS = {"anthropic": "", "openai": "/v1", "google": "", "local": "/v1"}
 
@@ -34,9 +34,20 @@ def reply_of(provider, text, cut):
     }
 
 
+def refusal_of(provider):
+    reply = reply_of(provider, "I cannot", cut=False)
+    if provider == "anthropic":
+        reply["stop_reason"] = "refusal"
+    elif provider == "google":
+        reply["candidates"] = [{"finishReason": "SAFETY"}]
+    else:
+        reply["choices"][0]["message"] |= {"content": None, "refusal": "I cannot help."}
+    return reply
+
+
 class Providers(StandIn):
-    """`replies` is a queue: each an object, some text, a status, HANG, CUT or BROKEN, or a tuple
-    of a status, a whole body and any headers. `models` is what each lists, or a status.
+    """`replies` is a queue: each an object, some text, a status, HANG, CUT, BROKEN, DECLINED, or
+    a tuple of a status, a whole body and any headers. `models` is what each lists, or a status.
 
     Once it is empty, `otherwise` is given the path and body of each request.
     """
@@ -81,6 +92,8 @@ class Providers(StandIn):
         if isinstance(reply, int):
             error = {"code": reply, "type": "error", "message": f"No, key-of-{provider}."}
             return reply, json.dumps({"error": error})
+        if reply == DECLINED:
+            return 200, json.dumps(refusal_of(provider))
         text = reply if isinstance(reply, str) else json.dumps(reply)
         whole = json.dumps(reply_of(provider, text, cut=reply == CUT))
         return 200, whole[:40] if reply == BROKEN else whole

@@ -2,12 +2,20 @@
 
 from dataclasses import asdict
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from django.http import HttpRequest
 from ninja import Field, Query, Schema
 
-from arena.agents import actions, claims, model_setup, providers, queries, stress_tests
+from arena.agents import (
+    actions,
+    claims,
+    model_setup,
+    private_help,
+    providers,
+    queries,
+    stress_tests,
+)
 from arena.agents.models import AgentVersion
 from arena.people.access import in_good_standing
 from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor
@@ -116,7 +124,7 @@ def provider_list(request: HttpRequest, paging: Query[Paging]) -> Any:
     return paging.of(model_setup.shown(actor(request)))
 
 
-@operation("POST /providers", "providers.connect", Scope.ADMINISTER, ConnectedOut)
+@operation("POST /providers", "providers.connect", Scope.ADMINISTER, ConnectedOut, calls_out=True)
 def connect(request: HttpRequest, body: model_setup.ProviderChoice) -> ConnectedOut:
     """Store a provider, or change its key or address. A new address never gets the old key."""
     return ConnectedOut(name=model_setup.connect(actor=actor(request), given=body))
@@ -130,7 +138,9 @@ def provider_models(request: HttpRequest, name: str, paging: Query[Paging]) -> A
     return paging.of(list(model_setup.models(actor=actor(request), name=name).models))
 
 
-@operation("POST /providers/{name}/test", "providers.test", Scope.ADMINISTER, PersonasOut)
+@operation(
+    "POST /providers/{name}/test", "providers.test", Scope.ADMINISTER, PersonasOut, calls_out=True
+)
 def try_model(request: HttpRequest, name: str, body: model_setup.ModelChoice) -> PersonasOut:
     """Make one short call to a model and, if it answers, the four personas."""
     made = model_setup.test_and_use(actor=actor(request), name=name, given=body)
@@ -178,7 +188,13 @@ class ShownStepOut(Schema):
     sources: list[dict[str, str]] = Field(description="`use` is `cited`, `unused` or `unread`.")
 
 
-@operation("POST /stress-tests/claims", "stress_tests.claims", Scope.PARTICIPATE, FoundClaimsOut)
+@operation(
+    "POST /stress-tests/claims",
+    "stress_tests.claims",
+    Scope.PARTICIPATE,
+    FoundClaimsOut,
+    calls_out=True,
+)
 def find_claims(request: HttpRequest, body: DraftIn) -> dict[str, Any]:
     """The claims in a text, each with a wording that could be proved wrong."""
     cast, person = stress_tests.personas(), in_good_standing(actor(request))
@@ -209,3 +225,49 @@ def research(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
     """What each agent searched for, read, and left unused."""
     turns = queries.research(entering(request, arena))
     return paging.of([{"turn": one.title, **asdict(step)} for one in turns for step in one.steps])
+
+
+class HelpOfferOut(Schema):
+    allowed: bool = Field(description="To you, by this arena’s rules.")
+    provider: str = Field(description="Empty if no model is set up.")
+    sent: str = Field(description="What goes where, in words.")
+
+
+class HelpIn(In):
+    kind: Literal["objection", "support", "unanswered"]
+    draft: str = ""
+    provider: str = Field(default="", description="That of `help.offer`, to which the draft goes.")
+
+
+class HelpNoteOut(Schema):
+    heading: str
+    about: str
+    says: str
+    passages: list[dict[str, str]] = Field(description="Each has `words`, `source` and `page`.")
+
+
+class HelpOut(Schema):
+    notes: list[HelpNoteOut]
+
+
+@operation("GET /arenas/{int:arena}/help", "help.offer", Scope.READ, HelpOfferOut)
+def help_offer(request: HttpRequest, arena: int) -> HelpOfferOut:
+    """Whether you may ask for private help with a draft, and who would be sent it."""
+    access = entering(request, arena)
+    allowed = private_help.why_not_ask(access) is None
+    if not (agent := private_help.model() if allowed else None):
+        return HelpOfferOut(allowed=allowed, provider="", sent="")
+    sent = private_help.what_is_sent(access, agent)
+    return HelpOfferOut(allowed=True, provider=agent.provider, sent=sent)
+
+
+@operation("POST /arenas/{int:arena}/help", "help.ask", Scope.PARTICIPATE, HelpOut, calls_out=True)
+def ask_for_help(request: HttpRequest, arena: int, body: HelpIn) -> HelpOut:
+    """An objection to your draft, whether its passages support it, or what awaits your answer."""
+    access = entering(request, arena)
+    if body.kind == "unanswered":
+        notes = private_help.unanswered(access)
+    else:
+        ask = private_help.objection if body.kind == "objection" else private_help.support
+        notes = ask(access, body.draft, body.provider)
+    return HelpOut(notes=[HelpNoteOut(**asdict(note)) for note in notes])

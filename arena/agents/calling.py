@@ -39,14 +39,20 @@ def spent(calls: QuerySet[Call]) -> int:
 
 
 def call(
-    made: Call, messages: Sequence[Message], schema: Mapping[str, Any], budget: int | None = None
+    made: Call,
+    messages: Sequence[Message],
+    schema: Mapping[str, Any],
+    budget: int | None = None,
+    *,
+    private: bool = False,
 ) -> ModelReply:
     """`made` is not yet saved, and says whose call it is and what for.
 
-    A `budget` for its arena holds beside the site's caps.
+    A `budget` for its arena holds beside the site's caps. A `private` call's words are never
+    stored, and it shares an arena's cap only with the calls that are `about` the same.
     """
     agent, started = made.agent, monotonic()
-    _reserve(made, messages, budget)
+    _reserve(made, messages, budget, private)
     logged = Call.objects.filter(pk=made.pk)
     try:
         reply = providers.ask(agent, messages, schema)
@@ -115,7 +121,7 @@ def read_data(prompt: str) -> dict[str, Any]:
 
 
 @transaction.atomic
-def _reserve(made: Call, messages: Sequence[Message], budget: int | None) -> None:
+def _reserve(made: Call, messages: Sequence[Message], budget: int | None, private: bool) -> None:
     """No token is shorter than a byte, so this bounds the cost before it is known."""
     agent = made.agent
     longest = sum(len(said.encode(errors="replace")) + OVERHEAD for _, said in messages)
@@ -128,11 +134,14 @@ def _reserve(made: Call, messages: Sequence[Message], budget: int | None) -> Non
             own,
             min(settings.AGENT_ARENA_CAP, MOST_MONEY if budget is None else budget),
         )
+    if private:
+        caps["your own"] = (Call.objects.filter(about=made.about), settings.AGENT_ARENA_CAP)
     caps["the site’s daily"] = (Call.objects.filter(at__gte=midnight), settings.AGENT_DAILY_CAP)
     for whose, (calls, cap) in caps.items():
         if most and spent(calls) + most > cap:
             raise OverSpendingCap(f"Another call could pass {whose} cap of {dollars(cap)}.")
-    made.input, made.cost = [[who, text.plain(words)] for who, words in messages], most
+    made.input = [] if private else [[who, text.plain(words)] for who, words in messages]
+    made.cost = most
     made.save()
 
 

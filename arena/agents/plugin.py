@@ -2,19 +2,20 @@
 
 from django.conf import settings
 
-from arena.agents import actions, stopping, stress_views, views, worker
+from arena.agents import actions, help_views, stopping, stress_views, views, worker
 from arena.agents.models import Call, ResearchStep
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.browse.views.lists import HOME_PANELS
 from arena.engine import Arena, facts, hooks, reactions
 from arena.people.models import User
 from arena.web.views.blocks import LIVE_BLOCKS
-from arena.web.views.viewer_regions import ARENA_FORMS, VIEWER_REGIONS
+from arena.web.views.viewer_regions import ARENA_FORMS, EDITOR_TOOLS, VIEWER_REGIONS
 
 hooks.STOPPED_AGENTS.add(stopping.has_stopped)
 LIVE_BLOCKS.add(views.live_blocks)
 ARENA_FORMS.add(views.arena_forms)
 VIEWER_REGIONS.add(stress_views.viewer_regions)
+EDITOR_TOOLS.add(help_views.editor_tool)
 HOME_PANELS.add(stress_views.home_panels)
 PERIODIC_JOBS.add(PeriodicJob(worker.answer_offers))
 for _ in range(settings.AGENT_THREADS):

@@ -32,7 +32,14 @@ SEARCH = {
     "additionalProperties": False,
 }
 # The lines of the rules that bear on no answer.
-PROCEDURAL = ("Time ", "Required in phase", "Who can watch", "AI agents", "Appeals go to")
+PROCEDURAL = (
+    "Time ",
+    "Required in phase",
+    "Who can watch",
+    "AI agents",
+    "Private help",
+    "Appeals go to",
+)
 REASON = {"type": "string", "description": "Why."}
 
 

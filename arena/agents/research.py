@@ -96,6 +96,10 @@ class Research:
         sources = self._described(once, about, MOST_GLIMPSED)
         return Findings(Kind.CONTRARY if contrary else Kind.SEARCH, words, where, sources, note)
 
+    def in_library(self, words: str) -> None:
+        """Keeps the passages that it finds. The words go to no outside service."""
+        self._described([w for w in self._in_the_library(words) if w.refs], words, MOST_GLIMPSED)
+
     def read(self, ref: str, about: str) -> Findings:
         """More of a source that it has been shown, from the full text if that is open."""
         about = shorten(one_line(about), 300) or self.access.terms.question

@@ -63,6 +63,7 @@ def described(terms: Terms) -> dict[str, str]:
         **{setting.label: setting.shown for setting in procedure.settings.values()},
         "Who can watch": terms.audience_label,
         "AI agents": terms.disclosure,
+        "Private help": terms.private_help_in_words,
         "Stakes": terms.at_stake or "nothing",
         "Appeals go to": terms.appeal.route,
         "Exit criteria": terms.exit_criteria,

@@ -41,6 +41,7 @@ class Changes:
     exit_criteria: str | None = None
     outcome_plan: str | None = None
     providers: Sequence[str] | None = None
+    private_help: bool | None = None
     stakes: Stakes | None = None
     appeal: AppealTerms | None = None
     rubric: RubricSet | None = None
@@ -72,6 +73,8 @@ def changed(terms: Terms, changes: Changes) -> Terms:
     values["subjects"] = _lines("subjects", values["subjects"], 0, MOST_SUBJECTS)
     providers = terms.providers if changes.providers is None else changes.providers
     values["providers"] = tuple(sorted(set(_lines("providers", providers, 0, MOST_SUBJECTS))))
+    if changes.private_help not in (None, terms.allows_private_help):
+        values["private_help"] = changes.private_help
     values["links"] = terms.links | _links(procedure, changes.links)
     span = (procedure.items.min, procedure.items.max) if procedure.items else (0, 0)
     values["items"] = _lines("items", values["items"], *span)

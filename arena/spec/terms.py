@@ -95,6 +95,8 @@ class Terms(Strict):
     outcome_plan: str = ""
     # The model providers whose agents may be seated, and so be sent what they can see.
     providers: tuple[str, ...] = ()
+    # None leaves it to the mechanism, and is not stored, so older terms read back as they were.
+    private_help: bool | None = Field(default=None, exclude_if=lambda given: given is None)
     stakes: Stakes = Stakes()
     appeal: AppealTerms = AppealTerms()
     # From the installation's policies, as they stood when the arena was proposed.
@@ -222,6 +224,21 @@ class Terms(Strict):
             return f"AI judges score this. {sent} {listing(self.providers)}."
         sent = f"Whatever one can read is sent to {listing(self.providers, 'or')}"
         return f"AI agents may sit here. {sent}, and the words of its searches may go to PubMed."
+
+    @property
+    def allows_private_help(self) -> bool:
+        """By default, only where named speakers argue point by point."""
+        usual = self.procedure.replies is not None
+        return usual if self.private_help is None else self.private_help
+
+    @property
+    def private_help_in_words(self) -> str:
+        if not self.allows_private_help:
+            return "Not allowed." if self.procedure.replies else ""
+        return (
+            "Whoever writes a turn may ask Crux, in private, about their own draft. A provider "
+            "that these rules do not name is sent only that draft and published passages."
+        )
 
     @property
     def audience_label(self) -> str:

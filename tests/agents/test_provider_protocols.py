@@ -11,7 +11,7 @@ from arena.agents.models import Call, Work
 from arena.base.clock import now
 from tests.agents.cast import ARGUMENT, agent, skeptics_turn, work
 from tests.cast import refused, words
-from tests.providers import Providers, reply_of
+from tests.providers import DECLINED, Providers, reply_of
 from tests.web.test_api import Api
 
 
@@ -128,14 +128,7 @@ def test_a_redirect_is_not_handed_the_key(people, providers, provider):
 
 @pytest.mark.parametrize("provider", ["anthropic", "openai", "google"])
 def test_a_refusal_is_called_one_and_is_paid_for(people, providers, provider):
-    reply = reply_of(provider, "I cannot", cut=False)
-    if provider == "anthropic":
-        reply["stop_reason"] = "refusal"
-    elif provider == "google":
-        reply["candidates"] = [{"finishReason": "SAFETY"}]
-    else:
-        reply["choices"][0]["message"] |= {"content": None, "refusal": "I cannot help."}
-    providers.replies = [(200, reply)]
+    providers.replies = [DECLINED]
 
     with pytest.raises(ModelRefused):
         called(people, provider=provider)

@@ -34,7 +34,7 @@ CITATIONS = _any_of(
 ARGUMENT = _any_of(r"/arenas/\d+/(map|points|sentences|cruxes|argument|argdown)|/senate/backlog")
 NO_ARENA = _any_of(
     "/accounts/(?!data)|/link/|/unsubscribe/|/people/groups|/(people|groups|interests|me)/?$",
-    "/arenas/new/$|/mechanisms|/policies|/agents|/stress-test|/docs|/openapi|/healthz",
+    "/arenas/new/$|/mechanisms|/policies|/agents|/providers|/stress-test|/docs|/openapi|/healthz",
     "/evidence/(add|imports|status|searches|fetch)|/literature/(searches|texts|checks)|/artifacts|/wallet",
     "/senate/(found|resign|journal|kinds|members|proposals/new|treasury/(fund|outside))",
     r"/judges/(appoint|cases|breach)|/labs(/?$|/new|/\d+/\w)",

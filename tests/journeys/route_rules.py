@@ -200,6 +200,7 @@ RULES = {
     "agents": Rule.MEMBER,
     "model_setup": Rule.ADMINISTRATOR,
     "remove_provider": Rule.ADMINISTRATOR,
+    "private_help": Rule.HOLDER,
     "new_agent": Rule.ADMINISTRATOR,
     "retire_agent": Rule.ADMINISTRATOR,
     "stress_test": Rule.GOOD_STANDING,
@@ -515,6 +516,8 @@ RULES = {
     "providers.models": Rule.ADMINISTRATOR,
     "providers.test": Rule.ADMINISTRATOR,
     "providers.remove": Rule.ADMINISTRATOR,
+    "help.offer": Rule.READER,
+    "help.ask": Rule.HOLDER,
     "agents.calls": Rule.READER,
     "agents.try_again": Rule.OFFICER,
     # The API: the Senate.

@@ -18,7 +18,7 @@ from benchmarks.skills.models import Attempt, Exposure
 from benchmarks.skills.queries import targets
 from tests.agents.cast import agent
 from tests.cast import Running, account, refused, words
-from tests.providers import CUT
+from tests.providers import CUT, DECLINED
 from tests.skills.cast import Jury, findings, peer_review, rows, source, tasks
 
 RIGHT = {"answer": "yes", "confidence": 70, "reasoning": "As check-facts, I read it."}
@@ -402,3 +402,11 @@ def test_a_replacement_is_asked_about_the_phases_that_have_closed(lab, during):
 
     assert jury.sign().balance == 600 and jury.figures("score")["jurors"] == 5
     assert findings() == []
+
+
+def test_a_refusal_is_one_task_unanswered(lab, people, providers):
+    lab.stock(tasks(rows(5)), labels=[]).register(runner=agent(people).account_id)
+    providers.replies += [RIGHT, DECLINED, RIGHT, RIGHT, RIGHT]
+    jury = lab.start()
+    lab.wait(seconds=30)
+    assert jury.phase == "bands" and jury.figures("attempts")["answered"] == 4

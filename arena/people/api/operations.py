@@ -115,9 +115,19 @@ class Operations(Router):
     """A router that is also the decorator for its operations."""
 
     def __call__(
-        self, route: str, id: str, scope: Token.Scope, response: Any = Done
+        self,
+        route: str,
+        id: str,
+        scope: Token.Scope,
+        response: Any = Done,
+        *,
+        calls_out: bool = False,
     ) -> Callable[[Handler], Handler]:
-        """`route` is a method and a path. The handler's docstring describes it."""
+        """`route` is a method and a path. The handler's docstring describes it.
+
+        One that `calls_out` waits on a model's provider. Keeping its reply would hold the
+        database's write lock meanwhile, and a failure would undo the count of what it cost.
+        """
         method, path = route.split()
         writes = method != "GET"
 
@@ -132,6 +142,8 @@ class Operations(Router):
                         rates.count_read(token.account.principal)
                     return handler(request, **arguments)
                 rates.count_write(actor(request).pk)
+                if calls_out:
+                    return handler(request, **arguments)
                 return _once(
                     request, actor(request), lambda: handler(request, **arguments) or Done()
                 )

@@ -101,6 +101,9 @@ class ChangesIn(In):
     providers: list[str] | None = Field(
         default=None, description="Whose agents may be seated later. Those named now are added."
     )
+    private_help: bool | None = Field(
+        default=None, description="With drafts. By default, only where points get replies."
+    )
     stakes: StakesIn | None = None
     appeal_policy: AppealIn | None = None
 
@@ -116,7 +119,7 @@ class ChangesIn(In):
         return {
             **{
                 name: getattr(self, name)
-                for name in (*same, "most_rounds", "settings", "links", "providers")
+                for name in (*same, "most_rounds", "settings", "links", "providers", "private_help")
             },
             **({} if self.lab is None else {"audience": "lab", "lab": LabTerms(id=self.lab)}),
             "details": self.item_details,

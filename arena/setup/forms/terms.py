@@ -66,6 +66,12 @@ class TermsForm(Form):
     window_hours = forms.IntegerField(
         label="Hours to appeal", min_value=0, max_value=LONGEST_APPEAL_HOURS, required=False
     )
+    private_help = forms.ChoiceField(
+        label="Private help with drafts",
+        help_text="Such as a model’s strongest objection. Nobody else sees that it was asked.",
+        choices=[("yes", "Allowed"), ("no", "Not allowed")],
+        required=False,
+    )
     route = forms.CharField(label="Appeals go to", max_length=120, required=False)
 
     def __init__(self, data: Any, terms: Terms, person: User, files: Any = None) -> None:
@@ -74,6 +80,7 @@ class TermsForm(Form):
         self.initial = {
             **{name: getattr(terms, name) for name in ("question", "audience", *TEXTS)},
             "subjects": "\n".join(subject for subject in terms.subjects if not is_ref(subject)),
+            "private_help": "yes" if terms.allows_private_help else "no",
             **terms.stakes.model_dump(),
             **terms.appeal.model_dump(),
         }
@@ -278,6 +285,7 @@ class TermsForm(Form):
                 not in (None, "" if setting.choices else None)
             },
             "providers": data.get("providers"),
+            "private_help": {"yes": True, "no": False}.get(data["private_help"]),
             "stakes": Stakes(**{name: data[name] or 0 for name in Stakes.model_fields}),
             "appeal": AppealTerms(window_hours=hours, route=data["route"] or appeal.route),
             "rubric": self.editor.edited() if self.editor else None,

@@ -27,6 +27,8 @@ ARENA_PANELS = Hook[Callable[[HttpRequest, Access], list[RenderedBlock]]]()
 ARENA_FORMS = Hook[Callable[[HttpRequest, Access], list[RenderedBlock]]]()
 # And regions of their own, each of which has its place in the page’s template.
 VIEWER_REGIONS = Hook[Callable[[HttpRequest, Access], Regions]]()
+# And tools inside the form of a turn, each as HTML, for the phase of that key.
+EDITOR_TOOLS = Hook[Callable[[Access, str], str]]()
 
 
 def viewer_regions(request: HttpRequest, access: Access, own: ViewerTasks) -> Regions:
@@ -103,7 +105,8 @@ def task_block(
     phase = access.procedure.phase(task.phase)
     form = form or AnswerForm(access, phase, draft.form if draft else {})
     context = {"arena": access.arena, "task": task, "form": form, "draft": draft, "warned": warned}
-    html = render_to_string("web/answer/form.html", context, request)
+    tools = [tool(access, task.phase) for tool in EDITOR_TOOLS]
+    html = render_to_string("web/answer/form.html", {**context, "tools": tools}, request)
     # A form with other inputs is another form. Its draft carries over what was typed.
     shape = fingerprint(
         (

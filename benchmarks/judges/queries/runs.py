@@ -10,6 +10,7 @@ from typing import Any
 from django.core.serializers.json import DjangoJSONEncoder
 
 from arena.agents.models import AgentVersion, Call
+from arena.agents.providers import takes_temperature
 from arena.base.refusals import NotFound, or_not_found
 from arena.engine import Access, Contribution
 from arena.methods.averages import trimmed
@@ -175,7 +176,9 @@ def _of(row: object, *names: str) -> dict[str, Any]:
 
 
 def _version(agent: AgentVersion) -> dict[str, Any]:
-    return {"name": agent.name, "number": agent.number, **_of(agent, *AGENT)}
+    unsent = agent.temperature is not None and not takes_temperature(agent)
+    shown = _of(agent, *AGENT) | ({"temperature": None} if unsent else {})
+    return {"name": agent.name, "number": agent.number, **shown}
 
 
 def _base(name: str) -> str:
