@@ -52,9 +52,8 @@ def revise_summary(
         )
         look_up_sources(words, actor)
         said, key = "The summary was revised", f"summary-{made.pk}"
-        news.tell(
-            news.QuestionMoved(found.id, "revision", said, key, partial(sees, access.arena.pk))
-        )
+        is_seen_by, lab = partial(sees, access.arena.pk), access.arena.kept_in_lab
+        news.tell(news.QuestionMoved(found.id, "revision", said, key, is_seen_by, lab=lab))
 
 
 @transaction.atomic

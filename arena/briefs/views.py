@@ -49,6 +49,7 @@ def page(request: HttpRequest, hypothesis: int) -> HttpResponse:
         "links": artifacts.linked_to(viewer, found.ids),
         "basis": basis and basis.arena_id,
         "first_debate": _first_debate(found),
+        "start_anything": _start_anything(found),
         "why_not_promote": why_not_promote(found),
         "next_tier": Tier(min(found.tier + 1, Tier.VALIDATED)).label,
         "offers": [offer for offers in HYPOTHESIS_LINKS for offer in offers(request, found)],
@@ -69,13 +70,15 @@ def page(request: HttpRequest, hypothesis: int) -> HttpResponse:
 
 def _first_debate(found: HypothesisView) -> str:
     """The start screen, for no wider an audience than the words have."""
-    audience = found.written.audience_key if found.written else "private"
-    chosen = {
-        "question": found.statement,
-        "about-hypothesis": str(found.id),
-        "audience": "invited" if audience == "private" else audience,
-    }
-    return f"{reverse('start', args=['debate'])}?{urlencode(chosen)}"
+    chosen = {"question": found.statement, "about-hypothesis": str(found.id)}
+    if found.written:
+        chosen["audience"] = found.written.audience_key
+    return f"{reverse('start', args=['debate'])}?{urlencode(chosen | found.start_preset)}"
+
+
+def _start_anything(found: HypothesisView) -> str:
+    chosen = {"about-hypothesis": str(found.id), "links.hypothesis": f"hypothesis:{found.id}"}
+    return f"{reverse('choose')}?{urlencode(chosen | found.start_preset)}"
 
 
 @require_safe

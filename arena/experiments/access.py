@@ -24,7 +24,7 @@ def sees(experiment: int, person: User) -> bool:
 def visible_commitments(viewer: Viewer) -> QuerySet[Commitment]:
     """Of experiments that the viewer sees. Each keeps the audience for which it was made."""
     seen = Q(audience="public") | Q(audience=WITH_ITS_ARENA, experiment__arena__in=open_to(viewer))
-    if isinstance(viewer, User) and viewer.is_active:
+    if isinstance(viewer, User) and viewer.is_active and not viewer.guest_of:
         seen |= Q(audience="members") | Q(lab__in=labs_of(viewer)) | Q(person=viewer)
     return Commitment.objects.filter(seen)
 

@@ -59,7 +59,7 @@ def visible_inquiries(viewer: Viewer) -> QuerySet[Inquiry]:
 
 def shared_with(viewer: Viewer) -> Q:
     """For a `Shared` row. What is a lab's stays there when its owner leaves."""
-    if not (isinstance(viewer, User) and viewer.is_active):
+    if not isinstance(viewer, User) or not viewer.is_active or viewer.guest_of:
         return Q(audience=Shared.Audience.PUBLIC, withheld="")
     labs = Q(lab__in=labs_of(viewer))
     shared = Q(audience__in=[Shared.Audience.PUBLIC, Shared.Audience.MEMBERS]) | labs

@@ -125,8 +125,10 @@ class OtherHypothesisForm(Form):
 
     other = forms.TypedChoiceField(label="Which hypothesis", coerce=int)
 
-    def __init__(self, data: Any, person: User, like: str, but: Collection[int] = ()) -> None:
-        super().__init__(data)
+    def __init__(
+        self, data: Any, person: User, like: str, but: Collection[int] = (), chosen: str = ""
+    ) -> None:
+        super().__init__(data, initial={"other": chosen})
         ranked = [pair for pair in suggesting.ranked(person, like) if pair[1].id not in but]
         groups: dict[str, list[tuple[int, str]]] = {}
         for likeness, found in ranked[:MOST_OFFERED]:
@@ -172,8 +174,8 @@ class RevisionForm(ArtifactForm):
 class LinkForm(Form):
     relation = forms.ChoiceField(label="This one", choices=ArtifactLink.Relation.choices)
 
-    def __init__(self, data: Any, person: User, artifact: Artifact) -> None:
-        super().__init__(data)
+    def __init__(self, data: Any, person: User, artifact: Artifact, to: str = "") -> None:
+        super().__init__(data, initial={"to": to})
         others = [(pk, name) for pk, name in _artifacts(person) if pk != artifact.pk]
         groups = {
             "Hypotheses": ("hypothesis", _hypotheses(person)),

@@ -24,6 +24,8 @@ class QuestionMoved:
     # Whether someone may know of its cause.
     is_seen_by: Callable[[User], bool]
     experiment: int | None = None
+    # The lab whose unpublished work its cause is.
+    lab: int | None = None
 
 
 @dataclass(frozen=True)

@@ -152,7 +152,7 @@ def hypothesis_panels(request: HttpRequest, found: HypothesisView) -> list[SafeS
 def hypothesis_links(request: HttpRequest, found: HypothesisView) -> list[tuple[str, str]]:
     chosen = {"links.hypothesis": f"hypothesis:{found.id}", "question": found.statement}
     address = reverse("start", args=["prediction_market_review"])
-    return [("Open a market on it", f"{address}?{urlencode(chosen)}")]
+    return [("Open a market on it", f"{address}?{urlencode(chosen | found.start_preset)}")]
 
 
 def _ticket(access: Access) -> dict[str, Any]:

@@ -35,6 +35,7 @@ def notify(
     stage: Stage | None = None,
     until: datetime | None = None,
     unlisted: bool = False,
+    lab: int | None = None,
 ) -> None:
     """Called in the transaction of the action that it is about. Agents poll, and get none.
 
@@ -55,7 +56,7 @@ def notify(
         theirs = Notice.objects.filter(arena=arena, person__in=humans)
         told.update(theirs.filter(once=once).values_list("person", flat=True) if once else ())
         unread = theirs.filter(text=text, path=path, read_at=None, at__gt=now - 10 * GATHERING)
-        unread = unread.exclude(person__in=list(told))
+        unread = unread.filter(lab=lab).exclude(person__in=list(told))
         if unread.exists():
             # Its email is not put off, or a stream of changes would keep it back for ever.
             unsent = Q(mail=Notice.Mail.OFF) | Q(mail=Notice.Mail.QUEUED, send_at__gt=now)
@@ -69,6 +70,7 @@ def notify(
             person=person,
             address=person.address,
             arena=arena,
+            lab_id=lab,
             kind=kind,
             text=text,
             path=path,
@@ -142,6 +144,11 @@ def _encrypted(path: str) -> str:
 def mark_read(*, actor: User, notices: Iterable[int] | None = None) -> None:
     unread = actor.notices.filter(read_at=None)
     (unread if notices is None else unread.filter(pk__in=notices)).update(read_at=clock.now())
+
+
+def take_back_notices(person: User, lab: int) -> None:
+    """From someone who has left it, with any email that has not gone yet."""
+    person.notices.filter(lab=lab).delete()
 
 
 def retry_failed(*, actor: User) -> int:

@@ -37,6 +37,7 @@ def found(arena: Arena, news: FindingMade, by: User | None) -> None:
         f"Hypothesis {hypothesis.pk}, which you debated, has {what}: {inquiry.summary}",
         path=hypothesis.get_absolute_url(),
         once=f"finding-{inquiry.outcome_id}",
+        lab=arena.kept_in_lab,
     )
 
 
@@ -45,11 +46,22 @@ def tell_followers(moved: QuestionMoved) -> None:
     for person in followers(moved.hypothesis, same_for_anyone(moved.hypothesis)):
         if moved.is_seen_by(person):
             known = standing(person, moved.hypothesis)
-            text = f"{moved.words}. You follow “{shorten(known.statement, 120)}”"
-            notify([person], None, Notice.Kind.FOLLOWED, text, path=known.address, once=moved.key)
+            lab = moved.lab or known.kept_in_lab
+            # A notice goes with one lab, so it quotes no other's words.
+            quotable = known.kept_in_lab in (None, lab)
+            name = f"“{shorten(known.statement, 120)}”" if quotable else f"hypothesis {known.id}"
+            text, kind = f"{moved.words}. You follow {name}", Notice.Kind.FOLLOWED
+            notify([person], None, kind, text, path=known.address, once=moved.key, lab=lab)
 
 
 def tell_owner(artifact: Artifact) -> None:
     text = f"An outcome’s report-writer has revised your “{shorten(artifact.title, 120)}”"
     if visible_artifacts(artifact.owner).filter(pk=artifact.pk).exists():
-        notify([artifact.owner], None, Notice.Kind.OUTCOME, text, path=artifact.get_absolute_url())
+        notify(
+            [artifact.owner],
+            None,
+            Notice.Kind.OUTCOME,
+            text,
+            path=artifact.get_absolute_url(),
+            lab=artifact.lab_id,
+        )

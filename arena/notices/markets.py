@@ -43,4 +43,5 @@ def tell_traders(moved: QuestionMoved) -> None:
             f"{moved.words}. You have traded on “{shorten(arena.question, 120)}”",
             path=f"{arena.get_absolute_url()}#its-hypothesis",
             once=f"{moved.key}-market-{arena.pk}",
+            lab=moved.lab or arena.kept_in_lab,
         )

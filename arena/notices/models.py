@@ -5,7 +5,7 @@ from arena.base import clock
 from arena.base.digests import random_key
 from arena.base.signatures import signed_key
 from arena.engine import Arena, Stage
-from arena.people.models import Link, User
+from arena.people.models import Lab, Link, User
 
 
 class Notice(models.Model):
@@ -35,6 +35,8 @@ class Notice(models.Model):
     person = models.ForeignKey(User, models.PROTECT, null=True, related_name="notices")
     address = models.EmailField()
     arena = models.ForeignKey(Arena, models.PROTECT, null=True, related_name="notices")
+    # Where set, it tells of that lab's unpublished work, and goes when its person leaves the lab.
+    lab = models.ForeignKey(Lab, models.PROTECT, null=True, related_name="+")
     kind = models.CharField(max_length=10, choices=Kind)
     text = models.TextField()
     path = models.CharField(max_length=200)

@@ -4,12 +4,14 @@ from django.contrib.auth.models import AnonymousUser
 from arena.knowledge.actions import artifacts, writing
 from arena.labs import queries
 from arena.labs.actions import members
+from arena.notices.queries import inbox
 from arena.people.access import labs_of
 from arena.people.actions import create_agent
 from arena.reading.waiting import waiting_on
 from governance.actions.accounts import close_account
 from governance.queries.personal_data import personal_data
 from tests.cast import refused, words
+from tests.decisions.cast import commit, planned, report, written
 from tests.labs.cast import QUESTION, join, lab_debate, leave, make_lead
 from tests.web.test_api import Api
 
@@ -129,3 +131,26 @@ def test_a_lab_is_founded_and_given_work_through_the_api(people, clock):
     assert (shown["arenas"], len(shown["hypotheses"])) == ([arena], 1)
     assert [one["name"] for one in shown["members"]] == ["Test Chair", "Test Theorist"]
     Api(people.outsider).get(f"labs/{lab}", expect=404)
+
+
+def test_notices_of_the_labs_work_leave_with_the_leaver(people, lab):
+    own, leaver = f"lab:{lab.pk}", people.spectator
+    secret = written(people.expert, "Zzsecret binds", own)
+    shared = written(people.expert, QUESTION, "public")
+    for question in (secret, shared):
+        writing.follow(actor=leaver, hypothesis=question)
+    trial = planned(people.expert, shared, "Zzsecret assay", own)
+    commit(leaver, trial, 80, 20)
+    report(people.expert, trial)
+    report(people.expert, planned(people.expert, secret))
+    lab_debate(people, lab).play_to(None)
+    report(people.expert, planned(people.expert, shared, "An open trial", "public"), "It fell.")
+
+    def heard():
+        return " ".join(inbox(leaver).values_list("text", flat=True))
+
+    assert all(news in heard() for news in ("Zzsecret binds", "Zzsecret assay", "A new finding"))
+    leave(lab, leaver)
+
+    assert "Zzsecret" not in heard() and "finding" not in heard()
+    assert heard().count("An experiment came out positive") == 1

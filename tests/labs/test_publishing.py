@@ -1,17 +1,23 @@
 import pytest
 from django.contrib.auth.models import AnonymousUser
+from django.test import Client
 
 from arena.knowledge.actions import writing
 from arena.knowledge.queries.hypotheses import standings
 from arena.labs import queries
 from arena.labs.actions import publishing
+from arena.people.models import User
 from arena.process.actions import comments
 from arena.process.models import Arena
+from arena.reading.invitations import way_back
 from arena.reading.waiting import waiting_on
 from arena.records.database import findings
 from governance.actions.accounts import close_account
+from tests.briefs.cast import made_final
 from tests.cast import PERSONAS, Review, refused, words
 from tests.labs.cast import QUESTION, agree, lab_debate, leave, make_lead, of
+from tests.panels.cast import Delphi
+from tests.panels.test_personal_links import claim, invite
 from tests.web.test_api import Api
 
 
@@ -146,3 +152,26 @@ def test_a_copy_of_published_work_is_not_the_labs(people, asked):
     made = Api(people.outsider).post("arenas", {"clone_of": asked.arena.pk})
 
     assert Arena.objects.get(pk=made["id"]).lab is None
+
+
+def test_a_guest_who_took_part_is_asked_and_answers_through_their_link(people, lab, clock):
+    panel = Delphi(people, **of(lab))
+    [link] = invite(panel, "guest@far.example")["links"].values()
+    claim(link)
+    guest = User.objects.get(guest_of=panel.arena.pk)
+    for person in (*panel.panel, guest):
+        panel.rate(person, 8, 8)
+    panel.screen(call="conclude")
+    while panel.phase:
+        panel.advance()
+    made_final(clock)
+    panel.do(publishing.ask_to_publish, people.chair, audience="members")
+    agree(panel, *panel.panel)
+    assert panel.arena.audience == "lab"
+    assert guest.notices.get(text__startswith="May the lab publish").address == "guest@far.example"
+
+    mailed = Client()
+    assert "Agree to publish it" in words(mailed.post(way_back(guest), follow=True))
+    mailed.post(panel.url("publication/"), {"do": "agree"})
+
+    assert panel.arena.audience == "members"

@@ -145,7 +145,7 @@ def committed(row: Experiment, but: User | None = None) -> list[User]:
 def tell(row: Experiment, people: Iterable[User], words: str) -> None:
     seeing = [person for person in people if policy.sees(row.pk, person)]
     said = f"{words}. It is “{text.shorten(row.title, 120)}”"
-    notify(seeing, None, Notice.Kind.FOLLOWED, said, path=row.get_absolute_url())
+    notify(seeing, None, Notice.Kind.FOLLOWED, said, path=row.get_absolute_url(), lab=row.lab_id)
 
 
 def _write(actor: User, row: Experiment, plan: Plan) -> None:

@@ -111,7 +111,9 @@ def report(*, actor: User, experiment: int, result: ReportedResult) -> None:
         )
         words, sees = f"{what} {made.finding}", partial(policy.sees, row.pk)
         key = f"result-{made.pk}"
-        news.tell(news.QuestionMoved(row.hypothesis_id, "result", words, key, sees, row.pk))
+        news.tell(
+            news.QuestionMoved(row.hypothesis_id, "result", words, key, sees, row.pk, row.lab_id)
+        )
 
 
 def _checked(

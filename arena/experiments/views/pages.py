@@ -14,7 +14,7 @@ from arena.base.markdown_export import escaped
 from arena.base.paging import page_of
 from arena.base.refusals import NotFound
 from arena.base.text import shorten
-from arena.engine import Arena, installed, spec
+from arena.engine import Arena, installed, spec, subjects
 from arena.evidence.citations import refs_in
 from arena.evidence.identifiers import Identifier
 from arena.evidence.source_cache import flagged_for
@@ -91,8 +91,20 @@ def debate(request: HttpRequest, experiment: int) -> HttpResponse:
         "question": shorten(claim, spec.MOST_QUESTION),
         "background": shorten(background, 4000),
         "subjects": (*[f"hypothesis:{one.id}" for one in [question] if one], row.ref),
-        "audience": row.audience if row.audience in ("public", "members", "lab") else "invited",
-        "lab": spec.LabTerms(id=row.lab_id) if row.lab_id else None,
+        **_audience_for(found),
     }
     like = installed.starting_terms(mechanism).model_copy(update=changes)
     return starting(request, mechanism, like)
+
+
+def _audience_for(found: reading.ExperimentView) -> dict[str, Any]:
+    """The debate quotes both the experiment and its question."""
+    row, question = found.row, found.question
+    keys = {row.audience_key, question.narrow_audience if question else ""} - {""}
+    narrow = keys - {"public", "members"}
+    if not narrow:
+        is_members = question and question.written and question.written.audience == "members"
+        return {"audience": "members" if is_members else row.audience, "lab": None}
+    if len(narrow) == 1 and (labs := subjects.ids_of("lab", narrow)):
+        return {"audience": "lab", "lab": spec.LabTerms(id=labs[0])}
+    return {"audience": "invited", "lab": None}

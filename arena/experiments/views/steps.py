@@ -22,7 +22,7 @@ from arena.experiments.actions import planning, results
 from arena.experiments.models import WITH_ITS_ARENA, Experiment
 from arena.experiments.queries import origins, reading
 from arena.knowledge.access import why_not_withhold
-from arena.people.access import member
+from arena.people.access import labs_of, member
 from arena.people.models import User
 from arena.web.views.responses import refusal_as_message
 
@@ -73,6 +73,8 @@ def _as_narrow_as(person: User, found: origins.FoundOrigin) -> str:
     elif found.question:
         written = [found.question.written.audience_key] if found.question.written else []
         keys = [*written, *(audience_key(one.arena) for one in found.question.inquiries)]
+    elif labs_of(person).exists():
+        return ""  # The question is yet to be chosen, and may be a lab's.
     else:
         keys = ["members"]
     offered = policy.audiences(person, found.arena)

@@ -144,7 +144,8 @@ def is_used(hypothesis: int) -> bool:
 def tell_of(arena: Arena, kind: news.MoveKind, words: str, key: str) -> None:
     """To whoever follows the hypothesis that this arena tests, and may see the arena."""
     for hypothesis in Inquiry.objects.filter(arena=arena).values_list("hypothesis", flat=True):
-        news.tell(news.QuestionMoved(hypothesis, kind, words, key, partial(sees, arena.pk)))
+        is_seen_by, lab = partial(sees, arena.pk), arena.kept_in_lab
+        news.tell(news.QuestionMoved(hypothesis, kind, words, key, is_seen_by, lab=lab))
 
 
 def announce(inquiry: Inquiry) -> None:

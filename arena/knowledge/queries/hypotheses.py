@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from arena.base import fulltext
 from arena.base.refusals import NotFound
-from arena.engine import Arena
+from arena.engine import Arena, subjects
 from arena.knowledge.access import visible_inquiries, written_for
 from arena.knowledge.models import Follower, Hypothesis, HypothesisRelation, Inquiry, Step, Tier
 from arena.people.access import Viewer
@@ -46,8 +46,31 @@ class HypothesisView:
         """A finding fixes it, since a question that has been scored cannot be amended."""
         if self.written:
             return self.written.statement
-        own = (i for i in (*self.findings, *self.inquiries) if i.hypothesis_id == self.id)
-        return next(own).arena.question
+        return self._worded_by.arena.question
+
+    @property
+    def kept_in_lab(self) -> int | None:
+        """The id of the lab whose unpublished words its statement is."""
+        return self.written.lab_id if self.written else self._worded_by.arena.kept_in_lab
+
+    @property
+    def narrow_audience(self) -> str:
+        """As a `Shared` row's key, if not every member may read its statement."""
+        if lab := self.kept_in_lab:
+            return f"lab:{lab}"
+        if self.written:
+            return "private" * (self.written.audience == "private" or bool(self.written.withheld))
+        return "private" * self._worded_by.arena.is_private
+
+    @property
+    def start_preset(self) -> dict[str, str]:
+        """For a link to a start screen, so that by default its words reach nobody new."""
+        narrow = self.narrow_audience
+        return {"audience": "invited" if narrow == "private" else narrow} if narrow else {}
+
+    @property
+    def _worded_by(self) -> Inquiry:
+        return next(i for i in (*self.findings, *self.inquiries) if i.hypothesis_id == self.id)
 
     @property
     def wordings(self) -> list[str]:
@@ -167,6 +190,13 @@ def standing(viewer: Viewer, hypothesis: int) -> HypothesisView:
     if not (found := standings(viewer, [hypothesis])):
         raise NotFound
     return found[0]
+
+
+def named_in(viewer: Viewer, number: str) -> HypothesisView | None:
+    """The one that an address names by its id, if the viewer may see it."""
+    return next(
+        iter(standings(viewer, subjects.ids_of("hypothesis", [f"hypothesis:{number}"]))), None
+    )
 
 
 def open_points(viewer: Viewer, finding: Inquiry) -> dict[str, list[str]]:

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.forms import WhyForm
 from arena.base.paging import page_of
-from arena.base.steps import action_step, sent, step
+from arena.base.steps import Address, action_step, sent, step
 from arena.evidence.citations import VERDICTS, CitationBadge
 from arena.evidence.prose import render_cited
 from arena.evidence.source_cache import flagged_for
@@ -19,6 +19,7 @@ from arena.knowledge import forms
 from arena.knowledge.actions import artifacts as actions
 from arena.knowledge.models import Artifact, Replication
 from arena.knowledge.queries import artifacts
+from arena.knowledge.queries.hypotheses import named_in
 from arena.people.access import member
 from arena.people.models import User
 from arena.web.views.responses import refusal_as_message
@@ -57,11 +58,18 @@ def page(request: HttpRequest, artifact: int) -> HttpResponse:
 
 @login_required
 def new(request: HttpRequest) -> HttpResponse:
-    form = forms.NewArtifactForm(sent(request), member(request.user), initial=request.GET.dict())
+    actor, initial = member(request.user), request.GET.dict()
+    about = named_in(actor, request.GET.get("hypothesis", ""))
+    if about and about.narrow_audience:
+        initial["audience"] = about.narrow_audience
+    form = forms.NewArtifactForm(sent(request), actor, initial=initial)
 
-    def create() -> Artifact:
+    def create() -> Artifact | Address:
         given = {name: form.cleaned_data[name] for name in ("kind", "request_key")}
-        return actions.create(actor=member(request.user), content=form.content(), **given)
+        made = actions.create(actor=actor, content=form.content(), **given)
+        if about:
+            return Address(f"{reverse('link_artifact', args=[made.pk])}?to=hypothesis:{about.id}")
+        return made
 
     says = "Each change to it is a new version. You can link it to others once it is saved."
     back = reverse("artifacts")
@@ -94,7 +102,7 @@ def revise(request: HttpRequest, artifact: int) -> HttpResponse:
 @login_required
 def link(request: HttpRequest, artifact: int) -> HttpResponse:
     actor, found = member(request.user), artifacts.artifact(request.user, artifact)
-    form = forms.LinkForm(sent(request), actor, found)
+    form = forms.LinkForm(sent(request), actor, found, request.GET.get("to", ""))
     return step(
         request,
         "Add a link",

@@ -18,7 +18,7 @@ from arena.knowledge import forms
 from arena.knowledge.actions import writing as actions
 from arena.knowledge.models import Hypothesis
 from arena.knowledge.queries import relations, suggesting
-from arena.knowledge.queries.hypotheses import standing
+from arena.knowledge.queries.hypotheses import named_in, standing
 from arena.people.access import member
 from arena.reading.history import open_arena
 from arena.web.views.responses import refusal_as_message
@@ -27,12 +27,17 @@ from arena.web.views.responses import refusal_as_message
 @login_required
 def write_down(request: HttpRequest) -> HttpResponse:
     actor = member(request.user)
-    form = forms.NewHypothesisForm(sent(request), actor, initial=request.GET.dict())
+    initial, beside = request.GET.dict(), named_in(actor, request.GET.get("beside", ""))
+    if beside and beside.narrow_audience:
+        initial["audience"] = beside.narrow_audience
+    form = forms.NewHypothesisForm(sent(request), actor, initial=initial)
 
-    def run() -> Hypothesis:
+    def run() -> Hypothesis | Address:
         key = form.cleaned_data["request_key"]
         made = actions.write_down(actor=actor, wording=form.wording(), request_key=key)
         actions.follow(actor=actor, hypothesis=made.pk)
+        if beside:
+            return Address(f"{reverse('relate_hypothesis', args=[beside.id])}?other={made.pk}")
         return made
 
     says = "It gets a brief, and needs no debate. Parts, rivals and experiments can follow."
@@ -82,11 +87,18 @@ def relate(request: HttpRequest, hypothesis: int) -> HttpResponse:
         request,
         "Add a part or a rival",
         f"Of “{found.statement}”. It shows, under your name, to those who can see both.",
-        partial(forms.RelationForm, person=actor, like=found.statement, but=found.ids),
+        partial(
+            forms.RelationForm,
+            person=actor,
+            like=found.statement,
+            but=found.ids,
+            chosen=request.GET.get("other", ""),
+        ),
         partial(actions.relate, actor=actor, hypothesis=hypothesis),
         found.address,
         button="Add it",
         below="knowledge/write_first.html",
+        beside=found.id,
     )
 
 

@@ -10,7 +10,7 @@ from arena.labs import access as policy
 from arena.labs import queries
 from arena.labs.actions import publishing
 from arena.labs.actions.leaving import release_seats
-from arena.notices.actions import notify
+from arena.notices.actions import notify, take_back_notices
 from arena.notices.models import Notice
 from arena.people.access import in_good_standing, labs_of, member
 from arena.people.models import Lab, LabMember, User
@@ -93,6 +93,7 @@ def remove(*, actor: User, lab: int, person: int) -> None:
         for invited in own.members.filter(LabMember.INVITED):
             _end(invited, by=actor)
     release_seats(own, gone.person)
+    take_back_notices(gone.person, own.pk)
     if gone.person != actor:
         said = f"You are no longer in the lab “{own.name}”"
         notify([gone.person], None, Notice.Kind.RULES, said, path=reverse("labs"))

@@ -147,10 +147,10 @@ def settle_if_due(arena: Arena, *, reopened: bool = False) -> None:
 
 
 def _tell_its_hypothesis(arena: Arena, words: str) -> None:
-    key = f"market-{arena.pk}-{arena.events.count()}"
+    key, lab = f"market-{arena.pk}-{arena.events.count()}", arena.kept_in_lab
     for pk in claims.linked_ids(arena):
         is_seen_by = partial(claims.is_known_to_be_on, arena, pk)
-        news.tell(news.QuestionMoved(pk, "settlement", words, key, is_seen_by))
+        news.tell(news.QuestionMoved(pk, "settlement", words, key, is_seen_by, lab=lab))
 
 
 def overpaid(market: Market) -> dict[int, int]:

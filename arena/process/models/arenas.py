@@ -217,6 +217,11 @@ class Arena(models.Model):
         return self.audience in self.PRIVATE
 
     @property
+    def kept_in_lab(self) -> int | None:
+        """Its lab's id, until the lab publishes it."""
+        return self.lab_id if self.audience == self.Audience.LAB else None
+
+    @property
     def is_over(self) -> bool:
         return self.status in self.OVER
 
