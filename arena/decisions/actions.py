@@ -106,7 +106,8 @@ def call_if_touched(moved: QuestionMoved) -> None:
 
     if moved.kind in (ReviewCall.Cause.RESULT, ReviewCall.Cause.RETRACTION):
         key = _result_key(moved.experiment) if moved.experiment else moved.key
-        _call_each(reviews.refs_of(same_for_anyone(moved.hypothesis)), moved.kind, key, bears_on)
+        refs = reviews.refs_of(same_for_anyone(moved.hypothesis))
+        _call_each(refs, moved.kind, key, bears_on, moved.lab)
 
 
 def call_if_reported(experiment: Experiment) -> None:
@@ -116,7 +117,7 @@ def call_if_reported(experiment: Experiment) -> None:
         return option.experiment is not None and option.experiment.id == experiment.pk
 
     key = _result_key(experiment.pk)
-    _call_each([experiment.ref], ReviewCall.Cause.RESULT, key, is_it)
+    _call_each([experiment.ref], ReviewCall.Cause.RESULT, key, is_it, experiment.lab_id)
 
 
 def _result_key(experiment: int) -> str:
@@ -128,9 +129,10 @@ def _call_each(
     cause: str,
     key: str,
     is_touched: Callable[[options.OptionView, User], bool],
+    lab: int | None,
 ) -> None:
     """Each person hears only of news that they may see, about an option that they may see."""
-    for decision in reviews.standing_among(refs):
+    for decision in (*reviews.standing_among(refs), *reviews.running_among(refs)):
         arena = decision.arena
         people, readers = _watching(arena), cast(list[User], readers_of(arena.terms))
         touched = {
@@ -144,7 +146,7 @@ def _call_each(
             is_open = arena.audience != Arena.Audience.LAB and item in touched[readers[0]]
             known_to = None if is_open else knowing
             if is_open or knowing:
-                call = ReviewCall(cause=cause, item=item, key=key, known_to=known_to)
+                call = ReviewCall(cause=cause, item=item, key=key, known_to=known_to, lab_id=lab)
                 _call(decision, call, told)
 
 
@@ -154,16 +156,28 @@ def _watching(arena: Arena) -> list[User]:
 
 
 def _call(decision: Decision, call: ReviewCall, people: list[User]) -> None:
-    """The notice stands outside the arena, whose clerks could otherwise read of the news."""
+    """The notice stands outside the arena, whose clerks could otherwise read of the news.
+
+    While scores can still change, the news is only passed on. After that the call is kept, so a
+    decision that is made on older scores is due for review at once.
+    """
     arena, call.decision = decision.arena, decision
     if decision.calls.filter(item=call.item, key=call.key).exists():
         return
-    call.save()
+    if arena.status == Arena.Status.DECIDED:
+        state, place = "is due for review", "#review"
+    elif options.last_scores(arena):
+        state, place = "was scored before this news", "#review"
+    else:
+        state, place = "has news to weigh in your scores", ""
+    if place:
+        call.save()
     notify(
         (person for person in people if not reviews.later_round(person, decision)),
         None,
         Notice.Kind.OUTCOME,
-        f"“{shorten(arena.question, 90)}” is due for review. {reviews.in_words(call, arena)}",
-        path=f"{arena.get_absolute_url()}#review",
+        f"“{shorten(arena.question, 90)}” {state}. {reviews.in_words(call, arena)}",
+        path=f"{arena.get_absolute_url()}{place}",
         once=f"review-{arena.pk}-{call.key}",
+        lab=arena.kept_in_lab or call.lab_id,
     )

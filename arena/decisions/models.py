@@ -5,6 +5,7 @@ from django.db import models
 from arena.base import clock
 from arena.base.ordering import OldestFirst
 from arena.engine import Arena
+from arena.people.models import Lab
 
 
 class Decision(models.Model):
@@ -34,6 +35,8 @@ class ReviewCall(OldestFirst):
     at = models.DateTimeField(default=clock.now)
     # The ids of the people who could see the news, or None if all who can watch could.
     known_to = models.JSONField(null=True)
+    # The lab whose unpublished work the news is. Whoever leaves it is no longer shown the call.
+    lab = models.ForeignKey(Lab, models.PROTECT, null=True, related_name="+")
     answered_at = models.DateTimeField(null=True)
 
     class Meta(OldestFirst.Meta):

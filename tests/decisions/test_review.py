@@ -118,6 +118,16 @@ def test_someone_who_has_left_the_lab_hears_nothing(claims, people):
     assert len(calls_to(people.theorist)) == 1 and calls_to(people.skeptic) == []
 
 
+def test_a_call_about_a_labs_result_ends_for_whoever_leaves_it(run, claims, people, signed_in):
+    lab = usual_lab(people)
+    report(people.expert, planned(people.expert, claims[0], audience=f"lab:{lab.pk}"))
+    assert len(calls_to(people.skeptic)) == 1
+    leave(lab, people.skeptic)
+
+    assert calls_to(people.skeptic) == [] and is_waiting_on(people.chair)
+    assert "due for review" not in words(signed_in(people.skeptic).get(run.url()))
+
+
 def test_a_lab_publishes_a_decision_without_what_is_still_its_own(claims, people, client):
     lab, refs = usual_lab(people), [f"hypothesis:{claims[0]}"]
     run = Choosing(people, refs, **of(lab)).play()
@@ -179,5 +189,27 @@ def test_each_option_s_brief_says_how_it_fared_to_those_who_may_see_the_decision
     outside = words(signed_in(people.outsider).get(f"/hypotheses/{claims[0]}/"))
 
     assert "It was taken on, in a decision among 3 options, with 1 dissent" in taken
-    assert "It was not taken on" in left and "It matters most." in left
+    assert "It was not taken on" in left and "The choice was “Alpha”: It matters most." in left
     assert "taken on" not in outside and "Which comes next" not in outside
+
+
+def test_a_result_while_scores_can_change_is_passed_on_and_calls_no_review(claims, people):
+    run = Choosing(people, [f"hypothesis:{claims[0]}"]).agree().score_all()
+    report(people.expert, planned(people.expert, claims[0]))
+    run.skip_the_discussion().score_all().decide()
+
+    told = people.skeptic.notices.filter(text__contains="has news to weigh")
+    assert told.get().text.endswith("A result bears on “Alpha”")
+    assert not is_waiting_on(people.chair)
+
+
+def test_a_result_after_the_last_scores_makes_the_decision_due_at_once(claims, people, signed_in):
+    run = Choosing(people, [f"hypothesis:{claims[0]}"]).agree().score_all()
+    run.skip_the_discussion().score_all()
+    report(people.expert, planned(people.expert, claims[0]))
+
+    page = words(signed_in(people.chair).get(run.url()))
+    assert "Since the options were scored A result bears on “Alpha”" in page
+    assert not is_waiting_on(people.chair)
+    run.decide()
+    assert is_waiting_on(people.chair)

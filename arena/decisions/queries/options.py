@@ -14,7 +14,7 @@ from arena.base.text import listing, shorten
 from arena.briefs.queries import QuestionBrief, in_short
 from arena.decisions.fields import Criteria, OptionsInHand
 from arena.decisions.rules.ranking import WeightedScores
-from arena.engine import Access, Arena, Phase, Terms, subjects
+from arena.engine import Access, Arena, Phase, Terms, models, subjects
 from arena.experiments.queries import ExperimentView, experiments
 from arena.experiments.queries.reading import on_question
 from arena.knowledge.queries.hypotheses import HypothesisView, standings
@@ -141,16 +141,20 @@ def _is_own(option: OptionView, person: User) -> bool:
     return all(one.arena.audience != Arena.Audience.LAB for one in found.inquiries)
 
 
+def last_scores(arena: Arena) -> models.Result | None:
+    """The ranking, once nobody can score again."""
+    if (rule := arena.procedure.rule_of(WeightedScores)) is None:
+        return None
+    key = next(key for key, one in arena.procedure.results.items() if one is rule)
+    return arena.results.filter(key=key, stage__phase=rule.rescores.partition(".")[0]).first()
+
+
 def learning_of(arena: Arena) -> dict[str, Any]:
     """Each option's experiments, as far as everyone who can watch sees the same of them.
 
     They are sealed with the result. Once the last scores are in, they are not read again.
     """
-    rule = arena.procedure.rule_of(WeightedScores)
-    assert rule is not None
-    key = next(key for key, one in arena.procedure.results.items() if one is rule)
-    last = arena.results.filter(key=key, stage__phase=rule.rescores.partition(".")[0]).first()
-    if last:
+    if last := last_scores(arena):
         return dict(last.givens.get("measured", {}))
     if not arena.terms.picked:
         return {}

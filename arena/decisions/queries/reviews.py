@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from arena.base.markdown_plain import plain_words
 from arena.base.refusals import Refusal
-from arena.base.text import count, shorten
+from arena.base.text import count, listing, shorten
 from arena.decisions.models import Decision, ReviewCall
 from arena.decisions.queries.options import options
 from arena.decisions.rules.decision import DecisionRule, RecordedDecision
@@ -18,8 +18,8 @@ from arena.knowledge.access import open_to
 from arena.knowledge.models import ArenaSubject
 from arena.knowledge.news import QuestionChange
 from arena.knowledge.queries.hypotheses import HypothesisView
-from arena.people.access import Viewer
-from arena.people.models import User
+from arena.people.access import Viewer, labs_of
+from arena.people.models import LabMember, User
 from arena.reading.history import open_arena
 from arena.reading.waiting import Duty
 
@@ -68,6 +68,16 @@ def standing_among(refs: Collection[str]) -> QuerySet[Decision]:
     return Decision.objects.filter(pk__in=named).select_related("arena")
 
 
+def running_among(refs: Collection[str]) -> list[Decision]:
+    """Those that are still being made, and have one of these as an option."""
+    wanted, running = set(refs), Decision.objects.exclude(arena__status__in=Arena.OVER)
+    return [
+        decision
+        for decision in running.filter(arena__archived_at=None).select_related("arena")
+        if not wanted.isdisjoint(decision.arena.terms.picked.values())
+    ]
+
+
 def later_round(viewer: Viewer, decision: Decision) -> Arena | None:
     rounds = scopes.visible_arenas(viewer).filter(pk__in=decision.rounds.values("arena"))
     return rounds.exclude(status__in=Arena.ENDED_EMPTY).order_by("pk").last()
@@ -76,7 +86,9 @@ def later_round(viewer: Viewer, decision: Decision) -> Arena | None:
 def review_state(viewer: Viewer, decision: Decision) -> ReviewState:
     arena, later = decision.arena, later_round(viewer, decision)
     stands = arena.status == Arena.Status.DECIDED and not (arena.archived_at or later)
-    calls = decision.calls.filter(answered_at=None) if stands else []
+    left = LabMember.objects.filter(person=viewer.pk or 0).exclude(lab__in=labs_of(viewer))
+    unanswered = decision.calls.filter(answered_at=None).exclude(lab__in=left.values("lab"))
+    calls = unanswered if stands or not arena.is_over else []
     known = (call for call in calls if call.known_to is None or viewer.pk in call.known_to)
     latest = {(call.cause, call.item): call for call in known}
     earlier = decision.reviews_id and scopes.visible_arenas(viewer).filter(pk=decision.reviews_id)
@@ -138,10 +150,16 @@ def changes(viewer: Viewer, found: HypothesisView) -> Iterator[QuestionChange]:
         option = (taken or own)[0]
         what = f"The experiment “{shorten(option.words)}”" if option.experiment else "It"
         dissent = f", with {count(figures.dissenting, 'dissent')}" * bool(figures.dissenting)
+        why = shorten(plain_words(figures.rationale), 240)
+        if figures.taken and not taken:  # The reasons are then about other options.
+            names = listing(
+                f"“{shorten(access.terms.numbered_items[one.item], 90)}”" for one in figures.taken
+            )
+            why = f"The choice was {names}: {why}"
         yield QuestionChange(
             at,
             f"{what} was {'not ' * (not taken)}taken on, "
             f"in a decision among {len(every)} options{dissent}",
             access.arena.get_absolute_url(),
-            shorten(plain_words(figures.rationale), 240),
+            why,
         )
