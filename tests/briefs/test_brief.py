@@ -104,6 +104,9 @@ def test_a_study_that_is_cited_and_pooled_twice_counts_once(people, clock):
     side = brief(people.chair, debated(people, {"citations": citations})).sides[0]
 
     assert side.count == 5
+    assert max(side.pools, key=lambda pool: len(pool.studies)).one_by_one == (
+        "Of their own intervals, 2 are wholly above 0 and 1 is consistent with no effect."
+    )
     assert [one.citation.ref for one in side.cited] == [SOURCE]
 
 
@@ -126,7 +129,9 @@ def test_a_retraction_takes_a_study_out_of_the_count_and_says_what_is_left(
     )
 
 
-def test_a_point_on_a_retracted_source_or_in_a_corrected_turn_says_so(concluded, people, clock):
+def test_a_point_on_a_retracted_source_or_in_a_corrected_turn_says_so(
+    concluded, people, clock, signed_in
+):
     clock.forward(hours=1)
     turn = concluded.turn("theorist").key
     concluded.do(comments.correct, people.theorist, contribution=turn, text="It was 27%.")
@@ -139,6 +144,8 @@ def test_a_point_on_a_retracted_source_or_in_a_corrected_turn_says_so(concluded,
         ("its turn was corrected",),
     ]
     assert [one.citation.ref for one in found.sides[0].cited] == [SOURCE]
+    [anchor] = [c.address.partition("#")[2] for c in found.changes if "corrected" in c.words]
+    assert f'id="{anchor}"' in signed_in(people.spectator).get(concluded.url()).content.decode()
     assert ("The Theorist corrected a turn", "It was 27%.") in [
         (change.words, change.why) for change in found.changes
     ]

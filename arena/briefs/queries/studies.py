@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from arena.base.text import listing
 from arena.briefs.queries.judgements import Judgement
 from arena.briefs.queries.points import BriefLine, point_citing
 from arena.catalogue.rules.synthesis_figures import Study
@@ -44,6 +45,23 @@ class Pool:
     @property
     def own(self) -> list[PooledStudy]:
         return [one for one in self.studies if not (one.is_repeated or one.is_withdrawn)]
+
+    @property
+    def one_by_one(self) -> str:
+        """They are counted with the conclusion, though not each of them need show it."""
+        pooled = self.judgement.pooled
+        spans = [one.study.span for one in self.studies if one.study.span and not one.is_withdrawn]
+        if pooled is None or pooled.is_probability or len(spans) < 2:
+            return ""
+        null = 1 if pooled.is_ratio else 0
+        below, above = sum(s.high < null for s in spans), sum(s.low > null for s in spans)
+        found = {
+            f"wholly below {null}": below,
+            f"wholly above {null}": above,
+            "consistent with no effect": len(spans) - below - above,
+        }
+        said = listing(f"{n} {'is' if n == 1 else 'are'} {how}" for how, n in found.items() if n)
+        return f"Of their own intervals, {said}."
 
 
 @dataclass(frozen=True)
