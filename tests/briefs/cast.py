@@ -3,6 +3,7 @@
 from arena.briefs.queries import brief_of
 from arena.knowledge.actions import writing
 from arena.process.actions import deadlines
+from arena.process.queries.answers import field_context
 from tests.cast import Running
 from tests.replaying import step
 
@@ -23,7 +24,7 @@ def brief(viewer, debate):
 
 
 @step
-def synthesised(people, table, **conclusion):
+def synthesised(people, table, claims=(), **conclusion):
     """Its outcome is provisional for three days."""
     seats = {
         "methodologist": [people.synthesizer],
@@ -33,7 +34,7 @@ def synthesised(people, table, **conclusion):
     run = Running(people, "causal_evidence_synthesis", seats)
     method = {"method": "fixed", "measure": "difference"}
     run.answer(people.synthesizer, "protocol", criteria="Trials.", prior=20, **method)
-    run.answer(people.chair, "collection", search="All.", studies=table)
+    run.answer(people.chair, "collection", search="All.", studies=table, claims=list(claims))
     included = {n: {"decision": "include"} for n in range(1, len(table.splitlines()))}
     for expert in seats["expert"]:
         run.submit(expert, "screening", included)
@@ -41,6 +42,10 @@ def synthesised(people, table, **conclusion):
         run.advance()
     usual = {"conclusion": "The trials agree.", "probability": 80, "verdict": "supported"}
     given = usual | {"next_action": "archive", "scores": run.scores("0.5")} | conclusion
+    if claims:
+        access = run.access(people.synthesizer)
+        offered = field_context(access, access.state.phase).claims
+        given["causal_claims"] = {claim.id: "confirmed" for claim in offered if claim.marked}
     run.answer(people.synthesizer, "conclusion", **given)
     return run
 

@@ -129,6 +129,18 @@ def test_a_retraction_takes_a_study_out_of_the_count_and_says_what_is_left(
     )
 
 
+def test_an_edge_that_a_synthesis_confirms_rests_on_what_it_pooled(people, clock):
+    run = synthesised(people, TABLE, claims=["Plaque increases decline"])
+    made_final(clock)
+
+    [edge] = brief(people.spectator, run).claims
+    assert (edge.strength.name, edge.strength.working) == ("moderate", "its synthesis of 3 studies")
+    assert edge.is_solid and edge.doubts == []
+    retract("pmid:11")
+    [edge] = brief(people.spectator, run).claims
+    assert edge.strength.name == "weak" and "no longer stands" in edge.strength.working
+
+
 def test_a_point_on_a_retracted_source_or_in_a_corrected_turn_says_so(
     concluded, people, clock, signed_in
 ):

@@ -15,7 +15,8 @@ from arena.evidence.source_cache import SourceCache
 from arena.knowledge.models import Cited, Edge
 from arena.knowledge.queries.hypotheses import same_as, standings
 from arena.knowledge.queries.names import Synonyms, merges, visible_edges
-from arena.knowledge.queries.strength import EdgeStrength
+from arena.knowledge.queries.pools import pools_in
+from arena.knowledge.queries.strength import EdgeStrength, OwnPool
 from arena.people.access import Viewer
 
 # Which ways each relation lets the effect go.
@@ -52,14 +53,16 @@ class ClaimedEdge:
     # What its ends are drawn as, once names are merged.
     cause_node: str
     effect_node: str
+    pool: OwnPool | None
 
     @cached_property
     def strength(self) -> EdgeStrength:
-        return EdgeStrength.of(self.evidence, allows_no_effect=0 in DIRECTIONS[self.relation])
+        allows_none = 0 in DIRECTIONS[self.relation]
+        return EdgeStrength.of(self.evidence, allows_no_effect=allows_none, pool=self.pool)
 
     @property
     def doubts(self) -> list[str]:
-        unsourced = not any(citation.counts for citation in self.evidence)
+        unsourced = not (self.pool or any(citation.counts for citation in self.evidence))
         held = {
             "contested": self.contested,
             "hypothesis falsified": self.falsified,
@@ -102,6 +105,7 @@ def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> lis
     # A turn's own citation comes before those of the replies under it, which give no design.
     in_turns = in_turns.filter(turn__in={edge.turn for edge in rows}).order_by("-pk")
     cited = {(row.turn, row.ref): row for row in in_turns}
+    pools = pools_in({edge.arena for edge in rows}, source_cache)
 
     def is_opposed(edge: Edge) -> bool:
         return any(not DIRECTIONS[edge.relation] & other for other in directions[joins[edge.pk]])
@@ -126,6 +130,7 @@ def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> lis
             falsified=edge.hypothesis in falsified,
             cause_node=nodes[edge.pk][0],
             effect_node=nodes[edge.pk][1],
+            pool=pools.get(edge.arena),
         )
         for edge in rows
         if same is None or edge.hypothesis in same

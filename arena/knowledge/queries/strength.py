@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from arena.base.text import listing
+from arena.base.text import count, listing
 from arena.evidence.citations import Citation
 from arena.evidence.designs import POOLED
 from arena.evidence.support import trials_of
@@ -21,27 +21,59 @@ DOUBTED = {"disputed", "not_reproduced"}
 
 
 @dataclass(frozen=True)
+class OwnPool:
+    """The studies that a synthesis pooled, for a claim that its judge said they bear out."""
+
+    studies: int
+    has_withdrawn: bool
+    spans_no_effect: bool
+
+    @property
+    def caveat(self) -> str:
+        held = {
+            "one of which no longer stands": self.has_withdrawn,
+            "consistent with no effect": self.spans_no_effect,
+        }
+        return next((caveat for caveat, holds in held.items() if holds), "")
+
+    @property
+    def level(self) -> int:
+        """As a pooled review's."""
+        return 1 if self.caveat or self.studies < 2 else 2
+
+    def __str__(self) -> str:
+        said = f"its synthesis of {count(self.studies, 'study', 'studies')}"
+        return f"{said} ({self.caveat})" if self.caveat else said
+
+
+@dataclass(frozen=True)
 class EdgeStrength:
     # The citations that count. Several may be of one study.
     cited: tuple[Citation, ...]
     # Whether another source on its line points the other way.
     is_mixed: bool
+    pools: tuple[OwnPool, ...] = ()
 
     @classmethod
-    def of(cls, line: Iterable[Citation], *, allows_no_effect: bool) -> "EdgeStrength":
+    def of(
+        cls, line: Iterable[Citation], *, allows_no_effect: bool, pool: OwnPool | None = None
+    ) -> "EdgeStrength":
         """A stance is to the debate's hypothesis, so either side's can bear an edge out."""
         cited = [one for one in line if one.counts and one.stance != "context"]
         stances = {one.stance for one in cited}
         if allows_no_effect:  # Then a null result is just what it claims.
             cited = [replace(one, stance="") for one in cited]
-        return cls(tuple(cited), "supports" in stances and bool(stances & AGAINST))
+            pool = pool and replace(pool, spans_no_effect=False)
+        is_mixed = "supports" in stances and bool(stances & AGAINST)
+        return cls(tuple(cited), is_mixed, (pool,) if pool else ())
 
     @classmethod
     def together(cls, each: Iterable["EdgeStrength"]) -> "EdgeStrength":
         """Of several arguments for one claim."""
         every = list(each)
         cited = tuple(citation for one in every for citation in one.cited)
-        return cls(cited, any(one.is_mixed for one in every))
+        pools = tuple(pool for one in every for pool in one.pools)
+        return cls(cited, any(one.is_mixed for one in every), pools)
 
     @property
     def studies(self) -> list[Citation]:
@@ -59,10 +91,11 @@ class EdgeStrength:
     @property
     def level(self) -> int:
         ranks = Counter(map(_rank, self.studies))
+        pooled = max((pool.level for pool in self.pools), default=0)
         if not ranks:
-            return 0
+            return pooled
         level = 3 if ranks[3] > 1 else 2 if ranks[3] or ranks[2] or ranks[1] > 1 else 1
-        return max(level - self.is_mixed, 1)
+        return max(max(level, pooled) - self.is_mixed, 1)
 
     @property
     def name(self) -> str:
@@ -75,7 +108,7 @@ class EdgeStrength:
     @property
     def working(self) -> str:
         """Such as "randomised trial ×2 and cohort study (a preprint)"."""
-        kinds = Counter(_described(study) for study in self.studies)
+        kinds = Counter([*map(str, self.pools), *map(_described, self.studies)])
         said = listing(kind if n == 1 else f"{kind} ×{n}" for kind, n in kinds.items())
         if not said:
             return "nothing on its line that stands bears it out"
