@@ -4,7 +4,7 @@ from arena.base.after_migrate import AFTER_MIGRATE
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.browse.queries.search import SEARCH_SECTIONS
 from arena.engine import Access, Arena, Hold, Item, convening, facts, hooks, reactions, subjects
-from arena.experiments.actions.results import ON_RESULT
+from arena.experiments.actions.announcing import ON_RESULT
 from arena.experiments.views.pages import EXPERIMENT_PANELS
 from arena.knowledge.actions.hypotheses import BEFORE_PROMOTION
 from arena.knowledge.news import HYPOTHESIS_WORK

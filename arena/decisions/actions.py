@@ -162,8 +162,14 @@ def _call(decision: Decision, call: ReviewCall, people: list[User]) -> None:
     decision that is made on older scores is due for review at once.
     """
     arena, call.decision = decision.arena, decision
-    if decision.calls.filter(item=call.item, key=call.key).exists():
-        return
+    if made := decision.calls.filter(item=call.item, key=call.key).first():
+        if made.known_to is None or made.answered_at:
+            return
+        if call.known_to is not None:
+            if set(call.known_to) <= set(made.known_to):
+                return
+            call.known_to = sorted({*call.known_to, *made.known_to})
+        call.pk = made.pk  # The same news, for a wider audience.
     if arena.status == Arena.Status.DECIDED:
         state, place = "is due for review", "#review"
     elif options.last_scores(arena):

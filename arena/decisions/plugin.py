@@ -6,7 +6,7 @@ from arena.decisions.models import Decision, ReviewCall
 from arena.decisions.queries import options, reviews
 from arena.decisions.rules.decision import DecisionRule
 from arena.engine import Arena, facts, hooks, reactions, subjects
-from arena.experiments.actions.results import ON_RESULT
+from arena.experiments.actions.announcing import ON_RESULT
 from arena.knowledge.news import HYPOTHESIS_CHANGES, ON_QUESTION_MOVED
 from arena.people.models import User
 from arena.reading import counts

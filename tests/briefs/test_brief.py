@@ -141,6 +141,14 @@ def test_an_edge_that_a_synthesis_confirms_rests_on_what_it_pooled(people, clock
     assert edge.strength.name == "weak" and "no longer stands" in edge.strength.working
 
 
+def test_a_retracted_paper_that_was_cited_for_neither_side_is_named(people, clock):
+    debate = debated(people, {"citations": [cite(), cite("pmid:11", stance="context")]})
+    assert brief(people.chair, debate).uncounted == []
+    retract("pmid:11")
+
+    assert [one.ref for one in brief(people.chair, debate).uncounted] == ["pmid:11"]
+
+
 def test_a_point_on_a_retracted_source_or_in_a_corrected_turn_says_so(
     concluded, people, clock, signed_in
 ):

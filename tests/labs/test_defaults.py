@@ -6,16 +6,19 @@ import re
 import pytest
 
 from arena.briefs.queries import brief_of
+from arena.experiments.actions import Plan, planning
+from arena.knowledge.actions import writing
 from arena.knowledge.queries.hypotheses import standings
 from arena.people.actions.accounts import create_guest
-from tests.decisions.cast import planned, report, written
+from tests.cast import words
+from tests.decisions.cast import Choosing, planned, report, written
 from tests.labs.cast import lab_debate
 
 CLAIM = "Zzsecret binds"
 
 
-def link(page, words):
-    return html.unescape(re.search(f'href="([^"]+)"[^>]*>{words}', page.content.decode())[1])
+def link(page, label):
+    return html.unescape(re.search(f'href="([^"]+)"[^>]*>{label}', page.content.decode())[1])
 
 
 def audience_at(browser, address):
@@ -67,3 +70,23 @@ def test_a_guest_is_not_one_of_the_sites_members(people, lab):
     written(people.expert, "Anyone may read this", "public")
 
     assert [one.statement for one in standings(guest) if one.written] == ["Anyone may read this"]
+
+
+def test_a_result_that_leaves_the_lab_is_news_to_those_who_could_not_see_it(people, lab, signed_in):
+    question = written(people.expert, CLAIM)
+    writing.follow(actor=people.outsider, hypothesis=question)
+    run = Choosing(people, [f"hypothesis:{question}"]).play()
+    trial = planned(people.expert, question, audience=f"lab:{lab.pk}")
+    report(people.expert, trial)
+    inside, outside = signed_in(people.chair), signed_in(people.outsider)
+    address, note = f"/hypotheses/{question}/", "private or unpublished work"
+    assert note in words(inside.get(address)) and note not in words(outside.get(address))
+    assert not people.outsider.notices.exists()
+
+    plan = Plan("A trial", "Randomise.", "It rises.", "members")
+    planning.revise(actor=people.chair, experiment=trial, plan=plan)
+
+    assert people.outsider.notices.get().text.startswith("An experiment came out positive")
+    assert "due for review" in words(outside.get(run.url()))
+    assert people.chair.notices.filter(text__contains="due for review").count() == 1
+    assert note not in words(inside.get(address))

@@ -193,6 +193,18 @@ class QuestionBrief:
         return studies.sides_of(self.evidence, self.judgements, self.experiments, self.arenas)
 
     @property
+    def uncounted(self) -> list[Citation]:
+        return [*self.evidence.uncounted, *self.evidence.withdrawn_context]
+
+    @property
+    def has_private_work(self) -> bool:
+        """Whether it says more to this viewer than it would to someone whom they sent it to."""
+        if self.question.narrow_audience:
+            return False
+        narrow = (one.row.audience not in ("members", "public") for one in self.experiments)
+        return any(one.arena.is_private for one in self.question.inquiries) or any(narrow)
+
+    @property
     def has_evidence(self) -> bool:
         return any(side.count or side.pools for side in self.sides) or bool(self.evidence.uncounted)
 

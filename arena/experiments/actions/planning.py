@@ -13,6 +13,7 @@ from arena.base.digests import random_key
 from arena.base.refusals import Invalid, Refusal, or_not_found
 from arena.engine import Access, Arena, models, outcomes
 from arena.experiments import access as policy
+from arena.experiments.actions.announcing import announce
 from arena.experiments.models import WITH_ITS_ARENA, Experiment
 from arena.experiments.queries.origins import ExperimentOrigin, key_of, resolved
 from arena.knowledge.actions import sharing
@@ -83,7 +84,7 @@ def revise(*, actor: User, experiment: int, plan: Plan) -> Experiment:
     """Commitments are to one design, so a new one ends them. Once it runs, the design is fixed."""
     row = locked(actor, experiment)
     Access.require(policy.why_not_manage(actor, row))
-    before = {name: getattr(row, name) for name in DESIGN}
+    before, audience = {name: getattr(row, name) for name in DESIGN}, row.audience_key
     _write(actor, row, plan)
     if changed := [name for name in DESIGN if before[name] != getattr(row, name)]:
         if row.state != Experiment.State.PLANNED:
@@ -92,6 +93,9 @@ def revise(*, actor: User, experiment: int, plan: Plan) -> Experiment:
         row.save(update_fields=["earlier_designs"])
         tell(row, committed(row, but=actor), "The design has changed, so commit yourself again")
         row.commitments.filter(replaced_at=None).update(replaced_at=clock.now())
+    may_be_news = audience not in (row.audience_key, "members", "public")
+    if may_be_news and row.state == Experiment.State.REPORTED:
+        announce(row)
     return row
 
 

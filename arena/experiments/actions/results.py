@@ -1,8 +1,6 @@
 """Committing oneself before an experiment, reporting its result, and answering for both."""
 
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
@@ -10,24 +8,21 @@ from django.core.validators import URLValidator
 from django.db import transaction
 
 from arena.base import clock, text
-from arena.base.hooks import Hook
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.base.storage import uploads
 from arena.engine import Access
 from arena.evidence import files
 from arena.evidence.citations import refs_in
 from arena.experiments import access as policy
+from arena.experiments.actions.announcing import announce
 from arena.experiments.actions.planning import committed, locked, tell
 from arena.experiments.models import Commitment, Experiment, ExperimentResult, LaterBelief
 from arena.experiments.queries import reading
-from arena.knowledge import news
 from arena.knowledge.actions import sharing
 from arena.people.models import User
 
 MOST_WORDS, MOST_SUMMARY, MOST_ADDRESS, MOST_COMMITMENTS = 1_000, 10_000, 600, 200
 Finding = ExperimentResult.Finding
-# Each is given an experiment that has just had its result, or a correction of it.
-ON_RESULT = Hook[Callable[[Experiment], None]]()
 
 
 @dataclass(frozen=True)
@@ -103,17 +98,7 @@ def report(*, actor: User, experiment: int, result: ReportedResult) -> None:
     sharing.look_up_sources(made.summary, actor)
     if made.finding != Finding.INCONCLUSIVE and not (earlier and earlier.finding == made.finding):
         tell(row, committed(row), f"The result is {made.finding}, so say where it leaves you")
-    for listener in ON_RESULT:
-        listener(row)
-    if row.hypothesis_id:
-        what = (
-            "An experiment’s result was corrected, and is" if earlier else "An experiment came out"
-        )
-        words, sees = f"{what} {made.finding}", partial(policy.sees, row.pk)
-        key = f"result-{made.pk}"
-        news.tell(
-            news.QuestionMoved(row.hypothesis_id, "result", words, key, sees, row.pk, row.lab_id)
-        )
+    announce(row)
 
 
 def _checked(

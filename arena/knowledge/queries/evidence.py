@@ -27,6 +27,8 @@ class Evidence:
     uncounted: list[Citation]
     # By ref: the row in which it was first cited with a stance.
     cited_in: dict[str, Cited]
+    # Cited for neither side, and withdrawn. An argument may still speak of one.
+    withdrawn_context: list[Citation]
 
     @property
     def by_side(self) -> list[tuple[str, list[Citation]]]:
@@ -62,7 +64,11 @@ def evidence(inquiries: Iterable[Inquiry]) -> Evidence:
             uncounted.append(answers.merged(sorted(paper, key=lambda c: not c.is_withdrawn)))
     counted.sort(key=lambda citation: list(ROWS).index(citation.design))
     sides = {side: [c for c in counted if c.stance == side] for side in SIDES}
-    return Evidence(sides, uncounted, {row.ref: row for row in reversed(weighed)})
+    cited_in = {row.ref: row for row in reversed(weighed)}
+    rest = with_entries((row.citation for row in admitted if row.ref not in cited_in), source_cache)
+    listed = {ref for citation in uncounted for ref in citation.work.refs}
+    withdrawn = [one for one in rest if one.is_withdrawn and listed.isdisjoint(one.work.refs)]
+    return Evidence(sides, uncounted, cited_in, list(map(answers.merged, papers_in(withdrawn))))
 
 
 def papers_in(citations: list[Citation]) -> list[list[Citation]]:
