@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from arena.agents import actions
+from arena.agents.failures import ProviderFailure
 from arena.agents.models import AgentVersion
 from arena.agents.providers import Message, ModelReply
 from arena.demo.accounts import BY_KEY
@@ -37,8 +38,10 @@ def after() -> None:
 def reply(
     agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]
 ) -> ModelReply:
-    """It searches the library once. It has read nothing, so it quotes nothing."""
+    """It searches the library once, and quotes the first passage that it was shown, as context."""
     offered = {key: shape for one in schema["anyOf"] for key, shape in one["properties"].items()}
+    if "claims" in offered:
+        raise ProviderFailure("in the demo, a script stands in for it", passing=False)
     words = f"{SCRIPTED} {LINES.get(agent.persona, '')}".strip()
     said: dict[str, Any] = {"sign": True}
     if "search" in offered and len(messages) == 2:
@@ -60,9 +63,7 @@ def _filled(schema: Mapping[str, Any], words: str) -> Any:
             return {name: _filled(part, words) for name, part in parts}
         case "array":
             one = schema["items"]
-            return (
-                [_filled(one, words)] if one and "passage" not in one.get("properties", ()) else []
-            )
+            return [_filled(one, words)] if one else []
         case "integer":
             return (schema.get("minimum", 0) + schema.get("maximum", 0)) // 2
         case "number":

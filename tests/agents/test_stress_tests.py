@@ -1,10 +1,12 @@
 """One person has a claim stress-tested, from the box, the API or a terminal."""
 
 import json
+from importlib import import_module
 from io import BytesIO
 
 import docx
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from arena.agents import stress_tests
@@ -12,7 +14,9 @@ from arena.agents.models import Call
 from arena.arguments import actions as replying
 from arena.arguments.actions import ReplyTarget
 from arena.briefs.queries import brief_of
+from arena.engine import Arena
 from arena.knowledge.actions import hypotheses
+from arena.knowledge.models import Inquiry
 from arena.records.database import findings
 from tests.agents import personas
 from tests.agents.cast import NULL, TRIAL, agent, stock, told, work
@@ -85,6 +89,20 @@ def test_it_changes_no_hypothesis_until_a_person_adopts_it(model, people):
     debate.do(hypotheses.disown, people.chair)
     assert brief_of(people.chair, question).headline == "Not yet judged"
     assert findings(debate.arena) == []
+
+
+def test_a_debate_of_agents_that_counted_before_an_upgrade_is_labelled_and_set_aside(model, people):
+    debate = started(people)
+    work()
+    debate.do(hypotheses.adopt, people.chair, reason="It counts.")
+    Arena.objects.update(agents="")
+    Inquiry.objects.update(footing="independent", adopted_by=None)
+
+    import_module("arena.knowledge.migrations.0009_agents_findings").note_agents(apps, None)
+    hypotheses.weigh_old_findings()
+
+    assert Arena.objects.get().agents == "all"
+    assert brief_of(people.chair, id_of(debate)).headline == "Not yet judged"
 
 
 def test_the_person_stops_it_answers_a_point_takes_a_seat_and_lets_it_go_on(model, people):
