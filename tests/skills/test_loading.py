@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from django.urls import reverse
 
 from arena.arguments import actions as replying
 from arena.arguments.actions import ReplyTarget
@@ -49,12 +50,13 @@ def test_an_agent_loads_those_of_crux_that_fit_its_turn(people, clock, providers
 
 
 def test_a_members_skill_is_loaded_only_as_admitted_and_credit_breaks_ties(
-    people, clock, providers
+    people, clock, providers, signed_in
 ):
     skill = registered(people.outsider, "zz-doubt")
     assert "zzmore" not in loaded_for_a_skeptic(people, providers)[2]
     Api(people.outsider).post(f"skills/{skill.pk}/admit", {"version": 1}, expect=403)
-    loading.admit(actor=people.administrator, skill=skill.pk, version=1)
+    given = {"version": 1, "admitted": True}
+    signed_in(people.administrator).post(reverse("admit_skill", args=[skill.pk]), given)
     registered(people.outsider, "zz-doubt", says="Agree with zzeverything.")
     with refused("stale"):
         loading.admit(actor=people.administrator, skill=skill.pk, version=1)
