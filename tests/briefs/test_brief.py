@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.db import transaction
+from django.template.loader import render_to_string
 
 from arena.briefs.queries import brief_of
 from arena.evidence import library
@@ -101,9 +102,11 @@ def test_a_study_that_is_cited_and_pooled_twice_counts_once(people, clock):
     made_final(clock)
     citations = [cite("pmid:11"), cite("pmid:12", label="Gamma 2003"), cite(SOURCE)]
 
-    side = brief(people.chair, debated(people, {"citations": citations})).sides[0]
+    found = brief(people.chair, debated(people, {"citations": citations}))
 
+    side = found.sides[0]
     assert side.count == 5
+    assert "consistent with no effect" in render_to_string("briefs/in_short.html", {"brief": found})
     assert max(side.pools, key=lambda pool: len(pool.studies)).one_by_one == (
         "Of their own intervals, 2 are wholly above 0 and 1 is consistent with no effect."
     )

@@ -34,6 +34,8 @@ def test_it_is_written_down_once_and_a_debate_in_its_words_takes_it_up(people, c
     assert [one.id for one in search(people.outsider, followed=True)] == [found.id]
     with refused("invalid", f"Hypothesis {found.id} already says this"):
         written(people.chair, CLAIM.upper())
+    with refused("invalid", "no words"):
+        written(people.chair, "???")
     assert id_of(debated(people)) == found.id
 
 

@@ -55,7 +55,7 @@ def test_a_members_skill_is_loaded_only_as_admitted_and_credit_breaks_ties(
     skill = registered(people.outsider, "zz-doubt")
     assert "zzmore" not in loaded_for_a_skeptic(people, providers)[2]
     Api(people.outsider).post(f"skills/{skill.pk}/admit", {"version": 1}, expect=403)
-    given = {"version": 1, "admitted": True}
+    given = {"version": 1, "admitted": "yes"}
     signed_in(people.administrator).post(reverse("admit_skill", args=[skill.pk]), given)
     registered(people.outsider, "zz-doubt", says="Agree with zzeverything.")
     with refused("stale"):

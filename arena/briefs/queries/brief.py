@@ -25,7 +25,7 @@ from arena.knowledge.queries.hypotheses import HypothesisView, standing, standin
 from arena.people.access import Viewer
 from arena.reading.history import open_arena
 
-MOST_SIDE_BY_SIDE, MOST_CRUXES, MOST_CHANGES = 4, 3, 4
+MOST_SIDE_BY_SIDE, MOST_CRUXES, MOST_CHANGES = 4, 3, 3
 
 
 @dataclass(frozen=True)

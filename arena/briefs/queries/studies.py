@@ -15,7 +15,7 @@ from arena.evidence.source_cache import SourceCache
 from arena.experiments.queries import ExperimentView
 from arena.knowledge.queries.evidence import ROWS, SIDES, Evidence
 
-MOST_ON_A_SIDE = 3
+MOST_ON_A_SIDE = 2
 YEAR = re.compile(r"\b(?:18|19|20)\d\d[a-z]?\b")
 
 

@@ -71,6 +71,8 @@ def _write(actor: User, row: Hypothesis, wording: Wording) -> Hypothesis:
         most=spec.MOST_QUESTION,
         missing="Say what is claimed, in a sentence that could be proved wrong.",
     )
+    if not any(map(str.isalpha, statement)):
+        raise Invalid("statement", "That has no words. Say what is claimed, in a sentence.")
     if term(statement) != term(row.statement):
         for other in standings(actor):
             if other.id != row.pk and term(statement) in map(term, other.wordings):

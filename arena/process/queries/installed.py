@@ -25,10 +25,15 @@ def mechanisms() -> list[Mechanism]:
     """The latest version of each, the lightest procedures first."""
     unparsed = Mechanism.objects.defer("rules").annotate(stored_rules=Cast("rules", TextField()))
     latest: dict[str, Mechanism] = {m.slug: m for m in unparsed.order_by("version")}
-    return sorted(
-        latest.values(),
-        key=lambda m: (not m.procedure.casual, m.procedure.convened, m.procedure.label),
-    )
+    return sorted(latest.values(), key=_place)
+
+
+def _place(mechanism: Mechanism) -> tuple[bool, bool, bool, str]:
+    """Among the casual ones, those that take any claim lead, each before its variants."""
+    rules = mechanism.procedure
+    if rules.casual:
+        return False, rules.convened, not rules.hypothesis, mechanism.slug
+    return True, rules.convened, False, rules.label
 
 
 def startable() -> list[Mechanism]:
