@@ -47,7 +47,8 @@ class AgentTurn:
     ) -> None:
         self.work, self.access, (self.research, shown) = work, access, reading
         self.phase = access.procedure.phase(work.stage.phase)
-        self.searches, self.was_sent_back = 0, False
+        self.looked_for: list[tuple[str, Any]] = []
+        self.may_look, self.was_sent_back = True, False
         self.prompt = prompts.prompt_for(access, shown if self.phase.citations_field else [])
         opening = f"{self.prompt.text}\n\n{prompts.shape_of(self._replies())}"
         self.conversation = Conversation(
@@ -67,7 +68,7 @@ class AgentTurn:
         replies = dict(self.prompt.replies)
         if "answer" in replies:
             replies["answer"] = prompts.answer_schema(self.access, self.prompt.item, passages)
-        if self.prompt.may_search and self.searches < MOST_SEARCHES:
+        if self.prompt.may_search and self.may_look:
             replies["search"] = prompts.SEARCH
             replies |= {"read": prompts.read_schema(passages)} if passages else {}
         return replies
@@ -86,11 +87,15 @@ class AgentTurn:
         return None
 
     def _look(self, kind: str, asked: dict[str, Any]) -> str:
+        """A model that repeats itself would go on doing so, and pay for the same passages again."""
+        if (kind, asked) in self.looked_for:
+            self.may_look = False
+            return "You have already been shown that. Now answer."
         findings = self._findings(kind, asked)
         actions.note_step(self.work, findings)
-        self.searches += 1
-        is_last = self.searches == MOST_SEARCHES
-        then = "That was your last search. Now answer." if is_last else "Look further, or answer."
+        self.looked_for.append((kind, asked))
+        self.may_look = len(self.looked_for) < MOST_SEARCHES
+        then = "Look further, or answer." if self.may_look else "That was your last. Now answer."
         return f"{prompts.as_data(findings.for_the_model())}\nYou may cite these too. {then}"
 
     def _findings(self, kind: str, asked: dict[str, Any]) -> Findings:

@@ -144,12 +144,23 @@ def test_searches_are_bounded_and_bring_nothing_from_a_private_arena(people, clo
     private = Debate(people, {"expert": account}, audience="invited", question="A secret of ours")
     private.play_to("theorist").argue("theorist", citations=[cite("pmid:4242", title="Secret")])
     debate = Debate(people, {"skeptic": account}).play_to("skeptic")
-    providers.replies = [{"search": {"words": "", "contrary": False}}] * 5 + [ARGUMENT]
+    providers.replies = [{"search": {"words": "z" * n, "contrary": False}} for n in range(5)] + [
+        ARGUMENT
+    ]
 
     work()
 
     assert "4242" not in str(providers.asked) and cite()["ref"] in told(providers, 1)
     assert "Give one key, from: answer" in told(providers) and debate.phase == "expert"
+
+
+def test_a_repeated_search_is_the_last(debate, providers):
+    providers.replies = [{"search": {"words": "plaque", "contrary": False}}] * 3 + [arguing("P1")]
+
+    work()
+
+    assert "already been shown that" in told(providers, 2)
+    assert "Give one key, from: answer" in told(providers, 3) and debate.phase == "expert"
 
 
 def test_the_page_shows_what_it_read_and_left_unused_until_an_erasure(
