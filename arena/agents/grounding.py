@@ -28,6 +28,8 @@ NEED_NO_PASSAGE = ("assumption", "weakest-point", "experiment")
 KINDS = (EVIDENCE, *spec.POINT_KINDS)
 # What would make an agent's own words pass for a point, a quotation, a figure or a link.
 MARKUP = re.compile(r"==+|[“”„«»\"`]|!?\[|\]|^[>#\s]+|(?<!\w)['‘]|['’](?!\w)")
+# What is left of "(PMID 1, PMID 2)".
+EMPTIED = re.compile(r" ?\([ ,;]*\)")
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,8 @@ def brings_evidence(phase: Phase) -> bool:
 
 
 def own_words(said: Any) -> str:
-    return shorten(one_line(MARKUP.sub("", without_mentions(one_line(str(said))))), MOST_SAID)
+    words = MARKUP.sub("", without_mentions(one_line(str(said))))
+    return shorten(one_line(EMPTIED.sub("", words)), MOST_SAID)
 
 
 class Grounding:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from arena.agents.grounding import own_words
 from arena.agents.models import Call
 from arena.arguments import actions as replying
 from arena.arguments.actions import ReplyTarget
@@ -152,6 +153,10 @@ def test_searches_are_bounded_and_bring_nothing_from_a_private_arena(people, clo
 
     assert "4242" not in str(providers.asked) and cite()["ref"] in told(providers, 1)
     assert "Give one key, from: answer" in told(providers) and debate.phase == "expert"
+
+
+def test_a_source_named_in_its_own_words_leaves_no_trace():
+    assert own_words("It is so (PMID 14772469; PMID 776).") == "It is so."
 
 
 def test_a_repeated_search_is_the_last(debate, providers):
