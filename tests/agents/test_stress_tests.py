@@ -73,6 +73,10 @@ def test_from_the_box_to_an_outcome_with_points_replies_and_a_crux(model, people
     for labelled in ("/arenas/", f"{address}report/", f"{address}export.md"):
         assert "Among AI agents" in client.get(labelled).text
 
+    assert "until a person adopts it. Adopt it" in page
+    adopted = client.post(f"{address}adopt/", {"reason": "I read both."}, follow=True)
+    assert "adopted this finding: “I read both.”" in words(adopted)
+
 
 def test_it_changes_no_hypothesis_until_a_person_adopts_it(model, people):
     question, debate = written(people.outsider), started(people)

@@ -6,14 +6,15 @@ from tests.browser.steps import become, press
 
 pytestmark = pytest.mark.slow
 
-ABSTRACT = "We imaged mice. Sleep increases the clearance of metabolites from the brain."
+# The demo's library has one paper that can be read, and it is about this.
+CLAIM = "Unblinding would explain half a point"
 
 
 def test_a_scientist_alone_watches_four_agents_test_a_claim(demo, visit):
     page = become(with_axe(visit(demo.url)), "Author")
-    page.get_by_label("A claim, or an abstract").fill(ABSTRACT)
+    page.get_by_label("A claim, or an abstract").fill(CLAIM)
     press(page, "Stress-test it")
-    expect(page.get_by_label("Sleep increases the clearance")).to_be_checked()
+    expect(page.get_by_label(CLAIM)).to_be_checked()
     expect(page.get_by_text("It costs nothing")).to_be_visible()
     assert list(barriers(page)) == []
 
@@ -24,9 +25,9 @@ def test_a_scientist_alone_watches_four_agents_test_a_claim(demo, visit):
     expect(page.locator("#outcome")).to_contain_text("50%", timeout=60_000)
     expect(page.locator("#transcript")).to_contain_text("This is scripted: no model wrote it")
     assert list(barriers(page)) == []
-    page.get_by_role("link", name="Adopt it").click()
-    page.get_by_label("What you checked").fill("Nothing: it is a script.")
-    press(page, "Adopt the finding")
-    expect(page.locator("#known")).to_contain_text("Demo Author adopted this finding")
+    expect(page.locator("#research").get_by_text("quoted", exact=True).last).to_be_visible()
+    # The demo's Senate asks for two sources, so there is no finding to adopt.
+    expect(page.locator("main")).to_contain_text("Sources cited: it has 1, and needs 2")
+    expect(page.get_by_role("link", name="Adopt it")).to_have_count(0)
     page.get_by_role("link", name="The agents’ calls").click()
     expect(page.get_by_text("The provider says that it ran script-1").first).to_be_visible()
