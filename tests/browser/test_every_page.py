@@ -1,5 +1,8 @@
 """The demo's pages are accessible in light and dark, and fit a phone."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from arena.evidence.identifiers import Identifier
@@ -8,6 +11,27 @@ from tests.browser.steps import become
 
 pytestmark = pytest.mark.slow
 
+# How its question starts, and its status. Their numbers move when the demo gains an example.
+ARENAS = {
+    "falsified": ("Beta-carotene", "decided"),
+    "delphi": ("What should trials", "running"),
+    "grants": ("Seed grants", "decided"),
+    "tribunal": ("How should 1,200", "decided"),
+    "citizens": ("Should people without", "decided"),
+    "collaboration": ("Does a night", "running"),
+    "synthesis": ("BCG", "decided"),
+    "prize": ("A finger-prick", "decided"),
+    "contest": ("Predict which", "running"),
+    "tournament": ("The clearest plain", "decided"),
+    "market": ("Clearing amyloid", "running"),
+    "settled_market": ("An imagined multi-site", "decided"),
+    "market_review": ("What has come", "decided"),
+    "judged": ("Which agent best", "decided"),
+    "being_judged": ("Which agent best", "running"),
+    "benchmarked": ("Does this skill", "decided"),
+    "being_benchmarked": ("Does this skill", "running"),
+    "choice": ("Which of these three", "decided"),
+}
 PAGES = {
     None: [
         "/",
@@ -26,22 +50,27 @@ PAGES = {
         "/hypotheses/",
         "/hypotheses/compare/?h=1&h=2",
         "/hypotheses/graph/",
-        "/arenas/12/",
+        "/arenas/{falsified}/",
         "/artifacts/",
         "/evidence/",
-        "/arenas/13/",
-        "/arenas/15/",
-        "/arenas/16/draw/",
-        "/arenas/18/",
+        "/arenas/{delphi}/",
+        "/arenas/{tribunal}/",
+        "/arenas/{citizens}/draw/",
+        "/arenas/{synthesis}/",
         "/challenges/",
         "/markets/",
         "/markets/value/",
-        *(f"/arenas/{arena}/" for arena in (19, 22, 24, 25, 26)),
-        "/arenas/26/runs/2/1/",
+        "/arenas/{prize}/",
+        "/arenas/{tournament}/",
+        "/arenas/{settled_market}/",
+        "/arenas/{market_review}/",
+        "/arenas/{judged}/",
+        "/arenas/{choice}/",
+        "/arenas/{judged}/runs/2/1/",
         "/skills/",
         "/skills/1/",
-        "/skills/benchmarks/31/",
-        "/arenas/31/",
+        "/skills/benchmarks/{benchmarked}/",
+        "/arenas/{benchmarked}/",
     ],
     "Chair": [
         "/",
@@ -54,8 +83,12 @@ PAGES = {
         "/arenas/5/do/set-action/",
         "/arenas/2/discussion/",
         "/arenas/new/grant_panel/",
-        *(f"/arenas/14/{rest}" for rest in ("", "items/", "items/1/", "assignments/", "letters/")),
-        "/arenas/17/",
+        "/arenas/{grants}/",
+        "/arenas/{grants}/items/",
+        "/arenas/{grants}/items/1/",
+        "/arenas/{grants}/assignments/",
+        "/arenas/{grants}/letters/",
+        "/arenas/{collaboration}/",
         "/arenas/new/challenge_prize/",
         "/agents/",
     ],
@@ -63,18 +96,18 @@ PAGES = {
         "/",
         "/arenas/2/",
         "/arenas/1/record/",
-        "/arenas/13/answer/ratings/",
+        "/arenas/{delphi}/answer/ratings/",
         "/accounts/profile/",
         "/accounts/security/",
-        "/arenas/21/",
-        "/arenas/27/",
-        "/arenas/23/",
-        "/markets/23/trade/?probability=70",
+        "/arenas/{contest}/",
+        "/arenas/{being_judged}/",
+        "/arenas/{market}/",
+        "/markets/{market}/trade/?probability=70",
         "/markets/calibration/",
         "/skills/gold/1/",
         "/skills/gold/new/",
     ],
-    "Juror 1": ["/arenas/32/", "/arenas/32/attempts/"],
+    "Juror 1": ["/arenas/{being_benchmarked}/", "/arenas/{being_benchmarked}/attempts/"],
     "Spectator": [
         "/requests/",
         "/arenas/2/",
@@ -82,6 +115,7 @@ PAGES = {
         "/hypotheses/1/",
         "/hypotheses/3/",
         "/experiments/",
+        "/stress-test/",
         "/experiments/3/",
         "/artifacts/2/",
         Identifier("pmid", "16541076").page,
@@ -131,14 +165,20 @@ PAGES = {
 }
 
 
-def test_no_serious_barrier_and_no_sideways_scrolling(demo, visit):
-    page = with_axe(visit(demo.url))
+def numbers_in(data):
+    found = "select id from process_arena where question like ? || '%' and status = ?"
+    with closing(sqlite3.connect(data / "crux.sqlite3")) as database:
+        return {name: database.execute(found, how).fetchone()[0] for name, how in ARENAS.items()}
+
+
+def test_no_serious_barrier_and_no_sideways_scrolling(demo, demo_data, visit):
+    page, numbers = with_axe(visit(demo.url)), numbers_in(demo_data)
     faults = []
     for role, paths in PAGES.items():
         if role:
             become(page, role)
-        for path in paths:
+        for path in (one.format(**numbers) for one in paths):
             if not page.goto(demo.url + path).ok and path != "/absent/":
                 faults.append((role, path, "does not open"))
             faults += [(role, path, found) for found in barriers(page)]
-    assert faults == []
+    assert faults == [], "\n".join(map(str, faults))

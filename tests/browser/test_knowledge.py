@@ -56,7 +56,7 @@ def test_a_retraction_from_its_discovery_to_the_notice_on_an_old_outcome(visit, 
             chair.get_by_role("link", name="What is known of this hypothesis").click()
             expect(chair.locator(".retraction")).to_contain_text("Retracted: The pivotal trial")
             chair.get_by_text("The causal pathway").click()
-            edge = chair.get_by_role("link", name="Plaque increases decline, no source: read")
+            edge = chair.get_by_role("link", name="Plaque increases decline, no evidence: read")
             edge.locator("text").first.click()
             expect(chair.locator(":target")).to_contain_text("The case of the theorist.")
             chair.get_by_role("link", name="Reopen the question").click()
