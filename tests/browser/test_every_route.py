@@ -9,7 +9,7 @@ from django.contrib.staticfiles import finders
 from django.urls import resolve
 
 from tests.browser.chromium import barriers, launched, with_axe
-from tests.browser.test_every_page import PAGES
+from tests.browser.test_every_page import ARENAS, PAGES
 from tests.fuzzing.trying import undone
 from tests.journeys.site import all_routes
 from tests.journeys.visitors import Visitor
@@ -64,6 +64,16 @@ def barriers_in(pages):
             yield from ((kind, found) for found in barriers(page))
 
 
+def routes_seen_in_the_demo():
+    paths = {path for some in PAGES.values() for path in some} - {"/absent/"}
+    any_number = dict.fromkeys(ARENAS, 1)
+    return {resolve(urlsplit(path.format(**any_number)).path).view_name for path in paths}
+
+
+def test_the_demos_pages_are_all_in_the_url_map():
+    assert len(routes_seen_in_the_demo()) > 50
+
+
 def test_what_is_raw_or_a_dead_end_is_noticed():
     page = '<nav class="masthead"></nav><p>user:kim, peer_review, {"a": 1} <code>a_b</code></p>'
     assert list(unplain("", page)) == ["user:kim,", "peer_review", '{"a', "leads nowhere"]
@@ -97,8 +107,7 @@ def test_text_that_passes_does_not_stand_for_text_that_is_painted_otherwise(faul
 @pytest.mark.xdist_group("site")
 def test_every_page_is_plain_and_accessible(whole_site, campus):
     pages = list(drawn(whole_site))
-    paths = (urlsplit(path).path for some in PAGES.values() for path in some if path != "/absent/")
-    in_the_demo = {resolve(path).view_name for path in paths}
+    in_the_demo = routes_seen_in_the_demo()
     seen = {kind for name, kind, _ in pages if name in in_the_demo}
 
     assert len(pages) > 150
