@@ -15,6 +15,7 @@ from arena.agents import (
     providers,
     queries,
     stress_tests,
+    waking,
 )
 from arena.agents.models import AgentVersion
 from arena.people.access import in_good_standing
@@ -39,8 +40,7 @@ class AgentOut(Schema):
 
     @staticmethod
     def resolve_temperature(agent: AgentVersion) -> float | None:
-        is_sent = agent.temperature is not None and providers.takes_temperature(agent)
-        return agent.temperature if is_sent else None
+        return providers.temperature_of(agent)
 
 
 class CallOut(Schema):
@@ -93,7 +93,7 @@ def calls(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
 @operation("POST /arenas/{int:arena}/calls/again", "agents.try_again", Scope.MANAGE)
 def try_again(request: HttpRequest, arena: int) -> None:
     """Start again whichever agents have stopped in the open phase."""
-    actions.try_again(actor=actor(request), arena=entering(request, arena).arena)
+    waking.try_again(actor=actor(request), arena=entering(request, arena).arena)
 
 
 class ProviderOut(Schema):

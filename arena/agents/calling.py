@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import QuerySet, Sum
 
 from arena.agents import providers
-from arena.agents.models import Call, dollars
+from arena.agents.models import AgentVersion, Call, dollars
 from arena.agents.providers import Message, ModelReply, ProviderFailure
 from arena.base import clock, text
 from arena.base.refusals import Refusal
@@ -51,8 +51,24 @@ def call(
     A `budget` for its arena holds beside the site's caps. A `private` call's words are never
     stored, and it shares an arena's cap only with the calls that are `about` the same.
     """
-    agent, started = made.agent, monotonic()
-    _reserve(made, messages, budget, private)
+    assert made.agent is not None
+    _reserve(made, made.agent, messages, budget, private)
+    return _completed(made, made.agent, messages, schema)
+
+
+def try_out(
+    agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]
+) -> ModelReply:
+    """For an agent that is not yet saved. It counts toward the site's daily cap."""
+    made = Call()
+    _reserve(made, agent, messages, budget=None, private=False)
+    return _completed(made, agent, messages, schema)
+
+
+def _completed(
+    made: Call, agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]
+) -> ModelReply:
+    started = monotonic()
     logged = Call.objects.filter(pk=made.pk)
     try:
         reply = providers.ask(agent, messages, schema)
@@ -121,9 +137,10 @@ def read_data(prompt: str) -> dict[str, Any]:
 
 
 @transaction.atomic
-def _reserve(made: Call, messages: Sequence[Message], budget: int | None, private: bool) -> None:
+def _reserve(
+    made: Call, agent: AgentVersion, messages: Sequence[Message], budget: int | None, private: bool
+) -> None:
     """No token is shorter than a byte, so this bounds the cost before it is known."""
-    agent = made.agent
     longest = sum(len(said.encode(errors="replace")) + OVERHEAD for _, said in messages)
     most = agent.cost(longest, agent.max_tokens)
     midnight = clock.now().replace(hour=0, minute=0, second=0, microsecond=0)

@@ -1,6 +1,7 @@
 """Finding the claims in a text, and wording each so that it could be proved wrong."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -86,18 +87,17 @@ def _by_a_model(
     person: User, text: str, agent: AgentVersion, plain: list[FoundClaim]
 ) -> list[FoundClaim]:
     """A claim that is not in the text, word for word, is left out."""
-    about, sent = f"claims-{person.principal}", _opening_and_end(text)
-    recent = Call.objects.filter(about=about, at__gt=clock.now() - timedelta(hours=1))
+    asker, sent = f"claims-{person.principal}-", _opening_and_end(text)
+    recent = Call.objects.filter(about__startswith=asker, at__gt=clock.now() - timedelta(hours=1))
     if recent.count() >= MOST_AN_HOUR:
         raise Refusal("too-many", f"you have asked it {MOST_AN_HOUR} times in an hour")
     schema = prompts.schema_of(REPLY)
     asked = f"{prompts.as_data(sent)}\n\n{prompts.shape_of(REPLY)}"
     messages: list[Message] = [("system", INSTRUCTIONS), ("user", asked)]
-    made = Call(agent=agent, about=about)
-    try:
-        given = calling.read_object(calling.call(made, messages, schema).text).get("claims")
-    finally:  # A draft is not kept.
-        Call.objects.filter(pk=made.pk).update(input=[], output="")
+    made = Call(agent=agent, about=f"{asker}{clock.now():%y%m%d}")
+    said, given = calling.call(made, messages, schema, private=True).text, None
+    with suppress(Refusal):
+        given = calling.read_object(said).get("claims")
     pairs = [
         (one_line(str(one.get("written", ""))), one_line(str(one.get("sharper", ""))))
         for one in (given if isinstance(given, list) else [])
@@ -112,5 +112,5 @@ def _by_a_model(
         if max(len(written), len(sharper)) <= spec.MOST_QUESTION
     }
     if not found:
-        raise Refusal("invalid", "its reply was not about your text")
+        raise Refusal("invalid", "its reply named no claim of your text")
     return list(found.values())[:MOST_CLAIMS]

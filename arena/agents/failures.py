@@ -15,6 +15,11 @@ MOST_LOGGED = 500
 NO_CREDIT = re.compile(
     r"credit balance|spend limit|usage limits|insufficient.(quota|balance)", re.I
 )
+WHY = {
+    401: "it did not accept the key, with error 401",
+    404: "it knows no such model or address, with error 404",
+    429: "it asked Crux to slow down",
+}
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +39,8 @@ class ProviderFailure(Exception):
         return max(usual, timedelta(seconds=min(max(0, self.retry_after), MOST_WAIT_SECONDS)))
 
     def logged(self, name: str, provider: Provider, said: object) -> "ProviderFailure":
-        words = str(said).replace(provider.key, "…") if provider.key else str(said)
+        words = _message_in(said)
+        words = words.replace(provider.key, "…") if provider.key else words
         self.said = shorten(one_line(WithoutSecrets().cleaned(words)), MOST_LOGGED)
         logger.warning(
             "The provider %s failed: %s. It said: %s", name, self, self.said or "nothing"
@@ -54,6 +60,13 @@ def for_status(
 ) -> ProviderFailure:
     if out_of_quota or status == 402 or (status in (400, 429) and NO_CREDIT.search(str(said))):
         return ProviderFailure("its quota or credit is used up", passing=False)
-    why = "it asked Crux to slow down" if status == 429 else f"it answered with error {status}"
+    why = WHY.get(status, f"it answered with error {status}")
     passing = status in (408, 409, 429) or status >= 500
     return ProviderFailure(why, passing=passing, retry_after=retry_after or 0)
+
+
+def _message_in(said: object) -> str:
+    """Each provider wraps it in its own way."""
+    while isinstance(said, dict) and (inner := said.get("message") or said.get("error")):
+        said = inner
+    return str(said)

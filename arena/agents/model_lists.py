@@ -46,17 +46,15 @@ def models_of(name: str, provider: Provider) -> ModelList:
     if status in (404, 405) and provider.kind == "compatible":
         return ModelList()
     if status != 200:
-        said = body.get("error", "") if isinstance(body, dict) else ""
-        said = said.get("message", "") if isinstance(said, dict) else said
+        said = body if isinstance(body, dict) else ""
         raise failures.for_status(status, said).logged(name, provider, said)
     rows = body.get("data", body.get("models")) if isinstance(body, dict) else body
     if not isinstance(rows, list):
         raise ProviderFailure("what it sent is not a list of models", passing=False)
     found = {one.id: one for one in map(_listed, rows) if one}
-    return ModelList(
-        tuple(found[id] for id in sorted(found) if not actions.why_not_pinned(id, provider)),
-        tuple(sorted(filter(actions.ALIAS.search, found))),
-    )
+    usable = [id for id in sorted(found) if not actions.why_not_pinned(id, provider)]
+    aliases = sorted(filter(actions.ALIAS.search, found.keys() - usable))
+    return ModelList(tuple(found[id] for id in usable), tuple(aliases))
 
 
 def _fetched(provider: Provider) -> tuple[int, bytes]:

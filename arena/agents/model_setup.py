@@ -9,10 +9,10 @@ import pydantic
 from django.conf import settings
 from django.db import transaction
 
-from arena.agents import actions, calling, model_lists, prompts, provider_store, providers
+from arena.agents import actions, calling, model_lists, prompts, provider_store, providers, waking
 from arena.agents.failures import ProviderFailure
 from arena.agents.model_lists import ModelList
-from arena.agents.models import AgentVersion, StoredProvider
+from arena.agents.models import PER_DOLLAR, AgentVersion, StoredProvider
 from arena.agents.stress_tests import ROLES
 from arena.base import text
 from arena.base.addresses import is_private_channel, works_only_here
@@ -103,7 +103,7 @@ def connect(*, actor: User, given: ProviderChoice) -> str:
         raise Invalid("provider", f"{providers.NO_EXTRA}.")
     _listed(name, provider)
     provider_store.store(name, provider)
-    actions.start_again(name)
+    waking.start_again(name)
     return name
 
 
@@ -113,7 +113,7 @@ def remove(*, actor: User, name: str) -> None:
     _require_open(actor)
     if not StoredProvider.objects.filter(name=name).delete()[0]:
         raise NotFound
-    actions.stop_where_seated(AgentVersion.objects.filter(provider=name, account__is_active=True))
+    actions.withdraw(AgentVersion.objects.filter(provider=name, account__is_active=True))
 
 
 def models(*, actor: User, name: str) -> ModelList:
@@ -129,8 +129,11 @@ def test_and_use(*, actor: User, name: str, given: ModelChoice) -> list[AgentVer
     if fault := actions.why_not_pinned(model, provider):
         raise Invalid("model", fault)
     prices = _prices(name, provider, model, given)
-    _test(AgentVersion(provider=name, model=model, max_tokens=given.max_tokens))
+    candidate = AgentVersion(provider=name, model=model, max_tokens=given.max_tokens)
+    candidate.input_price, candidate.output_price = (int(one * PER_DOLLAR) for one in prices)
+    _test(candidate)
     with transaction.atomic():
+        waking.start_again(name)
         return make_personas(actor, name, model, prices, given.max_tokens)
 
 
@@ -216,9 +219,9 @@ def _prices(
 def _test(agent: AgentVersion) -> None:
     asked = f'Reply with the JSON object {{"ready": true}}.\n\n{prompts.shape_of(TEST_REPLY)}'
     try:
-        reply = providers.ask(agent, [("user", asked)], prompts.schema_of(TEST_REPLY))
-        if reply.refusal or reply.truncated:
-            raise reply.refusal or ProviderFailure("its reply was cut short. Allow it more tokens")
+        reply = calling.try_out(agent, [("user", asked)], prompts.schema_of(TEST_REPLY))
+    except calling.OverSpendingCap as capped:
+        raise Refusal("over-cap", f"The test was not made. {capped}") from None
     except ProviderFailure as failure:
         raise _refusal("The test failed", failure) from None
     try:

@@ -13,7 +13,8 @@ PER_DOLLAR = 10**6
 
 
 def dollars(amount: int) -> str:
-    return f"${amount / PER_DOLLAR:,.{4 if 0 < amount < PER_DOLLAR else 2}f}"
+    has_part_of_a_cent = amount < PER_DOLLAR and amount % (PER_DOLLAR // 100)
+    return f"${amount / PER_DOLLAR:,.{4 if has_part_of_a_cent else 2}f}"
 
 
 class StoredProvider(models.Model):
@@ -90,7 +91,8 @@ class Call(OldestFirst):
     """One request to a model. Until its reply is in, its cost is the most that it could be."""
 
     key = models.CharField(max_length=32, unique=True, default=random_key)
-    agent = models.ForeignKey(AgentVersion, models.PROTECT, related_name="+")
+    # None for the test of a model, which comes before its agents.
+    agent = models.ForeignKey(AgentVersion, models.PROTECT, null=True, related_name="+")
     arena = models.ForeignKey(Arena, models.PROTECT, null=True, related_name="+")
     # The turn that it was for, or else the key of whatever an upper package made it for.
     work = models.ForeignKey(Work, models.PROTECT, null=True, related_name="calls")

@@ -84,7 +84,8 @@ def _provider(named: str | None) -> str:
         raise Refusal(
             "no-model",
             "No provider is set. Set CRUX_PROVIDER_ANTHROPIC_KEY, _OPENAI_KEY or _GOOGLE_KEY, or "
-            "CRUX_PROVIDER_LOCAL_URL for a server of your own.",
+            "CRUX_PROVIDER_LOCAL_URL for a server of your own. A model that was set up on the page "
+            "plays with `crux debate --as EMAIL`.",
         )
     if (chosen := (named or "").lower() or (known[0] if len(known) == 1 else "")) not in known:
         raise Refusal("no-model", f"Give --provider: {listing(known, 'or')}.")

@@ -2,16 +2,18 @@
 
 from django.conf import settings
 
-from arena.agents import actions, help_views, stopping, stress_views, views, worker
+from arena.agents import help_views, queries, stopping, stress_views, views, waking, worker
 from arena.agents.models import Call, ResearchStep
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.browse.views.lists import HOME_PANELS
 from arena.engine import Arena, facts, hooks, reactions
 from arena.people.models import User
+from arena.reading.reports import REPORT_SECTIONS
 from arena.web.views.blocks import LIVE_BLOCKS
 from arena.web.views.viewer_regions import ARENA_FORMS, EDITOR_TOOLS, VIEWER_REGIONS
 
 hooks.STOPPED_AGENTS.add(stopping.has_stopped)
+REPORT_SECTIONS.add(queries.research_for_a_report)
 LIVE_BLOCKS.add(views.live_blocks)
 ARENA_FORMS.add(views.arena_forms)
 VIEWER_REGIONS.add(stress_views.viewer_regions)
@@ -27,7 +29,7 @@ for _ in range(settings.AGENT_THREADS):
 )
 def may_be_asked(arena: Arena, news: object, by: User | None) -> None:
     if arena.terms.providers and (stage := arena.stages.filter(closed_at=None).first()):
-        actions.wake(arena, stage)
+        waking.wake(arena, stage)
 
 
 @reactions.on(reactions.CommentAdded)
@@ -39,7 +41,7 @@ def may_be_addressed(arena: Arena, news: reactions.CommentAdded, by: User | None
         and arena.terms.providers
         and (stage := arena.stages.filter(closed_at=None).first())
     ):
-        actions.address(arena, stage)
+        waking.address(arena, stage)
 
 
 @reactions.on(facts.Erased)

@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
-from urllib.parse import urlencode
-
-from django.urls import reverse
 
 from arena.agents import calling, grounding, prompts, provider_store, stress_tests
 from arena.agents.failures import ProviderFailure
 from arena.agents.models import AgentVersion, Call
 from arena.agents.providers import Message
+from arena.agents.queries import page_of
 from arena.agents.research import Research
 from arena.arguments.access import ReplyPermissions
 from arena.arguments.queries.awaiting import awaiting
@@ -109,8 +107,7 @@ def objection(access: Access, draft: str, provider: str) -> list[HelpNote]:
     research.already_cited()
     research.in_library(key_words(without_mentions(draft)))
     if words := key_words(access.terms.question):
-        opposes = any(role.ref == spec.RoleRef.OPPONENT for role in access.member.own_roles)
-        research.search(words, contrary=not opposes)
+        research.search(words, contrary=not research.opposes)
     passages = research.passages
     data = {"draft": draft, "passages": {id: one.text for id, one in passages.items()}}
     evidence = grounding.evidence_schema(passages, grounding.MOST_FOR_A_POINT)
@@ -245,5 +242,4 @@ def _words(said: Any) -> str:
 
 
 def _passage(words: str, ref: str, name: str = "") -> HelpPassage:
-    page = f"{reverse('read')}?{urlencode({'ref': ref})}"
-    return HelpPassage(words, name or Identifier.from_ref(ref).label, page)
+    return HelpPassage(words, name or Identifier.from_ref(ref).label, page_of(ref))

@@ -48,7 +48,14 @@ def is_installed(provider: Provider) -> bool:
     return provider.kind == "scripted" or find_spec("pydantic_ai") is not None
 
 
-def takes_temperature(agent: AgentVersion) -> bool:
+def temperature_of(agent: AgentVersion) -> float | None:
+    """The one that is sent."""
+    return (
+        agent.temperature if agent.temperature is not None and _takes_temperature(agent) else None
+    )
+
+
+def _takes_temperature(agent: AgentVersion) -> bool:
     """Claude and the models that always reason refuse one, or ignore it, wherever they are run."""
     name = agent.model.rpartition("/")[2].lower()
     if kind_of(agent.provider) == "anthropic" or name.startswith(("claude", "deepseek-reasoner")):
@@ -117,8 +124,8 @@ async def _asked(
         return said.ModelRequest([part(text)])
 
     chosen = ModelSettings(timeout=settings.AGENT_SECONDS)
-    if agent.temperature is not None and takes_temperature(agent):
-        chosen["temperature"] = agent.temperature
+    if (temperature := temperature_of(agent)) is not None:
+        chosen["temperature"] = temperature
     body = _first_body(agent, provider, schema) if provider.kind == "compatible" else None
     history, total = [message(*one) for one in messages], _TotalTokens()
     async with AsyncExitStack() as stack, asyncio.timeout(settings.AGENT_SECONDS):

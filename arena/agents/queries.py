@@ -1,7 +1,7 @@
 """What a viewer may know of the agents in an arena."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -9,9 +9,11 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from arena.agents.calling import spent
-from arena.agents.models import AgentVersion, Call, ResearchStep, Work, dollars
+from arena.agents.models import AgentVersion, Call, ResearchStep, StressTest, Work, dollars
 from arena.agents.stopping import why_gone
+from arena.base.markdown_export import escaped
 from arena.base.refusals import NotFound, Refusal
+from arena.base.text import listing
 from arena.engine import Access, Arena, Turn, spec
 from arena.evidence.citations import refs_in
 from arena.reading.overview import cited_turns
@@ -53,17 +55,32 @@ def progress(access: Access) -> list[AgentProgress]:
     seated = {seat.holder_id for seat in access.state.seats if seat.is_accepted}
     work = {one.agent_id: one for one in Work.objects.filter(stage=stage)}
     lines, stuck = [], Work.State.STUCK
+    is_halted = StressTest.objects.filter(arena=access.arena, is_stopped=True).exists()
     for agent in versions().filter(account__in=seated).order_by("pk"):
         own, name, has_turn = work.get(agent.pk), str(agent.account), agent.account_id in shown
         if agent.account_id in seen and (gone := why_gone(agent)):
             lines.append(AgentProgress(name, stuck, stuck.label, gone, has_turn, False))
+        elif own and is_halted and own.state != stuck:
+            continue
         elif own and has_turn and own.state != Work.State.IDLE:
             lines.append(AgentProgress(name, own.state, own.get_state_display(), own.problem))
         elif own and own.state == stuck and access.member.clerks:
             # They can mend it, without knowing who has yet to answer.
             unnamed = AgentProgress("An agent", stuck, stuck.label, "", False)
             lines += [unnamed] * (unnamed not in lines)
-    return lines
+    return _merged(lines)
+
+
+def _merged(lines: list[AgentProgress]) -> list[AgentProgress]:
+    """One provider's failure stops all of its agents, and is said once."""
+    alike = defaultdict(list)
+    for line in lines:
+        is_shared = line.state == Work.State.STUCK and line.problem
+        alike[replace(line, agent="") if is_shared else line].append(line.agent)
+    return [
+        replace(line, agent=listing(names), words="have stopped" if names[1:] else line.words)
+        for line, names in alike.items()
+    ]
 
 
 def log(access: Access) -> CallLog:
@@ -126,7 +143,8 @@ class AgentResearch:
 
 
 def spent_in(arena: Arena) -> str:
-    return dollars(spent(Call.objects.filter(arena=arena)))
+    """Without what is reserved for calls under way, most of which comes back."""
+    return dollars(spent(Call.objects.filter(arena=arena, milliseconds__isnull=False)))
 
 
 def research(access: Access) -> list[AgentResearch]:
@@ -147,22 +165,42 @@ def research(access: Access) -> list[AgentResearch]:
         cited[turn.author_id].add(citation.ref)
     for reply in access.arena.comments.exclude(thread={}) if steps else ():
         cited[reply.author_id].update(refs_in(reply.text))
-    return [
-        AgentResearch(
-            work.stage.title(access.procedure),
-            access.procedure.role(access.procedure.phase(work.stage.phase).who[0]).colour,
-            work.stage.closed_at is None,
-            tuple(_shown(step, cited[work.agent.account_id]) for step in own),
+    roles = {seat.holder_id: access.procedure.role(seat.role) for seat in access.state.seats}
+
+    def shown(work: Work, own: list[ResearchStep]) -> AgentResearch:
+        role, title = roles[work.agent.account_id], work.stage.title(access.procedure)
+        if role.key not in access.procedure.phase(work.stage.phase).who:
+            title = f"{role.label}, for a reply"
+        used = cited[work.agent.account_id]
+        found = tuple(_shown(step, used) for step in own)
+        return AgentResearch(title, role.colour, work.stage.closed_at is None, found)
+
+    return [shown(work, own) for work, own in steps.items()]
+
+
+def research_for_a_report(access: Access) -> list[str]:
+    uses = {"cited": "quoted", "unused": "not used", "unread": "nothing to quote"}
+
+    def line(title: str, step: ShownStep) -> str:
+        found = "; ".join(f"{one.name} ({uses[one.use]})" for one in step.sources) or "nothing"
+        return (
+            f"- {escaped(f'{title}: {step.did} “{step.words}” in {step.where}. Found: {found}.')}"
         )
-        for work, own in steps.items()
-    ]
+
+    turns = research(access) if access.terms.providers else []
+    lines = [line(turn.title, step) for turn in turns for step in turn.steps]
+    return ["## What the agents read", "\n".join(lines)] if lines else []
+
+
+def page_of(ref: str) -> str:
+    return f"{reverse('read')}?{urlencode({'ref': ref})}"
 
 
 def _shown(step: ResearchStep, cited: set[str]) -> ShownStep:
     sources = (
         ShownSource(
             one["name"],
-            f"{reverse('read')}?{urlencode({'ref': one['ref']})}",
+            page_of(one["ref"]),
             "cited" if one["ref"] in cited else "unused" if one["passages"] else "unread",
         )
         for one in step.sources

@@ -25,11 +25,11 @@ TASK = (
 )
 
 
-def owed(work: Work, access: Access) -> dict[str, list[str]]:
+def owed(work: Work, policy: ReplyPermissions) -> dict[str, list[str]]:
     """The moves that it could make, by the label of each thing that it has not yet been asked."""
+    access = policy.access
     if access.procedure.replies is None:
         return {}
-    policy = ReplyPermissions(access)
     earlier = Work.objects.filter(stage__arena=access.arena, agent=work.agent_id)
     put = {label for labels in earlier.values_list("put_to_it", flat=True) for label in labels}
     moves = {
@@ -53,7 +53,8 @@ class AgentReplies:
         goes_on: Callable[[], bool],
     ) -> None:
         self.work, self.access, (self.research, shown) = work, access, reading
-        self.moves, self.argument = owed(work, access), ReplyPermissions(access).argument
+        policy = ReplyPermissions(access)
+        self.moves, self.argument = owed(work, policy), policy.argument
         statements = self.argument.statements
         data = {
             "claim": access.terms.question,

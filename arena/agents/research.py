@@ -9,7 +9,7 @@ from django.conf import settings
 
 from arena.agents.models import ResearchStep
 from arena.base.text import one_line, shorten
-from arena.engine import Access, Arena
+from arena.engine import Access, Arena, spec
 from arena.evidence import library, lookups, texts
 from arena.evidence.services import searching
 from arena.evidence.services.calling import ServiceUnavailable
@@ -66,6 +66,10 @@ class Research:
     @property
     def may_go_outside(self) -> bool:
         return settings.LOOKUPS and not is_confidential(self.access)
+
+    @property
+    def opposes(self) -> bool:
+        return any(role.ref == spec.RoleRef.OPPONENT for role in self.access.member.own_roles)
 
     def already_cited(self) -> list[dict[str, Any]]:
         """The arena's own sources, the latest first, so that it can check and answer them."""

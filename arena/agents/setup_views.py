@@ -65,7 +65,7 @@ class ModelTestForm(Form):
     def offer(self, listed: ModelList) -> None:
         if listed.models:
             choices = [(one.id, _with_prices(one)) for one in listed.models]
-            self.fields["model"].label = "Model"
+            self["model"].label = "Model"
             self.fields["model"].widget = forms.Select(choices=choices)
 
     def choice(self) -> ModelChoice:

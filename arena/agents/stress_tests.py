@@ -6,8 +6,8 @@ from datetime import timedelta
 from django.conf import settings
 from django.db import transaction
 
-from arena.agents import actions, provider_store
-from arena.agents.models import AgentVersion, StressTest, Work, dollars
+from arena.agents import provider_store, waking
+from arena.agents.models import AgentVersion, StressTest, dollars
 from arena.base import clock
 from arena.base.digests import random_key
 from arena.base.refusals import Invalid, Refusal
@@ -126,9 +126,7 @@ def set_stopped(*, actor: User, arena: Arena, stopped: bool) -> None:
         ):
             record(access.arena, AgentsStopped() if stopped else AgentsResumed(), by=actor)
         if not stopped and (stage := access.state.stage):
-            actions.wake(access.arena, stage)
-            idle = Work.objects.filter(stage=stage, state=Work.State.IDLE)
-            idle.update(state=Work.State.QUEUED, due_at=clock.now())
+            waking.wake(access.arena, stage, even_passed=True)
 
 
 @transaction.atomic

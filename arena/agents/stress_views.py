@@ -32,10 +32,10 @@ class BoxForm(Form):
     file = forms.FileField(label="Or a draft, as PDF, Word or text", required=False)
 
     def text(self) -> str:
-        if not (file := self.cleaned_data["file"]):
-            return str(self.cleaned_data["claim"])
+        """What is typed beside a file comes first, where a claim is looked for."""
+        typed, file = self.cleaned_data["claim"], self.cleaned_data["file"]
         try:
-            return drafts.text_of(file.read())
+            return "\n\n".join(filter(None, [typed, file and drafts.text_of(file.read())]))
         except Refusal as refusal:
             raise Invalid("file", refusal.message) from None
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from arena.agents import actions, grounding, prompts
+from arena.agents import grounding, prompts, waking
 from arena.agents.conversation import Conversation, needs_of
 from arena.agents.models import Work
 from arena.agents.research import Findings, Research
@@ -20,9 +20,8 @@ def prepared(work: Work, access: Access) -> tuple[Research, list[dict[str, Any]]
     cited = research.already_cited() if phase.citations_field or access.procedure.replies else []
     shown = [{"already cited": cited}] if cited else []
     if grounding.brings_evidence(phase) and not phase.freeze:
-        opposes = any(role.ref == spec.RoleRef.OPPONENT for role in access.member.own_roles)
-        for findings in research.opening(contrary=opposes):
-            actions.note_step(work, findings)
+        for findings in research.opening(contrary=research.opposes):
+            waking.note_step(work, findings)
             shown.append(findings.for_the_model())
     return research, shown
 
@@ -92,7 +91,7 @@ class AgentTurn:
             self.may_look = False
             return "You have already been shown that. Now answer."
         findings = self._findings(kind, asked)
-        actions.note_step(self.work, findings)
+        waking.note_step(self.work, findings)
         self.looked_for.append((kind, asked))
         self.may_look = len(self.looked_for) < MOST_SEARCHES
         then = "Look further, or answer." if self.may_look else "That was your last. Now answer."

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST, require_safe
 
-from arena.agents import actions, provider_store, providers, queries
+from arena.agents import actions, provider_store, providers, queries, waking
 from arena.agents.forms import HostedAgentForm
 from arena.agents.models import Work, dollars
 from arena.base.forms import Form
@@ -26,14 +26,8 @@ from arena.web.views.responses import refusal_as_message
 @login_required
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    agents = [
-        (one, one.temperature is not None and providers.takes_temperature(one))
-        for one in queries.versions()
-    ]
-    context = {
-        "agents": agents,
-        "cap": dollars(settings.AGENT_ARENA_CAP),
-    }
+    agents = [(one, providers.temperature_of(one) is not None) for one in queries.versions()]
+    context = {"agents": agents, "cap": dollars(settings.AGENT_ARENA_CAP)}
     return render(request, "agents/list.html", context)
 
 
@@ -74,7 +68,7 @@ def calls(request: HttpRequest, arena: int) -> HttpResponse:
 def try_again(request: HttpRequest, arena: int) -> HttpResponse:
     found = open_arena(request.user, arena).arena
     with refusal_as_message(request):
-        actions.try_again(actor=member(request.user), arena=found)
+        waking.try_again(actor=member(request.user), arena=found)
     return redirect(found)
 
 

@@ -9,13 +9,14 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 
-from arena.agents import actions, replying, stopping
+from arena.agents import replying, stopping, waking
 from arena.agents.calling import OverSpendingCap
 from arena.agents.conversation import MOST_REPAIRS, NoValidAnswer
 from arena.agents.models import AgentVersion, StressTest, Work
 from arena.agents.providers import ModelRefused, ProviderFailure
 from arena.agents.replying import AgentReplies
 from arena.agents.turns import AgentTurn, prepared
+from arena.arguments.access import ReplyPermissions
 from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.engine import Access, Arena, Seat, Turn, chairing, lock, seating
@@ -110,7 +111,7 @@ def _do(work: Work) -> None:
         return
     owes = False
     if not gone and (access := _with_a_turn(work) or _with_replies(work)):
-        actions.announce(work, access.arena)
+        waking.announce(work, access.arena)
         reading = prepared(work, access)
         if access := _with_replies(work):
             AgentReplies(work, access, reading, renewed(_seated)).run()
@@ -154,7 +155,7 @@ def _with_replies(work: Work) -> Access | None:
     if access is None or access.state.stage != work.stage:
         return None
     is_due = work.is_addressed or _with_a_turn(work)
-    return access if is_due and replying.owed(work, access) else None
+    return access if is_due and replying.owed(work, ReplyPermissions(access)) else None
 
 
 def _with_a_turn(work: Work) -> Access | None:
@@ -187,7 +188,7 @@ def _fail(
         problem="" if quietly and wait else problem[:300],
     )
     if not (quietly and wait):
-        actions.announce(work, arena, problem[:300])
+        waking.announce(work, arena, problem[:300])
     if not wait and arena.stages.filter(pk=work.stage_id, closed_at=None).exists():
         stopping.tell_officers(arena)
     return not wait

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from arena.agents import actions
+from arena.agents.calling import read_data
 from arena.agents.failures import ProviderFailure
 from arena.agents.models import AgentVersion
 from arena.agents.providers import Message, ModelReply
@@ -19,6 +20,8 @@ LINES = {
 }
 # It has read nothing, so it claims nothing about a source.
 NEUTRAL = ("conclude", "context", "other", "assumption")
+# The titles of the demo's papers have the first two words, and their texts the others.
+SOUGHT = "model-written illustration trial difference"
 
 
 def after() -> None:
@@ -38,32 +41,40 @@ def after() -> None:
 def reply(
     agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]
 ) -> ModelReply:
-    """It searches the library once, and quotes the first passage that it was shown, as context."""
+    """It searches once, for the demo's own papers, and quotes a passage of one as context."""
     offered = {key: shape for one in schema["anyOf"] for key, shape in one["properties"].items()}
     if "claims" in offered:
         raise ProviderFailure("in the demo, a script stands in for it", passing=False)
     words = f"{SCRIPTED} {LINES.get(agent.persona, '')}".strip()
     said: dict[str, Any] = {"sign": True}
     if "search" in offered and len(messages) == 2:
-        said = {"search": {"words": "", "contrary": False}}
+        said = {"search": {"words": SOUGHT, "contrary": False}}
     elif "sign" not in offered:
         kind = next(iter(offered))
-        said = {kind: _filled(offered[kind], words)}
+        said = {kind: _filled(offered[kind], words, (*NEUTRAL, *_passage(agent, messages)))}
     return ModelReply(json.dumps(said), agent.model, 0, 0)
 
 
-def _filled(schema: Mapping[str, Any], words: str) -> Any:
+def _passage(agent: AgentVersion, messages: Sequence[Message]) -> list[str]:
+    """The Skeptic takes another source than the rest, since the demo's Senate asks for two."""
+    has_searched = messages[2:] and SOUGHT in messages[2][1]
+    found = read_data(messages[3][1]).get("sources", []) if has_searched else []
+    firsts = [next(iter(one["passages"])) for one in found if one["passages"]]
+    return firsts[-1:] if agent.persona == "skeptic" else firsts[:1]
+
+
+def _filled(schema: Mapping[str, Any], words: str, liked: Sequence[str]) -> Any:
     if "anyOf" in schema:
-        return _filled(schema["anyOf"][0], words)
+        return _filled(schema["anyOf"][0], words, liked)
     if "enum" in schema:
-        return next((one for one in NEUTRAL if one in schema["enum"]), schema["enum"][0])
+        return next((one for one in liked if one in schema["enum"]), schema["enum"][0])
     match schema.get("type"):
         case "object":
             parts = ((name, schema["properties"][name]) for name in schema.get("required", []))
-            return {name: _filled(part, words) for name, part in parts}
+            return {name: _filled(part, words, liked) for name, part in parts}
         case "array":
             one = schema["items"]
-            return [_filled(one, words)] if one else []
+            return [_filled(one, words, liked)] if one else []
         case "integer":
             return (schema.get("minimum", 0) + schema.get("maximum", 0)) // 2
         case "number":

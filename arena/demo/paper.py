@@ -1,16 +1,17 @@
-"""A paper that comes with the demo, so that reading and quoting can be tried with no network.
+"""Two papers that come with the demo, so that reading and quoting can be tried with no network.
 
-It is arithmetic on one published figure, and says that a model wrote it.
+Each is only arithmetic, and says that a model wrote it.
 """
 
 from fractions import Fraction
+from statistics import NormalDist
 
 from arena.demo.accounts import BY_KEY
 from arena.engine import Arena
 from arena.evidence import library
 from arena.evidence.models import OpenText, TextAsk
 from arena.evidence.papers import jats
-from arena.evidence.works import work
+from arena.evidence.works import Publication, work
 
 WORK = work(
     title="How much unblinding would explain half a point? A model-written illustration",
@@ -51,13 +52,47 @@ Asking families to guess their arm would measure the share that we have had to a
 </body></article>"""
 
 
+ON_POWER = work(
+    title="How often does a small trial miss a real effect? A model-written illustration",
+    authors=["Crux demo"],
+    date=2025,
+)
+
+
+def _power(per_arm: int) -> str:
+    """Of a two-sided test at 5%, for a difference of 0.3 standard deviations."""
+    normal, shift = NormalDist(), 0.3 * (per_arm / 2) ** 0.5
+    needed = normal.inv_cdf(0.975)
+    return f"{normal.cdf(shift - needed) + normal.cdf(-shift - needed):.0%}"
+
+
+POWER_JATS = f"""<article><front><article-meta>
+<title-group><article-title>{ON_POWER.title}</article-title></title-group>
+<abstract><p>A trial that finds nothing is often read as evidence of no effect. We work out how
+often a trial would detect a true difference of 0.3 standard deviations. With 50 people in each arm
+it is {_power(50)} of the time, and with 200 it is {_power(200)}.</p></abstract>
+</article-meta></front><body>
+<sec><title>Methods</title><p>We suppose two equal arms, an outcome that is normally distributed
+with a known spread, and a two-sided test at the 5% level. No data on people were used.</p></sec>
+<sec><title>Results</title><p>The chance of a significant result is {_power(20)} with 20 people in
+each arm, {_power(50)} with 50, {_power(100)} with 100 and {_power(200)} with 200.</p></sec>
+<sec><title>Discussion</title><p>A null result from a small trial says little against a claim of a
+modest effect. Its confidence interval shows which effects it has ruled out.</p></sec>
+</body></article>"""
+
+
 def install() -> None:
-    library.enter([WORK], BY_KEY["expert"].user())
-    paper = jats.read(JATS)
+    _install(WORK, JATS)
+    _install(ON_POWER, POWER_JATS)
+
+
+def _install(listed: Publication, source: str) -> None:
+    library.enter([listed], BY_KEY["expert"].user())
+    paper = jats.read(source)
     text = OpenText.objects.create(digest=paper.digest, paper=paper.as_json(), credit=CREDIT)
     for key in ("theorist", "skeptic", "expert"):
         TextAsk.objects.create(
-            ref=WORK.title_ref, person=BY_KEY[key].user(), text=text, licence="CC0"
+            ref=listed.title_ref, person=BY_KEY[key].user(), text=text, licence="CC0"
         )
 
 

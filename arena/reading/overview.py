@@ -110,8 +110,9 @@ def heading(access: Access) -> Heading:
         audience=terms.audience_label,
         stakes=at_stake(arena),
         high_stakes=terms.is_high_stakes,
-        notice=arena.notice,
-        disclosure=terms.disclosure,
+        # Where it is labelled as having agents, one note says both.
+        notice=f"{arena.notice} {terms.what_is_sent}".rstrip() if arena.agents else arena.notice,
+        disclosure="" if arena.agents else terms.disclosure,
         items=items_label(access) if access.procedure.is_itemised else "",
         has_draw=access.procedure.draw is not None,
     )

@@ -65,6 +65,7 @@ def as_markdown(access: Access) -> str:
         f"# {escaped(arena.question)}",
         escaped(f"{arena.procedure.label}. {arena.notice}"),
     ]
+    blocks += [f"**{escaped(after.decision)}** ({after.state})"] if after and after.decision else []
     blocks += [block for section in REPORT_SECTIONS for block in section(access)]
     blocks += [f"## Rules, version {arena.version}"]
     rules = [(label, text) for label, text in described(access.terms).items() if text]

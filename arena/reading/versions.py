@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from arena.process.access import Access
-from arena.process.models import Seat
-from arena.spec import AUDIENCE, Terms
+from arena.spec import Terms
 from arena.spec.comparing import Difference, differences
 
 
@@ -27,10 +26,7 @@ def history(access: Access) -> list[VersionLine]:
     versions = list(arena.versions.select_related("author"))
     terms = {version.number: version.terms for version in versions}
     held = {arena.version, *(version.amends for version in versions)}
-    seated = [
-        s for s in access.state.seats if s.state == Seat.State.ACCEPTED and s.role != AUDIENCE
-    ]
-    awaited = sum(seat.accepted_version != arena.pending_version for seat in seated)
+    awaited = sum(seat.must_accept(arena.pending_version) for seat in access.state.seats)
     states = {
         **dict.fromkeys(held, "replaced"),
         arena.version: "in force",

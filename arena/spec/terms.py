@@ -219,11 +219,22 @@ class Terms(Strict):
     def disclosure(self) -> str:
         if not self.providers:
             return ""
-        if any(rule.is_awaited for rule in self.procedure.results.values()):
+        opening = "AI judges score this." if self._has_ai_judges else "AI agents may sit here."
+        return f"{opening} {self.what_is_sent}"
+
+    @property
+    def what_is_sent(self) -> str:
+        if not self.providers:
+            return ""
+        if self._has_ai_judges:
             sent = "The task, each entry and whatever a seated agent can read are sent to"
-            return f"AI judges score this. {sent} {listing(self.providers)}."
-        sent = f"Whatever one can read is sent to {listing(self.providers, 'or')}"
-        return f"AI agents may sit here. {sent}, and the words of its searches may go to PubMed."
+            return f"{sent} {listing(self.providers)}."
+        sent = f"Whatever an agent can read is sent to {listing(self.providers, 'or')}"
+        return f"{sent}, and the words of its searches may go to PubMed."
+
+    @property
+    def _has_ai_judges(self) -> bool:
+        return any(rule.is_awaited for rule in self.procedure.results.values())
 
     @property
     def allows_private_help(self) -> bool:

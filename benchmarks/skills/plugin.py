@@ -1,6 +1,8 @@
 """Where skills plug in, and what follows when something happens in a benchmark or a review."""
 
+from arena.agents.actions import ON_AGENTS_CHANGED
 from arena.agents.conversation import MORE_INSTRUCTIONS
+from arena.base.after_migrate import AFTER_MIGRATE
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.browse.queries.search import SEARCH_SECTIONS
 from arena.engine import Arena, facts, hooks, reactions
@@ -27,7 +29,8 @@ SEARCH_SECTIONS.add(skills.find)
 PERSONAL_DATA.add(personal_data.held)
 VERIFY_CHECKS.add(audit.findings)
 MORE_INSTRUCTIONS.add(loading.load)
-PERIODIC_JOBS.add(PeriodicJob(loading.install, every_seconds=300))
+AFTER_MIGRATE.add(loading.install)
+ON_AGENTS_CHANGED.add(loading.follow_agents)
 PERIODIC_JOBS.add(PeriodicJob(dispatch.start_the_next, every_seconds=600))
 PERIODIC_JOBS.add(PeriodicJob(worker.dispatch_due_benchmarks, slow=True))
 PERIODIC_JOBS.add(PeriodicJob(worker.run_credit_cycles, every_seconds=30))

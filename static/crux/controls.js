@@ -106,3 +106,15 @@ document.addEventListener("click", ({ target }) => {
   for (const button of target.closest(".suggested").querySelectorAll("button")) button.textContent = button === target ? "Linked" : "Link it";
   announce(`It will be linked to: ${target.dataset.words}`);
 });
+
+// A file that is dropped anywhere on such a form is chosen, where the browser would open it instead.
+for (const kind of ["dragover", "drop"]) {
+  document.addEventListener(kind, (event) => {
+    const input = event.target.closest?.("[data-takes-drop]")?.querySelector("[type=file]");
+    if (!input || !event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    if (kind === "dragover") return;
+    input.files = event.dataTransfer.files;
+    announce(`${input.files[0].name} is chosen.`);
+  });
+}

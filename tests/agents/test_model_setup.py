@@ -3,8 +3,9 @@
 import pytest
 
 from arena.agents import model_setup, playing, provider_store, stress_tests
-from arena.agents.models import AgentVersion, StoredProvider
+from arena.agents.models import AgentVersion, Call, StoredProvider
 from arena.base.model_providers import Provider
+from benchmarks.judges.actions import panel
 from tests.agents.cast import work
 from tests.cast import refused, words
 from tests.providers import Providers
@@ -53,7 +54,9 @@ def test_a_failed_test_says_why_without_the_key_and_makes_nothing(site, people, 
 
     pages = [words(client.post(address, MODEL | {"test": ""})) for _ in range(2)]
     unpriced = client.post(address, {"model": "model-2031", "max_tokens": 4000, "test": ""})
-    assert "error 401" in pages[0] and "No, …" in pages[0] and "not with the JSON" in pages[1]
+    assert (
+        "error 401" in pages[0] and "It said: No, …" in pages[0] and "not with the JSON" in pages[1]
+    )
     assert "Give both prices" in words(unpriced) and not AgentVersion.objects.exists()
     assert "key-of" not in str(pages) + caplog.text
 
@@ -133,3 +136,39 @@ def test_a_terminal_takes_the_only_model_or_names_some(providers):
     providers.models = ["a-1", "b-2"]
     with refused("no-model", "local has a-1 and b-2"):
         playing._only_model("local")
+
+
+def test_a_server_of_ones_own_can_run_a_model_tagged_latest_which_cannot_judge(site, people):
+    site.models, site.replies = ["llama3.2:latest", "gpt-latest"], [READY]
+    about = {"actor": people.administrator, "name": connect(people, site.urls["local"])}
+
+    listed = model_setup.models(**about)
+    made = model_setup.test_and_use(given=model_setup.ModelChoice(model="llama3.2:latest"), **about)
+
+    assert ([one.id for one in listed.models], listed.aliases) == ([made[0].model], ("gpt-latest",))
+    with refused("invalid", "cannot judge"):
+        panel.appoint(
+            actor=people.administrator, agents={next(iter(panel.PLACES)): made[0].account_id}
+        )
+
+
+def test_a_test_counts_toward_the_daily_cap_even_if_it_fails(site, people, settings):
+    about = {"actor": people.administrator, "name": connect(people, site.urls["local"])}
+    given = model_setup.ModelChoice(model="m", input_price=3, output_price=15, max_tokens=100)
+    site.replies, settings.AGENT_DAILY_CAP = ["Hello.", READY], 5000
+
+    with refused("invalid", "not with the JSON"):
+        model_setup.test_and_use(given=given, **about)
+    with refused("over-cap", "daily cap"):
+        model_setup.test_and_use(given=given, **about)
+
+    assert (len(site.asked), Call.objects.get().cost) == (1, 4500)
+
+
+def test_only_operations_that_honour_an_idempotency_key_offer_one(client, db):
+    described = client.get("/api/v1/openapi.json").json()["paths"].values()
+    writes = (about for path in described for method, about in path.items() if method != "get")
+
+    keyless = {one["operationId"] for one in writes if "Idempotency-Key" not in str(one)}
+
+    assert keyless == {"help.ask", "providers.connect", "providers.test", "stress_tests.claims"}

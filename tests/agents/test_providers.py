@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.db import IntegrityError, transaction
 
-from arena.agents import actions
+from arena.agents import waking
 from arena.agents.models import AgentVersion, Call, Work
 from arena.config import environment
 from tests.agents.cast import ARGUMENT, agent, configuration, skeptics_turn, work
@@ -58,7 +58,7 @@ def test_failures_are_shown_as_such_and_tried_again(
 
     settings.AGENT_SECONDS = usual
     with refused("not-presiding"):
-        debate.do(actions.try_again, people.spectator)
+        debate.do(waking.try_again, people.spectator)
     signed_in(people.chair).post(debate.url("calls/again/"))
     work()
     assert debate.phase == "expert"
@@ -68,7 +68,11 @@ def test_a_refused_key_is_not_tried_again(people, clock, providers):
     skeptics_turn(people)
     providers.replies = [401]
     work()
-    assert Work.objects.filter(state="stuck").get().problem.endswith("it answered with error 401.")
+    assert (
+        Work.objects.filter(state="stuck")
+        .get()
+        .problem.endswith("it did not accept the key, with error 401.")
+    )
 
 
 def test_a_version_never_changes_and_the_next_is_the_same_voice(people, providers):

@@ -4,7 +4,8 @@ import pytest
 
 from arena.agents import actions, model_setup
 from arena.engine import chairing, seating
-from arena.setup.actions import seats
+from arena.setup.actions import proposing, seats
+from arena.spec.tailoring import Changes
 from tests.agents.cast import ARGUMENT, agent, work
 from tests.cast import Debate, refused, words
 
@@ -104,3 +105,27 @@ def test_removing_a_provider_stops_its_agents_and_connecting_it_starts_them(
     model_setup.connect(actor=people.administrator, given=lab)
     work()
     assert debate.phase == "expert"
+
+
+@pytest.mark.parametrize("is_retired_first", [True, False])
+def test_an_amendment_does_not_wait_for_a_retired_agent(people, clock, providers, is_retired_first):
+    debate = argued_by_its_chair(people).play_to("theorist")
+    if is_retired_first:
+        retire(people, debate)
+    changes = Changes(question="Plaque removal slows decline by a fifth")
+    debate.do(proposing.amend, people.chair, changes=changes, reason="Sharper.", version=1)
+    for person in (people.expert, people.synthesizer):
+        debate.do(proposing.accept_amendment, person, version=2)
+    assert debate.arena.version == 1 + is_retired_first
+
+    retire(people, debate)
+
+    assert (debate.arena.version, debate.arena.pending_version) == (2, None)
+
+
+def test_the_proposer_is_told_of_one_that_is_retired_before_the_debate_opens(
+    people, clock, providers
+):
+    retire(people, argued_by_its_chair(people))
+
+    assert len(told(people.chair)) == 1

@@ -9,12 +9,13 @@ import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from arena.agents import stress_tests
+from arena.agents import providers as asking
+from arena.agents import queries, stress_tests
 from arena.agents.models import Call
 from arena.arguments import actions as replying
 from arena.arguments.actions import ReplyTarget
 from arena.briefs.queries import brief_of
-from arena.engine import Arena
+from arena.engine import Access, Arena
 from arena.knowledge.actions import hypotheses
 from arena.knowledge.models import Inquiry
 from arena.records.database import findings
@@ -66,8 +67,12 @@ def test_from_the_box_to_an_outcome_with_points_replies_and_a_crux(model, people
 
     debate, page = Running.found(people, int(address.split("/")[2])), words(client.get(address))
     assert (debate.arena.question, debate.outcome.decision[:10]) == (sharper, "35% likely")
-    assert "Among AI agents. No person argued or judged it." in page
+    assert "Among AI agents. Models take every turn, and judge it." in page
     assert "The crux" in page and "Skeptic rebuts" in page and "Carry on with colleagues" in page
+    assert page.count("is sent to openai") == 1 and "AI agents may sit here" not in page
+    assert "4 answered both polls. The median went from 40 to 40" in page
+    report = client.get(f"{address}export.md").text
+    assert report.index("35% likely") < report.index("## The crux") and "(quoted)" in report
     assert "(unsupported)" not in page and findings(debate.arena) == []
     assert signed_in(people.outsider).get(address).status_code == 404
     for labelled in ("/arenas/", f"{address}report/", f"{address}export.md"):
@@ -125,6 +130,10 @@ def test_the_person_stops_it_answers_a_point_takes_a_seat_and_lets_it_go_on(mode
 
     api.post(steering, {"stopped": False})
     work()
+    assert [one.title for one in queries.research(Access(people.chair, debate.arena))] == [
+        "Theorist",
+        "Theorist, for a reply",
+    ]
     assert "No zzgap." in told(model) and debate.arena.comments.last().kind == "concede"
     Api(people.outsider).post(steering, {"stopped": True}, expect=404)
 
@@ -150,6 +159,47 @@ def test_whoever_argued_a_side_cannot_adopt_it(model, people):
 
     with refused("own-case"):
         debate.do(hypotheses.adopt, people.chair, reason="I agree with myself.")
+
+
+def test_one_failure_that_stops_them_all_is_said_once(model, people, signed_in):
+    debate, model.otherwise = started(people), lambda *_: 401
+    work()
+
+    page = words(signed_in(people.chair).get(debate.url()))
+
+    assert "(AI) and Test synthesizer v1 (AI) have stopped." in page
+    assert page.count("did not accept the key") == 1
+
+
+def test_the_cost_so_far_leaves_out_what_is_only_reserved(model, people):
+    debate, under_way = started(people), stress_tests.personas().by_role["expert"]
+    for cost, took in ((90_000, 5), (2_000_000, None)):
+        Call.objects.create(
+            agent=under_way, arena=debate.arena, input=[], cost=cost, milliseconds=took
+        )
+
+    assert queries.spent_in(debate.arena) == "$0.09"
+
+
+def test_a_draft_is_not_stored_even_while_the_model_reads_it(model, people, monkeypatch):
+    ask, stored = asking.ask, []
+
+    def watched(*asked):
+        stored.extend(Call.objects.values_list("input", flat=True))
+        return ask(*asked)
+
+    monkeypatch.setattr(asking, "ask", watched)
+    Api(people.chair).post("stress-tests/claims", {"text": ABSTRACT})
+
+    assert stored == [[]]
+
+
+def test_a_claim_that_is_typed_beside_a_file_is_not_lost(people, signed_in):
+    given = {"claim": "Tea prevents colds", "file": SimpleUploadedFile("a", ABSTRACT.encode())}
+
+    assert "Tea prevents colds as you" in words(
+        signed_in(people.chair).post("/stress-test/", given)
+    )
 
 
 def as_word(text):
@@ -235,7 +285,9 @@ def test_a_terminal_gets_progress_the_report_and_a_record_that_verifies(terminal
     assert run("debate", CLAIM, "--out", str(out)).returncode == 2
 
     stand_in.otherwise = lambda *_: 401
-    failed = run("debate", CLAIM, "--out", str(tmp_path / "other"))
+    stand_in.replies = [{"claims": [{"written": CLAIM, "sharper": "Zzsharper."}]}]
+    failed = run("debate", CLAIM, "--sharpen", "--out", str(tmp_path / "other"))
+    assert (tmp_path / "other/report.md").read_text().startswith("# Zzsharper.")
     assert (failed.returncode, "has stopped" in failed.stderr) == (1, True)
 
 

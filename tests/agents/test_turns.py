@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from arena.agents import actions, prompts, worker
+from arena.agents import actions, prompts, waking, worker
 from arena.agents import providers as real
 from arena.agents.models import Call, Work
 from arena.process.actions import chairing, remedies
@@ -102,7 +102,7 @@ def test_no_call_is_made_that_could_pass_a_cap(people, clock, providers, setting
     work()
 
     assert providers.asked == []
-    assert "cap of $0.0200." in words(signed_in(people.chair).get(debate.url()))
+    assert "cap of $0.02." in words(signed_in(people.chair).get(debate.url()))
 
 
 def test_what_has_been_spent_counts_against_the_cap(people, clock, providers, settings):
@@ -110,7 +110,7 @@ def test_what_has_been_spent_counts_against_the_cap(people, clock, providers, se
     providers.replies = ["No.", 401, ARGUMENT]
     work()
     Call.objects.filter(failure="").update(cost=settings.AGENT_ARENA_CAP - 10_000)
-    debate.do(actions.try_again, people.chair)
+    debate.do(waking.try_again, people.chair)
     work()
     assert (len(providers.asked), Work.objects.filter(state="stuck").count()) == (2, 1)
 
@@ -132,7 +132,9 @@ def test_people_are_told_of_a_provider_before_they_accept(people, clock, provide
     invited, seat = signed_in(people.theorist), debate.seat("theorist").key
 
     for page in ("", f"seats/take/?seat={seat}"):
-        assert "Whatever one can read is sent to openai" in words(invited.get(debate.url(page)))
+        assert "Whatever an agent can read is sent to openai" in words(
+            invited.get(debate.url(page))
+        )
 
 
 def test_seating_an_agent_later_takes_everyones_acceptance(debate, people, providers):

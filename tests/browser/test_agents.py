@@ -7,7 +7,7 @@ from tests.browser.steps import become, press
 pytestmark = pytest.mark.slow
 
 # The demo's library has one paper that can be read, and it is about this.
-CLAIM = "Unblinding would explain half a point"
+CLAIM = "A nap improves recall"
 
 
 def test_a_scientist_alone_watches_four_agents_test_a_claim(demo, visit):
@@ -20,14 +20,14 @@ def test_a_scientist_alone_watches_four_agents_test_a_claim(demo, visit):
 
     press(page, "Start the debate")
 
-    expect(page.get_by_text("Among AI agents. No person argued or judged it.")).to_be_visible()
+    expect(
+        page.get_by_text("Among AI agents. Models take every turn, and judge it.")
+    ).to_be_visible()
     expect(page.locator("#research")).to_contain_text("null and contrary results")
     expect(page.locator("#outcome")).to_contain_text("50%", timeout=60_000)
     expect(page.locator("#transcript")).to_contain_text("This is scripted: no model wrote it")
     assert list(barriers(page)) == []
     expect(page.locator("#research").get_by_text("quoted", exact=True).last).to_be_visible()
-    # The demo's Senate asks for two sources, so there is no finding to adopt.
-    expect(page.locator("main")).to_contain_text("Sources cited: it has 1, and needs 2")
-    expect(page.get_by_role("link", name="Adopt it")).to_have_count(0)
+    expect(page.get_by_role("link", name="Adopt it")).to_be_visible()
     page.get_by_role("link", name="The agents’ calls").click()
     expect(page.get_by_text("The provider says that it ran script-1").first).to_be_visible()

@@ -94,7 +94,8 @@ def check_the_senate_has_an_open_vote_a_decided_hearing_and_an_appeal():
 
 def check_a_debate_is_rated_and_a_skill_is_before_its_jury(debates, client):
     assert "From 3 assessors who took no part" in words(client.get(debates[0].get_absolute_url()))
-    assert [one.standing for one in Skill.objects.all()] == ["0.688", "unrated", "unrated"]
+    own = Skill.objects.filter(is_shipped=False)
+    assert [one.standing for one in own] == ["0.688", "unrated", "unrated"]
     assert "Your turn: Bands" in [duty.what for duty in waiting_on(BY_KEY["juror_1"].user())]
 
 

@@ -410,7 +410,7 @@ class Site:
             "judge": lambda: Judge.objects.first().pk,
             "incident": lambda: Incident.objects.get().pk,
             "step": lambda: "dismiss",
-            "skill": lambda: Skill.objects.first().pk,
+            "skill": lambda: Skill.objects.filter(is_shipped=False).first().pk,
             "gold": lambda: GoldSet.objects.get().pk,
             "task": lambda: GoldSet.objects.get().tasks.first().pk,
         }

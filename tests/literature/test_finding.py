@@ -261,6 +261,24 @@ def test_a_point_offers_a_search_against_it(debate, people, clock, literature, s
     ) == ("antibodies plaque clinical decline")
 
 
+@pytest.mark.parametrize(
+    ("claim", "sought"),
+    [
+        (
+            "In healthy adults, a 60-minute nap improves recall of word pairs",
+            "nap recall word pairs",
+        ),
+        (
+            "Daily vitamin supplements of 2000 IU reduce the incidence of invasive cancer "
+            "in adults compared with placebo",
+            "vitamin supplements invasive cancer",
+        ),
+    ],
+)
+def test_a_sharp_claim_is_sought_by_its_cause_and_effect(claim, sought):
+    assert key_words(claim) == sought
+
+
 def test_one_click_puts_a_result_in_the_draft_with_its_design_and_name(
     debate, people, clock, signed_in
 ):

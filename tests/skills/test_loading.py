@@ -5,6 +5,7 @@ import json
 import pytest
 from django.urls import reverse
 
+from arena.agents import actions as agents
 from arena.arguments import actions as replying
 from arena.arguments.actions import ReplyTarget
 from arena.base import periodic_jobs
@@ -14,7 +15,7 @@ from benchmarks.skills.models import Benchmark, Load, Skill
 from benchmarks.skills.queries import usage
 from benchmarks.skills.reading import manifests
 from governance.actions import appeals
-from tests.agents.cast import ARGUMENT, scripted, skeptics_turn, work
+from tests.agents.cast import ARGUMENT, agent, scripted, skeptics_turn, work
 from tests.cast import Debate, Trial, refused
 from tests.governance.senate import Senate, hear
 from tests.skills.cast import rows, tasks
@@ -47,6 +48,17 @@ def test_an_agent_loads_those_of_crux_that_fit_its_turn(people, clock, providers
     assert system.count("You are the Skeptic") == 1 and "registered reports" in system
     loading.install()
     assert [one.version for one in Skill.objects.all()] == [1] * 10
+
+
+def test_the_first_agent_brings_the_shipped_skills_and_they_outlive_it(people, providers):
+    loading.install()
+    assert not Skill.objects.exists()
+    first, second = agent(people), agent(people, name="Test Other")
+    assert set(Skill.objects.values_list("runner", flat=True)) == {first.account_id}
+
+    agents.retire(actor=people.administrator, agent=first.account_id)
+
+    assert list(Skill.objects.values_list("runner", flat=True)) == [second.account_id] * 10
 
 
 def test_a_members_skill_is_loaded_only_as_admitted_and_credit_breaks_ties(

@@ -67,6 +67,8 @@ def beliefs_named(arena: Arena) -> dict[str, Any]:
     shifts = (rule for rule in arena.procedure.results.values() if isinstance(rule, Shift))
     phases = {place.split(".")[0] for rule in shifts for place in rule.inputs()}
     polled = list(arena.contributions.filter(stage__phase__in=phases).select_related("author"))
+    if all(answer.author.provider for answer in polled):  # The site's agents need no shielding.
+        return {}
     seated = {arena.counts_as(a.author) for a in (*named, *polled) if a.role != AUDIENCE}
     return {"left_out": sorted({a.voice for a in polled if arena.counts_as(a.author) in seated})}
 

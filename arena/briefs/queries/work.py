@@ -47,15 +47,7 @@ def work_on(
 def _line(arena: Arena, outcome: Outcome | None, statement: str, may_unlink: bool) -> WorkLine:
     outcome = outcome if arena.status == Arena.Status.DECIDED else None
     state = outcome.headline if outcome else arena.get_status_display()
-    with_agents: dict[str, str] = {
-        Arena.Agents.ALL: " among AI agents",
-        Arena.Agents.SOME: " with AI agents",
-    }
-    kind, address = (
-        arena.procedure.words.arena + with_agents.get(arena.agents, ""),
-        arena.get_absolute_url(),
-    )
     is_the_claim = arena.question == statement
     title = f"On this claim, from {arena.proposed_at:%b %Y}" if is_the_claim else arena.question
-    work = RelatedWork(kind, title, address, state, arena.pk)
+    work = RelatedWork(arena.kind, title, arena.get_absolute_url(), state, arena.pk)
     return WorkLine(work, bool(outcome and outcome.state == Outcome.State.PROVISIONAL), may_unlink)

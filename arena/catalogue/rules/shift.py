@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from arena.base.text import count
 from arena.methods.averages import median, trimmed
 from arena.spec.fields.base import UNABLE
 from arena.spec.fields.numbers import Scale
@@ -38,7 +37,9 @@ class ShiftFigures(Figures):
 
     @property
     def working(self) -> list[str]:
-        answered = f"{count(self.both, 'person', 'people')} answered both polls."
+        answered = f"{self.both or 'Nobody'} answered both polls."
+        if not self.both:
+            return [answered]
         if not self.pairs:
             return [f"{answered} With fewer than {SMALLEST_GROUP}, a chart would expose them."]
         before, after = (max(poll) - min(poll) for poll in zip(*self.pairs, strict=True))

@@ -28,6 +28,20 @@ MOST_FROM_LIBRARY = 20
 # From each end of a point.
 KEY_WORDS = 2
 ADVERB = re.compile(r"(?:al|ing|ent|ant|ed|ous|ive|ct|ab|ib|ng|ar|te|ge)ly$")
+# What a sharply worded claim has besides its cause and its effect.
+SETTING = re.compile(r"^\s*(?:in|among|for|compared (?:with|to)|relative to) [^,]{1,200},", re.I)
+AMOUNT = re.compile(
+    r"(?<![\w-])\d[\d.,]{0,9}[- ]?(?:minute|hour|day|week|month|year|mg|g|IU)s?\b|\bdaily\b",
+    re.I,
+)
+DETAIL = re.compile(
+    r"\s(?:in|among|compared|than|versus|relative|by|at|after|within|over|for)\s", re.I
+)
+MEASURES = ("risk", "rate", "rates", "incidence", "odds", "likelihood", "level", "levels")
+DIRECTION = re.compile(
+    r"\s(?:causes?|increases?|decreases?|reduces?|improves?|prevents?|lowers?|raises?|slows?|"
+    r"impairs?|worsens?|predicts?)\s",
+)
 # In reciprocal rank fusion, how little a high place in one list counts against being in several.
 DAMPING = 10
 # A search for what tells against a point must not ask for the point's own direction.
@@ -147,11 +161,22 @@ def merged(lists: Sequence[Sequence[FoundWork]], also: Sequence[FoundWork] = ())
 
 def key_words(point: str) -> str:
     """The services want all of the words, so a sentence would find nothing."""
-    words = [w for w in LiteratureQuery(point).terms if len(w) > 1 and any(map(str.isalpha, w))]
-    plain = (w for w in words if not UNTELLING.issuperset(words_in(w)) and not ADVERB.search(w))
-    telling = list(dict.fromkeys(plain))
+    opening, *rest = DIRECTION.split(SETTING.sub("", point), maxsplit=1)
+    cause, effect = _telling(opening), _telling("".join(rest))
+    if rest and len(cause + effect) > 2 * KEY_WORDS:  # It also names its people, dose or control.
+        cause = _telling(DETAIL.split(opening)[0]) or cause
+        effect = [w for w in _telling(DETAIL.split(rest[0])[0]) if w not in MEASURES] or effect
+        return " ".join(dict.fromkeys([*cause[-KEY_WORDS:], *effect[:KEY_WORDS]]))
     # A claim begins with its cause, and ends with its effect.
+    telling = cause + effect
     return " ".join(dict.fromkeys([*telling[:KEY_WORDS], *telling[-KEY_WORDS:]]))
+
+
+def _telling(said: str) -> list[str]:
+    terms = LiteratureQuery(AMOUNT.sub("", said)).terms
+    words = (w for w in terms if len(w) > 1 and any(map(str.isalpha, w)))
+    plain = (w for w in words if not UNTELLING.issuperset(words_in(w)) and not ADVERB.search(w))
+    return list(dict.fromkeys(plain))
 
 
 def _status(answer: ServiceAnswer, is_late: bool) -> ServiceStatus:

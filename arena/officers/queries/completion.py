@@ -55,9 +55,7 @@ def owing(access: Access) -> list[Seat]:
     owed = {turn.seat_id for turn in turns if turn.is_open}
 
     def owes(seat: Seat) -> bool:
-        behind = pending and seat.is_accepted and seat.accepted_version != pending
-        asked = seat.pk in owed or (behind and seat.role != AUDIENCE)
-        return bool(asked) or seat.state == Seat.State.INVITED
+        return seat.pk in owed or seat.must_accept(pending) or seat.state == Seat.State.INVITED
 
     held = (seat for seat in state.seats if seat.holder and seat.is_current and owes(seat))
     return [

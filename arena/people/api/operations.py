@@ -125,8 +125,9 @@ class Operations(Router):
     ) -> Callable[[Handler], Handler]:
         """`route` is a method and a path. The handler's docstring describes it.
 
-        One that `calls_out` waits on a model's provider. Keeping its reply would hold the
-        database's write lock meanwhile, and a failure would undo the count of what it cost.
+        One that `calls_out` waits on a model's provider, and takes no idempotency key. Keeping its
+        reply would hold the database's write lock meanwhile, and a failure would undo the count of
+        what it cost.
         """
         method, path = route.split()
         writes = method != "GET"
@@ -148,7 +149,8 @@ class Operations(Router):
                     request, actor(request), lambda: handler(request, **arguments) or Done()
                 )
 
-            extra = {"x-scope": str(scope), **({"parameters": [IDEMPOTENCY_KEY]} if writes else {})}
+            keys = {"parameters": [IDEMPOTENCY_KEY]} if writes and not calls_out else {}
+            extra = {"x-scope": str(scope), **keys}
             return self.api_operation(
                 [method],
                 path,

@@ -37,8 +37,9 @@ def adopt_if_accepted(arena: Arena) -> None:
         drop(arena, refusal.message, by=None)
         return
     material = any(difference.material for difference in differences(arena.terms, terms))
-    seated = arena.seats.filter(state=Seat.State.ACCEPTED).exclude(role=AUDIENCE)
-    if material and seated.exclude(accepted_version=arena.pending_version).exists():
+    behind = arena.seats.exclude(role=AUDIENCE).exclude(accepted_version=arena.pending_version)
+    seats = behind.select_related("holder")
+    if material and any(seat.must_accept(arena.pending_version) for seat in seats):
         return
     before = arena.procedure
     arena.adopt(terms)

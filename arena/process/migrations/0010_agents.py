@@ -16,7 +16,7 @@ class Migration(migrations.Migration):
                 blank=True,
                 choices=[
                     ("some", "With AI agents. Some of its seats are held by models."),
-                    ("all", "Among AI agents. No person argued or judged it."),
+                    ("all", "Among AI agents. Models take every turn, and judge it."),
                 ],
                 max_length=4,
             ),

@@ -83,7 +83,7 @@ class Arena(models.Model):
         """Which of the seats that argue or judge AI agents have held."""
 
         SOME = "some", "With AI agents. Some of its seats are held by models."
-        ALL = "all", "Among AI agents. No person argued or judged it."
+        ALL = "all", "Among AI agents. Models take every turn, and judge it."
 
     # The audiences that leave members at large out.
     PRIVATE = (Audience.INVITED, Audience.LAB)
@@ -206,6 +206,12 @@ class Arena(models.Model):
     def has_own_ballot(self, phase: str) -> bool:
         """Whoever convened it puts the deciding vote on the page, in place of the usual form."""
         return bool(self.parent_url) and self.procedure.outcome_rules[0].roll_in == phase
+
+    @property
+    def kind(self) -> str:
+        """Such as "debate among AI agents"."""
+        company = self.get_agents_display().partition(".")[0]
+        return f"{self.procedure.words.arena} {company[:1].lower()}{company[1:]}".rstrip()
 
     @property
     def notice(self) -> str:

@@ -8,7 +8,7 @@ from arena.base import clock
 from arena.base.digests import random_key
 from arena.people.models import Group, Link, User
 from arena.process.models.arenas import Arena
-from arena.spec import Phase, Procedure
+from arena.spec import AUDIENCE, Phase, Procedure
 
 
 class Seat(models.Model):
@@ -78,6 +78,13 @@ class Seat(models.Model):
     @property
     def is_accepted(self) -> bool:
         return self.state == self.State.ACCEPTED
+
+    def must_accept(self, version: int | None) -> bool:
+        """Whether an amendment waits for it. None waits for an agent that has been retired."""
+        is_behind = version is not None and self.is_accepted and self.accepted_version != version
+        if not is_behind or self.role == AUDIENCE:
+            return False
+        return self.holder is None or self.holder.is_active or not self.holder.is_agent
 
 
 class Stage(models.Model):

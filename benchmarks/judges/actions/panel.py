@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import transaction
 
+from arena.agents.actions import ALIAS
 from arena.agents.models import AgentVersion
 from arena.agents.providers import ProviderFailure
 from arena.base import clock
@@ -49,6 +50,9 @@ def appoint(*, actor: User, agents: Mapping[str, int | None]) -> None:
         agent = account and offered.filter(account=min(account, 2**62)).first()
         if not agent and (account is not None or not is_fallback):
             raise Invalid(key, "Choose one of the site’s agents, which has not been retired.")
+        if agent and ALIAS.search(agent.model):
+            pinned = "Copy it to a fixed name, and make an agent of that."
+            raise Invalid(key, f"{agent.model} can change, so it cannot judge. {pinned}")
         if former:
             _dismiss(former, actor)
         if agent:

@@ -10,7 +10,7 @@ from typing import Any
 from django.core.serializers.json import DjangoJSONEncoder
 
 from arena.agents.models import AgentVersion, Call
-from arena.agents.providers import takes_temperature
+from arena.agents.providers import temperature_of
 from arena.base.refusals import NotFound, or_not_found
 from arena.engine import Access, Contribution
 from arena.methods.averages import trimmed
@@ -154,7 +154,7 @@ class RunPage:
         """Each prompt holds the task, so none is given while that is withheld."""
         words = ("input", "output") if self.dossier.task else ()
         calls = Call.objects.filter(about=self.run.key).select_related("agent")
-        return [{"model": call.agent.model, **_of(call, *CALL, *words)} for call in calls]
+        return [{"model": c.agent.model, **_of(c, *CALL, *words)} for c in calls if c.agent]
 
     def _may_read(self, answer: Contribution) -> bool:
         return self.access.visibility.sees_content(answer) and self.access.visibility.sees_words(
@@ -176,8 +176,7 @@ def _of(row: object, *names: str) -> dict[str, Any]:
 
 
 def _version(agent: AgentVersion) -> dict[str, Any]:
-    unsent = agent.temperature is not None and not takes_temperature(agent)
-    shown = _of(agent, *AGENT) | ({"temperature": None} if unsent else {})
+    shown = _of(agent, *AGENT) | {"temperature": temperature_of(agent)}
     return {"name": agent.name, "number": agent.number, **shown}
 
 

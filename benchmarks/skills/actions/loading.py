@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from arena.agents import actions as agents
+from arena.agents import provider_store
 from arena.agents.models import AgentVersion, Work
 from arena.base.refusals import Refusal
 from arena.engine import Access
@@ -47,8 +49,7 @@ def shipped() -> list[manifests.SkillManifest]:
 @transaction.atomic
 def install() -> None:
     """Once the site has an agent to run them. A member who took one's name first keeps it."""
-    agent = AgentVersion.objects.filter(account__is_active=True).order_by("pk").last()
-    if agent is None:
+    if (agent := _able_agents().last()) is None:
         return
     lock_journal()
     for manifest in shipped():
@@ -57,14 +58,33 @@ def install() -> None:
         except Refusal:  # The Senate has changed the families.
             continue
         new = Skill(name=manifest.name, family=family, public=True, is_shipped=True)
+        new.owner_id, new.runner_id = agent.account.principal, agent.account_id
         skill = Skill.objects.filter(name=manifest.name).first() or new
-        if not skill.is_shipped:
-            continue
-        if not (skill.pk and skill.runner.is_active):
-            skill.owner_id, skill.runner_id = agent.account.principal, agent.account_id
-        skill.admitted = skills.add_version(skill, manifest).number
-        skill.fits = list(manifest.fits)
-        skill.save()
+        if skill.is_shipped:
+            skill.admitted = skills.add_version(skill, manifest).number
+            skill.fits = list(manifest.fits)
+            skill.save()
+    _keep_runners(agent)
+
+
+@transaction.atomic
+def follow_agents() -> None:
+    """The site's first agent brings the shipped skills, and they outlive it."""
+    if not Skill.objects.filter(is_shipped=True).exists():
+        install()
+    elif agent := _able_agents().last():
+        _keep_runners(agent)
+
+
+def _able_agents() -> QuerySet[AgentVersion]:
+    able = AgentVersion.objects.filter(provider__in=list(provider_store.available()))
+    return able.filter(account__is_active=True).order_by("pk")
+
+
+def _keep_runners(agent: AgentVersion) -> None:
+    own = Skill.objects.filter(is_shipped=True)
+    without = own.exclude(runner__in=_able_agents().values("account"))
+    without.update(owner=agent.account.principal, runner=agent.account_id)
 
 
 @transaction.atomic
@@ -85,8 +105,6 @@ def admit(*, actor: User, skill: int, version: int | None) -> None:
 
 def load(work: Work, needs: frozenset[str]) -> list[str]:
     """Those that meet most of its needs. Credit breaks ties, and an unrated one counts as zero."""
-    if not Skill.objects.filter(is_shipped=True).exists():
-        install()
     usable = Skill.objects.filter(state=Skill.State.ACTIVE, admitted__isnull=False)
     fitting = [skill for skill in usable if needs & {*skill.fits}]
     fitting.sort(key=lambda one: (-len(needs & {*one.fits}), -(one.credit or 0), one.name))

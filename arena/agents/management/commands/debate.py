@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Sum
 
-from arena.agents import actions, playing, queries, stress_tests
+from arena.agents import claims, playing, queries, stress_tests, waking
 from arena.agents.models import Call, ResearchStep
 from arena.base.commands import FINDING, CruxCommand, member_at, tidily_stoppable
 from arena.base.refusals import Refusal
@@ -25,6 +25,11 @@ class Command(CruxCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("claim", metavar="CLAIM")
         parser.add_argument("--out", required=True, type=Path, metavar="DIR")
+        parser.add_argument(
+            "--sharpen",
+            action="store_true",
+            help="debate the model's sharper wording of the main claim, which may be an abstract",
+        )
         playing.add_model_arguments(parser)
         parser.add_argument(
             "--as",
@@ -35,12 +40,22 @@ class Command(CruxCommand):
     def handle(self, *args: Any, claim: str, out: Path, email: str | None, **options: Any) -> None:
         if taken := [name for name in NAMES if (out / name).exists()]:
             raise Refusal("exists", f"{out / taken[0]} exists. Choose another folder.")
+        if email and any(options[name] for name in ("provider", "model", "prices")):
+            message = (
+                "With --as, the installation’s own model plays. Leave out the model’s options."
+            )
+            raise Refusal("invalid", message)
         person = member_at(email) if email else playing.scratch_site(options)
         try:
             out.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise Refusal("unwritable", f"Cannot write to {out}: {error.strerror}.") from error
-        arena, cast = stress_tests.start(actor=person, claim=claim), stress_tests.personas()
+        cast = stress_tests.personas()
+        if cast and options["sharpen"]:
+            found = claims.find(person, claim, cast.by_role["expert"])
+            claim = found.claims[0].sharper or found.claims[0].written
+            self.tell(f"{found.problem} The claim: {claim}".lstrip())
+        arena = stress_tests.start(actor=person, claim=claim)
         self.tell(
             f"It costs {cast and cast.cost_in_words}. Ctrl+C stops it, and keeps what was said."
         )
@@ -55,7 +70,7 @@ class Command(CruxCommand):
             sys.exit(FINDING)
 
     def _follow(self) -> None:
-        @reactions.on(actions.Researched)
+        @reactions.on(waking.Researched)
         def looked(arena: Arena, *_: object) -> None:
             step = ResearchStep.objects.filter(work__stage__arena=arena).latest("pk")
             found = count(len(step.sources), "source")
@@ -65,16 +80,17 @@ class Command(CruxCommand):
         def answered(arena: Arena, news: reactions.Contributed, _: object) -> None:
             turn = news.contribution
             phase, role = arena.procedure.phase(turn.stage.phase), arena.procedure.role(turn.role)
-            self.tell(f"{role.label} has answered: {phase.label}")
+            deed = "has spoken" if phase.label == role.label else f"has answered: {phase.label}"
+            self.tell(f"{role.label} {deed}")
 
         @reactions.on(reactions.CommentAdded)
         def replied(arena: Arena, news: reactions.CommentAdded, _: object) -> None:
             if link := news.comment.link:
                 self.tell(f"{news.comment.author} {DEEDS.get(link.move, 'asks about')} {link.to}")
 
-        @reactions.on(actions.AgentFailed)
-        def failed(arena: Arena, fact: actions.AgentFailed, _: object) -> None:
-            self.tell(fact.reason)
+        @reactions.on(waking.AgentFailed)
+        def failed(arena: Arena, fact: waking.AgentFailed, _: object) -> None:
+            self.tell(f"{arena.procedure.role(fact.role).label} could not answer. {fact.reason}")
 
     def _write(self, person: User, arena: Arena, out: Path) -> None:
         texts = (as_markdown(Access(person, arena)), export_of(arena.pk, person).as_text())
