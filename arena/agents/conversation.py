@@ -31,12 +31,12 @@ class Conversation:
     """`goes_on` is asked before each call, and says whether there is still something to answer."""
 
     def __init__(
-        self, work: Work, needs: frozenset[str], opening: str, goes_on: Callable[[], bool]
+        self, work: Work, needs: frozenset[str], data: str, task: str, goes_on: Callable[[], bool]
     ) -> None:
         self.work, self.goes_on, self.repairs = work, goes_on, 0
         more = (said for source in MORE_INSTRUCTIONS for said in source(work, needs))
-        instructions = dict.fromkeys([work.agent.instructions, *more, prompts.PROTOCOL])
-        self.messages: list[Message] = [("system", "\n\n".join(instructions)), ("user", opening)]
+        opening = "\n\n".join(dict.fromkeys([data, work.agent.instructions, *more, task]))
+        self.messages: list[Message] = [("system", prompts.PROTOCOL), ("user", opening)]
 
     def hold(
         self, replies: Callable[[], dict[str, Any]], act_on: Callable[[str, Any], str | None]

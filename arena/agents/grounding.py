@@ -22,6 +22,8 @@ from arena.evidence.quotations import QuotationTest
 from arena.evidence.quoting import FEWEST_WORDS, as_prose
 
 MOST_POINTS, MOST_FOR_A_POINT, MOST_SAID = 5, 2, 450
+# It would be paid for any more, which are cut off.
+SENTENCES = {"type": "string", "maxLength": MOST_SAID}
 EVIDENCE = "evidence"
 # These say what is supposed or proposed, and claim no support.
 NEED_NO_PASSAGE = ("assumption", "weakest-point", "experiment")
@@ -61,14 +63,14 @@ def evidence_schema(passages: Mapping[str, ShownPassage], most: int) -> dict[str
         "stance": {"enum": list(STANCES), "description": "Of the source, toward the claim."},
         "design": {"enum": list(DESIGNS)},
     }
-    quote = {"type": "string", "description": "Only to quote a part of it, word for word."}
+    quote = {**SENTENCES, "description": "Only to quote a part of it, word for word."}
     one = {"type": "object", "properties": {**parts, "quote": quote}, "required": list(parts)}
     return {"type": "array", "items": one if passages else {}, "maxItems": most * bool(passages)}
 
 
 def points_schema(passages: Mapping[str, ShownPassage]) -> dict[str, Any]:
     parts = {
-        "says": {"type": "string", "description": "One sentence, with no identifier in it."},
+        "says": {**SENTENCES, "description": "One sentence, with no identifier in it."},
         "kind": {"enum": list(KINDS)},
         "evidence": evidence_schema(passages, MOST_FOR_A_POINT),
     }

@@ -22,8 +22,8 @@ from arena.base.model_providers import Provider, kind_of
 NO_EXTRA = "Crux was installed without its `agents` extra"
 # What makes a grammar too large for a local server, or means nothing to one.
 UNENFORCED = {"$schema", "$comment", "maxLength", "maxItems", "contentMediaType", "examples"}
-# A short list keeps its limit, without which a small model can repeat one entry for ever.
-MOST_ENFORCED_ITEMS = 10
+# A short list or text keeps its limit, without which a small model can repeat itself for ever.
+MOST_ENFORCED = {"maxItems": 10, "maxLength": 500}
 
 # These take `json_object`, and answer 400 to a schema.
 HOSTS_WITHOUT_SCHEMAS = ("api.deepseek.com",)
@@ -242,7 +242,9 @@ def _enforceable(schema: Any, names: bool = False) -> Any:
         return [_enforceable(one) for one in schema]
     if not isinstance(schema, Mapping):
         return schema
-    is_short = not names and schema.get("maxItems", MOST_ENFORCED_ITEMS + 1) <= MOST_ENFORCED_ITEMS
-    dropped = UNENFORCED - {"maxItems"} if is_short else UNENFORCED
+    short = {
+        key for key, most in MOST_ENFORCED.items() if not names and schema.get(key, most) <= most
+    }
+    dropped = UNENFORCED - short
     kept = (key for key in schema if names or key not in dropped)
     return {key: _enforceable(schema[key], key == "properties" and not names) for key in kept}

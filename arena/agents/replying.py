@@ -63,8 +63,8 @@ class AgentReplies:
         }
         seat = ", ".join(role.label for role in access.member.own_roles)
         task = f"Your seat: {seat}. {TASK}\n\n{prompts.shape_of(self._replies())}"
-        opening = f"{prompts.as_data(data)}\n\n{task}"
-        self.conversation = Conversation(work, needs_of(access, "replying"), opening, goes_on)
+        needs = needs_of(access, "replying")
+        self.conversation = Conversation(work, needs, prompts.as_data(data), task, goes_on)
 
     def run(self) -> None:
         """What it cannot answer stays unanswered, and holds nothing up."""
@@ -82,7 +82,7 @@ class AgentReplies:
     def _replies(self) -> dict[str, Any]:
         def shape(moves: list[str]) -> dict[str, Any]:
             evidence = grounding.evidence_schema(self.research.passages, 1)
-            parts = {"move": {"enum": moves}, "says": {"type": "string"}, "evidence": evidence}
+            parts = {"move": {"enum": moves}, "says": grounding.SENTENCES, "evidence": evidence}
             return prompts.holding(parts)
 
         return {"replies": prompts.holding({label: shape(m) for label, m in self.moves.items()})}

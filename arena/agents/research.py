@@ -23,6 +23,7 @@ from arena.reading.overview import cited_turns
 MOST_RESULTS, MOST_CITED = 5, 8
 # Of a source that a search found, and of one that is read.
 MOST_GLIMPSED, MOST_READ = 2, 5
+SHOWN_BEFORE = "(as above)"
 Kind = ResearchStep.Kind
 
 
@@ -144,20 +145,24 @@ class Research:
         work, text = replace(known, refs=found.refs), source.full_text or source.abstract
         is_usable = text and not {work.standing, found.standing} & set(WITHDRAWN)
         best = text.prepared.finder.about(about)[:most] if text and is_usable else []
+        places = {one_line(one.text): one.locator for one in best}
+        name = work.short_name or shorten(work.title) or ref
         facts = {"title": work.title, "design": work.design, "warning": work.standing}
         return {
             "ref": ref,
-            "name": work.short_name or shorten(work.title) or ref,
-            **{name: value for name, value in facts.items() if value},
-            "passages": dict(self._shown(work, one_line(one.text), one.locator) for one in best),
+            "name": name,
+            **{fact: value for fact, value in facts.items() if value and value != name},
+            "passages": dict(self._shown(work, words, place) for words, place in places.items()),
         }
 
     def _shown(self, work: Publication, text: str, locator: str) -> tuple[str, str]:
-        same = (p for p in self.passages.values() if (p.ref, p.text) == (work.refs[0], text))
+        """Its id, and its text unless that has been shown in this turn."""
+        for one in self.passages.values():
+            if (one.ref, one.text) == (work.refs[0], text):
+                return one.id, SHOWN_BEFORE
         new = ShownPassage(f"P{len(self.passages) + 1}", work, work.refs[0], text, locator)
-        passage = next(same, new)
-        self.passages[passage.id] = passage
-        return passage.id, text
+        self.passages[new.id] = new
+        return new.id, text
 
     def _source(self, ref: str) -> ReadableSource:
         return ReadableSource(self.person, ref)

@@ -1,10 +1,10 @@
 """An agent's turn: it searches, reads, and answers through the same actions as a person."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from arena.agents import grounding, prompts, waking
-from arena.agents.conversation import Conversation, needs_of
+from arena.agents.conversation import MOST_REPAIRS, Conversation, needs_of
 from arena.agents.models import Work
 from arena.agents.research import Findings, Research
 from arena.base.refusals import Refusal
@@ -47,11 +47,11 @@ class AgentTurn:
         self.work, self.access, (self.research, shown) = work, access, reading
         self.phase = access.procedure.phase(work.stage.phase)
         self.looked_for: list[tuple[str, Any]] = []
-        self.may_look, self.was_sent_back = True, False
+        self.may_look, self.was_sent_back, self.was_warned = True, False, False
         self.prompt = prompts.prompt_for(access, shown if self.phase.citations_field else [])
-        opening = f"{self.prompt.text}\n\n{prompts.shape_of(self._replies())}"
+        task = f"{self.prompt.task}\n\n{prompts.shape_of(self._replies())}"
         self.conversation = Conversation(
-            work, needs_of(access, *_tasks(self.phase)), opening, goes_on
+            work, needs_of(access, *_tasks(self.phase)), self.prompt.data, task, goes_on
         )
         self.who: dict[str, Any] = {
             "actor": work.agent.account,
@@ -118,11 +118,27 @@ class AgentTurn:
             self.was_sent_back = True
             faults = dict.fromkeys(loose, "The checker did not find what you quote of it.")
             raise Refusal("invalid", "It is not grounded.", faults)
+        self._warn_once(cleaned.values())
         answering.submit(given=answers, round=stage.round, edition=self.prompt.edition, **self.who)
         if self.phase.is_joint:
             answering.sign(edition=self.prompt.edition + 1, **self.who)
         elif self.phase.answers == "repeatable" and not self.phase.is_ongoing:
             answering.finish(round=stage.round, **self.who)
+
+    def _warn_once(self, answers: Iterable[spec.Values]) -> None:
+        """As a person is warned, of a probability of 0.8 that may have been meant as 80%."""
+        doubts = {
+            field.key: doubt
+            for values in answers
+            for field in self.phase.fields
+            if field.is_score and values.get(field.key) is not None
+            if (doubt := field.warning(values[field.key]))
+        }
+        if doubts and not (self.was_warned or self.conversation.repairs == MOST_REPAIRS):
+            self.was_warned = True
+            raise Refusal(
+                "invalid", "", {key: f"{said} Else keep it." for key, said in doubts.items()}
+            )
 
     def _grounded(self, access: Access, answers: answering.Answers) -> answering.Answers:
         """What is not grounded is sent back once. After that it is marked as unsupported."""

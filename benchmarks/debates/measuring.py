@@ -1,10 +1,9 @@
-"""One question, put to a model directly and through a debate, and what all of them add up to."""
+"""One question, put to a model directly and through a debate."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import mean
 from time import monotonic
-from typing import Any
+
+from django.db.models import QuerySet
 
 from arena.agents import calling, playing, prompts, stress_tests
 from arena.agents.models import AgentVersion, Call
@@ -27,7 +26,9 @@ class Attempted:
     # Out of 100. None if it failed, or said that the evidence was too thin.
     probability: float | None
     seconds: float
+    calls: int
     tokens: int
+    # Why it failed.
     problem: str = ""
     points: int = 0
     unsupported: int = 0
@@ -45,16 +46,20 @@ def asked_directly(agent: AgentVersion, one: KnownQuestion) -> Attempted:
     try:
         reply = calling.read_object(calling.call(made, messages, prompts.schema_of(REPLY)).text)
         given = reply.get("probability")
-        probability = given if isinstance(given, int | float) and 0 <= given <= 100 else None
+        if type(given) in (int, float) and 0 <= reply["probability"] <= 100:
+            probability = given
+        else:
+            problem = "It gave no probability from 0 to 100."
     except (ProviderFailure, calling.OverSpendingCap, Refusal) as failure:
         problem = str(failure)
-    tokens = _tokens(Call.objects.filter(pk=made.pk))
-    return Attempted(bool(one.answer), probability, monotonic() - started, tokens, problem)
+    calls, tokens = _used(Call.objects.filter(pk=made.pk))
+    return Attempted(bool(one.answer), probability, monotonic() - started, calls, tokens, problem)
 
 
 def debated(person: User, one: KnownQuestion) -> Attempted:
+    """A question is neither true nor false, so the claim is the question with a yes."""
     started = monotonic()
-    arena = stress_tests.start(actor=person, claim=one.question, most_a_day=None)
+    arena = stress_tests.start(actor=person, claim=f"{one.question} Yes.", most_a_day=None)
     problem, seconds = playing.play(arena), monotonic() - started
     given = (
         (getattr(f, "probability", None) for f in arena.outcome_figures()) if not problem else ()
@@ -70,7 +75,7 @@ def debated(person: User, one: KnownQuestion) -> Attempted:
         bool(one.answer),
         next((float(probability) for probability in given if probability), None),
         seconds,
-        _tokens(Call.objects.filter(arena=arena)),
+        *_used(Call.objects.filter(arena=arena)),
         problem,
         points=len(points),
         unsupported=sum(spec.UNSUPPORTED in point.text for point in points),
@@ -80,28 +85,7 @@ def debated(person: User, one: KnownQuestion) -> Attempted:
     )
 
 
-def _tokens(calls: Any) -> int:
-    return sum(map(sum, calls.values_list("input_tokens", "output_tokens")))
-
-
-def summary(attempts: Sequence[Attempted]) -> dict[str, Any]:
-    """With no probability, an attempt counts as 50%. That is wrong whatever the answer."""
-    chances = [(50 if one.probability is None else one.probability) / 100 for one in attempts]
-    pairs = list(zip(chances, (one.answer for one in attempts), strict=True))
-    return {
-        "answered": sum(one.probability is not None for one in attempts),
-        "failed": sum(bool(one.problem) for one in attempts),
-        "accuracy": round(mean(p > 0.5 if is_yes else p < 0.5 for p, is_yes in pairs), 3),
-        "brier": round(mean((p - is_yes) ** 2 for p, is_yes in pairs), 3),
-        "seconds": round(mean(one.seconds for one in attempts), 1),
-        "tokens": round(mean(one.tokens for one in attempts)),
-    }
-
-
-def grounding(attempts: Sequence[Attempted]) -> dict[str, Any]:
-    totals = {
-        name: sum(getattr(one, name) for one in attempts)
-        for name in ("points", "unsupported", "quotations", "found", "cited_its_paper")
-    }
-    share = round(totals["found"] / totals["quotations"], 3) if totals["quotations"] else None
-    return {**totals, "share_found": share}
+def _used(calls: QuerySet[Call]) -> tuple[int, int]:
+    """How many calls, and how many tokens."""
+    each = list(map(sum, calls.values_list("input_tokens", "output_tokens")))
+    return len(each), sum(each)

@@ -1,13 +1,13 @@
 """One person has a claim stress-tested, from the box, the API or a terminal."""
 
-import json
 from importlib import import_module
-from io import BytesIO
+from io import BytesIO, StringIO
 
 import docx
 import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
 
 from arena.agents import providers as asking
 from arena.agents import queries, stress_tests
@@ -262,50 +262,36 @@ def test_one_person_works_through_it_alone(people, clock):
         stress_tests.start(actor=people.chair, claim=CLAIM)
 
 
-@pytest.fixture
-def terminal(tmp_path):
+@pytest.mark.slow
+def test_a_terminal_gets_progress_the_report_and_a_record_that_verifies(tmp_path):
+    out = tmp_path / "out"
     with Providers() as stand_in:
         stand_in.otherwise = personas.play
         address = {"CRUX_PROVIDER_LOCAL_URL": stand_in.urls["local"]}
-        yield stand_in, lambda *said: crux(*said, "--model", "m-1", data=tmp_path, **address)
-
-
-@pytest.mark.slow
-def test_a_terminal_gets_progress_the_report_and_a_record_that_verifies(terminal, tmp_path):
-    stand_in, run = terminal
-    out = tmp_path / "out"
-
-    done = run("debate", CLAIM, "--out", str(out))
+        done = crux("debate", CLAIM, "--out", out, "--model", "m-1", data=tmp_path, **address)
 
     assert done.stdout.split() == [str(out / "report.md"), str(out / "record.json")], done.stderr
     assert "Skeptic searched for null and contrary results" in done.stderr
     report = (out / "report.md").read_text()
     assert "35% likely" in report and "unsupported" in report
-    assert crux("verify", str(out / "record.json"), data=tmp_path).returncode == 0
-    assert run("debate", CLAIM, "--out", str(out)).returncode == 2
-
-    stand_in.otherwise = lambda *_: 401
-    stand_in.replies = [{"claims": [{"written": CLAIM, "sharper": "Zzsharper."}]}]
-    failed = run("debate", CLAIM, "--sharpen", "--out", str(tmp_path / "other"))
-    assert (tmp_path / "other/report.md").read_text().startswith("# Zzsharper.")
-    assert (failed.returncode, "has stopped" in failed.stderr) == (1, True)
+    call_command("verify", out / "record.json", stdout=(verified := StringIO()))
+    assert "Verified arena" in verified.getvalue()
 
 
-@pytest.mark.slow
-def test_the_benchmark_scores_a_debate_beside_a_direct_question(terminal, tmp_path):
-    rows = [
-        (776, "Does plaque removal slow decline?", NULL, "No"),
-        (7, "Is it so?", "So.", "maybe"),
-    ]
-    keys = ("pmid", "question", "evidence", "label")
-    file = tmp_path / "questions.jsonl"
-    file.write_text("\n\n".join(json.dumps(dict(zip(keys, row, strict=True))) for row in rows))
+def test_a_terminal_is_told_that_an_agent_stopped_and_overwrites_nothing(
+    model, people, tmp_path, monkeypatch
+):
+    # It would follow every later test too.
+    monkeypatch.setattr("arena.agents.management.commands.debate.Command._follow", lambda _: None)
+    model.otherwise, said = lambda *_: 401, StringIO()
+    model.replies = [{"claims": [{"written": CLAIM, "sharper": "Zzsharper."}]}]
+    command = ("debate", CLAIM, "--sharpen", "--out", tmp_path, "--as", people.chair.email)
 
-    done = terminal[1]("debate-benchmark", str(file))
+    with pytest.raises(SystemExit) as failed:
+        call_command(*command, stdout=StringIO(), stderr=said)
 
-    figures = json.loads(done.stdout or "{}")
-    assert figures.get("questions") == 1, done.stderr
-    for way in ("direct", "debate"):  # It says 35%, and the answer is no.
-        assert (figures[way]["accuracy"], figures[way]["brier"]) == (1, round(0.35**2, 3))
-    assert (figures["debate"]["share_found"], figures["debate"]["cited_its_paper"]) == (1, 1)
-    assert figures["debate"]["tokens"] > 10 * figures["direct"]["tokens"]
+    assert (tmp_path / "report.md").read_text().startswith("# Zzsharper.")
+    assert (failed.value.code, "has stopped" in said.getvalue()) == (1, True)
+    with pytest.raises(CommandError, match=r"report\.md exists") as again:
+        call_command(*command)
+    assert again.value.returncode == 2

@@ -1,7 +1,5 @@
 """Agents load the skills that fit their turn, and reuse is what people do with the result."""
 
-import json
-
 import pytest
 from django.urls import reverse
 
@@ -15,7 +13,7 @@ from benchmarks.skills.models import Benchmark, Load, Skill
 from benchmarks.skills.queries import usage
 from benchmarks.skills.reading import manifests
 from governance.actions import appeals
-from tests.agents.cast import ARGUMENT, agent, scripted, skeptics_turn, work
+from tests.agents.cast import ARGUMENT, agent, scripted, skeptics_turn, told, work
 from tests.cast import Debate, Trial, refused
 from tests.governance.senate import Senate, hear
 from tests.skills.cast import rows, tasks
@@ -37,15 +35,19 @@ def loaded_for_a_skeptic(people, providers):
     providers.replies = [ARGUMENT]
     work()
     names = Load.objects.filter(work__stage__arena=debate.arena, work__stage__phase="skeptic")
-    system = json.loads(providers.asked[-1][2])["messages"][0]["content"]
-    return debate, list(names.order_by("pk").values_list("version__skill__name", flat=True)), system
+    instructions = told(providers).partition("</data>")[2]
+    return (
+        debate,
+        list(names.order_by("pk").values_list("version__skill__name", flat=True)),
+        instructions,
+    )
 
 
 def test_an_agent_loads_those_of_crux_that_fit_its_turn(people, clock, providers):
-    _, names, system = loaded_for_a_skeptic(people, providers)
+    _, names, instructions = loaded_for_a_skeptic(people, providers)
 
     assert names == ["crux-seek-null-results", "crux-check-the-passage", "crux-skeptic"]
-    assert system.count("You are the Skeptic") == 1 and "registered reports" in system
+    assert instructions.count("You are the Skeptic") == 1 and "registered reports" in instructions
     loading.install()
     assert [one.version for one in Skill.objects.all()] == [1] * 10
 
@@ -73,8 +75,10 @@ def test_a_members_skill_is_loaded_only_as_admitted_and_credit_breaks_ties(
     with refused("stale"):
         loading.admit(actor=people.administrator, skill=skill.pk, version=1)
 
-    _, names, system = loaded_for_a_skeptic(people, providers)
-    assert names[:2] == ["crux-seek-null-results", "zz-doubt"] and "zzeverything" not in system
+    _, names, instructions = loaded_for_a_skeptic(people, providers)
+    assert (
+        names[:2] == ["crux-seek-null-results", "zz-doubt"] and "zzeverything" not in instructions
+    )
 
     Skill.objects.filter(pk=skill.pk).update(credit=500)
     assert loaded_for_a_skeptic(people, providers)[1][0] == "zz-doubt"

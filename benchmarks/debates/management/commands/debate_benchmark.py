@@ -6,10 +6,10 @@ from typing import Any
 from django.db import transaction
 
 from arena.agents import playing, stress_tests
-from arena.base.commands import CruxCommand
+from arena.base.commands import CruxCommand, tidily_stoppable
 from arena.base.files import read_bytes
 from arena.base.refusals import Refusal
-from benchmarks.debates import measuring, questions
+from benchmarks.debates import measuring, questions, scoring
 
 
 class Command(CruxCommand):
@@ -34,20 +34,19 @@ class Command(CruxCommand):
             questions.stock_library(every, person)
         cast = stress_tests.personas()
         assert cast is not None
-        direct, debates = [], []
-        for number, one in enumerate(chosen, 1):
-            direct.append(measuring.asked_directly(cast.by_role["synthesizer"], one))
-            debates.append(last := measuring.debated(person, one))
-            self.tell(
-                f"{number} of {len(chosen)}: {'yes' if one.answer else 'no'}. Directly "
-                f"{direct[-1].probability}, by debate {last.probability} in {last.seconds:.0f} s. "
-                f"{last.problem}"
-            )
-        figures = {
-            "model": cast.models,
-            "questions": len(chosen),
-            "yes": sum(bool(one.answer) for one in chosen),
-            "direct": measuring.summary(direct),
-            "debate": measuring.summary(debates) | measuring.grounding(debates),
-        }
-        self.stdout.write(json.dumps(figures, indent=2))
+        self.tell("Ctrl+C stops it, and reports the questions that were finished.")
+        finished: list[scoring.BothWays] = []
+        try:
+            with tidily_stoppable():
+                for number, one in enumerate(chosen, 1):
+                    direct = measuring.asked_directly(cast.by_role["synthesizer"], one)
+                    debate = measuring.debated(person, one)
+                    finished.append(scoring.BothWays(one.ref, direct, debate))
+                    self.tell(
+                        f"{number} of {len(chosen)}, {'yes' if one.answer else 'no'}. "
+                        f"Directly: {scoring.in_words(direct)}. "
+                        f"By debate, in {debate.seconds:.0f} s: {scoring.in_words(debate)}"
+                    )
+        finally:
+            about = {"model": cast.models, "unfinished": len(chosen) - len(finished)}
+            self.stdout.write(json.dumps(about | scoring.figures(finished), indent=2))
