@@ -6,7 +6,6 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
-import certifi
 import pytest
 import time_machine
 from django.core.files import locks
@@ -26,7 +25,6 @@ from tests.servers import Server, shell, until
 from tests.services import Services
 
 pytest.register_assert_rewrite("tests.journeys.sweep")
-END_OF_CERTIFICATE = "-----END CERTIFICATE-----\n"
 # A test with one of these fixtures takes every step for real.
 WATCHERS = {"caplog", "django_capture_on_commit_callbacks"}
 JOINED = datetime(2025, 1, 6, 9, 0, tzinfo=UTC)
@@ -166,17 +164,8 @@ def services(db, settings):
         yield stand_in
 
 
-@pytest.fixture(scope="session")
-def one_authority(tmp_path_factory):
-    """Each call to a model reads every trusted certificate, and the stand-in needs none."""
-    first = Path(certifi.where()).read_text().partition(END_OF_CERTIFICATE)[0]
-    (path := tmp_path_factory.mktemp("trust") / "one.pem").write_text(first + END_OF_CERTIFICATE)
-    return str(path)
-
-
 @pytest.fixture
-def providers(settings, monkeypatch, one_authority):
-    monkeypatch.setenv("SSL_CERT_FILE", one_authority)
+def providers(settings):
     with Providers() as stand_in:
         settings.PROVIDERS = settings.PROVIDERS | stand_in.configured
         yield stand_in

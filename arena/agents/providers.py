@@ -5,7 +5,9 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
+from functools import cache
 from importlib.util import find_spec
+from ssl import SSLContext
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
@@ -74,6 +76,14 @@ def connection_to(provider: Provider) -> dict[str, Any]:
     """A redirect, or a proxy for a plain call to this machine, would be handed the key."""
     is_plain_and_local = provider.url.startswith("http:") and works_only_here(provider.url)
     return {"follow_redirects": False, "trust_env": not is_plain_and_local}
+
+
+@cache
+def _trusted(trust_env: bool) -> SSLContext:
+    """Reading the system's certificates takes longer than some calls."""
+    from httpx2 import create_ssl_context
+
+    return create_ssl_context(trust_env=trust_env)
 
 
 def ask(agent: AgentVersion, messages: Sequence[Message], schema: Mapping[str, Any]) -> ModelReply:
@@ -206,10 +216,12 @@ async def _model(name: str, provider: Provider, stack: AsyncExitStack, total: _T
     """Key and address are always given, or a client would look for its own in the environment."""
     from httpx2 import AsyncClient
 
+    connection = connection_to(provider)
     http = AsyncClient(
         timeout=settings.AGENT_SECONDS,
         event_hooks={"response": [total.note]},
-        **connection_to(provider),
+        verify=_trusted(connection["trust_env"]),
+        **connection,
     )
     reach: dict[str, Any] = {
         "api_key": provider.key or "none",

@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("governance", "0001_squashed_0003"),
+        ("governance", "0003_market_debts"),
     ]
 
     operations = [

@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("agents", "0001_squashed_0001"),
+        ("agents", "0001_initial"),
         ("process", "0010_agents"),
     ]
 

@@ -9,7 +9,7 @@ import arena.base.clock
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("evidence", "0001_squashed_0003"),
+        ("evidence", "0003_asks"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("knowledge", "0001_squashed_0003"),
+        ("knowledge", "0003_artifact_link"),
     ]
 
     operations = [

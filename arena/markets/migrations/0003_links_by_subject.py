@@ -5,7 +5,7 @@ from django.db import migrations
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("markets", "0001_squashed_0002"),
+        ("markets", "0002_jury_wanted"),
     ]
 
     operations = [

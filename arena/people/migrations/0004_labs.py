@@ -9,7 +9,7 @@ import arena.base.clock
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("people", "0001_squashed_0003"),
+        ("people", "0003_digest_sessions"),
     ]
 
     operations = [

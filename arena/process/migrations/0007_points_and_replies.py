@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("process", "0001_squashed_0006"),
+        ("process", "0006_parent_url"),
     ]
 
     operations = [

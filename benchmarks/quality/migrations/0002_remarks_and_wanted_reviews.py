@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("process", "0009_labs"),
-        ("quality", "0001_squashed_0001"),
+        ("quality", "0001_initial"),
     ]
 
     operations = [

@@ -10,7 +10,7 @@ import arena.base.clock
 class Migration(migrations.Migration):
     dependencies = [
         ("agents", "0002_research_and_stress_tests"),
-        ("skills", "0001_squashed_0002"),
+        ("skills", "0002_credit_policy"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

@@ -5,10 +5,6 @@ from arena.base.squashing import CreateTables
 
 class Migration(migrations.Migration):
     initial = True
-    replaces = [("judges", "0001_initial")]
-    dependencies = [
-        ("agents", "0001_initial"),
-        ("people", "0001_initial"),
-        ("process", "0001_initial"),
-    ]
+    replaces = [("literature", "0001_initial")]
+    dependencies = [("people", "0004_labs"), ("process", "0010_agents")]
     operations = [CreateTables(replaces)]

@@ -5,6 +5,6 @@ from arena.base.squashing import CreateTables
 
 class Migration(migrations.Migration):
     initial = True
-    replaces = [("agents", "0001_initial")]
-    dependencies = [("people", "0001_initial"), ("process", "0001_initial")]
+    replaces = [("labs", "0001_initial")]
+    dependencies = [("people", "0004_labs"), ("process", "0010_agents")]
     operations = [CreateTables(replaces)]

@@ -5,6 +5,6 @@ from arena.base.squashing import CreateTables
 
 class Migration(migrations.Migration):
     initial = True
-    replaces = [("skills", "0001_initial"), ("skills", "0002_credit_policy")]
-    dependencies = [("people", "0001_initial"), ("process", "0001_initial")]
+    replaces = [("ledger", "0001_initial")]
+    dependencies = [("people", "0004_labs")]
     operations = [CreateTables(replaces)]

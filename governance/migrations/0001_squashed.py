@@ -9,10 +9,14 @@ class Migration(migrations.Migration):
         ("governance", "0001_initial"),
         ("governance", "0002_debts"),
         ("governance", "0003_market_debts"),
+        ("governance", "0004_report_point"),
+        ("governance", "0005_labs"),
+        ("governance", "0006_priorities"),
     ]
     dependencies = [
-        ("markets", "0002_jury_wanted"),
-        ("people", "0001_initial"),
-        ("process", "0001_initial"),
+        ("experiments", "0001_initial"),
+        ("markets", "0003_links_by_subject"),
+        ("people", "0004_labs"),
+        ("process", "0010_agents"),
     ]
     operations = [CreateTables(replaces)]

@@ -5,6 +5,6 @@ from arena.base.squashing import CreateTables
 
 class Migration(migrations.Migration):
     initial = True
-    replaces = [("challenges", "0001_initial")]
-    dependencies = [("process", "0001_initial")]
+    replaces = [("arguments", "0001_initial")]
+    dependencies = [("people", "0004_labs"), ("process", "0010_agents")]
     operations = [CreateTables(replaces)]

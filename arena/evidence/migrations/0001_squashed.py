@@ -9,6 +9,7 @@ class Migration(migrations.Migration):
         ("evidence", "0001_initial"),
         ("evidence", "0002_cleanings"),
         ("evidence", "0003_asks"),
+        ("evidence", "0004_texts_and_quotations"),
     ]
-    dependencies = [("people", "0001_initial")]
+    dependencies = [("people", "0004_labs")]
     operations = [CreateTables(replaces)]

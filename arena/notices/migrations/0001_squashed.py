@@ -12,6 +12,8 @@ class Migration(migrations.Migration):
         ("notices", "0004_offers"),
         ("notices", "0005_new_deadline"),
         ("notices", "0006_calendar_revisions"),
+        ("notices", "0007_followed"),
+        ("notices", "0008_labs"),
     ]
-    dependencies = [("people", "0001_initial"), ("process", "0001_initial")]
+    dependencies = [("people", "0004_labs"), ("process", "0010_agents")]
     operations = [CreateTables(replaces)]

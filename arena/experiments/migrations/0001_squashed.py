@@ -5,10 +5,11 @@ from arena.base.squashing import CreateTables
 
 class Migration(migrations.Migration):
     initial = True
-    replaces = [("markets", "0001_initial"), ("markets", "0002_jury_wanted")]
+    replaces = [("experiments", "0001_initial")]
     dependencies = [
-        ("knowledge", "0001_initial"),
-        ("people", "0001_initial"),
-        ("process", "0001_initial"),
+        ("arguments", "0001_initial"),
+        ("knowledge", "0009_agents_findings"),
+        ("people", "0004_labs"),
+        ("process", "0010_agents"),
     ]
     operations = [CreateTables(replaces)]
