@@ -63,7 +63,9 @@ def visible_arenas(viewer: Viewer) -> QuerySet[Arena]:
 @_compiled
 def blinded_in(viewer: Viewer) -> QuerySet[Arena, Any]:
     """The arenas of which `sees_outcome` does not hold."""
-    extra = Seat.objects.filter(duty=Seat.Duty.EXTRA, has_spoken=False)
+    # If a parameter decided whether a partial index serves, SQLite would plan every list anew.
+    is_extra = RawSQL(f"duty = '{Seat.Duty.EXTRA}'", [], BooleanField())
+    extra = Seat.objects.filter(is_extra, has_spoken=False)
     extra = extra.exclude(state=Seat.State.ENDED).exclude(arena__status__in=Arena.OVER)
     if not isinstance(viewer, User):
         return Arena.objects.filter(pk__in=extra.values("arena")).values("pk")
