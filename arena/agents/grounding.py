@@ -29,7 +29,7 @@ EVIDENCE = "evidence"
 NEED_NO_PASSAGE = ("assumption", "weakest-point", "experiment")
 KINDS = (EVIDENCE, *spec.POINT_KINDS)
 # What would make an agent's own words pass for a point, a quotation, a figure or a link.
-MARKUP = re.compile(r"==+|[“”„«»\"`]|!?\[|\]|^[>#\s]+|(?<!\w)['‘]|['’](?!\w)")
+MARKUP = re.compile(r"==+|[“”„«»\"`]|!?\[|\]|^[>#\s]+|(?<!\w)['‘]|(?<!s)['’](?!\w)")
 # What is left of "(PMID 1, PMID 2)".
 EMPTIED = re.compile(r" ?\([ ,;]*\)")
 

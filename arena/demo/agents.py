@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from arena.agents import actions
@@ -9,6 +10,7 @@ from arena.agents.calling import read_data
 from arena.agents.failures import ProviderFailure
 from arena.agents.models import AgentVersion
 from arena.agents.providers import Message, ModelReply
+from arena.demo import paper
 from arena.demo.accounts import BY_KEY
 
 SCRIPTED = "This is scripted: no model wrote it, and it has not read the claim."
@@ -20,6 +22,8 @@ LINES = {
 }
 # It has read nothing, so it claims nothing about a source.
 NEUTRAL = ("conclude", "context", "other", "assumption")
+# With these, and sides that differ on how likely it is, a crux is found.
+IF_SETTLED = {"if_true": 80, "if_false": 20}
 # The titles of the demo's papers have the first two words, and their texts the others.
 SOUGHT = "model-written illustration trial difference"
 
@@ -36,6 +40,7 @@ def after() -> None:
             output_price=0,
         )
         actions.create(actor=BY_KEY["administrator"].user(), given=given)
+    paper.open_to_everyone()
 
 
 def reply(
@@ -51,7 +56,9 @@ def reply(
         said = {"search": {"words": SOUGHT, "contrary": False}}
     elif "sign" not in offered:
         kind = next(iter(offered))
-        said = {kind: _filled(offered[kind], words, (*NEUTRAL, *_passage(agent, messages)))}
+        numbers = {"likely": 20 if agent.persona == "skeptic" else 70, **IF_SETTLED}
+        lines = ScriptedLines(words, (*NEUTRAL, *_passage(agent, messages)), numbers)
+        said = {kind: lines.fill(offered[kind])}
     return ModelReply(json.dumps(said), agent.model, 0, 0)
 
 
@@ -63,20 +70,31 @@ def _passage(agent: AgentVersion, messages: Sequence[Message]) -> list[str]:
     return firsts[-1:] if agent.persona == "skeptic" else firsts[:1]
 
 
-def _filled(schema: Mapping[str, Any], words: str, liked: Sequence[str]) -> Any:
-    if "anyOf" in schema:
-        return _filled(schema["anyOf"][0], words, liked)
-    if "enum" in schema:
-        return next((one for one in liked if one in schema["enum"]), schema["enum"][0])
-    match schema.get("type"):
-        case "object":
-            parts = ((name, schema["properties"][name]) for name in schema.get("required", []))
-            return {name: _filled(part, words, liked) for name, part in parts}
-        case "array":
-            one = schema["items"]
-            return [_filled(one, words, liked)] if one else []
-        case "integer":
-            return (schema.get("minimum", 0) + schema.get("maximum", 0)) // 2
-        case "number":
-            return (schema.get("minimum", 0) + schema.get("maximum", 0)) / 2
-    return words
+@dataclass(frozen=True)
+class ScriptedLines:
+    words: str
+    # Of any list of options, the first of these that is on it.
+    liked: Sequence[str]
+    # By a field's name. Any other number is the middle of its range.
+    numbers: Mapping[str, int]
+
+    def fill(self, schema: Mapping[str, Any], name: str = "") -> Any:
+        if "anyOf" in schema:
+            return self.fill(schema["anyOf"][0], name)
+        if "enum" in schema:
+            return next((one for one in self.liked if one in schema["enum"]), schema["enum"][0])
+        ends = schema.get("minimum", 0) + schema.get("maximum", 0)
+        match schema.get("type"):
+            case "object":
+                parts, needed = (
+                    schema.get("properties", {}),
+                    [*schema.get("required", []), "cruxes"],
+                )
+                return {key: self.fill(parts[key], key) for key in needed if key in parts}
+            case "array":
+                return [self.fill(schema["items"])] if schema["items"] else []
+            case "integer":
+                return self.numbers.get(name, ends // 2)
+            case "number":
+                return self.numbers.get(name, ends / 2)
+        return self.words

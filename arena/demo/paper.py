@@ -3,8 +3,10 @@
 Each is only arithmetic, and says that a model wrote it.
 """
 
+from collections.abc import Iterable
 from fractions import Fraction
 from statistics import NormalDist
+from typing import Any
 
 from arena.demo.accounts import BY_KEY
 from arena.engine import Arena
@@ -12,6 +14,8 @@ from arena.evidence import library
 from arena.evidence.models import OpenText, TextAsk
 from arena.evidence.papers import jats
 from arena.evidence.works import Publication, work
+from arena.people.models import User
+from arena.people.queries import members
 
 WORK = work(
     title="How much unblinding would explain half a point? A model-written illustration",
@@ -82,23 +86,30 @@ modest effect. Its confidence interval shows which effects it has ruled out.</p>
 
 
 def install() -> None:
-    _install(WORK, JATS)
-    _install(ON_POWER, POWER_JATS)
-
-
-def _install(listed: Publication, source: str) -> None:
-    library.enter([listed], BY_KEY["expert"].user())
-    paper = jats.read(source)
-    text = OpenText.objects.create(digest=paper.digest, paper=paper.as_json(), credit=CREDIT)
-    for key in ("theorist", "skeptic", "expert"):
-        TextAsk.objects.create(
-            ref=listed.title_ref, person=BY_KEY[key].user(), text=text, licence="CC0"
-        )
+    library.enter([WORK, ON_POWER], BY_KEY["expert"].user())
+    _give(WORK, JATS, (BY_KEY[key].user() for key in ("theorist", "skeptic", "expert")))
 
 
 def open_where_cited() -> None:
     """No service has it, so nothing would bring it into those arenas."""
-    text = OpenText.objects.filter(credit=CREDIT).defer("paper").first()
-    for arena in Arena.objects.filter(cited__ref=WORK.title_ref).distinct() if text else []:
-        answer = {"text": text, "licence": "CC0"}
-        TextAsk.objects.get_or_create(ref=WORK.title_ref, arena=arena.pk, defaults=answer)
+    for arena in Arena.objects.filter(cited__ref=WORK.title_ref).distinct():
+        TextAsk.objects.get_or_create(ref=WORK.title_ref, arena=arena.pk, defaults=_answer(JATS))
+
+
+def open_to_everyone() -> None:
+    """No example cites the second paper, so each account and agent is given it."""
+    _give(ON_POWER, POWER_JATS, members())
+
+
+def _give(listed: Publication, source: str, people: Iterable[User]) -> None:
+    answer = _answer(source)
+    TextAsk.objects.bulk_create(
+        TextAsk(ref=listed.title_ref, person=person, **answer) for person in people
+    )
+
+
+def _answer(source: str) -> dict[str, Any]:
+    paper = jats.read(source)
+    stored = {"paper": paper.as_json(), "credit": CREDIT}
+    text, _ = OpenText.objects.get_or_create(digest=paper.digest, defaults=stored)
+    return {"text": text, "licence": "CC0"}

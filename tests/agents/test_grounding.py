@@ -223,3 +223,10 @@ def test_replies_that_it_cannot_give_hold_nothing_up_and_are_not_asked_again(
     work()
 
     assert Call.objects.count() == 6 and statements(debate)["T1"].status == "unanswered"
+
+
+def test_an_agents_own_words_keep_their_apostrophes_and_lose_their_quotation_marks():
+    assert (
+        own_words("The patients’ scores didn't 'improve'.")
+        == "The patients’ scores didn't improve."
+    )

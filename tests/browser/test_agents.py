@@ -28,6 +28,7 @@ def test_a_scientist_alone_watches_four_agents_test_a_claim(demo, visit):
     expect(page.locator("#transcript")).to_contain_text("This is scripted: no model wrote it")
     assert list(barriers(page)) == []
     expect(page.locator("#research").get_by_text("quoted", exact=True).last).to_be_visible()
+    expect(page.get_by_text("If this were shown, the Skeptic would go").first).to_be_visible()
     expect(page.get_by_role("link", name="Adopt it")).to_be_visible()
     page.get_by_role("link", name="The agents’ calls").click()
     expect(page.get_by_text("The provider says that it ran script-1").first).to_be_visible()
