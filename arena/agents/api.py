@@ -14,6 +14,7 @@ from arena.agents import (
     private_help,
     providers,
     queries,
+    research_log,
     stress_tests,
     waking,
 )
@@ -223,7 +224,7 @@ def steer(request: HttpRequest, arena: int, body: SteeringIn) -> None:
 @operation("GET /arenas/{int:arena}/research", "agents.research", Scope.READ, Page[ShownStepOut])
 def research(request: HttpRequest, arena: int, paging: Query[Paging]) -> Any:
     """What each agent searched for, read, and left unused."""
-    turns = queries.research(entering(request, arena))
+    turns = research_log.shown_to(entering(request, arena))
     return paging.of([{"turn": one.title, **asdict(step)} for one in turns for step in one.steps])
 
 

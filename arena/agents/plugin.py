@@ -2,7 +2,7 @@
 
 from django.conf import settings
 
-from arena.agents import help_views, queries, stopping, stress_views, views, waking, worker
+from arena.agents import help_views, research_log, stopping, stress_views, views, waking, worker
 from arena.agents.models import Call, ResearchStep
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.browse.views.lists import HOME_PANELS
@@ -13,7 +13,7 @@ from arena.web.views.blocks import LIVE_BLOCKS
 from arena.web.views.viewer_regions import ARENA_FORMS, EDITOR_TOOLS, VIEWER_REGIONS
 
 hooks.STOPPED_AGENTS.add(stopping.has_stopped)
-REPORT_SECTIONS.add(queries.research_for_a_report)
+REPORT_SECTIONS.add(research_log.report_sections)
 LIVE_BLOCKS.add(views.live_blocks)
 ARENA_FORMS.add(views.arena_forms)
 VIEWER_REGIONS.add(stress_views.viewer_regions)

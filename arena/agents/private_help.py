@@ -10,8 +10,8 @@ from arena.agents import calling, grounding, prompts, provider_store, stress_tes
 from arena.agents.failures import ProviderFailure
 from arena.agents.models import AgentVersion, Call
 from arena.agents.providers import Message
-from arena.agents.queries import page_of
 from arena.agents.research import Research
+from arena.agents.research_log import page_of
 from arena.arguments.access import ReplyPermissions
 from arena.arguments.queries.awaiting import awaiting
 from arena.base import clock, point_marks

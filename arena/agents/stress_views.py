@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST
 
-from arena.agents import claims, queries, stress_tests
+from arena.agents import claims, queries, research_log, stress_tests
 from arena.agents.models import StressTest
 from arena.base.forms import Form, request_key_field
 from arena.base.refusals import Invalid, Refusal
@@ -109,7 +109,7 @@ def viewer_regions(request: HttpRequest, access: Access) -> dict[str, list[Rende
 
     return {
         "steering": block("steering", _steering(access)),
-        "research": block("research", queries.research(access)),
+        "research": block("research", research_log.shown_to(access)),
     }
 
 

@@ -10,7 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from arena.agents import providers as asking
-from arena.agents import queries, stress_tests
+from arena.agents import queries, research_log, stress_tests
 from arena.agents.models import Call
 from arena.arguments import actions as replying
 from arena.arguments.actions import ReplyTarget
@@ -130,7 +130,7 @@ def test_the_person_stops_it_answers_a_point_takes_a_seat_and_lets_it_go_on(mode
 
     api.post(steering, {"stopped": False})
     work()
-    assert [one.title for one in queries.research(Access(people.chair, debate.arena))] == [
+    assert [one.title for one in research_log.shown_to(Access(people.chair, debate.arena))] == [
         "Theorist",
         "Theorist, for a reply",
     ]

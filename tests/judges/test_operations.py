@@ -1,12 +1,16 @@
 """Every state and incident, through the providers' real clients."""
 
+from dataclasses import replace
+
 import pytest
 from django.core.management import call_command
 
+from arena.engine import Access
 from arena.reading.waiting import waiting_on
 from benchmarks.judges import cases
 from benchmarks.judges.actions import panel, responding, runs
 from benchmarks.judges.models import Calibration, Incident, Run
+from benchmarks.judges.queries import trust
 from benchmarks.judges.queries.dashboard import dashboard
 from governance.models import Payout
 from tests import providers as stand_in
@@ -198,6 +202,9 @@ def test_a_result_says_why_it_can_be_trusted_and_what_did_not_hold(bench, people
     assert [(one["post"], one["is_calibrated"]) for one in found["judges"]] == [
         (post, True) for post in ("Process", "Strategy", "Integrity", "Audit")
     ]
+    account = trust.account(Access(people.spectator, contest.arena))
+    twins = replace(account, judges=[replace(one, model="m-1") for one in account.judges])
+    assert set(twins.cautions) - set(account.cautions) == {"Judges ran the same model."}
     assert found["blind_passes"] == found["passes"] == 2
     assert [(one["was_audited"], one["was_ruled_on"]) for one in found["disputes"]] == [
         (True, True)

@@ -129,15 +129,18 @@ def test_a_jury_is_told_of_reversals_on_appeal(people, clock, senate):
     assert facts["Of those, reversed, changed or sent back"] == "1"
 
 
-def test_within_the_senates_budget_crux_starts_benchmarks_by_itself(lab, people, senate, clock):
+def test_within_the_senates_budget_crux_starts_benchmarks_by_itself(
+    lab, people, senate, clock, client
+):
     lab.stock(tasks(rows(20)))
     for name in ("first", "second", "third"):
         lab.register(name=name)
     assert dispatch.start_the_next in [job.run for job in periodic_jobs.PERIODIC_JOBS]
     dispatch.start_the_next()
-    assert not Benchmark.objects.exists()
+    assert not Benchmark.objects.exists() and "has set no budget" in client.get("/skills/").text
     senate.carry("benchmarking", {"benchmarks": 2, "dollars": 3, "tasks": 5})
 
+    assert "starts up to 2 benchmarks in 30 days" in client.get("/skills/").text
     started = []
     for days in (0, 14, 1, 14):
         clock.forward(days=days)

@@ -69,6 +69,7 @@ class TrustAccount:
             "A provider reported another model id.": any(one.reported for one in self.judges),
             "A fallback stood in for a judge.": any(one.is_fallback for one in self.judges),
             "Judges shared a model family.": len({one.family for one in first}) < len(first),
+            "Judges ran the same model.": len({one.model for one in first}) < len(first),
             "A check failed before a pass.": bool(self.failed_checks),
             "An incident is still open.": not all(one.is_closed for one in self.incidents),
         }

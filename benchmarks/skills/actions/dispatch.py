@@ -21,9 +21,9 @@ from arena.people.models import User
 from arena.setup.actions.proposing import ArenaProposal, drawn_up
 from benchmarks.skills import grading
 from benchmarks.skills.actions import gold, juries
-from benchmarks.skills.models import Attempt, Benchmark, BenchmarkAllowance, Exposure
+from benchmarks.skills.models import Attempt, Benchmark, Exposure
 from benchmarks.skills.models.skills import CYCLE
-from benchmarks.skills.queries import families, records, targets
+from benchmarks.skills.queries import families, records, skills, targets
 from benchmarks.skills.queries.targets import Target
 from benchmarks.skills.reading.gold import FEWEST, MOST_ANSWER
 from governance.actions.journal import lock_journal
@@ -77,8 +77,7 @@ def start(*, actor: User, budget: Budget, notice: str = "") -> Benchmark:
 @transaction.atomic
 def start_the_next() -> None:
     """Evenly through the cycle, each with an equal share of the Senate's allowance."""
-    allowance = BenchmarkAllowance.objects.order_by("pk").last()
-    if not (allowance and allowance.benchmarks):
+    if (allowance := skills.allowance()) is None:
         return
     lock_journal()
     own, now = Benchmark.objects.filter(started_by=None), clock.now()

@@ -11,7 +11,7 @@ from arena.base.text import plain
 from arena.browse.queries.search import SHOWN, Hit, SearchResults
 from arena.people.access import Viewer
 from benchmarks.skills import access as policy
-from benchmarks.skills.models import Benchmark, CreditPolicy, Skill
+from benchmarks.skills.models import Benchmark, BenchmarkAllowance, CreditPolicy, Skill
 
 MOST_WORDS = 10
 STANDING = Q(settled_at__isnull=False, share__gt=0)
@@ -22,6 +22,12 @@ def credit_policy(at: datetime | None = None) -> CreditPolicy:
         CreditPolicy.objects.filter(Q(at__lte=at) if at else Q()).order_by("pk").last()
         or CreditPolicy()
     )
+
+
+def allowance() -> BenchmarkAllowance | None:
+    """None unless the Senate has Crux start benchmarks by itself."""
+    latest = BenchmarkAllowance.objects.order_by("pk").last()
+    return latest if latest and latest.benchmarks else None
 
 
 def listed(viewer: Viewer, words: str = "", family: str = "") -> QuerySet[Skill]:

@@ -32,6 +32,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "family": family,
         "families": families.rubrics(),
         "in_force": queries.credit_policy(),
+        "allowance": queries.allowance(),
     }
     return render(request, "skills/list.html", context)
 
