@@ -2,6 +2,7 @@ import logging
 from datetime import UTC, datetime
 
 import pytest
+from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from arena.base import digests, heartbeat, tables, text, times
@@ -90,3 +91,13 @@ def test_health_reports_the_database_and_whether_a_worker_has_run_lately(db, cli
     assert health() == (200, {"database": "ok", "worker": "ok"})
     clock.forward(minutes=3)
     assert health() == (200, {"database": "ok", "worker": "stopped"})
+
+
+def test_a_squash_replaces_all_its_apps_migrations_and_needs_no_more_than_they_do():
+    """Or a backup from before some other app's migration would seem to have had it."""
+    loader = MigrationLoader(None, replace_migrations=False)
+    for key, squash in loader.replacements.items():
+        others = sorted(one for one in loader.disk_migrations if one[0] == key[0] and one != key)
+        needed = set(loader.graph.forwards_plan(others[-1]))
+        ours = {one for one in squash.dependencies if one[0] not in ("mfa", "socialaccount")}
+        assert (squash.replaces, ours - needed) == (others, set()), key

@@ -6,5 +6,5 @@ from arena.base.squashing import CreateTables
 class Migration(migrations.Migration):
     initial = True
     replaces = [("challenges", "0001_initial")]
-    dependencies = [("process", "0010_agents")]
+    dependencies = [("process", "0001_initial")]
     operations = [CreateTables(replaces)]

@@ -11,5 +11,5 @@ class Migration(migrations.Migration):
         ("evidence", "0003_asks"),
         ("evidence", "0004_texts_and_quotations"),
     ]
-    dependencies = [("people", "0004_labs")]
+    dependencies = [("people", "0001_initial")]
     operations = [CreateTables(replaces)]

@@ -8,8 +8,8 @@ class Migration(migrations.Migration):
     replaces = [("experiments", "0001_initial")]
     dependencies = [
         ("arguments", "0001_initial"),
-        ("knowledge", "0009_agents_findings"),
+        ("knowledge", "0005_written_and_related"),
         ("people", "0004_labs"),
-        ("process", "0010_agents"),
+        ("process", "0008_figures"),
     ]
     operations = [CreateTables(replaces)]

@@ -11,8 +11,8 @@ class Migration(migrations.Migration):
         ("markets", "0003_links_by_subject"),
     ]
     dependencies = [
-        ("knowledge", "0009_agents_findings"),
-        ("people", "0004_labs"),
-        ("process", "0010_agents"),
+        ("knowledge", "0001_initial"),
+        ("people", "0001_initial"),
+        ("process", "0001_initial"),
     ]
     operations = [CreateTables(replaces)]

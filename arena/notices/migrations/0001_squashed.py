@@ -15,5 +15,5 @@ class Migration(migrations.Migration):
         ("notices", "0007_followed"),
         ("notices", "0008_labs"),
     ]
-    dependencies = [("people", "0004_labs"), ("process", "0010_agents")]
+    dependencies = [("people", "0004_labs"), ("process", "0001_initial")]
     operations = [CreateTables(replaces)]
