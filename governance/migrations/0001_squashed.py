@@ -15,8 +15,8 @@ class Migration(migrations.Migration):
     ]
     dependencies = [
         ("experiments", "0001_initial"),
-        ("markets", "0003_links_by_subject"),
-        ("people", "0004_labs"),
-        ("process", "0010_agents"),
+        ("markets", "0002_jury_wanted"),
+        ("people", "0001_initial"),
+        ("process", "0009_labs"),
     ]
     operations = [CreateTables(replaces)]

@@ -9,6 +9,7 @@ class Migration(migrations.Migration):
         ("agents", "0001_initial"),
         ("agents", "0002_research_and_stress_tests"),
         ("agents", "0003_stored_providers_and_reasoning"),
+        ("agents", "0004_calls_without_an_agent"),
     ]
-    dependencies = [("people", "0004_labs"), ("process", "0010_agents")]
+    dependencies = [("people", "0001_initial"), ("process", "0010_agents")]
     operations = [CreateTables(replaces)]

@@ -7,8 +7,8 @@ class Migration(migrations.Migration):
     initial = True
     replaces = [("judges", "0001_initial"), ("judges", "0002_entrant")]
     dependencies = [
-        ("agents", "0003_stored_providers_and_reasoning"),
-        ("people", "0004_labs"),
-        ("process", "0010_agents"),
+        ("agents", "0001_initial"),
+        ("people", "0001_initial"),
+        ("process", "0001_initial"),
     ]
     operations = [CreateTables(replaces)]

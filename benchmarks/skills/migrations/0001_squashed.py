@@ -11,8 +11,8 @@ class Migration(migrations.Migration):
         ("skills", "0003_loads_and_allowance"),
     ]
     dependencies = [
-        ("agents", "0003_stored_providers_and_reasoning"),
-        ("people", "0004_labs"),
-        ("process", "0010_agents"),
+        ("agents", "0002_research_and_stress_tests"),
+        ("people", "0001_initial"),
+        ("process", "0001_initial"),
     ]
     operations = [CreateTables(replaces)]
