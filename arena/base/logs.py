@@ -17,7 +17,8 @@ request_logger = logging.getLogger("arena.requests")
 
 # A personal link, which may be escaped inside another address.
 SECRET_IN_PATH = re.compile(
-    r"((?:/|%2F)(?:join|letter|link|calendar|unsubscribe)(?:/|%2F)+)[\w-]+", re.IGNORECASE
+    r"((?:/|%2F)(?:join|letter|link|calendar|unsubscribe|r(?:(?:/|%2F)(?:seat|remote|keep))?)(?:/|%2F)+)[\w-]+",
+    re.IGNORECASE,
 )
 # What each pattern matches is dropped, but for its first group.
 OTHER_SECRETS = [

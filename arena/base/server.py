@@ -35,8 +35,13 @@ def open_installation(*, demo: bool) -> None:
     schema.bring_up_to_date()
 
 
-def run_web(host: str, port: int, ready: Callable[[str], None]) -> None:
-    """Serve until interrupted. `ready` is given the address once it is being listened on."""
+def run_web(
+    host: str, port: int, ready: Callable[[str], None], around: Callable[[Any], Any] | None = None
+) -> None:
+    """Serve until interrupted. `ready` is given the address once it is being listened on.
+
+    `around` wraps the ASGI application.
+    """
     # Importing Daphne installs Twisted's reactor, which no other command should pay for.
     with loading():
         from arena.base import spooling
@@ -49,6 +54,8 @@ def run_web(host: str, port: int, ready: Callable[[str], None]) -> None:
         ready(f"http://{bracketed(host)}:{server.listening_addresses[0][1]}")
         connections.close_all()
 
+    if around:
+        application = around(application)
     if not is_every_interface(host):
         settings.ALLOWED_HOSTS.append(bracketed(host))
     elif not settings.BASE_URL:

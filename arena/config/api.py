@@ -42,6 +42,7 @@ ROUTERS = [
     "arena.markets.api",
     "arena.arguments.api",
     "arena.labs.api",
+    "arena.rooms.api",
     "arena.agents.api",
     "governance.api.proposals",
     "governance.api.backlog",

@@ -14,6 +14,7 @@ Usage: crux COMMAND [OPTIONS]
 
   demo         serve example data on this machine
   serve        run a real installation
+  room         run an installation, and serve its rooms on the local network
   debate       have four AI personas debate a claim
   mechanisms   list the mechanisms, or check a mechanism file
   rehearse     play a mechanism to its outcome with scripted participants

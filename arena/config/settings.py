@@ -29,6 +29,8 @@ EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _smtp.user, _smtp.password
 EMAIL_USE_TLS, EMAIL_USE_SSL = _smtp.scheme == "smtp+tls", _smtp.scheme == "smtps"
 DEFAULT_FROM_EMAIL = _smtp.sender
 EMAIL_TIMEOUT = 20
+# Where phones on the local network reach this machine. `crux room` sets it.
+ROOM_URL = ""
 
 LOOKUPS = environment.choice("CRUX_LOOKUPS", "on", "off") == "on"
 NCBI_KEY: str = environment.env.str("CRUX_NCBI_KEY", "").strip()
@@ -110,6 +112,7 @@ INSTALLED_APPS = [
     "arena.briefs",
     "arena.decisions",
     "arena.labs",
+    "arena.rooms",
     "arena.agents",
     "governance",
     "benchmarks.debates",

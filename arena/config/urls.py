@@ -20,6 +20,7 @@ urlpatterns = [
     path("", include("arena.briefs.urls")),
     path("", include("arena.decisions.urls")),
     path("", include("arena.labs.urls")),
+    path("", include("arena.rooms.urls")),
     path("", include("arena.agents.urls")),
     path("", include("arena.notices.urls")),
     path("", include("governance.urls")),

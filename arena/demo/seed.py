@@ -10,7 +10,7 @@ from django.core.cache import cache
 from django.db import transaction
 from django.db.models import QuerySet
 
-from arena.demo import agents, graph, knowledge, lab, panels, paper, questions, scripted
+from arena.demo import agents, graph, knowledge, lab, panels, paper, questions, room, scripted
 from arena.demo.accounts import BY_KEY, user
 from arena.engine import Arena, Office, chairing
 from arena.officers.actions.offices import appoint
@@ -64,7 +64,7 @@ def _parts() -> list[Callable[[], None]]:
     # First, since a start that was cut short counts the parts that are left from the end.
     later = partial(scripted.play_those_not_yet_played, scripted.LATER)
     before: list[Callable[[], None]] = [lab.play, later, questions.plan_experiments]
-    return [*before, *panels.parts(), questions.fill_briefs, *endings]
+    return [*before, *panels.parts(), questions.fill_briefs, room.play, *endings]
 
 
 def _modules(setting: str) -> list[ModuleType]:

@@ -60,6 +60,8 @@ def _invitation(arena: Arena, role: str) -> str:
 
 @reactions.on(reactions.TurnsDealt)
 def your_turn(arena: Arena, news: reactions.TurnsDealt, by: User | None) -> None:
+    if arena.procedure.in_room:  # They are there, and it would be over before they read this.
+        return
     stage = news.stage
     owed = stage.turns.filter(state=Turn.State.OPEN, seat__state=Seat.State.ACCEPTED)
     notify(

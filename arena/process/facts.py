@@ -186,6 +186,10 @@ class Restarted(
     stage: int
 
 
+class WentBack(Fact, kind="went-back", says="{actor} went back to {stage}."):
+    stage: int
+
+
 class TimeAdded(Reasoned, kind="time-added", says="{actor} extended {stage} until {until}."):
     stage: int
     until: datetime

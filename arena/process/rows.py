@@ -85,10 +85,13 @@ def turns(arena: Arena, after: int, round: int) -> list[Turn]:
     return plain_sql.rows(Turn, f"stage_id IN ({stages}) ORDER BY id", arena.pk, after, round)
 
 
+def seats_of(person: User, arena: Arena) -> list[Seat]:
+    return plain_sql.rows(Seat, "holder_id = %s AND arena_id = %s", person.pk, arena.pk)
+
+
 def held_by(person: User, stage: Stage) -> list[Turn]:
     """Each with its seat."""
-    theirs = plain_sql.rows(Seat, "arena_id = %s AND holder_id = %s", stage.arena_id, person.pk)
-    if not (seats := {seat.pk: seat for seat in theirs}):
+    if not (seats := {seat.pk: seat for seat in seats_of(person, stage.arena)}):
         return []
     where = f"stage_id = %s AND seat_id {plain_sql.one_of(seats)} ORDER BY id"
     held = plain_sql.rows(Turn, where, stage.pk, *seats)
@@ -98,14 +101,15 @@ def held_by(person: User, stage: Stage) -> list[Turn]:
     return held
 
 
-def first_owed(arena: Arena) -> list[Turn]:
-    """Of the open stage: one that is overdue, or else the one that is due first."""
-    for stage in plain_sql.rows(Stage, "arena_id = %s AND closed_at IS NULL", arena.pk):
-        where = "stage_id = %s AND state = %s ORDER BY overdue DESC, due_at LIMIT 1"
-        for turn in plain_sql.rows(Turn, where, stage.pk, Turn.State.OPEN):
-            turn.stage = stage
-            return [turn]
-    return []
+def open_stage(arena: Arena) -> Stage:
+    [stage] = plain_sql.rows(Stage, "arena_id = %s AND closed_at IS NULL", arena.pk)
+    return stage
+
+
+def first_owed(stage: Stage) -> Turn | None:
+    """One that is overdue, or else the one that is due first."""
+    where = "stage_id = %s AND state = %s ORDER BY overdue DESC, due_at LIMIT 1"
+    return next(iter(plain_sql.rows(Turn, where, stage.pk, Turn.State.OPEN)), None)
 
 
 def answers_to(turn: Turn) -> list[Contribution]:

@@ -1,5 +1,6 @@
 """The state of an arena that the policy judges by. It is loaded once, for any number of viewers."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -305,6 +306,22 @@ class ArenaState:
             return []
         return [self._held.get(turn.pk, turn) for turn in self.turns_of(self.stage)]
 
+    def seats_held_by(self, person: User) -> list[Seat]:
+        """The current ones, to be read only. One answer must not cost a read of the whole room."""
+        held = (
+            self._by_holder[person.pk]
+            if "seats" in vars(self)
+            else rows.seats_of(person, self.arena)
+        )
+        return [seat for seat in held if seat.is_current]
+
+    @cached_property
+    def _by_holder(self) -> defaultdict[int | None, list[Seat]]:
+        held = defaultdict(list)
+        for seat in self.seats:
+            held[seat.holder_id].append(seat)
+        return held
+
     def turns_held_by(self, person: User) -> list[Turn]:
         """In the open stage. Casting one vote must not cost a read of the whole roll."""
         if self.stage is None or self.__dict__.keys() & {"seats", "turns"}:
@@ -321,6 +338,15 @@ class ArenaState:
     @property
     def phase(self) -> Phase | None:
         return self.procedure.phase(self.stage.phase) if self.stage else None
+
+    @property
+    def last_with_the_floor(self) -> Stage | None:
+        """The latest run of the nearest phase before the open one in which someone spoke aloud."""
+        earlier = self.procedure.phases[
+            : self.procedure.position(self.phase.key) if self.phase else 0
+        ]
+        latest = {stage.phase: stage for stage in self.stages}
+        return next((latest[p.key] for p in reversed(earlier) if p.floor and p.key in latest), None)
 
     @property
     def round(self) -> int:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from arena.base import times
 from arena.base.text import listing, shorten
 from arena.spec.phases import Phase, Reveal
 from arena.spec.schema import Procedure
@@ -51,4 +50,4 @@ def _detail(procedure: Procedure, phase: Phase) -> str:
         if len(phase.who) > 3
         else listing(roles, "or" if phase.needs == "any" else "and")
     )
-    return f"{shorten(who, 32)} · {times.length(phase.minutes)}"
+    return f"{shorten(who, 32)} · {phase.length_in_words}"

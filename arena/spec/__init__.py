@@ -22,7 +22,7 @@ from arena.spec.fields.numbers import Measure, Number, number_within
 from arena.spec.fields.rubric import Scores
 from arena.spec.fields.shapes import Checkboxes, ShownAsList
 from arena.spec.files import parse, read_file
-from arena.spec.phases import MOST_ROUNDS, Identity, Phase, Reveal
+from arena.spec.phases import MOST_ROUNDS, SHORTEST_SECONDS_IN_A_ROOM, Identity, Phase, Reveal
 from arena.spec.policies import POLICIES
 from arena.spec.replies import has_points
 from arena.spec.roles import AUDIENCE, Role, RoleRef

@@ -9,7 +9,7 @@ from arena.spec.effects import Condition
 from arena.spec.fields.choice import Choice
 from arena.spec.fields.citations import Citations
 from arena.spec.fields.rubric import Rubric
-from arena.spec.phases import Phase, Reveal
+from arena.spec.phases import SHORTEST_MINUTES, Phase, Reveal
 from arena.spec.roles import AUDIENCE
 from arena.spec.rules import Rule
 from arena.spec.schema import Procedure
@@ -29,6 +29,7 @@ def faults(procedure: Procedure) -> Iterator[str]:
             _secrecy_faults,
             _flow_faults,
             _item_faults,
+            _timing_faults,
             panel_checks.phase_faults,
         ):
             yield from (f"phases.{phase.key}: {fault}" for fault in check(procedure, phase))
@@ -165,6 +166,13 @@ def _condition_faults(
         for option in condition.equals:
             if not isinstance(field, Choice) or option not in field.labels:
                 yield f"`{name}` needs a choice called {condition.field} with the option {option}"
+
+
+def _timing_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:
+    if not procedure.in_room and (phase.seconds or phase.minutes < SHORTEST_MINUTES):
+        yield f"outside a room, a phase takes whole minutes, and at least {SHORTEST_MINUTES}"
+    if not set(phase.floor) <= set(phase.who):
+        yield "`floor` names some of the roles in `who`"
 
 
 def _item_faults(procedure: Procedure, phase: Phase) -> Iterator[str]:

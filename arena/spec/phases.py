@@ -1,13 +1,17 @@
 """One phase of a mechanism file: who answers what, by when, and who may read it."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from enum import StrEnum
+from math import ceil
 from typing import Any, Literal
 
 import pydantic
 from pydantic import model_validator
 
+from arena.base import times
 from arena.base.strict import Key, Label, Strict
+from arena.base.text import count
 from arena.spec.effects import Assign, Condition, Drop
 from arena.spec.fields import AnyField, Field, FieldContext
 from arena.spec.fields.answers import ShownValue, show, show_packed
@@ -16,6 +20,7 @@ from arena.spec.roles import AUDIENCE
 from arena.spec.rules.ballots import Share
 
 SHORTEST_MINUTES = 5
+SHORTEST_SECONDS_IN_A_ROOM = 30
 LONGEST_MINUTES = 90 * 24 * 60
 LONGEST_LATE_MINUTES = 24 * 60
 MOST_ROUNDS = 10
@@ -73,7 +78,13 @@ class Phase(Strict):
     skip_if_none: bool = False
     # Results that are shown beside each item.
     shows: tuple[Key, ...] = ()
-    minutes: int = pydantic.Field(ge=SHORTEST_MINUTES, le=LONGEST_MINUTES)
+    minutes: int = pydantic.Field(ge=1, le=LONGEST_MINUTES)
+    # In a room: its exact length, which `minutes` rounds up, and the roles that speak aloud.
+    # Neither is stored unless it is given, so older terms read back as they were.
+    seconds: int | None = pydantic.Field(
+        default=None, ge=SHORTEST_SECONDS_IN_A_ROOM, exclude_if=lambda given: given is None
+    )
+    floor: tuple[Key, ...] = pydantic.Field(default=(), exclude_if=lambda given: not given)
     # A setting that holds a date. The phase runs to the end of that day, in place of `minutes`.
     until: Key | None = None
     answers: Literal["once", "replaceable", "repeatable"] = "once"
@@ -122,12 +133,24 @@ class Phase(Strict):
         if not isinstance(data, dict):
             return data
         data = labelled(data)
-        if "minutes" not in data:
+        if isinstance(data.get("seconds"), int):
+            data["minutes"] = ceil(data["seconds"] / 60)
+        elif "minutes" not in data:
             hours = data.pop("hours", None)
             if not isinstance(hours, int | float) or not 0 < hours * 60 <= LONGEST_MINUTES:
                 raise ValueError("give `hours` or `minutes`, up to 90 days, or it might never end")
             data["minutes"] = round(hours * 60)
         return data
+
+    @property
+    def length(self) -> timedelta:
+        return timedelta(seconds=self.seconds or 60 * self.minutes)
+
+    @property
+    def length_in_words(self) -> str:
+        whole, part = divmod(int(self.length.total_seconds()), 60)
+        said = [times.length(whole)] * bool(whole) + [count(part, "second")] * bool(part)
+        return " ".join(said)
 
     @property
     def citations_field(self) -> Citations | None:

@@ -75,6 +75,8 @@ class Procedure(Strict):
     casual: bool = False
     # A standing body calls it, and appoints its seats. Nobody proposes one, or can stop it.
     convened: bool = False
+    # It is held aloud, before an audience that joins on the spot. Whoever presides opens it.
+    in_room: bool = pydantic.Field(default=False, exclude_if=lambda given: not given)
     open_to_suspended: bool = False
     pays: Payees = Payees()
     # The result, an assessment, by which it scores the hypothesis that it tests.

@@ -48,6 +48,7 @@ class Changes:
     most_rounds: int | None = None
     # By phase: its length, and what its answers must include.
     minutes: Mapping[str, int] = field(default_factory=dict)
+    seconds: Mapping[str, int] = field(default_factory=dict)
     required: Mapping[str, Sequence[str]] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)
 
@@ -203,10 +204,13 @@ def _lines(name: str, given: Sequence[str], least: int, most: int) -> tuple[str,
 def _procedure(procedure: Procedure, changes: Changes) -> Procedure:
     rules = procedure.as_json()
     known = {phase.key for phase in procedure.phases}
-    if unknown := {*changes.minutes, *changes.required} - known:
+    if unknown := {*changes.minutes, *changes.seconds, *changes.required} - known:
         raise Invalid("rounds", f"There is no phase called {text.listing(sorted(unknown))}.")
     for phase in rules["phases"]:
-        phase["minutes"] = changes.minutes.get(phase["key"], phase["minutes"])
+        if (minutes := changes.minutes.get(phase["key"], phase["minutes"])) != phase["minutes"]:
+            phase.update(minutes=minutes, seconds=None)
+        if phase["key"] in changes.seconds:
+            phase["seconds"] = changes.seconds[phase["key"]]
         for output in changes.required.get(phase["key"], []):
             _require(phase, output)
         if phase["repeat"] and changes.most_rounds is not None:

@@ -19,10 +19,20 @@ LIMITS = {
     "fanout_rss_mb": (350, 250),
     "vote_ratio": (5, 2),
     "vote_errors": (0, 0),
+    "room_ratio": (3, 2),
+    "room_errors": (0, 0),
     "search_growth": (2, 1.2),
     "verify_growth": (12, 10),
 }
-SMALL = {"turns": 12, "spectators": 8, "crowd": 16, "senators": 6, "arenas": 110, "events": 500}
+SMALL = {
+    "turns": 12,
+    "spectators": 8,
+    "crowd": 16,
+    "senators": 6,
+    "guests": 5,
+    "arenas": 110,
+    "events": 500,
+}
 ONCE = {"views": 5, "pushes": 1, "repeats": 1}
 
 

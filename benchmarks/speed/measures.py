@@ -17,7 +17,7 @@ from django.urls import reverse
 from arena.base import server
 from arena.base.refusals import Refusal
 from arena.engine import Arena, models
-from benchmarks.speed import archives, processes, scenes
+from benchmarks.speed import archives, processes, rooms, scenes
 from benchmarks.speed.clients import Spectators, Visitor
 from benchmarks.speed.processes import Running
 
@@ -34,6 +34,7 @@ class BenchmarkSize:
     spectators: int = 1000
     crowd: int = 5000
     senators: int = 200
+    guests: int = 300
     # The smaller of two archives. The other is ten times that.
     arenas: int = 1000
     events: int = 10_000
@@ -56,6 +57,7 @@ def measure(scale: BenchmarkSize) -> Iterator[tuple[str, Figures]]:
         yield "archives", growth(folder.parent, long, scale)
         with processes.crux(folder) as crux:
             yield "votes", votes(crux, stock, scale)
+        yield "room", rooms.measure(folder, stock, scale.guests, scale.repeats)
 
 
 def pages(folder: Path, stock: Running, debate: scenes.Debate, scale: BenchmarkSize) -> Figures:

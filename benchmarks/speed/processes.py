@@ -50,8 +50,8 @@ def scratch_installation() -> Iterator[None]:
 
 
 @contextmanager
-def crux(folder: Path) -> Iterator[Running]:
-    with _serving([*CRUX, "serve"], folder) as running:
+def crux(folder: Path, **variables: str) -> Iterator[Running]:
+    with _serving([*CRUX, "serve"], folder, **variables) as running:
         yield running
 
 
@@ -85,14 +85,17 @@ def print_peak() -> None:
 
 
 @contextmanager
-def _serving(command: list[str], folder: Path) -> Iterator[Running]:
+def _serving(command: list[str], folder: Path, **variables: str) -> Iterator[Running]:
     with socket.socket() as probe:
         probe.bind((HOST, 0))
         port = probe.getsockname()[1]
     log = folder.parent / f"{port}.log"
     with log.open("w") as file:
         process = subprocess.Popen(
-            [*command, "--port", str(port)], env=environment(folder), stdout=file, stderr=file
+            [*command, "--port", str(port)],
+            env=environment(folder) | variables,
+            stdout=file,
+            stderr=file,
         )
     try:
         deadline = monotonic() + MOST_STARTING_SECONDS

@@ -30,6 +30,7 @@ ARENAS = {
     "being_judged": ("Which agent best", "running"),
     "benchmarked": ("Does this skill", "decided"),
     "being_benchmarked": ("Does this skill", "running"),
+    "meeting": ("Holding a", "decided"),
     "choice": ("Which of these three", "decided"),
 }
 PAGES = {
@@ -91,6 +92,8 @@ PAGES = {
         "/arenas/{collaboration}/",
         "/arenas/new/challenge_prize/",
         "/agents/",
+        "/rooms/",
+        "/rooms/{meeting}/summary/",
     ],
     "Expert": [
         "/",

@@ -20,6 +20,16 @@ RAW = re.compile(
 )
 NOT_PROSE = re.compile(r"<(head|script|code|pre|textarea|math)\b.*?</\1>|<[^>]+>", re.DOTALL)
 FOR_PROGRAMMERS = "api_docs"
+# A projector, or a phone in a room, shows that room and nothing else of the site.
+WITHOUT_NAVIGATION = {
+    "enter_code",
+    "join_room",
+    "take_room_seat",
+    "pair_remote",
+    "room_screen",
+    "room_remote",
+    "room_phone",
+}
 
 
 def drawn(site):
@@ -40,6 +50,8 @@ def drawn(site):
 def unplain(name, page):
     if name != FOR_PROGRAMMERS:
         yield from RAW.findall(html.unescape(NOT_PROSE.sub(" ", page)))
+    if name in WITHOUT_NAVIGATION:
+        return
     if 'class="masthead"' not in page:
         yield "lacks the navigation"
     if not re.search("<a |<button", page.partition('class="masthead"')[2].partition("</nav>")[2]):

@@ -37,7 +37,7 @@ NO_ARENA = _any_of(
     "/arenas/new/$|/mechanisms|/policies|/agents|/providers|/stress-test|/docs|/openapi|/healthz",
     "/evidence/(add|imports|status|searches|fetch)|/literature/(searches|texts|checks)|/artifacts|/wallet",
     "/senate/(found|resign|journal|kinds|members|proposals/new|treasury/(fund|outside))",
-    r"/judges/(appoint|cases|breach)|/labs(/?$|/new|/\d+/\w)",
+    r"/judges/(appoint|cases|breach)|/labs(/?$|/new|/\d+/(?!meetings)\w)|/r/|/rooms/new",
     # These have a sweep of their own.
     "/skills(?!/benchmarks)|/gold|/dividends|/benchmarks/tasks",
 )
@@ -64,6 +64,7 @@ ANSWERS_IF = {
     CITATIONS: _has_field("citations", "studies"),
     _any_of("/hypotheses|/graph", r"/arenas/\d+/follow-up/"): lambda one: one.hypothesis,
     _any_of(r"/arenas/\d+/decision"): _has_field("criteria"),
+    _any_of("/rooms"): lambda one: one.in_room,
     _any_of("/markets"): _has_field("order"),
     _any_of("/challenges"): lambda one: one.slug in ("challenge_prize", "benchmark_tournament"),
     _any_of("/judges|/runner", r"/arenas/\d+/(runs|calls)"): lambda one: one.rule_of(AiJudgedRule),

@@ -35,6 +35,7 @@ from arena.process.actions import answering, conflicts, outcomes
 from arena.process.actions.seating import Occupant
 from arena.process.models import Arena, Request
 from arena.process.queries.installed import mechanism
+from arena.rooms import links as room_links
 from arena.setup.actions import seats
 from arena.spec import Stakes
 from arena.tools.rehearsal import Rehearsal
@@ -48,6 +49,7 @@ from tests.experiments.cast import commit, plan, report
 from tests.labs.cast import join, lab_debate, leave
 from tests.literature.cast import attach, own_pdf
 from tests.replaying import step
+from tests.rooms.cast import Meeting
 from tests.surfaces import PARAMETER
 from tests.web.illustrating import exchange, figure
 
@@ -150,6 +152,7 @@ class Site:
         self.illustrated = self._illustrated()
         self.others = {slug: self._rehearsed(slug) for slug in REHEARSED}
         self._lab()
+        self._room()
         self._possessions()
         self._discipline()
         self._links()
@@ -265,6 +268,12 @@ class Site:
             moderation.ask_to_erase, self.officer, said=said, names=["title"], reason=MARKER
         )
 
+    def _room(self):
+        """A private one, with a line that waits to be confirmed."""
+        self.meeting = Meeting(self.people.chair, guests=1, claim=f"Naps help {MARKER}")
+        self.meeting.go_to("case")
+        self.line = self.meeting.note(self.people.chair, MARKER, speaker="P")
+
     def _links(self):
         people = self.people
         self.invitation = accounts.invite_member(actor=people.administrator, note=MARKER)
@@ -277,6 +286,15 @@ class Site:
             "link": self.invitation.secret,
             "unsubscribe": own.unsubscribe_key,
             "calendar": own.calendar_key,
+            "join_room": self.meeting.room.code,
+            **{
+                link.route: link.path(self.meeting.arena.pk, person).split("/")[-2]
+                for link, person in (
+                    (room_links.TO_A_SEAT, self.meeting.presenter),
+                    (room_links.TO_THE_REMOTE, self.meeting.chair),
+                    (room_links.TO_KEEP, self.meeting.guests[0]),
+                )
+            },
         }
 
     def token(self, person):
@@ -329,6 +347,8 @@ class Site:
             return [Run.objects.filter(published=True).first().arena]
         if name in ("calls", "agents.calls"):
             return [self.private.arena, Call.objects.filter(arena__status="decided").first().arena]
+        if name.startswith("room"):
+            return [self.meeting.arena, _demo("journal_club")]
         if name.startswith("publication"):
             return [self.labs_own.arena]
         if name in ("figure", "figures.download"):

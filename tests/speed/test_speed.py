@@ -22,7 +22,10 @@ def test_it_measures_every_figure_and_leaves_the_installation_alone(tmp_path):
     assert run.returncode == 0, run.stderr
     figures = json.loads(run.stdout)
     assert command.LIMITS.keys() <= figures.keys() and not (tmp_path / "data").exists()
-    assert [key for key, value in figures.items() if not value > 0] == ["vote_errors"]
+    assert [key for key, value in figures.items() if not value > 0] == [
+        "vote_errors",
+        "room_errors",
+    ]
 
 
 def test_the_table_marks_what_is_past_its_limit():

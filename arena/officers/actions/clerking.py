@@ -136,6 +136,6 @@ def _following(access: Access, stage: Stage) -> list[tuple[str, datetime]]:
     owed = stage.turns.filter(state=Turn.State.OPEN).values_list("due_at", flat=True)
     moment, dates = max([stage.due_at, *owed]), []
     for phase in access.state.upcoming:
-        moment += timedelta(minutes=phase.minutes)
+        moment += phase.length
         dates.append((phase.label, moment))
     return dates

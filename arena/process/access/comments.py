@@ -39,6 +39,8 @@ class CommentPermissions(Part):
         if kind == Comment.Kind.QUESTION:
             none = Refusal("no-questions", "This procedure takes no questions from the audience.")
             return self.access.permissions.why_not_act() if self.procedure.questions else none
+        if self.procedure.in_room and self.person and self.person.guest_of:
+            return Refusal("guest", "This takes an account. Ask a question from the room’s page.")
         judging = self.state.stages and not (
             self.arena.is_over or self.access.visibility.sees_the_audience
         )

@@ -36,6 +36,17 @@ class LifecyclePermissions(Part):
             return Refusal("own-case", "You have a stake here, so this runs its whole time.")
         return self.access.permissions.why_not_keep_time()
 
+    def why_not_go_back(self) -> Refusal | None:
+        """What was said stays. A poll would be answered twice, so none is gone back over."""
+        stage, last = self.state.stage, self.state.last_with_the_floor
+        if stage is None or last is None:
+            return Refusal("no-speaker", "Nobody has had the floor before this.")
+        since = (one for one in self.state.stages if one.number > last.number)
+        asking = [one for one in since if not self.procedure.phase(one.phase).is_ongoing]
+        if any(one.contributions.exists() for one in asking):
+            return Refusal("answered", "People have begun to answer, so it is too late to go back.")
+        return self.why_not_cut_short()
+
     def why_not_add_time(self) -> Refusal | None:
         if self.state.phase and self.state.phase.waits_for:
             return self.why_not_cut_short()

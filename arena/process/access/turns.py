@@ -34,7 +34,9 @@ class TurnPermissions(Part):
                 turn for turn in self.state.assignments(phase) if turn.seat in self.member.own_seats
             )
             numbers = [turn.item for turn in held]
-        if not numbers and phase.pace == "together" and phase.over != "assigned_items":
+        if not numbers and phase.pace == "together" and phase.over == "arena":
+            numbers = self.state.items_for(phase, AUDIENCE)
+        elif not numbers and phase.pace == "together" and phase.over != "assigned_items":
             role = next((seat.role for seat in self.member.own_seats if seat.role in phase.who), "")
             hidden = {
                 item.number
@@ -43,7 +45,9 @@ class TurnPermissions(Part):
             }
             numbers = [n for n in self.state.items_for(phase, role) if n not in hidden]
         return {
-            n: self.state.titles.get(n, "") for n in numbers if n not in self.member.barred_items
+            n: self.state.titles.get(n, "") if n else ""
+            for n in numbers
+            if n not in self.member.barred_items
         }
 
     def why_not_draft(self, phase: Phase) -> Refusal | None:
@@ -92,6 +96,8 @@ class TurnPermissions(Part):
             return Refusal("out-of-turn", "There is nothing for your seat to answer in this phase.")
         if clock.now() >= self.state.stage.due_at and not phase.waits_for:
             return Refusal("closed", f"This closed on {in_words(self.state.stage.due_at)}.")
+        if self.terms.is_casual:  # Each then counts as themself.
+            return None
         kindred = [seat for seat in self.state.seats_of(self.person) if seat.holder != self.person]
         if any(turn.seat in kindred for turn in self.state.turns):
             return Refusal("one-voice", "An owner and their agents have one answer between them.")

@@ -59,7 +59,7 @@ class Visibility(Part):
         if self.arena.audience == Arena.Audience.PUBLIC:
             return True
         if self.person and self.person.guest_of:
-            return bool(self.member.own_seats)
+            return bool(self.state.seats_held_by(self.person))
         if self.arena.audience == Arena.Audience.MEMBERS:
             return self.person is not None
         if self.state.is_in_lab(self.person):

@@ -22,7 +22,7 @@ from arena.process.actions.seating import Disclosure, join, walk_in
 from arena.process.models import Arena, Contribution, Draft, Turn, Upload
 from arena.process.queries.answers import on_behalf_of
 from arena.process.queries.drafts import draft_context
-from arena.spec import Phase
+from arena.spec import AUDIENCE, Phase
 from arena.spec.deciding import tally_of
 from arena.spec.fields import FormData, Values, answers
 from arena.spec.fields.attachments import File
@@ -268,10 +268,10 @@ def _volunteer(actor: User, access: Access, item: int | None) -> Turn:
     stage = access.state.stage
     assert stage is not None
     phase = access.procedure.phase(stage.phase)
-    asked, role = access.state.asked_in(phase), access.procedure.joined_in(phase)
-    own = next(
-        (seat for seat in access.member.own_seats if seat in asked and seat.is_accepted), None
-    )
+    role, own = access.procedure.joined_in(phase), None
+    if any(seat.role != AUDIENCE for seat in access.state.seats_held_by(actor)):
+        asked = access.state.asked_in(phase)
+        own = next((s for s in access.member.own_seats if s in asked and s.is_accepted), None)
     if role and not own:
         own = join(access, role, unseen=phase.is_secret)
     return stage.turns.create(

@@ -37,6 +37,20 @@ def advance(*, actor: User, arena: Arena, stage: int, reason: str = "") -> list[
         return []
 
 
+def go_back(*, actor: User, arena: Arena, stage: int) -> None:
+    """Give the floor back to whoever last had it, with the time that they had left."""
+    with acting(actor, arena) as access:
+        keeping_time(access, "A step back.")
+        current = _running_stage(access, stage)
+        access.require(access.lifecycle.why_not_go_back())
+        last = access.state.last_with_the_floor
+        assert last is not None and last.closed_at is not None
+        record(access.arena, facts.WentBack(last.number), by=actor)
+        left = max(last.due_at - last.closed_at, timedelta(minutes=1))
+        phase = access.procedure.phase(last.phase)
+        progress.leave_for(access.arena, current, phase, by=actor, due_at=clock.now() + left)
+
+
 def skip(*, actor: User, arena: Arena, stage: int, seat: str, reason: str = "") -> list[Seat]:
     """Pass over one seat. Returns that seat if its consent is awaited first."""
     with acting(actor, arena) as access:
@@ -148,6 +162,6 @@ def renew_deadline(*, arena: Arena, reason: str) -> None:
     arena = lock(arena.pk)
     if arena.status == Arena.Status.RUNNING:
         stage = arena.stages.get(closed_at=None)
-        length = timedelta(minutes=arena.procedure.phase(stage.phase).minutes)
+        length = arena.procedure.phase(stage.phase).length
         extend(arena, stage, clock.now() + length, reason, by=None)
         settle(arena)

@@ -51,11 +51,7 @@ def convene(
 
 def seat(arena: Arena, role: str, person: User) -> Seat:
     """Holding the office is acceptance enough."""
-    new = seating.new_seat(arena, arena.procedure.role(role))
-    new.holder, new.state, new.accepted_version = person, Seat.State.ACCEPTED, arena.version
-    new.save()
-    record(arena, facts.Seated(role, person.pk), by=None)
-    return new
+    return seating.place(arena, seating.new_seat(arena, arena.procedure.role(role)), person)
 
 
 def replace(arena: Arena, role: str, person: User) -> None:

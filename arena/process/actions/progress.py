@@ -69,18 +69,27 @@ def settle(arena: Arena) -> None:
 
 
 def _quiet_until(arena: Arena) -> datetime | None:
-    """The next deadline, if one turn that is owed and not yet due shows that nothing else can be.
+    """The next deadline, if the first turn that is owed shows that nothing can be due before it.
 
     So most actions do not read every turn of a stage, which may have hundreds.
     """
-    for turn in rows.first_owed(arena):
-        phase = arena.procedure.phase(turn.stage.phase)
-        ends_otherwise = phase.waits_for or phase.needs == "any" or phase.is_joint
-        if not (ends_otherwise or turn.overdue) and clock.now() < min(
-            turn.stage.due_at, turn.due_at
-        ):
-            return turn.due_at
-    return None
+    stage = rows.open_stage(arena)
+    phase, turn = arena.procedure.phase(stage.phase), rows.first_owed(stage)
+    if phase.waits_for or phase.needs == "any" or phase.is_joint or clock.now() >= stage.due_at:
+        return None
+    if turn is None:
+        return stage.due_at if _runs_its_time(arena, phase) else None
+    return turn.due_at if not turn.overdue and clock.now() < turn.due_at else None
+
+
+def _runs_its_time(arena: Arena, phase: Phase) -> bool:
+    """An open audience can never be all in, so it has until the deadline or the chair's word."""
+    is_open = arena.procedure.in_room or arena.audience != Arena.Audience.INVITED
+    return is_open and AUDIENCE in phase.who and not _has_nothing_to_ask(arena, phase)
+
+
+def _has_nothing_to_ask(arena: Arena, phase: Phase) -> bool:
+    return phase.skip_if_none and not ArenaState(arena).still_open(phase)
 
 
 def begin(arena: Arena, *, by: User | None, at: Phase | None = None) -> None:
@@ -95,7 +104,7 @@ def open_stage(
     arena: Arena, phase: Phase, round: int, by: User | None = None, **extra: Any
 ) -> None:
     # It opens now, not at the last deadline, so that downtime costs nobody their whole turn.
-    due_at = _deadline(arena, phase)
+    due_at = extra.pop("due_at", None) or _deadline(arena, phase)
     number = arena.stages.count() + 1
     stage = arena.stages.create(number=number, phase=phase.key, round=round, due_at=due_at, **extra)
     record(arena, facts.StageOpened(number, phase.key, round, due_at), by=by)
@@ -110,7 +119,7 @@ def open_stage(
 
 def _deadline(arena: Arena, phase: Phase) -> datetime:
     if not phase.until:
-        return clock.now() + timedelta(minutes=phase.minutes)
+        return clock.now() + phase.length
     day = date.fromisoformat(arena.procedure.settings[phase.until].value)
     return end_of(day)
 
@@ -205,11 +214,17 @@ def go_back_for_a_new_juror(arena: Arena) -> None:
     stage, (now, before) = stages[0], (arena.procedure.phase(one.phase) for one in stages)
     missed = catching_up.missed(ArenaState(arena), before)
     if missed and now not in catching_up.jury_phases(arena.procedure):
-        stage.turns.filter(state=Turn.State.OPEN).update(state=Turn.State.UNNEEDED)
-        stage.closed_at = clock.now()
-        stage.save(update_fields=["closed_at"])
-        record(arena, facts.StageClosed(stage.number, []), by=None)
-        open_stage(arena, missed, stage.round)
+        leave_for(arena, stage, missed, by=None)
+
+
+def leave_for(arena: Arena, stage: Stage, phase: Phase, *, by: User | None, **extra: Any) -> None:
+    """Close a stage with no tally and no effect, and open an earlier phase again."""
+    stage.turns.filter(state=Turn.State.OPEN).update(state=Turn.State.UNNEEDED)
+    stage.closed_at = clock.now()
+    stage.save(update_fields=["closed_at"])
+    given = stage.contributions.counted().values_list("digest", flat=True)
+    record(arena, facts.StageClosed(stage.number, sorted(given)), by=by)
+    open_stage(arena, phase, stage.round, by, **extra)
 
 
 def _after_no_agreement(arena: Arena, stage: Stage, phase: Phase) -> Phase | None:
@@ -229,7 +244,7 @@ def _extend_for_quorum(arena: Arena, stage: Stage, phase: Phase) -> bool:
         return False
     stage.extended = True
     stage.save(update_fields=["extended"])
-    until = clock.now() + timedelta(minutes=phase.minutes)
+    until = clock.now() + phase.length
     extend(arena, stage, until, "There is no quorum yet. This is the only extension.", by=None)
     return True
 
@@ -324,15 +339,14 @@ def _is_complete(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) ->
         return phase.is_joint and signing.is_out_of_reach(phase, turns)
     if not phase.is_voluntary or clock.now() >= stage.due_at:
         return True
-    if phase.skip_if_none and not turns and not ArenaState(arena).still_open(phase):
+    if not turns and _has_nothing_to_ask(arena, phase):
         return True
     if phase.is_ongoing or arena.procedure.joined_in(phase):
         return False
     if AUDIENCE not in phase.who:
         answered = {turn.seat.holder_id for turn in turns}
         return all(seat.holder_id in answered for seat in ArenaState(arena).asked_in(phase))
-    # An open audience can never be all in, so it has until the deadline or the chair's word.
-    if arena.audience != Arena.Audience.INVITED:
+    if arena.procedure.in_room or arena.audience != Arena.Audience.INVITED:
         return False
     invited = arena.seats.filter(walked_in=False).exclude(state=Seat.State.ENDED)
     invited = invited.exclude(duty=Seat.Duty.READER)

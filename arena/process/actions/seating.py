@@ -1,7 +1,6 @@
 """How a seat changes hands. The caller holds the arena's lock, and has asked the policy."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Max, Q
@@ -11,7 +10,7 @@ from arena.base.refusals import Invalid, Refusal
 from arena.people import actions as people
 from arena.people.models import Group, Link, User
 from arena.people.queries import owners_of
-from arena.process import facts, reactions
+from arena.process import facts, reactions, rows
 from arena.process.access import Access
 from arena.process.actions import cases
 from arena.process.actions.pseudonyms import unused_pseudonym
@@ -185,12 +184,21 @@ def require_latest(arena: Arena, version: int | None) -> None:
 
 def walk_in(person: User, arena: Arena) -> Seat:
     """Seat a member of the audience as they first answer. The answer is all that is recorded."""
-    seat = arena.seats.filter(role=AUDIENCE, holder=person).exclude(state=Seat.State.ENDED).first()
-    if seat is None:
+    held = (one for one in rows.seats_of(person, arena) if one.role == AUDIENCE and one.is_current)
+    if (seat := next(held, None)) is None:
         seat = new_seat(arena, arena.procedure.role(AUDIENCE))
         seat.holder, seat.walked_in = person, True
-    seat.state = Seat.State.ACCEPTED
+    if not seat.is_accepted:
+        seat.state = Seat.State.ACCEPTED
+        seat.save()
+    return seat
+
+
+def place(arena: Arena, seat: Seat, person: User) -> Seat:
+    """Seat someone whose being there is acceptance enough."""
+    seat.holder, seat.state, seat.accepted_version = person, Seat.State.ACCEPTED, arena.version
     seat.save()
+    record(arena, facts.Seated(seat.role, person.pk), by=None)
     return seat
 
 
@@ -262,6 +270,6 @@ def refresh_turns(arena: Arena, seat: Seat, *, with_time: bool = True) -> None:
         and arena.seats.filter(place=seat.place).count() == 1
     )
     if with_time and not latecomer and owed.exists():
-        length = timedelta(minutes=arena.procedure.phase(stage.phase).minutes)
+        length = arena.procedure.phase(stage.phase).length
         until = (arena.paused_at or clock.now()) + length
         extend(arena, stage, until, reason="A seat changed hands.", by=None)

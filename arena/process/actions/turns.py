@@ -1,7 +1,7 @@
 """Opens turns, and moves their deadlines. The caller holds the arena's lock."""
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db.models import F
 
@@ -114,7 +114,7 @@ def seat_alternates(arena: Arena, stage: Stage, wanted: int) -> bool:
         seat.save(update_fields=["duty"])
         record(arena, facts.Promoted(seat.role, seat.holder_id), by=None)
     if seated:
-        until = clock.now() + timedelta(minutes=phase.minutes)
+        until = clock.now() + phase.length
         extend(arena, stage, until, "Too few valid scorecards, so alternates are seated.", by=None)
         deal_turns(arena, stage)
     return bool(seated)

@@ -16,6 +16,7 @@ class Migration(migrations.Migration):
         ("process", "0008_figures"),
         ("process", "0009_labs"),
         ("process", "0010_agents"),
+        ("process", "0011_later_citations"),
     ]
     # allauth's own are quick to apply only while few models are related to the user.
     dependencies = [

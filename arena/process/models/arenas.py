@@ -16,6 +16,8 @@ from arena.people.models import Lab, User
 from arena.spec import Procedure, Terms
 from arena.spec.rules import Figures
 
+IN_A_ROOM = "Held in a room. The audience’s answers are those of guests, who were not verified."
+
 
 @lru_cache(maxsize=256)
 def terms_in(stored: str) -> Terms:
@@ -216,7 +218,8 @@ class Arena(models.Model):
     @property
     def notice(self) -> str:
         """What a reader should know before anything else. It is shown wherever the arena is."""
-        return " ".join(filter(None, [self.get_agents_display(), self.terms.notice]))
+        guests = IN_A_ROOM * self.procedure.in_room
+        return " ".join(filter(None, [self.get_agents_display(), guests, self.terms.notice]))
 
     @property
     def is_private(self) -> bool:

@@ -159,6 +159,8 @@ class Comment(OldestFirst, Sealed):
         CHECK = "check"
         CORRECTION = "correction"
         REPLY = "reply"
+        # Sources for what was said aloud, which were added afterwards.
+        CITATION = "citation"
         # These answer a point, or one another. A question can be on a point too.
         REBUT = "rebut"
         UNDERCUT = "undercut"
@@ -188,7 +190,7 @@ class Comment(OldestFirst, Sealed):
     verdict = models.CharField(max_length=20, blank=True)
     # Its place in an argument: its `label`, what it is `to`, and its `speaker`. The first reply to
     # an unmarked sentence has that `sentence`, as [field, start, end]. A question is put `for` a
-    # speaker. A correction of one point has only `to`.
+    # speaker. A correction of one point, or a citation for one, has only `to`.
     thread = models.JSONField(default=dict)
 
     @property

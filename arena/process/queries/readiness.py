@@ -54,7 +54,9 @@ def concerns(access: Access) -> list[Concern]:
 
 
 def opens_by_itself(arena: Arena) -> bool:
-    """A casual arena needs no one to open it."""
+    """A casual arena needs no one to open it, unless a room must first fill."""
+    if arena.procedure.in_room:
+        return False
     unfilled = arena.seats.filter(state__in=[Seat.State.OPEN, Seat.State.INVITED])
     if not arena.terms.is_casual or unfilled.exclude(role=AUDIENCE).exists():
         return False

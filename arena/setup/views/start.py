@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from arena.base.refusals import Refusal
@@ -65,6 +66,9 @@ def starting(
     """`says` tells the proposer where the terms come from, if not from another arena."""
     if mechanism.procedure.convened:
         raise Refusal("convened", CONVENED)
+    if mechanism.procedure.in_room:
+        asked = {"mechanism": mechanism.slug, "claim": like.question if like else ""}
+        return redirect(reverse("start_room", query=asked | request.GET.dict()))
     actor = member(request.user)
     start = like or installed.starting_terms(mechanism, request.GET.get("format"))
     start = _with_options(start, actor, request.GET.getlist("option"))

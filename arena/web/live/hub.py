@@ -27,10 +27,10 @@ from arena.web.live.updates import (
 )
 
 POLL_SECONDS = 0.1
-# The most that one room's own views take, before other rooms are served.
+# The most that one arena's own views take, before other arenas are served.
 SLICE_SECONDS = 0.25
 LONGEST_REST_SECONDS = 0.5
-# The count is told once a second, and less often in a room of more than this many.
+# The count is told once a second, and less often in an audience of more than this many.
 COUNTS_A_SECOND = 500
 WRITES_AT_ONCE = 100
 NO_ACCESS = 4404
@@ -45,13 +45,14 @@ logger = logging.getLogger(__name__)
 class Socket(Protocol):
     sign_in: SocketLogin | None
     cursor: str
+    view: str
 
     async def send(self, text_data: str) -> None: ...
     async def close(self, code: int) -> None: ...
 
 
 @dataclass
-class Room:
+class WatchedArena:
     sockets: set[Socket] = field(default_factory=set)
     newcomers: set[Socket] = field(default_factory=set)
     # Those with views of their own, which may have changed. The longest waiting is first.
@@ -63,33 +64,34 @@ class Room:
     pushed: Pushed = field(default_factory=Pushed)
     count_changed: bool = False
     counted_at: float = 0
+    rests_until: float = 0
 
 
 class Hub:
     def __init__(self) -> None:
-        self.rooms: dict[int, Room] = {}
+        self.watched: dict[int, WatchedArena] = {}
         self.task: asyncio.Task[None] | None = None
         self.woken = asyncio.Event()
 
     def join(self, arena: int, socket: Socket) -> None:
-        room = self.rooms.setdefault(arena, Room())
-        room.sockets.add(socket)
-        room.newcomers.add(socket)
-        room.count_changed = True
+        watched = self.watched.setdefault(arena, WatchedArena())
+        watched.sockets.add(socket)
+        watched.newcomers.add(socket)
+        watched.count_changed = True
         if self.task is None or self.task.done():
             self.woken = asyncio.Event()
             self.task = asyncio.create_task(self._follow())
         self.woken.set()
 
     def leave(self, arena: int, socket: Socket) -> None:
-        if room := self.rooms.get(arena):
-            room.sockets.discard(socket)
-            room.newcomers.discard(socket)
-            room.unchecked.pop(socket, None)
-            room.extents.pop(socket, None)
-            room.count_changed = True
-            if not room.sockets:
-                del self.rooms[arena]
+        if watched := self.watched.get(arena):
+            watched.sockets.discard(socket)
+            watched.newcomers.discard(socket)
+            watched.unchecked.pop(socket, None)
+            watched.extents.pop(socket, None)
+            watched.count_changed = True
+            if not watched.sockets:
+                del self.watched[arena]
 
     def wake(self) -> None:
         """May be called from any thread."""
@@ -98,10 +100,10 @@ class Hub:
                 self.task.get_loop().call_soon_threadsafe(self.woken.set)
 
     async def _follow(self) -> None:
-        while self.rooms:
+        while self.watched:
             self.woken.clear()
             try:
-                latest = await database_sync_to_async(sequences)(list(self.rooms))
+                latest = await database_sync_to_async(sequences)(list(self.watched))
             except Exception:
                 logger.exception("Live updates cannot reach the database, and will try again.")
                 await asyncio.sleep(1)
@@ -119,74 +121,76 @@ class Hub:
 
     async def _serve(self, arena: int, sequence: int) -> None:
         """Spectators come first, since one view serves them all."""
-        room = self.rooms.get(arena)
-        if room is None:
+        watched = self.watched.get(arena)
+        if watched is None:
             return
-        stale = set(room.newcomers if sequence == room.sequence else room.sockets)
+        stale = set(watched.newcomers if sequence == watched.sequence else watched.sockets)
         doubtful = set(stale)
-        if monotonic() >= room.rechecked_at + RECHECK_SECONDS:
-            doubtful |= {socket for socket in room.sockets if socket.sign_in}
-            room.rechecked_at = monotonic()
-        if doubtful or room.unchecked:
-            sign_ins = {socket.sign_in for socket in (*doubtful, *room.unchecked)}
+        if monotonic() >= watched.rechecked_at + RECHECK_SECONDS:
+            doubtful |= {socket for socket in watched.sockets if socket.sign_in}
+            watched.rechecked_at = monotonic()
+        if doubtful or watched.unchecked:
+            sign_ins = {socket.sign_in for socket in (*doubtful, *watched.unchecked)}
             round = await database_sync_to_async(ArenaReading)(arena, sign_ins)
-            await self._check_access(arena, room, round, doubtful)
-            if readers := [s for s in stale & room.sockets if s.cursor != ACCESS_ONLY]:
-                await self._tell_all(room, round, _listeners(readers))
-            room.newcomers -= stale
-            room.sequence = sequence
-            if room.unchecked:
-                await self._tell_each(room, round)
-        await self._tell_count(room)
+            await self._check_access(arena, watched, round, doubtful)
+            if readers := [s for s in stale & watched.sockets if s.cursor != ACCESS_ONLY]:
+                await self._tell_all(watched, round, _listeners(readers))
+            watched.newcomers -= stale
+            watched.sequence = sequence
+            if watched.unchecked:
+                await self._tell_each(watched, round)
+        await self._tell_count(watched)
 
     async def _check_access(
-        self, arena: int, room: Room, round: ArenaReading, sockets: set[Socket]
+        self, arena: int, watched: WatchedArena, round: ArenaReading, sockets: set[Socket]
     ) -> None:
         """Closes those who are shut out, and tells the rest if they now see more or less."""
         extents = await database_sync_to_async(round.extents)({s.sign_in for s in sockets})
-        for socket in sockets & room.sockets:
+        for socket in sockets & watched.sockets:
             if (now := extents[socket.sign_in]) is None:
                 self.leave(arena, socket)
-                await _quietly(socket.close(NO_ACCESS))
-            elif room.extents.get(socket, None if socket.cursor == ACCESS_ONLY else now) != now:
-                room.extents[socket] = now
-                await _quietly(socket.send(json.dumps({"extent": now})))
+                await quietly(socket.close(NO_ACCESS))
+            elif watched.extents.get(socket, None if socket.cursor == ACCESS_ONLY else now) != now:
+                watched.extents[socket] = now
+                await quietly(socket.send(json.dumps({"extent": now})))
             else:
-                room.extents[socket] = now
+                watched.extents[socket] = now
 
     async def _tell_all(
-        self, room: Room, round: ArenaReading, stale: dict[Socket, Listener]
+        self, watched: WatchedArena, round: ArenaReading, stale: dict[Socket, Listener]
     ) -> None:
         listeners = set(stale.values())
-        told, room.pushed = await database_sync_to_async(round.for_all)(listeners, room.pushed)
+        told, watched.pushed = await database_sync_to_async(round.for_all)(
+            listeners, watched.pushed
+        )
         for n, (socket, listener) in enumerate(stale.items()):
             if n % WRITES_AT_ONCE == 0:  # Each queued copy takes memory until the loop sends it.
                 await asyncio.sleep(0)
             update = told[listener]
             if isinstance(update, SocketUpdate):
-                room.unchecked.pop(socket, None)
+                watched.unchecked.pop(socket, None)
                 await _tell(socket, update)
-            elif update is SocketVerdict.OWN_VIEW and socket in room.sockets:
-                room.unchecked[socket] = None
+            elif update is SocketVerdict.OWN_VIEW and socket in watched.sockets:
+                watched.unchecked[socket] = None
 
-    async def _tell_each(self, room: Room, round: ArenaReading) -> None:
-        waiting = _listeners(room.unchecked)
+    async def _tell_each(self, watched: WatchedArena, round: ArenaReading) -> None:
+        waiting = _listeners(watched.unchecked)
         listeners = dict.fromkeys(waiting.values())
         told = await database_sync_to_async(round.for_each)(listeners, SLICE_SECONDS)
         for socket, listener in waiting.items():
             if listener in told:
-                room.unchecked.pop(socket, None)
+                watched.unchecked.pop(socket, None)
                 await _tell(socket, told[listener])
 
-    async def _tell_count(self, room: Room) -> None:
+    async def _tell_count(self, watched: WatchedArena) -> None:
         now = asyncio.get_running_loop().time()
-        pause = max(1, len(room.sockets) / COUNTS_A_SECOND)
-        if room.count_changed and now >= room.counted_at + pause:
-            room.count_changed, room.counted_at = False, now
-            watching = [socket for socket in room.sockets if socket.cursor != ACCESS_ONLY]
+        pause = max(1, len(watched.sockets) / COUNTS_A_SECOND)
+        if watched.count_changed and now >= watched.counted_at + pause:
+            watched.count_changed, watched.counted_at = False, now
+            watching = [socket for socket in watched.sockets if socket.cursor != ACCESS_ONLY]
             text = json.dumps({"watching": len(watching)})
             for socket in watching:
-                await _quietly(socket.send(text))
+                await quietly(socket.send(text))
 
 
 def _listeners(sockets: Iterable[Socket]) -> dict[Socket, Listener]:
@@ -196,10 +200,10 @@ def _listeners(sockets: Iterable[Socket]) -> dict[Socket, Listener]:
 async def _tell(socket: Socket, update: SocketUpdate) -> None:
     if update.text:
         socket.cursor = update.cursor
-        await _quietly(socket.send(update.text))
+        await quietly(socket.send(update.text))
 
 
-async def _quietly(sending: Awaitable[None]) -> None:
+async def quietly(sending: Awaitable[None]) -> None:
     """A socket that has just gone must not cost the others their update."""
     with suppress(Exception):
         await sending

@@ -21,7 +21,9 @@ from arena.people.queries import owes_second_factor
 from arena.people.sessions import stored_key
 from arena.reading.history import open_arena
 from arena.web.live.hub import hub
+from arena.web.live.shared_views import SHARED_VIEWS, shared_view_hub
 from arena.web.live.updates import SocketLogin
+from arena.web.middleware import CONFINED_TO
 
 # From one network address, to one process.
 MOST_SOCKETS = 5000
@@ -32,6 +34,8 @@ _open: Counter[str | None] = Counter()
 class ArenaSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
     sign_in: SocketLogin | None = None
     cursor = ""
+    # The name of a shared view, or none for the arena's own page.
+    view = ""
     arena: int | None = None
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
@@ -47,20 +51,24 @@ class ArenaSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def connect(self) -> None:
         """A private arena and one that does not exist are refused alike."""
-        arena = self.scope["url_route"]["kwargs"].get("arena")
+        named = self.scope["url_route"]["kwargs"]
+        arena, self.view = named.get("arena"), named.get("view", "")
+        self.hub = shared_view_hub if self.view else hub
         headers = {name: value.decode("latin-1") for name, value in self.scope["headers"]}
         is_crowded = self.address and _open[self.address] > MOST_SOCKETS
         try:
             if arena is None or is_crowded or not _is_from_our_pages(headers):
                 raise NotFound
-            self.sign_in = await database_sync_to_async(_let_in)(headers, arena, self.address)
+            self.sign_in = await database_sync_to_async(_let_in)(
+                headers, arena, self.view, self.address
+            )
         except Refusal:
             await self.close()
             return
         self.cursor = parse_qs(self.scope["query_string"].decode("latin-1")).get("cursor", [""])[0]
         await self.accept()
         self.arena = arena
-        hub.join(arena, self)
+        self.hub.join(arena, self)
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         """What a client says is ignored, without the hop to a thread that Channels would make."""
@@ -69,10 +77,12 @@ class ArenaSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def disconnect(self, code: int) -> None:
         if self.arena is not None:
-            hub.leave(self.arena, self)
+            self.hub.leave(self.arena, self)
 
 
-def _let_in(headers: dict[bytes, str], arena: int, address: str | None) -> SocketLogin | None:
+def _let_in(
+    headers: dict[bytes, str], arena: int, view: str, address: str | None
+) -> SocketLogin | None:
     """Channels' middleware would keep a session and an account in memory for every socket."""
     key = parse_cookie(headers.get(b"cookie", "")).get(settings.SESSION_COOKIE_NAME)
     request = HttpRequest()
@@ -81,7 +91,11 @@ def _let_in(headers: dict[bytes, str], arena: int, address: str | None) -> Socke
     if isinstance(viewer, User):
         rates.count_read(viewer.principal)
     rates.count_request(address, signed_out=not viewer.is_authenticated)
-    open_arena(viewer, arena)
+    access = open_arena(viewer, arena)
+    if view and not (view in SHARED_VIEWS and SHARED_VIEWS[view].may_watch(access)):
+        raise NotFound
+    if request.session.get(CONFINED_TO) not in (None, view and arena):
+        raise NotFound
     if not isinstance(viewer, User):
         return None
     if owes_second_factor(viewer):
@@ -99,5 +113,9 @@ def _is_from_our_pages(headers: dict[bytes, str]) -> bool:
 
 
 sockets = URLRouter(
-    [path("arenas/<int:arena>/live/", ArenaSocket.as_asgi()), re_path("", ArenaSocket.as_asgi())]
+    [
+        path("arenas/<int:arena>/live/", ArenaSocket.as_asgi()),
+        path("arenas/<int:arena>/live/<slug:view>/", ArenaSocket.as_asgi()),
+        re_path("", ArenaSocket.as_asgi()),
+    ]
 )

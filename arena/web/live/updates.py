@@ -84,7 +84,7 @@ class ArenaReading:
 
     def __init__(self, arena: int, sign_ins: set[SocketLogin | None]) -> None:
         self.history = history = ArenaHistory(Arena.objects.get(pk=arena))
-        self.people = _still_signed_in(set(filter(None, sign_ins)))
+        self.people = still_signed_in(set(filter(None, sign_ins)))
         self.seated = {seat.holder.principal for seat in history.seats if seat.holder}
         self.seated.update(seat.offered_to_id for seat in history.seats if seat.offered_to_id)
         self.seated.add(history.arena.proposer.principal)
@@ -158,7 +158,7 @@ def sequences(arenas: list[int]) -> dict[int, int]:
     return dict(Arena.objects.filter(pk__in=arenas).values_list("pk", "sequence"))
 
 
-def _still_signed_in(sign_ins: set[SocketLogin]) -> dict[SocketLogin, User]:
+def still_signed_in(sign_ins: set[SocketLogin]) -> dict[SocketLogin, User]:
     people = User.objects.filter(is_active=True).in_bulk({sign_in.person for sign_in in sign_ins})
     live = Session.objects.filter(expire_date__gt=timezone.now()).values_list("pk", flat=True)
     sessions = set(live.filter(pk__in={sign_in.session for sign_in in sign_ins}))
