@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from django.db.models import QuerySet
+
 from arena.arguments import actions as replying
 from arena.arguments.rules.ranking import ASKED
 from arena.base import clock
@@ -75,22 +77,29 @@ RATINGS = {"P": [(70, 90, 20), (80, 70, 60)], "S": [(10, 70, 0), (40, 10, 10)]}
 
 
 def play() -> None:
-    lab = Lab.objects.filter(name__startswith="Demo").first()
-    for audience, of in ((Arena.Audience.PUBLIC, None), (Arena.Audience.LAB, lab)):
-        arena = _start(f"{KEY}-{audience}", audience, of.pk if of else None)
-        if of is None:
-            continue
-        chairing.press(actor=user("chair"), arena=arena, button="next")
-        while stage := arena.stages.filter(closed_at=None).first():
-            _play(arena, stage, steps=None)
-            if arena.stages.filter(pk=stage.pk, closed_at=None).exists():
-                chairing.press(actor=user("chair"), arena=arena, button="next", stage=stage.number)
-        chairing.press(actor=user("chair"), arena=arena, button="reveal")
-        noting.cite(actor=user("chair"), arena=arena, point="P1", sources="PMID 20855902")
-        noting.cite(actor=user("chair"), arena=arena, point="P1.1", sources="PMID 25810452")
+    chair, lab = user("chair"), Lab.objects.earliest("pk")
+    _start(Arena.Audience.PUBLIC)
+    arena = _start(Arena.Audience.LAB, lab.pk)
+    chairing.press(actor=chair, arena=arena, button="next")
+    while stage := arena.stages.filter(closed_at=None).first():
+        _play(arena, stage, steps=None)
+        if arena.stages.filter(pk=stage.pk, closed_at=None).exists():
+            chairing.press(actor=chair, arena=arena, button="next", stage=stage.number)
+    chairing.press(actor=chair, arena=arena, button="reveal")
+    noting.cite(actor=chair, arena=arena, point="P1", sources="PMID 20855902")
+    noting.cite(actor=chair, arena=arena, point="P1.1", sources="PMID 25810452")
 
 
-def _start(key: str, audience: str, lab: int | None) -> Arena:
+def _meetings() -> QuerySet[Arena]:
+    return Arena.objects.filter(room__isnull=False, request_key__startswith=KEY)
+
+
+def open_meeting() -> Arena | None:
+    return _meetings().exclude(status__in=Arena.OVER).first()
+
+
+def _start(audience: str, lab: int | None = None) -> Arena:
+    key = f"{KEY}-{_meetings().count()}"
     named = {"presenter": ["Demo Presenter"], "skeptic": ["Demo Skeptic"]}
     plan = starting.MeetingPlan(
         claim=CLAIM, speakers=named, audience=audience, lab=lab, notice=NOTICE, request_key=key
@@ -102,12 +111,14 @@ def _start(key: str, audience: str, lab: int | None) -> Arena:
 
 
 def play_along() -> None:
-    """The scripts follow whoever chairs the open meeting, a step every few seconds."""
-    running = {"arena__request_key__startswith": KEY, "arena__status": Arena.Status.RUNNING}
-    for stage in Stage.objects.filter(**running, closed_at=None).select_related("arena"):
+    """The scripts follow whoever chairs, a step every few seconds. Then a new meeting waits."""
+    if (arena := open_meeting()) is None and _meetings().exists():
+        _start(Arena.Audience.PUBLIC)
+    if arena and (stage := arena.stages.filter(closed_at=None).first()):
         steps = int((clock.now() - stage.opened_at).total_seconds() / SECONDS_APART) + 1
-        with suppress(Refusal):  # The chair has moved on, or a visitor has taken a part.
-            _play(stage.arena, stage, steps if steps <= GUESTS else 0)
+        if steps <= GUESTS:
+            with suppress(Refusal):  # The chair has paused, or has moved on.
+                _play(arena, stage, steps)
 
 
 def _play(arena: Arena, stage: Stage, steps: int | None) -> None:
@@ -116,7 +127,9 @@ def _play(arena: Arena, stage: Stage, steps: int | None) -> None:
     phase, access = arena.procedure.phase(stage.phase), Access(user("chair"), arena)
     held = {letter: one.seat.holder for letter, one in speakers(access.state).items()}
     cast = {n: one for n, one in held.items() if one and one.guest_of and not one.last_login}
-    scripted = RoomGuest.objects.filter(room=arena.pk, account__last_login=None)
+    scripted = RoomGuest.objects.filter(room=arena.pk, account__last_login=None).select_related(
+        "account"
+    )
     guests = [one.account for one in scripted if one.account not in held.values()][:GUESTS]
     for line in LINES.get(phase.key, [])[:steps]:
         if line.speaker in cast:
@@ -128,7 +141,7 @@ def _play(arena: Arena, stage: Stage, steps: int | None) -> None:
             asked = arena.comments.filter(author=guests[number]).latest("pk")
             for guest in guests[: 7 - 2 * number]:
                 replying.vote(actor=guest, arena=arena, question=asked.thread["label"])
-    if phase.is_ongoing or steps == 0:
+    if phase.is_ongoing:
         return
     answered = set(stage.contributions.values_list("author", flat=True))
     asked_now = {one: letter for letter, one in cast.items() if "presenter" in phase.who}

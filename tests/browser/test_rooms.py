@@ -1,6 +1,5 @@
 """A meeting on a laptop's own network: a projector, the chair's phone, two speakers and guests."""
 
-import os
 import re
 from urllib.parse import urlsplit
 
@@ -24,8 +23,6 @@ CLAIM = "A nap improves the recall of word pairs"
 def look(page, name):
     """It must be accessible, and on the projector it must all fit."""
     size = page.viewport_size
-    if folder := os.environ.get("SHOTS"):
-        page.screenshot(path=f"{folder}/{name}.png")
     if size == PROJECTOR:
         assert page.evaluate("document.querySelector('main').scrollHeight") <= size["height"], name
     assert list(barriers(page)) == [], name
@@ -157,7 +154,7 @@ def test_a_journal_club_from_a_claim_to_its_summary(new_data, visit):
         convince(20, 40, 80)
         remote.get_by_role("button", name="Reveal").tap()
         for page in (screen, first):
-            expect(page.get_by_text("0 grew more convinced, 2 less, and 1 stayed")).to_be_visible()
+            expect(page.get_by_text("More convinced: 0. Less: 2. Unmoved: 1.")).to_be_visible()
             expect(page.get_by_text("Quiet rest does less than a nap")).to_be_visible()
         look(screen, "screen-end"), look(first, "end")
         first.get_by_role("link", name="Read the summary").click()

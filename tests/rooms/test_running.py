@@ -168,7 +168,7 @@ def test_the_big_screen_is_the_same_whoever_drives_it_and_waits_for_the_reveal(m
     meeting.press("next")
     assert "The answers are in." in screens() and "median" not in screens()
     meeting.press("reveal")
-    assert "0 grew more convinced, 3 less, and 1 stayed put." in screens()
+    assert "More convinced: 0. Less: 3. Unmoved: 1." in screens()
 
 
 def test_an_answer_tells_only_the_front_and_a_removed_guest_is_shut_out(meeting, signed_in):

@@ -15,7 +15,7 @@ from arena.rooms.persuasion import Persuasion, PersuasionFigures
 from arena.rooms.queries.lines import HeardLine, heard
 from arena.rooms.queries.now import Turnout, turnout
 
-BINS, PITCH, TALLEST = 11, 44, 70
+BINS, PITCH, TALLEST = 11, 44, 66
 MOST_OPEN_CRUXES = 20
 
 
@@ -34,7 +34,7 @@ class Movement:
     @property
     def ways(self) -> str:
         ways = Counter((after > before) - (after < before) for before, after in self.figures.pairs)
-        return f"{ways[1]} grew more convinced, {ways[-1]} less, and {ways[0]} stayed put."
+        return f"More convinced: {ways[1]}. Less: {ways[-1]}. Unmoved: {ways[0]}."
 
     @property
     def charts(self) -> list[tuple[str, str, list[ConvictionBar]]]:

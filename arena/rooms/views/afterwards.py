@@ -1,6 +1,5 @@
 """The summary of a meeting, a series of them, and going on in writing."""
 
-from django import forms
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -11,7 +10,6 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from arena.arguments.queries.reading import argument_of
 from arena.base.addresses import absolute
-from arena.base.forms import Form
 from arena.base.paging import page_of
 from arena.base.refusals import or_not_found
 from arena.base.steps import sent
@@ -20,6 +18,7 @@ from arena.engine import Access, installed, speakers
 from arena.people.access import labs_of, member
 from arena.rooms import access as policy
 from arena.rooms.actions import carrying_on, noting
+from arena.rooms.forms import LaterCitationForm
 from arena.rooms.models import RoomGuest
 from arena.rooms.queries import now, results
 from arena.rooms.queries.lines import HeardLine, heard, later_citations, may_cite, own_letters
@@ -30,11 +29,6 @@ from arena.web.views.responses import refusal_as_message
 
 IN_WRITING = "debate"
 MOST_QUESTIONS = 5
-
-
-class LaterCitationForm(Form):
-    point = forms.ChoiceField(label="For")
-    sources = forms.CharField(label="DOIs or PMIDs", help_text="They are marked as added later.")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -76,6 +70,7 @@ def summary(request: HttpRequest, arena: int) -> HttpResponse:
         "url": absolute(request, request.path),
         "may_carry_on": is_member and access.arena.is_over,
         "is_paired": CONFINED_TO in request.session or (settings.ROOM_URL and not is_member),
+        "may_run": access.member.clerks and not access.arena.is_over,
         "own_part": _own_part(access) if is_member else [],
     }
     return render(request, "rooms/summary.html", context, status=422 if form.is_bound else 200)

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
-from typing import Any
 from urllib.parse import urlsplit
 
-from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,68 +11,24 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from arena.base.addresses import works_only_here
-from arena.base.forms import Form, request_key_field, whole_number
+from arena.base.forms import whole_number
 from arena.base.refusals import NotFound
 from arena.base.steps import sent
-from arena.engine import AUDIENCE, Access, Comment, Phase, Procedure, installed
-from arena.people.access import labs_of, member
-from arena.people.models import User
+from arena.engine import AUDIENCE, Access, Comment, Phase, Seat, installed, spec
+from arena.people.access import member
 from arena.rooms import access as policy
 from arena.rooms import links
 from arena.rooms.actions import chairing, joining, starting
-from arena.rooms.queries import now
-from arena.rooms.queries.lines import HeardPoint, heard
+from arena.rooms.forms import MeetingForm
+from arena.rooms.queries import now, screens
 from arena.rooms.queries.results import findings_of
 from arena.rooms.views import live
 from arena.rooms.views.frame import answer, live_page
 from arena.web.middleware import CONFINED_TO
 from arena.web.views.responses import refusal_as_message
 
-# What the big screen has room for. A point takes one line, and each of its latest replies another.
-MOST_QUESTIONS, MOST_LINES_A_SIDE, MOST_REPLIES = 3, 4, 2
+MOST_QUESTIONS = 3
 OTHER_NAME = {"127.0.0.1": "localhost", "localhost": "127.0.0.1"}
-
-
-class MeetingForm(Form):
-    claim = forms.CharField(
-        label="The claim, or a paper’s DOI",
-        required=False,
-        widget=forms.Textarea({"rows": 2, "autofocus": True}),
-    )
-    paper = forms.CharField(label="The paper’s DOI, if you gave a claim", required=False)
-    minutes = forms.IntegerField(label="Minutes", initial=starting.USUAL_MINUTES)
-    audience = forms.ChoiceField(label="Who can read it afterwards")
-    request_key = request_key_field()
-
-    def __init__(
-        self, data: Any, procedure: Procedure, actor: User, initial: dict[str, Any]
-    ) -> None:
-        super().__init__(data, initial=initial)
-        self.procedure = procedure
-        labs = [(f"lab:{lab.pk}", f"Those in the room, and {lab}") for lab in labs_of(actor)]
-        others = [("members", "Every member"), ("public", "Anyone")]
-        self.choose_from("audience", [("invited", "Only those in the room"), *labs, *others])
-        self.roles = [role for role in procedure.roles if not role.presides]
-        for role in self.roles:
-            label = role.label if role.seats.min else f"{role.label}, if any"
-            self.fields[f"name-{role.key}"] = forms.CharField(
-                label=label, required=False, max_length=120
-            )
-
-    @property
-    def names(self) -> list[forms.BoundField]:
-        return [self[f"name-{role.key}"] for role in self.roles]
-
-    def plan(self) -> starting.MeetingPlan:
-        given = self.cleaned_data
-        audience, _, lab = given["audience"].partition(":")
-        return starting.MeetingPlan(
-            **{name: given[name] for name in ("claim", "paper", "minutes", "request_key")},
-            speakers={role.key: [given[f"name-{role.key}"]] for role in self.roles},
-            audience=audience,
-            lab=int(lab) if lab else None,
-            mechanism=self.procedure.slug,
-        )
 
 
 @login_required
@@ -138,7 +92,7 @@ def _timetable(access: Access) -> Iterator[tuple[str, Phase]]:
         since += phase.length
 
 
-def _front_seats(access: Access) -> list[tuple[Any, Any]]:
+def _front_seats(access: Access) -> list[tuple[Seat, spec.Role]]:
     held = ((seat, access.procedure.role(seat.role)) for seat in access.state.seats if seat.holder)
     return [
         (s, role) for s, role in held if s.is_current and s.role != AUDIENCE and not role.presides
@@ -168,16 +122,11 @@ def screen(request: HttpRequest, arena: int) -> HttpResponse:
     viewer.require(policy.why_not_see_the_screen(viewer))
     access = live.as_the_audience(viewer)
     room, url = now.room_of(access), _join_url(request, access)
-    asked, points = now.questions_in(access, room), heard(access)
-    is_poll = now.is_poll(access)
-    first = next((role.colour for role in access.procedure.roles if role.is_party), "")
+    asked, is_poll = now.questions_in(access, room), now.is_poll(access)
     context = {
         "qr": links.qr_code(url),
         "address": urlsplit(url).netloc + reverse("enter_code").rstrip("/"),
-        "sides": [
-            _latest([p for p in points if (p.point.colour == first) == side])
-            for side in (True, False)
-        ],
+        "sides": screens.sides(access),
         "questions": asked[:MOST_QUESTIONS],
         "shown": next((one for one in asked if one.label == room.shown_question), None),
         "is_poll": is_poll,
@@ -185,17 +134,6 @@ def screen(request: HttpRequest, arena: int) -> HttpResponse:
         "findings": findings_of(access) if room.is_revealed else None,
     }
     return live_page(request, access, "screen", "front", **context)
-
-
-def _latest(points: list[HeardPoint]) -> tuple[int, list[HeardPoint]]:
-    """How many are left out, and those that were last touched, in their own order."""
-    kept, space = [], MOST_LINES_A_SIDE
-    for one in sorted(points, key=lambda one: one.latest, reverse=True):
-        if space > 0:
-            replies = one.replies[-min(MOST_REPLIES, space - 1) :] if space > 1 else ()
-            kept.append(HeardPoint(one.point, replies))
-            space -= 1 + len(replies)
-    return len(points) - len(kept), sorted(kept, key=lambda one: one.point.order)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -1,0 +1,48 @@
+"""As much of the map as can be read from the back of a room."""
+
+from dataclasses import dataclass
+from math import ceil
+
+from arena.engine import Access
+from arena.rooms.queries.lines import HeardLine, HeardPoint, heard
+
+# What one side has room for: rows of text, of so many characters. Longer lines are cut short.
+ROWS, CHARACTERS, MOST_ROWS_EACH = 12, 32, 3
+
+
+@dataclass(frozen=True)
+class ScreenSide:
+    points: list[HeardPoint]
+    left_out: int
+
+
+def sides(access: Access) -> list[ScreenSide]:
+    """The first party's points, and everyone else's. Empty until something has been said."""
+    first = next((role.colour for role in access.procedure.roles if role.is_party), "")
+    points = heard(access)
+    both = (
+        [one for one in points if (one.point.colour == first) == is_first]
+        for is_first in (True, False)
+    )
+    return list(map(_latest, both)) if points else []
+
+
+def _latest(points: list[HeardPoint]) -> ScreenSide:
+    """Those that were last made or answered, each with its latest replies."""
+    kept, rows = [], ROWS
+    for one in sorted(points, key=lambda one: one.latest, reverse=True):
+        if (rows := rows - _rows(one.point)) < 0:
+            break
+        replies = []
+        for reply in sorted(one.replies, key=lambda reply: reply.order, reverse=True):
+            if _rows(reply) > rows:
+                break
+            replies.append(reply)
+            rows -= _rows(reply)
+        kept.append(HeardPoint(one.point, tuple(r for r in one.replies if r in replies)))
+    return ScreenSide(sorted(kept, key=lambda one: one.point.order), len(points) - len(kept))
+
+
+def _rows(line: HeardLine) -> int:
+    """With one for its speaker's name."""
+    return 1 + min(MOST_ROWS_EACH, ceil(len(line.words) / CHARACTERS))
