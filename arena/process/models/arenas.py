@@ -211,7 +211,7 @@ class Arena(models.Model):
 
     @property
     def kind(self) -> str:
-        """Such as "debate among AI agents"."""
+        """What it is called, with "among AI agents" or the like where they sit."""
         company = self.get_agents_display().partition(".")[0]
         return f"{self.procedure.words.arena} {company[:1].lower()}{company[1:]}".rstrip()
 
