@@ -75,7 +75,7 @@ def play(unguarded, db, clock, signed_in, settings, monkeypatch):
         for author in chain(rehearsal.steps(), [None]):
             if author:
                 plant_asides(rehearsal, author)
-            clock.forward(minutes=1)
+            clock.forward(seconds=5 if rehearsal.arena.procedure.in_room else 60)
             send_due()
             sweep.check()
             if until in sweep.secrets.answered:
