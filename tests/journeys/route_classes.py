@@ -37,7 +37,7 @@ NO_ARENA = _any_of(
     "/arenas/new/$|/mechanisms|/policies|/agents|/providers|/stress-test|/docs|/openapi|/healthz",
     "/evidence/(add|imports|status|searches|fetch)|/literature/(searches|texts|checks)|/artifacts|/wallet",
     "/senate/(found|resign|journal|kinds|members|proposals/new|treasury/(fund|outside))",
-    r"/judges/(appoint|cases|breach)|/labs(/?$|/new|/\d+/(?!meetings)\w)|/r/|/rooms/new",
+    r"/judges/(appoint|cases|breach)|/labs(/?$|/new|/\d+/(?!meetings)\w)|/r/$|/rooms/new",
     # These have a sweep of their own.
     "/skills(?!/benchmarks)|/gold|/dividends|/benchmarks/tasks",
 )
@@ -49,7 +49,7 @@ ARENA = _any_of(
     r"/arenas/\d+/(rules/|clone/|do/|versions|seats/take/|conflicts|appeal/|ask-the-senate/)",
     r"/arenas/\d+/(gates/|dispute/|assess/|cite/|papers|publication)|/labs/",
     r"/admin/(login|offices|invite|extend|arenas/\d+/(do|invite))|/offices",
-    "/(join|letter|calendar)/unknown|/search/?$|/arenas/new/",
+    "/(join|letter|calendar|r(/\\w+)?)/unknown|/search/?$|/arenas/new/",
     "/senate/(sanctions|reports|erasures|moderation|treasury|payouts|gates)",
 )
 
