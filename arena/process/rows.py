@@ -85,13 +85,14 @@ def turns(arena: Arena, after: int, round: int) -> list[Turn]:
     return plain_sql.rows(Turn, f"stage_id IN ({stages}) ORDER BY id", arena.pk, after, round)
 
 
-def seats_of(person: User, arena: Arena) -> list[Seat]:
-    return plain_sql.rows(Seat, "holder_id = %s AND arena_id = %s", person.pk, arena.pk)
+def seats_of(people: Collection[int], arena: Arena) -> list[Seat]:
+    where = f"holder_id {plain_sql.one_of(people)} AND arena_id = %s"
+    return plain_sql.rows(Seat, where, *people, arena.pk)
 
 
 def held_by(person: User, stage: Stage) -> list[Turn]:
     """Each with its seat."""
-    if not (seats := {seat.pk: seat for seat in seats_of(person, stage.arena)}):
+    if not (seats := {seat.pk: seat for seat in seats_of([person.pk], stage.arena)}):
         return []
     where = f"stage_id = %s AND seat_id {plain_sql.one_of(seats)} ORDER BY id"
     held = plain_sql.rows(Turn, where, stage.pk, *seats)

@@ -1,6 +1,5 @@
 """The state of an arena that the policy judges by. It is loaded once, for any number of viewers."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -44,6 +43,7 @@ class ArenaState:
         self.procedure = arena.procedure
         # The turns that were read singly, by id, so that each turn is one object.
         self._held: dict[int, Turn] = {}
+        self._by_holder: dict[int, list[Seat]] = {}
         self.people_read: dict[int, User] = {}
 
     def read_people(self, ids: Iterable[int | None]) -> None:
@@ -308,19 +308,15 @@ class ArenaState:
 
     def seats_held_by(self, person: User) -> list[Seat]:
         """The current ones, to be read only. One answer must not cost a read of the whole room."""
-        held = (
-            self._by_holder[person.pk]
-            if "seats" in vars(self)
-            else rows.seats_of(person, self.arena)
-        )
-        return [seat for seat in held if seat.is_current]
+        self.read_seats_of([person])
+        return [seat for seat in self._by_holder[person.pk] if seat.is_current]
 
-    @cached_property
-    def _by_holder(self) -> defaultdict[int | None, list[Seat]]:
-        held = defaultdict(list)
-        for seat in self.seats:
-            held[seat.holder_id].append(seat)
-        return held
+    def read_seats_of(self, people: Iterable[User]) -> None:
+        if unread := {person.pk for person in people} - self._by_holder.keys():
+            self._by_holder |= {person: [] for person in unread}
+            for seat in self.seats if "seats" in vars(self) else rows.seats_of(unread, self.arena):
+                if seat.holder_id in unread:
+                    self._by_holder[seat.holder_id].append(seat)
 
     def turns_held_by(self, person: User) -> list[Turn]:
         """In the open stage. Casting one vote must not cost a read of the whole roll."""

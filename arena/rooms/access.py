@@ -27,7 +27,9 @@ def is_present(access: Access) -> bool:
 
 def is_at_the_front(access: Access) -> bool:
     """Only they are shown the code, which lets anyone in."""
-    return any(seat.role != AUDIENCE for seat in own_seats(access)) or access.member.clerks
+    if any(seat.role != AUDIENCE for seat in own_seats(access)):
+        return True
+    return not (access.person and access.person.guest_of) and access.member.clerks
 
 
 def takes_notes(access: Access) -> bool:

@@ -268,8 +268,9 @@ def _volunteer(actor: User, access: Access, item: int | None) -> Turn:
     stage = access.state.stage
     assert stage is not None
     phase = access.procedure.phase(stage.phase)
-    role, own = access.procedure.joined_in(phase), None
-    if any(seat.role != AUDIENCE for seat in access.state.seats_held_by(actor)):
+    role, held = access.procedure.joined_in(phase), access.state.seats_held_by(actor)
+    own = next((seat for seat in held if seat.is_accepted and not role), None)
+    if any(seat.role != AUDIENCE for seat in held):
         asked = access.state.asked_in(phase)
         own = next((s for s in access.member.own_seats if s in asked and s.is_accepted), None)
     if role and not own:

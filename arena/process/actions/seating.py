@@ -184,7 +184,9 @@ def require_latest(arena: Arena, version: int | None) -> None:
 
 def walk_in(person: User, arena: Arena) -> Seat:
     """Seat a member of the audience as they first answer. The answer is all that is recorded."""
-    held = (one for one in rows.seats_of(person, arena) if one.role == AUDIENCE and one.is_current)
+    held = (
+        one for one in rows.seats_of([person.pk], arena) if one.role == AUDIENCE and one.is_current
+    )
     if (seat := next(held, None)) is None:
         seat = new_seat(arena, arena.procedure.role(AUDIENCE))
         seat.holder, seat.walked_in = person, True

@@ -2,12 +2,14 @@
 
 import re
 
+from arena.base import plain_sql
 from arena.base.digests import digest
 from arena.base.refusals import NotFound, Refusal, or_not_found
 from arena.engine import AUDIENCE, Access, Arena, Seat, acting, record, ruling_on, seating
 from arena.people.access import in_good_standing
 from arena.people.actions import create_guest
 from arena.people.models import User
+from arena.reading.history import find_arena
 from arena.rooms.access import in_a_room, is_present
 from arena.rooms.actions.recording import JoinedRoom, PartClaimed, RoomChanged
 from arena.rooms.models import Room, RoomGuest
@@ -19,7 +21,9 @@ REMOVED = "The chair has removed you from this room."
 def room_with(code: str) -> Room:
     """In either case, and however it is spaced."""
     plain = re.sub(r"[^A-Z0-9]", "", code[:40].upper())
-    return or_not_found(Room.objects.select_related("arena").filter(code=plain).first())
+    room = or_not_found(next(iter(plain_sql.rows(Room, "code = %s", plain)), None))
+    room.arena = or_not_found(find_arena(room.pk))
+    return room
 
 
 def guest_on(room: Room, phone: str) -> User | None:

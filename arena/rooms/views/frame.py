@@ -6,13 +6,14 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.functional import SimpleLazyObject
 from django.utils.safestring import mark_safe
 
 from arena.base import clock
 from arena.base.refusals import NotFound, Refusal
 from arena.engine import Access
 from arena.rooms.queries import now
-from arena.rooms.views import live
+from arena.web.live.shared_views import message_of
 
 GONE = "That is no longer here."
 
@@ -20,11 +21,12 @@ GONE = "That is no longer here."
 def live_page(
     request: HttpRequest, access: Access, name: str, view: str, **context: Any
 ) -> HttpResponse:
-    message = live.VIEWS[view].message(live.as_the_audience(access))
+    message = message_of(view, access)
     context |= {
         "arena": access.arena,
         "room": now.room_of(access),
-        "clock": now.clock_of(access),
+        # Only the front's pages ask for it, since it reads every seat.
+        "clock": SimpleLazyObject(lambda: now.clock_of(access)),
         "view": view,
         "step": message["step"],
         "shared": {key: mark_safe(html) for key, html in message["regions"].items()},

@@ -11,8 +11,10 @@ from typing import Any
 
 from channels.db import database_sync_to_async
 from django.contrib.auth.models import AnonymousUser
+from django.utils import timezone
 
 from arena.base import clock
+from arena.base.caches import MemoryCache
 from arena.base.hooks import NamedHook
 from arena.process.access import Access
 from arena.reading.history import ArenaHistory, find_arena
@@ -27,11 +29,19 @@ REST, LONGEST_REST_SECONDS = 8, 0.5
 @dataclass(frozen=True)
 class SharedView:
     may_watch: Callable[[Access], bool]
-    # It is given the access of someone who is signed out.
     message: Callable[[Access], dict[str, Any]]
 
 
 SHARED_VIEWS = NamedHook[SharedView]()
+_messages = MemoryCache[dict[str, Any]](2_000_000, lambda message: len(str(message)))
+
+
+def message_of(view: str, access: Access) -> dict[str, Any]:
+    """It is drawn as for someone who is signed out, and once for each event."""
+    arena = access.arena
+    key = (view, arena.blinding_seed, arena.head, timezone.get_current_timezone())
+    spectator = Access(AnonymousUser(), arena, access.state)
+    return _messages.get(key) or _messages.put(key, SHARED_VIEWS[view].message(spectator))
 
 
 @dataclass(frozen=True)
@@ -50,11 +60,12 @@ def news_for(
     history = ArenaHistory(found)
     spectator, texts = Access(AnonymousUser(), found, history), {}
     for name in {one.view for one in watchers}:
-        message = SHARED_VIEWS[name].message(spectator)
+        message = message_of(name, spectator)
         texts[name] = fingerprint(message), json.dumps(message | {"now": clock.now().timestamp()})
     behind = {one for one in watchers if one.cursor != texts[one.view][0]}
     checked = watchers if check_all else behind
     people = still_signed_in({one.sign_in for one in checked if one.sign_in}) if checked else {}
+    history.read_seats_of(people.values())
     news: dict[ViewWatcher, tuple[str, str] | None] = {}
     for one in checked:
         viewer = people.get(one.sign_in) if one.sign_in else None
