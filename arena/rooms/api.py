@@ -10,7 +10,7 @@ from arena.people.api.operations import In, Operations, Page, Paging, Scope, act
 from arena.rooms import access as policy
 from arena.rooms.actions import chairing, joining, noting, questions, starting
 from arena.rooms.queries import now, results
-from arena.rooms.queries.lines import heard, later_citations
+from arena.rooms.queries.lines import every_line, later_citations
 
 operation = Operations()
 
@@ -107,7 +107,6 @@ def _room(request: HttpRequest, arena: int) -> Access:
 def _out(request: HttpRequest, arena: int) -> RoomOut:
     access = _room(request, arena)
     room, turnout, cited = now.room_of(access), now.turnout(access), later_citations(access)
-    lines = (line for one in heard(access) for line in (one.point, *one.replies))
     held = room.held_questions.values_list("key", "text") if access.member.clerks else []
     return RoomOut(
         id=arena,
@@ -123,7 +122,7 @@ def _out(request: HttpRequest, arena: int) -> RoomOut:
         guests=turnout.guests,
         lines=[
             HeardLineOut(**vars(line), added_later=[card.text for card in cited.get(line.id, [])])
-            for line in lines
+            for line in every_line(access).values()
         ],
         questions=[RoomQuestionOut(**vars(one)) for one in now.questions_in(access, room)],
         code=room.code if policy.is_at_the_front(access) else None,

@@ -14,6 +14,7 @@ from qrcode.image.svg import SvgPathImage
 from arena.base.addresses import absolute
 from arena.base.digests import digest
 from arena.base.refusals import NotFound
+from arena.engine import Access
 from arena.people.models import User
 
 SEPARATOR = "-"
@@ -49,6 +50,14 @@ class SignedLink:
 TO_A_SEAT = SignedLink("take_room_seat", timedelta(days=7))
 TO_THE_REMOTE = SignedLink("pair_remote", timedelta(minutes=5))
 TO_KEEP = SignedLink("keep_part", timedelta(days=90), is_for_one_use=False)
+
+
+def to_keep(access: Access) -> str:
+    """For a guest, once it is over. No password is asked for on a local network."""
+    guest = access.person
+    if guest and guest.guest_of and access.arena.is_over and not settings.ROOM_URL:
+        return TO_KEEP.path(access.arena.pk, guest)
+    return ""
 
 
 def for_phones(request: HttpRequest, path: str) -> str:

@@ -76,7 +76,9 @@ class TurnPermissions(Part):
         stage = self.state.stage
         if stage is None or stage.phase != phase.key or round not in (None, stage.round):
             return self._why_not_now(phase, round)
-        if self.arena.status == Arena.Status.PAUSED:
+        # In a room, the chair stops a poll's clock so that everyone can answer.
+        stays_open = self.procedure.in_room and not phase.is_ongoing
+        if self.arena.status == Arena.Status.PAUSED and not stays_open:
             return Refusal("paused", f"The {self.procedure.words.arena} is paused. {DRAFT_KEPT}")
         if refusal := self.access.permissions.why_blocked():
             return Refusal(refusal.code, f"{refusal.message} {DRAFT_KEPT}")
@@ -94,7 +96,8 @@ class TurnPermissions(Part):
         assert self.person and self.state.stage
         if not phase.is_voluntary:
             return Refusal("out-of-turn", "There is nothing for your seat to answer in this phase.")
-        if clock.now() >= self.state.stage.due_at and not phase.waits_for:
+        now = self.arena.paused_at or clock.now()
+        if now >= self.state.stage.due_at and not phase.waits_for:
             return Refusal("closed", f"This closed on {in_words(self.state.stage.due_at)}.")
         if self.terms.is_casual:  # Each then counts as themself.
             return None

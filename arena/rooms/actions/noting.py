@@ -3,7 +3,6 @@
 from arena.arguments import actions as replying
 from arena.arguments.access import ReplyPermissions
 from arena.arguments.queries.reading import argument_of
-from arena.arguments.queries.statements import CLAIMS
 from arena.base import text
 from arena.base.point_marks import written
 from arena.base.refusals import Invalid, Refusal, or_not_found
@@ -17,6 +16,7 @@ from arena.rooms.models import NotedLine
 from arena.rooms.queries.lines import (
     MOVES,
     as_plain_markdown,
+    every_line,
     may_cite,
     own_letters,
     why_not_confirm,
@@ -64,10 +64,8 @@ def _checked(words: str) -> str:
 def _check_reply(access: Access, speaker: str, to: str, move: str) -> None:
     if move not in MOVES:
         raise Invalid("move", f"Choose {text.listing(MOVES, 'or')}.")
-    said = argument_of(access).statements.get(to)
-    noted = NotedLine.objects.filter(room=access.arena.pk, key=to).exclude(move=Move.CONCEDE)
-    target = said if said and said.move in CLAIMS else noted.first()
-    if target is None:
+    target = every_line(access).get(to)
+    if target is None or not target.takes_replies:
         raise Invalid("to", "What it answers is no longer there. Choose again.")
     if target.speaker == speaker:
         raise Invalid("to", "That is the same speaker’s. Note it as a new point.")

@@ -11,7 +11,7 @@ from arena.arguments.queries.statements import CLAIMS, ArgumentStatement
 from arena.base.refusals import Refusal
 from arena.engine import Access, Comment, speakers, spec
 from arena.evidence.identifiers import mentions
-from arena.methods.arguments import Move
+from arena.methods.arguments import Move, PointStatus
 from arena.reading.cards import CommentCard, comment_card
 from arena.reading.history import history_of
 from arena.rooms.access import own_seats, takes_notes
@@ -39,14 +39,7 @@ class HeardLine:
     is_confirmed: bool
     # Later lines are higher.
     order: tuple[int, float]
-
-    @property
-    def label(self) -> str:
-        return self.id if self.is_confirmed else ""
-
-    @property
-    def takes_replies(self) -> bool:
-        return self.verb != MOVES[Move.CONCEDE]
+    takes_replies: bool
 
 
 @dataclass(frozen=True)
@@ -55,8 +48,12 @@ class HeardPoint:
     replies: tuple[HeardLine, ...]
 
     @property
+    def lines(self) -> tuple[HeardLine, ...]:
+        return (self.point, *self.replies)
+
+    @property
     def latest(self) -> tuple[int, float]:
-        return max(line.order for line in (self.point, *self.replies))
+        return max(line.order for line in self.lines)
 
 
 def as_plain_markdown(words: str) -> str:
@@ -89,6 +86,11 @@ def heard(access: Access) -> list[HeardPoint]:
     return [HeardPoint(point, tuple(replies_to(point))) for point in under[""]]
 
 
+def every_line(access: Access) -> dict[str, HeardLine]:
+    """By id, each point followed by its replies."""
+    return {line.id: line for one in heard(access) for line in one.lines}
+
+
 def _lines(access: Access) -> Iterator[HeardLine]:
     known = speakers(access.state)
 
@@ -99,14 +101,29 @@ def _lines(access: Access) -> Iterator[HeardLine]:
     for one in argument_of(access).statements.values():
         if one.speaker and not one.is_sealed:
             verb = one.deed.removeprefix(one.by).strip() if one.to else ""
-            order = (0, one.at.timestamp())
+            is_there = not one.is_gone and one.status != PointStatus.WITHDRAWN
             yield HeardLine(
-                one.label, one.to, *said_by(one.speaker), verb, one.words, one.standing, True, order
+                one.label,
+                one.to,
+                *said_by(one.speaker),
+                verb,
+                one.words,
+                one.standing,
+                is_confirmed=True,
+                order=(0, one.at.timestamp()),
+                takes_replies=is_there and one.move in CLAIMS,
             )
     for line in NotedLine.objects.filter(room=access.arena.pk):
-        verb = MOVES.get(line.move, "")
         yield HeardLine(
-            line.key, line.to, *said_by(line.speaker), verb, line.text, "", False, (1, line.pk)
+            line.key,
+            line.to,
+            *said_by(line.speaker),
+            MOVES.get(line.move, ""),
+            line.text,
+            status="",
+            is_confirmed=False,
+            order=(1, line.pk),
+            takes_replies=line.move != Move.CONCEDE,
         )
 
 

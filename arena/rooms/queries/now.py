@@ -1,16 +1,19 @@
 """How things stand in a room at this moment. Anyone who is in it may know all of this."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db.models import Count
 
 from arena.arguments.models import Upvote
 from arena.arguments.queries.reading import argument_of
-from arena.base import plain_sql
+from arena.base import clock, plain_sql
 from arena.base.text import listing
-from arena.engine import AUDIENCE, Access, Arena, Comment, Seat, Turn
+from arena.engine import AUDIENCE, Access, Arena, Comment, Seat, Turn, speakers
 from arena.rooms.models import Room
+
+# If the chair never presses Reveal, or phones would wait for it for ever.
+REVEALED_AFTER = timedelta(minutes=10)
 
 
 @dataclass(frozen=True)
@@ -40,10 +43,14 @@ class Turnout:
     guests: int
     # Of the open phase, if it is a poll.
     answered: int | None
+    # The speakers whose answer to it is still awaited.
+    awaited: str = ""
 
 
 def room_of(access: Access) -> Room:
     [room] = plain_sql.rows(Room, "arena_id = %s", access.arena.pk)
+    if (decided := access.arena.decided_at) and clock.now() >= decided + REVEALED_AFTER:
+        room.is_revealed = True
     return room
 
 
@@ -91,4 +98,18 @@ def turnout(access: Access) -> Turnout:
     if stage and is_poll(access):
         given = stage.turns.filter(state=Turn.State.SUBMITTED, seat__role=AUDIENCE)
         answered = given.count()
-    return Turnout(**counts, answered=answered)
+    return Turnout(**counts, answered=answered, awaited=_awaited(access))
+
+
+def _awaited(access: Access) -> str:
+    stage, phase = access.state.stage, access.state.phase
+    if stage is None or phase is None or phase.is_ongoing or set(phase.who) == {AUDIENCE}:
+        return ""
+    owed = stage.turns.filter(state=Turn.State.OPEN).exclude(seat__role=AUDIENCE)
+    return listing(owed.exclude(seat__holder=None).values_list("seat__holder__name", flat=True))
+
+
+def without_phones(access: Access) -> list[str]:
+    """The speakers who were named on the spot, and have not scanned their codes."""
+    held = (one.seat.holder for one in speakers(access.state).values())
+    return [str(one) for one in held if one and one.guest_of and not one.last_login]

@@ -10,10 +10,12 @@ from arena.engine import AUDIENCE, Access, Phase, hooks, spec
 from arena.methods.arguments import PointStatus
 from arena.rooms.access import own_seats, takes_notes
 from arena.rooms.models import NotedLine
-from arena.rooms.queries.lines import HeardLine, heard, own_letters, why_not_confirm
+from arena.rooms.queries.lines import HeardLine, every_line, own_letters, why_not_confirm
 
 # The types of field that a phone has a card for.
 ASKED_ON_A_PHONE = ("scale", "marked_points", "crux_ratings", "nominations")
+# The cards that wait for an answer.
+ASKING = (*ASKED_ON_A_PHONE, "elsewhere", "confirm")
 
 
 @dataclass(frozen=True)
@@ -53,17 +55,30 @@ def _asking(access: Access, phase: Phase) -> PhoneCard:
     asked, *others = phase.fields
     if others or asked.type not in ASKED_ON_A_PHONE or phase.over != "arena":
         return PhoneCard("elsewhere", phase)
-    now = hooks.FIELD_STATES[asked.type](access, phase) if asked.is_timely else OnOffer()
+    now = on_offer_in(access, phase)
     own = access.arena.contributions.counted().filter(
         stage=access.state.stage, author=access.person
     )
-    return PhoneCard(asked.type, phase, now.statements, own.values_list("values", flat=True).last())
+    given = own.values_list("values", flat=True).last()
+    if (given is not None and phase.is_permanent) or has_nothing_to_mark(phase, now):
+        return PhoneCard("waiting", given=given)
+    return PhoneCard(asked.type, phase, now.statements, given)
+
+
+def on_offer_in(access: Access, phase: Phase) -> OnOffer:
+    asked = phase.fields[0]
+    found: OnOffer = hooks.FIELD_STATES[asked.type](access, phase) if asked.is_timely else OnOffer()
+    return found
+
+
+def has_nothing_to_mark(phase: Phase, now: OnOffer) -> bool:
+    return phase.fields[0].type == "marked_points" and not now.statements
 
 
 def _to_confirm(access: Access) -> list[HeardLine]:
     for line in NotedLine.objects.filter(room=access.arena.pk, speaker__in=own_letters(access)):
         if why_not_confirm(access, line) is None:
-            every = {each.id: each for one in heard(access) for each in (one.point, *one.replies)}
+            every = every_line(access)
             return [every[id] for id in (line.key, line.to) if id in every]
     return []
 

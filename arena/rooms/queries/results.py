@@ -12,7 +12,7 @@ from arena.catalogue.rules.shift import Shift, ShiftFigures
 from arena.engine import Access, Arena, Outcome, scopes
 from arena.people.access import Viewer
 from arena.rooms.persuasion import Persuasion, PersuasionFigures
-from arena.rooms.queries.lines import HeardLine, heard
+from arena.rooms.queries.lines import HeardLine, every_line
 from arena.rooms.queries.now import Turnout, turnout
 
 BINS, PITCH, TALLEST = 11, 44, 66
@@ -76,7 +76,7 @@ def findings_of(access: Access) -> RoomFindings | None:
         return None
     shift, marked = latest_figures(access, Shift), latest_figures(access, Persuasion)
     marks = dict(marked.marks) if isinstance(marked, PersuasionFigures) else {}
-    lines = {line.id: line for one in heard(access) for line in (one.point, *one.replies)}
+    lines = every_line(access)
     return RoomFindings(
         movement=Movement(shift) if isinstance(shift, ShiftFigures) else None,
         crux=crux_report(access),

@@ -5,6 +5,8 @@ from math import ceil
 
 from arena.engine import Access
 from arena.rooms.queries.lines import HeardLine, HeardPoint, heard
+from arena.rooms.queries.now import is_poll
+from arena.rooms.queries.phones import has_nothing_to_mark, on_offer_in
 
 # What one side has room for: rows of text, of so many characters. Longer lines are cut short.
 ROWS, CHARACTERS, MOST_ROWS_EACH = 12, 32, 3
@@ -13,7 +15,30 @@ ROWS, CHARACTERS, MOST_ROWS_EACH = 12, 32, 3
 @dataclass(frozen=True)
 class ScreenSide:
     points: list[HeardPoint]
-    left_out: int
+    # Of lines: how many there are, and the ids of those here, in the order in which they give way.
+    total: int
+    giving_way: list[str]
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.giving_way) == self.total
+
+
+@dataclass(frozen=True)
+class ScreenPoll:
+    question: str
+    cruxes: tuple[str, ...] = ()
+
+
+def poll(access: Access) -> ScreenPoll | None:
+    if (phase := access.state.phase) is None or not is_poll(access):
+        return None
+    now = on_offer_in(access, phase)
+    if has_nothing_to_mark(phase, now):
+        return ScreenPoll("No points were confirmed, so there is nothing to mark.")
+    if phase.asks:
+        return ScreenPoll("", tuple(one.words for one in now.statements))
+    return ScreenPoll(phase.fields[0].label)
 
 
 def sides(access: Access) -> list[ScreenSide]:
@@ -29,7 +54,7 @@ def sides(access: Access) -> list[ScreenSide]:
 
 def _latest(points: list[HeardPoint]) -> ScreenSide:
     """Those that were last made or answered, each with its latest replies."""
-    kept, rows = [], ROWS
+    kept, wanted, rows = [], [], ROWS
     for one in sorted(points, key=lambda one: one.latest, reverse=True):
         if (rows := rows - _rows(one.point)) < 0:
             break
@@ -40,7 +65,9 @@ def _latest(points: list[HeardPoint]) -> ScreenSide:
             replies.append(reply)
             rows -= _rows(reply)
         kept.append(HeardPoint(one.point, tuple(r for r in one.replies if r in replies)))
-    return ScreenSide(sorted(kept, key=lambda one: one.point.order), len(points) - len(kept))
+        wanted += [line.id for line in (one.point, *replies)]
+    total = sum(len(one.lines) for one in points)
+    return ScreenSide(sorted(kept, key=lambda one: one.point.order), total, wanted[::-1])
 
 
 def _rows(line: HeardLine) -> int:

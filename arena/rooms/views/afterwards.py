@@ -17,10 +17,11 @@ from arena.base.text import shorten
 from arena.engine import Access, installed, speakers
 from arena.people.access import labs_of, member
 from arena.rooms import access as policy
+from arena.rooms import links
 from arena.rooms.actions import carrying_on, noting
 from arena.rooms.forms import LaterCitationForm
 from arena.rooms.models import RoomGuest
-from arena.rooms.queries import now, results
+from arena.rooms.queries import now, results, sheets
 from arena.rooms.queries.lines import HeardLine, heard, later_citations, may_cite, own_letters
 from arena.setup.views.start import starting
 from arena.web.middleware import CONFINED_TO
@@ -58,14 +59,18 @@ def summary(request: HttpRequest, arena: int) -> HttpResponse:
             "may_drop": may_drop,
         }
 
+    points, asked = heard(access), now.questions_in(access, now.room_of(access))[:MOST_QUESTIONS]
+    sheet = sheets.laid_out(access, points, asked, findings, cited)
     is_member = access.person is not None and not access.person.guest_of
     context = {
         "arena": access.arena,
         "held_on": access.state.stages[0].opened_at if access.state.stages else None,
         "speakers": speakers(access.state).values(),
         "findings": findings,
-        "points": [(shown(one.point), list(map(shown, one.replies))) for one in heard(access)],
-        "questions": now.questions_in(access, now.room_of(access))[:MOST_QUESTIONS],
+        "points": [list(map(shown, one.lines)) for one in points],
+        "sheet": sheet,
+        "keep": links.to_keep(access),
+        "questions": asked,
         "form": form if citable else None,
         "url": absolute(request, request.path),
         "may_carry_on": is_member and access.arena.is_over,

@@ -1,5 +1,6 @@
 """The front of the room: starting a meeting, the big screen and the chair's remote."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import timedelta
 from urllib.parse import urlsplit
@@ -14,13 +15,15 @@ from arena.base.addresses import works_only_here
 from arena.base.forms import whole_number
 from arena.base.refusals import NotFound
 from arena.base.steps import sent
+from arena.base.text import listing
 from arena.engine import AUDIENCE, Access, Comment, Phase, Seat, installed, spec
 from arena.people.access import member
 from arena.rooms import access as policy
 from arena.rooms import links
 from arena.rooms.actions import chairing, joining, starting
 from arena.rooms.forms import MeetingForm
-from arena.rooms.queries import now, screens
+from arena.rooms.queries import now, phones, screens
+from arena.rooms.queries.lines import every_line, own_letters
 from arena.rooms.queries.results import findings_of
 from arena.rooms.views import live
 from arena.rooms.views.frame import answer, live_page
@@ -122,15 +125,14 @@ def screen(request: HttpRequest, arena: int) -> HttpResponse:
     viewer.require(policy.why_not_see_the_screen(viewer))
     access = live.as_the_audience(viewer)
     room, url = now.room_of(access), _join_url(request, access)
-    asked, is_poll = now.questions_in(access, room), now.is_poll(access)
+    asked = now.questions_in(access, room)
     context = {
         "qr": links.qr_code(url),
         "address": urlsplit(url).netloc + reverse("enter_code").rstrip("/"),
         "sides": screens.sides(access),
         "questions": asked[:MOST_QUESTIONS],
         "shown": next((one for one in asked if one.label == room.shown_question), None),
-        "is_poll": is_poll,
-        "field": access.state.phase.fields[0] if access.state.phase and is_poll else None,
+        "poll": screens.poll(access),
         "findings": findings_of(access) if room.is_revealed else None,
     }
     return live_page(request, access, "screen", "front", **context)
@@ -153,6 +155,11 @@ def remote(request: HttpRequest, arena: int) -> HttpResponse:
         "questions": [(one, senders.get(one.label)) for one in now.questions_in(access, room)],
         "held": [(one, audience.get(one.author_id)) for one in room.held_questions.all()],
         "audience": audience.values() if "people" in request.GET else None,
+        "without_phones": listing(now.without_phones(access)),
+        "unconfirmed": Counter(
+            line.name for line in every_line(access).values() if not line.is_confirmed
+        ).most_common(),
+        "is_asked": bool(own_letters(access)) and phones.card_for(access).kind in phones.ASKING,
         "cannot_go_back": access.lifecycle.why_not_go_back() or access.arena.paused_at,
     }
     return live_page(request, access, "remote", "front", **context)

@@ -99,8 +99,10 @@ def take_seat(request: HttpRequest, secret: str) -> HttpResponse:
             "button": "This is me",
         }
         return render(request, "rooms/follow.html", context)
-    if isinstance(request.user, User):
-        joining.take_over(actor=request.user, guest=guest)
+    # A chair who also speaks keeps their remote.
+    viewer = get_user(request) if request.session.get(CONFINED_TO) == arena else request.user
+    if isinstance(viewer, User):
+        joining.take_over(actor=viewer, guest=guest)
     else:
         login(request, guest)
     return redirect("room_phone", arena)

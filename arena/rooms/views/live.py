@@ -44,7 +44,8 @@ def for_the_front(access: Access) -> dict[str, Any]:
     held = HeldQuestion.objects.filter(room=room).values_list("key", flat=True)
     said = [] if now.is_poll(access) else [heard(access), now.questions_in(access, room), [*held]]
     settings = (room.code, room.is_locked, room.screens_questions, room.shown_question)
-    state = [clock, access.arena.status, room.is_revealed, settings, said]
+    phones = [] if now.is_poll(access) else now.without_phones(access)
+    state = [phones, clock, access.arena.status, room.is_revealed, settings, said]
     return {
         # The seed keeps the code from being worked out by someone who has since been shut out.
         "step": fingerprint([access.arena.blinding_seed, state]),

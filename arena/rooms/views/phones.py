@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
@@ -18,7 +17,7 @@ from arena.rooms import access as policy
 from arena.rooms import links
 from arena.rooms.actions import noting, questions
 from arena.rooms.queries import now, phones
-from arena.rooms.queries.lines import MOVES, heard, own_letters
+from arena.rooms.queries.lines import MOVES, every_line, own_letters
 from arena.rooms.queries.results import findings_of
 from arena.rooms.views.frame import answer, live_page
 
@@ -40,11 +39,11 @@ def page(request: HttpRequest, arena: int) -> HttpResponse:
 
 
 def _scale(access: Access, card: phones.PhoneCard) -> dict[str, Any]:
-    assert card.phase is not None
-    asked: Any = card.phase.fields[0]
+    own = _own_values(access, card)
+    asked = own["field"]
     span = asked.max - asked.min
     values = sorted({asked.min + span * step // STEPS for step in range(STEPS + 1)})
-    return {"field": asked, "values": values, "chosen": (card.given or {}).get(asked.key)}
+    return own | {"values": values}
 
 
 def _own_values(access: Access, card: phones.PhoneCard) -> dict[str, Any]:
@@ -70,16 +69,13 @@ def _ratings(access: Access, card: phones.PhoneCard) -> dict[str, Any]:
 
 def _notes(access: Access, card: phones.PhoneCard) -> dict[str, Any]:
     own, known = own_letters(access), speakers(access.state)
-    lines = sorted(
-        (each for one in heard(access) for each in (one.point, *one.replies)),
-        key=lambda one: one.order,
-        reverse=True,
-    )
+    lines = sorted(every_line(access).values(), key=lambda one: one.order, reverse=True)
     floor = access.state.phase.floor if access.state.phase else ()
+    speaking = [letter for letter in known if known[letter].role.key in floor]
     for_others = policy.takes_notes(access)
     return {
         "speakers": known.values() if for_others else (),
-        "speaking": next((letter for letter in known if known[letter].role.key in floor), ""),
+        "speaking": speaking[0] if len(speaking) == 1 else "",
         "targets": [
             one for one in lines if one.takes_replies and (for_others or one.speaker not in own)
         ],
@@ -91,13 +87,8 @@ def _notes(access: Access, card: phones.PhoneCard) -> dict[str, Any]:
 
 
 def _over(access: Access, card: phones.PhoneCard) -> dict[str, Any]:
-    guest = access.person if access.person and access.person.guest_of else None
     is_revealed = now.room_of(access).is_revealed
-    return {
-        "findings": findings_of(access) if is_revealed else None,
-        # No password is asked for on a local network.
-        "keep": guest and not settings.ROOM_URL and links.TO_KEEP.path(access.arena.pk, guest),
-    }
+    return {"findings": findings_of(access) if is_revealed else None, "keep": links.to_keep(access)}
 
 
 DETAILS: dict[str, Callable[[Access, phones.PhoneCard], dict[str, Any]]] = {

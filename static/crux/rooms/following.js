@@ -5,6 +5,8 @@ import { say } from "./saying.js";
 
 const NO_ACCESS = 4404;
 const LONGEST_RETRY = 4000;
+// A card that can wait does so until nothing has been typed for this long.
+const TYPING_PAUSE = 8000;
 const TOKEN = /name="csrfmiddlewaretoken" value="\w+"/g;
 
 // What each region was made from, before any script or typing changed it.
@@ -22,6 +24,8 @@ function replace(region, html) {
 export function follow(main) {
   let socket;
   let shared = {};
+  let typedAt = 0;
+  let afterTyping;
   let [step, wanted] = [main.dataset.step, main.dataset.step];
   let [failures, isFetching, isStale] = [0, false, false];
 
@@ -37,6 +41,11 @@ export function follow(main) {
       const [name, source] = [region.dataset.region, sourceOf(region)];
       const old = main.querySelector(`[data-region="${name}"]`);
       if (old && sources.get(name) !== source) {
+        if ("canWait" in region.dataset && Date.now() - typedAt < TYPING_PAUSE) {
+          clearTimeout(afterTyping);
+          afterTyping = setTimeout(refresh, TYPING_PAUSE / 2);
+          continue;
+        }
         replace(old, region.innerHTML);
         for (const inner of region.querySelectorAll("[data-region]")) sources.set(inner.dataset.region, sourceOf(inner));
       }
@@ -115,6 +124,8 @@ export function follow(main) {
   setInterval(tick, 200);
   document.addEventListener("visibilitychange", wake);
   addEventListener("online", wake);
+  main.addEventListener("input", () => (typedAt = Date.now()));
+  main.addEventListener("submit", () => (typedAt = 0));
   main.addEventListener("crux:sent", refresh);
   connect();
 }

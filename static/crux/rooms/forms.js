@@ -9,7 +9,7 @@ const RETRY = 1500;
 const OUTBOX = `outbox:${location.pathname}`;
 
 const keyOf = (form) => `${location.pathname}:${form.dataset.keep}`;
-const isKept = (input) => input.name && !["hidden", "submit", "button"].includes(input.type) && !("notKept" in input.dataset);
+const isKept = (input) => input.name && !["hidden", "submit", "button"].includes(input.type);
 const isTick = (input) => ["radio", "checkbox"].includes(input.type);
 
 function save(form) {
@@ -73,7 +73,7 @@ export function keepForms(main) {
     }
     say(said, isDone ? "good" : "bad");
     if (isDone && form && form.elements.text?.value === sent.get("text")) {
-      for (const name of ["text", "to"]) if (form.elements[name]) form.elements[name].value = "";
+      form.reset();
       tabStore.remove(keyOf(form));
     }
     if (isDone && sent.has("question")) {
@@ -119,7 +119,8 @@ export function keepForms(main) {
   main.addEventListener("submit", submit);
   main.addEventListener("crux:added", prepare);
   main.addEventListener("input", ({ target }) => target.form?.dataset.keep && save(target.form));
-  main.addEventListener("change", ({ target }) => target.form?.matches("[data-sends-on-tap]") && target.form.requestSubmit());
+  // Not on a change, since tapping the same answer again must send it again.
+  main.addEventListener("click", ({ target }) => target.type === "radio" && target.form.matches("[data-sends-on-tap]") && target.form.requestSubmit());
   main.addEventListener("click", ({ target }) => target.dataset.turn && turn(target));
   // After the sources of the regions have been noted.
   queueMicrotask(prepare);

@@ -1,5 +1,6 @@
 // A room's pages work without this. It keeps them up to date, and gets answers through a bad network.
 
+import { keepFitted } from "./fitting.js";
 import { keepForms } from "./forms.js";
 import { follow } from "./following.js";
 
@@ -8,4 +9,5 @@ document.querySelector("[data-automatic]")?.submit();
 if (main.dataset.socket) {
   keepForms(main);
   follow(main);
+  keepFitted(main);
 }
