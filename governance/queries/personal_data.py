@@ -24,6 +24,7 @@ from arena.ledger.models import Entry
 from arena.literature.models import AttachedPaper, OutsideSearch
 from arena.people.access import kin
 from arena.people.models import User
+from arena.rooms.models import HeldQuestion, NotedLine, RoomGuest
 from governance.models import Proposal, Report
 
 # Upper packages add what they hold, under keys of their own.
@@ -67,6 +68,24 @@ def _on_questions(person: User) -> dict[str, Any]:
         "later_beliefs": rows(
             LaterBelief.objects.filter(commitment__person=person),
             *("commitment__experiment", "belief", "reason", "at"),
+        ),
+    }
+
+
+def _in_rooms(person: User) -> dict[str, Any]:
+    """What they gave as a guest is theirs too, once they have claimed it."""
+    claimed = RoomGuest.objects.filter(claimed_by=person).values("account")
+    return {
+        "noted_lines": rows(NotedLine.objects.filter(noted_by=person), "room", "speaker", "text"),
+        "held_questions": rows(HeldQuestion.objects.filter(author=person), "room", "text"),
+        "contributions_as_a_guest": rows(
+            Contribution.objects.filter(author__in=claimed), "arena", "stage__phase", "at", "values"
+        ),
+        "comments_as_a_guest": rows(
+            Comment.objects.filter(author__in=claimed), "arena", "kind", "at", "text", "thread"
+        ),
+        "votes_as_a_guest": rows(
+            Upvote.objects.filter(person__in=claimed), "question__arena", "question__thread"
         ),
     }
 
@@ -130,6 +149,7 @@ def personal_data(person: User) -> dict[str, Any]:
             *("artifact", "artifact__kind", "number", "title", "text", "at"),
         ),
         **_on_questions(person),
+        **_in_rooms(person),
         "replications": rows(
             Replication.objects.filter(kin("by", person)),
             "version__artifact",

@@ -89,6 +89,21 @@ def test_a_lab_sees_its_meetings_and_the_cruxes_still_open(people, clock, signed
     assert outsider.get(address).status_code == 404 and CLAIM not in words(outsider.get("/rooms/"))
 
 
+def test_a_person_s_own_data_holds_their_notes_and_the_part_that_they_claimed(
+    meeting, people, signed_in
+):
+    meeting.go_to("first_convictions").poll(50, 60, 70)
+    meeting.go_to("case").note(meeting.chair, "Recall rose", speaker="P")
+    joining.claim(actor=people.outsider, guest=meeting.go_to(None).guests[1])
+
+    chairs, claimers = (
+        signed_in(one).get("/accounts/data/").json() for one in (meeting.chair, people.outsider)
+    )
+    assert [row["text"] for row in chairs["noted_lines"]] == ["Recall rose"]
+    assert [[*row["values"].values()] for row in claimers["contributions_as_a_guest"]] == [[60]]
+    assert chairs["contributions_as_a_guest"] == claimers["noted_lines"] == []
+
+
 def test_a_program_runs_a_room(people, clock):
     chair, member = Api(people.chair), Api(people.outsider)
     room = chair.post(
