@@ -3,6 +3,7 @@
 from arena.base.after_migrate import AFTER_MIGRATE
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.browse.queries.search import SEARCH_SECTIONS
+from arena.browse.queries.sections import SIGNS_OF_USE
 from arena.engine import Access, Arena, Hold, Item, convening, facts, hooks, reactions, subjects
 from arena.experiments.actions.announcing import ON_RESULT
 from arena.experiments.views.pages import EXPERIMENT_PANELS
@@ -30,7 +31,7 @@ from governance.actions import (
     sittings,
     treasury,
 )
-from governance.models import Appeal, Erasure, Payout, Proposal, Report
+from governance.models import Appeal, Erasure, Payout, Proposal, Report, Term
 from governance.queries.duties import duties, no_steward
 from governance.queries.priorities import work_on
 from governance.queries.search import find_proposals
@@ -52,6 +53,8 @@ VERIFY_CHECKS.add(books.findings)
 VERIFY_CHECKS.add(journal.findings)
 DUTIES.add(duties)
 counts.follow(Appeal, Erasure, Payout, Proposal, Report)
+SIGNS_OF_USE.add(Term.objects.all, "senate")
+counts.follow_new(Term)
 VACANCIES.add(no_steward)
 SEARCH_SECTIONS.add(find_proposals)
 ARENA_PANELS.add(arena_panel)

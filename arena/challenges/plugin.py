@@ -1,11 +1,13 @@
 """Where bounties and tournaments plug in, and what follows when something happens in one."""
 
+from arena.browse.queries.sections import SIGNS_OF_USE
 from arena.challenges import actions, audit, queries, views
 from arena.challenges.fields import Pledge, Predictions
 from arena.challenges.models import Challenge
 from arena.challenges.rules import Prize
 from arena.engine import Arena, Item, facts, hooks, reactions
 from arena.people.models import User
+from arena.reading import counts
 from arena.records.database import VERIFY_CHECKS
 from arena.web.views.blocks import LIVE_BLOCKS
 
@@ -16,6 +18,8 @@ hooks.FIELD_STATES.add(queries.matchups, "comparisons")
 hooks.RULE_MEASUREMENTS.add(queries.hidden_scores, "held_out")
 hooks.RULE_MEASUREMENTS.add(queries.rounds_played, "swiss")
 VERIFY_CHECKS.add(audit.findings)
+SIGNS_OF_USE.add(lambda: Challenge.objects.exclude(arena__audience__in=Arena.PRIVATE), "challenges")
+counts.follow_new(Challenge)
 LIVE_BLOCKS.add(views.live_blocks)
 
 

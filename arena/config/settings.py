@@ -145,7 +145,7 @@ CONTEXT_PROCESSORS = [
     "django.contrib.auth.context_processors.auth",
     "django.contrib.messages.context_processors.messages",
     "arena.people.context.account",
-    "arena.browse.context.waiting",
+    "arena.browse.context.masthead",
     "arena.notices.context.unread",
     "governance.context.senate",
 ]

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
+from arena.base import fulltext
 from arena.base.refusals import NotFound, or_not_found
 from arena.browse.queries import listing
+from arena.browse.queries.search import SHOWN, Hit, SearchResults
 from arena.engine import AUDIENCE, Access, Arena, ArenaState, scopes
 from arena.experiments.access import visible_experiments
 from arena.experiments.queries.reading import ExperimentView, described
@@ -16,7 +18,7 @@ from arena.knowledge.models import Artifact
 from arena.knowledge.queries.hypotheses import HypothesisView, standings
 from arena.labs.access import LARGEST_ID
 from arena.labs.models import PublicationConsent, PublicationRequest
-from arena.people.access import Viewer
+from arena.people.access import Viewer, labs_of
 from arena.people.models import Lab, LabMember, User
 from arena.people.queries import members
 from arena.reading.waiting import Duty
@@ -26,6 +28,16 @@ OPEN = PublicationRequest.State.OPEN
 
 def invitations(person: User) -> QuerySet[LabMember]:
     return person.lab_memberships.filter(LabMember.INVITED).select_related("lab", "invited_by")
+
+
+def find(viewer: Viewer, words: str) -> SearchResults:
+    """For the search box. To anyone but its members, a lab does not exist."""
+    hits = [
+        Hit(lab.name, lab.get_absolute_url(), lab.purpose)
+        for lab in labs_of(viewer)
+        if fulltext.matches(f"{lab.name} {lab.purpose}", words)
+    ]
+    return SearchResults("Your labs", hits[:SHOWN], len(hits))
 
 
 def roster(lab: Lab) -> QuerySet[LabMember]:

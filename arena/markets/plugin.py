@@ -1,6 +1,7 @@
 """Where markets plug in, and what follows when something happens in one."""
 
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
+from arena.browse.queries.sections import SIGNS_OF_USE
 from arena.engine import Arena, facts, hooks, reactions
 from arena.knowledge.news import HYPOTHESIS_CHANGES
 from arena.knowledge.views.hypotheses import HYPOTHESIS_LINKS, HYPOTHESIS_PANELS
@@ -10,6 +11,7 @@ from arena.markets.models import Jury, Market
 from arena.markets.queries import claims, prices
 from arena.markets.rules import Settlement, Valuation, ValuationFigures
 from arena.people.models import User
+from arena.reading import counts
 from arena.reading.vacancies import VACANCIES
 from arena.records.database import VERIFY_CHECKS
 from arena.web.views.blocks import LIVE_BLOCKS
@@ -19,6 +21,8 @@ hooks.BEFORE_OPENING.add(trading.lacks_reserve)
 hooks.FIELD_STATES.add(prices.trader_view, "order")
 hooks.RULE_MEASUREMENTS.add(prices.opening_of, "market")
 VERIFY_CHECKS.add(audit.findings)
+SIGNS_OF_USE.add(lambda: Market.objects.exclude(arena__audience__in=Arena.PRIVATE), "markets")
+counts.follow_new(Market)
 VACANCIES.add(valuing.no_jury)
 LIVE_BLOCKS.add(views.live_blocks)
 ARENA_FORMS.add(views.arena_forms)

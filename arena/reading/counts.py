@@ -8,6 +8,7 @@ rows, and groups and offices. The pages that they lead to are never cached.
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from time import monotonic
+from typing import Any, TypeVar
 
 from django.db import transaction
 from django.db.models import Model
@@ -18,6 +19,8 @@ from arena.people.models import User
 from arena.process.facts import TAKING_TURNS
 
 SECONDS = 30
+
+Value = TypeVar("Value")
 
 
 class CachedCounts:
@@ -31,13 +34,28 @@ class CachedCounts:
         """`also` is anything else that the count depends on."""
         if self.latest is None:
             return count(self.person)
-        return _counted(count, self.person, (self.latest, also, monotonic() // SECONDS))
+        return _counted(count, (self.latest, also, monotonic() // SECONDS), self.person)
+
+
+def for_everyone(find: Callable[[], Value]) -> Value:
+    """For what is the same whoever asks, and changes so seldom that no event is looked for."""
+    return _counted(find, monotonic() // SECONDS)
 
 
 def follow(*models: type[Model]) -> None:
     """For rows that give someone a duty, and that change with no event in any arena."""
     for model in models:
         post_save.connect(_forget, model)
+
+
+def follow_new(model: type[Model]) -> None:
+    """For rows that count only by being there, however often they change."""
+    post_save.connect(_forget_if_new, model)
+
+
+def _forget_if_new(*, created: bool, **_: object) -> None:
+    if created:
+        _forget()
 
 
 def _forget(**_: object) -> None:
@@ -52,5 +70,5 @@ def latest_event(where: str = "true", *values: str) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def _counted(count: Callable[[User], int], person: User, moment: Hashable) -> int:
-    return count(person)
+def _counted(count: Callable[..., Any], moment: Hashable, *of: User) -> Any:
+    return count(*of)

@@ -5,14 +5,16 @@ from arena.agents.conversation import MORE_INSTRUCTIONS
 from arena.base.after_migrate import AFTER_MIGRATE
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.browse.queries.search import SEARCH_SECTIONS
+from arena.browse.queries.sections import SIGNS_OF_USE
 from arena.engine import Arena, facts, hooks, reactions
 from arena.people.models import User
 from arena.people.views.profiles import PROFILE_PANELS
+from arena.reading import counts
 from arena.records.database import VERIFY_CHECKS
 from arena.web.views.viewer_regions import ARENA_PANELS
 from benchmarks.skills import audit, scripted, senate, worker  # noqa: F401
 from benchmarks.skills.actions import credit, dispatch, gold, juries, loading, reviews, screening
-from benchmarks.skills.models import Benchmark, Checkpoint, GoldSet
+from benchmarks.skills.models import Benchmark, Checkpoint, GoldSet, Skill
 from benchmarks.skills.queries import evidence, personal_data, skills
 from benchmarks.skills.rules import Credit, Signable
 from benchmarks.skills.views import benchmarks, dividends
@@ -26,6 +28,8 @@ hooks.RULE_MEASUREMENTS.add(evidence.as_settled, "reuse")
 ARENA_PANELS.add(benchmarks.arena_panel)
 PROFILE_PANELS.add(dividends.profile_panel)
 SEARCH_SECTIONS.add(skills.find)
+SIGNS_OF_USE.add(lambda: Skill.objects.filter(is_shipped=False), "skills")
+counts.follow_new(Skill)
 PERSONAL_DATA.add(personal_data.held)
 VERIFY_CHECKS.add(audit.findings)
 MORE_INSTRUCTIONS.add(loading.load)

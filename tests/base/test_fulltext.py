@@ -143,10 +143,12 @@ def test_a_correction_is_searched_and_so_is_what_an_earlier_release_indexed(peop
 
     said = debate.play_to("theorist").argue("theorist")
     debate.do(comments.correct, people.theorist, contribution=said.key, text="I meant tumours.")
-    assert labels("tumor") == [("Arenas", 1)]
+    assert labels("tumor") == [("Debates, reviews and votes", 1)]
 
     Index.objects.update(search="i meant tumours")
     source = Source.objects.create(title="Antibodies to Aβ", search="antibodies to aβ")
     fulltext.index_earlier_rows()
 
-    assert labels('"meant tumor"') == [("Arenas", 1)] and found("abeta antibody") == [source]
+    assert labels('"meant tumor"') == [("Debates, reviews and votes", 1)] and found(
+        "abeta antibody"
+    ) == [source]

@@ -14,7 +14,18 @@ def sign_up(page, name, button):
     page.get_by_label("Email").fill(f"{name.split()[-1].lower()}@example.org")
     page.get_by_label("Password").fill(PASSWORD)
     press(page, button)
-    expect(page.get_by_role("link", name=name)).to_be_visible()
+    is_signed_in(page, name)
+
+
+def is_signed_in(page, name):
+    expect(page.get_by_role("button", name=f"Your menu: {name}")).to_be_visible()
+
+
+def from_menu(page, menu, name):
+    """The masthead has two: "More" and "Your menu"."""
+    masthead = page.get_by_role("navigation", name="Site")
+    masthead.get_by_role("button", name=menu).click()
+    masthead.get_by_role("link", name=name).click()
 
 
 def become(page, role):

@@ -6,7 +6,16 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import cite, is_live, nominate_nothing, press, score, sign_up, submit
+from tests.browser.steps import (
+    cite,
+    from_menu,
+    is_live,
+    nominate_nothing,
+    press,
+    score,
+    sign_up,
+    submit,
+)
 from tests.servers import ROOT, crux
 
 pytestmark = pytest.mark.slow
@@ -119,6 +128,7 @@ def test_a_senate_is_formed_and_its_policy_governs_the_next_arena(site, visit, f
     senators = [
         join(visit, links[role], f"Test Senator{n}") for n, role in enumerate(list(SEATS)[:3])
     ]
+    from_menu(founder, "More", "All of Crux")
     follow(founder, "Senate")
     follow(founder, "Appoint the first Senate")
     for n in range(3):
@@ -134,6 +144,7 @@ def test_a_senate_is_formed_and_its_policy_governs_the_next_arena(site, visit, f
     senators[0].goto(proposal)
     press(senators[0], "Sponsor it, and vote now")
     for senator in senators:
+        senator.reload()  # The masthead has had the Senate only since it was founded.
         follow(senator, "Senate")
         senator.get_by_label("Yes", exact=True).check()
         press(senator, "Cast my vote")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import press, signed_in
+from tests.browser.steps import from_menu, press, signed_in
 from tests.servers import Server, crux, shell
 from tests.services import Services, article
 
@@ -51,7 +51,7 @@ def test_a_retraction_from_its_discovery_to_the_notice_on_an_old_outcome(visit, 
             run(A_WEEK_PASSES)
 
             expect(chair.locator(".retraction")).to_contain_text("Retracted: The pivotal trial")
-            chair.get_by_role("link", name="Inbox").click()
+            from_menu(chair, "Your menu", "Inbox")
             chair.get_by_role("button", name="A source that it cites has been retracted").click()
             chair.get_by_role("link", name="What is known of this hypothesis").click()
             expect(chair.locator(".retraction")).to_contain_text("Retracted: The pivotal trial")

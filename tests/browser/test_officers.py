@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import press, signed_in
+from tests.browser.steps import from_menu, press, signed_in
 from tests.cast import PASSWORD
 from tests.mailbox import Mailbox
 from tests.servers import Server, crux, shell, until
@@ -56,7 +56,7 @@ def test_an_extension_a_no_show_a_replacement_and_a_late_recusal(visit, new_data
             made = shell(GATHER, data=new_data)
             first, slow, absent, leaving, spare = json.loads(made)
             clerk = signed_in(visit, site, "Test Clerk")
-            clerk.get_by_role("link", name="Admin").click()
+            from_menu(clerk, "Your menu", "Admin")
             expect(clerk.get_by_text("No worker has run")).to_be_hidden()
 
             clerk.locator(".docketed", has_text=slow).get_by_role("link", name="Extend").click()

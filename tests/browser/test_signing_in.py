@@ -7,7 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.steps import press
+from tests.browser.steps import is_signed_in, press
 from tests.cast import PASSWORD
 from tests.mailbox import Mailbox
 from tests.people.issuer import StandIn
@@ -89,7 +89,7 @@ def test_a_newcomer_confirms_their_address_adds_a_passkey_and_signs_in_with_it(n
         [email] = until(lambda: mailbox.messages)
         page.keyboard.type(re.search(r"[2-9A-Z]{8}", email.get_content())[0])
         press(page, "Create account")
-        expect(page.get_by_role("link", name="Test Newcomer")).to_be_visible()
+        is_signed_in(page, "Test Newcomer")
 
         page.goto(f"{base}/accounts/security/")
         follow(page, "Add a passkey")

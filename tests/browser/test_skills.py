@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import press, signed_in, submit
+from tests.browser.steps import from_menu, press, signed_in, submit
 from tests.servers import shell
 from tests.skills.cast import source
 
@@ -39,7 +39,8 @@ def test_an_owner_registers_a_skill_and_a_juror_scores_it(site, visit):
         "account('Test Administrator', True); account('Test Ash'); account('Test Birch')",
     )
     owner = signed_in(visit, site, "Test Owner")
-    owner.get_by_role("link", name="Skills").click()
+    from_menu(owner, "More", "All of Crux")
+    owner.get_by_role("main").get_by_role("link", name="Skills").click()
     owner.get_by_role("link", name="Register a skill").click()
     owner.get_by_label("Family").select_option("Fact checker")
     for written, said in (
@@ -122,6 +123,6 @@ def test_assessors_rate_a_debate_on_their_phones(site, visit):
     theorist.goto(f"{site.url}/arenas/1/")
     theorist.get_by_text("The working: (12.5 + 0) ÷ 2 × 100% = 6").click()
     expect(theorist.locator("#quality")).to_contain_text("Cycle 1 Narrowing the cruxes")
-    theorist.get_by_role("link", name="People").click()
+    from_menu(theorist, "More", "People")
     theorist.get_by_role("main").get_by_role("link", name="Test Theorist").click()
     expect(theorist.get_by_text("50 of 100, on average (n = 1)")).to_be_visible()

@@ -7,6 +7,9 @@ import pytest
 from arena.knowledge.actions import artifacts
 from tests.cast import Debate, account, cite, words
 from tests.governance.senate import Senate
+from tests.labs.cast import leave, usual_lab
+
+DEBATES = "Debates, reviews and votes"
 
 
 def sections(client, sought):
@@ -27,7 +30,7 @@ def test_it_finds_each_kind_of_thing_and_people_only_for_members(people, signed_
     Senate(people).propose(title="Fund okapi research", public=True)
     account("Test Okapi Keeper")
 
-    public = ["Arenas", "Hypotheses", "Evidence", "Artifacts", "Proposals to the Senate"]
+    public = [DEBATES, "Hypotheses", "Evidence", "Artifacts", "Proposals to the Senate"]
     assert sections(client, "OKAPI") == public
     assert sections(signed_in(people.outsider), "okapi") == [*public, "People"]
     assert "Mechanisms" in sections(client, "delphi")
@@ -37,9 +40,20 @@ def test_what_is_private_is_found_only_by_those_who_may_see_it(people, signed_in
     about_okapis(people, "invited")
 
     own = sections(signed_in(people.theorist), "okapi")
-    assert own == ["Arenas", "Hypotheses", "Evidence", "Artifacts"]
+    assert own == [DEBATES, "Hypotheses", "Evidence", "Artifacts"]
     for other in (client, signed_in(people.outsider), signed_in(people.administrator)):
         assert sections(other, "okapi") == []
+
+
+def test_a_lab_is_found_only_by_those_who_are_in_it(people, signed_in, client):
+    lab = usual_lab(people)
+    leave(lab, people.skeptic)
+
+    page = signed_in(people.theorist).get("/search/", {"q": "assay"})
+    assert f'href="/labs/{lab.pk}/">Assay Lab<' in page.text
+    others = (people.skeptic, people.outsider, people.administrator)
+    for other in (client, *map(signed_in, others)):
+        assert sections(other, "assay") == []
 
 
 def test_the_rest_of_a_long_list_is_one_link_away(people, client):

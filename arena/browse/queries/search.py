@@ -8,10 +8,9 @@ from django.urls import reverse
 from arena.base import fulltext
 from arena.base.hooks import Hook
 from arena.base.text import one_line, plain
-from arena.browse.queries import listing
+from arena.browse.queries import listing, sections
 from arena.people import queries as people
 from arena.people.access import Viewer
-from arena.people.models import User
 from arena.process.queries import installed
 
 SHOWN = 5
@@ -47,8 +46,19 @@ def sought(typed: str) -> str:
 def everything(viewer: Viewer, words: str) -> list[SearchResults]:
     if not fulltext.terms(words):
         return []
-    each = (find(viewer, words) for find in (_arenas, *SEARCH_SECTIONS, _mechanisms, _people))
+    finders = (_sections, _arenas, *SEARCH_SECTIONS, _mechanisms, _people)
+    each = (find(viewer, words) for find in finders)
     return [found for found in each if found.count]
+
+
+def _sections(viewer: Viewer, words: str) -> SearchResults:
+    """Those that the masthead leaves out are found too."""
+    hits = [
+        Hit(one.label, one.address, one.about)
+        for one in sections.open_to(viewer)
+        if fulltext.matches(f"{one.label} {one.about}", words)
+    ]
+    return SearchResults("Go to", hits[:SHOWN], len(hits))
 
 
 def _arenas(viewer: Viewer, words: str) -> SearchResults:
@@ -57,7 +67,7 @@ def _arenas(viewer: Viewer, words: str) -> SearchResults:
         Hit(line.question, line.address, f"{line.mechanism} · {line.decision or line.status_label}")
         for line in listing.lines(found[:SHOWN])
     ]
-    return SearchResults("Arenas", hits, found.count(), reverse("arenas"))
+    return SearchResults("Debates, reviews and votes", hits, found.count(), reverse("arenas"))
 
 
 def _mechanisms(viewer: Viewer, words: str) -> SearchResults:
@@ -71,8 +81,7 @@ def _mechanisms(viewer: Viewer, words: str) -> SearchResults:
 
 def _people(viewer: Viewer, words: str) -> SearchResults:
     """Only members see the directory. A name finds the person, and never what they wrote."""
-    is_member = isinstance(viewer, User) and not viewer.guest_of
-    names = people.members().values_list("pk", "name") if is_member else []
+    names = people.members().values_list("pk", "name") if sections.is_member(viewer) else []
     hits = [
         Hit(name, reverse("person", args=[pk]))
         for pk, name in names

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from arena.base.hooks import Hook
 from arena.base.paging import page_of
 from arena.browse.filters import ArenaFilter
-from arena.browse.queries import listing, search
+from arena.browse.queries import listing, search, sections
 from arena.people.models import User
 from arena.reading.waiting import waiting_on
 
@@ -49,5 +49,9 @@ def arenas(request: HttpRequest) -> HttpResponse:
 @require_safe
 def everything(request: HttpRequest) -> HttpResponse:
     words = search.sought(request.GET.get("q", ""))
-    context = {"sought": words, "results": search.everything(request.user, words)}
+    context = {
+        "sought": words,
+        "results": search.everything(request.user, words),
+        "sections": sections.open_to(request.user),
+    }
     return render(request, "browse/search.html", context)
