@@ -7,15 +7,18 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import urlencode
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
+from arena.arguments.drawing.chart import chart_of
 from arena.base.forms import Form, WhyForm, sentences
 from arena.base.steps import action_step
 from arena.base.text import shorten
 from arena.briefs import actions
-from arena.briefs.queries import brief_of, summaries
+from arena.briefs.queries import brief_of, home, summaries
 from arena.engine import Arena
 from arena.evidence.source_cache import flagged_for
 from arena.knowledge import diagrams, pathways
@@ -66,6 +69,16 @@ def page(request: HttpRequest, hypothesis: int) -> HttpResponse:
             and not (found.written.withheld or why_not_withhold(viewer)),
         }
     return render(request, "briefs/brief.html", context)
+
+
+def home_lead(request: HttpRequest) -> list[SafeString]:
+    viewer = request.user
+    if isinstance(viewer, User) and not viewer.guest_of:
+        return [render_to_string("briefs/followed.html", {"it": home.followed_by(viewer)})]
+    if (best := home.best_debate(viewer)) is None:
+        return []
+    context = {"it": best, "chart": best.crux and chart_of(best.crux.figures)}
+    return [render_to_string("briefs/featured.html", context)]
 
 
 def _first_debate(found: HypothesisView) -> str:

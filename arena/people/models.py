@@ -12,6 +12,8 @@ from arena.base.signatures import short_code
 # Naming it in an arena holds the outcome for the Senate.
 SENATE_HANDLE = "senate-review"
 CITATIONS_HANDLE, REPLICATION_HANDLE = "citations", "replication-review"
+# Of the account that is the author of what the site itself does.
+SYSTEM_USERNAME = "-crux"
 # Ends the made-up `email` of an account whose address turned out to be someone else's.
 NO_ADDRESS = "@unconfirmed.invalid"
 

@@ -10,7 +10,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from arena.base import fulltext
 from arena.people.access import Viewer
-from arena.people.models import User
+from arena.people.models import SYSTEM_USERNAME, User
 from arena.process.access import blinded_in, visible_arenas
 from arena.process.models import Arena, Index, Outcome, Seat, Stage
 from arena.spec import AUDIENCE
@@ -52,6 +52,11 @@ def arenas(viewer: Viewer) -> QuerySet[Arena]:
 def involving(found: QuerySet[Arena], person: User) -> QuerySet[Arena]:
     seated = person.seats.exclude(state=Seat.State.ENDED).values("arena")
     return found.filter(Q(pk__in=seated) | Q(proposer=person))
+
+
+def proposed_by_people(found: QuerySet[Arena]) -> QuerySet[Arena]:
+    """Without the site's own procedure, such as votes, appeals and assessments."""
+    return found.exclude(proposer__username=SYSTEM_USERNAME)
 
 
 def containing(found: QuerySet[Arena], viewer: Viewer, words: str) -> QuerySet[Arena]:

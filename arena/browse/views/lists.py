@@ -18,24 +18,29 @@ ON_HOME = 5
 PAGE_SIZE = 25
 # Upper packages add ways in.
 HOME_PANELS = Hook[Callable[[HttpRequest], list[SafeString]]]()
+# And what there is to read, which follows what waits on the viewer.
+HOME_LEADS = Hook[Callable[[HttpRequest], list[SafeString]]]()
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     viewer = request.user
     visible = listing.arenas(viewer)
-    panels = [html for panel in HOME_PANELS for html in panel(request)]
+    added = {
+        "leads": [html for lead in HOME_LEADS for html in lead(request)],
+        "panels": [html for panel in HOME_PANELS for html in panel(request)],
+    }
     if not isinstance(viewer, User):
-        public = listing.lines(visible[:ON_HOME])
-        return render(request, "browse/welcome.html", {"arenas": public, "panels": panels})
+        public = listing.lines(listing.proposed_by_people(visible)[:ON_HOME])
+        return render(request, "browse/welcome.html", {"arenas": public, **added})
     own = listing.involving(visible, viewer)
+    others = listing.proposed_by_people(visible).exclude(pk__in=own.values("pk"))
     context = {
         "duties": waiting_on(viewer),
-        "panels": panels,
         "own": listing.lines(own[:ON_HOME]),
-        "others": listing.lines(visible.exclude(pk__in=own.values("pk"))[:ON_HOME]),
+        "others": listing.lines(others[:ON_HOME]),
     }
-    return render(request, "browse/home.html", context)
+    return render(request, "browse/home.html", context | added)
 
 
 @require_safe

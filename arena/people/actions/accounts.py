@@ -18,7 +18,7 @@ from arena.people import access, queries
 from arena.people.actions.addresses import TAKEN, take_address
 from arena.people.actions.interests import ties_changed
 from arena.people.actions.links import use_up
-from arena.people.models import Link, User
+from arena.people.models import SYSTEM_USERNAME, Link, User
 
 ORCID = re.compile(
     r"(?:(?:https?://)?(?:www\.)?orcid\.org/)?((?:[0-9]{4}[- ]?){3}[0-9]{3}[0-9x])/?"
@@ -133,7 +133,7 @@ def update_profile(
 def system_account() -> User:
     """The author of what the site itself does. Nobody can sign in to it."""
     unusable = {"name": "Crux", "email": "crux@system.invalid", "is_active": False, "password": "!"}
-    return User.objects.get_or_create(username="-crux", defaults=unusable)[0]
+    return User.objects.get_or_create(username=SYSTEM_USERNAME, defaults=unusable)[0]
 
 
 def _name(name: str) -> str:
