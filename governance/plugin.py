@@ -4,6 +4,7 @@ from arena.base.after_migrate import AFTER_MIGRATE
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
 from arena.browse.queries.search import SEARCH_SECTIONS
 from arena.browse.queries.sections import SIGNS_OF_USE
+from arena.browse.queries.titles import ABOUT_ANOTHER
 from arena.engine import Access, Arena, Hold, Item, convening, facts, hooks, reactions, subjects
 from arena.experiments.actions.announcing import ON_RESULT
 from arena.experiments.views.pages import EXPERIMENT_PANELS
@@ -17,7 +18,7 @@ from arena.reading.vacancies import VACANCIES
 from arena.reading.waiting import DUTIES
 from arena.records.database import VERIFY_CHECKS
 from arena.setup.actions.mechanisms import CHANGE_REFERRALS
-from arena.web.views.viewer_regions import ARENA_PANELS
+from arena.web.views.viewer_regions import ARENA_PANELS, VIEWER_REGIONS
 from governance import access as policy
 from governance.actions import (
     appeal_panels,
@@ -33,10 +34,11 @@ from governance.actions import (
 )
 from governance.models import Appeal, Erasure, Payout, Proposal, Report, Term
 from governance.queries.duties import duties, no_steward
+from governance.queries.matters import about_another
 from governance.queries.priorities import work_on
 from governance.queries.search import find_proposals
 from governance.views.knowledge import offers
-from governance.views.panels import arena_panel
+from governance.views.panels import arena_panel, voting_region
 from governance.views.priorities import experiment_panels
 
 AFTER_MIGRATE.add(gates.install_first_gates)
@@ -58,6 +60,8 @@ counts.follow_new(Term)
 VACANCIES.add(no_steward)
 SEARCH_SECTIONS.add(find_proposals)
 ARENA_PANELS.add(arena_panel)
+VIEWER_REGIONS.add(voting_region)
+ABOUT_ANOTHER.add(about_another)
 PERIODIC_JOBS.add(PeriodicJob(proposals.move_proposals_on, every_seconds=5))
 PERIODIC_JOBS.add(PeriodicJob(appeals.move_appeals_on, every_seconds=5))
 PERIODIC_JOBS.add(PeriodicJob(debts.collect_debts))

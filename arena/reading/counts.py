@@ -8,7 +8,7 @@ rows, and groups and offices. The pages that they lead to are never cached.
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.db import transaction
 from django.db.models import Model
@@ -34,12 +34,13 @@ class CachedCounts:
         """`also` is anything else that the count depends on."""
         if self.latest is None:
             return count(self.person)
-        return _counted(count, (self.latest, also, monotonic() // SECONDS), self.person)
+        moment = (self.latest, also, monotonic() // SECONDS)
+        return cast(int, _counted(count, moment, self.person))
 
 
 def for_everyone(find: Callable[[], Value]) -> Value:
     """For what is the same whoever asks, and changes so seldom that no event is looked for."""
-    return _counted(find, monotonic() // SECONDS)
+    return cast(Value, _counted(find, monotonic() // SECONDS))
 
 
 def follow(*models: type[Model]) -> None:

@@ -33,6 +33,8 @@ class Duty:
     overdue: bool = False
     # For one with a deadline: what it is known by, whatever becomes of its words or its time.
     key: str = ""
+    # For a turn: the id of the arena whose question it has.
+    arena: int = 0
 
 
 def waiting_on(person: User) -> list[Duty]:
@@ -89,7 +91,8 @@ def _turns(person: User) -> Iterator[Duty]:
             what += " (you are asked to give it up)"
         due_at = turn.last_moment(phase) if turn.overdue else turn.due_at
         address = arena.address_for(phase.key)
-        yield Duty(what, arena.question, address, due_at, turn.overdue, f"stage-{turn.stage_id}")
+        key = f"stage-{turn.stage_id}"
+        yield Duty(what, arena.question, address, due_at, turn.overdue, key, arena.pk)
 
 
 def _seats(person: User) -> Iterator[Duty]:

@@ -192,8 +192,9 @@ def _proposal(
         ("How minds moved", {"polls": "from the first poll to the last"}),
         *((remark.title, {"remark": "on its own"}) for remark in remarks),
     ]
+    subject = debate.quoted if debate.audience == Arena.Audience.PUBLIC else f"debate {debate.pk}"
     return ArenaProposal(
-        question=f"How well was debate {debate.pk} argued?",
+        question=f"How well was {subject} argued?",
         background=f"Read [the debate]({debate.get_absolute_url()}) first, with how minds moved.",
         audience=debate.audience,
         lab=debate.terms.lab,

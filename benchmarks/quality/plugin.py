@@ -1,6 +1,7 @@
 """Where assessments of debates plug in, and what follows when something happens in one."""
 
 from arena.base.periodic_jobs import PERIODIC_JOBS, PeriodicJob
+from arena.browse.queries.titles import ABOUT_ANOTHER
 from arena.engine import Arena, facts, hooks, reactions
 from arena.labs.facts import LabPublished
 from arena.people.models import User
@@ -16,6 +17,7 @@ hooks.FIELD_STATES.add(material.to_read, "turn_marks")
 PERIODIC_JOBS.add(PeriodicJob(actions.call_wanted_reviews, every_seconds=30))
 hooks.RULE_MEASUREMENTS.add(material.measured, "debate_quality")
 ARENA_PANELS.add(views.arena_panel)
+ABOUT_ANOTHER.add(lambda ids: Review.objects.filter(arena__in=ids).values_list("arena", "debate"))
 PROFILE_PANELS.add(views.profile_panel)
 
 

@@ -18,7 +18,7 @@ def escalate(arena: Arena) -> None:
     held = arena.holds.filter(kind=Hold.Kind.SENATE, released_at=None)
     pending = arena.proposals_about.filter(kind=ApproveOutcome.key, state__in=Proposal.PENDING)
     if held.exists() and not pending.exists():
-        motion = Motion(title=f"Approve the outcome of arena {arena.pk}")
+        motion = Motion(title=f"Approve the outcome of {arena.mention}")
         sittings.convene(
             proposals.draw_up(motion, ApproveOutcome(arena=arena.pk), None), at_once=True
         )
@@ -47,7 +47,7 @@ def dispute_to_senate(*, actor: User, arena: Arena, reason: str) -> Proposal:
     with acting(actor, arena) as access:
         _disputes(access)
         motion = Motion(
-            title=f"Let the disputed scores in arena {arena.pk} stand",
+            title=f"Let the disputed scores in {arena.mention} stand",
             text=reason_given(reason, missing="Say why it is stuck."),
         )
         proposal = proposals.draw_up(motion, SettleDispute(arena=arena.pk), actor)
@@ -64,7 +64,7 @@ def dispute_to_arena(
         draft = Draft(
             question=question,
             audience=Arena.Audience.INVITED.value if arena.is_private else arena.audience,
-            background=f"It settles a dispute in [arena {arena.pk}]({arena.get_absolute_url()}).",
+            background=f"It settles a dispute in [other proceedings]({arena.get_absolute_url()}).",
             items=[question] if mechanism.procedure.items else None,
         )
         opened, _ = propose(actor=actor, mechanism=mechanism, proposal=draft)

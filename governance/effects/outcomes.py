@@ -43,7 +43,7 @@ class ApproveOutcome(AboutAHold):
 
     def describe(self, name: Namer) -> str:
         return (
-            f"The outcome of arena {self.arena} may be acted on. If this is rejected, it is void."
+            f"That outcome (arena {self.arena}) may be acted on. If this is rejected, it is void."
         )
 
     def reject(self, mandate: Mandate) -> None:
@@ -58,7 +58,7 @@ class SettleDispute(AboutAHold):
 
     def describe(self, name: Namer) -> str:
         return (
-            f"The disputed scores in arena {self.arena} stand. "
+            f"The disputed scores (arena {self.arena}) stand. "
             "If this is rejected, it is judged again."
         )
 

@@ -115,12 +115,13 @@ class Appeal(models.Model):
 
     @property
     def against(self) -> str:
-        """It names the arena by number, since its question may be private."""
-        if self.matter:
-            return self.matter.title
-        against = "the outcome of" if self.outcome_id else "a moderator’s decision in"
-        return f"{against} arena {self.about_id}"
+        """For a notice, which quotes no question."""
+        return self.matter.title if self.matter else self._against(f"arena {self.about_id}")
+
+    def _against(self, arena: str) -> str:
+        return f"{'the outcome of' if self.outcome_id else 'a moderator’s decision in'} {arena}"
 
     @property
     def title(self) -> str:
-        return f"An appeal against {self.against}"
+        against = self.against if self.matter else self._against(self.about.mention)
+        return f"An appeal against {against}"

@@ -1,8 +1,11 @@
 """What a vote or an appeal is about, in a line, so that a senator need not leave the ballot."""
 
+from collections.abc import Collection, Iterator
+
 from arena.engine import Access, Arena
 from arena.people.access import Viewer
 from arena.reading.stakes import at_stake
+from governance.models import Appeal, Proposal
 
 
 def matter(viewer: Viewer, about: Arena | None) -> str:
@@ -14,3 +17,10 @@ def matter(viewer: Viewer, about: Arena | None) -> str:
     if stakes := at_stake(about):
         said.append(f"At stake: {stakes}.")
     return " ".join(said)
+
+
+def about_another(arenas: Collection[int]) -> Iterator[tuple[int, int]]:
+    """Of these, each vote or hearing with the arena that it is about."""
+    for model in (Proposal, Appeal):
+        rows = model.objects.filter(arena__in=arenas, about__isnull=False)
+        yield from rows.values_list("arena", "about")

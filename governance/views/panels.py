@@ -11,12 +11,13 @@ from arena.experiments.access import visible_experiments
 from arena.experiments.models import Experiment
 from arena.ledger.amounts import written
 from arena.people.models import User
-from arena.web.views.blocks import RenderedBlock, fingerprint
+from arena.web.views.blocks import Regions, RenderedBlock, fingerprint
 from governance import access as policy
 from governance.actions.sittings import DISCUSSION
 from governance.actions.voting import ballot_phase
 from governance.effects import effect_of
 from governance.models import Appeal, Payout, Proposal
+from governance.queries.cases import case_on
 from governance.queries.matters import matter
 from governance.queries.moderation import quoted
 from governance.views.ballots import ballot_html
@@ -27,12 +28,16 @@ def arena_panel(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     if not arena.parent_url:
         followed = arena.decided_at and access.visibility.sees_outcome
         return [_block(request, "outcome", _outcome_status(request, access))] if followed else []
-    blocks = [_ballot(request, access)]
     if proposal := Proposal.objects.filter(arena=arena).first():
-        blocks.append(_block(request, "proposal", about_proposal(access.person, proposal, access)))
-    elif appeal := Appeal.objects.filter(arena=arena).first():
-        blocks.append(_block(request, "appeal", about_appeal(access.person, appeal)))
-    return blocks
+        return [_block(request, "proposal", about_proposal(access.person, proposal, access))]
+    if appeal := Appeal.objects.filter(arena=arena).first():
+        return [_block(request, "appeal", about_appeal(access.person, appeal))]
+    return []
+
+
+def voting_region(request: HttpRequest, access: Access) -> Regions:
+    """The ballot follows all that there is to read."""
+    return {"voting": [_ballot(request, access)]} if access.arena.parent_url else {}
 
 
 def about_proposal(
@@ -45,6 +50,7 @@ def about_proposal(
         "kind": effect.label,
         "does": effect.describe(lambda pk: str(User.objects.get(pk=pk))),
         "matter": matter(person or AnonymousUser(), proposal.about),
+        "case": case_on(person or AnonymousUser(), proposal),
         "hypothesis": getattr(effect, "hypothesis", None),
         "experiment": _experiment(person, getattr(effect, "experiment", None)),
         "attachment": effect.attachment(),

@@ -1,5 +1,6 @@
 """The Senate's front page, its founding, and its journal."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from django.contrib.auth.decorators import login_required
@@ -9,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from arena.base.forms import Form
 from arena.base.paging import page_of
+from arena.browse.queries.titles import by_subject
 from arena.engine import Arena
 from arena.people.access import administrator, member
 from arena.people.models import User
@@ -19,6 +21,7 @@ from governance.actions import membership
 from governance.effects import effect_of
 from governance.forms import FoundingForm
 from governance.models import Appeal, Minute, Proposal
+from governance.queries.cases import OutcomeCase, case_on
 from governance.queries.matters import matter
 from governance.queries.priorities import priorities
 from governance.views.ballots import ballot_html
@@ -27,18 +30,33 @@ from governance.views.steps import action_step
 MOST_BALLOTS = 10
 
 
+@dataclass(frozen=True)
+class WaitingVote:
+    arena: Arena
+    title: str
+    does: str
+    proposal: Proposal | None
+    case: OutcomeCase | None
+    # Whether anyone has been heard on it.
+    was_argued: bool
+    ballot: str
+
+
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     viewer = request.user
     person = viewer if isinstance(viewer, User) else None
     proposals = policy.visible_proposals(viewer).select_related("arena").defer("arena__rules")
+    pending = proposals.filter(state__in=Proposal.PENDING).order_by("state", "arena__due_at", "-pk")
+    page = page_of(request, proposals.exclude(state__in=Proposal.PENDING), 20)
+    listed = list(pending[:100])
+    heard = {one.arena_id: one.title for one in (*listed, *page) if one.arena_id}
     context = {
         "waiting": _ballots(request, person) if person else [],
-        "pending": proposals.filter(state__in=Proposal.PENDING).order_by(
-            "state", "arena__due_at", "-pk"
-        )[:100],
-        "page": page_of(request, proposals.exclude(state__in=Proposal.PENDING), 20),
-        "appeals": policy.visible_appeals(viewer)[:10],
+        "pending": listed,
+        "page": page,
+        "titles": by_subject(viewer, heard),
+        "appeals": policy.visible_appeals(viewer).select_related("about")[:10],
         "terms": list(policy.sitting_terms().select_related("person")),
         "priorities": priorities(viewer)[:10],
         "sanctions": [
@@ -51,8 +69,8 @@ def index(request: HttpRequest) -> HttpResponse:
     return render(request, "governance/front.html", context)
 
 
-def _ballots(request: HttpRequest, person: User) -> list[tuple[Arena, str, str]]:
-    """Each vote that waits on them, soonest first, with what it does and its ballot."""
+def _ballots(request: HttpRequest, person: User) -> list[WaitingVote]:
+    """Each vote that waits on them, soonest first, with what there is to read, and its ballot."""
     owed = owed_by(person).exclude(stage__arena__parent_url="").order_by("due_at")
     waiting = []
     for pk in list(dict.fromkeys(owed.values_list("stage__arena", flat=True)))[:MOST_BALLOTS]:
@@ -63,7 +81,19 @@ def _ballots(request: HttpRequest, person: User) -> list[tuple[Arena, str, str]]
         else:
             appeal = Appeal.objects.filter(arena=pk).first()
             does = matter(person, appeal.about if appeal else None)
-        waiting.append((access.arena, does, ballot_html(request, access)))
+        arena = access.arena
+        heard = arena.contributions.counted().filter(stage__closed_at__isnull=False)
+        waiting.append(
+            WaitingVote(
+                arena,
+                by_subject(person, {pk: arena.question})[pk],
+                does,
+                proposal,
+                case_on(person, proposal) if proposal else None,
+                any(map(access.visibility.sees_content, heard)),
+                ballot_html(request, access),
+            )
+        )
     return waiting
 
 

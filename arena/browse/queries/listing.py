@@ -1,7 +1,7 @@
 """Lists of arenas. No filter looks at anything sealed or anonymous."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -9,6 +9,7 @@ from django.db import connection
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from arena.base import fulltext
+from arena.browse.queries.titles import by_subject
 from arena.people.access import Viewer
 from arena.people.models import SYSTEM_USERNAME, User
 from arena.process.access import blinded_in, visible_arenas
@@ -87,6 +88,13 @@ def with_holder(
 def lines(found: Iterable[Arena]) -> list[ListedArena]:
     """`found` comes from `arenas`."""
     return [_line(arena) for arena in found]
+
+
+def titled_lines(viewer: Viewer, found: Iterable[Arena]) -> list[ListedArena]:
+    """For a list that can have votes and assessments in it."""
+    plain = lines(found)
+    titles = by_subject(viewer, {line.id: line.question for line in plain})
+    return [replace(line, question=titles[line.id]) for line in plain]
 
 
 def _line(arena: Any) -> ListedArena:

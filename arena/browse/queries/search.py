@@ -65,7 +65,7 @@ def _arenas(viewer: Viewer, words: str) -> SearchResults:
     found = listing.containing(listing.arenas(viewer), viewer, words)
     hits = [
         Hit(line.question, line.address, f"{line.mechanism} · {line.decision or line.status_label}")
-        for line in listing.lines(found[:SHOWN])
+        for line in listing.titled_lines(viewer, found[:SHOWN])
     ]
     return SearchResults("Debates, reviews and votes", hits, found.count(), reverse("arenas"))
 

@@ -1,6 +1,7 @@
 """The home page, the list of arenas and the search of everything."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -10,9 +11,9 @@ from django.views.decorators.http import require_safe
 from arena.base.hooks import Hook
 from arena.base.paging import page_of
 from arena.browse.filters import ArenaFilter
-from arena.browse.queries import listing, search, sections
+from arena.browse.queries import listing, search, sections, titles
 from arena.people.models import User
-from arena.reading.waiting import waiting_on
+from arena.reading.waiting import Duty, waiting_on
 
 ON_HOME = 5
 PAGE_SIZE = 25
@@ -36,18 +37,28 @@ def home(request: HttpRequest) -> HttpResponse:
     own = listing.involving(visible, viewer)
     others = listing.proposed_by_people(visible).exclude(pk__in=own.values("pk"))
     context = {
-        "duties": waiting_on(viewer),
-        "own": listing.lines(own[:ON_HOME]),
+        "duties": _duties(viewer),
+        "own": listing.titled_lines(viewer, own[:ON_HOME]),
         "others": listing.lines(others[:ON_HOME]),
     }
     return render(request, "browse/home.html", context | added)
+
+
+def _duties(person: User) -> list[Duty]:
+    duties = waiting_on(person)
+    titled = titles.by_subject(person, {one.arena: one.question for one in duties if one.arena})
+    return [replace(one, question=titled.get(one.arena, one.question)) for one in duties]
 
 
 @require_safe
 def arenas(request: HttpRequest) -> HttpResponse:
     filters = ArenaFilter(request.GET, request.user)
     page = page_of(request, filters.qs, PAGE_SIZE)
-    context = {"filters": filters.form, "page": page, "arenas": listing.lines(page)}
+    context = {
+        "filters": filters.form,
+        "page": page,
+        "arenas": listing.titled_lines(request.user, page),
+    }
     return render(request, "browse/list.html", context)
 
 

@@ -198,12 +198,10 @@ class Arena(models.Model):
         return [self.procedure.rule(r.key).figures.model_validate(r.figures) for r in results]
 
     def address_for(self, phase: str) -> str:
-        """Where this phase is answered."""
+        """Where this phase is answered. A voter starts at the top, with what is proposed."""
         if self.procedure.phase(phase).is_packed:
             return reverse("answer", args=[self.pk, phase])
-        return self.get_absolute_url() + (
-            "#ballot" if self.has_own_ballot(phase) else f"#task-{phase}"
-        )
+        return self.get_absolute_url() + ("" if self.has_own_ballot(phase) else f"#task-{phase}")
 
     def has_own_ballot(self, phase: str) -> bool:
         """Whoever convened it puts the deciding vote on the page, in place of the usual form."""
@@ -220,6 +218,15 @@ class Arena(models.Model):
         """What a reader should know before anything else. It is shown wherever the arena is."""
         guests = IN_A_ROOM * self.procedure.in_room
         return " ".join(filter(None, [self.get_agents_display(), guests, self.terms.notice]))
+
+    @property
+    def quoted(self) -> str:
+        return f"“{shorten(self.question, 200)}”"
+
+    @property
+    def mention(self) -> str:
+        """For a title that is read by people who may not see it."""
+        return self.quoted if self.audience == self.Audience.PUBLIC else f"arena {self.pk}"
 
     @property
     def is_private(self) -> bool:
