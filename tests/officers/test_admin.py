@@ -1,6 +1,9 @@
 """The admin: who gets in, the docket, and inviting a list."""
 
+import html
 import io
+import re
+from datetime import timedelta
 
 import pytest
 from django.db import connection
@@ -77,6 +80,25 @@ def test_the_docket_lists_each_kind_of_work_with_its_next_action(people, clerk, 
     }
     assert rows(state="blocked") == rows(q="paused") == {("Paused", "blocked", "resume")}
     assert rows(mechanism="debate") == {("Late", "overdue", "extend")}
+
+
+def test_the_docket_is_grouped_and_a_group_is_extended_at_once(people, clerk, clock, signed_in):
+    first = Trial(people, question="First").play_to("verdicts")
+    clock.forward(hours=1)
+    Trial(people, question="Second").play_to("verdicts")
+    Review(people, question="Paused").do(chairing.pause, clerk, reason="A strike.")
+    client = signed_in(clerk)
+
+    page = client.get("/admin/")
+
+    groups = [(one.state, one.question, len(one.rows)) for one in page.context["groups"]]
+    assert groups == [("blocked", "Paused", 1), ("due", "First", 3), ("due", "Second", 3)]
+    link = html.unescape(re.search(r'href="([^"]+)">Extend all 3', page.text)[1])
+    client.post(link, {"by": 24 * 60, "zone": "UTC", "reason": "A holiday.", "confirm": ""})
+    after = client.get("/admin/").context["groups"]
+    assert [one.question for one in after] == ["Paused", "Second", "First"]
+    moved = {row.due_at - first.stage.due_at for row in after[-1].rows}
+    assert moved == {timedelta(days=1)}
 
 
 def test_the_docket_warns_when_no_worker_has_run_lately(clerk, clock, signed_in):

@@ -14,10 +14,12 @@ from arena.base import fulltext, heartbeat
 from arena.base.paging import page_of
 from arena.base.text import count
 from arena.base.views import problem
+from arena.browse.queries.titles import by_subject
 from arena.officers.actions.clerking import Deadline, extend_deadlines
 from arena.officers.admin.site import in_office, site
 from arena.officers.forms.clerking import ExtensionForm
 from arena.officers.queries.docket import STATES, described, docket
+from arena.officers.queries.docket_groups import grouped
 from arena.people.access import member
 from arena.process.access import Access
 from arena.process.access.scopes import run_by
@@ -39,12 +41,15 @@ def index(request: HttpRequest) -> HttpResponse:
         person,
         named & Q(**({"mechanism__slug": slug} if slug else {})),
     )
-    chosen = [row for row in rows if state in ("", row.state)]
+    chosen = [row for one in grouped(rows) if state in ("", one.state) for row in one.rows]
     page = page_of(request, chosen, PAGE_SIZE)
+    shown = described(list(page))
     last_run = heartbeat.last()
     context = {
         "page": page,
-        "rows": described(list(page)),
+        "rows": shown,
+        "titles": by_subject(person, {row.arena: row.question for row in shown}),
+        "groups": grouped(shown),
         "total": len(rows),
         "states": [
             (key, label, sum(r.state == key for r in rows)) for key, label in STATES.items()

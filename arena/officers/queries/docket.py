@@ -61,8 +61,9 @@ class DocketRow:
     mechanism: str = ""
 
     @property
-    def state_label(self) -> str:
-        return STATES[self.state]
+    def deadline(self) -> str:
+        """As the form that extends it names it."""
+        return f"{self.arena}-{self.stage}-{self.on}"
 
 
 def docket(person: User, narrowed: Q | None = None) -> list[DocketRow]:
