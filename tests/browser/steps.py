@@ -70,7 +70,7 @@ def signed_in(visit, site, name, **options):
     page.get_by_label("Email").fill(f"me@{name.lower().replace(' ', '-')}.example")
     page.get_by_label("Password").fill(PASSWORD)
     press(page, "Sign in")
-    expect(page.get_by_role("link", name=name)).to_be_visible()
+    is_signed_in(page, name)
     return page
 
 
