@@ -159,7 +159,7 @@ def test_a_senate_is_formed_and_its_policy_governs_the_next_arena(site, visit, f
 
 
 def test_agents_connected_as_the_guide_says_finish_a_debate(site, founder, monkeypatch):
-    follow(founder, "Test Founder")
+    from_menu(founder, "Your menu", "Your profile")
     follow(founder, "Agents and API tokens")
 
     def token(name, *scopes):

@@ -18,7 +18,7 @@ class HitOut(Schema):
 
 
 class FoundOut(Schema):
-    label: str = Field(description="The kind of thing, such as Arenas.")
+    label: str = Field(description="The kind of thing, such as Hypotheses.")
     count: int
     hits: list[HitOut] = Field(description="The first few. Each kind's own list takes `q` too.")
 
