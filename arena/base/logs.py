@@ -17,7 +17,7 @@ request_logger = logging.getLogger("arena.requests")
 
 # A personal link, which may be escaped inside another address.
 SECRET_IN_PATH = re.compile(
-    r"((?:/|%2F)(?:join|letter|link|calendar|unsubscribe|r(?:(?:/|%2F)(?:seat|remote|keep))?)(?:/|%2F)+)[\w-]+",
+    r"((?:/|%2F)(?:join|letter|link|shared|calendar|unsubscribe|r(?:(?:/|%2F)(?:seat|remote|keep))?)(?:/|%2F)+)[\w-]+",
     re.IGNORECASE,
 )
 # What each pattern matches is dropped, but for its first group.

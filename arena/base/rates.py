@@ -22,6 +22,7 @@ MOST_READS = 3000
 MOST_PAGE_WRITES = 600
 MOST_SIGNED_OUT = 6000
 MOST_FROM_ADDRESS = 20_000
+MOST_TYPESET = 120
 
 counts = LocMemCache("rates", {"OPTIONS": {"MAX_ENTRIES": 50_000}})
 
@@ -50,6 +51,11 @@ def count_request(address: str | None, *, signed_out: bool) -> None:
         _count_here("One network address", address, MOST_SIGNED_OUT, "requests while signed out")
     if address:
         _count_here("One network address", address, MOST_FROM_ADDRESS, "requests")
+
+
+def count_typesetting(address: str | None) -> None:
+    if address:
+        _count_here("One network address", address, MOST_TYPESET, "requests for typeset files")
 
 
 def network_address(peer: str, forwarded_for: str) -> str | None:

@@ -43,6 +43,7 @@ ROUTERS = [
     "arena.arguments.api",
     "arena.labs.api",
     "arena.rooms.api",
+    "arena.reports.api",
     "arena.agents.api",
     "governance.api.proposals",
     "governance.api.backlog",

@@ -113,6 +113,7 @@ INSTALLED_APPS = [
     "arena.decisions",
     "arena.labs",
     "arena.rooms",
+    "arena.reports",
     "arena.agents",
     "governance",
     "benchmarks.debates",

@@ -21,6 +21,7 @@ urlpatterns = [
     path("", include("arena.decisions.urls")),
     path("", include("arena.labs.urls")),
     path("", include("arena.rooms.urls")),
+    path("", include("arena.reports.urls")),
     path("", include("arena.agents.urls")),
     path("", include("arena.notices.urls")),
     path("", include("governance.urls")),

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from arena.base.text import count
 from arena.process.access import Access
-from arena.process.models import Comment, Contribution, Result, Stage, Turn
+from arena.process.models import Comment, Contribution, Outcome, Result, Stage, Turn
 from arena.process.queries.answers import visible_figures
 from arena.process.queries.earlier import own_labels
 from arena.process.queries.editions import attempts_at
@@ -60,13 +60,16 @@ def outline(access: Access, *, whole: bool = False) -> tuple[Outline, Outline]:
     return closed, rest
 
 
-def outcome_cards(access: Access) -> list[ResultCard]:
-    cards = built(access, outcome_outline(access, whole=True))
+def outcome_cards(access: Access, outcome: Outcome | None = None) -> list[ResultCard]:
+    """By default, of the latest."""
+    cards = built(access, outcome_outline(access, outcome, whole=True))
     return [card for card in cards if isinstance(card, ResultCard)]
 
 
-def outcome_outline(access: Access, *, whole: bool = False) -> list[PendingCard]:
-    outcome = access.state.outcome
+def outcome_outline(
+    access: Access, outcome: Outcome | None = None, *, whole: bool = False
+) -> list[PendingCard]:
+    outcome = outcome or access.state.outcome
     if outcome is None:
         return []
     results = [r for r in access.state.results if r.outcome_id == outcome.pk]

@@ -62,6 +62,7 @@ def described(terms: Terms) -> dict[str, str]:
         "What they stand for": "; ".join(f"{n}. {ref}" for n, ref in terms.picked.items()),
         **{setting.label: setting.shown for setting in procedure.settings.values()},
         "Who can watch": terms.audience_label,
+        "Sharing": terms.sharing_in_words,
         "AI agents": terms.disclosure,
         "Private help": terms.private_help_in_words,
         "Stakes": terms.at_stake or "nothing",

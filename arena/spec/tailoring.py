@@ -42,6 +42,7 @@ class Changes:
     outcome_plan: str | None = None
     providers: Sequence[str] | None = None
     private_help: bool | None = None
+    may_be_shared: bool | None = None
     stakes: Stakes | None = None
     appeal: AppealTerms | None = None
     rubric: RubricSet | None = None
@@ -76,6 +77,8 @@ def changed(terms: Terms, changes: Changes) -> Terms:
     values["providers"] = tuple(sorted(set(_lines("providers", providers, 0, MOST_SUBJECTS))))
     if changes.private_help not in (None, terms.allows_private_help):
         values["private_help"] = changes.private_help
+    if changes.may_be_shared is not None:
+        values["may_be_shared"] = changes.may_be_shared
     values["links"] = terms.links | _links(procedure, changes.links)
     span = (procedure.items.min, procedure.items.max) if procedure.items else (0, 0)
     values["items"] = _lines("items", values["items"], *span)

@@ -97,6 +97,8 @@ class Terms(Strict):
     providers: tuple[str, ...] = ()
     # None leaves it to the mechanism, and is not stored, so older terms read back as they were.
     private_help: bool | None = Field(default=None, exclude_if=lambda given: given is None)
+    # Whether its report may be shown to outsiders, by a link. Only a yes is stored.
+    may_be_shared: bool = Field(default=False, exclude_if=lambda given: not given)
     stakes: Stakes = Stakes()
     appeal: AppealTerms = AppealTerms()
     # From the installation's policies, as they stood when the arena was proposed.
@@ -250,6 +252,11 @@ class Terms(Strict):
             "Whoever writes a turn may ask Crux, in private, about their own draft. A provider "
             "that these rules do not name is sent only that draft and published passages."
         )
+
+    @property
+    def sharing_in_words(self) -> str:
+        allowed = "Whoever started it or presides may show its report to outsiders, by a link."
+        return allowed if self.may_be_shared else ""
 
     @property
     def audience_label(self) -> str:

@@ -12,7 +12,7 @@ IN_THEIR_ARENA = {
     *("arena", "refresh", "rules", "accept_amendment", "record", "report", "export", "long_table"),
     *("answer", "draft", "discard", "sign", "skip_request", "correct", "items", "item"),
     *("seats", "leave_seat", "discussion", "arena_evidence", "download", "figure", "add_figure"),
-    "publication",
+    *("publication", "latest_report", "cited_report", "report_file", "report_interests"),
 }
 # The names of more of an arena's pages. A sign-in that is confined to it opens only these.
 PAGES_ON_THE_SPOT = Hook[str]()

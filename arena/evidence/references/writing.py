@@ -35,12 +35,12 @@ def _entry(work: Publication, used: Counter[str]) -> str:
     author = unicodedata.normalize("NFKD", family_name(work.authors[0])) if work.authors else ""
     key = (re.sub(r"[^a-z]", "", author.lower()) or "source") + str(work.year or "")
     used[key] += 1
-    names = (_latex(name) if "," in name else f"{{{_latex(name)}}}" for name in work.authors)
+    names = (latex(name) if "," in name else f"{{{latex(name)}}}" for name in work.authors)
     fields = {
-        "title": _latex(work.title) and f"{{{_latex(work.title)}}}",
+        "title": latex(work.title) and f"{{{latex(work.title)}}}",
         "author": " and ".join(names),
         "year": work.year,
-        "journal": _latex(work.venue),
+        "journal": latex(work.venue),
         "doi": _verbatim(work.value_of("doi")),
         "pmid": work.value_of("pmid"),
         "pmcid": work.value_of("pmc"),
@@ -63,7 +63,7 @@ def _tags(work: Publication) -> Iterator[tuple[str, object]]:
     yield "ER", ""
 
 
-def _latex(text: str) -> str:
+def latex(text: str) -> str:
     return re.sub(
         r"-(?=-)", "-{}", "".join(ESCAPES.get(character, character) for character in text)
     )

@@ -18,6 +18,7 @@ class Migration(migrations.Migration):
                     ("critique", "Critique"),
                     ("ruling", "Ruling"),
                     ("notice", "Notice"),
+                    ("disclosure", "Disclosure"),
                     ("check", "Check"),
                     ("correction", "Correction"),
                     ("reply", "Reply"),

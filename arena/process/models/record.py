@@ -155,6 +155,8 @@ class Comment(OldestFirst, Sealed):
         CRITIQUE = "critique"
         RULING = "ruling"
         NOTICE = "notice"
+        # A participant's interests, as they wish a report to state them.
+        DISCLOSURE = "disclosure"
         # These are about a contribution, and seen with it.
         CHECK = "check"
         CORRECTION = "correction"

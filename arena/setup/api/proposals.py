@@ -104,6 +104,9 @@ class ChangesIn(In):
     private_help: bool | None = Field(
         default=None, description="With drafts. By default, only where points get replies."
     )
+    may_be_shared: bool | None = Field(
+        default=None, description="Whether a link may show its report to outsiders. By default, no."
+    )
     stakes: StakesIn | None = None
     appeal_policy: AppealIn | None = None
 
@@ -122,6 +125,7 @@ class ChangesIn(In):
                 for name in (*same, "most_rounds", "settings", "links", "providers", "private_help")
             },
             **({} if self.lab is None else {"audience": "lab", "lab": LabTerms(id=self.lab)}),
+            "may_be_shared": self.may_be_shared,
             "details": self.item_details,
             "subjects": self.subject_refs,
             "basis": "; ".join(basis) if isinstance(basis, list) else basis,

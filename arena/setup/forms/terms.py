@@ -72,6 +72,9 @@ class TermsForm(Form):
         choices=[("yes", "Allowed"), ("no", "Not allowed")],
         required=False,
     )
+    may_be_shared = forms.BooleanField(
+        label="Its report may be shown to outsiders, by a link that can be revoked", required=False
+    )
     route = forms.CharField(label="Appeals go to", max_length=120, required=False)
 
     def __init__(self, data: Any, terms: Terms, person: User, files: Any = None) -> None:
@@ -81,6 +84,7 @@ class TermsForm(Form):
             **{name: getattr(terms, name) for name in ("question", "audience", *TEXTS)},
             "subjects": "\n".join(subject for subject in terms.subjects if not is_ref(subject)),
             "private_help": "yes" if terms.allows_private_help else "no",
+            "may_be_shared": terms.may_be_shared,
             **terms.stakes.model_dump(),
             **terms.appeal.model_dump(),
         }
@@ -286,6 +290,7 @@ class TermsForm(Form):
             },
             "providers": data.get("providers"),
             "private_help": {"yes": True, "no": False}.get(data["private_help"]),
+            "may_be_shared": data["may_be_shared"],
             "stakes": Stakes(**{name: data[name] or 0 for name in Stakes.model_fields}),
             "appeal": AppealTerms(window_hours=hours, route=data["route"] or appeal.route),
             "rubric": self.editor.edited() if self.editor else None,

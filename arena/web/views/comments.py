@@ -73,7 +73,7 @@ def discussion(request: HttpRequest, arena: int) -> HttpResponse:
             return redirect(f"{request.path}#q-{made.key}")
     context = {
         "arena": access.arena,
-        "remarks": comment_cards(access, *Comment.DISCUSSED),
+        "remarks": comment_cards(access, *Comment.DISCUSSED, Comment.Kind.DISCLOSURE),
         "partial": bool(access.state.stages)
         and not (access.terms.is_open_forum or access.visibility.sees_the_audience),
         "form": form,

@@ -58,5 +58,6 @@ def download(request: HttpRequest, arena: int, contribution: str, field: str) ->
 def _reader(request: HttpRequest, arena: int) -> Access:
     """A copy that is to be passed on can leave out what only its requester may see."""
     access = open_arena(request.user, arena)
-    shareable = request.GET.get("for") == "audience" and access.visibility.sees_outcome
+    sees_all = access.visibility.sees_outcome and not access.visibility.phases_that_would_unmask
+    shareable = request.GET.get("for") == "audience" and sees_all
     return Access(AnonymousUser(), access.arena) if shareable else access

@@ -1,0 +1,1 @@
+"""A document in each format. Nothing here reads the database."""

@@ -1,0 +1,1 @@
+"""What goes into a report, section by section. Its reader is always a mere spectator."""
