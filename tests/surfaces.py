@@ -39,6 +39,7 @@ def paths(arena, contributions, people, **known):
         "field": sorted({f.key for f in arena.procedure.places.values() if isinstance(f, File)})
         or ["x"],
         "stage": [1],
+        "version": range(1, max(arena.outcomes.count(), 1) + 1),
         "item": sorted({turn.item or 1 for turn in contributions}) or [1],
         **{name: ["unknown"] for name in ("seat", "hold", "action", "key", "handle", "name")},
         "figure": arena.uploads.exclude(made_from="").values_list("digest", flat=True) or ["none"],

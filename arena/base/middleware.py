@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import add_never_cache_headers
 
-from arena.base import views
+from arena.base import rates, views
 from arena.base.refusals import NotFound, Refusal
 
 
@@ -26,6 +26,10 @@ class PageMiddleware:
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, NotFound):
             return views.not_found(request, error)
+        if isinstance(error, rates.TooMany):
+            response = views.problem(request, "That is too many", error.message, 429)
+            response["Retry-After"] = str(error.seconds)
+            return response
         if isinstance(error, Refusal):
             return views.problem(request, "That is not open to you", error.message, 403)
         return views.unavailable(request, error)

@@ -60,6 +60,12 @@ def shorten(text: str, most: int = 60) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def sentence(text: str) -> str:
+    """With a full stop, unless it has one."""
+    text = text.strip()
+    return text if not text or text.rstrip('”’")')[-1:] in tuple(".?!…:") else f"{text}."
+
+
 def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -5,9 +5,11 @@ from arena.demo.accounts import user
 from arena.engine import Arena, spec
 from arena.knowledge.actions import artifacts
 from arena.labs.actions import members
+from arena.reports import actions as reports
 
 MEMBERS = ("theorist", "skeptic", "expert", "synthesizer")
 PURPOSE = "Blood biomarkers of Alzheimer’s disease. The lab and its data are invented."
+INTERESTS = {"theorist": "I developed the assay.", "synthesizer": "None."}
 DATA = {
     "Six split tubes, thawed once or twice": """Invented data, in pg/ml.
 
@@ -28,6 +30,9 @@ def play() -> None:
     for title, text in DATA.items():
         content = artifacts.Content(title, text, f"lab:{lab.pk}")
         artifacts.create(actor=user("theorist"), kind="dataset", content=content)
-    scripted.play_those_not_yet_played(
-        scripted.SCRIPTS / "lab", audience=Arena.Audience.LAB, lab=spec.LabTerms(id=lab.pk)
-    )
+    private = {"audience": Arena.Audience.LAB, "lab": spec.LabTerms(id=lab.pk)}
+    scripted.play_those_not_yet_played(scripted.SCRIPTS / "lab", may_be_shared=True, **private)
+    debate = Arena.objects.filter(lab=lab).latest("pk")
+    reports.share(actor=lead, arena=debate)
+    for key, interests in INTERESTS.items():
+        reports.disclose(actor=user(key), arena=debate, interests=interests)

@@ -53,7 +53,6 @@ class OutcomeStatus:
     state: str
     final_at: datetime
     route: str
-    plan: str
     payout: str
     on_appeal: str
     superseded: list[str]
@@ -83,7 +82,6 @@ def outcome_status(access: Access) -> OutcomeStatus | None:
         state=outcome.state,
         final_at=outcome.final_at,
         route=access.terms.appeal.route,
-        plan=access.terms.outcome_plan,
         payout=_payout(access, outcome),
         on_appeal=outcome.on_appeal,
         superseded=[other.decision for other in earlier],

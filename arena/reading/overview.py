@@ -88,7 +88,6 @@ class Heading:
     # What its items are called, if they have pages of their own.
     items: str
     has_draw: bool
-    has_report: bool
 
 
 @dataclass(frozen=True)
@@ -116,7 +115,6 @@ def heading(access: Access) -> Heading:
         disclosure="" if arena.agents else terms.disclosure,
         items=items_label(access) if access.procedure.is_itemised else "",
         has_draw=access.procedure.draw is not None,
-        has_report=arena.decided_at is not None and access.visibility.sees_outcome,
     )
 
 

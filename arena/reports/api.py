@@ -13,9 +13,10 @@ from arena.reading.history import open_arena
 from arena.reports import access as policy
 from arena.reports import actions
 from arena.reports.document import plain
-from arena.reports.downloads import report_file
+from arena.reports.downloads import paper_file, report_file
 from arena.reports.files import citing
 from arena.reports.queries.report import CitableReport, report_of
+from arena.reports.queries.service import statement_of
 
 operation = Operations()
 AT = "/arenas/{int:arena}/report"
@@ -47,7 +48,7 @@ class ReportLinkOut(Schema):
 
 
 class ReportLinksOut(Schema):
-    links: list[ReportLinkOut]
+    links: list[ReportLinkOut] = Field(default=[], description="A repeated request gets none.")
 
 
 class ReportLinkIn(In):
@@ -67,7 +68,10 @@ def _report(request: HttpRequest, arena: int, version: int | None) -> CitableRep
 @operation(f"GET {AT}", "reports.get", Scope.READ, CitableReportOut)
 def get(request: HttpRequest, arena: int, version: int | None = None) -> CitableReportOut:
     """How to cite an outcome. By default, its latest version."""
-    report = _report(request, arena, version)
+    return _out(_report(request, arena, version))
+
+
+def _out(report: CitableReport) -> CitableReportOut:
     return CitableReportOut(
         version=report.version,
         latest=report.latest,
@@ -95,12 +99,16 @@ def disclose(request: HttpRequest, arena: int, given: StatedInterestsIn) -> Cita
     """State your interests, beside your name in the report."""
     found = open_arena(actor(request), arena).arena
     actions.disclose(actor=actor(request), arena=found, interests=given.interests)
-    return get(request, arena)
+    return _out(_report(request, arena, None))
 
 
 @operation(f"GET {AT}/links", "reports.links", Scope.MANAGE, ReportLinksOut)
 def links(request: HttpRequest, arena: int) -> ReportLinksOut:
     """The links that open a private report."""
+    return _links(request, arena)
+
+
+def _links(request: HttpRequest, arena: int) -> ReportLinksOut:
     access = open_arena(actor(request), arena)
     return ReportLinksOut(
         links=[
@@ -114,7 +122,7 @@ def links(request: HttpRequest, arena: int) -> ReportLinksOut:
 def share(request: HttpRequest, arena: int) -> ReportLinksOut:
     """Make one more link, if the terms have `may_be_shared`. It is the last in the list."""
     actions.share(actor=actor(request), arena=open_arena(actor(request), arena).arena)
-    return links(request, arena)
+    return _links(request, arena)
 
 
 @operation(f"POST {AT}/links/revoke", "reports.revoke", Scope.MANAGE, ReportLinksOut)
@@ -122,4 +130,11 @@ def revoke(request: HttpRequest, arena: int, given: ReportLinkIn) -> ReportLinks
     """The link stops working at once."""
     found = open_arena(actor(request), arena).arena
     actions.revoke(actor=actor(request), arena=found, link=given.link)
-    return links(request, arena)
+    return _links(request, arena)
+
+
+@operation("GET /service", "reports.service", Scope.READ, None)
+def service(request: HttpRequest, format: Literal["pdf", "docx"] = "pdf") -> HttpResponse:
+    """A statement of your own service."""
+    statement = statement_of(actor(request), partial(absolute, request))
+    return paper_file(request, statement, "service", format)

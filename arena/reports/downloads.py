@@ -56,7 +56,7 @@ def report_file(request: HttpRequest, report: CitableReport, form: str) -> HttpR
 
 
 def _bundle(report: CitableReport) -> bytes:
-    parts = {
+    parts: dict[str, str | bytes] = {
         "report.pdf": typesetting.as_pdf(report.document),
         "report.docx": _as_word(report.document),
         "record.json": export_of(report.arena, AnonymousUser()).as_text(),

@@ -24,6 +24,7 @@ from arena.ledger.models import Entry
 from arena.literature.models import AttachedPaper, OutsideSearch
 from arena.people.access import kin
 from arena.people.models import User
+from arena.reports.models import ReportLink
 from arena.rooms.models import HeldQuestion, NotedLine, RoomGuest
 from governance.models import Proposal, Report
 
@@ -172,6 +173,9 @@ def personal_data(person: User) -> dict[str, Any]:
         ),
         "searches": rows(OutsideSearch.objects.filter(kin("person", person)), "at", "query"),
         "texts_asked_for": rows(TextAsk.objects.filter(kin("person", person)), "at", "ref"),
+        "report_links": rows(
+            ReportLink.objects.filter(made_by=person), "arena", "made_at", "revoked_at"
+        ),
         "signals": rows(models.Signal.objects.filter(person=person), "arena", "item", "favours"),
         "disclosures": rows(disclosed, "arena", "item", "state", "details"),
         "proposals": rows(

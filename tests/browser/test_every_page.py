@@ -94,6 +94,8 @@ PAGES = {
         "/agents/",
         "/rooms/",
         "/rooms/{meeting}/summary/",
+        "/arenas/1/report/v1/",
+        "/service/",
     ],
     "Expert": [
         "/",

@@ -35,6 +35,8 @@ from arena.process.actions import answering, conflicts, outcomes
 from arena.process.actions.seating import Occupant
 from arena.process.models import Arena, Request
 from arena.process.queries.installed import mechanism
+from arena.reports import actions as reports
+from arena.reports.access import live_links
 from arena.rooms import links as room_links
 from arena.setup.actions import seats
 from arena.spec import Stakes
@@ -219,7 +221,8 @@ class Site:
         for person in (people.theorist, people.judge):
             join(self.lab, people.chair, person)
         labs.invite(actor=people.chair, lab=self.lab.pk, person=people.skeptic)
-        self.labs_own = lab_debate(people, self.lab, question=f"{MARKER} thaws").play_to("theorist")
+        terms = {"question": f"{MARKER} thaws", "may_be_shared": True}
+        self.labs_own = lab_debate(people, self.lab, **terms).play_to("theorist")
         self.labs_own.argue("theorist", citations=[cite(PRIVATE_SOURCE)])  # The demo's gate.
         self.labs_own.play_to(None)
         self.labs_own.do(publishing.ask_to_publish, people.chair, audience="public")
@@ -280,7 +283,10 @@ class Site:
         by_link = Occupant(by_link=True)
         seat = self.public.do(seats.add_seat, people.chair, role="audience", occupant=by_link)
         own = preferences_of(people.chair.email)
+        self.labs_own.do(reports.share, people.chair)
+        [(_, shared)] = live_links(self.labs_own.access(people.chair))
         self.secrets = {
+            **dict.fromkeys(("shared_report", "shared_report_file"), shared.split("/")[-2]),
             "join": seat.secret,
             "letter": signed_key("letter", f"{_demo('grant_panel').pk}-1"),
             "link": self.invitation.secret,
@@ -349,6 +355,8 @@ class Site:
             return [self.private.arena, Call.objects.filter(arena__status="decided").first().arena]
         if name.startswith("room"):
             return [self.meeting.arena, _demo("journal_club")]
+        if re.fullmatch(r"\w+_report|report_(file|interests)|reports\.\w+", name):
+            return [self.labs_own.arena, _demo("debate")]
         if name.startswith("publication"):
             return [self.labs_own.arena]
         if name in ("figure", "figures.download"):
@@ -400,7 +408,8 @@ class Site:
             "action": lambda: anywhere.actions.get().key,
             "key": keys.get(name.partition(".")[0], lambda: self.imported.key),
             "act": lambda: "notice" if name.startswith("admin") else "ruling",
-            "form": lambda: "json",
+            "form": lambda: "pdf" if name == "service_file" else "json",
+            "version": lambda: 1,
             "aim": lambda: "debate",
             "mechanism": lambda: "debate",
             "name": lambda: "campus" if name.startswith("provider") else "appeal",

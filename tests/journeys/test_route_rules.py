@@ -101,7 +101,7 @@ def test_every_route_keeps_to_its_rule(whole_site, campus):
             wrote.update([rule] if seen.changed else [])
             read.update([route.name] if seen.shows_private else [])
         if rule == Rule.SECRET_LINK:
-            guess = replace(targets[0], path=route.filled({"secret": "0" * 32}))
+            guess = replace(targets[0], path=route.filled(targets[0].values | {"secret": "0" * 32}))
             seen = walkers[OUTSIDER].visit(route, guess)
             assert seen.is_denied and not seen.changed, route.name
         elif targets[0].values and all(s.status == 404 for _, who, s in visits if who != STRANGER):

@@ -56,8 +56,6 @@ def _lead(access: Access) -> Regions:
     arena, lead, below = access.arena, list[Block](), list[Block]()
     outcome = access.state.outcome if access.visibility.sees_outcome else None
     report, points = crux_report(access), argument_of(access).roots if outcome else []
-    if outcome and (report or points):
-        lead.append(Block("decision", "arguments/decision.html", outcome.headline))
     if report and (report.ranked or outcome):
         charts = {crux.label: chart_of(crux.figures) for crux in report.ranked}
         value = {

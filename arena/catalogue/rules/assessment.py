@@ -2,7 +2,9 @@
 
 from fractions import Fraction
 
+from arena.base.markdown_plain import plain_words
 from arena.base.strict import Strict
+from arena.base.text import listing, sentence
 from arena.methods.averages import rounded
 from arena.spec.fields.base import UNABLE, Dimension
 from arena.spec.fields.rubric import RubricScore, Scores
@@ -32,6 +34,28 @@ class AssessmentFigures(Figures):
             return None
         finding = f"{self.probability}% likely" if self.probability else "Insufficient evidence"
         return " · ".join(filter(None, [self.verdict, finding, self.action]))
+
+    @property
+    def reasoning(self) -> str:
+        scored = [line for line in self.scores.lines if line.score] if self.scores else []
+        heaviest = sorted(scored, key=lambda line: -line.dimension.weight)[:2]
+        scores = listing(
+            f"{line.score} for {line.dimension.label.lower()} ({line.dimension.scale})"
+            for line in heaviest
+        )
+        said = [f"Where it weighs most, it scored {scores}."] if scores else self.working
+        return " ".join([*said, *self._first_of(self.remarks[:1])])
+
+    @property
+    def next_step(self) -> str:
+        if not (advice := self._first_of(self.remarks[1:2])):
+            return ""
+        return " ".join([sentence(self.action or ""), *advice]).strip()
+
+    @staticmethod
+    def _first_of(remarks: tuple[AssessmentPoints, ...]) -> list[str]:
+        given = (one for one in remarks if one.points)
+        return [sentence(f"{one.label}: {plain_words(one.points[0])}") for one in given]
 
     @property
     def favourable(self) -> bool | None:

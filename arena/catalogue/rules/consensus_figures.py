@@ -184,6 +184,10 @@ class Consensus(Figures):
         return " · ".join(found) or None
 
     @property
+    def reasoning(self) -> str:
+        return " ".join([self.criterion, *(one.working for one in self.responses[-1:])])
+
+    @property
     def settled(self) -> list[int]:
         return [s.item for s in self.statements if s.last.verdict in ("in", "out")]
 

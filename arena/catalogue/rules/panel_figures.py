@@ -64,6 +64,12 @@ class ScorecardFigures(Figures):
         return self.summary
 
     @property
+    def reasoning(self) -> str:
+        if len(self.items) == 1:
+            return self.items[0].count or self.items[0].scoring
+        return " ".join(f"“{one.text}”: {one.finding or 'no decision'}." for one in self.items)
+
+    @property
     def dissents(self) -> list[tuple[str, str]]:
         return [(card.judge, card.objection) for judged in self.items for card in judged.dissents]
 

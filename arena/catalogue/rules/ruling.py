@@ -1,5 +1,6 @@
 """One officer's decision, with their reasons."""
 
+from arena.base.markdown_plain import plain_words
 from arena.spec.rules import RULES, Figures, Place, Rule, Tally
 
 
@@ -12,6 +13,10 @@ class RulingFigures(Figures):
     @property
     def decision(self) -> str | None:
         return self.choice
+
+    @property
+    def reasoning(self) -> str:
+        return plain_words(self.rationale)
 
     @property
     def favourable(self) -> bool | None:

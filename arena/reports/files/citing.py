@@ -4,10 +4,10 @@ import json
 from datetime import UTC, date
 from typing import Any
 
-from arena.base.text import one_line
+from arena.base.text import one_line, sentence
 from arena.evidence.references.writing import latex
 from arena.evidence.works import Publication
-from arena.reports.document import day, plain, sentence
+from arena.reports.document import day, plain
 from arena.reports.queries.people import Contributor
 from arena.reports.queries.report import CitableReport
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from arena.arguments.queries.findings import CruxReport, agreement
 from arena.arguments.queries.reading import argument_of
-from arena.base.text import listing
+from arena.base.text import listing, sentence
 from arena.engine import Access
 from arena.reports.document import (
     DocumentBlock,
     TextParagraph,
     bullet,
+    capitalised,
     heading,
     line,
     paragraph,
-    sentence,
     slanted,
     strong,
 )
@@ -33,7 +33,7 @@ def crux(report: CruxReport) -> Iterator[DocumentBlock]:
     if (best := report.best) is None:
         yield paragraph(report.summary)
     else:
-        yield paragraph(strong(sentence(best.said.words)), style="quote")
+        yield paragraph(strong(capitalised(sentence(best.said.words))), style="quote")
         yield paragraph(" ".join(filter(None, [best.in_words, report.summary, report.notes])))
         rows = [
             PlotRow(
@@ -50,7 +50,7 @@ def crux(report: CruxReport) -> Iterator[DocumentBlock]:
     if report.others:
         yield heading("Other candidates" if best else "Candidates", 2)
         for one in report.others:
-            yield bullet(sentence(one.said.words), " ", slanted(one.figures.working))
+            yield bullet(capitalised(sentence(one.said.words)), " ", slanted(one.figures.working))
 
 
 def points(access: Access, references: ReferenceList) -> Iterator[DocumentBlock]:
@@ -68,7 +68,7 @@ def points(access: Access, references: ReferenceList) -> Iterator[DocumentBlock]
     yield paragraph(" ".join([*said, "A status says what was answered, and is never a verdict."]))
     for point in roots:
         for depth, one in argument.walk(point):
-            words = in_a_line(one.text, references)
+            words = in_a_line(capitalised(one.text), references)
             shown = {run.cites for run in words}
             more = (references.cite(ref) for ref in one.sources)
             runs = line(

@@ -5,12 +5,7 @@ from collections.abc import Iterator
 from arena.catalogue.rules.consensus_figures import Consensus, ItemRatings, Statement
 from arena.reports.document import DataTable, DocumentBlock, paragraph
 from arena.reports.queries.references import ReferenceList
-from arena.reports.queries.results import laid_out, why
-
-
-@why.register
-def _why(figures: Consensus) -> str:
-    return " ".join([figures.criterion, *(one.working for one in figures.responses[-1:])])
+from arena.reports.queries.results import laid_out
 
 
 @laid_out.register

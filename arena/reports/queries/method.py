@@ -2,20 +2,11 @@
 
 from collections.abc import Iterator
 
-from arena.base.text import count, listing
+from arena.base.text import count, listing, sentence
 from arena.catalogue.rules.consensus_figures import Consensus
 from arena.engine import Access, Outcome, Stage
 from arena.reading.cards import ResultCard
-from arena.reports.document import (
-    DocumentBlock,
-    TextRun,
-    day,
-    heading,
-    linked,
-    paragraph,
-    sentence,
-    strong,
-)
+from arena.reports.document import DocumentBlock, TextRun, day, heading, linked, paragraph, strong
 
 
 def blocks(
@@ -26,15 +17,14 @@ def blocks(
     began, ended = day(stages[0].opened_at if stages else outcome.at), day(outcome.at)
     rounds = max((stage.round for stage in stages), default=1)
     steps = dict.fromkeys(procedure.phase(stage.phase).label for stage in stages)
-    amended = access.arena.versions.filter(at__lte=outcome.at).count() - 1
+    rules = max((r.version for r in access.state.results if r.outcome_id == outcome.pk), default=0)
     said = [
         f"It followed the procedure “{procedure.label}”, version {procedure.version},",
         f"on {ended}." if began == ended else f"from {began} to {ended}.",
         f"It took {count(rounds, procedure.words.round)}." * (rounds > 1),
         f"Its phases were: {'; '.join(steps)}." * bool(steps),
-        f"Its rules were fixed beforehand. Amendments proposed since: {amended}."
-        if amended
-        else "Its rules were fixed beforehand, and never amended.",
+        "Its rules were never amended." * (rules == 1),
+        f"It was decided under version {rules} of its rules. The record has each." * (rules > 1),
     ]
     if blind := [role.label for role in procedure.roles if role.blind]:
         said.append(f"These roles worked without names: {listing(blind)}.")

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from arena.base.markdown_plain import plain_words
-from arena.base.text import shorten
+from arena.base.text import sentence, shorten
 from arena.engine import Access, Comment, Hold, Outcome
 from arena.evidence.works import SourceStanding
 from arena.reading.cards import comment_card
 from arena.reading.history import history_of
-from arena.reports.document import Line, TextRun, day, line, linked, sentence, strong
+from arena.reports.document import Line, TextRun, day, line, linked, strong
 from arena.reports.queries.references import ReferenceList
 
 MOST_CORRECTION = 500
@@ -44,16 +44,16 @@ def of_corrections(access: Access, outcome: Outcome) -> Iterator[Line]:
             continue
         card = comment_card(access, comment)
         if card.text and (card.at is None or card.at >= outcome.at):
-            by = ", ".join(filter(None, [card.author, card.at and day(card.at)]))
+            by = ", ".join(filter(None, [card.author, day(card.at) if card.at else ""]))
             words = shorten(plain_words(card.text), MOST_CORRECTION)
             yield line(strong("Correction. "), f"{by}: “{words}”")
 
 
 def of_sources(references: ReferenceList) -> Iterator[Line]:
     said = {
-        SourceStanding.RETRACTED: ("Retraction. ", "has been retracted"),
-        SourceStanding.PARTLY_RETRACTED: ("Retraction. ", "has been partly retracted"),
-        SourceStanding.CONCERN: ("Concern. ", "is under an expression of concern"),
+        SourceStanding.RETRACTED: ("Source retracted. ", "has been retracted"),
+        SourceStanding.PARTLY_RETRACTED: ("Source retracted. ", "has been partly retracted"),
+        SourceStanding.CONCERN: ("Source in doubt. ", "is under an expression of concern"),
     }
     for number, cited in enumerate(references.citations, 1):
         if news := said.get(SourceStanding(cited.work.standing)):

@@ -55,6 +55,12 @@ def contributors(access: Access, last_stage: int) -> list[Contributor]:
     ]
 
 
+def withheld_roles(access: Access) -> list[str]:
+    seats = (s for s in access.state.seats if s.role != AUDIENCE and s.accepted_version)
+    hidden = {seat.role for seat in seats if not access.identities.sees_seat(seat)}
+    return [role.label for role in access.procedure.roles if role.key in hidden]
+
+
 def blocks(access: Access, people: list[Contributor]) -> Iterator[DocumentBlock]:
     yield heading("Who took part")
     if people:
@@ -66,9 +72,7 @@ def blocks(access: Access, people: list[Contributor]) -> Iterator[DocumentBlock]
                 for one in people
             ),
         )
-    unseen = (s for s in access.state.seats if s.role != AUDIENCE and s.accepted_version)
-    hidden = {s.role for s in unseen if not access.identities.sees_seat(s)}
-    if labels := [role.label for role in access.procedure.roles if role.key in hidden]:
+    if labels := withheld_roles(access):
         yield paragraph(f"The rules withhold the names of those in these roles: {listing(labels)}.")
     if any(one.orcid and not one.is_orcid_proven for one in people):
         yield paragraph("* As its holder typed it. ORCID has not confirmed it.", style="note")

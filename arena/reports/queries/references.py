@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from urllib.parse import urljoin
 
-from arena.base.text import listing
+from arena.base.text import listing, sentence
 from arena.engine import Access
 from arena.evidence.citations import Citation
 from arena.evidence.works import family_name
 from arena.reading import overview
 from arena.reading.overview import EvidenceLine
-from arena.reports.document import TextParagraph, TextRun, line, sentence, slanted, strong
+from arena.reports.document import TextParagraph, TextRun, line, slanted, strong
 
 MOST_AUTHORS = 6
 
@@ -54,12 +54,16 @@ class ReferenceList:
                 ),
                 slanted(f"{work.venue} " if work.venue else ""),
                 f"({work.year}). " if work.year else "",
-                TextRun(cited.identifier.label, link=urljoin(self.address, cited.identifier.url)),
+                TextRun(_where(cited), link=urljoin(self.address, cited.identifier.url)),
                 ". ",
                 strong(_spaced(marks.capitalize())),
                 _use(source),
             )
             yield TextParagraph(runs, "note", marker=f"{number}.", reference=number)
+
+
+def _where(cited: Citation) -> str:
+    return "In this site’s library" if cited.identifier.kind == "source" else cited.identifier.label
 
 
 def _spaced(text: str) -> str:

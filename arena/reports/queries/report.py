@@ -9,10 +9,10 @@ from django.urls import reverse
 from arena.arguments.queries.findings import CruxReport, crux_report
 from arena.arguments.queries.reading import argument_of
 from arena.base.refusals import NotFound
-from arena.base.text import listing
+from arena.base.text import listing, sentence
 from arena.engine import Access, Outcome
 from arena.evidence.citations import Citation
-from arena.reading.cards import ResultCard
+from arena.reading.gist import OutcomeGist, gist_of
 from arena.reading.transcript import outcome_cards
 from arena.reports import document as doc
 from arena.reports.document import DocumentBlock, PaperDocument
@@ -74,7 +74,7 @@ def report_of(access: Access, version: int, absolute: Callable[[str], str]) -> C
     is_as_argued = is_latest or not _went_on(access, outcome)
     cruxes = crux_report(access) if is_as_argued else None
     references, named = ReferenceList(access, last, address), people.contributors(access, last)
-    summary = _summary(access, outcome, cards, cruxes)
+    summary = _summary(gist_of(access, outcome, with_working=has_working), cruxes)
     record = absolute(reverse("export", args=[arena.pk, "json"])) + "?for=audience"
     blocks = [
         *_section("Summary", (doc.paragraph(doc.strong(f"{k}. "), v) for k, v in summary.items())),
@@ -83,7 +83,9 @@ def report_of(access: Access, version: int, absolute: Callable[[str], str]) -> C
         *(argument.crux(cruxes) if cruxes else ()),
         *(argument.points(access, references) if is_as_argued else _argued_on()),
         *_section("Results", results.blocks(cards, references)),
-        *_section("Reasons", results.reasons(access, last, references) if has_working else ()),
+        *_section(
+            "Reasons", results.reasons(access, outcome, last, references) if has_working else ()
+        ),
         *method.blocks(access, outcome, stages, cards),
         *people.blocks(access, named),
         *method.verifying(access, outcome, record),
@@ -95,7 +97,8 @@ def report_of(access: Access, version: int, absolute: Callable[[str], str]) -> C
         *notices.of_corrections(access, outcome),
     )
     names = [one.name for one in named]
-    byline = f"{names[0]} and {len(names) - 1} others" if len(names) > MOST_IN_BYLINE else ""
+    names += ["others whose names are withheld"] * bool(names and people.withheld_roles(access))
+    byline = f"{names[0]} and others" if len(names) > MOST_IN_BYLINE else ""
     return CitableReport(
         arena=arena.pk,
         version=version,
@@ -131,16 +134,15 @@ def _argued_on() -> Iterator[DocumentBlock]:
     yield doc.paragraph("It went on after this version. The latest version has all of it.")
 
 
-def _summary(
-    access: Access, outcome: Outcome, cards: list[ResultCard], cruxes: CruxReport | None
-) -> dict[str, str]:
+def _summary(gist: OutcomeGist, cruxes: CruxReport | None) -> dict[str, str]:
+    crux = cruxes.best.said.words if cruxes and cruxes.best else ""
     said = {
-        "Outcome": outcome.decision,
-        "Why": results.why(cards[0].figures) if cards else "",
-        "What would settle it": cruxes.best.said.words if cruxes and cruxes.best else "",
-        "Next": access.terms.outcome_plan if outcome.stands else "",
+        "Outcome": sentence(gist.decided),
+        "Why": gist.why,
+        "Next": gist.next,
+        "What would settle it": doc.capitalised(sentence(crux)),
     }
-    return {label: doc.sentence(words) for label, words in said.items() if words}
+    return {label: words for label, words in said.items() if words}
 
 
 def _section(title: str, blocks: Iterable[DocumentBlock]) -> list[DocumentBlock]:

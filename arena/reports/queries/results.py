@@ -5,33 +5,22 @@ from functools import singledispatch
 
 from arena.arguments.rules.ranking import CruxFigures
 from arena.arguments.rules.statuses import StatusFigures
-from arena.base.markdown_plain import plain_words
-from arena.base.text import count, shorten
+from arena.base.text import count, sentence
 from arena.catalogue.rules import synthesis_figures
 from arena.catalogue.rules.assessment import AssessmentFigures
-from arena.catalogue.rules.ruling import RulingFigures
 from arena.catalogue.rules.statements import StatementsFigures
 from arena.catalogue.rules.synthesis_figures import SynthesisFigures
-from arena.engine import Access, Figures, Phase, Stage
+from arena.engine import Access, Figures, Outcome, Phase, Stage, facts
 from arena.reading.cards import ResultCard, contribution_card
-from arena.reading.history import history_of
 from arena.reading.transcript import readable
-from arena.reports.document import (
-    DataTable,
-    DocumentBlock,
-    bullet,
-    heading,
-    paragraph,
-    sentence,
-    strong,
-)
+from arena.reports.document import DataTable, DocumentBlock, bullet, heading, paragraph, strong
 from arena.reports.queries.plots import PlotRow, plotted
 from arena.reports.queries.prose import in_a_line, quoted
 from arena.reports.queries.references import ReferenceList
 
 # Other sections tell these in full.
 TOLD_APART = (CruxFigures, StatusFigures, StatementsFigures)
-MOST_REASONS, MOST_WHY = 12, 400
+MOST_REASONS = 12
 
 
 def blocks(cards: list[ResultCard], references: ReferenceList) -> Iterator[DocumentBlock]:
@@ -45,32 +34,6 @@ def blocks(cards: list[ResultCard], references: ReferenceList) -> Iterator[Docum
 def laid_out(figures: Figures, references: ReferenceList) -> Iterator[DocumentBlock]:
     working = figures.working
     yield from map(bullet if len(working) > 1 else paragraph, working)
-
-
-@singledispatch
-def why(figures: Figures) -> str:
-    """In a sentence or two."""
-    return shorten(" ".join(figures.working[:2]), MOST_WHY)
-
-
-@why.register
-def _why_ruled(figures: RulingFigures) -> str:
-    return shorten(plain_words(figures.rationale), MOST_WHY)
-
-
-@why.register
-def _why_assessed(figures: AssessmentFigures) -> str:
-    lines = [one for one in figures.scores.lines if one.score] if figures.scores else []
-    said = []
-    if len({one.merit for one in lines}) > 1:
-        best, worst = (
-            f"{one.dimension.label.lower()} ({one.score}, on a scale of {one.dimension.scale})"
-            for one in (pick(lines, key=lambda one: one.percent) for pick in (max, min))
-        )
-        said.append(f"The claim did best on {best}, and worst on {worst}.")
-    for remark in (one for one in figures.remarks[:1] if one.points):
-        said.append(sentence(f"{remark.label}: {shorten(plain_words(remark.points[0]), MOST_WHY)}"))
-    return " ".join(said or figures.working)
 
 
 @laid_out.register
@@ -96,7 +59,7 @@ def _assessment(figures: AssessmentFigures, references: ReferenceList) -> Iterat
 
 @laid_out.register
 def _synthesis(figures: SynthesisFigures, references: ReferenceList) -> Iterator[DocumentBlock]:
-    yield paragraph(" ".join([figures.working[0], figures.method, *figures.notes]))
+    yield paragraph(" ".join([figures.working[0], sentence(figures.method), *figures.notes]))
     if figures.result is None:
         return
     forest, margin = figures.forest, synthesis_figures.MARGIN
@@ -122,23 +85,31 @@ def _synthesis(figures: SynthesisFigures, references: ReferenceList) -> Iterator
         yield paragraph(f"{study.text}: {study.left_out}", style="note")
 
 
-def reasons(access: Access, last_stage: int, references: ReferenceList) -> Iterator[DocumentBlock]:
+def reasons(
+    access: Access, outcome: Outcome, last_stage: int, references: ReferenceList
+) -> Iterator[DocumentBlock]:
     """The prose of those who decided, in the phases that count and in any that follow them."""
-    procedure, history = access.procedure, history_of(access)
+    procedure = access.procedure
+    taken_out = access.arena.events.filter(kind=facts.SetAside.kind, at__lte=outcome.at)
+    uncounted = {digest for event in taken_out for digest in event.values["batch"]}
     counted = {place.split(".")[0] for place in procedure.outcome_rules[0].inputs()}
     stages = [stage for stage in access.state.stages if stage.number <= last_stage]
     after = max((stage.number for stage in stages if stage.phase in counted), default=last_stage)
+
+    def follows(stage: Stage) -> bool:
+        return stage.number > after and not procedure.repeats(procedure.phase(stage.phase))
+
     latest: dict[str, Stage] = {
         stage.phase: stage
         for stage in stages
-        if (stage.phase in counted or stage.number > after) and not stage.extra_place
+        if not stage.extra_place and (stage.phase in counted or follows(stage))
         if _gives_reasons(access, procedure.phase(stage.phase))
     }
     extra = (stage for stage in stages if stage.extra_place and stage.phase in latest)
     for stage in sorted((*latest.values(), *extra), key=lambda stage: stage.number):
         phase = procedure.phase(stage.phase)
         prose = {field.label for field in phase.fields if field.type == "prose"}
-        given = [one for one in readable(access, stage) if one.turn_id not in history.set_aside]
+        given = [one for one in readable(access, stage) if one.digest not in uncounted]
         if len(given) > MOST_REASONS:
             yield paragraph(
                 f"{phase.label}: {count(len(given), 'answer')}, which are in the record."

@@ -15,7 +15,7 @@ from pydantic import BeforeValidator, SerializeAsAny
 
 from arena.base.hooks import NamedHook
 from arena.base.strict import Key, Label, Strict
-from arena.base.text import listing
+from arena.base.text import listing, sentence
 from arena.spec.fields.base import Dimension, Field, FieldContext
 from arena.spec.fields.choice import Choice
 
@@ -146,6 +146,17 @@ class Figures(Strict):
     def working(self) -> list[str]:
         """The arithmetic, in sentences."""
         raise NotImplementedError
+
+    @property
+    def reasoning(self) -> str:
+        """The reason for the decision, in a sentence or two of plain words."""
+        said = [one for one in self.working[:3] if one.rstrip(".") != self.decision]
+        return " ".join(map(sentence, said[:2]))
+
+    @property
+    def next_step(self) -> str:
+        """What is to follow, if it says more than the terms' plan."""
+        return ""
 
     @property
     def dissents(self) -> list[tuple[str, str]]:

@@ -20,6 +20,7 @@ from arena.process.access import Access
 from arena.process.models import Comment, Result, Stage
 from arena.reading import cards, overview, transcript
 from arena.reading.cards import Card, PendingCard
+from arena.reading.gist import latest_gist
 from arena.reading.history import history_of
 from arena.reading.indexing import only_adds
 from arena.spec import Identity
@@ -123,6 +124,7 @@ def _draw(access: Access, before: ClosedStages) -> Drawing:
     regions = {
         "status": one("status", overview.status(access)),
         "heading": one("heading", overview.heading(access)),
+        "gist": one("gist", (arena.pk, gist)) if (gist := latest_gist(access)) else [],
         "brief": one("brief", overview.brief(access)),
         "steps": one("steps", overview.steps(access)),
         "transcript": [*closed.blocks, *_blocks(access, rest)],
