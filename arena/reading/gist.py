@@ -16,6 +16,7 @@ class OutcomeGist:
     decided: str
     why: str
     next: str
+    is_provisional: bool
 
 
 def gist_of(access: Access, outcome: Outcome, *, with_working: bool = True) -> OutcomeGist:
@@ -23,7 +24,7 @@ def gist_of(access: Access, outcome: Outcome, *, with_working: bool = True) -> O
     planned = (figures and figures.next_step) or access.terms.outcome_plan
     said = (figures.reasoning if figures else "", planned if outcome.stands else "")
     why, then = (sentence(shorten(words, MOST_CHARACTERS)) for words in said)
-    return OutcomeGist(outcome.headline, why, then)
+    return OutcomeGist(outcome.headline, why, then, outcome.state == Outcome.State.PROVISIONAL)
 
 
 def latest_gist(access: Access) -> OutcomeGist | None:

@@ -12,7 +12,7 @@ from arena.people.api.operations import In, Operations, Scope, actor, viewer
 from arena.reading.history import open_arena
 from arena.reports import access as policy
 from arena.reports import actions
-from arena.reports.document import plain
+from arena.reports.document import DataTable, plain
 from arena.reports.downloads import paper_file, report_file
 from arena.reports.files import citing
 from arena.reports.queries.report import CitableReport, report_of
@@ -49,6 +49,10 @@ class ReportLinkOut(Schema):
 
 class ReportLinksOut(Schema):
     links: list[ReportLinkOut] = Field(default=[], description="A repeated request gets none.")
+
+
+class ServiceOut(Schema):
+    rows: list[dict[str, str]] = Field(description="Of its tables, each by its columns’ names.")
 
 
 class ReportLinkIn(In):
@@ -133,8 +137,14 @@ def revoke(request: HttpRequest, arena: int, given: ReportLinkIn) -> ReportLinks
     return _links(request, arena)
 
 
-@operation("GET /service", "reports.service", Scope.READ, None)
-def service(request: HttpRequest, format: Literal["pdf", "docx"] = "pdf") -> HttpResponse:
+@operation("GET /service", "reports.service", Scope.READ, ServiceOut)
+def service(
+    request: HttpRequest, format: Literal["json", "pdf", "docx"] = "json"
+) -> ServiceOut | HttpResponse:
     """A statement of your own service."""
     statement = statement_of(actor(request), partial(absolute, request))
-    return paper_file(request, statement, "service", format)
+    if format != "json":
+        return paper_file(request, statement, "service", format)
+    tables = (block for block in statement.blocks if isinstance(block, DataTable))
+    rows = (zip(table.header, row, strict=True) for table in tables for row in table.rows)
+    return ServiceOut(rows=[{plain(k).lower(): plain(v) for k, v in row} for row in rows])

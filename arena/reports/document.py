@@ -109,8 +109,9 @@ class DataTable:
 @dataclass(frozen=True)
 class DrawnFigure:
     caption: Line
-    # Crux's own drawing, and its numbers in words.
+    # Crux's own drawing, the same for a phone, and its numbers in words.
     svg: str
+    narrow_svg: str
     alt: str
     kind: str = "figure"
 

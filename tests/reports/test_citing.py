@@ -95,4 +95,6 @@ def test_a_statement_of_service_names_only_what_was_public(people, clock, signed
         assert "Test Skeptic has served in 3 proceedings" in text and "An open claim" in text
         assert f"{year} Peer review Reviewer 1 {year} Four-persona debate Skeptic 1" in text
         assert not any(said in text for said in ("A private claim", "unfinished", "A reviewed"))
+    rows = Api(people.skeptic).get("service")["rows"]
+    assert [row["role"] for row in rows] == ["Skeptic", "Reviewer", "Skeptic"]
     assert "served in 0 proceedings" in words(signed_in(people.outsider).get("/service/"))

@@ -57,7 +57,7 @@ def test_the_arena_s_page_opens_on_what_was_decided_why_and_what_is_next(people,
     review.rule("reject")
 
     plan = review.arena.terms.outcome_plan
-    due = f"Decided Reject Why So be it. Next {plan} Read and cite the report"
+    due = f"Decided Reject provisional Why So be it. Next {plan} Read and cite the report"
     assert due in words(reader.get(review.url()))
 
 

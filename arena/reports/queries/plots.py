@@ -8,7 +8,21 @@ from django.template.loader import render_to_string
 from arena.base.text import shorten
 from arena.reports.document import NOT_IN_XML, DrawnFigure, line
 
-LEFT, SPAN, EACH, MOST_LABEL = 190, 260, 26, 30
+MOST_LABEL = 30
+
+
+@dataclass(frozen=True)
+class PlotLayout:
+    width: int
+    # Where the axis starts and ends, and the height of a row.
+    left: int
+    right: int
+    each: int
+    # Whether a row's words stand above its marks, and not beside them.
+    is_stacked: bool
+
+
+WIDE, NARROW = PlotLayout(620, 190, 450, 26, False), PlotLayout(340, 18, 322, 42, True)
 
 
 @dataclass(frozen=True)
@@ -31,29 +45,38 @@ def plotted(
     ticks: Sequence[tuple[float, str]],
     null: float | None = None,
 ) -> DrawnFigure:
+    alt = NOT_IN_XML.sub("", " ".join(f"{row.label}: {row.numbers}." for row in rows))
+    wide, narrow = (_svg(layout, rows, ticks, null) for layout in (WIDE, NARROW))
+    return DrawnFigure(line(caption), wide, narrow, alt)
+
+
+def _svg(
+    layout: PlotLayout,
+    rows: Sequence[PlotRow],
+    ticks: Sequence[tuple[float, str]],
+    null: float | None,
+) -> str:
     def x(share: float) -> int:
-        return round(LEFT + SPAN * share)
+        return round(layout.left + (layout.right - layout.left) * share)
 
     drawn = [
         {
             "row": row,
-            "label": shorten(row.label, MOST_LABEL),
-            "y": EACH * n + EACH // 2,
+            "label": shorten(row.label, MOST_LABEL - 5 * layout.is_stacked),
+            "y": layout.each * number - 13,
             "start": x(row.start),
             "mark": x(row.mark),
             "end": x(row.end),
             "size": f"{row.size:g}",
         }
-        for n, row in enumerate(rows)
+        for number, row in enumerate(rows, 1)
     ]
     context = {
+        "layout": layout,
         "rows": drawn,
-        "axis": EACH * len(rows) + 4,
-        "height": EACH * len(rows) + 30,
-        "ends": (x(0), x(1)),
+        "axis": layout.each * len(rows) + 4,
+        "height": layout.each * len(rows) + 30,
         "ticks": [(x(share), label) for share, label in ticks],
         "null": null is not None and x(null),
     }
-    alt = " ".join(f"{row.label}: {row.numbers}." for row in rows)
-    svg = render_to_string("reports/plot.svg", context)
-    return DrawnFigure(line(caption), NOT_IN_XML.sub("", svg), NOT_IN_XML.sub("", alt))
+    return NOT_IN_XML.sub("", render_to_string("reports/plot.svg", context))
