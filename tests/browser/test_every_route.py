@@ -64,7 +64,9 @@ def barriers_in(pages):
         if path.startswith("/static/"):
             route.fulfill(path=finders.find(path.removeprefix("/static/")))
         elif path[1:] in pages:
-            route.fulfill(body=pages[path[1:]], content_type="text/html")
+            # A form that sends itself is seen as it stands while it waits.
+            body = pages[path[1:]].replace(" data-automatic", "")
+            route.fulfill(body=body, content_type="text/html")
         else:
             route.fulfill(status=404)
 

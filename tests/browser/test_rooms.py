@@ -81,6 +81,7 @@ def test_a_journal_club_from_a_claim_to_its_summary(new_data, visit):
 
         def convince(*values):
             for guest, value in zip(guests, values, strict=True):
+                expect(guest.get_by_text("How convinced are you")).to_be_visible()
                 guest.get_by_label(str(value), exact=True).tap()
             expect(screen.get_by_text("3 of 3 have answered")).to_be_visible()
 

@@ -293,15 +293,20 @@ class Site:
             "unsubscribe": own.unsubscribe_key,
             "calendar": own.calendar_key,
             "join_room": self.meeting.room.code,
-            **{
-                link.route: link.path(self.meeting.arena.pk, person).split("/")[-2]
-                for link, person in (
-                    (room_links.TO_A_SEAT, self.meeting.presenter),
-                    (room_links.TO_THE_REMOTE, self.meeting.chair),
-                    (room_links.TO_KEEP, self.meeting.guests[0]),
-                )
-            },
         }
+
+    def _secret(self, name):
+        """A room's links end at their person's next sign-in, so each is made when needed."""
+        for link, person in (
+            (room_links.TO_A_SEAT, self.meeting.presenter),
+            (room_links.TO_THE_REMOTE, self.meeting.chair),
+            (room_links.TO_KEEP, self.meeting.guests[0]),
+        ):
+            if link.route == name:
+                return link.path(self.meeting.arena.pk, User.objects.get(pk=person.pk)).split("/")[
+                    -2
+                ]
+        return self.secrets[name]
 
     def token(self, person):
         scopes = [s for s in Token.Scope.values if person.is_superuser or s != "run"]
@@ -331,6 +336,7 @@ class Site:
     def _known(self, arena):
         seat = arena.seats.order_by("pk").last()
         known = {"arena": arena.pk, "stage": arena.stages.count(), "seat": seat.key}
+        known |= {"line": self.line}
         cited = arena.cited.order_by("pk").first()
         return known | ({"contribution": cited.turn, "source": cited.ref} if cited else {})
 
@@ -414,7 +420,7 @@ class Site:
             "mechanism": lambda: "debate",
             "name": lambda: "campus" if name.startswith("provider") else "appeal",
             "handle": lambda: "citations",
-            "secret": lambda: self.secrets[name],
+            "secret": lambda: self._secret(name),
             "person": lambda: self._person(name).pk,
             "link": lambda: (self.artifact_link if "unlink" in name else self.invitation.link).pk,
             "office": lambda: self.officer.offices.first().pk,
