@@ -113,7 +113,7 @@ def test_a_chair_replaces_an_absent_expert_and_exports_the_report(visit, founder
         follow(founder, "Markdown")
     report = saved.value.path().read_text()
     assert all(part in report for part in ("Test Replacement", "The field is divided.", "60%"))
-    founder.get_by_role("link", name="rintable report").first.click()
+    founder.get_by_role("link", name="rintable transcript").first.click()
     expect(founder.get_by_text("The field is divided.")).to_be_visible()
 
 
