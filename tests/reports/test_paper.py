@@ -65,6 +65,7 @@ def test_people_s_text_stays_text_in_every_form(people, clock, reader):
     background = (
         "CO~2~ rose:\n\n1. by **half**\n   - $x^2$\n\n| a | b |\n|---|---|\n| 1 |\n\n```\n#x\n```"
     )
+    background += f"\n\n[Far](https://site.example/{'a' * 9000})"
     debate = Argued(people, question=HOSTILE, background=background)
     debate.say("skeptic", "rebut", "T1", f"`{HOSTILE}`")
     debate.play_to(None)

@@ -15,6 +15,8 @@ from arena.reports.queries.references import ReferenceList
 
 STYLES = ("strong", "em", "s", "sup", "sub")
 BRACKETS = ("()", "[]")
+# A PDF cannot hold a much longer one.
+LONGEST_LINK = 4000
 
 
 def quoted(text: str, references: ReferenceList) -> list[TextParagraph | DataTable]:
@@ -97,6 +99,8 @@ def _runs(
 
 
 def _address(href: str, references: ReferenceList) -> str:
+    if len(href) > LONGEST_LINK:
+        return ""
     return urljoin(references.address, href) if href.startswith(("/", "#")) else href
 
 
