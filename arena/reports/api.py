@@ -51,7 +51,7 @@ class ReportLinksOut(Schema):
     links: list[ReportLinkOut] = Field(default=[], description="A repeated request gets none.")
 
 
-class ServiceOut(Schema):
+class ServiceStatementOut(Schema):
     rows: list[dict[str, str]] = Field(description="Of its tables, each by its columns’ names.")
 
 
@@ -137,14 +137,14 @@ def revoke(request: HttpRequest, arena: int, given: ReportLinkIn) -> ReportLinks
     return _links(request, arena)
 
 
-@operation("GET /service", "reports.service", Scope.READ, ServiceOut)
+@operation("GET /service", "reports.service", Scope.READ, ServiceStatementOut)
 def service(
     request: HttpRequest, format: Literal["json", "pdf", "docx"] = "json"
-) -> ServiceOut | HttpResponse:
+) -> ServiceStatementOut | HttpResponse:
     """A statement of your own service."""
     statement = statement_of(actor(request), partial(absolute, request))
     if format != "json":
         return paper_file(request, statement, "service", format)
     tables = (block for block in statement.blocks if isinstance(block, DataTable))
     rows = (zip(table.header, row, strict=True) for table in tables for row in table.rows)
-    return ServiceOut(rows=[{plain(k).lower(): plain(v) for k, v in row} for row in rows])
+    return ServiceStatementOut(rows=[{plain(k).lower(): plain(v) for k, v in row} for row in rows])

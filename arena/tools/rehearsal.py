@@ -72,6 +72,9 @@ class Rehearsal:
         self.random = Random(procedure.slug)
         self.chair = _account(procedure.presiding_role.label)
         self.spectator = _account("Spectator")
+        # A room's result is how its audience moved, which is not shown of fewer than three.
+        more = range(2, MOST_PER_ROLE + 1) if procedure.in_room else ()
+        self.audience = [self.spectator, *(_account(f"Spectator {number}") for number in more)]
         self.cast = {
             role.key: [
                 _account(f"{role.label} {number + 1}" if role.seats.max > 1 else role.label)
@@ -205,7 +208,7 @@ class Rehearsal:
             some = None if any(self.procedure.role(key).joins_in for key in phase.who) else 1
             people = [person for role in phase.who for person in self.cast.get(role, [])[:some]]
         if AUDIENCE in phase.who and Access(self.spectator, self.arena).visibility.sees_arena:
-            people.append(self.spectator)
+            people += self.audience
         return people
 
     def _open_stage(self) -> Stage | None:

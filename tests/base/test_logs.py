@@ -27,7 +27,10 @@ def lines(caplog):
 
 
 def test_no_personal_link_in_the_url_map_is_logged_even_inside_another_address():
-    personal = [PARAMETER.sub(SECRET, route) for route in routes() if "secret>" in route]
+    def value(parameter):
+        return SECRET if parameter[1] == "secret" else "other"
+
+    personal = [PARAMETER.sub(value, route) for route in routes() if "secret>" in route]
     assert len(personal) >= 5
     for path in personal:
         assert SECRET not in logged(f"{path} {quote(path, safe='')} /login/?next={quote(path)}")
