@@ -22,6 +22,12 @@ def routes(patterns=None, prefix="/"):
             yield route
 
 
+def personal_links(secret):
+    """Every address that is itself a credential."""
+    found = (route for route in routes() if "secret>" in route)
+    return [PARAMETER.sub(lambda one: secret if one[1] == "secret" else "x", r) for r in found]
+
+
 def paths(arena, contributions, people, **known):
     """A new kind of parameter fails here until it is given values."""
     cited = [citation.ref for turn in contributions for citation in cited_by(arena, turn)]

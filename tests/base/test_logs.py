@@ -9,7 +9,7 @@ import pytest
 from arena.base.logs import JsonLines
 from arena.people import actions
 from tests.servers import environment
-from tests.surfaces import PARAMETER, routes
+from tests.surfaces import personal_links
 
 pytestmark = pytest.mark.postgres
 
@@ -27,10 +27,7 @@ def lines(caplog):
 
 
 def test_no_personal_link_in_the_url_map_is_logged_even_inside_another_address():
-    def value(parameter):
-        return SECRET if parameter[1] == "secret" else "other"
-
-    personal = [PARAMETER.sub(value, route) for route in routes() if "secret>" in route]
+    personal = personal_links(SECRET)
     assert len(personal) >= 5
     for path in personal:
         assert SECRET not in logged(f"{path} {quote(path, safe='')} /login/?next={quote(path)}")

@@ -16,7 +16,7 @@ import pytest
 from arena.evidence.files import MOST_BYTES
 from tests.cast import PASSWORD
 from tests.servers import CRUX, ROOT, Server, crux, free_port, until
-from tests.surfaces import PARAMETER, routes
+from tests.surfaces import personal_links
 
 pytestmark = pytest.mark.slow
 
@@ -133,7 +133,7 @@ def test_the_largest_upload_reaches_crux_and_a_larger_one_does_not(site):
 
 
 def test_no_log_holds_a_personal_link_or_a_token(site):
-    personal = [PARAMETER.sub(SECRET, route) for route in routes() if "secret>" in route]
+    personal = personal_links(SECRET)
     headers = {"Referer": site.url + personal[0], "Authorization": f"Bearer {SECRET}"}
     queries = [f"/accounts/login/?next={personal[0]}", f"/api/v1/arenas?code={SECRET}"]
     for path in (*personal, *queries):

@@ -35,6 +35,23 @@ def tables_in(sql):
     return frozenset(re.findall(r'(?:FROM|JOIN) "?(\w+)', sql))
 
 
+class Unwatched:
+    """The masthead's cache, with its queries left out. A cache is found by its class's methods."""
+
+    def __init__(self, fetcher, counted):
+        self.fetcher, self.counted = fetcher, counted
+
+    def __call__(self, *arguments):
+        self.fetcher.counting = True
+        try:
+            return self.counted(*arguments)
+        finally:
+            self.fetcher.counting = False
+
+    def cache_clear(self):
+        self.counted.cache_clear()
+
+
 class Fetcher:
     """The masthead's counts hold nobody's words, so what they read is left out."""
 
@@ -44,17 +61,7 @@ class Fetcher:
         monkeypatch.setattr(Template, "_render", lambda it, context: it.nodelist.render(context))
         # The same addresses come again and again, and each is tried against hundreds of routes.
         monkeypatch.setattr(get_resolver(), "resolve", cache(get_resolver().resolve))
-        counted = counts._counted
-
-        def unwatched(*arguments):
-            self.counting = True
-            try:
-                return counted(*arguments)
-            finally:
-                self.counting = False
-
-        unwatched.cache_clear = counted.cache_clear
-        monkeypatch.setattr(counts, "_counted", unwatched)
+        monkeypatch.setattr(counts, "_counted", Unwatched(self, counts._counted))
 
     def get(self, client, path, headers):
         tables = set()

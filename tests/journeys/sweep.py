@@ -169,8 +169,8 @@ class Sweep:
         """None for an address that there is nothing to be had from."""
         if path in self.walked.takes_no_get:
             return None
-        if path == "/" and viewer is None and self.arena.procedure.hypothesis:
-            return Shows.MAIN  # A stranger's home page quotes the best debate.
+        if path == "/" and self.arena.procedure.hypothesis:
+            return Shows.MAIN  # It quotes the best debate, or the questions that one follows.
         if form := FORM.match(path):
             phase, stage = self.arena.procedure.phase(form[1]), self.secrets.stage
             if stage and stage.phase == phase.key:
