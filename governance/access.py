@@ -252,13 +252,13 @@ def ombudspeople_for(appeal: Appeal) -> list[User]:
 def why_not_moderate(access: Access, said: Contribution | Comment | None = None) -> Refusal | None:
     """An archived arena can still be moderated."""
     if not access.member.holds(Kind.MODERATOR):
-        return Refusal("not-presiding", "Only a moderator with no part in this arena can do that.")
+        return Refusal("not-presiding", "Only a moderator with no part in this can do that.")
     return _why_own(access, said)
 
 
 def why_not_erase(access: Access, said: Contribution | Comment) -> Refusal | None:
     if not any(map(access.member.holds, Kind.values)):
-        return Refusal("not-presiding", "Only an officer with no part in this arena can do that.")
+        return Refusal("not-presiding", "Only an officer with no part in this can do that.")
     return _why_own(access, said)
 
 

@@ -116,7 +116,7 @@ def _judges(arena: Arena) -> int:
 
 OPENING, OUTCOME, PAYOUT = "opening", "outcome", "payout"
 TRANSITIONS = {
-    OPENING: "Opening an arena",
+    OPENING: "Opening a debate, review or panel",
     OUTCOME: "An outcome becoming final",
     PAYOUT: "Releasing a payout",
     "debated": "A hypothesis counting as debated",

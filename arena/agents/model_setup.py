@@ -37,7 +37,7 @@ class ProviderChoice(Strict):
     )
     key: str = pydantic.Field(default="", repr=False, description="It is never given back.")
     url: str = pydantic.Field(default="", description="Of a server.")
-    name: str = pydantic.Field(default="", description="Of a server, as arenas’ rules show it.")
+    name: str = pydantic.Field(default="", description="Of a server, as a debate’s rules show it.")
 
 
 class ModelChoice(Strict):

@@ -95,7 +95,7 @@ class Research:
             except ServiceUnavailable as error:
                 note = f"PubMed could not be searched: {error}."
         elif settings.LOOKUPS and words:
-            note = "This arena is private, so no words from it go to PubMed."
+            note = "This debate is private, so no words from it go to PubMed."
         once = list({work.refs[0]: work for work in works if work.refs}.values())[:MOST_RESULTS]
         about = f"{words} {self.access.terms.question}"
         sources = self._described(once, about, MOST_GLIMPSED)

@@ -38,7 +38,7 @@ def revise_summary(
         raise not_a_report_writer()
     if len(chosen := [one for one in own if arena in (None, one.pk)]) != 1:
         ids = text.listing((str(one.pk) for one in own), "or")
-        raise Invalid("arena", f"Say which outcome you report on: that of arena {ids}.")
+        raise Invalid("arena", f"Say which outcome you report on: that of proceedings {ids}.")
     words = text.checked(summary, field="summary", most=MOST_SUMMARY, missing="Write the summary.")
     why = text.reason_given(reason, missing="Say why. That is kept with the revision.")
     with acting(actor, chosen[0]) as access:

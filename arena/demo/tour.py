@@ -1,5 +1,6 @@
 """A short path through the demo: who to be at each stop, where to go, and what to try."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.urls import reverse
@@ -11,35 +12,50 @@ from arena.engine import Arena
 class Stop:
     account: str
     says: str
-    # What picks out an arena. Without it, the stop is the docket.
-    arena: dict[str, str] | None = None
+    address: Callable[[], str]
 
-    @property
-    def address(self) -> str:
-        if self.arena is None:
-            return reverse("admin:index")
-        return Arena.objects.filter(**self.arena).earliest("pk").get_absolute_url()
+
+def _page(route: str = "arena", place: str = "", **picked_by: str) -> Callable[[], str]:
+    return lambda: (
+        reverse(route, args=[Arena.objects.filter(**picked_by).earliest("pk").pk]) + place
+    )
 
 
 STOPS = [
     Stop(
         "spectator",
-        "This debate is over. Read its crux, then choose T1 to see the exchange that led to it.",
-        {"request_key": "1_amyloid"},
+        "A debate that is over. Each underlined point has its replies: choose one to read them.",
+        _page(place="#transcript", request_key="1_amyloid"),
+    ),
+    Stop(
+        "spectator",
+        "Its map shows which points stand, which were conceded, and which nobody answered.",
+        _page("map", request_key="1_amyloid"),
+    ),
+    Stop(
+        "spectator",
+        "Its crux is the question that would move both sides most. Each said by how much.",
+        _page(place="#crux", request_key="1_amyloid"),
+    ),
+    Stop(
+        "spectator",
+        "The causal claims that debates cite add up to a pathway. Choose a link for its evidence.",
+        lambda: reverse("graph"),
     ),
     Stop(
         "expert",
         "This one is waiting for you, the Domain Expert. Write a line, cite pmid:30415629 in it, "
-        "and submit. Then come back up here for the next stop.",
-        {"request_key": "2_vitamin_d"},
+        "and submit.",
+        _page(request_key="2_vitamin_d"),
     ),
     Stop(
         "senator_1",
         "Now you are a senator. The others have voted, in secret so far. Yours closes the ballot.",
-        {"mechanism__slug": "senate_vote", "question__contains": "2,000 tokens"},
+        _page(mechanism__slug="senate_vote", question__contains="2,000 tokens"),
     ),
     Stop(
         "clerk",
         "Now you are the clerk. The docket lists whatever is stuck, with the way to move it on.",
+        lambda: reverse("admin:index"),
     ),
 ]

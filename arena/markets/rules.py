@@ -232,6 +232,12 @@ class Valuation(Rule):
     shown_with = "rules/working.html"
     in_words = f"The median rating stands. It takes {FEWEST_JURORS}, or another jury is drawn."
 
+    def position_of(self, own: Tally, figures: ValuationFigures) -> spec.OwnPosition | None:
+        given = [rating for rating in own.values(self.rating) if rating != spec.UNABLE]
+        if not given or figures.utility is None:
+            return None
+        return spec.OwnPosition(f"You gave {given[0]}. The median is {trimmed(figures.utility)}.")
+
     def compute(self, tally: Tally) -> ValuationFigures:
         ratings = (rating for rating in tally.values(self.rating) if rating != spec.UNABLE)
         return ValuationFigures(ratings=tuple(sorted(ratings)))

@@ -22,7 +22,7 @@ from arena.people.access import member
 @admin.register(Notice, site=site)
 class Notices(Listing):
     route, title = "notices", "Notices"
-    empty = "No notice here. Clerks see those of their own arenas."
+    empty = "No notice here. Clerks see those of the proceedings that they clerk."
     change_list_template = "admin/notices.html"
     list_display = ["to", "text", "where", "queued", "email"]
     list_filter = ["mail", "kind"]
@@ -40,7 +40,7 @@ class Notices(Listing):
     def to(self, notice: Notice) -> str:
         return str(notice.person or notice.address)
 
-    @admin.display(description="Arena")
+    @admin.display(description="In")
     def where(self, notice: Notice) -> str:
         return arena_link(notice.arena)
 

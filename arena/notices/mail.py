@@ -4,6 +4,7 @@ A worker claims an address by moving its notices' `send_at` on. If it dies, they
 """
 
 import logging
+import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from email.utils import make_msgid
@@ -11,6 +12,7 @@ from urllib.parse import urlsplit
 
 from cryptography.fernet import InvalidToken
 from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.core.mail import EmailMessage
 from django.db import transaction
 from django.db.models import F, Max, QuerySet
@@ -21,6 +23,7 @@ from django.utils import timezone
 from arena.base import clock, times
 from arena.base.signatures import cipher
 from arena.base.text import count, one_line, shorten
+from arena.browse.queries.titles import with_subjects
 from arena.engine import Arena, Seat
 from arena.notices.actions import preferences_of
 from arena.notices.mail_errors import explained, is_for_good
@@ -37,6 +40,7 @@ CLAIM = timedelta(minutes=5)
 WAITS = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 480)]
 CONFIRM = "Confirm your address. If this account is yours, its notices can then be emailed"
 KEY_CHANGED = "Its link cannot be read, because the site’s secret key has changed."
+FULL_STOP = re.compile(r"\.(?![^“]*”)")  # Outside a quoted question.
 
 logger = logging.getLogger(__name__)
 
@@ -157,7 +161,8 @@ def _line(notice: Notice) -> EmailLine | None:
         _rows([notice]).update(mail=Mail.FAILED, send_at=None, error=KEY_CHANGED)
         return None
     address = settings.BASE_URL + path
-    return EmailLine(notice.text, notice.arena.question if notice.arena else "", address, due_at)
+    [text] = with_subjects(notice.person or AnonymousUser(), [notice.text]).values()
+    return EmailLine(text, notice.arena.question if notice.arena else "", address, due_at)
 
 
 def _personal_path(notice: Notice) -> str:
@@ -175,7 +180,7 @@ def _is_moot(person: User, arena: Arena, kind: str) -> bool:
 
 def _email(address: str, lines: list[EmailLine], key: str) -> EmailMessage:
     base, first = settings.BASE_URL, lines[0]
-    subject = ": ".join(filter(None, [first.text.partition(".")[0], shorten(first.question, 80)]))
+    subject = ": ".join(filter(None, [FULL_STOP.split(first.text)[0], shorten(first.question, 80)]))
     if lines[1:]:
         subject = f"{count(len(lines), 'notice')}. {subject}"
     stop = base + reverse("unsubscribe", args=[key])

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 from arena.base.addresses import absolute
 from arena.base.forms import whole_number
 from arena.base.paging import page_of
+from arena.browse.queries.titles import with_subjects
 from arena.notices import actions, calendar, queries
 from arena.notices.models import Notice
 from arena.people.access import member
@@ -31,7 +32,8 @@ def inbox(request: HttpRequest) -> HttpResponse:
         return redirect("inbox")
     notices = queries.inbox(person).select_related("arena").defer("arena__rules")
     page = page_of(request, notices, 50)
-    return render(request, "notices/inbox.html", {"page": page})
+    texts = with_subjects(person, [notice.text for notice in page])
+    return render(request, "notices/inbox.html", {"page": page, "texts": texts})
 
 
 @login_required

@@ -137,7 +137,7 @@ class Token(models.Model):
     class Scope(models.TextChoices):
         READ = "read", "Read what the account can see"
         PARTICIPATE = "participate", "Take seats, answer turns, comment and signal"
-        MANAGE = "manage", "Propose arenas, preside, and do the work of an office"
+        MANAGE = "manage", "Propose debates, preside, and do the work of an office"
         ADMINISTER = "administer", "Change mechanisms, policies, groups and offices"
         RUN = "run", "Fetch entries and post their test results, as the site’s runner"
 

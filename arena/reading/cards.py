@@ -22,7 +22,7 @@ from arena.process.queries.earlier import own_labels
 from arena.reading.history import history_of
 from arena.spec.fields import FieldContext, answers
 from arena.spec.replies import has_points
-from arena.spec.rules import Figures
+from arena.spec.rules import Figures, OwnPosition
 
 DEEDS: dict[str, str] = {
     Move.REBUT: "rebuts",
@@ -132,6 +132,7 @@ class ResultCard:
     corrected: list[str]
     # The standing of any source in its answers that is retracted or in doubt.
     flagged_sources: dict[str, str]
+    own: OwnPosition | None
     template = "reading/result_card.html"
 
 

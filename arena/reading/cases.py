@@ -44,6 +44,10 @@ class ConflictCase:
     may_rule: bool
     may_replace: bool
 
+    @property
+    def needs_viewer(self) -> bool:
+        return self.may_handle or self.may_rule or self.may_replace
+
 
 def queue(person: User) -> QuerySet[Conflict]:
     """A conflict officer's cases, across arenas, without their own."""

@@ -6,6 +6,7 @@ from arena.base.text import sentence, shorten
 from arena.process.access import Access
 from arena.process.models import Outcome
 from arena.process.queries.answers import visible_figures
+from arena.reading.positions import own_position, winners
 from arena.spec.rules import Figures
 
 MOST_CHARACTERS = 400
@@ -14,6 +15,7 @@ MOST_CHARACTERS = 400
 @dataclass(frozen=True)
 class OutcomeGist:
     decided: str
+    winner: str
     why: str
     next: str
     is_provisional: bool
@@ -24,7 +26,11 @@ def gist_of(access: Access, outcome: Outcome, *, with_working: bool = True) -> O
     planned = (figures and figures.next_step) or access.terms.outcome_plan
     said = (figures.reasoning if figures else "", planned if outcome.stands else "")
     why, then = (sentence(shorten(words, MOST_CHARACTERS)) for words in said)
-    return OutcomeGist(outcome.headline, why, then, outcome.state == Outcome.State.PROVISIONAL)
+    is_as_counted = figures and outcome.stands and figures.decision == outcome.decision
+    winner = winners(access, figures) if figures and is_as_counted else ""
+    return OutcomeGist(
+        outcome.headline, winner, why, then, outcome.state == Outcome.State.PROVISIONAL
+    )
 
 
 def latest_gist(access: Access) -> OutcomeGist | None:
@@ -32,7 +38,18 @@ def latest_gist(access: Access) -> OutcomeGist | None:
     return gist_of(access, outcome) if outcome and access.visibility.sees_outcome else None
 
 
+def own_part(access: Access) -> str:
+    """Where the viewer's answers stand, in the first of the outcome's results that says."""
+    outcome = access.state.outcome
+    if not (outcome and access.person and access.member.own_seats):
+        return ""
+    for result in (one for one in access.state.results if one.outcome_id == outcome.pk):
+        figures = visible_figures(access, result)
+        if position := figures and own_position(access, result, figures):
+            return position.summary
+    return ""
+
+
 def _deciding(access: Access, outcome: Outcome) -> Figures | None:
     first = next((one for one in access.state.results if one.outcome_id == outcome.pk), None)
-    is_shown = first is not None and access.visibility.sees_result(first.key)
-    return visible_figures(access, first) if first and is_shown else None
+    return visible_figures(access, first) if first else None

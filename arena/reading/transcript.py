@@ -26,6 +26,7 @@ from arena.reading.cards import (
     pending_contribution,
 )
 from arena.reading.history import history_of
+from arena.reading.positions import own_answers, own_position
 from arena.spec import Identity, Phase
 
 ABSENCES = {
@@ -234,7 +235,11 @@ def _result(access: Access, result: Result, id: str, tag: str) -> PendingCard:
 
     def build() -> ResultCard | None:
         figures = visible_figures(access, result)
-        return None if figures is None else ResultCard(figures=figures, **around)  # type: ignore[arg-type]
+        if figures is None:
+            return None
+        return ResultCard(figures=figures, own=own_position(access, result, figures), **around)  # type: ignore[arg-type]
 
     share = history.outcome and history.outcome.share_paid
-    return PendingCard((result.digest, share, json.dumps(around)), build)
+    mine = (one for one in inputs if access.member.is_viewer(one.author_id))
+    own = tuple(one.key for one in (*mine, *own_answers(access, result)))
+    return PendingCard((result.digest, share, own, json.dumps(around)), build)

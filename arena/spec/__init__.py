@@ -28,6 +28,7 @@ from arena.spec.replies import has_points
 from arena.spec.roles import AUDIENCE, Role, RoleRef
 from arena.spec.rules.ballots import BallotFigures
 from arena.spec.rules.base import RULES, Answer, RuleInputs
+from arena.spec.rules.positions import OwnPosition, Placing
 from arena.spec.rules.quotations import ERASED, strings_in
 from arena.spec.schema import Procedure, RubricSet
 from arena.spec.tailoring import MOST_QUESTION

@@ -52,6 +52,13 @@ class AiJudgedFigures(Figures):
         return [f"{one.name} {trimmed(100 * Fraction(self.awards[one.item]))}%" for one in won]
 
     @property
+    def placings(self) -> list[spec.Placing]:
+        return [
+            spec.Placing(r.rank, r.name, r.item, wins=r.rank == 1 and r.item in self.awards)
+            for r in (self.lines if self.is_settled else [])
+        ]
+
+    @property
     def working(self) -> list[str]:
         prize = [f"Of any prize: {listing(self.schedule)}."] if self.awards else []
         return [self.method, *(f"{one.name}: {one.working}" for one in self.lines), *prize]

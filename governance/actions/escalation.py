@@ -77,7 +77,7 @@ def settle_referral(decided: Arena) -> None:
     referral = Referral.objects.filter(arena=decided).select_related("hold__arena").first()
     if referral is None or (stand := decided.outcome_figures()[0].affirms) is None:
         return
-    reason = f"It was settled in arena {decided.pk}."
+    reason = f"It was settled in {decided.mention}."
     with ruling_on(referral.hold.arena) as arena:
         hold = arena.holds.filter(pk=referral.hold_id, released_at=None).first()
         if hold and stand:

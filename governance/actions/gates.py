@@ -90,7 +90,7 @@ def enforce(*, actor: User, arena: Arena, transition: str) -> list[str]:
             not (access.member.manages or access.member.is_officer)
             or not access.visibility.sees_outcome
         ):
-            raise Refusal("not-presiding", "Only this arena’s officers can run its gates.")
+            raise Refusal("not-presiding", "Only its own officers can run its gates.")
         if transition != OPENING and access.arena.status != Arena.Status.DECIDED:
             raise Refusal("not-decided", "That step needs a standing outcome.")
         outcome = access.state.outcome

@@ -123,7 +123,7 @@ def sponsor(
         if hearing and len(hearing.witnesses) > MOST_WITNESSES:
             raise Invalid("witnesses", f"A hearing has {MOST_WITNESSES} witnesses at most.")
         if hearing and proposal.about:
-            raise Refusal("invalid", "A proposal about one arena goes to a plain vote.")
+            raise Refusal("invalid", "A proposal about one debate or panel goes to a plain vote.")
         proposal.sponsor = actor
         sittings.convene(proposal, hearing, at_once=at_once)
 

@@ -44,7 +44,10 @@ class ProposalEffect(Strict):
     arises_by_itself: ClassVar[bool] = False
     takes_options: ClassVar[bool] = False
     # The field and the words of the refusal, if its proposer may not see what it is `about`.
-    unseen: ClassVar[tuple[str, str]] = ("arena", "There is no such arena that you may see.")
+    unseen: ClassVar[tuple[str, str]] = (
+        "arena",
+        "There is nothing of that number that you may see.",
+    )
 
     @property
     def offers_options(self) -> bool:
@@ -109,7 +112,7 @@ def member(pk: int) -> User:
 def arena_numbered(pk: int) -> Arena:
     arena = Arena.objects.filter(pk=pk).first()
     if arena is None:
-        raise Invalid("arena", "There is no such arena that you may see.")
+        raise Invalid("arena", "There is nothing of that number that you may see.")
     return arena
 
 

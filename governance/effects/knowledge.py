@@ -137,14 +137,14 @@ class TakeUp(ProposalEffect):
     key, label = backlog.KIND, "Make an unresolved question a research priority"
     drawn_up_at, arises_by_itself = "", True
 
-    arena: Id = Field(title="The arena numbered")
+    arena: Id = Field(title="The proceedings numbered")
 
     @property
     def about(self) -> Arena | None:
         return Arena.objects.filter(pk=self.arena, audience__in=Arena.PRIVATE).first()
 
     def describe(self, name: Namer) -> str:
-        return f"What arena {self.arena} left unresolved is listed as a research priority."
+        return f"What debate {self.arena} left unresolved is listed as a research priority."
 
     def apply(self, mandate: Mandate) -> None:
         proposal = proposal_of(mandate)

@@ -14,7 +14,7 @@ class AboutAHold(ProposalEffect):
     drawn_up_at, arises_by_itself = "", True
     releases: ClassVar[Hold.Kind]
 
-    arena: Id = Field(title="The arena numbered")
+    arena: Id = Field(title="The proceedings numbered")
 
     @property
     def about(self) -> Arena:

@@ -75,7 +75,7 @@ class AdoptMechanism(RuleChange):
         mechanisms.checked_source(self.source)
 
     def describe(self, name: Namer) -> str:
-        return f"The mechanism “{spec.parse(self.source).label}” is installed, for new arenas."
+        return f"The mechanism “{spec.parse(self.source).label}” is installed, for what is proposed from now on."
 
     def attachment(self) -> str:
         return self.source
@@ -112,7 +112,7 @@ class DefineGate(RuleChange):
             if not lowest <= least <= check.most:
                 raise Invalid(key, f"{check.label}: give from {lowest} to {check.most}.")
             if CHECKS[key].needs_outcome and self.transition == OPENING:
-                raise Invalid(key, f"{CHECKS[key].label}: an arena has none before it opens.")
+                raise Invalid(key, f"{CHECKS[key].label}: nothing has one before it opens.")
 
     def describe(self, name: Namer) -> str:
         if not self.checks:
@@ -136,7 +136,7 @@ class WaiveGate(RuleChange):
     name: Annotated[GateName, Choices(lambda: {g.name: g.name for g in Gate.objects.all()})] = (
         Field(title="Gate")
     )
-    arena: Id = Field(title="For the arena numbered")
+    arena: Id = Field(title="For the proceedings numbered")
 
     @property
     def about(self) -> Arena:
@@ -149,7 +149,7 @@ class WaiveGate(RuleChange):
             raise Refusal("moved-on", "That gate has already been waived there.")
 
     def describe(self, name: Namer) -> str:
-        return f"The gate “{self.name}” is waived for arena {self.arena}."
+        return f"The gate “{self.name}” is waived for proceedings {self.arena}."
 
     def apply(self, mandate: Mandate) -> None:
         gates.waive(self.name, self.about, proposal_of(mandate))

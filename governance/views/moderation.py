@@ -153,7 +153,7 @@ def refer_dispute(request: HttpRequest, arena: int, verb: str) -> HttpResponse:
     )
     return step(
         request,
-        "Open an arena on it",
+        "Open proceedings on it",
         "You preside and fill its seats. Its outcome ends the dispute.",
         form,
         lambda: escalation.dispute_to_arena(

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from arena.base.forms import Form, WhyForm
 from arena.base.paging import page_of
 from arena.base.text import listing
+from arena.browse.queries.titles import with_subjects
 from arena.engine import Access, Office, scopes
 from arena.ledger import books
 from arena.ledger.amounts import written
@@ -29,7 +30,10 @@ from governance.views.steps import action_step
 
 def _account(request: HttpRequest, name: str) -> dict[str, Any]:
     page = page_of(request, statement(name), 50)
-    lines = [(e.transfer, written(e.amount), written(e.balance)) for e in page]
+    memos = with_subjects(request.user, [e.transfer.memo for e in page])
+    lines = [
+        (memos[e.transfer.memo], e.transfer.at, written(e.amount), written(e.balance)) for e in page
+    ]
     return {"balance": written(books.balance(name)), "page": page, "lines": lines}
 
 

@@ -118,3 +118,8 @@ for (const kind of ["dragover", "drop"]) {
     announce(`${input.files[0].name} is chosen.`);
   });
 }
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("[data-ticks-all]")) return;
+  for (const box of target.closest("section").querySelectorAll("[type=checkbox]")) box.checked = target.checked;
+});

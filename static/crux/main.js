@@ -9,6 +9,7 @@ import "./points.js";
 import { listen } from "./socket.js";
 import { showTimes } from "./times.js";
 import { keepTyping } from "./typing.js";
+import { showUnread } from "./unread.js";
 
 function prepare(root) {
   showTimes(root);
@@ -24,6 +25,7 @@ document.addEventListener("htmx:afterSettle", (event) => prepare(event.target));
 
 const arena = document.getElementById("arena");
 const follower = document.querySelector("[data-follows]");
+if (arena) showUnread(arena);
 if (arena) followArena(arena);
 else if (follower) followChanges(document.body.dataset.arena ?? location.pathname.match(/^\/arenas\/\d+\//)[0], follower.dataset.follows);
 else if (document.body.dataset.arena) listen(document.body.dataset.arena, { cursor: () => "access" });

@@ -1,4 +1,4 @@
-// What has been typed but not yet saved. It stays in this tab, under this person's name.
+// What the browser keeps for this person.
 
 const prefix = `crux:${document.body.dataset.person}:`;
 
@@ -10,8 +10,15 @@ function safely(use) {
   }
 }
 
-export const tabStore = {
-  get: (key) => safely(() => JSON.parse(sessionStorage.getItem(prefix + key))),
-  set: (key, value) => safely(() => sessionStorage.setItem(prefix + key, JSON.stringify(value))),
-  remove: (key) => safely(() => sessionStorage.removeItem(prefix + key)),
-};
+function store(name) {
+  return {
+    get: (key) => safely(() => JSON.parse(window[name].getItem(prefix + key))),
+    set: (key, value) => safely(() => window[name].setItem(prefix + key, JSON.stringify(value))),
+    remove: (key) => safely(() => window[name].removeItem(prefix + key)),
+  };
+}
+
+/** For what has been typed but not yet saved, which stays in this tab. */
+export const tabStore = store("sessionStorage");
+/** It outlasts signing out, so it takes nobody's words. */
+export const lastingStore = store("localStorage");

@@ -134,7 +134,7 @@ PAGES = {
         "/admin/arenas/7/history/",
         "/admin/arenas/7/invite/",
         "/admin/arenas/7/do/pause/",
-        "/admin/extend/?deadline=7-2-",
+        "/admin/extend/?row=7-2-",
         "/admin/notices/",
         "/admin/offices/",
     ],

@@ -24,8 +24,14 @@ def enter(page, name):
 def test_the_tour_takes_a_turn_a_vote_and_the_docket_by_keyboard_alone(demo, visit):
     page = visit(demo.url)
     enter(page, "Take the tour")
-    expect(page.get_by_text("Stop 1 of 4")).to_be_visible()
-    expect(page.locator("#outcome")).to_be_visible()
+    expect(page.get_by_text("Stop 1 of 7")).to_be_in_viewport()
+    expect(page.locator("#transcript")).to_be_in_viewport()
+    enter(page, "Next stop")
+    expect(page.locator("svg.map")).to_be_in_viewport()
+    enter(page, "Next stop")
+    expect(page.locator("#crux")).to_be_in_viewport()
+    enter(page, "Next stop")
+    expect(page.locator("svg.pathway").first).to_be_in_viewport()
 
     enter(page, "Next stop")
     form = page.locator("#task-expert")

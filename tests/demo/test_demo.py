@@ -30,7 +30,7 @@ pytestmark = pytest.mark.postgres
 @pytest.fixture
 def debates(db, clock):
     seed.begin()
-    assert seed.parts_left() and all(stop.address for stop in STOPS[:-1])
+    assert seed.parts_left() and all(stop.address() for stop in STOPS)
     seed.add_a_part(), seed.add_a_part()
     seed.prepare()  # As after a start that was cut short.
     toured = Arena.objects.filter(request_key__in=[one.stem for one in SCRIPTS.glob("*.toml")])

@@ -48,7 +48,7 @@ TURNS = _any_of(
 ARENA = _any_of(
     r"/arenas/\d+/(rules/|clone/|do/|versions|seats/take/|conflicts|appeal/|ask-the-senate/)",
     r"/arenas/\d+/(gates/|dispute/|assess/|cite/|papers|publication)|/labs/",
-    r"/admin/(login|offices|invite|extend|arenas/\d+/(do|invite))|/offices",
+    r"/admin/(login|offices|invite|extend|remind|archive|arenas/\d+/(do|invite|cases))|/offices",
     "/(join|letter|calendar|shared|r(/\\w+)?)/unknown|/search/?$|/arenas/new/",
     r"/service|/arenas/\d+/report/(links|interests)",
     "/senate/(sanctions|reports|erasures|moderation|treasury|payouts|gates)",

@@ -26,7 +26,7 @@ def deadline(running, person=None):
 
 def extend_page(running, person=None):
     about = deadline(running, person)
-    return f"/admin/extend/?deadline={about.arena.pk}-{about.stage}-{about.seat}"
+    return f"/admin/extend/?row={about.arena.pk}-{about.stage}-{about.seat}"
 
 
 def test_one_turn_is_extended_and_the_others_lapse(people, clerk, clock):

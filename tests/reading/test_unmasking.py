@@ -52,7 +52,7 @@ def test_a_late_recusal_does_not_tell_the_clerk_whose_review_it_was(
     assert "recused" not in [e.get("@kind") for e in export_of(review.arena.pk, clerk).events]
     assert "Test Skeptic was recused" in words(signed_in(people.chair).get(review.url("record/")))
     with refused("nothing-owed"):
-        review.do(clerking.remind, clerk, seat=old, reason="So.")
+        review.do(clerking.remind, clerk, only=[old], reason="So.")
     with refused("blind", "only the editor"):
         review.do(seats.add_seat, clerk, role="reviewer", occupant=Occupant(people.skeptic))
     review.do(seats.add_seat, clerk, role="audience", occupant=Occupant(people.skeptic))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from datetime import datetime
+from typing import Any
 
 from django import template
 from django.utils.safestring import SafeString
@@ -35,8 +36,8 @@ def _time(moment: datetime, marks: str = "") -> SafeString:
 
 
 @register.filter
-def lookup(mapping: Mapping[str, str], key: str) -> str:
-    return mapping.get(key, "")
+def lookup(mapping: Mapping[Any, Any], key: Any) -> Any:
+    return mapping.get(key, "") if mapping else ""
 
 
 @register.filter

@@ -12,7 +12,9 @@ from arena.base.hooks import Hook
 from arena.people.access import Viewer
 from arena.process.access import visible_arenas
 
-NUMBERED = re.compile(r"\b(?:arena|debate) (\d+)\b")
+NUMBERED = re.compile(r"\b(?:arena|debate|proceedings) (\d{1,18})\b")
+# Notices and memos are kept with a number, since their readers may lose the right to the question.
+REFERRED_TO = re.compile(r"\b(?:arena|market) (\d{1,18})\b", re.IGNORECASE)
 
 # Given arenas' ids, each says which of them are about another, as pairs of ids.
 ABOUT_ANOTHER = Hook[Callable[[Collection[int]], Iterable[tuple[int, int]]]]()
@@ -34,3 +36,16 @@ def by_subject(viewer: Viewer, titles: Mapping[int, str]) -> dict[int, str]:
         )
 
     return {pk: retitled(pk) for pk in titles}
+
+
+def with_subjects(viewer: Viewer, texts: Collection[str]) -> dict[str, str]:
+    """Each as it is shown: with the question in place of its number, where the viewer may see it."""
+    numbers = {int(number) for text in texts for number in REFERRED_TO.findall(text)}
+    seen = visible_arenas(viewer).defer("rules").in_bulk(numbers) if numbers else {}
+
+    def subject(found: re.Match[str]) -> str:
+        if arena := seen.get(int(found[1])):
+            return arena.quoted
+        return f"{'P' if found[0][0].isupper() else 'p'}roceedings {found[1]}"
+
+    return {text: REFERRED_TO.sub(subject, text) for text in texts}

@@ -8,7 +8,7 @@ from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.catalogue.fields.ballots import HOLDS, PLAIN
 from arena.methods.averages import trimmed
-from arena.spec.rules import RULES, Figures, Place, Rule, Tally
+from arena.spec.rules import RULES, Figures, Place, Placing, Rule, Tally
 
 # By judge, then by candidate.
 Sheets = dict[str, dict[str, Fraction]]
@@ -41,6 +41,22 @@ class CentredFigures(Figures):
     @property
     def winners(self) -> list[str]:
         return [placed.candidate for placed in self.placed if placed.rank == 1]
+
+    @property
+    def placings(self) -> list[Placing]:
+        return [
+            Placing(one.rank, f"No. {one.candidate}", voice=one.candidate, wins=one.rank == 1)
+            for one in self.placed
+        ]
+
+    @property
+    def reasoning(self) -> str:
+        if not self.placed:
+            return self.turnout
+        best, *rest = self.placed
+        lead = f", against {rest[0].score} for the next" if rest else ""
+        said = f"Its judges scored it {best.score} above their own means{lead}."
+        return " ".join(filter(None, [said, best.tie, self.turnout]))
 
     @property
     def is_cleared(self) -> bool:

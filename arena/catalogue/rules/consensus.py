@@ -20,7 +20,7 @@ from arena.methods import consensus
 from arena.methods.averages import median, trimmed
 from arena.spec.fields.base import Field
 from arena.spec.fields.numbers import Scale
-from arena.spec.rules import RULES, Answer, Place, Rule, Tally
+from arena.spec.rules import RULES, Answer, OwnPosition, Place, Rule, Tally
 from arena.spec.rules.base import SMALLEST_GROUP
 
 THIN, LOST, MERGED = "group_missing", "lost", "group_merged"
@@ -172,6 +172,14 @@ class Delphi(Rule, Criterion):
         scale = fields.get(self.rating)
         usable = not isinstance(scale, Scale) or (scale.min, scale.max) == (1, 9)
         return [] if usable else [f"{self.rating} must run from 1 to 9"]
+
+    def position_of(self, own: Tally, figures: Consensus) -> OwnPosition | None:
+        given = {
+            (a.item, a.round): value for place in self.inputs() for a, value in own.every(place)
+        }
+        return figures.position_of(
+            {s.item: given.get((s.item, s.last.round)) for s in figures.statements}
+        )
 
     def compute(self, tally: Tally) -> Consensus:
         given = defaultdict[int, dict[int, list[tuple[str, Any]]]](dict)

@@ -1,5 +1,6 @@
 """What a Delphi panel's ratings and estimates come to, round by round."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -8,7 +9,7 @@ from arena.base.strict import Strict
 from arena.base.text import count, listing
 from arena.catalogue.fields.quantities import in_words, with_unit
 from arena.methods.averages import trimmed
-from arena.spec.rules import Figures
+from arena.spec.rules import Figures, OwnPosition
 
 VERDICTS = {"in": "In", "out": "Out", "no_consensus": "No consensus", "": "Estimated"}
 BAR, HEIGHT, WIDTH = 20, 36, 180
@@ -190,6 +191,19 @@ class Consensus(Figures):
     @property
     def settled(self) -> list[int]:
         return [s.item for s in self.statements if s.last.verdict in ("in", "out")]
+
+    def position_of(self, answers: Mapping[int, Any]) -> OwnPosition | None:
+        """`answers` are one panellist's, by item, from the round that stands for it."""
+        marks = {s.item: s.marked(answers[s.item]) for s in self.statements if answers[s.item]}
+        sides = {"in": range(7, 10), "out": range(1, 4)}
+        settled = [s for s in self.statements if s.last.verdict in sides and s.item in marks]
+        rated = [s for s in settled if isinstance(answers[s.item], int)]
+        alike = sum(answers[s.item] in sides[s.last.verdict] for s in rated)
+        said = (
+            f"You were with the panel on {alike} of the {len(rated)} that it settled and you rated."
+        )
+        marked = "Your answers are ringed on the charts."
+        return OwnPosition(f"{said} {marked}" if rated else marked, marks) if marks else None
 
     @property
     def sections(self) -> list[ConsensusSection]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.base.settings import setting
 from arena.base.strict import Key, Strict
-from arena.base.text import listing
+from arena.base.text import count, listing
 from arena.catalogue.rules.panel import OverCards, shown, totals
 from arena.methods import funding
 from arena.methods.averages import mean
@@ -106,6 +106,24 @@ class FundingFigures(Figures):
     @property
     def working(self) -> list[str]:
         return [self.total, *(f"{award.text}: {award.working}" for award in self.awards)]
+
+    @property
+    def reasoning(self) -> str:
+        ranked = sum(award.rank is not None for award in self.awards)
+        order = f"The {ranked} that were scored rank by their mean, and need {self.floor} of 100."
+        overridden = sum(bool(award.reasons) for award in self.awards)
+        departures = f" The ranking was overridden for {overridden}." * bool(overridden)
+        return f"{order}{departures} {self.total}"
+
+    def standing(self, item: int) -> str:
+        award, ranked = self.about(item), sum(one.rank is not None for one in self.awards)
+        if not award.rank:
+            return ""
+        funded = count(sum(one.award > 0 for one in self.awards), "was", "were")
+        return (
+            f"It ranked {award.rank} of {ranked}, with a mean score of {award.mean} of 100. "
+            f"{funded} funded, and the quality floor was {self.floor}."
+        )
 
     def notice(self, item: int) -> str:
         award = self.about(item)

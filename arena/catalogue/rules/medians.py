@@ -6,7 +6,7 @@ from arena.base.strict import Strict
 from arena.base.text import count, listing, shorten
 from arena.methods.averages import median, trimmed
 from arena.spec.fields.base import UNABLE
-from arena.spec.rules import RULES, Figures, Place, Rule, Tally
+from arena.spec.rules import RULES, Figures, OwnPosition, Place, Rule, Tally
 
 
 class MedianRow(Strict):
@@ -53,6 +53,14 @@ class Medians(Rule):
     over = ("each_item",)
     follows_voices = False
     in_words = "Each item gets the median of its ratings. A tie for the highest is shared."
+
+    def position_of(self, own: Tally, figures: MediansFigures) -> OwnPosition | None:
+        given = {answer.item: n for answer, n in own.given(self.rating) if n != UNABLE}
+        rated = [one for one in figures.items if one.item in given and one.median]
+        above = sum(given[one.item] > Fraction(one.median or 0) for one in rated)
+        below = sum(given[one.item] < Fraction(one.median or 0) for one in rated)
+        said = f"Of your {count(len(rated), 'rating')}, {above} above the median and {below} below."
+        return OwnPosition(said, {one.item: given[one.item] for one in rated}) if rated else None
 
     def compute(self, tally: Tally) -> MediansFigures:
         given: dict[int | None, list[int | str]] = {number: [] for number in tally.items}

@@ -13,7 +13,7 @@ from arena.base.text import listing, shorten
 from arena.methods.averages import mean, trimmed
 from arena.methods.prizes import ranks
 from arena.spec.fields.rubric import Scores
-from arena.spec.rules import RULES, Figures, Rule, Tally
+from arena.spec.rules import RULES, Figures, OwnPosition, Rule, Tally
 
 # A reviewer is flagged who is this many points of 100 from the others, over so many items.
 FAR, FEWEST = 10, 3
@@ -143,6 +143,20 @@ class PanelRule(OverCards):
         "Each item gets the mean of its reviewers’ latest totals, with the first kept beside "
         "them. Equal means share a rank. An item that nobody scored has none."
     )
+
+    def position_of(self, own: Tally, figures: PanelFigures) -> OwnPosition | None:
+        voices = {answer.voice for answer in own.answers}
+        given = {
+            row.item: marks.final
+            for row in figures.rows
+            for marks in row.marks
+            if marks.judge in voices and marks.final
+        }
+        said = f"You scored {len(given)} of the {len(figures.rows)}."
+        for one in (one for one in figures.leanings if one.judge in voices):
+            side = "below" if one.points.startswith("-") else "above"
+            said += f" Your first totals averaged {one.points.lstrip('+-')} {side} the others’."
+        return OwnPosition(said, given) if given else None
 
     def compute(self, tally: Tally) -> PanelFigures:
         cards = self.cards(tally)

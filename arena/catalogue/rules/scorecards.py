@@ -18,7 +18,7 @@ from arena.methods.prizes import ranks
 from arena.spec.fields.base import Field
 from arena.spec.fields.choice import Choice
 from arena.spec.fields.rubric import Scores
-from arena.spec.rules import RULES, Answer, Rule, Tally
+from arena.spec.rules import RULES, Answer, OwnPosition, Rule, Tally
 
 FOR_A_SANCTION = Fraction(2, 3)
 EXPLANATIONS = {
@@ -82,6 +82,21 @@ class Scorecards(Rule):
         if len({tuple(self._options(fields, phase).items()) for phase in self.phases}) > 1:
             return [f"{self.vote} must have the same options in every phase"]
         return []
+
+    def position_of(self, own: Tally, figures: ScorecardFigures) -> OwnPosition | None:
+        voices = {answer.voice for answer in own.answers}
+        cards = [(one, c) for one in figures.items for c in one.cards if c.judge in voices]
+        if len(cards) > 1:
+            decided = [card.vote == one.finding for one, card in cards if one.finding and card.vote]
+            said = f"Your vote was the panel’s finding on {sum(decided)} of {len(decided)}."
+            return OwnPosition(said) if decided else None
+        parts = []
+        for one, card in cards:
+            if card.vote and one.finding:
+                parts.append(f"You gave “{card.vote}”, and the panel “{one.finding}”.")
+            if card.total and one.score:
+                parts.append(f"Your total was {card.total} of 100, and the panel’s {one.score}.")
+        return OwnPosition(" ".join(parts)) if parts else None
 
     def compute(self, tally: Tally) -> ScorecardFigures:
         sheets = self._sheets(tally)

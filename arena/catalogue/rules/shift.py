@@ -6,7 +6,7 @@ from fractions import Fraction
 from arena.methods.averages import median, trimmed
 from arena.spec.fields.base import UNABLE
 from arena.spec.fields.numbers import Scale
-from arena.spec.rules import RULES, Answer, Figures, Place, Rule, Tally
+from arena.spec.rules import RULES, Answer, Figures, OwnPosition, Place, Rule, Tally
 
 # With fewer, each could read the other's answer off the chart.
 SMALLEST_GROUP = 3
@@ -94,6 +94,13 @@ class Shift(Rule):
             return []
         before, after = ({answer.voice: answer for answer, _ in tally.given(p)} for p in places)
         return [(before | after)[voice] for voice in before.keys() ^ after.keys()]
+
+    def position_of(self, own: Tally, figures: ShiftFigures) -> OwnPosition | None:
+        given = [*own.values(self.before), *own.values(self.after)]
+        if len(given) != 2 or UNABLE in given or not figures.pairs:
+            return None
+        moved = "stayed at {}" if given[0] == given[1] else "went from {} to {}"
+        return OwnPosition(f"You {moved.format(*given)}. {figures.decision}.")
 
     def compute(self, tally: Tally) -> ShiftFigures:
         before, after = (

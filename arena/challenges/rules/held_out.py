@@ -78,6 +78,10 @@ class HeldOutFigures(Figures):
         return f"{who}, with {self.metric} {first[0].shown}"
 
     @property
+    def placings(self) -> list[spec.Placing]:
+        return [spec.Placing(r.rank, voice=r.voice, wins=r.rank == 1) for r in self.ranked]
+
+    @property
     def working(self) -> list[str]:
         lines = (f"Rank {r.rank}: {self.metric} {r.shown} ({r.span})." for r in self.ranked)
         return [*lines, METHOD] if self.ranked else ["Nobody uploaded predictions."]

@@ -52,6 +52,10 @@ class LeaderboardFigures(Figures):
         return f"First: {listing(first)}" if first else None
 
     @property
+    def placings(self) -> list[spec.Placing]:
+        return [spec.Placing(r.rank, r.name, r.item, wins=r.rank == 1) for r in self.placed]
+
+    @property
     def working(self) -> list[str]:
         return [self.method, *(f"{one.name}: {one.working}" for one in self.placed)]
 

@@ -1,6 +1,7 @@
 """Who wins a bounty, and how its prize is shared."""
 
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Literal, Self
 
@@ -71,6 +72,11 @@ class PrizeFigures(Figures):
     @property
     def is_tied(self) -> bool:
         return len({award.place for award in self.awards}) < len(self.awards)
+
+    @property
+    def placings(self) -> list[spec.Placing]:
+        won = {award.item for award in self.awards if award.place == 1}
+        return [replace(one, wins=one.item in won) for one in self.board.placings]
 
     @property
     def working(self) -> list[str]:

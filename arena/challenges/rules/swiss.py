@@ -61,6 +61,10 @@ class SwissFigures(Figures):
         return [f"After {count(self.played, 'round')}. {METHOD}", *[PRIOR] * self.has_prior]
 
     @property
+    def placings(self) -> list[spec.Placing]:
+        return [spec.Placing(r.rank, r.name, r.item, wins=r.rank == 1) for r in self.rated]
+
+    @property
     def working(self) -> list[str]:
         rated = (one for one in self.rated if one.rank)
         return [*(f"Rank {r.rank}: {r.name}, {r.rating} ({r.span})." for r in rated), *self.notes]

@@ -1,10 +1,11 @@
 """Ranks options by the weighted mean of their scores."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
+from arena.base.text import listing, shorten
 from arena.decisions.fields import SCORES, AgreedCriterion, Criteria
 from arena.decisions.rules.ranking_figures import (
     GivenScore,
@@ -115,6 +116,19 @@ class WeightedScores(ScoresRule):
         "A later score replaces its author’s first. A criterion on which some option has no score "
         "is left out for all. A tie is shared."
     )
+
+    def position_of(self, own: Tally, figures: OptionRanking) -> spec.OwnPosition | None:
+        agreed = [AgreedCriterion(name=one.text, weight=one.weight) for one in figures.criteria]
+        totals = replace(self.sheet(own, self.scores, self.rescores), criteria=agreed).totals
+        best = [
+            row
+            for row in figures.rows
+            if row.rank and totals.get(row.item) == max(totals.values(), default=0)
+        ]
+        if not best:
+            return None
+        named = listing(f"“{shorten(row.option)}” (the group’s no. {row.rank})" for row in best)
+        return spec.OwnPosition(f"Your own scores put first {named}.")
 
     def compute(self, tally: Tally) -> OptionRanking:
         first, again = self.sheet(tally, self.scores), self.sheet(tally, self.rescores)

@@ -72,7 +72,7 @@ def resolved(person: User, origin: ExperimentOrigin) -> FoundOrigin:
     source = crux.arena if crux else origin.arena
     arena = Arena.objects.filter(pk=source, pk__in=open_to(person)).first() if source else None
     if source and arena is None:
-        raise Invalid("arena", f"There is no arena {source} that you may see.")
+        raise Invalid("arena", "There is no such debate that you may see.")
     asked = standings(person, [origin.hypothesis]) if origin.hypothesis else []
     if origin.hypothesis and not asked:
         raise Invalid("hypothesis", f"There is no hypothesis {origin.hypothesis} that you may see.")

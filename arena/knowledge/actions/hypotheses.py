@@ -98,7 +98,7 @@ def take_up(arena: Arena) -> None:
     if own:
         named = []
     if len(named) > 1:
-        raise Invalid("subjects", "An arena tests one hypothesis.")
+        raise Invalid("subjects", "A debate or trial tests one hypothesis.")
     if named:
         known = next((found.id for found in standings(arena.proposer, named)), None)
         if known is None:
@@ -200,7 +200,7 @@ def why_not_promote(found: HypothesisView) -> Refusal | None:
     if found.tier == Tier.VALIDATED:
         return Refusal("validated", "It is already validated.")
     if found.falsified_by:
-        return Refusal("falsified", "It has been falsified. Only a later arena can reverse that.")
+        return Refusal("falsified", "It has been falsified. Only a later outcome can reverse that.")
     if found.current is None:
         return Refusal(
             "not-decided",

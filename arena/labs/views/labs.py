@@ -21,7 +21,7 @@ from arena.people.access import labs_of, member
 from arena.web.views.responses import refusal_as_message
 
 AT_ONCE = (
-    "Its arenas, questions and data close at once. Seats in its unfinished arenas are given up, "
+    "Its debates, questions and data close at once. Seats in what is unfinished are given up, "
     "and what was said there stays with the lab."
 )
 
@@ -66,7 +66,7 @@ def describe(request: HttpRequest, lab: int) -> HttpResponse:
     return action_step(
         request,
         "Describe the lab",
-        "Arenas that have begun keep the name that it had then.",
+        "What has begun keeps the name that it had then.",
         partial(LabForm, initial={"name": shown.name, "purpose": shown.purpose}),
         partial(members.describe, actor=person, lab=lab),
         shown,

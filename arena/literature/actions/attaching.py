@@ -35,7 +35,7 @@ def attach(*, actor: User, arena: Arena, ref: str, file: UploadedFile) -> Attach
     if same := own.filter(ref=ref, upload__digest=files.checked_digest(file)).first():
         return same
     if own.count() >= MOST_PAPERS:
-        raise Refusal("too-many", f"You can attach {MOST_PAPERS} papers to one arena.")
+        raise Refusal("too-many", f"You can attach {MOST_PAPERS} papers to one debate or review.")
     paper, entry = _read(file), ReadableSource(actor, ref).entry
     if entry and entry.found_by and not _is_of(paper, entry.work):
         message = (

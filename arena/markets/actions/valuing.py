@@ -147,7 +147,7 @@ def _drawn(market: Market, arena: Arena) -> list[User]:
 def _convene(market: Market, arena: Arena, jurors: list[User]) -> None:
     mechanism = installed.with_rule(Valuation)
     proposal = ArenaProposal(
-        question=f"What has come of the proposal in market {arena.pk}?",
+        question=f"What has come of {arena.mention}?",
         background=f"Read [the market and the oracle’s report]({arena.get_absolute_url()}) first.",
         audience=arena.audience,
         lab=arena.terms.lab,

@@ -1,6 +1,6 @@
 """Moving deadlines, singly or in bulk, and reminding those who still owe something."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -69,15 +69,17 @@ def extend_deadlines(
     return extensions
 
 
-def remind(*, actor: User, arena: Arena, reason: str = "", seat: str = "") -> list[Seat]:
-    """Everyone who owes, or just one seat. Returns the seats that were reminded."""
+def remind(
+    *, actor: User, arena: Arena, reason: str = "", only: Collection[str] = ()
+) -> list[Seat]:
+    """Everyone who owes, or only the seats with these keys. Returns those that were reminded."""
     with acting(actor, arena) as access:
         access.require(access.permissions.why_not_keep_time())
         others = (owes for owes in owing(access) if not access.member.is_viewer(owes.holder_id))
         seats = [
             one
             for one in others
-            if not seat or (one.key == seat and access.identities.follows(one))
+            if not only or (one.key in only and access.identities.follows(one))
         ]
         if not seats:
             raise Refusal("nothing-owed", "Nobody who can be reached owes anything just now.")

@@ -17,6 +17,7 @@ from arena.officers.admin.site import FRAME, Listing, in_office, site
 from arena.officers.queries.completion import grid
 from arena.officers.queries.docket import described, docket
 from arena.officers.views.acts import ACTS
+from arena.officers.views.officers_acts import ON_A_CASE
 from arena.people.access import member
 from arena.people.views import fresh_links
 from arena.process.access.scopes import run_by
@@ -36,8 +37,8 @@ def arena_link(arena: Arena | None) -> str:
 
 @admin.register(Arena, site=site)
 class Arenas(Listing):
-    route, title = "arenas", "Arenas"
-    empty = "No arena here. You see those in which you hold an office and take no part."
+    route, title = "arenas", "Proceedings"
+    empty = "Nothing here. You see the proceedings in which you hold an office and take no part."
     list_display = ["arena", "procedure", "status", "audience", "next_deadline"]
     list_filter = ["status", "audience"]
     search_fields = ["question"]
@@ -49,6 +50,7 @@ class Arenas(Listing):
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
         return listing.containing(queryset, request.user, search_term[:200]), False
 
+    @admin.display(description="Question")
     def arena(self, arena: Arena) -> str:
         return arena_link(arena)
 
@@ -112,4 +114,5 @@ def act(request: HttpRequest, arena: int, act: str) -> HttpResponse:
     access = in_office(request, arena)
     if act not in ACTS:
         raise Http404
-    return perform(request, access, ACTS[act], reverse("admin:arena", args=[arena]), FRAME)
+    back = reverse("admin:case" if act in ON_A_CASE else "admin:arena", args=[arena])
+    return perform(request, access, ACTS[act], back, FRAME)

@@ -20,7 +20,7 @@ from arena.reading.cases import queue
 @admin.register(Conflict, site=site)
 class Conflicts(Listing):
     route, title = "conflicts", "Conflicts"
-    empty = "No case here. Conflict officers see the disclosures and suggestions in their arenas."
+    empty = "No case here. Conflict officers see the disclosures and suggestions where they serve."
     list_display = ["about", "where", "state", "what", "opened"]
     list_filter = ["state", "source"]
     search_fields = ["person__name", "details", "arena__question"]
@@ -39,10 +39,10 @@ class Conflicts(Listing):
         return cases.defer("arena__rules")
 
     def about(self, case: Conflict) -> str:
-        address = f"{reverse('admin:arena', args=[case.arena_id])}#case-{case.key}"
+        address = f"{reverse('admin:case', args=[case.arena_id])}?on={case.key}"
         return format_html('<a href="{}">{}</a>', address, case.person or "A guest")
 
-    @admin.display(description="Arena")
+    @admin.display(description="In")
     def where(self, case: Conflict) -> str:
         return arena_link(case.arena)
 

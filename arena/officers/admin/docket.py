@@ -1,8 +1,10 @@
-"""The docket, and extending the deadlines on it."""
+"""The docket, and acting on the rows that are ticked."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from django.contrib import messages
 from django.db.models import Q
@@ -16,8 +18,9 @@ from arena.base.text import count
 from arena.base.views import problem
 from arena.browse.queries.titles import by_subject
 from arena.officers.actions.clerking import Deadline, extend_deadlines
+from arena.officers.actions.many import act_on_many
 from arena.officers.admin.site import in_office, site
-from arena.officers.forms.clerking import ExtensionForm
+from arena.officers.forms.clerking import ExtensionForm, ManyForm
 from arena.officers.queries.docket import STATES, described, docket
 from arena.officers.queries.docket_groups import grouped
 from arena.people.access import member
@@ -27,7 +30,9 @@ from arena.process.models import Arena
 from arena.process.queries import installed
 
 PAGE_SIZE = 50
-DEADLINE = re.compile(r"([0-9]{1,18})-([0-9]{1,9})-([0-9a-f]{32}|)")
+PREVIEW = "A preview, which is undone."
+# An arena, its stage if the row has a deadline, and a seat if it is about one.
+ROW = re.compile(r"([0-9]{1,18})-([0-9]{1,9})-([0-9a-f]{32}|)")
 
 
 @site.page("", "index")
@@ -64,7 +69,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @site.page("extend/", "extend")
 def extend(request: HttpRequest) -> HttpResponse:
-    named = [m for value in request.GET.getlist("deadline") if (m := DEADLINE.fullmatch(value))]
+    named = [match for match in _ticked(request) if int(match[2])]
     if not named:
         return problem(request, "Nothing to extend", "Go back, and tick some deadlines first.", 400)
     arenas = {pk: in_office(request, pk) for pk in {int(match[1]) for match in named}}
@@ -97,6 +102,44 @@ def extend(request: HttpRequest) -> HttpResponse:
         "current": current,
     }
     return render(request, "admin/extend.html", context, status=422 if form.errors else 200)
+
+
+@site.page("remind/", "remind_many")
+def remind(request: HttpRequest) -> HttpResponse:
+    return _on_many(request, "remind", "Remind")
+
+
+@site.page("archive/", "archive_many")
+def archive(request: HttpRequest) -> HttpResponse:
+    return _on_many(request, "archive", "Archive")
+
+
+def _on_many(request: HttpRequest, verb: str, title: str) -> HttpResponse:
+    seats = defaultdict(set)
+    for match in _ticked(request):
+        seats[int(match[1])].add(match[3])
+    if not seats:
+        return problem(request, f"Nothing to {verb}", "Go back, and tick some rows first.", 400)
+    rows = {in_office(request, pk).arena: keys for pk, keys in seats.items()}
+    run = partial(act_on_many, actor=member(request.user), verb=verb, rows=rows)
+    form = ManyForm(request.POST or None)
+    if form.is_valid():
+        with form.showing_refusal():
+            steps = run(reason=form.cleaned_data["reason"], preview=False)
+            messages.success(request, f"Done for {sum(s.is_done for s in steps)} of {len(steps)}.")
+            return redirect("admin:index")
+    steps = run(reason=PREVIEW, preview=True)
+    context = {
+        "title": title,
+        "form": form,
+        "steps": steps,
+        "possible": sum(s.is_done for s in steps),
+    }
+    return render(request, "admin/many.html", context, status=422 if form.errors else 200)
+
+
+def _ticked(request: HttpRequest) -> list[re.Match[str]]:
+    return [match for value in request.GET.getlist("row") if (match := ROW.fullmatch(value))]
 
 
 def _current(access: Access, deadline: Deadline) -> datetime | None:

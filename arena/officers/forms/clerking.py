@@ -157,3 +157,7 @@ class OfficeForm(Form):
         field: Any = self.fields["arena"]
         field.empty_label = "The whole installation" if site_wide else "Choose…"
         field.queryset, field.required = arenas.only("question"), not site_wide
+
+
+class ManyForm(Form):
+    reason = sentences("Reason", "It goes on the record of each.")

@@ -61,9 +61,10 @@ class DocketRow:
     mechanism: str = ""
 
     @property
-    def deadline(self) -> str:
-        """As the form that extends it names it."""
-        return f"{self.arena}-{self.stage}-{self.on}"
+    def name(self) -> str:
+        """As the forms that act on many name it, or empty if none does."""
+        applies = self.stage or self.act in ("remind", "archive")
+        return f"{self.arena}-{self.stage}-{self.on}" if applies else ""
 
 
 def docket(person: User, narrowed: Q | None = None) -> list[DocketRow]:

@@ -23,7 +23,7 @@ class DocketGroup:
 
     @property
     def deadlines(self) -> list[str]:
-        return [row.deadline for row in self.rows if row.act == "extend"]
+        return [row.name for row in self.rows if row.act == "extend"]
 
 
 def grouped(rows: Iterable[DocketRow]) -> list[DocketGroup]:

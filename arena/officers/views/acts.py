@@ -4,7 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 
-from arena.officers.views.officers_acts import CLERKS_ACTS, CONFLICT_ACTS
+from arena.officers.views.officers_acts import CLERKS_ACTS, CONFLICT_ACTS, ON_A_CASE
 from arena.panels import actions
 from arena.process.actions import chairing, comments, outcomes
 from arena.process.actions.seating import Occupant
@@ -134,7 +134,6 @@ def act(request: HttpRequest, arena: int, act: str) -> HttpResponse:
     access = open_arena(request.user, arena)
     if act not in ACTS:
         raise Http404
-    about_a_case = act in CONFLICT_ACTS and act != "disclose"
-    page = "conflicts" if about_a_case else "assignments" if act == "assign" else "arena"
+    page = "conflicts" if act in ON_A_CASE else "assignments" if act == "assign" else "arena"
     back = reverse(page, args=[arena])
     return perform(request, access, ACTS[act], back)

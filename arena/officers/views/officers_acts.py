@@ -84,7 +84,7 @@ CLERKS_ACTS = {
         "It goes only to those who still owe a turn, or have yet to accept a seat or amendment.",
         ReasonForm,
         lambda access: access.permissions.why_not_keep_time(),
-        lambda call: call(clerking.remind, seat=call.on, **call.data),
+        lambda call: call(clerking.remind, only=call.on.split(), **call.data),
         lambda reminded: f"{count(len(reminded), 'person was', 'people were')} reminded.",
     ),
     "recount": FormAction(
@@ -149,3 +149,4 @@ CONFLICT_ACTS = {
         lambda _: "Your ruling is on file.",
     ),
 }
+ON_A_CASE = CONFLICT_ACTS.keys() - {"disclose"}

@@ -58,6 +58,7 @@ class LetterOut(Schema):
     name: str
     address: str
     decision: str
+    standing: str
     feedback: list[str]
     link: str
 

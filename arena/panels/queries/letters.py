@@ -25,6 +25,7 @@ class Letter:
     title: str
     name: str
     decision: str
+    standing: str
     feedback: list[str]
     provisional: bool
     address: str
@@ -130,6 +131,7 @@ def _written(state: ArenaState) -> list[Letter]:
             title=entry.text,
             name=entry.details.get(rules.name or "", ""),
             decision=figures.notice(item),
+            standing=figures.standing(item),
             feedback=feedback(item),
             provisional=outcome.state != Outcome.State.FINAL,
             address=next((to for to, _ in said.get((rules.address or "", item), [])), ""),

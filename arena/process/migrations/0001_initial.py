@@ -130,7 +130,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("task", "Task"),
                             ("artifact", "Revised artifact"),
-                            ("arena", "Follow-up arena"),
+                            ("arena", "Follow-up"),
                             ("github", "GitHub issue"),
                         ],
                         max_length=12,

@@ -226,7 +226,7 @@ class Arena(models.Model):
     @property
     def mention(self) -> str:
         """For a title that is read by people who may not see it."""
-        return self.quoted if self.audience == self.Audience.PUBLIC else f"arena {self.pk}"
+        return self.quoted if self.audience == self.Audience.PUBLIC else f"proceedings {self.pk}"
 
     @property
     def is_private(self) -> bool:

@@ -107,7 +107,7 @@ class Action(models.Model):
     class Kind(models.TextChoices):
         TASK = "task", "Task"
         ARTIFACT = "artifact", "Revised artifact"
-        ARENA = "arena", "Follow-up arena"
+        ARENA = "arena", "Follow-up"
         GITHUB = "github", "GitHub issue"
 
     key = models.CharField(max_length=32, unique=True, default=random_key)

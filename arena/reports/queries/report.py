@@ -138,6 +138,7 @@ def _summary(gist: OutcomeGist, cruxes: CruxReport | None) -> dict[str, str]:
     crux = cruxes.best.said.words if cruxes and cruxes.best else ""
     said = {
         "Outcome": sentence(gist.decided),
+        "Winner": sentence(gist.winner),
         "Why": gist.why,
         "Next": gist.next,
         "What would settle it": doc.capitalised(sentence(crux)),

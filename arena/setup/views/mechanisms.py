@@ -66,7 +66,7 @@ def policies(request: HttpRequest) -> HttpResponse:
                 )
                 if referred:
                     return _proposed(request, referred)
-                messages.success(request, "Saved. Arenas that exist keep the version they have.")
+                messages.success(request, "Saved. What has been proposed keeps the version it has.")
                 return redirect("policies")
         shown.append({"policy": policy, "form": form, "about": type(policy.setting).__doc__})
     return render(request, "setup/policies.html", {"policies": shown})

@@ -11,3 +11,4 @@ from arena.spec.rules.base import (
     RuleInputs,
     Tally,
 )
+from arena.spec.rules.positions import OwnPosition, Placing

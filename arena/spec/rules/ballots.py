@@ -11,6 +11,7 @@ from arena.base.strict import Strict
 from arena.methods.votes import Division
 from arena.spec.fields.base import Place
 from arena.spec.rules.base import Answer, Figures, Rule, Tally
+from arena.spec.rules.positions import OwnPosition
 from arena.spec.rules.quotations import ERASED
 
 NAMES = {Fraction(1, 2): "half", Fraction(2, 3): "two thirds", Fraction(3, 4): "three quarters"}
@@ -58,6 +59,12 @@ class BallotFigures(Figures):
     def shortfall(self) -> int:
         return max(self.cast_needed - self.cast, 0) if self.roll else 0
 
+    @property
+    def reasoning(self) -> str:
+        """Turnout is the reason only where it fell short."""
+        counts = [said for said in self.working if said != self.turnout]
+        return self.turnout if self.shortfall or not counts else " ".join(counts[:2])
+
     def without_vote(self, erased: Answer) -> Self:
         """The count stays."""
         gone = {"vote": ERASED, "outvoted": False}
@@ -69,6 +76,10 @@ class BallotFigures(Figures):
         return [
             (cast.voice, cast.reasons) for cast in self.roll_call if cast.outvoted and cast.reasons
         ]
+
+    @property
+    def bars(self) -> list[tuple[str, int, str]]:
+        return []
 
     def as_bars(self, parts: Iterable[tuple[str, int]]) -> list[tuple[str, int, str]]:
         """Each part of the roll, with its number and its share in percent."""
@@ -109,6 +120,17 @@ class OnARoll(Rule):
         is_vote = self.ballot in (f"{erased.phase}.{key}" for key in erased.values)
         kept: Figures = figures.without_vote(erased) if is_vote else figures
         return kept
+
+    def position_of(self, own: Tally, figures: Any) -> OwnPosition | None:
+        votes = own.values(self.ballot)
+        if not votes or not isinstance(figures, BallotFigures):
+            return None
+        said = own.describe(self.ballot, votes[-1])
+        alike = [n for option, n, _ in figures.bars if option.lower() == said.lower()]
+        if not alike or figures.cast < 2:
+            return OwnPosition(f"You voted “{said}”.")
+        others = f"{alike[0] - 1 or 'none'} of the other {figures.cast - 1}"
+        return OwnPosition(f"You voted “{said}”, with {others}.")
 
     def vote_of(self, answer: Answer) -> Any:
         return answer.values.get(self.ballot.partition(".")[2])

@@ -18,6 +18,7 @@ from arena.base.strict import Key, Label, Strict
 from arena.base.text import listing, sentence
 from arena.spec.fields.base import Dimension, Field, FieldContext
 from arena.spec.fields.choice import Choice
+from arena.spec.rules.positions import OwnPosition, Placing
 
 if TYPE_CHECKING:
     from arena.spec.schema import Procedure
@@ -115,10 +116,14 @@ class Tally:
 
     def given(self, place: str) -> list[tuple[Answer, Any]]:
         """Each answer that filled in this field, with its value, in the last round that any did."""
+        found = self.every(place)
+        last = max((answer.round for answer, _ in found), default=0)
+        return [(answer, value) for answer, value in found if answer.round == last]
+
+    def every(self, place: str) -> list[tuple[Answer, Any]]:
+        """The same, in any round."""
         phase, key = place.split(".")
-        found = [a for a in self.answers if a.phase == phase and key in a.values]
-        last = max((answer.round for answer in found), default=0)
-        return [(answer, answer.values[key]) for answer in found if answer.round == last]
+        return [(a, a.values[key]) for a in self.answers if a.phase == phase and key in a.values]
 
     def values(self, place: str | None, item: int | None = None) -> list[Any]:
         """Only the values of those: all of them, or the ones about an item."""
@@ -157,6 +162,11 @@ class Figures(Strict):
     def next_step(self) -> str:
         """What is to follow, if it says more than the terms' plan."""
         return ""
+
+    @property
+    def placings(self) -> list[Placing]:
+        """Where it ranks what people gave."""
+        return []
 
     @property
     def dissents(self) -> list[tuple[str, str]]:
@@ -229,6 +239,10 @@ class Figures(Strict):
     def notice(self, item: int) -> str:
         """What a letter tells the item's owner. It says nothing of any other item."""
         return str(getattr(self.about(item), "working", ""))
+
+    def standing(self, item: int) -> str:
+        """What a letter adds on where the item came, again without any other item's score."""
+        return ""
 
     def at_share(self, percent: int) -> Self:
         """With any tokens that it shows as they are due, if only so much of the prize stands."""
@@ -348,6 +362,10 @@ class Rule(Strict):
         """Its figures, less the scores and votes of this answer that they show one by one."""
         kept: Figures = figures
         return kept
+
+    def position_of(self, own: Tally, figures: Any) -> OwnPosition | None:
+        """How one person's answers compare with the figures. The tally holds theirs alone."""
+        return None
 
     def long_table(self, tally: Tally, figures: Any) -> list[list[object]]:
         """A header, then the rows that a spreadsheet needs."""

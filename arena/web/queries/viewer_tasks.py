@@ -17,6 +17,7 @@ from arena.reading.overview import SeatLine, seat_line
 from arena.reading.vacancies import vacancies
 from arena.spec import AUDIENCE, Phase
 from arena.spec.fields import FieldContext
+from arena.web.queries.behind import WhoIsBehind, who_is_behind
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class ChairControls:
     status: str
     phase: str
     owing: list[SeatLine]
+    behind: WhoIsBehind | None
     asked: list[str]
     # Why those who owe a turn are not what it is waiting for.
     instead: str
@@ -251,6 +253,7 @@ def _chair(access: Access) -> ChairControls:
         status=arena.status,
         phase=state.phase.label if state.phase else "",
         owing=[seat_line(access, seat) for seat in dict.fromkeys(turn.seat for turn in owed)],
+        behind=who_is_behind(access, owed),
         asked=list(dict.fromkeys(turn.seat.key for turn in asked)),
         instead=instead,
         all_in=state.stage is not None and not owed,

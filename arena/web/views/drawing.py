@@ -20,7 +20,7 @@ from arena.process.access import Access
 from arena.process.models import Comment, Result, Stage
 from arena.reading import cards, overview, transcript
 from arena.reading.cards import Card, PendingCard
-from arena.reading.gist import latest_gist
+from arena.reading.gist import latest_gist, own_part
 from arena.reading.history import history_of
 from arena.reading.indexing import only_adds
 from arena.spec import Identity
@@ -121,10 +121,11 @@ def _draw(access: Access, before: ClosedStages) -> Drawing:
     in_turns = [*before.citations, *((role, one) for _, role, one in cited)]
     sources = overview.evidence_in([*in_turns, *overview.cited_in_replies(access)])
     lines = [Block("", "web/evidence_line.html", source).rendered().html for source in sources]
+    gist = latest_gist(access)
     regions = {
         "status": one("status", overview.status(access)),
         "heading": one("heading", overview.heading(access)),
-        "gist": one("gist", (arena.pk, gist)) if (gist := latest_gist(access)) else [],
+        "gist": one("gist", (arena.pk, gist, own_part(access))) if gist else [],
         "brief": one("brief", overview.brief(access)),
         "steps": one("steps", overview.steps(access)),
         "transcript": [*closed.blocks, *_blocks(access, rest)],

@@ -20,7 +20,7 @@ EDIT = "An edit"
 EVIDENCE = "An evidence link"
 CLAIM = "A claim"
 EXPERIMENT = "An experiment"
-ARENA = "Another arena"
+ARENA = "Another debate or trial"
 
 
 @dataclass(frozen=True)

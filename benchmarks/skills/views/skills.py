@@ -143,7 +143,7 @@ def admit(request: HttpRequest, skill: int) -> HttpResponse:
         version = form.cleaned_data["version"] if form.cleaned_data["admitted"] else None
         loading.admit(actor=actor, skill=skill, version=version)
 
-    says = f"Agents obey a skill, in everyone’s arenas. Read version {found.version} first."
+    says = f"Agents obey a skill, in everyone’s debates. Read version {found.version} first."
     closed = policy.why_not_admit(found)
     return step(
         request, "For the site’s agents", says, form, run, found, closed=closed, button="Save"
