@@ -140,7 +140,15 @@ def _open_vote() -> None:
         kind="issue",
         effect={"tokens": 2000},
     )
-    proposals.sponsor(actor=senators[2], proposal=proposal, at_once=True)
+    proposals.sponsor(actor=senators[2], proposal=proposal)
+    assert proposal.arena is not None
+    for who, side, statement in (
+        ("reviewer", "for", "A rerun takes me two days. Unpaid, it is the first thing I drop."),
+        ("skeptic", "against", "Paying by the rerun rewards the easy ones. Fund a chosen few."),
+        ("expert", "for", "Two thousand covers about ten reruns, which is enough to learn from."),
+    ):
+        _say(user(who), proposal.arena, side=side, statement=statement)
+    proposals.call_the_vote(actor=senators[2], proposal=proposal)
     for senator, choice in zip(senators[1:], ("yes", "yes", "no", "yes"), strict=True):
         voting.cast(actor=senator, arena=proposal.arena, ballot={"choice": choice})
 

@@ -18,6 +18,7 @@ from arena.reading.vacancies import VACANCIES
 from arena.reading.waiting import DUTIES
 from arena.records.database import VERIFY_CHECKS
 from arena.setup.actions.mechanisms import CHANGE_REFERRALS
+from arena.web.views.drawing import SHARED_REGIONS
 from arena.web.views.viewer_regions import ARENA_PANELS, VIEWER_REGIONS
 from governance import access as policy
 from governance.actions import (
@@ -38,7 +39,7 @@ from governance.queries.matters import about_another
 from governance.queries.priorities import work_on
 from governance.queries.search import find_proposals
 from governance.views.knowledge import offers
-from governance.views.panels import arena_panel, voting_region
+from governance.views.panels import arena_panel, sides_region, voting_region
 from governance.views.priorities import experiment_panels
 
 AFTER_MIGRATE.add(gates.install_first_gates)
@@ -60,6 +61,7 @@ counts.follow_new(Term)
 VACANCIES.add(no_steward)
 SEARCH_SECTIONS.add(find_proposals)
 ARENA_PANELS.add(arena_panel)
+SHARED_REGIONS.add(sides_region)
 VIEWER_REGIONS.add(voting_region)
 ABOUT_ANOTHER.add(about_another)
 PERIODIC_JOBS.add(PeriodicJob(proposals.move_proposals_on, every_seconds=5))

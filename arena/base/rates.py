@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.cache import cache
 from django.core.cache.backends.base import BaseCache
 from django.core.cache.backends.locmem import LocMemCache
+from django.http import HttpRequest
 
 from arena.base import clock, text
 from arena.base.refusals import Refusal
@@ -56,6 +57,11 @@ def count_request(address: str | None, *, signed_out: bool) -> None:
 def count_typesetting(address: str | None) -> None:
     if address:
         _count_here("One network address", address, MOST_TYPESET, "requests for typeset files")
+
+
+def address_of(request: HttpRequest) -> str | None:
+    peer = request.META.get("REMOTE_ADDR", "")
+    return network_address(peer, request.headers.get("X-Forwarded-For", ""))
 
 
 def network_address(peer: str, forwarded_for: str) -> str | None:

@@ -12,6 +12,7 @@ from arena.base.refusals import Invalid
 CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 NO_WIDTH = "\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 LINE_ENDS = re.compile(r"\r\n?|[\x0b\x0c]")
+PLAIN_WORD = re.compile(r"a (?=[a-z])|[a-z]{2,}[ ,]")
 
 
 def with_newlines(text: str) -> str:
@@ -64,6 +65,11 @@ def sentence(text: str) -> str:
     """With a full stop, unless it has one."""
     text = text.strip()
     return text if not text or text.rstrip('”’")')[-1:] in tuple(".?!…:") else f"{text}."
+
+
+def capitalised(text: str) -> str:
+    """A point may be the end of a sentence. "mRNA", "p53" and "d = 0.6" stay as they are."""
+    return text[0].upper() + text[1:] if PLAIN_WORD.match(text) else text
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

@@ -39,7 +39,7 @@ STOPS = [
     ),
     Stop(
         "spectator",
-        "The causal claims that debates cite add up to a pathway. Choose a link for its evidence.",
+        "The causal claims that debates cite add up to a pathway. An arrow leads to its argument.",
         lambda: reverse("graph"),
     ),
     Stop(

@@ -48,7 +48,7 @@ def go_to_stop(request: HttpRequest) -> HttpResponse:
     stop = STOPS[number - 1]
     login(request, BY_KEY[stop.account].user())
     request.session[STOP] = number
-    return redirect(stop.address)
+    return redirect(stop.address())
 
 
 def _is_local(request: HttpRequest) -> bool:

@@ -34,9 +34,7 @@ def limit_rates(get_response: Handler) -> Handler:
         is_api = request.path.startswith("/api/")
         account = request.user if isinstance(request.user, User) and not is_api else None
         has_token = is_api and "Authorization" in request.headers
-        address = rates.network_address(
-            request.META.get("REMOTE_ADDR", ""), request.headers.get("X-Forwarded-For", "")
-        )
+        address = rates.address_of(request)
         try:
             if account and request.method in ("GET", "HEAD"):
                 rates.count_read(account.principal)

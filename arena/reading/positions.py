@@ -1,12 +1,9 @@
 """Who won a result, and where the viewer's own answers stand in it."""
 
-from html import unescape
-
 from django.contrib.humanize.templatetags.humanize import ordinal
-from django.utils.html import strip_tags
 
 from arena.base import markup
-from arena.base.text import listing, one_line, shorten
+from arena.base.text import listing, shorten
 from arena.process.access import Access
 from arena.process.models import Contribution, Result
 from arena.reading.history import history_of
@@ -81,7 +78,7 @@ def _title(access: Access, placing: Placing, answer: Contribution) -> str:
     values = access.visibility.values_of(*history_of(access).with_text([answer]))
     fields = access.visibility.fields_of(answer)
     written = next((values[f.key] for f in fields if f.type == "prose" and values.get(f.key)), "")
-    return one_line(unescape(strip_tags(markup.render(written))))
+    return markup.as_text(written)
 
 
 def _answers_behind(access: Access, placings: list[Placing]) -> dict[Placing, Contribution]:

@@ -10,7 +10,6 @@ from django.utils.safestring import SafeString
 from arena.base import markup
 
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-PLAIN_WORD = re.compile(r"a (?=[a-z])|[a-z]{2,}[ ,]")
 
 
 @dataclass(frozen=True)
@@ -58,11 +57,6 @@ def linked(address: str) -> TextRun:
 
 def plain(runs: Line) -> str:
     return "".join(run.text for run in runs)
-
-
-def capitalised(text: str) -> str:
-    """A point may be the end of a sentence. "mRNA", "p53" and "d = 0.6" stay as they are."""
-    return text[0].upper() + text[1:] if PLAIN_WORD.match(text) else text
 
 
 def day(moment: datetime) -> str:

@@ -35,7 +35,7 @@ PAPERS = {"pdf": (typesetting.as_pdf, "application/pdf"), "docx": (_as_word, WOR
 def paper_file(request: HttpRequest, document: PaperDocument, name: str, form: str) -> HttpResponse:
     if form not in PAPERS:
         raise NotFound
-    _count(request)
+    rates.count_typesetting(rates.address_of(request))
     write, kind = PAPERS[form]
     return as_download(write(document), kind, f"{name}.{form}")
 
@@ -46,11 +46,11 @@ def report_file(request: HttpRequest, report: CitableReport, form: str) -> HttpR
         write, kind = CITATIONS[form]
         return as_download(write(report), kind, f"{name}.{form}")
     if form == "png":
-        _count(request)
+        rates.count_typesetting(rates.address_of(request))
         card = typesetting.preview_card(report.document, report.decision, report.crux)
         return HttpResponse(card, content_type="image/png")
     if form == "zip":
-        _count(request)
+        rates.count_typesetting(rates.address_of(request))
         return as_download(_bundle(report), "application/zip", f"{name}.zip")
     return paper_file(request, report.document, name, form)
 
@@ -68,11 +68,3 @@ def _bundle(report: CitableReport) -> bytes:
             if content:
                 bundle.writestr(name, content)
     return saved.getvalue()
-
-
-def _count(request: HttpRequest) -> None:
-    peer, forwarded = (
-        request.META.get("REMOTE_ADDR", ""),
-        request.headers.get("X-Forwarded-For", ""),
-    )
-    rates.count_typesetting(rates.network_address(peer, forwarded))

@@ -75,7 +75,7 @@ class AdoptMechanism(RuleChange):
         mechanisms.checked_source(self.source)
 
     def describe(self, name: Namer) -> str:
-        return f"The mechanism “{spec.parse(self.source).label}” is installed, for what is proposed from now on."
+        return f"The mechanism “{spec.parse(self.source).label}” is installed, for new proposals."
 
     def attachment(self) -> str:
         return self.source

@@ -11,7 +11,7 @@ from arena.experiments.access import visible_experiments
 from arena.experiments.models import Experiment
 from arena.ledger.amounts import written
 from arena.people.models import User
-from arena.web.views.blocks import Regions, RenderedBlock, fingerprint
+from arena.web.views.blocks import Block, Regions, RenderedBlock, fingerprint
 from governance import access as policy
 from governance.actions.sittings import DISCUSSION
 from governance.actions.voting import ballot_phase
@@ -20,6 +20,7 @@ from governance.models import Appeal, Payout, Proposal
 from governance.queries.cases import case_on
 from governance.queries.matters import matter
 from governance.queries.moderation import quoted
+from governance.queries.sides import sides
 from governance.views.ballots import ballot_html
 
 
@@ -33,6 +34,16 @@ def arena_panel(request: HttpRequest, access: Access) -> list[RenderedBlock]:
     if appeal := Appeal.objects.filter(arena=arena).first():
         return [_block(request, "appeal", about_appeal(access.person, appeal))]
     return []
+
+
+def sides_region(access: Access) -> Regions:
+    if not access.arena.parent_url:
+        return {}
+    taken = sides(access)
+    both = [("For", "good", taken.get("for", [])), ("Against", "rust", taken.get("against", []))]
+    return {
+        "sides": [Block("sides-block", "governance/sides.html", both).rendered()] if taken else []
+    }
 
 
 def voting_region(request: HttpRequest, access: Access) -> Regions:

@@ -117,3 +117,33 @@ def test_a_sentence_is_answered_without_javascript(demo, visit):
     press(page, "Send")
     expect(page.locator(".thread")).to_contain_text("Theorist rebuts")
     assert page.url.endswith("/points/Sa/")
+
+
+def test_coming_back_shows_what_is_new_until_it_has_been_read(demo, visit):
+    address = f"{demo.url}/arenas/2/"
+    reader = become(visit(address, viewport={"width": 360, "height": 640}), "Spectator")
+    note = reader.get_by_role("region", name="New since you last looked")
+    is_live(reader)
+    expect(note).to_be_hidden()
+    reader.goto(demo.url)
+
+    theorist, expert = (become(visit(address), role) for role in ("Theorist", "Expert"))
+    theorist.get_by_role("link", name="Go to T2.1").click()
+    reply(theorist, "Rebut", "It was a planned analysis.")
+    form = expert.locator("#task-expert")
+    form.get_by_label("Argument").fill("The intervals are narrow, pmid:30415629.")
+    cite(form, "PMID 30415629", "contradicts", "randomised trial")
+    submit(expert, form)
+
+    reader.goto(address)
+    expect(note).to_contain_text("1 answer and 1 reply.")
+    expect(reader.locator("#transcript .new")).to_have_count(2)
+    note.get_by_role("link", name="Theorist rebuts").click()
+    expect(reader.locator(".reply.unread")).to_be_in_viewport()
+    reader.wait_for_function("() => Object.values(localStorage).join().includes('reply-T2.2')")
+    reader.goto(address)
+    expect(note).to_contain_text("looked: 1 answer.")
+    press(note, "Mark as read")
+    reader.reload()
+    is_live(reader)
+    expect(note).to_be_hidden()

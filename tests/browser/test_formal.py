@@ -80,7 +80,7 @@ def test_a_double_blind_review_with_a_revision(demo, visit, tmp_path):
         form.get_by_label("Rationale").fill("As the reviewers advise.")
         submit(editor, form)
 
-    expect(author.locator("#aftermath")).to_contain_text("Outcome: Accept")
+    expect(author.locator("#gist .decided")).to_contain_text("Accept")
     expect(author.locator("#aftermath")).to_contain_text("Provisional until")
     expect(author.locator("#outcome")).to_contain_text("Before this: major revision.")
     for hidden in ("Demo Reviewer", "Demo Expert", "For the editor alone."):
@@ -144,7 +144,7 @@ def test_a_trial_with_a_rejected_exhibit_and_a_dissent(demo, visit, tmp_path):
         form.get_by_role("radio", name="3", exact=True).check()
         submit(juror, form)
 
-    expect(opponent.locator("#aftermath")).to_contain_text("Outcome: Proven")
+    expect(opponent.locator("#gist .decided")).to_contain_text("Proven")
     expect(opponent.locator("#outcome")).to_contain_text(
         "Dissent: Demo SynthesizerI find it not proven."
     )

@@ -59,6 +59,12 @@ def test_an_extension_a_no_show_a_replacement_and_a_late_recusal(visit, new_data
             from_menu(clerk, "Your menu", "Admin")
             expect(clerk.get_by_text("No worker has run")).to_be_hidden()
 
+            clerk.get_by_label("Tick all that are due").check()
+            press(clerk, "Remind those ticked")
+            expect(clerk.get_by_text("A reminder to 3 people.")).to_be_visible()
+            give_reason(clerk, "Remind")
+            expect(clerk.get_by_text("Done for 1 of 1.")).to_be_visible()
+
             clerk.locator(".docketed", has_text=slow).get_by_role("link", name="Extend").click()
             clerk.get_by_label("Add").select_option(label="2 days")
             give_reason(clerk, "Preview the dates")
@@ -96,9 +102,9 @@ def test_an_extension_a_no_show_a_replacement_and_a_late_recusal(visit, new_data
             officer.get_by_label("About").select_option(label=first)
             officer.get_by_label("What the conflict is").fill("Supervised the proponent.")
             press(officer, "Open a case")
-            officer.get_by_role("link", name="Propose a remedy").click()
+            expect(officer.get_by_text("Supervised the proponent.")).to_be_in_viewport()
             officer.get_by_label("Recusal").check()
-            give_reason(officer, "Propose a remedy", "Too close to one side.")
+            give_reason(officer.locator("#propose"), "Propose a remedy", "Too close to one side.")
 
             chair = signed_in(visit, site, "Test Chair")
             chair.get_by_role("link", name="A conflict needs you").click()

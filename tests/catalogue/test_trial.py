@@ -141,7 +141,7 @@ def test_the_outcome_shows_dissent_spread_agreement_and_who_was_pivotal(trial, p
     trial.vote(trial.jurors[1], PROVEN, NOT, score=4)
     trial.vote(trial.jurors[2], NOT, NOT, score=1, reasons="I doubt it.", dissent="Too hasty.")
     page = words(signed_in(None).get(trial.url()))
-    assert "Outcome: Proven: 1 · Not proven: 1" in page
+    assert "Decided Proven: 1 · Not proven: 1" in page
     assert f"Dissent: {trial.jurors[2].name} I doubt it. Too hasty." in page
     assert all(f"{juror.name} As argued." in page for juror in trial.jurors[:2])
     assert "is 66.7. The spread between the highest and lowest is 80." in page

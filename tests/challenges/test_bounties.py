@@ -46,7 +46,7 @@ def test_a_bounty_goes_from_pledges_to_a_payout(bounty, steward, clock, signed_i
     assert tokens_of(*bounty.funders) == [800, 900]
     page = words(signed_in(people.outsider).get(bounty.url()))
     for said in (
-        "Outcome: Winner: Entry A",
+        "Decided Winner: Entry A",
         "Entry A, by Test Submitter 1 1 100% 300",
         "Its metric, 50, scores 50. 60% × 50 + 40% × 60 = 54.",
         "Hand-off to validation To the assay lab. The next piece of work Try mice.",

@@ -44,7 +44,7 @@ def check_the_arenas(debates, client):
         assert "Model-written illustration" in words(client.get(arena.get_absolute_url()))
     decided = Arena.objects.filter(request_key__in=["4_review", "5_trial"]).order_by("pk")
     review, trial = (words(client.get(arena.get_absolute_url())) for arena in decided)
-    assert "Version 2" in review and "Demo Author" not in review and "Outcome: Accept" in review
+    assert "Version 2" in review and "Demo Author" not in review and "Decided Accept" in review
     assert "Exhibit C: rejected." in trial and "Dissent: Demo Juror 3" in trial and "Held." in trial
     assert all(findings(arena) == [] for arena in Arena.objects.all())
     assert all(u.name.startswith("Demo ") and not u.has_usable_password() for u in members())

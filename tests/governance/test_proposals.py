@@ -375,3 +375,30 @@ def test_a_proposal_that_is_out_of_order_never_comes_to_a_vote(senate, people):
 
     proposal.refresh_from_db()
     assert (proposal.state, proposal.note) == ("rejected", "It was ruled out of order.")
+
+
+def test_a_senator_reads_the_case_for_and_against_before_the_ballot(senate, people, signed_in):
+    proposal, senator = senate.propose(), senate.senators[0]
+    proposals.sponsor(actor=senator, proposal=proposal)
+    said = {
+        people.skeptic: {"side": "against", "statement": "It costs *too* much."},
+        people.theorist: {"side": "for", "statement": "It is overdue."},
+        people.expert: {"statement": "I have no view."},
+    }
+    for person, values in said.items():
+        answering.submit(
+            actor=person, arena=proposal.arena, phase="discussion", given={None: values}
+        )
+    proposals.call_the_vote(actor=senator, proposal=proposal)
+
+    before, _, ballot = page(signed_in(senator), proposal).partition("Cast my vote")
+
+    assert (
+        ballot
+        and (
+            "The case for and against For It is overdue. Test Theorist · Read it whole "
+            "Against It costs too much. Test Skeptic · Read it whole"
+        )
+        in before
+    )
+    assert before.count("I have no view.") == 1

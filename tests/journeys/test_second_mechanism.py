@@ -36,6 +36,6 @@ def test_a_mechanism_that_is_only_a_file_reaches_an_outcome_through_the_pages(pe
 
     assert [len(shown) for shown in pseudonyms] == [9, 18]  # One for each rater, item and round.
     assert "The middle of 5, 5 is 5. Left out: 1 unable to rate." in page
-    assert "Outcome: Highest median: “ELISA” (7)." in page
+    assert "Decided Highest median: “ELISA” (7)" in page
     assert not any(rater.name in page for rater in raters)
     assert findings(Arena.objects.get()) == []

@@ -229,7 +229,7 @@ def test_results_are_embargoed_and_each_letter_holds_only_its_own_feedback(
         "below",
         "ineligible",
     ]
-    assert "Outcome: 1 of 5 funded" in words(Client().get(panel.url()))
+    assert "Decided 1 of 5 funded" in words(Client().get(panel.url()))
     assert b"reserve" not in Client().get(panel.url("export.json")).content.split(b'"results"')[-1]
 
     def letter_to(lab):

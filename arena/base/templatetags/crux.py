@@ -8,7 +8,7 @@ from typing import Any
 from django import template
 from django.utils.safestring import SafeString
 
-from arena.base import markup, times
+from arena.base import markup, text, times
 
 # What follows a time's opening tag, which is all that the viewer's zone changes in a page.
 IN_A_ZONE = re.compile(r"(<time [^>]*>)[^<]*</time>(?: \(end of [^)]*\))?")
@@ -38,6 +38,12 @@ def _time(moment: datetime, marks: str = "") -> SafeString:
 @register.filter
 def lookup(mapping: Mapping[Any, Any], key: Any) -> Any:
     return mapping.get(key, "") if mapping else ""
+
+
+@register.filter
+def capitalised(words: object) -> str:
+    """For people's words, in place of `capfirst`."""
+    return text.capitalised(str(words))
 
 
 @register.filter

@@ -39,7 +39,7 @@ def by_subject(viewer: Viewer, titles: Mapping[int, str]) -> dict[int, str]:
 
 
 def with_subjects(viewer: Viewer, texts: Collection[str]) -> dict[str, str]:
-    """Each as it is shown: with the question in place of its number, where the viewer may see it."""
+    """Each as it is shown: with the question in place of its number, if the viewer may see it."""
     numbers = {int(number) for text in texts for number in REFERRED_TO.findall(text)}
     seen = visible_arenas(viewer).defer("rules").in_bulk(numbers) if numbers else {}
 

@@ -199,9 +199,7 @@ class Consensus(Figures):
         settled = [s for s in self.statements if s.last.verdict in sides and s.item in marks]
         rated = [s for s in settled if isinstance(answers[s.item], int)]
         alike = sum(answers[s.item] in sides[s.last.verdict] for s in rated)
-        said = (
-            f"You were with the panel on {alike} of the {len(rated)} that it settled and you rated."
-        )
+        said = f"You rated {len(rated)} that the panel settled, and were with it on {alike}."
         marked = "Your answers are ringed on the charts."
         return OwnPosition(f"{said} {marked}" if rated else marked, marks) if marks else None
 

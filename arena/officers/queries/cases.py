@@ -15,7 +15,7 @@ MOST_EARLIER = 10
 @dataclass(frozen=True)
 class CaseFile:
     case: ConflictCase
-    affiliations: str
+    affiliations: list[str]
     # Their cases elsewhere that the viewer handles too.
     earlier: list[Conflict]
     # For each of their seats, what its role would be left with.
@@ -38,7 +38,8 @@ class CaseFile:
 def file_of(access: Access, key: str = "") -> CaseFile | None:
     """Without a key that the viewer knows, that of the next case to wait for them."""
     seen = {case.key: case for case in cases(access)}
-    in_order = [key, *(case.key for case in awaiting(access)), *seen]
+    waiting = sorted(awaiting(access), key=lambda case: not case.blocks)
+    in_order = [key, *(case.key for case in waiting), *seen]
     if (chosen := next((seen[one] for one in in_order if one in seen), None)) is None:
         return None
     row = next(case for case in access.state.conflicts if case.key == chosen.key)
@@ -46,7 +47,7 @@ def file_of(access: Access, key: str = "") -> CaseFile | None:
     seats = access.identities.known_seats_of(person) if person else []
     return CaseFile(
         case=chosen,
-        affiliations=person.affiliations if person else "",
+        affiliations=person.affiliations if person else [],
         earlier=list(_elsewhere(access, row)[:MOST_EARLIER]) if person else [],
         without_them=[_without(access, seat) for seat in seats if _is_working(access, seat)],
         others=[case for case in seen.values() if case is not chosen],
@@ -66,7 +67,7 @@ def _is_working(access: Access, seat: Seat) -> bool:
 def _without(access: Access, seat: Seat) -> str:
     role, spare = access.procedure.role(seat.role), len(access.state.alternates_for(seat))
     left = len(access.state.working_seats(seat.role)) - 1
-    ready = f"{count(spare, 'alternate is', 'alternates are')} ready."
+    ready = f"It has {count(spare, 'alternate')}."
     short = "Someone would have to be found." if access.state.is_needed(seat) else ""
     said = f"{role.label}: {left} would be left, and it takes {role.seats.min}."
     return f"{said} {ready if spare else short}".strip()

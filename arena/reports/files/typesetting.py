@@ -1,7 +1,6 @@
 """PDF and PNG, by Typst. People's text reaches it as JSON, and is never part of its source."""
 
 import json
-from collections.abc import Callable
 from dataclasses import asdict
 from functools import cache
 from importlib.resources import files
@@ -36,13 +35,15 @@ def _compiled(layout: str, given: object, **options: Any) -> bytes:
 
     source = files(__package__).joinpath(f"{layout}.typ").read_bytes()
     made = typst.compile(
-        source, font_paths=_fonts(typst.Fonts), sys_inputs={"given": json.dumps(given)}, **options
+        source, font_paths=_fonts(), sys_inputs={"given": json.dumps(given)}, **options
     )
     assert isinstance(made, bytes)
     return made
 
 
 @cache
-def _fonts(every: Callable[[], Any]) -> Any:
+def _fonts() -> Any:
     """Typst's own, and the machine's for the scripts that those lack."""
-    return every()
+    import typst
+
+    return typst.Fonts()

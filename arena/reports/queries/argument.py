@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from arena.arguments.queries.findings import CruxReport, agreement
 from arena.arguments.queries.reading import argument_of
-from arena.base.text import listing, sentence
+from arena.base.text import capitalised, listing, sentence
 from arena.engine import Access
 from arena.reports.document import (
     DocumentBlock,
     TextParagraph,
     bullet,
-    capitalised,
     heading,
     line,
     paragraph,

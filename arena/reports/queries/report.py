@@ -9,7 +9,7 @@ from django.urls import reverse
 from arena.arguments.queries.findings import CruxReport, crux_report
 from arena.arguments.queries.reading import argument_of
 from arena.base.refusals import NotFound
-from arena.base.text import listing, sentence
+from arena.base.text import capitalised, listing, sentence
 from arena.engine import Access, Outcome
 from arena.evidence.citations import Citation
 from arena.reading.gist import OutcomeGist, gist_of
@@ -141,7 +141,7 @@ def _summary(gist: OutcomeGist, cruxes: CruxReport | None) -> dict[str, str]:
         "Winner": sentence(gist.winner),
         "Why": gist.why,
         "Next": gist.next,
-        "What would settle it": doc.capitalised(sentence(crux)),
+        "What would settle it": capitalised(sentence(crux)),
     }
     return {label: words for label, words in said.items() if words}
 
