@@ -147,7 +147,7 @@ def _reserve(
     caps = {}
     if made.arena_id:
         own = Call.objects.filter(arena=lock(made.arena_id))
-        caps["this debate’s"] = (
+        caps["these proceedings’"] = (
             own,
             min(settings.AGENT_ARENA_CAP, MOST_MONEY if budget is None else budget),
         )

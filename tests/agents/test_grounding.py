@@ -137,7 +137,7 @@ def test_no_words_go_to_pubmed_from_a_private_arena_of_people(people, providers,
 
     work()
 
-    assert "This arena is private" in told(providers) and "zzsecret" not in str(services.asked)
+    assert "This debate is private" in told(providers) and "zzsecret" not in str(services.asked)
 
 
 def test_searches_are_bounded_and_bring_nothing_from_a_private_arena(people, clock, providers):

@@ -31,6 +31,8 @@ NOT_ON_INPUT = """
     arena.people.views.fresh_links arena.process.actions.items arena.process.queries.claims
     arena.process.queries.editions arena.reading.overview arena.setup.views arena.spec.comparing
     arena.spec.fields.numbers.MOST_BUTTONS arena.tools.rehearsal arena.tools.tabular_panels
+    arena.officers.queries.cases arena.reading.positions arena.web.queries.behind
+    governance.queries.sides
     arena.reading.gist arena.reports.files arena.reports.queries
     arena.rooms.actions.carrying_on arena.rooms.queries arena.rooms.views
     arena.web.forms.answer arena.web.live arena.web.queries.hints arena.web.views

@@ -378,7 +378,7 @@ def test_a_proposal_that_is_out_of_order_never_comes_to_a_vote(senate, people):
 
 
 def test_a_senator_reads_the_case_for_and_against_before_the_ballot(senate, people, signed_in):
-    proposal, senator = senate.propose(), senate.senators[0]
+    proposal, senator = senate.propose(), senate.members[0]
     proposals.sponsor(actor=senator, proposal=proposal)
     said = {
         people.skeptic: {"side": "against", "statement": "It costs *too* much."},

@@ -50,7 +50,7 @@ def test_any_other_is_sealed_by_number_and_listed_by_subject(people, senate, sig
     trial, proposal = held_trial(people, audience)
     client = signed_in(senate.members[0])
 
-    assert proposal.arena.question == f"Approve the outcome of arena {trial.arena.pk}"
+    assert proposal.arena.question == f"Approve the outcome of proceedings {trial.arena.pk}"
     for path in ("/", "/arenas/", "/senate/", "/search/?q=approve"):
         assert f"Approve the outcome of “{QUESTION}”" in words(client.get(path)), path
 
@@ -65,7 +65,7 @@ def test_whoever_is_shut_out_of_it_learns_neither_its_subject_nor_its_case(
     assert case_on(people.outsider, proposal) is None
     for path in ("/arenas/", "/senate/", "/search/?q=approve", proposal.arena.get_absolute_url()):
         page = words(client.get(path))
-        assert f"Approve the outcome of arena {trial.arena.pk}" in page, path
+        assert f"Approve the outcome of proceedings {trial.arena.pk}" in page, path
         assert "okapi" not in page and "The logs differ." not in page, path
 
 

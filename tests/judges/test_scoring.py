@@ -181,7 +181,7 @@ def test_spending_is_capped(bench, people, settings):
     settings.AGENT_ARENA_CAP = 100
     contest = Contest(people).enter().close()
     bench.work()
-    assert "could pass this arena’s cap" in contest.run().why and not bench.heard
+    assert "could pass these proceedings’ cap" in contest.run().why and not bench.heard
 
 
 def test_the_bundle_holds_all_the_evidence_until_an_erasure(bench, people, signed_in):

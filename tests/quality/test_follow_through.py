@@ -64,7 +64,7 @@ def test_an_arena_counts_once_it_has_ended_and_an_experiment_once_it_has_a_resul
     result = results.ReportedResult("negative", "No gap.", data_at="https://data.example/1")
     results.report(actor=people.expert, experiment=experiment.pk, result=result)
 
-    assert kinds(review) == ["Another arena", "An experiment"]
+    assert kinds(review) == ["Another debate or trial", "An experiment"]
     assert review.quality.working == "(50 + 20 + 100) ÷ 3 × 100% = 57"
 
 

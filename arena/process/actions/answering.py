@@ -212,7 +212,7 @@ def _uploading(actor: User, arena: Arena) -> Access:
     access = let_in(actor, arena)
     access.require(access.turns.why_not_upload())
     if arena.uploads.filter(uploader=actor).count() >= MOST_UPLOADS:
-        raise Refusal("too-many", f"You can upload {MOST_UPLOADS} files to one debate or review.")
+        raise Refusal("too-many", f"You can upload {MOST_UPLOADS} files here.")
     return access
 
 
