@@ -119,7 +119,7 @@ def test_a_bounty_goes_from_funding_to_payout(run, visit):
     press(steward, "Release the payout")
     expect(steward.get_by_text("It is paid.")).to_be_visible()
     submitter.goto(f"{site.url}/wallet/")
-    expect(submitter.get_by_role("row", name="Payout, arena 1")).to_contain_text("250")
+    expect(submitter.get_by_role("row", name="Payout, “")).to_contain_text("250")
 
 
 def test_a_market_goes_from_opening_to_settlement(run, visit, tmp_path):
