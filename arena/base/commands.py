@@ -83,7 +83,9 @@ def require_installation() -> None:
 def member_at(email: str) -> Any:
     """The account that a command is to act as."""
     require_installation()
-    found = get_user_model().objects.filter(email__iexact=email, is_active=True).first()
+    members = get_user_model().objects.filter(is_active=True, guest_of=None)
+    confirmed = members.filter(emailaddress__email__iexact=email, emailaddress__verified=True)
+    found = confirmed.first() or members.filter(email__iexact=email).first()
     if found is None:
         raise Refusal("no-account", f"No account has the address {email}.")
     return found

@@ -87,6 +87,7 @@ INSTALLED_APPS = [
     "allauth.account",
     "allauth.mfa",
     "allauth.socialaccount",
+    "allauth.usersessions",
     "django_filters",
     "django_htmx",
     "arena.config",
@@ -180,18 +181,35 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "arena.people.adapter.AccountAdapter"
-ACCOUNT_FORMS = {"change_password": "arena.people.forms.PasswordChangeForm"}
+ACCOUNT_FORMS = {
+    "change_password": "arena.people.forms.PasswordChangeForm",
+    "reset_password": "arena.people.forms.ForgottenPasswordForm",
+    "confirm_email_verification_code": "arena.people.forms.AddressCodeForm",
+}
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
-# Crux confirms an address before there is an account, which allauth would make first.
-ACCOUNT_EMAIL_VERIFICATION = "none"
+# With a code, an added address is stored only once it is confirmed. allauth offers that only as
+# "mandatory", and the adapter leaves out the step that would then bar the unconfirmed.
+ACCOUNT_EMAIL_VERIFICATION = "mandatory"
+ACCOUNT_EMAIL_VERIFICATION_BY_CODE_ENABLED = ACCOUNT_PASSWORD_RESET_BY_CODE_ENABLED = True
+ACCOUNT_EMAIL_VERIFICATION_BY_CODE_TIMEOUT = ACCOUNT_PASSWORD_RESET_BY_CODE_TIMEOUT = 900
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_MAX_EMAIL_ADDRESSES = 5
+# Not a code by email: a browser that was left signed in often has the mail open too.
+ACCOUNT_REAUTHENTICATION_METHODS = {"password", "mfa"}
 ACCOUNT_SESSION_REMEMBER = True
 # A lecture hall shares one address, so the limits per address are generous.
 ACCOUNT_RATE_LIMITS = {
     "login": "300/m/ip",
     "login_failed": "60/m/ip,5/5m/key",
     "signup": "100/m/ip",
+    "reset_password": "60/m/ip,5/h/key",
+    "reset_password_from_key": "60/m/ip",
+    "address_code": "10/h/user,5/h/key",
+    # Once this is used up, by anyone, allauth bars an unconfirmed account from signing in.
+    "confirm_email": None,
 }
 ISSUERS = sign_in.issuers()
 SOCIALACCOUNT_ADAPTER = "arena.people.adapter.ProviderAdapter"

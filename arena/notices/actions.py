@@ -183,5 +183,17 @@ def forget_preferences(address: str) -> None:
     Preferences.objects.filter(address=address).delete()
 
 
+def follow_main_address(account: User, old: str) -> None:
+    """Their choices, their calendar and what is still to be sent go to the new one."""
+    waiting = account.notices.filter(mail__in=[Notice.Mail.QUEUED, Notice.Mail.FAILED])
+    waiting.update(address=account.email)
+    before = preferences_of(old)
+    Preferences.objects.filter(pk=before.pk).update(calendar_seed=random_key())
+    moved = ("muted", "unsubscribed", "calendar_seed", "calendar_revision", "calendar_entries")
+    Preferences.objects.update_or_create(
+        address=account.email, defaults={name: getattr(before, name) for name in moved}
+    )
+
+
 def renew_calendar(*, actor: User) -> None:
     Preferences.objects.filter(address=actor.email).update(calendar_seed=random_key())

@@ -26,8 +26,7 @@ from arena.notices.actions import preferences_of
 from arena.notices.mail_errors import explained, is_for_good
 from arena.notices.models import Notice, Preferences
 from arena.notices.queries import inbox
-from arena.people.actions.addresses import CODE_MINUTES
-from arena.people.models import EmailCode, User
+from arena.people.models import AccountEmail, EmailCode, User
 from arena.reading.invitations import way_back
 from arena.reading.waiting import owed_by, waiting_on
 
@@ -64,29 +63,32 @@ def send_due() -> None:
         personal_path=""
     )
     EmailCode.objects.filter(expires_at__lte=clock.now()).delete()
-    _send_codes()
+    AccountEmail.objects.filter(expires_at__lte=clock.now()).delete()
+    _send_account_emails()
     due = Notice.objects.filter(mail=Mail.QUEUED, send_at__lte=clock.now())
     for address in list(due.order_by().values_list("address", flat=True).distinct()):
         if notices := _claim(address):
             _deliver(address, notices)
-        _send_codes()
+        _send_account_emails()
 
 
-def _send_codes() -> None:
-    """Someone is waiting for each, so they go ahead of the queue, and even to the unsubscribed."""
-    for code in EmailCode.objects.filter(send_at__lte=clock.now()):
-        row = EmailCode.objects.filter(pk=code.pk)
-        if not row.filter(send_at=code.send_at).update(send_at=clock.now() + WAITS[0]):
+def _send_account_emails() -> None:
+    """Someone may be waiting for each, so they go first, and even to the unsubscribed."""
+    for email in AccountEmail.objects.filter(send_at__lte=clock.now()).order_by("pk"):
+        row, now = AccountEmail.objects.filter(pk=email.pk), clock.now()
+        again_at = now + max(WAITS[0], now - email.queued_at)
+        if not row.filter(send_at=email.send_at).update(send_at=again_at):
             continue
-        context = {"site": settings.BASE_URL, "code": code.code, "minutes": CODE_MINUTES}
-        body = render_to_string("notices/code.txt", context)
+        subject = f"[Crux] {email.subject}"
         try:
-            EmailMessage("[Crux] Your code", body, to=[code.address], headers=_headers()).send()
+            EmailMessage(subject, email.body, to=[email.address], headers=_headers()).send()
+        except InvalidToken:
+            logger.error("An email about an account is lost, since the secret key has changed.")
         except (OSError, ValueError) as error:
             if not is_for_good(error):
-                logger.error("A code could not be emailed: %s", explained(error))
+                logger.error("An email about an account could not be sent: %s", explained(error))
                 continue
-        row.update(send_at=None)
+        row.delete()
 
 
 @transaction.atomic
@@ -116,7 +118,7 @@ def _deliver(address: str, notices: list[Notice]) -> None:
     withheld = [notice for notice in lines if notice.person and notice.person.must_confirm_address]
     said = [line for notice, line in lines.items() if notice not in withheld]
     if withheld and not Notice.objects.filter(address=address, mail=Mail.WITHHELD).exists():
-        said.append(EmailLine(CONFIRM, "", settings.BASE_URL + reverse("confirm_address"), None))
+        said.append(EmailLine(CONFIRM, "", settings.BASE_URL + reverse("account_email"), None))
     try:
         with timezone.override(next((n.person.time_zone for n in lines if n.person), "") or None):
             if said:

@@ -1,19 +1,27 @@
 from typing import Any
 
-from allauth.account.forms import ChangePasswordForm
+from allauth.account.forms import (
+    BaseConfirmCodeForm,
+    ChangePasswordForm,
+    ResetPasswordForm,
+    ResetPasswordKeyForm,
+)
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 from django.db.models import Q
+from django.http import HttpRequest
 from django.utils.html import format_html
 
 from arena.base.forms import Form
 from arena.base.refusals import Refusal
 from arena.base.times import zone_choices
-from arena.people.actions import NewAccount, change_password
+from arena.people.actions import NewAccount, change_password, reset_password_by_code
 from arena.people.actions.addresses import WRONG_CODE
 from arena.people.actions.tokens import LONGEST_DAYS
 from arena.people.models import Interest, Token, User
-from arena.people.queries import members
+from arena.people.queries import members, resettable_at
+
+RESET_ASKED = "reset_asked"
 
 
 def _new_password(label: str) -> forms.CharField:
@@ -86,12 +94,45 @@ class ResetForm(Form):
     password = _new_password("New password")
 
 
+class ForgottenPasswordForm(ResetPasswordForm):  # type: ignore[misc]
+    def clean_email(self) -> str:
+        """allauth would also write to an address that an account gave, and never confirmed."""
+        address: str = super().clean_email().lower()
+        self.users = list(filter(None, [resettable_at(address)]))
+        return address
+
+    def save(self, request: HttpRequest, **kwargs: Any) -> Any:
+        password_now = self.users[0].get_session_auth_hash() if self.users else ""
+        request.session[RESET_ASKED] = [self.cleaned_data["email"], password_now]
+        return super().save(request, **kwargs)
+
+
+class CodeResetForm(ResetPasswordKeyForm):  # type: ignore[misc]
+    address = password_then = ""
+
+    def save(self) -> None:
+        reset_password_by_code(
+            account=self.user,
+            address=self.address,
+            password_then=self.password_then,
+            password=self.cleaned_data["password1"],
+        )
+
+
+class AddressCodeForm(BaseConfirmCodeForm):  # type: ignore[misc]
+    """allauth's own would let an account that only typed an address keep its reader from it."""
+
+    def __init__(self, *args: Any, user: User, email: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+
+
 class PasswordChangeForm(ChangePasswordForm):  # type: ignore[misc]
     end_access = forms.BooleanField(
         label="Also end whatever the old password could have made",
         help_text=(
             "Your API tokens and your agents’, your calendar’s address, connected providers, and "
-            "unused links that you issued. Untick this only if nobody else knew the old password."
+            "unused links that you issued. Email addresses that you added must be confirmed again. "
+            "Untick this only if nobody else knew the old password."
         ),
         initial=True,
         required=False,

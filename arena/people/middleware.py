@@ -16,7 +16,10 @@ Handler = Callable[[HttpRequest], HttpResponse]
 WITHOUT_SECOND_FACTOR = {
     *("mfa_index", "mfa_activate_totp", "account_reauthenticate", "account_logout"),
     *("account_reset_password", "mfa_add_webauthn", "confirm_address", "link", "health"),
+    *("account_confirm_password_reset_code", "account_complete_password_reset"),
 }
+# Setting one up takes a confirmed address. Once there is one, a password must not change it.
+TO_CONFIRM_AN_ADDRESS = {"account_email", "account_email_verification_sent"}
 
 
 def viewer_time_zone(get_response: Handler) -> Handler:
@@ -59,6 +62,8 @@ class SecondFactorMiddleware(MiddlewareMixin):
         page = request.resolver_match and request.resolver_match.view_name
         # The API goes by its token, never by this session.
         if page in WITHOUT_SECOND_FACTOR or request.path.startswith("/api/"):
+            return None
+        if page in TO_CONFIRM_AN_ADDRESS and request.user.must_confirm_address:
             return None
         if request.method == "GET" and "HX-Request" not in request.headers:
             return redirect("mfa_index")

@@ -7,7 +7,7 @@ from django.urls import reverse
 from arena.base import clock
 from arena.base.digests import random_key
 from arena.base.ordering import OldestFirst
-from arena.base.signatures import short_code
+from arena.base.signatures import cipher, short_code
 
 # Naming it in an arena holds the outcome for the Senate.
 SENATE_HANDLE = "senate-review"
@@ -24,6 +24,9 @@ class User(AbstractBaseUser, PermissionsMixin):
     email = models.EmailField(unique=True)
     # Whether they have shown that they read the mail sent there.
     email_confirmed = models.BooleanField(default=False)
+    # Set once it is not the address that the account was made with. Until that time, a code sent
+    # there sets up no second factor.
+    address_settles_at = models.DateTimeField(null=True)
     name = models.CharField(max_length=120)
     # What the API calls them, as in `user:NAME` or, for an agent, `persona:NAME`.
     username = models.SlugField(max_length=60, unique=True)
@@ -123,12 +126,25 @@ class EmailCode(models.Model):
     address = models.EmailField(db_index=True)
     seed = models.CharField(max_length=32, default=random_key)
     expires_at = models.DateTimeField()
-    # None once its email has gone.
-    send_at = models.DateTimeField(null=True, default=clock.now)
 
     @property
     def code(self) -> str:
         return short_code("email code", f"{self.seed} {self.address}", 8)
+
+
+class AccountEmail(models.Model):
+    """A code, or word of a change to an account. It is kept only until it has gone."""
+
+    address = models.EmailField()
+    subject = models.CharField(max_length=120)
+    encrypted_body = models.TextField()
+    queued_at = models.DateTimeField(default=clock.now)
+    send_at = models.DateTimeField(default=clock.now)
+    expires_at = models.DateTimeField()
+
+    @property
+    def body(self) -> str:
+        return cipher("account email").decrypt(self.encrypted_body).decode()
 
 
 class Token(models.Model):

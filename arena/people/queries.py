@@ -2,9 +2,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
+from allauth.usersessions.models import UserSession
 from django.conf import settings
+from django.contrib.sessions.models import Session
 from django.db.models import Q, QuerySet
 from django.utils.crypto import constant_time_compare
 from django.utils.text import slugify
@@ -15,8 +18,10 @@ from arena.base.refusals import Refusal, or_not_found
 from arena.base.signatures import short_code
 from arena.base.times import in_words
 from arena.people import access
+from arena.people.browsers import UNKNOWN_NETWORK, browser_in_words
 from arena.people.issuers import ORCID
 from arena.people.models import EmailCode, Interest, Link, Token, User
+from arena.people.sessions import stored_key
 
 RESET_NOTICE = timedelta(days=14)
 ENDINGS = {
@@ -44,7 +49,54 @@ def owners_of(addresses: Iterable[str]) -> dict[str, User]:
     """
     must_confirm = settings.SENDS_EMAIL or settings.OPEN_SIGN_UP
     trusted = User.objects.filter(email_confirmed=True) if must_confirm else User.objects.all()
-    return trusted.in_bulk(set(addresses), field_name="email")
+    wanted = set(addresses)
+    further = further_addresses().filter(email__in=wanted).select_related("user")
+    return trusted.in_bulk(wanted, field_name="email") | {row.email: row.user for row in further}
+
+
+def further_addresses() -> QuerySet[EmailAddress]:
+    """Those that are confirmed, beside each account's main one."""
+    rows: QuerySet[EmailAddress] = EmailAddress.objects.filter(verified=True, primary=False)
+    return rows
+
+
+def confirmed_addresses(account: User) -> list[str]:
+    further = further_addresses().filter(user=account).values_list("email", flat=True)
+    return [account.email, *further] if account.email_confirmed else []
+
+
+def resettable_at(address: str) -> User | None:
+    """Someone who signs in only with a provider has no password, and their mail makes none."""
+    owner = owners_of([address]).get(address) if settings.SENDS_EMAIL else None
+    if owner is None or owner.is_agent or owner.guest_of:
+        return None
+    return owner if owner.is_active and owner.has_usable_password() else None
+
+
+@dataclass(frozen=True)
+class ListedSignIn:
+    id: int
+    browser: str
+    # Empty where it is not known, as for one that began with 0.1.0.
+    network: str
+    since: datetime
+    is_current: bool
+
+
+def sign_ins_of(account: User, cookie: str | None) -> list[ListedSignIn]:
+    """This browser's first, and then the newest."""
+    live = Session.objects.filter(expire_date__gt=clock.now()).values("pk")
+    found = [
+        ListedSignIn(
+            id=row.pk,
+            browser=browser_in_words(row.user_agent),
+            network="" if row.ip == UNKNOWN_NETWORK else row.ip,
+            since=row.created_at,
+            is_current=row.session_key == stored_key(cookie),
+        )
+        for row in UserSession.objects.filter(user=account, session_key__in=live)
+    ]
+    return sorted(found, key=lambda one: (one.is_current, one.id), reverse=True)
 
 
 def codes_for(address: str) -> QuerySet[EmailCode]:

@@ -1,4 +1,5 @@
 from allauth.account import views as allauth
+from django.contrib.auth.decorators import login_required
 from django.urls import path
 
 from arena.people.views import (
@@ -9,7 +10,9 @@ from arena.people.views import (
     interests,
     profiles,
     providers,
+    resets,
     security,
+    sign_ins,
     tokens,
 )
 from arena.people.views.security import from_allauth
@@ -20,7 +23,15 @@ urlpatterns = [
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
     path("accounts/password/", allauth.password_change, name="account_change_password"),
     path("accounts/password/set/", allauth.password_set, name="account_set_password"),
-    path("accounts/forgotten/", profiles.forgotten_password, name="account_reset_password"),
+    path("accounts/forgotten/", resets.start, name="account_reset_password"),
+    path(
+        "accounts/forgotten/code/", resets.ask_for_code, name="account_confirm_password_reset_code"
+    ),
+    path(
+        "accounts/forgotten/new/",
+        resets.NewPasswordView.as_view(),
+        name="account_complete_password_reset",
+    ),
     path("accounts/signup/", entrance.sign_up, name="account_signup"),
     path("accounts/signup/provider/", providers.sign_up, name="provider_sign_up"),
     path("accounts/login/code/", security.ask_for_code, name="mfa_authenticate"),
@@ -69,7 +80,14 @@ urlpatterns = [
     path("accounts/providers/<slug:name>/connect/", providers.connect, name="provider_connect"),
     path("accounts/providers/<slug:name>/callback/", providers.callback, name="provider_callback"),
     path("accounts/profile/", profiles.own_profile, name="profile"),
-    path("accounts/address/", addresses.page, name="confirm_address"),
+    path("accounts/address/", addresses.prove, name="confirm_address"),
+    path("accounts/addresses/", addresses.page, name="account_email"),
+    path(
+        "accounts/addresses/code/",
+        login_required(allauth.email_verification_sent),
+        name="account_email_verification_sent",
+    ),
+    path("accounts/sign-ins/", sign_ins.page, name="usersessions_list"),
     path("accounts/interests/", interests.page, name="interests"),
     path("accounts/tokens/", tokens.page, name="tokens"),
     path("accounts/tokens/revoke/", tokens.revoke, name="revoke_token"),

@@ -11,7 +11,8 @@ from arena.base.refusals import Refusal
 from arena.engine import Access, Arena, Seat, facts, models, record, ruling_on, seating
 from arena.labs.actions.members import leave_all
 from arena.notices.models import Notice, Preferences
-from arena.people.models import Link, Reply, User
+from arena.people.models import AccountEmail, Link, Reply, User
+from arena.people.queries import confirmed_addresses
 from governance import access as policy
 from governance.actions import membership
 from governance.actions.journal import Mandate
@@ -57,7 +58,8 @@ def _forget(account: User) -> None:
     )
     account.conflicts.update(details="")
     # An address that they could have confirmed, and did not, may be someone else's.
-    own = [account.email] if account.email_confirmed or not settings.SENDS_EMAIL else []
+    own = confirmed_addresses(account) + ([] if settings.SENDS_EMAIL else [account.email])
+    AccountEmail.objects.filter(address__in=own).delete()
     Notice.objects.filter(Q(person=account) | Q(address__in=own)).delete()
     Preferences.objects.filter(address__in=own).delete()
     Link.objects.filter(Q(email__in=own) | Q(account=account)).update(
@@ -72,6 +74,7 @@ def _forget(account: User) -> None:
     account.emailaddress_set.all().delete()  # type: ignore[attr-defined]
     account.socialaccount_set.all().delete()  # type: ignore[attr-defined]
     account.authenticator_set.all().delete()  # type: ignore[attr-defined]
+    account.usersession_set.all().delete()  # type: ignore[attr-defined]
     key = random_key()
     account.name, account.username, account.email = FORMER, f"former-{key}", f"{key}@closed.invalid"
     account.affiliations, account.orcid, account.time_zone = [], "", ""

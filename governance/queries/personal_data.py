@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from allauth.account.models import EmailAddress
 from allauth.socialaccount.models import SocialAccount
+from allauth.usersessions.models import UserSession
 from django.db.models import Q, QuerySet
 
 from arena.arguments.models import Upvote
@@ -113,6 +115,8 @@ def personal_data(person: User) -> dict[str, Any]:
             "time_zone",
             "joined_at",
         ),
+        "addresses": rows(EmailAddress.objects.filter(user=person), "email", "verified", "primary"),
+        "sign_ins": rows(UserSession.objects.filter(user=person), "created_at", "ip", "user_agent"),
         "interests": rows(
             person.interests.all(), "kind", "details", "organisation", "declared_at", "ended_at"
         ),

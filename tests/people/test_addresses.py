@@ -16,7 +16,16 @@ from arena.setup.actions.invitations import invite_to_site
 from arena.setup.queries.roster_files import RosterRow
 from governance.actions.accounts import close_account
 from tests.cast import PASSWORD, Debate, refused, words
-from tests.people.steps import TURN_ON, turn_on, who, with_password
+from tests.people.steps import (
+    ADDRESSES,
+    TURN_ON,
+    add_address,
+    code_sent_to,
+    turn_on,
+    unconfirm,
+    who,
+    with_password,
+)
 from tests.people.test_accounts import NEWCOMER
 from tests.people.test_providers import through
 
@@ -26,12 +35,6 @@ SIGN_UP, ADDRESS = "/accounts/signup/", "/accounts/address/"
 @pytest.fixture
 def is_open(settings):
     settings.OPEN_SIGN_UP = True
-
-
-def code_sent_to(mailbox, address):
-    mail.send_due()
-    bodies = "".join(message.get_content() for message in mailbox.to(address))
-    return re.findall(r"^[2-9A-Z]{8}(?=\s)", bodies, re.MULTILINE)[-1]
 
 
 def confirm(client, mailbox, address, page=ADDRESS):
@@ -158,7 +161,7 @@ def test_the_first_administrator_does_not_depend_on_email_working(db, client, ma
 
 
 def test_an_unconfirmed_account_is_asked_once_and_sent_nothing_else(people, mailbox, clock):
-    User.objects.filter(pk=people.theorist.pk).update(email_confirmed=False)
+    unconfirm(people.theorist)
     debate = Debate(people)
     for _ in range(2):
         clock.forward(minutes=2)
@@ -166,11 +169,11 @@ def test_an_unconfirmed_account_is_asked_once_and_sent_nothing_else(people, mail
         debate.play_to("theorist")
 
     [email] = mailbox.to(people.theorist.email)
-    assert ADDRESS in email.get_content() and "Plaque" not in email.as_string()
+    assert ADDRESSES in email.get_content() and "Plaque" not in email.as_string()
     assert set(people.theorist.notices.values_list("mail", flat=True)) == {"withheld"}
 
     client = with_password(people.theorist)
-    confirm(client, mailbox, people.theorist.email)
+    add_address(client, mailbox, people.theorist.email, "send")
     assert "Confirm your address" not in words(client.get("/"))
     debate.play_to("skeptic").play_to(None)
     clock.forward(minutes=2)
@@ -207,18 +210,18 @@ def test_the_reader_of_an_address_takes_it_from_a_squatter_who_keeps_their_accou
     assert Client().get(feed).status_code == 404
     theirs = with_password(squatter, "another long phrase")
     assert who(theirs) == squatter.pk and "Give an address of your own" in words(theirs.get("/"))
-    confirm(theirs, mailbox, "own@example.org")
+    add_address(theirs, mailbox, "own@example.org")
     assert queries.owners_of(["own@example.org"]) == {"own@example.org": squatter}
 
 
-def test_a_confirmed_address_cannot_be_changed(people, mailbox):
+def test_the_code_before_a_second_factor_goes_only_to_the_main_address(people, mailbox):
     client = with_password(people.chair)
     actions.send_code("thief@example.org")
     code = code_sent_to(mailbox, "thief@example.org")
 
     client.post(ADDRESS, {"email": "thief@example.org", "code": code})
-    with refused("invalid", "confirmed"):
-        actions.confirm_address(actor=people.chair, email="thief@example.org", code=code)
+
+    assert client.get(TURN_ON).url.startswith(ADDRESS)
     assert not User.objects.filter(email="thief@example.org").exists()
 
 
@@ -234,8 +237,10 @@ def test_a_password_alone_sets_up_no_second_factor(people, mailbox, clock):
 
 
 def test_a_reset_undoes_the_trust_in_an_address_that_a_thief_gave(people, squatter, mailbox):
-    confirm(with_password(squatter, "another long phrase"), mailbox, "thief@example.org")
+    add_address(with_password(squatter, "another long phrase"), mailbox, "thief@example.org")
     assert who(with_password(squatter, "another long phrase")) == squatter.pk
+    squatter.refresh_from_db()
+    assert queries.owners_of(["thief@example.org"]) == {"thief@example.org": squatter}
 
     reset = actions.issue_reset_link(actor=None, account=squatter)
     actions.reset_password(secret=reset.secret, password=PASSWORD)

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 from allauth.socialaccount.models import SocialAccount
+from allauth.usersessions.models import UserSession
 from asgiref.sync import async_to_sync, sync_to_async
 from django.apps import apps
 from django.contrib.sessions.models import Session
@@ -21,7 +22,7 @@ from arena.setup.actions.invitations import invite_to_site
 from arena.setup.queries.roster_files import RosterRow
 from arena.web.live import hub
 from tests.cast import PASSWORD, Debate, words
-from tests.people.steps import who, with_password
+from tests.people.steps import begin_reset, finish_reset, who, with_password
 from tests.web.test_live import Watcher
 
 NEW = "another long phrase"
@@ -64,8 +65,8 @@ def made_by(person, people):
     return working
 
 
-@pytest.mark.parametrize("how", ["reset", "change"])
-def test_a_new_password_ends_all_that_the_old_could_have_made(people, how):
+@pytest.mark.parametrize("how", ["reset", "code", "change"])
+def test_a_new_password_ends_all_that_the_old_could_have_made(people, mailbox, how):
     boss = people.administrator
     theirs, a_colleagues = made_by(boss, people), made_by(people.chair, people)
     assert (len(theirs()), len(a_colleagues())) == (8, 6)
@@ -73,6 +74,8 @@ def test_a_new_password_ends_all_that_the_old_could_have_made(people, how):
 
     if how == "reset":
         client.post(link.path, {"password": NEW})
+    elif how == "code":
+        finish_reset(begin_reset(mailbox, boss.email, client), NEW)
     else:
         assert "checked" in str(client.get("/accounts/password/").context["form"]["end_access"])
         client.post("/accounts/password/", CHANGE | {"end_access": "on"})
@@ -113,7 +116,11 @@ def test_a_copy_of_the_database_holds_no_usable_session_or_link(people, mailbox,
     own = preferences_of(people.chair.email)
     entries = [RosterRow(1, "new@example.org")]
     [invited] = invite_to_site(actor=people.administrator, entries=entries, reason="So.")
-    rows = [row for model in (Session, Preferences, Notice) for row in model.objects.values()]
+    rows = [
+        row
+        for model in (Session, UserSession, Preferences, Notice)
+        for row in model.objects.values()
+    ]
 
     cookie = client.cookies[settings.SESSION_COOKIE_NAME].value
     secrets = [cookie, own.calendar_key, own.unsubscribe_key, invited.link.secret]
@@ -123,6 +130,7 @@ def test_a_copy_of_the_database_holds_no_usable_session_or_link(people, mailbox,
             assert Client().get(path).status_code == 404
     thief = Client()
     thief.cookies[settings.SESSION_COOKIE_NAME] = Session.objects.get().pk
+    assert UserSession.objects.get().session_key == Session.objects.get().pk
     assert (who(thief), who(client)) == (None, people.chair.pk)
     client.post("/accounts/logout/")
     assert not Session.objects.exists()

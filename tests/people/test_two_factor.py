@@ -140,6 +140,7 @@ def test_until_an_officer_has_it_every_other_page_is_closed(debate, people, sign
     assert {path for path in pages if client.get(path).get("Location") != SECURITY} == {
         *(SECURITY, TURN_ON, "/accounts/confirm/", "/accounts/logout/", "/accounts/forgotten/"),
         *("/accounts/address/", "/accounts/passkeys/add/", "/link/unknown/", "/healthz"),
+        *("/accounts/forgotten/code/", "/accounts/forgotten/new/"),
     }
     links = Link.objects.count()
     assert "Nothing was saved" in words(client.post("/people/invite/"))

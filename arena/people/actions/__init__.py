@@ -11,7 +11,8 @@ from arena.people.actions.accounts import (
     system_account,
     update_profile,
 )
-from arena.people.actions.addresses import confirm_address, send_code
+from arena.people.actions.addresses import confirm_address, send_code, use_code
+from arena.people.actions.emails import mail_code
 from arena.people.actions.groups import install_usual_groups, set_group
 from arena.people.actions.interests import declare_interest, end_interest
 from arena.people.actions.links import (
@@ -24,12 +25,12 @@ from arena.people.actions.links import (
     revoke_link,
     use_link,
 )
-from arena.people.actions.passwords import change_password, reset_password
+from arena.people.actions.passwords import change_password, reset_password, reset_password_by_code
+from arena.people.actions.sessions import end_sign_in, record_sign_in, sign_out_elsewhere
 from arena.people.actions.sign_in import (
     connect,
     disconnect,
     remove_second_factor,
-    sign_out_elsewhere,
     sign_up_by_provider,
 )
 from arena.people.actions.tokens import issue_token, revoke_token

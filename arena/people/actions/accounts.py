@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import chain, count
 
+from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
@@ -105,9 +106,15 @@ def create_account(
         account.set_unusable_password()
     else:
         set_password(account, details.password)
+    if not confirmed and EmailAddress.objects.is_verified(account.email):
+        raise Invalid("email", TAKEN)
     try:
         with transaction.atomic():
             account.save()
+            if not owner:
+                EmailAddress.objects.create(
+                    user=account, email=account.email, primary=True, verified=confirmed
+                )
     except IntegrityError:
         raise Invalid("email", TAKEN) from None
     return account

@@ -5,17 +5,14 @@ from contextlib import suppress
 from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
-from django.contrib.auth import SESSION_KEY
-from django.contrib.sessions.models import Session
 from django.db import transaction
 
-from arena.base import clock
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.people import access, queries
 from arena.people.actions.accounts import NewAccount, sign_up, sign_up_with, update_profile
+from arena.people.actions.sessions import sign_out_elsewhere
 from arena.people.issuers import ORCID, VouchedIdentity
 from arena.people.models import Link, User
-from arena.people.sessions import stored_key
 
 
 @transaction.atomic
@@ -62,10 +59,3 @@ def remove_second_factor(account: User) -> None:
     if not Authenticator.objects.filter(user=account).delete()[0]:
         raise Refusal("no-second-factor", f"{account.email} has no second factor.")
     sign_out_elsewhere(account)
-
-
-def sign_out_elsewhere(account: User, *, keeping: str | None = None) -> None:
-    """Sessions are not indexed by account, so this reads them all."""
-    live = Session.objects.filter(expire_date__gt=clock.now()).exclude(pk=stored_key(keeping))
-    theirs = [s.pk for s in live if s.get_decoded().get(SESSION_KEY) == str(account.pk)]
-    Session.objects.filter(pk__in=theirs).delete()

@@ -42,8 +42,3 @@ def person(request: HttpRequest, person: int) -> HttpResponse:
     panels = [panel(request, shown) for panel in PROFILE_PANELS]
     context = {"person": shown, "panels": panels, "proven": queries.has_proven_orcid(shown)}
     return render(request, "people/person.html", context)
-
-
-@require_safe
-def forgotten_password(request: HttpRequest) -> HttpResponse:
-    return render(request, "people/forgotten.html")

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST, require_safe
 from arena.base.forms import whole_number
 from arena.base.refusals import Refusal
 from arena.people import access, actions, queries
-from arena.people.views.addresses import has_just_confirmed
+from arena.people.views.addresses import has_just_confirmed, require_settled_address
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -73,11 +73,14 @@ def turn_on(request: HttpRequest, view: str) -> HttpResponse:
     """A password must not be enough to set it up, and no session without it may outlast it."""
     actor = access.member(request.user)
     had_it = queries.has_second_factor(actor)
-    if settings.SENDS_EMAIL and not (had_it or has_just_confirmed(request, actor)):
-        return redirect(reverse("confirm_address", query={"next": request.path}))
+    if settings.SENDS_EMAIL and not had_it:
+        require_settled_address(actor)
+        if not has_just_confirmed(request, actor):
+            return redirect(reverse("confirm_address", query={"next": request.path}))
     response = from_allauth(view)(request)
     if not had_it and queries.has_second_factor(actor):
         request.session.cycle_key()
+        actions.record_sign_in(request, actor)
         actions.sign_out_elsewhere(actor, keeping=request.session.session_key)
     return response
 

@@ -12,6 +12,7 @@ from functools import cached_property
 
 from arena.base.text import matching
 from arena.people.models import User
+from arena.people.queries import further_addresses
 
 TITLES = r"(?i:dr|prof|professor|mr|mrs|ms|mx|sir|dame)\.?"
 NOT_NAMES = re.compile(rf"{TITLES}|(?i:jr|sr|ii|iii|phd|md|frs)\.?")
@@ -50,6 +51,11 @@ class NamePatterns:
     """Each pattern finds one way of writing it, with or without its accents."""
 
     person: User
+    other_addresses: tuple[str, ...] = ()
+
+    @property
+    def addresses(self) -> list[str]:
+        return [self.person.address, *self.other_addresses]
 
     @cached_property
     def words(self) -> list[str]:
@@ -77,7 +83,7 @@ class NamePatterns:
     @cached_property
     def exact(self) -> str:
         """What can mean nobody else."""
-        known = [self.person.name, self.person.address, self.person.orcid]
+        known = [self.person.name, *self.addresses, self.person.orcid]
         ways = [_spelt(one) for one in known if one]
         if self.words[1:]:
             ways += [rf"{self.first}\s+(?:\w\.?\s+){{0,2}}{self.family}"]
@@ -108,17 +114,24 @@ def _spelt(words: str) -> str:
     return "(?:{})".format("|".join(r"\s+".join(map(re.escape, way.split())) for way in ways))
 
 
+def _patterns_of(people: Iterable[User]) -> list[NamePatterns]:
+    people = list(people)
+    rows = further_addresses().filter(user__in=[person.pk for person in people if person.pk])
+    return [
+        NamePatterns(person, tuple(row.email for row in rows if row.user_id == person.pk))
+        for person in people
+    ]
+
+
 def found_in(text: str, people: Iterable[User]) -> list[str]:
     """For a warning, so it errs towards finding too much."""
     flat, found = unaccented(text), []
-    for person in people:
-        family = unaccented(NamePatterns(person).words[-1])
-        known = (person.name, person.address, person.orcid, *person.affiliations, family)
+    for patterns in _patterns_of(people):
+        person, family = patterns.person, unaccented(patterns.words[-1])
+        known = (person.name, *patterns.addresses, person.orcid, *person.affiliations, family)
         long = matching(unaccented(one) for one in known if len(one) > 3).search(flat)
         # “Li” and “He” are words too.
-        short = re.search(
-            rf"{START}(?:{NamePatterns(person).formal}|{NamePatterns(person).exact}){END}", flat
-        )
+        short = re.search(rf"{START}(?:{patterns.formal}|{patterns.exact}){END}", flat)
         found += [" ".join(match[0].split()) for match in [long or short] if match]
     return found
 
@@ -127,9 +140,9 @@ class Redactor:
     """Takes some people's names and signatures out of what one of them wrote."""
 
     def __init__(self, people: Iterable[User], mark: str) -> None:
-        self.names, self.mark = [NamePatterns(person) for person in people], mark
+        self.names, self.mark = _patterns_of(people), mark
         # Looking for these first spares most texts the slower patterns.
-        clues = (c for n in self.names for c in (n.words[-1], n.person.address, n.person.orcid))
+        clues = (c for n in self.names for c in (n.words[-1], *n.addresses, n.person.orcid))
         self.clues = {unaccented(clue).casefold() for clue in clues if clue}
         self.exact = re.compile(rf"{START}(?:{self._any('exact')}){END}")
         self.formal = re.compile(rf"{START}(?:{self._any('formal')}){END}{CITED}")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from django.utils.text import capfirst
 
 from arena.people.models import Interest, User
+from arena.people.queries import further_addresses
 from arena.process.access import ArenaState
 from arena.process.models import Arena, Seat
 from arena.spec import AUDIENCE, RoleRef
@@ -78,6 +79,9 @@ class KnownTies:
         self.interests = defaultdict[int, list[Interest]](list)
         for interest in Interest.objects.filter(person__in=people, ended_at=None):
             self.interests[interest.person_id].append(interest)
+        self.addresses = defaultdict[int, list[str]](list)
+        for row in further_addresses().filter(user__in=people):
+            self.addresses[row.user_id].append(row.email)
         # Those who walked in to one contest are rivals, and wrote nothing together.
         authors = Seat.objects.filter(
             holder__in=people,
@@ -100,8 +104,8 @@ class KnownTies:
         for place in person.affiliations:
             if _folded(place) in places:
                 yield sign(f"affiliation:{_folded(place)}", f"Shares {place} with {name}.")
-        if (domain := institution(person.email)) and domain == institution(party.email):
-            yield sign("domain", f"Shares the email domain {domain} with {name}.")
+        if domains := self._institutions(person) & self._institutions(party):
+            yield sign("domain", f"Shares the email domain {min(domains)} with {name}.")
         if shared := self.wrote[person.pk] & self.wrote[party.pk]:
             words = f"Is a co-author with {name} of another item here."
             yield sign("co-author", words, is_secret=shared <= self.secret)
@@ -116,6 +120,9 @@ class KnownTies:
                 yield sign(
                     f"interest:{interest.pk}", f"{capfirst(name)} has declared a tie to them."
                 )
+
+    def _institutions(self, person: User) -> set[str]:
+        return set(map(institution, [person.email, *self.addresses[person.pk]])) - {""}
 
 
 def institution(email: str) -> str:

@@ -12,7 +12,7 @@ from django.core.validators import validate_email
 from arena.base import text
 from arena.base.refusals import Refusal
 from arena.people.models import Link, User
-from arena.people.queries import owners_of, unused_links
+from arena.people.queries import further_addresses, owners_of, unused_links
 from arena.process.access import Access
 from arena.process.access.scopes import may_invite_members
 from arena.process.models import Seat
@@ -58,9 +58,11 @@ def for_this_arena(access: Access, entries: Sequence[RosterRow], role: str) -> l
     access.require(access.permissions.why_not_clerk())
     seats = [seat for seat in access.state.seats if seat.is_current and not seat.walked_in]
     taken = Counter((s.role, s.duty) for s in seats if s.state != Seat.State.OPEN or s.group_id)
-    there = {
-        address: s for s in seats if access.identities.follows(s) for address in _addresses_of(s)
-    }
+    followed = [seat for seat in seats if access.identities.follows(seat)]
+    there = {address: seat for seat in followed for address in _addresses_of(seat)}
+    sitting = {seat.holder_id: seat for seat in followed if seat.is_accepted and seat.holder_id}
+    for row in further_addresses().filter(user__in=sitting):
+        there[row.email] = sitting[row.user_id]
 
     def judged(verdict: RosterVerdict) -> RosterVerdict:
         verdict = _with_role(access, verdict, role)

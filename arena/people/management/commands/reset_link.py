@@ -3,9 +3,8 @@ from typing import Any
 
 from django.conf import settings
 
-from arena.base.commands import CruxCommand, require_installation
-from arena.base.refusals import Refusal
-from arena.people import actions, queries
+from arena.base.commands import CruxCommand, member_at
+from arena.people import actions
 
 
 class Command(CruxCommand):
@@ -15,9 +14,6 @@ class Command(CruxCommand):
         parser.add_argument("email")
 
     def handle(self, *args: Any, email: str, **options: Any) -> None:
-        require_installation()
-        account = queries.members().filter(email=email.strip().lower()).first()
-        if account is None:
-            raise Refusal("no-account", f"No account has the address {email}.")
+        account = member_at(email.strip())
         issued = actions.issue_reset_link(actor=None, account=account)
         self.stdout.write((settings.BASE_URL or "http://127.0.0.1:8000") + issued.path)

@@ -4,11 +4,10 @@ from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
 
-from arena.base.commands import CruxCommand, require_installation
+from arena.base.commands import CruxCommand, member_at, require_installation
 from arena.base.refusals import Refusal
 from arena.base.text import listing
 from arena.people.access import Viewer
-from arena.people.queries import members
 from arena.process.models import Arena
 from arena.records.exporting import export_of
 
@@ -23,11 +22,7 @@ class Command(CruxCommand):
 
     def handle(self, *args: Any, arenas: list[str], out: Path, email: str | None, **_: Any) -> None:
         require_installation()
-        viewer: Viewer | None = AnonymousUser()
-        if email:
-            viewer = members().filter(email=email.strip().lower()).first()
-        if viewer is None:
-            raise Refusal("no-account", f"No account has the address {email}.")
+        viewer: Viewer = member_at(email.strip()) if email else AnonymousUser()
         known = {str(pk): pk for pk in Arena.objects.order_by("pk").values_list("pk", flat=True)}
         wanted = [name.removeprefix("process_instance:") for name in arenas] or list(known)
         if unknown := [name for name in wanted if name not in known]:
