@@ -12,7 +12,7 @@ from tests.cast import PASSWORD
 from tests.mailbox import Mailbox
 from tests.people.issuer import StandIn
 from tests.people.steps import code_of
-from tests.servers import Server, free_port, until
+from tests.servers import Server, free_port, shell, until
 
 pytestmark = pytest.mark.slow
 
@@ -111,3 +111,67 @@ def test_a_newcomer_confirms_their_address_adds_a_passkey_and_signs_in_with_it(n
         page.on("dialog", lambda dialog: dialog.accept())
         press(page, "Remove")
         expect(page.get_by_text("Off", exact=True)).to_be_visible()
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_member_changes_address_resets_a_password_and_ends_a_sign_in(new_data, visit, scripts):
+    port, mailbox = free_port(), Mailbox()
+    base, smtp = f"http://localhost:{port}", f"smtp://127.0.0.1:{mailbox.port}"
+    shell("from tests.cast import account; account('Test Chair')", data=new_data)
+    first, second = "me@test-chair.example", "a.rather.long.address@department.elsewhere.example"
+    browser = {
+        "java_script_enabled": scripts,
+        "color_scheme": "dark" if scripts else "light",
+        "viewport": {"width": 360, "height": 800},
+    }
+
+    def sign_in(address, password):
+        page = visit(f"{base}/accounts/login/?next=/accounts/profile/", **browser)
+        page.get_by_label("Email").fill(address)
+        page.get_by_label("Password").fill(password)
+        press(page, "Sign in")
+        reaches(page, "Your profile")
+        return page
+
+    def reaches(page, heading):
+        expect(page.get_by_role("heading", name=heading, level=1)).to_be_visible()
+        if scripts:
+            shows(page, heading)
+
+    def give_code(page, purpose, button):
+        page.get_by_label("Email", exact=True).fill(second)
+        press(page, "Send a code")
+        reaches(page, "Enter the code")
+        [email] = until(lambda: [one for one in mailbox.to(second) if purpose in one["Subject"]])
+        page.get_by_label("Code").fill(re.search(r"[A-Z]{4}-[A-Z]{4}", email.get_content())[0])
+        press(page, button)
+
+    with mailbox, Server("serve", data=new_data, port=port, CRUX_BASE_URL=base, CRUX_SMTP_URL=smtp):
+        page = sign_in(first, PASSWORD)
+        follow(page, "Your email addresses")
+        give_code(page, "confirm this address", "Confirm")
+        reaches(page, "Email addresses")
+        press(page, f"Make main: {second}")
+        expect(page.get_by_text("Your main address is changed.")).to_be_visible()
+
+        other = visit(f"{base}/accounts/login/", **browser)
+        follow(other, "Forgotten it?")
+        reaches(other, "Forgotten your password?")
+        give_code(other, "choose a new password", "Continue")
+        reaches(other, "Choose a new password")
+        other.get_by_label("New password").fill("another long phrase")
+        other.get_by_label("The same again").fill("another long phrase")
+        press(other, "Set password")
+        expect(other.get_by_text("Your password is changed.")).to_be_visible()
+        page.reload()
+        reaches(page, "Sign in")
+
+        page = sign_in(second, "another long phrase")
+        follow(page, "Password and sign-in")
+        reaches(page, "Password and sign-in")
+        follow(page, "Where you are signed in")
+        reaches(page, "Where you are signed in")
+        page.get_by_role("button", name="Sign out Chrome on Linux").click()
+        expect(page.get_by_text("You are signed in nowhere else.")).to_be_visible()
+        other.goto(f"{base}/accounts/profile/")
+        reaches(other, "Sign in")

@@ -89,7 +89,7 @@ def test_an_old_sign_in_must_give_the_password_first(people, mailbox, chair, clo
 
 
 def test_an_address_that_was_only_typed_gives_nothing_and_blocks_nobody(people, mailbox, settings):
-    settings.OPEN_SIGN_UP, address = True, NEWCOMER["email"]
+    settings.OPEN_SIGN_UP, address = True, NEWCOMER["email"].lower()
     client, owner = with_password(people.chair), Client()
     with_address(client, "add", address)
     assert "That code is wrong" in words(client.post(f"{ADDRESSES}code/", {"code": "BBBB-BBBB"}))
