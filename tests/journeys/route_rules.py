@@ -100,7 +100,7 @@ RULES = {
     "account_confirm_password_reset_code": Rule.SIGNING_IN,
     "account_complete_password_reset": Rule.SIGNING_IN,
     "account_email": Rule.MEMBER,
-    "account_email_verification_sent": Rule.MEMBER,
+    "account_email_verification_sent": Rule.CONCERNED,
     "usersessions_list": Rule.MEMBER,
     "account_signup": Rule.ANYONE,
     "account_reauthenticate": Rule.MEMBER,
