@@ -12,6 +12,10 @@ from arena.process.models import Arena, Contribution, Office, Seat, Stage, Turn
 
 # What only the record needs of a sealed row.
 SEALS = ("salts", "digests")
+# Of an answer: that it is not replaced, and that its turn is not in the state given.
+STANDS = """(SELECT state FROM process_turn WHERE id = process_contribution.turn_id) <> %s
+    AND NOT EXISTS (SELECT 1 FROM process_contribution later
+        WHERE later.replaces_id = process_contribution.id)"""
 
 
 def locked_arena(arena: int) -> Arena:
@@ -56,13 +60,23 @@ def after(arena: Arena, model: type[Row], stage: int, without: tuple[str, ...]) 
 
 def said_in(arena: Arena, stages: Collection[int]) -> list[Contribution]:
     """With their text, unless empty, replaced or struck."""
-    where = f"""stage_id {plain_sql.one_of(stages)} AND "values" <> '{{}}'
-        AND (SELECT state FROM process_turn WHERE id = process_contribution.turn_id) <> %s
-        AND NOT EXISTS (SELECT 1 FROM process_contribution later
-            WHERE later.replaces_id = process_contribution.id) ORDER BY id"""
+    where = f"""stage_id {plain_sql.one_of(stages)} AND "values" <> '{{}}' AND {STANDS} ORDER BY id"""
     return _knowing(
         arena, plain_sql.rows(Contribution, where, *stages, Turn.State.STRUCK, without=SEALS)
     )
+
+
+def standing(arena: Arena, where: str, *values: Any) -> list[Contribution]:
+    """Without their text, unless replaced or struck."""
+    where = f"arena_id = %s AND {where} AND {STANDS} ORDER BY id"
+    values, without = (arena.pk, *values, Turn.State.STRUCK), (*SEALS, "values")
+    return _knowing(arena, plain_sql.rows(Contribution, where, *values, without=without))
+
+
+def turns_that(arena: Arena, state: Turn.State) -> set[int]:
+    """Their ids."""
+    where = "state = %s AND stage_id IN (SELECT id FROM process_stage WHERE arena_id = %s)"
+    return set(plain_sql.column(f"SELECT id FROM process_turn WHERE {where}", state, arena.pk))
 
 
 def empty_answers(arena: Arena, after: int) -> set[int]:

@@ -150,9 +150,23 @@ class ArenaHistory(ArenaState):
         return turns
 
     def answers_in(self, phases: Collection[str]) -> list[Contribution]:
-        stages = (stage for stage in self.stages if stage.phase in phases and stage.closed_at)
-        given = (answer for stage in stages for answer in self.outlines_in[stage.pk])
+        given = self.outlines(s for s in self.stages if s.phase in phases and s.closed_at)
         return self.with_text([answer for answer in given if answer.turn_id not in self.set_aside])
+
+    def outlines(self, stages: Iterable[Stage], **equal: int) -> list[Contribution]:
+        """As in `outlines_in`, where a column is `equal` to this. No others are read for them."""
+        wanted = [stage.pk for stage in stages]
+        if "outlines_in" in vars(self) and all(stage > self.after for stage in wanted):
+            given = (answer for stage in wanted for answer in self.outlines_in[stage])
+            return [one for one in given if all(getattr(one, k) == v for k, v in equal.items())]
+        where = " AND ".join([f"stage_id {plain_sql.one_of(wanted)}", *(f"{k} = %s" for k in equal)])
+        return self._placed(rows.standing(self.arena, where, *wanted, *equal.values()) if wanted else [])
+
+    def _placed(self, answers: list[Contribution]) -> list[Contribution]:
+        stages = {stage.pk: stage for stage in self.stages}
+        for answer in self.with_people(self.with_people(answers, "author"), "entered_by"):
+            answer.stage = stages[answer.stage_id]
+        return in_safe_order(self.arena, answers)
 
     def said_in(self, phases: Collection[str]) -> list[Contribution]:
         """Sealed or not, unless empty, replaced or struck. No other phase's answers are read."""
@@ -168,7 +182,7 @@ class ArenaHistory(ArenaState):
     @cached_property
     def outlines_in(self) -> dict[int, list[Contribution]]:
         """Without their text. Sealed or not, unless replaced or struck."""
-        stages = {stage.pk: stage for stage in self.stages}
+        stages = {stage.pk for stage in self.stages}
         found = rows.after(self.arena, Contribution, self.after, (*rows.SEALS, "values"))
         replaced, struck = {one.replaces_id for one in found}, self._turns_that(Turn.State.STRUCK)
         kept = [
@@ -176,10 +190,8 @@ class ArenaHistory(ArenaState):
             for one in found
             if one.stage_id in stages and one.pk not in replaced and one.turn_id not in struck
         ]
-        for answer in self.with_people(self.with_people(kept, "author"), "entered_by"):
-            answer.stage = stages[answer.stage_id]
         outlines = defaultdict(list)
-        for answer in in_safe_order(self.arena, kept):
+        for answer in self._placed(kept):
             outlines[answer.stage_id].append(answer)
         return outlines
 
@@ -222,8 +234,7 @@ class ArenaHistory(ArenaState):
     def comments_on(self) -> dict[int | None, list[Comment]]:
         """By the id of the contribution that they are about."""
         found = self.with_people(rows.of(self.arena, Comment, without=rows.SEALS), "author")
-        groups = self.outlines_in.values() if any(one.about_id for one in found) else []
-        answers = {answer.pk: answer for group in groups for answer in group}
+        answers = {one.pk: one for one in self._commented_on({c.about_id for c in found} - {None})}
         comments = defaultdict(list)
         for comment in found:
             if comment.about_id in answers:
@@ -231,6 +242,11 @@ class ArenaHistory(ArenaState):
             comments[comment.about_id].append(comment)
             self.source_cache.expect(refs_in_comment(comment.text))
         return comments
+
+    def _commented_on(self, ids: set[int | None]) -> list[Contribution]:
+        if not ids or not self.procedure.is_itemised:
+            return [one for group in (self.outlines_in.values() if ids else []) for one in group]
+        return self._placed(rows.standing(self.arena, f"id {plain_sql.one_of(ids)}", *ids))
 
     @cached_property
     def speakers(self) -> dict[str, Speaker]:
@@ -266,6 +282,8 @@ class ArenaHistory(ArenaState):
         return self._turns_that(Turn.State.SET_ASIDE)
 
     def _turns_that(self, state: Turn.State) -> set[int]:
+        if self.procedure.is_itemised:  # It may have thousands.
+            return rows.turns_that(self.arena, state)
         return {
             turn.pk for turns in self.turns_in.values() for turn in turns if turn.state == state
         }

@@ -68,9 +68,8 @@ class Feedback:
             rule = self.access.procedure.rule(key)
             given = (self._own.get((place, item)) for place in rule.inputs())
             last = next(filter(None, given), None) if hasattr(about, "marked") else None
-            return Beside(
-                rule.label, rule.item_template, about, last and about.marked(last), self._names
-            )
+            marked = last and about.marked(last)
+            return Beside(rule.label, rule.item_template, about, marked, self._names(item))
 
         found = ((key, figures.about(item)) for key, figures in self.figures.items())
         return [shown(key, about) for key, about in found if about]
@@ -96,36 +95,41 @@ class Feedback:
                     own |= {(f"{phase.key}.{key}", item): value for key, value in values.items()}
         return own
 
-    @cached_property
-    def _names(self) -> dict[str, str]:
-        access = self.access
-        paced = [phase.key for phase in access.procedure.phases if phase.pace != "together"]
-        voices = {
-            c.voice: c for c in access.state.answers_in(paced) if access.visibility.sees_content(c)
-        }
+    def _names(self, item: int) -> dict[str, str]:
+        access, history = self.access, history_of(self.access)
+        closed = (stage for stage in history.stages if stage.closed_at)
+        paced = [stage for stage in closed if access.procedure.phase(stage.phase).pace != "together"]
+        given = filter(access.visibility.sees_content, history.outlines(paced, item=item))
+        voices = {answer.voice: answer for answer in given}
         return {voice: author_of(access, answer) for voice, answer in voices.items()}
 
 
-def lines(access: Access) -> list[ItemLine]:
-    state = history_of(access)
+def lines(access: Access, only: Iterable[int] | None = None) -> list[ItemLine]:
+    entries = history_of(access).current_items
     tasks = {
         t.item: "to do" if t.is_open else "done" * t.is_answered for t in access.member.own_turns
     }
-    return [
-        _line(access, entry, tasks.get(entry.number, "")) for entry in state.current_items.values()
-    ]
+    return [_line(access, entries[n], tasks.get(n, "")) for n in (entries if only is None else only)]
 
 
 def said_about(access: Access, item: int) -> list[ContributionCard]:
     """Anonymous answers over all items are read in their result, and not one by one."""
-    found = []
-    for stage in history_of(access).stages:
-        phase = access.procedure.phase(stage.phase)
-        for answer in history_of(access).contributions_in[stage.pk]:
-            wanted = not phase.is_anonymous if phase.is_packed else answer.item == item
-            if wanted and access.visibility.sees_content(answer):
-                found.append(contribution_card(access, answer, about=[item]))
+    history = history_of(access)
+    phases = {stage: access.procedure.phase(stage.phase) for stage in history.stages}
+    given = [
+        *history.outlines((s for s, phase in phases.items() if not phase.is_packed), item=item),
+        *history.outlines(s for s, p in phases.items() if p.is_packed and not p.is_anonymous),
+    ]
+    given.sort(key=lambda answer: answer.stage.number)
+    read = history.with_text(list(filter(access.visibility.sees_content, given)))
+    about = (one for one in read if one.item or history.tombstones or _mentions(access, one, item))
+    found = (contribution_card(access, answer, about=[item]) for answer in about)
     return [said for said in found if said.parts or said.tombstones]
+
+
+def _mentions(access: Access, packed: Contribution, item: int) -> bool:
+    fields = access.procedure.phase(packed.stage.phase).fields
+    return any(str(item) in (packed.values.get(one.key) or ()) for one in fields if not one.once)
 
 
 def phase_to_answer(access: Access, item: int) -> Phase | None:

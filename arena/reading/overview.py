@@ -251,6 +251,12 @@ def seats(access: Access) -> list[SeatLine]:
 
 
 def seat_line(access: Access, seat: Seat) -> SeatLine:
+    progress = _progress(access, seat) if seat.is_accepted else "invited" if seat.holder else ""
+    return named_seat(access, seat, progress)
+
+
+def named_seat(access: Access, seat: Seat, progress: str = "") -> SeatLine:
+    """No turn is read for it."""
     role = access.procedure.role(seat.role)
     holder = "Open seat" if seat.state == Seat.State.OPEN else "Invited by link"
     if seat.group and seat.state == Seat.State.OPEN:
@@ -266,7 +272,6 @@ def seat_line(access: Access, seat: Seat) -> SeatLine:
     own_name = str(seat.holder) if access.member.is_viewer(seat.holder_id) else ""
     if seat.holder:
         holder = "You" if own_name else str(seat.holder)
-    progress = _progress(access, seat) if seat.is_accepted else "invited" if seat.holder else ""
     return SeatLine(
         seat.key, label, role.colour, seat.state, holder, seat.holder_id, progress, own_name
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.urls import reverse
 
 from arena.base import plain_sql
@@ -82,8 +82,8 @@ def next_item(person: User, stage: Stage) -> int | None:
 
 
 def _turns(person: User) -> Iterator[Duty]:
-    turns = owed_by(person).select_related("stage__arena")
-    for turn in {turn.stage_id: turn for turn in turns}.values():
+    last = owed_by(person).order_by().values("stage").annotate(last=Max("pk")).values("last")
+    for turn in Turn.objects.filter(pk__in=last).select_related("stage__arena"):
         arena = turn.stage.arena
         phase = arena.procedure.phase(turn.stage.phase)
         what = f"Your turn: {phase.label}"

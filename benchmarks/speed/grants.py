@@ -12,6 +12,8 @@ from arena.tools.rehearsal import accept_all
 from benchmarks.speed.scenes import accounts
 
 REQUESTED = 1000
+# One application in this many.
+IN_THEIR_FIELD = 5
 WORDS = "The aims are clear, and the plan is sound but for its power. " * 8
 
 
@@ -69,6 +71,9 @@ class GrantPanel:
         given: dict[int | None, dict[str, Any]] = {}
         if phase == "intake":
             given = {item: {"summary": WORDS, "email": f"lead@lab-{item}.example"}}
+        elif phase == "declarations":
+            known = range(1 + person.pk % IN_THEIR_FIELD, len(self.scores) + 1, IN_THEIR_FIELD)
+            given = {n: {"fit": "close"} for n in known}
         elif phase == "reviews" and item:
             own = self.scores[item - 1]
             own.append(own.pop(0))

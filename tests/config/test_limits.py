@@ -32,6 +32,7 @@ NOT_ON_INPUT = """
     arena.process.queries.editions arena.reading.overview arena.setup.views arena.spec.comparing
     arena.spec.fields.numbers.MOST_BUTTONS arena.tools.rehearsal arena.tools.tabular_panels
     arena.officers.queries.cases arena.reading.positions arena.web.queries.behind
+    arena.web.queries.viewer_tasks
     governance.queries.sides
     arena.reading.gist arena.reports.files arena.reports.queries
     arena.rooms.actions.carrying_on arena.rooms.queries arena.rooms.views

@@ -78,7 +78,7 @@ def grid(access: Access) -> Grid:
             ):
                 by_item = stage == state.stage and not phase.is_itemised
                 item = turn.item if by_item and access.terms.items else None
-                item = item if item in access.terms.numbered_items else None
+                item = item if item and item <= len(access.terms.items) else None
                 columns[stage.pk, item] = _heading(access, stage, item)
                 turns.setdefault((turn.seat_id, stage.pk, item), []).append(turn)
     worked = {seat for seat, _, _ in turns}

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 
 from arena.base.addresses import absolute
 from arena.base.downloads import as_download
+from arena.base.paging import page_of
 from arena.panels.queries import draws, letters
 from arena.process.queries import assignments
 from arena.reading import items, overview
@@ -16,15 +17,18 @@ from arena.web.forms.answer import AnswerForm
 from arena.web.queries.viewer_tasks import own_drafts, task
 from arena.web.views.viewer_regions import task_block
 
+LISTED = 100
+
 
 @require_safe
 def listing(request: HttpRequest, arena: int) -> HttpResponse:
     access = open_arena(request.user, arena)
-    phases = access.procedure.phases
+    phases, page = access.procedure.phases, page_of(request, list(access.state.current_items), LISTED)
     context = {
         "arena": access.arena,
         "label": overview.items_label(access),
-        "lines": items.lines(access),
+        "page": page,
+        "lines": items.lines(access, page),
         "table_label": table_label(access),
         "has_assignments": any(p.assign for p in phases) and not access.items.why_no_assignments(),
         "has_letters": access.items.why_no_letters() is None,
@@ -38,8 +42,8 @@ def listing(request: HttpRequest, arena: int) -> HttpResponse:
 def item(request: HttpRequest, arena: int, item: int) -> HttpResponse:
     access = open_arena(request.user, arena)
     access.require(access.items.why_not_open_item(item))
-    lines = {line.number: line for line in items.lines(access) if not line.barred}
-    numbers, feedback = list(lines), items.Feedback(access, access.procedure.results)
+    numbers = [n for n in access.state.current_items if n not in access.member.barred_items]
+    feedback = items.Feedback(access, access.procedure.results)
     place, form = numbers.index(item), None
     if phase := items.phase_to_answer(access, item):
         draft = own_drafts(access).get(phase.key)
@@ -48,7 +52,7 @@ def item(request: HttpRequest, arena: int, item: int) -> HttpResponse:
     context = {
         "arena": access.arena,
         "label": overview.items_label(access),
-        "line": lines[item],
+        "line": items.lines(access, [item])[0],
         "earlier": numbers[place - 1] if place else None,
         "later": next(iter(numbers[place + 1 :]), None),
         "beside": feedback.beside(item),
@@ -75,9 +79,13 @@ def preview(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
 @require_safe
 def assigned(request: HttpRequest, arena: int) -> HttpResponse:
     access = open_arena(request.user, arena)
+    found = assignments.assignments(access)
+    # Those that lack a reviewer come first.
+    listed = sorted(found.items, key=lambda item: not item.lacking) if found else []
     context = {
         "arena": access.arena,
-        "it": assignments.assignments(access),
+        "it": found,
+        "page": page_of(request, listed, LISTED),
         "closed": access.items.why_not_assign(),
     }
     return render(request, "panels/assignments.html", context)
@@ -91,7 +99,7 @@ def all_letters(request: HttpRequest, arena: int) -> HttpResponse:
     if request.GET.get("as") != "csv":
         context = {
             "arena": access.arena,
-            "letters": written,
+            "page": page_of(request, written, LISTED),
             "site": site,
             "left_out": len(access.member.barred_items),
         }

@@ -1,6 +1,6 @@
 """Who reviews which item: what is dealt, what is lacking, and why."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from random import Random
 
@@ -104,13 +104,16 @@ def assignments(access: Access) -> Assignments | None:
             turn.seat.key, str(turn.seat.holder or "Empty seat"), fit, turn.is_answered
         )
 
+    reviews = defaultdict(list)
+    for turn in turns:
+        reviews[turn.item].append(review(turn))
     items = (n for n in state.asked_about(phase) if n not in access.member.barred_items)
     loads = Counter(turn.seat_id for turn in turns)
     seats = [seat for role in phase.who for seat in state.working_seats(role) if seat.is_accepted]
     return Assignments(
         [
             AssignedItem(
-                n, state.titles[n], [review(t) for t in turns if t.item == n], lacking.get(n, "")
+                n, state.titles[n], reviews[n], lacking.get(n, "")
             )
             for n in items
         ],

@@ -7,7 +7,7 @@ from datetime import datetime
 from arena.process import facts
 from arena.process.access import Access
 from arena.process.models import Arena, Seat, Turn
-from arena.reading.overview import SeatLine, seat_line
+from arena.reading.overview import SeatLine, named_seat
 from arena.spec import AUDIENCE
 
 MOST_LISTED = 8
@@ -62,7 +62,7 @@ def who_is_behind(access: Access, owed: Sequence[Turn]) -> WhoIsBehind | None:
     reminded = _last_reminders(access) if reachable else {}
     listed = [
         AwaitedSeat(
-            seat_line(access, s), len(turns[s]), s in late, reminded.get(s.key), s in reachable
+            named_seat(access, s), len(turns[s]), s in late, reminded.get(s.key), s in reachable
         )
         for s in first
     ]

@@ -13,11 +13,13 @@ from arena.process.queries.editions import JointDraft, joint
 from arena.reading.cases import awaiting
 from arena.reading.history import history_of
 from arena.reading.items import ItemInHand, step
-from arena.reading.overview import SeatLine, seat_line
+from arena.reading.overview import SeatLine, named_seat
 from arena.reading.vacancies import vacancies
 from arena.spec import AUDIENCE, Phase
 from arena.spec.fields import FieldContext
 from arena.web.queries.behind import WhoIsBehind, who_is_behind
+
+MOST_QUEUED = 30
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,10 @@ class ViewerTask:
     given: str
     given_at: datetime | None
     used: int
-    # Where the items have pages of their own: the number and title of each, and if it is done.
+    # Where the items have pages of their own: the number and title of the first, if each is done,
+    # and how many there are.
     queue: list[tuple[int | None, str, bool]]
+    queued: int
 
 
 @dataclass(frozen=True)
@@ -140,7 +144,11 @@ def task(access: Access, phase: Phase) -> ViewerTask:
         if owed:
             due_at = owed[0].last_moment(phase) if owed[0].overdue else owed[0].due_at
     refusal = access.turns.why_not_answer(phase)
-    own = _own_answers(access, phase) if is_open else []
+    is_queued = is_open and phase.pace != "together"
+    own = _own_answers(access, phase) if is_open and not (is_queued and phase.is_permanent) else []
+    queued = [t for t in access.member.own_turns if is_queued and (t.is_open or t.is_answered)]
+    # What is still to do comes first.
+    queued.sort(key=lambda turn: (turn.is_answered, turn.item or 0))
     # Their standing answer, where they can still change it.
     changeable = [] if phase.is_permanent else own
     context = FieldContext(rubric=access.procedure.rubric)
@@ -159,12 +167,9 @@ def task(access: Access, phase: Phase) -> ViewerTask:
             p.text for c in changeable for p in phase.show(access.visibility.unbarred(c), context)
         ),
         given_at=max((contribution.at for contribution in changeable), default=None),
-        used=len(own),
-        queue=[
-            (turn.item, state.titles[turn.item], turn.is_answered)
-            for turn in sorted(access.member.own_turns, key=lambda turn: turn.item or 0)
-            if is_open and phase.pace != "together" and (turn.is_open or turn.is_answered)
-        ],
+        used=sum(turn.is_answered for turn in queued) if is_queued else len(own),
+        queue=[(t.item, state.titles[t.item], t.is_answered) for t in queued[:MOST_QUEUED]],
+        queued=len(queued),
     )
 
 
@@ -208,12 +213,12 @@ def _cannot_join(access: Access) -> str:
 
 
 def _own_answers(access: Access, phase: Phase) -> list[Contribution]:
-    assert access.state.stage is not None
+    assert access.state.stage is not None and access.person is not None
     if phase.quota == 1 and all(turn.is_open for turn in access.member.own_turns):
         return []
     history = history_of(access)
-    answered = history.outlines_in[access.state.stage.pk]
-    return history.with_text([one for one in answered if access.member.is_viewer(one.author_id)])
+    own = history.outlines([access.state.stage], author_id=access.person.pk)
+    return own if phase.is_permanent else history.with_text(own)
 
 
 def _offers(access: Access) -> list[SeatOffer]:
@@ -222,7 +227,7 @@ def _offers(access: Access) -> list[SeatOffer]:
         invited = seat.state == Seat.State.INVITED and access.member.is_viewer(seat.meant_for)
         if invited or seat.state == Seat.State.OPEN:
             role, refusal = access.procedure.role(seat.role), access.seats.why_not_claim(seat)
-            label, why_not = seat_line(access, seat).role, refusal.message if refusal else ""
+            label, why_not = named_seat(access, seat).role, refusal.message if refusal else ""
             if (label, invited) not in offers or not why_not:
                 offers[label, invited] = SeatOffer(seat.key, label, role.summary, invited, why_not)
     return sorted(offers.values(), key=lambda offer: not offer.invited)
@@ -252,7 +257,7 @@ def _chair(access: Access) -> ChairControls:
         stage=state.stage.number if state.stage else 0,
         status=arena.status,
         phase=state.phase.label if state.phase else "",
-        owing=[seat_line(access, seat) for seat in dict.fromkeys(turn.seat for turn in owed)],
+        owing=[named_seat(access, seat) for seat in dict.fromkeys(turn.seat for turn in owed)],
         behind=who_is_behind(access, owed),
         asked=list(dict.fromkeys(turn.seat.key for turn in asked)),
         instead=instead,
@@ -263,7 +268,7 @@ def _chair(access: Access) -> ChairControls:
         unfilled=sum(not seat.is_accepted for seat in seats),
         unreachable=open_to_all and arena.audience == Arena.Audience.INVITED,
         swappable=[
-            seat_line(access, seat)
+            named_seat(access, seat)
             for seat in known
             if gathering or not access.procedure.role(seat.role).presides
         ],

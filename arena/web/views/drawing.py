@@ -98,6 +98,9 @@ def _turns_were_only_added(access: Access, kept: Drawing) -> bool:
     history, procedure = history_of(access), access.procedure
     if not history.took_only_turns_since(kept.sequence, kept.head):
         return False
+    still_open = history.stages[-2:] == [*kept.closed.stages[-1:], history.stage]
+    if still_open and procedure.is_itemised and not access.arena.decided_at:
+        return True  # Nothing has closed since, so no result and no item is new.
     has_cards = not all(procedure.rule(result.key).is_drawn_apart for result in history.results)
     if procedure.changes_items or has_cards or kept.round == 1 < history.round:
         return False
