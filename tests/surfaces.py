@@ -63,6 +63,8 @@ def paths(arena, contributions, people, **known):
         "entry": arena.items.exclude(contribution=None).values_list("number", flat=True)[:1] or [1],
         **{name: [1] for name in ("run", "judge", "incident", "skill", "gold", "task")},
         "step": ["dismiss"],
+        "topic": ["compatibility"],
+        "filename": ["debate_by_api.py"],
         "aim": ["reopen"],
         "source": [Identifier.from_ref(ref).key for ref in cited[:1]] or ["unknown"],
         "paper": ["minutes.md", "roll-call.csv", "minority-report.md"],

@@ -1,4 +1,4 @@
-"""How a package adds to one below it. docs/extending.md lists every hook.
+"""How a package adds to one below it. docs/architecture.md lists every hook.
 
 A package declares a hook beside the code that reads it. Those above add to it from their
 `plugin.py`. These are imported at start, in the order of `INSTALLED_APPS`, so that is the order

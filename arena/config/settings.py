@@ -14,7 +14,7 @@ from arena.config import environment, mail_server, sign_in
 django_stubs_ext.monkeypatch()
 
 _package = Path(__file__).resolve().parent.parent
-# A wheel carries templates and static files inside the package; a checkout has them beside it.
+# A wheel carries templates, static files and docs inside the package; a checkout, beside it.
 _assets = _package / "_assets" if (_package / "_assets").is_dir() else _package.parent
 
 DATA_FOLDER = environment.data_folder("crux")
@@ -120,6 +120,7 @@ INSTALLED_APPS = [
     "benchmarks.judges",
     "benchmarks.quality",
     "benchmarks.skills",
+    "arena.manual",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -166,6 +167,7 @@ MEDIA_ROOT = DATA_FOLDER.uploads
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]
 WHITENOISE_USE_FINDERS = True
+MANUAL_DIR = _assets / "docs"
 
 USE_I18N = False
 TIME_ZONE = "UTC"

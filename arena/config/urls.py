@@ -24,6 +24,7 @@ urlpatterns = [
     path("", include("arena.reports.urls")),
     path("", include("arena.agents.urls")),
     path("", include("arena.notices.urls")),
+    path("", include("arena.manual.urls")),
     path("", include("governance.urls")),
     path("", include("benchmarks.judges.urls")),
     path("", include("benchmarks.quality.urls")),

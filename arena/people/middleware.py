@@ -16,6 +16,7 @@ Handler = Callable[[HttpRequest], HttpResponse]
 WITHOUT_SECOND_FACTOR = {
     *("mfa_index", "mfa_activate_totp", "account_reauthenticate", "account_logout"),
     *("account_reset_password", "mfa_add_webauthn", "confirm_address", "link", "health"),
+    *("manual", "manual_page", "manual_file"),
 }
 
 

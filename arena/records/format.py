@@ -1,4 +1,4 @@
-"""The exported record. `docs/record.md` describes it."""
+"""The exported record. `docs/compatibility.md` describes it."""
 
 from typing import Any, Literal
 

@@ -143,6 +143,7 @@ def test_both_commands_work_outside_the_checkout(tmp_path, source):
     with Server("demo", data=tmp_path / "demo", command=command, PYTHONPATH="") as demo:
         assert "How minds moved" in fetch(f"{demo.url}/arenas/1/")[1]
         assert "--paper" in fetch(f"{demo.url}/static/crux/base.css")[1]
+        assert 'id="the-crux"' in fetch(f"{demo.url}/manual/debate/")[1]
     with Server("serve", data=tmp_path / "real", command=command, PYTHONPATH="") as real:
         assert "first administrator" in fetch(real.founding_link)[1]
 

@@ -16,8 +16,7 @@ from arena.setup.actions.mechanisms import install
 from arena.tools.rehearsal import Rehearsal
 from tests.servers import ROOT
 
-PAGE = (ROOT / "docs/extending.md").read_text()
-EXAMPLE = (ROOT / "docs/architecture.md").read_text()
+PAGE = (ROOT / "docs/architecture.md").read_text()
 SOURCE = {
     ".".join(file.relative_to(ROOT).with_suffix("").parts): file.read_text()
     for package in ("arena", "governance", "benchmarks")
@@ -52,7 +51,7 @@ def test_the_public_face_holds_only_what_is_used():
 @pytest.fixture
 def example(tmp_path, monkeypatch, settings):
     """Each block is written to the file that its first line names, and the app is installed."""
-    for name, text in re.findall(r"```\w+\n(?:#|<!--) (\S+).*\n([^`]*)```", EXAMPLE):
+    for name, text in re.findall(r"```\w+\n(?:#|<!--) (\S+).*\n([^`]*)```", PAGE):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     monkeypatch.syspath_prepend(tmp_path)

@@ -80,13 +80,13 @@ def example(tmp_path, monkeypatch, capsys):
 
 
 def test_the_ballot_passes_the_check_that_is_printed_beside_it(example):
-    [ballot] = blocks(PAGES[ROOT / "docs/panels.md"], "markdown")
-    assert example("panels.md", "ballot.md", ballot) == ""
+    [ballot] = blocks(PAGES[ROOT / "docs/api.md"], "markdown")
+    assert example("api.md", "ballot.md", ballot) == ""
 
 
 def test_a_delphi_is_tallied_from_any_sheet(example):
     sheet = "item,panellist,rating\n" + "".join(f"Rest,P{n},8\n" for n in range(9))
-    assert json.loads(example("delphi.md", "answers.csv", sheet))["response"][0]["answered"] == 9
+    assert json.loads(example("panels.md", "answers.csv", sheet))["response"][0]["answered"] == 9
 
 
 def test_references_are_read(example):

@@ -1,6 +1,6 @@
 """Covers papers/PMC*.xml and papers/expected.json of the outside reference data.
 
-With `-s` it prints the figures that docs/passages.md gives.
+With `-s` it prints the figures that docs/performance.md gives.
 """
 
 import json

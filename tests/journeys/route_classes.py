@@ -38,6 +38,7 @@ NO_ARENA = _any_of(
     "/evidence/(add|imports|status|searches|fetch)|/literature/(searches|texts|checks)|/artifacts|/wallet",
     "/senate/(found|resign|journal|kinds|members|proposals/new|treasury/(fund|outside))",
     r"/judges/(appoint|cases|breach)|/labs(/?$|/new|/\d+/(?!meetings)\w)|/r/$|/rooms/new",
+    "/manual/",
     # These have a sweep of their own.
     "/skills(?!/benchmarks)|/gold|/dividends|/benchmarks/tasks",
 )

@@ -77,6 +77,9 @@ RULES = {
     "mechanisms": Rule.ANYONE,
     "mechanism": Rule.ANYONE,
     "policies": Rule.ANYONE,
+    "manual": Rule.ANYONE,
+    "manual_page": Rule.ANYONE,
+    "manual_file": Rule.ANYONE,
     # Points, replies and cruxes.
     "map": Rule.READER,
     "argdown": Rule.READER,

@@ -419,6 +419,8 @@ class Site:
             "aim": lambda: "debate",
             "mechanism": lambda: "debate",
             "name": lambda: "campus" if name.startswith("provider") else "appeal",
+            "topic": lambda: "debate",
+            "filename": lambda: "debate_by_api.py",
             "handle": lambda: "citations",
             "secret": lambda: self._secret(name),
             "person": lambda: self._person(name).pk,

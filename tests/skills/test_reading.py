@@ -131,7 +131,7 @@ def test_a_faulty_file_of_tasks_is_refused():
 
 
 def test_the_manuals_files_are_read():
-    manual = (ROOT / "docs/skills.md").read_text()
+    manual = (ROOT / "docs/judges.md").read_text()
     skill, table = (
         re.search(rf"```{kind}\n(.*?)```", manual, re.DOTALL)[1] for kind in ("markdown", "csv")
     )

@@ -23,10 +23,10 @@ def links(client, path="/mechanisms/"):
 def test_a_new_site_shows_only_what_every_site_has(people, client, signed_in):
     main = ["Debates", "Questions", "Evidence"]
 
-    assert links(client) == [main, ["Mechanisms", "All of Crux"], []]
+    assert links(client) == [main, ["Mechanisms", "Manual", "All of Crux"], []]
     assert links(signed_in(people.outsider)) == [
         main,
-        ["People", "Mechanisms", "All of Crux"],
+        ["People", "Mechanisms", "Manual", "All of Crux"],
         ["Inbox", "Labs", "Your profile"],
     ]
     assert "Admin" in links(signed_in(officer(people, "clerk")))[2]
@@ -41,7 +41,7 @@ def test_a_part_appears_as_soon_as_it_is_used(people, clock, client):
     assert "Senate" not in before[0] and "Markets" not in before[1]
     assert links(client)[:2] == [
         ["Debates", "Questions", "Evidence", "Senate"],
-        ["Markets", "Mechanisms", "All of Crux"],
+        ["Markets", "Mechanisms", "Manual", "All of Crux"],
     ]
 
 

@@ -74,6 +74,7 @@ SECTIONS = (
     SiteSection(
         "Mechanisms", "mechanisms", "Each way of deciding, with its rules.", ("/mechanisms/",)
     ),
+    SiteSection("Manual", "manual", "Help with each job, from a first debate on.", ("/manual/",)),
 )
 
 # By a section's route: rows of which one shows that it is used. Strangers learn that there is
