@@ -14,9 +14,9 @@ from arena.people.models import User
 Handler = Callable[[HttpRequest], HttpResponse]
 
 WITHOUT_SECOND_FACTOR = {
+    *("manual", "manual_page", "manual_file"),
     *("mfa_index", "mfa_activate_totp", "account_reauthenticate", "account_logout"),
     *("account_reset_password", "mfa_add_webauthn", "confirm_address", "link", "health"),
-    *("manual", "manual_page", "manual_file"),
 }
 
 

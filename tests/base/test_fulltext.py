@@ -139,7 +139,8 @@ def test_a_phrase_and_a_name_keep_their_order(db, sought, matches):
 def test_a_correction_is_searched_and_so_is_what_an_earlier_release_indexed(people, debate):
     def labels(sought):
         reply = Api(people.chair).get(f"search?q={sought}")
-        return [(one["label"], one["count"]) for one in reply["results"]]
+        stored = (one for one in reply["results"] if one["label"] != "Manual")
+        return [(one["label"], one["count"]) for one in stored]
 
     said = debate.play_to("theorist").argue("theorist")
     debate.do(comments.correct, people.theorist, contribution=said.key, text="I meant tumours.")

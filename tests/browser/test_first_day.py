@@ -71,6 +71,30 @@ def argue(page, role, words):
     submit(page, form)
 
 
+def test_the_readmes_steps_end_on_a_map_and_a_report_and_the_manual_is_at_hand(founder):
+    founder.get_by_label("A claim, or an abstract").fill("A nap improves recall")
+    press(founder, "Work through it")
+    press(founder, "Work through it myself")
+    for role in ("theorist", "skeptic", "expert"):
+        form = founder.locator(f"#task-{role}")
+        form.get_by_label("Argument").fill(f"So says the {role} (unsupported).")
+        form.get_by_label("Argument").press("Home")
+        form.get_by_role("button", name="Mark as a point").click()
+        submit(founder, form)
+    form = founder.locator("#task-synthesizer")
+    form.get_by_label("Argument").fill("On balance it holds.")
+    form.get_by_label("Probability that the claim is true").fill("60")
+    score(form, 0.5)
+    form.get_by_label("Validate").check()
+    submit(founder, form)
+
+    expect(founder.get_by_role("link", name="Read and cite the report")).to_be_visible()
+    expect(founder.locator("main")).to_contain_text("S1 · Skeptic")
+    follow(founder, "Help with this page")
+    expect(founder.locator("h2:target")).to_have_text("Your first debate")
+    assert founder.locator("article img").evaluate("one => one.decode().then(() => one.width)")
+
+
 def test_a_chair_replaces_an_absent_expert_and_exports_the_report(visit, founder):
     links = invite_by_link(founder, "Clearing amyloid slows decline")
     follow(founder, "Go to the debate")

@@ -13,8 +13,9 @@ DEBATES = "Debates, reviews and votes"
 
 
 def sections(client, sought):
+    """Apart from the manual, which is the same whatever the site holds."""
     page = client.get("/search/", {"q": sought}).content.decode()
-    return re.findall(r'<section class="card" aria-label="([^"]+)"', page)
+    return re.findall(r'<section class="card" aria-label="(?!Manual")([^"]+)"', page)
 
 
 def about_okapis(people, audience):
