@@ -40,8 +40,10 @@ def types_read(name):
         for procedure in built_in().values()
         for rule in procedure.results.values()
         if rule.rule == name
-        for key, place in rule
-        if isinstance(place, str) and place in procedure.places
+        for key, value in rule
+        if isinstance(value, str)
+        for place in (value, *(f"{phase}.{value}" for phase in getattr(rule, "phases", ())))
+        if place in procedure.places
     }
     return used | LATEST[name].reads
 
@@ -62,11 +64,11 @@ def test_a_rules_inputs_are_given_with_their_types_and_defaults(name):
         key: (bool(one.json_schema_extra), default_of(one)) for key, one in fields.items()
     }
     if fields:
-        over = re.search(r"Over (.+?)\.", SECTIONS[name])[1]
+        over = re.search(r"reads phases over (.+?)\.", SECTIONS[name])[1]
         assert tuple(re.findall(r"`(\w+)`", over)) == rule.over
     for key, field in fields.items():
         takes, kind = said[key][1], get_origin(field.annotation)
-        pointed_at = re.match(r"an? (?:list of )?`(\w+)` field", takes)
+        pointed_at = re.match(r"(?:the key of )?an? (?:list of )?`(\w+)` field", takes)
         assert (pointed_at and pointed_at[1]) == reads.get(key), key
         assert takes.startswith("a list") == (kind is tuple), key
         if kind is Literal:
