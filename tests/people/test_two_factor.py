@@ -138,6 +138,8 @@ def test_until_an_officer_has_it_every_other_page_is_closed(debate, people, sign
     client = signed_in(people.administrator)
     pages = [path for path in paths(debate.arena, [], [people.chair]) if "/api/" not in path]
     assert {path for path in pages if client.get(path).get("Location") != SECURITY} == {
+        # It says how to set one up, and strangers may read it too.
+        *("/manual/", "/manual/compatibility/", "/manual/files/debate_by_api.py"),
         *(SECURITY, TURN_ON, "/accounts/confirm/", "/accounts/logout/", "/accounts/forgotten/"),
         *("/accounts/address/", "/accounts/passkeys/add/", "/link/unknown/", "/healthz"),
     }
