@@ -14,6 +14,7 @@ from arena.people.models import User
 Handler = Callable[[HttpRequest], HttpResponse]
 
 WITHOUT_SECOND_FACTOR = {
+    *("manual", "manual_page", "manual_file"),
     *("mfa_index", "mfa_activate_totp", "account_reauthenticate", "account_logout"),
     *("account_reset_password", "mfa_add_webauthn", "confirm_address", "link", "health"),
     *("account_confirm_password_reset_code", "account_complete_password_reset"),
