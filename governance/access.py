@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 
-from arena.base import clock
+from arena.base import clock, plain_sql
 from arena.base.refusals import Refusal
 from arena.base.times import in_words
 from arena.engine import (
@@ -29,6 +29,7 @@ from arena.people.queries import members
 from governance.models import Appeal, Payout, Priority, Proposal, Sanction, Term
 
 Kind = Office.Kind
+HEARS_APPEALS = "SELECT 1 FROM process_seat WHERE holder_id = %s AND role_ref = %s LIMIT 1"
 
 
 def sitting_terms() -> QuerySet[Term]:
@@ -133,6 +134,8 @@ def why_not_sponsor(person: User, proposal: Proposal, concerned: Iterable[int]) 
 
 def why_not_vote(person: User, sitting: Arena) -> Refusal | None:
     """Whoever hears an appeal must not prejudge it by voting on the same outcome."""
+    if not plain_sql.column(HEARS_APPEALS, person.pk, spec.RoleRef.APPEALS_PANEL):
+        return None
     appeals = Appeal.objects.filter(
         about__proposals_about__arena=sitting, state=Appeal.State.OPEN, sanction=None
     )

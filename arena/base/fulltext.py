@@ -131,7 +131,9 @@ def matches(text: str, sought: str | Sequence[SearchTerm]) -> bool:
     return bool(wanted) and all(term.is_in(stored) for term in wanted)
 
 
-def among(rows: models.QuerySet[Row], sought: str, *fields: str) -> list[Any]:
+def among(
+    rows: models.QuerySet[Row], sought: str | Sequence[SearchTerm], *fields: str
+) -> list[Any]:
     """As `holding`, for short fields that have no index. It reads every one of the rows."""
     said = rows.order_by().values_list("pk", *fields)
     return [pk for pk, *texts in said if matches("\n".join(filter(None, texts)), sought)]

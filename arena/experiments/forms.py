@@ -11,7 +11,7 @@ from arena.experiments.access import audiences
 from arena.experiments.actions.planning import Plan
 from arena.experiments.models import Commitment, ExperimentResult
 from arena.knowledge.forms import MOST_OFFERED, SharedForm
-from arena.knowledge.queries import hypotheses
+from arena.knowledge.queries import finding
 from arena.people.models import User
 from arena.people.queries import members
 
@@ -44,7 +44,7 @@ class NewPlanForm(PlanForm):
     request_key = request_key_field()
 
     def ask_which_question(self, person: User) -> None:
-        known = hypotheses.search(person)[:MOST_OFFERED]
+        known = finding.search(person, most=MOST_OFFERED)
         question = forms.TypedChoiceField(
             label="The question that it would settle",
             coerce=int,

@@ -14,7 +14,7 @@ from arena.knowledge.actions.artifacts import Content
 from arena.knowledge.actions.sources import Details
 from arena.knowledge.actions.writing import RELATIONS, Wording
 from arena.knowledge.models import Artifact, ArtifactLink
-from arena.knowledge.queries import hypotheses, suggesting
+from arena.knowledge.queries import finding, hypotheses, suggesting
 from arena.people.access import Viewer
 from arena.people.models import User
 
@@ -22,7 +22,7 @@ MOST_OFFERED = 200
 
 
 def _hypotheses(person: User) -> list[tuple[int, str]]:
-    return [(found.id, found.statement) for found in hypotheses.search(person)[:MOST_OFFERED]]
+    return [(found.id, found.statement) for found in finding.search(person, most=MOST_OFFERED)]
 
 
 def _artifacts(person: User) -> list[tuple[int, str]]:
@@ -42,7 +42,7 @@ def _what_linking_does(procedure: Procedure) -> str:
 def _linkable_hypotheses(
     viewer: Viewer, of: Collection[str], pk: int | None
 ) -> list[tuple[int, str]]:
-    found = hypotheses.standings(viewer, [pk]) if pk else hypotheses.search(viewer)
+    found = hypotheses.standings(viewer, [pk]) if pk else finding.search(viewer, most=MOST_OFFERED)
     return [(pk or one.id, one.statement) for one in found[:MOST_OFFERED]]
 
 

@@ -8,7 +8,7 @@ from django.db import connection
 from arena.base import plain_sql
 from arena.base.plain_sql import Row
 from arena.people.models import User
-from arena.process.models import Arena, Contribution, Office, Seat, Stage, Turn
+from arena.process.models import Arena, Contribution, Office, Seat, Snapshot, Stage, Turn
 
 # What only the record needs of a sealed row.
 SEALS = ("salts", "digests")
@@ -60,7 +60,9 @@ def after(arena: Arena, model: type[Row], stage: int, without: tuple[str, ...]) 
 
 def said_in(arena: Arena, stages: Collection[int]) -> list[Contribution]:
     """With their text, unless empty, replaced or struck."""
-    where = f"""stage_id {plain_sql.one_of(stages)} AND "values" <> '{{}}' AND {STANDS} ORDER BY id"""
+    where = (
+        f"""stage_id {plain_sql.one_of(stages)} AND "values" <> '{{}}' AND {STANDS} ORDER BY id"""
+    )
     return _knowing(
         arena, plain_sql.rows(Contribution, where, *stages, Turn.State.STRUCK, without=SEALS)
     )
@@ -119,6 +121,11 @@ def held_by(person: User, stage: Stage) -> list[Turn]:
 def open_stage(arena: Arena) -> Stage:
     [stage] = plain_sql.rows(Stage, "arena_id = %s AND closed_at IS NULL", arena.pk)
     return stage
+
+
+def snapshot_of(stage: Stage) -> Snapshot:
+    [snapshot] = plain_sql.rows(Snapshot, "stage_id = %s", stage.pk, without=SEALS)
+    return snapshot
 
 
 def first_owed(stage: Stage) -> Turn | None:

@@ -81,7 +81,7 @@ class ArenaHistory(ArenaState):
         super().__init__(arena)
         # See `since`.
         self.after, self.cited_before = 0, list[Citation]()
-        self.recent: dict[int, ArenaHistory] = {}
+        self.whole, self._recent = self, dict[int, ArenaHistory]()
         self._read_before: tuple[Sequence[Stage], Sequence[Result]] = (), ()
         self._only_turns: dict[str, bool] = {}
         # What the policy has chosen for each viewer, by stage.
@@ -104,7 +104,10 @@ class ArenaHistory(ArenaState):
 
     def since(self, stage: int, openly_cited: Iterable[Citation]) -> "ArenaHistory":
         """Without the answers up to the stage with this id, for one who has read them already."""
-        recent = self.recent[stage] = ArenaHistory(self.arena)
+        if stage in self._recent:
+            return self._recent[stage]
+        recent = self._recent[stage] = ArenaHistory(self.arena)
+        recent.whole = self
         recent.after, recent.cited_before = stage, list(openly_cited)
         recent.seats, recent.conflicts, recent.stages = self.seats, self.conflicts, self.stages
         recent.results = self.results
@@ -159,8 +162,12 @@ class ArenaHistory(ArenaState):
         if "outlines_in" in vars(self) and all(stage > self.after for stage in wanted):
             given = (answer for stage in wanted for answer in self.outlines_in[stage])
             return [one for one in given if all(getattr(one, k) == v for k, v in equal.items())]
-        where = " AND ".join([f"stage_id {plain_sql.one_of(wanted)}", *(f"{k} = %s" for k in equal)])
-        return self._placed(rows.standing(self.arena, where, *wanted, *equal.values()) if wanted else [])
+        where = " AND ".join(
+            [f"stage_id {plain_sql.one_of(wanted)}", *(f"{k} = %s" for k in equal)]
+        )
+        return self._placed(
+            rows.standing(self.arena, where, *wanted, *equal.values()) if wanted else []
+        )
 
     def _placed(self, answers: list[Contribution]) -> list[Contribution]:
         stages = {stage.pk: stage for stage in self.stages}

@@ -98,7 +98,9 @@ class Feedback:
     def _names(self, item: int) -> dict[str, str]:
         access, history = self.access, history_of(self.access)
         closed = (stage for stage in history.stages if stage.closed_at)
-        paced = [stage for stage in closed if access.procedure.phase(stage.phase).pace != "together"]
+        paced = [
+            stage for stage in closed if access.procedure.phase(stage.phase).pace != "together"
+        ]
         given = filter(access.visibility.sees_content, history.outlines(paced, item=item))
         voices = {answer.voice: answer for answer in given}
         return {voice: author_of(access, answer) for voice, answer in voices.items()}
@@ -109,7 +111,9 @@ def lines(access: Access, only: Iterable[int] | None = None) -> list[ItemLine]:
     tasks = {
         t.item: "to do" if t.is_open else "done" * t.is_answered for t in access.member.own_turns
     }
-    return [_line(access, entries[n], tasks.get(n, "")) for n in (entries if only is None else only)]
+    return [
+        _line(access, entries[n], tasks.get(n, "")) for n in (entries if only is None else only)
+    ]
 
 
 def said_about(access: Access, item: int) -> list[ContributionCard]:

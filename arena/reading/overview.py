@@ -232,17 +232,24 @@ def _open_step(
     )
 
 
-def seats(access: Access) -> list[SeatLine]:
-    """A blind role shows as one line, with no names and no count of who has done what."""
+def seats(access: Access, *, in_brief: bool = False) -> list[SeatLine]:
+    """A blind role shows as one line, with no names and no count of who has done what.
+
+    `in_brief`, so does any large role, beside the viewer's own seat in it.
+    """
     lines = []
     for role in access.procedure.roles:
         held = [seat for seat in access.state.seats if seat.role == role.key and seat.is_current]
         shown = [s for s in held if access.identities.sees_seat(s) or s.state == Seat.State.OPEN]
-        if (role.joins_in or (role.by_list and role.blind)) and len(shown) > MOST_LISTED:
-            accepted = f"{sum(seat.is_accepted for seat in shown)} of {len(shown)} have accepted"
+        is_brief = in_brief or role.joins_in or (role.by_list and role.blind)
+        if is_brief and len(shown) > MOST_LISTED:
+            lines += [seat_line(access, s) for s in access.member.own_seats if s.role == role.key]
+            seated = sum(seat.is_accepted for seat in shown)
+            accepted = f"{seated} of {len(shown)} have accepted"
+            accepted = f"{seated} people" if seated == len(shown) else accepted
             lines.append(SeatLine("", role.label, role.colour, "hidden", accepted, None, ""))
-            continue
-        lines += [seat_line(access, seat) for seat in shown]
+        else:
+            lines += [seat_line(access, seat) for seat in shown]
         if len(shown) < len(held):
             lines.append(
                 SeatLine("", role.label, role.colour, "hidden", "Names withheld", None, "")

@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Mapping
 from importlib import import_module
+from typing import Any
 
 from arena.base.open_files import allow_many
 from arena.base.refusals import Refusal
@@ -13,18 +14,22 @@ from benchmarks.speed.processes import scratch_installation
 # The most that each may be, and the aim.
 LIMITS = {
     "page_ratio": (3, 1.5),
-    "changed_page_ratio": (4, 3),
+    "changed_page_ratio": (4, 2),
     "cold_page_ratio": (12, 8),
-    "fanout_ratio": (0.33, 0.15),
-    "fanout_rss_mb": (350, 250),
-    "vote_ratio": (5, 2),
+    "fanout_ratio": (0.2, 0.1),
+    "fanout_rss_mb": (280, 220),
+    "seated_fanout_ratio": (2, 0.5),
+    "vote_ratio": (2, 1),
     "vote_errors": (0, 0),
     "room_ratio": (3, 2),
     "room_errors": (0, 0),
-    "search_growth": (2, 1.2),
+    "meeting_growth": (2, 1.2),
+    "panel_page_growth": (3, 1.5),
+    "hypotheses_growth": (1.5, 1.1),
+    "search_growth": (1.3, 1.1),
     "verify_growth": (12, 10),
 }
-SMALL = {
+SMALL: dict[str, Any] = {
     "turns": 12,
     "spectators": 8,
     "crowd": 16,
@@ -32,6 +37,8 @@ SMALL = {
     "guests": 5,
     "arenas": 110,
     "events": 500,
+    "applications": 4,
+    "reviewers": (3, 4),
 }
 ONCE = {"views": 5, "pushes": 1, "repeats": 1}
 
@@ -40,6 +47,7 @@ def parser() -> ArgumentParser:
     made = ArgumentParser(
         prog="crux speed",
         description="Measure a real server on scratch data, beside stock Django and Channels.",
+        epilog="With CRUX_DATABASE_URL set, it makes scratch databases on that PostgreSQL server.",
     )
     made.add_argument("--json", action="store_true", help="print the figures as JSON")
     made.add_argument(
@@ -77,9 +85,9 @@ def past_their_limits(figures: Mapping[str, float]) -> list[str]:
 
 
 def table(figures: Mapping[str, float]) -> str:
-    lines, past = [f"{'':<18}{'Measured':>10}{'At most':>10}{'Aim':>8}"], past_their_limits(figures)
+    lines, past = [f"{'':<20}{'Measured':>10}{'At most':>10}{'Aim':>8}"], past_their_limits(figures)
     for key, value in figures.items():
         most, aim = LIMITS.get(key, ("", ""))
         note = "  past its limit" if key in past else ""
-        lines.append(f"{key:<18}{value:>10g}{most:>10}{aim:>8}{note}".rstrip())
+        lines.append(f"{key:<20}{value:>10g}{most:>10}{aim:>8}{note}".rstrip())
     return "\n".join(lines)

@@ -17,15 +17,20 @@ from django.urls import reverse
 from arena.base import server
 from arena.base.refusals import Refusal
 from arena.engine import Arena, models
-from benchmarks.speed import archives, processes, rooms, scenes
+from benchmarks.speed import archives, meetings, processes, rooms, scenes
 from benchmarks.speed.clients import Spectators, Visitor
 from benchmarks.speed.processes import Running
+from governance.actions import voting
 
 Figures = dict[str, float]
 # One spectator in this many is signed in.
 SIGNED_IN = 4
 # The last turns of the long debate, of which the spectators watch up to six.
 LIVE_TURNS = 8
+LISTS = [
+    *(("search", f"/arenas/{query}") for query in ("", "?q=topic07", "?q=placebo+cohort")),
+    *(("hypotheses", f"/hypotheses/{query}") for query in ("", "?q=marker")),
+]
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,9 @@ class BenchmarkSize:
     # The smaller of two archives. The other is ten times that.
     arenas: int = 1000
     events: int = 10_000
+    # The smaller of two grant panels, and the reviewers of each.
+    applications: int = 30
+    reviewers: tuple[int, int] = (10, 40)
     views: int = 200
     pushes: int = 5
     repeats: int = 3
@@ -56,7 +64,13 @@ def measure(scale: BenchmarkSize) -> Iterator[tuple[str, Figures]]:
         yield "pages", pages(folder, stock, long, scale)
         yield "archives", growth(folder.parent, long, scale)
         with processes.crux(folder) as crux:
-            yield "votes", votes(crux, stock, scale)
+            with transaction.atomic():
+                senate = scenes.Senate(scale.senators)
+            yield "votes", votes(crux, stock, senate, scale)
+            yield "senators’ pages", seated(crux, stock, senate, scale)
+        panels = meetings.at_their_meetings(scale.applications, scale.reviewers)
+        with processes.crux(folder) as crux:
+            yield "meetings", meetings.measure(crux, panels, 2 * scale.pushes)
         yield "room", rooms.measure(folder, stock, scale.guests, scale.repeats)
 
 
@@ -93,7 +107,7 @@ def _theorists_view(crux: Running, debate: scenes.Debate) -> Callable[[], float]
 
 def _after_new_turns(crux: Running, scale: BenchmarkSize) -> Iterator[float]:
     """Each turn of a last cycle is written by this process, so the server has drawn none of it."""
-    debate = scenes.Debate(cycles=scale.turns // len(scenes.PERSONAS))
+    debate = scenes.Debate(scale.turns // len(scenes.PERSONAS), with_replies=True)
     debate.play(scale.turns - len(scenes.PERSONAS))
     view = _theorists_view(crux, debate)
     view()
@@ -158,10 +172,24 @@ def _reach(
     return taken, pushed
 
 
-def votes(crux: Running, stock: Running, scale: BenchmarkSize) -> Figures:
+def seated(crux: Running, stock: Running, senate: scenes.Senate, scale: BenchmarkSize) -> Figures:
+    """Half have voted. Each change is one more vote, which every page must show in its count."""
+    arena, plain, voted = senate.put_to_the_vote(), Visitor(stock), scale.senators // 2
+    for member in senate.members[:voted]:
+        voting.cast(actor=member, arena=arena, ballot={"choice": "yes"})
+    page, timed = arena.get_absolute_url(), []
+    with Spectators(crux, f"{page}live/") as watchers:
+        watchers.admit(senate.sessions)
+        for n in range(voted + 1, voted + 1 + scale.pushes):
+            voter, path = Visitor(crux, senate.sessions[n]), reverse("cast", args=[arena.pk])
+            ours, _ = _reach(watchers, voter, path, {"choice": "no"}, f"{n} of {scale.senators} in")
+            timed.append((ours, sum(plain.milliseconds("/") for _ in senate.sessions)))
+    ours, theirs = map(median, zip(*timed, strict=True))
+    return {"seated_fanout_ms": ours, "seated_fanout_ratio": ours / theirs}
+
+
+def votes(crux: Running, stock: Running, senate: scenes.Senate, scale: BenchmarkSize) -> Figures:
     """The whole roll votes, so the last vote also closes the ballot and counts it."""
-    with transaction.atomic():
-        senate = scenes.Senate(scale.senators)
     timed, errors = [], 0
     for _ in range(scale.repeats):
         arena, plain = senate.put_to_the_vote(), Visitor(stock)
@@ -209,18 +237,21 @@ def growth(scratch: Path, debate: scenes.Debate, scale: BenchmarkSize) -> Figure
 
 def _searches(folders: list[Path], session: str, scale: BenchmarkSize) -> Figures:
     """The worst of the list, a rare word and words that every arena has, signed out and in."""
-    pairs = []
+    pairs: dict[str, list[tuple[float, ...]]] = {"search": [], "hypotheses": []}
     with ExitStack() as stack:
         for folder in folders:
             (folder / "secret.key").write_text(settings.SECRET_KEY)
         servers = [stack.enter_context(processes.crux(folder)) for folder in folders]
         for who in ("", session):
             visitors = [Visitor(running, who) for running in servers]
-            for path in ("/arenas/", "/arenas/?q=topic07", "/arenas/?q=placebo+cohort"):
+            for name, path in LISTS:
                 timed = [
                     [visitor.milliseconds(path, b"The marker predicts") for visitor in visitors]
                     for _ in range(5 * scale.repeats)
                 ]
-                pairs.append(tuple(map(median, zip(*timed, strict=True))))
-    small, large = max(pairs, key=lambda pair: pair[1] / pair[0])
-    return {"search_ms": large, "search_growth": large / small}
+                pairs[name].append(tuple(map(median, zip(*timed, strict=True))))
+    figures: Figures = {}
+    for name, timings in pairs.items():
+        small, large = max(timings, key=lambda pair: pair[1] / pair[0])
+        figures |= {f"{name}_ms": large, f"{name}_growth": large / small}
+    return figures

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,12 +14,16 @@ from time import monotonic, perf_counter, sleep
 import django
 
 from arena.base.refusals import Refusal
+from benchmarks.speed.databases import ScratchDatabases
 
 HOST = "127.0.0.1"
 MOST_STARTING_SECONDS = 240
 # -P keeps the current folder's packages from standing in for ours.
 PYTHON = [sys.executable, "-P"]
 CRUX = [*PYTHON, "-c", "from arena.config.cli import main; main()"]
+
+# Once a scratch installation has been set up on PostgreSQL.
+postgres: ScratchDatabases | None = None
 
 
 @dataclass(frozen=True)
@@ -35,17 +39,24 @@ class Running:
 
 def environment(folder: Path) -> dict[str, str]:
     others = {k: v for k, v in os.environ.items() if not k.startswith(("CRUX_", "DJANGO_"))}
-    return others | {"CRUX_DATA_DIR": str(folder), "CRUX_LOOKUPS": "off"}
+    database = {"CRUX_DATABASE_URL": postgres.address_of(folder)} if postgres else {}
+    return others | database | {"CRUX_DATA_DIR": str(folder), "CRUX_LOOKUPS": "off"}
 
 
 @contextmanager
 def scratch_installation() -> Iterator[None]:
     """Sets Django up in this process, on data that is deleted afterwards."""
-    with TemporaryDirectory(prefix="crux-") as scratch:
-        clean = environment(Path(scratch) / "data")
+    global postgres
+    if address := os.environ.get("CRUX_DATABASE_URL"):
+        postgres = ScratchDatabases(address)
+    with TemporaryDirectory(prefix="crux-") as scratch, ExitStack() as afterwards:
+        clean = environment(folder := Path(scratch) / "data")
         os.environ.clear()
         os.environ.update(clean, DJANGO_SETTINGS_MODULE="arena.config.settings")
         django.setup()
+        if postgres:
+            afterwards.callback(postgres.drop_all)
+            postgres.create(folder)
         yield
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import count
+from math import ceil
 from random import Random
 from typing import Any
 
 from django.test import Client
 
+from arena.arguments import actions
 from arena.engine import Arena, Stage, answering, chairing, installed, seating
 from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
@@ -17,7 +19,7 @@ from arena.web.forms.answer import AnswerForm
 from governance.actions import membership, proposals
 
 PERSONAS = ["theorist", "skeptic", "expert", "synthesizer"]
-TURN_CHARACTERS = 2000
+TURN_CHARACTERS, REPLY_CHARACTERS, POINTS = 2000, 200, 2
 WORDS = (
     "cohort dose effect trial bias placebo marker signal sample control outcome risk model assay "
     "the the of of and in a was with than no lower higher replicates suggests *weak* **strong**"
@@ -42,16 +44,21 @@ def session_of(person: User) -> str:
     return str(client.session.session_key)
 
 
-def prose(turn: int) -> str:
+def prose(turn: int, points: int = 0) -> str:
     random = Random(turn)
+    marked = [f"==The marker rose in cohort {turn} at visit {n + 1}==." for n in range(points)]
     paragraphs = (" ".join(random.choices(WORDS.split(), k=70)) + "." for _ in range(8))
-    return "\n\n".join([f"Turn number {turn}.", *paragraphs])[:TURN_CHARACTERS]
+    return "\n\n".join([f"Turn number {turn}.", *marked, *paragraphs])[:TURN_CHARACTERS]
 
 
 class Debate:
-    """In public, with every turn citing one source."""
+    """In public, with every turn citing one source.
 
-    def __init__(self, cycles: int) -> None:
+    `with_replies`, each cycle also has six points and four replies.
+    """
+
+    def __init__(self, cycles: int, *, with_replies: bool = False) -> None:
+        self.with_replies = with_replies
         self.cast = {role: accounts(role.capitalize(), 1)[0] for role in ["chair", *PERSONAS]}
         proposal = ArenaProposal(
             question="The marker predicts the outcome",
@@ -79,6 +86,8 @@ class Debate:
 
     def play(self, turns: int | None = None) -> None:
         for role in self.to_argue():
+            if role == "expert" and self.with_replies:
+                self._exchange()
             self._submit(role, role, self._argument(role))
             if self.turns == turns:
                 return
@@ -95,13 +104,32 @@ class Debate:
     def conclude_cycle(self) -> None:
         self._submit("synthesizer", "synthesizer", self._argument("synthesizer"))
 
+    def _exchange(self) -> None:
+        """Each side objects to the other's latest point, and is answered."""
+        latest = POINTS * ceil(self.turns / len(PERSONAS))
+        for author, objector, letter in (
+            ("theorist", "skeptic", "T"),
+            ("skeptic", "theorist", "S"),
+        ):
+            label = f"{letter}{latest}"
+            for role, move in ((objector, "undercut"), (author, "rebut")):
+                made = actions.reply(
+                    actor=self.cast[role],
+                    arena=self.arena,
+                    to=actions.ReplyTarget(label),
+                    move=move,
+                    text=prose(self.turns)[-REPLY_CHARACTERS:],
+                )
+                label = made.thread["label"]
+
     @property
     def _source(self) -> str:
         return f"pmid:{1 + (self.turns - 1) // len(PERSONAS) % SOURCES}"
 
     def _argument(self, role: str) -> dict[str, Any]:
         cited = {"ref": self._source, "stance": "supports", "design": "randomised_trial"}
-        values = {"argument": prose(self.turns), "citations": [cited]}
+        points = POINTS if self.with_replies and role != "synthesizer" else 0
+        values = {"argument": prose(self.turns, points), "citations": [cited]}
         scores = {dimension.label: "0.5" for dimension in self.arena.procedure.rubric}
         judgment = {"probability": "60", "scores": scores, "next_action": "validate"}
         return {**values, **(judgment if role == "synthesizer" else {})}

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
+from arena.base import plain_sql
 from arena.base.forms import whole_number
 from arena.base.refusals import NotFound, Refusal
 from arena.engine import Access, FieldContext, Phase, spec
@@ -62,11 +63,14 @@ def cast(request: HttpRequest, arena: int) -> HttpResponse:
         }
         return render(request, "governance/refused_ballot.html", context, status=422)
     if is_htmx(request):
-        made.stage.refresh_from_db()
-        context = {"said": _said(phase, made.values), "was_last": made.stage.closed_at}
+        context = {"said": _said(phase, made.values), "was_last": _has_closed(made.stage_id)}
         return render(request, "governance/cast.html", context)
     messages.success(request, f"Your vote is in: {_said(phase, made.values)}.")
     return redirect(access.arena)
+
+
+def _has_closed(stage: int) -> bool:
+    return any(plain_sql.column("SELECT closed_at FROM process_stage WHERE id = %s", stage))
 
 
 def _said(phase: Phase, values: spec.Values) -> str:

@@ -71,7 +71,10 @@ export function followArena(page) {
     pushes += 1;
     if (!reconcile(message.regions)) return refresh("all");
     cursor = message.cursor;
-    if (message.own !== own && document.body.dataset.person) {
+    // Only someone with a view of their own is told whether their forms may have changed.
+    if ("forms" in message) {
+      if (message.forms || message.own !== own) refresh("own");
+    } else if (message.own !== own && document.body.dataset.person) {
       // Spread out, so that a large audience does not ask in the same instant.
       setTimeout(refresh, Math.random() * Math.min(watching * PAUSE_EACH, LONGEST_PAUSE), "own");
     }

@@ -9,7 +9,8 @@ from arena.briefs.queries import brief_of
 from arena.knowledge.actions import hypotheses, writing
 from arena.knowledge.models import ArenaSubject, Tier
 from arena.knowledge.queries import graph
-from arena.knowledge.queries.hypotheses import search, standing
+from arena.knowledge.queries.finding import search
+from arena.knowledge.queries.hypotheses import standing
 from tests.briefs.cast import CLAIM, id_of, made_final, synthesised, written
 from tests.cast import SOURCE, Debate, Trial, officer, refused, words
 from tests.knowledge.debates import debated, found_sound

@@ -15,9 +15,7 @@ from tests.servers import crux
 
 @pytest.mark.slow
 def test_it_measures_every_figure_and_leaves_the_installation_alone(tmp_path):
-    unused = "postgres://nobody@127.0.0.1:9/none"
-
-    run = crux("speed", "--small", "--json", data=tmp_path / "data", CRUX_DATABASE_URL=unused)
+    run = crux("speed", "--small", "--json", data=tmp_path / "data")
 
     assert run.returncode == 0, run.stderr
     figures = json.loads(run.stdout)

@@ -30,6 +30,7 @@ from tests.fuzzing.remedies import PaidTable, Remedies
 from tests.fuzzing.test_agreement import Run
 from tests.fuzzing.trying import undone
 from tests.governance.senate import Senate
+from tests.panels.cast import Grants
 
 pytestmark = pytest.mark.slow
 
@@ -208,6 +209,35 @@ def test_after_each_reply_and_each_step_to_a_crux(people, clock):
     ):
         step()
         views.agree()
+
+
+def test_after_each_turn_that_follows_replies(people, clock):
+    debate = Argued(people, audience="public", most_rounds=2)
+    views = Views(debate.arena, people.spectator, people.chair, people.skeptic)
+    debate.say("skeptic", "undercut", "T1", "See PMID:7654321, and PMID:7654322.")
+    debate.say("theorist", "rebut", "T1.1")
+    named = {"expert": "pmid:7654321", "theorist": "pmid:7654322"}
+
+    for role in ("expert", "synthesizer", "theorist", "skeptic"):
+        debate.play_to(role)
+        views.agree()
+        cited = cite(named.get(role, SOURCE), label=f"{role.capitalize()} 2020")
+        debate.argue(
+            role, argument="==A point.== " * (role != "synthesizer") + "So.", citations=[cited]
+        )
+        views.agree()
+        if debate.phase == "another_cycle":
+            debate.call("again")
+
+
+def test_after_each_step_of_a_meeting(people, clock):
+    panel = Grants(people, audience="public").declare().review()
+    views = Views(panel.arena, people.spectator, people.chair, *panel.reviewers[:2])
+
+    for person, item in panel.owed():
+        panel.submit(person, "meeting", {item: {"minutes": "It was discussed."}})
+        views.agree()
+    assert panel.phase == "final_scores"
 
 
 def test_after_a_jury_changes(people, clock):

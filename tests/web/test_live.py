@@ -1,6 +1,7 @@
 """Sockets, against the real routing and hub."""
 
 import asyncio
+import json
 import re
 
 import pytest
@@ -23,6 +24,7 @@ class Watcher:
         page = client.get(path)
         if cursor is None:
             cursor = "".join(re.findall(r'data-cursor="(\w+)"', page.text))
+        self.own = "".join(re.findall(r'data-own="(\w+)"', page.text))
         cookie = "; ".join(f"{name}={morsel.value}" for name, morsel in client.cookies.items())
         headers = {"host": "testserver", "origin": origin, "cookie": cookie}
         self.arguments = (
@@ -57,7 +59,7 @@ def run(scenario):
     async_to_sync(scenario)()
 
 
-def test_spectators_are_pushed_only_what_is_new_and_seat_holders_are_told_to_fetch(
+def test_spectators_are_pushed_only_what_is_new_and_seat_holders_fetch_their_forms(
     people, signed_in
 ):
     debate = Debate(people, audience="public").play_to("skeptic")
@@ -72,7 +74,9 @@ def test_spectators_are_pushed_only_what_is_new_and_seat_holders_are_told_to_fet
                 "The case of the skeptic." in pushed and "The case of the theorist." not in pushed
             )
             assert "<form" not in pushed
-            assert await expert.next() == '{"changed": true}'
+            own = await expert.next()
+            assert "The case of the skeptic." in own and "The case of the theorist." not in own
+            assert "<form" not in own and json.loads(own)["forms"] is True
 
     run(scenario)
 
@@ -101,8 +105,28 @@ def test_changing_a_sealed_answer_stirs_no_other_socket(people, signed_in):
         async with watchers[0] as spectator, watchers[1] as chair, watchers[2] as expert:
             assert await expert.is_quiet()
             await sync_to_async(debate.convince)(people.expert, 20)
-            assert await expert.next() == '{"changed": true}'
+            assert json.loads(await expert.next())["own"] != expert.own
             assert await spectator.is_quiet() and await chair.is_quiet()
+
+    run(scenario)
+
+
+def test_a_ballot_reaches_each_voters_page_as_a_count_with_nothing_to_fetch(people, signed_in):
+    trial = Trial(people, jury=4).play_to("verdicts")
+    voter, *others = (Watcher(signed_in(juror), trial.url()) for juror in trial.jurors[:3])
+
+    async def scenario():
+        async with voter, others[0], others[1]:
+            assert await voter.is_quiet()
+            await sync_to_async(trial.vote)(trial.jurors[0], "proven", "proven", reasons="Sealed.")
+            assert "Sealed." in await voter.next()
+            for other in others:
+                pushed = await other.next()
+                assert "1 in, sealed" in pushed and "Sealed." not in pushed
+                assert (json.loads(pushed)["forms"], json.loads(pushed)["own"]) == (
+                    False,
+                    other.own,
+                )
 
     run(scenario)
 

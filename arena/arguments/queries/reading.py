@@ -1,8 +1,8 @@
 """Reads every point and reply that a viewer may, and reads nothing twice."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.contrib.auth.models import AnonymousUser
@@ -12,7 +12,7 @@ from arena.arguments.queries.statements import POINT, SENTENCE, ArgumentStatemen
 from arena.base.caches import MemoryCache
 from arena.base.markdown_words import with_footnote_marks
 from arena.engine import Access, Comment, Contribution, Speaker, answers, spec
-from arena.evidence.citations import refs_in_comment
+from arena.evidence.citations import Citation, refs_in_comment
 from arena.methods.arguments import RATIONED, STATEMENTS, Move
 from arena.reading.cards import threads_of
 from arena.reading.history import ArenaHistory, history_of
@@ -28,9 +28,10 @@ class _KeptArgument:
     view: ArgumentView
     sequence: int
     head: str
-    # The id of the last stage that had closed, and the points of the stages up to it.
+    # The id of the last stage that had closed, and the keys of the turns that came after it.
     closed: int
-    closed_points: tuple[ArgumentStatement, ...]
+    still_open: set[str]
+    openly_cited: list[Citation]
 
 
 def _size(kept: _KeptArgument) -> int:
@@ -42,36 +43,33 @@ _parts = MemoryCache[dict[str, Any]](8_000_000, lambda parts: len(str(parts)))
 
 
 def argument_of(access: Access) -> ArgumentView:
-    """While there are no replies, a new turn adds its points to those that were read before."""
+    """A new turn adds its points to those that were read before."""
     if access.procedure.replies is None:
         return ArgumentView()
     arena, key = access.arena, (access.arena.blinding_seed, access.visibility.key)
     if (kept := _arguments.get(key)) and kept.head == arena.head:
         return kept.view
-    access, before = reading(access), tuple[ArgumentStatement, ...]()
+    access = reading(access)
     history = history_of(access)
-    is_plain = kept and not kept.view.threads.replies
-    if kept and is_plain and history.took_only_turns_since(kept.sequence, kept.head):
-        viewer, before = access.member.account or AnonymousUser(), kept.closed_points
-        recent = history.recent.get(kept.closed) or history.since(kept.closed, [])
-        access = Access(viewer, arena, recent)
-    reader = _Reader(access)
-    view, still_open = (
-        reader.argument(before),
-        {t.key for t in reader.turns if not t.stage.closed_at},
-    )
+    if kept and history.took_only_turns_since(kept.sequence, kept.head):
+        recent = history.since(kept.closed, kept.openly_cited)
+        reader = _Reader(Access(access.member.account or AnonymousUser(), arena, recent), kept)
+    else:
+        reader = _Reader(access)
     closed = max((stage.pk for stage in history.stages if stage.closed_at), default=0)
-    points = tuple(point for point in view.points if point.turn not in still_open)
-    return _arguments.put(key, _KeptArgument(view, arena.sequence, arena.head, closed, points)).view
+    still_open = {turn.key for turn in reader.turns if not turn.stage.closed_at}
+    view, cited = reader.argument(), list(reader.history.openly_cited.values())
+    _arguments.put(key, _KeptArgument(view, arena.sequence, arena.head, closed, still_open, cited))
+    return view
 
 
 def reading(access: Access) -> Access:
     """With the whole history, and without changing the state that an action is working on."""
     if isinstance(access.state, ArenaHistory) and not access.state.after:
         return access
-    return Access(
-        access.member.account or AnonymousUser(), access.arena, ArenaHistory(access.arena)
-    )
+    state = access.state
+    whole = state.whole if isinstance(state, ArenaHistory) else ArenaHistory(access.arena)
+    return Access(access.member.account or AnonymousUser(), access.arena, whole)
 
 
 def sealed_parts(access: Access, turns: list[Contribution]) -> dict[int, dict[str, Any]]:
@@ -98,8 +96,9 @@ def _erased(access: Access, turn: Contribution) -> set[str]:
 
 
 class _Reader:
-    def __init__(self, access: Access) -> None:
-        self.access, self.history = access, history_of(access)
+    def __init__(self, access: Access, kept: _KeptArgument | None = None) -> None:
+        """With what was `kept`, the history is only of what came later, and has no new reply."""
+        self.access, self.history, self.kept = access, history_of(access), kept
         self.rounds = {stage.number: stage.round for stage in self.history.stages}
         given = (turn for group in readable_outlines(access).values() for turn in group)
         self.turns = [
@@ -112,14 +111,15 @@ class _Reader:
         about = [None, *(turn.pk for turn in self.turns)]
         self.replies = {pk: [c for c in on.get(pk, []) if c.link] for pk in about}
         in_order = sorted((c for group in self.replies.values() for c in group), key=lambda c: c.pk)
-        self.threads, self.sentences = threads_of(in_order), dict[tuple[str, str, int], str]()
+        self.threads = kept.view.threads if kept else threads_of(in_order)
+        self.sentences = dict(kept.view.sentences) if kept else {}
         self.votes = Counter[int]()
         if questions := [c.pk for c in in_order if c.kind == Move.QUESTION]:
             voted = Upvote.objects.filter(question__in=questions)
             self.votes.update(voted.values_list("question", flat=True))
 
-    def argument(self, before: Iterable[ArgumentStatement]) -> ArgumentView:
-        parts, found = sealed_parts(self.access, self.turns), list(before)
+    def argument(self) -> ArgumentView:
+        parts, found = sealed_parts(self.access, self.turns), list(self._read_before())
         for turn in self.turns:
             found += [*self._points(turn, parts[turn.pk]), *self._sentences(turn, parts[turn.pk])]
             found += [self._reply(reply, turn.key) for reply in self.replies[turn.pk]]
@@ -128,6 +128,15 @@ class _Reader:
         rationed = (comment for comment in every if comment.kind in RATIONED)
         used = Counter((c.thread["speaker"], self.rounds[c.during]) for c in rationed)
         return ArgumentView({one.label: one for one in found}, self.threads, self.sentences, used)
+
+    def _read_before(self) -> Iterator[ArgumentStatement]:
+        """What was said in and on closed turns. A later turn may give a reply's source its name."""
+        for one in self.kept.view.statements.values() if self.kept else ():
+            if self.kept and one.turn and one.turn not in self.kept.still_open:
+                is_citing_reply = one.key and one.sources
+                yield (
+                    replace(one, source_names=self._names_in(one.text)) if is_citing_reply else one
+                )
 
     def _points(self, turn: Contribution, parts: dict[str, Any]) -> Iterator[ArgumentStatement]:
         unseen = self.access.visibility.unseen_points(turn)

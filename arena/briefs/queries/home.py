@@ -14,7 +14,7 @@ from arena.engine import Arena, Comment, Outcome
 from arena.knowledge.access import visible_inquiries
 from arena.knowledge.models import Inquiry
 from arena.knowledge.models.hypotheses import SHARED
-from arena.knowledge.queries import hypotheses, library
+from arena.knowledge.queries import finding, library
 from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.notices.models import Notice
 from arena.notices.queries import inbox
@@ -47,7 +47,7 @@ class FeaturedDebate:
 
 def followed_by(person: User) -> FollowedQuestions:
     """A brief is slow to read, so they are chosen by when their follower last had news of them."""
-    found = hypotheses.search(person, followed=True)
+    found = finding.search(person, followed=True)
     if not found:
         return FollowedQuestions([], 0)
     news = inbox(person).filter(kind=Notice.Kind.FOLLOWED).order_by()

@@ -1,6 +1,6 @@
 """Lists of arenas. No filter looks at anything sealed or anonymous."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -66,10 +66,14 @@ def containing(found: QuerySet[Arena], viewer: Viewer, words: str) -> QuerySet[A
         return found
     blinded = Arena.objects.filter(pk__in=blinded_in(viewer)).values_list("pk", "question")
     unseen = [pk for pk, question in blinded if not fulltext.matches(question, words)]
+    return holding(found, fulltext.terms(words)).exclude(pk__in=unseen)
+
+
+def holding(found: QuerySet[Arena], terms: Sequence[fulltext.SearchTerm]) -> QuerySet[Arena]:
+    """In what a spectator reads of them."""
     # By the plain key, SQLite would read the long row of every match, and not the list's index.
     key = F("pk") + 0 if connection.vendor == "sqlite" else F("pk")
-    matching = found.alias(key=key).filter(key__in=fulltext.holding(Index, words))
-    return matching.exclude(pk__in=unseen)
+    return found.alias(key=key).filter(key__in=fulltext.holding(Index, terms))
 
 
 def with_holder(

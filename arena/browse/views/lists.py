@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from arena.base.hooks import Hook
-from arena.base.paging import page_of
+from arena.base.paging import uncounted_page
 from arena.browse.filters import ArenaFilter
 from arena.browse.queries import listing, search, sections, titles
 from arena.people.models import User
@@ -53,11 +53,11 @@ def _duties(person: User) -> list[Duty]:
 @require_safe
 def arenas(request: HttpRequest) -> HttpResponse:
     filters = ArenaFilter(request.GET, request.user)
-    page = page_of(request, filters.qs, PAGE_SIZE)
+    page = uncounted_page(request, lambda part: filters.qs[part], PAGE_SIZE)
     context = {
         "filters": filters.form,
         "page": page,
-        "arenas": listing.titled_lines(request.user, page),
+        "arenas": listing.titled_lines(request.user, page.rows),
     }
     return render(request, "browse/list.html", context)
 

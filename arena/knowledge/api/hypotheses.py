@@ -11,7 +11,7 @@ from arena.knowledge.actions import hypotheses as actions
 from arena.knowledge.actions import writing
 from arena.knowledge.api.artifacts import AUDIENCES
 from arena.knowledge.models import Inquiry
-from arena.knowledge.queries import artifacts, hypotheses, library
+from arena.knowledge.queries import artifacts, finding, hypotheses, library
 from arena.knowledge.queries.evidence import evidence
 from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.people.api.operations import In, Operations, Page, Paging, Scope, actor, viewer
@@ -103,7 +103,7 @@ def listing(
     followed: bool = False,
 ) -> Any:
     """Search them. `order` is `recent`, `probability`, `composite` or `tier`."""
-    found = hypotheses.search(viewer(request), q, tier, status, order, followed)
+    found = finding.search(viewer(request), q, tier, status, order, followed)
     return paging.of(found, lambda part: list(map(hypothesis_out, part)))
 
 

@@ -9,11 +9,10 @@ from functools import cached_property
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from arena.base import fulltext
 from arena.base.refusals import NotFound
 from arena.engine import Arena, subjects
 from arena.knowledge.access import visible_inquiries, written_for
-from arena.knowledge.models import Follower, Hypothesis, HypothesisRelation, Inquiry, Step, Tier
+from arena.knowledge.models import Hypothesis, HypothesisRelation, Inquiry, Step, Tier
 from arena.people.access import Viewer
 from arena.reading.history import open_arena
 from arena.reading.transcript import outcome_cards
@@ -250,34 +249,3 @@ def _merged(
             merges=[*target.merges, *duplicate.merges, merge],
         )
     return list(whole.values())
-
-
-ORDERS = {
-    "recent": "Most recent",
-    "probability": "Most likely",
-    "composite": "Highest composite",
-    "tier": "Most scrutinised",
-}
-
-
-def search(
-    viewer: Viewer,
-    q: str = "",
-    tier: str = "",
-    status: str = "",
-    order: str = "",
-    followed: bool = False,
-) -> list[HypothesisView]:
-    def matches(found: HypothesisView) -> bool:
-        said = "\n".join(found.wordings)
-        fits = tier in ("", found.tier.label) and status in ("", found.status)
-        return fits and (not q.strip() or fulltext.matches(said, q))
-
-    def rank(found: HypothesisView) -> tuple[float, ...]:
-        first = found.figure(order) if order in ("probability", "composite") else 0
-        recent = (found.last_taken_up.timestamp(), found.id)
-        return found.tier if order == "tier" else first, *recent
-
-    own = Follower.objects.filter(person=viewer.pk or 0).values_list("hypothesis", flat=True)
-    among = standings(viewer, list(own) if followed else None)
-    return sorted(filter(matches, among), key=rank, reverse=True)

@@ -3,12 +3,12 @@
 from django.urls import reverse
 
 from arena.browse.queries.search import SHOWN, Hit, SearchResults
-from arena.knowledge.queries import artifacts, hypotheses, library
+from arena.knowledge.queries import artifacts, finding, library
 from arena.people.access import Viewer
 
 
 def find_hypotheses(viewer: Viewer, words: str) -> SearchResults:
-    found = hypotheses.search(viewer, words)
+    found = finding.search(viewer, words)
     hits = [Hit(one.statement, one.address, one.tier.label.capitalize()) for one in found[:SHOWN]]
     return SearchResults("Hypotheses", hits, len(found), reverse("hypotheses"))
 

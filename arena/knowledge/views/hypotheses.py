@@ -10,10 +10,10 @@ from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.base.hooks import Hook
-from arena.base.paging import page_of
+from arena.base.paging import uncounted_page
 from arena.knowledge.actions import hypotheses as actions
 from arena.knowledge.models import Tier
-from arena.knowledge.queries import hypotheses
+from arena.knowledge.queries import finding, hypotheses
 from arena.knowledge.queries.evidence import SIDES, evidence
 from arena.knowledge.queries.hypotheses import HypothesisView
 from arena.people.access import member
@@ -31,10 +31,14 @@ HYPOTHESIS_PANELS = Hook[Callable[[HttpRequest, HypothesisView], list[SafeString
 def listing(request: HttpRequest) -> HttpResponse:
     asked = {name: request.GET.get(name, "")[:200] for name in ("q", "tier", "status", "order")}
     followed = bool(request.GET.get("followed"))
+
+    def found_in(part: slice) -> list[hypotheses.HypothesisView]:
+        return finding.search(request.user, followed=followed, most=part.stop, **asked)[part]
+
     context = {
-        "page": page_of(request, hypotheses.search(request.user, followed=followed, **asked), 30),
+        "page": uncounted_page(request, found_in, 30),
         **{"asked": asked, "tiers": Tier.labels},
-        **{"statuses": hypotheses.STATUSES, "orders": hypotheses.ORDERS},
+        **{"statuses": hypotheses.STATUSES, "orders": finding.ORDERS},
     }
     return render(request, "knowledge/hypotheses.html", context)
 

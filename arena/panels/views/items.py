@@ -23,7 +23,10 @@ LISTED = 100
 @require_safe
 def listing(request: HttpRequest, arena: int) -> HttpResponse:
     access = open_arena(request.user, arena)
-    phases, page = access.procedure.phases, page_of(request, list(access.state.current_items), LISTED)
+    phases, page = (
+        access.procedure.phases,
+        page_of(request, list(access.state.current_items), LISTED),
+    )
     context = {
         "arena": access.arena,
         "label": overview.items_label(access),

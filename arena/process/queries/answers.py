@@ -173,7 +173,7 @@ def field_context(access: Access, phase: Phase) -> FieldContext:
     confirms = any(field.type == "confirmations" for field in phase.fields)
     turns: list[Contribution] = []
     if phase.freeze and state.stage and state.stage.phase == phase.key:
-        snapshot = arena.snapshots.defer(*rows.SEALS).get(stage=state.stage)
+        snapshot = rows.snapshot_of(state.stage)
         frozen = with_entries(map(Citation.of, snapshot.sources), state.source_cache)
         turns = (
             [t for t in revealed(arena) if t.digest in snapshot.contributions] if confirms else []

@@ -111,12 +111,7 @@ def assignments(access: Access) -> Assignments | None:
     loads = Counter(turn.seat_id for turn in turns)
     seats = [seat for role in phase.who for seat in state.working_seats(role) if seat.is_accepted]
     return Assignments(
-        [
-            AssignedItem(
-                n, state.titles[n], reviews[n], lacking.get(n, "")
-            )
-            for n in items
-        ],
+        [AssignedItem(n, state.titles[n], reviews[n], lacking.get(n, "")) for n in items],
         [(seat.key, str(seat.holder), loads[seat.pk]) for seat in seats],
     )
 

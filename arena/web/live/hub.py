@@ -57,6 +57,8 @@ class WatchedArena:
     newcomers: set[Socket] = field(default_factory=set)
     # Those with views of their own, which may have changed. The longest waiting is first.
     unchecked: dict[Socket, None] = field(default_factory=dict)
+    # And what each of those has been sent.
+    own_views: dict[Socket, Pushed] = field(default_factory=dict)
     # How far each could see when last looked at.
     extents: dict[Socket, str] = field(default_factory=dict)
     rechecked_at: float = field(default_factory=monotonic)
@@ -88,6 +90,7 @@ class Hub:
             watched.sockets.discard(socket)
             watched.newcomers.discard(socket)
             watched.unchecked.pop(socket, None)
+            watched.own_views.pop(socket, None)
             watched.extents.pop(socket, None)
             watched.count_changed = True
             if not watched.sockets:
@@ -175,12 +178,13 @@ class Hub:
 
     async def _tell_each(self, watched: WatchedArena, round: ArenaReading) -> None:
         waiting = _listeners(watched.unchecked)
-        listeners = dict.fromkeys(waiting.values())
+        listeners = {one: watched.own_views.get(s, Pushed()) for s, one in waiting.items()}
         told = await database_sync_to_async(round.for_each)(listeners, SLICE_SECONDS)
         for socket, listener in waiting.items():
-            if listener in told:
+            if (update := told.get(listener)) and socket in watched.sockets:
                 watched.unchecked.pop(socket, None)
-                await _tell(socket, told[listener])
+                watched.own_views[socket] = update.pushed or Pushed()
+                await _tell(socket, update)
 
     async def _tell_count(self, watched: WatchedArena) -> None:
         now = asyncio.get_running_loop().time()

@@ -11,10 +11,12 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from arena.people.models import User
+from arena.process import facts
 from arena.process.access import Access
 from arena.process.access.extent import extent
 from arena.process.models import Arena
 from arena.reading.history import ArenaHistory
+from arena.spec import Reveal
 from arena.web.views.blocks import as_json, tags_of
 from arena.web.views.shared_regions import SharedRegions
 
@@ -42,6 +44,8 @@ class Listener:
 class SocketUpdate:
     cursor: str
     text: str | None
+    # For a view of its own: what the socket has once it is sent this.
+    pushed: "Pushed | None" = None
 
 
 class SocketVerdict(Enum):
@@ -51,14 +55,16 @@ class SocketVerdict(Enum):
 
 @dataclass(frozen=True)
 class Pushed:
-    """What the spectators were last sent."""
+    """What the spectators, or one socket with a view of its own, were last sent."""
 
     cursor: str = ""
     tags: Mapping[str, list[str]] = field(default_factory=dict)
+    # The arena's, which no client is told.
+    sequence: int = 0
 
 
 class Broadcast:
-    """The spectators' view, rendered once however many of them there are."""
+    """One view, rendered once however many have it."""
 
     def __init__(self, view: SharedRegions, before: Pushed) -> None:
         self.view, self.before = view, before
@@ -66,15 +72,15 @@ class Broadcast:
 
     @property
     def pushed(self) -> Pushed:
-        return Pushed(self.view.cursor, tags_of(self.view.regions))
+        return Pushed(self.view.cursor, tags_of(self.view.regions), self.view.access.arena.sequence)
 
-    def text_from(self, cursor: str) -> str:
+    def text_from(self, cursor: str, **more: bool) -> str:
         """Only what changed for those who are up to date, and everything for the others."""
         current = cursor == self.before.cursor
         if current not in self.texts:
             regions = as_json(self.view.regions, self.before.tags if current else None)
             update = {"cursor": self.view.cursor, "own": self.view.own_revision}
-            text = json.dumps({**update, "regions": regions})
+            text = json.dumps({**update, **more, "regions": regions})
             self.texts[current] = text if len(text) <= MOST_PUSHED_BYTES else CHANGED
         return self.texts[current]
 
@@ -91,10 +97,18 @@ class ArenaReading:
         self.seated.update(case.person.principal for case in history.conflicts if case.person)
         self.seated.update(step["by"] for case in history.conflicts for step in case.trail)
         self.seated.update(office.holder_id for office in history.offices)
+        self._kinds_since: dict[int, set[str]] = {}
+        self._accesses: dict[User | None, Access] = {}
 
     def access(self, sign_in: SocketLogin | None) -> Access:
+        """That of anyone with a part here is kept, since it is asked several things."""
         person = self.people.get(sign_in) if sign_in else None
-        return Access(person or AnonymousUser(), self.history.arena, self.history)
+        access = self._accesses.get(person) or Access(
+            person or AnonymousUser(), self.history.arena, self.history
+        )
+        if person is None or person.principal in self.seated:
+            self._accesses[person] = access
+        return access
 
     def has_own_view(self, access: Access) -> bool:
         person = access.member.account
@@ -138,20 +152,39 @@ class ArenaReading:
         return {listener: update(listener) for listener in listeners}, shared.pushed
 
     def for_each(
-        self, listeners: Iterable[Listener], seconds: float
+        self, listeners: Mapping[Listener, Pushed], seconds: float
     ) -> dict[Listener, SocketUpdate]:
         """Those with views of their own, in order: the first, and any that there is time for."""
         told, until = {}, monotonic() + seconds
-        for listener in listeners:
-            access = self.access(listener.sign_in)
-            # One who has just been shut out hears nothing, and the next round closes their socket.
-            cursor = (
-                SharedRegions(access).cursor if access.visibility.sees_arena else listener.cursor
-            )
-            told[listener] = SocketUpdate(cursor, None if cursor == listener.cursor else CHANGED)
+        for listener, before in listeners.items():
+            told[listener] = self._own_update(listener, before)
             if monotonic() >= until:
                 break
         return told
+
+    def _own_update(self, listener: Listener, before: Pushed) -> SocketUpdate:
+        """One whose blocks are not known is told to fetch those that it lacks."""
+        access = self.access(listener.sign_in)
+        if not access.visibility.sees_arena:  # The next round closes their socket.
+            return SocketUpdate(listener.cursor, None)
+        own = Broadcast(SharedRegions(access), before)
+        if own.view.cursor == listener.cursor:
+            return SocketUpdate(listener.cursor, None, own.pushed)
+        if before.cursor != listener.cursor:
+            return SocketUpdate(own.view.cursor, CHANGED, own.pushed)
+        # Forms are never pushed. The browser fetches its own, unless they cannot have changed.
+        text = own.text_from(listener.cursor, forms=not self._only_ballots_since(before.sequence))
+        return SocketUpdate(own.view.cursor, text, own.pushed)
+
+    def _only_ballots_since(self, sequence: int) -> bool:
+        """If a sealed answer changes someone's forms, their `own_revision` says so."""
+        phase, arena = self.history.phase, self.history.arena
+        if not (phase and phase.reveal != Reveal.AT_ONCE) or phase.is_ongoing:
+            return False
+        if sequence not in self._kinds_since:
+            later = arena.events.filter(sequence__gt=sequence, sequence__lte=arena.sequence)
+            self._kinds_since[sequence] = set(later.values_list("kind", flat=True))
+        return self._kinds_since[sequence] == {facts.Answered.kind}
 
 
 def sequences(arenas: list[int]) -> dict[int, int]:

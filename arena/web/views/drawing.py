@@ -15,13 +15,13 @@ from django.utils import timezone
 
 from arena.base.caches import MemoryCache
 from arena.base.hooks import Hook
-from arena.evidence.citations import Citation
+from arena.evidence.citations import Citation, refs_in_comment
 from arena.process.access import Access
 from arena.process.models import Comment, Result, Stage
 from arena.reading import cards, overview, transcript
 from arena.reading.cards import Card, PendingCard
 from arena.reading.gist import latest_gist, own_part
-from arena.reading.history import history_of
+from arena.reading.history import ArenaHistory, history_of
 from arena.reading.indexing import only_adds
 from arena.spec import Identity
 from arena.web.views.blocks import Block, Regions, RenderedBlock
@@ -56,8 +56,8 @@ class Drawing:
     sequence: int
     head: str
     round: int
-    # Replies are drawn with the turns that they answer, however old those are.
-    has_replies: bool
+    # What replies cite, each with the role that did. No turn changes that.
+    in_replies: list[tuple[str, Citation]]
     # Names and the library change with no event, so these are read again before it is reused.
     people: list[int]
     refs: list[str]
@@ -82,15 +82,22 @@ def drawing_for(access: Access) -> Drawing:
             history.begin_with(kept.closed.stages, kept.closed.results)
         if is_same:
             return kept
-        if not kept.has_replies and _turns_were_only_added(access, kept):
+        if _turns_were_only_added(access, kept):
             recent = history.since(kept.closed.last, kept.openly_cited.values())
             drawing = _draw(
-                Access(access.member.account or AnonymousUser(), access.arena, recent), kept.closed
+                Access(access.member.account or AnonymousUser(), access.arena, recent), kept
             )
-            # Unless a new citation has lent its title to an old one.
-            if kept.openly_cited.items() <= drawing.openly_cited.items():
+            if not _lends_a_title(kept, drawing, recent):
                 return _drawings.put(key, drawing)
-    return _drawings.put(key, _draw(access, ClosedStages()))
+    return _drawings.put(key, _draw(access))
+
+
+def _lends_a_title(kept: Drawing, new: Drawing, history: ArenaHistory) -> bool:
+    """A new citation may, to an old one or to a reply."""
+    replies = (one for group in history.comments_on.values() for one in group if one.link)
+    first_cited = new.openly_cited.keys() - kept.openly_cited.keys()
+    is_replied = first_cited and any(first_cited & {*refs_in_comment(one.text)} for one in replies)
+    return bool(is_replied) or not kept.openly_cited.items() <= new.openly_cited.items()
 
 
 def _turns_were_only_added(access: Access, kept: Drawing) -> bool:
@@ -108,11 +115,12 @@ def _turns_were_only_added(access: Access, kept: Drawing) -> bool:
     return all(only_adds(phase) or phase.identity == Identity.AGGREGATE for phase in phases)
 
 
-def _draw(access: Access, before: ClosedStages) -> Drawing:
+def _draw(access: Access, kept: Drawing | None = None) -> Drawing:
     def one(name: str, value: object) -> list[RenderedBlock]:
         return [Block(f"{name}-block", f"web/{name}.html", value).rendered()]
 
     arena, history = access.arena, history_of(access)
+    before = kept.closed if kept else ClosedStages()
     newly_closed, rest = transcript.outline(access)
     cited = [(t.stage, overview.role_of(access, t), c) for t, c in overview.cited_turns(access)]
     closed = ClosedStages(
@@ -122,7 +130,8 @@ def _draw(access: Access, before: ClosedStages) -> Drawing:
         [*before.citations, *((role, one) for stage, role, one in cited if stage.closed_at)],
     )
     in_turns = [*before.citations, *((role, one) for _, role, one in cited)]
-    sources = overview.evidence_in([*in_turns, *overview.cited_in_replies(access)])
+    in_replies = kept.in_replies if kept else overview.cited_in_replies(access)
+    sources = overview.evidence_in([*in_turns, *in_replies])
     lines = [Block("", "web/evidence_line.html", source).rendered().html for source in sources]
     gist = latest_gist(access)
     regions = {
@@ -134,7 +143,7 @@ def _draw(access: Access, before: ClosedStages) -> Drawing:
         "transcript": [*closed.blocks, *_blocks(access, rest)],
         "outcome": _blocks(access, transcript.outcome_outline(access)),
         "evidence": one("evidence", (arena.pk, lines)),
-        "seats": one("seats", overview.seats(access)),
+        "seats": one("seats", overview.seats(access, in_brief=True)),
         "questions": _blocks(access, cards.comment_cards(access, Comment.Kind.QUESTION)),
     }
     for regions_of in SHARED_REGIONS:
@@ -148,7 +157,7 @@ def _draw(access: Access, before: ClosedStages) -> Drawing:
         sequence=arena.sequence,
         head=arena.head,
         round=history.round,
-        has_replies=history.has_replies,
+        in_replies=in_replies,
         people=people,
         refs=refs,
         as_they_were=_names_and_sources(access, people, refs),
