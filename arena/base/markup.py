@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from html import unescape
 from itertools import pairwise
 from secrets import token_hex
 from typing import Any
 
 import nh3
-from django.utils.html import escape, format_html, strip_tags
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -64,11 +63,6 @@ def parse(text: str, *, inline: bool = False) -> list[Token]:
 
 def render(text: str, *, inline: bool = False) -> SafeString:
     return mark_safe(render_with_slots(text, lambda _: (), inline=inline)[0])
-
-
-def as_text(text: str) -> str:
-    """On one line, without its layout."""
-    return " ".join(unescape(strip_tags(render(text))).split())
 
 
 def render_with_slots(text: str, find_slots: SlotFinder, *, inline: bool = False) -> list[str]:

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from arena.base.refusals import Blocked
 
@@ -17,3 +17,22 @@ def all_or_nothing() -> Iterator[None]:
             blocked = refusal
     if blocked:
         raise blocked
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Every read sees the database as the first one did, and no writer waits."""
+    if connection.in_atomic_block:  # The caller has chosen how it is isolated.
+        yield
+        return
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN DEFERRED")  # `atomic` would take the writers' lock.
+        try:
+            yield
+        finally:
+            connection.rollback()

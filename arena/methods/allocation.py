@@ -1,7 +1,48 @@
 """Sharing items out among reviewers."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from heapq import nlargest
+from itertools import cycle, islice
+from operator import itemgetter
+
+# Above this many pairs, the best of all assignments would take minutes to find.
+MOST_PAIRS = 50_000
+AT_ONCE, BEST_EACH, OTHERS_EACH = 100, 3, 4
+
+
+def in_batches(
+    wanted: Mapping[int, int],
+    reviewers: Sequence[int],
+    fit: Callable[[int, int], float | None],
+    declared: Mapping[int, Collection[int]],
+    loads: Mapping[int, int],
+) -> list[tuple[int, int]]:
+    """As `balanced`, for a panel too large for that, in a time that grows with its items.
+
+    For each review that it wants, an item is offered to a few who `declared` for it, best first,
+    and to the next few in a rotation that begins with the least loaded. `fit` is None where a
+    pair cannot be. Loads stay close to even.
+    """
+    carried, items, pairs = Counter(loads), [item for item in wanted if wanted[item] > 0], []
+    for start in range(0, len(items), AT_ONCE):
+        rotation = cycle(sorted(reviewers, key=carried.__getitem__))
+        offered: dict[tuple[int, int], float] = {}
+        for item in (batch := items[start : start + AT_ONCE]):
+            keen = _allowed(declared.get(item, ()), item, fit)
+            best = nlargest(BEST_EACH * wanted[item], keen, key=itemgetter(1))
+            others = _allowed(islice(rotation, len(reviewers)), item, fit)
+            offered |= dict([*best, *islice(others, OTHERS_EACH * wanted[item])])
+        dealt = balanced({item: wanted[item] for item in batch}, offered, carried)
+        carried.update(reviewer for reviewer, _ in dealt)
+        pairs += dealt
+    return pairs
+
+
+def _allowed(
+    reviewers: Iterable[int], item: int, fit: Callable[[int, int], float | None]
+) -> Iterator[tuple[tuple[int, int], float]]:
+    return (((one, item), found) for one in reviewers if (found := fit(one, item)) is not None)
 
 
 def balanced(

@@ -106,12 +106,16 @@ def seats_of(people: Collection[int], arena: Arena) -> list[Seat]:
     return plain_sql.rows(Seat, where, *people, arena.pk)
 
 
-def held_by(person: User, stage: Stage) -> list[Turn]:
-    """Each with its seat."""
+def held_by(person: User, stage: Stage, items: Collection[int] = ()) -> list[Turn]:
+    """Each with its seat. Given `items`, of their other turns only one that is open, if any is."""
     if not (seats := {seat.pk: seat for seat in seats_of([person.pk], stage.arena)}):
         return []
-    where = f"stage_id = %s AND seat_id {plain_sql.one_of(seats)} ORDER BY id"
-    held = plain_sql.rows(Turn, where, stage.pk, *seats)
+    where, values = f"stage_id = %s AND seat_id {plain_sql.one_of(seats)}", [stage.pk, *seats]
+    among = f"item {plain_sql.one_of(items)}" if items else "true"
+    held = plain_sql.rows(Turn, f"{where} AND {among} ORDER BY id", *values, *items)
+    if items:
+        other = f"{where} AND NOT {among} AND state = %s LIMIT 1"
+        held += plain_sql.rows(Turn, other, *values, *items, Turn.State.OPEN)
     for turn in held:
         turn.stage, turn.seat = stage, seats[turn.seat_id]
         turn.seat.holder = person

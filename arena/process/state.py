@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import prefetch_related_objects
 
+from arena.base.caches import MemoryCache
 from arena.base.plain_sql import Row
 from arena.base.refusals import NotFound
 from arena.evidence.citations import Citation
@@ -31,10 +32,22 @@ from arena.process.models import (
     Tombstone,
     Turn,
 )
-from arena.spec import AUDIENCE, Phase
+from arena.spec import AUDIENCE, Phase, Terms
 from arena.spec.current_items import CurrentItems, ItemEdit, ItemEdits, current_items_of, itemised
 from arena.spec.roles import INVOLVED
 from arena.spec.rules import Answer
+
+
+class ListedItems(NamedTuple):
+    """It may be shared between requests, which only read it."""
+
+    terms: Terms
+    items: CurrentItems
+    titles: dict[int | None, str]
+
+
+# A panel may have thousands, and each answer to one would work them all out again.
+_listed = MemoryCache[ListedItems](50_000, lambda kept: 1 + len(kept.items))
 
 
 class ArenaState:
@@ -45,6 +58,8 @@ class ArenaState:
         self._held: dict[int, Turn] = {}
         self._by_holder: dict[int, list[Seat]] = {}
         self.people_read: dict[int, User] = {}
+        # Set by an action that is about these items alone. See `rows.held_by`.
+        self.only_items: Collection[int] = ()
 
     def read_people(self, ids: Iterable[int | None]) -> None:
         wanted = set(filter(None, ids)) - self.people_read.keys()
@@ -179,17 +194,31 @@ class ArenaState:
     @cached_property
     def titles(self) -> dict[int | None, str]:
         """What each item is called, by its number."""
-        exhibits = [(item.number, item.title) for item in self.exhibits]
-        return dict([*((n, entry.text) for n, entry in self.current_items.items()), *exhibits])
+        exhibits = {item.number: item.title for item in self.exhibits}
+        return {**self._listed.titles, **exhibits} if exhibits else self._listed.titles
+
+    @property
+    def current_items(self) -> CurrentItems:
+        return self._listed.items
 
     @cached_property
-    def current_items(self) -> CurrentItems:
+    def _listed(self) -> ListedItems:
         changing = [phase.key for phase in self.procedure.phases if phase.changes_items]
         given = self.answers_in(changing) if changing else []
+        edits = any(phase.adds or phase.rewords for phase in self.procedure.phases)
+        if edits or self.tombstones or not self.arena.terms.items:
+            return self._items_after(given)
+        key = (self.arena.blinding_seed, *(answer.key for answer in given))
+        if (kept := _listed.get(key)) and kept.terms is self.arena.terms:
+            return kept
+        return _listed.put(key, self._items_after(given))
+
+    def _items_after(self, given: list[Contribution]) -> ListedItems:
         answers = (Answer(c.stage.phase, c.stage.round, c.item, c.voice, c.values) for c in given)
         stones = (stone for stone in self.tombstones if not stone.erased)
         stored = self.item_changes(withheld={stone.contribution_id for stone in stones})
-        return current_items_of(self.arena.terms, list(itemised(self.procedure, answers)), stored)
+        items = current_items_of(self.arena.terms, list(itemised(self.procedure, answers)), stored)
+        return ListedItems(self.arena.terms, items, {n: one.text for n, one in items.items()})
 
     def item_changes(
         self, up_to: int | None = None, withheld: Collection[int | None] = ()
@@ -322,7 +351,8 @@ class ArenaState:
         """In the open stage. Casting one vote must not cost a read of the whole roll."""
         if self.stage is None or self.__dict__.keys() & {"seats", "turns"}:
             return [turn for turn in self.turns if turn.seat.holder_id == person.pk]
-        return [self._held.setdefault(turn.pk, turn) for turn in rows.held_by(person, self.stage)]
+        held = rows.held_by(person, self.stage, self.only_items)
+        return [self._held.setdefault(turn.pk, turn) for turn in held]
 
     @property
     def stage(self) -> Stage | None:

@@ -2,7 +2,7 @@
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 
-from arena.base import markup
+from arena.base.markdown_plain import plain_words
 from arena.base.text import listing, shorten
 from arena.process.access import Access
 from arena.process.models import Contribution, Result
@@ -78,7 +78,7 @@ def _title(access: Access, placing: Placing, answer: Contribution) -> str:
     values = access.visibility.values_of(*history_of(access).with_text([answer]))
     fields = access.visibility.fields_of(answer)
     written = next((values[f.key] for f in fields if f.type == "prose" and values.get(f.key)), "")
-    return markup.as_text(written)
+    return plain_words(written)
 
 
 def _answers_behind(access: Access, placings: list[Placing]) -> dict[Placing, Contribution]:

@@ -4,11 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from django.db import transaction
-
 from arena.base.append_only import missing_guards
 from arena.base.hooks import Hook
 from arena.base.text import listing
+from arena.base.transactions import snapshot
 from arena.evidence import files
 from arena.process import facts
 from arena.process.models import Arena
@@ -28,11 +27,9 @@ def guard_findings() -> list[str]:
 
 
 def settled_findings(arena: int) -> list[str]:
-    """An arena in use can look wrong, so a finding is confirmed under its lock."""
-    if not findings(Arena.objects.get(pk=arena)):
-        return []
-    with transaction.atomic():
-        return findings(Arena.objects.select_for_update().get(pk=arena))
+    """At one moment, since an arena in use could otherwise look wrong."""
+    with snapshot():
+        return findings(Arena.objects.get(pk=arena))
 
 
 def findings(arena: Arena) -> list[str]:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from django.db import transaction
-
 from arena.base.digests import digest
+from arena.base.transactions import snapshot
 from arena.people.access import Viewer
 from arena.people.models import User
 from arena.process import facts
@@ -89,9 +88,9 @@ def whole_record(arena: Arena, rows: SealedRows | None = None) -> ExportedRecord
 
 
 def export_of(arena: int, viewer: Viewer) -> ExportedRecord:
-    """The caller has decided that the viewer may have it. The lock makes it one moment's record."""
-    with transaction.atomic():
-        return _Export(Access(viewer, Arena.objects.select_for_update().get(pk=arena))).record()
+    """The caller has decided that the viewer may have it. It is one moment's record."""
+    with snapshot():
+        return _Export(Access(viewer, Arena.objects.get(pk=arena))).record()
 
 
 class _Export:

@@ -49,6 +49,7 @@ class Column(Strict):
 
 
 class Items(Range):
+    max: int = pydantic.Field(default=1, ge=1, le=5000)
     label: Label = "Items"
     help: str = ""
     columns: tuple[Column, ...] = ()

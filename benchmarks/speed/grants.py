@@ -5,13 +5,14 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from arena.engine import Stage, answering, chairing, installed, models, seating
+from arena.engine import Stage, answering, chairing, installed, models, seating, spec
 from arena.people.models import User
 from arena.setup.actions.proposing import ArenaProposal, open_arena, propose
 from arena.tools.rehearsal import accept_all
 from benchmarks.speed.scenes import accounts
 
 REQUESTED = 1000
+RATING = spec.Dimension(label="Rating", weight=1, low=1, high=10)
 # One application in this many.
 IN_THEIR_FIELD = 5
 WORDS = "The aims are clear, and the plan is sound but for its power. " * 8
@@ -19,11 +20,11 @@ WORDS = "The aims are clear, and the plan is sound but for its power. " * 8
 
 def drawn_scores(applications: int) -> list[list[int]]:
     random = Random(applications)
-    return [[random.randint(1, 9) for _ in range(3)] for _ in range(applications)]
+    return [[random.randint(1, 10) for _ in range(3)] for _ in range(applications)]
 
 
 class GrantPanel:
-    """Each application has its reviewers' scores, from 1 to 9. A third of them can be funded."""
+    """Each application has its reviewers' scores, from 1 to 10. A third can be funded."""
 
     def __init__(self, scores: Sequence[Sequence[int]], reviewers: int) -> None:
         self.scores = [list(own) for own in scores]
@@ -35,6 +36,7 @@ class GrantPanel:
             seats={"reviewer": list(map(seating.Occupant, self.reviewers))},
             items=[f"Application {n}" for n in numbers],
             details=[{"applicant": f"Lab {n}", "amount": REQUESTED} for n in numbers],
+            rubric=spec.RubricSet(label="Rating", dimensions=[RATING]),
             settings={"budget": REQUESTED * (len(scores) // 3)},
             override="It is a measurement.",
         )
@@ -77,8 +79,7 @@ class GrantPanel:
         elif phase == "reviews" and item:
             own = self.scores[item - 1]
             own.append(own.pop(0))
-            card = {dimension.label: own[-1] for dimension in self.arena.procedure.rubric}
-            given = {item: {"scores": card, "feedback": WORDS}}
+            given = {item: {"scores": {RATING.label: own[-1]}, "feedback": WORDS}}
         elif phase == "meeting":
             given = {item: {"minutes": WORDS}}
         elif phase == "release":

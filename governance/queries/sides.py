@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from arena.base import markup
+from arena.base.markdown_plain import plain_words
 from arena.base.text import shorten
 from arena.engine import Access
 from arena.reading.cards import author_of
@@ -28,7 +28,7 @@ def sides(access: Access) -> dict[str, list[SideTaken]]:
         is_read = access.visibility.sees_content(one) and access.visibility.sees_words(one)
         said = access.visibility.values_of(one) if is_read else {}
         if said.get("side") and said.get("statement"):
-            begins = shorten(markup.as_text(said["statement"]), MOST_CHARACTERS)
+            begins = shorten(plain_words(said["statement"]), MOST_CHARACTERS)
             line = SideTaken(author_of(access, one), begins, f"c-{one.key}")
             taken.setdefault(said["side"], []).append(line)
     return taken

@@ -1,14 +1,12 @@
 """Takes a backup of a site, which may be serving."""
 
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from zipfile import ZipFile
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from arena.base import clock, schema
@@ -17,6 +15,7 @@ from arena.base.backups.archive import BackupManifest
 from arena.base.commands import require_database
 from arena.base.refusals import Refusal
 from arena.base.storage import uploads
+from arena.base.transactions import snapshot
 
 
 def back_up(path: Path) -> BackupManifest:
@@ -52,7 +51,7 @@ def _check_destination(path: Path) -> None:
 def _fill(backup: ZipFile) -> BackupManifest:
     """A file is saved before its row and deleted after it, so files are sought on both sides."""
     _add_new_uploads(backup)
-    with _snapshot():
+    with snapshot():
         applied, taken_at = _applied_migrations(), clock.now()
         _add_new_uploads(backup)
         described = {}
@@ -67,22 +66,6 @@ def _fill(backup: ZipFile) -> BackupManifest:
         tables=described,
         uploads=len(archive.upload_names(backup)),
     )
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Every read sees the database as the first one did, and no writer waits."""
-    if connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("BEGIN DEFERRED")  # `atomic` would take the writers' lock.
-        try:
-            yield
-        finally:
-            connection.rollback()
 
 
 def _applied_migrations() -> list[schema.Migration]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from arena.base.settings import setting
@@ -71,6 +72,14 @@ class FundingFigures(Figures):
 
     item_rows = "awards"
 
+    @cached_property
+    def ranked(self) -> int:
+        return sum(award.rank is not None for award in self.awards)
+
+    @cached_property
+    def funded(self) -> int:
+        return sum(award.award > 0 for award in self.awards)
+
     @property
     def spent(self) -> int | Decimal:
         return exact(sum(award.award for award in self.awards))
@@ -83,9 +92,8 @@ class FundingFigures(Figures):
     def decision(self) -> str | None:
         if not any(award.rank for award in self.awards):
             return None
-        funded = sum(award.award > 0 for award in self.awards)
         money = f"{self.spent:,} of {self.budget:,} {self.currency}".strip()
-        return f"{funded} of {len(self.awards)} funded, with {money}"
+        return f"{self.funded} of {len(self.awards)} funded, with {money}"
 
     @property
     def last_funded(self) -> int | None:
@@ -109,20 +117,17 @@ class FundingFigures(Figures):
 
     @property
     def reasoning(self) -> str:
-        ranked = sum(award.rank is not None for award in self.awards)
-        order = f"The {ranked} that were scored rank by their mean, and need {self.floor} of 100."
+        order = f"The {self.ranked} scored rank by their mean, and need {self.floor} of 100."
         overridden = sum(bool(award.reasons) for award in self.awards)
         departures = f" The ranking was overridden for {overridden}." * bool(overridden)
         return f"{order}{departures} {self.total}"
 
     def standing(self, item: int) -> str:
-        award, ranked = self.about(item), sum(one.rank is not None for one in self.awards)
-        if not award.rank:
+        if not (award := self.about(item)).rank:
             return ""
-        funded = count(sum(one.award > 0 for one in self.awards), "was", "were")
         return (
-            f"It ranked {award.rank} of {ranked}, with a mean score of {award.mean} of 100. "
-            f"{funded} funded, and the quality floor was {self.floor}."
+            f"It ranked {award.rank} of {self.ranked}, with a mean score of {award.mean} of 100. "
+            f"{count(self.funded, 'was', 'were')} funded, and the quality floor was {self.floor}."
         )
 
     def notice(self, item: int) -> str:

@@ -1,5 +1,6 @@
 """What each item's owner is told: the decision on it, and its feedback without any name."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.urls import reverse
@@ -44,9 +45,8 @@ def letter_behind(secret: str) -> Letter:
     """Holding the link is what entitles someone to it."""
     arena, _, item = unsigned_key("letter", secret).partition("-")
     found = Arena.objects.filter(pk=arena, status=Arena.Status.DECIDED).first() if item else None
-    for letter in _written(ArenaState(found)) if found else []:
-        if letter.item == int(item):
-            return letter
+    for letter in _written(ArenaState(found), [int(item)]) if found else []:
+        return letter
     raise NotFound
 
 
@@ -61,7 +61,7 @@ def to_send(arena: Arena) -> list[tuple[str, str]]:
     )
     changed = (
         one
-        for one in _written(ArenaState(arena))
+        for one in _written(ArenaState(arena), with_feedback=False)
         if not before or before.notice(one.item) != one.decision
     )
     return [(letter.address, letter.path) for letter in changed if letter.address]
@@ -88,18 +88,20 @@ def _figures(arena: Arena, outcome: Outcome) -> Figures:
     return arena.procedure.rule(key).figures.model_validate(outcome.results.get(key=key).figures)
 
 
-def _written(state: ArenaState) -> list[Letter]:
+def _written(
+    state: ArenaState, only: Collection[int] = (), *, with_feedback: bool = True
+) -> list[Letter]:
     arena, rules, outcome = state.arena, state.procedure.letters, state.outcome
     if rules is None or outcome is None:
         return []
-    places = [*rules.feedback, rules.address or ""]
+    places = [*(rules.feedback if with_feedback else ()), rules.address or ""]
     given = (
         Answer(c.stage.phase, 1, c.item, str(c.author_id), c.values)
         for c in state.answers_in({place.partition(".")[0] for place in places})
-        if not state.is_withheld(c)
+        if not state.is_withheld(c) and (not only or c.item in (None, *only))
     )
     panel = {str(s.holder_id): s.holder for s in state.seats if s.holder and s.role != AUDIENCE}
-    unnamed = Redactor(panel.values(), "[a panel member]")
+    unnamed = Redactor(panel.values() if with_feedback else [], "[a panel member]")
     said: dict[tuple[str, int | None], list[tuple[str, str]]] = {}
     for answer in itemised(state.procedure, given):
         for key, value in answer.values.items():
@@ -138,4 +140,5 @@ def _written(state: ArenaState) -> list[Letter]:
             path=reverse("letter", args=[signed_key("letter", f"{arena.pk}-{item}")]),
         )
         for item, entry in state.current_items.items()
+        if not only or item in only
     ]

@@ -139,6 +139,8 @@ def submit(
     _clean_files(actor, arena, phase, given)
     with acting(actor, arena) as access:
         rules = access.state.named_phase(phase)
+        if rules.pace != "together" and len(given) == 1:
+            access.state.only_items = [item for item in given if item and item < 2**31]
         access.require(access.turns.why_not_answer(rules, round))
         cleaned = validate(access, rules, given)
         if rules.is_joint:

@@ -4,6 +4,7 @@
 moved on since, the action is refused, so a second click never skips a second person.
 """
 
+from collections import defaultdict
 from datetime import timedelta
 
 from django.db import transaction
@@ -19,7 +20,7 @@ from arena.process.actions import progress
 from arena.process.actions.acting import acting, end, lock, set_status
 from arena.process.actions.progress import settle
 from arena.process.actions.record import record
-from arena.process.actions.turns import change, extend, lapse, seats_of
+from arena.process.actions.turns import change, extend, lapse
 from arena.process.models import Arena, Seat, Stage, Turn
 from arena.spec.phases import LONGEST_MINUTES
 
@@ -126,9 +127,10 @@ def keeping_time(access: Access, reason: str) -> str:
 
 
 def _skip(actor: User, access: Access, stage: Stage, turns: list[Turn], reason: str) -> list[Seat]:
-    awaited = []
-    for seat in seats_of(turns):
-        owed = [turn for turn in turns if turn.seat == seat]
+    awaited, by_seat = [], defaultdict(list)
+    for turn in turns:
+        by_seat[turn.seat].append(turn)
+    for seat, owed in by_seat.items():
         about = (stage.number, seat.role, seat.holder_id)
         if access.seats.needs_consent_to_skip(owed[0]):
             awaited.append(seat)

@@ -17,6 +17,7 @@ class Migration(migrations.Migration):
         ("process", "0009_labs"),
         ("process", "0010_agents"),
         ("process", "0011_later_citations"),
+        ("process", "0012_turns_in_order"),
     ]
     # allauth's own are quick to apply only while few models are related to the user.
     dependencies = [

@@ -156,8 +156,8 @@ class Turn(models.Model):
     class Meta:
         ordering = ["pk"]
         indexes = [
-            models.Index(fields=["stage", "state"], name="turns_owed"),
-            models.Index(fields=["seat", "stage"], name="turns_held"),
+            models.Index(fields=["stage", "state", "-overdue", "due_at"], name="turns_owed"),
+            models.Index(fields=["seat", "stage", "item"], name="turns_held"),
         ]
 
     @property

@@ -6,7 +6,7 @@ from random import Random
 
 from arena.base.digests import digest
 from arena.base.text import count
-from arena.methods.allocation import balanced
+from arena.methods import allocation
 from arena.process.access import Access, ArenaState
 from arena.process.models import Seat, Turn
 from arena.spec import Phase
@@ -53,13 +53,24 @@ def to_deal(state: ArenaState, phase: Phase) -> list[tuple[Seat, int | None]]:
         return []
     fits, random = _fits(state, phase), Random(digest([state.arena.blinding_seed, "assign"]))
     had = {(turn.seat.place, turn.item) for turn in state.turns}
-    fit = {
-        (place, item): fits.get((seat.holder_id, item), (0.5, ""))[0] + CHANCE * random.random()
-        for place, seat in seats.items()
-        for item in wanted
-        if seat.is_accepted and (place, item) not in had and not state.is_recused(seat.holder, item)
-    }
-    pairs = balanced(wanted, fit, Counter(turn.seat.place for turn in held))
+    accepted = {seat.holder_id: place for place, seat in seats.items() if seat.is_accepted}
+    places = [place for place, seat in seats.items() if seat.is_accepted]
+
+    def fit(place: int, item: int) -> float | None:
+        if (place, item) in had or state.is_recused(seats[place].holder, item):
+            return None
+        return fits.get((seats[place].holder_id, item), (0.5, ""))[0] + CHANCE * random.random()
+
+    loads = Counter(turn.seat.place for turn in held)
+    if len(places) * sum(many > 0 for many in wanted.values()) > allocation.MOST_PAIRS:
+        declared = defaultdict(list)
+        for person, item in (pair for pair in fits if pair[0] in accepted):
+            declared[item or 0].append(accepted[person])
+        pairs = allocation.in_batches(wanted, places, fit, declared, loads)
+    else:
+        every = ((p, item) for p in places for item in wanted)
+        allowed = {pair: found for pair in every if (found := fit(*pair)) is not None}
+        pairs = allocation.balanced(wanted, allowed, loads)
     return [(seats[place], item) for place, item in sorted(pairs, key=lambda pair: pair[1])]
 
 
