@@ -51,9 +51,10 @@ ROUTES = {
     "senate#your-data": "close_account",
     "officers": "admin:offices admin:appoint",
     "officers#the-docket": "admin:index admin:arenas admin:arena admin:extend admin:spoken",
+    "officers#acting-on-many": "admin:remind_many admin:archive_many",
     "officers#inviting-a-list": "admin:invite admin:invite_members",
     "officers#failed-email": "admin:notices",
-    "officers#conflicts-of-interest": "admin:conflicts conflicts interests",
+    "officers#conflicts-of-interest": "admin:conflicts admin:case conflicts interests",
     "agents#stress-testing-a-claim": "stress_test start_stress_test",
     "agents#adopting-a-finding": "adopt_finding",
     "agents#agents-in-any-seat": "calls",
@@ -69,7 +70,7 @@ ROUTES = {
     "operating#accounts": "people",
     "operating#notices-and-email": "inbox notice_settings",
     "operating#policies": "policies",
-    "signing-in": "account_login mfa_index",
+    "signing-in": "account_login mfa_index account_email usersessions_list account_reset_password",
 }
 # The same for the mechanisms, on the routes below.
 MECHANISMS = {

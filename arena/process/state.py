@@ -194,7 +194,7 @@ class ArenaState:
     @cached_property
     def titles(self) -> dict[int | None, str]:
         """What each item is called, by its number."""
-        exhibits = {item.number: item.title for item in self.exhibits}
+        exhibits: dict[int | None, str] = {item.number: item.title for item in self.exhibits}
         return {**self._listed.titles, **exhibits} if exhibits else self._listed.titles
 
     @property

@@ -15,7 +15,7 @@ def several(people, clock, monkeypatch):
         clock.forward(hours=1)
         Debate(people, question=f"Marker {n} predicts decline", audience=audience)
         clock.forward(hours=1)
-        wording = writing.HypothesisWording(f"Protein {n} slows decline", audience="public")
+        wording = writing.Wording(f"Protein {n} slows decline", audience="public")
         writing.write_down(actor=people.chair, wording=wording)
 
 
