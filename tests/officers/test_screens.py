@@ -1,5 +1,7 @@
 """The organiser's card, the docket's ticks and the conflict officer's page."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -7,6 +9,7 @@ from arena.base import periodic_jobs
 from arena.notices.models import Notice
 from arena.process.actions import conflicts
 from tests.cast import Debate, Review, Trial, words
+from tests.markets.cast import Market
 
 pytestmark = pytest.mark.usefixtures("clock")
 
@@ -51,12 +54,27 @@ def test_a_clerk_reminds_ticked_rows_of_several_proceedings_after_a_preview(
 
     page = words(client.get(address))
     assert "A reminder to 1 person." in page and "A reminder to 2 people." in page
-    assert "left out This trial is over." in page
+    assert "left out This trial is over." in page.partition("1 would be left out")[2]
     assert client.post(address, {"reason": ""}).status_code == 422 and reminded() == set()
 
     assert "Done for 2 of 3." in words(client.post(address, {"reason": "Due."}, follow=True))
     assert reminded() == {trial.jurors[0], *review.reviewers}
     assert signed_in(people.outsider).get(address).status_code == 403
+
+
+def test_a_date_that_cannot_move_does_not_stop_the_rest_from_being_extended(
+    people, clerk, signed_in
+):
+    market, review = Market(people), Review(people).play_to("reviews")
+    client = signed_in(clerk)
+
+    page = client.get("/admin/").text
+    ticked = "&".join(f"row={row}" for row in re.findall(r'name="row" value="([^"]+)"', page))
+    asked = {"by": "1440", "zone": "UTC", "reason": "A holiday.", "confirm": ""}
+    done = words(client.post(f"/admin/extend/?{ticked}", asked, follow=True))
+
+    assert market.arena.question in page and review.arena.question in page
+    assert "2 deadlines extended." in done
 
 
 def test_a_clerk_archives_what_is_finished_and_nothing_else(people, clerk, signed_in, clock):

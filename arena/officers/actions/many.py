@@ -15,6 +15,7 @@ from arena.process.models import Arena
 
 @dataclass(frozen=True)
 class DocketStep:
+    arena: int
     question: str
     words: str
     is_done: bool
@@ -45,12 +46,11 @@ def act_on_many(
     steps = []
     for arena in sorted(rows, key=lambda arena: arena.pk):
         try:
-            steps.append(
-                DocketStep(arena.question, VERBS[verb](actor, arena, rows[arena], reason), True)
-            )
+            words = VERBS[verb](actor, arena, rows[arena], reason)
+            steps.append(DocketStep(arena.pk, arena.question, words, True))
         except Refusal as refusal:
             if refusal.fields:
                 raise
-            steps.append(DocketStep(arena.question, refusal.message, False))
+            steps.append(DocketStep(arena.pk, arena.question, refusal.message, False))
     transaction.set_rollback(preview)
     return steps

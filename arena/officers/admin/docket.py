@@ -132,8 +132,9 @@ def _on_many(request: HttpRequest, verb: str, title: str) -> HttpResponse:
     context = {
         "title": title,
         "form": form,
-        "steps": steps,
-        "possible": sum(s.is_done for s in steps),
+        "titles": by_subject(member(request.user), {s.arena: s.question for s in steps}),
+        "possible": [step for step in steps if step.is_done],
+        "left_out": [step for step in steps if not step.is_done],
     }
     return render(request, "admin/many.html", context, status=422 if form.errors else 200)
 

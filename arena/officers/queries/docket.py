@@ -91,9 +91,23 @@ def described(rows: Sequence[DocketRow]) -> list[DocketRow]:
         phase = arena.procedure.phase(row.phase).label if row.phase else ""
         role = arena.procedure.role(row.role).label if row.role else ""
         what = row.what.format(phase=phase, role=role) if phase or role else row.what
-        return replace(row, what=what, question=arena.question, mechanism=arena.procedure.label)
+        row = replace(row, what=what, question=arena.question, mechanism=arena.procedure.label)
+        return _unextendable(row) if row.stage and _is_fixed(arena, row.phase) else row
 
     return [filled(row) for row in rows]
+
+
+def _is_fixed(arena: Arena, key: str) -> bool:
+    phase = arena.procedure.phase(key)
+    return bool(phase.until or phase.waits_for)
+
+
+def _unextendable(row: DocketRow) -> DocketRow:
+    """Ticked with others, it would stop them all from being extended."""
+    if row.act != "extend":
+        return replace(row, stage=0)
+    act, label = ("remind", "Remind") if row.on else ("", "Look")
+    return replace(row, stage=0, act=act, act_label=label)
 
 
 def _turns(person: User, arenas: QuerySet[Arena, object]) -> Iterator[DocketRow]:
