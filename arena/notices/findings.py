@@ -34,7 +34,7 @@ def found(arena: Arena, news: FindingMade, by: User | None) -> None:
         [person for person in people if open_to(person).filter(pk=arena.pk).exists()],
         None,
         Notice.Kind.OUTCOME,
-        f"Hypothesis {hypothesis.pk}, which you debated, has {what}: {inquiry.summary}",
+        f"In arena {arena.pk}, a claim that you debated has {what}: {inquiry.summary}",
         path=hypothesis.get_absolute_url(),
         once=f"finding-{inquiry.outcome_id}",
         lab=arena.kept_in_lab,

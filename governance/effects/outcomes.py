@@ -42,9 +42,7 @@ class ApproveOutcome(AboutAHold):
         return stakes.sanction or stakes.policy_change
 
     def describe(self, name: Namer) -> str:
-        return (
-            f"That outcome (arena {self.arena}) may be acted on. If this is rejected, it is void."
-        )
+        return "That outcome may be acted on. If this is rejected, it is void."
 
     def reject(self, mandate: Mandate) -> None:
         with ruling_on(self.about) as arena:
@@ -57,10 +55,7 @@ class SettleDispute(AboutAHold):
     key, label, releases = "dispute", "Settle a dispute", Hold.Kind.DISPUTE
 
     def describe(self, name: Namer) -> str:
-        return (
-            f"The disputed scores (arena {self.arena}) stand. "
-            "If this is rejected, it is judged again."
-        )
+        return "The disputed scores stand. If this is rejected, it is judged again."
 
     def reject(self, mandate: Mandate) -> None:
         self.check()

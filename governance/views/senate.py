@@ -118,9 +118,7 @@ def resign(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_safe
 def journal(request: HttpRequest) -> HttpResponse:
-    lines = Minute.objects.select_related("by", "person")
-    return render(
-        request,
-        "governance/journal.html",
-        {"page": page_of(request, lines, 100)},
-    )
+    page = page_of(request, Minute.objects.select_related("by", "person"), 100)
+    named = policy.visible_proposals(request.user).filter(pk__in=[one.proposal_id for one in page])
+    context = {"page": page, "titles": dict(named.values_list("pk", "title"))}
+    return render(request, "governance/journal.html", context)

@@ -61,6 +61,14 @@ def test_only_the_first_senate_and_its_first_tokens_are_the_administrator_s(
     assert "5,000 tokens were issued" in journal and "Test Senator 1 was made a senator" in journal
 
 
+def test_the_journal_names_a_vote_by_its_subject(senate, people, signed_in):
+    senate.carry("policy", POLICY, title="Allow four days")
+
+    journal = words(signed_in(people.outsider).get("/senate/journal/"))
+
+    assert "By the vote on Allow four days" in journal
+
+
 def test_a_senator_s_sponsorship_starts_the_clock_and_each_phase_closes_by_itself(
     senate, people, clock
 ):

@@ -1,6 +1,7 @@
 """Whose findings change a hypothesis, which sources count, and which edges are solid."""
 
 import pytest
+from django.urls import reverse
 
 from arena.evidence.models import Name
 from arena.knowledge.actions.hypotheses import weigh_old_findings
@@ -84,7 +85,7 @@ def test_a_later_finding_keeps_the_earlier_and_tells_those_who_may_see_it(
     people, supported, signed_in
 ):
     seats = {role: account(f"Test Other {role}") for role in PERSONAS}
-    told = people.theorist.notices.filter(text__startswith="Hypothesis")
+    told = people.theorist.notices.filter(text__contains="a claim that you debated")
     debated(people, terms={"seats": seats, "audience": "invited"}, **FALSIFIED)
     assert not told.exists()
 
@@ -93,6 +94,8 @@ def test_a_later_finding_keeps_the_earlier_and_tells_those_who_may_see_it(
     found = standing(people.theorist, supported)
     page = words(signed_in(people.theorist).get(found.address))
     assert told.get().text.endswith("has a new finding: 3% likely, falsified")
+    inbox = words(signed_in(people.theorist).get(reverse("inbox")))
+    assert f"In “{found.statement}”, a claim that you debated has a new finding" in inbox
     assert "findings differ" in page and "2 syntheses disagree, from 3% to 72% likely" in page
     assert "Supported, 72% likely Judged by Test Synthesizer" in page
     assert "Dose the debate left open by its judge" in page

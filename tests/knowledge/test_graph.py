@@ -71,9 +71,10 @@ def test_an_edge_is_drawn_by_its_own_line_whatever_its_hypothesis_comes_to(
 ):
     lines = ["A increases B (PMID 5, PMID 6)", "B causes C (PMID 7)", "C causes D"]
     cited = [cite("pmid:5"), cite("pmid:6"), cite("pmid:7", design="in_vitro")]
-    debated(people, {"causal_claims": lines, "citations": cited}, probability="3")
+    debate = debated(people, {"causal_claims": lines, "citations": cited}, probability="3")
 
     page = signed_in(people.outsider).get("/hypotheses/graph/")
+    assert f"on “{debate.arena.question}”" in words(page)
 
     edges = Api(people.outsider).get("graph")["items"]
     assert [edge["strength"] for edge in edges] == ["strong", "weak", "none"]

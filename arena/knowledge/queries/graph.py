@@ -42,6 +42,8 @@ class ClaimedEdge:
     # Its judge said so, or another edge between the same two goes another way.
     contested: bool
     hypothesis: int
+    # The hypothesis, in the words that this viewer knows it by.
+    statement: str
     arena: int
     turn: str
     where: str
@@ -101,6 +103,7 @@ def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> lis
         source_cache.expect(edge.refs)
     tested = standings(viewer, {edge.hypothesis for edge in rows})
     falsified = {pk for found in tested if found.falsified_by for pk in found.ids}
+    statements = {pk: found.statement for found in tested for pk in found.ids}
     in_turns = Cited.objects.filter(arena__in={edge.arena for edge in rows})
     # A turn's own citation comes before those of the replies under it, which give no design.
     in_turns = in_turns.filter(turn__in={edge.turn for edge in rows}).order_by("-pk")
@@ -121,6 +124,7 @@ def edges(viewer: Viewer, hypothesis: int | None = None, words: str = "") -> lis
             effect=edge.effect,
             contested=edge.contested or is_opposed(edge),
             hypothesis=edge.hypothesis,
+            statement=statements.get(edge.hypothesis, ""),
             arena=edge.arena,
             turn=edge.turn,
             where=edge.where,
