@@ -174,6 +174,7 @@ def test_judges_see_no_names_or_standings_and_entrants_are_named_at_last(people,
     )
     assert "Test Entrant" not in json.dumps(turn)
     tournament.judge_a_round()
+    assert "Why Compared in pairs, Entry A won 4 and lost 0. That rates it" in page(None)
     assert "weak prior" in page(None) and "Test Entrant" not in page(None)
     clock.forward(hours=73)
     periodic_jobs.run_once()

@@ -51,6 +51,7 @@ def test_a_bountys_winner_is_named_by_title_and_author(people):
     bounty = Bounty(people, audience="public").award()
 
     assert latest_gist(reading(bounty, None)).winner == "“Binder 1”, by Test Submitter 1"
+    assert "Winner “Binder 1”, by Test Submitter 1 Why" in words(Client().get(bounty.url()))
     assert [own_part(reading(bounty, who)) for who in bounty.submitters] == [
         "Yours, Entry A, came 1st of 2.",
         "Yours, Entry B, came 2nd of 2.",

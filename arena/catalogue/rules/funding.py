@@ -127,7 +127,7 @@ class FundingFigures(Figures):
             return ""
         return (
             f"It ranked {award.rank} of {self.ranked}, with a mean score of {award.mean} of 100. "
-            f"{count(self.funded, 'was', 'were')} funded, and the quality floor was {self.floor}."
+            f"The quality floor was {self.floor}, and {count(self.funded, 'was', 'were')} funded."
         )
 
     def notice(self, item: int) -> str:

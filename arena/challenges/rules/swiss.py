@@ -70,6 +70,18 @@ class SwissFigures(Figures):
         return [*(f"Rank {r.rank}: {r.name}, {r.rating} ({r.span})." for r in rated), *self.notes]
 
     @property
+    def reasoning(self) -> str:
+        ranked = [one for one in self.rated if one.rank]
+        if len(ranked) < 2:
+            return super().reasoning
+        first, second = ranked[:2]
+        return (
+            f"Compared in pairs, {first.name} won {first.won} and lost {first.lost}. "
+            f"That rates it {first.rating} ({first.span}), "
+            f"against {second.rating} ({second.span}) for {second.name}."
+        )
+
+    @property
     def still_open(self) -> list[int]:
         return [item for pair in self.next for item in pair]
 
