@@ -24,7 +24,8 @@ def _page(route: str = "arena", place: str = "", **picked_by: str) -> Callable[[
 STOPS = [
     Stop(
         "spectator",
-        "A debate that is over. Each underlined point has its replies: choose one to read them.",
+        "Does clearing amyloid slow Alzheimer’s? This debate is over. Choose an underlined point "
+        "to read its replies.",
         _page(place="#transcript", request_key="1_amyloid"),
     ),
     Stop(
