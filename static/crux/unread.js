@@ -68,7 +68,16 @@ export function showUnread(page) {
     save();
   });
 
+  // A reply that is shown beside the text, as one's own is on sending it, is read there.
+  function readBeside() {
+    const shown = document.querySelectorAll("#thread [data-reads]");
+    for (const { dataset } of shown) read.add(dataset.reads);
+    if (shown.length) save();
+  }
+
   mark();
   save();
+  document.addEventListener("htmx:afterSettle", readBeside);
+  document.addEventListener("crux:added", readBeside);
   page.addEventListener("crux:added", mark);
 }

@@ -135,6 +135,10 @@ def test_coming_back_shows_what_is_new_until_it_has_been_read(demo, visit):
     cite(form, "PMID 30415629", "contradicts", "randomised trial")
     submit(expert, form)
 
+    theorist.reload()
+    is_live(theorist)
+    expect(theorist.locator("#unread")).not_to_contain_text("reply")
+
     reader.goto(address)
     expect(note).to_contain_text("1 answer and 1 reply.")
     expect(reader.locator("#transcript .new")).to_have_count(2)
