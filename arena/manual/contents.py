@@ -36,7 +36,7 @@ CONTENTS = {
         "mechanisms": "A procedure of your own, as a file.",
         "architecture": "The design, its reasons and its hooks.",
         "testing": "Run the tests, and write more.",
-        "compatibility": "What later releases keep.",
+        "compatibility": "The two promises that an upgrade honours.",
     },
 }
 NAMES = [name for group in CONTENTS.values() for name in group]
