@@ -65,6 +65,7 @@ def require_database() -> None:
     """Refuse clearly, and create nothing, where `crux serve` has not run."""
     folder = settings.DATA_FOLDER
     if connection.vendor == "sqlite" and not connection.is_in_memory_db():  # type: ignore[attr-defined]
+        folder.require_not_moved()
         exists = folder.database.exists()
     else:
         exists = True

@@ -32,6 +32,10 @@ class DataFolder:
     def demo_mark(self) -> Path:
         return self.path / "DEMO"
 
+    @property
+    def moved_mark(self) -> Path:
+        return self.path / "MOVED"
+
     def secret_key(self) -> str | None:
         try:
             return self.key_file.read_text().strip()
@@ -58,6 +62,19 @@ class DataFolder:
     def mark_as_demo(self) -> None:
         self.demo_mark.write_text("Example data of `crux demo`. Safe to delete.\n")
 
+    def mark_as_moved(self) -> None:
+        with self._clearly(), whole_files.writing(self.moved_mark) as file:
+            file.write(b"The database was moved to PostgreSQL. Delete this to use SQLite again.\n")
+
+    def require_not_moved(self) -> None:
+        """Serving the file that a move left behind would give the site two histories."""
+        if self.moved_mark.exists():
+            raise Refusal(
+                "moved",
+                f"The database in {self.path} was moved to PostgreSQL, so set CRUX_DATABASE_URL. "
+                f"To go back to it as it was then, delete {self.moved_mark}.",
+            )
+
     @contextmanager
     def starting(self) -> Iterator[None]:
         """One process at a time."""
@@ -66,14 +83,15 @@ class DataFolder:
 
     @contextmanager
     def in_use(self, *, alone: bool = False) -> Iterator[None]:
-        """Servers and backups share the folder, and a restore must have it alone."""
+        """Servers and backups share the folder, and a restore or a move must have it alone."""
         kind = locks.LOCK_EX if alone else locks.LOCK_SH
         with self._locked("use.lock", kind | locks.LOCK_NB) as held:
             if not held and alone:
                 message = f"Crux is using {self.path}. Stop every server, worker and backup first."
                 raise Refusal("in-use", message)
             if not held:
-                raise Refusal("in-use", f"A backup is being restored to {self.path}. Wait for it.")
+                message = f"A backup is being restored to {self.path}, or it is being moved."
+                raise Refusal("in-use", f"{message} Wait for it.")
             yield
 
     @contextmanager

@@ -10,7 +10,7 @@ from threading import Event, Thread, Timer
 from typing import Any
 
 from django.conf import settings
-from django.db import connections
+from django.db import connection, connections
 from django.utils.module_loading import import_string
 
 from arena.base import periodic_jobs, schema
@@ -30,6 +30,8 @@ def open_installation(*, demo: bool) -> None:
     gc.set_threshold(10_000, 20, 20)
     settings.DATA_FOLDER.create(demo=demo)
     _until_exit.enter_context(settings.DATA_FOLDER.in_use())
+    if connection.vendor == "sqlite" and not demo:
+        settings.DATA_FOLDER.require_not_moved()
     settings.DATA_FOLDER.prepare(demo=demo)
     settings.SECRET_KEY = settings.GIVEN_SECRET_KEY or settings.DATA_FOLDER.secret_key()
     schema.bring_up_to_date()

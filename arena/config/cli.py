@@ -36,6 +36,8 @@ Usage: crux COMMAND [OPTIONS]
                remove an account's second factor
   backup       write the database, uploads and key to one file
   restore      put a backup in place
+  move-to-postgres
+               move an installation from SQLite to PostgreSQL
 
 `crux COMMAND --help` describes each, and `crux help --commands` lists Django's too.
 """

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -139,12 +140,24 @@ def database(folder: DataFolder) -> dict[str, Any]:
         raise ImproperlyConfigured(
             "CRUX_DATABASE_URL must start with postgres://. Leave it unset to use SQLite."
         )
-    config: dict[str, Any] = env.db_url_config(url)
+    config = _postgres(url)
     options = POSTGRES_OPTIONS | config.get("OPTIONS", {})
     options = _encryption(config.get("HOST") or "", options) | options
     # Each of a fixed number of threads keeps a connection. A pool would hide why it cannot
     # connect, make every request wait meanwhile, and be slow to notice that it can again.
     return {**config, "OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def _postgres(url: str) -> dict[str, Any]:
+    """A password with a `/` in it ends up in the port or the name, which errors would quote."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if "@" not in parts.path + parts.fragment:
+            return dict(env.db_url_config(url))
+    raise ImproperlyConfigured(
+        "CRUX_DATABASE_URL cannot be read. Give postgres://USER:PASSWORD@HOST:PORT/NAME, and "
+        "percent-encode any punctuation in the password or the name, as %2F for /."
+    )
 
 
 def _encryption(host: str, options: dict[str, Any]) -> dict[str, str]:

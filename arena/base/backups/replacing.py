@@ -56,6 +56,7 @@ def _in_another_file() -> Iterator[None]:
                 cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         _fold_in_the_log(database)
         whole_files.move(new, database)
+        _delete(settings.DATA_FOLDER.moved_mark)
     finally:
         _delete(new, *_companions(new))
 

@@ -1,26 +1,21 @@
 """Restores a backup. Until the new database takes the old one's place, all can be undone."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any
 from zipfile import ZipFile
 
 from django.apps.registry import Apps
 from django.conf import settings
-from django.core.exceptions import SuspiciousFileOperation, ValidationError
+from django.core.exceptions import SuspiciousFileOperation
 from django.core.files import File
-from django.core.management import call_command
-from django.core.management.commands import migrate
-from django.db import DataError, IntegrityError, connection
-from django.db.migrations.recorder import MigrationRecorder
 
 from arena.base import schema, whole_files
-from arena.base.backups import archive, replacing, tables
+from arena.base.backups import archive, rebuilding, replacing, tables
 from arena.base.backups.archive import BackupManifest
 from arena.base.refusals import Refusal
 from arena.base.storage import uploads
-from arena.base.text import listing, one_line
+from arena.base.text import listing
 
 UNCHANGED = "Nothing was restored."
 
@@ -86,7 +81,7 @@ def _replace_everything(backup: ZipFile, manifest: BackupManifest, registry: App
         key_file.flush()
         with _with_uploads(backup), replacing.emptied():
             _load(backup, manifest, registry)
-            call_command(_Migrate(), interactive=False, verbosity=0, skip_checks=True)
+            rebuilding.migrate_the_rest()
             if manifest.demo:
                 folder.mark_as_demo()
 
@@ -112,33 +107,11 @@ def _with_uploads(backup: ZipFile) -> Iterator[None]:
 
 
 def _load(backup: ZipFile, manifest: BackupManifest, registry: Apps) -> None:
-    """The database as it was, with its list of migrations. Keys are checked once all is in."""
-    recorder = MigrationRecorder(connection)
-    with _naming("the backup"), connection.schema_editor() as editor:
-        for model in registry.get_models():
-            if model._meta.managed and not model._meta.proxy:
-                editor.create_model(model)
-        editor.create_model(recorder.Migration)
-        call_command("createcachetable", verbosity=0)
-        recorder.migration_qs.bulk_create(
-            recorder.Migration(app=app, name=name) for app, name in manifest.migrations
-        )
+    with _naming("the backup"), rebuilding.as_it_was(manifest.migrations, registry):
         for name, model in tables.models_by_table(registry).items():
             with _naming(f"the table {name}"), backup.open(archive.rows_of(name)) as lines:
                 tables.load(model, manifest.tables[name], lines)
 
 
-@contextmanager
-def _naming(what: str) -> Iterator[None]:
-    try:
-        yield
-    except (DataError, IntegrityError, TypeError, ValueError, ValidationError) as error:
-        cause = one_line(str(error)).rstrip(".")
-        raise Refusal("unloadable", f"Cannot load {what}: {cause}. {UNCHANGED}") from error
-
-
-class _Migrate(migrate.Command):
-    def migration_progress_callback(self, action: str, *args: Any, **kwargs: Any) -> None:
-        """All run in one transaction, and PostgreSQL alters no table that has checks pending."""
-        if action == "apply_success" and connection.vendor == "postgresql":
-            connection.check_constraints()
+def _naming(what: str) -> AbstractContextManager[None]:
+    return rebuilding.naming(what, UNCHANGED)

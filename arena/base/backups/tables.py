@@ -6,7 +6,7 @@ Django's own serializers would drop microseconds, and confuse JSON's null with S
 import json
 import re
 from base64 import b64encode
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date, time, timedelta
 from decimal import Decimal
 from itertools import islice
@@ -14,7 +14,7 @@ from typing import IO, Any
 from uuid import UUID
 
 from django.apps.registry import Apps
-from django.db import connection, connections
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import AutoField, Field, JSONField, Model, QuerySet, TextField
 from django.db.models.functions import Cast
 from django.utils.duration import duration_iso_string
@@ -38,17 +38,28 @@ def fields_by_column(model: type[Model]) -> "dict[str, Field[Any, Any]]":
 
 
 def dump(model: type[Model], file: IO[bytes]) -> BackupTable:
+    file.writelines(lines_of(model))
+    return described(model)
+
+
+def lines_of(model: type[Model], using: str = DEFAULT_DB_ALIAS) -> Iterator[bytes]:
     """A JSON column is kept as its text, and so with its keys' order and its numbers' spelling."""
-    fields, rows = fields_by_column(model), 0
     selected = [
         Cast(field.attname, TextField()) if isinstance(field, JSONField) else field.attname
-        for field in fields.values()
+        for field in fields_by_column(model).values()
     ]
     encode = json.JSONEncoder(separators=(",", ":"), default=_as_text).encode
-    for row in QuerySet(model).order_by("pk").values_list(*selected).iterator(ROWS_AT_ONCE):
-        file.write(f"{encode(row)}\n".encode())
-        rows += 1
-    return BackupTable(columns=list(fields), rows=rows, last_id=_last_id(model))
+    rows = QuerySet(model, using=using).order_by("pk").values_list(*selected)
+    for row in rows.iterator(ROWS_AT_ONCE):
+        yield f"{encode(row)}\n".encode()
+
+
+def described(model: type[Model], using: str = DEFAULT_DB_ALIAS) -> BackupTable:
+    return BackupTable(
+        columns=list(fields_by_column(model)),
+        rows=QuerySet(model, using=using).count(),
+        last_id=_last_id(model, using),
+    )
 
 
 def load(model: type[Model], table: BackupTable, lines: Iterable[bytes]) -> None:
@@ -104,21 +115,21 @@ def _reader(field: "Field[Any, Any]") -> Callable[[Any], Any]:
     return lambda value: field.get_db_prep_save(field.to_python(value), database)
 
 
-def _last_id(model: type[Model]) -> int | None:
-    table, key = model._meta.db_table, model._meta.pk
+def _last_id(model: type[Model], using: str) -> int | None:
+    database, table, key = connections[using], model._meta.db_table, model._meta.pk
     if not isinstance(key, AutoField):
         return None
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
+    with database.cursor() as cursor:
+        if database.vendor == "postgresql":
             cursor.execute(
                 "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))",
-                [connection.ops.quote_name(table), key.column],
+                [database.ops.quote_name(table), key.column],
             )
         else:
             cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [table])
         given = cursor.fetchone()[0]
     # A row that was given its id by hand does not move PostgreSQL's sequence.
-    highest = QuerySet(model).order_by("-pk").values_list("pk", flat=True).first()
+    highest = QuerySet(model, using=using).order_by("-pk").values_list("pk", flat=True).first()
     return max(given or 0, highest or 0)
 
 
