@@ -15,7 +15,7 @@ from arena.agents.models import PER_DOLLAR, AgentVersion
 from arena.base import text
 from arena.base.digests import random_key
 from arena.base.hooks import Hook
-from arena.base.model_providers import Provider
+from arena.base.model_providers import NO_EXTRA, Provider
 from arena.base.refusals import Invalid, NotFound
 from arena.base.strict import Strict
 from arena.people.access import administrator
@@ -132,7 +132,7 @@ def usable_provider(name: str) -> Provider:
         known = text.listing(provider_store.available(), "or")
         raise Invalid("provider", f"Choose {known}." if known else "None is set up.")
     if not providers.is_installed(provider):
-        raise Invalid("provider", f"{providers.NO_EXTRA}.")
+        raise Invalid("provider", f"{NO_EXTRA}.")
     return provider
 
 

@@ -16,7 +16,7 @@ from arena.agents.models import PER_DOLLAR, AgentVersion, StoredProvider
 from arena.agents.stress_tests import ROLES
 from arena.base import text
 from arena.base.addresses import is_private_channel, works_only_here
-from arena.base.model_providers import PROVIDER_URLS, Provider, kind_of
+from arena.base.model_providers import NO_EXTRA, PROVIDER_URLS, Provider, kind_of
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.base.strict import Strict
 from arena.people.access import administrator
@@ -100,7 +100,7 @@ def connect(*, actor: User, given: ProviderChoice) -> str:
         )
     provider = Provider(kind_of(name), url, key)
     if not providers.is_installed(provider):
-        raise Invalid("provider", f"{providers.NO_EXTRA}.")
+        raise Invalid("provider", f"{NO_EXTRA}.")
     _listed(name, provider)
     provider_store.store(name, provider)
     waking.start_again(name)

@@ -1,7 +1,6 @@
 """A stress test played to its end in this process, for the commands that need no server."""
 
 import time
-from argparse import ArgumentParser
 from decimal import Decimal
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,6 +11,7 @@ from pydantic import ValidationError
 
 from arena.agents import model_lists, model_setup, worker
 from arena.agents.failures import ProviderFailure
+from arena.agents.model_options import ASSUMED_PRICES
 from arena.agents.models import Work
 from arena.base import server
 from arena.base.addresses import is_loopback
@@ -22,25 +22,7 @@ from arena.engine import Arena
 from arena.people.actions import NewAccount, create_account
 from arena.people.models import User
 
-# In dollars for a million tokens. The cap on spending goes by these until real prices are given.
-ASSUMED_PRICES = (Decimal(5), Decimal(25))
 MOST_NAMED = 12
-
-
-def add_model_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--provider", help="one of the CRUX_PROVIDER_ variables, if there are several"
-    )
-    parser.add_argument("--model", metavar="ID", help="its exact id, if the provider has several")
-    assumed = "{} and {} are assumed, or 0 on this machine".format(*ASSUMED_PRICES)
-    parser.add_argument(
-        "--prices",
-        nargs=2,
-        type=float,
-        metavar=("IN", "OUT"),
-        help=f"dollars for a million tokens: {assumed}",
-    )
-    parser.add_argument("--max-tokens", type=int, default=4000, metavar="N", help="in one reply")
 
 
 def scratch_site(options: dict[str, Any]) -> User:

@@ -19,9 +19,8 @@ from arena.agents.failures import ModelRefused as ModelRefused
 from arena.agents.failures import ProviderFailure as ProviderFailure
 from arena.agents.models import AgentVersion
 from arena.base.addresses import works_only_here
-from arena.base.model_providers import Provider, kind_of
+from arena.base.model_providers import NO_EXTRA, Provider, kind_of
 
-NO_EXTRA = "Crux was installed without its `agents` extra"
 # What makes a grammar too large for a local server, or means nothing to one.
 UNENFORCED = {"$schema", "$comment", "maxLength", "maxItems", "contentMediaType", "examples"}
 # A short list or text keeps its limit, without which a small model can repeat itself for ever.

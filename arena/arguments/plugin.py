@@ -1,20 +1,14 @@
 """Where arguments plug in. Importing a module adds its fields, rules or reactions."""
 
 from arena.arguments import audit, rehearsing
+from arena.arguments import definitions as definitions
 from arena.arguments import reactions as reactions
 from arena.arguments.drawing import files
-from arena.arguments.fields import nominations as nominations
-from arena.arguments.fields import ratings as ratings
-from arena.arguments.fields import score_links as score_links
 from arena.arguments.queries import awaiting, findings, measuring, offering
-from arena.arguments.rules import finding as finding
-from arena.arguments.rules import shift as shift
-from arena.arguments.rules import statuses as statuses
 from arena.arguments.views import regions
 from arena.engine import hooks, subjects
 from arena.reading.reports import REPORT_SECTIONS
 from arena.reading.waiting import DUTIES
-from arena.records.checking import RECORD_CHECKS
 from arena.records.database import VERIFY_CHECKS
 from arena.tools.rehearsal import AFTER_EACH_ANSWER
 from arena.web.views.drawing import SHARED_REGIONS
@@ -32,6 +26,5 @@ SHARED_REGIONS.add(regions.shared_regions)
 VIEWER_REGIONS.add(regions.viewer_regions)
 REPORT_SECTIONS.add(files.report_sections)
 DUTIES.add(awaiting.duties)
-RECORD_CHECKS.add(audit.record_findings)
 VERIFY_CHECKS.add(audit.vote_findings)
 AFTER_EACH_ANSWER.add(rehearsing.reply_after)

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.conf import settings
 from django.db.models.signals import post_migrate
 from django.utils.module_loading import autodiscover_modules
 
@@ -10,4 +11,5 @@ class BaseConfig(AppConfig):
         from arena.base.after_migrate import finish_migrating
 
         post_migrate.connect(finish_migrating, sender=self)
-        autodiscover_modules("plugin")
+        if settings.LOADS_PLUGINS:
+            autodiscover_modules("plugin")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+NO_EXTRA = "Crux was installed without its `agents` extra"
 # Those that have a protocol of their own. Any other is OpenAI-compatible.
 PROVIDER_URLS = {
     "anthropic": "https://api.anthropic.com",

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from string import ascii_uppercase
-
-from bs4 import UnicodeDammit
 
 from arena.base.refusals import Invalid
 
@@ -53,6 +52,10 @@ def checked(text: str, *, field: str, most: int, missing: str | None = None) -> 
 
 def decode(content: bytes) -> str:
     """A text file as editors save them: as its byte order mark says, UTF-8, or Windows-1252."""
+    with suppress(UnicodeDecodeError):
+        return content.decode("utf-8-sig")
+    from bs4 import UnicodeDammit  # It is slow to import, and few files need it.
+
     return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 

@@ -64,12 +64,14 @@ def main() -> None:
 
 def _hand_over(command: str, arguments: list[str]) -> None:
     # Imported here, since the commands that need no Django should not wait for it.
-    import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
+    from arena.config import startup
+
     module = "arena.config.demo_settings" if command == "demo" else "arena.config.settings"
     os.environ["DJANGO_SETTINGS_MODULE"] = module
+    need = startup.need_of(command, arguments)
     with ExitStack() as stack:
         in_installation = command == "debate" and "--as" in (a.partition("=")[0] for a in arguments)
         if command in IN_SCRATCH and not in_installation:
@@ -82,8 +84,13 @@ def _hand_over(command: str, arguments: list[str]) -> None:
         try:
             with loading():
                 import_module(module)
-                django.setup()
+                startup.load(need)
+                own = need is startup.Need.FEW_APPS and startup.module_of(command)
+                found = import_module(own) if own else None
         except ImproperlyConfigured as error:
             sys.stderr.write(f"{error}\n")
             sys.exit(2)
-        execute_from_command_line(["crux", command, *arguments])
+        if found:
+            found.Command().run_from_argv(["crux", command, *arguments])
+        else:
+            execute_from_command_line(["crux", command, *arguments])

@@ -122,6 +122,8 @@ INSTALLED_APPS = [
     "benchmarks.quality",
     "benchmarks.skills",
 ]
+# Off for the commands that work on files alone: see `startup.py`.
+LOADS_PLUGINS = True
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",

@@ -144,7 +144,8 @@ def _other_tables(source: BaseDatabaseWrapper, registry: Apps) -> list[str]:
 
 
 def _cache_table() -> str:
-    return str(settings.CACHES["default"]["LOCATION"])
+    configured: dict[str, Any] = settings.CACHES
+    return str(configured["default"]["LOCATION"])
 
 
 def _copy_cache(source: BaseDatabaseWrapper) -> None:

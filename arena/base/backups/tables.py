@@ -49,7 +49,7 @@ def lines_of(model: type[Model], using: str = DEFAULT_DB_ALIAS) -> Iterator[byte
         for field in fields_by_column(model).values()
     ]
     encode = json.JSONEncoder(separators=(",", ":"), default=_as_text).encode
-    rows = QuerySet(model, using=using).order_by("pk").values_list(*selected)
+    rows = QuerySet[Model](model, using=using).order_by("pk").values_list(*selected)
     for row in rows.iterator(ROWS_AT_ONCE):
         yield f"{encode(row)}\n".encode()
 

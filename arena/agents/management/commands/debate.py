@@ -1,20 +1,18 @@
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db.models import Sum
 
-from arena.agents import claims, playing, queries, stress_tests, waking
-from arena.agents.models import Call, ResearchStep
+from arena.agents.model_options import add_model_arguments
 from arena.base.commands import FINDING, CruxCommand, member_at, tidily_stoppable
 from arena.base.refusals import Refusal
 from arena.base.text import count
-from arena.engine import Access, Arena, reactions
 from arena.people.models import User
-from arena.reading.cards import DEEDS
-from arena.reading.reports import as_markdown
-from arena.records.exporting import export_of
+
+if TYPE_CHECKING:
+    from arena.engine import Arena
 
 NAMES = ("report.md", "record.json")
 
@@ -30,7 +28,7 @@ class Command(CruxCommand):
             action="store_true",
             help="debate the model's sharper wording of the main claim, which may be an abstract",
         )
-        playing.add_model_arguments(parser)
+        add_model_arguments(parser)
         parser.add_argument(
             "--as",
             dest="email",
@@ -38,6 +36,9 @@ class Command(CruxCommand):
         )
 
     def handle(self, *args: Any, claim: str, out: Path, email: str | None, **options: Any) -> None:
+        from arena.agents import claims, playing, stress_tests
+        from arena.engine import Arena
+
         if taken := [name for name in NAMES if (out / name).exists()]:
             raise Refusal("exists", f"{out / taken[0]} exists. Choose another folder.")
         if email and any(options[name] for name in ("provider", "model", "prices")):
@@ -70,6 +71,11 @@ class Command(CruxCommand):
             sys.exit(FINDING)
 
     def _follow(self) -> None:
+        from arena.agents import waking
+        from arena.agents.models import ResearchStep
+        from arena.engine import Arena, reactions
+        from arena.reading.cards import DEEDS
+
         @reactions.on(waking.Researched)
         def looked(arena: Arena, *_: object) -> None:
             step = ResearchStep.objects.filter(work__stage__arena=arena).latest("pk")
@@ -92,7 +98,13 @@ class Command(CruxCommand):
         def failed(arena: Arena, fact: waking.AgentFailed, _: object) -> None:
             self.tell(f"{arena.procedure.role(fact.role).label} could not answer. {fact.reason}")
 
-    def _write(self, person: User, arena: Arena, out: Path) -> None:
+    def _write(self, person: User, arena: "Arena", out: Path) -> None:
+        from arena.agents import queries
+        from arena.agents.models import Call
+        from arena.engine import Access
+        from arena.reading.reports import as_markdown
+        from arena.records.exporting import export_of
+
         texts = (as_markdown(Access(person, arena)), export_of(arena.pk, person).as_text())
         for name, text in zip(NAMES, texts, strict=True):
             (out / name).write_text(text, encoding="utf-8")

@@ -3,8 +3,8 @@ from importlib.util import find_spec
 from typing import Any
 
 from arena.agents import bridge
-from arena.agents.providers import NO_EXTRA
 from arena.base.commands import CruxCommand, site_and_token
+from arena.base.model_providers import NO_EXTRA
 from arena.base.refusals import Refusal
 
 

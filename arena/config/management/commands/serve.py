@@ -6,7 +6,6 @@ from django.conf import settings
 from arena.base import periodic_jobs, server
 from arena.base.addresses import works_only_here
 from arena.base.commands import CruxCommand, port_number
-from arena.people.actions import issue_founding_link
 
 
 class Command(CruxCommand):
@@ -29,6 +28,8 @@ class Command(CruxCommand):
             server.run_web(host, port, self.announce)
 
     def announce(self, listening: str) -> None:
+        from arena.people.actions import issue_founding_link
+
         local = listening.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
         address = settings.BASE_URL or local
         self.tell(f"Crux is listening on {listening}. Its data is in {settings.DATA_FOLDER.path}.")

@@ -8,7 +8,6 @@ from django.conf import settings
 
 from arena.base import heartbeat, periodic_jobs, server
 from arena.base.commands import CruxCommand, port_number
-from arena.demo import seed
 
 # What is not played by then is added while the site is being served.
 PATIENCE_SECONDS = 8
@@ -25,6 +24,8 @@ class Command(CruxCommand):
         parser.add_argument("--port", type=port_number, default=8000, help="8000 by default")
 
     def handle(self, *args: Any, port: int, **options: Any) -> None:
+        from arena.demo import seed
+
         started, self.serving = monotonic(), Event()
         server.open_installation(demo=True)
         seed.begin()
@@ -41,6 +42,8 @@ class Command(CruxCommand):
 
     def finish_then_work(self, stop: Event) -> None:
         """Periodic jobs wait, since an arena that they convened would renumber the examples."""
+        from arena.demo import seed
+
         while not self.serving.wait(REST_SECONDS):
             if stop.is_set():
                 return

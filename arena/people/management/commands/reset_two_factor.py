@@ -2,7 +2,6 @@ from argparse import ArgumentParser
 from typing import Any
 
 from arena.base.commands import CruxCommand, member_at
-from arena.people import actions
 
 
 class Command(CruxCommand):
@@ -12,6 +11,8 @@ class Command(CruxCommand):
         parser.add_argument("email")
 
     def handle(self, *args: Any, email: str, **options: Any) -> None:
+        from arena.people import actions
+
         account = member_at(email.strip())
         actions.remove_second_factor(account)
         self.tell(f"{account.email} is signed out everywhere, and can sign in without a code.")

@@ -8,8 +8,6 @@ from arena.base.commands import CruxCommand, member_at, require_installation
 from arena.base.refusals import Refusal
 from arena.base.text import listing
 from arena.people.access import Viewer
-from arena.process.models import Arena
-from arena.records.exporting import export_of
 
 
 class Command(CruxCommand):
@@ -21,6 +19,9 @@ class Command(CruxCommand):
         parser.add_argument("--as", dest="email", help="hold what this account may see")
 
     def handle(self, *args: Any, arenas: list[str], out: Path, email: str | None, **_: Any) -> None:
+        from arena.process.models import Arena
+        from arena.records.exporting import export_of
+
         require_installation()
         viewer: Viewer = member_at(email.strip()) if email else AnonymousUser()
         known = {str(pk): pk for pk in Arena.objects.order_by("pk").values_list("pk", flat=True)}

@@ -1,16 +1,14 @@
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from arena.base.commands import FINDING, CruxCommand, require_installation
 from arena.base.files import read_bytes
 from arena.base.text import count, one_line
-from arena.process.models import Arena, Event
-from arena.records import format
-from arena.records.checking import check, receipt_finding
-from arena.records.database import VERIFY_CHECKS, guard_findings, settled_findings
-from arena.spec.sealing import Receipt
+
+if TYPE_CHECKING:
+    from arena.spec.sealing import Receipt
 
 UNANCHORED = (
     "No receipt was given, so nothing anchored the chain: it agrees with itself, but it could "
@@ -26,6 +24,8 @@ class Command(CruxCommand):
         parser.add_argument("--receipt", metavar="R", help="as given to a participant")
 
     def handle(self, *args: Any, record: Path | None, receipt: str | None, **options: Any) -> None:
+        from arena.spec.sealing import Receipt
+
         anchor = None if receipt is None else Receipt.parse(receipt)
         found, summary = self.file(record, anchor) if record else self.database(anchor)
         for finding in found:
@@ -39,7 +39,10 @@ class Command(CruxCommand):
         elif record:
             self.stdout.write(UNANCHORED)
 
-    def file(self, path: Path, receipt: Receipt | None) -> tuple[list[str], str]:
+    def file(self, path: Path, receipt: "Receipt | None") -> tuple[list[str], str]:
+        from arena.records import format
+        from arena.records.checking import check, receipt_finding
+
         record = format.parse(read_bytes(path, format.MOST_BYTES))
         report = check(record)
         for name, status in report.results:
@@ -59,7 +62,10 @@ class Command(CruxCommand):
             f"{count(parts, 'part')} of other rows. People's names are not sealed."
         )
 
-    def database(self, receipt: Receipt | None) -> tuple[list[str], str]:
+    def database(self, receipt: "Receipt | None") -> tuple[list[str], str]:
+        from arena.process.models import Arena, Event
+        from arena.records.database import VERIFY_CHECKS, guard_findings, settled_findings
+
         require_installation()
         arenas = list(Arena.objects.order_by("pk").values_list("pk", flat=True))
         found = [finding for checker in (guard_findings, *VERIFY_CHECKS) for finding in checker()]

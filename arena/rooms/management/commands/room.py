@@ -9,7 +9,6 @@ from arena.base import server
 from arena.base.commands import CruxCommand, port_number
 from arena.base.refusals import Refusal
 from arena.base.text import listing
-from arena.people.actions import issue_founding_link
 from arena.rooms import local_network
 
 NO_NETWORK = (
@@ -36,6 +35,8 @@ class Command(CruxCommand):
             server.run_web("0.0.0.0", port, self.announce, local_network.only_rooms_to_others)
 
     def announce(self, listening: str) -> None:
+        from arena.people.actions import issue_founding_link
+
         first, *others = self.addresses
         settings.ROOM_URL = listening.replace("0.0.0.0", first)
         self.tell(

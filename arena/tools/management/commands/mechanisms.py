@@ -7,8 +7,6 @@ from django.core.management import CommandError
 from arena.base.commands import FINDING, CruxCommand
 from arena.base.refusals import Refusal
 from arena.base.text import count
-from arena.catalogue.built_in import built_in
-from arena.spec import read_file
 
 
 class Command(CruxCommand):
@@ -18,6 +16,9 @@ class Command(CruxCommand):
         parser.add_argument("file", nargs="?", type=Path, metavar="FILE.toml")
 
     def handle(self, *args: Any, file: Path | None, **options: Any) -> None:
+        from arena.catalogue.built_in import built_in
+        from arena.spec import read_file
+
         if file is None:
             self.stdout.write("\n".join(built_in()))
             return

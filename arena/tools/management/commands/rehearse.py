@@ -10,14 +10,6 @@ from arena.base import server
 from arena.base.commands import FINDING, CruxCommand
 from arena.base.refusals import Refusal
 from arena.base.text import listing
-from arena.catalogue.built_in import built_in
-from arena.process.access import Access
-from arena.process.queries import installed
-from arena.reading.reports import as_markdown
-from arena.records.database import findings
-from arena.setup.actions.mechanisms import install
-from arena.spec.files import read_source
-from arena.tools.rehearsal import Rehearsal
 
 
 class Command(CruxCommand):
@@ -28,6 +20,13 @@ class Command(CruxCommand):
         parser.add_argument("--format", metavar="KEY", help="where it has several: not the first")
 
     def handle(self, *args: Any, mechanism: str, **options: Any) -> None:
+        from arena.process.access import Access
+        from arena.process.queries import installed
+        from arena.reading.reports import as_markdown
+        from arena.records.database import findings
+        from arena.setup.actions.mechanisms import install
+        from arena.tools.rehearsal import Rehearsal
+
         if os.environ.get("CRUX_SCRATCH_DIR") != str(settings.DATA_FOLDER.path):
             raise Refusal(
                 "not-scratch", "Run this as `crux rehearse`, which makes its own database."
@@ -48,6 +47,9 @@ class Command(CruxCommand):
 
 def _source(name: str) -> str | None:
     """The text of a mechanism file, or None for the slug of a built-in one."""
+    from arena.catalogue.built_in import built_in
+    from arena.spec.files import read_source
+
     if name in built_in():
         return None
     if Path(name).exists() or name.endswith(".toml"):

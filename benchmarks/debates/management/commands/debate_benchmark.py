@@ -5,11 +5,10 @@ from typing import Any
 
 from django.db import transaction
 
-from arena.agents import playing, stress_tests
+from arena.agents.model_options import add_model_arguments
 from arena.base.commands import CruxCommand, tidily_stoppable
 from arena.base.files import read_bytes
 from arena.base.refusals import Refusal
-from benchmarks.debates import measuring, questions, scoring
 
 
 class Command(CruxCommand):
@@ -22,9 +21,12 @@ class Command(CruxCommand):
         parser.add_argument(
             "--first", type=int, metavar="N", help="only the first N that are yes or no"
         )
-        playing.add_model_arguments(parser)
+        add_model_arguments(parser)
 
     def handle(self, *args: Any, file: Path, first: int | None, **options: Any) -> None:
+        from arena.agents import playing, stress_tests
+        from benchmarks.debates import measuring, questions, scoring
+
         every = questions.read(read_bytes(file, questions.MOST_BYTES))
         chosen = [one for one in every if one.answer is not None][:first]
         if not chosen or (first is not None and first < 1):

@@ -4,8 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from arena.base.commands import CruxCommand, member_at
-from benchmarks.skills.actions import skills
-from benchmarks.skills.queries import families
 from benchmarks.skills.reading import manifests
 
 
@@ -20,6 +18,9 @@ class Command(CruxCommand):
     def handle(
         self, *args: Any, path: Path, register_as: str | None, family: str, **options: Any
     ) -> None:
+        from benchmarks.skills.actions import skills
+        from benchmarks.skills.queries import families
+
         given = manifests.read_path(path)
         lines: list[dict[str, Any]] = [
             {"name": one.name, "description": one.description, "digest": one.digest}
