@@ -1,6 +1,7 @@
 """An agent's turn: it searches, reads, and answers through the same actions as a person."""
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from typing import Any
 
 from arena.agents import grounding, prompts, waking
@@ -8,6 +9,7 @@ from arena.agents.conversation import MOST_REPAIRS, Conversation, needs_of
 from arena.agents.models import Work
 from arena.agents.research import Findings, Research
 from arena.base.refusals import Refusal
+from arena.base.transactions import all_or_nothing
 from arena.engine import Access, Phase, answering, hooks, spec
 from arena.reading.history import open_arena
 
@@ -119,11 +121,24 @@ class AgentTurn:
             faults = dict.fromkeys(loose, "The checker did not find what you quote of it.")
             raise Refusal("invalid", "It is not grounded.", faults)
         self._warn_once(cleaned.values())
-        answering.submit(given=answers, round=stage.round, edition=self.prompt.edition, **self.who)
-        if self.phase.is_joint:
-            answering.sign(edition=self.prompt.edition + 1, **self.who)
-        elif self.phase.answers == "repeatable" and not self.phase.is_ongoing:
-            answering.finish(round=stage.round, **self.who)
+        self._hand_in(answers)
+
+    def _hand_in(self, answers: answering.Answers) -> None:
+        """Two steps commit as one, or a worker that died between them would answer again."""
+        phase, round, edition = self.phase, self.work.stage.round, self.prompt.edition
+        finishes = phase.answers == "repeatable" and not phase.is_ongoing
+        refused = None
+        with all_or_nothing() if phase.is_joint or finishes else nullcontext():
+            answering.submit(given=answers, round=round, edition=edition, **self.who)
+            try:
+                if phase.is_joint:
+                    answering.sign(edition=edition + 1, **self.who)
+                elif finishes:
+                    answering.finish(round=round, **self.who)
+            except Refusal as refusal:  # The answer stands even so: it may have closed the phase.
+                refused = refusal
+        if refused:
+            raise refused
 
     def _warn_once(self, answers: Iterable[spec.Values]) -> None:
         """As a person is warned, of a probability of 0.8 that may have been meant as 80%."""

@@ -1,15 +1,17 @@
 import json
+import sys
 
 import pytest
 
 from arena.agents import actions, prompts, waking, worker
 from arena.agents import providers as real
 from arena.agents.models import Call, Work
-from arena.process.actions import chairing, remedies
+from arena.process.actions import answering, chairing, remedies
 from arena.process.actions.seating import Occupant
 from arena.records.database import findings
 from arena.setup.actions import proposing, seats
 from arena.spec.tailoring import Changes
+from tests.agents import personas
 from tests.agents.cast import ARGUMENT, agent, scripted, skeptics_turn, told, work
 from tests.cast import Debate, Running, Trial, refused, words
 from tests.web.test_api import Api
@@ -214,3 +216,46 @@ def test_agents_write_and_sign_a_joint_draft(people, clock):
     joint = running.arena.stages.filter(phase="cruxes").get()
     assert joint.closed_at and running.arena.editions.filter(phase="cruxes").count() == 1
     assert running.turn_states("cruxes") == ["submitted"] * 2
+
+
+@pytest.fixture
+def dying(clock, providers, monkeypatch):
+    """Work goes on after its worker has died in a step. The model never repeats its words."""
+
+    def reworded(path, body):
+        said = json.dumps(personas.play(path, body))
+        return said.replace("says so", f"says so on call {len(providers.asked)}")
+
+    def work_through_a_death_in(step):
+        with monkeypatch.context() as patch, pytest.raises(SystemExit):
+            patch.setattr(answering, step, lambda **_: sys.exit())
+            work()
+        clock.forward(minutes=6)
+        work()
+
+    providers.otherwise = reworded
+    return work_through_a_death_in
+
+
+def test_an_agent_that_dies_before_signing_leaves_no_draft_behind(people, dying):
+    sides = [agent(people).account, people.skeptic]
+    running = Running(
+        people, "adversarial_collaboration", {"side": sides, "methodologist": [people.expert]}
+    )
+    while running.phase != "cruxes":
+        work()
+        running.advance()
+
+    dying("sign")
+
+    assert running.arena.editions.filter(phase="cruxes").count() == 1
+    assert sorted(running.turn_states("cruxes")) == ["open", "submitted"]
+
+
+def test_an_agent_that_dies_before_finishing_does_not_answer_twice(people, dying):
+    opponent = agent(people).account
+    trial = Trial(people, seats={"opponent": [opponent]}).play_to("exhibits")
+
+    dying("finish")
+
+    assert trial.arena.contributions.filter(author=opponent, stage__phase="exhibits").count() == 1
