@@ -9,7 +9,7 @@ from arena.config.startup import Need, need_of
 from arena.records.checking import RECORD_CHECKS
 from arena.spec import FIELD_TYPES, RULES
 from tests.releases import interface
-from tests.servers import ROOT, crux
+from tests.servers import ROOT, crux, shell
 
 RELEASE = ROOT / "tests/releases/0.1.0"
 GOLD = "id,task,answer,adversarial\n" + "".join(f"{n},Is {n} so?,yes,true\n" for n in range(5))
@@ -114,3 +114,12 @@ def test_checking_a_file_loads_every_field_type_rule_and_check_but_no_page(loade
 def test_whatever_may_use_the_installation_loads_everything(line):
     command, *arguments = line.split()
     assert need_of(command, arguments) is Need.EVERYTHING
+
+
+def test_a_command_knows_every_fact_that_a_server_does(tmp_path):
+    """Or `crux export` would fail on a record that holds one."""
+    script = (
+        "from arena.process.facts import KINDS; known = set(KINDS); "
+        "import arena.config.urls; print(len(known) > 50, sorted(KINDS.keys() - known))"
+    )
+    assert shell(script, data=tmp_path / "data") == "True []"
