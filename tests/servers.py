@@ -51,11 +51,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def until(condition, seconds=60):
+def until(condition, seconds=60, every=0.1):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.1)
+        time.sleep(every)
     return result
 
 
@@ -80,6 +80,10 @@ class Server:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    def kill_and_start_again(self):
+        self.kill()
+        self.__enter__()
 
     def __enter__(self):
         if self.process is None or self.process.returncode is not None:

@@ -13,7 +13,7 @@ from arena.base import clock, server
 from arena.people.actions import issue_token
 from arena.process.actions import answering
 from arena.process.models import Arena
-from tests.agents.cast import skeptics_turn
+from tests.agents.cast import agent, skeptics_turn
 from tests.cast import PERSONAS, Debate, Trial, account
 from tests.markets.cast import Market
 
@@ -59,7 +59,26 @@ def cluster(people):
             market.answer(people.skeptic, "ruling", answer="yes", reason="So it is.")
     passed = {"market": market.arena.pk, "late": debate(49), "also_late": debate(49)}
     Arena.objects.filter(pk__in=passed.values()).update(due_at=None)
-    return usual(people) | passed | {"debate": debate(), "nearly_late": debate(40)}
+    debates = {"debate": debate(), "nearly_late": debate(40)}
+    return usual(people) | passed | debates | crowd(people)
+
+
+def crowd(people):
+    """The tokens of those in `crowd.py`, and who takes each seat of their debates."""
+    roles, scopes = ["chair", "theorist", "expert", "listener", "doubter"], ["read", "participate"]
+    cast = {role: account(f"Crowd {role.capitalize()}") for role in roles}
+    agents = {
+        role: agent(people, name=f"Agent {role}", provider="local", persona=role).account
+        for role in ("skeptic", "synthesizer")
+    }
+    seated = {"theorist": cast["theorist"], "expert": cast["expert"], **agents}
+    return {
+        "crowd": {
+            role: issue_token(actor=who, account=who, label="x", scopes=[*scopes, "manage"])
+            for role, who in cast.items()
+        },
+        "seats": {role: who.ref for role, who in seated.items()},
+    }
 
 
 def hall(people):

@@ -1,10 +1,22 @@
-"""Two web processes and two workers, on one PostgreSQL and one folder."""
+"""Two web processes and two workers, on one PostgreSQL and one folder.
 
+For the full form set CRUX_FAULT_KILLS=20, and for other moments CRUX_FUZZ_SEED to any word.
+"""
+
+import os
 import re
+import time
+from collections import Counter
+from contextlib import contextmanager, suppress
+from random import Random
+from threading import Event, Thread
 
+import psycopg
 import pytest
 
+from tests.agents import personas
 from tests.cast import cite
+from tests.faults.crowd import Crowd
 from tests.faults.sites import (
     PATIENCE,
     Site,
@@ -16,23 +28,30 @@ from tests.faults.sites import (
     together,
     watching,
 )
+from tests.fuzzing.trying import SEED
 from tests.mailbox import Mailbox
+from tests.providers import Providers
 from tests.servers import until
 
 pytestmark = pytest.mark.slow
+KILLS = int(os.environ.get("CRUX_FAULT_KILLS", "2"))
 WAITING = "pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
 
 
-def test_two_of_each_share_the_work_and_outlive_a_restart_of_the_database(postgres, tmp_path):
+def test_two_of_each_share_the_work_and_outlive_kills_and_a_restart(postgres, tmp_path):
     """It is one test, since starting them is much of its time."""
-    with Mailbox() as mailbox:
+    with Mailbox() as mailbox, Providers() as providers:
+        providers.otherwise = personas.play
         site = Site(
             tmp_path / "data",
             postgres.new_database(),
             CRUX_SMTP_URL=f"smtp://127.0.0.1:{mailbox.port}",
             CRUX_BASE_URL="http://crux.example.org",
+            CRUX_PROVIDER_LOCAL_URL=providers.urls["local"],
         )
         parts = [site.server("--only", part) for part in ("web", "web", "worker", "worker")]
+        for part in parts:  # So that the provider can tell who is calling.
+            part.environment["CRUX_PROVIDER_LOCAL_KEY"] = f"key-of-{part.port}"
         with together(*parts):
             webs = parts[:2]
             site.play("cluster")
@@ -47,8 +66,19 @@ def test_two_of_each_share_the_work_and_outlive_a_restart_of_the_database(postgr
 
             for part in parts:
                 part.may_log_faults = True
-            pages_and_sockets_recover_from_a_restart(site, webs, postgres)
+            random, urls = Random(SEED), [web.url for web in webs]
+            with claims_running_out(site), Crowd(site, urls, SEED) as crowd:
+                for kill in range(KILLS):
+                    if kill == KILLS // 2:
+                        pages_and_sockets_recover_from_a_restart(site, webs, postgres)
+                    time.sleep(random.uniform(0, 1))
+                    busy = writing(webs, crowd) if kill % 2 else calling(providers, parts, crowd)
+                    time.sleep(random.uniform(0, 0.05))
+                    busy.kill_and_start_again()
+            all_that_was_acknowledged_is_there_once(site, crowd)
+            each_agent_did_each_thing_once(site, crowd)
             a_deadline_passes_once(site, site.scene.also_late)
+            print(f"{KILLS} kills, {len(providers.asked)} calls to a model:", dict(crowd.counts))
     assert "every record is intact" in site.does("verify")
 
 
@@ -139,6 +169,95 @@ def pages_and_sockets_recover_from_a_restart(site, webs, postgres):
         # More than it has threads, each of which had a connection.
         assert all("Sign out" in get(web.url, cookies=scene.cookies).text for _ in range(10))
         assert get(f"{web.url}/healthz").json() == {"database": "ok", "worker": "ok"}
+
+
+def writing(webs, crowd):
+    """The web process that is next in the middle of a write."""
+    url = until(crowd.writing_to, PATIENCE, every=0.002)
+    return next(web for web in webs if web.url == url)
+
+
+def calling(providers, parts, crowd):
+    """The worker that next calls a model."""
+    calls = len(providers.asked)
+    until(lambda: crowd.check() or providers.asked[calls:], PATIENCE, every=0.002)
+    return next(part for part in parts if f"key-of-{part.port}" in providers.asked[calls][1])
+
+
+@contextmanager
+def claims_running_out(site):
+    """A claim on an agent's work lasts five minutes from its last renewal, and here 3 seconds."""
+    stale = "state = 'working' AND due_at BETWEEN now() AND now() + interval '297 seconds'"
+    stop = Event()
+
+    def shorten():
+        while not stop.wait(0.5):
+            with suppress(psycopg.OperationalError):
+                site.sql(f"UPDATE agents_work SET due_at = now() WHERE {stale}")
+
+    (thread := Thread(target=shorten)).start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+def all_that_was_acknowledged_is_there_once(site, crowd):
+    by_people = "author_id IN (SELECT id FROM people_user WHERE provider = '')"
+    for party in crowd.parties:
+        named = f"question LIKE '% of the {type(party).__name__} holds'"
+        arenas = f"SELECT id, question FROM process_arena WHERE {named}"
+        assert dict(site.sql(f"{arenas} AND decided_at IS NOT NULL")) == party.questions
+        assert len(site.sql(arenas)) == len(party.questions)
+
+        theirs = f"arena_id IN (SELECT id FROM process_arena WHERE {named})"
+        answers = site.sql(
+            f'SELECT key, arena_id, "values"::text FROM process_contribution '
+            f"WHERE {theirs} AND {by_people} ORDER BY id"
+        )
+        receipted = {one["id"] for one in party.receipts}
+        noted = [(arena, values) for key, arena, values in answers if key not in receipted]
+        assert site.lacks(party.receipts) == [] and len(receipted) == len(party.receipts)
+        for (arena, values), (room, line) in zip(noted, party.lines, strict=True):
+            assert arena == room and line in values
+        remarks = f"SELECT arena_id, text FROM process_comment WHERE {theirs} AND {by_people}"
+        assert site.sql(f"{remarks} ORDER BY id") == party.remarks
+
+        # Each went the same way, so each has as many seats, stages and results as the others.
+        steps = ("phase-opened", "phase-closed", "tallied", "decided", "accepted")
+        events = f"SELECT kind, arena_id FROM process_event WHERE {theirs} AND kind IN {steps}"
+        times = Counter(site.sql(events))
+        for kind in steps:
+            [usual] = {times[kind, arena] for arena in party.questions}
+            assert usual > 0, kind
+        assert {times["decided", arena] for arena in party.questions} == {1}
+        stages = f"SELECT arena_id, phase FROM process_stage WHERE {theirs}"
+        assert set(Counter(site.sql(stages)).values()) == {1}
+
+
+def each_agent_did_each_thing_once(site, crowd):
+    debaters = crowd.parties[0]
+    by_agents = "author_id IN (SELECT id FROM people_user WHERE provider <> '')"
+    turns = site.sql(
+        "SELECT c.arena_id, role, phase FROM process_contribution c "
+        f"JOIN process_stage s ON s.id = stage_id WHERE {by_agents}"
+    )
+    polls = ["first_convictions", "final_convictions"]
+    owed = {
+        "skeptic": [*polls, "skeptic", "nominations", "crux_ratings"],
+        "synthesizer": [*polls, "synthesizer", "another_cycle"],
+    }
+    assert Counter(turns) == Counter(
+        (arena, role, phase)
+        for arena in debaters.questions
+        for role in owed
+        for phase in owed[role]
+    )
+    replies = site.sql(f"SELECT arena_id, thread->>'to' FROM process_comment WHERE {by_agents}")
+    assert len(replies) == len(set(replies)) >= len(debaters.questions)
+    assert site.count("agents_work WHERE state = 'stuck'") == 0
+    debaters.counts.update({"agents' turns": len(turns), "agents' replies": len(replies)})
 
 
 def requests_fail_clearly(web, scene):

@@ -22,6 +22,10 @@ from arena.base.fulltext import Searchable, holding
 for model in (one for one in apps.get_models() if issubclass(one, Searchable)):
     print(*sorted(model.objects.filter(pk__in=holding(model, "the")).values_list("pk", flat=True)))
 """
+A_DEBATE = """
+from tests.cast import Debate, usual_people
+print(Debate(usual_people()).play_to(None).outcome is not None)
+"""
 
 
 def stored(site):
@@ -50,7 +54,6 @@ def test_the_demo_arrives_with_every_row_sequence_trigger_and_word(demo_data, po
     assert f"\n{total:,} of {total:,} rows\n" in run.stderr
     assert "Left behind, as no part of Crux: my_notes." in run.stderr
     assert stored(old) == before
-    assert "every record is intact" in new.does("verify")
     assert shell(SEARCHES, data=new.data, **new.variables) == found and len(found.split()) > 20
     assert new.count("pg_indexes WHERE indexname LIKE '%_words'") > 0
     assert new.count("crux_cache WHERE value = 'five' AND expires = '2131-03-03 09:00Z'") == 1
@@ -62,6 +65,8 @@ def test_the_demo_arrives_with_every_row_sequence_trigger_and_word(demo_data, po
     back.does("restore", tmp_path / "moved.zip")
     assert with_keys_sorted(contents(back)) == with_keys_sorted(rows)
     assert new.sql("SELECT nextval('people_reply_id_seq')") == [(9004,)]
+    assert shell(A_DEBATE, data=new.data, **new.variables) == "True"
+    assert "every record is intact" in new.does("verify")
 
 
 def test_the_database_of_the_first_release_is_moved_and_migrated(postgres, tmp_path):
@@ -77,6 +82,7 @@ def test_the_database_of_the_first_release_is_moved_and_migrated(postgres, tmp_p
 
     assert stored(old) == before
     assert new.sql(chain)[: len(events)] == events and len(events) > 500
+    assert shell(A_DEBATE, data=new.data, **new.variables) == "True"
     assert "every record is intact" in new.does("verify")
     assert len(shell(SEARCHES, data=new.data, **new.variables).split()) > 20
 
