@@ -26,6 +26,7 @@ def list_sign_ins(apps: Any, schema_editor: Any) -> None:
     members = {str(pk): pk for pk in people.values_list("pk", flat=True)}
     live = apps.get_model("sessions", "Session").objects.filter(expire_date__gt=timezone.now())
     sign_in = apps.get_model("usersessions", "UserSession")
+    live = live.exclude(pk__in=sign_in.objects.values("session_key"))
     sign_in.objects.bulk_create(
         sign_in(user_id=member, session_key=session.pk, ip="0.0.0.0")
         for session in live
@@ -40,4 +41,7 @@ class Migration(migrations.Migration):
         ("usersessions", "0001_initial"),
     ]
 
-    operations = [migrations.RunPython(list_addresses), migrations.RunPython(list_sign_ins)]
+    operations = [
+        migrations.RunPython(list_addresses, migrations.RunPython.noop),
+        migrations.RunPython(list_sign_ins, migrations.RunPython.noop),
+    ]
