@@ -123,6 +123,8 @@ INSTALLED_APPS = [
     "benchmarks.skills",
     "arena.manual",
 ]
+# Off for the commands that work on files alone: see `startup.py`.
+LOADS_PLUGINS = True
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
