@@ -1,5 +1,6 @@
 """Ranks with real ties, and the sharing of a prize or a refund."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TypeVar
@@ -14,8 +15,8 @@ def points(measured: Fraction, baseline: Fraction, goal: Fraction) -> Fraction:
 
 def ranks(scores: Mapping[K, Fraction | float]) -> dict[K, int]:
     """The highest is first. Equals share a rank, and the next is skipped."""
-    every = list(scores.values())
-    return {key: 1 + sum(other > score for other in every) for key, score in scores.items()}
+    rising = sorted(scores.values())
+    return {key: 1 + len(rising) - bisect_right(rising, score) for key, score in scores.items()}
 
 
 def shared(ranked: Mapping[K, int], places: Sequence[Fraction]) -> dict[K, Fraction]:

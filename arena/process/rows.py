@@ -31,7 +31,7 @@ def of(
     arena: Arena, model: type[Row], order: str = "id", without: tuple[str, ...] = ()
 ) -> list[Row]:
     where = f"arena_id = %s ORDER BY {order}"
-    return _knowing(arena, plain_sql.rows(model, where, arena.pk, without=without))
+    return knowing(arena, plain_sql.rows(model, where, arena.pk, without=without))
 
 
 def continued(
@@ -39,7 +39,7 @@ def continued(
 ) -> list[Row]:
     """The first of them are `known`, and are not read again."""
     where, last = "arena_id = %s AND id > %s ORDER BY id", known[-1].pk if known else 0
-    return [*known, *_knowing(arena, plain_sql.rows(model, where, arena.pk, last, without=without))]
+    return [*known, *knowing(arena, plain_sql.rows(model, where, arena.pk, last, without=without))]
 
 
 def people(ids: Collection[int]) -> list[User]:
@@ -55,7 +55,7 @@ def offices(arena: Arena) -> list[Office]:
 def after(arena: Arena, model: type[Row], stage: int, without: tuple[str, ...]) -> list[Row]:
     """Those of the stages that follow the one with this id."""
     where = "arena_id = %s AND stage_id > %s ORDER BY id"
-    return _knowing(arena, plain_sql.rows(model, where, arena.pk, stage, without=without))
+    return knowing(arena, plain_sql.rows(model, where, arena.pk, stage, without=without))
 
 
 def said_in(arena: Arena, stages: Collection[int]) -> list[Contribution]:
@@ -63,16 +63,16 @@ def said_in(arena: Arena, stages: Collection[int]) -> list[Contribution]:
     where = (
         f"""stage_id {plain_sql.one_of(stages)} AND "values" <> '{{}}' AND {STANDS} ORDER BY id"""
     )
-    return _knowing(
+    return knowing(
         arena, plain_sql.rows(Contribution, where, *stages, Turn.State.STRUCK, without=SEALS)
     )
 
 
 def standing(arena: Arena, where: str, *values: Any) -> list[Contribution]:
-    """Without their text, unless replaced or struck."""
-    where = f"arena_id = %s AND {where} AND {STANDS} ORDER BY id"
-    values, without = (arena.pk, *values, Turn.State.STRUCK), (*SEALS, "values")
-    return _knowing(arena, plain_sql.rows(Contribution, where, *values, without=without))
+    """Without their text, unless replaced or struck. `where` confines them to this arena."""
+    where = f"{where} AND {STANDS} ORDER BY id"
+    values, without = (*values, Turn.State.STRUCK), (*SEALS, "values")
+    return knowing(arena, plain_sql.rows(Contribution, where, *values, without=without))
 
 
 def turns_that(arena: Arena, state: Turn.State) -> set[int]:
@@ -145,7 +145,7 @@ def answers_to(turn: Turn) -> list[Contribution]:
     return [answer for answer in given if answer.pk not in replaced]
 
 
-def _knowing(arena: Arena, found: list[Any]) -> list[Any]:
+def knowing(arena: Arena, found: list[Any]) -> list[Any]:
     """As from its related manager, each row knows its arena without another query."""
     for row in found:
         row.arena = arena

@@ -246,11 +246,13 @@ class ArenaState:
 
     def answers_in(self, phases: Collection[str]) -> list[Contribution]:
         """Those that count, of the stages that have closed."""
-        closed = self.arena.contributions.filter(
-            stage__phase__in=phases, stage__closed_at__isnull=False
-        )
+        # By the arena's key, SQLite would go through every answer that it has.
+        stages = self.arena.stages.filter(phase__in=phases, closed_at__isnull=False)
+        closed = Contribution.objects.filter(stage__in=stages.values("pk"))
         counted = closed.filter(replacement=None).exclude(turn__state__in=Turn.UNCOUNTED)
-        return list(counted.select_related("stage", "author").defer("salts", "digests"))
+        return rows.knowing(
+            self.arena, list(counted.select_related("stage", "author").defer(*rows.SEALS))
+        )
 
     @cached_property
     def stand_ins(self) -> dict[tuple[int, str], str]:

@@ -5,9 +5,10 @@ from django.contrib.auth.models import AnonymousUser
 from django.test import Client
 
 from arena.panels.queries.letters import letters
+from arena.process.actions import comments, remedies
 from arena.reading.gist import latest_gist, own_part
 from arena.reading.history import open_arena
-from tests.cast import Debate, Review, Trial, words
+from tests.cast import SOURCE, Debate, Review, Trial, words
 from tests.challenges.cast import Bounty, Tournament
 from tests.panels.cast import Delphi, Grants
 from tests.panels.test_council import Council
@@ -141,3 +142,21 @@ def test_an_applicant_is_told_their_rank_and_score_and_no_other(people):
     assert f"It ranked 2 of 3, with a mean score of {means[1]} of 100." in page
     assert len(set(means)) == 3 and f"of {means[0]} of" not in page and means[2] not in page
     assert own_part(reading(panel, panel.reviewers[0])).startswith("You scored ")
+
+
+def test_a_debates_reason_is_its_synthesizers_own_until_that_is_withheld_or_corrected(people):
+    debate = Debate(people, audience="public").play_to("synthesizer")
+    debate.argue("synthesizer", argument=f"Two *large* trials agree {SOURCE}. So it holds.")
+    finished(debate)
+    turn = debate.arena.contributions.get(stage__phase="synthesizer")
+
+    def why():
+        return latest_gist(reading(debate, None)).why
+
+    assert why() == "The Synthesizer: “Two large trials agree. So it holds.”"
+    remedies.withhold(debate.arena, turn, "It names a patient.", by=people.outsider)
+    assert why().startswith("Where it weighs most")
+    remedies.restore(debate.arena, debate.arena.tombstones.last(), "No.", by=people.outsider)
+    assert "Two large trials" in why()
+    debate.do(comments.correct, people.synthesizer, contribution=turn.key, text="Only one did.")
+    assert why().startswith("Where it weighs most")

@@ -37,7 +37,7 @@ class StatementFinding(Rule):
 
     @property
     def explanation(self) -> str:
-        return "If it tests another arena’s crux, this settles that crux."
+        return "If it tests a debate’s crux, this settles that crux."
 
     def faults(self, fields: Mapping[str, Field]) -> list[str]:
         choice = fields.get(self.choice)

@@ -8,18 +8,17 @@ from django.utils.safestring import SafeString
 
 from arena.arguments.queries.findings import called, crux_report
 from arena.base import point_marks
-from arena.base.markdown_plain import plain_words
 from arena.base.text import listing, shorten
 from arena.catalogue.rules.assessment import AssessmentFigures
 from arena.catalogue.rules.shift import ShiftFigures
 from arena.catalogue.rules.synthesis_figures import SynthesisFigures
 from arena.engine import Access, Contribution, Outcome
-from arena.evidence.identifiers import mentions
 from arena.evidence.prose import render_cited
 from arena.experiments.queries.origins import remarks_of
 from arena.knowledge.models import Inquiry
 from arena.knowledge.queries.finding_basis import judgement_of
 from arena.reading.cards import CommentCard, ResultCard, contribution_card
+from arena.reading.gist import without_sources
 from arena.reading.history import history_of
 from arena.reading.transcript import outcome_cards
 
@@ -184,17 +183,10 @@ def _reasoning(access: Access, turn: Contribution) -> Reasoning:
         judge,
         f"{address}#{card.id}",
         render_cited(said, history.citations_of(turn), flagged, inline=True),
-        shorten(_without_sources("".join(every[:1])), 240),
+        shorten(without_sources("".join(every[:1])), 240),
         is_cut=len(kept) < len(every),
         corrections=card.corrections,
     )
-
-
-def _without_sources(sentence: str) -> str:
-    words = plain_words(sentence)
-    for mention in reversed(list(mentions(words))):
-        words = words[: mention.start].rstrip() + words[mention.end :]
-    return words.replace(" ()", "")
 
 
 def _sides(access: Access) -> Iterator[BeliefMark]:

@@ -1,5 +1,6 @@
 """The funding line: a budget, filled down a panel's ranking."""
 
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -217,7 +218,11 @@ class Funding(OverCards):
             tally.rule_inputs.topping_up,
         )
         given = {n: from_hundredths(amount) for n, amount in line.items()}
-        reserves = [n for n, _ in worthy if n not in (*given, *overrides, *declined)]
+        settled = {*given, *overrides, *declined}
+        reserves = {
+            n: place for place, n in enumerate((n for n, _ in worthy if n not in settled), 1)
+        }
+        level, wholly_level = Counter(means.values()), Counter((means[n], merits[n]) for n in means)
 
         def status(item: int) -> str:
             cases = {
@@ -232,9 +237,10 @@ class Funding(OverCards):
             return next((name for name, is_so in cases.items() if is_so), "ineligible")
 
         def tie(item: int) -> str:
-            level = [other for other in means if other != item and means[other] == means.get(item)]
-            by_lot = any(merits[other] == merits[item] for other in level)
-            return f"Tied, and placed by {'lot' if by_lot else criterion}." if level else ""
+            if item not in means or level[means[item]] == 1:
+                return ""
+            by_lot = wholly_level[means[item], merits[item]] > 1
+            return f"Tied, and placed by {'lot' if by_lot else criterion}."
 
         awards, running = [], Decimal(0)
         for place, item in enumerate(
@@ -251,7 +257,7 @@ class Funding(OverCards):
                     rank=place if item in means else None,
                     award=given.get(item, 0),
                     running=running,
-                    reserve=reserves.index(item) + 1 if item in reserves else None,
+                    reserve=reserves.get(item),
                     tie=tie(item),
                     reasons=reasons.get(item, "") if item in overrides else "",
                 )
