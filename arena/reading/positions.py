@@ -65,7 +65,9 @@ def _described(access: Access, placing: Placing) -> str:
     title = _title(access, placing, answer)
     is_known = access.visibility.sees_content(answer) and access.identities.sees_author(answer)
     author = str(answer.author) if is_known else ""
-    return ", by ".join(filter(None, [f"“{shorten(title, 140)}”" * bool(title), author]))
+    by = f"by {author}" if author and (title or placing.name) else author
+    said = ", ".join(filter(None, [f"“{shorten(title, 140)}”" * bool(title), by]))
+    return f"{placing.name} is {said}" if said and placing.name else said
 
 
 def _title(access: Access, placing: Placing, answer: Contribution) -> str:

@@ -136,7 +136,9 @@ def each_notice_is_given_and_sent_once(site, mailbox):
         until(lambda: site.count(f"{WAITING} AND query LIKE 'UPDATE%'") == 2, PATIENCE)
     until(lambda: not site.count("notices_notice WHERE mail = 'queued'"), PATIENCE)
 
-    bundles = [re.match(r"\[Crux\] (\d+) notices", email["Subject"]) for email in mailbox.messages]
+    bundles = [
+        re.match(r" ?\[Crux\] (\d+) notices", email["Subject"]) for email in mailbox.messages
+    ]
     emailed = sum(int(bundle[1]) if bundle else 1 for bundle in bundles)
     assert emailed == site.count("notices_notice WHERE mail = 'sent'")
     assert site.sql(f"SELECT mail FROM {reminders}") == [("sent",)]

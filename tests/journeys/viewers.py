@@ -85,5 +85,5 @@ class Viewers:
         round, listener = ArenaReading(self.arena.pk, {sign_in}), Listener(sign_in, "")
         told, _ = round.for_all([listener], Pushed())
         if told[listener] is SocketVerdict.OWN_VIEW:
-            told = round.for_each([listener], seconds=0)
-        return str(told[listener])
+            told = round.for_each({listener: Pushed()}, seconds=0)
+        return str(getattr(told[listener], "text", told[listener]))

@@ -35,24 +35,25 @@ def test_a_councils_winner_is_quoted_to_all_and_named_only_to_who_may_know(peopl
     winners = {
         who: latest_gist(reading(council, who)).winner for who in (None, second, people.chair)
     }
+    [won] = (f"No. {voice} is “Plan 2”" for voice, plan in council.plans.items() if plan == 2)
     assert winners == {
-        None: "“Plan 2”",
-        second: "“Plan 2”",
-        people.chair: "“Plan 2”, by Test Member 3",
+        None: won,
+        second: won,
+        people.chair: f"{won}, by Test Member 3",
     }
     places = [own_part(reading(council, who)).partition(" came ")[2] for who in council.members]
     assert places == ["2nd of 3.", "3rd of 3.", "1st of 3."]
     assert "came 3rd of 3." in words(signed_in(third).get(council.url()))
     public = words(Client().get(council.url())) + words(Client().get(council.url("report/v1/")))
-    assert "Winner. “Plan 2”." in public and " came " not in public
+    assert f"Winner. {won}." in public and " came " not in public
     assert f"by {first.name}" not in public
 
 
 def test_a_bountys_winner_is_named_by_title_and_author(people):
     bounty = Bounty(people, audience="public").award()
 
-    assert latest_gist(reading(bounty, None)).winner == "“Binder 1”, by Test Submitter 1"
-    assert "Winner “Binder 1”, by Test Submitter 1 Why" in words(Client().get(bounty.url()))
+    assert latest_gist(reading(bounty, None)).winner == "Entry A is “Binder 1”, by Test Submitter 1"
+    assert "Entry A is “Binder 1”, by Test Submitter 1 Why" in words(Client().get(bounty.url()))
     assert [own_part(reading(bounty, who)) for who in bounty.submitters] == [
         "Yours, Entry A, came 1st of 2.",
         "Yours, Entry B, came 2nd of 2.",
@@ -160,3 +161,15 @@ def test_a_debates_reason_is_its_synthesizers_own_until_that_is_withheld_or_corr
     assert "Two large trials" in why()
     debate.do(comments.correct, people.synthesizer, contribution=turn.key, text="Only one did.")
     assert why().startswith("Where it weighs most")
+
+
+def test_someone_with_a_conflict_on_one_item_is_told_why_they_see_no_outcome(people, signed_in):
+    panel = Grants(people)
+    recused = panel.reviewers[0]
+    panel.declare({recused: {1: "conflict"}}).review().play_to("release")
+    panel.answer(people.chair, "release", call="release")
+
+    theirs, chairs = (words(signed_in(who).get(panel.url())) for who in (recused, people.chair))
+
+    assert "The outcome is not shown to you" in theirs and "of 3 funded" not in theirs
+    assert "The outcome is not shown to you" not in chairs and "of 3 funded" in chairs

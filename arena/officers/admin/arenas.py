@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.http import urlencode
 
 from arena.base import fulltext
 from arena.base.paging import page_of
@@ -115,4 +116,7 @@ def act(request: HttpRequest, arena: int, act: str) -> HttpResponse:
     if act not in ACTS:
         raise Http404
     back = reverse("admin:case" if act in ON_A_CASE else "admin:arena", args=[arena])
+    back += (
+        f"?{urlencode({'on': on})}" if act in ON_A_CASE and (on := request.GET.get("on")) else ""
+    )
     return perform(request, access, ACTS[act], back, FRAME)

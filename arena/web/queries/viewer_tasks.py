@@ -213,8 +213,9 @@ def _cannot_join(access: Access) -> str:
 
 
 def _own_answers(access: Access, phase: Phase) -> list[Contribution]:
-    assert access.state.stage is not None and access.person is not None
-    if phase.quota == 1 and all(turn.is_open for turn in access.member.own_turns):
+    assert access.state.stage is not None
+    has_none = phase.quota == 1 and all(turn.is_open for turn in access.member.own_turns)
+    if has_none or access.person is None:
         return []
     history = history_of(access)
     own = history.outlines([access.state.stage], author_id=access.person.pk)

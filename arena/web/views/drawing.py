@@ -133,11 +133,12 @@ def _draw(access: Access, kept: Drawing | None = None) -> Drawing:
     in_replies = kept.in_replies if kept else overview.cited_in_replies(access)
     sources = overview.evidence_in([*in_turns, *in_replies])
     lines = [Block("", "web/evidence_line.html", source).rendered().html for source in sources]
-    gist = latest_gist(access)
+    gist, is_kept_back = latest_gist(access), arena.decided_at and access.member.barred_items
+    no_gist = one("outcome_kept_back", None) if is_kept_back else []
     regions = {
         "status": one("status", overview.status(access)),
         "heading": one("heading", overview.heading(access)),
-        "gist": one("gist", (arena.pk, gist, own_part(access))) if gist else [],
+        "gist": one("gist", (arena.pk, gist, own_part(access))) if gist else no_gist,
         "brief": one("brief", overview.brief(access)),
         "steps": one("steps", overview.steps(access)),
         "transcript": [*closed.blocks, *_blocks(access, rest)],
