@@ -54,7 +54,8 @@ def _known(citations: QuerySet[Cited], *, with_listed: bool) -> QuerySet[Source]
 
 
 def visible_inquiries(viewer: Viewer) -> QuerySet[Inquiry]:
-    return Inquiry.objects.filter(arena__in=open_to(viewer))
+    """Asked of each in turn, since a list of all that are open may be far longer than these."""
+    return Inquiry.objects.filter(Exists(open_to(viewer).filter(pk=OuterRef("arena"))))
 
 
 def shared_with(viewer: Viewer) -> Q:

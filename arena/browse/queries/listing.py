@@ -6,7 +6,8 @@ from datetime import datetime
 from typing import Any
 
 from django.db import connection
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, TextField
+from django.db.models.functions import Cast
 
 from arena.base import fulltext
 from arena.browse.queries.titles import by_subject
@@ -14,6 +15,7 @@ from arena.people.access import Viewer
 from arena.people.models import SYSTEM_USERNAME, User
 from arena.process.access import blinded_in, visible_arenas
 from arena.process.models import Arena, Index, Outcome, Seat, Stage
+from arena.process.models.arenas import terms_in
 from arena.spec import AUDIENCE
 from arena.spec.roles import JUDGES
 
@@ -41,7 +43,10 @@ def arenas(viewer: Viewer) -> QuerySet[Arena]:
     outcome = Outcome.objects.filter(arena=OuterRef("pk"), state__in=Outcome.STANDING)
     return (
         visible_arenas(viewer)
+        # As text, they need not be parsed again for each list that they are in.
+        .defer("rules")
         .annotate(
+            written_rules=Cast("rules", TextField()),
             open_phase=Subquery(stage.values("phase")[:1]),
             decision=Subquery(outcome.exclude(arena__in=blinded_in(viewer)).values("decision")[:1]),
             open_seats=Exists(Seat.objects.filter(arena=OuterRef("pk"), state=Seat.State.OPEN)),
@@ -102,7 +107,7 @@ def titled_lines(viewer: Viewer, found: Iterable[Arena]) -> list[ListedArena]:
 
 
 def _line(arena: Any) -> ListedArena:
-    live = not arena.is_over
+    live, arena.terms = not arena.is_over, terms_in(arena.written_rules)
     return ListedArena(
         id=arena.pk,
         address=arena.get_absolute_url(),
