@@ -13,7 +13,7 @@ from arena.reading.history import history_of
 from arena.reading.positions import own_position, winners
 from arena.spec import Argument, unmarked
 
-MOST_CHARACTERS, MOST_QUOTED = 400, 320
+MOST_CHARACTERS, MOST_QUOTED = 400, 240
 
 
 @dataclass(frozen=True)
