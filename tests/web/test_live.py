@@ -55,6 +55,13 @@ class Watcher:
         return True
 
 
+async def until_known(many):
+    """Before the hub has seen a seat holder's view, it can only tell them to fetch it."""
+    async with asyncio.timeout(10):
+        while sum(len(one.own_views) for one in hub.hub.watched.values()) < many:
+            await asyncio.sleep(0.02)
+
+
 def run(scenario):
     async_to_sync(scenario)()
 
@@ -67,6 +74,7 @@ def test_spectators_are_pushed_only_what_is_new_and_seat_holders_fetch_their_for
 
     async def scenario():
         async with anyone, expert:
+            await until_known(1)
             assert await anyone.is_quiet()
             await sync_to_async(debate.argue)("skeptic")
             pushed = await anyone.next()
@@ -94,6 +102,18 @@ def test_a_returning_client_catches_up_from_its_cursor(people, signed_in):
     run(scenario)
 
 
+def test_a_returning_seat_holder_is_told_to_fetch_what_they_lack(people, signed_in):
+    debate = Debate(people).play_to("theorist")
+    watcher = Watcher(signed_in(people.expert), debate.url())
+    debate.argue("theorist")
+
+    async def scenario():
+        async with watcher:
+            assert await watcher.next() == updates.CHANGED
+
+    run(scenario)
+
+
 def test_changing_a_sealed_answer_stirs_no_other_socket(people, signed_in):
     debate = Debate(people)
     debate.convince(people.expert, 10)
@@ -103,6 +123,7 @@ def test_changing_a_sealed_answer_stirs_no_other_socket(people, signed_in):
 
     async def scenario():
         async with watchers[0] as spectator, watchers[1] as chair, watchers[2] as expert:
+            await until_known(2)
             assert await expert.is_quiet()
             await sync_to_async(debate.convince)(people.expert, 20)
             assert json.loads(await expert.next())["own"] != expert.own
@@ -117,6 +138,7 @@ def test_a_ballot_reaches_each_voters_page_as_a_count_with_nothing_to_fetch(peop
 
     async def scenario():
         async with voter, others[0], others[1]:
+            await until_known(3)
             assert await voter.is_quiet()
             await sync_to_async(trial.vote)(trial.jurors[0], "proven", "proven", reasons="Sealed.")
             assert "Sealed." in await voter.next()
@@ -182,8 +204,10 @@ def test_with_no_time_to_spare_every_seat_holder_is_still_told(people, signed_in
 
     async def scenario():
         async with first, second:
+            await until_known(2)
             await sync_to_async(debate.argue)("theorist")
-            assert [await first.next(), await second.next()] == [updates.CHANGED] * 2
+            for watcher in (first, second):
+                assert "The case of the theorist." in await watcher.next()
 
     run(scenario)
 
