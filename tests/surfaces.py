@@ -10,11 +10,12 @@ from arena.process.queries.answers import cited_by
 from arena.spec import point_in
 from arena.spec.fields.attachments import File
 
+EVERY_ADDRESS = "arena.config.api_urls"
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 
 
 def routes(patterns=None, prefix="/"):
-    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+    for pattern in get_resolver(EVERY_ADDRESS).url_patterns if patterns is None else patterns:
         route = prefix + str(pattern.pattern)
         if isinstance(pattern, URLResolver):
             yield from routes(pattern.url_patterns, route)

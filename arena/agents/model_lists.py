@@ -7,8 +7,6 @@ from decimal import Decimal
 from time import monotonic
 from typing import Any
 
-import httpx
-
 from arena.agents import actions, failures
 from arena.agents.failures import ProviderFailure
 from arena.agents.providers import connection_to
@@ -35,6 +33,8 @@ class ModelList:
 
 def models_of(name: str, provider: Provider) -> ModelList:
     """It is empty if the server keeps no list."""
+    import httpx  # Most servers never need it.
+
     try:
         status, content = _fetched(provider)
     except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
@@ -58,6 +58,8 @@ def models_of(name: str, provider: Provider) -> ModelList:
 
 
 def _fetched(provider: Provider) -> tuple[int, bytes]:
+    import httpx
+
     key = provider.key
     path, headers = {
         "anthropic": (

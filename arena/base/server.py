@@ -35,6 +35,7 @@ def open_installation(*, demo: bool) -> None:
     settings.DATA_FOLDER.prepare(demo=demo)
     settings.SECRET_KEY = settings.GIVEN_SECRET_KEY or settings.DATA_FOLDER.secret_key()
     schema.bring_up_to_date()
+    gc.collect()  # Migrating leaves copies of every model, which would soon be frozen for good.
 
 
 def run_web(

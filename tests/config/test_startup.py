@@ -120,6 +120,16 @@ def test_a_command_knows_every_fact_that_a_server_does(tmp_path):
     """Or `crux export` would fail on a record that holds one."""
     script = (
         "from arena.process.facts import KINDS; known = set(KINDS); "
-        "import arena.config.urls; print(len(known) > 50, sorted(KINDS.keys() - known))"
+        "import arena.config.api_urls; print(len(known) > 50, sorted(KINDS.keys() - known))"
     )
     assert shell(script, data=tmp_path / "data") == "True []"
+
+
+@pytest.mark.slow
+def test_a_server_leaves_the_api_until_it_is_first_asked_for(new_data):
+    script = (
+        "import sys, arena.config.asgi; from django.test import Client; "
+        "ask = lambda path: Client(SERVER_NAME='localhost').get(path).status_code; "
+        "print([(ask(path), 'ninja' in sys.modules) for path in ('/arenas/', '/api/v1/arenas')])"
+    )
+    assert shell(script, data=new_data) == "[(200, False), (200, True)]"

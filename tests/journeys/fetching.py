@@ -11,6 +11,7 @@ from django.template import Template
 from django.urls import get_resolver
 
 from arena.reading import counts
+from tests.surfaces import EVERY_ADDRESS
 
 RANDOM = re.compile(r'(csrfmiddlewaretoken|request_key)\\?" value=\\?"\w+')
 
@@ -60,7 +61,8 @@ class Fetcher:
         # The test client would copy the context of every template.
         monkeypatch.setattr(Template, "_render", lambda it, context: it.nodelist.render(context))
         # The same addresses come again and again, and each is tried against hundreds of routes.
-        monkeypatch.setattr(get_resolver(), "resolve", cache(get_resolver().resolve))
+        for resolver in (get_resolver(), get_resolver(EVERY_ADDRESS)):
+            monkeypatch.setattr(resolver, "resolve", cache(resolver.resolve))
         monkeypatch.setattr(counts, "_counted", Unwatched(self, counts._counted))
 
     def get(self, client, path, headers):

@@ -52,7 +52,7 @@ from tests.labs.cast import join, lab_debate, leave
 from tests.literature.cast import attach, own_pdf
 from tests.replaying import step
 from tests.rooms.cast import Meeting
-from tests.surfaces import PARAMETER
+from tests.surfaces import EVERY_ADDRESS, PARAMETER
 from tests.web.illustrating import exchange, figure
 
 # It is in everything that is private.
@@ -110,7 +110,11 @@ def all_routes():
         for verb, described in verbs.items()
     ]
     known = {f"api:{route.name}" for route in operations}
-    pages = [(name, pattern) for name, pattern in _named(get_resolver()) if name not in known]
+    pages = [
+        (name, pattern)
+        for name, pattern in _named(get_resolver(EVERY_ADDRESS))
+        if name not in known
+    ]
     return [*(Route(*page, method) for page in pages for method in ("GET", "POST")), *operations]
 
 

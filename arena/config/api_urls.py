@@ -1,0 +1,13 @@
+"""The API's addresses, with the site's.
+
+Its schemas take a fifth of a server's memory and of its start, and many sites never use them. So
+this module is loaded by the first request under `/api/`, which `api_addresses` sends here.
+"""
+
+from django.conf import settings
+from django.urls import include, path
+
+from arena.config.api import api
+from arena.config.urls import handler400, handler403, handler404, handler500  # noqa: F401
+
+urlpatterns = [path("api/v1/", api.urls), path("", include(settings.ROOT_URLCONF))]
