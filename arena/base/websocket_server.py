@@ -63,6 +63,8 @@ class WebSocketServer(Server):  # type: ignore[misc]
         text = message.get("text") if isinstance(protocol, WebSocketProtocol) else None
         if not (text and protocol.state == protocol.STATE_OPEN):
             await super().handle_reply(protocol, message)
+            if message["type"] == "websocket.accept":
+                _forget_handshake(protocol)
             return
         unread = protocol.transport.producer
         if unread.is_behind:
@@ -71,6 +73,13 @@ class WebSocketServer(Server):  # type: ignore[misc]
             protocol.transport.abortConnection()
         else:
             _write(protocol.transport, _frame(protocol.factory, text))
+
+
+def _forget_handshake(protocol: Any) -> None:
+    """A browser's headers would be kept three times over, for as long as it watches."""
+    protocol.http_request_data = b""
+    protocol.http_headers.clear()
+    protocol.clean_headers.clear()
 
 
 @lru_cache(maxsize=1)

@@ -1,12 +1,13 @@
 """The socket on an arena, and who may open it."""
 
+import asyncio
 from collections import Counter
+from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 from urllib.parse import parse_qs
 
 from channels.db import database_sync_to_async
-from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import URLRouter
 from django.conf import settings
 from django.contrib.auth import get_user
@@ -15,6 +16,7 @@ from django.http.request import split_domain_port, validate_host
 from django.urls import path, re_path
 
 from arena.base import rates
+from arena.base.page_threads import Message, Receive, Send
 from arena.base.refusals import NotFound, Refusal
 from arena.people.models import User
 from arena.people.queries import owes_second_factor
@@ -31,53 +33,60 @@ MOST_SOCKETS = 5000
 _open: Counter[str | None] = Counter()
 
 
-class ArenaSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
-    sign_in: SocketLogin | None = None
-    cursor = ""
+@dataclass(eq=False, slots=True)
+class ArenaSocket:
+    to_client: Send
+    sign_in: SocketLogin | None
+    cursor: str
     # The name of a shared view, or none for the arena's own page.
-    view = ""
-    arena: int | None = None
+    view: str
 
-    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
-        forwarded_for = dict(scope["headers"]).get(b"x-forwarded-for", b"").decode("latin-1")
-        self.address = rates.network_address(scope.get("client", [""])[0], forwarded_for)
-        _open[self.address] += 1
+    async def send(self, text_data: str) -> None:
+        await self.to_client({"type": "websocket.send", "text": text_data})
+
+    async def close(self, code: int) -> None:
+        await self.to_client({"type": "websocket.close", "code": code})
+
+
+async def listen(scope: Message, receive: Receive, send: Send) -> None:
+    """What a client says is ignored. A consumer of Channels would take half as much memory again.
+
+    A private arena and one that does not exist are refused alike.
+    """
+    forwarded_for = dict(scope["headers"]).get(b"x-forwarded-for", b"").decode("latin-1")
+    address = rates.network_address(scope.get("client", [""])[0], forwarded_for)
+    _open[address] += 1
+    try:
+        await receive()  # That it is connecting.
+        # In a task of its own, which takes with it what the thread leaves in the context.
+        socket = await asyncio.create_task(_admit(scope, send, address))
+        await send({"type": "websocket.accept"})
+        arena = scope["url_route"]["kwargs"]["arena"]
+        followers = shared_view_hub if socket.view else hub
+        followers.join(arena, socket)
         try:
-            await super().__call__(scope, receive, send)
+            while (await receive())["type"] != "websocket.disconnect":
+                pass
         finally:
-            _open[self.address] -= 1
-            if not _open[self.address]:
-                del _open[self.address]
+            followers.leave(arena, socket)
+    except Refusal:
+        await send({"type": "websocket.close"})
+    finally:
+        _open[address] -= 1
+        if not _open[address]:
+            del _open[address]
 
-    async def connect(self) -> None:
-        """A private arena and one that does not exist are refused alike."""
-        named = self.scope["url_route"]["kwargs"]
-        arena, self.view = named.get("arena"), named.get("view", "")
-        self.hub = shared_view_hub if self.view else hub
-        headers = {name: value.decode("latin-1") for name, value in self.scope["headers"]}
-        is_crowded = self.address and _open[self.address] > MOST_SOCKETS
-        try:
-            if arena is None or is_crowded or not _is_from_our_pages(headers):
-                raise NotFound
-            self.sign_in = await database_sync_to_async(_let_in)(
-                headers, arena, self.view, self.address
-            )
-        except Refusal:
-            await self.close()
-            return
-        self.cursor = parse_qs(self.scope["query_string"].decode("latin-1")).get("cursor", [""])[0]
-        await self.accept()
-        self.arena = arena
-        self.hub.join(arena, self)
 
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        """What a client says is ignored, without the hop to a thread that Channels would make."""
-        if message["type"] != "websocket.receive":
-            await super().dispatch(message)
-
-    async def disconnect(self, code: int) -> None:
-        if self.arena is not None:
-            self.hub.leave(self.arena, self)
+async def _admit(scope: Message, send: Send, address: str | None) -> ArenaSocket:
+    named = scope["url_route"]["kwargs"]
+    arena, view = named.get("arena"), named.get("view", "")
+    headers = {name: value.decode("latin-1") for name, value in scope["headers"]}
+    is_crowded = address and _open[address] > MOST_SOCKETS
+    if arena is None or is_crowded or not _is_from_our_pages(headers):
+        raise NotFound
+    sign_in = await database_sync_to_async(_let_in)(headers, arena, view, address)
+    cursor = parse_qs(scope["query_string"].decode("latin-1")).get("cursor", [""])[0]
+    return ArenaSocket(send, sign_in, cursor, view)
 
 
 def _let_in(
@@ -112,10 +121,11 @@ def _is_from_our_pages(headers: dict[bytes, str]) -> bool:
     return origin is None or origin.lower() in filter(None, ours)
 
 
+_view: Any = listen  # Django's types expect a page.
 sockets = URLRouter(
     [
-        path("arenas/<int:arena>/live/", ArenaSocket.as_asgi()),
-        path("arenas/<int:arena>/live/<slug:view>/", ArenaSocket.as_asgi()),
-        re_path("", ArenaSocket.as_asgi()),
+        path("arenas/<int:arena>/live/", _view),
+        path("arenas/<int:arena>/live/<slug:view>/", _view),
+        re_path("", _view),
     ]
 )

@@ -64,7 +64,7 @@ def news_for(
         texts[name] = fingerprint(message), json.dumps(message | {"now": clock.now().timestamp()})
     behind = {one for one in watchers if one.cursor != texts[one.view][0]}
     checked = watchers if check_all else behind
-    people = still_signed_in({one.sign_in for one in checked if one.sign_in}) if checked else {}
+    people = still_signed_in({one.sign_in for one in checked if one.sign_in})
     history.read_seats_of(people.values())
     news: dict[ViewWatcher, tuple[str, str] | None] = {}
     for one in checked:

@@ -5,17 +5,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from time import monotonic
+from typing import NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from arena.base import plain_sql
 from arena.people.models import User
 from arena.process import facts
 from arena.process.access import Access
 from arena.process.access.extent import extent
-from arena.process.models import Arena
-from arena.reading.history import ArenaHistory
+from arena.reading.history import ArenaHistory, find_arena
 from arena.spec import Reveal
 from arena.web.views.blocks import as_json, tags_of
 from arena.web.views.shared_regions import SharedRegions
@@ -25,8 +26,7 @@ CHANGED = json.dumps({"changed": True})
 MOST_PUSHED_BYTES = 1_000_000
 
 
-@dataclass(frozen=True)
-class SocketLogin:
+class SocketLogin(NamedTuple):
     """How a socket was signed in, so that we can tell when it no longer is."""
 
     person: int
@@ -34,8 +34,7 @@ class SocketLogin:
     password_hash: str
 
 
-@dataclass(frozen=True)
-class Listener:
+class Listener(NamedTuple):
     sign_in: SocketLogin | None
     cursor: str
 
@@ -89,16 +88,24 @@ class ArenaReading:
     """One reading of an arena, from which any number of sockets are told."""
 
     def __init__(self, arena: int, sign_ins: set[SocketLogin | None]) -> None:
-        self.history = history = ArenaHistory(Arena.objects.get(pk=arena))
-        self.people = still_signed_in(set(filter(None, sign_ins)))
+        found = find_arena(arena)
+        assert found is not None
+        self.history = history = ArenaHistory(found)
         self.seated = {seat.holder.principal for seat in history.seats if seat.holder}
         self.seated.update(seat.offered_to_id for seat in history.seats if seat.offered_to_id)
-        self.seated.add(history.arena.proposer.principal)
+        history.read_people([found.proposer_id])
+        self.seated.add(history.people_read[found.proposer_id].principal)
         self.seated.update(case.person.principal for case in history.conflicts if case.person)
         self.seated.update(step["by"] for case in history.conflicts for step in case.trail)
         self.seated.update(office.holder_id for office in history.offices)
         self._kinds_since: dict[int, set[str]] = {}
         self._accesses: dict[User | None, Access] = {}
+        asking = set(filter(None, sign_ins))
+        if self.access(None).visibility.sees_arena:
+            # Whoever has no part here is told what anyone is, whether or not they are signed in.
+            with_a_part = self.seated | history.people_read.keys()
+            asking = {sign_in for sign_in in asking if sign_in.person in with_a_part}
+        self.people = still_signed_in(asking)
 
     def access(self, sign_in: SocketLogin | None) -> Access:
         """That of anyone with a part here is kept, since it is asked several things."""
@@ -188,10 +195,13 @@ class ArenaReading:
 
 
 def sequences(arenas: list[int]) -> dict[int, int]:
-    return dict(Arena.objects.filter(pk__in=arenas).values_list("pk", "sequence"))
+    sql = f"SELECT id, sequence FROM process_arena WHERE id {plain_sql.one_of(arenas)}"
+    return dict(plain_sql.tuples(sql, *arenas))
 
 
 def still_signed_in(sign_ins: set[SocketLogin]) -> dict[SocketLogin, User]:
+    if not sign_ins:
+        return {}
     people = User.objects.filter(is_active=True).in_bulk({sign_in.person for sign_in in sign_ins})
     live = Session.objects.filter(expire_date__gt=timezone.now()).values_list("pk", flat=True)
     sessions = set(live.filter(pk__in={sign_in.session for sign_in in sign_ins}))
