@@ -1,4 +1,4 @@
-"""For the few reads that nearly every request makes. Use the ORM for anything else.
+"""For the few queries that nearly every page or answer makes. Use the ORM for anything else.
 
 Django takes about four times as long to build a small query as it takes to run one that is written
 out. The SQL is the same on both databases, and values always go in as parameters.
@@ -28,6 +28,16 @@ def rows(model: type[Row], where: str, *values: Any, without: tuple[str, ...] = 
                 row[place] = convert(row[place])
         found.append(model.from_db(DEFAULT_DB_ALIAS, names, row))
     return found
+
+
+def update(row: Model, *names: str) -> None:
+    """As `row.save(update_fields=names)`, but it sends no signal. Not for JSON or a time."""
+    columns = ", ".join(f'"{name}" = %s' for name in names)
+    values = [getattr(row, name) for name in names]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {row._meta.db_table} SET {columns} WHERE id = %s", [*values, row.pk]
+        )
 
 
 def tuples(sql: str, *values: Any) -> list[tuple[Any, ...]]:

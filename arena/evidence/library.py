@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 
-from arena.base import clock, fulltext
+from arena.base import clock, fulltext, plain_sql
 from arena.evidence.identifiers import Identifier
 from arena.evidence.models import Ask, Name, Service, Source
 from arena.evidence.works import (
@@ -53,10 +53,15 @@ def first_ask(ref: str) -> str:
 
 def want(refs: Collection[str], *, watch: bool = False) -> None:
     """Have these looked up soon. It calls nothing, so it can run in any transaction."""
-    known = Name.objects.filter(ref__in=refs)
-    settled = known.exclude(urgency=Urgency.IMPORTED)
-    if not refs or (settled.filter(watched=True) if watch else settled).count() == len(set(refs)):
+    if not refs:
         return
+    settled = (
+        f"SELECT watched FROM evidence_name WHERE urgency <> %s AND ref {plain_sql.one_of(refs)}"
+    )
+    watched = plain_sql.column(settled, Urgency.IMPORTED, *refs)
+    if len(watched) == len(set(refs)) and (all(watched) or not watch):
+        return
+    known = Name.objects.filter(ref__in=refs)
     with transaction.atomic():
         lock()
         for ref in set(refs) - set(known.values_list("ref", flat=True)):

@@ -96,8 +96,7 @@ class SourceCache:
     @cached_property
     def flagged_sources(self) -> dict[str, str]:
         """The standing of everything that is retracted or in doubt, by ref. There are few."""
-        any_flagged = f"SELECT id FROM evidence_source WHERE standing {plain_sql.one_of(FLAGGED)}"
-        if not plain_sql.column(f"{any_flagged} LIMIT 1", *FLAGGED):
+        if not is_any_flagged():
             return {}
         return dict(_flagged_in(self._arena) if self._arena else _flagged())
 
@@ -126,8 +125,8 @@ class DraftSourceCache:
             self._entries[ask.name.ref] = (
                 self._answer(ask.name) if ask.answered else awaited(ask.name.ref, ask.problem)
             )
-        known = Name.objects.filter(ref__in=self._shown).values("source")
-        for sources in (known, *(of(self._person).values("pk") for of in SOURCES_KNOWN_TO)):
+        shown = [Name.objects.filter(ref__in=self._shown).values("source")] if self._shown else []
+        for sources in (*shown, *(of(self._person).values("pk") for of in SOURCES_KNOWN_TO)):
             seen = Name.objects.filter(ref__in=wanted, source__in=sources).values_list(
                 "ref", flat=True
             )
@@ -158,6 +157,11 @@ def flagged_for(person: User) -> dict[str, str]:
     asks = Ask.objects.filter(person=person, answered=False)
     awaited_refs = set(asks.values_list("name__ref", flat=True))
     return {ref: standing for ref, standing in _flagged() if ref not in awaited_refs}
+
+
+def is_any_flagged() -> bool:
+    sql = f"SELECT id FROM evidence_source WHERE standing {plain_sql.one_of(FLAGGED)} LIMIT 1"
+    return bool(plain_sql.column(sql, *FLAGGED))
 
 
 def _flagged() -> QuerySet[Name, tuple[str, str]]:

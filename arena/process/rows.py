@@ -8,7 +8,7 @@ from django.db import connection
 from arena.base import plain_sql
 from arena.base.plain_sql import Row
 from arena.people.models import User
-from arena.process.models import Arena, Contribution, Office, Seat, Snapshot, Stage, Turn
+from arena.process.models import Arena, Comment, Contribution, Office, Seat, Snapshot, Stage, Turn
 
 # What only the record needs of a sealed row.
 SEALS = ("salts", "digests")
@@ -120,6 +120,11 @@ def held_by(person: User, stage: Stage, items: Collection[int] = ()) -> list[Tur
         turn.stage, turn.seat = stage, seats[turn.seat_id]
         turn.seat.holder = person
     return held
+
+
+def verdicts(arena: Arena) -> list[Comment]:
+    """The checks and corrections that say something of a citation."""
+    return plain_sql.rows(Comment, "arena_id = %s AND verdict <> '' ORDER BY id", arena.pk)
 
 
 def open_stage(arena: Arena) -> Stage:

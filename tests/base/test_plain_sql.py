@@ -27,3 +27,14 @@ def test_rows_are_as_the_orm_gives_them(debate):
 def test_a_value_stays_a_value(people):
     assert plain_sql.rows(User, "name = %s", "' OR 1=1 --") == []
     assert plain_sql.rows(User, "name = %s", "Test Chair") == [people.chair]
+
+
+def test_an_update_writes_only_those_fields_of_that_row(people):
+    others = list(User.objects.exclude(pk=people.chair.pk).values())
+    people.chair.name, people.chair.is_active, people.chair.email = "O'Chair", False, "not@kept"
+
+    plain_sql.update(people.chair, "name", "is_active")
+
+    stored = User.objects.get(pk=people.chair.pk)
+    assert (stored.name, stored.is_active, stored.email == "not@kept") == ("O'Chair", False, False)
+    assert list(User.objects.exclude(pk=people.chair.pk).values()) == others

@@ -12,6 +12,7 @@ from arena.evidence import library, texts
 from arena.evidence.citations import NOT_A_TEST, Citation, refs_in, refs_in_comment
 from arena.evidence.claims import term
 from arena.evidence.models import Ask, Name, Source
+from arena.evidence.source_cache import is_any_flagged
 from arena.evidence.works import FLAGGED
 from arena.knowledge.access import known_sources
 from arena.knowledge.models import Cited, Edge, Inquiry
@@ -132,7 +133,7 @@ def _corrected(
 
 
 def _keep(arena: Arena, rows: list[Cited]) -> None:
-    if Cited.objects.bulk_create(rows):
+    if Cited.objects.bulk_create(rows) and is_any_flagged():
         _catch_up(arena)
 
 

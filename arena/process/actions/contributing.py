@@ -1,6 +1,6 @@
 """Making an answer permanent. The caller holds the arena's lock, and has validated it."""
 
-from arena.base import clock
+from arena.base import clock, plain_sql
 from arena.base.refusals import Refusal
 from arena.evidence import library
 from arena.people.models import User
@@ -46,10 +46,10 @@ def contribute(
     ).append()
     if phase.is_ongoing or len(earlier) + 1 >= phase.quota:
         turn.state, turn.skip_asked = Turn.State.LATE if late else Turn.State.SUBMITTED, False
-        turn.save(update_fields=["state", "skip_asked"])
+        plain_sql.update(turn, "state", "skip_asked")
     if phase.identity != Identity.AGGREGATE:
         seat.has_spoken = True
-        seat.save(update_fields=["has_spoken"])
+        plain_sql.update(seat, "has_spoken")
         for group, line in requests_in(phase, values):
             arena.requests.create(contribution=contribution, group=group, text=line)
         if calls_the_senate(written_in(phase, values)):

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from django.db import transaction
 
+from arena.base import plain_sql
 from arena.base.times import stamp
 from arena.people.models import User
 from arena.process import reactions
@@ -27,7 +28,7 @@ def record(arena: Arena, fact: Fact, *, by: User | None) -> Event:
         },
     ).append()
     arena.sequence, arena.head = event.sequence, event.digest
-    arena.save(update_fields=["sequence", "head"])
+    plain_sql.update(arena, "sequence", "head")
     for listener in ON_EVENT_COMMITTED:
         transaction.on_commit(listener, robust=True)
     reactions.tell(arena, fact, by)

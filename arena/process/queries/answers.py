@@ -98,7 +98,7 @@ def citations_by_turn(
 ) -> list[tuple[Contribution, Citation]]:
     """With the library's entries and their verdicts. A withheld turn cites nothing."""
     checks, source_cache = defaultdict(list), SourceCache(arena.pk)
-    for check in arena.comments.exclude(verdict=""):
+    for check in rows.verdicts(arena):
         checks[check.about_id].append(check)
     state = ArenaState(arena)
     cited = [

@@ -126,7 +126,9 @@ class Citations(Field):
         if len(cited) > MOST_SOURCES:
             raise FieldError(f"This cites more than {MOST_SOURCES} sources, which is the limit.")
         frozen = {source.same for source in context.frozen}
-        known = with_entries(cited.values(), context.library)
+        known = list(cited.values())
+        if self.frozen_only or self.min > 1:  # Only then does it matter which are one source.
+            known = with_entries(known, context.library)
         if self.frozen_only and (outside := [c for c in known if c.same not in frozen]):
             raise FieldError(f"You may cite only the frozen evidence, and not {_named(outside)}.")
         if len({citation.same for citation in known}) < self._needed(context):

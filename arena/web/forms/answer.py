@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from arena.base.figure_marks import FigureMark
+from arena.evidence.citations import NoSourceLookup
 from arena.evidence.quotations import QuotationResult
 from arena.process.access import Access
 from arena.process.queries.drafts import draft_context
@@ -130,7 +131,14 @@ class AnswerForm:
 
     @cached_property
     def refs(self) -> set[str]:
-        answered = self.answers().values()
+        """What was typed says which they are, so the library is not read."""
+        unread = NoSourceLookup()
+        answered = (
+            answers.read(
+                self._fields(n), self.data, prefix_of(n), replace(self._context(n), library=unread)
+            )
+            for n in self.items
+        )
         cited = (c for values in answered for c in answers.citations_in(self.phase.fields, values))
         return {citation.ref for citation in cited if citation.is_well_formed}
 
