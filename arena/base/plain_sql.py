@@ -14,15 +14,24 @@ from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import DateTimeField, JSONField, Model
 
 Row = TypeVar("Row", bound=Model)
+Stored = tuple[tuple[Any, ...], ...]
 Conversions = list[tuple[int, Callable[[Any], Any]]]
 
 
 def rows(model: type[Row], where: str, *values: Any, without: tuple[str, ...] = ()) -> list[Row]:
     """Fields that it is `without` are deferred."""
-    select, names, conversions = _reading(model, without)
+    return made_from(stored(model, where, *values, without=without), model, without)
+
+
+def stored(model: type[Model], where: str, *values: Any, without: tuple[str, ...] = ()) -> Stored:
+    """As the database gives them. They can be a key for whatever is made from them."""
+    return tuple(tuples(f"{_reading(model, without)[0]} WHERE {where}", *values))
+
+
+def made_from(given: Stored, model: type[Row], without: tuple[str, ...] = ()) -> list[Row]:
+    _, names, conversions = _reading(model, without)
     found = []
-    for stored in tuples(f"{select} WHERE {where}", *values):
-        row = list(stored)
+    for row in map(list, given):
         for place, convert in conversions:
             if row[place] is not None:
                 row[place] = convert(row[place])

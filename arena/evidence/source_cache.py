@@ -8,9 +8,12 @@ from operator import or_
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from arena.base import plain_sql
+from arena.base.caches import MemoryCache
 from arena.base.hooks import Hook
+from arena.base.plain_sql import Stored
 from arena.evidence.citations import LibraryEntry
 from arena.evidence.library import in_order
 from arena.evidence.models import Ask, Name, Source
@@ -19,10 +22,14 @@ from arena.people.models import User
 
 # A source stands as the best of its names does.
 BEST_FIRST = ["found", "elsewhere", "waiting", "unreachable", "absent", ""]
-# The sources of which a member may know already. The package that knows what is cited adds them.
-SOURCES_KNOWN_TO = Hook[Callable[[User], QuerySet[Source]]]()
+# The ids of the sources that a member may know of. The package that knows what is cited adds them.
+SOURCES_KNOWN_TO = Hook[Callable[[User], RawSQL]]()
 # The same for everyone who reads an arena, by its id.
 SOURCES_KNOWN_IN = Hook[Callable[[int], QuerySet[Source]]]()
+NAME_UNSHOWN, SOURCE_UNSHOWN = ("reply",), ("typed", "search")
+
+# By the rows that they are made from. Each view of an arena reads its sources again.
+_made = MemoryCache[dict[str, LibraryEntry]](5_000, lambda entries: 1 + len(entries))
 
 
 def entry_of(source: Source, names: Iterable[Name]) -> LibraryEntry:
@@ -59,6 +66,17 @@ def awaited(ref: str, problem: str, typed: Publication | None = None) -> Library
     )
 
 
+def _entries_from(names: Stored, works: Stored, asks: Stored) -> dict[str, LibraryEntry]:
+    groups, entries = defaultdict(list), dict[str, LibraryEntry]()
+    for name in (named := plain_sql.made_from(names, Name, NAME_UNSHOWN)):
+        groups[name.source_id].append(name)
+    for source in plain_sql.made_from(works, Source, SOURCE_UNSHOWN):
+        if group := groups[source.pk]:
+            entries |= dict.fromkeys((n.ref for n in group), entry_of(source, group))
+    asked = {ask.name_id: ask.problem for ask in plain_sql.made_from(asks, Ask)}
+    return entries | {n.ref: awaited(n.ref, asked[n.pk]) for n in named if n.pk in asked}
+
+
 class SourceCache:
     """It remembers what it has read. An arena's holds back what is being looked up for it."""
 
@@ -77,17 +95,11 @@ class SourceCache:
         wanted |= self._expected - self._entries.keys()
         self._entries |= dict.fromkeys(wanted)
         sources = f"SELECT source_id FROM evidence_name WHERE ref {plain_sql.one_of(wanted)}"
-        names = plain_sql.rows(Name, f"source_id IN ({sources})", *wanted, without=("reply",))
-        groups = defaultdict(list)
-        for name in names:
-            groups[name.source_id].append(name)
-        unshown = ("typed", "search")
-        for source in plain_sql.rows(Source, f"id IN ({sources})", *wanted, without=unshown):
-            if group := groups[source.pk]:
-                self._entries |= dict.fromkeys((n.ref for n in group), entry_of(source, group))
-        asks = plain_sql.rows(Ask, f"arena {plain_sql.one_of(self._arenas)}", *self._arenas)
-        asked = {ask.name_id: ask.problem for ask in asks}
-        self._entries |= {n.ref: awaited(n.ref, asked[n.pk]) for n in names if n.pk in asked}
+        names = plain_sql.stored(Name, f"source_id IN ({sources})", *wanted, without=NAME_UNSHOWN)
+        works = plain_sql.stored(Source, f"id IN ({sources})", *wanted, without=SOURCE_UNSHOWN)
+        asks = plain_sql.stored(Ask, f"arena {plain_sql.one_of(self._arenas)}", *self._arenas)
+        key = (names, works, asks, settings.LOOKUPS)
+        self._entries |= _made.get(key) or _made.put(key, _entries_from(names, works, asks))
 
     def entry(self, ref: str) -> LibraryEntry | None:
         self.load([ref])
@@ -126,7 +138,7 @@ class DraftSourceCache:
                 self._answer(ask.name) if ask.answered else awaited(ask.name.ref, ask.problem)
             )
         shown = [Name.objects.filter(ref__in=self._shown).values("source")] if self._shown else []
-        for sources in (*shown, *(of(self._person).values("pk") for of in SOURCES_KNOWN_TO)):
+        for sources in (*shown, *(of(self._person) for of in SOURCES_KNOWN_TO)):
             seen = Name.objects.filter(ref__in=wanted, source__in=sources).values_list(
                 "ref", flat=True
             )

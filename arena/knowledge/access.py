@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from arena.base.refusals import Refusal
 from arena.engine import Arena, Office, scopes
@@ -36,6 +37,16 @@ def visible_sources(viewer: Viewer) -> QuerySet[Source]:
 def known_sources(viewer: Viewer) -> QuerySet[Source]:
     """Those of them whose look-ups the viewer may be shown. See `Ask`."""
     return _known(visible_citations(viewer), with_listed=_is_member(viewer))
+
+
+def known_to(person: User) -> RawSQL:
+    """The ids of the same. Each save of a draft asks."""
+    return _known_ids(person, person.is_active, person.guest_of)
+
+
+@scopes.compiled
+def _known_ids(person: User, *_: object) -> QuerySet[Source, Any]:
+    return known_sources(person).values("pk")
 
 
 def known_in(arena: int) -> QuerySet[Source]:

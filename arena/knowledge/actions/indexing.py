@@ -14,7 +14,7 @@ from arena.evidence.claims import term
 from arena.evidence.models import Ask, Name, Source
 from arena.evidence.source_cache import is_any_flagged
 from arena.evidence.works import FLAGGED
-from arena.knowledge.access import known_sources
+from arena.knowledge.access import known_to
 from arena.knowledge.models import Cited, Edge, Inquiry
 from arena.people.models import User
 
@@ -25,7 +25,7 @@ def bring_in(arena: Arena, refs: Collection[str], by: User) -> None:
         return
     texts.want_in(arena.pk, refs, by)
     answered = Ask.objects.filter(person=by, answered=True).values("name")
-    known = Name.objects.filter(Q(source__in=known_sources(by)) | Q(pk__in=answered), ref__in=refs)
+    known = Name.objects.filter(Q(source__in=known_to(by)) | Q(pk__in=answered), ref__in=refs)
     library.ask(set(refs) - set(known.values_list("ref", flat=True)), arena=arena.pk)
 
 

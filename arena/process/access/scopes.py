@@ -1,5 +1,6 @@
 """The policy as filters, for lists. Each says of many arenas what `Access` says of one."""
 
+import sys
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any
@@ -15,13 +16,14 @@ from arena.spec import AUDIENCE, RoleRef
 from arena.spec.roles import INVOLVED
 
 
-def _compiled(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., RawSQL]:
+def compiled(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., RawSQL]:
     """For a subquery that depends only on who asks. Lists nest these many times over, and Django
     takes far longer to build and copy one than the database takes to run it."""
 
     @lru_cache(maxsize=4096)
     def sql(viewer: Viewer, principal: int | None, *more: Hashable) -> tuple[str, Any]:
-        return build(viewer, *more).order_by().query.sql_with_params()
+        text, values = build(viewer, *more).order_by().query.sql_with_params()
+        return sys.intern(text), values  # The text is the same for most people.
 
     def subquery(viewer: Viewer, *more: Hashable) -> RawSQL:
         person = viewer if isinstance(viewer, User) else None
@@ -34,7 +36,7 @@ def bars_of(person: User) -> QuerySet[Conflict]:
     return Conflict.objects.filter(kin("person", person), Conflict.BARRING)
 
 
-@_compiled
+@compiled
 def shut_out_of(person: User) -> QuerySet[Conflict, Any]:
     """By a conflict, or by having left the lab whose work it is."""
     barred = bars_of(person).filter(item=None).order_by().values("arena")
@@ -60,7 +62,7 @@ def visible_arenas(viewer: Viewer) -> QuerySet[Arena]:
     return Arena.objects.filter(public | (let_in & ~_shut_out(viewer)))
 
 
-@_compiled
+@compiled
 def blinded_in(viewer: Viewer) -> QuerySet[Arena, Any]:
     """The arenas of which `sees_outcome` does not hold."""
     # If a parameter decided whether a partial index serves, SQLite would plan every list anew.
@@ -206,44 +208,44 @@ def _work_of(membership: Q) -> QuerySet[Arena, Any]:
     return Arena.objects.filter(audience=Arena.Audience.LAB, lab__in=labs).values("pk")
 
 
-@_compiled
+@compiled
 def _in_their_labs(person: User) -> QuerySet[Arena, Any]:
     return _work_of(LabMember.CURRENT & Q(person=person))
 
 
-@_compiled
+@compiled
 def _seated(person: User) -> QuerySet[Seat, Any]:
     theirs = Q(holder=person, walked_in=False) | Q(offered_to=person, holder=None)
     return Seat.objects.filter(theirs).exclude(state=Seat.State.ENDED).values("arena")
 
 
-@_compiled
+@compiled
 def _offered(person: User) -> QuerySet[Seat, Any]:
     return Seat.objects.filter(state=Seat.State.OPEN, group__members=person).values("arena")
 
 
-@_compiled
+@compiled
 def _seated_as(person: User, *refs: str) -> QuerySet[Seat, Any]:
     return person.seats.filter(role_ref__in=refs, state=Seat.State.ACCEPTED).values("arena")
 
 
-@_compiled
+@compiled
 def _site_wide(person: User, *kinds: str) -> QuerySet[Office, Any]:
     return person.offices.filter(kind__in=kinds, ended_at=None, arena=None).values("pk")
 
 
-@_compiled
+@compiled
 def _appointed_as(person: User, *kinds: str) -> QuerySet[Office, Any]:
     return person.offices.filter(kind__in=kinds, ended_at=None).exclude(arena=None).values("arena")
 
 
-@_compiled
+@compiled
 def _took_part(person: User) -> QuerySet[Seat, Any]:
     seats = Seat.objects.filter(kin("holder", person), role_ref__in=INVOLVED)
     return seats.exclude(state=Seat.State.ENDED, accepted_version=None).values("arena")
 
 
-@_compiled
+@compiled
 def _barred(person: User) -> QuerySet[Conflict, Any]:
     barred = bars_of(person).order_by().values("arena")
     return barred.union(_work_of(LabMember.FORMER & Q(person=person.principal)))
