@@ -8,7 +8,7 @@ from arena.arguments.queries import awaiting, findings, measuring, offering
 from arena.arguments.views import regions
 from arena.engine import hooks, subjects
 from arena.reading.reports import REPORT_SECTIONS
-from arena.reading.waiting import DUTIES
+from arena.reading.waiting import REPLY_DUTIES
 from arena.records.database import VERIFY_CHECKS
 from arena.tools.rehearsal import AFTER_EACH_ANSWER
 from arena.web.views.drawing import SHARED_REGIONS
@@ -25,6 +25,6 @@ subjects.SUBJECT_KINDS.add(subjects.SubjectKind("Crux", "None", lambda *_: []), 
 SHARED_REGIONS.add(regions.shared_regions)
 VIEWER_REGIONS.add(regions.viewer_regions)
 REPORT_SECTIONS.add(files.report_sections)
-DUTIES.add(awaiting.duties)
+REPLY_DUTIES.add(awaiting.duties)
 VERIFY_CHECKS.add(audit.vote_findings)
 AFTER_EACH_ANSWER.add(rehearsing.reply_after)

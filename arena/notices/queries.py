@@ -29,7 +29,7 @@ def inbox(person: User) -> QuerySet[Notice]:
 def unread_count(person: User) -> int:
     about = plain_sql.column(UNREAD, person.pk)
     arenas = frozenset(filter(None, about))
-    if arenas and CachedCounts(person).of(_hidden_arenas, arenas):
+    if arenas and CachedCounts(person).of(_hidden_arenas, arenas) > 0:
         return inbox(person).filter(read_at=None).count()
     return len(about)
 

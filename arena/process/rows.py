@@ -122,6 +122,13 @@ def held_by(person: User, stage: Stage, items: Collection[int] = ()) -> list[Tur
     return held
 
 
+def comments_after(arena: Arena, stage: int) -> list[Comment]:
+    """All but those on the answers of the stages up to the one with this id."""
+    later = "SELECT id FROM process_contribution WHERE arena_id = %s AND stage_id > %s"
+    where = f"arena_id = %s AND (about_id IS NULL OR about_id IN ({later})) ORDER BY id"
+    return knowing(arena, plain_sql.rows(Comment, where, arena.pk, arena.pk, stage, without=SEALS))
+
+
 def verdicts(arena: Arena) -> list[Comment]:
     """The checks and corrections that say something of a citation."""
     return plain_sql.rows(Comment, "arena_id = %s AND verdict <> '' ORDER BY id", arena.pk)

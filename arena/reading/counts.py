@@ -1,6 +1,6 @@
 """The counts in the masthead. Every page shows them, and they are slow to work out.
 
-So each is kept until something happens in any arena beyond the taking of turns, or this process
+So each is kept until something happens in any arena beyond turns and comments, or this process
 saves a row that they `follow`. It is kept for half a minute at most, which covers other processes'
 rows, and groups and offices. The pages that they lead to are never cached.
 """
@@ -16,9 +16,13 @@ from django.db.models.signals import post_save
 
 from arena.base import plain_sql
 from arena.people.models import User
-from arena.process.facts import TAKING_TURNS
+from arena.process.facts import TAKING_TURNS, Commented, CommentedPrivately, Signalled
 
 SECONDS = 30
+ROUTINE = [*TAKING_TURNS, Commented.kind, CommentedPrivately.kind, Signalled.kind]
+LATEST = "(SELECT digest FROM process_event WHERE {} ORDER BY id DESC LIMIT 1)"
+LATEST_EVENTS = f"""SELECT {LATEST.format(f"kind NOT {plain_sql.one_of(ROUTINE)}")},
+    {LATEST.format(f"kind NOT {plain_sql.one_of(TAKING_TURNS)}")}, {LATEST.format("true")}"""
 
 Value = TypeVar("Value")
 
@@ -28,14 +32,16 @@ class CachedCounts:
 
     def __init__(self, person: User) -> None:
         self.person = person
-        self.latest = latest_event(f"kind NOT {plain_sql.one_of(TAKING_TURNS)}", *TAKING_TURNS)
+        # The digests of the latest event that is not routine, that is not a turn's, and of all.
+        [latest] = plain_sql.tuples(LATEST_EVENTS, *ROUTINE, *TAKING_TURNS)
+        self.latest, self.latest_but_for_turns, self.latest_of_all = latest
 
-    def of(self, count: Callable[[User], int], also: Hashable = None) -> int:
+    def of(self, count: Callable[[User], Value], also: Hashable = None) -> Value:
         """`also` is anything else that the count depends on."""
         if self.latest is None:
             return count(self.person)
         moment = (self.latest, also, monotonic() // SECONDS)
-        return cast(int, _counted(count, moment, self.person))
+        return cast(Value, _counted(count, moment, self.person))
 
 
 def for_everyone(find: Callable[[], Value]) -> Value:
@@ -63,11 +69,6 @@ def _forget(**_: object) -> None:
     """Again on commit, since another thread may count in between."""
     _counted.cache_clear()
     transaction.on_commit(_counted.cache_clear)
-
-
-def latest_event(where: str = "true", *values: str) -> str | None:
-    sql = f"SELECT digest FROM process_event WHERE {where} ORDER BY id DESC LIMIT 1"
-    return next(iter(plain_sql.column(sql, *values)), None)
 
 
 @lru_cache(maxsize=4096)

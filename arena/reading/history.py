@@ -5,9 +5,10 @@ Nothing here is redacted. It is loaded once, and read for each viewer through th
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import cast
 
 from django.contrib.auth.models import AnonymousUser
@@ -48,6 +49,20 @@ EVENTS_FROM = "SELECT digest, kind FROM process_event WHERE arena_id = %s AND se
 _cited = MemoryCache[tuple[Citation, ...]](50_000, lambda citations: 1 + len(citations))
 
 
+@dataclass(frozen=True)
+class ClosedRows:
+    """Those of the stages that have closed. They are shared between requests, which only read."""
+
+    stages: Sequence[Stage] = ()
+    results: Sequence[Result] = ()
+    comments_on: Mapping[int | None, list[Comment]] = field(default_factory=dict)
+
+    @property
+    def last(self) -> int:
+        """The id of the last stage."""
+        return self.stages[-1].pk if self.stages else 0
+
+
 def find_arena(arena: int) -> Arena | None:
     """Whoever may see it."""
     if arena > BigIntegerField.MAX_BIGINT:
@@ -82,7 +97,7 @@ class ArenaHistory(ArenaState):
         # See `since`.
         self.after, self.cited_before = 0, list[Citation]()
         self.whole, self._recent = self, dict[int, ArenaHistory]()
-        self._read_before: tuple[Sequence[Stage], Sequence[Result]] = (), ()
+        self._read_before = ClosedRows()
         self._only_turns: dict[str, bool] = {}
         # What the policy has chosen for each viewer, by stage.
         self.readable_by: dict[Membership, dict[int, list[Contribution]]] = {}
@@ -90,17 +105,25 @@ class ArenaHistory(ArenaState):
         self._stored_citations: dict[int, tuple[Citation, ...]] = {}
         self._citations: dict[int, tuple[Citation, ...]] = {}
 
-    def begin_with(self, stages: Sequence[Stage], results: Sequence[Result]) -> None:
-        """Closed stages and results that were read before. Only later ones are then read."""
-        self._read_before = stages, results
+    def begin_with(self, closed: ClosedRows) -> None:
+        """Only turns have been taken since these were read, so only later rows need be."""
+        self._read_before = closed
+
+    @property
+    def closed_rows(self) -> ClosedRows:
+        stages = list(takewhile(lambda stage: stage.closed_at, self.stages))
+        still_open = (stage.pk for stage in self.stages[len(stages) :])
+        may_change = {None, *(one.pk for stage in still_open for one in self.outlines_in[stage])}
+        comments = {on: group for on, group in self.comments_on.items() if on not in may_change}
+        return ClosedRows(stages, self.results, comments)
 
     @cached_property
     def stages(self) -> list[Stage]:
-        return rows.continued(self.arena, Stage, self._read_before[0])
+        return rows.continued(self.arena, Stage, self._read_before.stages)
 
     @cached_property
     def results(self) -> list[Result]:
-        return rows.continued(self.arena, Result, self._read_before[1], rows.SEALS)
+        return rows.continued(self.arena, Result, self._read_before.results, rows.SEALS)
 
     def since(self, stage: int, openly_cited: Iterable[Citation]) -> "ArenaHistory":
         """Without the answers up to the stage with this id, for one who has read them already."""
@@ -111,6 +134,8 @@ class ArenaHistory(ArenaState):
         recent.after, recent.cited_before = stage, list(openly_cited)
         recent.seats, recent.conflicts, recent.stages = self.seats, self.conflicts, self.stages
         recent.results = self.results
+        if stage == self._read_before.last:
+            recent.begin_with(self._read_before)
         recent.people_read, recent.source_cache = self.people_read, self.source_cache
         return recent
 
@@ -142,8 +167,9 @@ class ArenaHistory(ArenaState):
         return self.arena.get_absolute_url()
 
     def turns_of(self, stage: Stage) -> list[Turn]:
-        if "turns_in" in vars(self):
-            return self.turns_in[stage.pk]
+        for history in (self, *self._recent.values()):
+            if "turns_in" in vars(history) and (history is self or stage.pk > history.after):
+                return history.turns_in[stage.pk]
         return self._with_seats(plain_sql.rows(Turn, "stage_id = %s ORDER BY id", stage.pk))
 
     def _with_seats(self, turns: list[Turn]) -> list[Turn]:
@@ -211,7 +237,7 @@ class ArenaHistory(ArenaState):
     def says_nothing(self, answer: Contribution) -> bool:
         """Without reading it. One that was erased still has that to say."""
         fields = self.procedure.phase(answer.stage.phase).fields
-        may_be_empty = not (self.tombstones or any(field.required for field in fields))
+        may_be_empty = not (self.tombstones or any(one.required for one in fields))
         return may_be_empty and answer.pk in self._empty
 
     @cached_property
@@ -240,7 +266,8 @@ class ArenaHistory(ArenaState):
     @cached_property
     def comments_on(self) -> dict[int | None, list[Comment]]:
         """By the id of the contribution that they are about."""
-        found = self.with_people(rows.of(self.arena, Comment, without=rows.SEALS), "author")
+        known = self._read_before if self.after else ClosedRows()
+        found = self.with_people(rows.comments_after(self.arena, known.last), "author")
         answers = {one.pk: one for one in self._commented_on({c.about_id for c in found} - {None})}
         comments = defaultdict(list)
         for comment in found:
@@ -248,7 +275,7 @@ class ArenaHistory(ArenaState):
                 comment.about = answers[comment.about_id]
             comments[comment.about_id].append(comment)
             self.source_cache.expect(refs_in_comment(comment.text))
-        return comments
+        return {**known.comments_on, **comments}
 
     def _commented_on(self, ids: set[int | None]) -> list[Contribution]:
         if not ids or not self.procedure.is_itemised:
@@ -266,7 +293,9 @@ class ArenaHistory(ArenaState):
 
     @cached_property
     def snapshots(self) -> dict[int, Snapshot]:
-        found = rows.after(self.arena, Snapshot, self.after, rows.SEALS)
+        phases = (self.procedure.phase(s.phase) for s in self.stages if s.pk > self.after)
+        is_frozen = any(phase.freeze for phase in phases)
+        found = rows.after(self.arena, Snapshot, self.after, rows.SEALS) if is_frozen else []
         return {snapshot.stage_id: snapshot for snapshot in found}
 
     @cached_property
@@ -353,7 +382,7 @@ class ArenaHistory(ArenaState):
 
     def sources_named_in(self, answer: Contribution) -> tuple[Citation, ...]:
         fields = self.procedure.phase(answer.stage.phase).fields
-        return self._open_sources if any(field.names_sources for field in fields) else ()
+        return self._open_sources if any(one.names_sources for one in fields) else ()
 
     @cached_property
     def _open_sources(self) -> tuple[Citation, ...]:

@@ -16,11 +16,11 @@ from arena.process.access import blinded_in, visible_arenas
 from arena.process.access.scopes import cases_for, live_actions, presided_by, shut_out_of
 from arena.process.models import Arena, Conflict, Hold, Seat, Stage, Turn
 from arena.process.queries.requests import open_requests
-from arena.reading.counts import CachedCounts, latest_event
+from arena.reading.counts import CachedCounts
 from arena.spec import AUDIENCE, RoleRef
 
 LIVE = [Arena.Status.GATHERING, Arena.Status.RUNNING, Arena.Status.PAUSED]
-STAGES_OWED = """SELECT DISTINCT stage_id FROM process_turn
+STAGES_OWED = """SELECT DISTINCT seat_id, stage_id FROM process_turn
     WHERE seat_id IN (SELECT id FROM process_seat WHERE holder_id = %s) AND state = %s"""
 
 
@@ -39,17 +39,19 @@ class Duty:
 
 def waiting_on(person: User) -> list[Duty]:
     """Most urgent first."""
-    duties = [duty for source in DUTIES for duty in source(person)]
+    duties = [duty for source in (*DUTIES, *REPLY_DUTIES) for duty in source(person)]
     return sorted(duties, key=lambda duty: duty.due_at.timestamp() if duty.due_at else float("inf"))
 
 
 def waiting_count(person: User) -> int:
-    """When turns are taken, only what follows from them is counted again."""
-    owed = tuple(plain_sql.column(STAGES_OWED, person.pk, Turn.State.OPEN))
+    """When turns are taken or comments made, only what follows from them is counted again."""
+    owed = plain_sql.tuples(STAGES_OWED, person.pk, Turn.State.OPEN)
     counts = CachedCounts(person)
-    moment = latest_event() if counts.of(_follows_every_turn) else None
-    turns = counts.of(_count_turns, owed) if owed else 0
-    return turns + counts.of(_count_the_rest, moment)
+    seats = counts.of(_seats_that_owe, frozenset(seat for seat, _ in owed)) if owed else set()
+    turns = len({stage for seat, stage in owed if seat in seats})
+    moment = counts.latest_of_all if counts.of(_follows_every_turn) else None
+    replies = counts.of(_count_replies, moment or counts.latest_but_for_turns)
+    return turns + replies + counts.of(_count_the_rest, moment)
 
 
 def _follows_every_turn(person: User) -> bool:
@@ -58,8 +60,12 @@ def _follows_every_turn(person: User) -> bool:
     return presiding.exists() or person.handles.exists()
 
 
-def _count_turns(person: User) -> int:
-    return owed_by(person).values("stage").distinct().count()
+def _seats_that_owe(person: User) -> set[int]:
+    return set(owed_by(person).order_by().values_list("seat", flat=True).distinct())
+
+
+def _count_replies(person: User) -> int:
+    return sum(1 for source in REPLY_DUTIES for _ in source(person))
 
 
 def _count_the_rest(person: User) -> int:
@@ -185,3 +191,5 @@ def _requests(person: User) -> Iterator[Duty]:
 DUTIES = Hook[Callable[[User], Iterable[Duty]]](
     [_turns, _seats, _chairing, _cases, _actions, _requests]
 )
+# Those that a comment can bring or end.
+REPLY_DUTIES = Hook[Callable[[User], Iterable[Duty]]]()

@@ -1,6 +1,9 @@
 """Answering points and sentences, and the audience's questions."""
 
 import pytest
+from django.db import connection
+from django.db.models.signals import post_init
+from django.test.utils import CaptureQueriesContext
 from django.utils.html import escape
 
 from arena.arguments import actions
@@ -8,10 +11,12 @@ from arena.arguments.access import ReplyPermissions
 from arena.arguments.actions import ReplyTarget
 from arena.arguments.queries.awaiting import awaiting
 from arena.arguments.queries.findings import agreement
+from arena.base import caches
 from arena.base.refusals import Invalid
 from arena.process.actions import chairing, comments
+from arena.process.models import Comment
 from arena.reading import overview
-from arena.reading.waiting import waiting_on
+from arena.reading.waiting import waiting_count, waiting_on
 from arena.records.database import findings
 from tests.arguments.cast import Argued
 from tests.cast import Running, Trial, account, cite, refused, words
@@ -103,6 +108,17 @@ def test_any_sentence_can_be_answered_and_none_of_its_words_is_copied(argued):
     with refused("invalid", "no such sentence"):
         argued.say("skeptic", "rebut", ReplyTarget(turn=turn, words="The moon is made of cheese"))
     assert findings(argued.play_to(None).arena) == []
+
+
+def test_a_reply_counts_again_only_the_duties_that_it_can_change(argued, people):
+    before = waiting_count(people.theorist)
+    objection = argued.say("skeptic", "rebut", "T2")
+    with CaptureQueriesContext(connection) as queries:
+        owing = waiting_count(people.theorist)
+    argued.say("theorist", "concede", objection)
+
+    assert (before, owing, waiting_count(people.theorist)) == (0, 1, 0)
+    assert not [query for query in queries if "governance_" in query["sql"]]
 
 
 def test_what_awaits_a_speaker_is_listed_until_they_answer_it(argued, people, signed_in):
@@ -261,3 +277,21 @@ def test_an_allys_concession_does_not_hide_that_the_other_side_said_nothing(argu
 def test_a_reply_that_would_show_nothing_is_refused(argued, nothing):
     with pytest.raises(Invalid):
         argued.say("skeptic", "rebut", "T1", nothing)
+
+
+def test_new_turns_read_no_old_reply_again_and_show_the_same_page(argued, people, signed_in):
+    argued.say("theorist", "concede", argued.say("skeptic", "rebut", "T2", "It is too early."))
+    reader, read = signed_in(people.skeptic), []
+    reader.get(argued.url())
+    argued.argue("expert")
+
+    def note(**_):
+        read.append(1)
+
+    post_init.connect(note, Comment)
+    kept = words(reader.get(argued.url()))
+    post_init.disconnect(note, Comment)
+    caches.clear_all()
+
+    assert not read and "It is too early." in kept
+    assert kept == words(reader.get(argued.url()))

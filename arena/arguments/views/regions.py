@@ -7,10 +7,11 @@ from django.template.loader import render_to_string
 
 from arena.arguments.access import ReplyPermissions
 from arena.arguments.drawing.chart import chart_of
-from arena.arguments.queries.awaiting import awaiting
+from arena.arguments.queries.awaiting import AwaitingReplies, awaiting
 from arena.arguments.queries.consequences import consequences, cruxes_of
 from arena.arguments.queries.findings import agreement, crux_report
 from arena.arguments.queries.reading import argument_of
+from arena.arguments.queries.statements import ArgumentStatement
 from arena.arguments.rules.ranking import CruxRanking
 from arena.arguments.views.maps import map_of
 from arena.engine import Access, Comment
@@ -93,19 +94,14 @@ def _questions(access: Access) -> list[RankedQuestion]:
 
 
 def viewer_regions(request: HttpRequest, access: Access) -> Regions:
-    def block(name: str, shown: object, **context: object) -> list[RenderedBlock]:
-        if not shown:
-            return []
-        html = render_to_string(f"arguments/{name}.html", {"arena": access.arena, **context})
-        return [RenderedBlock(f"{name}-block", fingerprint(html), html)]
-
     if access.procedure.replies is None and not access.arena.decided_at:
         return {}
     seated = any(
         role.key in getattr(access.procedure.replies, "who", ()) for role in access.member.own_roles
     )
-    owed = awaiting(ReplyPermissions(access)) if seated and not access.arena.is_over else None
-    listed = owed.all if owed else ()
+    regions: dict[str, list[RenderedBlock]] = {"since": [], "awaits": [], "awaited": []}
+    if seated and not access.arena.is_over and (owed := awaiting(ReplyPermissions(access))).all:
+        regions |= _awaited(access.arena.pk, owed)
     cruxes = cruxes_of(access) if access.procedure.rule_of(CruxRanking) else []
     flagged = access.procedure.replies and access.state.source_cache.flagged_sources
     since = (
@@ -114,9 +110,25 @@ def viewer_regions(request: HttpRequest, access: Access) -> Regions:
         else []
     )
     tests = [(one.crux, test) for one in cruxes for test in one.tests if test.holds is None]
-    more = len(listed[MOST_AWAITED:])
+    if since or tests:
+        context = {"arena": access.arena, "since": since, "tests": tests}
+        html = render_to_string("arguments/since.html", context)
+        regions["since"] = [RenderedBlock("since-block", fingerprint(html), html)]
+    return regions
+
+
+def _awaited(arena: int, owed: AwaitingReplies) -> Regions:
+    def line(said: ArgumentStatement) -> dict[str, str]:
+        title = f"{said.by}, {said.label}" if said.speaker else said.deed
+        title = f"{said.deed} {said.to}" if said.to else title
+        return {"label": said.label, "colour": said.colour, "title": title, "words": said.words}
+
+    first, listed = owed.all[0].label, list(map(line, owed.all[:MOST_AWAITED]))
+    values = {
+        "awaits": {"arena": arena, "summary": owed.summary, "first": first},
+        "awaited": {"arena": arena, "listed": listed, "more": len(owed.all) - len(listed)},
+    }
     return {
-        "since": block("since", since or tests, since=since, tests=tests),
-        "awaits": block("awaits", listed, owed=owed),
-        "awaited": block("awaited", listed, owed=owed, listed=listed[:MOST_AWAITED], more=more),
+        name: [Block(f"{name}-block", f"arguments/{name}.html", value).rendered()]
+        for name, value in values.items()
     }

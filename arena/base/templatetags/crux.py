@@ -15,6 +15,8 @@ IN_A_ZONE = re.compile(r"(<time [^>]*>)[^<]*</time>(?: \(end of [^)]*\))?")
 
 register = template.Library()
 register.filter("length_of_time", times.length)
+# In a long list, for `truncatechars`, which looks each character up.
+register.filter("shortened", text.shorten)
 
 
 @register.filter

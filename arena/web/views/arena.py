@@ -11,7 +11,7 @@ from arena.process.access.extent import GONE, SIGNED_OUT, extent, why_narrowed
 from arena.process.models import Comment
 from arena.reading.history import find_arena, open_arena
 from arena.reading.waiting import waiting_count
-from arena.web.views.blocks import as_html, as_json
+from arena.web.views.blocks import as_bytes, as_html, as_json
 from arena.web.views.shared_regions import SharedRegions
 from arena.web.views.viewer_regions import viewer_regions
 
@@ -23,16 +23,17 @@ TRANSCRIPT = SafeString("<!-- transcript -->")
 def page(request: HttpRequest, arena: int) -> HttpResponse:
     access = open_arena(request.user, arena)
     shared = SharedRegions(access)
-    regions = as_html({**shared.regions, **viewer_regions(request, access, shared.viewer_tasks)})
+    regions = {**shared.regions, **viewer_regions(request, access, shared.viewer_tasks)}
+    transcript = as_bytes("transcript", regions.pop("transcript"))
     context = {
         "arena": access.arena,
         "shared": shared,
         "extent": extent(access),
-        "regions": {**regions, "transcript": TRANSCRIPT},
+        "regions": {**as_html(regions), "transcript": TRANSCRIPT},
         "why_not_ask": access.comments.why_not_comment(Comment.Kind.QUESTION),
     }
     before, _, after = render_to_string("web/page.html", context, request).partition(TRANSCRIPT)
-    return HttpResponse([before, regions["transcript"], after])
+    return HttpResponse([before, transcript, after])
 
 
 @require_safe

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
 from arena.base.caches import MemoryCache
 from arena.base.hooks import Hook
@@ -40,9 +40,11 @@ class RenderedBlock:
         return _digest(f"{self.id} {self.revision}")[:8]
 
     @cached_property
-    def opening(self) -> str:
+    def encoded(self) -> bytes:
+        """With its wrapper. A long transcript would otherwise be encoded again for each view."""
         marks = f'data-revision="{escape(self.revision)}" data-tag="{self.tag}"'
-        return f'<div id="{escape(self.id)}" {marks}{" data-keep" * self.keep}>'
+        opening = f'<div id="{escape(self.id)}" {marks}{" data-keep" * self.keep}>'
+        return f"{opening}{self.html}</div>".encode()
 
 
 Regions = Mapping[str, list[RenderedBlock]]
@@ -72,11 +74,12 @@ LIVE_BLOCKS = Hook[Callable[[Access], list[Block]]]()
 
 
 def as_html(regions: Regions) -> dict[str, SafeString]:
-    def region(name: str, blocks: list[RenderedBlock]) -> SafeString:
-        inside = [piece for block in blocks for piece in (block.opening, block.html, "</div>")]
-        return mark_safe("".join([f'<div id="{name}" class="region">', *inside, "</div>"]))
+    return {name: SafeString(as_bytes(name, blocks).decode()) for name, blocks in regions.items()}
 
-    return {name: region(name, blocks) for name, blocks in regions.items()}
+
+def as_bytes(region: str, blocks: list[RenderedBlock]) -> bytes:
+    opening = f'<div id="{region}" class="region">'.encode()
+    return b"".join([opening, *[block.encoded for block in blocks], b"</div>"])
 
 
 def as_json(regions: Regions, shown: Mapping[str, Collection[str]] | None = None) -> dict[str, Any]:

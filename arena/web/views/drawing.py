@@ -6,8 +6,7 @@ if nothing has happened since, and its closed stages do if turns have only been 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import takewhile
+from dataclasses import dataclass, field
 
 from cachetools.keys import hashkey
 from django.contrib.auth.models import AnonymousUser
@@ -17,11 +16,11 @@ from arena.base.caches import MemoryCache
 from arena.base.hooks import Hook
 from arena.evidence.citations import Citation, refs_in_comment
 from arena.process.access import Access
-from arena.process.models import Comment, Result, Stage
+from arena.process.models import Comment
 from arena.reading import cards, overview, transcript
 from arena.reading.cards import Card, PendingCard
 from arena.reading.gist import latest_gist, own_part
-from arena.reading.history import ArenaHistory, history_of
+from arena.reading.history import ArenaHistory, ClosedRows, history_of
 from arena.reading.indexing import only_adds
 from arena.spec import Identity
 from arena.web.views.blocks import Block, Regions, RenderedBlock
@@ -32,17 +31,10 @@ SHARED_REGIONS = Hook[Callable[[Access], Regions]]()
 
 @dataclass(frozen=True)
 class ClosedStages:
-    # They and their results are shared between requests, which only read them.
-    stages: Sequence[Stage] = ()
-    results: Sequence[Result] = ()
+    rows: ClosedRows = field(default_factory=ClosedRows)
     blocks: Sequence[RenderedBlock] = ()
     # Each with the role that cited it.
     citations: Sequence[tuple[str, Citation]] = ()
-
-    @property
-    def last(self) -> int:
-        """The id of the last of them."""
-        return max((stage.pk for stage in self.stages[-1:]), default=0)
 
 
 @dataclass(frozen=True)
@@ -79,11 +71,11 @@ def drawing_for(access: Access) -> Drawing:
     if kept and kept.as_they_were == _names_and_sources(access, kept.people, kept.refs):
         history, is_same = history_of(access), kept.head == access.arena.head
         if is_same or history.took_only_turns_since(kept.sequence, kept.head):
-            history.begin_with(kept.closed.stages, kept.closed.results)
+            history.begin_with(kept.closed.rows)
         if is_same:
             return kept
         if _turns_were_only_added(access, kept):
-            recent = history.since(kept.closed.last, kept.openly_cited.values())
+            recent = history.since(kept.closed.rows.last, kept.openly_cited.values())
             drawing = _draw(
                 Access(access.member.account or AnonymousUser(), access.arena, recent), kept
             )
@@ -105,13 +97,13 @@ def _turns_were_only_added(access: Access, kept: Drawing) -> bool:
     history, procedure = history_of(access), access.procedure
     if not history.took_only_turns_since(kept.sequence, kept.head):
         return False
-    still_open = history.stages[-2:] == [*kept.closed.stages[-1:], history.stage]
+    still_open = history.stages[-2:] == [*kept.closed.rows.stages[-1:], history.stage]
     if still_open and procedure.is_itemised and not access.arena.decided_at:
         return True  # Nothing has closed since, so no result and no item is new.
     has_cards = not all(procedure.rule(result.key).is_drawn_apart for result in history.results)
     if procedure.changes_items or has_cards or kept.round == 1 < history.round:
         return False
-    phases = (procedure.phase(s.phase) for s in history.stages if s.pk > kept.closed.last)
+    phases = (procedure.phase(s.phase) for s in history.stages if s.pk > kept.closed.rows.last)
     return all(only_adds(phase) or phase.identity == Identity.AGGREGATE for phase in phases)
 
 
@@ -124,8 +116,7 @@ def _draw(access: Access, kept: Drawing | None = None) -> Drawing:
     newly_closed, rest = transcript.outline(access)
     cited = [(t.stage, overview.role_of(access, t), c) for t, c in overview.cited_turns(access)]
     closed = ClosedStages(
-        list(takewhile(lambda stage: stage.closed_at, history.stages)),
-        history.results,
+        history.closed_rows,
         [*before.blocks, *_blocks(access, newly_closed)],
         [*before.citations, *((role, one) for stage, role, one in cited if stage.closed_at)],
     )

@@ -16,7 +16,7 @@ from arena.spec.fields.citations import Citations
 from arena.web.forms.answer import AnswerForm, Input
 from arena.web.forms.occupants import occupant_choices
 from arena.web.queries.viewer_tasks import ViewerTask, ViewerTasks, own_drafts
-from arena.web.views.blocks import Regions, RenderedBlock, fingerprint
+from arena.web.views.blocks import Block, Regions, RenderedBlock, fingerprint
 
 TIME_TO_ADD = [5, 15, 60, 6 * 60, 24 * 60, 3 * 24 * 60]
 
@@ -62,7 +62,8 @@ def viewer_regions(request: HttpRequest, access: Access, own: ViewerTasks) -> Re
         if phase.takes_writing and not (phase.starts_from or phase.is_itemised)
         if phase.key in drafts.keys() - shown
     ]
-    after, here = outcome_status(access), absolute(request, access.arena.get_absolute_url())
+    after = outcome_status(access)
+    here = absolute(request, access.arena.get_absolute_url()) if after else ""
     issues = {a.key: issue_address(a, access, here) for a in after.actions} if after else {}
     may_signal, standing = access.comments.why_not_signal() is None, signals(access)
     worth_showing = may_signal or any(item.favour or item.against for item in standing)
@@ -74,6 +75,8 @@ def viewer_regions(request: HttpRequest, access: Access, own: ViewerTasks) -> Re
         "archive": access.lifecycle.why_not_archive(),
         "disclose": access.conflicts.why_not_disclose(),
     }
+    may = [name for name, refusal in endings.items() if refusal is None]
+    ending = Block("endings-block", "web/endings.html", (access.arena.pk, may))
     added = (regions_of(request, access) for regions_of in VIEWER_REGIONS)
     return {
         **{name: blocks for regions in added for name, blocks in regions.items()},
@@ -90,7 +93,7 @@ def viewer_regions(request: HttpRequest, access: Access, own: ViewerTasks) -> Re
         "panels": [block for panel in ARENA_PANELS for block in panel(request, access)],
         "tools": [block for tool in ARENA_FORMS for block in tool(request, access)],
         "signals": block("signals", worth_showing and (standing, may_signal)),
-        "endings": block("endings", [name for name, refusal in endings.items() if refusal is None]),
+        "endings": [ending.rendered()] if may else [],
     }
 
 
