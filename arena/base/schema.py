@@ -8,7 +8,11 @@ from django.apps.registry import Apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+from arena.base.refusals import Refusal
 
 # An app's label, and a migration's name.
 Migration = tuple[str, str]
@@ -19,6 +23,20 @@ MIGRATING = 0x63727578
 def bring_up_to_date() -> None:
     with _one_at_a_time():
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def applied_to(database: BaseDatabaseWrapper, verb: str) -> list[Migration]:
+    """`verb` is what is to be done to it, which needs an installation that this release knows."""
+    applied = sorted(MigrationRecorder(database).applied_migrations())
+    if not applied:
+        raise Refusal("no-installation", f"The database is empty, so there is nothing to {verb}.")
+    if unknown := unknown_among(applied):
+        raise Refusal(
+            "newer-database",
+            f"The database has the migration {'.'.join(unknown[0])}, from a newer release of Crux. "
+            f"Use that release to {verb} this installation.",
+        )
+    return applied
 
 
 def unknown_among(applied: Iterable[Migration]) -> list[Migration]:

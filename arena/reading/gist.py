@@ -66,9 +66,7 @@ def without_sources(prose: str) -> str:
 def _as_argued(access: Access, result: Result) -> str:
     """Where one person decides and argues for it: how they open, unless that is corrected."""
     rule, history = access.procedure.rule(result.key), history_of(access)
-    phases = {place.partition(".")[0] for place in rule.inputs()} if rule.single_answer else set()
-    stages = (s for s in history.stages if s.phase in phases and s.pk <= result.stage_id)
-    given = [one for one in history.outlines(stages) if one.turn_id not in history.set_aside]
+    given = history.counted_by(result) if rule.single_answer else []
     if (
         not given
         or history.is_corrected(given[-1])

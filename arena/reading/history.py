@@ -182,6 +182,12 @@ class ArenaHistory(ArenaState):
         given = self.outlines(s for s in self.stages if s.phase in phases and s.closed_at)
         return self.with_text([answer for answer in given if answer.turn_id not in self.set_aside])
 
+    def counted_by(self, result: Result) -> list[Contribution]:
+        """Without their text."""
+        phases = {place.partition(".")[0] for place in self.procedure.rule(result.key).inputs()}
+        stages = (s for s in self.stages if s.phase in phases and s.pk <= result.stage_id)
+        return [one for one in self.outlines(stages) if one.turn_id not in self.set_aside]
+
     def outlines(self, stages: Iterable[Stage], **equal: int) -> list[Contribution]:
         """As in `outlines_in`, where a column is `equal` to this. No others are read for them."""
         wanted = [stage.pk for stage in stages]

@@ -16,15 +16,8 @@ MOST_WINNERS_NAMED = 5
 
 def own_answers(access: Access, result: Result) -> list[Contribution]:
     """Those of the viewer's that it counted, without their text."""
-    history = history_of(access)
-    phases = {place.partition(".")[0] for place in access.procedure.rule(result.key).inputs()}
-    read = (s for s in history.stages if s.phase in phases and s.pk <= result.stage_id)
-    return [
-        answer
-        for stage in (read if access.person else [])
-        for answer in history.outlines_in[stage.pk]
-        if access.member.is_viewer(answer.author_id) and answer.turn_id not in history.set_aside
-    ]
+    counted = history_of(access).counted_by(result) if access.person else []
+    return [answer for answer in counted if access.member.is_viewer(answer.author_id)]
 
 
 def own_position(access: Access, result: Result, figures: Figures) -> OwnPosition | None:

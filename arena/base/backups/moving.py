@@ -12,7 +12,6 @@ from django.apps.registry import Apps
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, ProgrammingError, connection, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.migrations.recorder import MigrationRecorder
 from django.db.utils import ConnectionHandler
 
 from arena.base import schema
@@ -102,7 +101,7 @@ def _unchanging(source: BaseDatabaseWrapper) -> Iterator[None]:
 
 
 def _copy(source: BaseDatabaseWrapper, tell: Tell) -> int:
-    applied = _applied_migrations(source)
+    applied = schema.applied_to(source, "move")
     registry = schema.models_after(applied)
     models = tables.models_by_table(registry)
     described = {name: tables.described(model, SOURCE) for name, model in models.items()}
@@ -121,19 +120,6 @@ def _copy(source: BaseDatabaseWrapper, tell: Tell) -> int:
     tell("Bringing the tables up to date, with their triggers and the search index.")
     rebuilding.migrate_the_rest()
     return progress.total
-
-
-def _applied_migrations(source: BaseDatabaseWrapper) -> list[schema.Migration]:
-    applied = sorted(MigrationRecorder(source).applied_migrations())
-    if not applied:
-        raise Refusal("no-installation", "The SQLite database is empty. There is nothing to move.")
-    if unknown := schema.unknown_among(applied):
-        raise Refusal(
-            "newer-database",
-            f"The database has the migration {'.'.join(unknown[0])}, from a newer release of Crux. "
-            "Move it with that release.",
-        )
-    return applied
 
 
 def _other_tables(source: BaseDatabaseWrapper, registry: Apps) -> list[str]:

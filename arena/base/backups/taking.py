@@ -7,7 +7,6 @@ from zipfile import ZipFile
 
 from django.conf import settings
 from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 
 from arena.base import clock, schema
 from arena.base.backups import archive, tables
@@ -52,7 +51,7 @@ def _fill(backup: ZipFile) -> BackupManifest:
     """A file is saved before its row and deleted after it, so files are sought on both sides."""
     _add_new_uploads(backup)
     with snapshot():
-        applied, taken_at = _applied_migrations(), clock.now()
+        applied, taken_at = schema.applied_to(connection, "back up"), clock.now()
         _add_new_uploads(backup)
         described = {}
         for name, model in tables.models_by_table(schema.models_after(applied)).items():
@@ -66,19 +65,6 @@ def _fill(backup: ZipFile) -> BackupManifest:
         tables=described,
         uploads=len(archive.upload_names(backup)),
     )
-
-
-def _applied_migrations() -> list[schema.Migration]:
-    applied = sorted(MigrationRecorder(connection).applied_migrations())
-    if not applied:
-        raise Refusal("no-installation", "The database is empty, so there is nothing to back up.")
-    if unknown := schema.unknown_among(applied):
-        raise Refusal(
-            "newer-database",
-            f"The database has the migration {'.'.join(unknown[0])}, from a newer release of Crux. "
-            "Back it up with that release.",
-        )
-    return applied
 
 
 def _add_new_uploads(backup: ZipFile) -> None:

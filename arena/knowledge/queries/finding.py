@@ -9,8 +9,7 @@ from django.db.models import QuerySet
 
 from arena.base import fulltext
 from arena.browse.queries import listing
-from arena.engine import scopes
-from arena.knowledge.access import written_for
+from arena.knowledge.access import open_to, written_for
 from arena.knowledge.models import Follower
 from arena.knowledge.queries.hypotheses import HypothesisView, standings
 from arena.people.access import Viewer
@@ -57,7 +56,7 @@ def _recency(found: HypothesisView) -> tuple[float, int]:
 
 def _newest_first(viewer: Viewer, q: str) -> Iterator[HypothesisView]:
     """Each that may have these words. They may be in different wordings, so one of them will do."""
-    debates = scopes.visible_arenas(viewer).exclude(pk__in=scopes.blinded_in(viewer))
+    debates = open_to(viewer)
     written = written_for(viewer).exclude(written_at=None)
     if q.strip():
         if not (terms := fulltext.terms(q)):
