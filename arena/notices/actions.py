@@ -124,17 +124,23 @@ def send_link(issued: IssuedLink, arena: Arena | None, text: str) -> None:
         )
 
 
-def write_to(address: str, arena: Arena, text: str, path: str) -> None:
-    """To someone with no account. The path is theirs alone, and is forgotten once it is sent."""
-    if settings.SENDS_EMAIL:
-        queued = {
-            "mail": Notice.Mail.QUEUED,
-            "send_at": clock.now(),
-            "personal_path": _encrypted(path),
-        }
-        Notice.objects.create(
-            address=address, arena=arena, kind=Notice.Kind.OUTCOME, text=text, **queued
+def write_to(links: Iterable[tuple[str, str]], arena: Arena, text: str) -> None:
+    """To people with no account: each address, and a path that is forgotten once it is sent."""
+    if not settings.SENDS_EMAIL:
+        return
+    now = clock.now()
+    Notice.objects.bulk_create(
+        Notice(
+            address=address,
+            arena=arena,
+            kind=Notice.Kind.OUTCOME,
+            text=text,
+            personal_path=_encrypted(path),
+            mail=Notice.Mail.QUEUED,
+            send_at=now,
         )
+        for address, path in links
+    )
 
 
 def _encrypted(path: str) -> str:

@@ -20,6 +20,7 @@ from arena.engine import (
 )
 from arena.notices.actions import ask_for, notify, send_link, write_to
 from arena.notices.models import Notice
+from arena.notices.queries import LETTER
 from arena.panels.queries import letters
 from arena.people.models import User
 from arena.reading.vacancies import Vacancy, vacancies
@@ -170,8 +171,7 @@ def ended(arena: Arena, fact: facts.Fact, by: User | None) -> None:
 
 @reactions.on(facts.Decided)
 def letters_sent(arena: Arena, fact: facts.Decided, by: User | None) -> None:
-    for address, path in letters.to_send(arena):
-        write_to(address, arena, "There is a decision, and a letter for you", path)
+    write_to(letters.to_send(arena), arena, LETTER)
 
 
 @reactions.on(facts.Edited)

@@ -1,5 +1,6 @@
 """What those who lead a panel do about single items: overriding an assignment, and withdrawals."""
 
+from arena.base.long_work import computes_unlocked
 from arena.base.refusals import Invalid, Refusal
 from arena.base.text import reason_given
 from arena.people.models import User
@@ -41,6 +42,7 @@ def assign(
         reactions.tell(access.arena, reactions.TurnsDealt(stage))
 
 
+@computes_unlocked
 def withdraw_item(*, actor: User, arena: Arena, item: int, reason: str) -> None:
     """An awardee declines, or a reserve withdraws. A new outcome supersedes the old."""
     with acting(actor, arena) as access:

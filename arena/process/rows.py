@@ -101,6 +101,15 @@ def turns(arena: Arena, after: int, round: int) -> list[Turn]:
     return plain_sql.rows(Turn, f"stage_id IN ({stages}) ORDER BY id", arena.pk, after, round)
 
 
+def turns_with_seats(stage: Stage) -> list[Turn]:
+    """Each seat and its holder are read once, since in a panel one has dozens of turns."""
+    found = plain_sql.rows(Turn, "stage_id = %s ORDER BY id", stage.pk)
+    seats = Seat.objects.select_related("holder").in_bulk({turn.seat_id for turn in found})
+    for turn in found:
+        turn.stage, turn.seat = stage, seats[turn.seat_id]
+    return found
+
+
 def seats_of(people: Collection[int], arena: Arena) -> list[Seat]:
     where = f"holder_id {plain_sql.one_of(people)} AND arena_id = %s"
     return plain_sql.rows(Seat, where, *people, arena.pk)

@@ -299,7 +299,7 @@ class ArenaState:
         return [turn for turn in turns if turn.is_answered or (turn.is_owed and phase.assign)]
 
     def turns_of(self, stage: Stage) -> list[Turn]:
-        return list(stage.turns.select_related("seat__holder"))
+        return rows.turns_with_seats(stage)
 
     def stand_in(self, seat: Seat, phase: Phase, item: int | None) -> Seat | None:
         """The deputy who takes this turn. Work on the whole passes to one who can see it whole."""

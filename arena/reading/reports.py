@@ -36,12 +36,20 @@ REPORT_SECTIONS = Hook[Callable[[Access], Iterable[str]]]()
 
 
 def searchable_text(access: Access) -> str:
-    entries = transcript(access, whole=True)
+    entries = transcript(access, whole=True) if _may_read_words(access) else []
     cards = [entry for entry in entries if isinstance(entry, ContributionCard)]
     said = [part.text for card in cards for part in card.parts]
     said += [entry.text for entry in entries if isinstance(entry, CommentCard) and entry.to]
     said += [comment.text for card in cards for comment in (*card.corrections, *card.replies)]
     return "\n".join([access.terms.question, access.terms.background, *access.terms.items, *said])
+
+
+def _may_read_words(access: Access) -> bool:
+    """A panel that works in private has thousands of answers, and a spectator can read none."""
+    if access.person or any(map(access.visibility.is_privy_to, access.procedure.phases)):
+        return True
+    replies = access.arena.comments.filter(thread__has_key="to")
+    return bool(access.state.exhibits) or replies.exists()
 
 
 def searchable_words(access: Access, answer: Contribution) -> list[str]:

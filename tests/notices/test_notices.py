@@ -219,7 +219,7 @@ def test_the_calendar_follows_a_person_s_own_deadlines(people, clock, signed_in)
     ],
 )
 def test_only_a_fault_in_the_address_ends_the_tries(debate, mailbox, later, reply, mail, hint):
-    actions.write_to("guest@lab.example", debate.arena, "Your letter", "/letter/abc/")
+    actions.write_to([("guest@lab.example", "/letter/abc/")], debate.arena, "Your letter")
     mailbox.refusal = reply
     later()
 
@@ -231,7 +231,7 @@ def test_a_queued_link_outlasts_an_upgrade_and_waits_for_a_lost_key(
     debate, mailbox, later, settings
 ):
     for address in ("old@lab.example", "new@lab.example"):
-        actions.write_to(address, debate.arena, "Your letter", "/letter/abc/")
+        actions.write_to([(address, "/letter/abc/")], debate.arena, "Your letter")
     Notice.objects.filter(address="old@lab.example").update(personal_path="/letter/abc/")
     settings.SECRET_KEY = "another key"
     later()

@@ -15,6 +15,7 @@ from pydantic import ConfigDict, WithJsonSchema
 
 from arena.base import rates
 from arena.base.digests import digest
+from arena.base.long_work import computes_unlocked
 from arena.base.refusals import Blocked, Refusal
 from arena.base.transactions import all_or_nothing
 from arena.people import queries
@@ -170,6 +171,7 @@ def _token(request: HttpRequest) -> Token | None:
     return caller.token
 
 
+@computes_unlocked
 def _once(request: HttpRequest, account: User, act: Callable[[], Schema]) -> Any:
     """The reply commits with the action, so a request either happened and has one, or did not."""
     key = request.headers.get("Idempotency-Key")

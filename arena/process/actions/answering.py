@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from arena.base import clock, text
+from arena.base.long_work import computes_unlocked
 from arena.base.refusals import Invalid, Refusal
 from arena.base.text import reason_given
 from arena.evidence import copies, figures, files
@@ -122,6 +123,7 @@ def validate(access: Access, phase: Phase, given: Answers) -> dict[int | None, V
     return cleaned
 
 
+@computes_unlocked
 def submit(
     *,
     actor: User,

@@ -10,6 +10,7 @@ from datetime import timedelta
 from django.db import transaction
 
 from arena.base import clock
+from arena.base.long_work import computes_unlocked
 from arena.base.refusals import Refusal
 from arena.base.text import reason_given
 from arena.base.times import length
@@ -25,6 +26,7 @@ from arena.process.models import Arena, Seat, Stage, Turn
 from arena.spec.phases import LONGEST_MINUTES
 
 
+@computes_unlocked
 def advance(*, actor: User, arena: Arena, stage: int, reason: str = "") -> list[Seat]:
     """Close the open phase. Returns the seats whose consent is awaited first."""
     with acting(actor, arena) as access:
@@ -52,6 +54,7 @@ def go_back(*, actor: User, arena: Arena, stage: int) -> None:
         progress.leave_for(access.arena, current, phase, by=actor, due_at=clock.now() + left)
 
 
+@computes_unlocked
 def skip(*, actor: User, arena: Arena, stage: int, seat: str, reason: str = "") -> list[Seat]:
     """Pass over one seat. Returns that seat if its consent is awaited first."""
     with acting(actor, arena) as access:
@@ -139,7 +142,7 @@ def _skip(actor: User, access: Access, stage: Stage, turns: list[Turn], reason: 
                 record(access.arena, facts.SkipAsked(*about), by=actor)
             continue
         lapse(owed, Turn.State.MISSED if owed[0].overdue else Turn.State.EXCUSED)
-        change(owed, skip_reason=reason)
+        change([turn for turn in owed if turn.skip_reason != reason], skip_reason=reason)
         record(access.arena, facts.TurnSkipped(*about, reason), by=actor)
     return awaited
 

@@ -5,6 +5,7 @@ import logging
 from django.db import transaction
 
 from arena.base import clock
+from arena.base.long_work import computes_unlocked
 from arena.process.actions.acting import lock
 from arena.process.actions.progress import settle
 from arena.process.models import Arena
@@ -16,7 +17,12 @@ def enforce_deadlines() -> None:
     """One arena that fails does not hold up the others."""
     for arena in list(Arena.objects.filter(due_at__lte=clock.now()).values_list("pk", flat=True)):
         try:
-            with transaction.atomic():
-                settle(lock(arena))
+            _settle(arena)
         except Exception:
             logger.exception("The deadline of arena %s failed, and will be tried again.", arena)
+
+
+@computes_unlocked
+@transaction.atomic
+def _settle(arena: int) -> None:
+    settle(lock(arena))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from arena.base import clock, text
+from arena.base.long_work import computes_unlocked
 from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.base.text import reason_given
 from arena.people.actions import IssuedLink
@@ -54,6 +55,7 @@ def resolve_dispute(*, actor: User, arena: Arena, hold: str, resolution: str) ->
         results.release(access.arena, dispute, resolution, by=actor)
 
 
+@computes_unlocked
 def recount(*, actor: User, arena: Arena, hold: str, reason: str) -> None:
     """A new outcome, from the answers that are left, supersedes the one that a recusal spoiled."""
     with acting(actor, arena) as access:

@@ -137,7 +137,8 @@ def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
     anonymity.make_seats_confidential(arena, phase)
     stage.closed_at = clock.now()
     stage.save(update_fields=["closed_at"])
-    answers = list(arena.contributions.counted().filter(stage=stage))
+    counted = stage.contributions.counted().select_related(None).defer(*rows.SEALS)
+    answers = rows.knowing(arena, list(counted))
     record(arena, facts.StageClosed(stage.number, sorted(a.digest for a in answers)), by=by)
     if (phase.adds or phase.rewords) and not (stage.extra_place or stage.is_rerun):
         items.store_changes(arena, stage, answers)

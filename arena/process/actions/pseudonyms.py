@@ -1,8 +1,7 @@
 """What stands for the author of an answer. The caller holds the arena's lock."""
 
-import secrets
-
 from arena.base.digests import digest, random_key
+from arena.base.long_work import random_below
 from arena.people.models import User
 from arena.process.models import Arena, Turn
 from arena.spec import Identity, Phase, Role
@@ -36,6 +35,6 @@ def unused_pseudonym(arena: Arena, role: Role) -> int:
     while sum(len(one) == digits for one in used) > 0.8 * 10**digits:
         digits += 1
     least: int = 10 ** (digits - 1)
-    while str(pseudonym := least + secrets.randbelow(9 * least)) in used:
+    while str(pseudonym := least + random_below(9 * least)) in used:
         pass
     return pseudonym

@@ -54,7 +54,8 @@ def _as_seen(source: Citation) -> dict[str, Any]:
 def tally(arena: Arena, stage: Stage, key: str, outcome: Outcome | None = None) -> Figures:
     """Signals count only in an outcome, since a tally is seen by judges who are still at work."""
     signals = signal_counts(arena) if outcome else []
-    figures = compute(arena, key, up_to=stage, signals=signals)
+    rule_inputs = rule_inputs_for(arena, key, stage)
+    figures = compute(arena, key, up_to=stage, signals=signals, rule_inputs=rule_inputs)
     result = Result(
         arena=arena,
         stage=stage,
@@ -63,7 +64,7 @@ def tally(arena: Arena, stage: Stage, key: str, outcome: Outcome | None = None) 
         version=arena.version,
         signals=signals,
         roll=roll_of(arena, key),
-        givens=rule_inputs_for(arena, key, stage).model_dump(mode="json", exclude_defaults=True),
+        givens=rule_inputs.model_dump(mode="json", exclude_defaults=True),
         figures=figures.model_dump(mode="json"),
     ).append()
     record(arena, facts.Tallied(key, result.digest), by=None)

@@ -97,7 +97,8 @@ def give_back_the_pause(arena: Arena) -> None:
 
 def lapse(turns: list[Turn], state: Turn.State) -> list[Turn]:
     """Close open turns, and return those that were empty. A repeatable one may have answers."""
-    answered = set(Contribution.objects.filter(turn__in=turns).values_list("turn", flat=True))
+    given = Contribution.objects.filter(turn__in=[turn.pk for turn in turns])
+    answered = set(given.values_list("turn", flat=True))
     begun = [turn for turn in turns if turn.pk in answered]
     empty = [turn for turn in turns if turn.pk not in answered]
     change(begun, state=Turn.State.SUBMITTED, skip_asked=False)
@@ -133,7 +134,8 @@ def change(turns: list[Turn], **values: object) -> None:
     for turn in turns:
         for name, value in values.items():
             setattr(turn, name, value)
-    Turn.objects.filter(pk__in=[turn.pk for turn in turns]).update(**values)
+    if turns:
+        Turn.objects.filter(pk__in=[turn.pk for turn in turns]).update(**values)
 
 
 def seats_of(turns: Iterable[Turn]) -> list[Seat]:

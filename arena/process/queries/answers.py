@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import filterfalse
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q
 
 from arena.base import plain_sql
+from arena.base.long_work import computed
 from arena.base.refusals import NotFound, Refusal
 from arena.base.text import plain
 from arena.evidence.citations import (
@@ -29,13 +30,17 @@ from arena.process.models import Arena, Comment, Contribution, Item, Result, Sta
 from arena.process.queries.claims import candidates
 from arena.process.queries.earlier import earlier_answers, giveaways
 from arena.process.queries.rule_inputs import rule_inputs_for
-from arena.spec import Phase, Procedure, has_points
+from arena.spec import Phase, Procedure, Terms, has_points
+from arena.spec.current_items import ItemEdits
 from arena.spec.deciding import tally_of
 from arena.spec.fields import FieldContext
 from arena.spec.fields.answers import citations_in
 from arena.spec.fields.base import Attachment
-from arena.spec.rules import Answer, Figures, RuleInputs, Tally
+from arena.spec.rules import Answer, Figures, Rule, RuleInputs, Tally
 from arena.spec.rules.quotations import without
+
+# From this many answers about single items, a tally takes longer than starting its action again.
+LONG_TALLY = 500
 
 
 def revealed(arena: Arena) -> list[Contribution]:
@@ -215,32 +220,62 @@ def signal_counts(arena: Arena) -> list[list[int]]:
 
 
 def compute(
-    arena: Arena, key: str, *, up_to: Stage, signals: Sequence[Sequence[int]] = ()
+    arena: Arena,
+    key: str,
+    *,
+    up_to: Stage,
+    signals: Sequence[Sequence[int]] = (),
+    rule_inputs: RuleInputs | None = None,
 ) -> Figures:
-    rule_inputs = rule_inputs_for(arena, key, up_to)
-    return arena.procedure.rule(key).compute(tally_for(arena, key, up_to, signals, rule_inputs))
+    rule, rule_inputs = arena.procedure.rule(key), rule_inputs or rule_inputs_for(arena, key, up_to)
+    given = _read_for(arena, key, up_to, signals, rule_inputs)
+    packed = {phase.key for phase in arena.procedure.phases if phase.is_packed}
+    size = sum(len(arena.terms.items) or 1 if a.phase in packed else 1 for a in given.answers)
+    if size < LONG_TALLY:
+        return _figures_of(rule, given)
+    return computed(("tally", key), _figures_of, rule, given)
+
+
+class _Tallied(NamedTuple):
+    """The arguments of `tally_of`."""
+
+    terms: Terms
+    answers: list[Answer]
+    round: int
+    signals: list[Sequence[int]]
+    roll: int
+    rule_inputs: RuleInputs
+    stored: ItemEdits | None
+
+
+def _figures_of(rule: Rule, given: _Tallied) -> Figures:
+    return rule.compute(tally_of(*given))
 
 
 def tally_for(
     arena: Arena, key: str, up_to: Stage, signals: Sequence[Sequence[int]], rule_inputs: RuleInputs
 ) -> Tally:
+    return tally_of(*_read_for(arena, key, up_to, signals, rule_inputs))
+
+
+def _read_for(
+    arena: Arena, key: str, up_to: Stage, signals: Sequence[Sequence[int]], rule_inputs: RuleInputs
+) -> _Tallied:
     """A rule is given only its inputs, as it is when a record is checked."""
     places = arena.procedure.inputs_of(key)
     phases = {place.partition(".")[0] for place in places}
     given = arena.contributions.counted().filter(
         stage__number__lte=up_to.number, stage__phase__in=phases
     )
-
-    def answer(c: Contribution) -> Answer:
-        values = {k: v for k, v in c.values.items() if f"{c.stage.phase}.{k}" in places}
-        return Answer(c.stage.phase, c.stage.round, c.item, c.voice, values)
-
-    answers = list(map(answer, given.defer("salts", "digests")))
+    stored_answers = given.values_list("stage__phase", "stage__round", "item", "voice", "values")
+    answers = [
+        Answer(phase, round, item, voice, {k: said[k] for k in said if f"{phase}.{k}" in places})
+        for phase, round, item, voice, said in stored_answers
+    ]
     follows_items = "current_items" in arena.procedure.rule(key).wants
     stored = ArenaState(arena).item_changes(up_to.number) if follows_items else None
-    return tally_of(
-        arena.terms, answers, up_to.round, signals, roll_of(arena, key), rule_inputs, stored
-    )
+    roll = roll_of(arena, key)
+    return _Tallied(arena.terms, answers, up_to.round, list(signals), roll, rule_inputs, stored)
 
 
 def roll_of(arena: Arena, key: str) -> int:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from random import Random
 
 from arena.base.digests import digest
+from arena.base.long_work import computed
 from arena.base.text import count
 from arena.methods import allocation
 from arena.process.access import Access, ArenaState
-from arena.process.models import Seat, Turn
-from arena.spec import Phase
+from arena.process.models import Conflict, Seat, Turn
+from arena.spec import Phase, Procedure
 from arena.spec.current_items import itemised
 from arena.spec.fields.choice import Choice
 from arena.spec.rules import Answer
@@ -41,6 +42,21 @@ class Assignments:
     loads: list[tuple[str, str, int]]
 
 
+@dataclass(frozen=True)
+class _ToShare:
+    """All that an assignment follows from. A reviewer is known by their seat's place."""
+
+    # By item: how many more reviewers it needs.
+    wanted: dict[int, int]
+    # Each place, with the id of whoever holds it.
+    holders: list[tuple[int, int | None]]
+    # Pairs of place and item that cannot be dealt. With no item, the place can have none.
+    barred: set[tuple[int, int | None]]
+    loads: Counter[int]
+    declarations: list[Answer]
+    seed: str
+
+
 def to_deal(state: ArenaState, phase: Phase) -> list[tuple[Seat, int | None]]:
     """The pairs that it takes to give each item its reviewers. Those already dealt stay."""
     seats = {seat.place: seat for seat in state.asked_in(phase)}
@@ -51,27 +67,46 @@ def to_deal(state: ArenaState, phase: Phase) -> list[tuple[Seat, int | None]]:
     wanted = {item: phase.assign.per_item - have[item] for item in state.asked_about(phase)}
     if not any(many > 0 for many in wanted.values()):
         return []
-    fits, random = _fits(state, phase), Random(digest([state.arena.blinding_seed, "assign"]))
-    had = {(turn.seat.place, turn.item) for turn in state.turns}
-    accepted = {seat.holder_id: place for place, seat in seats.items() if seat.is_accepted}
-    places = [place for place, seat in seats.items() if seat.is_accepted]
+    accepted = {place: seat for place, seat in seats.items() if seat.is_accepted}
+    recusals = {
+        (place, case.item)
+        for place, seat in accepted.items()
+        for case in state.cases_of(seat.holder)
+        if case.state == Conflict.State.RECUSED
+    }
+    to_share = _ToShare(
+        wanted=wanted,
+        holders=[(place, seat.holder_id) for place, seat in accepted.items()],
+        barred=recusals | {(turn.seat.place, turn.item) for turn in state.turns},
+        loads=Counter(turn.seat.place for turn in held),
+        declarations=_declarations(state, phase),
+        seed=digest([state.arena.blinding_seed, "assign"]),
+    )
+    pairs = computed(("assignment", phase.key), _shared_out, state.procedure, phase, to_share)
+    return [(seats[place], item) for place, item in pairs]
+
+
+def _shared_out(procedure: Procedure, phase: Phase, given: _ToShare) -> list[tuple[int, int]]:
+    """Pairs of place and item, in the order of the items."""
+    fits, random = _fits(procedure, phase, given.declarations), Random(given.seed)
+    wanted, holders = given.wanted, dict(given.holders)
+    accepted, places = {holder: place for place, holder in given.holders}, list(holders)
 
     def fit(place: int, item: int) -> float | None:
-        if (place, item) in had or state.is_recused(seats[place].holder, item):
+        if (place, item) in given.barred or (place, None) in given.barred:
             return None
-        return fits.get((seats[place].holder_id, item), (0.5, ""))[0] + CHANCE * random.random()
+        return fits.get((holders[place], item), (0.5, ""))[0] + CHANCE * random.random()
 
-    loads = Counter(turn.seat.place for turn in held)
     if len(places) * sum(many > 0 for many in wanted.values()) > allocation.MOST_PAIRS:
         declared = defaultdict(list)
         for person, item in (pair for pair in fits if pair[0] in accepted):
             declared[item or 0].append(accepted[person])
-        pairs = allocation.in_batches(wanted, places, fit, declared, loads)
+        pairs = allocation.in_batches(wanted, places, fit, declared, given.loads)
     else:
         every = ((p, item) for p in places for item in wanted)
         allowed = {pair: found for pair in every if (found := fit(*pair)) is not None}
-        pairs = allocation.balanced(wanted, allowed, loads)
-    return [(seats[place], item) for place, item in sorted(pairs, key=lambda pair: pair[1])]
+        pairs = allocation.balanced(wanted, allowed, given.loads)
+    return sorted(pairs, key=lambda pair: pair[1])
 
 
 def shortages(state: ArenaState, phase: Phase) -> dict[int, str]:
@@ -107,7 +142,8 @@ def assignments(access: Access) -> Assignments | None:
     told = (
         phase.assign and phase.assign.fit and access.procedure.phase(phase.assign.fit.split(".")[0])
     )
-    fits = _fits(state, phase) if told and access.visibility.is_privy_to(told) else {}
+    is_told = told and access.visibility.is_privy_to(told)
+    fits = _fits(state.procedure, phase, _declarations(state, phase) if is_told else [])
 
     def review(turn: Turn) -> AssignedReview:
         _, fit = fits.get((turn.seat.holder_id, turn.item), (0, ""))
@@ -127,23 +163,28 @@ def assignments(access: Access) -> Assignments | None:
     )
 
 
+def _declarations(state: ArenaState, phase: Phase) -> list[Answer]:
+    """The answers that say how well items fit people. Each voice is its author's id."""
+    if not (phase.assign and phase.assign.fit):
+        return []
+    source = phase.assign.fit.partition(".")[0]
+    given = state.answers_in([source])
+    return [Answer(source, 1, c.item, str(c.author_id), c.values) for c in given]
+
+
 def _fits(
-    state: ArenaState, phase: Phase
+    procedure: Procedure, phase: Phase, declarations: list[Answer]
 ) -> dict[tuple[int | None, int | None], tuple[float, str]]:
     """By person and item: from 0 to 1, and in words."""
-    place = (phase.assign and phase.assign.fit) or ""
-    field = state.procedure.places.get(place)
+    field = procedure.places.get((phase.assign and phase.assign.fit) or "")
     if not isinstance(field, Choice):
         return {}
-    options, source = list(field.labels), place.partition(".")[0]
-    given = (
-        Answer(source, 1, c.item, str(c.author_id), c.values) for c in state.answers_in([source])
-    )
+    options = list(field.labels)
     return {
         (int(answer.voice), answer.item): (
             options.index(chosen) / (len(options) - 1),
             field.labels[chosen],
         )
-        for answer in itemised(state.procedure, given)
+        for answer in itemised(procedure, declarations)
         if (chosen := answer.values.get(field.key))
     }
