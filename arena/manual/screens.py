@@ -33,7 +33,7 @@ ROUTES = {
     "reviews#amending": "rules amend",
     "reviews#requests": "requests groups",
     "panels#assignment-and-conflicts": "assignments",
-    "panels#letters": "letters",
+    "panels#letters": "letters letters_sent",
     "panels#citizens-jury": "draw",
     "challenges": "challenges submission",
     "challenges#prediction-markets": "markets calibration",

@@ -14,7 +14,6 @@ from arena.people.models import User
 from arena.reading.counts import CachedCounts
 
 UNREAD = "SELECT arena_id FROM notices_notice WHERE person_id = %s AND read_at IS NULL"
-LETTER = "There is a decision, and a letter for you"
 
 
 def preferences_behind(link: Literal["calendar", "unsubscribe"], secret: str) -> Preferences:

@@ -19,8 +19,8 @@ from arena.engine import (
     reactions,
 )
 from arena.notices.actions import ask_for, notify, send_link, write_to
+from arena.notices.letter_progress import LETTER
 from arena.notices.models import Notice
-from arena.notices.queries import LETTER
 from arena.panels.queries import letters
 from arena.people.models import User
 from arena.reading.vacancies import Vacancy, vacancies

@@ -1,4 +1,4 @@
-"""The inbox, a person's choice of emails, unsubscribing, and the calendar feed."""
+"""The inbox, a person's choice of emails, unsubscribing, the calendar feed, and letters sent."""
 
 from functools import partial
 
@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
@@ -14,10 +15,15 @@ from arena.base.addresses import absolute
 from arena.base.forms import whole_number
 from arena.base.paging import page_of
 from arena.browse.queries.titles import with_subjects
+from arena.engine import Access
 from arena.notices import actions, calendar, queries
+from arena.notices.letter_progress import letter_progress
 from arena.notices.models import Notice
 from arena.people.access import member
 from arena.people.queries import members
+from arena.reading.history import open_arena
+from arena.web.views.blocks import RenderedBlock, fingerprint
+from arena.web.views.responses import is_htmx
 
 
 @login_required
@@ -70,3 +76,25 @@ def feed(request: HttpRequest, secret: str) -> HttpResponse:
     person = get_object_or_404(members(), email=own.address)
     content = calendar.feed(person, own, partial(absolute, request))
     return HttpResponse(content, content_type="text/calendar; charset=utf-8")
+
+
+@login_required
+@require_safe
+def letters_sent(request: HttpRequest, arena: int) -> HttpResponse:
+    access = open_arena(request.user, arena)
+    access.require(access.items.why_no_letters())
+    progress = letter_progress(access)
+    context = {"arena": access.arena, "progress": progress}
+    if not is_htmx(request):
+        return render(request, "notices/letters_sent.html", context)
+    was_waiting = request.headers.get("HX-Trigger") == "letter-progress"
+    ended = {"has_just_ended": was_waiting and progress and not progress.waiting}
+    return render(request, "notices/letter_progress.html", context | ended)
+
+
+def letters_panel(request: HttpRequest, access: Access) -> list[RenderedBlock]:
+    if (progress := letter_progress(access)) is None:
+        return []
+    context = {"arena": access.arena, "progress": progress}
+    html = render_to_string("notices/letters_panel.html", context)
+    return [RenderedBlock("letters-panel", fingerprint(html), html)]

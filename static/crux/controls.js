@@ -1,5 +1,6 @@
 // Small comforts: copy buttons, sliders, and forms that are sent once.
 
+import { isSending } from "./busy.js";
 import { announce } from "./regions.js";
 
 export function csrfToken() {
@@ -52,7 +53,7 @@ window.addEventListener("pageshow", () => (sentAt = -Infinity));
 document.addEventListener("submit", (event) => {
   const form = event.target;
   const question = event.submitter?.dataset.confirm;
-  if (performance.now() - sentAt < SECOND_CLICK || (question && !confirm(question))) {
+  if (isSending() || performance.now() - sentAt < SECOND_CLICK || (question && !confirm(question))) {
     event.preventDefault();
     event.stopPropagation();
     return;

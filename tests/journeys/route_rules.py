@@ -46,6 +46,7 @@ RULES = {
     "item": Rule.READER,
     "assignments": Rule.OFFICER,
     "letters": Rule.OFFICER,
+    "letters_sent": Rule.OFFICER,
     "draw": Rule.READER,
     "preview": Rule.PARTICIPANT,
     "batch": Rule.PARTICIPANT,

@@ -123,6 +123,7 @@ ACTS = {
         forms.WithdrawItemForm,
         lambda access: access.items.why_not_withdraw_item(),
         lambda call: call(actions.withdraw_item, **call.data),
+        busy="Counting again…",
     ),
     **CLERKS_ACTS,
     **CONFLICT_ACTS,

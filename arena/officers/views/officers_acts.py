@@ -48,6 +48,7 @@ CLERKS_ACTS = {
         lambda access: access.lifecycle.why_not_cut_short(),
         lambda call: call(chairing.advance, **call.data),
         _skipped,
+        busy="Closing the phase…",
     ),
     "alternate": FormAction(
         "Seat an alternate",
@@ -94,6 +95,7 @@ CLERKS_ACTS = {
         ReasonForm,
         lambda access: access.permissions.why_not_clerk(),
         lambda call: call(outcomes.recount, hold=call.on, **call.data),
+        busy="Counting again…",
     ),
 }
 

@@ -44,6 +44,8 @@ class FormAction:
     run: Callable[[FormSubmission], Any]
     # What to tell the actor, from what the action returned.
     done: Callable[[Any], str] = lambda _: "That is done, and on the record."
+    # What its button says meanwhile, if it can take long.
+    busy: str = ""
 
 
 def perform(

@@ -179,8 +179,16 @@ def _review(request: HttpRequest, access: Access, form: AnswerForm) -> HttpRespo
         "previews": preview(access, form.phase, given),
         "doubtful": [check for check in form.checks if not check.is_found],
         "warnings": warnings(access, form.phase, cleaned),
+        "closes_phase": _takes_one_answer(access, form.phase),
     }
     return render(request, "web/answer/review.html", context)
+
+
+def _takes_one_answer(access: Access, phase: Phase) -> bool:
+    """By the rules alone, since whether others have answered may be secret."""
+    is_for_one = sum(access.procedure.role(key).seats.max for key in phase.who) == 1
+    is_whole = phase.over == "arena" or phase.is_packed
+    return is_for_one and is_whole and phase.answers != "repeatable" and not phase.is_voluntary
 
 
 def _submit(request: HttpRequest, access: Access, form: AnswerForm) -> HttpResponse:
