@@ -7,6 +7,8 @@ from arena.base import periodic_jobs
 from arena.catalogue.rules import consensus, funding, panel
 from arena.methods import allocation
 from arena.notices.letter_progress import LETTER
+from arena.people.actions import issue_token
+from arena.process import facts
 from arena.process.actions.deadlines import enforce_deadlines
 from arena.process.queries import answers
 from arena.reading import reports
@@ -90,7 +92,7 @@ def test_an_answer_that_comes_while_the_chairs_close_is_tallied_is_counted(peopl
 
     assert computations.locked == [False, True]
     assert delphi.figures("consensus")["responses"][0]["answered"] == 3
-    assert delphi.kinds().count("turn-skipped") == 1
+    assert delphi.kinds().count(facts.TurnSkipped.kind) == 1
 
 
 @COMMITS
@@ -100,6 +102,22 @@ def test_the_clock_tallies_with_no_lock_too(people, clock, computations):
     clock.forward(hours=73)
     enforce_deadlines()
 
+    assert grants.phase == "funding" and computations.locked == [False, False]
+
+
+@COMMITS
+def test_a_close_with_an_idempotency_key_holds_no_lock_and_is_done_once(
+    people, computations, client
+):
+    grants, chair = Grants(people).declare().review().play_to("final_scores"), people.chair
+    token = issue_token(actor=chair, account=chair, label="Test", scopes=["manage"])
+    headers = {"Authorization": f"Bearer {token}", "Idempotency-Key": "once"}
+    address, body = f"/api/v1/arenas/{grants.arena.pk}/advance", {"stage": grants.stage.number}
+    computations.locked.clear()
+
+    replies = [client.post(address, body, "application/json", headers=headers) for _ in range(2)]
+
+    assert [reply.json() for reply in replies] == [{"awaiting_consent": []}] * 2
     assert grants.phase == "funding" and computations.locked == [False, False]
 
 
