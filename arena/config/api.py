@@ -8,6 +8,7 @@ from arena.people.api import errors
 from arena.people.api.bodies import Bodies, explain_faults
 from arena.people.api.operations import Bearer, nobody
 
+ROOT = "api/v1/"
 ROUTERS = [
     "arena.browse.api.arenas",
     "arena.browse.api.search",
@@ -57,9 +58,9 @@ ROUTERS = [
 class Api(NinjaAPI):
     described: Any = None
 
-    def get_openapi_schema(self, **options: Any) -> Any:
+    def get_openapi_schema(self, **_: Any) -> Any:
         """It is slow to build, and never changes."""
-        self.described = self.described or super().get_openapi_schema(**options)
+        self.described = self.described or super().get_openapi_schema(path_prefix=f"/{ROOT}")
         return self.described
 
 

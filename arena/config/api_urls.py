@@ -7,7 +7,7 @@ this module is loaded by the first request under `/api/`, which `api_addresses` 
 from django.conf import settings
 from django.urls import include, path
 
-from arena.config.api import api
+from arena.config.api import ROOT, api
 from arena.config.urls import handler400, handler403, handler404, handler500  # noqa: F401
 
-urlpatterns = [path("api/v1/", api.urls), path("", include(settings.ROOT_URLCONF))]
+urlpatterns = [path(ROOT, api.urls), path("", include(settings.ROOT_URLCONF))]
