@@ -80,6 +80,12 @@ def computed(name: Hashable, function: Callable[..., Value], *inputs: Any) -> Va
     return result
 
 
+def keep_lock() -> None:
+    """For an action that might be judged otherwise if it started again a few seconds later."""
+    if attempts := _attempts.get():
+        attempts.can_unlock = False
+
+
 def random_below(bound: int) -> int:
     """A secret number that each run of an action draws alike, so that it can be among inputs."""
     if (attempts := _attempts.get()) is None:

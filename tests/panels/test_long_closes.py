@@ -2,6 +2,7 @@
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
 from arena.base import periodic_jobs
 from arena.catalogue.rules import consensus, funding, panel
@@ -93,6 +94,19 @@ def test_an_answer_that_comes_while_the_chairs_close_is_tallied_is_counted(peopl
     assert computations.locked == [False, True]
     assert delphi.figures("consensus")["responses"][0]["answered"] == 3
     assert delphi.kinds().count(facts.TurnSkipped.kind) == 1
+
+
+@COMMITS
+def test_a_last_answer_just_in_time_is_not_made_late_by_its_tally(people, clock, computations):
+    delphi = Delphi(people)
+    for person in delphi.panel[:2]:
+        delphi.rate(person, 8, 2)
+    delphi.arena.refresh_from_db()
+    clock.forward(seconds=(delphi.arena.due_at - timezone.now()).total_seconds() - 1)
+    computations.meanwhile.append(lambda: clock.forward(seconds=5))
+
+    assert not delphi.rate(delphi.panel[2], 8, 2).late
+    assert delphi.figures("consensus")["responses"][0]["answered"] == 3
 
 
 @COMMITS

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from django.db import transaction
 
+from arena.base import clock, long_work
 from arena.base.text import reason_given
 from arena.base.transactions import all_or_nothing
 from arena.people.models import User
@@ -13,6 +15,9 @@ from arena.process.access import Access
 from arena.process.actions.progress import settle
 from arena.process.actions.results import lapse_actions
 from arena.process.models import Arena, Turn
+
+# An answer that came in time must not be late because its tally was long.
+SOON = timedelta(minutes=1)
 
 
 def lock(arena: int) -> Arena:
@@ -35,6 +40,8 @@ def acting(actor: User, arena: Arena, *, by_link: bool = False) -> Iterator[Acce
     with all_or_nothing():
         locked = lock(arena.pk)
         settle(locked)
+        if locked.due_at and locked.due_at < clock.now() + SOON:
+            long_work.keep_lock()
         yield Access(actor, locked) if by_link else let_in(actor, locked)
         settle(locked)
 

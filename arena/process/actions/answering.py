@@ -197,6 +197,7 @@ def enter_spoken(
         return made
 
 
+@computes_unlocked
 def finish(*, actor: User, arena: Arena, phase: str, round: int | None = None) -> None:
     """End a repeatable turn before its quota is used."""
     with acting(actor, arena) as access:

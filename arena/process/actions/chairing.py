@@ -71,6 +71,7 @@ def skip(*, actor: User, arena: Arena, stage: int, seat: str, reason: str = "") 
         return _skip(actor, access, current, owed, reason)
 
 
+@computes_unlocked
 def answer_skip_request(*, actor: User, arena: Arena, agree: bool) -> None:
     with acting(actor, arena) as access:
         stage = access.state.stage
