@@ -76,8 +76,10 @@ def signed_in(visit, site, name, **options):
 
 def advance(chair, phase):
     expect(chair.locator("[aria-current=step]")).to_contain_text(phase)
-    chair.get_by_text("Skip or advance").click()
-    press(chair, f"Advance: close “{phase}” now")
+    # The steps are pushed, and the controls fetched afterwards.
+    name = f"Advance: close “{phase}” now"
+    chair.locator("details", has_text=name).get_by_text("Skip or advance").click()
+    press(chair, name)
 
 
 def nominate_nothing(*pages):
