@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.expressions import RawSQL
 
 from arena.base.refusals import Refusal
 from arena.engine import Arena, Office, scopes
@@ -11,6 +10,7 @@ from arena.evidence.models import Ask, Name, Source
 from arena.knowledge.models import Artifact, Cited, Hypothesis, Inquiry, Shared
 from arena.people.access import Viewer, labs_of, why_suspended
 from arena.people.models import CITATIONS_HANDLE, REPLICATION_HANDLE, LabMember, User
+from arena.people.subqueries import compiled
 
 
 def open_to(viewer: Viewer) -> QuerySet[Arena, Any]:
@@ -39,13 +39,9 @@ def known_sources(viewer: Viewer) -> QuerySet[Source]:
     return _known(visible_citations(viewer), with_listed=_is_member(viewer))
 
 
-def known_to(person: User) -> RawSQL:
+@compiled
+def known_to(person: User) -> QuerySet[Source, Any]:
     """The ids of the same. Each save of a draft asks."""
-    return _known_ids(person, person.is_active, person.guest_of)
-
-
-@scopes.compiled
-def _known_ids(person: User, *_: object) -> QuerySet[Source, Any]:
     return known_sources(person).values("pk")
 
 

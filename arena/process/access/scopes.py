@@ -1,35 +1,16 @@
 """The policy as filters, for lists. Each says of many arenas what `Access` says of one."""
 
-import sys
-from collections.abc import Callable, Hashable
-from functools import lru_cache
 from typing import Any
 
-from django.contrib.auth.models import AnonymousUser
 from django.db.models import BooleanField, Exists, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from arena.people.access import Viewer, kin
 from arena.people.models import LabMember, User
+from arena.people.subqueries import compiled
 from arena.process.models import Action, Arena, Conflict, Hold, Office, Outcome, Seat
 from arena.spec import AUDIENCE, RoleRef
 from arena.spec.roles import INVOLVED
-
-
-def compiled(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., RawSQL]:
-    """For a subquery that depends only on who asks. Lists nest these many times over, and Django
-    takes far longer to build and copy one than the database takes to run it."""
-
-    @lru_cache(maxsize=4096)
-    def sql(viewer: Viewer, principal: int | None, *more: Hashable) -> tuple[str, Any]:
-        text, values = build(viewer, *more).order_by().query.sql_with_params()
-        return sys.intern(text), values  # The text is the same for most people.
-
-    def subquery(viewer: Viewer, *more: Hashable) -> RawSQL:
-        person = viewer if isinstance(viewer, User) else None
-        return RawSQL(*sql(person or AnonymousUser(), person and person.principal, *more))
-
-    return subquery
 
 
 def bars_of(person: User) -> QuerySet[Conflict]:
