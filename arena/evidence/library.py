@@ -81,6 +81,8 @@ def want(refs: Collection[str], *, watch: bool = False) -> None:
 def ask(refs: Collection[str], *, person: User | None = None, arena: int | None = None) -> None:
     """Have these looked up for a place that is new to them, as if nobody had ever typed them."""
     want(refs)
+    if not (refs and settings.LOOKUPS):
+        return
     asked = Ask.objects.filter(person=person, arena=arena).values("name")
     if names := list(Name.objects.filter(ref__in=refs).exclude(pk__in=asked)):
         _ask_afresh(names, Urgency.PASTED, person=person, arena=arena)

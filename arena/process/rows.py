@@ -8,7 +8,17 @@ from django.db import connection
 from arena.base import plain_sql
 from arena.base.plain_sql import Row
 from arena.people.models import User
-from arena.process.models import Arena, Comment, Contribution, Office, Seat, Snapshot, Stage, Turn
+from arena.process.models import (
+    Arena,
+    Comment,
+    Contribution,
+    Office,
+    Seat,
+    Snapshot,
+    Stage,
+    Turn,
+    Upload,
+)
 
 # What only the record needs of a sealed row.
 SEALS = ("salts", "digests")
@@ -138,6 +148,11 @@ def comments_after(arena: Arena, stage: int) -> list[Comment]:
     return knowing(arena, plain_sql.rows(Comment, where, arena.pk, arena.pk, stage, without=SEALS))
 
 
+def uploads_by(person: User, arena: Arena) -> list[Upload]:
+    where = "arena_id = %s AND uploader_id = %s ORDER BY id"
+    return plain_sql.rows(Upload, where, arena.pk, person.pk)
+
+
 def verdicts(arena: Arena) -> list[Comment]:
     """The checks and corrections that say something of a citation."""
     return plain_sql.rows(Comment, "arena_id = %s AND verdict <> '' ORDER BY id", arena.pk)
@@ -145,6 +160,7 @@ def verdicts(arena: Arena) -> list[Comment]:
 
 def open_stage(arena: Arena) -> Stage:
     [stage] = plain_sql.rows(Stage, "arena_id = %s AND closed_at IS NULL", arena.pk)
+    stage.arena = arena
     return stage
 
 

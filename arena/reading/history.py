@@ -125,6 +125,14 @@ class ArenaHistory(ArenaState):
     def results(self) -> list[Result]:
         return rows.continued(self.arena, Result, self._read_before.results, rows.SEALS)
 
+    @cached_property
+    def tallies_in(self) -> dict[int, dict[str, Result]]:
+        """The latest of each key, but for an outcome's."""
+        tallies = defaultdict[int, dict[str, Result]](dict)
+        for result in (result for result in self.results if not result.outcome_id):
+            tallies[result.stage_id][result.key] = result
+        return tallies
+
     def since(self, stage: int, openly_cited: Iterable[Citation]) -> "ArenaHistory":
         """Without the answers up to the stage with this id, for one who has read them already."""
         if stage in self._recent:

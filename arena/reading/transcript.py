@@ -166,8 +166,7 @@ def _entries(access: Access, stage: Stage, whole: bool) -> Iterator[Card | Pendi
     if (phase.admits or phase.carries) and stage.closed_at and access.state.exhibits:
         ruled = " ".join(f"{item.name}: {item.state}." for item in access.state.exhibits)
         yield NoteCard(f"ruled-{stage.number}", ruled)
-    tallies = (r for r in history.results if r.stage_id == stage.pk and not r.outcome_id)
-    for key, result in {result.key: result for result in tallies}.items():
+    for key, result in history.tallies_in[stage.pk].items():
         tag = round if procedure.repeats(phase) else ""
         replaced = procedure.rule(key).cumulative and result != history.latest(key)
         is_shown = not (replaced or procedure.rule(key).is_drawn_apart)

@@ -49,9 +49,8 @@ def settle(arena: Arena) -> None:
     while arena.status == Arena.Status.RUNNING:
         if due_at := _quiet_until(arena):
             break
-        stage = arena.stages.get(closed_at=None)
-        phase = arena.procedure.phase(stage.phase)
-        turns = list(stage.turns.select_related("seat"))
+        stage = rows.open_stage(arena)
+        phase, turns = arena.procedure.phase(stage.phase), rows.turns_with_seats(stage)
         if _pause_for_an_officer(arena, stage, phase, turns):
             continue
         if _extend_for_quorum(arena, stage, phase):

@@ -7,7 +7,7 @@ from django.db.models import F
 
 from arena.base import clock
 from arena.people.models import User
-from arena.process import facts, reactions
+from arena.process import facts, reactions, rows
 from arena.process.access import ArenaState
 from arena.process.actions.record import record
 from arena.process.models import Arena, Contribution, Seat, Stage, Turn
@@ -18,10 +18,8 @@ from arena.spec import Phase
 def deal_turns(arena: Arena, stage: Stage) -> None:
     """Give each seat its turns, filled or not. A person with two seats answers once."""
     phase = arena.procedure.phase(stage.phase)
-    turns = sorted(
-        stage.turns.exclude(state__in=Turn.UNCOUNTED).select_related("seat"),
-        key=lambda turn: turn.is_open,
-    )
+    counted = (turn for turn in rows.turns_with_seats(stage) if turn.state not in Turn.UNCOUNTED)
+    turns = sorted(counted, key=lambda turn: turn.is_open)
     places, people = set(), set()
     for turn in turns:
         person = (turn.seat.holder_id, turn.item)
@@ -97,6 +95,8 @@ def give_back_the_pause(arena: Arena) -> None:
 
 def lapse(turns: list[Turn], state: Turn.State) -> list[Turn]:
     """Close open turns, and return those that were empty. A repeatable one may have answers."""
+    if not turns:
+        return []
     given = Contribution.objects.filter(turn__in=[turn.pk for turn in turns])
     answered = set(given.values_list("turn", flat=True))
     begun = [turn for turn in turns if turn.pk in answered]

@@ -185,8 +185,7 @@ def field_context(access: Access, phase: Phase) -> FieldContext:
         )
     elif phase.freeze:
         frozen = sources(arena, turns := revealed(arena))
-    takes_uploads = access.person and phase.takes_uploads
-    uploads = arena.uploads.filter(uploader=access.person) if takes_uploads else []
+    uploads = rows.uploads_by(access.person, arena) if access.person and phase.takes_uploads else []
     figures = {name: u.digest for u in uploads if u.made_from for name in (u.digest, u.made_from)}
     is_rerun = state.stage is not None and state.stage.is_rerun
     last = phase.repeat and (is_rerun or state.round >= phase.repeat.max)
