@@ -25,7 +25,12 @@ def rows(model: type[Row], where: str, *values: Any, without: tuple[str, ...] = 
 
 def stored(model: type[Model], where: str, *values: Any, without: tuple[str, ...] = ()) -> Stored:
     """As the database gives them. They can be a key for whatever is made from them."""
-    return tuple(tuples(f"{_reading(model, without)[0]} WHERE {where}", *values))
+    return tuple(tuples(f"SELECT {selection(model, without)} WHERE {where}", *values))
+
+
+def selection(model: type[Model], without: tuple[str, ...]) -> str:
+    """Its columns, and FROM its table."""
+    return _reading(model, without)[0]
 
 
 def made_from(given: Stored, model: type[Row], without: tuple[str, ...] = ()) -> list[Row]:
@@ -76,7 +81,7 @@ def _reading(model: type[Model], without: tuple[str, ...]) -> tuple[str, list[st
         if isinstance(field, kind)
     ]
     names = [field.attname for field in fields]
-    return f"SELECT {columns} FROM {model._meta.db_table}", names, conversions
+    return f"{columns} FROM {model._meta.db_table}", names, conversions
 
 
 def _in_utc(moment: datetime) -> datetime:

@@ -19,6 +19,7 @@ from arena.process.models import (
     Turn,
     Upload,
 )
+from arena.process.models.arenas import terms_in
 
 # What only the record needs of a sealed row.
 SEALS = ("salts", "digests")
@@ -31,10 +32,19 @@ STANDS = """(SELECT state FROM process_turn WHERE id = process_contribution.turn
 def locked_arena(arena: int) -> Arena:
     """SQLite has no row locks, but there a transaction already excludes every other writer."""
     assert connection.in_atomic_block, "A lock lasts only as long as its transaction."
-    where = "id = %s FOR UPDATE" if connection.features.has_select_for_update else "id = %s"
-    for found in plain_sql.rows(Arena, where, arena, without=("rules",)):
+    if found := arena_with_terms(arena, "FOR UPDATE" * connection.features.has_select_for_update):
         return found
     raise Arena.DoesNotExist
+
+
+def arena_with_terms(arena: int, locking: str = "") -> Arena | None:
+    """Its rules are read as text, which need not be parsed if it has been met before."""
+    sql = f"SELECT rules, {plain_sql.selection(Arena, ('rules',))} WHERE id = %s {locking}"
+    for row in plain_sql.tuples(sql, arena):
+        [found] = plain_sql.made_from((row[1:],), Arena, ("rules",))
+        found.terms = terms_in(row[0])
+        return found
+    return None
 
 
 def of(

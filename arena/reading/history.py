@@ -65,12 +65,7 @@ class ClosedRows:
 
 def find_arena(arena: int) -> Arena | None:
     """Whoever may see it."""
-    if arena > BigIntegerField.MAX_BIGINT:
-        return None
-    for found in plain_sql.rows(Arena, "id = %s", arena, without=("rules",)):
-        found.terms = found.stored_terms()
-        return found
-    return None
+    return rows.arena_with_terms(arena) if arena <= BigIntegerField.MAX_BIGINT else None
 
 
 def open_arena(viewer: Viewer, arena: int) -> Access:

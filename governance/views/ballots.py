@@ -15,7 +15,7 @@ from arena.base.refusals import NotFound, Refusal
 from arena.engine import Access, FieldContext, Phase, spec
 from arena.people.access import member
 from arena.reading.history import open_arena
-from arena.web.forms.answer import AnswerForm, typed
+from arena.web.forms.answer import AnswerForm, typed, whole_answer
 from arena.web.views.responses import is_htmx
 from governance import access as policy
 from governance.actions import voting
@@ -48,7 +48,7 @@ def cast(request: HttpRequest, arena: int) -> HttpResponse:
         raise NotFound
     phase = voting.ballot_phase(access.arena)
     try:
-        ballot = AnswerForm(access, phase, data).answers()[None]
+        ballot = whole_answer(access, phase, data)
         round = whole_number(request, "_round")
         made = voting.cast(
             actor=member(request.user), arena=access.arena, ballot=ballot, round=round
@@ -64,7 +64,7 @@ def cast(request: HttpRequest, arena: int) -> HttpResponse:
         return render(request, "governance/refused_ballot.html", context, status=422)
     if is_htmx(request):
         context = {"said": _said(phase, made.values), "was_last": _has_closed(made.stage_id)}
-        return render(request, "governance/cast.html", context)
+        return HttpResponse(render_to_string("governance/cast.html", context))
     messages.success(request, f"Your vote is in: {_said(phase, made.values)}.")
     return redirect(access.arena)
 

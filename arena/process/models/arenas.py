@@ -160,10 +160,8 @@ class Arena(models.Model):
 
     @cached_property
     def terms(self) -> Terms:
-        return terms_in(json.dumps(self.rules)) if "rules" in vars(self) else self.stored_terms()
-
-    def stored_terms(self) -> Terms:
-        """They are read as text, which need not be parsed if it has been met before."""
+        if "rules" in vars(self):
+            return terms_in(json.dumps(self.rules))
         [rules] = plain_sql.column("SELECT rules FROM process_arena WHERE id = %s", self.pk)
         return terms_in(rules)
 

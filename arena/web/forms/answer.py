@@ -62,6 +62,12 @@ def typed(post: Mapping[str, Any]) -> dict[str, str]:
     return {name: str(post[name]) for name in own}
 
 
+def whole_answer(access: Access, phase: Phase, data: FormData) -> Values:
+    """To a phase with no items. Unlike a form, it need not read what the viewer is asked."""
+    fields = phase.fields_for(None, {})
+    return answers.read(fields, data, prefix_of(None), draft_context(access, phase))
+
+
 def add_figure(data: dict[str, str], name: str, digest: str) -> None:
     """Without a script, a figure goes at the end of the text, for its author to move."""
     alt, caption = data.pop(f"{name}-alt", ""), data.pop(f"{name}-caption", "")
