@@ -4,18 +4,17 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db.models import prefetch_related_objects
 
-from arena.base.caches import MemoryCache
 from arena.base.plain_sql import Row
 from arena.base.refusals import NotFound
 from arena.evidence.citations import Citation
 from arena.evidence.quotations import QuotationResult, quotations_at, with_later
 from arena.evidence.source_cache import SourceCache
 from arena.people.models import LabMember, User
-from arena.process import rows, stand_ins
+from arena.process import item_lists, rows, stand_ins
 from arena.process.facts import QuotationChecked
 from arena.process.models import (
     Arena,
@@ -32,22 +31,9 @@ from arena.process.models import (
     Tombstone,
     Turn,
 )
-from arena.spec import AUDIENCE, Phase, Terms
-from arena.spec.current_items import CurrentItems, ItemEdit, ItemEdits, current_items_of, itemised
+from arena.spec import AUDIENCE, Phase
+from arena.spec.current_items import CurrentItems
 from arena.spec.roles import INVOLVED
-from arena.spec.rules import Answer
-
-
-class ListedItems(NamedTuple):
-    """It may be shared between requests, which only read it."""
-
-    terms: Terms
-    items: CurrentItems
-    titles: dict[int | None, str]
-
-
-# A panel may have thousands, and each answer to one would work them all out again.
-_listed = MemoryCache[ListedItems](50_000, lambda kept: 1 + len(kept.items))
 
 
 class ArenaState:
@@ -202,38 +188,10 @@ class ArenaState:
         return self._listed.items
 
     @cached_property
-    def _listed(self) -> ListedItems:
+    def _listed(self) -> item_lists.ListedItems:
         changing = [phase.key for phase in self.procedure.phases if phase.changes_items]
         given = self.answers_in(changing) if changing else []
-        edits = any(phase.adds or phase.rewords for phase in self.procedure.phases)
-        if edits or self.tombstones or not self.arena.terms.items:
-            return self._items_after(given)
-        key = (self.arena.blinding_seed, *(answer.key for answer in given))
-        if (kept := _listed.get(key)) and kept.terms is self.arena.terms:
-            return kept
-        return _listed.put(key, self._items_after(given))
-
-    def _items_after(self, given: list[Contribution]) -> ListedItems:
-        answers = (Answer(c.stage.phase, c.stage.round, c.item, c.voice, c.values) for c in given)
-        stones = (stone for stone in self.tombstones if not stone.erased)
-        stored = self.item_changes(withheld={stone.contribution_id for stone in stones})
-        items = current_items_of(self.arena.terms, list(itemised(self.procedure, answers)), stored)
-        return ListedItems(self.arena.terms, items, {n: one.text for n, one in items.items()})
-
-    def item_changes(
-        self, up_to: int | None = None, withheld: Collection[int | None] = ()
-    ) -> ItemEdits:
-        """Those of the stages up to this number, without the words of these answers."""
-        if not any(phase.adds or phase.rewords for phase in self.procedure.phases):
-            return {}
-        stages = {s.pk: s for s in self.stages if up_to is None or s.number <= up_to}
-        changes: dict[tuple[int, str], list[ItemEdit]] = {}
-        for row in self.arena.item_changes.filter(stage__in=stages):
-            stage, text = stages[row.stage_id], row.text
-            text = "Withheld" if row.contribution_id in withheld else text
-            change = ItemEdit(row.number, text, row.details, row.parent)
-            changes.setdefault((stage.round, stage.phase), []).append(change)
-        return changes
+        return item_lists.listed(self.arena, given, self.tombstones)
 
     def title_in(self, stage: Stage, item: int | None) -> str:
         """As it was worded when that stage asked about it."""

@@ -116,7 +116,6 @@ def act(request: HttpRequest, arena: int, act: str) -> HttpResponse:
     if act not in ACTS:
         raise Http404
     back = reverse("admin:case" if act in ON_A_CASE else "admin:arena", args=[arena])
-    back += (
-        f"?{urlencode({'on': on})}" if act in ON_A_CASE and (on := request.GET.get("on")) else ""
-    )
+    if act in ON_A_CASE and (on := request.GET.get("on")):
+        back += f"?{urlencode({'on': on})}"
     return perform(request, access, ACTS[act], back, FRAME)

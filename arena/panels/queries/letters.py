@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from arena.base import tables
 from arena.base.digests import digest
-from arena.base.refusals import NotFound
+from arena.base.refusals import or_not_found
 from arena.base.signatures import signed_key, unsigned_key
 from arena.process.access import Access, ArenaState
 from arena.process.models import Arena, Outcome
@@ -45,9 +45,8 @@ def letter_behind(secret: str) -> Letter:
     """Holding the link is what entitles someone to it."""
     arena, _, item = unsigned_key("letter", secret).partition("-")
     found = Arena.objects.filter(pk=arena, status=Arena.Status.DECIDED).first() if item else None
-    for letter in _written(ArenaState(found), [int(item)]) if found else []:
-        return letter
-    raise NotFound
+    written = _written(ArenaState(found), [int(item)]) if found else []
+    return or_not_found(next(iter(written), None))
 
 
 def to_send(arena: Arena) -> list[tuple[str, str]]:

@@ -23,7 +23,7 @@ from arena.evidence.citations import (
     with_entries,
 )
 from arena.evidence.source_cache import SourceCache
-from arena.process import rows
+from arena.process import item_lists, rows
 from arena.process.access import Access, ArenaState
 from arena.process.hooks import FIELD_STATES
 from arena.process.models import Arena, Comment, Contribution, Item, Result, Stage
@@ -272,7 +272,7 @@ def _read_for(
         for phase, round, item, voice, said in stored_answers
     ]
     follows_items = "current_items" in arena.procedure.rule(key).wants
-    stored = ArenaState(arena).item_changes(up_to.number) if follows_items else None
+    stored = item_lists.edits(arena, up_to.number) if follows_items else None
     roll = roll_of(arena, key)
     return _Tallied(arena.terms, answers, up_to.round, list(signals), roll, rule_inputs, stored)
 
