@@ -59,6 +59,15 @@ def test_a_preview_gives_the_dates_that_follow_and_changes_nothing(people, clerk
     assert (review.stage.due_at, review.kinds()) == (before, events)
 
 
+def test_the_dates_that_follow_are_given_once_for_several_seats(people, clerk):
+    debate = Debate(people)
+    seats = [deadline(debate, person) for person in (people.theorist, people.skeptic)]
+
+    first, last = extend_deadlines(actor=clerk, deadlines=seats, later=DAY, reason="Holiday.")
+
+    assert first.following == [] and last.following[0][0] == "Theorist"
+
+
 def test_a_bulk_extension_is_all_or_nothing(people, clerk):
     first, second = Trial(people), Trial(people, question="Another matter entirely")
     wanted, before = [deadline(first), deadline(second)], first.stage.due_at

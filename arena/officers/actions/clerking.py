@@ -1,7 +1,7 @@
 """Moving deadlines, singly or in bulk, and reminding those who still owe something."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -37,7 +37,7 @@ class Extension:
     whose: str
     before: datetime
     after: datetime
-    # The latest that each later phase would then close.
+    # The latest that each later phase would then close. Only an arena's last extension has it.
     following: list[tuple[str, datetime]]
     paused: bool
 
@@ -55,15 +55,18 @@ def extend_deadlines(
     phases = {(deadline.arena, deadline.stage) for deadline in deadlines if not deadline.seat}
     wanted = (d for d in dict.fromkeys(deadlines) if not d.seat or (d.arena, d.stage) not in phases)
     extensions = []
-    for deadline in sorted(wanted, key=lambda deadline: deadline.arena.pk):
+    in_order = sorted(wanted, key=lambda deadline: deadline.arena.pk)
+    last = {deadline.arena: deadline for deadline in in_order}
+    for deadline in in_order:
         with acting(actor, deadline.arena) as access:
             try:
-                extensions.append(_extend(actor, access, deadline, later, reason))
+                made = _extend(actor, access, deadline, later, reason)
             except Refusal as refusal:
                 if refusal.fields.keys() == {"reason"} or len(deadlines) == 1:
                     raise
                 question = shorten(access.arena.question)
                 raise Refusal(refusal.code, f"“{question}”: {refusal.message}") from refusal
+        extensions.append(made if deadline is last[deadline.arena] else replace(made, following=[]))
     # A preview is the real thing, undone, so the two cannot differ.
     transaction.set_rollback(preview)
     return extensions
