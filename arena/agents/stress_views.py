@@ -1,5 +1,6 @@
 """The box that starts a stress test, and its controls on the debate's page."""
 
+from dataclasses import asdict
 from typing import Any
 
 from django import forms
@@ -21,6 +22,9 @@ from arena.people.access import in_good_standing, member
 from arena.reading.history import open_arena
 from arena.web.views.blocks import RenderedBlock, fingerprint
 from arena.web.views.responses import refusal_as_message
+
+# Kept in the session, so that going back to the wordings asks no model again.
+FOUND = "claims found"
 
 
 class BoxForm(Form):
@@ -57,13 +61,20 @@ def home_panels(request: HttpRequest) -> list[SafeString]:
 def box(request: HttpRequest) -> HttpResponse:
     """Sending it asks a model for wordings, and starts nothing."""
     cast = stress_tests.personas()
+    if request.method != "POST" and "choose" in request.GET and FOUND in request.session:
+        kept = request.session[FOUND]
+        found = claims.FoundClaims(
+            [claims.FoundClaim(**c) for c in kept["claims"]], kept["problem"]
+        )
+        context = {"found": found, "form": ClaimToTestForm(), "cast": cast}
+        return render(request, "agents/wording.html", context)
     form = BoxForm(sent(request), request.FILES or None, initial=request.GET.dict())
     if form.is_valid():
         with form.showing_refusal():
             agent = cast.by_role["expert"] if cast else None
             found = claims.find(in_good_standing(request.user), form.text(), agent)
-            context = {"found": found, "form": ClaimToTestForm(), "cast": cast}
-            return render(request, "agents/wording.html", context)
+            request.session[FOUND] = asdict(found)
+            return redirect(f"{request.path}?choose")
     status = 422 if form.is_bound else 200
     return render(request, "agents/box_page.html", {"form": form, "cast": cast}, status=status)
 

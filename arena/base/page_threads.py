@@ -5,7 +5,7 @@ handler crosses between the loop and the thread five times, where this crosses o
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from contextvars import copy_context
@@ -75,11 +75,13 @@ class PageThreads:
         # Daphne takes a root from any client's header, and links made under it would be cached.
         request = ASGIRequest(scope | {"root_path": ""}, body)
         with closing(self._handler.get_response(request)) as response:
+            if request.method == "HEAD":  # Daphne would send all of a body but its first part.
+                return list(_messages(response, ()))
             if not response.streaming:
-                return list(_messages(response))
+                return list(_messages(response, response))
             if isinstance(response, FileResponse):
                 response.block_size = FILE_PART_BYTES
-            for message in _messages(response):
+            for message in _messages(response, response):
                 send(message)
             return []
 
@@ -95,10 +97,10 @@ async def _body(receive: Receive) -> BytesIO | None:
     return None
 
 
-def _messages(response: HttpResponseBase) -> Iterator[Message]:
+def _messages(response: HttpResponseBase, parts: Iterable[bytes]) -> Iterator[Message]:
     cookies = (("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values())
     headers = [(k.encode(), v.encode("latin-1")) for k, v in (*response.items(), *cookies)]
     yield {"type": "http.response.start", "status": response.status_code, "headers": headers}
-    for part in response:
+    for part in parts:
         yield {"type": "http.response.body", "body": part, "more_body": True}
     yield {"type": "http.response.body"}

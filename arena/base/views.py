@@ -64,6 +64,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return unknown or problem(request, "Nothing here", message, 404)
 
 
+def wrong_method(allowed: str) -> HttpResponse:
+    """For a program."""
+    body = {"code": "wrong-method", "message": f"This address takes {allowed}.", "fields": {}}
+    return JsonResponse(body, status=405, headers={"Allow": allowed})
+
+
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     message = (
         "You may have signed in again since the page was opened, or cookies may be blocked. "

@@ -2,13 +2,17 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
+from arena.base.views import wrong_method
+
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def api_addresses(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path.startswith("/api/"):
-            request.urlconf = "arena.config.api_urls"  # type: ignore[attr-defined]
-        return get_response(request)
+        if not request.path.startswith("/api/"):
+            return get_response(request)
+        request.urlconf = "arena.config.api_urls"  # type: ignore[attr-defined]
+        response = get_response(request)
+        return wrong_method(response["Allow"]) if response.status_code == 405 else response
 
     return middleware

@@ -21,7 +21,7 @@ def _page(route: str = "arena", place: str = "", **picked_by: str) -> Callable[[
     )
 
 
-STOPS = [
+ON_POINTS = [
     Stop(
         "spectator",
         "Does clearing amyloid slow Alzheimer’s? This debate is over. Choose an underlined point "
@@ -38,6 +38,8 @@ STOPS = [
         "Its crux is the question that would move both sides most. Each said by how much.",
         _page(place="#crux", request_key="1_amyloid"),
     ),
+]
+OTHERS = [
     Stop(
         "spectator",
         "The causal claims that debates cite add up to a pathway. An arrow leads to its argument.",
@@ -60,3 +62,13 @@ STOPS = [
         lambda: reverse("admin:index"),
     ),
 ]
+
+
+def has_points() -> bool:
+    """The debates in a folder that the first release made have none."""
+    first = Arena.objects.filter(request_key="1_amyloid").order_by("pk").first()
+    return first is None or first.procedure.replies is not None
+
+
+def stops() -> list[Stop]:
+    return [*ON_POINTS, *OTHERS] if has_points() else OTHERS

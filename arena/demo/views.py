@@ -12,7 +12,7 @@ from arena.base.addresses import is_loopback
 from arena.base.forms import whole_number
 from arena.demo.accounts import BY_KEY, SWITCHABLE
 from arena.demo.seed import parts_left
-from arena.demo.tour import STOPS
+from arena.demo.tour import stops
 
 STOP = "stop of the tour"
 
@@ -20,8 +20,10 @@ STOP = "stop of the tour"
 def switch_bar(request: HttpRequest) -> dict[str, Any]:
     if not _is_local(request):
         return {}
-    number = request.session.get(STOP) if hasattr(request, "session") else None
-    tour = number and {"number": number, "of": len(STOPS), "says": STOPS[number - 1].says}
+    number = request.session.get(STOP, 0) if hasattr(request, "session") else 0
+    path = stops() if number else []
+    is_on_it = 1 <= number <= len(path)
+    tour = is_on_it and {"number": number, "of": len(path), "says": path[number - 1].says}
     return {"demo_accounts": SWITCHABLE, "tour": tour, "demo_parts_left": parts_left}
 
 
@@ -41,11 +43,11 @@ def go_to_stop(request: HttpRequest) -> HttpResponse:
     """Any number that is not a stop's ends the tour."""
     if not _is_local(request):
         raise Http404
-    number = whole_number(request, "stop") or 0
-    if not 1 <= number <= len(STOPS):
+    number, path = whole_number(request, "stop") or 0, stops()
+    if not 1 <= number <= len(path):
         request.session.pop(STOP, None)
         return redirect("home")
-    stop = STOPS[number - 1]
+    stop = path[number - 1]
     login(request, BY_KEY[stop.account].user())
     request.session[STOP] = number
     return redirect(stop.address())

@@ -72,6 +72,7 @@ class ContributionCard:
     role: str
     colour: str
     author: str
+    is_own: bool
     at: datetime | None
     item: str
     state: str
@@ -238,6 +239,7 @@ def _without_parts(access: Access, contribution: Contribution) -> ContributionCa
         role="" if role.label == phase.label or phase.is_anonymous else role.label,
         colour=role.colour,
         author=author_of(access, contribution),
+        is_own=named and access.member.is_viewer(contribution.author_id),
         at=contribution.at if named else None,
         item=access.state.title_in(contribution.stage, contribution.item),
         state=made.state if made and is_ruled_on else "",

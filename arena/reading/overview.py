@@ -45,6 +45,8 @@ class StatusLine:
     round: str
     announcement: str
     over: bool
+    # Who must open it, unless it opens by itself.
+    opener: str
 
 
 @dataclass(frozen=True)
@@ -152,7 +154,10 @@ def status(access: Access) -> StatusLine:
     label = arena.get_status_display() + (", archived" if arena.archived_at else "")
     running = state.stage if arena.status == Arena.Status.RUNNING else None
     now = running.title(procedure) if running else label
-    return StatusLine(arena.status, label, arena.status_reason, round, f"Now: {now}", arena.is_over)
+    by_itself = access.terms.is_casual and not procedure.in_room
+    opener = "" if by_itself else procedure.presiding_role.label.lower()
+    said = f"Now: {now}"
+    return StatusLine(arena.status, label, arena.status_reason, round, said, arena.is_over, opener)
 
 
 def steps(access: Access) -> list[PhaseStep]:

@@ -54,7 +54,7 @@ document.addEventListener("click", async (event) => {
   const link = event.target.closest("a[data-busy]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
-  if (link.ariaBusy) return;
+  if (link.ariaBusy || event.detail > 1) return; // A small file arrives within a double click.
   link.parentElement.querySelector("[data-failure]")?.remove();
   const restore = showBusy(link);
   try {

@@ -3,7 +3,7 @@
 
 import { lastingStore } from "./store.js";
 
-const TURNS = "#transcript > [id^='c-']";
+const TURNS = "#transcript > [id^='c-']:not(:has([data-own-answer]))";
 const REPLIES = "#transcript .reply[id]";
 const MOST_LINKS = 5;
 

@@ -57,7 +57,7 @@ def test_from_the_box_to_an_outcome_with_points_replies_and_a_crux(model, people
     assert "Stress-test a claim" in words(client.get("/"))
     model.replies = [{"claims": [{"written": "whatever", "sharper": sharper}]}]
 
-    page = words(client.post("/stress-test/", {"claim": "plaque matters"}))
+    page = words(client.post("/stress-test/", {"claim": "plaque matters"}, follow=True))
     assert f"{sharper} sharper, by a model plaque matters as you wrote it" in page
     assert "It costs at most $5.00" in page
     assert list(Call.objects.values_list("input", "output")) == [([], "")]
@@ -198,7 +198,7 @@ def test_a_claim_that_is_typed_beside_a_file_is_not_lost(people, signed_in):
     given = {"claim": "Tea prevents colds", "file": SimpleUploadedFile("a", ABSTRACT.encode())}
 
     assert "Tea prevents colds as you" in words(
-        signed_in(people.chair).post("/stress-test/", given)
+        signed_in(people.chair).post("/stress-test/", given, follow=True)
     )
 
 
@@ -217,9 +217,9 @@ def test_with_no_model_the_claims_are_found_by_their_verbs(people, signed_in, co
     client = signed_in(people.chair)
     assert "an administrator must set up a model" in words(client.get("/"))
 
-    found = client.post("/stress-test/", {"file": SimpleUploadedFile("a", content)}).context[
-        "found"
-    ]
+    found = client.post(
+        "/stress-test/", {"file": SimpleUploadedFile("a", content)}, follow=True
+    ).context["found"]
 
     assert [claim.written for claim in found.claims] == [
         "We conclude that a nap improves recall.",
@@ -242,7 +242,7 @@ def test_a_model_that_fails_or_invents_leaves_the_claims_as_written(model, peopl
     [({"claim": " "}, "Type a claim"), ({"claim": "Hello. Goodbye."}, "No claim was found")],
 )
 def test_a_text_with_no_claim_says_so(people, signed_in, given, saying):
-    assert saying in words(signed_in(people.chair).post("/stress-test/", given))
+    assert saying in words(signed_in(people.chair).post("/stress-test/", given, follow=True))
 
 
 def test_one_person_works_through_it_alone(people, clock):
@@ -295,3 +295,11 @@ def test_a_terminal_is_told_that_an_agent_stopped_and_overwrites_nothing(
     with pytest.raises(CommandError, match=r"report\.md exists") as again:
         call_command(*command)
     assert again.value.returncode == 2
+
+
+def test_the_wordings_have_an_address_to_go_back_to(people, signed_in):
+    client, claim = signed_in(people.chair), "Clearing plaque slows decline"
+    address = client.post("/stress-test/", {"claim": claim}).url
+
+    assert claim in words(client.get(address)) and claim in words(client.get(address))
+    assert claim not in words(signed_in(people.expert).get(address))

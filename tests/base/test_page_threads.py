@@ -89,6 +89,12 @@ def test_a_file_is_sent_whole_and_in_parts(pages):
     assert body_of(sent) == FILE and len(sent) == 6
 
 
+def test_a_head_request_is_told_the_length_of_a_file_and_sent_none_of_it(pages):
+    sent = asyncio.run(ask(pages, "/file/", method="HEAD"))
+
+    assert (b"Content-Length", b"256000") in sent[0]["headers"] and body_of(sent) == b""
+
+
 def test_a_client_cannot_choose_the_root_of_the_links_that_are_drawn(pages):
     """Daphne takes it from a header, and what is drawn for one viewer is kept for others."""
     sent = asyncio.run(ask(pages, "/echo/", root_path="/echo"))

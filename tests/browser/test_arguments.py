@@ -134,6 +134,9 @@ def test_coming_back_shows_what_is_new_until_it_has_been_read(demo, visit):
     form.get_by_label("Argument").fill("The intervals are narrow, pmid:30415629.")
     cite(form, "PMID 30415629", "contradicts", "randomised trial")
     submit(expert, form)
+    is_live(expert)
+    expect(expert.locator("[data-own-answer] .new")).to_have_count(0)
+    expect(expert.locator("#unread")).not_to_contain_text("answer")
 
     theorist.reload()
     is_live(theorist)

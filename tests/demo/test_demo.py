@@ -11,7 +11,7 @@ from arena.briefs.queries import brief_of
 from arena.demo import paper, questions, seed
 from arena.demo.accounts import BY_KEY
 from arena.demo.scripted import SCRIPTS
-from arena.demo.tour import STOPS
+from arena.demo.tour import stops
 from arena.knowledge.queries.evidence import evidence
 from arena.knowledge.queries.hypotheses import standings
 from arena.officers.queries.docket import docket
@@ -30,7 +30,7 @@ pytestmark = pytest.mark.postgres
 @pytest.fixture
 def debates(db, clock):
     seed.begin()
-    assert seed.parts_left() and all(stop.address() for stop in STOPS)
+    assert seed.parts_left() and [bool(stop.address()) for stop in stops()] == [True] * 7
     seed.add_a_part(), seed.add_a_part()
     seed.prepare()  # As after a start that was cut short.
     toured = Arena.objects.filter(request_key__in=[one.stem for one in SCRIPTS.glob("*.toml")])

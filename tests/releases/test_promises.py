@@ -6,6 +6,7 @@ from copy import deepcopy
 from importlib.metadata import version
 from urllib.request import urlopen
 
+import httpx
 import pytest
 from django.core.management import call_command
 
@@ -72,6 +73,16 @@ def test_its_records_verify(release, capsys):
         assert "(outcome): recomputed" in capsys.readouterr().out
 
 
+def tour_of(server):
+    """The status of each stop, and of the page that follows the last."""
+    with httpx.Client(base_url=server.url, follow_redirects=True, timeout=60) as browser:
+        browser.get("/")
+        forms = (
+            {"stop": n, "csrfmiddlewaretoken": browser.cookies["crux_csrf"]} for n in range(1, 9)
+        )
+        return {browser.post("/demo/tour/", data=form).status_code for form in forms}
+
+
 @pytest.mark.slow
 def test_its_database_and_its_backup_open_whole(release, tmp_path):
     with tarfile.open(release / "data.tar.xz") as archive:
@@ -94,3 +105,4 @@ def test_its_database_and_its_backup_open_whole(release, tmp_path):
         for arena in arenas:
             with urlopen(f"{server.url}/arenas/{arena['id']}/") as page:
                 assert b"<h1" in page.read()
+        assert tour_of(server) == {200}

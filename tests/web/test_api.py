@@ -340,3 +340,14 @@ def test_the_other_verbs_call_the_same_actions(people, clock):
     assert watcher.get(f"{at}/export")["decision"] == "Proven: all 2"
     assert chair.post("arenas", {"clone_of": trial.arena.pk})["terms"] == trial.arena.rules
     assert watcher.get("mechanisms/recommended?deciding=a+paper")["slug"] == "peer_review"
+
+
+def test_a_wrong_method_is_an_error_like_any_other(db, client):
+    reply = client.delete("/api/v1/me")
+
+    assert (reply.status_code, reply["Allow"]) == (405, "GET")
+    assert reply.json() == {
+        "code": "wrong-method",
+        "message": "This address takes GET.",
+        "fields": {},
+    }

@@ -16,7 +16,7 @@ from arena.spec import AUDIENCE
 from arena.spec.current_items import itemised
 from arena.spec.rules import Answer, Figures
 
-COLUMNS = ["item", "title", "name", "email", "decision", "feedback", "link"]
+COLUMNS = ["item", "title", "name", "email", "decision", "feedback", "link", "standing"]
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,7 @@ def as_table(written: list[Letter], site: str) -> str:
             one.decision,
             "\n\n".join(one.feedback),
             site + one.path,
+            one.standing,
         ]
         for one in written
     )

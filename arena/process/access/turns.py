@@ -108,7 +108,7 @@ class TurnPermissions(Part):
 
     def _why_not_now(self, phase: Phase, round: int | None) -> Refusal:
         if phase in self.state.upcoming and round in (None, self.state.round):
-            now = self.state.phase.label if self.state.phase else "filling the seats"
+            now = self.state.phase.label if self.state.phase else "waiting to begin"
             return Refusal("out-of-turn", f"It is not your turn yet. Now: {now}. {DRAFT_KEPT}")
         past = [s for s in self.state.stages if s.phase == phase.key and round in (None, s.round)]
         if not past or past[-1].closed_at is None:

@@ -35,7 +35,11 @@ class Command(CruxCommand):
             server.run_web("127.0.0.1", port, self.announce)
 
     def announce(self, address: str) -> None:
+        from arena.demo import tour
+
         self.tell(f"The demo's data is in {settings.DATA_FOLDER.path}. Stop it with Ctrl+C.")
+        if not tour.has_points():
+            self.tell("An earlier release made these examples. For today's, delete that folder.")
         self.stdout.write(f"{address}/")
         self.stdout.flush()
         self.serving.set()
