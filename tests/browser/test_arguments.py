@@ -73,6 +73,8 @@ def test_an_exchange_leads_to_a_crux_that_everyone_sees_live(demo, visit):
     expect(chair.locator("#questions > *").first).to_contain_text("▲ 1")
     chair.get_by_role("link", name="On S1").click()
     press(chair, "Put it to them")
+    expect(chair.locator("#thread")).to_contain_text("puts it to the Skeptic")
+    expect(chair.locator("#thread .htmx-request")).to_have_count(0)
     press(chair, "Close")
     skeptic.get_by_role("link", name="Go to S1.1").click()
     expect(skeptic.locator("#thread")).to_contain_text("Your reply to S1.1")
@@ -87,7 +89,7 @@ def test_an_exchange_leads_to_a_crux_that_everyone_sees_live(demo, visit):
     form.get_by_label("Observation 1", exact=True).fill(CRUX)
     submit(skeptic, form)
     expect(chair.locator("#transcript")).to_contain_text(CRUX)
-    chair.locator("#thread-close").click()
+    expect(chair.locator("#thread")).to_be_empty()
     advance(chair, "Nominate cruxes")
 
     form = rate(theorist, 70, 90, 30)
