@@ -76,10 +76,10 @@ def indexed(text: str, after: str = "") -> str:
     words = words_in(text)
     stems = list(map(stem, words))
     whole = dict.fromkeys(w for w, s in zip(words, stems, strict=True) if not s.startswith(w))
-    stored = [*(after.split() or [BREAK]), *stems, BREAK, *whole, *_numbered(stems), BREAK]
-    if len((joined := " ".join(stored)).encode()) < MOST_BYTES:
+    joined = " ".join([after or BREAK, *stems, BREAK, *whole, *_numbered(stems), BREAK])
+    if len(joined.encode()) < MOST_BYTES:
         return joined
-    room, kept = MOST_BYTES, set()
+    stored, room, kept = joined.split(), MOST_BYTES, set()
     for word in dict.fromkeys(stored):
         if (room := room - len(word.encode()) - 1) >= 0:
             kept.add(word)

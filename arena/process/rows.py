@@ -124,7 +124,11 @@ def turns(arena: Arena, after: int, round: int) -> list[Turn]:
 def turns_with_seats(stage: Stage) -> list[Turn]:
     """Each seat and its holder are read once, since in a panel one has dozens of turns."""
     found = plain_sql.rows(Turn, "stage_id = %s ORDER BY id", stage.pk)
-    seats = Seat.objects.select_related("holder").in_bulk({turn.seat_id for turn in found})
+    dealt = "id IN (SELECT seat_id FROM process_turn WHERE stage_id = %s)"
+    seats = {seat.pk: seat for seat in plain_sql.rows(Seat, dealt, stage.pk)} if found else {}
+    holders = {one.pk: one for one in people({s.holder_id for s in seats.values() if s.holder_id})}
+    for seat in seats.values():
+        seat.holder = holders.get(seat.holder_id or 0)
     for turn in found:
         turn.stage, turn.seat = stage, seats[turn.seat_id]
     return found
