@@ -60,14 +60,11 @@ def home_panels(request: HttpRequest) -> list[SafeString]:
 @login_required
 def box(request: HttpRequest) -> HttpResponse:
     """Sending it asks a model for wordings, and starts nothing."""
-    cast = stress_tests.personas()
     if request.method != "POST" and "choose" in request.GET and FOUND in request.session:
         kept = request.session[FOUND]
-        found = claims.FoundClaims(
-            [claims.FoundClaim(**c) for c in kept["claims"]], kept["problem"]
-        )
-        context = {"found": found, "form": ClaimToTestForm(), "cast": cast}
-        return render(request, "agents/wording.html", context)
+        listed = [claims.FoundClaim(**one) for one in kept["claims"]]
+        return _wordings(request, claims.FoundClaims(listed, kept["problem"]), ClaimToTestForm())
+    cast = stress_tests.personas()
     form = BoxForm(sent(request), request.FILES or None, initial=request.GET.dict())
     if form.is_valid():
         with form.showing_refusal():
@@ -90,8 +87,14 @@ def start(request: HttpRequest) -> HttpResponse:
             claim, key = given["claim"] or given["chosen"], given["request_key"]
             return redirect(begin(actor=member(request.user), claim=claim, request_key=key))
     chosen = [claims.FoundClaim(words) for words in request.POST.getlist("chosen")[:1]]
-    context = {"found": claims.FoundClaims(chosen), "form": form, "cast": stress_tests.personas()}
-    return render(request, "agents/wording.html", context, status=422)
+    return _wordings(request, claims.FoundClaims(chosen), form, status=422)
+
+
+def _wordings(
+    request: HttpRequest, found: claims.FoundClaims, form: ClaimToTestForm, status: int = 200
+) -> HttpResponse:
+    context = {"found": found, "form": form, "cast": stress_tests.personas()}
+    return render(request, "agents/wording.html", context, status=status)
 
 
 @login_required

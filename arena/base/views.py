@@ -66,8 +66,9 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def wrong_method(allowed: str) -> HttpResponse:
     """For a program."""
-    body = {"code": "wrong-method", "message": f"This address takes {allowed}.", "fields": {}}
-    return JsonResponse(body, status=405, headers={"Allow": allowed})
+    response = _as_json("wrong-method", f"This address takes {allowed}.", 405)
+    response["Allow"] = allowed
+    return response
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -122,8 +123,11 @@ def too_large(limit: int, *, for_program: bool) -> HttpResponse:
 def _for_programs(
     request: HttpRequest, code: str, message: str, status: int
 ) -> HttpResponse | None:
-    body = {"code": code, "message": message, "fields": {}}
-    return JsonResponse(body, status=status) if request.path.startswith("/api/") else None
+    return _as_json(code, message, status) if request.path.startswith("/api/") else None
+
+
+def _as_json(code: str, message: str, status: int) -> HttpResponse:
+    return JsonResponse({"code": code, "message": message, "fields": {}}, status=status)
 
 
 def _bare_problem(title: str, message: str, status: int) -> HttpResponse:

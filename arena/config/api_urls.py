@@ -1,6 +1,6 @@
 """The API's addresses, with the site's.
 
-Its schemas take a fifth of a server's memory and of its start, and many sites never use them. So
+Its schemas are slow to build and take much memory, and many sites never use them. So
 this module is loaded by the first request under `/api/`, which `api_addresses` sends here.
 """
 

@@ -1,10 +1,7 @@
-from collections.abc import Callable
-
 from django.http import HttpRequest, HttpResponse
 
 from arena.base.views import wrong_method
-
-Handler = Callable[[HttpRequest], HttpResponse]
+from arena.people.middleware import Handler
 
 
 def api_addresses(get_response: Handler) -> Handler:

@@ -27,7 +27,8 @@ class KindOfAccount(NamedTuple):
     is_guest: bool
 
     def stand_in(self) -> User:
-        owner, guest_of = ITS_OWNER if self.has_owner else None, 1 if self.is_guest else None
+        owner = ITS_OWNER if self.has_owner else None
+        guest_of = 1 if self.is_guest else None
         return User(pk=STAND_IN, is_active=self.is_active, owner_id=owner, guest_of=guest_of)
 
 

@@ -12,6 +12,7 @@ from arena.process.access import Access
 from arena.process.access.visibility import is_revealed
 from arena.process.models import Arena, Contribution, Seat, Stage, Turn
 from arena.process.queries.answers import grouped, merged, refs_in_reply
+from arena.process.queries.readiness import needs_an_opener
 from arena.process.subjects import is_ref
 from arena.reading.history import history_of
 from arena.reading.stakes import at_stake
@@ -154,8 +155,7 @@ def status(access: Access) -> StatusLine:
     label = arena.get_status_display() + (", archived" if arena.archived_at else "")
     running = state.stage if arena.status == Arena.Status.RUNNING else None
     now = running.title(procedure) if running else label
-    by_itself = access.terms.is_casual and not procedure.in_room
-    opener = "" if by_itself else procedure.presiding_role.label.lower()
+    opener = procedure.presiding_role.label.lower() if needs_an_opener(access.terms) else ""
     said = f"Now: {now}"
     return StatusLine(arena.status, label, arena.status_reason, round, said, arena.is_over, opener)
 

@@ -53,12 +53,14 @@ def concerns(access: Access) -> list[Concern]:
     return [*blockers(access.terms), *_seat_blockers(access), *gated, *warned]
 
 
-def opens_by_itself(arena: Arena) -> bool:
+def needs_an_opener(terms: Terms) -> bool:
     """A casual arena needs no one to open it, unless a room must first fill."""
-    if arena.procedure.in_room:
-        return False
+    return terms.procedure.in_room or not terms.is_casual
+
+
+def opens_by_itself(arena: Arena) -> bool:
     unfilled = arena.seats.filter(state__in=[Seat.State.OPEN, Seat.State.INVITED])
-    if not arena.terms.is_casual or unfilled.exclude(role=AUDIENCE).exists():
+    if needs_an_opener(arena.terms) or unfilled.exclude(role=AUDIENCE).exists():
         return False
     return not concerns(Access(arena.proposer, arena))
 

@@ -93,10 +93,7 @@ class AnswerForm:
         self.data = data or self._starting_data()
 
     def answers(self) -> dict[int | None, Values]:
-        return {
-            n: answers.read(self._fields(n), self.data, prefix_of(n), self._context(n))
-            for n in self.items
-        }
+        return {n: self._read(n, self._context(n)) for n in self.items}
 
     @cached_property
     def groups(self) -> list[ItemInputs]:
@@ -139,12 +136,7 @@ class AnswerForm:
     def refs(self) -> set[str]:
         """What was typed says which they are, so the library is not read."""
         unread = NoSourceLookup()
-        answered = (
-            answers.read(
-                self._fields(n), self.data, prefix_of(n), replace(self._context(n), library=unread)
-            )
-            for n in self.items
-        )
+        answered = (self._read(n, replace(self._context(n), library=unread)) for n in self.items)
         cited = (c for values in answered for c in answers.citations_in(self.phase.fields, values))
         return {citation.ref for citation in cited if citation.is_well_formed}
 
@@ -221,6 +213,9 @@ class AnswerForm:
             section = sections.setdefault(entry.details.get(SECTION, ""), number)
             places[number] = [*(places[entry.parent] if entry.parent else [section]), number]
         return sorted(self.items.items(), key=lambda one: (not one[0], places.get(one[0], [])))
+
+    def _read(self, number: int | None, context: FieldContext) -> Values:
+        return answers.read(self._fields(number), self.data, prefix_of(number), context)
 
     def _fields(self, number: int | None) -> tuple[Field, ...]:
         return self.phase.fields_for(number, self.access.state.details_of(number))

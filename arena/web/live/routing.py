@@ -49,7 +49,7 @@ class ArenaSocket:
 
 
 async def listen(scope: Message, receive: Receive, send: Send) -> None:
-    """What a client says is ignored. A consumer of Channels would take half as much memory again.
+    """What a client says is ignored. A consumer of Channels would keep more for each socket.
 
     A private arena and one that does not exist are refused alike.
     """
