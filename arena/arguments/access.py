@@ -33,7 +33,7 @@ class ReplyPermissions:
             return refusal
         if access.arena.status != Arena.Status.RUNNING:
             return Refusal("paused", f"The {words.arena} is not running.")
-        phases = (access.procedure.phase(s.phase) for s in state.stages if s.round == state.round)
+        phases = (access.procedure.phase(s.phase) for s in state.stages_of_round)
         if access.arena.decided_at or any(phase.freeze for phase in phases):
             again = state.round < access.procedure.most_rounds and not access.arena.decided_at
             later = f" They open again if there is another {words.round}." * again

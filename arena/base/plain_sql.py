@@ -5,17 +5,26 @@ out. The SQL is the same on both databases, and values always go in as parameter
 """
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connection
-from django.db.models import DateTimeField, JSONField, Model
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.utils import CursorWrapper
+from django.db.models import DateTimeField, Field, JSONField, Model
+from django.db.models.base import ModelState
+from django.db.models.signals import post_init
+
+from arena.base import postgres_plans
 
 Row = TypeVar("Row", bound=Model)
 Stored = tuple[tuple[Any, ...], ...]
-Conversions = list[tuple[int, Callable[[Any], Any]]]
+Conversions = list[tuple[str, Callable[[Any], Any]]]
+
+
+class _Saved(ModelState):
+    adding, db = False, DEFAULT_DB_ALIAS
 
 
 def rows(model: type[Row], where: str, *values: Any, without: tuple[str, ...] = ()) -> list[Row]:
@@ -34,28 +43,43 @@ def selection(model: type[Model], without: tuple[str, ...]) -> str:
 
 
 def made_from(given: Stored, model: type[Row], without: tuple[str, ...] = ()) -> list[Row]:
+    """As unpickling makes them, since `Model.__init__` would take three times as long."""
     _, names, conversions = _reading(model, without)
     found = []
-    for row in map(list, given):
-        for place, convert in conversions:
-            if row[place] is not None:
-                row[place] = convert(row[place])
-        found.append(model.from_db(DEFAULT_DB_ALIAS, names, row))
+    for values in given:
+        held = vars(row := model.__new__(model))
+        held.update(zip(names, values, strict=True))
+        for name, convert in conversions:
+            if held[name] is not None:
+                held[name] = convert(held[name])
+        row._state = _Saved()
+        found.append(row)
+    for row in found if found and post_init.has_listeners(model) else ():
+        post_init.send(model, instance=row)
     return found
 
 
+def insert(row: Row) -> Row:
+    """As `row.save(force_insert=True)`, but it sends no signal."""
+    sql, fields = _inserting(type(row), with_id=row.pk is not None)
+    [row.pk] = column(sql, *_to_store(row, fields, adding=True))
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    return row
+
+
 def update(row: Model, *names: str) -> None:
-    """As `row.save(update_fields=names)`, but it sends no signal. Not for JSON or a time."""
-    columns = ", ".join(f'"{name}" = %s' for name in names)
-    values = [getattr(row, name) for name in names]
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {row._meta.db_table} SET {columns} WHERE id = %s", [*values, row.pk]
-        )
+    """As `row.save(update_fields=names)`, but it sends no signal."""
+    sql, fields = _updating(type(row), names)
+    run(sql, *_to_store(row, fields, adding=False), row.pk)
+
+
+def run(sql: str, *values: Any) -> None:
+    with _cursor(values) as cursor:
+        cursor.execute(sql, values)
 
 
 def tuples(sql: str, *values: Any) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
+    with _cursor(values) as cursor:
         cursor.execute(sql, values)
         return list(cursor.fetchall())
 
@@ -69,14 +93,42 @@ def one_of(values: Collection[Any]) -> str:
     return f"IN ({', '.join(['%s'] * len(values))})"
 
 
+def _cursor(values: Sequence[Any]) -> CursorWrapper:
+    connection = connections[DEFAULT_DB_ALIAS]
+    if connection.vendor == "postgresql" and len(values) <= postgres_plans.VALUES_IN_A_PLAN:
+        return postgres_plans.cursor(connection)
+    return connection.cursor()
+
+
+def _to_store(row: Model, fields: Iterable[Field[Any, Any]], *, adding: bool) -> list[Any]:
+    connection = connections[DEFAULT_DB_ALIAS]
+    return [field.get_db_prep_save(field.pre_save(row, adding), connection) for field in fields]
+
+
+@cache
+def _inserting(model: type[Model], *, with_id: bool) -> tuple[str, list[Field[Any, Any]]]:
+    fields = [field for field in model._meta.fields if with_id or not field.primary_key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    places = ", ".join(["%s"] * len(fields))
+    return f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({places}) RETURNING id", fields
+
+
+@cache
+def _updating(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[Field[Any, Any]]]:
+    by_name = {field.name: field for field in model._meta.fields}
+    fields = [by_name[name] for name in names]
+    columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+    return f"UPDATE {model._meta.db_table} SET {columns} WHERE {model._meta.pk.column} = %s", fields
+
+
 @cache
 def _reading(model: type[Model], without: tuple[str, ...]) -> tuple[str, list[str], Conversions]:
     """Either database's driver gives every other type of ours as the model holds it."""
     fields = [field for field in model._meta.fields if field.name not in without]
     columns = ", ".join(f'"{field.column}"' for field in fields)
     conversions: Conversions = [
-        (place, convert)
-        for place, field in enumerate(fields)
+        (field.attname, convert)
+        for field in fields
         for kind, convert in ((JSONField, json.loads), (DateTimeField, _in_utc))
         if isinstance(field, kind)
     ]
@@ -85,4 +137,4 @@ def _reading(model: type[Model], without: tuple[str, ...]) -> tuple[str, list[st
 
 
 def _in_utc(moment: datetime) -> datetime:
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return moment if moment.tzinfo else datetime.combine(moment, moment.time(), UTC)

@@ -71,8 +71,6 @@ CACHES = {
         "LOCATION": "crux_cache",
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     },
-    # Only for the parts of `base.html` that are the same for everyone.
-    "template_fragments": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
 
 INSTALLED_APPS = [
@@ -134,7 +132,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "arena.people.middleware.ViewerMiddleware",
     "arena.people.middleware.limit_rates",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -161,7 +159,11 @@ TEMPLATES = [
         "DIRS": [_assets / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["arena.base.templatetags.crux", "arena.web.templatetags.answers"],
+            "builtins": [
+                "arena.base.templatetags.crux",
+                "arena.base.templatetags.fragments",
+                "arena.web.templatetags.answers",
+            ],
             "context_processors": CONTEXT_PROCESSORS,
         },
     }

@@ -5,6 +5,7 @@ from collections import defaultdict
 from django.db.models import Q
 from django.urls import reverse
 
+from arena.base import plain_sql
 from arena.engine import (
     AUDIENCE,
     Access,
@@ -59,14 +60,18 @@ def _invitation(arena: Arena, role: str) -> str:
     return f"You are invited {as_what}"
 
 
+OWE_A_TURN = """id IN (
+    SELECT holder_id FROM process_turn turn JOIN process_seat seat ON seat.id = turn.seat_id
+    WHERE stage_id = %s AND turn.state = %s AND seat.state = %s) ORDER BY id"""
+
+
 @reactions.on(reactions.TurnsDealt)
 def your_turn(arena: Arena, news: reactions.TurnsDealt, by: User | None) -> None:
     if arena.procedure.in_room:  # They are there, and it would be over before they read this.
         return
     stage = news.stage
-    owed = stage.turns.filter(state=Turn.State.OPEN, seat__state=Seat.State.ACCEPTED)
     notify(
-        User.objects.filter(pk__in=owed.values("seat__holder")),
+        plain_sql.rows(User, OWE_A_TURN, stage.pk, Turn.State.OPEN, Seat.State.ACCEPTED),
         arena,
         Kind.TURN,
         f"Your turn: {stage.title(arena.procedure)}",

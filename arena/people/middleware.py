@@ -1,6 +1,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.contrib.auth import get_user
+from django.contrib.auth.middleware import AuthenticationMiddleware
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -21,6 +23,14 @@ WITHOUT_SECOND_FACTOR = {
 }
 # Setting one up takes a confirmed address. Once there is one, a password must not change it.
 TO_CONFIRM_AN_ADDRESS = {"account_email", "account_email_verification_sent"}
+
+
+class ViewerMiddleware(AuthenticationMiddleware):
+    """Every request asks who it is from, and the policy is slower through Django's lazy proxy."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        super().process_request(request)
+        request.user = get_user(request)
 
 
 def viewer_time_zone(get_response: Handler) -> Handler:

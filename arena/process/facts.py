@@ -445,3 +445,4 @@ class Archived(Reasoned, kind="archived", says="{actor} archived it."): ...
 
 # The kinds that only add to a transcript. What is cached of earlier stages outlasts them.
 TAKING_TURNS = [fact.kind for fact in (Answered, StageOpened, StageClosed, Frozen, Tallied)]
+ROUTINE = [*TAKING_TURNS, Commented.kind, CommentedPrivately.kind, Signalled.kind]

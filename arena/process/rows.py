@@ -178,6 +178,32 @@ def open_stage(arena: Arena) -> Stage:
     return stage
 
 
+def stage_count(arena: Arena) -> int:
+    [count] = plain_sql.column("SELECT count(*) FROM process_stage WHERE arena_id = %s", arena.pk)
+    return int(count)
+
+
+def counted_in(stage: Stage) -> list[Contribution]:
+    """With their text, unless replaced, struck or set aside."""
+    stands = STANDS.replace("<> %s", f"NOT {plain_sql.one_of(Turn.UNCOUNTED)}")
+    where = f"stage_id = %s AND {stands} ORDER BY id"
+    found = plain_sql.rows(Contribution, where, stage.pk, *Turn.UNCOUNTED, without=SEALS)
+    for answer in found:
+        answer.stage = stage
+    return knowing(stage.arena, found)
+
+
+def has_uncounted_turns(stage: Stage) -> bool:
+    where = f"stage_id = %s AND state {plain_sql.one_of(Turn.UNCOUNTED)} LIMIT 1"
+    sql = f"SELECT 1 FROM process_turn WHERE {where}"
+    return bool(plain_sql.column(sql, stage.pk, *Turn.UNCOUNTED))
+
+
+def end_open_turns(stage: Stage) -> None:
+    sql = "UPDATE process_turn SET state = %s WHERE stage_id = %s AND state = %s"
+    plain_sql.run(sql, Turn.State.UNNEEDED, stage.pk, Turn.State.OPEN)
+
+
 def snapshot_of(stage: Stage) -> Snapshot:
     [snapshot] = plain_sql.rows(Snapshot, "stage_id = %s", stage.pk, without=SEALS)
     return snapshot

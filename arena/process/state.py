@@ -146,7 +146,8 @@ class ArenaState:
 
     def is_withheld(self, said: Contribution | Comment) -> bool:
         """Correcting or narrowing something says it again, so those go with it."""
-        withheld = [stone for stone in self.tombstones if not stone.erased]
+        if not (withheld := [stone for stone in self.tombstones if not stone.erased]):
+            return False
         if any(stone.covers(said) and not stone.point for stone in withheld):
             return True
         restates = said.restates if isinstance(said, Comment) else ""
@@ -286,7 +287,18 @@ class ArenaState:
 
     @cached_property
     def stages(self) -> list[Stage]:
+        found = self._read_stages()
+        # If the last was read singly, it stays the last, and the same object.
+        last = vars(self).setdefault("last_stage", found[-1] if found else None)
+        return [*found[: last.number - 1], last] if last else []
+
+    def _read_stages(self) -> list[Stage]:
         return rows.of(self.arena, Stage, "number")
+
+    @cached_property
+    def last_stage(self) -> Stage | None:
+        """Open or not. With many rounds there are dozens, and most actions need only this one."""
+        return next(iter(rows.of(self.arena, Stage, "number DESC LIMIT 1")), None)
 
     @cached_property
     def turns(self) -> list[Turn]:
@@ -317,9 +329,8 @@ class ArenaState:
     @property
     def stage(self) -> Stage | None:
         """The stage that is open."""
-        if self.arena.is_over or not self.stages or self.stages[-1].closed_at:
-            return None
-        return self.stages[-1]
+        last = None if self.arena.is_over else self.last_stage
+        return None if last is None or last.closed_at else last
 
     @property
     def phase(self) -> Phase | None:
@@ -336,13 +347,19 @@ class ArenaState:
 
     @property
     def round(self) -> int:
-        return self.stages[-1].round if self.stages else 1
+        return self.last_stage.round if self.last_stage else 1
+
+    @cached_property
+    def stages_of_round(self) -> list[Stage]:
+        round = self.round
+        return [stage for stage in self.stages if stage.round == round]
 
     @property
     def upcoming(self) -> list[Phase]:
         if self.arena.is_over or self.arena.decided_at or (self.stage and self.stage.is_rerun):
             return []
-        return self.procedure.following(self.stages[-1].phase if self.stages else None, self.round)
+        last = self.last_stage
+        return self.procedure.following(last.phase if last else None, self.round)
 
     def seats_of(self, person: User) -> list[Seat]:
         """Every seat, past or present, of whoever counts as this person."""

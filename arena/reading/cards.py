@@ -97,6 +97,11 @@ class ContributionCard:
         return [*spoken, *["not counted"] * self.set_aside]
 
     @property
+    def heading(self) -> Hashable:
+        """All that its top shows but the time. A speaker's turns have the same."""
+        return self.colour, self.is_own, self.title, self.author, *self.tags
+
+    @property
     def tags(self) -> list[tuple[str, str]]:
         """Each with its colour."""
         hidden = (

@@ -16,13 +16,13 @@ from django.db.models.signals import post_save
 
 from arena.base import plain_sql
 from arena.people.models import User
-from arena.process.facts import TAKING_TURNS, Commented, CommentedPrivately, Signalled
+from arena.process.facts import ROUTINE, TAKING_TURNS
 
 SECONDS = 30
-ROUTINE = [*TAKING_TURNS, Commented.kind, CommentedPrivately.kind, Signalled.kind]
-LATEST = "(SELECT digest FROM process_event WHERE {} ORDER BY id DESC LIMIT 1)"
-LATEST_EVENTS = f"""SELECT {LATEST.format(f"kind NOT {plain_sql.one_of(ROUTINE)}")},
-    {LATEST.format(f"kind NOT {plain_sql.one_of(TAKING_TURNS)}")}, {LATEST.format("true")}"""
+LATEST = "(SELECT digest FROM process_event {} ORDER BY id DESC LIMIT 1)"
+# The kinds are written out, as in the indexes that these use.
+BUT_FOR = [LATEST.format(f"WHERE NOT (kind IN {(*kinds,)})") for kinds in (ROUTINE, TAKING_TURNS)]
+LATEST_EVENTS = f"SELECT {', '.join(BUT_FOR)}, {LATEST.format('')}"
 
 Value = TypeVar("Value")
 
@@ -33,7 +33,7 @@ class CachedCounts:
     def __init__(self, person: User) -> None:
         self.person = person
         # The digests of the latest event that is not routine, that is not a turn's, and of all.
-        [latest] = plain_sql.tuples(LATEST_EVENTS, *ROUTINE, *TAKING_TURNS)
+        [latest] = plain_sql.tuples(LATEST_EVENTS)
         self.latest, self.latest_but_for_turns, self.latest_of_all = latest
 
     def of(self, count: Callable[[User], Value], also: Hashable = None) -> Value:

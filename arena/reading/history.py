@@ -4,11 +4,13 @@ Nothing here is redacted. It is loaded once, and read for each viewer through th
 """
 
 import json
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
+from operator import attrgetter
 from typing import cast
 
 from django.contrib.auth.models import AnonymousUser
@@ -112,9 +114,13 @@ class ArenaHistory(ArenaState):
         comments = {on: group for on, group in self.comments_on.items() if on not in may_change}
         return ClosedRows(stages, self.results, comments)
 
-    @cached_property
-    def stages(self) -> list[Stage]:
+    def _read_stages(self) -> list[Stage]:
         return rows.continued(self.arena, Stage, self._read_before.stages)
+
+    @cached_property
+    def stages_read(self) -> list[Stage]:
+        """Those whose answers it holds. See `since`."""
+        return self.stages[bisect(self.stages, self.after, key=attrgetter("pk")) :]
 
     @cached_property
     def results(self) -> list[Result]:
@@ -136,7 +142,7 @@ class ArenaHistory(ArenaState):
         recent.whole = self
         recent.after, recent.cited_before = stage, list(openly_cited)
         recent.seats, recent.conflicts, recent.stages = self.seats, self.conflicts, self.stages
-        recent.results = self.results
+        recent.results, recent.last_stage = self.results, self.last_stage
         if stage == self._read_before.last:
             recent.begin_with(self._read_before)
         recent.people_read, recent.source_cache = self.people_read, self.source_cache
@@ -205,10 +211,13 @@ class ArenaHistory(ArenaState):
         )
 
     def _placed(self, answers: list[Contribution]) -> list[Contribution]:
-        stages = {stage.pk: stage for stage in self.stages}
         for answer in self.with_people(self.with_people(answers, "author"), "entered_by"):
-            answer.stage = stages[answer.stage_id]
+            answer.stage = self._stages_by_id[answer.stage_id]
         return in_safe_order(self.arena, answers)
+
+    @cached_property
+    def _stages_by_id(self) -> dict[int, Stage]:
+        return {stage.id: stage for stage in self.stages}
 
     def said_in(self, phases: Collection[str]) -> list[Contribution]:
         """Sealed or not, unless empty, replaced or struck. No other phase's answers are read."""
@@ -224,7 +233,7 @@ class ArenaHistory(ArenaState):
     @cached_property
     def outlines_in(self) -> dict[int, list[Contribution]]:
         """Without their text. Sealed or not, unless replaced or struck."""
-        stages = {stage.pk for stage in self.stages}
+        stages = self._stages_by_id
         found = rows.after(self.arena, Contribution, self.after, (*rows.SEALS, "values"))
         replaced, struck = {one.replaces_id for one in found}, self._turns_that(Turn.State.STRUCK)
         kept = [
@@ -302,7 +311,7 @@ class ArenaHistory(ArenaState):
 
     @cached_property
     def snapshots(self) -> dict[int, Snapshot]:
-        phases = (self.procedure.phase(s.phase) for s in self.stages if s.pk > self.after)
+        phases = (self.procedure.phase(s.phase) for s in self.stages_read)
         is_frozen = any(phase.freeze for phase in phases)
         found = rows.after(self.arena, Snapshot, self.after, rows.SEALS) if is_frozen else []
         return {snapshot.stage_id: snapshot for snapshot in found}

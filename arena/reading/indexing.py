@@ -2,10 +2,10 @@
 
 from django.contrib.auth.models import AnonymousUser
 
-from arena.base import fulltext
-from arena.process import reactions
+from arena.base import fulltext, plain_sql
+from arena.process import reactions, rows
 from arena.process.access import Access
-from arena.process.models import Arena, Index, Turn
+from arena.process.models import Arena, Index
 from arena.reading.reports import searchable_text, searchable_words
 from arena.spec import Phase, Reveal
 
@@ -40,11 +40,11 @@ def index_closed(arena: Arena, closed: reactions.StageCounted, _: object) -> Non
     """A long transcript is not read again for each turn, while a hall waits to hear it."""
     stage, answers = closed.stage, closed.answers
     is_plain = only_adds(arena.procedure.phase(stage.phase)) and not stage.is_rerun
-    taken_out = stage.turns.filter(state__in=[Turn.State.STRUCK, Turn.State.SET_ASIDE])
-    if not is_plain or arena.decided_at or taken_out.exists():
+    if not is_plain or arena.decided_at or rows.has_uncounted_turns(stage):
         reactions.tell(arena, reactions.PublicViewChanged())
         return
-    spectator, index = Access(AnonymousUser(), arena), Index.objects.get(arena=arena)
+    spectator = Access(AnonymousUser(), arena)
+    [index] = plain_sql.rows(Index, "arena_id = %s", arena.pk)
     said = [words for answer in answers for words in searchable_words(spectator, answer)]
     index.search = fulltext.indexed("\n".join(said), after=index.search)
-    index.save(update_fields=["search"])
+    plain_sql.update(index, "search")

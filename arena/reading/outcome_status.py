@@ -130,7 +130,12 @@ def signals(access: Access) -> list[Signals]:
     shown = access.visibility.sees_the_audience
     counts = {item: pair for item, *pair in signal_counts(access.arena)} if shown else {}
     where, person = "arena_id = %s AND person_id = %s", access.person
-    given = plain_sql.rows(Signal, where, access.arena.pk, person.principal) if person else []
+    has_none = shown and not counts
+    given = (
+        plain_sql.rows(Signal, where, access.arena.pk, person.principal)
+        if person and not has_none
+        else []
+    )
     own = {signal.item: signal.favours for signal in given}
 
     def line(item: int, text: str) -> Signals:

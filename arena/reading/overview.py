@@ -164,20 +164,19 @@ def steps(access: Access) -> list[PhaseStep]:
     """Each phase, as it stands in this round, or at the end as it was last answered."""
     state, procedure = access.state, access.procedure
     stages: dict[str, Stage] = {}
+    round, repeated = state.round, {phase.key for phase in procedure.loop}
     for stage in state.stages:
         if access.arena.is_over:
             turns = history_of(access).turns_in[stage.pk]
             shown = stage.phase not in stages or any(turn.is_answered for turn in turns)
         else:
-            shown = stage.round == state.round or not procedure.repeats(
-                procedure.phase(stage.phase)
-            )
+            shown = stage.round == round or stage.phase not in repeated
         if shown:
             stages[stage.phase] = stage
     return [
         _step(access, phase, stages.get(phase.key))
         for phase in procedure.phases
-        if phase.key in stages or procedure.runs(phase, state.round)
+        if phase.key in stages or procedure.runs(phase, round)
     ]
 
 
@@ -306,10 +305,10 @@ def _progress(access: Access, seat: Seat) -> str:
         return ""
     turns = [
         turn
-        for stage in state.stages
-        if stage.round == state.round and concerns(access.procedure.phase(stage.phase))
-        for turn in state.turns_at[stage.pk, seat.place]
+        for stage in state.stages_of_round
+        for turn in state.turns_at.get((stage.pk, seat.place), ())
         if turn.item not in access.member.barred_items
+        if concerns(access.procedure.phase(stage.phase))
     ]
     if owed := [turn for turn in turns if turn.is_open]:
         return "overdue" if owed[0].overdue else "now"

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from arena.base import plain_sql
 from arena.evidence.prose import RENDERER, Layouts
 from arena.process import facts, reactions
 from arena.process.models import Arena, Comment, Contribution
@@ -58,4 +59,5 @@ def _store(arena: Arena, said: Contribution | Comment) -> None:
         phase.show({key: values.get(key) for key in slow}, context)
     if layouts.by_digest:
         about = {"comment" if isinstance(said, Comment) else "contribution": said}
-        Rendering.objects.create(arena=arena, renderer=RENDERER, layouts=layouts.by_digest, **about)
+        made = Rendering(arena=arena, renderer=RENDERER, layouts=layouts.by_digest, **about)
+        plain_sql.insert(made)

@@ -53,7 +53,7 @@ def outline(access: Access, *, whole: bool = False) -> tuple[Outline, Outline]:
     history.read_citations(answer for group in given.values() for answer in group)
     closed: Outline = [] if history.after else [*_rulings(access, 0)]
     rest: Outline = []
-    for stage in (stage for stage in history.stages if stage.pk in given):
+    for stage in history.stages_read:
         part = closed if stage.closed_at and not rest else rest
         part += [*_entries(access, stage, whole), *_rulings(access, stage.number)]
     if (outcome := history.outcome) and access.visibility.sees_outcome:
@@ -94,7 +94,7 @@ def readable_outlines(access: Access) -> dict[int, list[Contribution]]:
     """By the id of their stage, without their text."""
     history = history_of(access)
     if (viewer := access.member) not in history.readable_by:
-        stages = (stage for stage in history.stages if stage.pk > history.after)
+        stages = history.stages_read
         history.readable_by[viewer] = {stage.pk: _readable_in(access, stage) for stage in stages}
     return history.readable_by[viewer]
 

@@ -113,16 +113,18 @@ class Procedure(Strict):
         return data
 
     def role(self, key: str) -> Role:
-        for role in (AUDIENCE_ROLE, *self.roles):
-            if role.key == key:
-                return role
-        raise KeyError(key)
+        return self._roles_by_key[key]
 
     def phase(self, key: str) -> Phase:
-        for phase in self.phases:
-            if phase.key == key:
-                return phase
-        raise KeyError(key)
+        return self._phases_by_key[key]
+
+    @cached_property
+    def _roles_by_key(self) -> dict[str, Role]:
+        return {role.key: role for role in reversed((AUDIENCE_ROLE, *self.roles))}
+
+    @cached_property
+    def _phases_by_key(self) -> dict[str, Phase]:
+        return {phase.key: phase for phase in reversed(self.phases)}
 
     def position(self, key: str) -> int:
         return [phase.key for phase in self.phases].index(key)
@@ -147,7 +149,7 @@ class Procedure(Strict):
     def outcome_rules(self) -> list[Rule]:
         return [self.rule(key) for key in self.outcome]
 
-    @property
+    @cached_property
     def presiding_role(self) -> Role:
         return next(role for role in self.roles if role.presides)
 
@@ -185,7 +187,7 @@ class Procedure(Strict):
                 return self.phases[self.position(phase.repeat.start) : end + 1]
         return ()
 
-    @property
+    @cached_property
     def most_rounds(self) -> int:
         return next((phase.repeat.max for phase in self.phases if phase.repeat), 1)
 
@@ -261,7 +263,11 @@ class Procedure(Strict):
 
     def is_detour(self, phase: Phase) -> bool:
         """Whether it runs only after an impasse, and then ends the arena."""
-        return any(other.on_impasse == phase.key for other in self.phases)
+        return phase.key in self._detours
+
+    @cached_property
+    def _detours(self) -> set[str | None]:
+        return {phase.on_impasse for phase in self.phases}
 
     def read_by(self, phase: Phase) -> list[str]:
         """The results that count this phase's answers."""
@@ -275,7 +281,11 @@ class Procedure(Strict):
         return AUDIENCE not in phase.who and any(deciding)
 
     def repeats(self, phase: Phase) -> bool:
-        return any(phase.key == member.key for member in self.loop)
+        return phase.key in self._repeated
+
+    @cached_property
+    def _repeated(self) -> set[str]:
+        return {phase.key for phase in self.loop}
 
     def runs(self, phase: Phase, round: int) -> bool:
         skipped = phase.skip_in_last_round and round >= self.most_rounds

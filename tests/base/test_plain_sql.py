@@ -1,8 +1,13 @@
+from contextlib import closing
+
 import pytest
 from django.apps import apps
+from django.db import IntegrityError, connection, connections, transaction
+from django.utils import timezone
 
-from arena.base import plain_sql
+from arena.base import plain_sql, postgres_plans
 from arena.people.models import User
+from arena.process.models import Draft
 
 pytestmark = pytest.mark.postgres
 
@@ -38,3 +43,49 @@ def test_an_update_writes_only_those_fields_of_that_row(people):
     stored = User.objects.get(pk=people.chair.pk)
     assert (stored.name, stored.is_active, stored.email == "not@kept") == ("O'Chair", False, False)
     assert list(User.objects.exclude(pk=people.chair.pk).values()) == others
+
+
+def test_an_insert_and_an_update_store_what_the_orm_would(debate, clock):
+    def held(draft):
+        return Draft.objects.values("form", "saved_at", "revision", "tab").get(pk=draft.pk)
+
+    given = {"arena": debate.arena, "author": debate.people.chair, "saved_at": timezone.now()}
+    given["form"] = {"said": "100% ‘é’ %s", "many": [1, None]}
+    ours = plain_sql.insert(Draft(phase="ours", **given))
+    theirs = Draft.objects.create(phase="theirs", **given)
+    assert ours.pk == theirs.pk - 1 and held(ours) == held(theirs)
+
+    clock.forward(microseconds=1)
+    for draft in (ours, theirs):
+        draft.form, draft.saved_at = {"said": "Other"}, timezone.now()
+    plain_sql.update(ours, "form", "saved_at")
+    theirs.save()
+    assert held(ours) == held(theirs) and held(ours)["form"] == {"said": "Other"}
+
+
+def test_a_row_that_it_read_can_be_saved_by_the_orm(people):
+    [chair], before = plain_sql.rows(User, "id = %s", people.chair.pk), User.objects.count()
+    chair.name = "Renamed"
+    chair.save()
+
+    assert (User.objects.get(pk=chair.pk).name, User.objects.count()) == ("Renamed", before)
+
+
+def test_its_errors_are_djangos(people):
+    with pytest.raises(IntegrityError), transaction.atomic():
+        plain_sql.insert(User.objects.get(pk=people.chair.pk))
+
+
+@pytest.mark.parametrize("is_pooled", [False, True])
+def test_postgresql_keeps_a_plan_unless_a_pooler_is_between(db, monkeypatch, is_pooled):
+    if connection.vendor != "postgresql":
+        pytest.skip("SQLite's driver keeps its own")
+    own = connections.create_connection("default")
+    if is_pooled:  # It gives each client an id of its own making.
+        monkeypatch.setattr("psycopg.ConnectionInfo.backend_pid", -1)
+    with closing(own), postgres_plans.cursor(own) as cursor:
+        for number in range(3):
+            cursor.execute("SELECT 1 + %s", [number])
+        cursor.execute("SELECT statement FROM pg_prepared_statements", [])
+
+        assert cursor.fetchall() == ([] if is_pooled else [("SELECT 1 + $1",)])

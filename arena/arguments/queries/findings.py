@@ -95,9 +95,10 @@ def latest_figures(access: Access, kind: type[Rule]) -> Figures | None:
 
 def crux_report(access: Access) -> CruxReport | None:
     """None until the ratings have closed."""
-    figures, shortlist = latest_figures(access, CruxRanking), latest_figures(access, Shortlist)
+    figures = latest_figures(access, CruxRanking)
     if not isinstance(figures, CruxFigures) or not access.visibility.sees_outcome:
         return None
+    shortlist = latest_figures(access, Shortlist)
     listed = shortlist if isinstance(shortlist, ShortlistFigures) else None
     if not (figures.cruxes or (listed and listed.kept)):
         return CruxReport(NONE_NOMINATED, state="none_nominated")

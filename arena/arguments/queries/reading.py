@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.contrib.auth.models import AnonymousUser
-
 from arena.arguments.models import Upvote
 from arena.arguments.queries.statements import POINT, SENTENCE, ArgumentStatement, ArgumentView
 from arena.base.caches import MemoryCache
@@ -49,13 +47,11 @@ def argument_of(access: Access) -> ArgumentView:
     arena, key = access.arena, (access.arena.blinding_seed, access.visibility.key)
     if (kept := _arguments.get(key)) and kept.head == arena.head:
         return kept.view
-    access = reading(access)
-    history = history_of(access)
+    history = _whole_history(access)
     if kept and history.took_only_turns_since(kept.sequence, kept.head):
-        recent = history.since(kept.closed, kept.openly_cited)
-        reader = _Reader(Access(access.member.account or AnonymousUser(), arena, recent), kept)
+        reader = _Reader(access.over(history.since(kept.closed, kept.openly_cited)), kept)
     else:
-        reader = _Reader(access)
+        reader = _Reader(access.over(history))
     closed = max((stage.pk for stage in history.stages if stage.closed_at), default=0)
     still_open = {turn.key for turn in reader.turns if not turn.stage.closed_at}
     view, cited = reader.argument(), list(reader.history.openly_cited.values())
@@ -65,11 +61,12 @@ def argument_of(access: Access) -> ArgumentView:
 
 def reading(access: Access) -> Access:
     """With the whole history, and without changing the state that an action is working on."""
-    if isinstance(access.state, ArenaHistory) and not access.state.after:
-        return access
+    return access.over(_whole_history(access))
+
+
+def _whole_history(access: Access) -> ArenaHistory:
     state = access.state
-    whole = state.whole if isinstance(state, ArenaHistory) else ArenaHistory(access.arena)
-    return Access(access.member.account or AnonymousUser(), access.arena, whole)
+    return state.whole if isinstance(state, ArenaHistory) else ArenaHistory(access.arena)
 
 
 def sealed_parts(access: Access, turns: list[Contribution]) -> dict[int, dict[str, Any]]:

@@ -1,6 +1,7 @@
 """What is added to an arena's page."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.http import HttpRequest
 from django.template.loader import render_to_string
@@ -29,6 +30,13 @@ class RankedQuestion:
     votes: int
     standing: str
     put_to: tuple[str, ...]
+
+
+class AwaitedLine(NamedTuple):
+    label: str
+    colour: str
+    title: str
+    words: str
 
 
 def shared_regions(access: Access) -> Regions:
@@ -118,10 +126,10 @@ def viewer_regions(request: HttpRequest, access: Access) -> Regions:
 
 
 def _awaited(arena: int, owed: AwaitingReplies) -> Regions:
-    def line(said: ArgumentStatement) -> dict[str, str]:
+    def line(said: ArgumentStatement) -> AwaitedLine:
         title = f"{said.by}, {said.label}" if said.speaker else said.deed
         title = f"{said.deed} {said.to}" if said.to else title
-        return {"label": said.label, "colour": said.colour, "title": title, "words": said.words}
+        return AwaitedLine(said.label, said.colour, title, said.words)
 
     first, listed = owed.all[0].label, list(map(line, owed.all[:MOST_AWAITED]))
     values = {

@@ -1,5 +1,6 @@
 """The sources that can be appraised in an arena, and how each has been."""
 
+from arena.base import plain_sql
 from arena.engine import Access, Phase, answers
 from arena.evidence.citations import Citation, with_entries
 from arena.knowledge.models import Cited
@@ -9,8 +10,8 @@ from arena.reading.history import history_of
 
 def to_appraise(access: Access, phase: Phase) -> SourcesToAppraise:
     """Each source once, of those that anyone can see cited."""
-    here = Cited.objects.filter(arena=access.arena).exclude(turn="")
-    rows = here if access.visibility.sees_outcome else []
+    here = "arena_id = %s AND turn <> '' ORDER BY id"
+    rows = plain_sql.rows(Cited, here, access.arena.pk) if access.visibility.sees_outcome else []
     cited = with_entries((row.citation for row in rows), access.state.source_cache)
     groups = (sorted(group, key=lambda one: not one.design) for group in answers.grouped(cited))
     return SourcesToAppraise(tuple(map(answers.merged, groups)))

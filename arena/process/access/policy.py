@@ -1,5 +1,7 @@
 """The whole policy, for one viewer in one arena, as parts that each answer one question."""
 
+from django.contrib.auth.models import AnonymousUser
+
 from arena.base.refusals import NotFound, Refusal
 from arena.people.access import Viewer
 from arena.people.models import User
@@ -46,6 +48,11 @@ class Access:
     @property
     def person(self) -> User | None:
         return self.member.person
+
+    def over(self, state: ArenaState) -> "Access":
+        """The same viewer's, to another reading of this arena."""
+        viewer = self.member.account or AnonymousUser()
+        return self if state is self.state else Access(viewer, self.arena, state)
 
     @staticmethod
     def require(refusal: Refusal | None) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
-from arena.base import clock, text
+from arena.base import clock, plain_sql, text
 from arena.base.long_work import computes_unlocked
 from arena.base.refusals import Invalid, Refusal
 from arena.base.text import reason_given
@@ -59,16 +59,20 @@ def save_draft(
     refusal = access.turns.why_not_answer(rules, origin.round)
     if refusal and refusal.code == "already-submitted":
         raise refusal
-    draft, _ = Draft.objects.select_for_update().get_or_create(
-        arena=arena, author=actor, phase=phase, defaults={"form": {}, "saved_at": clock.now()}
+    typed = {text.plain(name): text.plain(value) for name, value in form.items()}
+    tab = text.one_line(origin.tab)[:40]
+    first = {"form": typed, "tab": tab, "saved_at": clock.now(), "revision": 1}
+    draft, is_new = Draft.objects.select_for_update().get_or_create(
+        arena=arena, author=actor, phase=phase, defaults=first
     )
+    if is_new:
+        return draft
     elsewhere = origin.revision not in (None, draft.revision) and draft.tab != (origin.tab or None)
     if elsewhere and draft.form and rules.takes_writing:
         raise Refusal("stale-draft", "You have since saved this draft in another tab or window.")
-    draft.form = {text.plain(name): text.plain(value) for name, value in form.items()}
+    draft.form, draft.tab = typed, tab
     draft.saved_at, draft.revision = clock.now(), draft.revision + 1
-    draft.tab = text.one_line(origin.tab)[:40]
-    draft.save()
+    plain_sql.update(draft, "form", "tab", "saved_at", "revision")
     return draft
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from arena.base import clock, heartbeat
+from arena.base import clock, heartbeat, plain_sql
 from arena.base.times import end_of
 from arena.people.models import User
 from arena.process import facts, hooks, reactions, rows
@@ -47,9 +47,9 @@ def settle(arena: Arena) -> None:
         begin(arena, by=None)
     due_at = None
     while arena.status == Arena.Status.RUNNING:
-        if due_at := _quiet_until(arena):
-            break
         stage = rows.open_stage(arena)
+        if due_at := _quiet_until(arena, stage):
+            break
         phase, turns = arena.procedure.phase(stage.phase), rows.turns_with_seats(stage)
         if _pause_for_an_officer(arena, stage, phase, turns):
             continue
@@ -64,15 +64,14 @@ def settle(arena: Arena) -> None:
         due_at = results.finalise_if_due(arena)
     if arena.due_at != due_at:
         arena.due_at = due_at
-        arena.save(update_fields=["due_at"])
+        plain_sql.update(arena, "due_at")
 
 
-def _quiet_until(arena: Arena) -> datetime | None:
+def _quiet_until(arena: Arena, stage: Stage) -> datetime | None:
     """The next deadline, if the first turn that is owed shows that nothing can be due before it.
 
     So most actions do not read every turn of a stage, which may have hundreds.
     """
-    stage = rows.open_stage(arena)
     phase, turn = arena.procedure.phase(stage.phase), rows.first_owed(stage)
     if phase.waits_for or phase.needs == "any" or phase.is_joint or clock.now() >= stage.due_at:
         return None
@@ -104,8 +103,9 @@ def open_stage(
 ) -> None:
     # It opens now, not at the last deadline, so that downtime costs nobody their whole turn.
     due_at = extra.pop("due_at", None) or _deadline(arena, phase)
-    number = arena.stages.count() + 1
-    stage = arena.stages.create(number=number, phase=phase.key, round=round, due_at=due_at, **extra)
+    number = rows.stage_count(arena) + 1
+    stage = Stage(arena=arena, number=number, phase=phase.key, round=round, due_at=due_at, **extra)
+    plain_sql.insert(stage)
     record(arena, facts.StageOpened(number, phase.key, round, due_at), by=by)
     if phase.reveal == Reveal.AT_ONCE:
         anonymity.make_seats_confidential(arena, phase)
@@ -128,16 +128,15 @@ def close_stage(arena: Arena, stage: Stage, *, by: User | None) -> None:
     phase = arena.procedure.phase(stage.phase)
     if phase.is_joint:
         signing.conclude(arena, stage, phase)
-    stage.turns.filter(state=Turn.State.OPEN).update(state=Turn.State.UNNEEDED)
+    rows.end_open_turns(stage)
     lacking = 0 if stage.extra_place else shortfall(arena, stage)
     if lacking and seat_alternates(arena, stage, lacking):
         return
     anonymity.strike_a_lone_answer(arena, stage, can_decide=not lacking)
     anonymity.make_seats_confidential(arena, phase)
     stage.closed_at = clock.now()
-    stage.save(update_fields=["closed_at"])
-    counted = stage.contributions.counted().select_related(None).defer(*rows.SEALS)
-    answers = rows.knowing(arena, list(counted))
+    plain_sql.update(stage, "closed_at")
+    answers = rows.counted_in(stage)
     record(arena, facts.StageClosed(stage.number, sorted(a.digest for a in answers)), by=by)
     if (phase.adds or phase.rewords) and not (stage.extra_place or stage.is_rerun):
         items.store_changes(arena, stage, answers)
@@ -219,9 +218,9 @@ def go_back_for_a_new_juror(arena: Arena) -> None:
 
 def leave_for(arena: Arena, stage: Stage, phase: Phase, *, by: User | None, **extra: Any) -> None:
     """Close a stage with no tally and no effect, and open an earlier phase again."""
-    stage.turns.filter(state=Turn.State.OPEN).update(state=Turn.State.UNNEEDED)
+    rows.end_open_turns(stage)
     stage.closed_at = clock.now()
-    stage.save(update_fields=["closed_at"])
+    plain_sql.update(stage, "closed_at")
     given = stage.contributions.counted().values_list("digest", flat=True)
     record(arena, facts.StageClosed(stage.number, sorted(given)), by=by)
     open_stage(arena, phase, stage.round, by, **extra)
@@ -299,7 +298,8 @@ def _apply_effects(arena: Arena, stage: Stage, phase: Phase, answers: list[Contr
         items.rule_on_exhibits(arena, phase, answers)
     if phase.releases:
         _release(arena)
-    for key in phase.tally if phase.asks or phase.optional or stage.turns.exists() else []:
+    is_tallied = phase.tally and (phase.asks or phase.optional or stage.turns.exists())
+    for key in phase.tally if is_tallied else []:
         figures = results.tally(arena, stage, key)
         if key == phase.carries:
             items.adopt_carried(arena, figures.carried)

@@ -18,6 +18,7 @@ class Migration(migrations.Migration):
         ("process", "0010_agents"),
         ("process", "0011_later_citations"),
         ("process", "0012_turns_in_order"),
+        ("process", "0013_rarer_events"),
     ]
     # allauth's own are quick to apply only while few models are related to the user.
     dependencies = [

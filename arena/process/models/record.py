@@ -4,13 +4,14 @@ from typing import Any, Self
 
 from django.db import models
 
-from arena.base import clock
+from arena.base import clock, plain_sql
 from arena.base.append_only import AppendOnly
 from arena.base.digests import digest, random_key, seal
 from arena.base.ordering import OldestFirst
 from arena.base.times import stamp
 from arena.methods.arguments import ReplyLink
 from arena.people.models import User
+from arena.process.facts import ROUTINE, TAKING_TURNS
 from arena.process.models.arenas import Arena
 from arena.process.models.turns import Stage, Turn
 from arena.spec import Terms
@@ -45,8 +46,7 @@ class Sealed(AppendOnly):
     def append(self) -> Self:
         self.salts, self.digests = seal(self.parts())
         self.digest = self.computed_digest()
-        self.save(force_insert=True)
-        return self
+        return plain_sql.insert(self)
 
 
 class Event(Sealed):
@@ -62,6 +62,11 @@ class Event(Sealed):
     class Meta:
         ordering = ["sequence"]
         constraints = [models.UniqueConstraint(fields=["arena", "sequence"], name="no_forks")]
+        # Every page looks for the latest of each, behind what may be thousands of votes.
+        indexes = [
+            models.Index(fields=["id"], condition=~models.Q(kind__in=kinds), name=name)
+            for name, kinds in (("events_but_turns", TAKING_TURNS), ("unusual_events", ROUTINE))
+        ]
 
     def parts(self) -> dict[str, Any]:
         return {**self.values, "@kind": self.kind, "@actor": self.actor_id, "@at": stamp(self.at)}

@@ -26,7 +26,7 @@ from arena.evidence.source_cache import SourceCache
 from arena.process import item_lists, rows
 from arena.process.access import Access, ArenaState
 from arena.process.hooks import FIELD_STATES
-from arena.process.models import Arena, Comment, Contribution, Item, Result, Stage
+from arena.process.models import Arena, Comment, Contribution, Item, Result, Seat, Stage
 from arena.process.queries.claims import candidates
 from arena.process.queries.earlier import earlier_answers, giveaways
 from arena.process.queries.rule_inputs import rule_inputs_for
@@ -282,7 +282,8 @@ def roll_of(arena: Arena, key: str) -> int:
     phase = arena.procedure.rule(key).roll_in
     if phase is None or not arena.stages.filter(phase=phase).exists():
         return 0
-    return len(ArenaState(arena).roll(arena.procedure.phase(phase)))
+    voters = arena.seats.filter(role__in=arena.procedure.phase(phase).who, duty=Seat.Duty.REGULAR)
+    return voters.exclude(state=Seat.State.ENDED).count()
 
 
 def shortfall(arena: Arena, stage: Stage) -> int:

@@ -47,9 +47,9 @@ def answer(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
         return _show(request, access, rules)
     data, wanted = typed(request.POST), request.POST.get("_do", "review")
     try:
-        _save(request, access, rules, data)
-        form = _form(request, access, rules, data)
+        _, form = _save(request, access, rules, data)
         if wanted in ("save", "preview"):
+            form = _form(request, access, rules, data)  # With the look-ups that saving began.
             return _form_page(request, access, form, with_preview=wanted == "preview")
         if wanted == "finish":
             return _finish(request, access, rules)
@@ -74,7 +74,7 @@ def draft(request: HttpRequest, arena: int, phase: str) -> HttpResponse:
     access = open_arena(request.user, arena)
     rules = access.state.named_phase(phase)
     try:
-        saved = _save(request, access, rules, typed(request.POST))
+        saved, _ = _save(request, access, rules, typed(request.POST))
     except Refusal as refusal:
         return JsonResponse({"problem": refusal.message, "code": refusal.code}, status=409)
     form = _form(request, access, rules, saved.form)
@@ -102,7 +102,9 @@ def _form(
     return AnswerForm(access, phase, data, errors, only)
 
 
-def _save(request: HttpRequest, access: Access, phase: Phase, data: dict[str, str]) -> Draft:
+def _save(
+    request: HttpRequest, access: Access, phase: Phase, data: dict[str, str]
+) -> tuple[Draft, AnswerForm]:
     """Any files are uploaded, and their digests put in `data`."""
     actor, refusal = member(request.user), None
     for name in request.FILES:
@@ -135,7 +137,7 @@ def _save(request: HttpRequest, access: Access, phase: Phase, data: dict[str, st
     library.ask(form.refs, person=actor)
     texts.want(form.refs, actor)
     access.require(refusal)
-    return saved
+    return saved, form
 
 
 def _show(request: HttpRequest, access: Access, phase: Phase) -> HttpResponse:

@@ -7,9 +7,9 @@ if nothing has happened since, and its closed stages do if turns have only been 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from cachetools.keys import hashkey
-from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
 from arena.base.caches import MemoryCache
@@ -37,11 +37,16 @@ class ClosedStages:
     citations: Sequence[tuple[str, Citation]] = ()
 
 
+class DrawnSource(NamedTuple):
+    html: str
+    standing: str
+
+
 @dataclass(frozen=True)
 class Drawing:
     regions: Regions
-    # Of the sources that it cites. A retraction adds a notice to each viewer's own regions.
-    standings: list[str]
+    # By `Citation.same`.
+    sources: dict[str, DrawnSource]
     closed: ClosedStages
     openly_cited: dict[str, Citation]
     # Where the arena was.
@@ -54,6 +59,11 @@ class Drawing:
     people: list[int]
     refs: list[str]
     as_they_were: object
+
+    @property
+    def standings(self) -> list[str]:
+        """A retraction adds a notice to each viewer's own regions."""
+        return sorted(filter(None, (source.standing for source in self.sources.values())))
 
 
 def _size(regions: Regions) -> int:
@@ -76,9 +86,7 @@ def drawing_for(access: Access) -> Drawing:
             return kept
         if _turns_were_only_added(access, kept):
             recent = history.since(kept.closed.rows.last, kept.openly_cited.values())
-            drawing = _draw(
-                Access(access.member.account or AnonymousUser(), access.arena, recent), kept
-            )
+            drawing = _draw(access.over(recent), kept)
             if not _lends_a_title(kept, drawing, recent):
                 return _drawings.put(key, drawing)
     return _drawings.put(key, _draw(access))
@@ -100,10 +108,10 @@ def _turns_were_only_added(access: Access, kept: Drawing) -> bool:
     still_open = history.stages[-2:] == [*kept.closed.rows.stages[-1:], history.stage]
     if still_open and procedure.is_itemised and not access.arena.decided_at:
         return True  # Nothing has closed since, so no result and no item is new.
-    has_cards = not all(procedure.rule(result.key).is_drawn_apart for result in history.results)
+    has_cards = not all(procedure.rule(k).is_drawn_apart for k in {r.key for r in history.results})
     if procedure.changes_items or has_cards or kept.round == 1 < history.round:
         return False
-    phases = (procedure.phase(s.phase) for s in history.stages if s.pk > kept.closed.rows.last)
+    phases = (procedure.phase(s.phase) for s in history.stages[len(kept.closed.rows.stages) :])
     return all(only_adds(phase) or phase.identity == Identity.AGGREGATE for phase in phases)
 
 
@@ -122,8 +130,8 @@ def _draw(access: Access, kept: Drawing | None = None) -> Drawing:
     )
     in_turns = [*before.citations, *((role, one) for _, role, one in cited)]
     in_replies = kept.in_replies if kept else overview.cited_in_replies(access)
-    sources = overview.evidence_in([*in_turns, *in_replies])
-    lines = [Block("", "web/evidence_line.html", source).rendered().html for source in sources]
+    unchanged = kept.sources if kept else {}
+    sources = _sources([*in_turns, *in_replies], unchanged, {one.same for *_, one in cited})
     gist, is_kept_back = latest_gist(access), arena.decided_at and access.member.barred_items
     no_gist = one("outcome_kept_back", None) if is_kept_back else []
     regions = {
@@ -134,7 +142,7 @@ def _draw(access: Access, kept: Drawing | None = None) -> Drawing:
         "steps": one("steps", overview.steps(access)),
         "transcript": [*closed.blocks, *_blocks(access, rest)],
         "outcome": _blocks(access, transcript.outcome_outline(access)),
-        "evidence": one("evidence", (arena.pk, lines)),
+        "evidence": one("evidence", (arena.pk, [one.html for one in sources.values()])),
         "seats": one("seats", overview.seats(access, in_brief=True)),
         "questions": _blocks(access, cards.comment_cards(access, Comment.Kind.QUESTION)),
     }
@@ -143,7 +151,7 @@ def _draw(access: Access, kept: Drawing | None = None) -> Drawing:
     people, refs = list(history.people_read), history.source_cache.refs_read
     return Drawing(
         regions=regions,
-        standings=sorted(filter(None, (source.citation.work.standing for source in sources))),
+        sources=sources,
         closed=closed,
         openly_cited=history.openly_cited,
         sequence=arena.sequence,
@@ -154,6 +162,20 @@ def _draw(access: Access, kept: Drawing | None = None) -> Drawing:
         refs=refs,
         as_they_were=_names_and_sources(access, people, refs),
     )
+
+
+def _sources(
+    cited: list[tuple[str, Citation]], before: dict[str, DrawnSource], cited_anew: set[str]
+) -> dict[str, DrawnSource]:
+    order = [one.same for _, one in cited]
+    changed = (c for c, same in zip(cited, order, strict=True) if same in cited_anew or not before)
+    drawn = {
+        line.citation.same: DrawnSource(
+            Block("", "web/evidence_line.html", line).rendered().html, line.citation.work.standing
+        )
+        for line in overview.evidence_in(list(changed))
+    }
+    return {same: drawn.get(same) or before[same] for same in order}
 
 
 def _names_and_sources(access: Access, people: list[int], refs: list[str]) -> object:
