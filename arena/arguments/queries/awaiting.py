@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from arena.arguments.access import ReplyPermissions
 from arena.arguments.queries.statements import POINT, ArgumentStatement
 from arena.base.text import count, listing
-from arena.engine import Arena, Comment, Seat, scopes
+from arena.engine import Arena, Comment, Seat, Speaker, scopes
 from arena.methods.arguments import OBJECTIONS, QUESTIONS, Move, PointStatus
 from arena.people.models import User
 from arena.reading.history import open_arena
@@ -36,21 +36,22 @@ def awaiting(policy: ReplyPermissions) -> AwaitingReplies:
         return AwaitingReplies()
     argument, own = policy.argument, {speaker.letter for speaker in policy.own}
     said = [one for one in argument.statements.values() if not (one.is_gone or one.is_sealed)]
+    opponents = {one.letter for one in policy.speakers.values() if _opposes(one, policy.own)}
+
+    def is_met(statement: ArgumentStatement) -> bool:
+        return any(reply.speaker in own for reply in argument.under(statement.label))
 
     def is_aimed_at_them(objection: ArgumentStatement) -> bool:
         target = argument.statements[objection.to]
-        is_live = target.status != PointStatus.WITHDRAWN and any(
-            held.label == objection.label for held in argument.threads.objections(target.label)
+        if target.speaker not in own or target.status == PointStatus.WITHDRAWN or is_met(objection):
+            return False
+        return any(
+            one.label == objection.label for one in argument.threads.objections(target.label)
         )
-        met = any(reply.speaker in own for reply in argument.under(objection.label))
-        return target.speaker in own and is_live and not met
 
     def is_opposed(point: ArgumentStatement) -> bool:
-        roles = (policy.speakers[point.speaker].role, *(speaker.role for speaker in policy.own))
-        are_sides = all(role.is_party for role in roles) or len({role.key for role in roles}) == 1
         is_open = point.status in (PointStatus.UNANSWERED, PointStatus.CONCEDED)
-        met = any(reply.speaker in own for reply in argument.under(point.label))
-        return are_sides and point.speaker not in own and is_open and not met
+        return point.speaker in opponents and is_open and not is_met(point)
 
     asked = (one for one in said if one.move in QUESTIONS)
     return AwaitingReplies(
@@ -58,6 +59,12 @@ def awaiting(policy: ReplyPermissions) -> AwaitingReplies:
         tuple(one for one in said if one.move in OBJECTIONS and is_aimed_at_them(one)),
         tuple(one for one in said if one.move == POINT and is_opposed(one)),
     )
+
+
+def _opposes(speaker: Speaker, own: list[Speaker]) -> bool:
+    roles = [one.role for one in (speaker, *own)]
+    are_sides = all(role.is_party for role in roles) or len({role.key for role in roles}) == 1
+    return are_sides and speaker.letter not in {one.letter for one in own}
 
 
 def duties(person: User) -> Iterator[Duty]:

@@ -52,7 +52,7 @@ def argument_of(access: Access) -> ArgumentView:
         reader = _Reader(access.over(history.since(kept.closed, kept.openly_cited)), kept)
     else:
         reader = _Reader(access.over(history))
-    closed = max((stage.pk for stage in history.stages if stage.closed_at), default=0)
+    closed = next((stage.pk for stage in reversed(history.stages) if stage.closed_at), 0)
     still_open = {turn.key for turn in reader.turns if not turn.stage.closed_at}
     view, cited = reader.argument(), list(reader.history.openly_cited.values())
     _arguments.put(key, _KeptArgument(view, arena.sequence, arena.head, closed, still_open, cited))
@@ -121,10 +121,13 @@ class _Reader:
             found += [*self._points(turn, parts[turn.pk]), *self._sentences(turn, parts[turn.pk])]
             found += [self._reply(reply, turn.key) for reply in self.replies[turn.pk]]
         found += [self._reply(reply, "") for reply in self.replies[None]]
+        used = self.kept.view.used if self.kept else self._used()
+        return ArgumentView({one.label: one for one in found}, self.threads, self.sentences, used)
+
+    def _used(self) -> Counter[tuple[str, int]]:
         every = (comment for group in self.history.comments_on.values() for comment in group)
         rationed = (comment for comment in every if comment.kind in RATIONED)
-        used = Counter((c.thread["speaker"], self.rounds[c.during]) for c in rationed)
-        return ArgumentView({one.label: one for one in found}, self.threads, self.sentences, used)
+        return Counter((c.thread["speaker"], self.rounds[c.during]) for c in rationed)
 
     def _read_before(self) -> Iterator[ArgumentStatement]:
         """What was said in and on closed turns. A later turn may give a reply's source its name."""
