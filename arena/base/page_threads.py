@@ -5,7 +5,7 @@ handler crosses between the loop and the thread five times, where this crosses o
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from contextvars import copy_context
@@ -22,8 +22,10 @@ from django.http.response import HttpResponseBase
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Coroutine[Any, Any, None]]
+# The first message, and then the body or the parts of a large file.
+Reply = tuple[Message, bytes | Iterator[bytes]]
 
-FILE_PART_BYTES = 2**16
+FILE_PART_BYTES = 2**18
 # Posts to one address, such as a ballot's, need the same lock. In threads side by side they would
 # only slow each other, and leave none for anyone else. So each waits for the one before, this long.
 TURN_SECONDS = 0.03
@@ -46,44 +48,37 @@ class PageThreads:
             return
         if scope["method"] == "POST":
             async with self._turns.setdefault(scope["path"], asyncio.Lock()):
-                unsent = await self._start(scope, body, send)
-                await asyncio.wait([unsent], timeout=TURN_SECONDS)
+                responding = await self._start(scope, body)
+                await asyncio.wait([responding], timeout=TURN_SECONDS)
         else:
-            unsent = await self._start(scope, body, send)
+            responding = await self._start(scope, body)
         # If its client has gone, the thread is still busy until it finishes.
-        for message in await asyncio.shield(unsent):
-            await send(message)
+        start, content = await asyncio.shield(responding)
+        await send(start)
+        if not isinstance(content, bytes):
+            # However slowly it is taken, that holds no thread, and only one part of it in memory.
+            while part := await asyncio.to_thread(next, content, b""):
+                await send({"type": "http.response.body", "body": part, "more_body": True})
+            content = b""
+        await send({"type": "http.response.body", "body": content})
 
-    async def _start(
-        self, scope: Message, body: BytesIO, send: Send
-    ) -> asyncio.Future[list[Message]]:
+    async def _start(self, scope: Message, body: BytesIO) -> asyncio.Future[Reply]:
         thread, loop = await self._idle.get(), asyncio.get_running_loop()
-
-        def send_from_thread(message: Message) -> None:
-            asyncio.run_coroutine_threadsafe(send(message), loop).result()
-
-        work = (self._respond, scope, body, send_from_thread)
-        running = loop.run_in_executor(thread, copy_context().run, *work)
+        running = loop.run_in_executor(thread, copy_context().run, self._respond, scope, body)
         running.add_done_callback(lambda _: self._idle.put_nowait(thread))
         return running
 
-    def _respond(
-        self, scope: Message, body: BytesIO, send: Callable[[Message], None]
-    ) -> list[Message]:
-        """A file is sent as it is read. Anything else is returned, for the loop to send."""
+    def _respond(self, scope: Message, body: BytesIO) -> Reply:
         signals.request_started.send(sender=type(self), scope=scope)
         # Daphne takes a root from any client's header, and links made under it would be cached.
         request = ASGIRequest(scope | {"root_path": ""}, body)
-        with closing(self._handler.get_response(request)) as response:
-            if request.method == "HEAD":  # Daphne would send all of a body but its first part.
-                return list(_messages(response, ()))
-            if not response.streaming:
-                return list(_messages(response, response))
-            if isinstance(response, FileResponse):
-                response.block_size = FILE_PART_BYTES
-            for message in _messages(response, response):
-                send(message)
-            return []
+        response = self._handler.get_response(request)
+        if isinstance(response, FileResponse) and request.method != "HEAD":
+            response.block_size = FILE_PART_BYTES
+            if int(response.get("Content-Length", "0")) > FILE_PART_BYTES:
+                return _start_of(response), _parts_of(response)
+        with closing(response):
+            return _start_of(response), b"" if request.method == "HEAD" else b"".join(response)
 
 
 async def _body(receive: Receive) -> BytesIO | None:
@@ -97,10 +92,12 @@ async def _body(receive: Receive) -> BytesIO | None:
     return None
 
 
-def _messages(response: HttpResponseBase, parts: Iterable[bytes]) -> Iterator[Message]:
+def _start_of(response: HttpResponseBase) -> Message:
     cookies = (("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values())
     headers = [(k.encode(), v.encode("latin-1")) for k, v in (*response.items(), *cookies)]
-    yield {"type": "http.response.start", "status": response.status_code, "headers": headers}
-    for part in parts:
-        yield {"type": "http.response.body", "body": part, "more_body": True}
-    yield {"type": "http.response.body"}
+    return {"type": "http.response.start", "status": response.status_code, "headers": headers}
+
+
+def _parts_of(response: FileResponse) -> Iterator[bytes]:
+    with closing(response):
+        yield from response

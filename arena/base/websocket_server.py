@@ -1,5 +1,6 @@
 """Daphne, fitted for thousands of viewers. Importing it installs Twisted's reactor."""
 
+import asyncio
 import gc
 from functools import lru_cache
 from typing import Any
@@ -32,6 +33,13 @@ class UnreadData:
         pass
 
 
+class RoomToSend(asyncio.Event):
+    """The same for a file. It is set while more can be written, and once nobody is reading."""
+
+    pauseProducing = asyncio.Event.clear
+    resumeProducing = stopProducing = asyncio.Event.set
+
+
 class WebSocketServer(Server):  # type: ignore[misc]
     def __init__(self, application: Any, host: str, port: int, **options: Any) -> None:
         self.failure: Exception | None = None
@@ -60,6 +68,9 @@ class WebSocketServer(Server):  # type: ignore[misc]
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         """Daphne itself would queue without limit for a viewer who has stopped reading."""
+        if message.get("more_body") and not protocol.finished and protocol.channel:
+            await self._send_part(protocol, message)
+            return
         text = message.get("text") if isinstance(protocol, WebSocketProtocol) else None
         if not (text and protocol.state == protocol.STATE_OPEN):
             await super().handle_reply(protocol, message)
@@ -73,6 +84,14 @@ class WebSocketServer(Server):  # type: ignore[misc]
             protocol.transport.abortConnection()
         else:
             _write(protocol.transport, _frame(protocol.factory, text))
+
+    async def _send_part(self, request: Any, message: dict[str, Any]) -> None:
+        (room := RoomToSend()).set()
+        request.registerProducer(room, True)
+        await super().handle_reply(request, message)
+        await room.wait()
+        if request.channel:
+            request.unregisterProducer()
 
 
 def _forget_handshake(protocol: Any) -> None:

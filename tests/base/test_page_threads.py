@@ -11,7 +11,7 @@ from django.urls import path, reverse
 from arena.base import page_threads
 from arena.base.page_threads import PageThreads
 
-FILE = bytes(range(256)) * 1000
+FILE = bytes(range(256)) * 4000
 began, may_end = [], Event()
 
 
@@ -92,7 +92,7 @@ def test_a_file_is_sent_whole_and_in_parts(pages):
 def test_a_head_request_is_told_the_length_of_a_file_and_sent_none_of_it(pages):
     sent = asyncio.run(ask(pages, "/file/", method="HEAD"))
 
-    assert (b"Content-Length", b"256000") in sent[0]["headers"] and body_of(sent) == b""
+    assert (b"Content-Length", b"1024000") in sent[0]["headers"] and body_of(sent) == b""
 
 
 def test_a_client_cannot_choose_the_root_of_the_links_that_are_drawn(pages):

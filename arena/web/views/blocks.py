@@ -40,6 +40,11 @@ class RenderedBlock:
         return _digest(f"{self.id} {self.revision}")[:8]
 
     @cached_property
+    def size(self) -> int:
+        """In a cache. It counts `encoded` too."""
+        return 200 + 2 * len(self.html)
+
+    @cached_property
     def encoded(self) -> bytes:
         """With its wrapper. A long transcript would otherwise be encoded again for each view."""
         marks = f'data-revision="{escape(self.revision)}" data-tag="{self.tag}"'
@@ -48,7 +53,7 @@ class RenderedBlock:
 
 
 Regions = Mapping[str, list[RenderedBlock]]
-_drawn = MemoryCache[RenderedBlock](4_000_000, lambda block: len(block.html) + 1)
+_drawn = MemoryCache[RenderedBlock](6_000_000, lambda block: block.size)
 
 
 @dataclass(frozen=True)

@@ -67,12 +67,12 @@ class Drawing:
 
 
 def _size(regions: Regions) -> int:
-    return 200 + sum(len(block.html) for blocks in regions.values() for block in blocks)
+    return 200 + sum(block.size for blocks in regions.values() for block in blocks)
 
 
 # A card that shows nothing is kept as no block.
-_cards = MemoryCache[list[RenderedBlock]](16_000_000, lambda blocks: _size({"": blocks}))
-_drawings = MemoryCache[Drawing](16_000_000, lambda drawing: _size(drawing.regions))
+_cards = MemoryCache[list[RenderedBlock]](24_000_000, lambda blocks: _size({"": blocks}))
+_drawings = MemoryCache[Drawing](24_000_000, lambda drawing: _size(drawing.regions))
 
 
 def drawing_for(access: Access) -> Drawing:
