@@ -4,7 +4,7 @@ from arena.base.long_work import computes_unlocked
 from arena.base.refusals import Invalid, Refusal
 from arena.base.text import reason_given
 from arena.people.models import User
-from arena.process import facts, reactions
+from arena.process import asking, facts, reactions
 from arena.process.actions import results
 from arena.process.actions.acting import acting
 from arena.process.actions.record import record
@@ -24,7 +24,8 @@ def assign(
         assert stage and phase
         if item not in state.asked_about(phase):
             raise Refusal("invalid", "That item is no longer being reviewed.")
-        chosen = next((s for s in state.asked_in(phase) if s.key == seat and s.is_accepted), None)
+        asked = asking.asked_in(state, phase)
+        chosen = next((one for one in asked if one.key == seat and one.is_accepted), None)
         if chosen is None:
             raise Invalid("seat", "Choose a reviewer who has accepted their seat.")
         if state.is_recused(chosen.holder, item):

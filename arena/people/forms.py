@@ -196,6 +196,13 @@ class TokenForm(Form):
     def clean_days(self) -> int:
         return self.cleaned_data["days"] or LONGEST_DAYS
 
+    def clean(self) -> None:
+        """Its secret is shown in answer to the form, so reloading that page sends it again."""
+        account, label = self.cleaned_data.get("account"), self.cleaned_data.get("label")
+        alike = account.tokens.filter(label=label, revoked_at=None) if account else []
+        if any(not token.has_expired for token in alike):
+            self.add_error("label", "A token already has this name. Revoke it, or give another.")
+
 
 class GroupForm(Form):
     handle = forms.CharField(max_length=41, help_text="Letters, digits and hyphens.")

@@ -31,7 +31,7 @@ from arena.process.models import (
     Tombstone,
     Turn,
 )
-from arena.spec import AUDIENCE, Phase
+from arena.spec import Phase
 from arena.spec.current_items import CurrentItems
 from arena.spec.roles import INVOLVED
 
@@ -260,19 +260,6 @@ class ArenaState:
     def turns_of(self, stage: Stage) -> list[Turn]:
         return rows.turns_with_seats(stage)
 
-    def stand_in(self, seat: Seat, phase: Phase, item: int | None) -> Seat | None:
-        """The deputy who takes this turn. Work on the whole passes to one who can see it whole."""
-
-        def is_barred(held: Seat) -> bool:
-            recusals = (c for c in self.cases_of(held.holder) if c.state == Conflict.State.RECUSED)
-            return any(item is None or case.item in (None, item) for case in recusals)
-
-        deputy = self.procedure.role(seat.role).deputy
-        if not deputy or deputy in phase.who or not is_barred(seat):
-            return None
-        deputies = (other for other in self.working_seats(deputy) if other.is_accepted)
-        return next((other for other in deputies if not is_barred(other)), None)
-
     @property
     def exhibits(self) -> list[Item]:
         return [i for i in self.items if i.is_exhibit] if self.procedure.has_exhibits else []
@@ -370,54 +357,6 @@ class ArenaState:
         """The seats that this role's turns go to."""
         seats = (seat for seat in self.seats if seat.role == role and seat.is_current)
         return [seat for seat in seats if seat.duty == Seat.Duty.REGULAR]
-
-    def alternates(self, roles: Iterable[str]) -> list[Seat]:
-        """Those who are free to sit, in the order they were drawn or named."""
-        spare = (s for s in self.seats if s.duty == Seat.Duty.ALTERNATE and s.role in roles)
-        accepted = sorted((seat for seat in spare if seat.is_accepted), key=lambda s: s.drawn)
-        return [s for s in accepted if not any(case.blocks for case in self.cases_of(s.holder))]
-
-    def alternates_for(self, seat: Seat) -> list[Seat]:
-        spare = self.alternates([seat.role]) if seat.duty == Seat.Duty.REGULAR else []
-        return sorted(spare, key=lambda other: other.stratum != seat.stratum)
-
-    def is_needed(self, seat: Seat) -> bool:
-        """Whether its role would be short without it."""
-        working = self.working_seats(seat.role)
-        return seat in working and len(working) <= self.procedure.role(seat.role).seats.min
-
-    def asked_in(self, phase: Phase) -> list[Seat]:
-        """Where an optional office is empty, the presiding officer does its work."""
-        if self.stage and self.stage.extra_place:
-            return [s for s in self.seats if s.place == self.stage.extra_place and s.is_current]
-        roles = [self.procedure.role(key) for key in phase.who if key != AUDIENCE]
-        seats = [seat for role in roles for seat in self.working_seats(role.key)]
-        offices = AUDIENCE not in phase.who and not any(
-            r.judges or r.argues or r.joins_in for r in roles
-        )
-        return seats or (self.working_seats(self.procedure.presiding_role.key) if offices else [])
-
-    def items_for(self, phase: Phase, role: str) -> list[int | None]:
-        if phase.over == "arena":
-            first_run = not (self.stage and self.stage.is_rerun)
-            return [] if phase.skip_if_none and first_run and not self.still_open(phase) else [None]
-        if phase.is_packed:
-            return [None] if self.asked_about(phase) or any(f.once for f in phase.fields) else []
-        if self.stage and self.stage.extra_place:
-            return list(self.stage.extra_items)
-        if phase.over in ("each_item", "assigned_items"):
-            return list(self.asked_about(phase))
-        if phase.over == "each_admitted":
-            confined = self.still_open(phase)
-            admitted = (item.number for item in self.exhibits if item.state == Item.State.ADMITTED)
-            return [number for number in admitted if confined is None or number in confined]
-        offered = (item for item in self.exhibits if item.state == Item.State.OFFERED)
-        return [
-            item.number
-            for item in offered
-            if phase.over == "each_exhibit"
-            or (item.contribution and item.contribution.role != role)
-        ]
 
     def seat(self, key: str) -> Seat:
         for seat in self.seats:

@@ -223,7 +223,7 @@ def pending_contribution(access: Access, contribution: Contribution) -> PendingC
         return whole if whole.parts or whole.tombstones else None
 
     history = history_of(access)
-    cited = (history.citations_of(contribution), history.sources_named_in(contribution))
+    cited = (history.citations.of(contribution), history.citations.sources_named_in(contribution))
     return PendingCard((card, shown, cited), build, contribution)
 
 
@@ -282,8 +282,8 @@ def _with_parts(
     context = FieldContext(
         rubric=access.procedure.rubric,
         exhibits=admitted_exhibits(history),
-        citations=history.citations_of(contribution),
-        open_sources=history.sources_named_in(contribution),
+        citations=history.citations.of(contribution),
+        open_sources=history.citations.sources_named_in(contribution),
         library=history.source_cache,
         files_at=f"{history.address}files/{contribution.key}/",
         figures_at=f"{history.address}figures/",
@@ -317,7 +317,7 @@ def comment_card(access: Access, comment: Comment) -> CommentCard:
     about = (comment.key, comment.arena_id, _tombstones(access, comment))
     # Its look-ups were made afresh for this arena, so their answers betray no other.
     refs = refs_in_comment(text)
-    labelled = history_of(access).openly_cited if refs and comment.link else {}
+    labelled = history_of(access).citations.in_the_open if refs and comment.link else {}
     cited = (
         labelled.get(ref, Citation(ref)) for ref in refs if settings.LOOKUPS or ref in labelled
     )

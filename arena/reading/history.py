@@ -7,19 +7,17 @@ import json
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 from operator import attrgetter
 from typing import cast
 
-from django.contrib.auth.models import AnonymousUser
 from django.db.models import BigIntegerField, prefetch_related_objects
 
 from arena.base import plain_sql
-from arena.base.caches import MemoryCache
 from arena.base.refusals import NotFound
-from arena.evidence.citations import Citation, refs_in_comment, with_entries
+from arena.evidence.citations import Citation, refs_in_comment
 from arena.evidence.prose import RENDERER, Layouts
 from arena.people.access import Viewer
 from arena.process import rows
@@ -37,8 +35,9 @@ from arena.process.models import (
     Stage,
     Turn,
 )
-from arena.process.queries.answers import cited_by, grouped, in_safe_order, merged, with_verdicts
+from arena.process.queries.answers import in_safe_order
 from arena.process.queries.speakers import Speaker, speakers
+from arena.reading.cited import AnswerCitations
 from arena.reading.models import Rendering
 
 TEXTS = """
@@ -47,8 +46,6 @@ TEXTS = """
 """
 
 EVENTS_FROM = "SELECT digest, kind FROM process_event WHERE arena_id = %s AND sequence >= %s"
-
-_cited = MemoryCache[tuple[Citation, ...]](50_000, lambda citations: 1 + len(citations))
 
 
 @dataclass(frozen=True)
@@ -92,15 +89,13 @@ class ArenaHistory(ArenaState):
     def __init__(self, arena: Arena) -> None:
         super().__init__(arena)
         # See `since`.
-        self.after, self.cited_before = 0, list[Citation]()
+        self.after, self.citations = 0, AnswerCitations(self)
         self.whole, self._recent = self, dict[int, ArenaHistory]()
         self._read_before = ClosedRows()
         self._only_turns: dict[str, bool] = {}
         # What the policy has chosen for each viewer, by stage.
         self.readable_by: dict[Membership, dict[int, list[Contribution]]] = {}
         self._layouts: dict[int, Layouts] = {}
-        self._stored_citations: dict[int, tuple[Citation, ...]] = {}
-        self._citations: dict[int, tuple[Citation, ...]] = {}
 
     def begin_with(self, closed: ClosedRows) -> None:
         """Only turns have been taken since these were read, so only later rows need be."""
@@ -140,7 +135,7 @@ class ArenaHistory(ArenaState):
             return self._recent[stage]
         recent = self._recent[stage] = ArenaHistory(self.arena)
         recent.whole = self
-        recent.after, recent.cited_before = stage, list(openly_cited)
+        recent.after, recent.citations = stage, AnswerCitations(recent, openly_cited)
         recent.seats, recent.conflicts, recent.stages = self.seats, self.conflicts, self.stages
         recent.results, recent.last_stage = self.results, self.last_stage
         if stage == self._read_before.last:
@@ -348,63 +343,6 @@ class ArenaHistory(ArenaState):
         if not any(stone.erased for stone in self.tombstones):
             return None
         return self.arena.events.filter(kind=Erased.kind).values_list("digest", flat=True).last()
-
-    def read_citations(self, answers: Iterable[Contribution]) -> None:
-        """As their authors gave them. Only an answer that is new to this process is read."""
-        wanted = [answer for answer in answers if answer.pk not in self._stored_citations]
-        known = {
-            one.pk: _cited.get((one.key, self.last_erasure)) for one in wanted if self._cites(one)
-        }
-        for new in self.with_text([one for one in wanted if known.get(one.pk, ()) is None]):
-            known[new.pk] = _cited.put(
-                (new.key, self.last_erasure), tuple(cited_by(self.arena, new))
-            )
-        self._stored_citations |= {one.pk: known.get(one.pk) or () for one in wanted}
-        self.source_cache.expect(one.ref for group in known.values() for one in group or ())
-
-    def _cites(self, answer: Contribution) -> bool:
-        return answer.stage.phase in self._citing_phases
-
-    @cached_property
-    def _citing_phases(self) -> set[str]:
-        phases = self.procedure.phases
-        return {p.key for p in phases if p.citations_field}
-
-    def citations_of(self, answer: Contribution) -> tuple[Citation, ...]:
-        """One that has no title or label borrows those that anyone can read here."""
-        if answer.pk not in self._citations:
-            if answer.pk not in self._stored_citations:
-                self.read_citations([answer])
-            stored = self._stored_citations[answer.pk]
-            cited = [self.as_checked(answer.key, self._completed(own)) for own in stored]
-            comments = self.comments_on.get(answer.pk) if cited else None
-            self._citations[answer.pk] = tuple(
-                with_verdicts(cited, comments) if comments else cited
-            )
-        return self._citations[answer.pk]
-
-    def _completed(self, own: Citation) -> Citation:
-        known = self.openly_cited.get(own.ref, own)
-        title, label = own.title or known.title, own.label or known.label
-        return replace(own, title=title, label=label, entry=self.source_cache.entry(own.ref))
-
-    @cached_property
-    def openly_cited(self) -> dict[str, Citation]:
-        spectator = Access(AnonymousUser(), self.arena, self).visibility
-        citing = filter(self._cites, (one for group in self.outlines_in.values() for one in group))
-        readable = [t for t in citing if spectator.sees_content(t) and spectator.sees_words(t)]
-        self.read_citations(readable)
-        cited = (one for turn in readable for one in self._stored_citations[turn.pk])
-        groups = grouped([*self.cited_before, *cited])
-        return {group[0].ref: merged(group) for group in groups}
-
-    def sources_named_in(self, answer: Contribution) -> tuple[Citation, ...]:
-        fields = self.procedure.phase(answer.stage.phase).fields
-        return self._open_sources if any(one.names_sources for one in fields) else ()
-
-    @cached_property
-    def _open_sources(self) -> tuple[Citation, ...]:
-        return tuple(with_entries(self.openly_cited.values(), self.source_cache))
 
     def is_corrected(self, contribution: Contribution) -> bool:
         comments = self.comments_on.get(contribution.pk, [])

@@ -10,6 +10,7 @@ from arena.base.refusals import NotFound
 from arena.base.signatures import signed_key, unsigned_key
 from arena.people.models import Link, User
 from arena.people.queries import working_link
+from arena.process import asking
 from arena.process.access import Access
 from arena.process.models import Seat
 from arena.reading.overview import SeatLine, seat_line
@@ -91,7 +92,7 @@ def _place(access: Access, seat: Seat) -> Place:
         own=access.member.is_viewer(seat.meant_for),
         fixed=access.procedure.role(seat.role).presides and bool(access.state.stages),
         guest=seat.role == AUDIENCE,
-        spare=not access.state.is_needed(seat),
+        spare=not asking.is_needed(access.state, seat),
         why_not_swap=refusal.message if refusal else "",
         claimed_at=claimed_at(access, seat),
     )

@@ -322,8 +322,8 @@ def _progress(access: Access, seat: Seat) -> str:
 def cited_turns(access: Access) -> list[tuple[Contribution, Citation]]:
     history, given = history_of(access), readable_outlines(access).values()
     turns = [turn for group in given for turn in group if access.visibility.sees_words(turn)]
-    history.read_citations(turns)
-    return [(turn, citation) for turn in turns for citation in history.citations_of(turn)]
+    history.citations.read(turns)
+    return [(turn, citation) for turn in turns for citation in history.citations.of(turn)]
 
 
 def evidence(access: Access) -> list[EvidenceLine]:

@@ -50,7 +50,7 @@ def outline(access: Access, *, whole: bool = False) -> tuple[Outline, Outline]:
     The first part is of the stages that have closed, and the second is the rest.
     """
     history, given = history_of(access), readable_outlines(access)
-    history.read_citations(answer for group in given.values() for answer in group)
+    history.citations.read(answer for group in given.values() for answer in group)
     closed: Outline = [] if history.after else [*_rulings(access, 0)]
     rest: Outline = []
     for stage in history.stages_read:
@@ -215,8 +215,8 @@ def _result(access: Access, result: Result, id: str, tag: str) -> PendingCard:
     phases |= {p.key for p in access.procedure.phases if p.creates == "entry"}
     stages, given = (s for s in history.stages if s.phase in phases), readable_outlines(access)
     inputs = [answer for stage in stages for answer in given[stage.pk]]
-    history.read_citations(inputs)
-    cited = sorted({citation.ref for answer in inputs for citation in history.citations_of(answer)})
+    history.citations.read(inputs)
+    cited = sorted({citation.ref for answer in inputs for citation in history.citations.of(answer)})
     flagged = history.source_cache.flagged_sources if cited else {}
     around = {
         "id": id,

@@ -99,7 +99,7 @@ def test_a_token_expires_and_says_so_but_one_from_the_first_release_does_not(peo
     form = {"make": "token", "label": "a", "account": people.chair.pk, "scopes": "read"}
     month, year, old = (
         client.post("/accounts/tokens/", form | more).context["secret"]
-        for more in ({"days": 30}, {}, {"label": "old"})
+        for more in ({"days": 30}, {"label": "b"}, {"label": "old"})
     )
     Token.objects.filter(label="old").update(expires_at=None)
 

@@ -172,6 +172,8 @@ def test_an_agent_is_made_on_a_page_and_marked_wherever_it_is_named(people, cloc
     agent = people.spectator.agents.get()
     form = {"make": "token", "label": "x", "account": agent.pk, "scopes": ["read"]}
     assert b'value="crux_' in owner.post("/accounts/tokens/", form).content
+    assert b"already has this name" in owner.post("/accounts/tokens/", form).content
+    assert agent.tokens.count() == 1
     assert b'value="crux_' not in signed_in(people.chair).post("/accounts/tokens/", form).content
     debate = Debate(people, seats={"theorist": agent}).play_to("skeptic")
     client = signed_in(people.chair)

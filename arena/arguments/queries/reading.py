@@ -54,7 +54,7 @@ def argument_of(access: Access) -> ArgumentView:
         reader = _Reader(access.over(history))
     closed = next((stage.pk for stage in reversed(history.stages) if stage.closed_at), 0)
     still_open = {turn.key for turn in reader.turns if not turn.stage.closed_at}
-    view, cited = reader.argument(), list(reader.history.openly_cited.values())
+    view, cited = reader.argument(), list(reader.history.citations.in_the_open.values())
     _arguments.put(key, _KeptArgument(view, arena.sequence, arena.head, closed, still_open, cited))
     return view
 
@@ -214,7 +214,7 @@ class _Reader:
         )
 
     def _names_in(self, text: str) -> tuple[tuple[str, str], ...]:
-        cited = (self.history.openly_cited.get(ref) for ref in refs_in_comment(text))
+        cited = (self.history.citations.in_the_open.get(ref) for ref in refs_in_comment(text))
         return tuple((source.ref, source.label) for source in cited if source and source.label)
 
     @staticmethod

@@ -95,7 +95,7 @@ def thread_view(access: Access, chosen: ArgumentStatement) -> ThreadView:
     root = argument.root_of(chosen) if chosen.label in argument.statements else chosen
     turn = _turn(access, root.turn)
     comments = {c.key: c for c in history.comments_on.get(turn.pk if turn else None, [])}
-    cited = {c.ref: c for c in history.citations_of(turn)} if turn else {}
+    cited = {c.ref: c for c in history.citations.of(turn)} if turn else {}
 
     def line(depth: int, said: ArgumentStatement) -> ThreadLine:
         if said.key:

@@ -182,7 +182,7 @@ def _reasoning(access: Access, turn: Contribution) -> Reasoning:
     return Reasoning(
         judge,
         f"{address}#{card.id}",
-        render_cited(said, history.citations_of(turn), flagged, inline=True),
+        render_cited(said, history.citations.of(turn), flagged, inline=True),
         shorten(without_sources("".join(every[:1])), 240),
         is_cut=len(kept) < len(every),
         corrections=card.corrections,

@@ -11,6 +11,7 @@ from django.utils import timezone
 from arena.base import times
 from arena.base.forms import Form, sentences
 from arena.people.queries import members
+from arena.process import asking
 from arena.process.models import Arena, Office
 from arena.spec import AUDIENCE, Role
 from arena.web.forms.acts import ActForm, ReasonForm
@@ -64,9 +65,8 @@ class AlternateForm(ReasonForm):
 
     def prepare(self) -> None:
         state = self.access.state
-        spare = [
-            other for s in state.seats if s.key == self.on for other in state.alternates_for(s)
-        ]
+        chosen = (seat for seat in state.seats if seat.key == self.on)
+        spare = [other for seat in chosen for other in asking.alternates_for(state, seat)]
         known = [
             (seat.key, str(seat.holder))
             for seat in spare

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from arena.base.text import count
+from arena.process import asking
 from arena.process.access import Access
 from arena.process.models import Conflict, Seat
 from arena.reading.cases import ConflictCase, awaiting, cases, queue
@@ -65,9 +66,9 @@ def _is_working(access: Access, seat: Seat) -> bool:
 
 
 def _without(access: Access, seat: Seat) -> str:
-    role, spare = access.procedure.role(seat.role), len(access.state.alternates_for(seat))
+    role, spare = access.procedure.role(seat.role), len(asking.alternates_for(access.state, seat))
     left = len(access.state.working_seats(seat.role)) - 1
     ready = f"It has {count(spare, 'alternate')}."
-    short = "Someone would have to be found." if access.state.is_needed(seat) else ""
+    short = "Someone would have to be found." if asking.is_needed(access.state, seat) else ""
     said = f"{role.label}: {left} would be left, and it takes {role.seats.min}."
     return f"{said} {ready if spare else short}".strip()

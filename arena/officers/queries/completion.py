@@ -5,6 +5,7 @@ from datetime import datetime
 
 from arena.base.text import shorten
 from arena.base.times import in_words
+from arena.process import asking
 from arena.process.access import Access
 from arena.process.models import Arena, Seat, Stage, Turn
 from arena.reading.history import history_of
@@ -120,7 +121,7 @@ def _line(access: Access, seat: Seat, cells: list[str]) -> CompletionRow:
         "extend": seat.is_current and (owed or missed),
         "excuse": owed and not access.lifecycle.why_not_cut_short(),
         "spoken": owed and not access.turns.why_not_enter_for(seat),
-        "alternate": replaceable and state.alternates_for(seat),
+        "alternate": replaceable and asking.alternates_for(state, seat),
         "reassign": replaceable,
         "reissue": not access.seats.why_not_reissue(seat),
     }

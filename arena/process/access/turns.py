@@ -4,6 +4,7 @@ from arena.base import clock
 from arena.base.refusals import Refusal
 from arena.base.text import listing
 from arena.base.times import in_words
+from arena.process import asking
 from arena.process.access.part import Part
 from arena.process.models import Arena, Seat, Turn
 from arena.spec import AUDIENCE, Phase
@@ -17,7 +18,7 @@ class TurnPermissions(Part):
             return self.person is not None
         if self.state.phase == phase and self.member.own_turns:
             return any(turn.seat.is_current for turn in self.member.own_turns)
-        asked, role = self.state.asked_in(phase), self.procedure.joined_in(phase)
+        asked, role = asking.asked_in(self.state, phase), self.procedure.joined_in(phase)
         seated = any(seat.is_accepted and seat in asked for seat in self.member.own_seats)
         return seated or (role is not None and self.access.seats.why_not_join(role) is None)
 
@@ -35,7 +36,7 @@ class TurnPermissions(Part):
             )
             numbers = [turn.item for turn in held]
         if not numbers and phase.pace == "together" and phase.over == "arena":
-            numbers = self.state.items_for(phase, AUDIENCE)
+            numbers = asking.items_for(self.state, phase, AUDIENCE)
         elif not numbers and phase.pace == "together" and phase.over != "assigned_items":
             role = next((seat.role for seat in self.member.own_seats if seat.role in phase.who), "")
             hidden = {
@@ -43,7 +44,7 @@ class TurnPermissions(Part):
                 for item in self.state.exhibits
                 if not self.access.visibility.sees_item(item)
             }
-            numbers = [n for n in self.state.items_for(phase, role) if n not in hidden]
+            numbers = [n for n in asking.items_for(self.state, phase, role) if n not in hidden]
         return {
             n: self.state.titles.get(n, "") if n else ""
             for n in numbers

@@ -13,7 +13,7 @@ from arena.base.refusals import Invalid, Refusal
 from arena.base.text import reason_given
 from arena.evidence import copies, figures, files
 from arena.people.models import User
-from arena.process import facts
+from arena.process import asking, facts
 from arena.process.access import Access
 from arena.process.actions import conflicts, signing
 from arena.process.actions.acting import acting, let_in
@@ -280,7 +280,7 @@ def _volunteer(actor: User, access: Access, item: int | None) -> Turn:
     role, held = access.procedure.joined_in(phase), access.state.seats_held_by(actor)
     own = next((seat for seat in held if seat.is_accepted and not role), None)
     if any(seat.role != AUDIENCE for seat in held):
-        asked = access.state.asked_in(phase)
+        asked = asking.asked_in(access.state, phase)
         own = next((s for s in access.member.own_seats if s in asked and s.is_accepted), None)
     if role and not own:
         own = join(access, role, unseen=phase.is_secret)

@@ -10,7 +10,7 @@ from typing import Any
 from arena.base import clock, heartbeat, plain_sql
 from arena.base.times import end_of
 from arena.people.models import User
-from arena.process import facts, hooks, reactions, rows
+from arena.process import asking, facts, hooks, reactions, rows
 from arena.process.access import ArenaState
 from arena.process.actions import anonymity, drawing, items, results, signing
 from arena.process.actions.pseudonyms import unused_pseudonym
@@ -345,7 +345,7 @@ def _is_complete(arena: Arena, stage: Stage, phase: Phase, turns: list[Turn]) ->
         return False
     if AUDIENCE not in phase.who:
         answered = {turn.seat.holder_id for turn in turns}
-        return all(seat.holder_id in answered for seat in ArenaState(arena).asked_in(phase))
+        return all(seat.holder_id in answered for seat in asking.asked_in(ArenaState(arena), phase))
     if arena.procedure.in_room or arena.audience != Arena.Audience.INVITED:
         return False
     invited = arena.seats.filter(walked_in=False).exclude(state=Seat.State.ENDED)

@@ -10,7 +10,7 @@ from arena.base.refusals import Invalid, Refusal
 from arena.people import actions as people
 from arena.people.models import Group, Link, User
 from arena.people.queries import owners_of
-from arena.process import facts, reactions, rows
+from arena.process import asking, facts, reactions, rows
 from arena.process.access import Access
 from arena.process.actions import cases
 from arena.process.actions.pseudonyms import unused_pseudonym
@@ -229,10 +229,10 @@ def vacate(access: Access, seat: Seat, *, refill: bool = False) -> Seat | None:
     role = access.procedure.role(seat.role)
     drawn = access.seats.why_drawn(seat.role)
     access.require(drawn if refill else None)
-    if drawn and (spare := next(iter(access.state.alternates_for(seat)), None)):
+    if drawn and (spare := next(iter(asking.alternates_for(access.state, seat)), None)):
         promote(access.arena, spare, seat, by=None)
         return None
-    needed = access.state.is_needed(seat) and not drawn
+    needed = asking.is_needed(access.state, seat) and not drawn
     end(access.arena, seat)
     owed = seat.turns.filter(state=Turn.State.OPEN)
     if role.key == AUDIENCE or not (needed or refill):

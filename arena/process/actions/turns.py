@@ -7,7 +7,7 @@ from django.db.models import F
 
 from arena.base import clock
 from arena.people.models import User
-from arena.process import facts, reactions, rows
+from arena.process import asking, facts, reactions, rows
 from arena.process.access import ArenaState
 from arena.process.actions.record import record
 from arena.process.models import Arena, Contribution, Seat, Stage, Turn
@@ -35,7 +35,7 @@ def deal_turns(arena: Arena, stage: Stage) -> None:
     for asked, item in _pairs(state, phase):
         if asked.pk in passed_over:
             continue
-        seat = state.stand_in(asked, phase, item) or asked
+        seat = asking.deputy_for(state, asked, phase, item) or asked
         if seat != asked:
             own = [turn for turn in turns if (turn.seat, turn.item) == (asked, item)]
             change([turn for turn in own if turn.is_open], state=Turn.State.RECUSED)
@@ -54,8 +54,8 @@ def deal_turns(arena: Arena, stage: Stage) -> None:
 def _pairs(state: ArenaState, phase: Phase) -> list[tuple[Seat, int | None]]:
     if phase.over == "assigned_items" and not (state.stage and state.stage.extra_place):
         return assignments.to_deal(state, phase)
-    seats = [] if phase.optional else state.asked_in(phase)
-    items = {role: state.items_for(phase, role) for role in {seat.role for seat in seats}}
+    seats = [] if phase.optional else asking.asked_in(state, phase)
+    items = {role: asking.items_for(state, phase, role) for role in {seat.role for seat in seats}}
     return [(seat, item) for seat in seats for item in items[seat.role]]
 
 
@@ -109,7 +109,7 @@ def lapse(turns: list[Turn], state: Turn.State) -> list[Turn]:
 def seat_alternates(arena: Arena, stage: Stage, wanted: int) -> bool:
     """In the order they were named, with the phase's whole time. False if there are none."""
     phase = arena.procedure.phase(stage.phase)
-    seated = ArenaState(arena).alternates(phase.who)[:wanted]
+    seated = asking.alternates(ArenaState(arena), phase.who)[:wanted]
     for seat in seated:
         seat.duty = Seat.Duty.REGULAR
         seat.save(update_fields=["duty"])

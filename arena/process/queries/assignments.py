@@ -8,6 +8,7 @@ from arena.base.digests import digest
 from arena.base.long_work import computed
 from arena.base.text import count
 from arena.methods import allocation
+from arena.process import asking
 from arena.process.access import Access, ArenaState
 from arena.process.models import Conflict, Seat, Turn
 from arena.spec import Phase, Procedure
@@ -59,7 +60,7 @@ class _ToShare:
 
 def to_deal(state: ArenaState, phase: Phase) -> list[tuple[Seat, int | None]]:
     """The pairs that it takes to give each item its reviewers. Those already dealt stay."""
-    seats = {seat.place: seat for seat in state.asked_in(phase)}
+    seats = {seat.place: seat for seat in asking.asked_in(state, phase)}
     held = state.assignments(phase)
     if phase.assign is None:
         return [(seats[turn.seat.place], turn.item) for turn in held if turn.seat.place in seats]
@@ -113,7 +114,7 @@ def shortages(state: ArenaState, phase: Phase) -> dict[int, str]:
     """Why each item that lacks reviewers does."""
     wanted = phase.assign.per_item if phase.assign else 0
     have = Counter(turn.item for turn in state.assignments(phase))
-    seats = [seat for seat in state.asked_in(phase) if seat.is_accepted]
+    seats = [seat for seat in asking.asked_in(state, phase) if seat.is_accepted]
 
     def why(item: int) -> str:
         conflicted = sum(state.is_recused(seat.holder, item) for seat in seats)

@@ -1,5 +1,6 @@
 """A juror who joins a convened jury late is asked, in order, all that the others were."""
 
+from arena.process import asking
 from arena.process.access import ArenaState
 from arena.process.models import Seat, Stage, Turn
 from arena.spec import Phase, Procedure, Reveal, RoleRef
@@ -20,7 +21,7 @@ def missed(state: ArenaState, up_to: Phase) -> Phase | None:
     """The first of them, as far as this one, that a sitting juror has yet to be asked about."""
     phases = jury_phases(state.procedure)
     for phase in phases[: phases.index(up_to) + 1] if up_to in phases else ():
-        if any(state.items_for(phase, seat.role) for seat in _unasked(state, phase)):
+        if any(asking.items_for(state, phase, seat.role) for seat in _unasked(state, phase)):
             return phase
     return None
 

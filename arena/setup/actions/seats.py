@@ -6,7 +6,7 @@ from arena.base.refusals import Invalid, NotFound, Refusal
 from arena.base.text import reason_given
 from arena.people import actions as people
 from arena.people.models import Link, User
-from arena.process import facts
+from arena.process import asking, facts
 from arena.process.access import Access
 from arena.process.access.visibility import is_revealed
 from arena.process.actions import conflicts, seating
@@ -149,7 +149,8 @@ def reissue_link(
 def seat_alternate(*, actor: User, arena: Arena, seat: str, alternate: str, reason: str) -> None:
     with acting(actor, arena) as access:
         old = _replaceable(access, seat, None)
-        spare = next((s for s in access.state.alternates_for(old) if s.key == alternate), None)
+        spares = asking.alternates_for(access.state, old)
+        spare = next((one for one in spares if one.key == alternate), None)
         if spare is None:
             raise Invalid("alternate", "Choose an alternate for this role who is free to sit.")
         _end_tenure(actor, access, old, reason_given(reason, missing="Give a reason."))
@@ -172,7 +173,7 @@ def replace_recused(
         empty = next((s for s in state.seats if s.place == lost.place and s.is_current), None)
         role = access.procedure.role(lost.role)
         empty = empty or seating.new_seat(access.arena, role, lost.duty, lost.place)
-        spares = state.alternates_for(empty)
+        spares = asking.alternates_for(state, empty)
         if spare := next((seat for seat in spares if seat.holder == occupant.person), None):
             seating.promote(access.arena, spare, empty, by=actor)
             return None
