@@ -10,7 +10,7 @@ PURE = {
     *("built_in", "terms_in", "zone_choices", "stem", "_parts", "_converter", "_trusted"),
     *("_shape", "instructions", "refs_in", "_suggested", "_phrases", "_opens", "_plain"),
     *("_reading", "_laid_out", "_procedure_in", "_at_hand", "_for_any_card"),
-    *("_inserting", "_updating"),
+    *("_inserting", "_updating", "_compiled"),
 }
 
 

@@ -5,7 +5,7 @@ out. The SQL is the same on both databases, and values always go in as parameter
 """
 
 import json
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, TypeVar
@@ -56,6 +56,14 @@ def made_from(given: Stored, model: type[Row], without: tuple[str, ...] = ()) ->
         found.append(row)
     for row in found if found and post_init.has_listeners(model) else ():
         post_init.send(model, instance=row)
+    return found
+
+
+def relate(found: list[Row], name: str, related: Mapping[Any, Model]) -> list[Row]:
+    """Fills in a foreign key of each, where its row is among those `related`, by their ids."""
+    for row in found:
+        if (other := related.get(getattr(row, f"{name}_id"))) is not None:
+            setattr(row, name, other)
     return found
 
 

@@ -1,40 +1,43 @@
 """Has PostgreSQL plan a statement once for each connection, which takes two thirds off a small one.
 
 Django's cursors put the values into the statement's text, so each is parsed and planned afresh.
+Its `server_side_binding` would change that for every query, and some of the ORM's then fail.
 """
 
 from typing import Any
-from weakref import WeakSet
 
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 from django.db.backends.utils import CursorWrapper
+from django.dispatch import receiver
 
 # A statement with more is seldom repeated.
 VALUES_IN_A_PLAN = 100
 PLANS_KEPT = 400
 
-_set_up = WeakSet[Any]()
-
 
 def cursor(connection: BaseDatabaseWrapper) -> CursorWrapper:
-    """Django still sees its statements, and raises its own kinds of error."""
+    """It sends the values apart, so psycopg can prepare its statements."""
     from psycopg import Cursor  # SQLite's users need not wait for it to load.
 
-    connection.close_if_health_check_failed()
-    connection.ensure_connection()
-    if (driver := connection.connection) not in _set_up:
-        # A plan is kept from a statement's second use.
-        driver.prepare_threshold = None if _is_pooled(connection) else 1
-        driver.prepared_max = PLANS_KEPT
-        _set_up.add(driver)
-    wrap = connection.make_debug_cursor if connection.queries_logged else connection.make_cursor
-    with connection.wrap_database_errors:
-        return wrap(Cursor(driver))  # type: ignore[arg-type]
+    # Django could not log a statement whose values went apart.
+    if (driver := connection.connection) is None or connection.queries_logged:
+        return connection.cursor()
+    usual, driver.cursor_factory = driver.cursor_factory, Cursor
+    try:
+        return connection.cursor()
+    finally:
+        driver.cursor_factory = usual
 
 
-def _is_pooled(connection: BaseDatabaseWrapper) -> bool:
+@receiver(connection_created)
+def keep_plans_unless_pooled(connection: BaseDatabaseWrapper, **_: Any) -> None:
     """A pooler may send each statement to another server process, so it gives an id of its own."""
-    driver = connection.connection
-    with connection.wrap_database_errors:
-        [serving] = driver.execute("SELECT pg_backend_pid()").fetchone()
-    return bool(serving != driver.info.backend_pid)
+    if connection.vendor != "postgresql":
+        return
+    with connection.cursor() as asking:
+        asking.execute("SELECT pg_backend_pid()")
+        [serving] = asking.fetchone()
+    if serving == (driver := connection.connection).info.backend_pid:
+        # From a statement's second use.
+        driver.prepare_threshold, driver.prepared_max = 1, PLANS_KEPT

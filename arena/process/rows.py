@@ -127,11 +127,8 @@ def turns_with_seats(stage: Stage) -> list[Turn]:
     dealt = "id IN (SELECT seat_id FROM process_turn WHERE stage_id = %s)"
     seats = {seat.pk: seat for seat in plain_sql.rows(Seat, dealt, stage.pk)} if found else {}
     holders = {one.pk: one for one in people({s.holder_id for s in seats.values() if s.holder_id})}
-    for seat in seats.values():
-        seat.holder = holders.get(seat.holder_id or 0)
-    for turn in found:
-        turn.stage, turn.seat = stage, seats[turn.seat_id]
-    return found
+    plain_sql.relate(list(seats.values()), "holder", holders)
+    return plain_sql.relate(plain_sql.relate(found, "seat", seats), "stage", {stage.pk: stage})
 
 
 def seats_of(people: Collection[int], arena: Arena) -> list[Seat]:
@@ -188,9 +185,7 @@ def counted_in(stage: Stage) -> list[Contribution]:
     stands = STANDS.replace("<> %s", f"NOT {plain_sql.one_of(Turn.UNCOUNTED)}")
     where = f"stage_id = %s AND {stands} ORDER BY id"
     found = plain_sql.rows(Contribution, where, stage.pk, *Turn.UNCOUNTED, without=SEALS)
-    for answer in found:
-        answer.stage = stage
-    return knowing(stage.arena, found)
+    return knowing(stage.arena, plain_sql.relate(found, "stage", {stage.pk: stage}))
 
 
 def has_uncounted_turns(stage: Stage) -> bool:
@@ -224,6 +219,4 @@ def answers_to(turn: Turn) -> list[Contribution]:
 
 def knowing(arena: Arena, found: list[Any]) -> list[Any]:
     """As from its related manager, each row knows its arena without another query."""
-    for row in found:
-        row.arena = arena
-    return found
+    return plain_sql.relate(found, "arena", {arena.pk: arena})

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import prefetch_related_objects
 
-from arena.base.plain_sql import Row
+from arena.base.plain_sql import Row, relate
 from arena.base.refusals import NotFound
 from arena.evidence.citations import Citation
 from arena.evidence.quotations import QuotationResult, quotations_at, with_later
@@ -48,17 +49,13 @@ class ArenaState:
         self.only_items: Collection[int] = ()
 
     def read_people(self, ids: Iterable[int | None]) -> None:
-        wanted = set(filter(None, ids)) - self.people_read.keys()
-        self.people_read |= {person.pk: person for person in rows.people(wanted)}
+        if wanted := set(filter(None, ids)) - self.people_read.keys():
+            self.people_read |= {person.pk: person for person in rows.people(wanted)}
 
     def with_people(self, found: list[Row], field: str) -> list[Row]:
         """Fills in a field that names a person. Nobody is read twice."""
-        ids = [getattr(row, f"{field}_id") for row in found]
-        self.read_people(ids)
-        for row, person in zip(found, ids, strict=True):
-            if person:
-                setattr(row, field, self.people_read[person])
-        return found
+        self.read_people(map(attrgetter(f"{field}_id"), found))
+        return relate(found, field, self.people_read)
 
     @cached_property
     def seats(self) -> list[Seat]:

@@ -102,6 +102,14 @@ class ContributionCard:
         return self.colour, self.is_own, self.title, self.author, *self.tags
 
     @property
+    def has_notes_above(self) -> bool:
+        return bool(self.item or self.tombstones)
+
+    @property
+    def has_notes_below(self) -> bool:
+        return bool(self.requests or self.corrections or self.replies)
+
+    @property
     def tags(self) -> list[tuple[str, str]]:
         """Each with its colour."""
         hidden = (
@@ -231,11 +239,11 @@ def _without_parts(access: Access, contribution: Contribution) -> ContributionCa
     history, procedure = history_of(access), access.procedure
     phase, role = procedure.phase(contribution.stage.phase), procedure.role(contribution.role)
     named = access.identities.sees_author(contribution)
-    made = history.created_by.get(contribution.pk) if phase.creates else None
+    made = history.created_by.get(contribution.id) if phase.creates else None
     is_ruled_on = made and made.is_exhibit and any(p.admits or p.carries for p in procedure.phases)
     readable = access.visibility.sees_words(contribution)
-    comments = history.comments_on.get(contribution.pk, []) if readable else []
-    requests = history.requests_in[contribution.pk] if readable else []
+    comments = history.comments_on.get(contribution.id, []) if readable else []
+    requests = history.requests_in[contribution.id] if readable else []
     return ContributionCard(
         id=f"c-{contribution.key}",
         key=contribution.key,
@@ -289,7 +297,7 @@ def _with_parts(
         figures_at=f"{history.address}figures/",
         layouts=history.layouts_of(contribution),
         points_at=f"{history.address}points/",
-        threads=threads_of(history.comments_on.get(contribution.pk, [])),
+        threads=threads_of(history.comments_on.get(contribution.id, [])),
     )
     return replace(card, parts=_parts(access, contribution, context, about))
 

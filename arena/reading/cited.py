@@ -31,11 +31,11 @@ class AnswerCitations:
     def read(self, answers: Iterable[Contribution]) -> None:
         """As their authors gave them. Only an answer that is new to this process is read."""
         history, erasure = self.history, self.history.last_erasure
-        wanted = [answer for answer in answers if answer.pk not in self._stored]
-        known = {one.pk: _cited.get((one.key, erasure)) for one in wanted if self._cites(one)}
-        for new in history.with_text([one for one in wanted if known.get(one.pk, ()) is None]):
-            known[new.pk] = _cited.put((new.key, erasure), tuple(cited_by(history.arena, new)))
-        self._stored |= {one.pk: known.get(one.pk) or () for one in wanted}
+        wanted = [answer for answer in answers if answer.id not in self._stored]
+        known = {one.id: _cited.get((one.key, erasure)) for one in wanted if self._cites(one)}
+        for new in history.with_text([one for one in wanted if known.get(one.id, ()) is None]):
+            known[new.id] = _cited.put((new.key, erasure), tuple(cited_by(history.arena, new)))
+        self._stored |= {one.id: known.get(one.id) or () for one in wanted}
         history.source_cache.expect(one.ref for group in known.values() for one in group or ())
 
     def _cites(self, answer: Contribution) -> bool:
@@ -48,14 +48,14 @@ class AnswerCitations:
 
     def of(self, answer: Contribution) -> tuple[Citation, ...]:
         """One that has no title or label borrows those that anyone can read here."""
-        if answer.pk not in self._shown:
-            if answer.pk not in self._stored:
+        if answer.id not in self._shown:
+            if answer.id not in self._stored:
                 self.read([answer])
-            stored = self._stored[answer.pk]
+            stored = self._stored[answer.id]
             cited = [self.history.as_checked(answer.key, self._completed(own)) for own in stored]
-            comments = self.history.comments_on.get(answer.pk) if cited else None
-            self._shown[answer.pk] = tuple(with_verdicts(cited, comments) if comments else cited)
-        return self._shown[answer.pk]
+            comments = self.history.comments_on.get(answer.id) if cited else None
+            self._shown[answer.id] = tuple(with_verdicts(cited, comments) if comments else cited)
+        return self._shown[answer.id]
 
     def _completed(self, own: Citation) -> Citation:
         known = self.in_the_open.get(own.ref, own)
@@ -69,7 +69,7 @@ class AnswerCitations:
         citing = filter(self._cites, chain(*self.history.outlines_in.values()))
         readable = [t for t in citing if spectator.sees_content(t) and spectator.sees_words(t)]
         self.read(readable)
-        cited = (one for turn in readable for one in self._stored[turn.pk])
+        cited = (one for turn in readable for one in self._stored[turn.id])
         groups = grouped([*self._before, *cited])
         return {group[0].ref: merged(group) for group in groups}
 

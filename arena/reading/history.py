@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 from operator import attrgetter
-from typing import cast
 
 from django.db.models import BigIntegerField, prefetch_related_objects
 
@@ -78,9 +77,9 @@ def open_arena(viewer: Viewer, arena: int) -> Access:
 
 
 def history_of(access: Access) -> "ArenaHistory":
-    if not isinstance(access.state, ArenaHistory):
-        access.member.state = ArenaHistory(access.arena)
-    return cast(ArenaHistory, access.state)
+    if not isinstance(state := access.member.state, ArenaHistory):
+        state = access.member.state = ArenaHistory(access.arena)
+    return state
 
 
 class ArenaHistory(ArenaState):
@@ -104,8 +103,8 @@ class ArenaHistory(ArenaState):
     @property
     def closed_rows(self) -> ClosedRows:
         stages = list(takewhile(lambda stage: stage.closed_at, self.stages))
-        still_open = (stage.pk for stage in self.stages[len(stages) :])
-        may_change = {None, *(one.pk for stage in still_open for one in self.outlines_in[stage])}
+        still_open = (stage.id for stage in self.stages[len(stages) :])
+        may_change = {None, *(one.id for stage in still_open for one in self.outlines_in[stage])}
         comments = {on: group for on, group in self.comments_on.items() if on not in may_change}
         return ClosedRows(stages, self.results, comments)
 
@@ -172,15 +171,12 @@ class ArenaHistory(ArenaState):
 
     def turns_of(self, stage: Stage) -> list[Turn]:
         for history in (self, *self._recent.values()):
-            if "turns_in" in vars(history) and (history is self or stage.pk > history.after):
-                return history.turns_in[stage.pk]
-        return self._with_seats(plain_sql.rows(Turn, "stage_id = %s ORDER BY id", stage.pk))
+            if "turns_in" in vars(history) and (history is self or stage.id > history.after):
+                return history.turns_in[stage.id]
+        return self._with_seats(plain_sql.rows(Turn, "stage_id = %s ORDER BY id", stage.id))
 
     def _with_seats(self, turns: list[Turn]) -> list[Turn]:
-        seats = {seat.pk: seat for seat in self.seats}
-        for turn in turns:
-            turn.seat = seats.get(turn.seat_id) or turn.seat
-        return turns
+        return plain_sql.relate(turns, "seat", {seat.pk: seat for seat in self.seats})
 
     def answers_in(self, phases: Collection[str]) -> list[Contribution]:
         given = self.outlines(s for s in self.stages if s.phase in phases and s.closed_at)
@@ -189,12 +185,12 @@ class ArenaHistory(ArenaState):
     def counted_by(self, result: Result) -> list[Contribution]:
         """Without their text."""
         phases = {place.partition(".")[0] for place in self.procedure.rule(result.key).inputs()}
-        stages = (s for s in self.stages if s.phase in phases and s.pk <= result.stage_id)
+        stages = (s for s in self.stages if s.phase in phases and s.id <= result.stage_id)
         return [one for one in self.outlines(stages) if one.turn_id not in self.set_aside]
 
     def outlines(self, stages: Iterable[Stage], **equal: int) -> list[Contribution]:
         """As in `outlines_in`, where a column is `equal` to this. No others are read for them."""
-        wanted = [stage.pk for stage in stages]
+        wanted = [stage.id for stage in stages]
         if "outlines_in" in vars(self) and all(stage > self.after for stage in wanted):
             given = (answer for stage in wanted for answer in self.outlines_in[stage])
             return [one for one in given if all(getattr(one, k) == v for k, v in equal.items())]
@@ -206,9 +202,8 @@ class ArenaHistory(ArenaState):
         )
 
     def _placed(self, answers: list[Contribution]) -> list[Contribution]:
-        for answer in self.with_people(self.with_people(answers, "author"), "entered_by"):
-            answer.stage = self._stages_by_id[answer.stage_id]
-        return in_safe_order(self.arena, answers)
+        self.with_people(self.with_people(answers, "author"), "entered_by")
+        return in_safe_order(self.arena, plain_sql.relate(answers, "stage", self._stages_by_id))
 
     @cached_property
     def _stages_by_id(self) -> dict[int, Stage]:
@@ -216,14 +211,11 @@ class ArenaHistory(ArenaState):
 
     def said_in(self, phases: Collection[str]) -> list[Contribution]:
         """Sealed or not, unless empty, replaced or struck. No other phase's answers are read."""
-        stages = {stage.pk: stage for stage in self.stages if stage.phase in phases}
-        found = rows.said_in(self.arena, stages) if stages else []
-        for answer in found:
-            answer.stage = stages[answer.stage_id]
-        return found
+        stages = {stage.id: stage for stage in self.stages if stage.phase in phases}
+        return plain_sql.relate(rows.said_in(self.arena, stages), "stage", stages) if stages else []
 
     def count_in(self, phases: Collection[str]) -> int:
-        return rows.answer_count([stage.pk for stage in self.stages if stage.phase in phases])
+        return rows.answer_count([stage.id for stage in self.stages if stage.phase in phases])
 
     @cached_property
     def outlines_in(self) -> dict[int, list[Contribution]]:
@@ -234,7 +226,7 @@ class ArenaHistory(ArenaState):
         kept = [
             one
             for one in found
-            if one.stage_id in stages and one.pk not in replaced and one.turn_id not in struck
+            if one.stage_id in stages and one.id not in replaced and one.turn_id not in struck
         ]
         outlines = defaultdict(list)
         for answer in self._placed(kept):
@@ -251,14 +243,14 @@ class ArenaHistory(ArenaState):
         """Without reading it. One that was erased still has that to say."""
         fields = self.procedure.phase(answer.stage.phase).fields
         may_be_empty = not (self.tombstones or any(one.required for one in fields))
-        return may_be_empty and answer.pk in self._empty
+        return may_be_empty and answer.id in self._empty
 
     @cached_property
     def _empty(self) -> set[int]:
         return rows.empty_answers(self.arena, self.after)
 
     def with_text(self, answers: list[Contribution]) -> list[Contribution]:
-        if unread := {one.pk: one for one in answers if "values" in one.get_deferred_fields()}:
+        if unread := {one.id: one for one in answers if "values" not in vars(one)}:
             for answer, values, layouts in plain_sql.tuples(
                 f"{TEXTS} WHERE answer.id {plain_sql.one_of(unread)}", RENDERER, *unread
             ):
@@ -268,7 +260,7 @@ class ArenaHistory(ArenaState):
 
     def layouts_of(self, said: Contribution | Comment) -> Layouts | None:
         of_its_kind = self._comment_layouts if isinstance(said, Comment) else self._layouts
-        return of_its_kind.get(said.pk)
+        return of_its_kind.get(said.id)
 
     @cached_property
     def _comment_layouts(self) -> dict[int, Layouts]:
@@ -281,7 +273,7 @@ class ArenaHistory(ArenaState):
         """By the id of the contribution that they are about."""
         known = self._read_before if self.after else ClosedRows()
         found = self.with_people(rows.comments_after(self.arena, known.last), "author")
-        answers = {one.pk: one for one in self._commented_on({c.about_id for c in found} - {None})}
+        answers = {one.id: one for one in self._commented_on({c.about_id for c in found} - {None})}
         comments = defaultdict(list)
         for comment in found:
             if comment.about_id in answers:
@@ -334,7 +326,7 @@ class ArenaHistory(ArenaState):
         if self.procedure.is_itemised:  # It may have thousands.
             return rows.turns_that(self.arena, state)
         return {
-            turn.pk for turns in self.turns_in.values() for turn in turns if turn.state == state
+            turn.id for turns in self.turns_in.values() for turn in turns if turn.state == state
         }
 
     @cached_property
@@ -345,5 +337,5 @@ class ArenaHistory(ArenaState):
         return self.arena.events.filter(kind=Erased.kind).values_list("digest", flat=True).last()
 
     def is_corrected(self, contribution: Contribution) -> bool:
-        comments = self.comments_on.get(contribution.pk, [])
+        comments = self.comments_on.get(contribution.id, [])
         return any(comment.kind == Comment.Kind.CORRECTION for comment in comments)

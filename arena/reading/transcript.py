@@ -85,9 +85,9 @@ def outcome_outline(
 def readable(access: Access, stage: Stage) -> list[Contribution]:
     """The text of every stage's is read at once, since the others are asked for next."""
     history, outlines = history_of(access), readable_outlines(access)
-    if any(answer.get_deferred_fields() >= {"values"} for answer in outlines[stage.pk]):
+    if any("values" not in vars(answer) for answer in outlines[stage.id]):
         history.with_text([answer for group in outlines.values() for answer in group])
-    return outlines[stage.pk]
+    return outlines[stage.id]
 
 
 def readable_outlines(access: Access) -> dict[int, list[Contribution]]:
@@ -95,7 +95,7 @@ def readable_outlines(access: Access) -> dict[int, list[Contribution]]:
     history = history_of(access)
     if (viewer := access.member) not in history.readable_by:
         stages = history.stages_read
-        history.readable_by[viewer] = {stage.pk: _readable_in(access, stage) for stage in stages}
+        history.readable_by[viewer] = {stage.id: _readable_in(access, stage) for stage in stages}
     return history.readable_by[viewer]
 
 
@@ -104,7 +104,7 @@ def _readable_in(access: Access, stage: Stage) -> list[Contribution]:
     phase = access.procedure.phase(stage.phase)
     if phase.identity == Identity.AGGREGATE:
         return []
-    given = history_of(access).outlines_in[stage.pk]
+    given = history_of(access).outlines_in[stage.id]
     order = list(own_labels(access, phase, given))
     shown = list(filter(access.visibility.sees_content, given))
     if order:
@@ -141,7 +141,7 @@ def _entries(access: Access, stage: Stage, whole: bool) -> Iterator[Card | Pendi
         yield NoteCard(f"rerun-{stage.number}", stage.title(procedure), kind="round")
     elif history.round > 1 and procedure.loop and procedure.loop[0] is phase:
         yield NoteCard(f"round-{stage.round}", round, kind="round")
-    if (snapshot := history.snapshots.get(stage.pk)) and snapshot.contributions:
+    if (snapshot := history.snapshots.get(stage.id)) and snapshot.contributions:
         held = count(len(snapshot.contributions), "contribution")
         if snapshot.sources:
             held = f"{count(len(snapshot.sources), 'source')} in {held}"
@@ -150,7 +150,7 @@ def _entries(access: Access, stage: Stage, whole: bool) -> Iterator[Card | Pendi
         yield NoteCard(
             f"frozen-{stage.number}", said, snapshot.at, link=link * bool(snapshot.sources)
         )
-    given = readable_outlines(access)[stage.pk]
+    given = readable_outlines(access)[stage.id]
     # A panel's thousands of ratings are for its table, and not for a transcript.
     if not phase.is_itemised or (whole and not (phase.is_packed and phase.is_anonymous)):
         saying = filterfalse(history.says_nothing, given)
@@ -160,13 +160,13 @@ def _entries(access: Access, stage: Stage, whole: bool) -> Iterator[Card | Pendi
         yield NoteCard(f"items-{stage.number}", said, link=reverse("items", args=[access.arena.pk]))
     yield from _absences(access, stage, phase)
     yield from _kept_back(access, stage, phase)
-    if phase.is_joint and stage.closed_at and not history.outlines_in[stage.pk]:
+    if phase.is_joint and stage.closed_at and not history.outlines_in[stage.id]:
         attempt = f"attempt {attempts_at(history.stages, stage)} of {phase.attempts}"
         yield NoteCard(f"unsigned-{stage.number}", f"{phase.label}: {attempt} ended unsigned.")
     if (phase.admits or phase.carries) and stage.closed_at and access.state.exhibits:
         ruled = " ".join(f"{item.name}: {item.state}." for item in access.state.exhibits)
         yield NoteCard(f"ruled-{stage.number}", ruled)
-    for key, result in history.tallies_in[stage.pk].items():
+    for key, result in history.tallies_in[stage.id].items():
         tag = round if procedure.repeats(phase) else ""
         replaced = procedure.rule(key).cumulative and result != history.latest(key)
         is_shown = not (replaced or procedure.rule(key).is_drawn_apart)
@@ -175,7 +175,7 @@ def _entries(access: Access, stage: Stage, whole: bool) -> Iterator[Card | Pendi
 
 
 def _absences(access: Access, stage: Stage, phase: Phase) -> Iterator[NoteCard]:
-    turns = history_of(access).turns_in[stage.pk]
+    turns = history_of(access).turns_in[stage.id]
     absent = {
         turn.seat: turn
         for turn in turns
@@ -202,8 +202,8 @@ def _kept_back(access: Access, stage: Stage, phase: Phase) -> Iterator[NoteCard]
     if phase.key in access.visibility.phases_that_would_unmask:
         why = "You know who was recused, and these answers would show you which was theirs."
         yield NoteCard(f"closed-{stage.number}", f"{stage.title(access.procedure)}: {why}")
-    states = {turn.state for turn in history_of(access).turns_in[stage.pk]}
-    struck = Turn.State.STRUCK in states and not history_of(access).outlines_in[stage.pk]
+    states = {turn.state for turn in history_of(access).turns_in[stage.id]}
+    struck = Turn.State.STRUCK in states and not history_of(access).outlines_in[stage.id]
     if phase.is_secret and stage.closed_at and struck:
         why = "Only one person answered, so the answer is neither shown nor counted."
         yield NoteCard(f"alone-{stage.number}", f"{stage.title(access.procedure)}: {why}")
@@ -214,7 +214,7 @@ def _result(access: Access, result: Result, id: str, tag: str) -> PendingCard:
     phases = {place.split(".")[0] for place in rule.inputs()}
     phases |= {p.key for p in access.procedure.phases if p.creates == "entry"}
     stages, given = (s for s in history.stages if s.phase in phases), readable_outlines(access)
-    inputs = [answer for stage in stages for answer in given[stage.pk]]
+    inputs = [answer for stage in stages for answer in given[stage.id]]
     history.citations.read(inputs)
     cited = sorted({citation.ref for answer in inputs for citation in history.citations.of(answer)})
     flagged = history.source_cache.flagged_sources if cited else {}

@@ -167,7 +167,7 @@ class Procedure(Strict):
         """Whether the proposer may be one, whom a name or an artifact would give away."""
         return any(role.blind and role.is_party and not role.joins_in for role in self.roles)
 
-    @property
+    @cached_property
     def has_exhibits(self) -> bool:
         return any(phase.offers_items for phase in self.phases)
 

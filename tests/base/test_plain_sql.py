@@ -83,6 +83,7 @@ def test_postgresql_keeps_a_plan_unless_a_pooler_is_between(db, monkeypatch, is_
     own = connections.create_connection("default")
     if is_pooled:  # It gives each client an id of its own making.
         monkeypatch.setattr("psycopg.ConnectionInfo.backend_pid", -1)
+    own.ensure_connection()
     with closing(own), postgres_plans.cursor(own) as cursor:
         for number in range(3):
             cursor.execute("SELECT 1 + %s", [number])

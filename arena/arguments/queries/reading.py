@@ -52,7 +52,7 @@ def argument_of(access: Access) -> ArgumentView:
         reader = _Reader(access.over(history.since(kept.closed, kept.openly_cited)), kept)
     else:
         reader = _Reader(access.over(history))
-    closed = next((stage.pk for stage in reversed(history.stages) if stage.closed_at), 0)
+    closed = next((stage.id for stage in reversed(history.stages) if stage.closed_at), 0)
     still_open = {turn.key for turn in reader.turns if not turn.stage.closed_at}
     view, cited = reader.argument(), list(reader.history.citations.in_the_open.values())
     _arguments.put(key, _KeptArgument(view, arena.sequence, arena.head, closed, still_open, cited))
@@ -75,14 +75,14 @@ def sealed_parts(access: Access, turns: list[Contribution]) -> dict[int, dict[st
     Only a turn that is new to this process is read.
     """
     history = history_of(access)
-    found = {turn.pk: _parts.get((turn.key, history.last_erasure)) for turn in turns}
-    for turn in history.with_text([turn for turn in turns if found[turn.pk] is None]):
+    found = {turn.id: _parts.get((turn.key, history.last_erasure)) for turn in turns}
+    for turn in history.with_text([turn for turn in turns if found[turn.id] is None]):
         fields = access.procedure.phase(turn.stage.phase).fields
         keys = [one.key for one in fields if isinstance(one, spec.Argument) and one.points]
         parts = {n: value for n, value in turn.values.items() if n.partition(".")[0] in keys}
         erased = {n: None for n in _erased(access, turn) if n.partition(".")[0] in keys}
         names = {one.ref: one.label for one in answers.cited_by(access.arena, turn) if one.label}
-        found[turn.pk] = _parts.put((turn.key, history.last_erasure), parts | erased | {"": names})
+        found[turn.id] = _parts.put((turn.key, history.last_erasure), parts | erased | {"": names})
     return {pk: parts or {} for pk, parts in found.items()}
 
 
@@ -105,21 +105,21 @@ class _Reader:
             and access.visibility.sees_words(turn)
         ]
         on = self.history.comments_on
-        about = [None, *(turn.pk for turn in self.turns)]
+        about = [None, *(turn.id for turn in self.turns)]
         self.replies = {pk: [c for c in on.get(pk, []) if c.link] for pk in about}
-        in_order = sorted((c for group in self.replies.values() for c in group), key=lambda c: c.pk)
+        in_order = sorted((c for group in self.replies.values() for c in group), key=lambda c: c.id)
         self.threads = kept.view.threads if kept else threads_of(in_order)
         self.sentences = dict(kept.view.sentences) if kept else {}
         self.votes = Counter[int]()
-        if questions := [c.pk for c in in_order if c.kind == Move.QUESTION]:
+        if questions := [c.id for c in in_order if c.kind == Move.QUESTION]:
             voted = Upvote.objects.filter(question__in=questions)
             self.votes.update(voted.values_list("question", flat=True))
 
     def argument(self) -> ArgumentView:
         parts, found = sealed_parts(self.access, self.turns), list(self._read_before())
         for turn in self.turns:
-            found += [*self._points(turn, parts[turn.pk]), *self._sentences(turn, parts[turn.pk])]
-            found += [self._reply(reply, turn.key) for reply in self.replies[turn.pk]]
+            found += [*self._points(turn, parts[turn.id]), *self._sentences(turn, parts[turn.id])]
+            found += [self._reply(reply, turn.key) for reply in self.replies[turn.id]]
         found += [self._reply(reply, "") for reply in self.replies[None]]
         used = self.kept.view.used if self.kept else self._used()
         return ArgumentView({one.label: one for one in found}, self.threads, self.sentences, used)
@@ -153,7 +153,7 @@ class _Reader:
             yield self._in_turn(turn, label, POINT, part, gone)
 
     def _sentences(self, turn: Contribution, parts: dict[str, Any]) -> Iterator[ArgumentStatement]:
-        for reply in (reply for reply in self.replies[turn.pk] if "sentence" in reply.thread):
+        for reply in (reply for reply in self.replies[turn.id] if "sentence" in reply.thread):
             key, start, end = reply.thread["sentence"]
             self.sentences[turn.key, key, start] = reply.thread["to"]
             text = (parts.get(key) or "")[start:end]

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from django import template
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString
 
+from arena.base.partials import partial_html
 from arena.reading.cards import CommentCard, ContributionCard
 from arena.spec.fields import Field
 from arena.spec.fields.answers import ShownValue
@@ -35,7 +35,7 @@ def drawn(parts: Iterable[ShownValue]) -> SafeString:
         if part.template == Field.template:
             html = conditional_escape(part.value)
         else:
-            html = render_to_string(part.template, {"value": part.value})
+            html = partial_html(part.template, value=part.value)
         if part.stands_alone:
             body.append(f'<div class="prose">{html}</div>\n')
         else:

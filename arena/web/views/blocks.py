@@ -7,12 +7,12 @@ from functools import cached_property
 from html import escape
 from typing import Any
 
-from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from arena.base.caches import MemoryCache
 from arena.base.hooks import Hook
+from arena.base.partials import partial_html
 from arena.base.templatetags.crux import IN_A_ZONE
 from arena.process.access import Access
 
@@ -70,7 +70,7 @@ class Block:
 
     def drawn(self, revision: str = "") -> RenderedBlock:
         """By default its revision follows its HTML, and is the same in every time zone."""
-        html = render_to_string(self.template, {"it": self.value})
+        html = partial_html(self.template, it=self.value)
         return RenderedBlock(self.id, revision or _digest("".join(IN_A_ZONE.split(html))), html)
 
 
