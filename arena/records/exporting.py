@@ -99,7 +99,7 @@ class _Export:
 
     def record(self) -> ExportedRecord:
         arena, open_to_them = self.arena, self.access.visibility.sees_outcome
-        contributions = arena.contributions.select_related("stage", "replaces")
+        contributions = arena.contributions.select_related("stage", "replaces").iterator()
         answers = [shown for c in contributions if (shown := self.contribution(c))]
         snapshots = arena.snapshots.select_related("stage").order_by("pk")
         return _record(
@@ -130,7 +130,8 @@ class _Export:
     def events(self) -> list[ExportedEvent]:
         """The chain stops at the last event that is shown, so its length betrays nothing since."""
         commented = {comment.digest for comment in self.comments}
-        links = [link(event, self.event(event, commented)) for event in self.arena.events.all()]
+        every = self.arena.events.iterator()
+        links = [link(event, self.event(event, commented)) for event in every]
         while links and not links[-1].parts:
             links.pop()
         return links
