@@ -142,6 +142,11 @@ class ArenaHistory(ArenaState):
         recent.people_read, recent.source_cache = self.people_read, self.source_cache
         return recent
 
+    @property
+    def only_turns_are_new(self) -> bool:
+        """To one who asked for it `since` a stage, and there is no outcome for them to change."""
+        return bool(self.after) and not self.arena.decided_at
+
     def took_only_turns_since(self, sequence: int, head: str) -> bool:
         """Since the event with this number and digest, if that is still in its chain."""
         if head not in self._only_turns:

@@ -43,7 +43,7 @@ def shared_regions(access: Access) -> Regions:
     """Nothing here reads the points while there is neither a reply nor a result."""
     history, arena = history_of(access), access.arena
     regions = dict(_lead(access)) if history.results else {"lead": [], "outcome_map": []}
-    if access.procedure.replies is None:
+    if access.procedure.replies is None or history.only_turns_are_new:
         return regions
     said = argument_of(access).statements.values() if history.has_replies else []
     order = {c.key: c.pk for group in history.comments_on.values() for c in group}

@@ -25,7 +25,8 @@ from arena.reading.indexing import only_adds
 from arena.spec import Identity
 from arena.web.views.blocks import Block, Regions, RenderedBlock
 
-# Upper packages add regions, or draw one otherwise. They are drawn again after any event.
+# Upper packages add regions, or draw one otherwise. They are asked again after any event, and one
+# that they leave out stays as it was if `only_turns_are_new`.
 SHARED_REGIONS = Hook[Callable[[Access], Regions]]()
 
 
@@ -116,9 +117,6 @@ def _turns_were_only_added(access: Access, kept: Drawing) -> bool:
 
 
 def _draw(access: Access, kept: Drawing | None = None) -> Drawing:
-    def one(name: str, value: object) -> list[RenderedBlock]:
-        return [Block(f"{name}-block", f"web/{name}.html", value).rendered()]
-
     arena, history = access.arena, history_of(access)
     before = kept.closed if kept else ClosedStages()
     newly_closed, rest = transcript.outline(access)
@@ -132,19 +130,14 @@ def _draw(access: Access, kept: Drawing | None = None) -> Drawing:
     in_replies = kept.in_replies if kept else overview.cited_in_replies(access)
     unchanged = kept.sources if kept else {}
     sources = _sources([*in_turns, *in_replies], unchanged, {one.same for *_, one in cited})
-    gist, is_kept_back = latest_gist(access), arena.decided_at and access.member.barred_items
-    no_gist = one("outcome_kept_back", None) if is_kept_back else []
     regions = {
-        "status": one("status", overview.status(access)),
-        "heading": one("heading", overview.heading(access)),
-        "gist": one("gist", (arena.pk, gist, own_part(access))) if gist else no_gist,
-        "brief": one("brief", overview.brief(access)),
-        "steps": one("steps", overview.steps(access)),
+        **(kept.regions if kept and history.only_turns_are_new else _settled(access)),
+        "status": _one("status", overview.status(access)),
+        "heading": _one("heading", overview.heading(access)),
+        "steps": _one("steps", overview.steps(access)),
         "transcript": [*closed.blocks, *_blocks(access, rest)],
-        "outcome": _blocks(access, transcript.outcome_outline(access)),
-        "evidence": one("evidence", (arena.pk, [one.html for one in sources.values()])),
-        "seats": one("seats", overview.seats(access, in_brief=True)),
-        "questions": _blocks(access, cards.comment_cards(access, Comment.Kind.QUESTION)),
+        "evidence": _one("evidence", (arena.pk, [one.html for one in sources.values()])),
+        "seats": _one("seats", overview.seats(access, in_brief=True)),
     }
     for regions_of in SHARED_REGIONS:
         regions |= regions_of(access)
@@ -162,6 +155,23 @@ def _draw(access: Access, kept: Drawing | None = None) -> Drawing:
         refs=refs,
         as_they_were=_names_and_sources(access, people, refs),
     )
+
+
+def _settled(access: Access) -> Regions:
+    """The regions that no turn changes, before there is an outcome."""
+    arena = access.arena
+    gist, is_kept_back = latest_gist(access), arena.decided_at and access.member.barred_items
+    no_gist = _one("outcome_kept_back", None) if is_kept_back else []
+    return {
+        "gist": _one("gist", (arena.pk, gist, own_part(access))) if gist else no_gist,
+        "brief": _one("brief", overview.brief(access)),
+        "outcome": _blocks(access, transcript.outcome_outline(access)),
+        "questions": _blocks(access, cards.comment_cards(access, Comment.Kind.QUESTION)),
+    }
+
+
+def _one(name: str, value: object) -> list[RenderedBlock]:
+    return [Block(f"{name}-block", f"web/{name}.html", value).rendered()]
 
 
 def _sources(
