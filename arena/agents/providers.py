@@ -216,10 +216,11 @@ async def _model(name: str, provider: Provider, stack: AsyncExitStack, total: _T
     from httpx2 import AsyncClient
 
     connection = connection_to(provider)
+    trusted = _trusted(connection["trust_env"])
     http = AsyncClient(
         timeout=settings.AGENT_SECONDS,
         event_hooks={"response": [total.note]},
-        verify=_trusted(connection["trust_env"]),
+        verify=trusted,
         **connection,
     )
     reach: dict[str, Any] = {
@@ -235,10 +236,25 @@ async def _model(name: str, provider: Provider, stack: AsyncExitStack, total: _T
         claude = AsyncAnthropic(max_retries=0, **reach)
         return AnthropicModel(name, provider=AnthropicProvider(anthropic_client=claude))
     if provider.kind == "google":
+        from google.genai import Client
+        from google.genai.types import HttpOptions
+        from pydantic_ai.models import get_user_agent
         from pydantic_ai.models.google import GoogleModel
         from pydantic_ai.providers.google import GoogleProvider
 
-        return await stack.enter_async_context(GoogleModel(name, provider=GoogleProvider(**reach)))
+        options = HttpOptions(
+            base_url=provider.url,
+            api_version="v1beta",
+            headers={"user-agent": get_user_agent()},
+            httpx_async_client=http,
+            timeout=int(settings.AGENT_SECONDS * 1000),
+            # Or it reads the certificates twice more, for connections that it never makes.
+            client_args={"verify": trusted},
+            async_client_args={"ssl": trusted},
+        )
+        gemini = Client(vertexai=False, api_key=reach["api_key"], http_options=options)
+        model = GoogleModel(name, provider=GoogleProvider(client=gemini))
+        return await stack.enter_async_context(model)
     from openai import AsyncOpenAI
     from pydantic_ai.models.openai import OpenAIChatModel
     from pydantic_ai.providers.openai import OpenAIProvider
