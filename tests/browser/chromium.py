@@ -8,9 +8,11 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 LOOKS = [("light", 1280), ("dark", 360)]
+# No page lasts long enough to repay the optimising of its scripts.
+FLAGS = ["--disable-gpu", "--js-flags=--no-maglev --no-turbofan"]
 SERIOUS = Path(__file__).with_name("serious.js").read_text()
 
-_sound_paints = {scheme: [] for scheme, _ in LOOKS}
+_paints_passed = {scheme: {} for scheme, _ in LOOKS}
 
 
 @contextmanager
@@ -23,7 +25,7 @@ def launched():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("Chromium is not on the PATH. Install it, or set CRUX_CHROMIUM.")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
 def with_axe(page):
@@ -40,6 +42,6 @@ def barriers(page):
         page.set_viewport_size({"width": width, "height": 800})
         if page.evaluate("document.documentElement.scrollWidth") > width:
             yield f"{scheme}: scrolls sideways"
-        found = page.evaluate(SERIOUS, _sound_paints[scheme])
-        _sound_paints[scheme] += found["passed"]
+        found = page.evaluate(SERIOUS, _paints_passed[scheme])
+        _paints_passed[scheme] |= found["passed"]
         yield from (f"{scheme}: {one}" for one in found["serious"])

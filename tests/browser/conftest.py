@@ -7,8 +7,9 @@ from tests.servers import Server
 expect.set_options(timeout=20_000)
 
 
-# Playwright runs an event loop, under which Django refuses to work, so it lasts one module.
-@pytest.fixture(scope="module")
+# Playwright runs an event loop, under which Django refuses to work, so it lasts only as long as
+# this package, in which no test uses the database itself.
+@pytest.fixture(scope="package")
 def browser():
     with launched() as chromium:
         yield chromium

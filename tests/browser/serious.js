@@ -1,8 +1,10 @@
-// What axe finds serious on the page, and the paints whose contrast it has newly passed.
+// What axe finds serious on the page, and whether it passed each paint that it has tried.
 //
 // Contrast takes five sixths of its time, and a site has few ways of painting text. So it is measured
 // on one text of each paint. Where axe does not pass that one, it is measured on all the others too.
 async (passedBefore) => {
+  // Whatever these find is rated less than serious.
+  const MINOR = /^(region|landmark-.*|empty-heading|heading-order)$/;
   const OF_TEXT = ["color", "fontSize", "fontWeight", "textShadow", "webkitTextFillColor", "webkitTextStroke"];
   const OF_BOX = ["backgroundColor", "backgroundImage", "opacity", "mixBlendMode", "filter", "position"];
   const BARE_BOX = "rgba(0, 0, 0, 0),none,1,normal,none,static";
@@ -15,14 +17,13 @@ async (passedBefore) => {
   // In the order of the document, so each parent comes before its children.
   const behind = new Map();
   const byPaint = new Map();
-  const known = new Set(passedBefore);
   for (const element of document.querySelectorAll("*")) {
     const style = getComputedStyle(element);
     const box = styled(style, OF_BOX);
     behind.set(element, `${behind.get(element.parentElement) ?? ""}${box === BARE_BOX ? "" : `${box} > `}`);
     if (!hasText(element)) continue;
     const paint = [behind.get(element), named(element.parentElement), named(element), styled(style, OF_TEXT)].join();
-    if (!known.has(paint)) (byPaint.get(paint) ?? byPaint.set(paint, []).get(paint)).push(element);
+    if (!passedBefore[paint]) (byPaint.get(paint) ?? byPaint.set(paint, []).get(paint)).push(element);
   }
 
   async function run(measured, options) {
@@ -33,17 +34,28 @@ async (passedBefore) => {
     return results;
   }
 
-  const first = (paint) => byPaint.get(paint).find((element) => element.checkVisibility());
+  // Each run lays out the whole page anew. So a paint that is in doubt is measured whole in the first.
   const paints = [...byPaint.keys()];
-  const samples = paints.map(first).filter(Boolean);
-  const onlyContrast = { runOnly: ["color-contrast"], resultTypes: ["passes"] };
-  const { passes } = samples.length ? await run(samples, onlyContrast) : { passes: [] };
-  const sound = new Set(passes.flatMap((rule) => rule.nodes.map((node) => node.element)));
-  const unsettled = paints.filter((paint) => !sound.has(first(paint))).flatMap((paint) => byPaint.get(paint));
-  const { violations } = await run(unsettled, { resultTypes: ["violations"] });
+  const first = (paint) => byPaint.get(paint).find((element) => element.checkVisibility());
+  const inDoubt = (paint) => paint in passedBefore || !first(paint);
+  const minor = axe.getRules().filter((rule) => MINOR.test(rule.ruleId));
+  const { passes, violations } = await run(
+    paints.flatMap((paint) => (inDoubt(paint) ? byPaint.get(paint) : first(paint))),
+    {
+      rules: Object.fromEntries(minor.map((rule) => [rule.ruleId, { enabled: false }])),
+      resultTypes: ["passes", "violations"],
+    },
+  );
+  const sound = new Set(passes.find((rule) => rule.id === "color-contrast")?.nodes.map((node) => node.element));
+  const unsettled = paints.filter((paint) => !inDoubt(paint) && !sound.has(first(paint)));
+  const others = unsettled.flatMap((paint) => byPaint.get(paint).filter((element) => element !== first(paint)));
+  if (others.length) {
+    const more = await run(others, { runOnly: ["color-contrast"], resultTypes: ["violations"] });
+    violations.push(...more.violations);
+  }
   const serious = violations.filter((one) => ["serious", "critical"].includes(one.impact));
   return {
     serious: serious.map((one) => `${one.id}: ${one.nodes[0].html}`),
-    passed: paints.filter((paint) => sound.has(first(paint))),
+    passed: Object.fromEntries(paints.filter(first).map((paint) => [paint, sound.has(first(paint))])),
   };
 }
