@@ -4,11 +4,12 @@ A step follows from the database, the settings, the clock and its arguments. The
 the real actions, and the statements with which they wrote are kept. When a later test takes the
 same step from the same state, only those statements are run again.
 
-A patch, or a write outside any step, ends this for the rest of the test. A test that is run alone
-replays nothing.
+A patch, a request to a stand-in, or a write outside any step, ends this for the rest of the test. A
+test that is run alone replays nothing.
 """
 
 import pickle
+import re
 from contextlib import contextmanager
 from dataclasses import dataclass, is_dataclass
 from datetime import date, timedelta
@@ -29,6 +30,8 @@ from arena.base import clock
 from arena.base.strict import Strict
 
 PLAIN = (str, bytes, int, float, Decimal, date, timedelta, BaseModel, type(None))
+# Each test's stand-ins have other ports. That matters only to a step that asks one, or stores this.
+STAND_IN = re.compile(r"http://127\.0\.0\.1:\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +102,7 @@ class History:
 
     def note_setting(self, setting, value, **_):
         if setting != "MEDIA_ROOT":
-            self.settings += ((setting, repr(value)),)
+            self.settings += ((setting, STAND_IN.sub("a stand-in", repr(value))),)
 
     def note_statement(self, execute, sql, parameters, many, context):
         if sql.startswith("SELECT"):
@@ -125,9 +128,11 @@ class History:
         if key in _taken:
             return self.replay(_taken[key], given)
         begun, result = len(self.writes), function(*arguments, **named)
-        if now == (timezone.now(), clock.now()):
+        writes = self.writes[begun:]
+        names_a_stand_in = self.settings and STAND_IN.search(repr((writes, result)))
+        if now == (timezone.now(), clock.now()) and not (self.has_ended or names_a_stand_in):
             objects = pickled((result, [vars(one) for one in given]), given)
-            _taken[key] = taken = Taken(self.writes[begun:], uploads(), objects, self.state)
+            _taken[key] = taken = Taken(writes, uploads(), objects, self.state)
             self.state = taken.state or taken
         else:
             self.state = None

@@ -4,6 +4,8 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
 
+from tests.replaying import ends_replaying
+
 HANG = "hang"
 
 
@@ -15,6 +17,7 @@ class StandIn:
         stand_in = self
 
         class Handler(BaseHTTPRequestHandler):
+            @ends_replaying
             def do_GET(self):
                 if (reply := stand_in.respond(self)) == HANG:
                     stand_in.closing.wait(30)
@@ -37,7 +40,7 @@ class StandIn:
         self.address = f"http://127.0.0.1:{self.server.server_port}"
 
     def __enter__(self):
-        Thread(target=self.server.serve_forever, args=[0.02], daemon=True).start()
+        Thread(target=self.server.serve_forever, args=[0.005], daemon=True).start()
         return self
 
     def __exit__(self, *_):

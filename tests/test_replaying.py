@@ -1,5 +1,7 @@
 """A step that is replayed leaves what the real actions left."""
 
+from urllib.request import urlopen
+
 import pytest
 from django.db import connection
 
@@ -7,6 +9,7 @@ from arena.process.actions import chairing
 from tests.cast import Trial, usual_people
 from tests.fuzzing.trying import undone
 from tests.replaying import replaying
+from tests.services import Services
 
 pytestmark = [
     pytest.mark.skipif(connection.vendor != "sqlite", reason="Steps are replayed only on SQLite"),
@@ -50,3 +53,18 @@ def test_nothing_is_replayed_after_anything_else_has_happened(clock, settings, m
     assert not played(lambda _: setattr(settings, "SENDS_EMAIL", True))[0]
     assert not played(lambda _: monkeypatch.setattr(chairing, "advance", chairing.advance))[0]
     assert not played(lambda _: clock.forward(minutes=1))[0]
+
+
+def test_a_stand_ins_port_makes_no_difference_until_it_is_asked(settings):
+    def played_beside(services, asking=False):
+        def use(_):
+            settings.LOOKUP_URLS = services.urls
+            if asking:
+                urlopen(f"{services.urls['pubmed']}/efetch.fcgi?id=1").close()
+
+        return played(use)[0]
+
+    with Services() as first, Services() as second:
+        played_beside(first)
+
+        assert played_beside(second) and not played_beside(second, asking=True)

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import pytest
 
 from arena.evidence.services import pacing
@@ -6,10 +8,10 @@ from tests.literature.cast import stock
 
 
 @pytest.fixture
-def literature(services, clock, monkeypatch):
-    for service in pacing.INTERVALS:
-        monkeypatch.setitem(pacing.INTERVALS, service, 0.001)
-    return stock(services)
+def literature(services, clock):
+    # `monkeypatch` would end the replaying, though the pace matters to no step that is replayed.
+    with patch.dict(pacing.INTERVALS, dict.fromkeys(pacing.INTERVALS, 0.001)):
+        yield stock(services)
 
 
 @pytest.fixture
