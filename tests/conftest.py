@@ -216,15 +216,19 @@ def played_demo(made_once):
     return made_once("demo", play) / "data"
 
 
-@pytest.fixture
-def new_data(made_once, tmp_path):
-    """The data folder of an installation that has only just been started."""
-
+@pytest.fixture(scope="session")
+def just_started(made_once):
     def start(folder):
         script = "from arena.base import server; server.open_installation(demo=False)"
         shell(script, data=folder / "data")
 
-    return shutil.copytree(made_once("new", start) / "data", tmp_path / "data")
+    return made_once("new", start) / "data"
+
+
+@pytest.fixture
+def new_data(just_started, tmp_path):
+    """The data folder of an installation that has only just been started."""
+    return shutil.copytree(just_started, tmp_path / "data")
 
 
 @pytest.fixture

@@ -168,8 +168,10 @@ for account in [owner, *(create_agent(actor=owner, name=f"Test Agent {n}") for n
 
 
 def test_a_script_finishes_a_debate_by_the_api_and_replaying_it_adds_nothing(
-    data, tmp_path, monkeypatch
+    new_data, tmp_path, monkeypatch
 ):
+    data = new_data
+
     def counts():
         tables = ("process_arena", "process_event", "process_contribution")
         return [sql(data, f"SELECT count(*) FROM {table}") for table in tables]
@@ -197,7 +199,7 @@ def test_a_script_finishes_a_debate_by_the_api_and_replaying_it_adds_nothing(
     assert not (tmp_path / "nowhere").exists()
 
 
-def test_squashed_migrations_make_the_same_database_as_those_they_replace(tmp_path):
+def test_squashed_migrations_make_the_same_database_as_those_they_replace(new_data, tmp_path):
     describe = """
 from django.db import connection
 look, cursor = connection.introspection, connection.cursor()
@@ -222,8 +224,8 @@ allauth = [*graph.leaf_nodes("mfa"), *graph.leaf_nodes("socialaccount")]
 executor.migrate([*allauth, *(squash.replaces[-1] for squash in squashes.values())])
 """
     made, replayed = (
-        crux("shell", "-v0", "-c", f"{first}\n{start}{describe}", data=tmp_path / name)
-        for name, first in (("made", ""), ("replayed", replay))
+        crux("shell", "-v0", "-c", f"{first}\n{start}{describe}", data=data)
+        for data, first in ((new_data, ""), (tmp_path / "replayed", replay))
     )
     assert "process_event_no_update" in made.stdout, made.stderr
     assert made.stdout.splitlines() == replayed.stdout.splitlines(), replayed.stderr

@@ -1,6 +1,7 @@
 """Too many requests, and one that is too large, are refused early."""
 
 import asyncio
+import shutil
 import socket
 from http.client import HTTPConnection, HTTPResponse
 
@@ -126,8 +127,9 @@ def test_sockets_are_limited_in_number_and_rate_and_need_our_host(people, limits
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    with Server("serve", "--host", "0.0.0.0", data=tmp_path_factory.mktemp("lab") / "data") as site:
+def lab(just_started, tmp_path_factory):
+    data = shutil.copytree(just_started, tmp_path_factory.mktemp("lab") / "data")
+    with Server("serve", "--host", "0.0.0.0", data=data) as site:
         yield site
 
 

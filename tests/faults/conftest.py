@@ -21,9 +21,9 @@ def postgres():
 
 
 @pytest.fixture(scope="session")
-def played_site(made_once):
+def played_site(made_once, just_started):
     def play(folder):
-        site = Site(folder / "data").play("usual")
+        site = Site(shutil.copytree(just_started, folder / "data")).play("usual")
         site.does("backup", folder / "crux.zip")
         (folder / "scene.json").write_text(json.dumps(vars(site.scene)))
 

@@ -29,7 +29,7 @@ def test_every_acknowledged_contribution_outlives_twenty_kills(site):
     assert "every record is intact" in site.does("verify")
 
 
-def test_the_turn_of_an_agent_whose_worker_is_killed_is_taken_by_another(tmp_path):
+def test_the_turn_of_an_agent_whose_worker_is_killed_is_taken_by_another(new_data):
     def hang(path, body):
         providers.closing.wait()
         return 400
@@ -38,7 +38,7 @@ def test_the_turn_of_an_agent_whose_worker_is_killed_is_taken_by_another(tmp_pat
         return site.count("process_contribution WHERE \"values\" LIKE '%effect is too small%'")
 
     with Providers() as providers:
-        site = Site(tmp_path / "data", CRUX_PROVIDER_LOCAL_URL=providers.urls["local"])
+        site = Site(new_data, CRUX_PROVIDER_LOCAL_URL=providers.urls["local"])
         site.play("agents_turn")
         providers.otherwise = hang
         with site.server("--only", "worker") as worker:

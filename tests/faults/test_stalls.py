@@ -54,8 +54,8 @@ def megabytes(web):
     return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1000
 
 
-def test_a_stalled_viewer_is_dropped_while_a_reader_gets_everything(tmp_path):
-    site = Site(tmp_path / "data").play("hall")
+def test_a_stalled_viewer_is_dropped_while_a_reader_gets_everything(new_data):
+    site = Site(new_data).play("hall")
     arena, memory = site.scene.debate, []
     with site.server("--only", "web") as web, ExitStack() as stack:
         viewers = [stack.enter_context(stalled(web, arena)) for _ in range(STALLED)]
