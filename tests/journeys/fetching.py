@@ -13,7 +13,10 @@ from django.urls import get_resolver
 from arena.reading import counts
 from tests.surfaces import EVERY_ADDRESS
 
-RANDOM = re.compile(r'(csrfmiddlewaretoken|request_key)\\?" value=\\?"\w+')
+# Apart, since a pattern that starts with plain text is found many times sooner.
+RANDOM = [
+    re.compile(rf'{name}\\?" value=\\?"\w+') for name in ("csrfmiddlewaretoken", "request_key")
+]
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,10 @@ def text_of(response):
     if response.get("Content-Type") == "application/zip":
         archive = ZipFile(BytesIO(body))
         body = b"".join(name.encode() + archive.read(name) for name in archive.namelist())
-    return RANDOM.sub("", body.decode())
+    text = body.decode()
+    for pattern in RANDOM:
+        text = pattern.sub("", text)
+    return text
 
 
 @cache
