@@ -118,6 +118,18 @@ def test_text_that_passes_does_not_stand_for_text_that_is_painted_otherwise(faul
 
 
 @pytest.mark.slow
+def test_text_that_axe_cannot_judge_does_not_stand_for_the_rest_of_its_paint():
+    page = """<!doctype html><html lang="en"><title>A test</title>
+    <style>p { color: #ccc } div { position: absolute; inset: 0; height: 50px; z-index: -1 }</style>
+    <div style="background: linear-gradient(#000, #111)"></div>
+    <p>On a gradient.</p><p style="margin-top: 100px">Faint.</p>"""
+
+    found = [found.partition(": <")[0] for _, found in barriers_in({"new": page, "again": page})]
+
+    assert found == ["light: color-contrast", "dark: color-contrast"] * 2
+
+
+@pytest.mark.slow
 @pytest.mark.xdist_group("site")
 def test_every_page_is_plain_and_accessible(whole_site, campus):
     pages = list(drawn(whole_site))
