@@ -27,6 +27,8 @@ SEALS = ("salts", "digests")
 STANDS = """(SELECT state FROM process_turn WHERE id = process_contribution.turn_id) <> %s
     AND NOT EXISTS (SELECT 1 FROM process_contribution later
         WHERE later.replaces_id = process_contribution.id)"""
+# By the arena's key, the rows of every earlier stage would be gone through too.
+IN_LATER_STAGES = "stage_id IN (SELECT id FROM process_stage WHERE arena_id = %s AND id > %s)"
 
 
 def locked_arena(arena: int) -> Arena:
@@ -74,7 +76,7 @@ def offices(arena: Arena) -> list[Office]:
 
 def after(arena: Arena, model: type[Row], stage: int, without: tuple[str, ...]) -> list[Row]:
     """Those of the stages that follow the one with this id."""
-    where = "arena_id = %s AND stage_id > %s ORDER BY id"
+    where = f"{IN_LATER_STAGES} ORDER BY id"
     return knowing(arena, plain_sql.rows(model, where, arena.pk, stage, without=without))
 
 
@@ -103,7 +105,7 @@ def turns_that(arena: Arena, state: Turn.State) -> set[int]:
 
 def empty_answers(arena: Arena, after: int) -> set[int]:
     """Their ids, in the stages that follow the one with this id."""
-    where = """arena_id = %s AND stage_id > %s AND "values" = '{}'"""
+    where = f"""{IN_LATER_STAGES} AND "values" = '{{}}'"""
     return set(
         plain_sql.column(f"SELECT id FROM process_contribution WHERE {where}", arena.pk, after)
     )
@@ -153,10 +155,9 @@ def held_by(person: User, stage: Stage, items: Collection[int] = ()) -> list[Tur
 
 
 def comments_after(arena: Arena, stage: int) -> list[Comment]:
-    """All but those on the answers of the stages up to the one with this id."""
-    later = "SELECT id FROM process_contribution WHERE arena_id = %s AND stage_id > %s"
-    where = f"arena_id = %s AND (about_id IS NULL OR about_id IN ({later})) ORDER BY id"
-    return knowing(arena, plain_sql.rows(Comment, where, arena.pk, arena.pk, stage, without=SEALS))
+    """Those on the answers of the stages that follow the one with this id."""
+    where = f"about_id IN (SELECT id FROM process_contribution WHERE {IN_LATER_STAGES}) ORDER BY id"
+    return knowing(arena, plain_sql.rows(Comment, where, arena.pk, stage, without=SEALS))
 
 
 def uploads_by(person: User, arena: Arena) -> list[Upload]:

@@ -49,7 +49,10 @@ EVENTS_FROM = "SELECT digest, kind FROM process_event WHERE arena_id = %s AND se
 
 @dataclass(frozen=True)
 class ClosedRows:
-    """Those of the stages that have closed. They are shared between requests, which only read."""
+    """Those of the stages that have closed, and the comments on the whole.
+
+    They are shared between requests, which only read.
+    """
 
     stages: Sequence[Stage] = ()
     results: Sequence[Result] = ()
@@ -104,7 +107,7 @@ class ArenaHistory(ArenaState):
     def closed_rows(self) -> ClosedRows:
         stages = list(takewhile(lambda stage: stage.closed_at, self.stages))
         still_open = (stage.id for stage in self.stages[len(stages) :])
-        may_change = {None, *(one.id for stage in still_open for one in self.outlines_in[stage])}
+        may_change = {one.id for stage in still_open for one in self.outlines_in[stage]}
         comments = {on: group for on, group in self.comments_on.items() if on not in may_change}
         return ClosedRows(stages, self.results, comments)
 
@@ -277,7 +280,11 @@ class ArenaHistory(ArenaState):
     def comments_on(self) -> dict[int | None, list[Comment]]:
         """By the id of the contribution that they are about."""
         known = self._read_before if self.after else ClosedRows()
-        found = self.with_people(rows.comments_after(self.arena, known.last), "author")
+        if known.last:
+            found = rows.comments_after(self.arena, known.last)
+        else:
+            found = rows.of(self.arena, Comment, without=rows.SEALS)
+        self.with_people(found, "author")
         answers = {one.id: one for one in self._commented_on({c.about_id for c in found} - {None})}
         comments = defaultdict(list)
         for comment in found:

@@ -42,6 +42,8 @@ class AwaitedLine(NamedTuple):
 def shared_regions(access: Access) -> Regions:
     """Nothing here reads the points while there is neither a reply nor a result."""
     history, arena = history_of(access), access.arena
+    if history.only_turns_are_new and not any(r.stage_id > history.after for r in history.results):
+        return {}
     regions = dict(_lead(access)) if history.results else {"lead": [], "outcome_map": []}
     if access.procedure.replies is None or history.only_turns_are_new:
         return regions
