@@ -82,12 +82,12 @@ def update(row: Model, *names: str) -> None:
 
 
 def run(sql: str, *values: Any) -> None:
-    with _cursor(values) as cursor:
+    with _cursor(sql, values) as cursor:
         cursor.execute(sql, values)
 
 
 def tuples(sql: str, *values: Any) -> list[tuple[Any, ...]]:
-    with _cursor(values) as cursor:
+    with _cursor(sql, values) as cursor:
         cursor.execute(sql, values)
         return list(cursor.fetchall())
 
@@ -101,9 +101,9 @@ def one_of(values: Collection[Any]) -> str:
     return f"IN ({', '.join(['%s'] * len(values))})"
 
 
-def _cursor(values: Sequence[Any]) -> CursorWrapper:
+def _cursor(sql: str, values: Sequence[Any]) -> CursorWrapper:
     connection = connections[DEFAULT_DB_ALIAS]
-    if connection.vendor == "postgresql" and len(values) <= postgres_plans.VALUES_IN_A_PLAN:
+    if connection.vendor == "postgresql" and postgres_plans.is_worth_keeping(sql, values):
         return postgres_plans.cursor(connection)
     return connection.cursor()
 

@@ -4,6 +4,7 @@ Django's cursors put the values into the statement's text, so each is parsed and
 Its `server_side_binding` would change that for every query, and some of the ORM's then fail.
 """
 
+from collections.abc import Sized
 from typing import Any
 
 from django.db.backends.base.base import BaseDatabaseWrapper
@@ -14,6 +15,11 @@ from django.dispatch import receiver
 # A statement with more is seldom repeated.
 VALUES_IN_A_PLAN = 100
 PLANS_KEPT = 400
+
+
+def is_worth_keeping(sql: str, values: Sized) -> bool:
+    """With a LIMIT, a plan for any values counts on an early match, and may read a whole table."""
+    return len(values) <= VALUES_IN_A_PLAN and not (values and " LIMIT " in sql)
 
 
 def cursor(connection: BaseDatabaseWrapper) -> CursorWrapper:

@@ -90,3 +90,15 @@ def test_postgresql_keeps_a_plan_unless_a_pooler_is_between(db, monkeypatch, is_
         cursor.execute("SELECT statement FROM pg_prepared_statements", [])
 
         assert cursor.fetchall() == ([] if is_pooled else [("SELECT 1 + $1",)])
+
+
+def test_a_search_for_one_match_is_planned_for_its_own_values(people):
+    """If a few people hold most seats, one plan for everyone would read all seats for the rest."""
+    if connection.vendor != "postgresql":
+        pytest.skip("SQLite does not plan by the values")
+    every = "SELECT id AS sought FROM people_user WHERE name = %s"
+    for sql in [every, f"{every} LIMIT 1"] * 3:
+        assert plain_sql.column(sql, "Test Chair") == [people.chair.pk]
+
+    kept = plain_sql.column("SELECT statement FROM pg_prepared_statements")
+    assert [sql for sql in kept if "sought" in sql] == [every.replace("%s", "$1")]
