@@ -14,6 +14,11 @@ async (passedBefore) => {
     element.matches("input, select, textarea") ||
     [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
 
+  // A block that is still fading in would be measured paler than anyone reads it.
+  for (const one of document.getAnimations()) {
+    if (Number.isFinite(one.effect.getComputedTiming().endTime)) one.finish();
+  }
+
   // In the order of the document, so each parent comes before its children.
   const behind = new Map();
   const byPaint = new Map();

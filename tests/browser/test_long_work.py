@@ -77,6 +77,7 @@ def test_the_count_of_letters_follows_the_mail_by_itself(new_data, visit):
 def test_a_file_is_said_to_be_prepared_until_it_arrives_or_fails(site, visit):
     chair = chair_at(None, site, visit)
     chair.get_by_role("link", name="Record and exports").click()
+    chair.wait_for_url("**/record/")  # Until it has loaded, with the script that takes the key.
     waiting, link = held(chair, "**/*.json*"), chair.locator("a[href*='.json']").first
 
     link.press("Enter")
