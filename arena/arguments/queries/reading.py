@@ -37,7 +37,7 @@ def _size(kept: _KeptArgument) -> int:
 
 
 _arguments = MemoryCache[_KeptArgument](8_000_000, _size)
-_parts = MemoryCache[dict[str, Any]](8_000_000, lambda parts: len(str(parts)))
+_turns_parts = MemoryCache[dict[str, Any]](8_000_000, lambda parts: len(str(parts)))
 
 
 def argument_of(access: Access) -> ArgumentView:
@@ -75,14 +75,16 @@ def sealed_parts(access: Access, turns: list[Contribution]) -> dict[int, dict[st
     Only a turn that is new to this process is read.
     """
     history = history_of(access)
-    found = {turn.id: _parts.get((turn.key, history.last_erasure)) for turn in turns}
+    found = {turn.id: _turns_parts.get((turn.key, history.last_erasure)) for turn in turns}
     for turn in history.with_text([turn for turn in turns if found[turn.id] is None]):
         fields = access.procedure.phase(turn.stage.phase).fields
         keys = [one.key for one in fields if isinstance(one, spec.Argument) and one.points]
         parts = {n: value for n, value in turn.values.items() if n.partition(".")[0] in keys}
         erased = {n: None for n in _erased(access, turn) if n.partition(".")[0] in keys}
         names = {one.ref: one.label for one in answers.cited_by(access.arena, turn) if one.label}
-        found[turn.id] = _parts.put((turn.key, history.last_erasure), parts | erased | {"": names})
+        found[turn.id] = _turns_parts.put(
+            (turn.key, history.last_erasure), parts | erased | {"": names}
+        )
     return {pk: parts or {} for pk, parts in found.items()}
 
 
