@@ -23,10 +23,6 @@ from arena.process.models.arenas import terms_in
 
 # What only the record needs of a sealed row.
 SEALS = ("salts", "digests")
-# Of an answer: that it is not replaced, and that its turn is not in the state given.
-STANDS = """(SELECT state FROM process_turn WHERE id = process_contribution.turn_id) <> %s
-    AND NOT EXISTS (SELECT 1 FROM process_contribution later
-        WHERE later.replaces_id = process_contribution.id)"""
 # By the arena's key, the rows of every earlier stage would be gone through too.
 IN_LATER_STAGES = "stage_id IN (SELECT id FROM process_stage WHERE arena_id = %s AND id > %s)"
 
@@ -80,11 +76,21 @@ def after(arena: Arena, model: type[Row], stage: int, without: tuple[str, ...]) 
     return knowing(arena, plain_sql.rows(model, where, arena.pk, stage, without=without))
 
 
+def _stands(*states: Turn.State) -> str:
+    """Of an answer: that it is not replaced, and that its turn is in none of these states.
+
+    The caller gives them again, as the values.
+    """
+    state = "SELECT state FROM process_turn WHERE id = process_contribution.turn_id"
+    later = """SELECT 1 FROM process_contribution later
+        WHERE later.replaces_id = process_contribution.id"""
+    return f"({state}) NOT {plain_sql.one_of(states)} AND NOT EXISTS ({later})"
+
+
 def said_in(arena: Arena, stages: Collection[int]) -> list[Contribution]:
     """With their text, unless empty, replaced or struck."""
-    where = (
-        f"""stage_id {plain_sql.one_of(stages)} AND "values" <> '{{}}' AND {STANDS} ORDER BY id"""
-    )
+    said = f"""stage_id {plain_sql.one_of(stages)} AND "values" <> '{{}}'"""
+    where = f"{said} AND {_stands(Turn.State.STRUCK)} ORDER BY id"
     return knowing(
         arena, plain_sql.rows(Contribution, where, *stages, Turn.State.STRUCK, without=SEALS)
     )
@@ -92,7 +98,7 @@ def said_in(arena: Arena, stages: Collection[int]) -> list[Contribution]:
 
 def standing(arena: Arena, where: str, *values: Any) -> list[Contribution]:
     """Without their text, unless replaced or struck. `where` confines them to this arena."""
-    where = f"{where} AND {STANDS} ORDER BY id"
+    where = f"{where} AND {_stands(Turn.State.STRUCK)} ORDER BY id"
     values, without = (*values, Turn.State.STRUCK), (*SEALS, "values")
     return knowing(arena, plain_sql.rows(Contribution, where, *values, without=without))
 
@@ -183,8 +189,7 @@ def stage_count(arena: Arena) -> int:
 
 def counted_in(stage: Stage) -> list[Contribution]:
     """With their text, unless replaced, struck or set aside."""
-    stands = STANDS.replace("<> %s", f"NOT {plain_sql.one_of(Turn.UNCOUNTED)}")
-    where = f"stage_id = %s AND {stands} ORDER BY id"
+    where = f"stage_id = %s AND {_stands(*Turn.UNCOUNTED)} ORDER BY id"
     found = plain_sql.rows(Contribution, where, stage.pk, *Turn.UNCOUNTED, without=SEALS)
     return knowing(stage.arena, plain_sql.relate(found, "stage", {stage.pk: stage}))
 

@@ -164,13 +164,13 @@ def steps(access: Access) -> list[PhaseStep]:
     """Each phase, as it stands in this round, or at the end as it was last answered."""
     state, procedure = access.state, access.procedure
     stages: dict[str, Stage] = {}
-    round, repeated = state.round, {phase.key for phase in procedure.loop}
+    round = state.round
     for stage in state.stages:
         if access.arena.is_over:
             turns = history_of(access).turns_in[stage.pk]
             shown = stage.phase not in stages or any(turn.is_answered for turn in turns)
         else:
-            shown = stage.round == round or stage.phase not in repeated
+            shown = stage.round == round or not procedure.repeats(procedure.phase(stage.phase))
         if shown:
             stages[stage.phase] = stage
     return [
